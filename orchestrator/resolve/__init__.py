@@ -1,0 +1,1 @@
+"""A coding agent that returns a patch with proof."""

@@ -1,0 +1,1 @@
+"""Sandboxes and their images on a Docker engine."""

@@ -1,0 +1,1 @@
+"""Checkpoints, patches and the user's repository."""

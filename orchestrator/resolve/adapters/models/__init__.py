@@ -1,0 +1,1 @@
+"""Model providers, spoken to over httpx."""

@@ -1,0 +1,1 @@
+"""The vocabulary: events, runs, roles, messages, ports and errors. No I/O."""

@@ -1,0 +1,41 @@
+"""Failures that end a command. Each message is one line: the cause, then the remedy."""
+
+
+class ResolveError(Exception):
+    """An expected failure. Anything else that is raised is a bug."""
+
+    exit_code = 4
+
+    def __init__(self, cause: str, remedy: str = "") -> None:
+        self.cause, self.remedy = " ".join(cause.split()).rstrip("."), remedy
+        super().__init__(f"{self.cause}. {remedy}".strip())
+
+
+class UsageError(ResolveError):
+    """The command line or the configuration is wrong."""
+
+    exit_code = 2
+
+
+class NotFoundError(UsageError):
+    """Nothing is stored under the name that was given."""
+
+
+class SandboxError(ResolveError):
+    """The engine, an image or a container failed."""
+
+
+class SandboxLostError(SandboxError):
+    """A container that had started went away. Another can take its place."""
+
+
+class ProviderError(ResolveError):
+    """The model's server refused, failed or could not be reached."""
+
+
+class StorageError(ResolveError):
+    """The database, a checkpoint or a work folder could not be read or written."""
+
+
+class DeliveryError(ResolveError):
+    """A patch could not be put where the user asked. Nothing of theirs was changed."""

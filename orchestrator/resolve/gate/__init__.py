@@ -1,0 +1,1 @@
+"""Runs the checks and decides what they show. No model takes part."""

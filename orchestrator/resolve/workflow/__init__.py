@@ -1,0 +1,1 @@
+"""The graph that decides who works next, and its nodes."""
