@@ -1,0 +1,48 @@
+"""Reads a build's output: what to show while it runs, and what to quote when it fails."""
+
+import re
+from collections import deque
+
+_ESCAPE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_CREDENTIALS = re.compile(r"(?<=://)[^/\s]+@")
+_BOOKKEEPING = re.compile(r"--->|Step \d+/\d+ :|Removing intermediate container")
+_HEADLINE = re.compile(r"==> (.+)|(Step \d+/\d+ : (?:RUN|COPY --from).*)")
+_COMPLAINT = re.compile(r"^E: |\b(?:error|fatal)\b|not found", re.IGNORECASE)
+_UNREACHABLE = re.compile(
+    r"failure (?:in name resolution|resolving)|could not (?:resolve|connect)|unable to connect"
+    r"|name or service not known|network is unreachable|no route to host|connection (?:refused|timed out)"
+    r"|ConnectTimeoutError",
+    re.IGNORECASE,
+)
+
+
+def one_line(text: str, width: int = 200) -> str:
+    """`text` without colours, line breaks or the credentials of its URLs, cut to `width`."""
+    line = " ".join(_CREDENTIALS.sub("***@", _ESCAPE.sub("", text)).split())
+    return line if len(line) <= width else line[: width - 3] + "..."
+
+
+class BuildLog:
+    """The end of a log. Nothing that it gives out holds a URL's credentials."""
+
+    def __init__(self) -> None:
+        self._lines: deque[str] = deque(maxlen=30)
+        self._unfinished = ""
+
+    def feed(self, text: str) -> list[str]:
+        """Take the next piece of output, cut anywhere. Returns the lines that are worth showing as progress."""
+        *finished, self._unfinished = re.split(r"[\r\n]", self._unfinished + text)
+        lines = [line for raw in finished if (line := one_line(raw, width=1000))]
+        self._lines.extend(line for line in lines if not _BOOKKEEPING.match(line))
+        headlines = filter(None, map(_HEADLINE.match, lines))
+        return [one_line(match[1] or match[2].replace(" : ", ": ", 1), width=100) for match in headlines]
+
+    @property
+    def network_failed(self) -> bool:
+        return any(map(_UNREACHABLE.search, self._lines))
+
+    def ending(self) -> str:
+        """The last complaints, or else the last lines, as one line."""
+        lines = list(filter(None, [*self._lines, one_line(self._unfinished)]))
+        telling = [line for line in lines[-10:] if _COMPLAINT.search(line)] or lines
+        return " | ".join(map(one_line, telling[-3:]))

@@ -1,0 +1,133 @@
+"""What a build needs from the host to reach its packages: certificates, pip's index settings and proxies."""
+
+import configparser
+import os
+import re
+import shlex
+import ssl
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from resolve.core.errors import SandboxError
+
+# The settings lie in this folder of the context, and a recipe copies its context to /run/recipe.
+_FOLDER = ".host"
+_INSIDE = f"/run/recipe/{_FOLDER}"
+
+_PROXIES = ("http_proxy", "https_proxy", "ftp_proxy", "no_proxy")
+_PIP_OPTIONS = ("index-url", "extra-index-url", "find-links", "trusted-host", "proxy", "timeout", "retries")
+_CERTIFICATE_VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
+_SYSTEM_BUNDLES = ("/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem")
+_CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----")
+_LOOPBACK = re.compile(r"(?:^|[/@\s])(?:localhost|127\.\d+\.\d+\.\d+|\[::1\])(?:[:/\s]|$)")
+
+
+@dataclass(frozen=True)
+class BuildSettings:
+    """`proxies` go in as build arguments, which Docker keeps out of the history; the rest goes in as `files`."""
+
+    proxies: Mapping[str, str] = field(repr=False)
+    pip: Mapping[str, str] = field(repr=False)
+    certificates: bytes = field(repr=False)
+
+    @classmethod
+    def of_host(cls) -> "BuildSettings":
+        return cls.read(os.environ, _pip_config_files(os.environ))
+
+    @classmethod
+    def read(cls, environ: Mapping[str, str], pip_config_files: Iterable[Path]) -> "BuildSettings":
+        """As in pip, a later file overrides an earlier one, and the environment overrides them all."""
+        options = _pip_options(environ, pip_config_files)
+        bundles = [options.get("cert"), *map(environ.get, _CERTIFICATE_VARIABLES), _system_bundle()]
+        return cls(_proxies(environ), _portable(options), _certificates(filter(None, bundles)))
+
+    @property
+    def needs_host_network(self) -> bool:
+        """Whether a proxy or an index listens on the host's loopback, which no other network reaches."""
+        settings = {**self.proxies, **self.pip}
+        return any(
+            _LOOPBACK.search(value)
+            for key, value in settings.items()
+            if key.lower() not in ("no_proxy", "trusted-host")
+        )
+
+    def files(self) -> dict[str, bytes]:
+        """Files for the build context. Sourcing `.host/env` puts all of them to use."""
+        variables = {f"PIP_{option.upper().replace('-', '_')}": value for option, value in self.pip.items()}
+        files = {}
+        if self.certificates:
+            files["ca.pem"] = self.certificates
+            files["apt.conf"] = f'Acquire::https::CAInfo "{_INSIDE}/ca.pem";\n'.encode()
+            variables |= dict.fromkeys(("PIP_CERT", *_CERTIFICATE_VARIABLES), f"{_INSIDE}/ca.pem")
+            variables["APT_CONFIG"] = f"{_INSIDE}/apt.conf"
+        files["env"] = os.fsencode("".join(f"export {key}={shlex.quote(value)}\n" for key, value in variables.items()))
+        return {f"{_FOLDER}/{name}": content for name, content in files.items()}
+
+
+def _proxies(environ: Mapping[str, str]) -> dict[str, str]:
+    """Each proxy under both spellings: apt reads only the lower-case one."""
+    proxies = {}
+    for name in _PROXIES:
+        if value := environ.get(name) or environ.get(name.upper()):
+            proxies[name] = proxies[name.upper()] = value
+    return proxies
+
+
+def _pip_config_files(environ: Mapping[str, str]) -> list[Path]:
+    chosen = environ.get("PIP_CONFIG_FILE")
+    if chosen == os.devnull:
+        return []
+    home = Path(os.path.expanduser("~"))
+    folders = [
+        *(Path(folder, "pip") for folder in (environ.get("XDG_CONFIG_DIRS") or "/etc/xdg").split(os.pathsep)),
+        Path("/etc"),
+        Path("/Library/Application Support/pip"),
+        home / ".pip",
+        Path(environ.get("XDG_CONFIG_HOME") or home / ".config", "pip"),
+        home / "Library/Application Support/pip",
+        Path(sys.prefix),
+    ]
+    return [folder / "pip.conf" for folder in folders] + ([Path(chosen)] if chosen else [])
+
+
+def _pip_options(environ: Mapping[str, str], config_files: Iterable[Path]) -> dict[str, str]:
+    config = configparser.RawConfigParser()
+    for path in config_files:
+        try:
+            config.read(path, encoding="utf-8")
+        except (configparser.Error, UnicodeDecodeError):
+            # The parser's message quotes the line, which may hold a password.
+            raise SandboxError(f"Cannot parse {path}", "Correct it; `pip config list` shows the fault.") from None
+    pairs = [pair for section in ("global", "install") if section in config for pair in config.items(section)]
+    pairs += [(key.removeprefix("PIP_"), value) for key, value in environ.items() if key.startswith("PIP_")]
+    return {key.lower().replace("_", "-").removeprefix("default-"): value for key, value in pairs if value}
+
+
+def _portable(options: Mapping[str, str]) -> dict[str, str]:
+    """The options that mean the same inside a container: a folder of the host is not there."""
+    portable = {}
+    for option in _PIP_OPTIONS:
+        words = options.get(option, "").split()
+        if option.endswith(("index-url", "find-links")):
+            words = [word for word in words if word.startswith(("http://", "https://"))]
+        if words:
+            portable[option] = " ".join(words)
+    return portable
+
+
+def _system_bundle() -> str | None:
+    candidates = (*_SYSTEM_BUNDLES, ssl.get_default_verify_paths().openssl_cafile)
+    return next(filter(os.path.isfile, candidates), None)
+
+
+def _certificates(bundles: Iterable[str]) -> bytes:
+    """Every certificate in the readable bundles, once. A private key that shares a file with them stays behind."""
+    found: list[bytes] = []
+    for bundle in bundles:
+        try:
+            found += _CERTIFICATE.findall(Path(os.path.expanduser(bundle)).read_bytes())
+        except OSError:
+            continue
+    return b"".join(certificate + b"\n" for certificate in dict.fromkeys(found))

@@ -1,0 +1,129 @@
+"""Builds one recipe on the engine: finds its base, runs the build and removes the scaffolding."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import docker
+from docker.errors import APIError, NotFound
+from urllib3.exceptions import HTTPError
+
+from resolve.adapters.docker.build_log import BuildLog, one_line
+from resolve.adapters.docker.build_settings import BuildSettings
+from resolve.adapters.docker.debian_base import DebianBase
+from resolve.adapters.docker.engine import engine_errors
+from resolve.adapters.docker.recipe import Recipe
+from resolve.core.errors import SandboxError
+
+_SCAFFOLD_LABEL = "resolve.scaffold"
+
+
+def image_size(api: docker.APIClient, image: str) -> int | None:
+    """The image's size in bytes, or None if the engine does not have it. One engine call."""
+    with engine_errors(f"look up the image {image}"):
+        try:
+            return int(api.inspect_image(image)["Size"])  # type: ignore[no-untyped-call]
+        except NotFound:
+            return None
+
+
+@dataclass(frozen=True)
+class Builder:
+    """For use under the build lock, whose descriptor is `lock`."""
+
+    api: docker.APIClient
+    progress: Callable[[str], None]
+    lock: int
+
+    def build(self, recipe: Recipe, base_image: str | None) -> None:
+        settings = BuildSettings.of_host()
+        arguments = dict(settings.proxies)
+        if base_image:
+            arguments["BASE_IMAGE"] = self._chosen_base(base_image)
+        elif recipe.default_base:
+            arguments["BASE_IMAGE"] = self._default_base(recipe.default_base)
+        try:
+            self._run(recipe, settings, arguments)
+        finally:
+            self._remove_scaffolds()
+
+    def _chosen_base(self, image: str) -> str:
+        if image_size(self.api, image) is None and (failure := self._pull(image)):
+            remedy = "Give `--base-image` a Debian-based image that `docker images` lists."
+            raise SandboxError(f"The base image {image} is not on the engine and cannot be pulled: {failure}", remedy)
+        return image
+
+    def _default_base(self, image: str) -> str:
+        stand_in = DebianBase.in_place_of(image)
+        if stand_in is None:
+            return self._chosen_base(image)
+        for name in (image, stand_in.name):
+            if image_size(self.api, name) is not None:
+                return name
+        failure = self._pull(image)
+        if failure is None:
+            return image
+        self.progress(f"Cannot pull {image}: {one_line(failure, width=100)}")
+        stand_in.make(self.api, self.progress, self.lock)
+        return stand_in.name
+
+    def _pull(self, image: str) -> str | None:
+        """Returns why the pull failed, if it did."""
+        self.progress(f"Pulling {image}")
+        with engine_errors(f"pull {image}"):
+            try:
+                return self._follow(self.api.pull(image, stream=True, decode=True), BuildLog())
+            except APIError as error:
+                return one_line(str(error.explanation or error))
+
+    def _run(self, recipe: Recipe, settings: BuildSettings, arguments: dict[str, str]) -> None:
+        # The engine's own network comes first: not every engine lets a build use the host's.
+        for network in ["host"] if settings.needs_host_network else [None, "host"]:
+            self.progress(f"Building {recipe.tag}" + (" on the host's network" if network else ""))
+            log = BuildLog()
+            with engine_errors(f"build {recipe.tag}"):
+                # The engine cancels a build whose client is gone, and `forcerm` then removes its container.
+                events = self.api.build(
+                    fileobj=recipe.context(settings.files()),
+                    custom_context=True,
+                    tag=recipe.tag,
+                    buildargs=arguments,
+                    network_mode=network,
+                    nocache=True,
+                    rm=True,
+                    forcerm=True,
+                    decode=True,
+                )
+                failure = self._follow(events, log)
+            if failure is None:
+                return
+            if not log.network_failed:
+                break
+        cause = " | ".join(filter(None, [log.ending(), failure]))
+        remedy = (
+            "Check the network, HTTPS_PROXY, PIP_INDEX_URL and SSL_CERT_FILE, then run "
+            f"`resolve images build {recipe.name}`; `--base-image NAME` starts from another Debian-based image."
+        )
+        raise SandboxError(f"Cannot build {recipe.tag}: {cause}", remedy)
+
+    def _follow(self, events: Iterable[dict[str, Any]], log: BuildLog) -> str | None:
+        """Read a pull or a build to its end. Returns the engine's complaint, if it has one."""
+        failure = None
+        try:
+            for event in events:
+                for line in log.feed(event.get("stream", "")):
+                    self.progress(line)
+                if "error" in event:
+                    failure = one_line(event["error"])
+        except HTTPError as error:
+            raise SandboxError("The engine went away during a build", "Start Docker and try again.") from error
+        return failure
+
+    def _remove_scaffolds(self) -> None:
+        """Remove the stages that saw the host's settings, this build's and those of any build that was killed."""
+        with engine_errors("remove a build's scaffolding"):
+            for image in self.api.images(quiet=True, filters={"dangling": True, "label": _SCAFFOLD_LABEL}):
+                # One that a cancelled build's container still holds goes with the next build.
+                with suppress(APIError):
+                    self.api.remove_image(image)

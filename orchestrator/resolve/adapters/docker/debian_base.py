@@ -1,0 +1,167 @@
+"""Makes a Debian base image from packages alone, for an engine that can pull none."""
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import IO
+
+import docker
+
+from resolve.adapters.docker.build_log import BuildLog
+from resolve.adapters.docker.engine import engine_errors
+from resolve.core.errors import SandboxError
+
+_OTHER_BASE = "`resolve images build --base-image NAME` takes a local Debian-based image."
+_DEBIAN_IMAGE = re.compile(r"(?:.+/)?debian:([a-z]+)(?:-slim)?")
+_STAGES = {
+    "I: Retrieving Packages": "Downloading Debian's packages",
+    "I: Installing core packages": "Installing Debian's packages",
+}
+
+# One fixed place, so that leftovers cannot pile up; and not /tmp, which is often mounted nodev or noexec.
+_ROOT = "/var/cache/resolve-debootstrap"
+
+# Writes its log to stderr, closes that, and writes the archive to stdout. If the reader dies, the next write fails
+# and the trap removes the tree.
+_SCRIPT = """
+set -eu
+root=$1; shift
+remove() {
+    umount "$root/proc" "$root/sys" 2>/dev/null || true
+    rm -rf --one-file-system "$root"
+}
+trap remove EXIT
+trap 'exit 1' HUP INT TERM PIPE
+remove
+umask 022
+suite=$1; shift
+debootstrap --variant=minbase "$suite" "$root" "$@" >&2
+rm -rf "$root"/var/cache/apt/* "$root"/var/lib/apt/lists/* "$root"/var/log/bootstrap.log
+: >"$root/etc/resolv.conf"
+: >"$root/etc/hostname"
+exec 2>/dev/null
+tar --create --numeric-owner --one-file-system --exclude './dev/*' --directory "$root" .
+"""
+
+
+@dataclass(frozen=True)
+class DebianBase:
+    suite: str
+
+    @classmethod
+    def in_place_of(cls, image: str) -> "DebianBase | None":
+        """The stand-in for `debian:SUITE[-slim]`. Other images have none."""
+        match = _DEBIAN_IMAGE.fullmatch(image)
+        return cls(match[1]) if match else None
+
+    @property
+    def name(self) -> str:
+        return f"resolve-debian-base:{self.suite}"
+
+    def make(self, api: docker.APIClient, progress: Callable[[str], None], lock: int) -> None:
+        """Run debootstrap and import the result. It inherits `lock`, so no build starts while an orphan cleans up."""
+        _require_debootstrap(progress)
+        progress(f"Making {self.name} with debootstrap")
+        command = [*_own_mounts(), "sh", "-c", _SCRIPT, "sh", _ROOT, self.suite, *filter(None, [_host_mirror()])]
+        pipe = subprocess.PIPE
+        with subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, env=_environment(), pass_fds=[lock]
+        ) as process:
+            assert process.stdout
+            assert process.stderr
+            log = _follow(process.stderr, progress)
+            first = process.stdout.read(1)
+            if not first:
+                remedy = f"Check the network and apt's Debian mirror, or skip this step: {_OTHER_BASE}"
+                raise SandboxError(f"debootstrap failed: {log.ending()}", remedy)
+            progress(f"Importing {self.name}")
+            with engine_errors(f"import {self.name}"):
+                reply = api.import_image_from_stream(_archive(first, process), *self.name.split(":"))
+        if '"error"' in reply:
+            raise SandboxError(f"Cannot import {self.name}: {reply[-300:]}", "Check the engine's free disk space.")
+
+
+def pick_mirror(index_targets: str) -> str | None:
+    """The first Debian archive among lines of `LABEL|URL`.
+
+    A URL with credentials is passed over, because debootstrap writes its mirror into the image.
+    """
+    matches = (re.fullmatch(r"Debian\|(https?://[^@\s]+)", line) for line in index_targets.splitlines())
+    return next((match[1].rstrip("/") for match in matches if match), None)
+
+
+def _host_mirror() -> str | None:
+    if not shutil.which("apt-get"):
+        return None
+    if labelled := _run("apt-get", "indextargets", "--format", "$(LABEL)|$(REPO_URI)").stdout:
+        return pick_mirror(labelled)
+    # Before the first `apt-get update` there are no labels, and an archive is known by its customary path.
+    urls = _run("apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI)").stdout.split()
+    return pick_mirror("\n".join(f"Debian|{url}" for url in urls if re.fullmatch(r"\w+://[^/]+/debian/?", url)))
+
+
+def _require_debootstrap(progress: Callable[[str], None]) -> None:
+    cause = "The base image cannot be pulled, and making one needs"
+    if os.geteuid() != 0:
+        remedy = "On Debian or Ubuntu, run `resolve images build` once with sudo."
+        raise SandboxError(f"{cause} root and debootstrap", f"{remedy} Otherwise, {_OTHER_BASE}")
+    if shutil.which("debootstrap", path=_environment()["PATH"]):
+        return
+    if not shutil.which("apt-get"):
+        raise SandboxError(f"{cause} debootstrap", f"Install it with the system's package manager. Or, {_OTHER_BASE}")
+    progress("Installing debootstrap on this machine with apt-get")
+    # An unrelated source that fails to update must not stop the install.
+    _run("apt-get", "update")
+    install = _run("apt-get", "install", "--yes", "--no-install-recommends", "debootstrap", "debian-archive-keyring")
+    if install.returncode:
+        log = BuildLog()
+        log.feed(install.stderr)
+        remedy = f"Run `apt-get install debootstrap`. Or, {_OTHER_BASE}"
+        raise SandboxError(f"Cannot install debootstrap: {log.ending()}", remedy)
+
+
+def _own_mounts() -> list[str]:
+    """A prefix under which debootstrap's mounts vanish with it, however it ends. Empty where that is not allowed."""
+    prefix = ["unshare", "--mount"]
+    return prefix if shutil.which("unshare") and _run(*prefix, "true").returncode == 0 else []
+
+
+def _follow(output: IO[bytes], progress: Callable[[str], None]) -> BuildLog:
+    log, stages = BuildLog(), dict(_STAGES)
+    for raw in output:
+        line = raw.decode(errors="replace")
+        log.feed(line)
+        if stage := stages.pop(line.strip(" .\n"), None):
+            progress(stage)
+    return log
+
+
+def _archive(first: bytes, process: "subprocess.Popen[bytes]") -> Iterator[bytes]:
+    """The script's archive. A failure breaks the upload off, so that no half of a system gets the name."""
+    assert process.stdout
+    yield first
+    while chunk := process.stdout.read(1 << 20):
+        yield chunk
+    if process.wait():
+        raise SandboxError("Cannot archive the base system", f"Try again. Or, {_OTHER_BASE}")
+
+
+def _run(*command: str) -> "subprocess.CompletedProcess[str]":
+    return subprocess.run(
+        command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", env=_environment()
+    )
+
+
+def _environment() -> dict[str, str]:
+    environment = dict(os.environ, DEBIAN_FRONTEND="noninteractive", LC_ALL="C")
+    environment["PATH"] = f"{os.environ.get('PATH', os.defpath)}:/usr/sbin:/sbin"
+    # Package scripts run inside the new root, where the host's temporary folder does not exist.
+    environment.pop("TMPDIR", None)
+    # wget and apt read only the lower-case names.
+    for name in ("http_proxy", "https_proxy", "no_proxy"):
+        if value := environment.get(name.upper()):
+            environment.setdefault(name, value)
+    return environment

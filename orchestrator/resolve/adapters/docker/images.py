@@ -1,0 +1,93 @@
+"""The sandbox images: which there are, and getting one onto the engine."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import docker
+
+from resolve.adapters.docker.build_lock import build_lock
+from resolve.adapters.docker.builder import Builder, image_size
+from resolve.adapters.docker.recipe import Recipe
+from resolve.core.errors import SandboxError, UsageError
+
+DEFAULT_RECIPE = "python"
+
+_HOST = r"(?:[A-Za-z0-9][A-Za-z0-9.-]*|\[[0-9A-Fa-f:]+\])(?::\d+)?"
+_PART = r"[a-z0-9]+(?:(?:\.|__?|-+)[a-z0-9]+)*"
+_REFERENCE = re.compile(rf"(?:{_HOST}/)?{_PART}(?:/{_PART})*(?::\w[\w.-]{{0,127}})?(?:@\w+:[0-9a-f]{{32,}})?", re.ASCII)
+
+
+@dataclass(frozen=True)
+class ImageInfo:
+    recipe: str
+    name: str
+    built: bool
+    size_bytes: int | None
+
+
+class Images:
+    """Every folder of `recipes` that has a Dockerfile is a recipe. All calls block."""
+
+    def __init__(self, api: docker.APIClient, recipes: Path) -> None:
+        self._api, self._recipes = api, recipes
+
+    def tag(self, recipe: str = DEFAULT_RECIPE) -> str:
+        """The name of the recipe's image, which changes with its files. Asks the engine nothing."""
+        return self._recipe(recipe).tag
+
+    def ensure(self, image: str | None, progress: Callable[[str], None]) -> str:
+        """The name of an image that is on the engine; one engine call if it is there already.
+
+        None means the default recipe. A recipe, given by its name or its tag, is built on first use.
+        Any other image is never pulled.
+        """
+        if image is None or image in self._names():
+            return self.build(image or DEFAULT_RECIPE, progress)
+        _require_reference(image)
+        if image_size(self._api, image) is not None:
+            return image
+        for recipe in self._names():
+            if self.tag(recipe) == image:
+                return self.build(recipe, progress)
+        remedy = f"Run `docker pull {image}`, or name a recipe: {', '.join(self._names())}."
+        raise SandboxError(f"The image {image} is not on the engine", remedy)
+
+    def build(self, recipe: str, progress: Callable[[str], None], base_image: str | None = None) -> str:
+        """Build the recipe and return its tag. An image that exists is built anew only for a `base_image`."""
+        source = self._recipe(recipe)
+        if base_image is not None:
+            _require_reference(base_image)
+
+        def wanted() -> bool:
+            return base_image is not None or image_size(self._api, source.tag) is None
+
+        if wanted():
+            with build_lock(progress) as lock:
+                # The lock's last holder may have built this very image.
+                if wanted():
+                    Builder(self._api, progress, lock).build(source, base_image)
+                    progress(f"Built {source.tag}")
+        return source.tag
+
+    def list(self) -> list[ImageInfo]:
+        """One entry for each recipe, in the order of their names."""
+        return [self._info(self._recipe(name)) for name in self._names()]
+
+    def _info(self, recipe: Recipe) -> ImageInfo:
+        size = image_size(self._api, recipe.tag)
+        return ImageInfo(recipe.name, recipe.tag, built=size is not None, size_bytes=size)
+
+    def _names(self) -> tuple[str, ...]:
+        return tuple(sorted(path.parent.name for path in self._recipes.glob("*/Dockerfile")))
+
+    def _recipe(self, name: str) -> Recipe:
+        if name not in self._names():
+            raise UsageError(f"There is no recipe {name!r}", f"The recipes are: {', '.join(self._names()) or 'none'}.")
+        return Recipe.read(self._recipes / name)
+
+
+def _require_reference(image: str) -> None:
+    if not _REFERENCE.fullmatch(image):
+        raise UsageError(f"{image!r} is not an image name", "Write it as [HOST/]NAME[:TAG], with NAME in lower case.")

@@ -1,0 +1,29 @@
+# Turns a Debian-based system into the Python sandbox. Lines that start with "==> " are shown as progress.
+set -eu
+
+# Absent under a plain `docker build`.
+if [ -f /run/recipe/.host/env ]; then . /run/recipe/.host/env; fi
+
+echo "==> Installing Python, git, make and ripgrep"
+export DEBIAN_FRONTEND=noninteractive
+apt-get update --quiet --error-on=any
+# A layer is committed whole or not at all, so syncing each file buys nothing.
+apt-get install --quiet --yes --no-install-recommends --option Dpkg::Options::=--force-unsafe-io \
+    bash ca-certificates git make procps python3 python3-venv ripgrep util-linux
+
+echo "==> Installing pytest"
+python3 -m venv /opt/venv
+/opt/venv/bin/pip install --no-cache-dir --disable-pip-version-check --requirement /run/recipe/requirements.txt
+
+# A login shell resets PATH.
+echo 'PATH=/opt/venv/bin:$PATH' >/etc/profile.d/venv.sh
+# The workspace's owner need not be the container's user.
+git config --system safe.directory '*'
+
+echo "==> Compiling and trimming"
+# The root is read-only at run time, so a module that is not compiled now is compiled at every start.
+stdlib=$(/opt/venv/bin/python -c 'import sysconfig; print(sysconfig.get_path("stdlib"))')
+/opt/venv/bin/python -m compileall -q -x '/(test|tests|site-packages)/' "$stdlib"
+find /usr/share/doc ! -type d ! -name copyright -delete
+find /usr/share/man /usr/share/info /usr/share/locale /var/log ! -type d -delete 2>/dev/null || true
+rm -rf /var/lib/apt/lists/* /var/cache/apt/* /var/cache/debconf/*-old /var/lib/dpkg/*-old
