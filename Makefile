@@ -1,18 +1,46 @@
 PYTHON ?= python3
+JOBS ?= 2
 BIN := .venv/bin
+UV ?= $(or $(shell command -v uv),$(BIN)/uv)
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
 
-.PHONY: test lint
+.PHONY: demo test lint lock
 
-test: .venv/installed
-	$(BIN)/pytest
+demo: .venv/installed
+	$(BIN)/resolve demo
 
-lint: .venv/installed
+test: .venv/installed-dev
+	$(BIN)/resolve images build
+	$(BIN)/pytest -n $(JOBS)
+
+lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-.venv/installed: pyproject.toml
+# Keeps the pins that still fit. `make lock UPGRADE=1` moves all of them to the newest versions.
+lock: | $(filter $(BIN)/uv,$(UV))
+	$(UV) pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.11 \
+		--no-header --no-annotate $(if $(UPGRADE),--upgrade) --output-file requirements.lock
+
+.venv/created:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+		echo "resolve needs Python 3.11 or newer, and '$(PYTHON)' is older or missing. Name another: make PYTHON=python3.11" >&2; \
+		exit 1; }
+	@$(PYTHON) -c 'import ensurepip, venv' 2>/dev/null || { \
+		echo "'$(PYTHON)' cannot make a virtual environment. On Debian or Ubuntu: sudo apt-get install python3-venv" >&2; \
+		exit 1; }
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev]'
-	touch $@
+	@touch $@
+
+.venv/installed: .venv/created pyproject.toml requirements.lock
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/installed-dev: .venv/created pyproject.toml requirements.lock
+	$(INSTALL) --editable '.[dev]'
+	@touch $@ .venv/installed
+
+$(BIN)/uv: | .venv/created
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
