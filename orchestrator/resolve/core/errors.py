@@ -28,6 +28,10 @@ class SandboxError(ResolveError):
 class SandboxLostError(SandboxError):
     """A container that had started went away. Another can take its place."""
 
+    def __init__(self, command_had_begun: bool) -> None:
+        super().__init__("The sandbox stopped answering", "Run `resolve doctor`.")
+        self.command_had_begun = command_had_begun
+
 
 class ProviderError(ResolveError):
     """The model's server refused, failed or could not be reached."""

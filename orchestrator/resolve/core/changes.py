@@ -1,0 +1,43 @@
+"""How two checkpoints differ."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from resolve.core.record import Record
+from resolve.core.role import Risk
+
+LARGE_CHANGE_LINES = 50
+
+Change = Literal["added", "modified", "deleted", "renamed"]
+Reason = Literal["cache", "ignored", "credential", "too large", "special file", "unreadable"]
+
+
+class FileChange(Record):
+    path: str
+    added: int
+    removed: int
+    risk: Risk
+    change: Change
+    old_path: str | None = None
+    binary: bool = False
+
+
+class LeftOut(Record):
+    """A file or folder that is in no checkpoint, and so in no patch."""
+
+    path: str
+    why: Reason
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """A checkpoint's id names its content: equal trees have equal ids."""
+
+    checkpoint: str
+    left_out: tuple[LeftOut, ...] = ()
+
+
+def risk_of(change: Change, lines: int) -> Risk:
+    if change == "deleted":
+        return "high"
+    return "medium" if lines > LARGE_CHANGE_LINES else "low"

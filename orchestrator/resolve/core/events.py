@@ -1,0 +1,222 @@
+"""The facts that a run is made of. They are stored for good: add fields, and never rename one."""
+
+from datetime import UTC, datetime
+from functools import cache
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, TypeAdapter
+
+from resolve.core.changes import FileChange, LeftOut
+from resolve.core.evidence import Judgement
+from resolve.core.messages import Call, Tokens
+from resolve.core.options import Options
+from resolve.core.record import Record
+from resolve.core.result import Phase, Result
+from resolve.core.role import Plan
+
+
+class Fact(Record):
+    """The journal fills in `seq`, `run_id` and `time`. A role may hold several conversations in one run."""
+
+    seq: int = 0
+    run_id: str = ""
+    time: datetime = datetime.fromtimestamp(0, UTC)
+    role: str | None = None
+    conversation: str | None = None
+
+
+class RunStarted(Fact):
+    type: Literal["run_started"] = "run_started"
+    task: str
+    repo: str
+    options: Options
+
+
+class Prepared(Fact):
+    """`prefix` is where the run's folder lies in its git repository, which is how `git apply` wants paths."""
+
+    type: Literal["prepared"] = "prepared"
+    base: str
+    prefix: str
+    commit: str | None
+    image: str
+    left_out: tuple[LeftOut, ...]
+
+
+class Note(Fact):
+    """Something a person should know that decides nothing."""
+
+    type: Literal["note"] = "note"
+    text: str
+
+
+class PhaseChanged(Fact):
+    type: Literal["phase"] = "phase"
+    phase: Phase
+
+
+class TurnStarted(Fact):
+    type: Literal["turn_started"] = "turn_started"
+    checkpoint: str
+
+
+class Message(Fact):
+    type: Literal["message"] = "message"
+    speaker: Literal["system", "user", "assistant"]
+    text: str
+    calls: tuple[Call, ...] = ()
+    reasoning: str = ""
+    cut: bool = False
+
+
+class Usage(Fact, Tokens):
+    type: Literal["usage"] = "usage"
+    model: str
+
+
+class ToolCall(Fact):
+    """A call has begun. Its arguments are in the message that asked for it."""
+
+    type: Literal["tool_call"] = "tool_call"
+    call_id: str
+    tool: str
+    subject: str
+
+
+class Answer(Fact):
+    """What a model was told in answer to one call."""
+
+    call_id: str = ""
+    output: str
+    is_error: bool = False
+
+
+class ToolResult(Answer):
+    type: Literal["tool_result"] = "tool_result"
+
+
+class FileRead(Answer):
+    type: Literal["file_read"] = "file_read"
+    path: str
+
+
+class CommandRun(Answer):
+    """`exit_code` is null when the command ran out of time."""
+
+    type: Literal["command_run"] = "command_run"
+    command: str
+    exit_code: int | None
+
+
+class Checkpoint(Fact):
+    type: Literal["checkpoint"] = "checkpoint"
+    checkpoint: str
+
+
+class FileEdit(Fact):
+    type: Literal["file_edit"] = "file_edit"
+    path: str
+    diff: str
+    checkpoint: str
+    added: int
+    removed: int
+
+
+class FilesLeftOut(Fact):
+    type: Literal["left_out"] = "left_out"
+    files: tuple[LeftOut, ...]
+
+
+class TurnEnded(Fact):
+    """`ending` is the tool that ended it, with its arguments in `result`; or `reply`, `stuck` or `budget`."""
+
+    type: Literal["turn_ended"] = "turn_ended"
+    ending: str
+    result: dict[str, Any]
+
+
+class Planned(Fact, Plan):
+    type: Literal["plan"] = "plan"
+
+
+class Proposed(Fact):
+    """This checkpoint is now the run's patch."""
+
+    type: Literal["patch"] = "patch"
+    checkpoint: str
+    files: tuple[FileChange, ...]
+    summary: str = ""
+    left_out: tuple[LeftOut, ...] = ()
+
+
+class CheckRun(Fact):
+    type: Literal["check_run"] = "check_run"
+    command: str
+    checkpoint: str
+    tree: str
+    exit_code: int | None
+    output: str
+    seconds: float
+
+
+class GateJudged(Fact):
+    type: Literal["gate"] = "gate"
+    judgement: Judgement
+
+
+class RoundEnded(Fact):
+    """The gate's judgement, after the evaluator's say."""
+
+    type: Literal["round_ended"] = "round_ended"
+    judgement: Judgement
+
+
+class VerdictGiven(Fact, Judgement):
+    type: Literal["verdict"] = "verdict"
+
+
+class Failed(Fact):
+    type: Literal["error"] = "error"
+    message: str
+
+
+class RunFinished(Fact):
+    type: Literal["run_finished"] = "run_finished"
+    result: Result
+
+
+Event = (
+    RunStarted
+    | Prepared
+    | Note
+    | PhaseChanged
+    | TurnStarted
+    | Message
+    | Usage
+    | ToolCall
+    | ToolResult
+    | FileRead
+    | CommandRun
+    | Checkpoint
+    | FileEdit
+    | FilesLeftOut
+    | TurnEnded
+    | Planned
+    | Proposed
+    | CheckRun
+    | GateJudged
+    | RoundEnded
+    | VerdictGiven
+    | Failed
+    | RunFinished
+)
+AnswerEvent = ToolResult | FileRead | CommandRun
+
+
+@cache
+def _adapter() -> TypeAdapter[Event]:
+    return TypeAdapter(Annotated[Event, Field(discriminator="type")])
+
+
+def parse_event(data: str | bytes) -> Event:
+    return _adapter().validate_json(data)

@@ -1,0 +1,37 @@
+"""The one way to change a run: store events, fold them, tell whoever watches."""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+
+from resolve.core.events import Event, RunStarted
+from resolve.core.ports import EventStore
+from resolve.core.run import Run
+
+Listener = Callable[[Event], None]
+
+
+class Journal:
+    def __init__(self, store: EventStore, run: Run, listener: Listener) -> None:
+        self.run = run
+        self._store, self._listener = store, listener
+
+    @classmethod
+    def begin(cls, store: EventStore, run_id: str, start: RunStarted, listener: Listener) -> "Journal":
+        start = start.model_copy(update={"seq": 1, "run_id": run_id, "time": datetime.now(UTC)})
+        journal = cls(store, Run.fold([start]), listener)
+        journal._publish([start])
+        return journal
+
+    def record(self, *events: Event, role: str | None = None, conversation: str | None = None) -> None:
+        """Store all of `events` or none."""
+        stamp = {"run_id": self.run.id, "time": datetime.now(UTC), "role": role, "conversation": conversation}
+        first = self.run.last.seq + 1
+        stamped = [event.model_copy(update=stamp | {"seq": seq}) for seq, event in enumerate(events, first)]
+        for event in stamped:
+            self.run.apply(event)
+        self._publish(stamped)
+
+    def _publish(self, events: Sequence[Event]) -> None:
+        self._store.append(events, self.run.result())
+        for event in events:
+            self._listener(event)

@@ -1,0 +1,36 @@
+"""What a user asks of a run. Stored with the run, so it never holds a key."""
+
+from typing import Annotated, Literal
+
+from pydantic import ConfigDict, Field, PositiveInt, StringConstraints
+
+from resolve.core.record import Record
+
+Kind = Literal["fix", "feature", "refactor", "docs", "tests", "question"]
+Command = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+
+class Options(Record):
+    """Each field is also a key of the configuration files."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    multi_agent: bool = Field(False, description="Use a planner, a solver and an evaluator.")
+    model: str | None = Field(None, description="The model of every role, as PROVIDER/NAME.")
+    planner_model: str | None = Field(None, description="The planner's own model.")
+    solver_model: str | None = Field(None, description="The solver's own model.")
+    evaluator_model: str | None = Field(None, description="The evaluator's own model.")
+    checks: tuple[Command, ...] = Field((), description="Commands that must pass.")
+    check_timeout: PositiveInt = Field(900, description="Seconds that one check may take.")
+    kind: Kind | None = Field(None, description="The kind of task, which sets what proof is enough.")
+    max_rounds: PositiveInt = Field(3, description="Solve-and-judge rounds.")
+    max_steps: PositiveInt = Field(200, description="Model calls, over all roles.")
+    image: str | None = Field(None, description="The image that tools and checks run in.")
+
+    def model_of(self, role: str) -> str | None:
+        own = {"planner": self.planner_model, "solver": self.solver_model, "evaluator": self.evaluator_model}
+        return own.get(role) or self.model
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        return ("planner", "solver", "evaluator") if self.multi_agent else ("solver",)

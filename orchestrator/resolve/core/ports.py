@@ -1,0 +1,120 @@
+"""The seams between the program and the world. Methods that are not `async` may block."""
+
+from collections.abc import Callable, Collection, Sequence
+from contextlib import AbstractAsyncContextManager
+from pathlib import Path
+from typing import Protocol
+
+from resolve.core.changes import FileChange, Snapshot
+from resolve.core.events import Event, Prepared
+from resolve.core.messages import ChatMessage, Reply, ToolSpec
+from resolve.core.output import OUTPUT_LIMIT, Output
+from resolve.core.result import Result
+from resolve.core.role import Access
+
+Progress = Callable[[str], None]
+
+KEEP_BYTES = 4 * OUTPUT_LIMIT + 8  # a character takes up to four bytes
+
+
+class Model(Protocol):
+    name: str
+
+    async def reply(self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec]) -> Reply: ...
+
+    async def close(self) -> None: ...
+
+
+class EventStore(Protocol):
+    def append(self, events: Sequence[Event], result: Result) -> None:
+        """Store all or none, with the run's result as of the last. Fails if any `seq` is taken."""
+
+    def events(self, run_id: str, after: int = 0) -> list[Event]: ...
+
+    def result(self, run_id: str) -> Result: ...
+
+    def results(self, limit: int, before: str | None = None) -> tuple[list[Result], str | None]:
+        """Newest first, and the cursor of the next page."""
+
+    def matching(self, prefix: str) -> list[str]:
+        """The first few run ids that start with `prefix`."""
+
+    def remove(self, run_id: str) -> None: ...
+
+
+class Shell(Protocol):
+    async def run(self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES) -> Output:
+        """Run `script` in `/workspace`, keeping at most `keep` bytes of its stdout and stderr together.
+
+        Returns when the script's own shell exits. At `timeout`, everything that it started is killed.
+        """
+
+
+class Sandbox(Shell, Protocol):
+    async def close(self) -> None: ...
+
+
+class Sandboxes(Protocol):
+    @property
+    def owner(self) -> tuple[int, int]:
+        """The user and group that commands run as, who must own a workspace's files."""
+
+    def prepare(self, image: str | None, progress: Progress) -> str:
+        """Make sure that the image (None: the default) is there, and return its name."""
+
+    async def start(self, image: str, folder: Path, run_id: str, role: str, writable: bool) -> Sandbox: ...
+
+    def sweep(self, is_live: Callable[[str], bool], dry_run: bool = False) -> list[str]:
+        """Remove this home's sandboxes of runs that are not live, and name them."""
+
+
+class WorkTree(Protocol):
+    """A folder that a sandbox may write to."""
+
+    def snapshot(self) -> Snapshot: ...
+
+
+class Checkpoints(Protocol):
+    """Every state of one run's files."""
+
+    def take_base(self, source: Path, outside: Collection[Path]) -> tuple[Snapshot, str]:
+        """Snapshot the user's tree, less the folders in `outside`. Also gives its prefix in its repository."""
+
+    def check_out(self, checkpoint: str, folder: Path, owner: tuple[int, int]) -> WorkTree:
+        """Restore a checkpoint into a new folder, with a throwaway `.git` whose HEAD is the base."""
+
+    def paths(self, checkpoint: str) -> list[str]: ...
+
+    def read(self, checkpoint: str, path: str) -> bytes | None: ...
+
+    def changes(self, old: str, new: str) -> list[tuple[FileChange, str]]:
+        """Each changed file, with its diff for reading."""
+
+    def patch(self, old: str, new: str, prefix: str = "") -> bytes:
+        """A patch for `git apply`, which has been tried on `old` and gave `new`."""
+
+
+class UsersTree(Protocol):
+    """The folder that a run was asked about. Each write is all or nothing."""
+
+    folder: Path
+
+    def head(self) -> str | None:
+        """The commit that is checked out, if any."""
+
+    def check_branch(self, name: str) -> None:
+        """Raise a `UsageError` if `commit` could not make that branch."""
+
+    def apply(self, patch: bytes, prefix: str) -> None: ...
+
+    def commit(self, branch: str, start: Prepared, checkpoint: str, message: str) -> None: ...
+
+
+class Workspace(Shell, Protocol):
+    """A private copy of a checkpoint, and the sandbox around it."""
+
+    async def checkpoint(self) -> Snapshot: ...
+
+
+class Workspaces(Protocol):
+    def open(self, role: str, checkpoint: str, access: Access) -> AbstractAsyncContextManager[Workspace]: ...

@@ -1,0 +1,123 @@
+"""A run's state: a pure fold of its events."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from resolve.core import events
+from resolve.core.conversation import Conversation
+from resolve.core.evidence import Judgement
+from resolve.core.options import Kind, Options
+from resolve.core.result import Phase, Result, Spend
+
+_E = TypeVar("_E", bound=events.Fact)
+
+
+@dataclass
+class Run:
+    """`latest` holds the newest event of each type, which is all that most questions need."""
+
+    start: events.RunStarted
+    last: events.Event
+    latest: dict[type[events.Fact], events.Event] = field(default_factory=dict)
+    conversations: dict[str, Conversation] = field(default_factory=dict)
+    check_runs: dict[tuple[str, str], events.CheckRun] = field(default_factory=dict)
+    rounds: list[Judgement] = field(default_factory=list)
+    spend: Spend = field(default_factory=Spend)
+
+    @classmethod
+    def fold(cls, history: Iterable[events.Event]) -> "Run":
+        first, *rest = history
+        assert isinstance(first, events.RunStarted)
+        run = cls(first, first)
+        for event in rest:
+            run.apply(event)
+        return run
+
+    def apply(self, event: events.Event) -> None:
+        self.last = self.latest[type(event)] = event
+        if event.conversation:
+            if event.conversation not in self.conversations:
+                self.conversations[event.conversation] = Conversation(event.conversation, event.role or "")
+            self.conversations[event.conversation].apply(event)
+        match event:
+            case events.Usage():
+                self.spend = Spend(
+                    model_calls=self.spend.model_calls + 1,
+                    input_tokens=self.spend.input_tokens + event.input_tokens,
+                    cached_tokens=self.spend.cached_tokens + event.cached_tokens,
+                    output_tokens=self.spend.output_tokens + event.output_tokens,
+                )
+            case events.CheckRun():
+                self.check_runs[event.checkpoint, event.command] = event
+            case events.RoundEnded():
+                self.rounds.append(event.judgement)
+
+    def newest(self, kind: type[_E]) -> _E | None:
+        event = self.latest.get(kind)
+        return event if isinstance(event, kind) else None
+
+    def this_round(self, kind: type[_E]) -> _E | None:
+        """The newest event of that type, if it came after the last round's end."""
+        event = self.newest(kind)
+        return event if event and event.seq > self.round_began else None
+
+    @property
+    def round_began(self) -> int:
+        ended = self.newest(events.RoundEnded)
+        return ended.seq if ended else 0
+
+    @property
+    def id(self) -> str:
+        return self.start.run_id
+
+    @property
+    def options(self) -> Options:
+        return self.start.options
+
+    @property
+    def base(self) -> str:
+        prepared = self.newest(events.Prepared)
+        assert prepared, "a run has no base until it is prepared"
+        return prepared.base
+
+    @property
+    def head(self) -> str:
+        """The newest state of the work."""
+        marks = [each for each in (self.newest(events.Checkpoint), self.newest(events.Proposed)) if each]
+        return max(marks, key=lambda each: each.seq).checkpoint if marks else self.base
+
+    @property
+    def phase(self) -> Phase | None:
+        changed = self.newest(events.PhaseChanged)
+        return changed.phase if changed else None
+
+    @property
+    def kind(self) -> Kind | None:
+        plan = self.newest(events.Planned)
+        return self.options.kind or (plan.kind if plan else None)
+
+    def result(self) -> Result:
+        """The result so far."""
+        if isinstance(self.last, events.RunFinished):
+            return self.last.result
+        prepared, proposed = self.newest(events.Prepared), self.newest(events.Proposed)
+        verdict, gate = self.newest(events.VerdictGiven), self.newest(events.GateJudged)
+        evidence = verdict or (gate.judgement if gate else None)
+        return Result(
+            run_id=self.id,
+            status="running",
+            phase=self.phase,
+            verdict=verdict.verdict if verdict else None,
+            proof=verdict.proof if verdict else "none",
+            summary=proposed.summary if proposed else "",
+            reasons=verdict.reasons if verdict else (),
+            files=proposed.files if proposed else (),
+            checks=evidence.checks if evidence else (),
+            usage=self.spend,
+            task=self.start.task,
+            repo=self.start.repo,
+            left_out=(prepared.left_out if prepared else ()) + (proposed.left_out if proposed else ()),
+            started=self.start.time,
+            seconds=round((self.last.time - self.start.time).total_seconds(), 2),
+        )

@@ -1,0 +1,40 @@
+"""Turning bytes and names into text that every log, page and request can hold."""
+
+import re
+
+_ESCAPED_BYTE = re.compile(rb"\\x([89a-f][0-9a-f])")
+
+
+def readable(data: bytes) -> str:
+    """Valid text whatever the bytes: what is not UTF-8 is shown as `\\xNN`, and so is NUL."""
+    return data.decode("utf-8", "backslashreplace").replace("\0", "\\x00")
+
+
+def unescaped(text: str) -> bytes:
+    """The bytes that `readable` would have shown as `text`."""
+    return _ESCAPED_BYTE.sub(lambda found: bytes([int(found[1], 16)]), text.encode())
+
+
+def well_formed(text: str) -> str:
+    """`text` with split surrogate pairs joined and lone ones replaced; JSON and `argv` can carry both."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def shortened(text: str, limit: int) -> str:
+    """At most about `limit` characters: the head, the tail, and how much lay between."""
+    if len(text) <= limit:
+        return text
+    return with_gap(text[: limit // 2], f"{len(text) - limit // 2 * 2:,} characters", text[-(limit // 2) :])
+
+
+def with_gap(head: str, gap: str, tail: str) -> str:
+    return f"{head}\n[... {gap} cut ...]\n{tail}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(names: list[str], most: int = 5) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
