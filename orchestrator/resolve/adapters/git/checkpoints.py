@@ -1,0 +1,135 @@
+"""One run's checkpoints. Each is a git tree, kept in a folder that no sandbox can reach.
+
+base.git holds the base alone, and is copied into each workspace as its throwaway `.git`.
+checkpoints.git holds the rest, and borrows from it.
+"""
+
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Collection
+from functools import cached_property
+from pathlib import Path
+
+from resolve.adapters.git import diffs
+from resolve.adapters.git.command import Git, GitError
+from resolve.adapters.git.ignore import CACHE_FILES, CACHE_FOLDERS, IgnoreRules
+from resolve.adapters.git.objects import Entries, TreeWriter, list_tree
+from resolve.adapters.git.source import Source
+from resolve.adapters.git.worktree import GitWorkTree, put_files
+from resolve.core.changes import FileChange, Snapshot
+from resolve.core.errors import StorageError
+from resolve.core.text import readable, unescaped
+
+_CONFIG = """\
+[core]
+repositoryformatversion = 0
+compression = 1
+bigFileThreshold = 16m
+quotePath = false
+checkStat = minimal
+trustctime = false
+protectNTFS = false
+fsync = none
+[fastimport]
+unpackLimit = {unpack_limit}
+[gc]
+auto = 0
+[user]
+name = resolve
+email = resolve@localhost
+"""
+# Bytes go in and out as they are, whatever the repository's own attributes say.
+_ATTRIBUTES = "* -text -eol -filter -ident -working-tree-encoding !diff\n"
+
+
+class GitCheckpoints:
+    def __init__(self, folder: Path) -> None:
+        self._base_dir, self._about = folder / "base.git", folder / "base.json"
+        self.git = Git.private(folder / "checkpoints.git")
+
+    def take_base(self, source: Path, outside: Collection[Path]) -> tuple[Snapshot, str]:
+        create_repository(self._base_dir, unpack_limit=0)
+        create_repository(self.git.folder, unpack_limit=100)
+        (self.git.folder / "objects/info/alternates").write_text("../../base.git/objects\n")
+        tree = Source(source, spare=self.git)
+        listing = tree.listing(outside)
+        writer = TreeWriter(Git.private(self._base_dir), None)
+        self._base_entries = put_files(writer, source, listing.files, listing)
+        base = writer.finish()
+        rules = tree.ignore_rules(self._base_entries)
+        self._about.write_text(json.dumps({"base": base, "prefix": rules.prefix, "ignore": rules.files}))
+        return Snapshot(base, listing.reasons()), readable(os.fsencode(rules.prefix))
+
+    def check_out(self, checkpoint: str, folder: Path, owner: tuple[int, int]) -> GitWorkTree:
+        base, rules = self._base
+        shutil.copytree(self._base_dir, folder / ".git")
+        git = self.git.on_tree(folder).using(GIT_INDEX_FILE=folder / ".git/index")
+        git("read-tree", "--reset", "-u", checkpoint)
+        if checkpoint != base:
+            git("read-tree", "--reset", base)
+        if owner[0] != os.getuid():
+            _give(folder, owner)
+        return GitWorkTree(self.git, folder, checkpoint, self.entries(checkpoint), self._base_entries, rules)
+
+    def entries(self, checkpoint: str) -> Entries:
+        return self._base_entries if checkpoint == self._base[0] else list_tree(self.git, checkpoint)
+
+    def paths(self, checkpoint: str) -> list[str]:
+        return [readable(path) for path in sorted(self.entries(checkpoint))]
+
+    def read(self, checkpoint: str, path: str) -> bytes | None:
+        for name in {path.encode(), unescaped(path)} if "\0" not in path else ():
+            try:
+                return self.git("cat-file", "blob", b"%s:%s" % (checkpoint.encode(), name))
+            except GitError:
+                continue
+        return None
+
+    def changes(self, old: str, new: str) -> list[tuple[FileChange, str]]:
+        return diffs.changes(self.git, old, new)
+
+    def patch(self, old: str, new: str, prefix: str = "") -> bytes:
+        if old == new:
+            return b""
+        old, new = self._beneath(prefix, old), self._beneath(prefix, new)
+        patch = self.git("diff-tree", "-r", "-M", "--binary", old, new)
+        with tempfile.TemporaryDirectory(dir=self.git.folder) as scratch:
+            git = self.git.using(GIT_INDEX_FILE=Path(scratch, "index"))
+            git("read-tree", old)
+            git("apply", "--cached", "--whitespace=nowarn", stdin=patch)
+            if git.ask("write-tree") != new:
+                raise StorageError("The patch does not rebuild the checked files", "Please report this as a bug.")
+        return patch
+
+    def _beneath(self, prefix: str, tree: str) -> str:
+        for name in reversed(unescaped(prefix).split(b"/")[:-1]):
+            tree = self.git("mktree", "-z", stdin=b"040000 tree %s\t%s\0" % (tree.encode(), name)).decode().strip()
+        return tree
+
+    @cached_property
+    def _base(self) -> tuple[str, IgnoreRules]:
+        about = json.loads(self._about.read_text())
+        return about["base"], IgnoreRules(about["prefix"], about["ignore"])
+
+    @cached_property
+    def _base_entries(self) -> Entries:
+        return list_tree(self.git, self._base[0])
+
+
+def create_repository(git_dir: Path, unpack_limit: int = 100) -> None:
+    shutil.rmtree(git_dir, ignore_errors=True)
+    for name in ("objects/info", "objects/pack", "refs/heads", "info"):
+        (git_dir / name).mkdir(parents=True)
+    (git_dir / "HEAD").write_text("ref: refs/heads/main\n")
+    (git_dir / "config").write_text(_CONFIG.format(unpack_limit=unpack_limit))
+    (git_dir / "info/attributes").write_text(_ATTRIBUTES)
+    (git_dir / "info/exclude").write_text("".join(f"{name}\n" for name in CACHE_FOLDERS + CACHE_FILES))
+
+
+def _give(folder: Path, owner: tuple[int, int]) -> None:
+    os.chown(folder, *owner)
+    for _, folders, files, descriptor in os.fwalk(folder):
+        for name in folders + files:
+            os.chown(name, *owner, dir_fd=descriptor, follow_symlinks=False)
