@@ -1,0 +1,112 @@
+"""A model server's address, and the HTTP that every wire format shares."""
+
+import json
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import httpx
+
+from resolve.adapters.models.sse import EventDecoder
+from resolve.core.errors import ProviderError
+from resolve.core.text import readable, well_formed
+
+Json = dict[str, Any]
+_TIMEOUT = httpx.Timeout(600, connect=15)
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """`key_name` and `url_name` are the settings that a user would change."""
+
+    url: str
+    key: str = field(repr=False)
+    key_name: str
+    url_name: str
+
+    @property
+    def shown(self) -> str:
+        return str(httpx.URL(self.url).copy_with(userinfo=b"", query=None))
+
+
+class Connection:
+    def __init__(self, endpoint: Endpoint, headers: Mapping[str, str]) -> None:
+        self._endpoint = endpoint
+        secure = endpoint.url.startswith("https:")  # loading the CA bundle is slow, and no redirect is followed
+        self._client = httpx.AsyncClient(base_url=endpoint.url, headers=headers, timeout=_TIMEOUT, verify=secure)
+
+    async def stream(self, path: str, body: Json) -> AsyncIterator[Json]:
+        """The JSON events of the answer; or the answer itself, from a server that will not stream."""
+        with self._errors():
+            async with self._client.stream("POST", path, json=body) as response:
+                if response.is_success and "event-stream" in response.headers.get("content-type", ""):
+                    decoder = EventDecoder()
+                    async for piece in response.aiter_bytes():
+                        for event in self._parsed(decoder.feed(piece)):
+                            yield event
+                    for event in self._parsed(decoder.finish()):
+                        yield event
+                else:
+                    await response.aread()
+                    yield self._whole(response)
+
+    async def get(self, path: str) -> Json:
+        with self._errors():
+            return self._whole(await self._client.get(path, timeout=15))
+
+    async def close(self) -> None:
+        await self._client.aclose()
+
+    def error(self, what: str, remedy: str = "Try again later.") -> ProviderError:
+        cause = well_formed(f"The model server at {self._endpoint.shown} {what}")
+        return ProviderError(cause.replace(self._endpoint.key, "[key]") if self._endpoint.key else cause, remedy)
+
+    def _whole(self, response: httpx.Response) -> Json:
+        if response.is_success:
+            return self._object(response.content)
+        said = f"({response.status_code}): {_message(response.content)}"
+        if response.status_code in (401, 403):
+            raise self.error(f"refused the key {said}", f"Check {self._endpoint.key_name}.")
+        if response.status_code == 404 or response.is_redirect:
+            raise self.error(f"answered {said}", f"Check the model's name and {self._endpoint.url_name}.")
+        raise self.error(f"answered {said}")
+
+    def _parsed(self, events: list[bytes]) -> list[Json]:
+        return [self._object(data) for data in events if data.strip() not in (b"[DONE]", b"")]
+
+    def _object(self, data: bytes) -> Json:
+        try:
+            value = json.loads(data.decode(errors="replace"))
+        except ValueError:
+            value = None
+        if not isinstance(value, dict):
+            remedy = f"Check {self._endpoint.url_name}; it usually ends in /v1."
+            raise self.error(f"sent something that is not a JSON object: {readable(data[:80])}", remedy)
+        if value.get("error"):
+            raise self.error(f"reported an error: {_message(data)}")
+        return value
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+            remedy = f"Start it, or check {self._endpoint.url_name}."
+            raise self.error(f"cannot be reached: {error or 'no answer'}", remedy) from error
+        except httpx.HTTPError as error:
+            raise self.error(f"broke off: {str(error) or type(error).__name__}") from error
+
+
+def _message(body: bytes) -> str:
+    """The telling part of an error body, in any of the shapes that servers use."""
+    try:
+        value = json.loads(body)
+    except ValueError:
+        return readable(body[:200]) or "no reason given"
+    for _ in range(4):
+        if isinstance(value, list) and value:
+            value = value[0]
+        elif isinstance(value, dict):
+            value = value.get("error") or value.get("message") or value.get("detail") or json.dumps(value)
+    return str(value)[:400]

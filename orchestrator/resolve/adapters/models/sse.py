@@ -1,0 +1,36 @@
+"""Server-sent events, as far as model servers use them."""
+
+import re
+
+_LINE_END = re.compile(rb"\r\n|\r|\n")
+
+
+class EventDecoder:
+    """Splits on bytes: a line separator such as U+2028 inside a JSON string ends no line."""
+
+    def __init__(self) -> None:
+        self._line = bytearray()
+        self._data: list[bytes] = []
+        self._after_return = False
+
+    def feed(self, piece: bytes) -> list[bytes]:
+        """The data of each event that `piece` completes."""
+        if not piece:
+            return []
+        fresh = piece.removeprefix(b"\n") if self._after_return else piece
+        self._after_return = piece.endswith(b"\r")
+        *ended, rest = _LINE_END.split(fresh)
+        complete = []
+        for ending in ended:
+            line, self._line = bytes(self._line) + ending, bytearray()
+            if line.startswith(b"data:"):
+                self._data.append(line[5:].removeprefix(b" "))
+            elif not line and self._data:
+                complete.append(b"\n".join(self._data))
+                self._data = []
+        self._line += rest
+        return complete
+
+    def finish(self) -> list[bytes]:
+        """A last event that the server did not close."""
+        return self.feed(b"\r\r")

@@ -1,0 +1,154 @@
+"""The event log in SQLite."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from resolve.core.errors import NotFoundError, StorageError, UsageError
+from resolve.core.events import Event, parse_event
+from resolve.core.result import Result
+
+# One entry for each version of the format. Entries are only ever added.
+_MIGRATIONS = [
+    (
+        """CREATE TABLE runs (
+            number INTEGER PRIMARY KEY AUTOINCREMENT,
+            id TEXT NOT NULL UNIQUE,
+            seq INTEGER NOT NULL,
+            result TEXT NOT NULL
+        )""",
+        """CREATE TABLE events (
+            run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+            seq INTEGER NOT NULL,
+            body TEXT NOT NULL,
+            PRIMARY KEY (run_id, seq)
+        )""",
+    ),
+]
+_BUSY_SECONDS = 30
+
+
+class SqliteStore:
+    """`runs.result` is a cache of the fold up to `runs.seq`, so that a listing replays nothing."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._lock = threading.Lock()
+        self._connection: sqlite3.Connection | None = None
+
+    def append(self, events: Sequence[Event], result: Result) -> None:
+        run_id, expected, cached = events[0].run_id, events[0].seq - 1, result.model_dump_json()
+        with self._database() as db, db:
+            db.execute("BEGIN IMMEDIATE")
+            if not expected:
+                db.execute("INSERT INTO runs (id, seq, result) VALUES (?, 0, '')", (run_id,))
+            moved = db.execute(
+                "UPDATE runs SET seq = ?, result = ? WHERE id = ? AND seq = ?",
+                (events[-1].seq, cached, run_id, expected),
+            )
+            if not moved.rowcount:
+                raise StorageError(f"Run {run_id} was changed by another process", "See `resolve runs show`.")
+            rows = [(run_id, event.seq, event.model_dump_json()) for event in events]
+            db.executemany("INSERT INTO events VALUES (?, ?, ?)", rows)
+
+    def events(self, run_id: str, after: int = 0) -> list[Event]:
+        with self._database() as db:
+            query = "SELECT seq, body FROM events WHERE run_id = ? AND seq > ? ORDER BY seq"
+            rows = db.execute(query, (run_id, after)).fetchall()
+        if not rows:
+            self.result(run_id)
+        return [_parsed(run_id, due, seq, body) for due, (seq, body) in enumerate(rows, after + 1)]
+
+    def result(self, run_id: str) -> Result:
+        with self._database() as db:
+            row = db.execute("SELECT result FROM runs WHERE id = ?", (run_id,)).fetchone()
+        if not row:
+            raise NotFoundError(f"There is no run {run_id}", "See `resolve runs list`.")
+        return _cached(run_id, row[0])
+
+    def results(self, limit: int, before: str | None = None) -> tuple[list[Result], str | None]:
+        if before is not None and not (before.isascii() and before.isdigit() and len(before) < 19):
+            raise UsageError(f"{before!r} is not a cursor", "Pass the `next` of the page before.")
+        with self._database() as db:
+            query = "SELECT number, id, result FROM runs WHERE number < ? ORDER BY number DESC LIMIT ?"
+            rows = db.execute(query, (int(before) if before else 1 << 62, limit + 1)).fetchall()
+        cursor = str(rows[limit - 1][0]) if len(rows) > limit else None
+        return [_cached(run_id, result) for _, run_id, result in rows[:limit]], cursor
+
+    def matching(self, prefix: str) -> list[str]:
+        with self._database() as db:
+            rows = db.execute("SELECT id FROM runs WHERE id >= ? ORDER BY id LIMIT 5", (prefix,)).fetchall()
+        return [run_id for (run_id,) in rows if run_id.startswith(prefix)]
+
+    def remove(self, run_id: str) -> None:
+        with self._database() as db:
+            db.execute("DELETE FROM runs WHERE id = ?", (run_id,))
+
+    @contextmanager
+    def _database(self) -> Iterator[sqlite3.Connection]:
+        with self._lock:
+            try:
+                self._connection = self._connection or self._open()
+                yield self._connection
+            except sqlite3.Error as error:
+                damaged = error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
+                remedy = "Move it aside to start afresh." if damaged else "Check the disk's free space and permissions."
+                raise StorageError(f"Cannot use the database {self._path}: {error}", remedy) from error
+
+    def _open(self) -> sqlite3.Connection:
+        db = sqlite3.connect(self._path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        _use_write_ahead_log(db)
+        db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA foreign_keys = ON")
+        if _version(db) != len(_MIGRATIONS):
+            self._migrate(db)
+        return db
+
+    def _migrate(self, db: sqlite3.Connection) -> None:
+        with db:
+            db.execute("BEGIN IMMEDIATE")
+            if _version(db) > len(_MIGRATIONS):
+                raise StorageError(f"{self._path} was written by a newer resolve", "Upgrade resolve.")
+            for statements in _MIGRATIONS[_version(db) :]:
+                for statement in statements:
+                    db.execute(statement)
+            db.execute(f"PRAGMA user_version = {len(_MIGRATIONS)}")
+
+
+def _use_write_ahead_log(db: sqlite3.Connection) -> None:
+    """SQLite does not wait its turn for this switch, and two first runs can ask at once."""
+    deadline = time.monotonic() + _BUSY_SECONDS
+    while True:
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+
+
+def _version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _parsed(run_id: str, due: int, seq: int, body: str) -> Event:
+    remedy = "Other runs are unharmed; `resolve runs rm` removes this one."
+    if seq != due:
+        raise StorageError(f"Event {due} of run {run_id} is missing", remedy)
+    try:
+        return parse_event(body)
+    except ValidationError as error:
+        raise StorageError(f"Event {seq} of run {run_id} is damaged", remedy) from error
+
+
+def _cached(run_id: str, result: str) -> Result:
+    try:
+        return Result.model_validate_json(result)
+    except ValidationError:
+        return Result(run_id=run_id, status="error", error=f"The stored result of run {run_id} is damaged.")
