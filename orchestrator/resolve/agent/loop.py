@@ -1,0 +1,125 @@
+"""One role's turn: ask the model, run its calls, and repeat until a tool ends it.
+
+The loop keeps nothing that the log lacks. It reads the folded conversation to find what comes next,
+so a turn that was cut off carries on where it stopped.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from resolve.agent.budget import Budget
+from resolve.agent.calls import parse_call, subject_of
+from resolve.agent.edits import record_edits
+from resolve.agent.schemas import spec_of
+from resolve.agent.view import View
+from resolve.core import events
+from resolve.core.conversation import Conversation
+from resolve.core.errors import SandboxLostError
+from resolve.core.journal import Journal
+from resolve.core.messages import Call
+from resolve.core.ports import Checkpoints, Model, Workspace
+from resolve.core.record import Record
+from resolve.core.role import Role
+from resolve.core.tool import AnyTool, ToolError
+
+MOST_REPLIES_WITHOUT_CALLS = 3
+_CUT = "Your reply hit the output limit, so this call was not run. Send the work in smaller pieces."
+_UNKNOWN = "This call was cut off, and its outcome is unknown. The files are as they were before it."
+
+
+@dataclass
+class Turn:
+    """With `may_just_reply`, prose ends the turn as long as no file has changed."""
+
+    journal: Journal
+    role: Role
+    conversation: Conversation
+    model: Model
+    tools: Mapping[str, AnyTool]
+    workspace: Workspace
+    checkpoints: Checkpoints
+    budget: Budget
+    may_just_reply: bool = False
+
+    async def take(self) -> events.TurnEnded:
+        view = View(self.conversation)
+        while not self.conversation.ended:
+            if self.conversation.unanswered:
+                await self._answer(self._next_call())
+            elif self.conversation.messages[-1].role == "assistant":
+                self._meet_prose()
+            elif reason := self.budget.exhausted():
+                self._record(events.TurnEnded(ending="budget", result={"reason": reason}))
+            else:
+                await self._ask(view)
+        return self.conversation.ended
+
+    async def _ask(self, view: View) -> None:
+        with self.budget.calling():
+            reply = await self.model.reply(view.messages(), [spec_of(tool) for tool in self.tools.values()])
+        self._record(
+            events.Message(
+                speaker="assistant", text=reply.text, calls=reply.calls, reasoning=reply.reasoning, cut=reply.cut
+            ),
+            events.Usage(model=self.model.name, **dict(reply.tokens)),
+        )
+
+    def _meet_prose(self) -> None:
+        reply = self.conversation.last_reply
+        assert reply
+        untouched = self.conversation.checkpoint == self.journal.run.base
+        if self.may_just_reply and untouched and reply.text.strip() and not reply.cut:
+            self._record(events.TurnEnded(ending="reply", result={"summary": reply.text.strip()}))
+        elif self.conversation.replies_without_calls >= MOST_REPLIES_WITHOUT_CALLS:
+            reason = f"The {self.role.name} is stuck: it called no tool in {MOST_REPLIES_WITHOUT_CALLS} replies."
+            self._record(events.TurnEnded(ending="stuck", result={"reason": reason}))
+        else:
+            endings = " or ".join(tool.name for tool in self.tools.values() if not tool.use)
+            self._record(events.Message(speaker="user", text=f"Reply with a tool call. To end, call {endings}."))
+
+    def _next_call(self) -> Call:
+        """In the order given, but a call that ends the turn waits for the others."""
+        return min(self.conversation.unanswered.values(), key=self._ends_turn)
+
+    def _ends_turn(self, call: Call) -> bool:
+        return call.name in self.tools and not self.tools[call.name].use
+
+    async def _answer(self, call: Call) -> None:
+        reply = self.conversation.last_reply
+        try:
+            if reply and reply.cut and call is reply.calls[-1]:
+                raise ToolError(_CUT)
+            tool, arguments = parse_call(call, self.tools)
+            if tool.changes_files and call.id in self.conversation.begun:
+                raise ToolError(_UNKNOWN)
+            self._record(events.ToolCall(call_id=call.id, tool=tool.name, subject=subject_of(arguments)))
+            self._record(*await (self._use(call, tool, arguments) if tool.use else self._end(call, arguments)))
+        except ToolError as error:
+            self._record(events.ToolResult(call_id=call.id, output=f"Error: {error}", is_error=True))
+        except SandboxLostError:
+            output = f"Error: The sandbox died and was replaced. {_UNKNOWN}"
+            self._record(events.ToolResult(call_id=call.id, output=output, is_error=True))
+
+    async def _use(self, call: Call, tool: AnyTool, arguments: Record) -> list[events.Event]:
+        """The checkpoint and the result are stored together: the log never holds one without the other."""
+        assert tool.use
+        answer = await tool.use(self.workspace, arguments)
+        edits, warning = await self._edits() if tool.changes_files else ([], "")
+        return [answer.model_copy(update={"call_id": call.id, "output": answer.output + warning}), *edits]
+
+    async def _end(self, call: Call, arguments: Record) -> list[events.Event]:
+        if len(self.conversation.unanswered) > 1:
+            raise ToolError("Only one call can end your turn; the last one counts.")
+        if self.conversation.failed_calls and call.name == "finish":
+            raise ToolError("Not finished, because another call in that reply failed.")
+        edits, _ = await self._edits()  # a process in the background may have written since the last step
+        ended = events.TurnEnded(ending=call.name, result=arguments.model_dump(mode="json"))
+        return [*edits, events.ToolResult(call_id=call.id, output="Received."), ended]
+
+    async def _edits(self) -> tuple[list[events.Event], str]:
+        if self.role.access != "write":
+            return [], ""
+        return await record_edits(self.workspace, self.checkpoints, self.conversation)
+
+    def _record(self, *facts: events.Event) -> None:
+        self.journal.record(*facts, role=self.role.name, conversation=self.conversation.id)

@@ -1,0 +1,114 @@
+"""`read_file`, `write_file` and `edit_file`."""
+
+from pydantic import Field, NonNegativeInt, PositiveInt
+
+from resolve.core.encoding import Decoded, decode
+from resolve.core.events import FileRead, ToolResult
+from resolve.core.ports import Shell
+from resolve.core.text import readable
+from resolve.core.tool import Tool, ToolError
+from resolve.tools.arguments import Arguments
+from resolve.tools.paging import PAGE_LINES, page
+from resolve.tools.paths import relative, run_on
+from resolve.tools.replacement import replace_once
+
+MAX_TEXT_BYTES = 32 << 20
+
+_READ = f"""
+[ -e "$path" ] || exit 1
+[ -f "$path" ] || {{ [ -d "$path" ] && echo "it is a folder" || echo "it is not a regular file"; exit 2; }}
+head -c {MAX_TEXT_BYTES + 1} "$path" || exit 2
+"""
+# Writing in place keeps the file's mode, and a link stays a link.
+_WRITE = '{ [ -d "${path%/*}" ] || mkdir -p "${path%/*}"; } && cat >"$path" || exit 2'
+
+
+class ReadFile(Arguments):
+    path: str
+    offset: NonNegativeInt | None = Field(None, description="First line, from 1.")
+    limit: PositiveInt | None = Field(None, description=f"Lines; {PAGE_LINES} by default.")
+    column: PositiveInt | None = None
+
+
+class WriteFile(Arguments):
+    path: str
+    content: str
+
+
+class EditFile(Arguments):
+    path: str
+    old_string: str
+    new_string: str
+
+
+def shown_page(file: Decoded, offset: int = 1, limit: int = PAGE_LINES, column: int = 1) -> str:
+    text = readable(page(file.text, offset, limit, column).encode("utf-8", "surrogateescape"))
+    return text if file.codec == "utf-8" else f"[Stored as {file.codec}; edits keep that.]\n{text}"
+
+
+async def _read_file(shell: Shell, call: ReadFile) -> FileRead:
+    file = await _text(shell, call.path)
+    output = shown_page(file, call.offset or 1, call.limit or PAGE_LINES, call.column or 1)
+    return FileRead(path=relative(call.path), output=output)
+
+
+async def _write_file(shell: Shell, call: WriteFile) -> ToolResult:
+    before = await _bytes(shell, call.path)
+    old = (decode(before) if before else None) or Decoded("")
+    content, kept = call.content.removeprefix("\ufeff") if old.mark else call.content, []
+    if "\r" not in content and 0 < old.text.count("\r\n") == old.text.count("\n"):
+        content = content.replace("\n", "\r\n")
+        kept.append("CRLF line ends")
+    try:
+        data = old.encode(content)
+        kept += [f"{old.codec} encoding"] * (old.codec != "utf-8")
+    except UnicodeEncodeError:
+        data = content.encode()
+    await _store(shell, call.path, data)
+    return ToolResult(output=f"Wrote {call.path}" + (f", keeping its {' and '.join(kept)}." if kept else "."))
+
+
+async def _edit_file(shell: Shell, call: EditFile) -> ToolResult:
+    file = await _text(shell, call.path)
+    text, line = replace_once(file.text, call.old_string, call.new_string)
+    try:
+        data = file.encode(text)
+    except UnicodeEncodeError as error:
+        lacking = error.object[error.start]
+        raise ToolError(f"{call.path} is stored as {file.codec}, which has no {lacking!r}. Use an escape.") from error
+    await _store(shell, call.path, data)
+    return ToolResult(output=f"Edited {call.path} at line {line}.")
+
+
+async def _bytes(shell: Shell, path: str) -> bytes | None:
+    output = await run_on(shell, path, _READ, keep=MAX_TEXT_BYTES)
+    if output.skipped:
+        raise ToolError(f"{path} is over {MAX_TEXT_BYTES >> 20} MiB. Use grep or the shell.")
+    return None if output.exit_code else output.data
+
+
+async def _text(shell: Shell, path: str) -> Decoded:
+    data = await _bytes(shell, path)
+    if data is None:
+        raise ToolError(f"{path}: no such file. Use glob to find it.")
+    file = decode(data)
+    if file is None:
+        raise ToolError(f"{path} is a binary file of {len(data):,} bytes.")
+    return file
+
+
+async def _store(shell: Shell, path: str, data: bytes) -> None:
+    if ".git" in relative(path).lower().split("/"):
+        raise ToolError(f"{path} is inside .git, which is never part of the patch.")
+    await run_on(shell, path, _WRITE, stdin=data)
+
+
+READ_FILE = Tool("read_file", "Read a text file, a large page at a time.", ReadFile, _read_file)
+WRITE_FILE = Tool("write_file", "Make or replace a file, and its folders.", WriteFile, _write_file, changes_files=True)
+EDIT_FILE = Tool(
+    "edit_file",
+    "Replace old_string, which must match exactly once, with new_string.",
+    EditFile,
+    _edit_file,
+    changes_files=True,
+)

@@ -1,0 +1,38 @@
+"""`shell`."""
+
+from pydantic import Field, PositiveFloat
+
+from resolve.core.events import CommandRun
+from resolve.core.ports import Shell
+from resolve.core.tool import Tool, ToolError
+from resolve.tools.arguments import Arguments
+
+DEFAULT_SECONDS, MOST_SECONDS = 120, 3600
+
+
+class RunCommand(Arguments):
+    command: str = Field(min_length=1)
+    timeout: PositiveFloat | None = Field(None, description=f"Seconds; {DEFAULT_SECONDS} by default.")
+
+
+async def _shell(shell: Shell, call: RunCommand) -> CommandRun:
+    if "\0" in call.command:
+        raise ToolError("A command cannot hold a NUL character.")
+    seconds = min(call.timeout or DEFAULT_SECONDS, MOST_SECONDS)
+    output = await shell.run(call.command, seconds)
+    lines = [output.text().rstrip("\n")]
+    if output.exit_code is None:
+        lines.append(f"[Timed out after {seconds:g} s, and was killed.]")
+    elif output.exit_code:
+        lines.append(f"[Exit code {output.exit_code}]")
+    text = "\n".join(filter(None, lines)) or "[No output]"
+    return CommandRun(command=call.command, exit_code=output.exit_code, output=text)
+
+
+SHELL = Tool(
+    "shell",
+    "Run a command in a new shell in /workspace. There is no network and no stdin.",
+    RunCommand,
+    _shell,
+    changes_files=True,
+)
