@@ -1,0 +1,29 @@
+"""`--apply` and `--branch`: only a `pass` ever reaches the user's tree."""
+
+import textwrap
+from dataclasses import dataclass
+from typing import Any
+
+from resolve.core import events
+from resolve.core.ports import UsersTree
+from resolve.core.run import Run
+
+
+@dataclass(frozen=True)
+class Delivery:
+    apply: bool = False
+    branch: str | None = None
+
+
+def deliver(run: Run, patch: bytes, delivery: Delivery, users_tree: UsersTree) -> dict[str, Any]:
+    """The fields of the result that say what was done."""
+    result, prepared = run.result(), run.newest(events.Prepared)
+    if result.verdict != "pass" or not prepared:
+        return {}
+    if delivery.branch:
+        subject = textwrap.shorten(result.task.strip().partition("\n")[0], 72, placeholder="...")
+        message = "\n\n".join(filter(None, [subject, result.summary, f"Resolve-Run: {run.id}\n"]))
+        users_tree.commit(delivery.branch, prepared, run.head, message.replace("\0", ""))
+    if delivery.apply:
+        users_tree.apply(patch, prepared.prefix)
+    return {"applied": delivery.apply, "branch": delivery.branch}

@@ -1,0 +1,137 @@
+"""Carries out one run, and leaves a result and no container however it ends."""
+
+import asyncio
+import importlib
+import secrets
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TextIO
+
+from resolve.agent.budget import Budget
+from resolve.core import events
+from resolve.core.errors import ResolveError, SandboxError
+from resolve.core.journal import Journal, Listener
+from resolve.core.ports import Checkpoints, Model, Progress, Sandboxes, UsersTree
+from resolve.core.result import Result
+from resolve.core.role import Role
+from resolve.gate.gate import Gate
+from resolve.service.delivery import Delivery, deliver
+from resolve.service.logs import log_event, open_log
+from resolve.service.runs import Runs
+from resolve.service.threads import detached
+from resolve.service.workspaces import RunWorkspaces
+from resolve.workflow.context import Context
+
+
+def new_run_id() -> str:
+    return secrets.token_hex(6)
+
+
+@dataclass(frozen=True)
+class Watcher:
+    """`progress` hears of long set-up work, from any thread. `log_to` are places for the log beside its file."""
+
+    listener: Listener
+    progress: Progress
+    log_to: Sequence[TextIO] = ()
+
+
+@dataclass(frozen=True)
+class Execution:
+    run_id: str
+    runs: Runs
+    checkpoints: Checkpoints
+    sandboxes: Sandboxes
+    users_tree: UsersTree
+    roles: Mapping[str, Role]
+    models: Mapping[str, Model]
+    secrets: Collection[str]
+
+    async def carry_out(self, start: events.RunStarted, delivery: Delivery, watcher: Watcher) -> Result:
+        """Cancelling this interrupts the run; the result is still stored and returned."""
+        run_id = self.run_id
+        with self.runs.home.owning(run_id), self.runs.home.log(run_id).open("a") as log_file:
+            log = open_log([log_file, *watcher.log_to], run_id, self.secrets)
+
+            def listener(event: events.Event) -> None:
+                log_event(log, event)
+                watcher.listener(event)
+
+            journal = Journal.begin(self.runs.store, run_id, start, listener)
+            ending: dict[str, Any] = {"status": "done"}
+            try:
+                await self._work(journal, watcher.progress)
+            except asyncio.CancelledError:
+                ending = {"status": "interrupted"}
+            except Exception as error:
+                log.exception("failed")
+                ending = self._failure(journal, error)
+            try:
+                ending |= self._hand_over(journal, delivery if ending["status"] == "done" else Delivery())
+            except (ResolveError, OSError) as error:
+                ending |= self._failure(journal, error)
+            patch = self.runs.home.patch(run_id)
+            result = journal.run.result().model_copy(update=ending | {"patch": str(patch) if patch.exists() else None})
+            journal.record(events.RunFinished(result=result))
+            return result
+
+    async def _work(self, journal: Journal, progress: Progress) -> None:
+        run, checkpoints = journal.run, self.checkpoints
+        async with AsyncExitStack() as stack:
+            for model in set(self.models.values()):
+                stack.push_async_callback(model.close)
+            workspaces = RunWorkspaces(run, self.runs.home.trees(run.id), checkpoints, self.sandboxes)
+            stack.push_async_callback(workspaces.close)
+            gate = Gate(journal, workspaces)
+            stack.push_async_callback(gate.close)
+            prepared = asyncio.create_task(self._prepare(journal, workspaces, progress))
+            stack.push_async_callback(_abandon, prepared)
+            graph = await detached(lambda: importlib.import_module("resolve.workflow.graph"))
+            await graph.run_graph(
+                Context(journal, self.roles, self.models, workspaces, checkpoints, gate, Budget(run), prepared)
+            )
+
+    async def _prepare(self, journal: Journal, workspaces: RunWorkspaces, progress: Progress) -> None:
+        run, home = journal.run, self.runs.home
+        image, (base, prefix) = await asyncio.gather(
+            detached(lambda: self.sandboxes.prepare(run.options.image, progress)),
+            detached(lambda: self.checkpoints.take_base(self.users_tree.folder, [home.root])),
+        )
+        prepared = events.Prepared(
+            base=base.checkpoint, prefix=prefix, commit=self.users_tree.head(), image=image, left_out=base.left_out
+        )
+        journal.record(prepared)
+        await workspaces.warm("solver", run.head, self.roles["solver"].access)
+        with suppress(SandboxError):
+            await asyncio.to_thread(self.sandboxes.sweep, home.is_live)
+
+    def _hand_over(self, journal: Journal, delivery: Delivery) -> dict[str, Any]:
+        """Store the patch, even of unfinished work, and put it where it was asked for."""
+        run = journal.run
+        prepared, proposed = run.newest(events.Prepared), run.newest(events.Proposed)
+        if not prepared:
+            return {}
+        if run.head != (proposed.checkpoint if proposed else run.base):
+            files = tuple(file for file, _ in self.checkpoints.changes(run.base, run.head))
+            journal.record(events.Proposed(checkpoint=run.head, files=files))
+        patch = self.checkpoints.patch(run.base, run.head, prepared.prefix)
+        self.runs.keep_patch(run.id, patch)
+        return deliver(run, patch, delivery, self.users_tree)
+
+    def _failure(self, journal: Journal, error: Exception) -> dict[str, Any]:
+        if isinstance(error, ResolveError):
+            message = str(error)
+        elif isinstance(error, OSError):
+            message = f"{error.strerror or error} ({error.filename or self.runs.home.root}). Check the disk."
+        else:
+            log: Path = self.runs.home.log(journal.run.id)
+            message = f"resolve met a bug of its own ({type(error).__name__}). Please report it, with {log}."
+        journal.record(events.Failed(message=message))
+        return {"status": "error", "error": message}
+
+
+async def _abandon(task: "asyncio.Task[None]") -> None:
+    task.cancel()
+    await asyncio.gather(task, return_exceptions=True)

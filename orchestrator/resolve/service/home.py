@@ -1,0 +1,85 @@
+"""Where a user's runs are kept, and which of them a live process owns.
+
+runs/ID holds results, which stay. work/ID holds checkpoints and workspaces, which `clean` may remove.
+"""
+
+import fcntl
+import hashlib
+import os
+import socket
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from resolve.core.errors import StorageError
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+
+    def create(self) -> None:
+        """Private, because runs hold the user's source."""
+        try:
+            self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            for name in ("runs", "work"):
+                (self.root / name).mkdir(mode=0o700, exist_ok=True)
+            if not self.database.exists():
+                self.database.touch(mode=0o600)
+        except OSError as error:
+            remedy = "Set RESOLVE_HOME to a folder that you can write to."
+            raise StorageError(f"Cannot use {self.root}: {error.strerror}", remedy) from error
+
+    @property
+    def label(self) -> str:
+        return hashlib.sha256(os.fsencode(f"{socket.gethostname()}:{self.root}")).hexdigest()[:16]
+
+    @property
+    def database(self) -> Path:
+        return self.root / "resolve.db"
+
+    def results(self, run_id: str) -> Path:
+        return self.root / "runs" / run_id
+
+    def work(self, run_id: str = "") -> Path:
+        return self.root / "work" / run_id
+
+    def trees(self, run_id: str) -> Path:
+        return self.work(run_id) / "trees"
+
+    def patch(self, run_id: str) -> Path:
+        return self.results(run_id) / "changes.patch"
+
+    def log(self, run_id: str) -> Path:
+        return self.results(run_id) / "log.jsonl"
+
+    @contextmanager
+    def owning(self, run_id: str) -> Iterator[None]:
+        """The kernel lets go of the lock when the process ends, however it ends."""
+        self.results(run_id).mkdir(exist_ok=True)
+        with self._lock(run_id).open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            self.work(run_id).mkdir(exist_ok=True)
+            yield
+
+    def is_live(self, run_id: str) -> bool:
+        try:
+            with self._lock(run_id).open() as lock:
+                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except OSError as error:
+            return isinstance(error, BlockingIOError)
+        return False
+
+    def _lock(self, run_id: str) -> Path:
+        return self.results(run_id) / "owner.lock"
+
+
+def remove_folder(folder: Path) -> None:
+    """Whatever a model left in it: no link is followed, and neither depth nor a missing permission stops it."""
+    remove, unlock = ["rm", "-rf", "--", str(folder)], ["chmod", "-R", "u+rwX", "--", str(folder)]
+    for command in (remove, unlock, remove):
+        if not os.path.lexists(folder):
+            return
+        subprocess.run(command, capture_output=True, check=False, process_group=0)

@@ -1,0 +1,34 @@
+"""A run's log: what happened and how long it took, for finding faults. It holds no key and no file's content."""
+
+import json
+from collections.abc import Collection, Sequence
+from typing import Any, TextIO
+
+import structlog
+from structlog.typing import EventDict, FilteringBoundLogger
+
+from resolve.core.events import Event
+
+_LOGGED = ("seq", "role", "phase", "tool", "path", "exit_code", "checkpoint", "model", "ending", "verdict", "message")
+
+
+def open_log(streams: Sequence[TextIO], run_id: str, secrets: Collection[str]) -> FilteringBoundLogger:
+    def write(_logger: Any, _method: str, entry: EventDict) -> Any:
+        line = json.dumps(entry, default=str)
+        for secret in secrets:
+            line = line.replace(json.dumps(secret)[1:-1], "[key]")
+        for stream in streams:
+            print(line, file=stream, flush=True)
+        raise structlog.DropEvent
+
+    processors = structlog.processors
+    log: FilteringBoundLogger = structlog.wrap_logger(
+        structlog.ReturnLogger(),
+        [processors.add_log_level, processors.TimeStamper("iso"), processors.format_exc_info, write],
+    ).bind(run_id=run_id)
+    return log
+
+
+def log_event(log: FilteringBoundLogger, event: Event) -> None:
+    fields = vars(event)
+    log.info(event.type, **{name: fields[name] for name in _LOGGED if fields.get(name) is not None})

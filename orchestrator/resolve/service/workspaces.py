@@ -1,0 +1,117 @@
+"""Workspaces: a copy of a checkpoint with a sandbox around it, made when needed and gone after use."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from resolve.core import events
+from resolve.core.changes import Snapshot
+from resolve.core.errors import SandboxError, SandboxLostError
+from resolve.core.output import Output
+from resolve.core.ports import KEEP_BYTES, Checkpoints, Sandbox, Sandboxes, WorkTree
+from resolve.core.role import Access
+from resolve.core.run import Run
+from resolve.service.home import remove_folder
+
+MOST_LOSSES_IN_A_ROW = 3
+
+
+@dataclass(frozen=True)
+class _Copy:
+    folder: Path
+    tree: WorkTree
+    sandbox: Sandbox
+
+
+class _Workspace:
+    """If its sandbox dies, the next command gets a new one from the last checkpoint."""
+
+    def __init__(self, checkpoint: str, make: Callable[[str], Awaitable[_Copy]]) -> None:
+        self._checkpoint, self._make = checkpoint, make
+        self._copy: asyncio.Future[_Copy] | None = None
+        self._losses = 0
+
+    def start(self) -> "asyncio.Future[_Copy]":
+        self._copy = self._copy or asyncio.ensure_future(self._make(self._checkpoint))
+        return self._copy
+
+    async def run(self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES) -> Output:
+        """Raises `SandboxLostError` only if the script had begun, since it cannot then be repeated unasked."""
+        while True:
+            copy = await asyncio.shield(self.start())  # a start that was abandoned would strand its container
+            try:
+                output = await copy.sandbox.run(script, timeout, stdin=stdin, keep=keep)
+            except SandboxLostError as lost:
+                await self.close()
+                self._losses += 1
+                if self._losses >= MOST_LOSSES_IN_A_ROW:
+                    raise SandboxError("The sandbox keeps dying", "Check the engine with `resolve doctor`.") from lost
+                if lost.command_had_begun:
+                    raise
+            else:
+                self._losses = 0
+                return output
+
+    async def checkpoint(self) -> Snapshot:
+        if not self._copy:
+            return Snapshot(self._checkpoint)
+        snapshot = await asyncio.to_thread((await asyncio.shield(self._copy)).tree.snapshot)
+        self._checkpoint = snapshot.checkpoint
+        return snapshot
+
+    async def close(self) -> None:
+        for copy in await asyncio.shield(asyncio.gather(*filter(None, [self._copy]), return_exceptions=True)):
+            if isinstance(copy, _Copy):
+                await copy.sandbox.close()
+                await asyncio.to_thread(remove_folder, copy.folder)
+        self._copy = None
+
+
+class RunWorkspaces:
+    def __init__(self, run: Run, trees: Path, checkpoints: Checkpoints, sandboxes: Sandboxes) -> None:
+        self._run, self._trees, self._checkpoints, self._sandboxes = run, trees, checkpoints, sandboxes
+        self._warm: dict[tuple[str, str, Access], _Workspace] = {}
+        self._closing: set[asyncio.Task[None]] = set()
+
+    async def warm(self, role: str, checkpoint: str, access: Access) -> None:
+        """Start the workspace that the same `open` will want, which also shows that the image works."""
+        workspace = self._warm[role, checkpoint, access] = self._new(role, checkpoint, access)
+        await asyncio.shield(workspace.start())
+
+    @asynccontextmanager
+    async def open(self, role: str, checkpoint: str, access: Access) -> AsyncIterator[_Workspace]:
+        """A role that writes is sure to need its sandbox; others get theirs with their first command."""
+        workspace = self._warm.pop((role, checkpoint, access), None) or self._new(role, checkpoint, access)
+        if access == "write":
+            workspace.start()
+        try:
+            yield workspace
+        finally:
+            self._retire(workspace)
+
+    async def close(self) -> None:
+        """Returns when no container and no copy is left."""
+        while self._warm:
+            self._retire(self._warm.popitem()[1])
+        await asyncio.gather(*self._closing)
+        await asyncio.to_thread(remove_folder, self._trees)
+
+    def _retire(self, workspace: _Workspace) -> None:
+        closing = asyncio.create_task(workspace.close())
+        self._closing.add(closing)
+        closing.add_done_callback(self._closing.discard)
+
+    def _new(self, role: str, checkpoint: str, access: Access) -> _Workspace:
+        return _Workspace(checkpoint, partial(self._make, role, access))
+
+    async def _make(self, role: str, access: Access, checkpoint: str) -> _Copy:
+        prepared = self._run.newest(events.Prepared)
+        assert prepared
+        folder = self._trees / f"{role}-{secrets.token_hex(4)}"
+        tree = await asyncio.to_thread(self._checkpoints.check_out, checkpoint, folder, self._sandboxes.owner)
+        sandbox = await self._sandboxes.start(prepared.image, folder, self._run.id, role, access != "read")
+        return _Copy(folder, tree, sandbox)

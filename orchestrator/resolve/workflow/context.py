@@ -1,0 +1,35 @@
+"""What the nodes work with. The graph's own state holds ids only."""
+
+from collections.abc import Awaitable, Mapping
+from dataclasses import dataclass
+
+from resolve.agent.budget import Budget
+from resolve.core import events
+from resolve.core.journal import Journal
+from resolve.core.ports import Checkpoints, Model, Workspaces
+from resolve.core.result import Phase
+from resolve.core.role import Role
+from resolve.core.run import Run
+from resolve.gate.gate import Gate
+
+
+@dataclass(frozen=True)
+class Context:
+    """`prepared` ends when the base and a sandbox are there. That work begins before the graph is imported."""
+
+    journal: Journal
+    roles: Mapping[str, Role]
+    models: Mapping[str, Model]
+    workspaces: Workspaces
+    checkpoints: Checkpoints
+    gate: Gate
+    budget: Budget
+    prepared: Awaitable[None]
+
+    @property
+    def run(self) -> Run:
+        return self.journal.run
+
+    def enter(self, phase: Phase, role: str) -> None:
+        if self.run.phase != phase:
+            self.journal.record(events.PhaseChanged(phase=phase), role=role)
