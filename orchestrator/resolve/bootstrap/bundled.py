@@ -6,6 +6,6 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 
 
 def bundled(name: str) -> Path:
-    """`roles` or `sandbox-images`: inside an installed wheel, or at the top of a checkout."""
+    """A folder of the package's `data`. In a checkout, `roles` and `sandbox-images` lie at the top instead."""
     installed = _PACKAGE / "data" / name
     return installed if installed.is_dir() else _PACKAGE.parent.parent / name

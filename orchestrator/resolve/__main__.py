@@ -1,0 +1,3 @@
+from resolve.cli.main import main
+
+main()

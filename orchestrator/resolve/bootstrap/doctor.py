@@ -1,0 +1,102 @@
+"""Tries each thing that a run needs, and says what to do about those that fail."""
+
+import asyncio
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Literal
+
+from resolve.adapters.docker import engine
+from resolve.adapters.docker.sandboxes import DockerSandboxes
+from resolve.adapters.git.command import Git
+from resolve.bootstrap.config import settle_options
+from resolve.bootstrap.models import connect_model
+from resolve.bootstrap.places import config_folder
+from resolve.bootstrap.sandboxes import open_sandboxes
+from resolve.bootstrap.storage import open_runs
+from resolve.core.errors import ProviderError, ResolveError, SandboxError
+from resolve.core.options import Options
+from resolve.core.record import Record
+from resolve.core.text import listed
+from resolve.service.execution import new_run_id
+from resolve.service.home import Home
+
+
+class Finding(Record):
+    name: str
+    state: Literal["ok", "problem"]
+    detail: str
+    remedy: str | None = None
+    exit_code: int = 0
+
+
+def examine(repo: Path, flags: dict[str, object]) -> Iterator[Finding]:
+    """What depends on something that failed is not tried."""
+    yield _finding("git", lambda: Git.users(repo)("--version").decode().strip())
+    yield (storage := _finding("storage", _storage))
+    yield (config := _finding("config", lambda: _config(repo, flags)))
+    if config.remedy or storage.remedy:
+        return
+    options, home = settle_options(repo, flags), open_runs().home
+    sandboxes = open_sandboxes(home)
+    yield (reached := _finding("engine", lambda: _engine(sandboxes)))
+    if not reached.remedy:
+        yield _finding("image", lambda: _image(sandboxes, home, options))
+    for name in dict.fromkeys(map(options.model_of, ("planner", "solver", "evaluator"))):
+        yield _finding("model", lambda name=name: asyncio.run(_model(name)))  # type: ignore[misc]
+
+
+def _finding(name: str, probe: Callable[[], str]) -> Finding:
+    try:
+        return Finding(name=name, state="ok", detail=probe())
+    except ResolveError as error:
+        return Finding(name=name, state="problem", detail=error.cause, remedy=error.remedy, exit_code=error.exit_code)
+
+
+def _storage() -> str:
+    runs = open_runs()
+    runs.page(1)
+    return str(runs.home.root)
+
+
+def _config(repo: Path, flags: dict[str, object]) -> str:
+    settle_options(repo, flags)
+    found = [str(path) for path in (config_folder() / "config.toml", repo / "resolve.toml") if path.is_file()]
+    return ", ".join(found) or f"defaults; there is no {config_folder() / 'config.toml'}"
+
+
+def _engine(sandboxes: DockerSandboxes) -> str:
+    with engine.engine_errors("reach Docker"):
+        return f"Docker {sandboxes.api.version()['Version']} at {engine.endpoint()}"
+
+
+def _image(sandboxes: DockerSandboxes, home: Home, options: Options) -> str:
+    for known in sandboxes.images.list():
+        if (options.image or "python") == known.recipe and not known.built:
+            raise SandboxError(f"{known.name} is not built", "Run `resolve images build`; a first run does so too.")
+    image = sandboxes.prepare(options.image, lambda _: None)
+    with tempfile.TemporaryDirectory(dir=home.work()) as folder:
+        Path(folder).chmod(0o755)
+        asyncio.run(_try_sandbox(sandboxes, image, Path(folder)))
+    return f"{image} starts as a sandbox"
+
+
+async def _try_sandbox(sandboxes: DockerSandboxes, image: str, folder: Path) -> None:
+    sandbox = await sandboxes.start(image, folder, new_run_id(), "doctor", writable=False)
+    try:
+        await sandbox.run("true", 30)
+    finally:
+        await sandbox.close()
+
+
+async def _model(name: str | None) -> str:
+    """Asks for the list of models, which costs nothing."""
+    model = connect_model(name)
+    try:
+        offered = await model.offered()
+    finally:
+        await model.close()
+    wanted = model.name.partition("/")[2]
+    if len(offered) > 1 and not any(wanted in each for each in offered):
+        raise ProviderError(f"The server does not list {wanted}", f"It offers {listed(offered, 8)}.")
+    return f"{model.name}; the server answers"

@@ -1,0 +1,64 @@
+"""Reads files that people write, however their editor saved them."""
+
+import difflib
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from resolve.core.encoding import decode
+from resolve.core.errors import UsageError
+from resolve.core.text import well_formed
+
+MAX_BYTES = 1 << 20
+Shape = TypeVar("Shape", bound=BaseModel)
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return as_text(file.read(MAX_BYTES + 1), str(path))
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}", "Check the path.") from error
+
+
+def as_text(data: bytes, source: str) -> str:
+    if len(data) > MAX_BYTES:
+        raise UsageError(f"{source} is over {MAX_BYTES >> 20} MiB", "Shorten it.")
+    decoded = decode(data)
+    if decoded is None:
+        raise UsageError(f"{source} is not text", "Save it as UTF-8.")
+    return well_formed(decoded.text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """A file that is not there is empty."""
+    if not path.is_file():
+        return {}
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"{path} is not valid TOML: {error}", "Correct that line.") from error
+
+
+def validated(shape: type[Shape], values: Mapping[str, Any], source: object) -> Shape:
+    try:
+        return shape.model_validate(values)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        key = ".".join(map(str, fault["loc"]))
+        if fault["type"] != "extra_forbidden":
+            message = fault["msg"].replace("a valid tuple", "a list")
+            raise UsageError(f"{source}: `{key}` is wrong: {message}", "Correct it.") from error
+        near = difflib.get_close_matches(key, _keys(shape), n=1)
+        remedy = f"Did you mean `{near[0]}`?" if near else f"The keys are: {', '.join(shape.model_fields)}."
+        raise UsageError(f"{source}: unknown key `{key}`", remedy) from error
+
+
+def _keys(shape: type[BaseModel]) -> list[str]:
+    keys = []
+    for name, field in shape.model_fields.items():
+        keys += [name, *(f"{name}.{key}" for key in getattr(field.annotation, "model_fields", ()))]
+    return keys

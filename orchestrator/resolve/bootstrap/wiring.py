@@ -1,0 +1,37 @@
+"""Puts together all that one run needs."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from resolve.adapters.git.checkpoints import GitCheckpoints
+from resolve.adapters.git.users_tree import UsersRepository
+from resolve.bootstrap.models import connect_model, secrets
+from resolve.bootstrap.roles import load_role
+from resolve.bootstrap.sandboxes import open_sandboxes
+from resolve.core.options import Options
+from resolve.core.ports import Model
+from resolve.service.execution import Execution
+from resolve.service.runs import Runs
+
+
+def wire_run(
+    runs: Runs, run_id: str, repo: Path, options: Options, models: Mapping[str, Model] | None = None
+) -> Execution:
+    """Raises a `UsageError` for whatever can be known to be wrong before the run begins."""
+    checkpoints = GitCheckpoints(runs.home.work(run_id))
+    return Execution(
+        run_id=run_id,
+        runs=runs,
+        checkpoints=checkpoints,
+        sandboxes=open_sandboxes(runs.home),
+        users_tree=UsersRepository(repo, checkpoints),
+        roles={name: load_role(name) for name in options.roles},
+        models=_models(options) if models is None else models,
+        secrets=secrets(),
+    )
+
+
+def _models(options: Options) -> dict[str, Model]:
+    """Roles with the same model share its connections."""
+    connected = {name: connect_model(name) for name in dict.fromkeys(map(options.model_of, options.roles))}
+    return {role: connected[options.model_of(role)] for role in options.roles}

@@ -1,0 +1,29 @@
+"""`resolve images …`."""
+
+from argparse import Namespace
+from dataclasses import asdict
+
+from resolve.bootstrap.sandboxes import open_sandboxes
+from resolve.bootstrap.storage import open_runs
+from resolve.cli.terminal import print_json, say, show
+
+
+def list_action(arguments: Namespace) -> int:
+    images = open_sandboxes(open_runs().home).images
+    known = images.list()
+    if arguments.json:
+        print_json({"default": images.tag(), "images": [asdict(each) for each in known]})
+        return 0
+    for each in known:
+        state = f"{each.size_bytes / 1e6:.0f} MB" if each.size_bytes else "not built"
+        show(f"{each.recipe:10}{each.name:32}{state}{' (default)' * (each.name == images.tag())}")
+    return 0
+
+
+def build_action(arguments: Namespace) -> int:
+    name = open_sandboxes(open_runs().home).images.build(arguments.recipe, say, arguments.base_image)
+    if arguments.json:
+        print_json({"recipe": arguments.recipe, "name": name})
+    else:
+        show(name)
+    return 0

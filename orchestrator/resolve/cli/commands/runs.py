@@ -1,0 +1,87 @@
+"""`resolve runs …`."""
+
+import sys
+from argparse import Namespace
+from typing import Any
+
+from resolve.bootstrap.storage import open_runs
+from resolve.cli.terminal import one_line, print_json, say, show
+from resolve.core.result import Result
+from resolve.core.text import readable
+from resolve.service.runs import ROLES
+
+
+def list_action(arguments: Namespace) -> int:
+    page = open_runs().page(arguments.limit, arguments.cursor)
+    if arguments.json:
+        print_json(page.model_dump(mode="json"))
+    elif page.runs:
+        show("\n".join([f"{'RUN':14}{'STARTED':18}{'OUTCOME':13}{'FILES':7}TASK", *map(_row, page.runs)]))
+        if page.next:
+            say(f"For older runs, add --cursor {page.next}")
+    else:
+        say("No runs yet. Try `resolve demo`.")
+    return 0
+
+
+def show_action(arguments: Namespace) -> int:
+    from resolve.cli.views.summary import show_summary
+
+    runs = open_runs()
+    result = runs.result(runs.find(arguments.run))
+    if arguments.json:
+        print_json(result.model_dump(mode="json"))
+    else:
+        show_summary(result, with_task=True)
+    return 0
+
+
+def transcript_action(arguments: Namespace) -> int:
+    runs = open_runs()
+    run_id, role = runs.find(arguments.run), arguments.role or arguments.role_flag
+    said = [(each, message) for each in ([role] if role else ROLES) for message in runs.transcript(run_id, each)]
+    if arguments.json:
+        print_json({"messages": [message | ({} if role else {"agent": each}) for each, message in said]})
+    else:
+        show("\n\n".join(_message(each, message) for each, message in said))
+    return 0
+
+
+def diff_action(arguments: Namespace) -> int:
+    runs = open_runs()
+    run_id = runs.find(arguments.run)
+    patch = runs.patch(run_id)
+    if arguments.json:
+        print_json({"run_id": run_id, "diff": readable(patch)})
+    elif not patch:
+        say(f"Run {run_id} has changed no file.")
+    elif sys.stdout.isatty():
+        from resolve.cli.views.summary import show_diff
+
+        show_diff(readable(patch))
+    else:
+        sys.stdout.buffer.write(patch)
+    return 0
+
+
+def rm_action(arguments: Namespace) -> int:
+    runs = open_runs()
+    doomed = list(dict.fromkeys(map(runs.find, arguments.runs)))
+    for run_id in doomed:
+        runs.remove(run_id)
+        say(f"Removed run {run_id}.")
+    if arguments.json:
+        print_json({"removed": doomed})
+    return 0
+
+
+def _row(result: Result) -> str:
+    started = f"{result.started.astimezone():%Y-%m-%d %H:%M}" if result.started else ""
+    outcome = result.verdict if result.status == "done" else result.status
+    return f"{result.run_id:14}{started:18}{outcome:13}{len(result.files):<7}{one_line(result.task, 48)}"
+
+
+def _message(role: str, message: dict[str, Any]) -> str:
+    heading = {"system": f"prompt of the {role}", "user": f"to the {role}", "assistant": role, "tool": "result"}
+    calls = [f"-> {call['function']['name']} {call['function']['arguments']}" for call in message.get("tool_calls", ())]
+    return "\n".join(filter(None, [f"--- {heading[message['role']]} ---", message["content"].rstrip(), *calls]))

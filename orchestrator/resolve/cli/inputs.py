@@ -1,0 +1,58 @@
+"""Reads and checks what a run is given, so that a mistake is refused before anything is spent."""
+
+import os
+import sys
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from resolve.bootstrap.user_files import MAX_BYTES, as_text, read_text
+from resolve.core.errors import UsageError
+from resolve.core.options import Options
+from resolve.core.text import well_formed
+
+
+def task_of(arguments: Namespace) -> str:
+    if len(arguments.task) > 1:
+        raise UsageError(f"The task came as {len(arguments.task)} arguments", "Put it in quotes.")
+    if arguments.task and arguments.task_file:
+        raise UsageError("There is both a task and a --task-file", "Give one of them.")
+    if "-" in (arguments.task_file, *arguments.task):
+        task = as_text(sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b"", "The task on stdin")
+    elif arguments.task_file:
+        task = read_text(Path(arguments.task_file))
+    else:
+        task = well_formed("".join(arguments.task))
+    if not task.strip():
+        raise UsageError("The task is empty", 'Say what to do, as in: resolve "mean() rounds down; fix it"')
+    return task.strip()
+
+
+def folder_of(given: str, flag: str = "--repo") -> Path:
+    try:
+        folder = Path(given).expanduser().resolve(strict=True)
+        os.scandir(folder).close()
+    except (OSError, RuntimeError) as error:
+        why = getattr(error, "strerror", error)
+        raise UsageError(f"Cannot use the folder {given}: {why}", f"Check {flag}.") from error
+    return folder
+
+
+def option_flags(arguments: Namespace) -> dict[str, Any]:
+    given = {name: getattr(arguments, name, None) for name in Options.model_fields}
+    return {name: _well_formed(value) for name, value in given.items() if value is not None}
+
+
+def output_file(given: str | None, flag: str) -> Path | None:
+    if given is None:
+        return None
+    path = Path(given).expanduser().absolute()
+    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise UsageError(f"{flag} cannot write {given}", "Name a file in a folder that exists and is yours.")
+    return path
+
+
+def _well_formed(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_well_formed(each) for each in value]
+    return well_formed(value) if isinstance(value, str) else value

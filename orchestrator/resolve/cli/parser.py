@@ -1,0 +1,141 @@
+"""The grammar of the command line. Imports nothing heavy, so that `--help` is instant."""
+
+import argparse
+import difflib
+import re
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from resolve.cli.run_flags import add_run_flags, add_task_flags, positive
+from resolve.core.errors import UsageError
+
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False, **settings)
+
+    def error(self, message: str) -> NoReturn:
+        flags = [flag for flag in self._option_string_actions if flag.startswith("--")]
+        unknown = re.match(r"unrecognized arguments: (--[\w-]+)", message)
+        near = difflib.get_close_matches(unknown[1], flags, n=1) if unknown else []
+        raise UsageError(message, f"Did you mean {near[0]}?" if near else f"See `{self.prog} --help`.")
+
+
+def parse(argv: list[str]) -> argparse.Namespace:
+    """Anything that does not begin with a command is a run."""
+    name = argv[0] if argv and argv[0] in _COMMANDS else None
+    if name:
+        summary, define = _COMMANDS[name]
+        define(parser := Parser(prog=f"resolve {name}", description=summary))
+        return parser.parse_args(argv[1:])
+    _run(parser := Parser(prog="resolve", description=_overview()))
+    parser.add_argument("--version", dest="handler", action="store_const", const="about:version", help="the version")
+    parser.set_defaults(handler="run:run")
+    if not argv:
+        parser.print_help()
+        parser.exit(2)
+    arguments = parser.parse_intermixed_args(argv)
+    _refuse_mistyped_command(arguments.task)
+    return arguments
+
+
+def _overview() -> str:
+    commands = "\n".join(f"  {name:8}{summary}" for name, (summary, _) in _COMMANDS.items() if name != "run")
+    example = 'resolve --multi-agent --check "pytest -q" "mean() rounds down; fix it"'
+    return f"Takes a task and a repository, and returns a patch with proof.\n\n  {example}\n\ncommands:\n{commands}"
+
+
+def _refuse_mistyped_command(words: list[str]) -> None:
+    if words and (near := difflib.get_close_matches(words[0], _COMMANDS, n=1, cutoff=0.7)) and " " not in words[0]:
+        meant = " ".join(["resolve", near[0], *words[1:]])
+        cause = "A command comes before its options" if near[0] == words[0] else f"There is no command {words[0]!r}"
+        raise UsageError(cause, f"Did you mean `{meant}`? To give it as a task, use `resolve run`.")
+
+
+def _run(parser: Parser) -> None:
+    parser.usage = '%(prog)s [OPTIONS] "task"'
+    add_task_flags(parser, add_run_flags(parser))
+    parser.set_defaults(handler="run:run")
+
+
+def _demo(parser: Parser) -> None:
+    parser.usage = "%(prog)s [OPTIONS]"
+    add_run_flags(parser)
+    parser.set_defaults(handler="run:demo")
+
+
+def _runs(parser: Parser) -> None:
+    add = _actions(parser, "runs")
+    listing = add("list", "the newest runs")
+    listing.add_argument("--limit", type=positive, default=20, metavar="N", help="how many (20)")
+    listing.add_argument("--cursor", help="the `next` of the page before")
+    helps = {"show": "a run's result", "transcript": "what roles were sent and said", "diff": "a run's patch"}
+    for name, summary in helps.items():
+        action = add(name, summary)
+        action.add_argument("run", nargs="?", default="last", metavar="RUN", help="an id, a unique prefix or `last`")
+        if name == "transcript":
+            action.add_argument("role", nargs="?", metavar="ROLE", help="planner, solver or evaluator (all)")
+            action.add_argument("--role", dest="role_flag", help=argparse.SUPPRESS)
+    add("rm", "delete runs and all that they stored").add_argument("runs", nargs="+", metavar="RUN")
+
+
+def _images(parser: Parser) -> None:
+    add = _actions(parser, "images")
+    add("list", "the bundled images, and which are built")
+    build = add("build", "build one, unless it is there")
+    build.add_argument("recipe", nargs="?", default="python", metavar="RECIPE", help="(python)")
+    build.add_argument("--base-image", metavar="NAME", help="a Debian-based image to build on")
+
+
+def _serve(parser: Parser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="(127.0.0.1)")
+    parser.add_argument("--port", type=int, default=8765, help="(8765)")
+    parser.set_defaults(handler="serve:serve")
+
+
+def _clean(parser: Parser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="say what would go, and remove nothing")
+    parser.add_argument("--older-than", type=_duration, default=0, metavar="AGE", help="such as 12h or 7d")
+    parser.add_argument("--all", action="store_true", help="also the checkpoints of runs that did not finish")
+    _takes_json(parser, "clean:clean")
+
+
+def _doctor(parser: Parser) -> None:
+    parser.add_argument("--model", metavar="P/NAME")
+    parser.add_argument("--image", metavar="NAME")
+    _takes_json(parser, "doctor:doctor")
+
+
+def _actions(parser: Parser, module: str) -> Callable[[str, str], Parser]:
+    actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
+
+    def add(name: str, summary: str) -> Parser:
+        action = actions.add_parser(name, help=summary, description=summary)
+        _takes_json(action, f"{module}:{name}_action")
+        return action
+
+    return add
+
+
+def _takes_json(parser: Parser, handler: str) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.set_defaults(handler=handler)
+
+
+def _duration(text: str) -> float:
+    if not (found := re.fullmatch(r"(\d+(?:\.\d+)?) ?([smhdw])", text.strip())):
+        raise argparse.ArgumentTypeError(f"{text!r} is not an age such as 30m, 12h or 7d")
+    return float(found[1]) * _SECONDS[found[2]]
+
+
+_COMMANDS: dict[str, tuple[str, Callable[[Parser], None]]] = {
+    "run": ("One run on the current folder.", _run),
+    "demo": ("watch a run on a bundled bug; needs no key", _demo),
+    "runs": ("list, show, transcript, diff, rm: past and live runs", _runs),
+    "serve": ("the HTTP API", _serve),
+    "doctor": ("check the engine, the image and the model", _doctor),
+    "images": ("build, list: sandbox images", _images),
+    "clean": ("remove what runs left behind", _clean),
+}

@@ -1,0 +1,32 @@
+"""Lets a signal stop a run in good order."""
+
+import asyncio
+import os
+import signal
+from collections.abc import Awaitable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Interruption:
+    """The first signal cancels the work. The second ends the process; its containers then go by themselves."""
+
+    def __init__(self) -> None:
+        self.exit_code = 0
+
+    async def around(self, work: Awaitable[T]) -> T:
+        task = asyncio.current_task()
+        assert task
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
+                asyncio.get_running_loop().add_signal_handler(number, self._stop, task, number)
+        return await work
+
+    def _stop(self, task: "asyncio.Task[object]", number: int) -> None:
+        if self.exit_code:
+            if os.isatty(2):
+                os.write(2, b"\x1b[?25h\n")  # the live view hid the cursor
+            os._exit(self.exit_code)
+        self.exit_code = 128 + number
+        task.cancel()

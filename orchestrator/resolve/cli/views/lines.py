@@ -1,0 +1,55 @@
+"""One line for each event that a watcher would care about."""
+
+from typing import NamedTuple
+
+from resolve.cli.terminal import one_line
+from resolve.core import events
+from resolve.core.text import listed
+
+
+class Line(NamedTuple):
+    who: str
+    text: str
+    style: str = ""
+
+
+def lines_for(event: events.Event) -> list[Line]:
+    who = event.role or "resolve"
+    return [Line(who, one_line(text, 200), style) for text, style in _by_role(event) or _by_program(event)]
+
+
+def _by_role(event: events.Event) -> list[tuple[str, str]]:
+    match event:
+        case events.Message(speaker="assistant") if event.text.strip():
+            return [(event.text, "italic")]
+        case events.Planned():
+            return [(f"plan {number}: {step.goal}", "") for number, step in enumerate(event.steps, 1)]
+        case events.ToolCall(tool="read_file" | "list_dir" | "glob" | "grep"):
+            return [(f"{event.tool} {event.subject}", "dim")]
+        case events.CommandRun():
+            return [(f"$ {one_line(event.command, 60)}  ({_ending(event.exit_code)})", "")]
+        case events.FileEdit():
+            return [(f"edit {event.path}  +{event.added} -{event.removed}", "cyan")]
+        case events.ToolResult(is_error=True):
+            return [(event.output, "yellow")]
+        case events.TurnEnded(ending="submit_verdict"):
+            return [(f"says {event.result['verdict']}", "")]
+    return []
+
+
+def _by_program(event: events.Event) -> list[tuple[str, str]]:
+    match event:
+        case events.Prepared() if kept_out := [each.path for each in event.left_out if each.why != "cache"]:
+            return [(f"kept out of the sandbox: {listed(kept_out)}", "yellow")]
+        case events.Note():
+            return [(event.text, "yellow")]
+        case events.CheckRun():
+            style = "green" if event.exit_code == 0 else "red"
+            return [(f"{event.tree}: $ {one_line(event.command, 60)}  ({_ending(event.exit_code)})", style)]
+        case events.RoundEnded():
+            return [(f"{event.judgement.verdict}, so another round: {' '.join(event.judgement.reasons)}", "yellow")]
+    return []
+
+
+def _ending(exit_code: int | None) -> str:
+    return "timed out" if exit_code is None else f"exit {exit_code}"

@@ -1,0 +1,83 @@
+"""The view in a terminal: finished steps scroll by, above a panel that says what is happening now."""
+
+import time
+from contextlib import suppress
+
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.spinner import Spinner
+from rich.text import Text
+
+from resolve.cli.terminal import one_line
+from resolve.cli.views.figures import duration, spend
+from resolve.cli.views.lines import lines_for
+from resolve.core import events
+from resolve.core.run import Run
+
+_COLOURS = {"planner": "magenta", "solver": "blue", "gate": "yellow", "evaluator": "green"}
+
+
+class LiveView:
+    def __init__(self) -> None:
+        self._console = Console(stderr=True, highlight=False)
+        self._spinner = Spinner("dots" if self._console.encoding.startswith("utf") else "line", style="cyan")
+        self._run: Run | None = None
+        self._began = time.monotonic()
+        self._role, self._doing = "", "copying the repository and starting a sandbox"
+        self._live = Live(console=self._console, get_renderable=self._panel, transient=True, redirect_stdout=False)
+
+    def __enter__(self) -> "LiveView":
+        self._live.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with suppress(OSError):
+            self._live.stop()
+
+    def on_event(self, event: events.Event) -> None:
+        if self._run:
+            self._run.apply(event)
+        else:
+            self._run = Run.fold([event])
+            self._print(Text.assemble((f"{'task':10}", "bold"), one_line(self._run.start.task, 200)))
+        self._follow(event)
+        for who, text, style in lines_for(event):
+            self._print(Text.assemble((f"{who:10}", _COLOURS.get(who, "bold")), (text, style)))
+
+    def on_progress(self, text: str) -> None:
+        self._doing = text
+        self._print(Text.assemble((f"{'set-up':10}", "bold"), (one_line(text, 200), "dim")))
+
+    def _follow(self, event: events.Event) -> None:
+        match event:
+            case events.PhaseChanged():
+                self._role, self._doing = event.role or "", "running the checks" if event.role == "gate" else "thinking"
+            case events.ToolCall():
+                self._doing = f"{event.tool} {event.subject}"
+            case events.Answer():
+                self._doing = "thinking"
+            case events.VerdictGiven():
+                self._role, self._doing = "", "writing the patch"
+
+    def _print(self, text: Text) -> None:
+        with suppress(OSError):  # the terminal may have been closed
+            self._console.print(text, no_wrap=True, overflow="ellipsis")
+
+    def _panel(self) -> RenderableType:
+        run = self._run
+        if not run:
+            return Text()
+        stages = [stage for stage in _COLOURS if stage == "gate" or stage in run.options.roles]
+        route = Text(" > ", "dim").join(
+            Text(stage, f"not dim bold {_COLOURS[stage]}" if stage == self._role else "") for stage in stages
+        )
+        route.append(f"   round {len(run.rounds) + 1} of {run.options.max_rounds}")
+        doing = Text.assemble(
+            self._spinner.render(time.monotonic()),  # type: ignore[arg-type]
+            (f" {run.phase or 'preparing'}: ", "bold"),
+            one_line(self._doing, 200),
+        )
+        figures = Text(f"{spend(run.spend)}, {duration(time.monotonic() - self._began)}   Ctrl-C stops", "dim")
+        for line in (route, doing, figures):
+            line.no_wrap, line.overflow = True, "ellipsis"
+        return Group(Text(), route, doing, figures)

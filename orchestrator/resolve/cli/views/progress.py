@@ -1,0 +1,42 @@
+"""Shows a run as it goes, on stderr."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Protocol
+
+from resolve.cli.terminal import say
+from resolve.cli.views.lines import lines_for
+from resolve.core.events import Event
+
+
+class View(Protocol):
+    def on_event(self, event: Event) -> None: ...
+
+    def on_progress(self, text: str) -> None: ...
+
+
+class PlainView:
+    def __init__(self, silent: bool) -> None:
+        self._silent = silent
+
+    def on_event(self, event: Event) -> None:
+        for line in lines_for(event):
+            self.on_progress(f"{line.who:10}{line.text}")
+
+    def on_progress(self, text: str) -> None:
+        if not self._silent:
+            with suppress(OSError):  # a closed stderr does not stop the run
+                say(text)
+
+
+@contextmanager
+def watching(silent: bool) -> Iterator[View]:
+    if silent or not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+        yield PlainView(silent)
+        return
+    from resolve.cli.views.live import LiveView
+
+    with LiveView() as view:
+        yield view

@@ -1,0 +1,86 @@
+"""A run's result for a person: the verdict, why, what changed, and what to do next."""
+
+import shlex
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from resolve.cli.terminal import harmless, one_line, show
+from resolve.cli.views.figures import duration, spend
+from resolve.core.changes import FileChange
+from resolve.core.result import Result
+from resolve.core.text import listed
+
+_MOST_FILES = 30
+_COLOURS = {"pass": "green", "answered": "green", "fail": "red", "error": "red"}
+_PROOFS = {"red_to_green": "proven: it fails without the patch and passes with it", "no_regression": "nothing broke"}
+
+Styled = tuple[str, str]
+
+
+def show_summary(result: Result, with_task: bool = False) -> None:
+    blocks = [_task(result) if with_task else [], _verdict(result), _files(result), _next(result)]
+    _show([line for block in map(list, blocks) if block for line in [("", ""), *block]])
+
+
+def show_diff(patch: str) -> None:
+    styles = {"+": "green", "-": "red", "@": "cyan", "d": "bold"}
+    _show([(line, styles.get(line[:1], "")) for line in patch.splitlines()])
+
+
+def _show(lines: list[Styled]) -> None:
+    if not sys.stdout.isatty():
+        show("\n".join(text for text, _ in lines).strip("\n"))
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    Console().print(Text("\n").join(Text(harmless(text), style) for text, style in lines), soft_wrap=True)
+
+
+def _task(result: Result) -> Iterator[Styled]:
+    yield f"Task: {one_line(result.task, 300)}", ""
+    yield f"In:   {result.repo}", ""
+
+
+def _verdict(result: Result) -> Iterator[Styled]:
+    outcome = result.verdict or result.status
+    detail = _PROOFS.get(result.proof) if outcome == "pass" else result.phase if not result.verdict else None
+    yield outcome.upper() + (f" ({detail})" if detail else ""), f"bold {_COLOURS.get(outcome, 'yellow')}"
+    yield from ((f"  - {reason}", "") for reason in result.reasons)
+    if result.error:
+        yield f"  {result.error}", "red"
+    if result.summary:
+        yield "", ""
+        yield result.summary if outcome == "answered" else f"The solver says: {result.summary}", ""
+
+
+def _files(result: Result) -> Iterator[Styled]:
+    shown = [(_name(file), file) for file in result.files[:_MOST_FILES]]
+    width = min(max((len(name) for name, _ in shown), default=0), 60)
+    for name, file in shown:
+        size = "binary" if file.binary else f"+{file.added} -{file.removed}"
+        yield f"  {name:{width}}  {size}" + (f"  ({file.change})" if file.change != "modified" else ""), "cyan"
+    if len(result.files) > _MOST_FILES:
+        yield f"  and {len(result.files) - _MOST_FILES:,} more", "cyan"
+    if result.left_out:
+        ranked = sorted(result.left_out, key=lambda each: each.why == "cache")
+        yield f"  Left out: {listed([f'{each.path} ({each.why})' for each in ranked], 4)}", "dim"
+
+
+def _name(file: FileChange) -> str:
+    return one_line(f"{file.old_path} -> {file.path}" if file.old_path else file.path, 300)
+
+
+def _next(result: Result) -> Iterator[Styled]:
+    if result.applied:
+        yield "The patch is applied to your files.", "bold"
+    if result.branch:
+        yield f"The patch is committed to the branch {result.branch}.", "bold"
+    if result.files:
+        yield f"Read it:   resolve runs diff {result.run_id}", ""
+    if result.patch and not (result.applied or result.branch):
+        elsewhere = "" if Path(result.repo) == Path.cwd() else f"-C {shlex.quote(result.repo)} "
+        command = f"git {elsewhere}apply {shlex.quote(result.patch)}"
+        yield (f"Apply it:  {command}", "bold") if result.verdict == "pass" else (f"Apply it anyway:  {command}", "")
+    yield f"Run {result.run_id}: {spend(result.usage)}, {duration(result.seconds)}", "dim"

@@ -1,0 +1,189 @@
+"""A Chat Completions server on loopback that plays a script, and refuses what the real API refuses."""
+
+import json
+import re
+import threading
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+KEY = "sk-test-1234567890abcdef"
+ENDINGS = {"submit_plan": "planner", "finish": "solver", "submit_verdict": "evaluator"}
+
+
+@dataclass
+class Say:
+    """A reply. `a + b` is one reply that holds the calls of both."""
+
+    text: str = ""
+    calls: list = field(default_factory=list)
+    finish: str | None = None
+
+    def __add__(self, other):
+        return Say(self.text + other.text, self.calls + other.calls)
+
+
+@dataclass
+class Raw:
+    """An HTTP answer, as given. A list is sent in those pieces; with `drop`, the connection then breaks."""
+
+    status: int
+    body: bytes | list
+    headers: dict = field(default_factory=dict)
+    drop: bool = False
+
+
+def call(tool, /, **arguments):
+    return Say(calls=[(tool, json.dumps(arguments))])
+
+
+def sh(command, **more):
+    return call("shell", command=command, **more)
+
+
+def refusal(status, code, message, **headers):
+    return Raw(status, json.dumps({"error": {"message": message, "type": code, "code": code}}).encode(), headers)
+
+
+def stream(*chunks, drop=False):
+    pieces = [f"data: {each if isinstance(each, str) else json.dumps(each)}\n\n".encode() for each in chunks]
+    return Raw(200, pieces, {"Content-Type": "text/event-stream"}, drop)
+
+
+def delta(finish=None, **fields):
+    return {"choices": [{"index": 0, "delta": fields, "finish_reason": finish}]}
+
+
+PLAN = call("submit_plan", steps=[{"goal": "Mend it."}])
+FINISH = call("finish", summary="Mended.")
+AGREE = call("submit_verdict", verdict="pass", reasons=["It does what was asked."])
+
+
+@dataclass
+class Request:
+    role: str
+    body: dict
+    headers: dict
+
+    @property
+    def messages(self):
+        return self.body["messages"]
+
+    @property
+    def text(self):
+        return "\n".join(message["content"] for message in self.messages)
+
+    @property
+    def position(self):
+        """How many replies this conversation has had."""
+        return sum(message["role"] == "assistant" for message in self.messages)
+
+    @property
+    def news(self):
+        """What follows the model's last reply."""
+        replies = [index for index, message in enumerate(self.messages) if message["role"] == "assistant"]
+        return [message["content"] for message in self.messages[replies[-1] + 1 if replies else 0 :]]
+
+
+class Script:
+    """Each role's steps, in order; the last repeats. A step is a `Say`, a `Raw`, or a function of the request."""
+
+    def __init__(self, planner=(PLAN,), solver=(FINISH,), evaluator=(AGREE,), other=()):
+        self.steps = {"planner": planner, "solver": solver, "evaluator": evaluator, "other": other}
+        self.requests, self.faults = [], []
+        self._server = _Server(("127.0.0.1", 0), _Handler)
+        self._server.script = self
+        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._server.shutdown()
+        self._server.server_close()
+        assert not self.faults
+
+    def of(self, role):
+        return [request for request in self.requests if request.role == role]
+
+    def told(self, role, step):
+        """The answer to that step of the role's script."""
+        return "\n".join(next(each for each in self.of(role) if each.position == step + 1).news)
+
+    def answer(self, body, headers):
+        names = [tool["function"]["name"] for tool in body.get("tools", [])]
+        request = Request(next((ENDINGS[name] for name in names if name in ENDINGS), "other"), body, headers)
+        self.requests.append(request)
+        if fault := _fault(body):
+            self.faults.append(fault)
+            return refusal(400, "invalid_request_error", fault)
+        steps = self.steps[request.role]
+        step = steps[min(request.position, len(steps) - 1)]
+        reply = step(request) if callable(step) else step
+        return reply if isinstance(reply, Raw) else _streamed(reply, f"call_{len(self.requests)}")
+
+
+def _fault(body):
+    owed = set()
+    for message in body["messages"]:
+        if message["role"] == "tool":
+            if message["tool_call_id"] not in owed:
+                return "a result for no call"
+            owed.remove(message["tool_call_id"])
+            continue
+        calls = message.get("tool_calls", [])
+        if owed or not (message["content"] or calls):
+            return "a call with no result, or an empty message"
+        if not all(re.fullmatch(r"\s*\{.*\}\s*", each["function"]["arguments"], re.S) for each in calls):
+            return "arguments that are no object"
+        owed = {each["id"] for each in calls}
+    return "a call with no result" if owed else None
+
+
+def _streamed(reply, stem):
+    chunks = [delta(role="assistant", content=reply.text)]
+    for index, (name, arguments) in enumerate(reply.calls):
+        first = {"index": index, "id": f"{stem}_{index}", "type": "function"}
+        half = len(arguments) // 2
+        chunks.append(delta(tool_calls=[first | {"function": {"name": name, "arguments": arguments[:half]}}]))
+        chunks.append(delta(tool_calls=[{"index": index, "function": {"arguments": arguments[half:]}}]))
+    usage = {"prompt_tokens": 100, "completion_tokens": 10, "prompt_tokens_details": {"cached_tokens": 40}}
+    finish = reply.finish or ("tool_calls" if reply.calls else "stop")
+    return stream(*chunks, delta(finish), {"choices": [], "usage": usage}, "[DONE]")
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 64
+
+    def handle_error(self, request, client_address):
+        """Tests kill the client in mid-request."""
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def log_message(self, *_):
+        pass
+
+    def do_GET(self):
+        self._send(self._refused() or Raw(200, json.dumps({"data": [{"id": "scripted"}, {"id": "spare"}]}).encode()))
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self._send(self._refused() or self.server.script.answer(body, dict(self.headers)))
+
+    def _refused(self):
+        given = self.headers.get("Authorization", "").removeprefix("Bearer ")
+        return None if given == KEY else refusal(401, "invalid_api_key", f"Incorrect API key provided: {given}")
+
+    def _send(self, raw):
+        self.send_response(raw.status)
+        for name, value in {"Content-Type": "application/json", **raw.headers}.items():
+            self.send_header(name.replace("_", "-"), value)
+        self.send_header("Transfer-Encoding", "chunked")
+        self.end_headers()
+        for piece in filter(None, raw.body if isinstance(raw.body, list) else [raw.body]):
+            self.wfile.write(b"%x\r\n%b\r\n" % (len(piece), piece))
+        self.wfile.write(b"" if raw.drop else b"0\r\n\r\n")
+        self.close_connection = raw.drop

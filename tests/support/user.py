@@ -1,0 +1,106 @@
+"""A user at a shell, with a home and a project of their own."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+
+from tests.support.files import GIT_ENVIRONMENT, commit, git
+from tests.support.model import KEY, call
+
+TOKEN = "token-of-the-tests"
+TASK = "area() gives the wrong answer; mend it."
+PYTEST = "python3 -m pytest -q"
+SHAPES = "def area(w, h):\n    return w + h\n\n\ndef perimeter(w, h):\n    return 2 * (w + h)\n"
+TEST_PERIMETER = "from shapes import area, perimeter\n\n\ndef test_perimeter():\n    assert perimeter(2, 3) == 10\n"
+TEST_AREA = "\n\ndef test_area():\n    assert area(2, 3) == 6\n"
+PROJECT = {"shapes.py": SHAPES, "tests/test_shapes.py": TEST_PERIMETER + TEST_AREA}
+MEND = call("edit_file", path="shapes.py", old_string="return w + h", new_string="return w * h")
+MENDED = SHAPES.replace("return w + h", "return w * h")
+# Tells the bug from the fix without starting pytest, for tests that are about something else.
+QUICK_CHECK = "grep -q 'w [*] h' shapes.py"
+
+
+@dataclass
+class Done:
+    code: int
+    raw: bytes
+    stderr: str
+
+    @property
+    def stdout(self):
+        return self.raw.decode()
+
+    @property
+    def json(self):
+        assert self.raw, self.stderr
+        return json.loads(self.raw)
+
+    @property
+    def ending(self):
+        return self.code, self.json["verdict"]
+
+
+class User:
+    def __init__(self, root):
+        self.root, self.repo, self.home = root, root / "project", root / "home"
+        self.repo.mkdir()
+        self.home.mkdir()
+        self.variables = {}
+        self.program = [sys.executable, "-m", "resolve"]
+
+    def commit(self, files=PROJECT):
+        commit(self.repo, files)
+
+    def environment(self, script=None):
+        kept = {k: v for k, v in os.environ.items() if not k.startswith(("RESOLVE_", "OPENAI_", "ANTHROPIC_"))}
+        own = {"RESOLVE_HOME": str(self.home), "RESOLVE_TOKEN": TOKEN, **GIT_ENVIRONMENT}
+        if script:
+            own |= {"RESOLVE_MODEL": "openai/scripted", "OPENAI_BASE_URL": script.url, "OPENAI_API_KEY": KEY}
+        return kept | own | self.variables
+
+    def start(self, *arguments, script=None, stdin=subprocess.DEVNULL):
+        command, pipe = [*self.program, *map(str, arguments)], subprocess.PIPE
+        return subprocess.Popen(
+            command, cwd=self.repo, env=self.environment(script), stdin=stdin, stdout=pipe, stderr=pipe
+        )
+
+    def finish(self, process, stdin=None):
+        with process:
+            try:
+                stdout, stderr = process.communicate(stdin, timeout=300)
+            finally:
+                process.kill()
+        assert b"Traceback" not in stderr, stderr.decode()
+        return Done(process.returncode, stdout, stderr.decode())
+
+    def resolve(self, *arguments, script=None, stdin=b""):
+        return self.finish(self.start(*arguments, script=script, stdin=subprocess.PIPE), stdin)
+
+    def run(self, script, *options, task=TASK):
+        """One run with `--json`, against the script."""
+        with script:
+            return self.resolve("--json", *options, task, script=script)
+
+    def patched(self, done):
+        """A copy of the project, with the run's patch put on it by plain git."""
+        copy = self.root / f"patched-{done.json['run_id']}"
+        shutil.copytree(self.repo, copy, symlinks=True)
+        git(copy, "apply", done.json["patch"])
+        return copy
+
+
+def containers(run_id):
+    listing = ["docker", "ps", "--all", "--quiet", "--filter", f"label=resolve.run={run_id}"]
+    return subprocess.check_output(listing, text=True).split()
+
+
+def eventually(probe, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (value := probe()):
+        assert time.monotonic() < deadline, "it never came about"
+        time.sleep(0.05)
+    return value
