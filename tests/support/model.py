@@ -3,6 +3,7 @@
 import json
 import re
 import threading
+import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -63,6 +64,7 @@ class Request:
     role: str
     body: dict
     headers: dict
+    waited: float  # seconds since the last reply was sent
 
     @property
     def messages(self):
@@ -89,7 +91,7 @@ class Script:
 
     def __init__(self, planner=(PLAN,), solver=(FINISH,), evaluator=(AGREE,), other=()):
         self.steps = {"planner": planner, "solver": solver, "evaluator": evaluator, "other": other}
-        self.requests, self.faults = [], []
+        self.requests, self.faults, self.connections = [], [], 0
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.script = self
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
@@ -110,9 +112,9 @@ class Script:
         """The answer to that step of the role's script."""
         return "\n".join(next(each for each in self.of(role) if each.position == step + 1).news)
 
-    def answer(self, body, headers):
+    def answer(self, body, headers, waited):
         names = [tool["function"]["name"] for tool in body.get("tools", [])]
-        request = Request(next((ENDINGS[name] for name in names if name in ENDINGS), "other"), body, headers)
+        request = Request(next((ENDINGS[name] for name in names if name in ENDINGS), "other"), body, headers, waited)
         self.requests.append(request)
         if fault := _fault(body):
             self.faults.append(fault)
@@ -154,6 +156,11 @@ def _streamed(reply, stem):
 
 class _Server(ThreadingHTTPServer):
     request_queue_size = 64
+    replied = 0
+
+    def verify_request(self, request, client_address):
+        self.script.connections += 1
+        return True
 
     def handle_error(self, request, client_address):
         """Tests kill the client in mid-request."""
@@ -170,8 +177,10 @@ class _Handler(BaseHTTPRequestHandler):
         self._send(self._refused() or Raw(200, json.dumps({"data": [{"id": "scripted"}, {"id": "spare"}]}).encode()))
 
     def do_POST(self):
+        waited = time.monotonic() - self.server.replied
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self._send(self._refused() or self.server.script.answer(body, dict(self.headers)))
+        self._send(self._refused() or self.server.script.answer(body, dict(self.headers), waited))
+        self.server.replied = time.monotonic()
 
     def _refused(self):
         given = self.headers.get("Authorization", "").removeprefix("Bearer ")

@@ -48,7 +48,8 @@ def _overview() -> str:
 
 
 def _refuse_mistyped_command(words: list[str]) -> None:
-    if words and (near := difflib.get_close_matches(words[0], _COMMANDS, n=1, cutoff=0.7)) and " " not in words[0]:
+    if words and " " not in words[0] and (near := difflib.get_close_matches(words[0], _COMMANDS, cutoff=0.7)):
+        near.sort(key=lambda name: sorted(name) != sorted(words[0]))  # swapped letters are the likeliest slip
         meant = " ".join(["resolve", near[0], *words[1:]])
         cause = "A command comes before its options" if near[0] == words[0] else f"There is no command {words[0]!r}"
         raise UsageError(cause, f"Did you mean `{meant}`? To give it as a task, use `resolve run`.")

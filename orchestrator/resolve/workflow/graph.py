@@ -62,6 +62,13 @@ def build() -> CompiledStateGraph[State, Context, State, State]:
     return graph.compile()
 
 
+def drawing() -> str:
+    """The compiled graph, in Mermaid."""
+    edges = build().get_graph().edges
+    lines = (f"    {each.source} -->{f'|{each.data}|' if each.data else ''} {each.target}" for each in edges)
+    return "\n".join(["flowchart TD", *sorted(lines)])
+
+
 async def run_graph(context: Context) -> None:
     limit = len(_ROUTES) * (context.run.options.max_rounds + 1)
     with tracing_context(enabled=False):  # an ambient LANGSMITH_TRACING would send the run's state out

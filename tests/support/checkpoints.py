@@ -1,0 +1,81 @@
+"""A run's files with no model and no container: a test changes the checked-out folder itself."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from resolve.adapters.git.checkpoints import GitCheckpoints
+from resolve.adapters.git.users_tree import UsersRepository
+from resolve.core.events import Prepared
+from tests.support.files import GIT_ENVIRONMENT
+
+ODD_NAMES = [
+    "a b",
+    " lead",
+    "trail ",
+    "-rf",
+    ":(top)x",
+    "*",
+    "tab\there",
+    "new\nline",
+    "return\r",
+    'quo"te',
+    '"quoted"',
+    "back\\slash",
+    "é/日本語",
+    os.fsdecode(b"latin\xe9/\xff"),
+    "a b/a b",
+    "dev/null",
+]
+
+
+class Work:
+    """The base of `source`, checked out in `folder`. Its own files go under `scratch`."""
+
+    def __init__(self, source, scratch, outside=()):
+        self.source, self.home = source, Path(tempfile.mkdtemp(dir=scratch))
+        self.checkpoints = GitCheckpoints(self.home)
+        self.users_tree = UsersRepository(source, self.checkpoints)
+        taken, self.prefix = self.checkpoints.take_base(source, outside)
+        self.base, self.left_out = taken.checkpoint, reasons(taken)
+        self.start = Prepared(base=self.base, prefix=self.prefix, commit=self.users_tree.head(), image="", left_out=())
+        self.folder = self.home / "tree"
+        self.tree = self.checkpoints.check_out(self.base, self.folder, (os.getuid(), os.getgid()))
+
+    def head(self):
+        return self.tree.snapshot().checkpoint
+
+    def paths(self):
+        return self.checkpoints.paths(self.head())
+
+    def patch(self):
+        return self.checkpoints.patch(self.base, self.head(), self.prefix)
+
+    def restore(self, checkpoint):
+        """As a resumed run would, knowing only what is on the disk."""
+        folder = Path(tempfile.mkdtemp(dir=self.home), "tree")
+        GitCheckpoints(self.home).check_out(checkpoint, folder, (os.getuid(), os.getgid()))
+        return folder
+
+    def apply(self):
+        self.users_tree.apply(self.patch(), self.prefix)
+
+    def commit(self, branch="fix"):
+        self.users_tree.check_branch(branch)
+        self.users_tree.commit(branch, self.start, self.head(), "Fix it\n")
+
+
+def reasons(snapshot):
+    return {each.path: each.why for each in snapshot.left_out}
+
+
+def forget_git_settings(monkeypatch, home):
+    """Whoever runs the tests may have ignore rules and line-end settings of their own."""
+    for name, value in (GIT_ENVIRONMENT | {"XDG_CONFIG_HOME": str(home)}).items():
+        monkeypatch.setenv(name, value)
+
+
+def script(path, body):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
