@@ -24,7 +24,7 @@ ODD_NAMES = [
     "back\\slash",
     "é/日本語",
     os.fsdecode(b"latin\xe9/\xff"),
-    "a b/a b",
+    "x b/x b",
     "dev/null",
 ]
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from resolve.adapters.git import diffs
 from resolve.adapters.git.command import Git, GitError
 from resolve.adapters.git.ignore import CACHE_FILES, CACHE_FOLDERS, IgnoreRules
-from resolve.adapters.git.objects import Entries, TreeWriter, list_tree
+from resolve.adapters.git.objects import BaseWriter, Entries, LooseWriter, list_tree
 from resolve.adapters.git.source import Source
 from resolve.adapters.git.worktree import GitWorkTree, put_files
 from resolve.core.changes import FileChange, Snapshot
@@ -33,7 +33,7 @@ trustctime = false
 protectNTFS = false
 fsync = none
 [fastimport]
-unpackLimit = {unpack_limit}
+unpackLimit = 0
 [gc]
 auto = 0
 [user]
@@ -42,20 +42,23 @@ email = resolve@localhost
 """
 # Bytes go in and out as they are, whatever the repository's own attributes say.
 _ATTRIBUTES = "* -text -eol -filter -ident -working-tree-encoding !diff\n"
+_EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 
 
 class GitCheckpoints:
     def __init__(self, folder: Path) -> None:
+        folder = folder.absolute()
         self._base_dir, self._about = folder / "base.git", folder / "base.json"
         self.git = Git.private(folder / "checkpoints.git")
 
     def take_base(self, source: Path, outside: Collection[Path]) -> tuple[Snapshot, str]:
-        create_repository(self._base_dir, unpack_limit=0)
-        create_repository(self.git.folder, unpack_limit=100)
+        create_repository(self._base_dir)
+        create_repository(self.git.folder)
         (self.git.folder / "objects/info/alternates").write_text("../../base.git/objects\n")
+        source = source.resolve()
         tree = Source(source, spare=self.git)
         listing = tree.listing(outside)
-        writer = TreeWriter(Git.private(self._base_dir), None)
+        writer = BaseWriter(Git.private(self._base_dir))
         self._base_entries = put_files(writer, source, listing.files, listing)
         base = writer.finish()
         rules = tree.ignore_rules(self._base_entries)
@@ -71,7 +74,8 @@ class GitCheckpoints:
             git("read-tree", "--reset", base)
         if owner[0] != os.getuid():
             _give(folder, owner)
-        return GitWorkTree(self.git, folder, checkpoint, self.entries(checkpoint), self._base_entries, rules)
+        writer = LooseWriter(self.git.folder)
+        return GitWorkTree(writer, folder, checkpoint, self.entries(checkpoint), self._base_entries, rules)
 
     def entries(self, checkpoint: str) -> Entries:
         return self._base_entries if checkpoint == self._base[0] else list_tree(self.git, checkpoint)
@@ -80,7 +84,7 @@ class GitCheckpoints:
         return [readable(path) for path in sorted(self.entries(checkpoint))]
 
     def read(self, checkpoint: str, path: str) -> bytes | None:
-        for name in {path.encode(), unescaped(path)} if "\0" not in path else ():
+        for name in dict.fromkeys([path.encode(), unescaped(path)]) if "\0" not in path else ():
             try:
                 return self.git("cat-file", "blob", b"%s:%s" % (checkpoint.encode(), name))
             except GitError:
@@ -94,17 +98,28 @@ class GitCheckpoints:
         if old == new:
             return b""
         old, new = self._beneath(prefix, old), self._beneath(prefix, new)
-        patch = self.git("diff-tree", "-r", "-M", "--binary", old, new)
+        for renames in ("-M", "--no-renames"):  # git cannot apply the rename of a link whose place a folder takes
+            patch = self.git("diff-tree", "-r", renames, "--binary", old, new)
+            if self._applied(patch, old) == new:
+                return patch
+        raise StorageError("The patch does not rebuild the checked files", "Please report this as a bug.")
+
+    def _applied(self, patch: bytes, tree: str) -> str | None:
         with tempfile.TemporaryDirectory(dir=self.git.folder) as scratch:
             git = self.git.using(GIT_INDEX_FILE=Path(scratch, "index"))
-            git("read-tree", old)
-            git("apply", "--cached", "--whitespace=nowarn", stdin=patch)
-            if git.ask("write-tree") != new:
-                raise StorageError("The patch does not rebuild the checked files", "Please report this as a bug.")
-        return patch
+            git("read-tree", tree)
+            fits = git.ask("apply", "--cached", "--whitespace=nowarn", stdin=patch) is not None
+            return git.ask("write-tree") if fits else None
+
+    def raw_prefix(self, prefix: str) -> bytes:
+        """The bytes of a prefix that `take_base` gave, which its readable form does not always tell."""
+        own = os.fsencode(self._base[1].prefix)
+        return own if readable(own) == prefix else unescaped(prefix)
 
     def _beneath(self, prefix: str, tree: str) -> str:
-        for name in reversed(unescaped(prefix).split(b"/")[:-1]):
+        if tree == _EMPTY_TREE:  # git has no empty folders
+            return tree
+        for name in reversed(self.raw_prefix(prefix).split(b"/")[:-1]):
             tree = self.git("mktree", "-z", stdin=b"040000 tree %s\t%s\0" % (tree.encode(), name)).decode().strip()
         return tree
 
@@ -118,12 +133,12 @@ class GitCheckpoints:
         return list_tree(self.git, self._base[0])
 
 
-def create_repository(git_dir: Path, unpack_limit: int = 100) -> None:
+def create_repository(git_dir: Path) -> None:
     shutil.rmtree(git_dir, ignore_errors=True)
     for name in ("objects/info", "objects/pack", "refs/heads", "info"):
         (git_dir / name).mkdir(parents=True)
     (git_dir / "HEAD").write_text("ref: refs/heads/main\n")
-    (git_dir / "config").write_text(_CONFIG.format(unpack_limit=unpack_limit))
+    (git_dir / "config").write_text(_CONFIG)
     (git_dir / "info/attributes").write_text(_ATTRIBUTES)
     (git_dir / "info/exclude").write_text("".join(f"{name}\n" for name in CACHE_FOLDERS + CACHE_FILES))
 

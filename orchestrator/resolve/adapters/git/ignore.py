@@ -1,13 +1,11 @@
 """Which new files stay out of checkpoints: known caches, and what the base's own rules ignore."""
 
 import os
-from collections.abc import Iterable
-from contextlib import suppress
-from fnmatch import fnmatchcase
-from functools import cached_property
+import re
+from fnmatch import translate
+from functools import cache, cached_property
 
-from pathspec import GitIgnoreSpec
-
+from resolve.adapters.git.patterns import Pattern, patterns
 from resolve.core.changes import Reason
 
 CACHE_FOLDERS = (
@@ -31,6 +29,7 @@ CACHE_MARKERS = (b"CACHEDIR.TAG", b"pyvenv.cfg")  # a folder that holds one is a
 _CREDENTIALS = (
     ".env",
     ".env.*",
+    "*.env",
     ".envrc",
     ".netrc",
     ".npmrc",
@@ -53,20 +52,26 @@ _CREDENTIALS = (
     "*.jks",
     "*.tfstate",
 )
-_SAMPLES = ("*.example", "*.sample", "*.template", "*.dist")
+_CREDENTIAL_FOLDERS = (".ssh", ".aws", ".gnupg", ".kube")
+_SAMPLES = ("*.example", "*.sample", "*.template", "*.dist", "example.env", "sample.env")
 
 
 def is_cache(path: bytes, is_folder: bool) -> bool:
     return _named(path, CACHE_FOLDERS if is_folder else CACHE_FILES)
 
 
-def is_credential(path: bytes) -> bool:
-    return _named(path, _CREDENTIALS) and not _named(path, _SAMPLES)
+def is_credential(path: bytes, is_folder: bool) -> bool:
+    path = path.lower()
+    return _named(path, _CREDENTIAL_FOLDERS if is_folder else _CREDENTIALS) and not _named(path, _SAMPLES)
 
 
-def _named(path: bytes, patterns: Iterable[str]) -> bool:
-    name = os.fsdecode(path.rpartition(b"/")[2])
-    return any(fnmatchcase(name, pattern) for pattern in patterns)
+def _named(path: bytes, globs: tuple[str, ...]) -> bool:
+    return bool(_any_of(globs).match(path.rpartition(b"/")[2]))
+
+
+@cache
+def _any_of(globs: tuple[str, ...]) -> re.Pattern[bytes]:
+    return re.compile("|".join(map(translate, globs)).encode())
 
 
 class IgnoreRules:
@@ -76,27 +81,17 @@ class IgnoreRules:
         self.prefix, self.files = prefix, files
 
     @cached_property
-    def _strongest_first(self) -> list[tuple[str, GitIgnoreSpec]]:
-        return [(folder, _spec(text)) for folder, text in reversed(self.files)]
+    def _strongest_first(self) -> list[tuple[bytes, list[Pattern]]]:
+        return [(os.fsencode(folder), [*patterns(os.fsencode(text))][::-1]) for folder, text in reversed(self.files)]
 
     def reason(self, path: bytes, is_folder: bool) -> Reason | None:
         """Judges the last part of `path` only: the caller has already judged the folders above it."""
         if is_cache(path, is_folder):
             return "cache"
-        whole = self.prefix + os.fsdecode(path)
-        for folder, spec in self._strongest_first:
-            if whole.startswith(folder) and (ignored := _verdict(spec, whole[len(folder) :], is_folder)) is not None:
-                return "ignored" if ignored else None
+        whole = os.fsencode(self.prefix) + path
+        for folder, rules in self._strongest_first:
+            if whole.startswith(folder):
+                names = whole[len(folder) :].split(b"/")
+                if rule := next((each for each in rules if each.matches(names, is_folder)), None):
+                    return "ignored" if rule.ignores else None
         return None
-
-
-def _spec(text: str) -> GitIgnoreSpec:
-    spec = GitIgnoreSpec([], backend="simple")
-    for line in text.removeprefix("\ufeff").splitlines():
-        with suppress(ValueError):  # git passes over a pattern that it cannot read
-            spec += GitIgnoreSpec.from_lines([line], backend="simple")
-    return spec
-
-
-def _verdict(spec: GitIgnoreSpec, path: str, is_folder: bool) -> bool | None:
-    return spec.check_file(path + "/" * is_folder).include

@@ -1,91 +1,107 @@
 """Lists the user's tree as it is: tracked and untracked files, nested repositories, nothing ignored."""
 
 import os
+import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from resolve.adapters.git.command import Git, fields
 from resolve.adapters.git.ignore import CACHE_MARKERS, IgnoreRules, is_cache, is_credential
+from resolve.adapters.git.objects import folders_of
 from resolve.adapters.git.walk import Listing, walk
 from resolve.core.changes import Reason
+from resolve.core.errors import UsageError
 
 
 class Source:
-    """`spare` is an empty repository of ours, through which git reads a plain folder's `.gitignore` files."""
+    """`root` is a real path. Through `spare`, an empty repository of ours, git reads a plain folder's ignore files."""
 
     def __init__(self, root: Path, spare: Git) -> None:
         self._root, self._spare = root, spare
-        git = Git.users(root)
-        self.prefix = git.ask("rev-parse", "--show-prefix")
-        hidden = bool(self.prefix) and git.ask("check-ignore", "--quiet", ".") is not None
-        self._git = None if self.prefix is None or hidden else git
+        git = Git.users(self._root)
+        place = git.ask("rev-parse", "--is-inside-git-dir", "--show-prefix") or ""
+        in_git_dir, _, self._prefix = place.partition("\n")
+        if in_git_dir == "true":
+            raise UsageError(f"{root} is git's own folder, not a working tree", "Run in a checkout.")
+        self._git = git if place and not (self._prefix and is_ignored(git)) else None
+        self._git_dirs = git_dirs(git)
 
     def listing(self, outside: Collection[Path]) -> Listing:
-        is_tracked = dict(self._names(self._root, self._git))
-        tracked_folders = folders_of(path for path, tracked in is_tracked.items() if tracked)
+        skipped = [*(each.resolve() for each in outside), *self._git_dirs]
+        names = list(self._names(self._root, self._git, skipped))
+        is_tracked = {path: tracked for path, tracked, _ in names}
         folders = folders_of(is_tracked)
-        inside = [each.relative_to(self._root) for each in outside if each.is_relative_to(self._root)]
-        skipped = set(map(os.fsencode, inside))
+        vouched_for = folders_of(path for path, tracked, by_top in names if tracked and by_top)
 
         def wanted(path: bytes, is_folder: bool) -> bool | Reason:
-            if path in skipped or path not in (folders if is_folder else is_tracked):
+            if path not in (folders if is_folder else is_tracked):
                 return False
-            if path in tracked_folders if is_folder else is_tracked[path]:
+            if path in vouched_for if is_folder else is_tracked[path]:
                 return True
-            if is_cache(path, is_folder) or any(path + b"/" + marker in is_tracked for marker in CACHE_MARKERS):
+            if is_cache(path, is_folder) or any(is_tracked.get(path + b"/" + each) is False for each in CACHE_MARKERS):
                 return "cache"
-            return "credential" if not is_folder and is_credential(path) else True
+            return "credential" if is_credential(path, is_folder) else True
 
         return walk(self._root, wanted)
 
     def ignore_rules(self, paths: Iterable[bytes]) -> IgnoreRules:
-        prefix = self.prefix or ""
-        own = sorted((os.fsdecode(path) for path in paths if os.path.basename(path) == b".gitignore"), key=len)
-        files = [*self._outer_rules(), *((prefix + path.removesuffix(".gitignore"), self._root / path) for path in own)]
+        """The rules in force at `paths`, also those of a `.gitignore` that ignores itself."""
+        above = [self._prefix[:end] for end in (0, *(slash.end() for slash in re.finditer("/", self._prefix)))]
+        folders = (above if self._git else above[-1:]) + sorted(
+            f"{self._prefix}{os.fsdecode(folder)}/" for folder in folders_of(paths)
+        )
+        top = top_of(self._root, self._prefix)
+        in_tree = ((folder, top / folder / ".gitignore") for folder in folders)
+        files = [*self._outer_rules(), *(each for each in in_tree if not os.path.islink(each[1]))]
         texts = []
         for folder, file in files:
             with suppress(OSError):
                 if file.is_file():
                     texts.append((folder, os.fsdecode(file.read_bytes())))
-        return IgnoreRules(prefix, texts)
+        return IgnoreRules(self._prefix, texts)
 
     def _outer_rules(self) -> Iterator[tuple[str, Path]]:
-        if not self._git:
-            return
-        default = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "git", "ignore")
-        yield "", self._root / (self._git.ask("config", "--path", "core.excludesFile") or default)
-        yield "", self._root / (self._git.ask("rev-parse", "--git-path", "info/exclude") or os.devnull)
-        parts = Path(self.prefix or "").parts
-        for depth in range(len(parts)):
-            yield (
-                "".join(f"{part}/" for part in parts[:depth]),
-                self._root.parents[len(parts) - depth - 1] / ".gitignore",
-            )
+        if self._git:
+            default = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "git", "ignore")
+            configured = self._git.ask("config", "--path", "core.excludesFile")
+            yield "", top_of(self._root, self._prefix) / (configured or default)
+            yield "", self._root / (self._git.ask("rev-parse", "--git-path", "info/exclude") or os.devnull)
 
-    def _names(self, folder: Path, git: Git | None) -> Iterator[tuple[bytes, bool]]:
-        """Each path, and whether git tracks it."""
+    def _names(self, folder: Path, git: Git | None, skipped: list[Path]) -> Iterator[tuple[bytes, bool, bool]]:
+        """Each path, whether a repository tracks it, and whether it lies outside any untracked nested repository.
+
+        Git itself is kept out of `skipped`, which may hold trees that a model wrote.
+        """
+        top = top_of(folder, self._prefix) if git and folder == self._root else folder
+        inside = (os.fsencode(each.relative_to(top)) for each in skipped if folder in each.parents)
+        excludes = [b"--exclude=/" + re.escape(path) for path in inside]
         lister = git or self._spare.on_tree(folder)
-        for line in fields(lister("ls-files", "-zt", "--stage", "--cached", "--others", "--exclude-standard")):
+        for line in fields(lister("ls-files", "-zt", "--stage", "--others", "--exclude-standard", *excludes)):
             tracked = not line.startswith(b"?")
-            path = line.partition(b"\t")[2] if tracked else line[2:]
-            if line[2:].startswith(b"160000 ") if tracked else path.endswith(b"/"):
-                yield from self._nested(folder, path.rstrip(b"/"))
-            else:
-                yield path, tracked
+            path = (line.partition(b"\t")[2] if tracked else line[2:]).rstrip(b"/")
+            yield path, tracked, True
+            if line[2:].startswith(b"160000 ") if tracked else line.endswith(b"/"):
+                for name, tracked_inside, by_top in self._nested(folder / os.fsdecode(path), skipped):
+                    yield (path + b"/" + name).removeprefix(b"./"), tracked_inside, tracked and by_top
 
-    def _nested(self, folder: Path, path: bytes) -> Iterator[tuple[bytes, bool]]:
-        inner = folder / os.fsdecode(path)
-        if inner.is_dir() and not inner.is_symlink():
-            git = Git.users(inner)
-            is_own_top = git.ask("rev-parse", "--show-prefix") == ""
-            for name, tracked in self._names(inner, git if is_own_top else None):
-                yield path + b"/" + name, tracked
+    def _nested(self, folder: Path, skipped: list[Path]) -> Iterator[tuple[bytes, bool, bool]]:
+        if folder.is_dir() and folder.resolve() == folder:
+            git = Git.users(folder)
+            is_own_top = git.ask("rev-parse", "--is-inside-work-tree", "--show-prefix") == "true\n"
+            yield from self._names(folder, git if is_own_top else None, skipped)
 
 
-def folders_of(paths: Iterable[bytes]) -> set[bytes]:
-    folders: set[bytes] = set()
-    for path in paths:
-        while (path := path.rpartition(b"/")[0]) and path not in folders:
-            folders.add(path)
-    return folders
+def is_ignored(git: Git) -> bool:
+    """Whether the repository around `git.folder` ignores it."""
+    return git.ask("check-ignore", "--quiet", ".") is not None
+
+
+def git_dirs(git: Git) -> list[Path]:
+    """Where the repository keeps its own files, which need not be called `.git`."""
+    found = git.ask("rev-parse", "--git-common-dir")
+    return [(git.folder / found).resolve()] if found else []
+
+
+def top_of(folder: Path, prefix: str) -> Path:
+    return folder.parents[prefix.count("/") - 1] if prefix else folder

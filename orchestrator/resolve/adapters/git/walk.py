@@ -1,6 +1,7 @@
 """Reads a tree that something untrusted may be changing: no link is followed, no pipe is opened."""
 
 import os
+import re
 import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,6 +16,10 @@ from resolve.core.text import readable
 MAX_FILE_BYTES = 256 << 20
 _MAX_DEPTH, _MAX_PATH_BYTES = 128, 2048
 _FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
+# Git refuses names that NTFS or HFS+ would take for `.git`, and links that they would take for `.gitmodules`.
+_GIT = re.compile(rb"(?i)(?:^|\\)(?:\.git|git~1)[. ]*(?:\Z|[:\\])")
+_GITMODULES = re.compile(rb"(?i)(?:^|[/\\])(?:\.gitmodules|gitmod~[1-4]|gi7eba~[1-9])[. ]*(?:\Z|[:/])")
+_UNSEEN_BY_HFS = re.compile(rb"\xe2\x80[\x8c-\x8f\xaa-\xae]|\xe2\x81[\xaa-\xaf]|\xef\xbb\xbf")
 
 LINK, EXECUTABLE, PLAIN = b"120000", b"100755", b"100644"
 
@@ -41,7 +46,7 @@ def walk(root: Path, wanted: Filter) -> Listing:
 
 def _visit(descriptor: int, prefix: bytes, wanted: Filter, listing: Listing) -> None:
     for name in map(os.fsencode, os.listdir(descriptor)):
-        if name.lower() == b".git":
+        if name == b".git":
             continue
         path, shown = prefix + name, prefix + name
         try:
@@ -50,7 +55,7 @@ def _visit(descriptor: int, prefix: bytes, wanted: Filter, listing: Listing) -> 
             shown += b"/" * is_folder
             choice = wanted(path, is_folder)
             if choice is True:
-                choice = _unfit(path, status) or True
+                choice = "special file" if is_reserved(name) else _unfit(path, status) or True
             if isinstance(choice, str):
                 listing.left_out[shown] = choice
             elif choice and is_folder:
@@ -64,11 +69,15 @@ def _visit(descriptor: int, prefix: bytes, wanted: Filter, listing: Listing) -> 
             listing.left_out[shown] = "unreadable"
 
 
+def is_reserved(name: bytes) -> bool:
+    return bool(_GIT.search(name if name.isascii() else _UNSEEN_BY_HFS.sub(b"", name)))
+
+
 def _unfit(path: bytes, status: os.stat_result) -> Reason | None:
     if status.st_size > MAX_FILE_BYTES or len(path) > _MAX_PATH_BYTES or path.count(b"/") > _MAX_DEPTH:
         return "too large"
     if stat.S_ISLNK(status.st_mode):
-        return "special file" if b".gitmodules" in path.lower().split(b"/") else None  # git refuses such a link
+        return "special file" if _GITMODULES.search(_UNSEEN_BY_HFS.sub(b"", path)) else None
     return None if stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode) else "special file"
 
 

@@ -1,14 +1,12 @@
-"""Snapshots a folder that a model writes to. Host git never looks at it: it is fed what `walk` reads."""
+"""Snapshots a folder that a model writes to. Host git never looks at it: only `walk` reads it."""
 
 import os
 import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from resolve.adapters.git.command import Git
 from resolve.adapters.git.ignore import CACHE_MARKERS, IgnoreRules
-from resolve.adapters.git.objects import Entries, Entry, TreeWriter, blob_id
-from resolve.adapters.git.source import folders_of
+from resolve.adapters.git.objects import BaseWriter, Entries, Entry, LooseWriter, blob_id, folders_of
 from resolve.adapters.git.walk import Listing, open_beneath, walk
 from resolve.core.changes import Reason, Snapshot
 
@@ -19,10 +17,16 @@ class GitWorkTree:
     """`known` paths are kept whatever the ignore rules say, as git keeps tracked files."""
 
     def __init__(
-        self, git: Git, folder: Path, checkpoint: str, entries: Entries, known: Iterable[bytes], rules: IgnoreRules
+        self,
+        writer: LooseWriter,
+        folder: Path,
+        checkpoint: str,
+        entries: Entries,
+        known: Iterable[bytes],
+        rules: IgnoreRules,
     ) -> None:
-        self._git, self._folder, self._checkpoint, self._rules = git, folder, checkpoint, rules
-        self._entries = dict(entries)
+        self._writer, self._folder, self._checkpoint, self._rules = writer, folder, checkpoint, rules
+        self._entries = entries
         self._known = {*known, *entries}
         self._known_folders = folders_of(self._known)
         self._reasons: dict[tuple[bytes, bool], Reason | None] = {}
@@ -31,18 +35,19 @@ class GitWorkTree:
 
     def snapshot(self) -> Snapshot:
         listing, looked_at = self._look()
-        suspects = [path for path, status in listing.files.items() if self._stamps.get(path) != _stamp(status)]
-        changed = [path for path in suspects if self._differs(path, listing)]
+        suspects = [
+            path
+            for path, status in listing.files.items()
+            if path not in self._entries or self._stamps.get(path) != _stamp(status)
+        ]
+        changed = [path for path in suspects if self._differs(path)]
         gone = self._entries.keys() - listing.files.keys()
         unseen = tuple(path for path, why in listing.left_out.items() if why == "unreadable" and path.endswith(b"/"))
         gone = {path for path in gone if path not in listing.left_out and not path.startswith(unseen)}
         if changed or gone:
-            writer = TreeWriter(self._git, self._checkpoint)
-            for path in gone:
-                writer.delete(path)
-                del self._entries[path]
-            self._entries |= put_files(writer, self._folder, changed, listing)
-            self._checkpoint = writer.finish()
+            entries = {path: entry for path, entry in self._entries.items() if path not in gone}
+            entries |= put_files(self._writer, self._folder, changed, listing)
+            self._checkpoint, self._entries = self._writer.tree(entries, [*changed, *gone]), entries
         self._remember(listing, looked_at, suspects)
         return Snapshot(self._checkpoint, listing.reasons())
 
@@ -67,16 +72,8 @@ class GitWorkTree:
     def _is_marked_as_cache(self, folder: bytes) -> bool:
         return any(os.path.lexists(os.path.join(os.fsencode(self._folder), folder, each)) for each in CACHE_MARKERS)
 
-    def _differs(self, path: bytes, listing: Listing) -> bool:
-        if path not in self._entries:
-            return True
-        try:
-            mode, size, content = open_beneath(self._folder, path)
-        except OSError:
-            listing.left_out[path] = "unreadable"
-            return False
-        with content:
-            return self._entries[path] != Entry(mode, blob_id(size, content))
+    def _differs(self, path: bytes) -> bool:
+        return path not in self._entries or self._entries[path] != entry_at(self._folder, path)
 
     def _remember(self, listing: Listing, looked_at: int, paths: Iterable[bytes] | None = None) -> None:
         """A file written within one tick of the file system's clock may change again unseen, so it is not trusted."""
@@ -93,7 +90,17 @@ def _stamp(status: os.stat_result) -> _Stamp:
     return status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino, status.st_mode
 
 
-def put_files(writer: TreeWriter, root: Path, paths: Iterable[bytes], listing: Listing) -> Entries:
+def entry_at(root: Path, path: bytes) -> Entry | None:
+    """None where there is no file or link that can be read."""
+    try:
+        mode, size, content = open_beneath(root, path)
+    except OSError:
+        return None
+    with content:
+        return Entry(mode, blob_id(size, content))
+
+
+def put_files(writer: BaseWriter | LooseWriter, root: Path, paths: Iterable[bytes], listing: Listing) -> Entries:
     """Write those files of `root`. One that cannot be read is noted in `listing`."""
     written = {}
     for path in paths:
