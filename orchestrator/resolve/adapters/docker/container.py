@@ -17,8 +17,11 @@ _STDOUT = 1
 
 
 class Container:
+    """Runs one script at a time. Cancelling one ends the container, and so all that the script started."""
+
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, remove: Callable[[], None]) -> None:
         self._reader, self._writer, self._remove = reader, writer, remove
+        self._turn = asyncio.Lock()
 
     @classmethod
     async def attached(cls, stream: socket.socket, remove: Callable[[], None]) -> "Container":
@@ -37,7 +40,20 @@ class Container:
         )
 
     async def run(self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES) -> Output:
-        exchange = Exchange(script, stdin, keep)
+        async with self._turn:
+            if self._writer.is_closing():
+                raise SandboxLostError(command_had_begun=False)
+            try:
+                return await self._carry_out(Exchange(script, stdin, keep), timeout)
+            except BaseException:
+                self._writer.transport.abort()  # with half a reply unread, no later one could be trusted
+                raise
+
+    async def close(self) -> None:
+        self._writer.transport.abort()
+        await asyncio.to_thread(self._remove)
+
+    async def _carry_out(self, exchange: Exchange, timeout: float) -> Output:
         self._writer.write(exchange.request)
         stop = asyncio.create_task(self._stop_after(timeout, timed_out := asyncio.Event()))
         try:
@@ -52,10 +68,6 @@ class Container:
             stop.cancel()
         self._writer.write(b"done\n")
         return exchange.output(timed_out.is_set())
-
-    async def close(self) -> None:
-        self._writer.transport.abort()
-        await asyncio.to_thread(self._remove)
 
     async def _stop_after(self, timeout: float, timed_out: asyncio.Event) -> None:
         """Asks until the reply comes: the first request can find a script that has not yet begun."""

@@ -14,10 +14,26 @@ for program in cat head mkfifo; do
     command -v "$program" >/dev/null || { echo "missing $program"; exit 1; }
 done
 
+# Loading a locale can take longer than all else that a small program does. Scripts get the image's back.
+locale=$LC_ALL
+export LC_ALL=C
+# A script's `pkill` can match the runner's own processes.
+signals='HUP INT QUIT TERM'
+trap '' $signals
+
+# Output is connected last: what a shell says as it starts must not pass for a file's content.
+enter='echo $$ >"$1/pid"
+if [ "$2" ]; then LC_ALL=$2; else unset LC_ALL; fi
+cd "$3"
+exec <"$1/stdin" >&3 2>&3 3>&-
+eval "set --; . $1/command"'
+
 # Only built-in commands, so this works when no process can be started.
+# The fields of `stat` after the name are: 2 the parent, 4 the session, 20 the time of the start.
 kill_script() {
-    read -r leader <"$dir/pid" || return
-    doomed=" $leader " found=yes
+    read -r leader <"$dir/pid" && read -r line <"/proc/$leader/stat" || return
+    set -- ${line##*) }
+    began=${20} doomed=" $leader " found=yes
     kill -s STOP "$leader"
     while [ "$found" ]; do
         found=
@@ -26,9 +42,13 @@ kill_script() {
             pid=${line%% *}
             set -- ${line##*) }
             case $doomed in
-            *" $pid "*) ;;
-            *" $2 "* | *" $4 "*) kill -s STOP "$pid"; doomed="$doomed$pid " found=yes ;;
+            *" $pid "*) continue ;;
+            *" $2 "* | *" $4 "*) ;;
+            # A daemon has left both its parent and its session. Only its age tells whose it is.
+            *) [ "$2" = 1 ] && [ "$4" -gt "$leader" ] && [ "${20}" -ge "$began" ] || continue ;;
             esac
+            kill -s STOP "$pid"
+            doomed="$doomed$pid " found=yes
         done
     done
     kill -9 $doomed
@@ -55,21 +75,25 @@ listen() {
 execute() {
     count=0
     while count=$((count + 1)) && mkfifo "$dir/$count"; do
-        cat "$dir/$count" &
+        # Opened both ways first, so that no open waits: in BusyBox, a child's exit would break it off.
+        exec 3<>"$dir/$count" 4<"$dir/$count" 3>"$dir/$count"
+        cat <&4 3>&- &
         copier=$!
-        exec 3>"$dir/$count" 4<"$dir/$count"
         read -r mark || return
         printf '%s<' "$mark" >&3
-        $setsid "$shell" -c 'echo $$ >"$1/pid"; set -- "$1/command"; eval "shift; . $1"' "${shell##*/}" "$dir" \
-            <"$dir/stdin" >&3 2>&3 3>&- 4<&-
+        (
+            trap - $signals
+            exec $setsid "$shell" -c "$enter" "${shell##*/}" "$dir" "$locale" "$PWD"
+        ) </dev/null >/dev/null 4<&-
         printf '%s>%d\n' "$mark" $? >&3
         read -r _
         exec 3>&-
         kill -9 "$copier"
         wait "$copier"
-        { read -r _ && exec cat; } <&4 >/dev/null &
+        cat <&4 >/dev/null &
     done
 }
 
 echo ready
-{ listen; kill -9 $$; } | { execute; kill -9 $$; } 2>/dev/null
+# However either half ends, even by failing to fork, the container ends with it.
+{ trap 'kill -9 $$' EXIT; listen; } | { trap 'kill -9 $$' EXIT; execute; } 2>/dev/null

@@ -1,0 +1,44 @@
+from itertools import pairwise
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from resolve.adapters.docker.frames import Exchange
+from resolve.core.output import Capture
+
+
+def pieces(data, cuts):
+    return [data[start:end] for start, end in pairwise([0, *sorted(cuts), len(data)])]
+
+
+@given(st.binary(), st.binary(), st.integers(0, 23), st.integers(0, 255), st.binary(), st.data())
+def test_a_reply_is_the_same_however_it_is_split(earlier, printed, resemblance, exit_code, later, data):
+    exchange = Exchange("true", b"", 1 << 20)
+    printed += exchange.mark[:resemblance]
+    reply = b"%s%s<%s%s>%d\n" % (earlier, exchange.mark, printed, exchange.mark, exit_code)
+    stream, fed = reply + later, 0
+    cuts = data.draw(st.lists(st.integers(0, len(stream))) | st.just(range(len(stream))))
+    for piece in pieces(stream, cuts):
+        exchange.feed(piece)
+        fed += len(piece)
+        assert (exchange.exit_code is not None) == (fed >= len(reply))
+    output = exchange.output(timed_out=False)
+    assert (output.exit_code, output.data) == (exit_code, printed)
+
+
+@given(st.text(), st.binary())
+def test_a_request_is_one_line_of_ascii_and_then_stdin(script, stdin):
+    line, _, rest = Exchange(script, stdin, 0).request.partition(b"\n")
+    assert (line.decode("ascii").isprintable(), rest) == (True, stdin)
+
+
+@given(st.lists(st.binary()), st.integers(0, 40))
+def test_a_capture_keeps_both_ends_and_counts_the_rest(chunks, keep):
+    capture, whole = Capture(keep), b"".join(chunks)
+    for chunk in chunks:
+        capture.add(chunk)
+    output = capture.output(0)
+    assert output.head == whole[: keep // 2]
+    assert output.tail == whole[len(output.head) + output.skipped :]
+    assert len(output.data) == min(len(whole), keep // 2 * 2)
+    assert "\0" not in output.text().encode().decode()
