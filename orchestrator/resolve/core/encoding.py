@@ -12,7 +12,11 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 _DECLARED = re.compile(rb"(?:coding|charset)[:=][ \t]*[\"']?([-\w.]+)")
+# The declarations that a compiler or a parser obeys, even while a file holds only ASCII.
+_BINDING = re.compile(rb"(?:(?:#.*\n)?#|<\?xml ).*?coding[:=][ \t]*[\"']?([-\w.]+)")
 _SAMPLE = 65536
+# Among rarer encodings, a guess from a few lines finds a wrong one that fits.
+_LEGACY = ["cp932", "euc_jp", "gb18030", "cp950", "cp949", "cp1251", "koi8_r", "cp1250", "cp1252", "cp1253"]
 
 
 @dataclass(frozen=True)
@@ -35,14 +39,16 @@ def decode(data: bytes) -> Decoded | None:
             return decoded
     if b"\0" in data[:8000]:
         return _unmarked_utf16(data)
-    if decoded := _attempt(data, "utf-8"):
-        return decoded
-    if (declared := _DECLARED.search(data[:300])) and (decoded := _attempt(data, declared[1].decode())):
+    if data.isascii():
+        return _as_declared(data, _BINDING.match(data[:300])) or Decoded(data.decode())
+    if data.startswith(codecs.BOM_UTF8):
+        return Decoded(data[3:].decode("utf-8", "surrogateescape"), mark=codecs.BOM_UTF8)
+    if decoded := _attempt(data, "utf-8") or _as_declared(data, _DECLARED.search(data[:300])):
         return decoded
     lenient = data.decode("utf-8", "surrogateescape")
     if len(re.findall("[\x80-\ud7ff\ue000-\U0010ffff]", lenient)) >= len(re.findall("[\udc80-\udcff]", lenient)):
         return Decoded(lenient)
-    return _attempt(data, _legacy_codec(data[:_SAMPLE])) or Decoded(data.decode("latin-1"), "latin-1")
+    return _attempt(data, _legacy_codec(data)) or Decoded(data.decode("latin-1"), "latin-1")
 
 
 def _attempt(data: bytes, codec: str, mark: bytes = b"") -> Decoded | None:
@@ -51,6 +57,15 @@ def _attempt(data: bytes, codec: str, mark: bytes = b"") -> Decoded | None:
         return decoded if decoded.encode(decoded.text) == data else None
     except (UnicodeError, LookupError):
         return None
+
+
+def _as_declared(data: bytes, declaration: re.Match[bytes] | None) -> Decoded | None:
+    """A declaration cannot be true if it would not be legible in the encoding that it names."""
+    if not declaration:
+        return None
+    name = declaration[1].decode()
+    decoded = _attempt(data, re.sub(r"^utf[-_]?8.*", "utf-8", name.lower()))
+    return decoded if decoded and name in decoded.text else None
 
 
 def _unmarked_utf16(data: bytes) -> Decoded | None:
@@ -62,12 +77,15 @@ def _unmarked_utf16(data: bytes) -> Decoded | None:
     return None
 
 
-def _legacy_codec(sample: bytes) -> str:
+def _legacy_codec(data: bytes) -> str:
     """Western text has its accents one at a time, and on so little a statistical guess is mostly wrong."""
+    sample = b"\n".join(line for line in data.splitlines() if not line.isascii())
+    sample = sample[: sample.find(b"\n", _SAMPLE) + 1 or None]  # whole lines, so whole characters
     runs = re.findall(rb"[\x80-\xff]+", sample)
-    if sum(map(len, runs)) <= 1.5 * len(runs):
+    kana = re.search(rb"[\x81-\x83].[\x81-\x83]", sample)  # in Shift-JIS, their second bytes can be ASCII
+    if sum(map(len, runs)) <= 1.5 * len(runs) and not kana:
         return "cp1252"
     from charset_normalizer import from_bytes  # slow to import, and rarely needed
 
-    guess = from_bytes(sample, cp_exclusion=["utf_16_be", "utf_16_le", "utf_16", "utf_32", "utf_7"]).best()
+    guess = from_bytes(sample, cp_isolation=_LEGACY).best()
     return guess.encoding if guess else "cp1252"

@@ -8,7 +8,10 @@ _MOST_CHOICES = 256
 
 
 class Glob:
-    """As in `.gitignore`, a pattern with no slash matches a name at any depth."""
+    """As in `.gitignore`, a pattern with no slash matches a name at any depth.
+
+    A part also matches the name that is spelled like it, as `[id]` is in many web projects.
+    """
 
     def __init__(self, pattern: str) -> None:
         self._choices = [
@@ -39,7 +42,11 @@ def _matches(parts: list[str], names: list[str]) -> bool:
         if part == "**":
             reached = set(range(min(reached), len(names) + 1))
         else:
-            reached = {count + 1 for count in reached if count < len(names) and fnmatchcase(names[count], part)}
+            reached = {count + 1 for count in reached if count < len(names) and _fits(names[count], part)}
         if not reached:
             return False
     return len(names) in reached
+
+
+def _fits(name: str, part: str) -> bool:
+    return name == part or fnmatchcase(name, part.replace("[^", "[!"))

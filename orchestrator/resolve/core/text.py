@@ -20,6 +20,11 @@ def well_formed(text: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
+def ends_lines_with_cr(text: str) -> bool:
+    """Beside line feeds, a lone carriage return is a character like any other."""
+    return "\r" in text and "\n" not in text
+
+
 def shortened(text: str, limit: int) -> str:
     """At most about `limit` characters: the head, the tail, and how much lay between."""
     if len(text) <= limit:

@@ -5,7 +5,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 from resolve.core.encoding import Decoded, decode
 from resolve.core.events import FileRead, ToolResult
 from resolve.core.ports import Shell
-from resolve.core.text import readable
+from resolve.core.text import ends_lines_with_cr, readable, unescaped
 from resolve.core.tool import Tool, ToolError
 from resolve.tools.arguments import Arguments
 from resolve.tools.paging import PAGE_LINES, page
@@ -59,18 +59,23 @@ async def _write_file(shell: Shell, call: WriteFile) -> ToolResult:
     if "\r" not in content and 0 < old.text.count("\r\n") == old.text.count("\n"):
         content = content.replace("\n", "\r\n")
         kept.append("CRLF line ends")
+    elif "\r" not in content and ends_lines_with_cr(old.text):
+        content = content.replace("\n", "\r")
+        kept.append("CR line ends")
+    changed = ""
     try:
         data = old.encode(content)
         kept += [f"{old.codec} encoding"] * (old.codec != "utf-8")
     except UnicodeEncodeError:
-        data = content.encode()
+        data, changed = content.encode(), f" It is now UTF-8, because {old.codec} cannot hold this text."
     await _store(shell, call.path, data)
-    return ToolResult(output=f"Wrote {call.path}" + (f", keeping its {' and '.join(kept)}." if kept else "."))
+    keeping = f", keeping its {' and '.join(kept)}" if kept else ""
+    return ToolResult(output=f"Wrote {call.path}{keeping}.{changed}")
 
 
 async def _edit_file(shell: Shell, call: EditFile) -> ToolResult:
     file = await _text(shell, call.path)
-    text, line = replace_once(file.text, call.old_string, call.new_string)
+    text, line = replace_once(file.text, *_as_stored(file, call.old_string, call.new_string))
     try:
         data = file.encode(text)
     except UnicodeEncodeError as error:
@@ -78,6 +83,13 @@ async def _edit_file(shell: Shell, call: EditFile) -> ToolResult:
         raise ToolError(f"{call.path} is stored as {file.codec}, which has no {lacking!r}. Use an escape.") from error
     await _store(shell, call.path, data)
     return ToolResult(output=f"Edited {call.path} at line {line}.")
+
+
+def _as_stored(file: Decoded, old: str, new: str) -> tuple[str, str]:
+    """A model copies a stray byte as it was shown, `\\xNN`. Source code can hold those four characters too."""
+    raw_old, raw_new = (unescaped(each).decode("utf-8", "surrogateescape") for each in (old, new))
+    lines = file.text.replace("\r\n", "\n")
+    return (raw_old, raw_new) if old not in lines and raw_old in lines else (old, new)
 
 
 async def _bytes(shell: Shell, path: str) -> bytes | None:

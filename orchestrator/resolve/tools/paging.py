@@ -1,5 +1,6 @@
 """Cuts a file into pages. Following each page's last line shows every character."""
 
+from resolve.core.text import ends_lines_with_cr
 from resolve.core.tool import ToolError
 
 PAGE_LINES = 2000
@@ -8,7 +9,8 @@ PAGE_CHARACTERS = 60_000
 
 def page(text: str, offset: int = 1, limit: int = PAGE_LINES, column: int = 1) -> str:
     """From line `offset`, at `column`; both count from 1. Only a page that is not the whole file has a footer."""
-    lines = text.replace("\r\n", "\n").split("\n")
+    text = text.replace("\r" if ends_lines_with_cr(text) else "\r\n", "\n")
+    lines = text.split("\n")
     if not lines[-1]:
         lines.pop()
     if not lines:

@@ -1,23 +1,26 @@
 """Runs a script on one path of the workspace."""
 
 import posixpath
+import re
 import shlex
 
 from resolve.core.output import Output
 from resolve.core.ports import KEEP_BYTES, Shell
-from resolve.core.text import unescaped
+from resolve.core.text import readable, unescaped
 from resolve.core.tool import ToolError
 
 _SECONDS = 60
 # The nearest part of the path that exists must lie in the workspace, wherever its links lead.
 _GUARD = """
 near=$path
-while [ ! -e "$near" ] && [ ! -L "$near" ]; do near=${near%/*}; done
+while [ "$near" != . ] && [ ! -e "$near" ] && [ ! -L "$near" ]; do near=${near%/*}; done
 case $(readlink -f "$near")/ in
 /workspace/*) ;;
+/) echo "it is a link that leads nowhere"; exit 2 ;;
 *) echo "it leads outside the workspace"; exit 2 ;;
 esac
 """
+_SHELLS_PREFIX = re.compile(r"^.*?: line \d+: ", re.MULTILINE)
 MUST_EXIST = '[ -e "$path" ] || { echo "no such file or folder"; exit 2; }\n'
 
 
@@ -28,15 +31,20 @@ def relative(path: str) -> str:
     return posixpath.relpath(whole, "/workspace")
 
 
+def shown(name: bytes) -> str:
+    """A name on one line, in a form that every tool takes back."""
+    return readable(name).replace("\n", "\\x0a")
+
+
 async def run_on(shell: Shell, path: str, script: str, *, stdin: bytes = b"", keep: int = KEEP_BYTES) -> Output:
     """`script` finds the path in `$path`. If it exits above 1, what it printed is the model's error."""
-    name = f"./{relative(path)}"
+    name = "." if relative(path) == "." else f"./{relative(path)}"
     setting = f"path={shlex.quote(name)}\n"
-    if (raw := unescaped(name)) != name.encode():  # a name that is not UTF-8, as listings show it
+    if (raw := unescaped(name).replace(b"\\x0a", b"\n")) != name.encode():  # it may be as `shown` gave it
         setting += f'[ -e "$path" ] || path={shlex.quote(raw.decode("utf-8", "surrogateescape"))}\n'
     output = await shell.run(setting + _GUARD + script, _SECONDS, stdin=stdin, keep=keep)
     if output.exit_code is None:
         raise ToolError(f"{path}: no answer in {_SECONDS} s.")
     if output.exit_code > 1:
-        raise ToolError(f"{path}: {output.text(1000).strip()}")
+        raise ToolError(f"{path}: {_SHELLS_PREFIX.sub('', output.text(1000)).strip()}")
     return output

@@ -3,6 +3,7 @@
 import difflib
 import re
 
+from resolve.core.text import ends_lines_with_cr
 from resolve.core.tool import ToolError
 
 _ANY_LINE_END = r"(?:\r\n|(?<!\r)\n)"
@@ -15,6 +16,9 @@ def replace_once(text: str, old: str, new: str) -> tuple[str, int]:
         raise ToolError("old_string and new_string are the same.")
     if not old:
         raise ToolError("old_string is empty. To make a file, use write_file.")
+    if ends_lines_with_cr(text):
+        edited, line = replace_once(*(_plain(each).replace("\r", "\n") for each in (text, old, new)))
+        return edited.replace("\n", "\r"), line
     literal = "\r" in old + new and old in text
     pattern = re.escape(old) if literal else _ANY_LINE_END.join(map(re.escape, _plain(old).split("\n")))
     spans = [found.span(1) for found, _ in zip(re.finditer(f"(?=({pattern}))", text), range(20), strict=False)]

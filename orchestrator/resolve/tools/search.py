@@ -1,5 +1,6 @@
 """`list_dir`, `glob` and `grep`."""
 
+import re
 import shlex
 
 from pydantic import Field, PositiveInt
@@ -11,20 +12,37 @@ from resolve.core.ports import Shell
 from resolve.core.text import readable
 from resolve.core.tool import Tool, ToolError
 from resolve.tools.arguments import Arguments
-from resolve.tools.paths import MUST_EXIST, run_on
+from resolve.tools.paths import MUST_EXIST, run_on, shown
 
 _LISTING_BYTES = 64 << 20
 _GLOB_LIMIT = 200
 _SKIPPED = (".git", "node_modules", "__pycache__", ".venv")
-_FIND = f"find . \\( {' -o '.join(f'-name {name}' for name in _SKIPPED)} \\) -prune -o ! -type d -print0 2>/dev/null; :"
-_GREP = """
-if command -v rg >/dev/null; then
-    rg -Hn --no-heading --hidden --sort path --max-columns 300 --max-columns-preview {rg_glob} -g '!.git' \\
-        -e {pattern} "$path"
-else
-    find "$path" -name .git -prune -o -type f {find_glob} -exec grep -HnE -e {pattern} {{}} +
-fi
+# BusyBox's `ls` garbles names that are not ASCII.
+_LIST = r"""
+[ -d "$path" ] || { echo "it is not a folder"; exit 2; }
+[ -r "$path" ] && cd "$path" || { echo "permission denied"; exit 2; }
+for name in .[!.]* ..?* *; do
+    if [ -d "$name" ]; then printf '%s/\0' "$name"
+    elif [ -e "$name" ] || [ -L "$name" ]; then printf '%s\0' "$name"
+    fi
+done
 """
+# Both searches pass over files that cannot be read. Searching nothing tells whether the pattern is at fault.
+_RIPGREP = """
+[ -d "$path" ] || [ -f "$path" ] || {{ echo "it is not a regular file"; exit 2; }}
+command -v rg >/dev/null || exit 1
+search() {{ rg --no-config -Hn --no-heading --hidden --sort path {glob} -g '!.git' -e {pattern} "$@"; }}
+search --max-columns 300 --max-columns-preview "$path" 2>/dev/null || search /dev/null || [ $? = 1 ] || exit 2
+"""
+_GREP = """
+export LC_ALL=C
+echo | grep -qE -e {pattern} || [ $? = 1 ] || exit 2
+xargs -0 grep -IHnE -e {pattern} /dev/null 2>/dev/null | cut -c 1-500
+"""
+_MATCH_BYTES = 1 << 20
+# Brackets, or an escape.
+_PATTERN_PIECE = re.compile(r"\[\^?\]?(?:\[:\w+:\]|[^]])*\]|\\.")
+_CLASSES = {r"\d": "0-9", r"\w": "[:alnum:]_", r"\s": "[:space:]"}
 
 
 class ListDir(Arguments):
@@ -43,40 +61,61 @@ class Grep(Arguments):
 
 
 async def _list_dir(shell: Shell, call: ListDir) -> ToolResult:
-    output = await run_on(shell, call.path or ".", MUST_EXIST + 'ls -Ap "$path" || exit 2', keep=_LISTING_BYTES)
-    names = [name for name in readable(output.data).split("\n")[:-1] if name != ".git/"]
+    output = await run_on(shell, call.path or ".", MUST_EXIST + _LIST, keep=_LISTING_BYTES)
+    names = sorted(shown(name) for name in output.data.split(b"\0")[:-1] if name != b".git/")
     return ToolResult(output=_first(names, len(names), "Use glob.") or "The folder is empty.")
 
 
 async def _glob(shell: Shell, call: FindFiles) -> ToolResult:
-    pattern = Glob(call.pattern.removeprefix("/workspace"))
-    output = await run_on(shell, ".", _FIND, keep=_LISTING_BYTES)
-    paths = sorted(path for name in output.data.split(b"\0")[:-1] if pattern.matches(path := readable(name[2:])))
+    paths = [shown(name[2:]) for name in await _files(shell, ".", call.pattern, "! -type d")]
     return ToolResult(output=_first(paths, call.limit or _GLOB_LIMIT, "Narrow the pattern.") or "No file matches.")
 
 
 async def _grep(shell: Shell, call: Grep) -> ToolResult:
     if "\0" in call.pattern + (call.glob or ""):
         raise ToolError("A pattern cannot hold a NUL character.")
-    script = _GREP.format(
-        pattern=shlex.quote(call.pattern),
-        rg_glob=f"-g {shlex.quote(call.glob)}" if call.glob else "",
-        find_glob=f"-name {shlex.quote(call.glob.rpartition('/')[2])}" if call.glob else "",
-    )
-    output = await run_on(shell, call.path or ".", MUST_EXIST + script, keep=1 << 20)
+    path = call.path or "."
+    glob = call.glob and call.glob.removeprefix("/workspace/").removeprefix("./")
+    script = _RIPGREP.format(pattern=shlex.quote(call.pattern), glob=f"-g {shlex.quote(glob)}" if glob else "")
+    output = await run_on(shell, path, MUST_EXIST + script, keep=_MATCH_BYTES)
+    if output.exit_code:  # the image has no ripgrep
+        names = b"\0".join(await _files(shell, path, glob or "*", "-type f"))
+        script = _GREP.format(pattern=shlex.quote(_posix(call.pattern)))
+        output = await run_on(shell, path, script, stdin=names, keep=_MATCH_BYTES)
     lines = [line.removeprefix("./").rstrip("\r")[:500] for line in readable(output.data).split("\n")[:-1]]
     return ToolResult(output=_first(lines, len(lines), "Narrow the search.", bool(output.skipped)) or "No match.")
 
 
+async def _files(shell: Shell, path: str, pattern: str, test: str) -> list[bytes]:
+    """In order, each after `./`. A folder that is usually skipped is entered if the call names it."""
+    named = f"{path}/{pattern}".split("/")
+    skipping = "".join(f"-name {name} -prune -o " for name in _SKIPPED if name not in named)
+    script = f'find -H "$path" {skipping} {test} -print0 2>/dev/null; :'
+    output = await run_on(shell, path, script, keep=_LISTING_BYTES)
+    glob = Glob(pattern.removeprefix("/workspace/"))
+    return sorted(name for name in output.data.split(b"\0")[:-1] if glob.matches(shown(name[2:])))
+
+
+def _posix(pattern: str) -> str:
+    """Models write Perl's classes, of which `grep -E` would silently match nothing."""
+
+    def spelled_out(piece: re.Match[str]) -> str:
+        if piece[0] in _CLASSES:
+            return f"[{_CLASSES[piece[0]]}]"
+        return re.sub(r"\\.", lambda escape: _CLASSES.get(escape[0], escape[0]), piece[0])
+
+    return _PATTERN_PIECE.sub(spelled_out, pattern)
+
+
 def _first(lines: list[str], most: int, advice: str, incomplete: bool = False) -> str:
-    shown, room = [], OUTPUT_LIMIT
+    kept, room = [], OUTPUT_LIMIT
     for line in lines[:most]:
         if (room := room - len(line) - 1) < 0:
             break
-        shown.append(line)
-    if len(shown) < len(lines):
-        shown.append(f"[{'Over ' * incomplete}{len(lines) - len(shown):,} more. {advice}]")
-    return "\n".join(shown)
+        kept.append(line)
+    if len(kept) < len(lines):
+        kept.append(f"[{'Over ' * incomplete}{len(lines) - len(kept):,} more. {advice}]")
+    return "\n".join(kept)
 
 
 LIST_DIR = Tool("list_dir", "List a folder.", ListDir, _list_dir)
