@@ -27,6 +27,25 @@ from resolve.adapters.docker.images import Images
 Images(connect(), pathlib.Path(sys.argv[1])).build(sys.argv[2], lambda line: print(line, flush=True))
 """
 
+TOOLCHAINS = {
+    "node": """
+        echo '{"scripts": {"test": "node --test"}}' >package.json
+        echo 'require("node:test")("works", () => {})' >a.test.js
+        npm install --offline
+        npm test | grep 'ok 1 - works'
+    """,
+    "go": """
+        go mod init example.com/m
+        echo 'package m; import "testing"; func TestWorks(t *testing.T) {}' >m_test.go
+        go test -x ./... 2>steps
+        if grep '/compile .* -std ' steps; then exit 1; fi
+    """,
+    "rust": """
+        cargo init --lib --vcs none
+        cargo test
+    """,
+}
+
 
 def quiet(line):
     pass
@@ -89,6 +108,16 @@ def containers_running(api, word):
     return [container for container in api.containers(all=True) if word in container["Command"]]
 
 
+def run_confined(api, image, script):
+    limits = api.create_host_config(read_only=True, tmpfs={"/tmp": "exec"}, network_mode="none", cap_drop=["ALL"])
+    container = api.create_container(image, ["sh", "-c", script], user="4321:4321", host_config=limits)
+    try:
+        api.start(container)
+        assert api.wait(container, timeout=60)["StatusCode"] == 0, api.logs(container).decode()
+    finally:
+        api.remove_container(container, force=True)
+
+
 def scaffolds(api, name):
     return api.images(all=True, filters={"label": f"test={name}"})
 
@@ -103,13 +132,19 @@ def test_the_default_image_works_read_only_as_any_user(api, base):
         if grep 'code object from /.*[.]py$' imports; then exit 1; fi
         bash -lc 'command -v pytest'
     """
-    limits = api.create_host_config(read_only=True, tmpfs={"/tmp": ""}, network_mode="none", cap_drop=["ALL"])
-    container = api.create_container(base, ["sh", "-c", script], user="4321:4321", host_config=limits)
-    try:
-        api.start(container)
-        assert api.wait(container, timeout=60)["StatusCode"] == 0, api.logs(container).decode()
-    finally:
-        api.remove_container(container, force=True)
+    run_confined(api, base, script)
+
+
+@pytest.mark.parametrize("recipe", TOOLCHAINS)
+def test_a_toolchain_runs_tests_read_only_as_any_user(api, recipe):
+    image = Images(api, bundled("sandbox-images")).ensure(recipe, quiet)
+    script = """
+        set -e
+        for tool in sh bash git make rg setsid; do command -v $tool; done
+        test ! -e /run/recipe
+        export HOME=/tmp && mkdir /tmp/project && cd /tmp/project
+    """
+    run_confined(api, image, script + TOOLCHAINS[recipe])
 
 
 def test_the_tag_follows_the_content_and_needs_no_engine(tmp_path, write, name):
