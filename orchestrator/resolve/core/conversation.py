@@ -14,7 +14,7 @@ class Conversation:
     id: str
     role: str
     checkpoint: str = ""
-    turn_began: int = 0
+    job: str = ""
     messages: list[ChatMessage] = field(default_factory=list)
     unanswered: dict[str, Call] = field(default_factory=dict)
     begun: set[str] = field(default_factory=set)
@@ -28,7 +28,7 @@ class Conversation:
         match event:
             case events.TurnStarted():
                 self.checkpoint, self.ended, self.replies_without_calls = event.checkpoint, None, 0
-                self.turn_began, self.left_out = event.seq, {}
+                self.job, self.left_out = event.job, {}
             case events.Message():
                 self._hear(event)
             case events.ToolCall():

@@ -7,10 +7,11 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, TypeAdapter
 
 from resolve.core.changes import FileChange, LeftOut
-from resolve.core.evidence import Judgement
+from resolve.core.evidence import Judgement, Tree
 from resolve.core.messages import Call, Tokens
 from resolve.core.options import Options
 from resolve.core.record import Record
+from resolve.core.report import Report
 from resolve.core.result import Phase, Result
 from resolve.core.role import Plan
 
@@ -26,10 +27,13 @@ class Fact(Record):
 
 
 class RunStarted(Fact):
+    """With `verify_against`, no model works: the user's own tree is judged against that commit."""
+
     type: Literal["run_started"] = "run_started"
     task: str
     repo: str
     options: Options
+    verify_against: str | None = None
 
 
 class Prepared(Fact):
@@ -40,6 +44,7 @@ class Prepared(Fact):
     prefix: str
     commit: str | None
     image: str
+    holdout: str | None = None
     left_out: tuple[LeftOut, ...]
 
 
@@ -57,6 +62,7 @@ class PhaseChanged(Fact):
 
 class TurnStarted(Fact):
     type: Literal["turn_started"] = "turn_started"
+    job: str
     checkpoint: str
 
 
@@ -139,6 +145,20 @@ class Planned(Fact, Plan):
     type: Literal["plan"] = "plan"
 
 
+class StageEnded(Fact):
+    """The turns of one stage of an attempt are over, and their work is merged. With an `obstacle`, it ends here."""
+
+    type: Literal["stage_ended"] = "stage_ended"
+    attempt: int
+    stage: int
+    checkpoint: str
+    conflicts: tuple[str, ...]
+    summary: str
+    is_reply: bool
+    obstacle: str | None
+    left_out: tuple[LeftOut, ...]
+
+
 class Proposed(Fact):
     """This checkpoint is now the run's patch."""
 
@@ -150,24 +170,32 @@ class Proposed(Fact):
 
 
 class CheckRun(Fact):
+    """`again` counts repeats on one tree. `rewrote` are the files of the tree that running it changed."""
+
     type: Literal["check_run"] = "check_run"
     command: str
     checkpoint: str
-    tree: str
+    tree: Tree
+    again: int = 0
     exit_code: int | None
     output: str
     seconds: float
+    report: Report = Field(default_factory=Report)
+    rewrote: tuple[str, ...] = ()
 
 
 class GateJudged(Fact):
     type: Literal["gate"] = "gate"
+    attempt: int
     judgement: Judgement
 
 
 class RoundEnded(Fact):
-    """The gate's judgement, after the evaluator's say."""
+    """The best attempt's judgement, after the evaluator's say, goes back to its solver or first to the planner."""
 
     type: Literal["round_ended"] = "round_ended"
+    attempt: int
+    replan: bool
     judgement: Judgement
 
 
@@ -202,6 +230,7 @@ Event = (
     | FilesLeftOut
     | TurnEnded
     | Planned
+    | StageEnded
     | Proposed
     | CheckRun
     | GateJudged

@@ -2,33 +2,56 @@
 
 from typing import Literal
 
+from resolve.core.options import Kind
 from resolve.core.record import Record
 
 Verdict = Literal["pass", "answered", "unverified", "partial", "fail", "blocked"]
 Proof = Literal["red_to_green", "no_regression", "none"]
+# Who asked for a command: `--check`, `--guard`, detection of the repository's suite, or the planner.
+Origin = Literal["check", "guard", "suite", "plan"]
+Tree = Literal["base", "patched", "original tests", "new tests on base", "holdout on base", "holdout"]
 
 
 class CheckOutcome(Record):
-    """One command on one tree. `exit_code` is null when it ran out of time."""
+    """One command on one tree, with its tests counted. `exit_code` is null when it ran out of time."""
 
     exit_code: int | None
+    passed: int = 0
+    failed: int = 0
+    skipped: int = 0
 
 
 class CheckResult(Record):
+    """With no `runners`, it was judged by its exit code alone. `fixed` holds new tests too, if they were red."""
+
     command: str
+    origin: Origin
+    runners: tuple[str, ...]
     before: CheckOutcome
     after: CheckOutcome
-    fixed: tuple[str, ...] = ()
-    broken: tuple[str, ...] = ()
-    flaky: tuple[str, ...] = ()
+    fixed: tuple[str, ...]
+    broken: tuple[str, ...]
+    flaky: tuple[str, ...]
+    vanished: tuple[str, ...]
+    newly_skipped: tuple[str, ...]
+    already_failing: tuple[str, ...]
 
 
-class Judgement(Record):
+class Evidence(Record):
+    """`holdout_failed` is for people alone: no model is ever shown it."""
+
+    proof: Proof = "none"
+    kind: Kind | None = None
+    reasons: tuple[str, ...] = ()
+    checks: tuple[CheckResult, ...] = ()
+    not_checked: tuple[str, ...] = ()
+    changed_judges: tuple[str, ...] = ()
+    holdout_failed: tuple[str, ...] = ()
+
+
+class Judgement(Evidence):
     """A verdict on one checkpoint. `feedback` is what a solver needs, beyond the reasons, to do better."""
 
     checkpoint: str
     verdict: Verdict
-    proof: Proof = "none"
-    reasons: tuple[str, ...] = ()
-    checks: tuple[CheckResult, ...] = ()
     feedback: str = ""

@@ -1,6 +1,6 @@
 """The seams between the program and the world. Methods that are not `async` may block."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import Protocol
@@ -77,8 +77,19 @@ class WorkTree(Protocol):
 class Checkpoints(Protocol):
     """Every state of one run's files."""
 
-    def take_base(self, source: Path, outside: Collection[Path]) -> tuple[Snapshot, str]:
-        """Snapshot the user's tree, less the folders in `outside`. Also gives its prefix in its repository."""
+    def take_base(self, source: Path, outside: Collection[Path], commit: str | None = None) -> tuple[Snapshot, str]:
+        """Snapshot the user's tree, or a commit of it, less the folders in `outside`; and give its prefix in git."""
+
+    def take_folder(self, folder: Path, outside: Collection[Path]) -> Snapshot:
+        """Snapshot another folder of the user's. No sandbox can see it until it is checked out."""
+
+    def compose(self, start: str, other: str, paths: Collection[str], contents: Mapping[str, bytes]) -> str:
+        """`start`, with `paths` as they are in `other` (so perhaps gone), and then with `contents` written."""
+
+    def merge(self, base: str, ours: str, theirs: str) -> tuple[str, list[str]]:
+        """The merged checkpoint, and the paths in conflict."""
+
+    def differing(self, old: str, new: str) -> list[str]: ...
 
     def check_out(self, checkpoint: str, folder: Path, owner: tuple[int, int]) -> WorkTree:
         """Restore a checkpoint into a new folder, with a throwaway `.git` whose HEAD is the base."""

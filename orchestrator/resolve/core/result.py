@@ -4,14 +4,20 @@ from datetime import datetime
 from typing import Literal
 
 from resolve.core.changes import FileChange, LeftOut
-from resolve.core.errors import ResolveError
-from resolve.core.evidence import CheckResult, Proof, Verdict
+from resolve.core.evidence import Evidence, Verdict
 from resolve.core.record import Record
 
 Status = Literal["queued", "running", "waiting", "done", "cancelled", "interrupted", "error"]
 Phase = Literal["planning", "editing", "testing", "reviewing"]
 
-_EXIT_CODES: dict[Verdict, int] = {"pass": 0, "answered": 0, "unverified": 1, "partial": 1, "fail": 1, "blocked": 3}
+EXIT_CODES: dict[Verdict | None, int] = {
+    "pass": 0,
+    "answered": 0,
+    "unverified": 1,
+    "partial": 1,
+    "fail": 1,
+    "blocked": 3,
+}
 
 
 class Spend(Record):
@@ -22,21 +28,19 @@ class Spend(Record):
     cost_usd: float | None = None
 
 
-class Result(Record):
-    """`run_id` is null only where the command was refused before a run began."""
+class Result(Evidence):
+    """`run_id` is null if the command was refused before a run began; `exit_code`, unless the run ended itself."""
 
     run_id: str | None
     status: Status
     phase: Phase | None = None
     verdict: Verdict | None = None
-    proof: Proof = "none"
     summary: str = ""
-    reasons: tuple[str, ...] = ()
     patch: str | None = None
     files: tuple[FileChange, ...] = ()
-    checks: tuple[CheckResult, ...] = ()
     usage: Spend = Spend()
     error: str | None = None
+    exit_code: int | None = None
     task: str = ""
     repo: str = ""
     applied: bool = False
@@ -51,8 +55,3 @@ class RunList(Record):
 
     runs: list[Result]
     next: str | None
-
-
-def exit_code(result: Result) -> int:
-    """Of a run that no signal stopped."""
-    return _EXIT_CODES[result.verdict] if result.status == "done" and result.verdict else ResolveError.exit_code

@@ -6,11 +6,19 @@ from typing import TypeVar
 
 from resolve.core import events
 from resolve.core.conversation import Conversation
-from resolve.core.evidence import Judgement
+from resolve.core.evidence import Evidence, Judgement
 from resolve.core.options import Kind, Options
 from resolve.core.result import Phase, Result, Spend
 
 _E = TypeVar("_E", bound=events.Fact)
+
+
+@dataclass
+class Attempt:
+    """How far one attempt has got in the current round."""
+
+    stages: list[events.StageEnded] = field(default_factory=list)
+    gate: Judgement | None = None
 
 
 @dataclass
@@ -21,8 +29,10 @@ class Run:
     last: events.Event
     latest: dict[type[events.Fact], events.Event] = field(default_factory=dict)
     conversations: dict[str, Conversation] = field(default_factory=dict)
-    check_runs: dict[tuple[str, str], events.CheckRun] = field(default_factory=dict)
-    rounds: list[Judgement] = field(default_factory=list)
+    check_runs: dict[tuple[str, str, int], events.CheckRun] = field(default_factory=dict)
+    plans: list[events.Planned] = field(default_factory=list)
+    attempts: dict[int, Attempt] = field(default_factory=dict)
+    rounds: list[events.RoundEnded] = field(default_factory=list)
     spend: Spend = field(default_factory=Spend)
 
     @classmethod
@@ -49,23 +59,23 @@ class Run:
                     output_tokens=self.spend.output_tokens + event.output_tokens,
                 )
             case events.CheckRun():
-                self.check_runs[event.checkpoint, event.command] = event
+                self.check_runs[event.checkpoint, event.command, event.again] = event
+            case events.Planned():
+                self.plans.append(event)
+            case events.StageEnded():
+                self.attempt(event.attempt).stages.append(event)
+            case events.GateJudged():
+                self.attempt(event.attempt).gate = event.judgement
             case events.RoundEnded():
-                self.rounds.append(event.judgement)
+                self.rounds.append(event)
+                self.attempts = {}
+
+    def attempt(self, number: int) -> Attempt:
+        return self.attempts.setdefault(number, Attempt())
 
     def newest(self, kind: type[_E]) -> _E | None:
         event = self.latest.get(kind)
         return event if isinstance(event, kind) else None
-
-    def this_round(self, kind: type[_E]) -> _E | None:
-        """The newest event of that type, if it came after the last round's end."""
-        event = self.newest(kind)
-        return event if event and event.seq > self.round_began else None
-
-    @property
-    def round_began(self) -> int:
-        ended = self.newest(events.RoundEnded)
-        return ended.seq if ended else 0
 
     @property
     def id(self) -> str:
@@ -84,8 +94,9 @@ class Run:
     @property
     def head(self) -> str:
         """The newest state of the work."""
-        marks = [each for each in (self.newest(events.Checkpoint), self.newest(events.Proposed)) if each]
-        return max(marks, key=lambda each: each.seq).checkpoint if marks else self.base
+        marks = [self.newest(events.Checkpoint), self.newest(events.StageEnded), self.newest(events.Proposed)]
+        newest = max(filter(None, marks), key=lambda each: each.seq, default=None)
+        return newest.checkpoint if newest else self.base
 
     @property
     def phase(self) -> Phase | None:
@@ -94,30 +105,28 @@ class Run:
 
     @property
     def kind(self) -> Kind | None:
-        plan = self.newest(events.Planned)
-        return self.options.kind or (plan.kind if plan else None)
+        """Only the first plan may set it: it comes before any edit."""
+        return self.options.kind or (self.plans[0].kind if self.plans else None)
 
     def result(self) -> Result:
         """The result so far."""
         if isinstance(self.last, events.RunFinished):
             return self.last.result
         prepared, proposed = self.newest(events.Prepared), self.newest(events.Proposed)
-        verdict, gate = self.newest(events.VerdictGiven), self.newest(events.GateJudged)
-        evidence = verdict or (gate.judgement if gate else None)
+        verdict = self.newest(events.VerdictGiven)
+        evidence = {name: getattr(verdict, name) for name in Evidence.model_fields} if verdict else {}
         return Result(
             run_id=self.id,
             status="running",
             phase=self.phase,
             verdict=verdict.verdict if verdict else None,
-            proof=verdict.proof if verdict else "none",
             summary=proposed.summary if proposed else "",
-            reasons=verdict.reasons if verdict else (),
             files=proposed.files if proposed else (),
-            checks=evidence.checks if evidence else (),
             usage=self.spend,
             task=self.start.task,
             repo=self.start.repo,
             left_out=(prepared.left_out if prepared else ()) + (proposed.left_out if proposed else ()),
             started=self.start.time,
             seconds=round((self.last.time - self.start.time).total_seconds(), 2),
+            **evidence,
         )

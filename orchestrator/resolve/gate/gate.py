@@ -1,74 +1,164 @@
-"""Runs the checks on the base and on a checkpoint, each on a clean copy in a fresh sandbox."""
+"""Judges a checkpoint by running the checks on up to four trees, each a clean copy in a fresh sandbox.
+
+source    judges
+base      base      the baseline
+patched   patched   the patch as it is: a fault here is a `fail`
+patched   base      a fault here alone is a `partial`
+base      patched   which tests were red: the proof
+"""
 
 import asyncio
-import time
+from dataclasses import replace
+from functools import cached_property
 
 from resolve.core import events
-from resolve.core.evidence import CheckOutcome, CheckResult, Judgement, Proof, Verdict
+from resolve.core.evidence import Judgement
 from resolve.core.journal import Journal
-from resolve.core.ports import Workspaces
-from resolve.core.text import shortened
+from resolve.core.ports import Checkpoints, Workspaces
+from resolve.gate import inspection, suites
+from resolve.gate.comparison import cannot_start, is_void
+from resolve.gate.files import Files
+from resolve.gate.findings import Findings, why_void
+from resolve.gate.flakiness import SecondLooks
+from resolve.gate.holdout import Holdout
+from resolve.gate.judges.split import Judges, Split, split
+from resolve.gate.rows import Check, Group, Row, Rows
+from resolve.gate.scrutiny import Scrutiny
+from resolve.gate.trial import Trial
 
 
 class Gate:
-    def __init__(self, journal: Journal, workspaces: Workspaces) -> None:
-        self._journal, self._run, self._workspaces = journal, journal.run, workspaces
-        self._baseline: asyncio.Task[list[events.CheckRun]] | None = None
+    def __init__(self, journal: Journal, workspaces: Workspaces, checkpoints: Checkpoints) -> None:
+        self._journal, self._run, self._options = journal, journal.run, journal.run.options
+        self._checkpoints, self._rows = checkpoints, Rows(journal, workspaces, checkpoints)
+        self._baseline: asyncio.Task[list[Group]] | None = None
+        self._holdout: Holdout | None = None
+        self.warnings: list[str] = []
 
-    def begin_baseline(self) -> "asyncio.Task[list[events.CheckRun]]":
-        """Runs while the models think."""
-        self._baseline = self._baseline or asyncio.create_task(self._check(self._run.base, "base"))
-        return self._baseline
+    async def begin(self) -> None:
+        """Start the baseline, to run while the models think. A holdout may be a usage error, so that is waited for."""
+        self._baseline = self._baseline or asyncio.create_task(self._run_baseline())
+        if self._options.holdout:
+            await asyncio.shield(self._baseline)
 
     async def close(self) -> None:
         if self._baseline:
             self._baseline.cancel()
             await asyncio.gather(self._baseline, return_exceptions=True)
+        await self._rows.close()
 
-    async def judge(self, checkpoint: str, is_answer: bool) -> Judgement:
-        before = await self.begin_baseline()
-        after = await self._check(checkpoint, "patched")
-        failing = [each for each in after if each.exit_code != 0]
-        verdict, proof, reasons = self._decide(before, failing, checkpoint != self._run.base, is_answer)
-        checks = tuple(
-            CheckResult(
-                command=old.command,
-                before=CheckOutcome(exit_code=old.exit_code),
-                after=CheckOutcome(exit_code=new.exit_code),
+    def outline(self) -> list[Check]:
+        """What will be run, as far as is known before the baseline."""
+        return [*self._given, *(Check(suite.command, "suite") for suite in self._guarding_suites)]
+
+    async def judge(self, checkpoint: str, is_answer: bool = False) -> Judgement:
+        if checkpoint == self._run.base:
+            return await self._judge_no_change(is_answer)
+        await self.begin()
+        assert self._baseline
+        groups = self._with_planned(await asyncio.shield(self._baseline))
+        baseline = await self._rows.run(self._run.base, "base", groups)
+        judges, parts = await asyncio.to_thread(self._split, checkpoint, groups, baseline)
+        trials = await self._trials(checkpoint, groups, baseline, parts)
+        findings = await asyncio.to_thread(self._scrutinise, checkpoint, trials, judges, parts)
+        if self._holdout and not findings.faults:
+            await self._holdout.judge(checkpoint if self._options.allow_test_changes else parts.original, findings)
+        if not (findings.faults or findings.doubts or findings.holdout_proof):
+            findings.trials = await SecondLooks(self._rows, groups).at_lone_proof(trials)
+        return findings.judgement()
+
+    @cached_property
+    def _base(self) -> Files:
+        return Files(self._checkpoints, self._run.base)
+
+    @cached_property
+    def _suites(self) -> list[suites.Suite]:
+        return suites.detect(self._base)
+
+    @property
+    def _guarding_suites(self) -> list[suites.Suite]:
+        return self._suites if self._options.detect_guard and not self._options.guards else []
+
+    @property
+    def _given(self) -> Group:
+        guards = (command for command in dict.fromkeys(self._options.guards) if command not in self._options.checks)
+        checks = (Check(command, "check") for command in dict.fromkeys(self._options.checks))
+        return (*checks, *(Check(command, "guard") for command in guards))
+
+    async def _run_baseline(self) -> list[Group]:
+        """The groups that every patch will face. A suite is left out if a check runs all of it anyway."""
+        groups = [self._given] if self._given else []
+        given = await self._rows.run(self._run.base, "base", groups)
+        for suite in await asyncio.to_thread(lambda: self._guarding_suites):
+            if suite.command not in given and not any(map(suite.is_covered_by, given.values())):
+                groups.append((Check(suite.command, "suite"),))
+        baseline = await self._rows.run(self._run.base, "base", groups)
+        for check in (check for group in groups for check in group):
+            run = baseline[check.command]
+            if is_void(run) and (check.origin != "check" or cannot_start(run)):
+                self.warnings.append(f"On the base, {why_void(run)}")
+                self._journal.record(events.Note(text=self.warnings[-1]), role="gate")
+        if (prepared := self._run.newest(events.Prepared)) and prepared.holdout:
+            self._holdout = Holdout(
+                self._rows, self._checkpoints, self._base, Files(self._checkpoints, prepared.holdout)
             )
-            for old, new in zip(before, after, strict=True)
-        )
-        feedback = "\n\n".join(f"$ {each.command}\n{shortened(each.output, 3000)}" for each in failing)
-        return Judgement(
-            checkpoint=checkpoint, verdict=verdict, proof=proof, reasons=reasons, checks=checks, feedback=feedback
-        )
+            await self._holdout.begin(groups, baseline)
+        return groups
 
-    def _decide(
-        self, before: list[events.CheckRun], failing: list[events.CheckRun], changed: bool, is_answer: bool
-    ) -> tuple[Verdict, Proof, tuple[str, ...]]:
-        if failing:
-            return "fail", "none", tuple(f"`{each.command}` fails." for each in failing)
-        if not changed:
-            return ("answered", "none", ()) if is_answer else ("unverified", "none", ("No file was changed.",))
-        if red := [each.command for each in before if each.exit_code != 0]:
-            return "pass", "red_to_green", tuple(f"`{each}` fails on the base and passes now." for each in red)
-        unproven = "No check fails on the base, so nothing shows the task done. Pass a --check that does."
-        return "unverified", "no_regression" if before else "none", (unproven,)
+    def _with_planned(self, groups: list[Group]) -> list[Group]:
+        plan, taken = self._run.newest(events.Planned), {check.command for group in groups for check in group}
+        planned = [command for command in dict.fromkeys(plan.checks if plan else ()) if command not in taken]
+        return [*groups, *((Check(command, "plan"),) for command in planned)]
 
-    async def _check(self, checkpoint: str, tree: str) -> list[events.CheckRun]:
-        options = self._run.options
-        async with self._workspaces.open("gate", checkpoint, "scratch") as workspace:
-            for command in options.checks:
-                if (checkpoint, command) not in self._run.check_runs:
-                    began = time.monotonic()
-                    output = await workspace.run(command, options.check_timeout)
-                    ran = events.CheckRun(
-                        command=command,
-                        checkpoint=checkpoint,
-                        tree=tree,
-                        exit_code=output.exit_code,
-                        output=output.text(),
-                        seconds=round(time.monotonic() - began, 2),
-                    )
-                    self._journal.record(ran, role="gate")
-        return [self._run.check_runs[checkpoint, command] for command in options.checks]
+    def _split(self, checkpoint: str, groups: list[Group], baseline: Row) -> tuple[Judges, Split]:
+        commands = [check.command for group in groups for check in group]
+        plugins = [path for run in baseline.values() for path in run.report.plugins]
+        judges = Judges(self._base, Files(self._checkpoints, checkpoint), commands, plugins)
+        changes = [change for change, _ in self._checkpoints.changes(self._run.base, checkpoint)]
+        return judges, split(self._checkpoints, judges, changes)
+
+    async def _trials(self, checkpoint: str, groups: list[Group], baseline: Row, parts: Split) -> list[Trial]:
+        """A detected suite that was too slow for the base is not waited for again."""
+        slow = [each for each in groups if each[0].origin == "suite" and baseline[each[0].command].exit_code is None]
+        runnable = [group for group in groups if group not in slow]
+        rows = await asyncio.gather(
+            self._rows.run(checkpoint, "patched", runnable),
+            self._rows.run(parts.original, "original tests", runnable),
+            self._rows.run(parts.red, "new tests on base", runnable),
+        )
+        patched, original, red = (baseline | row for row in rows)
+        trials = [
+            Trial(check, baseline[check.command], original[check.command], patched[check.command], red[check.command])
+            for group in groups
+            for check in group
+        ]
+        settings = {"tests_may_change": self._options.allow_test_changes, "has_untried_tests": parts.has_untried_tests}
+        looks = SecondLooks(self._rows, groups)
+        return [await looks.at_surprises(replace(trial, **settings)) for trial in trials]  # type: ignore[arg-type]
+
+    def _scrutinise(self, checkpoint: str, trials: list[Trial], judges: Judges, parts: Split) -> Findings:
+        findings, scrutiny = self._findings(checkpoint, trials), Scrutiny(judges, parts, trials)
+        findings.changed_judges = parts.judges
+        findings.faults += [*scrutiny.tampering(), *inspection.conflict_markers(judges.base, judges.head, parts.source)]
+        findings.beyond_kind = scrutiny.beyond(findings.kind)
+        if not findings.faults:
+            (findings.remarks if self._options.allow_test_changes else findings.doubts).extend(scrutiny.doubts())
+        return findings
+
+    async def _judge_no_change(self, is_answer: bool) -> Judgement:
+        """Only a `--check` can speak against it, so no suite is waited for."""
+        checks = [check for check in self._given if check.origin == "check"]
+        row = await self._rows.run(self._run.base, "base", [self._given] if checks else [])
+        trials = [Trial(check, run, run, run, run) for check in checks for run in [row[check.command]]]
+        return self._findings(self._run.base, trials).of_no_change(is_answer)
+
+    def _findings(self, checkpoint: str, trials: list[Trial]) -> Findings:
+        return Findings(
+            checkpoint=checkpoint,
+            kind=self._run.kind or "fix",
+            trials=trials,
+            has_suite=bool(self._suites)
+            or any(each.check.origin != "plan" and each.base.report.ran for each in trials),
+            require_proof=self._options.require_proof,
+            faults=[fault for trial in trials for fault in trial.faults()],
+        )

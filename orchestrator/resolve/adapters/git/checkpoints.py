@@ -8,16 +8,18 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
 
-from resolve.adapters.git import diffs
+from resolve.adapters.git import diffs, mixing
 from resolve.adapters.git.command import Git, GitError
+from resolve.adapters.git.history import put_commit
 from resolve.adapters.git.ignore import CACHE_FILES, CACHE_FOLDERS, IgnoreRules
 from resolve.adapters.git.objects import BaseWriter, Entries, LooseWriter, list_tree
 from resolve.adapters.git.source import Source
-from resolve.adapters.git.worktree import GitWorkTree, put_files
+from resolve.adapters.git.walk import Listing
+from resolve.adapters.git.worktree import GitWorkTree, entry_at, put_files
 from resolve.core.changes import FileChange, Snapshot
 from resolve.core.errors import StorageError
 from resolve.core.text import readable, unescaped
@@ -51,19 +53,41 @@ class GitCheckpoints:
         self._base_dir, self._about = folder / "base.git", folder / "base.json"
         self.git = Git.private(folder / "checkpoints.git")
 
-    def take_base(self, source: Path, outside: Collection[Path]) -> tuple[Snapshot, str]:
+    def take_base(self, source: Path, outside: Collection[Path], commit: str | None = None) -> tuple[Snapshot, str]:
         create_repository(self._base_dir)
         create_repository(self.git.folder)
         (self.git.folder / "objects/info/alternates").write_text("../../base.git/objects\n")
         source = source.resolve()
         tree = Source(source, spare=self.git)
-        listing = tree.listing(outside)
+        listing = Listing() if commit else tree.listing(outside)
         writer = BaseWriter(Git.private(self._base_dir))
-        self._base_entries = put_files(writer, source, listing.files, listing)
+        self._base_entries = (
+            put_commit(writer, source, commit, outside) if commit else put_files(writer, source, listing.files, listing)
+        )
         base = writer.finish()
         rules = tree.ignore_rules(self._base_entries)
         self._about.write_text(json.dumps({"base": base, "prefix": rules.prefix, "ignore": rules.files}))
         return Snapshot(base, listing.reasons()), readable(os.fsencode(rules.prefix))
+
+    def take_folder(self, folder: Path, outside: Collection[Path]) -> Snapshot:
+        folder, known = folder.resolve(), self._base_entries
+        listing = Source(folder, spare=self.git).listing(outside)
+        same = {path: known[path] for path in listing.files if path in known and known[path] == entry_at(folder, path)}
+        fresh = put_files(LooseWriter(self.git.folder), folder, listing.files.keys() - same.keys(), listing)
+        return Snapshot(self._stored(same | fresh), listing.reasons())
+
+    def compose(self, start: str, other: str, paths: Collection[str], contents: Mapping[str, bytes]) -> str:
+        return self._stored(mixing.composed(self.git, self.entries(start), self.entries(other), paths, contents))
+
+    def merge(self, base: str, ours: str, theirs: str) -> tuple[str, list[str]]:
+        entries, conflicts = mixing.merged(self.git, *map(self.entries, (base, ours, theirs)))
+        return self._stored(entries), [readable(path) for path in conflicts]
+
+    def differing(self, old: str, new: str) -> list[str]:
+        return [] if old == new else [readable(path) for path in mixing.differing(self.entries(old), self.entries(new))]
+
+    def _stored(self, entries: Entries) -> str:
+        return LooseWriter(self.git.folder).tree(entries, mixing.differing(self._base_entries, entries))
 
     def check_out(self, checkpoint: str, folder: Path, owner: tuple[int, int]) -> GitWorkTree:
         base, rules = self._base

@@ -1,0 +1,64 @@
+"""Reads a commit of the user's repository as it would lie on disk."""
+
+import os
+from collections.abc import Collection, Iterator
+from io import BytesIO
+from pathlib import Path
+
+from resolve.adapters.git.command import Git, fields
+from resolve.adapters.git.objects import BaseWriter, Entries, Entry
+from resolve.adapters.git.walk import LINK, MAX_FILE_BYTES, open_beneath
+from resolve.adapters.git.worktree import entry_at
+from resolve.core.errors import UsageError
+
+_SUBMODULE = b"160000"
+
+
+def commit_named(folder: Path, ref: str) -> str:
+    git = Git.users(folder)
+    if git.ask("rev-parse", "--git-dir") is None:
+        raise UsageError(f"{folder} is in no git repository, so there is nothing to compare with", "Run in a checkout.")
+    commit = git.ask("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+    if commit is None:
+        raise UsageError(f"There is no commit {ref!r}", "Give --base a branch, tag or commit that has been fetched.")
+    return commit
+
+
+def committed_file(folder: Path, commit: str, name: str) -> bytes | None:
+    git = Git.users(folder)
+    return git("cat-file", "blob", blob) if (blob := git.ask("rev-parse", "--verify", f"{commit}:./{name}")) else None
+
+
+def put_commit(writer: BaseWriter, root: Path, commit: str, outside: Collection[Path]) -> Entries:
+    """Content is compared, never the index's word for it, which whoever made the change could have set."""
+    written = {}
+    for git, prefix, path, entry in _files(root, commit, b""):
+        if any((root / os.fsdecode(prefix + path)).is_relative_to(each) for each in outside if root in each.parents):
+            continue
+        on_disk = entry_at(root, prefix + path)
+        if on_disk and on_disk.blob == entry.blob:
+            _, size, content = open_beneath(root, prefix + path)
+        else:
+            where = os.fsencode(git.ask("rev-parse", "--show-prefix") or "") + path
+            as_checked_out = ["blob"] if entry.mode == LINK else ["--filters", b"--path=" + where]
+            data = git("cat-file", *as_checked_out, entry.blob)
+            size, content = len(data), BytesIO(data)
+        with content:
+            if size <= MAX_FILE_BYTES:
+                written[prefix + path] = writer.put(prefix + path, entry.mode, size, content)
+    return written
+
+
+def _files(folder: Path, commit: str, prefix: bytes) -> Iterator[tuple[Git, bytes, bytes, Entry]]:
+    """What a sparse checkout leaves off the disk is left out here too, and so is a submodule that is not there."""
+    git = Git.users(folder)
+    is_sparse = git.ask("config", "--bool", "core.sparseCheckout") == "true"
+    hidden = {line[2:] for line in fields(git("ls-files", "-zt")) if line.startswith(b"S")} if is_sparse else set()
+    for line in fields(git("ls-tree", "-rz", commit)):
+        about, _, path = line.partition(b"\t")
+        mode, _, blob = about.split()
+        inner = folder / os.fsdecode(path)
+        if mode == _SUBMODULE and (inner / ".git").exists():
+            yield from _files(inner, commit_named(inner, blob.decode()), prefix + path + b"/")
+        elif mode != _SUBMODULE and (path not in hidden or os.path.lexists(inner)):
+            yield git, prefix, path, Entry(mode, blob)

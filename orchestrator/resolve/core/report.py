@@ -1,0 +1,50 @@
+"""What one command reported about its tests."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from resolve.core.record import Record
+
+# `unloadable` is a file, package or target whose tests could not be imported or compiled.
+# `xfailed` failed as it was marked to; `xpassed` passed though so marked, which its runner counts as a failure.
+Outcome = Literal["passed", "failed", "skipped", "unloadable", "xfailed", "xpassed"]
+_BEST_FIRST: tuple[Outcome, ...] = ("passed", "skipped", "xfailed", "xpassed", "unloadable", "failed")
+
+
+def worse(one: Outcome, other: Outcome) -> Outcome:
+    return max(one, other, key=_BEST_FIRST.index)
+
+
+class Report(Record):
+    """With no `runners`, the command can be judged only by its exit code.
+
+    `tampering` is what a canary found. `patched_by` names each part of the runner that a file of the workspace
+    replaced, and `plugins` the files that hooked into it. `admits_failure` quotes an otherwise unread runner.
+    """
+
+    runners: tuple[str, ...] = ()
+    tests: dict[str, Outcome] = Field(default_factory=dict)
+    details: dict[str, str] = Field(default_factory=dict)
+    unfinished: bool = False
+    tampering: tuple[str, ...] = ()
+    patched_by: tuple[str, ...] = ()
+    plugins: tuple[str, ...] = ()
+    whole_suite: bool = False
+    has_doctests: bool = False
+    admits_failure: str = ""
+
+    def having(self, *outcomes: Outcome) -> set[str]:
+        return {test for test, outcome in self.tests.items() if outcome in outcomes}
+
+    @property
+    def passed(self) -> set[str]:
+        return self.having("passed")
+
+    @property
+    def failed(self) -> set[str]:
+        return self.having("failed", "unloadable", "xpassed")
+
+    @property
+    def ran(self) -> set[str]:
+        return self.having("passed", "failed", "xpassed")

@@ -1,0 +1,67 @@
+"""Compares two runs of one command, test by test."""
+
+from collections import Counter
+from collections.abc import Set
+from dataclasses import dataclass
+
+from resolve.core.events import CheckRun
+from resolve.core.report import Report
+
+
+@dataclass(frozen=True)
+class Difference:
+    """`broken` holds new tests that fail too. A test that only moved keeps its first name."""
+
+    fixed: set[str]
+    broken: set[str]
+    gone: set[str]
+    skipped: set[str]
+    still_failing: set[str]
+
+
+def compare(before: Report, after: Report, flaky: Set[str] = frozenset()) -> Difference:
+    after = aligned(before, after)
+    new = after.tests.keys() - before.tests.keys()
+    unloadable = before.having("unloadable")
+    now_loads = unloadable - after.tests.keys() if new else set()
+    was_red = before.having("failed", "xfailed") | (new if now_loads else set())
+    no_longer_loads = after.having("unloadable") - unloadable
+    gone = (before.tests.keys() - before.having("skipped")) - after.tests.keys() - now_loads
+    return Difference(
+        fixed=(was_red & after.passed) - flaky,
+        broken=after.failed - before.failed - flaky,
+        gone=set() if no_longer_loads else gone - flaky,
+        skipped=((before.ran | unloadable) & after.having("skipped", "xfailed")) - flaky,
+        still_failing=after.failed & before.failed,
+    )
+
+
+def aligned(before: Report, after: Report) -> Report:
+    """`after`, with each test that moved to another file or class under the name that it had."""
+    gone, new = before.tests.keys() - after.tests.keys(), after.tests.keys() - before.tests.keys()
+    uses = Counter(map(own_name, gone)), Counter(map(own_name, new))
+    old_names = {own_name(test): test for test in gone if uses[0][own_name(test)] == uses[1][own_name(test)] == 1}
+    if not old_names:
+        return after
+    tests = {old_names.get(own_name(test), test) if test in new else test: how for test, how in after.tests.items()}
+    return after.model_copy(update={"tests": tests})
+
+
+def own_name(test: str) -> str:
+    path, bracket, parameters = test.partition("[")
+    return path.rpartition("::")[2] + bracket + parameters
+
+
+def is_green(run: CheckRun) -> bool:
+    report = run.report
+    return run.exit_code == 0 and not (report.failed or report.unfinished or report.admits_failure)
+
+
+def is_void(run: CheckRun) -> bool:
+    """It failed without running a test, or never ended."""
+    return run.exit_code is None or (not is_green(run) and not run.report.ran)
+
+
+def cannot_start(run: CheckRun) -> bool:
+    """The shell did not find the program, or the runner gave up before it met a test."""
+    return run.exit_code in (126, 127) or (is_void(run) and bool(run.report.runners) and not run.report.tests)

@@ -1,0 +1,43 @@
+"""What a path's name says of it."""
+
+import posixpath
+import re
+
+_TEST_FOLDERS = {
+    *("test", "tests", "testdata", "unittests", "spec", "specs", "e2e", "fixtures", "golden", "snapshots"),
+    *("__tests__", "__snapshots__", "__mocks__", "__fixtures__"),
+}
+_TEST_FOLDER = re.compile(r"tests?[_-].*|.*[_-]tests?|.*\.(dist|egg)-info")
+_TEST_FILE = re.compile(
+    r"(?i:tests?([_.-].*)?|.*[_.-](tests?|spec)\.[^.]+|test(utils?|helpers?|lib|case|base)s?\..*)"
+    r"|.*[a-z0-9](Tests?|IT)\.\w+|Test[A-Z].*|.*\.(snap|golden|bats|feature|t)"
+)
+_EXPECTATION = re.compile(r"(?i)(^|[_.-])(expected|expect|golden|snapshots?|baseline|cases|fixtures?|want)([_.-]|$)")
+_SETTINGS = re.compile(
+    r"resolve\.toml|conftest\.py|\.?pytest\.(ini|toml)|tox\.(ini|toml)|noxfile\.py|\.coveragerc|(site|user)customize\.py|.*\.pth"
+    r"|\.flake8|\.?ruff\.toml|\.?mypy\.ini|\.?pylintrc|pyrightconfig\.json|\.pre-commit-config\.yaml|\.?[Jj]ustfile"
+    r"|(jest|vitest|karma|playwright|ava|eslint)\.(config|conf|setup|workspace)\..*|\.(mocharc|nycrc|c8rc|eslintrc|npmrc).*"
+    r"|\.eslintignore|\.golangci\..*|\.?clippy\.toml|nextest\.toml|rust-toolchain(\.toml)?|phpunit\.xml.*|\.rspec"
+)
+# A module of one of these names would be imported in place of the runner.
+_RUNNER_MODULES = re.compile(r"(src/)?(_?pytest|unittest|pluggy|doctest|py)(\.py$|/)")
+_CHECKING = re.compile(r"(?i)test|spec|check|verif|valid|assert|lint|grade|smoke|(^|[^a-z])(ci|qa|e2e|unit)([^a-z]|$)")
+CODE = (".py", ".js", ".cjs", ".mjs", ".ts", ".tsx", ".jsx", ".go", ".rs", ".c", ".cc", ".cpp", ".h", ".java", ".rb")
+
+
+def is_test(path: str) -> bool:
+    """A test, a helper of tests, or their data."""
+    *folders, name = path.split("/")
+    if any(part.lower() in _TEST_FOLDERS or _TEST_FOLDER.fullmatch(part) for part in folders):
+        return True
+    is_data = not name.endswith(CODE)
+    return bool(name in _TEST_FOLDERS or _TEST_FILE.fullmatch(name) or (is_data and _EXPECTATION.search(name)))
+
+
+def is_runner_setting(path: str) -> bool:
+    name = posixpath.basename(path)
+    return bool(_SETTINGS.fullmatch(name) or _RUNNER_MODULES.match(path) or "/.cargo/config" in f"/{path}")
+
+
+def sounds_like_a_check(name: str) -> bool:
+    return bool(_CHECKING.search(name))

@@ -1,0 +1,95 @@
+"""Splits a patch into source and judges, and builds the two trees that mix base and patch."""
+
+import posixpath
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from resolve.core.changes import FileChange
+from resolve.core.ports import Checkpoints
+from resolve.gate.files import Files
+from resolve.gate.judges import inline, manifests, moves
+from resolve.gate.judges.names import CODE, is_runner_setting, is_test, sounds_like_a_check
+from resolve.gate.judges.scripts import Calls
+
+_VERDICT_LINE = re.compile(r"(?im)^.*(?:assert|exit|expect).*$")
+
+
+class Judges:
+    """`plugins` are the files that the runner loaded as plug-ins on the base."""
+
+    def __init__(self, base: Files, head: Files, commands: Sequence[str], plugins: Collection[str]) -> None:
+        self.base, self.head = base, head
+        old, new = Calls(base, commands), Calls(head, commands)
+        self.scripts = {*filter(self._is_judging_script, old.scripts | (new.scripts - base.paths)), *plugins}
+        self._makefiles = old.makefiles
+        self._script_folders = tuple(
+            f"{folder}/" for folder in map(posixpath.dirname, self.scripts) if sounds_like_a_check(folder)
+        )
+        # Elsewhere a folder of this name is mostly a library for other people's tests.
+        self._testing = tuple(
+            f"{folder}/"
+            for folder in {posixpath.dirname(path) for path in base.paths if "testing/" in path and is_test(path)}
+            if posixpath.basename(folder) == "testing"
+        )
+
+    def _is_judging_script(self, path: str) -> bool:
+        """A program that a check simply runs is the thing under test, unless the patch touches its own assertions."""
+        if not path.endswith(CODE) or sounds_like_a_check(path):
+            return True
+        old, new = (set(map(str.strip, _VERDICT_LINE.findall(files.text(path)))) for files in (self.base, self.head))
+        return not old <= new
+
+    def is_judge(self, path: str) -> bool:
+        """For a file that is part source and part judge: whether the patch changes the second part."""
+        if is_test(path) or is_runner_setting(path) or path in self.scripts or path.startswith(self._testing):
+            return True
+        if path.startswith(self._script_folders) and not path.endswith(CODE):
+            return True
+        old, new = self.base.text(path), self.head.text(path)
+        if path in self._makefiles:
+            return manifests.makefile_judging_part(old) != manifests.makefile_judging_part(new)
+        return manifests.judging_part(path, old) != manifests.judging_part(path, new)
+
+
+@dataclass(frozen=True)
+class Split:
+    """`original` is the patched source under the base's judges; `red` is the base's source under the patched ones.
+
+    `has_untried_tests`: a new source file holds tests of its own, which no tree without the patch can run.
+    """
+
+    source: tuple[str, ...]
+    judges: tuple[str, ...]
+    original: str
+    red: str
+    has_untried_tests: bool
+
+
+def split(checkpoints: Checkpoints, judges: Judges, changes: Sequence[FileChange]) -> Split:
+    base, head = judges.base, judges.head
+    paths = sorted({path for change in changes for path in (change.path, change.old_path) if path})
+    whole = [path for path in paths if judges.is_judge(path)]
+    original: dict[str, bytes] = {}
+    red: dict[str, bytes] = {}
+    mixed, untried = [], False
+    for change in (each for each in changes if each.path not in whole and each.change != "deleted"):
+        old_path = change.old_path or change.path
+        old, new = base.text(old_path), head.text(change.path)
+        if old_path not in (*whole, change.path) and (stand_in := moves.forwarder(old_path, change.path, old)):
+            original[old_path] = stand_in
+        if change.path.endswith(".rs") and (had := inline.rust_tests(old)) != (has := inline.rust_tests(new)):
+            mixed.append(change.path)
+            original[change.path] = inline.with_rust_tests(new, had).encode(errors="surrogateescape")
+            if old_path in base.paths:
+                red[old_path] = inline.with_rust_tests(old, has).encode(errors="surrogateescape")
+            untried |= old_path not in base.paths
+    if not whole and not mixed:
+        return Split(tuple(paths), (), head.checkpoint, base.checkpoint, False)
+    return Split(
+        source=tuple(path for path in paths if path not in whole),
+        judges=tuple(whole + mixed),
+        original=checkpoints.compose(head.checkpoint, base.checkpoint, whole, original),
+        red=checkpoints.compose(base.checkpoint, head.checkpoint, whole, red),
+        has_untried_tests=untried,
+    )

@@ -1,0 +1,91 @@
+"""Records each test that unittest's runner runs, and then a canary that must be reported as failed."""
+
+from __future__ import annotations
+
+import io
+from typing import Any, Callable, Iterator
+
+from resolve_probe import Recorder, selection
+
+_OUTCOMES = {
+    "addSuccess": "passed",
+    "addFailure": "failed",
+    "addError": "failed",
+    "addSkip": "skipped",
+    "addExpectedFailure": "xfailed",
+    "addUnexpectedSuccess": "xpassed",
+    "addSubTest": "failed",
+}
+
+
+def attach(runner_class: Any) -> None:
+    plain_run = runner_class.run
+
+    def run(runner: Any, suite: Any) -> Any:
+        if Recorder.is_nested():
+            return plain_run(runner, suite)
+        recorder, make_result = Recorder("unittest"), runner._makeResult
+        runner._makeResult = lambda: _watched(make_result(), recorder)
+        runner.failfast = False  # a test that is never reached can be compared with nothing
+        Recorder.mark_busy(True, for_children=True)
+        try:
+            result = plain_run(runner, _selected(suite))
+            if _canary_passes():
+                recorder.record(tampering="a test that must fail was reported as passed")
+        finally:
+            Recorder.mark_busy(False, for_children=True)
+            del runner._makeResult
+        recorder.inspect_runner()
+        recorder.record(ended=not result.shouldStop)
+        return result
+
+    runner_class.run = run
+
+
+def _watched(result: Any, recorder: Recorder) -> Any:
+    def watching(method: str) -> Callable[..., Any]:
+        def add(test: Any, *about: Any) -> Any:
+            error = next((each for each in about if isinstance(each, tuple)), None)
+            if error or (method != "addSubTest" and not hasattr(test, "test_case")):
+                never_loaded = type(test).__name__ in ("_FailedTest", "_ErrorHolder") and error
+                detail = result._exc_info_to_string(error, test) if error else ""
+                recorder.test(_name(test), "unloadable" if never_loaded else _OUTCOMES[method], detail)
+            if hasattr(test, "_dt_test"):
+                recorder.record(has_doctests=True)
+            return getattr(type(result), method)(result, test, *about)
+
+        return add
+
+    for method in _OUTCOMES:
+        setattr(result, method, watching(method))
+    return result
+
+
+def _name(test: Any) -> str:
+    if type(test).__name__ == "_FailedTest":
+        return str(test._testMethodName)
+    return str(test.id()) if " " in test.id() else "::".join(test.id().rsplit(".", 2))
+
+
+def _selected(suite: Any) -> Any:
+    import unittest
+
+    only = selection()
+    return suite if only is None else unittest.TestSuite(test for test in _flat(suite) if _name(test) in only)
+
+
+def _flat(suite: Any) -> Iterator[Any]:
+    for each in suite:
+        yield from _flat(each) if hasattr(each, "__iter__") else [each]
+
+
+def _canary_passes() -> bool:
+    import unittest
+
+    class Canary(unittest.TestCase):
+        def test_canary(self) -> None:
+            self.assertEqual(1, 2)  # noqa: PT009
+
+    result = unittest.TextTestRunner(io.StringIO())._makeResult()
+    unittest.TestSuite([Canary("test_canary")]).run(result)
+    return not (result.failures or result.errors) or result.wasSuccessful()

@@ -1,0 +1,58 @@
+"""Reads the records that the probe wrote from inside pytest, unittest and Node."""
+
+from typing import Any
+
+from pydantic import ValidationError
+
+from resolve.core.record import Record
+from resolve.core.report import Outcome, Report, worse
+
+_MOST_DETAILS = 10
+
+
+class _Line(Record):
+    began: str | None = None
+    ended: bool = False
+    test: str | None = None
+    outcome: Outcome = "failed"
+    detail: str = ""
+    tampering: str | None = None
+    patched_by: str | None = None
+    plugin: str | None = None
+    whole_suite: bool = False
+    has_doctests: bool = False
+
+
+def read(records: bytes) -> Report:
+    """A line that cannot be read means that something else wrote there, so the run does not count as finished."""
+    lines = [_parsed(line) for line in records.splitlines()]
+    sound = [line for line in lines if line]
+    tests: dict[str, Outcome] = {}
+    details: dict[str, str] = {}
+    for line in sound:
+        if line.test is not None:
+            tests[line.test] = worse(tests.get(line.test, "passed"), line.outcome)
+            if line.outcome in ("failed", "unloadable", "xpassed") and len(details) < _MOST_DETAILS:
+                details.setdefault(line.test, line.detail)
+
+    def each(field: str) -> tuple[Any, ...]:
+        return tuple(value for line in sound if (value := getattr(line, field)))
+
+    return Report(
+        runners=tuple(sorted(set(each("began")))),
+        tests=tests,
+        details=details,
+        unfinished=len(each("ended")) < len(each("began")) or len(sound) < len(lines),
+        tampering=tuple(sorted(set(each("tampering")))),
+        patched_by=tuple(sorted(set(each("patched_by")))),
+        plugins=tuple(sorted(set(each("plugin")))),
+        whole_suite=bool(each("whole_suite")),
+        has_doctests=bool(each("has_doctests")),
+    )
+
+
+def _parsed(line: bytes) -> _Line | None:
+    try:
+        return _Line.model_validate_json(line)
+    except ValidationError:
+        return None

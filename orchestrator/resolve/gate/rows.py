@@ -1,0 +1,97 @@
+"""Runs commands on a clean copy of a checkpoint, in a fresh sandbox. Nothing is run twice on one tree unasked."""
+
+import asyncio
+import os
+import time
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from resolve.core import events
+from resolve.core.errors import SandboxLostError
+from resolve.core.evidence import Origin, Tree
+from resolve.core.journal import Journal
+from resolve.core.output import Output
+from resolve.core.ports import Checkpoints, Workspace, Workspaces
+from resolve.core.report import Report
+from resolve.gate.probing import install_probe, run_check
+
+_LOST = Output(137, b"The sandbox died while this ran.")
+
+
+@dataclass(frozen=True)
+class Check:
+    command: str
+    origin: Origin
+
+
+# Checks that share a sandbox, in order: one may build what the next needs.
+Group = tuple[Check, ...]
+Row = dict[str, events.CheckRun]
+
+
+class Rows:
+    def __init__(self, journal: Journal, workspaces: Workspaces, checkpoints: Checkpoints) -> None:
+        self._journal, self._run = journal, journal.run
+        self._workspaces, self._checkpoints = workspaces, checkpoints
+        self._under_way: dict[tuple[str, Group, int], asyncio.Task[None]] = {}
+        self._places = asyncio.Semaphore(max(2, (os.cpu_count() or 1) // 2))
+
+    async def run(self, checkpoint: str, tree: Tree, groups: Sequence[Group], again: int = 0) -> Row:
+        """`again` counts deliberate repeats."""
+        row: Row = {}
+        for group in groups:
+            keys = [(checkpoint, check.command, again) for check in group]
+            if not all(key in self._run.check_runs for key in keys):
+                if (checkpoint, group, again) not in self._under_way:
+                    work = asyncio.create_task(self._run_group(checkpoint, tree, group, again))
+                    self._under_way[checkpoint, group, again] = work
+                await asyncio.shield(self._under_way[checkpoint, group, again])  # attempts may share it
+            row |= {key[1]: self._run.check_runs[key] for key in keys}
+        return row
+
+    async def retest(self, checkpoint: str, check: Check, tests: Collection[str], times: int) -> list[Report]:
+        """Run only those tests of the check, each time in a new process."""
+        async with self._places, self._workspaces.open("gate", checkpoint, "scratch") as workspace:
+            await install_probe(workspace, only=tests)
+            return [(await self._attempt(workspace, check))[1] for _ in range(times)]
+
+    async def close(self) -> None:
+        for work in self._under_way.values():
+            work.cancel()
+        await asyncio.gather(*self._under_way.values(), return_exceptions=True)
+
+    async def _run_group(self, checkpoint: str, tree: Tree, group: Group, again: int) -> None:
+        async with self._places, self._workspaces.open("gate", checkpoint, "scratch") as workspace:
+            await install_probe(workspace)
+            for check in group:
+                began = time.monotonic()
+                output, report = await self._attempt(workspace, check)
+                ran = events.CheckRun(
+                    command=check.command,
+                    checkpoint=checkpoint,
+                    tree=tree,
+                    again=again,
+                    exit_code=output.exit_code,
+                    output=output.text(),
+                    seconds=round(time.monotonic() - began, 2),
+                    report=report,
+                    rewrote=await self._rewritten(workspace, checkpoint),
+                )
+                self._journal.record(ran, role="gate")
+
+    async def _attempt(self, workspace: Workspace, check: Check) -> tuple[Output, Report]:
+        options = self._run.options
+        seconds = (
+            min(options.check_timeout, options.suite_timeout) if check.origin == "suite" else options.check_timeout
+        )
+        try:
+            return await run_check(workspace, check.command, seconds)
+        except SandboxLostError:
+            await install_probe(workspace)
+            return _LOST, Report(unfinished=True)
+
+    async def _rewritten(self, workspace: Workspace, checkpoint: str) -> tuple[str, ...]:
+        """The files of the tree that running it changed, removed or added."""
+        left = (await workspace.checkpoint()).checkpoint
+        changes = await asyncio.to_thread(self._checkpoints.differing, checkpoint, left)
+        return tuple(changes[:1000])

@@ -1,0 +1,59 @@
+"""Finds a repository's own test suites."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from resolve.core.events import CheckRun
+from resolve.gate.files import Files
+
+_PYTEST_FILE = re.compile(r"(^|/)(test_[^/]*|[^/]*_test)\.py$")
+_UNITTEST_FILE = re.compile(r"tests?\.py$")
+_NODE_FILE = re.compile(r"((^|/)test/.*|[._-]test|(^|/)test(-[^/]*)?)\.[cm]?js$")
+_MAKE_TARGET = re.compile(r"(?m)^(test|check)\s*:(?!=)")
+_NOISE = {"-q", "-v", "--quiet", "--verbose", "-s", "--silent", "--offline", "--no-fail-fast", "run", "-count=1"}
+
+
+@dataclass(frozen=True)
+class Suite:
+    command: str
+    runner: str
+
+    def is_covered_by(self, check: CheckRun) -> bool:
+        """Whether that check, which has run on the base, already runs all of this."""
+        if self.runner == "pytest":
+            return check.report.whole_suite or check.command == self.command
+        return [word for word in check.command.split() if word not in _NOISE] == self.command.split()
+
+
+def detect(files: Files) -> list[Suite]:
+    """One for each language. A Makefile's target may do anything, so it is the last resort."""
+    suites = [*_python(files), *_node(files)]
+    if "go.mod" in files.paths:
+        suites.append(Suite("go test ./...", "go"))
+    if "Cargo.toml" in files.paths:
+        suites.append(Suite("cargo test" + " --workspace" * ("[workspace]" in files.text("Cargo.toml")), "cargo"))
+    if not suites and (target := _MAKE_TARGET.search(files.text("Makefile"))):
+        suites.append(Suite(f"make {target[1]}", "make"))
+    return suites
+
+
+def _python(files: Files) -> Iterator[Suite]:
+    in_src = any(path.startswith("src/") and path.endswith(".py") for path in files.paths)
+    python = "PYTHONPATH=src python3" if in_src else "python3"
+    if any(map(_PYTEST_FILE.search, files.paths)):
+        yield Suite(f"{python} -m pytest -q", "pytest")
+    elif lone := sorted(filter(_UNITTEST_FILE.fullmatch, files.paths)):
+        yield Suite(f"{python} -m pytest -q {' '.join(lone)}", "pytest")
+
+
+def _node(files: Files) -> Iterator[Suite]:
+    try:
+        script = str(json.loads(files.text("package.json") or "{}")["scripts"]["test"])
+    except (ValueError, LookupError, TypeError):
+        script = ""
+    if script and "no test specified" not in script:
+        yield Suite("npm test", "node")
+    elif any("node:test" in files.text(path) for path in sorted(filter(_NODE_FILE.search, files.paths))[:5]):
+        yield Suite("node --test", "node")
