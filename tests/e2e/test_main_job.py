@@ -75,7 +75,7 @@ def test_a_veto_stands_when_the_solver_changes_nothing(user):
     assert done.ending == (1, "fail")
     assert "should be refused" in done.json["reasons"][0]
     assert "should be refused" in script.told("solver", 1)
-    assert len(script.of("solver")) == 3
+    assert [request.role for request in script.requests][3:] == ["evaluator", "solver", "planner", "solver"]
 
 
 def test_the_checks_see_the_patch_and_nothing_else_that_the_solver_left(user):

@@ -31,7 +31,7 @@ async def _shell(shell: Shell, call: RunCommand) -> CommandRun:
 
 SHELL = Tool(
     "shell",
-    "Run a command in a new shell in /workspace. There is no network and no stdin.",
+    "Run a command in a new shell in /workspace, with no network or stdin. Output is cut to 8,000 characters.",
     RunCommand,
     _shell,
     changes_files=True,

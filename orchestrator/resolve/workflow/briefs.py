@@ -1,82 +1,94 @@
-"""What each role is told at the start of its turn. Roles pass on typed results, never transcripts."""
+"""What each role is told at the start of its turn, so that none has to find out what another knew.
 
-from collections import Counter
+Roles pass on typed results, never transcripts.
+"""
 
-from resolve.core import events
-from resolve.core.encoding import decode
+from collections.abc import Iterable
+
 from resolve.core.evidence import Judgement
-from resolve.core.ports import Checkpoints
-from resolve.core.run import Run
-from resolve.core.text import shortened
-from resolve.tools.files import shown_page
+from resolve.core.text import listed
+from resolve.workflow import excerpts
+from resolve.workflow.context import Context
+from resolve.workflow.stages import Job
 
-LISTING_CHARACTERS = 6000
-FILES_CHARACTERS = 48_000
-DIFF_CHARACTERS = 60_000
+_AGAIN = "Mend this, then call finish again. If nothing can be mended, call finish without a change."
 
 
-def for_planner(run: Run, checkpoints: Checkpoints) -> str:
-    return _sections(task=run.start.task, checks=_checks(run), files=listing(checkpoints.paths(run.base)))
+def for_planner(context: Context) -> str:
+    run = context.run
+    if not run.rounds:
+        return _sections(task=run.start.task, checks=_checks(context), files=_listing(context, run.base))
+    judgement = run.rounds[-1].judgement
+    diff = excerpts.diff(context.checkpoints, run.base, judgement.checkpoint)
+    opening = "The solver has stopped making progress. Plan another way from here; your files show its work so far."
+    return _joined(opening, _sections(diff=diff or "(nothing)"), _findings(judgement))
 
 
-def for_solver(run: Run, checkpoints: Checkpoints) -> str:
-    plan = run.newest(events.Planned)
-    if not plan:
-        return for_planner(run, checkpoints)
-    steps = "\n".join(
-        f"{number}. {step.goal}" + (f" ({', '.join(step.files)})" if step.files else "")
-        for number, step in enumerate(plan.steps, 1)
+def for_solver(context: Context, job: Job) -> str:
+    run = context.run
+    if job.conflicts:
+        order = (
+            f"Steps were done side by side and merged, but they conflict in {listed(list(job.conflicts), 20)}. "
+            "Make those files right for all the steps, with no conflict marker left, then call finish."
+        )
+        files = excerpts.contents(context.checkpoints, job.start, job.conflicts)
+    elif run.rounds:
+        new_plan = _sections(new_plan=_plan(context)) if run.rounds[-1].replan else ""
+        order, files = _joined(_findings(run.rounds[-1].judgement), new_plan, _AGAIN), ""
+    else:
+        steps = run.plans[-1].steps if run.plans else ()
+        mine = ", ".join(str(index + 1) for index in job.steps)
+        order = f"Do only step {mine}; other solvers do the rest." if len(job.steps) < len(steps) else ""
+        named = (path for index in job.steps for path in steps[index].files)
+        files = excerpts.contents(context.checkpoints, job.start, named) or _sections(
+            files=_listing(context, job.start)
+        )
+    if job.conversation in run.conversations:
+        return _joined(order, files)
+    return _joined(_sections(task=run.start.task, checks=_checks(context), plan=_plan(context)), files, order)
+
+
+def for_evaluator(context: Context, gate: Judgement) -> str:
+    return _sections(
+        task=context.run.start.task,
+        diff=excerpts.diff(context.checkpoints, context.run.base, gate.checkpoint),
+        evidence=_bullets(gate.reasons),
+        not_checked=_bullets(gate.not_checked),
     )
-    named = list(dict.fromkeys(path for step in plan.steps for path in step.files))
-    shown = _contents(checkpoints, run.base, named) or _sections(files=listing(checkpoints.paths(run.base)))
-    return f"{_sections(task=run.start.task, checks=_checks(run), plan=steps)}\n\n{shown}"
 
 
-def for_another_round(judgement: Judgement) -> str:
-    reasons = "\n".join(f"- {reason}" for reason in judgement.reasons)
-    closing = "Mend this, then call finish again. If nothing can be mended, call finish without a change."
-    return "\n\n".join(filter(None, [f"The verdict is {judgement.verdict}:\n{reasons}", judgement.feedback, closing]))
+def _findings(judgement: Judgement) -> str:
+    gaps = _sections(not_checked=_bullets(judgement.not_checked)) if judgement.verdict == "unverified" else ""
+    return _joined(f"The verdict is {judgement.verdict}:\n{_bullets(judgement.reasons)}", judgement.feedback, gaps)
 
 
-def for_evaluator(run: Run, checkpoints: Checkpoints, gate: Judgement) -> str:
-    changes = checkpoints.changes(run.base, gate.checkpoint)
-    share = max(DIFF_CHARACTERS // len(changes), 400)
-    whole = sum(len(diff) for _, diff in changes) <= DIFF_CHARACTERS
-    diff = "".join(diff if whole else shortened(diff, share) for _, diff in changes)
-    evidence = "\n".join(f"- {reason}" for reason in gate.reasons)
-    return _sections(task=run.start.task, diff=shortened(diff, 2 * DIFF_CHARACTERS), evidence=evidence)
+def _plan(context: Context) -> str:
+    if not context.run.plans:
+        return ""
+    plan = context.run.plans[-1]
+    steps = [f"{step.goal} ({', '.join(step.files)})" if step.files else step.goal for step in plan.steps]
+    return "\n".join([*(f"{n}. {step}" for n, step in enumerate(steps, 1)), *(f"Check: {c}" for c in plan.checks)])
 
 
-def listing(paths: list[str]) -> str:
-    """Every file if they fit; otherwise the fullest folders are folded into a count, deepest first."""
-    lines = Counter(paths)
-    size = sum(len(path) + 1 for path in paths)
-    for depth in range(max((path.count("/") for path in paths), default=0), 0, -1):
-        inside: dict[str, list[str]] = {}
-        for line in lines:
-            if len(parts := line.rstrip("/").split("/")) > depth:
-                inside.setdefault("/".join(parts[:depth]) + "/", []).append(line)
-        for folder, members in sorted(inside.items(), key=lambda item: -len(item[1])):
-            if size > LISTING_CHARACTERS:
-                lines[folder] = sum(lines.pop(member) for member in members)
-                size += len(folder) + 12 - sum(len(member) + 1 + 11 * member.endswith("/") for member in members)
-    shown = (f"{line} ({count} files)" if line.endswith("/") else line for line, count in sorted(lines.items()))
-    return shortened("\n".join(shown), LISTING_CHARACTERS + 1000) or "(none)"
+def _checks(context: Context) -> str:
+    checks = context.gate.outline()
+    lines = [f"{'Must pass' if each.origin == 'check' else 'Must get no worse'}: {each.command}" for each in checks]
+    if context.run.options.allow_test_changes:
+        lines.append("The task may change existing tests.")
+    return "\n".join([*lines, *context.gate.warnings]) or "None was given, and no test suite was found."
 
 
-def _contents(checkpoints: Checkpoints, checkpoint: str, paths: list[str]) -> str:
-    shown, room = [], FILES_CHARACTERS
-    for path in paths[:20]:
-        data = checkpoints.read(checkpoint, path.removeprefix("/workspace/").removeprefix("./"))
-        if data is not None and len(data) <= room and (file := decode(data)):
-            shown.append(f'<file path="{path}">\n{shown_page(file)}</file>')
-            room -= len(data)
-    return "\n\n".join(shown)
+def _listing(context: Context, checkpoint: str) -> str:
+    return excerpts.listing(context.checkpoints.paths(checkpoint))
 
 
-def _checks(run: Run) -> str:
-    return "\n".join(f"Must pass: {command}" for command in run.options.checks)
+def _bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {line}" for line in lines)
 
 
 def _sections(**texts: str) -> str:
-    return "\n\n".join(f"<{name}>\n{text.rstrip()}\n</{name}>" for name, text in texts.items() if text)
+    return _joined(*(f"<{name}>\n{text.rstrip()}\n</{name}>" for name, text in texts.items() if text))
+
+
+def _joined(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))

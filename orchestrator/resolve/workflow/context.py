@@ -1,7 +1,9 @@
 """What the nodes work with. The graph's own state holds ids only."""
 
+import asyncio
+from collections import defaultdict
 from collections.abc import Awaitable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from resolve.agent.budget import Budget
 from resolve.core import events
@@ -15,7 +17,10 @@ from resolve.gate.gate import Gate
 
 @dataclass(frozen=True)
 class Context:
-    """`prepared` ends when the base and a sandbox are there. That work begins before the graph is imported."""
+    """`prepared` ends when the base and a sandbox are there. That work begins before the graph is imported.
+
+    `settled` is set when an attempt passes. `floors` keep two attempts from speaking in one conversation at once.
+    """
 
     journal: Journal
     roles: Mapping[str, Role]
@@ -25,6 +30,8 @@ class Context:
     gate: Gate
     budget: Budget
     prepared: Awaitable[None]
+    settled: asyncio.Event = field(default_factory=asyncio.Event)
+    floors: defaultdict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
 
     @property
     def run(self) -> Run:

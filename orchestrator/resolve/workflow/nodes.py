@@ -1,77 +1,98 @@
 """The graph's nodes. Each does only what the log does not yet show done, so running one again is safe."""
 
 import asyncio
+from functools import partial
 
 from resolve.core import events
-from resolve.core.conversation import Conversation
-from resolve.workflow import briefs, rounds
+from resolve.core.evidence import Judgement
+from resolve.workflow import briefs, rounds, stages
 from resolve.workflow.context import Context
 from resolve.workflow.turns import take_turn
 
 
 async def prepare(context: Context) -> None:
     await context.prepared
-    context.gate.begin_baseline()
+    await context.gate.begin()
 
 
 async def planner(context: Context) -> None:
     run = context.run
     context.enter("planning", "planner")
-    ended = await take_turn(
-        context, "planner", "planner", run.base, lambda: briefs.for_planner(run, context.checkpoints)
-    )
+    checkpoint = run.rounds[-1].judgement.checkpoint if run.rounds else run.base
+    brief = partial(briefs.for_planner, context)
+    ended = await take_turn(context, "planner", "planner", f"plan {len(run.plans) + 1}", checkpoint, brief)
     if ended.ending == "submit_plan":
         context.journal.record(events.Planned.model_validate(ended.result), role="planner")
 
 
-async def solver(context: Context) -> None:
+async def solver(context: Context, attempt: int, lane: int) -> None:
     run = context.run
     context.enter("editing", "solver")
-
-    def brief() -> str:
-        return briefs.for_another_round(run.rounds[-1]) if run.rounds else briefs.for_solver(run, context.checkpoints)
-
+    job = stages.jobs_due(run, attempt)[lane]
     may_just_reply = run.kind == "question" or not (run.kind or run.options.multi_agent)
-    await take_turn(context, "solver", "solver", run.head, brief, may_just_reply=may_just_reply)
-    await _propose(context, run.conversations["solver"])
+    brief = partial(briefs.for_solver, context, job)
+    await take_turn(context, "solver", job.conversation, job.name, job.start, brief, may_just_reply=may_just_reply)
 
 
-async def gate(context: Context) -> None:
-    run = context.run
-    context.enter("testing", "gate")
-    ended = run.conversations["solver"].ended
-    is_answer = run.kind == "question" or bool(ended and ended.ending == "reply")
-    context.journal.record(events.GateJudged(judgement=await context.gate.judge(run.head, is_answer)), role="gate")
-
-
-async def evaluator(context: Context) -> None:
-    run = context.run
-    context.enter("reviewing", "evaluator")
-    judged = run.this_round(events.GateJudged)
-    assert judged
-    await take_turn(
-        context,
-        "evaluator",
-        rounds.evaluator_id(run),
-        judged.judgement.checkpoint,
-        lambda: briefs.for_evaluator(run, context.checkpoints, judged.judgement),
+async def merge(context: Context, attempt: int) -> None:
+    jobs = stages.jobs_due(context.run, attempt)
+    work = [context.run.conversations[job.conversation] for job in jobs]
+    checkpoint, conflicts = work[0].checkpoint, list[str]()
+    for other in work[1:]:
+        checkpoint, more = await asyncio.to_thread(
+            context.checkpoints.merge, jobs[0].start, checkpoint, other.checkpoint
+        )
+        conflicts += more
+    endings = [each.ended for each in work if each.ended]
+    ended = events.StageEnded(
+        attempt=attempt,
+        stage=jobs[0].stage,
+        checkpoint=checkpoint,
+        conflicts=tuple(dict.fromkeys(conflicts)),
+        summary="\n\n".join(filter(None, (each.result.get("summary") for each in endings))),
+        is_reply=endings[0].ending == "reply",
+        obstacle=next(filter(None, map(rounds.obstacle, endings)), None),
+        left_out=tuple(file for each in work for file in each.left_out.values()),
     )
+    context.journal.record(ended, role="solver")
+
+
+async def gate(context: Context, attempt: int) -> None:
+    context.enter("testing", "gate")
+    work = context.run.attempt(attempt).stages[-1]
+    judgement = await context.gate.judge(work.checkpoint, is_answer=work.is_reply or context.run.kind == "question")
+    context.journal.record(events.GateJudged(attempt=attempt, judgement=judgement), role="gate")
+
+
+async def evaluator(context: Context, attempt: int) -> None:
+    context.enter("reviewing", "evaluator")
+    judged = context.run.attempt(attempt).gate
+    assert judged
+    brief = partial(briefs.for_evaluator, context, judged)
+    await take_turn(context, "evaluator", rounds.evaluator_id(judged.checkpoint), "review", judged.checkpoint, brief)
 
 
 async def verdict(context: Context) -> None:
-    judgement = rounds.outcome(context.run)
-    if rounds.is_last(context.run, judgement):
-        context.journal.record(events.VerdictGiven(**dict(judgement)))
+    run = context.run
+    if rounds.needs_plan(run):
+        reason = rounds.obstacle(run.conversations["planner"].ended) or ""
+        context.journal.record(events.VerdictGiven(checkpoint=run.head, verdict="blocked", reasons=(reason,)))
+        return
+    attempt, judgement = rounds.best(run)
+    proposed, sequel = await _proposal(context, attempt, judgement), rounds.sequel(run, judgement)
+    if sequel == "end":
+        context.journal.record(proposed, events.VerdictGiven(**dict(judgement)))
     else:
-        context.journal.record(events.RoundEnded(judgement=judgement))
+        again = events.RoundEnded(attempt=attempt, judgement=judgement, replan=sequel == "replan")
+        context.journal.record(proposed, again)
 
 
-async def _propose(context: Context, work: Conversation) -> None:
-    changes = await asyncio.to_thread(context.checkpoints.changes, context.run.base, work.checkpoint)
-    proposed = events.Proposed(
-        checkpoint=work.checkpoint,
+async def _proposal(context: Context, attempt: int, judgement: Judgement) -> events.Proposed:
+    work = context.run.attempt(attempt).stages
+    changes = await asyncio.to_thread(context.checkpoints.changes, context.run.base, judgement.checkpoint)
+    return events.Proposed(
+        checkpoint=judgement.checkpoint,
         files=tuple(file for file, _ in changes),
-        summary=work.ended.result.get("summary", "") if work.ended else "",
-        left_out=tuple(work.left_out.values()),
+        summary="\n\n".join(dict.fromkeys(each.summary for each in work if each.summary)),
+        left_out=tuple(dict.fromkeys(file for each in work for file in each.left_out)),
     )
-    context.journal.record(proposed, role="solver")

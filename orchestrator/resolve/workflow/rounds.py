@@ -1,59 +1,79 @@
 """Reads the folded run to say how a round stands. Pure, so every edge of the graph can ask."""
 
+from typing import Literal
+
 from resolve.core import events
 from resolve.core.evidence import Judgement
 from resolve.core.role import Review
 from resolve.core.run import Run
+from resolve.workflow.stages import attempts_due
 
-_STOPS = ("give_up", "stuck", "budget")
-
-
-def evaluator_id(run: Run) -> str:
-    """Each round gets a fresh evaluator."""
-    return f"evaluator.{len(run.rounds) + 1}"
+SETTLED = ("pass", "answered")
+_BEST_FIRST = ("pass", "answered", "unverified", "partial", "fail", "blocked")
 
 
-def obstacle(run: Run) -> str | None:
-    """Why a role could not end its turn with work to hand on."""
-    ended = run.this_round(events.TurnEnded)
-    if not ended or ended.ending not in _STOPS:
+def evaluator_id(checkpoint: str) -> str:
+    """Each patch gets a fresh evaluator, and only one: asking again until it agrees would make its word worthless."""
+    return f"evaluator.{checkpoint[:12]}"
+
+
+def obstacle(ended: events.TurnEnded | None) -> str | None:
+    """Why a turn ended with no work to hand on."""
+    if not ended or ended.ending not in ("give_up", "stuck", "budget"):
         return None
     return f"{'The solver gave up: ' * (ended.ending == 'give_up')}{ended.result['reason']}"
 
 
-def seen_before(run: Run, checkpoint: str) -> Judgement | None:
-    return next((each for each in reversed(run.rounds) if each.checkpoint == checkpoint), None)
+def needs_plan(run: Run) -> bool:
+    return run.options.multi_agent and len(run.plans) <= sum(each.replan for each in run.rounds)
 
 
-def needs_review(run: Run) -> bool:
-    """The evaluator can only veto, so it is not asked about work that is already refused, or asked twice."""
-    gate = run.this_round(events.GateJudged)
-    if not gate or not run.options.multi_agent or gate.judgement.checkpoint == run.base:
+def needs_review(run: Run, attempt: int) -> bool:
+    """The evaluator can only veto, so it is not asked about work that is going back to the solver anyway."""
+    gate = run.attempt(attempt).gate
+    if not gate or not run.options.multi_agent or gate.checkpoint == run.base:
         return False
-    return gate.judgement.verdict in ("pass", "unverified") and not seen_before(run, gate.judgement.checkpoint)
+    is_contender = len(attempts_due(run)) > 1 or sequel(run, gate) == "end"
+    return gate.verdict == "pass" or (gate.verdict == "unverified" and is_contender)
 
 
-def outcome(run: Run) -> Judgement:
-    """This round's verdict: the gate's, lowered by the evaluator and never raised."""
-    gate = run.this_round(events.GateJudged)
-    if reason := obstacle(run):
-        found = gate.judgement if gate else Judgement(checkpoint=run.head, verdict="blocked")
-        return found.model_copy(update={"verdict": "blocked", "reasons": (reason, *found.reasons)})
-    assert gate
-    if gate.judgement.checkpoint != run.base and (earlier := seen_before(run, gate.judgement.checkpoint)):
-        return earlier
-    if not needs_review(run):
-        return gate.judgement
-    ended = run.conversations[evaluator_id(run)].ended
-    assert ended
-    review = Review.model_validate(ended.result)
+def outcome(run: Run, attempt: int) -> Judgement | None:
+    """The gate's verdict, lowered by the evaluator and never raised. None for an attempt that has not got so far."""
+    state = run.attempt(attempt)
+    if state.stages and (reason := state.stages[-1].obstacle):
+        return Judgement(checkpoint=state.stages[-1].checkpoint, verdict="blocked", reasons=(reason,))
+    if not (gate := state.gate):
+        return None
+    reviewer = run.conversations.get(evaluator_id(gate.checkpoint))
+    if not (reviewer and reviewer.ended) or gate.verdict not in ("pass", "unverified"):
+        return None if needs_review(run, attempt) else gate
+    if reason := obstacle(reviewer.ended):
+        return gate.model_copy(update={"verdict": "blocked", "reasons": (reason, *gate.reasons)})
+    review = Review.model_validate(reviewer.ended.result)
     said = tuple(f"Evaluator: {reason}" for reason in review.reasons)
     if review.verdict == "pass":
-        return gate.judgement.model_copy(update={"reasons": gate.judgement.reasons + said})
-    return gate.judgement.model_copy(update={"verdict": review.verdict, "reasons": said + gate.judgement.reasons})
+        return gate.model_copy(update={"reasons": gate.reasons + said})
+    return gate.model_copy(update={"verdict": review.verdict, "reasons": said + gate.reasons})
 
 
-def is_last(run: Run, judgement: Judgement) -> bool:
-    """Asked before `judgement` joins the run's rounds."""
-    settled = judgement.verdict in ("pass", "answered", "blocked")
-    return settled or len(run.rounds) + 1 >= run.options.max_rounds or bool(seen_before(run, judgement.checkpoint))
+def best(run: Run) -> tuple[int, Judgement]:
+    """By verdict, which holds the evaluator's say; then by evidence."""
+    judged = [(attempt, found) for attempt in attempts_due(run) if (found := outcome(run, attempt))]
+
+    def rank(entry: tuple[int, Judgement]) -> tuple[bool, bool, int, int]:
+        found = entry[1]
+        balance = sum(len(check.broken) - len(check.fixed) for check in found.checks)
+        return found.verdict not in SETTLED, found.checkpoint == run.base, _BEST_FIRST.index(found.verdict), balance
+
+    return min(judged, key=rank)
+
+
+def sequel(run: Run, judgement: Judgement) -> Literal["end", "replan", "again"]:
+    """What follows if this round ends so."""
+    if judgement.verdict in (*SETTLED, "blocked") or len(run.rounds) + 1 >= run.options.max_rounds:
+        return "end"
+    is_unchanged = any(each.judgement.checkpoint == judgement.checkpoint for each in run.rounds)
+    is_stalled = is_unchanged or any(each.judgement.reasons == judgement.reasons for each in run.rounds)
+    if is_stalled and run.options.multi_agent and not any(each.replan for each in run.rounds):
+        return "replan"
+    return "end" if is_unchanged else "again"

@@ -13,32 +13,34 @@ async def take_turn(
     context: Context,
     role_name: str,
     conversation_id: str,
+    job: str,
     checkpoint: str,
     brief: Callable[[], str],
     *,
     may_just_reply: bool = False,
 ) -> events.TurnEnded:
-    """Open this round's turn of that conversation with `brief`, or carry on with it, or give how it ended."""
+    """Open that conversation's turn at `job` with `brief`, or carry on with it, or give how it ended."""
     run, role = context.run, context.roles[role_name]
-    earlier = run.conversations.get(conversation_id)
-    if not earlier or earlier.turn_began < run.round_began:
-        system = [] if earlier else [events.Message(speaker="system", text=role.prompt)]
-        opening = events.Message(speaker="user", text=await asyncio.to_thread(brief))
-        started = events.TurnStarted(checkpoint=checkpoint)
-        context.journal.record(started, *system, opening, role=role.name, conversation=conversation_id)
-    conversation = run.conversations[conversation_id]
-    if conversation.ended:
-        return conversation.ended
-    async with context.workspaces.open(role.name, conversation.checkpoint, role.access) as workspace:
-        turn = Turn(
-            journal=context.journal,
-            role=role,
-            conversation=conversation,
-            model=context.models[role.name],
-            tools={name: TOOLS[name] for name in role.tools},
-            workspace=workspace,
-            checkpoints=context.checkpoints,
-            budget=context.budget,
-            may_just_reply=may_just_reply,
-        )
-        return await turn.take()
+    async with context.floors[conversation_id]:
+        earlier = run.conversations.get(conversation_id)
+        if not earlier or earlier.job != job:
+            system = [] if earlier else [events.Message(speaker="system", text=role.prompt)]
+            opening = events.Message(speaker="user", text=await asyncio.to_thread(brief))
+            started = events.TurnStarted(job=job, checkpoint=checkpoint)
+            context.journal.record(started, *system, opening, role=role.name, conversation=conversation_id)
+        conversation = run.conversations[conversation_id]
+        if conversation.ended:
+            return conversation.ended
+        async with context.workspaces.open(role.name, conversation.checkpoint, role.access) as workspace:
+            turn = Turn(
+                journal=context.journal,
+                role=role,
+                conversation=conversation,
+                model=context.models[role.name],
+                tools={name: TOOLS[name] for name in role.tools},
+                workspace=workspace,
+                checkpoints=context.checkpoints,
+                budget=context.budget,
+                may_just_reply=may_just_reply,
+            )
+            return await turn.take()

@@ -3,7 +3,7 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resolve.workflow.briefs import LISTING_CHARACTERS, listing
+from resolve.workflow.excerpts import LISTING_CHARACTERS, listing
 
 
 def test_a_small_repository_is_listed_whole():
