@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from resolve.adapters.git.history import committed_file
 from resolve.bootstrap.places import config_folder
-from resolve.bootstrap.user_files import read_toml, validated
+from resolve.bootstrap.user_files import as_text, parse_toml, read_toml, validated
 from resolve.core.errors import UsageError
 from resolve.core.limits import Limits
 from resolve.core.options import Options
@@ -23,15 +24,23 @@ def user_config() -> UserConfig:
     return validated(UserConfig, read_toml(path), path)
 
 
-def settle_options(repo: Path, flags: Mapping[str, Any]) -> Options:
+def settle_options(repo: Path, flags: Mapping[str, Any], commit: str | None = None) -> Options:
+    """With `commit`, the repository's file is read from there: the change that is judged cannot set its own terms."""
     users = user_config().model_dump(exclude_unset=True, include=set(Options.model_fields))
     environment = {"model": model} if (model := os.environ.get("RESOLVE_MODEL", "").strip()) else {}
-    settled = users | _repository_options(repo / "resolve.toml") | environment | dict(flags)
+    settled = users | _repository_options(repo, commit) | environment | dict(flags)
+    if flags.get("detect_guard") is False and "guards" not in flags:
+        settled["guards"] = ()
     return validated(Options, settled, "The command line")
 
 
-def _repository_options(path: Path) -> dict[str, Any]:
-    values = read_toml(path)
-    if reserved := sorted(values.keys() & (UserConfig.model_fields.keys() - Options.model_fields.keys())):
-        raise UsageError(f"{path}: a repository cannot set `{reserved[0]}`", "Move it to your own config.toml.")
+def _repository_options(repo: Path, commit: str | None) -> dict[str, Any]:
+    path = repo / "resolve.toml"
+    if commit:
+        values = parse_toml(as_text(committed_file(repo, commit, path.name) or b"", str(path)), path)
+    else:
+        values = read_toml(path)
+    reserved = UserConfig.model_fields.keys() - Options.model_fields.keys() | {"holdout"}
+    if given := sorted(values.keys() & reserved):
+        raise UsageError(f"{path}: a repository cannot set `{given[0]}`", "Move it to your own config.toml.")
     return validated(Options, values, path).model_dump(exclude_unset=True)

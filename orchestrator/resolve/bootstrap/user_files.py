@@ -35,10 +35,12 @@ def as_text(data: bytes, source: str) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     """A file that is not there is empty."""
-    if not path.is_file():
-        return {}
+    return parse_toml(read_text(path), path) if path.is_file() else {}
+
+
+def parse_toml(text: str, path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise UsageError(f"{path} is not valid TOML: {error}", "Correct that line.") from error
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from resolve.adapters.git.checkpoints import GitCheckpoints
+from resolve.adapters.git.history import commit_named
 from resolve.adapters.git.users_tree import UsersRepository
 from resolve.bootstrap.models import connect_model, secrets
 from resolve.bootstrap.roles import load_role
@@ -17,7 +18,11 @@ from resolve.service.runs import Runs
 def wire_run(
     runs: Runs, run_id: str, repo: Path, options: Options, models: Mapping[str, Model] | None = None
 ) -> Execution:
-    """Raises a `UsageError` for whatever can be known to be wrong before the run begins."""
+    """Raises a `UsageError` for whatever can be known to be wrong before the run begins.
+
+    `models` stand in for the configured ones, and so name the roles; `resolve verify` has none.
+    """
+    models = _models(options) if models is None else models
     checkpoints = GitCheckpoints(runs.home.work(run_id))
     return Execution(
         run_id=run_id,
@@ -25,10 +30,14 @@ def wire_run(
         checkpoints=checkpoints,
         sandboxes=open_sandboxes(runs.home),
         users_tree=UsersRepository(repo, checkpoints),
-        roles={name: load_role(name) for name in options.roles},
-        models=_models(options) if models is None else models,
+        roles={name: load_role(name) for name in models},
+        models=models,
         secrets=secrets(),
     )
+
+
+def base_commit(repo: Path, ref: str) -> str:
+    return commit_named(repo, ref)
 
 
 def _models(options: Options) -> dict[str, Model]:

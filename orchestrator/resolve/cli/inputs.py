@@ -43,13 +43,11 @@ def option_flags(arguments: Namespace) -> dict[str, Any]:
     return {name: _well_formed(value) for name, value in given.items() if value is not None}
 
 
-def output_file(given: str | None, flag: str) -> Path | None:
-    if given is None:
-        return None
-    path = Path(given).expanduser().absolute()
-    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise UsageError(f"{flag} cannot write {given}", "Name a file in a folder that exists and is yours.")
-    return path
+def holdout_folder(given: str, repo: Path) -> Path:
+    folder = folder_of(given, "--holdout")
+    if repo.is_relative_to(folder):
+        raise UsageError("The folder of --holdout holds the repository itself", "Keep the hidden tests apart.")
+    return folder
 
 
 def _well_formed(value: Any) -> Any:

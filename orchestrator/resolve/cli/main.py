@@ -32,5 +32,7 @@ def _dispatch(argv: list[str]) -> int:
         if "--json" in argv:
             from resolve.core.result import Result
 
-            print_json(Result(run_id=None, status="error", error=str(error)).model_dump(mode="json"))
+            print_json(
+                Result(run_id=None, status="error", error=str(error), exit_code=error.exit_code).model_dump(mode="json")
+            )
         return error.exit_code

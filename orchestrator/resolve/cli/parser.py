@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from resolve.cli.run_flags import add_run_flags, add_task_flags, positive
+from resolve.cli.run_flags import add_repo_flag, add_run_flags, positive
 from resolve.core.errors import UsageError
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
@@ -57,7 +57,9 @@ def _refuse_mistyped_command(words: list[str]) -> None:
 
 def _run(parser: Parser) -> None:
     parser.usage = '%(prog)s [OPTIONS] "task"'
-    add_task_flags(parser, add_run_flags(parser))
+    parser.add_argument("task", nargs="*", help=argparse.SUPPRESS)
+    add_repo_flag(add := add_run_flags(parser))
+    add("--task-file", metavar="FILE", help="read the task there; a task of - reads stdin")
     parser.set_defaults(handler="run:run")
 
 
@@ -65,6 +67,13 @@ def _demo(parser: Parser) -> None:
     parser.usage = "%(prog)s [OPTIONS]"
     add_run_flags(parser)
     parser.set_defaults(handler="run:demo")
+
+
+def _verify(parser: Parser) -> None:
+    parser.usage = "%(prog)s [--base REF] [OPTIONS]"
+    parser.add_argument("--base", default="HEAD", metavar="REF", help="what your files are compared with (HEAD)")
+    add_repo_flag(add_run_flags(parser, with_models=False))
+    parser.set_defaults(handler="run:verify")
 
 
 def _runs(parser: Parser) -> None:
@@ -134,6 +143,7 @@ def _duration(text: str) -> float:
 _COMMANDS: dict[str, tuple[str, Callable[[Parser], None]]] = {
     "run": ("One run on the current folder.", _run),
     "demo": ("watch a run on a bundled bug; needs no key", _demo),
+    "verify": ("judge a change from anyone, with no model", _verify),
     "runs": ("list, show, transcript, diff, rm: past and live runs", _runs),
     "serve": ("the HTTP API", _serve),
     "doctor": ("check the engine, the image and the model", _doctor),

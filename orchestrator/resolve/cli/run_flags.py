@@ -1,47 +1,72 @@
 """The flags of a run. One that is not given stays None, so that the configuration can speak."""
 
 import argparse
+from collections.abc import Callable
+from typing import Any
 
-Group = argparse._ArgumentGroup
+Add = Callable[..., Any]
 _KINDS = ("fix", "feature", "refactor", "docs", "tests", "question")
+_ON: dict[str, Any] = {"action": "store_true", "default": None}
+_OFF: dict[str, Any] = {"action": "store_false", "default": None}
 
 
-def add_run_flags(parser: argparse.ArgumentParser) -> Group:
-    """Returns the group of less common options."""
-    main = parser.add_argument_group("main options").add_argument
-    main("--multi-agent", action="store_true", default=None, help="add a planner and an evaluator to the solver")
-    main("--check", dest="checks", action="append", metavar="CMD", help="a command that must pass; repeatable")
-    main("--model", metavar="P/NAME", help="such as openai/gpt-5 (RESOLVE_MODEL)")
-    main("--apply", action="store_true", help="on a pass, change your files")
-    main("--branch", metavar="NAME", help="on a pass, commit to a new branch")
+def add_run_flags(parser: argparse.ArgumentParser, with_models: bool = True) -> Add:
+    """Returns the way to add a less common option. Without models, their flags are still taken, but not shown."""
+    main, gate, output, more = map(parser.add_argument_group, ("main options", "the gate", "output", "more options"))
 
-    output = parser.add_argument_group("output")
-    formats = output.add_mutually_exclusive_group().add_argument
-    formats("--json", action="store_true", help="print the result as JSON")
-    formats("--events", action="store_true", help="print each event as a line of JSON")
-    output.add_argument("--patch", metavar="FILE", help="write the patch there")
-    output.add_argument("--quiet", action="store_true", help="show no progress")
-    output.add_argument("--verbose", action="store_true", help="show the log instead of progress")
+    def for_models(add: Add) -> Add:
+        return add if with_models else lambda *flags, **settings: add(*flags, **settings | {"help": argparse.SUPPRESS})
 
-    more = parser.add_argument_group("more options")
-    more.add_argument("--kind", choices=_KINDS, metavar="KIND", help=", ".join(_KINDS))
+    main.add_argument("--check", dest="checks", action="append", metavar="CMD", help="a command that must pass")
+    _add_main_flags(for_models(main.add_argument))
+    _add_gate_flags(gate.add_argument)
+    _add_output_flags(output.add_argument, output.add_mutually_exclusive_group().add_argument)
     more.add_argument("--image", metavar="NAME", help="the image that tools and checks run in")
-    more.add_argument("--max-rounds", type=positive, metavar="N", help="solve-and-judge rounds (3)")
-    more.add_argument("--max-steps", type=positive, metavar="N", help="model calls, over all roles (200)")
-    more.add_argument("--check-timeout", type=positive, metavar="S", help="seconds for one check (900)")
-    more.add_argument("--no-multi-agent", dest="multi_agent", action="store_false", default=None, help="solver alone")
-    for role in ("planner", "solver", "evaluator"):
-        more.add_argument(f"--{role}-model", metavar="P/NAME", help=f"the {role}'s own model")
-    return more
+    _add_work_flags(for_models(more.add_argument))
+    return more.add_argument
 
 
-def add_task_flags(parser: argparse.ArgumentParser, more: Group) -> None:
-    parser.add_argument("task", nargs="*", help=argparse.SUPPRESS)
-    more.add_argument("--repo", default=".", metavar="PATH", help="the folder to work on (the current one)")
-    more.add_argument("--task-file", metavar="FILE", help="read the task there; a task of - reads stdin")
+def add_repo_flag(add: Add) -> None:
+    add("--repo", default=".", metavar="PATH", help="the folder to work on (the current one)")
 
 
 def positive(text: str) -> int:
     if not (text.isascii() and text.isdigit() and 0 < int(text) < 10**9):
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
     return int(text)
+
+
+def _add_main_flags(add: Add) -> None:
+    add("--multi-agent", **_ON, help="add a planner and an evaluator to the solver")
+    add("--model", metavar="P/NAME", help="such as openai/gpt-5 (RESOLVE_MODEL)")
+    add("--apply", action="store_true", help="on a pass, change your files")
+    add("--branch", metavar="NAME", help="on a pass, commit to a new branch")
+
+
+def _add_gate_flags(add: Add) -> None:
+    add("--guard", dest="guards", action="append", metavar="CMD", help="must get no worse (the detected test suite)")
+    add("--no-guard", dest="detect_guard", **_OFF, help="do not run the detected suite")
+    add("--holdout", metavar="DIR", help="tests to lay over the tree, unseen by any model")
+    add("--kind", choices=_KINDS, metavar="KIND", help=", ".join(_KINDS))
+    add("--require-proof", **_ON, help="pass only what a test shows red, then green")
+    add("--allow-test-changes", **_ON, help="the task is meant to change existing tests")
+    add("--check-timeout", type=positive, metavar="S", help="seconds for one check (900)")
+
+
+def _add_output_flags(add: Add, add_format: Add) -> None:
+    add_format("--json", action="store_true", help="print the result as JSON")
+    add_format("--events", action="store_true", help="print each event as a line of JSON")
+    add("--patch", metavar="FILE", help="write the patch there")
+    add("--report", metavar="FILE", help="write Markdown for a pull request")
+    add("--junit", metavar="FILE", help="write JUnit XML")
+    add("--quiet", action="store_true", help="show no progress")
+    add("--verbose", action="store_true", help="show the log instead of progress")
+
+
+def _add_work_flags(add: Add) -> None:
+    add("--attempts", type=positive, metavar="N", help="independent attempts, side by side (1)")
+    add("--max-rounds", type=positive, metavar="N", help="solve-and-judge rounds (3)")
+    add("--max-steps", type=positive, metavar="N", help="model calls, over all roles (200)")
+    add("--no-multi-agent", dest="multi_agent", **_OFF, help="the solver alone, whatever the configuration")
+    for role in ("planner", "solver", "evaluator"):
+        add(f"--{role}-model", metavar="P/NAME", help=f"the {role}'s own model")

@@ -1,6 +1,7 @@
 """`--apply` and `--branch`: only a `pass` ever reaches the user's tree."""
 
 import textwrap
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,15 +16,16 @@ class Delivery:
     branch: str | None = None
 
 
-def deliver(run: Run, patch: bytes, delivery: Delivery, users_tree: UsersTree) -> dict[str, Any]:
-    """The fields of the result that say what was done."""
+def deliver(run: Run, patch: bytes, delivery: Delivery, users_tree: UsersTree) -> Iterator[dict[str, Any]]:
+    """After each act, the fields of the result that say so."""
     result, prepared = run.result(), run.newest(events.Prepared)
     if result.verdict != "pass" or not prepared:
-        return {}
+        return
+    if delivery.apply:  # first, because it is the one that can meet a conflict
+        users_tree.apply(patch, prepared.prefix)
+        yield {"applied": True}
     if delivery.branch:
         subject = textwrap.shorten(result.task.strip().partition("\n")[0], 72, placeholder="...")
         message = "\n\n".join(filter(None, [subject, result.summary, f"Resolve-Run: {run.id}\n"]))
         users_tree.commit(delivery.branch, prepared, run.head, message.replace("\0", ""))
-    if delivery.apply:
-        users_tree.apply(patch, prepared.prefix)
-    return {"applied": delivery.apply, "branch": delivery.branch}
+        yield {"branch": delivery.branch}

@@ -14,11 +14,12 @@ from resolve.core import events
 from resolve.core.errors import ResolveError, SandboxError
 from resolve.core.journal import Journal, Listener
 from resolve.core.ports import Checkpoints, Model, Progress, Sandboxes, UsersTree
-from resolve.core.result import Result
+from resolve.core.result import EXIT_CODES, Result
 from resolve.core.role import Role
 from resolve.gate.gate import Gate
 from resolve.service.delivery import Delivery, deliver
 from resolve.service.logs import log_event, open_log
+from resolve.service.preparation import prepare
 from resolve.service.runs import Runs
 from resolve.service.threads import detached
 from resolve.service.workspaces import RunWorkspaces
@@ -60,16 +61,19 @@ class Execution:
                 watcher.listener(event)
 
             journal = Journal.begin(self.runs.store, run_id, start, listener)
-            ending: dict[str, Any] = {"status": "done"}
             try:
                 await self._work(journal, watcher.progress)
+                ending: dict[str, Any] = {"status": "done", "exit_code": EXIT_CODES[journal.run.result().verdict]}
             except asyncio.CancelledError:
                 ending = {"status": "interrupted"}
             except Exception as error:
                 log.exception("failed")
                 ending = self._failure(journal, error)
             try:
-                ending |= self._hand_over(journal, delivery if ending["status"] == "done" else Delivery())
+                patch_text = self._store_patch(journal)
+                wanted = delivery if ending["status"] == "done" else Delivery()
+                for done in deliver(journal.run, patch_text, wanted, self.users_tree):
+                    ending |= done
             except (ResolveError, OSError) as error:
                 ending |= self._failure(journal, error)
             patch = self.runs.home.patch(run_id)
@@ -84,10 +88,15 @@ class Execution:
                 stack.push_async_callback(model.close)
             workspaces = RunWorkspaces(run, self.runs.home.trees(run.id), checkpoints, self.sandboxes)
             stack.push_async_callback(workspaces.close)
-            gate = Gate(journal, workspaces)
+            gate = Gate(journal, workspaces, checkpoints)
             stack.push_async_callback(gate.close)
             prepared = asyncio.create_task(self._prepare(journal, workspaces, progress))
             stack.push_async_callback(_abandon, prepared)
+            if run.start.verify_against:
+                await prepared
+                journal.record(events.PhaseChanged(phase="testing"), role="gate")
+                journal.record(events.VerdictGiven(**dict(await gate.judge(run.head))))
+                return
             graph = await detached(lambda: importlib.import_module("resolve.workflow.graph"))
             await graph.run_graph(
                 Context(journal, self.roles, self.models, workspaces, checkpoints, gate, Budget(run), prepared)
@@ -95,30 +104,24 @@ class Execution:
 
     async def _prepare(self, journal: Journal, workspaces: RunWorkspaces, progress: Progress) -> None:
         run, home = journal.run, self.runs.home
-        image, (base, prefix) = await asyncio.gather(
-            detached(lambda: self.sandboxes.prepare(run.options.image, progress)),
-            detached(lambda: self.checkpoints.take_base(self.users_tree.folder, [home.root])),
-        )
-        prepared = events.Prepared(
-            base=base.checkpoint, prefix=prefix, commit=self.users_tree.head(), image=image, left_out=base.left_out
-        )
-        journal.record(prepared)
-        await workspaces.warm("solver", run.head, self.roles["solver"].access)
+        journal.record(*await prepare(run, home.root, self.users_tree, self.checkpoints, self.sandboxes, progress))
+        if "solver" in self.roles:
+            await workspaces.warm("solver", run.head, self.roles["solver"].access)
         with suppress(SandboxError):
             await asyncio.to_thread(self.sandboxes.sweep, home.is_live)
 
-    def _hand_over(self, journal: Journal, delivery: Delivery) -> dict[str, Any]:
-        """Store the patch, even of unfinished work, and put it where it was asked for."""
+    def _store_patch(self, journal: Journal) -> bytes:
+        """Even of unfinished work."""
         run = journal.run
         prepared, proposed = run.newest(events.Prepared), run.newest(events.Proposed)
         if not prepared:
-            return {}
+            return b""
         if run.head != (proposed.checkpoint if proposed else run.base):
             files = tuple(file for file, _ in self.checkpoints.changes(run.base, run.head))
             journal.record(events.Proposed(checkpoint=run.head, files=files))
         patch = self.checkpoints.patch(run.base, run.head, prepared.prefix)
         self.runs.keep_patch(run.id, patch)
-        return deliver(run, patch, delivery, self.users_tree)
+        return patch
 
     def _failure(self, journal: Journal, error: Exception) -> dict[str, Any]:
         if isinstance(error, ResolveError):
@@ -129,7 +132,7 @@ class Execution:
             log: Path = self.runs.home.log(journal.run.id)
             message = f"resolve met a bug of its own ({type(error).__name__}). Please report it, with {log}."
         journal.record(events.Failed(message=message))
-        return {"status": "error", "error": message}
+        return {"status": "error", "error": message, "exit_code": getattr(error, "exit_code", ResolveError.exit_code)}
 
 
 async def _abandon(task: "asyncio.Task[None]") -> None:

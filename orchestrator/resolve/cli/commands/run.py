@@ -1,24 +1,21 @@
-"""`resolve "task"` and `resolve demo`."""
+"""`resolve "task"`, `resolve demo` and `resolve verify`."""
 
 import asyncio
-import os
 import sys
 from argparse import Namespace
-from pathlib import Path
 
 from resolve.bootstrap import demo as bundled_demo
 from resolve.bootstrap.config import settle_options
 from resolve.bootstrap.storage import open_runs
-from resolve.bootstrap.wiring import wire_run
-from resolve.cli.inputs import folder_of, option_flags, output_file, task_of
+from resolve.bootstrap.wiring import base_commit, wire_run
+from resolve.cli.inputs import folder_of, holdout_folder, option_flags, task_of
+from resolve.cli.outputs import OutputFiles, print_event, print_result
 from resolve.cli.signals import Interruption
-from resolve.cli.terminal import print_json, say
+from resolve.cli.terminal import say
 from resolve.cli.views.progress import watching
-from resolve.cli.views.summary import show_summary
 from resolve.core import events
 from resolve.core.errors import StorageError, UsageError
 from resolve.core.options import Options
-from resolve.core.result import Result, exit_code
 from resolve.core.text import well_formed
 from resolve.service.delivery import Delivery
 from resolve.service.execution import Execution, Watcher, new_run_id
@@ -44,50 +41,37 @@ def demo(arguments: Namespace) -> int:
     return _carry_out(execution, bundled_demo.demo_task(), options, arguments)
 
 
-def _carry_out(execution: Execution, task: str, options: Options, arguments: Namespace) -> int:
-    patch_file = output_file(arguments.patch, "--patch")
+def verify(arguments: Namespace) -> int:
+    repo = folder_of(arguments.repo)
+    if arguments.apply or arguments.branch:
+        raise UsageError("The change that `resolve verify` judges is in your files already", "Leave out that option.")
+    commit = base_commit(repo, arguments.base)
+    options = settle_options(repo, option_flags(arguments) | {"multi_agent": False, "max_rounds": 1}, commit)
+    execution = wire_run(open_runs(), new_run_id(), repo, options, models={})
+    return _carry_out(execution, f"Verify the change since {well_formed(arguments.base)}", options, arguments, commit)
+
+
+def _carry_out(
+    execution: Execution, task: str, options: Options, arguments: Namespace, verify_against: str | None = None
+) -> int:
+    outputs, repo = OutputFiles(arguments), execution.users_tree.folder
     if arguments.branch is not None:
         execution.users_tree.check_branch(arguments.branch)
-    start = events.RunStarted(task=task, repo=well_formed(str(execution.users_tree.folder)), options=options)
+    if options.holdout is not None:
+        options = options.model_copy(update={"holdout": str(holdout_folder(options.holdout, repo))})
+    start = events.RunStarted(task=task, repo=well_formed(str(repo)), options=options, verify_against=verify_against)
     delivery, interruption = Delivery(arguments.apply, arguments.branch), Interruption()
     with watching(silent=arguments.quiet or arguments.verbose) as view:
 
         def listener(event: events.Event) -> None:
             view.on_event(event)
             if arguments.events:
-                _print_event(event)
+                print_event(event)
 
         watcher = Watcher(listener, view.on_progress, [sys.stderr] * arguments.verbose)
         result = asyncio.run(interruption.around(execution.carry_out(start, delivery, watcher)))
-    code = interruption.exit_code if result.status == "interrupted" else exit_code(result)
-    if patch_file and not _written(patch_file, execution.runs.patch(execution.run_id)):
-        code = StorageError.exit_code
-    _report(result, arguments)
-    return code
-
-
-def _print_event(event: events.Event) -> None:
-    """A reader that goes away does not stop the run."""
-    try:
-        sys.stdout.buffer.write(event.model_dump_json().encode() + b"\n")
-        sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def _written(path: Path, content: bytes) -> bool:
-    try:
-        path.write_bytes(content)
-    except OSError as error:
-        say(f"resolve: Cannot write {path}: {error.strerror}. The run is stored; see `resolve runs show`.")
-        return False
-    return True
-
-
-def _report(result: Result, arguments: Namespace) -> None:
-    if arguments.json:
-        print_json(result.model_dump(mode="json"))
-    elif not arguments.events and (result.verdict or result.files or not result.error):
-        show_summary(result.model_copy(update={"error": None}))
-    if result.error:
-        say(f"resolve: {result.error}")
+    is_written = outputs.write(execution.runs, execution.run_id)
+    print_result(result, arguments)
+    if result.exit_code is None:
+        return interruption.exit_code
+    return result.exit_code if is_written else StorageError.exit_code

@@ -14,8 +14,12 @@ class Line(NamedTuple):
 
 
 def lines_for(event: events.Event) -> list[Line]:
-    who = event.role or "resolve"
-    return [Line(who, one_line(text, 200), style) for text, style in _by_role(event) or _by_program(event)]
+    who = event.conversation if event.role == "solver" and event.conversation else event.role or "resolve"
+    who = who.replace("solver.step-", "step ").replace(".", " ")
+    return [
+        Line(who, one_line(text, 500 if style == "yellow" else 200), style)
+        for text, style in _by_role(event) or _by_program(event)
+    ]
 
 
 def _by_role(event: events.Event) -> list[tuple[str, str]]:
@@ -45,9 +49,14 @@ def _by_program(event: events.Event) -> list[tuple[str, str]]:
             return [(event.text, "yellow")]
         case events.CheckRun():
             style = "green" if event.exit_code == 0 else "red"
-            return [(f"{event.tree}: $ {one_line(event.command, 60)}  ({_ending(event.exit_code)})", style)]
+            report, tree = event.report, event.tree + ", again" * event.again
+            tests = f"{len(report.passed)} passed, {len(report.failed)} failed, " if report.tests else ""
+            return [(f"{tree}: $ {one_line(event.command, 50)}  ({tests}{_ending(event.exit_code)})", style)]
+        case events.StageEnded() if event.conflicts:
+            return [(f"the steps conflict in {listed(list(event.conflicts))}", "yellow")]
         case events.RoundEnded():
-            return [(f"{event.judgement.verdict}, so another round: {' '.join(event.judgement.reasons)}", "yellow")]
+            sequel = "a new plan" if event.replan else "another round"
+            return [(f"{event.judgement.verdict}, so {sequel}: {' '.join(event.judgement.reasons)}", "yellow")]
     return []
 
 

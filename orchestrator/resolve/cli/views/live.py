@@ -42,7 +42,10 @@ class LiveView:
             self._print(Text.assemble((f"{'task':10}", "bold"), one_line(self._run.start.task, 200)))
         self._follow(event)
         for who, text, style in lines_for(event):
-            self._print(Text.assemble((f"{who:10}", _COLOURS.get(who, "bold")), (text, style)))
+            self._print(
+                Text.assemble((f"{who:10}", _COLOURS.get(event.role or "", "bold")), (text, style)),
+                whole=style == "yellow",
+            )
 
     def on_progress(self, text: str) -> None:
         self._doing = text
@@ -59,15 +62,19 @@ class LiveView:
             case events.VerdictGiven():
                 self._role, self._doing = "", "writing the patch"
 
-    def _print(self, text: Text) -> None:
+    def _print(self, text: Text, whole: bool = False) -> None:
         with suppress(OSError):  # the terminal may have been closed
-            self._console.print(text, no_wrap=True, overflow="ellipsis")
+            self._console.print(text, no_wrap=not whole, overflow="ellipsis")
 
     def _panel(self) -> RenderableType:
         run = self._run
         if not run:
             return Text()
-        stages = [stage for stage in _COLOURS if stage == "gate" or stage in run.options.roles]
+        stages = [
+            stage
+            for stage in _COLOURS
+            if stage == "gate" or (stage in run.options.roles and not run.start.verify_against)
+        ]
         route = Text(" > ", "dim").join(
             Text(stage, f"not dim bold {_COLOURS[stage]}" if stage == self._role else "") for stage in stages
         )

@@ -1,7 +1,9 @@
 """A run's result for a person: the verdict, why, what changed, and what to do next."""
 
 import shlex
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -47,12 +49,24 @@ def _verdict(result: Result) -> Iterator[Styled]:
     outcome = result.verdict or result.status
     detail = _PROOFS.get(result.proof) if outcome == "pass" else result.phase if not result.verdict else None
     yield outcome.upper() + (f" ({detail})" if detail else ""), f"bold {_COLOURS.get(outcome, 'yellow')}"
-    yield from ((f"  - {reason}", "") for reason in result.reasons)
+    yield from ((_wrapped(reason, "  - "), "") for reason in result.reasons)
+    if result.holdout_failed:
+        yield _wrapped(f"The held-out failures: {listed(list(result.holdout_failed))}", "  - "), ""
+    if result.not_checked:
+        yield "Not checked", "yellow"
+        yield from ((_wrapped(gap, "  - "), "") for gap in result.not_checked)
     if result.error:
         yield f"  {result.error}", "red"
     if result.summary:
         yield "", ""
-        yield result.summary if outcome == "answered" else f"The solver says: {result.summary}", ""
+        yield result.summary if outcome == "answered" else _wrapped(f"The solver says: {result.summary}"), ""
+
+
+def _wrapped(text: str, bullet: str = "") -> str:
+    """Folded between words, in a terminal only."""
+    width = min(shutil.get_terminal_size().columns, 120) if sys.stdout.isatty() else sys.maxsize
+    lines = [part for line in text.split("\n") for part in textwrap.wrap(line, max(width - len(bullet), 20)) or [""]]
+    return bullet + f"\n{' ' * len(bullet)}".join(lines)
 
 
 def _files(result: Result) -> Iterator[Styled]:
@@ -79,7 +93,7 @@ def _next(result: Result) -> Iterator[Styled]:
         yield f"The patch is committed to the branch {result.branch}.", "bold"
     if result.files:
         yield f"Read it:   resolve runs diff {result.run_id}", ""
-    if result.patch and not (result.applied or result.branch):
+    if result.patch and result.usage.model_calls and not (result.applied or result.branch):
         elsewhere = "" if Path(result.repo) == Path.cwd() else f"-C {shlex.quote(result.repo)} "
         command = f"git {elsewhere}apply {shlex.quote(result.patch)}"
         yield (f"Apply it:  {command}", "bold") if result.verdict == "pass" else (f"Apply it anyway:  {command}", "")

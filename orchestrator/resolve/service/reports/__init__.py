@@ -1,0 +1,1 @@
+"""A result, written for other tools to show."""
