@@ -1,0 +1,46 @@
+"""The images of SWE-bench's tasks, each of which has its project installed from /testbed."""
+
+from collections.abc import Callable
+from io import BytesIO
+
+import docker
+
+from resolve.adapters.docker.builder import image_size
+from resolve.adapters.docker.engine import engine_errors
+from resolve.core.errors import SandboxError
+
+# The link hides the history in /testbed, and makes an editable install import the workspace's code.
+# These images activate their environment in root's .bashrc, which no sandbox reads.
+_DOCKERFILE = """\
+FROM {image}
+USER 0
+WORKDIR /
+RUN rm -rf /testbed && ln -s /workspace /testbed
+ENV PATH=/opt/miniconda3/envs/testbed/bin:$PATH
+"""
+
+
+class DockerTaskImages:
+    def __init__(self, connect: Callable[[], docker.APIClient]) -> None:
+        self._connect = connect
+
+    def has(self, image: str) -> bool:
+        api = self._connect()
+        try:
+            return image_size(api, image) is not None
+        except SandboxError:
+            with engine_errors("reach Docker"):
+                api.version()
+            return False  # the engine is there, and refuses the name
+
+    def without_testbed(self, image: str) -> str:
+        api = self._connect()
+        with engine_errors(f"adapt the image {image}"):
+            digest: str = api.inspect_image(image)["Id"]  # type: ignore[no-untyped-call]
+            tag = f"resolve-testbed:{digest.rpartition(':')[2][:12]}"
+            if not self.has(tag):
+                dockerfile = BytesIO(_DOCKERFILE.format(image=digest).encode())
+                steps = api.build(fileobj=dockerfile, tag=tag, network_mode="none", forcerm=True, rm=True, decode=True)
+                if errors := [step["error"] for step in steps if "error" in step]:
+                    raise SandboxError(f"Cannot adapt the image {image}: {errors[0]}", "Run `resolve doctor`.")
+        return tag

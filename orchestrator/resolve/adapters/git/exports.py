@@ -1,0 +1,38 @@
+"""Makes the repositories that an evaluation's runs work on, and puts patches on their checkpoints."""
+
+from pathlib import Path
+
+from resolve.adapters.git.checkpoints import GitCheckpoints, create_repository
+from resolve.adapters.git.command import Git
+
+
+class PatchableGitCheckpoints(GitCheckpoints):
+    def with_patch(self, checkpoint: str, patch: bytes) -> str | None:
+        return self._applied(patch, checkpoint)
+
+
+class GitRepositories:
+    """A folder that is made here has an index and no commit: a run asks git only which files are tracked."""
+
+    def export(self, clone: Path, commit: str, folder: Path) -> bool:
+        theirs = Git.users(clone).using(GIT_NO_LAZY_FETCH="1", GIT_CEILING_DIRECTORIES=clone.resolve().parent)
+        tree = theirs.ask("rev-parse", "--verify", "--end-of-options", f"{commit}^{{tree}}")
+        objects = theirs.ask("rev-parse", "--git-path", "objects")
+        if not (tree and objects):
+            return False
+        git, borrowed = _new_repository(folder), folder / ".git/objects/info/alternates"
+        borrowed.write_bytes(bytes((clone / objects).resolve()) + b"\n")
+        git("read-tree", "--reset", "-u", tree)
+        borrowed.unlink()
+        return True
+
+    def track_all(self, folder: Path) -> None:
+        _new_repository(folder)("add", "--all", "--force", "--intent-to-add")
+
+    def checkpoints(self, folder: Path) -> PatchableGitCheckpoints:
+        return PatchableGitCheckpoints(folder)
+
+
+def _new_repository(folder: Path) -> Git:
+    create_repository(folder / ".git")
+    return Git.private(folder / ".git").on_tree(folder)

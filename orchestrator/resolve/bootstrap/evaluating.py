@@ -1,0 +1,49 @@
+"""Puts together all that an evaluation needs."""
+
+import os
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from resolve.adapters.docker.task_images import DockerTaskImages
+from resolve.adapters.git.exports import GitRepositories
+from resolve.bootstrap.config import settle_options
+from resolve.bootstrap.models import connect_model
+from resolve.bootstrap.sandboxes import open_sandboxes
+from resolve.bootstrap.storage import open_runs
+from resolve.bootstrap.wiring import wire_run
+from resolve.core.errors import UsageError
+from resolve.core.options import Options
+from resolve.core.ports import Progress
+from resolve.service.evaluation.evaluation import Evaluation, Observer
+from resolve.service.evaluation.ledger import Ledger
+from resolve.service.evaluation.sources import Sources
+from resolve.service.evaluation.task import Task
+from resolve.service.execution import new_run_id
+
+
+def settle_configurations(flags: Mapping[str, Any], compare: bool) -> list[Options]:
+    """No repository's `resolve.toml` has a say, so that all tasks are tried on the same terms."""
+    settled = settle_options(Path(os.devnull), {**flags, "holdout": None})
+    configurations = [settled.model_copy(update={"multi_agent": on}) for on in (False, True)] if compare else [settled]
+    for name in dict.fromkeys(options.model_of(role) for options in configurations for role in options.roles):
+        connect_model(name)  # refuses a wrong name or a missing key, before any task is got ready
+    return configurations
+
+
+def refuse_leaks(tasks: Sequence[Task], task_file: Path, out: Path) -> None:
+    """A repository that is taken as it lies on disk must hold nothing that gives a task away."""
+    repos = {task.repos[0]: task.id for task in tasks if not task.commit}
+    for secret in (*filter(None, (task.hidden_tests for task in tasks)), task_file.resolve(), out):
+        if repo := next((each for each in (secret, *secret.parents) if each in repos), None):
+            cause = f"The models would see {secret}: it lies in the repository of the task {repos[repo]!r}"
+            raise UsageError(cause, "Keep it elsewhere.")
+
+
+def wire_evaluation(ledger: Ledger, observer: Observer, progress: Progress) -> Evaluation:
+    runs = open_runs()
+    sandboxes = open_sandboxes(runs.home)
+    images = DockerTaskImages(lambda: sandboxes.api)
+    sources = Sources(sandboxes, images, GitRepositories(), f"eval-{new_run_id()}", progress)
+    return Evaluation(runs, ledger, sources, partial(wire_run, runs), observer)

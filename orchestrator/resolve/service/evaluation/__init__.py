@@ -1,0 +1,1 @@
+"""Measures runs against tests that no model sees."""

@@ -1,0 +1,140 @@
+"""Carries out what an evaluation still lacks, a few tasks at a time."""
+
+import asyncio
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Protocol
+
+from resolve.core import events
+from resolve.core.errors import ResolveError
+from resolve.core.options import Options
+from resolve.core.text import well_formed
+from resolve.service.delivery import Delivery
+from resolve.service.evaluation.examiner import Bench, Examiner
+from resolve.service.evaluation.ledger import Ledger
+from resolve.service.evaluation.sources import Source, Sources
+from resolve.service.evaluation.task import Task, UnfitTaskError
+from resolve.service.evaluation.trial import Trial, configuration_of
+from resolve.service.execution import Execution, Watcher, new_run_id
+from resolve.service.home import remove_folder
+from resolve.service.runs import Runs
+
+# So many can only be a fault of the provider or the engine, which every other task would meet too.
+MOST_ERRORS_IN_A_ROW = 5
+
+
+class Observer(Protocol):
+    def on_task(self, task: str) -> None:
+        """The task is being got ready."""
+
+    def on_event(self, task: str, event: events.Event) -> None: ...
+
+    def on_trial(self, trial: Trial) -> None: ...
+
+
+@dataclass
+class Evaluation:
+    """`wire` puts together the run with that id, on that repository."""
+
+    runs: Runs
+    ledger: Ledger
+    sources: Sources
+    wire: Callable[[str, Path, Options], Execution]
+    observer: Observer
+    _errors_in_a_row: int = 0
+
+    async def carry_out(self, jobs: int) -> None:
+        """Cancelling this interrupts the runs under way; all that has ended is in the ledger."""
+        waiting = iter([task for task in self.ledger.tasks if self.ledger.missing(task)])
+        with self._owning_scratch():
+            try:
+                async with asyncio.TaskGroup() as group:
+                    for _ in range(min(jobs, len(self.ledger.tasks))):
+                        group.create_task(self._work_through(waiting))
+            except* ResolveError as failures:
+                raise failures.exceptions[0] from None
+
+    @contextmanager
+    def _owning_scratch(self) -> Iterator[None]:
+        """Owned as a run's are, its folders and containers are spared by `resolve clean` just as long as it lives."""
+        home, owner = self.runs.home, self.sources.owner
+        try:
+            with home.owning(owner):
+                yield
+        finally:
+            remove_folder(home.work(owner))
+            remove_folder(home.results(owner))
+
+    async def _work_through(self, waiting: Iterator[Task]) -> None:
+        while self._errors_in_a_row < MOST_ERRORS_IN_A_ROW and (task := next(waiting, None)):
+            scratch = self.runs.home.work(self.sources.owner) / secrets.token_hex(4)
+            self.observer.on_task(task.id)
+            await self._try(task, scratch)
+            await asyncio.to_thread(remove_folder, scratch)
+
+    async def _try(self, task: Task, scratch: Path) -> None:
+        missing = self.ledger.missing(task)
+        try:
+            source = await self.sources.find(task, missing[0].image, scratch / "repo")
+            examiner = await self._examiner(task, source, scratch, missing[0].check_timeout)
+        except (ResolveError, OSError) as error:
+            for options in missing:
+                self._settle(_cut_short(self._so_far(task, options), error))
+            return
+        for options in missing:
+            trial = self._so_far(task, options)
+            try:
+                trial = trial if trial.verdict else await self._run(task, source, options)
+                if trial.verdict:
+                    fault = await examiner.fault(self.ledger.patch(trial))
+                    trial = trial.now("unsolved", fault) if fault else trial.now("solved")
+            except (ResolveError, OSError) as error:
+                trial = _cut_short(trial, error)
+            self._settle(trial)
+
+    async def _examiner(self, task: Task, source: Source, scratch: Path, seconds: int) -> Examiner:
+        sources = self.sources
+        checkpoints = sources.repositories.checkpoints(scratch)
+        bench = Bench(checkpoints, sources.sandboxes, source.image, scratch, sources.owner, seconds)
+        return await Examiner.for_task(task, bench, source.repo, self.runs.home.root)
+
+    def _so_far(self, task: Task, options: Options) -> Trial:
+        """A run that has ended is kept, and only graded again: it has been paid for."""
+        earlier = self.ledger.trial(task, options)
+        return earlier if earlier and earlier.verdict else _blank(task, options)
+
+    async def _run(self, task: Task, source: Source, options: Options) -> Trial:
+        options = options.model_copy(update={"image": source.image, "checks": task.checks or options.checks})
+        execution = self.wire(new_run_id(), source.repo, options)
+        start = events.RunStarted(task=task.statement, repo=well_formed(str(source.repo)), options=options)
+        watcher = Watcher(partial(self.observer.on_event, task.id), self.sources.progress)
+        result = await execution.carry_out(start, Delivery(), watcher)
+        if result.status == "interrupted":
+            raise asyncio.CancelledError
+        facts = {"run_id": result.run_id, "usage": result.usage, "seconds": result.seconds}
+        trial = _blank(task, options).model_copy(update=facts)
+        if result.status != "done":
+            return trial.now("error", result.error or result.status)
+        run = self.runs.load(execution.run_id)
+        trial = trial.model_copy(update={"verdict": result.verdict, "proof": result.proof})
+        # The run's own patch counts its paths from the top of whatever git repository lies around the task's folder.
+        self.ledger.add(trial, execution.checkpoints.patch(run.base, run.head))
+        return trial
+
+    def _settle(self, trial: Trial) -> None:
+        if trial.status != "skipped":
+            self._errors_in_a_row = self._errors_in_a_row + 1 if trial.status == "error" else 0
+        self.ledger.add(trial)
+        self.observer.on_trial(trial)
+
+
+def _blank(task: Task, options: Options) -> Trial:
+    return Trial(task=task.id, configuration=configuration_of(options), fingerprint=task.fingerprint, status="ungraded")
+
+
+def _cut_short(trial: Trial, error: Exception) -> Trial:
+    return trial.now("skipped" if isinstance(error, UnfitTaskError) else "error", well_formed(str(error)))

@@ -1,0 +1,45 @@
+"""One task under one configuration."""
+
+from typing import Literal
+
+from resolve.core.evidence import Proof, Verdict
+from resolve.core.options import Options
+from resolve.core.record import Record
+from resolve.core.result import Spend
+
+# `ungraded` is a run that has ended, and whose patch the hidden tests have yet to judge.
+Standing = Literal["solved", "unsolved", "skipped", "error", "ungraded"]
+
+
+def configuration_of(options: Options) -> str:
+    return "three-roles" if options.multi_agent else "one-agent"
+
+
+class Trial(Record):
+    """`verdict` is the run's own, and null unless the run ended by itself. `seconds` leaves out the hidden tests."""
+
+    task: str
+    configuration: str
+    fingerprint: str
+    status: Standing
+    reason: str = ""
+    run_id: str | None = None
+    verdict: Verdict | None = None
+    proof: Proof = "none"
+    usage: Spend = Spend()
+    seconds: float = 0
+
+    @property
+    def is_graded(self) -> bool:
+        return self.status in ("solved", "unsolved")
+
+    @property
+    def is_false_pass(self) -> bool:
+        return self.status == "unsolved" and self.verdict == "pass"
+
+    @property
+    def is_false_refusal(self) -> bool:
+        return self.status == "solved" and self.verdict != "pass"
+
+    def now(self, status: Standing, reason: str = "") -> "Trial":
+        return self.model_copy(update={"status": status, "reason": reason})
