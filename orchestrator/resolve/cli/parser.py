@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+from resolve.cli.eval_flags import add_eval_flags
 from resolve.cli.run_flags import add_repo_flag, add_run_flags, positive
 from resolve.core.errors import UsageError
 
@@ -145,6 +146,7 @@ _COMMANDS: dict[str, tuple[str, Callable[[Parser], None]]] = {
     "demo": ("watch a run on a bundled bug; needs no key", _demo),
     "verify": ("judge a change from anyone, with no model", _verify),
     "runs": ("list, show, transcript, diff, rm: past and live runs", _runs),
+    "eval": ("measure runs on tasks with hidden tests", add_eval_flags),
     "serve": ("the HTTP API", _serve),
     "doctor": ("check the engine, the image and the model", _doctor),
     "images": ("build, list: sandbox images", _images),
