@@ -43,10 +43,13 @@ class EventStore(Protocol):
 
 
 class Shell(Protocol):
-    async def run(self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES) -> Output:
+    async def run(
+        self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES, quick: bool = False
+    ) -> Output:
         """Run `script` in `/workspace`, keeping at most `keep` bytes of its stdout and stderr together.
 
         Returns when the script's own shell exits. At `timeout`, everything that it started is killed.
+        `quick` saves starting a shell, for our own POSIX code that leaves no process behind and needs no locale.
         """
 
 

@@ -33,15 +33,15 @@ async def install_probe(shell: Shell, only: Collection[str] | None = None) -> No
     files = _probe_files() | ({} if only is None else {"only.json": json.dumps(sorted(only))})
     writes = "".join(f"printf %s {shlex.quote(text)} >{_FOLDER}/{name}\n" for name, text in files.items())
     script = f"set -e; RESOLVE_PROBE={_FOLDER}; mkdir -p {_FOLDER}\n{writes}. {_FOLDER}/install.sh"
-    output = await shell.run(f"cat >{_FOLDER}.sh && . {_FOLDER}.sh", _SECONDS, stdin=script.encode())
+    output = await shell.run(f"cat >{_FOLDER}.sh && . {_FOLDER}.sh", _SECONDS, stdin=script.encode(), quick=True)
     if output.exit_code != 0:
         raise SandboxError(f"The gate cannot set itself up in this image: {output.text(300)}", "Try another --image.")
 
 
 async def run_check(shell: Shell, command: str, seconds: int) -> tuple[Output, Report]:
-    await shell.run(f": >{_FOLDER}/mark; sleep 0.01 2>/dev/null", _SECONDS)  # file times move in ticks
+    await shell.run(f": >{_FOLDER}/mark; sleep 0.01 2>/dev/null", _SECONDS, quick=True)  # file times move in ticks
     output = await shell.run(_ENVIRONMENT + command, seconds, keep=_OUTPUT_BYTES)
-    records, *documents = (await shell.run(_GATHER, _SECONDS, keep=_REPORT_BYTES)).data.split(b"\0")
+    records, *documents = (await shell.run(_GATHER, _SECONDS, keep=_REPORT_BYTES, quick=True)).data.split(b"\0")
     return output, read_report(output, records, documents)
 
 

@@ -39,12 +39,14 @@ class _Workspace:
         self._copy = self._copy or asyncio.ensure_future(self._make(self._checkpoint))
         return self._copy
 
-    async def run(self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES) -> Output:
+    async def run(
+        self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES, quick: bool = False
+    ) -> Output:
         """Raises `SandboxLostError` only if the script had begun, since it cannot then be repeated unasked."""
         while True:
             copy = await asyncio.shield(self.start())  # a start that was abandoned would strand its container
             try:
-                output = await copy.sandbox.run(script, timeout, stdin=stdin, keep=keep)
+                output = await copy.sandbox.run(script, timeout, stdin=stdin, keep=keep, quick=quick)
             except SandboxLostError as lost:
                 await self.close()
                 self._losses += 1

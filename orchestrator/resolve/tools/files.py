@@ -1,5 +1,7 @@
 """`read_file`, `write_file` and `edit_file`."""
 
+import shlex
+
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from resolve.core.encoding import Decoded, decode
@@ -20,7 +22,8 @@ _READ = f"""
 head -c {MAX_TEXT_BYTES + 1} "$path" || exit 2
 """
 # Writing in place keeps the file's mode, and a link stays a link.
-_WRITE = '{ [ -d "${path%/*}" ] || mkdir -p "${path%/*}"; } && cat >"$path" || exit 2'
+_WRITE = '{ [ -d "${path%/*}" ] || mkdir -p "${path%/*}"; } && CONTENT >"$path" || exit 2'
+_INLINE_BYTES = 8192  # up to here, sending text in the script is quicker than starting programs to copy it
 
 
 class ReadFile(Arguments):
@@ -112,7 +115,11 @@ async def _text(shell: Shell, path: str) -> Decoded:
 async def _store(shell: Shell, path: str, data: bytes) -> None:
     if ".git" in relative(path).lower().split("/"):
         raise ToolError(f"{path} is inside .git, which is never part of the patch.")
-    await run_on(shell, path, _WRITE, stdin=data)
+    if len(data) > _INLINE_BYTES or b"\0" in data:
+        await run_on(shell, path, _WRITE.replace("CONTENT", "cat"), stdin=data)
+    else:
+        text = shlex.quote(data.decode("utf-8", "surrogateescape"))
+        await run_on(shell, path, _WRITE.replace("CONTENT", f"printf %s {text}"))
 
 
 READ_FILE = Tool("read_file", "Read a text file, a large page at a time.", ReadFile, _read_file)

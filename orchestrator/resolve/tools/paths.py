@@ -10,17 +10,17 @@ from resolve.core.text import readable, unescaped
 from resolve.core.tool import ToolError
 
 _SECONDS = 60
-# The nearest part of the path that exists must lie in the workspace, wherever its links lead.
+# Only a link can lead out of the workspace, and the deepest one on the path decides.
 _GUARD = """
 near=$path
-while [ "$near" != . ] && [ ! -e "$near" ] && [ ! -L "$near" ]; do near=${near%/*}; done
-case $(readlink -f "$near")/ in
+while [ "$near" != . ] && [ ! -L "$near" ]; do near=${near%/*}; done
+[ "$near" = . ] || case $(readlink -f "$near")/ in
 /workspace/*) ;;
 /) echo "it is a link that leads nowhere"; exit 2 ;;
 *) echo "it leads outside the workspace"; exit 2 ;;
 esac
 """
-_SHELLS_PREFIX = re.compile(r"^.*?: line \d+: ", re.MULTILINE)
+_SHELLS_PREFIX = re.compile(r"^.*?: (line )?\d+: (\S+/command: )?", re.MULTILINE)
 MUST_EXIST = '[ -e "$path" ] || { echo "no such file or folder"; exit 2; }\n'
 
 
@@ -36,13 +36,15 @@ def shown(name: bytes) -> str:
     return readable(name).replace("\n", "\\x0a")
 
 
-async def run_on(shell: Shell, path: str, script: str, *, stdin: bytes = b"", keep: int = KEEP_BYTES) -> Output:
+async def run_on(
+    shell: Shell, path: str, script: str, *, stdin: bytes = b"", keep: int = KEEP_BYTES, quick: bool = True
+) -> Output:
     """`script` finds the path in `$path`. If it exits above 1, what it printed is the model's error."""
     name = "." if relative(path) == "." else f"./{relative(path)}"
     setting = f"path={shlex.quote(name)}\n"
     if (raw := unescaped(name).replace(b"\\x0a", b"\n")) != name.encode():  # it may be as `shown` gave it
         setting += f'[ -e "$path" ] || path={shlex.quote(raw.decode("utf-8", "surrogateescape"))}\n'
-    output = await shell.run(setting + _GUARD + script, _SECONDS, stdin=stdin, keep=keep)
+    output = await shell.run(setting + _GUARD + script, _SECONDS, stdin=stdin, keep=keep, quick=quick)
     if output.exit_code is None:
         raise ToolError(f"{path}: no answer in {_SECONDS} s.")
     if output.exit_code > 1:

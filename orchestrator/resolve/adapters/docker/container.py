@@ -39,12 +39,14 @@ class Container:
             "Use an image that has `sh`, `cat`, `head` and `mkfifo`.",
         )
 
-    async def run(self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES) -> Output:
+    async def run(
+        self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES, quick: bool = False
+    ) -> Output:
         async with self._turn:
             if self._writer.is_closing():
                 raise SandboxLostError(command_had_begun=False)
             try:
-                return await self._carry_out(Exchange(script, stdin, keep), timeout)
+                return await self._carry_out(Exchange(script, stdin, keep, quick), timeout)
             except BaseException:
                 self._writer.transport.abort()  # with half a reply unread, no later one could be trusted
                 raise

@@ -11,10 +11,10 @@ _NEEDS_ESCAPE = re.compile(rb"[^ -\[\]-~]|^ | $")
 class Exchange:
     """One request, and its reply as it arrives in pieces."""
 
-    def __init__(self, script: str, stdin: bytes, keep: int) -> None:
+    def __init__(self, script: str, stdin: bytes, keep: int, quick: bool = False) -> None:
         self.mark = secrets.token_hex(12).encode()
         escaped = _NEEDS_ESCAPE.sub(lambda found: b"\\0%03o" % found[0][0], script.encode(errors="surrogateescape"))
-        self.request = b"run %s %d %s\n%s" % (self.mark, len(stdin), escaped, stdin)
+        self.request = b"%s %s %d %s\n%s" % (b"quick" if quick else b"run", self.mark, len(stdin), escaped, stdin)
         self._capture = Capture(keep)
         self._pending = b""
         self.begun = False

@@ -2,6 +2,7 @@
 # cat, head and mkfifo, and reads one request a line:
 #
 #   run MARK SIZE SCRIPT   then SIZE bytes, the script's stdin; SCRIPT is escaped for printf %b
+#   quick MARK SIZE SCRIPT the same, in a fork of this shell instead of a new one
 #   stop                   kill all that the running script started
 #   done                   the reply has been read
 #
@@ -58,11 +59,11 @@ kill_script() {
 listen() {
     while read -r verb mark size script; do
         case $verb in
-        run)
+        run | quick)
             printf '%b' "$script" >"$dir/command"
             : >"$dir/pid"
             if [ "$size" = 0 ]; then : >"$dir/stdin"; else head -c "$size" >"$dir/stdin"; fi
-            echo "$mark"
+            echo "$verb $mark"
             ;;
         stop) kill_script 2>/dev/null ;;
         done) echo ;;
@@ -70,27 +71,49 @@ listen() {
     done
 }
 
+# Starting a program is most of what a request costs, so a pipe and its copier serve as long as they can.
+open_pipe() {
+    count=$((count + 1))
+    mkfifo "$dir/$count" || return
+    # Opened both ways first, so that no open waits: in BusyBox, a child's exit would break it off.
+    exec 3<>"$dir/$count" 4<"$dir/$count" 3>"$dir/$count"
+    cat <&4 3>&- &
+    copier=$!
+    set -- /proc/[0-9]*
+    earlier=" $* "
+}
+
+# Whether a process that began after the pipe was opened, and so may hold it, is still there.
+pipe_is_shared() {
+    for process in /proc/[0-9]*; do
+        case $earlier in *" $process "*) ;; *) return 0 ;; esac
+    done
+    return 1
+}
+
 # Scripts run in the foreground: in the background they would inherit an ignored SIGINT.
-# Each has a pipe of its own, so what its children print later never reaches another reply.
+# A pipe that a script's children may still print to is given up, so that they never reach another reply.
 execute() {
     count=0
-    while count=$((count + 1)) && mkfifo "$dir/$count"; do
-        # Opened both ways first, so that no open waits: in BusyBox, a child's exit would break it off.
-        exec 3<>"$dir/$count" 4<"$dir/$count" 3>"$dir/$count"
-        cat <&4 3>&- &
-        copier=$!
-        read -r mark || return
+    open_pipe || return
+    while read -r verb mark; do
         printf '%s<' "$mark" >&3
         (
             trap - $signals
-            exec $setsid "$shell" -c "$enter" "${shell##*/}" "$dir" "$locale" "$PWD"
+            [ "$verb" = quick ] || exec $setsid "$shell" -c "$enter" "${shell##*/}" "$dir" "$locale" "$PWD"
+            read -r pid _ </proc/self/stat
+            echo "$pid" >"$dir/pid"
+            exec <"$dir/stdin" >&3 2>&3 3>&-
+            . "$dir/command"
         ) </dev/null >/dev/null 4<&-
         printf '%s>%d\n' "$mark" $? >&3
         read -r _
+        pipe_is_shared || continue
         exec 3>&-
         kill -9 "$copier"
         wait "$copier"
         cat <&4 >/dev/null &
+        open_pipe || return
     done
 }
 

@@ -124,11 +124,12 @@ class GitCheckpoints:
         old, new = self._beneath(prefix, old), self._beneath(prefix, new)
         for renames in ("-M", "--no-renames"):  # git cannot apply the rename of a link whose place a folder takes
             patch = self.git("diff-tree", "-r", renames, "--binary", old, new)
-            if self._applied(patch, old) == new:
+            if self.with_patch(old, patch) == new:
                 return patch
         raise StorageError("The patch does not rebuild the checked files", "Please report this as a bug.")
 
-    def _applied(self, patch: bytes, tree: str) -> str | None:
+    def with_patch(self, tree: str, patch: bytes) -> str | None:
+        """None if it does not apply."""
         with tempfile.TemporaryDirectory(dir=self.git.folder) as scratch:
             git = self.git.using(GIT_INDEX_FILE=Path(scratch, "index"))
             git("read-tree", tree)

@@ -6,11 +6,6 @@ from resolve.adapters.git.checkpoints import GitCheckpoints, create_repository
 from resolve.adapters.git.command import Git
 
 
-class PatchableGitCheckpoints(GitCheckpoints):
-    def with_patch(self, checkpoint: str, patch: bytes) -> str | None:
-        return self._applied(patch, checkpoint)
-
-
 class GitRepositories:
     """A folder that is made here has an index and no commit: a run asks git only which files are tracked."""
 
@@ -29,8 +24,8 @@ class GitRepositories:
     def track_all(self, folder: Path) -> None:
         _new_repository(folder)("add", "--all", "--force", "--intent-to-add")
 
-    def checkpoints(self, folder: Path) -> PatchableGitCheckpoints:
-        return PatchableGitCheckpoints(folder)
+    def checkpoints(self, folder: Path) -> GitCheckpoints:
+        return GitCheckpoints(folder)
 
 
 def _new_repository(folder: Path) -> Git:
