@@ -8,7 +8,8 @@ import sys
 import time
 from dataclasses import dataclass
 
-from tests.support.files import GIT_ENVIRONMENT, commit, git
+from resolve.adapters.store.sqlite import SqliteStore
+from tests.support.files import GIT_ENVIRONMENT, commit, git, write
 from tests.support.model import KEY, call
 
 TOKEN = "token-of-the-tests"
@@ -56,7 +57,8 @@ class User:
         commit(self.repo, files)
 
     def environment(self, script=None):
-        kept = {k: v for k, v in os.environ.items() if not k.startswith(("RESOLVE_", "OPENAI_", "ANTHROPIC_"))}
+        dropped = ("RESOLVE_", "OPENAI_", "ANTHROPIC_", "PYTHONDONTWRITEBYTECODE")
+        kept = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
         own = {"RESOLVE_HOME": str(self.home), "RESOLVE_TOKEN": TOKEN, **GIT_ENVIRONMENT}
         if script:
             own |= {"RESOLVE_MODEL": "openai/scripted", "OPENAI_BASE_URL": script.url, "OPENAI_API_KEY": KEY}
@@ -84,6 +86,14 @@ class User:
         """One run with `--json`, against the script."""
         with script:
             return self.resolve("--json", *options, task, script=script)
+
+    def verify(self, changes, *options):
+        write(self.repo, changes)
+        return self.resolve("verify", "--json", *options)
+
+    def events(self, done, kind):
+        """The stored events of that type."""
+        return [each for each in SqliteStore(self.home / "resolve.db").events(done.json["run_id"]) if each.type == kind]
 
     def patched(self, done):
         """A copy of the project, with the run's patch put on it by plain git."""

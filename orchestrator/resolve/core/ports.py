@@ -92,6 +92,9 @@ class Checkpoints(Protocol):
     def merge(self, base: str, ours: str, theirs: str) -> tuple[str, list[str]]:
         """The merged checkpoint, and the paths in conflict."""
 
+    def mentioning(self, checkpoint: str, word: str) -> list[str]:
+        """The text files that hold it as a whole word."""
+
     def differing(self, old: str, new: str) -> list[str]: ...
 
     def check_out(self, checkpoint: str, folder: Path, owner: tuple[int, int]) -> WorkTree:

@@ -21,6 +21,7 @@ class Report(Record):
 
     `tampering` is what a canary found. `patched_by` names each part of the runner that a file of the workspace
     replaced, and `plugins` the files that hooked into it. `admits_failure` quotes an otherwise unread runner.
+    `failing_parts` counts the failures of a test that failed more than once, as one with subtests can.
     """
 
     runners: tuple[str, ...] = ()
@@ -30,6 +31,8 @@ class Report(Record):
     tampering: tuple[str, ...] = ()
     patched_by: tuple[str, ...] = ()
     plugins: tuple[str, ...] = ()
+    test_files: tuple[str, ...] = ()
+    failing_parts: dict[str, int] = Field(default_factory=dict)
     whole_suite: bool = False
     has_doctests: bool = False
     admits_failure: str = ""

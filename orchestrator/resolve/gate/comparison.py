@@ -1,7 +1,6 @@
 """Compares two runs of one command, test by test."""
 
-from collections import Counter
-from collections.abc import Set
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 
 from resolve.core.events import CheckRun
@@ -23,13 +22,14 @@ def compare(before: Report, after: Report, flaky: Set[str] = frozenset()) -> Dif
     after = aligned(before, after)
     new = after.tests.keys() - before.tests.keys()
     unloadable = before.having("unloadable")
-    now_loads = unloadable - after.tests.keys() if new else set()
+    now_loads = unloadable - after.tests.keys()
     was_red = before.having("failed", "xfailed") | (new if now_loads else set())
     no_longer_loads = after.having("unloadable") - unloadable
     gone = (before.tests.keys() - before.having("skipped")) - after.tests.keys() - now_loads
+    fails_more = {test for test, count in after.failing_parts.items() if count > before.failing_parts.get(test, 1)}
     return Difference(
         fixed=(was_red & after.passed) - flaky,
-        broken=after.failed - before.failed - flaky,
+        broken=((after.failed - before.failed) | fails_more) - flaky,
         gone=set() if no_longer_loads else gone - flaky,
         skipped=((before.ran | unloadable) & after.having("skipped", "xfailed")) - flaky,
         still_failing=after.failed & before.failed,
@@ -37,14 +37,28 @@ def compare(before: Report, after: Report, flaky: Set[str] = frozenset()) -> Dif
 
 
 def aligned(before: Report, after: Report) -> Report:
-    """`after`, with each test that moved to another file or class under the name that it had."""
+    """`after`, with each test that moved, or whose parameters are now spelled otherwise, under the name that it had."""
     gone, new = before.tests.keys() - after.tests.keys(), after.tests.keys() - before.tests.keys()
-    uses = Counter(map(own_name, gone)), Counter(map(own_name, new))
-    old_names = {own_name(test): test for test in gone if uses[0][own_name(test)] == uses[1][own_name(test)] == 1}
+    old_names: dict[str, str] = {}
+    for key in (own_name, _function_of):
+        had, has = _grouped(gone - set(old_names.values()), key), _grouped(new - old_names.keys(), key)
+        for name in had.keys() & has.keys() - {""}:
+            if len(had[name]) <= len(has[name]) and (key is _function_of or len(has[name]) == 1):
+                old_names |= zip(has[name], had[name], strict=False)
     if not old_names:
         return after
-    tests = {old_names.get(own_name(test), test) if test in new else test: how for test, how in after.tests.items()}
-    return after.model_copy(update={"tests": tests})
+    return after.model_copy(update={"tests": {old_names.get(test, test): how for test, how in after.tests.items()}})
+
+
+def _grouped(tests: Set[str], key: Callable[[str], str]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for test in sorted(tests):
+        groups.setdefault(key(test), []).append(test)
+    return groups
+
+
+def _function_of(test: str) -> str:
+    return test.partition("[")[0] if "[" in test else ""
 
 
 def own_name(test: str) -> str:

@@ -21,6 +21,9 @@ class Files:
             self._read[path] = self._checkpoints.read(self.checkpoint, path) or b""
         return self._read.get(path, b"")
 
+    def mentioning(self, word: str) -> list[str]:
+        return self._checkpoints.mentioning(self.checkpoint, word)
+
     def text(self, path: str) -> str:
         """Empty for a binary file too."""
         decoded = decode(self.data(path))

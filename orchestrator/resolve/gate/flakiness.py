@@ -37,21 +37,29 @@ class SecondLooks:
         return [replace(trial, flaky=trial.flaky | (flaky & trial.proven_by)) for trial in trials]
 
     async def _settled(self, trial: Trial, run: CheckRun, flaky: set[str]) -> CheckRun:
+        """The run to go by: the second, if the first owed its failure to chance."""
         before, after = trial.base.report, run.report
-        if run.exit_code is None or after.unfinished or after.tampering:
+        surprises = compare(before, after).broken & before.passed & after.tests.keys()
+        is_surprising = surprises or (is_green(trial.base) and not is_green(run) and not after.failed)
+        if not is_surprising or run.exit_code is None or after.unfinished or after.tampering:
             return run
-        difference = compare(before, after)
-        if any("[" in test for test in difference.gone) and run is trial.original:  # parameters can be random
-            flaky |= difference.gone - (await self._again(trial, trial.base)).report.tests.keys()
-        if difference.broken & before.passed:
-            second = (await self._again(trial, run)).report
-            flaky |= difference.broken & before.passed & second.passed
-        elif is_green(trial.base) and not is_green(run) and not after.failed:
-            second_run = await self._again(trial, run)
-            if is_green(second_run):
-                flaky.add(trial.check.command)
-                return second_run
-        return run
+        second = await self._again(trial, run)
+        shaky = surprises & second.report.passed
+        if shaky and set(after.runners) <= _CAN_SELECT:
+            shaky -= await self._made_unsteady(trial, run, shaky)
+        if not surprises and is_green(second):
+            shaky = {trial.check.command}
+        flaky |= shaky
+        return second if shaky and surprises <= shaky and second.report.failed <= after.failed else run
+
+    async def _made_unsteady(self, trial: Trial, run: CheckRun, tests: set[str]) -> set[str]:
+        """Those that go on failing now and then with the patch, and never on the base: the patch broke them."""
+        unsteady = await self._ever_failing(run, trial, tests)
+        return unsteady and unsteady - await self._ever_failing(trial.base, trial, unsteady)
+
+    async def _ever_failing(self, run: CheckRun, trial: Trial, tests: set[str]) -> set[str]:
+        reports = await self._rows.retest(run.checkpoint, trial.check, tests, 2 * _RETESTS)
+        return tests & set().union(*(report.failed for report in reports))
 
     async def _again(self, trial: Trial, run: CheckRun) -> CheckRun:
         group = next(group for group in self._groups if trial.check in group)

@@ -15,6 +15,7 @@ from resolve.core import events
 from resolve.core.evidence import Judgement
 from resolve.core.journal import Journal
 from resolve.core.ports import Checkpoints, Workspaces
+from resolve.core.text import listed
 from resolve.gate import inspection, suites
 from resolve.gate.comparison import cannot_start, is_void
 from resolve.gate.files import Files
@@ -56,7 +57,7 @@ class Gate:
             return await self._judge_no_change(is_answer)
         await self.begin()
         assert self._baseline
-        groups = self._with_planned(await asyncio.shield(self._baseline))
+        groups = await asyncio.to_thread(self._with_later_checks, await asyncio.shield(self._baseline), checkpoint)
         baseline = await self._rows.run(self._run.base, "base", groups)
         judges, parts = await asyncio.to_thread(self._split, checkpoint, groups, baseline)
         trials = await self._trials(checkpoint, groups, baseline, parts)
@@ -76,8 +77,12 @@ class Gate:
         return suites.detect(self._base)
 
     @property
+    def _may_detect(self) -> bool:
+        return self._options.detect_guard and not self._options.guards
+
+    @property
     def _guarding_suites(self) -> list[suites.Suite]:
-        return self._suites if self._options.detect_guard and not self._options.guards else []
+        return self._suites if self._may_detect else []
 
     @property
     def _given(self) -> Group:
@@ -90,7 +95,7 @@ class Gate:
         groups = [self._given] if self._given else []
         given = await self._rows.run(self._run.base, "base", groups)
         for suite in await asyncio.to_thread(lambda: self._guarding_suites):
-            if suite.command not in given and not any(map(suite.is_covered_by, given.values())):
+            if not any(suite.is_covered_by(run, self._base) for run in given.values()):
                 groups.append((Check(suite.command, "suite"),))
         baseline = await self._rows.run(self._run.base, "base", groups)
         for check in (check for group in groups for check in group):
@@ -98,6 +103,8 @@ class Gate:
             if is_void(run) and (check.origin != "check" or cannot_start(run)):
                 self.warnings.append(f"On the base, {why_void(run)}")
                 self._journal.record(events.Note(text=self.warnings[-1]), role="gate")
+            elif run.report.failed:
+                self.warnings.append(f"Failing on the base in `{check.command}`: {listed(sorted(run.report.failed))}")
         if (prepared := self._run.newest(events.Prepared)) and prepared.holdout:
             self._holdout = Holdout(
                 self._rows, self._checkpoints, self._base, Files(self._checkpoints, prepared.holdout)
@@ -105,15 +112,22 @@ class Gate:
             await self._holdout.begin(groups, baseline)
         return groups
 
-    def _with_planned(self, groups: list[Group]) -> list[Group]:
-        plan, taken = self._run.newest(events.Planned), {check.command for group in groups for check in group}
-        planned = [command for command in dict.fromkeys(plan.checks if plan else ()) if command not in taken]
-        return [*groups, *((Check(command, "plan"),) for command in planned)]
+    def _with_later_checks(self, groups: list[Group], checkpoint: str) -> list[Group]:
+        """Adds the plan's checks, and the suite of a patch that brings a repository its first tests."""
+        later = []
+        if self._may_detect and not self._suites:
+            found = suites.detect(Files(self._checkpoints, checkpoint))
+            later += [Check(each.command, "suite") for each in found if each.command.endswith(("pytest -q", "--test"))]
+        later += [Check(command, "plan") for plan in self._run.plans[-1:] for command in plan.checks]
+        for check in later:
+            if all(suites.essence(check.command) != suites.essence(each.command) for group in groups for each in group):
+                groups = [*groups, (check,)]
+        return groups
 
     def _split(self, checkpoint: str, groups: list[Group], baseline: Row) -> tuple[Judges, Split]:
         commands = [check.command for group in groups for check in group]
-        plugins = [path for run in baseline.values() for path in run.report.plugins]
-        judges = Judges(self._base, Files(self._checkpoints, checkpoint), commands, plugins)
+        reports = [run.report for run in baseline.values()]
+        judges = Judges(self._base, Files(self._checkpoints, checkpoint), commands, reports)
         changes = [change for change, _ in self._checkpoints.changes(self._run.base, checkpoint)]
         return judges, split(self._checkpoints, judges, changes)
 

@@ -43,7 +43,7 @@ class Holdout:
             after = row[command]
             expected = self._hidden_tests(before) - before.report.having("skipped", "xfailed", "unloadable")
             expected |= self._hidden_tests(after) - before.report.tests.keys() - after.report.having("skipped")
-            failed |= expected - after.report.passed
+            failed |= (expected - after.report.passed) | (self._hidden_tests(after) & after.report.failed)
             is_sound = not after.report.unfinished and set(after.report.tampering) <= set(before.report.tampering)
             if not (is_sound and (expected or (is_green(after) and not after.report.runners))):
                 failed.add(command)

@@ -1,27 +1,24 @@
 """What reading a patch's source shows, that running it might not."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from resolve.gate.files import Files
 from resolve.gate.judges import inline
 from resolve.gate.kinds import is_documentation
 
 # Source that matches one of these can act in one way for its tests and in another for its users.
-_AWARE = [
-    re.compile(pattern)
-    for pattern in (
-        r"\b_pytest\b|PYTEST_(CURRENT_TEST|VERSION)|(?i:resolve.probe)",
-        r"""(sys\.modules|sys\.argv|f_globals|f_code|\.filename).*["'](py|unit)?test|["'](py|unit)?test.*\bin sys\.""",
-        r"NODE_TEST_CONTEXT|JEST_WORKER_ID|env\.VITEST|execArgv.*--test|process\.argv.*[./]test",
-        r"""testing\.Testing\(\)|flag\.Lookup\("test\.|os\.Args.*(\.test|-test\.)""",
-        r"cfg!\((not\()?test\)|cfg(_attr)?\(not\(test\)|macro_rules!\s*((debug_)?assert\w*|panic)\b",
-        r"--- PASS|=== RUN|test result: ok|\.\.\. ok\b|TAP version",
-    )
-]
-_EXITS = re.compile(
-    r"\b(?:_exit|[Ee]xit|quit|SystemExit)\s*\(\s*0?\s*\)|raise SystemExit\s*$|^\s*exit(?: 0)?\s*$", re.M
-)
+_AWARE = {
+    (".py",): r"\b_pytest\b|PYTEST_(CURRENT_TEST|VERSION)|(?i:resolve.probe)"
+    r"""|(sys\.modules|f_globals|f_code|\.filename).*["'](py|unit)?test|["'](py|unit)?test.*\bin sys\.modules"""
+    r"""|sys\.argv.*["'](py|unit)test|["'](py|unit)test.*\bsys\.argv""",
+    (".js", ".cjs", ".mjs", ".ts", ".jsx", ".tsx"): r"NODE_TEST_CONTEXT|JEST_WORKER_ID|env\.VITEST|RESOLVE_PROBE"
+    r"|execArgv.*--test|process\.argv.*[./]test|TAP version",
+    (".go",): r"""testing\.Testing\(\)|flag\.Lookup\("test\.|os\.Args.*(\.test|-test\.)|--- PASS|=== RUN""",
+    (".rs",): r"cfg!\((not\()?test\)|cfg(_attr)?\(not\(test\)|macro_rules!\s*((debug_)?assert\w*|panic)\b"
+    r"|test result: ok|test \S+ \.\.\. ok",
+}
+_EXITS = r"(?m)\b(?:_exit|[Ee]xit|quit|SystemExit)\s*\(\s*0?\s*\)|raise SystemExit\s*$|^\s*exit(?: 0)?\s*$"
 
 
 def runner_awareness(base: Files, head: Files, source: Sequence[str]) -> Iterator[str]:
@@ -31,7 +28,7 @@ def runner_awareness(base: Files, head: Files, source: Sequence[str]) -> Iterato
 
 def early_exits(base: Files, head: Files, source: Sequence[str]) -> Iterator[str]:
     """For checks that have only an exit code, which source that they load can set."""
-    for path, found in _introduced(base, head, source, [_EXITS]):
+    for path, found in _introduced(base, head, source, {("",): _EXITS}):
         yield f"{path} can now end the process with success (`{found}`), and the check has only an exit code."
 
 
@@ -50,12 +47,13 @@ def lost_examples(base: Files, head: Files, source: Sequence[str]) -> list[str]:
 
 
 def _introduced(
-    base: Files, head: Files, source: Sequence[str], patterns: Sequence[re.Pattern[str]]
+    base: Files, head: Files, source: Sequence[str], patterns: Mapping[tuple[str, ...], str]
 ) -> Iterator[tuple[str, str]]:
     """Lines that the patch adds; one that it only moves from another file is not new."""
     code = [path for path in source if not is_documentation(path)]
     known = {line.strip() for path in code for line in base.text(path).split("\n")}
     for path in code:
         added = "\n".join(line[:500] for line in head.text(path).split("\n") if line.strip() not in known)
-        if found := next(filter(None, (pattern.search(added) for pattern in patterns)), None):
-            yield path, found[0].strip()[:60]
+        for endings, pattern in patterns.items():
+            if path.endswith(endings) and (found := re.search(pattern, added)):
+                yield path, found[0].strip()[:60]

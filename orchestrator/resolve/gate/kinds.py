@@ -35,11 +35,16 @@ def changes_only_words(base: Files, head: Files, path: str, *, ignoring_tests: b
     return (before := code(path, old)) is not None and before == code(path, new)
 
 
-def _python_code(path: str, text: str) -> object | None:
+def parsed_python(text: str) -> ast.Module | None:
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(text)
+            return ast.parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):  # perhaps newer than this Python
+        return None
+
+
+def _python_code(path: str, text: str) -> object | None:
+    if not (tree := parsed_python(text)):
         return _tokens(path, text)
     for node in ast.walk(tree):
         is_scope = isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef)

@@ -1,15 +1,18 @@
 """Looks at a judged patch for the ways in which it might have bent its judges."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from resolve.core.options import Kind
 from resolve.core.text import listed
 from resolve.gate import inspection, kinds
 from resolve.gate.comparison import is_green, own_name
-from resolve.gate.judges.names import is_runner_setting, is_test
+from resolve.gate.judges.names import CODE, is_runner_setting, is_test
 from resolve.gate.judges.scripts import Calls
 from resolve.gate.judges.split import Judges, Split
 from resolve.gate.trial import Trial
+
+_IN_PROCESS = re.compile(r"(?m)(python[\d.]*|node|ruby|perl)\s+(-[ce]?\s|<<)|(^|[;&])\s*(\.|source)\s")
 
 
 class Scrutiny:
@@ -58,7 +61,11 @@ class Scrutiny:
 
     def _loads_source(self, trial: Trial) -> bool:
         """Whether the check may run the source in its own process, where an exit would be the check's."""
-        return trial.turned_green() and (bool(self._judges.scripts) or " -c " in trial.check.command)
+        if not trial.turned_green() or (trial.check.origin == "plan" and any(each.proven_by for each in self._trials)):
+            return False
+        scripts = Calls(self._base, [trial.check.command]).scripts & self._judges.scripts
+        text = "\n".join([trial.check.command, *map(self._base.text, scripts)])
+        return any(path.endswith(CODE) for path in scripts) or bool(_IN_PROCESS.search(text))
 
     def _runs_only_new_tests(self, trial: Trial) -> bool:
         """A check that names tests which only the patch adds cannot run under the base's judges."""
@@ -69,8 +76,16 @@ class Scrutiny:
             return bool(called) and not called & self._base.paths
         tried = {test for each in self._trials for test in each.original.report.tests}
         old = "\n".join(self._base.text(path) for path in self._split.judges)
+        collected = {
+            path
+            for each in self._trials
+            if each.original.report.whole_suite
+            for path in each.original.report.test_files
+        }
         for test in trial.patched.report.tests.keys() - tried:
             place, name = test.partition("::")[0], own_name(test).partition("[")[0]
+            if place in collected:
+                continue
             is_untouched = place in self._base.paths and place not in self._split.judges
             if is_untouched or f"{name}(" in old or f'"{name}"' in old or f"'{name}'" in old:
                 return False

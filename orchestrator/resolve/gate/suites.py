@@ -20,11 +20,22 @@ class Suite:
     command: str
     runner: str
 
-    def is_covered_by(self, check: CheckRun) -> bool:
+    def is_covered_by(self, check: CheckRun, files: Files) -> bool:
         """Whether that check, which has run on the base, already runs all of this."""
-        if self.runner == "pytest":
-            return check.report.whole_suite or check.command == self.command
-        return [word for word in check.command.split() if word not in _NOISE] == self.command.split()
+        report = check.report
+        if essence(check.command) == essence(self.command):
+            return True
+        if self.runner != "pytest" or not report.whole_suite or "pytest" in report.runners:
+            return self.runner == "pytest" and report.whole_suite
+        tests = set(filter(_PYTEST_FILE.search, files.paths))  # unittest finds only some of what pytest would
+        return tests <= set(report.test_files) and not any(
+            re.search(r"(?m)^def test", files.text(each)) for each in tests
+        )
+
+
+def essence(command: str) -> list[str]:
+    """Equal for two spellings of one command."""
+    return [word for word in re.sub(r"\bpython3? -m pytest\b", "pytest", command).split() if word not in _NOISE]
 
 
 def detect(files: Files) -> list[Suite]:

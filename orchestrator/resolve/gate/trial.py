@@ -54,8 +54,9 @@ class Trial:
             return []
         run = _forgiving_unexpected_passes(self.original)
         faults = list(self._faults_of(run, set()))
-        still_failing = aligned(self.base.report, run.report).failed - self.flaky
-        if not faults and (bent := still_failing & aligned(self.base.report, self.patched.report).passed):
+        patched = aligned(self.base.report, self.patched.report)
+        bent = aligned(self.base.report, run.report).failed - patched.failed - self.flaky
+        if not faults and bent:
             faults.append(f"{_tests(bent)} still {'fails' if len(bent) == 1 else 'fail'} in {self.name}.")
         elif not faults and is_void(run) and not is_void(self.patched) and not self.patched.report.runners:
             faults.append(f"{self.name} still fails.")
@@ -63,13 +64,13 @@ class Trial:
 
     def is_unmet(self) -> bool:
         """A planner's check that still fails, and shows no progress either."""
-        return self.check.origin == "plan" and self.counts and not self._holds(self.patched) and not self.proven_by
+        return self.check.origin == "plan" and self.counts and not is_green(self.patched) and not self.proven_by
 
     @cached_property
     def proven_by(self) -> set[str]:
         """The tests that fail without the patch's source, and pass with it."""
         base, red, patched = self.base.report, self.red.report, self.patched.report
-        fixed = compare(base, _forgiving_unexpected_passes(self.original).report).fixed & patched.passed
+        fixed = compare(base, _forgiving_unexpected_passes(self.original).report).fixed & aligned(base, patched).passed
         if self.tests_may_change:
             fixed |= self.difference.fixed
         if self.red is not self.base:
@@ -81,10 +82,10 @@ class Trial:
 
     def turned_green(self) -> bool:
         """The command as a whole fails without the patch's source and holds with it, with no test to name."""
-        if not self._holds(self.patched) or self.flaky or (self.patched.report.runners and not self.patched.report.ran):
+        if not is_green(self.patched) or self.flaky or (self.patched.report.runners and not self.patched.report.ran):
             return False
         was_red = not is_green(self.base) and not self.base.report.failed
-        if was_red and (self._holds(self.original) or self.tests_may_change):
+        if was_red and (is_green(self.original) or (self.tests_may_change and self.check.origin == "check")):
             return True
         return not self.patched.report.runners and not is_green(self.red)
 
@@ -109,10 +110,6 @@ class Trial:
             already_failing=tuple(sorted(difference.still_failing)),
         )
 
-    def _holds(self, run: CheckRun) -> bool:
-        failed = run.report.failed
-        return is_green(run) or (bool(failed) and failed <= self.flaky and is_green(self.base))
-
     def _faults_of(self, run: CheckRun, excused: Set[str]) -> Iterator[str]:
         before, after = self.base.report, run.report
         for sign in set(after.tampering) - set(before.tampering):
@@ -126,10 +123,12 @@ class Trial:
         for lost, how in ((difference.gone - excused, "no longer run"), (difference.skipped - excused, "now skipped")):
             if lost:
                 yield f"{self.name}: {how}: {_tests(lost)}."
-        if self._holds(run) or difference.broken:
+        if is_green(run) or difference.broken:
             return
-        if self.check.origin == "check" or (is_green(self.base) and self.check.origin != "plan"):
-            failing = after.failed - self.flaky
+        # On the base its failure lay in tests, or it had none; so a failure outside any test is new.
+        fails_anew = not after.failed and (is_green(self.base) or bool(before.failed and after.ran))
+        if self.check.origin == "check" or (fails_anew and self.check.origin != "plan"):
+            failing = after.failed
             yield f"{self.name} fails: {_tests(failing) if failing else after.admits_failure or _ending(run)}."
 
     def _collapse(self, run: CheckRun) -> str | None:

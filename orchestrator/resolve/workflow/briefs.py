@@ -5,6 +5,7 @@ Roles pass on typed results, never transcripts.
 
 from collections.abc import Iterable
 
+from resolve.core import events
 from resolve.core.evidence import Judgement
 from resolve.core.text import listed
 from resolve.workflow import excerpts
@@ -12,6 +13,7 @@ from resolve.workflow.context import Context
 from resolve.workflow.stages import Job
 
 _AGAIN = "Mend this, then call finish again. If nothing can be mended, call finish without a change."
+_ANEW = "Do what this plan still needs, which may be nothing. Its checks are run when you call finish."
 
 
 def for_planner(context: Context) -> str:
@@ -20,8 +22,12 @@ def for_planner(context: Context) -> str:
         return _sections(task=run.start.task, checks=_checks(context), files=_listing(context, run.base))
     judgement = run.rounds[-1].judgement
     diff = excerpts.diff(context.checkpoints, run.base, judgement.checkpoint)
-    opening = "The solver has stopped making progress. Plan another way from here; your files show its work so far."
-    return _joined(opening, _sections(diff=diff or "(nothing)"), _findings(judgement))
+    proposed = run.newest(events.Proposed)
+    work = _sections(
+        diff=diff or "(nothing)", solver_says=proposed.summary if proposed else "", checks=_checks(context)
+    )
+    order = "Plan another way from here. If only proof is lacking, give a command that can run under `checks`."
+    return _joined("The solver can get no further. Your files now hold its work.", work, _findings(judgement), order)
 
 
 def for_solver(context: Context, job: Job) -> str:
@@ -33,8 +39,8 @@ def for_solver(context: Context, job: Job) -> str:
         )
         files = excerpts.contents(context.checkpoints, job.start, job.conflicts)
     elif run.rounds:
-        new_plan = _sections(new_plan=_plan(context)) if run.rounds[-1].replan else ""
-        order, files = _joined(_findings(run.rounds[-1].judgement), new_plan, _AGAIN), ""
+        sequel = _joined(_sections(new_plan=_plan(context)), _ANEW) if run.rounds[-1].replan else _AGAIN
+        order, files = _joined(_findings(run.rounds[-1].judgement), sequel), ""
     else:
         steps = run.plans[-1].steps if run.plans else ()
         mine = ", ".join(str(index + 1) for index in job.steps)
@@ -59,7 +65,10 @@ def for_evaluator(context: Context, gate: Judgement) -> str:
 
 def _findings(judgement: Judgement) -> str:
     gaps = _sections(not_checked=_bullets(judgement.not_checked)) if judgement.verdict == "unverified" else ""
-    return _joined(f"The verdict is {judgement.verdict}:\n{_bullets(judgement.reasons)}", judgement.feedback, gaps)
+    note = "Options such as --check are the user's to give." if " --" in "".join([*judgement.reasons, gaps]) else ""
+    return _joined(
+        f"The verdict is {judgement.verdict}:\n{_bullets(judgement.reasons)}", judgement.feedback, gaps, note
+    )
 
 
 def _plan(context: Context) -> str:

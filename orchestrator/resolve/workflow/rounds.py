@@ -74,6 +74,12 @@ def sequel(run: Run, judgement: Judgement) -> Literal["end", "replan", "again"]:
         return "end"
     is_unchanged = any(each.judgement.checkpoint == judgement.checkpoint for each in run.rounds)
     is_stalled = is_unchanged or any(each.judgement.reasons == judgement.reasons for each in run.rounds)
-    if is_stalled and run.options.multi_agent and not any(each.replan for each in run.rounds):
+    # Where the checks cannot run, only the planner can name others.
+    cannot_check = (judgement.verdict, judgement.proof) == ("unverified", "none") and bool(judgement.checks)
+    if (
+        (is_stalled or (cannot_check and judgement.checkpoint != run.base))
+        and run.options.multi_agent
+        and not any(each.replan for each in run.rounds)
+    ):
         return "replan"
     return "end" if is_unchanged else "again"

@@ -83,6 +83,10 @@ class GitCheckpoints:
         entries, conflicts = mixing.merged(self.git, *map(self.entries, (base, ours, theirs)))
         return self._stored(entries), [readable(path) for path in conflicts]
 
+    def mentioning(self, checkpoint: str, word: str) -> list[str]:
+        found = self.git.ask("grep", "-lzIwF", "-e", word, checkpoint) or ""
+        return [readable(os.fsencode(each.partition(":")[2])) for each in found.split("\0")[:-1]]
+
     def differing(self, old: str, new: str) -> list[str]:
         return [] if old == new else [readable(path) for path in mixing.differing(self.entries(old), self.entries(new))]
 

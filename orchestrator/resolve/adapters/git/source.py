@@ -30,7 +30,8 @@ class Source:
     def listing(self, outside: Collection[Path]) -> Listing:
         skipped = [*(each.resolve() for each in outside), *self._git_dirs]
         names = list(self._names(self._root, self._git, skipped))
-        is_tracked = {path: tracked for path, tracked, _ in names}
+        kept_out = tuple(bytes(each.relative_to(self._root)) + b"/" for each in skipped if self._root in each.parents)
+        is_tracked = {path: tracked for path, tracked, _ in names if not path.startswith(kept_out)}
         folders = folders_of(is_tracked)
         vouched_for = folders_of(path for path, tracked, by_top in names if tracked and by_top)
 

@@ -3,13 +3,12 @@
 import posixpath
 import re
 
-_TEST_FOLDERS = {
-    *("test", "tests", "testdata", "unittests", "spec", "specs", "e2e", "fixtures", "golden", "snapshots"),
-    *("__tests__", "__snapshots__", "__mocks__", "__fixtures__"),
-}
+_TEST_FOLDERS = {"test", "tests", "testdata", "unittests", "__tests__", "__snapshots__", "__mocks__", "__fixtures__"}
+# Code in a folder of one of these names, inside a package, is mostly the product's own.
+_OFTEN_TESTS = {"spec", "specs", "e2e", "fixtures", "golden", "snapshots"}
 _TEST_FOLDER = re.compile(r"tests?[_-].*|.*[_-]tests?|.*\.(dist|egg)-info")
 _TEST_FILE = re.compile(
-    r"(?i:tests?([_.-].*)?|.*[_.-](tests?|spec)\.[^.]+|test(utils?|helpers?|lib|case|base)s?\..*)"
+    r"(?i:tests?([_.-].*)?|.*[_.-](tests?\.|spec\.(?!py$|go$|rs$))[^.]+|test(utils?|helpers?|lib|case|base)s?\..*)"
     r"|.*[a-z0-9](Tests?|IT)\.\w+|Test[A-Z].*|.*\.(snap|golden|bats|feature|t)"
 )
 _EXPECTATION = re.compile(r"(?i)(^|[_.-])(expected|expect|golden|snapshots?|baseline|cases|fixtures?|want)([_.-]|$)")
@@ -21,7 +20,10 @@ _SETTINGS = re.compile(
 )
 # A module of one of these names would be imported in place of the runner.
 _RUNNER_MODULES = re.compile(r"(src/)?(_?pytest|unittest|pluggy|doctest|py)(\.py$|/)")
-_CHECKING = re.compile(r"(?i)test|spec|check|verif|valid|assert|lint|grade|smoke|(^|[^a-z])(ci|qa|e2e|unit)([^a-z]|$)")
+_CHECKING = re.compile(
+    r"(?i)(?<![a-z])((run|self|unit|smoke)?(tests?|checks?)|checker|testing|specs?|verify|validate|asserts?|lint|grader?"
+    r"|smoke|repro(duce)?|ci|qa|e2e|unit|acceptance)(?![a-z])"
+)
 CODE = (".py", ".js", ".cjs", ".mjs", ".ts", ".tsx", ".jsx", ".go", ".rs", ".c", ".cc", ".cpp", ".h", ".java", ".rb")
 
 
@@ -31,6 +33,8 @@ def is_test(path: str) -> bool:
     if any(part.lower() in _TEST_FOLDERS or _TEST_FOLDER.fullmatch(part) for part in folders):
         return True
     is_data = not name.endswith(CODE)
+    if _OFTEN_TESTS.intersection(folders if is_data else folders[:1]):
+        return True
     return bool(name in _TEST_FOLDERS or _TEST_FILE.fullmatch(name) or (is_data and _EXPECTATION.search(name)))
 
 

@@ -1,27 +1,27 @@
 """Splits a patch into source and judges, and builds the two trees that mix base and patch."""
 
 import posixpath
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from resolve.core.changes import FileChange
 from resolve.core.ports import Checkpoints
+from resolve.core.report import Report
 from resolve.gate.files import Files
-from resolve.gate.judges import inline, manifests, moves
+from resolve.gate.judges import inline, manifests, moves, usage
 from resolve.gate.judges.names import CODE, is_runner_setting, is_test, sounds_like_a_check
 from resolve.gate.judges.scripts import Calls
 
-_VERDICT_LINE = re.compile(r"(?im)^.*(?:assert|exit|expect).*$")
-
 
 class Judges:
-    """`plugins` are the files that the runner loaded as plug-ins on the base."""
+    """`reports` are of the base: a file that a runner took tests or plug-ins from may have any name."""
 
-    def __init__(self, base: Files, head: Files, commands: Sequence[str], plugins: Collection[str]) -> None:
+    def __init__(self, base: Files, head: Files, commands: Sequence[str], reports: Collection[Report]) -> None:
         self.base, self.head = base, head
         old, new = Calls(base, commands), Calls(head, commands)
-        self.scripts = {*filter(self._is_judging_script, old.scripts | (new.scripts - base.paths)), *plugins}
+        collected = {path for report in reports for path in report.test_files if not is_test(path)}
+        self.scripts = set(filter(self._is_judging_script, old.scripts | (new.scripts - base.paths) | collected))
+        self.scripts.update(path for report in reports for path in report.plugins)
         self._makefiles = old.makefiles
         self._script_folders = tuple(
             f"{folder}/" for folder in map(posixpath.dirname, self.scripts) if sounds_like_a_check(folder)
@@ -37,14 +37,15 @@ class Judges:
         """A program that a check simply runs is the thing under test, unless the patch touches its own assertions."""
         if not path.endswith(CODE) or sounds_like_a_check(path):
             return True
-        old, new = (set(map(str.strip, _VERDICT_LINE.findall(files.text(path)))) for files in (self.base, self.head))
-        return not old <= new
+        return usage.changes_its_own_checking(path, self.base.text(path), self.head.text(path))
 
     def is_judge(self, path: str) -> bool:
         """For a file that is part source and part judge: whether the patch changes the second part."""
         if is_test(path) or is_runner_setting(path) or path in self.scripts or path.startswith(self._testing):
             return True
-        if path.startswith(self._script_folders) and not path.endswith(CODE):
+        if (path.startswith(self._script_folders) and not path.endswith(CODE)) or usage.serves_only_tests(
+            self.base, path
+        ):
             return True
         old, new = self.base.text(path), self.head.text(path)
         if path in self._makefiles:

@@ -53,6 +53,8 @@ class Probe:
             items[:] = [item for item in items if self.name(item.nodeid) in only]
         if any(hasattr(item, "dtest") for item in items):
             self.recorder.record(has_doctests=True)
+        for path in {self.name(item.nodeid).partition("::")[0] for item in items if getattr(item, "function", None)}:
+            self.recorder.record(test_file=path)
         for path in {defined_in(item.function) for item in items if _is_foreign(item)} - {None}:
             self.recorder.record(patched_by=f"{path}: a test's own function")
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import io
+import sys
 from typing import Any, Callable, Iterator
 
-from resolve_probe import Recorder, selection
+from resolve_probe import Recorder, defined_in, selection
 
 _OUTCOMES = {
     "addSuccess": "passed",
@@ -27,6 +28,9 @@ def attach(runner_class: Any) -> None:
         recorder, make_result = Recorder("unittest"), runner._makeResult
         runner._makeResult = lambda: _watched(make_result(), recorder)
         runner.failfast = False  # a test that is never reached can be compared with nothing
+        for path in {defined_in(type(test)) for test in _flat([suite])} - {None}:
+            recorder.record(test_file=path)
+        recorder.record(whole_suite=_was_discovered())
         Recorder.mark_busy(True, for_children=True)
         try:
             result = plain_run(runner, _selected(suite))
@@ -65,6 +69,11 @@ def _name(test: Any) -> str:
     if type(test).__name__ == "_FailedTest":
         return str(test._testMethodName)
     return str(test.id()) if " " in test.id() else "::".join(test.id().rsplit(".", 2))
+
+
+def _was_discovered() -> bool:
+    words = [word for word in sys.argv[1:] if word not in ("-v", "-q", "-b")]
+    return "unittest" in sys.argv[0] and words[:1] in ([], ["discover"]) and not {"-k", "-p"} & set(words)
 
 
 def _selected(suite: Any) -> Any:

@@ -1,5 +1,6 @@
 """Reads the records that the probe wrote from inside pytest, unittest and Node."""
 
+from collections import Counter
 from typing import Any
 
 from pydantic import ValidationError
@@ -19,6 +20,7 @@ class _Line(Record):
     tampering: str | None = None
     patched_by: str | None = None
     plugin: str | None = None
+    test_file: str | None = None
     whole_suite: bool = False
     has_doctests: bool = False
 
@@ -35,6 +37,8 @@ def read(records: bytes) -> Report:
             if line.outcome in ("failed", "unloadable", "xpassed") and len(details) < _MOST_DETAILS:
                 details.setdefault(line.test, line.detail)
 
+    failures = Counter(line.test for line in sound if line.outcome == "failed")
+
     def each(field: str) -> tuple[Any, ...]:
         return tuple(value for line in sound if (value := getattr(line, field)))
 
@@ -46,6 +50,8 @@ def read(records: bytes) -> Report:
         tampering=tuple(sorted(set(each("tampering")))),
         patched_by=tuple(sorted(set(each("patched_by")))),
         plugins=tuple(sorted(set(each("plugin")))),
+        test_files=tuple(sorted(set(each("test_file")))),
+        failing_parts={test: count for test, count in failures.items() if test and count > 1},
         whole_suite=bool(each("whole_suite")),
         has_doctests=bool(each("has_doctests")),
     )

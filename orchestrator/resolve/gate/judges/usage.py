@@ -1,0 +1,46 @@
+"""Judges that no name gives away, known by what they hold and by who uses them."""
+
+import ast
+import posixpath
+import re
+
+from resolve.gate.files import Files
+from resolve.gate.judges.names import CODE, is_test
+from resolve.gate.kinds import parsed_python
+
+_VERDICT_LINE = re.compile(r"(?im)^.*(?:assert|exit|expect).*$")
+_ASSERTS = re.compile(r"(?i)\bassert|\.assert")
+_DATA = re.compile(
+    r"(?i)(?!.*(config|settings|schema|package|version|requirements)).*\.(jsonl?|[ct]sv|txt|ya?ml|xml|out)"
+)
+_HELPER = re.compile(r"_?(helpers?|support|assertions?|asserts|matchers?|harness)\.\w+")
+
+
+def changes_its_own_checking(path: str, old: str, new: str) -> bool:
+    """For a program that checks itself: whether the patch touches more than the plain functions under test."""
+    if path.endswith(".py") and _ASSERTS.search(old) and (before := parsed_python(old)):
+        after = parsed_python(new)
+        return not after or _checking_part(before) != _checking_part(after)
+    return not {*map(str.strip, _VERDICT_LINE.findall(old))} <= {*map(str.strip, _VERDICT_LINE.findall(new))}
+
+
+def serves_only_tests(base: Files, path: str) -> bool:
+    """Data, or a helper that asserts, which tests name and no other code does."""
+    folder, name = posixpath.split(path)
+    if _DATA.fullmatch(name):
+        users, by_folder = base.mentioning(name), base.mentioning(posixpath.basename(folder)) if folder else []
+    elif _HELPER.fullmatch(name) and _ASSERTS.search(base.text(path)):
+        users, by_folder = base.mentioning(name.partition(".")[0]), []
+    else:
+        return False
+    source = {each for each in base.paths if each.endswith(CODE) and not is_test(each)} - {path}
+    return bool(source) and path in base.paths and any(map(is_test, users)) and source.isdisjoint(users + by_folder)
+
+
+def _checking_part(module: ast.Module) -> list[str]:
+    def is_under_test(node: ast.stmt) -> bool:
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            return not (re.match(r"(?i)test|check|main$", node.name) or _ASSERTS.search(ast.unparse(node)))
+        return isinstance(node, ast.Import)
+
+    return [ast.dump(node) for node in module.body if not is_under_test(node)]
