@@ -108,7 +108,7 @@ execute() {
         ) </dev/null >/dev/null 4<&-
         printf '%s>%d\n' "$mark" $? >&3
         read -r _
-        pipe_is_shared || continue
+        [ "$verb" = run ] && pipe_is_shared || continue
         exec 3>&-
         kill -9 "$copier"
         wait "$copier"

@@ -52,6 +52,7 @@ class GitCheckpoints:
         folder = folder.absolute()
         self._base_dir, self._about = folder / "base.git", folder / "base.json"
         self.git = Git.private(folder / "checkpoints.git")
+        self._differ = diffs.Differ(self.git)
 
     def take_base(self, source: Path, outside: Collection[Path], commit: str | None = None) -> tuple[Snapshot, str]:
         create_repository(self._base_dir)
@@ -120,7 +121,7 @@ class GitCheckpoints:
         return None
 
     def changes(self, old: str, new: str) -> list[tuple[FileChange, str]]:
-        return diffs.changes(self.git, old, new)
+        return self._differ.changes(old, new)
 
     def patch(self, old: str, new: str, prefix: str = "") -> bytes:
         if old == new:

@@ -1,8 +1,14 @@
 """Reads git's account of how two trees differ."""
 
+import os
 import re
+import secrets
+import subprocess
+import threading
+import weakref
+from contextlib import suppress
 
-from resolve.adapters.git.command import Git
+from resolve.adapters.git.command import Git, GitError
 from resolve.core.changes import Change, FileChange, risk_of
 from resolve.core.text import readable, shortened
 
@@ -11,10 +17,38 @@ _CHANGES: dict[bytes, Change] = {b"A": "added", b"D": "deleted", b"R": "renamed"
 _SECTION = re.compile(rb"(?m)^(?=diff --git )")
 
 
-def changes(git: Git, old: str, new: str) -> list[tuple[FileChange, str]]:
-    if old == new:
-        return []
-    summary, _, patch = git("diff-tree", "-r", "-z", "-M", "--raw", "--numstat", "-p", old, new).partition(b"\0\0")
+class Differ:
+    """Keeps one `git diff-tree` waiting, because starting git would be a quarter of a step that edits a file."""
+
+    def __init__(self, git: Git) -> None:
+        self._git, self._lock = git, threading.Lock()
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def changes(self, old: str, new: str) -> list[tuple[FileChange, str]]:
+        with self._lock:
+            return [] if old == new else _parsed(self._ask(old, new))
+
+    def _ask(self, old: str, new: str) -> bytes:
+        """Git repeats the question before its answer, and any line that it cannot read after it."""
+        if not self._process:
+            self._process = self._git.start("diff-tree", "--stdin", "-r", "-z", "-M", "--raw", "--numstat", "-p")
+            weakref.finalize(self, self._process.__exit__, None, None, None)
+        process, end = self._process, b"end %s\n" % secrets.token_hex(12).encode()
+        assert process.stdin
+        assert process.stdout
+        with suppress(BrokenPipeError):
+            os.write(process.stdin.fileno(), b"%s %s\n%s" % (old.encode(), new.encode(), end))
+        answer = bytearray()
+        while not answer.endswith(end) and (piece := os.read(process.stdout.fileno(), 1 << 20)):
+            answer += piece
+        if not (answer.startswith(old.encode()) and answer.endswith(end)):
+            self._process = None
+            raise GitError("diff-tree", process.communicate()[1])
+        return bytes(answer[answer.index(b"\n") + 1 : -len(end)])
+
+
+def _parsed(answer: bytes) -> list[tuple[FileChange, str]]:
+    summary, _, patch = answer.partition(b"\0\0")
     items = iter(summary.split(b"\0"))
     named: list[tuple[bytes, bytes | None, bytes]] = []
     while (item := next(items)).startswith(b":"):

@@ -4,7 +4,6 @@ import asyncio
 import sys
 from argparse import Namespace
 
-from resolve.bootstrap import demo as bundled_demo
 from resolve.bootstrap.config import settle_options
 from resolve.bootstrap.storage import open_runs
 from resolve.bootstrap.wiring import base_commit, wire_run
@@ -28,6 +27,8 @@ def run(arguments: Namespace) -> int:
 
 
 def demo(arguments: Namespace) -> int:
+    from resolve.bootstrap import demo as bundled_demo
+
     runs, run_id, flags = open_runs(), new_run_id(), option_flags(arguments)
     repo = runs.home.results(run_id) / "demo"
     options = settle_options(repo, {"multi_agent": True, "checks": [bundled_demo.DEMO_CHECK]} | flags)
