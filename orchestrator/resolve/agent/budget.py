@@ -1,8 +1,10 @@
-"""One budget for all roles."""
+"""One budget for all roles. When it runs out, the run stops between steps and can be resumed."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
+from resolve.core.errors import OutOfBudget
 from resolve.core.run import Run
 
 
@@ -10,19 +12,28 @@ class Budget:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._under_way = 0
+        self._idle = asyncio.Event()
 
-    def exhausted(self) -> str | None:
-        """Why no further model call may start, if none may."""
-        most = self._run.options.max_steps
-        if self._run.spend.model_calls + self._under_way >= most:
-            return f"The budget of {most} model calls ran out; raise --max-steps."
-        return None
-
-    @contextmanager
-    def calling(self) -> Iterator[None]:
+    @asynccontextmanager
+    async def calling(self) -> AsyncIterator[None]:
         """Counts a call from its start, so that turns side by side cannot overspend together."""
+        while reason := self._exhausted():
+            if not self._under_way:
+                raise OutOfBudget(*reason)
+            await self._idle.wait()  # replies that are paid for are stored first
         self._under_way += 1
+        self._idle.clear()
         try:
             yield
         finally:
             self._under_way -= 1
+            if not self._under_way:
+                self._idle.set()
+
+    def _exhausted(self) -> tuple[str, str] | None:
+        options, spend = self._run.options, self._run.spend
+        if spend.model_calls + self._under_way >= options.max_steps:
+            return f"{options.max_steps:,} model calls", "--max-steps"
+        if options.max_tokens and spend.input_tokens + spend.output_tokens >= options.max_tokens:
+            return f"{options.max_tokens:,} tokens", "--max-tokens"
+        return None

@@ -4,14 +4,14 @@ The loop keeps nothing that the log lacks. It reads the folded conversation to f
 so a turn that was cut off carries on where it stopped.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from resolve.agent.asking import Asker
 from resolve.agent.budget import Budget
 from resolve.agent.calls import parse_call, subject_of
 from resolve.agent.edits import record_edits
 from resolve.agent.schemas import spec_of
-from resolve.agent.view import View
 from resolve.core import events
 from resolve.core.conversation import Conversation
 from resolve.core.errors import SandboxLostError
@@ -23,18 +23,20 @@ from resolve.core.role import Role
 from resolve.core.tool import AnyTool, ToolError
 
 MOST_REPLIES_WITHOUT_CALLS = 3
+MOST_STALE_STEPS = 8
+_CIRCLING = "You are repeating steps and getting the same results. Try another way, or end your turn."
 _CUT = "Your reply hit the output limit, so this call was not run. Send the work in smaller pieces."
 _UNKNOWN = "This call was cut off, and its outcome is unknown. The files are as they were before it."
 
 
 @dataclass
 class Turn:
-    """With `may_just_reply`, prose ends the turn as long as no file has changed."""
+    """`models` are the role's, then the fallback. With `may_just_reply`, prose ends a turn that changed nothing."""
 
     journal: Journal
     role: Role
     conversation: Conversation
-    model: Model
+    models: Sequence[Model]
     tools: Mapping[str, AnyTool]
     workspace: Workspace
     checkpoints: Checkpoints
@@ -42,27 +44,23 @@ class Turn:
     may_just_reply: bool = False
 
     async def take(self) -> events.TurnEnded:
-        view = View(self.conversation)
-        while not self.conversation.ended:
-            if self.conversation.unanswered:
+        conversation = self.conversation
+        asker = Asker(conversation, self.models, self.budget, self._record)
+        while not conversation.ended:
+            if conversation.unanswered:
                 await self._answer(self._next_call())
-            elif self.conversation.messages[-1].role == "assistant":
+            elif conversation.messages[-1].role == "assistant":
                 self._meet_prose()
-            elif reason := self.budget.exhausted():
-                self._record(events.TurnEnded(ending="budget", result={"reason": reason}))
+            elif conversation.stale_steps >= MOST_STALE_STEPS:
+                self._end_stuck("it repeats the same steps with the same results")
+            elif conversation.stale_steps == MOST_STALE_STEPS // 2 and conversation.messages[-1].role == "tool":
+                self._record(events.Message(speaker="user", text=_CIRCLING))
             else:
-                await self._ask(view)
-        return self.conversation.ended
+                await asker.ask([spec_of(tool) for tool in self.tools.values()])
+        return conversation.ended
 
-    async def _ask(self, view: View) -> None:
-        with self.budget.calling():
-            reply = await self.model.reply(view.messages(), [spec_of(tool) for tool in self.tools.values()])
-        self._record(
-            events.Message(
-                speaker="assistant", text=reply.text, calls=reply.calls, reasoning=reply.reasoning, cut=reply.cut
-            ),
-            events.Usage(model=self.model.name, **dict(reply.tokens)),
-        )
+    def _end_stuck(self, how: str) -> None:
+        self._record(events.TurnEnded(ending="stuck", result={"reason": f"The {self.role.name} is stuck: {how}."}))
 
     def _meet_prose(self) -> None:
         reply = self.conversation.last_reply
@@ -71,8 +69,7 @@ class Turn:
         if self.may_just_reply and untouched and reply.text.strip() and not reply.cut:
             self._record(events.TurnEnded(ending="reply", result={"summary": reply.text.strip()}))
         elif self.conversation.replies_without_calls >= MOST_REPLIES_WITHOUT_CALLS:
-            reason = f"The {self.role.name} is stuck: it called no tool in {MOST_REPLIES_WITHOUT_CALLS} replies."
-            self._record(events.TurnEnded(ending="stuck", result={"reason": reason}))
+            self._end_stuck(f"it called no tool in {MOST_REPLIES_WITHOUT_CALLS} replies")
         else:
             endings = " or ".join(tool.name for tool in self.tools.values() if not tool.use)
             self._record(events.Message(speaker="user", text=f"Reply with a tool call. To end, call {endings}."))

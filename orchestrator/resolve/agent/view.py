@@ -3,21 +3,39 @@
 import json
 from dataclasses import replace
 
-from resolve.core.conversation import Conversation
+from resolve.core.conversation import OPENING, Conversation
 from resolve.core.messages import Call, ChatMessage
+
+SHORT = 200
+_MASK = "[This older output was removed to save space.]"
 
 
 class View:
-    """Grows with its conversation, so that a late step costs no more than an early one."""
+    """Only grows between compactions, so providers can cache it and a late step costs no more than an early one."""
 
     def __init__(self, conversation: Conversation) -> None:
         self._conversation = conversation
+        self._compaction = conversation.compaction
         self._messages: list[ChatMessage] = []
+        self._seen = 0
 
     def messages(self) -> list[ChatMessage]:
-        assert not self._conversation.unanswered, "every call is paired with its result"
-        self._messages += map(_acceptable, self._conversation.messages[len(self._messages) :])
+        conversation = self._conversation
+        assert not conversation.unanswered, "every call is paired with its result"
+        if self._compaction is not conversation.compaction:
+            self._compaction, self._messages, self._seen = conversation.compaction, [], 0
+        for index in range(self._seen, len(conversation.messages)):
+            if index == OPENING and self._compaction.summary:
+                self._messages.append(ChatMessage("user", self._compaction.summary))
+            if not OPENING <= index < self._compaction.dropped_before:
+                message = _acceptable(conversation.messages[index])
+                self._messages.append(_masked(message) if index < self._compaction.masked_before else message)
+        self._seen = len(conversation.messages)
         return self._messages
+
+
+def _masked(message: ChatMessage) -> ChatMessage:
+    return replace(message, content=_MASK) if message.role == "tool" and len(message.content) > SHORT else message
 
 
 def _acceptable(message: ChatMessage) -> ChatMessage:

@@ -30,7 +30,7 @@ def wire_run(
         checkpoints=checkpoints,
         sandboxes=open_sandboxes(runs.home),
         users_tree=UsersRepository(repo, checkpoints),
-        roles={name: load_role(name) for name in models},
+        roles={name: load_role(name) for name in options.roles if name in models},
         models=models,
         secrets=secrets(),
     )
@@ -42,5 +42,7 @@ def base_commit(repo: Path, ref: str) -> str:
 
 def _models(options: Options) -> dict[str, Model]:
     """Roles with the same model share its connections."""
-    connected = {name: connect_model(name) for name in dict.fromkeys(map(options.model_of, options.roles))}
-    return {role: connected[options.model_of(role)] for role in options.roles}
+    names = {role: options.model_of(role) for role in options.roles}
+    names |= {"fallback": options.fallback_model} if options.fallback_model else {}
+    connected = {name: connect_model(name) for name in dict.fromkeys(names.values())}
+    return {role: connected[name] for role, name in names.items()}

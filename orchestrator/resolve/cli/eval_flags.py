@@ -2,7 +2,7 @@
 
 import argparse
 
-from resolve.cli.run_flags import positive
+from resolve.cli.run_flags import add_work_flags, positive
 
 
 def add_eval_flags(parser: argparse.ArgumentParser) -> None:
@@ -24,10 +24,6 @@ def _add_flags_of_each_run(parser: argparse.ArgumentParser) -> None:
     add_roles("--multi-agent", action="store_true", default=None, help="add a planner and an evaluator to the solver")
     add_roles("--no-multi-agent", dest="multi_agent", action="store_false", default=None, help="the solver alone")
     add("--model", metavar="P/NAME", help="such as openai/gpt-5 (RESOLVE_MODEL)")
-    for role in ("planner", "solver", "evaluator"):
-        add(f"--{role}-model", metavar="P/NAME", help=f"the {role}'s own model")
     add("--image", metavar="NAME", help="the image of each task that names none")
-    add("--attempts", type=positive, metavar="N", help="independent attempts, side by side (1)")
-    add("--max-rounds", type=positive, metavar="N", help="solve-and-judge rounds (3)")
-    add("--max-steps", type=positive, metavar="N", help="model calls, over all roles (200)")
+    add_work_flags(add)
     add("--check-timeout", type=positive, metavar="S", help="seconds for one check, or for the hidden tests (900)")

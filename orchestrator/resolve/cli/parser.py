@@ -7,10 +7,8 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from resolve.cli.eval_flags import add_eval_flags
-from resolve.cli.run_flags import add_repo_flag, add_run_flags, positive
+from resolve.cli.run_flags import add_repo_flag, add_resume_flags, add_run_flags, duration, positive
 from resolve.core.errors import UsageError
-
-_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 
 
 class Parser(argparse.ArgumentParser):
@@ -89,6 +87,8 @@ def _runs(parser: Parser) -> None:
         if name == "transcript":
             action.add_argument("role", nargs="?", metavar="ROLE", help="planner, solver or evaluator (all)")
             action.add_argument("--role", dest="role_flag", help=argparse.SUPPRESS)
+    resume = add("resume", "carry on with a run that stopped", is_a_run=True)
+    resume.add_argument("run", nargs="?", default="last", metavar="RUN", help="an id, a unique prefix or `last`")
     add("rm", "delete runs and all that they stored").add_argument("runs", nargs="+", metavar="RUN")
 
 
@@ -108,7 +108,7 @@ def _serve(parser: Parser) -> None:
 
 def _clean(parser: Parser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="say what would go, and remove nothing")
-    parser.add_argument("--older-than", type=_duration, default=0, metavar="AGE", help="such as 12h or 7d")
+    parser.add_argument("--older-than", type=duration, default=0, metavar="AGE", help="such as 12h or 7d")
     parser.add_argument("--all", action="store_true", help="also the checkpoints of runs that did not finish")
     _takes_json(parser, "clean:clean")
 
@@ -119,12 +119,16 @@ def _doctor(parser: Parser) -> None:
     _takes_json(parser, "doctor:doctor")
 
 
-def _actions(parser: Parser, module: str) -> Callable[[str, str], Parser]:
+def _actions(parser: Parser, module: str) -> Callable[..., Parser]:
     actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
 
-    def add(name: str, summary: str) -> Parser:
+    def add(name: str, summary: str, is_a_run: bool = False) -> Parser:
         action = actions.add_parser(name, help=summary, description=summary)
-        _takes_json(action, f"{module}:{name}_action")
+        if is_a_run:
+            add_resume_flags(action)
+            action.set_defaults(handler=f"run:{name}_action")
+        else:
+            _takes_json(action, f"{module}:{name}_action")
         return action
 
     return add
@@ -135,17 +139,11 @@ def _takes_json(parser: Parser, handler: str) -> None:
     parser.set_defaults(handler=handler)
 
 
-def _duration(text: str) -> float:
-    if not (found := re.fullmatch(r"(\d+(?:\.\d+)?) ?([smhdw])", text.strip())):
-        raise argparse.ArgumentTypeError(f"{text!r} is not an age such as 30m, 12h or 7d")
-    return float(found[1]) * _SECONDS[found[2]]
-
-
 _COMMANDS: dict[str, tuple[str, Callable[[Parser], None]]] = {
     "run": ("One run on the current folder.", _run),
     "demo": ("watch a run on a bundled bug; needs no key", _demo),
     "verify": ("judge a change from anyone, with no model", _verify),
-    "runs": ("list, show, transcript, diff, rm: past and live runs", _runs),
+    "runs": ("list, show, transcript, diff, resume, rm: past and live runs", _runs),
     "eval": ("measure runs on tasks with hidden tests", add_eval_flags),
     "serve": ("the HTTP API", _serve),
     "doctor": ("check the engine, the image and the model", _doctor),

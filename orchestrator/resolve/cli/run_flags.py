@@ -1,11 +1,13 @@
 """The flags of a run. One that is not given stays None, so that the configuration can speak."""
 
 import argparse
+import re
 from collections.abc import Callable
 from typing import Any
 
 Add = Callable[..., Any]
 _KINDS = ("fix", "feature", "refactor", "docs", "tests", "question")
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _ON: dict[str, Any] = {"action": "store_true", "default": None}
 _OFF: dict[str, Any] = {"action": "store_false", "default": None}
 
@@ -22,8 +24,16 @@ def add_run_flags(parser: argparse.ArgumentParser, with_models: bool = True) -> 
     _add_gate_flags(gate.add_argument)
     _add_output_flags(output.add_argument, output.add_mutually_exclusive_group().add_argument)
     more.add_argument("--image", metavar="NAME", help="the image that tools and checks run in")
-    _add_work_flags(for_models(more.add_argument))
+    add_work_flags(for_models(more.add_argument))
+    for_models(more.add_argument)("--no-multi-agent", dest="multi_agent", **_OFF, help="the solver alone")
     return more.add_argument
+
+
+def add_resume_flags(parser: argparse.ArgumentParser) -> None:
+    """What can change once a run has begun: where its result goes, and what it may spend."""
+    _add_model_and_delivery_flags(parser.add_argument)
+    _add_spending_flags(parser.add_argument)
+    _add_output_flags(parser.add_argument, parser.add_mutually_exclusive_group().add_argument)
 
 
 def add_repo_flag(add: Add) -> None:
@@ -36,8 +46,18 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def duration(text: str) -> float:
+    if not (found := re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?([smhdw]?)", text.strip())):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a time such as 90s, 30m, 12h or 7d")
+    return float(found[1]) * _SECONDS[found[2] or "s"]
+
+
 def _add_main_flags(add: Add) -> None:
     add("--multi-agent", **_ON, help="add a planner and an evaluator to the solver")
+    _add_model_and_delivery_flags(add)
+
+
+def _add_model_and_delivery_flags(add: Add) -> None:
     add("--model", metavar="P/NAME", help="such as openai/gpt-5 (RESOLVE_MODEL)")
     add("--apply", action="store_true", help="on a pass, change your files")
     add("--branch", metavar="NAME", help="on a pass, commit to a new branch")
@@ -63,10 +83,16 @@ def _add_output_flags(add: Add, add_format: Add) -> None:
     add("--verbose", action="store_true", help="show the log instead of progress")
 
 
-def _add_work_flags(add: Add) -> None:
+def add_work_flags(add: Add) -> None:
     add("--attempts", type=positive, metavar="N", help="independent attempts, side by side (1)")
     add("--max-rounds", type=positive, metavar="N", help="solve-and-judge rounds (3)")
+    _add_spending_flags(add)
+
+
+def _add_spending_flags(add: Add) -> None:
     add("--max-steps", type=positive, metavar="N", help="model calls, over all roles (200)")
-    add("--no-multi-agent", dest="multi_agent", **_OFF, help="the solver alone, whatever the configuration")
+    add("--max-tokens", type=positive, metavar="N", help="tokens, over all roles")
+    add("--timeout", type=duration, metavar="TIME", help="seconds, or such as 30m")
+    add("--fallback-model", metavar="P/NAME", help="takes over when a model fails for good")
     for role in ("planner", "solver", "evaluator"):
         add(f"--{role}-model", metavar="P/NAME", help=f"the {role}'s own model")

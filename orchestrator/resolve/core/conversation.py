@@ -1,15 +1,22 @@
 """One role's conversation, folded from the events that name it."""
 
+import re
 from dataclasses import dataclass, field
 
 from resolve.core import events
 from resolve.core.changes import LeftOut
 from resolve.core.messages import Call, ChatMessage
 
+OPENING = 2  # the prompt and the first brief, which a model always sees
+_DURATION = re.compile(r"\d+\.\d+ ?m?s\b")
+
 
 @dataclass
 class Conversation:
-    """`ended` is set between turns. `checkpoint` is the last state of the files that it works on."""
+    """`ended` is set between turns. `checkpoint` is the last state of the files that it works on.
+
+    `stale_steps` counts the latest steps that each did, saw and left exactly what an earlier one of this turn had.
+    """
 
     id: str
     role: str
@@ -23,26 +30,43 @@ class Conversation:
     replies_without_calls: int = 0
     left_out: dict[str, LeftOut] = field(default_factory=dict)
     ended: events.TurnEnded | None = None
+    compaction: events.Compacted = field(default_factory=events.Compacted)
+    unmasked_characters: int = 0
+    stale_steps: int = 0
+    _steps_seen: set[int] = field(default_factory=set)
+    _step: int = 0
 
     def apply(self, event: events.Event) -> None:
         match event:
             case events.TurnStarted():
                 self.checkpoint, self.ended, self.replies_without_calls = event.checkpoint, None, 0
-                self.job, self.left_out = event.job, {}
+                self.job, self.left_out, self.stale_steps, self._steps_seen = event.job, {}, 0, set()
             case events.Message():
                 self._hear(event)
             case events.ToolCall():
                 self.begun.add(event.call_id)
             case events.ToolResult() | events.FileRead() | events.CommandRun():
-                del self.unanswered[event.call_id]
-                self.failed_calls += event.is_error
-                self.messages.append(ChatMessage("tool", event.output, (), event.call_id, event.is_error))
+                self._take_answer(event)
+            case events.Compacted():
+                self.compaction = event
+                self.unmasked_characters = sum(len(each.content) for each in self.messages[event.masked_before :])
             case events.Checkpoint():
                 self.checkpoint = event.checkpoint
             case events.FilesLeftOut():
                 self.left_out |= {each.path: each for each in event.files}
             case events.TurnEnded():
                 self.ended = event
+
+    def _take_answer(self, answer: events.Answer) -> None:
+        call = self.unanswered.pop(answer.call_id)
+        self.failed_calls += answer.is_error
+        self.unmasked_characters += len(answer.output)
+        self.messages.append(ChatMessage("tool", answer.output, (), answer.call_id, answer.is_error))
+        self._step = hash((self._step, call.name, call.arguments, _DURATION.sub("", answer.output), self.checkpoint))
+        if not self.unanswered:
+            self.stale_steps = self.stale_steps + 1 if self._step in self._steps_seen else 0
+            self._steps_seen.add(self._step)
+            self._step = 0
 
     def _hear(self, message: events.Message) -> None:
         self.messages.append(ChatMessage(message.speaker, message.text, message.calls))

@@ -34,7 +34,24 @@ class SandboxLostError(SandboxError):
 
 
 class ProviderError(ResolveError):
-    """The model's server refused, failed or could not be reached."""
+    """The model's server refused, failed or could not be reached. `retries` is how many are worth making."""
+
+    retry_after = 0.0
+
+    def __init__(self, cause: str, remedy: str = "", retries: int = 0) -> None:
+        super().__init__(cause, remedy)
+        self.retries = retries
+
+
+class ContextFullError(ProviderError):
+    """The request was longer than the model's window."""
+
+
+class OutOfBudget(ResolveError):
+    """No failure: the run is `blocked` until it is given more."""
+
+    def __init__(self, amount: str, flag: str) -> None:
+        super().__init__(f"The budget of {amount} ran out", f"To go on: resolve runs resume, with a higher {flag}.")
 
 
 class StorageError(ResolveError):

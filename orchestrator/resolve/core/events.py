@@ -36,6 +36,13 @@ class RunStarted(Fact):
     verify_against: str | None = None
 
 
+class Resumed(Fact):
+    """Another process has taken up the run, perhaps with another budget or model."""
+
+    type: Literal["resumed"] = "resumed"
+    options: Options
+
+
 class Prepared(Fact):
     """`prefix` is where the run's folder lies in its git repository, which is how `git apply` wants paths."""
 
@@ -78,6 +85,15 @@ class Message(Fact):
 class Usage(Fact, Tokens):
     type: Literal["usage"] = "usage"
     model: str
+
+
+class Compacted(Fact):
+    """From now on the model sees less of the messages before those indexes: no long output, or just `summary`."""
+
+    type: Literal["compacted"] = "compacted"
+    masked_before: int = 0
+    dropped_before: int = 0
+    summary: str = ""
 
 
 class ToolCall(Fact):
@@ -134,7 +150,7 @@ class FilesLeftOut(Fact):
 
 
 class TurnEnded(Fact):
-    """`ending` is the tool that ended it, with its arguments in `result`; or `reply`, `stuck` or `budget`."""
+    """`ending` is the tool that ended it, with its arguments in `result`; or `reply`, or `stuck`."""
 
     type: Literal["turn_ended"] = "turn_ended"
     ending: str
@@ -200,7 +216,10 @@ class RoundEnded(Fact):
 
 
 class VerdictGiven(Fact, Judgement):
+    """One that came only of the budget's end is lifted when the run is resumed."""
+
     type: Literal["verdict"] = "verdict"
+    out_of_budget: bool = False
 
 
 class Failed(Fact):
@@ -215,12 +234,14 @@ class RunFinished(Fact):
 
 Event = (
     RunStarted
+    | Resumed
     | Prepared
     | Note
     | PhaseChanged
     | TurnStarted
     | Message
     | Usage
+    | Compacted
     | ToolCall
     | ToolResult
     | FileRead

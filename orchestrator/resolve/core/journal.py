@@ -29,7 +29,8 @@ class Journal:
         stamped = [event.model_copy(update=stamp | {"seq": seq}) for seq, event in enumerate(events, first)]
         for event in stamped:
             self.run.apply(event)
-        self._publish(stamped)
+        if stamped:
+            self._publish(stamped)
 
     def _publish(self, events: Sequence[Event]) -> None:
         self._store.append(events, self.run.result())

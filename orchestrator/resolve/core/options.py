@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field, PositiveInt, StringConstraints
+from pydantic import ConfigDict, Field, PositiveFloat, PositiveInt, StringConstraints
 
 from resolve.core.record import Record
 
@@ -20,6 +20,7 @@ class Options(Record):
     planner_model: str | None = Field(None, description="The planner's own model.")
     solver_model: str | None = Field(None, description="The solver's own model.")
     evaluator_model: str | None = Field(None, description="The evaluator's own model.")
+    fallback_model: str | None = Field(None, description="Takes over when a role's model fails for good.")
     checks: tuple[Command, ...] = Field((), description="Commands that must pass.")
     check_timeout: PositiveInt = Field(900, description="Seconds that one check may take.")
     guards: tuple[Command, ...] = Field((), description="Commands that must get no worse.")
@@ -32,6 +33,8 @@ class Options(Record):
     kind: Kind | None = Field(None, description="The kind of task, which sets what proof is enough.")
     max_rounds: PositiveInt = Field(3, description="Solve-and-judge rounds.")
     max_steps: PositiveInt = Field(200, description="Model calls, over all roles.")
+    max_tokens: PositiveInt | None = Field(None, description="Input and output tokens, over all roles.")
+    timeout: PositiveFloat | None = Field(None, description="Seconds, from the start or from a resume.")
     image: str | None = Field(None, description="The image that tools and checks run in.")
 
     def model_of(self, role: str) -> str | None:

@@ -41,6 +41,7 @@ class Result(Evidence):
     usage: Spend = Spend()
     error: str | None = None
     exit_code: int | None = None
+    resumable: bool = False
     task: str = ""
     repo: str = ""
     applied: bool = False

@@ -60,6 +60,8 @@ class Run:
                 )
             case events.CheckRun():
                 self.check_runs[event.checkpoint, event.command, event.again] = event
+            case events.Resumed() if (verdict := self.newest(events.VerdictGiven)) and verdict.out_of_budget:
+                del self.latest[events.VerdictGiven]
             case events.Planned():
                 self.plans.append(event)
             case events.StageEnded():
@@ -83,7 +85,7 @@ class Run:
 
     @property
     def options(self) -> Options:
-        return self.start.options
+        return (self.newest(events.Resumed) or self.start).options
 
     @property
     def base(self) -> str:

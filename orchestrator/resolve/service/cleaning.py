@@ -51,7 +51,10 @@ def _standing(runs: Runs, run_id: str) -> tuple[bool, float]:
         result = runs.store.result(run_id)
     except NotFoundError:
         return True, 0
-    return result.status == "done", result.started.timestamp() + result.seconds if result.started else 0
+    return (
+        result.status == "done" and not result.resumable,
+        result.started.timestamp() + result.seconds if result.started else 0,
+    )
 
 
 def _size(folder: Path) -> int:

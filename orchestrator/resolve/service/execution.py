@@ -11,7 +11,7 @@ from typing import Any, TextIO
 
 from resolve.agent.budget import Budget
 from resolve.core import events
-from resolve.core.errors import ResolveError, SandboxError
+from resolve.core.errors import OutOfBudget, ResolveError, SandboxError, UsageError
 from resolve.core.journal import Journal, Listener
 from resolve.core.ports import Checkpoints, Model, Progress, Sandboxes, UsersTree
 from resolve.core.result import EXIT_CODES, Result
@@ -50,7 +50,9 @@ class Execution:
     models: Mapping[str, Model]
     secrets: Collection[str]
 
-    async def carry_out(self, start: events.RunStarted, delivery: Delivery, watcher: Watcher) -> Result:
+    async def carry_out(
+        self, start: events.RunStarted | events.Resumed, delivery: Delivery, watcher: Watcher
+    ) -> Result:
         """Cancelling this interrupts the run; the result is still stored and returned."""
         run_id = self.run_id
         with self.runs.home.owning(run_id), self.runs.home.log(run_id).open("a") as log_file:
@@ -60,9 +62,9 @@ class Execution:
                 log_event(log, event)
                 watcher.listener(event)
 
-            journal = Journal.begin(self.runs.store, run_id, start, listener)
+            journal = self._open_journal(start, listener)
             try:
-                await self._work(journal, watcher.progress)
+                await self._work_within_budget(journal, watcher.progress)
                 ending: dict[str, Any] = {"status": "done", "exit_code": EXIT_CODES[journal.run.result().verdict]}
             except asyncio.CancelledError:
                 ending = {"status": "interrupted"}
@@ -76,10 +78,37 @@ class Execution:
                     ending |= done
             except (ResolveError, OSError) as error:
                 ending |= self._failure(journal, error)
-            patch = self.runs.home.patch(run_id)
+            patch, verdict = self.runs.home.patch(run_id), journal.run.newest(events.VerdictGiven)
+            is_settled = ending["status"] == "done" and not (verdict and verdict.out_of_budget)
+            ending["resumable"] = not is_settled and ending.get("exit_code") != UsageError.exit_code
             result = journal.run.result().model_copy(update=ending | {"patch": str(patch) if patch.exists() else None})
             journal.record(events.RunFinished(result=result))
             return result
+
+    def _open_journal(self, start: events.RunStarted | events.Resumed, listener: Listener) -> Journal:
+        if isinstance(start, events.RunStarted):
+            return Journal.begin(self.runs.store, self.run_id, start, listener)
+        journal = Journal(self.runs.store, self.runs.load(self.run_id), listener)
+        journal.record(start)
+        return journal
+
+    async def _work_within_budget(self, journal: Journal, progress: Progress) -> None:
+        run = journal.run
+        try:
+            async with asyncio.timeout(run.options.timeout) as deadline:
+                return await self._work(journal, progress)
+        except TimeoutError:
+            if not deadline.expired():
+                raise
+            reason = str(OutOfBudget(f"{run.options.timeout:g} s", "--timeout"))
+        except OutOfBudget as error:
+            reason = str(error)
+        if not run.newest(events.VerdictGiven):
+            head = run.head if run.newest(events.Prepared) else ""
+            journal.record(
+                events.VerdictGiven(checkpoint=head, verdict="blocked", reasons=(reason,), out_of_budget=True)
+            )
+        return None
 
     async def _work(self, journal: Journal, progress: Progress) -> None:
         run, checkpoints = journal.run, self.checkpoints

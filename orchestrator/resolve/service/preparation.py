@@ -14,6 +14,9 @@ async def prepare(
     run: Run, home: Path, users_tree: UsersTree, checkpoints: Checkpoints, sandboxes: Sandboxes, progress: Progress
 ) -> list[events.Event]:
     """For `resolve verify`, the user's change is proposed as the patch at once."""
+    if prepared := run.newest(events.Prepared):
+        await detached(lambda: sandboxes.prepare(prepared.image, progress))
+        return []
     image, facts = await asyncio.gather(
         detached(lambda: sandboxes.prepare(run.options.image, progress)),
         detached(lambda: _read_files(run, home, users_tree, checkpoints)),

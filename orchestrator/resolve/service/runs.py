@@ -76,6 +76,12 @@ class Runs:
         path.with_suffix(".part").write_bytes(patch)
         path.with_suffix(".part").replace(path)
 
+    def require_resumable(self, run: Run) -> None:
+        if self.home.is_live(run.id):
+            raise UsageError(f"Run {run.id} is still running", "See `resolve runs show`.")
+        if run.newest(events.Prepared) and not self.home.work(run.id).exists():
+            raise UsageError(f"The checkpoints of run {run.id} were cleaned away", "Start it again.")
+
     def remove(self, run_id: str) -> None:
         if self.home.is_live(run_id):
             raise UsageError(f"Run {run_id} is still running", "Stop it first.")
@@ -92,4 +98,8 @@ class Runs:
         if result.status != "running" or not result.run_id or self.home.is_live(result.run_id):
             return result
         result = self.store.result(result.run_id)  # it may have finished since it was read
-        return result.model_copy(update={"status": "interrupted"}) if result.status == "running" else result
+        return (
+            result.model_copy(update={"status": "interrupted", "resumable": True})
+            if result.status == "running"
+            else result
+        )

@@ -7,13 +7,25 @@ from collections.abc import Iterable
 
 from resolve.core import events
 from resolve.core.evidence import Judgement
-from resolve.core.text import listed
+from resolve.core.role import Role
+from resolve.core.text import listed, shortened, well_formed
+from resolve.gate.files import Files
 from resolve.workflow import excerpts
 from resolve.workflow.context import Context
 from resolve.workflow.stages import Job
 
+_GUIDANCE_FILES = ("AGENTS.md", "CLAUDE.md")
+_GUIDANCE_CHARACTERS = 16_000
 _AGAIN = "Mend this, then call finish again. If nothing can be mended, call finish without a change."
 _ANEW = "Do what this plan still needs, which may be nothing. Its checks are run when you call finish."
+
+
+def prompt_of(context: Context, role: Role) -> str:
+    """With the repository's own guidance, from the base: a patch cannot rewrite what its evaluator is told."""
+    base = Files(context.checkpoints, context.run.base)
+    texts = (base.text(name).strip() for name in _GUIDANCE_FILES)
+    guidance = next((text for text in texts if text and text not in _GUIDANCE_FILES), "")  # a link reads as its target
+    return _joined(role.prompt, _sections(repository_guidance=shortened(well_formed(guidance), _GUIDANCE_CHARACTERS)))
 
 
 def for_planner(context: Context) -> str:

@@ -19,7 +19,7 @@ def evaluator_id(checkpoint: str) -> str:
 
 def obstacle(ended: events.TurnEnded | None) -> str | None:
     """Why a turn ended with no work to hand on."""
-    if not ended or ended.ending not in ("give_up", "stuck", "budget"):
+    if not ended or ended.ending not in ("give_up", "stuck"):
         return None
     return f"{'The solver gave up: ' * (ended.ending == 'give_up')}{ended.result['reason']}"
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from resolve.agent.loop import Turn
 from resolve.core import events
 from resolve.tools.catalogue import TOOLS
+from resolve.workflow.briefs import prompt_of
 from resolve.workflow.context import Context
 
 
@@ -24,7 +25,11 @@ async def take_turn(
     async with context.floors[conversation_id]:
         earlier = run.conversations.get(conversation_id)
         if not earlier or earlier.job != job:
-            system = [] if earlier else [events.Message(speaker="system", text=role.prompt)]
+            system = (
+                []
+                if earlier
+                else [events.Message(speaker="system", text=await asyncio.to_thread(prompt_of, context, role))]
+            )
             opening = events.Message(speaker="user", text=await asyncio.to_thread(brief))
             started = events.TurnStarted(job=job, checkpoint=checkpoint)
             context.journal.record(started, *system, opening, role=role.name, conversation=conversation_id)
@@ -36,7 +41,7 @@ async def take_turn(
                 journal=context.journal,
                 role=role,
                 conversation=conversation,
-                model=context.models[role.name],
+                models=[context.models[name] for name in (role.name, "fallback") if name in context.models],
                 tools={name: TOOLS[name] for name in role.tools},
                 workspace=workspace,
                 checkpoints=context.checkpoints,

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from resolve.adapters.models.endpoint import Connection, Endpoint, Json
+from resolve.adapters.models.endpoint import RETRIES, Connection, Endpoint, Json
 from resolve.core.messages import Call, ChatMessage, Reply, Tokens, ToolSpec
 from resolve.core.text import well_formed
 from resolve.core.transcript import as_chat_json
@@ -34,7 +34,7 @@ class ChatCompletions:
         except (AttributeError, TypeError, ValueError, LookupError) as error:
             raise self._connection.error(f"sent a reply of an unknown shape ({error})") from error
         if not draft.finish_reason:
-            raise self._connection.error("ended its reply early")
+            raise self._connection.error("ended its reply early", retries=RETRIES)
         return reply
 
     async def offered(self) -> list[str]:

@@ -8,11 +8,14 @@ from typing import Any
 
 import httpx
 
+from resolve.adapters.models import refusals
 from resolve.adapters.models.sse import EventDecoder
-from resolve.core.errors import ProviderError
+from resolve.core.errors import ContextFullError, ProviderError
 from resolve.core.text import readable, well_formed
 
 Json = dict[str, Any]
+RETRIES = 7
+_LATER = "Try again later, with `resolve runs resume`."
 _TIMEOUT = httpx.Timeout(600, connect=15)
 
 
@@ -58,19 +61,31 @@ class Connection:
     async def close(self) -> None:
         await self._client.aclose()
 
-    def error(self, what: str, remedy: str = "Try again later.") -> ProviderError:
+    def error(
+        self, what: str, remedy: str = _LATER, retries: int = 0, kind: type[ProviderError] = ProviderError
+    ) -> ProviderError:
         cause = well_formed(f"The model server at {self._endpoint.shown} {what}")
-        return ProviderError(cause.replace(self._endpoint.key, "[key]") if self._endpoint.key else cause, remedy)
+        return kind(cause.replace(self._endpoint.key, "[key]") if self._endpoint.key else cause, remedy, retries)
 
     def _whole(self, response: httpx.Response) -> Json:
-        if response.is_success:
-            return self._object(response.content)
-        said = f"({response.status_code}): {_message(response.content)}"
-        if response.status_code in (401, 403):
-            raise self.error(f"refused the key {said}", f"Check {self._endpoint.key_name}.")
-        if response.status_code == 404 or response.is_redirect:
-            raise self.error(f"answered {said}", f"Check the model's name and {self._endpoint.url_name}.")
-        raise self.error(f"answered {said}")
+        if not response.is_success:
+            raise self._refusal(response.status_code, response.headers, response.content)
+        return self._object(response.content)
+
+    def _refusal(self, status: int, headers: Mapping[str, str], body: bytes) -> ProviderError:
+        said = f"({status}): {refusals.message_of(body)}"
+        if status in (401, 403):
+            return self.error(f"refused the key {said}", f"Check {self._endpoint.key_name}.")
+        if status == 404 or 300 <= status < 400:
+            return self.error(f"answered {said}", f"Check the model's name and {self._endpoint.url_name}.")
+        if refusals.is_overflow(status, body):
+            remedy = "Use a model with a larger window, or shorten the task."
+            return self.error(f"has no room for the request {said}", remedy, kind=ContextFullError)
+        if not refusals.is_passing(status, headers, body):
+            return self.error(f"answered {said}", "When that is mended, `resolve runs resume` carries on.")
+        error = self.error(f"answered {said}", retries=RETRIES)
+        error.retry_after = refusals.pause_asked(headers)
+        return error
 
     def _parsed(self, events: list[bytes]) -> list[Json]:
         return [self._object(data) for data in events if data.strip() not in (b"[DONE]", b"")]
@@ -84,7 +99,7 @@ class Connection:
             remedy = f"Check {self._endpoint.url_name}; it usually ends in /v1."
             raise self.error(f"sent something that is not a JSON object: {readable(data[:80])}", remedy)
         if value.get("error"):
-            raise self.error(f"reported an error: {_message(data)}")
+            raise self._refusal(200, {}, data)
         return value
 
     @contextmanager
@@ -93,20 +108,6 @@ class Connection:
             yield
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
             remedy = f"Start it, or check {self._endpoint.url_name}."
-            raise self.error(f"cannot be reached: {error or 'no answer'}", remedy) from error
+            raise self.error(f"cannot be reached: {error or 'no answer'}", remedy, retries=2) from error
         except httpx.HTTPError as error:
-            raise self.error(f"broke off: {str(error) or type(error).__name__}") from error
-
-
-def _message(body: bytes) -> str:
-    """The telling part of an error body, in any of the shapes that servers use."""
-    try:
-        value = json.loads(body)
-    except ValueError:
-        return readable(body[:200]) or "no reason given"
-    for _ in range(4):
-        if isinstance(value, list) and value:
-            value = value[0]
-        elif isinstance(value, dict):
-            value = value.get("error") or value.get("message") or value.get("detail") or json.dumps(value)
-    return str(value)[:400]
+            raise self.error(f"broke off: {str(error) or type(error).__name__}", retries=RETRIES) from error

@@ -1,11 +1,13 @@
-"""`resolve "task"`, `resolve demo` and `resolve verify`."""
+"""`resolve "task"`, `resolve demo`, `resolve verify` and `resolve runs resume`."""
 
 import asyncio
 import sys
 from argparse import Namespace
+from pathlib import Path
 
 from resolve.bootstrap.config import settle_options
 from resolve.bootstrap.storage import open_runs
+from resolve.bootstrap.user_files import validated
 from resolve.bootstrap.wiring import base_commit, wire_run
 from resolve.cli.inputs import folder_of, holdout_folder, option_flags, task_of
 from resolve.cli.outputs import OutputFiles, print_event, print_result
@@ -15,9 +17,12 @@ from resolve.cli.views.progress import watching
 from resolve.core import events
 from resolve.core.errors import StorageError, UsageError
 from resolve.core.options import Options
+from resolve.core.result import Result
+from resolve.core.run import Run
 from resolve.core.text import well_formed
 from resolve.service.delivery import Delivery
 from resolve.service.execution import Execution, Watcher, new_run_id
+from resolve.service.runs import Runs
 
 
 def run(arguments: Namespace) -> int:
@@ -52,17 +57,40 @@ def verify(arguments: Namespace) -> int:
     return _carry_out(execution, f"Verify the change since {well_formed(arguments.base)}", options, arguments, commit)
 
 
+def resume_action(arguments: Namespace) -> int:
+    runs = open_runs()
+    run_id = runs.find(arguments.run)
+    past, result = runs.load(run_id), runs.result(run_id)
+    if result.exit_code is not None and not result.resumable:
+        if arguments.apply or arguments.branch:
+            raise UsageError(f"Run {run_id} has finished", "`resolve runs show` gives the command that applies it.")
+        if arguments.events:
+            print_event(past.last)
+        return _conclude(runs, result, OutputFiles(arguments), arguments, result.exit_code)
+    runs.require_resumable(past)
+    options = validated(Options, dict(past.options) | option_flags(arguments), "The command line")
+    execution = wire_run(runs, run_id, Path(past.start.repo), options, {} if past.start.verify_against else None)
+    return _follow(execution, events.Resumed(options=options), arguments, past)
+
+
 def _carry_out(
     execution: Execution, task: str, options: Options, arguments: Namespace, verify_against: str | None = None
 ) -> int:
-    outputs, repo = OutputFiles(arguments), execution.users_tree.folder
-    if arguments.branch is not None:
-        execution.users_tree.check_branch(arguments.branch)
+    repo = execution.users_tree.folder
     if options.holdout is not None:
         options = options.model_copy(update={"holdout": str(holdout_folder(options.holdout, repo))})
     start = events.RunStarted(task=task, repo=well_formed(str(repo)), options=options, verify_against=verify_against)
+    return _follow(execution, start, arguments)
+
+
+def _follow(
+    execution: Execution, start: events.RunStarted | events.Resumed, arguments: Namespace, past: Run | None = None
+) -> int:
+    outputs = OutputFiles(arguments)
+    if arguments.branch is not None:
+        execution.users_tree.check_branch(arguments.branch)
     delivery, interruption = Delivery(arguments.apply, arguments.branch), Interruption()
-    with watching(silent=arguments.quiet or arguments.verbose) as view:
+    with watching(silent=arguments.quiet or arguments.verbose, past=past) as view:
 
         def listener(event: events.Event) -> None:
             view.on_event(event)
@@ -71,8 +99,11 @@ def _carry_out(
 
         watcher = Watcher(listener, view.on_progress, [sys.stderr] * arguments.verbose)
         result = asyncio.run(interruption.around(execution.carry_out(start, delivery, watcher)))
-    is_written = outputs.write(execution.runs, execution.run_id)
+    code = interruption.exit_code if result.exit_code is None else result.exit_code
+    return _conclude(execution.runs, result, outputs, arguments, code)
+
+
+def _conclude(runs: Runs, result: Result, outputs: OutputFiles, arguments: Namespace, code: int) -> int:
+    is_written = outputs.write(runs, result.run_id or "")
     print_result(result, arguments)
-    if result.exit_code is None:
-        return interruption.exit_code
-    return result.exit_code if is_written else StorageError.exit_code
+    return code if is_written else StorageError.exit_code

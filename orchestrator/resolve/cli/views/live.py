@@ -18,10 +18,10 @@ _COLOURS = {"planner": "magenta", "solver": "blue", "gate": "yellow", "evaluator
 
 
 class LiveView:
-    def __init__(self) -> None:
+    def __init__(self, past: Run | None) -> None:
         self._console = Console(stderr=True, highlight=False)
         self._spinner = Spinner("dots" if self._console.encoding.startswith("utf") else "line", style="cyan")
-        self._run: Run | None = None
+        self._run = past
         self._began = time.monotonic()
         self._role, self._doing = "", "copying the repository and starting a sandbox"
         self._live = Live(console=self._console, get_renderable=self._panel, transient=True, redirect_stdout=False)
@@ -57,7 +57,7 @@ class LiveView:
                 self._role, self._doing = event.role or "", "running the checks" if event.role == "gate" else "thinking"
             case events.ToolCall():
                 self._doing = f"{event.tool} {event.subject}"
-            case events.Answer():
+            case events.Answer() | events.Resumed():
                 self._doing = "thinking"
             case events.VerdictGiven():
                 self._role, self._doing = "", "writing the patch"

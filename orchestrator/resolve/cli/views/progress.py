@@ -9,6 +9,7 @@ from typing import Protocol
 from resolve.cli.terminal import say
 from resolve.cli.views.lines import lines_for
 from resolve.core.events import Event
+from resolve.core.run import Run
 
 
 class View(Protocol):
@@ -32,11 +33,11 @@ class PlainView:
 
 
 @contextmanager
-def watching(silent: bool) -> Iterator[View]:
+def watching(silent: bool, past: Run | None = None) -> Iterator[View]:
     if silent or not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
         yield PlainView(silent)
         return
     from resolve.cli.views.live import LiveView
 
-    with LiveView() as view:
+    with LiveView(past) as view:
         yield view

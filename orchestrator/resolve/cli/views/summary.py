@@ -91,6 +91,8 @@ def _next(result: Result) -> Iterator[Styled]:
         yield "The patch is applied to your files.", "bold"
     if result.branch:
         yield f"The patch is committed to the branch {result.branch}.", "bold"
+    if result.resumable:
+        yield f"Go on:     resolve runs resume {result.run_id}", "bold"
     if result.files:
         yield f"Read it:   resolve runs diff {result.run_id}", ""
     if result.patch and result.usage.model_calls and not (result.applied or result.branch):

@@ -1,0 +1,57 @@
+"""Reads a server's refusal: what it says, and whether asking again can help."""
+
+import json
+import math
+import re
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+
+from resolve.core.text import readable
+
+_FOR_GOOD = re.compile(rb"insufficient_quota|billing_|credit_balance|spend_limit|usage_limit_exceeded")
+_PASSING = re.compile(rb"(?i)overloaded|rate.?limit|slow_down|server_error|timeout|temporar|\"code\": ?(429|5\d\d)")
+_FULL = re.compile(
+    rb"(?i)context_length_exceeded|exceed_context_size|maximum context length|prompt is too long|exceed context limit"
+)
+
+
+def is_overflow(status: int, body: bytes) -> bool:
+    return status == 413 or (status != 429 and bool(_FULL.search(body)))
+
+
+def is_passing(status: int, headers: Mapping[str, str], body: bytes) -> bool:
+    """A `status` of 200 is an error inside a stream."""
+    if advice := headers.get("x-should-retry"):
+        return advice == "true"
+    if _FOR_GOOD.search(body):
+        return False
+    if status == 402:
+        return "retry-after" in headers
+    return status in (408, 409, 429) or status >= 500 or (status == 200 and bool(_PASSING.search(body)))
+
+
+def pause_asked(headers: Mapping[str, str]) -> float:
+    """Seconds; 0 where the server names none that can be read."""
+    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        with suppress(ValueError):
+            if math.isfinite(seconds := float(headers.get(name, "")) * unit):
+                return max(seconds, 0)
+    with suppress(ValueError, OverflowError):
+        return max(parsedate_to_datetime(headers.get("retry-after", "")).timestamp() - time.time(), 0)
+    return 0
+
+
+def message_of(body: bytes) -> str:
+    """The telling part of an error body, in any of the shapes that servers use."""
+    try:
+        value = json.loads(body)
+    except ValueError:
+        return readable(body[:200]) or "no reason given"
+    for _ in range(4):
+        if isinstance(value, list) and value:
+            value = value[0]
+        elif isinstance(value, dict):
+            value = value.get("error") or value.get("message") or value.get("detail") or json.dumps(value)
+    return str(value)[:400]

@@ -1,0 +1,65 @@
+"""Keeps a conversation cheap and inside the model's window: mask old output first, summarise only after that."""
+
+from collections.abc import Awaitable, Callable, Sequence
+
+from resolve.agent.view import SHORT
+from resolve.core.conversation import OPENING, Conversation
+from resolve.core.events import Compacted
+from resolve.core.messages import ChatMessage
+from resolve.core.text import shortened
+
+WHOLE_RESULTS = 10
+BATCH_CHARACTERS = 100_000  # each masking spoils the provider's cache, so it waits for this much
+_SUMMARISE = (
+    "These are the earlier steps of your work on a coding task. In under 300 words, say what was learned, "
+    "which files were changed and how, what failed, and what is left. Keep exact paths and names."
+)
+
+
+def routine(conversation: Conversation) -> Compacted | None:
+    """Mask all but the last ten results, once the older ones are worth it."""
+    if conversation.unmasked_characters < BATCH_CHARACTERS:
+        return None
+    results = _unmasked_results(conversation)
+    old = [index for index in results[:-WHOLE_RESULTS] if index < _last_step(conversation)]
+    if sum(len(conversation.messages[index].content) for index in old) < BATCH_CHARACTERS:
+        return None
+    return conversation.compaction.model_copy(update={"masked_before": old[-1] + 1})
+
+
+async def forced(
+    conversation: Conversation, sent: Sequence[ChatMessage], ask: Callable[[list[ChatMessage]], Awaitable[str]]
+) -> Compacted | None:
+    """The next way to shrink a request that was too long. None when only the task and the last step are left."""
+    state, messages, last_step = conversation.compaction, conversation.messages, _last_step(conversation)
+    size = sum(len(each.content) + sum(len(call.arguments) for call in each.calls) for each in sent)
+    old = sum(len(messages[index].content) for index in _unmasked_results(conversation) if index < last_step)
+    if old > size // 5:
+        return state.model_copy(update={"masked_before": last_step})
+    if last_step > max(state.dropped_before, OPENING):
+        dropped = messages[max(state.dropped_before, OPENING) : last_step]
+        story = shortened("\n".join([state.summary, *map(_told, dropped)]), size // 3)
+        summary = await ask([ChatMessage("system", _SUMMARISE), ChatMessage("user", story)])
+        orders = [each.content for each in messages[OPENING:last_step] if each.role == "user"][-1:]
+        text = "\n\n".join([f"Your earlier steps, in short:\n{shortened(summary, size // 10)}", *orders])
+        return Compacted(masked_before=last_step, dropped_before=last_step, summary=text)
+    if any(index >= last_step for index in _unmasked_results(conversation)):
+        return state.model_copy(update={"masked_before": len(messages)})
+    return None
+
+
+def _unmasked_results(conversation: Conversation) -> list[int]:
+    messages = conversation.messages
+    indexes = range(conversation.compaction.masked_before, len(messages))
+    return [index for index in indexes if messages[index].role == "tool" and len(messages[index].content) > SHORT]
+
+
+def _last_step(conversation: Conversation) -> int:
+    """Where the last reply stands. Cutting there parts no call from its result."""
+    messages = conversation.messages
+    return next((index for index in reversed(range(len(messages))) if messages[index].role == "assistant"), OPENING)
+
+
+def _told(message: ChatMessage) -> str:
+    calls = " ".join(f"{call.name} {shortened(call.arguments, 600)}" for call in message.calls)
+    return f"{message.role}: {shortened(message.content, 600)} {calls}"

@@ -1,0 +1,139 @@
+"""The loop through a provider's failures, a full window and a model that circles. Real HTTP and SQLite."""
+
+import asyncio
+import json
+from itertools import pairwise
+
+import pytest
+
+from resolve.adapters.models.chat_completions import ChatCompletions
+from resolve.adapters.models.endpoint import Endpoint
+from resolve.adapters.models.refusals import is_passing, pause_asked
+from resolve.adapters.store.sqlite import SqliteStore
+from resolve.agent.budget import Budget
+from resolve.agent.loop import Turn
+from resolve.core import events
+from resolve.core.errors import ContextFullError, ProviderError
+from resolve.core.journal import Journal
+from resolve.core.options import Options
+from resolve.core.role import Role
+from resolve.core.tool import Tool
+from resolve.tools.arguments import Arguments
+from resolve.tools.catalogue import TOOLS
+from tests.support.model import FINISH, KEY, Say, Script, call, delta, refusal, stream
+
+FULL = refusal(400, "context_length_exceeded", "Too long.")
+
+
+class Echo(Arguments):
+    text: str
+    times: int = 1
+
+
+async def echo(_, arguments):
+    return events.ToolResult(output=arguments.text * arguments.times)
+
+
+@pytest.fixture
+def take(tmp_path):
+    """Takes one turn against a script, and gives its events."""
+
+    async def turn(script, names, heard):
+        start = events.RunStarted(task="", repo="", options=Options())
+        journal = Journal.begin(SqliteStore(tmp_path / "db"), "r", start, heard.append)
+        opening = events.Message(speaker="system", text="Work."), events.Message(speaker="user", text="The task.")
+        journal.record(events.TurnStarted(job="j", checkpoint="c"), *opening, role="solver", conversation="s")
+        models = [ChatCompletions(f"openai/{name}", Endpoint(script.url, KEY, "KEY", "URL")) for name in names]
+        tools = {"echo": Tool("echo", "", Echo, echo), "finish": TOOLS["finish"]}
+        role = Role(name="solver", prompt="", tools=tuple(tools), access="read")
+        try:
+            await Turn(
+                journal, role, journal.run.conversations["s"], models, tools, None, None, Budget(journal.run)
+            ).take()
+        finally:
+            await asyncio.gather(*(model.close() for model in models))
+
+    def taken(script, names=("first",)):
+        heard = []
+        with script:
+            asyncio.run(turn(script, names, heard))
+        return heard
+
+    return taken
+
+
+def in_order(*replies):
+    """Whatever the conversation's length, which compaction changes."""
+    waiting = iter(replies)
+    return [lambda _: next(waiting)]
+
+
+def test_passing_failures_are_waited_out_as_long_as_the_server_asks(take):
+    slow_down = refusal(429, "rate_limit_exceeded", "Slow down.", Retry_After="1")
+    inside = stream({"error": {"type": "overloaded_error", "message": "Busy."}})
+    heard = take(Script(solver=in_order(slow_down, inside, stream(delta(content="Half"), drop=True), FINISH)))
+    notes = [event.text for event in heard if event.type == "note"]
+    assert (len(notes), heard[-1].ending) == (3, "finish")
+    assert notes[0].endswith("Trying again in 1.0 s.")
+
+
+def test_a_refusal_for_good_is_not_retried_but_a_fallback_takes_over(take):
+    def answer(request):
+        return refusal(429, "insufficient_quota", "No credit.") if request.body["model"] == "first" else FINISH
+
+    heard = take(script := Script(solver=[answer]), ("first", "second"))
+    assert [request.body["model"] for request in script.requests] == ["first", "second"]
+    assert [event.model for event in heard if event.type == "usage"] == ["openai/second"]
+
+
+def test_a_wait_of_hours_is_left_to_the_user(take):
+    script = Script(solver=[refusal(503, "server_is_overloaded", "Busy.", Retry_After="86400")])
+    with pytest.raises(ProviderError, match="Busy"):
+        take(script)
+    assert len(script.requests) == 1
+
+
+def test_the_servers_advice_is_read():
+    assert pause_asked({"retry-after-ms": "250", "retry-after": "9"}) == 0.25
+    assert pause_asked({"retry-after": "Fri, 01 Jan 2100 00:00:00 GMT"}) > 10**6
+    assert [pause_asked({"retry-after": odd}) for odd in ("soon", "nan", "-1")] == [0, 0, 0]
+    assert is_passing(400, {"x-should-retry": "true"}, b"")
+    assert not is_passing(500, {"x-should-retry": "false"}, b"")
+
+
+def test_old_output_is_masked_in_batches_so_that_the_prefix_mostly_stays(take):
+    script = Script(solver=[*(call("echo", text=f"{n:04}", times=2000) for n in range(40)), FINISH])
+    take(script)
+    sent = [request.messages for request in script.requests]
+    assert sum(after[: len(before)] != before for before, after in pairwise(sent)) == 2
+    assert all(len(each["content"]) == 8000 for each in [each for each in sent[-1] if each["role"] == "tool"][-10:])
+    assert len(json.dumps(sent[-1])) < 150_000
+
+
+def test_a_full_window_is_masked_then_summarised_and_keeps_the_task(take):
+    replies = iter([*(call("echo", text=f"{n:04}" * 150, times=5) for n in range(30)), FINISH])
+    script = Script(
+        solver=[lambda request: FULL if len(json.dumps(request.messages)) > 12_000 else next(replies)],
+        other=[Say("So far, echoes.")],
+    )
+    assert take(script)[-1].ending == "finish"
+    assert script.requests[-1].text.startswith("Work.\nThe task.\nYour earlier steps, in short:\nSo far, echoes.")
+    assert "0029" * 750 in script.requests[-1].text
+
+
+def test_a_window_that_nothing_fits_is_a_clear_error(take):
+    with pytest.raises(ContextFullError, match="larger window"):
+        take(Script(solver=[call("echo", text="x", times=999), FULL], other=[Say("Little.")]))
+
+
+@pytest.mark.parametrize("period", [1, 2, 5])
+def test_a_model_that_circles_is_warned_once_and_then_stopped(take, period):
+    script = Script(solver=[lambda request: call("echo", text=str(request.position % period))])
+    assert take(script)[-1].ending == "stuck"
+    assert (len(script.requests), script.requests[-1].text.count("You are repeating")) == (period + 8, 1)
+
+
+def test_one_that_repeats_a_step_between_new_ones_is_left_alone(take):
+    steps = [step for n in range(15) for step in (call("echo", text="test"), call("echo", text=str(n)))]
+    assert take(script := Script(solver=[*steps, FINISH]))[-1].ending == "finish"
+    assert "You are repeating" not in script.requests[-1].text
