@@ -8,6 +8,7 @@ import pytest
 from testcontainers.core.container import DockerContainer
 
 from resolve.service.home import Home
+from tests.support.files import write
 from tests.support.model import FINISH, Script, sh
 from tests.support.user import MEND, QUICK_CHECK, TASK, containers, eventually
 
@@ -91,3 +92,13 @@ def test_clean_and_each_start_sweep_this_homes_strays_only(user, image):
     assert user.resolve("clean", "--older-than", "7d", "--json").json["folders"] == []
     assert user.resolve("clean", "--json").json["freed_bytes"] > 0
     assert b"w * h" in user.resolve("runs", "diff").raw
+
+
+def test_a_baseline_whose_container_is_removed_is_run_again_and_is_no_proof(user):
+    user.commit()
+    write(user.repo, {"shapes.py": "# nothing mended\n"})
+    process = user.start("verify", "--json", "--no-guard", "--check", "touch begun; sleep 2")
+    [mark] = eventually(lambda: list(user.home.glob("work/*/trees/gate-*/begun")))
+    subprocess.run(["docker", "rm", "--force", *containers(mark.parents[2].name)], capture_output=True)
+    done = user.finish(process)
+    assert (*done.ending, done.json["checks"][0]["before"]["exit_code"]) == (1, "unverified", 0)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
-from resolve.core.errors import SandboxError
+from resolve.core.errors import SandboxError, SandboxLostError
 from resolve.core.output import Output
 from resolve.core.ports import Shell
 from resolve.core.report import Report
@@ -14,6 +14,7 @@ from resolve.gate.reading import read_report
 
 _FOLDER = "/tmp/.resolve-probe"
 _SECONDS = 120
+_GONE = 99
 _OUTPUT_BYTES, _REPORT_BYTES = 16 << 20, 128 << 20
 _ENVIRONMENT = (
     f'export RESOLVE_PROBE={_FOLDER} PATH="{_FOLDER}/bin:$PATH" PYTHONPATH="{_FOLDER}${{PYTHONPATH:+:$PYTHONPATH}}" '
@@ -21,6 +22,7 @@ _ENVIRONMENT = (
 )
 # Only files that this check wrote count: one that came with the patch is older than the mark.
 _GATHER = f"""
+[ -d {_FOLDER} ] || exit {_GONE}
 cat {_FOLDER}/reports/* 2>/dev/null; rm -f {_FOLDER}/reports/*
 find /workspace /tmp \\( -name .git -o -name node_modules -o -name 'pytest-of-*' \\) -prune -o \\
     -type f -name '*.xml' -newer {_FOLDER}/mark -size -65536k -exec sh -c '
@@ -41,7 +43,10 @@ async def install_probe(shell: Shell, only: Collection[str] | None = None) -> No
 async def run_check(shell: Shell, command: str, seconds: int) -> tuple[Output, Report]:
     await shell.run(f": >{_FOLDER}/mark; sleep 0.01 2>/dev/null", _SECONDS, quick=True)  # file times move in ticks
     output = await shell.run(_ENVIRONMENT + command, seconds, keep=_OUTPUT_BYTES)
-    records, *documents = (await shell.run(_GATHER, _SECONDS, keep=_REPORT_BYTES, quick=True)).data.split(b"\0")
+    gathered = await shell.run(_GATHER, _SECONDS, keep=_REPORT_BYTES, quick=True)
+    if gathered.exit_code == _GONE:  # the sandbox was replaced between two commands, and the probe went with it
+        raise SandboxLostError(command_had_begun=True)
+    records, *documents = gathered.data.split(b"\0")
     return output, read_report(output, records, documents)
 
 

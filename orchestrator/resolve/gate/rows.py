@@ -53,7 +53,7 @@ class Rows:
         """Run only those tests of the check, each time in a new process."""
         async with self._places, self._workspaces.open("gate", checkpoint, "scratch") as workspace:
             await install_probe(workspace, only=tests)
-            return [(await self._attempt(workspace, check))[1] for _ in range(times)]
+            return [(await self._attempt(workspace, check, blames_check=False))[1] for _ in range(times)]
 
     async def close(self) -> None:
         for work in self._under_way.values():
@@ -61,11 +61,20 @@ class Rows:
         await asyncio.gather(*self._under_way.values(), return_exceptions=True)
 
     async def _run_group(self, checkpoint: str, tree: Tree, group: Group, again: int) -> None:
+        """A sandbox that dies once may have been removed from outside, which must not pass for a failing check."""
+        try:
+            await self._run_in_one_sandbox(checkpoint, tree, group, again, blames_check=False)
+        except SandboxLostError:
+            await self._run_in_one_sandbox(checkpoint, tree, group, again, blames_check=True)
+
+    async def _run_in_one_sandbox(
+        self, checkpoint: str, tree: Tree, group: Group, again: int, blames_check: bool
+    ) -> None:
         async with self._places, self._workspaces.open("gate", checkpoint, "scratch") as workspace:
             await install_probe(workspace)
             for check in group:
                 began = time.monotonic()
-                output, report = await self._attempt(workspace, check)
+                output, report = await self._attempt(workspace, check, blames_check)
                 ran = events.CheckRun(
                     command=check.command,
                     checkpoint=checkpoint,
@@ -79,7 +88,7 @@ class Rows:
                 )
                 self._journal.record(ran, role="gate")
 
-    async def _attempt(self, workspace: Workspace, check: Check) -> tuple[Output, Report]:
+    async def _attempt(self, workspace: Workspace, check: Check, blames_check: bool) -> tuple[Output, Report]:
         options = self._run.options
         seconds = (
             min(options.check_timeout, options.suite_timeout) if check.origin == "suite" else options.check_timeout
@@ -87,6 +96,8 @@ class Rows:
         try:
             return await run_check(workspace, check.command, seconds)
         except SandboxLostError:
+            if not blames_check:
+                raise
             await install_probe(workspace)
             return _LOST, Report(unfinished=True)
 

@@ -44,7 +44,7 @@ class _Workspace:
     ) -> Output:
         """Raises `SandboxLostError` only if the script had begun, since it cannot then be repeated unasked."""
         while True:
-            copy = await asyncio.shield(self.start())  # a start that was abandoned would strand its container
+            copy = await self._started()
             try:
                 output = await copy.sandbox.run(script, timeout, stdin=stdin, keep=keep, quick=quick)
             except SandboxLostError as lost:
@@ -61,9 +61,18 @@ class _Workspace:
     async def checkpoint(self) -> Snapshot:
         if not self._copy:
             return Snapshot(self._checkpoint)
-        snapshot = await asyncio.to_thread((await asyncio.shield(self._copy)).tree.snapshot)
+        snapshot = await asyncio.to_thread((await self._started()).tree.snapshot)
         self._checkpoint = snapshot.checkpoint
         return snapshot
+
+    async def _started(self) -> _Copy:
+        """A container can be removed even as it starts. Shielded, because an abandoned start would strand it."""
+        for _ in range(MOST_LOSSES_IN_A_ROW - 1):
+            try:
+                return await asyncio.shield(self.start())
+            except SandboxError:
+                self._copy = None
+        return await asyncio.shield(self.start())
 
     async def close(self) -> None:
         for copy in await asyncio.shield(asyncio.gather(*filter(None, [self._copy]), return_exceptions=True)):
