@@ -140,7 +140,7 @@ def test_a_models_mistakes_go_back_to_it(user):
         "Not finished": call("edit_file", path="shapes.py", old_string="absent", new_string="x") + FINISH,
         "shapes.py": Say(calls=[("list_dir", "")]),
     }
-    script = Script(planner=[Say("Let me think."), PLAN], solver=[*slips.values(), FINISH + MEND])
+    script = Script(planner=[Say("Let me think."), PLAN], solver=[*slips.values(), FINISH + MEND + FINISH])
     done = user.run(script, "--multi-agent", "--check", QUICK_CHECK)
     for step, expected in enumerate(slips):
         assert expected in script.told("solver", step)
@@ -211,3 +211,18 @@ def test_an_ambient_tracing_setting_sends_nothing(user):
         user.variables = {"LANGSMITH_TRACING": "true", "LANGSMITH_ENDPOINT": tracer.url, "LANGSMITH_API_KEY": "x"}
         assert user.run(Script(solver=[MEND, FINISH]), "--check", QUICK_CHECK).ending == (0, "pass")
         assert tracer.connections == 0
+
+
+def test_what_is_excluded_or_out_of_reach_is_said(user):
+    user.commit(PROJECT | {"a/private/x.txt": "hush", "b.sql": "hush", "resolve.toml": "exclude = []"})
+    write(user.home, {"config.toml": 'exclude = ["private/"]'})
+    fails_offline = sh("grep -r hush . --exclude-dir=.git; echo 'curl: Could not resolve host'; false")
+    script = Script(solver=[fails_offline, MEND + sh("echo six > requirements.txt") + FINISH])
+    done = user.run(script, "--no-guard", "--check", QUICK_CHECK, "--exclude", "*.sql", "--branch", "fix")
+    assert done.ending == (0, "pass")
+    assert done.json["left_out"] == [{"path": path, "why": "excluded"} for path in ("a/private/", "b.sql")]
+    assert git(user.repo, "diff", "--name-only", "main", "fix").split() == ["requirements.txt", "shapes.py"]
+    assert "hush" not in script.told("solver", 0)
+    assert "the sandbox has none" in script.told("solver", 0)
+    assert "needed the network" in done.stderr
+    assert "requirements.txt" in done.json["not_checked"][-1]

@@ -106,7 +106,7 @@ class Turn:
 
     async def _end(self, call: Call, arguments: Record) -> list[events.Event]:
         if len(self.conversation.unanswered) > 1:
-            raise ToolError("Only one call can end your turn; the last one counts.")
+            return [events.ToolResult(call_id=call.id, output="Passed over: the last call that ends a turn counts.")]
         if self.conversation.failed_calls and call.name == "finish":
             raise ToolError("Not finished, because another call in that reply failed.")
         edits, _ = await self._edits()  # a process in the background may have written since the last step

@@ -28,7 +28,9 @@ def settle_options(repo: Path, flags: Mapping[str, Any], commit: str | None = No
     """With `commit`, the repository's file is read from there: the change that is judged cannot set its own terms."""
     users = user_config().model_dump(exclude_unset=True, include=set(Options.model_fields))
     environment = {"model": model} if (model := os.environ.get("RESOLVE_MODEL", "").strip()) else {}
-    settled = users | _repository_options(repo, commit) | environment | dict(flags)
+    layers = [users, _repository_options(repo, commit), environment, dict(flags)]
+    settled = {key: value for layer in layers for key, value in layer.items()}
+    settled["exclude"] = [each for layer in layers for each in layer.get("exclude", ())]  # none can let a file back in
     if flags.get("detect_guard") is False and "guards" not in flags:
         settled["guards"] = ()
     return validated(Options, settled, "The command line")

@@ -23,7 +23,7 @@ def wire_run(
     `models` stand in for the configured ones, and so name the roles; `resolve verify` has none.
     """
     models = _models(options) if models is None else models
-    checkpoints = GitCheckpoints(runs.home.work(run_id))
+    checkpoints = GitCheckpoints(runs.home.work(run_id), options.exclude)
     return Execution(
         run_id=run_id,
         runs=runs,

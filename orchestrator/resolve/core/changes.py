@@ -9,7 +9,7 @@ from resolve.core.role import Risk
 LARGE_CHANGE_LINES = 50
 
 Change = Literal["added", "modified", "deleted", "renamed"]
-Reason = Literal["cache", "ignored", "credential", "too large", "special file", "unreadable"]
+Reason = Literal["cache", "ignored", "credential", "excluded", "too large", "special file", "unreadable"]
 
 
 class FileChange(Record):

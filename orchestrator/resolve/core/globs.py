@@ -24,6 +24,15 @@ class Glob:
         return any(_matches(parts, names) for parts in self._choices)
 
 
+def excluded_part(globs: list[Glob], path: str) -> str | None:
+    """The outermost folder of `path` (with its slash), or `path` itself, that one of them matches."""
+    names = path.split("/") if globs else []
+    for depth in range(1, len(names) + 1):
+        if any(glob.matches(part := "/".join(names[:depth])) for glob in globs):
+            return part + "/" * (depth < len(names))
+    return None
+
+
 def _expanded(pattern: str) -> list[str]:
     done: list[str] = []
     waiting = [pattern]

@@ -35,6 +35,7 @@ class Options(Record):
     max_steps: PositiveInt = Field(200, description="Model calls, over all roles.")
     max_tokens: PositiveInt | None = Field(None, description="Input and output tokens, over all roles.")
     timeout: PositiveFloat | None = Field(None, description="Seconds, from the start or from a resume.")
+    exclude: tuple[Command, ...] = Field((), description="Patterns of files that never enter a sandbox.")
     image: str | None = Field(None, description="The image that tools and checks run in.")
 
     def model_of(self, role: str) -> str | None:

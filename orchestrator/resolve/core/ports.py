@@ -83,8 +83,8 @@ class Checkpoints(Protocol):
     def take_base(self, source: Path, outside: Collection[Path], commit: str | None = None) -> tuple[Snapshot, str]:
         """Snapshot the user's tree, or a commit of it, less the folders in `outside`; and give its prefix in git."""
 
-    def take_folder(self, folder: Path, outside: Collection[Path]) -> Snapshot:
-        """Snapshot another folder of the user's. No sandbox can see it until it is checked out."""
+    def take_folder(self, folder: Path, outside: Collection[Path], whole: bool = False) -> Snapshot:
+        """Snapshot another folder of the user's; if `whole`, with what `--exclude` names."""
 
     def compose(self, start: str, other: str, paths: Collection[str], contents: Mapping[str, bytes]) -> str:
         """`start`, with `paths` as they are in `other` (so perhaps gone), and then with `contents` written."""

@@ -154,6 +154,7 @@ class Gate:
         findings, scrutiny = self._findings(checkpoint, trials), Scrutiny(judges, parts, trials)
         findings.changed_judges = parts.judges
         findings.faults += [*scrutiny.tampering(), *inspection.conflict_markers(judges.base, judges.head, parts.source)]
+        findings.remarks += inspection.changed_manifests([*parts.source, *parts.judges])
         findings.beyond_kind = scrutiny.beyond(findings.kind)
         if not findings.faults:
             (findings.remarks if self._options.allow_test_changes else findings.doubts).extend(scrutiny.doubts())

@@ -28,7 +28,7 @@ def _read_files(run: Run, home: Path, users_tree: UsersTree, checkpoints: Checkp
     hidden = Path(run.options.holdout) if run.options.holdout else None
     outside = [home, *filter(None, [hidden])]
     base, prefix = checkpoints.take_base(users_tree.folder, outside, run.start.verify_against)
-    holdout = checkpoints.take_folder(hidden, []).checkpoint if hidden else None
+    holdout = checkpoints.take_folder(hidden, [], whole=True).checkpoint if hidden else None
     prepared = events.Prepared(
         base=base.checkpoint, prefix=prefix, commit=users_tree.head(), image="", left_out=base.left_out, holdout=holdout
     )

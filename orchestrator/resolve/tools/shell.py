@@ -1,5 +1,7 @@
 """`shell`."""
 
+import re
+
 from pydantic import Field, PositiveFloat
 
 from resolve.core.events import CommandRun
@@ -8,6 +10,11 @@ from resolve.core.tool import Tool, ToolError
 from resolve.tools.arguments import Arguments
 
 DEFAULT_SECONDS, MOST_SECONDS = 120, 3600
+NO_NETWORK = "[This needed the network, and the sandbox has none. Only what the image holds can be used.]"
+_WANTED_NETWORK = re.compile(
+    r"(?i)temporary failure (in name resolution|resolving)|network is unreachable"
+    r"|could(n't| not) resolve host|EAI_AGAIN"
+)
 
 
 class RunCommand(Arguments):
@@ -25,6 +32,8 @@ async def _shell(shell: Shell, call: RunCommand) -> CommandRun:
         lines.append(f"[Timed out after {seconds:g} s, and was killed.]")
     elif output.exit_code:
         lines.append(f"[Exit code {output.exit_code}]")
+    if output.exit_code != 0 and _WANTED_NETWORK.search(lines[0]):
+        lines.append(NO_NETWORK)
     text = "\n".join(filter(None, lines)) or "[No output]"
     return CommandRun(command=call.command, exit_code=output.exit_code, output=text)
 

@@ -8,8 +8,8 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Collection, Mapping
-from functools import cached_property
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property, partial
 from pathlib import Path
 
 from resolve.adapters.git import diffs, mixing
@@ -22,6 +22,7 @@ from resolve.adapters.git.walk import Listing
 from resolve.adapters.git.worktree import GitWorkTree, entry_at, put_files
 from resolve.core.changes import FileChange, Snapshot
 from resolve.core.errors import StorageError
+from resolve.core.globs import Glob, excluded_part
 from resolve.core.text import readable, unescaped
 
 _CONFIG = """\
@@ -48,7 +49,10 @@ _EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 
 
 class GitCheckpoints:
-    def __init__(self, folder: Path) -> None:
+    """What matches a pattern of `exclude` is never taken from the user's tree."""
+
+    def __init__(self, folder: Path, exclude: Iterable[str] = ()) -> None:
+        self._excluded = partial(excluded_part, [Glob(pattern.rstrip("/")) for pattern in exclude])
         folder = folder.absolute()
         self._base_dir, self._about = folder / "base.git", folder / "base.json"
         self.git = Git.private(folder / "checkpoints.git")
@@ -60,19 +64,22 @@ class GitCheckpoints:
         (self.git.folder / "objects/info/alternates").write_text("../../base.git/objects\n")
         source = source.resolve()
         tree = Source(source, spare=self.git)
-        listing = Listing() if commit else tree.listing(outside)
+        listing = Listing() if commit else self._without_excluded(tree.listing(outside))
         writer = BaseWriter(Git.private(self._base_dir))
         self._base_entries = (
-            put_commit(writer, source, commit, outside) if commit else put_files(writer, source, listing.files, listing)
+            put_commit(writer, source, commit, outside, self._excluded)
+            if commit
+            else put_files(writer, source, listing.files, listing)
         )
         base = writer.finish()
         rules = tree.ignore_rules(self._base_entries)
         self._about.write_text(json.dumps({"base": base, "prefix": rules.prefix, "ignore": rules.files}))
         return Snapshot(base, listing.reasons()), readable(os.fsencode(rules.prefix))
 
-    def take_folder(self, folder: Path, outside: Collection[Path]) -> Snapshot:
+    def take_folder(self, folder: Path, outside: Collection[Path], whole: bool = False) -> Snapshot:
         folder, known = folder.resolve(), self._base_entries
         listing = Source(folder, spare=self.git).listing(outside)
+        listing = listing if whole else self._without_excluded(listing)
         same = {path: known[path] for path in listing.files if path in known and known[path] == entry_at(folder, path)}
         fresh = put_files(LooseWriter(self.git.folder), folder, listing.files.keys() - same.keys(), listing)
         return Snapshot(self._stored(same | fresh), listing.reasons())
@@ -90,6 +97,13 @@ class GitCheckpoints:
 
     def differing(self, old: str, new: str) -> list[str]:
         return [] if old == new else [readable(path) for path in mixing.differing(self.entries(old), self.entries(new))]
+
+    def _without_excluded(self, listing: Listing) -> Listing:
+        for path in list(listing.files):
+            if part := self._excluded(readable(path)):
+                del listing.files[path]
+                listing.left_out[part.encode()] = "excluded"
+        return listing
 
     def _stored(self, entries: Entries) -> str:
         return LooseWriter(self.git.folder).tree(entries, mixing.differing(self._base_entries, entries))

@@ -1,7 +1,7 @@
 """Reads a commit of the user's repository as it would lie on disk."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from io import BytesIO
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from resolve.adapters.git.objects import BaseWriter, Entries, Entry
 from resolve.adapters.git.walk import LINK, MAX_FILE_BYTES, open_beneath
 from resolve.adapters.git.worktree import entry_at
 from resolve.core.errors import UsageError
+from resolve.core.text import readable
 
 _SUBMODULE = b"160000"
 
@@ -29,11 +30,15 @@ def committed_file(folder: Path, commit: str, name: str) -> bytes | None:
     return git("cat-file", "blob", blob) if (blob := git.ask("rev-parse", "--verify", f"{commit}:./{name}")) else None
 
 
-def put_commit(writer: BaseWriter, root: Path, commit: str, outside: Collection[Path]) -> Entries:
+def put_commit(
+    writer: BaseWriter, root: Path, commit: str, outside: Collection[Path], is_excluded: Callable[[str], object]
+) -> Entries:
     """Content is compared, never the index's word for it, which whoever made the change could have set."""
     written = {}
     for git, prefix, path, entry in _files(root, commit, b""):
         if any((root / os.fsdecode(prefix + path)).is_relative_to(each) for each in outside if root in each.parents):
+            continue
+        if is_excluded(readable(prefix + path)):
             continue
         on_disk = entry_at(root, prefix + path)
         if on_disk and on_disk.blob == entry.blob:

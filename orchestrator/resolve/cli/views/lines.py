@@ -5,6 +5,7 @@ from typing import NamedTuple
 from resolve.cli.terminal import one_line
 from resolve.core import events
 from resolve.core.text import listed
+from resolve.tools.shell import NO_NETWORK
 
 
 class Line(NamedTuple):
@@ -31,7 +32,10 @@ def _by_role(event: events.Event) -> list[tuple[str, str]]:
         case events.ToolCall(tool="read_file" | "list_dir" | "glob" | "grep"):
             return [(f"{event.tool} {event.subject}", "dim")]
         case events.CommandRun():
-            return [(f"$ {one_line(event.command, 60)}  ({_ending(event.exit_code)})", "")]
+            offline = [("it needed the network; put what it lacks in an --image", "yellow")] * (
+                NO_NETWORK in event.output
+            )
+            return [(f"$ {one_line(event.command, 60)}  ({_ending(event.exit_code)})", ""), *offline]
         case events.FileEdit():
             return [(f"edit {event.path}  +{event.added} -{event.removed}", "cyan")]
         case events.ToolResult(is_error=True):

@@ -90,7 +90,7 @@ def _code(text: str) -> str:
 
 def _prose(text: str) -> str:
     """Code spans stay. So that no link, mention, image or "fixes #1" takes effect, words that could be are code too."""
-    pieces = re.split(r"(?<!\S)`([^`]+)`(?![\w`])|(\S*(?:[@#]\w|://|www\.|::)\S*)", _one_line(text))
+    pieces = re.split(r"(?<!\S)`([^`]+)`(?![\w`])|(\S*(?:[@#]\w|://|www\.|::)\S*?)(?=[.,;]?(?:\s|$))", _one_line(text))
     plain = (re.sub(r"[\\`*_\[\]<>&~|#$]|^[-+=]|(?<=^\d)[.)]", r"\\\g<0>", piece) for piece in pieces[::3])
     coded = (_code(span or word) for span, word in zip(pieces[1::3], pieces[2::3], strict=True))
     return "".join(piece + next(coded, "") for piece in plain)
