@@ -1,6 +1,5 @@
 """The loop through a provider's failures, a full window and a model that circles. Real HTTP and SQLite."""
 
-import asyncio
 import json
 from itertools import pairwise
 
@@ -9,63 +8,24 @@ import pytest
 from resolve.adapters.models.chat_completions import ChatCompletions
 from resolve.adapters.models.endpoint import Endpoint
 from resolve.adapters.models.refusals import is_passing, pause_asked
-from resolve.adapters.store.sqlite import SqliteStore
-from resolve.agent.budget import Budget
-from resolve.agent.loop import Turn
-from resolve.core import events
 from resolve.core.errors import ContextFullError, ProviderError
-from resolve.core.journal import Journal
-from resolve.core.options import Options
-from resolve.core.role import Role
-from resolve.core.tool import Tool
-from resolve.tools.arguments import Arguments
-from resolve.tools.catalogue import TOOLS
 from tests.support.model import FINISH, KEY, Say, Script, call, delta, refusal, stream
+from tests.support.turns import Solver, in_order
 
 FULL = refusal(400, "context_length_exceeded", "Too long.")
-
-
-class Echo(Arguments):
-    text: str
-    times: int = 1
-
-
-async def echo(_, arguments):
-    return events.ToolResult(output=arguments.text * arguments.times)
 
 
 @pytest.fixture
 def take(tmp_path):
     """Takes one turn against a script, and gives its events."""
 
-    async def turn(script, names, heard):
-        start = events.RunStarted(task="", repo="", options=Options())
-        journal = Journal.begin(SqliteStore(tmp_path / "db"), "r", start, heard.append)
-        opening = events.Message(speaker="system", text="Work."), events.Message(speaker="user", text="The task.")
-        journal.record(events.TurnStarted(job="j", checkpoint="c"), *opening, role="solver", conversation="s")
-        models = [ChatCompletions(f"openai/{name}", Endpoint(script.url, KEY, "KEY", "URL")) for name in names]
-        tools = {"echo": Tool("echo", "", Echo, echo), "finish": TOOLS["finish"]}
-        role = Role(name="solver", prompt="", tools=tuple(tools), access="read")
-        try:
-            await Turn(
-                journal, role, journal.run.conversations["s"], models, tools, None, None, Budget(journal.run)
-            ).take()
-        finally:
-            await asyncio.gather(*(model.close() for model in models))
-
     def taken(script, names=("first",)):
-        heard = []
+        solver = Solver(tmp_path)
         with script:
-            asyncio.run(turn(script, names, heard))
-        return heard
+            solver.take(*(ChatCompletions(f"openai/{name}", Endpoint(script.url, KEY, "KEY", "URL")) for name in names))
+        return solver.events
 
     return taken
-
-
-def in_order(*replies):
-    """Whatever the conversation's length, which compaction changes."""
-    waiting = iter(replies)
-    return [lambda _: next(waiting)]
 
 
 def test_passing_failures_are_waited_out_as_long_as_the_server_asks(take):

@@ -65,10 +65,7 @@ class Request:
     body: dict
     headers: dict
     waited: float  # seconds since the last reply was sent
-
-    @property
-    def messages(self):
-        return self.body["messages"]
+    messages: list = field(default_factory=list)  # as Chat Completions has them, whatever the format
 
     @property
     def text(self):
@@ -88,6 +85,8 @@ class Request:
 
 class Script:
     """Each role's steps, in order; the last repeats. A step is a `Say`, a `Raw`, or a function of the request."""
+
+    path = "/chat/completions"
 
     def __init__(self, planner=(PLAN,), solver=(FINISH,), evaluator=(AGREE,), other=()):
         self.steps = {"planner": planner, "solver": solver, "evaluator": evaluator, "other": other}
@@ -113,21 +112,31 @@ class Script:
         return "\n".join(next(each for each in self.of(role) if each.position == step + 1).news)
 
     def answer(self, body, headers, waited):
-        names = [tool["function"]["name"] for tool in body.get("tools", [])]
+        names = [tool.get("function", tool)["name"] for tool in body.get("tools", [])]
         request = Request(next((ENDINGS[name] for name in names if name in ENDINGS), "other"), body, headers, waited)
+        request.messages = self.as_chat(body)
         self.requests.append(request)
-        if fault := _fault(body):
+        if fault := self.fault(request):
             self.faults.append(fault)
             return refusal(400, "invalid_request_error", fault)
         steps = self.steps[request.role]
         step = steps[min(request.position, len(steps) - 1)]
         reply = step(request) if callable(step) else step
-        return reply if isinstance(reply, Raw) else _streamed(reply, f"call_{len(self.requests)}")
+        return reply if isinstance(reply, Raw) else self.streamed(reply, f"call_{len(self.requests)}", body)
+
+    def as_chat(self, body):
+        return body["messages"]
+
+    def fault(self, request):
+        return _fault(request.messages)
+
+    def streamed(self, reply, stem, body):
+        return _streamed(reply, stem)
 
 
-def _fault(body):
+def _fault(messages):
     owed = set()
-    for message in body["messages"]:
+    for message in messages:
         if message["role"] == "tool":
             if message["tool_call_id"] not in owed:
                 return "a result for no call"
@@ -151,7 +160,8 @@ def _streamed(reply, stem):
         chunks.append(delta(tool_calls=[{"index": index, "function": {"arguments": arguments[half:]}}]))
     usage = {"prompt_tokens": 100, "completion_tokens": 10, "prompt_tokens_details": {"cached_tokens": 40}}
     finish = reply.finish or ("tool_calls" if reply.calls else "stop")
-    return stream(*chunks, delta(finish), {"choices": [], "usage": usage}, "[DONE]")
+    head = {"id": stem, "object": "chat.completion.chunk", "created": 0, "model": "scripted"}
+    return stream(*(head | each for each in [*chunks, delta(finish), {"choices": [], "usage": usage}]), "[DONE]")
 
 
 class _Server(ThreadingHTTPServer):
@@ -179,11 +189,12 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         waited = time.monotonic() - self.server.replied
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self._send(self._refused() or self.server.script.answer(body, dict(self.headers), waited))
+        lost = None if self.path.endswith(self.server.script.path) else refusal(404, "not_found", "No such path.")
+        self._send(self._refused() or lost or self.server.script.answer(body, dict(self.headers), waited))
         self.server.replied = time.monotonic()
 
     def _refused(self):
-        given = self.headers.get("Authorization", "").removeprefix("Bearer ")
+        given = self.headers.get("Authorization", "").removeprefix("Bearer ") or self.headers.get("x-api-key", "")
         return None if given == KEY else refusal(401, "invalid_api_key", f"Incorrect API key provided: {given}")
 
     def _send(self, raw):

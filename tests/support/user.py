@@ -57,8 +57,10 @@ class User:
         commit(self.repo, files)
 
     def environment(self, script=None):
-        dropped = ("RESOLVE_", "OPENAI_", "ANTHROPIC_", "PYTHONDONTWRITEBYTECODE")
-        kept = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
+        dropped = ("RESOLVE_", "OPENAI_", "ANTHROPIC_", "AZURE_", "PYTHONDONTWRITEBYTECODE")
+        kept = {
+            name: value for name, value in os.environ.items() if not (name.startswith(dropped) or "API_KEY" in name)
+        }
         own = {"RESOLVE_HOME": str(self.home), "RESOLVE_TOKEN": TOKEN, **GIT_ENVIRONMENT}
         if script:
             own |= {"RESOLVE_MODEL": "openai/scripted", "OPENAI_BASE_URL": script.url, "OPENAI_API_KEY": KEY}

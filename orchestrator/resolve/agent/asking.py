@@ -37,7 +37,12 @@ class Asker:
         async with self._budget.calling():
             reply = await self._model.reply(self._view.messages(), tools)
             said = events.Message(
-                speaker="assistant", text=reply.text, calls=reply.calls, reasoning=reply.reasoning, cut=reply.cut
+                speaker="assistant",
+                text=reply.text,
+                calls=reply.calls,
+                reasoning=reply.reasoning,
+                cut=reply.cut,
+                carried=reply.carried,
             )
             self._record(said, self._usage(reply))
 
@@ -48,4 +53,4 @@ class Asker:
         return reply.text
 
     def _usage(self, reply: Reply) -> events.Usage:
-        return events.Usage(model=self._model.name, **dict(reply.tokens))
+        return events.Usage(model=self._model.name, cost_usd=reply.cost_usd, **dict(reply.tokens))

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from resolve.core.errors import OutOfBudget
+from resolve.core.errors import OutOfBudget, ProviderError
 from resolve.core.run import Run
 
 
@@ -36,4 +36,8 @@ class Budget:
             return f"{options.max_steps:,} model calls", "--max-steps"
         if options.max_tokens and spend.input_tokens + spend.output_tokens >= options.max_tokens:
             return f"{options.max_tokens:,} tokens", "--max-tokens"
+        if options.max_cost and spend.has_unpriced_calls:
+            raise ProviderError("The model server counts no tokens, so --max-cost cannot be kept", "Run without it.")
+        if options.max_cost and (spend.cost_usd or 0) >= options.max_cost:
+            return f"${options.max_cost:g}", "--max-cost"
         return None

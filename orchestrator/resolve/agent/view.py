@@ -29,6 +29,8 @@ class View:
                 self._messages.append(ChatMessage("user", self._compaction.summary))
             if not OPENING <= index < self._compaction.dropped_before:
                 message = _acceptable(conversation.messages[index])
+                if index < conversation.compacted_at and message.carried and message.carried.bound:
+                    message = replace(message, carried=None)
                 self._messages.append(_masked(message) if index < self._compaction.masked_before else message)
         self._seen = len(conversation.messages)
         return self._messages

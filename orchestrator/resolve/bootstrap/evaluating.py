@@ -9,7 +9,7 @@ from typing import Any
 from resolve.adapters.docker.task_images import DockerTaskImages
 from resolve.adapters.git.exports import GitRepositories
 from resolve.bootstrap.config import settle_options
-from resolve.bootstrap.models import connect_model
+from resolve.bootstrap.models import priced_model
 from resolve.bootstrap.sandboxes import open_sandboxes
 from resolve.bootstrap.storage import open_runs
 from resolve.bootstrap.wiring import wire_run
@@ -28,7 +28,7 @@ def settle_configurations(flags: Mapping[str, Any], compare: bool) -> list[Optio
     settled = settle_options(Path(os.devnull), {**flags, "holdout": None})
     configurations = [settled.model_copy(update={"multi_agent": on}) for on in (False, True)] if compare else [settled]
     for name in dict.fromkeys(options.model_of(role) for options in configurations for role in options.roles):
-        connect_model(name)  # refuses a wrong name or a missing key, before any task is got ready
+        priced_model(name, bool(settled.max_cost))  # refuses what is wrong with it, before any task is got ready
     return configurations
 
 

@@ -1,43 +1,79 @@
 """Turns PROVIDER/NAME into a model."""
 
 import os
+from collections.abc import Callable, Mapping
+from functools import partial
 
 import httpx
 
+from resolve.adapters.models.anthropic import AnthropicMessages
 from resolve.adapters.models.chat_completions import ChatCompletions
 from resolve.adapters.models.endpoint import Endpoint
+from resolve.adapters.models.prices import OwnPriced, Priced, listed_tariff
+from resolve.adapters.models.responses import Responses
+from resolve.adapters.models.wire import WireModel
+from resolve.bootstrap.config import user_config
+from resolve.bootstrap.providers import PRESETS, Api, Provider, known_providers, refuse_stray_key
 from resolve.core.errors import UsageError
+from resolve.core.ports import Model
 
-_OPENAI_URL = "https://api.openai.com/v1"
+_FORMATS: Mapping[Api, Callable[[str, Endpoint], WireModel]] = {
+    "openai": ChatCompletions,
+    "openai-responses": Responses,
+    "anthropic": AnthropicMessages,
+}
 
 
-def connect_model(name: str | None) -> ChatCompletions:
+def connect_model(name: str | None) -> WireModel:
     if not name:
-        raise UsageError("No model is set", "Pass --model openai/NAME or set RESOLVE_MODEL; `resolve demo` needs none.")
+        remedy = "Set a key such as OPENAI_API_KEY, or pass --model PROVIDER/NAME; `resolve demo` needs neither."
+        raise UsageError("No model is set", remedy)
+    providers = known_providers(user_config().providers)
     provider, _, model = name.partition("/")
-    if provider != "openai" or not model:
+    if provider in providers and not model:
+        raise UsageError(f"{name!r} names no model", f"Write {provider}/NAME; `resolve models {provider}` lists them.")
+    if provider not in providers:
         raise UsageError(
             f"The model {name!r} names no known provider",
-            f"For OpenAI or any compatible server, write openai/{name.removeprefix('openai').strip('/') or 'NAME'}.",
+            f"For OpenAI or any compatible server, write openai/{name.strip('/') or 'NAME'}. "
+            f"The providers are {', '.join(providers)}.",
         )
-    return ChatCompletions(name, _openai())
+    refuse_stray_key(provider, providers)
+    return _FORMATS[providers[provider].api](name, _endpoint(provider, providers[provider]))
+
+
+def priced_model(name: str | None, needs_price: bool) -> Model:
+    """A model whose replies say what they cost, where that is known."""
+    model, config = connect_model(name), user_config()
+    if price := config.prices.get(model.name):
+        return OwnPriced(model, price)
+    provider, _, bare = model.name.partition("/")
+    vendor = known_providers(config.providers)[provider].vendor
+    if needs_price and not (vendor and listed_tariff(vendor, bare)):
+        remedy = f'Give its `input` and `output` under [prices."{name}"] in your config.toml.'
+        raise UsageError(f"--max-cost cannot be kept, because the price of {name} is unknown", remedy)
+    return Priced(model, partial(listed_tariff, vendor, bare)) if vendor else model
 
 
 def secrets() -> list[str]:
     """What must never reach a log."""
-    names = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "RESOLVE_TOKEN")
-    return [value for name in names if len(value := os.environ.get(name, "").strip()) >= 8]
+    providers = [*PRESETS.values(), *known_providers(user_config().providers).values()]
+    values = {os.environ.get("RESOLVE_TOKEN", "").strip(), *(each.key for each in providers)}
+    return sorted((value for value in values if len(value) >= 8), key=len, reverse=True)
 
 
-def _openai() -> Endpoint:
-    url, key = os.environ.get("OPENAI_BASE_URL", "").strip(), os.environ.get("OPENAI_API_KEY", "").strip()
-    if not url and not key:
-        raise UsageError("OPENAI_API_KEY is not set", "Set it, or set OPENAI_BASE_URL to a server that needs no key.")
+def _endpoint(name: str, provider: Provider) -> Endpoint:
+    url, key, key_env, url_name = provider.url, provider.key, provider.key_env, provider.url_name
+    if not url:
+        raise UsageError(f"The provider {name} has no address", f"Set {url_name}.")
+    may_need_none = name in PRESETS and key_env == PRESETS[name].key_env and PRESETS[name].url not in ("", url)
+    if key_env and not key and not may_need_none:
+        raise UsageError(f"{key_env} is not set", f"Set it, or set {url_name} to a server that needs no key.")
     if not (key.isascii() and key.isprintable()):
-        raise UsageError("OPENAI_API_KEY holds a character that no key has", "Copy the key again.")
-    if url and not _is_http(url):
-        raise UsageError("OPENAI_BASE_URL is not an http(s) address", "Write it like http://localhost:11434/v1.")
-    return Endpoint(url or _OPENAI_URL, key, "OPENAI_API_KEY", "OPENAI_BASE_URL")
+        raise UsageError(f"{key_env} holds a character that no key has", "Copy the key again.")
+    if not _is_http(url):
+        raise UsageError(f"{url_name} is not an http(s) address", "Write it like http://localhost:11434/v1.")
+    return Endpoint(url, key, key_env or f"providers.{name}.key_env", url_name)
 
 
 def _is_http(url: str) -> bool:

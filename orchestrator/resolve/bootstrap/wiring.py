@@ -6,7 +6,7 @@ from pathlib import Path
 from resolve.adapters.git.checkpoints import GitCheckpoints
 from resolve.adapters.git.history import commit_named
 from resolve.adapters.git.users_tree import UsersRepository
-from resolve.bootstrap.models import connect_model, secrets
+from resolve.bootstrap.models import priced_model, secrets
 from resolve.bootstrap.roles import load_role
 from resolve.bootstrap.sandboxes import open_sandboxes
 from resolve.core.options import Options
@@ -44,5 +44,5 @@ def _models(options: Options) -> dict[str, Model]:
     """Roles with the same model share its connections."""
     names = {role: options.model_of(role) for role in options.roles}
     names |= {"fallback": options.fallback_model} if options.fallback_model else {}
-    connected = {name: connect_model(name) for name in dict.fromkeys(names.values())}
+    connected = {name: priced_model(name, bool(options.max_cost)) for name in dict.fromkeys(names.values())}
     return {role: connected[name] for role, name in names.items()}

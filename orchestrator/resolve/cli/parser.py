@@ -119,6 +119,11 @@ def _doctor(parser: Parser) -> None:
     _takes_json(parser, "doctor:doctor")
 
 
+def _models(parser: Parser) -> None:
+    parser.add_argument("provider", nargs="?", metavar="PROVIDER", help="such as ollama (that of your model)")
+    _takes_json(parser, "models:models")
+
+
 def _actions(parser: Parser, module: str) -> Callable[..., Parser]:
     actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
 
@@ -147,6 +152,7 @@ _COMMANDS: dict[str, tuple[str, Callable[[Parser], None]]] = {
     "eval": ("measure runs on tasks with hidden tests", add_eval_flags),
     "serve": ("the HTTP API", _serve),
     "doctor": ("check the engine, the image and the model", _doctor),
+    "models": ("list what a provider offers", _models),
     "images": ("build, list: sandbox images", _images),
     "clean": ("remove what runs left behind", _clean),
 }

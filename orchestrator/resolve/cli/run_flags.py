@@ -47,6 +47,12 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def dollars(text: str) -> float:
+    if not (found := re.fullmatch(r"\$?(\d{1,9}(?:\.\d*)?|\.\d+)", text.strip())) or not float(found[1]):
+        raise argparse.ArgumentTypeError(f"{text!r} is not an amount above 0, such as 2.50")
+    return float(found[1])
+
+
 def duration(text: str) -> float:
     if not (found := re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?([smhdw]?)", text.strip())):
         raise argparse.ArgumentTypeError(f"{text!r} is not a time such as 90s, 30m, 12h or 7d")
@@ -59,7 +65,7 @@ def _add_main_flags(add: Add) -> None:
 
 
 def _add_model_and_delivery_flags(add: Add) -> None:
-    add("--model", metavar="P/NAME", help="such as openai/gpt-5 (RESOLVE_MODEL)")
+    add("--model", metavar="P/NAME", help="such as anthropic/claude-sonnet-5-5 (RESOLVE_MODEL)")
     add("--apply", action="store_true", help="on a pass, change your files")
     add("--branch", metavar="NAME", help="on a pass, commit to a new branch")
 
@@ -93,6 +99,7 @@ def add_work_flags(add: Add) -> None:
 def _add_spending_flags(add: Add) -> None:
     add("--max-steps", type=positive, metavar="N", help="model calls, over all roles (200)")
     add("--max-tokens", type=positive, metavar="N", help="tokens, over all roles")
+    add("--max-cost", type=dollars, metavar="USD", help="dollars, over all roles")
     add("--timeout", type=duration, metavar="TIME", help="seconds, or such as 30m")
     add("--fallback-model", metavar="P/NAME", help="takes over when a model fails for good")
     for role in ("planner", "solver", "evaluator"):

@@ -16,6 +16,7 @@ class Conversation:
     """`ended` is set between turns. `checkpoint` is the last state of the files that it works on.
 
     `stale_steps` counts the latest steps that each did, saw and left exactly what an earlier one of this turn had.
+    `compacted_at` is how many messages there were at the last compaction.
     """
 
     id: str
@@ -31,6 +32,7 @@ class Conversation:
     left_out: dict[str, LeftOut] = field(default_factory=dict)
     ended: events.TurnEnded | None = None
     compaction: events.Compacted = field(default_factory=events.Compacted)
+    compacted_at: int = 0
     unmasked_characters: int = 0
     stale_steps: int = 0
     _steps_seen: set[int] = field(default_factory=set)
@@ -48,7 +50,7 @@ class Conversation:
             case events.ToolResult() | events.FileRead() | events.CommandRun():
                 self._take_answer(event)
             case events.Compacted():
-                self.compaction = event
+                self.compaction, self.compacted_at = event, len(self.messages)
                 self.unmasked_characters = sum(len(each.content) for each in self.messages[event.masked_before :])
             case events.Checkpoint():
                 self.checkpoint = event.checkpoint
@@ -69,7 +71,7 @@ class Conversation:
             self._step = 0
 
     def _hear(self, message: events.Message) -> None:
-        self.messages.append(ChatMessage(message.speaker, message.text, message.calls))
+        self.messages.append(ChatMessage(message.speaker, message.text, message.calls, carried=message.carried))
         if message.speaker == "assistant":
             self.last_reply, self.begun, self.failed_calls = message, set(), 0
             self.unanswered = {call.id: call for call in message.calls}

@@ -8,7 +8,7 @@ from pydantic import Field, TypeAdapter
 
 from resolve.core.changes import FileChange, LeftOut
 from resolve.core.evidence import Judgement, Tree
-from resolve.core.messages import Call, Tokens
+from resolve.core.messages import Call, Carried, Tokens
 from resolve.core.options import Options
 from resolve.core.record import Record
 from resolve.core.report import Report
@@ -80,11 +80,13 @@ class Message(Fact):
     calls: tuple[Call, ...] = ()
     reasoning: str = ""
     cut: bool = False
+    carried: Carried | None = None
 
 
 class Usage(Fact, Tokens):
     type: Literal["usage"] = "usage"
     model: str
+    cost_usd: float | None = None
 
 
 class Compacted(Fact):

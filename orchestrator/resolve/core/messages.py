@@ -15,11 +15,20 @@ class Call(Record):
 
 
 class Tokens(Record):
-    """`input_tokens` includes `cached_tokens`."""
+    """`input_tokens` includes `cached_tokens`, which were read from the cache, and `cache_write_tokens`."""
 
     input_tokens: int = 0
     cached_tokens: int = 0
+    cache_write_tokens: int = 0
     output_tokens: int = 0
+
+
+class Carried(Record):
+    """Reasoning that `model` wants back unchanged. If `bound`, it is void once anything before it has changed."""
+
+    model: str
+    value: dict[str, Any]
+    bound: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +38,7 @@ class ChatMessage:
     calls: tuple[Call, ...] = ()
     call_id: str | None = None
     is_error: bool = False
+    carried: Carried | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +50,8 @@ class Reply:
     tokens: Tokens
     reasoning: str = ""
     cut: bool = False
+    carried: Carried | None = None
+    cost_usd: float | None = None
 
 
 @dataclass(frozen=True, slots=True)

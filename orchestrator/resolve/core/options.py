@@ -34,6 +34,7 @@ class Options(Record):
     max_rounds: PositiveInt = Field(3, description="Solve-and-judge rounds.")
     max_steps: PositiveInt = Field(200, description="Model calls, over all roles.")
     max_tokens: PositiveInt | None = Field(None, description="Input and output tokens, over all roles.")
+    max_cost: float | None = Field(None, gt=0, allow_inf_nan=False, description="US dollars, over all roles.")
     timeout: PositiveFloat | None = Field(None, description="Seconds, from the start or from a resume.")
     exclude: tuple[Command, ...] = Field((), description="Patterns of files that never enter a sandbox.")
     image: str | None = Field(None, description="The image that tools and checks run in.")

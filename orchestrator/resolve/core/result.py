@@ -27,6 +27,10 @@ class Spend(Record):
     output_tokens: int = 0
     cost_usd: float | None = None
 
+    @property
+    def has_unpriced_calls(self) -> bool:
+        return self.model_calls > 0 and self.cost_usd is None
+
 
 class Result(Evidence):
     """`run_id` is null if the command was refused before a run began; `exit_code`, unless the run ended itself."""

@@ -57,6 +57,7 @@ class Run:
                     input_tokens=self.spend.input_tokens + event.input_tokens,
                     cached_tokens=self.spend.cached_tokens + event.cached_tokens,
                     output_tokens=self.spend.output_tokens + event.output_tokens,
+                    cost_usd=_total_cost(self.spend, event.cost_usd),
                 )
             case events.CheckRun():
                 self.check_runs[event.checkpoint, event.command, event.again] = event
@@ -132,3 +133,8 @@ class Run:
             seconds=round((self.last.time - self.start.time).total_seconds(), 2),
             **evidence,
         )
+
+
+def _total_cost(spend: Spend, cost: float | None) -> float | None:
+    """Known only if that of every call is."""
+    return None if cost is None or spend.has_unpriced_calls else round((spend.cost_usd or 0) + cost, 10)

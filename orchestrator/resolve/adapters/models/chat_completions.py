@@ -1,48 +1,49 @@
 """OpenAI's Chat Completions, which most other servers also speak."""
 
 import json
-import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from resolve.adapters.models.endpoint import RETRIES, Connection, Endpoint, Json
-from resolve.core.messages import Call, ChatMessage, Reply, Tokens, ToolSpec
+from resolve.adapters.models.chat_reasoning import Reasoning
+from resolve.adapters.models.endpoint import Json
+from resolve.adapters.models.wire import WireModel, carry, distinct_calls
+from resolve.core.errors import ProviderError
+from resolve.core.messages import ChatMessage, Reply, Tokens, ToolSpec
 from resolve.core.text import well_formed
 from resolve.core.transcript import as_chat_json
 
+_UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}}
 
-class ChatCompletions:
-    def __init__(self, name: str, endpoint: Endpoint) -> None:
-        self.name = name
-        self._model = name.partition("/")[2]
-        self._connection = Connection(endpoint, {"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {})
 
+class ChatCompletions(WireModel):
     async def reply(self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec]) -> Reply:
         body: Json = {
             "model": self._model,
-            "messages": [as_chat_json(message) for message in messages],
+            "messages": [self._message(message) for message in messages],
             "stream": True,
             "stream_options": {"include_usage": True},
         }
         if tools:
             body["tools"] = [_tool(tool) for tool in tools]
-        draft = Draft()
         try:
-            async for chunk in self._connection.stream("chat/completions", body):
-                draft.add(chunk)
-            reply = draft.reply()
-        except (AttributeError, TypeError, ValueError, LookupError) as error:
-            raise self._connection.error(f"sent a reply of an unknown shape ({error})") from error
-        if not draft.finish_reason:
-            raise self._connection.error("ended its reply early", retries=RETRIES)
-        return reply
+            return await self._gather("chat/completions", body, Draft())
+        except ProviderError as error:
+            if "reasoning_effort" in error.cause:
+                remedy = f"This model takes tools through the Responses API: use openai-responses/{self._model}."
+                raise ProviderError(error.cause, remedy) from error
+            raise
 
-    async def offered(self) -> list[str]:
-        listing = (await self._connection.get("models")).get("data")
-        return [str(each.get("id")) for each in listing or () if isinstance(each, dict)]
-
-    async def close(self) -> None:
-        await self._connection.close()
+    def _message(self, message: ChatMessage) -> Json:
+        """DeepSeek and Gemini want their fields even on another model's replies, and take a blank and a stand-in."""
+        sent, carried = as_chat_json(message), self._carried(message)
+        if message.role == "assistant" and self.name.startswith("deepseek/"):
+            sent["reasoning_content"] = ""
+        extras = carried.get("extra_content") or ([_UNSIGNED] if self.name.startswith("gemini/") else [])
+        for call, extra in zip(sent.get("tool_calls", ()), extras, strict=False):
+            if extra:
+                call["extra_content"] = extra
+        sent.update(carried.get("fields", {}))
+        return sent
 
 
 def _tool(tool: ToolSpec) -> Json:
@@ -55,6 +56,7 @@ class _DraftCall:
     id: str
     name: str = ""
     arguments: list[str] = field(default_factory=list)
+    extra: Json | None = None
 
 
 @dataclass
@@ -62,19 +64,23 @@ class Draft:
     """A reply as its chunks arrive."""
 
     text: list[str] = field(default_factory=list)
-    reasoning: list[str] = field(default_factory=list)
+    reasoning: Reasoning = field(default_factory=Reasoning)
     calls: list[_DraftCall] = field(default_factory=list)
     at_index: dict[int | None, _DraftCall] = field(default_factory=dict)
     finish_reason: str | None = None
     usage: Json = field(default_factory=dict)
 
-    def add(self, chunk: Json) -> None:
-        self.usage = chunk.get("usage") or self.usage
-        for choice in (chunk.get("choices") or [])[:1]:
+    @property
+    def is_whole(self) -> bool:
+        return bool(self.finish_reason)
+
+    def add(self, event: Json) -> None:
+        self.usage = event.get("usage") or self.usage
+        for choice in (event.get("choices") or [])[:1]:
             self.finish_reason = choice.get("finish_reason") or self.finish_reason
             delta = choice.get("delta") or choice.get("message") or {}
             self.text.append(delta.get("content") or delta.get("refusal") or "")
-            self.reasoning.append(delta.get("reasoning_content") or delta.get("reasoning") or "")
+            self.reasoning.add(delta)
             for piece in delta.get("tool_calls") or []:
                 self._add_to_call(piece)
 
@@ -85,23 +91,35 @@ class Draft:
         if call is None or _opens_another(call, call_id, name):
             call = self.at_index[piece.get("index")] = _DraftCall(call_id)
             self.calls.append(call)
-        call.name = call.name or name
+        call.name, call.extra = call.name or name, piece.get("extra_content") or call.extra
         call.arguments.append(arguments if isinstance(arguments, str) else json.dumps(arguments))
 
-    def reply(self) -> Reply:
-        calls: dict[str, Call] = {}
-        for draft in self.calls:
-            call_id = well_formed(draft.id) if draft.id and draft.id not in calls else f"call_{secrets.token_hex(8)}"
-            arguments = well_formed("".join(draft.arguments))
-            calls[call_id] = Call(id=call_id, name=well_formed(draft.name), arguments=arguments)
-        cached = (self.usage.get("prompt_tokens_details") or {}).get("cached_tokens")
-        tokens = Tokens(
-            input_tokens=self.usage.get("prompt_tokens") or 0,
-            cached_tokens=cached or self.usage.get("prompt_cache_hit_tokens") or 0,
-            output_tokens=self.usage.get("completion_tokens") or 0,
+    def reply(self, model: str) -> Reply:
+        cost = self.usage.get("cost")
+        return Reply(
+            well_formed("".join(self.text)),
+            distinct_calls((call.id, call.name, "".join(call.arguments)) for call in self.calls),
+            _tokens(self.usage),
+            well_formed("".join(self.reasoning.shown)),
+            cut=self.finish_reason == "length",
+            carried=carry(model, self._to_carry()),
+            cost_usd=cost if isinstance(cost, int | float) and 0 < cost < float("inf") else None,
         )
-        text, reasoning = well_formed("".join(self.text)), well_formed("".join(self.reasoning))
-        return Reply(text, tuple(calls.values()), tokens, reasoning, cut=self.finish_reason == "length")
+
+    def _to_carry(self) -> Json:
+        """Gemini's thought signatures are in the `extra_content` of calls."""
+        parts: Json = {"fields": self.reasoning.fields(), "extra_content": [call.extra for call in self.calls]}
+        return {name: part for name, part in parts.items() if any(part)}
+
+
+def _tokens(usage: Json) -> Tokens:
+    details = usage.get("prompt_tokens_details") or {}
+    return Tokens(
+        input_tokens=usage.get("prompt_tokens") or 0,
+        cached_tokens=details.get("cached_tokens") or usage.get("prompt_cache_hit_tokens") or 0,
+        cache_write_tokens=details.get("cache_write_tokens") or 0,
+        output_tokens=usage.get("completion_tokens") or 0,
+    )
 
 
 def _opens_another(call: _DraftCall, call_id: str, name: str) -> bool:

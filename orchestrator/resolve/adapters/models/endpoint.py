@@ -1,7 +1,7 @@
 """A model server's address, and the HTTP that every wire format shares."""
 
 import json
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncGenerator, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -39,7 +39,7 @@ class Connection:
         secure = endpoint.url.startswith("https:")  # loading the CA bundle is slow, and no redirect is followed
         self._client = httpx.AsyncClient(base_url=endpoint.url, headers=headers, timeout=_TIMEOUT, verify=secure)
 
-    async def stream(self, path: str, body: Json) -> AsyncIterator[Json]:
+    async def stream(self, path: str, body: Json) -> AsyncGenerator[Json, None]:
         """The JSON events of the answer; or the answer itself, from a server that will not stream."""
         with self._errors():
             async with self._client.stream("POST", path, json=body) as response:
@@ -98,7 +98,10 @@ class Connection:
         if not isinstance(value, dict):
             remedy = f"Check {self._endpoint.url_name}; it usually ends in /v1."
             raise self.error(f"sent something that is not a JSON object: {readable(data[:80])}", remedy)
-        if value.get("error"):
+        if value.get("type") == "response.failed":
+            failure = value["response"].get("error") or {"code": "server_error", "message": "The response failed"}
+            raise self._refusal(200, {}, json.dumps(failure).encode())
+        if value.get("error") or value.get("type") == "error":
             raise self._refusal(200, {}, data)
         return value
 

@@ -11,7 +11,9 @@ from email.utils import parsedate_to_datetime
 from resolve.core.text import readable
 
 _FOR_GOOD = re.compile(rb"insufficient_quota|billing_|credit_balance|spend_limit|usage_limit_exceeded")
-_PASSING = re.compile(rb"(?i)overloaded|rate.?limit|slow_down|server_error|timeout|temporar|\"code\": ?(429|5\d\d)")
+_PASSING = re.compile(
+    rb"(?i)overloaded|rate.?limit|slow_down|(server|api)_error|timeout|temporar|\"code\": ?(429|5\d\d)"
+)
 _FULL = re.compile(
     rb"(?i)context_length_exceeded|exceed_context_size|maximum context length|prompt is too long|exceed context limit"
 )

@@ -38,6 +38,8 @@ def demo(arguments: Namespace) -> int:
     repo = runs.home.results(run_id) / "demo"
     options = settle_options(repo, {"multi_agent": True, "checks": [bundled_demo.DEMO_CHECK]} | flags)
     replayed = not any(name.endswith("model") for name in flags)
+    if replayed:
+        options = options.model_copy(update={"max_cost": None})  # a recording has no price
     if arguments.branch:
         raise UsageError("The demo works in a plain folder, which has no branches", "Leave out --branch.")
     execution = wire_run(runs, run_id, repo, options, bundled_demo.replayed_models(options) if replayed else None)
@@ -69,6 +71,8 @@ def resume_action(arguments: Namespace) -> int:
         return _conclude(runs, result, OutputFiles(arguments), arguments, result.exit_code)
     runs.require_resumable(past)
     options = validated(Options, dict(past.options) | option_flags(arguments), "The command line")
+    if options.max_cost and past.spend.has_unpriced_calls:
+        raise UsageError(f"--max-cost cannot be kept, because what run {run_id} has cost is unknown", "Run without it.")
     execution = wire_run(runs, run_id, Path(past.start.repo), options, {} if past.start.verify_against else None)
     return _follow(execution, events.Resumed(options=options), arguments, past)
 

@@ -7,7 +7,8 @@ from resolve.core.text import counted
 def spend(usage: Spend) -> str:
     cached = f" ({_short(usage.cached_tokens)} cached)" if usage.cached_tokens else ""
     tokens = f"{_short(usage.input_tokens)} tokens in{cached}, {_short(usage.output_tokens)} out"
-    return f"{counted(usage.model_calls, 'model call')}, {tokens}"
+    cost = "" if usage.cost_usd is None else f", ${usage.cost_usd:,.{2 if usage.cost_usd >= 0.1 else 4}f}"
+    return f"{counted(usage.model_calls, 'model call')}, {tokens}{cost}"
 
 
 def duration(seconds: float) -> str:

@@ -1,0 +1,79 @@
+"""What a model's calls cost."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+
+from resolve.core.messages import ChatMessage, Reply, Tokens, ToolSpec
+from resolve.core.ports import Model
+from resolve.core.price import Price
+
+Tariff = Callable[[Tokens], float | None]
+_HEAD_START = 0.2  # seconds; loading prices holds the interpreter's lock, which the first request needs to get out
+
+
+class OwnPriced:
+    """Puts the user's price on each reply whose tokens the server counted."""
+
+    def __init__(self, model: Model, price: Price) -> None:
+        self.name = model.name
+        self._model, self._price = model, price
+
+    async def reply(self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec]) -> Reply:
+        reply = await self._model.reply(messages, tools)
+        return replace(reply, cost_usd=self._price.of(reply.tokens)) if reply.tokens.input_tokens else reply
+
+    async def close(self) -> None:
+        await self._model.close()
+
+
+class Priced:
+    """Puts a cost on each reply that has none. `find` may be slow: it runs once, while the first reply is awaited."""
+
+    def __init__(self, model: Model, find: Callable[[], Tariff | None]) -> None:
+        self.name = model.name
+        self._model, self._find = model, find
+        self._tariff: asyncio.Task[Tariff | None] | None = None
+
+    async def reply(self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec]) -> Reply:
+        self._tariff = self._tariff or asyncio.create_task(self._found())
+        reply = await self._model.reply(messages, tools)
+        if not reply.tokens.input_tokens or reply.cost_usd is not None:
+            return reply
+        tariff = await asyncio.shield(self._tariff)
+        return replace(reply, cost_usd=tariff(reply.tokens)) if tariff else reply
+
+    async def close(self) -> None:
+        if self._tariff:
+            self._tariff.cancel()
+        await self._model.close()
+
+    async def _found(self) -> Tariff | None:
+        await asyncio.sleep(_HEAD_START)
+        return await asyncio.to_thread(self._find)
+
+
+@cache
+def listed_tariff(vendor: str, model: str) -> Tariff | None:
+    """From the data that genai-prices bundles. The first call takes about half a second."""
+    from genai_prices import Usage, calc_price
+
+    try:
+        found = calc_price(Usage(input_tokens=1000, output_tokens=1000), model, provider_id=vendor)
+    except LookupError:
+        return None
+
+    def tariff(tokens: Tokens) -> float | None:
+        try:
+            usage = Usage(
+                input_tokens=tokens.input_tokens,
+                cache_read_tokens=tokens.cached_tokens,
+                cache_write_tokens=tokens.cache_write_tokens,
+                output_tokens=tokens.output_tokens,
+            )
+            return float(found.model.calc_price(usage, found.provider).total_price)
+        except ValueError:  # the server's counts contradict each other
+            return None
+
+    return tariff if found.total_price else None

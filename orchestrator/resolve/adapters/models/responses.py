@@ -1,0 +1,107 @@
+"""OpenAI's Responses API, with nothing stored on the server."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from resolve.adapters.models.endpoint import Json
+from resolve.adapters.models.wire import WireModel, carry, distinct_calls
+from resolve.core.messages import Call, ChatMessage, Reply, Tokens, ToolSpec
+from resolve.core.text import well_formed
+
+_CALL = "function_call"
+
+
+class Responses(WireModel):
+    async def reply(self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec]) -> Reply:
+        body: Json = {
+            "model": self._model,
+            "input": [item for message in messages if message.role != "system" for item in self._items(message)],
+            "stream": True,
+            "store": False,
+        }
+        if instructions := "\n\n".join(message.content for message in messages if message.role == "system"):
+            body["instructions"] = instructions
+        if tools:
+            body["tools"] = [_tool(tool) for tool in tools]
+        return await self._gather("responses", body, _Draft())
+
+    def _items(self, message: ChatMessage) -> list[Json]:
+        if message.role == "tool":
+            return [{"type": "function_call_output", "call_id": message.call_id, "output": message.content}]
+        if message.role == "user":
+            return [{"role": "user", "content": message.content}]
+        calls = map(_call, message.calls)
+        if items := self._carried(message).get("items"):
+            return [item | next(calls) if item["type"] == _CALL else item for item in items]
+        said = [{"type": "message", "role": "assistant", "content": message.content}] if message.content else []
+        return [*said, *calls]
+
+
+def _tool(tool: ToolSpec) -> Json:
+    """Strict mode would make every optional argument a required one."""
+    described = {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
+    return {"type": "function", **described, "strict": False}
+
+
+def _call(call: Call) -> Json:
+    return {"type": _CALL, "call_id": call.id, "name": call.name, "arguments": call.arguments}
+
+
+@dataclass
+class _Draft:
+    items: list[Json] = field(default_factory=list)
+    response: Json = field(default_factory=dict)
+
+    @property
+    def is_whole(self) -> bool:
+        return bool(self.response)
+
+    def add(self, event: Json) -> None:
+        if event.get("type") == "response.output_item.done":
+            self.items.append(event["item"])
+        elif event.get("type") in ("response.completed", "response.incomplete"):
+            self.response = event["response"]
+        elif event.get("object") == "response":
+            self.response = event
+
+    def reply(self, model: str) -> Reply:
+        items = self.items or self.response.get("output") or []
+        calls = [
+            (each.get("call_id"), each["name"], each.get("arguments") or "") for each in items if each["type"] == _CALL
+        ]
+        return Reply(
+            _text(items, "message", "content"),
+            distinct_calls(calls),
+            _tokens(self.response.get("usage") or {}),
+            _text(items, "reasoning", "summary") or _text(items, "reasoning", "content"),
+            cut=self.response.get("status") == "incomplete",
+            carried=carry(model, _to_carry(items)),
+        )
+
+
+def _text(items: list[Json], kind: str, key: str) -> str:
+    parts = [part for item in items if item["type"] == kind for part in item.get(key) or ()]
+    return well_formed("\n".join(part.get("text") or part.get("refusal") or "" for part in parts))
+
+
+def _tokens(usage: Json) -> Tokens:
+    details = usage.get("input_tokens_details") or {}
+    return Tokens(
+        input_tokens=usage.get("input_tokens") or 0,
+        cached_tokens=details.get("cached_tokens") or 0,
+        cache_write_tokens=details.get("cache_write_tokens") or 0,
+        output_tokens=usage.get("output_tokens") or 0,
+    )
+
+
+def _to_carry(items: list[Json]) -> Json:
+    """Every item in order, less the arguments that the message holds anyway.
+
+    The server refuses reasoning that nothing follows, and cannot look up any that came without its content.
+    """
+    kept = [{key: value for key, value in item.items() if key != "arguments"} for item in items]
+    while kept and kept[-1]["type"] == "reasoning":
+        kept.pop()
+    thoughts = [item for item in kept if item["type"] == "reasoning"]
+    is_usable = kept and all(item.get("encrypted_content") or item.get("content") for item in thoughts)
+    return {"items": kept} if is_usable else {}

@@ -1,0 +1,55 @@
+"""What the providers' servers offer, with the last answer of each kept for when it is down."""
+
+import asyncio
+import hashlib
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from resolve.bootstrap.config import settle_options, user_config
+from resolve.bootstrap.models import connect_model
+from resolve.bootstrap.places import state_folder
+from resolve.bootstrap.providers import known_providers
+from resolve.core.errors import ProviderError, UsageError
+from resolve.core.record import Record
+
+
+class Offer(Record):
+    """`models` are as `--model` takes them. With `stale`, they are from the cache, and it says why."""
+
+    provider: str
+    models: tuple[str, ...]
+    fetched: datetime
+    stale: str | None = None
+
+
+def find_offer(repo: Path, provider: str | None) -> Offer:
+    """Without `provider`, that of the model a run would use, or else the first that the user gave an address."""
+    providers = known_providers(user_config().providers)
+    provider = provider or (settle_options(repo, {}).model_of("solver") or "").partition("/")[0]
+    provider = provider or next((name for name, each in providers.items() if each.is_chosen), "")
+    if provider not in providers:
+        cause = f"There is no provider {provider!r}" if provider else "No provider is set up"
+        raise UsageError(cause, f"Run `resolve models PROVIDER`, with one of {', '.join(providers)}.")
+    address = hashlib.sha256(providers[provider].url.encode(errors="replace")).hexdigest()[:12]
+    cache = state_folder() / "models" / f"{provider}-{address}.json"
+    try:
+        offer = asyncio.run(_fetch(provider))
+    except ProviderError as error:
+        if error.retries:
+            with suppress(OSError, ValueError):
+                return Offer.model_validate_json(cache.read_bytes()).model_copy(update={"stale": error.cause})
+        raise
+    with suppress(OSError):
+        cache.parent.mkdir(parents=True, exist_ok=True)
+        cache.write_text(offer.model_dump_json(), encoding="utf-8")
+    return offer
+
+
+async def _fetch(provider: str) -> Offer:
+    server = connect_model(f"{provider}/any")
+    try:
+        names = sorted(set(await server.offered()))
+    finally:
+        await server.close()
+    return Offer(provider=provider, models=tuple(f"{provider}/{name}" for name in names), fetched=datetime.now(UTC))

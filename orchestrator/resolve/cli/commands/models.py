@@ -1,0 +1,18 @@
+"""`resolve models`."""
+
+from argparse import Namespace
+
+from resolve.bootstrap.offers import find_offer
+from resolve.cli.inputs import folder_of
+from resolve.cli.terminal import print_json, say, show
+
+
+def models(arguments: Namespace) -> int:
+    offer = find_offer(folder_of("."), arguments.provider)
+    if offer.stale:
+        say(f"{offer.stale}. This is its list of {offer.fetched:%Y-%m-%d %H:%M} UTC.")
+    if arguments.json:
+        print_json(offer.model_dump(mode="json"))
+    else:
+        show("\n".join(offer.models) or f"{offer.provider} lists no model.")
+    return 0

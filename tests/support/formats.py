@@ -1,0 +1,175 @@
+"""Servers for Responses and for Anthropic's Messages that play a script, and refuse what the real APIs refuse.
+
+Every reply begins with reasoning, sealed so that a change to it shows.
+"""
+
+import hashlib
+import json
+import re
+from itertools import pairwise
+
+from tests.support.model import Raw, Script
+
+
+def typed_stream(*events):
+    pieces = [f"event: {each['type']}\ndata: {json.dumps(each)}\n\n".encode() for each in events]
+    return Raw(200, pieces, {"Content-Type": "text/event-stream"})
+
+
+def _seal(*values):
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
+
+
+def _halves(text):
+    return text[: len(text) // 2], text[len(text) // 2 :]
+
+
+def _first(faults):
+    return next((fault for fault, is_there in faults.items() if is_there), None)
+
+
+def _chat_call(call_id, arguments):
+    return {"id": call_id, "function": {"arguments": arguments}}
+
+
+class ResponsesScript(Script):
+    path = "/v1/responses"
+
+    def as_chat(self, body):
+        messages = [{"role": "system", "content": body["instructions"]}] if "instructions" in body else []
+        for item in body["input"]:
+            if item.get("type") == "function_call_output":
+                messages.append({"role": "tool", "tool_call_id": item["call_id"], "content": item["output"]})
+            elif item.get("role") == "user":
+                messages.append(item)
+            else:
+                if not messages or messages[-1]["role"] != "assistant":
+                    messages.append({"role": "assistant", "content": "", "tool_calls": []})
+                if item.get("type") == "function_call":
+                    messages[-1]["tool_calls"].append(_chat_call(item["call_id"], item["arguments"]))
+                elif item.get("role"):
+                    content = item["content"]
+                    messages[-1]["content"] += content if isinstance(content, str) else content[0]["text"]
+        return messages
+
+    def fault(self, request):
+        body, items = request.body, request.body["input"]
+        thoughts = [(a, b) for a, b in pairwise([*items, {}]) if a.get("type") == "reasoning"]
+        stems = {item["id"].partition("-")[0] for item, _ in thoughts}
+        faults = {
+            "an unknown parameter": body.keys() & {"messages", "max_tokens", "stream_options", "temperature"},
+            "a tool that is nested or strict": any(each.get("strict") is not False for each in body.get("tools", [])),
+            "reasoning that was changed, or is another model's": any(
+                item.get("encrypted_content") != _seal(body["model"], item["id"]) for item, _ in thoughts
+            ),
+            "reasoning without its following item": any(
+                after.get("id") != item["id"].replace("-r", "-0") for item, after in thoughts
+            ),
+            "an item without its reasoning": any(
+                item["id"].partition("-")[0] not in stems for item in items if "id" in item
+            ),
+        }
+        return _first(faults) or super().fault(request)
+
+    def streamed(self, reply, stem, body):
+        text = {"type": "output_text", "text": reply.text, "annotations": []}
+        said = [{"type": "message", "role": "assistant", "phase": "commentary", "content": [text]}] * bool(reply.text)
+        calls = [
+            {"type": "function_call", "call_id": f"{stem}_{index}", "name": name, "arguments": arguments}
+            for index, (name, arguments) in enumerate(reply.calls)
+        ]
+        thought = {"type": "reasoning", "id": f"{stem}-r", "summary": [{"type": "summary_text", "text": "Hm."}]}
+        items = [thought | {"encrypted_content": _seal(body["model"], thought["id"])}]
+        items += [item | {"id": f"{stem}-{index}", "status": "completed"} for index, item in enumerate(said + calls)]
+        response = {"id": stem, "object": "response", "model": body["model"], "status": "in_progress", "output": []}
+        usage = {"input_tokens": 100, "input_tokens_details": {"cached_tokens": 40, "cache_write_tokens": 20}}
+        status = "incomplete" if reply.finish == "length" else "completed"
+        ended = response | {"status": status, "output": items, "usage": usage | {"output_tokens": 10}}
+        events = [
+            {"type": "response.created", "response": response},
+            *(event | {"output_index": index} for index, item in enumerate(items) for event in _item_events(item)),
+            {"type": f"response.{status}", "response": ended},
+        ]
+        return typed_stream(*(event | {"sequence_number": number} for number, event in enumerate(events)))
+
+
+def _item_events(item):
+    blank = {key: type(item[key])() for key in ("arguments", "content", "encrypted_content") if key in item}
+    yield {"type": "response.output_item.added", "item": item | blank}
+    place = {"item_id": item["id"]}
+    for half in _halves(item["arguments"]) if "arguments" in item else ():
+        yield {"type": "response.function_call_arguments.delta", "delta": half, **place}
+    for part in item.get("content", ()):
+        yield {"type": "response.content_part.added", "content_index": 0, "part": part | {"text": ""}, **place}
+        yield {"type": "response.output_text.delta", "content_index": 0, "delta": part["text"], "logprobs": [], **place}
+    yield {"type": "response.output_item.done", "item": item}
+
+
+class AnthropicScript(Script):
+    path = "/v1/messages"
+
+    def as_chat(self, body):
+        messages = [{"role": "system", "content": block["text"]} for block in body.get("system", [])]
+        for turn in body["messages"]:
+            blocks = _blocks(turn)
+            if turn["role"] == "assistant":
+                calls = [_chat_call(each["id"], json.dumps(each["input"])) for each in blocks if "input" in each]
+                text = "".join(each.get("text", "") for each in blocks)
+                messages.append({"role": "assistant", "content": text, "tool_calls": calls})
+            else:
+                messages += [
+                    {"role": "tool", "tool_call_id": each["tool_use_id"], "content": each["content"]}
+                    if each["type"] == "tool_result"
+                    else {"role": "user", "content": each["text"]}
+                    for each in blocks
+                ]
+        return messages
+
+    def fault(self, request):
+        body, turns = request.body, request.body["messages"]
+        blocks = [(index, block) for index, turn in enumerate(turns) for block in _blocks(turn)]
+        faults = {
+            "no version": "anthropic-version" not in map(str.lower, request.headers),
+            "no max_tokens": "max_tokens" not in body,
+            "an unknown parameter": body.keys() & {"temperature", "top_p", "top_k", "stream_options"},
+            "a tool with no schema": any(each["input_schema"]["type"] != "object" for each in body.get("tools", [])),
+            "turns out of order": [each["role"] for each in turns]
+            != ["user", *["assistant", "user"] * (len(turns) // 2)],
+            "blank text": any(not block.get("text", "x").strip() for _, block in blocks),
+            "a malformed id": any(not re.fullmatch(r"[\w-]+", block.get("id", "x")) for _, block in blocks),
+            "a turn that ends in thinking": any(_blocks(turn)[-1]["type"] == "thinking" for turn in turns),
+            "too many cache marks": json.dumps(body).count('"cache_control"') > 4,
+            "thinking that is bound to a different conversation": any(
+                block["signature"] != _signature(body, turns[:index], block["thinking"])
+                for index, block in blocks
+                if block["type"] == "thinking"
+            ),
+        }
+        return _first(faults) or super().fault(request)
+
+    def streamed(self, reply, stem, body):
+        thinking = [{"type": "thinking_delta", "thinking": half} for half in _halves("Hm.")]
+        signature = {"type": "signature_delta", "signature": _signature(body, body["messages"], "Hm.")}
+        blocks = [({"type": "thinking", "thinking": "", "signature": ""}, [*thinking, signature])]
+        blocks += [({"type": "text", "text": ""}, [{"type": "text_delta", "text": reply.text}])] * bool(reply.text)
+        for index, (name, arguments) in enumerate(reply.calls):
+            pieces = [{"type": "input_json_delta", "partial_json": half} for half in _halves(arguments)]
+            blocks.append(({"type": "tool_use", "id": f"{stem}_{index}", "name": name, "input": {}}, pieces))
+        usage = {"input_tokens": 40, "cache_read_input_tokens": 40, "cache_creation_input_tokens": 20}
+        message = {"id": stem, "type": "message", "role": "assistant", "model": body["model"], "content": []}
+        events = [{"type": "message_start", "message": message | {"usage": usage | {"output_tokens": 1}}}]
+        for index, (block, deltas) in enumerate(blocks):
+            events += [{"type": "content_block_start", "index": index, "content_block": block}, {"type": "ping"}]
+            events += [{"type": "content_block_delta", "index": index, "delta": each} for each in deltas]
+            events.append({"type": "content_block_stop", "index": index})
+        stop = {"length": "max_tokens", None: "tool_use" if reply.calls else "end_turn"}.get(reply.finish, reply.finish)
+        ending = {"type": "message_delta", "delta": {"stop_reason": stop}, "usage": {"output_tokens": 10}}
+        return typed_stream(*events, ending, {"type": "message_stop"})
+
+
+def _blocks(turn):
+    return [{"type": "text", "text": turn["content"]}] if isinstance(turn["content"], str) else turn["content"]
+
+
+def _signature(body, before, thinking):
+    return _seal(body["model"], body.get("system"), body.get("tools"), before, thinking)

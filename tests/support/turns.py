@@ -1,0 +1,66 @@
+"""A solver's turn with real HTTP and SQLite, and no sandbox."""
+
+import asyncio
+
+from resolve.adapters.store.sqlite import SqliteStore
+from resolve.agent.budget import Budget
+from resolve.agent.loop import Turn
+from resolve.core import events
+from resolve.core.journal import Journal
+from resolve.core.options import Options
+from resolve.core.role import Role
+from resolve.core.run import Run
+from resolve.core.tool import Tool
+from resolve.tools.arguments import Arguments
+from resolve.tools.catalogue import TOOLS
+
+
+class Echo(Arguments):
+    text: str
+    times: int = 1
+
+
+async def echo(_, arguments):
+    return events.ToolResult(output=arguments.text * arguments.times)
+
+
+class Solver:
+    """Each `take` goes on from what is stored, as a resumed run does."""
+
+    def __init__(self, folder):
+        self._store = SqliteStore(folder / "db")
+        start = events.RunStarted(task="", repo="", options=Options())
+        opening = events.Message(speaker="system", text="Work."), events.Message(speaker="user", text="The task.")
+        journal = Journal.begin(self._store, "r", start, lambda _: None)
+        journal.record(events.Prepared(base="c", prefix="", commit=None, image="", left_out=()))
+        journal.record(events.TurnStarted(job="j", checkpoint="c"), *opening, role="solver", conversation="s")
+
+    @property
+    def events(self):
+        return self._store.events("r")
+
+    @property
+    def spend(self):
+        return Run.fold(self.events).spend
+
+    def take(self, *models, **options):
+        journal = Journal(self._store, Run.fold(self.events), lambda _: None)
+        journal.record(events.Resumed(options=Options(**options)))
+        return asyncio.run(_turn(journal, models))
+
+
+async def _turn(journal, models):
+    tools = {"echo": Tool("echo", "", Echo, echo), "finish": TOOLS["finish"]}
+    role = Role(name="solver", prompt="", tools=tuple(tools), access="read")
+    try:
+        return await Turn(
+            journal, role, journal.run.conversations["s"], models, tools, None, None, Budget(journal.run)
+        ).take()
+    finally:
+        await asyncio.gather(*(model.close() for model in models))
+
+
+def in_order(*replies):
+    """Whatever the conversation's length, which compaction changes."""
+    waiting = iter(replies)
+    return [lambda _: next(waiting)]
