@@ -67,6 +67,7 @@ def test_a_character_split_between_chunks_is_joined():
     ("answer", "said"),
     [
         (refusal(401, "invalid_api_key", f"Wrong key {KEY}"), r"Wrong key \[key\]. Check KEY"),
+        (refusal(401, "invalid_api_key", "x" * 385 + KEY), r"x\[key\]"),
         (refusal(404, "model_not_found", "No such model"), "No such model. Check the model's name"),
         (Raw(400, b'[{"error": {"message": "In a list"}}]'), "In a list"),
         (Raw(200, b"<html>"), "ends in /v1"),

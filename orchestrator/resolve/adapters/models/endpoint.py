@@ -67,13 +67,17 @@ class Connection:
         cause = well_formed(f"The model server at {self._endpoint.shown} {what}")
         return kind(cause.replace(self._endpoint.key, "[key]") if self._endpoint.key else cause, remedy, retries)
 
+    def _without_key(self, said: bytes) -> bytes:
+        """Comes before any shortening, which could leave half a key."""
+        return said.replace(self._endpoint.key.encode(), b"[key]") if self._endpoint.key else said
+
     def _whole(self, response: httpx.Response) -> Json:
         if not response.is_success:
             raise self._refusal(response.status_code, response.headers, response.content)
         return self._object(response.content)
 
     def _refusal(self, status: int, headers: Mapping[str, str], body: bytes) -> ProviderError:
-        said = f"({status}): {refusals.message_of(body)}"
+        said = f"({status}): {refusals.message_of(self._without_key(body))}"
         if status in (401, 403):
             return self.error(f"refused the key {said}", f"Check {self._endpoint.key_name}.")
         if status == 404 or 300 <= status < 400:
@@ -97,7 +101,9 @@ class Connection:
             value = None
         if not isinstance(value, dict):
             remedy = f"Check {self._endpoint.url_name}; it usually ends in /v1."
-            raise self.error(f"sent something that is not a JSON object: {readable(data[:80])}", remedy)
+            raise self.error(
+                f"sent something that is not a JSON object: {readable(self._without_key(data)[:80])}", remedy
+            )
         if value.get("type") == "response.failed":
             failure = value["response"].get("error") or {"code": "server_error", "message": "The response failed"}
             raise self._refusal(200, {}, json.dumps(failure).encode())
