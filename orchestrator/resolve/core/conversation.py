@@ -8,7 +8,7 @@ from resolve.core.changes import LeftOut
 from resolve.core.messages import Call, ChatMessage
 
 OPENING = 2  # the prompt and the first brief, which a model always sees
-_DURATION = re.compile(r"\d+\.\d+ ?m?s\b")
+_DURATION = re.compile(r"(?<!\d)\d+\.\d+ ?m?s\b")
 
 
 @dataclass
