@@ -23,7 +23,7 @@ def _add_flags_of_each_run(parser: argparse.ArgumentParser) -> None:
     add_roles("--compare", action="store_true", help="run each task twice: one agent, and three roles")
     add_roles("--multi-agent", action="store_true", default=None, help="add a planner and an evaluator to the solver")
     add_roles("--no-multi-agent", dest="multi_agent", action="store_false", default=None, help="the solver alone")
-    add("--model", metavar="P/NAME", help="such as openai/gpt-5 (RESOLVE_MODEL)")
+    add("--model", metavar="P/NAME", help="such as anthropic/claude-sonnet-5-5 (RESOLVE_MODEL)")
     add("--image", metavar="NAME", help="the image of each task that names none")
     add_work_flags(add)
     add("--check-timeout", type=positive, metavar="S", help="seconds for one check, or for the hidden tests (900)")

@@ -139,13 +139,16 @@ class DockerSandboxes:
         }
 
     def _remove(self, container_id: str) -> None:
-        """Returns once it is gone. If the engine is down, the next sweep finds what is left."""
+        """Returns once it is gone. If the engine is down, the next sweep finds what is left.
+
+        A request that meets the container's own exit is refused in several ways, and can call off its auto-removal.
+        """
         with suppress(DockerException, OSError):
-            for _ in range(500):
+            for _ in range(200):
                 try:
                     return self.api.remove_container(container_id, force=True, v=True)
                 except APIError as error:
-                    if error.status_code != 409:  # the engine is already removing it
+                    if error.status_code == 404:
                         raise
-                    time.sleep(0.01)
+                    time.sleep(0.025)
         return None
