@@ -26,10 +26,12 @@ from pathlib import Path
 
 import psycopg
 
-from resolve.adapters.store.postgres import PostgresStore
+from resolve.adapters.store.index import SqlIndex
+from resolve.adapters.store.postgres import PostgresDatabase
 from resolve.adapters.store.sql import SqlStore
-from resolve.adapters.store.sqlite import SqliteStore
+from resolve.adapters.store.sqlite import SqliteDatabase
 from resolve.core import events
+from resolve.core.listing import Listed, Selection
 from tests.support.model import FINISH, Request, Say, Script, call, sh
 from tests.support.postgres import running_postgres
 from tests.support.service import Api, on_another_machine, serving, started
@@ -68,6 +70,10 @@ def solve(request: Request) -> Say:
     return steps[sum("outcome is unknown" not in each for each in results)]
 
 
+def newest(store: SqlStore, count: int) -> list[Listed]:
+    return SqlIndex(store.database).page(count, None, Selection())[0]
+
+
 def audit(store: SqlStore, script: Script, run_id: str, patch: str) -> Counter[str]:
     """Checks a run that should have finished, and counts what cutting it off cost."""
     log, result = store.events(run_id), store.result(run_id)
@@ -95,7 +101,12 @@ def new_user(database_url: str = "") -> Iterator[tuple[User, SqlStore]]:
         user.variables["RESOLVE_DATABASE_URL"] = database_url
         user.commit()
         user.resolve("images", "build")
-        yield user, PostgresStore(database_url) if database_url else SqliteStore(user.home / "resolve.db")
+        yield (
+            user,
+            SqlStore(PostgresDatabase(database_url))
+            if database_url
+            else SqlStore(SqliteDatabase(user.home / "resolve.db")),
+        )
 
 
 def kill_at_random(process: subprocess.Popen, store: SqlStore, run_id: str, seq: int, dice: random.Random) -> str:
@@ -117,7 +128,7 @@ def moments(most: int, dice: random.Random) -> list[int]:
 
 def kill_commands(user: User, store: SqlStore, script: Script, name: str, most: int, dice: random.Random) -> list[str]:
     process, hits = user.start("--json", "--multi-agent", *QUICK, task(name), script=script), []
-    run_id = eventually(lambda: [each.run_id for each in store.results(1)[0] if name_in(each.task) == name])[0]
+    run_id = eventually(lambda: [each.run_id for each in newest(store, 1) if name_in(each.task) == name])[0]
     stored = 0
     for seq in moments(most, dice):
         hits.append(kill_at_random(process, store, run_id, max(seq, stored + 1), dice))
@@ -151,7 +162,7 @@ def kill_until(wanted: int, kill: Callable[..., list[str]], dice: random.Random)
     with new_user() as (user, store), Script(solver=[solve]) as script:
         while hits.total() < wanted:
             hits.update(filter(None, kill(user, store, script, next(names), wanted - hits.total(), dice)))
-            result = store.results(1)[0][0]
+            result = store.result(newest(store, 1)[0].run_id)
             costs.update(audit(store, script, result.run_id, Path(result.patch).read_text() if result.patch else ""))
     return f"{hits.total()} kills, {dict(hits)}; {dict(costs)}"
 

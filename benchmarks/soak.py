@@ -15,7 +15,7 @@ from contextlib import ExitStack
 from datetime import datetime, timedelta
 from itertools import pairwise
 
-from benchmarks.faults import PATIENCE_SECONDS, footprint, new_user, require, violations
+from benchmarks.faults import PATIENCE_SECONDS, footprint, new_user, newest, require, violations
 from tests.support.model import FINISH, Script
 from tests.support.postgres import running_postgres
 from tests.support.service import on_another_machine, started
@@ -67,7 +67,7 @@ def main() -> int:
         eventually(lambda: time.sleep(0.5) or not store.due(), PATIENCE_SECONDS)
         firings = [each for name, first in firsts.items() for each in audit(user, name, first, ended)]
         named = sorted(each["run_id"] for each in firings if each["run_id"])
-        require(named == sorted(each.run_id for each in store.results(100_000)[0]), "runs and firings differ")
+        require(named == sorted(each.run_id for each in newest(store, 100_000)), "runs and firings differ")
     print(f"{dict(Counter(each['status'] for each in firings))} over the restarts {dict(restarts)}")
     print(f"{len(violations)} violations")
     return bool(violations)

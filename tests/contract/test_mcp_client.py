@@ -15,7 +15,8 @@ from mcp.server import MCPServer
 from starlette.responses import Response
 
 from resolve.adapters.mcp.extension import McpTools
-from resolve.adapters.store.sqlite import SqliteStore
+from resolve.adapters.store.sql import SqlStore
+from resolve.adapters.store.sqlite import SqliteDatabase
 from resolve.core import events
 from resolve.core.journal import Journal
 from resolve.core.mcp_server import McpServer
@@ -60,7 +61,7 @@ def connect(tmp_path):
         variables = {"TOKEN": SECRET, "RESOLVE_REPO": str(tmp_path / "repo")}
         extension = McpTools({name: McpServer(**each) for name, each in tables.items()}, variables)
         start = events.RunStarted(task="", repo="", options=Options(multi_agent=True))
-        journal = Journal.begin(SqliteStore(tmp_path / "db"), "r", start)
+        journal = Journal.begin(SqlStore(SqliteDatabase(tmp_path / "db")), "r", start)
         await extension.start(journal, None)
         try:
             yield Connected(extension, journal)

@@ -8,17 +8,20 @@ from functools import partial
 
 import pytest
 
+from resolve.adapters.store.index import SqlIndex
 from resolve.adapters.store.leases import Leases
 from resolve.adapters.store.parcels import PostgresParcels
-from resolve.adapters.store.postgres import PostgresStore
+from resolve.adapters.store.postgres import PostgresDatabase
 from resolve.adapters.store.shelf import SqlShelf
-from resolve.adapters.store.sqlite import SqliteStore
+from resolve.adapters.store.sql import SqlStore
+from resolve.adapters.store.sqlite import SqliteDatabase
 from resolve.core import events
 from resolve.core.errors import BusyError, NotFoundError, ResolveError, StorageError, UsageError
 from resolve.core.journal import Journal
+from resolve.core.listing import Selection
 from resolve.core.options import Options
 from resolve.core.run import Run
-from resolve.core.storage import Due, Selection
+from resolve.core.storage import Due
 from resolve.service.home import Home
 from tests.support.user import eventually
 
@@ -43,8 +46,9 @@ def path(tmp_path):
 def connect(request, path):
     """Each call gives a store of its own on one new database, as another process would have."""
     if request.param == "sqlite":
-        return partial(SqliteStore, path)
-    return partial(PostgresStore, request.getfixturevalue("database_url"))
+        return lambda: SqlStore(SqliteDatabase(path))
+    url = request.getfixturevalue("database_url")
+    return lambda: SqlStore(PostgresDatabase(url))
 
 
 @pytest.fixture
@@ -54,7 +58,7 @@ def store(connect):
 
 @pytest.fixture
 def shared(database_url):
-    return PostgresStore(database_url)
+    return SqlStore(PostgresDatabase(database_url))
 
 
 def begin(store, run_id="a1", task="Do it.", repo="/repo"):
@@ -68,8 +72,12 @@ def finish(journal, verdict):
     journal.record(events.RunFinished(result=result))
 
 
+def listed(store, limit, cursor=None, **selection):
+    return SqlIndex(store.database).page(limit, cursor, Selection(**selection))
+
+
 def found(store, **selection):
-    return [each.run_id for each in store.results(50, None, Selection(**selection))[0]]
+    return [each.run_id for each in listed(store, 50, **selection)[0]]
 
 
 def at_once(count, act):
@@ -79,7 +87,7 @@ def at_once(count, act):
 
 
 def change(store, statement):
-    with store.session() as query:
+    with store.database.session() as query:
         query(statement)
 
 
@@ -121,8 +129,8 @@ def test_a_second_start_of_one_run_is_refused_and_is_not_taken_for_damage(connec
 def test_runs_that_start_at_once_in_a_new_database_are_all_listed_page_by_page(connect, store):
     at_once(7, lambda number: begin(connect(), f"r{number}"))
     begin(store, "newest")
-    first, cursor = store.results(4)
-    second, end = store.results(4, cursor)
+    first, cursor = listed(store, 4)
+    second, end = listed(store, 4, cursor)
     assert (first[0].run_id, len({each.run_id for each in first + second}), end) == ("newest", 8, None)
     assert (store.matching("new"), store.matching("r"), store.matching("x")) == (
         ["newest"],
@@ -130,7 +138,7 @@ def test_runs_that_start_at_once_in_a_new_database_are_all_listed_page_by_page(c
         [],
     )
     with pytest.raises(UsageError, match="not a cursor"):
-        store.results(4, "9" * 19)
+        listed(store, 4, "9" * 19)
 
 
 def test_a_selection_holds_in_every_field_and_its_words_are_no_pattern(store):
@@ -142,8 +150,8 @@ def test_a_selection_holds_in_every_field_and_its_words_are_no_pattern(store):
     assert found(store, verdict="fail", repo="/one") == found(store, words="\udcff") == []
     sought = {"MEND": ["b", "a"], "übergröße": ["a"], "%": ["a"], "_": ["b"], "b!": ["b"], "?": ["b"], "' OR '": []}
     assert {words: found(store, words=words) for words in sought} == sought
-    page, cursor = store.results(1, None, Selection(repo="/one"))
-    following, end = store.results(1, cursor, Selection(repo="/one"))
+    page, cursor = listed(store, 1, None, repo="/one")
+    following, end = listed(store, 1, cursor, repo="/one")
     assert ([each.run_id for each in page + following], end) == (["c", "a"], None)
 
 
@@ -201,8 +209,10 @@ def test_a_removed_run_leaves_nothing_and_its_writer_cannot_bring_it_back(store)
 
 def test_of_those_who_change_one_version_of_a_record_one_succeeds(connect, store):
     for version in (0, 1):
-        won = at_once(3, lambda number, version=version: SqlShelf(connect()).put("kind", "key", str(number), version))
-        assert (sum(won), SqlShelf(store).all("kind")) == (1, [("key", version + 1, str(won.index(True)))])
+        won = at_once(
+            3, lambda number, version=version: SqlShelf(connect().database).put("kind", "key", str(number), version)
+        )
+        assert (sum(won), SqlShelf(store.database).all("kind")) == (1, [("key", version + 1, str(won.index(True)))])
 
 
 @pytest.mark.parametrize(
@@ -226,7 +236,7 @@ def test_damage_is_named_and_spares_other_runs(store, damage, said):
 @pytest.mark.parametrize("kind", ["locks", "leases"])
 def test_a_run_has_one_owner_at_a_time(request, tmp_path, kind):
     (home := Home(tmp_path)).create()
-    owners = home if kind == "locks" else Leases(request.getfixturevalue("shared"))
+    owners = home if kind == "locks" else Leases(request.getfixturevalue("shared").database)
     with owners.owning("a1") as is_ours, owners.owning("b2"):
         with pytest.raises(BusyError), owners.owning("a1", patience=0):
             pass
@@ -237,25 +247,25 @@ def test_a_run_has_one_owner_at_a_time(request, tmp_path, kind):
 
 
 def test_a_lapsed_lease_goes_to_another_whom_its_holder_cannot_release(shared):
-    first = Leases(shared, seconds=600).owning("a1")
+    first = Leases(shared.database, seconds=600).owning("a1")
     first.__enter__()
     change(shared, "UPDATE leases SET until = now()")
-    assert not Leases(shared).is_live("a1")
-    with Leases(shared).owning("a1", patience=0):
+    assert not Leases(shared.database).is_live("a1")
+    with Leases(shared.database).owning("a1", patience=0):
         first.__exit__(None, None, None)
-        assert Leases(shared).is_live("a1")
+        assert Leases(shared.database).is_live("a1")
 
 
 def test_a_holder_renews_its_lease_and_learns_when_it_is_anothers(shared):
-    with Leases(shared, seconds=1).owning("a1") as is_ours:
+    with Leases(shared.database, seconds=1).owning("a1") as is_ours:
         change(shared, "UPDATE leases SET until = '2000-01-01'")
-        eventually(lambda: Leases(shared).is_live("a1"))
+        eventually(lambda: Leases(shared.database).is_live("a1"))
         change(shared, "UPDATE leases SET holder = 'another'")
         eventually(lambda: not is_ours())
 
 
 def test_a_parcel_is_stored_only_for_the_runs_last_event(shared):
-    parcels, journal = PostgresParcels(shared), begin(shared)
+    parcels, journal = PostgresParcels(shared.database), begin(shared)
     parcels.put("a1", "patch", b"\0\xff", seq=1)
     journal.record(events.Note(text="moved on"))
     for run_id, name in (("a1", "patch"), ("a1", "new"), ("gone", "new")):
@@ -270,11 +280,11 @@ def test_a_parcel_is_stored_only_for_the_runs_last_event(shared):
 def test_a_newer_format_in_postgres_is_refused(shared, database_url):
     change(shared, "UPDATE format SET version = 999")
     with pytest.raises(StorageError, match="newer resolve"):
-        PostgresStore(database_url).results(1)
+        found(SqlStore(PostgresDatabase(database_url)))
 
 
 def test_a_version_1_file_keeps_its_runs_and_they_can_be_sought_and_summed(path):
-    source = SqliteStore(path.with_name("source"))
+    source = SqlStore(SqliteDatabase(path.with_name("source")))
     (journal := begin(source, "a1", "Mend the ÜBERGRÖSSE")).record(events.Usage(model="m", input_tokens=7))
     finish(journal, "pass")
     begin(source, "b2")
@@ -284,8 +294,8 @@ def test_a_version_1_file_keeps_its_runs_and_they_can_be_sought_and_summed(path)
             INSERT INTO runs SELECT number, id, seq, json_remove(result, '$.worker') FROM source.runs;
             INSERT INTO events SELECT run_id, seq, json_remove(body, '$.origin', '$.request') FROM source.events;
             UPDATE main.runs SET result = '{{' WHERE id = 'b2';""")
-    assert at_once(3, lambda _: found(SqliteStore(path))) == [["b2", "a1"]] * 3
-    store = SqliteStore(path)
+    assert at_once(3, lambda _: found(SqlStore(SqliteDatabase(path)))) == [["b2", "a1"]] * 3
+    store = SqlStore(SqliteDatabase(path))
     assert (store.events("a1"), store.result("a1")) == (source.events("a1"), source.result("a1"))
     assert found(store, words="übergröße", verdict="pass", repo="/repo") == ["a1"]
     assert min(store.totals()) == min(source.totals())
@@ -294,7 +304,7 @@ def test_a_version_1_file_keeps_its_runs_and_they_can_be_sought_and_summed(path)
 
 
 def test_bytes_that_are_no_text_spoil_one_event(path):
-    begin(store := SqliteStore(path)).record(events.Note(text="one"))
+    begin(store := SqlStore(SqliteDatabase(path))).record(events.Note(text="one"))
     alter(path, "UPDATE events SET body = replace(body, 'one', CAST(x'ff' AS TEXT)) WHERE seq = 2")
     with pytest.raises(StorageError, match="Event 2 of run a1 is damaged"):
         store.events("a1")
@@ -302,17 +312,17 @@ def test_bytes_that_are_no_text_spoil_one_event(path):
 
 
 def test_a_newer_format_and_a_foreign_file_are_refused(path):
-    begin(SqliteStore(path))
+    begin(SqlStore(SqliteDatabase(path)))
     alter(path, "PRAGMA user_version = 999")
     with pytest.raises(StorageError, match="newer resolve"):
-        SqliteStore(path).results(1)
+        found(SqlStore(SqliteDatabase(path)))
     path.with_name("other").write_text("not a database" * 20)
     with pytest.raises(StorageError, match="Move it aside"):
-        SqliteStore(path.with_name("other")).results(1)
+        found(SqlStore(SqliteDatabase(path.with_name("other"))))
 
 
 def test_a_process_that_dies_in_the_middle_of_a_write_loses_only_that_write(path):
-    journal = begin(SqliteStore(path))
+    journal = begin(SqlStore(SqliteDatabase(path)))
     journal.record(events.Note(text="kept"))
     log = path.with_name(f"{path.name}-wal")
     before = log.stat().st_size
@@ -321,22 +331,22 @@ def test_a_process_that_dies_in_the_middle_of_a_write_loses_only_that_write(path
         left = path.with_name(f"cut-{cut}")
         left.write_bytes(path.read_bytes())
         left.with_name(f"{left.name}-wal").write_bytes(log.read_bytes()[:cut])
-        store = SqliteStore(left)
+        store = SqlStore(SqliteDatabase(left))
         Journal(store, Run.fold(store.events("a1")), lambda _: None).record(events.Note(text="after"))
         assert [event.text for event in store.events("a1", after=1)] == ["kept", "after"]
 
 
 def test_wherever_the_file_is_damaged_a_run_is_read_whole_or_the_damage_is_reported(path):
     for run_id in ("a1", "b2"):
-        begin(SqliteStore(path), run_id).record(*(events.Note(text="note " * 90) for _ in range(9)))
+        begin(SqlStore(SqliteDatabase(path)), run_id).record(*(events.Note(text="note " * 90) for _ in range(9)))
     alter(path, "PRAGMA wal_checkpoint(TRUNCATE)")
     sound, outcomes = path.read_bytes(), set()
     for start in range(0, len(sound), 199):
         (copy := path.with_name(f"at-{start}")).write_bytes(sound[:start] + b"\xff" * 40 + sound[start + 40 :])
-        store = SqliteStore(copy)
+        store = SqlStore(SqliteDatabase(copy))
         for run_id in ("a1", "b2"):
             try:
-                store.results(5), store.matching(run_id)
+                listed(store, 5), store.matching(run_id)
                 outcomes.add(Run.fold(store.events(run_id)).last.seq)
             except ResolveError:
                 outcomes.add("reported")

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from resolve.adapters.store.shelf import SqlShelf
-from resolve.adapters.store.sqlite import SqliteStore
+from resolve.adapters.store.sqlite import SqliteDatabase
 from tests.support.model import Say, Script, call, refusal, sh
 from tests.support.user import containers
 
@@ -71,7 +71,7 @@ def test_nothing_is_kept_or_changed_when_writing_one_fails_or_is_not_due(user):
 def test_a_broken_one_is_named_and_a_coding_task_never_meets_it(user):
     user.commit()
     assert kept(user) == []
-    shelf = SqlShelf(SqliteStore(user.home / "resolve.db"))
+    shelf = SqlShelf(SqliteDatabase(user.home / "resolve.db"))
     record = {"keywords": ["fibonacci"], "examples": EXAMPLES, "question": "", "run_id": "0", "created": 0}
     shelf.put("detector", "raising", json.dumps(record | {"name": "raising", "code": "1 / 0"}), 0)
     shelf.put("detector", "garbled", "{", 0)

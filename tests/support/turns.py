@@ -2,7 +2,8 @@
 
 import asyncio
 
-from resolve.adapters.store.sqlite import SqliteStore
+from resolve.adapters.store.sql import SqlStore
+from resolve.adapters.store.sqlite import SqliteDatabase
 from resolve.agent.budget import Budget
 from resolve.agent.loop import Turn
 from resolve.agent.supervisor import Supervisor
@@ -29,7 +30,7 @@ class Solver:
     """Each `take` goes on from what is stored, as a resumed run does."""
 
     def __init__(self, folder):
-        self._store = SqliteStore(folder / "db")
+        self._store = SqlStore(SqliteDatabase(folder / "db"))
         start = events.RunStarted(task="", repo="", options=Options())
         opening = events.Message(speaker="system", text="Work."), events.Message(speaker="user", text="The task.")
         journal = Journal.begin(self._store, "r", start, lambda _: None)

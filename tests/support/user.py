@@ -7,7 +7,8 @@ import subprocess
 import time
 from dataclasses import dataclass
 
-from resolve.adapters.store.sqlite import SqliteStore
+from resolve.adapters.store.sql import SqlStore
+from resolve.adapters.store.sqlite import SqliteDatabase
 from tests.support.files import GIT_ENVIRONMENT, commit, git, write
 from tests.support.forks import PROGRAM, Fork, can_fork
 from tests.support.model import KEY, call
@@ -103,7 +104,11 @@ class User:
 
     def events(self, done, kind):
         """The stored events of that type."""
-        return [each for each in SqliteStore(self.home / "resolve.db").events(done.json["run_id"]) if each.type == kind]
+        return [
+            each
+            for each in SqlStore(SqliteDatabase(self.home / "resolve.db")).events(done.json["run_id"])
+            if each.type == kind
+        ]
 
     def patched(self, done):
         """A copy of the project, with the run's patch put on it by plain git."""

@@ -10,8 +10,8 @@ from pydantic import BaseModel
 from resolve.api.stream import stream
 from resolve.core.events import Event
 from resolve.core.evidence import Verdict
+from resolve.core.listing import Selection
 from resolve.core.result import Result, RunList, Status
-from resolve.core.storage import Selection
 from resolve.core.submission import Resumption, Submission
 from resolve.service import control
 from resolve.service.intake import Intake
@@ -48,7 +48,7 @@ def reading_routes(runs: Runs, closing: threading.Event) -> APIRouter:
         q: Annotated[str | None, Query(max_length=200, description="Words in the task.")] = None,
     ) -> RunList:
         """Newest first."""
-        return runs.page(limit, cursor, Selection(tuple(dict.fromkeys(status or ())), verdict, repo, q))
+        return runs.listing.results(limit, cursor, Selection(tuple(dict.fromkeys(status or ())), verdict, repo, q))
 
     @router.get("/{run_id}")
     def get_run(run_id: str) -> Result:

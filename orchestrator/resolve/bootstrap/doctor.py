@@ -10,10 +10,11 @@ from resolve.adapters.docker import engine
 from resolve.adapters.docker.sandboxes import DockerSandboxes
 from resolve.adapters.git.command import Git
 from resolve.bootstrap.config import UserConfig, load_config, settle_options, trust_warning
+from resolve.bootstrap.database import database_url
 from resolve.bootstrap.models import connect_model
 from resolve.bootstrap.places import config_folder
 from resolve.bootstrap.sandboxes import open_bwrap, open_sandboxes
-from resolve.bootstrap.storage import database_url, open_runs
+from resolve.bootstrap.storage import open_runs
 from resolve.core.errors import ProviderError, ResolveError, SandboxError
 from resolve.core.options import Options
 from resolve.core.ports import Sandboxes
@@ -61,12 +62,12 @@ def _finding(name: str, probe: Callable[[], str]) -> Finding:
 
 def _storage() -> str:
     runs = open_runs()
-    runs.page(1)
+    runs.listing.results(1)
     if not database_url():
         return f"{runs.home.root}; runs are in SQLite, in {runs.home.database.name}"
-    from resolve.adapters.store.postgres import PostgresStore
+    from resolve.adapters.store.postgres import PostgresDatabase
 
-    return f"{runs.home.root}; runs are in PostgreSQL, in {PostgresStore(database_url()).place}"
+    return f"{runs.home.root}; runs are in PostgreSQL, in {PostgresDatabase(database_url()).place}"
 
 
 def _config(repo: Path, flags: dict[str, object]) -> str:

@@ -7,9 +7,9 @@ from functools import partial
 
 from resolve.adapters.queue import DbosQueue
 from resolve.bootstrap.config import load_config
+from resolve.bootstrap.database import database_url
 from resolve.bootstrap.observing import observers
 from resolve.bootstrap.sandboxes import open_sandboxes
-from resolve.bootstrap.storage import database_url
 from resolve.bootstrap.wiring import wire_again
 from resolve.core.ports import Progress
 from resolve.core.run import Run
@@ -20,7 +20,7 @@ from resolve.service.worker import Worker
 
 def wire_worker(runs: Runs, jobs: int, say: Progress) -> Worker:
     config = load_config()  # a fault in it shows now, and not at the first run
-    runs.page(1)
+    runs.listing.results(1)
     name = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(2)}"
     # A file of its own, so that the queue's polling never holds up an event.
     url = database_url().replace("postgres://", "postgresql://", 1) or f"sqlite:///{runs.home.root / 'queue.db'}"

@@ -104,6 +104,7 @@ def _verify(parser: Parser) -> None:
 def _runs(parser: Parser) -> None:
     add = _actions(parser, "runs")
     listing = add("list", "the newest runs")
+    listing.set_defaults(handler="listing:list_action")
     listing.add_argument("--limit", type=positive, default=20, metavar="N", help="how many (20)")
     listing.add_argument("--cursor", help="the `next` of the page before")
     listing.add_argument("--status", action="append", default=[], choices=_STATUSES, help="only those")

@@ -21,6 +21,11 @@ class NotFoundError(UsageError):
     """Nothing is stored under the name that was given."""
 
 
+class NoRunError(NotFoundError):
+    def __init__(self, run_id: str) -> None:
+        super().__init__(f"There is no run {run_id}", "See `resolve runs list`.")
+
+
 class ConflictError(UsageError):
     """What was asked does not fit the state that things are in."""
 

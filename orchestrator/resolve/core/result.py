@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Literal
 
+from pydantic import ValidationError
+
 from resolve.core.changes import FileChange, LeftOut
 from resolve.core.evidence import Evidence, Verdict
 from resolve.core.record import Record
@@ -81,3 +83,10 @@ class RunList(Record):
 
     runs: list[Result]
     next: str | None
+
+
+def cached_result(run_id: str, stored: bytes | str) -> Result:
+    try:
+        return Result.model_validate_json(stored)
+    except ValidationError:
+        return Result(run_id=run_id, status="error", error=f"The stored result of run {run_id} is damaged.")

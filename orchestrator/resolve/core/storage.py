@@ -2,22 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from resolve.core.events import Event
-from resolve.core.evidence import Verdict
-from resolve.core.result import Result, Status
-
-
-@dataclass(frozen=True)
-class Selection:
-    """Each field that is set must hold. `words` is sought in the task, in any case."""
-
-    statuses: tuple[Status, ...] = ()
-    verdict: Verdict | None = None
-    repo: str | None = None
-    words: str | None = None
+from resolve.core.result import Result
 
 
 class Due(NamedTuple):
@@ -56,11 +44,6 @@ class EventStore(Log, Protocol):
         """The `seq` of its last event; 0 if there is no such run."""
 
     def result(self, run_id: str) -> Result: ...
-
-    def results(
-        self, limit: int, before: str | None = None, selection: Selection | None = None
-    ) -> tuple[list[Result], str | None]:
-        """Newest first, and the cursor of the next page."""
 
     def matching(self, prefix: str) -> list[str]:
         """The first few run ids that start with `prefix`."""

@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,13 +11,15 @@ from resolve.core import events
 from resolve.core.changes import FileChange
 from resolve.core.errors import BusyError, ConflictError, NotFoundError, UsageError
 from resolve.core.journal import Journal
+from resolve.core.listing import Selection
 from resolve.core.ports import Checkpoints
-from resolve.core.result import Result, RunList, Status
+from resolve.core.result import Result
 from resolve.core.run import Run
-from resolve.core.storage import EventStore, Owners, Parcels, Selection, Shelf
+from resolve.core.storage import EventStore, Parcels, Shelf
 from resolve.core.transcript import as_chat_json
-from resolve.service.home import Home, remove_folder
+from resolve.service.home import remove_folder
 from resolve.service.learnings import Learnings
+from resolve.service.listing import Listing
 from resolve.service.transit import PATCH, Transit
 
 if TYPE_CHECKING:
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
 
 ROLES = ("planner", "solver", "evaluator", "judge")
 _MOST_POLLED = 200
-_AFTER_A_DEATH: tuple[Status, ...] = ("queued", "interrupted")
 
 
 def new_run_id() -> str:
@@ -46,20 +46,19 @@ def assessor(run: Run, checkpoints: Checkpoints) -> Callable[[str, str, Collecti
 
 
 class Runs:
-    """`checkpoints_in` opens the checkpoints of a work folder. Machines that share the store pass the last two."""
+    """`checkpoints_in` opens the checkpoints of a work folder. Machines that share the store pass `parcels`."""
 
     def __init__(
         self,
-        home: Home,
+        listing: Listing,
         store: EventStore,
         shelf: Shelf,
         checkpoints_in: Callable[[Path], Checkpoints],
-        owners: Owners | None = None,
         parcels: Parcels | None = None,
     ) -> None:
-        self.home, self.store, self.shelf, self._checkpoints_in = home, store, shelf, checkpoints_in
-        self.owners: Owners = owners or home
-        self.transit = Transit(parcels, home, checkpoints_in) if parcels else None
+        self.listing, self.store, self.shelf, self._checkpoints_in = listing, store, shelf, checkpoints_in
+        self.home, self.owners = listing.home, listing.owners
+        self.transit = Transit(parcels, self.home, checkpoints_in) if parcels else None
         self._polled: dict[str, tuple[events.Event, tuple[FileChange, ...]]] = {}
 
     def checkpoints(self, run_id: str) -> Checkpoints:
@@ -75,7 +74,7 @@ class Runs:
     def find(self, name: str) -> str:
         """The id meant by an id, a unique prefix or `last`."""
         if name == "last":
-            found = [result.run_id or "" for result in self.store.results(1)[0]]
+            found = [each.run_id for each in self.listing.page(1, None, Selection())[0]]
         else:
             found = self.store.matching(name) if name.isalnum() else []
         if not found:
@@ -84,19 +83,9 @@ class Runs:
             raise UsageError(f"{name!r} could be {' or '.join(found)}", "Give more of the id.")
         return found[0]
 
-    def page(self, limit: int, cursor: str | None = None, selection: Selection | None = None) -> RunList:
-        """A page may be short though more follow, because the store cannot tell whose process has died."""
-        selection = selection or Selection()
-        wanted = selection.statuses
-        if set(wanted) & set(_AFTER_A_DEATH):
-            selection = replace(selection, statuses=(*wanted, "running"))
-        results, following = self.store.results(limit, cursor, selection)
-        standing = map(self._as_it_stands, results)
-        return RunList(runs=[each for each in standing if not wanted or each.status in wanted], next=following)
-
     def standing(self, run_id: str) -> Result:
         """The result as a listing gives it, which replays nothing."""
-        return self._as_it_stands(self.store.result(run_id))
+        return self.listing.result(run_id)
 
     def result(self, run_id: str) -> Result:
         """Unlike a listing, this looks at the files of a run that is under way."""
@@ -207,15 +196,3 @@ class Runs:
     def _with_work(self, run_id: str) -> Run | None:
         run = self.load(run_id) if self.has_checkpoints(run_id) else None
         return run if run and run.newest(events.Prepared) and run.head != run.base else None
-
-    def _as_it_stands(self, result: Result) -> Result:
-        """A run whose process died could not say so itself. If that was a worker, another will take it."""
-        if result.patch and result.run_id and self.transit:
-            return result.model_copy(update={"patch": str(self.home.patch(result.run_id))})
-        if result.status != "running" or not result.run_id or self.owners.is_live(result.run_id):
-            return result
-        result = self.store.result(result.run_id)  # it may have finished since it was read
-        if result.status != "running":
-            return self._as_it_stands(result)
-        left = {"status": "queued", "worker": None} if result.worker else {"status": "interrupted", "resumable": True}
-        return result.model_copy(update=left)

@@ -6,15 +6,15 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from resolve.adapters.store.postgres import PostgresStore
+from resolve.adapters.store.database import Database
 from resolve.core.errors import BusyError, StorageError
 
 _RENEWALS_PER_LEASE = 5
 
 
 class Leases:
-    def __init__(self, store: PostgresStore, seconds: float = 15) -> None:
-        self._store, self._seconds = store, seconds
+    def __init__(self, database: Database, seconds: float = 15) -> None:
+        self._database, self._seconds = database, seconds
 
     @contextmanager
     def owning(self, run_id: str, patience: float = 2) -> Iterator[Callable[[], bool]]:
@@ -29,22 +29,22 @@ class Leases:
             yield lambda: not over.is_set()
         finally:
             over.set()
-            with suppress(StorageError), self._store.session() as query:  # else it lapses
+            with suppress(StorageError), self._database.session() as query:  # else it lapses
                 query("DELETE FROM leases WHERE run_id = ? AND holder = ?", run_id, holder)
 
     def is_live(self, run_id: str) -> bool:
-        with self._store.session() as query:
+        with self._database.session() as query:
             return bool(query("SELECT 1 FROM leases WHERE run_id = ? AND until > now()", run_id))
 
     def _take(self, run_id: str, holder: str) -> bool:
         take = """INSERT INTO leases VALUES (?, ?, now() + make_interval(secs => ?)) ON CONFLICT (run_id)
             DO UPDATE SET holder = excluded.holder, until = excluded.until WHERE leases.until <= now() RETURNING 1"""
-        with self._store.session() as query:
+        with self._database.session() as query:
             return bool(query(take, run_id, holder, self._seconds))
 
     def _keep(self, run_id: str, holder: str, over: threading.Event) -> None:
         renew = "UPDATE leases SET until = now() + make_interval(secs => ?) WHERE run_id = ? AND holder = ? RETURNING 1"
         while not over.wait(self._seconds / _RENEWALS_PER_LEASE):
-            with suppress(StorageError), self._store.session() as query:
+            with suppress(StorageError), self._database.session() as query:
                 if not query(renew, self._seconds, run_id, holder):
                     over.set()

@@ -1,7 +1,7 @@
-"""The event log in PostgreSQL, in the schema `resolve`."""
+"""The database of several machines, in the schema `resolve`."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any
@@ -9,8 +9,8 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
+from resolve.adapters.store.database import Query
 from resolve.adapters.store.schema import migrations
-from resolve.adapters.store.sql import Query, SqlStore
 from resolve.core.errors import StorageError, StoreDownError, UsageError
 
 _MIGRATING = 0x7265736F6C7665  # the key of an advisory lock
@@ -20,9 +20,10 @@ _MOST_IDLE = 4
 _RESTART_SECONDS = 10
 
 
-class PostgresStore(SqlStore):
-    def __init__(self, url: str, require_room: Callable[[], None] = lambda: None) -> None:
-        super().__init__(require_room)
+class PostgresDatabase:
+    raw = "TEXT"
+
+    def __init__(self, url: str) -> None:
         self._url, self._idle, self._is_migrated = url, list[psycopg.Connection](), False
         try:
             self._given: dict[str, Any] = conninfo_to_dict(

@@ -1,46 +1,32 @@
 """The event log, in the SQL that SQLite and PostgreSQL share."""
 
-import re
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
-from typing import Any
 
 from pydantic import ValidationError
 
-from resolve.core.errors import DamagedRunError, NotFoundError, StorageError, UsageError
+from resolve.adapters.store.database import Database, searched
+from resolve.core.errors import DamagedRunError, NoRunError, StorageError
 from resolve.core.events import Event, parse_event
-from resolve.core.result import Result
-from resolve.core.storage import Due, Selection, Total
-from resolve.core.text import well_formed
-
-Query = Callable[..., list[Any]]
-"""Takes a statement and the values of its `?` marks, and gives the rows."""
+from resolve.core.result import Result, cached_result
+from resolve.core.storage import Due, Total
 
 _SPEND = ("model_calls", "input_tokens", "output_tokens", "cost_usd")
-_SEARCHED_CHARACTERS = 2000
 
 
-class SqlStore(ABC):
+class SqlStore:
     """`runs.result` and `summaries` are caches of the fold up to `runs.seq`, so that a listing replays nothing.
 
     `require_room` is called before each append, and may refuse it.
     """
 
-    raw = "TEXT"  # the type to read stored text as, such that damage to one row spoils no other
-
-    def __init__(self, require_room: Callable[[], None]) -> None:
-        self._require_room = require_room
-
-    @abstractmethod
-    def session(self, atomic: bool = False) -> AbstractContextManager[Query]:
-        """Its failures are `StorageError`s."""
+    def __init__(self, database: Database, require_room: Callable[[], None] = lambda: None) -> None:
+        self.database, self._require_room = database, require_room
 
     def append(self, events: Sequence[Event], result: Result) -> None:
         run_id, expected, cached = events[0].run_id, events[0].seq - 1, result.model_dump_json()
         summary = (result.status, result.verdict, result.worker, *(getattr(result.usage, name) for name in _SPEND))
         self._require_room()
-        with self.session(atomic=True) as query:
+        with self.database.session(atomic=True) as query:
             if not expected:
                 query("INSERT INTO runs (id, seq, result) VALUES (?, 0, '') ON CONFLICT DO NOTHING", run_id)
                 insert = "INSERT INTO summaries (run_id, repo, task) VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
@@ -54,11 +40,13 @@ class SqlStore(ABC):
                 query("INSERT INTO events VALUES (?, ?, ?)", run_id, event.seq, event.model_dump_json())
 
     def events(self, run_id: str, after: int = 0, limit: int | None = None) -> list[Event]:
-        with self.session() as query:
+        with self.database.session() as query:
             if not (found := query("SELECT CAST(seq AS INTEGER) FROM runs WHERE id = ?", run_id)):
-                raise _no_run(run_id)
+                raise NoRunError(run_id)
             last = min(found[0][0] or 1, after + limit) if limit else found[0][0] or 1
-            select = f"SELECT seq, CAST(body AS {self.raw}) FROM events WHERE run_id = ? AND seq > ? ORDER BY seq"
+            select = (
+                f"SELECT seq, CAST(body AS {self.database.raw}) FROM events WHERE run_id = ? AND seq > ? ORDER BY seq"
+            )
             rows = query(f"{select} LIMIT ?", run_id, after, limit or 1 << 62)
         parsed = [_parsed(run_id, due, seq, body) for due, (seq, body) in enumerate(rows, after + 1)]
         if after + len(parsed) < last:
@@ -66,39 +54,23 @@ class SqlStore(ABC):
         return parsed
 
     def length(self, run_id: str) -> int:
-        with self.session() as query:
+        with self.database.session() as query:
             return sum(seq or 0 for (seq,) in query("SELECT CAST(seq AS INTEGER) FROM runs WHERE id = ?", run_id))
 
     def result(self, run_id: str) -> Result:
-        with self.session() as query:
-            if not (found := query(f"SELECT CAST(result AS {self.raw}) FROM runs WHERE id = ?", run_id)):
-                raise _no_run(run_id)
-        return _cached(run_id, found[0][0])
-
-    def results(
-        self, limit: int, before: str | None = None, selection: Selection | None = None
-    ) -> tuple[list[Result], str | None]:
-        if before is not None and not (before.isascii() and before.isdigit() and len(before) < 19):
-            raise UsageError(f"{before!r} is not a cursor", "Pass the `next` of the page before.")
-        conditions, values = _conditions(selection or Selection())
-        tables = "runs JOIN summaries ON run_id = id" if conditions else "runs"
-        select = f"SELECT number, CAST(id AS TEXT), CAST(result AS {self.raw}) FROM {tables}"
-        where = " AND ".join(["number < ?", *conditions])
-        with self.session() as query:
-            rows = query(
-                f"{select} WHERE {where} ORDER BY number DESC LIMIT ?", int(before or 1 << 62), *values, limit + 1
-            )
-        cursor = str(rows[limit - 1][0]) if len(rows) > limit else None
-        return [_cached(run_id, result) for _, run_id, result in rows[:limit]], cursor
+        with self.database.session() as query:
+            if not (found := query(f"SELECT CAST(result AS {self.database.raw}) FROM runs WHERE id = ?", run_id)):
+                raise NoRunError(run_id)
+        return cached_result(run_id, found[0][0])
 
     def matching(self, prefix: str) -> list[str]:
-        with self.session() as query:
+        with self.database.session() as query:
             rows = query("SELECT CAST(id AS TEXT) FROM runs WHERE id >= ? ORDER BY id LIMIT 5", prefix)
         return [run_id for (run_id,) in rows if run_id.startswith(prefix)]
 
     def due(self) -> list[Due]:
         where = "status IN ('queued', 'running') AND (status = 'queued' OR worker IS NOT NULL)"
-        with self.session() as query:
+        with self.database.session() as query:
             rows = query(
                 f"SELECT id, seq, worker FROM summaries JOIN runs ON id = run_id WHERE {where} ORDER BY number"
             )
@@ -106,21 +78,21 @@ class SqlStore(ABC):
 
     def totals(self) -> list[Total]:
         sums = ", ".join(f"COALESCE(SUM({name}), 0)" for name in (*_SPEND, "seconds"))
-        with self.session() as query:
+        with self.database.session() as query:
             rows = query(f"SELECT status, verdict, COUNT(*), {sums} FROM summaries GROUP BY 1, 2")
         # PostgreSQL sums integers as decimals.
         return [Total._make([*row[:2], *map(int, row[2:6]), *row[6:]]) for row in rows]
 
     def post(self, run_id: str, fact: Event) -> int:
-        with self.session(atomic=True) as query:
+        with self.database.session(atomic=True) as query:
             # Holding the run's row makes posts commit in the order of their numbers.
             if not query("UPDATE runs SET seq = seq WHERE id = ? RETURNING id", run_id):
-                raise _no_run(run_id)
+                raise NoRunError(run_id)
             insert = "INSERT INTO posts (run_id, body) VALUES (?, ?) RETURNING number"
             return int(query(insert, run_id, fact.model_dump_json())[0][0])
 
     def posted(self, run_id: str, after: int) -> list[Event]:
-        with self.session() as query:
+        with self.database.session() as query:
             rows = query(
                 "SELECT number, body FROM posts WHERE run_id = ? AND number > ? ORDER BY number", run_id, after
             )
@@ -129,30 +101,13 @@ class SqlStore(ABC):
     def write_off(self, run_id: str, why: str) -> None:
         failure = {"status": "error", "error": why, "exit_code": StorageError.exit_code, "resumable": True}
         result = self.result(run_id).model_copy(update=failure | {"verdict": None, "worker": None})
-        with self.session(atomic=True) as query:
+        with self.database.session(atomic=True) as query:
             query("UPDATE runs SET result = ? WHERE id = ?", result.model_dump_json(), run_id)
             query("UPDATE summaries SET status = 'error', verdict = NULL, worker = NULL WHERE run_id = ?", run_id)
 
     def remove(self, run_id: str) -> None:
-        with self.session() as query:
+        with self.database.session() as query:
             query("DELETE FROM runs WHERE id = ?", run_id)
-
-
-def searched(text: str) -> str:
-    """As both sides of a search are compared. SQLite knows only ASCII's cases, and its LIKE stops at a NUL."""
-    return well_formed(text[:_SEARCHED_CHARACTERS]).casefold().replace("\0", "\ufffd")
-
-
-def _conditions(selection: Selection) -> tuple[list[str], list[str]]:
-    words = selection.words and "%" + re.sub(r"[!%_]", r"!\g<0>", searched(selection.words)) + "%"
-    tests = {"verdict = ?": selection.verdict, "repo = ?": selection.repo, "task LIKE ? ESCAPE '!'": words}
-    given = {test: value for test, value in tests.items() if value}
-    statuses = [f"status IN ({', '.join('?' * len(selection.statuses))})"] if selection.statuses else []
-    return [*given, *statuses], [*given.values(), *selection.statuses]
-
-
-def _no_run(run_id: str) -> NotFoundError:
-    return NotFoundError(f"There is no run {run_id}", "See `resolve runs list`.")
 
 
 def _parsed(run_id: str, due: int, seq: int, body: bytes | str) -> Event:
@@ -165,10 +120,3 @@ def _parsed(run_id: str, due: int, seq: int, body: bytes | str) -> Event:
     if (event.run_id, event.seq) != (run_id, seq):
         raise DamagedRunError(run_id, seq)
     return event
-
-
-def _cached(run_id: str, result: bytes | str) -> Result:
-    try:
-        return Result.model_validate_json(result)
-    except ValidationError:
-        return Result(run_id=run_id, status="error", error=f"The stored result of run {run_id} is damaged.")

@@ -1,14 +1,14 @@
-"""The event log in SQLite."""
+"""The database of one machine."""
 
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from resolve.adapters.store.database import Query, searched
 from resolve.adapters.store.schema import migrations
-from resolve.adapters.store.sql import Query, SqlStore, searched
 from resolve.core.errors import DiskFullError, StorageError
 
 _MIGRATIONS = migrations("sqlite")
@@ -19,11 +19,10 @@ _OUTER_FAULTS = tuple(
 )
 
 
-class SqliteStore(SqlStore):
+class SqliteDatabase:
     raw = "BLOB"
 
-    def __init__(self, path: Path, require_room: Callable[[], None] = lambda: None) -> None:
-        super().__init__(require_room)
+    def __init__(self, path: Path) -> None:
         self._path, self._lock = path, threading.Lock()
         self._connection: sqlite3.Connection | None = None
 

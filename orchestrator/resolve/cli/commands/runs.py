@@ -1,4 +1,4 @@
-"""`resolve runs …`."""
+"""`resolve runs show`, `transcript`, `diff`, `export`, `cancel` and `rm`."""
 
 import sys
 from argparse import Namespace
@@ -8,23 +8,7 @@ from resolve.bootstrap.storage import open_runs
 from resolve.cli.documents import print_patch, write_export
 from resolve.cli.terminal import print_json, say, show
 from resolve.core.errors import UsageError
-from resolve.core.result import Result
-from resolve.core.storage import Selection
 from resolve.service.runs import ROLES
-from resolve.wording.plain import one_line
-
-
-def list_action(arguments: Namespace) -> int:
-    page = open_runs().page(arguments.limit, arguments.cursor, Selection(tuple(arguments.status), arguments.verdict))
-    if arguments.json:
-        print_json(page.model_dump(mode="json"))
-    elif page.runs:
-        show("\n".join([f"{'RUN':14}{'STARTED':18}{'OUTCOME':13}{'FILES':7}TASK", *map(_row, page.runs)]))
-        if page.next:
-            say(f"For older runs, add --cursor {page.next}")
-    else:
-        say("No runs yet. Try `resolve demo`.")
-    return 0
 
 
 def show_action(arguments: Namespace) -> int:
@@ -96,12 +80,6 @@ def rm_action(arguments: Namespace) -> int:
     if arguments.json:
         print_json({"removed": doomed})
     return 0
-
-
-def _row(result: Result) -> str:
-    started = f"{result.started.astimezone():%Y-%m-%d %H:%M}" if result.started else ""
-    outcome = result.verdict if result.status == "done" else result.status
-    return f"{result.run_id:14}{started:18}{outcome:13}{len(result.files):<7}{one_line(result.task, 48)}"
 
 
 def _message(role: str, message: dict[str, Any]) -> str:

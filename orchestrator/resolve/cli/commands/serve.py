@@ -14,10 +14,11 @@ from pydantic.warnings import UnsupportedFieldAttributeWarning
 from resolve.api.app import create_app
 from resolve.bootstrap.chat import wire_chats
 from resolve.bootstrap.config import load_config
+from resolve.bootstrap.database import database_url
 from resolve.bootstrap.offers import ConfiguredOffers
 from resolve.bootstrap.sandboxes import open_sandboxes
 from resolve.bootstrap.serving import access_token, listen
-from resolve.bootstrap.storage import database_url, open_runs
+from resolve.bootstrap.storage import open_runs
 from resolve.bootstrap.taking_in import wire_intake
 from resolve.bootstrap.wiring import wire_again
 from resolve.cli.commands.worker import fire_schedules, on_stop_signals, work
@@ -34,7 +35,7 @@ def serve(arguments: Namespace) -> int:
     runs, roots = open_runs(), [folder_of(each, "--root") for each in arguments.root or ["."]]
     jobs = arguments.jobs if arguments.jobs is not None else 0 if database_url() else DEFAULT_JOBS
     load_config()
-    runs.page(1)
+    runs.listing.results(1)
     token, where = access_token(runs.home)
     listener, closing = listen(arguments.host, arguments.port), threading.Event()
     intake = wire_intake(runs, roots, arguments.git_url, arguments.max_queued, bool(jobs), arguments.issue_host)
