@@ -1,0 +1,75 @@
+"""The manual, as its tests read it."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+
+TOP = Path(__file__).parents[2]
+# A line with its continuations, or with its here-document.
+_COMMAND = re.compile(r"^.*<<'?(\w+)'?\n(?s:.*?)^\1$|^(?:.*\\\n)*.+", re.M)
+
+
+@dataclass(frozen=True)
+class Block:
+    language: str
+    text: str
+
+    @property
+    def parts(self):
+        """What is run, or not, as one: each command of a shell, and all of any other block."""
+        if self.language == "console":
+            return re.findall(r"^\$ (.*)", self.text, re.M)
+        return [each[0] for each in _COMMAND.finditer(self.text)] if self.language == "sh" else [self.text]
+
+
+@dataclass(frozen=True)
+class Page:
+    path: Path
+
+    def __str__(self):
+        return self.path.name
+
+    @cached_property
+    def _tokens(self):
+        return MarkdownIt("commonmark").enable("table").parse(self.path.read_text())
+
+    @property
+    def _spans(self):
+        return [span for token in self._tokens for span in token.children or ()]
+
+    @property
+    def blocks(self):
+        return [Block(each.info, each.content) for each in self._tokens if each.type in ("fence", "code_block")]
+
+    @property
+    def code(self):
+        """All inline code. Under a column's head such as `resolve sessions …`, it is given with that beginning."""
+        found, stem, is_first_cell = [], "", False
+        for token in self._tokens:
+            if token.type in ("tr_open", "th_close", "td_close"):
+                is_first_cell = token.type == "tr_open"
+            elif token.type == "table_close":
+                stem = ""
+            for text in (span.content for span in token.children or () if span.type == "code_inline"):
+                if is_first_cell and re.fullmatch(r"resolve .*…", text) and not stem and token.content == f"`{text}`":
+                    stem = text.removesuffix("…") if text.endswith(" …") else ""
+                found.append(stem + text if is_first_cell and not text.startswith("resolve") else text)
+        return found
+
+    @property
+    def links(self):
+        return [address for span in self._spans if (address := span.attrs.get("href") or span.attrs.get("src"))]
+
+    @property
+    def anchors(self):
+        """As GitHub makes them."""
+        headings = (self._tokens[at + 1] for at, token in enumerate(self._tokens) if token.type == "heading_open")
+        titles = ("".join(span.content for span in heading.children) for heading in headings)
+        return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+README = Page(TOP / "README.md")
+PAGES = [README, *map(Page, sorted(TOP.glob("docs/*.md")))]

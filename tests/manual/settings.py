@@ -1,0 +1,150 @@
+"""What each page takes for granted, what must hold once it has been followed, and what cannot be run here.
+
+A function is named after its page. It prepares the reader, yields while the page is followed, and then checks.
+"""
+
+from tests.manual.reader import PROJECT, STATS, free_port
+from tests.support.files import git, write
+from tests.support.model import KEY, Say, call
+from tests.support.receiver import Receiver
+from tests.support.service import on_another_machine, serving
+from tests.support.tracker import Tracker
+from tests.support.user import TOKEN
+
+# How a command or another block begins, and why it is not run. A `resolve` command still has to parse.
+NOT_RUN = {
+    "make ": "It is what runs these tests.",
+    "python -m benchmarks": "It takes minutes.",
+    "sudo ": "It changes the machine.",
+    "(umask 077; cat >.env)": "It is for Compose, which builds images: tests/e2e/test_compose.py.",
+    "docker compose ": "The same.",
+    ". ./.env; curl ": "The same.",
+    "resolve eval swe-bench.jsonl": "It needs that data set, and clones of its projects.",
+    "resolve workspaces shell": "It needs a terminal: tests/e2e/test_workspaces.py.",
+    "resolve mcp add issues https://": "It needs a hosted server.",
+    '{"command": "resolve"': "Another program reads it.",
+    "- uses: ": "It needs GitHub: tests/e2e/test_action.py.",
+    "flowchart ": "It is a picture, which tests/unit/test_docs.py draws.",
+    "await stylesheet(": "It is a part of the web workbench.",
+}
+
+
+def verdicts_of(reader):
+    return [each["verdict"] for each in reader.runs()]
+
+
+def stats(reader):
+    return (reader.user.repo / "stats.py").read_text()
+
+
+def readme(reader):
+    reader.instead = {"sk-...": KEY, ".venv/bin/": ""}
+    yield
+    assert (verdicts_of(reader), stats(reader)) == (["pass"], STATS)
+
+
+def running(reader):
+    yield
+    assert "+    return sum(values) / len(values)" in (reader.user.repo / "run.md").read_text()
+    assert stats(reader) == STATS
+
+
+def long_runs(reader):
+    assert reader.user.resolve("--max-steps", 1, "Mend mean().", script=reader.script).code == 3
+    yield
+    assert verdicts_of(reader) == ["pass"]
+
+
+def unattended(reader):
+    yield
+    assert "02:00" in reader.printed
+
+
+def configuration(reader):
+    write(reader.user.repo, {"resolve.toml": "[limits]\ncpus = 1\n"})
+    yield
+    assert "cpus" in reader.printed
+
+
+def knowledge(reader):
+    reader.files = {"---\nname: migrations": ".resolve/skills/migrations/SKILL.md"}
+    newest = (
+        '$(resolve learnings list --json | python -c \'import json; print(json.load(open(0))["learnings"][0]["id"])\')'
+    )
+    reader.instead = {" ID": f" {newest}"}
+    yield
+    assert "Never edit a migration" in reader.printed
+    assert "The fixtures are generated" in reader.printed
+
+
+def service(reader):
+    other = reader.enter_context(serving(on_another_machine(reader.user, "server"), script=reader.script))
+    here = f"127.0.0.1:{(port := free_port())}"
+    reader.instead = {
+        "resolve serve &": f"resolve serve --port {port} & until curl {here}/healthz; do kill -0 $!; sleep 0.1; done",
+        "localhost:8765": here,
+        "resolve --server https://resolve.example": f"RESOLVE_TOKEN={TOKEN} resolve --server {other.base_url}",
+    }
+    yield
+    assert verdicts_of(reader) == ["pass", "pass"]
+    assert "run_finished" in reader.printed
+    assert stats(reader) != STATS
+
+
+def python(reader):
+    yield
+    assert "1 run_started\n" in reader.printed
+    assert "+    return sum(values) / len(values)\n" in reader.printed
+    assert reader.printed.endswith("pass True\n")
+
+
+def integrations(reader):
+    reader.instead = {"http://localhost:4318": (collector := reader.enter_context(Receiver())).url}
+    yield
+    assert "invoke_workflow resolve" in [span.name for span in collector.spans]
+
+
+def mcp(reader):
+    reader.instead = {"uvx ": ""}  # it is installed already
+    yield
+    assert "get_current_time" in reader.printed
+
+
+def eval(reader):
+    hidden = "import stats\n\n\ndef test_half():\n    assert stats.mean([2, 3]) == 2.5\n"
+    write(reader.user.repo / "mean/repo", PROJECT)
+    write(reader.user.repo / "mean/hidden", {"tests/test_hidden.py": hidden})
+    reader.files = {'{"id"': "tasks.jsonl"}
+    yield
+    assert verdicts_of(reader) == ["pass", "pass"]
+
+
+def chat(reader):
+    def answer(request):
+        return edit if "Make it round up" in request.news[-1] else Say("See stats.py:1.")
+
+    edit = call("edit_file", path="stats.py", old_string="sum(values) //", new_string="-sum(values) // -")
+    reader.script.steps["other"] = [answer]
+    assert reader.user.resolve("workspaces", "new", "new-orm").code == 0
+    yield
+    assert "+    return -sum(values)" in reader.printed
+    assert stats(reader) == STATS
+
+
+def verdicts(reader):
+    git(reader.user.repo, "switch", "--quiet", "--create", "fix")
+    test = "import stats\n\n\ndef test_half():\n    assert stats.mean([1, 2]) == 1.5\n"
+    reader.user.commit({"stats.py": STATS.replace("//", "/"), "tests/test_mean.py": test})
+    yield
+    assert "test_half" in (reader.user.repo / "report.md").read_text()
+
+
+def sessions(reader):
+    yield
+    assert stats(reader) == STATS.replace("//", "/")
+
+
+def workspaces(reader):
+    reader.instead = {"https://github.com/team/shop/issues/7": reader.enter_context(Tracker()).github}
+    yield
+    assert git(reader.user.repo, "show", "new-orm:stats.py") == STATS.replace("//", "/")

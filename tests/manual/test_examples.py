@@ -1,0 +1,36 @@
+"""Each page's blocks are carried out in order, in a new project, with a scripted model."""
+
+from contextlib import contextmanager, nullcontext
+
+import pytest
+
+from resolve.bootstrap.config import load_config
+from tests.manual import settings
+from tests.manual.pages import PAGES
+from tests.manual.reader import Reader
+
+
+def steps_of(page):
+    blocks = (block for block in page.blocks if block.language != "toml")
+    return [(each, [part for part in each.parts if not part.startswith(tuple(settings.NOT_RUN))]) for each in blocks]
+
+
+@pytest.mark.any_sandbox
+@pytest.mark.parametrize("page", [each for each in PAGES if any(parts for _, parts in steps_of(each))], ids=str)
+def test_a_page_can_be_followed(page, user):
+    setting = getattr(settings, page.path.stem.lower().replace("-", "_"), None)
+    with Reader(user) as reader, contextmanager(setting)(reader) if setting else nullcontext():
+        reader.follow(steps_of(page))
+
+
+@pytest.mark.parametrize("page", [each for each in PAGES if any(b.language == "toml" for b in each.blocks)], ids=str)
+def test_its_configuration_loads(page, tmp_path, monkeypatch):
+    monkeypatch.setenv("RESOLVE_HOME", str(tmp_path))
+    for block in (each for each in page.blocks if each.language == "toml"):
+        (tmp_path / "config.toml").write_text(block.text)
+        assert load_config().model_fields_set
+
+
+def test_each_reason_not_to_run_is_still_needed():
+    texts = [text for page in PAGES for text in (*page.code, *(part for each in page.blocks for part in each.parts))]
+    assert [start for start in settings.NOT_RUN if not any(text.startswith(start) for text in texts)] == []

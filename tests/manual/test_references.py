@@ -1,0 +1,101 @@
+"""What the manual names is there: commands, flags, routes, files, and its own pages and headings."""
+
+import itertools
+import re
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests.manual import grammar
+from tests.manual.pages import PAGES, README, TOP, Page
+from tests.support.service import serving
+
+SOURCE = TOP / "orchestrator/resolve"
+
+each_page = pytest.mark.parametrize("page", PAGES, ids=str)
+
+
+def commands_of(page):
+    return [part for block in page.blocks if block.language in ("sh", "console") for part in block.parts]
+
+
+@each_page
+def test_commands_parse(page):
+    found = [grammar.faults(text, is_whole=True) for text in commands_of(page)]
+    found += [grammar.faults(text, is_whole=False) for text in page.code]
+    assert [fault for faults in found for fault in faults] == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "resolve frobnicate",
+        "resolve runs forget RUN",
+        "resolve runs list --all",
+        "resolve schedules add --every DAY",
+        "resolve --sandbox docker|jail",
+        "resolve apply RUN [--force]",
+        "KEY=1 .venv/bin/resolve trust now",
+    ],
+)
+def test_a_wrong_command_is_noticed(text):
+    assert grammar.faults(text, is_whole=False)
+
+
+def test_flags_that_stand_alone_exist():
+    real = grammar.flags_of()
+    named = {(str(page), flag[0]) for page in PAGES for text in page.code if (flag := grammar.FLAG.match(text))}
+    assert {(page, flag) for page, flag in named if flag not in real} == set()
+
+
+def test_each_command_is_described():
+    def describes(text, name, action=""):
+        return f"resolve {name}" in text and re.search(rf"\b{action}\b", text)
+
+    texts = ["\n".join([*page.code, *commands_of(page)]) for page in PAGES]
+    assert [each for each in grammar.commands()[1:] if not any(describes(text, *each) for text in texts)] == []
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    def leads_somewhere(link):
+        target = page.path.parent / link.path if link.path else page.path
+        return target.exists() and (not link.fragment or link.fragment in Page(target).anchors)
+
+    assert [each for each in page.links if not (link := urlsplit(each)).scheme and not leads_somewhere(link)] == []
+
+
+def test_the_readme_lists_every_page():
+    assert [str(page) for page in PAGES[1:] if f"docs/{page}" not in README.links] == []
+
+
+@each_page
+def test_files_of_the_source_and_make_targets_exist(page):
+    folders = "|".join(each.name for place in (TOP, SOURCE) for each in place.iterdir() if each.is_dir())
+    paths = [text for text in page.code if re.fullmatch(rf"({folders})/[a-z_/-]+\.(py|sh|md|toml)", text)]
+    assert [path for path in paths if not ((TOP / path).exists() or (SOURCE / path).exists())] == []
+    targets = {found[1] for text in commands_of(page) if (found := re.match(r"make (\S+)", text))}
+    assert targets <= set(re.findall(r"(?m)^([\w-]+):", (TOP / "Makefile").read_text()))
+
+
+def is_route(method, path, schema):
+    """A page may give only the end of a path, or with `…` its beginning."""
+    named = re.sub(r"\{\w+\}|\b[A-Z]+\b", "{}", path.partition("?")[0].lstrip("…")).rstrip("/")
+    for real, operation in ((real, methods.get(method.lower())) for real, methods in schema.items()):
+        if operation is None:
+            continue
+        values = {each["name"]: each["schema"].get("enum", ["{}"]) for each in operation.get("parameters", ())}
+        choices = (values.get(part.strip("{}"), ["{}"]) if "{" in part else [part] for part in real.split("/"))
+        for spelled in map("/".join, itertools.product(*choices)):
+            if spelled.startswith(named[:-1]) if named.endswith("…") else spelled.endswith(named):
+                return True
+    return False
+
+
+@pytest.mark.any_sandbox
+def test_routes_exist(user):
+    with serving(user, "--jobs", "0") as api:
+        schema = api.get("/openapi.json").json()["paths"] | {"/openapi.json": {"get": {}}}
+    routes = (re.fullmatch(r"(GET|POST|PUT|PATCH|DELETE) (\S+)", text) for page in PAGES for text in page.code)
+    assert [route[0] for route in routes if route and not is_route(*route.groups(), schema)] == []
+    assert not is_route("POST", "/v1/runs/{id}/forget", schema)
