@@ -55,7 +55,7 @@ def test_the_next_such_question_costs_no_call(user):
     assert not containers(second.json["run_id"])
 
     assert "no detector 'other'" in user.resolve("codegen", "delete", "fibonacci", "other").stderr
-    assert user.resolve("codegen", "delete", "--json", "fibonacci").json == {"deleted": ["fibonacci"]}
+    assert user.resolve("codegen", "delete", "--json", "fibonacci").json == {"removed": ["fibonacci"]}
 
 
 def test_nothing_is_kept_or_changed_when_writing_one_fails_or_is_not_due(user):
@@ -81,4 +81,4 @@ def test_a_broken_one_is_named_and_a_coding_task_never_meets_it(user):
     assert "garbled is broken" in said
     coding, calls = ask(user, "Fix the 20th Fibonacci number.")
     assert ("detector" in coding.stderr, calls) == (False, 1)
-    assert user.resolve("codegen", "clear", "--json").json == {"deleted": ["garbled", "raising"]}
+    assert user.resolve("codegen", "clear", "--json").json == {"removed": ["garbled", "raising"]}

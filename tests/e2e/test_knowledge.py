@@ -82,7 +82,7 @@ def test_people_keep_learnings_over_http_and_an_upload_gets_them(user):
         for query in ({}, {"repo": "."}, {"run": sent.json["run_id"]}):
             assert api.get("/v1/learnings", params=query).json() == {"learnings": [edited]}
         assert api.get("/v1/learnings", params={"repo": ".."}).status_code == 403
-        assert [api.delete(address).status_code for _ in range(2)] == [200, 404]
+        assert [api.delete(address).status_code for _ in range(2)] == [204, 404]
 
 
 def test_what_is_added_in_the_workbench_reaches_the_next_message(user, monkeypatch):

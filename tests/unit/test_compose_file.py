@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from resolve.cli.run_flags import duration
+from resolve.cli.flags.values import duration
 
 TOP = Path(__file__).parents[2]
 TEXT = (TOP / "compose.yaml").read_text()

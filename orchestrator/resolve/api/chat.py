@@ -104,9 +104,9 @@ def _add_thread_routes(router: APIRouter, intake: Intake, chats: Chats) -> None:
     def rename_thread(thread: str, change: ThreadTitle) -> Chat:
         return chats.rename(reached(thread).id, change.title)
 
-    @router.delete("/threads/{thread}")
-    def delete_thread(thread: str) -> Chat:
-        return chats.delete(reached(thread).id)
+    @router.delete("/threads/{thread}", status_code=204)
+    def delete_thread(thread: str) -> None:
+        chats.delete(reached(thread).id)
 
     @router.post("/threads/{thread}/questions")
     async def ask(thread: str, asking: Asking) -> Chat:

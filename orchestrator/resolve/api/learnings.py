@@ -54,8 +54,8 @@ def learning_routes(intake: Intake) -> APIRouter:
         """It then counts as a person's."""
         return learnings.edit(learning_id, edit.kind, edit.text)
 
-    @router.delete("/{learning_id}")
-    def delete_learning(learning_id: str) -> Learning:
-        return learnings.delete(learning_id)
+    @router.delete("/{learning_id}", status_code=204)
+    def delete_learning(learning_id: str) -> None:
+        learnings.delete(learning_id)
 
     return router

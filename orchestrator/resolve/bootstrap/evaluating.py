@@ -46,7 +46,7 @@ def refuse_leaks(tasks: Sequence[Task], task_file: Path, out: Path) -> None:
 def wire_evaluation(ledger: Ledger, observer: Observer, progress: Progress) -> Evaluation:
     runs = open_runs()
     sandboxes = open_sandboxes(runs.home)
-    images = DockerTaskImages(lambda: sandboxes.api)
+    images = DockerTaskImages(lambda: sandboxes.api, runs.home.label)
     sources = Sources(sandboxes, images, GitRepositories(), f"eval-{new_run_id()}", progress)
     config = load_config().model_copy(update={"hooks": ()})  # nobody wants to hear of each task
     return Evaluation(runs, ledger, sources, partial(_wire_trial, runs, config), observer)

@@ -7,6 +7,7 @@ import docker
 
 from resolve.adapters.docker.builder import image_size
 from resolve.adapters.docker.engine import engine_errors
+from resolve.adapters.docker.sandboxes import KEPT_LABEL
 from resolve.core.errors import SandboxError
 
 # The link hides the history in /testbed, and makes an editable install import the workspace's code.
@@ -21,8 +22,9 @@ ENV PATH=/opt/miniconda3/envs/testbed/bin:$PATH
 
 
 class DockerTaskImages:
-    def __init__(self, connect: Callable[[], docker.APIClient]) -> None:
-        self._connect = connect
+    def __init__(self, connect: Callable[[], docker.APIClient], home: str) -> None:
+        """What it builds bears the label of `home`, whose `resolve clean --all` removes it."""
+        self._connect, self._labels = connect, {KEPT_LABEL: home}
 
     def has(self, image: str) -> bool:
         api = self._connect()
@@ -40,7 +42,15 @@ class DockerTaskImages:
             tag = f"resolve-testbed:{digest.rpartition(':')[2][:12]}"
             if not self.has(tag):
                 dockerfile = BytesIO(_DOCKERFILE.format(image=digest).encode())
-                steps = api.build(fileobj=dockerfile, tag=tag, network_mode="none", forcerm=True, rm=True, decode=True)
+                steps = api.build(
+                    fileobj=dockerfile,
+                    tag=tag,
+                    labels=self._labels,
+                    network_mode="none",
+                    forcerm=True,
+                    rm=True,
+                    decode=True,
+                )
                 if errors := [step["error"] for step in steps if "error" in step]:
                     raise SandboxError(f"Cannot adapt the image {image}: {errors[0]}", "Run `resolve doctor`.")
         return tag

@@ -24,7 +24,7 @@ def clean(arguments: Namespace) -> int:
     what = f"{counted(len(cleaned.containers), 'container')} and {counted(len(cleaned.folders), 'work folder')}"
     show(f"{'Would remove' if cleaned.dry_run else 'Removed'} {what} ({cleaned.freed_bytes / 1e6:.1f} MB).")
     if cleaned.images:
-        show(f"Also {counted(len(cleaned.images), 'image')} of set-ups.")
+        show(f"Also {counted(len(cleaned.images), 'image')} of set-ups and evaluations.")
     if cleaned.unswept:
         show(f"Looked for no containers. {cleaned.unswept}.")
     if cleaned.kept:

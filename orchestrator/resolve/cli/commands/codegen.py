@@ -31,7 +31,7 @@ def clear_action(arguments: Namespace) -> int:
 
 def _tell(deleted: list[str], arguments: Namespace) -> int:
     if arguments.json:
-        print_json({"deleted": deleted})
+        print_json({"removed": deleted})
     else:
         show(f"Deleted {counted(len(deleted), 'detector')}.")
     return 0

@@ -1,7 +1,6 @@
 """`resolve learnings`."""
 
 from argparse import Namespace
-from collections.abc import Sequence
 
 from resolve.bootstrap.projects import project_of
 from resolve.bootstrap.storage import open_runs
@@ -16,7 +15,11 @@ from resolve.wording.knowledge import learning_line
 def list_action(arguments: Namespace) -> int:
     found = Learnings(open_runs()).of(None if arguments.all else project_of(folder_of(arguments.repo)))
     lines = [learning_line(each) + f"  {each.project.place}/{each.project.prefix}" * arguments.all for each in found]
-    return _many(arguments, found, "\n".join(lines) or "There are no learnings yet.")
+    if arguments.json:
+        print_json(LearningList(learnings=found).model_dump(mode="json"))
+    else:
+        show("\n".join(lines) or "There are no learnings yet.")
+    return 0
 
 
 def add_action(arguments: Namespace) -> int:
@@ -35,7 +38,11 @@ def rm_action(arguments: Namespace) -> int:
     found = [learnings.get(key) for key in keys]  # so that a wrong id deletes none
     for key in keys:
         learnings.delete(key)
-    return _many(arguments, found, "\n".join(f"Deleted {learning_line(each)}" for each in found))
+    if arguments.json:
+        print_json({"removed": [each.id for each in found]})
+    else:
+        show("\n".join(f"Deleted {learning_line(each)}" for each in found))
+    return 0
 
 
 def _one(arguments: Namespace, learning: Learning) -> int:
@@ -43,12 +50,4 @@ def _one(arguments: Namespace, learning: Learning) -> int:
         print_json(learning.model_dump(mode="json"))
     else:
         show(learning_line(learning))
-    return 0
-
-
-def _many(arguments: Namespace, learnings: Sequence[Learning], text: str) -> int:
-    if arguments.json:
-        print_json(LearningList(learnings=list(learnings)).model_dump(mode="json"))
-    else:
-        show(text)
     return 0

@@ -37,7 +37,7 @@ def add_action(arguments: Namespace) -> int:
 def remove_action(arguments: Namespace) -> int:
     path = remove_server(arguments.name)
     if arguments.json:
-        print_json({"removed": arguments.name})
+        print_json({"removed": [arguments.name]})
     else:
         show(f"Removed {arguments.name} from {path}.")
     return 0

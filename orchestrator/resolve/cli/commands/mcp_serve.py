@@ -19,7 +19,7 @@ from resolve.cli.mcp_service.desk import Desk
 from resolve.cli.mcp_service.tools import INSTRUCTIONS, answer, listing
 
 
-def serve(arguments: Namespace) -> int:
+def serve_action(arguments: Namespace) -> int:
     runs, roots = open_runs(), [folder_of(each, "--root") for each in arguments.root or ["."]]
     load_config()
     asyncio.run(_until_stopped(Desk(runs, reach_of(runs, roots, command="resolve mcp serve"))))

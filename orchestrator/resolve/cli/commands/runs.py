@@ -25,7 +25,7 @@ def show_action(arguments: Namespace) -> int:
 
 def transcript_action(arguments: Namespace) -> int:
     runs = open_runs()
-    run_id, role = runs.find(arguments.run), arguments.role or arguments.role_flag
+    run_id, role = runs.find(arguments.run), arguments.role
     said = [(each, message) for each in ([role] if role else ROLES) for message in runs.transcript(run_id, each)]
     if arguments.json:
         print_json({"messages": [message | ({} if role else {"agent": each}) for each, message in said]})

@@ -22,8 +22,8 @@ from resolve.bootstrap.storage import open_runs
 from resolve.bootstrap.taking_in import wire_intake
 from resolve.bootstrap.wiring import wire_again
 from resolve.cli.commands.worker import fire_schedules, on_stop_signals, work
+from resolve.cli.flags.service import DEFAULT_JOBS
 from resolve.cli.inputs import folder_of
-from resolve.cli.service_flags import DEFAULT_JOBS
 from resolve.cli.terminal import say
 from resolve.service.cleaning import clean_now_and_then
 

@@ -20,7 +20,7 @@ def approve_action(arguments: Namespace) -> int:
 
 
 def deny_action(arguments: Namespace) -> int:
-    comment = well_formed(arguments.comment_flag or arguments.comment)[: control.MAX_WORDS]
+    comment = well_formed(arguments.comment)[: control.MAX_WORDS]
     return _decide(arguments, Decision(decision="deny", comment=comment), "Denied.")
 
 

@@ -1,23 +1,23 @@
-"""The grammar of `resolve skills` and `resolve learnings`."""
+"""The grammar of `resolve skills`, `learnings` and `codegen`."""
 
 from argparse import ArgumentParser
-from collections.abc import Callable
 
-from resolve.cli.run_flags import add_repo_flag
+from resolve.cli.flags.actions import Actions, add_json_flag
+from resolve.cli.flags.options import add_repo_flag
 
 _KINDS = ("pattern", "gotcha", "decision", "error-fix")
 
 
-def add_skills_flags(parser: ArgumentParser) -> None:
+def define_skills(parser: ArgumentParser) -> None:
     parser.usage = "%(prog)s [list | show NAME] [--repo PATH] [--json]"
     parser.add_argument("action", nargs="?", choices=("list", "show"), default="list", help="(list)")
     parser.add_argument("name", nargs="?", metavar="NAME", help="the skill to show")
     add_repo_flag(parser.add_argument)
-    parser.add_argument("--json", action="store_true", help="print JSON")
-    parser.set_defaults(handler="skills:skills")
+    add_json_flag(parser, "skills:skills")
 
 
-def add_learning_actions(add: Callable[[str, str], ArgumentParser]) -> None:
+def define_learnings(parser: ArgumentParser) -> None:
+    add = Actions(parser, "learnings").add
     listing, adding = add("list", "the project's, the most trusted first"), add("add", "write one")
     listing.add_argument("--all", action="store_true", help="those of every project")
     adding.add_argument("text", metavar="TEXT")
@@ -29,3 +29,10 @@ def add_learning_actions(add: Callable[[str, str], ArgumentParser]) -> None:
     edit.add_argument("text", nargs="?", metavar="TEXT")
     edit.add_argument("--kind", choices=_KINDS)
     add("rm", "delete some").add_argument("ids", nargs="+", metavar="ID")
+
+
+def define_codegen(parser: ArgumentParser) -> None:
+    add = Actions(parser, "codegen").add
+    add("list", "the detectors, and the runs that they came from; --json has their code")
+    add("delete", "delete some").add_argument("names", nargs="+", metavar="NAME")
+    add("clear", "delete them all")

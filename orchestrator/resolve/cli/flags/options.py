@@ -1,14 +1,15 @@
 """The flags of a run. One that is not given stays None, so that the configuration can speak."""
 
 import argparse
-import re
 from collections.abc import Callable
 from typing import Any
 
+from resolve.cli.flags.values import count, dollars, duration, positive
+
 Add = Callable[..., Any]
+SANDBOXES = ("docker", "bwrap")
 _KINDS = ("fix", "feature", "refactor", "docs", "tests", "question")
 _ASKING = ("never", "high", "medium")
-_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _ON: dict[str, Any] = {"action": "store_true", "default": None}
 _OFF: dict[str, Any] = {"action": "store_false", "default": None}
 
@@ -54,28 +55,6 @@ def add_repo_flag(add: Add) -> None:
     add("--repo", default=".", metavar="PATH", help="the folder to work on (the current one)")
 
 
-def positive(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and 0 < int(text) < 10**9):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
-    return int(text)
-
-
-def count(text: str) -> int:
-    return 0 if text == "0" else positive(text)
-
-
-def dollars(text: str) -> float:
-    if not (found := re.fullmatch(r"\$?(\d{1,9}(?:\.\d*)?|\.\d+)", text.strip())) or not float(found[1]):
-        raise argparse.ArgumentTypeError(f"{text!r} is not an amount above 0, such as 2.50")
-    return float(found[1])
-
-
-def duration(text: str) -> float:
-    if not (found := re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?([smhdw]?)", text.strip())):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a time such as 90s, 30m, 12h or 7d")
-    return float(found[1]) * _SECONDS[found[2] or "s"]
-
-
 def _add_main_flags(add: Add) -> None:
     add("--multi-agent", **_ON, help="add a planner and an evaluator to the solver")
     _add_model_and_delivery_flags(add)
@@ -109,7 +88,7 @@ def _add_sandbox_flags(add: Add) -> None:
     add("--image", metavar="NAME", help="the image that tools and checks run in (by language)")
     add("--dockerfile", metavar="FILE", help="build that image from a file of the repository")
     add("--install-changes", **_ON, help="install from manifests that the patch changes, online")
-    add("--sandbox", choices=("docker", "bwrap"), help="bwrap needs no engine (docker)")
+    add("--sandbox", choices=SANDBOXES, help="bwrap needs no engine (docker)")
     add("--exclude", action="append", metavar="GLOB", help="files that never enter the sandbox")
 
 

@@ -1,12 +1,13 @@
 """The grammar of `resolve mcp`."""
 
 from argparse import ArgumentParser
-from collections.abc import Callable
 
-from resolve.cli.run_flags import add_repo_flag
+from resolve.cli.flags.actions import Actions
+from resolve.cli.flags.options import add_repo_flag
 
 
-def add_mcp_actions(add: Callable[[str, str], ArgumentParser]) -> None:
+def define_mcp(parser: ArgumentParser) -> None:
+    add = (actions := Actions(parser, "mcp")).add
     add_repo_flag(add("list", "connect to each server, and show its status and tools").add_argument)
     adding = add("add", "put a server in config.toml, and try it")
     adding.usage = "%(prog)s NAME [OPTIONS] (URL | -- COMMAND [ARG ...])"
@@ -18,6 +19,5 @@ def add_mcp_actions(add: Callable[[str, str], ArgumentParser]) -> None:
     flag("--header", action="append", default=[], metavar="'NAME: VALUE'", help="write a secret as ${VARIABLE}")
     flag("--role", action="append", choices=("planner", "solver", "evaluator"), help="who gets its tools (solver)")
     add("remove", "take a server out of config.toml").add_argument("name", metavar="NAME")
-    serving = add("serve", "let another agent use resolve, over stdio")
-    serving.add_argument("--root", action="append", metavar="PATH", help="a folder that it may work under (this one)")
-    serving.set_defaults(handler="mcp_serve:serve")
+    serving = actions.add_bare("serve", "let another agent use resolve, over stdio", "mcp_serve")
+    serving.add_argument("--root", action="append", metavar="DIR", help="a folder that it may work under (this one)")

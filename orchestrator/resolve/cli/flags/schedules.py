@@ -1,12 +1,14 @@
-"""The actions and flags of `resolve schedules`."""
+"""The grammar of `resolve schedules`."""
 
 import argparse
-from collections.abc import Callable
 
-from resolve.cli.run_flags import add_option_flags, positive
+from resolve.cli.flags.actions import Actions
+from resolve.cli.flags.options import add_option_flags
+from resolve.cli.flags.values import positive
 
 
-def define_schedules(action: Callable[[str, str], argparse.ArgumentParser]) -> None:
+def define_schedules(parser: argparse.ArgumentParser) -> None:
+    action = Actions(parser, "schedules").add
     new = action("add", "have `resolve serve` or a worker start a run at set times")
     new.usage = '%(prog)s NAME (--cron EXPR | --at TIME) [OPTIONS] "message"'
     add, add_time = new.add_argument, new.add_mutually_exclusive_group(required=True).add_argument
@@ -25,5 +27,5 @@ def define_schedules(action: Callable[[str, str], argparse.ArgumentParser]) -> N
     history = action("history", "how its firings went")
     history.add_argument("--limit", type=positive, default=20, metavar="N", help="how many (20)")
     others = {"enable": "switch it on", "disable": "switch it off", "rm": "delete it and its history"}
-    for parser in (history, *(action(name, summary) for name, summary in others.items())):
-        parser.add_argument("name", metavar="NAME")
+    for each in (history, *(action(name, summary) for name, summary in others.items())):
+        each.add_argument("name", metavar="NAME")

@@ -1,11 +1,12 @@
-"""The flags of `resolve eval`. One that is not given stays None, so that the configuration can speak."""
+"""The grammar of `resolve eval`. A flag that is not given stays None, so that the configuration can speak."""
 
 import argparse
 
-from resolve.cli.run_flags import add_work_flags, positive
+from resolve.cli.flags.options import add_work_flags
+from resolve.cli.flags.values import positive
 
 
-def add_eval_flags(parser: argparse.ArgumentParser) -> None:
+def define_eval(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s TASKS [OPTIONS]"
     add = parser.add_argument
     add("tasks", metavar="TASKS", help="a JSONL or JSON file of tasks, or of SWE-bench records")

@@ -1,14 +1,14 @@
-"""The flags of `resolve serve` and `resolve worker`."""
+"""The grammar of `resolve serve` and `resolve worker`."""
 
 import argparse
 from pathlib import Path
 
-from resolve.cli.run_flags import count, duration, positive
+from resolve.cli.flags.values import count, duration, positive
 
 DEFAULT_JOBS = 4
 
 
-def add_serve_flags(parser: argparse.ArgumentParser) -> None:
+def define_serve(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--host", default="127.0.0.1", help="(127.0.0.1)")
     add("--port", type=int, default=8765, help="(8765)")
@@ -22,7 +22,7 @@ def add_serve_flags(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(handler="serve:serve")
 
 
-def add_worker_flags(parser: argparse.ArgumentParser) -> None:
+def define_worker(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--jobs", type=positive, default=DEFAULT_JOBS, metavar="N", help="runs at a time (%(default)s)")
     told = "a file to touch each time that the worker has looked for runs, for a health check"
     parser.add_argument("--heartbeat", type=Path, metavar="FILE", help=told)

@@ -1,10 +1,9 @@
 """The grammar of `resolve sessions`."""
 
 import argparse
-from collections.abc import Callable
-from typing import Any
 
-from resolve.cli.run_flags import add_repo_flag, add_run_flags
+from resolve.cli.flags.actions import Actions
+from resolve.cli.flags.options import Add, add_repo_flag, add_run_flags
 
 _ADDRESS = "an index, a name, an id or a saved file (last)"
 _PLAIN = {
@@ -17,16 +16,14 @@ _PLAIN = {
 }
 
 
-def add_session_actions(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
+def define_sessions(parser: argparse.ArgumentParser) -> None:
+    actions = Actions(parser, "sessions")
 
-    def add(name: str, summary: str) -> Callable[..., Any]:
-        action = actions.add_parser(name, help=summary, description=summary)
-        action.set_defaults(handler=f"sessions:{name}_action")
+    def add(name: str, summary: str) -> Add:
         if name == "send":
-            add_run_flags(action)
+            add_run_flags(action := actions.add_bare(name, summary))
         else:
-            action.add_argument("--json", action="store_true", help="print JSON")
+            action = actions.add(name, summary)
         add_repo_flag(add_place := action.add_mutually_exclusive_group().add_argument)
         add_place("--workspace", metavar="NAME", help="the sessions of that workspace instead")
         return action.add_argument

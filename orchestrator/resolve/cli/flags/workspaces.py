@@ -1,9 +1,9 @@
-"""The actions and flags of `resolve workspaces`."""
+"""The grammar of `resolve workspaces`."""
 
 import argparse
-from collections.abc import Callable
 
-from resolve.cli.run_flags import add_option_flags
+from resolve.cli.flags.actions import Actions
+from resolve.cli.flags.options import add_option_flags
 
 _ON_ONE = {
     "show": "its repositories, settings, sessions, cost and changes",
@@ -16,7 +16,8 @@ _ON_ONE = {
 }
 
 
-def define_workspaces(action: Callable[[str, str], argparse.ArgumentParser]) -> None:
+def define_workspaces(command: argparse.ArgumentParser) -> None:
+    action = Actions(command, "workspaces").add
     new = action("new", 'make one; then run in it with resolve --workspace NAME "task"')
     action("list", "every workspace")
     parsers = {name: action(name, summary) for name, summary in _ON_ONE.items()}
