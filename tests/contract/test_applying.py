@@ -17,6 +17,7 @@ from resolve.core.options import Options
 from resolve.service import applying
 from resolve.service.delivery import Delivery
 from resolve.service.ending import Ending
+from resolve.service.rollback import roll_back
 from tests.support.checkpoints import ODD_NAMES, Work, forget_git_settings
 from tests.support.files import commit, contents, write
 
@@ -138,6 +139,15 @@ def test_what_was_put_on_comes_off_whatever_became_of_the_run(run):
     os.unlink(run.runs.home.work(RUN))
     run.undo()
     assert state(run.repo) == before
+
+
+@pytest.mark.parametrize("at_once", [False, True])
+def test_a_patch_counts_as_applied_again_when_its_rollback_is_undone(run, at_once):
+    run.finish({"b": "c\n"}, apply=at_once)
+    run.apply()
+    assert [roll_back(run.runs, RUN, name).applied for name in ("0", "undo")] == [False, True]
+    run.undo()
+    assert [roll_back(run.runs, RUN, name).applied for name in ("0", "undo")] == [False, False]
 
 
 def test_another_checkout_has_a_record_of_its_own(run, tmp_path):

@@ -7,6 +7,7 @@ from functools import partial
 
 import pytest
 
+from resolve.adapters.git.checkpoints import GitCheckpoints
 from resolve.bootstrap.storage import open_runs
 from resolve.bootstrap.wiring import open_files
 from resolve.core import events
@@ -15,6 +16,7 @@ from resolve.core.options import Options
 from resolve.service.cleaning import clean
 from resolve.service.ending import Ending
 from resolve.service.rollback import roll_back
+from resolve.service.sessions.locks import sending
 from resolve.service.sessions.messages import EARLIER_CHARACTERS
 from resolve.service.sessions.sessions import Sessions
 from tests.support.files import commit, write
@@ -49,6 +51,16 @@ class Desk:
                 journal.record(events.VerdictGiven(checkpoint=head, verdict=verdict, reasons=()))
                 (ending := Ending(self.runs, journal)).reach("done")
                 ending.record()
+
+    def ask(self, run_id, files):
+        """Makes an edit that waits for a person."""
+        before = self.runs.load(run_id).head
+        self.work(run_id, files, None)
+        with self.runs.writing(run_id) as (journal, _):
+            about = {"about": "edit", "risk": "high", "reasons": (), "before": before, "checkpoint": journal.run.head}
+            journal.record(events.ReviewRequest(review="r", **about), role="solver", conversation="c")
+            (ending := Ending(self.runs, journal)).reach("waiting")
+            ending.record()
 
     def seen(self, turn, path):
         """A file as that run found it."""
@@ -173,6 +185,40 @@ def test_nothing_changes_a_session_under_its_run_but_it_can_be_saved(desk):
     desk.clean()
     desk.id = sessions.open(desk.repo, "halfway").id
     assert (desk.changed, sessions.show(desk.id).turns[0].outcome) == (["a.txt"], "interrupted")
+
+
+@pytest.mark.parametrize("target", ["copy", "./copy.zip"])
+def test_an_edit_that_waits_is_shown_and_is_in_no_snapshot(desk, target, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    desk.ask(desk.say("one", {"a.txt": "a\n"}, verdict=None).run_id, {"b.txt": "b\n"})
+    assert desk.changed == ["a.txt", "b.txt"]
+    copy = desk.sessions.find(desk.repo, desk.sessions.save(desk.id, target))
+    assert [each.path for each in desk.sessions.accept(copy).files] == ["a.txt"]
+
+
+def test_a_session_is_not_removed_between_a_message_and_its_run(desk):
+    with sending(desk.runs) as run_id:
+        desk.sessions.send(desk.id, "one", Options(), run_id=run_id)
+        with pytest.raises(BusyError):
+            desk.sessions.remove(desk.id)
+
+
+def test_changes_that_are_looked_at_again_are_not_weighed_again(desk):
+    read = []
+
+    class Counting(GitCheckpoints):
+        def read_small(self, files, most_bytes):
+            read.extend(path for _, path in files)
+            return super().read_small(files, most_bytes)
+
+    commit(desk.repo, {"lib.py": "def f(): ...\n", "app.py": "import lib\n"})
+    turn = desk.say("one", {"lib.py": "def f(): return 1\n"}, verdict=None)
+    sessions = Sessions(desk.runs, lambda store, *_: (Counting(desk.runs.home.work(store)), None))
+    [file], first = sessions.changes(desk.id).files, len(read)
+    assert (sessions.changes(desk.id).files, file.importers, len(read)) == ((file,), 1, first)
+    desk.work(turn.run_id, {"lib.py": "def g(): ...\n"})
+    assert [each.risk for each in (file, *sessions.changes(desk.id).files)] == ["low", "high"]
+    assert read.count("app.py") == 1
 
 
 def test_a_rollback_drops_later_messages_and_can_be_undone(desk):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from resolve.bootstrap.chat import wire_chats
 from resolve.bootstrap.config import settle_options
 from resolve.bootstrap.scheduling import wire_scheduler
 from resolve.bootstrap.storage import open_runs
@@ -13,9 +14,11 @@ from resolve.bootstrap.workspaces import wire_workspaces
 from resolve.core import events
 from resolve.core.errors import BusyError, ConflictError, UsageError
 from resolve.core.options import Options
-from resolve.service.control import cancel
+from resolve.core.review import Decision
+from resolve.service.chat.records import Subject
+from resolve.service.control import cancel, decide
 from resolve.service.schedules.book import Book, NewSchedule
-from resolve.service.sessions.workspace import sending
+from resolve.service.sessions.locks import sending
 from tests.contract.test_sessions import POEM, Desk, poem
 from tests.support.files import commit, git, write
 
@@ -109,6 +112,23 @@ def test_several_repositories_lie_side_by_side(place, tmp_path, monkeypatch, req
     assert [(remote / "more.txt").read_text(), place.read("new.txt")] == ["more\n", "new\n"]
 
 
+def test_a_chat_is_not_shown_what_is_held_out_however_its_folder_is_named(place):
+    commit(place.repo, {"hidden/test_it.py": "secret\n"})
+    (place.repo.parent / "link").symlink_to(place.repo / "hidden")
+    subject = Subject(repo=place.make().it.repo, workspace=place.it.id)
+    for name in ("../poems/hidden", "../link"):
+        place.all.configure(place.it, {"holdout": f"{place.repo}/{name}"}, ())
+        with wire_chats(place.runs).reading(subject) as tree:
+            assert tree.paths == {".gitignore", "other.txt", "poem.txt"}
+
+
+def test_clearing_one_session_leaves_anothers_run_in_the_workspace(place):
+    turn = place.make().say("one", {"a.txt": "a\n"}, verdict=None)
+    place.all.clear(place.all.create(Path(place.it.repo)).id)
+    place.work(turn.run_id, {"b.txt": "b\n"})
+    assert place.changed == ["a.txt", "b.txt"]
+
+
 def test_what_is_excluded_or_held_out_is_withheld_from_a_run_and_not_lost(place):
     commit(place.repo, {"hidden/test_it.py": "secret\n"})
     turn = place.make().say("one", {"new.txt": "new\n"}, exclude=["other.*"], holdout=str(place.repo / "hidden"))
@@ -124,6 +144,8 @@ def test_sessions_share_it_one_at_a_time_and_none_rolls_back_anothers_work(place
         for refused in (lambda: place.all.send(ours, "three", Options()), lambda: place.all.update(place.it)):
             with pytest.raises(BusyError):
                 refused()
+        with pytest.raises(BusyError):
+            place.all.delete(place.it)
         place.work(run_id, {"b.txt": "b\n"})
     with pytest.raises(ConflictError, match="other work has followed"):
         place.all.roll_back(ours, first.run_id)
@@ -191,11 +213,8 @@ def test_a_schedule_queues_in_it_skips_when_it_is_busy_and_ends_with_it(place):
 def test_an_edit_stays_out_until_it_is_approved(place, is_denied):
     run_id = place.make().all.send(place.id, "one", Options()).run_id
     place.work(run_id, {"a.txt": "a\n"}, None)
-    before = place.runs.load(run_id).head
-    place.work(run_id, {"b.txt": "b\n"}, None)
-    with place.runs.writing(run_id) as (journal, _):
-        about = {"about": "edit", "risk": "high", "reasons": (), "before": before, "checkpoint": journal.run.head}
-        journal.record(events.ReviewRequest(review="r", **about), role="solver", conversation="c")
-        journal.record(*[events.ReviewDecision(review="r", decision="deny")] * is_denied)
+    place.ask(run_id, {"b.txt": "b\n"})
+    if is_denied:
+        decide(place.runs, run_id, "r", Decision(decision="deny"))
     cancel(place.runs, run_id)
     assert place.changed == ["a.txt"]

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from resolve.service.inspecting import Costs, FileText, Inspection, Tree
 from resolve.service.intake import Intake
+from resolve.service.sessions.inspecting import Costs, FileText, Inspection, Tree
 
 
 def inspecting_routes(intake: Intake) -> APIRouter:

@@ -12,9 +12,9 @@ from resolve.core.events import Event
 from resolve.core.submission import MAX_TASK_CHARACTERS, Name, RequestedOptions
 from resolve.service.intake import Intake
 from resolve.service.sessions.answers import Changes, Opened, SessionList
+from resolve.service.sessions.files import is_path
 from resolve.service.sessions.records import Turn
 from resolve.service.sessions.sessions import Sessions
-from resolve.service.sessions.stash import is_path
 
 _AS_SENT = {"X-Content-Type-Options": "nosniff"}
 

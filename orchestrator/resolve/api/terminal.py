@@ -19,8 +19,8 @@ from resolve.core.run import Run
 from resolve.core.text import well_formed
 from resolve.service.execution import Execution
 from resolve.service.intake import Intake
+from resolve.service.sessions.locks import sending
 from resolve.service.sessions.terminal import TASK, attend
-from resolve.service.sessions.workspace import sending
 
 Wire = Callable[[Run, Options], Execution]
 

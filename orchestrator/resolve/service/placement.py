@@ -4,6 +4,7 @@ import json
 import os
 import posixpath
 from collections.abc import Collection, Sequence
+from pathlib import Path
 
 from resolve.core.errors import DeliveryError, StorageError, UsageError
 from resolve.core.patches import Piece, pieces_of
@@ -11,18 +12,16 @@ from resolve.core.ports import UsersTree
 from resolve.core.text import listed, readable, well_formed
 from resolve.service.home import Home
 
+_FILE = "applied.json"
+
 
 class Placement:
     """What one run has put on one folder. Only for the run's owner."""
 
     def __init__(self, home: Home, run_id: str, tree: UsersTree, prefix: str) -> None:
-        self._tree, self._prefix, self._file = tree, prefix, home.results(run_id) / "applied.json"
+        self._tree, self._prefix, self._file = tree, prefix, home.results(run_id) / _FILE
         self._key, self.name = os.path.realpath(tree.folder), well_formed(str(tree.folder))
-        try:
-            stored = json.loads(self._file.read_text()) if self._file.exists() else {}
-            self._folders = {key: [Piece(each.encode("latin-1")) for each in held] for key, held in stored.items()}
-        except (ValueError, AttributeError, TypeError) as error:
-            raise StorageError(f"{self._file} is damaged", "Remove it; what it held cannot be undone.") from error
+        self._folders = _stored(self._file)
 
     @property
     def pieces(self) -> list[Piece]:
@@ -30,8 +29,7 @@ class Placement:
 
     def holds(self, patch: bytes) -> bool:
         """Whether all of it was put on some folder."""
-        whole = set(pieces_of(patch))
-        return bool(whole) and any(whole <= set(pieces) for pieces in self._folders.values())
+        return _holder(self._folders, patch) is not None
 
     def put_on(self, patch: bytes, files: Collection[str] = ()) -> tuple[list[Piece], list[Piece]]:
         """Gives the pieces that changed a file, and those that were on. An earlier patch of those files comes off."""
@@ -93,6 +91,24 @@ class Placement:
         self._file.parent.mkdir(exist_ok=True)  # a remote run is stored here only after it is applied
         (draft := self._file.with_suffix(".draft")).write_text(json.dumps(stored))
         draft.replace(self._file)
+
+
+def folder_with(home: Home, run_id: str, patch: bytes) -> str | None:
+    """One that all of this patch was put on."""
+    return _holder(_stored(home.results(run_id) / _FILE), patch)
+
+
+def _holder(folders: dict[str, list[Piece]], patch: bytes) -> str | None:
+    whole = set(pieces_of(patch))
+    return next((well_formed(key) for key, pieces in folders.items() if whole and whole <= set(pieces)), None)
+
+
+def _stored(file: Path) -> dict[str, list[Piece]]:
+    try:
+        stored = json.loads(file.read_text()) if file.exists() else {}
+        return {key: [Piece(each.encode("latin-1")) for each in held] for key, held in stored.items()}
+    except (ValueError, AttributeError, TypeError) as error:
+        raise StorageError(f"{file} is damaged", "Remove it; what it held cannot be undone.") from error
 
 
 def _joined(pieces: list[Piece]) -> bytes:

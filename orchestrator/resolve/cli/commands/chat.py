@@ -13,10 +13,10 @@ from resolve.cli.signals import Interruption
 from resolve.cli.terminal import print_json, say, show
 from resolve.core.errors import NotFoundError, UsageError
 from resolve.core.record import Record
-from resolve.core.result import Spend
 from resolve.core.text import counted, well_formed
 from resolve.service.chat.chats import Chats, Decision
 from resolve.service.chat.records import Chat, Edit, Question, QuestionAndAnswer, Subject
+from resolve.wording.figures import spend
 from resolve.wording.plain import one_line
 
 _DECISIONS: tuple[Decision, ...] = ("apply", "reject", "undo")
@@ -58,7 +58,7 @@ def _manage(chats: Chats, arguments: Namespace) -> tuple[Record, str]:
         return thread, f"Deleted {thread.id}  {thread.title}"
     thread = _thread(chats, arguments, arguments.show)
     turns = (f"> {each.question.text}\n\n{_told(each)}" for each in thread.turns)
-    return thread, "\n\n".join([f"{thread.title} ({_cost(thread.usage)})", *turns])
+    return thread, "\n\n".join([f"{thread.title} ({spend(thread.usage)})", *turns])
 
 
 def _ask(chats: Chats, arguments: Namespace) -> int:
@@ -79,7 +79,7 @@ def _ask(chats: Chats, arguments: Namespace) -> int:
         print_json(_as_json(thread.id, turn))
     else:
         show(_told(turn))
-        say(f"\n{_cost(turn.usage)}. To go on: resolve chat --thread {thread.id}")
+        say(f"\n{spend(turn.usage)}. To go on: resolve chat --thread {thread.id}")
         for edit in turn.edits if turn.status == "done" else ():
             _offer(chats, edit)
     return 0 if turn.status == "done" else interruption.exit_code or 4
@@ -132,9 +132,3 @@ def _told(turn: QuestionAndAnswer) -> str:
 
 def _heading(edit: Edit) -> str:
     return f"Edit {edit.id} to {edit.path}:{edit.line} is {edit.state}."
-
-
-def _cost(usage: Spend) -> str:
-    price = [f"${usage.cost_usd:.4f}"] if usage.cost_usd is not None else []
-    tokens = counted(usage.input_tokens + usage.output_tokens, "token")
-    return ", ".join([counted(usage.model_calls, "model call"), tokens, *price])

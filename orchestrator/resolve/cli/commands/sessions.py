@@ -15,9 +15,9 @@ from resolve.core.errors import UsageError
 from resolve.core.options import Options
 from resolve.core.text import counted
 from resolve.service.sessions.answers import Changes, Listed, Opened, SessionList
-from resolve.service.sessions.stash import is_path
+from resolve.service.sessions.files import is_path
+from resolve.service.sessions.locks import sending
 from resolve.service.sessions.workbench import Workbench
-from resolve.service.sessions.workspace import sending
 from resolve.wording.figures import spend
 from resolve.wording.plain import one_line
 

@@ -26,9 +26,9 @@ from resolve.core.submission import is_url
 from resolve.core.text import counted, listed, well_formed
 from resolve.service.sessions import terminal
 from resolve.service.sessions.answers import WorkspaceRow
+from resolve.service.sessions.locks import sending
 from resolve.service.sessions.named import NamedWorkspaces, task_in
-from resolve.service.sessions.records import Workspace
-from resolve.service.sessions.workspace import sending
+from resolve.service.sessions.records import Workspace, outcome_of
 from resolve.wording.figures import spend
 from resolve.wording.plain import one_line
 
@@ -42,10 +42,8 @@ def run_in(arguments: Namespace) -> int:
         raise UsageError("--workspace goes with neither --repo nor --server", "Leave one out.")
     task = task_of(arguments) if arguments.task or arguments.task_file else task_in(workspace)
     OutputFiles(arguments)
-    options, address = (
-        workspaces.options(workspace, option_flags(arguments), settle_message),
-        getattr(arguments, "session", "last"),
-    )
+    options = workspaces.options(workspace, option_flags(arguments), settle_message)
+    address = getattr(arguments, "session", "last")
     session = workspaces.session_in(workspace) if address == "last" else workspaces.find(Path(workspace.repo), address)
     return carry_out(wire_workbench(workspaces.runs), session, task, options, arguments)
 
@@ -198,8 +196,7 @@ def _show(workspaces: NamedWorkspaces, workspace: Workspace, arguments: Namespac
 
 
 def _outcome(row: WorkspaceRow) -> str:
-    run = row.last_run
-    return ((run.verdict if run.status == "done" else None) or run.status) if run else ""
+    return outcome_of(row.last_run) if row.last_run else ""
 
 
 def _row(row: WorkspaceRow) -> str:

@@ -24,7 +24,7 @@ from resolve.service.chat.tools import ChatTools
 from resolve.service.chat.tree import Tree
 from resolve.service.home import remove_folder
 from resolve.service.runs import Runs
-from resolve.service.sessions.stash import total
+from resolve.service.spending import total
 
 Decision = Literal["apply", "reject", "undo"]
 _TITLE_CHARACTERS = 60

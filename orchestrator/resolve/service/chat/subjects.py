@@ -43,8 +43,7 @@ class Subjects:
     def folder(self, subject: Subject) -> Path | None:
         """The one whose configuration counts."""
         if subject.workspace:
-            own = self.record(subject.workspace).own_folder
-            return Path(own) if own and os.path.isdir(own) else None
+            return self.workspaces.lasting(self.record(subject.workspace)).folder_if_here
         if not os.path.isdir(subject.repo):
             raise UsageError(f"The thread's folder is not here: {subject.repo}", "Begin a new thread.")
         return Path(subject.repo)

@@ -4,7 +4,9 @@ Nothing in one is trusted. Its turns never become runs, so none can be resumed, 
 """
 
 import io
-import json
+import os
+import re
+import secrets
 import zipfile
 import zlib
 from collections.abc import Sequence
@@ -14,16 +16,14 @@ from pathlib import Path
 
 from pydantic import Field
 
-from resolve.core.errors import UsageError
+from resolve.core.errors import ConflictError, UsageError
 from resolve.core.events import Event, parse_event
 from resolve.core.record import Record
-from resolve.core.storage import Shelf
-from resolve.service.execution import new_run_id
+from resolve.service.runs import new_run_id
 from resolve.service.sessions.records import Turn
 
 FORMAT = 1
 MOST_BYTES = 1 << 30
-_PAGE = 500
 
 
 class _Versioned(Record):
@@ -60,12 +60,44 @@ def unpacked(data: bytes) -> Contents:
     """Its turns are foreign, and have new ids."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return _read(archive)
+            return _contents(archive)
     except (zipfile.BadZipFile, zlib.error, ValueError, LookupError, TypeError, RuntimeError, EOFError) as error:
         raise refusal("it is damaged, or is no session") from error
 
 
-def is_saved_session(path: Path) -> bool:
+def is_path(address: str) -> bool:
+    """A name has no slash and no dot, so the two are never confused."""
+    return bool(re.search(r"[/.~]", address))
+
+
+def read(given: str) -> bytes:
+    path = Path(os.path.expanduser(given))
+    try:
+        if not path.is_file() or path.stat().st_size > MOST_BYTES:
+            raise UsageError(f"{given} is no file, or is over 1 GiB", "Check the path.")
+        return path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"Cannot read {given}: {error.strerror}", "Check the path.") from error
+
+
+def write(given: str, data: bytes) -> Path:
+    """Private, because it holds the user's source. Only a saved session is ever replaced."""
+    path = Path(os.path.abspath(os.path.expanduser(given)))
+    draft = path.parent / f".{secrets.token_hex(4)}.draft"
+    try:
+        if os.path.lexists(path) and not _is_saved_session(path):
+            raise ConflictError(f"{given} exists, and is no saved session", "Choose another path.")
+        draft.touch(mode=0o600, exist_ok=False)
+        draft.write_bytes(data)
+        return draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        remedy = "Name a file in a folder that exists, is yours and has room."
+        raise UsageError(f"Cannot write {given}: {error.strerror}", remedy) from error
+
+
+def _is_saved_session(path: Path) -> bool:
     if not (path.is_file() and zipfile.is_zipfile(path)):
         return False
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
@@ -77,7 +109,7 @@ def refusal(why: str) -> UsageError:
     return UsageError(f"That file cannot be opened: {why}", "Make one with `resolve sessions save PATH`.")
 
 
-def _read(archive: zipfile.ZipFile) -> Contents:
+def _contents(archive: zipfile.ZipFile) -> Contents:
     members = archive.infolist()
     if any(each.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for each in members):
         raise refusal("it is packed in an unknown way")
@@ -95,31 +127,7 @@ def _read(archive: zipfile.ZipFile) -> Contents:
         run_id, lines = f"file-{new_run_id()}", member(f"events/{number}.jsonl").splitlines()
         stamps = ({"run_id": run_id, "seq": seq} for seq in range(1, len(lines) + 1))
         histories.append([parse_event(line).model_copy(update=next(stamps)) for line in lines])
-        result = stopped(turn).result.model_copy(update={"run_id": run_id, "patch": None})
+        result = turn.stopped().result.model_copy(update={"run_id": run_id, "patch": None})
         turns.append(Turn(run_id=run_id, result=result, events=len(lines), conflicts=turn.conflicts, is_foreign=True))
     parcels = (member("origin"), member("head")) if "origin" in archive.namelist() else None
     return Contents(manifest.name, turns, histories, parcels)
-
-
-def stopped(turn: Turn) -> Turn:
-    """As it is in a copy, where it goes no further."""
-    is_open = turn.result.is_under_way or turn.result.status == "waiting"
-    changes = {"resumable": False, "reviews": (), "status": "interrupted" if is_open else turn.result.status}
-    return turn.model_copy(update={"result": turn.result.model_copy(update=changes)})
-
-
-def shelve_history(shelf: Shelf, run_id: str, history: Sequence[Event]) -> None:
-    for page, first in enumerate(range(0, len(history), _PAGE)):
-        lines = [each.model_dump_json() for each in history[first : first + _PAGE]]
-        shelf.put(f"history/{run_id}", str(page), json.dumps(lines), 0)
-
-
-def shelved_history(shelf: Shelf, run_id: str, after: int, last: int) -> list[Event]:
-    pages = (shelf.get(f"history/{run_id}", str(page)) for page in range(after // _PAGE, (last - 1) // _PAGE + 1))
-    lines = [line for page in pages if page for line in json.loads(page.body)]
-    return [parse_event(line) for line in lines[after % _PAGE :][: last - after]]
-
-
-def forget_history(shelf: Shelf, run_id: str) -> None:
-    for page in shelf.all(f"history/{run_id}"):
-        shelf.remove(f"history/{run_id}", page.key)

@@ -8,7 +8,8 @@ from resolve.core.learning import Project, place_of
 from resolve.core.options import Options
 from resolve.core.text import listed, shortened
 from resolve.service.sessions.records import Turn, Workspace, Writer
-from resolve.service.sessions.workspace import LastingWorkspace, Merge
+from resolve.service.sessions.users_files import Merge
+from resolve.service.sessions.workspace import LastingWorkspace
 
 EARLIER_CHARACTERS = 12_000
 _PART_CHARACTERS = 1500

@@ -8,16 +8,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from resolve.core.errors import BusyError, ConflictError, NotFoundError, ResolveError, UsageError
+from resolve.core.errors import ConflictError, NotFoundError, ResolveError, UsageError
 from resolve.core.issue import Issue
 from resolve.core.options import ADDING_UP, Options
 from resolve.core.result import Result
 from resolve.service.sessions.answers import Changes, ShownWorkspace, Updated, WorkspaceList, WorkspaceRow
-from resolve.service.sessions.records import Session, State, Thread, Workspace
+from resolve.service.sessions.locks import holding, require_stopped
+from resolve.service.sessions.records import Session, Thread, Workspace
 from resolve.service.sessions.repositories import Repositories, Upstream
-from resolve.service.sessions.sessions import Sessions, without_files, without_turns
-from resolve.service.sessions.stash import total
-from resolve.service.sessions.workspace import LastingWorkspace, holding, new_key
+from resolve.service.sessions.sessions import Sessions
+from resolve.service.sessions.workspace import new_key
+from resolve.service.spending import total
 
 _NAME = re.compile(r"(?!ws-[0-9a-f]{12}$)\w[\w.-]{0,63}")
 _NAMES_LOCK = "ws-names"
@@ -60,7 +61,7 @@ class NamedWorkspaces(Sessions):
                         raise ConflictError(
                             f"There is a workspace {name} already", "Remove it, or choose another name."
                         )
-                    workspace = LastingWorkspace(self.runs, self.open_files, record.write(self.runs.shelf))
+                    workspace = self.lasting(record.write(self.runs.shelf))
                 Repositories(workspace).begin(self.upstream)
                 self.create(Path(record.repo))
             except BaseException:
@@ -72,8 +73,9 @@ class NamedWorkspaces(Sessions):
         return WorkspaceList(workspaces=list(map(self._row, workspaces)))
 
     def shown(self, record: Workspace) -> ShownWorkspace:
-        workspace = LastingWorkspace(self.runs, self.open_files, record)
-        changes = workspace.changes(workspace.caught_up(workspace.state)[0]) if workspace.state else Changes()
+        workspace = self.lasting(record)
+        state = workspace.state
+        changes = self._compasses.changes(workspace, workspace.on_show(state)) if state else Changes()
         return ShownWorkspace(**dict(self._row(record)), changes=changes)
 
     def session_in(self, record: Workspace) -> str:
@@ -82,7 +84,7 @@ class NamedWorkspaces(Sessions):
 
     def options(self, record: Workspace, flags: Mapping[str, Any], settle: Settle) -> Options:
         """`flags` over its settings, over the configuration. That of a URL is read from the base, never the work."""
-        laid, workspace = {**record.settings, **flags}, LastingWorkspace(self.runs, self.open_files, record)
+        laid, workspace = {**record.settings, **flags}, self.lasting(record)
         laid |= {key: [*record.settings.get(key, ()), *flags.get(key, ())] for key in ADDING_UP}
         if flags.get("detect_guard") is False and "guards" not in flags:
             laid.pop("guards", None)
@@ -105,8 +107,8 @@ class NamedWorkspaces(Sessions):
 
     def diff(self, record: Workspace, only: str | None = None) -> bytes:
         """Against the base branch, for `git apply`; with the work so far of a run under way."""
-        workspace = LastingWorkspace(self.runs, self.open_files, record)
-        return Repositories(workspace, only).patch(workspace.caught_up(_state(workspace))[0])
+        workspace = self.lasting(record)
+        return Repositories(workspace, only).patch(workspace.on_show(workspace.required_state()))
 
     def update(self, record: Workspace, only: str | None = None, markers: bool = False) -> Updated:
         """Takes in the base branches' new commits. A conflict changes nothing, unless `markers` are wanted."""
@@ -117,7 +119,8 @@ class NamedWorkspaces(Sessions):
     def deliver(self, record: Workspace, only: str | None = None, branch: str | None = None) -> Changes:
         """Puts the work on the user's files or a new branch, proven or not: show the answer's `warning`."""
         with self._idle(record.id) as workspace:
-            repositories, changes = Repositories(workspace, only), workspace.changes(state := _state(workspace))
+            repositories, state = Repositories(workspace, only), workspace.required_state()
+            changes = self._compasses.changes(workspace, state)
             if branch is None:
                 repositories.put_on_files(state)
             else:
@@ -130,14 +133,14 @@ class NamedWorkspaces(Sessions):
 
     def shown_parcel(self, record: Workspace, options: Options) -> bytes:
         """The head as a run with these options would get it, for `unpack_base`."""
-        workspace = LastingWorkspace(self.runs, self.open_files, record)
-        head = workspace.caught_up(_state(workspace))[0].head
+        workspace = self.lasting(record)
+        head = workspace.on_show(workspace.required_state()).head
         return workspace.checkpoints.parcel_as_base(workspace.writer("", "", head, options).shown or head)
 
     def edit_by_hand(self, key: str, path: str, digest: str, data: bytes) -> None:
         """Only if the file still has that digest. The last run can then no longer move the head."""
         with self._idle(key) as workspace:
-            state, checkpoints = _state(workspace), workspace.checkpoints
+            state, checkpoints = workspace.required_state(), workspace.checkpoints
             if checkpoints.digest(state.head, [path]) != digest:
                 raise ConflictError(f"{path} changed a moment ago, so it was not touched", "Try again.")
             head = checkpoints.compose(state.head, state.head, [], {path: data})
@@ -152,15 +155,15 @@ class NamedWorkspaces(Sessions):
             before = thread.before.get(run_id)
             if before and thread.turns[-1].is_void and self.runs.load(run_id).start.by_hand:
                 workspace.keep(before)
-                thread = without_turns(thread, {run_id})
+                thread = thread.without({run_id})
                 self._rewrite(thread, thread.turns)
                 self.runs.remove(run_id)
 
     def delete(self, record: Workspace) -> None:
         """With its work and its sessions. Their runs stay in `resolve runs list`."""
         with holding(self.runs, record.id):
-            if (last := self._last_run(self.named(record.id))) and last.is_under_way:
-                raise BusyError(last.run_id or "")
+            if (state := self.named(record.id).state) and state.writer:
+                require_stopped(self.runs, state.writer.run_id)
             for each in self.listing(Path(record.repo)):
                 self.runs.shelf.remove(Session.kind, each.id)
                 self.runs.shelf.remove(Thread.kind, each.id)
@@ -187,9 +190,3 @@ def task_in(workspace: Workspace) -> str:
     if not workspace.issue:
         raise UsageError(f"There is no task, and the workspace {workspace.name} has no issue", "Say what to do.")
     return workspace.issue.task
-
-
-def _state(workspace: LastingWorkspace) -> State:
-    if not (state := workspace.state):
-        raise without_files(workspace.record)
-    return state

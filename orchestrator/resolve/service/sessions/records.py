@@ -1,7 +1,7 @@
 """What the shelf keeps of workspaces and sessions. It is stored for good: add fields, and never rename one."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, Self
 
 from pydantic import Field
 
@@ -94,6 +94,11 @@ class Workspace(Kept):
         first, *others = self.repositories
         return None if others or first.is_url else first.place
 
+    def writer_of(self, session: str) -> str | None:
+        """The run of that session whose files are the head. Resuming or rolling back any other changes nothing here."""
+        writer = self.state.writer if self.state else None
+        return writer.run_id if writer and writer.session == session else None
+
     def folder_for(self, repository: Repository) -> str:
         """Where its files lie in the workspace, with a final slash unless that is the top."""
         return f"{repository.name}/" if len(self.repositories) > 1 else ""
@@ -116,7 +121,13 @@ class Turn(Record):
 
     @property
     def outcome(self) -> str:
-        return (self.result.verdict if self.result.status == "done" else None) or self.result.status
+        return outcome_of(self.result)
+
+    def stopped(self) -> Self:
+        """As it is in a copy, where it goes no further."""
+        is_open = self.result.is_under_way or self.result.status == "waiting"
+        changes = {"resumable": False, "reviews": (), "status": "interrupted" if is_open else self.result.status}
+        return self.model_copy(update={"result": self.result.model_copy(update=changes)})
 
 
 class Rollback(Record):
@@ -136,6 +147,11 @@ class Thread(Kept):
     rollbacks: tuple[Rollback, ...] = ()
     spent: dict[str, Spend] = Field(default_factory=dict)
 
+    def without(self, runs: set[str]) -> Self:
+        turns = tuple(each for each in self.turns if each.run_id not in runs)
+        before = {run_id: state for run_id, state in self.before.items() if run_id not in runs}
+        return self.model_copy(update={"turns": turns, "before": before})
+
 
 class Session(Kept):
     """What a list shows. `title` is from its first message; `source` is the digest of the file that it still equals."""
@@ -148,6 +164,21 @@ class Session(Kept):
     title: str = ""
     messages: int = 0
     source: str | None = None
+
+
+def outcome_of(result: Result) -> str:
+    return (result.verdict if result.status == "done" else None) or result.status
+
+
+def with_turn(turns: tuple[Turn, ...], moved: Turn | None) -> tuple[Turn, ...]:
+    return tuple(
+        moved.model_copy(update={"conflicts": each.conflicts}) if moved and each.run_id == moved.run_id else each
+        for each in turns
+    )
+
+
+def outline(turns: tuple[Turn, ...]) -> dict[str, object]:
+    return {"title": " ".join(turns[0].result.task[:400].split())[:100] if turns else "", "messages": len(turns)}
 
 
 def held_by_sessions(shelf: Shelf) -> set[str]:

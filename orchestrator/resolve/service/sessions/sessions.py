@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -12,12 +12,25 @@ from resolve.core.journal import Journal
 from resolve.core.options import Options
 from resolve.core.text import well_formed
 from resolve.service import rollback
-from resolve.service.execution import new_run_id
+from resolve.service.runs import new_run_id
 from resolve.service.sessions import messages
 from resolve.service.sessions.answers import Changes, Opened
-from resolve.service.sessions.records import Rollback, Session, State, Thread, Turn, Workspace, Writer
-from resolve.service.sessions.stash import Stash, outline, with_turn
-from resolve.service.sessions.workspace import LastingWorkspace, holding, sender_of
+from resolve.service.sessions.compasses import Compasses
+from resolve.service.sessions.locks import holding, require_stopped
+from resolve.service.sessions.records import (
+    Rollback,
+    Session,
+    State,
+    Thread,
+    Turn,
+    Workspace,
+    Writer,
+    outline,
+    with_turn,
+)
+from resolve.service.sessions.stash import Stash
+from resolve.service.sessions.users_files import UsersFiles
+from resolve.service.sessions.workspace import LastingWorkspace
 
 _MOST_ROLLBACKS = 10
 
@@ -25,6 +38,8 @@ _MOST_ROLLBACKS = 10
 @dataclass(frozen=True)
 class Sessions(Stash):
     """What changes a session is refused with a `ConflictError` while its last run is under way or waiting."""
+
+    _compasses: Compasses = field(default_factory=Compasses, init=False)
 
     def send(
         self,
@@ -45,15 +60,14 @@ class Sessions(Stash):
             raise UsageError("The message is empty", "Say what to do.")
         run_id = run_id or new_run_id()
         with self._changing(session) as (workspace, thread), self.runs.owners.owning(run_id):
-            before, folder = workspace.state, workspace.folder_if_here
-            if workspace.record.name and not before:
-                raise without_files(workspace.record)
+            before = workspace.required_state() if workspace.record.name else workspace.state
+            folder, users = workspace.folder_if_here, UsersFiles(workspace)
             if options.holdout and folder and folder.is_relative_to(Path(options.holdout).resolve()):
                 raise UsageError("The folder of --holdout holds the repository itself", "Keep the hidden tests apart.")
             lost = bool(workspace.record.state and not before)
             workspace.read_as(options)
-            merge = workspace.merged(before) if before else workspace.begin()
-            thread = without_turns(thread, {run_id, *(each.run_id for each in thread.turns if each.is_void)})
+            merge = users.merged(before) if before else users.begin()
+            thread = thread.without({run_id, *(each.run_id for each in thread.turns if each.is_void)})
             start = messages.opening(session, workspace.record, task, options, thread.turns, merge)
             writer = workspace.writer(session, run_id, merge.state.head, options)
             first = [*messages.prepare_run(workspace, writer, options, merge, lost), *[events.Queued()] * queue]
@@ -69,7 +83,7 @@ class Sessions(Stash):
     def changes(self, session: str) -> Changes:
         """From the origin to the head, with the work so far of a run under way."""
         workspace, state = self._current(session)
-        return workspace.changes(state) if state else Changes()
+        return self._compasses.changes(workspace, state) if state else Changes()
 
     def diffs(self, session: str) -> dict[str, str]:
         """Those changes for reading, by path."""
@@ -94,14 +108,14 @@ class Sessions(Stash):
                 raise ConflictError(f"The session's work is that of {name}", f"Use `resolve workspaces accept {name}`.")
             if not (state := workspace.state) or state.origin == state.head:
                 raise ConflictError("The session has no changes to accept")
-            return workspace.accept(state)
+            return UsersFiles(workspace).accept(state)
 
     def undo(self, session: str) -> Changes:
         """Takes the last accept off the user's tree, all or nothing. That work is then unaccepted again."""
         with self._changing(session) as (workspace, _):
             if not (state := workspace.state) or not state.accepted:
                 raise ConflictError("The session has no accept to undo")
-            return workspace.undo(state)
+            return UsersFiles(workspace).undo(state)
 
     def roll_back(self, session: str, run_id: str, checkpoint: str | None = None) -> Opened:
         """Drops that run and the later ones, with their work. The user's tree is not touched.
@@ -119,7 +133,7 @@ class Sessions(Stash):
                 raise ConflictError(
                     f"The session does not hold the files of that message{since}", "Choose a later one."
                 )
-            restored, within = workspace.restored(past, state), None
+            restored, within = UsersFiles(workspace).restored(past, state), None
             if checkpoint is not None:
                 within = Writer(session=session, run_id=run_id, seq=self.runs.store.length(run_id))
                 rollback.roll_back(self.runs, run_id, checkpoint)
@@ -134,7 +148,7 @@ class Sessions(Stash):
             if not (state := workspace.state) or not thread.rollbacks:
                 raise ConflictError("The session has no rollback to undo")
             done = thread.rollbacks[-1]
-            restored = workspace.restored(done.state, state)
+            restored = UsersFiles(workspace).restored(done.state, state)
             if done.within:
                 rollback.roll_back(self.runs, done.within.run_id, "undo", to=done.within.seq)
             workspace.keep(restored)
@@ -144,7 +158,7 @@ class Sessions(Stash):
     def clear(self, session: str) -> Opened:
         """Forgets the conversation. The files stay, and so does what is known against them."""
         with self._changing(session) as (workspace, thread):
-            if state := workspace.state:
+            if (state := workspace.state) and workspace.record.writer_of(session):
                 workspace.keep(state.model_copy(update={"writer": None}))
             self._rewrite(thread.model_copy(update={"before": {}}), ())
             self._forget_histories(thread.turns)
@@ -160,7 +174,7 @@ class Sessions(Stash):
 
     def _current(self, session: str) -> tuple[LastingWorkspace, State | None]:
         workspace = self._workspace(session)
-        return workspace, workspace.caught_up(workspace.state)[0] if workspace.state else None
+        return workspace, workspace.on_show(workspace.state) if workspace.state else None
 
     @contextmanager
     def _changing(self, session: str) -> Iterator[tuple[LastingWorkspace, Thread]]:
@@ -172,7 +186,7 @@ class Sessions(Stash):
     def _idle(self, key: str) -> Iterator[LastingWorkspace]:
         """Holds the workspace, brought up to date with the log of the run that wrote it last."""
         with holding(self.runs, key):
-            workspace = LastingWorkspace(self.runs, self.open_files, Workspace.read(self.runs.shelf, key))
+            workspace = self.lasting(Workspace.read(self.runs.shelf, key))
             if state := workspace.state:
                 state, moved = workspace.caught_up(state)
                 self._require_idle(state.writer)
@@ -192,26 +206,16 @@ class Sessions(Stash):
                 thread.write(self.runs.shelf, before={}, rollbacks=())
 
     def _require_idle(self, writer: Writer | None) -> None:
-        if not writer or not (length := self.runs.store.length(writer.run_id)):
+        if not writer or not self.runs.store.length(writer.run_id):
             return
-        result = self.runs.standing(writer.run_id)
-        if result.is_under_way or length != writer.seq or self.runs.owners.is_live(sender_of(writer.run_id)):
+        require_stopped(self.runs, writer.run_id)
+        is_waiting = self.runs.standing(writer.run_id).status == "waiting"
+        if self.runs.store.length(writer.run_id) != writer.seq:  # last, so that all the above was of this same log
             raise BusyError(writer.run_id)
-        if result.status == "waiting":
+        if is_waiting:
             raise ConflictError(f"Run {writer.run_id} is waiting for you", "Approve, deny or cancel it first.")
 
     def _rewrite(self, thread: Thread, turns: tuple[Turn, ...], rollbacks: tuple[Rollback, ...] = ()) -> None:
         shelf, spent = self.runs.shelf, thread.spent | {each.run_id: each.result.usage for each in thread.turns}
         thread.write(shelf, turns=turns, rollbacks=rollbacks, spent=spent)
         Session.read(shelf, thread.id).write(shelf, **outline(turns), used=datetime.now(UTC), source=None)
-
-
-def without_files(workspace: Workspace) -> ConflictError:
-    remedy = f"`resolve workspaces update {workspace.name}` starts it again from its base."
-    return ConflictError(f"The workspace {workspace.name} has no files, as after `resolve clean --all`", remedy)
-
-
-def without_turns(thread: Thread, runs: set[str]) -> Thread:
-    turns = tuple(each for each in thread.turns if each.run_id not in runs)
-    before = {run_id: state for run_id, state in thread.before.items() if run_id not in runs}
-    return thread.model_copy(update={"turns": turns, "before": before})

@@ -1,9 +1,7 @@
 """A repository's sessions, kept like a stash: listed, named, opened, copied and removed. All methods block."""
 
 import hashlib
-import os
 import re
-import secrets
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,14 +10,13 @@ from pathlib import Path
 
 from resolve.core.errors import BusyError, ConflictError, NotFoundError, ResolveError, UsageError
 from resolve.core.events import Event
-from resolve.core.result import Spend
 from resolve.core.text import well_formed
-from resolve.service.execution import new_run_id
 from resolve.service.home import remove_folder
 from resolve.service.kept import DamagedRecordError
-from resolve.service.runs import Runs
-from resolve.service.sessions import files
+from resolve.service.runs import Runs, new_run_id
+from resolve.service.sessions import files, histories
 from resolve.service.sessions.answers import Listed, Opened
+from resolve.service.sessions.locks import holding, require_stopped
 from resolve.service.sessions.records import (
     Session,
     State,
@@ -27,15 +24,13 @@ from resolve.service.sessions.records import (
     Turn,
     Workspace,
     held_by_sessions,
+    outline,
+    with_turn,
 )
-from resolve.service.sessions.workspace import LastingWorkspace, OpenFiles, holding, new_key
+from resolve.service.sessions.workspace import LastingWorkspace, OpenFiles, new_key
+from resolve.service.spending import total
 
 _NAME = re.compile(r"(?!\d+$|last$|list$)\w([\w -]{0,62}\w)?")
-
-
-def is_path(address: str) -> bool:
-    """A name has no slash and no dot, so the two are never confused."""
-    return bool(re.search(r"[/.~]", address))
 
 
 @dataclass(frozen=True)
@@ -57,8 +52,8 @@ class Stash:
 
     def find(self, repo: Path, address: str) -> str:
         """The id meant by `last`, an index, a name, an id, or the path of a saved file, which is then taken in."""
-        if is_path(address):
-            return self.take_in(repo, _read(address))
+        if files.is_path(address):
+            return self.take_in(repo, files.read(address))
         rows = self.listing(repo)
         for row in [*(row for row in rows if row.name == address), *rows]:
             if address in (row.name, row.id, str(row.index), "last"):
@@ -91,16 +86,14 @@ class Stash:
     def show(self, session: str) -> Opened:
         """Its turns with their results as they stand. Reads no event and no file."""
         about, thread = Session.read(self.runs.shelf, session), Thread.read(self.runs.shelf, session)
-        state = Workspace.read(self.runs.shelf, about.workspace).state
-        writer = state.writer if state and state.writer and state.writer.session == session else None
-        turns = tuple(
-            self._standing(each) if writer and writer.run_id == each.run_id else each for each in thread.turns
-        )
+        record = Workspace.read(self.runs.shelf, about.workspace)
+        writer = record.writer_of(session)
+        turns = tuple(self._standing(each) if each.run_id == writer else each for each in thread.turns)
         return Opened(
             **about.model_dump(include={"id", "name", "repo", "workspace"}),
             turns=turns,
             cost=total((thread.spent | {each.run_id: each.result.usage for each in turns}).values()),
-            can_undo=bool(state and state.accepted),
+            can_undo=bool(record.state and record.state.accepted),
             can_undo_rollback=bool(thread.rollbacks),
         )
 
@@ -110,7 +103,7 @@ class Stash:
         if last <= after:
             return []
         if turn.is_foreign:
-            return files.shelved_history(self.runs.shelf, turn.run_id, after, last)
+            return histories.shelved_history(self.runs.shelf, turn.run_id, after, last)
         with suppress(NotFoundError):
             return self.runs.store.events(turn.run_id, after, last - after)
         return []
@@ -120,8 +113,8 @@ class Stash:
 
     def save(self, session: str, target: str | None = None) -> str:
         """A snapshot, even of a run under way: a session named `target`, or a file if that is a path. Gives which."""
-        if target and is_path(target):
-            return str(_write(target, self.as_file(session)))
+        if target and files.is_path(target):
+            return str(files.write(target, self.as_file(session)))
         about, thread = Session.read(self.runs.shelf, session), Thread.read(self.runs.shelf, session)
         if Workspace.read(self.runs.shelf, about.workspace).name:
             raise ConflictError("The sessions of a workspace share its files, so none has a copy", "Give a path.")
@@ -155,13 +148,13 @@ class Stash:
         if not repo.is_absolute():
             raise UsageError("A saved session opens in a folder, not in a workspace", "Leave out --workspace.")
         contents = files.unpacked(data)
-        workspace = LastingWorkspace(self.runs, self.open_files, Workspace(id=new_key(), repo=place))
+        workspace = self.lasting(Workspace(id=new_key(), repo=place))
         if contents.parcels:
             self._unpack(workspace, *contents.parcels)
         else:
             workspace.record.write(shelf)
         for turn, history in zip(contents.turns, contents.histories, strict=True):
-            files.shelve_history(shelf, turn.run_id, history)
+            histories.shelve_history(shelf, turn.run_id, history)
         name = self._free_name(repo, contents.name) if contents.name and _NAME.fullmatch(contents.name) else None
         thread = Thread(id=new_run_id(), turns=tuple(contents.turns))
         return self._add(workspace.record, name, thread, source=source, used=self._just_behind_last(repo)).id
@@ -173,8 +166,8 @@ class Stash:
             turns: tuple[Turn, ...] = ()
             with suppress(DamagedRecordError):
                 turns = self.show(session).turns
-            if turns and turns[-1].result.is_under_way:
-                raise BusyError(turns[-1].run_id)
+                if writer := Workspace.read(shelf, about.workspace).writer_of(session):
+                    require_stopped(self.runs, writer)
             named = next((each for each in Workspace.every(shelf) if each.id == about.workspace and each.name), None)
             if named:
                 with suppress(DamagedRecordError):
@@ -185,20 +178,22 @@ class Stash:
             if not named and all(each.workspace != about.workspace for each in Session.every(shelf)):
                 self._discard(about.workspace)
 
+    def lasting(self, record: Workspace) -> LastingWorkspace:
+        return LastingWorkspace(self.runs, self.open_files, record)
+
     def _workspace(self, session: str) -> LastingWorkspace:
-        key = Session.read(self.runs.shelf, session).workspace
-        return LastingWorkspace(self.runs, self.open_files, Workspace.read(self.runs.shelf, key))
+        return self.lasting(Workspace.read(self.runs.shelf, Session.read(self.runs.shelf, session).workspace))
 
     def _standing(self, turn: Turn) -> Turn:
         with suppress(NotFoundError):
             result = self.runs.standing(turn.run_id)
             return turn.model_copy(update={"result": result, "events": self.runs.store.length(turn.run_id)})
-        return files.stopped(turn)
+        return turn.stopped()
 
     def _snapshot(self, session: str) -> tuple[LastingWorkspace, State | None, tuple[Turn, ...]]:
         workspace, turns = self._workspace(session), self.show(session).turns
         state, moved = workspace.caught_up(workspace.state) if workspace.state else (None, None)
-        return workspace, state, tuple(map(files.stopped, with_turn(turns, moved)))
+        return workspace, state, tuple(map(Turn.stopped, with_turn(turns, moved)))
 
     def _add(self, workspace: Workspace, name: str | None, thread: Thread, **fields: object) -> Session:
         thread.write(self.runs.shelf)
@@ -236,7 +231,7 @@ class Stash:
     def _forget_histories(self, turns: Iterable[Turn]) -> None:
         if foreign := {each.run_id for each in turns if each.is_foreign}:
             for run_id in foreign - held_by_sessions(self.runs.shelf):
-                files.forget_history(self.runs.shelf, run_id)
+                histories.forget_history(self.runs.shelf, run_id)
 
     def _check_name(self, repo: Path, name: str | None) -> None:
         if name is not None and not _NAME.fullmatch(name):
@@ -251,51 +246,6 @@ class Stash:
         return next(name for name in names if name not in taken)
 
 
-def with_turn(turns: Iterable[Turn], moved: Turn | None) -> tuple[Turn, ...]:
-    return tuple(
-        moved.model_copy(update={"conflicts": each.conflicts}) if moved and each.run_id == moved.run_id else each
-        for each in turns
-    )
-
-
-def outline(turns: tuple[Turn, ...]) -> dict[str, object]:
-    return {"title": " ".join(turns[0].result.task[:400].split())[:100] if turns else "", "messages": len(turns)}
-
-
 def _as_copy(state: State) -> State:
     """No run writes it, and the original's accepts are not its own to undo."""
     return state.model_copy(update={"writer": None, "accepted": ()})
-
-
-def total(spends: Iterable[Spend]) -> Spend:
-    spent = [each for each in spends if each.model_calls]
-    counts = {name: sum(getattr(each, name) for each in spent) for name in Spend.model_fields if name != "cost_usd"}
-    is_priced = spent and not any(each.has_unpriced_calls for each in spent)
-    return Spend(**counts, cost_usd=round(sum(each.cost_usd or 0 for each in spent), 10) if is_priced else None)
-
-
-def _read(given: str) -> bytes:
-    path = Path(os.path.expanduser(given))
-    try:
-        if not path.is_file() or path.stat().st_size > files.MOST_BYTES:
-            raise UsageError(f"{given} is no file, or is over 1 GiB", "Check the path.")
-        return path.read_bytes()
-    except OSError as error:
-        raise UsageError(f"Cannot read {given}: {error.strerror}", "Check the path.") from error
-
-
-def _write(given: str, data: bytes) -> Path:
-    """Private, because it holds the user's source. Only a saved session is ever replaced."""
-    path = Path(os.path.abspath(os.path.expanduser(given)))
-    draft = path.parent / f".{secrets.token_hex(4)}.draft"
-    try:
-        if os.path.lexists(path) and not files.is_saved_session(path):
-            raise ConflictError(f"{given} exists, and is no saved session", "Choose another path.")
-        draft.touch(mode=0o600, exist_ok=False)
-        draft.write_bytes(data)
-        return draft.replace(path)
-    except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
-        remedy = "Name a file in a folder that exists, is yours and has room."
-        raise UsageError(f"Cannot write {given}: {error.strerror}", remedy) from error

@@ -49,15 +49,19 @@ class Workbench(Sessions):
         await asyncio.to_thread(self.catch_up, session)
         return result
 
-    def _wired(self, session: str, changes: Mapping[str, Any]) -> tuple[Execution, Options]:
-        state = self._workspace(session).state
-        if not (state and state.writer and state.writer.session == session):
-            raise ConflictError("The session has no run to carry on with", "Send a message.")
-        run = self.runs.load(state.writer.run_id)
-        options = resumed_options(run, changes)
-        return self.wire(run, options), options
-
     def catch_up(self, session: str) -> None:
         """Keeps the last run's work in the workspace. If that fails, the next change to the session does it."""
         with suppress(ResolveError), self._changing(session):
             pass
+
+    def own_run(self, session: str) -> str | None:
+        """The run that its files follow. A snapshot has none: its runs are those of the session that was saved."""
+        workspace = self._workspace(session)
+        return workspace.record.writer_of(session) if workspace.state else None
+
+    def _wired(self, session: str, changes: Mapping[str, Any]) -> tuple[Execution, Options]:
+        if not (run_id := self.own_run(session)):
+            raise ConflictError("The session has no run to carry on with", "Send a message.")
+        run = self.runs.load(run_id)
+        options = resumed_options(run, changes)
+        return self.wire(run, options), options

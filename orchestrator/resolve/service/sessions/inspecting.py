@@ -13,9 +13,7 @@ from resolve.core.record import Record
 from resolve.core.result import Spend
 from resolve.service.sessions.named import NamedWorkspaces
 from resolve.service.sessions.records import State, Thread, Workspace
-from resolve.service.sessions.sessions import without_files
-from resolve.service.sessions.stash import total
-from resolve.service.sessions.workspace import LastingWorkspace
+from resolve.service.spending import total
 
 MOST_BYTES = 1 << 20
 MOST_POINTS = 400
@@ -90,7 +88,6 @@ class Inspection:
                 yield from (each for each in runs.store.events(run_id) if isinstance(each, events.Usage))
 
     def _current(self) -> tuple[Checkpoints, State]:
-        workspace = LastingWorkspace(self.workspaces.runs, self.workspaces.open_files, self.record)
-        if not (state := workspace.state):
-            raise without_files(self.record)
-        return workspace.checkpoints, workspace.caught_up(state)[0]
+        workspace = self.workspaces.lasting(self.record)
+        state = workspace.on_show(workspace.required_state())
+        return workspace.checkpoints, state

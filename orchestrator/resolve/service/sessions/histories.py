@@ -1,0 +1,26 @@
+"""The events of turns that came in a file. They are no runs of this store, so the shelf keeps them, in pages."""
+
+import json
+from collections.abc import Sequence
+
+from resolve.core.events import Event, parse_event
+from resolve.core.storage import Shelf
+
+_PAGE = 500
+
+
+def shelve_history(shelf: Shelf, run_id: str, history: Sequence[Event]) -> None:
+    for page, first in enumerate(range(0, len(history), _PAGE)):
+        lines = [each.model_dump_json() for each in history[first : first + _PAGE]]
+        shelf.put(f"history/{run_id}", str(page), json.dumps(lines), 0)
+
+
+def shelved_history(shelf: Shelf, run_id: str, after: int, last: int) -> list[Event]:
+    pages = (shelf.get(f"history/{run_id}", str(page)) for page in range(after // _PAGE, (last - 1) // _PAGE + 1))
+    lines = [line for page in pages if page for line in json.loads(page.body)]
+    return [parse_event(line) for line in lines[after % _PAGE :][: last - after]]
+
+
+def forget_history(shelf: Shelf, run_id: str) -> None:
+    for page in shelf.all(f"history/{run_id}"):
+        shelf.remove(f"history/{run_id}", page.key)
