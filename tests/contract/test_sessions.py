@@ -344,7 +344,8 @@ def test_a_file_opens_elsewhere_and_is_not_believed(desk, new_desk, tmp_path):
     (foreign,) = there.sessions.show(there.id).turns
     assert [each.seq for each in there.sessions.events(foreign, 490, 520)] == list(range(491, 1011))
     assert [each.text for each in there.sessions.tail(foreign, 2)] == ["note 1098", "note 1099"]
-    assert there.runs.page(9).runs == []
+    with pytest.raises(NotFoundError):
+        there.runs.find("last")
     assert "+ours" in there.sessions.export(there.id)
     write(there.repo, {"poem.txt": poem(l8="theirs")})
     there.say("two")
