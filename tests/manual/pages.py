@@ -8,14 +8,22 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 TOP = Path(__file__).parents[2]
+SOURCE = "orchestrator/resolve"
 # A line with its continuations, or with its here-document.
 _COMMAND = re.compile(r"^.*<<'?(\w+)'?\n(?s:.*?)^\1$|^(?:.*\\\n)*.+", re.M)
 
 
 @dataclass(frozen=True)
 class Block:
-    language: str
+    """One whose fence gives a `path` after the language, which no renderer shows, is a file that the reader saves."""
+
     text: str
+    language: str = ""
+    path: str = ""
+
+    @property
+    def is_configuration(self):
+        return self.language == "toml" and not self.path
 
     @property
     def parts(self):
@@ -42,7 +50,8 @@ class Page:
 
     @property
     def blocks(self):
-        return [Block(each.info, each.content) for each in self._tokens if each.type in ("fence", "code_block")]
+        fenced = (each for each in self._tokens if each.type in ("fence", "code_block"))
+        return [Block(each.content, *each.info.split()) for each in fenced]
 
     @property
     def code(self):

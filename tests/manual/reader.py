@@ -5,6 +5,7 @@ import shlex
 import socket
 from contextlib import ExitStack
 
+from tests.manual.pages import SOURCE
 from tests.manual.shell import bash
 from tests.support.files import write
 from tests.support.model import FINISH, Say, Script, sh
@@ -36,14 +37,13 @@ class Reader(ExitStack):
         self.user = user
         self.script = self.enter_context(Script(solver=[MEND, FINISH], other=[Say("See stats.py:1.")]))
         self.instead = {}  # a text of the page, and what is typed in its place
-        self.files = {}  # how a block begins, and the path that it is saved at
         self.printed = ""
         user.variables |= {"HOME": str(user.root), "no_proxy": "127.0.0.1"}
         user.commit(PROJECT)
         write(user.root, {".curlrc": "fail-with-body\nsilent\n"})
 
     def follow(self, steps):
-        """Takes blocks, each with those of its parts that are run. One shell runs them all, in order."""
+        """Takes blocks, each with those of its parts that are run. Files come first; then one shell runs the rest."""
         text = "\n".join(self._typed(block, part) for block, parts in steps for part in parts)
         assert [old for old in self.instead if old not in text] == [], "The page no longer says this."
         for old, new in self.instead.items():
@@ -58,12 +58,25 @@ class Reader(ExitStack):
         return self.user.resolve("runs", "list", "--json").json["runs"][::-1]
 
     def _typed(self, block, part):
-        if path := next((path for start, path in self.files.items() if part.startswith(start)), None):
-            return f'mkdir -p "$(dirname {path})"; printf %s {shlex.quote(part)} >{path}'
-        if block.language == "python":
+        if block.path:
+            write(self.user.repo, {block.path: part})
+        elif block.language == "diff":
+            _edit(self.user.repo / SOURCE, part)
+        elif block.language == "python":
             return f"python -c {shlex.quote(part)}"
-        assert block.language in ("sh", "console"), f"In settings.py, save this block or say why it is not run:\n{part}"
-        return part
+        else:
+            assert block.language in ("sh", "console"), f"Give this block a path, or add it to NOT_RUN:\n{part}"
+            return part
+        return ""
+
+
+def _edit(source, diff):
+    """The diff has no line numbers, so what each part of it replaces must occur once."""
+    for path, lines in re.findall(r"(?m)^--- (.+)\n((?:(?!--- ).*\n)+)", diff):
+        old, new = ("".join(re.findall(rf"(?m)^[ {sign}](.*\n)", lines)) for sign in "-+")
+        text = (source / path).read_text()
+        assert text.count(f"\n{old}") == 1, f"{path} has changed, so the page must too:\n{old}"
+        (source / path).write_text(text.replace(f"\n{old}", f"\n{new}"))
 
 
 def free_port():

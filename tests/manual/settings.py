@@ -3,9 +3,13 @@
 A function is named after its page. It prepares the reader, yields while the page is followed, and then checks.
 """
 
-from tests.manual.reader import PROJECT, STATS, free_port
+import json
+import shutil
+
+from tests.manual.pages import TOP
+from tests.manual.reader import MEND, PROJECT, STATS, free_port
 from tests.support.files import git, write
-from tests.support.model import KEY, Say, call
+from tests.support.model import FINISH, KEY, Raw, Say, Script, call
 from tests.support.receiver import Receiver
 from tests.support.service import on_another_machine, serving
 from tests.support.tracker import Tracker
@@ -67,7 +71,6 @@ def configuration(reader):
 
 
 def knowledge(reader):
-    reader.files = {"---\nname: migrations": ".resolve/skills/migrations/SKILL.md"}
     newest = (
         '$(resolve learnings list --json | python -c \'import json; print(json.load(open(0))["learnings"][0]["id"])\')'
     )
@@ -114,7 +117,6 @@ def eval(reader):
     hidden = "import stats\n\n\ndef test_half():\n    assert stats.mean([2, 3]) == 2.5\n"
     write(reader.user.repo / "mean/repo", PROJECT)
     write(reader.user.repo / "mean/hidden", {"tests/test_hidden.py": hidden})
-    reader.files = {'{"id"': "tasks.jsonl"}
     yield
     assert verdicts_of(reader) == ["pass", "pass"]
 
@@ -148,3 +150,34 @@ def workspaces(reader):
     reader.instead = {"https://github.com/team/shop/issues/7": reader.enter_context(Tracker()).github}
     yield
     assert git(reader.user.repo, "show", "new-orm:stats.py") == STATS.replace("//", "/")
+
+
+class _Ollama(Script):
+    path = "/api/chat"
+
+    def fault(self, request):
+        return request.body["stream"] and "a wish for a stream"
+
+    def streamed(self, reply, stem, body):
+        calls = [{"function": {"name": name, "arguments": json.loads(text)}} for name, text in reply.calls]
+        return Raw(200, json.dumps({"done": True, "message": {"content": "", "tool_calls": calls}}).encode())
+
+
+def extending(reader):
+    def turn(request):
+        scribe = [call("count_lines", path="stats.py"), call("finish", summary=f"It has {request.news[-1]}.")]
+        return (scribe if "You are the scribe" in request.text else [MEND, FINISH])[request.position]
+
+    user, server = reader.user, reader.enter_context(_Ollama(solver=[turn]))
+    user.commit({"tests/tap.sh": "echo 1..1; grep -q ' / len' stats.py || printf 'not '; echo ok 1 half"})
+    user.configure(f'[providers.ollama-native]\nbase_url = "{server.url}"\nkey_env = "OPENAI_API_KEY"')
+    user.repo = user.root / "checkout"
+    for folder in ("orchestrator", "roles", "sandbox-images"):
+        shutil.copytree(TOP / folder, user.repo / folder)
+    user.variables["PYTHONPATH"] = str(user.repo / "orchestrator")
+    yield
+    del user.variables["PYTHONPATH"]
+    (result,) = reader.runs()
+    (check,) = result["checks"]
+    assert (result["summary"], check["runners"], check["fixed"]) == ("It has 6 lines.", ["tap"], ["half"])
+    assert "You are the scribe" in reader.printed

@@ -11,7 +11,7 @@ from tests.manual.reader import Reader
 
 
 def steps_of(page):
-    blocks = (block for block in page.blocks if block.language != "toml")
+    blocks = (block for block in page.blocks if not block.is_configuration)
     return [(each, [part for part in each.parts if not part.startswith(tuple(settings.NOT_RUN))]) for each in blocks]
 
 
@@ -23,10 +23,10 @@ def test_a_page_can_be_followed(page, user):
         reader.follow(steps_of(page))
 
 
-@pytest.mark.parametrize("page", [each for each in PAGES if any(b.language == "toml" for b in each.blocks)], ids=str)
+@pytest.mark.parametrize("page", [each for each in PAGES if any(b.is_configuration for b in each.blocks)], ids=str)
 def test_its_configuration_loads(page, tmp_path, monkeypatch):
     monkeypatch.setenv("RESOLVE_HOME", str(tmp_path))
-    for block in (each for each in page.blocks if each.language == "toml"):
+    for block in (each for each in page.blocks if each.is_configuration):
         (tmp_path / "config.toml").write_text(block.text)
         assert load_config().model_fields_set
 

@@ -7,10 +7,9 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.manual import grammar
-from tests.manual.pages import PAGES, README, TOP, Page
+from tests.manual.pages import PAGES, README, SOURCE, TOP, Page
 from tests.support.service import serving
 
-SOURCE = TOP / "orchestrator/resolve"
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=str)
 
@@ -71,9 +70,10 @@ def test_the_readme_lists_every_page():
 
 @each_page
 def test_files_of_the_source_and_make_targets_exist(page):
-    folders = "|".join(each.name for place in (TOP, SOURCE) for each in place.iterdir() if each.is_dir())
+    folders = "|".join(each.name for place in (TOP, TOP / SOURCE) for each in place.iterdir() if each.is_dir())
     paths = [text for text in page.code if re.fullmatch(rf"({folders})/[a-z_/-]+\.(py|sh|md|toml)", text)]
-    assert [path for path in paths if not ((TOP / path).exists() or (SOURCE / path).exists())] == []
+    new = {block.path.removeprefix(f"{SOURCE}/") for block in page.blocks}
+    assert [path for path in set(paths) - new if not ((TOP / path).exists() or (TOP / SOURCE / path).exists())] == []
     targets = {found[1] for text in commands_of(page) if (found := re.match(r"make (\S+)", text))}
     assert targets <= set(re.findall(r"(?m)^([\w-]+):", (TOP / "Makefile").read_text()))
 
