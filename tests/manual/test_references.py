@@ -10,7 +10,6 @@ from tests.manual import grammar
 from tests.manual.pages import PAGES, README, SOURCE, TOP, Page
 from tests.support.service import serving
 
-
 each_page = pytest.mark.parametrize("page", PAGES, ids=str)
 
 
