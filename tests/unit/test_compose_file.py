@@ -58,5 +58,5 @@ def test_every_service_has_a_health_check_and_a_dockerfile_that_is_no_sandbox_re
 
 
 def test_every_variable_is_described():
-    manual = (TOP / "docs/service.md").read_text()
+    manual = (TOP / "docs/deploying.md").read_text()
     assert [name for name in re.findall(r"\$\{(\w+)", TEXT) if name not in manual] == []
