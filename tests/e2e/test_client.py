@@ -84,10 +84,9 @@ def python(user, script, code):
     return done.stdout
 
 
-def test_the_manuals_examples_run_and_a_failing_listener_interrupts(user):
+def test_a_failing_listener_interrupts(user):
     user.commit()
     user.configure(f"detect_guard = false\nchecks = [{json.dumps(QUICK_CHECK)}]")
-    examples = re.findall(r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/python.md").read_text(), re.S)
     stopping = """import resolve
 try:
     resolve.run("Stop early.", on_event=lambda event: event.type == "file_edit" and 1 / 0)
@@ -95,9 +94,6 @@ except ZeroDivisionError:
     print("raised")
 """
     with Script(solver=[MEND, FINISH]) as script:
-        printed = python(user, script, "\n".join([stopping, *examples]))
-    assert printed.startswith("raised\n1 run_started\n")
-    assert re.search(r"^pass /.*changes.patch$.*^\+    return w \* h$.*^pass True$", printed, re.M | re.S)
-    assert (user.repo / "shapes.py").read_text() == MENDED
+        assert python(user, script, stopping) == "raised\n"
     runs = user.resolve("runs", "list", "--json").json["runs"]
-    assert [(each["status"], each["resumable"]) for each in runs] == [("done", False)] * 2 + [("interrupted", True)]
+    assert [(each["status"], each["resumable"]) for each in runs] == [("interrupted", True)]

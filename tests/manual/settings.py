@@ -4,6 +4,7 @@ A function is named after its page. It prepares the reader, yields while the pag
 """
 
 import json
+import re
 import shutil
 
 from tests.manual.pages import TOP
@@ -11,9 +12,7 @@ from tests.manual.reader import MEND, PROJECT, STATS, free_port
 from tests.support.files import git, write
 from tests.support.model import FINISH, KEY, Raw, Say, Script, call
 from tests.support.receiver import Receiver
-from tests.support.service import on_another_machine, serving
 from tests.support.tracker import Tracker
-from tests.support.user import TOKEN
 
 # How a command or another block begins, and why it is not run. A `resolve` command still has to parse.
 NOT_RUN = {
@@ -81,12 +80,11 @@ def knowledge(reader):
 
 
 def service(reader):
-    other = reader.enter_context(serving(on_another_machine(reader.user, "server"), script=reader.script))
     here = f"127.0.0.1:{(port := free_port())}"
     reader.instead = {
         "resolve serve &": f"resolve serve --port {port} & until curl {here}/healthz; do kill -0 $!; sleep 0.1; done",
         "localhost:8765": here,
-        "resolve --server https://resolve.example": f"RESOLVE_TOKEN={TOKEN} resolve --server {other.base_url}",
+        "https://resolve.example": f"http://{here}",
     }
     yield
     assert verdicts_of(reader) == ["pass", "pass"]
@@ -96,9 +94,11 @@ def service(reader):
 
 def python(reader):
     yield
-    assert "1 run_started\n" in reader.printed
+    assert reader.printed.startswith("1 run_started\n")
+    assert re.search(r"(?m)^pass /.*changes.patch$", reader.printed)
     assert "+    return sum(values) / len(values)\n" in reader.printed
     assert reader.printed.endswith("pass True\n")
+    assert stats(reader) == STATS.replace("//", "/", 1)
 
 
 def integrations(reader):

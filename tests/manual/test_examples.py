@@ -6,7 +6,7 @@ import pytest
 
 from resolve.bootstrap.config import load_config
 from tests.manual import settings
-from tests.manual.pages import PAGES
+from tests.manual.pages import PAGES, Page
 from tests.manual.reader import Reader
 
 
@@ -34,3 +34,19 @@ def test_its_configuration_loads(page, tmp_path, monkeypatch):
 def test_each_reason_not_to_run_is_still_needed():
     texts = [text for page in PAGES for text in (*page.code, *(part for each in page.blocks for part in each.parts))]
     assert [start for start in settings.NOT_RUN if not any(text.startswith(start) for text in texts)] == []
+
+
+@pytest.mark.any_sandbox
+@pytest.mark.parametrize(
+    ("block", "complaint"),
+    [
+        ("sh\nresolve runs show none\ntrue", r"FAILED \(2\): resolve runs show none"),
+        ("console\n$ echo one\ntwo", "one"),
+        ("yaml\nkey: value", "NOT_RUN"),
+        ("sh\necho https://hosted.example", "servers of its own"),
+    ],
+)
+def test_a_wrong_page_is_noticed(user, block, complaint):
+    (path := user.root / "page.md").write_text(f"```{block}\n```\n")
+    with Reader(user) as reader, pytest.raises(AssertionError, match=complaint):
+        reader.follow(steps_of(Page(path)))

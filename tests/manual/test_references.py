@@ -24,6 +24,11 @@ def test_commands_parse(page):
     assert [fault for faults in found for fault in faults] == []
 
 
+def test_the_commands_for_gitlab_parse():
+    lines = re.findall(r"- (resolve .*)", (TOP / "docs/examples/gitlab-ci.yml").read_text())
+    assert [grammar.faults(line, is_whole=True) for line in lines] == [[], []]
+
+
 @pytest.mark.parametrize(
     "text",
     [
