@@ -40,10 +40,10 @@ def test_too_much_is_refused_before_any_copy_until_it_is_excluded(tmp_path, size
 
 
 def test_too_many_files_are_refused_by_their_folder():
-    empty = os.stat(os.devnull)
-    listing = Listing({b"vendor/%d" % n: empty for n in range(500_000)})
+
+    listing = Listing({b"vendor/%d" % n: 0 for n in range(500_000)})
     refuse_oversized(listing)
-    listing.files[b"a.py"] = empty
+    listing.files[b"a.py"] = 0
     with pytest.raises(UsageError, match=r"has 500,001 files.*parts: vendor/ \(500,000 files"):
         refuse_oversized(listing)
 

@@ -15,10 +15,10 @@ _LIMITS = (
 
 
 async def record_edits(
-    workspace: Workspace, checkpoints: Checkpoints, conversation: Conversation
+    workspace: Workspace, checkpoints: Checkpoints, conversation: Conversation, written: str | None = None
 ) -> tuple[list[events.Event], str]:
     """The events, and a warning for the model about new files that the patch will not hold."""
-    snapshot = await workspace.checkpoint()
+    snapshot = await workspace.checkpoint(written)
     facts: list[events.Event] = []
     if snapshot.checkpoint != conversation.checkpoint:
         facts += await _moved(checkpoints, conversation.checkpoint, snapshot.checkpoint)

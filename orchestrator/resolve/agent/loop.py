@@ -148,7 +148,8 @@ class Turn:
         """The checkpoint and the result are stored together: the log never holds one without the other."""
         assert tool.use
         answer = await tool.use(self.workspace, arguments)
-        edits, warning = await self._edits(command_of(tool, arguments)) if tool.changes_files else ([], "")
+        written = tool.writes(arguments) if tool.writes else None
+        edits, warning = await self._edits(command_of(tool, arguments), written) if tool.changes_files else ([], "")
         return [answer.model_copy(update={"call_id": call.id, "output": answer.output + warning}), *edits]
 
     async def _end(self, call: Call, arguments: Record) -> list[events.Event]:
@@ -164,10 +165,10 @@ class Turn:
         ended = events.TurnEnded(ending=call.name, result=arguments.model_dump(mode="json"))
         return [*edits, events.ToolResult(call_id=call.id, output="Received."), ended]
 
-    async def _edits(self, command: str | None = None) -> tuple[list[events.Event], str]:
+    async def _edits(self, command: str | None = None, written: str | None = None) -> tuple[list[events.Event], str]:
         if self.role.access != "write":
             return [], ""
-        edits, warning = await record_edits(self.workspace, self.checkpoints, self.conversation)
+        edits, warning = await record_edits(self.workspace, self.checkpoints, self.conversation, written)
         if self.supervisor.is_watching and edits and isinstance(after := edits[0], events.Checkpoint):
             request = await asyncio.to_thread(self.supervisor.after_edit, self.conversation, after.checkpoint, command)
             edits += [request] if request else []

@@ -111,7 +111,8 @@ class Workshops(Protocol):
 class WorkTree(Protocol):
     """A folder that a sandbox may write to."""
 
-    def snapshot(self) -> Snapshot: ...
+    def snapshot(self, written: str | None = None) -> Snapshot:
+        """Given the one file that was `written`, it may leave changes to others for the next snapshot without one."""
 
 
 class Checkpoints(Protocol):
@@ -224,7 +225,8 @@ class UsersTree(Protocol):
 class Workspace(Shell, Protocol):
     """A private copy of a checkpoint, and the sandbox around it."""
 
-    async def checkpoint(self) -> Snapshot: ...
+    async def checkpoint(self, written: str | None = None) -> Snapshot:
+        """As `WorkTree.snapshot`."""
 
 
 class Workspaces(Protocol):

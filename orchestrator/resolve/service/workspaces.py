@@ -72,7 +72,7 @@ class _Workspace:
     async def terminal(self, term: str, columns: int, rows: int) -> Terminal:
         return await (await self._started()).sandbox.terminal(term, columns, rows)
 
-    async def checkpoint(self) -> Snapshot:
+    async def checkpoint(self, written: str | None = None) -> Snapshot:
         if not self._copy:
             return Snapshot(self._checkpoint)
         copy = await self._started()
@@ -81,7 +81,7 @@ class _Workspace:
         except SandboxLostError:
             await self.close()
             raise
-        snapshot = await asyncio.to_thread(copy.tree.snapshot)
+        snapshot = await asyncio.to_thread(copy.tree.snapshot, written)
         self._checkpoint = snapshot.checkpoint
         return snapshot
 

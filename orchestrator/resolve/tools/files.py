@@ -122,12 +122,24 @@ async def _store(shell: Shell, path: str, data: bytes) -> None:
         await run_on(shell, path, _WRITE.replace("CONTENT", f"printf %s {text}"))
 
 
+def _written(call: WriteFile | EditFile) -> str:
+    return relative(call.path)
+
+
 READ_FILE = Tool("read_file", "Read a text file, a large page at a time.", ReadFile, _read_file)
-WRITE_FILE = Tool("write_file", "Make or replace a file, and its folders.", WriteFile, _write_file, changes_files=True)
+WRITE_FILE = Tool(
+    "write_file",
+    "Make or replace a file, and its folders.",
+    WriteFile,
+    _write_file,
+    changes_files=True,
+    writes=_written,
+)
 EDIT_FILE = Tool(
     "edit_file",
     "Replace old_string, which must match exactly once, with new_string.",
     EditFile,
     _edit_file,
     changes_files=True,
+    writes=_written,
 )

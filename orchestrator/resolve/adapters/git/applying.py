@@ -14,10 +14,11 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from resolve.adapters.git.checkpoints import create_repository
 from resolve.adapters.git.command import Git, GitError, fields
-from resolve.adapters.git.objects import blob_id
-from resolve.adapters.git.walk import LINK, is_reserved, open_beneath
+from resolve.adapters.git.objects import LINK, blob_id
+from resolve.adapters.git.reading import open_beneath
+from resolve.adapters.git.repository import create_repository
+from resolve.adapters.git.walk import is_reserved
 from resolve.core.errors import DeliveryError, StorageError
 from resolve.core.patches import Piece, Presence
 from resolve.core.text import readable

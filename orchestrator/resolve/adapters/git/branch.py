@@ -7,13 +7,12 @@ from pathlib import Path
 
 from resolve.adapters.git.checkpoints import GitCheckpoints
 from resolve.adapters.git.command import Git, fields
-from resolve.adapters.git.objects import Entries, Entry, folders_of, list_tree
-from resolve.adapters.git.walk import LINK
-from resolve.adapters.git.worktree import entry_at
+from resolve.adapters.git.objects import LINK, SUBMODULE, Entries, Entry
+from resolve.adapters.git.reading import entry_at
+from resolve.adapters.git.trees import differing, folders_of, list_tree
 from resolve.core.errors import DeliveryError
 from resolve.core.text import readable
 
-_SUBMODULE = b"160000"
 _STAND_IN = {"NAME": "resolve", "EMAIL": "resolve@localhost"}
 # Our index is one whole file that goes when we are done, and holds files whatever their line ends.
 _SETTINGS = ("core.splitIndex=false", "core.sparseCheckout=false", "core.ignoreStat=false", "core.safecrlf=false")
@@ -27,7 +26,7 @@ class BranchWriter:
 
     def __init__(self, top: Path, prefix: str, parent: str | None, checkpoints: GitCheckpoints) -> None:
         self._top, self._parent, self._checkpoints = top, parent, checkpoints
-        self._prefix = checkpoints.raw_prefix(prefix)
+        self._prefix = checkpoints.base.raw_prefix(prefix)
         self._git = Git.users(top).on_tree(top, *_SETTINGS)
         for who in ("AUTHOR", "COMMITTER"):
             if not self._git.ask("var", f"GIT_{who}_IDENT"):
@@ -37,8 +36,8 @@ class BranchWriter:
         committed = list_tree(self._git, self._parent) if self._parent else {}
         before, after = self._entries(base), self._entries(head)
         nested = self._nested_repositories(committed, [*before, *after])
-        dirty = {path for path in _differing(committed, before) if not (path + b"/").startswith(nested)}
-        private, edited = dirty & self._hidden(), _differing(before, after)
+        dirty = {path for path in differing(committed, before) if not (path + b"/").startswith(nested)}
+        private, edited = dirty & self._hidden(), differing(before, after)
         for path in sorted(edited):
             if (path + b"/").startswith(nested) or path in private:
                 why = "git is told to overlook" if path in private else "is in a nested repository"
@@ -68,7 +67,7 @@ class BranchWriter:
     def _nested_repositories(self, committed: Entries, paths: Iterable[bytes]) -> tuple[bytes, ...]:
         top = os.fsencode(self._top)
         found = {folder for folder in folders_of(paths) if os.path.lexists(os.path.join(top, folder, b".git"))}
-        return tuple(path + b"/" for path in found | {p for p, e in committed.items() if e.mode == _SUBMODULE})
+        return tuple(path + b"/" for path in found | {p for p, e in committed.items() if e.mode == SUBMODULE})
 
     def _hidden(self) -> set[bytes]:
         """Files outside a sparse checkout, and those marked so that local changes, often secrets, stay local."""
@@ -105,10 +104,6 @@ class BranchWriter:
         )
         how = b"--no-filters" if entry.mode == LINK or keeps_crlf else b"--path=" + path
         return git("hash-object", "-w", "--stdin", how, stdin=content).strip()
-
-
-def _differing(old: Entries, new: Entries) -> set[bytes]:
-    return {path for path in old.keys() | new.keys() if old.get(path) != new.get(path)}
 
 
 def _joined(items: Iterable[bytes]) -> bytes:

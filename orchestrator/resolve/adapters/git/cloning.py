@@ -5,8 +5,8 @@ import signal
 import subprocess
 from pathlib import Path
 
-from resolve.adapters.git.checkpoints import create_repository
 from resolve.adapters.git.command import Git
+from resolve.adapters.git.repository import create_repository
 from resolve.core.errors import UsageError
 from resolve.core.text import readable, without_logins
 

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from resolve.adapters.git.checkpoints import GitCheckpoints, create_repository
+from resolve.adapters.git.checkpoints import GitCheckpoints
 from resolve.adapters.git.command import Git
+from resolve.adapters.git.repository import create_repository
 
 
 class GitRepositories:

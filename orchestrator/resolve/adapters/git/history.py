@@ -6,15 +6,12 @@ from io import BytesIO
 from pathlib import Path
 
 from resolve.adapters.git.command import Git, fields
-from resolve.adapters.git.objects import BaseWriter, Entries, Entry, LooseWriter
+from resolve.adapters.git.objects import LINK, SUBMODULE, BaseWriter, Entries, Entry, LooseWriter
+from resolve.adapters.git.reading import entry_at, open_beneath
 from resolve.adapters.git.source import is_ignored
-from resolve.adapters.git.walk import LINK, open_beneath
-from resolve.adapters.git.worktree import entry_at
 from resolve.core.errors import UsageError
 from resolve.core.sizes import MAX_FILE_BYTES
 from resolve.core.text import readable
-
-_SUBMODULE = b"160000"
 
 
 def commit_named(folder: Path, ref: str) -> str:
@@ -78,7 +75,7 @@ def _files(folder: Path, commit: str, prefix: bytes) -> Iterator[tuple[Git, byte
         about, _, path = line.partition(b"\t")
         mode, _, blob = about.split()
         inner = folder / os.fsdecode(path)
-        if mode == _SUBMODULE and (inner / ".git").exists():
+        if mode == SUBMODULE and (inner / ".git").exists():
             yield from _files(inner, commit_named(inner, blob.decode()), prefix + path + b"/")
-        elif mode != _SUBMODULE and (path not in hidden or os.path.lexists(inner)):
+        elif mode != SUBMODULE and (path not in hidden or os.path.lexists(inner)):
             yield git, prefix, path, Entry(mode, blob)

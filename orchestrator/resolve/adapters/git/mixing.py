@@ -6,13 +6,9 @@ from io import BytesIO
 from pathlib import Path
 
 from resolve.adapters.git.command import Git
-from resolve.adapters.git.objects import Entries, Entry, LooseWriter, folders_of
-from resolve.adapters.git.walk import LINK, PLAIN
+from resolve.adapters.git.objects import LINK, PLAIN, Entries, Entry, LooseWriter
+from resolve.adapters.git.trees import Changes, differing, folders_of
 from resolve.core.text import readable, unescaped
-
-
-def differing(old: Entries, new: Entries) -> list[bytes]:
-    return sorted({path for path, _ in old.items() ^ new.items()})
 
 
 def composed(
@@ -30,7 +26,7 @@ def merged(git: Git, base: Entries, ours: Entries, theirs: Entries) -> tuple[Ent
     """Also the paths in conflict. A text file among them holds both sides between markers; any other, one side."""
     laid: dict[bytes, Entry | None] = {}
     conflicts = []
-    for path in differing(base, theirs):
+    for path in sorted(differing(base, theirs)):
         old, mine, other = base.get(path), ours.get(path), theirs.get(path)
         if mine in (old, other):
             laid[path] = other
@@ -59,7 +55,7 @@ def _stored(git: Git, mode: bytes, data: bytes) -> Entry:
     return LooseWriter(git.folder).put(b"", mode, len(data), BytesIO(data))
 
 
-def _laid_over(start: Entries, laid: Mapping[bytes, Entry | None]) -> Entries:
+def _laid_over(start: Entries, laid: Changes) -> Entries:
     """A file displaces the folder of its name, and a folder the file."""
     files = {path: entry for path, entry in laid.items() if entry}
     folders, prefixes = folders_of(files), tuple(path + b"/" for path in files.keys() & folders_of(start))

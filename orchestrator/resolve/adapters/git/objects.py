@@ -1,22 +1,23 @@
-"""Writes git objects, and lists trees."""
+"""Reads and writes git objects."""
 
 import hashlib
 import os
 import re
 import tempfile
 import zlib
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from binascii import unhexlify
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from resolve.adapters.git.command import Git, GitError, fields
+from resolve.adapters.git.command import Git, GitError
 
 _NEEDS_QUOTING = re.compile(rb'[^ -~]|["\\]')
 _BLOB = re.compile(rb"([0-9a-f]+) blob (\d+)")
 _PIECE = 1 << 20
-_TREE = b"40000"
+
+LINK, EXECUTABLE, PLAIN, FOLDER, SUBMODULE = b"120000", b"100755", b"100644", b"40000", b"160000"
 
 
 class Entry(NamedTuple):
@@ -25,15 +26,6 @@ class Entry(NamedTuple):
 
 
 Entries = dict[bytes, Entry]
-
-
-def list_tree(git: Git, tree: str) -> Entries:
-    entries = {}
-    for line in fields(git("ls-tree", "-rz", "--full-tree", tree)):
-        about, _, path = line.partition(b"\t")
-        mode, _, blob = about.split()
-        entries[path] = Entry(mode, blob)
-    return entries
 
 
 def read_blobs(git: Git, names: list[bytes], most_bytes: int) -> list[bytes | None]:
@@ -49,14 +41,6 @@ def read_blobs(git: Git, names: list[bytes], most_bytes: int) -> list[bytes | No
         end = start + int(blob[2]) + 1
         contents[name] = output[start : end - 1]
     return [contents.get(name) for name in names]
-
-
-def folders_of(paths: Iterable[bytes]) -> set[bytes]:
-    folders: set[bytes] = set()
-    for path in paths:
-        while (path := path.rpartition(b"/")[0]) and path not in folders:
-            folders.add(path)
-    return folders
 
 
 def blob_id(size: int, content: BinaryIO, copy_to: BinaryIO | None = None) -> bytes:
@@ -80,6 +64,8 @@ class BaseWriter:
     """The first tree, as one pack and as the branch `main`."""
 
     def __init__(self, git: Git) -> None:
+        # Left to itself, glibc gives zlib's memory back after each file, which is three quarters of the import's time.
+        git = git.using(MALLOC_TRIM_THRESHOLD_=str(8 << 20))
         self._process = git.start("fast-import", "--quiet", "--depth=0", "--done")
         self._stream: BinaryIO = self._process.stdin  # type: ignore[assignment]
         self._send(b"commit refs/heads/main\ncommitter resolve <resolve@localhost> 946684800 +0000\ndata 4\nbase\n")
@@ -106,46 +92,34 @@ class LooseWriter:
     """Later trees, as loose objects: starting git would cost more than all the rest of a snapshot."""
 
     def __init__(self, git_dir: Path) -> None:
-        self._objects = git_dir / "objects"
+        self._objects = str(git_dir / "objects")
 
     def put(self, path: bytes, mode: bytes, size: int, content: BinaryIO) -> Entry:
         return Entry(mode, self._store(b"blob %d\0" % size, _exactly(size, content)))
 
-    def tree(self, entries: Entries, touched: Collection[bytes]) -> str:
-        """The tree of `entries`, which differ only at `touched` from those of a tree that is stored."""
-        fresh = folders_of(touched) | {b""}
-        children: dict[bytes, dict[bytes, Entry]] = defaultdict(dict)
-        for path, entry in entries.items():
-            folder, _, name = path.rpartition(b"/")
-            children[folder][name] = entry
-        for folder in [*sorted(folders_of(entries), reverse=True), b""]:
-            body = b"".join(
-                b"%s %s\0%s" % (mode, name.rstrip(b"/"), bytes.fromhex(blob.decode()))
-                for name, (mode, blob) in sorted(children[folder].items())
-            )
-            header = b"tree %d\0" % len(body)
-            if folder in fresh:
-                tree = self._store(header, [body])
-            else:
-                tree = hashlib.sha1(header + body, usedforsecurity=False).hexdigest().encode()
-            parent, _, name = folder.rpartition(b"/")
-            children[parent][name + b"/"] = Entry(_TREE, tree)  # git sorts a folder as if it ended in a slash
-        return tree.decode()
+    def tree(self, children: Entries) -> Entry:
+        """A folder's name ends in a slash, which is how git sorts it."""
+        body = b"".join(
+            b"%s %s\0%s" % (mode, name.rstrip(b"/"), unhexlify(blob)) for name, (mode, blob) in sorted(children.items())
+        )
+        return Entry(FOLDER, self._store(b"tree %d\0" % len(body), [body]))
 
     def _store(self, header: bytes, pieces: Iterable[bytes]) -> bytes:
         digest, packer = hashlib.sha1(header, usedforsecurity=False), zlib.compressobj(1)
-        with tempfile.NamedTemporaryFile(dir=self._objects, delete=False) as file:
+        descriptor, draft = tempfile.mkstemp(dir=self._objects)
+        with open(descriptor, "wb", buffering=1 << 16) as file:
             file.write(packer.compress(header))
             for piece in pieces:
                 digest.update(piece)
                 file.write(packer.compress(piece))
             file.write(packer.flush())
         name = digest.hexdigest()
-        (self._objects / name[:2]).mkdir(exist_ok=True)
-        if (place := self._objects / name[:2] / name[2:]).exists():
-            os.unlink(file.name)
+        if os.path.exists(place := f"{self._objects}/{name[:2]}/{name[2:]}"):
+            os.unlink(draft)
         else:
-            os.rename(file.name, place)
+            with suppress(FileExistsError):
+                os.mkdir(os.path.dirname(place))
+            os.rename(draft, place)
         return name.encode()
 
 

@@ -5,9 +5,9 @@ import json
 import os
 import re
 from collections.abc import Sequence
-from typing import Any
 
 from resolve.adapters.git.command import Git, GitError
+from resolve.adapters.git.ignore import IgnoreRules
 from resolve.adapters.git.walk import MAX_PATH_BYTES
 from resolve.core.errors import UsageError
 from resolve.core.sizes import MAX_FILE_BYTES, REPOSITORY, in_units
@@ -15,13 +15,16 @@ from resolve.core.sizes import MAX_FILE_BYTES, REPOSITORY, in_units
 _BASE_COMMIT_TIME = "946684800 +0000"
 
 
-def wrapped(git: Git, about: dict[str, Any], tree: str, known: Sequence[str]) -> bytes:
+def wrapped(git: Git, tree: str, known: Sequence[str], rules: IgnoreRules | None = None) -> bytes:
+    """Only a base has `rules`."""
+    about = {"prefix": rules.prefix, "ignore": rules.files} if rules else {}
     wanted = "".join(f"{line}\n" for line in [tree, *(f"^{each}" for each in known)])
     pack = git("pack-objects", "--revs", "--stdout", "--quiet", "--window=0", stdin=wanted.encode())
     return json.dumps(about | {"tree": tree}).encode() + b"\n" + pack
 
 
-def opened(parcel: bytes) -> tuple[dict[str, Any], bytes]:
+def opened(parcel: bytes) -> tuple[str, IgnoreRules, bytes]:
+    """Its tree, its rules and its pack."""
     line, _, pack = parcel.partition(b"\n")
     try:
         about = json.loads(line)
@@ -36,7 +39,7 @@ def opened(parcel: bytes) -> tuple[dict[str, Any], bytes]:
         is_sound = False
     if not is_sound:
         raise _refusal("its first line does not describe one")
-    return about, pack
+    return about["tree"], IgnoreRules(prefix, rules), pack
 
 
 def take_in(git: Git, tree: str, pack: bytes, is_foreign: bool) -> None:

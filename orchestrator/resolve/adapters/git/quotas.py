@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
-from resolve.adapters.git.objects import folders_of
+from resolve.adapters.git.trees import Tree
 from resolve.adapters.git.walk import Listing
 from resolve.core.errors import UsageError
 from resolve.core.sizes import ADDED_BY_A_PATCH, MAX_FILE_BYTES, REPOSITORY, Quota, in_units
@@ -16,8 +16,7 @@ def refuse_oversized(listing: Listing) -> None:
     if huge := sorted(listing.oversized.items(), key=lambda each: -each[1]):
         named = listed([f"{readable(path)} ({in_units(size)})" for path, size in huge])
         raise UsageError(f"A file may have {in_units(MAX_FILE_BYTES)}, and these have more: {named}", _REMEDY)
-    sizes = {path: status.st_size for path, status in listing.files.items()}
-    if _share(REPOSITORY, sizes) > 1:
+    if _share(REPOSITORY, sizes := listing.files) > 1:
         parts = _largest_first(REPOSITORY, sizes, ())[:5]
         named = ", ".join(f"{readable(name)} ({_amount(files)})" for name, files in parts)
         raise UsageError(
@@ -25,20 +24,18 @@ def refuse_oversized(listing: Listing) -> None:
         )
 
 
-def leave_out_excess(listing: Listing, base: Collection[bytes], stored: Collection[bytes]) -> None:
-    """Leave out the largest new folders and files until what is added to `base` fits. What is `stored` stays."""
-    added = {path: status.st_size for path, status in listing.files.items() if path not in base}
+def excess(added: Mapping[bytes, int], stored: Tree) -> dict[bytes, Collection[bytes]]:
+    """The largest new folders and files, each with its files, without which `added` fits. What is `stored` stays."""
     count, size = len(added), sum(added.values())
+    parts: dict[bytes, Collection[bytes]] = {}
     if ADDED_BY_A_PATCH.share(count, size) <= 1:
-        return
-    fresh = {path: added[path] for path in added if path not in stored}
-    for name, files in _largest_first(ADDED_BY_A_PATCH, fresh, folders_of(stored)):
-        listing.left_out[name] = "too large"
-        for path in files:
-            del listing.files[path]
-        count, size = count - len(files), size - sum(files.values())
+        return parts
+    fresh = {path: added[path] for path in added if not stored.get(path)}
+    for name, files in _largest_first(ADDED_BY_A_PATCH, fresh, stored.folders):
+        parts[name], count, size = files, count - len(files), size - sum(files.values())
         if ADDED_BY_A_PATCH.share(count, size) <= 1:
-            return
+            break
+    return parts
 
 
 def _largest_first(

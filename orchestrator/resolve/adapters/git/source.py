@@ -8,7 +8,8 @@ from pathlib import Path
 
 from resolve.adapters.git.command import Git, fields
 from resolve.adapters.git.ignore import CACHE_MARKERS, IgnoreRules, is_cache, is_credential
-from resolve.adapters.git.objects import folders_of
+from resolve.adapters.git.objects import LINK, Entries, read_blobs
+from resolve.adapters.git.trees import folders_of
 from resolve.adapters.git.walk import Listing, walk
 from resolve.core.changes import Reason
 from resolve.core.errors import UsageError
@@ -91,6 +92,19 @@ class Source:
             git = Git.users(folder)
             is_own_top = git.ask("rev-parse", "--is-inside-work-tree", "--show-prefix") == "true\n"
             yield from self._names(folder, git if is_own_top else None, skipped)
+
+
+def rules_within(git: Git, entries: Entries) -> IgnoreRules:
+    """For a tree that has no source: those of its own files."""
+    name = b".gitignore"
+    found = {
+        path.removesuffix(name): entry.blob
+        for path, entry in entries.items()
+        if path.rpartition(b"/")[2] == name and entry.mode != LINK
+    }
+    folders = sorted(found)
+    texts = read_blobs(git, [found[each] for each in folders], 1 << 20)
+    return IgnoreRules("", [(os.fsdecode(a), os.fsdecode(b or b"")) for a, b in zip(folders, texts, strict=True)])
 
 
 def is_ignored(git: Git) -> bool:

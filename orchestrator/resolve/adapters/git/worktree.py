@@ -1,66 +1,90 @@
-"""Snapshots a folder that a model writes to. Host git never looks at it: only `walk` reads it."""
+"""Snapshots a folder that a model writes to. Host git never looks at it: only `walk` and `reading` do."""
 
 import os
-import time
+import stat
 from collections.abc import Iterable
 from pathlib import Path
 
-from resolve.adapters.git.ignore import CACHE_MARKERS, IgnoreRules
-from resolve.adapters.git.objects import BaseWriter, Entries, Entry, LooseWriter, blob_id, folders_of
-from resolve.adapters.git.quotas import leave_out_excess
-from resolve.adapters.git.walk import Listing, open_beneath, walk
-from resolve.core.changes import Reason, Snapshot
-
-_Stamp = tuple[int, int, int, int, int]
+from resolve.adapters.git.base import Base
+from resolve.adapters.git.ignore import CACHE_MARKERS
+from resolve.adapters.git.objects import Entry, LooseWriter
+from resolve.adapters.git.quotas import excess
+from resolve.adapters.git.reading import entry_at, put_files
+from resolve.adapters.git.trees import Tree
+from resolve.adapters.git.walk import Survey, shown
+from resolve.core.changes import LeftOut, Reason, Snapshot
 
 
 class GitWorkTree:
-    """`known` paths are kept whatever the ignore rules say, as git keeps tracked files. `built` ones never are."""
+    """Of a `folder` that holds `start`, and that nothing writes to yet.
 
-    def __init__(
-        self,
-        writer: LooseWriter,
-        folder: Path,
-        checkpoint: str,
-        entries: Entries,
-        known: Iterable[bytes],
-        rules: IgnoreRules,
-        built: Iterable[str],
-    ) -> None:
-        self._writer, self._folder, self._checkpoint, self._rules = writer, folder, checkpoint, rules
-        self._entries, self._built = entries, {path.encode() for path in built}
-        self._base = set(known)
-        self._known = {*self._base, *entries}
-        self._known_folders = folders_of(self._known)
+    Paths of `start` and of the base are kept whatever the ignore rules say, as git keeps tracked files. `built` ones
+    never are.
+    """
+
+    def __init__(self, writer: LooseWriter, folder: Path, start: Tree, base: Base, built: Iterable[str]) -> None:
+        self._writer, self._folder, self._start, self._tree = writer, folder, start, start
+        self._base, self._rules, self._built = base.tree, base.rules, {path.encode() for path in built}
         self._reasons: dict[tuple[bytes, bool], Reason | None] = {}
-        self._stamps: dict[bytes, _Stamp] = {}
-        self._remember(*self._look())
+        self._survey = Survey(folder, self._wanted)
+        self._files = self._survey.listing.files
+        self._added: dict[bytes, int] = {}  # the size of each file that the base lacks
+        self._doubtful: set[bytes] = set()  # where the folder may differ from `_tree`
+        self._shown: tuple[dict[bytes, Reason], tuple[LeftOut, ...]] = {}, ()
+        self._look()
+        # What git was asked for may not be what the disk made of it, as where names that differ in case are one.
+        self._doubtful = self._files.keys() ^ {path for path, _ in start.files()}
 
-    def snapshot(self) -> Snapshot:
-        listing, looked_at = self._look()
-        leave_out_excess(listing, self._base, self._entries)
-        suspects = [
-            path
-            for path, status in listing.files.items()
-            if path not in self._entries or self._stamps.get(path) != _stamp(status)
-        ]
-        changed = [path for path in suspects if self._differs(path)]
-        gone = self._entries.keys() - listing.files.keys()
-        unseen = tuple(path for path, why in listing.left_out.items() if why == "unreadable" and path.endswith(b"/"))
-        gone = {path for path in gone if path not in listing.left_out and not path.startswith(unseen)}
-        if changed or gone:
-            entries = {path: entry for path, entry in self._entries.items() if path not in gone}
-            entries |= put_files(self._writer, self._folder, changed, listing)
-            self._checkpoint, self._entries = self._writer.tree(entries, [*changed, *gone]), entries
-        self._remember(listing, looked_at, suspects)
-        return Snapshot(self._checkpoint, listing.reasons())
+    def snapshot(self, written: str | None = None) -> Snapshot:
+        if not (written and self._is_all_that_changed(written.encode())):
+            self._look()
+        left_out, waiting = dict(self._survey.listing.left_out), set[bytes]()
+        for name, files in excess(self._added, self._tree).items():
+            left_out[name] = "too large"
+            waiting.update(files)
+        changed = {path for path in self._doubtful - waiting if self._differs(path)}
+        changes: dict[bytes, Entry | None] = dict.fromkeys(self._gone(changed))
+        changes |= put_files(self._writer, self._folder, changed & self._files.keys(), left_out)
+        self._tree = self._tree.changed(self._writer, changes)
+        self._doubtful = waiting | (changed - changes.keys())
+        if left_out != self._shown[0]:  # there may be a cache in every folder
+            self._shown = left_out, shown(left_out)
+        return Snapshot(self._tree.id, self._shown[1])
 
-    def _look(self) -> tuple[Listing, int]:
-        now = time.time_ns()
-        return walk(self._folder, self._wanted), now
+    def _look(self, along: bytes | None = None) -> None:
+        self._doubtful |= (moved := self._survey.look(along))
+        for path in moved:
+            if path in self._files and not self._base.get(path):
+                self._added[path] = self._files[path]
+            else:
+                self._added.pop(path, None)
+
+    def _is_all_that_changed(self, path: bytes) -> bool:
+        """As far as its own folders show. Writing to a link, or to a file with two names, changes another path."""
+        self._look(along=path)
+        if path not in self._files or any(map(self._differs, self._doubtful - {path})):
+            return False
+        try:
+            status = os.lstat(os.path.join(os.fsencode(self._folder), path))
+        except OSError:
+            return False
+        return stat.S_ISREG(status.st_mode) and status.st_nlink == 1
+
+    def _differs(self, path: bytes) -> bool:
+        entry, is_there = self._tree.get(path), path in self._files
+        return entry != entry_at(self._folder, path) if entry and is_there else bool(entry) or is_there
+
+    def _gone(self, paths: set[bytes]) -> list[bytes]:
+        """A file that cannot be taken, or whose folder cannot be read, is not counted as deleted."""
+        if not (missing := [path for path in paths if path not in self._files]):
+            return []
+        left_out = self._survey.listing.left_out
+        unseen = tuple(path for path, why in left_out.items() if why == "unreadable" and path.endswith(b"/"))
+        return [path for path in missing if path not in left_out and not path.startswith(unseen)]
 
     def _wanted(self, path: bytes, is_folder: bool) -> bool | Reason:
-        if path in (self._known_folders if is_folder else self._known):
+        start, base = self._start, self._base
+        if (path in start.folders or path in base.folders) if is_folder else (start.get(path) or base.get(path)):
             return True
         if path in self._built:
             return False
@@ -77,44 +101,3 @@ class GitWorkTree:
 
     def _is_marked_as_cache(self, folder: bytes) -> bool:
         return any(os.path.lexists(os.path.join(os.fsencode(self._folder), folder, each)) for each in CACHE_MARKERS)
-
-    def _differs(self, path: bytes) -> bool:
-        return path not in self._entries or self._entries[path] != entry_at(self._folder, path)
-
-    def _remember(self, listing: Listing, looked_at: int, paths: Iterable[bytes] | None = None) -> None:
-        """A file written within one tick of the file system's clock may change again unseen, so it is not trusted."""
-        for path in listing.files if paths is None else paths:
-            status = listing.files[path]
-            tick = 20_000_000 if status.st_ctime_ns % 1_000_000_000 else 2_000_000_000
-            if status.st_ctime_ns < looked_at - tick and path not in listing.left_out:
-                self._stamps[path] = _stamp(status)
-            else:
-                self._stamps.pop(path, None)
-
-
-def _stamp(status: os.stat_result) -> _Stamp:
-    return status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino, status.st_mode
-
-
-def entry_at(root: Path, path: bytes) -> Entry | None:
-    """None where there is no file or link that can be read."""
-    try:
-        mode, size, content = open_beneath(root, path)
-    except OSError:
-        return None
-    with content:
-        return Entry(mode, blob_id(size, content))
-
-
-def put_files(writer: BaseWriter | LooseWriter, root: Path, paths: Iterable[bytes], listing: Listing) -> Entries:
-    """Write those files of `root`. One that cannot be read is noted in `listing`."""
-    written = {}
-    for path in paths:
-        try:
-            mode, size, content = open_beneath(root, path)
-        except OSError:
-            listing.left_out[path] = "unreadable"
-            continue
-        with content:
-            written[path] = writer.put(path, mode, size, content)
-    return written

@@ -86,7 +86,7 @@ class _ReadOnly:
             await self.close()
             raise
 
-    async def checkpoint(self) -> Snapshot:
+    async def checkpoint(self, written: str | None = None) -> Snapshot:
         return Snapshot(self.base)
 
     async def close(self) -> None:
