@@ -75,6 +75,9 @@ def test_what_cannot_be_read_is_listed_and_kept(work):
     snapshot = work.tree.snapshot()
     (work.folder / "d").chmod(0o755)
     assert (snapshot.checkpoint, reasons(snapshot)) == (work.base, {"a": "unreadable", "d/": "unreadable"})
+    (work.folder / "a").chmod(0o644)
+    (work.folder / "d/b").unlink()
+    assert (reasons(work.tree.snapshot()), work.paths()) == ({}, [".gitignore", "a", "out/kept"])
 
 
 def test_links_out_of_the_tree_are_not_followed(work, tmp_path):
