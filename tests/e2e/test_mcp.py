@@ -69,6 +69,9 @@ def test_a_server_added_in_the_workbench_serves_the_next_message(user, monkeypat
             await person.sends("/mcp add s", "/mcp does not take that")
             person.app.prompt.text = f"/mcp add s {shlex.join([mock['command'], *mock['args']])}"
             await person.sends("", "connected, 1 tool for solver", "mcp_s_send (medium risk)")
+            await person.sends("/tools", "Of MCP servers on mcp_s_send")
+            await person.sends("/tools off mcp_s_send", "off mcp_s_send")
+            await person.sends("/tools on mcp_s_send")
             await person.sends("Send it", "Approve this command?", "is not marked read-only")
             await person.sends("y", "It is sent.")
             await person.sends("/mcp remove s", "Removed s")

@@ -1,14 +1,17 @@
 """The terminal workbench, with every command and key, on the real service."""
 
 import asyncio
+import itertools
 import shlex
 import subprocess
 import threading
+from dataclasses import replace
 
 import pytest
 from textual import events as terminal
 
 from resolve.core import events
+from resolve.core.errors import BusyError
 from resolve.core.review import Decision
 from resolve.service import control
 from resolve.service.sessions import files
@@ -48,6 +51,7 @@ def test_a_task_is_steered_denied_rolled_back_accepted_and_opened_again(user, mo
         async with workbench(bench, user.repo) as person:
             await person.sends("Mend area()", "Let me", "Esc stop")
             await person.sends("Be brief", "> Be brief")
+            await person.sends("y", "Nothing is waiting")
             await person.sends("/accept", "A run is under way")
             await person.sends("/save midway", "Saved as midway")
             may_go.set()
@@ -69,6 +73,9 @@ def test_a_task_is_steered_denied_rolled_back_accepted_and_opened_again(user, mo
             await person.sends("/cost", "This session: 6 model calls")
             await person.sends("/clear", "The conversation is forgotten", "No task yet", "1 file to accept")
             await person.sends("/rm 0", "has unaccepted changes to 1 file")
+            await person.sends("/cost", "This session")
+            await person.sends("/rm 0")
+            await person.until(lambda: person.screen.count("has unaccepted changes") == 2)
             await person.sends("/rm 0", "Removed")
             await person.sends("/apply midway", "> Mend area()", "project · midway")
             await person.sends("exit")
@@ -142,6 +149,7 @@ def test_settings_reach_the_next_message_and_no_ending_locks_the_input(user, mon
             await person.sends("/model nowhere/x", "nowhere")
             await person.sends("/model openai/spare", "From the next message, the model is openai/spare")
             await person.sends("/tools off grep", "off grep")
+            await person.sends("/tools off learning_write", "off learning_write", "on learning_list")
             await person.sends("Mend it", "Approve this plan?")
             await person.sends("/stop", "Denied", "/continue")
             await person.sends("Mend it after all", "Approve this plan?")
@@ -162,7 +170,7 @@ def test_settings_reach_the_next_message_and_no_ending_locks_the_input(user, mon
         asyncio.run(work(sit_down(user, script, monkeypatch)))
     asked = script.of("solver")[0]
     assert asked.body["model"] == "spare"
-    assert "grep" not in [tool["function"]["name"] for tool in asked.body["tools"]]
+    assert not {"grep", "learning_write"} & {tool["function"]["name"] for tool in asked.body["tools"]}
     assert "Then rest." in asked.text
 
 
@@ -188,6 +196,77 @@ def test_a_decision_from_another_process_lets_the_run_go_on_and_a_conflict_is_na
     with Script([call("submit_plan", steps=[{"goal": "Mend.", "files": ["shapes.py"]}])], [solver]) as script:
         asyncio.run(work(sit_down(user, script, monkeypatch)))
     assert len(script.of("planner")) == 1
+
+
+def test_a_request_is_answered_as_soon_as_its_card_shows(user, monkeypatch):
+    user.commit()
+    arrivals, may_go = itertools.count(), threading.Event()
+    steps = [{"goal": f"Write {name}.", "files": [name], "after": []} for name in ("long.txt", "other.txt")]
+
+    def solver(request):
+        if request.position:
+            return FINISH
+        if next(arrivals):
+            return call("write_file", path="long.txt", content="line\n" * 60)
+        may_go.wait(90)  # so the run cannot yet end as `waiting`
+        return FINISH
+
+    async def work(bench):
+        async with workbench(bench, user.repo, multi_agent=True, checks=[], max_rounds=1) as person:
+            await person.sends("Write them")
+            await person.until(lambda: any(card.kind == "review" for card in person.app.timeline.cards))
+            await person.sends("y", "Approved")
+            may_go.set()
+            await person.sees("1 file to accept", "/diff · /accept")
+            assert not bench.runs.load(bench.runs.find("last")).said
+
+    with Script([call("submit_plan", steps=steps)], [solver]) as script:
+        try:
+            asyncio.run(work(sit_down(user, script, monkeypatch)))
+        finally:
+            may_go.set()
+
+
+def test_only_the_run_that_a_sessions_files_follow_is_rolled_back(user, monkeypatch):
+    user.commit()
+
+    async def work(bench):
+        async with workbench(bench, user.repo) as person:
+            await person.sends("Mend it", "PASS", "/diff · /accept")
+            original, first = person.app.desk.session, bench.runs.find("last")
+            await person.sends("/save copy", "Saved as copy")
+            await person.sends("/load copy", "project · copy")
+            await person.sends("/rollback 0", "has no run of its own")
+            await person.sends("/load 1")
+            await person.misses("project · copy")
+            await asyncio.to_thread(bench.send, original, "From elsewhere", bench.settle(user.repo, {}))
+            await person.sends("/rollback 0", "has moved on", "> From elsewhere")
+            assert bench.runs.standing(first).verdict == "pass"
+
+    with Script(solver=[MEND, FINISH]) as script:
+        asyncio.run(work(sit_down(user, script, monkeypatch)))
+
+
+def test_the_session_is_held_from_a_message_until_its_run_has_an_owner(user, monkeypatch):
+    user.commit()
+    refusals = []
+
+    def wire(run, options):
+        try:
+            bench.clear(run.start.session)
+        except BusyError as error:
+            refusals.append(error)
+        return bench.wire(run, options)
+
+    async def work():
+        async with workbench(replace(bench, wire=wire), user.repo, checks=[]) as person:
+            await person.sends("Why?", "Because.", "Esc quit")
+            await person.sends("/clear", "The conversation is forgotten")
+
+    with Script(solver=[Say("Because.")]) as script:
+        bench = sit_down(user, script, monkeypatch)
+        asyncio.run(work())
+    assert len(refusals) == 1
 
 
 def test_typing_and_the_commands_that_need_no_run(user, monkeypatch):
@@ -256,13 +335,17 @@ def test_a_long_session_opens_at_its_end_and_reads_back_as_it_is_scrolled(user, 
     async def work():
         async with workbench(bench, user.repo) as person:
             cards, timeline = person.app.cards, person.app.timeline
+
+            def loaded():
+                return sum(bool(card.event) for card in timeline.cards)
+
             await person.sees(f"note {3 * PAGE_EVENTS - 1}.", "PASS")
-            loaded = len(timeline.cards)
-            assert loaded < len(notes)
+            await person.sends("/cost", "This session")  # after any page that the opening asked for
+            assert loaded() == PAGE_EVENTS
             cards.scroll_to(y=0, animate=False)
             in_sight = cards.render_line(0).text
-            await person.until(lambda: cards.virtual_size.height >= loaded + PAGE_EVENTS - 1)
-            assert cards.render_line(0).text == in_sight
+            await person.until(lambda: cards.virtual_size.height > 2 * PAGE_EVENTS)
+            assert (cards.render_line(0).text, loaded()) == (in_sight, 2 * PAGE_EVENTS)
 
     asyncio.run(work())
 

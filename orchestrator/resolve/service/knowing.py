@@ -79,6 +79,13 @@ class _Delete(Record):
     id: str
 
 
+LEARNING_TOOLS: dict[str, tuple[str, type[Record]]] = {
+    "learning_write": ("Save a lasting, non-obvious project fact for later tasks.", _Write),
+    "learning_list": ("List saved facts.", _List),
+    "learning_delete": ("Delete a wrong one.", _Delete),
+}
+
+
 class WithLearnings(Extension):
     """The prompt and the file hold none of this run's own, so they stay the same all through it."""
 
@@ -104,12 +111,10 @@ class WithLearnings(Extension):
 
     def tools(self, role: Role) -> Sequence[AnyTool]:
         acts: list[Callable[[str, Any], str]] = [self._write, self._list, self._delete]
-        write, listing, delete = (partial(_use, partial(each, role.name)) for each in acts)
-        return (
-            Tool("learning_write", "Save a lasting, non-obvious project fact for later tasks.", _Write, write),
-            Tool("learning_list", "List saved facts.", _List, listing),
-            Tool("learning_delete", "Delete a wrong one.", _Delete, delete),
-        )
+        return [
+            Tool(name, description, arguments, partial(_use, partial(act, role.name)))
+            for (name, (description, arguments)), act in zip(LEARNING_TOOLS.items(), acts, strict=True)
+        ]
 
     def _write(self, role: str, given: _Write) -> str:
         return f"Saved as {self._learnings.write(self._project, given.kind, given.text, role, self._run_id).id}."

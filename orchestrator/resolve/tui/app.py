@@ -88,8 +88,10 @@ class WorkbenchApp(App[None]):
     def add_earlier(self, events: Sequence[Event]) -> None:
         self._asked.append(partial(self.timeline.add_earlier, events))
 
-    def begin_again(self, typed: Sequence[str]) -> None:
-        self._asked.extend([self.timeline.clear, self.cards.follow, partial(self.prompt.recall_first, typed)])
+    def begin_again(self, typed: Sequence[str], events: Sequence[Event]) -> None:
+        """In one frame: an empty one between would ask for an earlier page."""
+        steps = [self.timeline.clear, self.cards.follow, partial(self.prompt.recall_first, typed)]
+        self._asked.extend([*steps, *(partial(self.timeline.add, event) for event in events)])
 
     def page(self, title: str, cards: Sequence[Card]) -> None:
         self._asked.append(lambda: self.push_screen(Pager(title, cards)))

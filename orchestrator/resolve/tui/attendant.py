@@ -4,7 +4,7 @@ import asyncio
 import threading
 import time
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from resolve.core import events
@@ -21,7 +21,10 @@ from resolve.tui.timeline import Heard
 from resolve.wording.lines import doing_after
 
 _POLL_SECONDS = 0.1
-_MOVES_THE_CARD = (events.Usage, events.PhaseChanged, events.Planned, events.Checkpoint, events.RunFinished)
+_MOVES_THE_CARD = (
+    *(events.Usage, events.PhaseChanged, events.Planned, events.Checkpoint),
+    *(events.ReviewRequest, events.ReviewDecision, events.RunFinished),
+)
 _MOVES_FILES = (events.Checkpoint, events.StageEnded, events.Proposed, events.RolledBack, events.RunFinished)
 
 
@@ -45,10 +48,12 @@ class Attendant:
         self._stopping, self._nudged = threading.Event(), threading.Event()
         self._interrupt: Callable[[], object] | None = None
         self._thread: threading.Thread | None = None
+        self._sending = ExitStack()
         self.is_active = False
 
-    def start(self, changes: Mapping[str, Any] | None) -> None:
-        """With `changes`, even none, a run that has stopped goes on."""
+    def start(self, changes: Mapping[str, Any] | None, sending: ExitStack | None = None) -> None:
+        """With `changes`, even none, a run that has stopped goes on. `sending` is closed once the run has an owner."""
+        self._sending = sending or ExitStack()
         self._stopping.clear()
         self.is_active = True
         self._state.doing, self._state.since = "starting a sandbox", time.monotonic()
@@ -79,13 +84,11 @@ class Attendant:
             for event in self._bench.runs.store.events(self.run_id, self._seen):
                 self._take(event)
             self._state.result = result = self._bench.runs.standing(self.run_id)
-            first = result.reviews[0] if result.status == "waiting" and result.reviews else None
-            self._state.request = first if self.is_active else None
         return result
 
     def _see_through(self, changes: Mapping[str, Any] | None) -> None:
         try:
-            with control.attending(self._bench.runs, self.run_id):
+            with self._sending, control.attending(self._bench.runs, self.run_id):
                 self._attend(changes)
             self.catch_up()
         except Exception as error:
@@ -93,7 +96,7 @@ class Attendant:
         finally:
             self._surface.add(Heard(None, Words()))
             with self._lock:
-                self.is_active, self._state.doing, self._state.request = False, "", None
+                self.is_active, self._state.doing = False, ""
             self._on_files()
 
     def _attend(self, changes: Mapping[str, Any] | None) -> None:
@@ -129,6 +132,7 @@ class Attendant:
 
     def _on_event(self, event: events.Event) -> None:
         with self._lock:
+            self._sending.close()
             if event.seq > self._seen + 1:
                 self.catch_up()
             elif event.seq > self._seen:

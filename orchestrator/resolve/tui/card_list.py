@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import cache
 from typing import ClassVar
 
 from rich.segment import Segment
@@ -16,11 +15,6 @@ from textual.strip import Strip
 
 from resolve.tui.cards import Card
 from resolve.tui.rows import Row, rows_of
-
-
-@cache
-def style_named(name: str) -> Style:
-    return Style.parse(name or "none")
 
 
 class CardList(ScrollView, can_focus=True):
@@ -90,8 +84,8 @@ class CardList(ScrollView, can_focus=True):
         if (index := self._index_at(y)) is None:
             return Strip.blank(width, base)
         card, line = self._cards[index], y - self._tops[index]
-        own = base + style_named("reverse") if card is self.chosen and self.has_focus and not line else base
-        segments = [Segment(text, own + style_named(style)) for text, style in self._rows[card][line]]
+        own = base + Style(reverse=True) if card is self.chosen and self.has_focus and not line else base
+        segments = [Segment(text, own + Style.parse(style)) for text, style in self._rows[card][line]]
         return Strip(segments).adjust_cell_length(width, base)
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:

@@ -7,7 +7,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from resolve.core.options import Options
 from resolve.core.text import counted
 from resolve.service import control
 from resolve.service.sessions.answers import Opened
+from resolve.service.sessions.locks import sending
 from resolve.service.sessions.records import Turn
 from resolve.service.sessions.workbench import Workbench
 from resolve.tui.attendant import Attendant
@@ -33,7 +34,7 @@ _WELCOME = "The work is done in a copy. Your files change only when you /accept.
 
 
 class Desk:
-    """`flags` are laid over the configuration for each message. `doomed` is a session that `/rm` has warned of."""
+    """`flags` are laid over the configuration for each message. `doomed` is a session that `/rm` just warned of."""
 
     def __init__(self, bench: Workbench, repo: Path, flags: Mapping[str, Any], surface: Surface) -> None:
         self.bench, self.repo, self.flags, self.surface = bench, repo, dict(flags), surface
@@ -81,16 +82,15 @@ class Desk:
         """In place of what is shown. Only its newest events are read."""
         self._let_go()
         state, last = self.state, opened.turns[-1] if opened.turns else None
-        self.session, self.attendant = opened.id, None
+        self.session, self.attendant, self.rolled_back_within_run = opened.id, None, False
         state.place = " · ".join(filter(None, [self.repo.name, opened.name]))
         state.result, state.files = last.result if last else None, ()
         self._unread = [(turn, turn.events) for turn in opened.turns]
-        self.surface.begin_again([turn.result.task for turn in opened.turns])
-        self.surface.add(*self._page())
+        self.surface.begin_again([turn.result.task for turn in opened.turns], self._page())
         self.look_at_files()
         if not last:
             self.tell("Say what to change, or ask about the code.", body=[(_WELCOME, "dim")])
-        elif not last.is_foreign and self.bench.runs.store.length(last.run_id):
+        elif last.run_id == self.bench.own_run(opened.id) and self.bench.runs.store.length(last.run_id):
             attendant = self._attend(last.run_id, last.events)
             if last.result.is_under_way or last.result.reviews:
                 attendant.start(None)
@@ -103,9 +103,7 @@ class Desk:
         """To the run that is under way, or else as a new one. If it is refused, the text goes back to the input."""
         try:
             if not self._steer(text):
-                turn = self.bench.send(self.session, text, self.settle())
-                self.rolled_back_within_run = False
-                self._attend(turn.run_id, 0).start({})
+                self._begin_run(text)
         except ResolveError:
             self.surface.draft(text)
             raise
@@ -126,8 +124,14 @@ class Desk:
             self.attendant.join()
 
     def last_run(self) -> Attendant:
+        """Only while the session's files follow it: no other is the person's to stop, resume or roll back from here."""
+        if not self.attendant and self.state.result:
+            raise UsageError("This session has no run of its own", "Send a message, or /rollback to before one.")
         if not self.attendant:
             raise UsageError("This session has no run yet", "Send a message.")
+        if self.attendant.run_id != self.bench.own_run(self.session):
+            self.show(self.bench.show(self.session))
+            raise ConflictError("The session has moved on in another process", "Look again.")
         return self.attendant
 
     def look_at_files(self) -> None:
@@ -148,6 +152,13 @@ class Desk:
         left += ["a decision is waiting"] if result.reviews else ["its run is stopped"] * result.resumable
         return f"The session is saved{' (' + '; '.join(left) + ')' if left else ''}. `resolve` here opens it again."
 
+    def _begin_run(self, text: str) -> None:
+        with ExitStack() as held:
+            run_id = held.enter_context(sending(self.bench.runs))
+            self.bench.send(self.session, text, self.settle(), run_id=run_id)
+            self.rolled_back_within_run = False
+            self._attend(run_id, 0).start({}, held.pop_all())
+
     def _steer(self, text: str) -> bool:
         if not (self.attendant and self.attendant.is_active):
             self.require_idle()
@@ -157,7 +168,7 @@ class Desk:
         except ConflictError:
             self.attendant.join()
             return False
-        if self.state.request:
+        if self.state.pending:
             self.tell("The model will hear that once you have approved or denied.", "dim")
         return True
 

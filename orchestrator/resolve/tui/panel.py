@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from rich.segment import Segment
+from rich.style import Style
 from textual import events
 from textual.geometry import Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from resolve.tui.card_list import style_named
 from resolve.tui.rows import Row
 
 
@@ -49,5 +49,5 @@ class Panel(Widget):
 
     def render_line(self, y: int) -> Strip:
         base, row = self.rich_style, self._rows[y] if y < len(self._rows) else ()
-        segments = [Segment(text, base + style_named(style)) for text, style in row]
+        segments = [Segment(text, base + Style.parse(style)) for text, style in row]
         return Strip(segments).adjust_cell_length(self.size.width, base)

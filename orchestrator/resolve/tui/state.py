@@ -23,10 +23,21 @@ class State:
     view: View = "timeline"
     result: Result | None = None
     files: tuple[FileChange, ...] = ()
-    request: Request | None = None
     doing: str = ""
     busy: str = ""
     since: float = 0
+
+    @property
+    def pending(self) -> Request | None:
+        """What the run asks of the person. It can be answered at once, though other steps may still be at work."""
+        result = self.result
+        return result.reviews[0] if self.doing and result and result.reviews else None
+
+    @property
+    def request(self) -> Request | None:
+        """The same, once the run can do nothing else."""
+        result = self.result
+        return self.pending if result and result.status == "waiting" else None
 
     @property
     def unplanned(self) -> set[str]:

@@ -15,8 +15,8 @@ class Surface(Protocol):
 
     def add_earlier(self, events: Sequence[Event]) -> None: ...
 
-    def begin_again(self, typed: Sequence[str]) -> None:
-        """With an empty timeline. What was `typed` joins the input's history."""
+    def begin_again(self, typed: Sequence[str], events: Sequence[Event]) -> None:
+        """With a timeline of these events alone. What was `typed` joins the input's history."""
 
     def page(self, title: str, cards: Sequence[Card]) -> None: ...
 

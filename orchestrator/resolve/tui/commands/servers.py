@@ -3,8 +3,10 @@
 import asyncio
 import shlex
 import threading
+from collections.abc import Callable
 
 from resolve.core.errors import UsageError
+from resolve.core.mcp_server import ServerStatus
 from resolve.tui.cards import failure
 from resolve.tui.desk import Desk
 from resolve.wording.servers import server_lines
@@ -20,27 +22,33 @@ def mcp(desk: Desk, argument: str) -> None:
         raise UsageError(f"/mcp cannot read that: {error}", _USAGE) from error
     match words:
         case [] | ["list" | "reload"]:
-            _survey(desk, None)
+            _show(desk, None)
         case ["add", name, "--", first, *rest] | ["add", name, first, *rest] if not first.startswith("-"):
             path = desk.bench.mcp().add_server(name, [first, *rest], {})
             desk.tell(f"Added {name} to {path}. It runs outside the sandbox.")
-            _survey(desk, name)
+            _show(desk, name)
         case ["remove", name]:
             desk.tell(f"Removed {name} from {desk.bench.mcp().remove_server(name)}.")
         case _:
             raise UsageError("/mcp does not take that", _USAGE)
 
 
-def _survey(desk: Desk, name: str | None) -> None:
+def survey(desk: Desk, name: str | None, tell: Callable[[list[ServerStatus]], None]) -> None:
     """On a thread of its own: a slow server must not hold up a /stop."""
 
     def look() -> None:
         try:
-            servers = asyncio.run(desk.bench.mcp().survey_servers(desk.repo, name))
+            tell(asyncio.run(desk.bench.mcp().survey_servers(desk.repo, name)))
         except Exception as error:
-            return desk.surface.add(failure(error))
+            desk.surface.add(failure(error))
+
+    threading.Thread(target=look, daemon=True).start()
+
+
+def _show(desk: Desk, name: str | None) -> None:
+    def tell(servers: list[ServerStatus]) -> None:
         rows = [(line, "") for line in server_lines(servers)]
-        return desk.tell("MCP servers" if rows else "There are no MCP servers. /mcp add adds one.", "bold", rows)
+        desk.tell("MCP servers" if rows else "There are no MCP servers. /mcp add adds one.", "bold", rows)
 
     desk.tell("Connecting...", "dim")
-    threading.Thread(target=look, daemon=True).start()
+    survey(desk, name, tell)

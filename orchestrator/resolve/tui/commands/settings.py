@@ -1,16 +1,20 @@
 """Commands about how the next message is carried out, and how things are shown."""
 
+from collections.abc import Sequence
 from typing import get_args
 
 from resolve.core.errors import UsageError
 from resolve.core.text import counted
+from resolve.service.knowing import LEARNING_TOOLS
 from resolve.tools.catalogue import TOOLS
 from resolve.tui.cards import Card
+from resolve.tui.commands.servers import survey
 from resolve.tui.desk import Desk
 from resolve.tui.state import View
 
 VIEWS: tuple[View, ...] = get_args(View)
-USABLE = tuple(name for name, tool in TOOLS.items() if tool.use)
+_BUILT_IN = tuple(name for name, tool in TOOLS.items() if tool.use)
+USABLE = (*_BUILT_IN, *LEARNING_TOOLS)
 _EXAMPLES = {
     "read_file": ("Explain @src/app.py", 'path="src/app.py"'),
     "list_dir": ("What is in docs?", 'path="docs"'),
@@ -43,11 +47,17 @@ def tools(desk: Desk, argument: str) -> None:
     off = set(desk.settle().tools_off)
     if argument:
         switch, _, name = " ".join(argument.split()).partition(" ")
-        if switch not in ("on", "off") or name not in USABLE:
-            raise UsageError("/tools takes on or off, then a tool", f"They are {', '.join(USABLE)}.")
+        if switch not in ("on", "off") or not (name in USABLE or name.startswith("mcp_")):
+            raise UsageError("/tools takes on or off, then a tool", "/tools alone lists them.")
         off = set(desk.settle(tools_off=sorted(off | {name} if switch == "off" else off - {name})).tools_off)
-    rows = [(f"off  {name}", "yellow") if name in off else (f"on   {name}", "") for name in USABLE]
-    desk.tell("Tools of the next message", "bold", rows)
+
+    def tell(title: str, names: Sequence[str]) -> None:
+        if rows := [(f"off  {name}", "yellow") if name in off else (f"on   {name}", "") for name in names]:
+            desk.tell(title, "bold", rows)
+
+    tell("Tools of the next message", [*USABLE, *sorted(off.difference(USABLE))])
+    if not argument:
+        survey(desk, None, lambda found: tell("Of MCP servers", [tool.name for each in found for tool in each.tools]))
 
 
 def sandbox(desk: Desk, word: str) -> None:
@@ -72,7 +82,7 @@ def view(desk: Desk, name: str) -> None:
 
 def examples(desk: Desk, _: str) -> None:
     cards = []
-    for name in USABLE:
+    for name in _BUILT_IN:
         body = [(TOOLS[name].description, "dim")]
         if example := _EXAMPLES.get(name):
             body += [(f"You say:   {example[0]}", ""), (f"It calls:  {name}({example[1]})", "cyan")]

@@ -87,11 +87,14 @@ _DENIAL = re.compile(r"no?(?:[\s,.:]+(.*))?", re.DOTALL | re.IGNORECASE)
 
 def submit(desk: Desk, text: str) -> None:
     """An answer is to the request that was on the screen when it was sent."""
-    desk.do(partial(_obey, desk, text, desk.state.request), busy="working")
+    seen = desk.state.pending
+    desk.do(partial(_obey, desk, _spelt_out(text, bool(seen), bool(desk.state.doing)), seen), busy="working")
 
 
 def _obey(desk: Desk, text: str, seen: object) -> None:
-    if not (found := _COMMAND.fullmatch(_spelt_out(text, is_asked=bool(seen)))):
+    if not text.lower().startswith("/rm "):
+        desk.doomed = ""
+    if not (found := _COMMAND.fullmatch(text)):
         return desk.send(text)
     name, argument = found[1].lower() or "help", (found[2] or "").strip()
     if not (command := COMMANDS.get(name)):
@@ -99,15 +102,16 @@ def _obey(desk: Desk, text: str, seen: object) -> None:
         raise UsageError(f"There is no command /{name[:40]}", f"Did you mean /{near[0]}?" if near else "See /help.")
     if argument and " " not in command.usage:
         raise UsageError(f"/{name} takes no argument")
-    if name in ("approve", "deny", "plan") and desk.state.request != seen:
+    if name in ("approve", "deny", "plan") and desk.state.pending != seen:
         raise UsageError("What waits has changed since you typed that", "Look again.")
     return command.run(desk, argument)
 
 
-def _spelt_out(text: str, is_asked: bool) -> str:
+def _spelt_out(text: str, is_asked: bool, is_running: bool) -> str:
+    """A yes that comes too early or too late for a request must not steer the run."""
     if text.lower() in ("q", "exit", "quit"):
         return "/quit"
-    if is_asked and text.lower() in ("y", "yes", "ack"):
+    if is_running and text.lower() in ("y", "yes", "ack"):
         return "/approve ack" if text.lower() == "ack" else "/approve"
     return f"/deny {denial[1] or ''}" if is_asked and (denial := _DENIAL.fullmatch(text)) else text
 

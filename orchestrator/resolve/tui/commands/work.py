@@ -117,7 +117,6 @@ def roll_back(desk: Desk, point: str) -> None:
         desk.require_idle()
         turn = opened.turns[int(found[1]) - 1]
         desk.show(desk.bench.roll_back(desk.session, turn.run_id))
-        desk.rolled_back_within_run = False
         return desk.tell(f"Back to before: {one_line(turn.result.task, 60)}", "green", [(_UNDOING, "dim")])
     attendant = desk.last_run()
     numbers = [str(each.number) for each in rollback.checkpoints(runs.load(attendant.run_id))]
@@ -160,9 +159,9 @@ def _list_points(desk: Desk) -> None:
 
 
 def _request(desk: Desk) -> Request:
-    if not desk.state.request:
+    if not (request := desk.state.pending):
         raise ConflictError("Nothing is waiting for you")
-    return desk.state.request
+    return request
 
 
 def _decide(desk: Desk, decision: Decision) -> None:
