@@ -20,10 +20,15 @@ def test_a_citation_an_edit_and_a_drifted_edit(user, page):
         keys.press("c")
         page.get_by_text("Ask about these files").wait_for()
         page.get_by_label("Allow edits").check()
-        page.get_by_label("Question").fill("Mend @shp")
-        page.get_by_role("option", name="shapes.py", exact=True).wait_for()
+        asked = []
+        page.on("request", lambda request: asked.append(request.url))
+        for text, path in (("@not", "NOTES.md"), ("Mend", None), ("Mend @shp", "shapes.py")):
+            page.get_by_label("Question").fill(text)
+            if path:
+                page.get_by_role("option", name=path, exact=True).wait_for()
         keys.press("Enter")
         keys.press("Enter")
+        assert sum("/v1/chat/files" in each for each in asked) == 1
 
         page.locator(".chat-edit:focus").wait_for()
         assert '<file path="shapes.py">' in script.requests[0].text

@@ -90,8 +90,15 @@ class WorkbenchApp(App[None]):
 
     def begin_again(self, typed: Sequence[str], events: Sequence[Event]) -> None:
         """In one frame: an empty one between would ask for an earlier page."""
-        steps = [self.timeline.clear, self.cards.follow, partial(self.prompt.recall_first, typed)]
-        self._asked.extend([*steps, *(partial(self.timeline.add, event) for event in events)])
+
+        def begin() -> None:
+            self.timeline.clear()
+            self.cards.follow()
+            self.prompt.recall_first(typed)
+            for event in events:
+                self.timeline.add(event)
+
+        self._asked.append(begin)
 
     def page(self, title: str, cards: Sequence[Card]) -> None:
         self._asked.append(lambda: self.push_screen(Pager(title, cards)))

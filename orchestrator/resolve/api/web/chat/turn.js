@@ -1,10 +1,10 @@
 // One question with its steps, its answer and its edits.
-import { post, url } from "../lib/api.js";
+import { get, post, url } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { diff, markdown } from "../lib/rich.js";
-import { badge, button } from "../lib/ui.js";
-import { openFile } from "./viewer.js";
+import { badge, button, dialog, faultLine } from "../lib/ui.js";
+import { viewer } from "../lib/viewer.js";
 
 const TONES = { waiting: "warn", applied: "good" };
 
@@ -24,6 +24,14 @@ export async function turnView({ question, status, steps, answer, error, citatio
     answer && cited(await markdown(answer), citations, subject),
     error && h("p.notice.bad", error),
     !isRunning && (await Promise.all(edits.map((edit) => editCard(edit, decided)))));
+}
+
+/** As it is now, at the lines that were cited. */
+async function openFile(subject, { path, start = 0, end = 0 }) {
+  const file = await viewer({ ...(await get("/v1/chat/file", { ...subject, path })), start, end, mode: "rendered" });
+  dialog(start ? `${path}:${start}${end > start ? `-${end}` : ""}` : path, file);
+  file.querySelector(".viewed").focus();
+  file.reveal();
 }
 
 function cited(answer, citations, subject) {
@@ -48,12 +56,12 @@ function cited(answer, citations, subject) {
 }
 
 async function editCard({ id, path, state, diff: hunks }, decided) {
-  const fault = h("p.notice.bad", { role: "alert", hidden: true });
+  const fault = faultLine();
   const decide = (decision) => async () => {
     try {
       await post(url`/v1/chat/edits/${id}/${decision}`);
     } catch (error) {
-      Object.assign(fault, { hidden: false, textContent: error.message });
+      fault.tell(error);
       return fault.nextElementSibling.scrollIntoView({ block: "nearest" });
     }
     await decided();

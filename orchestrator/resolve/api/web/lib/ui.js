@@ -5,6 +5,12 @@ export const badge = (text, tone = "plain") => h("span.badge", { class: tone }, 
 export const field = (label, control, hint) => h("label.field", h("span", label), control, hint && h("small.muted", hint));
 export const empty = (title, ...rest) => h("div.empty", h("h2", title), rest.map((each) => h("p", each)));
 
+/** Hidden until it is given an error to `tell`. */
+export function faultLine() {
+  const element = h("p.notice.bad", { role: "alert", hidden: true });
+  return Object.assign(element, { tell: (error) => void Object.assign(element, { hidden: false, textContent: error.message }) });
+}
+
 /** `kind` is primary, danger or quiet. While an async action runs, further presses do nothing. */
 export function button(label, action, { kind, ...properties } = {}) {
   const element = h("button", { type: "button", class: kind, ...properties }, label);
@@ -22,7 +28,7 @@ export function button(label, action, { kind, ...properties } = {}) {
 
 /** Gives true once `action` has succeeded, false if it is dismissed. A refusal is shown in it, and it stays open. */
 export function dialog(title, body, { confirm, kind = "primary", action } = {}) {
-  const fault = h("p.notice.bad", { role: "alert", hidden: true });
+  const fault = faultLine();
   const submit = confirm && button(confirm, null, { kind, type: "submit" });
   async function onsubmit() {
     if (submit.ariaBusy) return;
@@ -31,7 +37,7 @@ export function dialog(title, body, { confirm, kind = "primary", action } = {}) 
       await action?.();
       element.close("done");
     } catch (error) {
-      Object.assign(fault, { hidden: false, textContent: error.message });
+      fault.tell(error);
     }
     submit.ariaBusy = null;
   }

@@ -9,10 +9,10 @@ const letters = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
 /**
  * Gives a promise of an element. Once that is in the page, its `reveal()` scrolls to the lines or the heading.
- * Markdown opens rendered, unless lines are asked for. `onopen({path, heading})` follows its links to other files,
+ * Markdown opens rendered, unless lines are asked for with no `mode`. `onopen({path, heading})` follows its links to other files,
  * and `onmark({start, end})` hears of a click on a line's number. `tools` go in its bar.
  */
-export async function viewer({ path, text, start, end = start, heading, onopen, onmark, tools }, signal) {
+export async function viewer({ path, text, start, end = start, heading, mode, onopen, onmark, tools }, signal) {
   const isMarkdown = /\.(md|markdown)$/i.test(path);
   const body = h("div.viewed", { tabIndex: 0, "aria-label": path });
 
@@ -25,8 +25,8 @@ export async function viewer({ path, text, start, end = start, heading, onopen, 
     const marked = body.querySelector(".marked");
     if (marked) body.scrollTop += marked.getBoundingClientRect().top - body.getBoundingClientRect().top - 60;
   }
-  async function show(mode) {
-    fill(body, await (mode === "rendered" ? markdown(text, signal) : code(text, path, signal)));
+  async function show(form) {
+    fill(body, await (form === "rendered" ? rendered(text, start, end, signal) : code(text, path, signal)));
     if (onopen) for (const link of body.querySelectorAll("[data-href]")) link.href = location.hash || "#";
     mark();
     reveal();
@@ -41,10 +41,26 @@ export async function viewer({ path, text, start, end = start, heading, onopen, 
     onmark({ start, end });
   };
 
-  const mode = isMarkdown && !start ? "rendered" : "source";
-  await show(mode);
-  const modes = isMarkdown && choices({ rendered: "Rendered", source: "Source" }, mode, show, "segments");
+  const first = isMarkdown ? (mode ?? (start ? "source" : "rendered")) : "source";
+  await show(first);
+  const modes = isMarkdown && choices({ rendered: "Rendered", source: "Source" }, first, show, "segments");
   return Object.assign(h("section.viewer", h("header.row", h("code.grow.clip", { title: path }, path), modes, tools), body), { reveal });
+}
+
+/** In three parts, which are cut between blocks: before the marked lines, around them, and after. */
+async function rendered(text, start, end, signal) {
+  if (!start) return markdown(text, signal);
+  const lines = text.split("\n");
+  let isFenced = false;
+  const begins = lines.map((line, index) => {
+    const isBeginning = !isFenced && (!index || line.startsWith("#") || (!lines[index - 1].trim() && /^\S/.test(line)));
+    if (/^ *(```|~~~)/.test(line)) isFenced = !isFenced;
+    return isBeginning;
+  });
+  const [first, after] = [begins.lastIndexOf(true, start - 1), [...begins, true].indexOf(true, Math.min(end, lines.length))];
+  const parts = await Promise.all([[0, first], [first, after], [after]].map((span) => markdown(lines.slice(...span).join("\n"), signal)));
+  parts[1].classList.add("marked");
+  return parts;
 }
 
 function linked(from, href) {

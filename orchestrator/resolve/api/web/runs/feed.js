@@ -1,5 +1,6 @@
 // A run's result and its newest events, kept up to date. It tells of `result`, `events` and `link`.
 import { batches, get, pause, request, url } from "../lib/api.js";
+import { isUnderWay } from "./standing.js";
 
 export class Feed extends EventTarget {
   isLinked = true;
@@ -58,7 +59,7 @@ export class Feed extends EventTarget {
         this.#tell("events");
         this.#refresh();
       }
-      if (["queued", "running"].includes(this.result.status)) this.#refresh(); // a process that died left no event
+      if (isUnderWay(this.result)) this.#refresh(); // a process that died left no event
     } catch {
       if (!signal.aborted) this.#link(false);
     }

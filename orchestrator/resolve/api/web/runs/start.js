@@ -1,6 +1,7 @@
 // The form that starts a run.
-import { get, request } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { request } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { modelField } from "../lib/models.js";
 import { go } from "../lib/router.js";
 import { dialog, field } from "../lib/ui.js";
 
@@ -11,12 +12,10 @@ export function startRun() {
   const task = h("textarea", { rows: 4, required: true, autofocus: true, placeholder: "mean() rounds down; fix it" });
   const repo = h("input", { value: localStorage.repo, placeholder: "The server's first folder" });
   const checks = h("textarea.mono", { rows: 1, placeholder: "pytest -q" });
-  const model = h("input", { placeholder: "PROVIDER/NAME", list: "models" });
+  const model = modelField("Model");
   const ask = h("select", Object.entries(ASKING).map(([value, label]) => h("option", { value }, label)));
   const cost = h("input", { type: "number", min: 0.01, step: "any", placeholder: "No limit" });
   const [team, plan, guard] = [false, false, true].map((checked) => h("input", { type: "checkbox", checked }));
-  const models = h("datalist#models");
-  model.addEventListener("focus", () => offerModels(model, models), { once: true });
   const nonce = crypto.getRandomValues(new Uint32Array(4)).join("-");
   let edits = 0;
 
@@ -28,7 +27,7 @@ export function startRun() {
       ask: ask.value,
       repo: repo.value.trim() || undefined,
       checks: commands.length ? commands : undefined,
-      model: model.value.trim() || undefined,
+      model: model.value || undefined,
       max_cost: Number(cost.value) || undefined,
       multi_agent: team.checked || plan.checked || undefined,
       review_plan: plan.checked || undefined,
@@ -46,15 +45,9 @@ export function startRun() {
     tick("Use a planner and an evaluator", team),
     h("details", h("summary.muted", "More options"),
       h("div.stack.unfolded",
-        h("div.pair", field("Model", model), field("Budget, US dollars", cost)), models,
+        model,
+        field("Budget, US dollars", cost),
         tick("Show me the plan first", plan),
         tick("Guard the repository's own tests", guard))));
   return dialog("New run", body, { confirm: "Start", action });
-}
-
-async function offerModels(input, list) {
-  const { providers, model } = await get("/v1/providers");
-  input.placeholder = model ?? input.placeholder;
-  const offers = await Promise.allSettled(providers.filter((each) => each.is_set_up).map((each) => get(`/v1/providers/${each.name}/models`)));
-  fill(list, offers.flatMap((each) => each.value?.models ?? []).map((value) => h("option", { value })));
 }

@@ -2,8 +2,9 @@
 import { get, post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
-import { diff, tally } from "../lib/rich.js";
+import { diff } from "../lib/rich.js";
 import { button, dialog, empty, field, toast } from "../lib/ui.js";
+import { sizeOf } from "../runs/standing.js";
 import { bases } from "./words.js";
 
 export function changes(page) {
@@ -20,15 +21,15 @@ export function changes(page) {
     const branch = h("input", { value: page.workspace.name });
     async function action() {
       const name = branch.value.trim();
-      const { files } = await post(`${page.path}/accept`, { branch: name || null });
-      toast(name ? `Committed ${count(files.length, "file")} to ${name}.` : `Changed ${count(files.length, "file")} of yours.`, "good");
+      const { files, doubts } = await post(`${page.path}/accept`, { branch: name || null });
+      const done = name ? `Committed ${count(files.length, "file")} to ${name}.` : `Changed ${count(files.length, "file")} of yours.`;
+      doubts.length ? toast(`${done} Not all of this work is proven.`) : toast(done, "good");
     }
     return dialog("Accept the work", [field("New branch", branch, "With none, the work is put on the files in your folder."), unproven(page.workspace.changes)], { confirm: "Accept", action });
   }
   async function refresh() {
     const [{ changes: own }, text] = [page.workspace, await get(`${page.path}/patch`, {}, page.signal)];
-    const sum = (key) => own.files.reduce((total, file) => total + file[key], 0);
-    const size = h("span.grow", own.files.length > 0 && [count(own.files.length, "file"), " ", tally(sum("added"), sum("removed"))]);
+    const size = h("span.grow", own.files.length > 0 && sizeOf(own.files));
     fill(bar, h("div.row", size, button("Update from the base", update), own.files.length > 0 && button("Accept…", accept, { kind: "primary" })), unproven(own));
     if (text !== patch) fill(body, text ? await diff(text, page.signal).catch((error) => empty("The diff cannot be shown", error.message)) : empty("No changes", `The files are those of ${bases(page.workspace)}.`));
     patch = text;

@@ -4,8 +4,9 @@ import { fill, h } from "../lib/dom.js";
 import { ago, count, money } from "../lib/format.js";
 import { markdown } from "../lib/rich.js";
 import { button, empty, toast } from "../lib/ui.js";
+import { isUnderWay } from "../runs/standing.js";
 import { composer } from "./composer.js";
-import { isByHand, isUnderWay, standing } from "./words.js";
+import { isByHand, standing } from "./words.js";
 
 export function conversation(page) {
   const [turns, bar, drawn] = [h("div.turns"), h("div.row.end"), new Map()];

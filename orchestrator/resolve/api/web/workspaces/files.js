@@ -1,10 +1,10 @@
 // What is in the workspace's files now?
 import { get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
+import { matching } from "../lib/mentions.js";
 import { remember } from "../lib/router.js";
 import { button, empty } from "../lib/ui.js";
 import { viewer } from "../lib/viewer.js";
-import { matching } from "./composer.js";
 
 const MOST_FOUND = 200;
 

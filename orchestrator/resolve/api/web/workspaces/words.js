@@ -1,8 +1,7 @@
 import { h } from "../lib/dom.js";
 import { badge } from "../lib/ui.js";
-import { statusBadge } from "../runs/standing.js";
+import { isUnderWay, statusBadge } from "../runs/standing.js";
 
-export const isUnderWay = (run) => ["queued", "running"].includes(run?.status);
 export const isByHand = (run) => run.task.startsWith("(No message:") && !run.usage.model_calls;
 export const bases = ({ repositories }) => repositories.map((each) => `${each.name} on ${each.base}`).join(", ");
 export const standing = (run) => (isByHand(run) && isUnderWay(run) ? badge("terminal open", "busy") : statusBadge(run));
