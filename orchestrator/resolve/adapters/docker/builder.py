@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -59,20 +60,24 @@ class Builder:
         if (tree / dockerfile.context / ".dockerignore").is_symlink() or (tree / dockerfile.path).is_symlink():
             raise SandboxError(f"Cannot build {dockerfile.path}: it, or .dockerignore, is a link", "Make it a file.")
         self.progress(f"Building {dockerfile.path}")
-        with engine_errors(f"build {dockerfile.path}"):
-            events = self.api.build(
-                path=str(tree / dockerfile.context),
-                dockerfile=str(tree / dockerfile.path),
-                tag=tag,
-                labels=labels,
-                buildargs={**dockerfile.arguments, **settings.proxies},
-                network_mode="host" if settings.needs_host_network else None,
-                rm=True,
-                forcerm=True,
-                decode=True,
-            )
-            if failure := self._follow(events, log):
-                raise SetupError(f"Building {dockerfile.path} failed", [*log.last_lines(), failure])
+        failure = self._build(
+            dockerfile.path,
+            log,
+            path=str(tree / dockerfile.context),
+            dockerfile=str(tree / dockerfile.path),
+            tag=tag,
+            labels=labels,
+            buildargs={**dockerfile.arguments, **settings.proxies},
+            network_mode="host" if settings.needs_host_network else None,
+        )
+        if failure:
+            raise SetupError(f"Building {dockerfile.path} failed", [*log.last_lines(), failure])
+
+    def build_offline(self, dockerfile: str, tag: str, labels: dict[str, str]) -> None:
+        """From that text alone, with no context and none of the host's settings."""
+        text = BytesIO(dockerfile.encode())
+        if failure := self._build(tag, BuildLog(), fileobj=text, tag=tag, labels=labels, network_mode="none"):
+            raise SandboxError(f"Cannot build {tag}: {failure}", "Run `resolve doctor`.")
 
     def fetch(self, image: str) -> None:
         if image_size(self.api, image) is None and (failure := self._pull(image)):
@@ -112,20 +117,16 @@ class Builder:
         for network in ["host"] if settings.needs_host_network else [None, "host"]:
             self.progress(f"Building {recipe.tag}" + (" on the host's network" if network else ""))
             log = BuildLog()
-            with engine_errors(f"build {recipe.tag}"):
-                # The engine cancels a build whose client is gone, and `forcerm` then removes its container.
-                events = self.api.build(
-                    fileobj=recipe.context(settings.files()),
-                    custom_context=True,
-                    tag=recipe.tag,
-                    buildargs=arguments,
-                    network_mode=network,
-                    nocache=True,
-                    rm=True,
-                    forcerm=True,
-                    decode=True,
-                )
-                failure = self._follow(events, log)
+            failure = self._build(
+                recipe.tag,
+                log,
+                fileobj=recipe.context(settings.files()),
+                custom_context=True,
+                tag=recipe.tag,
+                buildargs=arguments,
+                network_mode=network,
+                nocache=True,
+            )
             if failure is None:
                 return
             if not log.network_failed:
@@ -136,6 +137,12 @@ class Builder:
             f"`resolve images build {recipe.name}`; `--base-image NAME` starts from another Debian-based image."
         )
         raise SandboxError(f"Cannot build {recipe.tag}: {cause}", remedy)
+
+    def _build(self, name: str, log: BuildLog, **settings: Any) -> str | None:
+        """Returns why it failed, if it did."""
+        with engine_errors(f"build {name}"):
+            # The engine cancels a build whose client is gone, and `forcerm` then removes its container.
+            return self._follow(self.api.build(**settings, rm=True, forcerm=True, decode=True), log)
 
     def _follow(self, events: Iterable[dict[str, Any]], log: BuildLog) -> str | None:
         """Read a pull or a build to its end. Returns the engine's complaint, if it has one."""

@@ -1,11 +1,10 @@
 """The images of SWE-bench's tasks, each of which has its project installed from /testbed."""
 
 from collections.abc import Callable
-from io import BytesIO
 
 import docker
 
-from resolve.adapters.docker.builder import image_size
+from resolve.adapters.docker.builder import Builder, image_size
 from resolve.adapters.docker.engine import engine_errors
 from resolve.adapters.docker.sandboxes import KEPT_LABEL
 from resolve.core.errors import SandboxError
@@ -39,18 +38,7 @@ class DockerTaskImages:
         api = self._connect()
         with engine_errors(f"adapt the image {image}"):
             digest: str = api.inspect_image(image)["Id"]  # type: ignore[no-untyped-call]
-            tag = f"resolve-testbed:{digest.rpartition(':')[2][:12]}"
-            if not self.has(tag):
-                dockerfile = BytesIO(_DOCKERFILE.format(image=digest).encode())
-                steps = api.build(
-                    fileobj=dockerfile,
-                    tag=tag,
-                    labels=self._labels,
-                    network_mode="none",
-                    forcerm=True,
-                    rm=True,
-                    decode=True,
-                )
-                if errors := [step["error"] for step in steps if "error" in step]:
-                    raise SandboxError(f"Cannot adapt the image {image}: {errors[0]}", "Run `resolve doctor`.")
+        tag = f"resolve-testbed:{digest.rpartition(':')[2][:12]}"
+        if not self.has(tag):
+            Builder(api, progress=lambda _: None).build_offline(_DOCKERFILE.format(image=digest), tag, self._labels)
         return tag
