@@ -8,6 +8,7 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
+from resolve.cli import imports
 from resolve.cli.parser import parse
 from resolve.cli.terminal import print_json, say
 from resolve.core.errors import ResolveError, StorageError
@@ -17,6 +18,7 @@ _DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO)
 
 def main() -> NoReturn:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # or it searches every installed package for one
+    imports.trim()
     gc.set_threshold(50_000)  # imports make many objects, and no garbage
     try:
         code = _dispatch(sys.argv[1:])
