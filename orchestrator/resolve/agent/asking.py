@@ -62,7 +62,7 @@ class Asker:
             self._record(smaller)
 
     def _size(self, tools: Sequence[ToolSpec]) -> int:
-        return room.request_bytes(self._view.messages(), tools)
+        return self._view.size() + room.request_bytes(tools=tools)
 
     def _warn(self, text: str) -> None:
         if text not in self._warned:

@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 
-from resolve.agent.view import SHORT
 from resolve.core.conversation import OPENING, Conversation
 from resolve.core.events import Compacted
 from resolve.core.messages import ChatMessage
@@ -18,10 +17,8 @@ _SUMMARISE = (
 
 def routine(conversation: Conversation) -> Compacted | None:
     """Mask all but the last ten results, once the older ones are worth it."""
-    if conversation.unmasked_characters < BATCH_CHARACTERS:
-        return None
-    results = _unmasked_results(conversation)
-    old = [index for index in results[:-WHOLE_RESULTS] if index < _last_step(conversation)]
+    last_step = _last_step(conversation)
+    old = [index for index in conversation.maskable[:-WHOLE_RESULTS] if index < last_step]
     if sum(len(conversation.messages[index].content) for index in old) < BATCH_CHARACTERS:
         return None
     return conversation.compaction.model_copy(update={"masked_before": old[-1] + 1})
@@ -39,7 +36,7 @@ async def forced(
     """
     state, messages, last_step = conversation.compaction, conversation.messages, _last_step(conversation)
     size = _size(sent)
-    old = sum(len(messages[index].content) for index in _unmasked_results(conversation) if index < last_step)
+    old = sum(len(messages[index].content) for index in conversation.maskable if index < last_step)
     if old > size // 5:
         return state.model_copy(update={"masked_before": last_step})
     if still_fits and _size(sent[OPENING + bool(state.summary) : len(sent) - len(messages) + last_step]) <= size // 5:
@@ -51,19 +48,13 @@ async def forced(
         orders = [each.content for each in messages[OPENING:last_step] if each.role == "user"][-1:]
         text = "\n\n".join([f"Your earlier steps, in short:\n{shortened(summary, size // 10)}", *orders])
         return Compacted(masked_before=last_step, dropped_before=last_step, summary=text)
-    if any(index >= last_step for index in _unmasked_results(conversation)):
+    if any(index >= last_step for index in conversation.maskable):
         return state.model_copy(update={"masked_before": len(messages)})
     return None
 
 
 def _size(messages: Sequence[ChatMessage]) -> int:
     return sum(len(each.content) + sum(len(call.arguments) for call in each.calls) for each in messages)
-
-
-def _unmasked_results(conversation: Conversation) -> list[int]:
-    messages = conversation.messages
-    indexes = range(conversation.compaction.masked_before, len(messages))
-    return [index for index in indexes if messages[index].role == "tool" and len(messages[index].content) > SHORT]
 
 
 def _last_step(conversation: Conversation) -> int:

@@ -11,7 +11,7 @@ _MOST_BYTES_PER_TOKEN = 8  # a count below this is of a request that the server 
 _FRAMING_BYTES = 16
 
 
-def request_bytes(messages: Sequence[ChatMessage], tools: Sequence[ToolSpec]) -> int:
+def request_bytes(messages: Sequence[ChatMessage] = (), tools: Sequence[ToolSpec] = ()) -> int:
     texts = [each.content for each in messages] + [call.arguments for each in messages for call in each.calls]
     texts += [f"{tool.name}{tool.description}{tool.parameters}" for tool in tools]
     return sum(len(text if text.isascii() else text.encode(errors="replace")) + _FRAMING_BYTES for text in texts)

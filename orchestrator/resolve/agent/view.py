@@ -3,10 +3,10 @@
 import json
 from dataclasses import replace
 
-from resolve.core.conversation import OPENING, Conversation
+from resolve.agent.room import request_bytes
+from resolve.core.conversation import OPENING, SHORT, Conversation
 from resolve.core.messages import Call, ChatMessage
 
-SHORT = 200
 _MASK = "[This output was removed to save space. If you need it, ask for a smaller part.]"
 
 
@@ -17,13 +17,19 @@ class View:
         self._conversation = conversation
         self._compaction = conversation.compaction
         self._messages: list[ChatMessage] = []
-        self._seen = 0
+        self._seen = self._size = 0
+
+    def size(self) -> int:
+        """In bytes."""
+        self.messages()
+        return self._size
 
     def messages(self) -> list[ChatMessage]:
         conversation = self._conversation
         assert not conversation.unanswered, "every call is paired with its result"
         if self._compaction is not conversation.compaction:
-            self._compaction, self._messages, self._seen = conversation.compaction, [], 0
+            self._compaction, self._messages, self._seen, self._size = conversation.compaction, [], 0, 0
+        counted = len(self._messages)
         for index in range(self._seen, len(conversation.messages)):
             if index == OPENING and self._compaction.summary:
                 self._messages.append(ChatMessage("user", self._compaction.summary))
@@ -32,7 +38,7 @@ class View:
                 if index < conversation.compacted_at and message.carried and message.carried.bound:
                     message = replace(message, carried=None)
                 self._messages.append(_masked(message) if index < self._compaction.masked_before else message)
-        self._seen = len(conversation.messages)
+        self._seen, self._size = len(conversation.messages), self._size + request_bytes(self._messages[counted:])
         return self._messages
 
 

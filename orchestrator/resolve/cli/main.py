@@ -19,7 +19,7 @@ _DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO)
 def main() -> NoReturn:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # or it searches every installed package for one
     imports.trim()
-    gc.set_threshold(50_000)  # imports make many objects, and no garbage
+    gc.set_threshold(5_000, 20, 50)  # imports make many objects and no garbage; later, each request leaves a little
     try:
         code = _dispatch(sys.argv[1:])
         sys.stdout.flush()

@@ -8,6 +8,7 @@ from resolve.core.changes import LeftOut
 from resolve.core.messages import Call, ChatMessage
 
 OPENING = 2  # the prompt and the first brief, which a model always sees
+SHORT = 200  # characters of a result that is never worth masking
 _DURATION = re.compile(r"(?<!\d)\d+\.\d+ ?m?s\b")
 
 
@@ -17,7 +18,8 @@ class Conversation:
 
     `stale_steps` counts the latest steps that each did, saw and left exactly what an earlier one of this turn had.
     `cut_replies` counts the latest replies that were cut off before any call was whole.
-    `compacted_at` is how many messages there were at the last compaction.
+    `compacted_at` is how many messages there were at the last compaction, and `maskable` are the indexes of the
+    long results that a model still sees.
     `approved` is the last state that a person accepted, `permitted` a call that they did, and `denied` their refusal
     until the model has been told. `heard` is the `seq` of the last of their messages that it has had.
     """
@@ -38,7 +40,7 @@ class Conversation:
     ended: events.TurnEnded | None = None
     compaction: events.Compacted = field(default_factory=events.Compacted)
     compacted_at: int = 0
-    unmasked_characters: int = 0
+    maskable: list[int] = field(default_factory=list)
     stale_steps: int = 0
     approved: str = ""
     permitted: str | None = None
@@ -64,7 +66,7 @@ class Conversation:
                 self._take_answer(event)
             case events.Compacted():
                 self.compaction, self.compacted_at = event, len(self.messages)
-                self.unmasked_characters = sum(len(each.content) for each in self.messages[event.masked_before :])
+                self.maskable = [index for index in self.maskable if index >= event.masked_before]
             case events.Checkpoint():
                 self.checkpoint = event.checkpoint
             case events.FilesLeftOut():
@@ -82,7 +84,8 @@ class Conversation:
         self.permitted = None
         call = self.unanswered.pop(answer.call_id)
         self.failed_calls += answer.is_error
-        self.unmasked_characters += len(answer.output)
+        if len(answer.output) > SHORT:
+            self.maskable.append(len(self.messages))
         self.messages.append(ChatMessage("tool", answer.output, (), answer.call_id, answer.is_error))
         self._step = hash((self._step, call.name, call.arguments, _DURATION.sub("", answer.output), self.checkpoint))
         if not self.unanswered:

@@ -50,7 +50,7 @@ class AnthropicMessages(WireModel):
         body: Json = {
             "model": self._model,
             "max_tokens": allowance,
-            "messages": self._turns(messages),
+            "messages": self._histories.array(messages),
             "cache_control": _CACHED,
             "stream": True,
         }
@@ -62,7 +62,7 @@ class AnthropicMessages(WireModel):
             body["thinking"] = {"type": "adaptive"}
         return body
 
-    def _turns(self, messages: Sequence[ChatMessage]) -> list[Json]:
+    def _items(self, messages: Sequence[ChatMessage]) -> list[Json]:
         """All results of one reply, and whatever the user adds, make one turn."""
         turns: list[Json] = []
         for message in messages:

@@ -19,7 +19,7 @@ class ChatCompletions(WireModel):
     async def reply(self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], hear: Hear = None) -> Reply:
         body: Json = {
             "model": self._model,
-            "messages": [self._message(message) for message in messages],
+            "messages": self._histories.array(messages),
             "stream": True,
             "stream_options": {"include_usage": True},
         }
@@ -32,6 +32,9 @@ class ChatCompletions(WireModel):
                 remedy = f"This model takes tools through the Responses API: use openai-responses/{self._model}."
                 raise ProviderError(error.cause, remedy) from error
             raise
+
+    def _items(self, messages: Sequence[ChatMessage]) -> list[Json]:
+        return [self._message(message) for message in messages]
 
     def _message(self, message: ChatMessage) -> Json:
         """DeepSeek and Gemini want their fields even on another model's replies, and take a blank and a stand-in."""

@@ -4,6 +4,7 @@ import json
 from collections.abc import AsyncGenerator, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 import httpx
@@ -33,16 +34,23 @@ class Endpoint:
         return str(httpx.URL(self.url).copy_with(userinfo=b"", query=None))
 
 
+async def _once(body: bytes) -> AsyncGenerator[bytes, None]:
+    """httpx leaves each request in a cycle, where plain bytes would lie until the collector comes."""
+    yield body
+
+
 class Connection:
     def __init__(self, endpoint: Endpoint, headers: Mapping[str, str]) -> None:
         self._endpoint = endpoint
         secure = endpoint.url.startswith("https:")  # loading the CA bundle is slow, and no redirect is followed
         self._client = httpx.AsyncClient(base_url=endpoint.url, headers=headers, timeout=_TIMEOUT, verify=secure)
+        self._url = cache(lambda path: self._client.build_request("POST", path).url)  # parsing one takes 0.3 ms
 
-    async def stream(self, path: str, body: Json) -> AsyncGenerator[Json, None]:
+    async def stream(self, path: str, body: bytes) -> AsyncGenerator[Json, None]:
         """The JSON events of the answer; or the answer itself, from a server that will not stream."""
+        headers = {"Content-Type": "application/json", "Content-Length": str(len(body))}
         with self._errors():
-            async with self._client.stream("POST", path, json=body) as response:
+            async with self._client.stream("POST", self._url(path), content=_once(body), headers=headers) as response:
                 if response.is_success and "event-stream" in response.headers.get("content-type", ""):
                     decoder = EventDecoder()
                     async for piece in response.aiter_bytes():

@@ -16,7 +16,7 @@ class Responses(WireModel):
     async def reply(self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], hear: Hear = None) -> Reply:
         body: Json = {
             "model": self._model,
-            "input": [item for message in messages if message.role != "system" for item in self._items(message)],
+            "input": self._histories.array(messages),
             "stream": True,
             "store": False,
         }
@@ -26,7 +26,10 @@ class Responses(WireModel):
             body["tools"] = [_tool(tool) for tool in tools]
         return await self._gather("responses", body, _Draft(), hear)
 
-    def _items(self, message: ChatMessage) -> list[Json]:
+    def _items(self, messages: Sequence[ChatMessage]) -> list[Json]:
+        return [item for message in messages if message.role != "system" for item in self._items_of(message)]
+
+    def _items_of(self, message: ChatMessage) -> list[Json]:
         if message.role == "tool":
             return [{"type": "function_call_output", "call_id": message.call_id, "output": message.content}]
         if message.role == "user":

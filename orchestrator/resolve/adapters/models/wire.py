@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import aclosing
 from typing import Protocol
 
+from resolve.adapters.models.bodies import Histories, encoded
 from resolve.adapters.models.endpoint import RETRIES, Connection, Endpoint, Json
 from resolve.core.messages import Call, Carried, ChatMessage, Hear, Reply, ToolSpec, Words
 from resolve.core.text import well_formed
@@ -39,9 +40,14 @@ class WireModel(ABC):
         self._root = endpoint.url.removesuffix("/v1")
         key = {"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
         self._connection = Connection(endpoint, key | (headers or {}))
+        self._histories = Histories(self._items)
 
     @abstractmethod
     async def reply(self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], hear: Hear = None) -> Reply: ...
+
+    @abstractmethod
+    def _items(self, messages: Sequence[ChatMessage]) -> list[Json]:
+        """The messages as the format has them in a request."""
 
     async def offered(self) -> dict[str, int | None]:
         """The server's models, each with its window if the listing gives one."""
@@ -64,7 +70,7 @@ class WireModel(ABC):
         if hear:
             hear(Words(afresh=True))
         try:
-            async with aclosing(self._connection.stream(path, body)) as events:
+            async with aclosing(self._connection.stream(path, encoded(body))) as events:
                 async for event in events:
                     draft.add(event)
                     if hear and (words := draft.words_in(event)) != Words():
