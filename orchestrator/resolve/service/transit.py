@@ -75,5 +75,5 @@ def _named_by(fact: events.Event) -> list[str]:
         case events.Prepared():
             return [_BASE, *filter(None, [fact.holdout])]
         case events.Checkpoint() | events.StageEnded() | events.Proposed():
-            return [fact.checkpoint]
+            return [fact.checkpoint] if fact.checkpoint else []  # a computed answer has no files
     return []

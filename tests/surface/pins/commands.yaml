@@ -1,0 +1,665 @@
+resolve:
+  --version: switch
+  --tui: switch
+  --resume: text | no value
+  word 1: text | many
+  --check: text | repeats
+  --multi-agent: switch
+  --model: text
+  --apply: switch
+  --branch: text
+  --guard: text | repeats
+  --no-guard: switch
+  --holdout: text
+  --kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question"'
+  --require-proof: switch
+  --allow-test-changes: switch
+  --check-timeout: positive
+  --json: switch
+  --events: switch
+  --patch: text
+  --report: text
+  --junit: text
+  --quiet: switch
+  --verbose: switch
+  --setup: text
+  --image: text
+  --dockerfile: text
+  --install-changes: switch
+  --sandbox: '"docker" | "bwrap"'
+  --exclude: text | repeats
+  --ask: '"never" | "high" | "medium"'
+  --review-plan: switch
+  --auto-continue: count
+  --judge: switch
+  --attempts: positive
+  --max-rounds: positive
+  --max-steps: positive
+  --max-tokens: positive
+  --max-cost: dollars
+  --timeout: duration
+  --fallback-model: text
+  --planner-model: text
+  --solver-model: text
+  --evaluator-model: text
+  --no-multi-agent: switch
+  --repo: text | default "."
+  --task-file: text
+  --workspace: text
+  --server: text
+  (required): at most one of --json --events
+resolve run:
+  word 1: text | many
+  --check: text | repeats
+  --multi-agent: switch
+  --model: text
+  --apply: switch
+  --branch: text
+  --guard: text | repeats
+  --no-guard: switch
+  --holdout: text
+  --kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question"'
+  --require-proof: switch
+  --allow-test-changes: switch
+  --check-timeout: positive
+  --json: switch
+  --events: switch
+  --patch: text
+  --report: text
+  --junit: text
+  --quiet: switch
+  --verbose: switch
+  --setup: text
+  --image: text
+  --dockerfile: text
+  --install-changes: switch
+  --sandbox: '"docker" | "bwrap"'
+  --exclude: text | repeats
+  --ask: '"never" | "high" | "medium"'
+  --review-plan: switch
+  --auto-continue: count
+  --judge: switch
+  --attempts: positive
+  --max-rounds: positive
+  --max-steps: positive
+  --max-tokens: positive
+  --max-cost: dollars
+  --timeout: duration
+  --fallback-model: text
+  --planner-model: text
+  --solver-model: text
+  --evaluator-model: text
+  --no-multi-agent: switch
+  --repo: text | default "."
+  --task-file: text
+  --workspace: text
+  --server: text
+  (required): at most one of --json --events
+resolve demo:
+  --check: text | repeats
+  --multi-agent: switch
+  --model: text
+  --apply: switch
+  --branch: text
+  --guard: text | repeats
+  --no-guard: switch
+  --holdout: text
+  --kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question"'
+  --require-proof: switch
+  --allow-test-changes: switch
+  --check-timeout: positive
+  --json: switch
+  --events: switch
+  --patch: text
+  --report: text
+  --junit: text
+  --quiet: switch
+  --verbose: switch
+  --setup: text
+  --image: text
+  --dockerfile: text
+  --install-changes: switch
+  --sandbox: '"docker" | "bwrap"'
+  --exclude: text | repeats
+  --ask: '"never" | "high" | "medium"'
+  --review-plan: switch
+  --auto-continue: count
+  --judge: switch
+  --attempts: positive
+  --max-rounds: positive
+  --max-steps: positive
+  --max-tokens: positive
+  --max-cost: dollars
+  --timeout: duration
+  --fallback-model: text
+  --planner-model: text
+  --solver-model: text
+  --evaluator-model: text
+  --no-multi-agent: switch
+  (required): at most one of --json --events
+resolve verify:
+  --base: text | default "HEAD"
+  --check: text | repeats
+  --multi-agent: switch
+  --model: text
+  --apply: switch
+  --branch: text
+  --guard: text | repeats
+  --no-guard: switch
+  --holdout: text
+  --kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question"'
+  --require-proof: switch
+  --allow-test-changes: switch
+  --check-timeout: positive
+  --json: switch
+  --events: switch
+  --patch: text
+  --report: text
+  --junit: text
+  --quiet: switch
+  --verbose: switch
+  --setup: text
+  --image: text
+  --dockerfile: text
+  --install-changes: switch
+  --sandbox: '"docker" | "bwrap"'
+  --exclude: text | repeats
+  --ask: '"never" | "high" | "medium"'
+  --review-plan: switch
+  --auto-continue: count
+  --judge: switch
+  --attempts: positive
+  --max-rounds: positive
+  --max-steps: positive
+  --max-tokens: positive
+  --max-cost: dollars
+  --timeout: duration
+  --fallback-model: text
+  --planner-model: text
+  --solver-model: text
+  --evaluator-model: text
+  --no-multi-agent: switch
+  --repo: text | default "."
+  (required): at most one of --json --events
+resolve runs list:
+  --json: switch
+  --limit: positive | default 20
+  --cursor: text
+  --status: '"queued" | "running" | "waiting" | "done" | "cancelled" | "interrupted" | "error" | repeats'
+  --verdict: '"pass" | "answered" | "unverified" | "partial" | "fail" | "blocked"'
+resolve runs show:
+  --json: switch
+  word 1: text | no value | default "last"
+resolve runs cancel:
+  --json: switch
+  word 1: text | no value | default "last"
+resolve runs transcript:
+  --json: switch
+  word 1: text | no value | default "last"
+  word 2: text | no value
+resolve runs diff:
+  --json: switch
+  word 1: text | no value | default "last"
+resolve runs export:
+  --json: switch
+  word 1: text | no value | default "last"
+  --format: '"markdown" | "jsonl" | "atif"'
+  --output: text | default "-"
+resolve runs resume:
+  word 1: text | no value | default "last"
+  --model: text
+  --apply: switch
+  --branch: text
+  --ask: '"never" | "high" | "medium"'
+  --max-steps: positive
+  --max-tokens: positive
+  --max-cost: dollars
+  --timeout: duration
+  --fallback-model: text
+  --planner-model: text
+  --solver-model: text
+  --evaluator-model: text
+  --json: switch
+  --events: switch
+  --patch: text
+  --report: text
+  --junit: text
+  --quiet: switch
+  --verbose: switch
+  (required): at most one of --json --events
+resolve runs approve:
+  --json: switch
+  word 1: text | no value | default "last"
+  --ack: switch
+  --plan: text
+  --review: text | default "next"
+resolve runs deny:
+  --json: switch
+  word 1: text | no value | default "last"
+  word 2: text | no value
+  --review: text | default "next"
+resolve runs say:
+  --json: switch
+  word 1: text
+  word 2: text
+  (required): word 1 | word 2
+resolve runs checkpoints:
+  --json: switch
+  word 1: text | no value | default "last"
+resolve runs rollback:
+  --json: switch
+  word 1: text
+  word 2: text
+  (required): word 1 | word 2
+resolve runs rm:
+  --json: switch
+  word 1: text | many
+  (required): word 1
+resolve apply:
+  word 1: text
+  word 2: text | many
+  --repo: text
+  --json: switch
+  (required): word 1
+resolve undo:
+  word 1: text
+  word 2: text | many
+  --repo: text
+  --json: switch
+  (required): word 1
+resolve sessions list:
+  --json: switch
+  --repo: text | default "."
+  --workspace: text
+  (required): at most one of --repo --workspace
+resolve sessions new:
+  --json: switch
+  --repo: text | default "."
+  --workspace: text
+  word 1: text | no value
+  (required): at most one of --repo --workspace
+resolve sessions send:
+  --check: text | repeats
+  --multi-agent: switch
+  --model: text
+  --apply: switch
+  --branch: text
+  --guard: text | repeats
+  --no-guard: switch
+  --holdout: text
+  --kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question"'
+  --require-proof: switch
+  --allow-test-changes: switch
+  --check-timeout: positive
+  --json: switch
+  --events: switch
+  --patch: text
+  --report: text
+  --junit: text
+  --quiet: switch
+  --verbose: switch
+  --setup: text
+  --image: text
+  --dockerfile: text
+  --install-changes: switch
+  --sandbox: '"docker" | "bwrap"'
+  --exclude: text | repeats
+  --ask: '"never" | "high" | "medium"'
+  --review-plan: switch
+  --auto-continue: count
+  --judge: switch
+  --attempts: positive
+  --max-rounds: positive
+  --max-steps: positive
+  --max-tokens: positive
+  --max-cost: dollars
+  --timeout: duration
+  --fallback-model: text
+  --planner-model: text
+  --solver-model: text
+  --evaluator-model: text
+  --no-multi-agent: switch
+  --repo: text | default "."
+  --workspace: text
+  word 1: text | many
+  --task-file: text
+  --session: text | default "last"
+  (required): at most one of --json --events | at most one of --repo --workspace
+resolve sessions show: &shape-12
+  --json: switch
+  --repo: text | default "."
+  --workspace: text
+  word 1: text | no value | default "last"
+  (required): at most one of --repo --workspace
+resolve sessions open: *shape-12
+resolve sessions diff: *shape-12
+resolve sessions accept: *shape-12
+resolve sessions undo: *shape-12
+resolve sessions clear: *shape-12
+resolve sessions rollback:
+  --json: switch
+  --repo: text | default "."
+  --workspace: text
+  word 1: text
+  word 2: text | no value
+  --session: text | default "last"
+  (required): word 1 | at most one of --repo --workspace
+resolve sessions save:
+  --json: switch
+  --repo: text | default "."
+  --workspace: text
+  word 1: text | no value
+  --session: text | default "last"
+  (required): at most one of --repo --workspace
+resolve sessions export:
+  --json: switch
+  --repo: text | default "."
+  --workspace: text
+  word 1: text | no value | default "last"
+  --output: text | default "-"
+  (required): at most one of --repo --workspace
+resolve sessions rm:
+  --json: switch
+  --repo: text | default "."
+  --workspace: text
+  word 1: text | many
+  (required): word 1 | at most one of --repo --workspace
+resolve chat:
+  word 1: text | many
+  --thread: text
+  --edit: switch
+  --no-edit: switch
+  --repo: text | default "."
+  --workspace: text
+  --model: text
+  --sandbox: '"docker" | "bwrap"'
+  --exclude: text | repeats
+  --json: switch
+  --list: switch
+  --show: text
+  --rename: text | two
+  --delete: text
+  --apply: text
+  --reject: text
+  --undo: text
+  (required): at most one of --repo --workspace | at most one of --list --show --rename --delete --apply --reject --undo
+resolve eval:
+  word 1: text
+  --jobs: positive | default 2
+  --out: text
+  --repos: text
+  --json: switch
+  --compare: switch
+  --multi-agent: switch
+  --no-multi-agent: switch
+  --model: text
+  --image: text
+  --attempts: positive
+  --max-rounds: positive
+  --max-steps: positive
+  --max-tokens: positive
+  --max-cost: dollars
+  --timeout: duration
+  --fallback-model: text
+  --planner-model: text
+  --solver-model: text
+  --evaluator-model: text
+  --check-timeout: positive
+  (required): word 1 | at most one of --compare --multi-agent --no-multi-agent
+resolve serve:
+  --host: text | default "127.0.0.1"
+  --port: int | default 8765
+  --root: text | repeats
+  --git-url: text | repeats
+  --issue-host: text | repeats
+  --allow-host: text | repeats
+  --max-queued: positive | default 200
+  --jobs: count
+  --drain: duration | default 20
+resolve workspaces new:
+  --json: switch
+  word 1: text
+  --repo: text | repeats
+  --base: text
+  --issue: text
+  --option: text | repeats
+  --check: text | repeats
+  --multi-agent: switch
+  --model: text
+  --guard: text | repeats
+  --no-guard: switch
+  --holdout: text
+  --kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question"'
+  --require-proof: switch
+  --allow-test-changes: switch
+  --check-timeout: positive
+  --setup: text
+  --image: text
+  --dockerfile: text
+  --install-changes: switch
+  --sandbox: '"docker" | "bwrap"'
+  --exclude: text | repeats
+  --ask: '"never" | "high" | "medium"'
+  --review-plan: switch
+  --auto-continue: count
+  --judge: switch
+  --attempts: positive
+  --max-rounds: positive
+  --max-steps: positive
+  --max-tokens: positive
+  --max-cost: dollars
+  --timeout: duration
+  --fallback-model: text
+  --planner-model: text
+  --solver-model: text
+  --evaluator-model: text
+  (required): word 1
+resolve workspaces list:
+  --json: switch
+resolve workspaces show:
+  --json: switch
+  word 1: text
+  (required): word 1
+resolve workspaces set:
+  --json: switch
+  word 1: text
+  --option: text | repeats
+  --check: text | repeats
+  --multi-agent: switch
+  --model: text
+  --guard: text | repeats
+  --no-guard: switch
+  --holdout: text
+  --kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question"'
+  --require-proof: switch
+  --allow-test-changes: switch
+  --check-timeout: positive
+  --setup: text
+  --image: text
+  --dockerfile: text
+  --install-changes: switch
+  --sandbox: '"docker" | "bwrap"'
+  --exclude: text | repeats
+  --ask: '"never" | "high" | "medium"'
+  --review-plan: switch
+  --auto-continue: count
+  --judge: switch
+  --attempts: positive
+  --max-rounds: positive
+  --max-steps: positive
+  --max-tokens: positive
+  --max-cost: dollars
+  --timeout: duration
+  --fallback-model: text
+  --planner-model: text
+  --solver-model: text
+  --evaluator-model: text
+  --unset: text | repeats
+  (required): word 1
+resolve workspaces diff:
+  --json: switch
+  word 1: text
+  --only: text
+  (required): word 1
+resolve workspaces update:
+  --json: switch
+  word 1: text
+  --only: text
+  --markers: switch
+  (required): word 1
+resolve workspaces shell:
+  --json: switch
+  word 1: text
+  (required): word 1
+resolve workspaces accept:
+  --json: switch
+  word 1: text
+  --only: text
+  --branch: text
+  (required): word 1
+resolve workspaces rm:
+  --json: switch
+  word 1: text
+  (required): word 1
+resolve schedules add:
+  --json: switch
+  word 1: text
+  word 2: text
+  --cron: text
+  --at: text
+  --tz: text
+  --gate: text
+  --needs-approval: switch
+  --repo: text | default "."
+  --workspace: text
+  --check: text | repeats
+  --multi-agent: switch
+  --model: text
+  --guard: text | repeats
+  --no-guard: switch
+  --holdout: text
+  --kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question"'
+  --require-proof: switch
+  --allow-test-changes: switch
+  --check-timeout: positive
+  --setup: text
+  --image: text
+  --dockerfile: text
+  --install-changes: switch
+  --sandbox: '"docker" | "bwrap"'
+  --exclude: text | repeats
+  --ask: '"never" | "high" | "medium"'
+  --review-plan: switch
+  --auto-continue: count
+  --judge: switch
+  --attempts: positive
+  --max-rounds: positive
+  --max-steps: positive
+  --max-tokens: positive
+  --max-cost: dollars
+  --timeout: duration
+  --fallback-model: text
+  --planner-model: text
+  --solver-model: text
+  --evaluator-model: text
+  (required): word 1 | word 2 | one of --cron --at | at most one of --repo --workspace
+resolve schedules list:
+  --json: switch
+resolve schedules history:
+  --json: switch
+  --limit: positive | default 20
+  word 1: text
+  (required): word 1
+resolve schedules enable:
+  --json: switch
+  word 1: text
+  (required): word 1
+resolve schedules disable:
+  --json: switch
+  word 1: text
+  (required): word 1
+resolve schedules rm:
+  --json: switch
+  word 1: text
+  (required): word 1
+resolve worker:
+  --jobs: positive | default 4
+  --heartbeat: Path
+  --drain: duration | default 20
+resolve init:
+  --repo: text | default "."
+  --json: switch
+resolve doctor:
+  --model: text
+  --image: text
+  --sandbox: '"docker" | "bwrap"'
+  --json: switch
+resolve trust:
+  --repo: text | default "."
+  --revoke: switch
+  --json: switch
+resolve models:
+  word 1: text | no value
+  --json: switch
+resolve mcp list:
+  --json: switch
+  --repo: text | default "."
+resolve mcp add:
+  --json: switch
+  word 1: text
+  word 2: text | many
+  --env: text | repeats
+  --cwd: text
+  --header: text | repeats
+  --role: '"planner" | "solver" | "evaluator" | repeats'
+  (required): word 1 | word 2
+resolve mcp remove:
+  --json: switch
+  word 1: text
+  (required): word 1
+resolve mcp serve:
+  --root: text | repeats
+resolve skills:
+  word 1: '"list" | "show" | no value | default "list"'
+  word 2: text | no value
+  --repo: text | default "."
+  --json: switch
+resolve learnings list:
+  --json: switch
+  --all: switch
+  --repo: text | default "."
+resolve learnings add:
+  --json: switch
+  word 1: text
+  --kind: '"pattern" | "gotcha" | "decision" | "error-fix" | default "pattern"'
+  --repo: text | default "."
+  (required): word 1
+resolve learnings edit:
+  --json: switch
+  word 1: text
+  word 2: text | no value
+  --kind: '"pattern" | "gotcha" | "decision" | "error-fix"'
+  (required): word 1
+resolve learnings rm:
+  --json: switch
+  word 1: text | many
+  (required): word 1
+resolve images list:
+  --json: switch
+resolve images build:
+  --json: switch
+  word 1: text | no value | default "python"
+  --base-image: text
+resolve codegen list:
+  --json: switch
+resolve codegen delete:
+  --json: switch
+  word 1: text | many
+  (required): word 1
+resolve codegen clear:
+  --json: switch
+resolve clean:
+  --dry-run: switch
+  --older-than: duration
+  --all: switch
+  --json: switch

@@ -1,0 +1,109 @@
+Event: as in results.yaml
+ResolveError: a ResolveError | a Exception | exit_code 4
+Result: as in results.yaml
+UsageError: a UsageError | a ResolveError | a Exception | exit_code 2
+run:
+  task: keyword | argument 1
+  repo: keyword | argument 2
+  apply: keyword
+  branch: keyword
+  server: keyword
+  on_event: keyword
+  multi_agent: keyword
+  model: keyword
+  planner_model: keyword
+  solver_model: keyword
+  evaluator_model: keyword
+  fallback_model: keyword
+  checks: keyword
+  check_timeout: keyword
+  guards: keyword
+  detect_guard: keyword
+  suite_timeout: keyword
+  holdout: keyword
+  allow_test_changes: keyword
+  require_proof: keyword
+  attempts: keyword
+  kind: keyword
+  ask: keyword
+  review_plan: keyword
+  rules: keyword
+  core: keyword
+  tools_off: keyword
+  fast_path: keyword
+  detectors: keyword
+  max_rounds: keyword
+  auto_continue: keyword
+  continue_prompt: keyword
+  continue_if_passes: keyword
+  continue_if_fails: keyword
+  judge: keyword
+  judge_model: keyword
+  chat_edit: keyword
+  auto_retries: keyword
+  retry_wait: keyword
+  recover_prompt: keyword
+  max_steps: keyword
+  max_tokens: keyword
+  max_cost: keyword
+  timeout: keyword
+  exclude: keyword
+  sandbox: keyword
+  image: keyword
+  dockerfile: keyword
+  setup: keyword
+  setup_timeout: keyword
+  install_changes: keyword
+  (required): task
+stream:
+  task: keyword | argument 1
+  repo: keyword | argument 2
+  apply: keyword
+  branch: keyword
+  server: keyword
+  multi_agent: keyword
+  model: keyword
+  planner_model: keyword
+  solver_model: keyword
+  evaluator_model: keyword
+  fallback_model: keyword
+  checks: keyword
+  check_timeout: keyword
+  guards: keyword
+  detect_guard: keyword
+  suite_timeout: keyword
+  holdout: keyword
+  allow_test_changes: keyword
+  require_proof: keyword
+  attempts: keyword
+  kind: keyword
+  ask: keyword
+  review_plan: keyword
+  rules: keyword
+  core: keyword
+  tools_off: keyword
+  fast_path: keyword
+  detectors: keyword
+  max_rounds: keyword
+  auto_continue: keyword
+  continue_prompt: keyword
+  continue_if_passes: keyword
+  continue_if_fails: keyword
+  judge: keyword
+  judge_model: keyword
+  chat_edit: keyword
+  auto_retries: keyword
+  retry_wait: keyword
+  recover_prompt: keyword
+  max_steps: keyword
+  max_tokens: keyword
+  max_cost: keyword
+  timeout: keyword
+  exclude: keyword
+  sandbox: keyword
+  image: keyword
+  dockerfile: keyword
+  setup: keyword
+  setup_timeout: keyword
+  install_changes: keyword
+  (required): task

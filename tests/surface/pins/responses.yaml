@@ -1,0 +1,499 @@
+GET /healthz:
+  '200':
+    application/json:
+      '{}': string
+GET /metrics:
+  '200':
+    text/plain: string
+GET /v1/runs:
+  '200':
+    application/json:
+      runs:
+        '[]': Result
+      next: string | null
+POST /v1/runs:
+  '202':
+    application/json: Result
+GET /v1/runs/{}:
+  '200':
+    application/json: Result
+GET /v1/runs/{}/log:
+  '200':
+    application/json:
+      result: Result
+      events:
+        '[]': Event
+GET /v1/runs/{}/transcripts/{}:
+  '200':
+    application/json:
+      messages:
+        '[]': object
+GET /v1/runs/{}/patch:
+  '200':
+    text/x-diff: string
+GET /v1/runs/{}/events:
+  '200':
+    text/event-stream: string
+POST /v1/runs/{}/cancel:
+  '200':
+    application/json: Result
+POST /v1/runs/{}/resume:
+  '202':
+    application/json: Result
+POST /v1/runs/{}/apply: &shape-3
+  '200':
+    application/json:
+      run_id: string
+      repo: string
+      files:
+        '[]': string
+      unchanged:
+        '[]': string
+      applied: boolean
+      warning: string | null
+POST /v1/runs/{}/undo: *shape-3
+POST /v1/runs/{}/messages:
+  '202':
+    application/json: Result
+GET /v1/runs/{}/reviews:
+  '200':
+    application/json:
+      reviews:
+        '[]':
+          type review_request:
+            review: string
+            about: '"edit" | "command" | "plan" | "continuation" | "start"'
+            risk: '"low" | "medium" | "high"'
+            reasons:
+              '[]': string
+            before: string
+            files: &files-2
+              '[]':
+                path: string
+                added: integer
+                removed: integer
+                risk: '"low" | "medium" | "high"'
+                change: '"added" | "modified" | "deleted" | "renamed"'
+                old_path: string | null
+                binary: boolean
+                concerns:
+                  '[]': string
+                importers: integer
+                collateral: boolean
+            command: string | null
+            plan:
+              steps:
+                '[]':
+                  goal: string
+                  files:
+                    '[]': string
+                  after:
+                    '[]': integer
+                    (or): 'null'
+              checks:
+                '[]': string
+              risk: '"low" | "medium" | "high" | null'
+              kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question" | null'
+              (or): 'null'
+            seq: integer
+            run_id: string
+            time: string
+            role: string | null
+            conversation: string | null
+            checkpoint: string | null
+            diff: string
+            call_id: string | null
+POST /v1/runs/{}/reviews/{}:
+  '200':
+    application/json: Result
+GET /v1/runs/{}/checkpoints:
+  '200':
+    application/json:
+      checkpoints:
+        '[]':
+          number: integer
+          checkpoint: string
+          seq: integer
+          time: string
+          label: string
+          files:
+            '[]': string
+          is_current: boolean
+POST /v1/runs/{}/rollback:
+  '200':
+    application/json: Result
+GET /v1/sessions:
+  '200':
+    application/json:
+      sessions: &sessions-2
+        '[]':
+          index: integer
+          id: string
+          name: string | null
+          repo: string
+          title: string
+          messages: integer
+          used: string
+POST /v1/sessions: &shape-15
+  '201': &shape-14
+    application/json:
+      id: string
+      name: string | null
+      repo: string
+      workspace: string
+      turns:
+        '[]': &turns
+          run_id: string
+          result: Result
+          events: integer
+          conflicts:
+            '[]': string
+          is_foreign: boolean
+          is_void: boolean
+      cost: &cost
+        model_calls: integer
+        input_tokens: integer
+        cached_tokens: integer
+        output_tokens: integer
+        cost_usd: number | null
+      can_undo: boolean
+      can_undo_rollback: boolean
+POST /v1/sessions/file: *shape-15
+GET /v1/sessions/{}: &shape-16
+  '200': *shape-14
+DELETE /v1/sessions/{}:
+  '204': {}
+GET /v1/sessions/{}/runs/{}/events:
+  '200':
+    application/json:
+      events:
+        '[]': Event
+GET /v1/sessions/{}/changes: &shape-19
+  '200':
+    application/json: &shape-17
+      files: *files-2
+      doubts:
+        '[]': string
+GET /v1/sessions/{}/patch:
+  '200':
+    text/x-diff: string
+GET /v1/sessions/{}/export:
+  '200':
+    text/markdown: string
+GET /v1/sessions/{}/file:
+  '200':
+    application/zip: string
+POST /v1/sessions/{}/messages: &shape-21
+  '202':
+    application/json: *turns
+POST /v1/sessions/{}/accept: *shape-19
+POST /v1/sessions/{}/undo: *shape-19
+POST /v1/sessions/{}/rollback: *shape-16
+POST /v1/sessions/{}/clear: *shape-16
+POST /v1/sessions/{}/save: *shape-15
+GET /v1/learnings:
+  '200':
+    application/json:
+      learnings:
+        '[]': &learnings
+          id: string
+          project:
+            root: string | null
+            place: string
+            prefix: string
+          kind: '"pattern" | "gotcha" | "decision" | "error-fix"'
+          text: string
+          author: string
+          run_id: string | null
+          verdict: '"pass" | "answered" | "unverified" | "partial" | "fail" | "blocked" | null'
+          time: string
+POST /v1/learnings:
+  '201': &shape-25
+    application/json: *learnings
+PATCH /v1/learnings/{}:
+  '200': *shape-25
+DELETE /v1/learnings/{}:
+  '204': {}
+GET /v1/workspaces:
+  '200':
+    application/json:
+      workspaces:
+        '[]':
+          id: string
+          name: string
+          repositories:
+            '[]':
+              name: string
+              place: string
+              base: string
+              prefix: string
+          commits:
+            '{}': string
+          settings: object
+          issue:
+            title: string
+            text: string
+            url: string | null
+            (or): 'null'
+          sessions: *sessions-2
+          last_run: Result | null
+          cost: *cost
+POST /v1/workspaces:
+  '201': &shape-32
+    application/json:
+      id: string
+      name: string
+      repositories:
+        '[]':
+          name: string
+          place: string
+          base: string
+          prefix: string
+      commits:
+        '{}': string
+      settings: object
+      issue:
+        title: string
+        text: string
+        url: string | null
+        (or): 'null'
+      sessions: *sessions-2
+      last_run: Result | null
+      cost: *cost
+      changes: *shape-17
+GET /v1/workspaces/{}: &shape-34
+  '200': *shape-32
+PATCH /v1/workspaces/{}: *shape-34
+DELETE /v1/workspaces/{}:
+  '204': {}
+GET /v1/workspaces/{}/patch:
+  '200':
+    text/x-diff: string
+POST /v1/workspaces/{}/messages: *shape-21
+POST /v1/workspaces/{}/sessions: *shape-15
+POST /v1/workspaces/{}/update:
+  '200':
+    application/json:
+      moved:
+        '{}': string
+      conflicts:
+        '[]': string
+POST /v1/workspaces/{}/accept: *shape-19
+GET /v1/workspaces/{}/tree:
+  '200':
+    application/json:
+      paths:
+        '[]': string
+      changed:
+        '[]': string
+GET /v1/workspaces/{}/file:
+  '200':
+    application/json:
+      path: string
+      text: string | null
+      why_not: string | null
+GET /v1/workspaces/{}/costs:
+  '200':
+    application/json:
+      curve:
+        '[]':
+          time: string
+          roles:
+            '{}': *cost
+GET /v1/schedules:
+  '200':
+    application/json:
+      schedules:
+        '[]': &schedules
+          name: string
+          enabled: boolean
+          next_run: string | null
+          why_off: string | null
+          cron: string | null
+          at: string | null
+          tz: string
+          message: string
+          repo: string
+          workspace: string | null
+          gate: string | null
+          needs_approval: boolean
+          options: object
+          last:
+            slot: string
+            started: string
+            ended: string | null
+            status: '"success" | "failure" | "skipped" | null'
+            reason: string
+            run_id: string | null
+            verdict: string | null
+            cost_usd: number | null
+            (or): 'null'
+POST /v1/schedules:
+  '201': &shape-41
+    application/json: *schedules
+GET /v1/schedules/{}/history:
+  '200':
+    application/json:
+      history: &history-2
+        '[]':
+          slot: string
+          started: string
+          ended: string | null
+          status: '"success" | "failure" | "skipped" | null'
+          reason: string
+          run_id: string | null
+          verdict: string | null
+          cost_usd: number | null
+      under_way: *history-2
+POST /v1/schedules/{}/enable: &shape-46
+  '200': *shape-41
+POST /v1/schedules/{}/disable: *shape-46
+DELETE /v1/schedules/{}:
+  '204': {}
+GET /v1/chat/threads:
+  '200':
+    application/json:
+      threads:
+        '[]':
+          id: string
+          subject:
+            repo: string
+            workspace: string | null
+          title: string
+          used: string
+          questions: integer
+          usage: *cost
+      subject:
+        repo: string
+        workspace: string | null
+      chat_edit: boolean
+POST /v1/chat/threads:
+  '201': &shape-51
+    application/json:
+      id: string
+      subject:
+        repo: string
+        workspace: string | null
+      title: string
+      exclude:
+        '[]': string
+      used: string
+      turns:
+        '[]':
+          question:
+            text: string
+            files:
+              '[]': string
+            quotes:
+              '[]': string
+          status: '"running" | "done" | "interrupted" | "error"'
+          steps:
+            '[]':
+              tool: string
+              subject: string
+              output: string
+              is_error: boolean
+          answer: string
+          error: string | null
+          citations:
+            '[]':
+              text: string
+              path: string
+              start: integer
+              end: integer
+              fault: string | null
+          edits:
+            '[]': &edits
+              id: string
+              path: string
+              line: integer
+              diff: string
+              state: '"waiting" | "applied" | "rejected" | "undone"'
+              offset: integer
+              old: string
+              new: string
+              before: string
+              after: string
+          usage: *cost
+      usage: *cost
+GET /v1/chat/files:
+  '200':
+    application/json:
+      paths:
+        '[]': string
+GET /v1/chat/file:
+  '200':
+    application/json:
+      path: string
+      text: string
+GET /v1/chat/threads/{}: &shape-53
+  '200': *shape-51
+PATCH /v1/chat/threads/{}: *shape-53
+DELETE /v1/chat/threads/{}:
+  '204': {}
+POST /v1/chat/threads/{}/questions: *shape-53
+POST /v1/chat/edits/{}/{}:
+  '200':
+    application/json: *edits
+GET /v1/providers:
+  '200':
+    application/json:
+      providers:
+        '[]':
+          name: string
+          is_set_up: boolean
+          key_env: string
+          has_key: boolean
+      model: string | null
+GET /v1/providers/{}/models:
+  '200':
+    application/json:
+      provider: string
+      models:
+        '[]': string
+      fetched: string
+      stale: string | null
+POST /v1/render/markdown:
+  '200':
+    application/json:
+      tag: string
+      attributes:
+        '{}': string
+      children:
+        '[]': the same again | string
+POST /v1/render/code:
+  '200':
+    application/json:
+      lines:
+        '[]':
+          '[]':
+            '[]': string
+POST /v1/render/diff:
+  '200':
+    application/json:
+      files:
+        '[]':
+          path: string
+          lines:
+            '[]':
+              kind: '"hunk" | "same" | "added" | "removed"'
+              old: integer | null
+              new: integer | null
+              spans:
+                '[]':
+                  '[]': string
+metrics:
+  resolve_runs: gauge
+  resolve_model_calls: gauge
+  resolve_input_tokens: gauge
+  resolve_output_tokens: gauge
+  resolve_cost_usd: gauge
+  resolve_seconds: gauge
+  resolve_chat_model_calls: gauge
+  resolve_chat_input_tokens: gauge
+  resolve_chat_output_tokens: gauge
+  resolve_chat_cost_usd: gauge
+  resolve_queue_length: gauge
+  resolve_busy_workers: gauge
+a refusal:
+  detail: string
