@@ -6,6 +6,7 @@ for the names that must be given.
 """
 
 import json
+import re
 from collections import Counter
 from functools import partial, reduce
 
@@ -102,7 +103,7 @@ def as_yaml(shape):
     def shared(node, name):
         if not isinstance(node, dict):
             return node
-        fields = {key: shared(each, key if key.isidentifier() else name) for key, each in node.items()}
+        fields = {key: shared(each, _anchor(key) or name) for key, each in node.items()}
         if len(text := json.dumps(node, sort_keys=True)) < 120:
             return fields
         if text not in known:
@@ -112,6 +113,10 @@ def as_yaml(shape):
         return known[text]
 
     return yaml.dump(shared(shape, "shape"), Dumper=_Dumper, sort_keys=False, width=1000)
+
+
+def _anchor(key):
+    return "" if key.isdigit() or key.startswith("application/") else "-".join(re.findall(r"\w+", key))
 
 
 class _Shared(dict):

@@ -325,17 +325,17 @@ resolve sessions send:
   --task-file: text
   --session: text | default "last"
   (required): at most one of --json --events | at most one of --repo --workspace
-resolve sessions show: &shape-12
+resolve sessions show: &resolve-sessions-show
   --json: switch
   --repo: text | default "."
   --workspace: text
   word 1: text | no value | default "last"
   (required): at most one of --repo --workspace
-resolve sessions open: *shape-12
-resolve sessions diff: *shape-12
-resolve sessions accept: *shape-12
-resolve sessions undo: *shape-12
-resolve sessions clear: *shape-12
+resolve sessions open: *resolve-sessions-show
+resolve sessions diff: *resolve-sessions-show
+resolve sessions accept: *resolve-sessions-show
+resolve sessions undo: *resolve-sessions-show
+resolve sessions clear: *resolve-sessions-show
 resolve sessions rollback:
   --json: switch
   --repo: text | default "."

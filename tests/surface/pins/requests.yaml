@@ -11,7 +11,7 @@ GET /v1/runs:
   query q: string | null
 POST /v1/runs:
   header idempotency-key: string | null
-  application/json: &shape-3
+  application/json: &POST-v1-runs
     multi_agent: boolean | default false
     model: string | null
     planner_model: string | null
@@ -421,7 +421,7 @@ POST /v1/schedules:
     gate: string | null
     needs_approval: boolean | default false
     workspace: string | null
-    run: *shape-3
+    run: *POST-v1-runs
     (required): name | run
   (required): application/json
 GET /v1/schedules/{}/history:
@@ -465,11 +465,11 @@ POST /v1/chat/threads/{}/questions:
 POST /v1/chat/edits/{}/{}: {}
 GET /v1/providers: {}
 GET /v1/providers/{}/models: {}
-POST /v1/render/markdown: &shape-27
+POST /v1/render/markdown: &POST-v1-render-markdown
   application/json:
     text: string
     path: string | default ""
     (required): text
   (required): application/json
-POST /v1/render/code: *shape-27
-POST /v1/render/diff: *shape-27
+POST /v1/render/code: *POST-v1-render-markdown
+POST /v1/render/diff: *POST-v1-render-markdown

@@ -40,7 +40,7 @@ POST /v1/runs/{}/cancel:
 POST /v1/runs/{}/resume:
   '202':
     application/json: Result
-POST /v1/runs/{}/apply: &shape-3
+POST /v1/runs/{}/apply: &POST-v1-runs-apply-3
   '200':
     application/json:
       run_id: string
@@ -51,7 +51,7 @@ POST /v1/runs/{}/apply: &shape-3
         '[]': string
       applied: boolean
       warning: string | null
-POST /v1/runs/{}/undo: *shape-3
+POST /v1/runs/{}/undo: *POST-v1-runs-apply-3
 POST /v1/runs/{}/messages:
   '202':
     application/json: Result
@@ -134,8 +134,8 @@ GET /v1/sessions:
           title: string
           messages: integer
           used: string
-POST /v1/sessions: &shape-15
-  '201': &shape-14
+POST /v1/sessions: &POST-v1-sessions-3
+  '201': &POST-v1-sessions-2
     application/json:
       id: string
       name: string | null
@@ -158,9 +158,9 @@ POST /v1/sessions: &shape-15
         cost_usd: number | null
       can_undo: boolean
       can_undo_rollback: boolean
-POST /v1/sessions/file: *shape-15
-GET /v1/sessions/{}: &shape-16
-  '200': *shape-14
+POST /v1/sessions/file: *POST-v1-sessions-3
+GET /v1/sessions/{}: &GET-v1-sessions-4
+  '200': *POST-v1-sessions-2
 DELETE /v1/sessions/{}:
   '204': {}
 GET /v1/sessions/{}/runs/{}/events:
@@ -168,9 +168,9 @@ GET /v1/sessions/{}/runs/{}/events:
     application/json:
       events:
         '[]': Event
-GET /v1/sessions/{}/changes: &shape-19
+GET /v1/sessions/{}/changes: &GET-v1-sessions-changes-3
   '200':
-    application/json: &shape-17
+    application/json: &GET-v1-sessions-changes
       files: *files-2
       doubts:
         '[]': string
@@ -183,14 +183,14 @@ GET /v1/sessions/{}/export:
 GET /v1/sessions/{}/file:
   '200':
     application/zip: string
-POST /v1/sessions/{}/messages: &shape-21
+POST /v1/sessions/{}/messages: &POST-v1-sessions-messages-2
   '202':
     application/json: *turns
-POST /v1/sessions/{}/accept: *shape-19
-POST /v1/sessions/{}/undo: *shape-19
-POST /v1/sessions/{}/rollback: *shape-16
-POST /v1/sessions/{}/clear: *shape-16
-POST /v1/sessions/{}/save: *shape-15
+POST /v1/sessions/{}/accept: *GET-v1-sessions-changes-3
+POST /v1/sessions/{}/undo: *GET-v1-sessions-changes-3
+POST /v1/sessions/{}/rollback: *GET-v1-sessions-4
+POST /v1/sessions/{}/clear: *GET-v1-sessions-4
+POST /v1/sessions/{}/save: *POST-v1-sessions-3
 GET /v1/learnings:
   '200':
     application/json:
@@ -208,10 +208,10 @@ GET /v1/learnings:
           verdict: '"pass" | "answered" | "unverified" | "partial" | "fail" | "blocked" | null'
           time: string
 POST /v1/learnings:
-  '201': &shape-25
+  '201': &POST-v1-learnings
     application/json: *learnings
 PATCH /v1/learnings/{}:
-  '200': *shape-25
+  '200': *POST-v1-learnings
 DELETE /v1/learnings/{}:
   '204': {}
 GET /v1/workspaces:
@@ -239,7 +239,7 @@ GET /v1/workspaces:
           last_run: Result | null
           cost: *cost
 POST /v1/workspaces:
-  '201': &shape-32
+  '201': &POST-v1-workspaces-2
     application/json:
       id: string
       name: string
@@ -260,17 +260,17 @@ POST /v1/workspaces:
       sessions: *sessions-2
       last_run: Result | null
       cost: *cost
-      changes: *shape-17
-GET /v1/workspaces/{}: &shape-34
-  '200': *shape-32
-PATCH /v1/workspaces/{}: *shape-34
+      changes: *GET-v1-sessions-changes
+GET /v1/workspaces/{}: &GET-v1-workspaces-4
+  '200': *POST-v1-workspaces-2
+PATCH /v1/workspaces/{}: *GET-v1-workspaces-4
 DELETE /v1/workspaces/{}:
   '204': {}
 GET /v1/workspaces/{}/patch:
   '200':
     text/x-diff: string
-POST /v1/workspaces/{}/messages: *shape-21
-POST /v1/workspaces/{}/sessions: *shape-15
+POST /v1/workspaces/{}/messages: *POST-v1-sessions-messages-2
+POST /v1/workspaces/{}/sessions: *POST-v1-sessions-3
 POST /v1/workspaces/{}/update:
   '200':
     application/json:
@@ -278,7 +278,7 @@ POST /v1/workspaces/{}/update:
         '{}': string
       conflicts:
         '[]': string
-POST /v1/workspaces/{}/accept: *shape-19
+POST /v1/workspaces/{}/accept: *GET-v1-sessions-changes-3
 GET /v1/workspaces/{}/tree:
   '200':
     application/json:
@@ -329,7 +329,7 @@ GET /v1/schedules:
             cost_usd: number | null
             (or): 'null'
 POST /v1/schedules:
-  '201': &shape-41
+  '201': &POST-v1-schedules
     application/json: *schedules
 GET /v1/schedules/{}/history:
   '200':
@@ -345,9 +345,9 @@ GET /v1/schedules/{}/history:
           verdict: string | null
           cost_usd: number | null
       under_way: *history-2
-POST /v1/schedules/{}/enable: &shape-46
-  '200': *shape-41
-POST /v1/schedules/{}/disable: *shape-46
+POST /v1/schedules/{}/enable: &POST-v1-schedules-enable
+  '200': *POST-v1-schedules
+POST /v1/schedules/{}/disable: *POST-v1-schedules-enable
 DELETE /v1/schedules/{}:
   '204': {}
 GET /v1/chat/threads:
@@ -368,7 +368,7 @@ GET /v1/chat/threads:
         workspace: string | null
       chat_edit: boolean
 POST /v1/chat/threads:
-  '201': &shape-51
+  '201': &POST-v1-chat-threads-2
     application/json:
       id: string
       subject:
@@ -426,12 +426,12 @@ GET /v1/chat/file:
     application/json:
       path: string
       text: string
-GET /v1/chat/threads/{}: &shape-53
-  '200': *shape-51
-PATCH /v1/chat/threads/{}: *shape-53
+GET /v1/chat/threads/{}: &GET-v1-chat-threads-4
+  '200': *POST-v1-chat-threads-2
+PATCH /v1/chat/threads/{}: *GET-v1-chat-threads-4
 DELETE /v1/chat/threads/{}:
   '204': {}
-POST /v1/chat/threads/{}/questions: *shape-53
+POST /v1/chat/threads/{}/questions: *GET-v1-chat-threads-4
 POST /v1/chat/edits/{}/{}:
   '200':
     application/json: *edits
