@@ -13,7 +13,7 @@ from resolve.bootstrap.storage import open_runs
 from resolve.core import events
 from resolve.core.errors import StorageError, UsageError
 from resolve.core.options import Options
-from resolve.service.execution import new_run_id
+from resolve.service.runs import new_run_id
 from resolve.service.worker import MOST_FRUITLESS_CLAIMS, Worker
 from tests.support.files import commit
 

@@ -1,8 +1,12 @@
-"""What a quick command must not import. The time itself is in `python -m benchmarks.startup`."""
+"""What a command must not import. The time itself is in `python -m benchmarks.startup`."""
 
+import subprocess
 import sys
 
 import pytest
+
+from tests.support.model import FINISH, Script
+from tests.support.user import MEND, QUICK, TASK
 
 _REPORTING = """import atexit, sys
 atexit.register(lambda: print("imported:", *(name for name, module in sys.modules.items() if module), file=sys.stderr))
@@ -11,9 +15,9 @@ main()
 """
 
 
-def imported_by(user, *arguments):
+def imported_by(user, *arguments, script=None):
     user.program = [sys.executable, "-c", _REPORTING]
-    done = user.resolve(*arguments)
+    done = user.resolve(*arguments, script=script)
     assert done.code == 0, done.stderr
     return done.stdout, set(done.stderr.rpartition("imported:")[2].split())
 
@@ -24,3 +28,23 @@ def test_help_and_the_list_of_runs_need_no_pydantic(user, arguments, shown):
     output, modules = imported_by(user, *arguments)
     assert shown in output
     assert not modules & {"pydantic", "asyncio", "httpx", "docker"}
+
+
+def test_a_run_does_without_what_its_libraries_would_import_for_others(user):
+    user.commit()
+    with Script(solver=[MEND, FINISH]) as script:
+        output, modules = imported_by(user, "--multi-agent", *QUICK, TASK, script=script)
+    assert "PASS" in output
+    assert {"langgraph", "httpx", "structlog"} <= modules
+    assert not modules & {"rich", "click", "langgraph_sdk.client", "fastapi", "dbos", "textual", "mcp", "psycopg"}
+    assert sum(name.startswith("langsmith.types.") for name in modules) < 20
+
+
+def test_what_was_put_off_or_withheld_is_there_for_whoever_wants_it():
+    wanting = """from resolve.cli import imports
+imports.trim()
+import httpx, structlog, langgraph_sdk.auth, click, rich
+from langgraph_sdk import get_client
+print(get_client.__name__, click.__name__, rich.__name__, hasattr(langgraph_sdk, "nothing"))
+"""
+    assert subprocess.check_output([sys.executable, "-c", wanting], text=True) == "get_client click rich False\n"

@@ -20,8 +20,8 @@ from resolve.core.options import Options
 from resolve.core.ports import Sandboxes
 from resolve.core.record import Record
 from resolve.core.text import listed
-from resolve.service.execution import new_run_id
 from resolve.service.home import Home
+from resolve.service.runs import new_run_id
 
 _USUAL_PROGRAMS = "python python3 pytest node go cargo git make rg"
 

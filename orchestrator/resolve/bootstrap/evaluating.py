@@ -20,9 +20,9 @@ from resolve.service.evaluation.evaluation import Evaluation, Observer
 from resolve.service.evaluation.ledger import Ledger
 from resolve.service.evaluation.sources import Sources
 from resolve.service.evaluation.task import Task
-from resolve.service.execution import Execution, new_run_id
+from resolve.service.execution import Execution
 from resolve.service.knowing import WithLearnings
-from resolve.service.runs import Runs
+from resolve.service.runs import Runs, new_run_id
 
 
 def settle_configurations(flags: Mapping[str, Any], compare: bool) -> list[Options]:

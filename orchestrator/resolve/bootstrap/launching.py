@@ -18,9 +18,10 @@ from resolve.core.options import Options
 from resolve.core.ports import Progress
 from resolve.core.text import well_formed
 from resolve.service.cleaning import clean_now_and_then
-from resolve.service.execution import Execution, new_run_id
+from resolve.service.execution import Execution
 from resolve.service.home import Home
 from resolve.service.remote import RemoteExecution
+from resolve.service.runs import new_run_id
 
 Carrier = Execution | RemoteExecution
 

@@ -16,12 +16,12 @@ from resolve.knowledge.skills import Catalogue, Place, catalogue
 _OF_OTHER_AGENTS = ("~/.agents/skills", "~/.claude/skills")
 
 
-def find_skills(repositorys: Sequence[Place]) -> Catalogue:
+def find_skills(in_repository: Sequence[Place]) -> Catalogue:
     """`RESOLVE_HOME` stands for all that is the user's, so with it the folders of other agents are not read."""
     chosen = [_absolute(each) for each in os.environ.get("RESOLVE_SKILLS_DIR", "").split(os.pathsep) if each]
     shared = () if os.environ.get("RESOLVE_HOME") else map(_absolute, _OF_OTHER_AGENTS)
     later = [config_folder() / "skills", *shared, bundled("skills")]
-    found = catalogue([*map(SkillFolder, chosen), *repositorys, *map(SkillFolder, later)])
+    found = catalogue([*map(SkillFolder, chosen), *in_repository, *map(SkillFolder, later)])
     missing = (SkillFolder(each).name for each in chosen if not os.path.isdir(each))
     found.problems += [f"RESOLVE_SKILLS_DIR names {name}, which is not a folder." for name in missing]
     return found

@@ -1,48 +1,27 @@
-"""Carries out one run, and leaves a result and no container however it ends."""
+"""Owns one run while its work goes on, and leaves a result however that ends."""
 
 import asyncio
-import importlib
-import secrets
-from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import AsyncExitStack, suppress
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
 from typing import TextIO
 
-from resolve.agent.budget import Budget
-from resolve.agent.supervisor import Supervisor
 from resolve.core import events
 from resolve.core.errors import (
     ConflictError,
     Declined,
-    OutOfBudget,
-    SandboxError,
     StorageError,
     StoreDownError,
     Waiting,
 )
-from resolve.core.extension import Extension
 from resolve.core.journal import Hearer, Journal
 from resolve.core.observer import Observer
-from resolve.core.ports import Checkpoints, Model, Progress, Sandboxes, UsersTree, Workshops
+from resolve.core.ports import Progress
 from resolve.core.result import Result, Status
-from resolve.core.role import Role
-from resolve.gate.gate import Gate
-from resolve.service.answering import computed_for, is_untouched, record_answer
-from resolve.service.codegen import Codegen
 from resolve.service.delivery import Delivery
 from resolve.service.ending import Ending
-from resolve.service.environments import RunEnvironments
-from resolve.service.home import remove_folder
 from resolve.service.logs import appending, log_event, open_log
-from resolve.service.preparation import prepare
-from resolve.service.recovering import with_retries
-from resolve.service.runs import Runs, assessor
-from resolve.service.runs import new_run_id as new_run_id
-from resolve.service.threads import detached
-from resolve.service.workspaces import RunWorkspaces
-from resolve.workflow.context import Context
+from resolve.service.work import Means, Work, abandon
 
 Opening = events.RunStarted | events.Resumed | events.Claimed
 _POST_SECONDS = 0.1
@@ -63,19 +42,10 @@ class Watcher:
 
 
 @dataclass(frozen=True)
-class Execution:
+class Execution(Means):
     run_id: str
-    runs: Runs
-    checkpoints: Checkpoints
-    sandboxes: Sandboxes
-    workshops: Workshops
-    users_tree: UsersTree
-    roles: Mapping[str, Role]
-    models: Mapping[str, Model]
     secrets: Collection[str]
-    extensions: Sequence[Extension]
     observers: Sequence[Observer]
-    codegen_role: Callable[[], Role]
 
     async def carry_out(self, opening: Opening, delivery: Delivery, watcher: Watcher) -> Result:
         """Cancelling this interrupts the run, or hands a claimed one back. The result is still stored and returned."""
@@ -118,7 +88,7 @@ class Execution:
 
     async def _attend(self, journal: Journal, is_ours: Callable[[], bool], progress: Progress) -> Status:
         """Do the work, and meanwhile record what other processes have to say to the run."""
-        work = asyncio.create_task(self._work_within_budget(journal, progress))
+        work = asyncio.create_task(Work(self, journal, progress).do())
         try:
             while not work.done():
                 if journal.run.current(events.CancelAsked):
@@ -137,81 +107,4 @@ class Execution:
         except Waiting:
             return "queued" if journal.run.is_due and not journal.run.pending else "waiting"
         finally:
-            await _abandon(work)
-
-    async def _work_within_budget(self, journal: Journal, progress: Progress) -> None:
-        run = journal.run
-        try:
-            async with AsyncExitStack() as stack, asyncio.timeout(run.options.timeout) as deadline:
-                for close in {each.close for each in self.models.values()} | {each.close for each in self.extensions}:
-                    stack.push_async_callback(close)
-                unstarted = list(self.extensions)
-                return await with_retries(journal, partial(self._work, journal, progress, unstarted))
-        except TimeoutError:
-            if not deadline.expired():
-                raise
-            reason = str(OutOfBudget(f"{run.options.timeout:g} s", "--timeout"))
-        except OutOfBudget as error:
-            reason = str(error)
-        if not run.newest(events.VerdictGiven):
-            head = run.head if run.newest(events.Prepared) else ""
-            journal.record(
-                events.VerdictGiven(checkpoint=head, verdict="blocked", reasons=(reason,), out_of_budget=True)
-            )
-        return None
-
-    async def _work(self, journal: Journal, progress: Progress, unstarted: list[Extension]) -> None:
-        run, checkpoints = journal.run, self.checkpoints
-        async with AsyncExitStack() as stack:
-            codegen = Codegen(journal, self.runs, self.sandboxes, progress)
-            if is_untouched(run) and (
-                computed := await asyncio.to_thread(computed_for, run.start) or await codegen.answer()
-            ):
-                journal.take_post()
-                if is_untouched(run):
-                    record_answer(journal, computed)
-                    return
-            trees = await asyncio.to_thread(self._clear_the_way, run.had_another_owner)
-            environments = RunEnvironments(journal, trees, checkpoints, self.sandboxes, self.workshops, progress)
-            workspaces = RunWorkspaces(run.id, trees, checkpoints, self.sandboxes, environments, self.extensions)
-            stack.push_async_callback(workspaces.close)
-            gate = Gate(journal, workspaces, checkpoints)
-            stack.push_async_callback(gate.close)
-            prepared = asyncio.create_task(self._prepare(journal, workspaces, environments, unstarted))
-            stack.push_async_callback(_abandon, prepared)
-            if run.start.verify_against:
-                await prepared
-                journal.record(events.PhaseChanged(phase="testing"), role="gate")
-                journal.record(events.VerdictGiven(**dict(await gate.judge(run.head))))
-                return
-            graph = await detached(lambda: importlib.import_module("resolve.workflow.graph"))
-            assess = assessor(run, checkpoints)
-            parts = (workspaces, checkpoints, gate, Budget(run), Supervisor(run, checkpoints, assess), assess)
-            await graph.run_graph(Context(journal, self.roles, self.models, *parts, self.extensions, prepared))
-            await codegen.learn(self.models["solver"], self.codegen_role)
-
-    def _clear_the_way(self, had_another_owner: bool) -> Path:
-        """A folder for workspaces that no earlier owner of the run, should it wake, will touch."""
-        if had_another_owner:
-            with suppress(SandboxError):
-                self.sandboxes.evict(self.run_id)
-        self.runs.checkpoints(self.run_id)
-        remove_folder(self.runs.home.trees(self.run_id))
-        return self.runs.home.trees(self.run_id) / secrets.token_hex(4)
-
-    async def _prepare(
-        self, journal: Journal, workspaces: RunWorkspaces, environments: RunEnvironments, unstarted: list[Extension]
-    ) -> None:
-        run, home = journal.run, self.runs.home
-        journal.record(*await prepare(run, home.root, self.users_tree, environments))
-        await asyncio.gather(*(extension.start(journal, self.checkpoints) for extension in unstarted))
-        unstarted.clear()
-        if "solver" in self.roles:
-            await workspaces.warm("solver", run.head, self.roles["solver"].access)
-        with suppress(SandboxError, StoreDownError):
-            await asyncio.to_thread(self.sandboxes.sweep, self.runs.owners.is_live)
-
-
-async def _abandon(task: "asyncio.Task[None]") -> None:
-    task.cancel()
-    await asyncio.gather(task, return_exceptions=True)
+            await abandon(work)

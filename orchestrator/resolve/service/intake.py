@@ -31,11 +31,10 @@ from resolve.core.submission import RequestedOptions, Submission, Upload, is_url
 from resolve.core.text import well_formed
 from resolve.fastpath.computing import Computed
 from resolve.service.answering import computed_for, end_with
-from resolve.service.execution import new_run_id
 from resolve.service.home import remove_folder
 from resolve.service.preparation import read_files
 from resolve.service.reach import Reach
-from resolve.service.runs import Runs
+from resolve.service.runs import Runs, new_run_id
 from resolve.service.sessions.named import NamedWorkspaces
 from resolve.service.sessions.records import Workspace
 

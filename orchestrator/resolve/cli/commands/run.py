@@ -23,9 +23,9 @@ from resolve.core.result import Result
 from resolve.core.run import Run
 from resolve.service.control import resumed_options
 from resolve.service.delivery import Delivery, refuse_in_session
-from resolve.service.execution import Watcher, new_run_id
+from resolve.service.execution import Watcher
 from resolve.service.remote import RemoteExecution
-from resolve.service.runs import Runs
+from resolve.service.runs import Runs, new_run_id
 
 
 def run_task(task: str, repo: Path, arguments: Namespace) -> int:

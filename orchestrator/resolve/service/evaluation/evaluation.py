@@ -19,9 +19,9 @@ from resolve.service.evaluation.ledger import Ledger
 from resolve.service.evaluation.sources import Source, Sources
 from resolve.service.evaluation.task import Task, UnfitTaskError
 from resolve.service.evaluation.trial import Trial, configuration_of
-from resolve.service.execution import Execution, Watcher, new_run_id
+from resolve.service.execution import Execution, Watcher
 from resolve.service.home import remove_folder
-from resolve.service.runs import Runs
+from resolve.service.runs import Runs, new_run_id
 
 # So many can only be a fault of the provider or the engine, which every other task would meet too.
 MOST_ERRORS_IN_A_ROW = 5
