@@ -31,6 +31,7 @@ def tree(tmp_path_factory):
         ),
         ("`my notes.md#set-up-again`, `my notes.md#Next`", [("my notes.md", 3, 7), ("my notes.md", 8, 9)]),
         ("src/a.py:4 src/a.py:0 src/a.py:3-2 gone.rs:1 `my notes.md#no-heading` ../../etc/x.conf:1", [None] * 6),
+        ("````\n```\nb.py:1\n````\n```x``` a.py:1\n~~~\n~~~py\nb.py:1", [("src/a.py", 1, 1)]),
         ("At 10:30, http://x.de/a.py:3 on localhost:80, example.com:443, 1.2:3, C#\n```\nb.py:1\n```", []),
     ],
 )

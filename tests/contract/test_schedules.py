@@ -4,11 +4,8 @@ import asyncio
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
-from itertools import pairwise
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from resolve.bootstrap.scheduling import wire_scheduler
 from resolve.bootstrap.storage import open_runs
@@ -60,16 +57,6 @@ def test_a_fixed_time_fires_once_on_both_days_of_daylight_saving():
     assert slots("15 30 2 * * *", "2030-03-10T05:00Z", 1) == ["10 07:00"]
     assert next_slot("*/10 * * * * *", "UTC", START + MINUTE / 2) == START + timedelta(seconds=40)
     assert len(slots("0 * * * *", "2030-11-03T03:30Z", 1)) == 24
-
-
-@given(st.lists(st.text("*/,-0159L#MON", min_size=1, max_size=4), min_size=5, max_size=6))
-def test_any_expression_is_refused_with_an_example_or_moves_forward(fields):
-    try:
-        found = [START, first := next_slot(" ".join(fields), "Europe/Paris", START)]
-        found.append(next_slot(" ".join(fields), "Europe/Paris", first))
-    except UsageError as error:
-        found, said = [], str(error)
-    assert all(one < other for one, other in pairwise(found)) if found else '"30 2 * * *"' in said
 
 
 def test_bad_times_are_refused_with_an_example(book):

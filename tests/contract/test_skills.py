@@ -5,13 +5,10 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from resolve.adapters.skill_folders import SkillFolder
 from resolve.bootstrap.skills import find_skills, skills_for
 from resolve.knowledge import prompts
-from resolve.knowledge.front_matter import Unreadable, split
 from resolve.knowledge.repository import places_in
 from resolve.knowledge.skills import MOST_FILE_BYTES, catalogue, workspace_files
 from tests.support.checkpoints import Work, forget_git_settings
@@ -83,15 +80,6 @@ def test_a_description_is_read_as_it_was_meant(tmp_path, written, meant):
 def test_triggers_are_a_list_in_any_form(tmp_path, written):
     found = found_in(tmp_path, {"a/SKILL.md": skill("a", more=f"triggers: {written}\n")})
     assert found.skills["a"].triggers == ("go", "1.10")
-
-
-@given(st.lists(st.sampled_from([*"\n\n\t :-[]{}\"'\\&*!|>#,?%U0a", "triggers:", "\n  ", "---"])).map("".join))
-def test_no_front_matter_raises_anything_else(head):
-    try:
-        matter = split(f"---\ntriggers: {head}\n---\n")
-    except Unreadable:
-        return
-    assert "\n" not in matter.text("triggers") + "".join(matter.items("triggers"))
 
 
 def test_a_hopeless_file_is_named_with_its_line_and_the_rest_load(tmp_path):
@@ -182,3 +170,11 @@ def test_the_bundled_skills_cost_few_characters_and_no_yaml():
     assert len(prompts.of_skills(list(found.skills.values()), "Mend it.")) < 250
     probe = "import sys; from resolve.bootstrap.skills import *; find_skills([]); sys.exit('yaml' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", probe]).returncode == 0
+
+
+def test_heads_count_towards_the_size_of_all_skills(tmp_path):
+    heads = {f"{number:02}/SKILL.md": skill(f"s{number}").ljust(MOST_FILE_BYTES, "x") for number in range(26)}
+    found = found_in(tmp_path, heads | {"00/notes": "x"})
+    files, (lacking,) = workspace_files(found.skills.values())
+    assert (sum(map(len, files.values())), lacking.endswith("00/notes.")) == (50 << 20, True)
+    assert ["25/SKILL.md" in each and "50 MiB" in each for each in found.problems] == [True]

@@ -3,8 +3,6 @@
 from typing import Any
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from resolve.api.emulator import Emulator
 
@@ -37,6 +35,10 @@ def shown(output: str) -> dict[str, Any]:
         ("a\x1bP+q544e\x1b\\\x1b]8;;http://x\x07\x1b[>4;2m\x1b[?4m\x1b[0%m\x1b[2 q\x1b[22;0;0tb", ["ab", "", ""]),
         ("a\u200db\ufe0fc", ["abc", "", ""]),
         ("123456789漢", ["123456789", "漢", ""]),
+        ("\x1b[?6h\x1b[9da", ["", "", "a"]),
+        ("a\x1b[9999b", ["a" * 10, "a", ""]),
+        ("\tb\x1b[9999Za", ["a       b", "", ""]),
+        ("x" + "\u0316" * 40, ["x" + "\u0316" * 15, "", ""]),
         ("漢字\rx", ["x 字", "", ""]),
     ],
 )
@@ -73,15 +75,3 @@ def test_shrinking_keeps_the_cursors_row() -> None:
     emulator.resize(10, 2)
     frame = emulator.frame()
     assert (text_of(frame["past"]), text_of(frame["rows"]), frame["cursor"]) == (["1"], ["2", "3"], [1, 1])
-
-
-@settings(max_examples=60, deadline=None)
-@given(
-    st.lists(st.sampled_from([*"\x1b\x9b\r\n\t;?:0369²漢\u0301mHJKLMSTbdhlnr", "\x1b[", "\x1b[?", "1049"]), max_size=40)
-)
-def test_no_output_breaks_it(pieces: list[str]) -> None:
-    emulator = Emulator(10, 3)
-    emulator.feed("".join(pieces).encode())
-    emulator.frame()
-    emulator.feed(b"\x18\x1bcok")
-    assert text_of(emulator.frame()["rows"]) == ["ok", "", ""]

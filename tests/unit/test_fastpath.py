@@ -1,6 +1,5 @@
 """What the fast path answers, and above all what it leaves alone."""
 
-import random
 from datetime import UTC, datetime
 from fractions import Fraction
 
@@ -55,6 +54,8 @@ ANSWERS = {
     ),
     'how many words are in "the quick brown fox"?': 'Words in "the quick brown fox": 4',
     "How many r's are in the word strawberry?": '"r" in "strawberry": 3',
+    "3 squared plus 4 squared": "3 ** 2 + 4 ** 2 = 25",
+    "“𠮷野家”有几个汉字": 'Chinese characters in "𠮷野家": 3',
     "“你好世界”有几个汉字": 'Chinese characters in "你好世界": 4',
 }
 TASKS = """
@@ -73,6 +74,7 @@ today | now | time | date | current time | the current date | time in utc | what
 what is the time in parser | show days between 2024-01-01 and 2024-02-01 | bump 2024-01-15 + 30 days | what is this?
 修复 1 + 1 | 1+1的结果不对 | 3/4的测试失败 | 统计main.py的行数 | 把utils.py里的5公里转换成英里 | 实现255转十六进制
 计算平均值 | 添加计算1、2、3的平均值的函数 | 2024年1月15日 | “main.py”有多少个字符 | 显示现在几点 | 把颜色转换成十六进制
+count the vowels in the word bank | how many letters are in the word list?
 """
 AMBIGUOUS = """
 1/0 | 0**0 | -7 % 3 | -7 // 2 | 0xf ^ 1 | 010 + 1 | 1,5 + 1 | 2² + 1 | 100 + 10% | 10% + 5 | 6除2 | (-8) ** (1/3) | 5!!
@@ -81,9 +83,12 @@ sum of 1,5 2,5 | mode of 1, 2 | 1 ton in kg | 1 gallon in liters | 1 KB in bytes
 what day is 01/02/2024 | what day is 2023-02-30 | 2024-01-31 + 1 month
 3pm CST in UTC | 2024-03-10 2:30 New York in UTC
 how many words in "你好 世界" | how many r's in "Rare" | how many vowels in "rhythm"
+3 squared cubed | 2^3 squared | 50 % + 5 | 50% plus 5 | how many ms in "1 second" | how many e's in "café"
+(sqrt(1e200+1) - 1e100) * 1e100 + 1 | sqrt(1e200+1) - sqrt(1e200+2) + 1e-150
 """
 HUGE = ["9**9**9", "what is 99999999!", "10**10**10 % 7", "1e999999999 * 2", "2 ** 1e999", "0.5 ** -99999999"]
 HUGE += ["(" * 240 + "1+1" + ")" * 240, "-" * 400 + "1+1", "9" * 5000 + " + 1", "(9**999)**999", "1000! * 1000!"]
+HUGE += ["product of" + " 1e99" * 35]
 
 
 def listed(text):
@@ -131,48 +136,3 @@ def test_answers_that_hang_on_the_clock(task, text):
 def test_pint_knows_every_unit():
     for unit in units._SPELLINGS:
         assert units._registry().Quantity(Fraction(1), unit).to_base_units().magnitude > 0
-
-
-def test_random_sums_are_exact():
-    chance = random.Random(1)
-
-    def expression(depth):
-        if not depth:
-            text = f"{chance.randint(1, 999)}.{chance.randint(0, 99)}"
-            return text, Fraction(text)
-        (left, a), (right, b) = expression(depth - 1), expression(chance.randrange(depth))
-        sign, value = chance.choice([("+", a + b), ("-", a - b), ("*", a * b)])
-        return f"({left} {sign} {right})", value
-
-    for text, value in (expression(chance.randint(1, 3)) for _ in range(300)):
-        assert Fraction(compute(text).text.rpartition(" = ")[2]) == value
-
-
-def test_jumbled_questions_never_raise_and_never_give_much():
-    chance = random.Random(2)
-    words = [word for task in ANSWERS for word in task.split()]
-    signs = [
-        "**",
-        "(",
-        ")",
-        "sqrt(",
-        "!",
-        "-",
-        "/",
-        "//",
-        "%",
-        "*",
-        "0",
-        "9",
-        "999",
-        "1e999",
-        "1e-999",
-        ".5",
-        "0x",
-        "٣",
-    ]
-    for _ in range(4000):
-        parts = chance.choice(list(ANSWERS)).split()
-        parts[chance.randrange(len(parts))] = chance.choice(words + signs)
-        for task in (" ".join(parts), "".join(chance.choices(signs, k=chance.randint(1, 9)))):
-            assert not (found := compute(task)) or len(found.text) < 5000

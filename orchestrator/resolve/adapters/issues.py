@@ -134,7 +134,8 @@ async def _get(client: httpx.AsyncClient, tracker: _Tracker, address: str) -> tu
                 raise _RefusedError(tracker, answer.status_code)
             body = bytearray()
             async for piece in answer.aiter_bytes():
-                if len(body := body + piece) > _MOST_BYTES:
+                body += piece
+                if len(body) > _MOST_BYTES:
                     raise ValueError("too long")
             following = answer.links.get("next", {}).get("url")
             return json.loads(body), following and str(url.join(following))

@@ -10,6 +10,8 @@ from resolve.adapters.git.ignore import is_cache, is_credential
 from resolve.core.text import readable, unescaped
 from resolve.knowledge.skills import MOST_DEPTH, MOST_FILE_BYTES, MOST_SKILL_FILES, is_head
 
+_MOST_DEPTH_INSIDE = 32
+
 
 class SkillFolder:
     """A skill may be a link. A link inside one counts only if it stays there, or a download could name any file."""
@@ -23,7 +25,7 @@ class SkillFolder:
     def beside(self, head: str) -> list[str]:
         file = self._path(head)
         own = (os.path.realpath(file.parent), os.path.dirname(os.path.realpath(file)))
-        found = (each for each in _files(file.parent, own, set()) if each != file)
+        found = (each for each in _files(file.parent, own, _MOST_DEPTH_INSIDE, set()) if each != file)
         return [self._name(each) for each in islice(found, 2 * MOST_SKILL_FILES)]
 
     def read(self, paths: Sequence[str]) -> list[bytes | None]:
@@ -45,12 +47,12 @@ def _heads(folder: Path, depth: int, seen: set[str]) -> Iterator[Path]:
             yield from _heads(each, depth - 1, seen)
 
 
-def _files(folder: Path, own: tuple[str, str], seen: set[str]) -> Iterator[Path]:
-    for each in _entries(folder, seen):
+def _files(folder: Path, own: tuple[str, str], depth: int, seen: set[str]) -> Iterator[Path]:
+    for each in _entries(folder, seen) if depth else ():
         is_folder = os.path.isdir(each)
         is_inside = any(map(Path(os.path.realpath(each)).is_relative_to, own))
         if is_inside and not is_credential(bytes(each), is_folder):
-            yield from _files(each, own, seen) if is_folder else [each]
+            yield from _files(each, own, depth - 1, seen) if is_folder else [each]
 
 
 def _entries(folder: Path, seen: set[str]) -> list[Path]:

@@ -29,7 +29,8 @@ _COLOURS |= {"default": "", "bfightmagenta": "13"}  # as pyte spells that backgr
 # pyte would print these or take them for others: strings, and sequences with a prefix or an intermediate.
 _FOREIGN = re.compile(r"\x1b[\]P^_X][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b\[(?:[<=>][\d;]*|\??[\d;]*[ -/]+)[@-~]")
 _WITH_COLONS = re.compile(r"(?<=\x1b\[)[\d;]*:[\d;:]*(?=m)")
-_UNFINISHED = re.compile(r"\x1b(?:[\]P^_X][^\x07\x1b]{0,65536}\x1b?|\[[ -?]{0,256})?\Z")
+_LONGEST_SEQUENCE, _LONGEST_CELL = 65536, 16
+_UNFINISHED = re.compile(rf"\x1b(?:[\]P^_X][^\x07\x1b]{{0,{_LONGEST_SEQUENCE}}}\x1b?|\[[ -?]{{0,256}})?\Z")
 
 
 class Emulator:
@@ -83,6 +84,7 @@ class _Stream(pyte.Stream):
         "s": "save_cursor",
         "u": "restore_cursor",
     }
+    _swallowed = 0
 
     def take(self, piece: str) -> None:
         """A piece has at most one sequence, at its start. pyte raises if its parameters are not as expected."""
@@ -91,6 +93,9 @@ class _Stream(pyte.Stream):
         except (TypeError, ValueError, UnboundLocalError, AssertionError):
             with suppress(TypeError, ValueError):
                 self.feed(re.sub(r"^\x1b\[?[ -?]*.?", "", piece))
+        self._swallowed = 0 if self._taking_plain_text else self._swallowed + len(piece)
+        if self._swallowed > _LONGEST_SEQUENCE:  # pyte would keep all of it, and show nothing more
+            self._initialize_parser()
 
     def select_other_charset(self, code: str) -> None:
         """It is always UTF-8."""
@@ -119,15 +124,25 @@ class _Screen(pyte.Screen):
         for character in data:
             if wcwidth(character) == 2 and self.cursor.x == self.columns - 1:
                 super().draw(" ")
-            super().draw(character)
+            if wcwidth(character) or len(self._cell_before().data) < _LONGEST_CELL:
+                super().draw(character)
         return None
 
+    def _cell_before(self) -> Char:
+        """The one that an accent would join."""
+        x, y = self.cursor.x, self.cursor.y
+        return self.buffer[y][x - 1] if x or not y else self.buffer[y - 1][self.columns - 1]
+
     def repeat(self, count: int = 1) -> None:
-        self.draw(self._last * (count or 1))
+        self.draw(self._last * min(count or 1, self.columns))
+
+    def cursor_to_line(self, line: int | None = None) -> None:
+        """pyte fails halfway if lines count from a margin and none is set, and leaves the cursor off the screen."""
+        self.cursor_position(line, self.cursor.x + 1)
 
     def back_tab(self, count: int = 1) -> None:
-        for _ in range(count or 1):
-            self.cursor.x = max((stop for stop in self.tabstops if stop < self.cursor.x), default=0)
+        stops = [0, *sorted(stop for stop in self.tabstops if stop < self.cursor.x)]
+        self.cursor.x = stops[max(len(stops) - (count or 1), 0)]
 
     def index(self) -> None:
         top, bottom = self.margins or Margins(0, self.lines - 1)

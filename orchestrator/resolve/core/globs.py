@@ -3,14 +3,16 @@
 import re
 from fnmatch import fnmatchcase
 
-_CHOICE = re.compile(r"\{([^{}]*,[^{}]*)\}")
-_MOST_CHOICES = 256
+_CHOICE = re.compile(r"\{([^{},]*,[^{}]*)\}")
+_MOST_CHOICES, _MOST_SPELT = 256, 1 << 24  # characters, on the way to them
+_LONGEST_PART = 512  # twice a name; the time that `fnmatch` takes to read one can grow with its square
 
 
 class Glob:
     """As in `.gitignore`, a pattern with no slash matches a name at any depth.
 
     A part also matches the name that is spelled like it, as `[id]` is in many web projects.
+    Of the patterns that its braces spell, 256 count.
     """
 
     def __init__(self, pattern: str) -> None:
@@ -35,12 +37,16 @@ def excluded_part(globs: list[Glob], path: str) -> str | None:
 
 def _expanded(pattern: str) -> list[str]:
     done: list[str] = []
-    waiting = [pattern]
-    while waiting and len(done) < _MOST_CHOICES:
-        each = waiting.pop()
+    waiting, seen, room = [pattern], set[str](), _MOST_SPELT
+    while waiting and len(done) < _MOST_CHOICES and room > 0:
+        if (each := waiting.pop()) in seen:  # inner braces go first, which spells each outer choice many times
+            continue
+        seen.add(each)
         if found := _CHOICE.search(each):
-            waiting += [each[: found.start()] + choice + each[found.end() :] for choice in found[1].split(",")]
-        else:
+            choices = list(dict.fromkeys(found[1].split(",")))[:_MOST_CHOICES]
+            waiting += (spelt := [each[: found.start()] + choice + each[found.end() :] for choice in choices])
+            room -= sum(map(len, spelt))
+        elif each or not pattern:  # an empty pattern matches all, which an empty choice must not
             done.append(each)
     return done
 
@@ -58,4 +64,4 @@ def _matches(parts: list[str], names: list[str]) -> bool:
 
 
 def _fits(name: str, part: str) -> bool:
-    return name == part or fnmatchcase(name, part.replace("[^", "[!"))
+    return name == part or (len(part) <= _LONGEST_PART and fnmatchcase(name, part.replace("[^", "[!")))

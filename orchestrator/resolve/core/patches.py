@@ -44,4 +44,4 @@ def _unquoted(name: bytes) -> bytes:
     def meant(found: re.Match[bytes]) -> bytes:
         return bytes([int(found[1], 8) if found[1] else _ESCAPES.get(found[2][0], found[2][0])])
 
-    return re.sub(rb"\\(?:([0-7]{3})|(.))", meant, name[1:-1]) if name.startswith(b'"') else name
+    return re.sub(rb"\\(?:([0-3][0-7]{2})|(.))", meant, name[1:-1]) if name.startswith(b'"') else name

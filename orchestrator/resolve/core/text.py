@@ -35,7 +35,8 @@ def shortened(text: str, limit: int) -> str:
     """At most about `limit` characters: the head, the tail, and how much lay between."""
     if len(text) <= limit:
         return text
-    return with_gap(text[: limit // 2], f"{len(text) - limit // 2 * 2:,} characters", text[-(limit // 2) :])
+    half = max(limit // 2, 1)
+    return with_gap(text[:half], f"{max(len(text) - 2 * half, 0):,} characters", text[half:][-half:])
 
 
 def with_gap(head: str, gap: str, tail: str) -> str:

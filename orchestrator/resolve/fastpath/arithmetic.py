@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from decimal import Context
 from fractions import Fraction
 
-from resolve.fastpath.figures import GROUPED, decimal, equals, number, rounded
+from resolve.fastpath.figures import GROUPED, MOST_BITS, bits, bounded, decimal, equals, number, rounded
 from resolve.fastpath.question import Declined, Question, whole
 
-_MOST_BITS = 10_000
+_DIGITS, _SURE_DIGITS = 50, 40
 _MOST_FACTORIAL = 1000
 _MOST_TOKENS = 150
 _SIGNS = {
@@ -39,6 +39,7 @@ _TOKEN = rf"0x[0-9a-f]+|0b[01]+|0o[0-7]+|[1-9]\d*!|0!|{GROUPED}|\*\*|//|sqrt|\S"
 # A range of versions, a tally, a cry, a telephone number.
 _LABEL = r"[\d.]+(?:[-/][\d.]+)+|\d+!|\+\d[-\d ()]*|\(\d+\) ?[-\d]+"
 _DATE = r".*\d+([-/])\d+\1\d+.*|\d\d? / \d\d? / \d{4}|\d{4} ([-/]) \d\d? \2 \d\d?"
+_POWER_OF_A_POWER = r"(?:squared|cubed) ?(?:\^|\*\*|to|squared|cubed)|(?:\^|\*\*|power of)[^a-z)]*(?:squared|cubed)"
 _PLAIN_OPERATORS: dict[type[ast.operator], Callable[[Fraction, Fraction], Fraction]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -61,18 +62,18 @@ def answer(question: Question) -> str | None:
         return None
     shown = " ".join(tokens).replace("( ", "(").replace(" )", ")").replace("sqrt ", "sqrt")
     shown = re.sub(r"(^|[-+*/%(] ?)([-+]) ", r"\1\2", shown)
-    value = (rough := _Reckoning(values, digits=50)).of(tree)
-    if rough.is_exact:
+    value = (reckoning := _Reckoning(values)).of(tree)
+    if not reckoning.roots:
         return f"{shown} {equals(value)}"
-    # Where roots cancel, all that is left is their error, which changes with the precision.
-    if not value or rounded(value) != rounded(_Reckoning(values, digits=100).of(tree)):
+    # Where a root cancels, all that is left of it is its error. An answer that hangs on that moves when it is shaken.
+    if not value or rounded(value) != rounded(_Reckoning(values, is_shaken=True).of(tree)):
         raise Declined
     return f"{shown} {rounded(value)}"
 
 
 def _tokens(question: Question) -> list[str]:
     text = question.body.lower()
-    if not re.fullmatch(r"[-+(.\d√根sf].*", text) or question.match(_DATE):
+    if question.match(_DATE) or re.search(_POWER_OF_A_POWER, text):
         return []
     if "^" in text and re.search("0[xbo]", text):  # there it may be XOR
         return []
@@ -80,7 +81,7 @@ def _tokens(question: Question) -> list[str]:
         for phrase, meaning in _PHRASES.items():
             if found := whole(text, phrase.replace("N", GROUPED)):
                 text = meaning.format(**found.groupdict(""))
-    if re.search(r"\d% ?[-+*/]|\d% \d", text):  # a percentage
+    if re.search(r"% ?(?:[-+*/]|plus|minus|[加减])|\d% \d", text):  # a percentage
         return []
     for sign, words in _SIGNS.items():
         for word in words:
@@ -106,11 +107,11 @@ def _source(tokens: list[str]) -> tuple[str, dict[str, Fraction]]:
 
 @dataclass
 class _Reckoning:
-    """A root that is no fraction is taken to `digits`, and then the result is not exact."""
+    """A root that is no fraction is rounded, and `roots` counts those. If `is_shaken`, each is a little off."""
 
     values: dict[str, Fraction]
-    digits: int
-    is_exact: bool = True
+    is_shaken: bool = False
+    roots: int = 0
 
     def of(self, node: ast.expr) -> Fraction:
         match node:
@@ -126,41 +127,33 @@ class _Reckoning:
                 value = Fraction(math.factorial(int(self.of(argument))))
             case _:
                 raise Declined
-        if _bits(value) > _MOST_BITS:
-            raise Declined
-        return value
+        return bounded(value)
 
     def _apply(self, sign: ast.operator, left: Fraction, right: Fraction) -> Fraction:
         if plain := _PLAIN_OPERATORS.get(type(sign)):
             return plain(left, right)
         if isinstance(sign, ast.Pow):
             return self._power(left, right)
-        if left < 0 or right < 0 or not self.is_exact:  # languages differ on the remainder of a negative number
+        if left < 0 or right < 0 or self.roots:  # languages differ on the remainder of a negative number
             raise Declined
         return left % right if isinstance(sign, ast.Mod) else Fraction(left // right)
 
     def _power(self, base: Fraction, exponent: Fraction) -> Fraction:
-        if abs(exponent) * max(_bits(base) - 1, 1) > _MOST_BITS or not (base or exponent):
+        if abs(exponent) * max(bits(base) - 1, 1) > MOST_BITS or not (base or exponent):
             raise Declined
         if exponent.denominator == 1:
             return base**exponent.numerator
         if base < 0 or (not base and exponent < 0):
             raise Declined
-        if exponent.denominator <= 16:
-            root = Fraction(
-                *(
-                    round(self._near(Fraction(part), Fraction(1, exponent.denominator)))
-                    for part in base.as_integer_ratio()
-                )
-            )
-            if root**exponent.denominator == base:
+        if (degree := exponent.denominator) <= 16:
+            root = Fraction(*(round(_near(Fraction(part), Fraction(1, degree))) for part in base.as_integer_ratio()))
+            if root**degree == base:
                 return root**exponent.numerator
-        self.is_exact = False
-        return self._near(base, exponent)
+        self.roots += 1
+        # Each by a share of its own, so that no two errors cancel.
+        error = Fraction(self.is_shaken / (self.roots + math.pi)) / 10**_SURE_DIGITS
+        return Fraction(decimal(_near(base, exponent) * (1 + error), _DIGITS))
 
-    def _near(self, base: Fraction, exponent: Fraction) -> Fraction:
-        return Fraction(Context(prec=self.digits).power(decimal(base, self.digits), decimal(exponent, self.digits)))
 
-
-def _bits(value: Fraction) -> int:
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
+def _near(base: Fraction, exponent: Fraction) -> Fraction:
+    return Fraction(Context(prec=_DIGITS).power(decimal(base, _DIGITS), decimal(exponent, _DIGITS)))

@@ -20,8 +20,6 @@ _FORMS = (
 
 
 def answer(question: Question) -> str | None:
-    if not any(word in question.body.lower() for word in ("binary", "octal", "decimal", "hex", "base", "进制")):
-        return None
     if not (found := question.match(*_FORMS)):
         return None
     text, target = found["number"].lower(), _base(found["target"])

@@ -5,7 +5,7 @@ import unicodedata
 
 from resolve.fastpath.question import Question, whole
 
-_QUOTED = r""""([^"]+)"|“([^“”]+)”|「([^「」]+)」|(?<![a-z])'([^']+)'|(?<=the word )([a-z]+)"""
+_QUOTED = r""""([^"]+)"|“([^“”]+)”|「([^「」]+)」|(?<![a-z])'([^']+)'|(?<=the word )(?P<bare>[a-z]+)"""
 _WHAT = r"(?P<what>words|characters|chars|letters|vowels|(?:letter )?(?P<letter>[a-z])'?s)"
 _FORMS = (
     rf"(?:how many|count(?: the)?|(?:count the )?number of) {_WHAT}(?: are)?(?: there)? in (?:the \w+ )?@",
@@ -19,6 +19,21 @@ _ENGLISH = {
     "字母": "letters",
     "汉字": "Chinese characters",
 }
+# "The word list" is a thing in a project.
+_AFTER_WORD = (
+    "list",
+    "lists",
+    "file",
+    "files",
+    "count",
+    "counter",
+    "index",
+    "table",
+    "map",
+    "set",
+    "array",
+    "document",
+)
 _FILE = r"[/\\_*$<{]|\.\w|^[A-Z]{4,}$|^[A-Z]\w+file$|^(?i:readme|license|changelog|src|docs|tests?|lib)$"
 
 
@@ -29,6 +44,8 @@ def answer(question: Question) -> str | None:
     text = "".join(quoted.groups(""))
     if not (found := frame.match(*_FORMS)) or re.search(_FILE, text):
         return None
+    if quoted["bare"] and (text in _AFTER_WORD or not frame.body.lower().startswith("how many")):
+        return None
     if (noun := re.search(r"in the (\w+) @", frame.body.lower())) and not whole(
         noun[1], "word|text|string|sentence|phrase"
     ):
@@ -37,15 +54,22 @@ def answer(question: Question) -> str | None:
     if any(unicodedata.category(each) in ("Mn", "Mc", "Me", "Cf", "Sk", "So") for each in text):
         return None
     if letter := found.groupdict().get("letter"):
-        is_plain = text.count(letter) == text.lower().count(letter.lower())
-        return f'"{letter}" in "{text}": {text.count(letter)}' if is_plain else None
+        return _letter(letter, text, is_marked=found.groupdict()["what"] != f"{letter}s")
     what = _ENGLISH.get(found["what"].lower(), found["what"].lower())
     count = _count(what, text)
     return None if count is None else f'{what[0].upper()}{what[1:]} in "{text}": {count}'
 
 
+def _letter(letter: str, text: str, is_marked: bool) -> str | None:
+    """Not where case or an accent could matter. With no mark of a letter, the `ms` in "1 second" are a unit."""
+    bare = unicodedata.normalize("NFKD", text).casefold()
+    if text.count(letter) != bare.count(letter.lower()) or not (is_marked or text.isalpha()):
+        return None
+    return f'"{letter}" in "{text}": {text.count(letter)}'
+
+
 def _count(what: str, text: str) -> int | None:
-    chinese = sum("一" <= each <= "鿿" for each in text)
+    chinese = sum(bool(re.match("CJK .*IDEOGRAPH|IDEOGRAPHIC NUMBER", unicodedata.name(each, ""))) for each in text)
     match what:
         case "characters":
             return len(text)

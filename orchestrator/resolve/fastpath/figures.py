@@ -3,15 +3,28 @@
 from decimal import Context, Decimal
 from fractions import Fraction
 
+from resolve.fastpath.question import Declined
+
 # A leading zero marks a date, a code or an octal number.
 PLAIN = r"(?:(?:0|[1-9]\d*)(?:\.\d+)?|\.\d+)(?:e[-+]?\d{1,3})?"
 GROUPED = rf"(?:[1-9]\d{{0,2}}(?:,\d{{3}})+(?:\.\d+)?|{PLAIN})"
+MOST_BITS = 10_000
 _MOST_PLACES = 60
 _SHORT_FRACTION = 10**6
 
 
 def number(text: str) -> Fraction:
     return Fraction(text.replace(",", ""))
+
+
+def bits(value: Fraction) -> int:
+    return max(value.numerator.bit_length(), value.denominator.bit_length())
+
+
+def bounded(value: Fraction) -> Fraction:
+    if bits(value) > MOST_BITS:
+        raise Declined
+    return value
 
 
 def decimal(value: Fraction, digits: int) -> Decimal:
@@ -25,7 +38,7 @@ def rounded(value: Fraction) -> str:
 
 def equals(value: Fraction) -> str:
     """The right side of an equation, with its sign: `= 0.3`, `= 1/3 ≈ 0.333333333333333` or only `≈ …`."""
-    scaled = abs(value) * 10**_MOST_PLACES
+    scaled = abs(bounded(value)) * 10**_MOST_PLACES
     if scaled.denominator == 1:
         units, places = divmod(scaled.numerator, 10**_MOST_PLACES)
         return f"= {'-' * (value < 0)}{units}.{places:0{_MOST_PLACES}}".rstrip("0").removesuffix(".")

@@ -1,7 +1,9 @@
 """A repository's own skills, read from a checkpoint: no link in it can lead to a file of the host."""
 
 import posixpath
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from resolve.core.ports import Checkpoints
 from resolve.core.text import readable
@@ -29,15 +31,17 @@ def places_in(checkpoints: Checkpoints, checkpoint: str) -> list[Place]:
 class _Folder:
     def __init__(self, checkpoints: Checkpoints, checkpoint: str, name: str, paths: Sequence[str]) -> None:
         self.name, self._checkpoints, self._checkpoint, start = name, checkpoints, checkpoint, f"{name}/"
-        self._paths = [path.removeprefix(start) for path in paths if path.startswith(start)]
+        self._paths = sorted(path.removeprefix(start) for path in paths if path.startswith(start))
 
     def heads(self) -> list[str]:
         found = [path for path in self._paths if is_head(posixpath.basename(path)) and path.count("/") <= MOST_DEPTH]
         folders = {_folder_of(path) for path in found}
-        return [path for path in found if not any(map(path.startswith, folders - {_folder_of(path)}))]
+        return [path for path in found if folders.isdisjoint(_above(_folder_of(path)))]
 
     def beside(self, head: str) -> list[str]:
-        return [path for path in self._paths if path.startswith(_folder_of(head)) and path != head]
+        folder = _folder_of(head)
+        later = map(self._paths.__getitem__, range(bisect_left(self._paths, folder), len(self._paths)))
+        return [path for path in takewhile(lambda path: path.startswith(folder), later) if path != head]
 
     def read(self, paths: Sequence[str]) -> list[bytes | None]:
         files = [(self._checkpoint, f"{self.name}/{path}") for path in paths]
@@ -46,3 +50,8 @@ class _Folder:
 
 def _folder_of(path: str) -> str:
     return path[: path.rfind("/") + 1]
+
+
+def _above(folder: str) -> Iterator[str]:
+    while folder:
+        yield (folder := _folder_of(folder[:-1]))

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -16,6 +16,7 @@ MOST_FILE_BYTES = 2 << 20
 MOST_SKILL_BYTES, MOST_SKILL_FILES = 10 << 20, 500
 MOST_BYTES = 50 << 20
 MOST_DEPTH = 4
+_MOST_TRIGGERS, _LONGEST_TRIGGER = 200, 1024
 _BATCH = 50
 # Scripts that put no space between words.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
@@ -53,7 +54,7 @@ class Skill:
 
     def is_triggered_by(self, task: str) -> bool:
         text = " ".join(task.casefold().split())
-        return any(re.search(_as_a_word(each.casefold()), text) for each in self.triggers)
+        return any(each in text and re.search(_as_a_word(each), text) for each in map(str.casefold, self.triggers))
 
 
 @dataclass
@@ -70,22 +71,24 @@ def is_head(name: str) -> bool:
 
 def catalogue(places: Iterable[Place]) -> Catalogue:
     """Of two skills with one name, the first counts."""
-    found = Catalogue()
+    found, room = Catalogue(), MOST_BYTES
     for place in places:
         for head, data in _read(place, place.heads()):
             try:
                 skill = _skill(place, head, data)
+                if len(skill.data) > room:
+                    raise Unreadable(1, f"skills may have {in_units(MOST_BYTES)} in all")
             except Unreadable as fault:
                 found.problems.append(f"The skill {posixpath.join(place.name, head)} is not loaded: {fault}.")
             else:
-                found.skills.setdefault(skill.name, skill)
+                room -= len(skill.data) * (found.skills.setdefault(skill.name, skill) is skill)
     return found
 
 
-def workspace_files(skills: Iterable[Skill]) -> tuple[dict[str, bytes], list[str]]:
+def workspace_files(skills: Collection[Skill]) -> tuple[dict[str, bytes], list[str]]:
     """The files for a workspace, and a line about each skill that does not fit whole."""
     files: dict[str, bytes] = {}
-    problems, room = [], MOST_BYTES
+    problems, room = [], MOST_BYTES - sum(len(skill.data) for skill in skills)
     for skill in skills:
         own, others, spent = {"SKILL.md": skill.data}, skill.place.beside(skill.head), 0
         left_out, start = others[MOST_SKILL_FILES:], skill.head.rfind("/") + 1
@@ -110,7 +113,8 @@ def _skill(place: Place, head: str, data: bytes | None) -> Skill:
     if data is None or not (decoded := decode(data)):
         raise Unreadable(1, f"it is not readable text of {in_units(MOST_FILE_BYTES)} at most")
     matter = split(re.sub("\r{0,2}\n|\r", "\n", well_formed(decoded.text).replace("\0", "").lstrip("\ufeff")))
-    description, triggers = _printable(matter.text("description")), tuple(map(_printable, matter.items("triggers")))
+    description = _printable(matter.text("description"))
+    triggers = tuple(_printable(each[:_LONGEST_TRIGGER]) for each in matter.items("triggers")[:_MOST_TRIGGERS])
     if not (description or triggers):
         raise Unreadable(matter.end, "the front matter ends with no `description:`")
     folder = posixpath.basename(posixpath.dirname(posixpath.join(place.name, head)))

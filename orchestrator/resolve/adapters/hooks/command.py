@@ -52,4 +52,4 @@ def program_of(command: str) -> str:
 def _last_line(file: IO[bytes]) -> str:
     file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
     line = readable(file.read(_TAIL_BYTES)).strip().rpartition("\n")[2]
-    return " ".join(re.sub(r"\w+://\S+", lambda found: origin(found[0]), line).split())[:200]
+    return " ".join(re.sub(r"\b\w+://\S+", lambda found: origin(found[0]), line).split())[:200]

@@ -2,11 +2,14 @@
 
 import json
 import re
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from jsonschema import Draft202012Validator, SchemaError
 
 Schema = dict[str, Any]
+_Flat = tuple[Schema, list[str]]
 _MOST_CHARACTERS = 50_000
 _KEPT_AT_THE_ROOT = ("description", "additionalProperties", "$defs", "definitions")
 _HOLDING_NAMES = ("properties", "$defs", "definitions")
@@ -18,20 +21,30 @@ def usable(schema: object) -> Schema:
     given = {} if schema is None else schema
     if not isinstance(given, dict):
         raise ValueError("its schema is no object")
-    if len(json.dumps(given)) > _MOST_CHARACTERS:
-        raise ValueError(f"its schema is over {_MOST_CHARACTERS:,} characters")
     try:
+        _check_sendable(given)
         root = _mended({key: value for key, value in given.items() if value is not None})
         Draft202012Validator.check_schema(root)
-        properties, required = _flattened(root, root)
+        properties, required = _flattened(root, _references(root))
     except SchemaError as error:
         raise ValueError(f"its schema is not valid at {error.json_path}") from error
+    except OverflowError as error:  # from compiling a `pattern`
+        raise ValueError("its schema is not valid") from error
     except RecursionError as error:
         raise ValueError("its schema has no end") from error
     if odd := [name for name in properties if not re.fullmatch(r"[A-Za-z0-9_.-]{1,64}", name)]:
         raise ValueError(f"providers refuse the name of its argument {odd[0][:80]!r}")
     kept = {key: root[key] for key in _KEPT_AT_THE_ROOT if key in root}
     return {"type": "object", "properties": properties, **({"required": required} if required else {}), **kept}
+
+
+def _check_sendable(schema: Schema) -> None:
+    try:
+        size = len(json.dumps(schema, allow_nan=False, ensure_ascii=False).encode().decode())
+    except ValueError as error:
+        raise ValueError("its schema holds a number or a character that cannot be sent") from error
+    if size > _MOST_CHARACTERS:
+        raise ValueError(f"its schema is over {_MOST_CHARACTERS:,} characters")
 
 
 def _mended(schema: Any) -> Any:
@@ -49,21 +62,22 @@ def _mended(schema: Any) -> Any:
     return {"items": {}} | mended if _admits(schema, "array", otherwise=False) else mended
 
 
-def _flattened(schema: Schema, root: Schema) -> tuple[Schema, list[str]]:
+def _flattened(schema: Schema, referred: Callable[[str], _Flat]) -> _Flat:
     """The properties of all its branches, and those that every branch needs."""
     if not _admits(schema, "object", otherwise=True):
         raise ValueError("its arguments are no object")
-    referred = [_referred(schema["$ref"], root)] if "$ref" in schema else []
-    parts = [_flattened(each, root) for each in [*referred, *schema.get("allOf", ())] if isinstance(each, dict)]
+    parts = [referred(schema["$ref"])] if "$ref" in schema else []
+    parts += [_flattened(each, referred) for each in schema.get("allOf", ()) if isinstance(each, dict)]
     branches = (each for each in [*schema.get("anyOf", ()), *schema.get("oneOf", ())] if isinstance(each, dict))
-    choices = [_flattened(each, root) for each in branches if _admits(each, "object", otherwise=True)]
+    choices = [_flattened(each, referred) for each in branches if _admits(each, "object", otherwise=True)]
     forms: dict[str, list[Any]] = {}
     for properties, _ in [*parts, *choices]:
         for name, form in properties.items():
             forms[name] = [*(each for each in forms.get(name, ()) if each != form), form]
     merged = {name: each[0] if len(each) == 1 else {"anyOf": each} for name, each in forms.items()}
+    _check_sendable(merged)  # choices among choices can double at each reference
     required = [*schema.get("required", ()), *(name for _, names in parts for name in names)]
-    required += [name for _, names in choices for name in names if all(name in others for _, others in choices)]
+    required += [name for _, names in choices[:1] for name in names if all(name in others for _, others in choices)]
     return merged | schema.get("properties", {}), list(dict.fromkeys(required))
 
 
@@ -72,8 +86,14 @@ def _admits(schema: Schema, kind: str, otherwise: bool) -> bool:
     return otherwise if stated is None else kind in (stated if isinstance(stated, list) else [stated])
 
 
-def _referred(reference: str, root: Schema) -> Any:
-    table, _, name = reference.removeprefix("#/").partition("/")
-    if table not in ("$defs", "definitions") or name not in root.get(table, ()):
-        raise ValueError("its schema refers to one that it lacks")
-    return root[table][name]
+def _references(root: Schema) -> Callable[[str], _Flat]:
+    """Flattens each definition once, however many ways lead to it."""
+
+    @cache
+    def referred(reference: str) -> _Flat:
+        table, _, name = reference.removeprefix("#/").partition("/")
+        if table not in ("$defs", "definitions") or name not in root.get(table, ()):
+            raise ValueError("its schema refers to one that it lacks")
+        return _flattened(found, referred) if isinstance(found := root[table][name], dict) else ({}, [])
+
+    return referred

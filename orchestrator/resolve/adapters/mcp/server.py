@@ -56,7 +56,7 @@ class Server:
             await self._connection.close()
 
     def warn(self, what: str) -> None:
-        line = re.sub(r"\w+://[^\s'\"]+", lambda found: origin(found[0]), " ".join(self.fit_to_show(what).split()))
+        line = re.sub(r"\b\w+://[^\s'\"]+", lambda found: origin(found[0]), " ".join(self.fit_to_show(what).split()))
         text = f"The MCP server {self.name} {line[:_WARNING_CHARACTERS].rstrip('.')}."
         if text not in self.warnings and len(self.warnings) < _MOST_WARNINGS:
             self.warnings.append(text)

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, field
 
 from resolve.adapters.models.endpoint import Json
+from resolve.adapters.models.fields import amount, text_in, tokens_of
 from resolve.adapters.models.wire import carry, distinct_calls
 from resolve.core.messages import Reply, Tokens, Words
 from resolve.core.text import well_formed
@@ -20,8 +21,11 @@ _VOID = ("refusal", "schema_enforcement_failed")
 
 @dataclass
 class MessageDraft:
+    """`pieces` are what is to be added to a block's fields, by its index and the field's name."""
+
     blocks: dict[int, Json] = field(default_factory=dict)
-    usage: Json = field(default_factory=dict)
+    pieces: dict[tuple[int, str], list[str]] = field(default_factory=dict)
+    usage: dict[str, float] = field(default_factory=dict)
     stop_reason: str | None = None
 
     @property
@@ -35,8 +39,7 @@ class MessageDraft:
             case "content_block_start":
                 self.blocks[event["index"]] = event["content_block"]
             case "content_block_delta" if key := _DELTAS.get(event["delta"]["type"]):
-                block = self.blocks[event["index"]]
-                block[key] = (block.get(key) or "") + event["delta"][key]
+                self.pieces.setdefault((event["index"], key), []).append(event["delta"][key])
             case "message_delta":
                 self.stop_reason = event["delta"].get("stop_reason") or self.stop_reason
                 self._count(event)
@@ -46,14 +49,14 @@ class MessageDraft:
 
     def _count(self, holder: Json) -> None:
         """The counts are running totals, and a later event may leave some out."""
-        self.usage |= {name: count for name, count in (holder.get("usage") or {}).items() if count}
+        self.usage |= {name: amount(count) for name, count in (holder.get("usage") or {}).items() if amount(count)}
 
     def words_in(self, event: Json) -> Words:
         delta = event["delta"] if event.get("type") == "content_block_delta" else {}
-        return Words(delta.get("text") or "", delta.get("thinking") or "")
+        return Words(text_in(delta.get("text")), text_in(delta.get("thinking")))
 
     def reply(self, model: str) -> Reply:
-        blocks = list(self.blocks.values())
+        blocks = self._whole_blocks()
         if self.stop_reason in _VOID:
             blocks = [{"type": "text", "text": f"(The server withheld this reply: {self.stop_reason}.)"}]
         uses = [(each.get("id"), each["name"], _arguments(each)) for each in blocks if each["type"] == "tool_use"]
@@ -66,18 +69,20 @@ class MessageDraft:
             carried=carry(model, _to_carry(blocks), bound=True),
         )
 
+    def _whole_blocks(self) -> list[Json]:
+        blocks = {index: block.copy() for index, block in self.blocks.items()}
+        for (index, key), pieces in self.pieces.items():
+            blocks[index][key] = text_in(blocks[index].get(key)) + "".join(pieces)
+        return list(blocks.values())
+
     def _tokens(self) -> Tokens:
         read, written = self.usage.get("cache_read_input_tokens", 0), self.usage.get("cache_creation_input_tokens", 0)
-        return Tokens(
-            input_tokens=self.usage.get("input_tokens", 0) + read + written,
-            cached_tokens=read,
-            cache_write_tokens=written,
-            output_tokens=self.usage.get("output_tokens", 0),
-        )
+        sent = self.usage.get("input_tokens", 0) + read + written
+        return tokens_of(sent=sent, cached=read, written=written, received=self.usage.get("output_tokens"))
 
 
 def _arguments(use: Json) -> str:
-    return str(use.get("partial_json") or json.dumps(use.get("input") or {}))
+    return text_in(use.get("partial_json")) or json.dumps(use.get("input") or {})
 
 
 def _joined(blocks: list[Json], kind: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from resolve.adapters.models.chat_reasoning import Reasoning
 from resolve.adapters.models.endpoint import Json
+from resolve.adapters.models.fields import amount, text_in, tokens_of
 from resolve.adapters.models.wire import WireModel, carry, distinct_calls
 from resolve.core.errors import ProviderError
 from resolve.core.messages import ChatMessage, Hear, Reply, Tokens, ToolSpec, Words
@@ -89,28 +90,28 @@ class Draft:
 
     def _add_to_call(self, piece: Json) -> None:
         function = piece.get("function") or {}
-        call_id, name, arguments = piece.get("id") or "", function.get("name") or "", function.get("arguments") or ""
+        call_id, name, given = text_in(piece.get("id")), text_in(function.get("name")), function.get("arguments") or ""
+        arguments = given if isinstance(given, str) else json.dumps(given)
         call = self.at_index.get(piece.get("index"))
-        if call is None or _opens_another(call, call_id, name):
+        if call is None or _opens_another(call, call_id, name, arguments):
             call = self.at_index[piece.get("index")] = _DraftCall(call_id)
             self.calls.append(call)
         call.name, call.extra = call.name or name, piece.get("extra_content") or call.extra
-        call.arguments.append(arguments if isinstance(arguments, str) else json.dumps(arguments))
+        call.arguments += [arguments] * bool(arguments)
 
     def words_in(self, event: Json) -> Words:
         delta = (event.get("choices") or [{}])[0].get("delta") or {}
-        return Words(delta.get("content") or "", delta.get("reasoning_content") or delta.get("reasoning") or "")
+        return Words(text_in(delta.get("content")), text_in(delta.get("reasoning_content") or delta.get("reasoning")))
 
     def reply(self, model: str) -> Reply:
-        cost = self.usage.get("cost")
         return Reply(
             well_formed("".join(self.text)),
             distinct_calls((call.id, call.name, "".join(call.arguments)) for call in self.calls),
             _tokens(self.usage),
             well_formed("".join(self.reasoning.shown)),
-            cut=self.finish_reason == "length",
+            cut=self.finish_reason in ("length", "content_filter"),
             carried=carry(model, self._to_carry()),
-            cost_usd=cost if isinstance(cost, int | float) and 0 < cost < float("inf") else None,
+            cost_usd=amount(self.usage.get("cost")) or None,
         )
 
     def _to_carry(self) -> Json:
@@ -121,22 +122,27 @@ class Draft:
 
 def _tokens(usage: Json) -> Tokens:
     details = usage.get("prompt_tokens_details") or {}
-    return Tokens(
-        input_tokens=usage.get("prompt_tokens") or 0,
-        cached_tokens=details.get("cached_tokens") or usage.get("prompt_cache_hit_tokens") or 0,
-        cache_write_tokens=details.get("cache_write_tokens") or 0,
-        output_tokens=usage.get("completion_tokens") or 0,
+    return tokens_of(
+        sent=usage.get("prompt_tokens"),
+        cached=details.get("cached_tokens") or usage.get("prompt_cache_hit_tokens"),
+        written=details.get("cache_write_tokens"),
+        received=usage.get("completion_tokens"),
     )
 
 
-def _opens_another(call: _DraftCall, call_id: str, name: str) -> bool:
+def _opens_another(call: _DraftCall, call_id: str, name: str, arguments: str) -> bool:
     """Some servers give every call the same index, or none, or no id; others repeat the name in each piece."""
     if call_id and call.id and call_id != call.id:
         return True
     if not name or not call.name:
         return False
+    return name != call.name or (arguments.lstrip()[:1] in "{" and _is_closed(call.arguments))
+
+
+def _is_closed(pieces: list[str]) -> bool:
+    """Its last piece is looked at first, since parsing all of them at each would take the square of their number."""
     try:
-        json.loads("".join(call.arguments))
-    except ValueError:
-        return name != call.name
-    return True
+        last = next((each for each in reversed(pieces) if not each.isspace()), "")
+        return last.rstrip().endswith("}") and isinstance(json.loads("".join(pieces)), dict)
+    except (ValueError, RecursionError):
+        return False

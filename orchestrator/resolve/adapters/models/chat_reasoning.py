@@ -3,8 +3,29 @@
 from dataclasses import dataclass, field
 
 from resolve.adapters.models.endpoint import Json
+from resolve.adapters.models.fields import text_in
 
 _STREAMED_IN_PIECES = {"reasoning.text": "text", "reasoning.summary": "summary"}
+
+
+@dataclass
+class _Detail:
+    """A signature covers the whole text, so the `pieces` of the field `key` are joined."""
+
+    fields: Json
+    key: str | None
+    pieces: list[str] = field(default_factory=list)
+
+    def goes_on_in(self, piece: Json) -> bool:
+        is_open = bool(self.key) and not self.fields.get("signature")
+        return is_open and all(self.fields.get(name) == piece.get(name) for name in ("type", "index"))
+
+    def add(self, piece: Json) -> None:
+        self.fields |= {name: value for name, value in piece.items() if value}
+        self.pieces.append(text_in(piece.get(self.key or "")))
+
+    def whole(self) -> Json:
+        return self.fields | {self.key: "".join(self.pieces)} if self.key and any(self.pieces) else self.fields
 
 
 @dataclass
@@ -13,25 +34,18 @@ class Reasoning:
 
     shown: list[str] = field(default_factory=list)
     content: list[str] = field(default_factory=list)
-    details: list[Json] = field(default_factory=list)
+    details: list[_Detail] = field(default_factory=list)
 
     def add(self, delta: Json) -> None:
         self.shown.append(delta.get("reasoning_content") or delta.get("reasoning") or "")
         if delta.get("reasoning_content") is not None:
             self.content.append(delta["reasoning_content"])
         for piece in delta.get("reasoning_details") or ():
-            self._add_detail(piece)
+            if not (self.details and self.details[-1].goes_on_in(piece)):
+                self.details.append(_Detail(piece.copy(), _STREAMED_IN_PIECES.get(piece.get("type"))))
+            self.details[-1].add(piece)
 
     def fields(self) -> Json:
         """As they go on the assistant's message."""
         content: Json = {"reasoning_content": "".join(self.content)} if self.content else {}
-        return content | ({"reasoning_details": self.details} if self.details else {})
-
-    def _add_detail(self, piece: Json) -> None:
-        """A signature covers the whole text, so the pieces of one detail are joined."""
-        last, key = self.details[-1] if self.details else {}, _STREAMED_IN_PIECES.get(piece.get("type", ""))
-        if key and not last.get("signature") and all(last.get(name) == piece.get(name) for name in ("type", "index")):
-            text = (last.get(key) or "") + (piece.get(key) or "")
-            last |= {name: value for name, value in piece.items() if value} | {key: text}
-        else:
-            self.details.append(piece)
+        return content | ({"reasoning_details": [each.whole() for each in self.details]} if self.details else {})

@@ -58,12 +58,15 @@ def pause_asked(headers: Mapping[str, str]) -> float:
 def message_of(body: bytes) -> str:
     """The telling part of an error body, in any of the shapes that servers use."""
     try:
-        value = json.loads(body)
-    except ValueError:
+        return _message_in(json.loads(body))[:400]
+    except (ValueError, RecursionError):
         return readable(body[:200]) or "no reason given"
+
+
+def _message_in(value: object) -> str:
     for _ in range(4):
         if isinstance(value, list) and value:
             value = value[0]
         elif isinstance(value, dict):
             value = value.get("error") or value.get("message") or value.get("detail") or json.dumps(value)
-    return str(value)[:400]
+    return str(value)

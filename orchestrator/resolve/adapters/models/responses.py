@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from resolve.adapters.models.endpoint import Json
+from resolve.adapters.models.fields import text_in, tokens_of
 from resolve.adapters.models.wire import WireModel, carry, distinct_calls
 from resolve.core.messages import Call, ChatMessage, Hear, Reply, Tokens, ToolSpec, Words
 from resolve.core.text import well_formed
@@ -70,8 +71,8 @@ class _Draft:
 
     def words_in(self, event: Json) -> Words:
         if event.get("type") == "response.output_text.delta":
-            return Words(event.get("delta") or "")
-        return Words(reasoning=event.get("delta") or "") if event.get("type") in _THOUGHTS else Words()
+            return Words(text_in(event.get("delta")))
+        return Words(reasoning=text_in(event.get("delta"))) if event.get("type") in _THOUGHTS else Words()
 
     def reply(self, model: str) -> Reply:
         items = self.items or self.response.get("output") or []
@@ -95,11 +96,11 @@ def _text(items: list[Json], kind: str, key: str) -> str:
 
 def _tokens(usage: Json) -> Tokens:
     details = usage.get("input_tokens_details") or {}
-    return Tokens(
-        input_tokens=usage.get("input_tokens") or 0,
-        cached_tokens=details.get("cached_tokens") or 0,
-        cache_write_tokens=details.get("cache_write_tokens") or 0,
-        output_tokens=usage.get("output_tokens") or 0,
+    return tokens_of(
+        sent=usage.get("input_tokens"),
+        cached=details.get("cached_tokens"),
+        written=details.get("cache_write_tokens"),
+        received=usage.get("output_tokens"),
     )
 
 

@@ -6,6 +6,8 @@ import secrets
 from resolve.core.output import Capture, Output
 
 _NEEDS_ESCAPE = re.compile(rb"[^ -\[\]-~]|^ | $")
+_ENDING = re.compile(rb"(\d{1,3})\n")
+_LONGEST_ENDING = len(b">255\n")
 
 
 class Exchange:
@@ -22,6 +24,8 @@ class Exchange:
 
     def feed(self, data: bytes) -> None:
         """Take the next piece of the runner's stdout. `exit_code` is set once the reply is whole."""
+        if self.exit_code is not None:
+            return
         self._pending += data
         if not self.begun:
             _, opening, rest = self._pending.partition(self.mark + b"<")
@@ -29,13 +33,17 @@ class Exchange:
             self._pending = rest if opening else self._pending[-len(self.mark) :]
             if not opening:
                 return
-        body, closing, rest = self._pending.partition(self.mark + b">")
-        if not closing:
-            body = body[: -len(self.mark)]  # the closing mark may have begun
-        self._capture.add(body)
-        self._pending = self._pending[len(body) :]
-        if closing and b"\n" in rest:
-            self.exit_code = int(rest.partition(b"\n")[0])
+        end, self.exit_code = self._end()
+        self._capture.add(self._pending[:end])
+        self._pending = self._pending[end:]
 
     def output(self, timed_out: bool) -> Output:
         return self._capture.output(None if timed_out else self.exit_code)
+
+    def _end(self) -> tuple[int, int | None]:
+        """How much of what is pending is surely output. A script can learn the mark, so it alone ends nothing."""
+        closing, at = self.mark + b">", -1
+        while (at := self._pending.find(closing, at + 1)) >= 0:
+            if ending := _ENDING.match(self._pending, at + len(closing)):
+                return at, int(ending[1])
+        return max(len(self._pending) - len(self.mark) - _LONGEST_ENDING, 0), None

@@ -93,9 +93,9 @@ class RunnerSandbox:
         with suppress(OSError, EOFError):
             async with asyncio.timeout(_START_SECONDS):
                 while not said.endswith(b"ready\n"):
-                    said += await self._receive(self._reader)
+                    said = (said + await self._receive(self._reader))[-300:]
                 return
-        raise unfit(readable(said[-300:]) or "it did not start")
+        raise unfit(readable(said) or "it did not start")
 
     async def _carry_out(self, exchange: Exchange, timeout: float) -> Output:
         self._writer.write(exchange.request)

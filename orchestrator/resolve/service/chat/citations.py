@@ -12,7 +12,7 @@ _PLACE = r"(?::L?(?P<start>\d{1,9})(?:[-\u2013]L?(?P<end>\d{1,9}))?(?!\w)|#(?P<h
 _BARE = re.compile(r"(?<![\w./:@+-])(?P<path>[\w./@+-]{1,400})" + _PLACE.replace("HEADING", r"\w(?:[\w-]*\w)?"))
 # Only code marks can show where a name with spaces or brackets begins, and where such a heading ends.
 _MARKED = re.compile(r"(?<=`)(?P<path>[^`\n]{1,400}?)" + _PLACE.replace("HEADING", r"[^`\n]{1,200}") + "(?=`)")
-_FENCED = re.compile(r"(?ms)^ *(```|~~~).*?(?:^ *\1|\Z)")
+_FENCED = re.compile(r"(?ms)^ *(`{3,}+(?![^\n]*`)|~{3,}+).*?(?:^ *\1[`~]*[ \t\r]*$|\Z)")
 _FILE_NAME = re.compile(r"(?!.*\.(com|org|net|io|dev|local|internal)$).*\.[A-Za-z]\w{0,9}")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 
@@ -21,11 +21,11 @@ def citations_in(answer: str, tree: Tree) -> tuple[Citation, ...]:
     """Each once, in order. Blocks of code hold none, and neither do addresses or times."""
     prose = _FENCED.sub("", answer)
     marked = [each for each in _MARKED.finditer(prose) if _plain(each["path"]) in tree.paths]
+    taken = {at for each in marked for at in range(*each.span())}
     bare = [
         each
         for each in _BARE.finditer(prose)
-        if not any(other.start() <= each.start() < other.end() for other in marked)
-        and (_plain(each["path"]) in tree.paths or _FILE_NAME.fullmatch(each["path"]))
+        if each.start() not in taken and (_plain(each["path"]) in tree.paths or _FILE_NAME.fullmatch(each["path"]))
     ]
     found = {each[0]: each for each in sorted([*marked, *bare], key=lambda each: each.start())}
     return tuple(_checked(each, tree) for each in list(found.values())[:_MOST])

@@ -1,6 +1,7 @@
 """When a schedule fires. Daylight saving is as in Debian's cron: a fixed time fires once on both days."""
 
 import os
+import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -10,14 +11,16 @@ from cronsim import CronSim, CronSimError
 from resolve.core.errors import UsageError
 
 _CRON_EXAMPLE = 'Write five fields, or six with seconds first, such as "30 2 * * *" for 02:30 each day.'
+_ZONE = re.compile(r"[A-Za-z][-+\w]*(?:/[A-Za-z][-+\w]*){0,3}", re.ASCII)
 _NICKNAMES = {"@hourly": "0 * * * *", "@daily": "0 0 * * *", "@weekly": "0 0 * * 0", "@monthly": "0 0 1 * *"}
 
 
 def zone_named(name: str) -> ZoneInfo:
-    try:
-        return ZoneInfo(name)
-    except (LookupError, ValueError, OSError):
-        raise UsageError(f"There is no time zone {name[:60]!r}", "Write one such as Europe/Paris or UTC.") from None
+    # The library imports the folders of a name as packages, and passes on however that fails.
+    with suppress(LookupError, ValueError, OSError):
+        if _ZONE.fullmatch(name):
+            return ZoneInfo(name)
+    raise UsageError(f"There is no time zone {name[:60]!r}", "Write one such as Europe/Paris or UTC.")
 
 
 def local_zone() -> str:

@@ -1,24 +1,20 @@
-from itertools import pairwise
-
 from hypothesis import given
 from hypothesis import strategies as st
 
 from resolve.adapters.runner.frames import Exchange
 from resolve.core.output import Capture
+from tests.fuzz.strategies import splittings
+
+FALSE_ENDINGS = st.sampled_from([b"", b"<", b">", b">\n", b">x\n", b">-1\n", b">1234\n", b">12", b">1_0\n"])
 
 
-def pieces(data, cuts):
-    return [data[start:end] for start, end in pairwise([0, *sorted(cuts), len(data)])]
-
-
-@given(st.binary(), st.binary(), st.integers(0, 23), st.integers(0, 255), st.binary(), st.data())
-def test_a_reply_is_the_same_however_it_is_split(earlier, printed, resemblance, exit_code, later, data):
+@given(st.binary(), st.binary(), st.integers(0, 24), FALSE_ENDINGS, st.integers(0, 255), st.binary(), st.data())
+def test_a_reply_is_the_same_however_it_is_split(earlier, printed, resemblance, ending, exit_code, later, data):
     exchange = Exchange("true", b"", 1 << 20)
-    printed += exchange.mark[:resemblance]
+    printed += exchange.mark[:resemblance] + ending + b"." + exchange.mark[:resemblance]
     reply = b"%s%s<%s%s>%d\n" % (earlier, exchange.mark, printed, exchange.mark, exit_code)
     stream, fed = reply + later, 0
-    cuts = data.draw(st.lists(st.integers(0, len(stream))) | st.just(range(len(stream))))
-    for piece in pieces(stream, cuts):
+    for piece in data.draw(splittings(stream)):
         exchange.feed(piece)
         fed += len(piece)
         assert (exchange.exit_code is not None) == (fed >= len(reply))

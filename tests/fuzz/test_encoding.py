@@ -1,11 +1,12 @@
 import codecs
+import tracemalloc
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from resolve.core.encoding import decode
-from resolve.core.text import readable, unescaped
+from resolve.core.text import readable, shortened, unescaped
 from resolve.tools.files import shown_page
 
 STARTS = [
@@ -15,6 +16,8 @@ STARTS = [
     codecs.BOM_UTF16_BE,
     codecs.BOM_UTF32_LE,
     *(b"# coding: %s\n" % name for name in b"latin-1 sjis utf-8-sig utf-16le utf-7 cp037 hex idna unknown".split()),
+    b"# coding: raw_unicode_escape\n\\ud800",
+    b"# coding: utf-7\n+2AA-",
 ]
 
 
@@ -49,6 +52,30 @@ def test_a_marked_file_gives_its_text(text, codec):
 def test_a_legacy_encoding_is_found_wherever_its_text_lies(codec, words, code, comments):
     text = "value = 1\n" * code + f"# {words}\n" * comments
     assert decode(text.encode(codec)).text.splitlines()[-1] == f"# {words}"
+
+
+def test_a_legacy_encoding_is_found_in_one_long_line():
+    text = "設定ファイルを読み込みます。見つからない場合は、既定の値を使います。 " * 3000
+    assert decode(text.encode("shift_jis")).text == text
+
+
+@pytest.mark.parametrize("data", [b"caf\xe9 ", b"\xe9\n", "é漢".encode() + b"\xff", b"# coding: punycode\n-"])
+def test_a_large_file_takes_a_few_times_its_size(data):
+    data *= (2 << 20) // len(data)
+    tracemalloc.start()
+    try:
+        assert decode(data)
+        assert tracemalloc.get_traced_memory()[1] < 10 * len(data)
+    finally:
+        tracemalloc.stop()
+
+
+@given(st.text("ab"), st.integers(0, 9))
+def test_shortening_keeps_both_ends_and_counts_the_rest(text, limit):
+    head, *rest = shortened(text, limit).split("\n")
+    gap, tail = (int(rest[0].split()[1]), rest[1]) if rest else (0, "")
+    assert text == head + text[len(head) :][:gap] + tail
+    assert len(head + tail) <= max(limit, 2)
 
 
 @given(st.binary().filter(lambda data: b"\\" not in data and b"\0" not in data))

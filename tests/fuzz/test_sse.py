@@ -1,7 +1,8 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resolve.adapters.models.sse import EventDecoder
+from resolve.adapters.models.sse import MOST_BYTES, EventDecoder
 
 LINES = st.text(st.characters(codec="utf-8", exclude_characters="\r\n")).map(str.encode)
 
@@ -18,3 +19,14 @@ def test_events_survive_any_line_end_and_any_splitting(events, ending, size, clo
     decoder = EventDecoder()
     found = [data for start in range(0, len(wire), size) for data in decoder.feed(wire[start : start + size])]
     assert found + decoder.finish() == [b"\n".join(each) for each in events]
+
+
+def test_a_byte_order_mark_hides_no_event():
+    assert EventDecoder().feed("\ufeffdata: 1\n\n".encode()) == [b"1"]
+
+
+def test_a_line_with_no_end_is_refused():
+    decoder, piece = EventDecoder(), b"x" * MOST_BYTES
+    assert decoder.feed(b"data: ") == []
+    with pytest.raises(ValueError, match="over 128 MiB"):
+        decoder.feed(piece)
