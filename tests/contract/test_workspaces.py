@@ -65,6 +65,31 @@ def test_it_follows_the_base_branch_and_not_the_users_files(place):
     assert (place.all.diff(place.it), place.all.update(place.it).moved) == (b"", {})
 
 
+def test_a_later_accept_takes_off_what_the_workspace_has_dropped_and_nothing_else(place):
+    def accepted(task, files):
+        place.say(task, files)
+        assert [each.path for each in place.all.deliver(place.it).files] == list(files)
+        return place.read("poem.txt")
+
+    place.make()
+    accepted("one", {"poem.txt": poem(l0="first", l2="dropped")})
+    write(place.repo, {"poem.txt": poem(l0="first", l2="dropped", l8="mine")})
+    assert accepted("two", {"poem.txt": poem(l0="second")}) == poem(l0="second", l8="mine")
+    assert accepted("none", {"poem.txt": POEM}) == poem(l8="mine")
+    accepted("three", {"poem.txt": poem(l0="third")})
+    git(place.repo, "checkout", ".")
+    assert accepted("four", {"poem.txt": poem(l0="third", l4="fourth")}) == poem(l0="third", l4="fourth")
+    commit(place.repo, {})
+    place.all.update(place.it)
+    with pytest.raises(ConflictError, match="no changes"):
+        place.all.deliver(place.it)
+    assert accepted("five", {"other.txt": "fifth\n"}) == poem(l0="third", l4="fourth")
+    write(place.repo, {"other.txt": "fifth, improved\n"})
+    with pytest.raises(ConflictError, match=r"other\.txt"):
+        accepted("six", {"other.txt": "sixth\n"})
+    assert place.read("other.txt") == "fifth, improved\n"
+
+
 def test_a_conflicting_update_changes_nothing_unless_asked_and_then_keeps_both_sides(place):
     place.make().say("one", {"poem.txt": poem(l0="ours"), "other.txt": "kept\n", "picture": "\0ours"})
     (place.repo / "other.txt").unlink()

@@ -121,15 +121,14 @@ class NamedWorkspaces(Sessions):
         with self._idle(record.id) as workspace:
             repositories, state = Repositories(workspace, only), workspace.required_state()
             changes = self._compasses.changes(workspace, state)
+            tops = tuple(map(record.folder_for, repositories.chosen))
+            files = {each.path: each for each in changes.files if each.path.startswith(tops)}
             if branch is None:
-                repositories.put_on_files(state)
+                files |= {each.path: each for each in repositories.put_on_files(state) if each.path not in files}
             else:
                 subject = record.issue.title[:72] if record.issue else f"Take the work of the workspace {record.name}"
                 repositories.commit(state, branch, "\n\n".join(filter(None, [subject, changes.warning])) + "\n")
-            tops = tuple(map(record.folder_for, repositories.chosen))
-            return changes.model_copy(
-                update={"files": tuple(each for each in changes.files if each.path.startswith(tops))}
-            )
+            return changes.model_copy(update={"files": tuple(files.values())})
 
     def shown_parcel(self, record: Workspace, options: Options) -> bytes:
         """The head as a run with these options would get it, for `unpack_base`."""

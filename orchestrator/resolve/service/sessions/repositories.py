@@ -4,11 +4,12 @@ import os
 import re
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from resolve.core import events
+from resolve.core.changes import FileChange
 from resolve.core.errors import ConflictError, NotFoundError, UsageError
 from resolve.core.options import Options
 from resolve.core.ports import UsersTree
@@ -18,6 +19,7 @@ from resolve.service.sessions.records import Repository, State
 from resolve.service.sessions.workspace import STEPS_MARKER, LastingWorkspace
 
 _BASE_MARKER = b"<<<<<<< base branch"
+_NO_CHANGES = "The workspace has no changes to accept"
 
 
 @dataclass(frozen=True)
@@ -117,24 +119,27 @@ class Repositories:
             return self.workspace.checkpoints.patch(state.origin, state.head)
         return self.workspace.checkpoints.patch(*self._ends(state, chosen[0]), chosen[0].prefix)
 
-    def put_on_files(self, state: State) -> None:
-        """Merges with each folder as it is. If one cannot be written, those before it are restored."""
-        checkpoints, patches, done = self.workspace.checkpoints, [], list[tuple[UsersTree, bytes]]()
-        for each, origin, head in self._deliverable(state):
+    def put_on_files(self, state: State) -> list[FileChange]:
+        """Merges with each folder as it is, less what was put there last time. Gives the files that changed."""
+        checkpoints, record, patches, files = self.workspace.checkpoints, self.workspace.record, [], list[FileChange]()
+        earlier = [each for each in self.chosen if self._note_of(each).exists() and os.path.isdir(each.place)]
+        for each, origin, head in (changed := self._deliverable(state, earlier)):
             before = checkpoints.take_folder(_folder(each), [self.workspace.runs.home.root]).checkpoint
-            after, conflicts = checkpoints.merge(origin, before, head)
+            own = self._less_earlier(each, origin, before) if each in earlier else before
+            after, conflicts = checkpoints.merge(origin, own, head)
             if conflicts:
                 cause = f"{each.place} and the workspace both changed {listed(conflicts)}, so no file was changed"
                 raise ConflictError(cause, "Use --branch, or commit yours and `update` the workspace.")
             patches.append((self._tree(each), checkpoints.patch(before, after)))
-        try:
-            for tree, patch in patches:
-                tree.apply(patch, "")
-                done.append((tree, patch))
-        except BaseException:
-            for tree, patch in done:
-                tree.apply(b"", "", taking_off=patch)
-            raise
+            top, found = record.folder_for(each), checkpoints.changed_files(before, after)
+            files += (file.model_copy(update={"path": top + file.path}) for file in found)
+        if not files and all(origin == head for _, origin, head in changed):
+            raise ConflictError(_NO_CHANGES)
+        _apply_all(patches)
+        for each, origin, head in changed:
+            (draft := self._note_of(each).with_suffix(".draft")).write_text(f"{origin} {head}")
+            draft.replace(self._note_of(each))
+        return files
 
     def commit(self, state: State, branch: str, message: str) -> None:
         """On the commit that the workspace last took in."""
@@ -147,10 +152,20 @@ class Repositories:
             )
             self._tree(each).commit(branch, start, head, message)
 
-    def _deliverable(self, state: State) -> list[tuple[Repository, str, str]]:
+    def _less_earlier(self, repository: Repository, origin: str, users: str) -> str:
+        """Work that the base has taken in since is no longer the workspace's to take off."""
+        old_origin, old_head = self._note_of(repository).read_text().split()
+        earlier, _ = self.workspace.merged(old_origin, origin, old_head)
+        return self.workspace.merged(earlier, users, origin)[0]
+
+    def _note_of(self, repository: Repository) -> Path:
+        """The origin and head that were last put on its folder. It lies with them, and goes when they do."""
+        return self._scratch / f"{repository.name}.accepted"
+
+    def _deliverable(self, state: State, also: Sequence[Repository] = ()) -> list[tuple[Repository, str, str]]:
         ends = ((each, *self._ends(state, each)) for each in self.chosen)
-        if not (changed := [(each, origin, head) for each, origin, head in ends if origin != head]):
-            raise ConflictError("The workspace has no changes to accept")
+        if not (changed := [(each, origin, head) for each, origin, head in ends if origin != head or each in also]):
+            raise ConflictError(_NO_CHANGES)
         for each, origin, head in changed:
             if each.is_url:
                 remedy = f"In a clone, apply `resolve workspaces diff {self.workspace.record.name} --only {each.name}`."
@@ -179,6 +194,15 @@ class Repositories:
     @property
     def _scratch(self) -> Path:
         return self.workspace.runs.home.work(self.workspace.record.store)
+
+
+def _apply_all(patches: Sequence[tuple[UsersTree, bytes]]) -> None:
+    """If one cannot be written, those before it are restored."""
+    with ExitStack() as restoring:
+        for tree, patch in patches:
+            tree.apply(patch, "")
+            restoring.callback(tree.apply, b"", "", taking_off=patch)
+        restoring.pop_all()
 
 
 def _folder(repository: Repository) -> Path:

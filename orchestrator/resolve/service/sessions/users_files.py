@@ -44,7 +44,7 @@ class UsersFiles:
         if self.workspace.record.name:
             return Merge(state)
         users = self._snapshot()
-        head, conflicts = self._merged(state.origin, users.checkpoint, state.head)
+        head, conflicts = self.workspace.merged(state.origin, users.checkpoint, state.head)
         diffs = self._diffs_for_a_model(state, users.checkpoint, conflicts) if conflicts else []
         doubts = {} if head == users.checkpoint else dict(state.doubts)
         if conflicts and head != users.checkpoint:
@@ -96,16 +96,8 @@ class UsersFiles:
 
     def _without(self, state: State, done: Acceptance) -> State:
         """That work waits to be accepted again."""
-        origin, _ = self._merged(done.head, done.origin, state.origin)
+        origin, _ = self.workspace.merged(done.head, done.origin, state.origin)
         return state.model_copy(update={"origin": origin, "doubts": done.doubts | state.doubts})
-
-    def _merged(self, base: str, winner: str, other: str) -> tuple[str, list[str]]:
-        """Never with markers. Also named are the files of `other` that a folder or file of `winner` displaces."""
-        marked, conflicts = self._checkpoints.merge(base, winner, other)
-        if not conflicts:
-            return marked, []
-        merged = self._checkpoints.compose(marked, winner, conflicts, {})
-        return merged, sorted({*conflicts, *self._checkpoints.differing(marked, merged)})
 
     def _diffs_for_a_model(self, state: State, users: str, paths: list[str]) -> list[str]:
         """A file that is excluded or held out now is in conflict too, and must not be shown."""

@@ -89,6 +89,14 @@ class LastingWorkspace:
         self.record = self.record.model_copy(update=options.model_dump(include={"exclude", "holdout", "core"}))
         vars(self).pop("_files", None)
 
+    def merged(self, base: str, winner: str, other: str) -> tuple[str, list[str]]:
+        """Never with markers. Also named are the files of `other` that a folder or file of `winner` displaces."""
+        marked, conflicts = self.checkpoints.merge(base, winner, other)
+        if not conflicts:
+            return marked, []
+        merged = self.checkpoints.compose(marked, winner, conflicts, {})
+        return merged, sorted({*conflicts, *self.checkpoints.differing(marked, merged)})
+
     def writer(self, session: str, run_id: str, head: str, options: Options) -> Writer:
         """A named workspace holds all that is committed, so what is excluded or held out is withheld run by run."""
         record, writer = self.record, Writer(session=session, run_id=run_id, seq=0)
