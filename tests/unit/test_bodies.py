@@ -44,5 +44,5 @@ def test_a_late_step_encodes_no_more_than_an_early_one():
     histories = Histories(lambda some: asked.append(len(some)) or [each.content for each in some])
     for step in range(100):
         conversation += [ChatMessage("assistant", "", (CALL,)), ChatMessage("tool", str(step))]
-        assert json.loads(histories.array(conversation))[-1] == str(step)
+        assert json.loads(b"".join(histories.array(conversation)))[-1] == str(step)
     assert set(asked) == {2}

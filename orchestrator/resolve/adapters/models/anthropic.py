@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from resolve.adapters.models.anthropic_draft import MessageDraft
 from resolve.adapters.models.endpoint import Endpoint, Json
-from resolve.adapters.models.wire import WireModel
+from resolve.adapters.models.wire import WireModel, prompt_in
 from resolve.core.errors import ProviderError
 from resolve.core.messages import Call, ChatMessage, Hear, Reply, ToolSpec
 
@@ -54,7 +54,7 @@ class AnthropicMessages(WireModel):
             "cache_control": _CACHED,
             "stream": True,
         }
-        if system := "\n\n".join(message.content for message in messages if message.role == "system"):
+        if system := prompt_in(messages):
             body["system"] = [{"type": "text", "text": system, "cache_control": _CACHED}]
         if tools:
             body["tools"] = [_tool(tool) for tool in tools]

@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
 from resolve.core.messages import ChatMessage
 
@@ -10,19 +11,23 @@ _MOST_CONVERSATIONS = 8
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False)
 
 
+class Pieces(list[bytes]):
+    """A value that is JSON already, once they are joined."""
+
+
 def encoded(body: Mapping[str, Any]) -> bytes:
-    """A value that is `bytes` is JSON already."""
-    fields = (
-        b"%s:%s" % (_json(key), value if isinstance(value, bytes) else _json(value)) for key, value in body.items()
-    )
-    return b"{%s}" % b",".join(fields)
+    pieces = [b"{"]
+    for number, (key, value) in enumerate(body.items()):
+        pieces += [b"," * bool(number), _json(key), b":", *(value if isinstance(value, Pieces) else [_json(value)])]
+    return b"".join([*pieces, b"}"])
 
 
-class _Known(NamedTuple):
-    """`items` are those of all but the last of `messages`, which begins a step."""
+@dataclass
+class _Known:
+    """`steps` has the items of all but the last of `messages`, which begins a step. Each opens with a comma."""
 
     messages: list[ChatMessage]
-    items: bytes
+    steps: list[bytes] = field(default_factory=list)
 
 
 class Histories:
@@ -32,21 +37,26 @@ class Histories:
         self._items_of = items_of
         self._known: dict[int, _Known] = {}
 
-    def array(self, messages: Sequence[ChatMessage]) -> bytes:
-        conversation = id(messages[0])
-        known = self._known.pop(conversation, None)
-        if not known or list(messages[: len(known.messages)]) != known.messages:
-            known = _Known([messages[0]], b"")
+    def array(self, messages: Sequence[ChatMessage]) -> Pieces:
+        known = self._recall(messages)
         start = len(known.messages) - 1
         end = next((index for index in range(len(messages) - 1, start, -1) if _begins_step(messages, index)), start)
-        settled = self._extended(known.items, messages[start:end])
-        self._known[conversation] = _Known(list(messages[: end + 1]), settled)
+        known.steps += self._items(messages[start:end])
+        known.messages += messages[start + 1 : end + 1]
+        first, *rest = known.steps + self._items(messages[end:]) or [b""]
+        return Pieces([b"[", first[1:], *rest, b"]"])
+
+    def _recall(self, messages: Sequence[ChatMessage]) -> _Known:
+        known = self._known.pop(id(messages[0]), None)
+        if not known or messages[: len(known.messages)] != known.messages:
+            known = _Known([messages[0]])
+        self._known[id(messages[0])] = known
         if len(self._known) > _MOST_CONVERSATIONS:
             del self._known[next(iter(self._known))]
-        return b"[%s]" % self._extended(settled, messages[end:])
+        return known
 
-    def _extended(self, items: bytes, messages: Sequence[ChatMessage]) -> bytes:
-        return b",".join(filter(None, [items, _json(self._items_of(messages))[1:-1]]))
+    def _items(self, messages: Sequence[ChatMessage]) -> list[bytes]:
+        return [b"," + _json(items)[1:-1]] if (items := self._items_of(messages)) else []
 
 
 def _begins_step(messages: Sequence[ChatMessage], index: int) -> bool:

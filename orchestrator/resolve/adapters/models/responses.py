@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from resolve.adapters.models.endpoint import Json
 from resolve.adapters.models.fields import text_in, tokens_of
-from resolve.adapters.models.wire import WireModel, carry, distinct_calls
+from resolve.adapters.models.wire import WireModel, carry, distinct_calls, prompt_in
 from resolve.core.messages import Call, ChatMessage, Hear, Reply, Tokens, ToolSpec, Words
 from resolve.core.text import well_formed
 
@@ -21,7 +21,7 @@ class Responses(WireModel):
             "stream": True,
             "store": False,
         }
-        if instructions := "\n\n".join(message.content for message in messages if message.role == "system"):
+        if instructions := prompt_in(messages):
             body["instructions"] = instructions
         if tools:
             body["tools"] = [_tool(tool) for tool in tools]

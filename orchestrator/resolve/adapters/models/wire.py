@@ -5,6 +5,7 @@ import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from contextlib import aclosing
+from itertools import takewhile
 from typing import Protocol
 
 from resolve.adapters.models.bodies import Histories, encoded
@@ -95,6 +96,11 @@ def _windows(listed: object, name: str) -> dict[str, int | None]:
 def _window_of(entry: Json) -> int | None:
     fields = entry | entry["meta"] if isinstance(entry.get("meta"), dict) else entry
     return next((value for key in _WINDOW_KEYS if type(value := fields.get(key)) is int and value > 0), None)
+
+
+def prompt_in(messages: Sequence[ChatMessage]) -> str:
+    """System messages only ever open a conversation."""
+    return "\n\n".join(each.content for each in takewhile(lambda each: each.role == "system", messages))
 
 
 def carry(model: str, value: Json, bound: bool = False) -> Carried | None:
