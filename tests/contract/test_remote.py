@@ -210,7 +210,7 @@ def test_an_unsound_parcel_is_refused_and_leaves_nothing(repo):
     for upload in [*(Upload(base=each) for each in unsound), Upload(base=sound, holdout=b"")]:
         with pytest.raises(resolve.UsageError, match="The tree that was sent cannot be used"):
             intake.submit(Submission(task="Mend it.", upload=upload))
-    assert [*runs.home.work().iterdir(), *runs.page(1).runs] == []
+    assert [*runs.home.work().iterdir(), *runs.listing.results(1).runs] == []
     assert intake.submit(Submission(task="Mend it.", upload=Upload(base=sound))).status == "queued"
 
 

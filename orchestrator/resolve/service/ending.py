@@ -12,6 +12,7 @@ from resolve.core.ports import Progress, UsersTree
 from resolve.core.result import CANCELLED_EXIT_CODE, EXIT_CODES, WAITING_EXIT_CODE, Result, Status
 from resolve.service.delivery import Delivery, deliver
 from resolve.service.home import is_disk_full
+from resolve.service.placement import is_applied
 from resolve.service.runs import Runs
 
 
@@ -53,6 +54,8 @@ class Ending:
         is_settled = (fields["status"] == "done" and run.is_settled) or run.is_declined
         fields.setdefault("resumable", not is_settled and fields["exit_code"] != UsageError.exit_code)
         fields["patch"] = str(self.runs.home.patch(run.id)) if self._patch else None
+        with suppress(StorageError, OSError):  # `apply` and `undo` will say what is damaged
+            fields.setdefault("applied", is_applied(self.runs.home, run.id, self._patch))
         result = run.result().model_copy(update=fields)
         try:
             self.journal.record(events.RunFinished(result=result))

@@ -20,6 +20,7 @@ class Placement:
 
     def __init__(self, home: Home, run_id: str, tree: UsersTree, prefix: str) -> None:
         self._tree, self._prefix, self._file = tree, prefix, home.results(run_id) / _FILE
+        self._home, self._run_id = home, run_id
         self._key, self.name = os.path.realpath(tree.folder), well_formed(str(tree.folder))
         self._folders = _stored(self._file)
 
@@ -28,8 +29,7 @@ class Placement:
         return self._folders.get(self._key, [])
 
     def holds(self, patch: bytes) -> bool:
-        """Whether all of it was put on some folder."""
-        return _holder(self._folders, patch) is not None
+        return is_applied(self._home, self._run_id, patch)
 
     def put_on(self, patch: bytes, files: Collection[str] = ()) -> tuple[list[Piece], list[Piece]]:
         """Gives the pieces that changed a file, and those that were on. An earlier patch of those files comes off."""
@@ -93,14 +93,11 @@ class Placement:
         draft.replace(self._file)
 
 
-def folder_with(home: Home, run_id: str, patch: bytes) -> str | None:
-    """One that all of this patch was put on."""
-    return _holder(_stored(home.results(run_id) / _FILE), patch)
-
-
-def _holder(folders: dict[str, list[Piece]], patch: bytes) -> str | None:
-    whole = set(pieces_of(patch))
-    return next((well_formed(key) for key, pieces in folders.items() if whole and whole <= set(pieces)), None)
+def is_applied(home: Home, run_id: str, patch: bytes) -> bool:
+    """Whether all of it was put on some folder."""
+    folders = _stored(home.results(run_id) / _FILE)
+    whole = set(pieces_of(patch)) if folders else set()
+    return bool(whole) and any(whole <= set(pieces) for pieces in folders.values())
 
 
 def _stored(file: Path) -> dict[str, list[Piece]]:

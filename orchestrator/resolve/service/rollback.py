@@ -1,11 +1,10 @@
 """Takes a run back to a checkpoint, files and conversation together."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from datetime import datetime
 
 from resolve.core import events
-from resolve.core.errors import ConflictError, NotFoundError, StorageError
+from resolve.core.errors import ConflictError, NotFoundError
 from resolve.core.history import line_to
 from resolve.core.record import Record
 from resolve.core.result import Result
@@ -13,7 +12,6 @@ from resolve.core.run import Run
 from resolve.core.text import listed
 from resolve.service.control import cancel
 from resolve.service.ending import Ending
-from resolve.service.placement import folder_with
 from resolve.service.runs import Runs
 
 _SHORTEST_ID = 7
@@ -75,10 +73,6 @@ def roll_back(runs: Runs, run_id: str, name: str, to: int | None = None) -> Resu
         journal.record(events.RolledBack(to=seq), *unanswered, *words)
         ending = Ending(runs, journal)
         ending.reach("done" if run.newest(events.VerdictGiven) else "waiting" if run.pending else "interrupted")
-        with suppress(StorageError):  # `apply` and `undo` will say what is damaged
-            if folder := folder_with(runs.home, run_id, runs.patch_of(run)):
-                files = tuple(each.path for each in run.result().files)
-                journal.record(events.Applied(repo=folder, files=files, applied=True))
         return ending.record()
 
 
