@@ -17,6 +17,7 @@ from tests.support.tracker import Tracker
 # How a command or another block begins, and why it is not run. A `resolve` command still has to parse.
 NOT_RUN = {
     "make ": "It is what runs these tests.",
+    "RESOLVE_TEST_RECORD=1 ": "It rewrites files of this checkout.",
     "python -m benchmarks": "It takes minutes.",
     "sudo ": "It changes the machine.",
     "(umask 077; cat >.env)": "It is for Compose, which builds images: tests/e2e/test_compose.py.",
