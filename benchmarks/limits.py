@@ -328,7 +328,9 @@ def sandbox_memory(user: User, size: int) -> bool:
 @limit("processes = 40", 25, step=16)
 def processes(user: User, size: int) -> bool:
     user.configure("[limits]\nprocesses = 40")
-    return "all began" in told(user, sh(f"sh -c 'trap wait EXIT; for n in $(seq {size}); do sleep 1 & done; echo all began'"))
+    return "all began" in told(
+        user, sh(f"sh -c 'trap wait EXIT; for n in $(seq {size}); do sleep 1 & done; echo all began'")
+    )
 
 
 # Chat
@@ -439,8 +441,9 @@ def infinite_argument(user: User, size: int) -> bool:
         return not is_taken(user.resolve("--model", "anthropic/scripted", *QUICK, "Mend it."))
 
 
-def carry_out(trial: Trial, seconds: int) -> bool:
+def carry_out(trial: Trial, seconds: int | None) -> bool:
     """Prints its row, and gives whether the limit was kept."""
+    seconds = seconds or (280 if trial.is_heavy else 60)
     with tempfile.TemporaryDirectory() as folder:
         user, peaks = User(Path(folder)), Path(folder, "peaks")
         user.program = [sys.executable, "-S", "-c", CAPPED, str(peaks), str(MEMORY_CAP), str(seconds), *user.program]
@@ -466,7 +469,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("words", nargs="*", help="only the limits whose names hold one of these")
     parser.add_argument("--heavy", action="store_true", help="also the trials that take minutes, or 20 GB of disk")
-    parser.add_argument("--seconds", type=int, default=280, help="the cap on time; default: 280")
+    parser.add_argument("--seconds", type=int, help="the cap on a trial's time; default: 60, and 280 for a heavy one")
     arguments = parser.parse_args()
     named = [each for each in TRIALS if any(word in each.name for word in arguments.words or [""])]
     if not (chosen := [each for each in named if arguments.heavy or not each.is_heavy]):
