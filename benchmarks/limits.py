@@ -80,8 +80,8 @@ def flood(name: str, size: int) -> Callable[[Attempt], Attempt]:
 
 
 def is_taken(done: Done, *refusal: str, code: int = 2) -> bool:
-    said = done.stderr + done.stdout
-    assert not done.code or (done.code == code and all(each in said for each in refusal)), f"{done.code}: {said[-300:]}"
+    is_refused = done.code == code and all(each in done.stderr + done.stdout for each in refusal)
+    assert not done.code or is_refused, f"{done.stderr} Exit code {done.code}."
     return not done.code
 
 
