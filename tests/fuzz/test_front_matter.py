@@ -1,7 +1,7 @@
 """The head of a skill, against what PyYAML writes."""
 
 import yaml
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from resolve.knowledge.front_matter import Unreadable, split
@@ -11,6 +11,7 @@ WORDS = jumbles(*"ab :#,[]{}'\"\\&*!|>%-é漢\n", "no", "1.10", "\n---\n", "\nna
 
 
 @given(WORDS, st.lists(WORDS, max_size=3), st.sampled_from([None, '"', "'", "|", ">"]), st.booleans())
+@example("a", ["a\n\n"], "|", False)
 def test_what_yaml_writes_is_read_back(description, triggers, style, is_unicode):
     values = {"description": description, "triggers": triggers}
     written = yaml.safe_dump(values, default_style=style, allow_unicode=is_unicode, width=20)

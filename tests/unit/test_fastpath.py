@@ -1,5 +1,8 @@
 """What the fast path answers, and above all what it leaves alone."""
 
+import re
+import subprocess
+import sys
 from datetime import UTC, datetime
 from fractions import Fraction
 
@@ -136,3 +139,10 @@ def test_answers_that_hang_on_the_clock(task, text):
 def test_pint_knows_every_unit():
     for unit in units._SPELLINGS:
         assert units._registry().Quantity(Fraction(1), unit).to_base_units().magnitude > 0
+
+
+@pytest.mark.parametrize(("task", "kinds"), [("12*(3+4)", ["arithmetic", "figures"]), ("mean() is off; fix it", [])])
+def test_a_task_loads_only_the_kind_that_it_may_be(task, kinds):
+    program = "import sys; from resolve.fastpath.computing import compute; compute(sys.argv[1]); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program, task], text=True)
+    assert sorted(re.findall(r"fastpath\.(\w+)", loaded)) == sorted(["computing", "question", *kinds])

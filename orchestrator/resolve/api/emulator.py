@@ -26,9 +26,11 @@ _FLAGS = {"b": "bold", "i": "italics", "u": "underscore", "s": "strikethrough", 
 _NAMES = ("black", "red", "green", "brown", "blue", "magenta", "cyan", "white")
 _COLOURS = {name: str(index) for index, name in enumerate([*_NAMES, *(f"bright{each}" for each in _NAMES)])}
 _COLOURS |= {"default": "", "bfightmagenta": "13"}  # as pyte spells that background
+_WITH_ESCAPE = {0x9B: "\x1b[", 0x9C: "\x1b\\", 0x9D: "\x1b]"}  # the short forms, which pyte obeys too
 # pyte would print these or take them for others: strings, and sequences with a prefix or an intermediate.
 _FOREIGN = re.compile(r"\x1b[\]P^_X][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b\[(?:[<=>][\d;]*|\??[\d;]*[ -/]+)[@-~]")
 _WITH_COLONS = re.compile(r"(?<=\x1b\[)[\d;]*:[\d;:]*(?=m)")
+_REFUSALS = (TypeError, ValueError, UnboundLocalError, AssertionError)
 _LONGEST_SEQUENCE, _LONGEST_CELL = 65536, 16
 _UNFINISHED = re.compile(rf"\x1b(?:[\]P^_X][^\x07\x1b]{{0,{_LONGEST_SEQUENCE}}}\x1b?|\[[ -?]{{0,256}})?\Z")
 
@@ -45,7 +47,7 @@ class Emulator:
 
     def feed(self, output: bytes) -> bytes:
         """Gives the answers to what the program asked, such as where the cursor is."""
-        text = self._held + self._decoder.decode(output)
+        text = self._held + self._decoder.decode(output).translate(_WITH_ESCAPE)
         cut = unfinished.start() if (unfinished := _UNFINISHED.search(text)) else len(text)
         text, self._held = _WITH_COLONS.sub(_with_semicolons, _FOREIGN.sub("", text[:cut])), text[cut:]
         for piece in re.split("(?=\x1b)", text):
@@ -90,8 +92,8 @@ class _Stream(pyte.Stream):
         """A piece has at most one sequence, at its start. pyte raises if its parameters are not as expected."""
         try:
             self.feed(piece)
-        except (TypeError, ValueError, UnboundLocalError, AssertionError):
-            with suppress(TypeError, ValueError):
+        except _REFUSALS:
+            with suppress(*_REFUSALS):
                 self.feed(re.sub(r"^\x1b\[?[ -?]*.?", "", piece))
         self._swallowed = 0 if self._taking_plain_text else self._swallowed + len(piece)
         if self._swallowed > _LONGEST_SEQUENCE:  # pyte would keep all of it, and show nothing more

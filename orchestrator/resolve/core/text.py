@@ -39,6 +39,11 @@ def shortened(text: str, limit: int) -> str:
     return with_gap(text[:half], f"{max(len(text) - 2 * half, 0):,} characters", text[half:][-half:])
 
 
+def cut(text: str, width: int) -> str:
+    """Its start, in at most `width` characters."""
+    return text if len(text) <= width else f"{text[: width - 1]}…"
+
+
 def with_gap(head: str, gap: str, tail: str) -> str:
     return f"{head}\n[... {gap} cut ...]\n{tail}"
 

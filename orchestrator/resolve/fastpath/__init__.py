@@ -1,1 +1,1 @@
-"""Answers that need no model. A library is imported only once a whole task has matched."""
+"""Answers that need no model. A kind is imported at its cue, and a library once a whole task has matched."""

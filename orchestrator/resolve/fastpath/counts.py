@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from resolve.fastpath.question import Question, whole
+from resolve.fastpath.question import Question
 
 _QUOTED = r""""([^"]+)"|“([^“”]+)”|「([^「」]+)」|(?<![a-z])'([^']+)'|(?<=the word )(?P<bare>[a-z]+)"""
 _WHAT = r"(?P<what>words|characters|chars|letters|vowels|(?:letter )?(?P<letter>[a-z])'?s)"
@@ -46,9 +46,7 @@ def answer(question: Question) -> str | None:
         return None
     if quoted["bare"] and (text in _AFTER_WORD or not frame.body.lower().startswith("how many")):
         return None
-    if (noun := re.search(r"in the (\w+) @", frame.body.lower())) and not whole(
-        noun[1], "word|text|string|sentence|phrase"
-    ):
+    if re.search(r"in the (?!(?:word|text|string|sentence|phrase) )\w+ @", frame.body.lower()):
         return None
     # With accents that combine, and with emoji, what is seen as one character may be several.
     if any(unicodedata.category(each) in ("Mn", "Mc", "Me", "Cf", "Sk", "So") for each in text):

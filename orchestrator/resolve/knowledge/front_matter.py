@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 _OPENING = re.compile(r"(?:\s|<!--.*?-->)*+-{3,}[ \t]*\n", re.DOTALL)
-_CLOSING = re.compile(r"^(?:-{3,}|\.\.\.)[ \t]*$", re.MULTILINE)
+_CLOSING = re.compile(r"^(?:-{3,}|\.\.\.(?:\n-{3,})?)[ \t]*$", re.MULTILINE)
 _KEY = re.compile(r"""^["']?([A-Za-z][\w-]*)["']?[ \t]*[:\uff1a](?!//)""", re.MULTILINE)
 _PLAIN = re.compile(r"\w[^\n#]*")
 _MOST_YAML = 20_000

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from resolve.core.learning import PERSON, Learning
-from resolve.core.text import shortened
+from resolve.core.text import cut, shortened
 from resolve.knowledge.skills import FOLDER, Skill
 
 INDEX_CHARACTERS, MOST_INDEXED = 8_000, 100
@@ -66,10 +66,6 @@ def _line(learning: Learning) -> str:
 def _widest(lengths: Sequence[int], room: int) -> int:
     """The longest that a description may be. The format itself allows 1,024 characters."""
     return next((width for width in range(1024, 40, -8) if sum(min(each, width) for each in lengths) <= room), 40)
-
-
-def cut(text: str, width: int) -> str:
-    return text if len(text) <= width else f"{text[: width - 1]}…"
 
 
 def _section(name: str, *lines: str) -> str:

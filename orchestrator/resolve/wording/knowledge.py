@@ -1,7 +1,7 @@
 """Skills and learnings in words."""
 
 from resolve.core.learning import Learning
-from resolve.knowledge.prompts import cut
+from resolve.core.text import cut
 from resolve.knowledge.skills import Skill
 
 _NARROW, _WIDE = 74, 116

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from resolve.core.events import RunFinished
 from resolve.core.hook import Moment
+from resolve.core.text import cut
 
 _MOST_OF_TASK = 120
 # Chat services read <…> as a mention or a link, and a zero-width space stops them from reading the rest as one.
@@ -30,8 +31,7 @@ class Notice:
         result = self.ending.result
         outcome = result.verdict if result.status == "done" else result.status
         task = "".join(each if each.isprintable() else " " for each in result.task.strip().partition("\n")[0][:500])
-        task = task if len(task) <= _MOST_OF_TASK else task[: _MOST_OF_TASK - 3] + "..."
-        task = re.sub("|".join(map(re.escape, _DEFUSED)), lambda found: _DEFUSED[found[0]], task)
+        task = re.sub("|".join(map(re.escape, _DEFUSED)), lambda found: _DEFUSED[found[0]], cut(task, _MOST_OF_TASK))
         return f"resolve run {result.run_id}, {outcome}: {task}"
 
     @property

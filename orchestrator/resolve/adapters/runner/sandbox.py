@@ -17,7 +17,6 @@ _STOP_SECONDS = 10
 Receive = Callable[[asyncio.StreamReader], Awaitable[bytes]]
 """Gives the next piece of the runner's output, and raises `EOFError` at its end."""
 
-
 OpenTerminal = Callable[[str, int, int], Awaitable[Terminal]]
 
 
