@@ -7,7 +7,7 @@ from fastapi import APIRouter, Header, Path, Query, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
-from resolve.api.stream import stream
+from resolve.api.stream import Streams
 from resolve.core.events import Event
 from resolve.core.evidence import Verdict
 from resolve.core.listing import Selection
@@ -36,7 +36,7 @@ def media(kind: str) -> dict[int | str, dict[str, Any]]:
 
 
 def reading_routes(runs: Runs, closing: threading.Event) -> APIRouter:
-    router = APIRouter()
+    router, streams = APIRouter(), Streams(runs, closing)
 
     @router.get("")
     def list_runs(
@@ -85,7 +85,7 @@ def reading_routes(runs: Runs, closing: threading.Event) -> APIRouter:
         run_id, after = runs.find(run_id), max(after, last_event_id)
         runs.store.events(run_id, after, 1)  # a damaged event is told while a status can still be sent
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-        return StreamingResponse(stream(runs, run_id, after, closing), headers=headers, media_type="text/event-stream")
+        return StreamingResponse(streams.follow(run_id, after), headers=headers, media_type="text/event-stream")
 
     return router
 

@@ -10,24 +10,39 @@ from resolve.core.errors import ResolveError
 from resolve.service.runs import Runs
 
 _BATCH = 200
-_POLL_SECONDS = 0.1
+# Readers share so many polls a second, or a crowd of them would take the processor from the runs that they wait for.
+_POLLS = 40
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.1, 2
 _PING_SECONDS = 15
 
 
-async def stream(runs: Runs, run_id: str, after: int, closing: threading.Event) -> AsyncIterator[str]:
-    """Ends when nothing more will come. It also ends if the store or the server goes, and the reader reconnects."""
-    yield "retry: 1000\n\n"
-    spoke = time.monotonic()
-    with suppress(ResolveError):
-        while not closing.is_set():
-            is_over, text, after = await asyncio.to_thread(_next, runs, run_id, after)
-            if text or time.monotonic() - spoke > _PING_SECONDS:
-                yield text or ": waiting\n\n"
-                spoke = time.monotonic()
-            elif is_over:
-                return
-            else:
-                await asyncio.sleep(_POLL_SECONDS)
+class Streams:
+    """Those of one event loop. All end when `closing` is set."""
+
+    def __init__(self, runs: Runs, closing: threading.Event) -> None:
+        self._runs, self._closing, self._pausing = runs, closing, 0
+
+    async def follow(self, run_id: str, after: int) -> AsyncIterator[str]:
+        """Ends when nothing more will come. It also ends if the store goes, and the reader reconnects."""
+        yield "retry: 1000\n\n"
+        spoke = time.monotonic()
+        with suppress(ResolveError):
+            while not self._closing.is_set():
+                is_over, text, after = await asyncio.to_thread(_next, self._runs, run_id, after)
+                if text or time.monotonic() - spoke > _PING_SECONDS:
+                    yield text or ": waiting\n\n"
+                    spoke = time.monotonic()
+                elif is_over:
+                    return
+                else:
+                    await self._pause()
+
+    async def _pause(self) -> None:
+        self._pausing += 1
+        try:
+            await asyncio.sleep(min(max(self._pausing / _POLLS, _SHORTEST_PAUSE), _LONGEST_PAUSE))
+        finally:
+            self._pausing -= 1
 
 
 def _next(runs: Runs, run_id: str, after: int) -> tuple[bool, str, int]:

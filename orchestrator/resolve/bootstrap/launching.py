@@ -20,7 +20,7 @@ from resolve.core.text import well_formed
 from resolve.service.cleaning import clean_now_and_then
 from resolve.service.execution import Execution
 from resolve.service.home import Home
-from resolve.service.remote import RemoteExecution
+from resolve.service.remote.execution import RemoteExecution
 from resolve.service.runs import new_run_id
 
 Carrier = Execution | RemoteExecution

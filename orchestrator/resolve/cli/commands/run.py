@@ -24,7 +24,7 @@ from resolve.core.run import Run
 from resolve.service.control import resumed_options
 from resolve.service.delivery import Delivery, refuse_in_session
 from resolve.service.execution import Watcher
-from resolve.service.remote import RemoteExecution
+from resolve.service.remote.execution import RemoteExecution
 from resolve.service.runs import Runs, new_run_id
 
 
@@ -104,8 +104,8 @@ def _follow(
     code = interruption.exit_code if result.exit_code is None else result.exit_code
     if not isinstance(execution, RemoteExecution):
         return _conclude(execution.runs, result, outputs, arguments, code)
-    is_written = outputs.write(lambda: execution.patch, lambda: result, lambda: execution.run)
-    print_result(result, arguments, execution.is_stored)
+    is_written = outputs.write(lambda: execution.replica.patch, lambda: result, lambda: execution.replica.run)
+    print_result(result, arguments, execution.replica.is_stored)
     return (interruption.exit_code or code) if is_written else StorageError.exit_code
 
 

@@ -1,0 +1,1 @@
+"""A run that a server carries out for this machine."""
