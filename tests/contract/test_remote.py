@@ -115,13 +115,13 @@ def test_what_cannot_be_right_is_no_pass_and_changes_nothing(stage, repo, lie):
     vars(stage).update(lie)
     before, result = contents(repo, with_git=True), stage.run()
     assert (result.status, result.verdict, result.exit_code, result.patch) == ("error", None, 4, None)
-    assert (contents(repo, with_git=True), open_runs().page(1).runs) == (before, [])
+    assert (contents(repo, with_git=True), open_runs().listing.results(1).runs) == (before, [])
 
 
 def test_a_waiting_run_ends_the_stream_and_is_not_stored(stage):
     stage.result = {"status": "waiting", "verdict": None, "exit_code": 3}
     result = stage.run()
-    assert (result.exit_code, result.applied, result.patch, open_runs().page(1).runs) == (3, False, None, [])
+    assert (result.exit_code, result.applied, result.patch, open_runs().listing.results(1).runs) == (3, False, None, [])
 
 
 def test_a_conflict_keeps_the_users_edit_and_the_patch(stage, repo):
