@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Protocol
 
 from resolve.core import events
@@ -52,16 +53,19 @@ class Worker:
     draining: threading.Event = field(default_factory=threading.Event)
     leaving: threading.Event = field(default_factory=threading.Event)
     _complaint: str = ""
+    _hand_backs: dict[Callable[[], object], str] = field(default_factory=dict)  # each with the run that it stops
 
     def start(self) -> None:
         self.queue.start(self._carry_out_and_release)
         threading.Thread(target=self._keep_tidy, daemon=True).start()
+        threading.Thread(target=self._hand_back_on_leaving, daemon=True).start()
 
     def work(self, drain_seconds: float, beat: Callable[[], None]) -> None:
         """Returns once it has drained. A store that is down is waited for; `beat` is called each time it answers."""
         while not self.draining.wait(_TICK_SECONDS):
             try:
-                due = self.runs.store.due()
+                own = set(self._hand_backs.values())
+                due = (each for each in self.runs.store.due() if each.run_id not in own)
                 self.queue.offer([each for each in due if not (each.worker and self.runs.owners.is_live(each.run_id))])
                 beat()
                 self._complaint = ""
@@ -80,6 +84,12 @@ class Worker:
             except Exception as error:  # one bad hour must not end all tidying
                 self._complain(error)
             time.sleep(_TIDY_SECONDS)
+
+    def _hand_back_on_leaving(self) -> None:
+        self.leaving.wait()
+        for hand_back in list(self._hand_backs):
+            with suppress(RuntimeError):  # it has just ended, and its loop is closed
+                hand_back()
 
     def _carry_out_and_release(self, run_id: str) -> None:
         """A run's engine connections and waiting git processes close when collected, which Python puts off for long."""
@@ -144,9 +154,13 @@ class Worker:
                 progress("taken")
 
         claim, watcher = events.Claimed(worker=self.name), Watcher(listener, progress, progress)
-        work = asyncio.create_task(execution.carry_out(claim, Delivery(), watcher))
-        while not (work.done() or self.leaving.is_set()):
-            await asyncio.wait([work], timeout=_TICK_SECONDS)
+        work, woken = asyncio.create_task(execution.carry_out(claim, Delivery(), watcher)), asyncio.Event()
+        work.add_done_callback(lambda _: woken.set())
+        hand_back = partial(asyncio.get_running_loop().call_soon_threadsafe, woken.set)
+        self._hand_backs[hand_back] = execution.run_id
+        work.add_done_callback(lambda _: self._hand_backs.pop(hand_back))
+        if not self.leaving.is_set():
+            await woken.wait()
         work.cancel()
         with suppress(asyncio.CancelledError):
             result = await work
