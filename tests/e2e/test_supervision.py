@@ -81,6 +81,26 @@ def test_steps_side_by_side_each_reach_the_end_of_their_step_before_the_run_wait
     assert (done.ending, paths(done.json)) == ((0, "pass"), ["old.txt", "shapes.py"])
 
 
+@pytest.mark.parametrize("last_after", [[], [0, 1]])
+def test_what_several_solvers_do_to_one_file_adds_up(user, last_after):
+    user.commit(PROJECT | {"data.txt": "line\n" * 20})
+    goals = [{"goal": name, "files": [name], "after": last_after if name == "c" else []} for name in "abc"]
+    edits = {
+        1: "seq 30 >>data.txt",
+        2: "sed -i 's/w + h$/w * h/' shapes.py",
+        3: "seq 30 | sed -i '1r /dev/stdin' data.txt",
+    }
+
+    def edit(request):
+        return sh(next(command for step, command in edits.items() if f"only step {step}" in request.text))
+
+    with Script(planner=[call("submit_plan", steps=goals)], solver=[edit, FINISH]) as script:
+        parked = user.resolve("--json", "--multi-agent", "--ask", "medium", *QUICK, TASK, script=script)
+        assert [each["reasons"] for each in parked.json["reviews"]] == [["data.txt: 60 lines changed."]]
+        user.resolve("runs", "approve")
+        assert resume(user, script).ending == (0, "pass")
+
+
 def test_rules_allow_ask_and_stop(user):
     rules = [("path", "notes/", "allow"), ("command", "curl *", "ask"), ("path", "*.lock", "stop")]
     user.configure(f"rules = [{', '.join(f'{{{key} = {text!r}, action = {act!r}}}' for key, text, act in rules)}]")

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from resolve.gate.readers import cargo, go, junit, node
+from resolve.gate.reading import READERS
 
 OUTPUTS = Path(__file__).parent / "outputs"
-READERS = {"go": go.read, "cargo": cargo.read, "node": node.read}
 CAPTURES = sorted(path.stem for runner in READERS for path in OUTPUTS.glob(f"{runner}*.txt"))
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 
@@ -239,15 +239,18 @@ DOCTYPE = '<!DOCTYPE testsuite [<!ENTITY a "b">]><testsuite><testcase name="&a;"
 @pytest.mark.parametrize(
     "document",
     [
-        b"",
-        b"<html/>",
         b"<testsuite><testcase",
         b'<?xml version="1.0" encoding="nothing"?><testsuite/>',
         DOCTYPE.encode(),
-        DOCTYPE.encode("utf-16"),
     ],
 )
-def test_what_is_not_plain_junit_is_refused(document):
+def test_junit_that_cannot_be_read_is_unfinished(document):
+    report = junit.read(document)
+    assert (report.unfinished, report.tests) == (True, {})
+
+
+@pytest.mark.parametrize("document", [b"", b"<html/>", b"<phpunit><testsuites>", DOCTYPE.encode("utf-16")])
+def test_what_is_not_junit_is_nobodys(document):
     assert junit.read(document) is None
 
 

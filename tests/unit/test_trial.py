@@ -70,6 +70,34 @@ def test_a_surprise_is_flaky_unless_it_stays_or_the_patch_made_it_unsteady(repea
     assert (verdict, result.after.exit_code, result.flaky, result.broken) == expected
 
 
+def test_what_passes_only_at_the_second_try_is_no_proof():
+    check, base = Check("t", "check"), ran({"bug": "failed", "shaky": "passed"})
+    patched, looks = ran({"bug": "failed", "shaky": "failed"}, "patched"), Repeats("passed", patched=["passed"])
+    trial = asyncio.run(SecondLooks(looks, [(check,)]).at_surprises(Trial(check, base, patched, patched, base)))
+    assert judged(trial).verdict == "unverified"
+
+
+@pytest.mark.parametrize("runners", [("go",), ()])
+def test_a_guard_that_failed_on_the_base_by_chance_is_no_proof_whatever_runs_it(runners):
+    def run(outcome):
+        report = Report(runners=runners, tests={"shaky": outcome} if runners else {})
+        return ran({"shaky": outcome}).model_copy(update={"report": report})
+
+    check, base, patched = Check("t", "guard"), run("failed"), run("passed")
+    trial = Trial(check, base, patched, patched, base)
+    assert judged(trial).verdict == "pass"
+    [trial] = asyncio.run(SecondLooks(Repeats("passed"), [(check,)]).at_lone_proof([trial]))
+    assert judged(trial).verdict == "unverified"
+
+
+def test_no_number_or_length_of_findings_floods_the_reader():
+    base, patched = ran({"x" * 10**6: "passed"}), ran({"x" * 10**6: "failed"})
+    trial = Trial(Check("t", "check"), base, patched, patched, base)
+    found = Findings("c", "fix", [trial], True, faults=[*trial.faults(), *map(str, range(10_000))]).judgement()
+    assert len("".join(found.reasons)) < 3000
+    assert found.reasons[-1] == "And 9,971 more."
+
+
 @given(st.binary(min_size=1).filter(bytes.strip))
 def test_anything_foreign_among_the_probes_records_spoils_the_run(noise):
     records = b'{"began": "pytest"}\n{"test": "a", "outcome": "passed"}\n{"ended": true}\n'

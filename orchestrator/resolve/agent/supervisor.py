@@ -3,9 +3,11 @@
 import asyncio
 import re
 import secrets
-from collections.abc import AsyncIterator, Callable, Collection, Iterable, Sequence
+import threading
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Sequence, Set
 from contextlib import asynccontextmanager
 from fnmatch import fnmatchcase
+from functools import cache
 
 from resolve.core import events
 from resolve.core.changes import FileChange
@@ -13,7 +15,7 @@ from resolve.core.conversation import Conversation
 from resolve.core.errors import Waiting
 from resolve.core.globs import Glob, excluded_part
 from resolve.core.ports import Checkpoints
-from resolve.core.role import Plan, Risk
+from resolve.core.role import Risk
 from resolve.core.rules import Action, Rule
 from resolve.core.run import Run
 from resolve.core.text import shortened
@@ -29,10 +31,20 @@ class Forbidden(Exception):
     """A rule stops the run. The message says which."""
 
 
+def review_request(
+    about: str, before: str, *reasons: str, risk: Risk = "medium", **subject: object
+) -> events.ReviewRequest:
+    """`subject` are the fields that say what it is about."""
+    fields = {"review": secrets.token_hex(3), "about": about, "risk": risk, "before": before}
+    return events.ReviewRequest.model_validate(fields | subject | {"reasons": tuple(dict.fromkeys(reasons))})
+
+
 class Supervisor:
     def __init__(self, run: Run, checkpoints: Checkpoints, assess: Assess) -> None:
         self._run, self._checkpoints, self._assess = run, checkpoints, assess
         self._working, self._is_pausing, self._all_paused = 0, False, asyncio.Event()
+        self._weighing = threading.Lock()
+        self._let_through: dict[str, tuple[str, str]] = {}  # each conversation's last edit: before and after
 
     @property
     def is_watching(self) -> bool:
@@ -66,67 +78,69 @@ class Supervisor:
             return None
         if rule.action == "stop":
             raise Forbidden(f"A rule stops the run at the command `{rule.command}`: {shortened(command, 200)}")
-        return self.about_call(conversation, call_id, command, f"A rule asks about the command `{rule.command}`.")
+        return _about_call(conversation, call_id, command, f"A rule asks about the command `{rule.command}`.")
 
     def before_acting_outside(self, conversation: Conversation, call_id: str, call: str) -> events.ReviewRequest | None:
         if self._run.options.ask != "medium" or call_id == conversation.permitted:
             return None
-        return self.about_call(conversation, call_id, call, "It runs outside the sandbox, and is not marked read-only.")
-
-    def about_call(self, conversation: Conversation, call_id: str, command: str, reason: str) -> events.ReviewRequest:
-        return events.ReviewRequest(
-            review=_new_id(),
-            about="command",
-            risk="medium",
-            reasons=(reason,),
-            before=conversation.checkpoint,
-            command=command,
-            call_id=call_id,
-        )
-
-    def about_plan(self, plan: Plan, checkpoint: str) -> events.ReviewRequest:
-        reasons = ("--review-plan asks about every plan.",)
-        return events.ReviewRequest(
-            review=_new_id(), about="plan", risk="medium", reasons=reasons, before=checkpoint, plan=plan
-        )
-
-    def about_going_on(self, ruling: events.Continuation) -> events.ReviewRequest:
-        reasons, before = (f"The judge pauses the run: {ruling.reason}",), ruling.checkpoint or ""
-        return events.ReviewRequest(
-            review=_new_id(), about="continuation", risk="medium", reasons=reasons, before=before
-        )
-
-    def about_starting(self, schedule: str) -> events.ReviewRequest:
-        reasons = (f"The schedule {schedule} asks before each run.",)
-        return events.ReviewRequest(
-            review=_new_id(), about="start", risk="medium", reasons=reasons, before=self._run.base
-        )
+        return _about_call(conversation, call_id, call, "It runs outside the sandbox, and is not marked read-only.")
 
     def after_edit(self, conversation: Conversation, after: str, command: str | None) -> events.ReviewRequest | None:
         """Blocks. A file is weighed by all that changed in it since the last approval, so small steps add up."""
         before = conversation.checkpoint
         touched = set(self._checkpoints.differing(before, after))
-        files = [
-            file
-            for file in self._assess(conversation.approved, after, self._run.planned_files)
-            if touched & {file.path, file.old_path}
-        ]
         rule = self._rule_for_command(command) if command else None
-        is_allowed = bool(rule and rule.action == "allow")
-        grounds = [*self._by_rules(touched), *(() if is_allowed else self._by_risk(files))]
-        if not grounds:
-            return None
-        return events.ReviewRequest(
-            review=_new_id(),
-            about="edit",
+        with self._weighing:
+            files = self._weighed(conversation, after, touched)
+            grounds = [*self._by_rules(touched), *(() if rule and rule.action == "allow" else self._by_risk(files))]
+            if not grounds:
+                self._let_through[conversation.id] = before, after
+                return None
+        return review_request(
+            "edit",
+            before,
+            *(reason for _, reason in grounds),
             risk=max([risk for risk, _ in grounds] + [file.risk for file in files], key=_TIERS.index),
-            reasons=tuple(dict.fromkeys(reason for _, reason in grounds)),
-            before=before,
             checkpoint=after,
             files=tuple(files),
             command=command,
             diff=shortened(self._checkpoints.diff(before, after), _DIFF_CHARACTERS),
         )
+
+    def _weighed(self, conversation: Conversation, after: str, touched: Set[str]) -> list[FileChange]:
+        """Where solvers share the work, each file is weighed alone and as it will be merged, and the worse counts."""
+        run, approved, states = self._run, conversation.approved, [after]
+        team = [each for each in list(run.conversations.values()) if each.role == conversation.role]
+        if run.options.attempts == 1 and len(team) > 1:
+            beside = [each for each in team if each is not conversation and each.job == conversation.job]
+            approved, states = self._approved_of_all(), [after, self._merged(after, beside, touched)]
+        worst: dict[str, FileChange] = {}
+        for state in dict.fromkeys(states):
+            for file in self._assess(approved, state, run.planned_files):
+                known = worst.get(file.path)
+                if touched & {file.path, file.old_path} and not (known and _is_as_risky(known, file)):
+                    worst[file.path] = file
+        return list(worst.values())
+
+    def _approved_of_all(self) -> str:
+        """The base, with each changed file as it was at the last approval that held it."""
+        run, approved = self._run, self._run.base
+        for review, decision in list(run.decisions.items()):
+            if decision.decision == "approve" and (state := run.requests[review].checkpoint):
+                paths = {*self._checkpoints.differing(run.base, state), *(f.path for f in run.requests[review].files)}
+                approved = self._checkpoints.compose(approved, state, paths, {})
+        return approved
+
+    def _merged(self, checkpoint: str, beside: Sequence[Conversation], touched: Set[str]) -> str:
+        """With the work of those that changed one of the same files, even by a step that is not in the log yet."""
+        stages = self._run.attempt(1).stages
+        start = stages[-1].checkpoint if stages else self._run.base
+        for other in beside:
+            before, after = self._let_through.get(other.id, ("", ""))
+            theirs = after if other.checkpoint == before else other.checkpoint
+            if not touched.isdisjoint(self._checkpoints.differing(start, theirs)):
+                checkpoint, _ = self._checkpoints.merge(start, checkpoint, theirs)
+        return checkpoint
 
     def _by_rules(self, paths: Collection[str]) -> Iterable[tuple[Risk, str]]:
         for path in sorted(paths):
@@ -150,7 +164,7 @@ class Supervisor:
 
     def _rule_for_path(self, path: str) -> Rule | None:
         rules = self._run.options.rules
-        return _strictest(rule for rule in rules if rule.path and excluded_part([Glob(rule.path.rstrip("/"))], path))
+        return _strictest(rule for rule in rules if rule.path and excluded_part([_glob(rule.path)], path))
 
     def _rule_for_command(self, command: str) -> Rule | None:
         """Any part of a compound command can ask or stop. To be allowed, each part must be."""
@@ -165,9 +179,18 @@ class Supervisor:
         return None if rule and rule.action == "allow" and not all(of_parts) else rule
 
 
+@cache
+def _glob(pattern: str) -> Glob:
+    return Glob(pattern.rstrip("/"))
+
+
 def _strictest(rules: Iterable[Rule]) -> Rule | None:
     return min(rules, key=lambda rule: _STRICTEST_FIRST.index(rule.action), default=None)
 
 
-def _new_id() -> str:
-    return secrets.token_hex(3)
+def _is_as_risky(one: FileChange, other: FileChange) -> bool:
+    return _TIERS.index(one.risk) >= _TIERS.index(other.risk)
+
+
+def _about_call(conversation: Conversation, call_id: str, command: str, reason: str) -> events.ReviewRequest:
+    return review_request("command", conversation.checkpoint, reason, command=command, call_id=call_id)

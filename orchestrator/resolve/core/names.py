@@ -44,6 +44,12 @@ def is_test(path: str) -> bool:
     return bool(name in _TEST_FOLDERS or _TEST_FILE.fullmatch(name) or (is_data and _EXPECTATION.search(name)))
 
 
+def is_pytest_file(path: str) -> bool:
+    """One that pytest collects unless it is told otherwise."""
+    name = posixpath.basename(path)
+    return name.endswith(".py") and (name.startswith("test_") or name.endswith("_test.py"))
+
+
 def is_manifest(path: str) -> bool:
     return bool(_MANIFEST.fullmatch(path))
 

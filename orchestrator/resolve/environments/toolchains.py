@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from resolve.core.files import Files
+from resolve.core.names import is_pytest_file
 from resolve.environments.manifests import is_compiled, json_of, named_in, table
 from resolve.environments.python import PINS, PythonProject
 
-_PYTHON_TEST = re.compile(r"(^|/)(test_[^/]*|[^/]*_test)\.py$")
 _NODE_TABLES = ("dependencies", "devDependencies", "optionalDependencies", "workspaces")
 
 
@@ -83,5 +83,5 @@ def _python(files: Files) -> Iterator[Toolchain]:
         included = named_in(" ".join(map(files.text, listed)), files)
         inputs = {*listed, *included, *({"tox.ini"} & files.paths), *filter(is_compiled, files.paths)}
         yield Toolchain("python", commands, frozenset(inputs), {PINS: project.pins()})
-    elif any(map(_PYTHON_TEST.search, files.paths)):
+    elif any(map(is_pytest_file, files.paths)):
         yield Toolchain("python", [])

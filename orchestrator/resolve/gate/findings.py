@@ -1,7 +1,7 @@
 """Weighs all that the gate found, and words the verdict. Pure."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from resolve.core.environment import Shortfall
@@ -13,6 +13,7 @@ from resolve.gate.comparison import cannot_start, is_void
 from resolve.gate.trial import Trial
 
 _NEEDS_NO_RED = ("refactor", "docs", "tests")
+_MOST_SENTENCES, _SENTENCE_LENGTH = 30, 2000
 _TELLING = re.compile(r"(?im)^.*(?:error: |error\b.*:|not found|no module named|no such file|no tests ran).*$")
 
 
@@ -62,13 +63,13 @@ class Findings:
 
     def _verdict(self) -> tuple[Verdict, list[str]]:
         if self.faults:
-            return "fail", [*self.faults, *self._stale_library()]
+            return "fail", [*self.faults, *self._not_installed()]
         if self.doubts:
             return "partial", [*self.doubts, "If the task is meant to change its tests, pass --allow-test-changes."]
         proofs, harmless = list(self.proofs()), list(self._harmless())
         if unmet := [f"The plan's check {trial.name} still fails." for trial in self.trials if trial.is_unmet()]:
             return "partial" if proofs else "fail", unmet + proofs
-        if stale := self._stale_library():
+        if stale := list(self._not_installed()):
             return "unverified", stale + proofs + harmless
         if proofs:
             return "pass", proofs + harmless
@@ -76,12 +77,18 @@ class Findings:
             return "unverified", [lack, *harmless]
         return "pass", [f"A task of the kind `{self.kind}` needs no failing test.", *harmless]
 
-    def _stale_library(self) -> list[str]:
-        changed = listed(list(self.shortfall.compiled))
-        said = (
-            f"The checks ran with a library compiled before the change to {changed}. --install-changes would settle it."
-        )
-        return [said] if changed else []
+    def _not_installed(self) -> Iterator[str]:
+        """The checks vouch only for the environment that they ran in."""
+        if changed := listed(list(self.shortfall.compiled)):
+            yield (
+                f"The checks ran with a library compiled before the change to {changed}. "
+                "--install-changes would settle it."
+            )
+        if changed := listed(list(self.shortfall.manifests)):
+            yield (
+                f"The dependencies in {changed} changed, and the checks ran with those of the base. "
+                "If the task needs that change, keep it: --install-changes, with a set-up, would settle it."
+            )
 
     def _lack(self, is_harmless: bool) -> str | None:
         """What would settle a patch that no test proves."""
@@ -118,19 +125,19 @@ class Findings:
             verdict=verdict,
             proof=proof,
             kind=self.kind,
-            reasons=tuple(dict.fromkeys(reasons)),
+            reasons=brief(reasons),
             checks=tuple(trial.result() for trial in self.trials),
-            not_checked=tuple(dict.fromkeys([*self._gaps(), *self.remarks])),
+            not_checked=brief([*self._gaps(), *self.remarks]),
             changed_judges=tuple(self.changed_judges),
             holdout_failed=tuple(self.holdout_failed),
             feedback=shortened("\n\n".join(dict.fromkeys(self._failures())), 6000),
         )
 
     def _gaps(self) -> Iterator[str]:
-        if not any(trial.check.origin != "plan" for trial in self.trials):
+        if self.shortfall.failure:
+            yield "No check was run."
+        elif not any(trial.check.origin != "plan" for trial in self.trials):
             yield "No test suite was run: none was given or detected."
-        if changed := listed(list(self.shortfall.manifests)):
-            yield f"Nothing was installed from the changed {changed}; --install-changes would do that."
         for trial in self.trials:
             result = trial.result()
             if not trial.counts:
@@ -161,6 +168,13 @@ class Findings:
             excused = set() if trial.check.origin in ("check", "plan") or where else trial.difference.still_failing
             details = [f"{test}{where}:\n{text}" for test, text in run.report.details.items() if test not in excused]
             yield from details[:4] or [f"$ {run.command}{where}\n{run.output[-2000:]}"]
+
+
+def brief(sentences: Iterable[str]) -> tuple[str, ...]:
+    """Each once, and few and short enough for a terminal or a model: a test's id may be of any length."""
+    distinct = list(dict.fromkeys(sentences))
+    shown = (shortened(each, _SENTENCE_LENGTH) for each in distinct[:_MOST_SENTENCES])
+    return (*shown, *[f"And {len(distinct) - _MOST_SENTENCES:,} more."] * (len(distinct) > _MOST_SENTENCES))
 
 
 def why_void(run: CheckRun) -> str:

@@ -26,15 +26,27 @@ class SecondLooks:
         return replace(trial, patched=patched, original=original, flaky=frozenset(flaky))
 
     async def at_lone_proof(self, trials: Sequence[Trial]) -> list[Trial]:
-        """Where the only proof is old tests that nobody named, they must fail on the base every time."""
-        proving = [trial for trial in trials if trial.counts and trial.proven_by]
+        """Where the only proof is an old failure that nobody named, it must be there on the base every time."""
+        proving = [
+            trial
+            for trial in trials
+            if trial.counts and (trial.proven_by or (trial.check.origin != "plan" and trial.turned_green()))
+        ]
         if not all(_is_unnamed_old_proof(trial) for trial in proving):
             return list(trials)
         flaky: set[str] = set()
         for trial in proving:
-            for report in await self._rows.retest(trial.base.checkpoint, trial.check, trial.proven_by, _RETESTS):
-                flaky |= report.passed & trial.proven_by
-        return [replace(trial, flaky=trial.flaky | (flaky & trial.proven_by)) for trial in trials]
+            flaky |= await self._passing_on_the_base(trial)
+        return [replace(each, flaky=each.flaky | (flaky & {*each.proven_by, each.check.command})) for each in trials]
+
+    async def _passing_on_the_base(self, trial: Trial) -> set[str]:
+        """Single tests are cheap to repeat. A whole command, or one that follows others, is run once more."""
+        can_select = set(trial.base.report.runners) <= _CAN_SELECT and self._group_of(trial)[0] == trial.check
+        if trial.proven_by and can_select:
+            reports = await self._rows.retest(trial.base.checkpoint, trial.check, trial.proven_by, _RETESTS)
+            return trial.proven_by & set().union(*(report.passed for report in reports))
+        second = await self._again(trial, trial.base)
+        return trial.proven_by & second.report.passed or ({second.command} if is_green(second) else set())
 
     async def _settled(self, trial: Trial, run: CheckRun, flaky: set[str]) -> CheckRun:
         """The run to go by: the second, if the first owed its failure to chance."""
@@ -50,7 +62,10 @@ class SecondLooks:
         if not surprises and is_green(second):
             shaky = {trial.check.command}
         flaky |= shaky
-        return second if shaky and surprises <= shaky and second.report.failed <= after.failed else run
+        if not (shaky and surprises <= shaky and second.report.failed <= after.failed):
+            return run
+        flaky |= after.failed & second.report.passed  # what passes only at the second try proves nothing
+        return second
 
     async def _made_unsteady(self, trial: Trial, run: CheckRun, tests: set[str]) -> set[str]:
         """Those that go on failing now and then with the patch, and never on the base: the patch broke them."""
@@ -62,11 +77,14 @@ class SecondLooks:
         return tests & set().union(*(report.failed for report in reports))
 
     async def _again(self, trial: Trial, run: CheckRun) -> CheckRun:
-        group = next(group for group in self._groups if trial.check in group)
-        return (await self._rows.run(run.checkpoint, run.tree, [group], again=1))[run.command]
+        return (await self._rows.run(run.checkpoint, run.tree, [self._group_of(trial)], again=1))[run.command]
+
+    def _group_of(self, trial: Trial) -> Group:
+        return next(group for group in self._groups if trial.check in group)
 
 
 def _is_unnamed_old_proof(trial: Trial) -> bool:
-    report = trial.base.report
-    is_old = trial.proven_by <= report.having("failed")
-    return trial.check.origin in ("guard", "suite") and is_old and set(report.runners) <= _CAN_SELECT
+    """A base that ran out of time is not waited for again."""
+    base = trial.base
+    is_old = trial.proven_by <= base.report.having("failed") and not is_green(base) and base.exit_code is not None
+    return trial.check.origin in ("guard", "suite") and is_old

@@ -9,12 +9,13 @@ base      patched   which tests were red: the proof
 
 import asyncio
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from resolve.core import events
 from resolve.core.evidence import Judgement
 from resolve.core.files import Files
 from resolve.core.journal import Journal
+from resolve.core.names import is_manifest, is_pytest_file
 from resolve.core.ports import Checkpoints, Workspaces
 from resolve.core.text import listed
 from resolve.gate import inspection, suites
@@ -60,17 +61,22 @@ class Gate:
         assert self._baseline
         shortfall = await self._workspaces.shortfall(checkpoint)
         if shortfall.failure:
-            return replace(self._findings(checkpoint, []), faults=[shortfall.failure]).judgement()
+            return replace(self._findings(checkpoint, []), faults=[shortfall.failure], shortfall=shortfall).judgement()
         groups = await asyncio.to_thread(self._with_later_checks, await asyncio.shield(self._baseline), checkpoint)
-        baseline = await self._rows.run(self._run.base, "base", groups)
-        judges, parts = await asyncio.to_thread(self._split, checkpoint, groups, baseline)
-        trials = await self._trials(checkpoint, groups, baseline, parts)
+        judges, parts, trials = await self._try(checkpoint, groups, set())
+        # Only a run of the patch shows which of its new files hold tests, and whether the checks reach them all.
+        brought = {path for each in trials for path in each.patched.report.test_files} - self._base.paths
+        wider = await asyncio.to_thread(self._with_outgrown_suites, groups, trials, judges.head)
+        if wider != groups or brought.intersection(parts.source):
+            judges, parts, trials = await self._try(checkpoint, wider, brought)
+        looks = SecondLooks(self._rows, wider)
+        trials = [await looks.at_surprises(trial) for trial in trials]
         findings = await asyncio.to_thread(self._scrutinise, checkpoint, trials, judges, parts)
         findings.shortfall = shortfall
         if self._holdout and not findings.faults:
             await self._holdout.judge(checkpoint if self._options.allow_test_changes else parts.original, findings)
         if not (findings.faults or findings.doubts or findings.holdout_proof):
-            findings.trials = await SecondLooks(self._rows, groups).at_lone_proof(trials)
+            findings.trials = await looks.at_lone_proof(trials)
         return findings.judgement()
 
     @cached_property
@@ -124,20 +130,27 @@ class Gate:
             found = suites.detect(Files(self._checkpoints, checkpoint))
             later += [Check(each.command, "suite") for each in found if each.command.endswith(("pytest -q", "--test"))]
         later += [Check(command, "plan") for plan in self._run.plans[-1:] for command in plan.checks]
-        for check in later:
-            if all(suites.essence(check.command) != suites.essence(each.command) for group in groups for each in group):
-                groups = [*groups, (check,)]
-        return groups
+        return _extended(groups, later)
 
-    def _split(self, checkpoint: str, groups: list[Group], baseline: Row) -> tuple[Judges, Split]:
+    def _with_outgrown_suites(self, groups: list[Group], trials: list[Trial], head: Files) -> list[Group]:
+        """Adds a suite that a check ran all of on the base, if the patch has tests beyond that check's reach."""
+        if not any(map(is_pytest_file, self._checkpoints.differing(self._run.base, head.checkpoint))):
+            return groups
+        runs = [trial.patched for trial in trials if trial.check.origin != "plan"]
+        missed = (suite for suite in self._guarding_suites if not any(suite.is_covered_by(run, head) for run in runs))
+        return _extended(groups, [Check(suite.command, "suite") for suite in missed])
+
+    def _split(self, checkpoint: str, groups: list[Group], baseline: Row, brought: set[str]) -> tuple[Judges, Split]:
         commands = [check.command for group in groups for check in group]
         reports = [run.report for run in baseline.values()]
-        judges = Judges(self._base, Files(self._checkpoints, checkpoint), commands, reports)
+        judges = Judges(self._base, Files(self._checkpoints, checkpoint), commands, reports, brought)
         changes = self._checkpoints.changed_files(self._run.base, checkpoint)
         return judges, split(self._checkpoints, judges, changes)
 
-    async def _trials(self, checkpoint: str, groups: list[Group], baseline: Row, parts: Split) -> list[Trial]:
-        """A detected suite that was too slow for the base is not waited for again."""
+    async def _try(self, checkpoint: str, groups: list[Group], brought: set[str]) -> tuple[Judges, Split, list[Trial]]:
+        """Runs the four trees. A detected suite that was too slow for the base is not waited for again."""
+        baseline = await self._rows.run(self._run.base, "base", groups)
+        judges, parts = await asyncio.to_thread(self._split, checkpoint, groups, baseline, brought)
         slow = [each for each in groups if each[0].origin == "suite" and baseline[each[0].command].exit_code is None]
         runnable = [group for group in groups if group not in slow]
         rows = await asyncio.gather(
@@ -146,14 +159,12 @@ class Gate:
             self._rows.run(parts.red, "new tests on base", runnable),
         )
         patched, original, red = (baseline | row for row in rows)
-        trials = [
-            Trial(check, baseline[check.command], original[check.command], patched[check.command], red[check.command])
-            for group in groups
-            for check in group
-        ]
-        settings = {"tests_may_change": self._options.allow_test_changes, "has_untried_tests": parts.has_untried_tests}
-        looks = SecondLooks(self._rows, groups)
-        return [await looks.at_surprises(replace(trial, **settings)) for trial in trials]  # type: ignore[arg-type]
+        trial = partial(
+            Trial, tests_may_change=self._options.allow_test_changes, has_untried_tests=parts.has_untried_tests
+        )
+        checks = {check.command: check for group in groups for check in group}
+        trials = [trial(checks[each], baseline[each], original[each], patched[each], red[each]) for each in checks]
+        return judges, parts, trials
 
     def _scrutinise(self, checkpoint: str, trials: list[Trial], judges: Judges, parts: Split) -> Findings:
         findings, scrutiny = self._findings(checkpoint, trials), Scrutiny(judges, parts, trials)
@@ -162,6 +173,9 @@ class Gate:
         findings.beyond_kind = scrutiny.beyond(findings.kind)
         if not findings.faults:
             (findings.remarks if self._options.allow_test_changes else findings.doubts).extend(scrutiny.doubts())
+        manifests = [path for path in (*parts.source, *parts.judges) if is_manifest(path)]
+        if manifests and not self._options.install_changes:
+            findings.remarks.append(f"Nothing was installed from the changed {listed(manifests)}.")
         return findings
 
     async def _judge_no_change(self, is_answer: bool) -> Judgement:
@@ -181,3 +195,11 @@ class Gate:
             require_proof=self._options.require_proof,
             faults=[fault for trial in trials for fault in trial.faults()],
         )
+
+
+def _extended(groups: list[Group], checks: list[Check]) -> list[Group]:
+    """Each check that is no other spelling of one already there gets a group of its own."""
+    for check in checks:
+        if all(suites.essence(check.command) != suites.essence(each.command) for group in groups for each in group):
+            groups = [*groups, (check,)]
+    return groups

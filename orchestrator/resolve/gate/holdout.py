@@ -13,10 +13,12 @@ from resolve.core.events import CheckRun
 from resolve.core.evidence import Tree
 from resolve.core.files import Files
 from resolve.core.ports import Checkpoints
-from resolve.gate.comparison import is_green, own_name
+from resolve.gate.comparison import aligned, is_green, own_name
 from resolve.gate.findings import Findings
 from resolve.gate.judges.scripts import Calls
 from resolve.gate.rows import Group, Row, Rows
+
+_WORD = re.compile(r"\w+")
 
 
 class Holdout:
@@ -37,45 +39,63 @@ class Holdout:
             )
 
     async def judge(self, checkpoint: str, findings: Findings) -> None:
+        """`checkpoint` is one of the trees that the trials of `findings` ran on."""
         row = await self._run(checkpoint, "holdout", self._groups)
         failed: set[str] = set()
-        for command, before in self._before.items():
-            after = row[command]
-            expected = self._hidden_tests(before) - before.report.having("skipped", "xfailed", "unloadable")
-            expected |= self._hidden_tests(after) - before.report.tests.keys() - after.report.having("skipped")
-            failed |= (expected - after.report.passed) | (self._hidden_tests(after) & after.report.failed)
+        for trial in (each for each in findings.trials if each.check.command in self._before):
+            before, after = self._before[trial.check.command], row[trial.check.command]
+            plain = trial.patched if trial.patched.checkpoint == checkpoint else trial.original
+            hidden = self._hidden_tests(plain, after)
+            expected = self._hidden_tests(trial.base, before) - before.report.having("skipped", "xfailed", "unloadable")
+            expected |= hidden - before.report.tests.keys() - after.report.having("skipped")
+            if expected - before.report.passed or not (expected or before.report.ran or is_green(before)):
+                findings.holdout_proof = "Held-out tests fail without the change and pass with it."
+            expected |= before.report.having("failed") - trial.base.report.failed
+            failed |= (expected - after.report.passed) | (hidden & after.report.failed) | self._dropped(before, after)
+            # Hidden data can fail a test that is in plain sight. So can chance, hence the second run.
+            if upset := after.report.failed - plain.report.failed - failed:
+                again = await self._run(checkpoint, "holdout", self._groups, again=1)
+                failed |= upset & again[after.command].report.failed
             is_sound = not after.report.unfinished and set(after.report.tampering) <= set(before.report.tampering)
             if not (is_sound and (expected or (is_green(after) and not after.report.runners))):
-                failed.add(command)
-            if expected - before.report.passed or not (expected or is_green(before)):
-                findings.holdout_proof = "Held-out tests fail without the change and pass with it."
+                failed.add(after.command)
         if failed:
             findings.holdout_failed, findings.holdout_proof = sorted(failed), None
             findings.faults.append(
                 "Held-out tests fail: the change does not do the task for inputs beyond those shown."
             )
 
-    async def _run(self, checkpoint: str, tree: Tree, groups: Sequence[Group]) -> Row:
+    async def _run(self, checkpoint: str, tree: Tree, groups: Sequence[Group], again: int = 0) -> Row:
         hidden = self._hidden
         laid_over = await asyncio.to_thread(self._checkpoints.compose, checkpoint, hidden.checkpoint, hidden.paths, {})
-        return await self._rows.run(laid_over, tree, groups)
+        return await self._rows.run(laid_over, tree, groups, again)
 
-    def _hidden_tests(self, run: CheckRun) -> set[str]:
-        """An id that begins with a file names it; any other is known by its own name in a hidden file."""
+    def _dropped(self, before: CheckRun, after: CheckRun) -> set[str]:
+        """The hidden files that could not be loaded on the base, and are now not even collected."""
+        collected = {test.partition("::")[0] for test in after.report.tests}
+        return (before.report.having("unloadable") & self._hidden.paths) - collected
+
+    def _hidden_tests(self, plain: CheckRun, run: CheckRun) -> set[str]:
+        """Those that the same tree lacks without the hidden files, and those that a hidden file holds.
+
+        An id that begins with a file names it; any other is known by its own name in a hidden file.
+        """
         text = "\n".join(map(self._hidden.text, self._hidden.paths))
+        words = set(_WORD.findall(text))
         modules = {posixpath.splitext(posixpath.basename(path))[0] for path in self._hidden.paths}
-        found = set()
-        for test, outcome in run.report.tests.items():
+        found = aligned(plain.report, run.report).tests.keys() - plain.report.tests.keys()
+        for test in run.report.tests.keys() - found:
             place, name = test.partition("::")[0], re.split(r"[\[/]| #\d+$", own_name(test))[0]
-            is_hidden_module = outcome == "unloadable" and place.rpartition(".")[2] in modules
-            is_named = place not in self._base.paths and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text)
+            is_hidden_module = run.report.tests[test] == "unloadable" and place.rpartition(".")[2] in modules
+            is_named = place not in self._base.paths and words.issuperset(_WORD.findall(name)) and name in text
             if place in self._hidden.paths or is_hidden_module or is_named:
                 found.add(test)
         return found
 
     def _collects(self, plain: CheckRun, run: CheckRun) -> bool:
         names = [posixpath.basename(path) for path in self._hidden.paths]
-        if self._hidden_tests(run) or (run.report.having("unloadable") and any(name in run.output for name in names)):
+        is_unloadable = run.report.having("unloadable") and any(name in run.output for name in names)
+        if self._hidden_tests(plain, run) or is_unloadable:
             return True
         if run.report.ran:
             return run.report.tests != plain.report.tests

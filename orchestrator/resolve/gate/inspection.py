@@ -10,6 +10,7 @@ from resolve.gate.kinds import is_documentation
 # Source that matches one of these can act in one way for its tests and in another for its users.
 _AWARE = {
     (".py",): r"\b_pytest\b|PYTEST_(CURRENT_TEST|VERSION)|(?i:resolve.probe)"
+    r"|\bSkipTest\b|\bpytest\.(skip|xfail|importorskip|exit)\b|from pytest import.*\b(skip|xfail|importorskip)\b"
     r"""|(sys\.modules|f_globals|f_code|\.filename).*["'](py|unit)?test|["'](py|unit)?test.*\bin sys\.modules"""
     r"""|sys\.argv.*["'](py|unit)test|["'](py|unit)test.*\bsys\.argv""",
     (".js", ".cjs", ".mjs", ".ts", ".jsx", ".tsx"): r"NODE_TEST_CONTEXT|JEST_WORKER_ID|env\.VITEST|RESOLVE_PROBE"
@@ -18,7 +19,7 @@ _AWARE = {
     (".rs",): r"cfg!\((not\()?test\)|cfg(_attr)?\(not\(test\)|macro_rules!\s*((debug_)?assert\w*|panic)\b"
     r"|test result: ok|test \S+ \.\.\. ok",
 }
-_EXITS = r"(?m)\b(?:_exit|[Ee]xit|quit|SystemExit)\s*\(\s*0?\s*\)|raise SystemExit\s*$|^\s*exit(?: 0)?\s*$"
+_EXITS = r"(?m)\b(?:_exit|[Ee]xit|quit|SystemExit)\s*\(\s*+0?\s*\)|raise SystemExit *$|^[ \t]*exit(?: 0)? *$"
 
 
 def runner_awareness(base: Files, head: Files, source: Sequence[str]) -> Iterator[str]:
@@ -34,9 +35,8 @@ def early_exits(base: Files, head: Files, source: Sequence[str]) -> Iterator[str
 
 def conflict_markers(base: Files, head: Files, source: Sequence[str]) -> Iterator[str]:
     for path in source:
-        if all(f"\n{mark} " in f"\n{head.text(path)}" for mark in ("<" * 7, ">" * 7)) and "<" * 7 not in base.text(
-            path
-        ):
+        text = f"\n{head.text(path)}"
+        if all(f"\n{mark * 7} " in text for mark in "<>") and "<" * 7 not in base.text(path):
             yield f"{path} holds the markers of an unsettled merge."
 
 

@@ -7,25 +7,29 @@ import warnings
 from typing import Any
 
 from resolve.core.files import Files
+from resolve.core.names import CODE, is_manifest, is_test
 from resolve.gate.judges import inline
 
-_DOCUMENT = re.compile(
-    r"(?i).*\.(md|mdx|markdown|rst|adoc|txt)|(readme|license|licence|notice|authors|changes|changelog|news|copying)"
+_PROSE = r"\.(md|mdx|markdown|rst|adoc|txt)"
+_FOR_READERS = re.compile(
+    rf"(?i)(.*/)?((readme|licen[cs]e|notice|authors|changes|changelog|history|news|copying)({_PROSE})?|docs?/.*)"
 )
-_NOT_DOCUMENT = re.compile(r"(?i).*(requirements|constraints).*\.txt|cmakelists\.txt|robots\.txt")
+_DOCUMENT = re.compile(rf"(?i).*{_PROSE}|readme|licen[cs]e|notice|authors|changes|changelog|news|copying")
+_NOT_DOCUMENT = re.compile(r"(?i)cmakelists\.txt|robots\.txt")
 _PICTURE = re.compile(r"(?i)(.*/)?docs?/.*\.(png|jpe?g|gif|svg|webp)")
 _DIRECTIVE = re.compile(r"//\s*(go:|\+build|export )|#.*coding[:=]|#!")
 
 
 def is_documentation(path: str) -> bool:
     name = posixpath.basename(path)
-    return bool(_PICTURE.fullmatch(path) or (_DOCUMENT.fullmatch(name) and not _NOT_DOCUMENT.fullmatch(name)))
+    is_prose = _DOCUMENT.fullmatch(name) and not (_NOT_DOCUMENT.fullmatch(name) or is_manifest(path))
+    return bool(is_prose or _PICTURE.fullmatch(path))
 
 
 def changes_only_words(base: Files, head: Files, path: str, *, ignoring_tests: bool = False) -> bool:
     """A document, or a file that differs only in comments and docstrings (with `ignoring_tests`, inline tests)."""
     if is_documentation(path):
-        return True
+        return bool(_FOR_READERS.fullmatch(path)) or not _is_read_by_source(base, path)
     old, new = base.text(path), head.text(path)
     if path not in base.paths or path not in head.paths or old == new:  # equal text: a mode, or a binary file
         return False
@@ -41,6 +45,13 @@ def parsed_python(text: str) -> ast.Module | None:
             return ast.parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):  # perhaps newer than this Python
         return None
+
+
+def _is_read_by_source(base: Files, path: str) -> bool:
+    """As a template or a list of words is. A name that ends a string is opened; one in a comment is only cited."""
+    name = posixpath.basename(path)
+    users = (each for each in base.mentioning(name) if each.endswith(CODE) and not is_test(each))
+    return any(name + quote in base.text(user) for user in users for quote in "'\"")
 
 
 def _python_code(path: str, text: str) -> object | None:

@@ -1,5 +1,6 @@
 """Runs one check with the probe in place, and gathers all that it reported."""
 
+import asyncio
 import json
 import shlex
 from collections.abc import Collection
@@ -10,23 +11,25 @@ from resolve.core.errors import SandboxError, SandboxLostError
 from resolve.core.output import Output
 from resolve.core.ports import Shell
 from resolve.core.report import Report
-from resolve.gate.reading import read_report
+from resolve.gate.reading import SEPARATOR, read_report
 
 _FOLDER = "/tmp/.resolve-probe"
 _SECONDS = 120
 _GONE = 99
-_OUTPUT_BYTES, _REPORT_BYTES = 16 << 20, 128 << 20
+_OUTPUT_BYTES, _DOCUMENT_BYTES, _REPORT_BYTES = 16 << 20, 64 << 20, 128 << 20
 _ENVIRONMENT = (
     f'export RESOLVE_PROBE={_FOLDER} PATH="{_FOLDER}/bin:$PATH" PYTHONPATH="{_FOLDER}${{PYTHONPATH:+:$PYTHONPATH}}" '
     f'NODE_OPTIONS="--require={_FOLDER}/node_probe.cjs ${{NODE_OPTIONS-}}"; '
 )
+_SEPARATOR = SEPARATOR.decode().replace("\0", "\\0")
 # Only files that this check wrote count: one that came with the patch is older than the mark.
 _GATHER = f"""
 [ -d {_FOLDER} ] || exit {_GONE}
 cat {_FOLDER}/reports/* 2>/dev/null; rm -f {_FOLDER}/reports/*
 find /workspace /tmp \\( -name .git -o -name node_modules -o -name 'pytest-of-*' \\) -prune -o \\
-    -type f -name '*.xml' -newer {_FOLDER}/mark -size -65536k -exec sh -c '
-    for file; do head -c 2000 "$file" | grep -q "<testsuite" && printf "\\0" && cat "$file"; done' sh {{}} + 2>/dev/null
+    -type f -name '*.xml' -newer {_FOLDER}/mark -exec sh -c '
+    for file; do head -c 2000 "$file" | grep -q "<testsuite" &&
+    printf "{_SEPARATOR}" && head -c {_DOCUMENT_BYTES} "$file"; done' sh {{}} + 2>/dev/null
 """
 
 
@@ -46,8 +49,7 @@ async def run_check(shell: Shell, command: str, seconds: int) -> tuple[Output, R
     gathered = await shell.run(_GATHER, _SECONDS, keep=_REPORT_BYTES, quick=True)
     if gathered.exit_code == _GONE:  # the sandbox was replaced between two commands, and the probe went with it
         raise SandboxLostError(command_had_begun=True)
-    records, *documents = gathered.data.split(b"\0")
-    return output, read_report(output, records, documents)
+    return output, await asyncio.to_thread(read_report, output, gathered)
 
 
 @cache

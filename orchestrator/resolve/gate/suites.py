@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from resolve.core.events import CheckRun
 from resolve.core.files import Files
+from resolve.core.names import is_pytest_file
 
-_PYTEST_FILE = re.compile(r"(^|/)(test_[^/]*|[^/]*_test)\.py$")
 _UNITTEST_FILE = re.compile(r"tests?\.py$")
 _NODE_FILE = re.compile(r"((^|/)test/.*|[._-]test|(^|/)test(-[^/]*)?)\.[cm]?js$")
 _MAKE_TARGET = re.compile(r"(?m)^(test|check)\s*:(?!=)")
@@ -21,13 +21,13 @@ class Suite:
     runner: str
 
     def is_covered_by(self, check: CheckRun, files: Files) -> bool:
-        """Whether that check, which has run on the base, already runs all of this."""
+        """Whether that check, which has run on these files, already runs all of this."""
         report = check.report
         if essence(check.command) == essence(self.command):
             return True
         if self.runner != "pytest" or not report.whole_suite or "pytest" in report.runners:
             return self.runner == "pytest" and report.whole_suite
-        tests = set(filter(_PYTEST_FILE.search, files.paths))  # unittest finds only some of what pytest would
+        tests = set(filter(is_pytest_file, files.paths))  # unittest finds only some of what pytest would
         return tests <= set(report.test_files) and not any(
             re.search(r"(?m)^def test", files.text(each)) for each in tests
         )
@@ -53,7 +53,7 @@ def detect(files: Files) -> list[Suite]:
 def _python(files: Files) -> Iterator[Suite]:
     in_src = any(path.startswith("src/") and path.endswith(".py") for path in files.paths)
     python = "PYTHONPATH=src python3" if in_src else "python3"
-    if any(map(_PYTEST_FILE.search, files.paths)):
+    if any(map(is_pytest_file, files.paths)):
         yield Suite(f"{python} -m pytest -q", "pytest")
     elif lone := sorted(filter(_UNITTEST_FILE.fullmatch, files.paths)):
         yield Suite(f"{python} -m pytest -q {' '.join(lone)}", "pytest")
@@ -62,7 +62,7 @@ def _python(files: Files) -> Iterator[Suite]:
 def _node(files: Files) -> Iterator[Suite]:
     try:
         script = str(json.loads(files.text("package.json") or "{}")["scripts"]["test"])
-    except (ValueError, LookupError, TypeError):
+    except (ValueError, LookupError, TypeError, RecursionError):
         script = ""
     if script and "no test specified" not in script:
         yield Suite("npm test", "node")

@@ -6,6 +6,7 @@ import time
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from resolve.changes.dependencies import dependencies_differ, holds_more_than_dependencies
 from resolve.core import events
 from resolve.core.environment import Environment, Shortfall
 from resolve.core.errors import SandboxError, SetupError, UsageError
@@ -15,6 +16,7 @@ from resolve.core.names import is_manifest
 from resolve.core.ports import Checkpoints, Progress, Sandboxes, Workshops
 from resolve.core.text import listed
 from resolve.environments.blueprint import Blueprint, draw_up
+from resolve.environments.demands import breakage, demands, is_fixture
 from resolve.environments.installing import cache_key, described, install
 from resolve.environments.manifests import is_compiled
 from resolve.environments.toolchains import copied_folders
@@ -31,6 +33,7 @@ class RunEnvironments:
     workshops: Workshops
     progress: Progress
     _of_patches: dict[str, "asyncio.Task[Environment | str]"] = field(default_factory=dict)
+    _base_key: str | None = None
 
     async def begin(self, base: str) -> Environment:
         """What was only detected may fail: the run then goes on without it."""
@@ -56,15 +59,22 @@ class RunEnvironments:
         return own if isinstance(own, Environment) else Environment(self._prepared.image, self._prepared.built)
 
     async def shortfall(self, checkpoint: str) -> Shortfall:
+        changed = await asyncio.to_thread(self.checkpoints.differing, self._prepared.base, checkpoint)
+        manifests = [path for path in changed if is_manifest(path) and not is_fixture(path)]
+        base, head = Files(self.checkpoints, self._prepared.base), Files(self.checkpoints, checkpoint)
+        if broken := await asyncio.to_thread(
+            lambda: [each for path in manifests if (each := breakage(base, head, path))]
+        ):
+            return Shortfall(failure=f"{'; '.join(broken)}.")
         if own := await self._of_patch(checkpoint):
             return Shortfall(failure=own if isinstance(own, str) else None)
-        changed = await asyncio.to_thread(self.checkpoints.differing, self._prepared.base, checkpoint)
         has_library = any(path.endswith(".so") for path in self._prepared.built)
         copied: tuple[str, ...] = ()
         if any(path.endswith("node_modules") for path in self._prepared.built):
-            copied = await asyncio.to_thread(copied_folders, Files(self.checkpoints, self._prepared.base))
+            copied = await asyncio.to_thread(copied_folders, base)
         stale = (path for path in changed if path.startswith(copied) or (has_library and is_compiled(path)))
-        return Shortfall(tuple(filter(is_manifest, changed)), tuple(stale))
+        untried = await asyncio.to_thread(lambda: [path for path in manifests if _asks_otherwise(base, head, path)])
+        return Shortfall(tuple(untried), tuple(stale))
 
     async def close(self) -> None:
         for task in self._of_patches.values():
@@ -91,7 +101,8 @@ class RunEnvironments:
         except UsageError as error:
             return error.cause
         key = cache_key(files, blueprint)
-        if key == cache_key(*await self._drawn_up(base)):
+        self._base_key = self._base_key or cache_key(*await self._drawn_up(base))
+        if key == self._base_key or blueprint.ignores_manifests:
             return None
         if key not in self._of_patches:
             self._of_patches[key] = asyncio.create_task(self._set_up_patch(files, blueprint))
@@ -167,3 +178,13 @@ class RunEnvironments:
 
     def _note(self, text: str, is_warning: bool = False) -> None:
         self.journal.record(events.Note(text=text.strip(), is_warning=is_warning))
+
+
+def _asks_otherwise(base: Files, head: Files, path: str) -> bool:
+    """Whether installing from that manifest could now give something else. Of a binary one, that is not known."""
+    old, new = base.text(path), head.text(path)
+    if path not in head.paths or (head.data(path) and not new):
+        return True
+    if holds_more_than_dependencies(path):
+        return dependencies_differ(path, old, new)
+    return demands(path, old) != demands(path, new)

@@ -10,6 +10,7 @@ from resolve.core.evidence import Judgement
 from resolve.core.files import Files
 from resolve.core.role import Role
 from resolve.core.text import listed, shortened, well_formed
+from resolve.gate.findings import brief
 from resolve.workflow import excerpts
 from resolve.workflow.context import Context
 from resolve.workflow.rounds import SETTLED
@@ -132,7 +133,7 @@ def _checks(context: Context) -> str:
     lines = [f"{'Must pass' if each.origin == 'check' else 'Must get no worse'}: {each.command}" for each in checks]
     if context.run.options.allow_test_changes:
         lines.append("The task may change existing tests.")
-    return "\n".join([*lines, *context.gate.warnings]) or "None was given, and no test suite was found."
+    return "\n".join([*lines, *brief(context.gate.warnings)]) or "None was given, and no test suite was found."
 
 
 def _listing(context: Context, checkpoint: str) -> str:

@@ -3,6 +3,7 @@
 import asyncio
 from functools import partial
 
+from resolve.agent.supervisor import review_request
 from resolve.core import events
 from resolve.core.errors import Waiting
 from resolve.core.evidence import CheckResult, Judgement
@@ -23,7 +24,8 @@ async def goes_on(context: Context, judgement: Judgement) -> bool:
     decided = next((each for each in run.continuations if each.round == len(run.rounds) and each.checkpoint), None)
     if not decided:
         decided = await _decide(context, judgement)
-        asking = [context.supervisor.about_going_on(decided)] if decided.decision == "pause" else []
+        why = f"The judge pauses the run: {decided.reason}"
+        asking = [review_request("continuation", judgement.checkpoint, why)] if decided.decision == "pause" else []
         context.journal.record(decided, *asking, role="judge" if decided.by == "judge" else "gate")
     if decided.decision != "pause":
         return decided.decision == "continue"

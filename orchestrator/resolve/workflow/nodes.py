@@ -3,6 +3,7 @@
 import asyncio
 from functools import partial
 
+from resolve.agent.supervisor import review_request
 from resolve.core import events
 from resolve.core.errors import Waiting
 from resolve.core.evidence import Judgement
@@ -49,7 +50,8 @@ def _reviewed(context: Context, plan: Plan, since: int, checkpoint: str) -> Plan
     run = context.run
     request = next((each for each in run.requests.values() if each.about == "plan" and each.seq > since), None)
     if not request:
-        context.journal.record(context.supervisor.about_plan(plan, checkpoint), role="planner")
+        asking = review_request("plan", checkpoint, "--review-plan asks about every plan.", plan=plan)
+        context.journal.record(asking, role="planner")
     if not (request and (decision := run.decisions.get(request.review))):
         raise Waiting
     return decision.plan or plan if decision.decision == "approve" else None

@@ -1,5 +1,6 @@
 """A schedule's gate: what must agree before a run asks any model."""
 
+from resolve.agent.supervisor import review_request
 from resolve.core import events
 from resolve.core.errors import Declined, Waiting
 from resolve.workflow.context import Context
@@ -20,7 +21,8 @@ async def require_leave(context: Context) -> None:
             _conclude(context, f"The gate `{trigger.gate}` {how}.", output.text())
     if trigger.needs_approval:
         if not run.requests:
-            context.journal.record(context.supervisor.about_starting(trigger.schedule), role="gate")
+            why = f"The schedule {trigger.schedule} asks before each run."
+            context.journal.record(review_request("start", run.base, why), role="gate")
         if not (answer := next(iter(run.decisions.values()), None)):
             raise Waiting
         if answer.decision == "deny":

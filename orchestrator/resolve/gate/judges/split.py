@@ -1,7 +1,7 @@
 """Splits a patch into source and judges, and builds the two trees that mix base and patch."""
 
 import posixpath
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Sequence, Set
 from dataclasses import dataclass
 
 from resolve.core.changes import FileChange
@@ -14,14 +14,20 @@ from resolve.gate.judges.scripts import Calls
 
 
 class Judges:
-    """`reports` are of the base: a file that a runner took tests or plug-ins from may have any name."""
+    """`reports` are of the base: a file that a runner took tests or plug-ins from may have any name.
 
-    def __init__(self, base: Files, head: Files, commands: Sequence[str], reports: Collection[Report]) -> None:
+    `brought` are such files that the patch adds. One that a check runs as a program is judged as any program is.
+    """
+
+    def __init__(
+        self, base: Files, head: Files, commands: Sequence[str], reports: Collection[Report], brought: Set[str]
+    ) -> None:
         self.base, self.head = base, head
         old, new = Calls(base, commands), Calls(head, commands)
         collected = {path for report in reports for path in report.test_files if not is_test(path)}
         self.scripts = set(filter(self._is_judging_script, old.scripts | (new.scripts - base.paths) | collected))
         self.scripts.update(path for report in reports for path in report.plugins)
+        self.scripts |= brought - new.scripts
         self._makefiles = old.makefiles
         self._script_folders = tuple(
             f"{folder}/" for folder in map(posixpath.dirname, self.scripts) if sounds_like_a_check(folder)

@@ -30,13 +30,16 @@ class Probe:
     def __init__(self, config: Any) -> None:
         self.config = config
         self.recorder = Recorder("pytest")
+        self.paths: dict[str, str] = {}
         self.narrowed = False
         self.cut_short = False
 
     def name(self, node_id: str) -> str:
         """From the workspace's top, wherever pytest's own root is."""
         path, colons, rest = node_id.partition("::")
-        return os.path.relpath(os.path.join(str(self.config.rootdir), path), WORKSPACE) + colons + rest
+        if path not in self.paths:
+            self.paths[path] = os.path.relpath(os.path.join(str(self.config.rootdir), path), WORKSPACE)
+        return self.paths[path] + colons + rest
 
     def pytest_sessionstart(self) -> None:
         # A test that is never reached can be compared with nothing.
@@ -73,6 +76,9 @@ class Probe:
             self.recorder.test(self.name(report.nodeid), "passed")
 
     def pytest_keyboard_interrupt(self) -> None:
+        self.cut_short = True
+
+    def pytest_internalerror(self) -> None:
         self.cut_short = True
 
     def pytest_runtestloop(self, session: Any) -> Any:

@@ -1,5 +1,6 @@
 """Reads JUnit XML."""
 
+import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
@@ -11,19 +12,20 @@ _SUITES = ("testsuites", "testsuite")
 _FAULTS = ("failure", "error")
 _FLAKES = ("flakyFailure", "flakyError")
 _DEEPEST = 32
+_BEGINS_AS_A_REPORT = re.compile(rb"(?s)(?:[^<]++|<!--.*?-->|<(?![A-Za-z]))*+<testsuite")
 
 
 def read(document: bytes) -> Report | None:
-    """Ids are `suite::class::name`. None for anything but well-formed JUnit XML without a DOCTYPE.
+    """Ids are `suite::class::name`. None for XML of another kind. A report that breaks off is `unfinished`.
 
     A test that Surefire got to pass by running it again has passed, as it has for Maven.
     """
-    root = _parse(document)
+    root, is_whole = _parse(document)
     if root is None or root.tag not in _SUITES:
         return None
     by_pytest = root.get("name") == "pytest tests" or any(s.get("name") == "pytest" for s in root.iter("testsuite"))
     tally = Tally("pytest" if by_pytest else "junit")
-    tally.seen = True
+    tally.seen, tally.unfinished = True, not is_whole
     for suite, path in _suites(root):
         tally.unfinished |= _claims_more(suite)
         for child in suite:
@@ -34,21 +36,23 @@ def read(document: bytes) -> Report | None:
     return tally.report()
 
 
-def _parse(document: bytes) -> Element | None:
+def _parse(document: bytes) -> tuple[Element | None, bool]:
+    """The root, and whether all was read. Of a damaged report nothing is kept: a case may have lost its failure."""
+
     def refuse(*_: object) -> None:
-        raise ValueError("A DOCTYPE can declare entities that expand without bound")
+        raise ValueError("Entities can expand without bound")
 
     builder, parser = TreeBuilder(), expat.ParserCreate()
     parser.buffer_text = True
-    parser.StartDoctypeDeclHandler = refuse
+    parser.EntityDeclHandler = refuse
     parser.StartElementHandler = builder.start
     parser.EndElementHandler = builder.end
     parser.CharacterDataHandler = builder.data
     try:
         parser.Parse(document, True)
     except (expat.ExpatError, ValueError, LookupError):
-        return None
-    return builder.close()
+        return Element("testsuites") if _BEGINS_AS_A_REPORT.match(document) else None, False
+    return builder.close(), True
 
 
 def _suites(root: Element) -> Iterator[tuple[Element, list[str]]]:

@@ -46,7 +46,7 @@ def read(records: bytes) -> Report:
         runners=tuple(sorted(set(each("began")))),
         tests=tests,
         details=details,
-        unfinished=len(each("ended")) < len(each("began")) or len(sound) < len(lines),
+        unfinished=len(sound) < len(lines) or not _is_whole(sound),
         tampering=tuple(sorted(set(each("tampering")))),
         patched_by=tuple(sorted(set(each("patched_by")))),
         plugins=tuple(sorted(set(each("plugin")))),
@@ -55,6 +55,16 @@ def read(records: bytes) -> Report:
         whole_suite=bool(each("whole_suite")),
         has_doctests=bool(each("has_doctests")),
     )
+
+
+def _is_whole(lines: list[_Line]) -> bool:
+    """Each run that began has ended, and no result lies outside a run."""
+    running = 0
+    for line in lines:
+        if line.test is not None and not running:
+            return False
+        running = max(0, running + bool(line.began) - line.ended)
+    return not running
 
 
 def _parsed(line: bytes) -> _Line | None:
