@@ -50,6 +50,11 @@ def test_what_a_check_calls(files, command, called):
     assert Calls(files(tree), [command]).scripts == called
 
 
+def test_makefiles_may_call_each_other(files):
+    tree = {"Makefile": "test:\n\tmake -C sub test\n", "sub/Makefile": "test:\n\tmake -C .. test\n"}
+    assert Calls(files(tree), ["make test"]).makefiles >= tree.keys()
+
+
 @given(st.text("ab |&;<>()$`'\"\\\n#=-"))
 def test_any_shell_text_can_be_split(text):
     assert all(command.words for command in commands_in(text))

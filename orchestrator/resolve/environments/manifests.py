@@ -25,7 +25,7 @@ def named_in(text: str, files: Files) -> set[str]:
 def toml_of(files: Files, path: str) -> dict[str, Any]:
     try:
         return tomllib.loads(files.text(path))
-    except (tomllib.TOMLDecodeError, RecursionError):
+    except (ValueError, RecursionError):
         return {}
 
 

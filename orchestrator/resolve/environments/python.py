@@ -139,7 +139,7 @@ def specifiers(constraint: str) -> str:
     said = []
     for operator, version in re.findall(r"(\^|~=?|[<>=!]*)\s*(\d[\w.*+!]*)", constraint):
         if operator in ("^", "~"):
-            parts = [int(each) for each in re.findall(r"(?:^|(?<=\d)\.)(\d+)", version)[:3]]
+            parts = [int(each) for each in re.findall(r"(?:^|(?<=\d)\.)(\d{1,100})", version)[:3]]
             first_not_zero = next((index for index, part in enumerate(parts) if part), len(parts) - 1)
             place = first_not_zero if operator == "^" else min(1, len(parts) - 1)
             said.append(f">={version},<{'.'.join(map(str, [*parts[:place], parts[place] + 1]))}")

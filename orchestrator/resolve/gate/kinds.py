@@ -36,7 +36,10 @@ def changes_only_words(base: Files, head: Files, path: str, *, ignoring_tests: b
     if ignoring_tests and path.endswith(".rs"):
         old, new = inline.with_rust_tests(old, []), inline.with_rust_tests(new, [])
     code = _python_code if path.endswith(".py") else _tokens
-    return (before := code(path, old)) is not None and before == code(path, new)
+    try:
+        return (before := code(path, old)) is not None and before == code(path, new)
+    except RecursionError:
+        return False
 
 
 def parsed_python(text: str) -> ast.Module | None:

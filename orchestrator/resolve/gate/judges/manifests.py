@@ -24,7 +24,7 @@ def judging_part(path: str, text: str) -> object | None:
         return None
     try:
         return _PARTS[name](text)
-    except (ValueError, AttributeError, TypeError, configparser.Error):
+    except (ValueError, AttributeError, TypeError, RecursionError, configparser.Error):
         return text
 
 

@@ -30,6 +30,7 @@ class Calls:
 
     def _shell(self, text: str, folder: str, wary: bool = False) -> None:
         """`wary` is for the text of a test, where what is run is mostly the thing under test."""
+        folder = posixpath.normpath(folder)
         if (text, folder) in self._followed:
             return
         self._followed.add((text, folder))
@@ -103,7 +104,7 @@ class Calls:
     def _package_script(self, arguments: list[str], folder: str) -> None:
         name = next((word for word in arguments if word not in ("run", "run-script") and word[:1] != "-"), "")
         for path in self._found("package.json", folder):
-            with suppress(ValueError, LookupError, TypeError, AttributeError):
+            with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
                 scripts = json.loads(self._files.text(path))["scripts"]
                 for each in (f"pre{name}", "test" if name == "t" else name, f"post{name}"):
                     self._shell(str(scripts.get(each, "")), folder)

@@ -20,7 +20,10 @@ def changes_its_own_checking(path: str, old: str, new: str) -> bool:
     """For a program that checks itself: whether the patch touches more than the plain functions under test."""
     if path.endswith(".py") and _ASSERTS.search(old) and (before := parsed_python(old)):
         after = parsed_python(new)
-        return not after or _checking_part(before) != _checking_part(after)
+        try:
+            return not after or _checking_part(before) != _checking_part(after)
+        except RecursionError:
+            return True
     return not {*map(str.strip, _VERDICT_LINE.findall(old))} <= {*map(str.strip, _VERDICT_LINE.findall(new))}
 
 
