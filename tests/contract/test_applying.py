@@ -150,6 +150,14 @@ def test_a_patch_counts_as_applied_again_when_its_rollback_is_undone(run, at_onc
     assert [roll_back(run.runs, RUN, name).applied for name in ("0", "undo")] == [False, False]
 
 
+def test_a_resumed_run_stays_applied_until_its_patch_changes(run):
+    run.finish({"b": "c\n"}, apply=True)
+    run.finish({})
+    assert run.runs.standing(RUN).applied
+    run.finish({"b": "d\n"})
+    assert not run.runs.standing(RUN).applied
+
+
 def test_another_checkout_has_a_record_of_its_own(run, tmp_path):
     other = shutil.copytree(run.repo.parent, tmp_path / "other")
     run.finish({"b": "c\n"})

@@ -1,6 +1,8 @@
 """`resolve runs` and `resolve serve`, during a run and after it."""
 
 import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -44,6 +46,25 @@ def test_a_run_can_be_read_while_it_works_and_afterwards(user):
     assert user.resolve("runs", "rm", prefix, "--json").json == {"removed": [result["run_id"]]}
     assert user.resolve("runs", "list", "--json").json["runs"] == []
     assert not [*user.home.glob("runs/*"), *user.home.glob("work/*")]
+
+
+def test_the_table_and_the_json_agree_on_runs_that_died_or_are_damaged(user):
+    spoilings = {
+        "json_set(result, '$.status', 'running', '$.verdict', NULL)": "interrupted",
+        "json_set(result, '$.status', 'running', '$.verdict', NULL, '$.worker', 'w')": "queued",
+        "json_set(result, '$.files', 7)": "error",
+        "json_set(result, '$.started', 'noon')": "error",
+        "'[]'": "error",
+        "'{'": "error",
+    }
+    for number, spoilt in enumerate(spoilings, 1):
+        user.resolve("6 * 7")
+        with closing(sqlite3.connect(user.home / "resolve.db")) as db, db:
+            db.execute(f"UPDATE runs SET result = {spoilt} WHERE number = {number}")
+    rows = user.resolve("runs", "list").stdout.splitlines()[1:]
+    results = user.resolve("runs", "list", "--json").json["runs"]
+    assert [row[32:45].strip() for row in rows] == [each["status"] for each in results] == [*spoilings.values()][::-1]
+    assert "No run matches" in user.resolve("runs", "list", "--verdict", "fail").stderr
 
 
 def test_all_but_liveness_needs_the_token(user):
