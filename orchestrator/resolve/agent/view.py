@@ -57,7 +57,8 @@ def _acceptable(message: ChatMessage) -> ChatMessage:
 
 def _acceptable_call(call: Call) -> Call:
     try:
-        is_object = isinstance(json.loads(call.arguments), dict)
+        is_object = isinstance(value := json.loads(call.arguments), dict)
+        json.dumps(value, allow_nan=False, ensure_ascii=False).encode()  # as a request will
     except (ValueError, RecursionError):
         is_object = False
     return Call(id=call.id, name=call.name or "unnamed", arguments=call.arguments if is_object else "{}")

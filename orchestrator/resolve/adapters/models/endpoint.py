@@ -10,8 +10,9 @@ from typing import Any
 import httpx
 
 from resolve.adapters.models import refusals
-from resolve.adapters.models.sse import EventDecoder
+from resolve.adapters.models.sse import MOST_BYTES, EventDecoder
 from resolve.core.errors import ContextFullError, ProviderError
+from resolve.core.sizes import in_units
 from resolve.core.text import readable, well_formed
 
 Json = dict[str, Any]
@@ -59,12 +60,12 @@ class Connection:
                     for event in self._parsed(decoder.finish()):
                         yield event
                 else:
-                    await response.aread()
-                    yield self._whole(response)
+                    yield await self._whole(response)
 
     async def get(self, path: str) -> Json:
         with self._errors():
-            return self._whole(await self._client.get(path, timeout=15))
+            async with self._client.stream("GET", path, timeout=15) as response:
+                return await self._whole(response)
 
     async def close(self) -> None:
         await self._client.aclose()
@@ -78,10 +79,15 @@ class Connection:
         """Comes before any shortening, which could leave half a key."""
         return said.replace(self._endpoint.key.encode(), b"[key]") if self._endpoint.key else said
 
-    def _whole(self, response: httpx.Response) -> Json:
+    async def _whole(self, response: httpx.Response) -> Json:
+        body = bytearray()
+        async for piece in response.aiter_bytes():
+            body += piece
+            if len(body) > MOST_BYTES:
+                raise self.error(f"sent over {in_units(MOST_BYTES)}", f"Check {self._endpoint.url_name}.")
         if not response.is_success:
-            raise self._refusal(response.status_code, response.headers, response.content)
-        return self._object(response.content)
+            raise self._refusal(response.status_code, response.headers, bytes(body))
+        return self._object(bytes(body))
 
     def _refusal(self, status: int, headers: Mapping[str, str], body: bytes) -> ProviderError:
         said = f"({status}): {refusals.message_of(self._without_key(body))}"
@@ -106,7 +112,7 @@ class Connection:
     def _object(self, data: bytes) -> Json:
         try:
             value = json.loads(data.decode(errors="replace"))
-        except ValueError:
+        except (ValueError, RecursionError):
             value = None
         if not isinstance(value, dict):
             remedy = f"Check {self._endpoint.url_name}; it usually ends in /v1."

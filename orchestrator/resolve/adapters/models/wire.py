@@ -8,6 +8,8 @@ from contextlib import aclosing
 from itertools import takewhile
 from typing import Protocol
 
+from pydantic_core import from_json
+
 from resolve.adapters.models.bodies import Histories, encoded
 from resolve.adapters.models.endpoint import RETRIES, Connection, Endpoint, Json
 from resolve.core.messages import Call, Carried, ChatMessage, Hear, Reply, ToolSpec, Words
@@ -77,7 +79,7 @@ class WireModel(ABC):
                     if hear and (words := draft.words_in(event)) != Words():
                         hear(words)
             reply = draft.reply(self.name)
-        except (AttributeError, TypeError, ValueError, LookupError) as error:
+        except (AttributeError, TypeError, ValueError, LookupError, RecursionError) as error:
             raise self._connection.error(f"sent a reply of an unknown shape ({error})") from error
         if not draft.is_whole:
             raise self._connection.error("ended its reply early", retries=RETRIES)
@@ -106,7 +108,9 @@ def prompt_in(messages: Sequence[ChatMessage]) -> str:
 def carry(model: str, value: Json, bound: bool = False) -> Carried | None:
     if not value:
         return None
-    return Carried(model=model, value=json.loads(well_formed(json.dumps(value, ensure_ascii=False))), bound=bound)
+    text = well_formed(json.dumps(value, ensure_ascii=False, allow_nan=False))
+    from_json("[" * 100 + text + "]" * 100)  # refuses what is nested half as deep as an event can be read back
+    return Carried(model=model, value=json.loads(text), bound=bound)
 
 
 def distinct_calls(drafts: Iterable[tuple[str | None, str, str]]) -> tuple[Call, ...]:
