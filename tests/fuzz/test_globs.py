@@ -3,8 +3,10 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pydantic import ValidationError
 
 from resolve.core.globs import Glob
+from resolve.core.options import Options
 
 NAMES = st.lists(st.text("ab[]*?!^ \né", min_size=1, max_size=4), min_size=1, max_size=4)
 
@@ -70,3 +72,19 @@ def test_patterns_that_could_explode_come_to_an_end():
     for pattern in ("{a,b}" * 40, "{a,b}" * 100_000, "{a," * 2000 + "}" * 2000, "{" + "," * 10**6, "[" * 10**6):
         assert not Glob(pattern).matches("c")
     assert not Glob("**/" * 40 + "*a" * 40 + "b").matches("a/" * 40 + "a" * 200)
+
+
+@pytest.mark.parametrize("key", ["exclude", "core", "rules"])
+def test_a_safeguard_is_kept_whole_or_refused(key):
+    def options(pattern):
+        return Options(**{key: [{"path": pattern, "action": "stop"} if key == "rules" else pattern]})
+
+    def choices(count):
+        return "{" + ",".join(map(str, range(count))) + "}"
+
+    for pattern in (choices(256), choices(16) + "-" + choices(16), "*" * 512):
+        assert options(pattern)
+    assert all(map(Glob(choices(256)).matches, map(str, range(256))))
+    for pattern in (choices(257), "{," + choices(257)[1:], choices(16) + "-" + choices(17), "*" * 513):
+        with pytest.raises(ValidationError, match="256 choices"):
+            options(pattern)

@@ -18,7 +18,7 @@ class Glob:
     def __init__(self, pattern: str) -> None:
         self._choices = [
             [part for part in (each if "/" in each else f"**/{each}").split("/") if part not in ("", ".")]
-            for each in _expanded(pattern)
+            for each in _expanded(pattern)[0]
         ]
 
     def matches(self, path: str) -> bool:
@@ -35,20 +35,29 @@ def excluded_part(globs: list[Glob], path: str) -> str | None:
     return None
 
 
-def _expanded(pattern: str) -> list[str]:
+def whole(pattern: str) -> str:
+    """For a safeguard, of which no part may be passed over."""
+    choices, is_all = _expanded(pattern)
+    if not is_all or any(len(part) > _LONGEST_PART for each in choices for part in each.split("/")):
+        raise ValueError(f"a pattern may have {_MOST_CHOICES} choices, and {_LONGEST_PART} characters between slashes")
+    return pattern
+
+
+def _expanded(pattern: str) -> tuple[list[str], bool]:
+    """And whether those are all."""
     done: list[str] = []
     waiting, seen, room = [pattern], set[str](), _MOST_SPELT
-    while waiting and len(done) < _MOST_CHOICES and room > 0:
+    while waiting and len(done) <= _MOST_CHOICES and room > 0:
         if (each := waiting.pop()) in seen:  # inner braces go first, which spells each outer choice many times
             continue
         seen.add(each)
         if found := _CHOICE.search(each):
-            choices = list(dict.fromkeys(found[1].split(",")))[:_MOST_CHOICES]
+            choices = list(dict.fromkeys(found[1].split(",")))[: _MOST_CHOICES + 2]  # one too many, beside an empty one
             waiting += (spelt := [each[: found.start()] + choice + each[found.end() :] for choice in choices])
             room -= sum(map(len, spelt))
         elif each or not pattern:  # an empty pattern matches all, which an empty choice must not
             done.append(each)
-    return done
+    return done[:_MOST_CHOICES], not waiting and len(done) <= _MOST_CHOICES
 
 
 def _matches(parts: list[str], names: list[str]) -> bool:

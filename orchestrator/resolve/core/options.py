@@ -2,14 +2,16 @@
 
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field, PositiveFloat, PositiveInt, StringConstraints
+from pydantic import AfterValidator, ConfigDict, Field, PositiveFloat, PositiveInt, StringConstraints
 
+from resolve.core.globs import whole
 from resolve.core.record import Record
 from resolve.core.rules import Rule
 
 Kind = Literal["fix", "feature", "refactor", "docs", "tests", "question"]
 ADDING_UP = ("exclude", "rules", "core")  # no layer can let a file back in, or drop a safeguard
 Command = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Pattern = Annotated[Command, AfterValidator(whole)]
 _CONTINUE = "The task is not done yet. Go on with what remains, and keep what already works."
 _RECOVER = "An outage interrupted you. Your files are as you left them, but /tmp is empty. Go on."
 
@@ -38,7 +40,7 @@ class Options(Record):
     ask: Literal["never", "high", "medium"] = Field("never", description="The lowest risk that waits for a person.")
     review_plan: bool = Field(False, description="Each plan waits for a person.")
     rules: tuple[Rule, ...] = Field((), description="Paths and commands that are allowed, wait, or stop the run.")
-    core: tuple[Command, ...] = Field((), description="Patterns of files whose every change is a medium risk.")
+    core: tuple[Pattern, ...] = Field((), description="Patterns of files whose every change is a medium risk.")
     tools_off: tuple[Command, ...] = Field((), description="Tools that no role is offered.")
     chat_edit: bool = Field(False, description="In a chat, the model may propose edits.")
     fast_path: bool = Field(True, description="Answer what can be computed with no model.")
@@ -59,7 +61,7 @@ class Options(Record):
     max_tokens: PositiveInt | None = Field(None, description="Input and output tokens, over all roles.")
     max_cost: float | None = Field(None, gt=0, allow_inf_nan=False, description="US dollars, over all roles.")
     timeout: PositiveFloat | None = Field(None, description="Seconds, from the start or from a resume.")
-    exclude: tuple[Command, ...] = Field((), description="Patterns of files that never enter a sandbox.")
+    exclude: tuple[Pattern, ...] = Field((), description="Patterns of files that never enter a sandbox.")
     sandbox: Literal["docker", "bwrap"] = Field("docker", description="What confines tools and checks.")
     image: str | None = Field(None, description="The image that tools and checks run in.")
     dockerfile: str | None = Field(None, description="A file of the repository that builds that image.")

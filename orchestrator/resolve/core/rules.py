@@ -1,9 +1,10 @@
 """Rules that let something through, make it wait for a person, or stop the run."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
+from resolve.core.globs import whole
 from resolve.core.record import Record
 
 Action = Literal["allow", "ask", "stop"]
@@ -14,7 +15,7 @@ class Rule(Record):
 
     model_config = ConfigDict(extra="forbid")
 
-    path: str | None = Field(None, min_length=1)
+    path: Annotated[str, AfterValidator(whole)] | None = Field(None, min_length=1)
     command: str | None = Field(None, min_length=1)
     action: Action
 
