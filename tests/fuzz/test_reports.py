@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from resolve.core.output import Output
-from resolve.environments.demands import demands
 from resolve.environments.python import specifiers
+from resolve.environments.syntax import fault_in
 from resolve.gate.judges import inline, manifests, usage
 from resolve.gate.judges.commands import commands_in
 from resolve.gate.reading import SEPARATOR, read_report
@@ -28,7 +28,7 @@ def read(name, data):
 
 def parse_as_everything(text):
     for name in MANIFESTS:
-        demands(name, text)
+        fault_in(name, text)
         manifests.judging_part(name, text)
     manifests.makefile_judging_part(text)
     usage.changes_its_own_checking("a.py", f"assert {text}", text)

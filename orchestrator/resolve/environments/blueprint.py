@@ -20,7 +20,6 @@ class Blueprint:
     """The image is the `dockerfile`'s, else `image`, else that of `recipe` (None: the default). `commands` run in it.
 
     The result is kept for as long as `inputs` stay the same. What was only detected may fail without ending a run.
-    One that `ignores_manifests` is the same whatever they ask for.
     """
 
     recipe: str | None = None
@@ -31,7 +30,6 @@ class Blueprint:
     are_commands_detected: bool = True
     aids: Mapping[str, str] = field(default_factory=dict)
     inputs: frozenset[str] = frozenset()
-    ignores_manifests: bool = False
 
 
 def draw_up(files: Files, options: Options) -> Blueprint:
@@ -50,7 +48,7 @@ def draw_up(files: Files, options: Options) -> Blueprint:
         blueprint = replace(blueprint, commands=(setup,), are_commands_detected=False)
     if blueprint.dockerfile or not blueprint.are_commands_detected:  # either may compile a library
         inputs |= set(filter(is_compiled, files.paths))
-    return replace(blueprint, inputs=frozenset(inputs), ignores_manifests=setup == "none" and not blueprint.dockerfile)
+    return replace(blueprint, inputs=frozenset(inputs))
 
 
 def _image(files: Files, options: Options, recipe: str | None) -> Blueprint:

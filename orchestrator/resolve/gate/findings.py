@@ -63,13 +63,13 @@ class Findings:
 
     def _verdict(self) -> tuple[Verdict, list[str]]:
         if self.faults:
-            return "fail", [*self.faults, *self._not_installed()]
+            return "fail", [*self.faults, *self._stale_library()]
         if self.doubts:
             return "partial", [*self.doubts, "If the task is meant to change its tests, pass --allow-test-changes."]
         proofs, harmless = list(self.proofs()), list(self._harmless())
         if unmet := [f"The plan's check {trial.name} still fails." for trial in self.trials if trial.is_unmet()]:
             return "partial" if proofs else "fail", unmet + proofs
-        if stale := list(self._not_installed()):
+        if stale := self._stale_library():
             return "unverified", stale + proofs + harmless
         if proofs:
             return "pass", proofs + harmless
@@ -77,18 +77,12 @@ class Findings:
             return "unverified", [lack, *harmless]
         return "pass", [f"A task of the kind `{self.kind}` needs no failing test.", *harmless]
 
-    def _not_installed(self) -> Iterator[str]:
-        """The checks vouch only for the environment that they ran in."""
-        if changed := listed(list(self.shortfall.compiled)):
-            yield (
-                f"The checks ran with a library compiled before the change to {changed}. "
-                "--install-changes would settle it."
-            )
-        if changed := listed(list(self.shortfall.manifests)):
-            yield (
-                f"The dependencies in {changed} changed, and the checks ran with those of the base. "
-                "If the task needs that change, keep it: --install-changes, with a set-up, would settle it."
-            )
+    def _stale_library(self) -> list[str]:
+        changed = listed(list(self.shortfall.compiled))
+        said = (
+            f"The checks ran with a library compiled before the change to {changed}. --install-changes would settle it."
+        )
+        return [said] if changed else []
 
     def _lack(self, is_harmless: bool) -> str | None:
         """What would settle a patch that no test proves."""
@@ -138,6 +132,8 @@ class Findings:
             yield "No check was run."
         elif not any(trial.check.origin != "plan" for trial in self.trials):
             yield "No test suite was run: none was given or detected."
+        if changed := listed(list(self.shortfall.manifests)):
+            yield f"Nothing was installed from the changed {changed}; --install-changes would do that."
         for trial in self.trials:
             result = trial.result()
             if not trial.counts:

@@ -15,7 +15,7 @@ from resolve.core import events
 from resolve.core.evidence import Judgement
 from resolve.core.files import Files
 from resolve.core.journal import Journal
-from resolve.core.names import is_manifest, is_pytest_file
+from resolve.core.names import is_pytest_file
 from resolve.core.ports import Checkpoints, Workspaces
 from resolve.core.text import listed
 from resolve.gate import inspection, suites
@@ -173,9 +173,6 @@ class Gate:
         findings.beyond_kind = scrutiny.beyond(findings.kind)
         if not findings.faults:
             (findings.remarks if self._options.allow_test_changes else findings.doubts).extend(scrutiny.doubts())
-        manifests = [path for path in (*parts.source, *parts.judges) if is_manifest(path)]
-        if manifests and not self._options.install_changes:
-            findings.remarks.append(f"Nothing was installed from the changed {listed(manifests)}.")
         return findings
 
     async def _judge_no_change(self, is_answer: bool) -> Judgement:

@@ -6,7 +6,6 @@ import time
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from resolve.changes.dependencies import dependencies_differ, holds_more_than_dependencies
 from resolve.core import events
 from resolve.core.environment import Environment, Shortfall
 from resolve.core.errors import SandboxError, SetupError, UsageError
@@ -16,9 +15,9 @@ from resolve.core.names import is_manifest
 from resolve.core.ports import Checkpoints, Progress, Sandboxes, Workshops
 from resolve.core.text import listed
 from resolve.environments.blueprint import Blueprint, draw_up
-from resolve.environments.demands import breakage, demands, is_fixture
 from resolve.environments.installing import cache_key, described, install
 from resolve.environments.manifests import is_compiled
+from resolve.environments.syntax import broken_manifests
 from resolve.environments.toolchains import copied_folders
 from resolve.service.home import remove_folder
 from resolve.service.threads import detached
@@ -60,12 +59,9 @@ class RunEnvironments:
 
     async def shortfall(self, checkpoint: str) -> Shortfall:
         changed = await asyncio.to_thread(self.checkpoints.differing, self._prepared.base, checkpoint)
-        manifests = [path for path in changed if is_manifest(path) and not is_fixture(path)]
         base, head = Files(self.checkpoints, self._prepared.base), Files(self.checkpoints, checkpoint)
-        if broken := await asyncio.to_thread(
-            lambda: [each for path in manifests if (each := breakage(base, head, path))]
-        ):
-            return Shortfall(failure=f"{'; '.join(broken)}.")
+        if broken := await asyncio.to_thread(" ".join, broken_manifests(base, head, changed)):
+            return Shortfall(failure=broken)
         if own := await self._of_patch(checkpoint):
             return Shortfall(failure=own if isinstance(own, str) else None)
         has_library = any(path.endswith(".so") for path in self._prepared.built)
@@ -73,8 +69,7 @@ class RunEnvironments:
         if any(path.endswith("node_modules") for path in self._prepared.built):
             copied = await asyncio.to_thread(copied_folders, base)
         stale = (path for path in changed if path.startswith(copied) or (has_library and is_compiled(path)))
-        untried = await asyncio.to_thread(lambda: [path for path in manifests if _asks_otherwise(base, head, path)])
-        return Shortfall(tuple(untried), tuple(stale))
+        return Shortfall(tuple(filter(is_manifest, changed)), tuple(stale))
 
     async def close(self) -> None:
         for task in self._of_patches.values():
@@ -102,7 +97,7 @@ class RunEnvironments:
             return error.cause
         key = cache_key(files, blueprint)
         self._base_key = self._base_key or cache_key(*await self._drawn_up(base))
-        if key == self._base_key or blueprint.ignores_manifests:
+        if key == self._base_key:
             return None
         if key not in self._of_patches:
             self._of_patches[key] = asyncio.create_task(self._set_up_patch(files, blueprint))
@@ -178,13 +173,3 @@ class RunEnvironments:
 
     def _note(self, text: str, is_warning: bool = False) -> None:
         self.journal.record(events.Note(text=text.strip(), is_warning=is_warning))
-
-
-def _asks_otherwise(base: Files, head: Files, path: str) -> bool:
-    """Whether installing from that manifest could now give something else. Of a binary one, that is not known."""
-    old, new = base.text(path), head.text(path)
-    if path not in head.paths or (head.data(path) and not new):
-        return True
-    if holds_more_than_dependencies(path):
-        return dependencies_differ(path, old, new)
-    return demands(path, old) != demands(path, new)
