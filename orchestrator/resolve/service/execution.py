@@ -24,7 +24,10 @@ from resolve.service.logs import appending, log_event, open_log
 from resolve.service.work import Means, Work, abandon
 
 Opening = events.RunStarted | events.Resumed | events.Claimed
-_POST_SECONDS = 0.1
+# The runs of a process share so many looks for posts a second, or a crowd's waiting would grow with its square.
+_LOOKS = 100
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.1, 1
+_under_way: set["asyncio.Task[None]"] = set()
 
 
 @dataclass(frozen=True)
@@ -88,12 +91,14 @@ class Execution(Means):
 
     async def _attend(self, journal: Journal, is_ours: Callable[[], bool], progress: Progress) -> Status:
         """Do the work, and meanwhile record what other processes have to say to the run."""
-        work = asyncio.create_task(Work(self, journal, progress).do())
+        work = asyncio.create_task(Work(self, journal, progress, sweeps=not _under_way).do())
+        _under_way.add(work)
+        work.add_done_callback(_under_way.discard)
         try:
             while not work.done():
                 if journal.run.current(events.CancelAsked):
                     return "cancelled"
-                await asyncio.wait([work], timeout=_POST_SECONDS)
+                await asyncio.wait([work], timeout=min(max(len(_under_way) / _LOOKS, _SHORTEST_PAUSE), _LONGEST_PAUSE))
                 if not is_ours():
                     journal.failure = StorageError(f"Run {self.run_id} was taken over by another process")
                 if journal.failure:

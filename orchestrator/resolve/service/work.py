@@ -49,11 +49,11 @@ class Means:
 
 
 class Work:
-    """Leaves no container, however it ends."""
+    """Leaves no container, however it ends. One that `sweeps` also removes those of runs that died."""
 
-    def __init__(self, means: Means, journal: Journal, progress: Progress) -> None:
+    def __init__(self, means: Means, journal: Journal, progress: Progress, sweeps: bool) -> None:
         self._means, self._journal, self._run, self._progress = means, journal, journal.run, progress
-        self._has_extensions = False
+        self._sweeps, self._has_extensions = sweeps, False
 
     async def do(self) -> None:
         """A budget that runs out is a verdict."""
@@ -132,8 +132,9 @@ class Work:
             self._has_extensions = True
         if "solver" in means.roles:
             await workspaces.warm("solver", run.head, means.roles["solver"].access)
-        with suppress(SandboxError, StoreDownError):
-            await asyncio.to_thread(means.sandboxes.sweep, means.runs.owners.is_live)
+        if self._sweeps:
+            with suppress(SandboxError, StoreDownError):
+                await asyncio.to_thread(means.sandboxes.sweep, means.runs.owners.is_live)
 
 
 async def abandon(task: "asyncio.Task[None]") -> None:
