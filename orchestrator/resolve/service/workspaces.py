@@ -59,10 +59,7 @@ class _Workspace:
             try:
                 output = await copy.sandbox.run(script, timeout, stdin=stdin, keep=keep, quick=quick)
             except SandboxLostError as lost:
-                await self.close()
-                self._losses += 1
-                if self._losses >= MOST_LOSSES_IN_A_ROW:
-                    raise SandboxError("The sandbox keeps dying", "Check the engine with `resolve doctor`.") from lost
+                await self._give_up_copy(lost)
                 if lost.command_had_begun:
                     raise
             else:
@@ -87,12 +84,21 @@ class _Workspace:
 
     async def _started(self) -> _Copy:
         """A container can be removed even as it starts. Shielded, because an abandoned start would strand it."""
-        for _ in range(MOST_LOSSES_IN_A_ROW - 1):
+        while True:
             try:
                 return await asyncio.shield(self.start())
-            except SandboxError:
-                self._copy = None
-        return await asyncio.shield(self.start())
+            except SandboxError as error:
+                await self._give_up_copy(error)
+
+    async def _give_up_copy(self, error: SandboxError) -> None:
+        """Raises unless another is worth trying."""
+        await self.close()
+        self._losses += 1
+        if self._losses < MOST_LOSSES_IN_A_ROW:
+            return
+        if isinstance(error, SandboxLostError):
+            raise SandboxError("The sandbox keeps dying", "Check the engine with `resolve doctor`.") from error
+        raise error
 
     async def close(self) -> None:
         for copy in await asyncio.shield(asyncio.gather(*filter(None, [self._copy]), return_exceptions=True)):
