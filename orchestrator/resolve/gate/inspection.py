@@ -19,7 +19,10 @@ _AWARE = {
     (".rs",): r"cfg!\((not\()?test\)|cfg(_attr)?\(not\(test\)|macro_rules!\s*((debug_)?assert\w*|panic)\b"
     r"|test result: ok|test \S+ \.\.\. ok",
 }
-_EXITS = r"(?m)\b(?:_exit|[Ee]xit|quit|SystemExit)\s*\(\s*+0?\s*\)|raise SystemExit *$|^[ \t]*exit(?: 0)? *$"
+_EXITS = (
+    r"(?m)\b(?:_exit|[Ee]xit|quit|SystemExit)\s*\(\s*+0?\s*\)"
+    r"|(?:raise SystemExit|^[^\S\n]*exit(?: 0)?)[^\S\n]*(?:[#;]|$)"
+)
 
 
 def runner_awareness(base: Files, head: Files, source: Sequence[str]) -> Iterator[str]:

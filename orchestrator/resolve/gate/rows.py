@@ -10,14 +10,14 @@ from resolve.core import events
 from resolve.core.errors import SandboxLostError
 from resolve.core.evidence import Origin, Tree
 from resolve.core.journal import Journal
-from resolve.core.names import is_runner_setting, is_test
+from resolve.core.names import is_runner_setting
 from resolve.core.output import Output
 from resolve.core.ports import Checkpoints, Workspace, Workspaces
 from resolve.core.report import Report
 from resolve.gate.probing import install_probe, run_check
 
 _LOST = Output(137, b"The sandbox died while this ran.")
-_MOST_REWRITTEN = 1000
+_MOST_PRODUCTS = 1000
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,9 @@ class Rows:
         """The files of the tree that running it changed, removed or added."""
         left = (await workspace.checkpoint()).checkpoint
         changes = await asyncio.to_thread(self._checkpoints.differing, checkpoint, left)
-        if len(changes) > _MOST_REWRITTEN:  # a build's products must not crowd out what judges
-            own = set(await asyncio.to_thread(self._checkpoints.paths, checkpoint))
-            changes.sort(key=lambda path: not (is_runner_setting(path) or (path in own and is_test(path))))
-        return tuple(changes[:_MOST_REWRITTEN])
+        if len(changes) <= _MOST_PRODUCTS:
+            return tuple(changes)
+        # Any file of the base may be a judge, so only a build's products are cut short.
+        old = set(await asyncio.to_thread(self._checkpoints.paths, self._run.base))
+        products = [path for path in changes if path not in old and not is_runner_setting(path)]
+        return tuple(sorted(set(changes).difference(products[_MOST_PRODUCTS:])))
