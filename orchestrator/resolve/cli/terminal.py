@@ -4,7 +4,7 @@ import json
 import sys
 from typing import Any
 
-from resolve.wording.plain import harmless
+from resolve.core.text import harmless
 
 
 def say(text: str) -> None:

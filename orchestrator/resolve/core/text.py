@@ -3,6 +3,7 @@
 import re
 
 _ESCAPED_BYTE = re.compile(rb"\\x([89a-f][0-9a-f])")
+_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _LOGIN = re.compile(r"(?<=://)[^/\s]+@")
 
 
@@ -19,6 +20,16 @@ def unescaped(text: str) -> bytes:
 def well_formed(text: str) -> str:
     """`text` with split surrogate pairs joined and lone ones replaced; JSON and `argv` can carry both."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def harmless(text: str) -> str:
+    """With control characters spelled out, so that nothing that a model or a file says can drive a terminal."""
+    return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), text.replace("\r\n", "\n"))
+
+
+def one_line(text: str, width: int = 100) -> str:
+    line = harmless(" ".join(text[: width * 4].split()))
+    return line if len(line) <= width else line[: width - 3] + "..."
 
 
 def without_logins(text: str) -> str:

@@ -8,11 +8,10 @@ from typing import Literal
 from resolve.core import events
 from resolve.core.errors import ResolveError
 from resolve.core.role import Plan
-from resolve.core.text import counted, listed
+from resolve.core.text import counted, listed, one_line
 from resolve.wording.figures import duration, spend
 from resolve.wording.lines import lines_for
 from resolve.wording.outcome import Styled, headline, plan_lines
-from resolve.wording.plain import one_line
 
 Kind = Literal[
     "you", "reply", "reasoning", "read", "edit", "command", "check", "review", "outcome", "note", "told", "raw"

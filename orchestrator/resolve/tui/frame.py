@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 
 from resolve.core.result import Result
-from resolve.core.text import counted, listed
+from resolve.core.text import counted, listed, one_line
 from resolve.tui.rows import Row, fitted, wrapped
 from resolve.tui.state import State
 from resolve.wording.figures import duration, outlay, spend
 from resolve.wording.outcome import Styled, headline, size_of
-from resolve.wording.plain import one_line
 
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 _RISK_MARKS = {"high": ("!!", "bold red"), "medium": (" !", "yellow"), "low": ("  ", "")}

@@ -7,8 +7,8 @@ from textual import events
 from textual.message import Message
 from textual.widgets import TextArea
 
+from resolve.core.text import harmless
 from resolve.tui.completion import Offer
-from resolve.wording.plain import harmless
 
 _IN_ORDER = {
     "enter": "send",

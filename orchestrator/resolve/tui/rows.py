@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len, chop_cells
 
+from resolve.core.text import harmless
 from resolve.tui.cards import Card
 from resolve.wording.outcome import Styled, diff_lines
-from resolve.wording.plain import harmless
 
 Row = tuple[Styled, ...]
 

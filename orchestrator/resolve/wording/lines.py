@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from resolve.core import events
-from resolve.core.text import listed
+from resolve.core.text import listed, one_line
 from resolve.tools.shell import NO_NETWORK
-from resolve.wording.plain import one_line
 
 
 class Line(NamedTuple):

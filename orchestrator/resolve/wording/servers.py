@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from resolve.core.mcp_server import ServerStatus
-from resolve.core.text import counted
-from resolve.wording.plain import one_line
+from resolve.core.text import counted, one_line
 
 
 def server_lines(servers: Sequence[ServerStatus]) -> Iterator[str]:

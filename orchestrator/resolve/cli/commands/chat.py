@@ -13,11 +13,10 @@ from resolve.cli.signals import Interruption
 from resolve.cli.terminal import print_json, say, show
 from resolve.core.errors import NotFoundError, UsageError
 from resolve.core.record import Record
-from resolve.core.text import counted, well_formed
+from resolve.core.text import counted, one_line, well_formed
 from resolve.service.chat.chats import Chats, Decision
 from resolve.service.chat.records import Chat, Edit, Question, QuestionAndAnswer, Subject
 from resolve.wording.figures import spend
-from resolve.wording.plain import one_line
 
 _DECISIONS: tuple[Decision, ...] = ("apply", "reject", "undo")
 _MOST_CHARACTERS = 100_000

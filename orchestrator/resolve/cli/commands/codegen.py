@@ -4,9 +4,8 @@ from argparse import Namespace
 
 from resolve.bootstrap.storage import open_runs
 from resolve.cli.terminal import print_json, say, show
-from resolve.core.text import counted
+from resolve.core.text import counted, one_line
 from resolve.service.detectors import Detectors
-from resolve.wording.plain import one_line
 
 
 def list_action(arguments: Namespace) -> int:

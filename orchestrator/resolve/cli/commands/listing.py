@@ -5,7 +5,7 @@ from argparse import Namespace
 from resolve.bootstrap.database import open_database
 from resolve.cli.terminal import print_json, say, show
 from resolve.core.listing import Listed, Selection
-from resolve.wording.plain import one_line
+from resolve.core.text import one_line
 
 
 def list_action(arguments: Namespace) -> int:

@@ -9,11 +9,10 @@ from resolve.bootstrap.user_files import validated
 from resolve.cli.inputs import option_flags
 from resolve.cli.terminal import print_json, say, show
 from resolve.core.errors import UsageError
-from resolve.core.text import well_formed
+from resolve.core.text import one_line, well_formed
 from resolve.service.schedules.book import Book, Listed, NewSchedule
 from resolve.service.schedules.records import Firing
 from resolve.service.schedules.times import zone_named
-from resolve.wording.plain import one_line
 
 
 def add_action(arguments: Namespace) -> int:

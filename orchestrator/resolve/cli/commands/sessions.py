@@ -13,13 +13,12 @@ from resolve.cli.terminal import print_json, say, show
 from resolve.core import events
 from resolve.core.errors import UsageError
 from resolve.core.options import Options
-from resolve.core.text import counted
+from resolve.core.text import counted, one_line
 from resolve.service.sessions.answers import Changes, Listed, Opened, SessionList
 from resolve.service.sessions.files import is_path
 from resolve.service.sessions.locks import sending
 from resolve.service.sessions.workbench import Workbench
 from resolve.wording.figures import spend
-from resolve.wording.plain import one_line
 
 
 def list_action(arguments: Namespace) -> int:

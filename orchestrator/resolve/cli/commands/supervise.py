@@ -9,9 +9,8 @@ from resolve.cli.asking import parsed_plan
 from resolve.cli.terminal import print_json, say, show
 from resolve.core.result import Result
 from resolve.core.review import Decision
-from resolve.core.text import counted, well_formed
+from resolve.core.text import counted, one_line, well_formed
 from resolve.service import control, rollback
-from resolve.wording.plain import one_line
 
 
 def approve_action(arguments: Namespace) -> int:

@@ -23,14 +23,13 @@ from resolve.core.errors import UsageError
 from resolve.core.issue import Issue
 from resolve.core.options import Options
 from resolve.core.submission import is_url
-from resolve.core.text import counted, listed, well_formed
+from resolve.core.text import counted, listed, one_line, well_formed
 from resolve.service.sessions import terminal
 from resolve.service.sessions.answers import WorkspaceRow
 from resolve.service.sessions.locks import sending
 from resolve.service.sessions.named import NamedWorkspaces, task_in
 from resolve.service.sessions.records import Workspace, outcome_of
 from resolve.wording.figures import spend
-from resolve.wording.plain import one_line
 
 
 def run_in(arguments: Namespace) -> int:

@@ -10,9 +10,9 @@ from rich.text import Text
 
 from resolve.core import events
 from resolve.core.run import Run
+from resolve.core.text import one_line
 from resolve.wording.figures import duration, spend
 from resolve.wording.lines import doing_after, lines_for
-from resolve.wording.plain import one_line
 
 _COLOURS = {"planner": "magenta", "solver": "blue", "gate": "yellow", "evaluator": "green"}
 

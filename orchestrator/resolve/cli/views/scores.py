@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from resolve.cli.terminal import show
-from resolve.core.text import counted, listed
+from resolve.core.text import counted, listed, one_line
 from resolve.service.evaluation.scores import Score, Scores
 from resolve.service.evaluation.trial import Trial
 from resolve.wording.figures import duration
-from resolve.wording.plain import one_line
 
 _MOST_TRIALS = 60
 

@@ -11,10 +11,9 @@ from resolve.cli.views.reviews import request_lines
 from resolve.core.changes import FileChange
 from resolve.core.result import Result
 from resolve.core.review import Request
-from resolve.core.text import counted, listed
+from resolve.core.text import counted, harmless, listed, one_line
 from resolve.wording.figures import duration, spend
 from resolve.wording.outcome import Styled, diff_lines, headline, size_of
-from resolve.wording.plain import harmless, one_line
 
 _MOST_FILES = 30
 _RISK_COLOURS = {"low": "cyan", "medium": "yellow", "high": "red"}

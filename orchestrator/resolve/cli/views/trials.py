@@ -13,11 +13,10 @@ from rich.text import Text
 from resolve.cli.terminal import say
 from resolve.cli.views.scores import standing
 from resolve.core import events
-from resolve.core.text import counted
+from resolve.core.text import counted, harmless, one_line
 from resolve.service.evaluation.trial import Trial
 from resolve.wording.figures import duration
 from resolve.wording.lines import lines_for
-from resolve.wording.plain import harmless, one_line
 
 
 class PlainTrials:

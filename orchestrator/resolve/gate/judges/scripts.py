@@ -84,8 +84,8 @@ class Calls:
         rules = [(targets.split(), needs.split(), recipe) for targets, needs, recipe in _RULE.findall(text)]
         goals = {word for word in arguments if re.fullmatch(r"\w[\w./-]*", word)} - {values.get("-C"), values.get("-f")}
         goals = goals or {target for targets, _, _ in rules for target in targets[:1] if target[0] != "."}
-        for _ in rules:
-            goals |= {need for targets, needs, _ in rules if goals & {*targets} for need in needs}
+        while more := {need for targets, needs, _ in rules if not goals.isdisjoint(targets) for need in needs} - goals:
+            goals |= more
         for targets, _, recipe in rules:
             if any(each in goals and (each in arguments or sounds_like_a_check(each)) for each in targets):
                 self._shell(re.sub(r"(?m)^\s*[@+-]*", "", recipe).replace("$$", "$"), folder)

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterable
 
+from resolve.core.text import harmless
+
 _MOST = 50
-_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CODE = re.compile(r"(?<!\S)`([^`]+)`(?![\w`])|(?<![^\s`])(\S*(?:[@#]\w|://|www\.|::)\S*?)(?=[.,;]?(?:\s|$))")
 
 
 def fenced(text: str, language: str = "text") -> str:
     """The fence is longer than any in `text`, and control characters are spelled out. Empty for blank text."""
-    text = _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), text.replace("\r\n", "\n"))
+    text = harmless(text)
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
     return "\n".join([fence + language, text.rstrip("\n"), fence]) if text.strip() else ""
 
@@ -32,7 +34,7 @@ def code(text: str) -> str:
 
 def prose(text: str) -> str:
     """Code spans stay. So that no link, mention, image or "fixes #1" takes effect, words that could be are code too."""
-    pieces = re.split(r"(?<!\S)`([^`]+)`(?![\w`])|(\S*(?:[@#]\w|://|www\.|::)\S*?)(?=[.,;]?(?:\s|$))", _one_line(text))
+    pieces = _CODE.split(_one_line(text))
     plain = (re.sub(r"[\\`*_\[\]<>&~|#$]|^[-+=]|(?<=^\d)[.)]", r"\\\g<0>", piece) for piece in pieces[::3])
     coded = (code(span or word) for span, word in zip(pieces[1::3], pieces[2::3], strict=True))
     return "".join(piece + next(coded, "") for piece in plain)

@@ -4,9 +4,8 @@ import os
 from datetime import datetime
 
 from resolve.core.errors import UsageError
-from resolve.core.text import counted
+from resolve.core.text import counted, one_line
 from resolve.tui.desk import Desk
-from resolve.wording.plain import one_line
 
 
 def listing(desk: Desk, _: str) -> None:

@@ -5,13 +5,12 @@ import re
 from resolve.core.errors import ConflictError, NotFoundError, UsageError
 from resolve.core.review import Decision, Request
 from resolve.core.role import Plan, PlanStep
-from resolve.core.text import counted, listed
+from resolve.core.text import counted, listed, one_line
 from resolve.service import control, rollback
 from resolve.tui.cards import Card
 from resolve.tui.desk import Desk
 from resolve.wording.figures import spend
 from resolve.wording.outcome import size_of
-from resolve.wording.plain import one_line
 
 _OPEN_FILES = 20
 _LISTED = 12
