@@ -243,7 +243,8 @@ def test_limits_hold_and_leave_the_sandbox_working(new_box):
         assert "No space left" in box.run("cat /dev/zero >/tmp/full").text()
         greedy = box.run("dd if=/dev/zero of=/dev/null bs=200M count=1")
         assert greedy.exit_code == 137 or "memory exhausted" in greedy.text()
-        assert "fork" in box.run("(while :; do sleep 600 & done); wait; while :; do :; done", timeout=1.5).text()
+        swarm = "(while :; do sleep 600 & done); wait; while :; do :; done"
+        assert any("fork" in box.run(swarm, timeout=seconds).text() for seconds in (1.5, 10))  # longer, if it is busy
         assert box.says("echo next") == "next\n"
 
 

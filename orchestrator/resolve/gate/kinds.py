@@ -38,7 +38,7 @@ def changes_only_words(base: Files, head: Files, path: str, *, ignoring_tests: b
     code = _python_code if path.endswith(".py") else _tokens
     try:
         return (before := code(path, old)) is not None and before == code(path, new)
-    except RecursionError:
+    except (RecursionError, ValueError):  # an expression too deep, or a number too long, to write out
         return False
 
 

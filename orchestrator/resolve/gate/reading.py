@@ -7,13 +7,14 @@ from resolve.core.output import Output
 from resolve.core.report import Outcome, Report, worse
 from resolve.core.text import readable
 from resolve.gate.readers import cargo, go, junit, node, probe
+from resolve.gate.readers.tally import plain_lines
 
 # Each is given all that every check prints, and gives None unless its own runner is among it.
 READERS: dict[str, Callable[[str], Report | None]] = {"go": go.read, "cargo": cargo.read, "node": node.read}
 SEPARATOR = b"\0next report\0"
 # For a Python runner that the probe could not reach, as under `python -I`: its word is taken for failure alone.
 _PYTHON_FAILED = re.compile(
-    r"(?m)^(?:=+ )?(?:\d+ \w+, )*\d+ (?:failed|errors?)\b.* in [\d.]+s|^FAILED \((?:failures|errors)="
+    r"(?m)^(?>(?:=+ )?(?:\d+ \w+, )*?\d+ (?:failed|errors?)\b).* in [\d.]+s|^FAILED \((?:failures|errors)="
 )
 
 
@@ -29,7 +30,7 @@ def read_report(output: Output, gathered: Output) -> Report:
     whole = _merged([probed, *printed, *written])
     if (printed and output.skipped) or gathered.skipped or gathered.exit_code is None:
         return whole.model_copy(update={"unfinished": True})
-    if not whole.runners and (summary := _PYTHON_FAILED.search(text)):
+    if not whole.runners and (summary := _PYTHON_FAILED.search("\n".join(plain_lines(text)))):
         return whole.model_copy(update={"admits_failure": summary[0].strip("= ")})
     return whole
 

@@ -11,6 +11,8 @@ _PREFIXES = {
 }
 _PASSES_ON = {"tee", "cat", "head", "tail"}
 _SUBSTITUTION = re.compile(r"[$<]\(([^()]*)\)|`([^`]*)`")
+_ROUGH_WORD = re.compile(r"""[|&;()<>]+|[^\s|&;()<>"']+""")
+_LONGEST_LINE = 20_000  # the time that `shlex` takes grows with the square of a word's length
 
 
 @dataclass
@@ -29,12 +31,14 @@ def commands_in(text: str) -> Iterator[Command]:
 
 
 def _words(line: str) -> list[str]:
+    if len(line) > _LONGEST_LINE:
+        return _ROUGH_WORD.findall(line)
     lexer = shlex.shlex(line, posix=True, punctuation_chars=True)
     lexer.whitespace_split = True
     try:
         return list(lexer)
     except ValueError:  # a quote that goes on to another line
-        return line.replace('"', " ").replace("'", " ").split()
+        return _ROUGH_WORD.findall(line)
 
 
 def _split(words: list[str]) -> list[Command]:

@@ -1,12 +1,14 @@
 """Tests that live inside source files: Rust's test items, and examples in documentation."""
 
 import re
+from collections.abc import Iterator
 
 _RUST_TOKEN = re.compile(
-    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|\bb?r(\#*)".*?(?:"\1|\Z)|"(?:\\.|[^"\\])*+"?|'(?:\\[^'\n]*'?|[^'\\])'"""
-    r"|(?P<attribute>#\s*\[)|(?P<mark>[][(){};])",
+    r"""//[^\n]*|\b[bc]?r(\#{0,255})".*?(?:"\1|\Z)|"(?:\\.|[^"\\])*+"?|'(?:\\.[^'\n]*|[^'\\])'"""
+    r"|(?P<comment>/\*)|(?P<attribute>#\s*\[)|(?P<mark>[][(){};])",
     re.S,
 )
+_COMMENT_MARK = re.compile(r"/\*|\*/")
 _TEST_ATTRIBUTE = re.compile(r"#\s*\[\s*(?:(?:\w+::)?test\b|cfg\s*\(\s*(?:all\s*\(\s*)?test\b)")
 _PYTHON_EXAMPLE = re.compile(r"""(?m)^[ \t]*>>> .*(?:\n(?![ \t]*(?:>>>|"{3}|'{3}|$)).*)*""")
 _RUST_EXAMPLE = re.compile(r"(?m)^[ \t]*//[/!] ?```.*(?:\n[ \t]*//[/!](?! ?```).*)*\n[ \t]*//[/!] ?```")
@@ -17,7 +19,7 @@ def rust_test_spans(text: str) -> list[tuple[int, int]]:
     spans, depth = [], 0
     first: int | None = None  # where the attributes of the next item begin
     level, is_test, in_attribute = 0, False, False
-    for token in _RUST_TOKEN.finditer(text):
+    for token in _rust_tokens(text):
         mark = "[" if token["attribute"] else token["mark"]
         if token["attribute"] and not (first is not None and depth > level):
             first, level, in_attribute = token.start() if first is None else first, depth, True
@@ -33,6 +35,17 @@ def rust_test_spans(text: str) -> list[tuple[int, int]]:
             spans.append((first, token.end()))
             first, is_test = None, False
     return spans
+
+
+def _rust_tokens(text: str) -> Iterator[re.Match[str]]:
+    """Block comments, which nest, are passed over."""
+    position = comments = 0
+    while token := (_COMMENT_MARK if comments else _RUST_TOKEN).search(text, position):
+        position = token.end()
+        if comments or token["comment"]:
+            comments += 1 if token[0] == "/*" else -1
+        else:
+            yield token
 
 
 def rust_tests(text: str) -> list[str]:

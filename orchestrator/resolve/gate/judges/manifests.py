@@ -15,13 +15,18 @@ _DESCRIPTION = {
 }
 _SOURCE_NAME = re.compile(r"(?<!\S)(?!\S*(?i:test|check))[\w./-]+\.(?:c|cc|cpp|h|hpp|o|s)(?!\S)")
 _OBJECT_RULE = re.compile(r"(?m)^(?!\S*(?i:test|check))[\w./-]+\.o\s*:.*\n(?:\t.*\n?)*")
+# The parsers of TOML and INI take quadratic time over some long lines, and over many bad ones.
+_LONGEST_LINE, _MOST_LINES = 5_000, 20_000
 
 
 def judging_part(path: str, text: str) -> object | None:
-    """None for any other kind of file. Of one that cannot be parsed, all of it."""
+    """None for any other kind of file. Of one that cannot be parsed, or is outsize, all of it."""
     name = posixpath.basename(path)
     if name not in _PARTS:
         return None
+    lines = text.split("\n")
+    if len(lines) > _MOST_LINES or max(map(len, lines)) > _LONGEST_LINE:
+        return text
     try:
         return _PARTS[name](text)
     except (ValueError, AttributeError, TypeError, RecursionError, configparser.Error):

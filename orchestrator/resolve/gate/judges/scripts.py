@@ -4,18 +4,20 @@ import fnmatch
 import json
 import posixpath
 import re
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from itertools import pairwise
 
 from resolve.core.files import Files
 from resolve.core.names import CODE, is_test, sounds_like_a_check
 from resolve.gate.judges.commands import Command, commands_in
+from resolve.gate.judges.makefiles import Makefile
 
 _INTERPRETER = re.compile(r"(ba|da|z)?sh|python[\d.]*|node|deno|ruby|perl|php|lua|tclsh|Rscript|coverage")
 _SETTINGS_FLAGS = ("-c", "-f", "-p", "-r", "--config", "--config-file", "--rcfile", "--require", "--import")
-_RULE = re.compile(r"(?m)^([^\s#:=][^:=\n]*)::?(?!=)([^;\n]*);?(.*(?:\n(?:\t.*|#.*|(?=\n)))*)")
-_VARIABLE = re.compile(r"(?m)^(?:export\s+)?(\w+)\s*[:?+]?=\s*(.*)")
+_LONGEST_PATH = 4096
 
 
 class Calls:
@@ -24,20 +26,25 @@ class Calls:
     def __init__(self, files: Files, commands: Iterable[str]) -> None:
         self.scripts: set[str] = set()
         self.makefiles: set[str] = set()
-        self._files, self._followed = files, set[tuple[str, str]]()
+        self._files, self._followed, self._read = files, set[tuple[str, str, bool]](), set[str]()
+        self._parsed: dict[tuple[str, ...], Makefile] = {}
+        self._pending: deque[Callable[[], None]] = deque()  # a chain of calls may be deeper than Python's stack
         for command in commands:
-            self._shell(command, "")
+            self._shell(command, ".")
+        while self._pending:
+            self._pending.popleft()()
 
     def _shell(self, text: str, folder: str, wary: bool = False) -> None:
         """`wary` is for the text of a test, where what is run is mostly the thing under test."""
-        folder = posixpath.normpath(folder)
-        if (text, folder) in self._followed:
-            return
-        self._followed.add((text, folder))
+        if (text, folder, wary) not in self._followed:
+            self._followed.add((text, folder, wary))
+            self._pending.append(partial(self._commands, text, folder, wary))
+
+    def _commands(self, text: str, folder: str, wary: bool) -> None:
         for command in commands_in(text):
             program, *arguments = command.words
             if program == "cd" and arguments and "$" not in arguments[0]:
-                folder = posixpath.join(folder, arguments[0])
+                folder = _entered(folder, arguments[0])
             elif program in ("make", "gmake"):
                 self._make(arguments, folder)
             elif program in ("npm", "yarn", "pnpm"):
@@ -62,8 +69,9 @@ class Calls:
             self.scripts.update(sides[0] if len(sides) == 1 else ())
 
     def _script(self, path: str, folder: str) -> None:
-        if path in self.scripts:
+        if path in self._read:
             return
+        self._read.add(path)
         self.scripts.add(path)
         text = self._files.text(path)
         if not path.endswith(CODE) and not re.match(r"#!.*(python|node|ruby|perl)", text):
@@ -73,45 +81,39 @@ class Calls:
         for word in set(re.findall(r"[\w./-]+", text)):
             for named in self._found(word, folder) + self._found(word, posixpath.dirname(path)):
                 if sounds_like_a_check(posixpath.basename(named)) and re.search("test|check", named):
-                    self._script(named, folder)
+                    self._pending.append(partial(self._script, named, folder))
 
     def _make(self, arguments: list[str], folder: str) -> None:
         values = dict(pairwise(arguments))
-        folder = posixpath.join(folder, values.get("-C", ""))
+        folder = _entered(folder, values.get("-C", ""))
         names = [values["-f"]] if "-f" in values else ["GNUmakefile", "makefile", "Makefile"]
         self.makefiles.update(posixpath.normpath(posixpath.join(folder, name)) for name in names)
-        text = self._makefile_text([path for name in names for path in self._found(name, folder)][:1], folder)
-        rules = [(targets.split(), needs.split(), recipe) for targets, needs, recipe in _RULE.findall(text)]
+        paths = [path for name in names for path in self._found(name, folder)][:1]
+        if (key := (folder, *paths)) not in self._parsed:
+            self._parsed[key] = Makefile(self._makefile_text(paths, folder))
         goals = {word for word in arguments if re.fullmatch(r"\w[\w./-]*", word)} - {values.get("-C"), values.get("-f")}
-        goals = goals or {target for targets, _, _ in rules for target in targets[:1] if target[0] != "."}
-        while more := {need for targets, needs, _ in rules if not goals.isdisjoint(targets) for need in needs} - goals:
-            goals |= more
-        for targets, _, recipe in rules:
-            if any(each in goals and (each in arguments or sounds_like_a_check(each)) for each in targets):
-                self._shell(re.sub(r"(?m)^\s*[@+-]*", "", recipe).replace("$$", "$"), folder)
+        for recipe in self._parsed[key].checking_recipes(goals):
+            self._shell(recipe, folder)
 
     def _makefile_text(self, paths: list[str], folder: str) -> str:
-        """With what it includes, and its plain variables filled in."""
+        """With what it includes."""
         text = "".join(map(self._files.text, paths))
         included = [path for line in re.findall(r"(?m)^[-s]?include\s+(.*)", text) for path in line.split()]
         self.makefiles.update(posixpath.normpath(posixpath.join(folder, path)) for path in included)
-        text = "\n".join([text, *(self._files.text(each) for path in included for each in self._found(path, folder))])
-        variables = dict(_VARIABLE.findall(text := text.replace("\\\n", " "))) | {"MAKE": "make"}
-        for _ in range(3):
-            text = re.sub(r"\$[({](\w+)[)}]", lambda found: variables.get(found[1], "")[:1000], text)
-        return text
+        found = dict.fromkeys(each for path in included for each in self._found(path, folder))
+        return "\n".join([text, *map(self._files.text, found)])
 
     def _package_script(self, arguments: list[str], folder: str) -> None:
         name = next((word for word in arguments if word not in ("run", "run-script") and word[:1] != "-"), "")
         for path in self._found("package.json", folder):
-            with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            with suppress(ValueError, LookupError, TypeError, AttributeError):
                 scripts = json.loads(self._files.text(path))["scripts"]
                 for each in (f"pre{name}", "test" if name == "t" else name, f"post{name}"):
                     self._shell(str(scripts.get(each, "")), folder)
 
     def _like(self, word: str, folder: str) -> list[str]:
         """The files that a word could name once its variables are filled in."""
-        pattern = posixpath.normpath(posixpath.join(folder, re.sub(r"\$\{[^}]*\}|\$\w+", "*", word)))
+        pattern = posixpath.normpath(posixpath.join(folder, re.sub(r"\$\{[^}]*\}?|\$\w+", "*", word)))
         return fnmatch.filter(self._files.paths, pattern) if pattern.strip("*/") else []
 
     def _found(self, word: str, folder: str) -> list[str]:
@@ -121,6 +123,11 @@ class Calls:
         names = (word, f"{module}.py", f"{module}/__main__.py", f"{word}.js")
         paths = (posixpath.normpath(posixpath.join(folder, name)) for name in names)
         return [path for path in paths if path in self._files.paths][:1]
+
+
+def _entered(folder: str, name: str) -> str:
+    """In one spelling, so that a call which leads back to where it began is seen to."""
+    return posixpath.normpath(posixpath.join(folder, name))[:_LONGEST_PATH]
 
 
 def _executed(name: str, program: str, arguments: list[str]) -> list[str]:

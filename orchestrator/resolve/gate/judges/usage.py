@@ -22,13 +22,15 @@ def changes_its_own_checking(path: str, old: str, new: str) -> bool:
         after = parsed_python(new)
         try:
             return not after or _checking_part(before) != _checking_part(after)
-        except RecursionError:
-            return True
+        except (RecursionError, ValueError):  # an expression too deep, or a number too long, to write out
+            return old != new
     return not {*map(str.strip, _VERDICT_LINE.findall(old))} <= {*map(str.strip, _VERDICT_LINE.findall(new))}
 
 
 def serves_only_tests(base: Files, path: str) -> bool:
     """Data, or a helper that asserts, which tests name and no other code does."""
+    if path not in base.paths:
+        return False
     folder, name = posixpath.split(path)
     if _DATA.fullmatch(name):
         users, by_folder = base.mentioning(name), base.mentioning(posixpath.basename(folder)) if folder else []
@@ -36,8 +38,11 @@ def serves_only_tests(base: Files, path: str) -> bool:
         users, by_folder = base.mentioning(name.partition(".")[0]), []
     else:
         return False
-    source = {each for each in base.paths if each.endswith(CODE) and not is_test(each)} - {path}
-    return bool(source) and path in base.paths and any(map(is_test, users)) and source.isdisjoint(users + by_folder)
+
+    def is_source(other: str) -> bool:
+        return other != path and other.endswith(CODE) and not is_test(other)
+
+    return any(map(is_test, users)) and not any(map(is_source, users + by_folder)) and any(map(is_source, base.paths))
 
 
 def _checking_part(module: ast.Module) -> list[str]:

@@ -11,8 +11,12 @@ from resolve.gate.readers.tally import Tally, identify
 _SUITES = ("testsuites", "testsuite")
 _FAULTS = ("failure", "error")
 _FLAKES = ("flakyFailure", "flakyError")
+_STATUSES: dict[str, Outcome] = {
+    **dict.fromkeys(("notrun", "disabled", "skipped"), "skipped"),
+    **dict.fromkeys(("fail", "failed", "error"), "failed"),
+}
 _DEEPEST = 32
-_BEGINS_AS_A_REPORT = re.compile(rb"(?s)(?:[^<]++|<!--.*?-->|<(?![A-Za-z]))*+<testsuite")
+_BEGINS_AS_A_REPORT = re.compile(rb"(?s)(?:[^<]++|<!--.*?(?:-->|\Z)|<(?![A-Za-z]))*+<testsuite")
 
 
 def read(document: bytes) -> Report | None:
@@ -40,11 +44,11 @@ def _parse(document: bytes) -> tuple[Element | None, bool]:
     """The root, and whether all was read. Of a damaged report nothing is kept: a case may have lost its failure."""
 
     def refuse(*_: object) -> None:
-        raise ValueError("Entities can expand without bound")
+        raise ValueError("Entities and default attributes can expand without bound")
 
     builder, parser = TreeBuilder(), expat.ParserCreate()
     parser.buffer_text = True
-    parser.EntityDeclHandler = refuse
+    parser.EntityDeclHandler = parser.AttlistDeclHandler = refuse
     parser.StartElementHandler = builder.start
     parser.EndElementHandler = builder.end
     parser.CharacterDataHandler = builder.data
@@ -81,7 +85,7 @@ def _outcome(case: Element) -> Outcome:
         return "xpassed" if message.startswith("[XPASS(strict)]") else "failed"
     if (skipped := case.find("skipped")) is not None:
         return "xfailed" if skipped.get("type") == "pytest.xfail" else "skipped"
-    return "skipped" if case.get("status") in ("notrun", "disabled", "skipped") else "passed"
+    return _STATUSES.get(case.get("status", ""), "passed")
 
 
 def _detail(parent: Element) -> Iterator[str]:

@@ -1,12 +1,12 @@
 """Reads the records that the probe wrote from inside pytest, unittest and Node."""
 
+import json
 from collections import Counter
 from typing import Any
 
-from pydantic import ValidationError
-
 from resolve.core.record import Record
 from resolve.core.report import Outcome, Report, worse
+from resolve.core.text import well_formed
 
 _MOST_DETAILS = 10
 
@@ -68,7 +68,9 @@ def _is_whole(lines: list[_Line]) -> bool:
 
 
 def _parsed(line: bytes) -> _Line | None:
+    """A test's name or message may hold half a surrogate pair, which pydantic's own parser refuses."""
     try:
-        return _Line.model_validate_json(line)
-    except ValidationError:
+        fields = json.loads(line).items()
+        return _Line.model_validate({key: well_formed(each) if isinstance(each, str) else each for key, each in fields})
+    except (ValueError, AttributeError, RecursionError):
         return None
