@@ -140,6 +140,21 @@ def test_no_signal_is_ignored_or_blocked(new_box, request):
     assert [each for each in ordinary if masks >> (each - 1) & 1] == []
 
 
+def test_a_shell_that_was_started_ahead_is_like_any_other(new_box):
+    look = """grep -E '^Sig(Ign|Blk)' /proc/self/status; ls /proc/self/fd; env | sort; pwd; cat; echo "$#"
+        set -- $(cat /proc/$$/stat); echo "leads its session: $(($1 == $6))"
+        [ "${SECONDS:-0}" -lt 2 ]; exit $((7 + $?))"""
+    with new_box() as box:
+        first = box.run(look, stdin=b"given")
+        box.run("sleep 2", quick=True)
+        assert (first.exit_code, box.run(look, stdin=b"given")) == (7, first)
+        assert box.run("sleep 600", timeout=0.1) == Output(None, b"")
+        assert box.run("echo once; kill -9 $$") == Output(137, b"once\n")
+        is_waiting = """[ "$(tail -c 5 $each/cmdline | tr -d '\\0')" = wait ]"""
+        box.run(f"sleep 0.2; for each in /proc/[0-9]*; do {is_waiting} && kill -9 ${{each#/proc/}}; done", quick=True)
+        assert [box.run(look, stdin=b"given") for _ in range(2)] == [first] * 2
+
+
 def test_there_is_no_terminal_and_stdin_is_at_its_end(box):
     assert box.says("for fd in 0 1 2; do [ -t $fd ] && echo $fd; done; cat; read x || echo end") == "end\n"
 

@@ -30,10 +30,11 @@ signals='HUP INT QUIT TERM'
 trap '' $signals
 
 # Output is connected last: what a shell says as it starts must not pass for a file's content.
-enter='echo $$ >"$1/pid"
-if [ "$2" ]; then LC_ALL=$2; else unset LC_ALL; fi
+enter='if [ "$2" ]; then LC_ALL=$2; else unset LC_ALL; fi
+[ -z "$4" ] || { read -r _ <&5 && SECONDS=0; } || exit
+echo $$ >"$1/pid"
 cd "$3"
-exec <"$1/stdin" >&3 2>&3 3>&-
+exec <"$1/stdin" >&3 2>&3 3>&- 5<&-
 eval "set --; . $1/command"'
 
 # Only built-in commands, so this works when no process can be started.
@@ -98,24 +99,56 @@ pipe_is_shared() {
     return 1
 }
 
-# Scripts run in the foreground: in the background they would inherit an ignored SIGINT.
+# Starting a shell is a quarter of a step, so the next script's starts while the model thinks, and waits for a line.
+# It needs an `env` that can undo the ignoring of SIGINT in the background. No script's process is there to disturb it.
+start_ahead() {
+    if [ "$ahead" = untried ]; then
+        ahead=no
+        env --default-signal=INT true && mkfifo "$dir/go" && exec 5<>"$dir/go" && ahead=yes
+        rm -f "$dir/go"
+    fi
+    [ "$ahead" = yes ] || return
+    (
+        trap - $signals
+        exec env --default-signal=INT,QUIT $setsid "$shell" -c "$enter" "${shell##*/}" "$dir" "$locale" "$PWD" wait
+    ) </dev/null >/dev/null 4<&- &
+    waiting=$!
+}
+
+# Fails if there is no such shell, or if it died before the script began.
+run_in_waiting() {
+    [ "$verb" = run ] && [ "$waiting" ] || return
+    echo >&5
+    wait "$waiting"
+    code=$? waiting=
+    [ -s "$dir/pid" ] || [ "$code" -le 128 ] || { ahead=no; return 1; }
+}
+
+# In the foreground: in the background a script would inherit an ignored SIGINT.
+run_afresh() {
+    (
+        trap - $signals
+        [ "$verb" = quick ] || exec $setsid "$shell" -c "$enter" "${shell##*/}" "$dir" "$locale" "$PWD"
+        read -r pid _ </proc/self/stat
+        echo "$pid" >"$dir/pid"
+        exec <"$dir/stdin" >&3 2>&3 3>&-
+        . "$dir/command"
+    ) </dev/null >/dev/null 4<&- 5<&-
+    code=$?
+}
+
 # A pipe that a script's children may still print to is given up, so that they never reach another reply.
 execute() {
-    count=0
+    count=0 ahead=untried waiting=
     open_pipe || return
     while read -r verb mark; do
         printf '%s<' "$mark" >&3
-        (
-            trap - $signals
-            [ "$verb" = quick ] || exec $setsid "$shell" -c "$enter" "${shell##*/}" "$dir" "$locale" "$PWD"
-            read -r pid _ </proc/self/stat
-            echo "$pid" >"$dir/pid"
-            exec <"$dir/stdin" >&3 2>&3 3>&-
-            . "$dir/command"
-        ) </dev/null >/dev/null 4<&-
-        printf '%s>%d\n' "$mark" $? >&3
+        run_in_waiting || run_afresh
+        printf '%s>%d\n' "$mark" "$code" >&3
         read -r _
-        [ "$verb" = run ] && pipe_is_shared || continue
+        [ "$verb" = run ] || continue
+        pipe_is_shared || { start_ahead; continue; }
+        ahead=no
         exec 3>&-
         kill -9 "$copier"
         wait "$copier"
