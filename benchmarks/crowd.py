@@ -9,7 +9,6 @@ Memory is the server's own, without containers. Disk is the state folder's. It n
 
 import argparse
 import os
-import re
 import signal
 import statistics
 import sys
@@ -19,6 +18,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from benchmarks.growth import grows_too_fast, peak_memory
 from tests.support.model import FINISH, Request, Say, Script, call, sh
 from tests.support.service import serving
 from tests.support.user import MEND, TASK, User
@@ -31,10 +31,6 @@ def cpu_seconds(pid: int) -> float:
     """Its own, and that of the children it has waited for."""
     fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
     return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
-
-
-def peak_megabytes(pid: int) -> float:
-    return int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) * 1024 / 1e6
 
 
 def disk_megabytes(folder: Path) -> float:
@@ -68,7 +64,7 @@ def measure(runs: int) -> dict[str, float]:
                 "time per run, s": seconds / runs,
                 "start to end, median s": statistics.median(each["seconds"] for each in results),
                 "server's CPU, s": cpu_seconds(pid) - cpu,
-                "server's peak memory, MB": peak_megabytes(pid),
+                "server's peak memory, MB": peak_memory(pid),
                 "disk added, MB": disk_megabytes(user.home) - disk,
             }
 
@@ -80,11 +76,7 @@ def main() -> int:
     arguments = parser.parse_args()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its server is stopped
     sizes = arguments.runs, arguments.runs * arguments.times
-    few, many = map(measure, sizes)
-    print(f"{'runs at once':26}{sizes[0]:8}{sizes[1]:8}{'ratio':>8}")
-    for name in few:
-        print(f"{name:26}{few[name]:8.2f}{many[name]:8.2f}{many[name] / few[name]:8.1f}")
-    return int(any(many[name] > few[name] * arguments.times * LEEWAY for name in few))
+    return int(grows_too_fast("runs at once", {size: measure(size) for size in sizes}, arguments.times * LEEWAY))
 
 
 if __name__ == "__main__":

@@ -7,22 +7,19 @@ of the `resolve` process. Disk is how far the file system's free space falls, so
 """
 
 import os
-import re
-import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks.growth import grows_too_fast, peaks
 from tests.support.model import FINISH, Request, Say, Script, call, sh
 from tests.support.user import TASK, Done, User, eventually
 
 SMALL, LARGE = 5_000, 50_000
 STEPS = 15
-MOST_GROWTH = 11  # ten times the work, and a tenth for noise
 EDIT, IDLE_SHELL = "edit_file, ms", "shell, no change, ms"
 MOST_AT_LARGE = {EDIT: 50, IDLE_SHELL: 300}
 
@@ -63,17 +60,6 @@ def script_for(user: User, asked_at: list[float]) -> Script:
     return Script(solver=[first, once_quiet, *steps, FINISH])
 
 
-def peaks(process: "subprocess.Popen[bytes]", folder: Path) -> tuple[float, float]:
-    """Of memory and of disk, in MB, until it exits."""
-    memory, used = 0, [shutil.disk_usage(folder).used]
-    while process.poll() is None:
-        found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
-        memory = int(found[1]) << 10 if found else memory
-        used.append(shutil.disk_usage(folder).used)
-        time.sleep(0.05)
-    return memory / 1e6, (max(used) - used[0]) / 1e6
-
-
 def gates_copy(user: User, done: Done) -> float:
     """From the start of testing to the end of the check on the patch: a copy, its sandbox, and a look at it after."""
     began = next(each for each in user.events(done, "phase") if each.phase == "testing")
@@ -107,15 +93,9 @@ def measure(files: int) -> dict[str, float]:
 
 
 def main() -> int:
-    small, large, missed = measure(SMALL), measure(LARGE), False
-    print(f"{'files':30}{SMALL:>10,}{LARGE:>10,}{'growth':>8}")
-    for name in small:
-        growth, most = large[name] / small[name], MOST_AT_LARGE.get(name)
-        misses = [f"grows over {MOST_GROWTH} times"] * (growth > MOST_GROWTH)
-        misses += [f"not under {most}"] * bool(most and large[name] >= most)
-        print(f"{name:30}{small[name]:10.1f}{large[name]:10.1f}{growth:8.1f}   {', '.join(misses)}".rstrip())
-        missed |= bool(misses)
-    return int(missed)
+    measured = {size: measure(size) for size in (SMALL, LARGE)}
+    is_slow = any(measured[LARGE][name] >= most for name, most in MOST_AT_LARGE.items())
+    return int(grows_too_fast("files", measured) or is_slow)
 
 
 if __name__ == "__main__":

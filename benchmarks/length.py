@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.files import MOST_GROWTH, peaks
+from benchmarks.growth import grows_too_fast, peaks, stored
 from tests.support.model import FINISH, Request, Say, Script, sh
 from tests.support.user import MEND, QUICK, TASK, User
 
@@ -49,16 +49,13 @@ def measure(steps: int) -> dict[str, float]:
             LATE: late / early,
             "replaying it, s": time.monotonic() - began,
             "peak memory, MB": memory,
-            "stored, MB": sum(each.stat().st_size for each in user.home.rglob("*") if each.is_file()) / 1e6,
+            "stored, MB": stored(user.home),
         }
 
 
 def main() -> int:
-    small, large = measure(SMALL), measure(LARGE)
-    print(f"{'steps':30}{SMALL:>10,}{LARGE:>10,}{'growth':>8}")
-    for name in small:
-        print(f"{name:30}{small[name]:10.2f}{large[name]:10.2f}{large[name] / small[name]:8.1f}")
-    return int(large[LATE] > MOST_SLOWING or any(large[name] / small[name] > MOST_GROWTH for name in small))
+    measured = {size: measure(size) for size in (SMALL, LARGE)}
+    return int(grows_too_fast("steps", measured) or measured[LARGE][LATE] > MOST_SLOWING)
 
 
 if __name__ == "__main__":

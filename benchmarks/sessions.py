@@ -32,7 +32,8 @@ def fill(repo: Path) -> None:
 
 def open_last(repo: Path) -> None:
     bench = wire_workbench(open_runs())
-    assert len(bench.tail(bench.last(repo).turns[-1], TAIL)) == TAIL
+    turn = bench.last(repo).turns[-1]
+    assert len(bench.events(turn, turn.events - TAIL)) == TAIL
 
 
 def report(name: str, action: Callable[[], object]) -> None:

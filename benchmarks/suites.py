@@ -12,7 +12,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from benchmarks.files import MOST_GROWTH, peaks
+from benchmarks.growth import grows_too_fast, peaks, stored
 from resolve.core.events import CheckRun
 from tests.support.files import write
 from tests.support.user import MENDED, PYTEST, SHAPES, User
@@ -61,7 +61,7 @@ def measure(tests: int) -> dict[str, float]:
             "the whole run, s": whole,
             "beyond the test runs, s": whole - testing_seconds(user.events(result, "check_run")),
             "peak memory, MB": memory,
-            "stored, MB": sum(each.stat().st_size for each in user.home.rglob("*") if each.is_file()) / 1e6,
+            "stored, MB": stored(user.home),
             "terminal summary, kB": len(summary) / 1e3,
             "Markdown report, kB": report.stat().st_size / 1e3,
             "result as JSON, kB": len(result.raw) / 1e3,
@@ -69,11 +69,8 @@ def measure(tests: int) -> dict[str, float]:
 
 
 def main() -> int:
-    small, large = measure(SMALL), measure(LARGE)
-    print(f"{'tests':30}{SMALL:>10,}{LARGE:>10,}{'growth':>8}")
-    for name in small:
-        print(f"{name:30}{small[name]:10.2f}{large[name]:10.2f}{large[name] / small[name]:8.1f}")
-    return int(any(large[name] / small[name] > MOST_GROWTH for name in small))
+    measured = {size: measure(size) for size in (SMALL, LARGE)}
+    return int(grows_too_fast("tests", measured))
 
 
 if __name__ == "__main__":

@@ -343,7 +343,7 @@ def test_a_file_opens_elsewhere_and_is_not_believed(desk, new_desk, tmp_path):
     assert there.sessions.find(there.repo, path) == there.id
     (foreign,) = there.sessions.show(there.id).turns
     assert [each.seq for each in there.sessions.events(foreign, 490, 520)] == list(range(491, 1011))
-    assert [each.text for each in there.sessions.tail(foreign, 2)] == ["note 1098", "note 1099"]
+    assert [each.text for each in there.sessions.events(foreign, foreign.events - 2)] == ["note 1098", "note 1099"]
     with pytest.raises(NotFoundError):
         there.runs.find("last")
     assert "+ours" in there.sessions.export(there.id)

@@ -108,9 +108,6 @@ class Stash:
             return self.runs.store.events(turn.run_id, after, last - after)
         return []
 
-    def tail(self, turn: Turn, limit: int) -> list[Event]:
-        return self.events(turn, max(0, turn.events - limit))
-
     def save(self, session: str, target: str | None = None) -> str:
         """A snapshot, even of a run under way: a session named `target`, or a file if that is a path. Gives which."""
         if target and files.is_path(target):
