@@ -61,6 +61,11 @@ kill_script() {
         done
     done
     kill -9 $doomed
+    # Until they are reaped they count against the limit on processes, and the runner must soon fork.
+    patience=200000
+    for pid in $doomed; do
+        while [ -e "/proc/$pid" ] && [ $((patience -= 1)) -gt 0 ]; do :; done
+    done
 }
 
 # Never waits for a script, so it always sees the end of stdin.
