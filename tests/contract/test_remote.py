@@ -12,6 +12,7 @@ import pytest
 
 import resolve
 from resolve.adapters.git.checkpoints import GitCheckpoints
+from resolve.adapters.models.sse import MOST_BYTES
 from resolve.bootstrap.storage import open_runs
 from resolve.bootstrap.taking_in import wire_intake
 from resolve.core import events
@@ -61,7 +62,7 @@ class Handler(BaseHTTPRequestHandler):
         ]
         stamped = [each.model_copy(update={"seq": seq, "run_id": stage.run_id}) for seq, each in enumerate(history, 1)]
         part = stamped[int(self.headers["Last-Event-ID"]) :][:3]
-        return self.answer("".join(f"data: {each.model_dump_json()}\n\n" for each in part) + 'data: {"cut')
+        return self.answer("".join(f"data: {each.model_dump_json()}\n\n" for each in part) + stage.cut)
 
     def answer(self, text, status=200, headers=()):
         self.send_response(status)
@@ -79,6 +80,7 @@ def stage(repo, tmp_path):
         server.base = git(repo, "rev-parse", "HEAD:lib").strip()
         server.head = git(tmp_path / "mended", "rev-parse", "HEAD:").strip()
         server.posts, server.refusals, server.result, server.run_id, server.patch = [], [], {}, None, HONEST
+        server.cut = 'data: {"cut'
         server.url = f"http://127.0.0.1:{server.server_port}"
         server.run = lambda **more: resolve.run("Mend it.", repo / "lib", server=server.url, apply=True, **more)
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
@@ -116,6 +118,11 @@ def test_what_cannot_be_right_is_no_pass_and_changes_nothing(stage, repo, lie):
     before, result = contents(repo, with_git=True), stage.run()
     assert (result.status, result.verdict, result.exit_code, result.patch) == ("error", None, 4, None)
     assert (contents(repo, with_git=True), open_runs().listing.results(1).runs) == (before, [])
+
+
+def test_a_stream_that_outgrows_its_decoder_is_taken_up_again(stage):
+    stage.cut = f": {'x' * MOST_BYTES}"
+    assert stage.run().verdict == "pass"
 
 
 def test_a_waiting_run_ends_the_stream_and_is_not_stored(stage):

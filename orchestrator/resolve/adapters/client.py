@@ -83,6 +83,8 @@ class HttpServer:
                             since = time.monotonic()
             except (httpx.RequestError, _Setback) as error:
                 setback = self._as_setback(error)
+            except ValueError:
+                pass  # a run's events may add up to more than one decoder takes
             await self._pause(setback, since)
 
     async def patch(self, run_id: str) -> bytes:
