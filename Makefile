@@ -13,6 +13,9 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: .venv/installed
 	$(BIN)/resolve demo
 
+# The tests try no image registry. `RESOLVE_PULL=missing make test` lets the first build pull its base.
+test test-all: export RESOLVE_PULL ?= never
+
 test: .venv/installed-dev
 	$(BIN)/resolve images build
 	$(PYTEST) -m 'not thorough'

@@ -65,6 +65,7 @@ services:
     environment:
       <<: *database
       RESOLVE_MODEL:
+      RESOLVE_PULL:
       OPENAI_API_KEY:
       OPENAI_BASE_URL:
       ANTHROPIC_API_KEY:

@@ -16,6 +16,7 @@ from tests.support.user import User
 SANDBOX = os.environ.get("RESOLVE_TEST_SANDBOX") or ("bwrap" if sys.platform == "linux" else "docker")
 
 os.environ["TESTCONTAINERS_RYUK_DISABLED"] = "true"  # its image would have to be pulled
+os.environ["RESOLVE_PULL"] = "never"
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("quick")
 

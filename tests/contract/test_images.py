@@ -194,10 +194,10 @@ def test_a_malformed_name_is_refused(images, image):
         images.ensure(image, quiet)
 
 
-def test_a_base_image_replaces_one_that_cannot_be_pulled(api, images, write, name, base, server):
+def test_a_base_image_replaces_one_that_cannot_be_pulled(api, images, write, name, base, server, tmp_path):
     write(f"ARG BASE_IMAGE={server}/absent:1\nFROM ${{BASE_IMAGE}}\nLABEL test={name}")
     with pytest.raises(SandboxError, match=r"cannot be pulled.*--base-image"):
-        images.build(name, quiet)
+        Images(api, tmp_path, may_pull=True).build(name, quiet)
 
     tag = images.build(name, quiet, base_image=base)
 

@@ -73,22 +73,21 @@ class Stack:
 
 
 @pytest.fixture
-def stack(user, tmp_path):
+def stack(user, tmp_path, image):
     folder = tmp_path / "resolve"
     shutil.copytree(TOP, folder, ignore=shutil.ignore_patterns(".git", ".venv", ".env", ".*_cache", "__pycache__"))
     write(folder / "orchestrator/deploy", HostSettings.of_host().files())
     model = {
-        "image": (image := f"test-service-{secrets.token_hex(4)}"),
+        "image": (service := f"test-service-{secrets.token_hex(4)}"),
         "entrypoint": ["python3", "-c", MODEL],
         "user": "0",
         "init": True,
         "working_dir": "/support",
         "volumes": ["./tests/support/model.py:/support/model.py:ro"],
     }
-    base = next(
-        each for each in ("resolve-debian-base:bookworm", "") if not each or succeeds("docker", "inspect", each)
-    )
-    write(folder, {"compose.override.yaml": json.dumps({"services": {"api": {"image": image}, "model": model}})})
+    bases = ("resolve-debian-base:bookworm", "debian:bookworm-slim", image)  # Compose would pull one that is absent.
+    base = next(name for name in bases if succeeds("docker", "inspect", name))
+    write(folder, {"compose.override.yaml": json.dumps({"services": {"api": {"image": service}, "model": model}})})
     user.commit()
     user.configure("max_steps = 17")
     with socket.create_server(("127.0.0.1", 0)) as free:
@@ -101,6 +100,7 @@ def stack(user, tmp_path):
         "RESOLVE_CONFIG_FILE": str(user.home / "config.toml"),
         "RESOLVE_PORT": str(port),
         "RESOLVE_DOCKER_SOCKET": engine.endpoint().removeprefix("unix://"),
+        "RESOLVE_PULL": "never",
         "RESOLVE_MODEL": "openai/scripted",
         "OPENAI_BASE_URL": "http://model/v1",
         "OPENAI_API_KEY": KEY,

@@ -70,7 +70,7 @@ class User:
         kept = {
             name: value for name, value in os.environ.items() if not (name.startswith(dropped) or "API_KEY" in name)
         }
-        own = {"RESOLVE_HOME": str(self.home), "RESOLVE_TOKEN": TOKEN, **GIT_ENVIRONMENT}
+        own = {"RESOLVE_HOME": str(self.home), "RESOLVE_TOKEN": TOKEN, "RESOLVE_PULL": "never", **GIT_ENVIRONMENT}
         if script:
             own |= {"RESOLVE_MODEL": "openai/scripted", "OPENAI_BASE_URL": script.url, "OPENAI_API_KEY": KEY}
         return kept | own | self.variables

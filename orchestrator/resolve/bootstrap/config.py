@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -24,6 +24,7 @@ class UserConfig(Options):
     """A key that is added here is privileged: a repository's file sets it only with the user's trust."""
 
     limits: Limits = Limits()
+    pull: Literal["missing", "never"] = "missing"
     hooks: tuple[Hook, ...] = ()
     toolchains: tuple[str, ...] = ()
     providers: dict[ProviderName, ProviderTable] = Field(default_factory=dict)
@@ -32,6 +33,7 @@ class UserConfig(Options):
 
 
 _PRIVILEGED = UserConfig.model_fields.keys() - Options.model_fields.keys() | {"holdout", "sandbox", "install_changes"}
+_PRIVILEGED -= {"pull"}  # A repository can only turn pulls off, which needs no trust.
 
 
 class KeySent(Record):
@@ -133,6 +135,8 @@ def _beneath(users: UserConfig, values: Mapping[str, Any], repo: Path) -> UserCo
     merged |= {key: (*getattr(users, key), *getattr(own, key)) for key in ADDING_UP if key in merged}
     merged["hooks"] = (*users.hooks, *own.hooks)
     merged["mcp_servers"] = users.mcp_servers | own.mcp_servers  # whole, or the user's headers would follow a new URL
+    if users.pull == "never":
+        merged["pull"] = "never"
     if own.holdout:
         merged["holdout"] = str(repo / os.path.expanduser(own.holdout))
     return validated(UserConfig, merged, path)

@@ -32,7 +32,11 @@ def chosen_sandboxes(home: Home, config: UserConfig, repo: Path, options: Option
 def open_sandboxes(home: Home, config: UserConfig | None = None) -> "DockerSandboxes":
     from resolve.adapters.docker.sandboxes import DockerSandboxes
 
-    return DockerSandboxes(home.label, bundled("sandbox-images"), (config or load_config()).limits)
+    config = config or load_config()
+    pull = os.environ.get("RESOLVE_PULL", "").strip() or config.pull
+    if pull not in ("missing", "never"):
+        raise UsageError(f"RESOLVE_PULL is {pull!r}", "Set it to `missing` or `never`.")
+    return DockerSandboxes(home.label, bundled("sandbox-images"), config.limits, may_pull=pull == "missing")
 
 
 def open_bwrap(home: Home, config: UserConfig, repo: Path, options: Options) -> "BwrapSandboxes":

@@ -14,6 +14,7 @@ variables:
   RESOLVE_MODEL: text
   RESOLVE_MOUNT: text
   RESOLVE_PATCH: text
+  RESOLVE_PULL: text
   RESOLVE_REPO: text
   RESOLVE_RUN_ID: text
   RESOLVE_SKILLS_DIR: text

@@ -59,6 +59,7 @@ config:
     cpus: number | default 4
     processes: integer | default 1024
     tmp_mb: integer | default 2048
+  pull: '"missing" | "never" | default "missing"'
   hooks:
     '[]':
       command: string | null

@@ -1,6 +1,7 @@
 """Builds one image on the engine: finds its base, runs the build and removes the scaffolding."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
@@ -13,13 +14,19 @@ from urllib3.exceptions import HTTPError
 
 from resolve.adapters.docker.build_log import BuildLog, one_line
 from resolve.adapters.docker.debian_base import DebianBase
+from resolve.adapters.docker.dockerfile import UsedImage, used_images
 from resolve.adapters.docker.engine import engine_errors
+from resolve.adapters.docker.logins import registry_login
 from resolve.adapters.docker.recipe import Recipe
 from resolve.adapters.runner.host_settings import HostSettings
 from resolve.core.environment import Dockerfile
-from resolve.core.errors import SandboxError, SetupError
+from resolve.core.errors import SandboxError, SetupError, UsageError
 
+_HOST = r"(?:[A-Za-z0-9][A-Za-z0-9.-]*|\[[0-9A-Fa-f:]+\])(?::\d+)?"
+_PART = r"[a-z0-9]+(?:(?:\.|__?|-+)[a-z0-9]+)*"
+_REFERENCE = re.compile(rf"(?:{_HOST}/)?{_PART}(?:/{_PART})*(?::\w[\w.-]{{0,127}})?(?:@\w+:[0-9a-f]{{32,}})?", re.ASCII)
 _SCAFFOLD_LABEL = "resolve.scaffold"
+_PULLS_ARE_OFF = "pulls are turned off by RESOLVE_PULL or the setting `pull`"
 
 
 def image_details(api: docker.APIClient, image: str) -> dict[str, Any] | None:
@@ -36,10 +43,24 @@ def image_size(api: docker.APIClient, image: str) -> int | None:
     return int(details["Size"]) if details else None
 
 
+def require_reference(image: str) -> None:
+    if not _REFERENCE.fullmatch(image):
+        raise UsageError(f"{image!r} is not an image name", "Write it as [HOST/]NAME[:TAG], with NAME in lower case.")
+
+
+def _is_for_platform(details: Mapping[str, Any], platform: str | None) -> bool:
+    """Whether the image's processor is the one in a platform such as `linux/arm64/v8`."""
+    if platform is None or platform == "linux" or "$" in platform:
+        return True
+    words = platform.lower().replace("x86_64", "amd64").replace("aarch64", "arm64").split("/")
+    return details.get("Architecture") in words
+
+
 @dataclass(frozen=True)
 class Builder:
     api: docker.APIClient
     progress: Callable[[str], None]
+    may_pull: bool = False
 
     def build(self, recipe: Recipe, base_image: str | None, lock: int) -> None:
         """For use under the build lock, whose descriptor is `lock`."""
@@ -49,6 +70,8 @@ class Builder:
             arguments["BASE_IMAGE"] = self._chosen_base(base_image)
         elif recipe.default_base:
             arguments["BASE_IMAGE"] = self._default_base(recipe.default_base, lock)
+        text = recipe.files["Dockerfile"].decode(errors="replace")
+        self._fetch_used_images(text, arguments, f"the recipe {recipe.name}")
         try:
             self._run(recipe, settings, arguments)
         finally:
@@ -59,6 +82,8 @@ class Builder:
         settings, log = HostSettings.of_host(), BuildLog()
         if (tree / dockerfile.context / ".dockerignore").is_symlink() or (tree / dockerfile.path).is_symlink():
             raise SandboxError(f"Cannot build {dockerfile.path}: it, or .dockerignore, is a link", "Make it a file.")
+        text = (tree / dockerfile.path).read_bytes().decode(errors="replace")
+        self._fetch_used_images(text, dockerfile.arguments, f"the repository's {dockerfile.path}")
         self.progress(f"Building {dockerfile.path}")
         failure = self._build(
             dockerfile.path,
@@ -79,9 +104,35 @@ class Builder:
         if failure := self._build(tag, BuildLog(), fileobj=text, tag=tag, labels=labels, network_mode="none"):
             raise SandboxError(f"Cannot build {tag}: {failure}", "Run `resolve doctor`.")
 
-    def fetch(self, image: str) -> None:
-        if image_size(self.api, image) is None and (failure := self._pull(image)):
-            raise SandboxError(f"The image {image} cannot be pulled: {failure}")
+    def fetch(self, image: UsedImage, named_by: str) -> dict[str, Any]:
+        """Return the image's details. If the engine lacks it, say which file asks for it, and then pull it."""
+        details = image_details(self.api, image.name)
+        if details and _is_for_platform(details, image.platform):
+            return details
+        if self.may_pull:
+            self.progress(f"The image {image.name}, which {named_by} names, is not on the engine and will be pulled")
+        if failure := self._pull(image.name, image.platform):
+            cause = f"The image {image.name}, which {named_by} names, cannot be pulled: {failure}"
+            raise SandboxError(cause, "Put it on the engine with `docker pull` or `docker load`.")
+        return image_details(self.api, image.name) or {}
+
+    def _fetch_used_images(self, text: str, arguments: Mapping[str, str], named_by: str) -> None:
+        """Fetch every image that a Dockerfile uses, so that the engine pulls nothing by itself during the build."""
+        images = used_images(text, arguments)
+        triggers = [trigger for image in images for trigger in self._fetch_for_build(image, named_by)]
+        for image in used_images("\n".join([text, *triggers]), arguments):
+            if image not in images:
+                self._fetch_for_build(image, f"an ONBUILD trigger in a base image of {named_by}")
+
+    def _fetch_for_build(self, image: UsedImage, named_by: str) -> list[str]:
+        """Return the image's ONBUILD triggers, which may name more images."""
+        if _REFERENCE.fullmatch(image.name):
+            return (self.fetch(image, named_by).get("Config") or {}).get("OnBuild") or []
+        cause = f"Cannot tell which image {named_by} means by {one_line(image.name)!r}"
+        if not self.may_pull:
+            raise SandboxError(f"{cause}, and {_PULLS_ARE_OFF}", "Write the image's name out, or set it with ARG.")
+        self.progress(f"{cause}; the engine may pull it")
+        return []
 
     def _chosen_base(self, image: str) -> str:
         if image_size(self.api, image) is None and (failure := self._pull(image)):
@@ -103,12 +154,16 @@ class Builder:
         stand_in.make(self.api, self.progress, lock)
         return stand_in.name
 
-    def _pull(self, image: str) -> str | None:
-        """Returns why the pull failed, if it did."""
+    def _pull(self, image: str, platform: str | None = None) -> str | None:
+        """Returns why the pull failed, if it did. Every pull goes through here."""
+        if not self.may_pull:
+            return _PULLS_ARE_OFF
         self.progress(f"Pulling {image}")
         with engine_errors(f"pull {image}"):
+            login = registry_login(image, self.progress)
             try:
-                return self._follow(self.api.pull(image, stream=True, decode=True), BuildLog())
+                events = self.api.pull(image, stream=True, decode=True, auth_config=login, platform=platform)
+                return self._follow(events, BuildLog())
             except APIError as error:
                 return one_line(str(error.explanation or error))
 

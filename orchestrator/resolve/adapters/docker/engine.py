@@ -19,6 +19,14 @@ _DEFAULT_ENDPOINT = "unix:///var/run/docker.sock"
 _CONNECTIONS = 32
 
 
+class _Client(docker.APIClient):
+    def _set_auth_headers(self, headers: dict[str, str]) -> None:
+        """Send no login with a build, whose images are fetched beforehand.
+
+        The SDK would run every credential helper that is configured, and fail if any one of them does.
+        """
+
+
 def endpoint() -> str:
     """As the Docker CLI chooses it: DOCKER_HOST, then the current context."""
     with suppress(DockerException, OSError):
@@ -33,11 +41,11 @@ def connect() -> docker.APIClient:
         try:
             carrier = _carrier()
             if not carrier:
-                return docker.APIClient(endpoint(), max_pool_size=_CONNECTIONS)
+                return _Client(endpoint(), max_pool_size=_CONNECTIONS)
         except ValueError as error:
             raise SandboxError(f"{endpoint()} is no engine's address: {error}", "Correct DOCKER_HOST.") from error
         # Given a version, the client connects to nothing before the tunnel takes the socket's place.
-        api = docker.APIClient(_DEFAULT_ENDPOINT, version=MINIMUM_DOCKER_API_VERSION)
+        api = _Client(_DEFAULT_ENDPOINT, version=MINIMUM_DOCKER_API_VERSION)
         api.mount("http+docker://", Tunnel(carrier, _CONNECTIONS))
         api._version = api.version(api_version=False)["ApiVersion"]  # type: ignore[attr-defined]
         return api

@@ -1,6 +1,5 @@
 """The sandbox images: which there are, and getting one onto the engine."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,15 +7,11 @@ from pathlib import Path
 import docker
 
 from resolve.adapters.docker.build_lock import build_lock
-from resolve.adapters.docker.builder import Builder, image_size
+from resolve.adapters.docker.builder import Builder, image_size, require_reference
 from resolve.adapters.docker.recipe import Recipe
 from resolve.core.errors import SandboxError, UsageError
 
 DEFAULT_RECIPE = "python"
-
-_HOST = r"(?:[A-Za-z0-9][A-Za-z0-9.-]*|\[[0-9A-Fa-f:]+\])(?::\d+)?"
-_PART = r"[a-z0-9]+(?:(?:\.|__?|-+)[a-z0-9]+)*"
-_REFERENCE = re.compile(rf"(?:{_HOST}/)?{_PART}(?:/{_PART})*(?::\w[\w.-]{{0,127}})?(?:@\w+:[0-9a-f]{{32,}})?", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -33,8 +28,8 @@ class Images:
     All calls block.
     """
 
-    def __init__(self, api: docker.APIClient, recipes: Path) -> None:
-        self._api, self._recipes = api, recipes
+    def __init__(self, api: docker.APIClient, recipes: Path, may_pull: bool = False) -> None:
+        self._api, self._recipes, self._may_pull = api, recipes, may_pull
 
     def tag(self, recipe: str = DEFAULT_RECIPE) -> str:
         """The name of the recipe's image, which changes with its files. Asks the engine nothing."""
@@ -71,7 +66,7 @@ class Images:
             with build_lock(progress) as lock:
                 # The lock's last holder may have built this very image.
                 if wanted():
-                    Builder(self._api, progress).build(source, start, lock)
+                    Builder(self._api, progress, self._may_pull).build(source, start, lock)
                     progress(f"Built {source.tag}")
         return source.tag
 
@@ -100,8 +95,3 @@ class Images:
         beneath, _, top = name.rpartition("-")
         recipe = Recipe.read(self._recipes / top)
         return Recipe(name, {**recipe.files, ".beneath": self.tag(beneath).encode()}) if beneath else recipe
-
-
-def require_reference(image: str) -> None:
-    if not _REFERENCE.fullmatch(image):
-        raise UsageError(f"{image!r} is not an image name", "Write it as [HOST/]NAME[:TAG], with NAME in lower case.")

@@ -33,8 +33,9 @@ KEPT_LABEL = "resolve.kept"  # on the images of a home's set-ups
 class DockerSandboxes:
     """`home` labels the containers, so that two homes on one engine leave each other's alone."""
 
-    def __init__(self, home: str, recipes: Path, limits: Limits) -> None:
+    def __init__(self, home: str, recipes: Path, limits: Limits, may_pull: bool = False) -> None:
         self.home, self._recipes, self._limits = home, recipes, limits
+        self.may_pull = may_pull
         self._volume_of: dict[str, str] = {}
 
     @cached_property
@@ -43,7 +44,7 @@ class DockerSandboxes:
 
     @property
     def images(self) -> Images:
-        return Images(self.api, self._recipes)
+        return Images(self.api, self._recipes, self.may_pull)
 
     @cached_property
     def why_volumes(self) -> str | None:

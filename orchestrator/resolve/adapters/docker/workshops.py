@@ -9,9 +9,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from resolve.adapters.docker.builder import Builder, image_details
+from resolve.adapters.docker.builder import Builder, image_details, require_reference
+from resolve.adapters.docker.dockerfile import UsedImage
 from resolve.adapters.docker.engine import engine_errors
-from resolve.adapters.docker.images import require_reference
 from resolve.adapters.docker.sandboxes import KEPT_LABEL, DockerSandboxes
 from resolve.adapters.runner.host_settings import HostSettings
 from resolve.adapters.runner.workshop import RunnerWorkshop
@@ -31,13 +31,13 @@ class DockerWorkshops:
 
     def pull(self, image: str, progress: Progress) -> None:
         require_reference(image)
-        Builder(self._sandboxes.api, progress).fetch(image)
+        self._builder(progress).fetch(UsedImage(image), "the repository's devcontainer.json")
 
     def build(self, dockerfile: Dockerfile, key: str, tree: Callable[[], Path], progress: Progress) -> str:
         name = self._name("dockerfile", key)
         if not image_details(self._sandboxes.api, name):
             labels = {KEPT_LABEL: self._sandboxes.home}
-            Builder(self._sandboxes.api, progress).build_own(dockerfile, tree(), name, labels)
+            self._builder(progress).build_own(dockerfile, tree(), name, labels)
         return name
 
     def kept(self, image: str, key: str) -> Environment | None:
@@ -59,6 +59,9 @@ class DockerWorkshops:
             yield workshop
         finally:
             await sandbox.close()
+
+    def _builder(self, progress: Progress) -> Builder:
+        return Builder(self._sandboxes.api, progress, self._sandboxes.may_pull)
 
     def _commit(self, container_id: str, name: str, built: Sequence[str]) -> str:
         """The container's own labels would pass to every container that a user starts from the image."""

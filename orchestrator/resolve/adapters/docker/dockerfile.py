@@ -1,0 +1,90 @@
+"""Finds the images that a Dockerfile uses. The engine would pull any that it lacks, and has no switch against that."""
+
+import re
+import shlex
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+_DIRECTIVES = re.compile(r"(?:[ \t]*#[ \t]*(?:syntax|escape|check)[ \t]*=.*\n)*", re.IGNORECASE)
+_BACKTICK_ESCAPE = re.compile(r"escape[ \t]*=[ \t]*`", re.IGNORECASE)
+_FROM = re.compile(r"(?:--platform=(\S+)\s+|--\S*\s+)*(\S+)(?:\s+AS\s+(\S+))?", re.IGNORECASE)
+_FLAGS = re.compile(r"(?:--\S+\s+)*")
+_FROM_FLAG = re.compile(r"""(?:--|[=,"'])from=["']?([^\s,"']+)""")
+_VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)(?:(:?)([-+?])([^${}]*))?\}")
+_MAX_NESTING = 8
+_MAX_WORD_LENGTH = 4096
+
+
+@dataclass(frozen=True)
+class UsedImage:
+    """An image as a Dockerfile names it. A variable whose value cannot be worked out stays in the name."""
+
+    name: str
+    platform: str | None = None
+
+
+def used_images(text: str, arguments: Mapping[str, str]) -> list[UsedImage]:
+    """List the images that `FROM` and `--from` name, other than the file's own stages. `arguments` are the build's."""
+    variables: dict[str, str] = {}
+    stages = {"scratch"}
+    images = []
+    is_in_stage = False
+    for keyword, rest in _instructions(text):
+        if keyword == "ARG" and not is_in_stage:
+            _declare(rest, arguments, variables)
+        elif keyword == "FROM" and (match := _FROM.fullmatch(rest)):
+            is_in_stage = True
+            platform, name = (_expand(_unquote(word or ""), variables) for word in match.group(1, 2))
+            if name.lower() not in stages:
+                images.append(UsedImage(name, platform or None))
+            if match[3]:
+                stages.add(match[3].lower())
+        elif keyword in ("COPY", "RUN") and (flags := _FLAGS.match(rest)):
+            for name in _FROM_FLAG.findall(flags[0]):
+                if name.lower() not in stages and not name.isdigit():
+                    images.append(UsedImage(name))
+    return list(dict.fromkeys(images))
+
+
+def _instructions(text: str) -> Iterator[tuple[str, str]]:
+    """Yield each instruction's keyword and the rest of it. An `ONBUILD` gives the instruction that it holds."""
+    text = text.removeprefix("\ufeff")
+    directives = _DIRECTIVES.match(text)
+    escape = "`" if directives and _BACKTICK_ESCAPE.search(directives[0]) else "\\"
+    pending = ""
+    lines = [line.rstrip() for line in text.split("\n") if line.strip() and not line.lstrip().startswith("#")]
+    for line in [*lines, ""]:
+        pending += line.removesuffix(escape)
+        if not line.endswith(escape):
+            if match := re.fullmatch(r"(?:ONBUILD\s+)?(\w+)\s+(.*)", pending.strip(), re.IGNORECASE):
+                yield match[1].upper(), match[2]
+            pending = ""
+
+
+def _declare(declarations: str, arguments: Mapping[str, str], variables: dict[str, str]) -> None:
+    try:
+        words = shlex.split(declarations)
+    except ValueError:  # The engine reports the unclosed quote.
+        return
+    for word in words:
+        name, _, default = word.partition("=")
+        variables[name] = arguments.get(name, _expand(default, variables))
+
+
+def _unquote(word: str) -> str:
+    return word.replace('"', "").replace("'", "")
+
+
+def _expand(word: str, variables: Mapping[str, str]) -> str:
+    def value_of(match: re.Match[str]) -> str:
+        value = variables.get(match[1] or match[2])
+        is_set = bool(value) if match[3] else value is not None
+        if match[4] == "+":
+            return match[5] if is_set else ""
+        if match[4] == "-" and not is_set:
+            return match[5]
+        return match[0] if value is None else value
+
+    for _ in range(_MAX_NESTING):
+        word = _VARIABLE.sub(value_of, word)[:_MAX_WORD_LENGTH]
+    return word
