@@ -131,6 +131,7 @@ class Prepared(Fact):
 
     `image` and `built` are the base's environment. If a resumed run must make that anew, this is recorded again;
     so it is for a submitted run, which has its base at once and no image until a worker takes it.
+    In a session, `users_files` is the base without the session's earlier work. Online set-up reads that checkpoint.
     """
 
     type: Literal["prepared"] = "prepared"
@@ -142,6 +143,7 @@ class Prepared(Fact):
     holdout: str | None = None
     left_out: tuple[LeftOut, ...]
     project: Project | None = None
+    users_files: str | None = None
 
 
 class Note(Fact):

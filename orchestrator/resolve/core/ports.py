@@ -181,6 +181,9 @@ class Checkpoints(Protocol):
         nothing of their top folder's name.
         """
 
+    def check_out_alone(self, checkpoint: str, folder: Path, owner: tuple[int, int]) -> None:
+        """Restore a checkpoint into a new folder, with a `.git` that holds that checkpoint and nothing else."""
+
     def paths(self, checkpoint: str) -> list[str]: ...
 
     def read(self, checkpoint: str, path: str) -> bytes | None: ...

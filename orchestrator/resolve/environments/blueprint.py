@@ -31,6 +31,10 @@ class Blueprint:
     aids: Mapping[str, str] = field(default_factory=dict)
     inputs: frozenset[str] = frozenset()
 
+    def offline(self) -> "Blueprint":
+        """Return this blueprint without the steps that give the repository's files a network."""
+        return replace(self, image=None if self.is_image_detected else self.image, dockerfile=None, commands=())
+
 
 def draw_up(files: Files, options: Options) -> Blueprint:
     found = toolchains.detect(files)

@@ -180,7 +180,9 @@ class Gate:
         checks = [check for check in self._given if check.origin == "check"]
         row = await self._rows.run(self._run.base, "base", [self._given] if checks else [])
         trials = [Trial(check, run, run, run, run) for check in checks for run in [row[check.command]]]
-        return self._findings(self._run.base, trials).of_no_change(is_answer)
+        findings = self._findings(self._run.base, trials)
+        findings.shortfall = await self._workspaces.shortfall(self._run.base)
+        return findings.of_no_change(is_answer)
 
     def _findings(self, checkpoint: str, trials: list[Trial]) -> Findings:
         return Findings(

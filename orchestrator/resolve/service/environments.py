@@ -1,8 +1,13 @@
-"""Gives each of a run's checkpoints its environment. A set-up happens once, and is then found in the cache."""
+"""Gives each of a run's checkpoints its environment. A set-up happens once, and is then found in the cache.
+
+A set-up has a network, so it reads only the user's own files. All later work, a session's earlier messages included,
+counts as a patch, and is set up only with `install_changes`.
+"""
 
 import asyncio
 import secrets
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -34,9 +39,9 @@ class RunEnvironments:
     _of_patches: dict[str, "asyncio.Task[Environment | str]"] = field(default_factory=dict)
     _base_key: str | None = None
 
-    async def begin(self, base: str) -> Environment:
-        """What was only detected may fail: the run then goes on without it."""
-        files, blueprint = await self._drawn_up(base)
+    async def begin(self, prepared: events.Prepared) -> Environment:
+        """Set up the base's environment. If a detected set-up fails, the run goes on without it."""
+        files, blueprint = await self._for_base(prepared)
         image = await self._image(files, blueprint)
         try:
             return await self._set_up(files, blueprint, image)
@@ -58,16 +63,21 @@ class RunEnvironments:
         return own if isinstance(own, Environment) else Environment(self._prepared.image, self._prepared.built)
 
     async def shortfall(self, checkpoint: str) -> Shortfall:
-        changed = await asyncio.to_thread(self.checkpoints.differing, self._prepared.base, checkpoint)
+        """Tell how the checkpoint's environment falls short, through this run's changes or through earlier work."""
+        changed = await self._differing(self._prepared.base, checkpoint)
         base, head = Files(self.checkpoints, self._prepared.base), Files(self.checkpoints, checkpoint)
         if broken := await asyncio.to_thread(" ".join, broken_manifests(base, head, changed)):
             return Shortfall(failure=broken)
         if own := await self._of_patch(checkpoint):
             return Shortfall(failure=own if isinstance(own, str) else None)
+        installed = self._prepared.base
+        if self._prepared.users_files not in (None, installed):
+            installed = (await self._source(self._prepared)).checkpoint
+            changed = await self._differing(installed, checkpoint)
         has_library = any(path.endswith(".so") for path in self._prepared.built)
         copied: tuple[str, ...] = ()
         if any(path.endswith("node_modules") for path in self._prepared.built):
-            copied = await asyncio.to_thread(copied_folders, base)
+            copied = await asyncio.to_thread(copied_folders, Files(self.checkpoints, installed))
         stale = (path for path in changed if path.startswith(copied) or (has_library and is_compiled(path)))
         return Shortfall(tuple(filter(is_manifest, changed)), tuple(stale))
 
@@ -82,10 +92,39 @@ class RunEnvironments:
         assert prepared
         return prepared
 
+    async def _for_base(self, prepared: events.Prepared) -> tuple[Files, Blueprint]:
+        run, files = self.journal.run, await self._source(prepared)
+        blueprint = await asyncio.to_thread(draw_up, files, run.options)
+        if manifests := list(filter(is_manifest, await self._differing(files.checkpoint, prepared.base))):
+            self._note(f"Earlier work changed {listed(manifests)}. Only --install-changes installs from that.")
+        # A stored message may lack `users_files`, and then nothing tells them from earlier work.
+        is_mixed = run.start.session and not prepared.users_files and not run.options.install_changes
+        if is_mixed and blueprint != blueprint.offline():
+            self._note("This message goes on with no set-up. Send it again to have one.", is_warning=True)
+            return files, blueprint.offline()
+        return files, blueprint
+
+    async def _source(self, prepared: events.Prepared) -> Files:
+        """Return the files that the base's environment is made from."""
+        users_files = Files(self.checkpoints, prepared.users_files or prepared.base)
+        if users_files.checkpoint == prepared.base or not self.journal.run.options.install_changes:
+            return users_files
+        base, blueprint = await self._drawn_up(prepared.base)
+        with suppress(UsageError):  # only the earlier work may have the Dockerfile
+            # Earlier work must never make what is kept under the key of the user's own files.
+            if cache_key(*await self._drawn_up(users_files.checkpoint)) == cache_key(base, blueprint):
+                return users_files
+        return base
+
+    async def _differing(self, old: str, new: str) -> list[str]:
+        return await asyncio.to_thread(self.checkpoints.differing, old, new) if old != new else []
+
     async def _of_patch(self, checkpoint: str) -> Environment | str | None:
         """Its own environment, or why that failed; None where the base's serves."""
         base, holdout = self._prepared.base, self._prepared.holdout
-        if not self.journal.run.options.install_changes or checkpoint == base:
+        run = self.journal.run
+        # A person at a terminal keeps the environment that they began in.
+        if not run.options.install_changes or run.start.by_hand or checkpoint == base:
             return None
         if holdout:  # never goes where there is a network
             checkpoint = await asyncio.to_thread(
@@ -168,7 +207,7 @@ class RunEnvironments:
         return self.trees / f"setup-{secrets.token_hex(4)}"
 
     def _check_out(self, files: Files, folder: Path) -> Path:
-        self.checkpoints.check_out(files.checkpoint, folder, self.sandboxes.owner)
+        self.checkpoints.check_out_alone(files.checkpoint, folder, self.sandboxes.owner)
         return folder
 
     def _note(self, text: str, is_warning: bool = False) -> None:

@@ -19,7 +19,7 @@ async def prepare(run: Run, home: Path, users_tree: UsersTree, environments: Run
             return []
     else:
         prepared, proposed = await detached(lambda: read_files(run.start, [home], users_tree, environments.checkpoints))
-    environment = await environments.begin(prepared.base)
+    environment = await environments.begin(prepared)
     return [prepared.model_copy(update={"image": environment.image, "built": environment.built}), *proposed]
 
 

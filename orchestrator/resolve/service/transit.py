@@ -73,7 +73,7 @@ def _named_by(fact: events.Event) -> list[str]:
     """The gate's own trees are left out: it composes them again."""
     match fact:
         case events.Prepared():
-            return [_BASE, *filter(None, [fact.holdout])]
+            return [_BASE, *filter(None, [fact.holdout, fact.users_files])]
         case events.Checkpoint() | events.StageEnded() | events.Proposed():
             return [fact.checkpoint] if fact.checkpoint else []  # a computed answer has no files
     return []

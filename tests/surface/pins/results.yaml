@@ -284,6 +284,7 @@ Event:
       place: string
       prefix: string
       (or): 'null'
+    users_files: string | null
   type note:
     seq: integer
     run_id: string

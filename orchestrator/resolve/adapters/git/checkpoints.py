@@ -6,6 +6,7 @@ checkpoints.git holds the rest, and borrows from it.
 
 import hashlib
 import os
+import tempfile
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -143,6 +144,16 @@ class GitCheckpoints:
             checkout.give(folder, owner)
         start = self.base.tree.changed(self._writer, changes_between(self.git, self.base.id, checkpoint))
         return GitWorkTree(self._writer, folder, Tree(checkpoint, start.folders), self.base, built)
+
+    def check_out_alone(self, checkpoint: str, folder: Path, owner: tuple[int, int]) -> None:
+        if checkpoint == self.base.id:
+            self.check_out(checkpoint, folder, owner)
+            return
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            alone = GitCheckpoints(Path(scratch))
+            alone.unpack_base(parcels.wrapped(self.git, checkpoint, (), self.base.rules))
+            alone.check_out(checkpoint, folder, owner)
 
     # Reading
 

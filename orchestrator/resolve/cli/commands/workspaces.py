@@ -111,7 +111,7 @@ def shell_action(arguments: Namespace) -> int:
     workspaces, workspace = _found(arguments.name)
     if not (os.isatty(0) and os.isatty(1)):
         raise UsageError("A workspace's shell needs a terminal", "Run it in one, with no pipe or redirection.")
-    runs, options = workspaces.runs, workspaces.options(workspace, {}, _with_no_model)
+    runs, options = workspaces.runs, workspaces.options(workspace, {}, settle_options)
     session = workspaces.session_in(workspace)
     try:
         with sending(runs) as run_id:
@@ -139,11 +139,6 @@ def rm_action(arguments: Namespace) -> int:
 
 def _found(name: str) -> tuple[NamedWorkspaces, Workspace]:
     return (workspaces := wire_workspaces(open_runs())), workspaces.named(name)
-
-
-def _with_no_model(repo: Path | None, flags: Any) -> Options:
-    """A person's edits must not call for a new environment under their feet."""
-    return settle_options(repo, flags).model_copy(update={"install_changes": False})
 
 
 def _place(given: str, base: str | None) -> tuple[str, str | None]:

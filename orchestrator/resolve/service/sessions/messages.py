@@ -41,6 +41,10 @@ def prepare_run(
     checkpoints, users_tree = workspace.open_files(writer.run_id, folder or Path(record.repo), options)
     parcel = workspace.checkpoints.parcel_as_base(writer.shown or merge.state.head, folder)
     base, prefix = checkpoints.unpack_base(parcel)
+    origin = merge.state.origin
+    users_files = workspace.writer(writer.session, writer.run_id, origin, options).shown or origin
+    if users_files != base:
+        checkpoints.unpack(workspace.checkpoints.parcel_as_base(users_files, less=[base]))
     hidden = checkpoints.take_folder(Path(holdout), [], whole=True).checkpoint if holdout else None
     prepared = events.Prepared(
         base=base,
@@ -50,6 +54,7 @@ def prepare_run(
         holdout=hidden,
         left_out=merge.left_out,
         project=users_tree.project() if folder else _project_of(record),
+        users_files=users_files,
     )
     notes = ["The session's files were cleaned away, so it starts again from yours."] * lost
     if merge.conflicts:
