@@ -7,11 +7,13 @@ import signal
 import subprocess
 import sys
 import tempfile
-import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from resolve.core.inert import for_log
+from resolve.service.reports.markup import fenced
 
 # GitHub drops a step's whole summary if it is over 1 MiB.
 SUMMARY_BYTES = 1_000_000
@@ -130,7 +132,7 @@ def summary(report: Path, problem: str) -> str:
     if has_content(report):
         text = report.read_bytes()
     else:
-        text = f"## resolve gave no verdict\n\n{textwrap.indent(problem, '    ')}\n".encode(errors="replace")
+        text = f"## resolve gave no verdict\n\n{fenced(problem)}\n".encode(errors="replace")
     if len(text) > SUMMARY_BYTES:
         note = b"This report is cut short. The `report` output has all of it.\n\n"
         text = note + text[:SUMMARY_BYTES].rpartition(b"\n")[0] + b"\n"
@@ -138,7 +140,7 @@ def summary(report: Path, problem: str) -> str:
 
 
 def annotate(message: str) -> None:
-    escaped = message[:2000].replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+    escaped = for_log(message[:2000]).replace("%", "%25").replace("\n", "%0A")
     sys.stdout.buffer.write(f"::error title=resolve::{escaped}\n".encode(errors="replace"))
 
 

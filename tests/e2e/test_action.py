@@ -77,7 +77,7 @@ def test_a_hostile_task_and_a_hostile_model_stay_data(user):
         inputs = {"task": HOSTILE, "checks": f"{QUICK_CHECK}\r\n\ntrue\n", "options": "--no-guard\n--setup=none"}
         step = act(user, inputs | {"model": "openai/spare"}, script)
     assert (step.code, step.obeyed) == (0, [])
-    assert "##[error]forged" in step.log
+    assert "error]forged" in step.log
     assert HOSTILE in script.requests[0].text
     assert script.requests[0].body["model"] == "spare"
     result = json.loads(Path(step.outputs["result"]).read_text())

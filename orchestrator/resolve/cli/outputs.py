@@ -10,6 +10,7 @@ from resolve.cli.terminal import print_json, say
 from resolve.cli.views.summary import show_summary
 from resolve.core.errors import UsageError
 from resolve.core.events import Event
+from resolve.core.inert import json_for_log
 from resolve.core.result import Result
 from resolve.core.run import Run
 
@@ -38,7 +39,7 @@ class OutputFiles:
 def print_event(event: Event) -> None:
     """A reader that goes away does not stop the run."""
     try:
-        sys.stdout.buffer.write(event.model_dump_json().encode() + b"\n")
+        sys.stdout.buffer.write(json_for_log(event.model_dump_json()).encode() + b"\n")
         sys.stdout.buffer.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -10,6 +10,7 @@ import structlog
 from structlog.typing import EventDict, FilteringBoundLogger
 
 from resolve.core.events import Event
+from resolve.core.inert import json_for_log
 
 _LOGGED = ("seq", "role", "phase", "tool", "path", "exit_code", "checkpoint", "model", "ending", "verdict", "message")
 
@@ -32,7 +33,7 @@ def open_log(streams: Sequence[TextIO], run_id: str, secrets: Collection[str]) -
             line = line.replace(json.dumps(secret)[1:-1], "[key]")
         for stream in streams:
             with suppress(OSError):
-                print(line, file=stream, flush=True)
+                print(json_for_log(line), file=stream, flush=True)
         raise structlog.DropEvent
 
     processors = structlog.processors

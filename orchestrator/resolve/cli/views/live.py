@@ -9,6 +9,7 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from resolve.core import events
+from resolve.core.inert import for_log
 from resolve.core.run import Run
 from resolve.core.text import one_line
 from resolve.wording.figures import duration, spend
@@ -39,17 +40,17 @@ class LiveView:
             self._run.apply(event)
         else:
             self._run = Run.fold([event])
-            self._print(Text.assemble((f"{'task':10}", "bold"), one_line(self._run.start.task, 200)))
+            self._print(Text.assemble((f"{'task':10}", "bold"), _line(self._run.start.task)))
         self._follow(event)
         for who, text, style in lines_for(event):
             self._print(
-                Text.assemble((f"{who:10}", _COLOURS.get(event.role or "", "bold")), (text, style)),
+                Text.assemble((f"{who:10}", _COLOURS.get(event.role or "", "bold")), (for_log(text), style)),
                 whole=style == "yellow",
             )
 
     def on_progress(self, text: str) -> None:
         self._doing = text
-        self._print(Text.assemble((f"{'set-up':10}", "bold"), (one_line(text, 200), "dim")))
+        self._print(Text.assemble((f"{'set-up':10}", "bold"), (_line(text), "dim")))
 
     def _follow(self, event: events.Event) -> None:
         self._doing = doing_after(event) or self._doing
@@ -59,8 +60,9 @@ class LiveView:
             self._role = ""
 
     def _print(self, text: Text, whole: bool = False) -> None:
+        """Prints one line. The terminal folds a `whole` one, so that a model's words never begin a line of a log."""
         with suppress(OSError):  # the terminal may have been closed
-            self._console.print(text, no_wrap=not whole, overflow="ellipsis")
+            self._console.print(text, no_wrap=True, overflow="ignore" if whole else "ellipsis", crop=not whole)
 
     def _panel(self) -> RenderableType:
         run = self._run
@@ -78,9 +80,13 @@ class LiveView:
         doing = Text.assemble(
             self._spinner.render(time.monotonic()),  # type: ignore[arg-type]
             (f" {run.phase or 'preparing'}: ", "bold"),
-            one_line(self._doing, 200),
+            _line(self._doing),
         )
         figures = Text(f"{spend(run.spend)}, {duration(time.monotonic() - self._began)}   Ctrl-C stops", "dim")
         for line in (route, doing, figures):
             line.no_wrap, line.overflow = True, "ellipsis"
         return Group(Text(), route, doing, figures)
+
+
+def _line(text: str) -> str:
+    return for_log(one_line(text, 200))

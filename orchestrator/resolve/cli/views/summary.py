@@ -9,9 +9,10 @@ from pathlib import Path
 from resolve.cli.terminal import show
 from resolve.cli.views.reviews import request_lines
 from resolve.core.changes import FileChange
+from resolve.core.inert import for_log
 from resolve.core.result import Result
 from resolve.core.review import Request
-from resolve.core.text import counted, harmless, listed, one_line
+from resolve.core.text import counted, listed, one_line
 from resolve.wording.figures import duration, spend
 from resolve.wording.outcome import Styled, diff_lines, headline, size_of
 
@@ -39,7 +40,7 @@ def show_styled(lines: list[Styled], on_stderr: bool = False) -> None:
     from rich.text import Text
 
     Console(stderr=on_stderr).print(
-        Text("\n").join(Text(harmless(text), style) for text, style in lines), soft_wrap=True
+        Text("\n").join(Text(for_log(text), style) for text, style in lines), soft_wrap=True
     )
 
 

@@ -13,7 +13,8 @@ from rich.text import Text
 from resolve.cli.terminal import say
 from resolve.cli.views.scores import standing
 from resolve.core import events
-from resolve.core.text import counted, harmless, one_line
+from resolve.core.inert import for_log
+from resolve.core.text import counted, one_line
 from resolve.service.evaluation.trial import Trial
 from resolve.wording.figures import duration
 from resolve.wording.lines import lines_for
@@ -69,11 +70,11 @@ class LiveTrials(PlainTrials):
 
     def on_progress(self, text: str) -> None:
         with suppress(OSError):
-            self.live.console.print(Text(harmless(text)))
+            self.live.console.print(Text(for_log(text)), soft_wrap=True)
 
     def _drawn(self) -> Group:
         lines = (one_line(f"{task}  {doing}", 200) for task, doing in self._doing.copy().items())
-        return Group(*(Text(line, "dim", no_wrap=True, overflow="ellipsis") for line in lines), self._bar)
+        return Group(*(Text(for_log(line), "dim", no_wrap=True, overflow="ellipsis") for line in lines), self._bar)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from pathlib import PurePath
 from typing import Literal
 
 from resolve.core.events import Event
+from resolve.core.inert import json_for_log
 from resolve.core.result import Result
 from resolve.core.run import Run
 from resolve.service.reports.atif import trajectory
@@ -22,6 +23,8 @@ def format_of(name: str) -> Format:
 def export(history: Sequence[Event], form: Format, result: Result | None = None) -> str:
     """`result` is for a caller who knows more than the log does, such as that the run's process has died."""
     if form == "jsonl":
-        return "".join(event.model_dump_json() + "\n" for event in history)
+        return "".join(json_for_log(event.model_dump_json()) + "\n" for event in history)
     result = result or Run.fold(history).result()
-    return story(history, result) if form == "markdown" else json.dumps(trajectory(history, result), indent=2) + "\n"
+    if form == "markdown":
+        return story(history, result)
+    return json_for_log(json.dumps(trajectory(history, result), indent=2)) + "\n"

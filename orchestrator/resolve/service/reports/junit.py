@@ -5,10 +5,11 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from resolve.core import events
 from resolve.core.evidence import CheckResult
+from resolve.core.inert import for_log
 from resolve.core.result import Result
 from resolve.core.run import Run
 
-_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_XML = re.compile("[\ufffe\uffff]")
 
 
 def junit(run: Run) -> bytes:
@@ -59,4 +60,5 @@ def _case(suite: Element, place: str, name: str, tag: str | None, message: str, 
 
 
 def _text(text: str) -> str:
-    return _NOT_XML.sub(lambda found: ascii(found[0])[1:-1], text)
+    """Makes text fit for XML, and for the log of a CI job that prints the failures."""
+    return _NOT_XML.sub(lambda found: ascii(found[0])[1:-1], for_log(text))

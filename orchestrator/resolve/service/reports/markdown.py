@@ -20,10 +20,11 @@ _TEST_LISTS = {
 
 
 def markdown(result: Result) -> str:
+    run_id = prose(str(result.run_id))
     blocks = [
         title(result),
         *findings(result),
-        f"<sub>resolve run {result.run_id}. Quoted text is the solver's own account; the rest was measured.</sub>",
+        f"<sub>resolve run {run_id}. Quoted text is the solver's own account; the rest was measured.</sub>",
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 

@@ -3,16 +3,32 @@
 import re
 from collections.abc import Iterable
 
-from resolve.core.text import harmless
+from resolve.core.inert import for_log, without_directives
 
 _MOST = 50
-_CODE = re.compile(r"(?<!\S)`([^`]+)`(?![\w`])|(?<![^\s`])(\S*(?:[@#]\w|://|www\.|::)\S*?)(?=[.,;]?(?:\s|$))")
+# A token is a code span that stands apart from other words, or else a word. Spaces always lie between two tokens,
+# so the fences of two code spans never run together.
+_TOKEN = re.compile(r"""(?P<before>[("']*)`(?P<span>[^`]+)`(?P<after>(?:'s)?[)"'.,;:!?]*)(?!\S)|\S+""")
+# Forges find these in the rendered text, where a backslash no longer protects them.
+_ACTIVE_WORD = re.compile(
+    r"""
+    [`@#]                               # a stray fence, a mention, a mail address, an issue
+    | [!&$]\d | g[hl]-\d | [%~][\w"]    # other references
+    | // | www\. | \S\.[^\W\d_]{2}      # an address, with or without its scheme
+    | :[\w+-]*:                         # an emoji, which can be an image, or a test's id
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_INLINE_MARKUP = re.compile(r"[\\*_\[\]<>&~|$]")
+_BLOCK_MARKER = re.compile(r"^(?=[-+=/:])|^\d+(?=[.)](?: |$))")
+# GitHub's parser miscounts long runs of backticks, so no fence may need one.
+_LONG_BACKTICK_RUN = re.compile("`{16}(?=`)")
 
 
 def fenced(text: str, language: str = "text") -> str:
-    """The fence is longer than any in `text`, and control characters are spelled out. Empty for blank text."""
-    text = harmless(text)
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    """Returns a code block, or nothing for blank text. Control characters and CI commands are spelled out."""
+    text = _LONG_BACKTICK_RUN.sub(r"\g<0> ", for_log(text))
+    fence = _fence_for(text).ljust(3, "`")
     return "\n".join([fence + language, text.rstrip("\n"), fence]) if text.strip() else ""
 
 
@@ -28,17 +44,33 @@ def bullets(items: Iterable[str]) -> str:
 
 
 def code(text: str) -> str:
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence}{(pad := ' ' * ('`' in text))}{_one_line(text)}{pad}{fence}"
+    """Returns a code span of one line."""
+    return _span(_inert_line(text))
 
 
 def prose(text: str) -> str:
-    """Code spans stay. So that no link, mention, image or "fixes #1" takes effect, words that could be are code too."""
-    pieces = _CODE.split(_one_line(text))
-    plain = (re.sub(r"[\\`*_\[\]<>&~|#$]|^[-+=]|(?<=^\d)[.)]", r"\\\g<0>", piece) for piece in pieces[::3])
-    coded = (code(span or word) for span, word in zip(pieces[1::3], pieces[2::3], strict=True))
-    return "".join(piece + next(coded, "") for piece in plain)
+    """Returns one line of plain text. Code spans stay, and a word that a forge could link or act on becomes one."""
+    return _BLOCK_MARKER.sub(r"\g<0>\\", _TOKEN.sub(_inert_token, _inert_line(text)))
 
 
-def _one_line(text: str) -> str:
-    return re.sub(r"[\s\x00-\x1f\x7f]+", " ", text).strip()
+def _inert_token(token: re.Match[str]) -> str:
+    if token["span"]:
+        return token["before"] + _span(token["span"]) + token["after"]
+    word = token[0].rstrip(".,;")
+    if _ACTIVE_WORD.search(token[0]):
+        return _span(word) + token[0].removeprefix(word)
+    return _INLINE_MARKUP.sub(r"\\\g<0>", token[0])
+
+
+def _span(line: str) -> str:
+    line = _LONG_BACKTICK_RUN.sub(r"\g<0> ", line)
+    fence, padding = _fence_for(line), " " if "`" in line else ""
+    return f"{fence}{padding}{line or ' '}{padding}{fence}"
+
+
+def _fence_for(text: str) -> str:
+    return "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+
+
+def _inert_line(text: str) -> str:
+    return without_directives(for_log(" ".join(text.split())))

@@ -50,7 +50,7 @@ def _facts(result: Result) -> str:
     spent = f"{counted(usage.model_calls, 'model call')}, {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out"
     return bullets(
         [
-            f"Run {result.run_id} in {code(result.repo)}: **{result.verdict or result.status}**",
+            f"Run {prose(str(result.run_id))} in {code(result.repo)}: **{result.verdict or result.status}**",
             *([f"Started {result.started:%Y-%m-%d %H:%M:%S %Z}, took {result.seconds:g} s"] if result.started else []),
             spent + ("" if usage.cost_usd is None else f", ${usage.cost_usd:.4f}"),
         ]
