@@ -95,8 +95,6 @@ EDITS = [
     ("py", "def f(a): ...", "def f(*, a): ...", SIGNATURE),
     ("py", "def f(a): ...", "async def f(a): ...", SIGNATURE),
     ("py", "def f(a): ...", "from x import f", None),
-    ("py", "def f(a): ...", "def f(a: ...", None),
-    ("py", "def f(a): ...", "x = " + "(" * 5000, None),
     ("py", "def _f(a): ...\nimport os", "", None),
     ("py", "__all__ = ['f']\ndef f(): ...", "__all__ = []\ndef f(): ...", REMOVES),
     ("py", "__all__ = ['f']\ndef f(): ...\ndef g(): ...", "__all__ = ['f']\ndef f(): ...", None),
@@ -130,21 +128,81 @@ def test_what_makes_an_edit_high(assess):
     }
 
 
+LONG_LINE = "#" + "x" * 2**20 + "\n"
+NOT_COMPARED = "its public names cannot be compared"
+# A file's name, its old and new text, and what stops the analysis.
+UNANALYSABLE = [
+    ("a.py", "def f(a): ...", "def f(a: ...", "does not parse"),
+    ("a.py", "def f(a): ...", "x = " + "(" * 5000, "does not parse"),
+    ("a.py", "def f(): ...\nprint 1", "print 1", "does not parse"),
+    ("a.py", "def f(): ...\nprint 1", "print(1)", NOT_COMPARED),
+    ("a.py", LONG_LINE + "def f(): ...", LONG_LINE, "too large"),
+    ("a.py", LONG_LINE + "def f(): ...", "x = 1", NOT_COMPARED),
+    ("new.py", None, "def g(", "does not parse"),
+    ("test_a.py", "def test(): ...", "def test(", "does not parse"),
+    ("a.ts", "export function f() {}", "export function f() {", "does not parse"),
+    ("a.go", "func F() {}", "func F() {}}", "does not parse"),
+    ("a.rs", "pub fn f() {}", "pub fn f() { (] }", "does not parse"),
+    ("a.js", "exports.f = 1\n//" + "x" * 200_000, "//" + "x" * 200_000, "too large"),
+    ("a.json", "{}", "{", "does not parse"),
+    ("a.py", "def f(): ...", "\0", "binary"),
+    ("logo.png", "\0a", "\0b", "binary"),
+    ("A.java", "public class A { public void f() {} }", "public class A {}", "unknown language"),
+    ("deploy", None, "echo hello", "unknown language"),
+    ("ci.yml", "on: push", "on: pull_request_target", "unknown language"),
+    ("CMakeLists.txt", "project(a)", "project(b)", "unknown language"),
+]
+
+
+def test_a_change_that_cannot_be_analysed_is_never_low(assess):
+    cases = {f"d{number}/{name}": rest for number, (name, *rest) in enumerate(UNANALYSABLE)}
+    before = {path: old for path, (old, _, _) in cases.items() if old}
+    found = assess(before, {path: new for path, (_, new, _) in cases.items()})
+    assert {path: (file.risk, *file.concerns) for path, file in found.items()} == {
+        path: ("medium", f"not analysed: {why}") for path, (_, _, why) in cases.items()
+    }
+
+
+def test_an_unreadable_file_in_a_go_package_hides_no_removal_from_its_neighbour(assess):
+    found = assess({"p/a.go": "func F() {}\n"}, {"p/a.go": "\n", "p/b.go": "//" + "x" * 200_000})
+    assert found["p/a.go"].concerns == (f"not analysed: {NOT_COMPARED}",)
+
+
+def test_a_link_is_not_rated_by_its_name(tmp_path):
+    write(tmp_path / "repo", {"a.py": ""})
+    work = Work(tmp_path / "repo", tmp_path)
+    (work.folder / "notes.md").symlink_to("a.py")
+    [link] = Compass(work.checkpoints, work.base).assess(work.base, work.head())
+    assert (link.risk, link.concerns) == ("medium", ("not analysed: a symbolic link",))
+
+
+def test_a_change_that_the_compass_never_saw_is_not_low(tmp_path):
+    write(tmp_path / "repo", {"a.py": "def f(): ...\n"})
+    work = Work(tmp_path / "repo", tmp_path)
+    write(work.folder, {"a.py": "\n"})
+    assert [file.risk for file in work.checkpoints.changed_files(work.base, work.head())] == ["medium"]
+
+
 def test_files_are_ranked_and_held_against_the_plan(assess):
     moved = {"notes.txt": "notes\n", "api.py": "def f(): ...\n", "go/a.go": "func F() {}\n"}
     before = moved | {"gone.txt": "gone\n", "auth/key.txt": "a\n", "huge.py": "x = 1\n" * 200_000}
     after = dict.fromkeys([*moved, "gone.txt"]) | dict(
         zip(["docs/n.txt", "new.py", "go/b.go"], moved.values(), strict=True)
     )
-    after |= {"auth/key.txt": "b\n", "docs/50": "a\n" * 50, "docs/51": "b\n" * 51, "huge.py": before["huge.py"] + "\n"}
+    after |= {
+        "auth/key.txt": "b\n",
+        "docs/50.md": "a\n" * 50,
+        "docs/51.md": "b\n" * 51,
+        "huge.py": before["huge.py"] + "\n",
+    }
     found = assess(before, after, planned=["./docs/", "api.py", "go/*.go"], core=["auth/"])
     assert [(path, file.risk, file.collateral, *file.concerns) for path, file in found.items()] == [
         ("gone.txt", "high", True, "deleted"),
         ("new.py", "high", False, "moves a public module"),
         ("auth/key.txt", "medium", True, "named as core"),
-        ("docs/51", "medium", False, "51 lines changed"),
-        ("huge.py", "low", True),
-        ("docs/50", "low", False),
+        ("huge.py", "medium", True, "not analysed: too large"),
+        ("docs/51.md", "medium", False, "51 lines changed"),
+        ("docs/50.md", "low", False),
         ("docs/n.txt", "low", False),
         ("go/b.go", "low", False),
     ]

@@ -3,12 +3,14 @@
 import posixpath
 import threading
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from resolve.changes.dependencies import dependencies_differ, holds_more_than_dependencies
 from resolve.changes.imports import ImportGraph
 from resolve.changes.languages import language_of
 from resolve.changes.languages.language import Language
+from resolve.changes.readability import has_parser, obstacle
 from resolve.changes.sources import read_texts
 from resolve.changes.surfaces import breaches
 from resolve.core.changes import FileChange
@@ -25,6 +27,14 @@ _RANKS = {"high": 0, "medium": 1, "low": 2}
 _Texts = dict[tuple[str, str], str | None]
 
 
+@dataclass
+class _Analysis:
+    """What makes a file's risk high, and what kept the file from being analysed."""
+
+    high: list[str] = field(default_factory=list)
+    obstacle: str | None = None
+
+
 class Compass:
     """For one run. Who imports a file is read from `base`. `core` are the patterns that the configuration names.
 
@@ -39,14 +49,18 @@ class Compass:
 
     def assess(self, old: str, new: str, planned: Collection[str] = ()) -> tuple[FileChange, ...]:
         """Riskiest first. With `planned` files, any other is collateral."""
-        files = self._checkpoints.changed_files(old, new)
+        diffs = dict(self._checkpoints.changes(old, new))
+        files = list(diffs)
         plan = [Glob("/" + posixpath.normpath(each).removeprefix("/workspace") + "/**") for each in planned]
         with self._lock:
-            importers, grave = self._importers(files), self._grave(files, old, new)
+            importers, analyses = self._importers(files), self._analyse(diffs, old, new)
         weighed = []
         for file in files:
             count, paths = importers.get(_origin(file), 0), {file.path, _origin(file)}
-            high, medium = grave[file.path], list(self._notable(file, count))
+            analysis = analyses[file.path]
+            high, medium = analysis.high, list(self._notable(file, count))
+            if analysis.obstacle and not high:
+                medium.append(f"not analysed: {analysis.obstacle}")
             found = {
                 "risk": "high" if high else "medium" if medium else "low",
                 "concerns": (*high, *medium),
@@ -76,32 +90,48 @@ class Compass:
             self._graphs[kind] = ImportGraph(self._checkpoints, kind(self._base))
         return self._graphs[kind] if kind else None
 
-    def _grave(self, files: Sequence[FileChange], old: str, new: str) -> dict[str, list[str]]:
-        """For each file, what makes its risk high."""
-        parsed = [file for file in files if _has_api(file.path) or _has_api(_origin(file)) or is_manifest(file.path)]
+    def _analyse(self, diffs: Mapping[FileChange, str], old: str, new: str) -> dict[str, _Analysis]:
+        parsed = [
+            file for file in diffs if has_parser(file.path) or has_parser(_origin(file)) or is_manifest(file.path)
+        ]
         wanted = [key for file in parsed for key in ((old, _origin(file)), (new, file.path))]
         texts = dict(zip(wanted, read_texts(self._checkpoints, wanted), strict=True))
         units: dict[tuple[Language, str], dict[str, str | None]] = defaultdict(dict)
         for file in parsed:
-            if file.change != "deleted" and (graph := self._graph(file.path)):
+            has_api = _has_api(file.path) or _has_api(_origin(file))
+            if has_api and file.change != "deleted" and (graph := self._graph(file.path)):
                 units[graph.language, graph.language.unit(file.path)][file.path] = texts[new, file.path]
-        grave = {}
-        for file in files:
+        analyses = {}
+        for file, diff in diffs.items():
             origin = _origin(file)
-            grave[file.path] = concerns = ["deleted"] * (file.change == "deleted")
-            concerns += ["changes dependencies"] * _changes_dependencies(file, texts, old, new)
+            analyses[file.path] = analysis = _Analysis()
+            if file.change == "deleted":
+                analysis.high.append("deleted")
+            else:
+                analysis.obstacle = obstacle(file, diff, texts.get((new, file.path)))
+            if _changes_dependencies(file, texts, old, new):
+                analysis.high.append("changes dependencies")
             if file.change in ("modified", "renamed") and _has_api(origin) and (graph := self._graph(origin)):
                 after = units[graph.language, graph.language.unit(origin)]
-                concerns += self._breaches(graph.language, origin, texts[old, origin], after)
-        return grave
+                found = self._breaches(graph.language, origin, texts[old, origin], after)
+                analysis.high += found or []
+                if found is None and not analysis.obstacle:
+                    analysis.obstacle = "its public names cannot be compared"
+        return analyses
 
-    def _breaches(self, language: Language, path: str, text: str | None, after: dict[str, str | None]) -> list[str]:
-        before = language.surface(path, text or "")
+    def _breaches(
+        self, language: Language, path: str, text: str | None, after: dict[str, str | None]
+    ) -> list[str] | None:
+        """Returns None if the old version or the new one cannot be read."""
+        before = None if text is None else language.surface(path, text)
         if before is None:  # an earlier step broke it, and what that step took away could not be seen
-            before = language.surface(path, self._base.text(path))
+            [original] = read_texts(self._checkpoints, [(self._base.checkpoint, path)])
+            before = None if original is None else language.surface(path, original)
+        if before is None:
+            return None
         if before and not after:
             return ["moves a public module"]
-        return list(breaches(language, before, after)) if before else []
+        return breaches(language, before, after) if before else []
 
 
 def _origin(file: FileChange) -> str:

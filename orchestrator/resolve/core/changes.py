@@ -11,7 +11,7 @@ Reason = Literal["cache", "ignored", "credential", "excluded", "too large", "spe
 
 
 class FileChange(Record):
-    """Only the compass sets `risk`, and the `concerns` that say why it is above low.
+    """A changed file. Only the compass can rate its `risk` low; `concerns` say why it is higher.
 
     It is `collateral` if a plan named files, and not this one.
     """

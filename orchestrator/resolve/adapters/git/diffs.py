@@ -73,6 +73,8 @@ def _change(status: bytes, old_path: bytes | None, path: bytes, added: bytes, re
         path=readable(path),
         added=plus,
         removed=minus,
+        risk="medium",
+        concerns=("not analysed",),
         change=change,
         old_path=readable(old_path) if old_path else None,
         binary=binary,

@@ -5,7 +5,7 @@ import re
 from functools import cached_property
 
 from resolve.changes.languages.language import Language, Signature, Surface
-from resolve.changes.languages.lexing import LONGEST_LEXED, bare, bracketed, in_code
+from resolve.changes.languages.lexing import LONGEST_LEXED, bare, bracketed, brackets_match, in_code
 
 _IMPORT = re.compile(r"(?m)^import\s*(\([^)]*\)|[^\n]*)")
 _FUNCTION = re.compile(r"(?m)^func\s*(?:\((?:\w+\s+)?\*?(\w+)[^)]*\)\s*)?([A-Z]\w*)(?:\[[^(]*\])?(?=\()")
@@ -15,6 +15,11 @@ _BLOCK = re.compile(r"(?ms)^(?:(?:type|var|const)\s*\(|type\s+([A-Z]\w*)\s+(?:st
 
 class Go(Language):
     endings = (".go",)
+    max_characters = LONGEST_LEXED
+
+    @staticmethod
+    def parses(text: str) -> bool:
+        return brackets_match(text, "go")
 
     def unit(self, path: str) -> str:
         return path if path.endswith("_test.go") else posixpath.dirname(path)
@@ -39,7 +44,7 @@ class Go(Language):
         return {each[1]: posixpath.dirname(path) for path, each in found.items() if each}
 
     def surface(self, path: str, text: str) -> Surface | None:
-        if len(text) > LONGEST_LEXED:
+        if len(text) > self.max_characters:
             return None
         code = bare(text, "go")
         if "/internal/" in f"/{path}" or re.search(r"(?m)^package main\b", code):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from resolve.changes.languages.language import Language, Signature, Surface, folders_above
-from resolve.changes.languages.lexing import LONGEST_LEXED, bare, bracketed, in_code
+from resolve.changes.languages.lexing import LONGEST_LEXED, bare, bracketed, brackets_match, in_code
 
 _IMPORT = re.compile(r"""\b(?:from|import|require)\s*+\(?\s*+["']([^"'\n]+)["']""")
 _ENDING = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
@@ -22,6 +22,11 @@ _PARAMETERS = re.compile(r"\s*(?:=\s*(?:async\s*)?(?:function\b[\s\w$*]*)?)?(?:<
 
 class JavaScript(Language):
     endings = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
+    max_characters = LONGEST_LEXED
+
+    @staticmethod
+    def parses(text: str) -> bool:
+        return brackets_match(text, "typescript")
 
     def unit(self, path: str) -> str:
         return _ENDING.sub("", path).removesuffix("/index")
@@ -47,7 +52,7 @@ class JavaScript(Language):
         return {self.unit(path) for path in self.files.paths if path.endswith(self.endings)}
 
     def surface(self, path: str, text: str) -> Surface | None:
-        if len(text) > LONGEST_LEXED:
+        if len(text) > self.max_characters:
             return None
         code, names = bare(text, "typescript"), Surface()
         for found in _DECLARED.finditer(code):

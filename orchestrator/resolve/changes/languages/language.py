@@ -1,6 +1,7 @@
 """What every language's reader gives."""
 
 import posixpath
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -43,9 +44,15 @@ class Language(ABC):
     """Reads one tree. A `unit` is what an import names: a module's file, or in Go its folder."""
 
     endings: ClassVar[tuple[str, ...]]
+    max_characters: ClassVar[int] = sys.maxsize
 
     def __init__(self, files: Files) -> None:
         self.files = files
+
+    @staticmethod
+    @abstractmethod
+    def parses(text: str) -> bool:
+        """Whether the text is sound enough for `surface` to be trusted."""
 
     @abstractmethod
     def unit(self, path: str) -> str: ...

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 LONGEST_LEXED = 200_000
 _FARTHEST_LEXED = 20_000
 _OPENERS, _CLOSERS = "([{<", ")]}>"
 
 
+@lru_cache(maxsize=4)
 def bare(text: str, lexer: str) -> str:
     """With comments and strings blanked, and everything else where it was."""
     from pygments.lexers import get_lexer_by_name
@@ -17,6 +19,17 @@ def bare(text: str, lexer: str) -> str:
         re.sub(r"[^\n]", " ", value) if is_token_subtype(kind, Comment) or is_token_subtype(kind, String) else value
         for _, kind, value in get_lexer_by_name(lexer).get_tokens_unprocessed(text + "\n")
     )
+
+
+def brackets_match(text: str, lexer: str) -> bool:
+    """Stands in for a parser. It also fails where the lexer took code for a string or a comment."""
+    expected = []
+    for bracket in re.findall(r"[][(){}]", bare(text, lexer)):
+        if bracket in _OPENERS:
+            expected.append(_CLOSERS[_OPENERS.index(bracket)])
+        elif not expected or expected.pop() != bracket:
+            return False
+    return not expected
 
 
 def in_code(pattern: re.Pattern[str], text: str, lexer: str) -> Iterator[re.Match[str]]:

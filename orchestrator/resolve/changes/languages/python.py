@@ -26,6 +26,10 @@ _Function = ast.FunctionDef | ast.AsyncFunctionDef
 class Python(Language):
     endings = (".py", ".pyi")
 
+    @staticmethod
+    def parses(text: str) -> bool:
+        return _parsed(text) is not None
+
     def unit(self, path: str) -> str:
         return path.rpartition(".")[0].removesuffix("/__init__")
 

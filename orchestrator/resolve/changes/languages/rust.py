@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from resolve.changes.languages.language import Language, Signature, Surface, folders_above
-from resolve.changes.languages.lexing import LONGEST_LEXED, bare, bracketed, in_code
+from resolve.changes.languages.lexing import LONGEST_LEXED, bare, bracketed, brackets_match, in_code
 
 _IMPORT = re.compile(r"\buse\s+([\w\s:{},*]+);|\bmod\s+(\w+)\s*;|\b((?:crate|super)(?:::\w+)+)")
 _PUBLIC = re.compile(
@@ -17,6 +17,11 @@ _PUBLIC = re.compile(
 
 class Rust(Language):
     endings = (".rs",)
+    max_characters = LONGEST_LEXED
+
+    @staticmethod
+    def parses(text: str) -> bool:
+        return brackets_match(text, "rust")
 
     def unit(self, path: str) -> str:
         return re.sub(r"(/mod|(?<=src)/lib)?\.rs$", "", path)
@@ -51,7 +56,7 @@ class Rust(Language):
         }
 
     def surface(self, path: str, text: str) -> Surface | None:
-        if len(text) > LONGEST_LEXED:
+        if len(text) > self.max_characters:
             return None
         code, names, owner = bare(text, "rust"), Surface(), ""
         for found in _PUBLIC.finditer(code):
