@@ -1,5 +1,6 @@
 """The live view, in a real terminal."""
 
+import secrets
 import shlex
 import subprocess
 import threading
@@ -16,9 +17,10 @@ pytestmark = pytest.mark.any_sandbox
 @contextmanager
 def in_a_terminal(user, script, *arguments):
     """Gives a function that types keys, waits for a text, and gives the screen."""
+    socket = user.root / secrets.token_hex(2)  # the server of an earlier terminal may still be ending
 
     def tmux(*arguments, **settings):
-        command = ["tmux", "-S", user.root / "tmux", "-f", "/dev/null", *arguments]
+        command = ["tmux", "-S", socket, "-f", "/dev/null", *arguments]
         return subprocess.check_output(command, text=True, **settings)
 
     def screen_with(text, after=None):

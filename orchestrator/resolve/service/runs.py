@@ -20,12 +20,13 @@ from resolve.core.transcript import as_chat_json
 from resolve.service.home import remove_folder
 from resolve.service.learnings import Learnings
 from resolve.service.listing import Listing
-from resolve.service.transit import PATCH, Transit
+from resolve.service.transit import ATTACHMENT, PATCH, Transit
 
 if TYPE_CHECKING:
     from resolve.changes.compass import Compass
 
 ROLES = ("planner", "solver", "evaluator", "judge")
+ERASED = "erased"  # the kind of the marks on the shelf that tell other machines to remove their copies
 _MOST_POLLED = 200
 
 
@@ -127,6 +128,19 @@ class Runs:
             self.transit.parcels.put(run.id, PATCH, patch, run.last.seq)
         self._write_patch(run.id, patch)
 
+    def attach(self, key: str, name: str, data: bytes) -> None:
+        """Stores bytes beside the checkpoints of a work folder. They are removed with them."""
+        if self.transit:
+            self.transit.parcels.put(key, ATTACHMENT + name, data)
+        else:
+            _replace(self.home.work(key) / name, data)
+
+    def attachment(self, key: str, name: str) -> bytes | None:
+        if self.transit:
+            return self.transit.parcels.get(key, ATTACHMENT + name)
+        path = self.home.work(key) / name
+        return path.read_bytes() if path.exists() else None
+
     @contextmanager
     def writing(
         self, run_id: str, start: events.RunStarted | None = None, patience: float = 2
@@ -163,14 +177,16 @@ class Runs:
             raise ConflictError(f"The checkpoints of run {run.id} were cleaned away", "Start it again.")
 
     def remove(self, run_id: str) -> None:
+        """Removes a run's or a workspace's own rows and folders. `erasure.py` also removes the copies elsewhere."""
         if self.owners.is_live(run_id):
             raise BusyError(run_id)
         remove_folder(self.home.work(run_id))  # first, because on a full disk the database needs the room
         remove_folder(self.home.results(run_id))
         Learnings(self).keep_verdict(run_id)
-        self.store.remove(run_id)
         if self.transit:
             self.transit.parcels.drop(run_id)
+            self.shelf.put(ERASED, run_id, "{}", 0)
+        self.store.remove(run_id)
 
     def _write_patch(self, run_id: str, patch: bytes) -> None:
         path = self.home.patch(run_id)
@@ -178,9 +194,7 @@ class Runs:
             path.unlink(missing_ok=True)
             return
         path.parent.mkdir(exist_ok=True)
-        draft = path.with_suffix(f".{secrets.token_hex(4)}")
-        draft.write_bytes(patch)
-        draft.replace(path)
+        _replace(path, patch)
 
     def _files_so_far(self, run_id: str) -> tuple[FileChange, ...]:
         """Kept with the last event, so that polling replays nothing until there is another."""
@@ -196,3 +210,9 @@ class Runs:
     def _with_work(self, run_id: str) -> Run | None:
         run = self.load(run_id) if self.has_checkpoints(run_id) else None
         return run if run and run.newest(events.Prepared) and run.head != run.base else None
+
+
+def _replace(path: Path, data: bytes) -> None:
+    draft = path.with_suffix(f".{secrets.token_hex(4)}")
+    draft.write_bytes(data)
+    draft.replace(path)

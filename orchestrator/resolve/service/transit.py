@@ -14,6 +14,8 @@ from resolve.core.storage import Parcels
 from resolve.service.home import Home
 
 PATCH, _BASE = "patch", "base"
+ATTACHMENT = "attachment/"  # begins the names of parcels that are no checkpoints
+_MARKS = "parcels"
 
 
 class Transit:
@@ -50,7 +52,8 @@ class Transit:
 
     def fetch(self, run_id: str) -> None:
         """Bring the work folder up to date."""
-        if not (names := set(self.parcels.names(run_id)) - {PATCH}):
+        names = [name for name in self.parcels.names(run_id) if name != PATCH and not name.startswith(ATTACHMENT)]
+        if not names:
             return
         checkpoints = self._checkpoints_in(self._home.work(run_id))
         with self._held(run_id) as marks:
@@ -59,10 +62,14 @@ class Transit:
                     checkpoints.unpack_base(parcel) if name == _BASE else checkpoints.unpack(parcel)
                     (marks / name).touch()
 
+    def has_cache(self, run_id: str) -> bool:
+        """Tells whether a work folder has been filled from the store, or sent to it."""
+        return (self._home.work(run_id) / _MARKS).exists()
+
     @contextmanager
     def _held(self, run_id: str) -> Iterator[Path]:
         """The folder that names what the work folder holds."""
-        marks = self._home.work(run_id) / "parcels"
+        marks = self._home.work(run_id) / _MARKS
         marks.mkdir(parents=True, exist_ok=True)
         with (marks / "lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)

@@ -13,7 +13,7 @@ from resolve.core.environment import Environment, Shortfall
 from resolve.core.errors import SandboxError, SandboxLostError
 from resolve.core.extension import Extension
 from resolve.core.output import Output
-from resolve.core.ports import KEEP_BYTES, Checkpoints, Sandbox, Sandboxes, Terminal, WorkTree
+from resolve.core.ports import KEEP_BYTES, Checkpoints, Sandbox, Sandboxes, WorkTree
 from resolve.core.role import Access
 from resolve.service.environments import RunEnvironments
 from resolve.service.home import remove_folder
@@ -66,8 +66,9 @@ class _Workspace:
                 self._losses = 0
                 return output
 
-    async def terminal(self, term: str, columns: int, rows: int) -> Terminal:
-        return await (await self._started()).sandbox.terminal(term, columns, rows)
+    async def sandbox(self) -> Sandbox:
+        """Returns the present sandbox itself, for a caller that must not be moved to another if it dies."""
+        return (await self._started()).sandbox
 
     async def checkpoint(self, written: str | None = None) -> Snapshot:
         if not self._copy:

@@ -124,7 +124,7 @@ def shell_action(arguments: Namespace) -> int:
         return 0
     if arguments.json:
         print_json(result.model_dump(mode="json"))
-    say(f"Kept your changes to {counted(len(result.files), 'file')}." if result.files else "Nothing was changed.")
+    say(f"Kept your changes to {counted(len(result.files), 'file')}." if result.files else "No file was changed.")
     if passed_over := [f"{each.path} ({each.why})" for each in result.left_out if each.why != "cache"]:
         say(f"Not kept: {listed(passed_over, 20)}.")
     return 0
@@ -133,7 +133,7 @@ def shell_action(arguments: Namespace) -> int:
 def rm_action(arguments: Namespace) -> int:
     workspaces, workspace = _found(arguments.name)
     workspaces.delete(workspace)
-    print_json({"removed": [workspace.name]}) if arguments.json else say(f"Removed {workspace.name}. Its runs stay.")
+    print_json({"removed": [workspace.name]}) if arguments.json else say(f"Removed {workspace.name}.")
     return 0
 
 

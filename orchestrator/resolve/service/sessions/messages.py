@@ -12,7 +12,7 @@ from resolve.service.sessions.users_files import Merge
 from resolve.service.sessions.workspace import LastingWorkspace
 
 EARLIER_CHARACTERS = 12_000
-_PART_CHARACTERS = 1500
+PART_CHARACTERS = 1500
 _SET_ASIDE_CHARACTERS = 8000
 
 
@@ -75,7 +75,7 @@ def _earlier(turns: Sequence[Turn]) -> tuple[events.Exchange, ...]:
     exchanges: list[events.Exchange] = []
     room = EARLIER_CHARACTERS
     for turn in reversed(turns):
-        task, summary = (shortened(text, _PART_CHARACTERS) for text in (turn.result.task, turn.result.summary))
+        task, summary = (shortened(text, PART_CHARACTERS) for text in (turn.result.task, turn.result.summary))
         outcome = turn.outcome + " (so a file says)" * turn.is_foreign
         if (room := room - len(f"User: {task} Outcome: {outcome}. {summary}")) < 0:
             break

@@ -11,6 +11,8 @@ from resolve.core.result import Result, Spend
 from resolve.core.storage import Shelf
 from resolve.service.kept import Kept
 
+TERMINAL_TASK = "(No message: the user changed files by hand, in a terminal.)"
+
 
 class Writer(Record):
     """The run whose files are a workspace's head, as of its event `seq`.
@@ -123,6 +125,10 @@ class Turn(Record):
     def outcome(self) -> str:
         return outcome_of(self.result)
 
+    @property
+    def is_by_hand(self) -> bool:
+        return self.result.task == TERMINAL_TASK
+
     def stopped(self) -> Self:
         """As it is in a copy, where it goes no further."""
         is_open = self.result.is_under_way or self.result.status == "waiting"
@@ -131,21 +137,39 @@ class Turn(Record):
 
 
 class Rollback(Record):
-    """How things stood before one. `within` is the run that was itself taken back, as far as it had got."""
+    """How things stood before one, and the state that it `left`.
+
+    `within` is the run that was itself taken back, as far as it had got.
+    """
 
     turns: tuple[Turn, ...]
     state: State
     within: Writer | None = None
+    left: State | None = None
 
 
 class Thread(Kept):
-    """A session's turns. `before` is how the workspace stood ahead of each run; `spent` counts dropped runs too."""
+    """A session's turns. `spent` counts dropped runs too.
+
+    `before` is how the workspace stood ahead of each run, and `after` is the head as each run left it.
+    """
 
     kind = "thread"
     turns: tuple[Turn, ...] = ()
     before: dict[str, State] = Field(default_factory=dict)
+    after: dict[str, str] = Field(default_factory=dict)
     rollbacks: tuple[Rollback, ...] = ()
     spent: dict[str, Spend] = Field(default_factory=dict)
+
+    @property
+    def restorable_turns(self) -> list[Turn]:
+        """Its turns, and those that undoing its rollbacks would bring back."""
+        return [*self.turns, *(turn for done in self.rollbacks for turn in done.turns)]
+
+    @property
+    def run_ids(self) -> set[str]:
+        """Also of the turns that were cleared or rolled back."""
+        return {*self.spent, *(turn.run_id for turn in self.restorable_turns)}
 
     def without(self, runs: set[str]) -> Self:
         turns = tuple(each for each in self.turns if each.run_id not in runs)
@@ -188,5 +212,5 @@ def held_by_sessions(shelf: Shelf) -> set[str]:
         writer = workspace.state.writer if workspace.state else None
         held |= {workspace.store, writer.run_id} if writer else {workspace.store}
     for thread in Thread.every(shelf):
-        held |= {turn.run_id for turns in (thread.turns, *(each.turns for each in thread.rollbacks)) for turn in turns}
+        held |= {turn.run_id for turn in thread.restorable_turns}
     return held

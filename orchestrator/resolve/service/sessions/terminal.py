@@ -11,14 +11,18 @@ from resolve.core.errors import ResolveError, StorageError, StoreDownError
 from resolve.core.journal import Journal
 from resolve.core.ports import Progress, Terminal, Workspace
 from resolve.core.result import Result
+from resolve.core.run import Run
 from resolve.core.text import listed
 from resolve.service.ending import Ending
 from resolve.service.environments import RunEnvironments
 from resolve.service.execution import Execution
 from resolve.service.preparation import prepare
+from resolve.service.runs import Runs
+from resolve.service.sessions import records
+from resolve.service.sessions.terminal_archives import TerminalArchives
 from resolve.service.workspaces import RunWorkspaces
 
-TASK = "(No message: the user changed files by hand, in a terminal.)"
+TASK = records.TERMINAL_TASK
 CHECKPOINT_SECONDS = 3
 
 Person = Callable[[Terminal], Awaitable[None]]
@@ -34,10 +38,13 @@ async def attend(execution: Execution, person: Person, term: str, size: tuple[in
                 async with AsyncExitStack() as stack:
                     workspaces = await _prepared(stack, execution, journal, progress)
                     workspace = await stack.enter_async_context(workspaces.open("terminal", journal.run.base, "write"))
-                    sitting = asyncio.ensure_future(person(await workspace.terminal(term, *size)))
+                    sandbox, store = await workspace.sandbox(), _store_of(execution.runs, journal.run)
+                    archives = TerminalArchives(execution.runs, store, journal.run.base, sandbox, progress)
+                    await archives.restore()
+                    sitting = asyncio.ensure_future(person(await sandbox.terminal(term, *size)))
                     stack.push_async_callback(lambda: asyncio.wait([sitting]))
                     stack.callback(sitting.cancel)
-                    keeping = asyncio.ensure_future(_keep(journal, workspace, sitting, is_ours))
+                    keeping = asyncio.ensure_future(_keep(journal, workspace, archives, sitting, is_ours))
                     with suppress(asyncio.CancelledError):
                         await asyncio.wait([keeping])
                     sitting.cancel()
@@ -61,23 +68,34 @@ async def _prepared(stack: AsyncExitStack, execution: Execution, journal: Journa
 
 
 async def _keep(
-    journal: Journal, workspace: Workspace, sitting: "asyncio.Future[None]", is_ours: Callable[[], bool]
+    journal: Journal,
+    workspace: Workspace,
+    archives: TerminalArchives,
+    sitting: "asyncio.Future[None]",
+    is_ours: Callable[[], bool],
 ) -> tuple[LeftOut, ...]:
-    """Checkpoints now and then, and once more after the person has left. Gives what the last one passed over."""
+    """Checkpoints now and then, and once more after the person has left. Gives what is not kept."""
     while True:
         await asyncio.wait([sitting], timeout=CHECKPOINT_SECONDS)
         if not is_ours():
             raise StorageError("This terminal lost its hold on the workspace", "Open it again.")
         with suppress(StoreDownError):
             journal.take_post()
-        is_over = sitting.done() or journal.run.current(events.CancelAsked)
+        is_over = sitting.done() or bool(journal.run.current(events.CancelAsked))
         snapshot = await workspace.checkpoint()
+        # In this order, a stash is stored before the checkpoint from which it took the changes away.
+        await archives.save_git(snapshot.checkpoint, is_final=is_over)
         if snapshot.checkpoint != journal.run.head:
             journal.record(events.Checkpoint(checkpoint=snapshot.checkpoint, label="by hand"))
         if sitting.done() and not sitting.cancelled():
             sitting.result()
         if is_over:
-            return snapshot.left_out
+            return await archives.save_ignored(snapshot.left_out)
+
+
+def _store_of(runs: Runs, run: Run) -> str:
+    session = records.Session.read(runs.shelf, run.start.session or "")
+    return records.Workspace.read(runs.shelf, session.workspace).store
 
 
 def _conclude(execution: Execution, journal: Journal, left_out: tuple[LeftOut, ...]) -> Result:

@@ -102,7 +102,7 @@ export function terminal(page) {
 
 function kept({ files, left_out: leftOut }) {
   const dropped = leftOut.filter((each) => each.why !== "cache").map((each) => `${each.path} (${each.why})`);
-  const saved = files.length ? `Kept your changes to ${count(files.length, "file")}.` : "Nothing was changed.";
+  const saved = files.length ? `Kept your changes to ${count(files.length, "file")}.` : "No file was changed.";
   return `The shell has ended. ${saved}${dropped.length ? ` Not kept: ${dropped.slice(0, 20).join(", ")}.` : ""}`;
 }
 
