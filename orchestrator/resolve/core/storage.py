@@ -59,7 +59,16 @@ class EventStore(Log, Protocol):
     def write_off(self, run_id: str, why: str) -> None:
         """List a run whose log cannot be read as an `error`, which is not due. The log stays as it is."""
 
+    def runs_of_session(self, session: str) -> list[str]:
+        """Lists the runs that were sent in a session, with those that it has since cleared or rolled back."""
+
+    def redact(self, events: Sequence[Event]) -> None:
+        """Replaces stored events. Only erasure does so."""
+
     def remove(self, run_id: str) -> None: ...
+
+    def purge(self) -> None:
+        """Clears what was removed or replaced out of the database's files, for the shelf and the parcels too."""
 
 
 class Shelved(NamedTuple):

@@ -89,8 +89,12 @@ def for_evaluator(context: Context, gate: Judgement) -> str:
     )
 
 
+def quoted_exchange(exchange: events.Exchange) -> str:
+    return f"User: {exchange.task}\nOutcome: {exchange.outcome}. {exchange.summary}"
+
+
 def _task(start: events.RunStarted) -> dict[str, str]:
-    earlier = [f"User: {each.task}\nOutcome: {each.outcome}. {each.summary}" for each in start.earlier]
+    earlier = [quoted_exchange(exchange) for exchange in start.earlier]
     return {
         "earlier_messages": _joined(_EARLIER, *earlier) if earlier else "",
         "set_aside": _joined(_SET_ASIDE, start.set_aside) if start.set_aside else "",

@@ -19,6 +19,9 @@ class Database(Protocol):
     def session(self, atomic: bool = False) -> AbstractContextManager[Query]:
         """Its failures are `StorageError`s."""
 
+    def purge(self) -> None:
+        """Clears deleted and replaced rows out of the database's files."""
+
 
 def searched(text: str) -> str:
     """As both sides of a search are compared. SQLite knows only ASCII's cases, and its LIKE stops at a NUL."""

@@ -18,6 +18,8 @@ _MIGRATING = 0x7265736F6C7665  # the key of an advisory lock
 _SETTINGS = "SET search_path = resolve; SET idle_in_transaction_session_timeout = '5s'"
 _MOST_IDLE = 4
 _RESTART_SECONDS = 10
+_CONTENT_TABLES = ("events", "runs", "summaries", "posts", "records", "parcels")
+_MAX_REWRITE_SECONDS = 10  # every other reader and writer of a table waits while it is rewritten
 
 
 class PostgresDatabase:
@@ -59,6 +61,20 @@ class PostgresDatabase:
                 self._idle.append(connection)
             elif connection:
                 connection.close()
+
+    def purge(self) -> None:
+        """Rewrites each table. One that is too large or too busy for that only has its dead rows' space freed."""
+        for table in _CONTENT_TABLES:
+            with self.session() as query:
+                query(f"SET statement_timeout = '{_MAX_REWRITE_SECONDS}s'")
+                try:
+                    query(f"VACUUM (FULL, ANALYZE) {table}")
+                    continue
+                except (psycopg.errors.QueryCanceled, psycopg.errors.DeadlockDetected, psycopg.errors.DiskFull):
+                    pass
+                finally:
+                    query("RESET statement_timeout")
+                query(f"VACUUM (ANALYZE) {table}")
 
     def _patiently(self) -> psycopg.Connection:
         """A run outlasts a short restart of the server."""

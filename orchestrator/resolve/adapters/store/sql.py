@@ -105,9 +105,23 @@ class SqlStore:
             query("UPDATE runs SET result = ? WHERE id = ?", result.model_dump_json(), run_id)
             query("UPDATE summaries SET status = 'error', verdict = NULL, worker = NULL WHERE run_id = ?", run_id)
 
+    def runs_of_session(self, session: str) -> list[str]:
+        with self.database.session() as query:
+            rows = query("SELECT CAST(id AS TEXT) FROM runs WHERE result LIKE ?", f'%"session":"{session}"%')
+        return [run_id for (run_id,) in rows]
+
+    def redact(self, events: Sequence[Event]) -> None:
+        update = "UPDATE events SET body = ? WHERE run_id = ? AND seq = ?"
+        with self.database.session(atomic=True) as query:
+            for event in events:
+                query(update, event.model_dump_json(), event.run_id, event.seq)
+
     def remove(self, run_id: str) -> None:
         with self.database.session() as query:
             query("DELETE FROM runs WHERE id = ?", run_id)
+
+    def purge(self) -> None:
+        self.database.purge()
 
 
 def _parsed(run_id: str, due: int, seq: int, body: bytes | str) -> Event:

@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from resolve.adapters.store.database import Query, searched
@@ -13,6 +13,7 @@ from resolve.core.errors import DiskFullError, StorageError
 
 _MIGRATIONS = migrations("sqlite")
 _BUSY_SECONDS = 30
+_MAX_VACUUMED_BYTES = 1 << 30  # a larger file would keep other writers waiting for too long
 _OUTER_FAULTS = tuple(
     f"SQLITE_{name}"
     for name in ("IOERR", "CANTOPEN", "READONLY", "PERM", "BUSY", "LOCKED", "NOMEM", "PROTOCOL", "TOOBIG")
@@ -32,6 +33,17 @@ class SqliteDatabase:
             if atomic:
                 db.execute("BEGIN IMMEDIATE")
             yield lambda statement, *values: db.execute(statement, values).fetchall()
+
+    def purge(self) -> None:
+        """Deleted rows are zeroed at once. VACUUM also clears stale copies of them, and the checkpoint the log."""
+        with self._database() as db:
+            if self._path.stat().st_size <= _MAX_VACUUMED_BYTES:
+                with suppress(sqlite3.OperationalError):  # there is no room for its copy
+                    db.execute("VACUUM")
+            is_blocked = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        if is_blocked:
+            cause = f"It is removed, but a program that reads {self._path} keeps the old pages in the log"
+            raise StorageError(cause, "Close that program, and run `resolve clean`.")
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
@@ -71,6 +83,7 @@ class SqliteDatabase:
             _use_write_ahead_log(db)
             db.execute("PRAGMA synchronous = NORMAL")
             db.execute("PRAGMA foreign_keys = ON")
+            db.execute("PRAGMA secure_delete = ON")
             if _version(db) != len(_MIGRATIONS):
                 self._migrate(db)
         except BaseException:
