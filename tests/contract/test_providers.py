@@ -4,7 +4,8 @@ import pytest
 
 from resolve.adapters.models.prices import listed_tariff
 from resolve.bootstrap.config import load_config, settle_options
-from resolve.bootstrap.models import connect_model, priced_model, secrets
+from resolve.bootstrap.known_secrets import known_secrets
+from resolve.bootstrap.models import connect_model, priced_model
 from resolve.bootstrap.providers import PRESETS, known_providers
 from resolve.core.errors import OutOfBudget, ProviderError, UsageError
 from tests.support.formats import AnthropicScript, ResponsesScript
@@ -31,7 +32,7 @@ def test_a_named_provider_speaks_its_api_and_has_no_list_price(tmp_path, api, se
         configure(tmp_path, script, f'api = "{api}"')
         (solver := Solver(tmp_path)).take(priced_model(load_config(), "work/gpt-5", False))
     assert (solver.spend.model_calls, solver.spend.cost_usd) == (1, None)
-    assert KEY in secrets(load_config())
+    assert KEY in [secret.value for secret in known_secrets(load_config())]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from resolve.adapters.git.ignore import is_cache, is_credential
+from resolve.adapters.git.ignore import is_cache
+from resolve.core.credential_files import is_credential
 from resolve.core.text import readable, unescaped
 from resolve.knowledge.skills import MOST_DEPTH, MOST_FILE_BYTES, MOST_SKILL_FILES, is_head
 
@@ -51,7 +52,7 @@ def _files(folder: Path, own: tuple[str, str], depth: int, seen: set[str]) -> It
     for each in _entries(folder, seen) if depth else ():
         is_folder = os.path.isdir(each)
         is_inside = any(map(Path(os.path.realpath(each)).is_relative_to, own))
-        if is_inside and not is_credential(bytes(each), is_folder):
+        if is_inside and not is_credential(str(each), is_folder):
             yield from _files(each, own, depth - 1, seen) if is_folder else [each]
 
 

@@ -10,7 +10,7 @@ from resolve.agent.view import View
 from resolve.core import events
 from resolve.core.conversation import Conversation
 from resolve.core.errors import ContextFullError
-from resolve.core.messages import ChatMessage, Hear, Reply, ToolSpec
+from resolve.core.messages import Call, ChatMessage, Hear, Reply, ToolSpec
 from resolve.core.ports import Model
 
 _OVER = "Even compacted, the request seems longer than the window of {model}, {window:,} tokens. Give it a larger one."
@@ -33,6 +33,7 @@ class Asker:
         self._model = Retrying(models, lambda text: record(events.Note(text=text)))
         self._view, self._hear = View(conversation), hear
         self._warned: set[str] = set()
+        self.unmasked_calls: dict[str, Call] = {}  # Those of the last reply, as the model sent them.
 
     async def ask(self, tools: Sequence[ToolSpec]) -> None:
         if masking := compaction.routine(self._conversation):
@@ -73,6 +74,7 @@ class Asker:
         before, size = self._conversation.last_usage, self._size(tools)
         async with self._budget.calling():
             reply = await self._model.reply(self._view.messages(), tools, self._hear)
+            self.unmasked_calls = {call.id: call for call in reply.calls}
             said = events.Message(
                 speaker="assistant",
                 text=reply.text,

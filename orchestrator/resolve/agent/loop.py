@@ -20,6 +20,7 @@ from resolve.core import events
 from resolve.core.conversation import Conversation
 from resolve.core.errors import SandboxLostError, StoreDownError
 from resolve.core.journal import Journal
+from resolve.core.masking import MASK_LABEL
 from resolve.core.messages import Call
 from resolve.core.ports import Checkpoints, Model, Workspace
 from resolve.core.record import Record
@@ -32,6 +33,10 @@ MOST_CUT_REPLIES = 4
 _ANSWER = "Your reply was empty, or hit the output limit. Give a short answer."
 _CIRCLING = "You are repeating steps and getting the same results. Try another way, or end your turn."
 _CUT = "Your reply hit the output limit, so this call was not run. Send the work in smaller pieces."
+_HOLDS_MASK = (
+    "This call was not run, because it holds a mask, which only stands for a secret. The real value is in the file. "
+    "edit_file and write_file keep it there if you leave the mask as it is."
+)
 _NOT_YET = "Your turn is not over: the user has had something to say or to decide. Call this again when you are done."
 _UNKNOWN = "This call was cut off, and its outcome is unknown. The files are as they were before it."
 _UNKNOWN_OUTSIDE = "This call was cut off, and its outcome is unknown. Find out before you make it again."
@@ -59,7 +64,7 @@ class Turn:
         while not conversation.ended:
             self.supervisor.pause_if_due(conversation)
             if conversation.unanswered:
-                await self._answer(self._next_call())
+                await self._answer(self._next_call(), asker.unmasked_calls)
             elif unheard := self._unheard():
                 text = "\n\n".join(f"The user says: {each.text}" for each in unheard)
                 self._record(events.Message(speaker="user", text=text, relays=unheard[-1].seq))
@@ -103,13 +108,13 @@ class Turn:
     def _ends_turn(self, call: Call) -> bool:
         return call.name in self.tools and not self.tools[call.name].use
 
-    async def _answer(self, call: Call) -> None:
+    async def _answer(self, call: Call, unmasked_calls: Mapping[str, Call]) -> None:
         reply = self.conversation.last_reply
         try:
             if reply and reply.cut and call is reply.calls[-1]:
                 raise ToolError(_CUT)
             self._refuse_to_repeat(call)
-            tool, arguments = parse_call(call, self.tools)
+            tool, arguments = self._parse(call, unmasked_calls.get(call.id, call))
             if request := self._request_before(call, tool, arguments):
                 return self._record(request)
             self._record(events.ToolCall(call_id=call.id, tool=tool.name, subject=subject_of(arguments)))
@@ -127,6 +132,14 @@ class Turn:
         except SandboxLostError:
             output = f"Error: The sandbox died and was replaced. {_UNKNOWN}"
             self._record(events.ToolResult(call_id=call.id, output=output, is_error=True))
+
+    def _parse(self, call: Call, unmasked: Call) -> tuple[AnyTool, Record]:
+        """Reads a call. If the model happened to write a secret's value, the files get that and not the log's mask."""
+        tool = self.tools.get(call.name)
+        used = unmasked if tool and tool.changes_files else call
+        if tool and (tool.runs_command or tool.acts_outside) and MASK_LABEL in used.arguments:
+            raise ToolError(_HOLDS_MASK)
+        return parse_call(used, self.tools)
 
     def _refuse_to_repeat(self, call: Call) -> None:
         if call.id not in self.conversation.begun:

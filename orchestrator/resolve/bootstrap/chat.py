@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from resolve.bootstrap.config import load_config, settle_options
+from resolve.bootstrap.known_secrets import known_secrets
 from resolve.bootstrap.models import priced_model
 from resolve.bootstrap.roles import load_role
 from resolve.bootstrap.sandboxes import chosen_sandboxes
@@ -24,4 +25,4 @@ def _means(runs: Runs, folder: Path | None, options: Options) -> Means:
     models = [priced_model(config, name, bool(options.max_cost)) for name in names]
     plain = options.model_copy(update={"image": None})
     sandboxes, _ = chosen_sandboxes(runs.home, config, folder or runs.home.work("elsewhere"), plain)
-    return Means(load_role("chat"), models, sandboxes)
+    return Means(load_role("chat"), models, sandboxes, known_secrets(config))

@@ -1,6 +1,5 @@
 """Turns PROVIDER/NAME into a model."""
 
-import os
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -60,13 +59,6 @@ def _with_price(config: UserConfig, model: Model, vendor: str, needs_price: bool
         remedy = f'Give its `input` and `output` under [prices."{name}"] in your config.toml.'
         raise UsageError(f"--max-cost cannot be kept, because the price of {name} is unknown", remedy)
     return Priced(model, partial(listed_tariff, vendor, bare)) if vendor else model
-
-
-def secrets(config: UserConfig) -> list[str]:
-    """What must never reach a log."""
-    providers = [*PRESETS.values(), *known_providers(config.providers).values()]
-    values = {os.environ.get("RESOLVE_TOKEN", "").strip(), *(each.key for each in providers)}
-    return sorted((value for value in values if len(value) >= 8), key=len, reverse=True)
 
 
 def _endpoint(name: str, provider: Provider) -> Endpoint:

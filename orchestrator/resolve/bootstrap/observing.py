@@ -4,8 +4,9 @@ import os
 from pathlib import Path
 
 from resolve.bootstrap.config import UserConfig
+from resolve.bootstrap.known_secrets import secret_variables
 from resolve.bootstrap.places import config_folder
-from resolve.bootstrap.providers import PRESETS, known_providers
+from resolve.core.masking import is_distinctive
 from resolve.core.observer import Observer
 
 
@@ -36,9 +37,7 @@ def _traces_endpoint() -> str:
 
 def _secret_variables(config: UserConfig) -> set[str]:
     """Those that name a key, and any other that holds a copy of one."""
-    from resolve.bootstrap.models import secrets
-
-    providers, values = [*PRESETS.values(), *known_providers(config.providers).values()], secrets(config)
-    copies = (name for name, value in os.environ.items() if value.strip() in values)
-    signing = (hook.secret_env for hook in config.hooks if hook.secret_env)
-    return {"RESOLVE_TOKEN", "RESOLVE_DATABASE_URL", *(each.key_env for each in providers), *copies, *signing}
+    names = secret_variables(config)
+    keys = {os.environ.get(name, "").strip() for name in names}
+    copies = (name for name, value in os.environ.items() if value.strip() in keys and is_distinctive(value.strip()))
+    return {"RESOLVE_DATABASE_URL", *names, *copies}

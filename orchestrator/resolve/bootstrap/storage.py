@@ -6,6 +6,7 @@ from resolve.adapters.store.parcels import PostgresParcels
 from resolve.adapters.store.shelf import SqlShelf
 from resolve.adapters.store.sql import SqlStore
 from resolve.bootstrap.database import database_url, open_database
+from resolve.core.masking import Masker
 from resolve.core.ports import Checkpoints
 from resolve.service.runs import Runs
 
@@ -16,7 +17,13 @@ def open_runs() -> Runs:
         SqlStore(database, listing.home.require_room),
         PostgresParcels(database) if database_url() else None,
     )
-    return Runs(listing, store, SqlShelf(database), _checkpoints_in, parcels)
+    return Runs(listing, store, SqlShelf(database), _checkpoints_in, _masker, parcels)
+
+
+def _masker() -> Masker:
+    from resolve.bootstrap.known_secrets import own_masker
+
+    return own_masker()
 
 
 def _checkpoints_in(folder: Path) -> Checkpoints:

@@ -9,7 +9,8 @@ from resolve.adapters.git.history import commit_named
 from resolve.adapters.git.users_tree import UsersRepository
 from resolve.bootstrap.config import UserConfig, load_config, settle_options
 from resolve.bootstrap.extending import extensions
-from resolve.bootstrap.models import priced_model, secrets
+from resolve.bootstrap.known_secrets import known_secrets
+from resolve.bootstrap.models import priced_model
 from resolve.bootstrap.observing import observers
 from resolve.bootstrap.roles import load_role
 from resolve.bootstrap.sandboxes import chosen_sandboxes
@@ -44,7 +45,7 @@ def wire_run(
         extensions=extensions(runs, config, repo) if models else (),
         observers=observers(config),
         codegen_role=lambda: load_role("codegen"),
-        secrets=secrets(config),
+        secrets=known_secrets(config),
     )
 
 

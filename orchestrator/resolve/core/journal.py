@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from resolve.core.errors import StorageError
+from resolve.core.errors import StorageError, UsageError
 from resolve.core.events import Event, RunStarted
+from resolve.core.masking import MASK, Masker
 from resolve.core.messages import Words
 from resolve.core.observer import Observer
 from resolve.core.run import Run
@@ -21,6 +22,7 @@ class Journal:
 
     `send_ahead` is given events before the store is, to store what they refer to.
     `hear` is for a conversation's words as they arrive, which are no events.
+    Every event passes through `masker` first. Requests to models are built from the events, so they are masked too.
     """
 
     store: Log
@@ -30,13 +32,25 @@ class Journal:
     send_ahead: Callable[[Sequence[Event]], None] = lambda _: None
     hear: Hearer | None = None
     failure: StorageError | None = None
+    masker: Masker = field(default_factory=Masker)
     _unstored: list[Event] = field(default_factory=list)
 
     @classmethod
-    def begin(cls, store: Log, run_id: str, start: RunStarted, listener: Listener = lambda _: None) -> "Journal":
+    def begin(
+        cls,
+        store: Log,
+        run_id: str,
+        start: RunStarted,
+        listener: Listener = lambda _: None,
+        masker: Masker | None = None,
+    ) -> "Journal":
         """`start` is stored together with what is first recorded, which may be nothing."""
-        start = start.model_copy(update={"seq": 1, "run_id": run_id, "time": datetime.now(UTC)})
-        return cls(store, Run.fold([start]), listener, _unstored=[start])
+        # A mask in a command gets its value back, so a repository's settings could use one to ask for any key.
+        if mask := MASK.search(str(dict(start.options))):
+            raise UsageError(f"An option holds the mask {mask[0]}", "Give the value itself.")
+        masker = masker or Masker()
+        start = masker.masked(start).model_copy(update={"seq": 1, "run_id": run_id, "time": datetime.now(UTC)})
+        return cls(store, Run.fold([start]), listener, masker=masker, _unstored=[start])
 
     def record(self, *events: Event, role: str | None = None, conversation: str | None = None) -> None:
         """Store all of `events` or none."""
@@ -45,7 +59,8 @@ class Journal:
         stamp: dict[str, object] = {"run_id": self.run.id, "time": datetime.now(UTC)}
         stamp |= {"role": role, "conversation": conversation} if role else {}
         first = self.run.last.seq + 1
-        stamped = [event.model_copy(update=stamp | {"seq": seq}) for seq, event in enumerate(events, first)]
+        masked = map(self.masker.masked, events)
+        stamped = [event.model_copy(update=stamp | {"seq": seq}) for seq, event in enumerate(masked, first)]
         for event in stamped:
             self.run.apply(event)
         stamped, self._unstored = self._unstored + stamped, []

@@ -27,6 +27,7 @@ from resolve.gate.judges.split import Judges, Split, split
 from resolve.gate.rows import Check, Group, Row, Rows
 from resolve.gate.scrutiny import Scrutiny
 from resolve.gate.trial import Trial
+from resolve.gate.unjudged import with_unjudged_files
 
 
 class Gate:
@@ -77,7 +78,8 @@ class Gate:
             await self._holdout.judge(checkpoint if self._options.allow_test_changes else parts.original, findings)
         if not (findings.faults or findings.doubts or findings.holdout_proof):
             findings.trials = await looks.at_lone_proof(trials)
-        return findings.judgement()
+        proposed = self._run.newest(events.Proposed)
+        return with_unjudged_files(findings.judgement(), proposed.left_out if proposed else ())
 
     @cached_property
     def _base(self) -> Files:

@@ -10,6 +10,7 @@ from resolve.core import events
 from resolve.core.errors import SandboxLostError
 from resolve.core.evidence import Origin, Tree
 from resolve.core.journal import Journal
+from resolve.core.masking import MASK_LABEL
 from resolve.core.names import is_runner_setting
 from resolve.core.output import Output
 from resolve.core.ports import Checkpoints, Workspace, Workspaces
@@ -54,8 +55,10 @@ class Rows:
     async def retest(self, checkpoint: str, check: Check, tests: Collection[str], times: int) -> list[Report]:
         """Run only those tests of the check, each time in a new process."""
         async with self._places, self._workspaces.open("gate", checkpoint, "scratch") as workspace:
-            await install_probe(workspace, only=tests)
-            return [(await self._attempt(workspace, check, blames_check=False))[1] for _ in range(times)]
+            # The runner knows no test by a masked id, so then the whole check is run.
+            await install_probe(workspace, only=None if any(MASK_LABEL in test for test in tests) else tests)
+            reports = [(await self._attempt(workspace, check, blames_check=False))[1] for _ in range(times)]
+            return self._journal.masker.masked(reports)
 
     async def close(self) -> None:
         for work in self._under_way.values():
@@ -95,8 +98,10 @@ class Rows:
         seconds = (
             min(options.check_timeout, options.suite_timeout) if check.origin == "suite" else options.check_timeout
         )
+        is_users = check.origin in ("check", "guard")
+        command = self._journal.masker.users_command(check.command) if is_users else check.command
         try:
-            return await run_check(workspace, check.command, seconds)
+            return await run_check(workspace, command, seconds)
         except SandboxLostError:
             if not blames_check:
                 raise

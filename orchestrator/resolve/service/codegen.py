@@ -66,7 +66,7 @@ class Codegen:
         run = self.journal.run
         if not (self._applies and self._was_answered_unaided):
             return
-        question, answer = run.start.task, run.result().summary
+        question, answer = self.journal.masker.text(run.start.task), run.result().summary
         try:
             with suppress(OutOfBudget):
                 if draft := await self._draft(model, role(), question, answer):

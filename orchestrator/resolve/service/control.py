@@ -57,7 +57,7 @@ def say(runs: Runs, run_id: str, text: str) -> Result:
     if not 0 < len(text.strip()) <= MAX_WORDS:
         raise UsageError(f"A message must have from 1 to {MAX_WORDS:,} characters")
     if _will_listen(runs.load(run_id)):
-        number = runs.store.post(run_id, events.Said(text=text.strip()))
+        number = runs.store.post(run_id, events.Said(text=runs.masker().text(text.strip())))
         run = runs.load(run_id)
         if _will_listen(run) or (run.last_post >= number and all(each.post != number for each in run.unheard())):
             return runs.standing(run_id)
@@ -76,7 +76,7 @@ def decide(runs: Runs, run_id: str, review: str, decision: Decision, has_workers
     That needs workers: the caller `has_workers`, or the run came from a server.
     """
     request = _open_request(runs.load(run_id), review, decision)
-    runs.store.post(run_id, events.ReviewDecision(review=request.review, **dict(decision)))
+    runs.store.post(run_id, runs.masker().masked(events.ReviewDecision(review=request.review, **dict(decision))))
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while time.monotonic() < deadline and any(each.review == request.review for each in runs.standing(run_id).reviews):
         with suppress(BusyError), runs.writing(run_id, patience=0.1) as (journal, _):

@@ -17,6 +17,7 @@ from resolve.core.errors import SandboxError, SetupError, UsageError
 from resolve.core.files import Files
 from resolve.core.journal import Journal
 from resolve.core.names import is_manifest
+from resolve.core.options import Options
 from resolve.core.ports import Checkpoints, Progress, Sandboxes, Workshops
 from resolve.core.text import listed
 from resolve.environments.blueprint import Blueprint, draw_up
@@ -94,7 +95,7 @@ class RunEnvironments:
 
     async def _for_base(self, prepared: events.Prepared) -> tuple[Files, Blueprint]:
         run, files = self.journal.run, await self._source(prepared)
-        blueprint = await asyncio.to_thread(draw_up, files, run.options)
+        blueprint = await asyncio.to_thread(draw_up, files, self._options())
         if manifests := list(filter(is_manifest, await self._differing(files.checkpoint, prepared.base))):
             self._note(f"Earlier work changed {listed(manifests)}. Only --install-changes installs from that.")
         # A stored message may lack `users_files`, and then nothing tells them from earlier work.
@@ -151,7 +152,7 @@ class RunEnvironments:
 
     async def _drawn_up(self, checkpoint: str) -> tuple[Files, Blueprint]:
         files = Files(self.checkpoints, checkpoint)
-        return files, await asyncio.to_thread(draw_up, files, self.journal.run.options)
+        return files, await asyncio.to_thread(draw_up, files, self._options())
 
     async def _image(self, files: Files, blueprint: Blueprint) -> str:
         """A detected image that cannot be had gives way to the language's recipe, and that to the default."""
@@ -202,6 +203,11 @@ class RunEnvironments:
                 f"Not kept from the set-up, as it would go stale: {listed(dropped)}. Build in a --check instead."
             )
         return environment
+
+    def _options(self) -> Options:
+        """Returns the run's options, with the set-up command as the user gave it."""
+        options = self.journal.run.options
+        return options.model_copy(update={"setup": options.setup and self.journal.masker.users_command(options.setup)})
 
     def _new_folder(self) -> Path:
         return self.trees / f"setup-{secrets.token_hex(4)}"

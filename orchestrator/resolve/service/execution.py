@@ -1,7 +1,7 @@
 """Owns one run while its work goes on, and leaves a result however that ends."""
 
 import asyncio
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TextIO
@@ -15,6 +15,7 @@ from resolve.core.errors import (
     Waiting,
 )
 from resolve.core.journal import Hearer, Journal
+from resolve.core.masking import Masker, Secret
 from resolve.core.observer import Observer
 from resolve.core.ports import Progress
 from resolve.core.result import Result, Status
@@ -47,17 +48,18 @@ class Watcher:
 @dataclass(frozen=True)
 class Execution(Means):
     run_id: str
-    secrets: Collection[str]
+    secrets: Sequence[Secret]
     observers: Sequence[Observer]
 
     async def carry_out(self, opening: Opening, delivery: Delivery, watcher: Watcher) -> Result:
         """Cancelling this interrupts the run, or hands a claimed one back. The result is still stored and returned."""
         start = opening if isinstance(opening, events.RunStarted) else None
         with (
-            self.runs.writing(self.run_id, start) as (journal, is_ours),
+            self.runs.writing(self.run_id, start, masker=Masker(self.secrets)) as (journal, is_ours),
             appending(self.runs.home.log(self.run_id)) as file,
         ):
-            log = open_log([file, *watcher.log_to], self.run_id, self.secrets)
+            masker = journal.masker
+            log = open_log([file, *watcher.log_to], self.run_id, masker)
 
             def listener(event: events.Event) -> None:
                 log_event(log, event)
@@ -67,15 +69,15 @@ class Execution(Means):
             self._open(journal, opening)
             ending = Ending(self.runs, journal)
             try:
-                ending.reach(await self._attend(journal, is_ours, watcher.progress))
+                ending.reach(await self._attend(journal, is_ours, lambda text: watcher.progress(masker.text(text))))
             except asyncio.CancelledError:
                 ending.reach("queued" if isinstance(opening, events.Claimed) else "interrupted")
             except Exception as error:
                 log.exception("failed")
                 ending.fail(error)
             ending.deliver(delivery, self.users_tree)
-            result = ending.record()
-        await asyncio.to_thread(ending.see_off, watcher.warn)  # a hook may want the run
+            result = masker.masked(ending.record())
+        await asyncio.to_thread(ending.see_off, lambda text: watcher.warn(masker.text(text)))  # a hook may want the run
         return result
 
     def _open(self, journal: Journal, opening: Opening) -> None:

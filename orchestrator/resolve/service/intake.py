@@ -21,7 +21,6 @@ from resolve.core.errors import (
     UsageError,
 )
 from resolve.core.issue import Issue
-from resolve.core.journal import Journal
 from resolve.core.learning import Project, place_of
 from resolve.core.observer import Observer
 from resolve.core.options import Options
@@ -152,7 +151,7 @@ class Intake:
                 prepared = prepared.model_copy(update={"project": self.project(submission.repo)})
             if computed:
                 return self._answer(run_id, start, computed, prepared)
-            journal = self.runs.sending(Journal.begin(self.runs.store, run_id, start))
+            journal = self.runs.sending(self.runs.new_journal(run_id, start))
             journal.record(prepared, events.Queued())
         except ResolveError:
             if not self.runs.store.matching(run_id):  # a store that failed to answer may have taken it even so
@@ -164,7 +163,7 @@ class Intake:
         return journal.run.result()
 
     def _answer(self, run_id: str, start: events.RunStarted, computed: Computed, *prepared: events.Prepared) -> Result:
-        journal = Journal.begin(self.runs.store, run_id, start)
+        journal = self.runs.new_journal(run_id, start)
         journal.observers = self.observers()
         journal.record(*prepared)
         ending = end_with(self.runs, journal, computed)

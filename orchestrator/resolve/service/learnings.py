@@ -28,6 +28,7 @@ _KIND = "learning"
 class Learnings:
     def __init__(self, runs: "Runs") -> None:
         self._shelf, self._store = runs.shelf, runs.store
+        self._masker = runs.masker
 
     def of(self, project: Project | None) -> list[Learning]:
         """People's first, then those of runs that passed; among equals, the newest. None stands for every project."""
@@ -47,7 +48,7 @@ class Learnings:
         self, project: Project, kind: LearningKind, text: str, author: str = PERSON, run_id: str | None = None
     ) -> Learning:
         """What is known already is not stored again, but a person who repeats it makes it their own."""
-        text = _one_line(text)
+        text = _one_line(self._masker().text(text))
         for attempt in count():
             known = self.of(project)
             if twin := _twin(text, known):
@@ -70,7 +71,7 @@ class Learnings:
     def edit(self, key: str, kind: LearningKind | None = None, text: str | None = None) -> Learning:
         """For a person, whose learning it then is."""
         old, version = self._read(key)
-        text = old.text if text is None else _one_line(text)
+        text = old.text if text is None else _one_line(self._masker().text(text))
         if text != old.text and (twin := _twin(text, (each for each in self.of(old.project) if each.id != key))):
             raise ConflictError(f"The learning {twin.id} says that already", "Delete one of the two.")
         new = old.model_copy(update={"kind": kind or old.kind, "text": text, "author": PERSON})

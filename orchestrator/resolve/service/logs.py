@@ -1,7 +1,7 @@
 """A run's log: what happened and how long it took, for finding faults. It holds no key and no file's content."""
 
 import json
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO
@@ -11,6 +11,7 @@ from structlog.typing import EventDict, FilteringBoundLogger
 
 from resolve.core.events import Event
 from resolve.core.inert import json_for_log
+from resolve.core.masking import Masker
 
 _LOGGED = ("seq", "role", "phase", "tool", "path", "exit_code", "checkpoint", "model", "ending", "verdict", "message")
 
@@ -26,11 +27,9 @@ def appending(path: Path) -> Iterator[TextIO]:
             file.close()
 
 
-def open_log(streams: Sequence[TextIO], run_id: str, secrets: Collection[str]) -> FilteringBoundLogger:
+def open_log(streams: Sequence[TextIO], run_id: str, masker: Masker) -> FilteringBoundLogger:
     def write(_logger: Any, _method: str, entry: EventDict) -> Any:
-        line = json.dumps(entry, default=str)
-        for secret in secrets:
-            line = line.replace(json.dumps(secret)[1:-1], "[key]")
+        line = masker.text(json.dumps(entry, default=str))
         for stream in streams:
             with suppress(OSError):
                 print(json_for_log(line), file=stream, flush=True)

@@ -1,26 +1,39 @@
 """Gets a run ready: its image, its base, and whatever else must be read from the user's disk."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from resolve.changes.compass import Compass
 from resolve.core import events
 from resolve.core.errors import UsageError
+from resolve.core.masking import Secret
 from resolve.core.ports import Checkpoints, UsersTree
 from resolve.core.run import Run
+from resolve.core.secret_scan import secrets_in_checkpoint
+from resolve.core.text import listed
+from resolve.gate import unjudged
 from resolve.service.environments import RunEnvironments
 from resolve.service.threads import detached
 
 
 async def prepare(run: Run, home: Path, users_tree: UsersTree, environments: RunEnvironments) -> list[events.Event]:
     """For `resolve verify`, the user's change is proposed as the patch at once."""
+    checkpoints = environments.checkpoints
     proposed: list[events.Proposed] = []
-    if prepared := run.newest(events.Prepared):
-        if await environments.is_there(prepared.image):
-            return []
-    else:
-        prepared, proposed = await detached(lambda: read_files(run.start, [home], users_tree, environments.checkpoints))
+    if not (prepared := run.newest(events.Prepared)):
+        prepared, proposed = await detached(lambda: read_files(run.start, [home], users_tree, checkpoints))
+    base = prepared.base
+    users_change = (proposed[0].checkpoint if proposed else run.head) if run.start.verify_against else base
+    environments.journal.masker.add(await detached(lambda: _secrets_in(checkpoints, base, users_change)))
+    if await environments.is_there(prepared.image):
+        return []
     environment = await environments.begin(prepared)
     return [prepared.model_copy(update={"image": environment.image, "built": environment.built}), *proposed]
+
+
+def _secrets_in(checkpoints: Checkpoints, base: str, change: str) -> list[Secret]:
+    changed = checkpoints.differing(base, change) if change != base else []
+    return [*secrets_in_checkpoint(checkpoints, base), *secrets_in_checkpoint(checkpoints, change, changed)]
 
 
 def read_files(
@@ -42,6 +55,14 @@ def read_files(
     if not start.verify_against:
         return prepared, []
     change = checkpoints.take_folder(users_tree.folder, outside)
+    if withheld := unjudged.credential_paths(change.left_out):
+        # The base may have such a file. It is still on the disk, so the change does not delete it.
+        folders = tuple(path for path in withheld if path.endswith("/"))
+        kept = {*withheld, *(path for path in checkpoints.paths(base.checkpoint) if path.startswith(folders))}
+        change = replace(change, checkpoint=checkpoints.compose(change.checkpoint, base.checkpoint, kept, {}))
+        if change.checkpoint == base.checkpoint:
+            cause = f"There is no change to verify, apart from untracked credentials: {listed(withheld)}"
+            raise UsageError(cause, f"{unjudged.REMEDY} To judge work that is committed, pass --base.")
     if change.checkpoint == base.checkpoint:
         raise UsageError(
             "There is no change to verify", "To judge work that is committed, pass --base main or the like."

@@ -12,6 +12,7 @@ from resolve.core.changes import FileChange
 from resolve.core.errors import BusyError, ConflictError, NotFoundError, UsageError
 from resolve.core.journal import Journal
 from resolve.core.listing import Selection
+from resolve.core.masking import Masker
 from resolve.core.ports import Checkpoints
 from resolve.core.result import Result
 from resolve.core.run import Run
@@ -47,7 +48,10 @@ def assessor(run: Run, checkpoints: Checkpoints) -> Callable[[str, str, Collecti
 
 
 class Runs:
-    """`checkpoints_in` opens the checkpoints of a work folder. Machines that share the store pass `parcels`."""
+    """`checkpoints_in` opens the checkpoints of a work folder. Machines that share the store pass `parcels`.
+
+    `masker` makes a new masker of the secrets that this machine knows.
+    """
 
     def __init__(
         self,
@@ -55,10 +59,11 @@ class Runs:
         store: EventStore,
         shelf: Shelf,
         checkpoints_in: Callable[[Path], Checkpoints],
+        masker: Callable[[], Masker],
         parcels: Parcels | None = None,
     ) -> None:
         self.listing, self.store, self.shelf, self._checkpoints_in = listing, store, shelf, checkpoints_in
-        self.home, self.owners = listing.home, listing.owners
+        self.home, self.owners, self.masker = listing.home, listing.owners, masker
         self.transit = Transit(parcels, self.home, checkpoints_in) if parcels else None
         self._polled: dict[str, tuple[events.Event, tuple[FileChange, ...]]] = {}
 
@@ -143,15 +148,21 @@ class Runs:
 
     @contextmanager
     def writing(
-        self, run_id: str, start: events.RunStarted | None = None, patience: float = 2
+        self, run_id: str, start: events.RunStarted | None = None, patience: float = 2, masker: Masker | None = None
     ) -> Iterator[tuple[Journal, Callable[[], bool]]]:
         """Own a run, or with `start` a new one. Gives its journal, and a way to ask whether it is still ours."""
         with self.owners.owning(run_id, patience) as is_ours:
-            journal = Journal.begin(self.store, run_id, start) if start else Journal(self.store, self.load(run_id))
+            if start:
+                journal = self.new_journal(run_id, start, masker)
+            else:
+                journal = Journal(self.store, self.load(run_id), masker=masker or self.masker())
             self.home.results(run_id).mkdir(exist_ok=True)
             if not journal.run.newest(events.Prepared):
                 self.start_afresh(run_id)
             yield self.sending(journal), is_ours
+
+    def new_journal(self, run_id: str, start: events.RunStarted, masker: Masker | None = None) -> Journal:
+        return Journal.begin(self.store, run_id, start, masker=masker or self.masker())
 
     def start_afresh(self, run_id: str) -> None:
         """For the owner of a run that has no base: an earlier try may have left part of one."""

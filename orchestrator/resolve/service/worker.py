@@ -125,7 +125,9 @@ class Worker:
                 if not journal.run.is_due:
                     return None
                 with appending(self.runs.home.log(run_id)) as file:  # without its message, which may hold a key
-                    open_log([file], run_id, ()).error("failed", frames=traceback.format_tb(error.__traceback__))
+                    open_log([file], run_id, journal.masker).error(
+                        "failed", frames=traceback.format_tb(error.__traceback__)
+                    )
                 journal.observers = self.observers()
                 (ending := Ending(self.runs, journal)).fail(error, is_resumable=True)
                 self.say(f"Run {run_id}: {ending.record().error}")

@@ -1,23 +1,27 @@
 """Every tool that a role can name."""
 
+from resolve.core.masking import Masker
 from resolve.core.role import Finish, GiveUp, Plan, Review, Ruling
 from resolve.core.tool import AnyTool, Tool
-from resolve.tools.files import EDIT_FILE, READ_FILE, WRITE_FILE
+from resolve.tools.files import file_tools
 from resolve.tools.search import GLOB, GREP, LIST_DIR
 from resolve.tools.shell import SHELL
 
-_ALL: tuple[AnyTool, ...] = (
-    READ_FILE,
+_BESIDE_FILE_TOOLS: tuple[AnyTool, ...] = (
     LIST_DIR,
     GLOB,
     GREP,
     SHELL,
-    WRITE_FILE,
-    EDIT_FILE,
     Tool("submit_plan", "Hand the plan to the solver.", Plan),
     Tool("finish", "Hand in the work, to be checked.", Finish),
     Tool("give_up", "Stop, because the task cannot be done honestly here.", GiveUp),
     Tool("submit_verdict", "Give your verdict on the patch.", Review),
     Tool("submit_decision", "Say what happens next.", Ruling),
 )
-TOOLS = {tool.name: tool for tool in _ALL}
+
+
+def tools_by_name(masker: Masker) -> dict[str, AnyTool]:
+    return {tool.name: tool for tool in (*file_tools(masker), *_BESIDE_FILE_TOOLS)}
+
+
+TOOLS = tools_by_name(Masker())

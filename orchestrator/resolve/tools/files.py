@@ -1,15 +1,19 @@
 """`read_file`, `write_file` and `edit_file`."""
 
 import shlex
+from dataclasses import replace
+from functools import partial
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from resolve.core.encoding import Decoded, decode
 from resolve.core.events import FileRead, ToolResult
+from resolve.core.masking import Masker
 from resolve.core.ports import Shell
 from resolve.core.text import ends_lines_with_cr, readable, unescaped
-from resolve.core.tool import Tool, ToolError
+from resolve.core.tool import AnyTool, Tool, ToolError
 from resolve.tools.arguments import Arguments
+from resolve.tools.masked_edits import with_real_values
 from resolve.tools.paging import PAGE_LINES, page
 from resolve.tools.paths import relative, run_on
 from resolve.tools.replacement import replace_once
@@ -49,16 +53,18 @@ def shown_page(file: Decoded, offset: int = 1, limit: int = PAGE_LINES, column: 
     return text if file.codec == "utf-8" else f"[Stored as {file.codec}; edits keep that.]\n{text}"
 
 
-async def _read_file(shell: Shell, call: ReadFile) -> FileRead:
+async def _read_file(masker: Masker, shell: Shell, call: ReadFile) -> FileRead:
     file = await _text(shell, call.path)
+    file = replace(file, text=masker.text(file.text))  # Before paging, which could split a secret.
     output = shown_page(file, call.offset or 1, call.limit or PAGE_LINES, call.column or 1)
     return FileRead(path=relative(call.path), output=output)
 
 
-async def _write_file(shell: Shell, call: WriteFile) -> ToolResult:
+async def _write_file(masker: Masker, shell: Shell, call: WriteFile) -> ToolResult:
     before = await _bytes(shell, call.path)
     old = (decode(before) if before else None) or Decoded("")
-    content, kept = call.content.removeprefix("\ufeff") if old.mark else call.content, []
+    content = with_real_values(masker, old.text, call.content)
+    content, kept = content.removeprefix("\ufeff") if old.mark else content, []
     if "\r" not in content and 0 < old.text.count("\r\n") == old.text.count("\n"):
         content = content.replace("\n", "\r\n")
         kept.append("CRLF line ends")
@@ -76,9 +82,10 @@ async def _write_file(shell: Shell, call: WriteFile) -> ToolResult:
     return ToolResult(output=f"Wrote {call.path}{keeping}.{changed}")
 
 
-async def _edit_file(shell: Shell, call: EditFile) -> ToolResult:
+async def _edit_file(masker: Masker, shell: Shell, call: EditFile) -> ToolResult:
     file = await _text(shell, call.path)
-    text, line = replace_once(file.text, *_as_stored(file, call.old_string, call.new_string))
+    old, new = (with_real_values(masker, file.text, passage) for passage in (call.old_string, call.new_string))
+    text, line = replace_once(file.text, *_as_stored(file, old, new))
     try:
         data = file.encode(text)
     except UnicodeEncodeError as error:
@@ -126,20 +133,24 @@ def _written(call: WriteFile | EditFile) -> str:
     return relative(call.path)
 
 
-READ_FILE = Tool("read_file", "Read a text file, a large page at a time.", ReadFile, _read_file)
-WRITE_FILE = Tool(
-    "write_file",
-    "Make or replace a file, and its folders.",
-    WriteFile,
-    _write_file,
-    changes_files=True,
-    writes=_written,
-)
-EDIT_FILE = Tool(
-    "edit_file",
-    "Replace old_string, which must match exactly once, with new_string.",
-    EditFile,
-    _edit_file,
-    changes_files=True,
-    writes=_written,
-)
+def file_tools(masker: Masker) -> list[AnyTool]:
+    """Makes the three tools. They show the secrets of `masker` as masks, and keep the real values in the files."""
+    return [
+        Tool("read_file", "Read a text file, a large page at a time.", ReadFile, partial(_read_file, masker)),
+        Tool(
+            "write_file",
+            "Make or replace a file, and its folders.",
+            WriteFile,
+            partial(_write_file, masker),
+            changes_files=True,
+            writes=_written,
+        ),
+        Tool(
+            "edit_file",
+            "Replace old_string, which must match exactly once, with new_string.",
+            EditFile,
+            partial(_edit_file, masker),
+            changes_files=True,
+            writes=_written,
+        ),
+    ]

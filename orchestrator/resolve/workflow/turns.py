@@ -6,7 +6,7 @@ from collections.abc import Callable
 from resolve.agent.edits import denial
 from resolve.agent.loop import Turn
 from resolve.core import events
-from resolve.tools.catalogue import TOOLS
+from resolve.tools.catalogue import tools_by_name
 from resolve.workflow.briefs import prompt_of
 from resolve.workflow.context import Context
 
@@ -41,8 +41,9 @@ async def take_turn(
         context.journal.record(*told, role=role.name, conversation=conversation_id)
         for extension in context.extensions:
             await extension.ready(role)
+        built_in = tools_by_name(context.journal.masker)
         offered = [
-            *(TOOLS[name] for name in role.tools),
+            *(built_in[name] for name in role.tools),
             *(tool for each in context.extensions for tool in each.tools(role)),
         ]
         tools = {tool.name: tool for tool in offered if not (tool.use and tool.name in run.options.tools_off)}

@@ -265,6 +265,7 @@ resolve chat:
       new: string
       before: string
       after: string
+      secret_lengths: {}
   usage: *cost
 resolve chat --list:
   threads:

@@ -414,6 +414,8 @@ POST /v1/chat/threads:
               new: string
               before: string
               after: string
+              secret_lengths:
+                '{}': integer
           usage: *cost
       usage: *cost
 GET /v1/chat/files:

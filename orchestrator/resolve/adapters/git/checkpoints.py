@@ -43,7 +43,7 @@ class GitCheckpoints:
         self._create()
         source = source.resolve()
         tree = Source(source, spare=self.git)
-        refuse_oversized(listing := self._without_excluded(tree.listing(outside)))
+        refuse_oversized(listing := self._without_excluded(tree.listing(outside, scan=not commit)))
         writer, left_out = BaseWriter(self.base.git), {} if commit else listing.left_out
         entries = (
             put_commit(writer, source, commit, outside, self._excluded)
@@ -55,7 +55,7 @@ class GitCheckpoints:
 
     def take_folder(self, folder: Path, outside: Collection[Path], whole: bool = False) -> Snapshot:
         folder, known = folder.resolve(), self.base.tree.entries
-        listing = Source(folder, spare=self.git).listing(outside)
+        listing = Source(folder, spare=self.git).listing(outside, scan=not whole)
         listing = listing if whole else self._without_excluded(listing)
         same = {path: known[path] for path in listing.files if path in known and known[path] == entry_at(folder, path)}
         fresh = put_files(self._writer, folder, listing.files.keys() - same.keys(), listing.left_out)
@@ -72,7 +72,8 @@ class GitCheckpoints:
         self.base = Base(self.git.folder.parent)
 
     def _without_excluded(self, listing: Listing) -> Listing:
-        for path in [*listing.files, *listing.oversized] if self._exclude else ():
+        credentials = (path for path, why in listing.left_out.items() if why == "credential" and path[-1:] != b"/")
+        for path in [*listing.files, *listing.oversized, *credentials] if self._exclude else ():
             if part := self._excluded(readable(path)):
                 listing.forget(path)
                 listing.left_out[part.encode()] = "excluded"

@@ -26,43 +26,9 @@ CACHE_FOLDERS = (
 CACHE_FILES = ("*.pyc", "*.pyo", ".coverage", ".coverage.*", ".DS_Store", "nohup.out")
 CACHE_MARKERS = (b"CACHEDIR.TAG", b"pyvenv.cfg")  # a folder that holds one is a cache, whatever its name
 
-_CREDENTIALS = (
-    ".env",
-    ".env.*",
-    "*.env",
-    ".envrc",
-    ".netrc",
-    ".npmrc",
-    ".pypirc",
-    ".pgpass",
-    ".git-credentials",
-    "credentials",
-    "credentials.json",
-    "service-account*.json",
-    "secrets.*ml",
-    "secrets.json",
-    "id_rsa",
-    "id_dsa",
-    "id_ecdsa",
-    "id_ed25519",
-    "*.pem",
-    "*.key",
-    "*.p12",
-    "*.pfx",
-    "*.jks",
-    "*.tfstate",
-)
-_CREDENTIAL_FOLDERS = (".ssh", ".aws", ".gnupg", ".kube")
-_SAMPLES = ("*.example", "*.sample", "*.template", "*.dist", "example.env", "sample.env")
-
 
 def is_cache(path: bytes, is_folder: bool) -> bool:
     return _named(path, CACHE_FOLDERS if is_folder else CACHE_FILES)
-
-
-def is_credential(path: bytes, is_folder: bool) -> bool:
-    path = path.lower()
-    return _named(path, _CREDENTIAL_FOLDERS if is_folder else _CREDENTIALS) and not _named(path, _SAMPLES)
 
 
 def _named(path: bytes, globs: tuple[str, ...]) -> bool:

@@ -7,11 +7,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from resolve.adapters.git.command import Git, fields
-from resolve.adapters.git.ignore import CACHE_MARKERS, IgnoreRules, is_cache, is_credential
+from resolve.adapters.git.credentials import leave_out_credentials
+from resolve.adapters.git.ignore import CACHE_MARKERS, IgnoreRules, is_cache
 from resolve.adapters.git.objects import LINK, Entries, read_blobs
 from resolve.adapters.git.trees import folders_of
 from resolve.adapters.git.walk import Listing, walk
 from resolve.core.changes import Reason
+from resolve.core.credential_files import is_credential
 from resolve.core.errors import UsageError
 
 
@@ -28,7 +30,8 @@ class Source:
         self._git = git if place and not (self._prefix and is_ignored(git)) else None
         self._git_dirs = git_dirs(git)
 
-    def listing(self, outside: Collection[Path]) -> Listing:
+    def listing(self, outside: Collection[Path], scan: bool = True) -> Listing:
+        """Lists the files. With `scan`, untracked ones are left out as credentials for their content too."""
         skipped = [*(each.resolve() for each in outside), *self._git_dirs]
         names = list(self._names(self._root, self._git, skipped))
         kept_out = tuple(bytes(each.relative_to(self._root)) + b"/" for each in skipped if self._root in each.parents)
@@ -43,9 +46,12 @@ class Source:
                 return True
             if is_cache(path, is_folder) or any(is_tracked.get(path + b"/" + each) is False for each in CACHE_MARKERS):
                 return "cache"
-            return "credential" if is_credential(path, is_folder) else True
+            return "credential" if is_credential(os.fsdecode(path), is_folder) else True
 
-        return walk(self._root, wanted)
+        listing = walk(self._root, wanted)
+        if scan:
+            leave_out_credentials(listing, self._root, (path for path, tracked in is_tracked.items() if not tracked))
+        return listing
 
     def ignore_rules(self, paths: Iterable[bytes]) -> IgnoreRules:
         """The rules in force at `paths`, also those of a `.gitignore` that ignores itself."""

@@ -38,12 +38,12 @@ class HostSettings:
 
     @classmethod
     def of_host(cls) -> "HostSettings":
-        return cls.read(os.environ, _pip_config_files(os.environ))
+        return cls.read(os.environ, pip_config_files(os.environ))
 
     @classmethod
-    def read(cls, environ: Mapping[str, str], pip_config_files: Iterable[Path]) -> "HostSettings":
+    def read(cls, environ: Mapping[str, str], config_files: Iterable[Path]) -> "HostSettings":
         """As in pip, a later file overrides an earlier one, and the environment overrides them all."""
-        options = _pip_options(environ, pip_config_files)
+        options = _pip_options(environ, config_files)
         bundles = [options.get("cert"), *map(environ.get, _CERTIFICATE_VARIABLES), _system_bundle()]
         mirrors = {name: environ[name] for name in _MIRRORS if environ.get(name)}
         return cls(_proxies(environ), _portable(options), _certificates(filter(None, bundles)), mirrors)
@@ -82,7 +82,7 @@ def _proxies(environ: Mapping[str, str]) -> dict[str, str]:
     return proxies
 
 
-def _pip_config_files(environ: Mapping[str, str]) -> list[Path]:
+def pip_config_files(environ: Mapping[str, str]) -> list[Path]:
     chosen = environ.get("PIP_CONFIG_FILE")
     if chosen == os.devnull:
         return []

@@ -13,6 +13,7 @@ from resolve.core import events
 from resolve.core.changes import Snapshot
 from resolve.core.errors import OutOfBudget, ProviderError, ResolveError, SandboxLostError
 from resolve.core.journal import Journal
+from resolve.core.masking import Secret
 from resolve.core.options import Options
 from resolve.core.output import Output
 from resolve.core.ports import KEEP_BYTES, Model, Progress, Sandbox, Sandboxes
@@ -36,6 +37,7 @@ class Means:
     role: Role
     models: Sequence[Model]
     sandboxes: Sandboxes
+    secrets: Sequence[Secret]
 
 
 @dataclass
@@ -102,7 +104,7 @@ async def answer(
     """`owner` is a live id for the sandbox. The last step has no tools, so that it can only be an answer."""
     role, tree = means.role, tools.tree
     start = events.RunStarted(task="", repo="", options=options.model_copy(update={"max_steps": MOST_STEPS - 1}))
-    journal = Journal.begin(steps, owner, start, lambda event: _tell(event, progress))
+    journal = Journal.begin(steps, owner, start, lambda event: _tell(event, progress), tools.masker)
     journal.record(events.Prepared(base=tree.checkpoint, prefix="", commit=None, image="", left_out=()))
     run, workspace = journal.run, _ReadOnly(means.sandboxes, tools.copy, owner, tree.checkpoint, progress)
 

@@ -1,6 +1,7 @@
 """What a person does with threads: ask, look, rename, delete, and decide on edits. All but `ask` block."""
 
 import asyncio
+import re
 import secrets
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AsyncExitStack, ExitStack, contextmanager
@@ -11,8 +12,10 @@ from pathlib import Path
 from typing import Any, Literal
 
 from resolve.core.errors import BusyError, ConflictError, NotFoundError, ResolveError, UsageError
+from resolve.core.masking import MASK, Masker, unmasked
 from resolve.core.options import Options
 from resolve.core.ports import Progress
+from resolve.core.secret_scan import secrets_in_checkpoint
 from resolve.core.text import well_formed
 from resolve.core.tool import ToolError
 from resolve.service.chat.answering import Means, Steps, answer
@@ -111,8 +114,9 @@ class Chats:
             chat, key = stack.enter_context(self._holding(chat)), stack.enter_context(scratch(self.runs))
             tree = self.subjects.tree(chat.subject, options, key)
             tree.copy_to(copy := self.runs.home.trees(key) / "chat", means.sandboxes.owner)
-            tools = ChatTools(tree, copy, chat.id, len(chat.edits))
-            question = with_named_files(question, tree.paths)
+            masker = Masker([*means.secrets, *secrets_in_checkpoint(tree.checkpoints, tree.checkpoint)])
+            tools = ChatTools(tree, copy, chat.id, len(chat.edits), masker)
+            question = with_named_files(masker.masked(question), tree.paths)
             text, earlier, turn = brief(question, chat.turns, tools), chat.turns, QuestionAndAnswer(question=question)
 
             def keep(**changes: object) -> None:
@@ -131,7 +135,7 @@ class Chats:
             except (asyncio.CancelledError, TimeoutError):
                 keep(status="interrupted", error="It was stopped before there was an answer.")
             except ResolveError as error:
-                keep(status="error", error=str(error))
+                keep(status="error", error=masker.text(str(error)))
                 raise
             else:
                 keep(status="done", answer=said, citations=citations_in(said, tree))
@@ -175,4 +179,8 @@ def _rewritten(edit: Edit, backwards: bool, tree: Tree) -> str | None:
         since, remedy = ("applied", "Take your own changes back first.") if backwards else ("proposed", "Ask again.")
         raise ConflictError(f"{edit.path} has changed since the edit was {since}, so it was not touched", remedy)
     text = tree.text(edit.path)
-    return text[: edit.offset] + wanted + text[edit.offset + len(had) :]
+    hidden, end = {}, edit.offset
+    for piece in re.split(f"({MASK.pattern})", had):  # The file is as expected, so it has each secret at its mask.
+        start, end = end, end + edit.secret_lengths.get(piece, len(piece))
+        hidden[piece] = text[start:end]
+    return text[: edit.offset] + unmasked(wanted, hidden) + text[end:]

@@ -42,7 +42,10 @@ class Citation(Record):
 
 
 class Edit(Record):
-    """`new` takes the place of `old` at the character `offset`. `before` and `after` are digests of the whole file."""
+    """`new` takes the place of `old` at the character `offset`. `before` and `after` are digests of the whole file.
+
+    `old` and `new` hold a mask for each secret in them, and `secret_lengths` says how long each hidden value is.
+    """
 
     id: str
     path: str
@@ -54,6 +57,7 @@ class Edit(Record):
     new: str
     before: str
     after: str
+    secret_lengths: dict[str, int] = Field(default_factory=dict)
 
 
 class QuestionAndAnswer(Record):

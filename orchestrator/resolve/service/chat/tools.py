@@ -2,6 +2,7 @@
 
 import asyncio
 import difflib
+import re
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
@@ -9,12 +10,14 @@ from pathlib import Path
 
 from resolve.core.encoding import Decoded, decode
 from resolve.core.events import AnswerEvent, FileRead, ToolResult
+from resolve.core.masking import MASK, Masker, shared_length, unmasked
 from resolve.core.ports import Shell
 from resolve.core.record import Record
 from resolve.core.tool import AnyTool, Tool, ToolError
 from resolve.service.chat.records import Edit
 from resolve.service.chat.tree import MOST_FILE_BYTES, Tree, followed, lines_of
 from resolve.tools.files import EditFile, ReadFile
+from resolve.tools.masked_edits import with_real_values
 from resolve.tools.paging import PAGE_LINES
 from resolve.tools.paths import relative
 from resolve.tools.replacement import replace_once
@@ -22,6 +25,7 @@ from resolve.tools.search import GLOB, GREP, LIST_DIR
 
 MOST_RESULT_BYTES = 64 << 10
 _ROOM = MOST_RESULT_BYTES - 200  # the rest is for a last line that says what was left out
+_MASK_OR_CHARACTER = re.compile(f"{MASK.pattern}|.", re.ASCII | re.DOTALL)
 _READ = "Read a text file. Each line follows its number and a tab."
 _EDIT = (
     "Propose to replace old_string, which must match exactly once, with new_string. "
@@ -37,6 +41,7 @@ class ChatTools:
     copy: Path
     thread: str
     earlier: int
+    masker: Masker
     edits: list[Edit] = field(default_factory=list)
 
     def offered(self, names: tuple[str, ...]) -> dict[str, AnyTool]:
@@ -49,7 +54,8 @@ class ChatTools:
         return {tool.name: tool for tool in tools if tool.name in names}
 
     def page(self, call: ReadFile) -> str:
-        lines, first = self.tree.lines(followed(self.copy, relative(call.path))), call.offset or 1
+        text = self.masker.text(self.tree.text(followed(self.copy, relative(call.path))))
+        lines, first = lines_of(text), call.offset or 1
         if first > len(lines):
             return f"[The file has {len(lines)} lines.]"
         chosen = lines[first - 1 :][: call.limit or PAGE_LINES]
@@ -77,22 +83,29 @@ class ChatTools:
         if not call.old_string:
             raise ToolError("old_string is empty. You cannot make a file, only replace a passage.")
         mark = "\ufeff" * old.startswith("\ufeff")
-        new, line = replace_once(old.removeprefix(mark), call.old_string, call.new_string)
+        passages = (with_real_values(self.masker, old, passage) for passage in (call.old_string, call.new_string))
+        new, line = replace_once(old.removeprefix(mark), *passages)
         new = mark + new
         if (codec := (decode(old.encode()) or Decoded("")).codec) != "utf-8" and not new.isascii():
             raise ToolError(f"{path} declares the encoding {codec}. Keep to ASCII, or use an escape.")
         if "\0" in new or len(new.encode()) > MOST_FILE_BYTES or new == old:
             raise ToolError(f"That would leave {path} as it is, over 1 MiB, or no longer text.")
-        head = _shared(old, new)
-        tail = _shared(old[head:][::-1], new[head:][::-1])
+        shown_old, shown_new = self.masker.text(old), self.masker.text(new)
+        hidden = self.masker.hidden_in(old)
+        start, had, wanted = _changed_part(shown_old, shown_new)
+        if set(MASK.findall(had)) != set(MASK.findall(wanted)):
+            raise ToolError(
+                "An edit cannot add or remove a secret, because it is stored. Tell the user what to change."
+            )
         return Edit(
             id=f"{self.thread}.{self.earlier + len(self.edits) + 1}",
             path=path,
             line=line,
-            diff=_diff(old, new),
-            offset=head,
-            old=old[head : len(old) - tail],
-            new=new[head : len(new) - tail],
+            diff=_diff(shown_old, shown_new),
+            offset=len(unmasked(start, hidden)),
+            old=had,
+            new=wanted,
+            secret_lengths={mask: len(value) for mask, value in hidden.items() if mask in had},
             before=self.tree.digest(path),
             after=self.tree.having(path, new).digest(path),
         )
@@ -111,10 +124,12 @@ def _cut(text: str) -> str:
     return text if head == text else head.rpartition("\n")[0] or head
 
 
-def _shared(old: str, new: str) -> int:
-    """The length of their common beginning."""
-    pairs = enumerate(zip(old, new, strict=False))
-    return next((index for index, (one, other) in pairs if one != other), min(len(old), len(new)))
+def _changed_part(old: str, new: str) -> tuple[str, str, str]:
+    """Returns the start that both texts share, and the passage that differs as each has it. No mask is split."""
+    before, after = _MASK_OR_CHARACTER.findall(old), _MASK_OR_CHARACTER.findall(new)
+    head = shared_length(before, after)
+    tail = shared_length(before[head:][::-1], after[head:][::-1])
+    return "".join(before[:head]), "".join(before[head : len(before) - tail]), "".join(after[head : len(after) - tail])
 
 
 def _diff(old: str, new: str) -> str:

@@ -90,7 +90,7 @@ class Examiner:
     def _hidden_files(self) -> tuple[str, list[str]]:
         """A checkpoint, and the paths that are to be as they are in it."""
         if self._task.hidden_tests:
-            hidden = self._checkpoints.take_folder(self._task.hidden_tests, []).checkpoint
+            hidden = self._checkpoints.take_folder(self._task.hidden_tests, [], whole=True).checkpoint
             return hidden, self._checkpoints.paths(hidden)
         hidden = self._with_own_patch(self._task.test_patch, "test_patch")
         return hidden, self._checkpoints.differing(self._base, hidden)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from resolve.core import events
 from resolve.core.errors import BusyError, ConflictError, NotFoundError, UsageError
-from resolve.core.journal import Journal
 from resolve.core.options import Options
+from resolve.core.secret_scan import secrets_in_checkpoint
 from resolve.core.text import well_formed
 from resolve.service import rollback
 from resolve.service.runs import new_run_id
@@ -71,7 +71,7 @@ class Sessions(Stash):
             start = messages.opening(session, workspace.record, task, options, thread.turns, merge)
             writer = workspace.writer(session, run_id, merge.state.head, options)
             first = [*messages.prepare_run(workspace, writer, options, merge, lost), *[events.Queued()] * queue]
-            journal = self.runs.sending(Journal.begin(self.runs.store, run_id, start.model_copy(update=marks)))
+            journal = self.runs.sending(self.runs.new_journal(run_id, start.model_copy(update=marks)))
             self._overtake_others(workspace.record, session)
             workspace.keep(merge.state.model_copy(update={"writer": writer}))
             turn = Turn(run_id=run_id, result=journal.run.result(), events=0, conflicts=merge.conflicts)
@@ -170,7 +170,11 @@ class Sessions(Stash):
 
         opened = self.show(session)
         told = [(each, self.events(each)) for each in opened.turns]
-        return session_story(opened, told, self.changes(session), self.diffs(session))
+        workspace, state = self._current(session)
+        masker = self.runs.masker()
+        for checkpoint in (state.origin, state.head) if state else ():
+            masker.add(secrets_in_checkpoint(workspace.checkpoints, checkpoint))
+        return session_story(opened, told, self.changes(session), masker.masked(self.diffs(session)))
 
     def _current(self, session: str) -> tuple[LastingWorkspace, State | None]:
         workspace = self._workspace(session)

@@ -1,0 +1,27 @@
+"""Accounts for the files of a user's change that the gate never saw, because they hold credentials."""
+
+from collections.abc import Iterable
+
+from resolve.core.changes import LeftOut
+from resolve.core.credential_files import is_credential
+from resolve.core.evidence import Judgement
+from resolve.core.text import listed
+
+REMEDY = "Use `git add` on each that belongs to the change, and ignore or --exclude the others."
+
+
+def credential_paths(left_out: Iterable[LeftOut]) -> list[str]:
+    return [file.path for file in left_out if file.why == "credential"]
+
+
+def with_unjudged_files(judgement: Judgement, left_out: Iterable[LeftOut]) -> Judgement:
+    """Names those files. One that is left out for its content may be code or settings, so it also withholds a pass."""
+    if not (paths := credential_paths(left_out)):
+        return judgement
+    gap = f"Left out as credentials, so not judged: {listed(paths)}."
+    changes: dict[str, object] = {"not_checked": (*judgement.not_checked, gap)}
+    by_content = [path for path in paths if not (path.endswith("/") or is_credential(path))]
+    if by_content and judgement.verdict == "pass":
+        reason = f"The checks ran without untracked files that hold a secret: {listed(by_content)}. {REMEDY}"
+        changes |= {"verdict": "unverified", "reasons": (reason, *judgement.reasons)}
+    return judgement.model_copy(update=changes)
