@@ -103,8 +103,8 @@ def is_prompted(user: User, text: str) -> bool:
 
 
 def is_in_patch(user: User, command: str) -> bool:
-    done, _ = mend(user, sh(command, timeout=600))
-    assert is_taken(done)
+    done, _ = mend(user, sh(command, timeout=600), options=("--max-rounds", "1"))
+    assert done.ending == ((1, "unverified") if done.json["left_out"] else (0, "pass")), done.stderr
     assert all(each["why"] == "too large" for each in done.json["left_out"])
     assert (len(done.json["files"]) == 1) == bool(done.json["left_out"])
     return not done.json["left_out"]

@@ -66,7 +66,7 @@ def test_what_overfills_a_patch_is_left_out_alone_and_returns_once_it_fits(tmp_p
 def test_a_model_that_adds_too_many_files_is_told_and_keeps_its_fix(user):
     user.commit()
     script = Script(solver=[MEND + sh("mkdir made && cd made && seq 20001 | xargs touch"), FINISH])
-    done = user.run(script, "--no-guard", "--check", QUICK_CHECK)
+    done = user.run(script, "--max-rounds", "1", "--no-guard", "--check", QUICK_CHECK)
     assert "made/ (too large). A file may have 256 MiB, and a patch may add 20,000 files" in script.told("solver", 0)
-    assert (done.ending, [file["path"] for file in done.json["files"]]) == ((0, "pass"), ["shapes.py"])
+    assert (done.ending, [file["path"] for file in done.json["files"]]) == ((1, "unverified"), ["shapes.py"])
     assert done.json["left_out"] == [{"path": "made/", "why": "too large"}]

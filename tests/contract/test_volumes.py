@@ -36,7 +36,7 @@ def after(box, script, **options):
     return {
         str(path.relative_to(work)): f"-> {os.readlink(path)}" if path.is_symlink() else path.read_text()
         for path in work.rglob("*")
-        if path.is_symlink() or not path.is_dir()
+        if path.is_symlink() or path.is_file()
     }
 
 
@@ -55,6 +55,7 @@ def test_names_modes_and_links_come_back_and_belong_to_the_caller(box):
     names = [*ODD_NAMES, "\nnew", "n\n\nn", "cr\r", "not-utf8-\udcff"]
     script = "".join(f"mkdir ./{name}; echo x >./{name}/{name}; " for name in map(shlex.quote, names))
     found = after(box, script + ": >empty; echo x >run; chmod 4755 run; ln -s 'to\nnowhere\n' link; mkfifo pipe")
+    assert (box.folder / "work/pipe").is_fifo()
     odd = {f"{name}/{name}": "x\n" for name in names}
     assert found == odd | {"empty": "", "run": "x\n", "link": "-> to\nnowhere\n"}
     made = (box.folder / "work/run").stat()

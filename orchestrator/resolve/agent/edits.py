@@ -4,13 +4,15 @@ import asyncio
 
 from resolve.core import events
 from resolve.core.conversation import Conversation
+from resolve.core.lost_work import lost_among
 from resolve.core.ports import Checkpoints, Workspace
 from resolve.core.sizes import ADDED_BY_A_PATCH, MAX_FILE_BYTES, in_units
 from resolve.core.text import listed
 
-_LIMITS = (
-    f". A file may have {in_units(MAX_FILE_BYTES)}, and a patch may add {ADDED_BY_A_PATCH}. "
-    "They are still in the workspace, and the checks will not see them unless you make them smaller"
+_LIMITS = f". A file may have {in_units(MAX_FILE_BYTES)}, and a patch may add {ADDED_BY_A_PATCH}"
+_REMEDY = (
+    ". The patch cannot pass while the workspace holds anything that is too large, special or unreadable. "
+    "Before you finish, make it fit, or remove it if the change does not need it"
 )
 
 
@@ -22,12 +24,13 @@ async def record_edits(
     facts: list[events.Event] = []
     if snapshot.checkpoint != conversation.checkpoint:
         facts += await _moved(checkpoints, conversation.checkpoint, snapshot.checkpoint)
-    fresh = tuple(each for each in snapshot.left_out if each.path not in conversation.left_out)
-    if fresh:
-        facts.append(events.FilesLeftOut(files=fresh))
+    fresh = tuple(each for each in snapshot.left_out if each != conversation.left_out.get(each.path))
+    if fresh or snapshot.cleared:
+        facts.append(events.FilesLeftOut(files=fresh, cleared=snapshot.cleared))
     surprising = [f"{each.path} ({each.why})" for each in fresh if each.why != "cache"]
     limits = _LIMITS if any(each.why == "too large" for each in fresh) else ""
-    return facts, f"\n[Left out of the patch: {listed(surprising)}{limits}]" if surprising else ""
+    remedy = _REMEDY if lost_among(fresh) else ""
+    return facts, f"\n[Left out of the patch: {listed(surprising)}{limits}{remedy}]" if surprising else ""
 
 
 async def denial(checkpoints: Checkpoints, conversation: Conversation) -> list[events.Event]:

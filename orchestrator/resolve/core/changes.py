@@ -7,7 +7,9 @@ from resolve.core.record import Record
 from resolve.core.role import Risk
 
 Change = Literal["added", "modified", "deleted", "renamed"]
-Reason = Literal["cache", "ignored", "credential", "excluded", "too large", "special file", "unreadable"]
+Reason = Literal[
+    "cache", "ignored", "credential", "excluded", "too large", "special file", "unreadable", "not checked out"
+]
 
 
 class FileChange(Record):
@@ -37,7 +39,11 @@ class LeftOut(Record):
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
-    """A checkpoint's id names its content: equal trees have equal ids."""
+    """A checkpoint's id names its content: equal trees have equal ids.
+
+    `cleared` are paths that the workspace's last snapshot could not keep, and that were since removed or made to fit.
+    """
 
     checkpoint: str
     left_out: tuple[LeftOut, ...] = ()
+    cleared: tuple[str, ...] = ()

@@ -71,6 +71,10 @@ class Conversation:
                 self.checkpoint = event.checkpoint
             case events.FilesLeftOut():
                 self.left_out |= {each.path: each for each in event.files}
+                for path in event.cleared:
+                    self.left_out.pop(path, None)
+            case events.FileEdit():
+                self.left_out.pop(event.path, None)
             case events.TurnEnded():
                 self.ended = event
 

@@ -247,8 +247,11 @@ class FileEdit(Fact):
 
 
 class FilesLeftOut(Fact):
+    """`cleared` are paths that could not be kept before, and have since been removed or made to fit."""
+
     type: Literal["left_out"] = "left_out"
     files: tuple[LeftOut, ...]
+    cleared: tuple[str, ...] = ()
 
 
 class TurnEnded(Fact):

@@ -6,10 +6,12 @@ from itertools import islice, takewhile
 from typing import TypeVar
 
 from resolve.core import events
+from resolve.core.changes import LeftOut
 from resolve.core.conversation import Conversation
 from resolve.core.errors import DamagedRunError
 from resolve.core.evidence import Evidence, Judgement
 from resolve.core.history import line_to
+from resolve.core.lost_work import lost_among
 from resolve.core.options import Kind, Options
 from resolve.core.result import Phase, Result, Spend, StepProgress
 from resolve.core.review import Request
@@ -250,7 +252,7 @@ class Run:
             return finished.result.model_copy(update={"reviews": reviews, **later})
         queued, claimed = self.current(events.Queued), self.current(events.Claimed)
         worker = claimed.worker if claimed and queued and claimed.seq > queued.seq else None
-        prepared, verdict = self.newest(events.Prepared), self.newest(events.VerdictGiven)
+        verdict = self.newest(events.VerdictGiven)
         evidence = {name: getattr(verdict, name) for name in Evidence.model_fields} if verdict else {}
         return Result(
             run_id=self.id,
@@ -266,7 +268,7 @@ class Run:
             session=self.start.session,
             workspace=self.start.workspace,
             applied=bool(applied and applied.applied),
-            left_out=(prepared.left_out if prepared else ()) + (proposed.left_out if proposed else ()),
+            left_out=self._left_out(),
             warnings=tuple(self.warnings),
             started=self.start.time,
             seconds=round((self.last.time - self.start.time).total_seconds(), 2),
@@ -276,6 +278,14 @@ class Run:
             reviews=reviews,
             **evidence,
         )
+
+    def _left_out(self) -> tuple[LeftOut, ...]:
+        """List what was kept from the sandbox or the patch. Before a verdict, only the turns know what they lost."""
+        sources = (self.newest(events.Prepared), self.newest(events.Proposed))
+        files = [file for source in sources if source for file in source.left_out]
+        if not (verdict := self.newest(events.VerdictGiven)) or verdict.out_of_budget:
+            files += lost_among(file for turn in self.conversations.values() for file in turn.left_out.values())
+        return tuple(dict.fromkeys(files))
 
     def _progress(self) -> tuple[StepProgress, ...]:
         """From what was done, never from what a model says."""

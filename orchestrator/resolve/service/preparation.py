@@ -6,6 +6,7 @@ from pathlib import Path
 from resolve.changes.compass import Compass
 from resolve.core import events
 from resolve.core.errors import UsageError
+from resolve.core.lost_work import covers, lost_among
 from resolve.core.masking import Secret
 from resolve.core.ports import Checkpoints, UsersTree
 from resolve.core.run import Run
@@ -55,15 +56,20 @@ def read_files(
     if not start.verify_against:
         return prepared, []
     change = checkpoints.take_folder(users_tree.folder, outside)
+    if lost := lost_among((*base.left_out, *change.left_out)):
+        # A file that cannot be kept is still on the disk, so the change does not delete it.
+        changed = checkpoints.differing(base.checkpoint, change.checkpoint)
+        unkept = {path for path in changed if any(covers(file, path) for file in lost)}
+        change = replace(change, checkpoint=checkpoints.compose(change.checkpoint, base.checkpoint, unkept, {}))
     if withheld := unjudged.credential_paths(change.left_out):
         # The base may have such a file. It is still on the disk, so the change does not delete it.
         folders = tuple(path for path in withheld if path.endswith("/"))
         kept = {*withheld, *(path for path in checkpoints.paths(base.checkpoint) if path.startswith(folders))}
         change = replace(change, checkpoint=checkpoints.compose(change.checkpoint, base.checkpoint, kept, {}))
-        if change.checkpoint == base.checkpoint:
+        if change.checkpoint == base.checkpoint and not lost:
             cause = f"There is no change to verify, apart from untracked credentials: {listed(withheld)}"
             raise UsageError(cause, f"{unjudged.REMEDY} To judge work that is committed, pass --base.")
-    if change.checkpoint == base.checkpoint:
+    if change.checkpoint == base.checkpoint and not lost:
         raise UsageError(
             "There is no change to verify", "To judge work that is committed, pass --base main or the like."
         )

@@ -18,6 +18,7 @@ from resolve.core.errors import (
 )
 from resolve.core.extension import Extension
 from resolve.core.journal import Journal
+from resolve.core.lost_work import with_lost_work
 from resolve.core.ports import Checkpoints, Model, Progress, Sandboxes, UsersTree, Workshops
 from resolve.core.role import Role
 from resolve.gate.gate import Gate
@@ -94,7 +95,8 @@ class Work:
             if run.start.verify_against:
                 await prepared
                 journal.record(events.PhaseChanged(phase="testing"), role="gate")
-                journal.record(events.VerdictGiven(**dict(await gate.judge(run.head))))
+                judgement = with_lost_work(await gate.judge(run.head), run.result().left_out)
+                journal.record(events.VerdictGiven(**dict(judgement)))
                 return
             graph = await detached(lambda: importlib.import_module("resolve.workflow.graph"))
             assess = assessor(run, checkpoints)

@@ -5,8 +5,10 @@ from functools import partial
 
 from resolve.agent.supervisor import review_request
 from resolve.core import events
+from resolve.core.changes import LeftOut
 from resolve.core.errors import Waiting
 from resolve.core.evidence import Judgement
+from resolve.core.lost_work import LOST_REASONS, covers, lost_among, with_lost_work
 from resolve.core.role import Plan
 from resolve.core.run import Run
 from resolve.workflow import briefs, continuing, rounds, stages
@@ -75,6 +77,7 @@ async def merge(context: Context, attempt: int) -> None:
             context.checkpoints.merge, jobs[0].start, checkpoint, other.checkpoint
         )
         conflicts += more
+    still_lost = await _still_lost(context, attempt, jobs[0].start, checkpoint)
     endings = [each.ended for each in work if each.ended]
     ended = events.StageEnded(
         attempt=attempt,
@@ -84,15 +87,29 @@ async def merge(context: Context, attempt: int) -> None:
         summary="\n\n".join(filter(None, (each.result.get("summary") for each in endings))),
         is_reply=endings[0].ending == "reply",
         obstacle=next(filter(None, map(rounds.obstacle, endings)), None),
-        left_out=tuple(file for each in work for file in each.left_out.values()),
+        left_out=(*still_lost, *(file for each in work for file in each.left_out.values())),
     )
     context.journal.record(ended, role="solver")
+
+
+async def _still_lost(context: Context, attempt: int, start: str, checkpoint: str) -> tuple[LeftOut, ...]:
+    """Return the work that earlier turns lost and this stage did not make again. It went with their workspaces."""
+    history = reversed(context.run.history)
+    earlier = (event for event in history if isinstance(event, events.StageEnded) and event.attempt == attempt)
+    is_first = not (context.run.rounds or context.run.attempt(attempt).stages)
+    previous = None if is_first else next((stage for stage in earlier if stage.checkpoint == start), None)
+    if not (previous and (lost := lost_among(previous.left_out))):
+        return ()
+    changed = await asyncio.to_thread(context.checkpoints.differing, start, checkpoint)
+    return tuple(file for file in lost if not any(covers(file, path) for path in changed))
 
 
 async def gate(context: Context, attempt: int) -> None:
     context.enter("testing", "gate")
     work = context.run.attempt(attempt).stages[-1]
     judgement = await context.gate.judge(work.checkpoint, is_answer=work.is_reply or context.run.kind == "question")
+    if judgement.verdict != "answered" or context.run.kind != "question":
+        judgement = with_lost_work(judgement, work.left_out)
     context.journal.record(events.GateJudged(attempt=attempt, judgement=judgement), role="gate")
 
 
@@ -127,9 +144,10 @@ async def verdict(context: Context) -> None:
 async def _proposal(context: Context, attempt: int, judgement: Judgement) -> events.Proposed:
     work = context.run.attempt(attempt).stages
     files = await asyncio.to_thread(context.assess, context.run.base, judgement.checkpoint, context.run.planned_files)
+    passed_over = (file for stage in work for file in stage.left_out if file.why not in LOST_REASONS)
     return events.Proposed(
         checkpoint=judgement.checkpoint,
         files=tuple(files),
         summary="\n\n".join(dict.fromkeys(each.summary for each in work if each.summary)),
-        left_out=tuple(dict.fromkeys(file for each in work for file in each.left_out)),
+        left_out=(*lost_among(work[-1].left_out), *dict.fromkeys(passed_over)),
     )

@@ -76,7 +76,7 @@ POST /v1/runs:
       left_out:
         '[]':
           path: string
-          why: '"cache" | "ignored" | "credential" | "excluded" | "too large" | "special file" | "unreadable"'
+          why: '"cache" | "ignored" | "credential" | "excluded" | "too large" | "special file" | "unreadable" | "not checked out"'
           (required): path | why
       project:
         root: string | null

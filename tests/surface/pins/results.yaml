@@ -72,7 +72,7 @@ Result:
   left_out: &left_out-2
     '[]':
       path: string
-      why: '"cache" | "ignored" | "credential" | "excluded" | "too large" | "special file" | "unreadable"'
+      why: '"cache" | "ignored" | "credential" | "excluded" | "too large" | "special file" | "unreadable" | "not checked out"'
   warnings:
     '[]': string
   started: string | null
@@ -417,6 +417,8 @@ Event:
     role: string | null
     conversation: string | null
     files: *left_out-2
+    cleared:
+      '[]': string
   type turn_ended:
     seq: integer
     run_id: string

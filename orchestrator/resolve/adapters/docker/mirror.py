@@ -24,11 +24,16 @@ def remove(root: Path, path: bytes) -> None:
 
 
 def put(root: Path, path: bytes, mode: int, content: bytes | None) -> None:
-    """Replace whatever is there. A file with no content becomes a hole that a snapshot finds too large."""
+    """Replace whatever is there. A file with no content becomes a hole that a snapshot finds too large.
+
+    Any special file becomes a pipe, so that a snapshot reports it.
+    """
     with _parent(root, path) as (parent, name):
         _clear(parent, name)
         if stat.S_ISDIR(mode):
             os.mkdir(name, dir_fd=parent)
+        elif not (stat.S_ISREG(mode) or stat.S_ISLNK(mode)):
+            os.mkfifo(name, 0o600, dir_fd=parent)
         elif stat.S_ISLNK(mode) and content and b"\0" not in content:
             os.symlink(content, name, dir_fd=parent)
         else:

@@ -117,7 +117,7 @@ class VolumeSandbox:
             cache, is_folder = cache_of[parent], stat.S_ISDIR(status.mode)
             if cache and not (parent == cache and name in CACHE_MARKERS):
                 cached[cache] += 1
-            elif is_folder or stat.S_ISREG(status.mode) or stat.S_ISLNK(status.mode):
+            else:
                 wanted[path] = status
             if is_folder and not (cache or caches) and self._is_cache(path):
                 cache, cached[path] = path, 0
@@ -137,11 +137,11 @@ class VolumeSandbox:
                 del self._held[path]
         stale = [path for path, status in wanted.items() if status != self._held.get(path) or path in self._doubtful]
         for path in stale:
-            if stat.S_ISDIR(wanted[path].mode):
-                if path not in self._held:
+            if not _has_content(wanted[path]):
+                if path not in self._held or not stat.S_ISDIR(wanted[path].mode):
                     mirror.put(self._folder, path, wanted[path].mode, b"")
                 self._hold(path, wanted[path])
-        return self._affordable({path: wanted[path] for path in stale if not stat.S_ISDIR(wanted[path].mode)})
+        return self._affordable({path: wanted[path] for path in stale if _has_content(wanted[path])})
 
     def _affordable(self, files: dict[bytes, Status]) -> dict[bytes, Status]:
         """The checkpoint's own files come first, and then the small ones. The rest are marked as too large."""
@@ -178,6 +178,10 @@ class VolumeSandbox:
     def _hold(self, path: bytes, status: Status) -> None:
         self._held[path] = status
         (self._doubtful.discard if self._listing.is_settled(status) else self._doubtful.add)(path)
+
+
+def _has_content(status: Status) -> bool:
+    return stat.S_ISREG(status.mode) or stat.S_ISLNK(status.mode)
 
 
 def _batches(files: dict[bytes, Status]) -> Iterator[dict[bytes, Status]]:

@@ -46,9 +46,9 @@ class GitCheckpoints:
         refuse_oversized(listing := self._without_excluded(tree.listing(outside, scan=not commit)))
         writer, left_out = BaseWriter(self.base.git), {} if commit else listing.left_out
         entries = (
-            put_commit(writer, source, commit, outside, self._excluded)
+            put_commit(writer, source, commit, outside, self._excluded, left_out)
             if commit
-            else put_files(writer, source, listing.files, left_out)
+            else put_files(writer, source, listing.files, left_out, listing.modes)
         )
         self.base.save(writer.finish(), tree.ignore_rules(entries))
         return Snapshot(self.base.id, shown(left_out)), self.base.prefix
@@ -57,12 +57,13 @@ class GitCheckpoints:
         folder, known = folder.resolve(), self.base.tree.entries
         listing = Source(folder, spare=self.git).listing(outside, scan=not whole)
         listing = listing if whole else self._without_excluded(listing)
-        same = {path: known[path] for path in listing.files if path in known and known[path] == entry_at(folder, path)}
-        fresh = put_files(self._writer, folder, listing.files.keys() - same.keys(), listing.left_out)
+        on_disk = {path: entry_at(folder, path, listing.modes.get(path)) for path in listing.files if path in known}
+        same = {path: known[path] for path in on_disk if known[path] == on_disk[path]}
+        fresh = put_files(self._writer, folder, listing.files.keys() - same.keys(), listing.left_out, listing.modes)
         return Snapshot(self._stored(same | fresh), shown(listing.left_out))
 
     def take_commit(self, folder: Path, commit: str) -> tuple[str, str]:
-        entries = put_commit(self._writer, folder, commit, (), self._excluded)
+        entries = put_commit(self._writer, folder, commit, (), self._excluded, {})
         return self._stored(entries), readable(os.fsencode(Git.users(folder).ask("rev-parse", "--show-prefix") or ""))
 
     def _create(self) -> None:
@@ -74,7 +75,8 @@ class GitCheckpoints:
     def _without_excluded(self, listing: Listing) -> Listing:
         credentials = (path for path, why in listing.left_out.items() if why == "credential" and path[-1:] != b"/")
         for path in [*listing.files, *listing.oversized, *credentials] if self._exclude else ():
-            if part := self._excluded(readable(path)):
+            git_path = listing.git_paths.get(path)
+            if part := self._excluded(readable(path)) or (git_path and self._excluded(readable(git_path))):
                 listing.forget(path)
                 listing.left_out[part.encode()] = "excluded"
         return listing

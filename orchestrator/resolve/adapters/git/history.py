@@ -4,14 +4,18 @@ import os
 from collections.abc import Callable, Collection, Iterator
 from io import BytesIO
 from pathlib import Path
+from typing import BinaryIO
 
-from resolve.adapters.git.command import Git, fields
-from resolve.adapters.git.objects import LINK, SUBMODULE, BaseWriter, Entries, Entry, LooseWriter
+from resolve.adapters.git.command import Git, GitError
+from resolve.adapters.git.index import Index
+from resolve.adapters.git.objects import LINK, SUBMODULE, BaseWriter, Entries, Entry, LooseWriter, quoted
 from resolve.adapters.git.reading import entry_at, open_beneath
 from resolve.adapters.git.source import is_ignored
+from resolve.adapters.git.trees import folders_of, list_tree
+from resolve.core.changes import Reason
 from resolve.core.errors import UsageError
 from resolve.core.sizes import MAX_FILE_BYTES
-from resolve.core.text import readable
+from resolve.core.text import readable, without_logins
 
 
 def commit_named(folder: Path, ref: str) -> str:
@@ -44,38 +48,135 @@ def put_commit(
     commit: str,
     outside: Collection[Path],
     is_excluded: Callable[[str], object],
+    left_out: dict[bytes, Reason],
 ) -> Entries:
-    """Content is compared, never the index's word for it, which whoever made the change could have set."""
+    """Write a commit's files so that they differ from those on disk only where git would see a change.
+
+    Content is compared, never the index's word for it, which whoever made the change could have set. A file that
+    differs from the commit's and cannot be compared with it is noted in `left_out`.
+    """
+    kept_out = tuple(bytes(folder.relative_to(root)) + b"/" for folder in outside if root in folder.parents)
+
+    def is_wanted(path: bytes) -> bool:
+        return not (path + b"/").startswith(kept_out) and not is_excluded(readable(path))
+
     written = {}
-    for git, prefix, path, entry in _files(root, commit, b""):
-        if any((root / os.fsdecode(prefix + path)).is_relative_to(each) for each in outside if root in each.parents):
-            continue
-        if is_excluded(readable(prefix + path)):
-            continue
-        on_disk = entry_at(root, prefix + path)
-        if on_disk and on_disk.blob == entry.blob:
-            _, size, content = open_beneath(root, prefix + path)
-        else:
-            where = os.fsencode(git.ask("rev-parse", "--show-prefix") or "") + path
-            as_checked_out = ["blob"] if entry.mode == LINK else ["--filters", b"--path=" + where]
-            data = git("cat-file", *as_checked_out, entry.blob)
-            size, content = len(data), BytesIO(data)
+    for path, mode, size, content in _CommitReader(root, commit, b"", is_wanted, left_out).files():
         with content:
             if size <= MAX_FILE_BYTES:
-                written[prefix + path] = writer.put(prefix + path, entry.mode, size, content)
+                written[path] = writer.put(path, mode, size, content)
+            else:
+                left_out[path] = "too large"
     return written
 
 
-def _files(folder: Path, commit: str, prefix: bytes) -> Iterator[tuple[Git, bytes, bytes, Entry]]:
-    """What a sparse checkout leaves off the disk is left out here too, and so is a submodule that is not there."""
-    git = Git.users(folder)
-    is_sparse = git.ask("config", "--bool", "core.sparseCheckout") == "true"
-    hidden = {line[2:] for line in fields(git("ls-files", "-zt")) if line.startswith(b"S")} if is_sparse else set()
-    for line in fields(git("ls-tree", "-rz", commit)):
-        about, _, path = line.partition(b"\t")
-        mode, _, blob = about.split()
-        inner = folder / os.fsdecode(path)
-        if mode == SUBMODULE and (inner / ".git").exists():
-            yield from _files(inner, commit_named(inner, blob.decode()), prefix + path + b"/")
-        elif mode != SUBMODULE and (path not in hidden or os.path.lexists(inner)):
-            yield git, prefix, path, Entry(mode, blob)
+class _CommitReader:
+    """Reads a commit of the one repository in `folder`. `prefix` is that folder's path in the tree being written."""
+
+    def __init__(
+        self,
+        folder: Path,
+        commit: str,
+        prefix: bytes,
+        is_wanted: Callable[[bytes], bool],
+        left_out: dict[bytes, Reason],
+    ) -> None:
+        self._folder, self._prefix, self._is_wanted, self._left_out = folder, prefix, is_wanted, left_out
+        self._git = Git.users(folder)
+        self._index = Index(self._git)
+        self._indexed_folders = folders_of(self._index.tracked)
+        self._repository_prefix = os.fsencode(self._git.ask("rev-parse", "--show-prefix") or "")
+        scope = [self._index.prefix] if self._index.prefix else []
+        listed = list_tree(self._git.using(GIT_LITERAL_PATHSPECS="1"), commit, *scope)
+        self._entries = {path.removeprefix(self._index.prefix): entry for path, entry in listed.items()}
+
+    def files(self) -> Iterator[tuple[bytes, bytes, int, BinaryIO]]:
+        """Yield the path, mode, size and content of each file, those of submodules too."""
+        differing, converted = {}, {}
+        for path, entry in self._checked_out().items():
+            if entry.mode == SUBMODULE:
+                yield from self._submodule(path, entry).files()
+            elif (on_disk := entry_at(self._folder, path)) and on_disk.blob == entry.blob:
+                yield self._from_disk(path, entry)
+            elif on_disk and LINK not in (on_disk.mode, entry.mode):
+                converted[path] = entry
+            else:
+                differing[path] = entry
+        unchanged = self._unchanged_for_git(converted)
+        for path, entry in (converted | differing).items():
+            if path in unchanged:
+                yield self._from_disk(path, entry)
+                continue
+            data = self._as_checked_out(path, entry)
+            if path in converted:
+                data = self._with_line_ends_of_disk(path, entry, data)
+            yield self._prefix + path, entry.mode, len(data), BytesIO(data)
+
+    def _checked_out(self) -> Entries:
+        """Return the commit's entries by their paths on disk, less those that git does not expect to find there."""
+        entries: Entries = {}
+        for path, entry in self._entries.items():
+            disk_path = self._disk_path(path)
+            is_hidden_by_a_twin = disk_path != path and disk_path in self._entries
+            if self._is_wanted_as(path, disk_path) and not is_hidden_by_a_twin and not self._is_absent(path, entry):
+                entries[disk_path] = entry
+        for path, entry in self._index.tracked.items():
+            if entry != self._entries.get(path) and self._is_absent(path, entry) and self._is_wanted_as(path):
+                self._left_out[self._prefix + path] = "not checked out"
+        return entries
+
+    def _is_wanted_as(self, *spellings: bytes) -> bool:
+        return all(self._is_wanted(self._prefix + path) for path in set(spellings))
+
+    def _is_absent(self, path: bytes, entry: Entry) -> bool:
+        """Whether a sparse checkout keeps it off the disk, or it is a submodule that is not checked out."""
+        if entry.mode == SUBMODULE:
+            return not os.path.exists(self._folder / os.fsdecode(self._disk_path(path)) / ".git")
+        is_sparse = self._index.settings.sparsecheckout and path in self._index.skipped
+        return is_sparse and not os.path.lexists(self._folder / os.fsdecode(self._disk_path(path)))
+
+    def _disk_path(self, path: bytes) -> bytes:
+        """Only names that the index still has are respelled, so that a rename made with `git mv` stays a rename."""
+        if path in self._index.tracked or path in self._indexed_folders:
+            return self._index.disk_path(path)
+        folder, slash, name = path.rpartition(b"/")
+        return self._disk_path(folder) + slash + name if folder else name
+
+    def _submodule(self, path: bytes, entry: Entry) -> "_CommitReader":
+        folder = self._folder / os.fsdecode(path)
+        commit = commit_named(folder, entry.blob.decode())
+        return _CommitReader(folder, commit, self._prefix + path + b"/", self._is_wanted, self._left_out)
+
+    def _from_disk(self, path: bytes, entry: Entry) -> tuple[bytes, bytes, int, BinaryIO]:
+        _, size, content = open_beneath(self._folder, path)
+        return self._prefix + path, entry.mode, size, content
+
+    def _unchanged_for_git(self, entries: Entries) -> set[bytes]:
+        """Return the files that give the commit's blob once git has converted them, as `git add` would."""
+        request = b"".join(quoted(self._repository_prefix + path) + b"\n" for path in entries)
+        blobs = (self._git.ask("hash-object", "--stdin-paths", stdin=request) or "").split() if entries else []
+        return {path for path, blob in zip(entries, blobs, strict=False) if blob.encode() == entries[path].blob}
+
+    def _as_checked_out(self, path: bytes, entry: Entry) -> bytes:
+        how = ["blob"] if entry.mode == LINK else ["--filters", b"--path=" + self._repository_prefix + path]
+        try:
+            return self._git("cat-file", *how, entry.blob)
+        except GitError as error:
+            cause = f"Git cannot check out the committed {readable(self._prefix + path)}: {error.said[-300:]}"
+            remedy = "Fetch it, install the filter that it needs (such as Git LFS), or leave it out with --exclude."
+            raise UsageError(without_logins(cause), remedy) from error
+
+    def _with_line_ends_of_disk(self, path: bytes, entry: Entry, data: bytes) -> bytes:
+        """Give the old text the line ends that an editor left on disk, if git takes both for the same text."""
+        with open_beneath(self._folder, path)[2] as content:
+            on_disk = content.read()
+        is_crlf = on_disk.count(b"\r\n") * 2 > on_disk.count(b"\n")
+        text = data.replace(b"\r\n", b"\n")
+        text = text.replace(b"\n", b"\r\n") if is_crlf else text
+        if text == data:
+            return data
+        return (
+            text
+            if self._git.ask("hash-object", b"--path=" + path, "--stdin", stdin=text) == entry.blob.decode()
+            else data
+        )

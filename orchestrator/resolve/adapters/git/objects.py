@@ -71,7 +71,7 @@ class BaseWriter:
         self._send(b"commit refs/heads/main\ncommitter resolve <resolve@localhost> 946684800 +0000\ndata 4\nbase\n")
 
     def put(self, path: bytes, mode: bytes, size: int, content: BinaryIO) -> Entry:
-        self._send(b"M %s inline %s\ndata %d\n" % (mode, _quoted(path), size))
+        self._send(b"M %s inline %s\ndata %d\n" % (mode, quoted(path), size))
         try:
             return Entry(mode, blob_id(size, content, self._stream))
         except BrokenPipeError:
@@ -123,5 +123,5 @@ class LooseWriter:
         return name.encode()
 
 
-def _quoted(path: bytes) -> bytes:
+def quoted(path: bytes) -> bytes:
     return b'"%s"' % _NEEDS_QUOTING.sub(lambda found: b"\\%03o" % found[0][0], path)

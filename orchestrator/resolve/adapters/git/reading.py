@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
@@ -15,8 +15,11 @@ from resolve.core.text import readable
 REAL_FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 
 
-def open_beneath(root: Path, path: bytes) -> tuple[bytes, int, BinaryIO]:
-    """A file's git mode, size and content; a link's content is its target. `OSError` if it is neither."""
+def open_beneath(root: Path, path: bytes, mode: bytes | None = None) -> tuple[bytes, int, BinaryIO]:
+    """A file's git mode, size and content; a link's content is its target. `OSError` if it is neither.
+
+    `mode` overrides that of a regular file.
+    """
     *folders, name = path.split(b"/")
     parent = os.open(root, REAL_FOLDER)
     try:
@@ -33,13 +36,14 @@ def open_beneath(root: Path, path: bytes) -> tuple[bytes, int, BinaryIO]:
     if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_FILE_BYTES:
         os.close(descriptor)
         raise OSError(f"{readable(path)} changed while it was read")
-    return EXECUTABLE if status.st_mode & stat.S_IXUSR else PLAIN, status.st_size, open(descriptor, "rb", buffering=0)
+    mode = mode or (EXECUTABLE if status.st_mode & stat.S_IXUSR else PLAIN)
+    return mode, status.st_size, open(descriptor, "rb", buffering=0)
 
 
-def entry_at(root: Path, path: bytes) -> Entry | None:
+def entry_at(root: Path, path: bytes, mode: bytes | None = None) -> Entry | None:
     """None where there is no file or link that can be read."""
     try:
-        mode, size, content = open_beneath(root, path)
+        mode, size, content = open_beneath(root, path, mode)
     except OSError:
         return None
     with content:
@@ -47,13 +51,17 @@ def entry_at(root: Path, path: bytes) -> Entry | None:
 
 
 def put_files(
-    writer: BaseWriter | LooseWriter, root: Path, paths: Iterable[bytes], left_out: dict[bytes, Reason]
+    writer: BaseWriter | LooseWriter,
+    root: Path,
+    paths: Iterable[bytes],
+    left_out: dict[bytes, Reason],
+    modes: Mapping[bytes, bytes] | None = None,
 ) -> Entries:
     """Write those files of `root`. One that cannot be read is noted in `left_out`."""
     written = {}
     for path in paths:
         try:
-            mode, size, content = open_beneath(root, path)
+            mode, size, content = open_beneath(root, path, modes.get(path) if modes else None)
         except OSError:
             left_out[path] = "unreadable"
             continue

@@ -5,16 +5,31 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from resolve.adapters.git.command import Git, fields
+from resolve.adapters.git.command import Git
 from resolve.adapters.git.credentials import leave_out_credentials
 from resolve.adapters.git.ignore import CACHE_MARKERS, IgnoreRules, is_cache
-from resolve.adapters.git.objects import LINK, Entries, read_blobs
+from resolve.adapters.git.index import Index
+from resolve.adapters.git.objects import LINK, SUBMODULE, Entries, read_blobs
 from resolve.adapters.git.trees import folders_of
 from resolve.adapters.git.walk import Listing, walk
 from resolve.core.changes import Reason
 from resolve.core.credential_files import is_credential
 from resolve.core.errors import UsageError
+
+
+class _Name(NamedTuple):
+    """A path as the disk spells it and as git does, and the mode that overrides the disk's.
+
+    It `is_vouched_for` if it lies outside any untracked nested repository.
+    """
+
+    path: bytes
+    git_path: bytes
+    mode: bytes | None
+    is_tracked: bool
+    is_vouched_for: bool
 
 
 class Source:
@@ -35,9 +50,9 @@ class Source:
         skipped = [*(each.resolve() for each in outside), *self._git_dirs]
         names = list(self._names(self._root, self._git, skipped))
         kept_out = tuple(bytes(each.relative_to(self._root)) + b"/" for each in skipped if self._root in each.parents)
-        is_tracked = {path: tracked for path, tracked, _ in names if not path.startswith(kept_out)}
+        is_tracked = {name.path: name.is_tracked for name in names if not name.path.startswith(kept_out)}
         folders = folders_of(is_tracked)
-        vouched_for = folders_of(path for path, tracked, by_top in names if tracked and by_top)
+        vouched_for = folders_of(name.path for name in names if name.is_tracked and name.is_vouched_for)
 
         def wanted(path: bytes, is_folder: bool) -> bool | Reason:
             if path not in (folders if is_folder else is_tracked):
@@ -49,6 +64,8 @@ class Source:
             return "credential" if is_credential(os.fsdecode(path), is_folder) else True
 
         listing = walk(self._root, wanted)
+        listing.modes = {name.path: name.mode for name in names if name.mode}
+        listing.git_paths = {name.path: name.git_path for name in names if name.path != name.git_path}
         if scan:
             leave_out_credentials(listing, self._root, (path for path, tracked in is_tracked.items() if not tracked))
         return listing
@@ -76,24 +93,30 @@ class Source:
             yield "", top_of(self._root, self._prefix) / (configured or default)
             yield "", self._root / (self._git.ask("rev-parse", "--git-path", "info/exclude") or os.devnull)
 
-    def _names(self, folder: Path, git: Git | None, skipped: list[Path]) -> Iterator[tuple[bytes, bool, bool]]:
-        """Each path, whether a repository tracks it, and whether it lies outside any untracked nested repository.
+    def _names(self, folder: Path, git: Git | None, skipped: list[Path]) -> Iterator[_Name]:
+        """List what git names in `folder` and its nested repositories, less what lies in `skipped`.
 
         Git itself is kept out of `skipped`, which may hold trees that a model wrote.
         """
         top = top_of(folder, self._prefix) if git and folder == self._root else folder
-        inside = (os.fsencode(each.relative_to(top)) for each in skipped if folder in each.parents)
-        excludes = [b"--exclude=/" + re.escape(path) for path in inside]
-        lister = git or self._spare.on_tree(folder)
-        for line in fields(lister("ls-files", "-zt", "--stage", "--others", "--exclude-standard", *excludes)):
-            tracked = not line.startswith(b"?")
-            path = (line.partition(b"\t")[2] if tracked else line[2:]).rstrip(b"/")
-            yield path, tracked, True
-            if line[2:].startswith(b"160000 ") if tracked else line.endswith(b"/"):
-                for name, tracked_inside, by_top in self._nested(folder / os.fsdecode(path), skipped):
-                    yield (path + b"/" + name).removeprefix(b"./"), tracked_inside, tracked and by_top
+        inside = [path for path in skipped if folder in path.parents]
+        excludes = [b"--exclude=/" + re.escape(bytes(path.relative_to(top))) for path in inside]
+        index = Index(git or self._spare.on_tree(folder), "--others", "--exclude-standard", *excludes)
+        kept_out = tuple(index.disk_path(bytes(path.relative_to(folder))) + b"/" for path in inside)
+        for listed in (*index.untracked, *index.tracked):
+            entry, git_path = index.tracked.get(listed), listed.rstrip(b"/")
+            if (path := index.disk_path(git_path)).startswith(kept_out):
+                continue
+            yield _Name(path, git_path, index.mode_of(git_path), is_tracked=entry is not None, is_vouched_for=True)
+            if entry.mode == SUBMODULE if entry else listed.endswith(b"/"):
+                for inner in self._nested(folder / os.fsdecode(path), skipped):
+                    yield inner._replace(
+                        path=(path + b"/" + inner.path).removeprefix(b"./"),
+                        git_path=(git_path + b"/" + inner.git_path).removeprefix(b"./"),
+                        is_vouched_for=entry is not None and inner.is_vouched_for,
+                    )
 
-    def _nested(self, folder: Path, skipped: list[Path]) -> Iterator[tuple[bytes, bool, bool]]:
+    def _nested(self, folder: Path, skipped: list[Path]) -> Iterator[_Name]:
         if folder.is_dir() and folder.resolve() == folder:
             git = Git.users(folder)
             is_own_top = git.ask("rev-parse", "--is-inside-work-tree", "--show-prefix") == "true\n"

@@ -65,11 +65,11 @@ class Tree:
         return Tree(writer.tree(folders[b""]).blob.decode(), folders)
 
 
-def list_tree(git: Git, tree: str) -> Entries:
-    return dict(_listed(git, tree))
+def list_tree(git: Git, tree: str, *folders: bytes) -> Entries:
+    return dict(_listed(git, tree, "--", *folders))
 
 
-def _listed(git: Git, *arguments: str) -> Iterator[tuple[bytes, Entry]]:
+def _listed(git: Git, *arguments: str | bytes) -> Iterator[tuple[bytes, Entry]]:
     modes = {b"040000": FOLDER}  # one object for each, and not one for each file
     for line in fields(git("ls-tree", "-rz", "--full-tree", *arguments)):
         about, _, path = line.partition(b"\t")

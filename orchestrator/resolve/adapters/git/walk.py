@@ -32,12 +32,15 @@ _stamp = attrgetter("st_ctime_ns", "st_mtime_ns", "st_size", "st_ino", "st_mode"
 class Listing:
     """The sizes of the regular files and links, and of those that are left out as `oversized`.
 
-    A folder that is left out is named with a final slash.
+    A folder that is left out is named with a final slash. `modes` override those that regular files have on disk.
+    `git_paths` give git's spelling of the paths that the disk spells otherwise.
     """
 
     files: dict[bytes, int] = field(default_factory=dict)
     left_out: dict[bytes, Reason] = field(default_factory=dict)
     oversized: dict[bytes, int] = field(default_factory=dict)
+    modes: dict[bytes, bytes] = field(default_factory=dict)
+    git_paths: dict[bytes, bytes] = field(default_factory=dict)
 
     def forget(self, path: bytes) -> None:
         for kept in (self.files, self.left_out, self.oversized):

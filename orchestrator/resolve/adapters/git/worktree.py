@@ -13,6 +13,8 @@ from resolve.adapters.git.reading import entry_at, put_files
 from resolve.adapters.git.trees import Tree
 from resolve.adapters.git.walk import Survey, shown
 from resolve.core.changes import LeftOut, Reason, Snapshot
+from resolve.core.lost_work import LOST_REASONS
+from resolve.core.text import readable
 
 
 class GitWorkTree:
@@ -47,9 +49,12 @@ class GitWorkTree:
         changes |= put_files(self._writer, self._folder, changed & self._files.keys(), left_out)
         self._tree = self._tree.changed(self._writer, changes)
         self._doubtful = waiting | (changed - changes.keys())
+        cleared: tuple[str, ...] = ()
         if left_out != self._shown[0]:  # there may be a cache in every folder
+            earlier = self._shown[0].items()
+            cleared = tuple(readable(path) for path, why in earlier if why in LOST_REASONS and path not in left_out)
             self._shown = left_out, shown(left_out)
-        return Snapshot(self._tree.id, self._shown[1])
+        return Snapshot(self._tree.id, self._shown[1], cleared)
 
     def _look(self, along: bytes | None = None) -> None:
         self._doubtful |= (moved := self._survey.look(along))

@@ -1,0 +1,31 @@
+"""Work that a checkpoint cannot hold. Unlike a cache or an ignored file, nobody chose to leave it out."""
+
+from collections.abc import Iterable, Sequence
+
+from resolve.core.changes import LeftOut
+from resolve.core.evidence import Judgement
+from resolve.core.text import listed
+
+LOST_REASONS = ("too large", "special file", "unreadable", "not checked out")
+
+
+def lost_among(left_out: Iterable[LeftOut]) -> tuple[LeftOut, ...]:
+    return tuple(file for file in dict.fromkeys(left_out) if file.why in LOST_REASONS)
+
+
+def covers(file: LeftOut, path: str) -> bool:
+    """Whether `path` is that file, or lies in that folder."""
+    return f"{path}/".startswith(file.path.removesuffix("/") + "/")
+
+
+def describe_lost(lost: Sequence[LeftOut]) -> str:
+    return listed([f"{file.path} ({file.why})" for file in lost])
+
+
+def with_lost_work(judgement: Judgement, left_out: Iterable[LeftOut]) -> Judgement:
+    """Lower a success to `unverified` if some of the work is not in the patch, and name that work."""
+    if not (lost := lost_among(left_out)):
+        return judgement
+    reason = f"The patch lacks part of the work, and the checks ran without it: {describe_lost(lost)}."
+    verdict = "unverified" if judgement.verdict in ("pass", "answered") else judgement.verdict
+    return judgement.model_copy(update={"verdict": verdict, "reasons": (reason, *judgement.reasons)})
