@@ -11,7 +11,8 @@ from tests.support.files import git, write
 from tests.support.model import FINISH, KEY, Say, Script, call, refusal, sh
 from tests.support.receiver import Receiver
 from tests.support.secrets import GITHUB_TOKEN, PASSWORD, PRIVATE_KEY
-from tests.support.user import MEND, MENDED, PROJECT, PYTEST, QUICK, QUICK_CHECK, TASK
+from tests.support.service import serving
+from tests.support.user import MEND, MENDED, PROJECT, PYTEST, QUICK, QUICK_CHECK, TASK, eventually
 
 pytestmark = pytest.mark.any_sandbox
 
@@ -145,6 +146,18 @@ def test_a_secret_in_the_users_own_check_is_used_and_not_stored(user):
     check = f"test $(printf %s {GITHUB_TOKEN} | wc -c) = 40 && {QUICK_CHECK}"
     assert user.run(Script(solver=[MEND, FINISH]), "--no-guard", "--check", check).ending == (0, "pass")
     assert files_holding(user, GITHUB_TOKEN) == []
+
+
+def test_a_schedule_uses_the_secret_in_its_gate_and_its_run_does_not_show_it(user):
+    user.commit()
+    user.variables["GITHUB_TOKEN"] = GITHUB_TOKEN
+    gate = f"exit $(printf %s {GITHUB_TOKEN} | wc -c)"
+    assert user.resolve("schedules", "add", "job", "--cron", "* * * * * *", "--gate", gate, TASK).code == 0
+    with Script() as script, serving(user, script=script) as api:
+        firings = eventually(
+            lambda: [firing for firing in api.get("/v1/schedules/job/history").json()["history"] if firing["run_id"]]
+        )
+    assert firings[0]["reason"] == "The gate `exit $(printf %s [masked-secret:GITHUB_TOKEN] | wc -c)` exited with 40."
 
 
 def test_a_repository_cannot_get_a_key_by_naming_its_mask(user):

@@ -23,6 +23,7 @@ def shown(path, content, text=None):
     [
         *("pip.conf", "a/terraform.tfvars", "prod.auto.tfvars.json", "home/.docker/config.json", ".yarnrc.yml"),
         *(".env-local", ".env_prod", ".ENV", ".m2/settings.xml", "NuGet.Config", ".cargo/credentials.toml"),
+        "example.com.p12",
     ],
 )
 def test_a_credential_file_is_known_by_its_name(path):
@@ -30,7 +31,7 @@ def test_a_credential_file_is_known_by_its_name(path):
 
 
 @pytest.mark.parametrize(
-    "path", ["config.json", "settings.xml", ".env.example", "example.tfvars", "credentials.py", ".environment", "env"]
+    "path", ["config.json", "settings.xml", ".env.example", "example.tfvars", "credentials.py", "locales/auth.json"]
 )
 def test_a_sample_or_a_similar_name_is_no_credential(path):
     assert not is_credential(path)
@@ -113,6 +114,8 @@ def test_an_untracked_file_is_a_credential_for_its_content(path, content):
         ("tests/users.yaml", f"password: {PASSWORD}\n"),
         ("compose.yaml", f"POSTGRES_PASSWORD: {PASSWORD}\n"),
         ("app.yaml", "password: ${DB_PASSWORD}\nsecret: postgres\ntoken: your-token-here\n"),
+        ("words.json", '[{"token": "well-known", "tag": "JJ"}]'),
+        ("values.yaml", "existingSecret: shop-db-login\n"),
         ("en.json", '{"password": "Enter your password", "token": "errors.bad_token"}'),
         ("README.md", "AKIA" + "IOSFODNN7EXAMPLE and ghp_" + "x" * 36),
         ("keys.py", 'HEADER = "-----BEGIN PRIVATE ' + 'KEY-----"\n'),
@@ -121,6 +124,11 @@ def test_an_untracked_file_is_a_credential_for_its_content(path, content):
 )
 def test_good_work_is_no_credential(path, content):
     assert not holds_credential(path, content.encode())
+
+
+def test_what_pytest_leaves_of_a_long_secret_is_masked():
+    text = f"assert '{GITHUB_TOKEN[:12]}...{GITHUB_TOKEN[-13:]}' == ''"
+    assert shown(".env", f"TOKEN={GITHUB_TOKEN}", text) == "assert '*...*' == ''"
 
 
 def test_the_scanner_is_imported_only_when_needed_and_connects_nowhere():

@@ -103,5 +103,5 @@ def _in_address(name: str, text: str) -> Iterator[Secret]:
 def _masked_where_safe(name: str, value: str, lead: str) -> Iterator[Secret]:
     if is_distinctive(value):
         yield Secret(name, value)
-    elif not is_placeholder(value):
+    if not is_placeholder(value):
         yield Secret(name, value, preceded_by=lead)

@@ -8,8 +8,15 @@ _FILES = (
     # Environment files
     *(".env", ".env[._-]*", "*.env", ".envrc", ".envrc.*", "*.env.local", ".dev.vars", ".secrets", ".secret"),
     # Logins to package indexes and registries
-    *(".npmrc", ".yarnrc", ".yarnrc.yml", ".pypirc", "pip.conf", "pip.ini", ".condarc", "auth.json", "auth.toml"),
-    *("nuget.config", ".m2/settings.xml", ".gradle/gradle.properties", ".bundle/config", ".gemrc"),
+    *(".npmrc", ".yarnrc", ".yarnrc.yml", ".pypirc", "pip.conf", "pip.ini", ".condarc"),
+    *(
+        "nuget.config",
+        ".m2/settings.xml",
+        ".gradle/gradle.properties",
+        ".bundle/config",
+        ".gemrc",
+        ".composer/auth.json",
+    ),
     *(".docker/config.json", ".dockercfg", ".dockerconfigjson"),
     # Logins to hosts and databases
     *(".netrc", "_netrc", ".authinfo", ".git-credentials", "gh/hosts.yml", ".htpasswd", "sftp.json", "*.ovpn"),
@@ -25,7 +32,7 @@ _FILES = (
     *("*.pem", "*.key", "*.p8", "*.p12", "*.pfx", "*.ppk", "*.jks", "*.keystore", "*.keytab", "*.kdbx"),
 )
 _FOLDERS = (".ssh", ".aws", ".gnupg", ".kube", ".azure", ".config/gcloud", ".secrets")
-_SAMPLE = re.compile(r"(?:^|[._-])(?:examples?|samples?|templates?|tmpl|dist)(?:$|[._-])")
+_SAMPLE = re.compile(r"(?:^|[._-])(?:example|sample|template|tmpl|dist)(?:\.(?:env|tfvars|json|ya?ml|toml|ini|conf))?$")
 
 
 def is_credential(path: str, is_folder: bool = False) -> bool:

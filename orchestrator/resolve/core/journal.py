@@ -46,7 +46,7 @@ class Journal:
     ) -> "Journal":
         """`start` is stored together with what is first recorded, which may be nothing."""
         # A mask in a command gets its value back, so a repository's settings could use one to ask for any key.
-        if mask := MASK.search(str(dict(start.options))):
+        if mask := MASK.search(f"{start.options!r} {start.trigger!r}"):
             raise UsageError(f"An option holds the mask {mask[0]}", "Give the value itself.")
         masker = masker or Masker()
         start = masker.masked(start).model_copy(update={"seq": 1, "run_id": run_id, "time": datetime.now(UTC)})

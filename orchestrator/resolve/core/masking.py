@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import product
 from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 from urllib.parse import quote
 
@@ -22,8 +23,8 @@ MASK = re.compile(rf"\[{MASK_LABEL}[\w./:#-]+\]", re.ASCII)
 _MIN_FRAGMENT = 16
 # Beside a cut, a much shorter one is masked too.
 _MIN_FRAGMENT_AT_CUT = 4
-_CUT_MARKERS = ("[... ", "…")
-_CUT = re.compile(r"\s?\[\.\.\. [^\]\n]{1,60}\]\n?|…")
+# How resolve, ripgrep and pytest mark a cut.
+_CUT = re.compile(r"\s?\[\.\.\. [^\]\n]{1,60}\]\n?|…|(?<=[\w-])\.\.\.(?=[\w-])")
 # These fields name things that the program looks up again, so a mask in them would break the run.
 _IDENTIFIER_FIELDS = frozenset(
     {"id", "run_id", "call_id", "role", "conversation", "job", "review", "ending", "session", "workspace"}
@@ -71,6 +72,12 @@ def is_distinctive(value: str) -> bool:
     return len(value) >= (14 if is_one_word else 8) and not is_placeholder(value)
 
 
+def looks_random(value: str) -> bool:
+    """Tells whether a value is long, and mixes letters and digits as a generated one does."""
+    is_mixed = re.search(r"\d[A-Za-z]+\d", value)
+    return bool(is_mixed and len(value) >= 20 and " " not in value and len(set(value)) > 9)
+
+
 class Masker:
     """Masks a set of secrets. The same secrets, added in the same order, get the same masks in every process."""
 
@@ -87,6 +94,15 @@ class Masker:
             spellings = (secret.value, json.dumps(secret.value)[1:-1], quote(secret.value, safe="", errors="replace"))
             added += [Secret(self._name_for(value, secret.name), value, secret.preceded_by) for value in spellings]
         self._secrets = self._secrets.union(added)  # A new set, because other threads may be masking.
+
+    def spare_names(self, paths: Iterable[str]) -> None:
+        """Masks a value that is also part of a path, as a project's own name may be, only where it is set."""
+        names = "\n".join(paths)
+        self._secrets = frozenset(
+            secret
+            for secret in self._secrets
+            if secret.preceded_by or looks_random(secret.value) or secret.value not in names
+        )
 
     def text(self, text: str) -> str:
         """Masks each secret in the text, and what a cut has left of one."""
@@ -121,7 +137,7 @@ class Masker:
 
     def users_command(self, command: str) -> str:
         """Puts the values back into a command of the run's options. A model's command must never get them."""
-        restored = unmasked(command, {_mask(secret.name): secret.value for secret in self._secrets})
+        restored = unmasked(command, {_mask(name): value for value, name in self._names.items()})
         if unknown := MASK.search(restored):
             cause = f"A command of this run holds {unknown[0]}, whose value this process does not have"
             raise ResolveError(cause, "Set it as it was when the run began, then resume the run.")
@@ -145,8 +161,9 @@ class Masker:
 
     def _spans(self, text: str) -> list[_Span]:
         """Finds the places to mask, in order. Where two overlap, the later one covers only what is left."""
-        cuts = list(_CUT.finditer(text)) if any(marker in text for marker in _CUT_MARKERS) else []
-        found = [span for secret in self._secrets for span in _occurrences(text, secret, cuts)]
+        found = [span for secret in self._secrets for span in _occurrences(text, secret)]
+        if "..." in text or "…" in text:
+            found += _remains_at_cuts(text, self._secrets)
         if not found:
             return []
         in_masks = {position for match in MASK.finditer(text) for position in range(*match.span())}
@@ -175,7 +192,7 @@ def _mask(name: str) -> str:
     return f"[{MASK_LABEL}{name}]"
 
 
-def _occurrences(text: str, secret: Secret, cuts: list[re.Match[str]]) -> Iterator[_Span]:
+def _occurrences(text: str, secret: Secret) -> Iterator[_Span]:
     name, value = secret.name, secret.value
     if secret.preceded_by:
         for position in _positions(text, secret.preceded_by + value):
@@ -185,23 +202,36 @@ def _occurrences(text: str, secret: Secret, cuts: list[re.Match[str]]) -> Iterat
                 yield _Span(start, end, _mask(name))
         return
 
-    def part(start: int, first: int, last: int) -> _Span:
-        is_whole = last - first == len(value)
-        return _Span(start, start + last - first, _mask(name if is_whole else f"{name}:{first}-{last}"))
-
     for start in _positions(text, value[:_MIN_FRAGMENT]):
-        yield part(start, 0, shared_length(value, text[start : start + len(value)]))
+        yield _part(secret, start, 0, shared_length(value, text[start : start + len(value)]))
     if len(value) > _MIN_FRAGMENT:
         for position in _positions(text, value[-_MIN_FRAGMENT:]):
             end = position + _MIN_FRAGMENT
             length = shared_length(value[::-1], text[max(end - len(value), 0) : end][::-1])
-            yield part(end - length, len(value) - length, len(value))
-    for cut in cuts:
-        for length in range(_MIN_FRAGMENT_AT_CUT, min(len(value), _MIN_FRAGMENT)):
-            if text.endswith(value[:length], 0, cut.start()):
-                yield part(cut.start() - length, 0, length)
-            if text.startswith(value[-length:], cut.end()):
-                yield part(cut.end(), len(value) - length, len(value))
+            yield _part(secret, end - length, len(value) - length, len(value))
+
+
+def _remains_at_cuts(text: str, secrets: Iterable[Secret]) -> Iterator[_Span]:
+    """Finds the short start of a value just before a cut, and its short end just after one."""
+    cuts = [cut.span() for cut in _CUT.finditer(text)]
+    nearby = "".join(text[max(start - _MIN_FRAGMENT, 0) : end + _MIN_FRAGMENT] for start, end in cuts)
+    for secret in secrets:
+        value = secret.value
+        if secret.preceded_by or not (
+            value[:_MIN_FRAGMENT_AT_CUT] in nearby or value[-_MIN_FRAGMENT_AT_CUT:] in nearby
+        ):
+            continue
+        for (start, end), length in product(cuts, range(_MIN_FRAGMENT_AT_CUT, min(len(value), _MIN_FRAGMENT))):
+            if text.endswith(value[:length], 0, start):
+                yield _part(secret, start - length, 0, length)
+            if text.startswith(value[-length:], end):
+                yield _part(secret, end, len(value) - length, len(value))
+
+
+def _part(secret: Secret, position: int, first: int, last: int) -> _Span:
+    """Makes the span of `secret.value[first:last]`, which stands at `position` in the text."""
+    is_whole = last - first == len(secret.value)
+    return _Span(position, position + last - first, _mask(secret.name if is_whole else f"{secret.name}:{first}-{last}"))
 
 
 def _positions(text: str, part: str) -> Iterator[int]:

@@ -13,7 +13,7 @@ from urllib.parse import unquote
 
 from resolve.core.credential_files import is_credential, is_in_credential_folder, is_sample
 from resolve.core.encoding import decode
-from resolve.core.masking import Secret, is_distinctive, is_placeholder
+from resolve.core.masking import Secret, is_distinctive, is_placeholder, looks_random
 from resolve.core.names import is_manifest, is_test
 from resolve.core.text import readable
 
@@ -46,6 +46,8 @@ _SECRET_NAME = re.compile(
     r"(?i)(?:password|passwd|passphrase|(?<![a-z])pass|[_.-]pwd|secret|token"
     r"|(?:api|app|secret|access|private|auth|account|encryption|signing|master|license)[_.-]?key(?:_base)?)$"
 )
+# A token may be a word of a text, and a Kubernetes secret is referred to by its name.
+_AMBIGUOUS_NAME = re.compile(r"(?i)token|.*(?:existing|pull|tls)[_.-]?secret")
 _NAME_AT_END = re.compile(r"[\w.-]{0,60}$")
 _QUOTED = re.compile(r""""((?:[^"\\]|\\.)*)"|'([^']*)'""")
 _BARE = re.compile(r"\S+(?: +[^\s#=]+(?!\S))*")
@@ -121,9 +123,9 @@ def url_logins(text: str) -> Iterator[tuple[str, str]]:
     """Gives the password of each URL, with the text before it. A token may also stand alone, in the user's place."""
     for login in _LOGIN.finditer(text):
         user, password = login.groups()
-        if user and _looks_random(user):
+        if user and looks_random(user):
             yield "://", user
-        if user is not None or _looks_random(password):
+        if user is not None or looks_random(password):
             lead = text[login.start() : login.start(2)]
             yield from ((lead, value) for value in dict.fromkeys([password, unquote(password)]))
 
@@ -148,14 +150,9 @@ def _kind_of(path: str, data: bytes) -> _Kind:
 def _is_surely_secret(value: str, kind: _Kind) -> bool:
     """Outside credential files, a sentence or an identifier is more often a label than a password."""
     if kind == "credential":
-        return is_distinctive(value)
+        return is_distinctive(value) and " " not in value
     is_label = " " in value or not value.isascii() or _IDENTIFIER.fullmatch(value)
-    return is_distinctive(value) and not _is_example(value) and (not is_label or _looks_random(value))
-
-
-def _looks_random(value: str) -> bool:
-    has_letters_and_digits = re.search(r"\d[A-Za-z]+\d", value)
-    return bool(has_letters_and_digits and len(value) >= 20 and " " not in value and len(set(value)) > 9)
+    return is_distinctive(value) and not _is_example(value) and (not is_label or looks_random(value))
 
 
 def _is_example(value: str) -> bool:
@@ -169,8 +166,9 @@ def _passwords(data: bytes, kind: _Kind) -> Iterator[tuple[str, str]]:
         found += (login for line in _lines_at(data, re.finditer(b"://", data)) for login in url_logins(line))
     if kind == "credential":
         text = readable(data)
-        found += ((login["lead"], login["value"]) for login in _OTHER_LOGINS.finditer(text) if login["value"] != "=")
-        found += (("", word) for word in _ASSIGNED_WORD.findall(text) if _looks_random(word))
+        logins = _OTHER_LOGINS.finditer(re.sub(r"(?m)^[ \t]*#.*", "", text))
+        found += ((login["lead"], login["value"]) for login in logins if login["value"] != "=")
+        found += (("", word) for word in _ASSIGNED_WORD.findall(text) if looks_random(word))
         if re.fullmatch(r"[^\s=:]+=*", only := text.strip()) and is_distinctive(only):
             found.append(("", only))
     return ((lead, value) for lead, value in found if value and not _is_reference(value, kind))
@@ -190,9 +188,12 @@ def _assigned(data: bytes, kind: _Kind) -> Iterator[tuple[str, str]]:
             continue
         before = readable(data[max(match.start() - 60, 0) : match.start()])
         lead = _NAME_AT_END.findall(before)[0] + readable(data[match.start() : match.end()])
-        if not is_secret_name(re.split(r"[^\w.-]", lead)[0]):
+        name = re.split(r"[^\w.-]", lead)[0]
+        if not is_secret_name(name):
             continue
         rest = readable(data[match.end() : match.end() + _MAX_LINE].partition(b"\n")[0])
+        if kind != "credential" and _AMBIGUOUS_NAME.fullmatch(name) and not looks_random(rest.partition(" ")[0]):
+            continue
         if quoted := _QUOTED.match(rest):
             yield lead + rest[0], quoted[0][1:-1]
         elif lead.rstrip().endswith(">"):
@@ -237,7 +238,7 @@ def _private_key_lines(text: str) -> Iterator[str]:
     for header in (header for rule in PrivateKeyDetector.denylist for header in rule.finditer(text)):
         body = re.split(r"END [A-Z0-9 ]*PRIVATE KEY|Private-MAC", text[header.end() :][: 2 * _MAX_LINE])
         lines = _KEY_BODY.findall(re.sub(r"\\[nr]", "\n", body[0])) if len(body) > 1 else []
-        if any(len(line) >= 40 and _looks_random(line) for line in lines):
+        if any(len(line) >= 40 and looks_random(line) for line in lines):
             yield from lines
 
 

@@ -15,7 +15,8 @@ async def require_leave(context: Context) -> None:
         return
     if trigger.gate and not run.requests:
         async with context.workspaces.open("gate", run.base, "scratch") as workspace:
-            output = await workspace.run(trigger.gate, run.options.check_timeout)
+            command = context.journal.masker.users_command(trigger.gate)
+            output = await workspace.run(command, run.options.check_timeout)
         if output.exit_code != 0:
             how = "ran out of time" if output.exit_code is None else f"exited with {output.exit_code}"
             _conclude(context, f"The gate `{trigger.gate}` {how}.", output.text())

@@ -89,7 +89,7 @@ class Book:
         schedule = Schedule(
             id=new.name,
             key=secrets.token_hex(6),
-            message=new.run.task,
+            message=self.runs.masker().text(new.run.task),
             cron=new.cron and new.cron.strip(),
             at=at,
             tz=zone,
