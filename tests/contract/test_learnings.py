@@ -1,5 +1,6 @@
 """Learnings in a real store, for real clones."""
 
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -60,6 +61,47 @@ def test_a_project_is_known_from_any_clone_and_no_other_is(tmp_path, learnings):
     origin.rename(tmp_path / "moved")
     (tmp_path / "other").rename(origin)
     assert (known("moved"), known("origin")) == (["origin"], [])
+
+
+def with_own_remote(template, folder):
+    git(template.parent, "clone", template, folder)
+    git(folder, "remote", "set-url", "origin", f"https://forge.example/{folder.name}/app.git")
+
+
+def with_no_remote(template, folder):
+    git(template.parent, "clone", template, folder)
+    git(folder, "remote", "remove", "origin")
+
+
+def through_a_bare_copy(template, folder):
+    git(template.parent, "clone", "--bare", template, f"{folder}.git")
+    git(template.parent, "clone", f"{folder}.git", folder)
+
+
+def with_a_relative_remote(template, folder):
+    git(template.parent, "clone", template, folder)
+    git(folder, "remote", "set-url", "origin", "../app.git")
+
+
+@pytest.mark.parametrize(
+    "begin", [with_own_remote, with_no_remote, through_a_bare_copy, with_a_relative_remote, shutil.copytree]
+)
+def test_two_projects_from_one_template_share_nothing(tmp_path, learnings, begin):
+    template, first, second = tmp_path / "template", tmp_path / "a/first", tmp_path / "b/second"
+    commit(template, {"a": ""})
+    for folder in (first, second):
+        begin(template, folder)
+    git(tmp_path, "clone", first, "clone-of-first")
+    written = learnings.write(project_of(first), "gotcha", "Private")
+    known = [learnings.of(project_of(folder)) for folder in (first, tmp_path / "clone-of-first", second, template)]
+    assert known == [[written], [written], [], []]
+
+
+def test_a_checkout_keeps_its_learnings_when_it_gains_a_remote(tmp_path, learnings):
+    commit(folder := tmp_path / "app", {"a": ""})
+    written = learnings.write(project_of(folder), "pattern", "Early")
+    git(folder, "remote", "add", "origin", "git@forge.example:team/app")
+    assert learnings.of(project_of(folder)) == [written]
 
 
 def test_a_plain_folder_keeps_its_learnings_when_it_becomes_a_repository(tmp_path, learnings):

@@ -15,16 +15,24 @@ _REMOTE = re.compile(r"(?:[\w+.-]+://(?:[^/]*@)?([^/:]+)(?::\d*)?/|(?:[^/]*@)?([
 
 
 class Project(Record):
-    """`root` is the first commit, which a shallow clone and a plain folder lack. `prefix` is the folder within."""
+    """Identifies a project. `root` is the first commit, which a shallow clone and a plain folder lack.
+
+    `prefix` is the folder within the repository. `checkout` identifies the git directory, even after it is moved.
+    """
 
     root: str | None = Field(None, pattern="^[0-9a-f]{40,64}$")
     place: str = Field(max_length=20_000, description="Where it was cloned from, or else where it lies.")
     prefix: str = Field("", max_length=20_000)
+    checkout: str | None = Field(None, max_length=100)
 
     def is_same(self, other: "Project") -> bool:
-        """One place can hold one project after another, so it counts only where a first commit is unknown."""
-        same = self.root == other.root if self.root and other.root else self.place == other.place
-        return same and self.prefix == other.prefix
+        """Compares both history and place, because neither is enough alone.
+
+        Projects that began from one template share a first commit, and one place can hold one project after another.
+        """
+        same_history = not (self.root and other.root) or self.root == other.root
+        same_place = self.place == other.place or (self.checkout is not None and self.checkout == other.checkout)
+        return same_history and same_place and self.prefix == other.prefix
 
 
 class Learning(Record):
@@ -44,6 +52,11 @@ class LearningList(Record):
     """The most trusted first."""
 
     learnings: list[Learning]
+
+
+def is_local(address: str) -> bool:
+    """Whether a git remote's address is a path on this machine."""
+    return address.startswith("file://") or not _REMOTE.fullmatch(address)
 
 
 def place_of(address: str) -> str:

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from resolve.adapters.git.command import Git
 from resolve.adapters.git.source import is_ignored
-from resolve.core.learning import Project, place_of
+from resolve.core.learning import Project, is_local, place_of
 from resolve.core.text import readable
+
+MAX_CLONE_DEPTH = 10
 
 
 def project_in(folder: Path) -> Project:
@@ -17,8 +19,39 @@ def project_in(folder: Path) -> Project:
         return Project(place=_text(str(folder)))
     # First parents alone, so that merging in another history changes nothing.
     root = git.ask("rev-list", "--max-parents=0", "--first-parent", "HEAD", "--") if is_shallow == "false" else None
-    origin = git.ask("config", "remote.origin.url") or str((folder / git_dir).resolve())
-    return Project(root=root or None, place=place_of(_text(origin)), prefix=_text(prefix))
+    common_dir = (folder / git_dir).resolve()
+    place = place_of(_text(_upstream(common_dir)))
+    return Project(root=root or None, place=place, prefix=_text(prefix), checkout=_checkout_id(common_dir))
+
+
+def _upstream(git_dir: Path) -> str:
+    """Returns the address of `origin`, or the git directory's own path if it has none.
+
+    A clone of another checkout has that checkout's upstream. A bare repository is an upstream in its own right,
+    although its `origin` may name the template that it was made from.
+    """
+    for _ in range(MAX_CLONE_DEPTH):
+        origin = Git.users(git_dir.parent).using(GIT_DIR=git_dir).ask("config", "--local", "remote.origin.url")
+        if not origin:
+            break
+        if not is_local(origin):
+            return origin
+        source = os.path.realpath(git_dir.parent / os.path.expanduser(origin.removeprefix("file://")))
+        checkout = Path(source.removesuffix("/.git"))
+        common_dir = os.path.exists(checkout / ".git") and Git.users(checkout).ask("rev-parse", "--git-common-dir")
+        if not common_dir:
+            return source
+        git_dir = (checkout / common_dir).resolve()
+    return str(git_dir)
+
+
+def _checkout_id(git_dir: Path) -> str | None:
+    """Identifies a git directory by a file that git writes only once. A move keeps the id, and a copy does not."""
+    try:
+        status = (git_dir / "description").stat()
+    except OSError:
+        return None
+    return f"{status.st_ino:x}-{status.st_ctime_ns:x}"
 
 
 def _text(name: str) -> str:
