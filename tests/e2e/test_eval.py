@@ -83,6 +83,63 @@ def test_verdicts_are_held_against_the_hidden_tests_and_errors_are_tried_again(u
     assert "`attempts` was 1, and is now 2" in other.stderr
 
 
+def only_trial(user, script):
+    (trial,) = evaluate(user, script, "--json").json["trials"]
+    return trial["status"], trial["run_id"]
+
+
+def test_changed_hidden_tests_grade_the_same_patch_again(user):
+    lay_out(user, own("first"))
+    with Script(solver=[MEND, FINISH]) as script:
+        status, run_id = only_trial(user, script)
+        write(user.repo, {"hidden/test_hidden.py": SECRET + "    assert area(-1, 1) == 0\n"})
+        assert (status, only_trial(user, script)) == ("solved", ("unsolved", run_id))
+    assert len(script.requests) == 2
+    assert '"solved"' in (user.repo / "tasks-results/results.jsonl").read_text()
+
+
+@pytest.mark.parametrize("record", [{}, {"commit": "HEAD"}], ids=["folder", "moving commit"])
+def test_a_changed_repository_gets_a_new_run_and_the_old_one_is_kept(user, record):
+    lay_out(user, own("first", **record))
+    commit(user.repo / "shapes", {})
+    with Script(solver=[MEND, FINISH]) as script:
+        first = only_trial(user, script)
+        commit(user.repo / "shapes", {"more.py": ""})
+        assert only_trial(user, script)[1] not in (None, first[1])
+        git(user.repo / "shapes", "reset", "--hard", "HEAD^")
+        assert only_trial(user, script) == first
+    assert len(script.requests) == 4
+
+
+def test_a_result_that_recorded_no_inputs_is_not_repeated_for_another_repository(user):
+    lay_out(user, own("first"))
+    results = user.repo / "tasks-results/results.jsonl"
+    with Script(solver=[MEND, FINISH]) as script:
+        _, run_id = only_trial(user, script)
+        old = json.loads(results.read_text().splitlines()[-1])
+        del old["inputs"]
+        results.write_text(json.dumps(old) + "\n")
+        write(user.repo, {"shapes/more.py": ""})
+        assert only_trial(user, script)[1] not in (None, run_id)
+
+
+def test_results_are_not_mixed_once_the_roles_are_told_something_else(user):
+    lay_out(user, own("first"))
+    additions = {
+        "roles": {"roles/solver/prompt.md": "Be brief."},
+        "MEMORY.md": {"MEMORY.md": "Areas multiply."},
+        "skills": {"skills/area/SKILL.md": "---\ndescription: Areas.\n---\nMultiply."},
+    }
+    with Script(solver=[MEND, FINISH]) as script:
+        first = only_trial(user, script)
+        for name, files in additions.items():
+            write(user.home, files)
+            refused = evaluate(user, script)
+            assert (refused.code, f"`{name}` changed" in refused.stderr) == (2, True)
+            (user.home / next(iter(files))).unlink()
+        assert only_trial(user, script) == first
+
+
 @pytest.mark.thorough
 def test_ctrl_c_keeps_what_has_ended_and_a_comparison_goes_on_from_there(user):
     lay_out(user, own("first"))

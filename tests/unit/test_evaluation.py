@@ -15,7 +15,7 @@ from resolve.service.evaluation.grading import Sitting, fault
 from resolve.service.evaluation.ledger import Ledger
 from resolve.service.evaluation.scores import score
 from resolve.service.evaluation.task import Task
-from resolve.service.evaluation.trial import Trial
+from resolve.service.evaluation.trial import Inputs, Trial
 
 OWN = {"id": 1, "repo": "a\\repo", "statement": "Café\u2028adds", "hidden_tests": "a/hidden", "test_command": "make"}
 SWE = {"instance_id": "a__b-1", "repo": "a/b", "base_commit": "c", "problem_statement": "s", "test_patch": "p"}
@@ -125,17 +125,29 @@ def test_a_cost_is_known_only_if_every_run_has_one(costs, total):
     assert score("one-agent", [trial(cost=cost) for cost in costs], 2, "").usage.cost_usd == total
 
 
+def ledger_in(folder, **inputs):
+    return Ledger(folder, [task()], [Options()], lambda _: Inputs(**inputs), {})
+
+
+@pytest.mark.parametrize(("image", "status"), [("one", "solved"), (None, "solved"), ("two", "ungraded")])
+def test_a_score_outlives_its_image_but_not_a_change_to_it(tmp_path, image, status):
+    with (ledger := ledger_in(tmp_path)).opened():
+        ledger.add(trial().model_copy(update={"inputs": Inputs(image="one")}))
+    with (ledger := ledger_in(tmp_path, image=image)).opened():
+        assert ledger.trial(task(), Options()).status == status
+
+
 def test_a_line_that_a_crash_cut_short_costs_no_other(tmp_path):
     (tmp_path / "results.jsonl").write_text(trial("error").model_dump_json() + '\n{"task": "t", "conf')
-    with (ledger := Ledger(tmp_path, [task()], [Options()])).opened():
+    with (ledger := ledger_in(tmp_path)).opened():
         assert ledger.missing(task())
         ledger.add(trial())
-    with (ledger := Ledger(tmp_path, [task()], [Options()])).opened():
+    with (ledger := ledger_in(tmp_path)).opened():
         assert not ledger.missing(task())
 
 
 def test_a_folder_of_other_files_is_left_alone(tmp_path):
     (tmp_path / "settings.json").write_text("mine")
-    with pytest.raises(UsageError, match="holds other files"), Ledger(tmp_path, [task()], [Options()]).opened():
+    with pytest.raises(UsageError, match="holds other files"), ledger_in(tmp_path).opened():
         pass
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]

@@ -1,6 +1,8 @@
 """Puts together all that an evaluation needs."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,21 +10,29 @@ from typing import Any
 
 from resolve.adapters.docker.task_images import DockerTaskImages
 from resolve.adapters.git.exports import GitRepositories
+from resolve.bootstrap.bundled import bundled
 from resolve.bootstrap.config import UserConfig, load_config, settle_options
+from resolve.bootstrap.memory import recall
 from resolve.bootstrap.models import priced_model
+from resolve.bootstrap.places import config_folder
 from resolve.bootstrap.sandboxes import open_sandboxes
+from resolve.bootstrap.skills import find_skills
 from resolve.bootstrap.storage import open_runs
+from resolve.bootstrap.user_files import read_text
 from resolve.bootstrap.wiring import wire_run
 from resolve.core.errors import UsageError
 from resolve.core.options import Options
 from resolve.core.ports import Progress
 from resolve.service.evaluation.evaluation import Evaluation, Observer
+from resolve.service.evaluation.inputs import InputReader, folder_digest
 from resolve.service.evaluation.ledger import Ledger
 from resolve.service.evaluation.sources import Sources
 from resolve.service.evaluation.task import Task
 from resolve.service.execution import Execution
 from resolve.service.knowing import WithLearnings
 from resolve.service.runs import Runs, new_run_id
+
+_ROLE_FILES = ("prompt.md", "role.toml")
 
 
 def settle_configurations(flags: Mapping[str, Any], compare: bool) -> list[Options]:
@@ -41,6 +51,35 @@ def refuse_leaks(tasks: Sequence[Task], task_file: Path, out: Path) -> None:
         if repo := next((each for each in (secret, *secret.parents) if each in repos), None):
             cause = f"The models would see {secret}: it lies in the repository of the task {repos[repo]!r}"
             raise UsageError(cause, "Keep it elsewhere.")
+
+
+def open_ledger(out: Path, tasks: Sequence[Task], configurations: Sequence[Options]) -> Ledger:
+    home = open_runs().home
+    sandboxes = open_sandboxes(home)
+    images = DockerTaskImages(lambda: sandboxes.api, home.label)
+    reader = InputReader(GitRepositories(), images, configurations[0].image, home.root)
+    return Ledger(out, tasks, configurations, reader.read, _other_settings())
+
+
+def _other_settings() -> dict[str, str]:
+    """Digests of all that the user adds to every run, beside its options."""
+    config, memory = load_config(), ""
+    with suppress(UsageError):  # a run goes on without a memory that cannot be read
+        memory = recall()
+    skills = [
+        skill for skill in find_skills([]).skills.values() if not Path(skill.path).is_relative_to(bundled("skills"))
+    ]
+    roles = sorted((config_folder() / "roles").glob("*/*"))
+    settings = {
+        "roles": [(path.parent.name, path.name, read_text(path)) for path in roles if path.name in _ROLE_FILES],
+        "MEMORY.md": memory,
+        "skills": [(skill.name, folder_digest(Path(skill.path).parent), skill.data) for skill in skills],
+        "limits": config.limits.model_dump_json(exclude_defaults=True),
+        "mcp_servers": {
+            name: server.model_dump_json(exclude_defaults=True) for name, server in config.mcp_servers.items()
+        },
+    }
+    return {name: hashlib.sha256(ascii(value).encode()).hexdigest()[:16] for name, value in settings.items()}
 
 
 def wire_evaluation(ledger: Ledger, observer: Observer, progress: Progress) -> Evaluation:

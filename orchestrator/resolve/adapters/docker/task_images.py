@@ -34,10 +34,15 @@ class DockerTaskImages:
                 api.version()
             return False  # the engine is there, and refuses the name
 
+    def id_of(self, image: str) -> str | None:
+        return self._id(image) if self.has(image) else None
+
+    def _id(self, image: str) -> str:
+        with engine_errors(f"inspect the image {image}"):
+            return str(self._connect().inspect_image(image)["Id"])  # type: ignore[no-untyped-call]
+
     def without_testbed(self, image: str) -> str:
-        api = self._connect()
-        with engine_errors(f"adapt the image {image}"):
-            digest: str = api.inspect_image(image)["Id"]  # type: ignore[no-untyped-call]
+        api, digest = self._connect(), self._id(image)
         tag = f"resolve-testbed:{digest.rpartition(':')[2][:12]}"
         if not self.has(tag):
             Builder(api, progress=lambda _: None).build_offline(_DOCKERFILE.format(image=digest), tag, self._labels)

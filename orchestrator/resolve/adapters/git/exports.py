@@ -11,9 +11,8 @@ class GitRepositories:
     """A folder that is made here has an index and no commit: a run asks git only which files are tracked."""
 
     def export(self, clone: Path, commit: str, folder: Path) -> bool:
-        theirs = Git.users(clone).using(GIT_NO_LAZY_FETCH="1", GIT_CEILING_DIRECTORIES=clone.resolve().parent)
-        tree = theirs.ask("rev-parse", "--verify", "--end-of-options", f"{commit}^{{tree}}")
-        objects = theirs.ask("rev-parse", "--git-path", "objects")
+        tree = self.tree_of(clone, commit)
+        objects = _git_in(clone).ask("rev-parse", "--git-path", "objects")
         if not (tree and objects):
             return False
         git, borrowed = _new_repository(folder), folder / ".git/objects/info/alternates"
@@ -22,11 +21,18 @@ class GitRepositories:
         borrowed.unlink()
         return True
 
+    def tree_of(self, clone: Path, commit: str) -> str | None:
+        return _git_in(clone).ask("rev-parse", "--verify", "--end-of-options", f"{commit}^{{tree}}")
+
     def track_all(self, folder: Path) -> None:
         _new_repository(folder)("add", "--all", "--force", "--intent-to-add")
 
     def checkpoints(self, folder: Path) -> GitCheckpoints:
         return GitCheckpoints(folder)
+
+
+def _git_in(clone: Path) -> Git:
+    return Git.users(clone).using(GIT_NO_LAZY_FETCH="1", GIT_CEILING_DIRECTORIES=clone.resolve().parent)
 
 
 def _new_repository(folder: Path) -> Git:

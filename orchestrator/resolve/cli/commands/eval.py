@@ -5,7 +5,7 @@ from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
 
-from resolve.bootstrap.evaluating import refuse_leaks, settle_configurations, wire_evaluation
+from resolve.bootstrap.evaluating import open_ledger, refuse_leaks, settle_configurations, wire_evaluation
 from resolve.bootstrap.task_file import read_tasks
 from resolve.cli.inputs import folder_of, option_flags
 from resolve.cli.signals import Interruption
@@ -40,7 +40,7 @@ def _ledger(arguments: Namespace) -> Ledger:
     tasks = read_tasks(task_file, folder_of(arguments.repos, "--repos") if arguments.repos else None)
     out = Path(arguments.out or f"{task_file.stem}-results").expanduser().resolve()
     refuse_leaks(tasks, task_file, out)
-    return Ledger(out, tasks, settle_configurations(option_flags(arguments), arguments.compare))
+    return open_ledger(out, tasks, settle_configurations(option_flags(arguments), arguments.compare))
 
 
 def _ending(scores: Scores) -> int:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Protocol
 
 from resolve.core import events
-from resolve.core.errors import ResolveError
+from resolve.core.errors import NotFoundError, ResolveError
 from resolve.core.options import Options
 from resolve.core.text import well_formed
 from resolve.service.delivery import Delivery
@@ -80,6 +80,9 @@ class Evaluation:
     async def _try(self, task: Task, scratch: Path) -> None:
         missing = self.ledger.missing(task)
         try:
+            await asyncio.to_thread(self.ledger.refresh_inputs, task)  # its turn may have been hours in coming
+            if not (missing := self.ledger.missing(task)):
+                return
             source = await self.sources.find(task, missing[0].image, scratch / "repo")
             examiner = await self._examiner(task, source, scratch, missing[0].check_timeout)
         except (ResolveError, OSError) as error:
@@ -89,8 +92,11 @@ class Evaluation:
         for options in missing:
             trial = self._so_far(task, options)
             try:
-                trial = trial if trial.verdict else await self._run(task, source, options)
+                if not (trial.verdict and self._had_these_files(trial, task)):
+                    trial = self._blank(task, options)
+                    trial = await self._run(task, source, options)
                 if trial.verdict:
+                    trial = trial.model_copy(update={"inputs": self.ledger.inputs(task)})
                     fault = await examiner.fault(self.ledger.patch(trial))
                     trial = trial.now("unsolved", fault) if fault else trial.now("solved")
             except (ResolveError, OSError) as error:
@@ -106,7 +112,26 @@ class Evaluation:
     def _so_far(self, task: Task, options: Options) -> Trial:
         """A run that has ended is kept, and only graded again: it has been paid for."""
         earlier = self.ledger.trial(task, options)
-        return earlier if earlier and earlier.verdict else _blank(task, options)
+        return earlier if earlier and earlier.verdict else self._blank(task, options)
+
+    def _had_these_files(self, trial: Trial, task: Task) -> bool:
+        """Whether the trial's run began from the task's repository as it is now. Older results do not record that."""
+        files = self.ledger.inputs(task).repository
+        if trial.inputs.repository == files:
+            return True
+        try:
+            return self.runs.load(trial.run_id or "").base == files
+        except NotFoundError:
+            return False
+
+    def _blank(self, task: Task, options: Options) -> Trial:
+        return Trial(
+            task=task.id,
+            configuration=configuration_of(options),
+            fingerprint=task.fingerprint,
+            status="ungraded",
+            inputs=self.ledger.inputs(task),
+        )
 
     async def _run(self, task: Task, source: Source, options: Options) -> Trial:
         options = options.model_copy(update={"image": source.image, "checks": task.checks or options.checks})
@@ -117,7 +142,7 @@ class Evaluation:
         if result.status == "interrupted":
             raise asyncio.CancelledError
         facts = {"run_id": result.run_id, "usage": result.usage, "seconds": result.seconds}
-        trial = _blank(task, options).model_copy(update=facts)
+        trial = self._blank(task, options).model_copy(update=facts)
         if result.status != "done":
             return trial.now("error", result.error or result.status)
         run = self.runs.load(execution.run_id)
@@ -131,10 +156,6 @@ class Evaluation:
             self._errors_in_a_row = self._errors_in_a_row + 1 if trial.status == "error" else 0
         self.ledger.add(trial)
         self.observer.on_trial(trial)
-
-
-def _blank(task: Task, options: Options) -> Trial:
-    return Trial(task=task.id, configuration=configuration_of(options), fingerprint=task.fingerprint, status="ungraded")
 
 
 def _cut_short(trial: Trial, error: Exception) -> Trial:

@@ -3,7 +3,7 @@
 import fcntl
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -14,17 +14,29 @@ from resolve.core.errors import StorageError, UsageError
 from resolve.core.options import Options
 from resolve.service.evaluation.scores import Scores, compare, score
 from resolve.service.evaluation.task import Task
-from resolve.service.evaluation.trial import Trial, configuration_of
+from resolve.service.evaluation.trial import Inputs, Trial, configuration_of
 
 _RESULTS, _SETTINGS = "results.jsonl", "settings.json"
 
 
 class Ledger:
-    """Results are only ever appended. The last line for a task, as it is now written, is the one that counts."""
+    """Results are only ever appended. The last line for a task's present record and repository is the one that counts.
 
-    def __init__(self, folder: Path, tasks: Sequence[Task], configurations: Sequence[Options]) -> None:
+    `other_settings` are digests, by name, of what shapes every run beside its options.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        tasks: Sequence[Task],
+        configurations: Sequence[Options],
+        read_inputs: Callable[[Task], Inputs],
+        other_settings: Mapping[str, str],
+    ) -> None:
         self.folder, self.tasks, self.configurations = folder, tasks, configurations
-        self._trials: dict[tuple[str, str, str], Trial] = {}
+        self._read_inputs, self._other_settings = read_inputs, dict(other_settings)
+        self._trials: dict[tuple[str, str, str], list[Trial]] = {}
+        self._inputs: dict[str, Inputs] = {}
 
     @contextmanager
     def opened(self) -> Iterator[None]:
@@ -41,10 +53,29 @@ class Ledger:
                 raise UsageError(f"Another evaluation is using {self.folder}", "Wait for it to end.") from error
             except OSError as error:
                 raise UsageError(f"Cannot use {self.folder}: {error.strerror}", "Check --out.") from error
+            tried = {task_id for task_id, _, _ in self._trials}
+            for task in self.tasks:
+                if task.id in tried:
+                    self.refresh_inputs(task)
             yield
 
+    def refresh_inputs(self, task: Task) -> None:
+        """Reads the task's inputs again. Blocks."""
+        self._inputs[task.id] = self._read_inputs(task)
+
+    def inputs(self, task: Task) -> Inputs:
+        return self._inputs.get(task.id, Inputs())
+
     def trial(self, task: Task, options: Options) -> Trial | None:
-        return self._trials.get((task.id, task.fingerprint, configuration_of(options)))
+        """Returns the trial that counts. One that was graded with other inputs comes back as ungraded."""
+        current = self.inputs(task)
+        trials = self._trials.get((task.id, task.fingerprint, configuration_of(options)), [])
+        trial = next((trial for trial in reversed(trials) if trial.inputs.repository == current.repository), None)
+        if not trial and trials and trials[-1].inputs.repository is None:  # its run can tell which files it had
+            trial = trials[-1]
+        if trial and trial.is_graded and not trial.inputs.are_unchanged_in(current):
+            return trial.now("ungraded")
+        return trial
 
     def missing(self, task: Task) -> list[Options]:
         return [each for each in self.configurations if not ((trial := self.trial(task, each)) and trial.is_graded)]
@@ -91,7 +122,7 @@ class Ledger:
         return self.folder / trial.configuration / "patches" / f"{trial.run_id}.patch"
 
     def _note(self, trial: Trial) -> None:
-        self._trials[trial.task, trial.fingerprint, trial.configuration] = trial
+        self._trials.setdefault((trial.task, trial.fingerprint, trial.configuration), []).append(trial)
 
     def _read(self) -> None:
         """A line that a crash cut short is passed over, and its task is tried again."""
@@ -106,17 +137,21 @@ class Ledger:
     def _hold_to_settings(self) -> None:
         """Settings may change until a run has ended, so that a mistyped model can be put right."""
         path = self.folder / _SETTINGS
-        wanted = self.configurations[0].model_dump(mode="json", exclude={"multi_agent"})
-        if not any(trial.verdict for trial in self._trials.values()):
-            _replace(path, json.dumps(wanted, indent=2).encode() + b"\n")
-            return
+        wanted = self.configurations[0].model_dump(mode="json", exclude={"multi_agent"}) | self._other_settings
+        if any(trial.verdict for trials in self._trials.values() for trial in trials):
+            self._require_settings(path, wanted)
+        _replace(path, json.dumps(wanted, indent=2).encode() + b"\n")
+
+    def _require_settings(self, path: Path, wanted: Mapping[str, Any]) -> None:
+        defaults = Options().model_dump(mode="json") | self._other_settings
         try:
-            stored: dict[str, Any] = Options().model_dump(mode="json") | json.loads(path.read_bytes())
+            stored: dict[str, Any] = defaults | json.loads(path.read_bytes())
         except (ValueError, TypeError) as error:
             raise UsageError(f"{path} is damaged", "Give --out a new folder.") from error
         if key := next((key for key in wanted if stored[key] != wanted[key]), None):
             was, now = json.dumps(stored[key]), json.dumps(wanted[key])
-            cause = f"{self.folder} was made with other settings: `{key}` was {was}, and is now {now}"
+            change = "changed" if key in self._other_settings else f"was {was}, and is now {now}"
+            cause = f"{self.folder} was made with other settings: `{key}` {change}"
             raise UsageError(cause, "Use the same ones, or give --out a new folder.")
 
     @contextmanager

@@ -15,6 +15,23 @@ def configuration_of(options: Options) -> str:
     return "three-roles" if options.multi_agent else "one-agent"
 
 
+class Inputs(Record):
+    """Digests of what a task's record only names.
+
+    `repository` is null where the record gives a commit's full id, and `hidden_tests` where it holds them as a patch.
+    `image` is null for the default image, and for one that is not at hand.
+    """
+
+    repository: str | None = None
+    hidden_tests: str | None = None
+    image: str | None = None
+
+    def are_unchanged_in(self, current: "Inputs") -> bool:
+        """An image that was removed, as to make room for the next task's, has not changed."""
+        same_files = (self.repository, self.hidden_tests) == (current.repository, current.hidden_tests)
+        return same_files and current.image in (None, self.image)
+
+
 class Trial(Record):
     """`verdict` is the run's own, and null unless the run ended by itself. `seconds` leaves out the hidden tests."""
 
@@ -28,6 +45,7 @@ class Trial(Record):
     proof: Proof = "none"
     usage: Spend = Spend()
     seconds: float = 0
+    inputs: Inputs = Inputs()
 
     @property
     def is_graded(self) -> bool:
