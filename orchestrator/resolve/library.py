@@ -11,12 +11,22 @@ from resolve.bootstrap.answering import shortcut
 from resolve.bootstrap.folders import folder_of
 from resolve.core.errors import UsageError
 from resolve.core.events import Event, RunFinished
+from resolve.core.inert import for_log
 from resolve.core.options import Kind
 from resolve.core.result import Result
 from resolve.core.text import well_formed
 from resolve.service.delivery import Delivery
 
 _log = logging.getLogger("resolve")
+
+
+def _spell_out_commands(record: logging.LogRecord) -> bool:
+    """Keeps a file's name or a command's output in a message from steering whatever shows the caller's log."""
+    record.msg, record.args = for_log(record.getMessage()), None
+    return True
+
+
+_log.addFilter(_spell_out_commands)
 
 
 class RunOptions(TypedDict, total=False):

@@ -1,6 +1,8 @@
 """Nothing that a model writes reaches a terminal or a CI system's log as a command."""
 
+import importlib
 import json
+import logging
 import re
 
 import pytest
@@ -39,3 +41,9 @@ def test_no_command_prints_a_models_words_as_a_command(user):
     assert {command: OBEYED.findall(text) for command, text in printed.items() if OBEYED.search(text)} == {}
     assert json.loads(run.stdout.splitlines()[-1])["result"]["summary"] == COMMANDS
     assert json.loads(printed["show last --json"])["summary"] == COMMANDS
+
+
+def test_the_python_apis_log_holds_no_command(caplog):
+    importlib.import_module("resolve.library")
+    logging.getLogger("resolve").warning(COMMANDS)
+    assert ("task.complete" in caplog.messages[0], OBEYED.findall(caplog.messages[0])) == (True, [])
