@@ -6,6 +6,7 @@ import pytest
 
 from resolve.adapters.store.shelf import SqlShelf
 from resolve.adapters.store.sqlite import SqliteDatabase
+from tests.support.files import git
 from tests.support.model import Say, Script, call, refusal, sh
 from tests.support.user import containers
 
@@ -58,6 +59,33 @@ def test_the_next_such_question_costs_no_call(user):
     assert user.resolve("codegen", "delete", "--json", "fibonacci").json == {"removed": ["fibonacci"]}
 
 
+def calls_in_a_clone_and_in_another_project(user):
+    for name in ("clone", "other"):
+        git(user.root, "clone", user.repo, name)
+    git(user.root / "other", "remote", "set-url", "origin", "https://forge.example/other/app")
+    return [ask(user, ASK(30), "--max-steps", "1", "--repo", user.root / name)[1] for name in ("clone", "other")]
+
+
+def test_a_detector_answers_only_in_its_own_project(user):
+    user.commit()
+    first, _ = ask(user, ASK(20), other=writing())
+    assert user.resolve("runs", "rm", first.json["run_id"]).code == 0
+    assert calls_in_a_clone_and_in_another_project(user) == [0, 1]
+
+
+def test_one_that_was_stored_without_a_project_answers_only_where_its_run_was(user):
+    user.commit()
+    run_id = ask(user, ASK(20))[0].json["run_id"]
+    record = {"name": "old", "keywords": ["fibonacci"], "code": CODE, "examples": EXAMPLES, "question": ASK(20)}
+    shelf = SqlShelf(SqliteDatabase(user.home / "resolve.db"))
+    shelf.put("detector", "old", json.dumps(record | {"run_id": run_id, "created": 0}), 0)
+    assert calls_in_a_clone_and_in_another_project(user) == [0, 1]
+
+    user.resolve("runs", "rm", run_id)
+    assert ask(user, ASK(30), "--max-steps", "1")[1] == 1
+    assert [(detector["name"], detector["project"]) for detector in kept(user)] == [("old", None)]
+
+
 def test_nothing_is_kept_or_changed_when_writing_one_fails_or_is_not_due(user):
     user.commit()
     greedy, _ = ask(user, ASK(20), other=writing(CODE.replace("fullmatch", "search")))
@@ -73,6 +101,7 @@ def test_a_broken_one_is_named_and_a_coding_task_never_meets_it(user):
     assert kept(user) == []
     shelf = SqlShelf(SqliteDatabase(user.home / "resolve.db"))
     record = {"keywords": ["fibonacci"], "examples": EXAMPLES, "question": "", "run_id": "0", "created": 0}
+    record["project"] = {"place": str(user.repo.resolve())}
     shelf.put("detector", "raising", json.dumps(record | {"name": "raising", "code": "1 / 0"}), 0)
     shelf.put("detector", "garbled", "{", 0)
 

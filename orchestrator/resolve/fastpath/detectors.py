@@ -7,6 +7,7 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
+from resolve.core.learning import Project
 from resolve.core.record import Record
 from resolve.fastpath.computing import is_one_line
 from resolve.fastpath.question import Question
@@ -55,11 +56,12 @@ class Draft(Record):
 
 
 class Detector(Draft):
-    """`question` is the task of the run that it was written after."""
+    """A detector that is kept. `question` is the task of the run that it was written after, in `project`."""
 
     question: str
     run_id: str
     created: datetime
+    project: Project | None = None
 
 
 def looks_computable(task: str) -> bool:

@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -15,7 +15,7 @@ from resolve.core import events
 from resolve.core.errors import OutOfBudget, ResolveError
 from resolve.core.journal import Journal
 from resolve.core.messages import ChatMessage
-from resolve.core.ports import Model, Progress, Sandboxes, Shell
+from resolve.core.ports import Model, Progress, Sandboxes, Shell, UsersTree
 from resolve.core.role import Role
 from resolve.core.text import shortened
 from resolve.core.tool import Tool
@@ -25,6 +25,7 @@ from resolve.fastpath.running import Broken, detect
 from resolve.service.answering import is_open_to_shortcuts
 from resolve.service.detectors import Detectors, broken
 from resolve.service.home import remove_folder
+from resolve.service.learnings import project_in
 from resolve.service.runs import Runs
 from resolve.service.threads import detached
 from resolve.tools.catalogue import TOOLS
@@ -40,14 +41,16 @@ class Codegen:
     journal: Journal
     runs: Runs
     sandboxes: Sandboxes
+    users_tree: UsersTree
     progress: Progress
 
     async def answer(self) -> Computed | None:
-        """By the first detector that takes the task. No sandbox starts unless one's keywords are in it."""
+        """By the project's first detector that takes the task. No sandbox starts unless one's keywords are in it."""
         task = self.journal.run.start.task
         if not self._applies:
             return None
-        kept = [each for each in Detectors(self.runs.shelf).all(self._note) if each.is_triggered_by(task)]
+        triggered = [detector for detector in Detectors(self.runs).all(self._note) if detector.is_triggered_by(task)]
+        kept = await asyncio.to_thread(self._of_this_project, triggered) if triggered else []
         for detector in kept[:_MOST_TRIED]:
             try:
                 async with self._sandbox() as shell:
@@ -78,6 +81,11 @@ class Codegen:
             self._note(f"No detector was written: {'.'.join(map(str, first['loc'])) or 'the reply'}: {first['msg']}")
         except (ResolveError, OSError) as error:
             self._note(f"No detector was written: {error}")
+
+    def _of_this_project(self, detectors: Sequence[Detector]) -> list[Detector]:
+        """Blocks. The run may not have read its files yet."""
+        here, project_of = project_in(self.journal.run) or self.users_tree.project(), Detectors(self.runs).project_of
+        return [detector for detector in detectors if (project := project_of(detector)) and here.is_same(project)]
 
     @property
     def _applies(self) -> bool:
@@ -110,8 +118,9 @@ class Codegen:
         if why:
             self._note(f"The detector {draft.name} is not kept: {why}.")
             return
-        detector = Detector(**dict(draft), question=question, run_id=self.journal.run.id, created=datetime.now(UTC))
-        self._note(f"The detector {Detectors(self.runs.shelf).keep(detector)} will answer such questions from now on.")
+        run, now = self.journal.run, datetime.now(UTC)
+        detector = Detector(**dict(draft), question=question, run_id=run.id, created=now, project=project_in(run))
+        self._note(f"The detector {Detectors(self.runs).keep(detector)} will answer such questions from now on.")
 
     @asynccontextmanager
     async def _sandbox(self) -> AsyncIterator[Shell]:

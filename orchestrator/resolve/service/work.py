@@ -78,7 +78,7 @@ class Work:
 
     async def _try(self) -> None:
         means, journal, run, checkpoints = self._means, self._journal, self._run, self._means.checkpoints
-        codegen = Codegen(journal, means.runs, means.sandboxes, self._progress)
+        codegen = Codegen(journal, means.runs, means.sandboxes, means.users_tree, self._progress)
         if await self._is_answered_at_once(codegen):
             return
         async with AsyncExitStack() as stack:

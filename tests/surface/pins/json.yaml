@@ -196,8 +196,22 @@ resolve sessions export:
   markdown: string
 resolve sessions save:
   saved: string
-resolve sessions accept: *changes
-resolve sessions undo: *changes
+resolve sessions accept: &resolve-sessions-accept
+  files:
+    '[]':
+      path: string
+      added: integer
+      removed: integer
+      risk: string
+      change: string
+      old_path: 'null'
+      binary: boolean
+      concerns:
+        '[]': string
+      importers: integer
+      collateral: boolean
+  doubts: {}
+resolve sessions undo: *resolve-sessions-accept
 resolve sessions rollback: &resolve-sessions-rollback
   id: string
   name: string
@@ -511,6 +525,7 @@ resolve learnings list:
         root: string
         place: string
         prefix: string
+        checkout: 'null'
       kind: string
       text: string
       author: string
@@ -523,6 +538,7 @@ resolve learnings add: &resolve-learnings-add
     root: string
     place: string
     prefix: string
+    checkout: 'null'
   kind: string
   text: string
   author: string
@@ -547,6 +563,11 @@ resolve codegen list:
       question: string
       run_id: string
       created: string
+      project:
+        root: string
+        place: string
+        prefix: string
+        checkout: 'null'
 resolve codegen delete:
   removed:
     '[]': string
@@ -614,6 +635,10 @@ resolve eval:
       proof: string
       usage: *cost
       seconds: number
+      inputs:
+        repository: string
+        hidden_tests: string
+        image: 'null'
 resolve init:
   path: string
   image: string

@@ -82,6 +82,7 @@ POST /v1/runs:
         root: string | null
         place: string
         prefix: string | default ""
+        checkout: string | null
         (required): place
         (or): 'null'
       (required): base

@@ -201,6 +201,7 @@ GET /v1/learnings:
             root: string | null
             place: string
             prefix: string
+            checkout: string | null
           kind: '"pattern" | "gotcha" | "decision" | "error-fix"'
           text: string
           author: string

@@ -283,6 +283,7 @@ Event:
       root: string | null
       place: string
       prefix: string
+      checkout: string | null
       (or): 'null'
     users_files: string | null
   type note:
@@ -644,6 +645,10 @@ Scores:
       proof: '"red_to_green" | "no_regression" | "none"'
       usage: *usage
       seconds: number
+      inputs:
+        repository: string | null
+        hidden_tests: string | null
+        image: string | null
 MCP server:
   name: string
   target: string

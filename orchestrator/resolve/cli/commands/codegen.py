@@ -9,23 +9,27 @@ from resolve.service.detectors import Detectors
 
 
 def list_action(arguments: Namespace) -> int:
-    kept = Detectors(open_runs().shelf).all(lambda text: say(f"resolve: {text}"))
+    detectors = Detectors(open_runs())
+    stored = detectors.all(lambda text: say(f"resolve: {text}"))
+    kept = [detector.model_copy(update={"project": detectors.project_of(detector)}) for detector in stored]
     if arguments.json:
         print_json({"detectors": [each.model_dump(mode="json") for each in kept]})
     elif kept:
         width = max(len(each.name) for each in kept)
-        show("\n".join(f"{each.name:{width}}  run {each.run_id}  {one_line(each.question)}" for each in kept))
+        for detector in kept:
+            place = f"{detector.project.place}/{detector.project.prefix}" if detector.project else "(in no project)"
+            show(f"{detector.name:{width}}  run {detector.run_id}  {one_line(detector.question)}  {place}")
     else:
         say("There are no detectors.")
     return 0
 
 
 def delete_action(arguments: Namespace) -> int:
-    return _tell(Detectors(open_runs().shelf).delete(arguments.names), arguments)
+    return _tell(Detectors(open_runs()).delete(arguments.names), arguments)
 
 
 def clear_action(arguments: Namespace) -> int:
-    return _tell(Detectors(open_runs().shelf).clear(), arguments)
+    return _tell(Detectors(open_runs()).clear(), arguments)
 
 
 def _tell(deleted: list[str], arguments: Namespace) -> int:
