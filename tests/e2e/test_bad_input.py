@@ -121,7 +121,7 @@ def test_options_settle_in_the_contracts_order_however_the_files_were_saved(user
     with Script(solver=[MEND, FINISH]) as script:
         done = user.resolve("--task-file", user.root / "task.txt", "--evaluator-model", "openai/e", script=script)
     assert done.code == 0
-    assert [request.body["model"] for request in script.requests] == ["p", "scripted", "scripted", "e"]
+    assert [request.body["model"] for request in script.requests] == ["scripted", "scripted", "scripted", "e"]
     prompt, brief = (each["content"] for each in script.of("solver")[0].messages)
     assert prompt.startswith("Be brief.\n")
     assert brief.startswith("<task>\nMend the façade.\n</task>")

@@ -8,9 +8,7 @@ from typing import Any
 from resolve.bootstrap.config import UserConfig, given_options, load_config, trust_warning
 from resolve.bootstrap.observing import observers
 from resolve.bootstrap.storage import open_runs
-from resolve.bootstrap.user_files import validated
 from resolve.core import events
-from resolve.core.options import Options
 from resolve.core.ports import Progress
 from resolve.core.run import Run
 from resolve.core.text import well_formed
@@ -43,7 +41,6 @@ def shortcut(task: str, repo: Path, flags: Mapping[str, Any], source: str) -> Sh
     """Reads no configuration unless the task can be computed."""
     if not (computed := compute(task)):
         return None
-    config = load_config(repo)
-    options = validated(Options, given_options(config, flags), source)
+    config, options = load_config(repo), given_options(repo, flags, source)
     start = events.RunStarted(task=task, repo=well_formed(str(repo)), options=options)
     return Shortcut(config, start, computed) if is_open_to_shortcuts(start) else None

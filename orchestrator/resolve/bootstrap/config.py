@@ -7,21 +7,24 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from resolve.bootstrap.key_rules import KEY_RULES, KeyRule, Request, needs_trust
 from resolve.bootstrap.places import config_folder
 from resolve.bootstrap.providers import ProviderName, ProviderTable, default_model, known_providers
-from resolve.bootstrap.trust import is_trusted, record_trust
+from resolve.bootstrap.trust import Trust, record_trust, trust_in
 from resolve.bootstrap.user_files import as_text, parse_toml, read_toml, validated
 from resolve.core.errors import UsageError
 from resolve.core.hook import Hook
 from resolve.core.limits import Limits
 from resolve.core.mcp_server import McpServer, ServerName
-from resolve.core.options import ADDING_UP, Options
+from resolve.core.options import ADDING_UP, SETUP_KEYS, Options, Provenance, overlaid
 from resolve.core.price import Price
 from resolve.core.record import Record
 
+WORKBENCH_DEFAULTS = {"ask": "medium"}
+
 
 class UserConfig(Options):
-    """A key that is added here is privileged: a repository's file sets it only with the user's trust."""
+    """Every key of a configuration file. Each needs an entry in `KEY_RULES`."""
 
     limits: Limits = Limits()
     pull: Literal["missing", "never"] = "missing"
@@ -30,10 +33,6 @@ class UserConfig(Options):
     providers: dict[ProviderName, ProviderTable] = Field(default_factory=dict)
     mcp_servers: dict[ServerName, McpServer] = Field(default_factory=dict)
     prices: dict[str, Price] = Field(default_factory=dict)
-
-
-_PRIVILEGED = UserConfig.model_fields.keys() - Options.model_fields.keys() | {"holdout", "sandbox", "install_changes"}
-_PRIVILEGED -= {"pull"}  # A repository can only turn pulls off, which needs no trust.
 
 
 class KeySent(Record):
@@ -49,36 +48,120 @@ class Grant(Record):
 
 
 def load_config(repo: Path | None = None, commit: str | None = None) -> UserConfig:
-    """The user's file, under as much of the repository's as may be obeyed.
+    """Return the user's file, under as much of the repository's as may be obeyed.
 
     With `commit`, the repository's file is read from there: the change that is judged cannot set its own terms.
     """
-    path = config_folder() / "config.toml"
-    config = validated(UserConfig, read_toml(path), path)
-    if repo is None:
-        return config
-    plain, privileged = _repository_values(repo, commit)
-    return _beneath(config, plain | privileged if is_trusted(repo, privileged) else plain, repo)
+    return _configured(repo, commit, {})[0]
 
 
 def settle_options(
-    repo: Path | None, flags: Mapping[str, Any], commit: str | None = None, source: str = "The command line"
+    repo: Path | None,
+    flags: Mapping[str, Any],
+    commit: str | None = None,
+    source: str = "The command line",
+    defaults: Mapping[str, Any] | None = None,
 ) -> Options:
-    config = load_config(repo, commit)
-    settled = given_options(config, flags)
-    if "model" not in settled:
-        settled["model"] = default_model(known_providers(config.providers))
-    options = validated(Options, settled, source)
-    for key in ("continue_if_passes", "continue_if_fails"):
-        if getattr(options, key) not in (None, *options.checks, *options.guards):
-            raise UsageError(f"`{key}` names no check or guard", "Give it word for word as a --check or --guard too.")
-    return options
+    """Return a run's options. `defaults` stand in for the usual ones, beneath the user's file."""
+    config, provenance = _configured(repo, commit, flags, defaults)
+    return _completed(_with_flags(config, provenance, flags, source), config)
 
 
-def given_options(config: UserConfig, flags: Mapping[str, Any]) -> dict[str, Any]:
-    """Those that someone has set, with no default."""
+def settle_upload(given: Mapping[str, Any], sent: Provenance, source: str) -> Options:
+    """Return the options of an uploaded tree. What its untrusted file set must not loosen this server's settings."""
+    values = {key: value for key, value in given.items() if key in sent.untrusted and key not in ADDING_UP}
+    flags = {key: value for key, value in given.items() if key not in values}
+    config, provenance = _under_repository(_users_config(), values, Trust(), Path(), flags)
+    ignored = {*provenance.ignored, *KEY_RULES.keys() & sent.ignored}
+    provenance = provenance.model_copy(update={"ignored": tuple(sorted(ignored))})
+    return _completed(_with_flags(config, provenance, flags, source), config)
+
+
+def given_options(repo: Path, flags: Mapping[str, Any], source: str) -> Options:
+    """Return the options with only those fields set that someone has set, and so with no default model."""
+    return _with_flags(*_configured(repo, None, flags), flags, source)
+
+
+def trust_warning(repo: Path, commit: str | None = None, defaults: Mapping[str, Any] | None = None) -> str | None:
+    """Name what `load_config` ignores."""
+    return _configured(repo, commit, {}, defaults)[1].warning
+
+
+def ignored_tables(repo: Path | None, commit: str | None) -> set[str]:
+    """Return the ignored keys that are no options. A run stores none of these, so it reads them anew when resumed."""
+    return set(_configured(repo, commit, {})[1].ignored) - Options.model_fields.keys()
+
+
+def grant_trust(repo: Path) -> Grant:
+    """Trust each value that needs it in a run or a workbench. If a value is wrong, nothing is recorded."""
+    values, users = _repository_values(repo, None), _users_config()
+    providers = known_providers(_beneath(users, values, repo).providers)
+    keys = set(SETUP_KEYS)
+    for config in (users, _users_config(WORKBENCH_DEFAULTS)):
+        keys.update(_under_repository(config, values, Trust(), repo, {})[1].ignored)
+    granted = {key: value for key, value in values.items() if key in keys}
+    record_trust(repo, granted)
+    touched = (providers[name] for name in granted.get("providers", ()))
+    sent = tuple(KeySent(variable=provider.key_env, url=provider.url) for provider in touched if provider.key_env)
+    return Grant(settings=granted, keys=sent)
+
+
+def _users_config(defaults: Mapping[str, Any] | None = None) -> UserConfig:
+    path = config_folder() / "config.toml"
+    return validated(UserConfig, {**(defaults or {}), **read_toml(path)}, path)
+
+
+def _configured(
+    repo: Path | None, commit: str | None, flags: Mapping[str, Any], defaults: Mapping[str, Any] | None = None
+) -> tuple[UserConfig, Provenance]:
+    users = _users_config(defaults)
+    if repo is None:
+        return users, Provenance()
+    values = _repository_values(repo, commit)
+    return _under_repository(users, values, trust_in(repo, values), repo, flags)
+
+
+def _repository_values(repo: Path, commit: str | None) -> dict[str, Any]:
+    path = repo / "resolve.toml"
+    if not commit:
+        return read_toml(path)
+    from resolve.adapters.git.history import committed_file
+
+    return parse_toml(as_text(committed_file(repo, commit, path.name) or b"", str(path)), path)
+
+
+def _under_repository(
+    users: UserConfig, values: Mapping[str, Any], trust: Trust, repo: Path, flags: Mapping[str, Any]
+) -> tuple[UserConfig, Provenance]:
+    """Lay a repository's values over the user's: the trusted ones whole, and the rest as `KEY_RULES` allows."""
+    current = users.model_dump(mode="json")
+    untrusted, ignored = {}, []
+    for key in sorted(values.keys() - trust.keys):
+        wanted, rule = _checked(key, values[key], repo)
+        allowed = rule(Request(wanted, current[key], key in users.model_fields_set, {**current, **flags}))
+        if allowed != wanted:
+            ignored.append(key)
+        if allowed != current[key]:
+            untrusted[key] = allowed
+    config = _beneath(users, {key: values[key] for key in trust.keys} | untrusted, repo)
+    return config, Provenance(ignored=tuple(ignored), untrusted=tuple(untrusted), is_trusted=trust.covers_logins)
+
+
+def _checked(key: str, value: Any, repo: Path) -> tuple[Any, KeyRule]:
+    """Return an untrusted value in its JSON form, and its rule. A wrong value that is ignored anyway stops no run."""
+    try:
+        own = validated(UserConfig, {key: value}, repo / "resolve.toml")
+    except UsageError:
+        if key == "limits" or KEY_RULES.get(key) is needs_trust:
+            return value, needs_trust
+        raise
+    return own.model_dump(mode="json", exclude_unset=True)[key], KEY_RULES[key]
+
+
+def _with_flags(config: UserConfig, provenance: Provenance, flags: Mapping[str, Any], source: str) -> Options:
     environment = {"model": model} if (model := os.environ.get("RESOLVE_MODEL", "").strip()) else {}
-    settled = config.model_dump(exclude_unset=True, include=set(Options.model_fields)) | environment | dict(flags)
+    files = config.model_dump(exclude_unset=True, include=set(Options.model_fields))
+    settled = overlaid(overlaid(files, environment), flags)
     for key in ADDING_UP:
         if (more := flags.get(key)) is not None and not isinstance(more, str):  # refused, not taken letter by letter
             settled[key] = [*getattr(config, key), *more]
@@ -86,46 +169,17 @@ def given_options(config: UserConfig, flags: Mapping[str, Any]) -> dict[str, Any
         settled["multi_agent"] = True
     if flags.get("detect_guard") is False and "guards" not in flags:
         settled["guards"] = ()
-    return settled
+    untrusted = tuple(key for key in provenance.untrusted if key in settled and key not in flags)
+    return validated(Options, settled, source).with_provenance(provenance.model_copy(update={"untrusted": untrusted}))
 
 
-def trust_warning(repo: Path, commit: str | None = None) -> str | None:
-    """Names what `load_config` ignores."""
-    _, privileged = _repository_values(repo, commit)
-    if not privileged or is_trusted(repo, privileged):
-        return None
-    keys = ", ".join(f"`{key}`" for key in sorted(privileged))
-    return f"Ignoring {keys} in {repo / 'resolve.toml'}: these values are not trusted. `resolve trust` allows them."
-
-
-def grant_trust(repo: Path) -> Grant:
-    """Values that are wrong are refused, and nothing is recorded."""
-    plain, privileged = _repository_values(repo, None)
-    providers = known_providers(_beneath(load_config(), plain | privileged, repo).providers)
-    record_trust(repo, privileged)
-    touched = (providers[name] for name in privileged.get("providers", ()))
-    keys = tuple(KeySent(variable=each.key_env, url=each.url) for each in touched if each.key_env)
-    return Grant(settings=privileged, keys=keys)
-
-
-def _repository_values(repo: Path, commit: str | None) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Those that any repository may set, and the privileged ones."""
-    path = repo / "resolve.toml"
-    if commit:
-        from resolve.adapters.git.history import committed_file
-
-        values = parse_toml(as_text(committed_file(repo, commit, path.name) or b"", str(path)), path)
-    else:
-        values = read_toml(path)
-    privileged = {key: values.pop(key) for key in list(values) if key in _PRIVILEGED or _loosens(key, values[key])}
-    return values, privileged
-
-
-def _loosens(key: str, value: Any) -> bool:
-    """Whether it could let through what the user wants to be asked about."""
-    if key == "rules" and isinstance(value, list):
-        return any(isinstance(rule, dict) and rule.get("action") == "allow" for rule in value)
-    return (key, value) in (("ask", "never"), ("ask", "high"), ("review_plan", False))
+def _completed(options: Options, config: UserConfig) -> Options:
+    for key in ("continue_if_passes", "continue_if_fails"):
+        if getattr(options, key) not in (None, *options.checks, *options.guards):
+            raise UsageError(f"`{key}` names no check or guard", "Give it word for word as a --check or --guard too.")
+    if "model" in options.model_fields_set:
+        return options
+    return options.model_copy(update={"model": default_model(known_providers(config.providers))})
 
 
 def _beneath(users: UserConfig, values: Mapping[str, Any], repo: Path) -> UserConfig:
@@ -135,8 +189,8 @@ def _beneath(users: UserConfig, values: Mapping[str, Any], repo: Path) -> UserCo
     merged |= {key: (*getattr(users, key), *getattr(own, key)) for key in ADDING_UP if key in merged}
     merged["hooks"] = (*users.hooks, *own.hooks)
     merged["mcp_servers"] = users.mcp_servers | own.mcp_servers  # whole, or the user's headers would follow a new URL
-    if users.pull == "never":
-        merged["pull"] = "never"
+    if own.image and not own.dockerfile:  # The user's Dockerfile would otherwise win.
+        merged.pop("dockerfile", None)
     if own.holdout:
         merged["holdout"] = str(repo / os.path.expanduser(own.holdout))
     return validated(UserConfig, merged, path)

@@ -10,7 +10,6 @@ from resolve.adapters.client import HttpServer, is_loopback, server_url
 from resolve.bootstrap.config import given_options, load_config, settle_options, trust_warning
 from resolve.bootstrap.folders import holdout_folder
 from resolve.bootstrap.storage import open_runs
-from resolve.bootstrap.user_files import validated
 from resolve.bootstrap.wiring import base_commit, open_files, wire_run
 from resolve.core import events
 from resolve.core.errors import UsageError
@@ -35,12 +34,11 @@ def launch(
     if server is None:
         options = settle_options(repo, flags, source=source)
         return wire_run(open_runs(), load_config(repo), new_run_id(), repo, options), opening(task, repo, options)
-    given = given_options(load_config(repo), flags)
-    options, runs, scratch = validated(Options, given, source), open_runs(), new_run_id()
+    options, runs, scratch = given_options(repo, flags, source), open_runs(), new_run_id()
     start = opening(task, repo, options)
     # The first two are settled in what is sent. A sandbox in a file is a choice about this machine.
     local = {"exclude", "holdout", *({"sandbox"} - flags.keys())}
-    sent = {name: value for name, value in given.items() if name not in local}
+    sent = options.model_dump(exclude_unset=True, exclude=local)
     files = open_files(runs, scratch, repo, options)
     return RemoteExecution(_connect(server, runs.home, warn), runs, scratch, *files, sent), start
 

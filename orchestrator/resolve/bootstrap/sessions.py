@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from resolve.bootstrap.config import load_config, settle_options, trust_warning
+from resolve.bootstrap.config import WORKBENCH_DEFAULTS, load_config, settle_options, trust_warning
 from resolve.bootstrap.memory import recall, remember
 from resolve.bootstrap.sandboxes import open_sandboxes
 from resolve.bootstrap.skills import skills_for
@@ -23,6 +23,7 @@ def wire_workbench(runs: Runs) -> Workbench:
         runs=runs,
         open_files=partial(open_files, runs),
         settle=settle_message,
+        settle_attended=partial(settle_message, defaults=WORKBENCH_DEFAULTS),
         skills=skills_for,
         recall=recall,
         remember=remember,
@@ -39,8 +40,8 @@ def _mcp_servers() -> ServerList:
     return mcp_servers
 
 
-def settle_message(repo: Path | None, flags: Mapping[str, Any]) -> Options:
-    options = settle_options(repo, flags)
+def settle_message(repo: Path | None, flags: Mapping[str, Any], defaults: Mapping[str, Any] | None = None) -> Options:
+    options = settle_options(repo, flags, defaults=defaults)
     models_of(load_config(repo), options)
     if options.holdout is None:
         return options
@@ -51,6 +52,6 @@ def settle_message(repo: Path | None, flags: Mapping[str, Any]) -> Options:
 
 def _warnings(repo: Path) -> list[str]:
     try:
-        return list(filter(None, [trust_warning(repo)]))
+        return list(filter(None, [trust_warning(repo, defaults=WORKBENCH_DEFAULTS)]))
     except UsageError as error:
         return [str(error)]

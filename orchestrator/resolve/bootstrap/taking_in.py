@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from resolve.adapters.git.cloning import clone
-from resolve.bootstrap.config import load_config, settle_options
+from resolve.bootstrap.config import load_config, settle_options, settle_upload
 from resolve.bootstrap.observing import observers
 from resolve.bootstrap.places import config_folder
 from resolve.bootstrap.wiring import models_of, open_files
@@ -52,4 +52,5 @@ def wire_intake(
         lambda: observers(load_config()),
         wire_workspaces(runs),
         partial(read_issue, hosts=issue_hosts),
+        partial(settle_upload, source="The request"),
     )

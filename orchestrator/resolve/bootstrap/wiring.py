@@ -2,19 +2,20 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from resolve.adapters.git.checkpoints import GitCheckpoints
 from resolve.adapters.git.history import commit_named
 from resolve.adapters.git.users_tree import UsersRepository
-from resolve.bootstrap.config import UserConfig, load_config, settle_options
+from resolve.bootstrap.config import UserConfig, ignored_tables, load_config, settle_options
 from resolve.bootstrap.extending import extensions
 from resolve.bootstrap.known_secrets import known_secrets
 from resolve.bootstrap.models import priced_model
 from resolve.bootstrap.observing import observers
 from resolve.bootstrap.roles import load_role
 from resolve.bootstrap.sandboxes import chosen_sandboxes
-from resolve.core.options import Options
+from resolve.core.options import Options, Provenance
 from resolve.core.ports import Checkpoints, Model, UsersTree
 from resolve.core.run import Run
 from resolve.service.execution import Execution
@@ -66,7 +67,9 @@ def wire_again(runs: Runs, run: Run, options: Options) -> Execution:
     if not (options.model or has_no_model):
         options = options.model_copy(update={"model": settle_options(None, {}).model})
     place = Path(run.start.repo) if run.start.origin in _OF_A_FOLDER else runs.home.results(run.id) / "elsewhere"
-    return wire_run(runs, load_config(folder, commit), run.id, place, options, {} if has_no_model else None)
+    execution = wire_run(runs, load_config(folder, commit), run.id, place, options, {} if has_no_model else None)
+    newly_ignored = ignored_tables(folder, commit).difference((run.start.provenance or Provenance()).ignored)
+    return replace(execution, warning=Provenance(ignored=tuple(sorted(newly_ignored))).warning)
 
 
 def base_commit(repo: Path, ref: str) -> str:

@@ -2,6 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
+
+LoginAccess = Literal["given", "relayed", "none"]
+"""A set-up can read the user's index and proxy logins, use them through a relay that hides them, or do neither."""
 
 
 @dataclass(frozen=True)

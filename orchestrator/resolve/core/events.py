@@ -10,7 +10,7 @@ from resolve.core.changes import FileChange, LeftOut
 from resolve.core.evidence import Judgement, Tree
 from resolve.core.learning import Project
 from resolve.core.messages import Call, Carried, Tokens
-from resolve.core.options import Options
+from resolve.core.options import Options, Provenance
 from resolve.core.record import Record
 from resolve.core.report import Report
 from resolve.core.result import Phase, Result
@@ -50,6 +50,7 @@ class RunStarted(Fact):
     For an `upload` or `git`, `repo` is only a name. `request` is a digest of the submission that began the run.
     In a `session`, the base holds `earlier` work, less the diff `set_aside`, which clashed with the user's own.
     `workspace` is the name of the session's, if it has one. A run `by_hand` is a person at a terminal, and no model.
+    `provenance` comes with the options. Where it is missing, any of them may be an untrusted repository's.
     """
 
     type: Literal["run_started"] = "run_started"
@@ -66,6 +67,9 @@ class RunStarted(Fact):
     by_hand: bool = False
     request: str | None = None
     trigger: Trigger | None = None
+    provenance: Provenance | None = Field(
+        default_factory=lambda fields: fields["options"].provenance if "options" in fields else None
+    )
 
 
 class Resumed(Fact):

@@ -1,8 +1,9 @@
 """What a user asks of a run. Stored with the run, so it never holds a key."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, ConfigDict, Field, PositiveFloat, PositiveInt, StringConstraints
+from pydantic import AfterValidator, ConfigDict, Field, PositiveFloat, PositiveInt, PrivateAttr, StringConstraints
 
 from resolve.core.globs import whole
 from resolve.core.record import Record
@@ -10,10 +11,39 @@ from resolve.core.rules import Rule
 
 Kind = Literal["fix", "feature", "refactor", "docs", "tests", "question"]
 ADDING_UP = ("exclude", "rules", "core")  # no layer can let a file back in, or drop a safeguard
+ROLE_MODELS = ("planner_model", "solver_model", "evaluator_model", "judge_model", "fallback_model")
+SETUP_KEYS = frozenset({"setup", "image", "dockerfile"})
+# Setting one of these keys also overrides the listed keys of every source with lower precedence.
+_OVERRIDES = {"model": ROLE_MODELS, "image": ("dockerfile",), "dockerfile": ("image",)}
 Command = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Pattern = Annotated[Command, AfterValidator(whole)]
 _CONTINUE = "The task is not done yet. Go on with what remains, and keep what already works."
 _RECOVER = "An outage interrupted you. Your files are as you left them, but /tmp is empty. Go on."
+
+
+def overlaid(lower: Mapping[str, Any], upper: Mapping[str, Any]) -> dict[str, Any]:
+    """Lay settings over those of lower precedence, so that `--model` also beats a file's `solver_model`."""
+    overridden = {key for name, keys in _OVERRIDES.items() if upper.get(name) for key in keys}
+    return {key: value for key, value in lower.items() if key not in overridden} | dict(upper)
+
+
+class Provenance(Record):
+    """What a repository's `resolve.toml` had to do with a run's options.
+
+    The `ignored` keys needed trust, and were dropped in whole or in part. The `untrusted` keys have a value from that
+    file which the user has not allowed. If the repository `is_trusted`, its set-up may read the user's logins.
+    """
+
+    ignored: tuple[str, ...] = ()
+    untrusted: tuple[str, ...] = ()
+    is_trusted: bool = False
+
+    @property
+    def warning(self) -> str | None:
+        if not self.ignored:
+            return None
+        keys = ", ".join(f"`{key}`" for key in self.ignored)
+        return f"Ignoring {keys} in resolve.toml: these values are not trusted. `resolve trust` allows them."
 
 
 class Options(Record):
@@ -68,6 +98,18 @@ class Options(Record):
     setup: Command | None = Field(None, description="The command that installs dependencies; or `auto`, or `none`.")
     setup_timeout: PositiveInt = Field(1800, description="Seconds that the set-up may take.")
     install_changes: bool = Field(False, description="Set up again, with the network, from a patch's manifests.")
+
+    _provenance: Provenance | None = PrivateAttr(None)
+
+    @property
+    def provenance(self) -> Provenance | None:
+        """Where freshly settled options came from. It is no setting: a run stores it beside its options."""
+        return self._provenance
+
+    def with_provenance(self, provenance: Provenance) -> Self:
+        options = self.model_copy()
+        options._provenance = provenance
+        return options
 
     def model_of(self, role: str) -> str | None:
         own = {"planner": self.planner_model, "solver": self.solver_model, "evaluator": self.evaluator_model}

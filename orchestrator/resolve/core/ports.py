@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from resolve.core.changes import FileChange, Snapshot
-from resolve.core.environment import Dockerfile, Environment, Shortfall
+from resolve.core.environment import Dockerfile, Environment, LoginAccess, Shortfall
 from resolve.core.events import Prepared
 from resolve.core.learning import Project
 from resolve.core.messages import ChatMessage, Hear, Reply, ToolSpec
@@ -95,16 +95,21 @@ class Workshops(Protocol):
 
     def is_bundled(self, image: str) -> bool: ...
 
+    def has_logins(self) -> bool:
+        """Tell whether an address of the host's indexes or proxies holds a login."""
+
     def pull(self, image: str, progress: Progress) -> None:
         """Unless it is there."""
 
-    def build(self, dockerfile: Dockerfile, key: str, tree: Callable[[], Path], progress: Progress) -> str:
+    def build(
+        self, dockerfile: Dockerfile, key: str, tree: Callable[[], Path], progress: Progress, with_logins: bool
+    ) -> str:
         """The name of its image. `tree` gives the repository's files, if the image is not there yet."""
 
     def kept(self, image: str, key: str) -> Environment | None: ...
 
     def open(
-        self, image: str, key: str, folder: Path, run_id: str, online: bool
+        self, image: str, key: str, folder: Path, run_id: str, online: bool, logins: LoginAccess, progress: Progress
     ) -> AbstractAsyncContextManager[Workshop]: ...
 
 

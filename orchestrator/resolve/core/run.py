@@ -63,6 +63,8 @@ class Run:
         if not isinstance(first, events.RunStarted):
             raise DamagedRunError(first.run_id, first.seq)
         run = cls(first, first, history=[first])
+        if first.provenance and first.provenance.warning:
+            run.warnings.append(first.provenance.warning)
         for event in rest:
             try:
                 run.apply(event)

@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field, PositiveFloat, PositiveInt, StringConstr
 
 from resolve.core.changes import LeftOut
 from resolve.core.learning import Project
-from resolve.core.options import Options
+from resolve.core.options import Options, Provenance
 from resolve.core.record import Record
 
 MAX_BODY_BYTES = 128 << 20
@@ -33,6 +33,7 @@ class Upload(Record):
     holdout: bytes | None = Field(None, repr=False)
     left_out: tuple[LeftOut, ...] = ()
     project: Project | None = None
+    provenance: Provenance = Field(Provenance(), description="Which options come from an untrusted `resolve.toml`.")
 
 
 class RequestedOptions(Options):

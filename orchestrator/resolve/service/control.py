@@ -7,7 +7,7 @@ from typing import Any
 
 from resolve.core import events
 from resolve.core.errors import BusyError, ConflictError, NotFoundError, UsageError
-from resolve.core.options import Options
+from resolve.core.options import Options, overlaid
 from resolve.core.result import Result
 from resolve.core.review import Decision
 from resolve.core.run import Run
@@ -118,7 +118,7 @@ def _open_request(run: Run, review: str, decision: Decision) -> events.ReviewReq
 
 
 def resumed_options(run: Run, changes: Mapping[str, Any]) -> Options:
-    options = Options.model_validate(dict(run.options) | dict(changes))
+    options = Options.model_validate(overlaid(dict(run.options), changes))
     if options.max_cost and run.spend.has_unpriced_calls:
         raise UsageError(f"--max-cost cannot be kept, because what run {run.id} has cost is unknown", "Run without it.")
     return options

@@ -22,11 +22,17 @@ from resolve.core.ports import Checkpoints, Progress, Sandboxes, Workshops
 from resolve.core.text import listed
 from resolve.environments.blueprint import Blueprint, draw_up
 from resolve.environments.installing import cache_key, described, install
+from resolve.environments.logins import build_gets_logins, login_access
 from resolve.environments.manifests import is_compiled
 from resolve.environments.syntax import broken_manifests
 from resolve.environments.toolchains import copied_folders
 from resolve.service.home import remove_folder
 from resolve.service.threads import detached
+
+_NO_LOGINS = (
+    "The `setup` in resolve.toml is not trusted, so it gets none of the logins of your package indexes and proxies. "
+    "`resolve trust` allows them."
+)
 
 
 @dataclass
@@ -39,9 +45,11 @@ class RunEnvironments:
     progress: Progress
     _of_patches: dict[str, "asyncio.Task[Environment | str]"] = field(default_factory=dict)
     _base_key: str | None = None
+    _users_files: str | None = None
 
     async def begin(self, prepared: events.Prepared) -> Environment:
         """Set up the base's environment. If a detected set-up fails, the run goes on without it."""
+        self._users_files = prepared.users_files or prepared.base
         files, blueprint = await self._for_base(prepared)
         image = await self._image(files, blueprint)
         try:
@@ -170,8 +178,9 @@ class RunEnvironments:
         if blueprint.dockerfile:
             key, folder = cache_key(files, replace(blueprint, commands=())), self._new_folder()
             try:
+                with_logins = build_gets_logins(blueprint, self.journal.run.start.provenance, self._is_patch(files))
                 return self.workshops.build(
-                    blueprint.dockerfile, key, lambda: self._check_out(files, folder), self.progress
+                    blueprint.dockerfile, key, lambda: self._check_out(files, folder), self.progress, with_logins
                 )
             finally:
                 remove_folder(folder)
@@ -184,14 +193,18 @@ class RunEnvironments:
         may_hold_a_copy = (blueprint.dockerfile or blueprint.image) and blueprint.inputs
         if not (blueprint.commands or (may_hold_a_copy and not self.workshops.is_bundled(image))):
             return Environment(image)
-        key = cache_key(files, blueprint)
+        logins = login_access(blueprint, self.journal.run.start.provenance, self._is_patch(files))
+        if logins == "none" and self.workshops.has_logins():
+            self._note(_NO_LOGINS, is_warning=True)
+        key = f"{cache_key(files, blueprint)} {logins}"
         if kept := await asyncio.to_thread(self.workshops.kept, image, key):
             return kept
         run, folder, began = self.journal.run, self._new_folder(), time.monotonic()
         self.progress(f"Setting up, once: {described(blueprint) or image}")
         try:
             await asyncio.to_thread(self._check_out, files, folder)
-            async with self.workshops.open(image, key, folder, run.id, bool(blueprint.commands)) as workshop:
+            online = bool(blueprint.commands)
+            async with self.workshops.open(image, key, folder, run.id, online, logins, self.progress) as workshop:
                 built, dropped = await install(workshop, blueprint, files, run.options.setup_timeout)
                 environment = await workshop.keep(built)
         finally:
@@ -208,6 +221,9 @@ class RunEnvironments:
         """Returns the run's options, with the set-up command as the user gave it."""
         options = self.journal.run.options
         return options.model_copy(update={"setup": options.setup and self.journal.masker.users_command(options.setup)})
+
+    def _is_patch(self, files: Files) -> bool:
+        return files.checkpoint != self._users_files
 
     def _new_folder(self) -> Path:
         return self.trees / f"setup-{secrets.token_hex(4)}"

@@ -50,6 +50,7 @@ class Execution(Means):
     run_id: str
     secrets: Sequence[Secret]
     observers: Sequence[Observer]
+    warning: str | None = None  # It names the settings that this process drops, and that the run began with.
 
     async def carry_out(self, opening: Opening, delivery: Delivery, watcher: Watcher) -> Result:
         """Cancelling this interrupts the run, or hands a claimed one back. The result is still stored and returned."""
@@ -67,6 +68,8 @@ class Execution(Means):
 
             journal.listener, journal.observers, journal.hear = listener, self.observers, watcher.hear
             self._open(journal, opening)
+            if self.warning and self.warning not in journal.run.warnings:
+                journal.record(events.Note(text=self.warning, is_warning=True))
             ending = Ending(self.runs, journal)
             try:
                 ending.reach(await self._attend(journal, is_ours, lambda text: watcher.progress(masker.text(text))))

@@ -23,7 +23,7 @@ from resolve.core.errors import (
 from resolve.core.issue import Issue
 from resolve.core.learning import Project, place_of
 from resolve.core.observer import Observer
-from resolve.core.options import Options
+from resolve.core.options import Options, Provenance
 from resolve.core.ports import Checkpoints, UsersTree
 from resolve.core.result import Result
 from resolve.core.submission import RequestedOptions, Submission, Upload, is_url, run_id_of
@@ -42,6 +42,7 @@ from resolve.service.sessions.records import Workspace
 class Intake:
     """`settle` lays a request's options over those of a repository and the server. `open_files` wires a run's files.
 
+    `settle_upload` is `read_options` for an uploaded tree, whose sender has read its `resolve.toml`.
     `read_options` is `settle` with no look at the models. `observers` hear of a run that is answered at once.
     """
 
@@ -56,6 +57,7 @@ class Intake:
     observers: Callable[[], Sequence[Observer]]
     workspaces: NamedWorkspaces
     read_issue: Callable[[str], Issue]
+    settle_upload: Callable[[Mapping[str, Any], Provenance], Options]
 
     def submit(self, submission: Submission, key: str | None = None) -> Result:
         run_id = run_id_of(key) if key else new_run_id()
@@ -191,7 +193,8 @@ class Intake:
             given["holdout"] = str(work / "holdout")  # only a name, but without one the gate would pass it over
         origin: Literal["folder", "upload", "git"] = "git" if submission.is_url else "folder" if folder else "upload"
         repo = well_formed(str(folder)) if origin == "folder" else submission.repo
-        options = self.read_options(folder, given)
+        upload = submission.upload
+        options = self.settle_upload(given, upload.provenance) if upload else self.read_options(folder, given)
         return events.RunStarted(task=submission.task, repo=repo, options=options, origin=origin)
 
 

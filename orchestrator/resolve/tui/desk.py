@@ -72,9 +72,7 @@ class Desk:
 
     def settle(self, **flags: Any) -> Options:
         """The options of the next message. `flags` are kept only if they can be used."""
-        options = self.bench.settle(self.repo, self.flags | flags)
-        if "ask" not in options.model_fields_set:
-            options = options.model_copy(update={"ask": "medium"})
+        options = self.bench.settle_attended(self.repo, self.flags | flags)
         self.flags, self.state.options = self.flags | flags, options
         return options
 

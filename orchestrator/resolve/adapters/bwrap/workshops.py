@@ -12,8 +12,10 @@ from pathlib import Path
 from resolve.adapters.bwrap.jail import Mount
 from resolve.adapters.bwrap.sandboxes import HOST, KEPT_AT, BwrapSandboxes
 from resolve.adapters.runner.host_settings import HostSettings
+from resolve.adapters.runner.logins import has_logins, settings_for
+from resolve.adapters.runner.sandbox import RunnerSandbox
 from resolve.adapters.runner.workshop import RunnerWorkshop
-from resolve.core.environment import Dockerfile, Environment
+from resolve.core.environment import Dockerfile, Environment, LoginAccess
 from resolve.core.errors import UsageError
 from resolve.core.ports import Progress
 
@@ -27,10 +29,15 @@ class BwrapWorkshops:
     def is_bundled(self, image: str) -> bool:
         return image == HOST
 
+    def has_logins(self) -> bool:
+        return has_logins(HostSettings.of_host())
+
     def pull(self, image: str, progress: Progress) -> None:
         raise UsageError(*_NO_IMAGES)
 
-    def build(self, dockerfile: Dockerfile, key: str, tree: Callable[[], Path], progress: Progress) -> str:
+    def build(
+        self, dockerfile: Dockerfile, key: str, tree: Callable[[], Path], progress: Progress, with_logins: bool
+    ) -> str:
         raise UsageError(*_NO_IMAGES)
 
     def kept(self, image: str, key: str) -> Environment | None:
@@ -41,7 +48,7 @@ class BwrapWorkshops:
 
     @asynccontextmanager
     async def open(
-        self, image: str, key: str, folder: Path, run_id: str, online: bool
+        self, image: str, key: str, folder: Path, run_id: str, online: bool, logins: LoginAccess, progress: Progress
     ) -> AsyncIterator[RunnerWorkshop]:
         """The draft lies beside `folder`, among what goes when the run ends."""
         draft = folder.with_suffix(".draft")
@@ -51,10 +58,16 @@ class BwrapWorkshops:
         sandbox = await self._sandboxes.start_with(mounts, network=online)
         try:
             workshop = RunnerWorkshop(sandbox, partial(self._commit, draft, self._name(key)))
-            await workshop.furnish(HostSettings.of_host())
-            yield workshop
+            start_relay = partial(self._start_relay, folder.with_suffix(".relay"))
+            async with settings_for(logins if online else "none", HostSettings.of_host(), start_relay) as allowed:
+                await workshop.furnish(allowed)
+                yield workshop
         finally:
             await sandbox.close()
+
+    async def _start_relay(self, empty: Path) -> RunnerSandbox:
+        empty.mkdir()
+        return await self._sandboxes.start_with([Mount(empty, "/workspace", False)], network=True)
 
     def _commit(self, draft: Path, name: str, built: Sequence[str]) -> str:
         (draft / "built.json").write_text(json.dumps(built))

@@ -19,6 +19,7 @@ from resolve.adapters.docker.engine import engine_errors
 from resolve.adapters.docker.logins import registry_login
 from resolve.adapters.docker.recipe import Recipe
 from resolve.adapters.runner.host_settings import HostSettings
+from resolve.adapters.runner.logins import strip_proxy_logins
 from resolve.core.environment import Dockerfile
 from resolve.core.errors import SandboxError, SetupError, UsageError
 
@@ -77,9 +78,14 @@ class Builder:
         finally:
             self._remove_scaffolds()
 
-    def build_own(self, dockerfile: Dockerfile, tree: Path, tag: str, labels: dict[str, str]) -> None:
+    def build_own(
+        self, dockerfile: Dockerfile, tree: Path, tag: str, labels: dict[str, str], with_logins: bool = False
+    ) -> None:
         """A repository's file gets only the proxies: it could copy any other setting into the image."""
         settings, log = HostSettings.of_host(), BuildLog()
+        # The SDK would add the proxies of Docker's config.json by itself, logins included.
+        configured = self.api._proxy_configs.get_environment()  # type: ignore[attr-defined]
+        proxies = {**configured, **settings.proxies}
         if (tree / dockerfile.context / ".dockerignore").is_symlink() or (tree / dockerfile.path).is_symlink():
             raise SandboxError(f"Cannot build {dockerfile.path}: it, or .dockerignore, is a link", "Make it a file.")
         text = (tree / dockerfile.path).read_bytes().decode(errors="replace")
@@ -92,7 +98,7 @@ class Builder:
             dockerfile=str(tree / dockerfile.path),
             tag=tag,
             labels=labels,
-            buildargs={**dockerfile.arguments, **settings.proxies},
+            buildargs={**dockerfile.arguments, **(proxies if with_logins else strip_proxy_logins(proxies))},
             network_mode="host" if settings.needs_host_network else None,
         )
         if failure:

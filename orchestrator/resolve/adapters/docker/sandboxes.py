@@ -133,6 +133,8 @@ class DockerSandboxes:
         """`/tmp` is a volume: downloads outgrow a tmpfs, and no image takes in a volume."""
         config = self._config(image, Mount("/tmp", None, type="volume", labels=labels), labels, read_only=False)
         config["User"] = "0:0"
+        if network.startswith("container:"):  # The engine gives it the other container's host name.
+            del config["Hostname"]
         config["HostConfig"] |= {"NetworkMode": network, "CapDrop": ["NET_RAW", "MKNOD"], "Tmpfs": {RUNNER_DIR: ""}}
         container_id = self._create(config)
         return self._start(container_id, partial(self._copy_in, container_id, folder, (0, 0)))

@@ -14,8 +14,10 @@ from resolve.adapters.docker.dockerfile import UsedImage
 from resolve.adapters.docker.engine import engine_errors
 from resolve.adapters.docker.sandboxes import KEPT_LABEL, DockerSandboxes
 from resolve.adapters.runner.host_settings import HostSettings
+from resolve.adapters.runner.logins import has_logins, settings_for
+from resolve.adapters.runner.sandbox import RunnerSandbox
 from resolve.adapters.runner.workshop import RunnerWorkshop
-from resolve.core.environment import Dockerfile, Environment
+from resolve.core.environment import Dockerfile, Environment, LoginAccess
 from resolve.core.errors import SandboxError
 from resolve.core.ports import Progress
 
@@ -29,15 +31,20 @@ class DockerWorkshops:
     def is_bundled(self, image: str) -> bool:
         return self._sandboxes.images.recipe_of(image) is not None
 
+    def has_logins(self) -> bool:
+        return has_logins(HostSettings.of_host())
+
     def pull(self, image: str, progress: Progress) -> None:
         require_reference(image)
         self._builder(progress).fetch(UsedImage(image), "the repository's devcontainer.json")
 
-    def build(self, dockerfile: Dockerfile, key: str, tree: Callable[[], Path], progress: Progress) -> str:
+    def build(
+        self, dockerfile: Dockerfile, key: str, tree: Callable[[], Path], progress: Progress, with_logins: bool
+    ) -> str:
         name = self._name("dockerfile", key)
         if not image_details(self._sandboxes.api, name):
             labels = {KEPT_LABEL: self._sandboxes.home}
-            self._builder(progress).build_own(dockerfile, tree(), name, labels)
+            self._builder(progress).build_own(dockerfile, tree(), name, labels, with_logins)
         return name
 
     def kept(self, image: str, key: str) -> Environment | None:
@@ -47,7 +54,7 @@ class DockerWorkshops:
 
     @asynccontextmanager
     async def open(
-        self, image: str, key: str, folder: Path, run_id: str, online: bool
+        self, image: str, key: str, folder: Path, run_id: str, online: bool, logins: LoginAccess, progress: Progress
     ) -> AsyncIterator[RunnerWorkshop]:
         settings, details = HostSettings.of_host(), await asyncio.to_thread(self._details, image)
         network = "none" if not online else "host" if settings.needs_host_network else "default"
@@ -55,10 +62,19 @@ class DockerWorkshops:
         try:
             commit = partial(self._commit, container_id, self._name(details["Id"], key))
             workshop = RunnerWorkshop(sandbox, commit, details["Config"].get("WorkingDir") or "")
-            await workshop.furnish(settings)
-            yield workshop
+            shared = "host" if network == "host" else f"container:{container_id}"
+            start_relay = partial(self._start_relay, folder.with_suffix(".relay"), run_id, shared, progress)
+            async with settings_for(logins if online else "none", settings, start_relay) as allowed:
+                await workshop.furnish(allowed)
+                yield workshop
         finally:
             await sandbox.close()
+
+    async def _start_relay(self, empty: Path, run_id: str, network: str, progress: Progress) -> RunnerSandbox:
+        """Start it from the default image, since the set-up's own may be the repository's choice."""
+        image = await asyncio.to_thread(self._sandboxes.prepare, None, progress)
+        empty.mkdir()
+        return (await self._sandboxes.start_workshop(image, empty, run_id, network))[1]
 
     def _builder(self, progress: Progress) -> Builder:
         return Builder(self._sandboxes.api, progress, self._sandboxes.may_pull)

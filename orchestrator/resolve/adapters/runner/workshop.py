@@ -14,6 +14,17 @@ from resolve.core.output import Output
 from resolve.core.ports import KEEP_BYTES
 
 
+async def furnish(sandbox: RunnerSandbox, settings: HostSettings) -> str:
+    """Write the settings into the sandbox, and return the shell lines that put them into effect."""
+    for name, content in settings.files(RUNNER_DIR).items():
+        path = f"{RUNNER_DIR}/{name}"
+        written = await sandbox.run(f"mkdir -p {path.rpartition('/')[0]} && cat >{path}", 60, stdin=content)
+        if written.exit_code != 0:
+            raise SandboxError(f"Cannot start the set-up: {written.text(300)}", "Run `resolve doctor`.")
+    proxies = "".join(f"export {name}={shlex.quote(value)}\n" for name, value in settings.proxies.items())
+    return f"unset PIP_RETRIES\n. {RUNNER_DIR}/.host/env\n{proxies}"
+
+
 @dataclass
 class RunnerWorkshop:
     """The settings go to the runner's tmpfs, so none is among what `commit` keeps."""
@@ -24,13 +35,7 @@ class RunnerWorkshop:
     _preamble: str = ""
 
     async def furnish(self, settings: HostSettings) -> None:
-        for name, content in settings.files(RUNNER_DIR).items():
-            path = f"{RUNNER_DIR}/{name}"
-            written = await self.sandbox.run(f"mkdir -p {path.rpartition('/')[0]} && cat >{path}", 60, stdin=content)
-            if written.exit_code != 0:
-                raise SandboxError(f"Cannot start the set-up: {written.text(300)}", "Run `resolve doctor`.")
-        proxies = "".join(f"export {name}={shlex.quote(value)}\n" for name, value in settings.proxies.items())
-        self._preamble = f"unset PIP_RETRIES\n. {RUNNER_DIR}/.host/env\n{proxies}"
+        self._preamble = await furnish(self.sandbox, settings)
 
     async def run(
         self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES, quick: bool = False

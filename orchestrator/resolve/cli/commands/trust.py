@@ -22,14 +22,15 @@ def trust(arguments: Namespace) -> int:
         print_json({"repo": well_formed(str(repo)), "trusted": not arguments.revoke, **grant.model_dump(mode="json")})
     elif arguments.revoke:
         show(f"{repo} is not trusted.")
-    elif not grant.settings:
-        show(f"Nothing in {repo / 'resolve.toml'} needs trust.")
     else:
-        sent = (f"  ${each.variable} is sent to {json.dumps(each.url)}" for each in grant.keys)
-        show(
-            "\n".join([f"Runs in {repo} now obey these settings of its resolve.toml:", *_lines(grant.settings), *sent])
-        )
-        show("This holds until any of them changes, or until `resolve trust --revoke`.")
+        if grant.settings:
+            heading = f"Runs in {repo} now obey these settings of its resolve.toml:"
+            sent = (f"  ${key.variable} is sent to {json.dumps(key.url)}" for key in grant.keys)
+            show("\n".join([heading, *_lines(grant.settings), *sent]))
+        else:
+            show(f"Nothing in {repo / 'resolve.toml'} needs trust.")
+        show("The repository's set-up may now read the logins of your package indexes and proxies.")
+        show("This holds until a setting that is trusted changes, or until `resolve trust --revoke`.")
     return 0
 
 

@@ -23,6 +23,8 @@ def packed(
     upload = Upload(
         base=checkpoints.base_parcel(), holdout=holdout, left_out=prepared.left_out, project=prepared.project
     )
+    if start.provenance and (start.provenance.ignored or start.provenance.untrusted):
+        upload = upload.model_copy(update={"provenance": start.provenance})
     _require_fit((len(upload.base) + len(holdout or b"")) * 4 // 3)  # before Base64 makes copies
     submission = Submission(task=start.task, repo=start.repo, upload=upload, **given)
     _require_fit(len(body := submission.model_dump_json(exclude_unset=True).encode()))

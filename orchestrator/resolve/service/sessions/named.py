@@ -10,7 +10,7 @@ from typing import Any
 
 from resolve.core.errors import ConflictError, NotFoundError, ResolveError, UsageError
 from resolve.core.issue import Issue
-from resolve.core.options import ADDING_UP, Options
+from resolve.core.options import ADDING_UP, Options, overlaid
 from resolve.core.result import Result
 from resolve.service.sessions.answers import Changes, ShownWorkspace, Updated, WorkspaceList, WorkspaceRow
 from resolve.service.sessions.locks import holding, require_stopped
@@ -84,7 +84,7 @@ class NamedWorkspaces(Sessions):
 
     def options(self, record: Workspace, flags: Mapping[str, Any], settle: Settle) -> Options:
         """`flags` over its settings, over the configuration. That of a URL is read from the base, never the work."""
-        laid, workspace = {**record.settings, **flags}, self.lasting(record)
+        laid, workspace = overlaid(record.settings, flags), self.lasting(record)
         laid |= {key: [*record.settings.get(key, ()), *flags.get(key, ())] for key in ADDING_UP}
         if flags.get("detect_guard") is False and "guards" not in flags:
             laid.pop("guards", None)

@@ -26,11 +26,13 @@ class Workbench(Sessions):
     """A message is `send(id, text, settle(repo, flags))`, and then `await carry_out(id, watcher)`.
 
     `settle` lays flags over the repository's and the user's configuration, and refuses a model that cannot be used.
+    `settle_attended` does the same with the defaults of a workbench, where a person is there to be asked.
     `warnings` are what to tell a person who starts in a repository. `clean` is `resolve clean`, given `dry_run`.
     To stop, steer or decide on a run, pass `runs` to `service/control.py`.
     """
 
     settle: Callable[[Path, Mapping[str, Any]], Options]
+    settle_attended: Callable[[Path, Mapping[str, Any]], Options]
     skills: Callable[[Path], Catalogue]
     recall: Callable[[], str]
     remember: Callable[[str], None]

@@ -3,6 +3,7 @@
 import re
 
 from resolve.core.errors import ConflictError, NotFoundError, UsageError
+from resolve.core.options import ROLE_MODELS
 from resolve.core.review import Decision, Request
 from resolve.core.role import Plan, PlanStep
 from resolve.core.text import counted, listed, one_line
@@ -98,7 +99,8 @@ def carry_on(desk: Desk, words: str) -> None:
     options = desk.settle()
     if words:
         control.say(desk.bench.runs, attendant.run_id, words)
-    attendant.start(options.model_dump(include={"model", "tools_off", "max_steps", "max_tokens", "max_cost"}))
+    changeable = {"model", *ROLE_MODELS, "tools_off", "max_steps", "max_tokens", "max_cost"}
+    attendant.start(options.model_dump(include=changeable))
 
 
 def roll_back(desk: Desk, point: str) -> None:

@@ -1,0 +1,195 @@
+"""Adds the user's logins to a set-up's requests, so that the repository's install code never sees them.
+
+This script runs in a sandbox of its own, on the set-up's loopback, and uses only Python's standard library. It reads
+its settings as JSON on stdin, prints its port, and serves in the background until that sandbox ends.
+
+- `GET /TOKEN/N/PATH` fetches PATH from the host of the Nth index, with that index's login.
+- A proxy request with the login `N:TOKEN` goes on to the Nth proxy, with that proxy's login.
+"""
+
+from __future__ import annotations
+
+import base64
+import hmac
+import json
+import os
+import posixpath
+import re
+import shutil
+import socket
+import ssl
+import sys
+import threading
+import urllib.request
+from contextlib import suppress
+from http.client import HTTPException
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+from urllib.error import HTTPError
+from urllib.parse import SplitResult, unquote, unquote_to_bytes, urljoin, urlsplit
+
+_PACKAGE_FILE = re.compile(r".*\.(whl|zip|tgz|tar\.\w+|mod)(\.metadata)?")
+_ROOT_LINK = re.compile(rb"""(href=["']|"(?:url|tarball)":\s*")(?=/[^/])""")
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_MIN_MASKED_LENGTH = 12
+_TIMEOUT_SECONDS = 300
+
+
+def _basic_login(url: SplitResult) -> str:
+    login = unquote_to_bytes(url.username or "") + b":" + unquote_to_bytes(url.password or "")
+    return base64.b64encode(login).decode()
+
+
+class _NoRedirects(urllib.request.HTTPRedirectHandler):
+    """Leaves each redirect to the installer, so that no login follows one to another host."""
+
+    def redirect_request(self, *_: Any) -> None:
+        return None
+
+
+class _Index:
+    def __init__(self, url: str, local: str, unverified_hosts: list[str]) -> None:
+        """`local` is the relay's address for the root of this index's host."""
+        self._url, self._local = urlsplit(url), local
+        host = self._url.netloc.rpartition("@")[2]
+        self._origin = f"{self._url.scheme}://{host}"
+        self._redirected_to: set[str] = set()
+        default_port = f":{_DEFAULT_PORTS[self._url.scheme]}"
+        port = "" if self._url.port not in (None, int(default_port[1:])) else f"(?:{default_port})?"
+        name = re.escape(re.sub(f"{default_port}$", "", host))
+        self._own_link = re.compile(rf"""(?i){self._url.scheme}://(?:[^/\s"'@]*@)?{name}{port}(?=/)""".encode())
+        context = ssl.create_default_context()
+        if {host, self._url.hostname} & set(unverified_hosts):  # This is pip's `trusted-host`.
+            context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+        self._opener = urllib.request.build_opener(_NoRedirects, urllib.request.HTTPSHandler(context=context))
+
+    def serves(self, path: str) -> bool:
+        """Tell whether the path is one of the index's pages or a package. The host's other pages stay closed."""
+        plain = unquote(path)
+        if re.search(r"(^|/)\.\.(/|$)|[;\\%?#]", plain):
+            return False
+        is_page = posixpath.join(plain, "").startswith(posixpath.join(unquote(self._url.path) or "/", ""))
+        return is_page or path in self._redirected_to or bool(_PACKAGE_FILE.fullmatch(plain))
+
+    def fetch(self, method: str, target: str, headers: dict[str, str]) -> Any:
+        headers = {**headers, "Authorization": f"Basic {_basic_login(self._url)}"}
+        request = urllib.request.Request(self._origin + target, headers=headers, method=method)
+        try:
+            return self._opener.open(request, timeout=_TIMEOUT_SECONDS)
+        except HTTPError as response:
+            return response
+
+    def redirect(self, target: str, location: str) -> str:
+        absolute = urljoin(self._origin + target, location)
+        if self._own_link.match(absolute.encode()):
+            self._redirected_to.add(urlsplit(absolute).path)
+        return self.rewrite(absolute.encode()).decode()
+
+    def rewrite(self, page: bytes) -> bytes:
+        """Point the page's links to this host at the relay, and mask the login should the page repeat it."""
+        page = _ROOT_LINK.sub(lambda link: link[1] + self._local.encode(), page)
+        page = self._own_link.sub(self._local.encode(), page)
+        for secret in (_basic_login(self._url), unquote(self._url.password or self._url.username or "")):
+            if len(secret) >= _MIN_MASKED_LENGTH:  # A shorter one could be part of a package's name.
+                page = page.replace(secret.encode(), b"***")
+        return page
+
+
+class _Relay(ThreadingHTTPServer):
+    request_queue_size = 128
+
+    def __init__(self, settings: dict[str, Any]) -> None:
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.token: str = settings["token"]
+        self.proxies = {str(number): urlsplit(url) for number, url in enumerate(settings["proxies"])}
+        address = f"http://127.0.0.1:{self.server_port}/{self.token}"
+        self.indexes = {
+            str(number): _Index(url, f"{address}/{number}", settings["unverified_hosts"])
+            for number, url in enumerate(settings["indexes"])
+        }
+
+    def accepts(self, token: str) -> bool:
+        return hmac.compare_digest(token.encode(), self.token.encode())
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: _Relay
+    rbufsize = 0  # What follows the headers of a proxy request must stay in the socket.
+
+    def log_message(self, *_: Any) -> None:
+        pass
+
+    def _handle(self) -> None:
+        try:
+            if self.path.startswith("/"):
+                self._fetch_from_index()
+            else:
+                self._pass_to_proxy()
+        except (OSError, HTTPException, ValueError) as error:
+            self.send_error(502, f"The login relay failed: {type(error).__name__}")
+
+    do_GET = do_HEAD = do_POST = do_CONNECT = _handle
+
+    def _fetch_from_index(self) -> None:
+        found = re.fullmatch(r"/(\w+)/(\d+)((/[^?#]*|)(?:\?.*)?)", self.path)
+        index = self.server.indexes.get(found[2]) if found and self.server.accepts(found[1]) else None
+        if not (found and index and index.serves(found[4] or "/") and self.command in ("GET", "HEAD")):
+            self.send_error(403, "Only packages can be fetched through the login relay")
+            return
+        headers = {name: self.headers[name] for name in ("Accept", "User-Agent") if name in self.headers}
+        with index.fetch(self.command, found[3], headers) as response:
+            self.send_response(response.code)
+            self.send_header("Content-Type", response.headers.get("Content-Type", "application/octet-stream"))
+            if location := response.headers.get("Location"):
+                self.send_header("Location", index.redirect(found[3], location))
+            is_package = response.code == 200 and _PACKAGE_FILE.fullmatch(unquote(found[4]))
+            page = b"" if is_package else index.rewrite(response.read())
+            if length := response.headers.get("Content-Length") if is_package else str(len(page)):
+                self.send_header("Content-Length", length)
+            self.end_headers()
+            self.wfile.write(page)
+            shutil.copyfileobj(response, self.wfile)
+
+    def _pass_to_proxy(self) -> None:
+        login = base64.b64decode(self.headers.get("Proxy-Authorization", "").rpartition(" ")[2]).decode("latin-1")
+        number, _, token = login.partition(":")
+        proxy = self.server.proxies.get(number)
+        if not (proxy and self.server.accepts(token)):
+            self.send_response(407)
+            self.send_header("Proxy-Authenticate", 'Basic realm="resolve"')
+            self.end_headers()
+            return
+        replaced = {"Proxy-Authorization": f"Basic {_basic_login(proxy)}"}
+        if self.command != "CONNECT":  # A second request on the connection would lack the login.
+            replaced.update({"Connection": "close", "Proxy-Connection": "close"})
+        headers = [*(item for item in self.headers.items() if item[0].title() not in replaced), *replaced.items()]
+        head = "".join([f"{self.requestline}\r\n", *(f"{name}: {value}\r\n" for name, value in headers), "\r\n"])
+        address = proxy.hostname, proxy.port or _DEFAULT_PORTS[proxy.scheme]
+        with socket.create_connection(address, _TIMEOUT_SECONDS) as plain:
+            upstream = plain
+            if proxy.scheme == "https":
+                upstream = ssl.create_default_context().wrap_socket(plain, server_hostname=proxy.hostname)
+            upstream.sendall(head.encode("latin-1"))
+            threading.Thread(target=_copy, args=(self.connection, upstream), daemon=True).start()
+            _copy(upstream, self.connection)
+
+
+def _copy(source: socket.socket, sink: socket.socket) -> None:
+    with suppress(OSError):
+        for data in iter(lambda: source.recv(1 << 16), b""):
+            sink.sendall(data)
+
+
+def main() -> None:
+    relay = _Relay(json.load(sys.stdin))
+    if os.fork():
+        print(relay.server_port)
+        return
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in range(3):
+        os.dup2(nowhere, descriptor)
+    relay.serve_forever()
+
+
+if __name__ == "__main__":
+    main()

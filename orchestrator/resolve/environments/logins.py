@@ -1,0 +1,31 @@
+"""Decides what a set-up gets of the logins in the user's index and proxy addresses."""
+
+from resolve.core.environment import LoginAccess
+from resolve.core.options import SETUP_KEYS, Provenance
+from resolve.environments.blueprint import Blueprint
+
+
+def login_access(blueprint: Blueprint, provenance: Provenance | None, is_patch: bool) -> LoginAccess:
+    """Only the user's own command, or a trusted repository's set-up, may read the logins. A patch never may."""
+    has_own_command = not blueprint.are_commands_detected
+    if has_own_command and _is_untrusted("setup", provenance):
+        return "none"
+    is_trusted = bool(provenance and provenance.is_trusted)
+    is_users = has_own_command and not _is_image_the_repositorys(blueprint, provenance)
+    return "given" if (is_trusted or is_users) and not is_patch else "relayed"
+
+
+def build_gets_logins(blueprint: Blueprint, provenance: Provenance | None, is_patch: bool) -> bool:
+    """Tell whether the build of the blueprint's Dockerfile may read the logins of the proxies."""
+    is_trusted = bool(provenance and provenance.is_trusted)
+    return (is_trusted or not _is_image_the_repositorys(blueprint, provenance)) and not is_patch
+
+
+def _is_image_the_repositorys(blueprint: Blueprint, provenance: Provenance | None) -> bool:
+    if not (blueprint.dockerfile or blueprint.image):
+        return False
+    return blueprint.is_image_detected or _is_untrusted("dockerfile" if blueprint.dockerfile else "image", provenance)
+
+
+def _is_untrusted(key: str, provenance: Provenance | None) -> bool:
+    return key in (provenance.untrusted if provenance else SETUP_KEYS)
