@@ -92,6 +92,18 @@ def test_an_unchanged_file_needs_no_download_by_its_filter(repo, tmp_path):
     assert Comparison(repo, tmp_path).patch == b""
 
 
+@pytest.mark.skipif(not shutil.which("git-lfs"), reason="Git LFS is not installed")
+def test_lfs_files_are_compared_by_content_and_nothing_is_stored(repo, tmp_path):
+    commit(repo, {".gitattributes": "*.bin filter=lfs -text\n"})
+    git(repo, "lfs", "install", "--local")
+    commit(repo, {"same.bin": "same", "edited.bin": "old"})
+    write(repo, {"edited.bin": "new"})
+    before = contents(repo, with_git=True)
+    found = Comparison(repo, tmp_path)
+    assert (list(found.changes), found.checkpoints.read(found.base, "edited.bin")) == (["edited.bin"], b"old")
+    assert contents(repo, with_git=True) == before
+
+
 def test_without_modes_the_index_says_what_is_executable(repo, tmp_path):
     as_on("fileMode", repo)
     write(repo, {"new.py": "", "new.sh": "#!/bin/sh\n"})

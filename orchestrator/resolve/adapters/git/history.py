@@ -1,7 +1,9 @@
 """Reads a commit of the user's repository as it would lie on disk."""
 
 import os
+import tempfile
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
@@ -154,8 +156,8 @@ class _CommitReader:
     def _unchanged_for_git(self, entries: Entries) -> set[bytes]:
         """Return the files that give the commit's blob once git has converted them, as `git add` would."""
         request = b"".join(quoted(self._repository_prefix + path) + b"\n" for path in entries)
-        blobs = (self._git.ask("hash-object", "--stdin-paths", stdin=request) or "").split() if entries else []
-        return {path for path, blob in zip(entries, blobs, strict=False) if blob.encode() == entries[path].blob}
+        blobs = self._hash("--stdin-paths", stdin=request) if entries else []
+        return {path for path, blob in zip(entries, blobs, strict=False) if blob == entries[path].blob}
 
     def _as_checked_out(self, path: bytes, entry: Entry) -> bytes:
         how = ["blob"] if entry.mode == LINK else ["--filters", b"--path=" + self._repository_prefix + path]
@@ -173,10 +175,15 @@ class _CommitReader:
         is_crlf = on_disk.count(b"\r\n") * 2 > on_disk.count(b"\n")
         text = data.replace(b"\r\n", b"\n")
         text = text.replace(b"\n", b"\r\n") if is_crlf else text
-        if text == data:
+        if text == data or self._hash(b"--path=" + path, "--stdin", stdin=text) != [entry.blob]:
             return data
-        return (
-            text
-            if self._git.ask("hash-object", b"--path=" + path, "--stdin", stdin=text) == entry.blob.decode()
-            else data
-        )
+        return text
+
+    def _hash(self, *arguments: str | bytes, stdin: bytes) -> list[bytes]:
+        """Return the blob ids that `git hash-object` gives, or none if a filter fails.
+
+        Git LFS stores whatever it cleans, so it is given a scratch folder in place of the user's `.git`.
+        """
+        with tempfile.TemporaryDirectory() as scratch:
+            git = replace(self._git, settings=(*self._git.settings, f"lfs.storage={scratch}"))
+            return (git.ask("hash-object", *arguments, stdin=stdin) or "").encode().split()
