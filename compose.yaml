@@ -43,7 +43,7 @@ services:
       RESOLVE_TOKEN: ${RESOLVE_TOKEN:?set it to a secret of your own}
     ports: ["127.0.0.1:${RESOLVE_PORT:-8765}:8765"]
     volumes:
-      - /state
+      - api-state:/state
       - *config
       - type: bind
         source: ${RESOLVE_REPOS:?set it to the folder that holds your repositories}
@@ -71,7 +71,7 @@ services:
       ANTHROPIC_API_KEY:
       ANTHROPIC_BASE_URL:
     volumes:
-      - /state
+      - worker-state:/state
       - *config
       - type: bind
         source: ${RESOLVE_DOCKER_SOCKET:-/var/run/docker.sock}
@@ -102,5 +102,8 @@ services:
 networks:
   database: {internal: true}
 
+# All have names, so that `down --volumes` also finds what an earlier start wrote.
 volumes:
   runs:
+  api-state:
+  worker-state:

@@ -133,6 +133,8 @@ def test_a_killed_workers_run_is_finished_by_the_other_and_down_leaves_nothing(s
 
     ours = stack.containers()
     volumes = {mount["Name"] for each in ours for mount in inspect(each)["Mounts"] if mount["Type"] == "volume"}
+    stack("down")
+    stack("up", "--no-start")
     stack("down", "--volumes")
     assert volumes
     assert volumes.isdisjoint(output("docker", "volume", "ls", "--quiet").split())
