@@ -14,6 +14,7 @@ from resolve.core.listing import Selection
 from resolve.core.result import Result, RunList, Status
 from resolve.core.submission import Resumption, Submission
 from resolve.service import control
+from resolve.service.erasure import erase_runs
 from resolve.service.intake import Intake
 from resolve.service.runs import ROLES, Runs
 
@@ -103,6 +104,11 @@ def acting_routes(runs: Runs, intake: Intake) -> APIRouter:
         result = intake.submit(submission, idempotency_key)
         response.headers["Location"] = f"/v1/runs/{result.run_id}"
         return result
+
+    @router.delete("/{run_id}", status_code=204)
+    def remove_run(run_id: str) -> None:
+        """Erases it with all that it stored. One that is running is a 409."""
+        erase_runs(runs, intake.open_files, [runs.find(run_id)])
 
     @router.post("/{run_id}/cancel")
     def cancel(run_id: str) -> Result:

@@ -11,7 +11,7 @@ from resolve.core.errors import ForbiddenError, NotFoundError, UsageError
 from resolve.core.events import Event
 from resolve.core.submission import MAX_TASK_CHARACTERS, Name, RequestedOptions
 from resolve.service.intake import Intake
-from resolve.service.sessions.answers import Changes, Opened, SessionList
+from resolve.service.sessions.answers import Changes, Opened, RolledBack, SessionList
 from resolve.service.sessions.files import is_path
 from resolve.service.sessions.records import Turn
 from resolve.service.sessions.sessions import Sessions
@@ -143,9 +143,9 @@ def _add_acting(router: APIRouter, sessions: Sessions, reached: object, intake: 
         return sessions.undo(session.id)
 
     @router.post("/{session_id}/rollback")
-    def roll_session_back(session: Annotated[Opened, reached], wanted: SessionRollback) -> Opened:
+    def roll_session_back(session: Annotated[Opened, reached], wanted: SessionRollback) -> RolledBack:
         if wanted.run == "undo":
-            return sessions.undo_roll_back(session.id)
+            return RolledBack(**dict(sessions.undo_roll_back(session.id)))
         checkpoint = None if wanted.checkpoint is None else str(wanted.checkpoint)
         return sessions.roll_back(session.id, wanted.run, checkpoint=checkpoint)
 

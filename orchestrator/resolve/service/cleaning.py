@@ -8,6 +8,7 @@ from pathlib import Path
 from resolve.core.errors import BusyError, NotFoundError, ResolveError, SandboxError, StorageError
 from resolve.core.ports import Sandboxes
 from resolve.core.record import Record
+from resolve.service.erasure import erase_local_copies
 from resolve.service.home import remove_folder
 from resolve.service.runs import Runs
 from resolve.service.sessions.records import held_by_sessions
@@ -44,9 +45,13 @@ def clean(
         folders, freed = [str(home.setups)], _size(home.setups)
         if not dry_run:
             remove_folder(home.setups)
+    if runs.transit and not dry_run:
+        erase_local_copies(runs)
     in_store = runs.transit.parcels.runs(but=PATCH) if runs.transit else []
     found, held = sorted({*os.listdir(home.work()), *in_store}), held_by_sessions(runs.shelf)
     for run_id in found:
+        if run_id not in in_store and _belongs_to_sqlite(runs, run_id):
+            continue
         with suppress(BusyError), runs.owners.owning(run_id, patience=0):
             finished, last_used = _standing(runs, run_id)
             if not finished and not everything:
@@ -88,9 +93,16 @@ def _remove_checkpoints(runs: Runs, run_id: str, finished: bool) -> int:
     except StorageError:
         runs.home.require_room()
     remove_folder(runs.home.work(run_id))
-    if not runs.store.matching(run_id):
+    if not (runs.store.matching(run_id) or runs.home.patch(run_id).exists()):  # a patch outlasts a lost database
         remove_folder(runs.home.results(run_id))
     return runs.transit.parcels.drop(run_id, but=PATCH) if runs.transit else 0
+
+
+def _belongs_to_sqlite(runs: Runs, key: str) -> bool:
+    """Tells whether a work folder is from before this home was given a shared database, which knows nothing of it."""
+    if not runs.transit or not runs.home.database.stat().st_size:
+        return False
+    return not (runs.transit.has_cache(key) or runs.store.length(key))
 
 
 def _standing(runs: Runs, run_id: str) -> tuple[bool, float]:

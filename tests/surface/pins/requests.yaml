@@ -85,11 +85,18 @@ POST /v1/runs:
         checkout: string | null
         (required): place
         (or): 'null'
+      provenance:
+        ignored:
+          '[]': string
+        untrusted:
+          '[]': string
+        is_trusted: boolean | default false
       (required): base
       (or): 'null'
     (required): task
   (required): application/json
 GET /v1/runs/{}: {}
+DELETE /v1/runs/{}: {}
 GET /v1/runs/{}/log:
   query before: integer | default 1073741824
   query limit: integer | default 500

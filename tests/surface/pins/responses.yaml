@@ -17,6 +17,8 @@ POST /v1/runs:
 GET /v1/runs/{}:
   '200':
     application/json: Result
+DELETE /v1/runs/{}:
+  '204': {}
 GET /v1/runs/{}/log:
   '200':
     application/json:
@@ -141,7 +143,7 @@ POST /v1/sessions: &POST-v1-sessions-3
       name: string | null
       repo: string
       workspace: string
-      turns:
+      turns: &turns-2
         '[]': &turns
           run_id: string
           result: Result
@@ -188,7 +190,21 @@ POST /v1/sessions/{}/messages: &POST-v1-sessions-messages-2
     application/json: *turns
 POST /v1/sessions/{}/accept: *GET-v1-sessions-changes-3
 POST /v1/sessions/{}/undo: *GET-v1-sessions-changes-3
-POST /v1/sessions/{}/rollback: *GET-v1-sessions-4
+POST /v1/sessions/{}/rollback:
+  '200':
+    application/json:
+      id: string
+      name: string | null
+      repo: string
+      workspace: string
+      turns: *turns-2
+      cost: *cost
+      can_undo: boolean
+      can_undo_rollback: boolean
+      reverted_files:
+        '[]': string
+      kept_files:
+        '[]': string
 POST /v1/sessions/{}/clear: *GET-v1-sessions-4
 POST /v1/sessions/{}/save: *POST-v1-sessions-3
 GET /v1/learnings:

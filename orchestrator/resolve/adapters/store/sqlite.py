@@ -25,6 +25,7 @@ class SqliteDatabase:
 
     def __init__(self, path: Path) -> None:
         self._path, self._lock = path, threading.Lock()
+        self._purge_due = path.with_name(f"{path.name}-purge")
         self._connection: sqlite3.Connection | None = None
 
     @contextmanager
@@ -35,15 +36,31 @@ class SqliteDatabase:
             yield lambda statement, *values: db.execute(statement, values).fetchall()
 
     def purge(self) -> None:
+        """Clears deleted rows out of the files. If the disk is too full for that, the next process to start does it."""
+        with suppress(OSError):
+            self._purge_due.touch()
+        with suppress(DiskFullError), self._database() as db:
+            if not self._try_purging(db):
+                cause = f"It is removed, but a program that reads {self._path} keeps the old pages in the log"
+                raise StorageError(cause, "Close that program; the next command clears them.")
+
+    def _try_purging(self, db: sqlite3.Connection) -> bool:
         """Deleted rows are zeroed at once. VACUUM also clears stale copies of them, and the checkpoint the log."""
-        with self._database() as db:
-            if self._path.stat().st_size <= _MAX_VACUUMED_BYTES:
-                with suppress(sqlite3.OperationalError):  # there is no room for its copy
-                    db.execute("VACUUM")
-            is_blocked = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
-        if is_blocked:
-            cause = f"It is removed, but a program that reads {self._path} keeps the old pages in the log"
-            raise StorageError(cause, "Close that program, and run `resolve clean`.")
+        if needs_vacuum := self._path.stat().st_size <= _MAX_VACUUMED_BYTES:
+            with suppress(sqlite3.OperationalError):  # there is no room for its copy
+                db.execute("VACUUM")
+                needs_vacuum = False
+        is_blocked = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        if not (needs_vacuum or is_blocked):
+            self._purge_due.unlink(missing_ok=True)
+        return not is_blocked
+
+    def _finish_purge(self, db: sqlite3.Connection) -> None:
+        """Waits for no other process, so that a reader which stays does not hold up every command."""
+        db.execute("PRAGMA busy_timeout = 0")
+        with suppress(sqlite3.Error, OSError):
+            self._try_purging(db)
+        db.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
@@ -86,6 +103,8 @@ class SqliteDatabase:
             db.execute("PRAGMA secure_delete = ON")
             if _version(db) != len(_MIGRATIONS):
                 self._migrate(db)
+            if self._purge_due.exists():
+                self._finish_purge(db)
         except BaseException:
             db.close()
             raise

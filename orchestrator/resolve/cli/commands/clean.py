@@ -18,6 +18,8 @@ def clean(arguments: Namespace) -> int:
         everything=arguments.all,
         dry_run=arguments.dry_run,
     )
+    if not arguments.dry_run:
+        runs.store.purge()
     if arguments.json:
         print_json(cleaned.model_dump())
         return 0

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from functools import partial
 from typing import Any
 
 from resolve.bootstrap.storage import open_runs
@@ -72,11 +73,16 @@ def cancel_action(arguments: Namespace) -> int:
 
 
 def rm_action(arguments: Namespace) -> int:
+    from resolve.bootstrap.wiring import open_files
+    from resolve.service.erasure import erase_runs
+
     runs = open_runs()
     doomed = list(dict.fromkeys(map(runs.find, arguments.runs)))
+    sessions = erase_runs(runs, partial(open_files, runs), doomed)
     for run_id in doomed:
-        runs.remove(run_id)
         say(f"Removed run {run_id}.")
+    for session in sessions:
+        say(f"The session {session} keeps its files. `resolve sessions rm` or `resolve workspaces rm` erases those.")
     if arguments.json:
         print_json({"removed": doomed})
     return 0

@@ -21,7 +21,7 @@ from resolve.bootstrap.serving import access_token, listen
 from resolve.bootstrap.storage import open_runs
 from resolve.bootstrap.taking_in import wire_intake
 from resolve.bootstrap.wiring import wire_again
-from resolve.cli.commands.worker import fire_schedules, on_stop_signals, work
+from resolve.cli.commands.worker import fire_schedules, follow_other_machines, on_stop_signals, work
 from resolve.cli.flags.service import DEFAULT_JOBS
 from resolve.cli.inputs import folder_of
 from resolve.cli.terminal import say
@@ -53,6 +53,7 @@ def serve(arguments: Namespace) -> int:
         say(f"Serving http://{host}:{port}/v1/runs. The bearer token is in {where}.")
         say(f"The workbench is at {_link(host, port, token)}")
         fire_schedules(runs, draining)
+        follow_other_machines(runs, draining)
         if jobs:
             work(runs, jobs, arguments.drain, draining, leaving)
         else:

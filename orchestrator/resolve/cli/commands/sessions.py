@@ -102,7 +102,9 @@ def rollback_action(arguments: Namespace) -> int:
         return _show(bench, bench.undo_roll_back(session), arguments)
     numbered = {str(number): turn.run_id for number, turn in enumerate(bench.show(session).turns, 1)}
     run_id = numbered.get(arguments.message, arguments.message)
-    return _show(bench, bench.roll_back(session, run_id, checkpoint=arguments.checkpoint), arguments)
+    rolled_back = bench.roll_back(session, run_id, checkpoint=arguments.checkpoint)
+    say(f"{rolled_back.notice} Until the next message, `resolve sessions rollback undo` brings the work back.")
+    return _show(bench, rolled_back, arguments)
 
 
 def save_action(arguments: Namespace) -> int:

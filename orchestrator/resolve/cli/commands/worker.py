@@ -22,6 +22,7 @@ def worker(arguments: Namespace) -> int:
     beat = _heartbeat(arguments.heartbeat) if arguments.heartbeat else lambda: None
     runs, (draining, leaving) = open_runs(), on_stop_signals()
     fire_schedules(runs, draining)
+    follow_other_machines(runs, draining)
     work(runs, arguments.jobs, arguments.drain, draining, leaving, beat)
     return 0
 
@@ -31,6 +32,14 @@ def fire_schedules(runs: Runs, stopping: threading.Event) -> None:
     from resolve.bootstrap.scheduling import wire_scheduler
 
     threading.Thread(target=wire_scheduler(runs, _log).work, args=[stopping], daemon=True).start()
+
+
+def follow_other_machines(runs: Runs, stopping: threading.Event) -> None:
+    """Erases, in the background, this machine's copies of what is erased from a shared database."""
+    from resolve.service.erasure import follow_erasures
+
+    if runs.transit:
+        threading.Thread(target=follow_erasures, args=[runs, stopping], daemon=True).start()
 
 
 def work(

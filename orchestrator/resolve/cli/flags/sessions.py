@@ -45,7 +45,7 @@ def define_sessions(parser: argparse.ArgumentParser) -> None:
     export = add("export", "the conversation as Markdown")
     export("session", nargs="?", default="last", metavar="SESSION", help=_ADDRESS)
     export("--output", default="-", metavar="FILE", help="write it there (stdout)")
-    add("rm", "delete sessions and their unaccepted work")("sessions", nargs="+", metavar="SESSION")
+    add("rm", "erase sessions, with their runs and their unaccepted work")("sessions", nargs="+", metavar="SESSION")
 
 
 def with_listing_spelled_out(argv: list[str]) -> list[str]:

@@ -25,7 +25,7 @@ from resolve.service.chat.records import Chat, ChatList, ChatRow, Edit, EditStat
 from resolve.service.chat.subjects import Subjects, scratch
 from resolve.service.chat.tools import ChatTools
 from resolve.service.chat.tree import Tree
-from resolve.service.home import remove_folder
+from resolve.service.erasure import chat_lock, erase_chat
 from resolve.service.runs import Runs
 from resolve.service.spending import total
 
@@ -57,9 +57,9 @@ class Chats:
     def show(self, thread: str) -> Chat:
         if not self.runs.shelf.get(Chat.kind, thread.replace("\0", "")) or not thread.isalnum():
             raise NotFoundError(f"There is no thread {thread[:50]!r}", "See `resolve chat --list`.")
-        is_live = self.runs.owners.is_live(_lock(thread))
+        is_live = self.runs.owners.is_live(chat_lock(thread))
         chat = Chat.read(self.runs.shelf, thread)
-        return chat if is_live or self.runs.owners.is_live(_lock(thread)) else _stopped(chat)
+        return chat if is_live or self.runs.owners.is_live(chat_lock(thread)) else _stopped(chat)
 
     def rename(self, thread: str, title: str) -> Chat:
         if not (title := _title(title, 200)):
@@ -70,8 +70,7 @@ class Chats:
     def delete(self, thread: str) -> Chat:
         """Edits that were applied stay."""
         with self._holding(self.show(thread)) as chat:
-            self.runs.shelf.remove(Chat.kind, thread)
-        remove_folder(self.runs.home.results(_lock(thread)))
+            erase_chat(self.runs, thread)
         return chat
 
     def decide(self, edit_id: str, decision: Decision) -> Edit:
@@ -146,14 +145,10 @@ class Chats:
         """Gives it as it is now. Only whoever holds a thread writes it."""
         with ExitStack() as stack:
             try:
-                stack.enter_context(self.runs.owners.owning(_lock(chat.id), patience=1))
+                stack.enter_context(self.runs.owners.owning(chat_lock(chat.id), patience=1))
             except BusyError as error:
                 raise ConflictError(f"The thread {chat.id} is busy", "Wait for its answer.") from error
             yield _stopped(Chat.read(self.runs.shelf, chat.id)) if chat.version else chat
-
-
-def _lock(thread: str) -> str:
-    return f"chat-{thread}"
 
 
 def _stopped(chat: Chat) -> Chat:

@@ -7,6 +7,7 @@ from resolve.core.changes import FileChange
 from resolve.core.issue import Issue
 from resolve.core.record import Record
 from resolve.core.result import Result, Spend
+from resolve.core.text import listed
 from resolve.service.sessions.records import Repository, Turn
 
 
@@ -37,6 +38,19 @@ class Opened(Record):
     cost: Spend
     can_undo: bool
     can_undo_rollback: bool
+
+
+class RolledBack(Opened):
+    """A session after a rollback, which changed `reverted_files` and spared the changes of others to `kept_files`."""
+
+    reverted_files: tuple[str, ...] = ()
+    kept_files: tuple[str, ...] = ()
+
+    @property
+    def notice(self) -> str:
+        reverted = f"Took back the changes to {listed(list(self.reverted_files), 20) or 'no file'}."
+        kept = f" Kept what terminals, chats and updates did to {listed(list(self.kept_files), 20)}."
+        return reverted + kept if self.kept_files else reverted
 
 
 class Changes(Record):

@@ -12,9 +12,10 @@ from resolve.core.errors import ConflictError, NotFoundError, ResolveError, Usag
 from resolve.core.issue import Issue
 from resolve.core.options import ADDING_UP, Options, overlaid
 from resolve.core.result import Result
+from resolve.service.erasure import discard_workspace, erase_workspace
 from resolve.service.sessions.answers import Changes, ShownWorkspace, Updated, WorkspaceList, WorkspaceRow
 from resolve.service.sessions.locks import holding, require_stopped
-from resolve.service.sessions.records import Session, Thread, Workspace
+from resolve.service.sessions.records import Workspace
 from resolve.service.sessions.repositories import Repositories, Upstream
 from resolve.service.sessions.sessions import Sessions
 from resolve.service.sessions.workspace import new_key
@@ -65,7 +66,7 @@ class NamedWorkspaces(Sessions):
                 Repositories(workspace).begin(self.upstream)
                 self.create(Path(record.repo))
             except BaseException:
-                self._discard(key)
+                discard_workspace(self.runs, key)
                 raise
         return workspace.record
 
@@ -155,18 +156,15 @@ class NamedWorkspaces(Sessions):
             if before and thread.turns[-1].is_void and self.runs.load(run_id).start.by_hand:
                 workspace.keep(before)
                 thread = thread.without({run_id})
-                self._rewrite(thread, thread.turns)
+                self._rewrite(thread, thread.turns, thread.rollbacks)
                 self.runs.remove(run_id)
 
     def delete(self, record: Workspace) -> None:
-        """With its work and its sessions. Their runs stay in `resolve runs list`."""
+        """Erases it with its work, its sessions, their runs and its chats."""
         with holding(self.runs, record.id):
             if (state := self.named(record.id).state) and state.writer:
                 require_stopped(self.runs, state.writer.run_id)
-            for each in self.listing(Path(record.repo)):
-                self.runs.shelf.remove(Session.kind, each.id)
-                self.runs.shelf.remove(Thread.kind, each.id)
-            self._discard(record.id)
+            erase_workspace(self.runs, record.id)
 
     def _row(self, record: Workspace) -> WorkspaceRow:
         sessions = self.listing(Path(record.repo))

@@ -1,7 +1,7 @@
 """What a person does in a session: send a message, look at the work, accept it, and take things back."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,11 +10,11 @@ from resolve.core import events
 from resolve.core.errors import BusyError, ConflictError, NotFoundError, UsageError
 from resolve.core.options import Options
 from resolve.core.secret_scan import secrets_in_checkpoint
-from resolve.core.text import well_formed
+from resolve.core.text import listed, well_formed
 from resolve.service import rollback
 from resolve.service.runs import new_run_id
 from resolve.service.sessions import messages
-from resolve.service.sessions.answers import Changes, Opened
+from resolve.service.sessions.answers import Changes, Opened, RolledBack
 from resolve.service.sessions.compasses import Compasses
 from resolve.service.sessions.locks import holding, require_stopped
 from resolve.service.sessions.records import (
@@ -26,8 +26,8 @@ from resolve.service.sessions.records import (
     Workspace,
     Writer,
     outline,
-    with_turn,
 )
+from resolve.service.sessions.reverting import Reverting
 from resolve.service.sessions.stash import Stash
 from resolve.service.sessions.users_files import UsersFiles
 from resolve.service.sessions.workspace import LastingWorkspace
@@ -76,7 +76,7 @@ class Sessions(Stash):
             workspace.keep(merge.state.model_copy(update={"writer": writer}))
             turn = Turn(run_id=run_id, result=journal.run.result(), events=0, conflicts=merge.conflicts)
             thread = thread.model_copy(update={"before": thread.before | {run_id: before or merge.state}})
-            self._rewrite(thread, (*thread.turns, turn))
+            self._rewrite(thread, (*thread.turns, turn), thread.rollbacks if turn.is_by_hand else ())
             journal.record(*first)
             return turn.model_copy(update={"result": journal.run.result(), "events": journal.run.last.seq})
 
@@ -117,8 +117,10 @@ class Sessions(Stash):
                 raise ConflictError("The session has no accept to undo")
             return UsersFiles(workspace).undo(state)
 
-    def roll_back(self, session: str, run_id: str, checkpoint: str | None = None) -> Opened:
+    def roll_back(self, session: str, run_id: str, checkpoint: str | None = None) -> RolledBack:
         """Drops that run and the later ones, with their work. The user's tree is not touched.
+
+        What later terminals, chats and updates have changed stays, or else the rollback is refused.
 
         With a `checkpoint` of that run, it stays up to there, is the last again, and can be resumed.
         """
@@ -134,25 +136,42 @@ class Sessions(Stash):
                     f"The session does not hold the files of that message{since}", "Choose a later one."
                 )
             restored, within = UsersFiles(workspace).restored(past, state), None
+            dropped = [turn for turn in thread.turns[kept:] if turn.run_id == run_id or not turn.is_by_hand]
+            reverting, spared = Reverting(workspace, thread, state), []
+            if reverting.has_other_changes(dropped, kept):
+                restored = reverting.without(dropped)
+                spared = workspace.checkpoints.differing(past.head, restored.head)
+                if checkpoint is not None:
+                    raise ConflictError(
+                        f"Going back into that run would drop later changes to {listed(spared, 20) or 'the base'}",
+                        "Roll back the whole message, which keeps them.",
+                    )
             if checkpoint is not None:
                 within = Writer(session=session, run_id=run_id, seq=self.runs.store.length(run_id))
                 rollback.roll_back(self.runs, run_id, checkpoint)
-            done = Rollback(turns=thread.turns, state=state, within=within)
-            self._rewrite(thread, thread.turns[:kept], (*thread.rollbacks, done)[-_MOST_ROLLBACKS:])
+            workspace.send(left := workspace.caught_up(restored)[0])
+            done = Rollback(turns=thread.turns, state=state, within=within, left=left)
+            turns = tuple(turn for turn in thread.turns if turn not in dropped)
+            self._rewrite(thread, turns, (*thread.rollbacks, done)[-_MOST_ROLLBACKS:])
             workspace.keep(restored)
-        return self.show(session)
+            reverted = workspace.checkpoints.differing(state.head, left.head)
+        return RolledBack(**dict(self.show(session)), reverted_files=tuple(reverted), kept_files=tuple(spared))
 
     def undo_roll_back(self, session: str) -> Opened:
-        """Brings back what the last rollback dropped, until the next message."""
+        """Brings back what the last rollback dropped, until the next message. Changes made since then stay."""
         with self._changing(session) as (workspace, thread):
             if not (state := workspace.state) or not thread.rollbacks:
                 raise ConflictError("The session has no rollback to undo")
             done = thread.rollbacks[-1]
             restored = UsersFiles(workspace).restored(done.state, state)
+            if not (done.within and workspace.record.writer_of(session) == done.within.run_id):
+                restored = Reverting(workspace, thread, state).undone(_left_by(done, thread), restored)
             if done.within:
                 rollback.roll_back(self.runs, done.within.run_id, "undo", to=done.within.seq)
             workspace.keep(restored)
-            self._rewrite(thread, done.turns, thread.rollbacks[:-1])
+            known = {turn.run_id for turn in done.turns}
+            terminals = (turn for turn in thread.turns if turn.run_id not in known)
+            self._rewrite(thread, (*done.turns, *terminals), thread.rollbacks[:-1])
         return self.show(session)
 
     def clear(self, session: str) -> Opened:
@@ -194,11 +213,7 @@ class Sessions(Stash):
             if state := workspace.state:
                 state, moved = workspace.caught_up(state)
                 self._require_idle(state.writer)
-                if moved and state.writer:
-                    with suppress(NotFoundError):  # a named workspace outlives its sessions
-                        thread = Thread.read(self.runs.shelf, state.writer.session)
-                        thread.write(self.runs.shelf, turns=with_turn(thread.turns, moved))
-                    workspace.keep(state)
+                workspace.keep_caught_up(state, moved)
             elif (lost := workspace.record.state) and lost.writer and self.runs.owners.is_live(lost.writer.run_id):
                 raise BusyError(lost.writer.run_id)
             yield workspace
@@ -223,3 +238,10 @@ class Sessions(Stash):
         shelf, spent = self.runs.shelf, thread.spent | {each.run_id: each.result.usage for each in thread.turns}
         thread.write(shelf, turns=turns, rollbacks=rollbacks, spent=spent)
         Session.read(shelf, thread.id).write(shelf, **outline(turns), used=datetime.now(UTC), source=None)
+
+
+def _left_by(done: Rollback, thread: Thread) -> State:
+    """The record of a rollback by release 0.1.0 lacks this. It left the state before the first turn that it dropped."""
+    standing = {turn.run_id for turn in thread.turns}
+    first_dropped = next((turn.run_id for turn in done.turns if turn.run_id not in standing), "")
+    return done.left or thread.before.get(first_dropped, done.state)

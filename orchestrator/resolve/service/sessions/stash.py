@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from resolve.core.errors import BusyError, ConflictError, NotFoundError, ResolveError, UsageError
+from resolve.core.errors import ConflictError, NotFoundError, ResolveError, UsageError
 from resolve.core.events import Event
 from resolve.core.text import well_formed
-from resolve.service.home import remove_folder
+from resolve.service.erasure import discard_workspace, erase_session
 from resolve.service.kept import DamagedRecordError
 from resolve.service.runs import Runs, new_run_id
 from resolve.service.sessions import files, histories
@@ -119,13 +119,16 @@ class Stash:
         name = target or self._free_name(repo, about.name or "saved")
         self._check_name(repo, name)
         workspace, state, turns = self._snapshot(session)
+        copy = self.lasting(workspace.record.model_copy(update={"id": new_key(), "version": 0}))
+        copy.renew_store()
+        before = {}
         if state:
-            workspace.send(state)
-            state = _as_copy(state)
-        copy = workspace.record.model_copy(update={"id": new_key(), "version": 0, "state": state})
-        before = {run_id: _as_copy(each) for run_id, each in thread.before.items()}
+            copy.checkpoints.unpack_base(workspace.checkpoints.base_parcel())
+            earlier = {run_id: past for run_id, past in thread.before.items() if past.store == state.store}
+            before = {run_id: _copied(past, workspace, copy) for run_id, past in earlier.items()}
+            copy.keep(_copied(state, workspace, copy))
         thread = Thread(id=new_run_id(), turns=turns, before=before, spent=thread.spent)
-        self._add(copy.write(self.runs.shelf), name, thread, used=self._just_behind_last(repo))
+        self._add(copy.record, name, thread, used=self._just_behind_last(repo))
         return name
 
     def as_file(self, session: str) -> bytes:
@@ -157,23 +160,17 @@ class Stash:
         return self._add(workspace.record, name, thread, source=source, used=self._just_behind_last(repo)).id
 
     def remove(self, session: str) -> None:
-        """With its unaccepted work. Its runs stay in `resolve runs list`."""
+        """Erases it with its runs and its unaccepted work. A named workspace keeps its files."""
         shelf, about = self.runs.shelf, Session.read(self.runs.shelf, session)
         with holding(self.runs, about.workspace):
-            turns: tuple[Turn, ...] = ()
             with suppress(DamagedRecordError):
-                turns = self.show(session).turns
                 if writer := Workspace.read(shelf, about.workspace).writer_of(session):
                     require_stopped(self.runs, writer)
             named = next((each for each in Workspace.every(shelf) if each.id == about.workspace and each.name), None)
             if named:
                 with suppress(DamagedRecordError):
                     named.write(shelf, spent=named.spent | {session: self.show(session).cost})
-            shelf.remove(Session.kind, session)
-            shelf.remove(Thread.kind, session)
-            self._forget_histories(turns)
-            if not named and all(each.workspace != about.workspace for each in Session.every(shelf)):
-                self._discard(about.workspace)
+            erase_session(self.runs, self.open_files, about)
 
     def lasting(self, record: Workspace) -> LastingWorkspace:
         return LastingWorkspace(self.runs, self.open_files, record)
@@ -208,22 +205,12 @@ class Stash:
             base, _ = workspace.checkpoints.unpack_base(origin, is_foreign=True)
             work = workspace.checkpoints.unpack(head, is_foreign=True)
         except ResolveError as error:
-            self._discard(workspace.record.id)
+            discard_workspace(self.runs, workspace.record.id)
             if isinstance(error, UsageError):
                 raise files.refusal(error.cause.partition(": ")[2] or error.cause) from error
             raise
         doubts = {"file": "It came in a file, and was not checked here."}
         workspace.keep(State(store=workspace.record.store, origin=base, head=work, doubts=doubts))
-
-    def _discard(self, workspace: str) -> None:
-        """A snapshot shares the store of its original."""
-        shelf = self.runs.shelf
-        stores = {each.store for each in Workspace.every(shelf) if each.id == workspace and each.store}
-        shelf.remove(Workspace.kind, workspace)
-        remove_folder(self.runs.home.results(workspace))
-        for store in stores - held_by_sessions(shelf):
-            with suppress(BusyError):  # it is being looked at by a clean, and the next will remove it
-                self.runs.remove(store)
 
     def _forget_histories(self, turns: Iterable[Turn]) -> None:
         if foreign := {each.run_id for each in turns if each.is_foreign}:
@@ -243,6 +230,13 @@ class Stash:
         return next(name for name in names if name not in taken)
 
 
-def _as_copy(state: State) -> State:
-    """No run writes it, and the original's accepts are not its own to undo."""
-    return state.model_copy(update={"writer": None, "accepted": ()})
+def _copied(state: State, original: LastingWorkspace, copy: LastingWorkspace) -> State:
+    """Copies a state into a snapshot's own store, so that erasing either session leaves nothing of it in the other.
+
+    No run writes the copy, and the original's accepts are not its own to undo.
+    """
+    for checkpoint in {state.origin, state.head}:
+        copy.checkpoints.unpack(original.checkpoints.parcel(checkpoint))
+    copied = state.model_copy(update={"store": copy.record.store, "writer": None, "accepted": ()})
+    copy.send(copied)
+    return copied

@@ -2,19 +2,20 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from resolve.core import events
-from resolve.core.errors import ConflictError
+from resolve.core.errors import ConflictError, NotFoundError
 from resolve.core.globs import Glob, excluded_part
 from resolve.core.options import Options
 from resolve.core.ports import Checkpoints, UsersTree
 from resolve.core.run import Run
 from resolve.core.text import listed
 from resolve.service.runs import Runs, new_run_id
-from resolve.service.sessions.records import State, Turn, Workspace, Writer
+from resolve.service.sessions.records import State, Thread, Turn, Workspace, Writer, with_turn
 
 OpenFiles = Callable[[str, Path, Options], tuple[Checkpoints, UsersTree]]
 STEPS_MARKER = b"\n+<<<<<<< one step"
@@ -118,6 +119,15 @@ class LastingWorkspace:
     def on_show(self, state: State) -> State:
         """Caught up, and with an edit that waits for a person. It is for reading: never keep or copy it."""
         return self.caught_up(state, with_waiting=True)[0]
+
+    def keep_caught_up(self, state: State, moved: Turn | None) -> None:
+        """Keeps what `caught_up` gave, in the workspace and in the session of the run that has moved."""
+        if moved and state.writer:
+            with suppress(NotFoundError):  # a named workspace outlives its sessions
+                thread = Thread.read(self.runs.shelf, state.writer.session)
+                after = thread.after | {moved.run_id: state.head}
+                thread.write(self.runs.shelf, turns=with_turn(thread.turns, moved), after=after)
+            self.keep(state)
 
     def caught_up(self, state: State, with_waiting: bool = False) -> tuple[State, Turn | None]:
         """With the head where its writer's log now has it, and that run as a turn if it has moved."""

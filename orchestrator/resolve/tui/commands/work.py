@@ -117,8 +117,9 @@ def roll_back(desk: Desk, point: str) -> None:
             raise NotFoundError(f"There is no message {point}", "/rollback lists them.")
         desk.require_idle()
         turn = opened.turns[int(found[1]) - 1]
-        desk.show(desk.bench.roll_back(desk.session, turn.run_id))
-        return desk.tell(f"Back to before: {one_line(turn.result.task, 60)}", "green", [(_UNDOING, "dim")])
+        desk.show(rolled_back := desk.bench.roll_back(desk.session, turn.run_id))
+        details = [(f"{rolled_back.notice} {_UNDOING}", "dim")]
+        return desk.tell(f"Back to before: {one_line(turn.result.task, 60)}", "green", details)
     attendant = desk.last_run()
     numbers = [str(each.number) for each in rollback.checkpoints(runs.load(attendant.run_id))]
     if point not in (*numbers, "undo"):

@@ -28,7 +28,7 @@ export function settings(page) {
     toast("Saved. It holds from the next run.", "good");
     await page.look();
   }
-  const remove = () => dialog(`Remove ${name}?`, h("p", "Its conversations and all work that you have not accepted go with it. Its runs stay."), {
+  const remove = () => dialog(`Remove ${name}?`, h("p", "Its conversations, their runs and all work that you have not accepted are erased with it."), {
     confirm: "Remove", kind: "danger", action: () => api("DELETE", page.path).then(() => go("/workspaces")),
   });
 
