@@ -12,7 +12,7 @@ from tests.support.model import FINISH, KEY, Say, Script, call, refusal, sh
 from tests.support.receiver import Receiver
 from tests.support.secrets import GITHUB_TOKEN, PASSWORD, PRIVATE_KEY
 from tests.support.service import serving
-from tests.support.user import MEND, MENDED, PROJECT, PYTEST, QUICK, QUICK_CHECK, TASK, eventually
+from tests.support.user import MEND, MENDED, PROJECT, PYTEST, QUICK, TASK, eventually
 
 pytestmark = pytest.mark.any_sandbox
 
@@ -105,6 +105,16 @@ def test_a_short_password_stays_masked_when_its_variable_is_renamed(user):
     assert "hunter2" not in sent(script)
 
 
+@pytest.mark.parametrize("is_in_file", [True, False], ids=["file", "environment"])
+def test_a_password_that_is_the_name_of_a_package_does_not_hide_the_package(user, is_in_file):
+    setting = "DB_PASSWORD=corner_shop"
+    user.commit(PROJECT | {"corner_shop/a.py": "import corner_shop\n", ".env" if is_in_file else "a.md": setting})
+    user.variables |= {} if is_in_file else {"DB_PASSWORD": "corner_shop"}
+    script = Script(solver=[sh("grep -r corner_shop corner_shop; cat .env a.md 2>/dev/null"), MEND, FINISH])
+    user.run(script, *QUICK)
+    assert script.told("solver", 0).startswith("corner_shop/a.py:import corner_shop\nDB_PASSWORD=[masked-secret:")
+
+
 def test_a_mask_is_written_to_no_other_file(user):
     user.commit(PROJECT | {"run.sh": SCRIPT})
     tries = call("write_file", path="copy", content=KEY_MASK) + sh(f"echo '{KEY_MASK}' >run.sh")
@@ -140,12 +150,13 @@ def test_a_resumed_run_masks_and_restores_as_before(user):
     assert PASSWORD not in sent(script)
 
 
-def test_a_secret_in_the_users_own_check_is_used_and_not_stored(user):
+@pytest.mark.parametrize("flag", ["--check", "--setup"])
+def test_a_secret_in_the_users_own_command_is_used_and_not_stored(user, flag):
     user.commit()
     user.variables["GITHUB_TOKEN"] = GITHUB_TOKEN
-    check = f"test $(printf %s {GITHUB_TOKEN} | wc -c) = 40 && {QUICK_CHECK}"
-    assert user.run(Script(solver=[MEND, FINISH]), "--no-guard", "--check", check).ending == (0, "pass")
-    assert files_holding(user, GITHUB_TOKEN) == []
+    done = user.run(Script(solver=[MEND, FINISH]), *QUICK, flag, f"test $(printf %s {GITHUB_TOKEN} | wc -c) = 40")
+    assert done.ending == (0, "pass")
+    assert (GITHUB_TOKEN in done.stdout + done.stderr, files_holding(user, GITHUB_TOKEN)) == (False, [])
 
 
 def test_a_schedule_uses_the_secret_in_its_gate_and_its_run_does_not_show_it(user):

@@ -14,7 +14,7 @@ from resolve.core.errors import UsageError
 from resolve.core.hook import origin
 from resolve.core.masking import Masker, Secret, is_distinctive, is_placeholder
 from resolve.core.mcp_server import McpServer
-from resolve.core.secret_scan import is_secret_name, url_logins
+from resolve.core.secret_forms import is_secret_name, url_logins
 
 _PARAMETER = re.compile(r"([\w-]+)=([^\s&,]+)")
 _SCHEME = re.compile(r"(?i)^(?:bearer|basic|token) +")

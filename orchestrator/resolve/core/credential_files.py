@@ -32,6 +32,7 @@ _FILES = (
     *("*.pem", "*.key", "*.p8", "*.p12", "*.pfx", "*.ppk", "*.jks", "*.keystore", "*.keytab", "*.kdbx"),
 )
 _FOLDERS = (".ssh", ".aws", ".gnupg", ".kube", ".azure", ".config/gcloud", ".secrets")
+_IN_FOLDER = re.compile("|".join(re.escape(f"/{folder}/") for folder in _FOLDERS))
 _SAMPLE = re.compile(r"(?:^|[._-])(?:example|sample|template|tmpl|dist)(?:\.(?:env|tfvars|json|ya?ml|toml|ini|conf))?$")
 
 
@@ -45,7 +46,7 @@ def is_credential(path: str, is_folder: bool = False) -> bool:
 
 
 def is_in_credential_folder(path: str) -> bool:
-    return any(f"/{folder}/" in f"/{path.lower()}" for folder in _FOLDERS)
+    return bool(_IN_FOLDER.search(f"/{path.lower()}"))
 
 
 def is_sample(path: str) -> bool:

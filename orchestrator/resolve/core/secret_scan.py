@@ -9,12 +9,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Literal
-from urllib.parse import unquote
 
 from resolve.core.credential_files import is_credential, is_in_credential_folder, is_sample
 from resolve.core.encoding import decode
 from resolve.core.masking import Secret, is_distinctive, is_placeholder, looks_random
 from resolve.core.names import is_manifest, is_test
+from resolve.core.secret_forms import is_secret_name, url_logins
 from resolve.core.text import readable
 
 if TYPE_CHECKING:
@@ -42,10 +42,6 @@ _ASSIGNMENTS = [
     re.compile(word + _SEPARATOR)
     for word in (rb"pass(?:word|wd|phrase)?", b"pwd", b"secret", b"token", rb"key(?:_base)?")
 ]
-_SECRET_NAME = re.compile(
-    r"(?i)(?:password|passwd|passphrase|(?<![a-z])pass|[_.-]pwd|secret|token"
-    r"|(?:api|app|secret|access|private|auth|account|encryption|signing|master|license)[_.-]?key(?:_base)?)$"
-)
 # A token may be a word of a text, and a Kubernetes secret is referred to by its name.
 _AMBIGUOUS_NAME = re.compile(r"(?i)token|.*(?:existing|pull|tls)[_.-]?secret")
 _NAME_AT_END = re.compile(r"[\w.-]{0,60}$")
@@ -53,7 +49,6 @@ _QUOTED = re.compile(r""""((?:[^"\\]|\\.)*)"|'([^']*)'""")
 _BARE = re.compile(r"\S+(?: +[^\s#=]+(?!\S))*")
 _REFERENCE = re.compile(r"[$%{<\[(&*!|>/~]|\.\.?/|\w+://|[\w.]+[(\[]|.*(?:\$[{(]|\{\w*\}|\{\{|%s|\.\.\.)")
 _IDENTIFIER = re.compile(r"[A-Za-z_]+(?:[._:/]+[A-Za-z]+)*_*|(?i:[a-z._-]*(?:pass|secret|token|key|auth)[a-z._-]*)")
-_LOGIN = re.compile(r"://(?:([^\s:/@\"']*):)?([^\s/\"']+)@")
 _OTHER_LOGINS = re.compile(
     r"(?m)(?P<lead>\b(?:password|_authToken\"?|_auth\"?) +\"?|\"auth\": *\"|\b_auth *= *\"?|AuthIdent: *\"?"
     r"|Password\" +value=\"|^(?:[^\s:#]+:){4})(?P<value>[^\s\"]+)"
@@ -89,7 +84,7 @@ def secrets_in_file(path: str, data: bytes) -> Iterator[Secret]:
     """Finds what must be masked in one file."""
     if not data.isascii() and is_credential(path) and (decoded := decode(data)) and decoded.codec != "utf-8":
         yield from secrets_in_file(path, decoded.text.encode(errors="replace"))  # As read_file shows it.
-    if not (data := _as_utf8(data)):
+    if not (data := _as_utf8(data)) or not (_has_clue(data) or _is_credential_place(path)):
         return
     kind = _kind_of(path, data)
     yield from (Secret(path, token) for token in _tokens(data, kind))
@@ -107,27 +102,11 @@ def holds_credential(path: str, data: bytes) -> bool:
 
     A private key or a vendor's token is enough in any file but a test. A password counts only in a settings file.
     """
-    if not (data := _as_utf8(data)) or (kind := _kind_of(path, data)) == "test":
+    if not _has_clue(data := _as_utf8(data)) or (kind := _kind_of(path, data)) == "test":
         return False
     if any(_tokens(data, kind)):
         return True
     return kind == "settings" and any(_is_surely_secret(value, kind) for _, value in _passwords(data, kind))
-
-
-def is_secret_name(name: str) -> bool:
-    """Tells whether a variable or a key of that name holds a secret, as `API_TOKEN` does and `TOKEN_URL` does not."""
-    return bool(_SECRET_NAME.search(name))
-
-
-def url_logins(text: str) -> Iterator[tuple[str, str]]:
-    """Gives the password of each URL, with the text before it. A token may also stand alone, in the user's place."""
-    for login in _LOGIN.finditer(text):
-        user, password = login.groups()
-        if user and looks_random(user):
-            yield "://", user
-        if user is not None or looks_random(password):
-            lead = text[login.start() : login.start(2)]
-            yield from ((lead, value) for value in dict.fromkeys([password, unquote(password)]))
 
 
 def _as_utf8(data: bytes) -> bytes:
@@ -137,8 +116,19 @@ def _as_utf8(data: bytes) -> bytes:
     return b"" if b"\0" in data[:8000] else data.removeprefix(codecs.BOM_UTF8).replace(b"\r", b"\n")
 
 
+def _has_clue(data: bytes) -> bool:
+    """Tells quickly whether an ordinary file needs a closer look. Most do not."""
+    lowered = data.lower()
+    has_assignment = any(pattern.search(lowered) for pattern in _ASSIGNMENTS)
+    return has_assignment or b"://" in data or bool(_LONG_WORD.search(data.translate(_WORD_BYTES)))
+
+
+def _is_credential_place(path: str) -> bool:
+    return is_credential(path) or is_in_credential_folder(path)
+
+
 def _kind_of(path: str, data: bytes) -> _Kind:
-    if is_credential(path) or is_in_credential_folder(path):
+    if _is_credential_place(path):
         return "credential"
     if is_test(path):
         return "test"

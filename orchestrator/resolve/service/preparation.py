@@ -25,7 +25,9 @@ async def prepare(run: Run, home: Path, users_tree: UsersTree, environments: Run
         prepared, proposed = await detached(lambda: read_files(run.start, [home], users_tree, checkpoints))
     base = prepared.base
     users_change = (proposed[0].checkpoint if proposed else run.head) if run.start.verify_against else base
-    environments.journal.masker.add(await detached(lambda: _secrets_in(checkpoints, base, users_change)))
+    masker = environments.journal.masker
+    masker.add(await detached(lambda: _secrets_in(checkpoints, base, users_change)))
+    masker.spare_names(await detached(lambda: checkpoints.paths(base)))
     if await environments.is_there(prepared.image):
         return []
     environment = await environments.begin(prepared)
