@@ -74,6 +74,22 @@ def test_the_loss_outlasts_a_budget_and_a_resume(user):
     assert_unverified(done, "table.bin (too large)")
 
 
+def test_accepting_a_session_names_what_an_earlier_message_lost(user):
+    user.commit()
+    for steps in ([MEND + GROW, FINISH], [sh("echo note >NOTES"), FINISH]):
+        with Script(solver=steps) as script:
+            user.resolve("sessions", "send", *ONE_ROUND, TASK, script=script)
+    assert "table.bin (too large)" in user.resolve("sessions", "accept").stderr
+
+
+def test_accepting_a_workspace_names_what_its_run_lost(user):
+    user.commit()
+    user.resolve("workspaces", "new", "w", *QUICK)
+    with Script(solver=[MEND + GROW, FINISH]) as script:
+        user.resolve("--workspace", "w", "--max-rounds", "1", TASK, script=script)
+    assert "table.bin (too large)" in user.resolve("workspaces", "accept", "w").stderr
+
+
 def test_verify_neither_passes_nor_deletes_a_file_that_it_cannot_keep(user):
     user.commit(PROJECT | {"tracked": "old"})
     (user.repo / "tracked").unlink()

@@ -10,6 +10,7 @@ from pathlib import Path
 from resolve.core import events
 from resolve.core.errors import ConflictError, NotFoundError
 from resolve.core.globs import Glob, excluded_part
+from resolve.core.lost_work import describe_lost, lost_among
 from resolve.core.options import Options
 from resolve.core.ports import Checkpoints, UsersTree
 from resolve.core.run import Run
@@ -166,5 +167,9 @@ def _doubt_of(run: Run, turn: Turn) -> dict[str, str]:
     if turn.is_void or turn.outcome in ("pass", "answered"):
         return {}
     if run.start.by_hand:
-        return {run.id: f"A person changed files in a terminal (run {run.id}), and no check has judged that."}
-    return {run.id: f"Run {run.id} is `{turn.outcome}`, not a `pass`."}
+        doubt = f"A person changed files in a terminal (run {run.id}), and no check has judged that."
+    else:
+        doubt = f"Run {run.id} is `{turn.outcome}`, not a `pass`."
+    if lost := lost_among(turn.result.left_out):
+        doubt += f" It could not keep {describe_lost(lost)}."
+    return {run.id: doubt}
