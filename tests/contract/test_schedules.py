@@ -4,14 +4,17 @@ import asyncio
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import pytest
 
 from resolve.bootstrap.scheduling import wire_scheduler
 from resolve.bootstrap.storage import open_runs
+from resolve.bootstrap.wiring import open_files
 from resolve.core import events
 from resolve.core.errors import ConflictError, Declined, UsageError
 from resolve.service.control import cancel
+from resolve.service.erasure import erase_runs
 from resolve.service.schedules.book import Book, NewSchedule
 from resolve.service.schedules.records import Schedule
 from resolve.service.schedules.times import next_slot
@@ -94,6 +97,20 @@ def test_each_slot_fires_once_missed_ones_fire_once_and_an_overlap_is_skipped(bo
     (latest,) = history.under_way
     assert book.runs.checkpoints(latest.run_id).read(book.runs.load(latest.run_id).base, "a.txt") == b"second"
     assert book.listing().schedules[0].next_run == START + 61 * MINUTE
+
+
+def test_erasing_a_run_takes_its_words_out_of_the_history(book):
+    add(book, cron="* * * * *")
+    tick(START + MINUTE)
+    (first,) = book.runs.store.due()
+    with book.runs.writing(first.run_id) as (journal, _):
+        journal.record(events.Precondition(refusal="The gate printed a secret."))
+    cancel(book.runs, first.run_id)
+    tick(START + 2 * MINUTE)
+    erase_runs(book.runs, partial(open_files, book.runs), [first.run_id])
+    assert [(firing.status, firing.reason) for firing in book.history("job").history] == [
+        ("skipped", "Its run is gone.")
+    ]
 
 
 @pytest.mark.parametrize("is_firing_stored", [False, True])

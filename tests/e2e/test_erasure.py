@@ -9,6 +9,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from tests.e2e.test_detectors import ASK, ask, writing
 from tests.support.files import write
 from tests.support.model import FINISH, Say, Script, call, sh
 from tests.support.service import on_another_machine, serving, started
@@ -184,3 +185,19 @@ def test_with_postgres_the_tables_files_and_every_machines_copies_are_erased(use
         assert (traces(user.home), traces_in_tables()) == ([], [])
         eventually(lambda: not any((worker.home / folder / run_id).exists() for folder in ("work", "runs")))
     assert traces(worker.home) == []
+
+
+def test_the_detector_that_a_run_wrote_is_erased_with_it(user):
+    ask(user, ASK(20), other=writing())
+    assert traces(user.home, "Fibonacci")
+    succeeded(user.resolve("runs", "rm", "last"))
+    assert traces(user.home, "Fibonacci") == []
+
+
+def test_a_learning_that_a_person_edited_outlasts_its_run(user):
+    user.run(nosy(), *QUICK)
+    (learning,) = user.resolve("learnings", "list", "--json").json["learnings"]
+    succeeded(user.resolve("learnings", "edit", learning["id"], "Mind the recipe."))
+    succeeded(user.resolve("runs", "rm", "last"))
+    (kept,) = user.resolve("learnings", "list", "--json").json["learnings"]
+    assert (kept["text"], kept["verdict"], traces(user.home)) == ("Mind the recipe.", "pass", [])
