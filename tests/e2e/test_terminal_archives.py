@@ -87,6 +87,21 @@ def test_ignored_files_come_back_until_they_are_deleted(user):
     assert "left-0" in typed(user, "echo left-$(ls | grep -c -e out -e log)")
 
 
+def test_a_nested_repository_keeps_its_history(user):
+    new_workspace(user)
+    typed(user, "git init lib; git -C lib -c user.name=A -c user.email=a@b commit --allow-empty -m Mine")
+    assert "last-Mine" in typed(user, "git -C lib log --format=last-%s")
+
+
+def test_a_model_cannot_get_an_ignored_file_by_editing_the_ignore_rules(user):
+    new_workspace(user)
+    typed(user, "mkdir out; echo one >out/a; echo two >notes.log")
+    user.run(Script(solver=[sh("echo >.gitignore"), MEND, FINISH]), "--workspace", "w")
+    typed(user, "true")
+    assert ["out/a" in diff(user), "notes.log" in diff(user)] == [False, False]
+    assert "one-two" in typed(user, "cd .git/set-aside; echo $(cat out/a)-$(cat notes.log)")
+
+
 def test_no_model_gets_what_a_terminal_saved(user):
     new_workspace(user)
     typed(user, "echo more >>private.txt; git stash; echo confidential >notes.log")

@@ -39,7 +39,9 @@ async def attend(execution: Execution, person: Person, term: str, size: tuple[in
                     workspaces = await _prepared(stack, execution, journal, progress)
                     workspace = await stack.enter_async_context(workspaces.open("terminal", journal.run.base, "write"))
                     sandbox, store = await workspace.sandbox(), _store_of(execution.runs, journal.run)
-                    archives = TerminalArchives(execution.runs, store, journal.run.base, sandbox, progress)
+                    archives = TerminalArchives(
+                        execution.runs, store, journal.run.base, execution.checkpoints, workspace, sandbox, progress
+                    )
                     await archives.restore()
                     sitting = asyncio.ensure_future(person(await sandbox.terminal(term, *size)))
                     stack.push_async_callback(lambda: asyncio.wait([sitting]))

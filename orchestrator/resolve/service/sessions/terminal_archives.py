@@ -12,14 +12,15 @@ from dataclasses import dataclass
 from resolve.core.changes import LeftOut
 from resolve.core.errors import SandboxError, SandboxLostError
 from resolve.core.output import Output
-from resolve.core.ports import Progress, Shell
+from resolve.core.ports import Checkpoints, Progress, Shell, Workspace
 from resolve.core.record import Record
 from resolve.core.sizes import in_units
-from resolve.core.text import listed, unescaped
+from resolve.core.text import listed, readable, unescaped
 from resolve.service.runs import Runs
 
 MAX_ARCHIVE_BYTES = 512 << 20
 _GIT, _IGNORED = "terminal-git", "terminal-ignored"
+_ASIDE = ".git/set-aside"
 _TIMEOUT_SECONDS = 600
 _FINAL_TRIES = 3
 
@@ -29,6 +30,8 @@ _FINGERPRINT = """[ -d .git ] || exit
     git ls-files --stage
     find .git -path .git/objects -prune -o -type f ! -name index ! -name '*.lock' -print -exec cat {} +
 } 2>/dev/null | (cd / && git hash-object --stdin)"""
+
+_FIND_NESTED = "find . -path ./.git -prune -o -name .git -prune -print0 2>/dev/null"
 
 _REPLACE_GIT = "find .git -mindepth 1 -maxdepth 1 ! -name objects -exec rm -rf {} + && tar -xf - -C .git"
 
@@ -66,11 +69,16 @@ class _NotPackedError(Exception):
 
 @dataclass
 class TerminalArchives:
-    """For one terminal, whose sandbox is `shell` and began at the checkpoint `base` of the workspace's `store`."""
+    """For one terminal. Its `workspace` began at `base`, a checkpoint of both its run and the lasting `store`.
+
+    `shell` is that workspace's first sandbox, because a replacement would have a new `.git`.
+    """
 
     runs: Runs
     store: str
     base: str
+    checkpoints: Checkpoints
+    workspace: Workspace
     shell: Shell
     progress: Progress
     _base_packs: Sequence[str] = ()
@@ -108,15 +116,17 @@ class TerminalArchives:
         self._fingerprint, self._saved_at, self._git_failure = fingerprint, checkpoint, None
 
     async def save_ignored(self, left_out: Sequence[LeftOut]) -> tuple[LeftOut, ...]:
-        """Stores the ignored files among what the last checkpoint left out. Returns all that is not kept."""
-        paths = tuple(entry.path for entry in left_out if entry.why == "ignored")
+        """Stores the ignored files among `left_out`, and nested repositories' `.git`. Returns all that is not kept."""
+        nested = []
         failures = (self._git_failure,) if self._git_failure else ()
         try:
+            nested = await self._nested_repositories(left_out)
+            paths = (*(entry.path for entry in left_out if entry.why == "ignored"), *nested)
             if paths or self._had_ignored_files:
                 archive = await self._pack(_tar_names(paths), _FINAL_TRIES) if paths else b""
                 await self._store(_IGNORED, _Header(paths=paths), archive)
         except (SandboxLostError, _NotPackedError):
-            return (*left_out, *failures)
+            return (*left_out, *(LeftOut(path=path, why="ignored") for path in nested), *failures)
         return (*(entry for entry in left_out if entry.why != "ignored"), *failures)
 
     async def _restore_git(self, header: _Header, archive: bytes) -> None:
@@ -134,12 +144,25 @@ class TerminalArchives:
         self._had_ignored_files = bool(header.paths)
         if not header.paths:
             return
-        checkpoints = await asyncio.to_thread(self.runs.checkpoints, self.store)
-        files = set(await asyncio.to_thread(checkpoints.paths, self.base))
+        files = set(await asyncio.to_thread(self.checkpoints.paths, self.base))
         if replaced := [path for path in header.paths if path.rstrip("/") in files]:
-            self.progress(f"The workspace now has {listed(replaced, 20)}, in place of your ignored copy.")
+            await self._unpack(f"mkdir -p {_ASIDE} && tar -xf - -C {_ASIDE} {_quoted(replaced)}", archive)
         if wanted := [path for path in header.paths if path not in replaced]:
-            await self._unpack(shlex.join(["tar", "-xf", "-", *_tar_names(wanted)]), archive)
+            await self._unpack(f"tar -xf - {_quoted(wanted)}", archive)
+        # A model can edit `.gitignore`. It must not thereby bring a person's private file into its next run.
+        snapshot = await self.workspace.checkpoint()
+        if exposed := await asyncio.to_thread(self.checkpoints.differing, self.base, snapshot.checkpoint):
+            move = f'for file in {_quoted(exposed)}; do mkdir -p "{_ASIDE}/${{file%/*}}" && mv "$file" "{_ASIDE}/$file"'
+            await self._unpack(move + " || exit; done", b"")
+        if moved := [*replaced, *exposed]:
+            self.progress(f"No longer ignored, so your copies are now in {_ASIDE}: {listed(moved, 20)}.")
+
+    async def _nested_repositories(self, left_out: Sequence[LeftOut]) -> list[str]:
+        """Finds the `.git` of each repository below the top, outside the folders that are left out whole."""
+        output = await self.shell.run(_FIND_NESTED, _TIMEOUT_SECONDS, keep=MAX_ARCHIVE_BYTES, quick=True)
+        folders = tuple(entry.path for entry in left_out if entry.path.endswith("/"))
+        found = (readable(name).removeprefix("./") for name in output.data.split(b"\0")[:-1])
+        return [path for path in found if not path.startswith(folders)]
 
     async def _read_fingerprint(self) -> bytes:
         """Empty if the image has no git, or the person has removed `.git`."""
@@ -174,6 +197,10 @@ class TerminalArchives:
     async def _store(self, name: str, header: _Header, archive: bytes) -> None:
         data = header.model_dump_json().encode() + b"\n" + archive
         await asyncio.to_thread(self.runs.attach, self.store, name, data)
+
+
+def _quoted(paths: Sequence[str]) -> str:
+    return shlex.join(_tar_names(paths))
 
 
 def _tar_names(paths: Sequence[str]) -> list[str]:
