@@ -99,6 +99,7 @@ def grant_trust(repo: Path) -> Grant:
     keys = set(SETUP_KEYS)
     for config in (users, _users_config(WORKBENCH_DEFAULTS)):
         keys.update(_under_repository(config, values, Trust(), repo, {})[1].ignored)
+    keys.discard("pull")  # Not even a trusted repository may turn pulls back on.
     granted = {key: value for key, value in values.items() if key in keys}
     record_trust(repo, granted)
     touched = (providers[name] for name in granted.get("providers", ()))
