@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import socket
+import ssl
 from contextlib import contextmanager
 from functools import partial
 
@@ -16,6 +17,7 @@ from resolve.bootstrap.config import UserConfig
 from resolve.bootstrap.sandboxes import open_bwrap
 from resolve.core.options import Options
 from resolve.service.home import Home
+from tests.support.engines import certify
 from tests.support.private_index import BASIC, PASSWORD, PrivateIndex
 
 WHEEL = "/double-1-py3-none-any.whl"
@@ -85,6 +87,19 @@ def test_a_request_without_the_token_is_refused(index, simple):
 def test_a_page_that_repeats_the_login_is_masked(index, simple):
     index.pages["/simple/auth"] = f"{BASIC} {PASSWORD}".encode()
     assert get(f"{simple}/auth").text == "Basic *** ***"
+
+
+@pytest.mark.parametrize(("variable", "status"), [("PIP_CERT", 200), ("PIP_TRUSTED_HOST", 200), (None, 502)])
+def test_an_index_behind_tls_gets_the_login_only_if_pip_would_trust_it(index, tmp_path, variable, status):
+    certificates = certify(tmp_path / "certificates")
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificates / "cert.pem", certificates / "key.pem")
+    index.socket = context.wrap_socket(index.socket, server_side=True)
+    trust = {"PIP_CERT": str(certificates / "ca.pem"), "PIP_TRUSTED_HOST": "127.0.0.1"}
+    environ = {"PIP_INDEX_URL": f"{index.url_with_login.replace('http', 'https')}/simple"}
+    with relaying(tmp_path, environ | ({variable: trust[variable]} if variable else {})) as settings:
+        assert get(f"{settings.pip['index-url']}/double/").status_code == status
+    assert index.logins == ([BASIC] if variable else [])
 
 
 def test_a_proxy_gets_its_login_and_the_setup_does_not(index, tmp_path):

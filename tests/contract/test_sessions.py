@@ -378,6 +378,16 @@ def test_a_bad_file_is_refused_and_leaves_nothing(desk, member, content, words):
     assert (len(desk.sessions.listing(None)), set(desk.runs.home.work().iterdir())) == (1, folders)
 
 
+def test_with_postgres_a_worker_gets_the_users_own_files_for_the_setup(new_desk, monkeypatch, database_url):
+    monkeypatch.setenv("RESOLVE_DATABASE_URL", database_url)
+    first = new_desk()
+    first.say("one", {"poem.txt": "the model's\n"})
+    turn = first.sessions.send(first.id, "two", Options(), queue=True)
+    runs = new_desk("worker", first.repo).runs
+    users_files = runs.load(turn.run_id).newest(events.Prepared).users_files
+    assert runs.checkpoints(turn.run_id).read(users_files, "poem.txt") == POEM.encode()
+
+
 def test_with_postgres_a_workspace_goes_from_machine_to_machine(new_desk, monkeypatch, database_url):
     monkeypatch.setenv("RESOLVE_DATABASE_URL", database_url)
     first = new_desk()

@@ -193,6 +193,11 @@ def test_settings_lie_between_the_configuration_and_the_flags(place):
     assert (got.judge, got.auto_continue) == (True, 0)
 
 
+def test_a_model_flag_beats_a_roles_model_in_the_settings(place):
+    place.make(solver_model="openai/stored")
+    assert place.all.options(place.it, {"model": "ollama/mine"}, settle_options).model_of("solver") == "ollama/mine"
+
+
 def test_a_failed_or_cleaned_one_leaves_a_way_on(place, tmp_path):
     with pytest.raises(UsageError, match="Cannot fetch"):
         place.make(place.repo, f"file://{tmp_path}/none")

@@ -1,5 +1,8 @@
 """Online set-up reads only the user's own files. Earlier work in a session or a workspace counts as a patch."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from tests.support.files import write
@@ -81,6 +84,19 @@ def test_a_devcontainer_of_earlier_work_is_not_built(user):
     second, _ = send(user, SESSION, [Say("Done.")])
     assert (second.json["warnings"], "Building" in second.stderr) == ([], False)
     assert user.events(second, "prepared")[-1].image == user.events(first, "prepared")[-1].image
+
+
+@pytest.mark.any_sandbox
+def test_a_stored_message_that_does_not_name_the_users_files_is_resumed_with_no_setup(user):
+    send(user, SESSION, EARLIER_WORK)
+    send(user, SESSION, [sh("true")], "--max-steps", "1")
+    as_first_release = "json_set(json_remove(body, '$.users_files'), '$.image', '')"
+    with closing(sqlite3.connect(user.home / "resolve.db")) as database, database:
+        database.execute(f"UPDATE events SET body = {as_first_release} WHERE json_extract(body, '$.type') = 'prepared'")
+    with Script(solver=[sh("true"), Say("Done.")]) as script:
+        resumed = user.resolve("runs", "resume", "--json", "--max-steps", "5", script=script)
+    assert resumed.json["warnings"] == ["This message goes on with no set-up. Send it again to have one."]
+    assert "Setting up" not in resumed.stderr
 
 
 @pytest.mark.any_sandbox
