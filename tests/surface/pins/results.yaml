@@ -193,6 +193,13 @@ Event:
       gate: string | null
       needs_approval: boolean
       (or): 'null'
+    provenance:
+      ignored:
+        '[]': string
+      untrusted:
+        '[]': string
+      is_trusted: boolean
+      (or): 'null'
   type resumed:
     seq: integer
     run_id: string
