@@ -57,7 +57,7 @@ SWITCHES = {
     **dict.fromkeys(("review_plan", "detect_guard", "require_proof", "multi_agent", "judge"), ("true", "false")),
 }
 LOOSER = [(key, users, looser) for key, (users, looser, _) in CASES.items() if looser]
-LOOSER += [(key, careful, loose) for key, (careful, loose) in SWITCHES.items()]
+LOOSER += [(key, careful, loose) for key, (careful, loose) in SWITCHES.items() if key != "pull"]
 STRICTER = [(key, users, stricter) for key, (users, _, stricter) in CASES.items() if stricter]
 STRICTER += [(key, loose, careful) for key, (careful, loose) in SWITCHES.items()]
 
@@ -97,6 +97,11 @@ def test_a_more_careful_value_needs_no_trust(configure, key, users, stricter):
 @pytest.mark.parametrize("line", ["max_steps = 201", "auto_continue = 1", "auto_retries = 1"])
 def test_spending_more_than_the_default_needs_trust(configure, line):
     assert settle_options(configure(line), {}).provenance.ignored == (line.split()[0],)
+
+
+def test_turning_pulls_back_on_is_dropped_and_named_even_with_trust(configure):
+    grant_trust(repo := configure('pull = "missing"', 'pull = "never"'))
+    assert (load_config(repo).pull, settle_options(repo, {}).provenance.ignored) == ("never", ("pull",))
 
 
 def test_the_careful_part_of_a_value_is_kept(configure):
@@ -160,6 +165,12 @@ def test_trust_does_not_grow_to_a_value_that_comes_later(configure):
     grant_trust(repo := configure('sandbox = "bwrap"'))
     configure('sandbox = "bwrap"\nmodel = "openai/theirs"\nsetup = "make"')
     assert settle_options(repo, {}).provenance == Provenance(ignored=("model",), untrusted=("setup",))
+
+
+def test_trusting_again_keeps_what_is_trusted_already(configure):
+    grant_trust(repo := configure("max_steps = 50", "max_steps = 10"))
+    configure('max_steps = 50\nsandbox = "bwrap"')
+    assert grant_trust(repo).settings == {"max_steps": 50, "sandbox": "bwrap"}
 
 
 def test_trust_of_the_first_release_covers_what_it_showed_and_no_more(configure, tmp_path):

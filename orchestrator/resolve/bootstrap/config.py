@@ -93,10 +93,10 @@ def ignored_tables(repo: Path | None, commit: str | None) -> set[str]:
 
 
 def grant_trust(repo: Path) -> Grant:
-    """Trust each value that needs it in a run or a workbench. If a value is wrong, nothing is recorded."""
+    """Add to the folder's trust each value that needs it. If a value is wrong, nothing is recorded."""
     values, users = _repository_values(repo, None), _users_config()
     providers = known_providers(_beneath(users, values, repo).providers)
-    keys = set(SETUP_KEYS)
+    keys = {*SETUP_KEYS, *trust_in(repo, values).keys}
     for config in (users, _users_config(WORKBENCH_DEFAULTS)):
         keys.update(_under_repository(config, values, Trust(), repo, {})[1].ignored)
     keys.discard("pull")  # Not even a trusted repository may turn pulls back on.
