@@ -1,5 +1,6 @@
 """`apply` and `undo`, on a stored run and real files."""
 
+import json
 import os
 import shutil
 import threading
@@ -8,20 +9,25 @@ import pytest
 from fastapi.testclient import TestClient
 
 from resolve.api.app import create_app
-from resolve.bootstrap.applying import tree_opener
 from resolve.bootstrap.storage import open_runs
 from resolve.bootstrap.taking_in import wire_intake
 from resolve.core import events
 from resolve.core.errors import BusyError, ConflictError, DeliveryError, UsageError
 from resolve.core.options import Options
+from resolve.core.patches import pieces_of
 from resolve.service import applying
+from resolve.service.cleaning import clean
 from resolve.service.delivery import Delivery
 from resolve.service.ending import Ending
 from resolve.service.rollback import roll_back
 from tests.support.checkpoints import ODD_NAMES, Work, forget_git_settings
-from tests.support.files import commit, contents, write
+from tests.support.files import commit, git, state_of, write
+from tests.support.sandbox import bwrap_sandboxes
 
 LINES = "".join(f"line {number}\n" for number in range(20))
+TWIN = "one\ntwo\nthree\nbug\nfive\nsix\nseven\neight\n"
+FIXED_TWIN = TWIN.replace("bug", "fix")
+NOTES = "# note\n" * 8
 RUN = "abc123"
 
 
@@ -46,10 +52,21 @@ class Stored:
             ending.record()
 
     def apply(self, *files, repo=None):
-        return applying.apply(self.runs, RUN, tree_opener(self.runs, RUN), files, repo)
+        return applying.apply(self.runs, RUN, files, repo)
 
     def undo(self, *files, repo=None):
-        return applying.undo(self.runs, RUN, tree_opener(self.runs, RUN), files, repo)
+        return applying.undo(self.runs, RUN, files, repo)
+
+    def clean(self):
+        self.runs.home.work(RUN).unlink()
+        self.work.home.rename(self.runs.home.work(RUN))
+        clean(self.runs, bwrap_sandboxes(), older_than=0)
+        assert not self.runs.has_checkpoints(RUN)
+
+    def apply_as_the_first_release_did(self):
+        git(self.repo, "apply", stdin=(patch := self.runs.patch(RUN)))
+        pieces = [piece.patch.decode("latin-1") for piece in pieces_of(patch)]
+        (self.runs.home.results(RUN) / "applied.json").write_text(json.dumps({str(self.repo): pieces}))
 
     def read(self, *names):
         return [(self.repo / name).read_text() for name in names]
@@ -68,19 +85,15 @@ def run(tmp_path, monkeypatch):
         "tool": "t\n",
         "typed": "y\n",
         "dir/f": "f\n",
+        "twins": TWIN * 2,
     }
     commit(tmp_path / "top", {f"sub/{name}": text for name, text in files.items()})
+    write(tmp_path / "top/sub", {"untracked": "in no commit\n" + LINES})
     return Stored(tmp_path / "top/sub")
 
 
-def state(folder):
-    return contents(folder), {
-        str(path.relative_to(folder)): path.lstat().st_mode for path in folder.rglob("*") if ".git" not in path.parts
-    }
-
-
 def test_every_kind_of_change_goes_on_once_and_comes_off(run):
-    folder, before = run.work.folder, state(run.repo)
+    folder, before = run.work.folder, state_of(run.repo)
     (folder / "old").rename(folder / "re named\t")
     (folder / "b").unlink()
     (folder / "tool").chmod(0o755)
@@ -91,12 +104,12 @@ def test_every_kind_of_change_goes_on_once_and_comes_off(run):
         {"same": "x\n" * 21, "image": b"\0\xff", "dir": "file\n", "b/c": "", **dict.fromkeys(ODD_NAMES, "odd\n")}
     )
     first, second = run.apply(), run.apply()
-    assert state(run.repo) == state(folder)
+    assert state_of(run.repo) == state_of(folder)
     assert (second.files, second.unchanged, first.warning) == ((), first.files, None)
     assert set(first.files) == {file.path for file in run.runs.result(RUN).files}
     assert run.runs.result(RUN).applied
     assert run.undo().files == first.files
-    assert state(run.repo) == before
+    assert state_of(run.repo) == before
     assert not run.runs.result(RUN).applied
     with pytest.raises(ConflictError, match="Nothing of run"):
         run.undo()
@@ -106,11 +119,11 @@ def test_later_work_stays_or_is_named(run):
     run.finish({"a": LINES + "end\n", "b": "c\n", "new": "n\n", "same": "x\n" * 21})
     run.apply()
     write(run.repo, {"a": f"mine\n{LINES}end\n", "b": "mine\n", "new": "n\nmine\n", "same": "mine\n" + "x\n" * 21})
-    before = state(run.repo)
-    with pytest.raises(DeliveryError, match=r"changed: b, new\."):
+    before = state_of(run.repo)
+    with pytest.raises(DeliveryError, match=r"changed: b \(line 1\), new \([^)]*\)\."):
         run.undo()
     assert run.apply("a", "same").files == ()
-    assert state(run.repo) == before
+    assert state_of(run.repo) == before
     run.undo("a")
     assert run.read("a") == [f"mine\n{LINES}"]
 
@@ -130,7 +143,7 @@ def test_parts_add_up_and_what_the_user_took_off_goes_on_again(run):
 
 
 def test_what_was_put_on_comes_off_whatever_became_of_the_run(run):
-    before = state(run.repo)
+    before = state_of(run.repo)
     run.finish({"a": LINES + "one\n", "b": "c\n"}, apply=True)
     run.finish({"a": LINES + "two\n", "b": "b\n"})
     assert run.apply().files == ("a", "b")
@@ -138,7 +151,7 @@ def test_what_was_put_on_comes_off_whatever_became_of_the_run(run):
     run.finish({"a": "three\n"})
     os.unlink(run.runs.home.work(RUN))
     run.undo()
-    assert state(run.repo) == before
+    assert state_of(run.repo) == before
 
 
 @pytest.mark.parametrize("at_once", [False, True])
@@ -186,3 +199,114 @@ def test_the_server_writes_only_under_its_roots(run, tmp_path):
     assert post(run.repo, "apply").status_code == 409
     assert post(run.repo, "undo").json()["files"] == ["b"]
     assert run.read("b", "new") == ["b\n", "mine\n"]
+
+
+def test_a_fix_lands_in_its_own_function_when_lines_were_added_above_a_twin(run):
+    run.finish({"twins": TWIN + FIXED_TWIN})
+    write(run.repo, {"twins": NOTES + TWIN * 2})
+    run.apply()
+    assert run.read("twins") == [NOTES + TWIN + FIXED_TWIN]
+
+
+def test_a_comment_two_lines_above_a_fix_is_no_conflict(run):
+    run.finish({"a": LINES.replace("line 9", "fix")})
+    write(run.repo, {"a": LINES.replace("line 7", "# comment\nline 7")})
+    run.apply()
+    assert run.read("a") == [LINES.replace("line 9", "fix").replace("line 7", "# comment\nline 7")]
+
+
+def test_a_conflict_gives_the_lines_as_the_users_file_numbers_them(run):
+    run.finish({"a": "new\n" * 5 + LINES.replace("line 5\n", "fix\n").replace("line 15\n", "fix\n")})
+    mine = LINES.replace("line 2\n", "line 2\n" + NOTES).replace("line 5\n", "mine\nmine\n").replace("line 15", "mine")
+    write(run.repo, {"a": mine})
+    with pytest.raises(DeliveryError, match=r"a \(lines 14-15, 25\)"):
+        run.apply()
+
+
+def test_the_users_edit_follows_a_file_that_is_renamed_and_back(run):
+    (run.work.folder / "a").rename(run.work.folder / "moved")
+    run.finish({})
+    write(run.repo, {"a": LINES + "mine\n"})
+    run.apply()
+    write(run.repo, {"moved": "later\n" + run.read("moved")[0]})
+    run.undo()
+    assert (run.read("a"), (run.repo / "moved").exists()) == ([f"later\n{LINES}mine\n"], False)
+
+
+def test_undo_leaves_the_users_own_empty_folder(run):
+    (run.repo / "empty").mkdir()
+    before = state_of(run.repo)
+    run.finish({"empty/new/file": ""})
+    run.apply()
+    run.apply()
+    run.undo()
+    assert state_of(run.repo) == before
+
+
+def test_a_file_that_the_user_had_already_does_not_come_off(run):
+    run.finish({"b": "c\n", "new": "n\n"})
+    write(run.repo, {"new": "n\n"})
+    run.apply()
+    run.undo()
+    assert run.read("b", "new") == ["b\n", "n\n"]
+
+
+def test_the_merge_still_has_its_base_after_clean(run):
+    [base] = run.read("untracked")
+    run.finish({"untracked": base + "fix\n"})
+    run.clean()
+    write(run.repo, {"untracked": "mine\n" + base})
+    run.apply()
+    assert run.read("untracked") == [f"mine\n{base}fix\n"]
+
+
+def test_a_base_that_the_first_release_cleaned_away_comes_from_the_users_commits(run):
+    run.finish({"twins": TWIN + FIXED_TWIN, "untracked": "fix\n"})
+    os.unlink(run.runs.home.work(RUN))
+    write(run.repo, {"twins": NOTES + TWIN * 2, "untracked": "mine\n"})
+    with pytest.raises(DeliveryError, match=r"changed: untracked \(.*is gone\)"):
+        run.apply()
+    run.apply("twins")
+    assert run.read("twins") == [NOTES + TWIN + FIXED_TWIN]
+
+
+@pytest.mark.parametrize("is_cleaned", [False, True])
+def test_what_the_first_release_applied_comes_off_from_where_it_landed(run, is_cleaned):
+    [base] = run.read("untracked")
+    (run.work.folder / "b").unlink()
+    run.finish({"twins": TWIN + FIXED_TWIN, "untracked": base + "fix\n", "new": "n\n"})
+    write(run.repo, {"twins": NOTES + TWIN * 2, "untracked": "mine\n" + base})
+    before = state_of(run.repo)
+    run.apply_as_the_first_release_did()
+    assert run.read("twins") == [NOTES + FIXED_TWIN + TWIN]
+    if is_cleaned:
+        os.unlink(run.runs.home.work(RUN))
+    assert run.undo().files == ("b", "new", "twins", "untracked")
+    assert state_of(run.repo) == before
+    with pytest.raises(ConflictError, match="Nothing of run"):
+        run.undo()
+
+
+@pytest.mark.parametrize("is_cleaned", [False, True])
+@pytest.mark.parametrize("edits", [{}, {"b": "mine\n"}, {"another": ""}])
+def test_apply_warns_only_if_the_tree_is_not_the_one_that_was_proven(run, edits, is_cleaned):
+    run.finish({"a": "fix\n"})
+    if is_cleaned:
+        run.clean()
+    write(run.repo, edits)
+    warning = run.apply().warning or ""
+    assert ("not the one that was proven" in warning, "`resolve verify`" in warning) == (bool(edits), bool(edits))
+
+
+def test_a_run_that_applies_itself_has_that_warning_in_its_result(run):
+    write(run.repo, {"b": "mine\n"})
+    run.finish({"a": "fix\n"}, apply=True)
+    [warning] = run.runs.result(RUN).warnings
+    assert "not the one that was proven" in warning
+
+
+def test_removing_a_run_erases_the_files_that_its_delivery_stored(run):
+    run.finish({"b": "c\n"}, apply=True)
+    assert run.runs.shelf.all("delivery_contents")
+    run.runs.remove(RUN)
+    assert run.runs.shelf.all("delivery_contents") + run.runs.shelf.all("deliveries") == []

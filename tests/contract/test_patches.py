@@ -1,4 +1,4 @@
-"""Plain `git apply` takes each patch in the user's own checkout, and so does `UsersRepository.apply`."""
+"""Plain `git apply` takes each patch in the user's own checkout, and so does a delivery."""
 
 import os
 import shutil

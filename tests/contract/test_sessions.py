@@ -115,7 +115,7 @@ def test_a_message_starts_from_the_earlier_work_and_the_users_own(desk):
 def test_a_conflict_is_named_and_neither_side_is_lost(desk):
     desk.say("one", {"poem.txt": poem(l0="ours"), "new.txt": "new\n", "spot/inner.txt": "inner\n"})
     write(desk.repo, {"poem.txt": poem(l0="theirs"), "spot": "a file\n"})
-    with pytest.raises(ConflictError, match=r"both changed poem\.txt"):
+    with pytest.raises(ConflictError, match=r"poem\.txt \(line 1\)"):
         desk.sessions.accept(desk.id)
     assert not (desk.repo / "new.txt").exists()
 

@@ -37,7 +37,7 @@ def everything(folder):
 def refused(work, naming, patch=None):
     patch, before = patch or work.patch(), everything(work.source)
     with pytest.raises(DeliveryError, match=naming):
-        work.users_tree.apply(patch, work.prefix)
+        work.apply(patch)
     assert everything(work.source) == before
 
 
@@ -77,16 +77,17 @@ def test_a_conflict_is_named_and_changes_nothing(repo, conflict):
     write(work.folder, {"swapped": "file\n"})
     name, make = CONFLICTS[conflict]
     make(repo)
-    refused(work, f" {name}[:/]")
+    refused(work, f" {name}(:|/| [(])")
 
 
 def test_a_write_that_fails_changes_nothing(repo):
     commit(repo, {"a": "a\n", "z": "z\n"})
     work = edited(repo, {"a": "new\n", "z": "z" * 100_000})
     patch, limits = work.patch(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    work.deliveries.log("work")  # the database is made while that is still possible
     resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, limits[1]))
     try:
-        refused(work, "none was changed", patch)
+        refused(work, "no file was changed: .*File too large", patch)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
@@ -154,7 +155,7 @@ def test_nothing_is_written_through_a_link(repo, link, name):
     (elsewhere := repo.parent / "elsewhere").mkdir()
     (repo / link).symlink_to((repo / link).rename(elsewhere / "moved"))
     before = everything(elsewhere)
-    refused(work, " d[:/]")
+    refused(work, " d[ /]")
     assert everything(elsewhere) == before
 
 
@@ -170,7 +171,7 @@ def test_nothing_is_written_into_git_or_outside(repo, path):
     repo.mkdir()
     git(repo.parent, "init", *["--separate-git-dir=repo/store"] * path.startswith("store"), "repo")
     patch = f"diff --git a/{path} b/{path}\nnew file mode 100755\n--- /dev/null\n+++ b/{path}\n@@ -0,0 +1 @@\n+x\n"
-    refused(edited(repo, {}), "none was changed", patch.encode())
+    refused(edited(repo, {}), "(none|no file) was changed", patch.encode())
     assert not (repo.parent / "x").exists()
 
 
@@ -203,21 +204,75 @@ def test_a_branch_is_one_commit_on_the_start(repo, kind):
     assert contents(repo.parent / "clone") == contents(work.folder)
 
 
-def test_uncommitted_work_gets_a_commit_of_its_own_without_credentials(repo):
+@pytest.fixture
+def dirty(repo):
+    """A repository with each kind of uncommitted work, none of which is in the file `a`."""
     commit(repo, {".gitignore": "*.log\n", **dict.fromkeys(["a", "staged", "gone", "assumed", "skipped"], "old\n")})
     git(repo, "update-index", "--assume-unchanged", "assumed")
     git(repo, "update-index", "--skip-worktree", "skipped")
-    write(repo, dict.fromkeys(["staged", "untracked", ".env", "x.log", "assumed", "skipped"], "theirs\n"))
+    write(repo, dict.fromkeys(["staged", ".env", "x.log", "assumed", "skipped"], "theirs\n") | {"untracked": "notes\n"})
     git(repo, "add", "staged")
     (repo / "gone").unlink()
-    work = edited(repo, {"a": "new\n"})
-    write(repo, {"untracked": "later\n"})
-    assert len(committed(work, repo)) == 3
-    assert changed(repo, "main", "fix~") == ["D gone", "M staged", "A untracked"]
-    assert (changed(repo, "fix~", "fix"), git(repo, "show", "fix:untracked")) == (["M a"], "theirs\n")
-    write(work.folder, {"assumed": "theirs\nours\n"})
+    return repo
+
+
+def test_unrelated_uncommitted_work_stays_off_the_branch(dirty):
+    assert committed(edited(dirty, {"a": "new\n"}), dirty) == ["Fix it", "start"]
+    assert changed(dirty, "main", "fix") == ["M a"]
+    assert git(dirty, "hash-object", "untracked").strip() not in git(
+        dirty, "cat-file", "--batch-all-objects", "--batch-check"
+    )
+
+
+def test_the_uncommitted_work_that_a_branch_lacks_is_named(dirty):
+    [warning] = edited(dirty, {"a": "new\n"}).commit()
+    assert "in assumed, gone, skipped, staged, untracked, which is not on the branch" in warning
+
+
+def test_uncommitted_work_elsewhere_in_a_patched_file_stays_off_the_branch(repo):
+    commit(repo, {"a": LINES})
+    write(repo, {"a": "debugging\n" + LINES})
+    [warning] = edited(repo, {"a": f"debugging\n{LINES}fix\n"}).commit()
+    assert git(repo, "show", "fix:a") == f"{LINES}fix\n"
+    assert "in a, which is not on the branch" in warning
+
+
+def test_uncommitted_work_that_the_patch_changes_gets_a_commit_of_its_own_and_is_named(dirty):
+    work = edited(dirty, {"a": "new\n", "staged": "theirs, fixed\n", "untracked": "notes\nmore\n", "gone": "back\n"})
+    write(dirty, {"untracked": "later\n"})
+    assert "depends on your uncommitted work in gone, staged, untracked." in work.commit()[0]
+    assert changed(dirty, "main", "fix~") == ["D gone", "M staged", "A untracked"]
+    assert changed(dirty, "fix~", "fix") == ["M a", "A gone", "M staged", "M untracked"]
+    assert git(dirty, "show", "fix~:untracked", "fix:untracked") == "notes\nnotes\nmore\n"
+
+
+def test_untracked_modules_that_the_patch_imports_come_along(repo):
+    commit(repo, {"main.py": ""})
+    write(repo, {"helper.py": "import deeper\n", "deeper.py": "", "scratch.py": "import main\n"})
+    included, left_out = edited(repo, {"main.py": "import helper\n"}).commit()
+    assert changed(repo, "main", "fix~") == ["A deeper.py", "A helper.py"]
+    assert "deeper.py, helper.py" in included
+    assert "scratch.py" in left_out
+
+
+def test_an_untracked_file_that_the_patch_deletes_is_never_committed(dirty):
+    work = edited(dirty, {"a": "new\n"})
+    (work.folder / "untracked").unlink()
+    assert committed(work, dirty) == ["Fix it", "start"]
+
+
+def test_a_branch_never_holds_local_changes_that_are_hidden_from_git(dirty):
     with pytest.raises(DeliveryError, match="assumed"):
-        work.commit("other")
+        edited(dirty, {"assumed": "theirs\nours\n"}).commit()
+
+
+@pytest.mark.parametrize("written", ["held/out", "held", "held/out/inner"])
+def test_a_branch_never_replaces_a_committed_file_that_the_run_was_not_shown(repo, written):
+    commit(repo, {"a": "", "held/out": "real\n"})
+    work = Work(repo, repo.parent, outside=[repo / "held"])
+    write(work.folder, {written: "made up\n"})
+    with pytest.raises(DeliveryError, match="held/out, which the run was not shown"):
+        work.commit()
 
 
 def test_no_commits_and_no_identity(repo, monkeypatch):
@@ -256,6 +311,28 @@ def test_a_branch_stores_files_as_git_would(repo):
     assert committed(work, repo) == ["Fix it", "start"]
     assert [git(repo, "show", f"fix:{name}") for name in ("crlf", "lf", "x.up")] == ["a\r\nc\r\n", "a\nc\n", "B\r\n"]
     assert "100755" not in git(repo, "ls-tree", "fix")
+
+
+def test_a_branch_keeps_gits_spelling_of_a_name_that_the_disk_spells_otherwise(repo):
+    commit(repo, {"Docs/guide": "old\n", "Docs/other": ""})
+    git(repo, "config", "core.ignorecase", "true")
+    (repo / "Docs").rename(repo / "docs")
+    assert edited(repo, {"docs/guide": "new\n", "docs/added": ""}).commit() == []
+    assert changed(repo, "main", "fix") == ["A Docs/added", "M Docs/guide"]
+
+
+def test_a_link_is_written_as_a_file_where_git_does_that(repo):
+    write(repo, {"a": ""})
+    (repo / "link").symlink_to("a")
+    commit(repo, {})
+    git(repo, "config", "core.symlinks", "false")
+    (repo / "link").unlink()
+    git(repo, "checkout", "link")
+    work = edited(repo, {})
+    (work.folder / "link").unlink()
+    (work.folder / "link").symlink_to("b")
+    work.apply()
+    assert contents(repo)["link"] == (b"b", False)
 
 
 def test_a_branch_leaves_nested_repositories_alone(repo):
@@ -297,7 +374,7 @@ def test_a_branch_made_during_the_run_is_not_moved(repo):
     work = edited(repo, {"a": "new"})
     git(repo, "branch", "fix")
     with pytest.raises(DeliveryError, match="fix"):
-        work.users_tree.commit("fix", work.start, work.head(), "Fix it\n")
+        work.users_tree.commit("fix", work.start, work.head(), "Fix it\n", lambda *_: [])
     assert changed(repo, "main", "fix") == []
 
 

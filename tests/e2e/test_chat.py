@@ -58,7 +58,7 @@ def test_the_eighth_step_is_an_answer_and_a_thread_goes_on(user):
     assert len(kept["turns"][0]["steps"]) == 7
 
 
-def test_an_edit_waits_keeps_the_files_form_and_is_refused_after_a_change(user):
+def test_an_edit_waits_keeps_the_files_form_and_is_refused_after_a_conflicting_change(user):
     user.commit()
     file = user.repo / "shapes.py"
     file.write_bytes(before := SHAPES.replace("\n", "\r\n").encode("utf-8-sig"))
@@ -76,8 +76,8 @@ def test_an_edit_waits_keeps_the_files_form_and_is_refused_after_a_change(user):
         assert api.post(f"/v1/chat/edits/{edit['id']}/undo").status_code == 403
         assert api.get(f"/v1/chat/threads/{done.json['thread']}").status_code == 403
         assert api.get("/v1/chat/file", params={"repo": "..", "path": "shapes.py"}).status_code == 403
-    file.write_bytes(after + b"# mine\r\n")
-    assert "has changed since" in user.resolve("chat", "--undo", edit["id"]).stderr
+    file.write_bytes(after.replace(b"w * h", b"h * w"))
+    assert "shapes.py (line 2)" in user.resolve("chat", "--undo", edit["id"]).stderr
     file.write_bytes(after)
     assert user.resolve("chat", "--undo", edit["id"]).code == 0
     assert file.read_bytes() == before

@@ -4,10 +4,11 @@ import json
 
 import pytest
 
+from tests.e2e.test_delivery import a_workspace
 from tests.support.browser import signed_in
 from tests.support.model import KEY, Script, call
 from tests.support.service import serving
-from tests.support.user import MEND, PROJECT, QUICK_CHECK, TOKEN, eventually
+from tests.support.user import MEND, PROJECT, QUICK_CHECK, SHAPES, TOKEN, eventually
 
 pytestmark = pytest.mark.any_sandbox
 
@@ -141,3 +142,16 @@ def test_the_pages_of_a_workspace_and_those_of_schedules_and_learnings(user, pag
         press("Delete")
         press("Delete")
         page.get_by_text("No learnings yet").wait_for()
+
+
+def test_an_accept_can_be_undone_from_the_page(user, page):
+    from playwright.sync_api import expect
+
+    user.commit()
+    user.resolve(*a_workspace(user))
+    with serving(user, "--jobs", "0") as api, signed_in(page, api):
+        page.goto(f"{api.base_url}#/workspaces/w?tab=changes")
+        page.get_by_role("button", name="Undo accept…").click()
+        page.get_by_role("button", name="Undo", exact=True).click()
+        expect(page.get_by_role("status")).to_contain_text("Restored 1 file")
+    assert (user.repo / "shapes.py").read_text() == SHAPES

@@ -2,11 +2,18 @@
 
 import os
 import tempfile
+from functools import cached_property
 from pathlib import Path
 
+from resolve.adapters.delivery.user_files import JournaledFiles
 from resolve.adapters.git.checkpoints import GitCheckpoints
 from resolve.adapters.git.users_tree import UsersRepository
+from resolve.adapters.store.shelf import SqlShelf
+from resolve.adapters.store.sqlite import SqliteDatabase
+from resolve.core.delivery import StoredPatch
 from resolve.core.events import Prepared
+from resolve.service.deliveries.branch import commit_to_branch
+from resolve.service.deliveries.job import Deliveries
 from tests.support.files import GIT_ENVIRONMENT
 
 ODD_NAMES = [
@@ -57,12 +64,27 @@ class Work:
         GitCheckpoints(self.home).check_out(checkpoint, folder, (os.getuid(), os.getgid()))
         return folder
 
-    def apply(self):
-        self.users_tree.apply(self.patch(), self.prefix)
+    @cached_property
+    def deliveries(self):
+        return Deliveries(SqlShelf(SqliteDatabase(self.home / "resolve.db")), JournaledFiles(self.home / "deliveries"))
+
+    def apply(self, patch=None):
+        stored = StoredPatch(patch or self.patch(), self.prefix, self.home)
+        with self.deliveries.job("work", "apply", [self.source]) as job:
+            plan = job.plan(self.source)
+            job.record(self.source, plan.apply(plan.updates_in(stored)))
+            job.commit("")
+
+    def undo(self):
+        with self.deliveries.job("work", "undo", [self.source], is_undo=True) as job:
+            for delivery in reversed(job.log.deliveries):
+                job.take_off(delivery)
+            job.commit("")
 
     def commit(self, branch="fix"):
+        """Returns the warnings."""
         self.users_tree.check_branch(branch)
-        self.users_tree.commit(branch, self.start, self.head(), "Fix it\n")
+        return commit_to_branch(self.users_tree, self.checkpoints, branch, self.start, self.head(), "Fix it\n")
 
 
 def reasons(snapshot):

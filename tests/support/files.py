@@ -47,3 +47,11 @@ def contents(folder, with_git=False):
             elif path.is_file():
                 found[str(path.relative_to(folder))] = path.read_bytes(), bool(path.stat().st_mode & stat.S_IXUSR)
     return found
+
+
+def state_of(folder):
+    """Every file, link and folder but git's own, each with its mode and what `contents` gives."""
+    files = contents(folder)
+    paths = (path for path in Path(folder).rglob("*") if ".git" not in path.relative_to(folder).parts)
+    names = {str(path.relative_to(folder)): path.lstat().st_mode for path in paths}
+    return {name: (mode, files.get(name)) for name, mode in names.items()}

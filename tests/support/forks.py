@@ -12,6 +12,7 @@ import importlib
 import marshal
 import os
 import pkgutil
+import runpy
 import socket
 import subprocess
 import sys
@@ -130,4 +131,6 @@ if __name__ == "__main__":
     _request = _serve(_line)
     _line.detach()
     _become(*_request)
+    if "TEST_FAULT" in os.environ:
+        runpy.run_path(os.path.join(os.path.dirname(__file__), "faults.py"), run_name="__main__")
     importlib.import_module("resolve.__main__")

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from resolve import Result
+from tests.support.files import write
 from tests.support.model import Say, Script, call
 from tests.support.user import User
 from tests.surface.batch import run_all
@@ -60,6 +61,8 @@ workspaces diff notes
 workspaces set notes --max-steps 9
 workspaces update notes
 workspaces accept notes --branch notes
+workspaces accept (to files): workspaces accept notes
+workspaces undo notes
 workspaces new spare
 workspaces rm spare
 schedules list
@@ -82,7 +85,7 @@ mcp list
 mcp remove broken
 eval ../evaluation/tasks.jsonl --out ../evaluation/results --max-rounds 1
 init --repo ../evaluation/shapes
-trust
+trust --repo ../greedy
 models
 doctor --model absent/model
 images list
@@ -95,6 +98,7 @@ clean --dry-run --all
 @pytest.mark.usefixtures("image")
 def test_every_command(tmp_path):
     answers, _ = restore(user := User(tmp_path), STATE)
+    write(user.root, {"greedy/resolve.toml": "[limits]\nprocesses = 100000\n"})
     names = named_runs(answers["runs list"]) | {
         "edit": answers["chat --show last"]["turns"][0]["edits"][0]["id"],
         "learning": answers["learnings list"]["learnings"][0]["id"],

@@ -27,8 +27,8 @@ def applying_routes(intake: Intake) -> APIRouter:
         start = runs.store.events(run_id := runs.find(name), limit=1)[0]
         if not isinstance(start, events.RunStarted) or start.origin not in ("folder", "session"):
             raise ConflictError(f"Run {run_id} has no folder on the server", "Fetch its patch instead.")
-        _, tree = intake.open_files(run_id, intake.reach.folder(start.repo), start.options)
-        return action(runs, run_id, lambda _: tree, [well_formed(each) for each in (choice and choice.files) or ()])
+        intake.reach.folder(start.repo)  # refuses one that is not under a root
+        return action(runs, run_id, [well_formed(each) for each in (choice and choice.files) or ()])
 
     @router.post("/{run_id}/apply")
     def apply(run_id: str, choice: Choice | None = None) -> Application:

@@ -130,3 +130,8 @@ def _add_acting(router: APIRouter, intake: Intake, reached: object) -> None:
     ) -> Changes:
         """With `doubts`, the work was not proven."""
         return workspaces.deliver(workspace, **dict(wanted or {}))
+
+    @router.post("/{name}/undo")
+    def undo_workspace_accept(workspace: Annotated[Workspace, reached]) -> Changes:
+        """Takes the last accept off the folders again."""
+        return workspaces.undo_accept(workspace.id)

@@ -6,6 +6,7 @@ from resolve.adapters.store.parcels import PostgresParcels
 from resolve.adapters.store.shelf import SqlShelf
 from resolve.adapters.store.sql import SqlStore
 from resolve.bootstrap.database import database_url, open_database
+from resolve.core.delivery import UserFiles
 from resolve.core.masking import Masker
 from resolve.core.ports import Checkpoints
 from resolve.service.runs import Runs
@@ -17,7 +18,13 @@ def open_runs() -> Runs:
         SqlStore(database, listing.home.require_room),
         PostgresParcels(database) if database_url() else None,
     )
-    return Runs(listing, store, SqlShelf(database), _checkpoints_in, _masker, parcels)
+    return Runs(listing, store, SqlShelf(database), _checkpoints_in, _masker, _user_files, parcels)
+
+
+def _user_files(folder: Path) -> UserFiles:
+    from resolve.adapters.delivery.user_files import JournaledFiles
+
+    return JournaledFiles(folder)
 
 
 def _masker() -> Masker:

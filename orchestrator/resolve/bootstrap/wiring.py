@@ -51,6 +51,8 @@ def wire_run(
 
 
 def open_files(runs: Runs, run_id: str, repo: Path, options: Options) -> tuple[Checkpoints, UsersTree]:
+    """Everything that reads the user's files begins here, so this first repairs a delivery that was interrupted."""
+    runs.deliveries.recover([repo])
     checkpoints = GitCheckpoints(runs.home.work(run_id), options.exclude)
     return checkpoints, UsersRepository(repo, checkpoints)
 

@@ -4,14 +4,12 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
-from typing import Literal
 
 from resolve.core.text import readable
 
-# Whether a piece is on a tree. `unclear` is for one that fits both ways, or neither.
-Presence = Literal["on", "off", "unclear"]
-
 _SECTION = re.compile(rb"(?m)^(?=diff --git )")
+_BLOBS = re.compile(rb"(?m)^index ([0-9a-f]+)\.\.([0-9a-f]+)")
+_OLD_MODE = re.compile(rb"(?m)^(?:old mode|deleted file mode|index \S+) (100644|100755|120000)$")
 _ESCAPES = dict(zip(b"abtnvfr", b"\a\b\t\n\v\f\r", strict=True))
 
 
@@ -32,6 +30,30 @@ class Piece:
             return [_unquoted(name) for name in renamed]
         twice = self.patch.partition(b"\n")[0].removeprefix(b"diff --git ")
         return [_unquoted(twice[: len(twice) // 2]).removeprefix(b"a/")]
+
+    @property
+    def is_addition(self) -> bool:
+        return self.patch.partition(b"\n")[2].startswith(b"new file mode ")
+
+    @cached_property
+    def old_mode(self) -> bytes | None:
+        """None for a new file, and for one that is only renamed."""
+        found = _OLD_MODE.search(self.patch)
+        return found[1] if found else None
+
+    @property
+    def old_blob(self) -> bytes | None:
+        """The short id of the content before. None for a new file, and where only the name or the mode changes."""
+        return self._blobs[0]
+
+    @property
+    def new_blob(self) -> bytes | None:
+        """The short id of the content after. None for a deleted file, and where only the name or the mode changes."""
+        return self._blobs[-1]
+
+    @cached_property
+    def _blobs(self) -> list[bytes | None]:
+        return [blob if blob.strip(b"0") else None for pair in _BLOBS.findall(self.patch) for blob in pair] or [None]
 
 
 def pieces_of(patch: bytes) -> list[Piece]:

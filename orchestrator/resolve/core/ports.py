@@ -5,13 +5,13 @@ from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import Protocol
 
-from resolve.core.changes import FileChange, Snapshot
+from resolve.core.changes import FileChange, LeftOut, Snapshot
+from resolve.core.delivery import FindImports, UncommittedWork
 from resolve.core.environment import Dockerfile, Environment, LoginAccess, Shortfall
 from resolve.core.events import Prepared
 from resolve.core.learning import Project
 from resolve.core.messages import ChatMessage, Hear, Reply, ToolSpec
 from resolve.core.output import OUTPUT_LIMIT, Output
-from resolve.core.patches import Piece, Presence
 from resolve.core.role import Access
 
 Progress = Callable[[str], None]
@@ -179,11 +179,13 @@ class Checkpoints(Protocol):
         owner: tuple[int, int],
         built: Collection[str] = (),
         added: Mapping[str, bytes] | None = None,
+        withheld: Collection[LeftOut] = (),
     ) -> WorkTree:
         """Restore a checkpoint into a new folder, with a throwaway `.git` whose HEAD is the base.
 
         Its snapshots pass over the paths that are `built`, and the files that are `added` where the checkpoint has
-        nothing of their top folder's name.
+        nothing of their top folder's name. They leave out whatever is written in the place of a `withheld` file of the
+        user's.
         """
 
     def check_out_alone(self, checkpoint: str, folder: Path, owner: tuple[int, int]) -> None:
@@ -209,7 +211,7 @@ class Checkpoints(Protocol):
 
 
 class UsersTree(Protocol):
-    """The folder that a run was asked about. Each write is all or nothing."""
+    """The folder that a run was asked about, and the repository around it."""
 
     folder: Path
 
@@ -221,13 +223,10 @@ class UsersTree(Protocol):
     def check_branch(self, name: str) -> None:
         """Raise a `UsageError` if `commit` could not make that branch."""
 
-    def apply(self, patch: bytes, prefix: str, taking_off: bytes = b"") -> None:
-        """Reverse `taking_off`, and then apply `patch`."""
-
-    def presence(self, pieces: Sequence[Piece], prefix: str, put_on: Collection[Piece]) -> list[Presence]:
-        """Whether each is on the files. One that fits both ways is on if it is known to have been `put_on`."""
-
-    def commit(self, branch: str, start: Prepared, checkpoint: str, message: str) -> None: ...
+    def commit(
+        self, branch: str, start: Prepared, checkpoint: str, message: str, find_imports: FindImports
+    ) -> UncommittedWork:
+        """Commit the change from the base to `checkpoint` to a new branch, with the uncommitted work that it needs."""
 
 
 class Workspace(Shell, Protocol):

@@ -1,23 +1,20 @@
 """Puts a run's patch on a folder of the user's, and takes it off again. Each is all or nothing."""
 
 import os
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from resolve.core import events
 from resolve.core.errors import BusyError, ConflictError, UsageError
 from resolve.core.journal import Journal
-from resolve.core.patches import Piece
-from resolve.core.ports import UsersTree
 from resolve.core.record import Record
 from resolve.core.run import Run
-from resolve.core.text import unescaped
+from resolve.core.text import unescaped, well_formed
+from resolve.service.deliveries.job import stop_signals_deferred
+from resolve.service.deliveries.run_patch import Outcome, RunPatch, is_applied
 from resolve.service.delivery import refuse_in_session
-from resolve.service.placement import Placement
 from resolve.service.runs import Runs
-
-OpenTree = Callable[[Path], UsersTree]
 
 
 class Application(Record):
@@ -31,43 +28,48 @@ class Application(Record):
     warning: str | None = None
 
 
-def apply(
-    runs: Runs, run_id: str, open_tree: OpenTree, files: Collection[str] = (), repo: Path | None = None
-) -> Application:
+def apply(runs: Runs, run_id: str, files: Collection[str] = (), repo: Path | None = None) -> Application:
     """`files` may be folders, and count from the run's folder; none means all. `repo` is another checkout."""
-    with _placing(runs, run_id, open_tree, repo) as (journal, placement):
-        result = runs.standing(run_id)
+    with _owning(runs, run_id, repo) as (journal, folder):
+        result, on_folder = runs.standing(run_id), RunPatch(runs, journal.run, folder)
         if result.reviews:
             raise ConflictError(f"Run {run_id} is waiting for a decision", "Approve or deny it first.")
-        if not (patch := _patch(runs, journal.run)) and not placement.pieces:
+        if not (patch := _patch(runs, journal.run)) and not on_folder.is_on_folder:
             raise ConflictError(f"Run {run_id} has changed no file", "See `resolve runs show`.")
-        outcome = _recorded(journal, placement, patch, *placement.put_on(patch, files))
-    if result.verdict == "pass":
-        return outcome
+        with stop_signals_deferred():
+            done = _recorded(runs, journal, folder, patch, on_folder.put_on(patch, files))
+        if result.verdict == "pass":
+            return done.model_copy(update={"warning": on_folder.proof_warning(is_whole=done.applied or not files)})
     why = f"its verdict is {result.verdict}" if result.verdict else f"it has no verdict ({result.status})"
-    return outcome.model_copy(update={"warning": f"Run {run_id} is not a pass: {why}."})
+    return done.model_copy(update={"warning": f"Run {run_id} is not a pass: {why}."})
 
 
-def undo(
-    runs: Runs, run_id: str, open_tree: OpenTree, files: Collection[str] = (), repo: Path | None = None
-) -> Application:
-    """Takes off what `apply` or `--apply` put on, and nothing else."""
-    with _placing(runs, run_id, open_tree, repo) as (journal, placement):
-        if not placement.pieces:
-            raise ConflictError(f"Nothing of run {run_id} is applied to {placement.name}", "Check the run and --repo.")
-        patch = _patch(runs, journal.run)
-        return _recorded(journal, placement, patch, *placement.take_off(files))
+def undo(runs: Runs, run_id: str, files: Collection[str] = (), repo: Path | None = None) -> Application:
+    """Takes off what `apply` or `--apply` put on, and nothing else. Reverting an interrupted apply is enough."""
+    recovered = runs.deliveries.recover(source=run_id)
+    with _owning(runs, run_id, repo) as (journal, folder):
+        on_folder, patch = RunPatch(runs, journal.run, folder), _patch(runs, journal.run)
+        if on_folder.is_on_folder:
+            with stop_signals_deferred():
+                return _recorded(runs, journal, folder, patch, on_folder.take_off(files))
+        done = _recorded(runs, journal, folder, patch, Outcome())
+        if not any(recovery.took_a_delivery_off for recovery in recovered):
+            raise ConflictError(f"Nothing of run {run_id} is applied to {done.repo}", "Check the run and --repo.")
+        return done
 
 
 @contextmanager
-def _placing(runs: Runs, run_id: str, open_tree: OpenTree, repo: Path | None) -> Iterator[tuple[Journal, Placement]]:
+def _owning(runs: Runs, run_id: str, repo: Path | None) -> Iterator[tuple[Journal, Path]]:
+    """Gives the run's journal, and the folder that is meant."""
     if runs.standing(run_id).is_under_way:
         raise BusyError(run_id)
     with runs.writing(run_id) as (journal, _):
         if journal.run.is_due:
             raise BusyError(run_id)
         prefix = prepared.prefix if (prepared := journal.run.newest(events.Prepared)) else ""
-        yield journal, Placement(runs.home, run_id, open_tree(_folder(journal.run, prefix, repo)), prefix)
+        folder = _folder(journal.run, prefix, repo)
+        runs.deliveries.recover([folder])
+        yield journal, folder
 
 
 def _folder(run: Run, prefix: str, repo: Path | None) -> Path:
@@ -89,12 +91,9 @@ def _patch(runs: Runs, run: Run) -> bytes:
     return runs.patch_of(run) if runs.has_checkpoints(run.id) else runs.patch(run.id)
 
 
-def _recorded(
-    journal: Journal, placement: Placement, patch: bytes, changed: list[Piece], unchanged: list[Piece]
-) -> Application:
-    files, applied = placement.names(changed), placement.holds(patch)
-    if files or applied != journal.run.result().applied:
-        journal.record(events.Applied(repo=placement.name, files=files, applied=applied))
-    return Application(
-        run_id=journal.run.id, repo=placement.name, files=files, unchanged=placement.names(unchanged), applied=applied
-    )
+def _recorded(runs: Runs, journal: Journal, folder: Path, patch: bytes, outcome: Outcome) -> Application:
+    run_id, name = journal.run.id, well_formed(str(folder))
+    applied = is_applied(runs, run_id, patch)
+    if outcome.changed or applied != journal.run.result().applied:
+        journal.record(events.Applied(repo=name, files=outcome.changed, applied=applied))
+    return Application(run_id=run_id, repo=name, files=outcome.changed, unchanged=outcome.unchanged, applied=applied)

@@ -90,6 +90,9 @@ def _remove_checkpoints(runs: Runs, run_id: str, finished: bool) -> int:
     try:
         if not finished:
             runs.keep_patch(runs.load(run_id), runs.patch(run_id))
+        if runs.store.length(run_id) and (patch := runs.patch(run_id)):
+            runs.checkpoints(run_id)  # with a shared database, this brings them here
+            runs.keep_originals(run_id, patch)
     except StorageError:
         runs.home.require_room()
     remove_folder(runs.home.work(run_id))

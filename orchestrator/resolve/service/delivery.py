@@ -1,6 +1,5 @@
 """`--apply` and `--branch`: only a `pass` ever reaches the user's tree."""
 
-import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -9,8 +8,10 @@ from resolve.core import events
 from resolve.core.errors import ConflictError
 from resolve.core.ports import UsersTree
 from resolve.core.run import Run
-from resolve.service.home import Home
-from resolve.service.placement import Placement
+from resolve.service.commit_message import commit_message
+from resolve.service.deliveries.branch import commit_to_branch
+from resolve.service.deliveries.run_patch import RunPatch
+from resolve.service.runs import Runs
 
 
 @dataclass(frozen=True)
@@ -19,19 +20,29 @@ class Delivery:
     branch: str | None = None
 
 
-def deliver(run: Run, patch: bytes, delivery: Delivery, users_tree: UsersTree, home: Home) -> Iterator[dict[str, Any]]:
-    """After each act, the fields of the result that say so."""
+@dataclass(frozen=True)
+class Delivered:
+    """The `fields` of the result that say what was done, and what the user should know about it."""
+
+    fields: dict[str, Any]
+    warnings: list[str]
+
+
+def deliver(
+    runs: Runs, run: Run, patch: bytes, delivery: Delivery, users_tree: UsersTree, store: str | None = None
+) -> Iterator[Delivered]:
+    """Yields after each act. The run's checkpoints are in the work folder `store`, which is by default its own."""
     result, prepared = run.result(), run.newest(events.Prepared)
     if result.verdict != "pass" or not prepared:
         return
     if delivery.apply:  # first, because it is the one that can meet a conflict
-        Placement(home, run.id, users_tree, prepared.prefix).put_on(patch)
-        yield {"applied": True}
+        (on_folder := RunPatch(runs, run, users_tree.folder, store)).put_on(patch)
+        warning = on_folder.proof_warning(is_whole=True)
+        yield Delivered({"applied": True}, [warning] if warning else [])
     if delivery.branch:
-        subject = textwrap.shorten(result.task.strip().partition("\n")[0], 72, placeholder="...")
-        message = "\n\n".join(filter(None, [subject, result.summary, f"Resolve-Run: {run.id}\n"]))
-        users_tree.commit(delivery.branch, prepared, run.head, message.replace("\0", ""))
-        yield {"branch": delivery.branch}
+        message, checkpoints = commit_message(result.task, result.summary, run.id), runs.checkpoints(store or run.id)
+        warnings = commit_to_branch(users_tree, checkpoints, delivery.branch, prepared, run.head, message)
+        yield Delivered({"branch": delivery.branch}, warnings)
 
 
 def refuse_in_session(run: Run) -> None:

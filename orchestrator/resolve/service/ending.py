@@ -10,9 +10,9 @@ from resolve.core.errors import DiskFullError, ResolveError, StorageError, Store
 from resolve.core.journal import Journal
 from resolve.core.ports import Progress, UsersTree
 from resolve.core.result import CANCELLED_EXIT_CODE, EXIT_CODES, WAITING_EXIT_CODE, Result, Status
+from resolve.service.deliveries.run_patch import is_applied
 from resolve.service.delivery import Delivery, deliver
 from resolve.service.home import is_disk_full
-from resolve.service.placement import is_applied
 from resolve.service.runs import Runs
 
 
@@ -41,8 +41,9 @@ class Ending:
     def deliver(self, delivery: Delivery, users_tree: UsersTree) -> None:
         if self._fields["status"] == "done" and not self.journal.failure:
             try:
-                for done in deliver(self.journal.run, self._patch, delivery, users_tree, self.runs.home):
-                    self._fields |= done
+                for done in deliver(self.runs, self.journal.run, self._patch, delivery, users_tree):
+                    self._fields |= done.fields
+                    self.journal.record(*(events.Note(text=text, is_warning=True) for text in done.warnings))
             except (ResolveError, OSError) as error:
                 self._note(error)
 
@@ -54,8 +55,10 @@ class Ending:
         is_settled = (fields["status"] == "done" and run.is_settled) or run.is_declined
         fields.setdefault("resumable", not is_settled and fields["exit_code"] != UsageError.exit_code)
         fields["patch"] = str(self.runs.home.patch(run.id)) if self._patch else None
+        if earlier := run.newest(events.RunFinished):  # a branch outlasts a rollback and a resume
+            fields.setdefault("branch", earlier.result.branch)
         with suppress(StorageError, OSError):  # `apply` and `undo` will say what is damaged
-            fields.setdefault("applied", is_applied(self.runs.home, run.id, self._patch))
+            fields.setdefault("applied", is_applied(self.runs, run.id, self._patch))
         result = run.result().model_copy(update=fields)
         try:
             self.journal.record(events.RunFinished(result=result))

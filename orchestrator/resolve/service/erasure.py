@@ -17,6 +17,7 @@ from resolve.core.learning import PERSON
 from resolve.core.result import Result
 from resolve.core.text import shortened
 from resolve.service.chat.records import Chat
+from resolve.service.deliveries.log import remove_contents
 from resolve.service.detectors import Detectors
 from resolve.service.home import remove_folder
 from resolve.service.kept import DamagedRecordError
@@ -87,6 +88,7 @@ def chat_lock(chat: str) -> str:
 def discard_workspace(runs: Runs, key: str) -> None:
     """Removes a workspace's record and checkpoints. A snapshot that release 0.1.0 saved may still need the latter."""
     stores = {record.store for record in Workspace.every(runs.shelf) if record.id == key and record.store}
+    runs.deliveries.forget(key)
     runs.shelf.remove(Workspace.kind, key)
     remove_folder(runs.home.results(key))
     for store in stores - held_by_sessions(runs.shelf):
@@ -150,6 +152,10 @@ def _erase_chat(runs: Runs, chat: str) -> None:
             with suppress(BusyError), runs.owners.owning(key, patience=0):
                 remove_folder(runs.home.work(key))
                 remove_folder(runs.home.results(key))
+    runs.deliveries.forget(chat_lock(chat))
+    with suppress(NotFoundError, DamagedRecordError):
+        for edit in Chat.read(runs.shelf, chat).edits:
+            remove_contents(runs.shelf, edit.id)
     runs.shelf.remove(Chat.kind, chat)
     remove_folder(runs.home.results(chat_lock(chat)))
 

@@ -62,6 +62,11 @@ class Home:
         """For a sandbox that has no images to keep them in."""
         return self.root / "setups"
 
+    @property
+    def deliveries(self) -> Path:
+        """Holds the journal of each change to the user's files that is under way or was interrupted."""
+        return self.root / "deliveries"
+
     def results(self, run_id: str) -> Path:
         return self.root / "runs" / run_id
 
@@ -73,6 +78,9 @@ class Home:
 
     def patch(self, run_id: str) -> Path:
         return self.results(run_id) / "changes.patch"
+
+    def originals(self, run_id: str) -> Path:
+        return self.results(run_id) / "originals.zip"
 
     def log(self, run_id: str) -> Path:
         return self.results(run_id) / "log.jsonl"

@@ -3,12 +3,13 @@
 import secrets
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from resolve.core import events
 from resolve.core.changes import FileChange
+from resolve.core.delivery import StoredPatch, UserFiles
 from resolve.core.errors import BusyError, ConflictError, NotFoundError, UsageError
 from resolve.core.journal import Journal
 from resolve.core.listing import Selection
@@ -18,6 +19,7 @@ from resolve.core.result import Result
 from resolve.core.run import Run
 from resolve.core.storage import EventStore, Parcels, Shelf
 from resolve.core.transcript import as_chat_json
+from resolve.service.deliveries.job import Deliveries
 from resolve.service.home import remove_folder
 from resolve.service.learnings import Learnings
 from resolve.service.listing import Listing
@@ -50,7 +52,8 @@ def assessor(run: Run, checkpoints: Checkpoints) -> Callable[[str, str, Collecti
 class Runs:
     """`checkpoints_in` opens the checkpoints of a work folder. Machines that share the store pass `parcels`.
 
-    `masker` makes a new masker of the secrets that this machine knows.
+    `masker` makes a new masker of the secrets that this machine knows. `user_files` opens the writer of the
+    user's files, given the folder for its journals.
     """
 
     def __init__(
@@ -60,12 +63,18 @@ class Runs:
         shelf: Shelf,
         checkpoints_in: Callable[[Path], Checkpoints],
         masker: Callable[[], Masker],
+        user_files: Callable[[Path], UserFiles],
         parcels: Parcels | None = None,
     ) -> None:
         self.listing, self.store, self.shelf, self._checkpoints_in = listing, store, shelf, checkpoints_in
         self.home, self.owners, self.masker = listing.home, listing.owners, masker
         self.transit = Transit(parcels, self.home, checkpoints_in) if parcels else None
+        self._user_files = user_files
         self._polled: dict[str, tuple[events.Event, tuple[FileChange, ...]]] = {}
+
+    @cached_property
+    def deliveries(self) -> Deliveries:
+        return Deliveries(self.shelf, self._user_files(self.home.deliveries))
 
     def checkpoints(self, run_id: str) -> Checkpoints:
         if self.transit:
@@ -146,6 +155,11 @@ class Runs:
         path = self.home.work(key) / name
         return path.read_bytes() if path.exists() else None
 
+    def keep_originals(self, run_id: str, patch: bytes, store: str | None = None) -> None:
+        """Keep what a patch was made from, for a later merge, before the checkpoints in the work folder `store` go."""
+        work, originals = self.home.work(store or run_id), self.home.originals(run_id)
+        self.deliveries.files.keep_originals(StoredPatch(patch, "", work, originals))
+
     @contextmanager
     def writing(
         self, run_id: str, start: events.RunStarted | None = None, patience: float = 2, masker: Masker | None = None
@@ -193,6 +207,7 @@ class Runs:
             raise BusyError(run_id)
         remove_folder(self.home.work(run_id))  # first, because on a full disk the database needs the room
         remove_folder(self.home.results(run_id))
+        self.deliveries.forget(run_id)
         Learnings(self).keep_verdict(run_id)
         if self.transit:
             self.transit.parcels.drop(run_id)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from resolve.core import events
 from resolve.core.changes import Snapshot
 from resolve.core.environment import Environment, Shortfall
 from resolve.core.errors import SandboxError, SandboxLostError
@@ -168,6 +169,10 @@ class RunWorkspaces:
         folder, owner = self._trees / f"{role}-{secrets.token_hex(4)}", self._sandboxes.owner
         extensions = () if role == "gate" else self._extensions
         added = {path: data for each in extensions for path, data in each.files(role).items()}
-        tree = await asyncio.to_thread(self._checkpoints.check_out, checkpoint, folder, owner, environment.built, added)
+        prepared = self._environments.journal.run.newest(events.Prepared)
+        withheld = [file for file in (prepared.left_out if prepared else ()) if file.why in ("excluded", "credential")]
+        tree = await asyncio.to_thread(
+            self._checkpoints.check_out, checkpoint, folder, owner, environment.built, added, withheld
+        )
         sandbox = await self._sandboxes.start(environment.image, folder, self._run_id, role, access != "read")
         return _Copy(folder, tree, sandbox, environment)

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,7 @@ class Desk:
         self._unread: list[tuple[Turn, int]] = []
         self._hands, self._eyes = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._files_are_due = threading.Event()
+        bench.runs.deliveries.notify = partial(self.tell, style="yellow")
 
     def do(self, work: Callable[[], object], busy: str = "") -> None:
         """Later, and in order. A failure becomes a note."""

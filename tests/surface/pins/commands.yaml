@@ -262,11 +262,10 @@ resolve apply:
   --json: switch
   (required): word 1
 resolve undo:
-  word 1: text
+  word 1: text | no value
   word 2: text | many
   --repo: text
   --json: switch
-  (required): word 1
 resolve sessions list:
   --json: switch
   --repo: text | default "."
@@ -516,6 +515,10 @@ resolve workspaces accept:
   word 1: text
   --only: text
   --branch: text
+  (required): word 1
+resolve workspaces undo:
+  --json: switch
+  word 1: text
   (required): word 1
 resolve workspaces rm:
   --json: switch

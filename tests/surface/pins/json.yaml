@@ -133,7 +133,15 @@ resolve runs cancel: Result
 resolve runs rm:
   removed:
     '[]': string
-resolve apply: &resolve-apply
+resolve apply:
+  run_id: string
+  repo: string
+  files:
+    '[]': string
+  unchanged: {}
+  applied: boolean
+  warning: string
+resolve undo:
   run_id: string
   repo: string
   files:
@@ -141,7 +149,6 @@ resolve apply: &resolve-apply
   unchanged: {}
   applied: boolean
   warning: 'null'
-resolve undo: *resolve-apply
 resolve sessions list:
   sessions:
     '[]':
@@ -174,7 +181,7 @@ resolve sessions show: &resolve-sessions-show
   can_undo: boolean
   can_undo_rollback: boolean
   changes: &changes
-    files:
+    files: &files-2
       '[]':
         path: string
         added: integer
@@ -197,6 +204,10 @@ resolve sessions export:
 resolve sessions save:
   saved: string
 resolve sessions accept: &resolve-sessions-accept
+  files: *files-2
+  doubts:
+    '[]': string
+resolve sessions undo: &resolve-sessions-undo
   files:
     '[]':
       path: string
@@ -211,8 +222,22 @@ resolve sessions accept: &resolve-sessions-accept
       importers: integer
       collateral: boolean
   doubts: {}
-resolve sessions undo: *resolve-sessions-accept
-resolve sessions rollback: &resolve-sessions-rollback
+resolve sessions rollback:
+  id: string
+  name: string
+  repo: string
+  workspace: string
+  turns: {}
+  cost: *cost
+  can_undo: boolean
+  can_undo_rollback: boolean
+  reverted_files:
+    '[]': string
+  kept_files: {}
+  changes:
+    files: {}
+    doubts: {}
+resolve sessions clear:
   id: string
   name: string
   repo: string
@@ -224,7 +249,6 @@ resolve sessions rollback: &resolve-sessions-rollback
   changes:
     files: {}
     doubts: {}
-resolve sessions clear: *resolve-sessions-rollback
 resolve sessions new:
   id: string
   name: 'null'
@@ -415,6 +439,8 @@ resolve workspaces update:
   moved: {}
   conflicts: {}
 resolve workspaces accept: *changes
+resolve workspaces accept (to files): *resolve-sessions-accept
+resolve workspaces undo: *resolve-sessions-undo
 resolve workspaces new:
   id: string
   name: string

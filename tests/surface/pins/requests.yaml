@@ -414,6 +414,7 @@ POST /v1/workspaces/{}/accept:
     only: string | null
     branch: string | null
     (or): 'null'
+POST /v1/workspaces/{}/undo: {}
 GET /v1/workspaces/{}/tree: {}
 GET /v1/workspaces/{}/file:
   query path: string

@@ -296,6 +296,7 @@ POST /v1/workspaces/{}/update:
       conflicts:
         '[]': string
 POST /v1/workspaces/{}/accept: *GET-v1-sessions-changes-3
+POST /v1/workspaces/{}/undo: *GET-v1-sessions-changes-3
 GET /v1/workspaces/{}/tree:
   '200':
     application/json:

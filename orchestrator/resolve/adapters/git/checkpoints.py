@@ -23,7 +23,7 @@ from resolve.adapters.git.source import Source, rules_within
 from resolve.adapters.git.trees import Tree, changes_between, differing
 from resolve.adapters.git.walk import Listing, shown
 from resolve.adapters.git.worktree import GitWorkTree
-from resolve.core.changes import FileChange, Snapshot
+from resolve.core.changes import FileChange, LeftOut, Snapshot
 from resolve.core.globs import Glob, excluded_part
 from resolve.core.text import readable, unescaped
 
@@ -140,13 +140,14 @@ class GitCheckpoints:
         owner: tuple[int, int],
         built: Collection[str] = (),
         added: Mapping[str, bytes] | None = None,
+        withheld: Collection[LeftOut] = (),
     ) -> GitWorkTree:
         checkout.lay_out(self.git, self.base, checkpoint, folder)
         built = [*built, *checkout.add_files(folder, added or {})]
         if owner[0] != os.getuid():
             checkout.give(folder, owner)
         start = self.base.tree.changed(self._writer, changes_between(self.git, self.base.id, checkpoint))
-        return GitWorkTree(self._writer, folder, Tree(checkpoint, start.folders), self.base, built)
+        return GitWorkTree(self._writer, folder, Tree(checkpoint, start.folders), self.base, built, withheld)
 
     def check_out_alone(self, checkpoint: str, folder: Path, owner: tuple[int, int]) -> None:
         if checkpoint == self.base.id:

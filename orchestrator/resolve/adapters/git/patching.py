@@ -18,12 +18,13 @@ def between(git: Git, old: str, new: str, prefix: bytes) -> bytes:
     raise StorageError("The patch does not rebuild the checked files", "Please report this as a bug.")
 
 
-def applied(git: Git, tree: str, patch: bytes) -> str | None:
+def applied(git: Git, tree: str, patch: bytes, reverse: bool = False) -> str | None:
     """None if it does not apply."""
     with tempfile.TemporaryDirectory(dir=git.folder) as scratch:
         git = git.using(GIT_INDEX_FILE=Path(scratch, "index"))
         git("read-tree", tree)
-        fits = git.ask("apply", "--cached", "--whitespace=nowarn", stdin=patch) is not None
+        direction = "--reverse" if reverse else "--no-reverse"
+        fits = git.ask("apply", "--cached", "--whitespace=nowarn", direction, stdin=patch) is not None
         return git.ask("write-tree") if fits else None
 
 

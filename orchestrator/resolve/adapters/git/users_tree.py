@@ -1,30 +1,21 @@
-"""The one way to write to the user's tree or repository."""
+"""The user's repository: its HEAD, its project and its branches."""
 
-from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from resolve.adapters.git import applying
 from resolve.adapters.git.branch import BranchWriter
 from resolve.adapters.git.checkpoints import GitCheckpoints
 from resolve.adapters.git.command import Git, GitError
 from resolve.adapters.git.project import project_in
-from resolve.adapters.git.source import git_dirs, is_ignored, top_of
+from resolve.adapters.git.source import is_ignored, top_of
+from resolve.core.delivery import FindImports, UncommittedWork
 from resolve.core.errors import DeliveryError, UsageError
 from resolve.core.events import Prepared
 from resolve.core.learning import Project
-from resolve.core.patches import Piece, Presence
 
 
 class UsersRepository:
     def __init__(self, folder: Path, checkpoints: GitCheckpoints) -> None:
         self.folder, self._checkpoints, self._git = folder, checkpoints, Git.users(folder.resolve())
-
-    def apply(self, patch: bytes, prefix: str, taking_off: bytes = b"") -> None:
-        if patch or taking_off:
-            applying.apply(patch, top_of(self._git.folder, prefix), self._git.folder, git_dirs(self._git), taking_off)
-
-    def presence(self, pieces: Sequence[Piece], prefix: str, put_on: Collection[Piece]) -> list[Presence]:
-        return applying.presence(pieces, top_of(self._git.folder, prefix), put_on) if pieces else []
 
     def check_branch(self, name: str) -> None:
         prefix = self._git.ask("rev-parse", "--show-prefix")
@@ -45,10 +36,12 @@ class UsersRepository:
     def project(self) -> Project:
         return project_in(self.folder)
 
-    def commit(self, branch: str, start: Prepared, checkpoint: str, message: str) -> None:
-        writer = BranchWriter(top_of(self._git.folder, start.prefix), start.prefix, start.commit, self._checkpoints)
+    def commit(
+        self, branch: str, start: Prepared, checkpoint: str, message: str, find_imports: FindImports
+    ) -> UncommittedWork:
         try:
-            writer.write(branch, start.base, checkpoint, message)
+            writer = BranchWriter(top_of(self._git.folder, start.prefix), start.prefix, start.commit, self._checkpoints)
+            return writer.write(branch, start.base, checkpoint, message, find_imports)
         except GitError as error:
             raise DeliveryError(f"Cannot make the branch {branch}: {error.said}", "Apply the patch instead.") from error
 

@@ -14,19 +14,28 @@ from resolve.adapters.git.trees import Tree
 from resolve.adapters.git.walk import Survey, shown
 from resolve.core.changes import LeftOut, Reason, Snapshot
 from resolve.core.lost_work import LOST_REASONS
-from resolve.core.text import readable
+from resolve.core.text import readable, unescaped
 
 
 class GitWorkTree:
     """Of a `folder` that holds `start`, and that nothing writes to yet.
 
     Paths of `start` and of the base are kept whatever the ignore rules say, as git keeps tracked files. `built` ones
-    never are.
+    never are, and nor is anything in the place of a file of the user's that was `withheld` from the sandbox.
     """
 
-    def __init__(self, writer: LooseWriter, folder: Path, start: Tree, base: Base, built: Iterable[str]) -> None:
+    def __init__(
+        self,
+        writer: LooseWriter,
+        folder: Path,
+        start: Tree,
+        base: Base,
+        built: Iterable[str],
+        withheld: Iterable[LeftOut],
+    ) -> None:
         self._writer, self._folder, self._start, self._tree = writer, folder, start, start
         self._base, self._rules, self._built = base.tree, base.rules, {path.encode() for path in built}
+        self._withheld = {unescaped(file.path).removesuffix(b"/"): file.why for file in withheld}
         self._reasons: dict[tuple[bytes, bool], Reason | None] = {}
         self._survey = Survey(folder, self._wanted)
         self._files = self._survey.listing.files
@@ -93,6 +102,8 @@ class GitWorkTree:
             return True
         if path in self._built:
             return False
+        if path in self._withheld:
+            return self._withheld[path]
         if is_folder and self._is_marked_as_cache(path):
             return "cache"
         return self._reason(path, is_folder) or True

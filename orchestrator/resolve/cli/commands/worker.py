@@ -69,18 +69,20 @@ def _heartbeat(path: Path) -> Callable[[], None]:
 
 
 def on_stop_signals() -> tuple[threading.Event, threading.Event]:
-    """SIGTERM sets the first; SIGINT, or a second signal, both. One more ends the process."""
+    """SIGTERM sets the first; SIGINT, SIGHUP or a second signal, both. One more ends the process."""
     draining, leaving = threading.Event(), threading.Event()
 
     def stop(number: int, _frame: FrameType | None) -> None:
         if leaving.is_set():
             os._exit(128 + number)
-        if draining.is_set() or number == signal.SIGINT:
+        if draining.is_set() or number != signal.SIGTERM:
             leaving.set()
         threading.Thread(target=draining.set).start()  # the interrupted code may hold its lock
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+        signal.signal(signal.SIGHUP, stop)
     return draining, leaving
 
 

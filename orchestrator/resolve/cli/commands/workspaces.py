@@ -101,8 +101,16 @@ def update_action(arguments: Namespace) -> int:
 def accept_action(arguments: Namespace) -> int:
     workspaces, workspace = _found(arguments.name)
     changes = workspaces.deliver(workspace, arguments.only, arguments.branch)
-    words = "Changed {} of yours." if arguments.branch is None else "Committed {} to the new branch."
+    words = f"Changed {{}} of yours; `resolve workspaces undo {workspace.name}` takes that back."
+    words = words if arguments.branch is None else "Committed {} to the new branch."
     return print_done(changes, words, arguments)
+
+
+def undo_action(arguments: Namespace) -> int:
+    workspaces, workspace = _found(arguments.name)
+    return print_done(
+        workspaces.undo_accept(workspace.id), "Restored {}. The work is still in the workspace.", arguments
+    )
 
 
 def shell_action(arguments: Namespace) -> int:

@@ -33,11 +33,13 @@ def define_runs(parser: ArgumentParser) -> None:
 
 
 def define_apply(parser: ArgumentParser) -> None:
-    _add_placement(parser, "applying:apply")
+    _add_placement(parser, _on_named_run(parser), "applying:apply")
 
 
 def define_undo(parser: ArgumentParser) -> None:
-    _add_placement(parser, "applying:undo")
+    meaning = f"{_ADDRESS}, or a chat's edit (whatever resolve last put on this folder)"
+    parser.add_argument("run", nargs="?", metavar="RUN", help=meaning)
+    _add_placement(parser, parser.add_argument, "applying:undo")
 
 
 def _add_supervision(actions: Actions) -> None:
@@ -57,8 +59,7 @@ def _add_supervision(actions: Actions) -> None:
     back("checkpoint", metavar="CHECKPOINT", help="a number or an id from `runs checkpoints`, or `undo`")
 
 
-def _add_placement(parser: ArgumentParser, handler: str) -> None:
-    add = _on_named_run(parser)
+def _add_placement(parser: ArgumentParser, add: Add, handler: str) -> None:
     add("files", nargs="*", default=[], metavar="FILE", help="only these files or folders (all)")
     add("--repo", metavar="PATH", help="another checkout (the run's own folder)")
     add_json_flag(parser, handler)

@@ -12,6 +12,7 @@ _ON_ONE = {
     "update": "take in the base branch's new commits",
     "shell": "a terminal in its sandbox; what you change is kept",
     "accept": "put its work on your files, or on a new branch",
+    "undo": "take the last accept off your files",
     "rm": "erase it with its work, sessions, runs and chats",
 }
 

@@ -1,18 +1,16 @@
 """What a person does with threads: ask, look, rename, delete, and decide on edits. All but `ask` block."""
 
 import asyncio
-import re
 import secrets
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AsyncExitStack, ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
 from resolve.core.errors import BusyError, ConflictError, NotFoundError, ResolveError, UsageError
-from resolve.core.masking import MASK, Masker, unmasked
+from resolve.core.masking import Masker
 from resolve.core.options import Options
 from resolve.core.ports import Progress
 from resolve.core.secret_scan import secrets_in_checkpoint
@@ -21,6 +19,7 @@ from resolve.core.tool import ToolError
 from resolve.service.chat.answering import Means, Steps, answer
 from resolve.service.chat.briefs import brief, with_named_files
 from resolve.service.chat.citations import citations_in
+from resolve.service.chat.edits import ChatEdits
 from resolve.service.chat.records import Chat, ChatList, ChatRow, Edit, EditState, Question, QuestionAndAnswer, Subject
 from resolve.service.chat.subjects import Subjects, scratch
 from resolve.service.chat.tools import ChatTools
@@ -74,15 +73,21 @@ class Chats:
         return chat
 
     def decide(self, edit_id: str, decision: Decision) -> Edit:
-        """A file that is not just as the edit found it, or left it, is refused."""
+        """Applying and undoing merge with the user's later changes. A workspace's file must not have changed."""
         with self._holding(self.show(edit_id.partition(".")[0])) as chat:
             if not (edit := next((each for each in chat.edits if each.id == edit_id), None)):
                 raise NotFoundError(f"There is no edit {edit_id[:50]!r}", f"See `resolve chat --show {chat.id}`.")
             allowed, state = _MOVES[decision]
-            if edit.state not in allowed:
-                raise ConflictError(f"Cannot {decision} the edit {edit.id}: it is {edit.state}")
-            if decision != "reject":
-                self.subjects.change(chat.subject, edit.path, partial(_rewritten, edit, decision == "undo"))
+            edits = ChatEdits(self.runs, self.subjects, chat)
+            recovered = self.runs.deliveries.recover(source=chat_lock(chat.id))
+            if decision == "undo" and edit.state != "applied" and any(job.took_a_delivery_off for job in recovered):
+                return edit
+            if (now := "applied" if edits.is_on_files(edit) else edit.state) not in allowed:
+                raise ConflictError(f"Cannot {decision} the edit {edit.id}: it is {now}")
+            if decision == "apply":
+                edits.apply(edit)
+            elif decision == "undo":
+                edits.undo(edit)
             done = edit.model_copy(update={"state": state})
             turns = (
                 turn.model_copy(update={"edits": tuple(done if each is edit else each for each in turn.edits)})
@@ -120,6 +125,8 @@ class Chats:
 
             def keep(**changes: object) -> None:
                 nonlocal chat, turn
+                for edit in tools.edits[len(turn.edits) :]:
+                    ChatEdits(self.runs, self.subjects, chat).remember(edit, tree)
                 turn = turn.model_copy(update={"edits": tuple(tools.edits), **changes})
                 turns, title = (*earlier, turn), chat.title or _title(question.text, _TITLE_CHARACTERS)
                 usage = total(each.usage for each in turns)
@@ -161,21 +168,3 @@ def _stopped(chat: Chat) -> Chat:
 def _title(text: str, most: int) -> str:
     line = " ".join(well_formed(text).split())
     return line if len(line) <= most else (line[:most].rpartition(" ")[0] or line[: most - 1]) + "…"
-
-
-def _rewritten(edit: Edit, backwards: bool, tree: Tree) -> str | None:
-    """None if the file is so already, as after a crash between writing it and noting that."""
-    (had, digest), (wanted, goal) = [(edit.old, edit.before), (edit.new, edit.after)][:: -1 if backwards else 1]
-    if edit.path not in tree.paths:
-        raise ConflictError(f"{edit.path} is gone, ignored or excluded, so it was not touched")
-    if (now := tree.digest(edit.path)) == goal:
-        return None
-    if now != digest:
-        since, remedy = ("applied", "Take your own changes back first.") if backwards else ("proposed", "Ask again.")
-        raise ConflictError(f"{edit.path} has changed since the edit was {since}, so it was not touched", remedy)
-    text = tree.text(edit.path)
-    hidden, end = {}, edit.offset
-    for piece in re.split(f"({MASK.pattern})", had):  # The file is as expected, so it has each secret at its mask.
-        start, end = end, end + edit.secret_lengths.get(piece, len(piece))
-        hidden[piece] = text[start:end]
-    return text[: edit.offset] + unmasked(wanted, hidden) + text[end:]

@@ -1,13 +1,13 @@
 """What a chat is about: a folder of the user's, or a lasting workspace. Each is read anew whenever it is wanted."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from resolve.core.errors import ConflictError, DeliveryError, UsageError
+from resolve.core.errors import UsageError
 from resolve.core.options import Options
 from resolve.service.chat.records import Subject
 from resolve.service.chat.tree import Tree
@@ -15,8 +15,6 @@ from resolve.service.home import remove_folder
 from resolve.service.runs import Runs, new_run_id
 from resolve.service.sessions.named import NamedWorkspaces, Settle
 from resolve.service.sessions.records import Workspace
-
-Rewrite = Callable[[Tree], str | None]
 
 
 @contextmanager
@@ -60,22 +58,6 @@ class Subjects:
             return Tree(checkpoints, checkpoints.unpack_base(parcel)[0])
         outside = [self.workspaces.runs.home.root, *(Path(each).expanduser() for each in [options.holdout] if each)]
         return Tree(checkpoints, checkpoints.take_base(self.folder(subject) or Path(), outside)[0].checkpoint)
-
-    def change(self, subject: Subject, path: str, rewrite: Rewrite) -> None:
-        """Gives `rewrite` the tree as it is now, and writes the text that it returns, if any."""
-        options = self.options(subject, {})
-        with scratch(self.workspaces.runs) as key:
-            tree = self.tree(subject, options, key)
-            if (text := rewrite(tree)) is None:
-                return
-            if subject.workspace:
-                self.workspaces.edit_by_hand(subject.workspace, path, tree.digest(path), text.encode())
-                return
-            patch = tree.checkpoints.patch(tree.checkpoint, tree.having(path, text).checkpoint)
-            try:
-                self.workspaces.open_files(key, Path(subject.repo), options)[1].apply(patch, "")
-            except DeliveryError as error:
-                raise ConflictError(error.cause, "Try again.") from error
 
     def record(self, workspace: str) -> Workspace:
         return Workspace.read(self.workspaces.runs.shelf, workspace)

@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -98,8 +99,12 @@ class RemoteExecution:
             return replica.finish(replica.failed(unjudged, lost))
         if result.status == "done" and not self._is_stopped:
             try:
-                for done in deliver(replica.run, replica.patch, delivery, self.users_tree, self.runs.home):
-                    result = result.model_copy(update=done)
+                for done in deliver(self.runs, replica.run, replica.patch, delivery, self.users_tree, self.scratch):
+                    result = result.model_copy(update=done.fields | {"warnings": (*result.warnings, *done.warnings)})
             except (ResolveError, OSError) as error:
                 result = replica.failed(result, error)
-        return replica.finish(replica.stored(result))
+        result = replica.stored(result)
+        if replica.is_stored:
+            with suppress(OSError):  # a merge can also find them in the user's files and commits
+                self.runs.keep_originals(self.run_id, replica.patch, self.scratch)
+        return replica.finish(result)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from resolve.core import events
+from resolve.core.changes import LeftOut
+from resolve.core.globs import Glob, excluded_part
 from resolve.core.learning import Project, place_of
 from resolve.core.options import Options
 from resolve.core.text import listed, shortened
@@ -45,6 +47,9 @@ def prepare_run(
     users_files = workspace.writer(writer.session, writer.run_id, origin, options).shown or origin
     if users_files != base:
         checkpoints.unpack(workspace.checkpoints.parcel_as_base(users_files, less=[base]))
+    withheld = workspace.checkpoints.differing(writer.shown, writer.whole) if writer.shown and writer.whole else []
+    globs = [Glob(pattern.rstrip("/")) for pattern in options.exclude]
+    excluded = sorted({part for path in withheld if (part := excluded_part(globs, path))})
     hidden = checkpoints.take_folder(Path(holdout), [], whole=True).checkpoint if holdout else None
     prepared = events.Prepared(
         base=base,
@@ -52,7 +57,7 @@ def prepare_run(
         commit=merge.state.commits[record.repositories[0].name] if record.name else users_tree.head(),
         image="",
         holdout=hidden,
-        left_out=merge.left_out,
+        left_out=(*merge.left_out, *(LeftOut(path=path, why="excluded") for path in excluded)),
         project=users_tree.project() if folder else _project_of(record),
         users_files=users_files,
     )

@@ -12,6 +12,7 @@ from resolve.core.errors import ConflictError, NotFoundError, ResolveError, Usag
 from resolve.core.issue import Issue
 from resolve.core.options import ADDING_UP, Options, overlaid
 from resolve.core.result import Result
+from resolve.service.commit_message import commit_message
 from resolve.service.erasure import discard_workspace, erase_workspace
 from resolve.service.sessions.answers import Changes, ShownWorkspace, Updated, WorkspaceList, WorkspaceRow
 from resolve.service.sessions.locks import holding, require_stopped
@@ -125,10 +126,12 @@ class NamedWorkspaces(Sessions):
             tops = tuple(map(record.folder_for, repositories.chosen))
             files = {each.path: each for each in changes.files if each.path.startswith(tops)}
             if branch is None:
-                files |= {each.path: each for each in repositories.put_on_files(state) if each.path not in files}
+                done = repositories.put_on_files(state)
+                files |= {file.path: file for file in done.files if file.path not in files}
+                changes = changes.model_copy(update={"doubts": changes.doubts + done.doubts})
             else:
-                subject = record.issue.title[:72] if record.issue else f"Take the work of the workspace {record.name}"
-                repositories.commit(state, branch, "\n\n".join(filter(None, [subject, changes.warning])) + "\n")
+                subject = record.issue.title if record.issue else f"Take the work of the workspace {record.name}"
+                repositories.commit(state, branch, commit_message(subject, changes.warning, None))
             return changes.model_copy(update={"files": tuple(files.values())})
 
     def shown_parcel(self, record: Workspace, options: Options) -> bytes:

@@ -28,7 +28,10 @@ class Writer(Record):
 
 
 class Acceptance(Record):
-    """An accept took the user's tree from `before` to `after`, and the origin from `origin` to `head`."""
+    """An accept made the change from `before` to `after` on the user's files, and moved `origin` to `head`.
+
+    One that `is_logged` has a delivery of the same id. Release 0.1.0 kept no other record than this.
+    """
 
     id: str
     before: str
@@ -36,6 +39,7 @@ class Acceptance(Record):
     origin: str
     head: str
     doubts: dict[str, str]
+    is_logged: bool = False
 
 
 class State(Record):

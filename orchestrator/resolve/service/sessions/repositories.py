@@ -3,8 +3,8 @@
 import os
 import re
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,7 +14,11 @@ from resolve.core.errors import ConflictError, NotFoundError, UsageError
 from resolve.core.options import Options
 from resolve.core.ports import UsersTree
 from resolve.core.text import listed, well_formed, without_logins
-from resolve.service.sessions.answers import Updated
+from resolve.service.deliveries.branch import commit_to_branch
+from resolve.service.deliveries.job import Job
+from resolve.service.deliveries.proof import MOVED_ON, how_to_verify
+from resolve.service.sessions.accepting import MAX_UNDOS, UNDO_REMEDY, accepts_of, job_for, updates_between
+from resolve.service.sessions.answers import Changes, Updated
 from resolve.service.sessions.records import Repository, State
 from resolve.service.sessions.workspace import STEPS_MARKER, LastingWorkspace
 
@@ -119,27 +123,39 @@ class Repositories:
             return self.workspace.checkpoints.patch(state.origin, state.head)
         return self.workspace.checkpoints.patch(*self._ends(state, chosen[0]), chosen[0].prefix)
 
-    def put_on_files(self, state: State) -> list[FileChange]:
+    def put_on_files(self, state: State) -> Changes:
         """Merges with each folder as it is, less what was put there last time. Gives the files that changed."""
-        checkpoints, record, patches, files = self.workspace.checkpoints, self.workspace.record, [], list[FileChange]()
-        earlier = [each for each in self.chosen if self._note_of(each).exists() and os.path.isdir(each.place)]
-        for each, origin, head in (changed := self._deliverable(state, earlier)):
-            before = checkpoints.take_folder(_folder(each), [self.workspace.runs.home.root]).checkpoint
-            own = self._less_earlier(each, origin, before) if each in earlier else before
-            after, conflicts = checkpoints.merge(origin, own, head)
-            if conflicts:
-                cause = f"{each.place} and the workspace both changed {listed(conflicts)}, so no file was changed"
-                raise ConflictError(cause, "Use --branch, or commit yours and `update` the workspace.")
-            patches.append((self._tree(each), checkpoints.patch(before, after)))
-            top, found = record.folder_for(each), checkpoints.changed_files(before, after)
-            files += (file.model_copy(update={"path": top + file.path}) for file in found)
-        if not files and all(origin == head for _, origin, head in changed):
-            raise ConflictError(_NO_CHANGES)
-        _apply_all(patches)
-        for each, origin, head in changed:
-            (draft := self._note_of(each).with_suffix(".draft")).write_text(f"{origin} {head}")
-            draft.replace(self._note_of(each))
-        return files
+        workspace = self.workspace
+        earlier = {each.name: ends for each in self.chosen if os.path.isdir(each.place) and (ends := self._last(each))}
+        changed = self._deliverable(state, earlier)
+        with job_for(workspace, [_folder(each) for each, _, _ in changed]) as job:
+            for repository, origin, head in changed:
+                self._merge_into(job, repository, earlier.get(repository.name), origin, head)
+            if not (files := self._summary(job)) and all(origin == head for _, origin, head in changed):
+                raise ConflictError(_NO_CHANGES)
+            details = {repository.name: f"{state.store} {origin} {head}" for repository, origin, head in changed}
+            job.commit("Use --branch, or commit yours and `update` the workspace.", details, keep=MAX_UNDOS)
+        is_proven_tree = all(self._snapshot(repository) == head for repository, _, head in changed)
+        return Changes(files=files, doubts=() if is_proven_tree else (f"{MOVED_ON} {how_to_verify()}",))
+
+    def undo(self) -> Changes:
+        """Takes the last accept off every folder that it changed."""
+        workspace, name = self.workspace, self.workspace.record.name
+        folders = [Path(repository.place) for repository in self.chosen if not repository.is_url]
+        with job_for(workspace, folders, is_undo=True) as job:
+            notes = [] if job.log.deliveries else [each for each in self.chosen if self._note_of(each).exists()]
+            if job.log.deliveries:
+                job.take_off(job.log.deliveries[-1])
+            elif not notes:
+                raise ConflictError(f"The workspace {name} has no accept to undo")
+            for repository in notes:
+                plan = job.plan(_folder(repository))
+                plan.revert(updates_between(self.workspace, plan, *self._note_of(repository).read_text().split()))
+            files = self._summary(job)
+            job.commit(UNDO_REMEDY)
+            for repository in notes:
+                self._note_of(repository).unlink()
+        return Changes(files=files)
 
     def commit(self, state: State, branch: str, message: str) -> None:
         """On the commit that the workspace last took in."""
@@ -150,21 +166,48 @@ class Repositories:
             start = events.Prepared(
                 base=origin, prefix=each.prefix, commit=state.commits[each.name], image="", left_out=()
             )
-            self._tree(each).commit(branch, start, head, message)
+            commit_to_branch(self._tree(each), self.workspace.checkpoints, branch, start, head, message)
 
-    def _less_earlier(self, repository: Repository, origin: str, users: str) -> str:
-        """Work that the base has taken in since is no longer the workspace's to take off."""
-        old_origin, old_head = self._note_of(repository).read_text().split()
-        earlier, _ = self.workspace.merged(old_origin, origin, old_head)
-        return self.workspace.merged(earlier, users, origin)[0]
+    def _merge_into(self, job: Job, repository: Repository, earlier: list[str] | None, origin: str, head: str) -> None:
+        """The work of the `earlier` accept comes off first, except what the base branch has taken in since."""
+        plan, made = job.plan(_folder(repository)), []
+        if earlier:
+            on_new_base, _ = self.workspace.merged(earlier[0], origin, earlier[1])
+            made += plan.apply(updates_between(self.workspace, plan, on_new_base, origin), skip_conflicts=True)
+        made += plan.apply(updates_between(self.workspace, plan, origin, head))
+        written = plan.changed_paths()
+        job.record(plan.folder, [update for update in made if update.paths & written])
+
+    def _summary(self, job: Job) -> tuple[FileChange, ...]:
+        """With the paths that the files have in the workspace."""
+        record = self.workspace.record
+        tops = {Path(os.path.realpath(each.place)): record.folder_for(each) for each in record.repositories}
+        return tuple(
+            file.model_copy(update={"path": tops.get(folder, "") + file.path})
+            for folder, files in job.summaries().items()
+            for file in files
+        )
+
+    def _snapshot(self, repository: Repository) -> str:
+        return self.workspace.checkpoints.take_folder(_folder(repository), [self.workspace.runs.home.root]).checkpoint
+
+    def _last(self, repository: Repository) -> list[str] | None:
+        """The origin and the head that were last put on its folder, if the workspace still has those checkpoints."""
+        for delivery in reversed(accepts_of(self.workspace).deliveries):
+            if repository.name in delivery.details:
+                store, *ends = delivery.details[repository.name].split()
+                return ends if store == self.workspace.record.store else None
+        return self._note_of(repository).read_text().split() if self._note_of(repository).exists() else None
 
     def _note_of(self, repository: Repository) -> Path:
-        """The origin and head that were last put on its folder. It lies with them, and goes when they do."""
+        """The file in which release 0.1.0 stored that origin and head."""
         return self._scratch / f"{repository.name}.accepted"
 
-    def _deliverable(self, state: State, also: Sequence[Repository] = ()) -> list[tuple[Repository, str, str]]:
+    def _deliverable(self, state: State, also: Collection[str] = ()) -> list[tuple[Repository, str, str]]:
         ends = ((each, *self._ends(state, each)) for each in self.chosen)
-        if not (changed := [(each, origin, head) for each, origin, head in ends if origin != head or each in also]):
+        if not (
+            changed := [(each, origin, head) for each, origin, head in ends if origin != head or each.name in also]
+        ):
             raise ConflictError(_NO_CHANGES)
         for each, origin, head in changed:
             if each.is_url:
@@ -194,15 +237,6 @@ class Repositories:
     @property
     def _scratch(self) -> Path:
         return self.workspace.runs.home.work(self.workspace.record.store)
-
-
-def _apply_all(patches: Sequence[tuple[UsersTree, bytes]]) -> None:
-    """If one cannot be written, those before it are restored."""
-    with ExitStack() as restoring:
-        for tree, patch in patches:
-            tree.apply(patch, "")
-            restoring.callback(tree.apply, b"", "", taking_off=patch)
-        restoring.pop_all()
 
 
 def _folder(repository: Repository) -> Path:

@@ -27,6 +27,7 @@ from resolve.service.sessions.records import (
     Writer,
     outline,
 )
+from resolve.service.sessions.repositories import Repositories
 from resolve.service.sessions.reverting import Reverting
 from resolve.service.sessions.stash import Stash
 from resolve.service.sessions.users_files import UsersFiles
@@ -108,14 +109,23 @@ class Sessions(Stash):
                 raise ConflictError(f"The session's work is that of {name}", f"Use `resolve workspaces accept {name}`.")
             if not (state := workspace.state) or state.origin == state.head:
                 raise ConflictError("The session has no changes to accept")
-            return UsersFiles(workspace).accept(state)
+            rated = {file.path: file for file in self._compasses.changes(workspace, state).files}
+            done = UsersFiles(workspace).accept(state)
+            return done.model_copy(update={"files": tuple(rated.get(file.path, file) for file in done.files)})
 
     def undo(self, session: str) -> Changes:
         """Takes the last accept off the user's tree, all or nothing. That work is then unaccepted again."""
-        with self._changing(session) as (workspace, _):
-            if not (state := workspace.state) or not state.accepted:
-                raise ConflictError("The session has no accept to undo")
-            return UsersFiles(workspace).undo(state)
+        return self.undo_accept(Session.read(self.runs.shelf, session).workspace)
+
+    def undo_accept(self, key: str) -> Changes:
+        """The same for a workspace, named or not. If an interrupted accept is reverted, that was the last one."""
+        recovered = self.runs.deliveries.recover(source=key)
+        with self._idle(key) as workspace:
+            if any(job.took_a_delivery_off for job in recovered):
+                return Changes()
+            return (
+                Repositories(workspace).undo() if workspace.record.name else UsersFiles(workspace).undo(workspace.state)
+            )
 
     def roll_back(self, session: str, run_id: str, checkpoint: str | None = None) -> RolledBack:
         """Drops that run and the later ones, with their work. The user's tree is not touched.
@@ -214,6 +224,11 @@ class Sessions(Stash):
                 state, moved = workspace.caught_up(state)
                 self._require_idle(state.writer)
                 workspace.keep_caught_up(state, moved)
+                if (
+                    not workspace.record.name
+                    and (in_step := UsersFiles(workspace).in_step_with_deliveries(state)) != state
+                ):
+                    workspace.keep(in_step)
             elif (lost := workspace.record.state) and lost.writer and self.runs.owners.is_live(lost.writer.run_id):
                 raise BusyError(lost.writer.run_id)
             yield workspace

@@ -8,12 +8,11 @@ from resolve.core.changes import LeftOut, Snapshot
 from resolve.core.errors import ConflictError, UsageError
 from resolve.core.ports import Checkpoints
 from resolve.core.text import listed, unescaped
-from resolve.service.runs import new_run_id
+from resolve.service.deliveries.proof import MOVED_ON, how_to_verify
+from resolve.service.sessions.accepting import MAX_UNDOS, UNDO_REMEDY, accepts_of, job_for, updates_between
 from resolve.service.sessions.answers import Changes
 from resolve.service.sessions.records import Acceptance, State
 from resolve.service.sessions.workspace import STEPS_MARKER, LastingWorkspace
-
-_MOST_UNDOS = 20
 
 
 @dataclass(frozen=True)
@@ -53,43 +52,64 @@ class UsersFiles:
         return Merge(merged, tuple(conflicts), "\n".join(diffs), users.left_out)
 
     def accept(self, state: State) -> Changes:
-        before = self._snapshot().checkpoint
-        after, conflicts = self._checkpoints.merge(state.origin, before, state.head)
-        if conflicts:
-            cause = f"You and the session both changed {listed(conflicts)}, so no file was changed"
-            raise ConflictError(cause, "Send a message to have the work done again on your version.")
-        patch = self._checkpoints.patch(before, after)
-        if STEPS_MARKER in patch:
+        if STEPS_MARKER in self._checkpoints.patch(state.origin, state.head):
             cause = "A run stopped while merging its steps, and left conflict markers, so no file was changed"
             raise ConflictError(cause, "Resume it, or roll back.")
-        self.workspace.users_tree.apply(patch, "")
-        done = Acceptance(
-            id=new_run_id(), before=before, after=after, origin=state.origin, head=state.head, doubts=state.doubts
-        )
-        accepted = (*state.accepted, done)[-_MOST_UNDOS:]
-        self.workspace.keep(state.model_copy(update={"origin": state.head, "doubts": {}, "accepted": accepted}))
-        return Changes(files=self._checkpoints.changed_files(before, after), doubts=tuple(state.doubts.values()))
+        has_moved_on = self._snapshot().checkpoint not in (state.origin, state.head)
+        with job_for(self.workspace, [self._folder]) as job:
+            plan = job.plan(self._folder)
+            job.record(self._folder, plan.apply(updates_between(self.workspace, plan, state.origin, state.head)))
+            files = plan.summary()
+            details = {"store": state.store, "origin": state.origin, "head": state.head}
+            job.commit("Send a message to have the work done again on your version.", details, keep=MAX_UNDOS)
+            self.workspace.keep(self.in_step_with_deliveries(state))
+        doubts = [*state.doubts.values(), *([f"{MOVED_ON} {how_to_verify()}"] if has_moved_on else [])]
+        return Changes(files=files, doubts=tuple(doubts))
 
-    def undo(self, state: State) -> Changes:
-        checkpoints, done, now = self._checkpoints, state.accepted[-1], self._snapshot().checkpoint
-        # An accepted file may be one that is never read back, such as an ignored one. `apply` checks what it holds.
-        now = checkpoints.compose(
-            now, done.after, self._unread(checkpoints.differing(done.before, done.after), now), {}
+    def undo(self, state: State | None) -> Changes:
+        """There is no `state` after `resolve clean --all`, which leaves the accepts to be undone all the same."""
+        with job_for(self.workspace, [self._folder], is_undo=True) as job:
+            plan = job.plan(self._folder)
+            if job.log.deliveries:
+                job.take_off(job.log.deliveries[-1])
+            elif state and state.accepted:  # release 0.1.0 made it, and stored only the two checkpoints
+                done = state.accepted[-1]
+                plan.revert(updates_between(self.workspace, plan, done.before, done.after))
+                state = self._without(state, done).model_copy(update={"accepted": state.accepted[:-1]})
+            else:
+                raise ConflictError("The session has no accept to undo")
+            files = plan.summary()
+            job.commit(UNDO_REMEDY)
+            if state:
+                self.workspace.keep(self.in_step_with_deliveries(state))
+        return Changes(files=files)
+
+    def in_step_with_deliveries(self, state: State) -> State:
+        """The state, after the accepts and undos that the delivery log has and it has not.
+
+        The log is written first, so this also repairs the state after a crash between the two.
+        """
+        logged = {delivery.id: delivery for delivery in accepts_of(self.workspace).deliveries}
+        while state.accepted and (done := state.accepted[-1]).is_logged and done.id not in logged:
+            state = self._without(state, done).model_copy(update={"accepted": state.accepted[:-1]})
+        newest = next(reversed(logged.values()), None)
+        if not newest or any(done.id == newest.id for done in state.accepted):
+            return state
+        if (newest.details.get("store"), newest.details.get("origin")) != (state.store, state.origin):
+            return state
+        origin, head = state.origin, newest.details["head"]
+        done = Acceptance(
+            id=newest.id, before=origin, after=head, origin=origin, head=head, doubts=state.doubts, is_logged=True
         )
-        undone, conflicts = checkpoints.merge(done.after, now, done.before)
-        if conflicts:
-            cause = f"You have changed {listed(conflicts)} since the accept, so no file was changed"
-            raise ConflictError(cause, "Take those edits back first.")
-        self.workspace.users_tree.apply(checkpoints.patch(now, undone), "")
-        self.workspace.keep(self._without(state, done).model_copy(update={"accepted": state.accepted[:-1]}))
-        return Changes(files=checkpoints.changed_files(now, undone))
+        accepted = (*state.accepted, done)[-MAX_UNDOS:]
+        return state.model_copy(update={"origin": head, "doubts": {}, "accepted": accepted})
 
     def restored(self, past: State, present: State) -> State:
         """An earlier state. The user's tree does not go back with it, so what was accepted or undone stays so."""
         if past.store != present.store:
             raise ConflictError("The files of that message were cleaned away", "Choose a later one.")
         standing = {each.id for each in present.accepted}
-        is_forgotten = len(present.accepted) == _MOST_UNDOS
+        is_forgotten = len(present.accepted) == MAX_UNDOS
         for done in reversed(past.accepted):
             past = past if done.id in standing or is_forgotten else self._without(past, done)
         return past.model_copy(update={"accepted": present.accepted})

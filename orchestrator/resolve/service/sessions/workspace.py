@@ -46,10 +46,6 @@ class LastingWorkspace:
         return self._files[0]
 
     @property
-    def users_tree(self) -> UsersTree:
-        return self._files[1]
-
-    @property
     def folder_if_here(self) -> Path | None:
         folder = self.record.own_folder
         return Path(folder) if folder and os.path.isdir(folder) else None

@@ -53,7 +53,7 @@ export function dialog(title, body, { confirm, kind = "primary", action } = {}) 
 export function toast(text, tone = "plain") {
   const shelf = document.querySelector("#toasts") ?? document.body.appendChild(h("div#toasts", { role: "status" }));
   const element = shelf.appendChild(h("div.toast", { class: tone, onclick: () => element.remove() }, text));
-  setTimeout(() => element.remove(), tone === "bad" ? 10000 : 4000);
+  setTimeout(() => element.remove(), Math.max(tone === "bad" ? 10000 : 4000, 60 * text.length));
 }
 
 /** One choice of `{value: label}`. `kind` is tabs or segments. Its `choose(value)` acts as a press does. */

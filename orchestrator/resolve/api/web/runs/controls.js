@@ -11,7 +11,12 @@ function applying(feed, run) {
     h("p", `This changes ${count(run.files.length, "file")} in `, h("code", run.repo), ". If any conflicts, none is changed."),
     isDoubtful && h("p.notice.warn", `Its verdict is ${run.verdict}, not pass.`),
   ];
-  const action = async () => (await feed.act(route), toast(run.applied ? "The patch is taken off." : "The patch is applied.", "good"));
+  async function action() {
+    const { warning } = await feed.act(route);
+    const done = run.applied ? "The patch is taken off." : "The patch is applied.";
+    if (warning) toast(`${done} ${warning}`);
+    else toast(done, "good");
+  }
   return button(`${verb} patch`, () => dialog(`${verb} the patch?`, body, { confirm: verb, action }), { kind: run.applied || isDoubtful ? null : "primary" });
 }
 

@@ -23,14 +23,22 @@ export function changes(page) {
       const name = branch.value.trim();
       const { files, doubts } = await post(`${page.path}/accept`, { branch: name || null });
       const done = name ? `Committed ${count(files.length, "file")} to ${name}.` : `Changed ${count(files.length, "file")} of yours.`;
-      doubts.length ? toast(`${done} Not all of this work is proven.`) : toast(done, "good");
+      doubts.length ? toast(`${done} Not all of this work is proven. ${doubts.join(" ")}`) : toast(done, "good");
     }
     return dialog("Accept the work", [field("New branch", branch, "With none, the work is put on the files in your folder."), unproven(page.workspace.changes)], { confirm: "Accept", action });
+  }
+  function undo() {
+    async function action() {
+      const { files } = await post(`${page.path}/undo`);
+      toast(`Restored ${count(files.length, "file")}. The work is still in the workspace.`, "good");
+    }
+    const effect = h("p", "This takes the last accept off the files in your folder. Your later edits stay.");
+    return dialog("Undo the last accept", [effect], { confirm: "Undo", action });
   }
   async function refresh() {
     const [{ changes: own }, text] = [page.workspace, await get(`${page.path}/patch`, {}, page.signal)];
     const size = h("span.grow", own.files.length > 0 && sizeOf(own.files));
-    fill(bar, h("div.row", size, button("Update from the base", update), own.files.length > 0 && button("Accept…", accept, { kind: "primary" })), unproven(own));
+    fill(bar, h("div.row", size, button("Update from the base", update), button("Undo accept…", undo), own.files.length > 0 && button("Accept…", accept, { kind: "primary" })), unproven(own));
     if (text !== patch) fill(body, text ? await diff(text, page.signal).catch((error) => empty("The diff cannot be shown", error.message)) : empty("No changes", `The files are those of ${bases(page.workspace)}.`));
     patch = text;
   }

@@ -1,0 +1,113 @@
+"""The seams through which a change reaches the user's files or a branch. All methods block."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from resolve.core.changes import FileChange
+from resolve.core.updates import FileUpdate
+
+FindImports = Callable[[str, Callable[[], bytes], Collection[str]], list[str]]
+"""Given a file's path, a way to read it and some other paths, returns those of them that it imports."""
+
+
+@dataclass(frozen=True)
+class UncommittedWork:
+    """The files with uncommitted work of the user's that a new branch `included`, and those that it `left_out`."""
+
+    included: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class StoredPatch:
+    """A patch, and where the versions that it was made from are kept.
+
+    Its paths begin with `prefix`. `store` is a folder of checkpoints, and `originals` is the file that takes their
+    place once they have been cleaned away. Either may be missing.
+    """
+
+    patch: bytes
+    prefix: str
+    store: Path
+    originals: Path | None = None
+
+
+@dataclass(frozen=True)
+class JobLabel:
+    """Names one write to the user's files. `action` is its description for people, such as "apply of run 1a2b"."""
+
+    id: str
+    source: str
+    action: str
+    is_undo: bool
+
+
+@dataclass(frozen=True)
+class Recovery:
+    """What became of an interrupted job: it `was_finished`, or else reverted."""
+
+    label: JobLabel
+    was_finished: bool
+    message: str
+
+    @property
+    def took_a_delivery_off(self) -> bool:
+        return self.was_finished == self.label.is_undo
+
+
+class MergePlan(Protocol):
+    """Works out in memory what the files of one folder become. Each step builds on those before it."""
+
+    folder: Path
+
+    def updates_in(self, patch: StoredPatch) -> list[FileUpdate]:
+        """The patch as whole versions. A file whose original cannot be found becomes a conflict."""
+
+    def updates_placed_by_context(self, patch: StoredPatch) -> list[FileUpdate]:
+        """The same, for a patch that `git apply` put on the files, as release 0.1.0 did."""
+
+    def apply(self, updates: Sequence[FileUpdate], skip_conflicts: bool = False) -> list[FileUpdate]:
+        """Merge each update three ways. Returns those that changed something, as they were made."""
+
+    def revert(self, updates: Sequence[FileUpdate]) -> None:
+        """Take updates off again by the same merge, the last one first."""
+
+    def conflicts(self) -> list[str]:
+        """Each file that cannot be merged or written, with its lines or the reason."""
+
+    def changed_paths(self) -> set[bytes]: ...
+
+    def summary(self) -> tuple[FileChange, ...]:
+        """How the planned files differ from those on the disk."""
+
+    def writes(self) -> list[FileUpdate]:
+        """The steps that carry out the plan, in order. None is a rename, and some make or remove a folder."""
+
+
+class UserFiles(Protocol):
+    def plan(self, folder: Path) -> MergePlan: ...
+
+    def locked(self) -> AbstractContextManager[None]:
+        """Only the holder of this lock may `write` or `recover`. Its thread may take it again."""
+
+    def write(self, label: JobLabel, plans: Sequence[MergePlan], commit: Callable[[], None]) -> None:
+        """Carry out the plans and then call `commit`. If that is cut short, a journal stays for `recover`."""
+
+    def has_journals(self) -> bool: ...
+
+    def recover(
+        self, is_wanted: Callable[[JobLabel, list[Path]], bool], is_committed: Callable[[JobLabel], bool]
+    ) -> list[Recovery]:
+        """Finish the interrupted jobs that were committed, and revert the others.
+
+        `is_wanted` is given each job's label and folders, and chooses which to look at.
+        """
+
+    def keep_originals(self, patch: StoredPatch) -> None:
+        """Copy what the patch was made from out of its `store`, into its `originals`."""
+
+    def checkpoint_of(self, folder: Path, store: Path, exclude: Iterable[str], outside: Collection[Path]) -> str:
+        """The id of the folder's files as a run would read them. The checkpoints in `store` may be gone."""
