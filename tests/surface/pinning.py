@@ -14,12 +14,15 @@ RECORD = "RESOLVE_TEST_RECORD=1 pytest tests/surface/test_pins.py tests/surface/
 
 
 def hold(name, shape, is_input=False):
-    """Recording takes in additions, and never a breach."""
+    """Recording takes in additions, and a breach only with `RESOLVE_TEST_RECORD=breaking`."""
     path = PINS / f"{name}.yaml"
     text = path.read_text()
     pinned = yaml.load(text, yaml.CSafeLoader) or {}
-    if found := list(breaches(pinned, shape, is_input)):
-        lines = [f"This breaks programs that rely on {path.name}. Keep the old beside the new.", *found[:40]]
+    found = list(breaches(pinned, shape, is_input))
+    if found and os.environ.get("RESOLVE_TEST_RECORD") != "breaking":
+        command = RECORD.replace("=1", "=breaking")
+        advice = f"If users gain by it, put the upgrade step in CHANGELOG.md, and run: {command}"
+        lines = [f"This breaks programs that rely on {path.name}.", advice, *found[:40]]
         pytest.fail("\n".join(lines), pytrace=False)
     if shape == pinned:
         return
@@ -27,5 +30,5 @@ def hold(name, shape, is_input=False):
         path.write_text(as_yaml(shape))
         return
     diff = difflib.unified_diff(text.splitlines(), as_yaml(shape).splitlines(), lineterm="", n=1)
-    lines = [f"This adds to {path.name}. To promise it for good, run: {RECORD}", *list(diff)[2:40]]
+    lines = [f"This adds to {path.name}. To record it, run: {RECORD}", *list(diff)[2:40]]
     pytest.fail("\n".join(lines), pytrace=False)
