@@ -24,6 +24,9 @@ echo "==> Compiling and trimming"
 # The root is read-only at run time, so a module that is not compiled now is compiled at every start.
 stdlib=$(/opt/venv/bin/python -c 'import sysconfig; print(sysconfig.get_path("stdlib"))')
 /opt/venv/bin/python -m compileall -q -x '/(test|tests|site-packages)/' "$stdlib"
+# A compiled module names its source's time in whole seconds, and committing a layer can round that time up.
+find /opt/venv/lib -name '*.py' -exec touch --date=2000-01-01T00:00:00Z {} +
+/opt/venv/bin/python -m compileall -q /opt/venv/lib
 find /usr/share/doc ! -type d ! -name copyright -delete
 find /usr/share/man /usr/share/info /usr/share/locale /var/log ! -type d -delete 2>/dev/null || true
 rm -rf /var/lib/apt/lists/* /var/cache/apt/* /var/cache/debconf/*-old /var/lib/dpkg/*-old
