@@ -16,7 +16,7 @@ from resolve.core.errors import UsageError
 from resolve.core.hook import Hook
 from resolve.core.limits import Limits
 from resolve.core.mcp_server import McpServer, ServerName
-from resolve.core.options import ADDING_UP, SETUP_KEYS, Options, Provenance, overlaid
+from resolve.core.options import ADDING_UP, NEVER_TRUSTED, SETUP_KEYS, Options, Provenance, overlaid
 from resolve.core.price import Price
 from resolve.core.record import Record
 
@@ -99,7 +99,7 @@ def grant_trust(repo: Path) -> Grant:
     keys = {*SETUP_KEYS, *trust_in(repo, values).keys}
     for config in (users, _users_config(WORKBENCH_DEFAULTS)):
         keys.update(_under_repository(config, values, Trust(), repo, {})[1].ignored)
-    keys.discard("pull")  # Not even a trusted repository may turn pulls back on.
+    keys.difference_update(NEVER_TRUSTED)
     granted = {key: value for key, value in values.items() if key in keys}
     record_trust(repo, granted)
     touched = (providers[name] for name in granted.get("providers", ()))

@@ -15,6 +15,7 @@ ROLE_MODELS = ("planner_model", "solver_model", "evaluator_model", "judge_model"
 SETUP_KEYS = frozenset({"setup", "image", "dockerfile"})
 # Setting one of these keys also overrides the listed keys of every source with lower precedence.
 _OVERRIDES = {"model": ROLE_MODELS, "image": ("dockerfile",), "dockerfile": ("image",)}
+NEVER_TRUSTED = ("pull",)  # not even a trusted repository may loosen these
 Command = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Pattern = Annotated[Command, AfterValidator(whole)]
 _CONTINUE = "The task is not done yet. Go on with what remains, and keep what already works."
@@ -40,10 +41,13 @@ class Provenance(Record):
 
     @property
     def warning(self) -> str | None:
-        if not self.ignored:
-            return None
-        keys = ", ".join(f"`{key}`" for key in self.ignored)
-        return f"Ignoring {keys} in resolve.toml: these values are not trusted. `resolve trust` allows them."
+        sentences = []
+        if keys := ", ".join(f"`{key}`" for key in self.ignored if key not in NEVER_TRUSTED):
+            reason = "these values are not trusted. `resolve trust` allows them"
+            sentences.append(f"Ignoring {keys} in resolve.toml: {reason}.")
+        if keys := ", ".join(f"`{key}`" for key in self.ignored if key in NEVER_TRUSTED):
+            sentences.append(f"Ignoring {keys} in resolve.toml: only your own configuration can loosen that.")
+        return " ".join(sentences) or None
 
 
 class Options(Record):

@@ -66,9 +66,8 @@ _KEY_BODY = re.compile(r"(?<!\\)[A-Za-z0-9+/]{16,}=*")
 def secrets_in_checkpoint(
     checkpoints: "Checkpoints", checkpoint: str, paths: Sequence[str] | None = None
 ) -> Iterator[Secret]:
-    """Finds the secrets in its files, or in `paths`. A value that is part of a path is masked only where it is set."""
+    """Finds the secrets in its files, or in `paths`."""
     paths = checkpoints.paths(checkpoint) if paths is None else paths
-    names = "\n".join(paths)
     batches = [([path for path in paths if is_credential(path)], _MAX_CREDENTIAL_FILE_BYTES)]
     others = [path for path in paths if not is_credential(path)]
     for first in range(0, len(others), _FILES_PER_READ):
@@ -76,8 +75,7 @@ def secrets_in_checkpoint(
     for batch, max_bytes in batches:
         contents = checkpoints.read_small([(checkpoint, path) for path in batch], max_bytes)
         for path, data in zip(batch, contents, strict=True):
-            found = secrets_in_file(path, data or b"")
-            yield from (secret for secret in found if secret.preceded_by or secret.value not in names)
+            yield from secrets_in_file(path, data or b"")
 
 
 def secrets_in_file(path: str, data: bytes) -> Iterator[Secret]:

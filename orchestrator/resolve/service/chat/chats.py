@@ -119,6 +119,7 @@ class Chats:
             tree = self.subjects.tree(chat.subject, options, key)
             tree.copy_to(copy := self.runs.home.trees(key) / "chat", means.sandboxes.owner)
             masker = Masker([*means.secrets, *secrets_in_checkpoint(tree.checkpoints, tree.checkpoint)])
+            masker.spare_names(tree.paths)
             tools = ChatTools(tree, copy, chat.id, len(chat.edits), masker)
             question = with_named_files(masker.masked(question), tree.paths)
             text, earlier, turn = brief(question, chat.turns, tools), chat.turns, QuestionAndAnswer(question=question)

@@ -46,6 +46,7 @@ class RemoteExecution:
     async def carry_out(self, opening: Opening, delivery: Delivery, watcher: Watcher) -> Result:
         """Cancelling this cancels the run, and still gives its result. Raises if the run was never seen to begin."""
         assert isinstance(opening, events.RunStarted)
+        opening = opening.model_copy(update={"task": self.runs.masker().text(opening.task)})  # The server cannot.
         self.server.progress, home = watcher.progress, self.runs.home
         self.replica = Replica(self.run_id, self.server, self.runs, self.checkpoints, watcher)
         try:

@@ -72,6 +72,11 @@ class Sessions(Stash):
             start = messages.opening(session, workspace.record, task, options, thread.turns, merge)
             writer = workspace.writer(session, run_id, merge.state.head, options)
             first = [*messages.prepare_run(workspace, writer, options, merge, lost), *[events.Queued()] * queue]
+            masker = self.runs.masker()
+            if before and merge.conflicts:  # The diff that is set aside is stored before the run has read its files.
+                for checkpoint in (before.origin, before.head):
+                    masker.add(secrets_in_checkpoint(workspace.checkpoints, checkpoint, merge.conflicts))
+                start = start.model_copy(update={"set_aside": masker.text(start.set_aside)})
             journal = self.runs.sending(self.runs.new_journal(run_id, start.model_copy(update=marks)))
             self._overtake_others(workspace.record, session)
             workspace.keep(merge.state.model_copy(update={"writer": writer}))
