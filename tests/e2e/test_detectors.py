@@ -68,8 +68,7 @@ def calls_in_a_clone_and_in_another_project(user):
 
 def test_a_detector_answers_only_in_its_own_project(user):
     user.commit()
-    first, _ = ask(user, ASK(20), other=writing())
-    assert user.resolve("runs", "rm", first.json["run_id"]).code == 0
+    ask(user, ASK(20), other=writing())
     assert calls_in_a_clone_and_in_another_project(user) == [0, 1]
 
 
@@ -81,7 +80,12 @@ def test_one_that_was_stored_without_a_project_answers_only_where_its_run_was(us
     shelf.put("detector", "old", json.dumps(record | {"run_id": run_id, "created": 0}), 0)
     assert calls_in_a_clone_and_in_another_project(user) == [0, 1]
 
-    user.resolve("runs", "rm", run_id)
+    shelf.put(
+        "detector",
+        "old",
+        json.dumps(record | {"run_id": "removed", "created": 0}),
+        shelf.get("detector", "old").version,
+    )
     assert ask(user, ASK(30), "--max-steps", "1")[1] == 1
     assert [(detector["name"], detector["project"]) for detector in kept(user)] == [("old", None)]
 

@@ -35,10 +35,10 @@ def test_a_citation_an_edit_and_a_drifted_edit(user, page):
         assert "<quote>\nRuns\n</quote>" in script.requests[0].text
         assert "gone.py:3 (points nowhere). <img src=x>" in page.locator(".chat .markdown").inner_text()
         page.refusals.add(409)
-        file.write_text(SHAPES + "# mine\n")
+        file.write_text(mine := SHAPES.replace("return w + h", "return h + w"))
         keys.press("Enter")
-        page.get_by_text("shapes.py has changed since the edit was proposed").wait_for()
-        assert file.read_text() == SHAPES + "# mine\n"
+        page.get_by_text("none was changed: shapes.py (line 2)").wait_for()
+        assert file.read_text() == mine
         file.write_text(SHAPES)
         keys.press("Enter")
         page.get_by_role("button", name="Undo").wait_for()

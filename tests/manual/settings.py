@@ -65,9 +65,9 @@ def unattended(reader):
 
 
 def configuration(reader):
-    write(reader.user.repo, {"resolve.toml": "[limits]\ncpus = 1\n"})
+    write(reader.user.repo, {"resolve.toml": "[limits]\nprocesses = 2048\n"})
     yield
-    assert "cpus" in reader.printed
+    assert "processes" in reader.printed
 
 
 def knowledge(reader):
