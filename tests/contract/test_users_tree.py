@@ -255,6 +255,28 @@ def test_untracked_modules_that_the_patch_imports_come_along(repo):
     assert "scratch.py" in left_out
 
 
+def test_an_imported_module_brings_the_untracked_packages_around_it(repo):
+    commit(repo, {"main.py": ""})
+    write(repo, dict.fromkeys(["pkg/__init__.py", "pkg/used.py", "pkg/unused.py", "other/__init__.py"], ""))
+    edited(repo, {"main.py": "from pkg.used import name\n"}).commit()
+    assert changed(repo, "main", "fix~") == ["A pkg/__init__.py", "A pkg/used.py"]
+
+
+def test_a_link_that_the_run_was_not_shown_is_not_called_uncommitted_work(repo):
+    write(repo, {"a": "", "held/out": ""})
+    (repo / "held/link").symlink_to("nowhere")
+    commit(repo, {})
+    work = Work(repo, repo.parent, outside=[repo / "held"])
+    write(work.folder, {"a": "new\n"})
+    assert work.commit() == []
+
+
+def test_files_outside_a_sparse_checkout_are_not_called_uncommitted_work(repo):
+    commit(repo, {"in/a": "", "out/b": ""})
+    git(repo, "sparse-checkout", "set", "in")
+    assert edited(repo, {"in/a": "new\n"}).commit() == []
+
+
 def test_an_untracked_file_that_the_patch_deletes_is_never_committed(dirty):
     work = edited(dirty, {"a": "new\n"})
     (work.folder / "untracked").unlink()

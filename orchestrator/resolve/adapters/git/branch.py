@@ -62,7 +62,8 @@ class BranchWriter:
 
         work = self._as_git_stores(needed, before)
         self._commit(name, [(work, _UNCOMMITTED_WORK), (patched, message)])
-        left_out = uncommitted - needed - {path for path in edited if not patched[path]}
+        not_checked_out = hidden - before.keys()
+        left_out = uncommitted - needed - not_checked_out - {path for path in edited if not patched[path]}
         return UncommittedWork(included=self._names(needed), left_out=self._names(left_out))
 
     def _merged(
@@ -158,7 +159,8 @@ class BranchWriter:
 
     def _was_deleted(self, path: bytes) -> bool:
         """As against a file that the run's folder or a limit kept from the base."""
-        return path.startswith(self._prefix) and not os.path.isfile(self._top / os.fsdecode(path))
+        place = self._top / os.fsdecode(path)
+        return path.startswith(self._prefix) and not (os.path.isfile(place) or os.path.islink(place))
 
     def _as_git_stores(self, paths: set[bytes], entries: Entries, write: bool = True) -> dict[bytes, Entry | None]:
         """What `git add` would make of those `entries`. Without `write`, no content enters the user's repository."""

@@ -16,6 +16,7 @@ def commit_to_branch(
 ) -> list[str]:
     """Returns the warnings for the user."""
     from resolve.changes.languages import language_of
+    from resolve.changes.languages.language import folders_above
 
     files = Files(checkpoints, head)
     reader_for = cache(lambda language: language(files))
@@ -26,7 +27,8 @@ def commit_to_branch(
             return []
         reader = reader_for(language)
         imported = reader.imports(path, read().decode("utf-8-sig", "replace"))
-        return [other for other in others if reader.unit(other) in imported]
+        packages = {f"{folder}/__init__.py" for unit in imported for folder in folders_above(unit)}
+        return [other for other in others if reader.unit(other) in imported or other in packages]
 
     work = users_tree.commit(branch, start, head, message, find_imports)
     warnings = []
@@ -37,6 +39,6 @@ def commit_to_branch(
         named = listed(list(work.left_out), _MAX_NAMED_FILES)
         warnings.append(
             f"The checks also saw your uncommitted work in {named}, which is not on the branch. If the patch needs "
-            f"any of it, commit that too. To check the branch, switch to it and run `resolve verify --base HEAD~`."
+            "any of it, commit that too. To check the branch, run `resolve verify --base HEAD~` in a clean checkout."
         )
     return warnings
