@@ -143,6 +143,23 @@ def test_edits_made_after_the_kill_survive_the_recovery(finished):
     assert "new/file" in done.stderr
 
 
+def test_the_recovery_waits_for_a_folder_that_is_missing(finished):
+    old, place = state_of(finished.repo), finished.repo
+    assert strikes(finished, "SIGKILL", DATABASE_CALLS, 1, "apply", "last")
+    finished.repo = place.rename(finished.root / "moved")
+    assert f"put {place} back" in finished.resolve("undo", "last").stderr
+    finished.repo = finished.repo.rename(place)
+    assert (finished.resolve("undo", "last").code, state_of(place)) == (0, old)
+
+
+def test_removing_the_run_does_not_call_the_files_of_a_missing_folder_restored(finished):
+    assert strikes(finished, "SIGKILL", DATABASE_CALLS, 1, "apply", "last")
+    finished.repo = finished.repo.rename(finished.root / "moved")
+    done = finished.resolve("runs", "rm", "last")
+    [rescued] = finished.home.glob("deliveries/rescued/**/shapes.py")
+    assert (done.code, rescued.read_text(), "deliveries/rescued" in done.stderr) == (0, SHAPES, True)
+
+
 def test_the_recovery_needs_nothing_that_git_clean_removes(finished):
     old, _ = old_and_new(finished)
     assert strikes(finished, "SIGKILL", DATABASE_CALLS, 1, "apply", "last")

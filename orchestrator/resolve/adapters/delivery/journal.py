@@ -144,8 +144,8 @@ class Journal:
         self._flush_users_folders()
 
     def revert(self) -> list[Path]:
-        """Put every file back. Returns those that the user has edited since, whose old versions are in `rescued`."""
-        edited = [step for step in reversed(list(self._steps())) if step.folder.is_dir() and not step.revert()]
+        """Put every file back. Returns those edited or moved since, whose old versions are now in `rescued`."""
+        edited = [step for step in reversed(list(self._steps())) if not (step.folder.is_dir() and step.revert())]
         for step in edited:
             copy = self.rescued / step.place.relative_to(step.place.anchor)
             if step.update.before and not os.path.lexists(copy):

@@ -87,6 +87,6 @@ def _finish_or_revert(journal: Journal, is_committed: bool) -> str:
     if not edited:
         return f"{subject}, so it was reverted. Your files are as they were before it."
     return (
-        f"{subject}, so it was reverted, except in files that you have edited since: "
+        f"{subject}, so it was reverted, except in files that you have edited or moved since: "
         f"{listed(list(map(str, edited)), 20)}. What they held before it is in {journal.rescued}."
     )

@@ -59,13 +59,21 @@ class Deliveries:
                 raise DeliveryError(cause, "Fix that, and try again.") from error
 
     def recover(self, folders: Collection[Path] = (), source: str | None = None) -> list[Recovery]:
-        """Finish or revert the interrupted jobs of that source, and those that touch one of those folders."""
+        """Finish or revert the interrupted jobs of that source, and those that touch one of those folders.
+
+        A job whose folder is missing, as on a disk that is not mounted, waits until the folder is back.
+        """
         if not self.files.has_journals():
             return []
         ours = [Path(os.path.realpath(folder)) for folder in folders]
 
         def is_wanted(label: JobLabel, theirs: list[Path]) -> bool:
             overlaps = any(one.is_relative_to(two) or two.is_relative_to(one) for one in ours for two in theirs)
+            if theirs and not any(folder.is_dir() for folder in theirs):
+                if label.source == source:
+                    missing = readable(os.fsencode(theirs[0]))
+                    self.notify(f"The {label.action} was interrupted. To repair it, put {missing} back and try again.")
+                return False
             return overlaps or label.source == source or not theirs
 
         recovered = self._recover(is_wanted)
@@ -75,7 +83,9 @@ class Deliveries:
 
     def forget(self, source: str) -> None:
         """Erase what is stored of a source's deliveries. They stay on the files, and can no longer be undone."""
-        self.recover(source=source)
+        if self.files.has_journals():
+            for recovery in self._recover(lambda label, _: label.source == source):
+                self.notify(recovery.message)
         with suppress(StorageError):  # a damaged log must still be removable
             log = self.log(source)
             for key in {*log.jobs, *(delivery.id for delivery in log.deliveries)}:
