@@ -298,6 +298,12 @@ def test_apply_warns_only_if_the_tree_is_not_the_one_that_was_proven(run, edits,
     assert ("not the one that was proven" in warning, "`resolve verify`" in warning) == (bool(edits), bool(edits))
 
 
+@pytest.mark.parametrize("at_once", [False, True])
+def test_a_new_file_that_is_not_read_back_is_no_reason_for_that_warning(run, at_once):
+    run.finish({".env.test": "A=1\n"}, apply=at_once)
+    assert not (run.runs.result(RUN).warnings if at_once else run.apply().warning)
+
+
 def test_a_run_that_applies_itself_has_that_warning_in_its_result(run):
     write(run.repo, {"b": "mine\n"})
     run.finish({"a": "fix\n"}, apply=True)

@@ -96,6 +96,14 @@ def poem(**lines):
     return "".join(lines.get(f"l{number}", f"line {number}") + "\n" for number in range(9))
 
 
+@pytest.mark.parametrize(("verdict", "is_proven"), [("answered", False), ("pass", True)])
+def test_only_a_pass_proves_the_work_on_the_users_later_edits(desk, verdict, is_proven):
+    desk.say("one", {"poem.txt": poem(l0="ours")})
+    write(desk.repo, {"other.txt": "theirs\n"})
+    desk.say("two", verdict=verdict)
+    assert ("not the one that was proven" not in desk.sessions.accept(desk.id).warning) == is_proven
+
+
 def test_a_message_starts_from_the_earlier_work_and_the_users_own(desk):
     desk.say("one", {"poem.txt": poem(l0="ours")})
     write(desk.repo, {"poem.txt": poem(l8="theirs"), ".gitignore": "*.log\n"})

@@ -17,6 +17,7 @@ from resolve.core.options import Options
 from resolve.core.review import Decision
 from resolve.service.chat.records import Subject
 from resolve.service.control import cancel, decide
+from resolve.service.deliveries.finding import AcceptedWork, find_delivery
 from resolve.service.schedules.book import Book, NewSchedule
 from resolve.service.sessions.locks import sending
 from tests.contract.test_sessions import POEM, Desk, poem
@@ -88,6 +89,31 @@ def test_a_later_accept_takes_off_what_the_workspace_has_dropped_and_nothing_els
     with pytest.raises(ConflictError, match=r"other\.txt"):
         accepted("six", {"other.txt": "sixth\n"})
     assert place.read("other.txt") == "fifth, improved\n"
+
+
+def test_an_accept_that_is_repeated_needs_only_one_undo(place):
+    place.make().say("one", {"poem.txt": poem(l0="ours")})
+    for _ in range(2):
+        place.all.deliver(place.it)
+    place.all.undo_accept(place.it.id)
+    assert place.read("poem.txt") == POEM
+
+
+def test_undo_in_one_repository_does_not_take_a_later_accept_off_another(place, tmp_path):
+    commit(lib := tmp_path / "lib", {"lib.txt": "one\n"})
+    place.make(place.repo, lib).say("one", {"poems/other.txt": "ours\n", "lib/lib.txt": "ours\n"})
+    for name in ("poems", "lib"):
+        place.all.deliver(place.it, name)
+    with pytest.raises(ConflictError, match="workspaces undo w"):
+        find_delivery(place.runs, None, place.repo)
+    assert find_delivery(place.runs, None, lib) == AcceptedWork(place.it.id)
+
+
+def test_work_is_not_proven_on_the_commits_that_an_update_took_in(place):
+    place.make().say("one", {"poem.txt": poem(l0="ours")})
+    commit(place.repo, {"other.txt": "theirs\n"})
+    place.all.update(place.it)
+    assert "not the one that was proven" in place.all.deliver(place.it).warning
 
 
 def test_a_conflicting_update_changes_nothing_unless_asked_and_then_keeps_both_sides(place):

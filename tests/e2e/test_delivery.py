@@ -105,6 +105,15 @@ def test_a_file_that_was_kept_from_the_sandbox_is_not_in_the_patch(user, name, o
     assert git(user.repo, "diff", "--name-only", "main", "fix") == "shapes.py\n"
 
 
+@pytest.mark.parametrize("command", [(), ("sessions", "send")], ids=["run", "session"])
+def test_the_advice_on_verifying_keeps_excluded_files_out(user, command):
+    user.commit(PROJECT | {"prod.cfg": "url=real\n"})
+    with Script(solver=[MEND, FINISH]) as script:
+        user.resolve(*command, *QUICK, "--exclude", "*.cfg", TASK, script=script)
+    write(user.repo, {"notes.txt": "mine\n"})
+    assert "--exclude '*.cfg'" in user.resolve(*(("sessions", "accept") if command else ("apply", "last"))).stderr
+
+
 def test_a_workspaces_run_does_not_report_an_excluded_file_as_added(user):
     user.commit(PROJECT | {"prod.cfg": "url=real\n"})
     user.resolve("workspaces", "new", "w")

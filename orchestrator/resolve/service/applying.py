@@ -36,10 +36,12 @@ def apply(runs: Runs, run_id: str, files: Collection[str] = (), repo: Path | Non
             raise ConflictError(f"Run {run_id} is waiting for a decision", "Approve or deny it first.")
         if not (patch := _patch(runs, journal.run)) and not on_folder.is_on_folder:
             raise ConflictError(f"Run {run_id} has changed no file", "See `resolve runs show`.")
+        held_base = result.verdict == "pass" and not files and on_folder.holds(journal.run.base)
         with stop_signals_deferred():
             done = _recorded(runs, journal, folder, patch, on_folder.put_on(patch, files))
         if result.verdict == "pass":
-            return done.model_copy(update={"warning": on_folder.proof_warning(is_whole=done.applied or not files)})
+            warning = on_folder.proof_warning(is_whole=done.applied or not files, held_base=held_base)
+            return done.model_copy(update={"warning": warning})
     why = f"its verdict is {result.verdict}" if result.verdict else f"it has no verdict ({result.status})"
     return done.model_copy(update={"warning": f"Run {run_id} is not a pass: {why}."})
 

@@ -36,8 +36,10 @@ def deliver(
     if result.verdict != "pass" or not prepared:
         return
     if delivery.apply:  # first, because it is the one that can meet a conflict
-        (on_folder := RunPatch(runs, run, users_tree.folder, store)).put_on(patch)
-        warning = on_folder.proof_warning(is_whole=True)
+        on_folder = RunPatch(runs, run, users_tree.folder, store)
+        held_base = on_folder.holds(prepared.base)
+        on_folder.put_on(patch)
+        warning = on_folder.proof_warning(is_whole=True, held_base=held_base)
         yield Delivered({"applied": True}, [warning] if warning else [])
     if delivery.branch:
         message, checkpoints = commit_message(result.task, result.summary, run.id), runs.checkpoints(store or run.id)

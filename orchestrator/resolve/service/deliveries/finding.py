@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 
 from resolve.core.errors import ConflictError, NotFoundError
@@ -53,7 +52,8 @@ def find_delivery(runs: Runs, name: str | None, here: Path) -> Target | None:
     if folders and (newest := _newest(runs, here, run)):
         return newest
     if not run:
-        raise ConflictError(f"resolve has put nothing on {here} that can be undone", "Name a run, or check --repo.")
+        remedy = "Check --repo. If release 0.1.0 made it, name its run or its edit."
+        raise ConflictError(f"No change to {here} was found to undo", remedy)
     return _accept_of(runs, run, workspace) if workspace else AppliedRun(run.id)
 
 
@@ -70,22 +70,27 @@ def _run_named(runs: Runs, name: str) -> Run | None:
 def _newest(runs: Runs, here: Path, last_run: Run | None) -> Target | None:
     """After a `last_run`, only a later edit or accept counts."""
     here = Path(os.path.realpath(here))
-    found: list[tuple[datetime, Target]] = []
-    for log in DeliveryLog.every(runs.shelf):
-        for delivery in log.deliveries:
-            folders = {file.folder for file in delivery.files}
-            for folder in (folder for folder in folders if here.is_relative_to(folder) or folder.is_relative_to(here)):
-                found.append((delivery.time, _target(log, delivery, folder)))
-    if last_run:
-        found = [(time, target) for time, target in found if time > last_run.start.time]
-        found = [(time, target) for time, target in found if not isinstance(target, AppliedRun)]
-    return max(found, key=lambda pair: pair[0])[1] if found else None
+    found = [
+        (log, delivery, folder)
+        for log in DeliveryLog.every(runs.shelf)
+        for delivery in log.deliveries
+        if not last_run or (delivery.details and delivery.time > last_run.start.time)
+        for folder in {file.folder for file in delivery.files}
+        if here.is_relative_to(folder) or folder.is_relative_to(here)
+    ]
+    return _target(runs, *max(found, key=lambda candidate: candidate[1].time)) if found else None
 
 
-def _target(log: DeliveryLog, delivery: DeliveryRecord, folder: Path) -> Target:
+def _target(runs: Runs, log: DeliveryLog, delivery: DeliveryRecord, folder: Path) -> Target:
     if not delivery.details:
         return AppliedRun(log.id, folder)
-    return AppliedEdit(delivery.details["edit"]) if log.id.startswith("chat-") else AcceptedWork(log.id)
+    if log.id.startswith("chat-"):
+        return AppliedEdit(delivery.details["edit"])
+    if any(later.files for later in log.deliveries if later.time > delivery.time):
+        name = Workspace.read(runs.shelf, log.id).name
+        cause = f"The workspace {name} has since changed another folder, and its accepts come off one at a time"
+        raise ConflictError(cause, f"`resolve workspaces undo {name}` takes off the last one.")
+    return AcceptedWork(log.id)
 
 
 def _workspace_of(runs: Runs, run: Run) -> str | None:

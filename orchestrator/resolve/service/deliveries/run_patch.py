@@ -63,15 +63,23 @@ class RunPatch:
     def take_off(self, files: Collection[str] = ()) -> Outcome:
         return self._change("undo", [], self._chooser(files, self._delivered_names()))
 
-    def proof_warning(self, is_whole: bool) -> str | None:
-        """After a patch was put on: says so if the folder now differs from the tree that the checks ran on."""
-        options = self._run.options
+    def holds(self, checkpoint: str) -> bool:
+        """Whether the folder's files, read as the run read them, are that checkpoint of the run's."""
+        options, files = self._run.options, self._runs.deliveries.files
         outside = [self._runs.home.root, *map(Path, filter(None, [options.holdout]))]
         with suppress(ResolveError, OSError):  # what cannot be read is not known to be the same
-            now = self._runs.deliveries.files.checkpoint_of(self._folder, self._store, options.exclude, outside)
-            if now == self._run.head:
-                return None
-        return f"{MOVED_ON if is_whole else PARTLY_APPLIED} {how_to_verify(options.checks)}"
+            return files.checkpoint_of(self._folder, self._store, options.exclude, outside) == checkpoint
+        return False
+
+    def proof_warning(self, is_whole: bool, held_base: bool) -> str | None:
+        """After a patch was put on: says so if the folder now differs from the tree that the checks ran on.
+
+        The whole patch on a folder that `held_base` gives that tree, even if some new file is one that no run reads.
+        """
+        if (is_whole and held_base) or self.holds(self._run.head):
+            return None
+        options = self._run.options
+        return f"{MOVED_ON if is_whole else PARTLY_APPLIED} {how_to_verify(options.checks, options.exclude)}"
 
     def _change(self, verb: str, pieces: list[Piece], comes_off: Callable[[Names], bool]) -> Outcome:
         run_id, folder = self._run.id, self._folder

@@ -128,7 +128,7 @@ class NamedWorkspaces(Sessions):
             if branch is None:
                 done = repositories.put_on_files(state)
                 files |= {file.path: file for file in done.files if file.path not in files}
-                changes = changes.model_copy(update={"doubts": changes.doubts + done.doubts})
+                changes = changes.model_copy(update={"doubts": tuple(dict.fromkeys(changes.doubts + done.doubts))})
             else:
                 subject = record.issue.title if record.issue else f"Take the work of the workspace {record.name}"
                 repositories.commit(state, branch, commit_message(subject, changes.warning, None))

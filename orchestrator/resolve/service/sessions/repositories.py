@@ -16,11 +16,10 @@ from resolve.core.ports import UsersTree
 from resolve.core.text import listed, well_formed, without_logins
 from resolve.service.deliveries.branch import commit_to_branch
 from resolve.service.deliveries.job import Job
-from resolve.service.deliveries.proof import MOVED_ON, how_to_verify
 from resolve.service.sessions.accepting import MAX_UNDOS, UNDO_REMEDY, accepts_of, job_for, updates_between
 from resolve.service.sessions.answers import Changes, Updated
 from resolve.service.sessions.records import Repository, State
-from resolve.service.sessions.workspace import STEPS_MARKER, LastingWorkspace
+from resolve.service.sessions.workspace import MERGED_SINCE_PROOF, STEPS_MARKER, LastingWorkspace
 
 _BASE_MARKER = b"<<<<<<< base branch"
 _NO_CHANGES = "The workspace has no changes to accept"
@@ -113,6 +112,8 @@ class Repositories:
                 raise ConflictError(cause, "--markers keeps both sides, for a run or `shell` to settle.")
             head = self._marked(head, state.head, conflicts)
             doubts[origin] = f"An update met conflicts in {listed(conflicts)}."
+        if head != state.head:
+            doubts[MERGED_SINCE_PROOF] = self.workspace.moved_on_warning
         changes = {"origin": origin, "head": head, "writer": None, "commits": state.commits | moved}
         self.workspace.keep(state.model_copy(update=changes | {"doubts": doubts if head != origin else {}}))
         return Updated(moved=moved, conflicts=tuple(conflicts))
@@ -134,9 +135,11 @@ class Repositories:
             if not (files := self._summary(job)) and all(origin == head for _, origin, head in changed):
                 raise ConflictError(_NO_CHANGES)
             details = {repository.name: f"{state.store} {origin} {head}" for repository, origin, head in changed}
-            job.commit("Use --branch, or commit yours and `update` the workspace.", details, keep=MAX_UNDOS)
+            is_repeat = not files and all(earlier.get(repository.name) == ends for repository, *ends in changed)
+            remedy = "Use --branch, or commit yours and `update` the workspace."
+            job.commit(remedy, None if is_repeat else details, keep=MAX_UNDOS)
         is_proven_tree = all(self._snapshot(repository) == head for repository, _, head in changed)
-        return Changes(files=files, doubts=() if is_proven_tree else (f"{MOVED_ON} {how_to_verify()}",))
+        return Changes(files=files, doubts=() if is_proven_tree else (workspace.moved_on_warning,))
 
     def undo(self) -> Changes:
         """Takes the last accept off every folder that it changed."""

@@ -8,11 +8,10 @@ from resolve.core.changes import LeftOut, Snapshot
 from resolve.core.errors import ConflictError, UsageError
 from resolve.core.ports import Checkpoints
 from resolve.core.text import listed, unescaped
-from resolve.service.deliveries.proof import MOVED_ON, how_to_verify
 from resolve.service.sessions.accepting import MAX_UNDOS, UNDO_REMEDY, accepts_of, job_for, updates_between
 from resolve.service.sessions.answers import Changes
 from resolve.service.sessions.records import Acceptance, State
-from resolve.service.sessions.workspace import STEPS_MARKER, LastingWorkspace
+from resolve.service.sessions.workspace import MERGED_SINCE_PROOF, STEPS_MARKER, LastingWorkspace
 
 
 @dataclass(frozen=True)
@@ -46,6 +45,8 @@ class UsersFiles:
         head, conflicts = self.workspace.merged(state.origin, users.checkpoint, state.head)
         diffs = self._diffs_for_a_model(state, users.checkpoint, conflicts) if conflicts else []
         doubts = {} if head == users.checkpoint else dict(state.doubts)
+        if head not in (users.checkpoint, state.head):
+            doubts[MERGED_SINCE_PROOF] = self.workspace.moved_on_warning
         if conflicts and head != users.checkpoint:
             doubts[head] = f"Its changes to {listed(conflicts)} gave way to yours, and the rest was judged with them."
         merged = state.model_copy(update={"origin": users.checkpoint, "head": head, "doubts": doubts})
@@ -63,8 +64,8 @@ class UsersFiles:
             details = {"store": state.store, "origin": state.origin, "head": state.head}
             job.commit("Send a message to have the work done again on your version.", details, keep=MAX_UNDOS)
             self.workspace.keep(self.in_step_with_deliveries(state))
-        doubts = [*state.doubts.values(), *([f"{MOVED_ON} {how_to_verify()}"] if has_moved_on else [])]
-        return Changes(files=files, doubts=tuple(doubts))
+        doubts = state.doubts | ({MERGED_SINCE_PROOF: self.workspace.moved_on_warning} if has_moved_on else {})
+        return Changes(files=files, doubts=tuple(doubts.values()))
 
     def undo(self, state: State | None) -> Changes:
         """There is no `state` after `resolve clean --all`, which leaves the accepts to be undone all the same."""

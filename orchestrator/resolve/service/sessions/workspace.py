@@ -15,11 +15,13 @@ from resolve.core.options import Options
 from resolve.core.ports import Checkpoints, UsersTree
 from resolve.core.run import Run
 from resolve.core.text import listed
+from resolve.service.deliveries.proof import MOVED_ON, how_to_verify
 from resolve.service.runs import Runs, new_run_id
 from resolve.service.sessions.records import State, Thread, Turn, Workspace, Writer, with_turn
 
 OpenFiles = Callable[[str, Path, Options], tuple[Checkpoints, UsersTree]]
 STEPS_MARKER = b"\n+<<<<<<< one step"
+MERGED_SINCE_PROOF = "merged"  # the key of the one doubt that a later verdict on the work replaces
 
 
 def new_key() -> str:
@@ -95,6 +97,10 @@ class LastingWorkspace:
         merged = self.checkpoints.compose(marked, winner, conflicts, {})
         return merged, sorted({*conflicts, *self.checkpoints.differing(marked, merged)})
 
+    @property
+    def moved_on_warning(self) -> str:
+        return f"{MOVED_ON} {how_to_verify(exclude=self.record.exclude)}"
+
     def writer(self, session: str, run_id: str, head: str, options: Options) -> Writer:
         """A named workspace holds all that is committed, so what is excluded or held out is withheld run by run."""
         record, writer = self.record, Writer(session=session, run_id=run_id, seq=0)
@@ -144,6 +150,8 @@ class LastingWorkspace:
             if (wanted := run.head if with_waiting and result.status == "waiting" else run.cleared_head) != head:
                 head = self.checkpoints.unpack(runs.checkpoints(run.id).parcel(wanted))
             doubts |= _doubt_of(run, turn)
+            if result.verdict not in (None, "answered") and not turn.is_void:
+                doubts.pop(MERGED_SINCE_PROOF, None)
             if writer.whole and writer.shown:
                 withheld = self.checkpoints.differing(writer.shown, writer.whole)
                 if clashes := sorted(set(withheld) & set(self.checkpoints.paths(head))):
