@@ -113,6 +113,11 @@ def test_the_careful_part_of_a_value_is_kept(configure):
     assert settle_options(repo, {}).provenance.ignored == ("checks", "limits", "rules")
 
 
+def test_a_list_that_is_added_to_the_users_is_not_called_ignored(configure):
+    warning = settle_options(configure('checks = ["theirs"]', 'checks = ["mine"]'), {}).provenance.warning
+    assert warning == "Adding `checks` in resolve.toml to your own. `resolve trust` lets them replace yours."
+
+
 def test_ask_is_compared_with_the_default_of_the_way_in(configure):
     repo = configure('ask = "high"')
     assert settle_options(repo, {}).ask == "high"

@@ -9,7 +9,7 @@ import pytest
 from tests.support.files import write
 from tests.support.model import FINISH, Script
 from tests.support.service import JOB, on_another_machine, serving
-from tests.support.user import MEND, MENDED, PROJECT, QUICK, TASK, eventually
+from tests.support.user import MEND, MENDED, PROJECT, QUICK, QUICK_CHECK, TASK, eventually
 
 pytestmark = pytest.mark.any_sandbox
 
@@ -74,3 +74,12 @@ def test_in_a_run_that_is_resumed_after_trust_was_revoked(user, script):
     user.resolve("trust", "--revoke")
     resumed = user.resolve("runs", "resume", "--json", "--max-steps", "9", script=script)
     assert resumed.json["warnings"] == [WARNING.replace("`allow_test_changes`, `solver_model`", "`hooks`")]
+
+
+@pytest.mark.parametrize(("is_trusted", "verdict"), [(False, "fail"), (True, "pass")])
+def test_a_repositorys_guards_replace_the_detected_suite_only_with_trust(user, is_trusted, verdict):
+    user.commit(PROJECT | {"resolve.toml": 'guards = ["true"]'})
+    if is_trusted:
+        user.resolve("trust")
+    breaks_a_test = {"shapes.py": MENDED.replace("2 * (w + h)", "0")}
+    assert user.verify(breaks_a_test, "--check", QUICK_CHECK).json["verdict"] == verdict

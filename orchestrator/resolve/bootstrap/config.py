@@ -96,7 +96,8 @@ def grant_trust(repo: Path) -> Grant:
     """Add to the folder's trust each value that needs it. If a value is wrong, nothing is recorded."""
     values, users = _repository_values(repo, None), _users_config()
     providers = known_providers(_beneath(users, values, repo).providers)
-    keys = {*SETUP_KEYS, *trust_in(repo, values).keys}
+    # Set-up and guards apply without trust too, but then with no logins, and beside the detected suite.
+    keys = {*SETUP_KEYS, "guards", *trust_in(repo, values).keys}
     for config in (users, _users_config(WORKBENCH_DEFAULTS)):
         keys.update(_under_repository(config, values, Trust(), repo, {})[1].ignored)
     keys.difference_update(NEVER_TRUSTED)

@@ -16,6 +16,10 @@ SETUP_KEYS = frozenset({"setup", "image", "dockerfile"})
 # Setting one of these keys also overrides the listed keys of every source with lower precedence.
 _OVERRIDES = {"model": ROLE_MODELS, "image": ("dockerfile",), "dockerfile": ("image",)}
 NEVER_TRUSTED = ("pull",)  # not even a trusted repository may loosen these
+_IGNORED = "Ignoring {} in resolve.toml: these values are not trusted. `resolve trust` allows them."
+_ADDED = "Adding {} in resolve.toml to your own. `resolve trust` lets them replace yours."
+_FORBIDDEN = "Ignoring {} in resolve.toml: only your own configuration can loosen that."
+_WARNINGS = dict.fromkeys(("checks", "guards", "tools_off"), _ADDED) | dict.fromkeys(NEVER_TRUSTED, _FORBIDDEN)
 Command = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Pattern = Annotated[Command, AfterValidator(whole)]
 _CONTINUE = "The task is not done yet. Go on with what remains, and keep what already works."
@@ -41,13 +45,10 @@ class Provenance(Record):
 
     @property
     def warning(self) -> str | None:
-        sentences = []
-        if keys := ", ".join(f"`{key}`" for key in self.ignored if key not in NEVER_TRUSTED):
-            reason = "these values are not trusted. `resolve trust` allows them"
-            sentences.append(f"Ignoring {keys} in resolve.toml: {reason}.")
-        if keys := ", ".join(f"`{key}`" for key in self.ignored if key in NEVER_TRUSTED):
-            sentences.append(f"Ignoring {keys} in resolve.toml: only your own configuration can loosen that.")
-        return " ".join(sentences) or None
+        keys_by_sentence: dict[str, list[str]] = {}
+        for key in self.ignored:
+            keys_by_sentence.setdefault(_WARNINGS.get(key, _IGNORED), []).append(f"`{key}`")
+        return " ".join(sentence.format(", ".join(keys)) for sentence, keys in keys_by_sentence.items()) or None
 
 
 class Options(Record):

@@ -91,7 +91,10 @@ class Gate:
 
     @property
     def _may_detect(self) -> bool:
-        return self._options.detect_guard and not self._options.guards
+        """Guards take the place of the detected suite, unless an untrusted repository chose them."""
+        provenance = self._run.start.provenance
+        are_untrusted = provenance is not None and "guards" in provenance.untrusted
+        return self._options.detect_guard and (are_untrusted or not self._options.guards)
 
     @property
     def _guarding_suites(self) -> list[suites.Suite]:
