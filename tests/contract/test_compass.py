@@ -168,6 +168,11 @@ def test_an_unreadable_file_in_a_go_package_hides_no_removal_from_its_neighbour(
     assert found["p/a.go"].concerns == (f"not analysed: {NOT_COMPARED}",)
 
 
+def test_a_file_in_an_unknown_language_is_not_rated_by_its_new_name(assess):
+    found = assess({"ci.yml": "on: push\n"}, {"ci.yml": None, "ci.txt": "on: push\n"})["ci.txt"]
+    assert (found.change, found.risk, found.concerns) == ("renamed", "medium", ("not analysed: unknown language",))
+
+
 def test_a_link_is_not_rated_by_its_name(tmp_path):
     write(tmp_path / "repo", {"a.py": ""})
     work = Work(tmp_path / "repo", tmp_path)

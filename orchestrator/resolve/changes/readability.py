@@ -35,14 +35,19 @@ def obstacle(file: FileChange, diff: str, text: str | None) -> str | None:
         return None
     if _LINK_HEADER.search(diff):
         return "a symbolic link"
+    if not (_is_known(file.path) and _is_known(file.old_path or file.path)):
+        return "unknown language"
     if not has_parser(file.path):
-        is_known = is_manifest(file.path) or _DOCUMENT.fullmatch(posixpath.basename(file.path))
-        return None if is_known else "unknown language"
+        return None
     language = language_of(file.path)
     if text is None or (language and len(text) > language.max_characters):
         return "too large"
     parses = language.parses(text) if language else _data_parses(file.path, text)
     return None if parses else "does not parse"
+
+
+def _is_known(path: str) -> bool:
+    return has_parser(path) or is_manifest(path) or bool(_DOCUMENT.fullmatch(posixpath.basename(path)))
 
 
 def _data_parses(path: str, text: str) -> bool:
