@@ -16,7 +16,9 @@ def settings_file(blueprint: Blueprint, suites: Sequence[str]) -> str:
     sections = [
         ["# Settings of resolve for this repository. Each line shows what applies now; remove its # to change it."],
         [
-            "# The test suite, which must get no worse." if suites else "# No test suite was found. Name it here.",
+            "# The test suite, which must get no worse. Until `resolve trust`, the detected one runs too."
+            if suites
+            else "# No test suite was found. Name it here.",
             _setting("guards", list(suites)),
         ],
         ["# Commands that must pass, such as a linter or a type checker.", _setting("checks", [])],
