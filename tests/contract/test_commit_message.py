@@ -78,3 +78,8 @@ def test_no_mixture_of_directives_leaves_one_whole(title, body):
     assert [piece for piece in [*SKIP_DIRECTIVES, *REFERENCES, *COMMANDS, "Fixes PROJ-12"] if piece in message] == []
     assert not re.search(r"(?m)^\s*(/|::)|\r", message)
     assert 0 < len(message.partition("\n")[0]) <= 72
+
+
+@pytest.mark.parametrize("code", ["rows[skip_count]", "test_parse[skip-empty]", "options[skipped]"])
+def test_code_that_only_mentions_skipping_is_left_as_it_is(code):
+    assert code in commit_message("Fix it", f"It now reads {code}.", None)

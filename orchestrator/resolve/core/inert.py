@@ -14,7 +14,11 @@ _INLINE_COMMAND = re.compile(r"(##\w*)\[")
 _CONTROLS_THAT_JSON_ALLOWS = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 _BRACKETED = re.compile(r"\[([^\[\]]*)\]")
-_SKIP_WORDS = re.compile(r".skip|skip.|^\W*no[\W_]*ci\W*$", re.IGNORECASE | re.DOTALL)
+# `skip` beside any word and a space, or joined to the name of a CI system. Code such as `rows[skip_count]` is spared.
+_SKIPPED = r"(?<![a-z])(?:ci|cd|actions|azp|azure\w*|pages|netlify|vercel|travis|appveyor|circle\w*|build|checks)"
+_SKIP_WORDS = re.compile(
+    rf"\S\s+skip|skip\s+\S|skip[\W_]*{_SKIPPED}|{_SKIPPED}[\W_]*skip|skipci|^\W*no[\W_]*ci\W*$", re.IGNORECASE
+)
 _AZURE_SKIP = re.compile(r"(?<=\*no)_(?=ci\*)", re.IGNORECASE)
 _TRAILER_KEY = re.compile(r"(skip-checks|resolve-run|\w-by)\s*:", re.IGNORECASE)
 _CLOSING_PHRASE = re.compile(
