@@ -24,7 +24,7 @@ pytestmark = pytest.mark.usefixtures("own_environment")
 
 # For each key: the user's value (None for the default), one that needs trust, and one that needs none.
 CASES = {
-    **dict.fromkeys(("model", *ROLE_MODELS), ('"ollama/mine"', '"openai/theirs"', None)),
+    **dict.fromkeys(("model", *ROLE_MODELS, "fallback_model"), ('"ollama/mine"', '"openai/theirs"', None)),
     "providers": (None, '{ work = { base_url = "http://x.invalid" } }', None),
     "prices": (None, '{ "a/b" = { input = 0, output = 0 } }', None),
     "hooks": (None, '[{ command = "true" }]', None),
@@ -138,14 +138,22 @@ def test_an_image_flag_beats_a_files_dockerfile(configure):
 
 
 @pytest.mark.parametrize("key", ROLE_MODELS)
-@pytest.mark.parametrize("is_flag", [True, False], ids=["flag", "environment"])
-def test_a_model_that_is_given_beats_each_roles_model_in_any_file(configure, monkeypatch, key, is_flag):
+def test_the_model_flag_beats_each_roles_model_in_any_file(configure, key):
     repo = configure(f'{key} = "openai/theirs"', f'{key} = "openai/filed"')
     grant_trust(repo)
-    if not is_flag:
-        monkeypatch.setenv("RESOLVE_MODEL", "ollama/mine")
-    options = settle_options(repo, {"model": "ollama/mine"} if is_flag else {})
+    options = settle_options(repo, {"model": "ollama/mine"})
     assert (options.model, getattr(options, key)) == ("ollama/mine", None)
+
+
+def test_the_model_flag_leaves_the_users_fallback(configure):
+    repo = configure('fallback_model = "openai/theirs"', 'fallback_model = "ollama/spare"')
+    assert settle_options(repo, {"model": "ollama/mine"}).fallback_model == "ollama/spare"
+
+
+def test_the_model_variable_leaves_a_role_the_model_that_the_user_gave_it(configure, monkeypatch):
+    monkeypatch.setenv("RESOLVE_MODEL", "ollama/mine")
+    options = settle_options(configure('solver_model = "openai/theirs"', 'planner_model = "ollama/large"'), {})
+    assert (options.model_of("solver"), options.model_of("planner")) == ("ollama/mine", "ollama/large")
 
 
 def test_a_roles_flag_stands_beside_the_model_flag(configure):

@@ -163,7 +163,7 @@ def _checked(key: str, value: Any, repo: Path) -> tuple[Any, KeyRule]:
 def _with_flags(config: UserConfig, provenance: Provenance, flags: Mapping[str, Any], source: str) -> Options:
     environment = {"model": model} if (model := os.environ.get("RESOLVE_MODEL", "").strip()) else {}
     files = config.model_dump(exclude_unset=True, include=set(Options.model_fields))
-    settled = overlaid(overlaid(files, environment), flags)
+    settled = overlaid(files | environment, flags)
     for key in ADDING_UP:
         if (more := flags.get(key)) is not None and not isinstance(more, str):  # refused, not taken letter by letter
             settled[key] = [*getattr(config, key), *more]

@@ -11,7 +11,7 @@ from resolve.core.rules import Rule
 
 Kind = Literal["fix", "feature", "refactor", "docs", "tests", "question"]
 ADDING_UP = ("exclude", "rules", "core")  # no layer can let a file back in, or drop a safeguard
-ROLE_MODELS = ("planner_model", "solver_model", "evaluator_model", "judge_model", "fallback_model")
+ROLE_MODELS = ("planner_model", "solver_model", "evaluator_model", "judge_model")
 SETUP_KEYS = frozenset({"setup", "image", "dockerfile"})
 # Setting one of these keys also overrides the listed keys of every source with lower precedence.
 _OVERRIDES = {"model": ROLE_MODELS, "image": ("dockerfile",), "dockerfile": ("image",)}

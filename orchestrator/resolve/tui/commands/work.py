@@ -99,7 +99,7 @@ def carry_on(desk: Desk, words: str) -> None:
     options = desk.settle()
     if words:
         control.say(desk.bench.runs, attendant.run_id, words)
-    changeable = {"model", *ROLE_MODELS, "tools_off", "max_steps", "max_tokens", "max_cost"}
+    changeable = {"model", *ROLE_MODELS, "fallback_model", "tools_off", "max_steps", "max_tokens", "max_cost"}
     attendant.start(options.model_dump(include=changeable))
 
 
