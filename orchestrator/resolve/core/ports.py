@@ -1,6 +1,6 @@
 """The seams between the program and the world. Methods that are not `async` may block."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import Protocol
@@ -166,6 +166,9 @@ class Checkpoints(Protocol):
 
     def read_small(self, files: Sequence[tuple[str, str]], most_bytes: int) -> list[bytes | None]:
         """Many files at once, each a checkpoint and a path. None for one that is larger, or not there."""
+
+    def contents(self, checkpoint: str, paths: Collection[str], max_bytes: int) -> Iterator[tuple[str, bytes]]:
+        """Gives those files one by one, always in the same order, but none that is larger or not there."""
 
     def differing(self, old: str, new: str) -> list[str]: ...
 

@@ -21,11 +21,11 @@ if TYPE_CHECKING:
     from resolve.core.ports import Checkpoints
 
 MAX_SCANNED_BYTES = 256 << 10
-_MAX_CREDENTIAL_FILE_BYTES = 8 << 20
-_FILES_PER_READ = 500
+_MAX_FILE_BYTES = 8 << 20
+_MEDIA_AND_ARCHIVES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".mp3", ".mp4", ".pdf", ".gz", ".zip", ".jar", ".whl")
 _MAX_LINE = 8192
 
-_Kind = Literal["credential", "settings", "script", "test", "source"]
+_Kind = Literal["credential", "settings", "script", "test", "data", "source"]
 _SETTINGS = re.compile(
     r"(?:.*/)?(?:\.?[^./]+|.*\.(?:ya?ml|json|toml|ini|cfg|cnf|conf|config|properties|xml|txt|csv|bak|local))", re.S
 )
@@ -49,6 +49,7 @@ _QUOTED = re.compile(r""""((?:[^"\\]|\\.)*)"|'([^']*)'""")
 _BARE = re.compile(r"\S+(?: +[^\s#=]+(?!\S))*")
 _REFERENCE = re.compile(r"[$%{<\[(&*!|>/~]|\.\.?/|\w+://|[\w.]+[(\[]|.*(?:\$[{(]|\{\w*\}|\{\{|%s|\.\.\.)")
 _IDENTIFIER = re.compile(r"[A-Za-z_]+(?:[._:/]+[A-Za-z]+)*_*|(?i:[a-z._-]*(?:pass|secret|token|key|auth)[a-z._-]*)")
+_MARKUP = re.compile(r"`.+`|`[\w.]+[(\[]")
 _OTHER_LOGINS = re.compile(
     r"(?m)(?P<lead>\b(?:password|_authToken\"?|_auth\"?) +\"?|\"auth\": *\"|\b_auth *= *\"?|AuthIdent: *\"?"
     r"|Password\" +value=\"|^(?:[^\s:#]+:){4})(?P<value>[^\s\"]+)"
@@ -59,6 +60,7 @@ _WORD_BYTES = bytes(ord("w") if re.fullmatch(rb"[\w-]", bytes([byte])) else ord(
 _LONG_WORD = re.compile(b"w" * 20 + b"w*")
 _DIGIT_OR_CAPITALS = re.compile(rb"[0-9]|^[A-Z]+$")
 _HEX = re.compile(rb"[0-9a-f-]+")
+_NPM_KEY = "_authToken"
 _TOKEN_REST = re.compile(r"[\w-]*")
 _KEY_BODY = re.compile(r"(?<!\\)[A-Za-z0-9+/]{16,}=*")
 
@@ -68,14 +70,12 @@ def secrets_in_checkpoint(
 ) -> Iterator[Secret]:
     """Finds the secrets in its files, or in `paths`."""
     paths = checkpoints.paths(checkpoint) if paths is None else paths
-    batches = [([path for path in paths if is_credential(path)], _MAX_CREDENTIAL_FILE_BYTES)]
-    others = [path for path in paths if not is_credential(path)]
-    for first in range(0, len(others), _FILES_PER_READ):
-        batches.append((others[first : first + _FILES_PER_READ], MAX_SCANNED_BYTES))
-    for batch, max_bytes in batches:
-        contents = checkpoints.read_small([(checkpoint, path) for path in batch], max_bytes)
-        for path, data in zip(batch, contents, strict=True):
-            yield from secrets_in_file(path, data or b"")
+    paths = [path for path in paths if not path.endswith(_MEDIA_AND_ARCHIVES)]
+    # Credential files come first, so that a value's mask is named after one of them.
+    credentials = set(filter(is_credential, paths))
+    for group in (credentials, set(paths) - credentials):
+        for path, data in checkpoints.contents(checkpoint, group, _MAX_FILE_BYTES):
+            yield from secrets_in_file(path, data)
 
 
 def secrets_in_file(path: str, data: bytes) -> Iterator[Secret]:
@@ -86,7 +86,7 @@ def secrets_in_file(path: str, data: bytes) -> Iterator[Secret]:
         return
     kind = _kind_of(path, data)
     yield from (Secret(path, token) for token in _tokens(data, kind))
-    if kind == "test":
+    if kind in ("test", "data"):
         return
     for lead, value in _passwords(data, kind):
         if _is_surely_secret(value, kind):
@@ -130,6 +130,8 @@ def _kind_of(path: str, data: bytes) -> _Kind:
         return "credential"
     if is_test(path):
         return "test"
+    if len(data) > MAX_SCANNED_BYTES:
+        return "data"  # It could hold a table of passwords so long that masking them all would stall the run.
     if _SCRIPT.fullmatch(path.lower()) or is_manifest(path) or is_sample(path) or data.startswith(b"#!/bin/"):
         return "script"
     return "settings" if _SETTINGS.fullmatch(path.lower()) and not data.startswith(b"#!") else "source"
@@ -139,7 +141,8 @@ def _is_surely_secret(value: str, kind: _Kind) -> bool:
     """Outside credential files, a sentence or an identifier is more often a label than a password."""
     if kind == "credential":
         return is_distinctive(value) and " " not in value
-    is_label = " " in value or not value.isascii() or _IDENTIFIER.fullmatch(value)
+    word = value.rstrip(")]}:")  # In a code sample, as in `login(password=password)`, a bracket follows the name.
+    is_label = " " in value or not value.isascii() or _IDENTIFIER.fullmatch(word) or _MARKUP.search(value)
     return is_distinctive(value) and not _is_example(value) and (not is_label or looks_random(value))
 
 
@@ -199,6 +202,8 @@ def _tokens(data: bytes, kind: _Kind) -> Iterator[str]:
     if not (text := "\n".join(_lines_at(data, candidates))):
         return
     for rule in _token_rules(with_jwt=kind in ("credential", "settings", "script")):
+        if _NPM_KEY in rule.pattern and _NPM_KEY not in text:
+            continue  # That rule takes quadratic time on a long line with many slashes.
         for match in rule.finditer(text):
             if token := _token_of(match):
                 yield token

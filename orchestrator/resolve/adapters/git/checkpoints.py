@@ -7,7 +7,8 @@ checkpoints.git holds the rest, and borrows from it.
 import hashlib
 import os
 import tempfile
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from resolve.adapters.git import checkout, diffs, mixing, parcels, patching
 from resolve.adapters.git.base import Base
 from resolve.adapters.git.command import Git, GitError
 from resolve.adapters.git.history import put_commit
-from resolve.adapters.git.objects import BaseWriter, Entries, LooseWriter, read_blobs
+from resolve.adapters.git.objects import BaseWriter, Entries, LooseWriter, read_blobs, stream_blobs
 from resolve.adapters.git.quotas import refuse_oversized
 from resolve.adapters.git.reading import entry_at, put_files
 from resolve.adapters.git.repository import create_repository
@@ -182,6 +183,14 @@ class GitCheckpoints:
 
     def read_small(self, files: Sequence[tuple[str, str]], most_bytes: int) -> list[bytes | None]:
         return read_blobs(self.git, [b"%s:%s" % (tree.encode(), unescaped(path)) for tree, path in files], most_bytes)
+
+    def contents(self, checkpoint: str, paths: Collection[str], max_bytes: int) -> Iterator[tuple[str, bytes]]:
+        wanted, paths_of = set(paths), defaultdict[bytes, list[str]](list)
+        for raw_path, entry in sorted(self.entries(checkpoint).items()) if wanted else ():
+            if (path := readable(raw_path)) in wanted:
+                paths_of[entry.blob].append(path)
+        # Git finds a blob by its id many times faster than by its path.
+        return ((path, data) for blob, data in stream_blobs(self.git, paths_of, max_bytes) for path in paths_of[blob])
 
     def mentioning(self, checkpoint: str, *words: str, endings: Sequence[str] = ()) -> list[str]:
         sought, among = [f"-e{word}" for word in words if word], [f"*{ending}" for ending in endings]

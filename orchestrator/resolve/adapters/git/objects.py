@@ -16,6 +16,7 @@ from resolve.adapters.git.command import Git, GitError
 _NEEDS_QUOTING = re.compile(rb'[^ -~]|["\\]')
 _BLOB = re.compile(rb"([0-9a-f]+) blob (\d+)")
 _PIECE = 1 << 20
+_BATCH_BYTES = 8 << 20
 
 LINK, EXECUTABLE, PLAIN, FOLDER, SUBMODULE = b"120000", b"100755", b"100644", b"40000", b"160000"
 
@@ -30,17 +31,33 @@ Entries = dict[bytes, Entry]
 
 def read_blobs(git: Git, names: list[bytes], most_bytes: int) -> list[bytes | None]:
     """None for what is larger or no blob, and for a name that a line cannot hold."""
+    contents = dict(stream_blobs(git, names, most_bytes))
+    return [contents.get(name) for name in names]
+
+
+def stream_blobs(git: Git, names: Iterable[bytes], max_bytes: int) -> Iterator[tuple[bytes, bytes]]:
+    """Gives each name that `read_blobs` would find, with its content. Only one batch is in memory at a time."""
     asked = [name for name in dict.fromkeys(names) if b"\n" not in name and not name.endswith(b"\r")]
-    lines = git("cat-file", "--batch-check", stdin=b"\n".join([*asked, b""])).split(b"\n") if asked else []
+    listing = git("cat-file", "--batch-check", "--buffer", stdin=b"\n".join([*asked, b""])) if asked else b""
+    lines = listing.split(b"\n")
     found = zip(asked, map(_BLOB.fullmatch, lines), strict=False)
-    small = {name: blob for name, blob in found if blob and int(blob[2]) <= most_bytes}
-    output = git("cat-file", "--batch", stdin=b"".join(blob[1] + b"\n" for blob in small.values())) if small else b""
-    contents, end = {}, 0
-    for name, blob in small.items():
+    batch, size = {}, 0
+    for name, blob in found:
+        if blob and int(blob[2]) <= max_bytes:
+            batch[name], size = blob, size + int(blob[2])
+        if size >= _BATCH_BYTES:
+            yield from _read_batch(git, batch)
+            batch, size = {}, 0
+    yield from _read_batch(git, batch)
+
+
+def _read_batch(git: Git, blobs: dict[bytes, re.Match[bytes]]) -> Iterator[tuple[bytes, bytes]]:
+    ids = b"".join(blob[1] + b"\n" for blob in blobs.values())
+    output, end = git("cat-file", "--batch", "--buffer", stdin=ids) if blobs else b"", 0
+    for name, blob in blobs.items():
         start = end + len(blob[0]) + 1
         end = start + int(blob[2]) + 1
-        contents[name] = output[start : end - 1]
-    return [contents.get(name) for name in names]
+        yield name, output[start : end - 1]
 
 
 def blob_id(size: int, content: BinaryIO, copy_to: BinaryIO | None = None) -> bytes:
