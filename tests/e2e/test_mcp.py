@@ -13,7 +13,8 @@ from mcp import Client, StdioServerParameters
 from tests.support.files import git, write
 from tests.support.mcp_mock import table
 from tests.support.model import FINISH, Say, Script, call, sh
-from tests.support.user import MEND, MENDED, QUICK, QUICK_CHECK, SHAPES, TASK, eventually
+from tests.support.secrets import PASSWORD
+from tests.support.user import MEND, MENDED, PROJECT, QUICK, QUICK_CHECK, SHAPES, TASK, eventually
 from tests.support.workbench import sit_down, workbench
 
 pytestmark = pytest.mark.any_sandbox
@@ -150,3 +151,23 @@ def test_the_official_client_drives_whole_runs(user):
         left = asyncio.run(connect())
     result = user.resolve("runs", "show", left, "--json").json
     assert (result["status"], result["resumable"], strays) == ("interrupted", True, [])
+
+
+@pytest.mark.parametrize("is_cleaned", [False, True], ids=["kept", "cleaned"])
+def test_a_client_is_not_shown_a_patch_that_holds_a_secret(user, is_cleaned):
+    user.commit(PROJECT | {".env": f"DEBUG=true\nPASSWORD={PASSWORD}\n"})
+    edit = call("edit_file", path=".env", old_string="true", new_string="false")
+    run_id = user.run(Script(solver=[edit, MEND, FINISH]), *QUICK).json["run_id"]
+    if is_cleaned:
+        assert user.resolve("clean").code == 0
+
+    async def ask_for_patch():
+        command, *arguments = [*user.program, "mcp", "serve"]
+        server = StdioServerParameters(command=command, args=arguments, env=user.environment(), cwd=user.repo)
+        async with Client(server) as client:
+            return await client.call_tool("run_patch", {"run_id": run_id})
+
+    answer = asyncio.run(ask_for_patch())
+    assert answer.is_error
+    assert PASSWORD not in answer.model_dump_json()
+    assert f"resolve apply {run_id}" in answer.content[0].text

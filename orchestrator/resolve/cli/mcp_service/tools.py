@@ -18,6 +18,7 @@ from resolve.core.record import Record
 from resolve.core.submission import MAX_TASK_CHARACTERS, Name
 from resolve.service.control import cancel
 from resolve.service.learnings import Learnings
+from resolve.service.patch_secrets import patch_for_a_model
 
 INSTRUCTIONS = (
     "resolve takes a task and a repository, and returns a patch with proof. It works on a copy in a sandbox, and "
@@ -112,7 +113,7 @@ class RunPatch(OfRun):
     offset: int = Field(0, ge=0, description="The `next_offset` of the page before.")
 
     async def make(self, desk: Desk, report: Report) -> Record:
-        data = await asyncio.to_thread(desk.runs.patch, desk.find(self.run_id))
+        data = await asyncio.to_thread(patch_for_a_model, desk.runs, desk.find(self.run_id))
         try:
             text, encoding = data.decode(), "utf-8"
         except UnicodeDecodeError:
