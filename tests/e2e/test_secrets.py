@@ -2,6 +2,7 @@
 
 import json
 
+import psycopg
 import pytest
 
 from resolve.core.masking import MASK
@@ -12,7 +13,7 @@ from tests.support.model import FINISH, KEY, Say, Script, call, refusal, sh
 from tests.support.receiver import Receiver
 from tests.support.secrets import GITHUB_TOKEN, PASSWORD, PRIVATE_KEY
 from tests.support.service import serving
-from tests.support.user import MEND, MENDED, PROJECT, PYTEST, QUICK, TASK, eventually
+from tests.support.user import MEND, MENDED, PROJECT, PYTEST, QUICK, QUICK_CHECK, TASK, eventually
 
 pytestmark = pytest.mark.any_sandbox
 
@@ -115,6 +116,40 @@ def test_a_password_that_is_the_name_of_a_package_does_not_hide_the_package(user
     assert script.told("solver", 0).startswith("corner_shop/a.py:import corner_shop\nDB_PASSWORD=[masked-secret:")
 
 
+def test_a_password_that_is_the_name_of_a_folder_does_not_lower_a_core_files_risk(user):
+    user.commit(PROJECT | {"corner_shop/notes.md": "Old.\n"})
+    user.variables["DB_PASSWORD"] = "corner_shop"
+    user.configure('core = ["corner_shop/*"]')
+    done = user.run(Script(solver=[sh("echo New. >corner_shop/notes.md"), MEND, FINISH]), *QUICK)
+    assert {file["path"]: file["risk"] for file in done.json["files"]}["corner_shop/notes.md"] == "medium"
+
+
+def test_a_password_that_is_the_name_of_a_folder_does_not_let_a_model_rewrite_the_check(user):
+    user.commit(PROJECT | {"corner_shop/go.sh": QUICK_CHECK})
+    user.variables["DB_PASSWORD"] = "corner_shop"
+    script = Script(solver=[sh("echo true >corner_shop/go.sh"), FINISH])
+    done = user.run(script, "--no-guard", "--check", "sh corner_shop/go.sh", "--max-rounds", "1")
+    assert done.ending == (1, "partial")
+
+
+def test_a_token_in_a_large_file_is_masked(user):
+    user.commit(PROJECT | {"study.ipynb": "a plot\n" * 100_000 + f"login('{GITHUB_TOKEN}')\n"})
+    script = Script(solver=[sh("tail -n 1 study.ipynb"), MEND, FINISH])
+    user.run(script, *QUICK)
+    assert script.told("solver", 0).startswith("login('[masked-secret:study.ipynb]')")
+
+
+def test_no_table_of_postgres_holds_a_secret(user, database_url):
+    user.commit(PROJECT | {".env": ENV, "run.sh": SCRIPT})
+    user.variables["RESOLVE_DATABASE_URL"] = database_url
+    done = user.run(Script(solver=[sh("cat run.sh .env"), MEND, FINISH]), *QUICK, task=f"{TASK} My key is {KEY}.")
+    assert done.ending == (0, "pass")
+    with psycopg.connect(database_url) as database:
+        tables = database.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'resolve'").fetchall()
+        stored = repr([database.execute(f"SELECT * FROM resolve.{table}").fetchall() for (table,) in tables])
+    assert (KEY_MASK in stored, KEY in stored, PASSWORD in stored) == (True, False, False)
+
+
 def test_a_mask_is_written_to_no_other_file(user):
     user.commit(PROJECT | {"run.sh": SCRIPT})
     tries = call("write_file", path="copy", content=KEY_MASK) + sh(f"echo '{KEY_MASK}' >run.sh")
@@ -198,6 +233,14 @@ def test_a_session_masks_its_messages_and_its_export(user):
     assert files_holding(user, KEY) == []
 
 
+def test_a_workspace_masks_its_issue(user):
+    user.commit()
+    user.variables["GITHUB_TOKEN"] = GITHUB_TOKEN
+    write(user.root, {"issue.txt": f"Uploads fail\nI ran it with {GITHUB_TOKEN}.\n"})
+    assert user.resolve("workspaces", "new", "w", "--issue", user.root / "issue.txt").code == 0
+    assert files_holding(user, GITHUB_TOKEN) == []
+
+
 def test_a_chats_edit_around_a_secret_is_stored_masked_and_applied_whole(user):
     user.commit(PROJECT | {".env": ENV, "run.sh": f"# {PASSWORD}\n{SCRIPT}"})
     old = f"OPENAI_API_KEY={KEY_MASK} resolve"
@@ -221,6 +264,13 @@ def test_untracked_credentials_stay_out_and_new_source_goes_in(user):
     seen = [path for path in script.told("solver", 0).split() if not path.startswith(".resolve-skills/")]
     assert seen == ["login.py", "shapes.py", "tests/test_shapes.py"]
     assert {file["path"]: file["why"] for file in done.json["left_out"]} == dict.fromkeys(credentials, "credential")
+
+
+def test_a_run_says_that_its_checks_lacked_a_module_that_holds_a_token(user):
+    user.commit()
+    write(user.repo, {"upload.py": f'import shapes\nTOKEN = "{GITHUB_TOKEN}"\n', ".env": ENV})
+    gap = user.run(Script(solver=[MEND, FINISH]), *QUICK).json["not_checked"][-1]
+    assert ("upload.py" in gap, ".env" in gap) == (True, False)
 
 
 def test_verify_gives_no_pass_to_a_change_with_a_file_that_it_did_not_see(user):

@@ -30,6 +30,8 @@ _IDENTIFIER_FIELDS = frozenset(
     {"id", "run_id", "call_id", "role", "conversation", "job", "review", "ending", "session", "workspace"}
     | {"base", "before", "after", "checkpoint", "commit", "holdout", "image", "built", "project", "model"}
     | {"repo", "prefix", "path", "old_path", "patch", "branch", "rewrote", "test_files", "runners", "conflicts"}
+    | {"exclude", "core", "rules", "dockerfile", "verify_against"}
+    | {"planner_model", "solver_model", "evaluator_model", "fallback_model", "judge_model"}
 )
 _PLACEHOLDER_WORDS = frozenset(
     {"a", "my", "your", "the", "some", "here", "goes", "to", "be", "me", "this", "no", "not", "none", "null", "empty"}

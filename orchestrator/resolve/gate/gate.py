@@ -27,7 +27,7 @@ from resolve.gate.judges.split import Judges, Split, split
 from resolve.gate.rows import Check, Group, Row, Rows
 from resolve.gate.scrutiny import Scrutiny
 from resolve.gate.trial import Trial
-from resolve.gate.unjudged import with_unjudged_files
+from resolve.gate.unjudged import with_missing_files, with_unjudged_files
 
 
 class Gate:
@@ -79,7 +79,9 @@ class Gate:
         if not (findings.faults or findings.doubts or findings.holdout_proof):
             findings.trials = await looks.at_lone_proof(trials)
         proposed = self._run.newest(events.Proposed)
-        return with_unjudged_files(findings.judgement(), proposed.left_out if proposed else ())
+        judgement = with_unjudged_files(findings.judgement(), proposed.left_out if proposed else ())
+        prepared = self._run.newest(events.Prepared)
+        return with_missing_files(judgement, prepared.left_out if prepared else ())
 
     @cached_property
     def _base(self) -> Files:
@@ -103,8 +105,9 @@ class Gate:
     @property
     def _given(self) -> Group:
         guards = (command for command in dict.fromkeys(self._options.guards) if command not in self._options.checks)
-        checks = (Check(command, "check") for command in dict.fromkeys(self._options.checks))
-        return (*checks, *(Check(command, "guard") for command in guards))
+        unmasked = self._journal.masker.users_command
+        checks = (Check(command, "check", unmasked(command)) for command in dict.fromkeys(self._options.checks))
+        return (*checks, *(Check(command, "guard", unmasked(command)) for command in guards))
 
     async def _run_baseline(self) -> list[Group]:
         """The groups that every patch will face. A suite is left out if a check runs all of it anyway."""
@@ -146,7 +149,7 @@ class Gate:
         return _extended(groups, [Check(suite.command, "suite") for suite in missed])
 
     def _split(self, checkpoint: str, groups: list[Group], baseline: Row, brought: set[str]) -> tuple[Judges, Split]:
-        commands = [check.command for group in groups for check in group]
+        commands = [check.real_command for group in groups for check in group]
         reports = [run.report for run in baseline.values()]
         judges = Judges(self._base, Files(self._checkpoints, checkpoint), commands, reports, brought)
         changes = self._checkpoints.changed_files(self._run.base, checkpoint)

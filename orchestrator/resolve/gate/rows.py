@@ -4,7 +4,7 @@ import asyncio
 import os
 import time
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from resolve.core import events
 from resolve.core.errors import SandboxLostError
@@ -23,8 +23,15 @@ _MOST_PRODUCTS = 1000
 
 @dataclass(frozen=True)
 class Check:
+    """`command` is as it is stored. If that holds a mask, `unmasked` is as the user gave it."""
+
     command: str
     origin: Origin
+    unmasked: str = field(default="", repr=False)
+
+    @property
+    def real_command(self) -> str:
+        return self.unmasked or self.command
 
 
 # Checks that share a sandbox, in order: one may build what the next needs.
@@ -98,10 +105,8 @@ class Rows:
         seconds = (
             min(options.check_timeout, options.suite_timeout) if check.origin == "suite" else options.check_timeout
         )
-        is_users = check.origin in ("check", "guard")
-        command = self._journal.masker.users_command(check.command) if is_users else check.command
         try:
-            return await run_check(workspace, command, seconds)
+            return await run_check(workspace, check.real_command, seconds)
         except SandboxLostError:
             if not blames_check:
                 raise

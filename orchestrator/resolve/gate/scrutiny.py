@@ -63,7 +63,7 @@ class Scrutiny:
         """Whether the check may run the source in its own process, where an exit would be the check's."""
         if not trial.turned_green() or (trial.check.origin == "plan" and any(each.proven_by for each in self._trials)):
             return False
-        scripts = Calls(self._base, [trial.check.command]).scripts & self._judges.scripts
+        scripts = Calls(self._base, [trial.check.real_command]).scripts & self._judges.scripts
         text = "\n".join([trial.check.command, *map(self._base.text, scripts)])
         return any(path.endswith(CODE) for path in scripts) or bool(_IN_PROCESS.search(text))
 
@@ -72,7 +72,7 @@ class Scrutiny:
         if trial.base.report.tests or trial.original.report.tests or is_green(trial.base):
             return False
         if not trial.patched.report.ran:
-            called = Calls(self._head, [trial.check.command]).scripts
+            called = Calls(self._head, [trial.check.real_command]).scripts
             return bool(called) and not called & self._base.paths
         tried = {test for each in self._trials for test in each.original.report.tests}
         old = "\n".join(self._base.text(path) for path in self._split.judges)

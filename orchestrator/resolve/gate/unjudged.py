@@ -1,4 +1,4 @@
-"""Accounts for the files of a user's change that the gate never saw, because they hold credentials."""
+"""Accounts for the user's files that the gate never saw, because they hold credentials."""
 
 from collections.abc import Iterable
 
@@ -20,8 +20,19 @@ def with_unjudged_files(judgement: Judgement, left_out: Iterable[LeftOut]) -> Ju
         return judgement
     gap = f"Left out as credentials, so not judged: {listed(paths)}."
     changes: dict[str, object] = {"not_checked": (*judgement.not_checked, gap)}
-    by_content = [path for path in paths if not (path.endswith("/") or is_credential(path))]
-    if by_content and judgement.verdict == "pass":
+    if (by_content := _judged_by_content(paths)) and judgement.verdict == "pass":
         reason = f"The checks ran without untracked files that hold a secret: {listed(by_content)}. {REMEDY}"
         changes |= {"verdict": "unverified", "reasons": (reason, *judgement.reasons)}
     return judgement.model_copy(update=changes)
+
+
+def with_missing_files(judgement: Judgement, left_out_of_base: Iterable[LeftOut]) -> Judgement:
+    """Names the files that the base lacks for their content. They may be code that depends on the change."""
+    if not (paths := _judged_by_content(credential_paths(left_out_of_base))):
+        return judgement
+    gap = f"The checks ran without untracked files that hold a secret: {listed(paths)}. `git add` lets one in."
+    return judgement.model_copy(update={"not_checked": (*judgement.not_checked, gap)})
+
+
+def _judged_by_content(paths: Iterable[str]) -> list[str]:
+    return [path for path in paths if not (path.endswith("/") or is_credential(path))]

@@ -53,6 +53,7 @@ class NamedWorkspaces(Sessions):
         if issue and not issue.text:
             raise UsageError("The issue is empty", "Say in it what is wanted.")
         found, key = self.upstream.repositories(places), new_key()
+        issue = self.runs.masker().masked(issue)
         record = Workspace(
             id=key, repo=f"workspace:{name}", name=name, repositories=found, issue=issue, settings=dict(settings)
         )
