@@ -274,3 +274,8 @@ def test_an_edit_stays_out_until_it_is_approved(place, is_denied):
         decide(place.runs, run_id, "r", Decision(decision="deny"))
     cancel(place.runs, run_id)
     assert place.changed == ["a.txt"]
+
+
+def test_a_repeated_accept_reports_no_changed_file(place):
+    place.make().say("one", {"poem.txt": poem(l0="ours")})
+    assert [len(place.all.deliver(place.it).files) for _ in range(2)] == [1, 0]

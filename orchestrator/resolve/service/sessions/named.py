@@ -128,7 +128,7 @@ class NamedWorkspaces(Sessions):
             files = {each.path: each for each in changes.files if each.path.startswith(tops)}
             if branch is None:
                 done = repositories.put_on_files(state)
-                files |= {file.path: file for file in done.files if file.path not in files}
+                files = {file.path: files.get(file.path, file) for file in done.files}
                 changes = changes.model_copy(update={"doubts": tuple(dict.fromkeys(changes.doubts + done.doubts))})
             else:
                 subject = record.issue.title if record.issue else f"Take the work of the workspace {record.name}"
