@@ -30,13 +30,21 @@ def judged(trial):
     return Findings("c", "fix", [trial], has_suite=True, faults=faults, doubts=doubts).judgement()
 
 
-@settings(max_examples=1500)
-@given(st.sampled_from(["check", "guard"]), OUTCOMES, OUTCOMES, OUTCOMES, OUTCOMES)
-def test_a_pass_always_has_a_red_test_and_never_a_lost_one(origin, base, original, patched, red):
-    if judged(Trial(Check("t", origin), *map(ran, (base, original, patched, red)))).verdict == "pass":
+def test_a_pass_always_has_a_red_test_and_never_a_lost_one():
+    origins_that_passed = set()
+
+    @settings(max_examples=1500)
+    @given(st.sampled_from(["check", "guard"]), OUTCOMES, OUTCOMES, OUTCOMES, OUTCOMES)
+    def holds(origin, base, original, patched, red):
+        if judged(Trial(Check("t", origin), *map(ran, (base, original, patched, red)))).verdict != "pass":
+            return
+        origins_that_passed.add(origin)
         assert any(how == "passed" and "failed" in (base.get(test), red.get(test)) for test, how in patched.items())
         assert all(original.get(test) == "passed" for test, how in base.items() if how == "passed")
         assert all(base.get(test) == "failed" and origin == "guard" for test, how in patched.items() if how == "failed")
+
+    holds()
+    assert origins_that_passed == {"check", "guard"}, "the property says nothing unless some examples pass"
 
 
 class Repeats:
