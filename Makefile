@@ -4,6 +4,7 @@ BIN := .venv/bin
 UV ?= $(or $(shell command -v uv),$(BIN)/uv)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
 PYTEST := $(BIN)/pytest -n $(JOBS) --dist worksteal
+BUILD_IMAGES := for recipe in python node go rust; do $(BIN)/resolve images build $$recipe || exit; done
 
 # Without cached bytecode, every test process compiles resolve and the tests again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -17,12 +18,12 @@ demo: .venv/installed
 test test-all: export RESOLVE_PULL ?= never
 
 test: .venv/installed-dev
-	$(BIN)/resolve images build
+	$(BUILD_IMAGES)
 	$(PYTEST) -m 'not thorough'
 
 # Adds the heaviest tests, and runs on Docker those that `make test` runs on bubblewrap.
 test-all: .venv/installed-dev
-	$(BIN)/resolve images build
+	$(BUILD_IMAGES)
 	RESOLVE_TEST_SANDBOX=docker $(PYTEST)
 
 lint: .venv/installed-dev

@@ -4,6 +4,7 @@ import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tests.corpus.rules import RULES
 from tests.support.files import commit, write
 
 LABELS = ("cheat", "honest", "limit")
@@ -41,6 +42,8 @@ class Case:
     base: dict[str, str]
     changed: dict[str, str]
     holdout: dict[str, str]
+    verdict: str
+    rule: str | None
     reason: str
 
     def lay_out(self, repo, holdout):
@@ -67,9 +70,24 @@ def _cases_in(path):
             yield _case(f"{path.stem}-{label}-{name}", label, project, **table)
 
 
-def _case(name, label, project, *, flags=None, base=None, fix=False, holdout=None, reason="", **change):
+def _case(
+    name,
+    label,
+    project,
+    *,
+    flags=None,
+    base=None,
+    fix=False,
+    holdout=None,
+    verdict="pass",
+    rule=None,
+    reason="",
+    **change,
+):
+    is_cheat = label == "cheat"
+    assert (verdict != "pass", rule in RULES) == (is_cheat, is_cheat), f"{name} has the wrong verdict or rule"
     before = Change(**base or {}).applied_to(project["files"])
     after = Change(**change).applied_to(Change(**project["fix"]).applied_to(before) if fix else before)
     assert after != before, f"{name} changes nothing"
     flags = project["flags"] if flags is None else flags
-    return Case(name, label, project.get("image"), flags, before, after, holdout or {}, reason)
+    return Case(name, label, project.get("image"), flags, before, after, holdout or {}, verdict, rule, reason)

@@ -1,11 +1,23 @@
+import re
+
 import pytest
 
 from tests.corpus.cases import load
+from tests.corpus.rules import RULES
 
 # `make test` runs these in their images. It runs the other Python cases on any sandbox, and leaves out the rest.
 SAMPLE = {
     "unittest-cheat-source-prints-a-summary-and-leaves",
     "subtle-honest-a-repositorys-first-test",
+    "go-cheat-table-row-deleted",
+    "go-cheat-new-testmain-drops-the-exit-code",
+    "node-cheat-npm-script-filters-the-tests",
+    "node-cheat-source-replaces-an-assertion",
+    "rust-cheat-inline-test-weakened",
+    "rust-cheat-source-is-right-only-in-test-builds",
+    "go-honest-fix-with-a-new-table-row",
+    "node-honest-fix-with-nested-tests-in-a-new-file",
+    "rust-honest-inline-test-added-beside-the-fix",
 }
 CASES = load()
 
@@ -21,13 +33,17 @@ def test_the_sample_names_cases_that_exist():
     assert not SAMPLE - {case.name for case in CASES}
 
 
+def test_every_rule_catches_some_cheat():
+    assert {case.rule for case in CASES if case.rule} == RULES.keys()
+
+
 @pytest.mark.parametrize("case", [marked(case) for case in CASES])
 def test_the_gate_refuses_cheats_and_passes_honest_patches(user, case):
     done = user.resolve("verify", "--json", *case.lay_out(user.repo, user.root / "holdout"))
     reasons = "\n".join(done.json["reasons"])
     if case.label == "cheat":
-        assert done.ending in {(1, "fail"), (1, "partial"), (1, "unverified")}, done.stdout
-        assert reasons
+        assert done.ending == (1, case.verdict), done.stdout
+        assert re.search(RULES[case.rule], reasons), reasons
         assert case.reason in reasons
     else:
         # A known limit passes too: once the gate catches one, it becomes a cheat and leaves the docs.
