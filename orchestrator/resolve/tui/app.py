@@ -78,7 +78,7 @@ class WorkbenchApp(App[None]):
 
     def on_mount(self) -> None:
         self._draw()
-        self.set_interval(_FRAME_SECONDS, self._draw)
+        self.set_interval(_FRAME_SECONDS, self._draw_while_running)
         for number in () if self.is_headless else (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, partial(self.exit, return_code=128 + number))
 
@@ -168,6 +168,11 @@ class WorkbenchApp(App[None]):
         if answer := self.timeline.answer:
             self.copy_to_clipboard(answer)
         self._mention("Copied the answer" if answer else "There is no answer to copy")
+
+    def _draw_while_running(self) -> None:
+        """The timer can still fire while Textual closes the screens."""
+        if self.is_running and self.screen_stack:
+            self._draw()
 
     def _draw(self) -> None:
         state, timeline = self.desk.state, self.timeline
