@@ -7,6 +7,7 @@ import errno
 import fcntl
 import hashlib
 import os
+import secrets
 import socket
 import subprocess
 import time
@@ -119,6 +120,13 @@ def is_disk_full(error: Exception) -> bool:
     return isinstance(error, OSError | StorageError) and any(
         os.strerror(number) in str(error) for number in (errno.ENOSPC, errno.EDQUOT)
     )
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """A reader finds the old contents or the new ones, never a part."""
+    draft = path.with_suffix(f".{secrets.token_hex(4)}")
+    draft.write_bytes(data)
+    draft.replace(path)
 
 
 def remove_folder(folder: Path) -> None:

@@ -20,7 +20,7 @@ from resolve.core.run import Run
 from resolve.core.storage import EventStore, Parcels, Shelf
 from resolve.core.transcript import as_chat_json
 from resolve.service.deliveries.job import Deliveries
-from resolve.service.home import remove_folder
+from resolve.service.home import remove_folder, replace_file
 from resolve.service.learnings import Learnings
 from resolve.service.listing import Listing
 from resolve.service.transit import ATTACHMENT, PATCH, Transit
@@ -147,7 +147,7 @@ class Runs:
         if self.transit:
             self.transit.parcels.put(key, ATTACHMENT + name, data)
         else:
-            _replace(self.home.work(key) / name, data)
+            replace_file(self.home.work(key) / name, data)
 
     def attachment(self, key: str, name: str) -> bytes | None:
         if self.transit:
@@ -220,7 +220,7 @@ class Runs:
             path.unlink(missing_ok=True)
             return
         path.parent.mkdir(exist_ok=True)
-        _replace(path, patch)
+        replace_file(path, patch)
 
     def _files_so_far(self, run_id: str) -> tuple[FileChange, ...]:
         """Kept with the last event, so that polling replays nothing until there is another."""
@@ -236,9 +236,3 @@ class Runs:
     def _with_work(self, run_id: str) -> Run | None:
         run = self.load(run_id) if self.has_checkpoints(run_id) else None
         return run if run and run.newest(events.Prepared) and run.head != run.base else None
-
-
-def _replace(path: Path, data: bytes) -> None:
-    draft = path.with_suffix(f".{secrets.token_hex(4)}")
-    draft.write_bytes(data)
-    draft.replace(path)

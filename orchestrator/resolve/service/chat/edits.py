@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from resolve.core.errors import ConflictError, DeliveryError
+from resolve.core.errors import ConflictError
 from resolve.core.masking import MASK, unmasked
 from resolve.core.text import unescaped
 from resolve.core.updates import FileUpdate, FileVersion
 from resolve.service.chat.records import Chat, Edit
 from resolve.service.chat.subjects import Subjects, scratch
 from resolve.service.chat.tree import Tree
-from resolve.service.deliveries.job import Job
+from resolve.service.deliveries.job import UNDO_REMEDY, Job, refusals_as_conflicts
 from resolve.service.deliveries.log import DeliveryRecord, has_contents, load_contents, store_contents
 from resolve.service.erasure import chat_lock
 from resolve.service.runs import Runs
@@ -55,18 +55,18 @@ class ChatEdits:
 
     def _deliver(self, edit: Edit, tree: Tree, backwards: bool) -> None:
         folder, action = Path(self.chat.subject.repo), f"{'undo' if backwards else 'apply'} of the edit {edit.id}"
-        try:
-            with self.runs.deliveries.job(chat_lock(self.chat.id), action, [folder], backwards) as job:
-                if delivery := self._delivery_of(edit):
-                    job.take_off(delivery)
-                if backwards:
-                    if not delivery:  # release 0.1.0 applied it, or it came off just before a crash
-                        job.plan(folder).apply(_updates(edit, tree, backwards=True))
-                    job.commit("Take your later edits back first.")
-                else:
-                    self._put_on(job, folder, edit, tree)
-        except DeliveryError as error:  # a chat reports a refusal with exit code 2
-            raise ConflictError(error.cause, error.remedy) from error
+        with (
+            refusals_as_conflicts(),
+            self.runs.deliveries.job(chat_lock(self.chat.id), action, [folder], backwards) as job,
+        ):
+            if delivery := self._delivery_of(edit):
+                job.take_off(delivery)
+            if backwards:
+                if not delivery:  # release 0.1.0 applied it, or it came off just before a crash
+                    job.plan(folder).apply(_updates(edit, tree, backwards=True))
+                job.commit(UNDO_REMEDY)
+            else:
+                self._put_on(job, folder, edit, tree)
 
     def _put_on(self, job: Job, folder: Path, edit: Edit, tree: Tree) -> None:
         is_stored = has_contents(self.runs.shelf, edit.id)

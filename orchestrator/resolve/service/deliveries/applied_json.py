@@ -7,6 +7,7 @@ from pathlib import Path
 
 from resolve.core.errors import StorageError
 from resolve.core.patches import Piece
+from resolve.service.home import replace_file
 
 
 class AppliedJson:
@@ -30,6 +31,4 @@ class AppliedJson:
             return
         self._folders[os.path.realpath(folder)] = [piece for piece in self.pieces_on(folder) if piece not in pieces]
         stored = {key: [piece.patch.decode("latin-1") for piece in held] for key, held in self._folders.items() if held}
-        draft = self._file.with_suffix(".draft")
-        draft.write_text(json.dumps(stored))
-        draft.replace(self._file)
+        replace_file(self._file, json.dumps(stored).encode())

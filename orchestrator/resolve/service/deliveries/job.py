@@ -12,7 +12,7 @@ from pathlib import Path
 
 from resolve.core.changes import FileChange
 from resolve.core.delivery import JobLabel, MergePlan, Recovery, UserFiles
-from resolve.core.errors import DeliveryError, StorageError
+from resolve.core.errors import ConflictError, DeliveryError, StorageError
 from resolve.core.ports import Progress
 from resolve.core.storage import Shelf
 from resolve.core.text import listed, readable
@@ -27,6 +27,7 @@ from resolve.service.deliveries.log import (
     store_contents,
 )
 
+UNDO_REMEDY = "Take your later edits back first."
 _MAX_REMEMBERED_JOBS = 100
 _MAX_NAMED_CONFLICTS = 50
 _FATAL_HANDLERS = (signal.SIG_DFL, signal.default_int_handler)
@@ -192,6 +193,15 @@ class Job:
             raise DeliveryError(
                 f"The {self._label.action} conflicts with your files, so none was changed: {named}", remedy
             )
+
+
+@contextmanager
+def refusals_as_conflicts() -> Iterator[None]:
+    """Sessions, workspaces and chats report a refused delivery with exit code 2, where a run's has 4."""
+    try:
+        yield
+    except DeliveryError as error:
+        raise ConflictError(error.cause, error.remedy) from error
 
 
 @contextmanager

@@ -126,6 +126,8 @@ class RunPatch:
 
 def is_applied(runs: Runs, run_id: str, patch: bytes) -> bool:
     """Whether all of the patch has been put on some folder."""
+    if not patch:
+        return False
     on_folders: dict[str, set[str | None]] = defaultdict(set)
     for file in runs.deliveries.log(run_id).files:
         on_folders[file.folder_key].add(file.fingerprint)

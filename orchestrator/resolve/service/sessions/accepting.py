@@ -5,14 +5,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from resolve.core.delivery import MergePlan, StoredPatch
-from resolve.core.errors import ConflictError, DeliveryError
 from resolve.core.updates import FileUpdate
-from resolve.service.deliveries.job import Job
+from resolve.service.deliveries.job import Job, refusals_as_conflicts
 from resolve.service.deliveries.log import DeliveryLog
 from resolve.service.sessions.workspace import LastingWorkspace
 
 MAX_UNDOS = 20
-UNDO_REMEDY = "Take your later edits back first."
 
 
 def accepts_of(workspace: LastingWorkspace) -> DeliveryLog:
@@ -23,11 +21,8 @@ def accepts_of(workspace: LastingWorkspace) -> DeliveryLog:
 def job_for(workspace: LastingWorkspace, folders: Collection[Path], is_undo: bool = False) -> Iterator[Job]:
     record = workspace.record
     action = f"{'undo' if is_undo else 'accept'} of the {f'workspace {record.name}' if record.name else 'session'}"
-    try:
-        with workspace.runs.deliveries.job(record.id, action, folders, is_undo) as job:
-            yield job
-    except DeliveryError as error:  # these commands report a refusal with exit code 2
-        raise ConflictError(error.cause, error.remedy) from error
+    with refusals_as_conflicts(), workspace.runs.deliveries.job(record.id, action, folders, is_undo) as job:
+        yield job
 
 
 def updates_between(workspace: LastingWorkspace, plan: MergePlan, old: str, new: str) -> list[FileUpdate]:

@@ -15,8 +15,8 @@ from resolve.core.options import Options
 from resolve.core.ports import UsersTree
 from resolve.core.text import listed, well_formed, without_logins
 from resolve.service.deliveries.branch import commit_to_branch
-from resolve.service.deliveries.job import Job
-from resolve.service.sessions.accepting import MAX_UNDOS, UNDO_REMEDY, accepts_of, job_for, updates_between
+from resolve.service.deliveries.job import UNDO_REMEDY, Job
+from resolve.service.sessions.accepting import MAX_UNDOS, accepts_of, job_for, updates_between
 from resolve.service.sessions.answers import Changes, Updated
 from resolve.service.sessions.records import Repository, State
 from resolve.service.sessions.workspace import MERGED_SINCE_PROOF, STEPS_MARKER, LastingWorkspace

@@ -8,7 +8,8 @@ from resolve.core.changes import LeftOut, Snapshot
 from resolve.core.errors import ConflictError, UsageError
 from resolve.core.ports import Checkpoints
 from resolve.core.text import listed, unescaped
-from resolve.service.sessions.accepting import MAX_UNDOS, UNDO_REMEDY, accepts_of, job_for, updates_between
+from resolve.service.deliveries.job import UNDO_REMEDY
+from resolve.service.sessions.accepting import MAX_UNDOS, accepts_of, job_for, updates_between
 from resolve.service.sessions.answers import Changes
 from resolve.service.sessions.records import Acceptance, State
 from resolve.service.sessions.workspace import MERGED_SINCE_PROOF, STEPS_MARKER, LastingWorkspace
