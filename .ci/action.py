@@ -12,8 +12,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from resolve.core.inert import for_log
-from resolve.service.reports.markup import fenced
+from resolve.core.escaping import for_log
+from resolve.reports.markup import fenced
 
 # GitHub drops a step's whole summary if it is over 1 MiB.
 SUMMARY_BYTES = 1_000_000

@@ -31,7 +31,7 @@ from resolve.adapters.store.postgres import PostgresDatabase
 from resolve.adapters.store.sql import SqlStore
 from resolve.adapters.store.sqlite import SqliteDatabase
 from resolve.core import events
-from resolve.core.listing import Listed, Selection
+from resolve.core.listing import RunFilter, RunSummary
 from tests.support.model import FINISH, Request, Say, Script, call, sh
 from tests.support.postgres import running_postgres
 from tests.support.service import Api, on_another_machine, serving, started
@@ -70,8 +70,8 @@ def solve(request: Request) -> Say:
     return steps[sum("outcome is unknown" not in each for each in results)]
 
 
-def newest(store: SqlStore, count: int) -> list[Listed]:
-    return SqlIndex(store.database).page(count, None, Selection())[0]
+def newest(store: SqlStore, count: int) -> list[RunSummary]:
+    return SqlIndex(store.database).page(count, None, RunFilter())[0]
 
 
 def audit(store: SqlStore, script: Script, run_id: str, patch: str) -> Counter[str]:

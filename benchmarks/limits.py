@@ -441,7 +441,7 @@ def infinite_argument(user: User, size: int) -> bool:
         return not is_taken(user.resolve("--model", "anthropic/scripted", *QUICK, "Mend it."))
 
 
-def carry_out(trial: Trial, seconds: int | None) -> bool:
+def execute(trial: Trial, seconds: int | None) -> bool:
     """Prints its row, and gives whether the limit was kept."""
     seconds = seconds or (280 if trial.is_heavy else 60)
     with tempfile.TemporaryDirectory() as folder:
@@ -475,7 +475,7 @@ def main() -> int:
     if not (chosen := [each for each in named if arguments.heavy or not each.is_heavy]):
         parser.error("no trial is chosen")
     print("| Limit | Size | Outcome | Seconds | Peak, MiB |\n|---|--:|---|--:|--:|")
-    kept = [carry_out(each, arguments.seconds) for each in chosen]
+    kept = [execute(each, arguments.seconds) for each in chosen]
     print(f"\n{len(kept)} trials, {kept.count(False)} failed, {len(named) - len(chosen)} heavy ones left out")
     return not all(kept)
 

@@ -14,12 +14,12 @@ from pathlib import Path
 from benchmarks.files import path_of, source_of
 from resolve.adapters.git.checkpoints import GitCheckpoints
 from resolve.adapters.git.source import Source
-from resolve.core.secret_scan import secrets_in_checkpoint
+from resolve.secret_scan import secrets_in_checkpoint
 from tests.support.files import commit, write
 
 TRIES = 5
 _LOADING = """import docker, time
-from resolve.core.secret_scan import holds_credential
+from resolve.secret_scan import holds_credential
 began = time.monotonic()
 holds_credential("a.py", b"a_long_name_with_1_digit")
 print(time.monotonic() - began)

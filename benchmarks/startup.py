@@ -13,7 +13,7 @@ from pathlib import Path
 from tests.support.user import PROGRAM, User
 
 TRIES = 15
-MOST_SECONDS = 0.3
+MAX_SECONDS = 0.3
 TARGETS = {"resolve --help": [*PROGRAM, "--help"], "resolve runs list": [*PROGRAM, "runs", "list"]}
 OTHERS = {
     "resolve runs list --json": [*PROGRAM, "runs", "list", "--json"],
@@ -39,7 +39,7 @@ def main() -> int:
     medians = {name: statistics.median(each[name] for each in tries) for name in commands}
     for name, median in medians.items():
         print(f"{name:34}{median:6.2f} s")
-    return int(any(medians[name] >= MOST_SECONDS for name in TARGETS))
+    return int(any(medians[name] >= MAX_SECONDS for name in TARGETS))
 
 
 if __name__ == "__main__":

@@ -1,15 +1,19 @@
 import json
 import os
+import shutil
+import subprocess
 import sys
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from resolve.adapters.docker import engine
 from resolve.adapters.docker.images import Images
-from resolve.bootstrap.bundled import bundled
+from resolve.config.paths import bundled
 from tests.support.browser import launched, watched_page
+from tests.support.model import KEY
 from tests.support.postgres import running_postgres
+from tests.support.sandbox import Box, built, bwrap_sandboxes, docker_sandboxes
 from tests.support.toolchain import python_toolchains
 from tests.support.user import User
 
@@ -18,6 +22,14 @@ SANDBOX = os.environ.get("RESOLVE_TEST_SANDBOX") or ("bwrap" if sys.platform == 
 os.environ["TESTCONTAINERS_RYUK_DISABLED"] = "true"  # its image would have to be pulled
 os.environ["RESOLVE_PULL"] = "never"
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.register_profile(
+    "long",
+    derandomize=False,
+    max_examples=20_000,
+    deadline=None,
+    print_blob=True,
+    suppress_health_check=list(HealthCheck),
+)
 settings.load_profile("quick")
 
 
@@ -68,3 +80,66 @@ def user(tmp_path, request):
         if marked("any_sandbox"):
             user.configure('sandbox = "docker"')
     return user
+
+
+@pytest.fixture(scope="session")
+def busybox_image(tmp_path_factory):
+    """No bash, Python, git or ripgrep."""
+    program = shutil.which("busybox")
+    if not program or subprocess.run(["ldd", program], capture_output=True).returncode == 0:
+        pytest.skip("needs a static busybox: apt-get install busybox-static")
+    folder = tmp_path_factory.mktemp("busybox")
+    (folder / "bin").mkdir()
+    shutil.copy(program, folder / "bin")
+    for name in set(subprocess.check_output([program, "--list"], text=True).split()) - {"busybox"}:
+        (folder / "bin" / name).symlink_to("busybox")
+    with built(folder, "scratch", "COPY bin /bin") as name:
+        yield name
+
+
+@pytest.fixture(scope="session", params=["image", "busybox_image", "bwrap"])
+def new_box(request, tmp_path_factory):
+    """Makes sandboxes of each kind in turn. A new kind joins the conformance suite here."""
+    is_bwrap = request.param == "bwrap"
+    kind, image = (bwrap_sandboxes, "host") if is_bwrap else (docker_sandboxes, request.getfixturevalue(request.param))
+
+    def new_box(writable=True, **limits):
+        return Box(kind(**limits), image, tmp_path_factory.mktemp("workspace"), writable)
+
+    return new_box
+
+
+@pytest.fixture(scope="session")
+def shared_box(new_box):
+    with new_box() as box:
+        yield box
+
+
+@pytest.fixture
+def box(shared_box):
+    """A running sandbox with an empty workspace."""
+    shared_box.empty()
+    return shared_box
+
+
+@pytest.fixture(scope="session")
+def shared_default_box(image, tmp_path_factory):
+    with Box(docker_sandboxes(), image, tmp_path_factory.mktemp("workspace")) as box:
+        yield box
+
+
+@pytest.fixture
+def default_box(shared_default_box):
+    """Like `box`, for what needs the default image's programs or does not depend on the image."""
+    shared_default_box.empty()
+    return shared_default_box
+
+
+@pytest.fixture
+def own_environment(tmp_path, monkeypatch):
+    """A home in `tmp_path`, and no key but `WORK_KEY`."""
+    for name in list(os.environ):
+        if "API_KEY" in name or name.startswith(("RESOLVE_", "OPENAI_", "ANTHROPIC_", "AZURE_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("RESOLVE_HOME", str(tmp_path))
+    monkeypatch.setenv("WORK_KEY", KEY)

@@ -8,14 +8,14 @@ from contextlib import aclosing, suppress
 from typing import Literal, TypedDict, Unpack
 
 from resolve.bootstrap.answering import shortcut
-from resolve.bootstrap.folders import folder_of
+from resolve.config.paths import folder_of
+from resolve.core.enums import Kind
 from resolve.core.errors import UsageError
+from resolve.core.escaping import for_log
 from resolve.core.events import Event, RunFinished
-from resolve.core.inert import for_log
-from resolve.core.options import Kind
 from resolve.core.result import Result
-from resolve.core.text import well_formed
-from resolve.service.delivery import Delivery
+from resolve.core.text import fix_surrogates
+from resolve.runs.apply_on_pass import Delivery
 
 _log = logging.getLogger("resolve")
 
@@ -119,29 +119,29 @@ async def stream(
 ) -> AsyncGenerator[Event, None]:
     """Do one run, and give its events; the last is `run_finished`. Closing the stream early stops the run."""
     flags = {name: _plain(value) for name, value in options.items() if value is not None}
-    task, folder = well_formed(task).strip(), folder_of(os.fspath(repo), "`repo`")
+    task, folder = fix_surrogates(task).strip(), folder_of(os.fspath(repo), "`repo`")
     if server is None and (found := await asyncio.to_thread(shortcut, task, folder, flags, "The call")):
         for each in (await asyncio.to_thread(found.take, _log.warning)).history:
             yield each
         return
     from resolve.bootstrap.launching import launch, tidy_after
-    from resolve.service.execution import Watcher
+    from resolve.runs.executor import Watcher
 
     carrier, start = await asyncio.to_thread(launch, task, folder, flags, server, _log.warning, "The call")
     if branch is not None:
-        carrier.users_tree.check_branch(branch)
+        carrier.user_repository.check_branch(branch)
     loop, waiting = asyncio.get_running_loop(), asyncio.Queue[Event | None]()
     has_finished = False
 
-    def hear(event: Event | None) -> None:
+    def on_delta(event: Event | None) -> None:
         nonlocal has_finished
         has_finished = has_finished or isinstance(event, RunFinished)
         loop.call_soon_threadsafe(waiting.put_nowait, event)
 
     work = asyncio.create_task(
-        carrier.carry_out(start, Delivery(apply, branch), Watcher(hear, _log.info, _log.warning))
+        carrier.execute(start, Delivery(apply, branch), Watcher(on_delta, _log.info, _log.warning))
     )
-    work.add_done_callback(lambda _: hear(None))
+    work.add_done_callback(lambda _: on_delta(None))
     try:
         while event := await waiting.get():
             yield event

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from resolve.adapters.store.shelf import SqlShelf
+from resolve.adapters.store.records import SqlRecordStore
 from resolve.adapters.store.sqlite import SqliteDatabase
 from tests.support.files import git
 from tests.support.model import Say, Script, call, refusal, sh
@@ -76,15 +76,15 @@ def test_one_that_was_stored_without_a_project_answers_only_where_its_run_was(us
     user.commit()
     run_id = ask(user, ASK(20))[0].json["run_id"]
     record = {"name": "old", "keywords": ["fibonacci"], "code": CODE, "examples": EXAMPLES, "question": ASK(20)}
-    shelf = SqlShelf(SqliteDatabase(user.home / "resolve.db"))
-    shelf.put("detector", "old", json.dumps(record | {"run_id": run_id, "created": 0}), 0)
+    record_store = SqlRecordStore(SqliteDatabase(user.home / "resolve.db"))
+    record_store.put("detector", "old", json.dumps(record | {"run_id": run_id, "created": 0}), 0)
     assert calls_in_a_clone_and_in_another_project(user) == [0, 1]
 
-    shelf.put(
+    record_store.put(
         "detector",
         "old",
         json.dumps(record | {"run_id": "removed", "created": 0}),
-        shelf.get("detector", "old").version,
+        record_store.get("detector", "old").version,
     )
     assert ask(user, ASK(30), "--max-steps", "1")[1] == 1
     assert [(detector["name"], detector["project"]) for detector in kept(user)] == [("old", None)]
@@ -103,11 +103,11 @@ def test_nothing_is_kept_or_changed_when_writing_one_fails_or_is_not_due(user):
 def test_a_broken_one_is_named_and_a_coding_task_never_meets_it(user):
     user.commit()
     assert kept(user) == []
-    shelf = SqlShelf(SqliteDatabase(user.home / "resolve.db"))
+    record_store = SqlRecordStore(SqliteDatabase(user.home / "resolve.db"))
     record = {"keywords": ["fibonacci"], "examples": EXAMPLES, "question": "", "run_id": "0", "created": 0}
     record["project"] = {"place": str(user.repo.resolve())}
-    shelf.put("detector", "raising", json.dumps(record | {"name": "raising", "code": "1 / 0"}), 0)
-    shelf.put("detector", "garbled", "{", 0)
+    record_store.put("detector", "raising", json.dumps(record | {"name": "raising", "code": "1 / 0"}), 0)
+    record_store.put("detector", "garbled", "{", 0)
 
     said = ask(user, ASK(20))[0].stderr
     assert "raising is broken: it failed with ZeroDivisionError" in said

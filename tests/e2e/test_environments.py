@@ -7,9 +7,9 @@ import subprocess
 
 import pytest
 
-from resolve.bootstrap.config import UserConfig
-from resolve.bootstrap.sandboxes import open_sandboxes
-from resolve.service.home import Home
+from resolve.adapters.sandboxes import open_sandboxes
+from resolve.config.home import Home
+from resolve.config.load import UserConfig
 from tests.support.files import contents
 from tests.support.model import FINISH, KEY, Script, call, sh
 from tests.support.packages import GO_MODULE, LOGIN, PYTHON_FIX, PYTHON_PROJECT, Index

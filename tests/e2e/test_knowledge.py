@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from resolve.bootstrap.projects import project_of
-from resolve.service.learnings import Learnings
+from resolve.knowledge.learnings import Learnings
 from tests.support.files import contents, git, write
 from tests.support.model import AGREE, FINISH, Say, Script, call, sh
 from tests.support.service import serving

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from testcontainers.core.container import DockerContainer
 
-from resolve.service.home import Home
+from resolve.config.home import Home
 from tests.support.files import write
 from tests.support.model import FINISH, Script, sh
 from tests.support.user import MEND, QUICK, TASK, containers, eventually

@@ -96,12 +96,12 @@ def test_the_official_client_drives_whole_runs(user):
     git(user.repo, "commit", "-m", "Link")
     options, heard, strays = {"checks": [QUICK_CHECK], "detect_guard": False}, [], []
 
-    async def hear(_progress, _total, message):
+    async def on_delta(_progress, _total, message):
         heard.append(message)
 
     async def drive(client):
         async def use(name, **arguments):
-            result = await client.call_tool(name, arguments, progress_callback=hear)
+            result = await client.call_tool(name, arguments, progress_callback=on_delta)
             return result.content[0].text if result.is_error else result.structured_content
 
         assert len((await client.list_tools()).tools) == 8

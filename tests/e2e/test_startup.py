@@ -41,8 +41,8 @@ def test_a_run_does_without_what_its_libraries_would_import_for_others(user):
 
 
 def test_what_was_put_off_or_withheld_is_there_for_whoever_wants_it():
-    wanting = """from resolve.cli import imports
-imports.trim()
+    wanting = """from resolve.cli import startup
+startup.trim()
 import httpx, structlog, langgraph_sdk.auth, click, rich
 from langgraph_sdk import get_client
 print(get_client.__name__, click.__name__, rich.__name__, hasattr(langgraph_sdk, "nothing"))

@@ -11,12 +11,12 @@ import pytest
 from textual import events as terminal
 
 from resolve.core import events
+from resolve.core.approvals import Decision
 from resolve.core.errors import BusyError
-from resolve.core.review import Decision
-from resolve.service import control
-from resolve.service.sessions import files
-from resolve.service.sessions.records import Turn
-from resolve.tui.desk import PAGE_EVENTS
+from resolve.runs import control
+from resolve.sessions import files
+from resolve.sessions.records import Turn
+from resolve.tui.controller import PAGE_EVENTS
 from tests.support import histories
 from tests.support.model import FINISH, Raw, Say, Script, call, delta, refusal, sh, stream
 from tests.support.user import MEND, MENDED, PROJECT, SHAPES, eventually
@@ -241,7 +241,7 @@ def test_only_the_run_that_a_sessions_files_follow_is_rolled_back(user, monkeypa
             await person.misses("project · copy")
             await asyncio.to_thread(bench.send, original, "From elsewhere", bench.settle(user.repo, {}))
             await person.sends("/rollback 0", "has moved on", "> From elsewhere")
-            assert bench.runs.standing(first).verdict == "pass"
+            assert bench.runs.cached_result(first).verdict == "pass"
 
     with Script(solver=[MEND, FINISH]) as script:
         asyncio.run(work(sit_down(user, script, monkeypatch)))

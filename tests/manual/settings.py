@@ -28,7 +28,7 @@ NOT_RUN = {
     "resolve mcp add issues https://": "It needs a hosted server.",
     '{"command": "resolve"': "Another program reads it.",
     "- uses: ": "It needs GitHub: tests/e2e/test_action.py.",
-    "flowchart ": "It is a picture, which tests/unit/test_docs.py draws.",
+    "flowchart ": "It is a picture, which tests/manual/test_docs.py draws.",
     "await stylesheet(": "It is a part of the web workbench.",
 }
 

@@ -4,7 +4,7 @@ from contextlib import contextmanager, nullcontext
 
 import pytest
 
-from resolve.bootstrap.config import load_config
+from resolve.config.load import load_config
 from tests.manual import settings
 from tests.manual.pages import PAGES, Page
 from tests.manual.reader import Reader

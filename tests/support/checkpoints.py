@@ -7,13 +7,13 @@ from pathlib import Path
 
 from resolve.adapters.delivery.user_files import JournaledFiles
 from resolve.adapters.git.checkpoints import GitCheckpoints
-from resolve.adapters.git.users_tree import UsersRepository
-from resolve.adapters.store.shelf import SqlShelf
+from resolve.adapters.git.user_repository import GitUserRepository
+from resolve.adapters.store.records import SqlRecordStore
 from resolve.adapters.store.sqlite import SqliteDatabase
 from resolve.core.delivery import StoredPatch
 from resolve.core.events import Prepared
-from resolve.service.deliveries.branch import commit_to_branch
-from resolve.service.deliveries.job import Deliveries
+from resolve.delivery.branch import commit_to_branch
+from resolve.delivery.job import Deliveries
 from tests.support.files import GIT_ENVIRONMENT
 
 ODD_NAMES = [
@@ -42,10 +42,12 @@ class Work:
     def __init__(self, source, scratch, outside=()):
         self.source, self.home = source, Path(tempfile.mkdtemp(dir=scratch))
         self.checkpoints = GitCheckpoints(self.home)
-        self.users_tree = UsersRepository(source, self.checkpoints)
+        self.user_repository = GitUserRepository(source, self.checkpoints)
         taken, self.prefix = self.checkpoints.take_base(source, outside)
         self.base, self.left_out = taken.checkpoint, reasons(taken)
-        self.start = Prepared(base=self.base, prefix=self.prefix, commit=self.users_tree.head(), image="", left_out=())
+        self.start = Prepared(
+            base=self.base, prefix=self.prefix, commit=self.user_repository.head(), image="", left_out=()
+        )
         self.folder = self.home / "tree"
         self.tree = self.checkpoints.check_out(self.base, self.folder, (os.getuid(), os.getgid()))
 
@@ -66,7 +68,9 @@ class Work:
 
     @cached_property
     def deliveries(self):
-        return Deliveries(SqlShelf(SqliteDatabase(self.home / "resolve.db")), JournaledFiles(self.home / "deliveries"))
+        return Deliveries(
+            SqlRecordStore(SqliteDatabase(self.home / "resolve.db")), JournaledFiles(self.home / "deliveries")
+        )
 
     def apply(self, patch=None):
         stored = StoredPatch(patch or self.patch(), self.prefix, self.home)
@@ -78,13 +82,13 @@ class Work:
     def undo(self):
         with self.deliveries.job("work", "undo", [self.source], is_undo=True) as job:
             for delivery in reversed(job.log.deliveries):
-                job.take_off(delivery)
+                job.revert(delivery)
             job.commit("")
 
     def commit(self, branch="fix"):
         """Returns the warnings."""
-        self.users_tree.check_branch(branch)
-        return commit_to_branch(self.users_tree, self.checkpoints, branch, self.start, self.head(), "Fix it\n")
+        self.user_repository.check_branch(branch)
+        return commit_to_branch(self.user_repository, self.checkpoints, branch, self.start, self.head(), "Fix it\n")
 
 
 def reasons(snapshot):

@@ -72,10 +72,10 @@ def _server():
 
 def _import_all():
     import resolve
-    from resolve.cli import imports
+    from resolve.cli import startup
     from resolve.core.record import Record
 
-    imports.trim()
+    startup.trim()
     gc.disable()
     for module in pkgutil.walk_packages(resolve.__path__, "resolve."):
         if module.name != "resolve.__main__":

@@ -4,7 +4,7 @@ import json
 from datetime import UTC, datetime, timedelta
 
 from resolve.core import events
-from resolve.core.evidence import Judgement
+from resolve.core.evidence import GateResult
 from resolve.core.messages import Call
 from resolve.core.options import Options
 from resolve.core.result import Result
@@ -55,7 +55,7 @@ def two_solvers(left="left", right="right"):
         events.Planned(steps=[{"goal": left}]),
         *mingled,
         events.CheckRun(command=left, checkpoint="b", tree="patched", exit_code=0, output=left, seconds=0.5),
-        events.GateJudged(attempt=0, judgement=Judgement(checkpoint="b", verdict="pass", reasons=(left,))),
+        events.GateFinished(attempt=0, judgement=GateResult(checkpoint="b", verdict="pass", reasons=(left,))),
         finished(task=f"x{left}"),
     ]
 

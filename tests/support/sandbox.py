@@ -11,10 +11,10 @@ from testcontainers.core.image import DockerImage
 
 from resolve.adapters.bwrap.jail import Jail
 from resolve.adapters.bwrap.sandboxes import BwrapSandboxes
-from resolve.adapters.bwrap.view import View
+from resolve.adapters.bwrap.view import HostView
 from resolve.adapters.docker.sandboxes import DockerSandboxes
-from resolve.bootstrap.bundled import bundled
-from resolve.core.limits import Limits
+from resolve.config.paths import bundled
+from resolve.core.settings import Limits
 from resolve.core.tool import ToolError
 from resolve.tools.catalogue import TOOLS
 from tests.support.files import write
@@ -26,7 +26,7 @@ def docker_sandboxes(**limits):
 
 
 def bwrap_sandboxes(view=None, **limits):
-    return BwrapSandboxes(Jail(view or View(), Limits(**limits)), Path(os.devnull))
+    return BwrapSandboxes(Jail(view or HostView(), Limits(**limits)), Path(os.devnull))
 
 
 @contextmanager

@@ -10,8 +10,8 @@ from textual import events
 from resolve.bootstrap.sessions import wire_workbench
 from resolve.bootstrap.storage import open_runs
 from resolve.tui.app import WorkbenchApp
-from resolve.tui.card_list import CardList
-from resolve.tui.panel import Panel
+from resolve.tui.widgets.card_list import CardList
+from resolve.tui.widgets.panel import Panel
 from tests.support.user import QUICK_CHECK
 
 FLAGS = {"detect_guard": False, "checks": [QUICK_CHECK]}

@@ -12,13 +12,13 @@ import yaml
 from pydantic import TypeAdapter
 
 import resolve
-from resolve.bootstrap.config import UserConfig
-from resolve.bootstrap.providers import PRESETS
-from resolve.cli.mcp_service.tools import listing
+from resolve.config.load import UserConfig
+from resolve.config.providers import PRESETS
 from resolve.core.mcp_server import ServerStatus
 from resolve.core.result import CANCELLED_EXIT_CODE, EXIT_CODES, WAITING_EXIT_CODE
-from resolve.service.evaluation.records import OwnRecord
-from resolve.service.evaluation.scores import Scores
+from resolve.evaluation.records import OwnRecord
+from resolve.evaluation.scores import Scores
+from resolve.mcp_server.tools import listing
 from resolve.tools.catalogue import TOOLS
 from tests.support.service import serving
 from tests.surface.grammar import parsers

@@ -7,7 +7,7 @@ from typing import get_args
 
 import pytest
 
-from resolve.core.result import Status
+from resolve.core.enums import Status
 from tests.support.model import FINISH, Script
 from tests.support.service import started
 from tests.support.user import MEND, MENDED, User, eventually

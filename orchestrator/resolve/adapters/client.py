@@ -10,10 +10,10 @@ from typing import Any
 import httpx
 from pydantic import ValidationError
 
-from resolve.adapters.models.sse import EventDecoder
+from resolve.adapters.sse import EventDecoder
 from resolve.core.errors import ServerError, UsageError
 from resolve.core.events import Event, parse_event
-from resolve.core.text import well_formed
+from resolve.core.text import fix_surrogates
 
 # Seconds of trying: for a server that never answered, for one that did and may be restarting, for one that is full.
 _FIRST_CONTACT, _RESTART, _ASKED_TO_WAIT = 3, 120, 600
@@ -119,7 +119,7 @@ class HttpServer:
         await answer.aread()
         said = f"{self.url} answered {status} {answer.reason_phrase}"
         with suppress(ValueError, LookupError, TypeError):
-            said = well_formed(str(answer.json()["detail"]))[:1000]
+            said = fix_surrogates(str(answer.json()["detail"]))[:1000]
         if status in (408, 429) or status >= 500:
             wait = answer.headers.get("retry-after", "")
             raise _Setback(said, max(int(wait[:9]), 0.2) if wait.isascii() and wait.isdigit() else None)

@@ -14,7 +14,7 @@ import httpx
 from resolve.core.errors import ForbiddenError, UsageError
 from resolve.core.issue import Issue
 
-_SECONDS, _MOST_PAGES, _MOST_REDIRECTS, _MOST_BYTES = 60, 30, 3, 16 << 20
+_SECONDS, _MAX_PAGES, _MAX_REDIRECTS, _MAX_BYTES = 60, 30, 3, 16 << 20
 _PART = r"(?!\.\.?/)[\w.-]+"
 _ADDRESS = re.compile(
     rf"(?P<site>https?://(?P<host>[\w.-]+(:\d{{1,5}})?))/"
@@ -102,7 +102,7 @@ async def _read(tracker: _Tracker) -> str:
         issue, _ = await _get(client, tracker, tracker.issue)
         parts = [f"# {issue['title']}", issue.get("body") or issue.get("description") or ""]
         page: str | None = tracker.comments
-        for _ in range(_MOST_PAGES):
+        for _ in range(_MAX_PAGES):
             if not page:
                 break
             try:
@@ -123,7 +123,7 @@ def _worded(comment: dict[str, Any]) -> str:
 async def _get(client: httpx.AsyncClient, tracker: _Tracker, address: str) -> tuple[Any, str | None]:
     """Its JSON, and the next page. An issue that has moved is followed, but nothing leads to another host."""
     url, home = httpx.URL(address), httpx.URL(tracker.issue)
-    for _ in range(_MOST_REDIRECTS + 1):
+    for _ in range(_MAX_REDIRECTS + 1):
         if (url.scheme, url.netloc) != (home.scheme, home.netloc):
             raise UsageError(f"{home.host} points to another host for that issue", "Give its address there.")
         async with client.stream("GET", url) as answer:
@@ -135,7 +135,7 @@ async def _get(client: httpx.AsyncClient, tracker: _Tracker, address: str) -> tu
             body = bytearray()
             async for piece in answer.aiter_bytes():
                 body += piece
-                if len(body) > _MOST_BYTES:
+                if len(body) > _MAX_BYTES:
                     raise ValueError("too long")
             following = answer.links.get("next", {}).get("url")
             return json.loads(body), following and str(url.join(following))

@@ -11,7 +11,7 @@ from dbos import error as dbos_errors
 from sqlalchemy.exc import SQLAlchemyError
 
 from resolve.core.errors import StorageError
-from resolve.core.storage import Due
+from resolve.core.storage import QueuedRun
 
 # A run that lost its worker has places of its own, so that it waits for no other to end.
 _NEW, _TAKEN_OVER = "runs", "takeovers"
@@ -29,11 +29,11 @@ class DbosQueue:
         self._checked: dict[str, float] = {}
         self._suspects: set[str] = set()
 
-    def start(self, carry_out: Callable[[str], None]) -> None:
-        """`carry_out` is called in a thread of its own."""
+    def start(self, execute: Callable[[str], None]) -> None:
+        """`execute` is called in a thread of its own."""
 
         def workflow(run_id: str) -> None:
-            carry_out(run_id)
+            execute(run_id)
 
         self._workflow = DBOS.workflow(name="carry_out", max_recovery_attempts=None)(workflow)
         logging.getLogger("dbos").propagate = False
@@ -58,7 +58,7 @@ class DbosQueue:
         except _FAULTS as error:
             raise _failure(error) from error
 
-    def offer(self, ownerless: Sequence[Due]) -> None:
+    def offer(self, ownerless: Sequence[QueuedRun]) -> None:
         """Make sure that a worker will come for each. The caller repeats this for as long as one has no owner.
 
         The free DBOS does not notice a dead worker. A run that has left the queue, and at two checks in a row has no
@@ -84,10 +84,10 @@ class DbosQueue:
             DBOS.delete_workflows([each.workflow_id for each in old if each.workflow_id.partition(".")[0] not in due])
 
     def stop(self) -> None:
-        """Take no more, and return when all calls of `carry_out` have."""
+        """Take no more, and return when all calls of `execute` have."""
         DBOS.destroy(workflow_completion_timeout_sec=1 << 30)
 
-    def _follow_up(self, name: str, run: Due, status: str | None) -> None:
+    def _follow_up(self, name: str, run: QueuedRun, status: str | None) -> None:
         if status == "ENQUEUED":
             self._suspects.discard(name)
         elif status and name not in self._suspects:

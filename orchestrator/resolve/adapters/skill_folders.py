@@ -7,36 +7,36 @@ from itertools import islice
 from pathlib import Path
 
 from resolve.adapters.git.ignore import is_cache
-from resolve.core.credential_files import is_credential
-from resolve.core.text import readable, unescaped
-from resolve.knowledge.skills import MOST_DEPTH, MOST_FILE_BYTES, MOST_SKILL_FILES, is_head
+from resolve.core.credentials import is_credential
+from resolve.core.text import decode_escaped, encode_escaped
+from resolve.knowledge.skills import MAX_DEPTH, MAX_FILE_BYTES, MAX_SKILL_FILES, is_head
 
-_MOST_DEPTH_INSIDE = 32
+_MAX_DEPTH_INSIDE = 32
 
 
 class SkillFolder:
     """A skill may be a link. A link inside one counts only if it stays there, or a download could name any file."""
 
     def __init__(self, root: Path) -> None:
-        self.name, self._root = readable(bytes(root)), root
+        self.name, self._root = decode_escaped(bytes(root)), root
 
     def heads(self) -> list[str]:
-        return [self._name(each) for each in _heads(self._root, MOST_DEPTH, set())]
+        return [self._name(each) for each in _heads(self._root, MAX_DEPTH, set())]
 
     def beside(self, head: str) -> list[str]:
         file = self._path(head)
         own = (os.path.realpath(file.parent), os.path.dirname(os.path.realpath(file)))
-        found = (each for each in _files(file.parent, own, _MOST_DEPTH_INSIDE, set()) if each != file)
-        return [self._name(each) for each in islice(found, 2 * MOST_SKILL_FILES)]
+        found = (each for each in _files(file.parent, own, _MAX_DEPTH_INSIDE, set()) if each != file)
+        return [self._name(each) for each in islice(found, 2 * MAX_SKILL_FILES)]
 
     def read(self, paths: Sequence[str]) -> list[bytes | None]:
         return [_small(self._path(each)) for each in paths]
 
     def _name(self, path: Path) -> str:
-        return readable(bytes(path.relative_to(self._root)))
+        return decode_escaped(bytes(path.relative_to(self._root)))
 
     def _path(self, name: str) -> Path:
-        return self._root / os.fsdecode(unescaped(name))
+        return self._root / os.fsdecode(encode_escaped(name))
 
 
 def _heads(folder: Path, depth: int, seen: set[str]) -> Iterator[Path]:
@@ -68,6 +68,6 @@ def _entries(folder: Path, seen: set[str]) -> list[Path]:
 
 def _small(path: Path) -> bytes | None:
     with suppress(OSError):
-        if path.is_file() and path.stat().st_size <= MOST_FILE_BYTES:
+        if path.is_file() and path.stat().st_size <= MAX_FILE_BYTES:
             return path.read_bytes()
     return None

@@ -10,7 +10,7 @@ from resolve.agent.view import View
 from resolve.core import events
 from resolve.core.conversation import Conversation
 from resolve.core.errors import ContextFullError
-from resolve.core.messages import Call, ChatMessage, Hear, Reply, ToolSpec
+from resolve.core.messages import Call, ChatMessage, OnDelta, Reply, ToolSpec
 from resolve.core.ports import Model
 
 _OVER = "Even compacted, the request seems longer than the window of {model}, {window:,} tokens. Give it a larger one."
@@ -27,11 +27,11 @@ class Asker:
         models: Sequence[Model],
         budget: Budget,
         record: Callable[..., None],
-        hear: Hear = None,
+        on_delta: OnDelta = None,
     ) -> None:
         self._conversation, self._budget, self._record = conversation, budget, record
         self._model = Retrying(models, lambda text: record(events.Note(text=text)))
-        self._view, self._hear = View(conversation), hear
+        self._view, self._hear = View(conversation), on_delta
         self._warned: set[str] = set()
         self.unmasked_calls: dict[str, Call] = {}  # Those of the last reply, as the model sent them.
 

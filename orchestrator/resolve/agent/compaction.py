@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from resolve.core.conversation import OPENING, Conversation
 from resolve.core.events import Compacted
 from resolve.core.messages import ChatMessage
-from resolve.core.text import shortened
+from resolve.core.text import shorten
 
 WHOLE_RESULTS = 10
 BATCH_CHARACTERS = 100_000  # each masking spoils the provider's cache, so it waits for this much
@@ -43,10 +43,10 @@ async def forced(
         return None
     if last_step > max(state.dropped_before, OPENING):
         dropped = messages[max(state.dropped_before, OPENING) : last_step]
-        story = shortened("\n".join([state.summary, *map(_told, dropped)]), size // 3)
+        story = shorten("\n".join([state.summary, *map(_told, dropped)]), size // 3)
         summary = await ask([ChatMessage("system", _SUMMARISE), ChatMessage("user", story)])
         orders = [each.content for each in messages[OPENING:last_step] if each.role == "user"][-1:]
-        text = "\n\n".join([f"Your earlier steps, in short:\n{shortened(summary, size // 10)}", *orders])
+        text = "\n\n".join([f"Your earlier steps, in short:\n{shorten(summary, size // 10)}", *orders])
         return Compacted(masked_before=last_step, dropped_before=last_step, summary=text)
     if any(index >= last_step for index in conversation.maskable):
         return state.model_copy(update={"masked_before": len(messages)})
@@ -64,5 +64,5 @@ def _last_step(conversation: Conversation) -> int:
 
 
 def _told(message: ChatMessage) -> str:
-    calls = " ".join(f"{call.name} {shortened(call.arguments, 600)}" for call in message.calls)
-    return f"{message.role}: {shortened(message.content, 600)} {calls}"
+    calls = " ".join(f"{call.name} {shorten(call.arguments, 600)}" for call in message.calls)
+    return f"{message.role}: {shorten(message.content, 600)} {calls}"

@@ -5,9 +5,9 @@ import asyncio
 from resolve.core import events
 from resolve.core.conversation import Conversation
 from resolve.core.lost_work import lost_among
-from resolve.core.ports import Checkpoints, Workspace
+from resolve.core.ports import Checkpoints, SandboxCopy
 from resolve.core.sizes import ADDED_BY_A_PATCH, MAX_FILE_BYTES, in_units
-from resolve.core.text import listed
+from resolve.core.text import join_names
 
 _LIMITS = f". A file may have {in_units(MAX_FILE_BYTES)}, and a patch may add {ADDED_BY_A_PATCH}"
 _REMEDY = (
@@ -17,7 +17,7 @@ _REMEDY = (
 
 
 async def record_edits(
-    workspace: Workspace, checkpoints: Checkpoints, conversation: Conversation, written: str | None = None
+    workspace: SandboxCopy, checkpoints: Checkpoints, conversation: Conversation, written: str | None = None
 ) -> tuple[list[events.Event], str]:
     """The events, and a warning for the model about new files that the patch will not hold."""
     snapshot = await workspace.checkpoint(written)
@@ -30,7 +30,7 @@ async def record_edits(
     surprising = [f"{each.path} ({each.why})" for each in fresh if each.why != "cache"]
     limits = _LIMITS if any(each.why == "too large" for each in fresh) else ""
     remedy = _REMEDY if lost_among(fresh) else ""
-    return facts, f"\n[Left out of the patch: {listed(surprising)}{limits}{remedy}]" if surprising else ""
+    return facts, f"\n[Left out of the patch: {join_names(surprising)}{limits}{remedy}]" if surprising else ""
 
 
 async def denial(checkpoints: Checkpoints, conversation: Conversation) -> list[events.Event]:

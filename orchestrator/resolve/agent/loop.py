@@ -22,14 +22,14 @@ from resolve.core.errors import SandboxLostError, StoreDownError
 from resolve.core.journal import Journal
 from resolve.core.masking import MASK_LABEL
 from resolve.core.messages import Call
-from resolve.core.ports import Checkpoints, Model, Workspace
+from resolve.core.ports import Checkpoints, Model, SandboxCopy
 from resolve.core.record import Record
 from resolve.core.role import Role
 from resolve.core.tool import AnyTool, ToolError
 
-MOST_REPLIES_WITHOUT_CALLS = 3
-MOST_STALE_STEPS = 8
-MOST_CUT_REPLIES = 4
+MAX_REPLIES_WITHOUT_CALLS = 3
+MAX_STALE_STEPS = 8
+MAX_CUT_REPLIES = 4
 _ANSWER = "Your reply was empty, or hit the output limit. Give a short answer."
 _CIRCLING = "You are repeating steps and getting the same results. Try another way, or end your turn."
 _CUT = "Your reply hit the output limit, so this call was not run. Send the work in smaller pieces."
@@ -51,7 +51,7 @@ class Turn:
     conversation: Conversation
     models: Sequence[Model]
     tools: Mapping[str, AnyTool]
-    workspace: Workspace
+    workspace: SandboxCopy
     checkpoints: Checkpoints
     budget: Budget
     supervisor: Supervisor
@@ -59,8 +59,8 @@ class Turn:
 
     async def take(self) -> events.TurnEnded:
         conversation = self.conversation
-        hear = partial(self.journal.hear, conversation.id) if self.journal.hear else None
-        asker = Asker(conversation, self.models, self.budget, self._record, hear)
+        on_delta = partial(self.journal.on_delta, conversation.id) if self.journal.on_delta else None
+        asker = Asker(conversation, self.models, self.budget, self._record, on_delta)
         while not conversation.ended:
             self.supervisor.pause_if_due(conversation)
             if conversation.unanswered:
@@ -70,19 +70,19 @@ class Turn:
                 self._record(events.Message(speaker="user", text=text, relays=unheard[-1].seq))
             elif conversation.messages[-1].role == "assistant":
                 self._meet_prose()
-            elif conversation.cut_replies >= MOST_CUT_REPLIES:
-                self._end_stuck(f"{MOST_CUT_REPLIES} replies in a row hit the output limit")
-            elif conversation.stale_steps >= MOST_STALE_STEPS:
+            elif conversation.cut_replies >= MAX_CUT_REPLIES:
+                self._end_stuck(f"{MAX_CUT_REPLIES} replies in a row hit the output limit")
+            elif conversation.stale_steps >= MAX_STALE_STEPS:
                 self._end_stuck("it repeats the same steps with the same results")
-            elif conversation.stale_steps == MOST_STALE_STEPS // 2 and conversation.messages[-1].role == "tool":
+            elif conversation.stale_steps == MAX_STALE_STEPS // 2 and conversation.messages[-1].role == "tool":
                 self._record(events.Message(speaker="user", text=_CIRCLING))
             else:
                 await asker.ask([spec_of(tool) for tool in self.tools.values()])
         return conversation.ended
 
-    def _unheard(self) -> list[events.Said]:
+    def _unheard(self) -> list[events.UserMessage]:
         with suppress(StoreDownError):
-            self.journal.take_post()
+            self.journal.drain_inbox()
         return [each for each in self.journal.run.said if each.seq > self.conversation.heard]
 
     def _end_stuck(self, how: str) -> None:
@@ -94,8 +94,8 @@ class Turn:
         untouched = self.conversation.checkpoint == self.journal.run.base
         if self.may_just_reply and untouched and reply.text.strip() and not reply.cut:
             self._record(events.TurnEnded(ending="reply", result={"summary": reply.text.strip()}))
-        elif self.conversation.replies_without_calls >= MOST_REPLIES_WITHOUT_CALLS:
-            self._end_stuck(f"it called no tool in {MOST_REPLIES_WITHOUT_CALLS} replies")
+        elif self.conversation.replies_without_calls >= MAX_REPLIES_WITHOUT_CALLS:
+            self._end_stuck(f"it called no tool in {MAX_REPLIES_WITHOUT_CALLS} replies")
         else:
             endings = " or ".join(tool.name for tool in self.tools.values() if not tool.use)
             text = f"Reply with a tool call. To end, call {endings}." if endings else _ANSWER

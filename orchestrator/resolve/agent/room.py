@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from resolve.core.events import Usage
 from resolve.core.messages import ChatMessage, ToolSpec
 
-_MOST_FOR_THE_REPLY = 32_000
+_MAX_FOR_THE_REPLY = 32_000
 _BYTES_PER_TOKEN = 3  # of code and logs, in most vocabularies
-_MOST_BYTES_PER_TOKEN = 8  # a count below this is of a request that the server had cut, or leaves out its cache
+_MAX_BYTES_PER_TOKEN = 8  # a count below this is of a request that the server had cut, or leaves out its cache
 _FRAMING_BYTES = 16
 
 
@@ -19,7 +19,7 @@ def request_bytes(messages: Sequence[ChatMessage] = (), tools: Sequence[ToolSpec
 
 def expected_tokens(last: Usage, size: int) -> float:
     """What is new since `last` is taken to be at least as dense as code."""
-    if last.input_tokens * _MOST_BYTES_PER_TOKEN < last.request_bytes:
+    if last.input_tokens * _MAX_BYTES_PER_TOKEN < last.request_bytes:
         return size / _BYTES_PER_TOKEN
     rate, growth = last.input_tokens / last.request_bytes, size - last.request_bytes
     if growth > last.request_bytes:  # too little was counted to judge so much by
@@ -29,7 +29,7 @@ def expected_tokens(last: Usage, size: int) -> float:
 
 def room_in(window: int) -> int:
     """What a request may take, so that a reply fits too."""
-    return window - min(window // 5, _MOST_FOR_THE_REPLY)
+    return window - min(window // 5, _MAX_FOR_THE_REPLY)
 
 
 def seems_cut(before: Usage, after: Usage) -> bool:

@@ -12,13 +12,13 @@ from functools import cache
 from resolve.core import events
 from resolve.core.changes import FileChange
 from resolve.core.conversation import Conversation
+from resolve.core.enums import Risk
 from resolve.core.errors import Waiting
 from resolve.core.globs import Glob, excluded_part
+from resolve.core.options import Action, ApprovalRule
 from resolve.core.ports import Checkpoints
-from resolve.core.role import Risk
-from resolve.core.rules import Action, Rule
 from resolve.core.run import Run
-from resolve.core.text import shortened
+from resolve.core.text import shorten
 
 Assess = Callable[[str, str, Collection[str]], Sequence[FileChange]]
 
@@ -77,7 +77,7 @@ class Supervisor:
         if not rule or rule.action == "allow" or call_id == conversation.permitted:
             return None
         if rule.action == "stop":
-            raise Forbidden(f"A rule stops the run at the command `{rule.command}`: {shortened(command, 200)}")
+            raise Forbidden(f"A rule stops the run at the command `{rule.command}`: {shorten(command, 200)}")
         return _about_call(conversation, call_id, command, f"A rule asks about the command `{rule.command}`.")
 
     def before_acting_outside(self, conversation: Conversation, call_id: str, call: str) -> events.ReviewRequest | None:
@@ -104,7 +104,7 @@ class Supervisor:
             checkpoint=after,
             files=tuple(files),
             command=command,
-            diff=shortened(self._checkpoints.diff(before, after), _DIFF_CHARACTERS),
+            diff=shorten(self._checkpoints.diff(before, after), _DIFF_CHARACTERS),
         )
 
     def _weighed(self, conversation: Conversation, after: str, touched: Set[str]) -> list[FileChange]:
@@ -162,16 +162,16 @@ class Supervisor:
         if floor and floor in asking and unruled and not run.has_approved_edit:
             yield floor, f"The planner rates this task's risk as {floor}."
 
-    def _rule_for_path(self, path: str) -> Rule | None:
+    def _rule_for_path(self, path: str) -> ApprovalRule | None:
         rules = self._run.options.rules
         return _strictest(rule for rule in rules if rule.path and excluded_part([_glob(rule.path)], path))
 
-    def _rule_for_command(self, command: str) -> Rule | None:
+    def _rule_for_command(self, command: str) -> ApprovalRule | None:
         """Any part of a compound command can ask or stop. To be allowed, each part must be."""
         parts = [" ".join(each.split()) for each in re.split(r"[;&|\n()`{}]+", re.sub(r"\d*>&\d", "", command))]
         rules = [rule for rule in self._run.options.rules if rule.command]
 
-        def rule_for(text: str) -> Rule | None:
+        def rule_for(text: str) -> ApprovalRule | None:
             return _strictest(rule for rule in rules if fnmatchcase(text, rule.command or ""))
 
         of_parts = [rule_for(part) for part in parts if part]
@@ -184,7 +184,7 @@ def _glob(pattern: str) -> Glob:
     return Glob(pattern.rstrip("/"))
 
 
-def _strictest(rules: Iterable[Rule]) -> Rule | None:
+def _strictest(rules: Iterable[ApprovalRule]) -> ApprovalRule | None:
     return min(rules, key=lambda rule: _STRICTEST_FIRST.index(rule.action), default=None)
 
 

@@ -9,34 +9,33 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.security import HTTPBearer
 from prometheus_client import generate_latest
 
-from resolve.api.applying import applying_routes
-from resolve.api.chat import chat_routes
-from resolve.api.faults import FAULTS, as_response
-from resolve.api.guard import Guard, require_storable
-from resolve.api.inspecting import inspecting_routes
-from resolve.api.learnings import learning_routes
+from resolve.api.auth import Guard, require_storable
+from resolve.api.errors import FAULTS, as_response
 from resolve.api.metrics import RunMetrics
-from resolve.api.providers import provider_routes
-from resolve.api.rendering import rendering_routes
-from resolve.api.runs import acting_routes, media, reading_routes
-from resolve.api.schedules import schedule_routes
-from resolve.api.sessions import session_routes
+from resolve.api.routes.apply import applying_routes
+from resolve.api.routes.chat import chat_routes
+from resolve.api.routes.learnings import learning_routes
+from resolve.api.routes.providers import provider_routes
+from resolve.api.routes.render import rendering_routes
+from resolve.api.routes.runs import acting_routes, media, reading_routes
+from resolve.api.routes.schedules import schedule_routes
+from resolve.api.routes.sessions import session_routes
+from resolve.api.routes.supervision import supervision_routes
+from resolve.api.routes.workspaces import inspecting_routes, workspace_routes
 from resolve.api.static import static_routes
-from resolve.api.supervision import supervision_routes
-from resolve.api.terminal import Wire, terminal_routes
-from resolve.api.workspaces import workspace_routes
+from resolve.api.terminal.socket import Wire, terminal_routes
+from resolve.chat.chats import Chats
 from resolve.core.errors import ResolveError
-from resolve.core.offer import Offers
-from resolve.service.chat.chats import Chats
-from resolve.service.intake import Intake
+from resolve.core.model_catalog import ModelCatalog
+from resolve.runs.submissions import Submissions
 
 
 def create_app(
-    intake: Intake,
+    submissions: Submissions,
     token: str,
     hosts: Collection[str],
     closing: threading.Event,
-    offers: Offers | None = None,
+    offers: ModelCatalog | None = None,
     chats: Chats | None = None,
     wire: Wire | None = None,
 ) -> FastAPI:
@@ -45,7 +44,7 @@ def create_app(
     app.add_middleware(Guard, token=token, hosts=hosts)
     for kind in (ResolveError, RequestValidationError, Exception):
         app.add_exception_handler(kind, as_response)
-    runs = intake.runs
+    runs = submissions.runs
     # The guard checks the token; `HTTPBearer` only says so in the schema.
     guarded = APIRouter(
         dependencies=[Depends(HTTPBearer(auto_error=False)), Depends(require_storable)], responses=FAULTS
@@ -61,23 +60,23 @@ def create_app(
 
     for routes in (
         reading_routes(runs, closing),
-        acting_routes(runs, intake),
-        applying_routes(intake),
+        acting_routes(runs, submissions),
+        applying_routes(submissions),
         supervision_routes(runs),
     ):
         guarded.include_router(routes, prefix="/v1/runs")
-    guarded.include_router(session_routes(intake), prefix="/v1/sessions")
-    guarded.include_router(learning_routes(intake))
-    guarded.include_router(workspace_routes(intake), prefix="/v1/workspaces")
-    guarded.include_router(inspecting_routes(intake))
-    guarded.include_router(schedule_routes(intake), prefix="/v1/schedules")
+    guarded.include_router(session_routes(submissions), prefix="/v1/sessions")
+    guarded.include_router(learning_routes(submissions))
+    guarded.include_router(workspace_routes(submissions), prefix="/v1/workspaces")
+    guarded.include_router(inspecting_routes(submissions))
+    guarded.include_router(schedule_routes(submissions), prefix="/v1/schedules")
     if chats:
-        guarded.include_router(chat_routes(intake, chats))
+        guarded.include_router(chat_routes(submissions, chats))
     if offers:
         guarded.include_router(provider_routes(offers), prefix="/v1/providers")
     guarded.include_router(rendering_routes(), prefix="/v1/render")
     app.include_router(guarded)
     if wire:
-        app.include_router(terminal_routes(intake, wire))
+        app.include_router(terminal_routes(submissions, wire))
     app.include_router(static_routes())
     return app

@@ -16,7 +16,7 @@ Span = Annotated[tuple[str, str], WithJsonSchema(_PAIR)]
 """A kind, which is empty for plain text, and the text."""
 
 # Lexers are regular expressions, and some are slow on long lines.
-_MOST_COLOURED, _LONGEST_LINE = 200_000, 2_000
+_MAX_COLOURED, _MAX_LINE = 200_000, 2_000
 _KINDS: tuple[tuple[tuple[str, ...], str], ...] = (
     (token.Comment, "comment"),
     (token.String, "string"),
@@ -50,7 +50,7 @@ def highlight(lines: list[str], path: str = "", language: str = "") -> list[list
     """The same lines. Those that are long, in no known language, or that a lexer would alter, stay plain."""
     plain: list[list[Span]] = [[("", line)] for line in lines]
     text, lexer = "\n".join(lines), _lexer(path.rpartition("/")[2], language)
-    if not lexer or len(text) > _MOST_COLOURED or max(map(len, lines), default=0) > _LONGEST_LINE:
+    if not lexer or len(text) > _MAX_COLOURED or max(map(len, lines), default=0) > _MAX_LINE:
         return plain
     found: list[list[Span]] = [[]]
     for _, kind, value in lexer.get_tokens_unprocessed(text + "\n"):
@@ -73,7 +73,7 @@ def _lexer(name: str, language: str) -> Lexer | None:
 
 
 def highlight_diff(text: str) -> list[FileDiff]:
-    files, budget = _parse(text), _MOST_COLOURED
+    files, budget = _parse(text), _MAX_COLOURED
     for file in files:
         if (budget := budget - sum(len(line.spans[0][1]) for line in file.lines)) < 0:
             break

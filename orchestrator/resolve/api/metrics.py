@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from resolve.service.chat.records import Chat
-from resolve.service.runs import Runs
+from resolve.chat.records import Chat
+from resolve.runs.store import Runs
 
 _SUMS = {
     "runs": "Stored runs.",
@@ -31,11 +31,11 @@ class RunMetrics(Collector):
             for total in totals:
                 family.add_metric([total.status or "", total.verdict or ""], getattr(total, name))
             yield family
-        asked = [turn.usage for chat in Chat.every(self._runs.shelf) for turn in chat.turns]
+        asked = [turn.usage for chat in Chat.every(self._runs.record_store) for turn in chat.turns]
         for name in ("model_calls", "input_tokens", "output_tokens", "cost_usd"):
             meaning, value = _SUMS[name].replace("runs", "chats"), sum(getattr(each, name) or 0 for each in asked)
             yield GaugeMetricFamily(f"resolve_chat_{name}", meaning, value)
         due = self._runs.store.due()
-        busy = {each.run_id: each.worker for each in due if each.worker and self._runs.owners.is_live(each.run_id)}
+        busy = {each.run_id: each.worker for each in due if each.worker and self._runs.locks.is_live(each.run_id)}
         yield GaugeMetricFamily("resolve_queue_length", "Runs that wait for a worker.", len(due) - len(busy))
         yield GaugeMetricFamily("resolve_busy_workers", "Workers that hold a run.", len(set(busy.values())))

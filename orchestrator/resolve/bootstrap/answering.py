@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from resolve.bootstrap.config import UserConfig, given_options, load_config, trust_warning
 from resolve.bootstrap.observing import observers
 from resolve.bootstrap.storage import open_runs
+from resolve.config.load import UserConfig, given_options, load_config, trust_warning
 from resolve.core import events
 from resolve.core.ports import Progress
 from resolve.core.run import Run
-from resolve.core.text import well_formed
+from resolve.core.text import fix_surrogates
 from resolve.fastpath.computing import Computed, compute
-from resolve.service.answering import end_with, is_open_to_shortcuts
-from resolve.service.runs import new_run_id
+from resolve.runs.fast_path import end_with, is_open_to_shortcuts
+from resolve.runs.store import new_run_id
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Shortcut:
         with runs.writing(new_run_id(), self.start) as (journal, _):
             journal.observers = observers(self.config)
             ending = end_with(runs, journal, self.computed)
-        ending.see_off(warn)
+        ending.notify_observers(warn)
         if journal.failure:
             raise journal.failure
         return journal.run
@@ -42,5 +42,5 @@ def shortcut(task: str, repo: Path, flags: Mapping[str, Any], source: str) -> Sh
     if not (computed := compute(task)):
         return None
     config, options = load_config(repo), given_options(repo, flags, source)
-    start = events.RunStarted(task=task, repo=well_formed(str(repo)), options=options)
+    start = events.RunStarted(task=task, repo=fix_surrogates(str(repo)), options=options)
     return Shortcut(config, start, computed) if is_open_to_shortcuts(start) else None

@@ -3,21 +3,21 @@
 from functools import partial
 from pathlib import Path
 
-from resolve.bootstrap.config import load_config, settle_options
-from resolve.bootstrap.known_secrets import known_secrets
-from resolve.bootstrap.models import priced_model
-from resolve.bootstrap.roles import load_role
-from resolve.bootstrap.sandboxes import chosen_sandboxes
+from resolve.adapters.models.connect import priced_model
+from resolve.adapters.sandboxes import chosen_sandboxes
 from resolve.bootstrap.workspaces import wire_workspaces
+from resolve.chat.answering import Means
+from resolve.chat.chats import Chats
+from resolve.chat.subjects import Subjects
+from resolve.config.load import load_config, resolve_options
+from resolve.config.roles import load_role
+from resolve.config.secrets import known_secrets
 from resolve.core.options import Options
-from resolve.service.chat.answering import Means
-from resolve.service.chat.chats import Chats
-from resolve.service.chat.subjects import Subjects
-from resolve.service.runs import Runs
+from resolve.runs.store import Runs
 
 
 def wire_chats(runs: Runs) -> Chats:
-    return Chats(runs, Subjects(wire_workspaces(runs), settle_options), partial(_means, runs))
+    return Chats(runs, Subjects(wire_workspaces(runs), resolve_options), partial(_means, runs))
 
 
 def _means(runs: Runs, folder: Path | None, options: Options) -> Means:

@@ -7,12 +7,12 @@ from resolve.adapters.store.database import Database
 from resolve.adapters.store.index import SqlIndex
 from resolve.adapters.store.leases import Leases
 from resolve.adapters.store.sqlite import SqliteDatabase
-from resolve.bootstrap.places import state_folder
-from resolve.service.home import Home
-from resolve.service.listing import Listing
+from resolve.config.home import Home
+from resolve.config.paths import state_folder
+from resolve.runs.listing import RunListing
 
 if TYPE_CHECKING:
-    from resolve.core.storage import Owners
+    from resolve.core.storage import Locks
 
 
 def database_url() -> str:
@@ -20,16 +20,16 @@ def database_url() -> str:
     return os.environ.get("RESOLVE_DATABASE_URL", "").strip()
 
 
-def open_database() -> tuple[Database, Listing]:
+def open_database() -> tuple[Database, RunListing]:
     home = Home(state_folder())
     home.create()
     database: Database
-    owners: Owners
+    locks: Locks
     if database_url():
         from resolve.adapters.store.postgres import PostgresDatabase
 
         database = PostgresDatabase(database_url())
-        owners = Leases(database)
+        locks = Leases(database)
     else:
-        database, owners = SqliteDatabase(home.database), home
-    return database, Listing(home, SqlIndex(database), owners)
+        database, locks = SqliteDatabase(home.database), home
+    return database, RunListing(home, SqlIndex(database), locks)

@@ -10,34 +10,33 @@ from typing import Any
 
 from resolve.adapters.docker.task_images import DockerTaskImages
 from resolve.adapters.git.exports import GitRepositories
-from resolve.bootstrap.bundled import bundled
-from resolve.bootstrap.config import UserConfig, load_config, settle_options
-from resolve.bootstrap.memory import recall
-from resolve.bootstrap.models import priced_model
-from resolve.bootstrap.places import config_folder
-from resolve.bootstrap.sandboxes import open_sandboxes
+from resolve.adapters.models.connect import priced_model
+from resolve.adapters.sandboxes import open_sandboxes
 from resolve.bootstrap.skills import find_skills
 from resolve.bootstrap.storage import open_runs
-from resolve.bootstrap.user_files import read_text
 from resolve.bootstrap.wiring import wire_run
+from resolve.config.files import read_text
+from resolve.config.load import UserConfig, load_config, resolve_options
+from resolve.config.paths import bundled, config_folder
 from resolve.core.errors import UsageError
 from resolve.core.options import Options
 from resolve.core.ports import Progress
-from resolve.service.evaluation.evaluation import Evaluation, Observer
-from resolve.service.evaluation.inputs import InputReader, folder_digest
-from resolve.service.evaluation.ledger import Ledger
-from resolve.service.evaluation.sources import Sources
-from resolve.service.evaluation.task import Task
-from resolve.service.execution import Execution
-from resolve.service.knowing import WithLearnings
-from resolve.service.runs import Runs, new_run_id
+from resolve.evaluation.evaluation import Evaluation, TrialObserver
+from resolve.evaluation.inputs import InputReader, folder_digest
+from resolve.evaluation.results_folder import ResultsFolder
+from resolve.evaluation.sources import TaskSources
+from resolve.evaluation.task import Task
+from resolve.knowledge.extensions import LearningsExtension
+from resolve.knowledge.memory import recall
+from resolve.runs.executor import LocalExecutor
+from resolve.runs.store import Runs, new_run_id
 
 _ROLE_FILES = ("prompt.md", "role.toml")
 
 
 def settle_configurations(flags: Mapping[str, Any], compare: bool) -> list[Options]:
     """No repository's `resolve.toml` has a say, so that all tasks are tried on the same terms."""
-    settled = settle_options(None, {**flags, "holdout": None, "sandbox": "docker"})
+    settled = resolve_options(None, {**flags, "holdout": None, "sandbox": "docker"})
     configurations = [settled.model_copy(update={"multi_agent": on}) for on in (False, True)] if compare else [settled]
     for name in dict.fromkeys(options.model_of(role) for options in configurations for role in options.roles):
         priced_model(load_config(), name, bool(settled.max_cost))  # refuses a wrong one before any task is got ready
@@ -53,12 +52,12 @@ def refuse_leaks(tasks: Sequence[Task], task_file: Path, out: Path) -> None:
             raise UsageError(cause, "Keep it elsewhere.")
 
 
-def open_ledger(out: Path, tasks: Sequence[Task], configurations: Sequence[Options]) -> Ledger:
+def open_ledger(out: Path, tasks: Sequence[Task], configurations: Sequence[Options]) -> ResultsFolder:
     home = open_runs().home
     sandboxes = open_sandboxes(home)
     images = DockerTaskImages(lambda: sandboxes.api, home.label)
     reader = InputReader(GitRepositories(), images, configurations[0].image, home.root)
-    return Ledger(out, tasks, configurations, reader.read, _other_settings())
+    return ResultsFolder(out, tasks, configurations, reader.read, _other_settings())
 
 
 def _other_settings() -> dict[str, str]:
@@ -82,16 +81,18 @@ def _other_settings() -> dict[str, str]:
     return {name: hashlib.sha256(ascii(value).encode()).hexdigest()[:16] for name, value in settings.items()}
 
 
-def wire_evaluation(ledger: Ledger, observer: Observer, progress: Progress) -> Evaluation:
+def wire_evaluation(results_folder: ResultsFolder, observer: TrialObserver, progress: Progress) -> Evaluation:
     runs = open_runs()
     sandboxes = open_sandboxes(runs.home)
     images = DockerTaskImages(lambda: sandboxes.api, runs.home.label)
-    sources = Sources(sandboxes, images, GitRepositories(), f"eval-{new_run_id()}", progress)
+    sources = TaskSources(sandboxes, images, GitRepositories(), f"eval-{new_run_id()}", progress)
     config = load_config().model_copy(update={"hooks": ()})  # nobody wants to hear of each task
-    return Evaluation(runs, ledger, sources, partial(_wire_trial, runs, config), observer)
+    return Evaluation(runs, results_folder, sources, partial(_wire_trial, runs, config), observer)
 
 
-def _wire_trial(runs: Runs, config: UserConfig, run_id: str, repo: Path, options: Options) -> Execution:
+def _wire_trial(runs: Runs, config: UserConfig, run_id: str, repo: Path, options: Options) -> LocalExecutor:
     """Without learnings, through which one trial would help the next."""
-    execution = wire_run(runs, config, run_id, repo, options)
-    return replace(execution, extensions=[each for each in execution.extensions if not isinstance(each, WithLearnings)])
+    executor = wire_run(runs, config, run_id, repo, options)
+    return replace(
+        executor, extensions=[each for each in executor.extensions if not isinstance(each, LearningsExtension)]
+    )

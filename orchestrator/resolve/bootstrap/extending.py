@@ -2,17 +2,21 @@
 
 from pathlib import Path
 
-from resolve.bootstrap.config import UserConfig
-from resolve.bootstrap.memory import recall
 from resolve.bootstrap.skills import find_skills
+from resolve.config.load import UserConfig
 from resolve.core.extension import Extension
-from resolve.service.knowing import WithLearnings, WithMemory, WithSkills
-from resolve.service.learnings import Learnings
-from resolve.service.runs import Runs
+from resolve.knowledge.extensions import LearningsExtension, MemoryExtension, SkillsExtension
+from resolve.knowledge.learnings import Learnings
+from resolve.knowledge.memory import recall
+from resolve.runs.store import Runs
 
 
 def extensions(runs: Runs, config: UserConfig, repo: Path) -> list[Extension]:
-    found: list[Extension] = [WithMemory(recall), WithSkills(find_skills), WithLearnings(Learnings(runs))]
+    found: list[Extension] = [
+        MemoryExtension(recall),
+        SkillsExtension(find_skills),
+        LearningsExtension(Learnings(runs)),
+    ]
     if config.mcp_servers:
         from resolve.bootstrap.mcp_servers import mcp_tools
 

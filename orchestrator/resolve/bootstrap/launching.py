@@ -7,22 +7,22 @@ from pathlib import Path
 from typing import Any
 
 from resolve.adapters.client import HttpServer, is_loopback, server_url
-from resolve.bootstrap.config import given_options, load_config, settle_options, trust_warning
-from resolve.bootstrap.folders import holdout_folder
 from resolve.bootstrap.storage import open_runs
 from resolve.bootstrap.wiring import base_commit, open_files, wire_run
+from resolve.cleanup.clean import clean_now_and_then
+from resolve.config.home import Home
+from resolve.config.load import given_options, load_config, resolve_options, trust_warning
+from resolve.config.paths import holdout_folder
 from resolve.core import events
 from resolve.core.errors import UsageError
 from resolve.core.options import Options
 from resolve.core.ports import Progress
-from resolve.core.text import well_formed
-from resolve.service.cleaning import clean_now_and_then
-from resolve.service.execution import Execution
-from resolve.service.home import Home
-from resolve.service.remote.execution import RemoteExecution
-from resolve.service.runs import new_run_id
+from resolve.core.text import fix_surrogates
+from resolve.runs.executor import LocalExecutor
+from resolve.runs.remote.executor import RemoteExecutor
+from resolve.runs.store import new_run_id
 
-Carrier = Execution | RemoteExecution
+Carrier = LocalExecutor | RemoteExecutor
 
 
 def launch(
@@ -32,7 +32,7 @@ def launch(
     if warning := trust_warning(repo):
         warn(warning)
     if server is None:
-        options = settle_options(repo, flags, source=source)
+        options = resolve_options(repo, flags, source=source)
         return wire_run(open_runs(), load_config(repo), new_run_id(), repo, options), opening(task, repo, options)
     options, runs, scratch = given_options(repo, flags, source), open_runs(), new_run_id()
     start = opening(task, repo, options)
@@ -40,19 +40,19 @@ def launch(
     local = {"exclude", "holdout", *({"sandbox"} - flags.keys())}
     sent = options.model_dump(exclude_unset=True, exclude=local)
     files = open_files(runs, scratch, repo, options)
-    return RemoteExecution(_connect(server, runs.home, warn), runs, scratch, *files, sent), start
+    return RemoteExecutor(_connect(server, runs.home, warn), runs, scratch, *files, sent), start
 
 
 def launch_verification(
     base: str, repo: Path, flags: Mapping[str, Any], warn: Progress, source: str
-) -> tuple[Execution, events.RunStarted]:
+) -> tuple[LocalExecutor, events.RunStarted]:
     """Like `launch`, for the gate alone. The repository's settings are those of `base`."""
     commit = base_commit(repo, base)
-    options = settle_options(repo, {**flags, "multi_agent": False, "max_rounds": 1}, commit, source)
+    options = resolve_options(repo, {**flags, "multi_agent": False, "max_rounds": 1}, commit, source)
     if warning := trust_warning(repo, commit):
         warn(warning)
-    execution = wire_run(open_runs(), load_config(repo, commit), new_run_id(), repo, options, models={})
-    return execution, opening(f"Verify the change since {well_formed(base)}", repo, options, commit)
+    executor = wire_run(open_runs(), load_config(repo, commit), new_run_id(), repo, options, models={})
+    return executor, opening(f"Verify the change since {fix_surrogates(base)}", repo, options, commit)
 
 
 def opening(task: str, repo: Path, options: Options, verify_against: str | None = None) -> events.RunStarted:
@@ -60,11 +60,11 @@ def opening(task: str, repo: Path, options: Options, verify_against: str | None 
         raise UsageError("The task is empty", "Say what to do.")
     if options.holdout is not None:
         options = options.model_copy(update={"holdout": str(holdout_folder(options.holdout, repo))})
-    return events.RunStarted(task=task, repo=well_formed(str(repo)), options=options, verify_against=verify_against)
+    return events.RunStarted(task=task, repo=fix_surrogates(str(repo)), options=options, verify_against=verify_against)
 
 
 def tidy_after(carrier: Carrier) -> None:
-    if isinstance(carrier, Execution):
+    if isinstance(carrier, LocalExecutor):
         clean_now_and_then(carrier.runs, carrier.sandboxes)
 
 

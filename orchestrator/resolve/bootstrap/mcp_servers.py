@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from resolve.adapters.mcp.extension import McpTools
-from resolve.bootstrap.config import UserConfig, load_config
-from resolve.bootstrap.places import config_folder
-from resolve.bootstrap.user_files import validated
+from resolve.config.files import validated
+from resolve.config.load import UserConfig, load_config
+from resolve.config.paths import config_folder
 from resolve.core.errors import NotFoundError, UsageError
 from resolve.core.mcp_server import McpServer, ServerStatus
-from resolve.core.text import well_formed
+from resolve.core.text import fix_surrogates
 
 _KEY = "mcp_servers"
 
@@ -29,10 +29,10 @@ async def survey_servers(repo: Path, name: str | None = None) -> list[ServerStat
 
 def add_server(name: str, target: Sequence[str], settings: Mapping[str, Any]) -> Path:
     """`target` is a URL, or a command and its arguments. Gives the file that now holds it."""
-    from resolve.bootstrap.config_editing import add_table
+    from resolve.config.edit import add_table
 
     first, *arguments = target
-    if any(each != well_formed(each) for each in (name, *target)):
+    if any(each != fix_surrogates(each) for each in (name, *target)):
         raise UsageError("The server's name and command must be UTF-8", "Rename what is not.")
     if "://" in first:
         values: dict[str, Any] = {"url": first}
@@ -46,7 +46,7 @@ def add_server(name: str, target: Sequence[str], settings: Mapping[str, Any]) ->
 
 def remove_server(name: str) -> Path:
     """Even one whose table is wrong."""
-    from resolve.bootstrap.config_editing import remove_table
+    from resolve.config.edit import remove_table
 
     remove_table(path := config_folder() / "config.toml", _KEY, name)
     return path

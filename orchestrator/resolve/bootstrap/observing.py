@@ -3,22 +3,22 @@
 import os
 from pathlib import Path
 
-from resolve.bootstrap.config import UserConfig
-from resolve.bootstrap.known_secrets import secret_variables
-from resolve.bootstrap.places import config_folder
+from resolve.config.load import UserConfig
+from resolve.config.paths import config_folder
+from resolve.config.secrets import secret_variables
+from resolve.core.journal import Observer
 from resolve.core.masking import is_distinctive
-from resolve.core.observer import Observer
 
 
 def observers(config: UserConfig) -> list[Observer]:
     """New ones, for one part of one run. What is not asked for is not imported."""
     found: list[Observer] = []
     if endpoint := _traces_endpoint():
-        from resolve.adapters.traces.observer import Traces
+        from resolve.adapters.traces import Traces
 
         found.append(Traces(endpoint))
     if config.hooks:
-        from resolve.adapters.hooks.observer import Hooks
+        from resolve.adapters.hooks import Hooks
 
         # Not the repository: after `--apply`, a relative name there could be a file that a model wrote.
         folder = config_folder() if config_folder().is_dir() else Path("/")

@@ -5,22 +5,22 @@ import os
 from functools import partial
 from pathlib import Path
 
-from resolve.bootstrap.config import settle_options
 from resolve.bootstrap.taking_in import wire_intake
-from resolve.bootstrap.user_files import validated
 from resolve.bootstrap.workspaces import wire_workspaces
+from resolve.config.files import validated
+from resolve.config.load import resolve_options
 from resolve.core.errors import GoneError, NotFoundError
 from resolve.core.events import Trigger
 from resolve.core.ports import Progress
 from resolve.core.submission import Submission
-from resolve.service.runs import Runs
-from resolve.service.schedules.book import Book
-from resolve.service.schedules.records import Schedule
-from resolve.service.schedules.scheduler import Scheduler
+from resolve.runs.store import Runs
+from resolve.schedules.records import Schedule
+from resolve.schedules.scheduler import Scheduler
+from resolve.schedules.store import ScheduleStore
 
 
 def wire_scheduler(runs: Runs, say: Progress) -> Scheduler:
-    return Scheduler(Book(runs), partial(_start, runs), say)
+    return Scheduler(ScheduleStore(runs), partial(_start, runs), say)
 
 
 def _start(runs: Runs, schedule: Schedule, run_id: str, trigger: Trigger) -> None:
@@ -34,7 +34,7 @@ def _start_in_workspace(runs: Runs, schedule: Schedule, run_id: str, trigger: Tr
     except NotFoundError:
         raise GoneError(f"Its workspace is gone: {schedule.repo.partition(':')[2]}", is_certain=True) from None
     options = workspaces.options(
-        workspace, schedule.options, partial(settle_options, source=f"The schedule {schedule.id}")
+        workspace, schedule.options, partial(resolve_options, source=f"The schedule {schedule.id}")
     )
     session = workspaces.session_in(workspace)
     workspaces.send(session, schedule.message, options, queue=True, run_id=run_id, marks={"trigger": trigger})

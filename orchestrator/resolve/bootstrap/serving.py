@@ -4,8 +4,8 @@ import os
 import secrets
 import socket
 
+from resolve.config.home import Home
 from resolve.core.errors import UsageError
-from resolve.service.home import Home
 
 
 def listen(host: str, port: int) -> socket.socket:

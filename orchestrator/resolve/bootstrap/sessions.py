@@ -5,17 +5,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from resolve.bootstrap.config import WORKBENCH_DEFAULTS, load_config, settle_options, trust_warning
-from resolve.bootstrap.memory import recall, remember
-from resolve.bootstrap.sandboxes import open_sandboxes
+from resolve.adapters.sandboxes import open_sandboxes
 from resolve.bootstrap.skills import skills_for
 from resolve.bootstrap.wiring import models_of, open_files, wire_again
+from resolve.cleanup.clean import clean
+from resolve.config.load import WORKBENCH_DEFAULTS, load_config, resolve_options, trust_warning
 from resolve.core.errors import UsageError
 from resolve.core.mcp_server import ServerList
 from resolve.core.options import Options
-from resolve.service.cleaning import clean
-from resolve.service.runs import Runs
-from resolve.service.sessions.workbench import Workbench
+from resolve.knowledge.memory import recall, remember
+from resolve.runs.store import Runs
+from resolve.sessions.workbench import Workbench
 
 
 def wire_workbench(runs: Runs) -> Workbench:
@@ -41,7 +41,7 @@ def _mcp_servers() -> ServerList:
 
 
 def settle_message(repo: Path | None, flags: Mapping[str, Any], defaults: Mapping[str, Any] | None = None) -> Options:
-    options = settle_options(repo, flags, defaults=defaults)
+    options = resolve_options(repo, flags, defaults=defaults)
     models_of(load_config(repo), options)
     if options.holdout is None:
         return options

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from resolve.adapters.git.checkpoints import GitCheckpoints
 from resolve.adapters.skill_folders import SkillFolder
-from resolve.bootstrap.bundled import bundled
-from resolve.bootstrap.config import settle_options
-from resolve.bootstrap.places import config_folder, state_folder
+from resolve.config.load import resolve_options
+from resolve.config.paths import bundled, config_folder, state_folder
 from resolve.knowledge.repository import FOLDERS, places_in
 from resolve.knowledge.skills import Catalogue, Place, catalogue
 
@@ -32,7 +31,7 @@ def skills_for(repo: Path) -> Catalogue:
     if not any(os.path.lexists(repo / each) for each in FOLDERS):
         return find_skills([])
     with tempfile.TemporaryDirectory(prefix="resolve-skills-") as scratch:
-        checkpoints = GitCheckpoints(Path(scratch), settle_options(repo, {}).exclude)
+        checkpoints = GitCheckpoints(Path(scratch), resolve_options(repo, {}).exclude)
         base, _ = checkpoints.take_base(repo, [state_folder(), Path(scratch)])
         return find_skills(places_in(checkpoints, base.checkpoint))
 

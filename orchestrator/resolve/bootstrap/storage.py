@@ -2,23 +2,23 @@
 
 from pathlib import Path
 
-from resolve.adapters.store.parcels import PostgresParcels
-from resolve.adapters.store.shelf import SqlShelf
+from resolve.adapters.store.blobs import PostgresBlobStore
+from resolve.adapters.store.records import SqlRecordStore
 from resolve.adapters.store.sql import SqlStore
 from resolve.bootstrap.database import database_url, open_database
 from resolve.core.delivery import UserFiles
 from resolve.core.masking import Masker
 from resolve.core.ports import Checkpoints
-from resolve.service.runs import Runs
+from resolve.runs.store import Runs
 
 
 def open_runs() -> Runs:
     database, listing = open_database()
-    store, parcels = (
+    store, blobs = (
         SqlStore(database, listing.home.require_room),
-        PostgresParcels(database) if database_url() else None,
+        PostgresBlobStore(database) if database_url() else None,
     )
-    return Runs(listing, store, SqlShelf(database), _checkpoints_in, _masker, _user_files, parcels)
+    return Runs(listing, store, SqlRecordStore(database), _checkpoints_in, _masker, _user_files, blobs)
 
 
 def _user_files(folder: Path) -> UserFiles:
@@ -28,7 +28,7 @@ def _user_files(folder: Path) -> UserFiles:
 
 
 def _masker() -> Masker:
-    from resolve.bootstrap.known_secrets import own_masker
+    from resolve.config.secrets import own_masker
 
     return own_masker()
 

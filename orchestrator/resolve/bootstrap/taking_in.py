@@ -6,19 +6,21 @@ from pathlib import Path
 from typing import Any
 
 from resolve.adapters.git.cloning import clone
-from resolve.bootstrap.config import load_config, settle_options, settle_upload
 from resolve.bootstrap.observing import observers
-from resolve.bootstrap.places import config_folder
 from resolve.bootstrap.wiring import models_of, open_files
 from resolve.bootstrap.workspaces import read_issue, wire_workspaces
+from resolve.config.load import load_config, resolve_options, settle_upload
+from resolve.config.paths import config_folder
 from resolve.core.options import Options
-from resolve.service.intake import Intake
-from resolve.service.reach import Reach
-from resolve.service.runs import Runs
+from resolve.runs.allowed_roots import AllowedRoots
+from resolve.runs.store import Runs
+from resolve.runs.submissions import Submissions
 
 
-def reach_of(runs: Runs, roots: Sequence[Path], urls: Sequence[str] = (), command: str = "resolve serve") -> Reach:
-    return Reach(roots, urls, closed=[runs.home.root, config_folder().resolve()], command=command)
+def reach_of(
+    runs: Runs, roots: Sequence[Path], urls: Sequence[str] = (), command: str = "resolve serve"
+) -> AllowedRoots:
+    return AllowedRoots(roots, urls, closed=[runs.home.root, config_folder().resolve()], command=command)
 
 
 def wire_intake(
@@ -28,10 +30,10 @@ def wire_intake(
     most_queued: int,
     has_keys: bool,
     issue_hosts: Sequence[str] = (),
-) -> Intake:
+) -> Submissions:
     """Only a server that `has_keys`, because it carries runs out itself, can tell that a model is unusable."""
 
-    read_options = partial(settle_options, source="The request")
+    read_options = partial(resolve_options, source="The request")
 
     def settle(repo: Path | None, given: Mapping[str, Any]) -> Options:
         options = read_options(repo, given)
@@ -40,7 +42,7 @@ def wire_intake(
         return options
 
     reach = reach_of(runs, roots, urls)
-    return Intake(
+    return Submissions(
         runs,
         reach,
         most_queued,

@@ -6,16 +6,16 @@ import socket
 from functools import partial
 
 from resolve.adapters.queue import DbosQueue
-from resolve.bootstrap.config import load_config
+from resolve.adapters.sandboxes import open_sandboxes
 from resolve.bootstrap.database import database_url
 from resolve.bootstrap.observing import observers
-from resolve.bootstrap.sandboxes import open_sandboxes
 from resolve.bootstrap.wiring import wire_again
+from resolve.cleanup import clean
+from resolve.config.load import load_config
 from resolve.core.ports import Progress
 from resolve.core.run import Run
-from resolve.service import cleaning
-from resolve.service.runs import Runs
-from resolve.service.worker import Worker
+from resolve.runs.store import Runs
+from resolve.runs.worker import Worker
 
 
 def wire_worker(runs: Runs, jobs: int, say: Progress) -> Worker:
@@ -44,6 +44,6 @@ def _require_engine(run: Run) -> None:
 
 
 def _tidy(runs: Runs, say: Progress) -> None:
-    cleaned = cleaning.clean(runs, open_sandboxes(runs.home), older_than=cleaning.KEPT_SECONDS)
+    cleaned = clean.clean(runs, open_sandboxes(runs.home), older_than=clean.KEPT_SECONDS)
     if cleaned.freed_bytes:
         say(f"Cleaned {cleaned.freed_bytes / 1e6:.1f} MB that no run needs.")

@@ -7,9 +7,9 @@ from resolve.adapters.git.cloning import clone
 from resolve.adapters.git.history import base_branch
 from resolve.bootstrap.wiring import open_files
 from resolve.core.issue import Issue
-from resolve.service.runs import Runs
-from resolve.service.sessions.named import NamedWorkspaces
-from resolve.service.sessions.repositories import Upstream
+from resolve.runs.store import Runs
+from resolve.sessions.named import NamedWorkspaces
+from resolve.sessions.repositories import Upstream
 
 
 def wire_workspaces(runs: Runs) -> NamedWorkspaces:

@@ -1,1 +1,1 @@
-"""Weighs a change: how risky each of its files is, and why."""
+"""Works out what a diff changes: public names, imports and dependencies."""

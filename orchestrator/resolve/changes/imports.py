@@ -8,7 +8,7 @@ from resolve.changes.sources import read_texts
 from resolve.core.ports import Checkpoints
 
 _FEW_FILES = 100  # reading so many costs less than searching them
-_MOST_WORDS = 16  # git searches for each in turn
+_MAX_WORDS = 16  # git searches for each in turn
 _BATCH = 2000
 
 
@@ -33,7 +33,7 @@ class ImportGraph:
         if self._unread is None:
             self._unread = {path for path in language.files.paths if path.endswith(language.endings)}
         words = set(map(language.word, paths))
-        if len(self._unread) <= _FEW_FILES or len(words) > _MOST_WORDS or "" in words:
+        if len(self._unread) <= _FEW_FILES or len(words) > _MAX_WORDS or "" in words:
             return list(self._unread)
         folders = tuple(f"{language.unit(path)}/" for path in paths)
         mentioning = set(self._checkpoints.mentioning(self._tree, *words, endings=language.endings))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from resolve.changes.languages.language import Language, Surface
-from resolve.core.text import listed
+from resolve.core.text import join_names
 
 
 def breaches(language: Language, before: Surface, after: Mapping[str, str | None]) -> list[str] | None:
@@ -19,9 +19,9 @@ def breaches(language: Language, before: Surface, after: Mapping[str, str | None
     missing = {name for name in before if name not in now}
     missing -= {name for text in after.values() for name in language.still_offered(text or "", missing)}
     if gone := [name for name in sorted(missing) if name.rpartition(".")[0] not in missing]:
-        found.append(f"removes public {listed(gone, 3)}")
+        found.append(f"removes public {join_names(gone, 3)}")
     if changed := [
         name for name, old in before.items() if old and (new := now.get(name)) and not new.serves_callers_of(old)
     ]:
-        found.append(f"changes the signature of {listed(changed, 3)}")
+        found.append(f"changes the signature of {join_names(changed, 3)}")
     return found

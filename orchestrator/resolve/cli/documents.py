@@ -4,20 +4,20 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from resolve.cli.terminal import print_json, say
+from resolve.cli.io import print_json, say
 from resolve.core.errors import UsageError
-from resolve.core.text import readable
+from resolve.core.text import decode_escaped
 
 
 def print_patch(patch: bytes, about: dict[str, str], if_empty: str, arguments: Namespace) -> int:
     if arguments.json:
-        print_json(about | {"diff": readable(patch)})
+        print_json(about | {"diff": decode_escaped(patch)})
     elif not patch:
         say(if_empty)
     elif sys.stdout.isatty():
         from resolve.cli.views.summary import show_diff
 
-        show_diff(readable(patch))
+        show_diff(decode_escaped(patch))
     else:
         sys.stdout.buffer.write(patch)
     return 0

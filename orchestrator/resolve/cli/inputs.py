@@ -5,13 +5,13 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from resolve.bootstrap.config import UserConfig, load_config, trust_warning
-from resolve.bootstrap.folders import folder_of as folder_of
-from resolve.bootstrap.user_files import MAX_BYTES, as_text, read_text
-from resolve.cli.terminal import say
+from resolve.cli.io import say
+from resolve.config.files import MAX_BYTES, as_text, read_text
+from resolve.config.load import UserConfig, load_config, trust_warning
+from resolve.config.paths import folder_of as folder_of
 from resolve.core.errors import UsageError
 from resolve.core.options import Options
-from resolve.core.text import well_formed
+from resolve.core.text import fix_surrogates
 
 
 def task_of(arguments: Namespace) -> str:
@@ -24,7 +24,7 @@ def task_of(arguments: Namespace) -> str:
     elif arguments.task_file:
         task = read_text(Path(arguments.task_file))
     else:
-        task = well_formed("".join(arguments.task))
+        task = fix_surrogates("".join(arguments.task))
     if not task.strip():
         raise UsageError("The task is empty", 'Say what to do, as in: resolve "mean() rounds down; fix it"')
     return task.strip()
@@ -48,4 +48,4 @@ def option_flags(arguments: Namespace) -> dict[str, Any]:
 def _well_formed(value: Any) -> Any:
     if isinstance(value, list):
         return [_well_formed(each) for each in value]
-    return well_formed(value) if isinstance(value, str) else value
+    return fix_surrogates(value) if isinstance(value, str) else value

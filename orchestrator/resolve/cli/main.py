@@ -8,9 +8,9 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
-from resolve.cli import imports
+from resolve.cli import startup
+from resolve.cli.io import print_json, say
 from resolve.cli.parser import parse
-from resolve.cli.terminal import print_json, say
 from resolve.core.errors import ResolveError, StorageError
 
 _DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO)
@@ -18,7 +18,7 @@ _DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO)
 
 def main() -> NoReturn:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # or it searches every installed package for one
-    imports.trim()
+    startup.trim()
     gc.set_threshold(5_000, 20, 50)  # imports make many objects and no garbage; later, each request leaves a little
     try:
         code = _dispatch(sys.argv[1:])

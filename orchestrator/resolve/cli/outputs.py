@@ -6,11 +6,11 @@ from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from resolve.cli.terminal import print_json, say
+from resolve.cli.io import print_json, say
 from resolve.cli.views.summary import show_summary
 from resolve.core.errors import UsageError
+from resolve.core.escaping import json_for_log
 from resolve.core.events import Event
-from resolve.core.inert import json_for_log
 from resolve.core.result import Result
 from resolve.core.run import Run
 
@@ -63,12 +63,12 @@ def _writable(given: str, flag: str) -> Path:
 
 
 def _report(result: Result) -> bytes:
-    from resolve.service.reports.markdown import markdown
+    from resolve.reports.markdown import markdown
 
     return markdown(result).encode()
 
 
 def _junit(run: Run) -> bytes:
-    from resolve.service.reports.junit import junit
+    from resolve.reports.junit import junit
 
     return junit(run)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from resolve.core.enums import Risk
 from resolve.core.record import Record
-from resolve.core.role import Risk
 
 Change = Literal["added", "modified", "deleted", "renamed"]
 Reason = Literal[

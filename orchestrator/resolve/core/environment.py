@@ -29,7 +29,7 @@ class Environment:
 
 
 @dataclass(frozen=True)
-class Shortfall:
+class StaleDependencies:
     """How the environment that a patch is checked in falls short of what the patch asks for.
 
     `manifests` changed, and were not installed from. `compiled` are changed sources of a library that was not built

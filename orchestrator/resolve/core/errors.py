@@ -109,7 +109,7 @@ class Waiting(Exception):
     """No failure: the run leaves the graph until a person has decided."""
 
 
-class Declined(Exception):
+class PreconditionRefused(Exception):
     """No failure: a schedule's gate has refused the run."""
 
 

@@ -6,19 +6,20 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter
 
+from resolve.core.approvals import ApprovalRequest, Decision
 from resolve.core.changes import FileChange, LeftOut
-from resolve.core.evidence import Judgement, Tree
-from resolve.core.learning import Project
-from resolve.core.messages import Call, Carried, Tokens
+from resolve.core.enums import Phase
+from resolve.core.evidence import GateResult, Tree
+from resolve.core.learning import ProjectIdentity
+from resolve.core.messages import Call, ProviderState, Tokens
 from resolve.core.options import Options, Provenance
 from resolve.core.record import Record
 from resolve.core.report import Report
-from resolve.core.result import Phase, Result
-from resolve.core.review import Decision, Request
-from resolve.core.role import Plan, Ruling
+from resolve.core.result import Result
+from resolve.core.role import JudgeRuling, Plan
 
 
-class Fact(Record):
+class BaseEvent(Record):
     """The journal fills in `seq`, `run_id` and `time`. A role may hold several conversations in one run."""
 
     seq: int = 0
@@ -44,7 +45,7 @@ class Trigger(Record):
     needs_approval: bool = False
 
 
-class RunStarted(Fact):
+class RunStarted(BaseEvent):
     """With `verify_against`, no model works: the user's own tree is judged against that commit.
 
     For an `upload` or `git`, `repo` is only a name. `request` is a digest of the submission that began the run.
@@ -72,42 +73,42 @@ class RunStarted(Fact):
     )
 
 
-class Resumed(Fact):
+class Resumed(BaseEvent):
     """Another process has taken up the run, perhaps with another budget or model."""
 
     type: Literal["resumed"] = "resumed"
     options: Options
 
 
-class Queued(Fact):
+class Queued(BaseEvent):
     """From now on, until it finishes, the run is the workers' to carry out."""
 
     type: Literal["queued"] = "queued"
 
 
-class Claimed(Fact):
+class Claimed(BaseEvent):
     type: Literal["claimed"] = "claimed"
     worker: str
 
 
-class Posted(Fact):
+class InboxEvent(BaseEvent):
     """Comes from outside the process that owns the run. `post` is its number in the store."""
 
     post: int = 0
 
 
-class CancelAsked(Posted):
+class CancelRequested(InboxEvent):
     type: Literal["cancel"] = "cancel"
 
 
-class Said(Posted):
+class UserMessage(InboxEvent):
     """A person's message to the run."""
 
     type: Literal["said"] = "said"
     text: str
 
 
-class ReviewRequest(Fact, Request):
+class ReviewRequest(BaseEvent, ApprovalRequest):
     """`checkpoint` is the state after an edit, and `diff` the whole of it. `call_id` is a command's."""
 
     type: Literal["review_request"] = "review_request"
@@ -116,21 +117,21 @@ class ReviewRequest(Fact, Request):
     call_id: str | None = None
 
 
-class ReviewDecision(Posted, Decision):
+class ReviewDecision(InboxEvent, Decision):
     """Only the first for a review counts."""
 
     type: Literal["review_decision"] = "review_decision"
     review: str
 
 
-class RolledBack(Fact):
+class RolledBack(BaseEvent):
     """The work is again as it was at the event `to`. What was spent stays spent."""
 
     type: Literal["rolled_back"] = "rolled_back"
     to: int
 
 
-class Prepared(Fact):
+class Prepared(BaseEvent):
     """`prefix` is where the run's folder lies in its git repository, which is how `git apply` wants paths.
 
     `image` and `built` are the base's environment. If a resumed run must make that anew, this is recorded again;
@@ -146,11 +147,11 @@ class Prepared(Fact):
     built: tuple[str, ...] = ()
     holdout: str | None = None
     left_out: tuple[LeftOut, ...]
-    project: Project | None = None
+    project: ProjectIdentity | None = None
     users_files: str | None = None
 
 
-class Note(Fact):
+class Note(BaseEvent):
     """Something a person should know that decides nothing. One that `is_warning` is also in the result."""
 
     type: Literal["note"] = "note"
@@ -158,18 +159,18 @@ class Note(Fact):
     is_warning: bool = False
 
 
-class PhaseChanged(Fact):
+class PhaseChanged(BaseEvent):
     type: Literal["phase"] = "phase"
     phase: Phase
 
 
-class TurnStarted(Fact):
+class TurnStarted(BaseEvent):
     type: Literal["turn_started"] = "turn_started"
     job: str
     checkpoint: str
 
 
-class Message(Fact):
+class Message(BaseEvent):
     """`relays` is the `seq` of the last of a person's messages that this one passes on."""
 
     type: Literal["message"] = "message"
@@ -178,11 +179,11 @@ class Message(Fact):
     calls: tuple[Call, ...] = ()
     reasoning: str = ""
     cut: bool = False
-    carried: Carried | None = None
+    carried: ProviderState | None = None
     relays: int = 0
 
 
-class Usage(Fact, Tokens):
+class Usage(BaseEvent, Tokens):
     """`request_bytes` is the size of what `input_tokens` counts; 0 for a call outside the conversation."""
 
     type: Literal["usage"] = "usage"
@@ -192,7 +193,7 @@ class Usage(Fact, Tokens):
     window: int | None = None
 
 
-class Compacted(Fact):
+class Compacted(BaseEvent):
     """From now on the model sees less of the messages before those indexes: no long output, or just `summary`."""
 
     type: Literal["compacted"] = "compacted"
@@ -201,7 +202,7 @@ class Compacted(Fact):
     summary: str = ""
 
 
-class ToolCall(Fact):
+class ToolCall(BaseEvent):
     """A call has begun. Its arguments are in the message that asked for it."""
 
     type: Literal["tool_call"] = "tool_call"
@@ -210,7 +211,7 @@ class ToolCall(Fact):
     subject: str
 
 
-class Answer(Fact):
+class Answer(BaseEvent):
     """What a model was told in answer to one call."""
 
     call_id: str = ""
@@ -235,13 +236,13 @@ class CommandRun(Answer):
     exit_code: int | None
 
 
-class Checkpoint(Fact):
+class Checkpoint(BaseEvent):
     type: Literal["checkpoint"] = "checkpoint"
     checkpoint: str
     label: str = ""
 
 
-class FileEdit(Fact):
+class FileEdit(BaseEvent):
     type: Literal["file_edit"] = "file_edit"
     path: str
     diff: str
@@ -250,7 +251,7 @@ class FileEdit(Fact):
     removed: int
 
 
-class FilesLeftOut(Fact):
+class FilesLeftOut(BaseEvent):
     """`cleared` are paths that could not be kept before, and have since been removed or made to fit."""
 
     type: Literal["left_out"] = "left_out"
@@ -258,7 +259,7 @@ class FilesLeftOut(Fact):
     cleared: tuple[str, ...] = ()
 
 
-class TurnEnded(Fact):
+class TurnEnded(BaseEvent):
     """`ending` is the tool that ended it, with its arguments in `result`; or `reply`, or `stuck`."""
 
     type: Literal["turn_ended"] = "turn_ended"
@@ -266,11 +267,11 @@ class TurnEnded(Fact):
     result: dict[str, Any]
 
 
-class Planned(Fact, Plan):
+class Planned(BaseEvent, Plan):
     type: Literal["plan"] = "plan"
 
 
-class StageEnded(Fact):
+class StageEnded(BaseEvent):
     """The turns of one stage of an attempt are over, and their work is merged. With an `obstacle`, it ends here."""
 
     type: Literal["stage_ended"] = "stage_ended"
@@ -284,7 +285,7 @@ class StageEnded(Fact):
     left_out: tuple[LeftOut, ...]
 
 
-class Proposed(Fact):
+class PatchProposed(BaseEvent):
     """This checkpoint is now the run's patch."""
 
     type: Literal["patch"] = "patch"
@@ -294,7 +295,7 @@ class Proposed(Fact):
     left_out: tuple[LeftOut, ...] = ()
 
 
-class CheckRun(Fact):
+class CheckRun(BaseEvent):
     """`again` counts repeats on one tree. `rewrote` are the files of the tree that running it changed."""
 
     type: Literal["check_run"] = "check_run"
@@ -309,23 +310,23 @@ class CheckRun(Fact):
     rewrote: tuple[str, ...] = ()
 
 
-class GateJudged(Fact):
+class GateFinished(BaseEvent):
     type: Literal["gate"] = "gate"
     attempt: int
-    judgement: Judgement
+    judgement: GateResult
 
 
-class RoundEnded(Fact):
+class RoundEnded(BaseEvent):
     """The best attempt's judgement, after the evaluator's say, goes back to its solver or first to the planner."""
 
     type: Literal["round_ended"] = "round_ended"
     attempt: int
     replan: bool
     is_continued: bool = False
-    judgement: Judgement
+    judgement: GateResult
 
 
-class Precondition(Fact):
+class Precondition(BaseEvent):
     """A schedule's gate has spoken."""
 
     type: Literal["precondition"] = "precondition"
@@ -333,7 +334,7 @@ class Precondition(Fact):
     output: str = ""
 
 
-class Continuation(Fact, Ruling):
+class Continuation(BaseEvent, JudgeRuling):
     """What follows the `round` that would have been the last; or, with no `checkpoint`, an error.
 
     `failing`, `fixed` and `steps_done` are the measures of progress. The first is null if no check was run.
@@ -350,14 +351,14 @@ class Continuation(Fact, Ruling):
     has_progress: bool = False
 
 
-class VerdictGiven(Fact, Judgement):
+class VerdictGiven(BaseEvent, GateResult):
     """One that came only of the budget's end is lifted when the run is resumed."""
 
     type: Literal["verdict"] = "verdict"
     out_of_budget: bool = False
 
 
-class Applied(Fact):
+class Applied(BaseEvent):
     """`files` of `repo` were changed by an apply or an undo. Now the whole patch is `applied`, or it is not."""
 
     type: Literal["applied"] = "applied"
@@ -366,12 +367,12 @@ class Applied(Fact):
     applied: bool
 
 
-class Failed(Fact):
+class Failed(BaseEvent):
     type: Literal["error"] = "error"
     message: str
 
 
-class RunFinished(Fact):
+class RunFinished(BaseEvent):
     type: Literal["run_finished"] = "run_finished"
     result: Result
 
@@ -381,8 +382,8 @@ Event = (
     | Resumed
     | Queued
     | Claimed
-    | CancelAsked
-    | Said
+    | CancelRequested
+    | UserMessage
     | ReviewRequest
     | ReviewDecision
     | RolledBack
@@ -403,9 +404,9 @@ Event = (
     | TurnEnded
     | Planned
     | StageEnded
-    | Proposed
+    | PatchProposed
     | CheckRun
-    | GateJudged
+    | GateFinished
     | RoundEnded
     | Precondition
     | Continuation

@@ -2,11 +2,9 @@
 
 from typing import Literal
 
-from resolve.core.options import Kind
+from resolve.core.enums import Kind, Proof, Verdict
 from resolve.core.record import Record
 
-Verdict = Literal["pass", "answered", "unverified", "partial", "fail", "blocked"]
-Proof = Literal["red_to_green", "no_regression", "none"]
 # Who asked for a command: `--check`, `--guard`, detection of the repository's suite, or the planner.
 Origin = Literal["check", "guard", "suite", "plan"]
 Tree = Literal["base", "patched", "original tests", "new tests on base", "holdout on base", "holdout"]
@@ -37,7 +35,7 @@ class CheckResult(Record):
     already_failing: tuple[str, ...]
 
 
-class Evidence(Record):
+class GateSummary(Record):
     """`holdout_failed` is for people alone: no model is ever shown it."""
 
     proof: Proof = "none"
@@ -49,7 +47,7 @@ class Evidence(Record):
     holdout_failed: tuple[str, ...] = ()
 
 
-class Judgement(Evidence):
+class GateResult(GateSummary):
     """A verdict on one checkpoint. `feedback` is what a solver needs, beyond the reasons, to do better."""
 
     checkpoint: str

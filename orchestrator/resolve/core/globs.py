@@ -4,8 +4,8 @@ import re
 from fnmatch import fnmatchcase
 
 _CHOICE = re.compile(r"\{([^{},]*,[^{}]*)\}")
-_MOST_CHOICES, _MOST_SPELT = 256, 1 << 24  # characters, on the way to them
-_LONGEST_PART = 512  # twice a name; the time that `fnmatch` takes to read one can grow with its square
+_MAX_CHOICES, _MAX_SPELT = 256, 1 << 24  # characters, on the way to them
+_MAX_PART = 512  # twice a name; the time that `fnmatch` takes to read one can grow with its square
 
 
 class Glob:
@@ -38,26 +38,26 @@ def excluded_part(globs: list[Glob], path: str) -> str | None:
 def whole(pattern: str) -> str:
     """For a safeguard, of which no part may be passed over."""
     choices, is_all = _expanded(pattern)
-    if not is_all or any(len(part) > _LONGEST_PART for each in choices for part in each.split("/")):
-        raise ValueError(f"a pattern may have {_MOST_CHOICES} choices, and {_LONGEST_PART} characters between slashes")
+    if not is_all or any(len(part) > _MAX_PART for each in choices for part in each.split("/")):
+        raise ValueError(f"a pattern may have {_MAX_CHOICES} choices, and {_MAX_PART} characters between slashes")
     return pattern
 
 
 def _expanded(pattern: str) -> tuple[list[str], bool]:
     """And whether those are all."""
     done: list[str] = []
-    waiting, seen, room = [pattern], set[str](), _MOST_SPELT
-    while waiting and len(done) <= _MOST_CHOICES and room > 0:
+    waiting, seen, room = [pattern], set[str](), _MAX_SPELT
+    while waiting and len(done) <= _MAX_CHOICES and room > 0:
         if (each := waiting.pop()) in seen:  # inner braces go first, which spells each outer choice many times
             continue
         seen.add(each)
         if found := _CHOICE.search(each):
-            choices = list(dict.fromkeys(found[1].split(",")))[: _MOST_CHOICES + 2]  # one too many, beside an empty one
+            choices = list(dict.fromkeys(found[1].split(",")))[: _MAX_CHOICES + 2]  # one too many, beside an empty one
             waiting += (spelt := [each[: found.start()] + choice + each[found.end() :] for choice in choices])
             room -= sum(map(len, spelt))
         elif each or not pattern:  # an empty pattern matches all, which an empty choice must not
             done.append(each)
-    return done[:_MOST_CHOICES], not waiting and len(done) <= _MOST_CHOICES
+    return done[:_MAX_CHOICES], not waiting and len(done) <= _MAX_CHOICES
 
 
 def _matches(parts: list[str], names: list[str]) -> bool:
@@ -73,4 +73,4 @@ def _matches(parts: list[str], names: list[str]) -> bool:
 
 
 def _fits(name: str, part: str) -> bool:
-    return name == part or (len(part) <= _LONGEST_PART and fnmatchcase(name, part.replace("[^", "[!")))
+    return name == part or (len(part) <= _MAX_PART and fnmatchcase(name, part.replace("[^", "[!")))

@@ -1,9 +1,9 @@
 """An issue that a workspace is for."""
 
 from resolve.core.record import Record
-from resolve.core.text import shortened, well_formed
+from resolve.core.text import fix_surrogates, shorten
 
-_MOST_CHARACTERS = 60_000
+_MAX_CHARACTERS = 60_000
 
 
 class Issue(Record):
@@ -16,7 +16,7 @@ class Issue(Record):
     @classmethod
     def of(cls, text: str, url: str | None = None) -> "Issue":
         """Its first line is its title."""
-        text = shortened(well_formed(text).replace("\0", "\ufffd").strip(), _MOST_CHARACTERS)
+        text = shorten(fix_surrogates(text).replace("\0", "\ufffd").strip(), _MAX_CHARACTERS)
         return cls(title=text.partition("\n")[0].lstrip("# ").strip()[:200], text=text, url=url)
 
     @property

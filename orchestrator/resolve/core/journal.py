@@ -3,17 +3,26 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from typing import Protocol
 
 from resolve.core.errors import StorageError, UsageError
 from resolve.core.events import Event, RunStarted
 from resolve.core.masking import MASK, Masker
-from resolve.core.messages import Words
-from resolve.core.observer import Observer
+from resolve.core.messages import TextDelta
 from resolve.core.run import Run
-from resolve.core.storage import Log
+from resolve.core.storage import EventLog
+
+
+class Observer(Protocol):
+    def on_event(self, run: Run, event: Event) -> None:
+        """After each event is stored. Quick, and never raises."""
+
+    def close(self, run: Run) -> list[str]:
+        """Once this process's part of the run is over. May block. Gives warnings."""
+
 
 Listener = Callable[[Event], None]
-Hearer = Callable[[str, Words], None]
+OnConversationDelta = Callable[[str, TextDelta], None]
 
 
 @dataclass
@@ -25,12 +34,12 @@ class Journal:
     Every event passes through `masker` first. Requests to models are built from the events, so they are masked too.
     """
 
-    store: Log
+    store: EventLog
     run: Run
     listener: Listener = lambda _: None
     observers: Sequence[Observer] = ()
     send_ahead: Callable[[Sequence[Event]], None] = lambda _: None
-    hear: Hearer | None = None
+    on_delta: OnConversationDelta | None = None
     failure: StorageError | None = None
     masker: Masker = field(default_factory=Masker)
     _unstored: list[Event] = field(default_factory=list)
@@ -38,7 +47,7 @@ class Journal:
     @classmethod
     def begin(
         cls,
-        store: Log,
+        store: EventLog,
         run_id: str,
         start: RunStarted,
         listener: Listener = lambda _: None,
@@ -67,7 +76,7 @@ class Journal:
         if stamped:
             self._publish(stamped)
 
-    def take_post(self) -> None:
+    def drain_inbox(self) -> None:
         """Record what other processes have left for the run."""
         self.record(*self.store.posted(self.run.id, self.run.last_post))
 

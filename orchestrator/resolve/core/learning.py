@@ -2,19 +2,17 @@
 
 import re
 from datetime import datetime
-from typing import Literal
 
 from pydantic import Field
 
-from resolve.core.evidence import Verdict
+from resolve.core.enums import LearningKind, Verdict
 from resolve.core.record import Record
 
-LearningKind = Literal["pattern", "gotcha", "decision", "error-fix"]
 PERSON, AGENT = "person", "agent"
 _REMOTE = re.compile(r"(?:[\w+.-]+://(?:[^/]*@)?([^/:]+)(?::\d*)?/|(?:[^/]*@)?([^/:]+):(?!//))(.*)", re.DOTALL)
 
 
-class Project(Record):
+class ProjectIdentity(Record):
     """Identifies a project. `root` is the first commit, which a shallow clone and a plain folder lack.
 
     `prefix` is the folder within the repository. `checkout` identifies the git directory, even after it is moved.
@@ -25,7 +23,7 @@ class Project(Record):
     prefix: str = Field("", max_length=20_000)
     checkout: str | None = Field(None, max_length=100)
 
-    def is_same(self, other: "Project") -> bool:
+    def is_same(self, other: "ProjectIdentity") -> bool:
         """Compares both history and place, because neither is enough alone.
 
         Projects that began from one template share a first commit, and one place can hold one project after another.
@@ -39,7 +37,7 @@ class Learning(Record):
     """`author` is `person`, a role, or `agent` for a program outside any run. `verdict` is that of the run `run_id`."""
 
     id: str
-    project: Project
+    project: ProjectIdentity
     kind: LearningKind
     text: str
     author: str

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 
 @dataclass(frozen=True)
-class Selection:
+class RunFilter:
     """Each field that is set must hold. `words` is sought in the task, in any case."""
 
     statuses: tuple[str, ...] = ()
@@ -15,7 +15,7 @@ class Selection:
     words: str | None = None
 
 
-class Listed(NamedTuple):
+class RunSummary(NamedTuple):
     """`cached` is the whole result as it was stored, in JSON. If that is damaged, the `status` is `error`."""
 
     run_id: str
@@ -28,10 +28,10 @@ class Listed(NamedTuple):
     task: str = ""
 
 
-class Index(Protocol):
+class RunIndex(Protocol):
     """All methods block."""
 
-    def page(self, limit: int, before: str | None, selection: Selection) -> tuple[list[Listed], str | None]:
+    def page(self, limit: int, before: str | None, selection: RunFilter) -> tuple[list[RunSummary], str | None]:
         """Newest first, and the cursor of the next page."""
 
-    def find(self, run_id: str) -> Listed: ...
+    def find(self, run_id: str) -> RunSummary: ...

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from resolve.core.changes import LeftOut
-from resolve.core.evidence import Judgement
-from resolve.core.text import listed
+from resolve.core.evidence import GateResult
+from resolve.core.text import join_names
 
 LOST_REASONS = ("too large", "special file", "unreadable", "not checked out")
 
@@ -19,10 +19,10 @@ def covers(file: LeftOut, path: str) -> bool:
 
 
 def describe_lost(lost: Sequence[LeftOut]) -> str:
-    return listed([f"{file.path} ({file.why})" for file in lost])
+    return join_names([f"{file.path} ({file.why})" for file in lost])
 
 
-def with_lost_work(judgement: Judgement, left_out: Iterable[LeftOut]) -> Judgement:
+def with_lost_work(judgement: GateResult, left_out: Iterable[LeftOut]) -> GateResult:
     """Lower a success to `unverified` if some of the work is not in the patch, and name that work."""
     if not (lost := lost_among(left_out)):
         return judgement

@@ -13,7 +13,7 @@ from urllib.parse import quote
 from resolve.core.errors import ResolveError
 from resolve.core.events import CheckRun
 from resolve.core.evidence import CheckResult
-from resolve.core.messages import Carried
+from resolve.core.messages import ProviderState
 from resolve.core.record import Record
 
 MASK_LABEL = "masked-secret:"
@@ -121,7 +121,7 @@ class Masker:
         result: Any
         if isinstance(value, str):
             result = self.text(value)
-        elif isinstance(value, Carried):
+        elif isinstance(value, ProviderState):
             result = None  # The provider has signed it, and would refuse a changed one.
         elif isinstance(value, Record):
             fields = _text_fields(type(value))

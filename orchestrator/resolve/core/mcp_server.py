@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal, Protocol, Self
 
 from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
-from resolve.core.hook import origin
 from resolve.core.options import Command
 from resolve.core.record import Record
+from resolve.core.settings import origin
 
 ServerName = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f\x7f]{1,64}$")]
 _VARIABLE = re.compile(r"\$(\$?)\{([A-Za-z_]\w*)(?::-([^}]*))?\}", re.ASCII)

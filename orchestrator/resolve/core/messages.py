@@ -24,7 +24,7 @@ class Tokens(Record):
     output_tokens: int = 0
 
 
-class Carried(Record):
+class ProviderState(Record):
     """Reasoning that `model` wants back unchanged. If `bound`, it is void once anything before it has changed."""
 
     model: str
@@ -39,7 +39,7 @@ class ChatMessage:
     calls: tuple[Call, ...] = ()
     call_id: str | None = None
     is_error: bool = False
-    carried: Carried | None = None
+    carried: ProviderState | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,13 +51,13 @@ class Reply:
     tokens: Tokens
     reasoning: str = ""
     cut: bool = False
-    carried: Carried | None = None
+    carried: ProviderState | None = None
     cost_usd: float | None = None
     window: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Words:
+class TextDelta:
     """A piece of a reply that is still arriving; it may end in half a surrogate pair. `afresh` voids those before."""
 
     text: str = ""
@@ -65,7 +65,7 @@ class Words:
     afresh: bool = False
 
 
-Hear = Callable[[Words], None] | None
+OnDelta = Callable[[TextDelta], None] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,3 +73,16 @@ class ToolSpec:
     name: str
     description: str
     parameters: dict[str, Any]
+
+
+def as_chat_json(message: ChatMessage) -> dict[str, Any]:
+    shown: dict[str, Any] = {"role": message.role, "content": message.content}
+    if message.calls:
+        shown["tool_calls"] = [_call(call) for call in message.calls]
+    if message.call_id:
+        shown["tool_call_id"] = message.call_id
+    return shown
+
+
+def _call(call: Call) -> dict[str, Any]:
+    return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}

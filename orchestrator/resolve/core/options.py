@@ -3,13 +3,21 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, ConfigDict, Field, PositiveFloat, PositiveInt, PrivateAttr, StringConstraints
+from pydantic import (
+    AfterValidator,
+    ConfigDict,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    PrivateAttr,
+    StringConstraints,
+    model_validator,
+)
 
+from resolve.core.enums import Kind
 from resolve.core.globs import whole
 from resolve.core.record import Record
-from resolve.core.rules import Rule
 
-Kind = Literal["fix", "feature", "refactor", "docs", "tests", "question"]
 ADDING_UP = ("exclude", "rules", "core")  # no layer can let a file back in, or drop a safeguard
 ROLE_MODELS = ("planner_model", "solver_model", "evaluator_model", "judge_model")
 SETUP_KEYS = frozenset({"setup", "image", "dockerfile"})
@@ -30,6 +38,25 @@ def overlaid(lower: Mapping[str, Any], upper: Mapping[str, Any]) -> dict[str, An
     """Lay settings over those of lower precedence, so that `--model` also beats a file's `solver_model`."""
     overridden = {key for name, keys in _OVERRIDES.items() if upper.get(name) for key in keys}
     return {key: value for key, value in lower.items() if key not in overridden} | dict(upper)
+
+
+Action = Literal["allow", "ask", "stop"]
+
+
+class ApprovalRule(Record):
+    """For changes to the files that `path` matches, or for the commands that `command` does."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    path: Annotated[str, AfterValidator(whole)] | None = Field(None, min_length=1)
+    command: str | None = Field(None, min_length=1)
+    action: Action
+
+    @model_validator(mode="after")
+    def _has_one_subject(self) -> Self:
+        if (self.path is None) == (self.command is None):
+            raise ValueError("a rule has either `path` or `command`")
+        return self
 
 
 class Provenance(Record):
@@ -74,7 +101,9 @@ class Options(Record):
     kind: Kind | None = Field(None, description="The kind of task, which sets what proof is enough.")
     ask: Literal["never", "high", "medium"] = Field("never", description="The lowest risk that waits for a person.")
     review_plan: bool = Field(False, description="Each plan waits for a person.")
-    rules: tuple[Rule, ...] = Field((), description="Paths and commands that are allowed, wait, or stop the run.")
+    rules: tuple[ApprovalRule, ...] = Field(
+        (), description="Paths and commands that are allowed, wait, or stop the run."
+    )
     core: tuple[Pattern, ...] = Field((), description="Patterns of files whose every change is a medium risk.")
     tools_off: tuple[Command, ...] = Field((), description="Tools that no role is offered.")
     chat_edit: bool = Field(False, description="In a chat, the model may propose edits.")

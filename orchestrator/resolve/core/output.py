@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from resolve.core.text import readable, shortened, with_gap
+from resolve.core.text import decode_escaped, shorten, with_gap
 
 OUTPUT_LIMIT = 8000
 
@@ -22,8 +22,8 @@ class Output:
 
     def text(self, limit: int = OUTPUT_LIMIT) -> str:
         if not self.skipped:
-            return shortened(readable(self.data), limit)
-        head, tail = readable(self.head)[: limit // 2], readable(self.tail)[-(limit // 2) :]
+            return shorten(decode_escaped(self.data), limit)
+        head, tail = decode_escaped(self.head)[: limit // 2], decode_escaped(self.tail)[-(limit // 2) :]
         cut = self.skipped + len(self.data) - len(head.encode()) - len(tail.encode())
         return with_gap(head, f"{max(cut, self.skipped):,} bytes", tail)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from resolve.core.text import readable
+from resolve.core.text import decode_escaped
 
 _SECTION = re.compile(rb"(?m)^(?=diff --git )")
 _BLOBS = re.compile(rb"(?m)^index ([0-9a-f]+)\.\.([0-9a-f]+)")
@@ -14,14 +14,14 @@ _ESCAPES = dict(zip(b"abtnvfr", b"\a\b\t\n\v\f\r", strict=True))
 
 
 @dataclass(frozen=True)
-class Piece:
+class FilePatch:
     """All that a patch does to one file."""
 
     patch: bytes
 
     @cached_property
     def paths(self) -> list[str]:
-        return [readable(path) for path in self.raw_paths]
+        return [decode_escaped(path) for path in self.raw_paths]
 
     @cached_property
     def raw_paths(self) -> list[bytes]:
@@ -56,10 +56,10 @@ class Piece:
         return [blob if blob.strip(b"0") else None for pair in _BLOBS.findall(self.patch) for blob in pair] or [None]
 
 
-def pieces_of(patch: bytes) -> list[Piece]:
+def split_patch(patch: bytes) -> list[FilePatch]:
     """A file that changes its type has two sections, under one heading."""
     grouped = groupby(_SECTION.split(patch)[1:], key=lambda section: section.partition(b"\n")[0])
-    return [Piece(b"".join(sections)) for _, sections in grouped]
+    return [FilePatch(b"".join(sections)) for _, sections in grouped]
 
 
 def _unquoted(name: bytes) -> bytes:

@@ -7,12 +7,12 @@ from typing import Protocol
 
 from resolve.core.changes import FileChange, LeftOut, Snapshot
 from resolve.core.delivery import FindImports, UncommittedWork
-from resolve.core.environment import Dockerfile, Environment, LoginAccess, Shortfall
+from resolve.core.enums import Access
+from resolve.core.environment import Dockerfile, Environment, LoginAccess, StaleDependencies
 from resolve.core.events import Prepared
-from resolve.core.learning import Project
-from resolve.core.messages import ChatMessage, Hear, Reply, ToolSpec
+from resolve.core.learning import ProjectIdentity
+from resolve.core.messages import ChatMessage, OnDelta, Reply, ToolSpec
 from resolve.core.output import OUTPUT_LIMIT, Output
-from resolve.core.role import Access
 
 Progress = Callable[[str], None]
 
@@ -22,7 +22,9 @@ KEEP_BYTES = 4 * OUTPUT_LIMIT + 8  # a character takes up to four bytes
 class Model(Protocol):
     name: str
 
-    async def reply(self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], hear: Hear = None) -> Reply:
+    async def reply(
+        self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], on_delta: OnDelta = None
+    ) -> Reply:
         """`hear` may be given the words as they arrive."""
 
     async def close(self) -> None: ...
@@ -82,7 +84,7 @@ class Sandboxes(Protocol):
         """Remove the images that this home's set-ups made, and name them."""
 
 
-class Workshop(Shell, Protocol):
+class SetupSandbox(Shell, Protocol):
     """A sandbox for set-up. What is written to its system, or at the least to `/opt/resolve`, can be kept."""
 
     working_folder: str
@@ -90,7 +92,7 @@ class Workshop(Shell, Protocol):
     async def keep(self, built: Sequence[str]) -> Environment: ...
 
 
-class Workshops(Protocol):
+class SetupSandboxes(Protocol):
     """Makes environments, and keeps each under its image and a key."""
 
     def is_bundled(self, image: str) -> bool: ...
@@ -110,7 +112,7 @@ class Workshops(Protocol):
 
     def open(
         self, image: str, key: str, folder: Path, run_id: str, online: bool, logins: LoginAccess, progress: Progress
-    ) -> AbstractAsyncContextManager[Workshop]: ...
+    ) -> AbstractAsyncContextManager[SetupSandbox]: ...
 
 
 class WorkTree(Protocol):
@@ -138,7 +140,7 @@ class Checkpoints(Protocol):
     def joined(self, parts: Mapping[str, str]) -> str:
         """The reverse of `part`: each checkpoint in its folder."""
 
-    def base_parcel(self) -> bytes:
+    def pack_base(self) -> bytes:
         """The base, for `unpack_base` on another machine."""
 
     def parcel_as_base(self, checkpoint: str, source: Path | None = None, less: Sequence[str] = ()) -> bytes:
@@ -147,13 +149,13 @@ class Checkpoints(Protocol):
         With no `source`, the rules are those of its own files.
         """
 
-    def parcel(self, checkpoint: str, known: Sequence[str] = ()) -> bytes:
+    def pack(self, checkpoint: str, known: Sequence[str] = ()) -> bytes:
         """What a machine that has the base and `known` lacks of it."""
 
-    def unpack_base(self, parcel: bytes, is_foreign: bool = False) -> tuple[str, str]:
+    def unpack_base(self, pack: bytes, is_foreign: bool = False) -> tuple[str, str]:
         """In place of `take_base`. Gives the base and its prefix. An unsound foreign parcel is a `UsageError`."""
 
-    def unpack(self, parcel: bytes, is_foreign: bool = False) -> str: ...
+    def unpack(self, pack: bytes, is_foreign: bool = False) -> str: ...
 
     def compose(self, start: str, other: str, paths: Collection[str], contents: Mapping[str, bytes]) -> str:
         """`start`, with `paths` as they are in `other` (so perhaps gone), and then with `contents` written."""
@@ -213,7 +215,7 @@ class Checkpoints(Protocol):
         """The base with such a patch on it. None if it does not apply, or reaches outside `prefix`."""
 
 
-class UsersTree(Protocol):
+class UserRepository(Protocol):
     """The folder that a run was asked about, and the repository around it."""
 
     folder: Path
@@ -221,7 +223,7 @@ class UsersTree(Protocol):
     def head(self) -> str | None:
         """The commit that is checked out, if any."""
 
-    def project(self) -> Project: ...
+    def project(self) -> ProjectIdentity: ...
 
     def check_branch(self, name: str) -> None:
         """Raise a `UsageError` if `commit` could not make that branch."""
@@ -232,14 +234,14 @@ class UsersTree(Protocol):
         """Commit the change from the base to `checkpoint` to a new branch, with the uncommitted work that it needs."""
 
 
-class Workspace(Shell, Protocol):
+class SandboxCopy(Shell, Protocol):
     """A private copy of a checkpoint, and the sandbox around it."""
 
     async def checkpoint(self, written: str | None = None) -> Snapshot:
         """As `WorkTree.snapshot`."""
 
 
-class Workspaces(Protocol):
-    def open(self, role: str, checkpoint: str, access: Access) -> AbstractAsyncContextManager[Workspace]: ...
+class SandboxCopies(Protocol):
+    def open(self, role: str, checkpoint: str, access: Access) -> AbstractAsyncContextManager[SandboxCopy]: ...
 
-    async def shortfall(self, checkpoint: str) -> Shortfall: ...
+    async def stale_dependencies(self, checkpoint: str) -> StaleDependencies: ...

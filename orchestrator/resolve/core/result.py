@@ -1,17 +1,16 @@
 """The result object: what `--json`, `runs show` and the HTTP API give for a run."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal
 
 from pydantic import ValidationError
 
+from resolve.core.approvals import ApprovalRequest
 from resolve.core.changes import FileChange, LeftOut
-from resolve.core.evidence import Evidence, Verdict
+from resolve.core.enums import Phase, Status, Verdict
+from resolve.core.evidence import GateSummary
 from resolve.core.record import Record
-from resolve.core.review import Request
-
-Status = Literal["queued", "running", "waiting", "done", "cancelled", "interrupted", "error"]
-Phase = Literal["planning", "editing", "testing", "reviewing"]
 
 EXIT_CODES: dict[Verdict | None, int] = {
     "pass": 0,
@@ -43,7 +42,7 @@ class StepProgress(Record):
     state: Literal["todo", "edited", "done"]
 
 
-class Result(Evidence):
+class Result(GateSummary):
     """`run_id` is null if the command was refused before a run began; `exit_code`, unless the run ended itself."""
 
     run_id: str | None
@@ -71,7 +70,7 @@ class Result(Evidence):
     plan: tuple[StepProgress, ...] = ()
     working_set: tuple[str, ...] = ()
     checkpoints: int = 0
-    reviews: tuple[Request, ...] = ()
+    reviews: tuple[ApprovalRequest, ...] = ()
 
     @property
     def is_under_way(self) -> bool:
@@ -90,3 +89,11 @@ def cached_result(run_id: str, stored: bytes | str) -> Result:
         return Result.model_validate_json(stored)
     except ValidationError:
         return Result(run_id=run_id, status="error", error=f"The stored result of run {run_id} is damaged.")
+
+
+def total_spend(spends: Iterable[Spend]) -> Spend:
+    """The price is known only if that of every call is."""
+    spent = [each for each in spends if each.model_calls]
+    counts = {name: sum(getattr(each, name) for each in spent) for name in Spend.model_fields if name != "cost_usd"}
+    is_priced = spent and not any(each.has_unpriced_calls for each in spent)
+    return Spend(**counts, cost_usd=round(sum(each.cost_usd or 0 for each in spent), 10) if is_priced else None)

@@ -5,11 +5,9 @@ from typing import Literal, Self
 
 from pydantic import ConfigDict, Field, field_validator, model_validator
 
-from resolve.core.options import Command, Kind
+from resolve.core.enums import Access, Kind, Risk
+from resolve.core.options import Command
 from resolve.core.record import Record
-
-Risk = Literal["low", "medium", "high"]
-Access = Literal["read", "scratch", "write"]
 
 
 class Role(Record):
@@ -60,12 +58,12 @@ class GiveUp(Record):
     reason: str
 
 
-class Ruling(Record):
+class JudgeRuling(Record):
     decision: Literal["continue", "pause", "stop"]
     reason: str
 
 
-class Review(Record):
+class EvaluatorVerdict(Record):
     verdict: Literal["pass", "partial", "fail", "blocked"]
     reasons: tuple[str, ...] = Field(description="For any verdict but pass, each gives its evidence.")
 

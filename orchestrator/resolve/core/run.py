@@ -1,24 +1,38 @@
 """A run's state: a pure fold of its events."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, takewhile
 from typing import TypeVar
 
 from resolve.core import events
+from resolve.core.approvals import ApprovalRequest
 from resolve.core.changes import LeftOut
 from resolve.core.conversation import Conversation
+from resolve.core.enums import Kind, Phase
 from resolve.core.errors import DamagedRunError
-from resolve.core.evidence import Evidence, Judgement
-from resolve.core.history import line_to
+from resolve.core.evidence import GateResult, GateSummary
 from resolve.core.lost_work import lost_among
-from resolve.core.options import Kind, Options
-from resolve.core.result import Phase, Result, Spend, StepProgress
-from resolve.core.review import Request
+from resolve.core.options import Options
+from resolve.core.result import Result, Spend, StepProgress
 
-_E = TypeVar("_E", bound=events.Fact)
+
+def line_to(history: Sequence[events.Event], seq: int) -> list[events.Event]:
+    """The events that were in force at `seq`. `history` is all of them, from the first."""
+    line: list[events.Event] = []
+    while seq:
+        event = history[seq - 1]
+        if isinstance(event, events.RolledBack):
+            seq = event.to
+        else:
+            line.append(event)
+            seq -= 1
+    return line[::-1]
+
+
+_E = TypeVar("_E", bound=events.BaseEvent)
 # Of `latest`, a rollback takes back these. The rest tell what happened to the run, and not to its work.
-_WORK = (events.PhaseChanged, events.Checkpoint, events.StageEnded, events.Proposed, events.VerdictGiven)
+_WORK = (events.PhaseChanged, events.Checkpoint, events.StageEnded, events.PatchProposed, events.VerdictGiven)
 _WORKING_SET = 12
 # Each new owner may record these again on its way to whatever killed the last.
 _NO_PROGRESS = (events.Claimed, events.Prepared, events.PhaseChanged, events.ToolCall, events.Note)
@@ -29,7 +43,7 @@ class Attempt:
     """How far one attempt has got in the current round."""
 
     stages: list[events.StageEnded] = field(default_factory=list)
-    gate: Judgement | None = None
+    gate: GateResult | None = None
 
 
 @dataclass
@@ -38,7 +52,7 @@ class Run:
 
     start: events.RunStarted
     last: events.Event
-    latest: dict[type[events.Fact], events.Event] = field(default_factory=dict)
+    latest: dict[type[events.BaseEvent], events.Event] = field(default_factory=dict)
     conversations: dict[str, Conversation] = field(default_factory=dict)
     check_runs: dict[tuple[str, str, int], events.CheckRun] = field(default_factory=dict)
     plans: list[events.Planned] = field(default_factory=list)
@@ -48,7 +62,7 @@ class Run:
     last_post: int = 0
     fruitless_claims: int = 0
     history: list[events.Event] = field(default_factory=list)
-    said: list[events.Said] = field(default_factory=list)
+    said: list[events.UserMessage] = field(default_factory=list)
     requests: dict[str, events.ReviewRequest] = field(default_factory=dict)
     decisions: dict[str, events.ReviewDecision] = field(default_factory=dict)
     files_met: dict[str, bool] = field(default_factory=dict)  # whether each was edited; the latest last
@@ -78,7 +92,7 @@ class Run:
         self.last = self.latest[type(event)] = event
         self.history.append(event)
         self.fruitless_claims = self.fruitless_claims + is_claim if isinstance(event, _NO_PROGRESS) else 0
-        if isinstance(event, events.Posted):
+        if isinstance(event, events.InboxEvent):
             self.last_post = event.post
         if event.conversation:
             if event.conversation not in self.conversations:
@@ -104,7 +118,7 @@ class Run:
                 self.plans.append(event)
             case events.StageEnded():
                 self.attempt(event.attempt).stages.append(event)
-            case events.GateJudged():
+            case events.GateFinished():
                 self.attempt(event.attempt).gate = event.judgement
             case events.RoundEnded():
                 self.rounds.append(event)
@@ -114,7 +128,7 @@ class Run:
         match event:
             case events.Note(is_warning=True) if event.text not in self.warnings:
                 self.warnings.append(event.text)
-            case events.Said():
+            case events.UserMessage():
                 self.said.append(event)
             case events.ReviewRequest():
                 self.requests[event.review] = event
@@ -123,7 +137,7 @@ class Run:
                 if request.conversation:
                     self.conversations[request.conversation].take_decision(request, event)
                 if event.decision == "approve" and event.comment.strip():
-                    self.said.append(events.Said(seq=event.seq, text=event.comment.strip()))
+                    self.said.append(events.UserMessage(seq=event.seq, text=event.comment.strip()))
             case events.FileEdit() | events.FileRead():
                 self.files_met[event.path] = self.files_met.pop(event.path, False) or isinstance(event, events.FileEdit)
             case events.Continuation():
@@ -154,7 +168,7 @@ class Run:
         return event if event and all(event.seq > each.seq for each in turns) else None
 
     @property
-    def is_settled(self) -> bool:
+    def has_final_verdict(self) -> bool:
         """Whether it has a verdict that no resuming lifts."""
         verdict = self.newest(events.VerdictGiven)
         return bool(verdict and not verdict.out_of_budget)
@@ -173,7 +187,7 @@ class Run:
     @property
     def pending(self) -> list[events.ReviewRequest]:
         """What waits for a person. An attempt that another has outrun waits for nobody."""
-        if len(self.requests) == len(self.decisions) or self.is_settled:
+        if len(self.requests) == len(self.decisions) or self.has_final_verdict:
             return []
         return [request for review, request in self.requests.items() if review not in self.decisions]
 
@@ -182,7 +196,7 @@ class Run:
         approved = (review for review, each in self.decisions.items() if each.decision == "approve")
         return any(self.requests[review].about == "edit" for review in approved)
 
-    def unheard(self, solver: str | None = None) -> list[events.Said]:
+    def unheard(self, solver: str | None = None) -> list[events.UserMessage]:
         """What a person has said that this solver, or else every solver, has not had."""
         heard = (
             each.heard for each in self.conversations.values() if each.role == "solver" and solver in (None, each.id)
@@ -221,9 +235,11 @@ class Run:
     @property
     def head(self) -> str:
         """The newest state of the work, less an edit that was denied."""
-        marks = [self.newest(events.Checkpoint), self.newest(events.StageEnded), self.newest(events.Proposed)]
+        marks = [self.newest(events.Checkpoint), self.newest(events.StageEnded), self.newest(events.PatchProposed)]
         newest = max(filter(None, marks), key=lambda each: each.seq, default=None)
-        denied = [] if self.is_settled else [each.denied[0] for each in self.conversations.values() if each.denied]
+        denied = (
+            [] if self.has_final_verdict else [each.denied[0] for each in self.conversations.values() if each.denied]
+        )
         return _before(denied, newest.checkpoint if newest else self.base)
 
     @property
@@ -244,9 +260,10 @@ class Run:
     def result(self) -> Result:
         """The result so far."""
         reviews = tuple(
-            Request(**{name: getattr(each, name) for name in Request.model_fields}) for each in self.pending
+            ApprovalRequest(**{name: getattr(each, name) for name in ApprovalRequest.model_fields})
+            for each in self.pending
         )
-        applied, proposed = self.current(events.Applied), self.newest(events.Proposed)
+        applied, proposed = self.current(events.Applied), self.newest(events.PatchProposed)
         if finished := self.current(events.RunFinished):
             later: dict[str, object] = {"applied": applied.applied} if applied and applied.seq > finished.seq else {}
             if proposed and proposed.seq > finished.seq:  # a denial has changed the patch
@@ -255,7 +272,7 @@ class Run:
         queued, claimed = self.current(events.Queued), self.current(events.Claimed)
         worker = claimed.worker if claimed and queued and claimed.seq > queued.seq else None
         verdict = self.newest(events.VerdictGiven)
-        evidence = {name: getattr(verdict, name) for name in Evidence.model_fields} if verdict else {}
+        evidence = {name: getattr(verdict, name) for name in GateSummary.model_fields} if verdict else {}
         return Result(
             run_id=self.id,
             status="queued" if queued and not worker else "running",
@@ -283,7 +300,7 @@ class Run:
 
     def _left_out(self) -> tuple[LeftOut, ...]:
         """List what was kept from the sandbox or the patch. Before a verdict, only the turns know what they lost."""
-        sources = (self.newest(events.Prepared), self.newest(events.Proposed))
+        sources = (self.newest(events.Prepared), self.newest(events.PatchProposed))
         files = [file for source in sources if source for file in source.left_out]
         if not (verdict := self.newest(events.VerdictGiven)) or verdict.out_of_budget:
             files += lost_among(file for turn in self.conversations.values() for file in turn.left_out.values())

@@ -8,7 +8,7 @@ from resolve.core.events import Event
 from resolve.core.result import Result
 
 
-class Due(NamedTuple):
+class QueuedRun(NamedTuple):
     """A run that is the workers' to finish. With a `worker`, it has begun."""
 
     run_id: str
@@ -16,7 +16,7 @@ class Due(NamedTuple):
     worker: str | None
 
 
-class Total(NamedTuple):
+class UsageTotal(NamedTuple):
     status: str
     verdict: str | None
     runs: int
@@ -27,7 +27,7 @@ class Total(NamedTuple):
     seconds: float
 
 
-class Log(Protocol):
+class EventLog(Protocol):
     """What a journal needs."""
 
     def append(self, events: Sequence[Event], result: Result) -> None:
@@ -37,7 +37,7 @@ class Log(Protocol):
         """The facts left for the run with a higher number, which each has as its `post`."""
 
 
-class EventStore(Log, Protocol):
+class EventStore(EventLog, Protocol):
     def events(self, run_id: str, after: int = 0, limit: int | None = None) -> list[Event]: ...
 
     def length(self, run_id: str) -> int:
@@ -48,15 +48,15 @@ class EventStore(Log, Protocol):
     def matching(self, prefix: str) -> list[str]:
         """The first few run ids that start with `prefix`."""
 
-    def due(self) -> list[Due]:
+    def due(self) -> list[QueuedRun]:
         """Oldest first."""
 
-    def totals(self) -> list[Total]: ...
+    def totals(self) -> list[UsageTotal]: ...
 
     def post(self, run_id: str, fact: Event) -> int:
         """Leave a fact for the run's owner to record, and give its number."""
 
-    def write_off(self, run_id: str, why: str) -> None:
+    def mark_corrupt(self, run_id: str, why: str) -> None:
         """List a run whose log cannot be read as an `error`, which is not due. The log stays as it is."""
 
     def runs_of_session(self, session: str) -> list[str]:
@@ -71,36 +71,36 @@ class EventStore(Log, Protocol):
         """Clears what was removed or replaced out of the database's files, for the shelf and the parcels too."""
 
 
-class Shelved(NamedTuple):
+class StoredRow(NamedTuple):
     key: str
     version: int
     body: str
 
 
-class Shelf(Protocol):
+class RecordStore(Protocol):
     """JSON records that are no run's events. A `kind` may name what they belong to, as in `turn/ID`."""
 
-    def get(self, kind: str, key: str) -> Shelved | None: ...
+    def get(self, kind: str, key: str) -> StoredRow | None: ...
 
     def put(self, kind: str, key: str, body: str, version: int) -> bool:
         """Stores it only if the record is still at `version`, which is 0 for one that is not there."""
 
-    def all(self, kind: str, limit: int | None = None) -> list[Shelved]:
+    def all(self, kind: str, limit: int | None = None) -> list[StoredRow]:
         """Last made first."""
 
     def remove(self, kind: str, key: str) -> bool: ...
 
 
-class Owners(Protocol):
+class Locks(Protocol):
     """At most one live process owns a run, and only that one writes to it."""
 
-    def owning(self, run_id: str, patience: float = 2) -> AbstractContextManager[Callable[[], bool]]:
+    def lock(self, run_id: str, timeout: float = 2) -> AbstractContextManager[Callable[[], bool]]:
         """Gives a way to ask whether it is still ours. Raises `BusyError` after `patience` seconds."""
 
     def is_live(self, run_id: str) -> bool: ...
 
 
-class Parcels(Protocol):
+class BlobStore(Protocol):
     """A run's files, for machines that share no disk."""
 
     def put(self, run_id: str, name: str, data: bytes, seq: int | None = None) -> None:

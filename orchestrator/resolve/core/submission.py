@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import ConfigDict, Field, PositiveFloat, PositiveInt, StringConstraints, model_validator
 
 from resolve.core.changes import LeftOut
-from resolve.core.learning import Project
+from resolve.core.learning import ProjectIdentity
 from resolve.core.options import Options, Provenance
 from resolve.core.record import Record
 
@@ -32,7 +32,7 @@ class Upload(Record):
     base: bytes = Field(repr=False)
     holdout: bytes | None = Field(None, repr=False)
     left_out: tuple[LeftOut, ...] = ()
-    project: Project | None = None
+    project: ProjectIdentity | None = None
     provenance: Provenance = Field(Provenance(), description="Which options come from an untrusted `resolve.toml`.")
 
 

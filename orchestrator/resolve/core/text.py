@@ -7,28 +7,28 @@ _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud8
 _LOGIN = re.compile(r"(?<=://)[^/\s]+@")
 
 
-def readable(data: bytes) -> str:
+def decode_escaped(data: bytes) -> str:
     """Valid text whatever the bytes: what is not UTF-8 is shown as `\\xNN`, and so is NUL."""
     return data.decode("utf-8", "backslashreplace").replace("\0", "\\x00")
 
 
-def unescaped(text: str) -> bytes:
+def encode_escaped(text: str) -> bytes:
     """The bytes that `readable` would have shown as `text`."""
     return _ESCAPED_BYTE.sub(lambda found: bytes([int(found[1], 16)]), text.encode())
 
 
-def well_formed(text: str) -> str:
+def fix_surrogates(text: str) -> str:
     """`text` with split surrogate pairs joined and lone ones replaced; JSON and `argv` can carry both."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def harmless(text: str) -> str:
+def escape_controls(text: str) -> str:
     """With control characters spelled out, so that nothing that a model or a file says can drive a terminal."""
     return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), text.replace("\r\n", "\n"))
 
 
 def one_line(text: str, width: int = 100) -> str:
-    line = harmless(" ".join(text[: width * 4].split()))
+    line = escape_controls(" ".join(text[: width * 4].split()))
     return line if len(line) <= width else line[: width - 3] + "..."
 
 
@@ -42,7 +42,7 @@ def ends_lines_with_cr(text: str) -> bool:
     return "\r" in text and "\n" not in text
 
 
-def shortened(text: str, limit: int) -> str:
+def shorten(text: str, limit: int) -> str:
     """At most about `limit` characters: the head, the tail, and how much lay between."""
     if len(text) <= limit:
         return text
@@ -59,10 +59,10 @@ def with_gap(head: str, gap: str, tail: str) -> str:
     return f"{head}\n[... {gap} cut ...]\n{tail}"
 
 
-def counted(number: int, noun: str) -> str:
+def pluralize(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def listed(names: list[str], most: int = 5) -> str:
+def join_names(names: list[str], most: int = 5) -> str:
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more

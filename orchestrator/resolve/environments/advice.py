@@ -3,16 +3,16 @@
 import json
 from collections.abc import Sequence
 
-from resolve.environments.blueprint import Blueprint
+from resolve.environments.spec import EnvironmentSpec
 
 
-def settings_file(blueprint: Blueprint, suites: Sequence[str]) -> str:
+def settings_file(spec: EnvironmentSpec, suites: Sequence[str]) -> str:
     """Every setting is commented out and shows what applies without it, so detection goes on following the project."""
-    if blueprint.dockerfile:
-        image = _setting("dockerfile", blueprint.dockerfile.path)
+    if spec.dockerfile:
+        image = _setting("dockerfile", spec.dockerfile.path)
     else:
-        image = _setting("image", blueprint.image or blueprint.recipe or "python")
-    installs = [f"#   {json.dumps(command)[1:-1]}" for command in blueprint.commands]
+        image = _setting("image", spec.image or spec.recipe or "python")
+    installs = [f"#   {json.dumps(command)[1:-1]}" for command in spec.commands]
     sections = [
         ["# Settings of resolve for this repository. Each line shows what applies now; remove its # to change it."],
         [

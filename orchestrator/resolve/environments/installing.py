@@ -10,71 +10,73 @@ from pathlib import Path
 from resolve.core.errors import SetupError
 from resolve.core.files import Files
 from resolve.core.output import Output
-from resolve.core.ports import Workshop
-from resolve.core.text import readable, without_logins
-from resolve.environments.blueprint import Blueprint
+from resolve.core.ports import SetupSandbox
+from resolve.core.text import decode_escaped, without_logins
 from resolve.environments.products import sort_products
 from resolve.environments.python import PythonProject
+from resolve.environments.spec import EnvironmentSpec
 
 _LOG_LINES = 20
 _LISTING_BYTES = 256 << 20
 
 
-def cache_key(files: Files, blueprint: Blueprint) -> str:
+def cache_key(files: Files, spec: EnvironmentSpec) -> str:
     """Changes with all that the result hangs on, but the image."""
     parts = [
         *_scripts().values(),
-        *blueprint.commands,
-        *blueprint.aids.values(),
-        repr(blueprint.dockerfile),
-        files.digest(blueprint.inputs),
+        *spec.commands,
+        *spec.extra_files.values(),
+        repr(spec.dockerfile),
+        files.digest(spec.inputs),
     ]
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()
 
 
-async def install(workshop: Workshop, blueprint: Blueprint, files: Files, seconds: int) -> tuple[list[str], list[str]]:
+async def install(
+    setup_sandbox: SetupSandbox, spec: EnvironmentSpec, files: Files, seconds: int
+) -> tuple[list[str], list[str]]:
     """The environment's `built` paths, and those that were written into the workspace and are not kept."""
     scripts = _scripts()
 
     async def step(what: str, script: str, stdin: str = "", keep: int = 1 << 16) -> Output:
-        output = await workshop.run(scripts["begin.sh"] + script, seconds, stdin=stdin.encode(), keep=keep)
+        output = await setup_sandbox.run(scripts["begin.sh"] + script, seconds, stdin=stdin.encode(), keep=keep)
         if output.exit_code != 0:
             raise _failure(what, output, seconds)
         return output
 
-    for path, text in blueprint.aids.items():
+    for path, text in spec.extra_files.items():
         await step("The set-up", f"cat >{path}", text)
-    if blueprint.commands:
-        script = " &&\n".join(_as_run(blueprint))
-        await step(f"The set-up `{described(blueprint)}`", scripts["install.sh"] + script)
-    arguments = shlex.join(["set", "--", PythonProject(files).name, workshop.working_folder])
+    if spec.commands:
+        script = " &&\n".join(_as_run(spec))
+        await step(f"The set-up `{described(spec)}`", scripts["install.sh"] + script)
+    arguments = shlex.join(["set", "--", PythonProject(files).name, setup_sandbox.working_folder])
     what = "Linking the image's copy of the project to the workspace"
     listing = await step(what, f"{arguments}\n{scripts['adopt.sh']}", scripts["relink.py"], _LISTING_BYTES)
-    found = [readable(each) for each in listing.data.split(b"\0")[1:-1]]
+    found = [decode_escaped(each) for each in listing.data.split(b"\0")[1:-1]]
     kept, dropped = sort_products((each for each in found if not each.startswith("/")), files.paths)
     await step("The set-up", "cat >/opt/resolve/enter.sh", scripts["enter.sh"])
     await step("Keeping what the set-up made", scripts["finish.sh"], "".join(f"{path}\n" for path in kept))
     return [*kept, *(each for each in found if each.startswith("/"))], dropped
 
 
-def described(blueprint: Blueprint) -> str:
-    said = without_logins(" ".join(" && ".join(blueprint.commands).split()))
+def described(spec: EnvironmentSpec) -> str:
+    said = without_logins(" ".join(" && ".join(spec.commands).split()))
     return said if len(said) <= 120 else said[:117] + "..."
 
 
-def _as_run(blueprint: Blueprint) -> Iterator[str]:
+def _as_run(spec: EnvironmentSpec) -> Iterator[str]:
     """The gate runs pytest where it finds Python's tests, whether or not the project names it."""
-    if not blueprint.are_commands_detected:
-        yield from blueprint.commands
+    if not spec.are_commands_detected:
+        yield from spec.commands
         return
-    yield from (re.sub("^pip ", "with_pip ", command) for command in blueprint.commands)
-    if any(command.startswith("pip ") for command in blueprint.commands):
+    yield from (re.sub("^pip ", "with_pip ", command) for command in spec.commands)
+    if any(command.startswith("pip ") for command in spec.commands):
         yield "{ python3 -I -c 'import pytest' 2>/dev/null || with_pip install pytest; }"
 
 
 def _failure(what: str, output: Output, seconds: int) -> SetupError:
     how = f"took over {seconds:,} s" if output.exit_code is None else f"failed with exit code {output.exit_code}"
-    lines = [line[:300] for line in without_logins(readable(output.data)).splitlines() if line.strip()]
+    lines = [line[:300] for line in without_logins(decode_escaped(output.data)).splitlines() if line.strip()]
     return SetupError(f"{what} {how}", lines[-_LOG_LINES:])
 
 

@@ -2,29 +2,29 @@
 
 from resolve.core.environment import LoginAccess
 from resolve.core.options import SETUP_KEYS, Provenance
-from resolve.environments.blueprint import Blueprint
+from resolve.environments.spec import EnvironmentSpec
 
 
-def login_access(blueprint: Blueprint, provenance: Provenance | None, is_patch: bool) -> LoginAccess:
+def login_access(spec: EnvironmentSpec, provenance: Provenance | None, is_patch: bool) -> LoginAccess:
     """Only the user's own command, or a trusted repository's set-up, may read the logins. A patch never may."""
-    has_own_command = not blueprint.are_commands_detected
+    has_own_command = not spec.are_commands_detected
     if has_own_command and _is_untrusted("setup", provenance):
         return "none"
     is_trusted = bool(provenance and provenance.is_trusted)
-    is_users = has_own_command and not _is_image_the_repositorys(blueprint, provenance)
+    is_users = has_own_command and not _is_image_the_repositorys(spec, provenance)
     return "given" if (is_trusted or is_users) and not is_patch else "relayed"
 
 
-def build_gets_logins(blueprint: Blueprint, provenance: Provenance | None, is_patch: bool) -> bool:
+def build_gets_logins(spec: EnvironmentSpec, provenance: Provenance | None, is_patch: bool) -> bool:
     """Tell whether the build of the blueprint's Dockerfile may read the logins of the proxies."""
     is_trusted = bool(provenance and provenance.is_trusted)
-    return (is_trusted or not _is_image_the_repositorys(blueprint, provenance)) and not is_patch
+    return (is_trusted or not _is_image_the_repositorys(spec, provenance)) and not is_patch
 
 
-def _is_image_the_repositorys(blueprint: Blueprint, provenance: Provenance | None) -> bool:
-    if not (blueprint.dockerfile or blueprint.image):
+def _is_image_the_repositorys(spec: EnvironmentSpec, provenance: Provenance | None) -> bool:
+    if not (spec.dockerfile or spec.image):
         return False
-    return blueprint.is_image_detected or _is_untrusted("dockerfile" if blueprint.dockerfile else "image", provenance)
+    return spec.is_image_detected or _is_untrusted("dockerfile" if spec.dockerfile else "image", provenance)
 
 
 def _is_untrusted(key: str, provenance: Provenance | None) -> bool:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from xml.parsers import expat
 
 from resolve.core.files import Files
-from resolve.core.names import is_manifest, is_test
+from resolve.languages.paths import is_manifest, is_test
 
 _TEST_PROJECTS = ("test", "tests", "e2e")
 _JSON = ("package.json", "package-lock.json", "npm-shrinkwrap.json", "composer.json", "composer.lock", "Pipfile.lock")

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from resolve.core.files import Files
-from resolve.core.names import is_pytest_file
 from resolve.environments.manifests import is_compiled, json_of, named_in, table
 from resolve.environments.python import PINS, PythonProject
+from resolve.languages.paths import is_pytest_file
 
 _NODE_TABLES = ("dependencies", "devDependencies", "optionalDependencies", "workspaces")
 
@@ -20,7 +20,7 @@ class Toolchain:
     recipe: str
     commands: list[str]
     inputs: frozenset[str] = frozenset()
-    aids: Mapping[str, str] = field(default_factory=dict)
+    extra_files: Mapping[str, str] = field(default_factory=dict)
 
 
 def detect(files: Files) -> list[Toolchain]:

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from decimal import Context
 from fractions import Fraction
 
-from resolve.fastpath.figures import GROUPED, MOST_BITS, bits, bounded, decimal, equals, number, rounded
+from resolve.fastpath.figures import GROUPED, MAX_BITS, bits, bounded, decimal, equals, number, rounded
 from resolve.fastpath.question import Declined, Question, whole
 
 _DIGITS, _SURE_DIGITS = 50, 40
-_MOST_FACTORIAL = 1000
-_MOST_TOKENS = 150
+_MAX_FACTORIAL = 1000
+_MAX_TOKENS = 150
 _SIGNS = {
     "**": ("^", "to the power of"),
     "*": ("\N{MULTIPLICATION SIGN}", " x ", "times", "multiplied by", "乘以", "乘"),
@@ -87,7 +87,7 @@ def _tokens(question: Question) -> list[str]:
         for word in words:
             text = text.replace(word, f" {sign} ")
     tokens = re.findall(_TOKEN, text, re.ASCII)
-    return tokens if len(tokens) <= _MOST_TOKENS else []
+    return tokens if len(tokens) <= _MAX_TOKENS else []
 
 
 def _source(tokens: list[str]) -> tuple[str, dict[str, Fraction]]:
@@ -123,7 +123,7 @@ class _Reckoning:
                 value = self._apply(node.op, self.of(node.left), self.of(node.right))
             case ast.Call(func=ast.Name(id="sqrt"), args=[argument], keywords=[]):
                 value = self._power(self.of(argument), Fraction(1, 2))
-            case ast.Call(func=ast.Name(id="factorial"), args=[argument]) if self.of(argument) <= _MOST_FACTORIAL:
+            case ast.Call(func=ast.Name(id="factorial"), args=[argument]) if self.of(argument) <= _MAX_FACTORIAL:
                 value = Fraction(math.factorial(int(self.of(argument))))
             case _:
                 raise Declined
@@ -139,7 +139,7 @@ class _Reckoning:
         return left % right if isinstance(sign, ast.Mod) else Fraction(left // right)
 
     def _power(self, base: Fraction, exponent: Fraction) -> Fraction:
-        if abs(exponent) * max(bits(base) - 1, 1) > MOST_BITS or not (base or exponent):
+        if abs(exponent) * max(bits(base) - 1, 1) > MAX_BITS or not (base or exponent):
             raise Declined
         if exponent.denominator == 1:
             return base**exponent.numerator

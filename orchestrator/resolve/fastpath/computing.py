@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from resolve.fastpath.question import Declined, Question
 
-MOST_CHARACTERS = 500
+MAX_CHARACTERS = 500
 # Each kind, the module that can `answer` it, and a cue that all its questions hold, without which it is not loaded.
 _KINDS = (
     ("arithmetic", "arithmetic", r"^(?:[-+(.\d√根]|sqrt|square|factorial)"),
@@ -27,7 +27,7 @@ class Computed(NamedTuple):
 
 
 def is_one_line(task: str) -> bool:
-    return len(task) <= MOST_CHARACTERS and task.replace("\N{IDEOGRAPHIC SPACE}", " ").isprintable()
+    return len(task) <= MAX_CHARACTERS and task.replace("\N{IDEOGRAPHIC SPACE}", " ").isprintable()
 
 
 def compute(task: str) -> Computed | None:

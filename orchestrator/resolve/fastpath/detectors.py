@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from resolve.core.learning import Project
+from resolve.core.learning import ProjectIdentity
 from resolve.core.record import Record
 from resolve.fastpath.computing import is_one_line
 from resolve.fastpath.question import Question
@@ -61,7 +61,7 @@ class Detector(Draft):
     question: str
     run_id: str
     created: datetime
-    project: Project | None = None
+    project: ProjectIdentity | None = None
 
 
 def looks_computable(task: str) -> bool:

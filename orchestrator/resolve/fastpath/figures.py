@@ -8,8 +8,8 @@ from resolve.fastpath.question import Declined
 # A leading zero marks a date, a code or an octal number.
 PLAIN = r"(?:(?:0|[1-9]\d*)(?:\.\d+)?|\.\d+)(?:e[-+]?\d{1,3})?"
 GROUPED = rf"(?:[1-9]\d{{0,2}}(?:,\d{{3}})+(?:\.\d+)?|{PLAIN})"
-MOST_BITS = 10_000
-_MOST_PLACES = 60
+MAX_BITS = 10_000
+_MAX_PLACES = 60
 _SHORT_FRACTION = 10**6
 
 
@@ -22,7 +22,7 @@ def bits(value: Fraction) -> int:
 
 
 def bounded(value: Fraction) -> Fraction:
-    if bits(value) > MOST_BITS:
+    if bits(value) > MAX_BITS:
         raise Declined
     return value
 
@@ -38,9 +38,9 @@ def rounded(value: Fraction) -> str:
 
 def equals(value: Fraction) -> str:
     """The right side of an equation, with its sign: `= 0.3`, `= 1/3 ≈ 0.333333333333333` or only `≈ …`."""
-    scaled = abs(bounded(value)) * 10**_MOST_PLACES
+    scaled = abs(bounded(value)) * 10**_MAX_PLACES
     if scaled.denominator == 1:
-        units, places = divmod(scaled.numerator, 10**_MOST_PLACES)
-        return f"= {'-' * (value < 0)}{units}.{places:0{_MOST_PLACES}}".rstrip("0").removesuffix(".")
+        units, places = divmod(scaled.numerator, 10**_MAX_PLACES)
+        return f"= {'-' * (value < 0)}{units}.{places:0{_MAX_PLACES}}".rstrip("0").removesuffix(".")
     is_short = max(abs(value.numerator), value.denominator) < _SHORT_FRACTION
     return f"= {value} " * is_short + rounded(value)

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from resolve.core.ports import Shell
 
 SECONDS = 5
-_MOST_CHARACTERS = 2000
+_MAX_CHARACTERS = 2000
 _HARNESS = """
 import contextlib, json, os, sys
 job, names = json.load(sys.stdin), {"__name__": "detector"}
@@ -36,6 +36,6 @@ async def detect(shell: Shell, code: str, texts: Sequence[str]) -> dict[str, str
         results = TypeAdapter(list[str | None]).validate_json(output.data)
     except ValidationError as error:
         raise Broken("it returned neither a text nor None") from error
-    if len(results) != len(texts) or any(len(each or "") > _MOST_CHARACTERS for each in results):
+    if len(results) != len(texts) or any(len(each or "") > _MAX_CHARACTERS for each in results):
         raise Broken("it returned too much")
     return {text: (result or "").strip() or None for text, result in zip(texts, results, strict=True)}

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from resolve.core.environment import Shortfall
+from resolve.core.enums import Kind, Proof, Verdict
+from resolve.core.environment import StaleDependencies
 from resolve.core.events import CheckRun
-from resolve.core.evidence import Judgement, Proof, Verdict
-from resolve.core.options import Kind
-from resolve.core.text import counted, listed, shortened
+from resolve.core.evidence import GateResult
+from resolve.core.text import join_names, pluralize, shorten
 from resolve.gate.comparison import cannot_start, is_void
 from resolve.gate.trial import Trial
 
 _NEEDS_NO_RED = ("refactor", "docs", "tests")
-_MOST_SENTENCES, _SENTENCE_LENGTH = 30, 2000
+_MAX_SENTENCES, _SENTENCE_LENGTH = 30, 2000
 _TELLING = re.compile(r"(?im)^.*(?:error: |error\b.*:|not found|no module named|no such file|no tests ran).*$")
 
 
@@ -36,13 +36,13 @@ class Findings:
     holdout_proof: str | None = None
     holdout_failed: Sequence[str] = ()
     remarks: list[str] = field(default_factory=list)
-    shortfall: Shortfall = field(default_factory=Shortfall)
+    stale_dependencies: StaleDependencies = field(default_factory=StaleDependencies)
 
-    def judgement(self) -> Judgement:
+    def judgement(self) -> GateResult:
         verdict, reasons = self._verdict()
         return self._worded(verdict, self._proof() if verdict in ("pass", "unverified") else "none", reasons)
 
-    def of_no_change(self, is_answer: bool) -> Judgement:
+    def of_no_change(self, is_answer: bool) -> GateResult:
         if self.faults:
             return self._worded("fail", "none", ["No file was changed.", *self.faults])
         if is_answer and not self.require_proof:
@@ -53,7 +53,7 @@ class Findings:
         named = set().union(*(trial.proven_by for trial in self.trials if trial.counts))
         if named:
             verbs = "fails without the change and passes" if len(named) == 1 else "fail without the change and pass"
-            yield f"{counted(len(named), 'test')} {verbs} with it: {listed(sorted(named), 3)}."
+            yield f"{pluralize(len(named), 'test')} {verbs} with it: {join_names(sorted(named), 3)}."
         for trial in self.trials:
             weak = trial.check.origin == "plan" and self.has_suite and not trial.patched.report.ran
             if trial.counts and not weak and not trial.proven_by and trial.turned_green():
@@ -78,7 +78,7 @@ class Findings:
         return "pass", [f"A task of the kind `{self.kind}` needs no failing test.", *harmless]
 
     def _stale_library(self) -> list[str]:
-        changed = listed(list(self.shortfall.compiled))
+        changed = join_names(list(self.stale_dependencies.compiled))
         said = (
             f"The checks ran with a library compiled before the change to {changed}. --install-changes would settle it."
         )
@@ -92,7 +92,7 @@ class Findings:
             return "No test fails without the change. A regression test, or a --check, that does would settle it."
         if self.beyond_kind:
             return (
-                f"The task's kind is `{self.kind}`, yet code changed in {listed(list(self.beyond_kind))}. "
+                f"The task's kind is `{self.kind}`, yet code changed in {join_names(list(self.beyond_kind))}. "
                 "A test that fails without that change would settle it."
             )
         if self.kind != "docs" and not is_harmless:
@@ -113,8 +113,8 @@ class Findings:
                 passed = len(trial.patched.report.passed)
                 yield f"{trial.name}: {f'{passed:,} passed, and none broke' if passed else 'passes'}."
 
-    def _worded(self, verdict: Verdict, proof: Proof, reasons: list[str]) -> Judgement:
-        return Judgement(
+    def _worded(self, verdict: Verdict, proof: Proof, reasons: list[str]) -> GateResult:
+        return GateResult(
             checkpoint=self.checkpoint,
             verdict=verdict,
             proof=proof,
@@ -124,15 +124,15 @@ class Findings:
             not_checked=brief([*self._gaps(), *self.remarks]),
             changed_judges=tuple(self.changed_judges),
             holdout_failed=tuple(self.holdout_failed),
-            feedback=shortened("\n\n".join(dict.fromkeys(self._failures())), 6000),
+            feedback=shorten("\n\n".join(dict.fromkeys(self._failures())), 6000),
         )
 
     def _gaps(self) -> Iterator[str]:
-        if self.shortfall.failure:
+        if self.stale_dependencies.failure:
             yield "No check was run."
         elif not any(trial.check.origin != "plan" for trial in self.trials):
             yield "No test suite was run: none was given or detected."
-        if changed := listed(list(self.shortfall.manifests)):
+        if changed := join_names(list(self.stale_dependencies.manifests)):
             yield f"Nothing was installed from the changed {changed}; --install-changes would do that."
         for trial in self.trials:
             result = trial.result()
@@ -150,7 +150,7 @@ class Findings:
                 (result.vanished + result.newly_skipped, "No longer run"),
             ):
                 if tests and trial.counts:
-                    yield f"{how}: {listed(list(tests))}."
+                    yield f"{how}: {join_names(list(tests))}."
 
     def _failures(self) -> Iterator[str]:
         """The telling part of each failure, for the solver."""
@@ -169,8 +169,8 @@ class Findings:
 def brief(sentences: Iterable[str]) -> tuple[str, ...]:
     """Each once, and few and short enough for a terminal or a model: a test's id may be of any length."""
     distinct = list(dict.fromkeys(sentences))
-    shown = (shortened(each, _SENTENCE_LENGTH) for each in distinct[:_MOST_SENTENCES])
-    return (*shown, *[f"And {len(distinct) - _MOST_SENTENCES:,} more."] * (len(distinct) > _MOST_SENTENCES))
+    shown = (shorten(each, _SENTENCE_LENGTH) for each in distinct[:_MAX_SENTENCES])
+    return (*shown, *[f"And {len(distinct) - _MAX_SENTENCES:,} more."] * (len(distinct) > _MAX_SENTENCES))
 
 
 def why_void(run: CheckRun) -> str:

@@ -12,12 +12,11 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from resolve.core import events
-from resolve.core.evidence import Judgement
+from resolve.core.evidence import GateResult
 from resolve.core.files import Files
 from resolve.core.journal import Journal
-from resolve.core.names import is_pytest_file
-from resolve.core.ports import Checkpoints, Workspaces
-from resolve.core.text import listed
+from resolve.core.ports import Checkpoints, SandboxCopies
+from resolve.core.text import join_names
 from resolve.gate import inspection, suites
 from resolve.gate.comparison import cannot_start, is_void
 from resolve.gate.findings import Findings, why_void
@@ -28,10 +27,11 @@ from resolve.gate.rows import Check, Group, Row, Rows
 from resolve.gate.scrutiny import Scrutiny
 from resolve.gate.trial import Trial
 from resolve.gate.unjudged import with_missing_files, with_unjudged_files
+from resolve.languages.paths import is_pytest_file
 
 
 class Gate:
-    def __init__(self, journal: Journal, workspaces: Workspaces, checkpoints: Checkpoints) -> None:
+    def __init__(self, journal: Journal, workspaces: SandboxCopies, checkpoints: Checkpoints) -> None:
         self._journal, self._run, self._options = journal, journal.run, journal.run.options
         self._checkpoints, self._rows = checkpoints, Rows(journal, workspaces, checkpoints)
         self._workspaces = workspaces
@@ -55,14 +55,18 @@ class Gate:
         """What will be run, as far as is known before the baseline."""
         return [*self._given, *(Check(suite.command, "suite") for suite in self._guarding_suites)]
 
-    async def judge(self, checkpoint: str, is_answer: bool = False) -> Judgement:
+    async def verify(self, checkpoint: str, is_answer: bool = False) -> GateResult:
         if checkpoint == self._run.base:
             return await self._judge_no_change(is_answer)
         await self.begin()
         assert self._baseline
-        shortfall = await self._workspaces.shortfall(checkpoint)
-        if shortfall.failure:
-            return replace(self._findings(checkpoint, []), faults=[shortfall.failure], shortfall=shortfall).judgement()
+        stale_dependencies = await self._workspaces.stale_dependencies(checkpoint)
+        if stale_dependencies.failure:
+            return replace(
+                self._findings(checkpoint, []),
+                faults=[stale_dependencies.failure],
+                stale_dependencies=stale_dependencies,
+            ).judgement()
         groups = await asyncio.to_thread(self._with_later_checks, await asyncio.shield(self._baseline), checkpoint)
         judges, parts, trials = await self._try(checkpoint, groups, set())
         # Only a run of the patch shows which of its new files hold tests, and whether the checks reach them all.
@@ -73,12 +77,12 @@ class Gate:
         looks = SecondLooks(self._rows, wider)
         trials = [await looks.at_surprises(trial) for trial in trials]
         findings = await asyncio.to_thread(self._scrutinise, checkpoint, trials, judges, parts)
-        findings.shortfall = shortfall
+        findings.stale_dependencies = stale_dependencies
         if self._holdout and not findings.faults:
             await self._holdout.judge(checkpoint if self._options.allow_test_changes else parts.original, findings)
         if not (findings.faults or findings.doubts or findings.holdout_proof):
             findings.trials = await looks.at_lone_proof(trials)
-        proposed = self._run.newest(events.Proposed)
+        proposed = self._run.newest(events.PatchProposed)
         judgement = with_unjudged_files(findings.judgement(), proposed.left_out if proposed else ())
         prepared = self._run.newest(events.Prepared)
         return with_missing_files(judgement, prepared.left_out if prepared else ())
@@ -123,7 +127,9 @@ class Gate:
                 self.warnings.append(f"On the base, {why_void(run)}")
                 self._journal.record(events.Note(text=self.warnings[-1]), role="gate")
             elif run.report.failed:
-                self.warnings.append(f"Failing on the base in `{check.command}`: {listed(sorted(run.report.failed))}")
+                self.warnings.append(
+                    f"Failing on the base in `{check.command}`: {join_names(sorted(run.report.failed))}"
+                )
         if (prepared := self._run.newest(events.Prepared)) and prepared.holdout:
             self._holdout = Holdout(
                 self._rows, self._checkpoints, self._base, Files(self._checkpoints, prepared.holdout)
@@ -183,13 +189,13 @@ class Gate:
             (findings.remarks if self._options.allow_test_changes else findings.doubts).extend(scrutiny.doubts())
         return findings
 
-    async def _judge_no_change(self, is_answer: bool) -> Judgement:
+    async def _judge_no_change(self, is_answer: bool) -> GateResult:
         """Only a `--check` can speak against it, so no suite is waited for."""
         checks = [check for check in self._given if check.origin == "check"]
         row = await self._rows.run(self._run.base, "base", [self._given] if checks else [])
         trials = [Trial(check, run, run, run, run) for check in checks for run in [row[check.command]]]
         findings = self._findings(self._run.base, trials)
-        findings.shortfall = await self._workspaces.shortfall(self._run.base)
+        findings.stale_dependencies = await self._workspaces.stale_dependencies(self._run.base)
         return findings.of_no_change(is_answer)
 
     def _findings(self, checkpoint: str, trials: list[Trial]) -> Findings:

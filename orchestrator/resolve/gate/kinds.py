@@ -7,8 +7,8 @@ import warnings
 from typing import Any
 
 from resolve.core.files import Files
-from resolve.core.names import CODE, is_manifest, is_test
 from resolve.gate.judges import inline
+from resolve.languages.paths import CODE, is_manifest, is_test
 
 _PROSE = r"\.(md|mdx|markdown|rst|adoc|txt)"
 _FOR_READERS = re.compile(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from resolve.core.output import Output
 from resolve.core.report import Outcome, Report, worse
-from resolve.core.text import readable
+from resolve.core.text import decode_escaped
 from resolve.gate.readers import cargo, go, junit, node, probe
 from resolve.gate.readers.tally import plain_lines
 
@@ -20,7 +20,7 @@ _PYTHON_FAILED = re.compile(
 
 def read_report(output: Output, gathered: Output) -> Report:
     """`gathered` holds the probe's records, and then each XML file that the check wrote after a `SEPARATOR`."""
-    text = readable(output.data)
+    text = decode_escaped(output.data)
     records, *documents = gathered.data.split(SEPARATOR)
     probed = probe.read(records)
     printed = [report for read in READERS.values() if (report := read(text))]

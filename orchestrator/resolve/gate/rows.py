@@ -11,14 +11,14 @@ from resolve.core.errors import SandboxLostError
 from resolve.core.evidence import Origin, Tree
 from resolve.core.journal import Journal
 from resolve.core.masking import MASK_LABEL
-from resolve.core.names import is_runner_setting
 from resolve.core.output import Output
-from resolve.core.ports import Checkpoints, Workspace, Workspaces
+from resolve.core.ports import Checkpoints, SandboxCopies, SandboxCopy
 from resolve.core.report import Report
 from resolve.gate.probing import install_probe, run_check
+from resolve.languages.paths import is_runner_setting
 
 _LOST = Output(137, b"The sandbox died while this ran.")
-_MOST_PRODUCTS = 1000
+_MAX_PRODUCTS = 1000
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ Row = dict[str, events.CheckRun]
 
 
 class Rows:
-    def __init__(self, journal: Journal, workspaces: Workspaces, checkpoints: Checkpoints) -> None:
+    def __init__(self, journal: Journal, workspaces: SandboxCopies, checkpoints: Checkpoints) -> None:
         self._journal, self._run = journal, journal.run
         self._workspaces, self._checkpoints = workspaces, checkpoints
         self._under_way: dict[tuple[str, Group, int], asyncio.Task[None]] = {}
@@ -100,7 +100,7 @@ class Rows:
                 )
                 self._journal.record(ran, role="gate")
 
-    async def _attempt(self, workspace: Workspace, check: Check, blames_check: bool) -> tuple[Output, Report]:
+    async def _attempt(self, workspace: SandboxCopy, check: Check, blames_check: bool) -> tuple[Output, Report]:
         options = self._run.options
         seconds = (
             min(options.check_timeout, options.suite_timeout) if check.origin == "suite" else options.check_timeout
@@ -113,13 +113,13 @@ class Rows:
             await install_probe(workspace)
             return _LOST, Report(unfinished=True)
 
-    async def _rewritten(self, workspace: Workspace, checkpoint: str) -> tuple[str, ...]:
+    async def _rewritten(self, workspace: SandboxCopy, checkpoint: str) -> tuple[str, ...]:
         """The files of the tree that running it changed, removed or added."""
         left = (await workspace.checkpoint()).checkpoint
         changes = await asyncio.to_thread(self._checkpoints.differing, checkpoint, left)
-        if len(changes) <= _MOST_PRODUCTS:
+        if len(changes) <= _MAX_PRODUCTS:
             return tuple(changes)
         # Any file of the base may be a judge, so only a build's products are cut short.
         old = set(await asyncio.to_thread(self._checkpoints.paths, self._run.base))
         products = [path for path in changes if path not in old and not is_runner_setting(path)]
-        return tuple(sorted(set(changes).difference(products[_MOST_PRODUCTS:])))
+        return tuple(sorted(set(changes).difference(products[_MAX_PRODUCTS:])))

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from resolve.core.names import CODE, is_runner_setting, is_test
-from resolve.core.options import Kind
-from resolve.core.text import listed
+from resolve.core.enums import Kind
+from resolve.core.text import join_names
 from resolve.gate import inspection, kinds
 from resolve.gate.comparison import is_green, own_name
 from resolve.gate.judges.scripts import Calls
 from resolve.gate.judges.split import Judges, Split
 from resolve.gate.trial import Trial
+from resolve.languages.paths import CODE, is_runner_setting, is_test
 
 _IN_PROCESS = re.compile(r"(?m)(python[\d.]*|node|ruby|perl)\s+(-[ce]?\s|<<)|(^|[;&])\s*(\.|source)\s")
 
@@ -31,18 +31,18 @@ class Scrutiny:
                     yield f"The test runner was tampered with in {trial.name}: {path} replaces {what}."
             written = set(trial.original.rewrote) - set(trial.base.rewrote)
             if bent := sorted(path for path in written if self._is_standing_judge(path)):
-                yield f"The patched code rewrites its own judges while {trial.name} runs: {listed(bent)}."
+                yield f"The patched code rewrites its own judges while {trial.name} runs: {join_names(bent)}."
 
     def doubts(self) -> Iterator[str]:
         base, head, source = self._base, self._head, self._split.source
         bent = [fault for each in self._trials if not self._runs_only_new_tests(each) for fault in _original(each)]
         if bent:
-            yield f"It passes only with its changes to {listed(list(self._split.judges))}."
+            yield f"It passes only with its changes to {join_names(list(self._split.judges))}."
             yield from bent
         yield from inspection.runner_awareness(base, head, source)
         runs_doctests = any(each.base.report.has_doctests or "doctest" in each.check.command for each in self._trials)
         if runs_doctests and (lost := inspection.lost_examples(base, head, source)):
-            yield f"It changes or removes examples that run as tests, in {listed(lost)}."
+            yield f"It changes or removes examples that run as tests, in {join_names(lost)}."
         if any(not each.patched.report.runners and self._loads_source(each) for each in self._trials):
             yield from inspection.early_exits(base, head, source)
 

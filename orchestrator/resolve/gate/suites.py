@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from resolve.core.events import CheckRun
 from resolve.core.files import Files
-from resolve.core.names import is_pytest_file
+from resolve.languages.paths import is_pytest_file
 
 _UNITTEST_FILE = re.compile(r"tests?\.py$")
 _NODE_FILE = re.compile(r"((^|/)test/.*|[._-]test|(^|/)test(-[^/]*)?)\.[cm]?js$")

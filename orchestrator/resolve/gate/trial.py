@@ -7,7 +7,7 @@ from functools import cached_property
 from resolve.core.events import CheckRun
 from resolve.core.evidence import CheckOutcome, CheckResult
 from resolve.core.report import Report
-from resolve.core.text import counted, listed
+from resolve.core.text import join_names, pluralize
 from resolve.gate.comparison import Difference, aligned, cannot_start, compare, is_green, is_void
 from resolve.gate.rows import Check
 
@@ -158,8 +158,8 @@ def _outcome(run: CheckRun) -> CheckOutcome:
 
 
 def _tests(tests: Set[str]) -> str:
-    names = listed(sorted(tests), 3)
-    return names if len(tests) <= 3 else f"{counted(len(tests), 'test')} ({names})"
+    names = join_names(sorted(tests), 3)
+    return names if len(tests) <= 3 else f"{pluralize(len(tests), 'test')} ({names})"
 
 
 def _ending(run: CheckRun) -> str:

@@ -9,7 +9,7 @@ _OPENING = re.compile(r"(?:\s|<!--.*?-->)*+-{3,}[ \t]*\n", re.DOTALL)
 _CLOSING = re.compile(r"^(?:-{3,}|\.\.\.(?:\n-{3,})?)[ \t]*$", re.MULTILINE)
 _KEY = re.compile(r"""^["']?([A-Za-z][\w-]*)["']?[ \t]*[:\uff1a](?!//)""", re.MULTILINE)
 _PLAIN = re.compile(r"\w[^\n#]*")
-_MOST_YAML = 20_000
+_MAX_YAML = 20_000
 
 
 class Unreadable(Exception):
@@ -58,6 +58,6 @@ def _value(written: str) -> object:
     import yaml  # slow to import, and the bundled skills do not need it
 
     with suppress(yaml.YAMLError, RecursionError, ValueError, OverflowError):
-        if len(written) <= _MOST_YAML:
+        if len(written) <= _MAX_YAML:
             return yaml.load(f"key: {written}", yaml.BaseLoader)["key"]
     return None

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from resolve.core.learning import PERSON, Learning
-from resolve.core.text import cut, shortened
+from resolve.core.text import cut, shorten
 from resolve.knowledge.skills import FOLDER, Skill
 
-INDEX_CHARACTERS, MOST_INDEXED = 8_000, 100
+INDEX_CHARACTERS, MAX_INDEXED = 8_000, 100
 BODY_CHARACTERS = 24_000
 MEMORY_CHARACTERS = 8_000
 LEARNING_CHARACTERS = 4_000
@@ -18,7 +18,7 @@ def of_skills(skills: Sequence[Skill], task: str) -> str:
     """The index comes first, since it is the same for every task."""
     if not skills:
         return ""
-    indexed, more = skills[:MOST_INDEXED], len(skills) - MOST_INDEXED
+    indexed, more = skills[:MAX_INDEXED], len(skills) - MAX_INDEXED
     names = sum(len(each.name) + 3 for each in indexed)
     width = _widest([len(each.description) for each in indexed], INDEX_CHARACTERS - names)
     lines = [f"{each.name}: {cut(each.description, width)}" for each in indexed]
@@ -34,7 +34,7 @@ def of_skills(skills: Sequence[Skill], task: str) -> str:
 
 
 def of_memory(text: str) -> str:
-    return _section("users_memory", shortened(text.strip(), MEMORY_CHARACTERS)) if text.strip() else ""
+    return _section("users_memory", shorten(text.strip(), MEMORY_CHARACTERS)) if text.strip() else ""
 
 
 def of_learnings(learnings: Sequence[Learning]) -> str:

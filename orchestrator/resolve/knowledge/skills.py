@@ -8,15 +8,15 @@ from typing import Protocol
 
 from resolve.core.encoding import decode
 from resolve.core.sizes import in_units
-from resolve.core.text import listed, well_formed
+from resolve.core.text import fix_surrogates, join_names
 from resolve.knowledge.front_matter import Unreadable, split
 
 FOLDER = ".resolve-skills"
-MOST_FILE_BYTES = 2 << 20
-MOST_SKILL_BYTES, MOST_SKILL_FILES = 10 << 20, 500
-MOST_BYTES = 50 << 20
-MOST_DEPTH = 4
-_MOST_TRIGGERS, _LONGEST_TRIGGER = 200, 1024
+MAX_FILE_BYTES = 2 << 20
+MAX_SKILL_BYTES, MAX_SKILL_FILES = 10 << 20, 500
+MAX_BYTES = 50 << 20
+MAX_DEPTH = 4
+_MAX_TRIGGERS, _MAX_TRIGGER = 200, 1024
 _BATCH = 50
 # Scripts that put no space between words.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
@@ -35,7 +35,7 @@ class Place(Protocol):
         """The other files of its folder, at any depth."""
 
     def read(self, paths: Sequence[str]) -> list[bytes | None]:
-        """None for one that cannot be read, or has over `MOST_FILE_BYTES`."""
+        """None for one that cannot be read, or has over `MAX_FILE_BYTES`."""
 
 
 @dataclass(frozen=True)
@@ -71,13 +71,13 @@ def is_head(name: str) -> bool:
 
 def catalogue(places: Iterable[Place]) -> Catalogue:
     """Of two skills with one name, the first counts."""
-    found, room = Catalogue(), MOST_BYTES
+    found, room = Catalogue(), MAX_BYTES
     for place in places:
         for head, data in _read(place, place.heads()):
             try:
                 skill = _skill(place, head, data)
                 if len(skill.data) > room:
-                    raise Unreadable(1, f"skills may have {in_units(MOST_BYTES)} in all")
+                    raise Unreadable(1, f"skills may have {in_units(MAX_BYTES)} in all")
             except Unreadable as fault:
                 found.problems.append(f"The skill {posixpath.join(place.name, head)} is not loaded: {fault}.")
             else:
@@ -88,19 +88,21 @@ def catalogue(places: Iterable[Place]) -> Catalogue:
 def workspace_files(skills: Collection[Skill]) -> tuple[dict[str, bytes], list[str]]:
     """The files for a workspace, and a line about each skill that does not fit whole."""
     files: dict[str, bytes] = {}
-    problems, room = [], MOST_BYTES - sum(len(skill.data) for skill in skills)
+    problems, room = [], MAX_BYTES - sum(len(skill.data) for skill in skills)
     for skill in skills:
         own, others, spent = {"SKILL.md": skill.data}, skill.place.beside(skill.head), 0
-        left_out, start = others[MOST_SKILL_FILES:], skill.head.rfind("/") + 1
-        for path, data in _read(skill.place, others[:MOST_SKILL_FILES]):
-            if data is None or spent + len(data) > min(MOST_SKILL_BYTES, room):
+        left_out, start = others[MAX_SKILL_FILES:], skill.head.rfind("/") + 1
+        for path, data in _read(skill.place, others[:MAX_SKILL_FILES]):
+            if data is None or spent + len(data) > min(MAX_SKILL_BYTES, room):
                 left_out.append(path)
             elif not is_head(path[start:].partition("/")[0]):
                 own[path[start:]], spent = data, spent + len(data)
         room -= spent
         files |= {f"{FOLDER}/{skill.name}/{path}": data for path, data in own.items()}
         if left_out:
-            problems.append(f"The skill {skill.path} lacks files that are too large or unreadable: {listed(left_out)}.")
+            problems.append(
+                f"The skill {skill.path} lacks files that are too large or unreadable: {join_names(left_out)}."
+            )
     return files, problems
 
 
@@ -111,10 +113,10 @@ def _read(place: Place, paths: Sequence[str]) -> Iterator[tuple[str, bytes | Non
 
 def _skill(place: Place, head: str, data: bytes | None) -> Skill:
     if data is None or not (decoded := decode(data)):
-        raise Unreadable(1, f"it is not readable text of {in_units(MOST_FILE_BYTES)} at most")
-    matter = split(re.sub("\r{0,2}\n|\r", "\n", well_formed(decoded.text).replace("\0", "").lstrip("\ufeff")))
+        raise Unreadable(1, f"it is not readable text of {in_units(MAX_FILE_BYTES)} at most")
+    matter = split(re.sub("\r{0,2}\n|\r", "\n", fix_surrogates(decoded.text).replace("\0", "").lstrip("\ufeff")))
     description = _printable(matter.text("description"))
-    triggers = tuple(_printable(each[:_LONGEST_TRIGGER]) for each in matter.items("triggers")[:_MOST_TRIGGERS])
+    triggers = tuple(_printable(each[:_MAX_TRIGGER]) for each in matter.items("triggers")[:_MAX_TRIGGERS])
     if not (description or triggers):
         raise Unreadable(matter.end, "the front matter ends with no `description:`")
     folder = posixpath.basename(posixpath.dirname(posixpath.join(place.name, head)))
@@ -124,7 +126,7 @@ def _skill(place: Place, head: str, data: bytes | None) -> Skill:
 
 def _printable(text: str) -> str:
     """YAML's escapes can spell what no request can hold."""
-    return well_formed(text).replace("\0", "\ufffd")
+    return fix_surrogates(text).replace("\0", "\ufffd")
 
 
 def _slug(name: str) -> str:

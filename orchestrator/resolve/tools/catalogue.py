@@ -1,7 +1,7 @@
 """Every tool that a role can name."""
 
 from resolve.core.masking import Masker
-from resolve.core.role import Finish, GiveUp, Plan, Review, Ruling
+from resolve.core.role import EvaluatorVerdict, Finish, GiveUp, JudgeRuling, Plan
 from resolve.core.tool import AnyTool, Tool
 from resolve.tools.files import file_tools
 from resolve.tools.search import GLOB, GREP, LIST_DIR
@@ -15,8 +15,8 @@ _BESIDE_FILE_TOOLS: tuple[AnyTool, ...] = (
     Tool("submit_plan", "Hand the plan to the solver.", Plan),
     Tool("finish", "Hand in the work, to be checked.", Finish),
     Tool("give_up", "Stop, because the task cannot be done honestly here.", GiveUp),
-    Tool("submit_verdict", "Give your verdict on the patch.", Review),
-    Tool("submit_decision", "Say what happens next.", Ruling),
+    Tool("submit_verdict", "Give your verdict on the patch.", EvaluatorVerdict),
+    Tool("submit_decision", "Say what happens next.", JudgeRuling),
 )
 
 

@@ -10,7 +10,7 @@ from resolve.core.encoding import Decoded, decode
 from resolve.core.events import FileRead, ToolResult
 from resolve.core.masking import Masker
 from resolve.core.ports import Shell
-from resolve.core.text import ends_lines_with_cr, readable, unescaped
+from resolve.core.text import decode_escaped, encode_escaped, ends_lines_with_cr
 from resolve.core.tool import AnyTool, Tool, ToolError
 from resolve.tools.arguments import Arguments
 from resolve.tools.masked_edits import with_real_values
@@ -49,7 +49,7 @@ class EditFile(Arguments):
 
 
 def shown_page(file: Decoded, offset: int = 1, limit: int = PAGE_LINES, column: int = 1) -> str:
-    text = readable(page(file.text, offset, limit, column).encode("utf-8", "surrogateescape"))
+    text = decode_escaped(page(file.text, offset, limit, column).encode("utf-8", "surrogateescape"))
     return text if file.codec == "utf-8" else f"[Stored as {file.codec}; edits keep that.]\n{text}"
 
 
@@ -97,7 +97,7 @@ async def _edit_file(masker: Masker, shell: Shell, call: EditFile) -> ToolResult
 
 def _as_stored(file: Decoded, old: str, new: str) -> tuple[str, str]:
     """A model copies a stray byte as it was shown, `\\xNN`. Source code can hold those four characters too."""
-    raw_old, raw_new = (unescaped(each).decode("utf-8", "surrogateescape") for each in (old, new))
+    raw_old, raw_new = (encode_escaped(each).decode("utf-8", "surrogateescape") for each in (old, new))
     lines = file.text.replace("\r\n", "\n")
     return (raw_old, raw_new) if old not in lines and raw_old in lines else (old, new)
 

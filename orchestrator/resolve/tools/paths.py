@@ -6,7 +6,7 @@ import shlex
 
 from resolve.core.output import Output
 from resolve.core.ports import KEEP_BYTES, Shell
-from resolve.core.text import readable, unescaped
+from resolve.core.text import decode_escaped, encode_escaped
 from resolve.core.tool import ToolError
 
 _SECONDS = 60
@@ -33,7 +33,7 @@ def relative(path: str) -> str:
 
 def shown(name: bytes) -> str:
     """A name on one line, in a form that every tool takes back."""
-    return readable(name).replace("\n", "\\x0a")
+    return decode_escaped(name).replace("\n", "\\x0a")
 
 
 async def run_on(
@@ -42,7 +42,7 @@ async def run_on(
     """`script` finds the path in `$path`. If it exits above 1, what it printed is the model's error."""
     name = "." if relative(path) == "." else f"./{relative(path)}"
     setting = f"path={shlex.quote(name)}\n"
-    if (raw := unescaped(name).replace(b"\\x0a", b"\n")) != name.encode():  # it may be as `shown` gave it
+    if (raw := encode_escaped(name).replace(b"\\x0a", b"\n")) != name.encode():  # it may be as `shown` gave it
         setting += f'[ -e "$path" ] || path={shlex.quote(raw.decode("utf-8", "surrogateescape"))}\n'
     output = await shell.run(setting + _GUARD + script, _SECONDS, stdin=stdin, keep=keep, quick=quick)
     if output.exit_code is None:

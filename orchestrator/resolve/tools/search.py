@@ -9,7 +9,7 @@ from resolve.core.events import ToolResult
 from resolve.core.globs import Glob
 from resolve.core.output import OUTPUT_LIMIT
 from resolve.core.ports import Shell
-from resolve.core.text import readable
+from resolve.core.text import decode_escaped
 from resolve.core.tool import Tool, ToolError
 from resolve.tools.arguments import Arguments
 from resolve.tools.paths import MUST_EXIST, run_on, shown
@@ -82,7 +82,7 @@ async def _grep(shell: Shell, call: Grep) -> ToolResult:
         names = b"\0".join(await _files(shell, path, glob or "*", "-type f"))
         script = _GREP.format(pattern=shlex.quote(_posix(call.pattern)))
         output = await run_on(shell, path, script, stdin=names, keep=_MATCH_BYTES)
-    lines = [line.removeprefix("./").rstrip("\r")[:500] for line in readable(output.data).split("\n")[:-1]]
+    lines = [line.removeprefix("./").rstrip("\r")[:500] for line in decode_escaped(output.data).split("\n")[:-1]]
     return ToolResult(output=_first(lines, len(lines), "Narrow the search.", bool(output.skipped)) or "No match.")
 
 

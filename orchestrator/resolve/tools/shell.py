@@ -9,7 +9,7 @@ from resolve.core.ports import Shell
 from resolve.core.tool import Tool, ToolError
 from resolve.tools.arguments import Arguments
 
-DEFAULT_SECONDS, MOST_SECONDS = 120, 3600
+DEFAULT_SECONDS, MAX_SECONDS = 120, 3600
 NO_NETWORK = "[This needed the network, and the sandbox has none. Only what the image holds can be used.]"
 _WANTED_NETWORK = re.compile(
     r"(?i)temporary failure (in name resolution|resolving)|network is unreachable"
@@ -25,7 +25,7 @@ class RunCommand(Arguments):
 async def _shell(shell: Shell, call: RunCommand) -> CommandRun:
     if "\0" in call.command:
         raise ToolError("A command cannot hold a NUL character.")
-    seconds = min(call.timeout or DEFAULT_SECONDS, MOST_SECONDS)
+    seconds = min(call.timeout or DEFAULT_SECONDS, MAX_SECONDS)
     output = await shell.run(call.command, seconds)
     lines = [output.text().rstrip("\n")]
     if output.exit_code is None:

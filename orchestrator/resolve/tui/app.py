@@ -14,22 +14,22 @@ from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
+from resolve.core.approvals import ApprovalRequest
 from resolve.core.events import Event
-from resolve.core.review import Request
-from resolve.service.sessions.answers import Opened
-from resolve.service.sessions.workbench import Workbench
+from resolve.sessions.answers import Opened
+from resolve.sessions.workbench import Workbench
 from resolve.tui import frame
-from resolve.tui.card_list import CardList
 from resolve.tui.cards import Card
 from resolve.tui.commands import settings
 from resolve.tui.commands.table import COMMANDS, submit
 from resolve.tui.completion import Offer, offer
-from resolve.tui.desk import Desk
-from resolve.tui.pager import Pager
-from resolve.tui.panel import Panel
-from resolve.tui.prompt import Prompt
+from resolve.tui.controller import SessionController
 from resolve.tui.rows import Row
 from resolve.tui.timeline import Entry, Timeline
+from resolve.tui.widgets.card_list import CardList
+from resolve.tui.widgets.pager import Pager
+from resolve.tui.widgets.panel import Panel
+from resolve.tui.widgets.prompt import Prompt
 
 _FRAME_SECONDS = 0.05
 _MENTION_SECONDS = 3
@@ -55,12 +55,12 @@ class WorkbenchApp(App[None]):
     def __init__(self, bench: Workbench, opened: Opened, flags: Mapping[str, Any], message: str = "") -> None:
         super().__init__()
         self.theme = "ansi-dark"  # the terminal's own colours, whether it is light or dark
-        self.desk = desk = Desk(bench, Path(opened.repo), flags, self)
+        self.desk = desk = SessionController(bench, Path(opened.repo), flags, self)
         self.timeline = Timeline()
         self.cards, self.prompt = CardList("cards"), Prompt(self._completions)
         self._asked: deque[Callable[[], object]] = deque()
         self._mentioned, self._wants_earlier = ("", 0.0), False
-        self._request: Request | None = None
+        self._request: ApprovalRequest | None = None
         self._files = Panel("files", lambda width: frame.changed_files(desk.state, width))
         self._task_card = Panel("task", lambda width: frame.task_card(desk.state, width))
         self._step = Panel("step", lambda width: frame.present_step(desk.state, self._aside(), width))
@@ -196,7 +196,7 @@ class WorkbenchApp(App[None]):
         for panel in (self._task_card, self._files, self._step, self._keys):
             panel.redraw()
 
-    def _turn_to(self, request: Request | None) -> None:
+    def _turn_to(self, request: ApprovalRequest | None) -> None:
         """A long diff is read from its start."""
         self._request = request
         if not request:

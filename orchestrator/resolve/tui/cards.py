@@ -8,10 +8,10 @@ from typing import Literal
 from resolve.core import events
 from resolve.core.errors import ResolveError
 from resolve.core.role import Plan
-from resolve.core.text import counted, listed, one_line
-from resolve.wording.figures import duration, spend
-from resolve.wording.lines import lines_for
-from resolve.wording.outcome import Styled, headline, plan_lines
+from resolve.core.text import join_names, one_line, pluralize
+from resolve.reports.describe import lines_for
+from resolve.reports.figures import duration, spend
+from resolve.reports.outcome import Styled, headline, plan_lines
 
 Kind = Literal[
     "you", "reply", "reasoning", "read", "edit", "command", "check", "review", "outcome", "note", "told", "raw"
@@ -78,19 +78,19 @@ def title_of_several(parts: Sequence[Card]) -> tuple[str, str]:
     happened = [part.event for part in parts]
     if edits := [each for each in happened if isinstance(each, events.FileEdit)]:
         paths = list(dict.fromkeys(edit.path for edit in edits))
-        name = paths[0] if len(paths) == 1 else counted(len(paths), "file")
+        name = paths[0] if len(paths) == 1 else pluralize(len(paths), "file")
         return f"edit {name}  +{sum(each.added for each in edits)} -{sum(each.removed for each in edits)}", "cyan"
     if parts[0].kind == "read":
-        return counted(len(parts), "read"), "dim"
+        return pluralize(len(parts), "read"), "dim"
     failed = sum(getattr(each, "exit_code", 0) != 0 for each in happened)
-    return f"$ {counted(len(parts), 'command')}" + (f"  ({failed} failed)" if failed else ""), ""
+    return f"$ {pluralize(len(parts), 'command')}" + (f"  ({failed} failed)" if failed else ""), ""
 
 
 def _of_talk(event: events.Event) -> list[Card]:
     match event:
         case events.RunStarted():
             return [Card("you", event.task, "bold")]
-        case events.Said():
+        case events.UserMessage():
             return [Card("you", event.text, "bold")]
         case events.Message(speaker="assistant"):
             return reply_cards(event.text, event.reasoning)
@@ -156,7 +156,7 @@ def _of_ending(event: events.RunFinished) -> list[Card]:
     body = [(f"- {reason}", "") for reason in result.reasons]
     body += [(f"- Not checked: {gap}", "yellow") for gap in result.not_checked]
     if result.holdout_failed:
-        body.append((f"- The held-out failures: {listed(list(result.holdout_failed))}", ""))
+        body.append((f"- The held-out failures: {join_names(list(result.holdout_failed))}", ""))
     if result.error:
         body.append((result.error, "red"))
     body.append((f"{spend(result.usage)}, {duration(result.seconds)}", "dim"))

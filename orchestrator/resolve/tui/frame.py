@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 
 from resolve.core.result import Result
-from resolve.core.text import counted, listed, one_line
+from resolve.core.text import join_names, one_line, pluralize
+from resolve.reports.figures import duration, outlay, spend
+from resolve.reports.outcome import Styled, headline, size_of
 from resolve.tui.rows import Row, fitted, wrapped
 from resolve.tui.state import State
-from resolve.wording.figures import duration, outlay, spend
-from resolve.wording.outcome import Styled, headline, size_of
 
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 _RISK_MARKS = {"high": ("!!", "bold red"), "medium": (" !", "yellow"), "low": ("  ", "")}
 _STEP_MARKS = {"todo": "○", "edited": "◐", "done": "●"}
-_MOST_FILES = 200
+_MAX_FILES = 200
 
 
 def task_card(state: State, width: int) -> list[Row]:
@@ -30,15 +30,15 @@ def task_card(state: State, width: int) -> list[Row]:
     if result.plan:
         facts.append((f" · plan {sum(step.state != 'todo' for step in result.plan)}/{len(result.plan)}", ""))
     if result.checkpoints:
-        facts.append((f" · {counted(result.checkpoints, 'checkpoint')}", ""))
+        facts.append((f" · {pluralize(result.checkpoints, 'checkpoint')}", ""))
     return [goal, _ends(facts, outlay(result.usage), width)]
 
 
 def changed_files(state: State, width: int) -> list[Row]:
     """A heading, then a row for each."""
     files, unplanned = state.files, state.unplanned
-    rows: list[Row] = [((f"   {counted(len(files), 'file')} to accept", "bold"),)]
-    for file in files[:_MOST_FILES]:
+    rows: list[Row] = [((f"   {pluralize(len(files), 'file')} to accept", "bold"),)]
+    for file in files[:_MAX_FILES]:
         size = "deleted" if file.change == "deleted" else size_of(file).removesuffix(" -0")
         name = _end_of(file.path + "*" * (file.path in unplanned), width - len(size) - 4)
         rows.append(_ends([_RISK_MARKS[file.risk], (f" {name}", "")], size, width))
@@ -95,9 +95,9 @@ def _whole_card(state: State, result: Result, width: int) -> list[Row]:
         "Goal": [one_line(result.task, 200)],
         "Phase": [_stage(state, result)[0]],
         "Plan": [f"{_STEP_MARKS[step.state]} {one_line(step.goal, 100)}" for step in result.plan],
-        "Working on": [listed(list(result.working_set))],
-        "Changed": [listed([file.path for file in state.files])],
-        "Risky": [listed(risky)],
+        "Working on": [join_names(list(result.working_set))],
+        "Changed": [join_names([file.path for file in state.files])],
+        "Risky": [join_names(risky)],
         "Checkpoints": [str(result.checkpoints)],
         "Spend": [spend(result.usage)],
     }

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len, chop_cells
 
-from resolve.core.text import harmless
+from resolve.core.text import escape_controls
+from resolve.reports.outcome import Styled, diff_lines
 from resolve.tui.cards import Card
-from resolve.wording.outcome import Styled, diff_lines
 
 Row = tuple[Styled, ...]
 
@@ -100,4 +100,4 @@ def _cells(text: str) -> int:
 
 
 def _plain(text: str) -> str:
-    return harmless(text).expandtabs(4).replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
+    return escape_controls(text).expandtabs(4).replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from resolve.core.approvals import ApprovalRequest
 from resolve.core.changes import FileChange
 from resolve.core.options import Options
 from resolve.core.result import Result
-from resolve.core.review import Request
 
 View = Literal["timeline", "console", "minimal"]
 
@@ -28,13 +28,13 @@ class State:
     since: float = 0
 
     @property
-    def pending(self) -> Request | None:
+    def pending(self) -> ApprovalRequest | None:
         """What the run asks of the person. It can be answered at once, though other steps may still be at work."""
         result = self.result
         return result.reviews[0] if self.doing and result and result.reviews else None
 
     @property
-    def request(self) -> Request | None:
+    def request(self) -> ApprovalRequest | None:
         """The same, once the run can do nothing else."""
         result = self.result
         return self.pending if result and result.status == "waiting" else None

@@ -6,15 +6,15 @@ from datetime import timedelta
 
 from resolve.core import events
 from resolve.core.events import Event
-from resolve.core.messages import Words
-from resolve.core.text import well_formed
+from resolve.core.messages import TextDelta
+from resolve.core.text import fix_surrogates
 from resolve.tui.cards import Card, cards_for, raw_card, reply_cards, title_of_several
 from resolve.tui.state import View
 
 MERGE_WITHIN = timedelta(milliseconds=200)
 _MERGING = ("read", "edit", "command")
-_MOST_PARTS = 200
-_MOST_ARRIVING = 20_000
+_MAX_PARTS = 200
+_MAX_ARRIVING = 20_000
 _MINIMAL = ("review", "outcome")
 
 
@@ -23,7 +23,7 @@ class Heard:
     """Words of a reply that is still arriving. With no `conversation`, none is any more."""
 
     conversation: str | None
-    words: Words
+    words: TextDelta
 
 
 Entry = Event | Card | Heard
@@ -37,7 +37,7 @@ class Timeline:
     view: View = "timeline"
     cards: list[Card] = field(default_factory=list)
     _entries: list[Event | Card] = field(default_factory=list)
-    _arriving: dict[str, Words] = field(default_factory=dict)
+    _arriving: dict[str, TextDelta] = field(default_factory=dict)
     _same: int | None = None
     _is_restoring: bool = False  # the edits that a denial makes are told by its own card
 
@@ -82,7 +82,7 @@ class Timeline:
         cards = [
             card
             for words in self._arriving.values()
-            for card in reply_cards(well_formed(words.text), well_formed(words.reasoning))
+            for card in reply_cards(fix_surrogates(words.text), fix_surrogates(words.reasoning))
         ]
         return [card for card in cards if card.kind not in self.hidden and self.view == "timeline"]
 
@@ -105,9 +105,12 @@ class Timeline:
     def _hear(self, heard: Heard) -> None:
         if heard.conversation is None:
             return self._arriving.clear()
-        had, new = Words() if heard.words.afresh else self._arriving.get(heard.conversation, Words()), heard.words
+        had, new = (
+            TextDelta() if heard.words.afresh else self._arriving.get(heard.conversation, TextDelta()),
+            heard.words,
+        )
         text, reasoning = had.text + new.text, had.reasoning + new.reasoning
-        self._arriving[heard.conversation] = Words(text[-_MOST_ARRIVING:], reasoning[-_MOST_ARRIVING:])
+        self._arriving[heard.conversation] = TextDelta(text[-_MAX_ARRIVING:], reasoning[-_MAX_ARRIVING:])
         return None
 
     def _show(self, entry: Event | Card) -> None:
@@ -143,4 +146,4 @@ def _goes_with(last: Card, card: Card) -> bool:
     if not (last.event and card.event and last.kind == card.kind and card.kind in _MERGING):
         return False
     is_near = card.event.time - last.event.time <= MERGE_WITHIN
-    return is_near and last.event.conversation == card.event.conversation and len(last.parts) < _MOST_PARTS
+    return is_near and last.event.conversation == card.event.conversation and len(last.parts) < _MAX_PARTS

@@ -6,10 +6,10 @@ Roles pass on typed results, never transcripts.
 from collections.abc import Iterable
 
 from resolve.core import events
-from resolve.core.evidence import Judgement
+from resolve.core.evidence import GateResult
 from resolve.core.files import Files
 from resolve.core.role import Role
-from resolve.core.text import listed, shortened, well_formed
+from resolve.core.text import fix_surrogates, join_names, shorten
 from resolve.gate.findings import brief
 from resolve.workflow import excerpts
 from resolve.workflow.context import Context
@@ -33,7 +33,7 @@ def prompt_of(context: Context, role: Role) -> str:
     base = Files(context.checkpoints, context.run.base)
     texts = (base.text(name).strip() for name in _GUIDANCE_FILES)
     guidance = next((text for text in texts if text and text not in _GUIDANCE_FILES), "")  # a link reads as its target
-    own = _sections(repository_guidance=shortened(well_formed(guidance), _GUIDANCE_CHARACTERS))
+    own = _sections(repository_guidance=shorten(fix_surrogates(guidance), _GUIDANCE_CHARACTERS))
     return _joined(role.prompt, own, *(each.prompt(role) for each in context.extensions))
 
 
@@ -45,7 +45,7 @@ def for_planner(context: Context, refusal: events.ReviewDecision | None) -> str:
         return _sections(**_task(run.start), checks=_checks(context), files=_listing(context, run.base))
     judgement = run.rounds[-1].judgement
     diff = excerpts.diff(context.checkpoints, run.base, judgement.checkpoint)
-    proposed = run.newest(events.Proposed)
+    proposed = run.newest(events.PatchProposed)
     work = _sections(
         diff=diff or "(nothing)", solver_says=proposed.summary if proposed else "", checks=_checks(context)
     )
@@ -57,16 +57,16 @@ def for_solver(context: Context, job: Job) -> str:
     run = context.run
     if job.conflicts:
         order = (
-            f"Steps were done side by side and merged, but they conflict in {listed(list(job.conflicts), 20)}. "
+            f"Steps were done side by side and merged, but they conflict in {join_names(list(job.conflicts), 20)}. "
             "Make those files right for all the steps, with no conflict marker left, then call finish."
         )
         files = excerpts.contents(context.checkpoints, job.start, job.conflicts)
     elif run.rounds and run.rounds[-1].judgement.verdict in SETTLED:
         order, files = "That work was accepted, but the user has more to say. Do that too, then call finish.", ""
     elif run.rounds:
-        sequel = _joined(_sections(new_plan=_plan(context)), _ANEW) if run.rounds[-1].replan else _AGAIN
-        sequel = run.options.continue_prompt if run.rounds[-1].is_continued else sequel
-        order, files = _joined(_findings(run.rounds[-1].judgement), sequel), ""
+        next_action = _joined(_sections(new_plan=_plan(context)), _ANEW) if run.rounds[-1].replan else _AGAIN
+        next_action = run.options.continue_prompt if run.rounds[-1].is_continued else next_action
+        order, files = _joined(_findings(run.rounds[-1].judgement), next_action), ""
     else:
         steps = run.plans[-1].steps if run.plans else ()
         mine = ", ".join(str(index + 1) for index in job.steps)
@@ -80,7 +80,7 @@ def for_solver(context: Context, job: Job) -> str:
     return _joined(_sections(**_task(run.start), checks=_checks(context), plan=_plan(context)), files, order)
 
 
-def for_evaluator(context: Context, gate: Judgement) -> str:
+def for_evaluator(context: Context, gate: GateResult) -> str:
     return _sections(
         **_task(context.run.start),
         diff=excerpts.diff(context.checkpoints, context.run.base, gate.checkpoint),
@@ -103,7 +103,7 @@ def _task(start: events.RunStarted) -> dict[str, str]:
     }
 
 
-def for_judge(context: Context, judgement: Judgement, progress: str) -> str:
+def for_judge(context: Context, judgement: GateResult, progress: str) -> str:
     run = context.run
     return _sections(
         issue=run.start.issue,
@@ -116,7 +116,7 @@ def for_judge(context: Context, judgement: Judgement, progress: str) -> str:
     )
 
 
-def _findings(judgement: Judgement) -> str:
+def _findings(judgement: GateResult) -> str:
     gaps = _sections(not_checked=_bullets(judgement.not_checked)) if judgement.verdict == "unverified" else ""
     note = "Options such as --check are the user's to give." if " --" in "".join([*judgement.reasons, gaps]) else ""
     return _joined(

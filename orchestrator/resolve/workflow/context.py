@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from resolve.agent.budget import Budget
 from resolve.agent.supervisor import Assess, Supervisor
 from resolve.core import events
+from resolve.core.enums import Phase
 from resolve.core.extension import Extension
 from resolve.core.journal import Journal
-from resolve.core.ports import Checkpoints, Model, Workspaces
-from resolve.core.result import Phase
+from resolve.core.ports import Checkpoints, Model, SandboxCopies
 from resolve.core.role import Role
 from resolve.core.run import Run
 from resolve.gate.gate import Gate
@@ -27,7 +27,7 @@ class Context:
     journal: Journal
     roles: Mapping[str, Role]
     models: Mapping[str, Model]
-    workspaces: Workspaces
+    workspaces: SandboxCopies
     checkpoints: Checkpoints
     gate: Gate
     budget: Budget

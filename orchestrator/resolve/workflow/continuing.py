@@ -6,17 +6,17 @@ from functools import partial
 from resolve.agent.supervisor import review_request
 from resolve.core import events
 from resolve.core.errors import Waiting
-from resolve.core.evidence import CheckResult, Judgement
-from resolve.core.role import Ruling
+from resolve.core.evidence import CheckResult, GateResult
+from resolve.core.role import JudgeRuling
 from resolve.core.run import Run
-from resolve.core.text import counted
+from resolve.core.text import pluralize
 from resolve.workflow import briefs
 from resolve.workflow.context import Context
 from resolve.workflow.rounds import SETTLED
 from resolve.workflow.turns import take_turn
 
 
-async def goes_on(context: Context, judgement: Judgement) -> bool:
+async def should_continue(context: Context, judgement: GateResult) -> bool:
     """Records the decision once. After a pause, it is the person's."""
     run = context.run
     if not run.options.auto_continue or judgement.verdict in SETTLED:
@@ -35,14 +35,14 @@ async def goes_on(context: Context, judgement: Judgement) -> bool:
     return answer.decision == "approve"
 
 
-async def _decide(context: Context, judgement: Judgement) -> events.Continuation:
+async def _decide(context: Context, judgement: GateResult) -> events.Continuation:
     run = context.run
     earlier = [each for each in run.continuations if each.checkpoint]
     last = earlier[-1] if earlier else None
     changed = set(await asyncio.to_thread(context.checkpoints.differing, run.base, judgement.checkpoint))
     steps = [step for plan in run.plans[-1:] for step in plan.steps if step.files]
     if judgement.verdict == "blocked" and not judgement.checks and changed:  # such work has not been to the gate
-        judgement = judgement.model_copy(update={"checks": (await context.gate.judge(judgement.checkpoint)).checks})
+        judgement = judgement.model_copy(update={"checks": (await context.gate.verify(judgement.checkpoint)).checks})
     failing = sum(map(_failures, judgement.checks)) if judgement.checks else None
     fixed = sum(len(each.fixed) for each in judgement.checks)
     done = sum(set(step.files) <= changed for step in steps)
@@ -64,15 +64,15 @@ async def _decide(context: Context, judgement: Judgement) -> events.Continuation
     if failing is not None and failing < fewest:
         gains.append(f"Failures fell from {fewest:,} to {failing:,}.")
     elif fixed > max([each.fixed for each in earlier], default=0):
-        gains.append(f"It has fixed {counted(fixed, 'test')}, more than before.")
-    gains += [f"{counted(done, 'step')} of the plan's {len(steps)} now have their files changed."] * (done > most)
-    left = "no check was run" if failing is None else f"{counted(failing, 'failure')} left"
+        gains.append(f"It has fixed {pluralize(fixed, 'test')}, more than before.")
+    gains += [f"{pluralize(done, 'step')} of the plan's {len(steps)} now have their files changed."] * (done > most)
+    left = "no check was run" if failing is None else f"{pluralize(failing, 'failure')} left"
     progress = " ".join(gains) or f"No progress: {left}, and no further step of the plan."
     if not run.options.judge or (last and not gains and not last.has_progress):
         return decision(decision="continue" if gains else "stop", reason=progress, has_progress=bool(gains))
     name, brief = f"judge.{len(earlier) + 1}", partial(briefs.for_judge, context, judgement, progress)
     ended = await take_turn(context, "judge", name, "decide", judgement.checkpoint, brief)
-    ruling = Ruling.model_validate({"decision": "stop"} | ended.result)
+    ruling = JudgeRuling.model_validate({"decision": "stop"} | ended.result)
     costs = [each.cost_usd for each in run.history if isinstance(each, events.Usage) and each.conversation == name]
     cost = None if None in costs else sum(filter(None, costs))
     return decision(**dict(ruling), by="judge", cost_usd=cost, has_progress=bool(gains))
@@ -83,11 +83,11 @@ def _failures(check: CheckResult) -> int:
     return max(check.after.failed or check.after.exit_code != 0, check.before.failed - len(check.fixed))
 
 
-def _bar(run: Run, judgement: Judgement, earlier: list[events.Continuation]) -> str | None:
+def _bar(run: Run, judgement: GateResult, earlier: list[events.Continuation]) -> str | None:
     """What ends the run whatever a judge would say."""
     options = run.options
     if len(earlier) >= options.auto_continue:
-        return f"It has had its {counted(options.auto_continue, 'continuation')}."
+        return f"It has had its {pluralize(options.auto_continue, 'continuation')}."
     if run.is_forbidden:
         return "A rule stopped the run."
     if judgement.checkpoint in (run.base, *(each.checkpoint for each in earlier)):

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable
 
 from resolve.core.encoding import decode
-from resolve.core.names import is_test
 from resolve.core.ports import Checkpoints
-from resolve.core.text import readable, shortened
+from resolve.core.text import decode_escaped, shorten
+from resolve.languages.paths import is_test
 
 LISTING_CHARACTERS = 6000
 FILES_CHARACTERS = 48_000
@@ -32,7 +32,7 @@ def listing(paths: list[str]) -> str:
                 lines[folder] = sum(lines.pop(member) for member in members)
                 size += len(folder) + 12 - sum(len(member) + 1 + 11 * member.endswith("/") for member in members)
     shown = (f"{line} ({count} files)" if line.endswith("/") else line for line, count in sorted(lines.items()))
-    return shortened("\n".join(shown), LISTING_CHARACTERS + 1000) or "(none)"
+    return shorten("\n".join(shown), LISTING_CHARACTERS + 1000) or "(none)"
 
 
 def contents(checkpoints: Checkpoints, checkpoint: str, paths: Iterable[str]) -> str:
@@ -42,7 +42,7 @@ def contents(checkpoints: Checkpoints, checkpoint: str, paths: Iterable[str]) ->
         data = checkpoints.read(checkpoint, path)
         if not (file := decode(data) if data else None):
             continue
-        text, extent = readable(file.text.encode(errors="surrogateescape")).replace("\r\n", "\n"), "whole"
+        text, extent = decode_escaped(file.text.encode(errors="surrogateescape")).replace("\r\n", "\n"), "whole"
         if is_test(path) and len(text) > TEST_CHARACTERS:
             text, extent = _ends(text), "start and end"
         elif len(text) > room:
@@ -56,9 +56,9 @@ def diff(checkpoints: Checkpoints, old: str, new: str) -> str:
     """If it is too long, each file is cut to an equal share."""
     diffs = [text for _, text in checkpoints.changes(old, new)]
     if sum(map(len, diffs)) > DIFF_CHARACTERS:
-        diffs = [shortened(text, max(DIFF_CHARACTERS // len(diffs), 400)) for text in diffs]
+        diffs = [shorten(text, max(DIFF_CHARACTERS // len(diffs), 400)) for text in diffs]
         diffs.append("\n[Parts are cut. `git diff` shows the whole, and `git status` the new files.]")
-    return shortened("".join(diffs), 2 * DIFF_CHARACTERS)
+    return shorten("".join(diffs), 2 * DIFF_CHARACTERS)
 
 
 def _ends(text: str) -> str:
@@ -69,4 +69,4 @@ def _ends(text: str) -> str:
 
 def _outline(text: str) -> str:
     lines = enumerate(text.split("\n"), 1)
-    return shortened("".join(f"{number}: {line[:100]}\n" for number, line in lines if _DEFINITION.match(line)), 12_000)
+    return shorten("".join(f"{number}: {line[:100]}\n" for number, line in lines if _DEFINITION.match(line)), 12_000)

@@ -7,19 +7,19 @@ from resolve.agent.supervisor import review_request
 from resolve.core import events
 from resolve.core.changes import LeftOut
 from resolve.core.errors import Waiting
-from resolve.core.evidence import Judgement
+from resolve.core.evidence import GateResult
 from resolve.core.lost_work import LOST_REASONS, covers, lost_among, with_lost_work
 from resolve.core.role import Plan
 from resolve.core.run import Run
 from resolve.workflow import briefs, continuing, rounds, stages
 from resolve.workflow.context import Context
-from resolve.workflow.precondition import require_leave
+from resolve.workflow.precondition import check_precondition
 from resolve.workflow.turns import take_turn
 
 
 async def prepare(context: Context) -> None:
     await context.prepared
-    await require_leave(context)
+    await check_precondition(context)
     await context.gate.begin()
 
 
@@ -107,10 +107,10 @@ async def _still_lost(context: Context, attempt: int, start: str, checkpoint: st
 async def gate(context: Context, attempt: int) -> None:
     context.enter("testing", "gate")
     work = context.run.attempt(attempt).stages[-1]
-    judgement = await context.gate.judge(work.checkpoint, is_answer=work.is_reply or context.run.kind == "question")
+    judgement = await context.gate.verify(work.checkpoint, is_answer=work.is_reply or context.run.kind == "question")
     if judgement.verdict != "answered" or context.run.kind != "question":
         judgement = with_lost_work(judgement, work.left_out)
-    context.journal.record(events.GateJudged(attempt=attempt, judgement=judgement), role="gate")
+    context.journal.record(events.GateFinished(attempt=attempt, judgement=judgement), role="gate")
 
 
 async def evaluator(context: Context, attempt: int) -> None:
@@ -128,24 +128,24 @@ async def verdict(context: Context) -> None:
         context.journal.record(events.VerdictGiven(checkpoint=run.head, verdict="blocked", reasons=(reason,)))
         return
     attempt, judgement = rounds.best(run)
-    proposed, sequel = await _proposal(context, attempt, judgement), rounds.sequel(run, judgement)
-    is_continued = sequel == "end" and await continuing.goes_on(context, judgement)
-    context.journal.take_post()
+    proposed, next_action = await _proposal(context, attempt, judgement), rounds.next_action(run, judgement)
+    is_continued = next_action == "end" and await continuing.should_continue(context, judgement)
+    context.journal.drain_inbox()
     unheard = run.unheard(stages.solver_id(attempt) if run.options.attempts > 1 else None)
     is_stopped = judgement.verdict == "blocked" and run.is_forbidden
-    if sequel == "end" and not is_continued and (not unheard or is_stopped):
+    if next_action == "end" and not is_continued and (not unheard or is_stopped):
         context.journal.record(proposed, events.VerdictGiven(**dict(judgement)))
     else:
-        replan = sequel == "replan"
+        replan = next_action == "replan"
         again = events.RoundEnded(attempt=attempt, judgement=judgement, replan=replan, is_continued=is_continued)
         context.journal.record(proposed, again)
 
 
-async def _proposal(context: Context, attempt: int, judgement: Judgement) -> events.Proposed:
+async def _proposal(context: Context, attempt: int, judgement: GateResult) -> events.PatchProposed:
     work = context.run.attempt(attempt).stages
     files = await asyncio.to_thread(context.assess, context.run.base, judgement.checkpoint, context.run.planned_files)
     passed_over = (file for stage in work for file in stage.left_out if file.why not in LOST_REASONS)
-    return events.Proposed(
+    return events.PatchProposed(
         checkpoint=judgement.checkpoint,
         files=tuple(files),
         summary="\n\n".join(dict.fromkeys(each.summary for each in work if each.summary)),

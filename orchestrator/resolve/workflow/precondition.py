@@ -2,15 +2,15 @@
 
 from resolve.agent.supervisor import review_request
 from resolve.core import events
-from resolve.core.errors import Declined, Waiting
+from resolve.core.errors import PreconditionRefused, Waiting
 from resolve.workflow.context import Context
 
 
-async def require_leave(context: Context) -> None:
-    """Raises `Declined` if it refuses, or has refused: the worker may have gone before the run ended."""
+async def check_precondition(context: Context) -> None:
+    """Raises `PreconditionRefused` if it refuses, or has refused: the worker may have gone before the run ended."""
     run = context.run
     if run.is_declined:
-        raise Declined
+        raise PreconditionRefused
     if not (trigger := run.start.trigger) or run.newest(events.Precondition):
         return
     if trigger.gate and not run.requests:
@@ -33,4 +33,4 @@ async def require_leave(context: Context) -> None:
 
 def _conclude(context: Context, refusal: str, output: str = "") -> None:
     context.journal.record(events.Precondition(refusal=refusal, output=output), role="gate")
-    raise Declined
+    raise PreconditionRefused

@@ -3,8 +3,8 @@
 from typing import Literal
 
 from resolve.core import events
-from resolve.core.evidence import Judgement
-from resolve.core.role import Review
+from resolve.core.evidence import GateResult
+from resolve.core.role import EvaluatorVerdict
 from resolve.core.run import Run
 from resolve.workflow.stages import attempts_due
 
@@ -38,15 +38,15 @@ def needs_review(run: Run, attempt: int) -> bool:
     gate = run.attempt(attempt).gate
     if not gate or not run.options.multi_agent or gate.checkpoint == run.base:
         return False
-    is_contender = len(attempts_due(run)) > 1 or sequel(run, gate) == "end"
+    is_contender = len(attempts_due(run)) > 1 or next_action(run, gate) == "end"
     return gate.verdict == "pass" or (gate.verdict == "unverified" and is_contender)
 
 
-def outcome(run: Run, attempt: int) -> Judgement | None:
+def outcome(run: Run, attempt: int) -> GateResult | None:
     """The gate's verdict, lowered by the evaluator and never raised. None for an attempt that has not got so far."""
     state = run.attempt(attempt)
     if state.stages and (reason := state.stages[-1].obstacle):
-        return Judgement(checkpoint=state.stages[-1].checkpoint, verdict="blocked", reasons=(reason,))
+        return GateResult(checkpoint=state.stages[-1].checkpoint, verdict="blocked", reasons=(reason,))
     if not (gate := state.gate):
         return None
     reviewer = run.conversations.get(evaluator_id(run, attempt))
@@ -54,18 +54,18 @@ def outcome(run: Run, attempt: int) -> Judgement | None:
         return None if needs_review(run, attempt) else gate
     if reason := obstacle(reviewer.ended):
         return gate.model_copy(update={"verdict": "blocked", "reasons": (reason, *gate.reasons)})
-    review = Review.model_validate(reviewer.ended.result)
+    review = EvaluatorVerdict.model_validate(reviewer.ended.result)
     said = tuple(f"Evaluator: {reason}" for reason in review.reasons)
     if review.verdict == "pass":
         return gate.model_copy(update={"reasons": gate.reasons + said})
     return gate.model_copy(update={"verdict": review.verdict, "reasons": said + gate.reasons})
 
 
-def best(run: Run) -> tuple[int, Judgement]:
+def best(run: Run) -> tuple[int, GateResult]:
     """By verdict, which holds the evaluator's say; then by evidence."""
     judged = [(attempt, found) for attempt in attempts_due(run) if (found := outcome(run, attempt))]
 
-    def rank(entry: tuple[int, Judgement]) -> tuple[bool, bool, int, int]:
+    def rank(entry: tuple[int, GateResult]) -> tuple[bool, bool, int, int]:
         found = entry[1]
         balance = sum(len(check.broken) - len(check.fixed) for check in found.checks)
         return found.verdict not in SETTLED, found.checkpoint == run.base, _BEST_FIRST.index(found.verdict), balance
@@ -73,7 +73,7 @@ def best(run: Run) -> tuple[int, Judgement]:
     return min(judged, key=rank)
 
 
-def sequel(run: Run, judgement: Judgement) -> Literal["end", "replan", "again"]:
+def next_action(run: Run, judgement: GateResult) -> Literal["end", "replan", "again"]:
     """What follows if this round ends so."""
     if judgement.verdict in (*SETTLED, "blocked") or len(run.recent_rounds) + 1 >= run.options.max_rounds:
         return "end"

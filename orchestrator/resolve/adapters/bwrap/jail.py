@@ -18,10 +18,10 @@ from functools import cached_property
 from pathlib import Path
 
 from resolve.adapters.bwrap.seccomp import system_call_filter
-from resolve.adapters.bwrap.view import SYSTEM_PATH, View
+from resolve.adapters.bwrap.view import SYSTEM_PATH, HostView
 from resolve.adapters.runner.launch import RUNNER_DIR, unprivileged_owner
 from resolve.core.errors import SandboxError
-from resolve.core.limits import Limits
+from resolve.core.settings import Limits
 
 _OLDEST = (0, 8)
 _INSTALL = "Install the package `bubblewrap`, 0.8 or later, or use `--sandbox docker`."
@@ -81,7 +81,7 @@ class _Inputs(ExitStack):
 
 @dataclass(frozen=True)
 class Jail:
-    view: View
+    view: HostView
     limits: Limits
 
     @cached_property

@@ -23,7 +23,7 @@ _SANDBOXS_OWN = tuple(
 
 
 @dataclass(frozen=True)
-class View:
+class HostView:
     """`toolchains` are shown beside the system. `private` folders are not, wherever they lie.
 
     A toolchain may lie in a private folder, such as the home, but not in a `secret` one.

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from resolve.adapters.git.objects import EXECUTABLE, LINK, PLAIN
 from resolve.adapters.git.reading import open_beneath
-from resolve.core.updates import FileKind, FileVersion
+from resolve.core.delivery import FileKind, FileVersion
 
 KINDS: dict[bytes, FileKind] = {PLAIN: "file", EXECUTABLE: "executable", LINK: "link"}
 

@@ -22,9 +22,8 @@ from pathlib import Path
 
 from resolve.adapters.delivery.disk import create, flush_folder, parents_of, place_of, read_version, status_of
 from resolve.adapters.delivery.merge import Conflict, merge_versions
-from resolve.core.delivery import JobLabel
+from resolve.core.delivery import FileUpdate, FileVersion, JobLabel, pack_updates, unpack_updates
 from resolve.core.errors import StorageError
-from resolve.core.updates import FileUpdate, FileVersion, pack_updates, unpack_updates
 
 DRAFT, STAGED, WRITING = ".draft", ".staged", ".writing"
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from resolve.adapters.git.merging import TextConflict, merge_text
-from resolve.core.text import listed
-from resolve.core.updates import FileVersion
+from resolve.core.delivery import FileVersion
+from resolve.core.text import join_names
 
 
 @dataclass(frozen=True)
@@ -57,4 +57,4 @@ def _in_words(conflict: TextConflict) -> str:
         return "you changed it, and a binary file cannot be merged"
     spans = [str(first) if first == last else f"{first}-{last}" for first, last in conflict.lines]
     is_one_line = len(spans) == 1 and spans[0].isdigit()
-    return f"line {spans[0]}" if is_one_line else f"lines {listed(spans)}"
+    return f"line {spans[0]}" if is_one_line else f"lines {join_names(spans)}"

@@ -17,12 +17,11 @@ from resolve.adapters.git.objects import PLAIN, LooseWriter, blob_id, read_blobs
 from resolve.adapters.git.repository import create_repository
 from resolve.adapters.git.trees import Tree, list_tree
 from resolve.core.changes import FileChange
-from resolve.core.delivery import StoredPatch
+from resolve.core.delivery import FileUpdate, FileVersion, StoredPatch
 from resolve.core.errors import DeliveryError
-from resolve.core.patches import Piece, pieces_of
+from resolve.core.patches import FilePatch, split_patch
 from resolve.core.sizes import MAX_FILE_BYTES
-from resolve.core.text import readable
-from resolve.core.updates import FileUpdate, FileVersion
+from resolve.core.text import decode_escaped
 
 Versions = Mapping[bytes, FileVersion | None]
 ReadFile = Callable[[bytes], FileVersion | None]
@@ -36,7 +35,7 @@ class PatchReader:
         self._stored, self._folder, self._current = stored, folder, current
         self.lost: list[bytes] = []  # the files whose originals could not be found
 
-    def updates(self, pieces: Sequence[Piece]) -> list[FileUpdate]:
+    def updates(self, pieces: Sequence[FilePatch]) -> list[FileUpdate]:
         originals = self._originals(pieces)
         known = []
         for piece in pieces:
@@ -58,7 +57,7 @@ class PatchReader:
             for piece in known
         ]
 
-    def update_placed_by_context(self, piece: Piece) -> FileUpdate | None:
+    def update_placed_by_context(self, piece: FilePatch) -> FileUpdate | None:
         """Finds the change where `git apply` put it. None if it is not there, or could be in two places."""
         old_path, path = self._paths(piece)
         now = self._current(path)
@@ -72,17 +71,17 @@ class PatchReader:
             return None
         return FileUpdate(old_path, path, before[old_name], now)
 
-    def _paths(self, piece: Piece) -> tuple[bytes, bytes]:
+    def _paths(self, piece: FilePatch) -> tuple[bytes, bytes]:
         """Its old and new path within the folder."""
         depth = self._stored.prefix.count("/")
         old_path, path = (name.split(b"/", depth)[-1] for name in (piece.raw_paths[0], piece.raw_paths[-1]))
         return old_path, path
 
-    def _is_applied_exactly(self, piece: Piece) -> bool:
+    def _is_applied_exactly(self, piece: FilePatch) -> bool:
         now = self._current(self._paths(piece)[1])
         return _has_id(now, piece.new_blob) if piece.new_blob else now is None
 
-    def _originals(self, pieces: Sequence[Piece]) -> dict[bytes, bytes]:
+    def _originals(self, pieces: Sequence[FilePatch]) -> dict[bytes, bytes]:
         """The contents that the pieces were made from, by blob id. The user's own files and commits may have them."""
         found = {}
         for piece in pieces:
@@ -97,7 +96,7 @@ class PatchReader:
 
 
 def keep_originals(stored: StoredPatch) -> None:
-    wanted = {piece.old_blob for piece in pieces_of(stored.patch) if piece.old_blob}
+    wanted = {piece.old_blob for piece in split_patch(stored.patch) if piece.old_blob}
     if not stored.originals or not (found := _from_git(GitCheckpoints(stored.store).git, wanted)):
         return
     stored.originals.parent.mkdir(exist_ok=True)
@@ -140,7 +139,7 @@ def _patched(files: Versions, patch: bytes, reverse: bool = False) -> dict[bytes
             return None
         entries = list_tree(git, tree)
         if strange := [path for path, entry in entries.items() if entry.mode not in KINDS]:
-            raise DeliveryError(f"{readable(strange[0])} is neither a file nor a link, so no file was changed")
+            raise DeliveryError(f"{decode_escaped(strange[0])} is neither a file nor a link, so no file was changed")
         contents = read_blobs(git, [entry.blob for entry in entries.values()], MAX_FILE_BYTES)
     found = zip(entries.items(), contents, strict=True)
     return {path: FileVersion(KINDS[entry.mode], content or b"") for (path, entry), content in found}

@@ -15,11 +15,10 @@ from resolve.adapters.git.source import git_dirs
 from resolve.adapters.git.trees import folders_of
 from resolve.adapters.git.walk import is_reserved
 from resolve.core.changes import FileChange
-from resolve.core.delivery import StoredPatch
+from resolve.core.delivery import FileUpdate, FileVersion, StoredPatch
 from resolve.core.errors import DeliveryError
-from resolve.core.patches import Piece, pieces_of
-from resolve.core.text import readable
-from resolve.core.updates import FileUpdate, FileVersion
+from resolve.core.patches import FilePatch, split_patch
+from resolve.core.text import decode_escaped
 
 
 class FolderPlan:
@@ -34,11 +33,11 @@ class FolderPlan:
         self._restored_folders: dict[bytes, FileVersion] = {}  # as they were before a reverted update
 
     def updates_in(self, patch: StoredPatch) -> list[FileUpdate]:
-        return self._updates(PatchReader(patch, self.folder, self._file), pieces_of(patch.patch))
+        return self._updates(PatchReader(patch, self.folder, self._file), split_patch(patch.patch))
 
     def updates_placed_by_context(self, patch: StoredPatch) -> list[FileUpdate]:
         reader = PatchReader(patch, self.folder, self._file)
-        placed = {piece: reader.update_placed_by_context(piece) for piece in pieces_of(patch.patch)}
+        placed = {piece: reader.update_placed_by_context(piece) for piece in split_patch(patch.patch)}
         others = [piece for piece, update in placed.items() if not update]
         return [*filter(None, placed.values()), *self._updates(reader, others)]
 
@@ -57,7 +56,7 @@ class FolderPlan:
 
     def conflicts(self) -> list[str]:
         found = {path: reason for path in self._new_files() if (reason := self._obstacle(path))} | self._conflicts
-        return [f"{readable(path)} ({reason})" for path, reason in sorted(found.items())]
+        return [f"{decode_escaped(path)} ({reason})" for path, reason in sorted(found.items())]
 
     def changed_paths(self) -> set[bytes]:
         return {path for path, version in self._planned.items() if version != self._file_on_disk(path)}
@@ -83,7 +82,7 @@ class FolderPlan:
 
     # Merging
 
-    def _updates(self, reader: PatchReader, pieces: Sequence[Piece]) -> list[FileUpdate]:
+    def _updates(self, reader: PatchReader, pieces: Sequence[FilePatch]) -> list[FileUpdate]:
         updates = reader.updates(pieces)
         self._conflicts |= dict.fromkeys(reader.lost, "you changed it, and the version that the run saw is gone")
         return list(map(self._as_checked_out, updates))
@@ -117,7 +116,9 @@ class FolderPlan:
         source = update.old_path
         if source != update.path and self._file(update.path):
             if self._file(source):
-                return Conflict(f"it would be renamed to {readable(update.path)}, and you have a file of that name")
+                return Conflict(
+                    f"it would be renamed to {decode_escaped(update.path)}, and you have a file of that name"
+                )
             source = update.path  # the user has made the same rename
         users = self._file(source)
         merged = merge_versions(update.before, users, update.after)
@@ -157,7 +158,7 @@ class FolderPlan:
     def _obstacle(self, path: bytes) -> str | None:
         for parent in parents_of(path):
             if self._file(parent):
-                return f"{readable(parent)} is no folder"
+                return f"{decode_escaped(parent)} is no folder"
         if any(self._file(inner) for inner in self._beneath(path)[1:]):
             return "you have a folder of that name"
         return None
@@ -195,7 +196,7 @@ class FolderPlan:
     def _require_inside(self, path: bytes) -> None:
         has_bad_name = any(name in (b"", b".", b"..") or is_reserved(name) for name in path.split(b"/"))
         if has_bad_name or any(place_of(self.folder, path).is_relative_to(git_dir) for git_dir in self._git_dirs):
-            raise DeliveryError(f"{readable(path)} is not a file of the working tree, so no file was changed")
+            raise DeliveryError(f"{decode_escaped(path)} is not a file of the working tree, so no file was changed")
 
     @cached_property
     def _has_links(self) -> bool:

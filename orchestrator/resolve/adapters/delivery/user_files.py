@@ -13,7 +13,7 @@ from resolve.adapters.delivery.plan import FolderPlan
 from resolve.adapters.git.checkpoints import GitCheckpoints
 from resolve.core.delivery import JobLabel, MergePlan, Recovery, StoredPatch
 from resolve.core.errors import StorageError
-from resolve.core.text import listed
+from resolve.core.text import join_names
 
 
 class JournaledFiles:
@@ -88,5 +88,5 @@ def _finish_or_revert(journal: Journal, is_committed: bool) -> str:
         return f"{subject}, so it was reverted. Your files are as they were before it."
     return (
         f"{subject}, so it was reverted, except in files that you have edited or moved since: "
-        f"{listed(list(map(str, edited)), 20)}. What they held before it is in {journal.rescued}."
+        f"{join_names(list(map(str, edited)), 20)}. What they held before it is in {journal.rescued}."
     )

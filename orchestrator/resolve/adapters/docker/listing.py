@@ -15,7 +15,7 @@ SECONDS = 600
 # An image's PATH may begin with a folder that a model can write to.
 PRELUDE = f"PATH=/usr/bin:/bin:$PATH; export TMPDIR={RUNNER_DIR}; at={RUNNER_DIR}/volume\n"
 
-_MOST_BYTES = 256 << 20
+_MAX_BYTES = 256 << 20
 # No path holds two slashes in a row, so `//` can end one and `//n` can stand for a line feed.
 _LINE = re.compile(rb"([0-9a-f]{1,8}) (\d{1,20}) (\d{1,20}) (\d{1,20}) \S+ [\d:]+\.(\d{9})\S*(?: [-+]\d+)? \./(.*)//")
 _LIST = r"""
@@ -57,7 +57,7 @@ class Listing:
             passed_over="".join(f"-path {_beneath(folder)}{spared} -prune -o " for folder in passed_over),
         )
         afresh = "" if self._lines else "rm -f $at.old; : >$at.old"
-        output = await self._shell.run(PRELUDE + afresh + script, SECONDS, keep=_MOST_BYTES, quick=True)
+        output = await self._shell.run(PRELUDE + afresh + script, SECONDS, keep=_MAX_BYTES, quick=True)
         if output.exit_code == 0 and not output.skipped and self._take(output.data):
             return True
         self._lines = {}

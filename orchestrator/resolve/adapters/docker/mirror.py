@@ -9,7 +9,7 @@ from pathlib import Path
 
 from resolve.core.errors import StorageError
 from resolve.core.sizes import MAX_FILE_BYTES
-from resolve.core.text import readable
+from resolve.core.text import decode_escaped
 
 _FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 
@@ -68,5 +68,5 @@ def _parent(root: Path, path: bytes) -> Iterator[tuple[int, bytes]]:
         finally:
             os.close(parent)
     except OSError as error:
-        cause = f"Cannot copy {readable(path[:200])} out of the sandbox: {error.strerror or error}"
+        cause = f"Cannot copy {decode_escaped(path[:200])} out of the sandbox: {error.strerror or error}"
         raise StorageError(cause, f"Check that {root.parent} has room, and can hold that name.") from error

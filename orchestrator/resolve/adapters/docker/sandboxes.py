@@ -22,8 +22,8 @@ from resolve.adapters.docker.volume import VolumeSandbox, pack
 from resolve.adapters.runner.launch import RUNNER_COMMAND, RUNNER_DIR, runner_environment, unprivileged_owner
 from resolve.adapters.runner.sandbox import RunnerSandbox
 from resolve.core.errors import ResolveError, SandboxError, StorageError
-from resolve.core.limits import Limits
 from resolve.core.ports import Progress, Sandbox
+from resolve.core.settings import Limits
 
 # A user whom every engine can map, which a rootless one cannot do for a large id.
 _VOLUME_OWNER = (65534, 65534)

@@ -16,7 +16,7 @@ from docker.transport.unixconn import UnixHTTPAdapter
 from urllib3 import HTTPConnectionPool
 from urllib3.connection import HTTPConnection
 
-from resolve.core.text import readable
+from resolve.core.text import decode_escaped
 
 _CONNECT_SECONDS = 30
 
@@ -81,7 +81,7 @@ def over_ssh(url: SplitResult) -> Carrier:
     def carry(far: socket.socket) -> str:
         end = far.fileno()
         ended = subprocess.run(command, stdin=end, stdout=end, stderr=subprocess.PIPE, start_new_session=True)
-        return readable(ended.stderr[-300:]) if ended.returncode else ""
+        return decode_escaped(ended.stderr[-300:]) if ended.returncode else ""
 
     return carry
 

@@ -18,11 +18,11 @@ from resolve.core.output import Output
 from resolve.core.ports import KEEP_BYTES, Sandbox, Terminal
 from resolve.core.sizes import MAX_FILE_BYTES
 
-MOST_BYTES_AT_ONCE = 2 << 30
+MAX_BYTES_AT_ONCE = 2 << 30
 _BATCH_BYTES, _BATCH_NAME_BYTES = 16 << 20, 64 << 10
 _TRIES = 4
 # Passing over a cache costs `find` one more test of every path, which only large ones repay.
-_LARGE_CACHE, _MOST_CACHES = 100, 50
+_LARGE_CACHE, _MAX_CACHES = 100, 50
 
 
 def pack(folder: Path, owner: tuple[int, int], archive: IO[bytes]) -> None:
@@ -96,7 +96,7 @@ class VolumeSandbox:
         if not self._passed_over <= cached.keys():  # one is a cache no more, and was not listed
             self._passed_over &= cached.keys()
             return False
-        room = _MOST_CACHES - len(self._passed_over)
+        room = _MAX_CACHES - len(self._passed_over)
         self._passed_over |= {folder for folder, count in cached.most_common(room) if count >= _LARGE_CACHE}
         changed = await asyncio.to_thread(self._reshape, wanted)
         for batch in _batches(changed):
@@ -145,7 +145,7 @@ class VolumeSandbox:
 
     def _affordable(self, files: dict[bytes, Status]) -> dict[bytes, Status]:
         """The checkpoint's own files come first, and then the small ones. The rest are marked as too large."""
-        chosen, room = {}, MOST_BYTES_AT_ONCE
+        chosen, room = {}, MAX_BYTES_AT_ONCE
         for path, status in sorted(files.items(), key=lambda file: (file[0] not in self._original, file[1].size)):
             if status.size <= min(room, MAX_FILE_BYTES):
                 chosen[path], room = status, room - status.size

@@ -8,7 +8,7 @@ from pathlib import Path
 from resolve.adapters.git.command import Git
 from resolve.adapters.git.ignore import IgnoreRules
 from resolve.adapters.git.trees import Tree
-from resolve.core.text import readable, unescaped
+from resolve.core.text import decode_escaped, encode_escaped
 
 
 class Base:
@@ -30,11 +30,11 @@ class Base:
 
     @property
     def prefix(self) -> str:
-        return readable(os.fsencode(self.rules.prefix))
+        return decode_escaped(os.fsencode(self.rules.prefix))
 
     def raw_prefix(self, prefix: str) -> bytes:
         """The bytes of a prefix, which its readable form does not always tell."""
-        return os.fsencode(self.rules.prefix) if prefix == self.prefix else unescaped(prefix)
+        return os.fsencode(self.rules.prefix) if prefix == self.prefix else encode_escaped(prefix)
 
     @cached_property
     def tree(self) -> Tree:

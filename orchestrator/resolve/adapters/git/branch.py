@@ -16,7 +16,7 @@ from resolve.adapters.git.reading import entry_at
 from resolve.adapters.git.trees import Changes, differing, folders_of, list_tree
 from resolve.core.delivery import FindImports, UncommittedWork
 from resolve.core.errors import DeliveryError
-from resolve.core.text import readable, unescaped
+from resolve.core.text import decode_escaped, encode_escaped
 
 _UNCOMMITTED_WORK = "Add the uncommitted work that the next commit depends on\n"
 _STAND_IN = {"NAME": "resolve", "EMAIL": "resolve@localhost"}
@@ -53,7 +53,7 @@ class BranchWriter:
 
         patched, needed = self._merged(edited, uncommitted, before, after)
         renamed = (file.old_path for file in self._checkpoints.changed_files(base, head) if file.old_path)
-        needed |= uncommitted & {self._prefix + unescaped(path) for path in renamed}
+        needed |= uncommitted & {self._prefix + encode_escaped(path) for path in renamed}
         needed |= self._imported(patched, uncommitted - self._committed.keys() - edited, after, find_imports)
         displaced = self._displaced({path for path, entry in patched.items() if entry} | (needed & before.keys()))
         needed |= (displaced & uncommitted) - before.keys()  # the user has deleted them
@@ -121,7 +121,7 @@ class BranchWriter:
             yield git
 
     def _name(self, path: bytes) -> str:
-        return readable(path.removeprefix(self._prefix))
+        return decode_escaped(path.removeprefix(self._prefix))
 
     def _names(self, paths: Iterable[bytes]) -> tuple[str, ...]:
         return tuple(map(self._name, sorted(paths)))
@@ -202,7 +202,7 @@ def _put_in_index(git: Git, changes: Changes) -> None:
 
 def _refuse(paths: Collection[bytes], why: str) -> None:
     if paths:
-        cause = f"A branch cannot hold the change to {readable(min(paths))}, which {why}"
+        cause = f"A branch cannot hold the change to {decode_escaped(min(paths))}, which {why}"
         raise DeliveryError(cause, "Apply the patch instead.")
 
 

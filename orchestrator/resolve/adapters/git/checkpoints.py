@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from resolve.adapters.git import checkout, diffs, mixing, parcels, patching
+from resolve.adapters.git import checkout, diffs, mixing, packs, patching
 from resolve.adapters.git.base import Base
 from resolve.adapters.git.command import Git, GitError
 from resolve.adapters.git.history import put_commit
@@ -26,7 +26,7 @@ from resolve.adapters.git.walk import Listing, shown
 from resolve.adapters.git.worktree import GitWorkTree
 from resolve.core.changes import FileChange, LeftOut, Snapshot
 from resolve.core.globs import Glob, excluded_part
-from resolve.core.text import readable, unescaped
+from resolve.core.text import decode_escaped, encode_escaped
 
 
 class GitCheckpoints:
@@ -65,7 +65,9 @@ class GitCheckpoints:
 
     def take_commit(self, folder: Path, commit: str) -> tuple[str, str]:
         entries = put_commit(self._writer, folder, commit, (), self._excluded, {})
-        return self._stored(entries), readable(os.fsencode(Git.users(folder).ask("rev-parse", "--show-prefix") or ""))
+        return self._stored(entries), decode_escaped(
+            os.fsencode(Git.users(folder).ask("rev-parse", "--show-prefix") or "")
+        )
 
     def _create(self) -> None:
         create_repository(self.base.git.folder)
@@ -77,38 +79,38 @@ class GitCheckpoints:
         credentials = (path for path, why in listing.left_out.items() if why == "credential" and path[-1:] != b"/")
         for path in [*listing.files, *listing.oversized, *credentials] if self._exclude else ():
             git_path = listing.git_paths.get(path)
-            if part := self._excluded(readable(path)) or (git_path and self._excluded(readable(git_path))):
+            if part := self._excluded(decode_escaped(path)) or (git_path and self._excluded(decode_escaped(git_path))):
                 listing.forget(path)
                 listing.left_out[part.encode()] = "excluded"
         return listing
 
     # To and from another machine
 
-    def base_parcel(self) -> bytes:
-        return parcels.wrapped(self.git, self.base.id, (), self.base.rules)
+    def pack_base(self) -> bytes:
+        return packs.wrapped(self.git, self.base.id, (), self.base.rules)
 
     def parcel_as_base(self, checkpoint: str, source: Path | None = None, less: Sequence[str] = ()) -> bytes:
         entries = self.entries(checkpoint)
         rules = Source(source.resolve(), self.git).ignore_rules(entries) if source else rules_within(self.git, entries)
-        return parcels.wrapped(self.git, checkpoint, less, rules)
+        return packs.wrapped(self.git, checkpoint, less, rules)
 
-    def parcel(self, checkpoint: str, known: Sequence[str] = ()) -> bytes:
-        return parcels.wrapped(self.git, checkpoint, [self.base.id, *known])
+    def pack(self, checkpoint: str, known: Sequence[str] = ()) -> bytes:
+        return packs.wrapped(self.git, checkpoint, [self.base.id, *known])
 
-    def unpack_base(self, parcel: bytes, is_foreign: bool = False) -> tuple[str, str]:
-        tree, rules, pack = parcels.opened(parcel)
+    def unpack_base(self, pack: bytes, is_foreign: bool = False) -> tuple[str, str]:
+        tree, rules, objects = packs.opened(pack)
         self._create()
-        parcels.take_in(self.base.git, tree, pack, is_foreign)
-        parcels.commit_as_base(self.base.git, tree)
+        packs.take_in(self.base.git, tree, objects, is_foreign)
+        packs.commit_as_base(self.base.git, tree)
         self.base.save(tree, rules)
         return tree, self.base.prefix
 
-    def unpack(self, parcel: bytes, is_foreign: bool = False) -> str:
-        tree, _, pack = parcels.opened(parcel)
+    def unpack(self, pack: bytes, is_foreign: bool = False) -> str:
+        tree, _, objects = packs.opened(pack)
         if is_foreign:
-            parcels.take_in(self.git, tree, pack, is_foreign)
+            packs.take_in(self.git, tree, objects, is_foreign)
         else:  # a long run has thousands, and each pack would slow every later lookup
-            self.git("unpack-objects", "-q", stdin=pack)
+            self.git("unpack-objects", "-q", stdin=objects)
         return tree
 
     # From other checkpoints
@@ -126,7 +128,7 @@ class GitCheckpoints:
 
     def merge(self, base: str, ours: str, theirs: str) -> tuple[str, list[str]]:
         entries, conflicts = mixing.merged(self.git, *map(self.entries, (base, ours, theirs)))
-        return self._stored(entries), [readable(path) for path in conflicts]
+        return self._stored(entries), [decode_escaped(path) for path in conflicts]
 
     def _stored(self, entries: Entries) -> str:
         base = self.base.tree
@@ -157,7 +159,7 @@ class GitCheckpoints:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
             alone = GitCheckpoints(Path(scratch))
-            alone.unpack_base(parcels.wrapped(self.git, checkpoint, (), self.base.rules))
+            alone.unpack_base(packs.wrapped(self.git, checkpoint, (), self.base.rules))
             alone.check_out(checkpoint, folder, owner)
 
     # Reading
@@ -167,14 +169,14 @@ class GitCheckpoints:
         return {path: entry for path, entry in {**entries, **changes}.items() if entry} if changes else entries
 
     def paths(self, checkpoint: str) -> list[str]:
-        return [readable(path) for path in sorted(self.entries(checkpoint))]
+        return [decode_escaped(path) for path in sorted(self.entries(checkpoint))]
 
     def digest(self, checkpoint: str, paths: Collection[str]) -> str:
-        chosen = sorted(each for each in self.entries(checkpoint).items() if readable(each[0]) in paths)
+        chosen = sorted(each for each in self.entries(checkpoint).items() if decode_escaped(each[0]) in paths)
         return hashlib.sha256(repr(chosen).encode()).hexdigest()
 
     def read(self, checkpoint: str, path: str) -> bytes | None:
-        for name in dict.fromkeys([path.encode(), unescaped(path)]) if "\0" not in path else ():
+        for name in dict.fromkeys([path.encode(), encode_escaped(path)]) if "\0" not in path else ():
             try:
                 return self.git("cat-file", "blob", b"%s:%s" % (checkpoint.encode(), name))
             except GitError:
@@ -182,12 +184,14 @@ class GitCheckpoints:
         return None
 
     def read_small(self, files: Sequence[tuple[str, str]], most_bytes: int) -> list[bytes | None]:
-        return read_blobs(self.git, [b"%s:%s" % (tree.encode(), unescaped(path)) for tree, path in files], most_bytes)
+        return read_blobs(
+            self.git, [b"%s:%s" % (tree.encode(), encode_escaped(path)) for tree, path in files], most_bytes
+        )
 
     def contents(self, checkpoint: str, paths: Collection[str], max_bytes: int) -> Iterator[tuple[str, bytes]]:
         wanted, paths_of = set(paths), defaultdict[bytes, list[str]](list)
         for raw_path, entry in sorted(self.entries(checkpoint).items()) if wanted else ():
-            if (path := readable(raw_path)) in wanted:
+            if (path := decode_escaped(raw_path)) in wanted:
                 paths_of[entry.blob].append(path)
         # Git finds a blob by its id many times faster than by its path.
         return ((path, data) for blob, data in stream_blobs(self.git, paths_of, max_bytes) for path in paths_of[blob])
@@ -195,15 +199,15 @@ class GitCheckpoints:
     def mentioning(self, checkpoint: str, *words: str, endings: Sequence[str] = ()) -> list[str]:
         sought, among = [f"-e{word}" for word in words if word], [f"*{ending}" for ending in endings]
         found = (self.git.ask("grep", "-lzIwF", *sought, checkpoint, "--", *among) or "") if sought else ""
-        return [readable(os.fsencode(each.partition(":")[2])) for each in found.split("\0")[:-1]]
+        return [decode_escaped(os.fsencode(each.partition(":")[2])) for each in found.split("\0")[:-1]]
 
     # Comparing
 
     def differing(self, old: str, new: str) -> list[str]:
-        return [readable(path) for path in sorted(changes_between(self.git, old, new))]
+        return [decode_escaped(path) for path in sorted(changes_between(self.git, old, new))]
 
     def diff(self, old: str, new: str) -> str:
-        return readable(self.git("diff-tree", "-r", "-M", "-p", old, new))
+        return decode_escaped(self.git("diff-tree", "-r", "-M", "-p", old, new))
 
     def changed_files(self, old: str, new: str) -> tuple[FileChange, ...]:
         return tuple(file for file, _ in self.changes(old, new))

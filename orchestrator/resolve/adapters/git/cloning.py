@@ -8,7 +8,7 @@ from pathlib import Path
 from resolve.adapters.git.command import Git
 from resolve.adapters.git.repository import create_repository
 from resolve.core.errors import UsageError
-from resolve.core.text import readable, without_logins
+from resolve.core.text import decode_escaped, without_logins
 
 _SECONDS = 300
 # A redirect would lead away from the address that was allowed.
@@ -32,4 +32,6 @@ def clone(url: str, ref: str | None, folder: Path) -> None:
             os.killpg(fetch.pid, signal.SIGKILL)
             raise UsageError(f"Fetching {url} took over {_SECONDS} s") from None
     if fetch.returncode or ours.ask("reset", "--quiet", "--hard", "FETCH_HEAD") is None:
-        raise UsageError(f"Cannot fetch {url}: {without_logins(readable(said))[:300] or 'it cannot be checked out'}")
+        raise UsageError(
+            f"Cannot fetch {url}: {without_logins(decode_escaped(said))[:300] or 'it cannot be checked out'}"
+        )

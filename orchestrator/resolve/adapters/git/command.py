@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from resolve.core.errors import StorageError
-from resolve.core.text import readable
+from resolve.core.text import decode_escaped
 
 _USERS_OWN = ("GIT_CONFIG", "GIT_AUTHOR_", "GIT_COMMITTER_", "GIT_CEILING_", "GIT_EXEC_PATH")
 
 
 class GitError(StorageError):
     def __init__(self, command: str, stderr: bytes) -> None:
-        self.said = readable(stderr).strip()
+        self.said = decode_escaped(stderr).strip()
         super().__init__(f"git {command} failed: {self.said[-500:]}", "Check the disk's free space and permissions.")
 
 

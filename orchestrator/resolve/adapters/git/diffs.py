@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from resolve.adapters.git.command import Git, GitError
 from resolve.core.changes import Change, FileChange
-from resolve.core.text import readable, shortened
+from resolve.core.text import decode_escaped, shorten
 
 DIFF_LIMIT = 64_000
 _CHANGES: dict[bytes, Change] = {b"A": "added", b"D": "deleted", b"R": "renamed"}
@@ -61,7 +61,7 @@ def _parsed(answer: bytes) -> list[tuple[FileChange, str]]:
         for _ in range(3 if old_path else 1):
             item = next(items, b"")
         diff = next(sections) + (next(sections) if status == b"T" else b"")  # a changed type is shown as two
-        found.append((_change(status, old_path, path, added, removed), shortened(readable(diff), DIFF_LIMIT)))
+        found.append((_change(status, old_path, path, added, removed), shorten(decode_escaped(diff), DIFF_LIMIT)))
     return found
 
 
@@ -70,12 +70,12 @@ def _change(status: bytes, old_path: bytes | None, path: bytes, added: bytes, re
     plus, minus = (0, 0) if binary else (int(added), int(removed))
     change = _CHANGES.get(status, "modified")
     return FileChange(
-        path=readable(path),
+        path=decode_escaped(path),
         added=plus,
         removed=minus,
         risk="medium",
         concerns=("not analysed",),
         change=change,
-        old_path=readable(old_path) if old_path else None,
+        old_path=decode_escaped(old_path) if old_path else None,
         binary=binary,
     )

@@ -17,7 +17,7 @@ from resolve.adapters.git.trees import folders_of, list_tree
 from resolve.core.changes import Reason
 from resolve.core.errors import UsageError
 from resolve.core.sizes import MAX_FILE_BYTES
-from resolve.core.text import readable, without_logins
+from resolve.core.text import decode_escaped, without_logins
 
 
 def commit_named(folder: Path, ref: str) -> str:
@@ -60,7 +60,7 @@ def put_commit(
     kept_out = tuple(bytes(folder.relative_to(root)) + b"/" for folder in outside if root in folder.parents)
 
     def is_wanted(path: bytes) -> bool:
-        return not (path + b"/").startswith(kept_out) and not is_excluded(readable(path))
+        return not (path + b"/").startswith(kept_out) and not is_excluded(decode_escaped(path))
 
     written = {}
     for path, mode, size, content in _CommitReader(root, commit, b"", is_wanted, left_out).files():
@@ -164,7 +164,7 @@ class _CommitReader:
         try:
             return self._git("cat-file", *how, entry.blob)
         except GitError as error:
-            cause = f"Git cannot check out the committed {readable(self._prefix + path)}: {error.said[-300:]}"
+            cause = f"Git cannot check out the committed {decode_escaped(self._prefix + path)}: {error.said[-300:]}"
             remedy = "Fetch it, install the filter that it needs (such as Git LFS), or leave it out with --exclude."
             raise UsageError(without_logins(cause), remedy) from error
 

@@ -8,16 +8,16 @@ from pathlib import Path
 from resolve.adapters.git.command import Git
 from resolve.adapters.git.objects import LINK, PLAIN, Entries, Entry, LooseWriter
 from resolve.adapters.git.trees import Changes, differing, folders_of
-from resolve.core.text import readable, unescaped
+from resolve.core.text import decode_escaped, encode_escaped
 
 
 def composed(
     git: Git, start: Entries, other: Entries, paths: Collection[str], contents: Mapping[str, bytes]
 ) -> Entries:
-    raw = {readable(path): path for path in (*start, *other)}
+    raw = {decode_escaped(path): path for path in (*start, *other)}
     laid: dict[bytes, Entry | None] = {raw[path]: other.get(raw[path]) for path in paths if path in raw}
     for name, data in contents.items():
-        path = raw.get(name) or unescaped(name)
+        path = raw.get(name) or encode_escaped(name)
         laid[path] = _stored(git, start[path].mode if path in start else PLAIN, data)
     return _laid_over(start, laid)
 

@@ -5,23 +5,23 @@ from pathlib import Path
 
 from resolve.adapters.git.command import Git
 from resolve.adapters.git.source import is_ignored
-from resolve.core.learning import Project, is_local, place_of
-from resolve.core.text import readable
+from resolve.core.learning import ProjectIdentity, is_local, place_of
+from resolve.core.text import decode_escaped
 
 MAX_CLONE_DEPTH = 10
 
 
-def project_in(folder: Path) -> Project:
+def project_in(folder: Path) -> ProjectIdentity:
     git = Git.users(folder := folder.resolve())
     found = git.ask("rev-parse", "--is-shallow-repository", "--git-common-dir", "--show-prefix") or ""
     is_shallow, git_dir, prefix = [*found.split("\n", 2), "", ""][:3]
     if not found or (prefix and is_ignored(git)):
-        return Project(place=_text(str(folder)))
+        return ProjectIdentity(place=_text(str(folder)))
     # First parents alone, so that merging in another history changes nothing.
     root = git.ask("rev-list", "--max-parents=0", "--first-parent", "HEAD", "--") if is_shallow == "false" else None
     common_dir = (folder / git_dir).resolve()
     place = place_of(_text(_upstream(common_dir)))
-    return Project(root=root or None, place=place, prefix=_text(prefix), checkout=_checkout_id(common_dir))
+    return ProjectIdentity(root=root or None, place=place, prefix=_text(prefix), checkout=_checkout_id(common_dir))
 
 
 def _upstream(git_dir: Path) -> str:
@@ -55,4 +55,4 @@ def _checkout_id(git_dir: Path) -> str | None:
 
 
 def _text(name: str) -> str:
-    return readable(os.fsencode(name))
+    return decode_escaped(os.fsencode(name))

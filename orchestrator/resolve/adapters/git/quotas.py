@@ -7,18 +7,18 @@ from resolve.adapters.git.trees import Tree
 from resolve.adapters.git.walk import Listing
 from resolve.core.errors import UsageError
 from resolve.core.sizes import ADDED_BY_A_PATCH, MAX_FILE_BYTES, REPOSITORY, Quota, in_units
-from resolve.core.text import counted, listed, readable
+from resolve.core.text import decode_escaped, join_names, pluralize
 
 _REMEDY = "Leave out what the task does not need, with --exclude GLOB or a .gitignore."
 
 
 def refuse_oversized(listing: Listing) -> None:
     if huge := sorted(listing.oversized.items(), key=lambda each: -each[1]):
-        named = listed([f"{readable(path)} ({in_units(size)})" for path, size in huge])
+        named = join_names([f"{decode_escaped(path)} ({in_units(size)})" for path, size in huge])
         raise UsageError(f"A file may have {in_units(MAX_FILE_BYTES)}, and these have more: {named}", _REMEDY)
     if _share(REPOSITORY, sizes := listing.files) > 1:
         parts = _largest_first(REPOSITORY, sizes, ())[:5]
-        named = ", ".join(f"{readable(name)} ({_amount(files)})" for name, files in parts)
+        named = ", ".join(f"{decode_escaped(name)} ({_amount(files)})" for name, files in parts)
         raise UsageError(
             f"A repository may have {REPOSITORY}, and this has {_amount(sizes)}. The largest parts: {named}", _REMEDY
         )
@@ -56,4 +56,4 @@ def _share(quota: Quota, sizes: Mapping[bytes, int]) -> float:
 
 
 def _amount(sizes: Mapping[bytes, int]) -> str:
-    return f"{counted(len(sizes), 'file')}, {in_units(sum(sizes.values()))}"
+    return f"{pluralize(len(sizes), 'file')}, {in_units(sum(sizes.values()))}"

@@ -10,7 +10,7 @@ from typing import BinaryIO
 from resolve.adapters.git.objects import EXECUTABLE, LINK, PLAIN, BaseWriter, Entries, Entry, LooseWriter, blob_id
 from resolve.core.changes import Reason
 from resolve.core.sizes import MAX_FILE_BYTES
-from resolve.core.text import readable
+from resolve.core.text import decode_escaped
 
 REAL_FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 
@@ -35,7 +35,7 @@ def open_beneath(root: Path, path: bytes, mode: bytes | None = None) -> tuple[by
     status = os.fstat(descriptor)
     if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_FILE_BYTES:
         os.close(descriptor)
-        raise OSError(f"{readable(path)} changed while it was read")
+        raise OSError(f"{decode_escaped(path)} changed while it was read")
     mode = mode or (EXECUTABLE if status.st_mode & stat.S_IXUSR else PLAIN)
     return mode, status.st_size, open(descriptor, "rb", buffering=0)
 

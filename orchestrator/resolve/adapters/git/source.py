@@ -15,7 +15,7 @@ from resolve.adapters.git.objects import LINK, SUBMODULE, Entries, read_blobs
 from resolve.adapters.git.trees import folders_of
 from resolve.adapters.git.walk import Listing, walk
 from resolve.core.changes import Reason
-from resolve.core.credential_files import is_credential
+from resolve.core.credentials import is_credential
 from resolve.core.errors import UsageError
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from resolve.adapters.git.reading import REAL_FOLDER
 from resolve.core.changes import LeftOut, Reason
 from resolve.core.sizes import MAX_FILE_BYTES
-from resolve.core.text import readable
+from resolve.core.text import decode_escaped
 
 MAX_DEPTH, MAX_PATH_BYTES = 128, 2048
 # Git refuses names that NTFS or HFS+ would take for `.git`, and links that they would take for `.gitmodules`.
@@ -188,7 +188,7 @@ def walk(root: Path, wanted: Filter) -> Listing:
 
 
 def shown(left_out: dict[bytes, Reason]) -> tuple[LeftOut, ...]:
-    return tuple(LeftOut(path=readable(path), why=why) for path, why in sorted(left_out.items()))
+    return tuple(LeftOut(path=decode_escaped(path), why=why) for path, why in sorted(left_out.items()))
 
 
 def is_settled(changed: int, now: int) -> bool:

@@ -14,7 +14,7 @@ from resolve.adapters.git.trees import Tree
 from resolve.adapters.git.walk import Survey, shown
 from resolve.core.changes import LeftOut, Reason, Snapshot
 from resolve.core.lost_work import LOST_REASONS
-from resolve.core.text import readable, unescaped
+from resolve.core.text import decode_escaped, encode_escaped
 
 
 class GitWorkTree:
@@ -35,7 +35,7 @@ class GitWorkTree:
     ) -> None:
         self._writer, self._folder, self._start, self._tree = writer, folder, start, start
         self._base, self._rules, self._built = base.tree, base.rules, {path.encode() for path in built}
-        self._withheld = {unescaped(file.path).removesuffix(b"/"): file.why for file in withheld}
+        self._withheld = {encode_escaped(file.path).removesuffix(b"/"): file.why for file in withheld}
         self._reasons: dict[tuple[bytes, bool], Reason | None] = {}
         self._survey = Survey(folder, self._wanted)
         self._files = self._survey.listing.files
@@ -61,7 +61,9 @@ class GitWorkTree:
         cleared: tuple[str, ...] = ()
         if left_out != self._shown[0]:  # there may be a cache in every folder
             earlier = self._shown[0].items()
-            cleared = tuple(readable(path) for path, why in earlier if why in LOST_REASONS and path not in left_out)
+            cleared = tuple(
+                decode_escaped(path) for path, why in earlier if why in LOST_REASONS and path not in left_out
+            )
             self._shown = left_out, shown(left_out)
         return Snapshot(self._tree.id, self._shown[1], cleared)
 

@@ -17,7 +17,7 @@ from pydantic import ValidationError
 from resolve.adapters.mcp.content import text_of
 from resolve.adapters.mcp.schemas import usable
 from resolve.core.mcp_server import McpServer
-from resolve.core.text import readable
+from resolve.core.text import decode_escaped
 from resolve.core.tool import ToolError
 
 _TAIL_BYTES, _PARTING_SECONDS = 4096, 3
@@ -200,5 +200,5 @@ class Connection:
         return str(cause) or type(cause).__name__
 
     def _last_words(self) -> str:
-        line = readable(self._stderr).strip().rpartition("\n")[2]
+        line = decode_escaped(self._stderr).strip().rpartition("\n")[2]
         return f", saying: {line}" if line else ""

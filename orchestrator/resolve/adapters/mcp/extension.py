@@ -12,19 +12,19 @@ from resolve.adapters.mcp.server import Server
 from resolve.core import events
 from resolve.core.errors import StorageError
 from resolve.core.extension import Extension
-from resolve.core.hook import origin
 from resolve.core.journal import Journal
 from resolve.core.mcp_server import McpServer, OfferedTool, ServerStatus
 from resolve.core.ports import Checkpoints, Shell
 from resolve.core.record import Record
 from resolve.core.role import Role
-from resolve.core.text import shortened
+from resolve.core.settings import origin
+from resolve.core.text import shorten
 from resolve.core.tool import AnyTool, Tool
 
 if TYPE_CHECKING:
     from mcp import types
 
-MOST_TOOLS = 100  # OpenAI takes 128 in a request
+MAX_TOOLS = 100  # OpenAI takes 128 in a request
 _DESCRIPTION_CHARACTERS = 2000
 
 
@@ -91,16 +91,16 @@ def _named(servers: Sequence[Server]) -> "dict[str, tuple[Server, types.Tool]]":
     names = aliases(found)
     for key in clashing(found):
         found[key][0].warn(f"has a tool {key[1]!r} whose name clashes as {plain_name(key)}, so it is {names[key]}")
-    for server, _ in list(found.values())[MOST_TOOLS:]:
-        server.warn(f"has tools that are left out, since a role gets at most {MOST_TOOLS}; choose some with `tools`")
-    return {names[key]: found[key] for key in list(found)[:MOST_TOOLS]}
+    for server, _ in list(found.values())[MAX_TOOLS:]:
+        server.warn(f"has tools that are left out, since a role gets at most {MAX_TOOLS}; choose some with `tools`")
+    return {names[key]: found[key] for key in list(found)[:MAX_TOOLS]}
 
 
 def _tool(name: str, server: Server, listed: "types.Tool") -> AnyTool:
     async def use(_: Shell, arguments: AnyArguments) -> events.ToolResult:
         return await server.call(listed.name, arguments.model_extra or {})
 
-    description = shortened(server.fit_to_show(listed.description or listed.name), _DESCRIPTION_CHARACTERS)
+    description = shorten(server.fit_to_show(listed.description or listed.name), _DESCRIPTION_CHARACTERS)
     return Tool(name, description, AnyArguments, use, acts_outside=not _only_reads(listed), schema=listed.input_schema)
 
 

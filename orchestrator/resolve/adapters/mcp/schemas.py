@@ -10,7 +10,7 @@ from jsonschema import Draft202012Validator, SchemaError
 
 Schema = dict[str, Any]
 _Flat = tuple[Schema, list[str]]
-_MOST_CHARACTERS = 50_000
+_MAX_CHARACTERS = 50_000
 _KEPT_AT_THE_ROOT = ("description", "additionalProperties", "$defs", "definitions")
 _HOLDING_NAMES = ("properties", "$defs", "definitions")
 _HOLDING_SCHEMAS = ("items", "additionalProperties", "anyOf", "oneOf", "allOf", "prefixItems")
@@ -43,8 +43,8 @@ def _check_sendable(schema: Schema) -> None:
         size = len(json.dumps(schema, allow_nan=False, ensure_ascii=False).encode().decode())
     except ValueError as error:
         raise ValueError("its schema holds a number or a character that cannot be sent") from error
-    if size > _MOST_CHARACTERS:
-        raise ValueError(f"its schema is over {_MOST_CHARACTERS:,} characters")
+    if size > _MAX_CHARACTERS:
+        raise ValueError(f"its schema is over {_MAX_CHARACTERS:,} characters")
 
 
 def _mended(schema: Any) -> Any:

@@ -7,10 +7,10 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from resolve.core.events import ToolResult
-from resolve.core.hook import origin
 from resolve.core.mcp_server import McpServer
 from resolve.core.output import OUTPUT_LIMIT
-from resolve.core.text import shortened, well_formed
+from resolve.core.settings import origin
+from resolve.core.text import fix_surrogates, shorten
 from resolve.core.tool import ToolError
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from resolve.adapters.mcp.connection import Connection
 
-_MOST_WARNINGS, _WARNING_CHARACTERS, _SHORTEST_SECRET = 20, 400, 8
+_MAX_WARNINGS, _WARNING_CHARACTERS, _SHORTEST_SECRET = 20, 400, 8
 
 
 class Server:
@@ -49,7 +49,7 @@ class Server:
             text, is_error = await connection.call(name, arguments)
         except ToolError as error:
             text, is_error = f"Error: {error}", True
-        return ToolResult(output=shortened(self.fit_to_show(text), OUTPUT_LIMIT), is_error=is_error)
+        return ToolResult(output=shorten(self.fit_to_show(text), OUTPUT_LIMIT), is_error=is_error)
 
     async def close(self) -> None:
         if self._connection:
@@ -58,14 +58,14 @@ class Server:
     def warn(self, what: str) -> None:
         line = re.sub(r"\b\w+://[^\s'\"]+", lambda found: origin(found[0]), " ".join(self.fit_to_show(what).split()))
         text = f"The MCP server {self.name} {line[:_WARNING_CHARACTERS].rstrip('.')}."
-        if text not in self.warnings and len(self.warnings) < _MOST_WARNINGS:
+        if text not in self.warnings and len(self.warnings) < _MAX_WARNINGS:
             self.warnings.append(text)
             self._warn(text)
 
     def fit_to_show(self, text: str) -> str:
         for value in sorted(self._secrets, key=len, reverse=True):
             text = text.replace(value, self._secrets[value])
-        return well_formed(text).replace("\0", "\\x00")
+        return fix_surrogates(text).replace("\0", "\\x00")
 
     async def _connected(self) -> "Connection | None":
         """One that has once failed to start is not tried again."""

@@ -9,10 +9,10 @@ from resolve.adapters.models.anthropic_draft import MessageDraft
 from resolve.adapters.models.endpoint import Endpoint, Json
 from resolve.adapters.models.wire import WireModel, prompt_in
 from resolve.core.errors import ProviderError
-from resolve.core.messages import Call, ChatMessage, Hear, Reply, ToolSpec
+from resolve.core.messages import Call, ChatMessage, OnDelta, Reply, ToolSpec
 
 _VERSION = "2026-10-21"
-_MOST_OUTPUT = 32_000
+_MAX_OUTPUT = 32_000
 _LEAST_OUTPUT = 1024
 _CACHED = {"type": "ephemeral"}
 _THINKS_ADAPTIVELY = re.compile(r"claude-[a-z]+-(4-[6-9]|[5-9])\b")
@@ -26,14 +26,18 @@ class AnthropicMessages(WireModel):
     def __init__(self, name: str, endpoint: Endpoint) -> None:
         root = endpoint.url.rstrip("/").removesuffix("/v1")
         super().__init__(name, replace(endpoint, url=root), {"anthropic-version": _VERSION})
-        self._most_output = _MOST_OUTPUT
+        self._most_output = _MAX_OUTPUT
 
-    async def reply(self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], hear: Hear = None) -> Reply:
+    async def reply(
+        self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], on_delta: OnDelta = None
+    ) -> Reply:
         """A refusal that says how to mend the request is met by doing so."""
         allowance, is_clamped = self._most_output, False
         while True:
             try:
-                return await self._gather("v1/messages", self._body(messages, tools, allowance), MessageDraft(), hear)
+                return await self._gather(
+                    "v1/messages", self._body(messages, tools, allowance), MessageDraft(), on_delta
+                )
             except ProviderError as error:
                 limit, room = _OVER_THE_MODELS_LIMIT.search(error.cause), _room_left(error.cause)
                 if limit and int(limit[1]) < allowance:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from resolve.adapters.models.endpoint import Json
 from resolve.adapters.models.fields import amount, text_in, tokens_of
 from resolve.adapters.models.wire import carry, distinct_calls
-from resolve.core.messages import Reply, Tokens, Words
-from resolve.core.text import well_formed
+from resolve.core.messages import Reply, TextDelta, Tokens
+from resolve.core.text import fix_surrogates
 
 _DELTAS = {
     "text_delta": "text",
@@ -51,9 +51,9 @@ class MessageDraft:
         """The counts are running totals, and a later event may leave some out."""
         self.usage |= {name: amount(count) for name, count in (holder.get("usage") or {}).items() if amount(count)}
 
-    def words_in(self, event: Json) -> Words:
+    def words_in(self, event: Json) -> TextDelta:
         delta = event["delta"] if event.get("type") == "content_block_delta" else {}
-        return Words(text_in(delta.get("text")), text_in(delta.get("thinking")))
+        return TextDelta(text_in(delta.get("text")), text_in(delta.get("thinking")))
 
     def reply(self, model: str) -> Reply:
         blocks = self._whole_blocks()
@@ -86,7 +86,7 @@ def _arguments(use: Json) -> str:
 
 
 def _joined(blocks: list[Json], kind: str) -> str:
-    return well_formed("".join(block.get(kind) or "" for block in blocks if block["type"] == kind))
+    return fix_surrogates("".join(block.get(kind) or "" for block in blocks if block["type"] == kind))
 
 
 def _to_carry(blocks: list[Json]) -> Json:

@@ -7,7 +7,7 @@ from typing import Any
 
 from resolve.core.messages import ChatMessage
 
-_MOST_CONVERSATIONS = 8
+_MAX_CONVERSATIONS = 8
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False)
 
 
@@ -51,7 +51,7 @@ class Histories:
         if not known or messages[: len(known.messages)] != known.messages:
             known = _Known([messages[0]])
         self._known[id(messages[0])] = known
-        if len(self._known) > _MOST_CONVERSATIONS:
+        if len(self._known) > _MAX_CONVERSATIONS:
             del self._known[next(iter(self._known))]
         return known
 

@@ -9,15 +9,16 @@ from resolve.adapters.models.endpoint import Json
 from resolve.adapters.models.fields import amount, text_in, tokens_of
 from resolve.adapters.models.wire import WireModel, carry, distinct_calls
 from resolve.core.errors import ProviderError
-from resolve.core.messages import ChatMessage, Hear, Reply, Tokens, ToolSpec, Words
-from resolve.core.text import well_formed
-from resolve.core.transcript import as_chat_json
+from resolve.core.messages import ChatMessage, OnDelta, Reply, TextDelta, Tokens, ToolSpec, as_chat_json
+from resolve.core.text import fix_surrogates
 
 _UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}}
 
 
 class ChatCompletions(WireModel):
-    async def reply(self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], hear: Hear = None) -> Reply:
+    async def reply(
+        self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], on_delta: OnDelta = None
+    ) -> Reply:
         body: Json = {
             "model": self._model,
             "messages": self._histories.array(messages),
@@ -27,7 +28,7 @@ class ChatCompletions(WireModel):
         if tools:
             body["tools"] = [_tool(tool) for tool in tools]
         try:
-            return await self._gather("chat/completions", body, Draft(), hear)
+            return await self._gather("chat/completions", body, Draft(), on_delta)
         except ProviderError as error:
             if "reasoning_effort" in error.cause:
                 remedy = f"This model takes tools through the Responses API: use openai-responses/{self._model}."
@@ -99,16 +100,18 @@ class Draft:
         call.name, call.extra = call.name or name, piece.get("extra_content") or call.extra
         call.arguments += [arguments] * bool(arguments)
 
-    def words_in(self, event: Json) -> Words:
+    def words_in(self, event: Json) -> TextDelta:
         delta = (event.get("choices") or [{}])[0].get("delta") or {}
-        return Words(text_in(delta.get("content")), text_in(delta.get("reasoning_content") or delta.get("reasoning")))
+        return TextDelta(
+            text_in(delta.get("content")), text_in(delta.get("reasoning_content") or delta.get("reasoning"))
+        )
 
     def reply(self, model: str) -> Reply:
         return Reply(
-            well_formed("".join(self.text)),
+            fix_surrogates("".join(self.text)),
             distinct_calls((call.id, call.name, "".join(call.arguments)) for call in self.calls),
             _tokens(self.usage),
-            well_formed("".join(self.reasoning.shown)),
+            fix_surrogates("".join(self.reasoning.shown)),
             cut=self.finish_reason in ("length", "content_filter"),
             carried=carry(model, self._to_carry()),
             cost_usd=amount(self.usage.get("cost")) or None,

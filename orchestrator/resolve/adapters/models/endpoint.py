@@ -10,10 +10,10 @@ from typing import Any
 import httpx
 
 from resolve.adapters.models import refusals
-from resolve.adapters.models.sse import MOST_BYTES, EventDecoder
+from resolve.adapters.sse import MAX_BYTES, EventDecoder
 from resolve.core.errors import ContextFullError, ProviderError
 from resolve.core.sizes import in_units
-from resolve.core.text import readable, well_formed
+from resolve.core.text import decode_escaped, fix_surrogates
 
 Json = dict[str, Any]
 RETRIES = 7
@@ -71,7 +71,7 @@ class Connection:
         await self._client.aclose()
 
     def error(self, what: str, remedy: str = _LATER, retries: int = 0) -> ProviderError:
-        cause = well_formed(f"The model server at {self._endpoint.shown} {what}")
+        cause = fix_surrogates(f"The model server at {self._endpoint.shown} {what}")
         key = self._endpoint.key
         return ProviderError(cause.replace(key, "[key]") if key else cause, remedy, retries)
 
@@ -83,8 +83,8 @@ class Connection:
         body = bytearray()
         async for piece in response.aiter_bytes():
             body += piece
-            if len(body) > MOST_BYTES:
-                raise self.error(f"sent over {in_units(MOST_BYTES)}", f"Check {self._endpoint.url_name}.")
+            if len(body) > MAX_BYTES:
+                raise self.error(f"sent over {in_units(MAX_BYTES)}", f"Check {self._endpoint.url_name}.")
         if not response.is_success:
             raise self._refusal(response.status_code, response.headers, bytes(body))
         return self._object(bytes(body))
@@ -117,7 +117,7 @@ class Connection:
         if not isinstance(value, dict):
             remedy = f"Check {self._endpoint.url_name}; it usually ends in /v1."
             raise self.error(
-                f"sent something that is not a JSON object: {readable(self._without_key(data)[:80])}", remedy
+                f"sent something that is not a JSON object: {decode_escaped(self._without_key(data)[:80])}", remedy
             )
         if value.get("type") == "response.failed":
             failure = value["response"].get("error") or {"code": "server_error", "message": "The response failed"}

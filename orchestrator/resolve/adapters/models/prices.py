@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
-from resolve.core.messages import ChatMessage, Hear, Reply, Tokens, ToolSpec
+from resolve.core.messages import ChatMessage, OnDelta, Reply, Tokens, ToolSpec
 from resolve.core.ports import Model
-from resolve.core.price import Price
+from resolve.core.settings import Price
 
 if TYPE_CHECKING:
     from genai_prices.types import PriceCalculation
@@ -24,8 +24,10 @@ class OwnPriced:
         self.name = model.name
         self._model, self._price = model, price
 
-    async def reply(self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], hear: Hear = None) -> Reply:
-        reply = await self._model.reply(messages, tools, hear)
+    async def reply(
+        self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], on_delta: OnDelta = None
+    ) -> Reply:
+        reply = await self._model.reply(messages, tools, on_delta)
         return replace(reply, cost_usd=self._price.of(reply.tokens)) if reply.tokens.input_tokens else reply
 
     async def close(self) -> None:
@@ -40,9 +42,11 @@ class Priced:
         self._model, self._find = model, find
         self._tariff: asyncio.Task[Tariff | None] | None = None
 
-    async def reply(self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], hear: Hear = None) -> Reply:
+    async def reply(
+        self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], on_delta: OnDelta = None
+    ) -> Reply:
         self._tariff = self._tariff or asyncio.create_task(self._found())
-        reply = await self._model.reply(messages, tools, hear)
+        reply = await self._model.reply(messages, tools, on_delta)
         if not reply.tokens.input_tokens or reply.cost_usd is not None:
             return reply
         tariff = await asyncio.shield(self._tariff)

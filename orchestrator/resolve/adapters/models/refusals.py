@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 
-from resolve.core.text import readable
+from resolve.core.text import decode_escaped
 
 _FOR_GOOD = re.compile(rb"insufficient_quota|billing_|credit_balance|spend_limit|usage_limit_exceeded")
 _PASSING = re.compile(
@@ -60,7 +60,7 @@ def message_of(body: bytes) -> str:
     try:
         return _message_in(json.loads(body))[:400]
     except (ValueError, RecursionError):
-        return readable(body[:200]) or "no reason given"
+        return decode_escaped(body[:200]) or "no reason given"
 
 
 def _message_in(value: object) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from resolve.core.errors import ProviderError
-from resolve.core.messages import Call, ChatMessage, Hear, Reply, Tokens, ToolSpec
+from resolve.core.messages import Call, ChatMessage, OnDelta, Reply, Tokens, ToolSpec
 
 
 class Replay:
@@ -15,7 +15,9 @@ class Replay:
         self.name = name
         self._replies = json.loads(recording.read_text(encoding="utf-8"))[role]
 
-    async def reply(self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], hear: Hear = None) -> Reply:
+    async def reply(
+        self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], on_delta: OnDelta = None
+    ) -> Reply:
         position = sum(message.role == "assistant" for message in messages)
         if position >= len(self._replies):
             raise ProviderError("The demo's recording has no more replies", "Pass --model to let a real model work.")

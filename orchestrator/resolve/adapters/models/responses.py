@@ -6,15 +6,17 @@ from dataclasses import dataclass, field
 from resolve.adapters.models.endpoint import Json
 from resolve.adapters.models.fields import text_in, tokens_of
 from resolve.adapters.models.wire import WireModel, carry, distinct_calls, prompt_in
-from resolve.core.messages import Call, ChatMessage, Hear, Reply, Tokens, ToolSpec, Words
-from resolve.core.text import well_formed
+from resolve.core.messages import Call, ChatMessage, OnDelta, Reply, TextDelta, Tokens, ToolSpec
+from resolve.core.text import fix_surrogates
 
 _CALL = "function_call"
 _THOUGHTS = ("response.reasoning_summary_text.delta", "response.reasoning_text.delta")
 
 
 class Responses(WireModel):
-    async def reply(self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], hear: Hear = None) -> Reply:
+    async def reply(
+        self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], on_delta: OnDelta = None
+    ) -> Reply:
         body: Json = {
             "model": self._model,
             "input": self._histories.array(messages),
@@ -25,7 +27,7 @@ class Responses(WireModel):
             body["instructions"] = instructions
         if tools:
             body["tools"] = [_tool(tool) for tool in tools]
-        return await self._gather("responses", body, _Draft(), hear)
+        return await self._gather("responses", body, _Draft(), on_delta)
 
     def _items(self, messages: Sequence[ChatMessage]) -> list[Json]:
         return [item for message in messages if message.role != "system" for item in self._items_of(message)]
@@ -69,10 +71,10 @@ class _Draft:
         elif event.get("object") == "response":
             self.response = event
 
-    def words_in(self, event: Json) -> Words:
+    def words_in(self, event: Json) -> TextDelta:
         if event.get("type") == "response.output_text.delta":
-            return Words(text_in(event.get("delta")))
-        return Words(reasoning=text_in(event.get("delta"))) if event.get("type") in _THOUGHTS else Words()
+            return TextDelta(text_in(event.get("delta")))
+        return TextDelta(reasoning=text_in(event.get("delta"))) if event.get("type") in _THOUGHTS else TextDelta()
 
     def reply(self, model: str) -> Reply:
         items = self.items or self.response.get("output") or []
@@ -91,7 +93,7 @@ class _Draft:
 
 def _text(items: list[Json], kind: str, key: str) -> str:
     parts = [part for item in items if item["type"] == kind for part in item.get(key) or ()]
-    return well_formed("\n".join(part.get("text") or part.get("refusal") or "" for part in parts))
+    return fix_surrogates("\n".join(part.get("text") or part.get("refusal") or "" for part in parts))
 
 
 def _tokens(usage: Json) -> Tokens:

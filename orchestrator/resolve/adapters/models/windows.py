@@ -1,5 +1,6 @@
 """Finds out how many tokens a model takes, and remembers it for later runs."""
 
+import asyncio
 import os
 import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
@@ -9,8 +10,12 @@ from pathlib import Path
 
 from pydantic import PositiveInt, RootModel
 
-from resolve.core.errors import ContextFullError
-from resolve.core.messages import ChatMessage, Hear, Reply, ToolSpec
+from resolve.adapters.models.prices import listed_window
+from resolve.adapters.models.wire import WireModel
+from resolve.config.paths import state_folder
+from resolve.config.providers import Provider
+from resolve.core.errors import ContextFullError, ProviderError
+from resolve.core.messages import ChatMessage, OnDelta, Reply, ToolSpec
 from resolve.core.ports import Model
 
 _KEPT_SECONDS = 7 * 24 * 3600  # a server may be given a larger window, and no refusal would ever say so
@@ -55,9 +60,11 @@ class Windowed:
         self._window: int | None = None
         self._has_looked = False
 
-    async def reply(self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], hear: Hear = None) -> Reply:
+    async def reply(
+        self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], on_delta: OnDelta = None
+    ) -> Reply:
         try:
-            reply = await self._model.reply(messages, tools, hear)
+            reply = await self._model.reply(messages, tools, on_delta)
         except ContextFullError as error:
             self._lower_to(error.window)
             self._file.remember({self.name.partition("/")[2]: error.window})
@@ -72,3 +79,32 @@ class Windowed:
 
     def _lower_to(self, window: int | None) -> None:
         self._window = min(filter(None, [self._window, window]), default=None)
+
+
+_PATIENCE = 3  # seconds; a reply that is paid for waits meanwhile
+
+
+def window_file(provider: Provider) -> WindowFile:
+    return WindowFile(state_folder() / "models" / f"windows-{provider.url_digest}.json")
+
+
+async def find_window(provider: Provider, server: WireModel) -> int | None:
+    """The user's word, the server's, what an earlier listing or refusal said, or the vendor's."""
+    model = server.name.partition("/")[2]
+    window = provider.context_window
+    if not window and (provider.is_chosen or not provider.vendor):
+        window = await _ask(server, provider.is_ollama)
+    window = window or window_file(provider).recall(model)
+    if not window and provider.vendor:
+        window = await asyncio.to_thread(listed_window, provider.vendor, model)
+    return window
+
+
+async def _ask(server: WireModel, is_ollama: bool) -> int | None:
+    """Twice, because llama.cpp often drops a connection that has just streamed."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_PATIENCE):
+            for _ in range(2):
+                with suppress(ProviderError):
+                    return await (server.loaded_window() if is_ollama else server.offered_window())
+    return None

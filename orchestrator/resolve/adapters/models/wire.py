@@ -12,8 +12,8 @@ from pydantic_core import from_json
 
 from resolve.adapters.models.bodies import Histories, encoded
 from resolve.adapters.models.endpoint import RETRIES, Connection, Endpoint, Json
-from resolve.core.messages import Call, Carried, ChatMessage, Hear, Reply, ToolSpec, Words
-from resolve.core.text import well_formed
+from resolve.core.messages import Call, ChatMessage, OnDelta, ProviderState, Reply, TextDelta, ToolSpec
+from resolve.core.text import fix_surrogates
 
 # Anthropic, vLLM, llama.cpp, then OpenRouter and Ollama, then Groq.
 _WINDOW_KEYS = ("max_input_tokens", "max_model_len", "n_ctx", "context_length", "context_window")
@@ -27,7 +27,7 @@ class Draft(Protocol):
 
     def add(self, event: Json) -> None: ...
 
-    def words_in(self, event: Json) -> Words: ...
+    def words_in(self, event: Json) -> TextDelta: ...
 
     def reply(self, model: str) -> Reply: ...
 
@@ -46,7 +46,9 @@ class WireModel(ABC):
         self._histories = Histories(self._items)
 
     @abstractmethod
-    async def reply(self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], hear: Hear = None) -> Reply: ...
+    async def reply(
+        self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], on_delta: OnDelta = None
+    ) -> Reply: ...
 
     @abstractmethod
     def _items(self, messages: Sequence[ChatMessage]) -> list[Json]:
@@ -69,15 +71,15 @@ class WireModel(ABC):
     async def close(self) -> None:
         await self._connection.close()
 
-    async def _gather(self, path: str, body: Json, draft: Draft, hear: Hear) -> Reply:
-        if hear:
-            hear(Words(afresh=True))
+    async def _gather(self, path: str, body: Json, draft: Draft, on_delta: OnDelta) -> Reply:
+        if on_delta:
+            on_delta(TextDelta(afresh=True))
         try:
             async with aclosing(self._connection.stream(path, encoded(body))) as events:
                 async for event in events:
                     draft.add(event)
-                    if hear and (words := draft.words_in(event)) != Words():
-                        hear(words)
+                    if on_delta and (words := draft.words_in(event)) != TextDelta():
+                        on_delta(words)
             reply = draft.reply(self.name)
         except (AttributeError, TypeError, ValueError, LookupError, RecursionError) as error:
             raise self._connection.error(f"sent a reply of an unknown shape ({error})") from error
@@ -92,7 +94,7 @@ class WireModel(ABC):
 
 def _windows(listed: object, name: str) -> dict[str, int | None]:
     entries = [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
-    return {well_formed(str(each[name])): _window_of(each) for each in entries if each.get(name)}
+    return {fix_surrogates(str(each[name])): _window_of(each) for each in entries if each.get(name)}
 
 
 def _window_of(entry: Json) -> int | None:
@@ -105,18 +107,18 @@ def prompt_in(messages: Sequence[ChatMessage]) -> str:
     return "\n\n".join(each.content for each in takewhile(lambda each: each.role == "system", messages))
 
 
-def carry(model: str, value: Json, bound: bool = False) -> Carried | None:
+def carry(model: str, value: Json, bound: bool = False) -> ProviderState | None:
     if not value:
         return None
-    text = well_formed(json.dumps(value, ensure_ascii=False, allow_nan=False))
+    text = fix_surrogates(json.dumps(value, ensure_ascii=False, allow_nan=False))
     from_json("[" * 100 + text + "]" * 100)  # refuses what is nested half as deep as an event can be read back
-    return Carried(model=model, value=json.loads(text), bound=bound)
+    return ProviderState(model=model, value=json.loads(text), bound=bound)
 
 
 def distinct_calls(drafts: Iterable[tuple[str | None, str, str]]) -> tuple[Call, ...]:
     """From each id, name and arguments. An id that is missing or taken is made up."""
     calls: dict[str, Call] = {}
     for given, name, arguments in drafts:
-        call_id = well_formed(given) if given and given not in calls else f"call_{secrets.token_hex(8)}"
-        calls[call_id] = Call(id=call_id, name=well_formed(name), arguments=well_formed(arguments))
+        call_id = fix_surrogates(given) if given and given not in calls else f"call_{secrets.token_hex(8)}"
+        calls[call_id] = Call(id=call_id, name=fix_surrogates(name), arguments=fix_surrogates(arguments))
     return tuple(calls.values())

@@ -7,7 +7,7 @@ from resolve.core.output import Capture, Output
 
 _NEEDS_ESCAPE = re.compile(rb"[^ -\[\]-~]|^ | $")
 _ENDING = re.compile(rb"(\d{1,3})\n")
-_LONGEST_ENDING = len(b">255\n")
+_MAX_ENDING = len(b">255\n")
 
 
 class Exchange:
@@ -46,4 +46,4 @@ class Exchange:
         while (at := self._pending.find(closing, at + 1)) >= 0:
             if ending := _ENDING.match(self._pending, at + len(closing)):
                 return at, int(ending[1])
-        return max(len(self._pending) - len(self.mark) - _LONGEST_ENDING, 0), None
+        return max(len(self._pending) - len(self.mark) - _MAX_ENDING, 0), None

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from resolve.adapters.runner.host_settings import HostSettings
 from resolve.adapters.runner.sandbox import RunnerSandbox
-from resolve.adapters.runner.workshop import furnish
+from resolve.adapters.runner.setup import furnish
 from resolve.core.environment import LoginAccess
 from resolve.core.errors import SetupError
 from resolve.core.text import without_logins

@@ -9,7 +9,7 @@ from resolve.adapters.runner.frames import Exchange
 from resolve.core.errors import SandboxError, SandboxLostError
 from resolve.core.output import Output
 from resolve.core.ports import KEEP_BYTES, Terminal
-from resolve.core.text import readable
+from resolve.core.text import decode_escaped
 
 _START_SECONDS = 60
 _STOP_SECONDS = 10
@@ -94,7 +94,7 @@ class RunnerSandbox:
                 while not said.endswith(b"ready\n"):
                     said = (said + await self._receive(self._reader))[-300:]
                 return
-        raise unfit(readable(said) or "it did not start")
+        raise unfit(decode_escaped(said) or "it did not start")
 
     async def _carry_out(self, exchange: Exchange, timeout: float) -> Output:
         self._writer.write(exchange.request)

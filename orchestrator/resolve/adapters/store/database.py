@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
-from resolve.core.text import well_formed
+from resolve.core.text import fix_surrogates
 
 Query = Callable[..., list[Any]]
 """Takes a statement and the values of its `?` marks, and gives the rows."""
@@ -25,4 +25,4 @@ class Database(Protocol):
 
 def searched(text: str) -> str:
     """As both sides of a search are compared. SQLite knows only ASCII's cases, and its LIKE stops at a NUL."""
-    return well_formed(text[:_SEARCHED_CHARACTERS]).casefold().replace("\0", "\ufffd")
+    return fix_surrogates(text[:_SEARCHED_CHARACTERS]).casefold().replace("\0", "\ufffd")

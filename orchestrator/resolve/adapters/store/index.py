@@ -6,7 +6,7 @@ from datetime import datetime
 
 from resolve.adapters.store.database import Database, searched
 from resolve.core.errors import NoRunError, UsageError
-from resolve.core.listing import Listed, Selection
+from resolve.core.listing import RunFilter, RunSummary
 
 
 class SqlIndex:
@@ -14,7 +14,7 @@ class SqlIndex:
         self._database = database
         self._columns = f"CAST(id AS TEXT), CAST(result AS {database.raw})"
 
-    def page(self, limit: int, before: str | None, selection: Selection) -> tuple[list[Listed], str | None]:
+    def page(self, limit: int, before: str | None, selection: RunFilter) -> tuple[list[RunSummary], str | None]:
         if before is not None and not (before.isascii() and before.isdigit() and len(before) < 19):
             raise UsageError(f"{before!r} is not a cursor", "Pass the `next` of the page before.")
         conditions, values = _conditions(selection)
@@ -26,14 +26,14 @@ class SqlIndex:
         cursor = str(rows[limit - 1][0]) if len(rows) > limit else None
         return [_listed(run_id, cached) for _, run_id, cached in rows[:limit]], cursor
 
-    def find(self, run_id: str) -> Listed:
+    def find(self, run_id: str) -> RunSummary:
         with self._database.session() as query:
             if not (found := query(f"SELECT {self._columns} FROM runs WHERE id = ?", run_id)):
                 raise NoRunError(run_id)
         return _listed(run_id, found[0][1])
 
 
-def _conditions(selection: Selection) -> tuple[list[str], list[str]]:
+def _conditions(selection: RunFilter) -> tuple[list[str], list[str]]:
     words = selection.words and "%" + re.sub(r"[!%_]", r"!\g<0>", searched(selection.words)) + "%"
     tests = {"verdict = ?": selection.verdict, "repo = ?": selection.repo, "task LIKE ? ESCAPE '!'": words}
     given = {test: value for test, value in tests.items() if value}
@@ -41,12 +41,12 @@ def _conditions(selection: Selection) -> tuple[list[str], list[str]]:
     return [*given, *statuses], [*given.values(), *selection.statuses]
 
 
-def _listed(run_id: str, cached: bytes | str) -> Listed:
+def _listed(run_id: str, cached: bytes | str) -> RunSummary:
     try:
         result = json.loads(cached)
         verdict, worker = (result.get(name) and str(result[name]) for name in ("verdict", "worker"))
         started = datetime.fromisoformat(result["started"]) if result.get("started") else None
         files, task = len(result.get("files", ())), str(result.get("task", ""))
-        return Listed(run_id, cached, str(result["status"]), verdict, worker, started, files, task)
+        return RunSummary(run_id, cached, str(result["status"]), verdict, worker, started, files, task)
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
-        return Listed(run_id, cached)
+        return RunSummary(run_id, cached)

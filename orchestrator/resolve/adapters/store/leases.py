@@ -17,8 +17,8 @@ class Leases:
         self._database, self._seconds = database, seconds
 
     @contextmanager
-    def owning(self, run_id: str, patience: float = 2) -> Iterator[Callable[[], bool]]:
-        holder, deadline = secrets.token_hex(8), time.monotonic() + patience
+    def lock(self, run_id: str, timeout: float = 2) -> Iterator[Callable[[], bool]]:
+        holder, deadline = secrets.token_hex(8), time.monotonic() + timeout
         while not self._take(run_id, holder):
             if time.monotonic() > deadline:
                 raise BusyError(run_id)

@@ -16,7 +16,7 @@ from resolve.core.errors import StorageError, StoreDownError, UsageError
 _MIGRATING = 0x7265736F6C7665  # the key of an advisory lock
 # A process that freezes inside a transaction must not keep its rows from the next owner.
 _SETTINGS = "SET search_path = resolve; SET idle_in_transaction_session_timeout = '5s'"
-_MOST_IDLE = 4
+_MAX_IDLE = 4
 _RESTART_SECONDS = 10
 _CONTENT_TABLES = ("events", "runs", "summaries", "posts", "records", "parcels")
 _MAX_REWRITE_SECONDS = 10  # every other reader and writer of a table waits while it is rewritten
@@ -57,7 +57,7 @@ class PostgresDatabase:
                 cause, "Check the server and RESOLVE_DATABASE_URL."
             ) from error
         finally:
-            if connection and not connection.closed and len(self._idle) < _MOST_IDLE:
+            if connection and not connection.closed and len(self._idle) < _MAX_IDLE:
                 self._idle.append(connection)
             elif connection:
                 connection.close()

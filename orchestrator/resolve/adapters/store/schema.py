@@ -75,5 +75,5 @@ def _records(counter: str) -> tuple[str, ...]:
 def _sharing(dialect: Dialect) -> tuple[str, ...]:
     """On one machine, locks and files do this."""
     leases = "CREATE TABLE leases (run_id TEXT PRIMARY KEY, holder TEXT NOT NULL, until TIMESTAMPTZ NOT NULL)"
-    parcels = "CREATE TABLE parcels (run_id TEXT, name TEXT, data BYTEA NOT NULL, PRIMARY KEY (run_id, name))"
-    return (leases, parcels) if dialect == "postgres" else ()
+    blobs = "CREATE TABLE parcels (run_id TEXT, name TEXT, data BYTEA NOT NULL, PRIMARY KEY (run_id, name))"
+    return (leases, blobs) if dialect == "postgres" else ()

@@ -8,7 +8,7 @@ from resolve.adapters.store.database import Database, searched
 from resolve.core.errors import DamagedRunError, NoRunError, StorageError
 from resolve.core.events import Event, parse_event
 from resolve.core.result import Result, cached_result
-from resolve.core.storage import Due, Total
+from resolve.core.storage import QueuedRun, UsageTotal
 
 _SPEND = ("model_calls", "input_tokens", "output_tokens", "cost_usd")
 
@@ -68,20 +68,20 @@ class SqlStore:
             rows = query("SELECT CAST(id AS TEXT) FROM runs WHERE id >= ? ORDER BY id LIMIT 5", prefix)
         return [run_id for (run_id,) in rows if run_id.startswith(prefix)]
 
-    def due(self) -> list[Due]:
+    def due(self) -> list[QueuedRun]:
         where = "status IN ('queued', 'running') AND (status = 'queued' OR worker IS NOT NULL)"
         with self.database.session() as query:
             rows = query(
                 f"SELECT id, seq, worker FROM summaries JOIN runs ON id = run_id WHERE {where} ORDER BY number"
             )
-        return [Due(*row) for row in rows]
+        return [QueuedRun(*row) for row in rows]
 
-    def totals(self) -> list[Total]:
+    def totals(self) -> list[UsageTotal]:
         sums = ", ".join(f"COALESCE(SUM({name}), 0)" for name in (*_SPEND, "seconds"))
         with self.database.session() as query:
             rows = query(f"SELECT status, verdict, COUNT(*), {sums} FROM summaries GROUP BY 1, 2")
         # PostgreSQL sums integers as decimals.
-        return [Total._make([*row[:2], *map(int, row[2:6]), *row[6:]]) for row in rows]
+        return [UsageTotal._make([*row[:2], *map(int, row[2:6]), *row[6:]]) for row in rows]
 
     def post(self, run_id: str, fact: Event) -> int:
         with self.database.session(atomic=True) as query:
@@ -98,7 +98,7 @@ class SqlStore:
             )
         return [parse_event(body).model_copy(update={"post": number}) for number, body in rows]
 
-    def write_off(self, run_id: str, why: str) -> None:
+    def mark_corrupt(self, run_id: str, why: str) -> None:
         failure = {"status": "error", "error": why, "exit_code": StorageError.exit_code, "resumable": True}
         result = self.result(run_id).model_copy(update=failure | {"verdict": None, "worker": None})
         with self.database.session(atomic=True) as query:

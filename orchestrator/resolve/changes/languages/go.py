@@ -5,7 +5,7 @@ import re
 from functools import cached_property
 
 from resolve.changes.languages.language import Language, Signature, Surface
-from resolve.changes.languages.lexing import LONGEST_LEXED, bare, bracketed, brackets_match, in_code
+from resolve.changes.languages.lexing import MAX_LEXED, bare, bracketed, brackets_match, in_code
 
 _IMPORT = re.compile(r"(?m)^import\s*(\([^)]*\)|[^\n]*)")
 _FUNCTION = re.compile(r"(?m)^func\s*(?:\((?:\w+\s+)?\*?(\w+)[^)]*\)\s*)?([A-Z]\w*)(?:\[[^(]*\])?(?=\()")
@@ -15,7 +15,7 @@ _BLOCK = re.compile(r"(?ms)^(?:(?:type|var|const)\s*\(|type\s+([A-Z]\w*)\s+(?:st
 
 class Go(Language):
     endings = (".go",)
-    max_characters = LONGEST_LEXED
+    max_characters = MAX_LEXED
 
     @staticmethod
     def parses(text: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from resolve.changes.languages.language import Language, Signature, Surface, folders_above
-from resolve.changes.languages.lexing import LONGEST_LEXED, bare, bracketed, brackets_match, in_code
+from resolve.changes.languages.lexing import MAX_LEXED, bare, bracketed, brackets_match, in_code
 
 _IMPORT = re.compile(r"""\b(?:from|import|require)\s*+\(?\s*+["']([^"'\n]+)["']""")
 _ENDING = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
@@ -22,7 +22,7 @@ _PARAMETERS = re.compile(r"\s*(?:=\s*(?:async\s*)?(?:function\b[\s\w$*]*)?)?(?:<
 
 class JavaScript(Language):
     endings = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
-    max_characters = LONGEST_LEXED
+    max_characters = MAX_LEXED
 
     @staticmethod
     def parses(text: str) -> bool:

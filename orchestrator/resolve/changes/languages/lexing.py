@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-LONGEST_LEXED = 200_000
+MAX_LEXED = 200_000
 _FARTHEST_LEXED = 20_000
 _OPENERS, _CLOSERS = "([{<", ")]}>"
 

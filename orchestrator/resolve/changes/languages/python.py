@@ -100,9 +100,9 @@ class Python(Language):
         for owner, node in classes.items():
             for base in filter(None, (classes.get(getattr(each, "id", "")) for each in node.bases)):
                 offered.update(f"{owner}.{member}" for member, _ in _defined(base.body))
-        owners = {name: name.partition(".")[0] for name in names}
+        locks = {name: name.partition(".")[0] for name in names}
         return {
-            name for name, owner in owners.items() if {name, owner} & offered and (listed is None or owner in listed)
+            name for name, owner in locks.items() if {name, owner} & offered and (listed is None or owner in listed)
         }
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from resolve.changes.languages.language import Language, Signature, Surface, folders_above
-from resolve.changes.languages.lexing import LONGEST_LEXED, bare, bracketed, brackets_match, in_code
+from resolve.changes.languages.lexing import MAX_LEXED, bare, bracketed, brackets_match, in_code
 
 _IMPORT = re.compile(r"\buse\s+([\w\s:{},*]+);|\bmod\s+(\w+)\s*;|\b((?:crate|super)(?:::\w+)+)")
 _PUBLIC = re.compile(
@@ -17,7 +17,7 @@ _PUBLIC = re.compile(
 
 class Rust(Language):
     endings = (".rs",)
-    max_characters = LONGEST_LEXED
+    max_characters = MAX_LEXED
 
     @staticmethod
     def parses(text: str) -> bool:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from resolve.bootstrap.storage import open_runs
 from resolve.cli.inputs import folder_of
-from resolve.cli.terminal import print_json, say
+from resolve.cli.io import print_json, say
 from resolve.core.errors import UsageError
-from resolve.core.text import listed, well_formed
-from resolve.service import applying
-from resolve.service.deliveries.finding import AcceptedWork, AppliedEdit, AppliedRun, find_delivery
-from resolve.service.runs import Runs
+from resolve.core.text import fix_surrogates, join_names
+from resolve.runs import apply as applying
+from resolve.runs.store import Runs
+from resolve.undo import AcceptedWork, AppliedEdit, AppliedRun, find_delivery
 
 
 def apply(arguments: Namespace) -> int:
@@ -22,7 +22,7 @@ def apply(arguments: Namespace) -> int:
 
 def undo(arguments: Namespace) -> int:
     runs, here = open_runs(), folder_of(arguments.repo or ".")
-    target = find_delivery(runs, arguments.run and well_formed(arguments.run), here)
+    target = find_delivery(runs, arguments.run and fix_surrogates(arguments.run), here)
     if isinstance(target, AppliedRun):
         repo = target.folder or (None if arguments.repo is None else here)
         outcome = applying.undo(runs, target.run_id, arguments.files, repo)
@@ -32,11 +32,11 @@ def undo(arguments: Namespace) -> int:
     files = _undo_other(runs, target) if target else []
     if arguments.json:
         run_id = target.run_id if isinstance(target, AcceptedWork) else None
-        fields = {"repo": well_formed(str(here)), "files": files, "unchanged": [], "applied": False, "warning": None}
+        fields = {"repo": fix_surrogates(str(here)), "files": files, "unchanged": [], "applied": False, "warning": None}
         print_json({"run_id": run_id, **fields})
     elif target:
         what = f"the edit {target.edit_id}" if isinstance(target, AppliedEdit) else "the last accept"
-        say(f"Took {what} off your files: {listed(list(files), 10) or 'none had to change'}")
+        say(f"Took {what} off your files: {join_names(list(files), 10) or 'none had to change'}")
     return 0
 
 
@@ -56,7 +56,7 @@ def _print(outcome: applying.Application, done: str, needless: str, arguments: N
     else:
         for heading, files in ((f"{done} {outcome.repo}", outcome.files), (needless, outcome.unchanged)):
             if files:
-                say(f"{heading}: {listed(list(files), 10)}")
+                say(f"{heading}: {join_names(list(files), 10)}")
     if outcome.warning:
         say(f"resolve: {outcome.warning}")
     return 0

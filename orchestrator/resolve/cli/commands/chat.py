@@ -8,18 +8,18 @@ from argparse import Namespace
 
 from resolve.bootstrap.chat import wire_chats
 from resolve.bootstrap.storage import open_runs
+from resolve.chat.chats import Chats, Decision
+from resolve.chat.records import Chat, Edit, Question, QuestionAndAnswer, Subject
 from resolve.cli.inputs import folder_of, option_flags, task_of, warn_of_untrusted
+from resolve.cli.io import print_json, say, show
 from resolve.cli.signals import Interruption
-from resolve.cli.terminal import print_json, say, show
 from resolve.core.errors import NotFoundError, UsageError
 from resolve.core.record import Record
-from resolve.core.text import counted, one_line, well_formed
-from resolve.service.chat.chats import Chats, Decision
-from resolve.service.chat.records import Chat, Edit, Question, QuestionAndAnswer, Subject
-from resolve.wording.figures import spend
+from resolve.core.text import fix_surrogates, one_line, pluralize
+from resolve.reports.figures import spend
 
 _DECISIONS: tuple[Decision, ...] = ("apply", "reject", "undo")
-_MOST_CHARACTERS = 100_000
+_MAX_CHARACTERS = 100_000
 
 
 def chat(arguments: Namespace) -> int:
@@ -40,11 +40,11 @@ def chat(arguments: Namespace) -> int:
 def _manage(chats: Chats, arguments: Namespace) -> tuple[Record, str]:
     for decision in _DECISIONS:
         if (given := getattr(arguments, decision)) is not None:
-            return (edit := chats.decide(well_formed(given), decision)), _heading(edit)
+            return (edit := chats.decide(fix_surrogates(given), decision)), _heading(edit)
     if arguments.list:
         found = chats.listing(_subject(chats, arguments))
         rows = (
-            f"{each.id}  {each.used.astimezone():%Y-%m-%d %H:%M}  {counted(each.questions, 'question'):13} "
+            f"{each.id}  {each.used.astimezone():%Y-%m-%d %H:%M}  {pluralize(each.questions, 'question'):13} "
             f"{one_line(each.title)}"
             for each in found.threads
         )
@@ -63,8 +63,8 @@ def _manage(chats: Chats, arguments: Namespace) -> tuple[Record, str]:
 def _ask(chats: Chats, arguments: Namespace) -> int:
     if not "".join(arguments.task).strip():
         raise UsageError("There is no question", 'Ask one, as in: resolve chat "Where is the mean computed?"')
-    if len(text := task_of(arguments)) > _MOST_CHARACTERS:
-        raise UsageError(f"The question is over {_MOST_CHARACTERS:,} characters", "Put it in a file, and name that.")
+    if len(text := task_of(arguments)) > _MAX_CHARACTERS:
+        raise UsageError(f"The question is over {_MAX_CHARACTERS:,} characters", "Put it in a file, and name that.")
     if arguments.thread is None:
         thread = chats.new(_subject(chats, arguments))
     else:
@@ -98,14 +98,14 @@ def _offer(chats: Chats, edit: Edit) -> None:
 
 def _subject(chats: Chats, arguments: Namespace) -> Subject:
     if arguments.workspace is None:
-        return Subject(repo=well_formed(str(folder_of(arguments.repo))))
-    record = chats.subjects.workspaces.named(well_formed(arguments.workspace))
+        return Subject(repo=fix_surrogates(str(folder_of(arguments.repo))))
+    record = chats.subjects.workspaces.named(fix_surrogates(arguments.workspace))
     return Subject(repo=record.repo, workspace=record.id)
 
 
 def _thread(chats: Chats, arguments: Namespace, name: str) -> Chat:
     if name != "last":
-        return chats.show(well_formed(name))
+        return chats.show(fix_surrogates(name))
     if not (found := chats.listing(_subject(chats, arguments)).threads):
         raise NotFoundError("There is no thread here yet", "Ask a question without --thread.")
     return chats.show(found[0].id)

@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 
-from resolve.bootstrap.sandboxes import open_sandboxes
+from resolve.adapters.sandboxes import open_sandboxes
 from resolve.bootstrap.storage import open_runs
-from resolve.cli.terminal import print_json, show
-from resolve.core.text import counted
-from resolve.service import cleaning
+from resolve.cleanup import clean as cleaning
+from resolve.cli.io import print_json, show
+from resolve.core.text import pluralize
 
 
 def clean(arguments: Namespace) -> int:
@@ -23,12 +23,12 @@ def clean(arguments: Namespace) -> int:
     if arguments.json:
         print_json(cleaned.model_dump())
         return 0
-    what = f"{counted(len(cleaned.containers), 'container')} and {counted(len(cleaned.folders), 'work folder')}"
+    what = f"{pluralize(len(cleaned.containers), 'container')} and {pluralize(len(cleaned.folders), 'work folder')}"
     show(f"{'Would remove' if cleaned.dry_run else 'Removed'} {what} ({cleaned.freed_bytes / 1e6:.1f} MB).")
     if cleaned.images:
-        show(f"Also {counted(len(cleaned.images), 'image')} of set-ups and evaluations.")
+        show(f"Also {pluralize(len(cleaned.images), 'image')} of set-ups and evaluations.")
     if cleaned.unswept:
         show(f"Looked for no containers. {cleaned.unswept}.")
     if cleaned.kept:
-        show(f"Kept the checkpoints of {counted(len(cleaned.kept), 'unfinished run')}; --all removes them too.")
+        show(f"Kept the checkpoints of {pluralize(len(cleaned.kept), 'unfinished run')}; --all removes them too.")
     return 0

@@ -3,9 +3,9 @@
 from argparse import Namespace
 
 from resolve.bootstrap.storage import open_runs
-from resolve.cli.terminal import print_json, say, show
-from resolve.core.text import counted, one_line
-from resolve.service.detectors import Detectors
+from resolve.cli.io import print_json, say, show
+from resolve.core.text import one_line, pluralize
+from resolve.runs.detectors import Detectors
 
 
 def list_action(arguments: Namespace) -> int:
@@ -36,5 +36,5 @@ def _tell(deleted: list[str], arguments: Namespace) -> int:
     if arguments.json:
         print_json({"removed": deleted})
     else:
-        show(f"Deleted {counted(len(deleted), 'detector')}.")
+        show(f"Deleted {pluralize(len(deleted), 'detector')}.")
     return 0

@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from resolve.bootstrap.doctor import examine
 from resolve.cli.inputs import folder_of, option_flags
-from resolve.cli.terminal import print_json, show
+from resolve.cli.io import print_json, show
+from resolve.doctor import examine
 
 
 def doctor(arguments: Namespace) -> int:

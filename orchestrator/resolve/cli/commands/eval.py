@@ -6,27 +6,27 @@ from contextlib import suppress
 from pathlib import Path
 
 from resolve.bootstrap.evaluating import open_ledger, refuse_leaks, settle_configurations, wire_evaluation
-from resolve.bootstrap.task_file import read_tasks
 from resolve.cli.inputs import folder_of, option_flags
+from resolve.cli.io import print_json, say
 from resolve.cli.signals import Interruption
-from resolve.cli.terminal import print_json, say
 from resolve.cli.views.scores import show_scores
 from resolve.cli.views.trials import watching_trials
 from resolve.core.errors import ResolveError, UsageError
-from resolve.core.text import counted
-from resolve.service.evaluation.ledger import Ledger
-from resolve.service.evaluation.scores import Scores
+from resolve.core.text import pluralize
+from resolve.evaluation.results_folder import ResultsFolder
+from resolve.evaluation.scores import Scores
+from resolve.evaluation.task_file import read_tasks
 
 
 def evaluate(arguments: Namespace) -> int:
-    ledger, interruption = _ledger(arguments), Interruption()
-    with ledger.opened():
-        total = len(ledger.tasks) * len(ledger.configurations)
-        done = total - sum(len(ledger.missing(task)) for task in ledger.tasks)
+    results_folder, interruption = _ledger(arguments), Interruption()
+    with results_folder.opened():
+        total = len(results_folder.tasks) * len(results_folder.configurations)
+        done = total - sum(len(results_folder.missing(task)) for task in results_folder.tasks)
         with watching_trials(done, total) as view, suppress(asyncio.CancelledError):
-            evaluation = wire_evaluation(ledger, view, view.on_progress)
-            asyncio.run(interruption.around(evaluation.carry_out(arguments.jobs)))
-        scores = ledger.publish()
+            evaluation = wire_evaluation(results_folder, view, view.on_progress)
+            asyncio.run(interruption.around(evaluation.execute(arguments.jobs)))
+        scores = results_folder.publish()
     if arguments.json:
         print_json(scores.model_dump(mode="json"))
     else:
@@ -35,7 +35,7 @@ def evaluate(arguments: Namespace) -> int:
     return interruption.exit_code or code
 
 
-def _ledger(arguments: Namespace) -> Ledger:
+def _ledger(arguments: Namespace) -> ResultsFolder:
     task_file = Path(arguments.tasks).expanduser()
     tasks = read_tasks(task_file, folder_of(arguments.repos, "--repos") if arguments.repos else None)
     out = Path(arguments.out or f"{task_file.stem}-results").expanduser().resolve()
@@ -46,7 +46,7 @@ def _ledger(arguments: Namespace) -> Ledger:
 def _ending(scores: Scores) -> int:
     """Unsolved tasks are a finding, not a failure."""
     if left := sum(score.errors + score.pending for score in scores.configurations):
-        say(f"resolve: {counted(left, 'run')} still to do. The same command carries on from here.")
+        say(f"resolve: {pluralize(left, 'run')} still to do. The same command carries on from here.")
         return ResolveError.exit_code
     if not any(score.graded for score in scores.configurations):
         say("resolve: Every task was skipped.")

@@ -3,9 +3,9 @@
 from argparse import Namespace
 from dataclasses import asdict
 
-from resolve.bootstrap.sandboxes import open_sandboxes
+from resolve.adapters.sandboxes import open_sandboxes
 from resolve.bootstrap.storage import open_runs
-from resolve.cli.terminal import print_json, say, show
+from resolve.cli.io import print_json, say, show
 
 
 def list_action(arguments: Namespace) -> int:

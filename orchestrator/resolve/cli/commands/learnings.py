@@ -5,11 +5,11 @@ from argparse import Namespace
 from resolve.bootstrap.projects import project_of
 from resolve.bootstrap.storage import open_runs
 from resolve.cli.inputs import folder_of
-from resolve.cli.terminal import print_json, show
+from resolve.cli.io import print_json, show
 from resolve.core.errors import UsageError
 from resolve.core.learning import Learning, LearningList
-from resolve.service.learnings import Learnings
-from resolve.wording.knowledge import learning_line
+from resolve.knowledge.learnings import Learnings
+from resolve.reports.listings import learning_line
 
 
 def list_action(arguments: Namespace) -> int:

@@ -3,14 +3,14 @@
 from argparse import Namespace
 
 from resolve.bootstrap.database import open_database
-from resolve.cli.terminal import print_json, say, show
-from resolve.core.listing import Listed, Selection
+from resolve.cli.io import print_json, say, show
+from resolve.core.listing import RunFilter, RunSummary
 from resolve.core.text import one_line
 
 
 def list_action(arguments: Namespace) -> int:
     _, listing = open_database()
-    asked = arguments.limit, arguments.cursor, Selection(tuple(arguments.status), arguments.verdict)
+    asked = arguments.limit, arguments.cursor, RunFilter(tuple(arguments.status), arguments.verdict)
     if arguments.json:
         print_json(listing.results(*asked).model_dump(mode="json"))
         return 0
@@ -25,7 +25,7 @@ def list_action(arguments: Namespace) -> int:
     return 0
 
 
-def _row(run: Listed) -> str:
+def _row(run: RunSummary) -> str:
     started = f"{run.started.astimezone():%Y-%m-%d %H:%M}" if run.started else ""
     outcome = run.verdict if run.status == "done" and run.verdict else run.status
     return f"{run.run_id:14}{started:18}{outcome:13}{run.files:<7}{one_line(run.task, 48)}"

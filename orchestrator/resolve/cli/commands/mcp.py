@@ -8,11 +8,11 @@ from collections.abc import Sequence
 
 from resolve.bootstrap.mcp_servers import add_server, remove_server, survey_servers
 from resolve.cli.inputs import folder_of, warn_of_untrusted
+from resolve.cli.io import print_json, say, show
 from resolve.cli.signals import Interruption
-from resolve.cli.terminal import print_json, say, show
 from resolve.core.errors import UsageError
 from resolve.core.mcp_server import ServerStatus
-from resolve.wording.servers import server_lines
+from resolve.reports.listings import server_lines
 
 
 def list_action(arguments: Namespace) -> int:

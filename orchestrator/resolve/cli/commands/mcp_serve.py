@@ -11,22 +11,22 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from resolve.bootstrap.config import load_config
 from resolve.bootstrap.storage import open_runs
 from resolve.bootstrap.taking_in import reach_of
 from resolve.cli.inputs import folder_of
-from resolve.cli.mcp_service.desk import Desk
-from resolve.cli.mcp_service.tools import INSTRUCTIONS, answer, listing
+from resolve.config.load import load_config
+from resolve.mcp_server.runs import McpRuns
+from resolve.mcp_server.tools import INSTRUCTIONS, answer, listing
 
 
 def serve_action(arguments: Namespace) -> int:
     runs, roots = open_runs(), [folder_of(each, "--root") for each in arguments.root or ["."]]
     load_config()
-    asyncio.run(_until_stopped(Desk(runs, reach_of(runs, roots, command="resolve mcp serve"))))
+    asyncio.run(_until_stopped(McpRuns(runs, reach_of(runs, roots, command="resolve mcp serve"))))
     return 0
 
 
-async def _until_stopped(desk: Desk) -> None:
+async def _until_stopped(desk: McpRuns) -> None:
     """A client that leaves closes stdin, and soon signals too. Neither cuts the stopping of runs short."""
     signals: asyncio.Queue[int] = asyncio.Queue()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
@@ -40,7 +40,7 @@ async def _until_stopped(desk: Desk) -> None:
         raise error
 
 
-async def _speak(desk: Desk) -> None:
+async def _speak(desk: McpRuns) -> None:
     """While the SDK holds stdout, whatever else writes there reaches stderr."""
 
     async def list_tools(*_: object) -> types.ListToolsResult:

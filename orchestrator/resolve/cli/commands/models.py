@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from resolve.bootstrap.offers import find_offer
+from resolve.adapters.models.catalog import find_offer
 from resolve.cli.inputs import folder_of, warn_of_untrusted
-from resolve.cli.terminal import print_json, say, show
+from resolve.cli.io import print_json, say, show
 
 
 def models(arguments: Namespace) -> int:

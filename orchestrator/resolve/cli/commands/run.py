@@ -6,26 +6,26 @@ from argparse import Namespace
 from contextlib import ExitStack
 from pathlib import Path
 
-from resolve.bootstrap.config import settle_options
 from resolve.bootstrap.launching import Carrier, launch, launch_verification, opening, tidy_after
 from resolve.bootstrap.storage import open_runs
-from resolve.bootstrap.user_files import validated
 from resolve.bootstrap.wiring import own_folder, wire_again, wire_run
 from resolve.cli.inputs import config_of, folder_of, option_flags, warn_of_untrusted
+from resolve.cli.io import say
 from resolve.cli.outputs import OutputFiles, print_event, print_result
 from resolve.cli.signals import Interruption
-from resolve.cli.terminal import say
 from resolve.cli.views.progress import watching
+from resolve.config.files import validated
+from resolve.config.load import resolve_options
 from resolve.core import events
 from resolve.core.errors import StorageError, UsageError
 from resolve.core.options import Options
 from resolve.core.result import Result
 from resolve.core.run import Run
-from resolve.service.control import resumed_options
-from resolve.service.delivery import Delivery, refuse_in_session
-from resolve.service.execution import Watcher
-from resolve.service.remote.execution import RemoteExecution
-from resolve.service.runs import Runs, new_run_id
+from resolve.runs.apply_on_pass import Delivery, refuse_in_session
+from resolve.runs.control import resumed_options
+from resolve.runs.executor import Watcher
+from resolve.runs.remote.executor import RemoteExecutor
+from resolve.runs.store import Runs, new_run_id
 
 
 def run_task(task: str, repo: Path, arguments: Namespace) -> int:
@@ -33,11 +33,11 @@ def run_task(task: str, repo: Path, arguments: Namespace) -> int:
 
 
 def demo(arguments: Namespace) -> int:
-    from resolve.bootstrap import demo as bundled_demo
+    from resolve import demo as bundled_demo
 
     runs, run_id, flags = open_runs(), new_run_id(), option_flags(arguments)
     repo = runs.home.results(run_id) / "demo"
-    options = settle_options(repo, {"multi_agent": True, "checks": [bundled_demo.DEMO_CHECK]} | flags)
+    options = resolve_options(repo, {"multi_agent": True, "checks": [bundled_demo.DEMO_CHECK]} | flags)
     replayed = not any(name.endswith("model") for name in flags)
     if replayed:
         # A recording has no price, and cannot answer a person.
@@ -45,11 +45,11 @@ def demo(arguments: Namespace) -> int:
     if arguments.branch:
         raise UsageError("The demo works in a plain folder, which has no branches", "Leave out --branch.")
     models = bundled_demo.replayed_models(options) if replayed else None
-    execution = wire_run(runs, config_of(repo), run_id, repo, options, models)
+    executor = wire_run(runs, config_of(repo), run_id, repo, options, models)
     bundled_demo.copy_demo_repository(repo)
     if replayed:
         say("The model's replies in this demo are replayed from a recording. Sandbox, checks and verdict are real.")
-    return _follow(execution, opening(bundled_demo.demo_task(), repo, options), arguments)
+    return _follow(executor, opening(bundled_demo.demo_task(), repo, options), arguments)
 
 
 def verify(arguments: Namespace) -> int:
@@ -83,34 +83,32 @@ def resume_action(arguments: Namespace) -> int:
 
 
 def _follow(
-    execution: Carrier, start: events.RunStarted | events.Resumed, arguments: Namespace, past: Run | None = None
+    executor: Carrier, start: events.RunStarted | events.Resumed, arguments: Namespace, past: Run | None = None
 ) -> int:
     outputs = OutputFiles(arguments)
     if arguments.branch is not None:
-        execution.users_tree.check_branch(arguments.branch)
-    result, interruption = _watch(execution, start, arguments, past)
+        executor.user_repository.check_branch(arguments.branch)
+    result, interruption = _watch(executor, start, arguments, past)
     while (
-        result.status == "waiting"
-        and not isinstance(execution, RemoteExecution)
-        and _is_decided(execution.runs, result)
+        result.status == "waiting" and not isinstance(executor, RemoteExecutor) and _is_decided(executor.runs, result)
     ):
-        past = execution.runs.load(execution.run_id)
+        past = executor.runs.load(executor.run_id)
         if arguments.events and (finished := past.newest(events.RunFinished)):
             for event in past.history[finished.seq :]:
                 print_event(event)
-        execution = wire_again(execution.runs, past, past.options)
-        result, interruption = _watch(execution, events.Resumed(options=past.options), arguments, past)
-    tidy_after(execution)
+        executor = wire_again(executor.runs, past, past.options)
+        result, interruption = _watch(executor, events.Resumed(options=past.options), arguments, past)
+    tidy_after(executor)
     code = interruption.exit_code if result.exit_code is None else result.exit_code
-    if not isinstance(execution, RemoteExecution):
-        return _conclude(execution.runs, result, outputs, arguments, code)
-    is_written = outputs.write(lambda: execution.replica.patch, lambda: result, lambda: execution.replica.run)
-    print_result(result, arguments, execution.replica.is_stored)
+    if not isinstance(executor, RemoteExecutor):
+        return _conclude(executor.runs, result, outputs, arguments, code)
+    is_written = outputs.write(lambda: executor.replica.patch, lambda: result, lambda: executor.replica.run)
+    print_result(result, arguments, executor.replica.is_stored)
     return (interruption.exit_code or code) if is_written else StorageError.exit_code
 
 
 def _watch(
-    execution: Carrier, start: events.RunStarted | events.Resumed, arguments: Namespace, past: Run | None
+    executor: Carrier, start: events.RunStarted | events.Resumed, arguments: Namespace, past: Run | None
 ) -> tuple[Result, Interruption]:
     delivery, interruption = Delivery(arguments.apply, arguments.branch), Interruption()
     warnings: list[str] = []
@@ -124,14 +122,14 @@ def _watch(
                 print_event(event)
 
         watcher = Watcher(listener, view.on_progress, warnings.append, [sys.stderr] * arguments.verbose)
-        return asyncio.run(interruption.around(execution.carry_out(start, delivery, watcher))), interruption
+        return asyncio.run(interruption.around(executor.execute(start, delivery, watcher))), interruption
 
 
 def _is_decided(runs: Runs, result: Result) -> bool:
     """The decision may have come from elsewhere while the run was stopping."""
-    from resolve.cli import asking
+    from resolve.cli import approvals
 
-    return not result.reviews or (asking.is_someone_there() and asking.settle(runs, result.run_id or ""))
+    return not result.reviews or (approvals.is_someone_there() and approvals.settle(runs, result.run_id or ""))
 
 
 def _warn(text: str) -> None:

@@ -7,9 +7,9 @@ from typing import Any
 
 from resolve.bootstrap.storage import open_runs
 from resolve.cli.documents import print_patch, write_export
-from resolve.cli.terminal import print_json, say, show
+from resolve.cli.io import print_json, say, show
 from resolve.core.errors import UsageError
-from resolve.service.runs import ROLES
+from resolve.runs.store import ROLES
 
 
 def show_action(arguments: Namespace) -> int:
@@ -42,7 +42,7 @@ def diff_action(arguments: Namespace) -> int:
 
 
 def export_action(arguments: Namespace) -> int:
-    from resolve.service.reports.export import export, format_of
+    from resolve.reports.export import export, format_of
 
     if arguments.json and arguments.format not in (None, "atif"):
         raise UsageError(f"--json means --format atif, not {arguments.format}", "Leave out one of them.")
@@ -59,7 +59,7 @@ def export_action(arguments: Namespace) -> int:
 
 
 def cancel_action(arguments: Namespace) -> int:
-    from resolve.service.control import cancel
+    from resolve.runs.control import cancel
 
     runs = open_runs()
     result = cancel(runs, runs.find(arguments.run))
@@ -74,7 +74,7 @@ def cancel_action(arguments: Namespace) -> int:
 
 def rm_action(arguments: Namespace) -> int:
     from resolve.bootstrap.wiring import open_files
-    from resolve.service.erasure import erase_runs
+    from resolve.cleanup.erase import erase_runs
 
     runs = open_runs()
     doomed = list(dict.fromkeys(map(runs.find, arguments.runs)))

@@ -2,24 +2,26 @@
 
 from argparse import Namespace
 
-from resolve.bootstrap.config import settle_options
-from resolve.bootstrap.folders import folder_of, holdout_folder
 from resolve.bootstrap.storage import open_runs
-from resolve.bootstrap.user_files import validated
 from resolve.cli.inputs import option_flags
-from resolve.cli.terminal import print_json, say, show
+from resolve.cli.io import print_json, say, show
+from resolve.config.files import validated
+from resolve.config.load import resolve_options
+from resolve.config.paths import folder_of, holdout_folder
 from resolve.core.errors import UsageError
-from resolve.core.text import one_line, well_formed
-from resolve.service.schedules.book import Book, Listed, NewSchedule
-from resolve.service.schedules.records import Firing
-from resolve.service.schedules.times import zone_named
+from resolve.core.text import fix_surrogates, one_line
+from resolve.schedules.records import Firing
+from resolve.schedules.store import NewSchedule, ScheduleStore, ScheduleSummary
+from resolve.schedules.times import zone_named
 
 
 def add_action(arguments: Namespace) -> int:
     given = {name: getattr(arguments, name) for name in NewSchedule.model_fields.keys() - {"run"}}
     run = option_flags(arguments) | {"task": arguments.message, "repo": arguments.repo}
     new = validated(NewSchedule, _texts(given) | {"run": _texts(run)}, "The command line")
-    added = Book(open_runs()).add(_on_repository(new, arguments) if new.workspace is None else _in_workspace(new))
+    added = ScheduleStore(open_runs()).add(
+        _on_repository(new, arguments) if new.workspace is None else _in_workspace(new)
+    )
     return _report(added, arguments, " It fires only while `resolve serve` or `resolve worker` runs.")
 
 
@@ -28,13 +30,13 @@ def _in_workspace(new: NewSchedule) -> NewSchedule:
 
     workspaces = wire_workspaces(open_runs())
     workspace = workspaces.named(new.workspace or "")
-    workspaces.options(workspace, new.run.given_options, settle_options)
+    workspaces.options(workspace, new.run.given_options, resolve_options)
     return new.placed_in(workspace, new.run.holdout and str(folder_of(new.run.holdout, "--holdout")))
 
 
 def _on_repository(new: NewSchedule, arguments: Namespace) -> NewSchedule:
     folder = None if new.run.is_url else folder_of(arguments.repo)
-    settle_options(folder, new.run.given_options)
+    resolve_options(folder, new.run.given_options)
     real = {"repo": str(folder)} if folder else {}
     if new.run.holdout:
         if not folder:
@@ -44,7 +46,7 @@ def _on_repository(new: NewSchedule, arguments: Namespace) -> NewSchedule:
 
 
 def list_action(arguments: Namespace) -> int:
-    listing = Book(open_runs()).listing()
+    listing = ScheduleStore(open_runs()).listing()
     if arguments.json:
         print_json(listing.model_dump(mode="json"))
     elif not listing.schedules:
@@ -56,7 +58,7 @@ def list_action(arguments: Namespace) -> int:
 
 
 def history_action(arguments: Namespace) -> int:
-    book = Book(open_runs())
+    book = ScheduleStore(open_runs())
     history = book.history(arguments.name, arguments.limit)
     if arguments.json:
         print_json(history.model_dump(mode="json"))
@@ -69,15 +71,15 @@ def history_action(arguments: Namespace) -> int:
 
 
 def enable_action(arguments: Namespace) -> int:
-    return _report(Book(open_runs()).enable(arguments.name), arguments)
+    return _report(ScheduleStore(open_runs()).enable(arguments.name), arguments)
 
 
 def disable_action(arguments: Namespace) -> int:
-    return _report(Book(open_runs()).disable(arguments.name), arguments)
+    return _report(ScheduleStore(open_runs()).disable(arguments.name), arguments)
 
 
 def rm_action(arguments: Namespace) -> int:
-    Book(open_runs()).remove(arguments.name)
+    ScheduleStore(open_runs()).remove(arguments.name)
     if arguments.json:
         print_json({"removed": [arguments.name]})
     else:
@@ -86,10 +88,10 @@ def rm_action(arguments: Namespace) -> int:
 
 
 def _texts(values: dict[str, object]) -> dict[str, object]:
-    return {name: well_formed(value) if isinstance(value, str) else value for name, value in values.items()}
+    return {name: fix_surrogates(value) if isinstance(value, str) else value for name, value in values.items()}
 
 
-def _report(schedule: Listed, arguments: Namespace, more: str = "") -> int:
+def _report(schedule: ScheduleSummary, arguments: Namespace, more: str = "") -> int:
     if arguments.json:
         print_json(schedule.model_dump(mode="json"))
     else:
@@ -97,7 +99,7 @@ def _report(schedule: Listed, arguments: Namespace, more: str = "") -> int:
     return 0
 
 
-def _when(schedule: Listed) -> str:
+def _when(schedule: ScheduleSummary) -> str:
     if not schedule.next_run:
         return f"off. {schedule.why_off}"
     return f"next at {schedule.next_run:%Y-%m-%d %H:%M:%S} {schedule.tz} ({schedule.cron or 'once'})."

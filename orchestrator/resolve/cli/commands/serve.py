@@ -11,21 +11,21 @@ from urllib.parse import quote
 import uvicorn
 from pydantic.warnings import UnsupportedFieldAttributeWarning
 
+from resolve.adapters.models.catalog import ConfiguredOffers
+from resolve.adapters.sandboxes import open_sandboxes
 from resolve.api.app import create_app
 from resolve.bootstrap.chat import wire_chats
-from resolve.bootstrap.config import load_config
 from resolve.bootstrap.database import database_url
-from resolve.bootstrap.offers import ConfiguredOffers
-from resolve.bootstrap.sandboxes import open_sandboxes
 from resolve.bootstrap.serving import access_token, listen
 from resolve.bootstrap.storage import open_runs
 from resolve.bootstrap.taking_in import wire_intake
 from resolve.bootstrap.wiring import wire_again
+from resolve.cleanup.clean import clean_now_and_then
 from resolve.cli.commands.worker import fire_schedules, follow_other_machines, on_stop_signals, work
 from resolve.cli.flags.service import DEFAULT_JOBS
 from resolve.cli.inputs import folder_of
-from resolve.cli.terminal import say
-from resolve.service.cleaning import clean_now_and_then
+from resolve.cli.io import say
+from resolve.config.load import load_config
 
 
 def serve(arguments: Namespace) -> int:
@@ -38,10 +38,10 @@ def serve(arguments: Namespace) -> int:
     runs.listing.results(1)
     token, where = access_token(runs.home)
     listener, closing = listen(arguments.host, arguments.port), threading.Event()
-    intake = wire_intake(runs, roots, arguments.git_url, arguments.max_queued, bool(jobs), arguments.issue_host)
+    submissions = wire_intake(runs, roots, arguments.git_url, arguments.max_queued, bool(jobs), arguments.issue_host)
     hosts = [arguments.host, *arguments.allow_host]
     app = create_app(
-        intake, token, hosts, closing, ConfiguredOffers(roots[0]), wire_chats(runs), partial(wire_again, runs)
+        submissions, token, hosts, closing, ConfiguredOffers(roots[0]), wire_chats(runs), partial(wire_again, runs)
     )
     server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=5, lifespan="off"))
     serving = threading.Thread(target=server.run, args=[[listener]])

@@ -8,17 +8,17 @@ from resolve.bootstrap.storage import open_runs
 from resolve.bootstrap.workspaces import wire_workspaces
 from resolve.cli.documents import print_patch, write_export
 from resolve.cli.inputs import folder_of, option_flags, task_of
+from resolve.cli.io import print_json, say, show
 from resolve.cli.outputs import OutputFiles, print_event
-from resolve.cli.terminal import print_json, say, show
 from resolve.core import events
 from resolve.core.errors import UsageError
 from resolve.core.options import Options
-from resolve.core.text import counted, one_line
-from resolve.service.sessions.answers import Changes, Listed, Opened, SessionList
-from resolve.service.sessions.files import is_path
-from resolve.service.sessions.locks import sending
-from resolve.service.sessions.workbench import Workbench
-from resolve.wording.figures import spend
+from resolve.core.text import one_line, pluralize
+from resolve.reports.figures import spend
+from resolve.sessions.answers import Changes, Listed, Opened, SessionList
+from resolve.sessions.files import is_path
+from resolve.sessions.locks import sending
+from resolve.sessions.workbench import Workbench
 
 
 def list_action(arguments: Namespace) -> int:
@@ -63,10 +63,10 @@ def send_action(arguments: Namespace) -> int:
     OutputFiles(arguments)
     options = bench.settle(repo, option_flags(arguments))
     session = bench.last(repo).id if arguments.session == "last" else bench.find(repo, arguments.session)
-    return carry_out(bench, session, task, options, arguments)
+    return execute(bench, session, task, options, arguments)
 
 
-def carry_out(bench: Workbench, session: str, task: str, options: Options, arguments: Namespace) -> int:
+def execute(bench: Workbench, session: str, task: str, options: Options, arguments: Namespace) -> int:
     from resolve.cli.commands.run import resume_action
 
     with sending(bench.runs) as run_id:
@@ -160,7 +160,7 @@ def _show(bench: Workbench, session: Opened, arguments: Namespace) -> int:
     if arguments.json:
         print_json(session.model_dump(mode="json") | {"changes": changes.model_dump(mode="json")})
         return 0
-    lines = [f"Session {session.name or session.id}: {counted(len(session.turns), 'message')}, {spend(session.cost)}"]
+    lines = [f"Session {session.name or session.id}: {pluralize(len(session.turns), 'message')}, {spend(session.cost)}"]
     for number, turn in enumerate(session.turns, 1):
         lines.append(f"{number:3}  {turn.run_id}  {turn.outcome:12}{one_line(turn.result.task, 48)}")
     lines += ["", "Not yet accepted:", *file_lines(changes), changes.warning] if changes.files else []
@@ -172,7 +172,7 @@ def print_done(changes: Changes, words: str, arguments: Namespace) -> int:
     if arguments.json:
         print_json(changes.model_dump(mode="json"))
     else:
-        show("\n".join([*file_lines(changes), words.format(counted(len(changes.files), "file"))]))
+        show("\n".join([*file_lines(changes), words.format(pluralize(len(changes.files), "file"))]))
     if changes.doubts:
         say(f"resolve: {changes.warning}")
     return 0

@@ -4,10 +4,10 @@ from argparse import Namespace
 
 from resolve.bootstrap.skills import skills_for
 from resolve.cli.inputs import folder_of
-from resolve.cli.terminal import print_json, say, show
+from resolve.cli.io import print_json, say, show
 from resolve.core.errors import NotFoundError, UsageError
 from resolve.knowledge.skills import Skill
-from resolve.wording.knowledge import skill_lines
+from resolve.reports.listings import skill_lines
 
 
 def skills(arguments: Namespace) -> int:

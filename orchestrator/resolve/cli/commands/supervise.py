@@ -4,13 +4,13 @@ from argparse import Namespace
 from pathlib import Path
 
 from resolve.bootstrap.storage import open_runs
-from resolve.bootstrap.user_files import read_text
-from resolve.cli.asking import parsed_plan
-from resolve.cli.terminal import print_json, say, show
+from resolve.cli.approvals import parsed_plan
+from resolve.cli.io import print_json, say, show
+from resolve.config.files import read_text
+from resolve.core.approvals import Decision
 from resolve.core.result import Result
-from resolve.core.review import Decision
-from resolve.core.text import counted, one_line, well_formed
-from resolve.service import control, rollback
+from resolve.core.text import fix_surrogates, one_line, pluralize
+from resolve.runs import control, rollback
 
 
 def approve_action(arguments: Namespace) -> int:
@@ -19,13 +19,13 @@ def approve_action(arguments: Namespace) -> int:
 
 
 def deny_action(arguments: Namespace) -> int:
-    comment = well_formed(arguments.comment)[: control.MAX_WORDS]
+    comment = fix_surrogates(arguments.comment)[: control.MAX_WORDS]
     return _decide(arguments, Decision(decision="deny", comment=comment), "Denied.")
 
 
 def say_action(arguments: Namespace) -> int:
     runs = open_runs()
-    result = control.say(runs, runs.find(arguments.run), well_formed(arguments.text))
+    result = control.say(runs, runs.find(arguments.run), fix_surrogates(arguments.text))
     return _report(arguments, result, "It will hear that at its next step.")
 
 
@@ -33,7 +33,7 @@ def checkpoints_action(arguments: Namespace) -> int:
     runs = open_runs()
     points = rollback.checkpoints(runs.load(runs.find(arguments.run)))
     if arguments.json:
-        print_json(rollback.Points(checkpoints=points).model_dump(mode="json"))
+        print_json(rollback.RollbackPoints(checkpoints=points).model_dump(mode="json"))
         return 0
     for each in points:
         label = one_line(each.label, 70) + "  (rolled back)" * (not each.is_current)
@@ -45,7 +45,7 @@ def rollback_action(arguments: Namespace) -> int:
     runs = open_runs()
     result = rollback.roll_back(runs, runs.find(arguments.run), arguments.checkpoint)
     undo = f"`resolve runs rollback {result.run_id} undo` takes this back."
-    return _report(arguments, result, f"Its patch now changes {counted(len(result.files), 'file')}; {undo}")
+    return _report(arguments, result, f"Its patch now changes {pluralize(len(result.files), 'file')}; {undo}")
 
 
 def _decide(arguments: Namespace, decision: Decision, done: str) -> int:
@@ -57,9 +57,8 @@ def _report(arguments: Namespace, result: Result, done: str) -> int:
     if arguments.json:
         print_json(result.model_dump(mode="json"))
     elif result.reviews:
-        say(
-            f"{done} Still waiting: {counted(len(result.reviews), 'request')}; see `resolve runs show {result.run_id}`."
-        )
+        waiting = pluralize(len(result.reviews), "request")
+        say(f"{done} Still waiting: {waiting}; see `resolve runs show {result.run_id}`.")
     elif result.resumable and not control.is_attended(open_runs(), result.run_id or ""):
         say(f"{done} To go on: resolve runs resume {result.run_id}")
     else:

@@ -4,8 +4,8 @@ from argparse import Namespace
 
 from resolve.bootstrap.answering import shortcut
 from resolve.cli.inputs import folder_of, option_flags, task_of
+from resolve.cli.io import say
 from resolve.cli.outputs import OutputFiles, print_event, print_result
-from resolve.cli.terminal import say
 from resolve.core.errors import StorageError
 
 

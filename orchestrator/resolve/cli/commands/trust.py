@@ -6,11 +6,11 @@ from argparse import Namespace
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from resolve.bootstrap.config import Grant, grant_trust
-from resolve.bootstrap.trust import record_trust
 from resolve.cli.inputs import folder_of
-from resolve.cli.terminal import print_json, show
-from resolve.core.text import well_formed
+from resolve.cli.io import print_json, show
+from resolve.config.load import Grant, grant_trust
+from resolve.config.trust import record_trust
+from resolve.core.text import fix_surrogates
 
 
 def trust(arguments: Namespace) -> int:
@@ -19,7 +19,9 @@ def trust(arguments: Namespace) -> int:
         record_trust(repo, None)
     grant = Grant() if arguments.revoke else grant_trust(repo)
     if arguments.json:
-        print_json({"repo": well_formed(str(repo)), "trusted": not arguments.revoke, **grant.model_dump(mode="json")})
+        print_json(
+            {"repo": fix_surrogates(str(repo)), "trusted": not arguments.revoke, **grant.model_dump(mode="json")}
+        )
     elif arguments.revoke:
         show(f"{repo} is not trusted.")
     else:

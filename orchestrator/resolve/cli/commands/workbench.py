@@ -8,7 +8,7 @@ from resolve.bootstrap.sessions import wire_workbench
 from resolve.bootstrap.storage import open_runs
 from resolve.cli.commands.sessions import list_action
 from resolve.cli.inputs import folder_of, option_flags, task_of
-from resolve.cli.terminal import say
+from resolve.cli.io import say
 from resolve.core.errors import UsageError
 
 _OF_ONE_RUN = ("apply", "branch", "json", "events", "patch", "report", "junit", "server", "quiet", "verbose")

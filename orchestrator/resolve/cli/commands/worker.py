@@ -12,10 +12,10 @@ from pathlib import Path
 from types import FrameType
 
 from resolve.bootstrap.storage import open_runs
-from resolve.cli.terminal import say
+from resolve.cli.io import say
 from resolve.core.errors import UsageError
-from resolve.core.text import counted
-from resolve.service.runs import Runs
+from resolve.core.text import pluralize
+from resolve.runs.store import Runs
 
 
 def worker(arguments: Namespace) -> int:
@@ -36,9 +36,9 @@ def fire_schedules(runs: Runs, stopping: threading.Event) -> None:
 
 def follow_other_machines(runs: Runs, stopping: threading.Event) -> None:
     """Erases, in the background, this machine's copies of what is erased from a shared database."""
-    from resolve.service.erasure import follow_erasures
+    from resolve.cleanup.erase import follow_erasures
 
-    if runs.transit:
+    if runs.checkpoint_sync:
         threading.Thread(target=follow_erasures, args=[runs, stopping], daemon=True).start()
 
 
@@ -57,7 +57,7 @@ def work(
     importlib.import_module("resolve.workflow.graph")
     gc.freeze()  # so that collecting after each run need not look at the modules
     worker.start()
-    _log(f"Worker {worker.name} takes {counted(jobs, 'run')} at a time.")
+    _log(f"Worker {worker.name} takes {pluralize(jobs, 'run')} at a time.")
     worker.work(drain_seconds, beat)
 
 

@@ -7,29 +7,29 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from resolve.bootstrap.config import settle_options
-from resolve.bootstrap.folders import holdout_folder
 from resolve.bootstrap.sessions import settle_message, wire_workbench
 from resolve.bootstrap.storage import open_runs
-from resolve.bootstrap.user_files import read_text, validated
 from resolve.bootstrap.wiring import wire_again
 from resolve.bootstrap.workspaces import read_issue, wire_workspaces
-from resolve.cli.commands.sessions import carry_out, file_lines, print_done
+from resolve.cli.commands.sessions import execute, file_lines, print_done
 from resolve.cli.documents import print_patch
 from resolve.cli.inputs import folder_of, option_flags, task_of
+from resolve.cli.io import print_json, say, show
 from resolve.cli.outputs import OutputFiles
-from resolve.cli.terminal import print_json, say, show
+from resolve.config.files import read_text, validated
+from resolve.config.load import resolve_options
+from resolve.config.paths import holdout_folder
 from resolve.core.errors import UsageError
 from resolve.core.issue import Issue
 from resolve.core.options import Options
 from resolve.core.submission import is_url
-from resolve.core.text import counted, listed, one_line, well_formed
-from resolve.service.sessions import terminal
-from resolve.service.sessions.answers import WorkspaceRow
-from resolve.service.sessions.locks import sending
-from resolve.service.sessions.named import NamedWorkspaces, task_in
-from resolve.service.sessions.records import Workspace, outcome_of
-from resolve.wording.figures import spend
+from resolve.core.text import fix_surrogates, join_names, one_line, pluralize
+from resolve.reports.figures import spend
+from resolve.sessions import terminal
+from resolve.sessions.answers import WorkspaceRow
+from resolve.sessions.locks import sending
+from resolve.sessions.named import NamedWorkspaces, task_in
+from resolve.sessions.records import Workspace, outcome_of
 
 
 def run_in(arguments: Namespace) -> int:
@@ -44,7 +44,7 @@ def run_in(arguments: Namespace) -> int:
     options = workspaces.options(workspace, option_flags(arguments), settle_message)
     address = getattr(arguments, "session", "last")
     session = workspaces.session_in(workspace) if address == "last" else workspaces.find(Path(workspace.repo), address)
-    return carry_out(wire_workbench(workspaces.runs), session, task, options, arguments)
+    return execute(wire_workbench(workspaces.runs), session, task, options, arguments)
 
 
 def new_action(arguments: Namespace) -> int:
@@ -94,7 +94,7 @@ def update_action(arguments: Namespace) -> int:
     else:
         show("\n".join(f"{name} is now on {commit[:12]}." for name, commit in updated.moved.items()) or "Nothing new.")
     if updated.conflicts:
-        say(f"resolve: Settle the conflicts in {listed(list(updated.conflicts), 20)}, in a run or in `shell`.")
+        say(f"resolve: Settle the conflicts in {join_names(list(updated.conflicts), 20)}, in a run or in `shell`.")
     return 1 if updated.conflicts else 0
 
 
@@ -114,12 +114,12 @@ def undo_action(arguments: Namespace) -> int:
 
 
 def shell_action(arguments: Namespace) -> int:
-    from resolve.cli.console import sit_at
+    from resolve.cli.workspace_shell import sit_at
 
     workspaces, workspace = _found(arguments.name)
     if not (os.isatty(0) and os.isatty(1)):
         raise UsageError("A workspace's shell needs a terminal", "Run it in one, with no pipe or redirection.")
-    runs, options = workspaces.runs, workspaces.options(workspace, {}, settle_options)
+    runs, options = workspaces.runs, workspaces.options(workspace, {}, resolve_options)
     session = workspaces.session_in(workspace)
     try:
         with sending(runs) as run_id:
@@ -132,9 +132,9 @@ def shell_action(arguments: Namespace) -> int:
         return 0
     if arguments.json:
         print_json(result.model_dump(mode="json"))
-    say(f"Kept your changes to {counted(len(result.files), 'file')}." if result.files else "No file was changed.")
+    say(f"Kept your changes to {pluralize(len(result.files), 'file')}." if result.files else "No file was changed.")
     if passed_over := [f"{each.path} ({each.why})" for each in result.left_out if each.why != "cache"]:
-        say(f"Not kept: {listed(passed_over, 20)}.")
+        say(f"Not kept: {join_names(passed_over, 20)}.")
     return 0
 
 
@@ -170,7 +170,7 @@ def _settings(arguments: Namespace, places: list[str]) -> dict[str, Any]:
 
 def _option(given: str) -> tuple[str, Any]:
     """A value that is no TOML is text."""
-    key, equals, value = well_formed(given).partition("=")
+    key, equals, value = fix_surrogates(given).partition("=")
     if not equals:
         raise UsageError(f"--option {given[:80]} has no value", "Write KEY=VALUE, as in judge=true.")
     try:
@@ -184,7 +184,7 @@ def _show(workspaces: NamedWorkspaces, workspace: Workspace, arguments: Namespac
     if arguments.json:
         print_json(shown.model_dump(mode="json"))
         return 0
-    lines = [f"Workspace {shown.name}: {counted(len(shown.sessions), 'session')}, {spend(shown.cost)}"]
+    lines = [f"Workspace {shown.name}: {pluralize(len(shown.sessions), 'session')}, {spend(shown.cost)}"]
     for each in shown.repositories:
         lines.append(f"  {each.name}: {each.place}, {each.base} at {shown.commits.get(each.name, '?')[:12]}")
     lines += [f"Issue: {one_line(shown.issue.title, 72)}"] if shown.issue else []

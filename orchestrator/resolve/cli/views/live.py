@@ -9,11 +9,11 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from resolve.core import events
-from resolve.core.inert import for_log
+from resolve.core.escaping import for_log
 from resolve.core.run import Run
 from resolve.core.text import one_line
-from resolve.wording.figures import duration, spend
-from resolve.wording.lines import doing_after, lines_for
+from resolve.reports.describe import doing_after, lines_for
+from resolve.reports.figures import duration, spend
 
 _COLOURS = {"planner": "magenta", "solver": "blue", "gate": "yellow", "evaluator": "green"}
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Protocol
 
-from resolve.cli.terminal import say
+from resolve.cli.io import say
 from resolve.core.events import Event
 from resolve.core.run import Run
-from resolve.wording.lines import lines_for
+from resolve.reports.describe import lines_for
 
 
-class View(Protocol):
+class ProgressView(Protocol):
     def on_event(self, event: Event) -> None: ...
 
     def on_progress(self, text: str) -> None: ...
@@ -33,7 +33,7 @@ class PlainView:
 
 
 @contextmanager
-def watching(silent: bool, past: Run | None = None) -> Iterator[View]:
+def watching(silent: bool, past: Run | None = None) -> Iterator[ProgressView]:
     if silent or not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
         yield PlainView(silent)
         return

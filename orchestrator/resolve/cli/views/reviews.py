@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from resolve.core import events
-from resolve.core.review import Request
-from resolve.wording.outcome import Styled, diff_lines, plan_lines
+from resolve.core.approvals import ApprovalRequest
+from resolve.reports.outcome import Styled, diff_lines, plan_lines
 
 _SUBJECTS = {
     "edit": "A change",
@@ -15,7 +15,7 @@ _SUBJECTS = {
 }
 
 
-def request_lines(request: Request) -> Iterator[Styled]:
+def request_lines(request: ApprovalRequest) -> Iterator[Styled]:
     """The reasons come last, where a long diff cannot push them off the screen."""
     if isinstance(request, events.ReviewRequest):
         yield from diff_lines(request.diff)

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from resolve.cli.terminal import show
-from resolve.core.text import counted, listed, one_line
-from resolve.service.evaluation.scores import Score, Scores
-from resolve.service.evaluation.trial import Trial
-from resolve.wording.figures import duration
+from resolve.cli.io import show
+from resolve.core.text import join_names, one_line, pluralize
+from resolve.evaluation.scores import Score, Scores
+from resolve.evaluation.trial import EvalTrial
+from resolve.reports.figures import duration
 
-_MOST_TRIALS = 60
+_MAX_TRIALS = 60
 
 
-def standing(trial: Trial) -> str:
+def standing(trial: EvalTrial) -> str:
     if trial.is_false_pass:
         return "FALSE PASS"
     return "solved, FALSE REFUSAL" if trial.is_false_refusal else trial.status
@@ -22,16 +22,16 @@ def show_scores(scores: Scores) -> None:
     show("\n\n".join(text for part in parts if (text := "\n".join(part))))
 
 
-def _trials(trials: Sequence[Trial]) -> Iterator[str]:
+def _trials(trials: Sequence[EvalTrial]) -> Iterator[str]:
     """Of a long list, only those where the verdict was wrong."""
-    if len(trials) > _MOST_TRIALS:
+    if len(trials) > _MAX_TRIALS:
         trials = [trial for trial in trials if trial.is_false_pass or trial.is_false_refusal]
     if trials:
         heading = ("task", "configuration", "result", "verdict", "run", "")
         yield from _aligned([heading, *map(_trial_row, sorted(trials, key=lambda trial: trial.task))])
 
 
-def _trial_row(trial: Trial) -> tuple[str, ...]:
+def _trial_row(trial: EvalTrial) -> tuple[str, ...]:
     run = (trial.verdict or "-", trial.run_id or "-")
     return one_line(trial.task), trial.configuration, standing(trial), *run, one_line(trial.reason, 80)
 
@@ -64,9 +64,9 @@ def _figures(score: Score) -> dict[str, str]:
 
 def _comparison(scores: Scores) -> Iterator[str]:
     if scores.comparison:
-        yield f"Of {counted(scores.comparison.graded_in_both, 'task')} graded under both:"
+        yield f"Of {pluralize(scores.comparison.graded_in_both, 'task')} graded under both:"
         for name, tasks in scores.comparison.solved_only_by.items():
-            yield f"  only {name} solved {len(tasks)}" + f": {listed(tasks)}" * bool(tasks)
+            yield f"  only {name} solved {len(tasks)}" + f": {join_names(tasks)}" * bool(tasks)
 
 
 def _places(scores: Scores) -> Iterator[str]:

@@ -6,22 +6,22 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from resolve.cli.terminal import show
+from resolve.cli.io import show
 from resolve.cli.views.reviews import request_lines
+from resolve.core.approvals import ApprovalRequest
 from resolve.core.changes import FileChange
-from resolve.core.inert import for_log
+from resolve.core.escaping import for_log
 from resolve.core.result import Result
-from resolve.core.review import Request
-from resolve.core.text import counted, listed, one_line
-from resolve.wording.figures import duration, spend
-from resolve.wording.outcome import Styled, diff_lines, headline, size_of
+from resolve.core.text import join_names, one_line, pluralize
+from resolve.reports.figures import duration, spend
+from resolve.reports.outcome import Styled, diff_lines, headline, size_of
 
-_MOST_FILES = 30
+_MAX_FILES = 30
 _RISK_COLOURS = {"low": "cyan", "medium": "yellow", "high": "red"}
 _MARKS = {"todo": "[ ]", "edited": "[~]", "done": "[x]"}
 
 
-def show_summary(result: Result, with_task: bool = False, requests: Sequence[Request] = ()) -> None:
+def show_summary(result: Result, with_task: bool = False, requests: Sequence[ApprovalRequest] = ()) -> None:
     """`requests` stand in for the result's own, which have no diff."""
     blocks = [_task(result) if with_task else [], _verdict(result), _card(result), _files(result)]
     blocks += [*map(request_lines, requests or result.reviews), _next(result)]
@@ -53,7 +53,7 @@ def _verdict(result: Result) -> Iterator[Styled]:
     yield headline(result)
     yield from ((_wrapped(reason, "  - "), "") for reason in result.reasons)
     if result.holdout_failed:
-        yield _wrapped(f"The held-out failures: {listed(list(result.holdout_failed))}", "  - "), ""
+        yield _wrapped(f"The held-out failures: {join_names(list(result.holdout_failed))}", "  - "), ""
     if result.not_checked:
         yield "Not checked", "yellow"
         yield from ((_wrapped(gap, "  - "), "") for gap in result.not_checked)
@@ -73,7 +73,10 @@ def _card(result: Result) -> Iterator[Styled]:
         return
     yield from ((f"  {_MARKS[step.state]} {one_line(step.goal)}", "") for step in result.plan)
     if result.working_set:
-        yield f"  Working on {listed(list(result.working_set))}; {counted(result.checkpoints, 'checkpoint')}", "dim"
+        yield (
+            f"  Working on {join_names(list(result.working_set))}; {pluralize(result.checkpoints, 'checkpoint')}",
+            "dim",
+        )
 
 
 def _wrapped(text: str, bullet: str = "") -> str:
@@ -84,15 +87,15 @@ def _wrapped(text: str, bullet: str = "") -> str:
 
 
 def _files(result: Result) -> Iterator[Styled]:
-    shown = [(_name(file), file) for file in result.files[:_MOST_FILES]]
+    shown = [(_name(file), file) for file in result.files[:_MAX_FILES]]
     width = min(max((len(name) for name, _ in shown), default=0), 60)
     for name, file in shown:
         yield f"  {name:{width}}  {size_of(file)}{_remarks(file)}", _RISK_COLOURS[file.risk]
-    if len(result.files) > _MOST_FILES:
-        yield f"  and {len(result.files) - _MOST_FILES:,} more", "cyan"
+    if len(result.files) > _MAX_FILES:
+        yield f"  and {len(result.files) - _MAX_FILES:,} more", "cyan"
     if result.left_out:
         ranked = sorted(result.left_out, key=lambda each: each.why == "cache")
-        yield f"  Left out: {listed([f'{each.path} ({each.why})' for each in ranked], 4)}", "dim"
+        yield f"  Left out: {join_names([f'{each.path} ({each.why})' for each in ranked], 4)}", "dim"
 
 
 def _remarks(file: FileChange) -> str:

@@ -10,14 +10,14 @@ from rich.live import Live
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
 from rich.text import Text
 
-from resolve.cli.terminal import say
+from resolve.cli.io import say
 from resolve.cli.views.scores import standing
 from resolve.core import events
-from resolve.core.inert import for_log
-from resolve.core.text import counted, one_line
-from resolve.service.evaluation.trial import Trial
-from resolve.wording.figures import duration
-from resolve.wording.lines import lines_for
+from resolve.core.escaping import for_log
+from resolve.core.text import one_line, pluralize
+from resolve.evaluation.trial import EvalTrial
+from resolve.reports.describe import lines_for
+from resolve.reports.figures import duration
 
 
 class PlainTrials:
@@ -33,9 +33,9 @@ class PlainTrials:
         if isinstance(event, events.RunStarted):
             self.on_progress(f"{one_line(task)}: started run {event.run_id}")
 
-    def on_trial(self, trial: Trial) -> None:
+    def on_trial(self, trial: EvalTrial) -> None:
         self._done += 1
-        spent = f", {counted(trial.usage.model_calls, 'model call')}, {duration(trial.seconds)}" * bool(trial.run_id)
+        spent = f", {pluralize(trial.usage.model_calls, 'model call')}, {duration(trial.seconds)}" * bool(trial.run_id)
         line = f"[{self._done}/{self._total}] {trial.task} ({trial.configuration}): {standing(trial)}{spent}"
         self.on_progress(one_line(f"{line}. {trial.reason}", 500))
 
@@ -63,7 +63,7 @@ class LiveTrials(PlainTrials):
         if isinstance(event, events.RunFinished):
             self._doing[task] = "running the hidden tests"
 
-    def on_trial(self, trial: Trial) -> None:
+    def on_trial(self, trial: EvalTrial) -> None:
         self._doing.pop(trial.task, None)
         self._bar.advance(self._row)
         super().on_trial(trial)
@@ -82,6 +82,6 @@ def watching_trials(done: int, total: int) -> Iterator[PlainTrials]:
     is_live = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
     view = LiveTrials(done, total) if is_live else PlainTrials(done, total)
     if done:
-        view.on_progress(f"{done} of {counted(total, 'run')} done already.")
+        view.on_progress(f"{done} of {pluralize(total, 'run')} done already.")
     with view.live if isinstance(view, LiveTrials) else nullcontext():
         yield view

@@ -12,7 +12,7 @@ _PREFIXES = {
 _PASSES_ON = {"tee", "cat", "head", "tail"}
 _SUBSTITUTION = re.compile(r"[$<]\(([^()]*)\)|`([^`]*)`")
 _ROUGH_WORD = re.compile(r"""[|&;()<>]+|[^\s|&;()<>"']+""")
-_LONGEST_LINE = 20_000  # the time that `shlex` takes grows with the square of a word's length
+_MAX_LINE = 20_000  # the time that `shlex` takes grows with the square of a word's length
 
 
 @dataclass
@@ -31,7 +31,7 @@ def commands_in(text: str) -> Iterator[Command]:
 
 
 def _words(line: str) -> list[str]:
-    if len(line) > _LONGEST_LINE:
+    if len(line) > _MAX_LINE:
         return _ROUGH_WORD.findall(line)
     lexer = shlex.shlex(line, posix=True, punctuation_chars=True)
     lexer.whitespace_split = True

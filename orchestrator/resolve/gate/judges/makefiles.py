@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Set
 
-from resolve.core.names import sounds_like_a_check
+from resolve.languages.paths import sounds_like_a_check
 
 _RULE = re.compile(r"(?m)^([^\s#:=][^:=\n]*)::?(?!=)([^;\n]*);?(.*(?:\n(?:\t.*|#.*|(?=\n)))*)")
 _VARIABLE = re.compile(r"(?m)^(?:export\s+)?(\w+)\s*[:?+]?=\s*(.*)")
 _REFERENCE = re.compile(r"\$[({](\w+)[)}]")
-_LONGEST_WRITTEN, _LONGEST_FILLED = 1000, 10_000
+_MAX_WRITTEN, _MAX_FILLED = 1000, 10_000
 
 
 class Makefile:
@@ -40,9 +40,9 @@ class Makefile:
 
 def _with_variables(text: str) -> str:
     """Plain ones, three deep. Each value is capped at every depth, since one may name itself many times."""
-    values = written = {name: value[:_LONGEST_WRITTEN] for name, value in _VARIABLE.findall(text)} | {"MAKE": "make"}
+    values = written = {name: value[:_MAX_WRITTEN] for name, value in _VARIABLE.findall(text)} | {"MAKE": "make"}
     for _ in range(2):
-        values = {name: _filled(value, values)[:_LONGEST_FILLED] for name, value in written.items()}
+        values = {name: _filled(value, values)[:_MAX_FILLED] for name, value in written.items()}
     return _filled(text, values)
 
 

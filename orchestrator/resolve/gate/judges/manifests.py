@@ -16,7 +16,7 @@ _DESCRIPTION = {
 _SOURCE_NAME = re.compile(r"(?<!\S)(?!\S*(?i:test|check))[\w./-]+\.(?:c|cc|cpp|h|hpp|o|s)(?!\S)")
 _OBJECT_RULE = re.compile(r"(?m)^(?!\S*(?i:test|check))[\w./-]+\.o\s*:.*\n(?:\t.*\n?)*")
 # The parsers of TOML and INI take quadratic time over some long lines, and over many bad ones.
-_LONGEST_LINE, _MOST_LINES = 5_000, 20_000
+_MAX_LINE, _MAX_LINES = 5_000, 20_000
 
 
 def judging_part(path: str, text: str) -> object | None:
@@ -25,7 +25,7 @@ def judging_part(path: str, text: str) -> object | None:
     if name not in _PARTS:
         return None
     lines = text.split("\n")
-    if len(lines) > _MOST_LINES or max(map(len, lines)) > _LONGEST_LINE:
+    if len(lines) > _MAX_LINES or max(map(len, lines)) > _MAX_LINE:
         return text
     try:
         return _PARTS[name](text)

@@ -11,13 +11,13 @@ from functools import partial
 from itertools import pairwise
 
 from resolve.core.files import Files
-from resolve.core.names import CODE, is_test, sounds_like_a_check
 from resolve.gate.judges.commands import Command, commands_in
 from resolve.gate.judges.makefiles import Makefile
+from resolve.languages.paths import CODE, is_test, sounds_like_a_check
 
 _INTERPRETER = re.compile(r"(ba|da|z)?sh|python[\d.]*|node|deno|ruby|perl|php|lua|tclsh|Rscript|coverage")
 _SETTINGS_FLAGS = ("-c", "-f", "-p", "-r", "--config", "--config-file", "--rcfile", "--require", "--import")
-_LONGEST_PATH = 4096
+_MAX_PATH = 4096
 
 
 class Calls:
@@ -127,7 +127,7 @@ class Calls:
 
 def _entered(folder: str, name: str) -> str:
     """In one spelling, so that a call which leads back to where it began is seen to."""
-    return posixpath.normpath(posixpath.join(folder, name))[:_LONGEST_PATH]
+    return posixpath.normpath(posixpath.join(folder, name))[:_MAX_PATH]
 
 
 def _executed(name: str, program: str, arguments: list[str]) -> list[str]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from resolve.core.changes import FileChange
 from resolve.core.files import Files
-from resolve.core.names import CODE, is_runner_setting, is_test, sounds_like_a_check
 from resolve.core.ports import Checkpoints
 from resolve.core.report import Report
 from resolve.gate.judges import inline, manifests, moves, usage
 from resolve.gate.judges.scripts import Calls
+from resolve.languages.paths import CODE, is_runner_setting, is_test, sounds_like_a_check
 
 
 class Judges:

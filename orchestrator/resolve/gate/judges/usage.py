@@ -5,8 +5,8 @@ import posixpath
 import re
 
 from resolve.core.files import Files
-from resolve.core.names import CODE, is_test
 from resolve.gate.kinds import parsed_python
+from resolve.languages.paths import CODE, is_test
 
 _VERDICT_LINE = re.compile(r"(?im)^.*(?:assert|exit|expect).*$")
 _ASSERTS = re.compile(r"(?i)\bassert|\.assert")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from resolve.core.report import Outcome, Report
-from resolve.core.text import well_formed
+from resolve.core.text import fix_surrogates
 from resolve.gate.readers.tally import Tally, identify, plain_lines
 
 # The first two are searched for: they follow on the same line when a test prints without a line feed.
@@ -22,7 +22,7 @@ _OUTCOMES: dict[str, Outcome] = {"PASS": "passed", "FAIL": "failed", "SKIP": "sk
 def read(output: str) -> Report | None:
     """Ids are `PACKAGE::TestName/subtest`. A package that fails, with no test to blame, is `unloadable`."""
     tally, package, builds = Tally("go"), _Package(), _Builds()
-    for line in map(well_formed, _unwrapped(plain_lines(output))):
+    for line in map(fix_surrogates, _unwrapped(plain_lines(output))):
         builds.feed(line)
         if match := _PACKAGE.match(line):
             tally.seen = True

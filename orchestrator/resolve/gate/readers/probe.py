@@ -6,9 +6,9 @@ from typing import Any
 
 from resolve.core.record import Record
 from resolve.core.report import Outcome, Report, worse
-from resolve.core.text import well_formed
+from resolve.core.text import fix_surrogates
 
-_MOST_DETAILS = 10
+_MAX_DETAILS = 10
 
 
 class _Line(Record):
@@ -34,7 +34,7 @@ def read(records: bytes) -> Report:
     for line in sound:
         if line.test is not None:
             tests[line.test] = worse(tests.get(line.test, "passed"), line.outcome)
-            if line.outcome in ("failed", "unloadable", "xpassed") and len(details) < _MOST_DETAILS:
+            if line.outcome in ("failed", "unloadable", "xpassed") and len(details) < _MAX_DETAILS:
                 details.setdefault(line.test, line.detail)
 
     failures = Counter(line.test for line in sound if line.outcome == "failed")
@@ -71,6 +71,8 @@ def _parsed(line: bytes) -> _Line | None:
     """A test's name or message may hold half a surrogate pair, which pydantic's own parser refuses."""
     try:
         fields = json.loads(line).items()
-        return _Line.model_validate({key: well_formed(each) if isinstance(each, str) else each for key, each in fields})
+        return _Line.model_validate(
+            {key: fix_surrogates(each) if isinstance(each, str) else each for key, each in fields}
+        )
     except (ValueError, AttributeError, RecursionError):
         return None

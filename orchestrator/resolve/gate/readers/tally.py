@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 
 from resolve.core.report import Outcome, Report
 
-_MOST_DETAILS = 10
+_MAX_DETAILS = 10
 _DETAIL_LENGTH = 1500
-_MOST_PARTS = 32
+_MAX_PARTS = 32
 _PART_LENGTH = 1000
 _ESCAPE = re.compile(r"\x1b(?:\[[0-9;?]*[A-Za-z]|\(B)")
 
@@ -20,7 +20,7 @@ def plain_lines(output: str) -> list[str]:
 
 def identify(parents: Sequence[str], name: str) -> str:
     """A test's id. The parents are capped, since each of their tests repeats them."""
-    parts = [*(parent[:_PART_LENGTH] for parent in parents[-_MOST_PARTS:]), name]
+    parts = [*(parent[:_PART_LENGTH] for parent in parents[-_MAX_PARTS:]), name]
     return "::".join(part.removeprefix("/workspace/") for part in parts if part)
 
 
@@ -41,7 +41,7 @@ class Tally:
             self._uses[test] += 1
             unique = f"{test} #{self._uses[test] + 1}"
         self._tests[unique] = outcome
-        wants_detail = outcome in ("failed", "unloadable", "xpassed") and len(self._details) < _MOST_DETAILS
+        wants_detail = outcome in ("failed", "unloadable", "xpassed") and len(self._details) < _MAX_DETAILS
         if wants_detail and (message := _shorten(detail)):
             self._details[unique] = message
 

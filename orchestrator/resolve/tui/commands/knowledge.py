@@ -1,22 +1,22 @@
 """Commands about what the roles are told beside the task."""
 
 from resolve.core.errors import UsageError
-from resolve.core.text import counted
-from resolve.tui.desk import Desk
-from resolve.wording.knowledge import skill_line
+from resolve.core.text import pluralize
+from resolve.reports.listings import skill_line
+from resolve.tui.controller import SessionController
 
 
-def skills(desk: Desk, word: str) -> None:
+def skills(desk: SessionController, word: str) -> None:
     """Each message reads the skills anew, so `reload` has only to show them."""
     if word not in ("", "reload"):
         raise UsageError("/skills takes only `reload`")
     found = desk.bench.skills(desk.repo)
     rows = [(skill_line(each), "") for each in found.skills.values()]
     rows += [(problem, "yellow") for problem in found.problems]
-    desk.tell(f"The next message has {counted(len(found.skills), 'skill')}", "bold", rows)
+    desk.tell(f"The next message has {pluralize(len(found.skills), 'skill')}", "bold", rows)
 
 
-def remember(desk: Desk, fact: str) -> None:
+def remember(desk: SessionController, fact: str) -> None:
     if fact:
         desk.bench.remember(fact)
         desk.tell("Remembered, for every run from now on.")

@@ -7,15 +7,15 @@ from collections.abc import Callable
 
 from resolve.core.errors import UsageError
 from resolve.core.mcp_server import ServerStatus
+from resolve.reports.listings import server_lines
 from resolve.tui.cards import failure
-from resolve.tui.desk import Desk
-from resolve.wording.servers import server_lines
+from resolve.tui.controller import SessionController
 
 WORDS = ("add", "remove", "reload")
 _USAGE = "Write /mcp add NAME URL, /mcp add NAME COMMAND [ARG ...], /mcp remove NAME or /mcp reload."
 
 
-def mcp(desk: Desk, argument: str) -> None:
+def mcp(desk: SessionController, argument: str) -> None:
     try:
         words = shlex.split(argument)
     except ValueError as error:
@@ -33,7 +33,7 @@ def mcp(desk: Desk, argument: str) -> None:
             raise UsageError("/mcp does not take that", _USAGE)
 
 
-def survey(desk: Desk, name: str | None, tell: Callable[[list[ServerStatus]], None]) -> None:
+def survey(desk: SessionController, name: str | None, tell: Callable[[list[ServerStatus]], None]) -> None:
     """On a thread of its own: a slow server must not hold up a /stop."""
 
     def look() -> None:
@@ -45,7 +45,7 @@ def survey(desk: Desk, name: str | None, tell: Callable[[list[ServerStatus]], No
     threading.Thread(target=look, daemon=True).start()
 
 
-def _show(desk: Desk, name: str | None) -> None:
+def _show(desk: SessionController, name: str | None) -> None:
     def tell(servers: list[ServerStatus]) -> None:
         rows = [(line, "") for line in server_lines(servers)]
         desk.tell("MCP servers" if rows else "There are no MCP servers. /mcp add adds one.", "bold", rows)

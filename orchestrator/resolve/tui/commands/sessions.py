@@ -4,43 +4,43 @@ import os
 from datetime import datetime
 
 from resolve.core.errors import UsageError
-from resolve.core.text import counted, one_line
-from resolve.tui.desk import Desk
+from resolve.core.text import one_line, pluralize
+from resolve.tui.controller import SessionController
 
 
-def listing(desk: Desk, _: str) -> None:
+def listing(desk: SessionController, _: str) -> None:
     rows = []
     for each in desk.bench.listing(desk.repo):
         name = one_line(each.name or each.title or "(empty)", 22)
-        text = f"{each.index:<2} {name:22} {each.used.astimezone():%b %d %H:%M}, {counted(each.messages, 'message')}"
+        text = f"{each.index:<2} {name:22} {each.used.astimezone():%b %d %H:%M}, {pluralize(each.messages, 'message')}"
         rows.append((text, "cyan" if each.id == desk.session else ""))
     desk.tell("Sessions; /load takes a number or a name", "bold", rows)
 
 
-def create(desk: Desk, name: str) -> None:
+def create(desk: SessionController, name: str) -> None:
     desk.require_idle()
     desk.show(desk.bench.create(desk.repo, name or None))
     desk.tell("This is a new session. /list has the others.", "dim")
 
 
-def load(desk: Desk, address: str) -> None:
+def load(desk: SessionController, address: str) -> None:
     if not address:
         raise UsageError("Say which session to open", "/list shows them. To put changes on your files, use /accept.")
     desk.require_idle()
     desk.show(desk.bench.open(desk.repo, address))
 
 
-def save(desk: Desk, target: str) -> None:
+def save(desk: SessionController, target: str) -> None:
     desk.tell(f"Saved as {desk.bench.save(desk.session, target or None)}", "green")
 
 
-def clear(desk: Desk, _: str) -> None:
+def clear(desk: SessionController, _: str) -> None:
     desk.require_idle()
     desk.show(desk.bench.clear(desk.session))
     desk.tell("The conversation is forgotten. Changes to files are kept.", "dim")
 
 
-def remove(desk: Desk, address: str) -> None:
+def remove(desk: SessionController, address: str) -> None:
     rows = desk.bench.listing(desk.repo)
     if not (row := next((each for each in rows if address in (each.name, str(each.index))), None)):
         raise UsageError("Say which session to remove, by its number or name", "/list shows them.")
@@ -49,7 +49,7 @@ def remove(desk: Desk, address: str) -> None:
     name = row.name or one_line(row.title, 40) or "(empty)"
     if desk.doomed != row.id and (files := desk.bench.changes(row.id).files):
         desk.doomed = row.id
-        lost = f"{name} has unaccepted changes to {counted(len(files), 'file')}."
+        lost = f"{name} has unaccepted changes to {pluralize(len(files), 'file')}."
         return desk.tell(f"{lost} To lose them, send the same command again.", "yellow")
     desk.bench.remove(row.id)
     if row.id == desk.session:
@@ -57,7 +57,7 @@ def remove(desk: Desk, address: str) -> None:
     return desk.tell(f"Removed {name}", "green")
 
 
-def export(desk: Desk, given: str) -> None:
+def export(desk: SessionController, given: str) -> None:
     path = os.path.abspath(os.path.expanduser(given or f"resolve-{datetime.now():%Y%m%d-%H%M%S}.md"))
     story = desk.bench.export(desk.session)
     try:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import get_args
 
 from resolve.core.errors import UsageError
-from resolve.core.text import counted
-from resolve.service.knowing import LEARNING_TOOLS
+from resolve.core.text import pluralize
+from resolve.knowledge.extensions import LEARNING_TOOLS
 from resolve.tools.catalogue import TOOLS
 from resolve.tui.cards import Card
 from resolve.tui.commands.servers import survey
-from resolve.tui.desk import Desk
+from resolve.tui.controller import SessionController
 from resolve.tui.state import View
 
 VIEWS: tuple[View, ...] = get_args(View)
@@ -26,14 +26,14 @@ _EXAMPLES = {
 }
 
 
-def model(desk: Desk, name: str) -> None:
+def model(desk: SessionController, name: str) -> None:
     options = desk.settle(model=name) if name else desk.settle()
     own = [role for role in options.roles if options.model_of(role) != options.model]
     body = [(f"The {role} has its own: {options.model_of(role)}", "dim") for role in own]
     desk.tell(f"{'From the next message, the' if name else 'The'} model is {options.model}", body=body)
 
 
-def pse(desk: Desk, word: str) -> None:
+def pse(desk: SessionController, word: str) -> None:
     if word not in ("", "on", "off"):
         raise UsageError("/pse takes on or off")
     options = desk.settle(multi_agent=word == "on") if word else desk.settle()
@@ -43,7 +43,7 @@ def pse(desk: Desk, word: str) -> None:
     desk.tell(f"/pse is {'on' if options.multi_agent else 'off'}: the next message goes to {who}.")
 
 
-def tools(desk: Desk, argument: str) -> None:
+def tools(desk: SessionController, argument: str) -> None:
     off = set(desk.settle().tools_off)
     if argument:
         switch, _, name = " ".join(argument.split()).partition(" ")
@@ -60,11 +60,11 @@ def tools(desk: Desk, argument: str) -> None:
         survey(desk, None, lambda found: tell("Of MCP servers", [tool.name for each in found for tool in each.tools]))
 
 
-def sandbox(desk: Desk, word: str) -> None:
+def sandbox(desk: SessionController, word: str) -> None:
     if word not in ("", "clean"):
         raise UsageError("/sandbox takes only `clean`")
     cleaned, options = desk.bench.clean(not word), desk.state.options
-    what = f"{counted(len(cleaned.containers), 'container')} and {counted(len(cleaned.folders), 'task workspace')}"
+    what = f"{pluralize(len(cleaned.containers), 'container')} and {pluralize(len(cleaned.folders), 'task workspace')}"
     rows = [
         (f"{'Removed' if word else '/sandbox clean would remove'} {what} ({cleaned.freed_bytes / 1e6:.1f} MB).", "")
     ]
@@ -73,14 +73,14 @@ def sandbox(desk: Desk, word: str) -> None:
     desk.tell(f"The sandbox is {options.sandbox}, with no network", "bold", rows)
 
 
-def view(desk: Desk, name: str) -> None:
+def view(desk: SessionController, name: str) -> None:
     """With no name, the next."""
     if name not in ("", *VIEWS):
         raise UsageError(f"The views are {', '.join(VIEWS)}")
     desk.state.view = VIEWS[VIEWS.index(name) if name in VIEWS else (VIEWS.index(desk.state.view) + 1) % len(VIEWS)]
 
 
-def examples(desk: Desk, _: str) -> None:
+def examples(desk: SessionController, _: str) -> None:
     cards = []
     for name in _BUILT_IN:
         body = [(TOOLS[name].description, "dim")]

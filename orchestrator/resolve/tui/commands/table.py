@@ -9,7 +9,7 @@ from functools import partial
 from resolve.core.errors import UsageError
 from resolve.tui.cards import Card
 from resolve.tui.commands import knowledge, servers, sessions, settings, work
-from resolve.tui.desk import Desk
+from resolve.tui.controller import SessionController
 
 
 @dataclass(frozen=True)
@@ -18,12 +18,12 @@ class Command:
 
     usage: str
     summary: str
-    run: Callable[[Desk, str], None]
+    run: Callable[[SessionController, str], None]
     aliases: tuple[str, ...] = ()
     words: Sequence[str] = ()
 
 
-def show_help(desk: Desk, _: str) -> None:
+def show_help(desk: SessionController, _: str) -> None:
     cards = [Card("note", "Keys", "bold", body=[(f"{key:22}  {meaning}", "") for key, meaning in KEYS.items()])]
     for title, commands in GROUPS.items():
         body = [(f"/{each.usage:21}  {each.summary}{_also(each)}", "") for each in commands]
@@ -85,13 +85,13 @@ _COMMAND = re.compile(r"/([\w-]*)(?:\s+(.*))?", re.DOTALL)
 _DENIAL = re.compile(r"no?(?:[\s,.:]+(.*))?", re.DOTALL | re.IGNORECASE)
 
 
-def submit(desk: Desk, text: str) -> None:
+def submit(desk: SessionController, text: str) -> None:
     """An answer is to the request that was on the screen when it was sent."""
     seen = desk.state.pending
     desk.do(partial(_obey, desk, _spelt_out(text, bool(seen), bool(desk.state.doing)), seen), busy="working")
 
 
-def _obey(desk: Desk, text: str, seen: object) -> None:
+def _obey(desk: SessionController, text: str, seen: object) -> None:
     if not text.lower().startswith("/rm "):
         desk.doomed = ""
     if not (found := _COMMAND.fullmatch(text)):

@@ -2,24 +2,24 @@
 
 import re
 
+from resolve.core.approvals import ApprovalRequest, Decision
 from resolve.core.errors import ConflictError, NotFoundError, UsageError
 from resolve.core.options import ROLE_MODELS
-from resolve.core.review import Decision, Request
 from resolve.core.role import Plan, PlanStep
-from resolve.core.text import counted, listed, one_line
-from resolve.service import control, rollback
+from resolve.core.text import join_names, one_line, pluralize
+from resolve.reports.figures import spend
+from resolve.reports.outcome import size_of
+from resolve.runs import control, rollback
 from resolve.tui.cards import Card
-from resolve.tui.desk import Desk
-from resolve.wording.figures import spend
-from resolve.wording.outcome import size_of
+from resolve.tui.controller import SessionController
 
 _OPEN_FILES = 20
 _LISTED = 12
-_MOST_STEPS = 30
+_MAX_STEPS = 30
 _UNDOING = "/rollback undo takes this back."
 
 
-def diff(desk: Desk, path: str) -> None:
+def diff(desk: SessionController, path: str) -> None:
     changes, diffs, path = desk.bench.changes(desk.session), desk.bench.diffs(desk.session), path.removeprefix("@")
     if not (files := [file for file in changes.files if path in ("", file.path)]):
         return desk.tell(f"There is no change to {path}." if path else "There are no changes to accept.")
@@ -29,26 +29,26 @@ def diff(desk: Desk, path: str) -> None:
         body = [(each, "yellow") for each in concerns]
         title, text = f"{file.path}  {size_of(file)}", diffs.get(file.path, "")
         cards.append(Card("edit", title, "bold", text, is_diff=True, is_open=len(files) <= _OPEN_FILES, body=body))
-    return desk.surface.page(f"Not yet accepted: {counted(len(files), 'file')}", cards)
+    return desk.surface.page(f"Not yet accepted: {pluralize(len(files), 'file')}", cards)
 
 
-def accept(desk: Desk, _: str) -> None:
+def accept(desk: SessionController, _: str) -> None:
     desk.require_idle()
     changes = desk.bench.accept(desk.session)
-    names = listed([file.path for file in changes.files]) or "nothing that you lacked"
+    names = join_names([file.path for file in changes.files]) or "nothing that you lacked"
     warning = [(changes.warning, "yellow")] * bool(changes.doubts)
     desk.tell(f"Accepted into your files: {names}", "green", [*warning, ("/undo takes it back.", "dim")])
     desk.look_at_files()
 
 
-def undo(desk: Desk, _: str) -> None:
+def undo(desk: SessionController, _: str) -> None:
     desk.require_idle()
-    names = listed([file.path for file in desk.bench.undo(desk.session).files])
+    names = join_names([file.path for file in desk.bench.undo(desk.session).files])
     desk.tell(f"Taken off your files: {names}", "green", [("The work is still here to /accept.", "dim")])
     desk.look_at_files()
 
 
-def approve(desk: Desk, word: str) -> None:
+def approve(desk: SessionController, word: str) -> None:
     if word not in ("", "ack"):
         raise UsageError("/approve takes only `ack`")
     if _request(desk).risk == "high" and not word:
@@ -56,11 +56,11 @@ def approve(desk: Desk, word: str) -> None:
     _decide(desk, Decision(decision="approve", ack=bool(word)))
 
 
-def deny(desk: Desk, why: str) -> None:
+def deny(desk: SessionController, why: str) -> None:
     _decide(desk, Decision(decision="deny", comment=why[: control.MAX_WORDS]))
 
 
-def plan(desk: Desk, steps: str) -> None:
+def plan(desk: SessionController, steps: str) -> None:
     """A step whose words are unchanged keeps its files. Edited steps are done in the order given."""
     request = _request(desk)
     if not (proposed := request.plan):
@@ -69,21 +69,21 @@ def plan(desk: Desk, steps: str) -> None:
         desk.tell("Edit the steps, one a line (Ctrl-J adds a line). Enter approves them.", "dim")
         return desk.surface.draft("\n".join(["/plan", *(" ".join(step.goal.split()) for step in proposed.steps)]))
     goals = [line.strip() for line in steps.splitlines() if line.strip()]
-    if len(goals) > _MOST_STEPS:
+    if len(goals) > _MAX_STEPS:
         desk.surface.draft(f"/plan\n{steps}")
-        raise UsageError(f"A plan has at most {_MOST_STEPS} steps")
+        raise UsageError(f"A plan has at most {_MAX_STEPS} steps")
     files = {" ".join(step.goal.split()): step.files for step in proposed.steps}
     edited = Plan(**dict(proposed) | {"steps": [PlanStep(goal=goal, files=files.get(goal, ())) for goal in goals]})
     return _decide(desk, Decision(decision="approve", ack=True, plan=edited))  # who edits a plan has read it
 
 
-def stop(desk: Desk, _: str) -> None:
+def stop(desk: SessionController, _: str) -> None:
     """What was never approved does not stay in the session's files."""
     attendant, runs = desk.last_run(), desk.bench.runs
     if not attendant.is_active:
         raise ConflictError("Nothing is running")
     desk.stop()
-    if (result := runs.standing(attendant.run_id)).status == "waiting":
+    if (result := runs.cached_result(attendant.run_id)).status == "waiting":
         with control.attending(runs, attendant.run_id):
             for request in result.reviews:
                 control.decide(runs, attendant.run_id, request.review, Decision(decision="deny"))
@@ -91,10 +91,10 @@ def stop(desk: Desk, _: str) -> None:
         attendant.catch_up()
 
 
-def carry_on(desk: Desk, words: str) -> None:
+def carry_on(desk: SessionController, words: str) -> None:
     desk.require_idle()
     attendant = desk.last_run()
-    if not desk.bench.runs.standing(attendant.run_id).resumable:
+    if not desk.bench.runs.cached_result(attendant.run_id).resumable:
         raise ConflictError("The last run has finished", "Send a message, or /rollback first.")
     options = desk.settle()
     if words:
@@ -103,7 +103,7 @@ def carry_on(desk: Desk, words: str) -> None:
     attendant.start(options.model_dump(include=changeable))
 
 
-def roll_back(desk: Desk, point: str) -> None:
+def roll_back(desk: SessionController, point: str) -> None:
     """`N` is a checkpoint of the last message, and `mN` is how things stood before a message."""
     if not point:
         return _list_points(desk)
@@ -130,21 +130,21 @@ def roll_back(desk: Desk, point: str) -> None:
         desk.rolled_back_within_run = point != "undo"
     finally:
         attendant.catch_up()
-        if runs.standing(attendant.run_id).reviews:
+        if runs.cached_result(attendant.run_id).reviews:
             attendant.start(None)
     going_on = "/continue [words] goes on from here. " * (result.resumable and not result.reviews)
     title = "The rollback is undone." if point == "undo" else f"Back at checkpoint {point}, files and conversation."
     return desk.tell(title, "green", [(going_on + _UNDOING, "dim")] * (point != "undo"))
 
 
-def cost(desk: Desk, _: str) -> None:
+def cost(desk: SessionController, _: str) -> None:
     opened = desk.bench.show(desk.session)
     body = [(f"The last message: {spend(turn.result.usage)}", "") for turn in opened.turns[-1:]]
     body += [("The model's price is not known.", "dim")] * opened.cost.has_unpriced_calls
     desk.tell(f"This session: {spend(opened.cost)}", body=body)
 
 
-def _list_points(desk: Desk) -> None:
+def _list_points(desk: SessionController) -> None:
     turns = desk.bench.show(desk.session).turns
     if not turns:
         raise UsageError("There is nothing to roll back yet")
@@ -160,13 +160,13 @@ def _list_points(desk: Desk) -> None:
         desk.tell("Choose with /rollback N", "bold", rows)
 
 
-def _request(desk: Desk) -> Request:
+def _request(desk: SessionController) -> ApprovalRequest:
     if not (request := desk.state.pending):
         raise ConflictError("Nothing is waiting for you")
     return request
 
 
-def _decide(desk: Desk, decision: Decision) -> None:
+def _decide(desk: SessionController, decision: Decision) -> None:
     review, attendant = _request(desk).review, desk.last_run()
     control.decide(desk.bench.runs, attendant.run_id, review, decision)
     attendant.catch_up()

@@ -1,1 +1,0 @@
-"""Tells a command or a web address that a run has ended, or waits for a person."""

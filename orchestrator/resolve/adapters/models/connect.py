@@ -1,0 +1,82 @@
+"""Turns PROVIDER/NAME into a model."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+import httpx
+
+from resolve.adapters.models.anthropic import AnthropicMessages
+from resolve.adapters.models.chat_completions import ChatCompletions
+from resolve.adapters.models.endpoint import Endpoint
+from resolve.adapters.models.prices import OwnPriced, Priced, listed_tariff
+from resolve.adapters.models.responses import Responses
+from resolve.adapters.models.windows import Windowed, find_window, window_file
+from resolve.adapters.models.wire import WireModel
+from resolve.config.load import UserConfig
+from resolve.config.providers import PRESETS, Api, Provider, known_providers, refuse_stray_key
+from resolve.core.errors import UsageError
+from resolve.core.ports import Model
+
+_FORMATS: Mapping[Api, Callable[[str, Endpoint], WireModel]] = {
+    "openai": ChatCompletions,
+    "openai-responses": Responses,
+    "anthropic": AnthropicMessages,
+}
+
+
+def connect_model(config: UserConfig, name: str | None) -> WireModel:
+    if not name:
+        remedy = "Set a key such as OPENAI_API_KEY, or pass --model PROVIDER/NAME; `resolve demo` needs neither."
+        raise UsageError("No model is set", remedy)
+    providers = known_providers(config.providers)
+    provider, _, model = name.partition("/")
+    if provider in providers and not model:
+        raise UsageError(f"{name!r} names no model", f"Write {provider}/NAME; `resolve models {provider}` lists them.")
+    if provider not in providers:
+        raise UsageError(
+            f"The model {name!r} names no known provider",
+            f"For OpenAI or any compatible server, write openai/{name.strip('/') or 'NAME'}. "
+            f"The providers are {', '.join(providers)}.",
+        )
+    refuse_stray_key(provider, providers)
+    return _FORMATS[providers[provider].api](name, _endpoint(provider, providers[provider]))
+
+
+def priced_model(config: UserConfig, name: str | None, needs_price: bool) -> Model:
+    """A model whose replies say what they cost and how large its window is, where those are known."""
+    server = connect_model(config, name)
+    provider = known_providers(config.providers)[server.name.partition("/")[0]]
+    model = _with_price(config, server, provider.vendor, needs_price)
+    return Windowed(model, partial(find_window, provider, server), window_file(provider))
+
+
+def _with_price(config: UserConfig, model: Model, vendor: str, needs_price: bool) -> Model:
+    if price := config.prices.get(model.name):
+        return OwnPriced(model, price)
+    name, bare = model.name, model.name.partition("/")[2]
+    if needs_price and not (vendor and listed_tariff(vendor, bare)):
+        remedy = f'Give its `input` and `output` under [prices."{name}"] in your config.toml.'
+        raise UsageError(f"--max-cost cannot be kept, because the price of {name} is unknown", remedy)
+    return Priced(model, partial(listed_tariff, vendor, bare)) if vendor else model
+
+
+def _endpoint(name: str, provider: Provider) -> Endpoint:
+    url, key, key_env, url_name = provider.url, provider.key, provider.key_env, provider.url_name
+    if not url:
+        raise UsageError(f"The provider {name} has no address", f"Set {url_name}.")
+    may_need_none = name in PRESETS and key_env == PRESETS[name].key_env and PRESETS[name].url not in ("", url)
+    if key_env and not key and not may_need_none:
+        raise UsageError(f"{key_env} is not set", f"Set it, or set {url_name} to a server that needs no key.")
+    if not (key.isascii() and key.isprintable()):
+        raise UsageError(f"{key_env} holds a character that no key has", "Copy the key again.")
+    if not _is_http(url):
+        raise UsageError(f"{url_name} is not an http(s) address", "Write it like http://localhost:11434/v1.")
+    return Endpoint(url, key, key_env or f"providers.{name}.key_env", url_name)
+
+
+def _is_http(url: str) -> bool:
+    try:
+        parsed = httpx.URL(url)
+    except httpx.InvalidURL:
+        return False
+    return parsed.scheme in ("http", "https") and bool(parsed.host) and (parsed.port or 0) < 65536

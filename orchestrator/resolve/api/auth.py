@@ -1,0 +1,101 @@
+"""Checks each request before anything reads its body: the host, the origin, the token and the size."""
+
+import ipaddress
+import secrets
+from collections.abc import Collection
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from fastapi import HTTPException, Request
+from fastapi.responses import JSONResponse
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from resolve.api.static import is_static
+from resolve.core.sizes import in_units
+from resolve.core.submission import MAX_BODY_BYTES
+from resolve.core.text import fix_surrogates
+
+SUBPROTOCOL = "resolve"
+_LARGEST_NUMBER = 1 << 53
+_TOO_LARGE = f"The body is over {in_units(MAX_BODY_BYTES)}. Send fewer files, as with --exclude, or give a git URL."
+
+
+class Guard:
+    """`hosts` are the names that the server answers to, beside `localhost` and any address."""
+
+    def __init__(self, app: ASGIApp, token: str, hosts: Collection[str]) -> None:
+        self._app, self._token = app, token.encode()
+        self._hosts = {"localhost", *(each.lower() for each in hosts)}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan" or scope["path"] == "/healthz":
+            return await self._app(scope, receive, send)
+        if refusal := self._refusal(scope):
+            if scope["type"] == "websocket":
+                return await send({"type": "websocket.close", "code": 1008})
+            challenge = {"WWW-Authenticate": "Bearer"} if refusal[0] == 401 else None
+            return await JSONResponse({"detail": refusal[1]}, refusal[0], challenge)(scope, receive, send)
+        return await self._app(scope, _bounded(receive), send)
+
+    def _refusal(self, scope: Scope) -> tuple[int, str] | None:
+        headers = Headers(scope=scope)
+        host, origin = headers.get("host", "").lower(), headers.get("origin")
+        if not self._is_ours(host):
+            return 403, "The server does not answer to that Host. See `resolve serve --allow-host`."
+        if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
+            return 403, "Pages of another origin cannot use this server."
+        if scope.get("method") in ("GET", "HEAD") and is_static(scope["path"]):
+            return None
+        if not secrets.compare_digest(_given_token(scope, headers), self._token):
+            return 401, "Send `Authorization: Bearer TOKEN`."
+        length = headers.get("content-length", "")
+        return (413, _TOO_LARGE) if length.isdecimal() and int(length[:20]) > MAX_BODY_BYTES else None
+
+    def _is_ours(self, host: str) -> bool:
+        """Only a name can be made to point here by someone else's page."""
+        with suppress(ValueError):
+            name = urlsplit(f"//{host}").hostname or ""
+            return name in self._hosts or bool(ipaddress.ip_address(name))
+        return False
+
+
+def _given_token(scope: Scope, headers: Headers) -> bytes:
+    """A page cannot set a WebSocket's headers, so it offers the subprotocol `bearer.HEX`, beside `SUBPROTOCOL`."""
+    for offered in scope.get("subprotocols", ()):
+        if offered.startswith("bearer."):
+            with suppress(ValueError):
+                return bytes.fromhex(offered.removeprefix("bearer."))
+    scheme, _, given = headers.get("authorization", "").partition(" ")
+    return given.strip().encode("latin-1") if scheme.lower() == "bearer" else b""
+
+
+async def require_storable(request: Request) -> None:
+    """Python's JSON reader lets through what no store or timer can hold: half a surrogate pair, or a vast number."""
+    pending: list[tuple[str, object]] = []
+    if "json" in request.headers.get("content-type", "").lower():
+        with suppress(ValueError, RecursionError):  # a route that takes a body has refused it already
+            pending.append(("body", await request.json()))
+    while pending:
+        place, value = pending.pop()
+        if isinstance(value, dict):
+            pending += [*((place, key) for key in value), *value.items()]
+        elif isinstance(value, list):
+            pending += [(place, each) for each in value]
+        elif isinstance(value, str) and not value.isascii() and fix_surrogates(value) != value:
+            raise HTTPException(422, f"`{fix_surrogates(place[:100])}`: half of a surrogate pair is no character.")
+        elif isinstance(value, int | float) and not abs(value) <= _LARGEST_NUMBER:
+            raise HTTPException(422, f"`{fix_surrogates(place[:100])}`: a number may be at most {_LARGEST_NUMBER:,}.")
+
+
+def _bounded(receive: Receive) -> Receive:
+    total = 0
+
+    async def counted() -> Message:
+        nonlocal total
+        message = await receive()
+        if (total := total + len(message.get("body", b""))) > MAX_BODY_BYTES:
+            raise HTTPException(413, _TOO_LARGE)
+        return message
+
+    return counted

@@ -1,0 +1,49 @@
+"""Every refusal is `{"detail": "one line"}`, with the status that fits it."""
+
+from typing import Any
+
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+
+from resolve.core import errors
+from resolve.core.text import fix_surrogates
+
+_STATUSES = (
+    (errors.NotFoundError, 404),
+    (errors.ForbiddenError, 403),
+    (errors.ConflictError, 409),
+    (errors.DeliveryError, 409),
+    (errors.UsageError, 400),
+    (errors.QueueFullError, 429),
+    (errors.DamagedRunError, 500),
+    (errors.ResolveError, 503),
+)
+
+
+class Fault(BaseModel):
+    detail: str
+
+
+FAULTS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Fault, "description": "Refused"},
+    "5XX": {"model": Fault, "description": "The store failed"},
+}
+
+
+def as_response(_request: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        return JSONResponse({"detail": fix_surrogates(" ".join(map(_worded, error.errors()[:5])))}, 422)
+    if not isinstance(error, errors.ResolveError):  # a bug, which goes on to the server's log
+        return JSONResponse({"detail": "The server failed. Its log says why."}, 500)
+    status = next(status for kind, status in _STATUSES if isinstance(error, kind))
+    return JSONResponse(
+        {"detail": fix_surrogates(str(error))}, status, {"Retry-After": "10"} if status in (429, 503) else None
+    )
+
+
+def _worded(fault: dict[str, Any]) -> str:
+    """Never with the input, which may be huge."""
+    place = ".".join(map(str, fault["loc"][1:] or fault["loc"]))[:100]
+    return f"`{place}`: {'no such key' if fault['type'] == 'extra_forbidden' else fault['msg'].rstrip('.')}."

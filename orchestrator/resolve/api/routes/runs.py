@@ -1,0 +1,125 @@
+"""The routes under `/v1/runs`."""
+
+import threading
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Header, Path, Query, Response
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel
+
+from resolve.api.event_stream import Streams
+from resolve.cleanup.erase import erase_runs
+from resolve.core.enums import Status, Verdict
+from resolve.core.events import Event
+from resolve.core.listing import RunFilter
+from resolve.core.result import Result, RunList
+from resolve.core.submission import Resumption, Submission
+from resolve.runs import control
+from resolve.runs.store import ROLES, Runs
+from resolve.runs.submissions import Submissions
+
+_CURSOR = Query(description="The `next` of the page before.", json_schema_extra={"pattern": "^[0-9]{1,18}$"})
+
+
+class Transcript(BaseModel):
+    messages: list[dict[str, Any]]
+
+
+class Log(BaseModel):
+    """`result` is as in a listing, which has no files for a run that is under way."""
+
+    result: Result
+    events: list[Event]
+
+
+def media(kind: str) -> dict[int | str, dict[str, Any]]:
+    return {200: {"content": {kind: {"schema": {"type": "string"}}}}}
+
+
+def reading_routes(runs: Runs, closing: threading.Event) -> APIRouter:
+    router, streams = APIRouter(), Streams(runs, closing)
+
+    @router.get("")
+    def list_runs(
+        limit: Annotated[int, Query(ge=1, le=500)] = 50,
+        cursor: Annotated[str | None, _CURSOR] = None,
+        status: Annotated[list[Status] | None, Query()] = None,
+        verdict: Verdict | None = None,
+        repo: str | None = None,
+        q: Annotated[str | None, Query(max_length=200, description="Words in the task.")] = None,
+    ) -> RunList:
+        """Newest first."""
+        return runs.listing.results(limit, cursor, RunFilter(tuple(dict.fromkeys(status or ())), verdict, repo, q))
+
+    @router.get("/{run_id}")
+    def get_run(run_id: str) -> Result:
+        """The result so far. Every route takes an id, a unique prefix or `last`."""
+        return runs.result(runs.find(run_id))
+
+    @router.get("/{run_id}/log")
+    def get_log(
+        run_id: str,
+        before: Annotated[int, Query(ge=1, le=1 << 30)] = 1 << 30,
+        limit: Annotated[int, Query(ge=1, le=2000)] = 500,
+    ) -> Log:
+        """The last events, or the last before that `seq`, oldest first. It replays nothing."""
+        end = min(runs.store.length(run_id := runs.find(run_id)), before - 1)
+        count = min(end, limit)
+        return Log(
+            events=runs.store.events(run_id, end - count, count) if count else [], result=runs.cached_result(run_id)
+        )
+
+    @router.get("/{run_id}/transcripts/{role}")
+    def get_transcript(run_id: str, role: Annotated[str, Path(examples=[*ROLES])]) -> Transcript:
+        return Transcript(messages=runs.transcript(runs.find(run_id), role))
+
+    @router.get("/{run_id}/patch", response_class=Response, responses=media("text/x-diff"))
+    def get_patch(run_id: str) -> Response:
+        headers = {"X-Content-Type-Options": "nosniff"}
+        return Response(runs.patch(runs.find(run_id)), media_type="text/x-diff", headers=headers)
+
+    @router.get("/{run_id}/events", response_class=Response, responses=media("text/event-stream"))
+    def follow(
+        run_id: str,
+        after: Annotated[int, Query(ge=0, le=1 << 30)] = 0,
+        last_event_id: Annotated[int, Header(ge=0, le=1 << 30)] = 0,
+    ) -> Response:
+        """Server-sent events, each with its `seq` as its id. Ends when the run is no longer queued or running."""
+        run_id, after = runs.find(run_id), max(after, last_event_id)
+        runs.store.events(run_id, after, 1)  # a damaged event is told while a status can still be sent
+        headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+        return StreamingResponse(streams.follow(run_id, after), headers=headers, media_type="text/event-stream")
+
+    return router
+
+
+def acting_routes(runs: Runs, submissions: Submissions) -> APIRouter:
+    router = APIRouter()
+
+    @router.post("", status_code=202)
+    def submit(
+        submission: Submission,
+        response: Response,
+        idempotency_key: Annotated[str | None, Header(min_length=1, max_length=255)] = None,
+    ) -> Result:
+        """The same key and body give the same run again."""
+        result = submissions.submit(submission, idempotency_key)
+        response.headers["Location"] = f"/v1/runs/{result.run_id}"
+        return result
+
+    @router.delete("/{run_id}", status_code=204)
+    def remove_run(run_id: str) -> None:
+        """Erases it with all that it stored. One that is running is a 409."""
+        erase_runs(runs, submissions.open_files, [runs.find(run_id)])
+
+    @router.post("/{run_id}/cancel")
+    def cancel(run_id: str) -> Result:
+        """Its work so far stays, and it can be resumed."""
+        return control.cancel(runs, runs.find(run_id))
+
+    @router.post("/{run_id}/resume", status_code=202)
+    def resume(run_id: str, changes: Resumption | None = None) -> Result:
+        """Queues a run that stopped. Any other is given as it stands."""
+        return control.enqueue_again(runs, runs.find(run_id), changes.model_dump(exclude_none=True) if changes else {})
+
+    return router

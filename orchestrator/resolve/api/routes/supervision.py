@@ -1,0 +1,59 @@
+"""The routes under `/v1/runs` with which a person steers, approves and rolls back."""
+
+from typing import Annotated
+
+from fastapi import APIRouter
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from resolve.core import events
+from resolve.core.approvals import Decision
+from resolve.core.result import Result
+from resolve.runs import control, rollback
+from resolve.runs.store import Runs
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Words(Body):
+    text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=control.MAX_WORDS)]
+
+
+class Rollback(Body):
+    checkpoint: str | int = Field(description="A checkpoint's number or id, or `undo`.")
+    resume: bool = Field(False, description="Queue the run to go on from there.")
+
+
+class Reviews(BaseModel):
+    reviews: list[events.ReviewRequest]
+
+
+def supervision_routes(runs: Runs) -> APIRouter:
+    router = APIRouter()
+
+    @router.post("/{run_id}/messages", status_code=202)
+    def say(run_id: str, words: Words) -> Result:
+        """It arrives at the run's next step."""
+        return control.say(runs, runs.find(run_id), words.text)
+
+    @router.get("/{run_id}/reviews")
+    def list_reviews(run_id: str) -> Reviews:
+        """Those that wait, each with its whole diff."""
+        return Reviews(reviews=runs.load(runs.find(run_id)).pending)
+
+    @router.post("/{run_id}/reviews/{review}")
+    def decide(run_id: str, review: str, decision: Decision) -> Result:
+        """`review` is an id, or `next`. When none is left, the run goes on."""
+        return control.decide(runs, runs.find(run_id), review, decision, has_workers=True)
+
+    @router.get("/{run_id}/checkpoints")
+    def list_checkpoints(run_id: str) -> rollback.RollbackPoints:
+        return rollback.RollbackPoints(checkpoints=rollback.checkpoints(runs.load(runs.find(run_id))))
+
+    @router.post("/{run_id}/rollback")
+    def roll_back(run_id: str, wanted: Rollback) -> Result:
+        result = rollback.roll_back(runs, run_id := runs.find(run_id), str(wanted.checkpoint))
+        return control.enqueue_again(runs, run_id, {}) if wanted.resume else result
+
+    return router

@@ -1,0 +1,1 @@
+"""The web workbench's terminal."""

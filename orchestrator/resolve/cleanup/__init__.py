@@ -1,0 +1,1 @@
+"""Removes what runs leave behind, and erases what a user deletes."""

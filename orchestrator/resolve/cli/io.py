@@ -1,0 +1,22 @@
+"""Writes text so that it stays text: nothing that a model or a file says can drive a terminal or a CI system."""
+
+import json
+import sys
+from typing import Any
+
+from resolve.core.escaping import for_log, json_for_log
+
+
+def say(text: str) -> None:
+    """Progress and errors, on stderr."""
+    print(for_log(text), file=sys.stderr, flush=True)
+
+
+def show(text: str) -> None:
+    """Data for a person, on stdout."""
+    encoding = sys.stdout.encoding
+    print(for_log(text).encode(encoding, "backslashreplace").decode(encoding))
+
+
+def print_json(value: Any) -> None:
+    print(json_for_log(json.dumps(value, indent=2)))

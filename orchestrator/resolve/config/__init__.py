@@ -1,0 +1,1 @@
+"""Reads and checks the configuration, and knows where state is kept."""

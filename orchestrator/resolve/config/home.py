@@ -1,0 +1,113 @@
+"""Where a user's runs are kept, and which of them a live process owns.
+
+runs/ID holds results, which stay. work/ID holds checkpoints and workspaces, which `clean` may remove.
+"""
+
+import fcntl
+import hashlib
+import os
+import socket
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TextIO
+
+from resolve.core.errors import BusyError, DiskFullError, StorageError
+from resolve.filesystem import is_disk_full
+
+_LEAST_BYTES, _LEAST_FILES = 1 << 20, 16
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+
+    def create(self) -> None:
+        """Private, because runs hold the user's source."""
+        try:
+            self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            for name in ("runs", "work"):
+                (self.root / name).mkdir(mode=0o700, exist_ok=True)
+            if not self.database.exists():
+                self.database.touch(mode=0o600)
+        except OSError as error:
+            if is_disk_full(error):
+                raise DiskFullError(self.root) from error
+            remedy = "Set RESOLVE_HOME to a folder that you can write to."
+            raise StorageError(f"Cannot use {self.root}: {error.strerror}", remedy) from error
+
+    def require_room(self) -> None:
+        """Workspaces share this disk, so what a command or a check did on a full one shows nothing."""
+        try:
+            disk = os.statvfs(self.root)
+        except OSError:
+            return
+        free_bytes = disk.f_bavail * disk.f_frsize  # a sandbox is never root, so root's reserve is of no use
+        if (disk.f_blocks and free_bytes < _LEAST_BYTES) or (disk.f_files and disk.f_ffree < _LEAST_FILES):
+            raise DiskFullError(self.root)
+
+    @property
+    def label(self) -> str:
+        return hashlib.sha256(os.fsencode(f"{socket.gethostname()}:{self.root}")).hexdigest()[:16]
+
+    @property
+    def database(self) -> Path:
+        return self.root / "resolve.db"
+
+    @property
+    def setups(self) -> Path:
+        """For a sandbox that has no images to keep them in."""
+        return self.root / "setups"
+
+    @property
+    def deliveries(self) -> Path:
+        """Holds the journal of each change to the user's files that is under way or was interrupted."""
+        return self.root / "deliveries"
+
+    def results(self, run_id: str) -> Path:
+        return self.root / "runs" / run_id
+
+    def work(self, run_id: str = "") -> Path:
+        return self.root / "work" / run_id
+
+    def trees(self, run_id: str) -> Path:
+        return self.work(run_id) / "trees"
+
+    def patch(self, run_id: str) -> Path:
+        return self.results(run_id) / "changes.patch"
+
+    def originals(self, run_id: str) -> Path:
+        return self.results(run_id) / "originals.zip"
+
+    def log(self, run_id: str) -> Path:
+        return self.results(run_id) / "log.jsonl"
+
+    @contextmanager
+    def lock(self, run_id: str, timeout: float = 2) -> Iterator[Callable[[], bool]]:
+        """The kernel lets go of the lock when the process ends, however it ends."""
+        self.results(run_id).mkdir(exist_ok=True)
+        deadline = time.monotonic() + timeout
+        with self._lock(run_id).open("w") as lock:
+            while not _takes(lock, fcntl.LOCK_EX):
+                if time.monotonic() > deadline:
+                    raise BusyError(run_id)
+                time.sleep(0.02)
+            yield lambda: True
+
+    def is_live(self, run_id: str) -> bool:
+        with suppress(OSError), self._lock(run_id).open() as lock:
+            return not _takes(lock, fcntl.LOCK_SH)
+        return False
+
+    def _lock(self, run_id: str) -> Path:
+        return self.results(run_id) / "owner.lock"
+
+
+def _takes(lock: TextIO, kind: int) -> bool:
+    try:
+        fcntl.flock(lock, kind | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

@@ -1,0 +1,76 @@
+"""Which settings of which folder the user has agreed to. A folder's record holds for those very values alone."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from resolve.config.paths import state_folder
+from resolve.core.errors import StorageError
+from resolve.core.options import SETUP_KEYS
+
+_KEYS_OF_FIRST_FORMAT = (
+    *("limits", "hooks", "toolchains", "providers", "mcp_servers", "prices"),
+    *("holdout", "sandbox", "install_changes"),
+)
+
+
+@dataclass(frozen=True)
+class Trust:
+    """The keys of a repository's file whose values the user has seen and allowed, and whether set-up gets logins."""
+
+    keys: frozenset[str] = frozenset()
+    covers_logins: bool = False
+
+
+def trust_in(repo: Path, values: Mapping[str, Any]) -> Trust:
+    """Return what the folder's record allows of its file's `values`: nothing, once any allowed value has changed."""
+    try:
+        record = json.loads(_place(repo).read_bytes())
+        keys = frozenset(record["keys"] if "keys" in record else _keys_of_first_format(values))
+        if record["digest"] != _digest({key: values[key] for key in keys}):
+            return Trust()
+    except (OSError, ValueError, LookupError, TypeError):
+        return Trust()
+    return Trust(keys, covers_logins="keys" in record and keys >= values.keys() & SETUP_KEYS)
+
+
+def record_trust(repo: Path, values: Mapping[str, Any] | None) -> None:
+    """None takes it back."""
+    place = _place(repo)
+    try:
+        if values is None:
+            place.unlink(missing_ok=True)
+        else:
+            state_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+            place.parent.mkdir(mode=0o700, exist_ok=True)
+            place.write_bytes(_record(repo, values))
+    except OSError as error:
+        remedy = "Check the disk's free space and permissions."
+        raise StorageError(f"Cannot write {place}: {error.strerror}", remedy) from error
+
+
+def _place(repo: Path) -> Path:
+    return state_folder() / "trusted" / f"{hashlib.sha256(bytes(repo.resolve())).hexdigest()}.json"
+
+
+def _record(repo: Path, values: Mapping[str, Any]) -> bytes:
+    record = {"folder": os.fsdecode(repo.resolve()), "digest": _digest(values), "keys": sorted(values)}
+    return json.dumps(record).encode()
+
+
+def _digest(values: Mapping[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(values, sort_keys=True, default=repr).encode()).hexdigest()
+
+
+def _keys_of_first_format(values: Mapping[str, Any]) -> list[str]:
+    """Return the keys that release 0.1.0 showed to the user. Its records hold a digest of these, and no list."""
+    loosening = (("ask", "never"), ("ask", "high"), ("review_plan", False))
+    keys = [key for key, value in values.items() if key in _KEYS_OF_FIRST_FORMAT or (key, value) in loosening]
+    rules = values.get("rules")
+    if isinstance(rules, list) and any(isinstance(rule, dict) and rule.get("action") == "allow" for rule in rules):
+        keys.append("rules")
+    return keys

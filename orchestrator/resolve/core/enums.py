@@ -1,0 +1,12 @@
+"""The fixed sets of values that options, events and results share. The command line reads them without pydantic."""
+
+from typing import Literal
+
+Kind = Literal["fix", "feature", "refactor", "docs", "tests", "question"]
+Verdict = Literal["pass", "answered", "unverified", "partial", "fail", "blocked"]
+Proof = Literal["red_to_green", "no_regression", "none"]
+Risk = Literal["low", "medium", "high"]
+Access = Literal["read", "scratch", "write"]
+Status = Literal["queued", "running", "waiting", "done", "cancelled", "interrupted", "error"]
+Phase = Literal["planning", "editing", "testing", "reviewing"]
+LearningKind = Literal["pattern", "gotcha", "decision", "error-fix"]

@@ -1,0 +1,38 @@
+"""The providers and models that a person can choose from. Nothing here holds a key or an address."""
+
+from datetime import datetime
+from typing import Protocol
+
+from resolve.core.record import Record
+
+
+class ProviderModels(Record):
+    """`models` are as `--model` takes them. With `stale`, they are from the cache, and it says why."""
+
+    provider: str
+    models: tuple[str, ...]
+    fetched: datetime
+    stale: str | None = None
+
+
+class ProviderRow(Record):
+    """One `is_set_up` if it has its key or the user gave it an address. `key_env` only names the variable."""
+
+    name: str
+    is_set_up: bool
+    key_env: str
+    has_key: bool
+
+
+class ProviderList(Record):
+    """`model` is that of a run which names none."""
+
+    providers: list[ProviderRow]
+    model: str | None
+
+
+class ModelCatalog(Protocol):
+    def providers(self) -> ProviderList: ...
+
+    def offer(self, provider: str) -> ProviderModels:
+        """Asks its server."""

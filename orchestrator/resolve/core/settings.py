@@ -1,0 +1,80 @@
+"""The tables of `config.toml` that are not options of a run: hooks, sandbox limits and prices."""
+
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import ConfigDict, Field, StringConstraints, field_validator, model_validator
+
+from resolve.core.messages import Tokens
+from resolve.core.options import Command
+from resolve.core.record import Record
+
+Moment = Literal["finished", "waiting"]
+
+
+class Hook(Record):
+    """`timeout` is in seconds, for all tries together. `secret_env` names the variable whose value signs a POST."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    command: Command | None = None
+    url: str | None = None
+    on: tuple[Moment, ...] = Field(("finished", "waiting"), min_length=1)
+    timeout: float = Field(10, gt=0, le=600)
+    secret_env: Annotated[str, StringConstraints(pattern=r"^[A-Z_][A-Z0-9_]*$")] | None = None
+
+    @field_validator("on", mode="before")
+    @classmethod
+    def _one_or_several(cls, on: object) -> object:
+        return (on,) if isinstance(on, str) else on
+
+    @field_validator("url")
+    @classmethod
+    def _on_the_web(cls, url: str | None) -> str | None:
+        if url is not None and not origin(url).startswith(("http://", "https://")):
+            raise ValueError("it must begin with http:// or https:// and a host")
+        return url
+
+    @model_validator(mode="after")
+    def _has_one_target(self) -> Self:
+        if (self.command is None) == (self.url is None):
+            raise ValueError("a hook has either `command` or `url`")
+        if self.secret_env and not self.url:
+            raise ValueError("`secret_env` goes with `url`")
+        return self
+
+
+def origin(url: str) -> str:
+    """What of a URL may be shown: a login, a path or a query can be a secret. Empty if it is no URL."""
+    try:
+        parts = urlsplit(url)
+        is_whole = parts.scheme and parts.hostname and parts.port != 0
+    except ValueError:
+        return ""
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}" if is_whole else ""
+
+
+class Limits(Record):
+    model_config = ConfigDict(extra="forbid")
+
+    memory_mb: int = Field(4096, ge=64, description="Memory, `/tmp` included.")
+    cpus: float = Field(4, ge=0.1, description="Processor time, in cores.")
+    processes: int = Field(1024, ge=16, description="Processes and threads.")
+    tmp_mb: int = Field(2048, ge=1, description="The size of `/tmp`.")
+
+
+class Price(Record):
+    """US dollars for a million tokens. Cached input costs as much as any other, unless it has a price of its own."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+    cache_read: float | None = Field(None, ge=0)
+    cache_write: float | None = Field(None, ge=0)
+
+    def of(self, tokens: Tokens) -> float:
+        fresh = max(tokens.input_tokens - tokens.cached_tokens - tokens.cache_write_tokens, 0)
+        read = tokens.cached_tokens * (self.input if self.cache_read is None else self.cache_read)
+        written = tokens.cache_write_tokens * (self.input if self.cache_write is None else self.cache_write)
+        return (fresh * self.input + read + written + tokens.output_tokens * self.output) / 1e6

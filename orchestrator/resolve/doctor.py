@@ -1,0 +1,124 @@
+"""Tries each thing that a run needs, and says what to do about those that fail."""
+
+import asyncio
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Literal
+
+from resolve.adapters.docker import engine
+from resolve.adapters.docker.sandboxes import DockerSandboxes
+from resolve.adapters.git.command import Git
+from resolve.adapters.models.connect import connect_model
+from resolve.adapters.sandboxes import open_bwrap, open_sandboxes
+from resolve.bootstrap.database import database_url
+from resolve.bootstrap.storage import open_runs
+from resolve.config.home import Home
+from resolve.config.load import UserConfig, load_config, resolve_options, trust_warning
+from resolve.config.paths import config_folder
+from resolve.core.errors import ProviderError, ResolveError, SandboxError
+from resolve.core.options import Options
+from resolve.core.ports import Sandboxes
+from resolve.core.record import Record
+from resolve.core.text import join_names
+from resolve.runs.store import new_run_id
+
+_USUAL_PROGRAMS = "python python3 pytest node go cargo git make rg"
+
+
+class Diagnosis(Record):
+    name: str
+    state: Literal["ok", "problem"]
+    detail: str
+    remedy: str | None = None
+    exit_code: int = 0
+
+
+def examine(repo: Path, flags: dict[str, object]) -> Iterator[Diagnosis]:
+    """What depends on something that failed is not tried."""
+    yield _finding("git", lambda: Git.users(repo)("--version").decode().strip())
+    yield (storage := _finding("storage", _storage))
+    yield (config := _finding("config", lambda: _config(repo, flags)))
+    if config.remedy or storage.remedy:
+        return
+    options, home = resolve_options(repo, flags), open_runs().home
+    if options.sandbox == "bwrap":
+        yield _finding("sandbox", lambda: _bwrap(home, repo, options))
+    else:
+        sandboxes = open_sandboxes(home, load_config(repo))
+        yield (reached := _finding("engine", lambda: _engine(sandboxes)))
+        if not reached.remedy:
+            yield _finding("image", lambda: _image(sandboxes, home, options))
+    for name in dict.fromkeys(map(options.model_of, ("planner", "solver", "evaluator"))):
+        yield _finding("model", lambda name=name: asyncio.run(_model(load_config(repo), name)))  # type: ignore[misc]
+
+
+def _finding(name: str, probe: Callable[[], str]) -> Diagnosis:
+    try:
+        return Diagnosis(name=name, state="ok", detail=probe())
+    except ResolveError as error:
+        return Diagnosis(name=name, state="problem", detail=error.cause, remedy=error.remedy, exit_code=error.exit_code)
+
+
+def _storage() -> str:
+    runs = open_runs()
+    runs.listing.results(1)
+    if not database_url():
+        return f"{runs.home.root}; runs are in SQLite, in {runs.home.database.name}"
+    from resolve.adapters.store.postgres import PostgresDatabase
+
+    return f"{runs.home.root}; runs are in PostgreSQL, in {PostgresDatabase(database_url()).place}"
+
+
+def _config(repo: Path, flags: dict[str, object]) -> str:
+    resolve_options(repo, flags)
+    if warning := trust_warning(repo):
+        return warning
+    found = [str(path) for path in (config_folder() / "config.toml", repo / "resolve.toml") if path.is_file()]
+    return ", ".join(found) or f"defaults; there is no {config_folder() / 'config.toml'}"
+
+
+def _engine(sandboxes: DockerSandboxes) -> str:
+    with engine.engine_errors("reach Docker"):
+        how = f"; workspaces are volumes, since {sandboxes.why_volumes}" if sandboxes.why_volumes else ""
+        return f"Docker {sandboxes.api.version()['Version']} at {engine.endpoint()}{how}"
+
+
+def _image(sandboxes: DockerSandboxes, home: Home, options: Options) -> str:
+    for known in sandboxes.images.list():
+        if (options.image or "python") == known.recipe and not known.built:
+            raise SandboxError(f"{known.name} is not built", "Run `resolve images build`; a first run does so too.")
+    image = sandboxes.prepare(options.image, lambda _: None)
+    asyncio.run(_try_sandbox(sandboxes, image, home, "true"))
+    return f"{image} starts as a sandbox"
+
+
+def _bwrap(home: Home, repo: Path, options: Options) -> str:
+    sandboxes = open_bwrap(home, load_config(repo), repo, options)
+    image = sandboxes.prepare(None, lambda _: None)
+    script = f"for each in {_USUAL_PROGRAMS}; do command -v $each >/dev/null && echo $each; done"
+    found = asyncio.run(_try_sandbox(sandboxes, image, home, script)).split()
+    return f"{sandboxes.jail.version()} starts a sandbox, with {', '.join(found) or 'no usual toolchain'}"
+
+
+async def _try_sandbox(sandboxes: Sandboxes, image: str, home: Home, script: str) -> str:
+    with tempfile.TemporaryDirectory(dir=home.work()) as folder:
+        Path(folder).chmod(0o755)
+        sandbox = await sandboxes.start(image, Path(folder), new_run_id(), "doctor", writable=False)
+        try:
+            return (await sandbox.run(script, 30)).text()
+        finally:
+            await sandbox.close()
+
+
+async def _model(config: UserConfig, name: str | None) -> str:
+    """Asks for the list of models, which costs nothing."""
+    model = connect_model(config, name)
+    try:
+        offered = list(await model.offered())
+    finally:
+        await model.close()
+    wanted = model.name.partition("/")[2]
+    if len(offered) > 1 and not any(wanted in each for each in offered):
+        raise ProviderError(f"The server does not list {wanted}", f"It offers {join_names(offered, 8)}.")
+    return f"{model.name}; the server answers"

@@ -1,0 +1,1 @@
+"""What resolve knows of each programming language."""

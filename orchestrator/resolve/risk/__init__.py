@@ -1,0 +1,1 @@
+"""Rates how risky each file of a change is, and says why."""

@@ -1,0 +1,1 @@
+"""Starts, executes, follows, controls and stores runs."""

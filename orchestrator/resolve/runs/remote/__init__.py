@@ -1,0 +1,1 @@
+"""A run that a server executes for this machine."""

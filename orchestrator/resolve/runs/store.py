@@ -1,0 +1,238 @@
+"""Past and live runs, as any interface reads them, and the way to open one for writing."""
+
+import secrets
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from resolve.core import events
+from resolve.core.changes import FileChange
+from resolve.core.delivery import StoredPatch, UserFiles
+from resolve.core.errors import BusyError, ConflictError, NotFoundError, UsageError
+from resolve.core.journal import Journal
+from resolve.core.listing import RunFilter
+from resolve.core.masking import Masker
+from resolve.core.messages import as_chat_json
+from resolve.core.ports import Checkpoints
+from resolve.core.result import Result
+from resolve.core.run import Run
+from resolve.core.storage import BlobStore, EventStore, RecordStore
+from resolve.delivery.job import Deliveries
+from resolve.filesystem import atomic_write, remove_folder
+from resolve.knowledge.learnings import Learnings
+from resolve.runs.listing import RunListing
+from resolve.runs.sync import ATTACHMENT, PATCH, CheckpointSync
+
+if TYPE_CHECKING:
+    from resolve.risk.analyzer import RiskAnalyzer
+
+ROLES = ("planner", "solver", "evaluator", "judge")
+ERASED = "erased"  # the kind of the marks on the shelf that tell other machines to remove their copies
+_MAX_POLLED = 200
+
+
+def new_run_id() -> str:
+    return secrets.token_hex(6)
+
+
+def risk_assessor(run: Run, checkpoints: Checkpoints) -> Callable[[str, str, Collection[str]], tuple[FileChange, ...]]:
+    """The run's compass, made when first used: the run may have no base yet, and a listing needs none."""
+
+    @cache
+    def analyzer() -> "RiskAnalyzer":
+        from resolve.risk.analyzer import RiskAnalyzer
+
+        return RiskAnalyzer(checkpoints, run.base, run.options.core)
+
+    return lambda old, new, planned: analyzer().assess(old, new, planned)
+
+
+class Runs:
+    """`checkpoints_in` opens the checkpoints of a work folder. Machines that share the store pass `parcels`.
+
+    `masker` makes a new masker of the secrets that this machine knows. `user_files` opens the writer of the
+    user's files, given the folder for its journals.
+    """
+
+    def __init__(
+        self,
+        listing: RunListing,
+        store: EventStore,
+        record_store: RecordStore,
+        checkpoints_in: Callable[[Path], Checkpoints],
+        masker: Callable[[], Masker],
+        user_files: Callable[[Path], UserFiles],
+        blobs: BlobStore | None = None,
+    ) -> None:
+        self.listing, self.store, self.record_store, self._checkpoints_in = listing, store, record_store, checkpoints_in
+        self.home, self.locks, self.masker = listing.home, listing.locks, masker
+        self.checkpoint_sync = CheckpointSync(blobs, self.home, checkpoints_in) if blobs else None
+        self._user_files = user_files
+        self._polled: dict[str, tuple[events.Event, tuple[FileChange, ...]]] = {}
+
+    @cached_property
+    def deliveries(self) -> Deliveries:
+        return Deliveries(self.record_store, self._user_files(self.home.deliveries))
+
+    def checkpoints(self, run_id: str) -> Checkpoints:
+        if self.checkpoint_sync:
+            self.checkpoint_sync.fetch(run_id)
+        return self._checkpoints_in(self.home.work(run_id))
+
+    def has_checkpoints(self, run_id: str) -> bool:
+        if self.checkpoint_sync:
+            return bool(set(self.checkpoint_sync.blobs.names(run_id)) - {PATCH})
+        return self.home.work(run_id).exists()
+
+    def find(self, name: str) -> str:
+        """The id meant by an id, a unique prefix or `last`."""
+        if name == "last":
+            found = [each.run_id for each in self.listing.page(1, None, RunFilter())[0]]
+        else:
+            found = self.store.matching(name) if name.isalnum() else []
+        if not found:
+            raise NotFoundError(f"There is no run {name!r}", "See `resolve runs list`.")
+        if len(found) > 1:
+            raise UsageError(f"{name!r} could be {' or '.join(found)}", "Give more of the id.")
+        return found[0]
+
+    def cached_result(self, run_id: str) -> Result:
+        """The result as a listing gives it, which replays nothing."""
+        return self.listing.result(run_id)
+
+    def result(self, run_id: str) -> Result:
+        """Unlike a listing, this looks at the files of a run that is under way."""
+        result = self.cached_result(run_id)
+        if result.patch and self.checkpoint_sync:
+            self._write_patch(run_id, self.patch(run_id))
+        if result.patch is None and result.status != "done" and (files := self._files_so_far(run_id)):
+            return result.model_copy(update={"files": files})
+        return result
+
+    def load(self, run_id: str) -> Run:
+        return Run.fold(self.store.events(run_id))
+
+    def transcript(self, run_id: str, role: str) -> list[dict[str, Any]]:
+        """All that the role was sent and said. Each of its conversations opens with a system message."""
+        if role not in ROLES:
+            raise NotFoundError(f"There is no role {role!r}", f"The roles are {', '.join(ROLES)}.")
+        held = [each for each in self.load(run_id).conversations.values() if each.role == role]
+        return [as_chat_json(message) for each in held for message in each.messages]
+
+    def patch(self, run_id: str) -> bytes:
+        """Of a run that has not finished, the work so far."""
+        if not self.store.result(run_id).patch and (run := self._with_work(run_id)):
+            return self.patch_of(run)
+        if self.checkpoint_sync:
+            return self.checkpoint_sync.blobs.get(run_id, PATCH) or b""
+        return self.home.patch(run_id).read_bytes() if self.home.patch(run_id).exists() else b""
+
+    def files_of(self, run: Run) -> tuple[FileChange, ...]:
+        return risk_assessor(run, self.checkpoints(run.id))(run.base, run.head, run.planned_files)
+
+    def patch_of(self, run: Run) -> bytes:
+        prepared = run.newest(events.Prepared)
+        return self.checkpoints(run.id).patch(run.base, run.head, prepared.prefix) if prepared else b""
+
+    def keep_patch(self, run: Run, patch: bytes) -> None:
+        """Store it among the results, where it outlives the checkpoints."""
+        if self.checkpoint_sync:
+            self.checkpoint_sync.blobs.put(run.id, PATCH, patch, run.last.seq)
+        self._write_patch(run.id, patch)
+
+    def attach(self, key: str, name: str, data: bytes) -> None:
+        """Stores bytes beside the checkpoints of a work folder. They are removed with them."""
+        if self.checkpoint_sync:
+            self.checkpoint_sync.blobs.put(key, ATTACHMENT + name, data)
+        else:
+            atomic_write(self.home.work(key) / name, data)
+
+    def attachment(self, key: str, name: str) -> bytes | None:
+        if self.checkpoint_sync:
+            return self.checkpoint_sync.blobs.get(key, ATTACHMENT + name)
+        path = self.home.work(key) / name
+        return path.read_bytes() if path.exists() else None
+
+    def keep_originals(self, run_id: str, patch: bytes, store: str | None = None) -> None:
+        """Keep what a patch was made from, for a later merge, before the checkpoints in the work folder `store` go."""
+        work, originals = self.home.work(store or run_id), self.home.originals(run_id)
+        self.deliveries.files.keep_originals(StoredPatch(patch, "", work, originals))
+
+    @contextmanager
+    def writing(
+        self, run_id: str, start: events.RunStarted | None = None, timeout: float = 2, masker: Masker | None = None
+    ) -> Iterator[tuple[Journal, Callable[[], bool]]]:
+        """Own a run, or with `start` a new one. Gives its journal, and a way to ask whether it is still ours."""
+        with self.locks.lock(run_id, timeout) as is_ours:
+            if start:
+                journal = self.new_journal(run_id, start, masker)
+            else:
+                journal = Journal(self.store, self.load(run_id), masker=masker or self.masker())
+            self.home.results(run_id).mkdir(exist_ok=True)
+            if not journal.run.newest(events.Prepared):
+                self.start_afresh(run_id)
+            yield self.sending(journal), is_ours
+
+    def new_journal(self, run_id: str, start: events.RunStarted, masker: Masker | None = None) -> Journal:
+        return Journal.begin(self.store, run_id, start, masker=masker or self.masker())
+
+    def start_afresh(self, run_id: str) -> None:
+        """For the owner of a run that has no base: an earlier try may have left part of one."""
+        remove_folder(self.home.work(run_id))
+        self.home.work(run_id).mkdir()
+        if self.checkpoint_sync:
+            self.checkpoint_sync.blobs.drop(run_id)
+
+    def sending(self, journal: Journal) -> Journal:
+        """The journal, made to store the checkpoints that its events name."""
+        if self.checkpoint_sync:
+            journal.send_ahead = self.checkpoint_sync.sender(journal.run.id)
+        return journal
+
+    def require_resumable(self, run: Run) -> None:
+        if run.start.by_hand:
+            raise ConflictError(
+                f"Run {run.id} was a terminal", f"Use `resolve workspaces shell {run.start.workspace}`."
+            )
+        if (finished := run.current(events.RunFinished)) and not finished.result.resumable:
+            raise ConflictError(f"Run {run.id} has finished", "See `resolve runs show`.")
+        if run.newest(events.Prepared) and not self.has_checkpoints(run.id):
+            raise ConflictError(f"The checkpoints of run {run.id} were cleaned away", "Start it again.")
+
+    def remove(self, run_id: str) -> None:
+        """Removes a run's or a workspace's own rows and folders. `erasure.py` also removes the copies elsewhere."""
+        if self.locks.is_live(run_id):
+            raise BusyError(run_id)
+        remove_folder(self.home.work(run_id))  # first, because on a full disk the database needs the room
+        remove_folder(self.home.results(run_id))
+        self.deliveries.forget(run_id)
+        Learnings(self).keep_verdict(run_id)
+        if self.checkpoint_sync:
+            self.checkpoint_sync.blobs.drop(run_id)
+            self.record_store.put(ERASED, run_id, "{}", 0)
+        self.store.remove(run_id)
+
+    def _write_patch(self, run_id: str, patch: bytes) -> None:
+        path = self.home.patch(run_id)
+        if not patch:
+            path.unlink(missing_ok=True)
+            return
+        path.parent.mkdir(exist_ok=True)
+        atomic_write(path, patch)
+
+    def _files_so_far(self, run_id: str) -> tuple[FileChange, ...]:
+        """Kept with the last event, so that polling replays nothing until there is another."""
+        last, files = self._polled.get(run_id, (None, ()))
+        if last and self.store.events(run_id, last.seq - 1, 2) == [last]:
+            return files
+        if not (run := self._with_work(run_id)):
+            return ()
+        files = self.files_of(run)
+        self._polled = dict([*self._polled.items()][-_MAX_POLLED:]) | {run_id: (run.last, files)}
+        return files
+
+    def _with_work(self, run_id: str) -> Run | None:
+        run = self.load(run_id) if self.has_checkpoints(run_id) else None
+        return run if run and run.newest(events.Prepared) and run.head != run.base else None

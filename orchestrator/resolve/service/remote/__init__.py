@@ -1,1 +1,0 @@
-"""A run that a server carries out for this machine."""

@@ -1,1 +1,0 @@
-"""A result, written for other tools to show."""

@@ -1,0 +1,32 @@
+"""A page of cards over the whole screen: a diff, or help."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from resolve.tui.cards import Card
+from resolve.tui.rows import fitted
+from resolve.tui.widgets.card_list import CardList
+from resolve.tui.widgets.panel import Panel
+
+
+class Pager(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("q", "dismiss")]
+
+    def __init__(self, title: str, cards: Sequence[Card]) -> None:
+        super().__init__()
+        self._title, self._cards = title, cards
+
+    def compose(self) -> ComposeResult:
+        folding = " · ↑↓ choose · Enter fold" * any(card.can_fold for card in self._cards)
+        yield Panel("heading", lambda width: [((fitted(self._title, width), "bold"),)])
+        yield CardList("page", follows=False)
+        yield Panel("keys", lambda _: [((f"Esc back · PgUp PgDn scroll{folding}", "dim"),)])
+
+    def on_mount(self) -> None:
+        page = self.query_one(CardList)
+        page.show(self._cards)
+        page.focus()

@@ -1,0 +1,115 @@
+"""Finds the delivery that `resolve undo` means, whichever command made it."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from resolve.core.errors import ConflictError, NotFoundError
+from resolve.core.run import Run
+from resolve.delivery.applied_json import AppliedJson
+from resolve.delivery.log import DeliveryLog, DeliveryRecord
+from resolve.runs.store import Runs
+from resolve.sessions.records import Session, Workspace
+
+
+@dataclass(frozen=True)
+class AppliedRun:
+    run_id: str
+    folder: Path | None = None
+
+
+@dataclass(frozen=True)
+class AcceptedWork:
+    """The last accept of a session's or a named workspace."""
+
+    workspace: str
+    run_id: str | None = None
+
+
+@dataclass(frozen=True)
+class AppliedEdit:
+    edit_id: str
+
+
+Target = AppliedRun | AcceptedWork | AppliedEdit
+
+
+def find_delivery(runs: Runs, name: str | None, here: Path) -> Target | None:
+    """`name` is a run or a chat's edit. Without one, it is the newest delivery to the folder `here`.
+
+    `last` is the last run, or a newer delivery if nothing of that run is on the user's files.
+    Returns None if the delivery had been interrupted, and has now been reverted.
+    """
+    if name and "." in name:
+        return AppliedEdit(name)
+    run = _run_named(runs, name) if name is not None else None
+    workspace = _workspace_of(runs, run) if run else None
+    if run and (runs.deliveries.log(run.id).files or AppliedJson(runs.home.results(run.id)).folders):
+        return AppliedRun(run.id)
+    folders = [here] if name in (None, "last") else []
+    if any(recovery.took_a_delivery_off for recovery in runs.deliveries.recover(folders, workspace)):
+        return None
+    if folders and (newest := _newest(runs, here, run)):
+        return newest
+    if not run:
+        remedy = "Check --repo. If release 0.1.0 made it, name its run or its edit."
+        raise ConflictError(f"No change to {here} was found to undo", remedy)
+    return _accept_of(runs, run, workspace) if workspace else AppliedRun(run.id)
+
+
+def _run_named(runs: Runs, name: str) -> Run | None:
+    """None for `last` if there has been no run, as when only a chat was used."""
+    try:
+        return runs.load(runs.find(name))
+    except NotFoundError:
+        if name != "last":
+            raise
+        return None
+
+
+def _newest(runs: Runs, here: Path, last_run: Run | None) -> Target | None:
+    """After a `last_run`, only a later edit or accept counts."""
+    here = Path(os.path.realpath(here))
+    found = [
+        (log, delivery, folder)
+        for log in DeliveryLog.every(runs.record_store)
+        for delivery in log.deliveries
+        if not last_run or (delivery.details and delivery.time > last_run.start.time)
+        for folder in {file.folder for file in delivery.files}
+        if here.is_relative_to(folder) or folder.is_relative_to(here)
+    ]
+    return _target(runs, *max(found, key=lambda candidate: candidate[1].time)) if found else None
+
+
+def _target(runs: Runs, log: DeliveryLog, delivery: DeliveryRecord, folder: Path) -> Target:
+    if not delivery.details:
+        return AppliedRun(log.id, folder)
+    if log.id.startswith("chat-"):
+        return AppliedEdit(delivery.details["edit"])
+    if any(later.files for later in log.deliveries if later.time > delivery.time):
+        name = Workspace.read(runs.record_store, log.id).name
+        cause = f"The workspace {name} has since changed another folder, and its accepts come off one at a time"
+        raise ConflictError(cause, f"`resolve workspaces undo {name}` takes off the last one.")
+    return AcceptedWork(log.id)
+
+
+def _workspace_of(runs: Runs, run: Run) -> str | None:
+    if run.start.workspace:
+        return next((each.id for each in Workspace.every(runs.record_store) if each.name == run.start.workspace), None)
+    try:
+        return Session.read(runs.record_store, run.start.session).workspace if run.start.session else None
+    except NotFoundError:
+        return None
+
+
+def _accept_of(runs: Runs, run: Run, workspace: str) -> AcceptedWork:
+    """A run's work went onto the files with the first accept after it. Accepts come off in the reverse order."""
+    log = runs.deliveries.log(workspace)
+    since = [delivery for delivery in log.deliveries if delivery.time > run.start.time]
+    if log.jobs and not since:
+        raise ConflictError(f"The work of run {run.id} is not on your files", "See `resolve runs list`.")
+    if len(since) > 1:
+        command = f"workspaces undo {run.start.workspace}" if run.start.workspace else "sessions undo"
+        cause = f"There were {len(since)} accepts since run {run.id}, and they come off one at a time"
+        raise ConflictError(cause, f"`resolve {command}` takes off the last one.")
+    return AcceptedWork(workspace, run.id)

@@ -1,0 +1,83 @@
+import codecs
+import tracemalloc
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from resolve.core.encoding import decode
+from resolve.core.text import decode_escaped, encode_escaped, shorten
+from resolve.tools.files import shown_page
+
+STARTS = [
+    b"",
+    codecs.BOM_UTF8,
+    codecs.BOM_UTF16_LE,
+    codecs.BOM_UTF16_BE,
+    codecs.BOM_UTF32_LE,
+    *(b"# coding: %s\n" % name for name in b"latin-1 sjis utf-8-sig utf-16le utf-7 cp037 hex idna unknown".split()),
+    b"# coding: raw_unicode_escape\n\\ud800",
+    b"# coding: utf-7\n+2AA-",
+]
+
+
+@given(st.sampled_from(STARTS), st.binary() | st.text().map(str.encode))
+def test_any_file_is_binary_or_can_be_shown_and_stored_again_unchanged(start, rest):
+    if file := decode(start + rest):
+        assert file.encode(file.text) == start + rest
+        shown_page(file).encode()
+    else:
+        assert b"\0" in rest + start
+
+
+@given(st.text(), st.sampled_from(["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]))
+def test_a_marked_file_gives_its_text(text, codec):
+    assert decode(f"\ufeffa{text}".encode(codec)).text == f"a{text}"
+
+
+@pytest.mark.parametrize(
+    ("codec", "words"),
+    [
+        ("cp1252", "Größe in €, “déjà vu”"),
+        ("shift_jis", "設定ファイルを読み込みます。見つからない場合は、既定の値を使います。"),
+        ("shift_jis", "ユーザーデータファイル"),
+        ("euc_jp", "設定ファイルを読み込みます。見つからない場合は、既定の値を使います。"),
+        ("gbk", "读取配置文件。如果找不到这个文件我们就使用默认的设置。"),
+        ("big5", "讀取設定檔。如果找不到這個檔案我們就使用預設的值。"),
+        ("euc_kr", "설정 파일을 읽습니다. 파일이 없으면 기본값을 사용합니다."),
+        ("cp1251", "Читает файл настроек. Если файла нет, используются значения по умолчанию."),
+    ],
+)
+@pytest.mark.parametrize(("code", "comments"), [(1, 1), (10_000, 1), (1, 3000)])
+def test_a_legacy_encoding_is_found_wherever_its_text_lies(codec, words, code, comments):
+    text = "value = 1\n" * code + f"# {words}\n" * comments
+    assert decode(text.encode(codec)).text.splitlines()[-1] == f"# {words}"
+
+
+def test_a_legacy_encoding_is_found_in_one_long_line():
+    text = "設定ファイルを読み込みます。見つからない場合は、既定の値を使います。 " * 3000
+    assert decode(text.encode("shift_jis")).text == text
+
+
+@pytest.mark.parametrize("data", [b"caf\xe9 ", b"\xe9\n", "é漢".encode() + b"\xff", b"# coding: punycode\n-"])
+def test_a_large_file_takes_a_few_times_its_size(data):
+    data *= (2 << 20) // len(data)
+    tracemalloc.start()
+    try:
+        assert decode(data)
+        assert tracemalloc.get_traced_memory()[1] < 10 * len(data)
+    finally:
+        tracemalloc.stop()
+
+
+@given(st.text("ab"), st.integers(0, 9))
+def test_shortening_keeps_both_ends_and_counts_the_rest(text, limit):
+    head, *rest = shorten(text, limit).split("\n")
+    gap, tail = (int(rest[0].split()[1]), rest[1]) if rest else (0, "")
+    assert text == head + text[len(head) :][:gap] + tail
+    assert len(head + tail) <= max(limit, 2)
+
+
+@given(st.binary().filter(lambda data: b"\\" not in data and b"\0" not in data))
+def test_what_is_shown_gives_its_bytes_back(data):
+    assert encode_escaped(decode_escaped(data)) == data
