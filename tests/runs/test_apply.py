@@ -47,7 +47,7 @@ class Stored:
             head = self.work.head()
             journal.record(events.Resumed(options=Options()), events.Checkpoint(checkpoint=head))
             journal.record(events.VerdictGiven(checkpoint=head, verdict=verdict, reasons=()))
-            (ending := RunFinalizer(self.runs, journal)).reach("done")
+            (ending := RunFinalizer(self.runs, journal)).set_status("done")
             ending.deliver(Delivery(apply), self.work.user_repository)
             ending.record()
 
