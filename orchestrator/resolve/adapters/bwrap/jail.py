@@ -162,7 +162,7 @@ class Jail:
         if os.path.exists("/proc/keys"):
             arguments += ["--ro-bind", "/dev/null", "/proc/keys"]
         for mount in mounts:
-            arguments += ["--bind" if mount.writable else "--ro-bind", inputs.set_status(mount.source), mount.target]
+            arguments += ["--bind" if mount.writable else "--ro-bind", inputs.reach(mount.source), mount.target]
         for name, value in {"PATH": self.view.path, **environment}.items():
             arguments += ["--setenv", name, value]
         return [*arguments, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/workspace"]
