@@ -13,8 +13,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from resolve.app import App
 from resolve.bootstrap.sessions import wire_workbench
-from resolve.bootstrap.storage import open_runs
 from resolve.core import events
 from resolve.core.options import Options
 from tests.support.user import User
@@ -23,7 +23,7 @@ EVENTS, TAIL, REPEATS = 50_000, 500, 5
 
 
 def fill(repo: Path) -> None:
-    bench = wire_workbench(open_runs())
+    bench = wire_workbench(App())
     turn = bench.send(bench.last(repo).id, "A long task", Options())
     with bench.runs.writing(turn.run_id) as (journal, _):
         for _ in range(EVENTS // 1000):
@@ -31,7 +31,7 @@ def fill(repo: Path) -> None:
 
 
 def open_last(repo: Path) -> None:
-    bench = wire_workbench(open_runs())
+    bench = wire_workbench(App())
     turn = bench.last(repo).turns[-1]
     assert len(bench.events(turn, turn.events - TAIL)) == TAIL
 
@@ -51,7 +51,7 @@ def main() -> None:
         user.commit()
         os.environ["RESOLVE_HOME"] = str(user.home)
         fill(user.repo)
-        bench = wire_workbench(open_runs())
+        bench = wire_workbench(App())
         session = bench.last(user.repo)
         print(f"{'':44}{'median ms':>10}{'most ms':>10}")
         report(f"open, with the last {TAIL} events", lambda: open_last(user.repo))

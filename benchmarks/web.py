@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from resolve.bootstrap.storage import open_runs
+from resolve.app import App
 from resolve.core import events
 from tests.support.browser import launched, signed_in, watched_page
 from tests.support.histories import started, turn
@@ -31,7 +31,7 @@ CLICK = "document.querySelector('.run').click(), drawn(performance.now())"
 
 
 def fill() -> None:
-    with open_runs().writing("0" * 12, started()) as (journal, _):
+    with App().runs.writing("0" * 12, started()) as (journal, _):
         while journal.run.last.seq < EVENTS:
             journal.record(*turn(f"solver.{journal.run.last.seq}", "make test\n" * 30) * 100)
         journal.record(events.Note(text=NEWEST))

@@ -11,10 +11,9 @@ from resolve.adapters.docker.sandboxes import DockerSandboxes
 from resolve.adapters.git.command import Git
 from resolve.adapters.models.connect import connect_model
 from resolve.adapters.sandboxes import open_bwrap, open_sandboxes
-from resolve.bootstrap.database import database_url
-from resolve.bootstrap.storage import open_runs
+from resolve.app import App
 from resolve.config.home import Home
-from resolve.config.load import UserConfig, load_config, resolve_options, trust_warning
+from resolve.config.load import Configuration, UserConfig, load_config, resolve_options
 from resolve.config.paths import config_folder
 from resolve.core.errors import ProviderError, ResolveError, SandboxError
 from resolve.core.options import Options
@@ -41,7 +40,7 @@ def examine(repo: Path, flags: dict[str, object]) -> Iterator[Diagnosis]:
     yield (config := _finding("config", lambda: _config(repo, flags)))
     if config.remedy or storage.remedy:
         return
-    options, home = resolve_options(repo, flags), open_runs().home
+    options, home = resolve_options(repo, flags), App().runs.home
     if options.sandbox == "bwrap":
         yield _finding("sandbox", lambda: _bwrap(home, repo, options))
     else:
@@ -61,18 +60,19 @@ def _finding(name: str, probe: Callable[[], str]) -> Diagnosis:
 
 
 def _storage() -> str:
-    runs = open_runs()
+    app = App()
+    runs = app.runs
     runs.listing.results(1)
-    if not database_url():
+    if not app.database_url:
         return f"{runs.home.root}; runs are in SQLite, in {runs.home.database.name}"
     from resolve.adapters.store.postgres import PostgresDatabase
 
-    return f"{runs.home.root}; runs are in PostgreSQL, in {PostgresDatabase(database_url()).place}"
+    return f"{runs.home.root}; runs are in PostgreSQL, in {PostgresDatabase(app.database_url).place}"
 
 
 def _config(repo: Path, flags: dict[str, object]) -> str:
     resolve_options(repo, flags)
-    if warning := trust_warning(repo):
+    if warning := Configuration.load(repo).warning:
         return warning
     found = [str(path) for path in (config_folder() / "config.toml", repo / "resolve.toml") if path.is_file()]
     return ", ".join(found) or f"defaults; there is no {config_folder() / 'config.toml'}"

@@ -7,7 +7,7 @@ from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from contextlib import aclosing, suppress
 from typing import Literal, TypedDict, Unpack
 
-from resolve.bootstrap.answering import shortcut
+from resolve.app import App
 from resolve.config.paths import folder_of
 from resolve.core.enums import Kind
 from resolve.core.errors import UsageError
@@ -16,6 +16,7 @@ from resolve.core.events import Event, RunFinished
 from resolve.core.result import Result
 from resolve.core.text import fix_surrogates
 from resolve.runs.apply_on_pass import Delivery
+from resolve.runs.start import RunRequest, answer_without_model, start_run
 
 _log = logging.getLogger("resolve")
 
@@ -120,16 +121,18 @@ async def stream(
     """Do one run, and give its events; the last is `run_finished`. Closing the stream early stops the run."""
     flags = {name: _plain(value) for name, value in options.items() if value is not None}
     task, folder = fix_surrogates(task).strip(), folder_of(os.fspath(repo), "`repo`")
-    if server is None and (found := await asyncio.to_thread(shortcut, task, folder, flags, "The call")):
-        for each in (await asyncio.to_thread(found.take, _log.warning)).history:
-            yield each
+    runs = await asyncio.to_thread(lambda: App().runs)
+    request = RunRequest(task, folder, flags, source="The call", server=server)
+    if answered := await asyncio.to_thread(answer_without_model, runs, request, _log.warning):
+        for stored in answered.history:
+            yield stored
         return
-    from resolve.bootstrap.launching import launch, tidy_after
+    from resolve.cleanup.clean import clean_after_run
     from resolve.runs.executor import Watcher
 
-    carrier, start = await asyncio.to_thread(launch, task, folder, flags, server, _log.warning, "The call")
+    executor = await asyncio.to_thread(start_run, runs, request, _log.warning)
     if branch is not None:
-        carrier.user_repository.check_branch(branch)
+        executor.user_repository.check_branch(branch)
     loop, waiting = asyncio.get_running_loop(), asyncio.Queue[Event | None]()
     has_finished = False
 
@@ -138,15 +141,13 @@ async def stream(
         has_finished = has_finished or isinstance(event, RunFinished)
         loop.call_soon_threadsafe(waiting.put_nowait, event)
 
-    work = asyncio.create_task(
-        carrier.execute(start, Delivery(apply, branch), Watcher(on_delta, _log.info, _log.warning))
-    )
+    work = asyncio.create_task(executor.execute(Watcher(on_delta, _log.info, _log.warning), Delivery(apply, branch)))
     work.add_done_callback(lambda _: on_delta(None))
     try:
         while event := await waiting.get():
             yield event
         work.result()
-        await asyncio.to_thread(tidy_after, carrier)
+        await asyncio.to_thread(clean_after_run, executor)
     finally:
         if not (has_finished or work.cancelling()):  # a second cancellation would cut the clearing up short
             work.cancel()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from resolve.bootstrap.observing import observers
+from resolve.app import App
 from resolve.config.load import grant_trust, load_config
 from resolve.core.errors import UsageError
 from tests.support.histories import finished, observed, stamped, started
@@ -30,7 +30,7 @@ def toml(*hooks):
 
 def fire(*hooks, ending=None, repo=None):
     Path(os.environ["RESOLVE_HOME"], "config.toml").write_text(toml(*hooks))
-    return observed(observers(load_config(repo)), stamped([started(), ending or finished()]))
+    return observed(App().observers(load_config(repo)), stamped([started(), ending or finished()]))
 
 
 def is_running(pid):

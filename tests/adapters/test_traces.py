@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from resolve.bootstrap.observing import observers
+from resolve.app import App
 from resolve.config.load import UserConfig
 from resolve.core import events
 from resolve.core.options import Options
@@ -30,7 +30,7 @@ def collector(monkeypatch):
 
 
 def trace(facts):
-    return observed(observers(UserConfig()), stamped(facts))
+    return observed(App().observers(UserConfig()), stamped(facts))
 
 
 def seconds(span):
@@ -95,7 +95,7 @@ def test_a_resumed_part_that_is_cut_short_ends_all_its_spans(collector, ending, 
 
 
 def test_runs_in_one_process_have_traces_of_their_own(collector):
-    [first], [second] = observers(UserConfig()), observers(UserConfig())
+    [first], [second] = App().observers(UserConfig()), App().observers(UserConfig())
     for one, other in zip(stamped(two_solvers(), "r1"), stamped(two_solvers(), "r2"), strict=True):
         first.on_event(None, one)
         second.on_event(None, other)
@@ -121,10 +121,13 @@ def test_a_setting_that_the_sdk_refuses_gives_a_warning(collector, monkeypatch):
 @pytest.mark.parametrize(("name", "value"), [("OTEL_SDK_DISABLED", "TRUE"), ("OTEL_TRACES_EXPORTER", "none")])
 def test_it_can_be_turned_off(collector, monkeypatch, name, value):
     monkeypatch.setenv(name, value)
-    assert observers(UserConfig()) == []
+    assert App().observers(UserConfig()) == []
 
 
 def test_with_no_endpoint_nothing_is_imported():
-    program = "import sys, resolve.bootstrap.observing as it; print(it.observers(it.UserConfig()), *sys.modules)"
+    program = (
+        "import sys; from resolve.app import App; from resolve.config.load import UserConfig\n"
+        "print(App().observers(UserConfig()), *sys.modules)"
+    )
     said = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert (said.startswith("[] "), "opentelemetry" in said) == (True, False)

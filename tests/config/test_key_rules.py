@@ -8,11 +8,12 @@ import pytest
 from resolve.config.key_rules import KEY_RULES
 from resolve.config.load import (
     WORKBENCH_DEFAULTS,
+    Configuration,
     UserConfig,
     grant_trust,
     load_config,
     resolve_options,
-    settle_upload,
+    resolve_upload_options,
 )
 from resolve.core import events
 from resolve.core.options import ROLE_MODELS, Provenance
@@ -121,10 +122,10 @@ def test_a_list_that_is_added_to_the_users_is_not_called_ignored(configure):
 def test_ask_is_compared_with_the_default_of_the_way_in(configure):
     repo = configure('ask = "high"')
     assert resolve_options(repo, {}).ask == "high"
-    attended = resolve_options(repo, {}, defaults=WORKBENCH_DEFAULTS)
+    attended = Configuration.load(repo, defaults=WORKBENCH_DEFAULTS).options({})
     assert (attended.ask, attended.provenance.ignored) == ("medium", ("ask",))
     grant_trust(repo)
-    assert resolve_options(repo, {}, defaults=WORKBENCH_DEFAULTS).ask == "high"
+    assert Configuration.load(repo, defaults=WORKBENCH_DEFAULTS).options({}).ask == "high"
 
 
 def test_no_dockerfile_is_built_once_the_user_turns_setup_off(configure):
@@ -170,7 +171,7 @@ def test_a_model_that_is_given_on_a_resume_beats_the_stored_ones(configure):
 def test_an_uploads_untrusted_values_cannot_loosen_the_servers(configure):
     configure("", 'ask = "medium"')
     sent = Provenance(ignored=("model",), untrusted=("ask", "setup"), is_trusted=True)
-    options = settle_upload({"ask": "high", "setup": "make"}, sent, "The request")
+    options = resolve_upload_options({"ask": "high", "setup": "make"}, sent, "The request")
     assert (options.ask, options.provenance) == ("medium", Provenance(ignored=("ask", "model"), untrusted=("setup",)))
 
 

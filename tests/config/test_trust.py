@@ -4,9 +4,11 @@ import shutil
 
 import pytest
 
-from resolve.config.load import grant_trust, load_config, resolve_options, trust_warning
+from resolve.app import App
+from resolve.config.load import Configuration, grant_trust, load_config, resolve_options
 from resolve.config.trust import record_trust
 from resolve.core.errors import UsageError
+from resolve.runs.start import load_configuration
 from tests.support.files import commit, git, write
 from tests.support.model import FINISH, KEY, Script, sh
 
@@ -32,7 +34,7 @@ def repo(tmp_path):
 
 def test_privileged_keys_are_ignored_and_named_and_the_rest_is_obeyed(repo):
     assert load_config(repo) == load_config().model_copy(update={"max_rounds": 5, "exclude": ("a", "b")})
-    assert "`holdout`, `limits`, `prices`, `providers`, `sandbox`" in trust_warning(repo)
+    assert "`holdout`, `limits`, `prices`, `providers`, `sandbox`" in Configuration.load(repo).warning
 
 
 def test_trusted_tables_lie_over_the_users_until_the_trust_is_revoked(repo):
@@ -40,7 +42,7 @@ def test_trusted_tables_lie_over_the_users_until_the_trust_is_revoked(repo):
     config, options = load_config(repo), resolve_options(repo, {"exclude": ["c"]})
     assert (config.limits.cpus, config.limits.memory_mb, config.prices["work/m"].output) == (1, 9000, 2)
     assert (options.sandbox, options.holdout, options.exclude) == ("bwrap", str(repo / "hidden"), ("a", "b", "c"))
-    assert trust_warning(repo) is None
+    assert Configuration.load(repo).warning is None
     record_trust(repo, None)
     assert load_config(repo).providers["work"].base_url == "http://mine.example"
 
@@ -57,7 +59,7 @@ def test_trusted_tables_lie_over_the_users_until_the_trust_is_revoked(repo):
 def test_trust_holds_for_those_values_alone(repo, text, holds):
     grant_trust(repo)
     write(repo, {"resolve.toml": text})
-    assert (load_config(repo).limits.memory_mb == 9000, trust_warning(repo) is None) == (holds, holds)
+    assert (load_config(repo).limits.memory_mb == 9000, Configuration.load(repo).warning is None) == (holds, holds)
 
 
 def test_trust_holds_for_that_folder_alone_and_not_for_another_commits_values(repo):
@@ -65,9 +67,9 @@ def test_trust_holds_for_that_folder_alone_and_not_for_another_commits_values(re
     write(repo, {"resolve.toml": OWN})
     grant_trust(repo)
     assert load_config(shutil.copytree(repo, repo / "copy")).limits == load_config().limits
-    assert load_config(repo, "HEAD").limits == load_config().limits
+    assert load_configuration(App().runs, repo, "HEAD").settings.limits == load_config().limits
     git(repo, "commit", "-am", "More memory")
-    assert load_config(repo, "HEAD").limits.memory_mb == 9000
+    assert load_configuration(App().runs, repo, "HEAD").settings.limits.memory_mb == 9000
 
 
 def test_a_wrong_value_stops_no_run_and_cannot_be_trusted(repo):

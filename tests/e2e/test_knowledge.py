@@ -4,8 +4,7 @@ import asyncio
 
 import pytest
 
-from resolve.bootstrap.projects import project_of
-from resolve.knowledge.learnings import Learnings
+from resolve.app import App
 from tests.support.files import contents, git, write
 from tests.support.model import AGREE, FINISH, Say, Script, call, sh
 from tests.support.service import serving
@@ -96,8 +95,8 @@ def test_what_is_added_in_the_workbench_reaches_the_next_message(user, monkeypat
             write(user.repo, {".resolve/skills/area/SKILL.md": SKILL.format("area")})
             await person.sends("/skills reload", "has 4 skills", "area: Use when: area")
             await person.sends("Explain area()", "It adds.")
-            learnings = Learnings(bench.runs)
-            assert [each.text for each in learnings.of(project_of(user.repo))] == ["Sides are ints."]
+            learnings = bench.runs.learnings
+            assert [each.text for each in learnings.of(App().identify_project(user.repo))] == ["Sides are ints."]
 
     with Script(solver=[call("learning_write", kind="pattern", text="Sides are ints."), Say("It adds.")]) as script:
         asyncio.run(work(sit_down(user, script, monkeypatch)))

@@ -5,15 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from resolve.bootstrap.projects import project_of
-from resolve.bootstrap.storage import open_runs
+from resolve.app import App
 from resolve.core import events
 from resolve.core.errors import ConflictError, ForbiddenError, NotFoundError, UsageError
 from resolve.core.journal import Journal
 from resolve.core.learning import ProjectIdentity, place_of
 from resolve.core.options import Options
 from resolve.knowledge import prompts
-from resolve.knowledge.learnings import MAX_OF_A_PROJECT, MAX_OF_A_RUN, Learnings
+from resolve.knowledge.learnings import MAX_OF_A_PROJECT, MAX_OF_A_RUN
 from tests.support.checkpoints import forget_git_settings
 from tests.support.files import commit, git
 
@@ -25,12 +24,12 @@ def runs(tmp_path, monkeypatch):
     forget_git_settings(monkeypatch, tmp_path)
     monkeypatch.setenv("RESOLVE_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("RESOLVE_DATABASE_URL", raising=False)
-    return open_runs()
+    return App().runs
 
 
 @pytest.fixture
 def learnings(runs):
-    return Learnings(runs)
+    return runs.learnings
 
 
 def end(runs, run_id, verdict):
@@ -50,10 +49,10 @@ def test_a_project_is_known_from_any_clone_and_no_other_is(tmp_path, learnings):
     git(tmp_path, "clone", "--depth=1", f"file://{origin}", "shallow")
     git(origin, "worktree", "add", tmp_path / "worktree")
     for folder in ("origin", "shallow/app", "origin/scratch"):
-        learnings.write(project_of(tmp_path / folder), "gotcha", folder)
+        learnings.write(App().identify_project(tmp_path / folder), "gotcha", folder)
 
     def known(folder):
-        return [each.text for each in learnings.of(project_of(tmp_path / folder))]
+        return [each.text for each in learnings.of(App().identify_project(tmp_path / folder))]
 
     assert [known(each) for each in ("full", "second", "shallow", "worktree")] == [["origin"]] * 4
     assert [known(each) for each in ("full/app", "origin/app")] == [["shallow/app"]] * 2
@@ -92,23 +91,26 @@ def test_two_projects_from_one_template_share_nothing(tmp_path, learnings, begin
     for folder in (first, second):
         begin(template, folder)
     git(tmp_path, "clone", first, "clone-of-first")
-    written = learnings.write(project_of(first), "gotcha", "Private")
-    known = [learnings.of(project_of(folder)) for folder in (first, tmp_path / "clone-of-first", second, template)]
+    written = learnings.write(App().identify_project(first), "gotcha", "Private")
+    known = [
+        learnings.of(App().identify_project(folder))
+        for folder in (first, tmp_path / "clone-of-first", second, template)
+    ]
     assert known == [[written], [written], [], []]
 
 
 def test_a_checkout_keeps_its_learnings_when_it_gains_a_remote(tmp_path, learnings):
     commit(folder := tmp_path / "app", {"a": ""})
-    written = learnings.write(project_of(folder), "pattern", "Early")
+    written = learnings.write(App().identify_project(folder), "pattern", "Early")
     git(folder, "remote", "add", "origin", "git@forge.example:team/app")
-    assert learnings.of(project_of(folder)) == [written]
+    assert learnings.of(App().identify_project(folder)) == [written]
 
 
 def test_a_plain_folder_keeps_its_learnings_when_it_becomes_a_repository(tmp_path, learnings):
     (folder := tmp_path / "plain").mkdir()
-    written = learnings.write(project_of(folder), "pattern", "Early")
+    written = learnings.write(App().identify_project(folder), "pattern", "Early")
     commit(folder, {"a": ""})
-    assert learnings.of(project_of(folder)) == [written]
+    assert learnings.of(App().identify_project(folder)) == [written]
 
 
 @pytest.mark.parametrize(

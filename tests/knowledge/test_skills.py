@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from resolve.adapters.skill_folders import SkillFolder
-from resolve.bootstrap.skills import find_skills, skills_for
+from resolve.app import App
 from resolve.knowledge import prompts
 from resolve.knowledge.repository import places_in
 from resolve.knowledge.skills import MAX_FILE_BYTES, catalogue, workspace_files
@@ -119,12 +119,12 @@ def test_the_first_place_with_a_name_wins(tmp_path, monkeypatch):
         write(tmp_path, {f"{place}/s{each}/SKILL.md": skill(f"s{each}", place) for each in range(rank + 1)})
     write(tmp_path, {"resolve/skills/group/mine/skill.md": skill("slow-code", "Mine")})
     monkeypatch.setenv("RESOLVE_SKILLS_DIR", f"{tmp_path}/chosen:{tmp_path}/absent")
-    found = skills_for(tmp_path / "repo")
+    found = App().skills_for(tmp_path / "repo")
     assert [found.skills[f"s{rank}"].description for rank in range(5)] == places[:5]
     assert ("s5" in found.skills, found.skills["slow-code"].description) == (False, "Mine")
     assert found.problems == [f"RESOLVE_SKILLS_DIR names {tmp_path}/absent, which is not a folder."]
     monkeypatch.delenv("RESOLVE_HOME")
-    assert [find_skills([]).skills[name].description for name in ("s5", "s6")] == places[5:]
+    assert [App().find_skills([]).skills[name].description for name in ("s5", "s6")] == places[5:]
 
 
 def test_a_repositorys_links_lead_only_to_its_own_files(tmp_path):
@@ -165,10 +165,10 @@ def test_the_prompt_keeps_to_its_budgets(tmp_path):
 
 
 def test_the_bundled_skills_cost_few_characters_and_no_yaml():
-    found = find_skills([])
+    found = App().find_skills([])
     assert (len(found.skills), found.problems) == (3, [])
     assert len(prompts.of_skills(list(found.skills.values()), "Mend it.")) < 250
-    probe = "import sys; from resolve.bootstrap.skills import *; find_skills([]); sys.exit('yaml' in sys.modules)"
+    probe = "import sys; from resolve.app import App; App().find_skills([]); sys.exit('yaml' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", probe]).returncode == 0
 
 

@@ -9,17 +9,18 @@ import pytest
 from fastapi.testclient import TestClient
 
 from resolve.api.app import create_app
-from resolve.bootstrap.storage import open_runs
-from resolve.bootstrap.taking_in import wire_intake
+from resolve.app import App
 from resolve.cleanup.clean import clean
 from resolve.core import events
 from resolve.core.errors import BusyError, ConflictError, DeliveryError, UsageError
 from resolve.core.options import Options
 from resolve.core.patches import split_patch
 from resolve.runs import apply
+from resolve.runs.allowed_roots import AllowedRoots
 from resolve.runs.apply_on_pass import Delivery
 from resolve.runs.finalize import RunFinalizer
 from resolve.runs.rollback import roll_back
+from resolve.runs.submissions import Submissions
 from tests.support.checkpoints import ODD_NAMES, Work, forget_git_settings
 from tests.support.files import commit, git, state_of, write
 from tests.support.sandbox import bwrap_sandboxes
@@ -35,7 +36,7 @@ class Stored:
     """A run whose work the test does itself."""
 
     def __init__(self, repo):
-        self.repo, self.runs, self.work = repo, open_runs(), Work(repo, repo.parents[1])
+        self.repo, self.runs, self.work = repo, App().runs, Work(repo, repo.parents[1])
         with self.runs.writing(RUN, events.RunStarted(task="t", repo=str(repo), options=Options())) as (journal, _):
             journal.record(self.work.start)
         self.runs.home.work(RUN).rmdir()
@@ -188,7 +189,9 @@ def test_a_run_under_way_is_refused(run):
 
 def test_the_server_writes_only_under_its_roots(run, tmp_path):
     def post(root, action, **body):
-        app = create_app(wire_intake(run.runs, [root], [], 1, False), "t", ["testserver"], threading.Event())
+        app = create_app(
+            Submissions(run.runs, AllowedRoots([root]), max_queued=1), "t", ["testserver"], threading.Event()
+        )
         return TestClient(app).post(f"/v1/runs/last/{action}", json=body or None, headers={"Authorization": "Bearer t"})
 
     run.finish({"b": "c\n", "new": "n\n"})

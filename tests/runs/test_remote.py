@@ -13,12 +13,13 @@ import pytest
 import resolve
 from resolve.adapters.git.checkpoints import GitCheckpoints
 from resolve.adapters.sse import MAX_BYTES
-from resolve.bootstrap.storage import open_runs
-from resolve.bootstrap.taking_in import wire_intake
+from resolve.app import App
 from resolve.core import events
 from resolve.core.options import Options
 from resolve.core.submission import Submission, Upload, run_id_of
 from resolve.library import RunOptions
+from resolve.runs.allowed_roots import AllowedRoots
+from resolve.runs.submissions import Submissions
 from tests.support.files import commit, contents, git, write
 
 PATCH = "diff --git a/{0} b/{0}\n--- a/{0}\n+++ b/{0}\n@@ -1 +1 @@\n-old\n+{1}\n"
@@ -97,7 +98,7 @@ def test_only_what_was_set_is_sent_under_one_key_and_no_path_is_the_servers(stag
     assert stage.posts[0][1].keys() == {"task", "repo", "upload", "max_steps", "attempts", "checks"}
     assert (result.run_id, result.applied, (repo / "lib/a.txt").read_text()) == (stage.run_id, True, "new\n")
     assert result.patch == str(tmp_path / "home/runs" / stage.run_id / "changes.patch")
-    assert open_runs().load(stage.run_id).newest(events.Prepared).prefix == "lib/"
+    assert App().runs.load(stage.run_id).newest(events.Prepared).prefix == "lib/"
 
 
 @pytest.mark.parametrize(
@@ -117,7 +118,7 @@ def test_what_cannot_be_right_is_no_pass_and_changes_nothing(stage, repo, lie):
     vars(stage).update(lie)
     before, result = contents(repo, with_git=True), stage.run()
     assert (result.status, result.verdict, result.exit_code, result.patch) == ("error", None, 4, None)
-    assert (contents(repo, with_git=True), open_runs().listing.results(1).runs) == (before, [])
+    assert (contents(repo, with_git=True), App().runs.listing.results(1).runs) == (before, [])
 
 
 def test_a_stream_that_outgrows_its_decoder_is_taken_up_again(stage):
@@ -128,13 +129,13 @@ def test_a_stream_that_outgrows_its_decoder_is_taken_up_again(stage):
 def test_a_waiting_run_ends_the_stream_and_is_not_stored(stage):
     stage.result = {"status": "waiting", "verdict": None, "exit_code": 3}
     result = stage.run()
-    assert (result.exit_code, result.applied, result.patch, open_runs().listing.results(1).runs) == (3, False, None, [])
+    assert (result.exit_code, result.applied, result.patch, App().runs.listing.results(1).runs) == (3, False, None, [])
 
 
 def test_a_conflict_keeps_the_users_edit_and_the_patch(stage, repo):
     result = stage.run(on_event=lambda event: event.seq == 1 and write(repo, {"lib/a.txt": "mine\n"}))
     assert (result.status, result.exit_code, (repo / "lib/a.txt").read_text()) == ("error", 4, "mine\n")
-    assert b"+new" in open_runs().patch(result.run_id)
+    assert b"+new" in App().runs.patch(result.run_id)
 
 
 @pytest.mark.parametrize(
@@ -204,7 +205,7 @@ def parcel_of(repo, tree, objects=None, **about):
 
 def test_an_unsound_parcel_is_refused_and_leaves_nothing(repo):
     tree, blob = git(repo, "rev-parse", "HEAD:", "HEAD:outside.txt").split()
-    sound, runs = parcel_of(repo, tree), open_runs()
+    sound, runs = parcel_of(repo, tree), App().runs
     odd = [f"100644 blob {blob}\t..", f"040000 tree {tree}\t.git", f"160000 commit {'1' * 40}\tsub"]
     unsound = [
         *(b"", b"[]\n", sound[:-30], sound[:-1] + bytes([sound[-1] ^ 1]), parcel_of(repo, blob)),
@@ -213,7 +214,7 @@ def test_an_unsound_parcel_is_refused_and_leaves_nothing(repo):
         *(parcel_of(repo, tree, ignore=rules) for rules in ([[1, 2]], [["", "\ud800"]], None)),
         *(parcel_of(repo, git(repo, "mktree", stdin=line.encode()).strip()) for line in odd),
     ]
-    submissions = wire_intake(runs, [repo], [], 10, has_keys=False)
+    submissions = Submissions(runs, AllowedRoots([repo]), max_queued=10)
     for upload in [*(Upload(base=each) for each in unsound), Upload(base=sound, holdout=b"")]:
         with pytest.raises(resolve.UsageError, match="The tree that was sent cannot be used"):
             submissions.submit(Submission(task="Mend it.", upload=upload))
@@ -225,8 +226,8 @@ def test_an_empty_folder_can_be_sent_and_meets_the_servers_own_holdout(tmp_path)
     write(tmp_path, {"hidden/test.py": "", "home/config.toml": f'holdout = "{tmp_path}/hidden"'})
     (empty := tmp_path / "empty").mkdir()
     (checkpoints := GitCheckpoints(tmp_path / "work")).take_base(empty, [])
-    runs, submission = open_runs(), Submission(task="Begin.", upload=Upload(base=checkpoints.pack_base()))
-    run_id = wire_intake(runs, [empty], [], 10, has_keys=False).submit(submission).run_id
+    runs, submission = App().runs, Submission(task="Begin.", upload=Upload(base=checkpoints.pack_base()))
+    run_id = Submissions(runs, AllowedRoots([empty]), max_queued=10).submit(submission).run_id
     assert runs.checkpoints(run_id).paths(runs.load(run_id).newest(events.Prepared).holdout) == ["test.py"]
 
 

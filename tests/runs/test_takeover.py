@@ -8,13 +8,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from resolve.bootstrap.serving import listen
-from resolve.bootstrap.storage import open_runs
+from resolve.app import App
+from resolve.cli.commands.serve import listen
 from resolve.core import events
 from resolve.core.errors import StorageError, UsageError
 from resolve.core.options import Options
 from resolve.runs.store import new_run_id
-from resolve.runs.worker import MAX_FRUITLESS_CLAIMS, Worker
+from resolve.worker import MAX_FRUITLESS_CLAIMS, Worker
 from tests.support.files import commit
 
 CLAIM = events.Claimed(worker="w")
@@ -24,7 +24,7 @@ CLAIM = events.Claimed(worker="w")
 def runs(tmp_path, monkeypatch, database_url):
     monkeypatch.setenv("RESOLVE_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("RESOLVE_DATABASE_URL", database_url)
-    return open_runs()
+    return App().runs
 
 
 @pytest.fixture
@@ -44,11 +44,21 @@ def edit(runs, journal, text):
     journal.record(events.PatchProposed(checkpoint=checkpoint, files=()))
 
 
-def offer_to_a_worker(runs, run_id, wire):
+def offer_to_a_worker(runs, run_id, connect):
+    """`connect` takes the place of the model's adapter."""
+
+    class ScriptedApp(App):
+        def require_docker(self):
+            pass
+
+        def model(self, config, name, needs_price):
+            return connect(name)
+
     queue = SimpleNamespace(start=lambda execute: execute(run_id))
-    worker = Worker("w", runs, queue, wire, require_engine=bool, observers=list, tidy=list, say=print)
-    queue.tidy = lambda _: worker.draining.set()
+    worker = Worker("w", ScriptedApp().runs, queue, say=print)
+    queue.tidy = lambda _: None
     worker.start()
+    worker.draining.set()
     return runs.result(run_id)
 
 
@@ -69,7 +79,7 @@ def test_a_bug_before_the_claim_ends_the_run(runs, journal):
 def test_a_call_that_kills_each_worker_is_no_progress(runs, journal):
     for _ in range(MAX_FRUITLESS_CLAIMS):
         journal.record(CLAIM, events.ToolCall(call_id="c", tool="grep", subject=""))
-    assert "workers in a row died" in offer_to_a_worker(runs, journal.run.id, wire=None).error
+    assert "workers in a row died" in offer_to_a_worker(runs, journal.run.id, connect=None).error
 
 
 def test_a_poll_sees_each_new_checkpoint(runs, journal):
@@ -81,13 +91,13 @@ def test_a_poll_sees_each_new_checkpoint(runs, journal):
 def test_a_worker_lets_go_of_what_a_run_held(runs, journal):
     held = weakref.WeakSet()
 
-    def wire(_):
+    def connect(_):
         held.add(connection := threading.Event())
         connection.cycle = connection
         gc.collect()  # it is old now, as after a long run
         raise UsageError("No model is set")
 
-    offer_to_a_worker(runs, journal.run.id, wire)
+    offer_to_a_worker(runs, journal.run.id, connect)
     assert not held
 
 

@@ -4,13 +4,11 @@ import asyncio
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
-from functools import partial
 
 import pytest
 
+from resolve.app import App
 from resolve.bootstrap.scheduling import wire_scheduler
-from resolve.bootstrap.storage import open_runs
-from resolve.bootstrap.wiring import open_files
 from resolve.cleanup.erase import erase_runs
 from resolve.core import events
 from resolve.core.errors import ConflictError, PreconditionRefused, UsageError
@@ -32,7 +30,7 @@ def book(request, tmp_path, monkeypatch):
         "RESOLVE_DATABASE_URL", request.getfixturevalue("database_url") if request.param == "postgres" else ""
     )
     write(tmp_path / "repo", {"a.txt": "first"})
-    return ScheduleStore(open_runs())
+    return ScheduleStore(App().runs)
 
 
 def add(book, **when):
@@ -42,7 +40,7 @@ def add(book, **when):
 
 def tick(now):
     said = []
-    wire_scheduler(open_runs(), said.append).tick(now)
+    wire_scheduler(App().runs, said.append).tick(now)
     return said
 
 
@@ -107,7 +105,7 @@ def test_erasing_a_run_takes_its_words_out_of_the_history(book):
         journal.record(events.Precondition(refusal="The gate printed a secret."))
     cancel(book.runs, first.run_id)
     tick(START + 2 * MINUTE)
-    erase_runs(book.runs, partial(open_files, book.runs), [first.run_id])
+    erase_runs(book.runs, [first.run_id])
     assert [(firing.status, firing.reason) for firing in book.history("job").history] == [
         ("skipped", "Its run is gone.")
     ]

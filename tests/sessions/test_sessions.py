@@ -8,8 +8,7 @@ from functools import partial
 import pytest
 
 from resolve.adapters.git.checkpoints import GitCheckpoints
-from resolve.bootstrap.storage import open_runs
-from resolve.bootstrap.wiring import open_files
+from resolve.app import App
 from resolve.cleanup.clean import clean
 from resolve.core import events
 from resolve.core.errors import BusyError, ConflictError, NotFoundError, StorageError, UsageError
@@ -28,8 +27,8 @@ POEM = "".join(f"line {number}\n" for number in range(9))
 class Desk:
     def __init__(self, root, monkeypatch, name="here", repo=None):
         monkeypatch.setenv("RESOLVE_HOME", str(root / f"home-{name}"))
-        self.runs, self.repo = open_runs(), repo or root / name
-        self.sessions = Sessions(self.runs, partial(open_files, self.runs))
+        self.runs, self.repo = App().runs, repo or root / name
+        self.sessions = Sessions(self.runs)
         if not repo:
             self.repo.mkdir()
             commit(self.repo, {"poem.txt": POEM, "other.txt": "other\n"})
@@ -221,7 +220,12 @@ def test_changes_that_are_looked_at_again_are_not_weighed_again(desk):
 
     commit(desk.repo, {"lib.py": "def f(): ...\n", "app.py": "import lib\n"})
     turn = desk.say("one", {"lib.py": "def f(): return 1\n"}, verdict=None)
-    sessions = Sessions(desk.runs, lambda store, *_: (Counting(desk.runs.home.work(store)), None))
+
+    class CountingApp(App):
+        def open_repository(self, repo, work_folder, exclude):
+            return Counting(work_folder), None
+
+    sessions = Sessions(CountingApp().runs)
     [file], first = sessions.changes(desk.id).files, len(read)
     assert (sessions.changes(desk.id).files, file.importers, len(read)) == ((file,), 1, first)
     desk.work(turn.run_id, {"lib.py": "def g(): ...\n"})

@@ -6,10 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from resolve.app import App
 from resolve.bootstrap.chat import wire_chats
 from resolve.bootstrap.scheduling import wire_scheduler
-from resolve.bootstrap.storage import open_runs
-from resolve.bootstrap.workspaces import wire_workspaces
 from resolve.chat.records import Subject
 from resolve.config.load import resolve_options
 from resolve.core import events
@@ -19,6 +18,7 @@ from resolve.core.options import Options
 from resolve.runs.control import cancel, decide
 from resolve.schedules.store import NewSchedule, ScheduleStore
 from resolve.sessions.locks import sending
+from resolve.sessions.named import NamedWorkspaces
 from resolve.undo import AcceptedWork, find_delivery
 from tests.sessions.test_sessions import POEM, Desk, poem
 from tests.support.files import commit, git, write
@@ -26,8 +26,8 @@ from tests.support.files import commit, git, write
 
 class Place(Desk):
     def __init__(self, root):
-        self.runs, self.repo = open_runs(), root / "poems"
-        self.sessions = self.all = wire_workspaces(self.runs)
+        self.runs, self.repo = App().runs, root / "poems"
+        self.sessions = self.all = NamedWorkspaces(self.runs)
         commit(self.repo, {"poem.txt": POEM, "other.txt": "other\n", ".gitignore": "*.log\n"})
 
     def make(self, *places, **settings):

@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager
 
 from textual import events
 
+from resolve.app import App
 from resolve.bootstrap.sessions import wire_workbench
-from resolve.bootstrap.storage import open_runs
 from resolve.tui.app import WorkbenchApp
 from resolve.tui.widgets.card_list import CardList
 from resolve.tui.widgets.panel import Panel
@@ -25,7 +25,7 @@ def sit_down(user, script, monkeypatch):
     for name, value in wanted.items():
         monkeypatch.setenv(name, value)
     monkeypatch.chdir(user.root)
-    return wire_workbench(open_runs())
+    return wire_workbench(App())
 
 
 class Person:

@@ -23,7 +23,7 @@ from resolve.api.routes.sessions import session_routes
 from resolve.api.routes.supervision import supervision_routes
 from resolve.api.routes.workspaces import inspecting_routes, workspace_routes
 from resolve.api.static import static_routes
-from resolve.api.terminal.socket import Wire, terminal_routes
+from resolve.api.terminal.socket import terminal_routes
 from resolve.chat.chats import Chats
 from resolve.core.errors import ResolveError
 from resolve.core.model_catalog import ModelCatalog
@@ -37,9 +37,9 @@ def create_app(
     closing: threading.Event,
     offers: ModelCatalog | None = None,
     chats: Chats | None = None,
-    wire: Wire | None = None,
+    issue_hosts: Collection[str] = (),
 ) -> FastAPI:
-    """Streams end when `closing` is set. Without `wire` there are no terminals."""
+    """Streams end when `closing` is set."""
     app = FastAPI(title="resolve", version=version("resolve"), docs_url=None, redoc_url=None, redirect_slashes=False)
     app.add_middleware(Guard, token=token, hosts=hosts)
     for kind in (ResolveError, RequestValidationError, Exception):
@@ -67,7 +67,7 @@ def create_app(
         guarded.include_router(routes, prefix="/v1/runs")
     guarded.include_router(session_routes(submissions), prefix="/v1/sessions")
     guarded.include_router(learning_routes(submissions))
-    guarded.include_router(workspace_routes(submissions), prefix="/v1/workspaces")
+    guarded.include_router(workspace_routes(submissions, issue_hosts), prefix="/v1/workspaces")
     guarded.include_router(inspecting_routes(submissions))
     guarded.include_router(schedule_routes(submissions), prefix="/v1/schedules")
     if chats:
@@ -76,7 +76,6 @@ def create_app(
         guarded.include_router(provider_routes(offers), prefix="/v1/providers")
     guarded.include_router(rendering_routes(), prefix="/v1/render")
     app.include_router(guarded)
-    if wire:
-        app.include_router(terminal_routes(submissions, wire))
+    app.include_router(terminal_routes(submissions))
     app.include_router(static_routes())
     return app

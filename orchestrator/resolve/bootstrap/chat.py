@@ -3,9 +3,6 @@
 from functools import partial
 from pathlib import Path
 
-from resolve.adapters.models.connect import priced_model
-from resolve.adapters.sandboxes import chosen_sandboxes
-from resolve.bootstrap.workspaces import wire_workspaces
 from resolve.chat.answering import Means
 from resolve.chat.chats import Chats
 from resolve.chat.subjects import Subjects
@@ -14,15 +11,17 @@ from resolve.config.roles import load_role
 from resolve.config.secrets import known_secrets
 from resolve.core.options import Options
 from resolve.runs.store import Runs
+from resolve.sessions.named import NamedWorkspaces
+from resolve.tools.catalogue import TOOLS
 
 
 def wire_chats(runs: Runs) -> Chats:
-    return Chats(runs, Subjects(wire_workspaces(runs), resolve_options), partial(_means, runs))
+    return Chats(runs, Subjects(NamedWorkspaces(runs), resolve_options), partial(_means, runs))
 
 
 def _means(runs: Runs, folder: Path | None, options: Options) -> Means:
     config, names = load_config(folder), [options.model, *filter(None, [options.fallback_model])]
-    models = [priced_model(config, name, bool(options.max_cost)) for name in names]
+    models = [runs.backends.model(config, name, bool(options.max_cost)) for name in names]
     plain = options.model_copy(update={"image": None})
-    sandboxes, _ = chosen_sandboxes(runs.home, config, folder or runs.home.work("elsewhere"), plain)
-    return Means(load_role("chat"), models, sandboxes, known_secrets(config))
+    sandboxes, _ = runs.backends.sandboxes(config, folder or runs.home.work("elsewhere"), plain)
+    return Means(load_role("chat", TOOLS), models, sandboxes, known_secrets(config))

@@ -5,18 +5,19 @@ import os
 from functools import partial
 from pathlib import Path
 
-from resolve.bootstrap.taking_in import wire_intake
-from resolve.bootstrap.workspaces import wire_workspaces
 from resolve.config.files import validated
 from resolve.config.load import resolve_options
 from resolve.core.errors import GoneError, NotFoundError
 from resolve.core.events import Trigger
 from resolve.core.ports import Progress
 from resolve.core.submission import Submission
+from resolve.runs.allowed_roots import AllowedRoots
 from resolve.runs.store import Runs
+from resolve.runs.submissions import Submissions
 from resolve.schedules.records import Schedule
 from resolve.schedules.scheduler import Scheduler
 from resolve.schedules.store import ScheduleStore
+from resolve.sessions.named import NamedWorkspaces
 
 
 def wire_scheduler(runs: Runs, say: Progress) -> Scheduler:
@@ -28,7 +29,7 @@ def _start(runs: Runs, schedule: Schedule, run_id: str, trigger: Trigger) -> Non
 
 
 def _start_in_workspace(runs: Runs, schedule: Schedule, run_id: str, trigger: Trigger) -> None:
-    workspaces = wire_workspaces(runs)
+    workspaces = NamedWorkspaces(runs)
     try:
         workspace = workspaces.named(schedule.workspace or "")
     except NotFoundError:
@@ -47,6 +48,6 @@ def _start_on_repository(runs: Runs, schedule: Schedule, run_id: str, trigger: T
     if not (submission.is_url or os.path.isdir(schedule.repo)):
         raise GoneError(f"Its repository is gone: {schedule.repo}")
     roots = [Path(each) for each in (schedule.repo, submission.holdout) if each]
-    wire_intake(runs, roots, [glob.escape(schedule.repo)], most_queued=0, has_keys=False).fire(
+    Submissions(runs, AllowedRoots(roots, [glob.escape(schedule.repo)]), max_queued=0).submit_scheduled(
         submission, run_id, trigger
     )

@@ -52,7 +52,7 @@ class Subjects:
         return self.settle(self.folder(subject), flags)
 
     def tree(self, subject: Subject, options: Options, key: str) -> Tree:
-        checkpoints, _ = self.workspaces.open_files(key, Path(subject.repo), options)
+        checkpoints, _ = self.workspaces.runs.open_files(key, Path(subject.repo), options)
         if subject.workspace:
             pack = self.workspaces.shown_parcel(self.record(subject.workspace), options)
             return Tree(checkpoints, checkpoints.unpack_base(pack)[0])

@@ -10,6 +10,7 @@ from resolve.core.errors import BusyError, NotFoundError, ResolveError, SandboxE
 from resolve.core.ports import Sandboxes
 from resolve.core.record import Record
 from resolve.filesystem import remove_folder
+from resolve.runs.executor import Executor, LocalExecutor
 from resolve.runs.store import Runs
 from resolve.runs.sync import PATCH
 from resolve.sessions.records import held_by_sessions
@@ -127,3 +128,9 @@ def _size(folder: Path) -> int:
                 total += entry.stat(follow_symlinks=False).st_blocks * 512
                 waiting += [entry.path] * entry.is_dir(follow_symlinks=False)
     return total
+
+
+def clean_after_run(executor: Executor) -> None:
+    """Calls `clean_now_and_then` after a run that was executed on this machine."""
+    if isinstance(executor, LocalExecutor):
+        clean_now_and_then(executor.runs, executor.dependencies.sandboxes)

@@ -20,7 +20,6 @@ from resolve.core.text import shorten
 from resolve.core.versioned_record import DamagedRecordError
 from resolve.delivery.log import remove_contents
 from resolve.filesystem import remove_folder
-from resolve.knowledge.learnings import Learnings
 from resolve.runs.detectors import Detectors
 from resolve.runs.store import ERASED, Runs
 from resolve.schedules.records import Firing, Schedule
@@ -28,7 +27,7 @@ from resolve.sessions import histories
 from resolve.sessions.locks import holding
 from resolve.sessions.messages import PART_CHARACTERS
 from resolve.sessions.records import Session, Thread, Turn, Workspace, held_by_sessions, outline, with_turn
-from resolve.sessions.workspace import LastingWorkspace, OpenFiles
+from resolve.sessions.workspace import LastingWorkspace
 from resolve.workflow.briefs import quoted_exchange
 
 REMOVED = "(This message was removed.)"
@@ -36,7 +35,7 @@ _FOLLOW_SECONDS, _MAX_FOLLOWED = 5, 1000
 _KEPT_OF_A_RESULT = ("run_id", "status", "verdict", "usage", "repo", "started", "seconds", "session", "workspace")
 
 
-def erase_runs(runs: Runs, open_files: OpenFiles, run_ids: Collection[str]) -> list[str]:
+def erase_runs(runs: Runs, run_ids: Collection[str]) -> list[str]:
     """Erases the runs, unless one is live. Returns the sessions that had one as a message, which keep their files."""
     _require_not_live(runs, run_ids)
     threads = [thread.id for thread in Thread.every(runs.record_store) if thread.run_ids.intersection(run_ids)]
@@ -44,7 +43,7 @@ def erase_runs(runs: Runs, open_files: OpenFiles, run_ids: Collection[str]) -> l
     for record in Workspace.every(runs.record_store):
         if record.state and record.state.writer and record.state.writer.run_id in run_ids:
             with holding(runs, record.id):
-                _take_in_last_run(runs, open_files, record.id)
+                _take_in_last_run(runs, record.id)
     for session in sessions:
         with holding(runs, session.workspace):
             _blank_turns(runs, session.id, run_ids)
@@ -53,11 +52,11 @@ def erase_runs(runs: Runs, open_files: OpenFiles, run_ids: Collection[str]) -> l
     return [session.id for session in sessions]
 
 
-def erase_session(runs: Runs, open_files: OpenFiles, session: Session) -> None:
+def erase_session(runs: Runs, session: Session) -> None:
     """Erases the session, its runs, and its workspace unless that is a named one. The caller holds the workspace."""
     is_named = any(record.id == session.workspace and record.name for record in Workspace.every(runs.record_store))
     if is_named:
-        _take_in_last_run(runs, open_files, session.workspace)
+        _take_in_last_run(runs, session.workspace)
     _erase_sessions(runs, [session.id])
     if not is_named:
         discard_workspace(runs, session.workspace)
@@ -160,9 +159,9 @@ def _erase_chat(runs: Runs, chat: str) -> None:
     remove_folder(runs.home.results(chat_lock(chat)))
 
 
-def _take_in_last_run(runs: Runs, open_files: OpenFiles, key: str) -> None:
+def _take_in_last_run(runs: Runs, key: str) -> None:
     """A workspace keeps the work of a run that is erased, also if it has not yet followed that run's log."""
-    workspace = LastingWorkspace(runs, open_files, Workspace.read(runs.record_store, key))
+    workspace = LastingWorkspace(runs, Workspace.read(runs.record_store, key))
     with suppress(DamagedRunError, DamagedRecordError):
         if state := workspace.state:
             workspace.keep_caught_up(*workspace.caught_up(state))
@@ -210,7 +209,7 @@ def _blank_quotes(runs: Runs, run_id: str, tasks: Collection[str]) -> None:
 
 def _forget_what_was_learnt(runs: Runs, run_ids: Collection[str]) -> None:
     """A model's notes can quote what it read. A learning that a person has edited is that person's, and stays."""
-    learnings, detectors = Learnings(runs), Detectors(runs)
+    learnings, detectors = runs.learnings, Detectors(runs)
     for learning in learnings.of(None):
         if learning.run_id in run_ids and learning.author != PERSON:
             with suppress(NotFoundError):

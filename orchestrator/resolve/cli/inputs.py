@@ -5,9 +5,9 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from resolve.cli.io import say
+from resolve.cli.io import warn
 from resolve.config.files import MAX_BYTES, as_text, read_text
-from resolve.config.load import UserConfig, load_config, trust_warning
+from resolve.config.load import Configuration
 from resolve.config.paths import folder_of as folder_of
 from resolve.core.errors import UsageError
 from resolve.core.options import Options
@@ -30,14 +30,9 @@ def task_of(arguments: Namespace) -> str:
     return task.strip()
 
 
-def warn_of_untrusted(repo: Path, commit: str | None = None) -> None:
-    if warning := trust_warning(repo, commit):
-        say(f"resolve: {warning}")
-
-
-def config_of(repo: Path, commit: str | None = None) -> UserConfig:
-    warn_of_untrusted(repo, commit)
-    return load_config(repo, commit)
+def warn_of_untrusted(repo: Path) -> None:
+    if warning := Configuration.load(repo).warning:
+        warn(warning)
 
 
 def option_flags(arguments: Namespace) -> dict[str, Any]:

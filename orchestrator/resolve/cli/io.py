@@ -20,3 +20,7 @@ def show(text: str) -> None:
 
 def print_json(value: Any) -> None:
     print(json_for_log(json.dumps(value, indent=2)))
+
+
+def warn(text: str) -> None:
+    say(f"resolve: {text}")

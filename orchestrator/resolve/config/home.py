@@ -57,6 +57,10 @@ class Home:
         return self.root / "resolve.db"
 
     @property
+    def token(self) -> Path:
+        return self.root / "token"
+
+    @property
     def setups(self) -> Path:
         """For a sandbox that has no images to keep them in."""
         return self.root / "setups"

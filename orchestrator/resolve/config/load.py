@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import Field
 
@@ -18,6 +20,7 @@ from resolve.core.options import ADDING_UP, NEVER_TRUSTED, SETUP_KEYS, Options, 
 from resolve.core.record import Record
 from resolve.core.settings import Hook, Limits, Price
 
+COMMAND_LINE = "The command line"
 WORKBENCH_DEFAULTS = {"ask": "medium"}
 
 
@@ -45,27 +48,70 @@ class Grant(Record):
     keys: tuple[KeySent, ...] = ()
 
 
-def load_config(repo: Path | None = None, commit: str | None = None) -> UserConfig:
-    """Return the user's file, under as much of the repository's as may be obeyed.
+@dataclass(frozen=True)
+class Configuration:
+    """The user's `config.toml` and a repository's `resolve.toml`, each read once."""
 
-    With `commit`, the repository's file is read from there: the change that is judged cannot set its own terms.
-    """
-    return _configured(repo, commit, {})[0]
+    user_config: UserConfig
+    repo: Path = Path()
+    repo_values: Mapping[str, Any] = field(default_factory=dict)
+    trust: Trust | None = None  # None if there is no repository.
+
+    @classmethod
+    def load(
+        cls, repo: Path | None = None, *, committed: bytes | None = None, defaults: Mapping[str, Any] | None = None
+    ) -> Self:
+        """Reads both files. `committed` replaces the repository's, and `defaults` lie beneath the user's."""
+        user_config = _users_config(defaults)
+        if repo is None:
+            return cls(user_config)
+        path = repo / "resolve.toml"
+        values = read_toml(path) if committed is None else parse_toml(as_text(committed, str(path)), path)
+        return cls(user_config, repo, values, trust_in(repo, values))
+
+    @property
+    def settings(self) -> UserConfig:
+        """The user's settings, overridden by as many of the repository's as may be obeyed."""
+        return self._without_flags[0]
+
+    @property
+    def warning(self) -> str | None:
+        """A message that names the repository's settings that are ignored, if any are."""
+        return self._without_flags[1].warning
+
+    @property
+    def ignored_tables(self) -> set[str]:
+        """The ignored keys that are not options. A run stores none of these, so it reads them again when resumed."""
+        return set(self._without_flags[1].ignored) - Options.model_fields.keys()
+
+    def options(self, flags: Mapping[str, Any], source: str = COMMAND_LINE) -> Options:
+        """Returns the options of a run. An error in `flags` names `source`."""
+        config, provenance = self._combine(flags)
+        return _completed(_with_flags(config, provenance, flags, source), config)
+
+    def given_options(self, flags: Mapping[str, Any], source: str = COMMAND_LINE) -> Options:
+        """Returns the options with only those fields set that someone has set, and so with no default model."""
+        return _with_flags(*self._combine(flags), flags, source)
+
+    @cached_property
+    def _without_flags(self) -> tuple[UserConfig, Provenance]:
+        return self._combine({})
+
+    def _combine(self, flags: Mapping[str, Any]) -> tuple[UserConfig, Provenance]:
+        if self.trust is None:
+            return self.user_config, Provenance()
+        return _under_repository(self.user_config, self.repo_values, self.trust, self.repo, flags)
 
 
-def resolve_options(
-    repo: Path | None,
-    flags: Mapping[str, Any],
-    commit: str | None = None,
-    source: str = "The command line",
-    defaults: Mapping[str, Any] | None = None,
-) -> Options:
-    """Return a run's options. `defaults` stand in for the usual ones, beneath the user's file."""
-    config, provenance = _configured(repo, commit, flags, defaults)
-    return _completed(_with_flags(config, provenance, flags, source), config)
+def load_config(repo: Path | None = None) -> UserConfig:
+    return Configuration.load(repo).settings
 
 
-def settle_upload(given: Mapping[str, Any], sent: Provenance, source: str) -> Options:
+def resolve_options(repo: Path | None, flags: Mapping[str, Any], source: str = COMMAND_LINE) -> Options:
+    return Configuration.load(repo).options(flags, source)
+
+
+def resolve_upload_options(given: Mapping[str, Any], sent: Provenance, source: str) -> Options:
     """Return the options of an uploaded tree. What its untrusted file set must not loosen this server's settings."""
     values = {key: value for key, value in given.items() if key in sent.untrusted and key not in ADDING_UP}
     flags = {key: value for key, value in given.items() if key not in values}
@@ -75,24 +121,9 @@ def settle_upload(given: Mapping[str, Any], sent: Provenance, source: str) -> Op
     return _completed(_with_flags(config, provenance, flags, source), config)
 
 
-def given_options(repo: Path, flags: Mapping[str, Any], source: str) -> Options:
-    """Return the options with only those fields set that someone has set, and so with no default model."""
-    return _with_flags(*_configured(repo, None, flags), flags, source)
-
-
-def trust_warning(repo: Path, commit: str | None = None, defaults: Mapping[str, Any] | None = None) -> str | None:
-    """Name what `load_config` ignores."""
-    return _configured(repo, commit, {}, defaults)[1].warning
-
-
-def ignored_tables(repo: Path | None, commit: str | None) -> set[str]:
-    """Return the ignored keys that are no options. A run stores none of these, so it reads them anew when resumed."""
-    return set(_configured(repo, commit, {})[1].ignored) - Options.model_fields.keys()
-
-
 def grant_trust(repo: Path) -> Grant:
     """Add to the folder's trust each value that needs it. If a value is wrong, nothing is recorded."""
-    values, users = _repository_values(repo, None), _users_config()
+    values, users = read_toml(repo / "resolve.toml"), _users_config()
     providers = known_providers(_beneath(users, values, repo).providers)
     # Set-up and guards apply without trust too, but then with no logins, and beside the detected suite.
     keys = {*SETUP_KEYS, "guards", *trust_in(repo, values).keys}
@@ -109,25 +140,6 @@ def grant_trust(repo: Path) -> Grant:
 def _users_config(defaults: Mapping[str, Any] | None = None) -> UserConfig:
     path = config_folder() / "config.toml"
     return validated(UserConfig, {**(defaults or {}), **read_toml(path)}, path)
-
-
-def _configured(
-    repo: Path | None, commit: str | None, flags: Mapping[str, Any], defaults: Mapping[str, Any] | None = None
-) -> tuple[UserConfig, Provenance]:
-    users = _users_config(defaults)
-    if repo is None:
-        return users, Provenance()
-    values = _repository_values(repo, commit)
-    return _under_repository(users, values, trust_in(repo, values), repo, flags)
-
-
-def _repository_values(repo: Path, commit: str | None) -> dict[str, Any]:
-    path = repo / "resolve.toml"
-    if not commit:
-        return read_toml(path)
-    from resolve.adapters.git.history import committed_file
-
-    return parse_toml(as_text(committed_file(repo, commit, path.name) or b"", str(path)), path)
 
 
 def _under_repository(
@@ -200,3 +212,14 @@ def _merged(lower: Mapping[str, Any], upper: Mapping[str, Any]) -> dict[str, Any
     """Tables are merged key by key."""
     tables = (key for key in upper if isinstance(upper[key], dict) and isinstance(lower.get(key), dict))
     return {**lower, **upper, **{key: _merged(lower[key], upper[key]) for key in tables}}
+
+
+def traces_endpoint() -> str:
+    """Returns the address that OpenTelemetry's own variables send traces to. It is empty if tracing is off."""
+
+    def setting(name: str) -> str:
+        return os.environ.get(f"OTEL_{name}", "").strip()
+
+    if setting("SDK_DISABLED").lower() == "true" or setting("TRACES_EXPORTER").lower() == "none":
+        return ""
+    return setting("EXPORTER_OTLP_TRACES_ENDPOINT") or setting("EXPORTER_OTLP_ENDPOINT")

@@ -7,6 +7,7 @@ from contextlib import suppress
 from urllib.parse import unquote
 
 from resolve.adapters.runner.host_settings import pip_config_files
+from resolve.config.home import Home
 from resolve.config.load import UserConfig, load_config
 from resolve.config.paths import state_folder
 from resolve.config.providers import PRESETS, known_providers
@@ -65,7 +66,7 @@ def _in_environment(config: UserConfig) -> Iterator[Secret]:
 
 def _in_files() -> Iterator[Secret]:
     with suppress(OSError, ValueError):
-        yield from _whole("RESOLVE_TOKEN", (state_folder() / "token").read_text())
+        yield from _whole("RESOLVE_TOKEN", Home(state_folder()).token.read_text())
     for path in pip_config_files(os.environ):
         with suppress(OSError, ValueError):
             yield from _in_address("pip.conf", path.read_text())
@@ -105,3 +106,11 @@ def _masked_where_safe(name: str, value: str, lead: str) -> Iterator[Secret]:
         yield Secret(name, value)
     if not is_placeholder(value):
         yield Secret(name, value, preceded_by=lead)
+
+
+def variables_holding_keys(config: UserConfig) -> set[str]:
+    """Names the variables that resolve takes a key from, and any other that holds a copy of one."""
+    names = secret_variables(config)
+    keys = {os.environ.get(name, "").strip() for name in names}
+    copies = (name for name, value in os.environ.items() if value.strip() in keys and is_distinctive(value.strip()))
+    return {"RESOLVE_DATABASE_URL", *names, *copies}

@@ -22,3 +22,9 @@ def in_daemon_thread(work: Callable[[], T]) -> "asyncio.Future[T]":
 
     threading.Thread(target=run, daemon=True).start()
     return asyncio.wrap_future(outcome)
+
+
+async def cancel_and_wait(task: "asyncio.Task[None]") -> None:
+    """Cancels a task, and waits until it has ended, however it ends."""
+    task.cancel()
+    await asyncio.gather(task, return_exceptions=True)

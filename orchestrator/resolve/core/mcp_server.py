@@ -1,9 +1,8 @@
 """`[mcp_servers.NAME]`: a server whose tools roles may call, and what came of connecting to it."""
 
 import re
-from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Annotated, Any, Literal, Protocol, Self
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
@@ -81,13 +80,3 @@ class ServerStatus(Record):
     roles: tuple[str, ...]
     tools: tuple[OfferedTool, ...] = ()
     warnings: tuple[str, ...] = ()
-
-
-class ServerList(Protocol):
-    """The user's servers, for a person who manages them. A change gives the file that it was made in."""
-
-    async def survey_servers(self, repo: Path, name: str | None = None) -> list[ServerStatus]: ...
-
-    def add_server(self, name: str, target: Sequence[str], settings: Mapping[str, Any]) -> Path: ...
-
-    def remove_server(self, name: str) -> Path: ...

@@ -34,5 +34,5 @@ class ProviderList(Record):
 class ModelCatalog(Protocol):
     def providers(self) -> ProviderList: ...
 
-    def offer(self, provider: str) -> ProviderModels:
-        """Asks its server."""
+    def offer(self, provider: str | None) -> ProviderModels:
+        """Asks the provider's server for its models. None means the provider that a run would use."""

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Literal
+from typing import Literal, Self, TypedDict, Unpack
 
 from pydantic import ValidationError
 
 from resolve.core.approvals import ApprovalRequest
 from resolve.core.changes import FileChange, LeftOut
-from resolve.core.enums import Phase, Status, Verdict
+from resolve.core.enums import Phase, Proof, Status, Verdict
 from resolve.core.evidence import GateSummary
 from resolve.core.record import Record
 
@@ -40,6 +40,23 @@ class StepProgress(Record):
 
     goal: str
     state: Literal["todo", "edited", "done"]
+
+
+class _ResultChanges(TypedDict, total=False):
+    status: Status
+    exit_code: int | None
+    error: str | None
+    resumable: bool
+    verdict: Verdict | None
+    proof: Proof
+    patch: str | None
+    files: tuple[FileChange, ...]
+    applied: bool
+    branch: str | None
+    warnings: tuple[str, ...]
+    worker: str | None
+    run_id: str
+    repo: str
 
 
 class Result(GateSummary):
@@ -75,6 +92,10 @@ class Result(GateSummary):
     @property
     def is_under_way(self) -> bool:
         return self.status in ("queued", "running")
+
+    def replace(self, **changes: Unpack[_ResultChanges]) -> Self:
+        """Returns a copy with some fields changed. Unlike `model_copy`, mypy checks their names and types."""
+        return self.model_copy(update=changes)
 
 
 class RunList(Record):

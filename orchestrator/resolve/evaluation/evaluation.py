@@ -2,13 +2,14 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Protocol
 
+from resolve.config.load import Configuration, load_config
 from resolve.core import events
 from resolve.core.errors import NotFoundError, ResolveError
 from resolve.core.options import Options
@@ -19,9 +20,10 @@ from resolve.evaluation.sources import TaskSource, TaskSources
 from resolve.evaluation.task import Task, UnfitTaskError
 from resolve.evaluation.trial import EvalTrial, configuration_of
 from resolve.filesystem import remove_folder
-from resolve.runs.apply_on_pass import Delivery
+from resolve.knowledge.extensions import LearningsExtension
 from resolve.runs.executor import LocalExecutor, Watcher
-from resolve.runs.store import Runs, new_run_id
+from resolve.runs.start import build_run_started, start_local_run
+from resolve.runs.store import Runs
 
 # So many can only be a fault of the provider or the engine, which every other task would meet too.
 MAX_ERRORS_IN_A_ROW = 5
@@ -38,12 +40,9 @@ class TrialObserver(Protocol):
 
 @dataclass
 class Evaluation:
-    """`wire` puts together the run with that id, on that repository."""
-
     runs: Runs
     results_folder: ResultsFolder
     sources: TaskSources
-    wire: Callable[[str, Path, Options], LocalExecutor]
     observer: TrialObserver
     _errors_in_a_row: int = 0
 
@@ -135,10 +134,9 @@ class Evaluation:
 
     async def _run(self, task: Task, source: TaskSource, options: Options) -> EvalTrial:
         options = options.model_copy(update={"image": source.image, "checks": task.checks or options.checks})
-        executor = self.wire(new_run_id(), source.repo, options)
-        start = events.RunStarted(task=task.statement, repo=fix_surrogates(str(source.repo)), options=options)
+        executor = self._start_run(task, source.repo, options)
         watcher = Watcher(partial(self.observer.on_event, task.id), self.sources.progress, self.sources.progress)
-        result = await executor.execute(start, Delivery(), watcher)
+        result = await executor.execute(watcher)
         if result.status == "interrupted":
             raise asyncio.CancelledError
         facts = {"run_id": result.run_id, "usage": result.usage, "seconds": result.seconds}
@@ -148,8 +146,20 @@ class Evaluation:
         run = self.runs.load(executor.run_id)
         trial = trial.model_copy(update={"verdict": result.verdict, "proof": result.proof})
         # The run's own patch counts its paths from the top of whatever git repository lies around the task's folder.
-        self.results_folder.add(trial, executor.checkpoints.patch(run.base, run.head))
+        self.results_folder.add(trial, executor.dependencies.checkpoints.patch(run.base, run.head))
         return trial
+
+    def _start_run(self, task: Task, repo: Path, options: Options) -> LocalExecutor:
+        """Starts a run without hooks, which would fire for every task, and without learnings.
+
+        Through learnings, one trial would help the next.
+        """
+        configuration = Configuration(load_config().model_copy(update={"hooks": ()}))
+        executor = start_local_run(self.runs, configuration, build_run_started(task.statement, repo, options), repo)
+        extensions = [
+            extension for extension in executor.dependencies.extensions if not isinstance(extension, LearningsExtension)
+        ]
+        return replace(executor, dependencies=replace(executor.dependencies, extensions=extensions))
 
     def _settle(self, trial: EvalTrial) -> None:
         if trial.status != "skipped":

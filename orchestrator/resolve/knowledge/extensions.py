@@ -20,6 +20,7 @@ from resolve.core.text import fix_surrogates
 from resolve.core.tool import AnyTool, Tool, ToolError
 from resolve.knowledge import prompts
 from resolve.knowledge.learnings import Learnings, project_in
+from resolve.knowledge.memory import recall
 from resolve.knowledge.repository import places_in
 from resolve.knowledge.skills import Catalogue, Place, workspace_files
 
@@ -52,12 +53,12 @@ class SkillsExtension(Extension):
 
 
 class MemoryExtension(Extension):
-    def __init__(self, recall: Callable[[], str]) -> None:
-        self._recall, self._text = recall, ""
+    def __init__(self) -> None:
+        self._text = ""
 
     async def start(self, journal: Journal, checkpoints: Checkpoints) -> None:
         try:
-            self._text = self._recall().strip()
+            self._text = recall().strip()
         except UsageError as error:
             _note(journal, f"The memory is not loaded: {error}")
         if len(self._text) > (most := prompts.MEMORY_CHARACTERS):

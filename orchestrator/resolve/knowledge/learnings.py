@@ -1,11 +1,10 @@
 """Keeps each project's learnings on the shelf."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import count
-from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
@@ -13,11 +12,10 @@ from resolve.core import events
 from resolve.core.enums import LearningKind, Verdict
 from resolve.core.errors import ConflictError, DamagedRunError, ForbiddenError, NotFoundError, UsageError
 from resolve.core.learning import PERSON, Learning, ProjectIdentity
+from resolve.core.masking import Masker
 from resolve.core.run import Run
+from resolve.core.storage import EventStore, RecordStore
 from resolve.core.text import fix_surrogates
-
-if TYPE_CHECKING:
-    from resolve.runs.store import Runs
 
 MAX_CHARACTERS = 500
 MAX_OF_A_RUN = 5
@@ -26,9 +24,8 @@ _KIND = "learning"
 
 
 class Learnings:
-    def __init__(self, runs: "Runs") -> None:
-        self._record_store, self._store = runs.record_store, runs.store
-        self._masker = runs.masker
+    def __init__(self, record_store: RecordStore, store: EventStore, masker: Callable[[], Masker]) -> None:
+        self._record_store, self._store, self._masker = record_store, store, masker
 
     def of(self, project: ProjectIdentity | None) -> list[Learning]:
         """People's first, then those of runs that passed; among equals, the newest. None stands for every project."""

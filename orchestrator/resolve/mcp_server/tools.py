@@ -8,7 +8,6 @@ from typing import Annotated, Any, ClassVar
 from mcp import types
 from pydantic import ConfigDict, Field, PositiveFloat, PositiveInt, StringConstraints
 
-from resolve.bootstrap.projects import project_of
 from resolve.config.files import validated
 from resolve.core.enums import Kind, LearningKind
 from resolve.core.errors import NotFoundError, ResolveError
@@ -16,7 +15,6 @@ from resolve.core.learning import AGENT, LearningList, ProjectIdentity
 from resolve.core.options import Options
 from resolve.core.record import Record
 from resolve.core.submission import MAX_TASK_CHARACTERS, Name
-from resolve.knowledge.learnings import Learnings
 from resolve.mcp_server.runs import McpRuns, Report, patch_for_a_model
 from resolve.runs.control import cancel
 
@@ -44,7 +42,7 @@ class InFolder(Call):
     repo: Name = Field(".", description="A folder under the server's roots. A relative one starts at the first.")
 
     async def project(self, desk: McpRuns) -> ProjectIdentity:
-        return await asyncio.to_thread(project_of, desk.reach.folder(self.repo))
+        return await asyncio.to_thread(desk.app.identify_project, desk.roots.folder(self.repo))
 
 
 class OfRun(Call):
@@ -137,7 +135,7 @@ class LearningWrite(InFolder):
 
     async def make(self, desk: McpRuns, report: Report) -> Record:
         project = await self.project(desk)
-        return await asyncio.to_thread(Learnings(desk.runs).write, project, self.kind, self.text, AGENT)
+        return await asyncio.to_thread(desk.runs.learnings.write, project, self.kind, self.text, AGENT)
 
 
 class LearningListing(InFolder):
@@ -146,7 +144,7 @@ class LearningListing(InFolder):
     only_reads = True
 
     async def make(self, desk: McpRuns, report: Report) -> Record:
-        return LearningList(learnings=await asyncio.to_thread(Learnings(desk.runs).of, await self.project(desk)))
+        return LearningList(learnings=await asyncio.to_thread(desk.runs.learnings.of, await self.project(desk)))
 
 
 class LearningDelete(InFolder):
@@ -155,7 +153,7 @@ class LearningDelete(InFolder):
     id: Name
 
     async def make(self, desk: McpRuns, report: Report) -> Record:
-        return await asyncio.to_thread(Learnings(desk.runs).delete, self.id, await self.project(desk), AGENT)
+        return await asyncio.to_thread(desk.runs.learnings.delete, self.id, await self.project(desk), AGENT)
 
 
 _TOOLS: dict[str, type[Call]] = {

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from resolve.config.paths import config_folder, state_folder
 from resolve.core.errors import ForbiddenError, UsageError
 from resolve.core.globs import Glob
 
@@ -17,15 +18,15 @@ _PLAIN_URL = re.compile(
 
 @dataclass(frozen=True)
 class AllowedRoots:
-    """`roots` are real paths, the first of which relative ones start from. `closed` is out of bounds even there."""
+    """`roots` are real paths, the first of which relative ones start from. Our own folders are never allowed."""
 
     roots: Sequence[Path]
-    urls: Sequence[str]
-    closed: Sequence[Path]
+    urls: Sequence[str] = ()
     command: str = "resolve serve"
 
     def holds(self, folder: Path) -> bool:
-        return any(map(folder.is_relative_to, self.roots)) and not any(map(folder.is_relative_to, self.closed))
+        closed = (state_folder(), config_folder().resolve())
+        return any(map(folder.is_relative_to, self.roots)) and not any(map(folder.is_relative_to, closed))
 
     def folder(self, given: str, key: str = "repo") -> Path:
         """Says nothing of what exists outside the roots."""

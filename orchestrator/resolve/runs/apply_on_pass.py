@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from resolve.core import events
 from resolve.core.errors import ConflictError
@@ -20,12 +19,16 @@ class Delivery:
     branch: str | None = None
 
 
+NO_DELIVERY = Delivery()
+
+
 @dataclass(frozen=True)
 class Delivered:
-    """The `fields` of the result that say what was done, and what the user should know about it."""
+    """One step of a delivery that is done, and what the user should know about it."""
 
-    fields: dict[str, Any]
     warnings: list[str]
+    applied: bool = False
+    branch: str | None = None
 
 
 def deliver(
@@ -40,11 +43,11 @@ def deliver(
         held_base = on_folder.holds(prepared.base)
         on_folder.apply(patch)
         warning = on_folder.proof_warning(is_whole=True, held_base=held_base)
-        yield Delivered({"applied": True}, [warning] if warning else [])
+        yield Delivered([warning] if warning else [], applied=True)
     if delivery.branch:
         message, checkpoints = commit_message(result.task, result.summary, run.id), runs.checkpoints(store or run.id)
         warnings = commit_to_branch(user_repository, checkpoints, delivery.branch, prepared, run.head, message)
-        yield Delivered({"branch": delivery.branch}, warnings)
+        yield Delivered(warnings, branch=delivery.branch)
 
 
 def refuse_in_session(run: Run) -> None:

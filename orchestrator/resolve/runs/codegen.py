@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from resolve.agent.budget import Budget
 from resolve.agent.schemas import spec_of
+from resolve.config.roles import load_role
 from resolve.core import events
 from resolve.core.concurrency import in_daemon_thread
 from resolve.core.errors import OutOfBudget, ResolveError
@@ -26,7 +27,7 @@ from resolve.fastpath.running import Broken, detect
 from resolve.filesystem import remove_folder
 from resolve.knowledge.learnings import project_in
 from resolve.runs.detectors import Detectors, broken
-from resolve.runs.fast_path import is_open_to_shortcuts
+from resolve.runs.fast_path import allows_fast_path
 from resolve.runs.store import Runs
 from resolve.tools.catalogue import TOOLS
 
@@ -64,7 +65,7 @@ class Codegen:
                     return Computed(text, f"Computed by the detector {detector.name}, from run {detector.run_id}.")
         return None
 
-    async def learn(self, model: Model, role: Callable[[], Role]) -> None:
+    async def learn(self, model: Model) -> None:
         """After the verdict, which this never changes."""
         run = self.journal.run
         if not (self._applies and self._was_answered_unaided):
@@ -72,7 +73,7 @@ class Codegen:
         question, answer = self.journal.masker.text(run.start.task), run.result().summary
         try:
             with suppress(OutOfBudget):
-                if draft := await self._draft(model, role(), question, answer):
+                if draft := await self._draft(model, load_role(_ROLE, TOOLS), question, answer):
                     await self._try_out(draft, question, answer)
         except TimeoutError:
             self._note(f"No detector was written: the model took over {_WRITING_SECONDS} s.")
@@ -93,7 +94,7 @@ class Codegen:
     @property
     def _applies(self) -> bool:
         start = self.journal.run.start
-        return start.options.detectors and is_open_to_shortcuts(start) and looks_computable(start.task)
+        return start.options.detectors and allows_fast_path(start) and looks_computable(start.task)
 
     @property
     def _was_answered_unaided(self) -> bool:

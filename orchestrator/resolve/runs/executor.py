@@ -1,113 +1,153 @@
-"""Owns one run while its work goes on, and leaves a result however that ends."""
+"""Executes a run: owns it while its work goes on, and leaves a result however that ends."""
 
 import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TextIO
+from typing import ClassVar, Protocol, TextIO
 
 from resolve.core import events
+from resolve.core.concurrency import cancel_and_wait
 from resolve.core.enums import Status
-from resolve.core.errors import (
-    ConflictError,
-    PreconditionRefused,
-    StorageError,
-    StoreDownError,
-    Waiting,
-)
-from resolve.core.journal import Journal, Observer, OnConversationDelta
-from resolve.core.masking import Masker, Secret
-from resolve.core.ports import Progress
+from resolve.core.errors import ConflictError, PreconditionRefused, StorageError, StoreDownError, Waiting
+from resolve.core.journal import Journal, OnConversationDelta
+from resolve.core.masking import Masker
+from resolve.core.ports import Progress, UserRepository
 from resolve.core.result import Result
-from resolve.runs.apply_on_pass import Delivery
+from resolve.core.run import Run
+from resolve.runs.apply_on_pass import NO_DELIVERY, Delivery
 from resolve.runs.finalize import RunFinalizer
+from resolve.runs.follow import shared_poll_interval
 from resolve.runs.log_file import appending, log_event, open_log
-from resolve.runs.pipeline import Means, Work, abandon
+from resolve.runs.pipeline import RunDependencies, RunPipeline
+from resolve.runs.store import Runs
 
-StartEvent = events.RunStarted | events.Resumed | events.Claimed
-# The runs of a process share so many looks for posts a second, or a crowd's waiting would grow with its square.
-_LOOKS = 100
-_SHORTEST_PAUSE, _MAX_PAUSE = 0.1, 1
-_under_way: set["asyncio.Task[None]"] = set()
+_INBOX_POLLS_PER_SECOND = 100
+_MAX_INBOX_POLL_SECONDS = 1
 
 
 @dataclass(frozen=True)
 class Watcher:
-    """`progress` hears of long set-up work, from any thread; `warn`, of what failed after the run had ended.
-
-    `log_to` are places for the log beside its file. `hear` is given each reply as it arrives, and stores nothing.
-    """
+    """Where an executor reports to while it works."""
 
     listener: Callable[[events.Event], None]
-    progress: Progress
-    warn: Progress
-    log_to: Sequence[TextIO] = ()
-    on_delta: OnConversationDelta | None = None
+    progress: Progress  # Is told of long set-up work, from any thread.
+    warn: Progress  # Is told of what failed after the run had ended.
+    log_to: Sequence[TextIO] = ()  # Streams that get the run's log, beside its file.
+    on_delta: OnConversationDelta | None = None  # Is given each model's reply as it arrives.
+
+
+class Executor(Protocol):
+    """One run that is ready to be executed, on this machine or on a server."""
+
+    is_local: ClassVar[bool]
+
+    @property
+    def run_id(self) -> str: ...
+
+    @property
+    def user_repository(self) -> UserRepository: ...
+
+    @property
+    def is_stored(self) -> bool:
+        """Whether this machine's store has the run, once it has been executed."""
+
+    async def execute(self, watcher: Watcher, delivery: Delivery = NO_DELIVERY) -> Result:
+        """Works until the run stops. Cancelling this stops the run in good order, and still returns its result."""
+
+    def load_run(self) -> Run: ...
+
+    def load_patch(self) -> bytes: ...
 
 
 @dataclass(frozen=True)
-class LocalExecutor(Means):
-    run_id: str
-    secrets: Sequence[Secret]
-    observers: Sequence[Observer]
-    warning: str | None = None  # It names the settings that this process drops, and that the run began with.
+class LocalExecutor:
+    """Executes a run in this process, beginning with `first_event`.
 
-    async def execute(self, opening: StartEvent, delivery: Delivery, watcher: Watcher) -> Result:
-        """Cancelling this interrupts the run, or hands a claimed one back. The result is still stored and returned."""
-        start = opening if isinstance(opening, events.RunStarted) else None
+    A cancelled run counts as interrupted, unless a worker claimed it: then it goes back to the queue.
+    """
+
+    is_local: ClassVar[bool] = True
+
+    runs: Runs
+    run_id: str
+    first_event: events.RunStarted | events.Resumed | events.Claimed
+    dependencies: RunDependencies
+    warning: str | None = None  # Names the settings that the run began with, and that this process ignores.
+
+    @property
+    def user_repository(self) -> UserRepository:
+        return self.dependencies.user_repository
+
+    @property
+    def is_stored(self) -> bool:
+        return True
+
+    def load_run(self) -> Run:
+        return self.runs.load(self.run_id)
+
+    def load_patch(self) -> bytes:
+        return self.runs.patch(self.run_id)
+
+    async def execute(self, watcher: Watcher, delivery: Delivery = NO_DELIVERY) -> Result:
+        started = self.first_event if isinstance(self.first_event, events.RunStarted) else None
+        masker = Masker(self.dependencies.secrets)
         with (
-            self.runs.writing(self.run_id, start, masker=Masker(self.secrets)) as (journal, is_ours),
-            appending(self.runs.home.log(self.run_id)) as file,
+            self.runs.writing(self.run_id, started, masker=masker) as (journal, is_ours),
+            appending(self.runs.home.log(self.run_id)) as log_file,
         ):
-            masker = journal.masker
-            log = open_log([file, *watcher.log_to], self.run_id, masker)
+            log = open_log([log_file, *watcher.log_to], self.run_id, masker)
 
             def listener(event: events.Event) -> None:
                 log_event(log, event)
                 watcher.listener(event)
 
-            journal.listener, journal.observers, journal.on_delta = listener, self.observers, watcher.on_delta
-            self._open(journal, opening)
-            if self.warning and self.warning not in journal.run.warnings:
-                journal.record(events.Note(text=self.warning, is_warning=True))
-            ending = RunFinalizer(self.runs, journal)
+            journal.listener = listener
+            journal.observers = self.dependencies.observers
+            journal.on_delta = watcher.on_delta
+            self._record_first_event(journal)
+            finalizer = RunFinalizer(self.runs, journal)
             try:
-                ending.set_status(
-                    await self._attend(journal, is_ours, lambda text: watcher.progress(masker.text(text)))
-                )
+                status = await self._run_pipeline(journal, is_ours, lambda text: watcher.progress(masker.text(text)))
+                finalizer.set_status(status)
             except asyncio.CancelledError:
-                ending.set_status("queued" if isinstance(opening, events.Claimed) else "interrupted")
+                finalizer.set_status("queued" if isinstance(self.first_event, events.Claimed) else "interrupted")
             except Exception as error:
                 log.exception("failed")
-                ending.fail(error)
-            ending.deliver(delivery, self.user_repository)
-            result = masker.masked(ending.record())
-        await asyncio.to_thread(
-            ending.notify_observers, lambda text: watcher.warn(masker.text(text))
-        )  # a hook may want the run
+                finalizer.fail(error)
+            finalizer.deliver(delivery, self.user_repository)
+            result = masker.masked(finalizer.record())
+        # The lock is released first, because a hook may want to act on the run.
+        await asyncio.to_thread(finalizer.notify_observers, lambda text: watcher.warn(masker.text(text)))
         return result
 
-    def _open(self, journal: Journal, opening: StartEvent) -> None:
-        """What was asked may have ceased to fit while the run was another's."""
-        if isinstance(opening, events.RunStarted):
-            return journal.record()
-        if isinstance(opening, events.Resumed):
-            self.runs.require_resumable(journal.run)
-        elif not journal.run.is_due:
-            raise ConflictError(f"Run {self.run_id} is not queued")
-        journal.drain_inbox()
-        return journal.record(opening)
+    def _record_first_event(self, journal: Journal) -> None:
+        """Records how this execution begins. Another process may have moved the run on, so that is checked again."""
+        if isinstance(self.first_event, events.RunStarted):
+            journal.record()
+        else:
+            if isinstance(self.first_event, events.Resumed):
+                self.runs.require_resumable(journal.run)
+            elif not journal.run.is_due:
+                raise ConflictError(f"Run {self.run_id} is not queued")
+            journal.drain_inbox()
+            journal.record(self.first_event)
+        if self.warning and self.warning not in journal.run.warnings:
+            journal.record(events.Note(text=self.warning, is_warning=True))
 
-    async def _attend(self, journal: Journal, is_ours: Callable[[], bool], progress: Progress) -> Status:
-        """Do the work, and meanwhile record what other processes have to say to the run."""
-        work = asyncio.create_task(Work(self, journal, progress, sweeps=not _under_way).do())
-        _under_way.add(work)
-        work.add_done_callback(_under_way.discard)
+    async def _run_pipeline(self, journal: Journal, is_ours: Callable[[], bool], progress: Progress) -> Status:
+        """Runs the pipeline, and meanwhile records what other processes leave in the run's inbox."""
+        executing = self.runs.executing
+        # One run at a time is enough to remove the containers of dead ones.
+        pipeline = RunPipeline(self.runs, self.dependencies, journal, progress, sweeps=not executing)
+        work = asyncio.create_task(pipeline.run())
+        executing.add(self.run_id)
         try:
             while not work.done():
                 if journal.run.current(events.CancelRequested):
                     return "cancelled"
-                await asyncio.wait([work], timeout=min(max(len(_under_way) / _LOOKS, _SHORTEST_PAUSE), _MAX_PAUSE))
+                seconds = shared_poll_interval(len(executing), _INBOX_POLLS_PER_SECOND, _MAX_INBOX_POLL_SECONDS)
+                await asyncio.wait([work], timeout=seconds)
                 if not is_ours():
                     journal.failure = StorageError(f"Run {self.run_id} was taken over by another process")
                 if journal.failure:
@@ -121,4 +161,5 @@ class LocalExecutor(Means):
         except Waiting:
             return "queued" if journal.run.is_due and not journal.run.pending else "waiting"
         finally:
-            await abandon(work)
+            executing.discard(self.run_id)
+            await cancel_and_wait(work)

@@ -9,7 +9,7 @@ from resolve.runs.finalize import RunFinalizer
 from resolve.runs.store import Runs
 
 
-def is_open_to_shortcuts(start: events.RunStarted) -> bool:
+def allows_fast_path(start: events.RunStarted) -> bool:
     """Not if its options ask for work. Nor if the session was just asked something, since `60 * 5` may be the reply."""
     options = start.options
     asks_for_work = options.checks or options.require_proof or options.holdout or options.kind not in (None, "question")
@@ -23,8 +23,8 @@ def is_untouched(run: Run) -> bool:
     return not (run.conversations or run.said or run.newest(events.VerdictGiven))
 
 
-def computed_for(start: events.RunStarted) -> Computed | None:
-    return compute(start.task) if is_open_to_shortcuts(start) else None
+def compute_answer(start: events.RunStarted) -> Computed | None:
+    return compute(start.task) if allows_fast_path(start) else None
 
 
 def record_answer(journal: Journal, computed: Computed) -> None:
@@ -35,7 +35,7 @@ def record_answer(journal: Journal, computed: Computed) -> None:
     )
 
 
-def end_with(runs: Runs, journal: Journal, computed: Computed) -> RunFinalizer:
+def finish_with_answer(runs: Runs, journal: Journal, computed: Computed) -> RunFinalizer:
     """For the owner of a new run, who then lets it go and calls `see_off`."""
     record_answer(journal, computed)
     (ending := RunFinalizer(runs, journal)).set_status("done")

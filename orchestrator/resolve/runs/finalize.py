@@ -1,9 +1,7 @@
-"""Ends a run: keeps its patch, delivers it, and records the result. Needs no sandbox and no model."""
+"""Ends a run: saves its patch, delivers it, and records the result. It needs no sandbox and no model."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any
 
 from resolve.core import events
 from resolve.core.enums import Status
@@ -17,109 +15,130 @@ from resolve.runs.patch_on_folder import is_applied
 from resolve.runs.store import Runs
 
 
-@dataclass
 class RunFinalizer:
-    """Call `reach` or `fail`, perhaps `deliver`, and then `record`. A run that reaches `queued` is handed back."""
+    """Ends the run of a journal. Call `set_status` or `fail`, then perhaps `deliver`, and then `record`."""
 
-    runs: Runs
-    journal: Journal
-    _fields: dict[str, Any] = field(default_factory=dict)
-    _patch: bytes = b""
+    def __init__(self, runs: Runs, journal: Journal) -> None:
+        self._runs = runs
+        self._journal = journal
+        self._status: Status = "running"
+        self._exit_code: int | None = None
+        self._error: str | None = None
+        self._stays_resumable = False
+        self._was_applied = False
+        self._branch: str | None = None
+        self._patch = b""
 
     def set_status(self, status: Status) -> None:
-        verdict = self.journal.run.result().verdict
+        """Sets how the run stopped. The status `queued` hands it back to the workers."""
+        verdict = self._journal.run.result().verdict
         codes = {"done": EXIT_CODES.get(verdict), "waiting": WAITING_EXIT_CODE, "cancelled": CANCELLED_EXIT_CODE}
-        self._fields |= {"status": status, "exit_code": codes.get(status)}
+        self._status, self._exit_code = status, codes.get(status)
         if status != "queued":
             self.keep_patch()
 
     def fail(self, error: Exception, is_resumable: bool = False) -> None:
-        """Wrong usage ends a run for good, unless it `is_resumable`."""
-        self._fields |= {"resumable": True} if is_resumable else {}
-        self._note(error)
+        """Ends the run with an error. Wrong usage ends it for good, unless it `is_resumable`."""
+        self._stays_resumable = is_resumable
+        self._record_error(error)
         self.keep_patch()
 
     def deliver(self, delivery: Delivery, user_repository: UserRepository) -> None:
-        if self._fields["status"] == "done" and not self.journal.failure:
-            try:
-                for done in deliver(self.runs, self.journal.run, self._patch, delivery, user_repository):
-                    self._fields |= done.fields
-                    self.journal.record(*(events.Note(text=text, is_warning=True) for text in done.warnings))
-            except (ResolveError, OSError) as error:
-                self._note(error)
+        if self._status != "done" or self._journal.failure:
+            return
+        try:
+            for delivered in deliver(self._runs, self._journal.run, self._patch, delivery, user_repository):
+                self._was_applied = self._was_applied or delivered.applied
+                self._branch = delivered.branch or self._branch
+                self._journal.record(*(events.Note(text=text, is_warning=True) for text in delivered.warnings))
+        except (ResolveError, OSError) as error:
+            self._record_error(error)
 
     def record(self) -> Result:
-        run, fields = self.journal.run, self._fields
-        if fields["status"] == "queued":
-            self.journal.record(events.Queued())
-            return run.result()
-        is_settled = (fields["status"] == "done" and run.has_final_verdict) or run.is_declined
-        fields.setdefault("resumable", not is_settled and fields["exit_code"] != UsageError.exit_code)
-        fields["patch"] = str(self.runs.home.patch(run.id)) if self._patch else None
-        if earlier := run.newest(events.RunFinished):  # a branch outlasts a rollback and a resume
-            fields.setdefault("branch", earlier.result.branch)
-        with suppress(StorageError, OSError):  # `apply` and `undo` will say what is damaged
-            fields.setdefault("applied", is_applied(self.runs, run.id, self._patch))
-        result = run.result().model_copy(update=fields)
+        """Records the run's last event, and returns its result."""
+        if self._status == "queued":
+            self._journal.record(events.Queued())
+            return self._journal.run.result()
+        result = self._build_result()
         try:
-            self.journal.record(events.RunFinished(result=result))
+            self._journal.record(events.RunFinished(result=result))
         except StorageError as error:
-            return self._unrecorded(result, error)
+            return self._announce_unrecorded(result, error)
         return result
 
     def notify_observers(self, warn: Progress) -> None:
-        """After the run has been let go."""
-        for observer in self.journal.observers:
-            for warning in observer.close(self.journal.run):
+        """Fires the hooks and sends the traces. Call it after the run's lock has been released."""
+        for observer in self._journal.observers:
+            for warning in observer.close(self._journal.run):
                 warn(warning)
 
     def keep_patch(self) -> None:
-        """Even of unfinished work."""
-        run = self.journal.run
-        proposed = run.newest(events.PatchProposed)
+        """Saves the run's patch among its results, also if the work is unfinished."""
+        runs, run = self._runs, self._journal.run
+        if not run.newest(events.Prepared) or self._journal.failure:
+            return
         try:
-            if not run.newest(events.Prepared) or self.journal.failure:
+            if not runs.has_checkpoints(run.id):  # `resolve clean` has removed them.
+                self._patch = runs.patch(run.id)
                 return
-            if not self.runs.has_checkpoints(run.id):  # cleaned away
-                self._patch = self.runs.patch(run.id)
-                return
+            proposed = run.newest(events.PatchProposed)
             if run.head != (proposed.checkpoint if proposed else run.base):
-                self.journal.record(events.PatchProposed(checkpoint=run.head, files=self.runs.files_of(run)))
-            patch = self.runs.patch_of(run)
-            self.runs.keep_patch(run, patch)
+                self._journal.record(events.PatchProposed(checkpoint=run.head, files=runs.files_of(run)))
+            patch = runs.patch_of(run)
+            runs.keep_patch(run, patch)
             self._patch = patch
         except (ResolveError, OSError) as error:
-            self._note(error)
+            self._record_error(error)
 
-    def _note(self, error: Exception) -> None:
-        home = self.runs.home
+    def _build_result(self) -> Result:
+        run = self._journal.run
+        so_far = run.result()
+        is_final = (self._status == "done" and run.has_final_verdict) or run.is_declined
+        earlier = run.newest(events.RunFinished)  # Its branch outlasts a rollback and a resume.
+        applied = self._was_applied or so_far.applied
+        if not self._was_applied:
+            with suppress(StorageError, OSError):  # `apply` and `undo` will say what is damaged.
+                applied = is_applied(self._runs, run.id, self._patch)
+        return so_far.replace(
+            status=self._status,
+            exit_code=self._exit_code,
+            error=self._error or so_far.error,
+            resumable=self._stays_resumable or (not is_final and self._exit_code != UsageError.exit_code),
+            patch=str(self._runs.home.patch(run.id)) if self._patch else None,
+            branch=self._branch or (earlier.result.branch if earlier else so_far.branch),
+            applied=applied,
+        )
+
+    def _record_error(self, error: Exception) -> None:
         if isinstance(error, StoreDownError):
-            self.journal.failure = error
-        if is_disk_full(error):
-            message = str(DiskFullError(getattr(error, "filename", None) or home.root))
-        elif isinstance(error, ResolveError):
-            message = str(error)
-        elif isinstance(error, OSError):
-            message = f"{error.strerror or error} ({error.filename or home.root}). Check the disk."
-        else:
-            log = home.log(self.journal.run.id)
-            message = f"resolve met a bug of its own ({type(error).__name__}). Please report it, with {log}."
-        with suppress(StorageError):  # the journal keeps it, for `_unrecorded`
-            self.journal.record(events.Failed(message=message))
-        code = getattr(error, "exit_code", ResolveError.exit_code)
-        self._fields |= {"status": "error", "error": message, "exit_code": code}
+            self._journal.failure = error
+        self._status, self._error = "error", self._describe(error)
+        self._exit_code = error.exit_code if isinstance(error, ResolveError) else ResolveError.exit_code
+        with suppress(StorageError):  # The journal remembers this failure, and `record` reports it.
+            self._journal.record(events.Failed(message=self._error))
 
-    def _unrecorded(self, result: Result, error: StorageError) -> Result:
-        """The log stays as a kill would leave it. Whoever watches still hears of the end, and of any delivery."""
-        failure = {"status": "error", "error": str(error), "exit_code": error.exit_code, "resumable": True}
-        result = result.model_copy(update=failure | {"verdict": None, "proof": "none"})
-        run_id, seq = self.journal.run.id, 0
+    def _describe(self, error: Exception) -> str:
+        home = self._runs.home
+        if is_disk_full(error):
+            return str(DiskFullError(getattr(error, "filename", None) or home.root))
+        if isinstance(error, ResolveError):
+            return str(error)
+        if isinstance(error, OSError):
+            return f"{error.strerror or error} ({error.filename or home.root}). Check the disk."
+        log = home.log(self._journal.run.id)
+        return f"resolve met a bug of its own ({type(error).__name__}). Please report it, with {log}."
+
+    def _announce_unrecorded(self, result: Result, error: StorageError) -> Result:
+        """Tells the watcher and the observers of an end that could not be stored. The log stays as after a kill."""
+        result = result.replace(
+            status="error", error=str(error), exit_code=error.exit_code, resumable=True, verdict=None, proof="none"
+        )
+        run, seq = self._journal.run, 0
         with suppress(ResolveError):
-            seq = len(self.runs.store.events(run_id))
-        finished = events.RunFinished(result=result, seq=seq + 1, run_id=run_id, time=datetime.now(UTC))
-        self.journal.listener(finished)
-        for observer in (
-            () if self.journal.run.current(events.Queued) else self.journal.observers
-        ):  # else another worker ends it
-            observer.on_event(self.journal.run, finished)
+            seq = len(self._runs.store.events(run.id))
+        finished = events.RunFinished(result=result, seq=seq + 1, run_id=run.id, time=datetime.now(UTC))
+        self._journal.listener(finished)
+        if not run.current(events.Queued):  # Otherwise another worker will end it.
+            for observer in self._journal.observers:
+                observer.on_event(run, finished)
         return result

@@ -1,173 +1,248 @@
-"""A run's work, from wherever its log has got to until a verdict: the fast path, or preparing and the graph."""
+"""Takes a run from wherever its log has got to until it has a verdict: by the fast path, the gate or the graph."""
 
 import asyncio
-import importlib
 import secrets
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from resolve.agent.budget import Budget
 from resolve.agent.supervisor import Supervisor
+from resolve.config.load import UserConfig
+from resolve.config.roles import load_role
+from resolve.config.secrets import known_secrets
 from resolve.core import events
-from resolve.core.concurrency import in_daemon_thread
-from resolve.core.errors import (
-    OutOfBudget,
-    ProviderError,
-    SandboxError,
-    SetupError,
-    StoreDownError,
-)
+from resolve.core.concurrency import cancel_and_wait, in_daemon_thread
+from resolve.core.errors import OutOfBudget, ProviderError, SandboxError, SetupError, StoreDownError
 from resolve.core.extension import Extension
-from resolve.core.journal import Journal
+from resolve.core.journal import Journal, Observer
 from resolve.core.lost_work import with_lost_work
+from resolve.core.masking import Secret
+from resolve.core.options import Options
 from resolve.core.ports import Checkpoints, Model, Progress, Sandboxes, SetupSandboxes, UserRepository
 from resolve.core.role import Role
 from resolve.environments.builder import EnvironmentBuilder
 from resolve.filesystem import remove_folder
 from resolve.gate.gate import Gate
+from resolve.knowledge.extensions import LearningsExtension, MemoryExtension
 from resolve.runs.codegen import Codegen
-from resolve.runs.fast_path import computed_for, is_untouched, record_answer
+from resolve.runs.fast_path import compute_answer, is_untouched, record_answer
 from resolve.runs.prepare import prepare
 from resolve.runs.sandbox_copies import RunSandboxCopies
 from resolve.runs.store import Runs, risk_assessor
+from resolve.tools.catalogue import TOOLS
 from resolve.workflow.context import Context
 
-_MAX_DOUBLINGS = 5
+_MAX_DOUBLINGS = 5  # Of the wait before a retry.
+_RETRIES_WHEN_UNATTENDED = 2
 
 
-async def with_retries(journal: Journal, work: Callable[[], Awaitable[None]]) -> None:
-    """A refusal that waiting cannot mend, such as of a key, is not retried."""
-    run, options = journal.run, journal.run.options
-    allowed = (2 if options.auto_continue else 0) if options.auto_retries is None else options.auto_retries
-    while True:
-        try:
-            return await work()
-        except (ProviderError, SandboxError) as error:
-            made = sum(not each.checkpoint for each in run.continuations)
-            is_lasting = isinstance(error, SetupError) or (isinstance(error, ProviderError) and not error.retries)
-            if is_lasting or made >= allowed:
-                raise
-            seconds = options.retry_wait * 2 ** min(made, _MAX_DOUBLINGS)
-            reason = f"{error.cause}. Retry {made + 1} of {allowed} comes in {seconds:g} s."
-        between_steps = (
-            each for each in run.conversations.values() if not (each.ended or each.unanswered or each.denied)
-        )
-        told = [
-            events.Message(speaker="user", text=options.recover_prompt, role=each.role, conversation=each.id)
-            for each in between_steps
-            if each.role == "solver"
-        ]
-        journal.record(events.Continuation(decision="continue", reason=reason, round=len(run.rounds)), *told)
-        await asyncio.sleep(seconds)
+@dataclass(frozen=True, kw_only=True)
+class RunDependencies:
+    """What one run works with. `resolve verify` has no roles, no models and no extensions."""
 
-
-@dataclass(frozen=True)
-class Means:
-    """What a run works with. `resolve verify` has no roles and no models."""
-
-    runs: Runs
     checkpoints: Checkpoints
+    user_repository: UserRepository
     sandboxes: Sandboxes
     setup_sandboxes: SetupSandboxes
-    user_repository: UserRepository
     roles: Mapping[str, Role]
     models: Mapping[str, Model]
     extensions: Sequence[Extension]
-    codegen_role: Callable[[], Role]
+    observers: Sequence[Observer]
+    secrets: Sequence[Secret]
+
+    @classmethod
+    def build(
+        cls,
+        runs: Runs,
+        run_id: str,
+        repo: Path,
+        config: UserConfig,
+        options: Options,
+        models: Mapping[str, Model] | None,
+    ) -> Self:
+        """Raises `UsageError` for all that can be known to be wrong before the run begins.
+
+        If `models` are given, they replace the configured ones, and only their roles are loaded.
+        """
+        backends = runs.backends
+        if models is None:
+            models = runs.connect_models(config, options)
+        checkpoints, user_repository = runs.open_files(run_id, repo, options)
+        sandboxes, setup_sandboxes = backends.sandboxes(config, repo, options)
+        extensions: list[Extension] = []
+        if models:
+            extensions = [MemoryExtension(), backends.skills_extension(), LearningsExtension(runs.learnings)]
+            if config.mcp_servers:
+                extensions.append(backends.mcp_extension(config.mcp_servers, repo))
+        return cls(
+            checkpoints=checkpoints,
+            user_repository=user_repository,
+            sandboxes=sandboxes,
+            setup_sandboxes=setup_sandboxes,
+            roles={name: load_role(name, TOOLS) for name in options.roles if name in models},
+            models=models,
+            extensions=extensions,
+            observers=backends.observers(config),
+            secrets=known_secrets(config),
+        )
 
 
-class Work:
-    """Leaves no container, however it ends. One that `sweeps` also removes those of runs that died."""
+class RunPipeline:
+    """Leaves no container behind, however it ends. One that `sweeps` also removes those of runs that died."""
 
-    def __init__(self, means: Means, journal: Journal, progress: Progress, sweeps: bool) -> None:
-        self._means, self._journal, self._run, self._progress = means, journal, journal.run, progress
-        self._sweeps, self._has_extensions = sweeps, False
+    def __init__(
+        self, runs: Runs, dependencies: RunDependencies, journal: Journal, progress: Progress, *, sweeps: bool
+    ) -> None:
+        self._runs = runs
+        self._dependencies = dependencies
+        self._journal = journal
+        self._run = journal.run
+        self._progress = progress
+        self._sweeps = sweeps
+        self._are_extensions_started = False
 
-    async def do(self) -> None:
-        """A budget that runs out is a verdict."""
-        means, run = self._means, self._run
+    async def run(self) -> None:
+        """Works until there is a verdict. If a budget runs out, the verdict is `blocked`."""
+        run, dependencies = self._run, self._dependencies
         try:
             async with AsyncExitStack() as stack, asyncio.timeout(run.options.timeout) as deadline:
-                for close in {each.close for each in means.models.values()} | {each.close for each in means.extensions}:
+                closers = {model.close for model in dependencies.models.values()}  # Roles may share a model.
+                for close in closers | {extension.close for extension in dependencies.extensions}:
                     stack.push_async_callback(close)
-                return await with_retries(self._journal, self._try)
+                await self._work_with_retries()
         except TimeoutError:
             if not deadline.expired():
                 raise
-            reason = str(OutOfBudget(f"{run.options.timeout:g} s", "--timeout"))
+            self._record_blocked(OutOfBudget(f"{run.options.timeout:g} s", "--timeout"))
         except OutOfBudget as error:
-            reason = str(error)
-        if not run.newest(events.VerdictGiven):
-            head = run.head if run.newest(events.Prepared) else ""
-            blocked = events.VerdictGiven(checkpoint=head, verdict="blocked", reasons=(reason,), out_of_budget=True)
-            self._journal.record(blocked)
-        return None
+            self._record_blocked(error)
 
-    async def _try(self) -> None:
-        means, journal, run, checkpoints = self._means, self._journal, self._run, self._means.checkpoints
-        codegen = Codegen(journal, means.runs, means.sandboxes, means.user_repository, self._progress)
-        if await self._is_answered_at_once(codegen):
+    def _record_blocked(self, error: OutOfBudget) -> None:
+        if not self._run.newest(events.VerdictGiven):
+            head = self._run.head if self._run.newest(events.Prepared) else ""
+            blocked = events.VerdictGiven(checkpoint=head, verdict="blocked", reasons=(str(error),), out_of_budget=True)
+            self._journal.record(blocked)
+
+    async def _work_with_retries(self) -> None:
+        """Retries after a failure that may pass. A refusal that waiting cannot fix, as of a key, is not retried."""
+        run, options = self._run, self._run.options
+        allowed = options.auto_retries
+        if allowed is None:
+            allowed = _RETRIES_WHEN_UNATTENDED if options.auto_continue else 0
+        while True:
+            try:
+                return await self._work()
+            except (ProviderError, SandboxError) as error:
+                retries = sum(not continuation.checkpoint for continuation in run.continuations)
+                is_permanent = isinstance(error, SetupError) or (isinstance(error, ProviderError) and not error.retries)
+                if is_permanent or retries >= allowed:
+                    raise
+                seconds = options.retry_wait * 2 ** min(retries, _MAX_DOUBLINGS)
+                self._record_retry(f"{error.cause}. Retry {retries + 1} of {allowed} comes in {seconds:g} s.")
+            await asyncio.sleep(seconds)
+
+    def _record_retry(self, reason: str) -> None:
+        """Records the retry, and tells each solver that is between two steps about the outage."""
+        run = self._run
+        messages = [
+            events.Message(speaker="user", text=run.options.recover_prompt, role="solver", conversation=conversation.id)
+            for conversation in run.conversations.values()
+            if conversation.role == "solver"
+            and not (conversation.ended or conversation.unanswered or conversation.denied)
+        ]
+        self._journal.record(events.Continuation(decision="continue", reason=reason, round=len(run.rounds)), *messages)
+
+    async def _work(self) -> None:
+        dependencies, journal, run = self._dependencies, self._journal, self._run
+        checkpoints, sandboxes = dependencies.checkpoints, dependencies.sandboxes
+        codegen = Codegen(journal, self._runs, sandboxes, dependencies.user_repository, self._progress)
+        if await self._try_fast_path(codegen):
             return
         async with AsyncExitStack() as stack:
-            trees = await asyncio.to_thread(self._clear_the_way)
+            trees = await asyncio.to_thread(self._new_folder_for_copies)
             environments = EnvironmentBuilder(
-                journal, trees, checkpoints, means.sandboxes, means.setup_sandboxes, self._progress
+                journal, trees, checkpoints, sandboxes, dependencies.setup_sandboxes, self._progress
             )
-            workspaces = RunSandboxCopies(run.id, trees, checkpoints, means.sandboxes, environments, means.extensions)
-            stack.push_async_callback(workspaces.close)
-            gate = Gate(journal, workspaces, checkpoints)
+            copies = RunSandboxCopies(run.id, trees, checkpoints, sandboxes, environments, dependencies.extensions)
+            stack.push_async_callback(copies.close)
+            gate = Gate(journal, copies, checkpoints)
             stack.push_async_callback(gate.close)
-            prepared = asyncio.create_task(self._prepare(workspaces, environments))
-            stack.push_async_callback(abandon, prepared)
+            preparation = asyncio.create_task(self._prepare(copies, environments))
+            stack.push_async_callback(cancel_and_wait, preparation)
             if run.start.verify_against:
-                await prepared
-                journal.record(events.PhaseChanged(phase="testing"), role="gate")
-                judgement = with_lost_work(await gate.verify(run.head), run.result().left_out)
-                journal.record(events.VerdictGiven(**dict(judgement)))
-                return
-            graph = await in_daemon_thread(lambda: importlib.import_module("resolve.workflow.graph"))
-            assess = risk_assessor(run, checkpoints)
-            parts = (workspaces, checkpoints, gate, Budget(run), Supervisor(run, checkpoints, assess), assess)
-            await graph.run_graph(Context(journal, means.roles, means.models, *parts, means.extensions, prepared))
-            await codegen.learn(means.models["solver"], means.codegen_role)
+                await preparation
+                await self._verify(gate)
+            else:
+                await self._run_graph(copies, gate, preparation)
+                await codegen.learn(dependencies.models["solver"])
 
-    async def _is_answered_at_once(self, codegen: Codegen) -> bool:
-        run = self._run
-        if not is_untouched(run):
+    async def _verify(self, gate: Gate) -> None:
+        self._journal.record(events.PhaseChanged(phase="testing"), role="gate")
+        gate_result = with_lost_work(await gate.verify(self._run.head), self._run.result().left_out)
+        self._journal.record(events.VerdictGiven(**dict(gate_result)))
+
+    async def _run_graph(self, copies: RunSandboxCopies, gate: Gate, preparation: "asyncio.Task[None]") -> None:
+        """Imports LangGraph while `preparation` is under way, and runs the graph, whose first node waits for that."""
+        run_graph = await in_daemon_thread(import_graph)
+        run, dependencies = self._run, self._dependencies
+        assess = risk_assessor(run, dependencies.checkpoints)
+        context = Context(
+            journal=self._journal,
+            roles=dependencies.roles,
+            models=dependencies.models,
+            workspaces=copies,
+            checkpoints=dependencies.checkpoints,
+            gate=gate,
+            budget=Budget(run),
+            supervisor=Supervisor(run, dependencies.checkpoints, assess),
+            assess=assess,
+            extensions=dependencies.extensions,
+            prepared=preparation,
+        )
+        await run_graph(context)
+
+    async def _try_fast_path(self, codegen: Codegen) -> bool:
+        """Records the answer and returns True if the task can be computed, by built-in code or by a detector."""
+        if not is_untouched(self._run):
             return False
-        if not (computed := await asyncio.to_thread(computed_for, run.start) or await codegen.answer()):
+        computed = await asyncio.to_thread(compute_answer, self._run.start) or await codegen.answer()
+        if not computed:
             return False
         self._journal.drain_inbox()
-        if not is_untouched(run):  # a person has had something to say meanwhile
+        if not is_untouched(self._run):  # A person sent a message meanwhile.
             return False
         record_answer(self._journal, computed)
         return True
 
-    def _clear_the_way(self) -> Path:
-        """A folder for workspaces that no earlier owner of the run, should it wake, will touch."""
-        runs, run = self._means.runs, self._run
+    def _new_folder_for_copies(self) -> Path:
+        """Removes what an earlier owner of the run left, and names a folder that it cannot touch should it wake."""
+        runs, run = self._runs, self._run
         if run.had_another_owner:
             with suppress(SandboxError):
-                self._means.sandboxes.evict(run.id)
-        runs.checkpoints(run.id)
+                self._dependencies.sandboxes.evict(run.id)
+        runs.checkpoints(run.id)  # With a shared database, this fetches them.
         remove_folder(runs.home.trees(run.id))
         return runs.home.trees(run.id) / secrets.token_hex(4)
 
-    async def _prepare(self, workspaces: RunSandboxCopies, environments: EnvironmentBuilder) -> None:
-        means, journal, run = self._means, self._journal, self._run
-        journal.record(*await prepare(run, means.runs.home.root, means.user_repository, environments))
-        if not self._has_extensions:
-            await asyncio.gather(*(extension.start(journal, means.checkpoints) for extension in means.extensions))
-            self._has_extensions = True
-        if "solver" in means.roles:
-            await workspaces.warm("solver", run.head, means.roles["solver"].access)
+    async def _prepare(self, copies: RunSandboxCopies, environments: EnvironmentBuilder) -> None:
+        dependencies, journal, run = self._dependencies, self._journal, self._run
+        journal.record(*await prepare(run, self._runs.home.root, dependencies.user_repository, environments))
+        if not self._are_extensions_started:
+            starts = (extension.start(journal, dependencies.checkpoints) for extension in dependencies.extensions)
+            await asyncio.gather(*starts)
+            self._are_extensions_started = True
+        if "solver" in dependencies.roles:
+            await copies.warm("solver", run.head, dependencies.roles["solver"].access)
         if self._sweeps:
             with suppress(SandboxError, StoreDownError):
-                await asyncio.to_thread(means.sandboxes.sweep, means.runs.locks.is_live)
+                await asyncio.to_thread(dependencies.sandboxes.sweep, self._runs.locks.is_live)
 
 
-async def abandon(task: "asyncio.Task[None]") -> None:
-    task.cancel()
-    await asyncio.gather(task, return_exceptions=True)
+def import_graph() -> Callable[[Context], Awaitable[None]]:
+    """Imports LangGraph, which takes about a second, and returns the function that runs the graph."""
+    from resolve.workflow.graph import run_graph
+
+    return run_graph

@@ -8,8 +8,10 @@ from resolve.core.concurrency import in_daemon_thread
 from resolve.core.errors import UsageError
 from resolve.core.lost_work import covers, lost_among
 from resolve.core.masking import Secret
+from resolve.core.options import Options
 from resolve.core.ports import Checkpoints, UserRepository
 from resolve.core.run import Run
+from resolve.core.submission import Upload
 from resolve.core.text import join_names
 from resolve.environments.builder import EnvironmentBuilder
 from resolve.gate import unjudged
@@ -79,3 +81,21 @@ def read_files(
         )
     files = RiskAnalyzer(checkpoints, base.checkpoint, start.options.core).assess(base.checkpoint, change.checkpoint)
     return prepared, [events.PatchProposed(checkpoint=change.checkpoint, files=files, left_out=change.left_out)]
+
+
+def unpack_upload(upload: Upload, options: Options, checkpoints: Checkpoints) -> events.Prepared:
+    base, prefix = checkpoints.unpack_base(upload.base, is_foreign=True)
+    holdout = None
+    if upload.holdout is not None:
+        holdout = checkpoints.unpack(upload.holdout, is_foreign=True)
+    elif options.holdout:  # the server's own
+        holdout = checkpoints.take_folder(Path(options.holdout), [], whole=True).checkpoint
+    return events.Prepared(
+        base=base,
+        prefix=prefix,
+        commit=None,
+        image="",
+        holdout=holdout,
+        left_out=upload.left_out,
+        project=upload.project,
+    )

@@ -7,21 +7,25 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from resolve.config.load import UserConfig
+from resolve.config.secrets import own_masker
 from resolve.core import events
 from resolve.core.changes import FileChange
-from resolve.core.delivery import StoredPatch, UserFiles
+from resolve.core.delivery import StoredPatch
 from resolve.core.errors import BusyError, ConflictError, NotFoundError, UsageError
 from resolve.core.journal import Journal
 from resolve.core.listing import RunFilter
 from resolve.core.masking import Masker
 from resolve.core.messages import as_chat_json
-from resolve.core.ports import Checkpoints
+from resolve.core.options import Options
+from resolve.core.ports import Checkpoints, Model, UserRepository
 from resolve.core.result import Result
 from resolve.core.run import Run
 from resolve.core.storage import BlobStore, EventStore, RecordStore
 from resolve.delivery.job import Deliveries
 from resolve.filesystem import atomic_write, remove_folder
 from resolve.knowledge.learnings import Learnings
+from resolve.runs.backends import Backends
 from resolve.runs.listing import RunListing
 from resolve.runs.sync import ATTACHMENT, PATCH, CheckpointSync
 
@@ -50,36 +54,56 @@ def risk_assessor(run: Run, checkpoints: Checkpoints) -> Callable[[str, str, Col
 
 
 class Runs:
-    """`checkpoints_in` opens the checkpoints of a work folder. Machines that share the store pass `parcels`.
-
-    `masker` makes a new masker of the secrets that this machine knows. `user_files` opens the writer of the
-    user's files, given the folder for its journals.
-    """
+    """The stored runs. Machines that share a database keep the runs' files in it too, as `blobs`."""
 
     def __init__(
         self,
+        *,
         listing: RunListing,
         store: EventStore,
         record_store: RecordStore,
-        checkpoints_in: Callable[[Path], Checkpoints],
-        masker: Callable[[], Masker],
-        user_files: Callable[[Path], UserFiles],
-        blobs: BlobStore | None = None,
+        blobs: BlobStore | None,
+        backends: Backends,
     ) -> None:
-        self.listing, self.store, self.record_store, self._checkpoints_in = listing, store, record_store, checkpoints_in
-        self.home, self.locks, self.masker = listing.home, listing.locks, masker
-        self.checkpoint_sync = CheckpointSync(blobs, self.home, checkpoints_in) if blobs else None
-        self._user_files = user_files
+        self.listing = listing
+        self.store = store
+        self.record_store = record_store
+        self.backends = backends
+        self.home, self.locks = listing.home, listing.locks
+        self.checkpoint_sync = CheckpointSync(blobs, self.home, backends.checkpoints) if blobs else None
+        self.learnings = Learnings(record_store, store, self.masker)
+        self.executing: set[str] = set()  # The ids of the runs that are being executed through this object.
         self._polled: dict[str, tuple[events.Event, tuple[FileChange, ...]]] = {}
+
+    def masker(self) -> Masker:
+        """Returns a new masker of the secrets that this machine knows."""
+        return own_masker()
+
+    def open_files(self, key: str, repo: Path, options: Options) -> tuple[Checkpoints, UserRepository]:
+        """Opens the user's repository, and its checkpoints in the work folder `key`.
+
+        All that reads the user's files begins here, so this first repairs a delivery that was interrupted.
+        """
+        self.deliveries.recover([repo])
+        return self.backends.open_repository(repo, self.home.work(key), options.exclude)
+
+    def connect_models(self, config: UserConfig, options: Options) -> dict[str, Model]:
+        """Returns the model of each role, and the `fallback`. Roles with the same model share its connections."""
+        names = {role: options.model_of(role) for role in options.roles}
+        if options.fallback_model:
+            names["fallback"] = options.fallback_model
+        needs_price = bool(options.max_cost)
+        models = {name: self.backends.model(config, name, needs_price) for name in dict.fromkeys(names.values())}
+        return {role: models[name] for role, name in names.items()}
 
     @cached_property
     def deliveries(self) -> Deliveries:
-        return Deliveries(self.record_store, self._user_files(self.home.deliveries))
+        return Deliveries(self.record_store, self.backends.user_files())
 
     def checkpoints(self, run_id: str) -> Checkpoints:
         if self.checkpoint_sync:
             self.checkpoint_sync.fetch(run_id)
-        return self._checkpoints_in(self.home.work(run_id))
+        return self.backends.checkpoints(self.home.work(run_id))
 
     def has_checkpoints(self, run_id: str) -> bool:
         if self.checkpoint_sync:
@@ -208,7 +232,7 @@ class Runs:
         remove_folder(self.home.work(run_id))  # first, because on a full disk the database needs the room
         remove_folder(self.home.results(run_id))
         self.deliveries.forget(run_id)
-        Learnings(self).keep_verdict(run_id)
+        self.learnings.keep_verdict(run_id)
         if self.checkpoint_sync:
             self.checkpoint_sync.blobs.drop(run_id)
             self.record_store.put(ERASED, run_id, "{}", 0)

@@ -40,7 +40,7 @@ def prepare_run(
     """For the owner of the run: its first events. The workspace's earlier files may have been `lost` to cleaning."""
     record, folder, holdout = workspace.record, workspace.folder_if_here, options.holdout
     workspace.runs.start_afresh(writer.run_id)
-    checkpoints, user_repository = workspace.open_files(writer.run_id, folder or Path(record.repo), options)
+    checkpoints, user_repository = workspace.runs.open_files(writer.run_id, folder or Path(record.repo), options)
     pack = workspace.checkpoints.parcel_as_base(writer.shown or merge.state.head, folder)
     base, prefix = checkpoints.unpack_base(pack)
     origin = merge.state.origin

@@ -31,7 +31,9 @@ Settle = Callable[[Path | None, Mapping[str, Any]], Options]
 class NamedWorkspaces(Sessions):
     """A message is `send(session_in(workspace), task, options(workspace, flags, settle))`."""
 
-    upstream: Upstream
+    @property
+    def upstream(self) -> Upstream:
+        return Upstream(self.runs.backends.base_branch, self.runs.backends.clone)
 
     def every(self) -> list[Workspace]:
         return sorted(

@@ -236,7 +236,7 @@ class Repositories:
         return part(state.origin, top), part(state.head, top)
 
     def _tree(self, repository: Repository) -> UserRepository:
-        return self.workspace.open_files(self.workspace.record.store, _folder(repository), Options())[1]
+        return self.workspace.runs.open_files(self.workspace.record.store, _folder(repository), Options())[1]
 
     @property
     def _scratch(self) -> Path:

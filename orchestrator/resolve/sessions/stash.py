@@ -28,7 +28,7 @@ from resolve.sessions.records import (
     outline,
     with_turn,
 )
-from resolve.sessions.workspace import LastingWorkspace, OpenFiles, new_key
+from resolve.sessions.workspace import LastingWorkspace, new_key
 
 _NAME = re.compile(r"(?!\d+$|last$|list$)\w([\w -]{0,62}\w)?")
 
@@ -38,7 +38,6 @@ class Stash:
     """`session` is always an id: `find` gives one for what a person types."""
 
     runs: Runs
-    open_files: OpenFiles
 
     def listing(self, repo: Path | None) -> list[Listed]:
         """The one used last comes first. With no `repo`, those of every repository."""
@@ -176,10 +175,10 @@ class Stash:
             if named:
                 with suppress(DamagedRecordError):
                     named.write(record_store, spent=named.spent | {session: self.show(session).cost})
-            erase_session(self.runs, self.open_files, about)
+            erase_session(self.runs, about)
 
     def lasting(self, record: Workspace) -> LastingWorkspace:
-        return LastingWorkspace(self.runs, self.open_files, record)
+        return LastingWorkspace(self.runs, record)
 
     def _workspace(self, session: str) -> LastingWorkspace:
         return self.lasting(

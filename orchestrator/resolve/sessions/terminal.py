@@ -42,7 +42,13 @@ async def attend(
                     workspace = await stack.enter_async_context(workspaces.open("terminal", journal.run.base, "write"))
                     sandbox, store = await workspace.sandbox(), _store_of(executor.runs, journal.run)
                     archives = TerminalArchives(
-                        executor.runs, store, journal.run.base, executor.checkpoints, workspace, sandbox, progress
+                        executor.runs,
+                        store,
+                        journal.run.base,
+                        executor.dependencies.checkpoints,
+                        workspace,
+                        sandbox,
+                        progress,
                     )
                     await archives.restore()
                     sitting = asyncio.ensure_future(person(await sandbox.terminal(term, *size)))
@@ -63,10 +69,17 @@ async def attend(
 async def _prepared(
     stack: AsyncExitStack, executor: LocalExecutor, journal: Journal, progress: Progress
 ) -> RunSandboxCopies:
-    run, home, checkpoints, sandboxes = journal.run, executor.runs.home, executor.checkpoints, executor.sandboxes
+    run, home, checkpoints, sandboxes = (
+        journal.run,
+        executor.runs.home,
+        executor.dependencies.checkpoints,
+        executor.dependencies.sandboxes,
+    )
     trees = home.trees(run.id) / secrets.token_hex(4)
     journal.listener = lambda event: progress(event.text) if isinstance(event, events.Note) else None
-    environments = EnvironmentBuilder(journal, trees, checkpoints, sandboxes, executor.setup_sandboxes, progress)
+    environments = EnvironmentBuilder(
+        journal, trees, checkpoints, sandboxes, executor.dependencies.setup_sandboxes, progress
+    )
     workspaces = RunSandboxCopies(run.id, trees, checkpoints, sandboxes, environments, ())
     stack.push_async_callback(workspaces.close)
     journal.record(*await prepare(run, home.root, executor.user_repository, environments))

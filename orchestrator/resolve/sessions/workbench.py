@@ -1,7 +1,7 @@
 """All that the terminal workbench needs of the service, as one object. `bootstrap/sessions.py` makes it."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Coroutine, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,14 +10,13 @@ from typing import Any
 from resolve.cleanup.clean import Cleaned
 from resolve.core import events
 from resolve.core.errors import ConflictError, ResolveError
-from resolve.core.mcp_server import ServerList
+from resolve.core.mcp_server import ServerStatus
 from resolve.core.options import Options
 from resolve.core.result import Result
-from resolve.core.run import Run
 from resolve.knowledge.skills import Catalogue
-from resolve.runs.apply_on_pass import Delivery
 from resolve.runs.control import resumed_options
 from resolve.runs.executor import LocalExecutor, Watcher
+from resolve.runs.start import resume_run
 from resolve.sessions.sessions import Sessions
 
 
@@ -38,16 +37,15 @@ class Workbench(Sessions):
     remember: Callable[[str], None]
     warnings: Callable[[Path], list[str]]
     clean: Callable[[bool], Cleaned]
-    mcp: Callable[[], ServerList]
-    wire: Callable[[Run, Options], LocalExecutor]
+    check_mcp_servers: Callable[[Path, str | None], Coroutine[Any, Any, list[ServerStatus]]]
 
     async def execute(self, session: str, watcher: Watcher, changes: Mapping[str, Any] | None = None) -> Result:
         """Carries out or resumes the session's last run here, perhaps with `changes` to its model or budget.
 
         The watcher hears of the events after those that are stored. Cancelling this interrupts the run.
         """
-        executor, options = await asyncio.to_thread(self._wired, session, changes or {})
-        result = await executor.execute(events.Resumed(options=options), Delivery(), watcher)
+        executor = await asyncio.to_thread(self._wired, session, changes or {})
+        result = await executor.execute(watcher)
         await asyncio.to_thread(self.catch_up, session)
         return result
 
@@ -61,9 +59,9 @@ class Workbench(Sessions):
         workspace = self._workspace(session)
         return workspace.record.writer_of(session) if workspace.state else None
 
-    def _wired(self, session: str, changes: Mapping[str, Any]) -> tuple[LocalExecutor, Options]:
+    def _wired(self, session: str, changes: Mapping[str, Any]) -> LocalExecutor:
         if not (run_id := self.own_run(session)):
             raise ConflictError("The session has no run to carry on with", "Send a message.")
         run = self.runs.load(run_id)
         options = resumed_options(run, changes)
-        return self.wire(run, options), options
+        return resume_run(self.runs, run, events.Resumed(options=options))

@@ -1,7 +1,6 @@
 """The files of a lasting workspace. They exist only as checkpoints: no folder holds them for host git to look at."""
 
 import os
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +18,6 @@ from resolve.runs.patch_on_folder import MOVED_ON, how_to_verify
 from resolve.runs.store import Runs, new_run_id
 from resolve.sessions.records import State, Thread, Turn, Workspace, Writer, with_turn
 
-OpenFiles = Callable[[str, Path, Options], tuple[Checkpoints, UserRepository]]
 STEPS_MARKER = b"\n+<<<<<<< one step"
 MERGED_SINCE_PROOF = "merged"  # the key of the one doubt that a later verdict on the work replaces
 
@@ -34,7 +32,6 @@ class LastingWorkspace:
     """Its methods give new states, and only `keep` makes one the workspace's."""
 
     runs: Runs
-    open_files: OpenFiles
     record: Workspace
 
     @property
@@ -56,7 +53,7 @@ class LastingWorkspace:
     def _files(self) -> tuple[Checkpoints, UserRepository]:
         self.runs.checkpoints(self.record.store)
         excluded = () if self.record.name else self.record.exclude
-        return self.open_files(self.record.store, Path(self.record.repo), Options(exclude=excluded))
+        return self.runs.open_files(self.record.store, Path(self.record.repo), Options(exclude=excluded))
 
     def required_state(self) -> State:
         """Of a named one, which has files from the start."""

@@ -14,13 +14,13 @@ from resolve.core.result import Result
 from resolve.reports.describe import doing_after
 from resolve.runs import control
 from resolve.runs.executor import Watcher
+from resolve.runs.follow import MIN_POLL_SECONDS, read_new_events
 from resolve.sessions.workbench import Workbench
 from resolve.tui.cards import failure, note
 from resolve.tui.screen import Screen
 from resolve.tui.state import State
 from resolve.tui.timeline import Heard
 
-_POLL_SECONDS = 0.1
 _MOVES_THE_CARD = (
     *(events.Usage, events.PhaseChanged, events.Planned, events.Checkpoint),
     *(events.ReviewRequest, events.ReviewDecision, events.RunFinished),
@@ -81,9 +81,12 @@ class RunFollower:
 
     def _read(self) -> Result:
         with self._lock:
-            for event in self._bench.runs.store.events(self.run_id, self._seen):
+            new_events, result = read_new_events(self._bench.runs, self.run_id, self._seen)
+            for event in new_events:
                 self._take(event)
-            self._state.result = result = self._bench.runs.cached_result(self.run_id)
+            if new_events:
+                result = self._bench.runs.cached_result(self.run_id)
+            self._state.result = result
         return result
 
     def _see_through(self, changes: Mapping[str, Any] | None) -> None:
@@ -106,7 +109,7 @@ class RunFollower:
             result = self._read()
             if result.is_under_way or (result.status == "waiting" and result.reviews):
                 waited = waited or not result.is_under_way
-                self._nudged.wait(_POLL_SECONDS)
+                self._nudged.wait(MIN_POLL_SECONDS)
             elif changes is not None or (waited and result.status == "waiting"):
                 self._state.doing, self._state.since = "starting a sandbox", time.monotonic()
                 with suppress(BusyError, asyncio.CancelledError):

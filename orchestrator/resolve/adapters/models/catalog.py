@@ -16,7 +16,7 @@ from resolve.core.model_catalog import ProviderList, ProviderModels, ProviderRow
 
 
 @dataclass(frozen=True)
-class ConfiguredOffers:
+class ConfiguredCatalog:
     """What the configuration offers to a run on `repo`."""
 
     repo: Path
@@ -30,7 +30,7 @@ class ConfiguredOffers:
         ]
         return ProviderList(providers=rows, model=resolve_options(self.repo, {}).model_of("solver"))
 
-    def offer(self, provider: str) -> ProviderModels:
+    def offer(self, provider: str | None) -> ProviderModels:
         return find_offer(self.repo, provider)
 
 

@@ -27,7 +27,7 @@ def applying_routes(submissions: Submissions) -> APIRouter:
         start = runs.store.events(run_id := runs.find(name), limit=1)[0]
         if not isinstance(start, events.RunStarted) or start.origin not in ("folder", "session"):
             raise ConflictError(f"Run {run_id} has no folder on the server", "Fetch its patch instead.")
-        submissions.reach.folder(start.repo)  # refuses one that is not under a root
+        submissions.roots.folder(start.repo)  # refuses one that is not under a root
         return action(runs, run_id, [fix_surrogates(each) for each in (choice and choice.files) or ()])
 
     @router.post("/{run_id}/apply")

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, ConfigDict, Field
 
+from resolve.api.workspace_access import find_workspace
 from resolve.chat.chats import Chats, Decision
 from resolve.chat.records import Chat, ChatList, Edit, Question, Subject
 from resolve.core.concurrency import in_daemon_thread
@@ -56,8 +57,8 @@ def chat_routes(submissions: Submissions, chats: Chats) -> APIRouter:
         if place.repo and place.workspace:
             raise UsageError("`repo` and `workspace` both say what the chat is about", "Give one.")
         if not place.workspace:
-            return Subject(repo=fix_surrogates(str(submissions.reach.folder(place.repo or "."))))
-        record = submissions.workspace(place.workspace)
+            return Subject(repo=fix_surrogates(str(submissions.roots.folder(place.repo or "."))))
+        record = find_workspace(submissions, place.workspace)
         return Subject(repo=record.repo, workspace=record.id)
 
     @router.get("/threads")
@@ -90,8 +91,8 @@ def _add_thread_routes(router: APIRouter, submissions: Submissions, chats: Chats
     def reached(thread: str) -> Chat:
         """The command line shares the store, and makes threads about any folder."""
         if (chat := chats.show(thread)).subject.workspace:
-            submissions.workspace(chat.subject.workspace)
-        elif str(submissions.reach.folder(chat.subject.repo)) != chat.subject.repo:
+            find_workspace(submissions, chat.subject.workspace)
+        elif str(submissions.roots.folder(chat.subject.repo)) != chat.subject.repo:
             raise UsageError("The thread's folder has become a link", "Begin a new thread.")
         return chat
 

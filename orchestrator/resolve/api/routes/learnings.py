@@ -8,7 +8,6 @@ from pydantic import BaseModel, ConfigDict, Field
 from resolve.core.enums import LearningKind
 from resolve.core.errors import UsageError
 from resolve.core.learning import Learning, LearningList, ProjectIdentity
-from resolve.knowledge.learnings import Learnings
 from resolve.runs.submissions import Submissions
 
 _REPO = "A folder under one of the server's roots, or a git URL that it allows."
@@ -30,7 +29,7 @@ class LearningEdit(BaseModel):
 
 
 def learning_routes(submissions: Submissions) -> APIRouter:
-    router, runs, learnings = APIRouter(prefix="/v1/learnings"), submissions.runs, Learnings(submissions.runs)
+    router, runs, learnings = APIRouter(prefix="/v1/learnings"), submissions.runs, submissions.runs.learnings
 
     def project_of(repo: str | None, run: str | None) -> ProjectIdentity:
         if repo and run:

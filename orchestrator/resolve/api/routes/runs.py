@@ -7,7 +7,7 @@ from fastapi import APIRouter, Header, Path, Query, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
-from resolve.api.event_stream import Streams
+from resolve.api.event_stream import stream_events
 from resolve.cleanup.erase import erase_runs
 from resolve.core.enums import Status, Verdict
 from resolve.core.events import Event
@@ -15,6 +15,7 @@ from resolve.core.listing import RunFilter
 from resolve.core.result import Result, RunList
 from resolve.core.submission import Resumption, Submission
 from resolve.runs import control
+from resolve.runs.follow import EventPoller
 from resolve.runs.store import ROLES, Runs
 from resolve.runs.submissions import Submissions
 
@@ -37,7 +38,7 @@ def media(kind: str) -> dict[int | str, dict[str, Any]]:
 
 
 def reading_routes(runs: Runs, closing: threading.Event) -> APIRouter:
-    router, streams = APIRouter(), Streams(runs, closing)
+    router, poller = APIRouter(), EventPoller(runs)
 
     @router.get("")
     def list_runs(
@@ -88,7 +89,9 @@ def reading_routes(runs: Runs, closing: threading.Event) -> APIRouter:
         run_id, after = runs.find(run_id), max(after, last_event_id)
         runs.store.events(run_id, after, 1)  # a damaged event is told while a status can still be sent
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-        return StreamingResponse(streams.follow(run_id, after), headers=headers, media_type="text/event-stream")
+        return StreamingResponse(
+            stream_events(poller, run_id, after, closing), headers=headers, media_type="text/event-stream"
+        )
 
     return router
 
@@ -110,7 +113,7 @@ def acting_routes(runs: Runs, submissions: Submissions) -> APIRouter:
     @router.delete("/{run_id}", status_code=204)
     def remove_run(run_id: str) -> None:
         """Erases it with all that it stored. One that is running is a 409."""
-        erase_runs(runs, submissions.open_files, [runs.find(run_id)])
+        erase_runs(runs, [runs.find(run_id)])
 
     @router.post("/{run_id}/cancel")
     def cancel(run_id: str) -> Result:

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
+from resolve.api.workspace_access import find_workspace
 from resolve.runs.submissions import Submissions
 from resolve.schedules.store import (
     MAX_FIRINGS,
@@ -13,6 +14,7 @@ from resolve.schedules.store import (
     ScheduleStore,
     ScheduleSummary,
 )
+from resolve.sessions.named import NamedWorkspaces
 
 
 def schedule_routes(submissions: Submissions) -> APIRouter:
@@ -27,8 +29,8 @@ def schedule_routes(submissions: Submissions) -> APIRouter:
         """`run` is held to what a submission may reach."""
         if new.workspace is None:
             return book.add(new.model_copy(update={"run": submissions.validate(new.run)}))
-        workspace, given = submissions.workspace(new.workspace), submissions.allowed(new.run)
-        submissions.workspaces.options(workspace, given, submissions.read_options)
+        workspace, given = find_workspace(submissions, new.workspace), submissions.allowed_flags(new.run)
+        NamedWorkspaces(submissions.runs).options(workspace, given, submissions.read_options)
         return book.add(new.placed_in(workspace, given.get("holdout")))
 
     @router.get("/{name}/history")

@@ -7,12 +7,14 @@ from fastapi import APIRouter, Body, Depends, Query, Response
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from resolve.api.routes.runs import media
+from resolve.api.workspace_access import find_workspace, is_allowed
 from resolve.core.errors import ForbiddenError, NotFoundError, UsageError
 from resolve.core.events import Event
 from resolve.core.submission import MAX_TASK_CHARACTERS, Name, RequestedOptions
 from resolve.runs.submissions import Submissions
 from resolve.sessions.answers import Changes, Opened, RolledBack, SessionList
 from resolve.sessions.files import is_path
+from resolve.sessions.named import NamedWorkspaces
 from resolve.sessions.records import Turn
 from resolve.sessions.sessions import Sessions
 
@@ -47,7 +49,7 @@ class EventPage(BaseModel):
 
 
 def session_routes(submissions: Submissions) -> APIRouter:
-    router, sessions = APIRouter(), Sessions(submissions.runs, submissions.open_files)
+    router, sessions = APIRouter(), Sessions(submissions.runs)
 
     def reached(session_id: str) -> Opened:
         session = sessions.show(session_id.replace("\0", "\ufffd"))
@@ -58,17 +60,17 @@ def session_routes(submissions: Submissions) -> APIRouter:
     @router.get("")
     def list_sessions(repo: Annotated[str | None, Query(max_length=4096)] = None) -> SessionList:
         """The last used first."""
-        rows = sessions.listing(submissions.reach.folder(repo) if repo else None)
+        rows = sessions.listing(submissions.roots.folder(repo) if repo else None)
         return SessionList(sessions=[row for row in rows if _is_in_reach(submissions, row.repo)])
 
     @router.post("", status_code=201)
     def create_session(wanted: NewSession) -> Opened:
-        return sessions.create(submissions.reach.folder(wanted.repo), wanted.name)
+        return sessions.create(submissions.roots.folder(wanted.repo), wanted.name)
 
     @router.post("/file", status_code=201)
     def take_in_session(data: Annotated[bytes, Body(media_type="application/octet-stream")], repo: str = ".") -> Opened:
         """Opens a saved session."""
-        return sessions.show(sessions.take_in(submissions.reach.folder(repo), data))
+        return sessions.show(sessions.take_in(submissions.roots.folder(repo), data))
 
     _add_reading(router, sessions, Depends(reached))
     _add_acting(router, sessions, Depends(reached), submissions)
@@ -78,8 +80,11 @@ def session_routes(submissions: Submissions) -> APIRouter:
 def _is_in_reach(submissions: Submissions, repo: str) -> bool:
     try:
         if not repo.startswith("/"):
-            return any(each.repo == repo and submissions.reaches(each) for each in submissions.workspaces.every())
-        return submissions.reach.folder(repo) == Path(repo)
+            return any(
+                each.repo == repo and is_allowed(submissions.roots, each)
+                for each in NamedWorkspaces(submissions.runs).every()
+            )
+        return submissions.roots.folder(repo) == Path(repo)
     except UsageError:
         return False
 
@@ -126,12 +131,12 @@ def _add_acting(router: APIRouter, sessions: Sessions, reached: object, submissi
     @router.post("/{session_id}/messages", status_code=202)
     def send_message(session: Annotated[Opened, reached], message: SessionMessage) -> Turn:
         """Queues a run, which is then followed and supervised under `/v1/runs`."""
-        given = submissions.allowed(message)
+        given = submissions.allowed_flags(message)
         if session.repo.startswith("/"):
-            options = submissions.settle(Path(session.repo), given)
+            options = submissions.usable_options(Path(session.repo), given)
         else:
-            options = submissions.workspaces.options(
-                submissions.workspace(session.workspace), given, submissions.settle
+            options = NamedWorkspaces(submissions.runs).options(
+                find_workspace(submissions, session.workspace), given, submissions.usable_options
             )
         return sessions.send(session.id, message.task, options, queue=True)
 

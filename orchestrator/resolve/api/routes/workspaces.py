@@ -1,5 +1,6 @@
 """The routes under `/v1/workspaces`."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated
 
@@ -7,13 +8,14 @@ from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from resolve.api.routes.runs import media
+from resolve.api.workspace_access import find_workspace, is_allowed
 from resolve.core.errors import UsageError
 from resolve.core.issue import Issue
 from resolve.core.submission import MAX_TASK_CHARACTERS, Name, RequestedOptions, is_url
 from resolve.runs.submissions import Submissions
 from resolve.sessions.answers import Changes, Opened, ShownWorkspace, Updated, WorkspaceList
 from resolve.sessions.inspecting import Costs, FileText, Inspection, Tree
-from resolve.sessions.named import task_in
+from resolve.sessions.named import NamedWorkspaces, task_in
 from resolve.sessions.records import Turn, Workspace
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TASK_CHARACTERS)]
@@ -61,26 +63,32 @@ class WorkspaceAcceptance(_Strict):
     branch: Name | None = Field(None, description="Commit to this new branch, and leave the folder's files.")
 
 
-def workspace_routes(submissions: Submissions) -> APIRouter:
-    router, workspaces = APIRouter(), submissions.workspaces
+def workspace_routes(submissions: Submissions, issue_hosts: Collection[str]) -> APIRouter:
+    router, workspaces = APIRouter(), NamedWorkspaces(submissions.runs)
 
     def reached(name: str) -> Workspace:
-        return submissions.workspace(name)
+        return find_workspace(submissions, name)
 
     def place_of(repo: str) -> str:
-        return submissions.reach.url(repo) if is_url(repo) else str(submissions.reach.folder(repo))
+        return submissions.roots.url(repo) if is_url(repo) else str(submissions.roots.folder(repo))
 
     @router.get("")
     def list_workspaces() -> WorkspaceList:
-        return workspaces.rows([each for each in workspaces.every() if submissions.reaches(each)])
+        return workspaces.rows([each for each in workspaces.every() if is_allowed(submissions.roots, each)])
 
     @router.post("", status_code=201)
     def create_workspace(new: NewWorkspace) -> ShownWorkspace:
         if new.issue and new.issue_url:
             raise UsageError("There is both an `issue` and an `issue_url`", "Give one of them.")
         places = [(place_of(each.repo), each.base) for each in new.repositories]
-        settings = submissions.allowed(new.settings) if new.settings else {}
-        issue = submissions.read_issue(new.issue_url) if new.issue_url else Issue.of(new.issue) if new.issue else None
+        settings = submissions.allowed_flags(new.settings) if new.settings else {}
+        issue = (
+            submissions.runs.backends.fetch_issue(new.issue_url, issue_hosts)
+            if new.issue_url
+            else Issue.of(new.issue)
+            if new.issue
+            else None
+        )
         return workspaces.shown(workspaces.make(new.name, places, issue, settings))
 
     @router.get("/{name}")
@@ -98,11 +106,11 @@ def workspace_routes(submissions: Submissions) -> APIRouter:
 
 
 def _add_acting(router: APIRouter, submissions: Submissions, reached: object) -> None:
-    workspaces = submissions.workspaces
+    workspaces = NamedWorkspaces(submissions.runs)
 
     @router.patch("/{name}")
     def configure_workspace(workspace: Annotated[Workspace, reached], change: SettingsChange) -> ShownWorkspace:
-        settings = submissions.allowed(change.settings) if change.settings else {}
+        settings = submissions.allowed_flags(change.settings) if change.settings else {}
         return workspaces.shown(workspaces.configure(workspace, settings, change.unset))
 
     @router.delete("/{name}", status_code=204)
@@ -112,7 +120,7 @@ def _add_acting(router: APIRouter, submissions: Submissions, reached: object) ->
     @router.post("/{name}/messages", status_code=202)
     def send_workspace_message(workspace: Annotated[Workspace, reached], message: WorkspaceMessage) -> Turn:
         """Queues a run in the session that was used last. It is followed and supervised under `/v1/runs`."""
-        options = workspaces.options(workspace, submissions.allowed(message), submissions.settle)
+        options = workspaces.options(workspace, submissions.allowed_flags(message), submissions.usable_options)
         task = message.task or task_in(workspace)
         return workspaces.send(workspaces.session_in(workspace), task, options, queue=True)
 
@@ -142,7 +150,7 @@ def inspecting_routes(submissions: Submissions) -> APIRouter:
     router = APIRouter(prefix="/v1/workspaces/{name}")
 
     def inspection(name: str) -> Inspection:
-        return Inspection(submissions.workspaces, submissions.workspace(name))
+        return Inspection(NamedWorkspaces(submissions.runs), find_workspace(submissions, name))
 
     @router.get("/tree")
     def get_workspace_tree(name: str) -> Tree:

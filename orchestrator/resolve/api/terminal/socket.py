@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import Annotated, Any
 
@@ -11,18 +10,18 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from resolve.api.auth import SUBPROTOCOL
 from resolve.api.terminal.emulator import TERM, Emulator
+from resolve.api.workspace_access import find_workspace
+from resolve.core import events
 from resolve.core.errors import ResolveError
-from resolve.core.options import Options
 from resolve.core.ports import Terminal
 from resolve.core.result import Result
-from resolve.core.run import Run
 from resolve.core.text import fix_surrogates
 from resolve.runs.executor import LocalExecutor
+from resolve.runs.start import resume_run
 from resolve.runs.submissions import Submissions
 from resolve.sessions.locks import sending
+from resolve.sessions.named import NamedWorkspaces
 from resolve.sessions.terminal import TASK, attend
-
-Wire = Callable[[Run, Options], LocalExecutor]
 
 _LARGEST = 500
 _FRAME_SECONDS = 0.02
@@ -39,7 +38,7 @@ class _Input(BaseModel):
     size: tuple[_Cells, _Cells] | None = None
 
 
-def terminal_routes(submissions: Submissions, wire: Wire) -> APIRouter:
+def terminal_routes(submissions: Submissions) -> APIRouter:
     router = APIRouter()
 
     @router.websocket("/v1/workspaces/{name}/terminal")
@@ -53,7 +52,7 @@ def terminal_routes(submissions: Submissions, wire: Wire) -> APIRouter:
         page, stack = _Page(socket, (columns, rows)), ExitStack()
         try:
             try:
-                result = await page.sit_at(await asyncio.to_thread(_begin, stack, submissions, wire, name))
+                result = await page.sit_at(await asyncio.to_thread(_begin, stack, submissions, name))
             finally:
                 await asyncio.to_thread(stack.close)
             await page.send({"ended": result.model_dump(mode="json", include={"files", "left_out"})})
@@ -65,13 +64,13 @@ def terminal_routes(submissions: Submissions, wire: Wire) -> APIRouter:
     return router
 
 
-def _begin(stack: ExitStack, submissions: Submissions, wire: Wire, name: str) -> LocalExecutor:
-    workspaces, runs, workspace = submissions.workspaces, submissions.runs, submissions.workspace(name)
+def _begin(stack: ExitStack, submissions: Submissions, name: str) -> LocalExecutor:
+    workspaces, runs, workspace = NamedWorkspaces(submissions.runs), submissions.runs, find_workspace(submissions, name)
     options, session = workspaces.options(workspace, {}, submissions.read_options), workspaces.session_in(workspace)
     stack.callback(workspaces.leave_terminal, session)
     run_id = stack.enter_context(sending(runs))
     workspaces.send(session, TASK, options, run_id=run_id, marks={"by_hand": True})
-    return wire(runs.load(run_id), options)
+    return resume_run(runs, runs.load(run_id), events.Resumed(options=options))
 
 
 class _Page:

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections.abc import Sequence
 
-from resolve.bootstrap.storage import open_runs
+from resolve.app import App
 from resolve.cli.inputs import folder_of
 from resolve.cli.io import print_json, say
 from resolve.core.errors import UsageError
@@ -14,14 +14,14 @@ from resolve.undo import AcceptedWork, AppliedEdit, AppliedRun, find_delivery
 
 
 def apply(arguments: Namespace) -> int:
-    runs = open_runs()
+    runs = App().runs
     run_id, repo = runs.find(arguments.run), None if arguments.repo is None else folder_of(arguments.repo)
     outcome = applying.apply(runs, run_id, arguments.files, repo)
     return _print(outcome, f"Applied run {run_id} to", "Applied already", arguments)
 
 
 def undo(arguments: Namespace) -> int:
-    runs, here = open_runs(), folder_of(arguments.repo or ".")
+    runs, here = App().runs, folder_of(arguments.repo or ".")
     target = find_delivery(runs, arguments.run and fix_surrogates(arguments.run), here)
     if isinstance(target, AppliedRun):
         repo = target.folder or (None if arguments.repo is None else here)
@@ -43,11 +43,11 @@ def undo(arguments: Namespace) -> int:
 def _undo_other(runs: Runs, target: AcceptedWork | AppliedEdit) -> Sequence[str]:
     """Returns the files that changed. The imports are here because undoing a run does without them."""
     from resolve.bootstrap.chat import wire_chats
-    from resolve.bootstrap.workspaces import wire_workspaces
+    from resolve.sessions.named import NamedWorkspaces
 
     if isinstance(target, AppliedEdit):
         return [wire_chats(runs).decide(target.edit_id, "undo").path]
-    return [file.path for file in wire_workspaces(runs).undo_accept(target.workspace).files]
+    return [file.path for file in NamedWorkspaces(runs).undo_accept(target.workspace).files]
 
 
 def _print(outcome: applying.Application, done: str, needless: str, arguments: Namespace) -> int:

@@ -6,8 +6,8 @@ import sys
 import termios
 from argparse import Namespace
 
+from resolve.app import App
 from resolve.bootstrap.chat import wire_chats
-from resolve.bootstrap.storage import open_runs
 from resolve.chat.chats import Chats, Decision
 from resolve.chat.records import Chat, Edit, Question, QuestionAndAnswer, Subject
 from resolve.cli.inputs import folder_of, option_flags, task_of, warn_of_untrusted
@@ -23,7 +23,7 @@ _MAX_CHARACTERS = 100_000
 
 
 def chat(arguments: Namespace) -> int:
-    chats = wire_chats(open_runs())
+    chats = wire_chats(App().runs)
     others = [name for name in ("show", "rename", "delete", *_DECISIONS) if getattr(arguments, name) is not None]
     if not (others := others + ["list"] * arguments.list):
         return _ask(chats, arguments)

@@ -2,18 +2,17 @@
 
 from argparse import Namespace
 
-from resolve.adapters.sandboxes import open_sandboxes
-from resolve.bootstrap.storage import open_runs
+from resolve.app import App
 from resolve.cleanup import clean as cleaning
 from resolve.cli.io import print_json, show
 from resolve.core.text import pluralize
 
 
 def clean(arguments: Namespace) -> int:
-    runs = open_runs()
+    runs = App().runs
     cleaned = cleaning.clean(
         runs,
-        open_sandboxes(runs.home),
+        runs.backends.docker_sandboxes(),
         older_than=arguments.older_than,
         everything=arguments.all,
         dry_run=arguments.dry_run,

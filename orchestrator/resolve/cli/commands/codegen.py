@@ -2,14 +2,14 @@
 
 from argparse import Namespace
 
-from resolve.bootstrap.storage import open_runs
+from resolve.app import App
 from resolve.cli.io import print_json, say, show
 from resolve.core.text import one_line, pluralize
 from resolve.runs.detectors import Detectors
 
 
 def list_action(arguments: Namespace) -> int:
-    detectors = Detectors(open_runs())
+    detectors = Detectors(App().runs)
     stored = detectors.all(lambda text: say(f"resolve: {text}"))
     kept = [detector.model_copy(update={"project": detectors.project_of(detector)}) for detector in stored]
     if arguments.json:
@@ -25,11 +25,11 @@ def list_action(arguments: Namespace) -> int:
 
 
 def delete_action(arguments: Namespace) -> int:
-    return _tell(Detectors(open_runs()).delete(arguments.names), arguments)
+    return _tell(Detectors(App().runs).delete(arguments.names), arguments)
 
 
 def clear_action(arguments: Namespace) -> int:
-    return _tell(Detectors(open_runs()).clear(), arguments)
+    return _tell(Detectors(App().runs).clear(), arguments)
 
 
 def _tell(deleted: list[str], arguments: Namespace) -> int:

@@ -3,13 +3,12 @@
 from argparse import Namespace
 from dataclasses import asdict
 
-from resolve.adapters.sandboxes import open_sandboxes
-from resolve.bootstrap.storage import open_runs
+from resolve.app import App
 from resolve.cli.io import print_json, say, show
 
 
 def list_action(arguments: Namespace) -> int:
-    images = open_sandboxes(open_runs().home).images
+    images = App().docker_sandboxes().images
     known = images.list()
     if arguments.json:
         print_json({"default": images.tag(), "images": [asdict(each) for each in known]})
@@ -21,7 +20,7 @@ def list_action(arguments: Namespace) -> int:
 
 
 def build_action(arguments: Namespace) -> int:
-    name = open_sandboxes(open_runs().home).images.build(arguments.recipe, say, arguments.base_image)
+    name = App().docker_sandboxes().images.build(arguments.recipe, say, arguments.base_image)
     if arguments.json:
         print_json({"recipe": arguments.recipe, "name": name})
     else:

@@ -3,13 +3,16 @@
 import os
 from argparse import Namespace
 
-from resolve.bootstrap.surveying import survey
+from resolve.app import App
 from resolve.cli.inputs import folder_of
 from resolve.cli.io import print_json, show
 from resolve.config.load import load_config
 from resolve.core.errors import UsageError
+from resolve.core.files import Files
 from resolve.core.text import fix_surrogates
 from resolve.environments.advice import settings_file
+from resolve.environments.spec import detect_environment
+from resolve.gate.suites import detect
 
 
 def init(arguments: Namespace) -> int:
@@ -17,7 +20,10 @@ def init(arguments: Namespace) -> int:
     path = repo / "resolve.toml"
     if os.path.lexists(path):
         raise UsageError(f"{path} is there already", "Edit it, or move it aside first.")
-    spec, suites = survey(repo, load_config())
+    config = load_config()
+    with App().snapshot(repo, config.exclude) as (checkpoints, base):
+        files = Files(checkpoints, base)
+        spec, suites = detect_environment(files, config), [suite.command for suite in detect(files)]
     try:
         with path.open("x", encoding="utf-8") as file:
             file.write(fix_surrogates(settings_file(spec, suites)))

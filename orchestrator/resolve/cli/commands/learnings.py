@@ -2,18 +2,16 @@
 
 from argparse import Namespace
 
-from resolve.bootstrap.projects import project_of
-from resolve.bootstrap.storage import open_runs
+from resolve.app import App
 from resolve.cli.inputs import folder_of
 from resolve.cli.io import print_json, show
 from resolve.core.errors import UsageError
 from resolve.core.learning import Learning, LearningList
-from resolve.knowledge.learnings import Learnings
 from resolve.reports.listings import learning_line
 
 
 def list_action(arguments: Namespace) -> int:
-    found = Learnings(open_runs()).of(None if arguments.all else project_of(folder_of(arguments.repo)))
+    found = App().runs.learnings.of(None if arguments.all else App().identify_project(folder_of(arguments.repo)))
     lines = [learning_line(each) + f"  {each.project.place}/{each.project.prefix}" * arguments.all for each in found]
     if arguments.json:
         print_json(LearningList(learnings=found).model_dump(mode="json"))
@@ -23,18 +21,18 @@ def list_action(arguments: Namespace) -> int:
 
 
 def add_action(arguments: Namespace) -> int:
-    project = project_of(folder_of(arguments.repo))
-    return _one(arguments, Learnings(open_runs()).write(project, arguments.kind, arguments.text))
+    project = App().identify_project(folder_of(arguments.repo))
+    return _one(arguments, App().runs.learnings.write(project, arguments.kind, arguments.text))
 
 
 def edit_action(arguments: Namespace) -> int:
     if arguments.text is None and not arguments.kind:
         raise UsageError("There is nothing to change", "Give TEXT or --kind.")
-    return _one(arguments, Learnings(open_runs()).edit(arguments.id, arguments.kind, arguments.text))
+    return _one(arguments, App().runs.learnings.edit(arguments.id, arguments.kind, arguments.text))
 
 
 def rm_action(arguments: Namespace) -> int:
-    learnings, keys = Learnings(open_runs()), dict.fromkeys(arguments.ids)
+    learnings, keys = App().runs.learnings, dict.fromkeys(arguments.ids)
     found = [learnings.get(key) for key in keys]  # so that a wrong id deletes none
     for key in keys:
         learnings.delete(key)

@@ -2,14 +2,14 @@
 
 from argparse import Namespace
 
-from resolve.bootstrap.database import open_database
+from resolve.app import App
 from resolve.cli.io import print_json, say, show
 from resolve.core.listing import RunFilter, RunSummary
 from resolve.core.text import one_line
 
 
 def list_action(arguments: Namespace) -> int:
-    _, listing = open_database()
+    listing = App().listing
     asked = arguments.limit, arguments.cursor, RunFilter(tuple(arguments.status), arguments.verdict)
     if arguments.json:
         print_json(listing.results(*asked).model_dump(mode="json"))

@@ -6,10 +6,11 @@ import re
 from argparse import Namespace
 from collections.abc import Sequence
 
-from resolve.bootstrap.mcp_servers import add_server, remove_server, survey_servers
+from resolve.app import App
 from resolve.cli.inputs import folder_of, warn_of_untrusted
 from resolve.cli.io import print_json, say, show
 from resolve.cli.signals import Interruption
+from resolve.config.mcp_servers import add_server, remove_server
 from resolve.core.errors import UsageError
 from resolve.core.mcp_server import ServerStatus
 from resolve.reports.listings import server_lines
@@ -46,7 +47,7 @@ def remove_action(arguments: Namespace) -> int:
 def _survey(repo: str, name: str | None = None) -> list[ServerStatus]:
     interruption = Interruption()
     try:
-        return asyncio.run(interruption.around(survey_servers(folder_of(repo), name)))
+        return asyncio.run(interruption.around(App().check_mcp_servers(folder_of(repo), name)))
     except asyncio.CancelledError:
         raise SystemExit(interruption.exit_code) from None
 

@@ -4,6 +4,7 @@ import asyncio
 import os
 import signal
 from argparse import Namespace
+from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
 
@@ -11,18 +12,19 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from resolve.bootstrap.storage import open_runs
-from resolve.bootstrap.taking_in import reach_of
+from resolve.app import App
 from resolve.cli.inputs import folder_of
+from resolve.cli.io import warn
 from resolve.config.load import load_config
 from resolve.mcp_server.runs import McpRuns
 from resolve.mcp_server.tools import INSTRUCTIONS, answer, listing
+from resolve.runs.allowed_roots import AllowedRoots
 
 
 def serve_action(arguments: Namespace) -> int:
-    runs, roots = open_runs(), [folder_of(each, "--root") for each in arguments.root or ["."]]
+    roots = [folder_of(each, "--root") for each in arguments.root or ["."]]
     load_config()
-    asyncio.run(_until_stopped(McpRuns(runs, reach_of(runs, roots, command="resolve mcp serve"))))
+    asyncio.run(_until_stopped(McpRuns(App(), AllowedRoots(roots, command="resolve mcp serve"), _log)))
     return 0
 
 
@@ -58,3 +60,8 @@ async def _speak(desk: McpRuns) -> None:
     )
     async with stdio_server() as (reading, writing):
         await server.run(reading, writing, server.create_initialization_options())
+
+
+def _log(text: str) -> None:
+    with suppress(OSError):
+        warn(text)

@@ -2,10 +2,9 @@
 
 import sys
 from argparse import Namespace
-from functools import partial
 from typing import Any
 
-from resolve.bootstrap.storage import open_runs
+from resolve.app import App
 from resolve.cli.documents import print_patch, write_export
 from resolve.cli.io import print_json, say, show
 from resolve.core.errors import UsageError
@@ -15,7 +14,7 @@ from resolve.runs.store import ROLES
 def show_action(arguments: Namespace) -> int:
     from resolve.cli.views.summary import show_summary
 
-    runs = open_runs()
+    runs = App().runs
     result = runs.result(runs.find(arguments.run))
     if arguments.json:
         print_json(result.model_dump(mode="json"))
@@ -25,7 +24,7 @@ def show_action(arguments: Namespace) -> int:
 
 
 def transcript_action(arguments: Namespace) -> int:
-    runs = open_runs()
+    runs = App().runs
     run_id, role = runs.find(arguments.run), arguments.role
     said = [(each, message) for each in ([role] if role else ROLES) for message in runs.transcript(run_id, each)]
     if arguments.json:
@@ -36,7 +35,7 @@ def transcript_action(arguments: Namespace) -> int:
 
 
 def diff_action(arguments: Namespace) -> int:
-    runs = open_runs()
+    runs = App().runs
     run_id = runs.find(arguments.run)
     return print_patch(runs.patch(run_id), {"run_id": run_id}, f"Run {run_id} has changed no file.", arguments)
 
@@ -46,7 +45,7 @@ def export_action(arguments: Namespace) -> int:
 
     if arguments.json and arguments.format not in (None, "atif"):
         raise UsageError(f"--json means --format atif, not {arguments.format}", "Leave out one of them.")
-    runs, output = open_runs(), arguments.output
+    runs, output = App().runs, arguments.output
     run_id, form = runs.find(arguments.run), "atif" if arguments.json else arguments.format or format_of(output)
     text = export(runs.store.events(run_id), form, runs.result(run_id))
     if output != "-":
@@ -61,7 +60,7 @@ def export_action(arguments: Namespace) -> int:
 def cancel_action(arguments: Namespace) -> int:
     from resolve.runs.control import cancel
 
-    runs = open_runs()
+    runs = App().runs
     result = cancel(runs, runs.find(arguments.run))
     if arguments.json:
         print_json(result.model_dump(mode="json"))
@@ -73,12 +72,11 @@ def cancel_action(arguments: Namespace) -> int:
 
 
 def rm_action(arguments: Namespace) -> int:
-    from resolve.bootstrap.wiring import open_files
     from resolve.cleanup.erase import erase_runs
 
-    runs = open_runs()
+    runs = App().runs
     doomed = list(dict.fromkeys(map(runs.find, arguments.runs)))
-    sessions = erase_runs(runs, partial(open_files, runs), doomed)
+    sessions = erase_runs(runs, doomed)
     for run_id in doomed:
         say(f"Removed run {run_id}.")
     for session in sessions:

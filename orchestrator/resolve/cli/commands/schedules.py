@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from resolve.bootstrap.storage import open_runs
+from resolve.app import App
 from resolve.cli.inputs import option_flags
 from resolve.cli.io import print_json, say, show
 from resolve.config.files import validated
@@ -19,16 +19,16 @@ def add_action(arguments: Namespace) -> int:
     given = {name: getattr(arguments, name) for name in NewSchedule.model_fields.keys() - {"run"}}
     run = option_flags(arguments) | {"task": arguments.message, "repo": arguments.repo}
     new = validated(NewSchedule, _texts(given) | {"run": _texts(run)}, "The command line")
-    added = ScheduleStore(open_runs()).add(
+    added = ScheduleStore(App().runs).add(
         _on_repository(new, arguments) if new.workspace is None else _in_workspace(new)
     )
     return _report(added, arguments, " It fires only while `resolve serve` or `resolve worker` runs.")
 
 
 def _in_workspace(new: NewSchedule) -> NewSchedule:
-    from resolve.bootstrap.workspaces import wire_workspaces
+    from resolve.sessions.named import NamedWorkspaces
 
-    workspaces = wire_workspaces(open_runs())
+    workspaces = NamedWorkspaces(App().runs)
     workspace = workspaces.named(new.workspace or "")
     workspaces.options(workspace, new.run.given_options, resolve_options)
     return new.placed_in(workspace, new.run.holdout and str(folder_of(new.run.holdout, "--holdout")))
@@ -46,7 +46,7 @@ def _on_repository(new: NewSchedule, arguments: Namespace) -> NewSchedule:
 
 
 def list_action(arguments: Namespace) -> int:
-    listing = ScheduleStore(open_runs()).listing()
+    listing = ScheduleStore(App().runs).listing()
     if arguments.json:
         print_json(listing.model_dump(mode="json"))
     elif not listing.schedules:
@@ -58,7 +58,7 @@ def list_action(arguments: Namespace) -> int:
 
 
 def history_action(arguments: Namespace) -> int:
-    book = ScheduleStore(open_runs())
+    book = ScheduleStore(App().runs)
     history = book.history(arguments.name, arguments.limit)
     if arguments.json:
         print_json(history.model_dump(mode="json"))
@@ -71,15 +71,15 @@ def history_action(arguments: Namespace) -> int:
 
 
 def enable_action(arguments: Namespace) -> int:
-    return _report(ScheduleStore(open_runs()).enable(arguments.name), arguments)
+    return _report(ScheduleStore(App().runs).enable(arguments.name), arguments)
 
 
 def disable_action(arguments: Namespace) -> int:
-    return _report(ScheduleStore(open_runs()).disable(arguments.name), arguments)
+    return _report(ScheduleStore(App().runs).disable(arguments.name), arguments)
 
 
 def rm_action(arguments: Namespace) -> int:
-    ScheduleStore(open_runs()).remove(arguments.name)
+    ScheduleStore(App().runs).remove(arguments.name)
     if arguments.json:
         print_json({"removed": [arguments.name]})
     else:

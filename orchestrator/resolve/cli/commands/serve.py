@@ -1,49 +1,48 @@
 """`resolve serve`."""
 
 import os
+import socket
 import sys
 import threading
 import warnings
 from argparse import Namespace
-from functools import partial
 from urllib.parse import quote
 
 import uvicorn
 from pydantic.warnings import UnsupportedFieldAttributeWarning
 
-from resolve.adapters.models.catalog import ConfiguredOffers
-from resolve.adapters.sandboxes import open_sandboxes
 from resolve.api.app import create_app
+from resolve.app import App
 from resolve.bootstrap.chat import wire_chats
-from resolve.bootstrap.database import database_url
-from resolve.bootstrap.serving import access_token, listen
-from resolve.bootstrap.storage import open_runs
-from resolve.bootstrap.taking_in import wire_intake
-from resolve.bootstrap.wiring import wire_again
 from resolve.cleanup.clean import clean_now_and_then
-from resolve.cli.commands.worker import fire_schedules, follow_other_machines, on_stop_signals, work
+from resolve.cli.daemon import on_stop_signals, run_worker, start_background_threads
 from resolve.cli.flags.service import DEFAULT_JOBS
 from resolve.cli.inputs import folder_of
 from resolve.cli.io import say
 from resolve.config.load import load_config
+from resolve.config.token import server_token
+from resolve.core.errors import UsageError
+from resolve.runs.allowed_roots import AllowedRoots
+from resolve.runs.submissions import Submissions
 
 
 def serve(arguments: Namespace) -> int:
     """The API goes on answering while the worker drains."""
     # FastAPI causes this and silences it with `catch_warnings`, which another thread can undo.
     warnings.simplefilter("ignore", UnsupportedFieldAttributeWarning)
-    runs, roots = open_runs(), [folder_of(each, "--root") for each in arguments.root or ["."]]
-    jobs = arguments.jobs if arguments.jobs is not None else 0 if database_url() else DEFAULT_JOBS
+    app = App()
+    runs, roots = app.runs, [folder_of(each, "--root") for each in arguments.root or ["."]]
+    jobs = arguments.jobs if arguments.jobs is not None else 0 if app.database_url else DEFAULT_JOBS
     load_config()
     runs.listing.results(1)
-    token, where = access_token(runs.home)
+    token, where = server_token(runs.home)
     listener, closing = listen(arguments.host, arguments.port), threading.Event()
-    submissions = wire_intake(runs, roots, arguments.git_url, arguments.max_queued, bool(jobs), arguments.issue_host)
+    submissions = Submissions(runs, AllowedRoots(roots, arguments.git_url), arguments.max_queued, has_keys=bool(jobs))
     hosts = [arguments.host, *arguments.allow_host]
-    app = create_app(
-        submissions, token, hosts, closing, ConfiguredOffers(roots[0]), wire_chats(runs), partial(wire_again, runs)
+    api = create_app(
+        submissions, token, hosts, closing, app.model_catalog(roots[0]), wire_chats(runs), arguments.issue_host
     )
-    server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=5, lifespan="off"))
+    server = uvicorn.Server(uvicorn.Config(api, log_level="warning", timeout_graceful_shutdown=5, lifespan="off"))
     serving = threading.Thread(target=server.run, args=[[listener]])
     draining, leaving = on_stop_signals()
     serving.start()
@@ -52,14 +51,13 @@ def serve(arguments: Namespace) -> int:
         port = listener.getsockname()[1]
         say(f"Serving http://{host}:{port}/v1/runs. The bearer token is in {where}.")
         say(f"The workbench is at {_link(host, port, token)}")
-        fire_schedules(runs, draining)
-        follow_other_machines(runs, draining)
+        start_background_threads(runs, draining)
         if jobs:
-            work(runs, jobs, arguments.drain, draining, leaving)
+            run_worker(app, jobs, arguments.drain, draining, leaving)
         else:
             say("Submitted runs wait for a `resolve worker`.")
             while not draining.wait(3600):  # showing a run under way brings its checkpoints here
-                clean_now_and_then(runs, open_sandboxes(runs.home))
+                clean_now_and_then(runs, app.docker_sandboxes())
     finally:
         closing.set()
         server.should_exit = True
@@ -72,3 +70,14 @@ def _link(host: str, port: int, token: str) -> str:
     address = f"http://{'localhost' if host in ('0.0.0.0', '[::]') else host}:{port}/"
     is_logged = os.environ.get("RESOLVE_TOKEN") and not sys.stderr.isatty()
     return address if is_logged else f"{address}#token={quote(token, safe='')}"
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError) as error:
+        why = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise UsageError(f"Cannot listen on {host}:{port}: {why}", "Choose another --port or --host.") from error
+    # Connections inherit this. Without it, a body waits 40 ms for the client to acknowledge the headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -3,21 +3,19 @@
 from argparse import Namespace
 from pathlib import Path
 
+from resolve.app import App
 from resolve.bootstrap.sessions import wire_workbench
-from resolve.bootstrap.storage import open_runs
-from resolve.bootstrap.workspaces import wire_workspaces
 from resolve.cli.documents import print_patch, write_export
 from resolve.cli.inputs import folder_of, option_flags, task_of
 from resolve.cli.io import print_json, say, show
-from resolve.cli.outputs import OutputFiles, print_event
-from resolve.core import events
+from resolve.cli.messages import send_message, send_to_workspace
+from resolve.cli.outputs import OutputFiles
 from resolve.core.errors import UsageError
-from resolve.core.options import Options
 from resolve.core.text import one_line, pluralize
 from resolve.reports.figures import spend
 from resolve.sessions.answers import Changes, Listed, Opened, SessionList
 from resolve.sessions.files import is_path
-from resolve.sessions.locks import sending
+from resolve.sessions.named import NamedWorkspaces
 from resolve.sessions.workbench import Workbench
 
 
@@ -54,31 +52,14 @@ def clear_action(arguments: Namespace) -> int:
 
 def send_action(arguments: Namespace) -> int:
     if arguments.workspace is not None:
-        from resolve.cli.commands.workspaces import run_in
-
-        return run_in(arguments)
+        return send_to_workspace(App(), arguments)
     if arguments.apply or arguments.branch:
         raise UsageError("A message's patch rests on the session's earlier work", "Use `resolve sessions accept`.")
     bench, task, repo = _workbench(), task_of(arguments), _place(arguments)
     OutputFiles(arguments)
     options = bench.settle(repo, option_flags(arguments))
     session = bench.last(repo).id if arguments.session == "last" else bench.find(repo, arguments.session)
-    return execute(bench, session, task, options, arguments)
-
-
-def execute(bench: Workbench, session: str, task: str, options: Options, arguments: Namespace) -> int:
-    from resolve.cli.commands.run import resume_action
-
-    with sending(bench.runs) as run_id:
-        for event in bench.events(bench.send(session, task, options, run_id=run_id)):
-            if arguments.events:
-                print_event(event)
-            if isinstance(event, events.Note):
-                say(f"resolve: {event.text}")
-        output_flags = {name: value for name, value in vars(arguments).items() if name not in Options.model_fields}
-        code = resume_action(Namespace(**output_flags, run=run_id))
-    bench.catch_up(session)
-    return code
+    return send_message(bench, session, task, options, arguments)
 
 
 def diff_action(arguments: Namespace) -> int:
@@ -140,14 +121,14 @@ def rm_action(arguments: Namespace) -> int:
 
 
 def _workbench() -> Workbench:
-    return wire_workbench(open_runs())
+    return wire_workbench(App())
 
 
 def _place(arguments: Namespace) -> Path:
     """What the sessions that are meant are listed under."""
     if arguments.workspace is None:
         return folder_of(arguments.repo)
-    return Path(wire_workspaces(open_runs()).named(arguments.workspace).repo)
+    return Path(NamedWorkspaces(App().runs).named(arguments.workspace).repo)
 
 
 def _found(arguments: Namespace) -> tuple[Workbench, str]:

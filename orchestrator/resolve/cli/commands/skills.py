@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from resolve.bootstrap.skills import skills_for
+from resolve.app import App
 from resolve.cli.inputs import folder_of
 from resolve.cli.io import print_json, say, show
 from resolve.core.errors import NotFoundError, UsageError
@@ -13,7 +13,7 @@ from resolve.reports.listings import skill_lines
 def skills(arguments: Namespace) -> int:
     if (arguments.action == "show") != bool(arguments.name):
         raise UsageError("NAME goes with `show`, and only with it", "Use `resolve skills show NAME`.")
-    found = skills_for(folder_of(arguments.repo))
+    found = App().skills_for(folder_of(arguments.repo))
     for problem in found.problems:
         say(problem)
     if arguments.name:

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from resolve.bootstrap.storage import open_runs
+from resolve.app import App
 from resolve.cli.approvals import parsed_plan
 from resolve.cli.io import print_json, say, show
 from resolve.config.files import read_text
@@ -24,13 +24,13 @@ def deny_action(arguments: Namespace) -> int:
 
 
 def say_action(arguments: Namespace) -> int:
-    runs = open_runs()
+    runs = App().runs
     result = control.say(runs, runs.find(arguments.run), fix_surrogates(arguments.text))
     return _report(arguments, result, "It will hear that at its next step.")
 
 
 def checkpoints_action(arguments: Namespace) -> int:
-    runs = open_runs()
+    runs = App().runs
     points = rollback.checkpoints(runs.load(runs.find(arguments.run)))
     if arguments.json:
         print_json(rollback.RollbackPoints(checkpoints=points).model_dump(mode="json"))
@@ -42,14 +42,14 @@ def checkpoints_action(arguments: Namespace) -> int:
 
 
 def rollback_action(arguments: Namespace) -> int:
-    runs = open_runs()
+    runs = App().runs
     result = rollback.roll_back(runs, runs.find(arguments.run), arguments.checkpoint)
     undo = f"`resolve runs rollback {result.run_id} undo` takes this back."
     return _report(arguments, result, f"Its patch now changes {pluralize(len(result.files), 'file')}; {undo}")
 
 
 def _decide(arguments: Namespace, decision: Decision, done: str) -> int:
-    runs = open_runs()
+    runs = App().runs
     return _report(arguments, control.decide(runs, runs.find(arguments.run), arguments.review, decision), done)
 
 
@@ -59,7 +59,7 @@ def _report(arguments: Namespace, result: Result, done: str) -> int:
     elif result.reviews:
         waiting = pluralize(len(result.reviews), "request")
         say(f"{done} Still waiting: {waiting}; see `resolve runs show {result.run_id}`.")
-    elif result.resumable and not control.is_attended(open_runs(), result.run_id or ""):
+    elif result.resumable and not control.is_attended(App().runs, result.run_id or ""):
         say(f"{done} To go on: resolve runs resume {result.run_id}")
     else:
         say(done)

@@ -4,8 +4,8 @@ import os
 from argparse import Namespace
 from contextlib import suppress
 
+from resolve.app import App
 from resolve.bootstrap.sessions import wire_workbench
-from resolve.bootstrap.storage import open_runs
 from resolve.cli.commands.sessions import list_action
 from resolve.cli.inputs import folder_of, option_flags, task_of
 from resolve.cli.io import say
@@ -22,7 +22,7 @@ def workbench(arguments: Namespace) -> int:
     if not (os.isatty(0) and os.isatty(1) and os.isatty(2)) or os.environ.get("TERM") == "dumb":
         raise UsageError("The workbench needs a terminal", 'Without one, use `resolve "task"` or `resolve sessions`.')
     message = task_of(arguments) if arguments.task or arguments.task_file else ""
-    bench, repo = wire_workbench(open_runs()), folder_of(arguments.repo)
+    bench, repo = wire_workbench(App()), folder_of(arguments.repo)
     opened = bench.open(repo, arguments.resume) if arguments.resume else bench.last(repo)
     from resolve.tui.app import WorkbenchApp
 

@@ -7,50 +7,33 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from resolve.bootstrap.sessions import settle_message, wire_workbench
-from resolve.bootstrap.storage import open_runs
-from resolve.bootstrap.wiring import wire_again
-from resolve.bootstrap.workspaces import read_issue, wire_workspaces
-from resolve.cli.commands.sessions import execute, file_lines, print_done
+from resolve.app import App
+from resolve.cli.commands.sessions import file_lines, print_done
 from resolve.cli.documents import print_patch
-from resolve.cli.inputs import folder_of, option_flags, task_of
+from resolve.cli.inputs import folder_of, option_flags
 from resolve.cli.io import print_json, say, show
-from resolve.cli.outputs import OutputFiles
 from resolve.config.files import read_text, validated
 from resolve.config.load import resolve_options
 from resolve.config.paths import holdout_folder
+from resolve.core import events
 from resolve.core.errors import UsageError
 from resolve.core.issue import Issue
 from resolve.core.options import Options
 from resolve.core.submission import is_url
 from resolve.core.text import fix_surrogates, join_names, one_line, pluralize
 from resolve.reports.figures import spend
+from resolve.runs.start import resume_run
 from resolve.sessions import terminal
 from resolve.sessions.answers import WorkspaceRow
 from resolve.sessions.locks import sending
-from resolve.sessions.named import NamedWorkspaces, task_in
+from resolve.sessions.named import NamedWorkspaces
 from resolve.sessions.records import Workspace, outcome_of
-
-
-def run_in(arguments: Namespace) -> int:
-    workspaces, workspace = _found(arguments.workspace)
-    if arguments.apply or arguments.branch:
-        remedy = f"Afterwards, use `resolve workspaces accept {workspace.name}`."
-        raise UsageError("A run's patch rests on the workspace's earlier work", remedy)
-    if arguments.repo != "." or getattr(arguments, "server", None) is not None:
-        raise UsageError("--workspace goes with neither --repo nor --server", "Leave one out.")
-    task = task_of(arguments) if arguments.task or arguments.task_file else task_in(workspace)
-    OutputFiles(arguments)
-    options = workspaces.options(workspace, option_flags(arguments), settle_message)
-    address = getattr(arguments, "session", "last")
-    session = workspaces.session_in(workspace) if address == "last" else workspaces.find(Path(workspace.repo), address)
-    return execute(wire_workbench(workspaces.runs), session, task, options, arguments)
 
 
 def new_action(arguments: Namespace) -> int:
     places = [_place(each, arguments.base) for each in arguments.repo or ["."]]
     settings, issue = _settings(arguments, [place for place, _ in places]), _issue(arguments.issue)
-    workspaces = wire_workspaces(open_runs())
+    workspaces = NamedWorkspaces(App().runs)
     workspace = workspaces.make(arguments.name, places, issue, settings)
     _show(workspaces, workspace, arguments)
     say(f"To work in it: resolve --workspace {workspace.name}" + ' "task"' * (not issue))
@@ -58,7 +41,7 @@ def new_action(arguments: Namespace) -> int:
 
 
 def list_action(arguments: Namespace) -> int:
-    workspaces = wire_workspaces(open_runs())
+    workspaces = NamedWorkspaces(App().runs)
     listing = workspaces.rows(workspaces.every())
     if arguments.json:
         print_json(listing.model_dump(mode="json"))
@@ -125,7 +108,7 @@ def shell_action(arguments: Namespace) -> int:
         with sending(runs) as run_id:
             workspaces.send(session, terminal.TASK, options, run_id=run_id, marks={"by_hand": True})
             say(f"A shell in the sandbox of {workspace.name}. What you change in /workspace is kept; `exit` leaves.")
-            result = sit_at(wire_again(runs, runs.load(run_id), options))
+            result = sit_at(resume_run(runs, runs.load(run_id), events.Resumed(options=options)))
     finally:
         workspaces.leave_terminal(session)
     if not os.isatty(1):  # it was hung up
@@ -146,7 +129,7 @@ def rm_action(arguments: Namespace) -> int:
 
 
 def _found(name: str) -> tuple[NamedWorkspaces, Workspace]:
-    return (workspaces := wire_workspaces(open_runs())), workspaces.named(name)
+    return (workspaces := NamedWorkspaces(App().runs)), workspaces.named(name)
 
 
 def _place(given: str, base: str | None) -> tuple[str, str | None]:
@@ -157,7 +140,7 @@ def _place(given: str, base: str | None) -> tuple[str, str | None]:
 def _issue(given: str | None) -> Issue | None:
     if given is None:
         return None
-    return read_issue(given) if "://" in given else Issue.of(read_text(Path(given).expanduser()))
+    return App().fetch_issue(given) if "://" in given else Issue.of(read_text(Path(given).expanduser()))
 
 
 def _settings(arguments: Namespace, places: list[str]) -> dict[str, Any]:

@@ -12,7 +12,7 @@ def define_run(parser: ArgumentParser) -> None:
     add("--task-file", metavar="FILE", help="read the task there; a task of - reads stdin")
     add("--workspace", metavar="NAME", help="work in that lasting workspace; with no task, on its issue")
     add("--server", metavar="URL", help="send the folder to a `resolve serve`, and run there")
-    parser.set_defaults(handler="task:run")
+    parser.set_defaults(handler="run:run")
 
 
 def define_demo(parser: ArgumentParser) -> None:

@@ -6,20 +6,22 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from resolve.core import events
 from resolve.core.concurrency import in_daemon_thread
 from resolve.core.errors import ResolveError, ServerError, StoppedError, UsageError
 from resolve.core.ports import Checkpoints, UserRepository
 from resolve.core.result import Result
+from resolve.core.run import Run
 from resolve.core.sizes import in_units
 from resolve.core.submission import MAX_BODY_BYTES, MAX_TASK_CHARACTERS, Submission, Upload, run_id_of
 from resolve.filesystem import remove_folder
-from resolve.runs.apply_on_pass import Delivery, deliver
-from resolve.runs.executor import StartEvent, Watcher
+from resolve.runs.apply_on_pass import NO_DELIVERY, Delivery, deliver
+from resolve.runs.backends import RemoteServer
+from resolve.runs.executor import Watcher
 from resolve.runs.prepare import read_files
-from resolve.runs.remote.replica import RemoteServer, Replica
+from resolve.runs.remote.replica import Replica
 from resolve.runs.store import Runs
 
 
@@ -59,8 +61,11 @@ class RemoteExecutor:
     `given` are the options to send. Afterwards `replica` holds the outcome.
     """
 
+    is_local: ClassVar[bool] = False
+
     server: RemoteServer
     runs: Runs
+    started: events.RunStarted
     scratch: str
     checkpoints: Checkpoints
     user_repository: UserRepository
@@ -73,19 +78,29 @@ class RemoteExecutor:
     def run_id(self) -> str:
         return run_id_of(self._key)
 
-    async def execute(self, opening: StartEvent, delivery: Delivery, watcher: Watcher) -> Result:
+    @property
+    def is_stored(self) -> bool:
+        return self.replica.is_stored
+
+    def load_run(self) -> Run:
+        return self.replica.run
+
+    def load_patch(self) -> bytes:
+        return self.replica.patch
+
+    async def execute(self, watcher: Watcher, delivery: Delivery = NO_DELIVERY) -> Result:
         """Cancelling this cancels the run, and still gives its result. Raises if the run was never seen to begin."""
-        assert isinstance(opening, events.RunStarted)
-        opening = opening.model_copy(update={"task": self.runs.masker().text(opening.task)})  # The server cannot.
+        # Only this machine knows its secrets, so the server could not mask them.
+        started = self.started.model_copy(update={"task": self.runs.masker().text(self.started.task)})
         self.server.progress, home = watcher.progress, self.runs.home
         self.replica = Replica(self.run_id, self.server, self.runs, self.checkpoints, watcher)
         try:
             with self.runs.locks.lock(self.scratch):
                 home.work(self.scratch).mkdir()
                 prepared, body = await in_daemon_thread(
-                    lambda: packed(opening, self.given, home.root, self.user_repository, self.checkpoints)
+                    lambda: packed(started, self.given, home.root, self.user_repository, self.checkpoints)
                 )
-                return await self._attend(opening, prepared, body, delivery, watcher)
+                return await self._attend(started, prepared, body, delivery, watcher)
         except asyncio.CancelledError:
             raise StoppedError from None
         finally:
@@ -133,7 +148,11 @@ class RemoteExecutor:
                 for done in deliver(
                     self.runs, replica.run, replica.patch, delivery, self.user_repository, self.scratch
                 ):
-                    result = result.model_copy(update=done.fields | {"warnings": (*result.warnings, *done.warnings)})
+                    result = result.replace(
+                        applied=result.applied or done.applied,
+                        branch=done.branch or result.branch,
+                        warnings=(*result.warnings, *done.warnings),
+                    )
             except (ResolveError, OSError) as error:
                 result = replica.failed(result, error)
         result = replica.stored(result)

@@ -4,42 +4,18 @@ No path comes from the server. The run's id, its prefix and its commit are this 
 if it turns the base that was sent into the tree that was judged.
 """
 
-from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Protocol
 
 from resolve.core import events
 from resolve.core.errors import DamagedRunError, ResolveError, ServerError, StorageError
-from resolve.core.ports import Checkpoints, Progress
+from resolve.core.ports import Checkpoints
 from resolve.core.result import Result
 from resolve.core.run import Run
+from resolve.runs.backends import RemoteServer
 from resolve.runs.executor import Watcher
 from resolve.runs.store import Runs, risk_assessor
-
-
-class RemoteServer(Protocol):
-    """Each call tries again for a while, and tells `progress`. A refusal is a `UsageError`."""
-
-    url: str
-    progress: Progress
-
-    async def submit(self, body: bytes, key: str) -> str:
-        """Gives the run's id."""
-
-    def events(self, run_id: str) -> AsyncGenerator[events.Event, None]:
-        """From the first, with no gap. It ends only by raising."""
-
-    async def patch(self, run_id: str) -> bytes: ...
-
-    async def cancel(self, run_id: str) -> None: ...
-
-    def hurry(self) -> None:
-        """From now on, nothing is tried twice."""
-
-    async def close(self) -> None: ...
-
 
 _ENDED = ("done", "cancelled", "error")
 

@@ -5,6 +5,7 @@ import shlex
 import threading
 from collections.abc import Callable
 
+from resolve.config.mcp_servers import add_server, remove_server
 from resolve.core.errors import UsageError
 from resolve.core.mcp_server import ServerStatus
 from resolve.reports.listings import server_lines
@@ -24,11 +25,11 @@ def mcp(desk: SessionController, argument: str) -> None:
         case [] | ["list" | "reload"]:
             _show(desk, None)
         case ["add", name, "--", first, *rest] | ["add", name, first, *rest] if not first.startswith("-"):
-            path = desk.bench.mcp().add_server(name, [first, *rest], {})
+            path = add_server(name, [first, *rest], {})
             desk.tell(f"Added {name} to {path}. It runs outside the sandbox.")
             _show(desk, name)
         case ["remove", name]:
-            desk.tell(f"Removed {name} from {desk.bench.mcp().remove_server(name)}.")
+            desk.tell(f"Removed {name} from {remove_server(name)}.")
         case _:
             raise UsageError("/mcp does not take that", _USAGE)
 
@@ -38,7 +39,7 @@ def survey(desk: SessionController, name: str | None, tell: Callable[[list[Serve
 
     def look() -> None:
         try:
-            tell(asyncio.run(desk.bench.mcp().survey_servers(desk.repo, name)))
+            tell(asyncio.run(desk.bench.check_mcp_servers(desk.repo, name)))
         except Exception as error:
             desk.surface.add(failure(error))
 

@@ -2,6 +2,9 @@
 
 import asyncio
 import gc
+import os
+import secrets
+import socket
 import threading
 import time
 import traceback
@@ -11,16 +14,17 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Protocol
 
+from resolve.cleanup.clean import KEPT_SECONDS, clean
+from resolve.config.load import load_config
 from resolve.core import events
 from resolve.core.errors import ConflictError, DamagedRunError, NotFoundError, ResolveError, SandboxError, StorageError
-from resolve.core.journal import Observer
 from resolve.core.ports import Progress
 from resolve.core.run import Run
 from resolve.core.storage import QueuedRun
-from resolve.runs.apply_on_pass import Delivery
 from resolve.runs.executor import LocalExecutor, Watcher
 from resolve.runs.finalize import RunFinalizer
 from resolve.runs.log_file import appending, open_log
+from resolve.runs.start import resume_run
 from resolve.runs.store import Runs
 
 MAX_FRUITLESS_CLAIMS = 10
@@ -28,7 +32,7 @@ _TICK_SECONDS = 0.2
 _TIDY_SECONDS = 3600
 
 
-class Queue(Protocol):
+class RunQueue(Protocol):
     def start(self, execute: Callable[[str], None]) -> None: ...
 
     def offer(self, ownerless: Sequence[QueuedRun]) -> None: ...
@@ -44,11 +48,7 @@ class Worker:
 
     name: str
     runs: Runs
-    queue: Queue
-    wire: Callable[[Run], LocalExecutor]
-    require_engine: Callable[[Run], None]
-    observers: Callable[[], Sequence[Observer]]
-    tidy: Callable[[], None]
+    queue: RunQueue
     say: Progress
     draining: threading.Event = field(default_factory=threading.Event)
     leaving: threading.Event = field(default_factory=threading.Event)
@@ -79,11 +79,16 @@ class Worker:
     def _keep_tidy(self) -> None:
         while not self.draining.is_set():
             try:
-                self.tidy()
+                self._clean()
                 self.queue.tidy({each.run_id for each in self.runs.store.due()})
             except Exception as error:  # one bad hour must not end all tidying
                 self._complain(error)
             time.sleep(_TIDY_SECONDS)
+
+    def _clean(self) -> None:
+        cleaned = clean(self.runs, self.runs.backends.docker_sandboxes(), older_than=KEPT_SECONDS)
+        if cleaned.freed_bytes:
+            self.say(f"Cleaned {cleaned.freed_bytes / 1e6:.1f} MB that no run needs.")
 
     def _hand_back_on_leaving(self) -> None:
         self.leaving.wait()
@@ -119,7 +124,7 @@ class Worker:
             if run.fruitless_claims >= MAX_FRUITLESS_CLAIMS:
                 cause = f"{MAX_FRUITLESS_CLAIMS} workers in a row died on this run"
                 raise ResolveError(cause, "Check their memory and their logs, then resume it.")
-            return self.wire(run)
+            return resume_run(self.runs, run, events.Claimed(worker=self.name))
         except Exception as error:  # a bug too must end the run, or it would be offered for ever
             with self.runs.writing(run_id) as (journal, _):
                 if not journal.run.is_due:
@@ -128,7 +133,7 @@ class Worker:
                     open_log([file], run_id, journal.masker).error(
                         "failed", frames=traceback.format_tb(error.__traceback__)
                     )
-                journal.observers = self.observers()
+                journal.observers = self.runs.backends.observers(load_config())
                 (ending := RunFinalizer(self.runs, journal)).fail(error, is_resumable=True)
                 self.say(f"Run {run_id}: {ending.record().error}")
             ending.notify_observers(self.say)
@@ -137,7 +142,8 @@ class Worker:
     def _can_take(self, run: Run) -> bool:
         """If not, it stays queued for another worker or a later time, and says why."""
         try:
-            self.require_engine(run)
+            if run.options.sandbox != "bwrap":
+                self.runs.backends.require_docker()
         except SandboxError as error:
             if (note := f"A worker left it in the queue. {error}") not in run.warnings:
                 self.say(f"Run {run.id}: {note}")
@@ -155,8 +161,8 @@ class Worker:
             if isinstance(event, events.Claimed):
                 progress("taken")
 
-        claim, watcher = events.Claimed(worker=self.name), Watcher(listener, progress, progress)
-        work, woken = asyncio.create_task(executor.execute(claim, Delivery(), watcher)), asyncio.Event()
+        watcher = Watcher(listener, progress, progress)
+        work, woken = asyncio.create_task(executor.execute(watcher)), asyncio.Event()
         work.add_done_callback(lambda _: woken.set())
         hand_back = partial(asyncio.get_running_loop().call_soon_threadsafe, woken.set)
         self._hand_backs[hand_back] = executor.run_id
@@ -172,3 +178,7 @@ class Worker:
         if str(error) != self._complaint:
             self._complaint = str(error)
             self.say(self._complaint)
+
+
+def new_worker_name() -> str:
+    return f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(2)}"

@@ -1,35 +1,22 @@
-"""The user's MCP servers: for a run, and for a person who manages them."""
+"""Adds MCP servers to the user's `config.toml`, and removes them."""
 
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from resolve.adapters.mcp.extension import McpTools
+from resolve.config.edit import add_table, remove_table
 from resolve.config.files import validated
-from resolve.config.load import UserConfig, load_config
+from resolve.config.load import UserConfig
 from resolve.config.paths import config_folder
-from resolve.core.errors import NotFoundError, UsageError
-from resolve.core.mcp_server import McpServer, ServerStatus
+from resolve.core.errors import UsageError
 from resolve.core.text import fix_surrogates
 
 _KEY = "mcp_servers"
 
 
-def mcp_tools(servers: Mapping[str, McpServer], repo: Path) -> McpTools:
-    return McpTools(servers, {**os.environ, "RESOLVE_REPO": str(repo)})
-
-
-async def survey_servers(repo: Path, name: str | None = None) -> list[ServerStatus]:
-    servers = load_config(repo).mcp_servers
-    if name is not None and name not in servers:
-        raise NotFoundError(f"There is no MCP server {name!r}", f"There are: {', '.join(servers) or 'none'}.")
-    return await mcp_tools(servers if name is None else {name: servers[name]}, repo).survey()
-
-
 def add_server(name: str, target: Sequence[str], settings: Mapping[str, Any]) -> Path:
     """`target` is a URL, or a command and its arguments. Gives the file that now holds it."""
-    from resolve.config.edit import add_table
 
     first, *arguments = target
     if any(each != fix_surrogates(each) for each in (name, *target)):
@@ -46,7 +33,6 @@ def add_server(name: str, target: Sequence[str], settings: Mapping[str, Any]) ->
 
 def remove_server(name: str) -> Path:
     """Even one whose table is wrong."""
-    from resolve.config.edit import remove_table
 
     remove_table(path := config_folder() / "config.toml", _KEY, name)
     return path

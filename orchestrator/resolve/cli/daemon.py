@@ -1,0 +1,72 @@
+"""What `resolve serve` and `resolve worker` share: the background threads, the worker and the stop signals."""
+
+import gc
+import os
+import signal
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from types import FrameType
+
+from resolve.app import App
+from resolve.bootstrap.scheduling import wire_scheduler
+from resolve.cleanup.erase import follow_erasures
+from resolve.cli.io import say
+from resolve.config.load import load_config
+from resolve.core.text import pluralize
+from resolve.runs.pipeline import import_graph
+from resolve.runs.store import Runs
+from resolve.worker import Worker, new_worker_name
+
+
+def start_background_threads(runs: Runs, stopping: threading.Event) -> None:
+    """Starts firing schedules, and erasing this machine's copies of what is erased from a shared database.
+
+    A firing that the end of the process cuts short is finished by the next process.
+    """
+    threading.Thread(target=wire_scheduler(runs, _log).work, args=[stopping], daemon=True).start()
+    if runs.checkpoint_sync:
+        threading.Thread(target=follow_erasures, args=[runs, stopping], daemon=True).start()
+
+
+def run_worker(
+    app: App,
+    jobs: int,
+    drain_seconds: float,
+    draining: threading.Event,
+    leaving: threading.Event,
+    beat: Callable[[], None] = lambda: None,
+) -> None:
+    """Executes queued runs, `jobs` at a time, and returns once it has drained."""
+    load_config()  # An error in the configuration or the database shows now, and not at the first run.
+    app.listing.results(1)
+    name = new_worker_name()
+    worker = Worker(name, app.runs, app.queue(name, jobs), _log, draining, leaving)
+    import_graph()
+    gc.freeze()  # The collection after each run then need not look at the modules.
+    worker.start()
+    _log(f"Worker {name} takes {pluralize(jobs, 'run')} at a time.")
+    worker.work(drain_seconds, beat)
+
+
+def on_stop_signals() -> tuple[threading.Event, threading.Event]:
+    """SIGTERM sets the first; SIGINT, SIGHUP or a second signal, both. One more ends the process."""
+    draining, leaving = threading.Event(), threading.Event()
+
+    def stop(number: int, _frame: FrameType | None) -> None:
+        if leaving.is_set():
+            os._exit(128 + number)
+        if draining.is_set() or number != signal.SIGTERM:
+            leaving.set()
+        threading.Thread(target=draining.set).start()  # the interrupted code may hold its lock
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+        signal.signal(signal.SIGHUP, stop)
+    return draining, leaving
+
+
+def _log(text: str) -> None:
+    with suppress(OSError):  # a closed stderr stops no run
+        say(text)

@@ -1,0 +1,106 @@
+"""Executes a run in this terminal: shows its progress, asks for approvals, and prints its result.
+
+What only a model's run needs is imported late, so that an answer of the fast path is printed without it.
+"""
+
+import sys
+from argparse import Namespace
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from resolve.cli.io import warn
+from resolve.cli.outputs import OutputFiles, print_event, print_result
+from resolve.core import events
+from resolve.core.errors import StorageError
+from resolve.core.result import Result
+from resolve.core.run import Run
+from resolve.runs.apply_on_pass import Delivery
+from resolve.runs.control import resumed_options
+from resolve.runs.start import load_configuration, local_folder, resume_run
+from resolve.runs.store import Runs
+
+if TYPE_CHECKING:
+    from resolve.runs.executor import Executor
+
+
+def execute_in_foreground(runs: Runs, executor: "Executor", arguments: Namespace, past: Run | None = None) -> int:
+    """Executes the run, resumes it after each decision of a person, and returns the exit code.
+
+    `past` is the run so far, if it is being resumed.
+    """
+    from resolve.cleanup.clean import clean_after_run
+
+    outputs = OutputFiles(arguments)
+    if arguments.branch is not None:
+        executor.user_repository.check_branch(arguments.branch)
+    result, signal_code = _execute_once(executor, arguments, past)
+    while executor.is_local and result.status == "waiting" and _wait_for_decisions(runs, result):
+        past = executor.load_run()
+        finished = past.newest(events.RunFinished)
+        if arguments.events and finished:
+            for event in past.history[finished.seq :]:
+                print_event(event)
+        executor = resume_run(runs, past, events.Resumed(options=past.options))
+        result, signal_code = _execute_once(executor, arguments, past)
+    clean_after_run(executor)
+    if executor.is_local:
+        exit_code = signal_code if result.exit_code is None else result.exit_code
+        return _print_stored(runs, result, exit_code, outputs, arguments)
+    is_written = outputs.write(executor.load_patch, lambda: result, executor.load_run)
+    print_result(result, arguments, executor.is_stored)
+    # A signal counts even if the server finished the run, because the patch is then not delivered.
+    return (signal_code or result.exit_code or 0) if is_written else StorageError.exit_code
+
+
+def resume_in_foreground(runs: Runs, past: Run, flags: Mapping[str, Any], arguments: Namespace) -> int:
+    """Continues a stored run with `flags` laid over its options, and returns the exit code."""
+    resumed = events.Resumed(options=resumed_options(past, flags))
+    if warning := load_configuration(runs, local_folder(past), past.start.verify_against).warning:
+        warn(warning)
+    return execute_in_foreground(runs, resume_run(runs, past, resumed), arguments, past)
+
+
+def print_finished_run(runs: Runs, result: Result, exit_code: int, arguments: Namespace) -> int:
+    """Writes the files that were asked for and prints the result. Returns `exit_code`, unless a file failed."""
+    return _print_stored(runs, result, exit_code, OutputFiles(arguments), arguments)
+
+
+def _print_stored(runs: Runs, result: Result, exit_code: int, outputs: OutputFiles, arguments: Namespace) -> int:
+    run_id = result.run_id or ""
+    is_written = outputs.write(lambda: runs.patch(run_id), lambda: runs.result(run_id), lambda: runs.load(run_id))
+    print_result(result, arguments)
+    return exit_code if is_written else StorageError.exit_code
+
+
+def _execute_once(executor: "Executor", arguments: Namespace, past: Run | None) -> tuple[Result, int]:
+    """Returns the result when the run stops, and the exit code of the signal that stopped it, or 0."""
+    import asyncio
+
+    from resolve.cli.signals import Interruption
+    from resolve.cli.views.progress import watching
+    from resolve.runs.executor import Watcher
+
+    interruption = Interruption()
+    warnings: list[str] = []
+    try:
+        with watching(silent=arguments.quiet or arguments.verbose, past=past) as view:
+
+            def listener(event: events.Event) -> None:
+                view.on_event(event)
+                if arguments.events:
+                    print_event(event)
+
+            log_to = [sys.stderr] if arguments.verbose else []
+            watcher = Watcher(listener, progress=view.on_progress, warn=warnings.append, log_to=log_to)
+            work = executor.execute(watcher, Delivery(arguments.apply, arguments.branch))
+            return asyncio.run(interruption.around(work)), interruption.exit_code
+    finally:
+        for warning in warnings:  # They are printed once the live view has gone.
+            warn(warning)
+
+
+def _wait_for_decisions(runs: Runs, result: Result) -> bool:
+    """Returns whether nothing waits any longer. A decision may have come from elsewhere while the run was stopping."""
+    from resolve.cli import approvals
+
+    return not result.reviews or (approvals.is_someone_there() and approvals.settle(runs, result.run_id or ""))

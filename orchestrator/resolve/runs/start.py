@@ -1,0 +1,167 @@
+"""Starts runs and resumes them. The command line, the Python API and the MCP server all begin here.
+
+The executors are imported when they are needed, so that a task which the fast path answers does not pay for them.
+"""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from resolve.config.load import COMMAND_LINE, Configuration, resolve_options
+from resolve.config.paths import holdout_folder
+from resolve.core import events
+from resolve.core.errors import UsageError
+from resolve.core.options import Options, Provenance
+from resolve.core.ports import Model, Progress
+from resolve.core.run import Run
+from resolve.core.text import fix_surrogates
+from resolve.fastpath.computing import compute
+from resolve.runs.fast_path import allows_fast_path, finish_with_answer
+from resolve.runs.store import Runs, new_run_id
+
+if TYPE_CHECKING:
+    from resolve.runs.executor import Executor, LocalExecutor
+
+
+@dataclass(frozen=True)
+class RunRequest:
+    """A task on a folder. `flags` are the options that the caller set; an error in one names `source`."""
+
+    task: str
+    repo: Path
+    flags: Mapping[str, Any] = field(default_factory=dict)
+    source: str = COMMAND_LINE
+    server: str | None = None
+
+
+def answer_without_model(runs: Runs, request: RunRequest, warn: Progress) -> Run | None:
+    """Stores and returns a finished run if the fast path can compute the task. Otherwise it reads no configuration."""
+    computed = compute(request.task) if request.server is None else None
+    if not computed:
+        return None
+    configuration = Configuration.load(request.repo)
+    options = configuration.given_options(request.flags, request.source)
+    started = build_run_started(request.task, request.repo, options)
+    if not allows_fast_path(started):
+        return None
+    _warn_of_untrusted_settings(configuration, warn)
+    with runs.writing(new_run_id(), started) as (journal, _):
+        journal.observers = runs.backends.observers(configuration.settings)
+        finalizer = finish_with_answer(runs, journal, computed)
+    finalizer.notify_observers(warn)
+    if journal.failure:
+        raise journal.failure
+    return journal.run
+
+
+def start_run(runs: Runs, request: RunRequest, warn: Progress) -> "Executor":
+    """Returns the executor of a new run, here or on a server. Wrong usage raises before anything is spent."""
+    configuration = Configuration.load(request.repo)
+    _warn_of_untrusted_settings(configuration, warn)
+    if request.server is not None:
+        return _start_remote_run(runs, request, request.server, configuration, warn)
+    options = configuration.options(request.flags, request.source)
+    return start_local_run(runs, configuration, build_run_started(request.task, request.repo, options), request.repo)
+
+
+def start_verification(
+    runs: Runs, repo: Path, base: str, flags: Mapping[str, Any], warn: Progress, source: str = COMMAND_LINE
+) -> "LocalExecutor":
+    """Returns the executor of a run of the gate alone, on the change since `base`."""
+    commit = runs.backends.resolve_commit(repo, base)
+    configuration = load_configuration(runs, repo, commit)
+    options = configuration.options({**flags, "multi_agent": False, "max_rounds": 1}, source)
+    _warn_of_untrusted_settings(configuration, warn)
+    started = build_run_started(f"Verify the change since {fix_surrogates(base)}", repo, options, commit)
+    return start_local_run(runs, configuration, started, repo, models={})
+
+
+def start_local_run(
+    runs: Runs,
+    configuration: Configuration,
+    started: events.RunStarted,
+    repo: Path,
+    *,
+    run_id: str | None = None,
+    models: Mapping[str, Model] | None = None,
+) -> "LocalExecutor":
+    """Returns the executor of a new run on this machine. `models`, by role, replace the configured ones."""
+    from resolve.runs.executor import LocalExecutor
+    from resolve.runs.pipeline import RunDependencies
+
+    run_id = run_id or new_run_id()
+    dependencies = RunDependencies.build(runs, run_id, repo, configuration.settings, started.options, models)
+    return LocalExecutor(runs, run_id, started, dependencies)
+
+
+def resume_run(runs: Runs, run: Run, event: events.Resumed | events.Claimed) -> "LocalExecutor":
+    """Returns the executor that continues a stored run on this machine, beginning with `event`."""
+    from resolve.runs.executor import LocalExecutor
+    from resolve.runs.pipeline import RunDependencies
+
+    options = event.options if isinstance(event, events.Resumed) else run.options
+    needs_model = not (run.start.verify_against or run.start.by_hand)
+    if needs_model and not options.model:  # A server that holds no key names none, so this machine's default counts.
+        options = options.model_copy(update={"model": resolve_options(None, {}).model})
+    configuration = load_configuration(runs, local_folder(run), run.start.verify_against)
+    repo = Path(run.start.repo) if _began_in_folder(run) else runs.home.results(run.id) / "elsewhere"
+    models: Mapping[str, Model] | None = None if needs_model else {}
+    dependencies = RunDependencies.build(runs, run.id, repo, configuration.settings, options, models)
+    newly_ignored = configuration.ignored_tables.difference((run.start.provenance or Provenance()).ignored)
+    warning = Provenance(ignored=tuple(sorted(newly_ignored))).warning
+    return LocalExecutor(runs, run.id, event, dependencies, warning=warning)
+
+
+def build_run_started(task: str, repo: Path, options: Options, verify_against: str | None = None) -> events.RunStarted:
+    """Builds the first event of a run on a folder. Refuses an empty task, and a `holdout` that cannot be used."""
+    if not task.strip():
+        raise UsageError("The task is empty", "Say what to do.")
+    if options.holdout is not None:
+        options = options.model_copy(update={"holdout": str(holdout_folder(options.holdout, repo))})
+    return events.RunStarted(task=task, repo=fix_surrogates(str(repo)), options=options, verify_against=verify_against)
+
+
+def load_configuration(runs: Runs, repo: Path | None, commit: str | None) -> Configuration:
+    """Loads the configuration. With `commit`, `resolve.toml` is read from it, so a change cannot set its own terms."""
+    if not (repo and commit):
+        return Configuration.load(repo)
+    return Configuration.load(repo, committed=runs.backends.committed_file(repo, commit, "resolve.toml") or b"")
+
+
+def local_folder(run: Run) -> Path | None:
+    """Returns the folder that the run was started on, if it is on this machine. A run can outlive its folder."""
+    folder = Path(run.start.repo)
+    return folder if _began_in_folder(run) and os.path.isdir(folder) else None
+
+
+def _began_in_folder(run: Run) -> bool:
+    return run.start.origin in ("folder", "session")
+
+
+def _start_remote_run(
+    runs: Runs, request: RunRequest, address: str, configuration: Configuration, warn: Progress
+) -> "Executor":
+    from resolve.runs.remote.executor import RemoteExecutor
+
+    options = configuration.given_options(request.flags, request.source)
+    started = build_run_started(request.task, request.repo, options)
+    # `exclude` and `holdout` are applied to what is uploaded. A `sandbox` in a file is a choice about this machine.
+    local_only = {"exclude", "holdout", *({"sandbox"} - request.flags.keys())}
+    scratch = new_run_id()
+    checkpoints, user_repository = runs.open_files(scratch, request.repo, options)
+    return RemoteExecutor(
+        server=runs.backends.remote_server(address, warn),
+        runs=runs,
+        started=started,
+        scratch=scratch,
+        checkpoints=checkpoints,
+        user_repository=user_repository,
+        given=options.model_dump(exclude_unset=True, exclude=local_only),
+    )
+
+
+def _warn_of_untrusted_settings(configuration: Configuration, warn: Progress) -> None:
+    if configuration.warning:
+        warn(configuration.warning)
