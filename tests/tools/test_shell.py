@@ -1,8 +1,9 @@
-"""`shell`, in real sandboxes."""
+"""The `shell` tool, in real sandboxes."""
 
 import pytest
 
 from resolve.core.output import OUTPUT_LIMIT
+from resolve.tools.shell import needed_network
 
 
 @pytest.mark.parametrize(
@@ -20,6 +21,19 @@ from resolve.core.output import OUTPUT_LIMIT
 def test_a_result_is_plain_text(box, command, exit_code, output):
     event = box.event("shell", command=command)
     assert (event.command, event.exit_code, event.output) == (command, exit_code, output)
+
+
+@pytest.mark.parametrize(
+    ("exit_code", "output", "expected"),
+    [
+        (6, "curl: (6) Could not resolve host: example.invalid", True),
+        (None, "Temporary failure in name resolution", True),
+        (0, "Network is unreachable", False),
+        (1, "No such file", False),
+    ],
+)
+def test_only_a_failure_with_a_network_error_needed_the_network(exit_code, output, expected):
+    assert needed_network(exit_code, output) == expected
 
 
 def test_a_nul_is_a_mistake(default_box):

@@ -1,29 +1,225 @@
-"""One line for each event that a watcher would care about."""
+"""Describes each event as plain data, which the command line, the workbench and the Markdown story then lay out.
 
-from typing import NamedTuple
+A view chooses which kinds of description it shows, and how. It does not word events itself.
+"""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Literal, assert_never
+
+from pydantic_core import from_json
 
 from resolve.core import events
-from resolve.core.text import join_names, one_line
-from resolve.tools.shell import NO_NETWORK
+from resolve.core.messages import Call
+from resolve.core.result import Result
+from resolve.core.role import Plan
+from resolve.core.text import join_names, one_line, pluralize
+from resolve.reports.figures import duration, exit_status, spend
+from resolve.reports.outcome import TONE_STYLES, Tone, outcome_title, outcome_tone, plan_lines
+from resolve.tools.shell import needed_network
+
+DescriptionKind = Literal[
+    "task",  # what the run was asked to do
+    "user",  # a person's later message
+    "turn",  # the start of a role's turn
+    "prompt",  # what a model is told
+    "reasoning",
+    "reply",
+    "summary",  # what the solver hands in when it finishes
+    "plan",
+    "call",  # a tool call as the model wrote it, with its arguments
+    "read",  # the start of a read or a search
+    "tool",  # the start of a call to an MCP server
+    "result",  # what a tool answered
+    "tool_error",
+    "command",
+    "edit",
+    "check",
+    "gate",  # the gate's result for one attempt
+    "round",  # work that is sent back
+    "review",  # a request for approval, or its answer
+    "rollback",
+    "note",
+    "status",  # a change in the run's state, which a live view shows in its own way
+    "verdict",
+    "outcome",  # the result of the run
+]
+DetailKind = Literal["output", "diff", "arguments", "summary", "feedback"]
+
+HIDDEN_KINDS: frozenset[DescriptionKind] = frozenset({"turn", "prompt", "reasoning", "call", "read", "result", "gate"})
+_PROGRESS_KINDS = frozenset(
+    {"reply", "plan", "read", "tool", "tool_error", "command", "edit", "check", "round", "note"}
+)
+_READ_TOOLS = ("read_file", "list_dir", "glob", "grep")
+_MAX_COMMAND_WIDTH = 60
+_MAX_LINE_WIDTH = 200
+_MAX_WARNING_WIDTH = 500
 
 
-class Line(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class BodyLine:
+    text: str
+    tone: Tone = "plain"
+    is_bullet: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Description:
+    """One thing to tell a person about an event. Nothing in it is escaped: each view does that for its own medium."""
+
+    kind: DescriptionKind
+    title: str = ""
+    subject: str = ""  # a command, a path or a tool's name, to be shown as code
+    status: str = ""  # a closing figure, such as `exit 1` or `+3 -1`
+    text: str = ""  # a person's or a model's own words, of any length
+    tone: Tone = "plain"
+    body: tuple[BodyLine, ...] = ()  # always shown under the title
+    detail: str = ""  # shown on request
+    detail_kind: DetailKind = "output"
+    call_id: str | None = None  # pairs a tool call with its result
+    seconds: float | None = None
+    who: str = ""
+    is_hidden: bool = False  # a timeline leaves it out by default
+
+
+@dataclass(frozen=True, slots=True)
+class ProgressLine:
     who: str
     text: str
-    style: str = ""
+    style: str
+    is_warning: bool
 
 
-def lines_for(event: events.Event) -> list[Line]:
-    who = event.conversation if event.role == "solver" and event.conversation else event.role or "resolve"
-    who = who.replace("solver.step-", "step ").replace(".", " ")
+def describe(event: events.Event) -> list[Description]:
+    """Returns what there is to tell about an event, in order. That is nothing for mere bookkeeping."""
+    who = _actor(event)
     return [
-        Line(who, one_line(text, 500 if style == "yellow" else 200), style)
-        for text, style in _by_role(event) or _by_program(event)
+        replace(description, who=description.who or who, is_hidden=description.kind in HIDDEN_KINDS)
+        for description in _describe(event)
     ]
 
 
+def _describe(event: events.Event) -> list[Description]:  # noqa: C901
+    """Has one unguarded case for each type of event, so that the type checker refuses a new type that has none."""
+    match event:
+        case events.RunStarted():
+            return [Description("task", text=event.task)]
+        case events.Resumed():
+            return [Description("status", f"Resumed at {event.time:%Y-%m-%d %H:%M:%S %Z}")]
+        case events.CancelRequested():
+            return [Description("status", "Asked the run to stop", tone="warning", who="user")]
+        case events.UserMessage():
+            return [Description("user", text=event.text, who="user")]
+        case events.ReviewRequest():
+            return [_describe_request(event)]
+        case events.ReviewDecision():
+            return [_describe_decision(event)]
+        case events.RolledBack():
+            return [Description("rollback", f"Rolled back to event {event.to}", tone="warning", who="user")]
+        case events.Prepared():
+            paths = [file.path for file in event.left_out if file.why != "cache"]
+            return [_warning(f"Kept out of the sandbox: {join_names(paths)}")] if event.image and paths else []
+        case events.Note():
+            return [_warning(event.text)]
+        case events.TurnStarted():
+            return [Description("turn", f"{(event.role or '').capitalize()}: {event.job}")]
+        case events.Message():
+            return _describe_message(event)
+        case events.Compacted():
+            title = "Older steps are summarised" if event.summary else "Older output is masked"
+            return [Description("note", title, tone="muted", detail=event.summary, detail_kind="summary")]
+        case events.ToolCall():
+            return _describe_tool_start(event)
+        case events.ToolResult() | events.FileRead():
+            return [_describe_tool_result(event)]
+        case events.CommandRun():
+            return _describe_command(event)
+        case events.Checkpoint():
+            return _describe_checkpoint(event)
+        case events.FileEdit():
+            return [_describe_edit(event)]
+        case events.TurnEnded():
+            return _describe_turn_end(event)
+        case events.Planned():
+            return [Description("plan", "Plan", body=_plan_body(event))]
+        case events.StageEnded():
+            return [_warning(f"The steps conflict in {join_names(list(event.conflicts))}")] if event.conflicts else []
+        case events.CheckRun():
+            return [_describe_check(event)]
+        case events.GateFinished():
+            title = f"The gate's verdict is {event.judgement.verdict}"
+            return [Description("gate", title, body=_bullets(event.judgement.reasons))]
+        case events.RoundEnded():
+            return [_describe_round(event)]
+        case events.Precondition():
+            title = f"The schedule's gate {'agrees' if event.refusal is None else 'refuses'}"
+            return [Description("status", title, text=event.refusal or "", detail=event.output)]
+        case events.Continuation():
+            title = f"The {event.by} decides to {event.decision}"
+            return [Description("note", title, text=event.reason, tone="warning")]
+        case events.VerdictGiven():
+            title = f"Verdict: {event.verdict}"
+            return [Description("verdict", title, tone=outcome_tone(event.verdict), body=_bullets(event.reasons))]
+        case events.Applied():
+            title = f"{'Applied' if event.applied else 'Changed'} {pluralize(len(event.files), 'file')} in"
+            return [Description("status", title, subject=event.repo, detail="\n".join(event.files), who="user")]
+        case events.Failed():
+            return [Description("status", "The run failed", text=event.message, tone="bad")]
+        case events.RunFinished():
+            return _describe_result(event.result)
+        case (
+            events.Queued()
+            | events.Claimed()
+            | events.PhaseChanged()
+            | events.Usage()
+            | events.FilesLeftOut()
+            | events.PatchProposed()
+        ):
+            return []
+        case _:
+            assert_never(event)
+
+
+def describe_reply(text: str, reasoning: str) -> list[Description]:
+    """Describes a model's reasoning and then its words, whether they are complete or still arriving."""
+    descriptions = [
+        Description("reasoning", text=reasoning.strip(), tone="muted"),
+        Description("reply", text=text.strip()),
+    ]
+    return [description for description in descriptions if description.text]
+
+
+def format_heading(description: Description) -> str:
+    """Joins the title, subject, status and text, as a terminal shows them."""
+    if description.kind in ("command", "check"):
+        lead = _join(": ", description.title, f"$ {one_line(description.subject, _MAX_COMMAND_WIDTH)}")
+        return f"{lead} ({description.status})"
+    lead = _join(" ", description.title, one_line(description.subject, _MAX_LINE_WIDTH), description.status)
+    return _join(": ", lead, description.text)
+
+
+def lines_for(event: events.Event) -> list[ProgressLine]:
+    """Returns the short lines that a log of progress has for an event.
+
+    The task, approvals and the result have none, because whoever follows a run shows those at length.
+    """
+    lines = []
+    for description in describe(event):
+        if description.kind not in _PROGRESS_KINDS:
+            continue
+        is_warning = description.tone == "warning"
+        width = _MAX_WARNING_WIDTH if is_warning else _MAX_LINE_WIDTH
+        style = "italic" if description.kind == "reply" else TONE_STYLES[description.tone]
+        bullets = " ".join(line.text for line in description.body if line.is_bullet)
+        texts = [_join(": ", format_heading(description), bullets)]
+        texts += [line.text for line in description.body if not line.is_bullet]
+        lines += [ProgressLine(description.who, one_line(text, width), style, is_warning) for text in texts]
+    return lines
+
+
 def doing_after(event: events.Event) -> str:
-    """What a run is then doing, or nothing if that has not changed."""
+    """Returns what a run is doing after an event, or an empty string if that has not changed."""
     match event:
         case events.PhaseChanged():
             return "running the checks" if event.role == "gate" else "thinking"
@@ -36,56 +232,172 @@ def doing_after(event: events.Event) -> str:
     return ""
 
 
-def _by_role(event: events.Event) -> list[tuple[str, str]]:
-    match event:
-        case events.Message(speaker="assistant") if event.text.strip():
-            return [(event.text, "italic")]
-        case events.Planned():
-            return [(f"plan {number}: {step.goal}", "") for number, step in enumerate(event.steps, 1)]
-        case events.ToolCall(tool="read_file" | "list_dir" | "glob" | "grep"):
-            return [(f"{event.tool} {event.subject}", "dim")]
-        case events.ToolCall() if event.tool.startswith("mcp_"):
-            return [(f"{event.tool} {event.subject}", "")]
-        case events.CommandRun():
-            offline = [("it needed the network; install what it lacks with --setup", "yellow")] * (
-                NO_NETWORK in event.output
-            )
-            return [(f"$ {one_line(event.command, 60)}  ({_ending(event.exit_code)})", ""), *offline]
-        case events.FileEdit():
-            return [(f"edit {event.path}  +{event.added} -{event.removed}", "cyan")]
-        case events.ToolResult(is_error=True):
-            return [(event.output, "yellow")]
-        case events.TurnEnded(ending="submit_verdict"):
-            return [(f"says {event.result['verdict']}", "")]
+def parse_arguments(call: Call) -> dict[str, Any] | None:
+    """Returns a call's arguments, or None unless they are an object that strict JSON can hold."""
+    try:
+        arguments = from_json(call.arguments.strip() or "{}")
+        json.dumps(arguments, allow_nan=False)
+    except ValueError:
+        return None
+    return arguments if isinstance(arguments, dict) else None
+
+
+def _actor(event: events.Event) -> str:
+    """Returns the role, or for a solver its conversation, because several solvers can work at once."""
+    if event.role == "solver" and event.conversation:
+        return event.conversation.replace("solver.step-", "step ").replace(".", " ")
+    return event.role or "resolve"
+
+
+def _describe_message(event: events.Message) -> list[Description]:
+    if event.speaker != "assistant":
+        return [Description("prompt", "Prompt" if event.speaker == "system" else "What it is told", text=event.text)]
+    calls = [
+        Description("call", subject=call.name, detail=_format_arguments(call), detail_kind="arguments", call_id=call.id)
+        for call in event.calls
+    ]
+    return describe_reply(event.text, event.reasoning) + calls
+
+
+def _format_arguments(call: Call) -> str:
+    """Lists the arguments by name. One of several lines is shown as it would be in a file."""
+    arguments = parse_arguments(call)
+    if arguments is None:
+        return call.arguments
+    lines = []
+    for name, value in arguments.items():
+        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        lines.append(f"{name}:\n{text}" if "\n" in text else f"{name}: {text}")
+    return "\n".join(lines)
+
+
+def _describe_tool_start(event: events.ToolCall) -> list[Description]:
+    """Describes reads and MCP calls. Other tools are described by what they did, once they have done it."""
+    if event.tool in _READ_TOOLS:
+        return [Description("read", event.tool, subject=event.subject, tone="muted", call_id=event.call_id)]
+    if event.tool.startswith("mcp_"):
+        return [Description("tool", event.tool, subject=event.subject, call_id=event.call_id)]
     return []
 
 
-def _by_program(event: events.Event) -> list[tuple[str, str]]:
-    match event:
-        case events.Prepared() if event.image and (
-            kept_out := [each.path for each in event.left_out if each.why != "cache"]
-        ):
-            return [(f"kept out of the sandbox: {join_names(kept_out)}", "yellow")]
-        case events.Checkpoint() if event.label:
-            return [(f"{event.label} the files", "yellow")]
-        case events.Continuation():
-            return [(f"{event.decision}: {event.reason}", "yellow")]
-        case events.Compacted():
-            return [("older steps are summarised" if event.summary else "older output is masked", "dim")]
-        case events.Note():
-            return [(event.text, "yellow")]
-        case events.CheckRun():
-            style = "green" if event.exit_code == 0 else "red"
-            report, tree = event.report, event.tree + ", again" * event.again
-            tests = f"{len(report.passed)} passed, {len(report.failed)} failed, " if report.tests else ""
-            return [(f"{tree}: $ {one_line(event.command, 50)}  ({tests}{_ending(event.exit_code)})", style)]
-        case events.StageEnded() if event.conflicts:
-            return [(f"the steps conflict in {join_names(list(event.conflicts))}", "yellow")]
-        case events.RoundEnded():
-            next_action = "a new plan" if event.replan else "another round"
-            return [(f"{event.judgement.verdict}, so {next_action}: {' '.join(event.judgement.reasons)}", "yellow")]
+def _describe_tool_result(event: events.Answer) -> Description:
+    if event.is_error:
+        title = one_line(event.output, _MAX_WARNING_WIDTH)
+        return Description("tool_error", title, tone="warning", detail=event.output, call_id=event.call_id)
+    return Description("result", "Result", detail=event.output, call_id=event.call_id)
+
+
+def _describe_command(event: events.CommandRun) -> list[Description]:
+    command = Description(
+        "command",
+        subject=event.command,
+        status=exit_status(event.exit_code),
+        tone="plain" if event.exit_code == 0 else "warning",
+        detail=event.output,
+        call_id=event.call_id,
+    )
+    if needed_network(event.exit_code, event.output):
+        return [command, _warning("It needed the network; install what it lacks with --setup")]
+    return [command]
+
+
+def _describe_checkpoint(event: events.Checkpoint) -> list[Description]:
+    if event.label == "by hand":
+        return [_warning("The files were changed by hand")]
+    return [_warning(f"{event.label} the files")] if event.label else []
+
+
+def _describe_edit(event: events.FileEdit) -> Description:
+    size = f"+{event.added} -{event.removed}"
+    return Description(
+        "edit", "edit", subject=event.path, status=size, tone="active", detail=event.diff, detail_kind="diff"
+    )
+
+
+def _describe_turn_end(event: events.TurnEnded) -> list[Description]:
+    result = event.result
+    if event.ending == "finish":
+        return [Description("summary", text=str(result["summary"]).strip())]
+    if event.ending == "submit_verdict":
+        return [Description("note", f"Says {result['verdict']}", body=_bullets(result.get("reasons", ())))]
+    if event.ending == "stuck":
+        return [Description("status", str(result.get("reason", "")), tone="warning")]
     return []
 
 
-def _ending(exit_code: int | None) -> str:
-    return "timed out" if exit_code is None else f"exit {exit_code}"
+def _describe_check(event: events.CheckRun) -> Description:
+    report, status = event.report, exit_status(event.exit_code)
+    if report.tests:
+        status = f"{len(report.passed)} passed, {len(report.failed)} failed, {status}"
+    tone: Tone = "good" if event.exit_code == 0 else "bad"
+    if event.tree in ("base", "new tests on base", "holdout on base"):
+        tone = "muted"  # a failure without the patch is what proof needs
+    tree = f"{event.tree}, again" if event.again else event.tree
+    return Description(
+        "check", tree, subject=event.command, status=status, tone=tone, detail=event.output, seconds=event.seconds
+    )
+
+
+def _describe_round(event: events.RoundEnded) -> Description:
+    result = event.judgement
+    return Description(
+        "round",
+        f"The verdict is {result.verdict}, so the work goes back to the {'planner' if event.replan else 'solver'}",
+        tone="warning",
+        body=_bullets(result.reasons),
+        detail=result.feedback,
+        detail_kind="feedback",
+    )
+
+
+def _describe_request(event: events.ReviewRequest) -> Description:
+    body = _bullets(event.reasons)
+    if event.about == "command":
+        body += (BodyLine(f"$ {event.command}", "active"),)
+    return Description(
+        "review",
+        f"Approval asked for this {event.about}: {event.risk} risk",
+        tone="bad" if event.risk == "high" else "warning",
+        body=body + _plan_body(event.plan),
+        detail=event.diff,
+        detail_kind="diff",
+    )
+
+
+def _describe_decision(event: events.ReviewDecision) -> Description:
+    if event.decision == "deny":
+        return Description("review", "Denied", text=event.comment, tone="bad", who="user")
+    title = "Approved, with another plan" if event.plan else "Approved"
+    return Description("review", title, text=event.comment, tone="good", body=_plan_body(event.plan), who="user")
+
+
+def _describe_result(result: Result) -> list[Description]:
+    """Describes how a run ended, unless its request for approval or its answer has just said that."""
+    if result.status == "waiting" or result.verdict == "answered":
+        return []
+    if result.status in ("interrupted", "cancelled"):
+        return [Description("outcome", "Stopped", tone="warning")]
+    body = [*_bullets(result.reasons), *_bullets((f"Not checked: {gap}" for gap in result.not_checked), "warning")]
+    if result.holdout_failed:
+        body += _bullets([f"The held-out failures: {join_names(list(result.holdout_failed))}"])
+    if result.error:
+        body.append(BodyLine(result.error, "bad"))
+    body.append(BodyLine(f"{spend(result.usage)}, {duration(result.seconds)}", "muted"))
+    tone = outcome_tone(result.verdict or result.status)
+    return [Description("outcome", outcome_title(result), tone=tone, body=tuple(body))]
+
+
+def _warning(title: str) -> Description:
+    return Description("note", title, tone="warning")
+
+
+def _bullets(texts: Iterable[str], tone: Tone = "plain") -> tuple[BodyLine, ...]:
+    return tuple(BodyLine(text, tone, is_bullet=True) for text in texts)
+
+
+def _plan_body(plan: Plan | None) -> tuple[BodyLine, ...]:
+    return tuple(BodyLine(line) for line in plan_lines(plan)) if plan else ()
+
+
+def _join(separator: str, *parts: str) -> str:
+    return separator.join(part for part in parts if part)

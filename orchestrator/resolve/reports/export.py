@@ -1,4 +1,4 @@
-"""A whole run as one document, from its events."""
+"""Exports a whole run as one document: Markdown, JSON lines or ATIF."""
 
 import json
 from collections.abc import Sequence
@@ -9,22 +9,26 @@ from resolve.core.escaping import json_for_log
 from resolve.core.events import Event
 from resolve.core.result import Result
 from resolve.core.run import Run
-from resolve.reports.atif import trajectory
+from resolve.reports.atif import build_trajectory
 from resolve.reports.story import story
 
-Format = Literal["markdown", "jsonl", "atif"]
-_ENDINGS: dict[str, Format] = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "atif", ".atif": "atif"}
+ExportFormat = Literal["markdown", "jsonl", "atif"]
+_FORMATS_BY_SUFFIX: dict[str, ExportFormat] = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "atif", ".atif": "atif"}
 
 
-def format_of(name: str) -> Format:
-    return _ENDINGS.get(PurePath(name).suffix.lower(), "markdown")
+def format_of(name: str) -> ExportFormat:
+    """Returns the format that a file name's suffix asks for. The default is Markdown."""
+    return _FORMATS_BY_SUFFIX.get(PurePath(name).suffix.lower(), "markdown")
 
 
-def export(history: Sequence[Event], form: Format, result: Result | None = None) -> str:
-    """`result` is for a caller who knows more than the log does, such as that the run's process has died."""
+def export(history: Sequence[Event], form: ExportFormat, result: Result | None = None) -> str:
+    """Returns the document for a run's events.
+
+    `result` is for a caller who knows more than the log does, such as that the run's process has died.
+    """
     if form == "jsonl":
         return "".join(json_for_log(event.model_dump_json()) + "\n" for event in history)
     result = result or Run.fold(history).result()
     if form == "markdown":
         return story(history, result)
-    return json_for_log(json.dumps(trajectory(history, result), indent=2)) + "\n"
+    return json_for_log(json.dumps(build_trajectory(history, result), indent=2)) + "\n"

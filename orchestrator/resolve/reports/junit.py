@@ -1,6 +1,7 @@
-"""A result as JUnit XML. It holds a failure exactly when the run's exit code is not 0."""
+"""Writes a result as JUnit XML, which holds a failure exactly when the run's exit code is not 0."""
 
 import re
+from typing import Literal, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from resolve.core import events
@@ -9,56 +10,69 @@ from resolve.core.evidence import CheckResult
 from resolve.core.result import Result
 from resolve.core.run import Run
 
-_NOT_XML = re.compile("[\ufffe\uffff]")
+_INVALID_IN_XML = re.compile("[\ufffe\uffff]")
+_COUNTED_TAGS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+
+_Tag = Literal["failure", "error", "skipped"]
+
+
+class _Problem(NamedTuple):
+    """Why a test case did not pass."""
+
+    tag: _Tag
+    message: str
+    detail: str
 
 
 def junit(run: Run) -> bytes:
-    """One suite for the verdict, and one for each check with its tests as they ran on the patch."""
-    result, root = run.result(), Element("testsuites", name="resolve")
-    reasons = "\n".join([*result.reasons, *filter(None, [result.error])])
-    trouble = "failure" if result.verdict and not result.error else "error"
-    suite = SubElement(root, "testsuite", name="resolve")
-    _case(
-        suite,
-        "resolve",
-        "verdict",
-        None if result.exit_code == 0 else trouble,
-        result.verdict or result.status,
-        reasons,
-    )
+    """Returns one suite for the verdict, and one for each check with its tests as they ran on the patch."""
+    result = run.result()
+    root = Element("testsuites", name="resolve")
+    _add_verdict_suite(root, result)
     if verdict := run.newest(events.VerdictGiven):
         for check in result.checks:
-            ran = (
-                run.check_runs.get((verdict.checkpoint, check.command, 0)) or run.check_runs[run.base, check.command, 0]
-            )
-            _check(SubElement(root, "testsuite", name=_text(check.command)), result, check, ran)
+            on_patch = run.check_runs.get((verdict.checkpoint, check.command, 0))
+            _add_check_suite(root, result, check, on_patch or run.check_runs[run.base, check.command, 0])
     for element in (root, *root):
-        for name, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
-            element.set(name, str(len(element.findall(f".//{tag}"))))
+        for attribute, tag in _COUNTED_TAGS.items():
+            element.set(attribute, str(len(element.findall(f".//{tag}"))))
     indent(root)
     return bytes(tostring(root, "utf-8", xml_declaration=True)) + b"\n"
 
 
-def _check(suite: Element, result: Result, check: CheckResult, ran: events.CheckRun) -> None:
-    suite.set("time", str(ran.seconds))
-    bad = "failure" if result.exit_code else "skipped"
-    if not ran.report.tests:
-        _case(suite, "command", check.command, None if ran.exit_code == 0 else bad, f"exit {ran.exit_code}", ran.output)
-    excused = dict.fromkeys(check.flaky, "flaky")
-    excused |= dict.fromkeys(check.already_failing if check.origin != "check" else (), "failing on the base too")
-    for test, outcome in (ran.report.tests | dict.fromkeys(check.vanished, "vanished")).items():
-        is_skipped = test in excused or outcome in ("skipped", "xfailed", "vanished")
-        tag = None if outcome == "passed" else "skipped" if is_skipped else bad
-        place, _, name = test.partition("::")
-        _case(suite, place, name or place, tag, excused.get(test, outcome), ran.report.details.get(test, ""))
+def _add_verdict_suite(root: Element, result: Result) -> None:
+    problem = None
+    if result.exit_code != 0:
+        reasons = [*result.reasons, result.error] if result.error else result.reasons
+        tag: _Tag = "failure" if result.verdict and not result.error else "error"
+        problem = _Problem(tag, result.verdict or result.status, "\n".join(reasons))
+    _add_case(SubElement(root, "testsuite", name="resolve"), "resolve", "verdict", problem)
 
 
-def _case(suite: Element, place: str, name: str, tag: str | None, message: str, detail: str) -> None:
-    case = SubElement(suite, "testcase", classname=_text(place), name=_text(name))
-    if tag:
-        SubElement(case, tag, message=_text(message)).text = _text(detail)
+def _add_check_suite(root: Element, result: Result, check: CheckResult, check_run: events.CheckRun) -> None:
+    suite = SubElement(root, "testsuite", name=_escape(check.command), time=str(check_run.seconds))
+    failure_tag: _Tag = "failure" if result.exit_code else "skipped"
+    report = check_run.report
+    if not report.tests:
+        failure = _Problem(failure_tag, f"exit {check_run.exit_code}", check_run.output)
+        _add_case(suite, "command", check.command, None if check_run.exit_code == 0 else failure)
+    excuses = dict.fromkeys(check.flaky, "flaky")
+    if check.origin != "check":
+        excuses |= dict.fromkeys(check.already_failing, "failing on the base too")
+    for test, outcome in (report.tests | dict.fromkeys(check.vanished, "vanished")).items():
+        is_skipped = test in excuses or outcome in ("skipped", "xfailed", "vanished")
+        tag = "skipped" if is_skipped else failure_tag
+        problem = _Problem(tag, excuses.get(test, outcome), report.details.get(test, ""))
+        class_name, _, name = test.partition("::")
+        _add_case(suite, class_name, name or class_name, None if outcome == "passed" else problem)
 
 
-def _text(text: str) -> str:
+def _add_case(suite: Element, class_name: str, name: str, problem: _Problem | None) -> None:
+    case = SubElement(suite, "testcase", classname=_escape(class_name), name=_escape(name))
+    if problem:
+        SubElement(case, problem.tag, message=_escape(problem.message)).text = _escape(problem.detail)
+
+
+def _escape(text: str) -> str:
     """Makes text fit for XML, and for the log of a CI job that prints the failures."""
-    return _NOT_XML.sub(lambda found: ascii(found[0])[1:-1], for_log(text))
+    return _INVALID_IN_XML.sub(lambda match: ascii(match[0])[1:-1], for_log(text))

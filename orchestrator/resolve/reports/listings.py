@@ -1,4 +1,4 @@
-"""Skills and learnings in words."""
+"""Formats the lists of skills, learnings and MCP servers that the command line and the workbench share."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,27 +7,40 @@ from resolve.core.mcp_server import ServerStatus
 from resolve.core.text import cut, one_line, pluralize
 from resolve.knowledge.skills import Skill
 
-_NARROW, _WIDE = 74, 116
+_MAX_SKILL_LINE_WIDTH = 74
+_MAX_SKILL_DESCRIPTION_WIDTH = 116
 
 
 def skill_line(skill: Skill) -> str:
-    return cut(f"{skill.name}: {skill.description}", _NARROW)
+    """Returns a skill's name and the start of its description, to fit a narrow terminal."""
+    return cut(f"{skill.name}: {skill.description}", _MAX_SKILL_LINE_WIDTH)
 
 
 def skill_lines(skill: Skill, whole: bool = False) -> list[str]:
-    about = skill.description if whole else cut(skill.description, _WIDE)
-    triggers = [f"  Triggers: {', '.join(skill.triggers)}"] if skill.triggers else []
-    return [f"{skill.name}  ({skill.path})", f"  {about}", *triggers]
+    """Returns a skill's name, path, description and triggers. A long description is cut unless `whole` is set."""
+    description = skill.description if whole else cut(skill.description, _MAX_SKILL_DESCRIPTION_WIDTH)
+    lines = [f"{skill.name}  ({skill.path})", f"  {description}"]
+    if skill.triggers:
+        lines.append(f"  Triggers: {', '.join(skill.triggers)}")
+    return lines
 
 
 def learning_line(learning: Learning) -> str:
-    run = f", run {learning.run_id}: {learning.verdict or 'no verdict'}" if learning.run_id else ""
-    return f"{learning.id}  {learning.kind:9}  {learning.text}  ({learning.author}{run})"
+    """Returns a learning with its author, and the verdict of the run that it came from, if any."""
+    source: str = learning.author
+    if learning.run_id:
+        source += f", run {learning.run_id}: {learning.verdict or 'no verdict'}"
+    return f"{learning.id}  {learning.kind:9}  {learning.text}  ({source})"
 
 
 def server_lines(servers: Sequence[ServerStatus]) -> Iterator[str]:
+    """Yields each MCP server's status, followed by its tools and its warnings."""
     for server in servers:
-        offer = f", {pluralize(len(server.tools), 'tool')} for {', '.join(server.roles) or 'no role'}"
-        yield f"{server.name} ({one_line(server.target)}): {server.status}{offer * (server.status == 'connected')}"
-        yield from (f"  {tool.name}{'' if tool.read_only else '  (medium risk)'}" for tool in server.tools)
-        yield from (f"  {warning}" for warning in server.warnings)
+        heading = f"{server.name} ({one_line(server.target)}): {server.status}"
+        if server.status == "connected":
+            heading += f", {pluralize(len(server.tools), 'tool')} for {', '.join(server.roles) or 'no role'}"
+        yield heading
+        for tool in server.tools:
+            yield f"  {tool.name}" if tool.read_only else f"  {tool.name}  (medium risk)"
+        for warning in server.warnings:
+            yield f"  {warning}"

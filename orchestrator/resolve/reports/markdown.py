@@ -1,15 +1,21 @@
-"""A result as Markdown that can be the text of a pull request. Whatever a user, a model or a test said stays text."""
+"""Writes a result as Markdown that can be the text of a pull request.
+
+Whatever a user, a model or a test said stays text.
+"""
 
 from collections.abc import Iterator
 
+from resolve.core.changes import FileChange
 from resolve.core.evidence import CheckOutcome, CheckResult
 from resolve.core.result import Result
 from resolve.reports.markup import bullets, code, prose, table
+from resolve.reports.outcome import size_of
 
+_MAX_HEADING_LENGTH = 120
 _ALWAYS_UNCHECKED = "Behaviour that no test reaches."
 _PROOFS = {"red_to_green": "proven red to green", "no_regression": "no regression", "none": "no proof"}
 _ORIGINS = {"check": "must pass", "guard": "guard", "suite": "detected suite", "plan": "from the plan"}
-_TEST_LISTS = {
+_TEST_LIST_HEADINGS = {
     "fixed": "Red without the change, green with it",
     "broken": "Broken",
     "vanished": "No longer run",
@@ -22,65 +28,73 @@ _TEST_LISTS = {
 def markdown(result: Result) -> str:
     run_id = prose(str(result.run_id))
     blocks = [
-        title(result),
-        *findings(result),
+        task_heading(result),
+        *verdict_blocks(result),
         f"<sub>resolve run {run_id}. Quoted text is the solver's own account; the rest was measured.</sub>",
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def title(result: Result) -> str:
-    return f"# {prose(result.task.strip().partition(chr(10))[0][:120])}"
+def task_heading(result: Result) -> str:
+    first_line = result.task.strip().partition("\n")[0]
+    return f"# {prose(first_line[:_MAX_HEADING_LENGTH])}"
 
 
-def findings(result: Result) -> list[str]:
-    """The verdict and what it rests on, as blocks."""
+def verdict_blocks(result: Result) -> list[str]:
+    """Returns the verdict, the changes, the evidence and what was not checked. Some of the blocks may be empty."""
     outcome = f"**{result.verdict}**, {_PROOFS[result.proof]}" if result.verdict else f"**{result.status}**, no verdict"
-    unreviewed = (
-        [] if any(each.startswith("Evaluator: ") for each in result.reasons) else ["No evaluator read the diff."]
-    )
+    reasons = [*result.reasons, result.error] if result.error else result.reasons
+    unchecked = list(result.not_checked)
+    if not any(reason.startswith("Evaluator: ") for reason in result.reasons):
+        unchecked.append("No evaluator read the diff.")
     return [
         f"Verdict: {outcome}.",
-        bullets(map(prose, [*result.reasons, *filter(None, [result.error])])),
+        bullets(map(prose, reasons)),
         "## What changed",
         *(f"> {prose(paragraph)}" for paragraph in result.summary.split("\n\n") if paragraph.strip()),
-        _files(result),
+        table(("File", "Change", "Lines", "Risk"), (_file_row(file, result) for file in result.files)) or "No file.",
         "## What proves it",
-        *_evidence(result),
+        *_evidence_blocks(result),
         "## What was not checked",
-        bullets(map(prose, [*result.not_checked, *unreviewed, _ALWAYS_UNCHECKED])),
+        bullets(map(prose, [*unchecked, _ALWAYS_UNCHECKED])),
     ]
 
 
-def _files(result: Result) -> str:
+def _file_row(file: FileChange, result: Result) -> tuple[str, ...]:
+    change: str = file.change
+    if file.path in result.changed_judges:
+        change += ", judges the change"
+    if file.collateral:
+        change += ", collateral"
+    risk = "low" if file.risk == "low" else f"**{file.risk}** {prose('; '.join(file.concerns))}".strip()
+    return code(file.path), change, size_of(file), risk
+
+
+def _evidence_blocks(result: Result) -> Iterator[str]:
     rows = [
         (
-            code(file.path),
-            file.change
-            + ", judges the change" * (file.path in result.changed_judges)
-            + ", collateral" * file.collateral,
-            "binary" if file.binary else f"+{file.added} -{file.removed}",
-            "low" if file.risk == "low" else f"**{file.risk}** {prose('; '.join(file.concerns))}".strip(),
+            code(check.command),
+            _ORIGINS[check.origin],
+            _outcome_cell(check, check.before),
+            _outcome_cell(check, check.after),
         )
-        for file in result.files
-    ]
-    return table(("File", "Change", "Lines", "Risk"), rows) or "No file."
-
-
-def _evidence(result: Result) -> Iterator[str]:
-    rows = [
-        (code(check.command), _ORIGINS[check.origin], _run(check, check.before), _run(check, check.after))
         for check in result.checks
     ]
     yield table(("Command", "Role", "On the base", "With the change"), rows) or "No check ran."
-    for field, heading in _TEST_LISTS.items():
-        if tests := sorted({test for check in result.checks for test in getattr(check, field)}):
-            yield from (f"{heading}:", bullets(map(code, tests)))
+    for field, heading in _TEST_LIST_HEADINGS.items():
+        tests = sorted({test for check in result.checks for test in getattr(check, field)})
+        if tests:
+            yield f"{heading}:"
+            yield bullets(map(code, tests))
     if result.holdout_failed:
-        yield from ("Held-out tests that fail:", bullets(map(code, result.holdout_failed)))
+        yield "Held-out tests that fail:"
+        yield bullets(map(code, result.holdout_failed))
 
 
-def _run(check: CheckResult, outcome: CheckOutcome) -> str:
-    ending = "out of time" if outcome.exit_code is None else f"exit {outcome.exit_code}"
-    counts = [f"{number} {name}" for name in ("passed", "failed", "skipped") if (number := getattr(outcome, name))]
-    return ", ".join([ending, *(counts or ["no test ran" if check.runners else "exit code only"])])
+def _outcome_cell(check: CheckResult, outcome: CheckOutcome) -> str:
+    status = "out of time" if outcome.exit_code is None else f"exit {outcome.exit_code}"
+    totals = {"passed": outcome.passed, "failed": outcome.failed, "skipped": outcome.skipped}
+    counts = ", ".join(f"{number} {name}" for name, number in totals.items() if number)
+    if not counts:
+        counts = "no test ran" if check.runners else "exit code only"
+    return f"{status}, {counts}"

@@ -1,11 +1,11 @@
-"""Pieces of Markdown in which any text stays text."""
+"""Builds pieces of Markdown in which any text stays text."""
 
 import re
 from collections.abc import Iterable
 
 from resolve.core.escaping import for_log, without_directives
 
-_MOST = 50
+_MAX_ITEMS = 50
 # A token is a code span that stands apart from other words, or else a word. Spaces always lie between two tokens,
 # so the fences of two code spans never run together.
 _TOKEN = re.compile(r"""(?P<before>[("']*)`(?P<span>[^`]+)`(?P<after>(?:'s)?[)"'.,;:!?]*)(?!\S)|\S+""")
@@ -32,39 +32,47 @@ def fenced(text: str, language: str = "text") -> str:
     return "\n".join([fence + language, text.rstrip("\n"), fence]) if text.strip() else ""
 
 
-def table(heads: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
+def table(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
+    """Returns a table of the first rows, or nothing if there are none. The cells must be Markdown already."""
     lines = ["| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in rows]
-    more = [f"\nAnd {len(lines) - _MOST:,} more."] * (len(lines) > _MOST)
-    return "\n".join([f"| {' | '.join(heads)} |", "|---" * len(heads) + "|", *lines[:_MOST], *more]) if lines else ""
+    if not lines:
+        return ""
+    if len(lines) > _MAX_ITEMS:
+        lines = [*lines[:_MAX_ITEMS], f"\nAnd {len(lines) - _MAX_ITEMS:,} more."]
+    return "\n".join([f"| {' | '.join(headings)} |", "|---" * len(headings) + "|", *lines])
 
 
 def bullets(items: Iterable[str]) -> str:
+    """Returns a list of the first items, which must be Markdown already."""
     lines = [f"- {item}" for item in items]
-    return "\n".join(lines[:_MOST] + [f"- and {len(lines) - _MOST:,} more"] * (len(lines) > _MOST))
+    if len(lines) > _MAX_ITEMS:
+        lines = [*lines[:_MAX_ITEMS], f"- and {len(lines) - _MAX_ITEMS:,} more"]
+    return "\n".join(lines)
 
 
 def code(text: str) -> str:
     """Returns a code span of one line."""
-    return _span(_inert_line(text))
+    return _code_span(_escape_line(text))
 
 
 def prose(text: str) -> str:
     """Returns one line of plain text. Code spans stay, and a word that a forge could link or act on becomes one."""
-    return _BLOCK_MARKER.sub(r"\g<0>\\", _TOKEN.sub(_inert_token, _inert_line(text)))
+    return _BLOCK_MARKER.sub(r"\g<0>\\", _TOKEN.sub(_escape_token, _escape_line(text)))
 
 
-def _inert_token(token: re.Match[str]) -> str:
+def _escape_token(token: re.Match[str]) -> str:
     if token["span"]:
-        return token["before"] + _span(token["span"]) + token["after"]
+        return token["before"] + _code_span(token["span"]) + token["after"]
     word = token[0].rstrip(".,;")
     if _ACTIVE_WORD.search(token[0]):
-        return _span(word) + token[0].removeprefix(word)
+        return _code_span(word) + token[0].removeprefix(word)
     return _INLINE_MARKUP.sub(r"\\\g<0>", token[0])
 
 
-def _span(line: str) -> str:
+def _code_span(line: str) -> str:
     line = _LONG_BACKTICK_RUN.sub(r"\g<0> ", line)
-    fence, padding = _fence_for(line), " " if "`" in line else ""
+    fence = _fence_for(line)
+    padding = " " if "`" in line else ""
     return f"{fence}{padding}{line or ' '}{padding}{fence}"
 
 
@@ -72,5 +80,5 @@ def _fence_for(text: str) -> str:
     return "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
 
 
-def _inert_line(text: str) -> str:
+def _escape_line(text: str) -> str:
     return without_directives(for_log(" ".join(text.split())))

@@ -1,37 +1,69 @@
-"""What a run planned, how it ended, and what it changed."""
+"""Formats a run's outcome, diff and plan as lines of text, with the styles that a terminal gives them."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from resolve.core.changes import FileChange
 from resolve.core.result import Result
 from resolve.core.role import Plan
 
-_COLOURS = {"pass": "green", "answered": "green", "fail": "red", "error": "red"}
+Tone = Literal["plain", "muted", "active", "good", "warning", "bad"]
+Styled = tuple[str, str]  # a text and its Rich style
+
+TONE_STYLES: dict[Tone, str] = {
+    "plain": "",
+    "muted": "dim",
+    "active": "cyan",
+    "good": "green",
+    "warning": "yellow",
+    "bad": "red",
+}
+_OUTCOME_TONES: dict[str, Tone] = {"pass": "good", "answered": "good", "fail": "bad", "error": "bad"}
 _PROOFS = {"red_to_green": "proven: it fails without the patch and passes with it", "no_regression": "nothing broke"}
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan", "d": "bold"}
 
-Styled = tuple[str, str]
+
+def outcome_title(result: Result) -> str:
+    """Returns the verdict, with the proof of a pass. For a run with no verdict, returns the status and the phase."""
+    if result.verdict:
+        outcome, remark = result.verdict.upper(), _PROOFS.get(result.proof) if result.verdict == "pass" else None
+    else:
+        outcome, remark = result.status.upper(), result.phase
+    return f"{outcome} ({remark})" if remark else outcome
 
 
-def headline(result: Result) -> Styled:
-    outcome = result.verdict or result.status
-    detail = _PROOFS.get(result.proof) if outcome == "pass" else result.phase if not result.verdict else None
-    return outcome.upper() + (f" ({detail})" if detail else ""), f"bold {_COLOURS.get(outcome, 'yellow')}"
+def outcome_tone(verdict_or_status: str) -> Tone:
+    return _OUTCOME_TONES.get(verdict_or_status, "warning")
+
+
+def outcome_style(result: Result) -> str:
+    return f"bold {TONE_STYLES[outcome_tone(result.verdict or result.status)]}"
 
 
 def size_of(file: FileChange) -> str:
+    """Formats how many lines were added to a file and removed from it."""
     return "binary" if file.binary else f"+{file.added} -{file.removed}"
 
 
 def diff_lines(patch: str) -> list[Styled]:
-    """Only a line feed ends a line, so no character in a file can make its line pass for another kind."""
+    """Splits a patch into coloured lines.
+
+    Only a line feed ends a line, so no character in a file can make its line pass for another kind.
+    """
     lines = patch.removesuffix("\n").split("\n") if patch else []
     return [(line.removesuffix("\r"), _DIFF_STYLES.get(line[:1], "")) for line in lines]
 
 
 def plan_lines(plan: Plan) -> Iterator[str]:
+    """Yields the numbered steps, then the plan's checks and its kind of task."""
     for number, step in enumerate(plan.steps, 1):
-        yield f"{number}. {step.goal}" + (f" ({', '.join(step.files)})" if step.files else "")
-    yield from (f"Check: {check}" for check in plan.checks)
+        line = f"{number}. {step.goal}"
+        if step.files:
+            line += f" ({', '.join(step.files)})"
+        if step.after is not None:
+            line += f" [after: {', '.join(str(index + 1) for index in step.after) or 'nothing'}]"
+        yield line
+    for check in plan.checks:
+        yield f"Check: {check}"
     if plan.kind:
         yield f"Kind of task: {plan.kind}"

@@ -1,4 +1,4 @@
-"""`shell`."""
+"""The `shell` tool, which runs a command in the sandbox."""
 
 import re
 
@@ -9,9 +9,10 @@ from resolve.core.ports import Shell
 from resolve.core.tool import Tool, ToolError
 from resolve.tools.arguments import Arguments
 
-DEFAULT_SECONDS, MAX_SECONDS = 120, 3600
-NO_NETWORK = "[This needed the network, and the sandbox has none. Only what the image holds can be used.]"
-_WANTED_NETWORK = re.compile(
+DEFAULT_SECONDS = 120
+MAX_SECONDS = 3600
+_NO_NETWORK_NOTICE = "[This needed the network, and the sandbox has none. Only what the image holds can be used.]"
+_NETWORK_ERROR = re.compile(
     r"(?i)temporary failure (in name resolution|resolving)|network is unreachable"
     r"|could(n't| not) resolve host|EAI_AGAIN"
 )
@@ -22,18 +23,24 @@ class RunCommand(Arguments):
     timeout: PositiveFloat | None = Field(None, description=f"Seconds; {DEFAULT_SECONDS} by default.")
 
 
-async def _shell(shell: Shell, call: RunCommand) -> CommandRun:
+def needed_network(exit_code: int | None, output: str) -> bool:
+    """Tells whether a command failed with one of the errors that programs print when there is no network."""
+    return exit_code != 0 and _NETWORK_ERROR.search(output) is not None
+
+
+async def _run_command(shell: Shell, call: RunCommand) -> CommandRun:
     if "\0" in call.command:
         raise ToolError("A command cannot hold a NUL character.")
     seconds = min(call.timeout or DEFAULT_SECONDS, MAX_SECONDS)
     output = await shell.run(call.command, seconds)
-    lines = [output.text().rstrip("\n")]
+    printed = output.text().rstrip("\n")
+    lines = [printed]
     if output.exit_code is None:
         lines.append(f"[Timed out after {seconds:g} s, and was killed.]")
     elif output.exit_code:
         lines.append(f"[Exit code {output.exit_code}]")
-    if output.exit_code != 0 and _WANTED_NETWORK.search(lines[0]):
-        lines.append(NO_NETWORK)
+    if needed_network(output.exit_code, printed):
+        lines.append(_NO_NETWORK_NOTICE)
     text = "\n".join(filter(None, lines)) or "[No output]"
     return CommandRun(command=call.command, exit_code=output.exit_code, output=text)
 
@@ -42,7 +49,7 @@ SHELL = Tool(
     "shell",
     "Run a command in a new shell in /workspace, with no network or stdin. Output is cut to 8,000 characters.",
     RunCommand,
-    _shell,
+    _run_command,
     changes_files=True,
     runs_command=True,
 )

@@ -1,4 +1,4 @@
-"""What the timeline shows of each event. Free of Textual."""
+"""The cards of the workbench's timeline, made from descriptions of events. It does not use Textual."""
 
 import traceback
 from collections.abc import Sequence
@@ -7,25 +7,27 @@ from typing import Literal
 
 from resolve.core import events
 from resolve.core.errors import ResolveError
-from resolve.core.role import Plan
-from resolve.core.text import join_names, one_line, pluralize
-from resolve.reports.describe import lines_for
-from resolve.reports.figures import duration, spend
-from resolve.reports.outcome import Styled, headline, plan_lines
+from resolve.core.text import one_line, pluralize
+from resolve.reports.describe import Description, DescriptionKind, describe, describe_reply, format_heading
+from resolve.reports.outcome import TONE_STYLES, Styled
 
-Kind = Literal[
-    "you", "reply", "reasoning", "read", "edit", "command", "check", "review", "outcome", "note", "told", "raw"
-]
+# A `response` is the workbench's own answer to a person. A `raw` card is an event as it is stored.
+CardKind = DescriptionKind | Literal["response", "raw"]
+
+# The rows around the timeline show the run's state, and the card of the outcome has the verdict.
+_REDUNDANT_KINDS = ("status", "verdict")
+_EMPHASIS = {"reasoning": "italic"} | dict.fromkeys(("task", "user", "plan", "review", "rollback", "outcome"), "bold")
+_MAX_UNREPEATED_COMMAND = 40  # a longer one may be cut from the title, so the detail repeats it
 
 
 @dataclass(eq=False, slots=True)
 class Card:
-    """A title, and a `detail` that unfolds beneath it. `body` always shows.
+    """A title, a `body` that always shows, and a `detail` that unfolds beneath them.
 
-    One that stands for several like events has them as `parts`. Its text is as it came, not yet made harmless.
+    A card that stands for several similar events has their cards as `parts`. Its text is not escaped yet.
     """
 
-    kind: Kind
+    kind: CardKind
     title: str
     style: str = ""
     detail: str = ""
@@ -40,31 +42,31 @@ class Card:
         return bool(self.detail or self.parts)
 
 
-def note(text: str, style: str = "dim", body: Sequence[Styled] = ()) -> Card:
-    return Card("note", text, style, body=body)
+def note(text: str, style: str = "dim") -> Card:
+    return Card("note", text, style)
 
 
 def told(text: str, style: str = "", body: Sequence[Styled] = ()) -> Card:
-    """The workbench's own answer to a person."""
-    return Card("told", text, style, body=body)
+    """Returns a card with the workbench's own answer to a person."""
+    return Card("response", text, style, body=body)
 
 
 def failure(error: Exception) -> Card:
+    """Returns a card that reports an error. An unexpected one unfolds to its traceback."""
     if isinstance(error, ResolveError):
         return told(str(error), "red")
-    return Card("told", f"A bug in resolve: {error!r}", "red", "".join(traceback.format_exception(error)).rstrip())
+    trace = "".join(traceback.format_exception(error)).rstrip()
+    return Card("response", f"A bug in resolve: {error!r}", "red", detail=trace)
 
 
 def cards_for(event: events.Event) -> list[Card]:
-    cards = _of_talk(event) or _of_work(event) or _of_review(event) or _as_notes(event)
-    for card in cards:
-        card.event = event
-    return cards
+    """Returns an event's cards, including those of kinds that are hidden by default."""
+    return [_card(description, event) for description in describe(event) if description.kind not in _REDUNDANT_KINDS]
 
 
-def reply_cards(text: str, reasoning: str) -> list[Card]:
-    said = [Card("reasoning", reasoning.strip(), "dim italic"), Card("reply", text.strip())]
-    return [card for card in said if card.title]
+def streaming_cards(text: str, reasoning: str) -> list[Card]:
+    """Returns the cards of a reply that is still arriving."""
+    return [_card(description, None) for description in describe_reply(text, reasoning)]
 
 
 def raw_card(event: events.Event) -> Card:
@@ -73,91 +75,44 @@ def raw_card(event: events.Event) -> Card:
     return Card("raw", title, detail=event.model_dump_json(indent=1), event=event)
 
 
-def title_of_several(parts: Sequence[Card]) -> tuple[str, str]:
-    """The title and style of a card that stands for them."""
-    happened = [part.event for part in parts]
-    if edits := [each for each in happened if isinstance(each, events.FileEdit)]:
-        paths = list(dict.fromkeys(edit.path for edit in edits))
-        name = paths[0] if len(paths) == 1 else pluralize(len(paths), "file")
-        return f"edit {name}  +{sum(each.added for each in edits)} -{sum(each.removed for each in edits)}", "cyan"
+def merge_cards(last: Card, card: Card) -> Card:
+    """Returns one card for two of the same kind: edits, reads or commands. `last` may be a merged card itself."""
+    parts = [*(last.parts or [last]), card]
+    title, style = _merged_title(parts)
+    return Card(card.kind, title, style, is_open=last.is_open, event=card.event, parts=parts)
+
+
+def _merged_title(parts: Sequence[Card]) -> Styled:
     if parts[0].kind == "read":
         return pluralize(len(parts), "read"), "dim"
-    failed = sum(getattr(each, "exit_code", 0) != 0 for each in happened)
-    return f"$ {pluralize(len(parts), 'command')}" + (f"  ({failed} failed)" if failed else ""), ""
+    if parts[0].kind == "edit":
+        edits = [part.event for part in parts if isinstance(part.event, events.FileEdit)]
+        paths = {edit.path for edit in edits}
+        name = edits[0].path if len(paths) == 1 else pluralize(len(paths), "file")
+        return f"edit {name}  +{sum(edit.added for edit in edits)} -{sum(edit.removed for edit in edits)}", "cyan"
+    failed = sum(isinstance(part.event, events.CommandRun) and part.event.exit_code != 0 for part in parts)
+    title = f"$ {pluralize(len(parts), 'command')}"
+    return (f"{title}  ({failed} failed)", "yellow") if failed else (title, "")
 
 
-def _of_talk(event: events.Event) -> list[Card]:
-    match event:
-        case events.RunStarted():
-            return [Card("you", event.task, "bold")]
-        case events.UserMessage():
-            return [Card("you", event.text, "bold")]
-        case events.Message(speaker="assistant"):
-            return reply_cards(event.text, event.reasoning)
-        case events.Planned():
-            return [note("Plan", "bold", _steps(event))]
-        case events.TurnEnded(ending="finish"):
-            return [Card("reply", str(event.result["summary"]).strip())]
-        case events.RunFinished():
-            return _of_ending(event)
-    return []
+def _card(description: Description, event: events.Event | None) -> Card:
+    return Card(
+        kind="reply" if description.kind == "summary" else description.kind,
+        title=format_heading(description),
+        style=f"{_EMPHASIS.get(description.kind, '')} {TONE_STYLES[description.tone]}".strip(),
+        detail=_detail(description),
+        is_diff=description.detail_kind == "diff",
+        is_open=description.kind == "review",
+        body=[(f"- {line.text}" if line.is_bullet else line.text, TONE_STYLES[line.tone]) for line in description.body],
+        event=event,
+    )
 
 
-def _of_work(event: events.Event) -> list[Card]:
-    match event:
-        case events.ToolCall() if lines := lines_for(event):
-            return [Card("read", lines[0].text, "dim")]
-        case events.FileEdit():
-            return [Card("edit", lines_for(event)[0].text, "cyan", event.diff, is_diff=True)]
-        case events.CommandRun() | events.CheckRun():
-            first, *warnings = lines_for(event)
-            kind: Kind = "command" if isinstance(event, events.CommandRun) else "check"
-            whole = "" if one_line(event.command, 40) == event.command else f"$ {event.command}\n"
-            is_baseline = isinstance(event, events.CheckRun) and event.tree.endswith("base")  # its red is no fault
-            card = Card(kind, first.text, "dim" if is_baseline else first.style, (whole + event.output).rstrip())
-            return [card, *(note(line.text, line.style) for line in warnings)]
-    return []
-
-
-def _of_review(event: events.Event) -> list[Card]:
-    match event:
-        case events.ReviewRequest():
-            body = [(reason, "") for reason in event.reasons]
-            body += [(f"$ {event.command}", "bold")] * (event.about == "command")
-            body += _steps(event.plan) if event.plan else []
-            style = "bold red" if event.risk == "high" else "bold yellow"
-            title = f"Approval asked for this {event.about}: {event.risk} risk"
-            return [Card("review", title, style, event.diff, is_diff=True, is_open=True, body=body)]
-        case events.ReviewDecision(decision="approve"):
-            return [Card("review", "Approved", "green", body=_steps(event.plan) if event.plan else ())]
-        case events.RolledBack():
-            return [Card("outcome", "Rolled back", "bold yellow")]
-        case events.ReviewDecision():
-            return [Card("review", f"Denied: {event.comment}" if event.comment else "Denied", "red")]
-    return []
-
-
-def _as_notes(event: events.Event) -> list[Card]:
-    if isinstance(event, events.Note):
-        return [note(event.text, "yellow")]
-    return [note(line.text, line.style) for line in lines_for(event)]
-
-
-def _steps(plan: Plan) -> list[Styled]:
-    return [(line, "") for line in plan_lines(plan)]
-
-
-def _of_ending(event: events.RunFinished) -> list[Card]:
-    result = event.result
-    if result.status == "waiting" or result.verdict == "answered":
-        return []
-    if result.status in ("interrupted", "cancelled"):
-        return [note("Stopped", "yellow")]
-    body = [(f"- {reason}", "") for reason in result.reasons]
-    body += [(f"- Not checked: {gap}", "yellow") for gap in result.not_checked]
-    if result.holdout_failed:
-        body.append((f"- The held-out failures: {join_names(list(result.holdout_failed))}", ""))
-    if result.error:
-        body.append((result.error, "red"))
-    body.append((f"{spend(result.usage)}, {duration(result.seconds)}", "dim"))
-    return [Card("outcome", *headline(result), body=body)]
+def _detail(description: Description) -> str:
+    """Returns what a card unfolds to: all that its title has no room for."""
+    detail, command = description.detail, description.subject
+    if description.kind in ("command", "check"):
+        if one_line(command, _MAX_UNREPEATED_COMMAND) != command:
+            detail = f"$ {command}\n{detail}"
+        return detail.rstrip()
+    return "" if detail == description.title else detail

@@ -1,4 +1,4 @@
-"""The cards of a session in order, with like events merged. Free of Textual."""
+"""Keeps the cards of a session in order, and merges those of similar events. It does not use Textual."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -8,22 +8,23 @@ from resolve.core import events
 from resolve.core.events import Event
 from resolve.core.messages import TextDelta
 from resolve.core.text import fix_surrogates
-from resolve.tui.cards import Card, cards_for, raw_card, reply_cards, title_of_several
+from resolve.reports.describe import HIDDEN_KINDS
+from resolve.tui.cards import Card, cards_for, merge_cards, raw_card, streaming_cards
 from resolve.tui.state import View
 
-MERGE_WITHIN = timedelta(milliseconds=200)
-_MERGING = ("read", "edit", "command")
+_MAX_MERGE_GAP = timedelta(milliseconds=200)
 _MAX_PARTS = 200
-_MAX_ARRIVING = 20_000
-_MINIMAL = ("review", "outcome")
+_MAX_STREAMED_CHARACTERS = 20_000
+_MERGED_KINDS = ("read", "edit", "command")
+_MINIMAL_VIEW_KINDS = ("review", "rollback", "outcome")
 
 
 @dataclass(frozen=True)
 class Heard:
-    """Words of a reply that is still arriving. With no `conversation`, none is any more."""
+    """A piece of a reply that is still arriving. With no `conversation`, it says that all replies have stopped."""
 
     conversation: str | None
-    words: TextDelta
+    delta: TextDelta
 
 
 Entry = Event | Card | Heard
@@ -31,62 +32,69 @@ Entry = Event | Card | Heard
 
 @dataclass
 class Timeline:
-    """`hidden` are kinds of card. The console view has a card for every event; the minimal, only what must be seen."""
+    """The cards that the current `view` shows, without those whose kind is in `hidden`.
 
-    hidden: set[str] = field(default_factory=lambda: {"read", "reasoning"})
+    The console view has a raw card for every event. The minimal view has only what a person must see.
+    """
+
+    hidden: set[str] = field(default_factory=lambda: set(HIDDEN_KINDS))
     view: View = "timeline"
     cards: list[Card] = field(default_factory=list)
     _entries: list[Event | Card] = field(default_factory=list)
-    _arriving: dict[str, TextDelta] = field(default_factory=dict)
-    _same: int | None = None
-    _is_restoring: bool = False  # the edits that a denial makes are told by its own card
+    _streaming: dict[str, TextDelta] = field(default_factory=dict)
+    _first_changed: int | None = None
+    _is_restoring: bool = False  # the edits that a denial makes need no cards besides the denial's
 
     def add(self, entry: Entry) -> None:
-        self._changed(max(len(self.cards) - 1, 0))
+        self._mark_changed(max(len(self.cards) - 1, 0))
         if isinstance(entry, Heard):
-            return self._hear(entry)
+            self._add_delta(entry.conversation, entry.delta)
+            return
         if isinstance(entry, events.Message):
-            self._arriving.pop(entry.conversation or "", None)
-        if isinstance(entry, events.ReviewDecision) and (index := self.index_of_request(entry.review)) is not None:
-            self.cards[index] = replace(self.cards[index], is_open=False)  # decided, its diff is in the way
-            self._changed(index)
+            self._streaming.pop(entry.conversation or "", None)
+        elif isinstance(entry, events.ReviewDecision):
+            self._close_request(entry.review)
         self._entries.append(entry)
-        return self._show(entry)
+        self._show(entry)
 
     def add_earlier(self, entries: Iterable[Event]) -> None:
+        """Puts a page of older events before all that is there."""
         earlier = Timeline(self.hidden, self.view)
         for entry in entries:
             earlier.add(entry)
-        self._entries[:0], self.cards[:0] = earlier._entries, earlier.cards * (self.view != "minimal")
-        self._changed(0)
+        self._entries[:0] = earlier._entries
+        if self.view != "minimal":
+            self.cards[:0] = earlier.cards
+        self._mark_changed(0)
 
     def clear(self) -> None:
-        self._entries, self.cards, self._arriving = [], [], {}
-        self._changed(0)
+        self._entries, self.cards, self._streaming = [], [], {}
+        self._mark_changed(0)
 
     def rebuild(self) -> None:
-        """After `hidden` or `view` has changed."""
-        entries, arriving = self._entries, self._arriving
+        """Makes the cards again. Call it after `hidden` or `view` has changed."""
+        entries, streaming = self._entries, self._streaming
         self.clear()
         for entry in entries:
             self.add(entry)
-        self._arriving = arriving
+        self._streaming = streaming
 
     def take_change(self) -> int | None:
-        """How many of the first cards are as they were when this was last asked; None if nothing has changed."""
-        same, self._same = self._same, None
-        return same
+        """Returns the index of the first card that may have changed since the last call, or None if none has."""
+        first_changed, self._first_changed = self._first_changed, None
+        return first_changed
 
     def arriving(self) -> list[Card]:
-        """They follow `cards`, until their message is whole."""
-        cards = [
-            card
-            for words in self._arriving.values()
-            for card in reply_cards(fix_surrogates(words.text), fix_surrogates(words.reasoning))
-        ]
-        return [card for card in cards if card.kind not in self.hidden and self.view == "timeline"]
+        """Returns the cards of replies that are still arriving. They are shown after `cards`."""
+        if self.view != "timeline":
+            return []
+        cards = []
+        for reply in self._streaming.values():
+            cards += streaming_cards(fix_surrogates(reply.text), fix_surrogates(reply.reasoning))
+        return [card for card in cards if card.kind not in self.hidden]
 
     def index_of_request(self, review: str) -> int | None:
+        """Returns the index of the card that asks for an approval, if it is shown."""
         for index in reversed(range(len(self.cards))):
             event = self.cards[index].event
             if isinstance(event, events.ReviewRequest) and event.review == review:
@@ -95,55 +103,61 @@ class Timeline:
 
     @property
     def answer(self) -> str:
-        """What a model said last."""
+        """Returns what a model said last."""
         cards = (card for entry in reversed(self._entries) if not isinstance(entry, Card) for card in cards_for(entry))
         return next((card.title for card in cards if card.kind == "reply"), "")
 
-    def _changed(self, first: int) -> None:
-        self._same = first if self._same is None else min(self._same, first)
+    def _mark_changed(self, index: int) -> None:
+        self._first_changed = index if self._first_changed is None else min(self._first_changed, index)
 
-    def _hear(self, heard: Heard) -> None:
-        if heard.conversation is None:
-            return self._arriving.clear()
-        had, new = (
-            TextDelta() if heard.words.afresh else self._arriving.get(heard.conversation, TextDelta()),
-            heard.words,
+    def _close_request(self, review: str) -> None:
+        """Folds the card of a request that has been decided, because its diff is now in the way."""
+        index = self.index_of_request(review)
+        if index is not None:
+            self.cards[index] = replace(self.cards[index], is_open=False)
+            self._mark_changed(index)
+
+    def _add_delta(self, conversation: str | None, delta: TextDelta) -> None:
+        if conversation is None:
+            self._streaming.clear()
+            return
+        so_far = TextDelta() if delta.afresh else self._streaming.get(conversation, TextDelta())
+        self._streaming[conversation] = TextDelta(
+            text=(so_far.text + delta.text)[-_MAX_STREAMED_CHARACTERS:],
+            reasoning=(so_far.reasoning + delta.reasoning)[-_MAX_STREAMED_CHARACTERS:],
         )
-        text, reasoning = had.text + new.text, had.reasoning + new.reasoning
-        self._arriving[heard.conversation] = TextDelta(text[-_MAX_ARRIVING:], reasoning[-_MAX_ARRIVING:])
-        return None
 
     def _show(self, entry: Event | Card) -> None:
-        cards = self.cards
         if self.view == "minimal" and isinstance(entry, events.RunStarted | events.Resumed):
-            cards.clear()
-            self._changed(0)
+            self.cards.clear()
+            self._mark_changed(0)
         if isinstance(entry, Card) or self.view == "console":
-            cards.append(entry if isinstance(entry, Card) else raw_card(entry))
+            self.cards.append(entry if isinstance(entry, Card) else raw_card(entry))
             return
         if isinstance(entry, events.Checkpoint):
             self._is_restoring = bool(entry.label)
         if self._is_restoring and isinstance(entry, events.FileEdit):
             return
         for card in cards_for(entry):
-            is_hidden = card.kind not in _MINIMAL if self.view == "minimal" else card.kind in self.hidden
-            if is_hidden or (cards and _repeats(cards[-1], card)):
-                continue
-            if cards and _goes_with(cards[-1], card):
-                parts = [*(cards[-1].parts or [cards[-1]]), card]
-                title, style = title_of_several(parts)
-                cards[-1] = Card(card.kind, title, style, is_open=cards[-1].is_open, event=entry, parts=parts)
-            else:
-                cards.append(card)
+            is_shown = card.kind in _MINIMAL_VIEW_KINDS if self.view == "minimal" else card.kind not in self.hidden
+            if is_shown:
+                self._append(card)
+
+    def _append(self, card: Card) -> None:
+        last = self.cards[-1] if self.cards else None
+        if last and _can_merge(last, card):
+            self.cards[-1] = merge_cards(last, card)
+        elif not (last and _is_repeat(last, card)):
+            self.cards.append(card)
 
 
-def _repeats(last: Card, card: Card) -> bool:
-    """Models often say their summary, and hand in the same words."""
+def _is_repeat(last: Card, card: Card) -> bool:
+    """Tells whether a reply repeats the last. Models often say their summary, and then hand in the same words."""
     return last.kind == card.kind == "reply" and last.title == card.title
 
 
-def _goes_with(last: Card, card: Card) -> bool:
-    if not (last.event and card.event and last.kind == card.kind and card.kind in _MERGING):
+def _can_merge(last: Card, card: Card) -> bool:
+    if not (last.event and card.event and last.kind == card.kind and card.kind in _MERGED_KINDS):
         return False
-    is_near = card.event.time - last.event.time <= MERGE_WITHIN
+    is_near = card.event.time - last.event.time <= _MAX_MERGE_GAP
     return is_near and last.event.conversation == card.event.conversation and len(last.parts) < _MAX_PARTS

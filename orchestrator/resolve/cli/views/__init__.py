@@ -1,1 +1,1 @@
-"""What a person sees."""
+"""Shows runs, results and evaluations on the command line."""

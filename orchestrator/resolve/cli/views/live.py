@@ -1,4 +1,4 @@
-"""The view in a terminal: finished steps scroll by, above a panel that says what is happening now."""
+"""Shows a run in a terminal: finished steps scroll by, above a panel that says what is happening now."""
 
 import time
 from contextlib import suppress
@@ -15,17 +15,22 @@ from resolve.core.text import one_line
 from resolve.reports.describe import doing_after, lines_for
 from resolve.reports.figures import duration, spend
 
-_COLOURS = {"planner": "magenta", "solver": "blue", "gate": "yellow", "evaluator": "green"}
+_STAGE_COLOURS = {"planner": "magenta", "solver": "blue", "gate": "yellow", "evaluator": "green"}
 
 
 class LiveView:
+    """Draws on stderr while it is entered. `past` is the run so far, if it is being resumed."""
+
     def __init__(self, past: Run | None) -> None:
         self._console = Console(stderr=True, highlight=False)
         self._spinner = Spinner("dots" if self._console.encoding.startswith("utf") else "line", style="cyan")
         self._run = past
-        self._began = time.monotonic()
-        self._role, self._doing = "", "copying the repository and starting a sandbox"
-        self._live = Live(console=self._console, get_renderable=self._panel, transient=True, redirect_stdout=False)
+        self._started = time.monotonic()
+        self._role = ""
+        self._activity = "copying the repository and starting a sandbox"
+        self._live = Live(
+            console=self._console, get_renderable=self._render_panel, transient=True, redirect_stdout=False
+        )
 
     def __enter__(self) -> "LiveView":
         self._live.start()
@@ -40,53 +45,55 @@ class LiveView:
             self._run.apply(event)
         else:
             self._run = Run.fold([event])
-            self._print(Text.assemble((f"{'task':10}", "bold"), _line(self._run.start.task)))
-        self._follow(event)
-        for who, text, style in lines_for(event):
-            self._print(
-                Text.assemble((f"{who:10}", _COLOURS.get(event.role or "", "bold")), (for_log(text), style)),
-                whole=style == "yellow",
-            )
+            self._print(Text.assemble((f"{'task':10}", "bold"), _safe_line(self._run.start.task)))
+        self._update_activity(event)
+        colour = _STAGE_COLOURS.get(event.role or "", "bold")
+        for line in lines_for(event):
+            text = Text.assemble((f"{line.who:10}", colour), (for_log(line.text), line.style))
+            self._print(text, whole=line.is_warning)
 
     def on_progress(self, text: str) -> None:
-        self._doing = text
-        self._print(Text.assemble((f"{'set-up':10}", "bold"), (_line(text), "dim")))
+        self._activity = text
+        self._print(Text.assemble((f"{'set-up':10}", "bold"), (_safe_line(text), "dim")))
 
-    def _follow(self, event: events.Event) -> None:
-        self._doing = doing_after(event) or self._doing
+    def _update_activity(self, event: events.Event) -> None:
+        self._activity = doing_after(event) or self._activity
         if isinstance(event, events.PhaseChanged):
             self._role = event.role or ""
         elif isinstance(event, events.VerdictGiven):
             self._role = ""
 
     def _print(self, text: Text, whole: bool = False) -> None:
-        """Prints one line. The terminal folds a `whole` one, so that a model's words never begin a line of a log."""
+        """Prints one line, cut to the terminal's width unless `whole` is set.
+
+        Wrapping is left to the terminal, so that a model's words never begin a line of a log.
+        """
         with suppress(OSError):  # the terminal may have been closed
             self._console.print(text, no_wrap=True, overflow="ignore" if whole else "ellipsis", crop=not whole)
 
-    def _panel(self) -> RenderableType:
+    def _render_panel(self) -> RenderableType:
         run = self._run
         if not run:
             return Text()
         stages = [
             stage
-            for stage in _COLOURS
+            for stage in _STAGE_COLOURS
             if stage == "gate" or (stage in run.options.roles and not run.start.verify_against)
         ]
         route = Text(" > ", "dim").join(
-            Text(stage, f"not dim bold {_COLOURS[stage]}" if stage == self._role else "") for stage in stages
+            Text(stage, f"not dim bold {_STAGE_COLOURS[stage]}" if stage == self._role else "") for stage in stages
         )
         route.append(f"   round {len(run.recent_rounds) + 1} of {run.options.max_rounds}")
-        doing = Text.assemble(
+        activity = Text.assemble(
             self._spinner.render(time.monotonic()),  # type: ignore[arg-type]
             (f" {run.phase or 'preparing'}: ", "bold"),
-            _line(self._doing),
+            _safe_line(self._activity),
         )
-        figures = Text(f"{spend(run.spend)}, {duration(time.monotonic() - self._began)}   Ctrl-C stops", "dim")
-        for line in (route, doing, figures):
+        figures = Text(f"{spend(run.spend)}, {duration(time.monotonic() - self._started)}   Ctrl-C stops", "dim")
+        for line in (route, activity, figures):
             line.no_wrap, line.overflow = True, "ellipsis"
-        return Group(Text(), route, doing, figures)
+        return Group(Text(), route, activity, figures)
 
 
-def _line(text: str) -> str:
+def _safe_line(text: str) -> str:
     return for_log(one_line(text, 200))

@@ -19,6 +19,8 @@ class ProgressView(Protocol):
 
 
 class PlainView:
+    """Prints a plain line for each step, as suits a log or a pipe."""
+
     def __init__(self, silent: bool) -> None:
         self._silent = silent
 
@@ -34,6 +36,7 @@ class PlainView:
 
 @contextmanager
 def watching(silent: bool, past: Run | None = None) -> Iterator[ProgressView]:
+    """Opens the view that suits stderr. Only a terminal pays for importing Rich."""
     if silent or not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
         yield PlainView(silent)
         return

@@ -1,4 +1,4 @@
-"""What waits for a person: why, and all that they would be agreeing to."""
+"""Formats a request for approval: why it waits, and all that a person would be agreeing to."""
 
 from collections.abc import Iterator
 
@@ -16,13 +16,15 @@ _SUBJECTS = {
 
 
 def request_lines(request: ApprovalRequest) -> Iterator[Styled]:
-    """The reasons come last, where a long diff cannot push them off the screen."""
+    """Yields the diff, plan or command, and then the reasons, where a long diff cannot push them off the screen."""
     if isinstance(request, events.ReviewRequest):
         yield from diff_lines(request.diff)
     if request.plan:
-        yield from ((line, "") for line in plan_lines(request.plan))
+        for line in plan_lines(request.plan):
+            yield line, ""
     if request.command:
         yield f"$ {request.command}", "bold"
     colour = "red" if request.risk == "high" else "yellow"
     yield f"{_SUBJECTS[request.about]} waits for you: {request.risk} risk (review {request.review})", f"bold {colour}"
-    yield from ((f"  - {reason}", "") for reason in request.reasons)
+    for reason in request.reasons:
+        yield f"  - {reason}", ""

@@ -1,4 +1,4 @@
-"""An evaluation's scores, for a person."""
+"""Shows an evaluation's scores as tables."""
 
 from collections.abc import Iterator, Sequence
 
@@ -11,37 +11,50 @@ from resolve.reports.figures import duration
 _MAX_TRIALS = 60
 
 
-def standing(trial: EvalTrial) -> str:
+def trial_status(trial: EvalTrial) -> str:
+    """Returns a trial's status, with a wrong verdict in capitals."""
     if trial.is_false_pass:
         return "FALSE PASS"
     return "solved, FALSE REFUSAL" if trial.is_false_refusal else trial.status
 
 
 def show_scores(scores: Scores) -> None:
-    parts = (_trials(scores.trials), _totals(scores.configurations), _comparison(scores), _places(scores))
-    show("\n\n".join(text for part in parts if (text := "\n".join(part))))
+    sections = (
+        _trials_table(scores.trials),
+        _totals_table(scores.configurations),
+        _comparison_lines(scores),
+        _output_paths(scores),
+    )
+    paragraphs = ["\n".join(lines) for lines in sections]
+    show("\n\n".join(filter(None, paragraphs)))
 
 
-def _trials(trials: Sequence[EvalTrial]) -> Iterator[str]:
-    """Of a long list, only those where the verdict was wrong."""
+def _trials_table(trials: Sequence[EvalTrial]) -> Iterator[str]:
+    """Yields a row for each trial; if there are many, only for those whose verdict was wrong."""
     if len(trials) > _MAX_TRIALS:
         trials = [trial for trial in trials if trial.is_false_pass or trial.is_false_refusal]
     if trials:
         heading = ("task", "configuration", "result", "verdict", "run", "")
-        yield from _aligned([heading, *map(_trial_row, sorted(trials, key=lambda trial: trial.task))])
+        yield from _align_columns([heading, *map(_trial_row, sorted(trials, key=lambda trial: trial.task))])
 
 
 def _trial_row(trial: EvalTrial) -> tuple[str, ...]:
-    run = (trial.verdict or "-", trial.run_id or "-")
-    return one_line(trial.task), trial.configuration, standing(trial), *run, one_line(trial.reason, 80)
+    return (
+        one_line(trial.task),
+        trial.configuration,
+        trial_status(trial),
+        trial.verdict or "-",
+        trial.run_id or "-",
+        one_line(trial.reason, 80),
+    )
 
 
-def _totals(scores: Sequence[Score]) -> Iterator[str]:
-    columns = [_figures(score) for score in scores]
-    return _aligned([(label, *(column[label] for column in columns)) for label in columns[0]])
+def _totals_table(scores: Sequence[Score]) -> Iterator[str]:
+    columns = [_totals_column(score) for score in scores]
+    return _align_columns([(label, *(column[label] for column in columns)) for label in columns[0]])
 
 
-def _figures(score: Score) -> dict[str, str]:
+def _totals_column(score: Score) -> dict[str, str]:
     usage, calls = score.usage, score.median_model_calls
     share = f" ({score.solved / score.graded:.0%})" if score.graded else ""
     return {
@@ -62,18 +75,19 @@ def _figures(score: Score) -> dict[str, str]:
     }
 
 
-def _comparison(scores: Scores) -> Iterator[str]:
+def _comparison_lines(scores: Scores) -> Iterator[str]:
     if scores.comparison:
         yield f"Of {pluralize(scores.comparison.graded_in_both, 'task')} graded under both:"
         for name, tasks in scores.comparison.solved_only_by.items():
-            yield f"  only {name} solved {len(tasks)}" + f": {join_names(tasks)}" * bool(tasks)
+            line = f"  only {name} solved {len(tasks)}"
+            yield f"{line}: {join_names(tasks)}" if tasks else line
 
 
-def _places(scores: Scores) -> Iterator[str]:
+def _output_paths(scores: Scores) -> Iterator[str]:
     yield f"Results: {scores.out}"
     yield from (f"Predictions: {score.predictions}" for score in scores.configurations)
 
 
-def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+def _align_columns(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

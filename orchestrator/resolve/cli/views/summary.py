@@ -1,4 +1,4 @@
-"""A run's result for a person: the verdict, why, what changed, and what to do next."""
+"""Shows a run's result to a person: the verdict, why, what changed, and what to do next."""
 
 import shutil
 import sys
@@ -14,18 +14,27 @@ from resolve.core.escaping import for_log
 from resolve.core.result import Result
 from resolve.core.text import join_names, one_line, pluralize
 from resolve.reports.figures import duration, spend
-from resolve.reports.outcome import Styled, diff_lines, headline, size_of
+from resolve.reports.outcome import Styled, diff_lines, outcome_style, outcome_title, size_of
 
 _MAX_FILES = 30
 _RISK_COLOURS = {"low": "cyan", "medium": "yellow", "high": "red"}
-_MARKS = {"todo": "[ ]", "edited": "[~]", "done": "[x]"}
+_STEP_MARKS = {"todo": "[ ]", "edited": "[~]", "done": "[x]"}
 
 
 def show_summary(result: Result, with_task: bool = False, requests: Sequence[ApprovalRequest] = ()) -> None:
-    """`requests` stand in for the result's own, which have no diff."""
-    blocks = [_task(result) if with_task else [], _verdict(result), _card(result), _files(result)]
-    blocks += [*map(request_lines, requests or result.reviews), _next(result)]
-    show_styled([line for block in map(list, blocks) if block for line in [("", ""), *block]])
+    """Prints the result. `requests` replace the result's own requests for approval, which have no diff."""
+    blocks = [
+        _task_lines(result) if with_task else [],
+        _verdict_lines(result),
+        _progress_lines(result),
+        _file_lines(result),
+    ]
+    blocks += [*map(request_lines, requests or result.reviews), _next_steps(result)]
+    lines: list[Styled] = []
+    for block in map(list, blocks):
+        if block:
+            lines += [("", ""), *block]
+    show_styled(lines)
 
 
 def show_diff(patch: str) -> None:
@@ -33,6 +42,7 @@ def show_diff(patch: str) -> None:
 
 
 def show_styled(lines: list[Styled], on_stderr: bool = False) -> None:
+    """Prints lines in their styles. A stdout that is no terminal gets plain text, without importing Rich."""
     if not (on_stderr or sys.stdout.isatty()):
         show("\n".join(text for text, _ in lines).strip("\n"))
         return
@@ -44,78 +54,89 @@ def show_styled(lines: list[Styled], on_stderr: bool = False) -> None:
     )
 
 
-def _task(result: Result) -> Iterator[Styled]:
+def _task_lines(result: Result) -> Iterator[Styled]:
     yield f"Task: {one_line(result.task, 300)}", ""
     yield f"In:   {result.repo}", ""
 
 
-def _verdict(result: Result) -> Iterator[Styled]:
-    yield headline(result)
-    yield from ((_wrapped(reason, "  - "), "") for reason in result.reasons)
+def _verdict_lines(result: Result) -> Iterator[Styled]:
+    yield outcome_title(result), outcome_style(result)
+    yield from ((_wrap(reason, "  - "), "") for reason in result.reasons)
     if result.holdout_failed:
-        yield _wrapped(f"The held-out failures: {join_names(list(result.holdout_failed))}", "  - "), ""
+        yield _wrap(f"The held-out failures: {join_names(list(result.holdout_failed))}", "  - "), ""
     if result.not_checked:
         yield "Not checked", "yellow"
-        yield from ((_wrapped(gap, "  - "), "") for gap in result.not_checked)
+        yield from ((_wrap(gap, "  - "), "") for gap in result.not_checked)
     if result.warnings:
         yield "Warnings", "yellow"
-        yield from ((_wrapped(warning, "  - "), "") for warning in result.warnings)
+        yield from ((_wrap(warning, "  - "), "") for warning in result.warnings)
     if result.error:
         yield f"  {result.error}", "red"
     if result.summary:
         yield "", ""
-        yield result.summary if result.verdict == "answered" else _wrapped(f"The solver says: {result.summary}"), ""
+        is_answer = result.verdict == "answered"
+        yield (result.summary if is_answer else _wrap(f"The solver says: {result.summary}")), ""
 
 
-def _card(result: Result) -> Iterator[Styled]:
-    """Where a run that has no verdict yet stands."""
+def _progress_lines(result: Result) -> Iterator[Styled]:
+    """Yields the progress of a run that has no verdict yet."""
     if result.verdict:
         return
-    yield from ((f"  {_MARKS[step.state]} {one_line(step.goal)}", "") for step in result.plan)
+    yield from ((f"  {_STEP_MARKS[step.state]} {one_line(step.goal)}", "") for step in result.plan)
     if result.working_set:
-        yield (
-            f"  Working on {join_names(list(result.working_set))}; {pluralize(result.checkpoints, 'checkpoint')}",
-            "dim",
-        )
+        checkpoints = pluralize(result.checkpoints, "checkpoint")
+        yield f"  Working on {join_names(list(result.working_set))}; {checkpoints}", "dim"
 
 
-def _wrapped(text: str, bullet: str = "") -> str:
-    """Folded between words, in a terminal only."""
+def _wrap(text: str, bullet: str = "") -> str:
+    """Wraps text between words if stdout is a terminal, and indents it under its bullet."""
     width = min(shutil.get_terminal_size().columns, 120) if sys.stdout.isatty() else sys.maxsize
-    lines = [part for line in text.split("\n") for part in textwrap.wrap(line, max(width - len(bullet), 20)) or [""]]
+    lines = []
+    for line in text.split("\n"):
+        lines += textwrap.wrap(line, max(width - len(bullet), 20)) or [""]
     return bullet + f"\n{' ' * len(bullet)}".join(lines)
 
 
-def _files(result: Result) -> Iterator[Styled]:
-    shown = [(_name(file), file) for file in result.files[:_MAX_FILES]]
+def _file_lines(result: Result) -> Iterator[Styled]:
+    shown = [(_display_name(file), file) for file in result.files[:_MAX_FILES]]
     width = min(max((len(name) for name, _ in shown), default=0), 60)
     for name, file in shown:
         yield f"  {name:{width}}  {size_of(file)}{_remarks(file)}", _RISK_COLOURS[file.risk]
     if len(result.files) > _MAX_FILES:
         yield f"  and {len(result.files) - _MAX_FILES:,} more", "cyan"
     if result.left_out:
-        ranked = sorted(result.left_out, key=lambda each: each.why == "cache")
-        yield f"  Left out: {join_names([f'{each.path} ({each.why})' for each in ranked], 4)}", "dim"
+        caches_last = sorted(result.left_out, key=lambda entry: entry.why == "cache")
+        names = [f"{entry.path} ({entry.why})" for entry in caches_last]
+        yield f"  Left out: {join_names(names, 4)}", "dim"
 
 
 def _remarks(file: FileChange) -> str:
-    marks = [file.change] * (file.change not in ("modified", *file.concerns)) + ["collateral"] * file.collateral
-    risk = f"  {file.risk} risk" + f": {one_line('; '.join(file.concerns), 300)}" * bool(file.concerns)
-    return f"  ({', '.join(marks)})" * bool(marks) + risk * (file.risk != "low")
+    labels: list[str] = []
+    if file.change not in ("modified", *file.concerns):
+        labels.append(file.change)
+    if file.collateral:
+        labels.append("collateral")
+    remarks = f"  ({', '.join(labels)})" if labels else ""
+    if file.risk != "low":
+        remarks += f"  {file.risk} risk"
+        if file.concerns:
+            remarks += f": {one_line('; '.join(file.concerns), 300)}"
+    return remarks
 
 
-def _name(file: FileChange) -> str:
+def _display_name(file: FileChange) -> str:
     return one_line(f"{file.old_path} -> {file.path}" if file.old_path else file.path, 300)
 
 
-def _next(result: Result) -> Iterator[Styled]:
+def _next_steps(result: Result) -> Iterator[Styled]:
     if result.applied:
         yield "The patch is applied to your files.", "bold"
         yield f"Undo it:   resolve undo {result.run_id}", ""
     if result.branch:
         yield f"The patch is committed to the branch {result.branch}.", "bold"
     if result.reviews:
-        yield f"Approve:   resolve runs approve {result.run_id}{' --ack' * (result.reviews[0].risk == 'high')}", "bold"
+        ack = " --ack" if result.reviews[0].risk == "high" else ""
+        yield f"Approve:   resolve runs approve {result.run_id}{ack}", "bold"
         yield f'Deny:      resolve runs deny {result.run_id} "why"', "bold"
         yield f"See all:   resolve runs show {result.run_id}", ""
         return
@@ -125,8 +146,10 @@ def _next(result: Result) -> Iterator[Styled]:
         yield f"Read it:   resolve runs diff {result.run_id}", ""
     if result.session and result.files:
         command = f"workspaces accept {result.workspace}" if result.workspace else f"sessions accept {result.session}"
-        yield f"Accept it: resolve {command}", "bold" * (result.verdict == "pass")
+        yield f"Accept it: resolve {command}", "bold" if result.verdict == "pass" else ""
     elif result.patch and result.usage.model_calls and not (result.applied or result.branch):
-        command = f"resolve apply {result.run_id}" + " --repo ." * (not Path(result.repo).is_absolute())
+        command = f"resolve apply {result.run_id}"
+        if not Path(result.repo).is_absolute():
+            command += " --repo ."
         yield (f"Apply it:  {command}", "bold") if result.verdict == "pass" else (f"Apply it anyway:  {command}", "")
     yield f"Run {result.run_id}: {spend(result.usage)}, {duration(result.seconds)}", "dim"

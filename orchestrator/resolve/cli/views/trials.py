@@ -11,7 +11,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn
 from rich.text import Text
 
 from resolve.cli.io import say
-from resolve.cli.views.scores import standing
+from resolve.cli.views.scores import trial_status
 from resolve.core import events
 from resolve.core.escaping import for_log
 from resolve.core.text import one_line, pluralize
@@ -21,7 +21,7 @@ from resolve.reports.figures import duration
 
 
 class PlainTrials:
-    """A line when a run starts, and one when its task is settled."""
+    """Prints a line when a run starts, and another when its task has been graded."""
 
     def __init__(self, done: int, total: int) -> None:
         self._done, self._total = done, total
@@ -35,8 +35,9 @@ class PlainTrials:
 
     def on_trial(self, trial: EvalTrial) -> None:
         self._done += 1
-        spent = f", {pluralize(trial.usage.model_calls, 'model call')}, {duration(trial.seconds)}" * bool(trial.run_id)
-        line = f"[{self._done}/{self._total}] {trial.task} ({trial.configuration}): {standing(trial)}{spent}"
+        line = f"[{self._done}/{self._total}] {trial.task} ({trial.configuration}): {trial_status(trial)}"
+        if trial.run_id:
+            line += f", {pluralize(trial.usage.model_calls, 'model call')}, {duration(trial.seconds)}"
         self.on_progress(one_line(f"{line}. {trial.reason}", 500))
 
     def on_progress(self, text: str) -> None:
@@ -45,40 +46,41 @@ class PlainTrials:
 
 
 class LiveTrials(PlainTrials):
-    """A bar, under the latest step of each task that is under way."""
+    """Draws a progress bar, under the latest step of each task that is under way."""
 
     def __init__(self, done: int, total: int) -> None:
         super().__init__(done, total)
-        self._doing: dict[str, str] = {}
+        self._activities: dict[str, str] = {}
         self._bar = Progress(SpinnerColumn(), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-        self._row = self._bar.add_task("", total=total, completed=done)
-        self.live = Live(console=Console(stderr=True, highlight=False), get_renderable=self._drawn, transient=True)
+        self._bar_task = self._bar.add_task("", total=total, completed=done)
+        self.live = Live(console=Console(stderr=True, highlight=False), get_renderable=self._render, transient=True)
 
     def on_task(self, task: str) -> None:
-        self._doing[task] = "trying the hidden tests on the base"
+        self._activities[task] = "trying the hidden tests on the base"
 
     def on_event(self, task: str, event: events.Event) -> None:
         for line in lines_for(event):
-            self._doing[task] = f"{line.who}: {line.text}"
+            self._activities[task] = f"{line.who}: {line.text}"
         if isinstance(event, events.RunFinished):
-            self._doing[task] = "running the hidden tests"
+            self._activities[task] = "running the hidden tests"
 
     def on_trial(self, trial: EvalTrial) -> None:
-        self._doing.pop(trial.task, None)
-        self._bar.advance(self._row)
+        self._activities.pop(trial.task, None)
+        self._bar.advance(self._bar_task)
         super().on_trial(trial)
 
     def on_progress(self, text: str) -> None:
         with suppress(OSError):
             self.live.console.print(Text(for_log(text)), soft_wrap=True)
 
-    def _drawn(self) -> Group:
-        lines = (one_line(f"{task}  {doing}", 200) for task, doing in self._doing.copy().items())
+    def _render(self) -> Group:
+        lines = (one_line(f"{task}  {activity}", 200) for task, activity in self._activities.copy().items())
         return Group(*(Text(for_log(line), "dim", no_wrap=True, overflow="ellipsis") for line in lines), self._bar)
 
 
 @contextmanager
 def watching_trials(done: int, total: int) -> Iterator[PlainTrials]:
+    """Opens the view that suits stderr, for an evaluation with `done` of its `total` runs behind it."""
     is_live = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
     view = LiveTrials(done, total) if is_live else PlainTrials(done, total)
     if done:

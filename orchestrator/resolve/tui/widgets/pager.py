@@ -1,4 +1,4 @@
-"""A page of cards over the whole screen: a diff, or help."""
+"""A full-screen page of cards, such as a diff or the help."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from resolve.tui.cards import Card
-from resolve.tui.rows import fitted
+from resolve.tui.rows import truncate
 from resolve.tui.widgets.card_list import CardList
 from resolve.tui.widgets.panel import Panel
 
@@ -21,10 +21,12 @@ class Pager(Screen[None]):
         self._title, self._cards = title, cards
 
     def compose(self) -> ComposeResult:
-        folding = " · ↑↓ choose · Enter fold" * any(card.can_fold for card in self._cards)
-        yield Panel("heading", lambda width: [((fitted(self._title, width), "bold"),)])
+        hints = "Esc back · PgUp PgDn scroll"
+        if any(card.can_fold for card in self._cards):
+            hints += " · ↑↓ choose · Enter fold"
+        yield Panel("heading", lambda width: [((truncate(self._title, width), "bold"),)])
         yield CardList("page", follows=False)
-        yield Panel("keys", lambda _: [((f"Esc back · PgUp PgDn scroll{folding}", "dim"),)])
+        yield Panel("keys", lambda _: [((hints, "dim"),)])
 
     def on_mount(self) -> None:
         page = self.query_one(CardList)

@@ -1,4 +1,4 @@
-"""A few rows that are drawn afresh from the state."""
+"""A widget of a few rows, which are computed from the workbench's state."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from resolve.tui.rows import Row
 
 
 class Panel(Widget):
-    """`draw` is given the width. Its rows must be harmless."""
+    """Shows the rows that `draw` returns for a width. Their control characters must be escaped already."""
 
     ALLOW_SELECT = False
 
@@ -48,6 +48,7 @@ class Panel(Widget):
         return len(self._rows)
 
     def render_line(self, y: int) -> Strip:
-        base, row = self.rich_style, self._rows[y] if y < len(self._rows) else ()
+        base = self.rich_style
+        row = self._rows[y] if y < len(self._rows) else ()
         segments = [Segment(text, base + Style.parse(style)) for text, style in row]
         return Strip(segments).adjust_cell_length(self.size.width, base)
