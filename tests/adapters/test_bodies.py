@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from resolve.adapters.models.anthropic import AnthropicMessages
-from resolve.adapters.models.bodies import Histories, encoded
+from resolve.adapters.models.bodies import HistoryEncoder, encode_body
 from resolve.adapters.models.chat_completions import ChatCompletions
 from resolve.adapters.models.endpoint import Endpoint
 from resolve.adapters.models.responses import Responses
@@ -29,11 +29,11 @@ def test_however_conversations_change_a_request_is_what_encoding_it_afresh_gives
     @settings(derandomize=True, max_examples=60, deadline=None)
     @given(changes)
     def holds(steps):
-        histories, held = Histories(items_of), [[ChatMessage("system", "s")], [ChatMessage("user", "u")]]
+        histories, held = HistoryEncoder(items_of), [[ChatMessage("system", "s")], [ChatMessage("user", "u")]]
         for which, gone, added in steps:
             conversation = held[which]
             conversation[max(1, len(conversation) - gone) :] = added
-            sent = encoded({"model": "m", "messages": histories.array(conversation)})
+            sent = encode_body({"model": "m", "messages": histories.array(conversation)})
             assert json.loads(sent) == {"model": "m", "messages": items_of(conversation)}
 
     holds()
@@ -41,7 +41,7 @@ def test_however_conversations_change_a_request_is_what_encoding_it_afresh_gives
 
 def test_a_late_step_encodes_no_more_than_an_early_one():
     asked, conversation = [], [ChatMessage("system", "s"), ChatMessage("user", "u")]
-    histories = Histories(lambda some: asked.append(len(some)) or [each.content for each in some])
+    histories = HistoryEncoder(lambda some: asked.append(len(some)) or [each.content for each in some])
     for step in range(100):
         conversation += [ChatMessage("assistant", "", (CALL,)), ChatMessage("tool", str(step))]
         assert json.loads(b"".join(histories.array(conversation)))[-1] == str(step)

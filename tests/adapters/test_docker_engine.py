@@ -5,7 +5,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from resolve.adapters.docker import engine, traits
+from resolve.adapters.docker import engine
 from resolve.adapters.docker.sandboxes import DockerSandboxes
 from resolve.core.errors import SandboxError, UsageError
 from resolve.core.settings import Limits
@@ -54,18 +54,18 @@ LOCAL = {"Name": socket.gethostname(), "DockerRootDir": "/", "SecurityOptions": 
 )
 def test_volumes_are_chosen_where_a_bind_mount_would_not_do(monkeypatch, endpoint, info, chosen, why):
     monkeypatch.setenv("RESOLVE_MOUNT", chosen)
-    assert traits.why_volumes(endpoint, LOCAL | info) == why
+    assert engine.why_volumes(endpoint, LOCAL | info) == why
 
 
 def test_an_unknown_kind_of_mount_is_refused(monkeypatch):
     monkeypatch.setenv("RESOLVE_MOUNT", "copy")
     with pytest.raises(UsageError, match="`bind` or `volume`"):
-        traits.why_volumes("unix:///socket", LOCAL)
+        engine.why_volumes("unix:///socket", LOCAL)
 
 
 def test_limits_that_an_engine_cannot_enforce_are_known():
-    assert traits.unenforced_limits({"CgroupDriver": "systemd", "CpuCfsQuota": False}) == ["processor time"]
-    assert len(traits.unenforced_limits({"CgroupDriver": "none", "MemoryLimit": True})) == 3
+    assert engine.unenforced_limits({"CgroupDriver": "systemd", "CpuCfsQuota": False}) == ["processor time"]
+    assert len(engine.unenforced_limits({"CgroupDriver": "none", "MemoryLimit": True})) == 3
 
 
 def test_a_removal_that_the_engine_fumbles_is_asked_for_until_the_container_is_gone(tmp_path, monkeypatch):

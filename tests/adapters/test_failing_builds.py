@@ -8,8 +8,8 @@ from urllib.parse import parse_qsl, urlsplit
 import docker
 import pytest
 
-from resolve.adapters.docker.builder import Builder
-from resolve.adapters.docker.recipe import Recipe
+from resolve.adapters.docker.builder import ImageBuilder
+from resolve.adapters.docker.dockerfile import Recipe
 from resolve.adapters.docker.task_images import DockerTaskImages
 from resolve.core.environment import Dockerfile
 from resolve.core.errors import SandboxError
@@ -58,11 +58,11 @@ def derive(api, _):
 
 def build_own(api, folder):
     (folder / "Dockerfile").write_text("FROM task\n")
-    Builder(api, print).build_own(Dockerfile("Dockerfile"), folder, "own", {})
+    ImageBuilder(api, print).build_own(Dockerfile("Dockerfile"), folder, "own", {})
 
 
 def build_recipe(api, _):
-    Builder(api, print).build(Recipe("empty", {"Dockerfile": b"FROM scratch\n"}), None, lock=-1)
+    ImageBuilder(api, print).build(Recipe("empty", {"Dockerfile": b"FROM scratch\n"}), None, lock=-1)
 
 
 @pytest.mark.parametrize("build", [derive, build_own, build_recipe])

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resolve.adapters.runner.frames import Exchange
+from resolve.adapters.runner.sandbox import RunnerExchange
 from resolve.core.output import Capture
 from tests.support.strategies import splittings
 
@@ -10,7 +10,7 @@ FALSE_ENDINGS = st.sampled_from([b"", b"<", b">", b">\n", b">x\n", b">-1\n", b">
 
 @given(st.binary(), st.binary(), st.integers(0, 24), FALSE_ENDINGS, st.integers(0, 255), st.binary(), st.data())
 def test_a_reply_is_the_same_however_it_is_split(earlier, printed, resemblance, ending, exit_code, later, data):
-    exchange = Exchange("true", b"", 1 << 20)
+    exchange = RunnerExchange("true", b"", 1 << 20)
     printed += exchange.mark[:resemblance] + ending + b"." + exchange.mark[:resemblance]
     reply = b"%s%s<%s%s>%d\n" % (earlier, exchange.mark, printed, exchange.mark, exit_code)
     stream, fed = reply + later, 0
@@ -24,7 +24,7 @@ def test_a_reply_is_the_same_however_it_is_split(earlier, printed, resemblance, 
 
 @given(st.text(), st.binary())
 def test_a_request_is_one_line_of_ascii_and_then_stdin(script, stdin):
-    line, _, rest = Exchange(script, stdin, 0).request.partition(b"\n")
+    line, _, rest = RunnerExchange(script, stdin, 0).request.partition(b"\n")
     assert (line.decode("ascii").isprintable(), rest) == (True, stdin)
 
 

@@ -12,7 +12,7 @@ import pytest
 
 from resolve.adapters.bwrap.jail import Mount
 from resolve.adapters.runner.host_settings import HostSettings
-from resolve.adapters.runner.logins import has_logins, settings_for, strip_logins
+from resolve.adapters.runner.setup import has_logins, settings_for, strip_logins
 from resolve.adapters.sandboxes import open_bwrap
 from resolve.config.home import Home
 from resolve.config.load import UserConfig

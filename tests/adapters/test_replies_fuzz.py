@@ -7,14 +7,18 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from resolve.adapters.models import chat_completions, refusals, responses
-from resolve.adapters.models.anthropic_draft import MessageDraft
+from resolve.adapters.models.anthropic import MessageBuilder
 from resolve.adapters.sse import EventDecoder
 from resolve.core.messages import Tokens
 from tests.support.formats import AnthropicScript, ResponsesScript
 from tests.support.model import Say, Script, delta, sh
 from tests.support.strategies import ODD_VALUES, damaged, jumbles, splittings
 
-FORMATS = {Script: chat_completions.Draft, ResponsesScript: responses._Draft, AnthropicScript: MessageDraft}
+FORMATS = {
+    Script: chat_completions.ChatReplyBuilder,
+    ResponsesScript: responses.ResponseBuilder,
+    AnthropicScript: MessageBuilder,
+}
 each_format = pytest.mark.parametrize("server", FORMATS)
 ARGUMENTS = st.dictionaries(st.sampled_from("ab"), st.text('{}"\\é \u2028')).map(json.dumps)
 CALLS = st.lists(st.tuples(st.sampled_from(["read", "shell"]), ARGUMENTS), max_size=3)

@@ -5,8 +5,7 @@ import os
 import pytest
 
 from resolve.adapters.git.checkpoints import GitCheckpoints
-from resolve.adapters.git.quotas import refuse_oversized
-from resolve.adapters.git.walk import Listing
+from resolve.adapters.git.untrusted_tree import FileListing, refuse_oversized
 from resolve.core.errors import UsageError
 from tests.support.checkpoints import Work, reasons
 from tests.support.files import commit, write
@@ -41,7 +40,7 @@ def test_too_much_is_refused_before_any_copy_until_it_is_excluded(tmp_path, size
 
 def test_too_many_files_are_refused_by_their_folder():
 
-    listing = Listing({b"vendor/%d" % n: 0 for n in range(500_000)})
+    listing = FileListing({b"vendor/%d" % n: 0 for n in range(500_000)})
     refuse_oversized(listing)
     listing.files[b"a.py"] = 0
     with pytest.raises(UsageError, match=r"has 500,001 files.*parts: vendor/ \(500,000 files"):

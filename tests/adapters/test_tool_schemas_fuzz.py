@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from resolve.adapters.mcp.schemas import usable
+from resolve.adapters.mcp.schemas import normalize_schema
 from tests.support.strategies import ODD_VALUES, damaged
 
 SCHEMA = {
@@ -19,7 +19,7 @@ SCHEMA = {
 @given(damaged(SCHEMA, ODD_VALUES | st.sampled_from([float("inf"), "a{99999999999}", "#/$defs/a", SCHEMA["anyOf"][0]])))
 def test_a_schema_is_refused_or_can_be_sent(schema):
     try:
-        made = usable(schema)
+        made = normalize_schema(schema)
     except ValueError:
         return
     assert Draft202012Validator(made).is_valid(7) is False
@@ -34,6 +34,6 @@ def test_references_that_double_at_each_step_come_to_an_end():
         }
         return {"$ref": "#/$defs/0", "$defs": steps | {"30": {"properties": {"x": {}}}}}
 
-    assert usable(chain({}, {}))["properties"] == {"x": {}}
+    assert normalize_schema(chain({}, {}))["properties"] == {"x": {}}
     with pytest.raises(ValueError, match="over 50,000"):
-        usable(chain({"properties": {"x": {"const": 1}}}, {"properties": {"x": {"const": 2}}}))
+        normalize_schema(chain({"properties": {"x": {"const": 1}}}, {"properties": {"x": {"const": 2}}}))

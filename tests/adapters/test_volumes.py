@@ -7,7 +7,8 @@ import subprocess
 
 import pytest
 
-from resolve.adapters.docker import engine, mirror
+from resolve.adapters.docker import engine
+from resolve.adapters.docker.volume import write_copy
 from resolve.core.errors import SandboxError, SandboxLostError, StorageError
 from resolve.core.sizes import MAX_FILE_BYTES
 from tests.support.engines import behind_tls, certify, use_context, volume_sandboxes
@@ -131,7 +132,7 @@ def test_the_host_writes_nothing_outside_whatever_it_is_told(tmp_path, path):
     (tmp_path / "root/a").mkdir(parents=True)
     (tmp_path / "root/link").symlink_to(tmp_path)
     with pytest.raises(StorageError):
-        mirror.put(tmp_path / "root", path.replace(b"/out", bytes(tmp_path / "out"), path == b"/out"), 0o100644, b"x")
+        write_copy(tmp_path / "root", path.replace(b"/out", bytes(tmp_path / "out"), path == b"/out"), 0o100644, b"x")
     assert os.listdir(tmp_path) == ["root"]
 
 

@@ -1,1 +1,1 @@
-"""Implementations of the ports in `core.ports`."""
+"""Implements the protocols of `core.ports` and `core.storage`."""

@@ -14,7 +14,7 @@ import httpx
 from resolve.core.errors import ForbiddenError, UsageError
 from resolve.core.issue import Issue
 
-_SECONDS, _MAX_PAGES, _MAX_REDIRECTS, _MAX_BYTES = 60, 30, 3, 16 << 20
+_MAX_SECONDS, _MAX_PAGES, _MAX_REDIRECTS, _MAX_BYTES = 60, 30, 3, 16 << 20
 _PART = r"(?!\.\.?/)[\w.-]+"
 _ADDRESS = re.compile(
     rf"(?P<site>https?://(?P<host>[\w.-]+(:\d{{1,5}})?))/"
@@ -25,7 +25,10 @@ _ADDRESS = re.compile(
 
 @dataclass(frozen=True)
 class _Tracker:
-    """The token of `variable` is meant for the site that `site_variable` names, and `headers` has it only there."""
+    """The API addresses of one issue and its comments, and the headers to send there.
+
+    The token in `variable` is meant for the site that `site_variable` names. `headers` hold it only for that site.
+    """
 
     issue: str
     comments: str
@@ -35,16 +38,21 @@ class _Tracker:
 
 
 def fetch_issue(url: str, hosts: Collection[str] | None = None) -> Issue:
-    """With `hosts`, only from one of those."""
-    if not (found := _ADDRESS.fullmatch(url)):
+    """Fetches the issue at `url`. If `hosts` is given, any other host is refused."""
+    found = _ADDRESS.fullmatch(url)
+    if not found:
         examples = "https://github.com/OWNER/REPO/issues/7 or https://gitlab.com/GROUP/PROJECT/-/issues/7"
         raise UsageError("That is not the address of an issue", f"Give one such as {examples}.")
     if hosts is not None and found["host"].lower() not in map(str.lower, hosts):
         raise ForbiddenError("The server does not read issues from that host", "See `resolve serve --issue-host`.")
     site, number = found["site"].lower(), found["number"]
-    tracker = _github(site, found["repo"], number) if found["repo"] else _gitlab(site, found["project"], number)
+    tracker = (
+        _github_tracker(site, found["repo"], number)
+        if found["repo"]
+        else _gitlab_tracker(site, found["project"], number)
+    )
     try:
-        return Issue.of(asyncio.run(asyncio.wait_for(_read(tracker), _SECONDS)), url)
+        return Issue.of(asyncio.run(asyncio.wait_for(_read_issue(tracker), _MAX_SECONDS)), url)
     except (TimeoutError, httpx.HTTPError, httpx.InvalidURL, OverflowError) as error:
         raise UsageError(
             f"Cannot reach {site} ({type(error).__name__})", "Check the address and the network."
@@ -53,7 +61,7 @@ def fetch_issue(url: str, hosts: Collection[str] | None = None) -> Issue:
         raise UsageError(f"What {site} sent is no issue", "Check the address.") from error
 
 
-def _github(site: str, repo: str, number: str) -> _Tracker:
+def _github_tracker(site: str, repo: str, number: str) -> _Tracker:
     scheme, _, host = site.partition("://")
     api = f"{scheme}://api.{host}" if host == "github.com" or host.endswith(".ghe.com") else f"{site}/api/v3"
     headers = {"Accept": "application/vnd.github+json"}
@@ -63,10 +71,10 @@ def _github(site: str, repo: str, number: str) -> _Tracker:
     return _Tracker(issue, f"{issue}/comments?per_page=100", headers, "GITHUB_TOKEN", "GITHUB_SERVER_URL")
 
 
-def _gitlab(site: str, project: str, number: str) -> _Tracker:
-    own, whole, headers = _site("GITLAB_HOST", "gitlab.com"), f"{site}/{project}", {}
-    if whole.lower().startswith(f"{own.lower()}/"):  # which may have a path
-        site, project, headers = own, whole[len(own) + 1 :], _authorization("GITLAB_TOKEN")
+def _gitlab_tracker(site: str, project: str, number: str) -> _Tracker:
+    configured, project_url, headers = _site("GITLAB_HOST", "gitlab.com"), f"{site}/{project}", {}
+    if project_url.lower().startswith(f"{configured.lower()}/"):  # the configured site may have a path
+        site, project, headers = configured, project_url[len(configured) + 1 :], _authorization("GITLAB_TOKEN")
     issue = f"{site}/api/v4/projects/{quote(project, safe='')}/issues/{number}"
     notes = f"{issue}/notes?per_page=100&sort=asc&order_by=created_at"
     return _Tracker(issue, notes, headers, "GITLAB_TOKEN", "GITLAB_HOST")
@@ -97,46 +105,52 @@ class _RefusedError(UsageError):
         super().__init__(f"{tracker.issue} answered {status}", remedy)
 
 
-async def _read(tracker: _Tracker) -> str:
+async def _read_issue(tracker: _Tracker) -> str:
     async with httpx.AsyncClient(headers=tracker.headers | {"User-Agent": "resolve"}, timeout=None) as client:
-        issue, _ = await _get(client, tracker, tracker.issue)
+        issue, _ = await _get_json(client, tracker, tracker.issue)
         parts = [f"# {issue['title']}", issue.get("body") or issue.get("description") or ""]
         page: str | None = tracker.comments
         for _ in range(_MAX_PAGES):
             if not page:
                 break
             try:
-                comments, page = await _get(client, tracker, page)
-            except _RefusedError as error:  # GitLab may show an issue to all, and its notes only to a user
+                comments, page = await _get_json(client, tracker, page)
+            except _RefusedError as error:  # GitLab may show an issue to everyone, and its notes only to a user
                 if error.status != 401 or "Authorization" in tracker.headers:
                     raise
                 break
-            parts += [_worded(each) for each in comments if not (each.get("system") or each.get("internal"))]
-    return "\n\n".join(filter(None, [*parts, page and "(Not all of its comments could be read.)"]))
+            parts += [
+                _format_comment(comment)
+                for comment in comments
+                if not (comment.get("system") or comment.get("internal"))
+            ]
+    if page:
+        parts.append("(Not all of its comments could be read.)")
+    return "\n\n".join(filter(None, parts))
 
 
-def _worded(comment: dict[str, Any]) -> str:
+def _format_comment(comment: dict[str, Any]) -> str:
     author = comment.get("user") or comment.get("author") or {}
     return f"## Comment by {author.get('login') or author.get('username') or 'someone'}\n\n{comment['body'] or ''}"
 
 
-async def _get(client: httpx.AsyncClient, tracker: _Tracker, address: str) -> tuple[Any, str | None]:
-    """Its JSON, and the next page. An issue that has moved is followed, but nothing leads to another host."""
+async def _get_json(client: httpx.AsyncClient, tracker: _Tracker, address: str) -> tuple[Any, str | None]:
+    """Returns a page's JSON and the address of the next page. Redirects are followed, but never to another host."""
     url, home = httpx.URL(address), httpx.URL(tracker.issue)
     for _ in range(_MAX_REDIRECTS + 1):
         if (url.scheme, url.netloc) != (home.scheme, home.netloc):
             raise UsageError(f"{home.host} points to another host for that issue", "Give its address there.")
-        async with client.stream("GET", url) as answer:
-            if answer.has_redirect_location:
-                url = url.join(answer.headers["Location"])
+        async with client.stream("GET", url) as response:
+            if response.has_redirect_location:
+                url = url.join(response.headers["Location"])
                 continue
-            if not answer.is_success:
-                raise _RefusedError(tracker, answer.status_code)
+            if not response.is_success:
+                raise _RefusedError(tracker, response.status_code)
             body = bytearray()
-            async for piece in answer.aiter_bytes():
-                body += piece
+            async for chunk in response.aiter_bytes():
+                body += chunk
                 if len(body) > _MAX_BYTES:
                     raise ValueError("too long")
-            following = answer.links.get("next", {}).get("url")
-            return json.loads(body), following and str(url.join(following))
+            next_page = response.links.get("next", {}).get("url")
+            return json.loads(body), next_page and str(url.join(next_page))
     raise UsageError(f"{home.host} redirects that issue again and again", "Check the address.")

@@ -1,4 +1,4 @@
-"""The queue, on DBOS. It carries run ids: in order, each to one worker, and so many at a time."""
+"""Queues run ids with DBOS, which hands them out in order, each to one worker, and a limited number at a time."""
 
 import logging
 import time
@@ -13,16 +13,16 @@ from sqlalchemy.exc import SQLAlchemyError
 from resolve.core.errors import StorageError
 from resolve.core.storage import QueuedRun
 
-# A run that lost its worker has places of its own, so that it waits for no other to end.
+# A run that lost its worker goes to a queue of its own, so that it need not wait for another run to end.
 _NEW, _TAKEN_OVER = "runs", "takeovers"
 _LOST_WORKERS_COVERED = 2
 _POLL_SECONDS = 0.25
 _CHECK_SECONDS = 3
-_FAULTS = (SQLAlchemyError, dbos_errors.DBOSException)
+_DATABASE_ERRORS = (SQLAlchemyError, dbos_errors.DBOSException)
 
 
 class DbosQueue:
-    """One in a process. `url` is SQLAlchemy's."""
+    """The queue of runs. A process may have only one. `url` is in SQLAlchemy's form."""
 
     def __init__(self, url: str, worker: str, jobs: int) -> None:
         self._url, self._worker, self._jobs = url, worker, jobs
@@ -30,7 +30,7 @@ class DbosQueue:
         self._suspects: set[str] = set()
 
     def start(self, execute: Callable[[str], None]) -> None:
-        """`execute` is called in a thread of its own."""
+        """Starts taking runs from the queue. `execute` is called for each, in a thread of its own."""
 
         def workflow(run_id: str) -> None:
             execute(run_id)
@@ -53,38 +53,39 @@ class DbosQueue:
         )
         try:
             DBOS.launch()
-            for name, places in {_NEW: self._jobs, _TAKEN_OVER: _LOST_WORKERS_COVERED * self._jobs}.items():
-                DBOS.register_queue(name, worker_concurrency=places, polling_interval_sec=_POLL_SECONDS)
-        except _FAULTS as error:
-            raise _failure(error) from error
+            for name, concurrency in {_NEW: self._jobs, _TAKEN_OVER: _LOST_WORKERS_COVERED * self._jobs}.items():
+                DBOS.register_queue(name, worker_concurrency=concurrency, polling_interval_sec=_POLL_SECONDS)
+        except _DATABASE_ERRORS as error:
+            raise _storage_error(error) from error
 
     def offer(self, ownerless: Sequence[QueuedRun]) -> None:
-        """Make sure that a worker will come for each. The caller repeats this for as long as one has no owner.
+        """Makes sure that a worker will take each run. The caller repeats this for as long as a run has no owner.
 
-        The free DBOS does not notice a dead worker. A run that has left the queue, and at two checks in a row has no
-        owner, is therefore queued anew. A needless repeat is harmless, since only one process can own a run.
+        The free DBOS does not notice a dead worker. So a run that has left the queue, and has no owner at two checks in
+        a row, is queued again. A needless repeat is harmless, since only one process can own a run.
         """
-        now, wanted = time.monotonic(), {f"{each.run_id}.{each.seq}": each for each in ownerless}
+        now, wanted = time.monotonic(), {f"{run.run_id}.{run.seq}": run for run in ownerless}
         self._checked = {name: when for name, when in self._checked.items() if name in wanted}
         self._suspects &= wanted.keys()
         names = [name for name in wanted if now - self._checked.get(name, -_CHECK_SECONDS) >= _CHECK_SECONDS]
         try:
             found = DBOS.list_workflows(workflow_ids=names, load_input=False, load_output=False) if names else []
-            statuses = {each.workflow_id: each.status for each in found}
+            statuses = {workflow.workflow_id: workflow.status for workflow in found}
             for name in names:
                 self._follow_up(name, wanted[name], statuses.get(name))
                 self._checked[name] = now
-        except _FAULTS as error:
-            raise _failure(error) from error
+        except _DATABASE_ERRORS as error:
+            raise _storage_error(error) from error
 
     def tidy(self, due: Collection[str]) -> None:
-        """Forget what is a day old, but of those runs."""
-        with suppress(*_FAULTS):
+        """Deletes the queue's records that are a day old, except those of the `due` runs."""
+        with suppress(*_DATABASE_ERRORS):
             old = DBOS.list_workflows(end_time=(datetime.now(UTC) - timedelta(days=1)).isoformat(), load_input=False)
-            DBOS.delete_workflows([each.workflow_id for each in old if each.workflow_id.partition(".")[0] not in due])
+            ids = (workflow.workflow_id for workflow in old)
+            DBOS.delete_workflows([name for name in ids if name.partition(".")[0] not in due])
 
     def stop(self) -> None:
-        """Take no more, and return when all calls of `execute` have."""
+        """Stops taking runs, and returns when all calls of `execute` have returned."""
         DBOS.destroy(workflow_completion_timeout_sec=1 << 30)
 
     def _follow_up(self, name: str, run: QueuedRun, status: str | None) -> None:
@@ -99,13 +100,12 @@ class DbosQueue:
             if status:
                 self._suspects.remove(name)
                 DBOS.delete_workflows([name])
+            queue = _TAKEN_OVER if run.worker or status else _NEW
             with SetWorkflowID(name):
-                DBOS.enqueue_workflow(
-                    queue := _TAKEN_OVER if run.worker or status else _NEW, self._workflow, run.run_id
-                )
+                DBOS.enqueue_workflow(queue, self._workflow, run.run_id)
             DBOS.wake_queue(queue)
 
 
-def _failure(error: Exception) -> StorageError:
-    said = str(getattr(error, "orig", None) or error).partition("\n")[0]
-    return StorageError(f"The queue cannot use its database: {said}", "Check the server and RESOLVE_DATABASE_URL.")
+def _storage_error(error: Exception) -> StorageError:
+    message = str(getattr(error, "orig", None) or error).partition("\n")[0]
+    return StorageError(f"The queue cannot use its database: {message}", "Check the server and RESOLVE_DATABASE_URL.")

@@ -1,4 +1,4 @@
-"""Skills in a folder of the host: the user's own, or the bundled ones."""
+"""Reads skills from a folder of the host: the user's own, or the bundled ones."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -15,22 +15,28 @@ _MAX_DEPTH_INSIDE = 32
 
 
 class SkillFolder:
-    """A skill may be a link. A link inside one counts only if it stays there, or a download could name any file."""
+    """A folder of skills.
+
+    A skill may itself be a link. A link inside a skill counts only if it stays inside, since a downloaded skill could
+    otherwise expose any file.
+    """
 
     def __init__(self, root: Path) -> None:
         self.name, self._root = decode_escaped(bytes(root)), root
 
     def heads(self) -> list[str]:
-        return [self._name(each) for each in _heads(self._root, MAX_DEPTH, set())]
+        """Returns the path of each skill's main file."""
+        return [self._name(path) for path in _find_heads(self._root, MAX_DEPTH, set())]
 
     def beside(self, head: str) -> list[str]:
+        """Returns the other files of the skill whose main file is `head`."""
         file = self._path(head)
-        own = (os.path.realpath(file.parent), os.path.dirname(os.path.realpath(file)))
-        found = (each for each in _files(file.parent, own, _MAX_DEPTH_INSIDE, set()) if each != file)
-        return [self._name(each) for each in islice(found, 2 * MAX_SKILL_FILES)]
+        allowed_roots = (os.path.realpath(file.parent), os.path.dirname(os.path.realpath(file)))
+        found = (path for path in _find_files(file.parent, allowed_roots, _MAX_DEPTH_INSIDE, set()) if path != file)
+        return [self._name(path) for path in islice(found, 2 * MAX_SKILL_FILES)]
 
     def read(self, paths: Sequence[str]) -> list[bytes | None]:
-        return [_small(self._path(each)) for each in paths]
+        return [_read_if_small(self._path(name)) for name in paths]
 
     def _name(self, path: Path) -> str:
         return decode_escaped(bytes(path.relative_to(self._root)))
@@ -39,34 +45,42 @@ class SkillFolder:
         return self._root / os.fsdecode(encode_escaped(name))
 
 
-def _heads(folder: Path, depth: int, seen: set[str]) -> Iterator[Path]:
-    entries = _entries(folder, seen)
-    if head := next((each for each in entries if is_head(each.name)), None):
+def _find_heads(folder: Path, depth: int, seen: set[str]) -> Iterator[Path]:
+    entries = _list_folder(folder, seen)
+    head = next((entry for entry in entries if is_head(entry.name)), None)
+    if head:
         yield head
     elif depth:
-        for each in filter(os.path.isdir, entries):
-            yield from _heads(each, depth - 1, seen)
+        for entry in filter(os.path.isdir, entries):
+            yield from _find_heads(entry, depth - 1, seen)
 
 
-def _files(folder: Path, own: tuple[str, str], depth: int, seen: set[str]) -> Iterator[Path]:
-    for each in _entries(folder, seen) if depth else ():
-        is_folder = os.path.isdir(each)
-        is_inside = any(map(Path(os.path.realpath(each)).is_relative_to, own))
-        if is_inside and not is_credential(str(each), is_folder):
-            yield from _files(each, own, depth - 1, seen) if is_folder else [each]
+def _find_files(folder: Path, allowed_roots: tuple[str, str], depth: int, seen: set[str]) -> Iterator[Path]:
+    if not depth:
+        return
+    for entry in _list_folder(folder, seen):
+        is_folder = os.path.isdir(entry)
+        is_inside = any(map(Path(os.path.realpath(entry)).is_relative_to, allowed_roots))
+        if not is_inside or is_credential(str(entry), is_folder):
+            continue
+        if is_folder:
+            yield from _find_files(entry, allowed_roots, depth - 1, seen)
+        else:
+            yield entry
 
 
-def _entries(folder: Path, seen: set[str]) -> list[Path]:
-    """None for a folder that is missing, closed, or reached a second time."""
+def _list_folder(folder: Path, seen: set[str]) -> list[Path]:
+    """Lists a folder without `.git` and caches. One that is missing, unreadable or already `seen` gives nothing."""
     with suppress(OSError):
-        if (real := os.path.realpath(folder)) not in seen:
+        real = os.path.realpath(folder)
+        if real not in seen:
             seen.add(real)
-            found = sorted(each for each in folder.iterdir() if each.name != ".git")
-            return [each for each in found if not is_cache(os.fsencode(each.name), os.path.isdir(each))]
+            found = sorted(entry for entry in folder.iterdir() if entry.name != ".git")
+            return [entry for entry in found if not is_cache(os.fsencode(entry.name), os.path.isdir(entry))]
     return []
 
 
-def _small(path: Path) -> bytes | None:
+def _read_if_small(path: Path) -> bytes | None:
     with suppress(OSError):
         if path.is_file() and path.stat().st_size <= MAX_FILE_BYTES:
             return path.read_bytes()

@@ -1,16 +1,16 @@
-"""Server-sent events, as far as model servers use them."""
+"""Decodes server-sent events, as far as model servers and our own server use them."""
 
 import codecs
 import re
 
 from resolve.core.sizes import in_units
 
-MAX_BYTES = 128 << 20  # an event of some 300 bytes for each token, and three times the longest reply
+MAX_BYTES = 128 << 20  # about 300 bytes of event for each token, for three times the longest reply
 _LINE_END = re.compile(rb"\r\n|\r|\n")
 
 
 class EventDecoder:
-    """Splits on bytes: a line separator such as U+2028 inside a JSON string ends no line."""
+    """Decodes one stream. It splits on bytes, so that a separator such as U+2028 inside a JSON string ends no line."""
 
     def __init__(self) -> None:
         self._line = bytearray()
@@ -18,22 +18,22 @@ class EventDecoder:
         self._after_return = False
         self._size = 0
 
-    def feed(self, piece: bytes) -> list[bytes]:
-        """The data of each event that `piece` completes. Raises a `ValueError` for a stream that has no end."""
-        if not piece:
+    def feed(self, chunk: bytes) -> list[bytes]:
+        """Returns the data of each event that `chunk` completes. Raises a `ValueError` once the stream is too long."""
+        if not chunk:
             return []
-        self._size += len(piece)
+        self._size += len(chunk)
         if self._size > MAX_BYTES:
             raise ValueError(f"over {in_units(MAX_BYTES)}")
-        return self._events(piece)
+        return self._events(chunk)
 
     def finish(self) -> list[bytes]:
-        """A last event that the server did not close."""
+        """Returns a last event that the server did not close, if there is one."""
         return self._events(b"\r\r")
 
-    def _events(self, piece: bytes) -> list[bytes]:
-        fresh = piece.removeprefix(b"\n") if self._after_return else piece
-        self._after_return = piece.endswith(b"\r")
+    def _events(self, chunk: bytes) -> list[bytes]:
+        fresh = chunk.removeprefix(b"\n") if self._after_return else chunk
+        self._after_return = chunk.endswith(b"\r")
         *ended, rest = _LINE_END.split(fresh)
         complete = []
         for ending in ended:

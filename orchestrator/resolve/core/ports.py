@@ -1,4 +1,7 @@
-"""The seams between the program and the world. Methods that are not `async` may block."""
+"""Declares the protocols through which the program reaches models, sandboxes and git.
+
+Methods that are not `async` may block.
+"""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
@@ -25,7 +28,7 @@ class Model(Protocol):
     async def reply(
         self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], on_delta: OnDelta = None
     ) -> Reply:
-        """`hear` may be given the words as they arrive."""
+        """Returns the model's next reply. `on_delta` may be called with its text as it arrives."""
 
     async def close(self) -> None: ...
 
@@ -34,10 +37,10 @@ class Shell(Protocol):
     async def run(
         self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES, quick: bool = False
     ) -> Output:
-        """Run `script` in `/workspace`, keeping at most `keep` bytes of its stdout and stderr together.
+        """Runs `script` in `/workspace`, keeping at most `keep` bytes of its stdout and stderr together.
 
-        Returns when the script's own shell exits. At `timeout`, everything that it started is killed.
-        `quick` saves starting a shell, for our own POSIX code that leaves no process behind and needs no locale.
+        Returns when the script's own shell exits. At `timeout`, everything that it started is killed. `quick` saves
+        starting a shell, for our own POSIX code that leaves no process behind and needs no locale.
         """
 
 
@@ -45,7 +48,7 @@ class Terminal(Protocol):
     """A person's shell, on a pseudo-terminal inside a sandbox. It ends with the sandbox at the latest."""
 
     async def read(self) -> bytes:
-        """The next of its output. Empty once it has ended."""
+        """Returns the next chunk of output, or nothing once the shell has ended."""
 
     async def write(self, keys: bytes) -> None: ...
 
@@ -56,32 +59,37 @@ class Terminal(Protocol):
 
 class Sandbox(Shell, Protocol):
     async def terminal(self, term: str, columns: int, rows: int) -> Terminal:
-        """In `/workspace`, with the confinement and the environment that scripts have. `term` is its TERM."""
+        """Opens a shell in `/workspace`, with the same confinement and environment as scripts. `term` is its TERM."""
 
     async def write_back(self, caches: bool = False) -> None:
-        """Bring the folder that it was started with up to date. Unless `caches`, new caches may come back empty."""
+        """Updates the host folder that the sandbox was started with.
+
+        Without `caches`, new cache folders may come back empty.
+        """
 
     async def close(self) -> None: ...
 
 
 class Sandboxes(Protocol):
+    """Starts and removes sandboxes of one kind."""
+
     @property
     def owner(self) -> tuple[int, int]:
-        """The user and group that commands run as, who must own a workspace's files."""
+        """Returns the user and group that commands run as, who must own the sandbox's files."""
 
     def prepare(self, image: str | None, progress: Progress) -> str:
-        """Make sure that the image (None: the default) is there, and return its name."""
+        """Makes sure that the image is available, and returns its name. None means the default image."""
 
     async def start(self, image: str, folder: Path, run_id: str, role: str, writable: bool) -> Sandbox: ...
 
     def sweep(self, is_live: Callable[[str], bool], dry_run: bool = False) -> list[str]:
-        """Remove this home's sandboxes of runs that are not live, and name them."""
+        """Removes this home's sandboxes whose runs are not live, and returns their names."""
 
     def evict(self, run_id: str) -> None:
-        """Remove the sandboxes of a run's earlier owners, whatever their home."""
+        """Removes the sandboxes that earlier owners of a run left behind, whichever home they belong to."""
 
     def forget(self, dry_run: bool = False) -> list[str]:
-        """Remove the images that this home's set-ups made, and name them."""
+        """Removes the images that this home's set-ups made, and returns their names."""
 
 
 class SetupSandbox(Shell, Protocol):
@@ -89,26 +97,32 @@ class SetupSandbox(Shell, Protocol):
 
     working_folder: str
 
-    async def keep(self, built: Sequence[str]) -> Environment: ...
+    async def keep(self, built: Sequence[str]) -> Environment:
+        """Saves the sandbox as an environment. `built` are the paths that set-up made in the working folder."""
 
 
 class SetupSandboxes(Protocol):
-    """Makes environments, and keeps each under its image and a key."""
+    """Builds environments, and caches each under its image and a key."""
 
-    def is_bundled(self, image: str) -> bool: ...
+    def is_bundled(self, image: str) -> bool:
+        """Tells whether the image is one that comes with the program."""
 
     def has_logins(self) -> bool:
-        """Tell whether an address of the host's indexes or proxies holds a login."""
+        """Tells whether the address of one of the host's package indexes or proxies holds a login."""
 
     def pull(self, image: str, progress: Progress) -> None:
-        """Unless it is there."""
+        """Pulls the image, unless it is already there."""
 
     def build(
         self, dockerfile: Dockerfile, key: str, tree: Callable[[], Path], progress: Progress, with_logins: bool
     ) -> str:
-        """The name of its image. `tree` gives the repository's files, if the image is not there yet."""
+        """Builds a Dockerfile and returns the image's name.
 
-    def kept(self, image: str, key: str) -> Environment | None: ...
+        `tree` is called for the repository's files only if the image is not cached.
+        """
+
+    def kept(self, image: str, key: str) -> Environment | None:
+        """Returns the environment that is cached under this image and key, if any."""
 
     def open(
         self, image: str, key: str, folder: Path, run_id: str, online: bool, logins: LoginAccess, progress: Progress
@@ -119,63 +133,80 @@ class WorkTree(Protocol):
     """A folder that a sandbox may write to."""
 
     def snapshot(self, written: str | None = None) -> Snapshot:
-        """Given the one file that was `written`, it may leave changes to others for the next snapshot without one."""
+        """Stores the folder's current state as a checkpoint.
 
-
-class Checkpoints(Protocol):
-    """Every state of one run's files."""
-
-    def take_base(self, source: Path, outside: Collection[Path], commit: str | None = None) -> tuple[Snapshot, str]:
-        """Snapshot the user's tree, or a commit of it, less the folders in `outside`; and give its prefix in git."""
-
-    def take_folder(self, folder: Path, outside: Collection[Path], whole: bool = False) -> Snapshot:
-        """Snapshot another folder of the user's; if `whole`, with what `--exclude` names."""
-
-    def take_commit(self, folder: Path, commit: str) -> tuple[str, str]:
-        """As `take_base` of a commit, for a store that has its base."""
-
-    def part(self, checkpoint: str, folder: str) -> str:
-        """What lies in that folder, which has a final slash or is empty, as a checkpoint of its own."""
-
-    def joined(self, parts: Mapping[str, str]) -> str:
-        """The reverse of `part`: each checkpoint in its folder."""
-
-    def pack_base(self) -> bytes:
-        """The base, for `unpack_base` on another machine."""
-
-    def parcel_as_base(self, checkpoint: str, source: Path | None = None, less: Sequence[str] = ()) -> bytes:
-        """Any checkpoint, less what others hold, with the prefix and the ignore rules that `source` has now.
-
-        With no `source`, the rules are those of its own files.
+        If the caller names the one file that was `written`, changes to other files may be left for the next snapshot
+        that names none.
         """
 
-    def pack(self, checkpoint: str, known: Sequence[str] = ()) -> bytes:
-        """What a machine that has the base and `known` lacks of it."""
 
-    def unpack_base(self, pack: bytes, is_foreign: bool = False) -> tuple[str, str]:
-        """In place of `take_base`. Gives the base and its prefix. An unsound foreign parcel is a `UsageError`."""
+class CheckpointReader(Protocol):
+    """Reads and compares checkpoints. A checkpoint is one state of a run's files, and the base is the first."""
 
-    def unpack(self, pack: bytes, is_foreign: bool = False) -> str: ...
+    def paths(self, checkpoint: str) -> list[str]: ...
 
-    def compose(self, start: str, other: str, paths: Collection[str], contents: Mapping[str, bytes]) -> str:
-        """`start`, with `paths` as they are in `other` (so perhaps gone), and then with `contents` written."""
+    def read(self, checkpoint: str, path: str) -> bytes | None: ...
 
-    def merge(self, base: str, ours: str, theirs: str) -> tuple[str, list[str]]:
-        """The merged checkpoint, and the paths in conflict."""
-
-    def mentioning(self, checkpoint: str, *words: str, endings: Sequence[str] = ()) -> list[str]:
-        """The text files that hold one of them as a whole word; with `endings`, only those whose names end so."""
-
-    def read_small(self, files: Sequence[tuple[str, str]], most_bytes: int) -> list[bytes | None]:
-        """Many files at once, each a checkpoint and a path. None for one that is larger, or not there."""
+    def read_small(self, files: Sequence[tuple[str, str]], max_bytes: int) -> list[bytes | None]:
+        """Reads many files at once, each named by checkpoint and path. A missing or larger file gives None."""
 
     def contents(self, checkpoint: str, paths: Collection[str], max_bytes: int) -> Iterator[tuple[str, bytes]]:
-        """Gives those files one by one, always in the same order, but none that is larger or not there."""
+        """Yields each path with its content, always in the same order. Missing and larger files are skipped."""
 
-    def differing(self, old: str, new: str) -> list[str]: ...
+    def mentioning(self, checkpoint: str, *words: str, endings: Sequence[str] = ()) -> list[str]:
+        """Returns the text files that hold one of `words` as a whole word. `endings` limits the file names."""
 
     def digest(self, checkpoint: str, paths: Collection[str]) -> str:
-        """Equal for two checkpoints in which those files are."""
+        """Returns a hash of those files, which is equal for two checkpoints that agree on them."""
+
+    def differing(self, old: str, new: str) -> list[str]:
+        """Returns the paths that differ. A rename counts as both of its paths."""
+
+    def diff(self, old: str, new: str) -> str:
+        """Returns the whole diff as text for display. Use `patch` for one that can be applied."""
+
+    def changed_files(self, old: str, new: str) -> tuple[FileChange, ...]: ...
+
+    def changes(self, old: str, new: str) -> list[tuple[FileChange, str]]:
+        """Returns each changed file with its diff for display."""
+
+    def patch(self, old: str, new: str, prefix: str = "") -> bytes:
+        """Returns a patch for `git apply`, after checking that it turns `old` into `new`."""
+
+
+class CheckpointComposer(CheckpointReader, Protocol):
+    """Makes new checkpoints from existing ones."""
+
+    def part(self, checkpoint: str, folder: str) -> str:
+        """Returns one folder as a checkpoint of its own. `folder` ends in a slash or is empty."""
+
+    def joined(self, parts: Mapping[str, str]) -> str:
+        """Returns a checkpoint that holds each of `parts` in its folder. This is the reverse of `part`."""
+
+    def compose(self, start: str, other: str, paths: Collection[str], contents: Mapping[str, bytes]) -> str:
+        """Returns `start` with `paths` taken from `other`, or deleted if it lacks them, and then `contents` written."""
+
+    def merge(self, base: str, ours: str, theirs: str) -> tuple[str, list[str]]:
+        """Merges three ways, and returns the merged checkpoint and the paths in conflict."""
+
+    def patched(self, patch: bytes, prefix: str) -> str | None:
+        """Applies a patch to the base. Returns None if it does not apply, or reaches outside `prefix`."""
+
+
+class CheckpointTransfer(Protocol):
+    """Moves checkpoints in and out of the store: from the user's disk, into folders, and between machines."""
+
+    def take_base(self, source: Path, outside: Collection[Path], commit: str | None = None) -> tuple[Snapshot, str]:
+        """Stores the user's tree, or one commit of it, as the base. The folders in `outside` are left out.
+
+        Returns the snapshot and the prefix, which is the path of `source` within its git repository.
+        """
+
+    def take_folder(self, folder: Path, outside: Collection[Path], whole: bool = False) -> Snapshot:
+        """Stores another folder of the user's. With `whole`, files that `--exclude` names are stored too."""
+
+    def take_commit(self, folder: Path, commit: str) -> tuple[str, str]:
+        """Stores a commit in a store that already has its base. Returns the checkpoint and the prefix."""
 
     def check_out(
         self,
@@ -186,33 +217,41 @@ class Checkpoints(Protocol):
         added: Mapping[str, bytes] | None = None,
         withheld: Collection[LeftOut] = (),
     ) -> WorkTree:
-        """Restore a checkpoint into a new folder, with a throwaway `.git` whose HEAD is the base.
+        """Restores a checkpoint into a new folder, with a throwaway `.git` whose HEAD is the base.
 
-        Its snapshots pass over the paths that are `built`, and the files that are `added` where the checkpoint has
-        nothing of their top folder's name. They leave out whatever is written in the place of a `withheld` file of the
-        user's.
+        The `added` files are written where the checkpoint has nothing with their top folder's name. Snapshots of the
+        folder skip those files and the `built` paths. They also leave out whatever is written in the place of a
+        `withheld` file of the user's.
         """
 
     def check_out_alone(self, checkpoint: str, folder: Path, owner: tuple[int, int]) -> None:
-        """Restore a checkpoint into a new folder, with a `.git` that holds that checkpoint and nothing else."""
+        """Restores a checkpoint into a new folder, with a `.git` that holds that checkpoint and nothing else."""
 
-    def paths(self, checkpoint: str) -> list[str]: ...
+    def pack_base(self) -> bytes:
+        """Packs the base, for `unpack_base` on another machine."""
 
-    def read(self, checkpoint: str, path: str) -> bytes | None: ...
+    def parcel_as_base(self, checkpoint: str, source: Path | None = None, less: Sequence[str] = ()) -> bytes:
+        """Packs any checkpoint for `unpack_base`, without the objects that the checkpoints in `less` hold.
 
-    def diff(self, old: str, new: str) -> str:
-        """For reading, and uncut."""
+        The pack has the prefix and the ignore rules that `source` has now. With no `source`, the rules are those of the
+        checkpoint's own files.
+        """
 
-    def changed_files(self, old: str, new: str) -> tuple[FileChange, ...]: ...
+    def pack(self, checkpoint: str, known: Sequence[str] = ()) -> bytes:
+        """Packs a checkpoint for a machine that already has the base and the `known` checkpoints."""
 
-    def changes(self, old: str, new: str) -> list[tuple[FileChange, str]]:
-        """Each changed file, with its diff for reading."""
+    def unpack_base(self, pack: bytes, is_foreign: bool = False) -> tuple[str, str]:
+        """Stores a pack as the base, in place of `take_base`, and returns the base and its prefix.
 
-    def patch(self, old: str, new: str, prefix: str = "") -> bytes:
-        """A patch for `git apply`, which has been tried on `old` and gave `new`."""
+        A pack that `is_foreign` comes from a client. It is validated, and raises a `UsageError` if it is unsound.
+        """
 
-    def patched(self, patch: bytes, prefix: str) -> str | None:
-        """The base with such a patch on it. None if it does not apply, or reaches outside `prefix`."""
+    def unpack(self, pack: bytes, is_foreign: bool = False) -> str:
+        """Stores what `pack` made, and returns the checkpoint."""
+
+
+class Checkpoints(CheckpointComposer, CheckpointTransfer, Protocol):
+    """The whole store of one run's checkpoints."""
 
 
 class UserRepository(Protocol):
@@ -221,27 +260,30 @@ class UserRepository(Protocol):
     folder: Path
 
     def head(self) -> str | None:
-        """The commit that is checked out, if any."""
+        """Returns the commit that is checked out, if any."""
 
     def project(self) -> ProjectIdentity: ...
 
     def check_branch(self, name: str) -> None:
-        """Raise a `UsageError` if `commit` could not make that branch."""
+        """Raises a `UsageError` if `commit` could not create that branch."""
 
     def commit(
         self, branch: str, start: Prepared, checkpoint: str, message: str, find_imports: FindImports
     ) -> UncommittedWork:
-        """Commit the change from the base to `checkpoint` to a new branch, with the uncommitted work that it needs."""
+        """Commits the change from the base to `checkpoint` to a new branch, with the uncommitted work that it needs."""
 
 
 class SandboxCopy(Shell, Protocol):
     """A private copy of a checkpoint, and the sandbox around it."""
 
     async def checkpoint(self, written: str | None = None) -> Snapshot:
-        """As `WorkTree.snapshot`."""
+        """Stores the copy's current state. See `WorkTree.snapshot` for `written`."""
 
 
 class SandboxCopies(Protocol):
+    """Opens the sandboxed copies that a run's roles and its gate work in."""
+
     def open(self, role: str, checkpoint: str, access: Access) -> AbstractAsyncContextManager[SandboxCopy]: ...
 
-    async def stale_dependencies(self, checkpoint: str) -> StaleDependencies: ...
+    async def stale_dependencies(self, checkpoint: str) -> StaleDependencies:
+        """Returns the dependencies that the checkpoint declares and its environment lacks."""

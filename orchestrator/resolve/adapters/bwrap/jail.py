@@ -23,8 +23,8 @@ from resolve.adapters.runner.launch import RUNNER_DIR, unprivileged_owner
 from resolve.core.errors import SandboxError
 from resolve.core.settings import Limits
 
-_OLDEST = (0, 8)
-_INSTALL = "Install the package `bubblewrap`, 0.8 or later, or use `--sandbox docker`."
+_MIN_VERSION = (0, 8)
+_INSTALL_REMEDY = "Install the package `bubblewrap`, 0.8 or later, or use `--sandbox docker`."
 _ISOLATION = (
     *("--unshare-user", "--disable-userns", "--unshare-pid", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try"),
     *("--die-with-parent", "--new-session", "--cap-drop", "ALL", "--clearenv", "--hostname", "localhost"),
@@ -65,14 +65,16 @@ class _Inputs(ExitStack):
         self.descriptors: list[int] = []
         self.staged: list[str] = []
 
-    def holding(self, content: bytes) -> str:
+    def add_file(self, content: bytes) -> str:
+        """Puts `content` in a temporary file, and returns its descriptor as an argument."""
         file = self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         file.write(content)
         file.seek(0)
         self.descriptors.append(file.fileno())
         return str(file.fileno())
 
-    def reach(self, folder: Path) -> str:
+    def add_folder(self, folder: Path) -> str:
+        """Returns the path by which bwrap can open a host folder. For root, that is a staged mount of it."""
         if os.getuid():
             return str(folder.absolute())
         self.staged.append(str(folder.absolute()))
@@ -81,6 +83,8 @@ class _Inputs(ExitStack):
 
 @dataclass(frozen=True)
 class Jail:
+    """Starts commands that see only `view` of the host, within `limits`."""
+
     view: HostView
     limits: Limits
 
@@ -91,18 +95,18 @@ class Jail:
         # A relative entry of PATH would find a program of the repository's.
         found = shutil.which("bwrap", path=os.pathsep.join(filter(os.path.isabs, os.get_exec_path())))
         if not found:
-            raise SandboxError("There is no `bwrap` on PATH", _INSTALL)
+            raise SandboxError("There is no `bwrap` on PATH", _INSTALL_REMEDY)
         return found
 
     def version(self) -> str:
-        """Raises a `SandboxError` if bubblewrap is missing or too old."""
+        """Returns bubblewrap's version, or raises a `SandboxError` if it is missing or too old."""
         try:
-            said = subprocess.run([self.program, "--version"], capture_output=True, check=False).stdout
+            output = subprocess.run([self.program, "--version"], capture_output=True, check=False).stdout
         except OSError as error:
-            raise SandboxError(f"Cannot run {self.program}: {error.strerror}", _INSTALL) from error
-        version = said.decode(errors="replace").strip()
-        if _release(version) < _OLDEST:
-            raise SandboxError(f"{self.program} is too old: {version or 'it names no version'}", _INSTALL)
+            raise SandboxError(f"Cannot run {self.program}: {error.strerror}", _INSTALL_REMEDY) from error
+        version = output.decode(errors="replace").strip()
+        if _parse_version(version) < _MIN_VERSION:
+            raise SandboxError(f"{self.program} is too old: {version or 'it names no version'}", _INSTALL_REMEDY)
         return version
 
     def spawn(
@@ -116,7 +120,7 @@ class Jail:
         network: bool = False,
         info: int | None = None,
     ) -> "subprocess.Popen[bytes]":
-        """Start `command` in `/workspace`, which `mounts` must give. PATH is the view's, unless `environment` has one.
+        """Starts `command` in `/workspace`, which `mounts` must give. PATH is the view's, unless `environment` has one.
 
         It is killed, with all that it started, when the process that is returned ends, or the calling *thread* does.
         `stdin` and `output` are as `subprocess` takes them. bwrap describes the sandbox in JSON to the file `info`.
@@ -127,11 +131,11 @@ class Jail:
                 if info is not None:
                     inputs.descriptors.append(info)
                     arguments += ["--info-fd", str(info)]
-                # In a file, because every user can read a command line, and so can the sandbox.
-                packed = inputs.holding(b"".join(os.fsencode(each) + b"\0" for each in arguments))
-                inside = [*self._limited(), *_with_default_signals(), *command]
+                # The arguments go in a file, because every user can read a command line, and so can the sandbox.
+                packed = inputs.add_file(b"".join(os.fsencode(argument) + b"\0" for argument in arguments))
+                inside = [*self._limits_prefix(), *_default_signals_prefix(), *command]
                 return subprocess.Popen(
-                    [*_as_owner(inputs.staged), self.program, "--args", packed, "--", *inside],
+                    [*_leave_root_prefix(inputs.staged), self.program, "--args", packed, "--", *inside],
                     stdin=stdin,
                     stdout=output,
                     stderr=subprocess.STDOUT,
@@ -147,14 +151,22 @@ class Jail:
     def _arguments(
         self, inputs: _Inputs, environment: Mapping[str, str], mounts: Sequence[Mount], network: bool
     ) -> list[str]:
-        arguments = [*_ISOLATION, "--seccomp", inputs.holding(system_call_filter()), "--proc", "/proc", "--dev", "/dev"]
+        arguments = [
+            *_ISOLATION,
+            "--seccomp",
+            inputs.add_file(system_call_filter()),
+            "--proc",
+            "/proc",
+            "--dev",
+            "/dev",
+        ]
         sizes = {"/tmp": self.limits.tmp_mb, "/dev/shm": 64, RUNNER_DIR: self.limits.memory_mb}
         for folder, megabytes in sizes.items():
             arguments += ["--perms", "1777", "--size", str(megabytes << 20), "--tmpfs", folder]
-        arguments += self.view.arguments(inputs.reach)
-        for path, text in _identity().items():
+        arguments += self.view.arguments(inputs.add_folder)
+        for path, text in _identity_files().items():
             if not (network and path in _NAME_SERVICE):
-                arguments += ["--perms", "0644", "--file", inputs.holding(text.encode()), path]
+                arguments += ["--perms", "0644", "--file", inputs.add_file(text.encode()), path]
         if network:
             arguments += [word for path in _NAME_SERVICE for word in ("--ro-bind-try", path, path)]
         else:
@@ -162,26 +174,29 @@ class Jail:
         if os.path.exists("/proc/keys"):
             arguments += ["--ro-bind", "/dev/null", "/proc/keys"]
         for mount in mounts:
-            arguments += ["--bind" if mount.writable else "--ro-bind", inputs.reach(mount.source), mount.target]
+            arguments += ["--bind" if mount.writable else "--ro-bind", inputs.add_folder(mount.source), mount.target]
         for name, value in {"PATH": self.view.path, **environment}.items():
             arguments += ["--setenv", name, value]
         return [*arguments, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/workspace"]
 
-    def _limited(self) -> list[str]:
-        """Runs inside the user namespace, where only the sandbox's own processes count."""
-        # Not the address space, of which Go, Node and Java reserve far more than they use.
+    def _limits_prefix(self) -> list[str]:
+        """Returns a command prefix that sets the limits.
+
+        It runs in the user namespace, so only the sandbox's processes count.
+        """
+        # The address space is not limited, since Go, Node and Java reserve far more of it than they use.
         wanted = {"core": (resource.RLIMIT_CORE, 0), "data": (resource.RLIMIT_DATA, self.limits.memory_mb << 20)}
-        if _release(platform.release()) >= (5, 14):  # earlier kernels count all of the user's processes
+        if _parse_version(platform.release()) >= (5, 14):  # earlier kernels count all of the user's processes
             wanted["nproc"] = (resource.RLIMIT_NPROC, self.limits.processes)
-        limits = [f"--{name}={_within(resource.getrlimit(kind)[1], most)}" for name, (kind, most) in wanted.items()]
+        limits = [f"--{name}={_clamp(resource.getrlimit(kind)[1], limit)}" for name, (kind, limit) in wanted.items()]
         cores = list(os.sched_getaffinity(0))
         chosen = random.sample(cores, min(len(cores), math.ceil(self.limits.cpus)))
         return ["prlimit", *limits, "--", "taskset", "-c", ",".join(map(str, chosen))]
 
 
-def start_failure(said: str) -> SandboxError:
-    """What to raise when the jail gave these words instead of starting its command."""
-    if re.search(r"namespace|[ug]id map|RTM_NEW|unshare|mount proc|userns", said):
+def start_failure(output: str) -> SandboxError:
+    """Returns the error for a jail that printed `output` instead of starting its command."""
+    if re.search(r"namespace|[ug]id map|RTM_NEW|unshare|mount proc|userns", output):
         remedy = (
             "Allow user namespaces (sysctl user.max_user_namespaces and kernel.unprivileged_userns_clone, "
             "an AppArmor profile for bwrap on Ubuntu, or the options of the container you are in), "
@@ -189,11 +204,14 @@ def start_failure(said: str) -> SandboxError:
         )
     else:
         remedy = "Check `toolchains` in config.toml, and that util-linux is installed."
-    return SandboxError(f"bubblewrap cannot make a sandbox: {said}", remedy)
+    return SandboxError(f"bubblewrap cannot make a sandbox: {output}", remedy)
 
 
-def _as_owner(staged: Sequence[str]) -> list[str]:
-    """Each program here replaces itself with the next, so that bwrap is still our child."""
+def _leave_root_prefix(staged: Sequence[str]) -> list[str]:
+    """Returns a command prefix that drops root.
+
+    Each program in it replaces itself, so that bwrap is still our child.
+    """
     if os.getuid():
         return []
     uid, gid = unprivileged_owner()
@@ -201,13 +219,16 @@ def _as_owner(staged: Sequence[str]) -> list[str]:
     return ["unshare", "--mount", "--propagation", "private", "sh", "-c", _LEAVE_ROOT, "sh", *staged, "--", *leave]
 
 
-def _with_default_signals() -> list[str]:
-    """`nohup` and a script's `&` leave signals ignored, which no shell can undo. An old `env` lacks the option."""
+def _default_signals_prefix() -> list[str]:
+    """Returns a command prefix that restores ignored signals, as left by `nohup` or `&`, which no shell can do.
+
+    It is used only when needed, because an old `env` lacks the option.
+    """
     inherited = map(signal.getsignal, (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM))
     return ["env", "--default-signal"] if signal.SIG_IGN in inherited else []
 
 
-def _identity() -> dict[str, str]:
+def _identity_files() -> dict[str, str]:
     uid, gid = unprivileged_owner()
     return {
         "/etc/passwd": f"sandbox:x:{uid}:{gid}::/tmp:/bin/sh\n",
@@ -216,10 +237,10 @@ def _identity() -> dict[str, str]:
     }
 
 
-def _release(text: str) -> tuple[int, ...]:
+def _parse_version(text: str) -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"\d+", text)[:2]))
 
 
-def _within(ceiling: int, wanted: int) -> int:
-    """A negative ceiling is none."""
+def _clamp(ceiling: int, wanted: int) -> int:
+    """Returns `wanted`, but at most `ceiling`. A negative ceiling means no limit."""
     return wanted if ceiling < 0 else min(ceiling, wanted)

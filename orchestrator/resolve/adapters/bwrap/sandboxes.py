@@ -23,11 +23,14 @@ from resolve.core.errors import SandboxError
 from resolve.core.ports import Progress
 
 HOST = "host"
-KEPT_AT = "/opt/resolve"
+SETUP_MOUNT_POINT = "/opt/resolve"
 
 
 class BwrapSandboxes:
-    """The host's programs are the only image. Any other name is that of a set-up, a folder of `kept`."""
+    """Implements `Sandboxes` with bubblewrap.
+
+    The host's programs are the only image. Any other name is that of a saved set-up, which is a folder in `kept`.
+    """
 
     def __init__(self, jail: Jail, kept: Path) -> None:
         self.jail, self.kept = jail, kept
@@ -43,28 +46,39 @@ class BwrapSandboxes:
         return image or HOST
 
     async def start(self, image: str, folder: Path, run_id: str, role: str, writable: bool) -> RunnerSandbox:
-        set_up = [] if image == HOST else [Mount(self.kept / image / "files", KEPT_AT, False)]
-        return await self.start_with([Mount(folder, "/workspace", writable), *set_up])
+        mounts = [Mount(folder, "/workspace", writable)]
+        if image != HOST:
+            mounts.append(Mount(self.kept / image / "files", SETUP_MOUNT_POINT, writable=False))
+        return await self.start_with(mounts)
 
     async def start_with(self, mounts: Sequence[Mount], network: bool = False) -> RunnerSandbox:
         ours, theirs = socket.socketpair()
         info = tempfile.TemporaryFile()  # noqa: SIM115
         try:
-            # On the loop's thread, which outlives the sandbox.
+            # This runs on the event loop's thread, because the sandbox dies with the thread that starts it.
             with theirs:
-                end, described = theirs.fileno(), info.fileno()
+                end, info_descriptor = theirs.fileno(), info.fileno()
                 process = self.jail.spawn(
-                    RUNNER_COMMAND, runner_environment(), mounts, stdin=end, output=end, network=network, info=described
+                    RUNNER_COMMAND,
+                    runner_environment(),
+                    mounts,
+                    stdin=end,
+                    output=end,
+                    network=network,
+                    info=info_descriptor,
                 )
         except BaseException:
             ours.close()
             info.close()
             raise
         terminal = partial(self._open_terminal, mounts)
-        return await RunnerSandbox.attached(ours, partial(_remove, process, info), start_failure, terminal)
+        return await RunnerSandbox.attach(ours, partial(_remove, process, info), start_failure, terminal)
 
     async def _open_terminal(self, mounts: Sequence[Mount], term: str, columns: int, rows: int) -> StreamTerminal:
-        """Nothing can join a jail, so this is its twin. The pseudo-terminal is a new one, and never the user's own."""
+        """Opens a shell in a second jail with the same mounts, since nothing can join a running one.
+
+        The pseudo-terminal is a new one, and never the user's own.
+        """
         ours, theirs = os.openpty()
         with ExitStack() as on_failure, open(theirs, "rb", 0):
             output, keys = (on_failure.enter_context(open(end, "r+b", 0)) for end in (ours, os.dup(ours)))
@@ -82,22 +96,22 @@ class BwrapSandboxes:
                 termios.tcsetwinsize(keys, (rows, columns))
 
         writer = asyncio.StreamWriter(*pipe, None, loop)
-        return await StreamTerminal(reader, writer, set_size, partial(_remove, process, info)).begun(columns, rows)
+        return await StreamTerminal(reader, writer, set_size, partial(_remove, process, info)).start(columns, rows)
 
     def sweep(self, is_live: Callable[[str], bool], dry_run: bool = False) -> list[str]:
-        """The kernel ends a sandbox with its owner, so none is ever left."""
+        """Removes nothing: the kernel ends a sandbox with its owner, so none is ever left."""
         return []
 
     def evict(self, run_id: str) -> None:
-        """Only a frozen owner has any, and they are its own children."""
+        """Does nothing: only a frozen owner still has sandboxes, and they are its own children."""
 
     def forget(self, dry_run: bool = False) -> list[str]:
-        """Its set-ups are folders of the home, which are cleaned like any other."""
+        """Removes nothing: set-ups are folders of the home, which are cleaned like any other."""
         return []
 
 
 def _remove(process: "subprocess.Popen[bytes]", info: IO[bytes]) -> None:
-    """Returns once nothing can write to the workspace: the first process of a namespace is the last to end."""
+    """Kills a jail, and returns once nothing in it can write. The first process of a namespace is the last to end."""
     if process.returncode is not None:
         return
     with suppress(ProcessLookupError):

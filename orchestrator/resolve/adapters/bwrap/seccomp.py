@@ -30,24 +30,24 @@ _ALLOW, _REFUSE = 0x7FFF0000, 0x00050000 | errno.EPERM
 
 
 def system_call_filter() -> bytes:
-    """A classic BPF program. Calls of another ABI have other numbers, so all of those are refused."""
+    """Returns the filter as a classic BPF program. Calls of another ABI have other numbers, so all are refused."""
     machine = _MACHINES.get(platform.machine())
     if machine is None:
         raise SandboxError(f"The bwrap sandbox does not support {platform.machine()}", "Use `--sandbox docker`.")
-    refuse = _step(_RETURN, _REFUSE)
-    steps = [
-        _step(_LOAD, _ARCH),
-        _step(_IF_EQUAL, machine.audit_arch, skip_if_so=1) + refuse,
-        _step(_LOAD, _NUMBER),
-        _step(_IF_AT_LEAST, _X32_CALLS, skip_if_not=1) + refuse,
-        *(_step(_IF_EQUAL, number, skip_if_not=1) + refuse for number in machine.refused),
-        _step(_IF_EQUAL, machine.socket, skip_if_not=3),
-        _step(_LOAD, _FIRST_ARGUMENT),
-        _step(_IF_EQUAL, _AF_VSOCK, skip_if_not=1) + refuse,
-        _step(_RETURN, _ALLOW),
+    refuse = _instruction(_RETURN, _REFUSE)
+    instructions = [
+        _instruction(_LOAD, _ARCH),
+        _instruction(_IF_EQUAL, machine.audit_arch, skip_if_so=1) + refuse,
+        _instruction(_LOAD, _NUMBER),
+        _instruction(_IF_AT_LEAST, _X32_CALLS, skip_if_not=1) + refuse,
+        *(_instruction(_IF_EQUAL, number, skip_if_not=1) + refuse for number in machine.refused),
+        _instruction(_IF_EQUAL, machine.socket, skip_if_not=3),
+        _instruction(_LOAD, _FIRST_ARGUMENT),
+        _instruction(_IF_EQUAL, _AF_VSOCK, skip_if_not=1) + refuse,
+        _instruction(_RETURN, _ALLOW),
     ]
-    return b"".join(steps)
+    return b"".join(instructions)
 
 
-def _step(operation: int, operand: int, skip_if_so: int = 0, skip_if_not: int = 0) -> bytes:
+def _instruction(operation: int, operand: int, skip_if_so: int = 0, skip_if_not: int = 0) -> bytes:
     return struct.pack("=HBBI", operation, skip_if_so, skip_if_not, operand)

@@ -1,4 +1,4 @@
-"""What a sandbox sees of the host: its programs, and none of the user's own files."""
+"""Decides what a sandbox sees of the host: its programs, and none of the user's own files."""
 
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -17,16 +17,16 @@ _ETC = (
     *("pki/ca-trust", "pki/tls/certs", "pki/tls/cert.pem", "pki/tls/openssl.cnf"),
 )
 # A toolchain may neither cover these, nor lie in the first five.
-_SANDBOXS_OWN = tuple(
+_SANDBOX_FOLDERS = tuple(
     map(Path, ("/dev", "/proc", "/sys", "/workspace", "/opt/resolve", "/etc", "/run/resolve", "/tmp"))
 )
 
 
 @dataclass(frozen=True)
 class HostView:
-    """`toolchains` are shown beside the system. `private` folders are not, wherever they lie.
+    """The host folders that a sandbox sees: the system and the `toolchains`, but no `private` or `secret` folder.
 
-    A toolchain may lie in a private folder, such as the home, but not in a `secret` one.
+    A toolchain may lie in a private folder, such as the home, but not in a secret one.
     """
 
     toolchains: Sequence[Path] = ()
@@ -34,30 +34,32 @@ class HostView:
     secret: Collection[Path] = ()
 
     def check(self) -> None:
-        """Raise a `UsageError` for a toolchain that cannot be shown."""
+        """Raises a `UsageError` for a toolchain that cannot be shown."""
         for folder in self.toolchains:
-            if fault := self._fault(folder):
+            if problem := self._problem_with(folder):
                 remedy = "In config.toml, name the folder that holds the toolchain's `bin`."
-                raise UsageError(f"`toolchains` names {folder}, which {fault}", remedy)
+                raise UsageError(f"`toolchains` names {folder}, which {problem}", remedy)
 
     @property
     def path(self) -> str:
         return ":".join([*(str(folder / "bin") for folder in self.toolchains), SYSTEM_PATH])
 
-    def arguments(self, reach: Callable[[Path], str]) -> Iterator[str]:
-        """`reach` gives the path by which bwrap can open a toolchain."""
-        system = [path for name in _SYSTEM if (path := Path("/", name)).is_dir()]
-        named, hidden = [*system, *self.toolchains], _real([*self.private, *self.secret])
-        shown, masks = _real(named) - hidden, []
-        # Outermost first, so that the innermost has the last word.
+    def arguments(self, source_of: Callable[[Path], str]) -> Iterator[str]:
+        """Yields bwrap's mount arguments. `source_of` gives the path by which bwrap can open a toolchain."""
+        system = [Path("/", name) for name in _SYSTEM if Path("/", name).is_dir()]
+        named, hidden = [*system, *self.toolchains], _real_paths([*self.private, *self.secret])
+        shown, masks = _real_paths(named) - hidden, []
+        # Outermost first, so that the innermost mount wins.
         for folder in sorted(shown | hidden):
-            is_visible = next((each in shown for each in folder.parents if each in shown or each in hidden), False)
+            is_visible = next(
+                (parent in shown for parent in folder.parents if parent in shown or parent in hidden), False
+            )
             if folder in shown and not is_visible:
-                yield from ("--ro-bind", str(folder) if folder in system else reach(folder), str(folder))
+                yield from ("--ro-bind", str(folder) if folder in system else source_of(folder), str(folder))
             elif folder in hidden and is_visible and folder.is_dir():
                 masks.append(str(folder))
                 yield from ("--tmpfs", str(folder))
-        for link in sorted(set(named) - _real(named)):
+        for link in sorted(set(named) - _real_paths(named)):
             if not any(parent in named for parent in link.parents):
                 yield from ("--symlink", os.path.realpath(link), str(link))
         for mask in masks:
@@ -65,18 +67,20 @@ class HostView:
         for path in (found for pattern in _ETC for found in sorted(Path("/etc").glob(pattern))):
             yield from ("--ro-bind-try", str(path), str(path))
 
-    def _fault(self, folder: Path) -> str | None:
+    def _problem_with(self, folder: Path) -> str | None:
         if not folder.is_absolute() or ":" in str(folder):
             return "is not an absolute path without a colon"
         if not os.path.isdir(folder):
             return "is not a folder"
         real = folder.resolve()
-        if real in _real(self.private) or any(map(real.is_relative_to, _real(self.secret))):
+        if real in _real_paths(self.private) or any(map(real.is_relative_to, _real_paths(self.secret))):
             return "no sandbox may read"
-        if any(own.is_relative_to(real) for own in _SANDBOXS_OWN) or any(map(real.is_relative_to, _SANDBOXS_OWN[:5])):
+        if any(own.is_relative_to(real) for own in _SANDBOX_FOLDERS) or any(
+            map(real.is_relative_to, _SANDBOX_FOLDERS[:5])
+        ):
             return "is in the way of a sandbox's own folders"
         return None
 
 
-def _real(folders: Iterable[Path]) -> set[Path]:
+def _real_paths(folders: Iterable[Path]) -> set[Path]:
     return {Path(os.path.realpath(folder)) for folder in folders}

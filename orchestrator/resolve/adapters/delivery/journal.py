@@ -20,7 +20,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from resolve.adapters.delivery.disk import create, flush_folder, parents_of, place_of, read_version, status_of
+from resolve.adapters.delivery.disk import flush_folder, full_path, parents_of, read_version, status_of, write_version
 from resolve.adapters.delivery.merge import Conflict, merge_versions
 from resolve.core.delivery import FileUpdate, FileVersion, JobLabel, pack_updates, unpack_updates
 from resolve.core.errors import StorageError
@@ -30,7 +30,7 @@ DRAFT, STAGED, WRITING = ".draft", ".staged", ".writing"
 
 @dataclass(frozen=True)
 class _Step:
-    """One update of a job. Its new version waits at `new`, and its old one is kept at `old`."""
+    """One update of a job. Its new version is staged at `new`, and its old one is backed up at `old`."""
 
     folder: Path
     update: FileUpdate
@@ -38,58 +38,59 @@ class _Step:
     old: Path
 
     @property
-    def place(self) -> Path:
-        return place_of(self.folder, self.update.path)
+    def target(self) -> Path:
+        return full_path(self.folder, self.update.path)
 
     def stage(self) -> None:
         before, after = self.update.before, self.update.after
         if after:
-            create(self.new, after, place_of(self.folder, after.read_from) if after.read_from else None)
+            write_version(self.new, after, full_path(self.folder, after.read_from) if after.read_from else None)
         if before and after:
             try:
-                os.link(self.place, self.old, follow_symlinks=False)
+                os.link(self.target, self.old, follow_symlinks=False)
             except (OSError, NotImplementedError):  # not every disk has hard links
-                create(self.old, before)
+                write_version(self.old, before)
 
     def swap(self) -> None:
+        """Puts the new version in place, unless the file has changed since the job was planned."""
         before, after = self.update.before, self.update.after
         if self._read() != before or not self._has_real_parent():
-            raise OSError(errno.EBUSY, "It changed a moment ago", self.place)
+            raise OSError(errno.EBUSY, "It changed a moment ago", self.target)
         if after:
-            os.rename(self.new, self.place)
+            os.rename(self.new, self.target)
         elif before and before.kind == "folder":
             with suppress(OSError):  # something has come into it since, or it is a mount point
-                os.rmdir(self.place)
+                os.rmdir(self.target)
         else:
-            os.rename(self.place, self.old)
+            os.rename(self.target, self.old)
 
     def revert(self) -> bool:
-        """False if the user has since edited the file in a way that conflicts. It is then left as it is."""
-        before, after, now = self.update.before, self.update.after, self._read()
-        if now == before or os.path.lexists(self.new):
+        """Restores the old version. Returns False, and leaves the file alone, if a later edit conflicts with that."""
+        before, after, current = self.update.before, self.update.after, self._read()
+        if current == before or os.path.lexists(self.new):
             return True
-        if now == after:
-            return self._put_back(before, is_kept=os.path.lexists(self.old))
-        if not after or "folder" in (after.kind, now and now.kind):
+        if current == after:
+            return self._restore(before, has_backup=os.path.lexists(self.old))
+        if not after or "folder" in (after.kind, current and current.kind):
             return True  # what lies there now is not ours
-        merged = merge_versions(after, now, before)
-        return not isinstance(merged, Conflict) and self._put_back(merged, is_kept=False)
+        merged = merge_versions(after, current, before)
+        return not isinstance(merged, Conflict) and self._restore(merged, has_backup=False)
 
-    def _put_back(self, version: FileVersion | None, is_kept: bool) -> bool:
+    def _restore(self, version: FileVersion | None, has_backup: bool) -> bool:
         if not self._has_real_parent():
             return False
         if version is None and self.update.after == FileVersion("folder"):
             with suppress(OSError):  # the user has put something into it
-                os.rmdir(self.place)
+                os.rmdir(self.target)
         elif version is None:
-            os.unlink(self.place)
-        elif is_kept:
-            os.rename(self.old, self.place)
+            os.unlink(self.target)
+        elif has_backup:
+            os.rename(self.old, self.target)
         else:
-            draft = self.old.with_suffix(f".{os.urandom(4).hex()}")
-            draft.parent.mkdir(mode=0o700, exist_ok=True)
-            create(draft, version)
-            os.rename(draft, self.place)
+            temporary = self.old.with_suffix(f".{os.urandom(4).hex()}")
+            temporary.parent.mkdir(mode=0o700, exist_ok=True)
+            write_version(temporary, version)
+            os.rename(temporary, self.target)
         return True
 
     def _read(self) -> FileVersion | None:
@@ -102,59 +103,59 @@ class _Step:
 
 
 @dataclass(frozen=True)
-class Journal:
-    """One job. `journals` is the folder that holds its file, and `writes` are its steps for each folder."""
+class DeliveryJournal:
+    """The journal of one job. `journals` is the folder of its file, and `writes` are its updates for each folder."""
 
     journals: Path
     label: JobLabel
     writes: Mapping[Path, Sequence[FileUpdate]]
 
     @classmethod
-    def read(cls, file: Path) -> "Journal":
+    def read(cls, file: Path) -> "DeliveryJournal":
         try:
-            updates, about = unpack_updates(file.read_bytes())
+            updates, header = unpack_updates(file.read_bytes())
         except ValueError as error:
             remedy = "Check your files with `git status`, and then remove it."
             raise StorageError(f"{file}, the journal of an interrupted change, is damaged", remedy) from error
         remaining = iter(updates)
-        writes = {Path(folder): [next(remaining) for _ in range(count)] for folder, count in about["folders"]}
-        return cls(file.parent, JobLabel(**about["label"]), writes)
+        writes = {Path(folder): [next(remaining) for _ in range(count)] for folder, count in header["folders"]}
+        return cls(file.parent, JobLabel(**header["label"]), writes)
 
     @property
     def has_begun_writing(self) -> bool:
         return self._file(WRITING).exists()
 
     def write(self) -> None:
-        """Steps 1 to 3."""
+        """Saves the journal, stages the new versions and renames them into place: steps 1 to 3."""
         self._save()
         for folder in self.writes:
             self._staging(folder).mkdir(mode=0o700)
             (self._staging(folder) / ".gitignore").write_text("*\n")
         for step in self._steps():
-            with _naming(step.place):
+            with _errors_naming(step.target):
                 step.stage()
         for folder in self.writes:
             flush_folder(self._staging(folder))
             flush_folder(folder)
         self._rename(STAGED, WRITING)
         for step in self._steps():
-            with _naming(step.place):
+            with _errors_naming(step.target):
                 step.swap()
         self._flush_users_folders()
 
     def revert(self) -> list[Path]:
-        """Put every file back. Returns those edited or moved since, whose old versions are now in `rescued`."""
+        """Restores every file. Returns those edited or moved since, whose old versions are saved in `rescued`."""
         edited = [step for step in reversed(list(self._steps())) if not (step.folder.is_dir() and step.revert())]
         for step in edited:
-            copy = self.rescued / step.place.relative_to(step.place.anchor)
+            copy = self.rescued / step.target.relative_to(step.target.anchor)
             if step.update.before and not os.path.lexists(copy):
                 copy.parent.mkdir(parents=True, exist_ok=True)
-                create(copy, step.update.before)
+                write_version(copy, step.update.before)
         self._flush_users_folders()
-        return [step.place for step in edited]
+        return [step.target for step in edited]
 
     def close(self) -> None:
-        """Step 5."""
+        """Removes the staging folders and the journal: step 5."""
         if self.has_begun_writing:
             self._rename(WRITING, STAGED)
         for folder in self.writes:
@@ -167,13 +168,13 @@ class Journal:
         return self.journals.with_name("rescued") / self.label.id
 
     def _save(self) -> None:
-        about = {
+        header = {
             "label": asdict(self.label),
             "folders": [(str(folder), len(updates)) for folder, updates in self.writes.items()],
         }
-        packed = pack_updates([step.update for step in self._steps()], about)
-        create(draft := self._file(DRAFT), FileVersion("file", packed))
-        os.rename(draft, self._file(STAGED))
+        packed = pack_updates([step.update for step in self._steps()], header)
+        write_version(self._file(DRAFT), FileVersion("file", packed))
+        os.rename(self._file(DRAFT), self._file(STAGED))
         flush_folder(self.journals)
 
     def _steps(self) -> Iterator[_Step]:
@@ -183,7 +184,7 @@ class Journal:
                 yield _Step(folder, update, staging / f"{number}.new", staging / f"{number}.old")
 
     def _flush_users_folders(self) -> None:
-        for folder in {step.place.parent for step in self._steps()}:
+        for folder in {step.target.parent for step in self._steps()}:
             flush_folder(folder)
 
     def _rename(self, old: str, new: str) -> None:
@@ -198,9 +199,9 @@ class Journal:
 
 
 @contextmanager
-def _naming(place: Path) -> Iterator[None]:
-    """Make an error name the user's file, and not its stand-in in the staging folder."""
+def _errors_naming(target: Path) -> Iterator[None]:
+    """Makes an `OSError` name the user's file, and not its copy in the staging folder."""
     try:
         yield
     except OSError as error:
-        raise OSError(error.errno, error.strerror, place) from error
+        raise OSError(error.errno, error.strerror, target) from error

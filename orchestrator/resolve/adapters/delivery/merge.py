@@ -1,8 +1,8 @@
-"""The three-way merge of one file: its content, its kind and its permissions."""
+"""Merges one file three ways: its content, its kind and its permissions."""
 
 from dataclasses import dataclass, replace
 
-from resolve.adapters.git.merging import TextConflict, merge_text
+from resolve.adapters.git.merge import TextConflict, merge_text
 from resolve.core.delivery import FileVersion
 from resolve.core.text import join_names
 
@@ -15,7 +15,7 @@ class Conflict:
 def merge_versions(
     base: FileVersion | None, users: FileVersion | None, wanted: FileVersion | None
 ) -> FileVersion | Conflict | None:
-    """The user's version, with the change from `base` to `wanted` made in it. None means no file."""
+    """Returns the user's version with the change from `base` to `wanted` made in it. None means no file."""
     if users == wanted:
         return users
     if not users:
@@ -32,18 +32,18 @@ def merge_versions(
         return Conflict("you changed it, and a link cannot be merged")
     content = merge_text(base.content, users.content, wanted.content)
     if isinstance(content, TextConflict):
-        return Conflict(_in_words(content))
+        return Conflict(_describe_conflict(content))
     if wanted.kind in (base.kind, users.kind):
         return replace(users, content=content)
-    return replace(users, content=content, kind=wanted.kind, permissions=_permissions(base, users, wanted))
+    return replace(users, content=content, kind=wanted.kind, permissions=_merge_permissions(base, users, wanted))
 
 
 def _has_same_content(one: FileVersion, other: FileVersion) -> bool:
     return one.content == other.content and (one.kind == "link") == (other.kind == "link")
 
 
-def _permissions(base: FileVersion, users: FileVersion, wanted: FileVersion) -> int | None:
-    """For a file that becomes executable or ceases to be. Whoever may read it may run it."""
+def _merge_permissions(base: FileVersion, users: FileVersion, wanted: FileVersion) -> int | None:
+    """Returns the permissions of a file that becomes executable or ceases to be. Whoever may read it may run it."""
     if users.permissions in (None, base.permissions):
         return wanted.permissions
     assert users.permissions is not None
@@ -52,7 +52,7 @@ def _permissions(base: FileVersion, users: FileVersion, wanted: FileVersion) -> 
     return users.permissions & ~0o111
 
 
-def _in_words(conflict: TextConflict) -> str:
+def _describe_conflict(conflict: TextConflict) -> str:
     if not conflict.lines:
         return "you changed it, and a binary file cannot be merged"
     spans = [str(first) if first == last else f"{first}-{last}" for first, last in conflict.lines]

@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from resolve.adapters.delivery.disk import parents_of, place_of, read_version, status_of
+from resolve.adapters.delivery.disk import full_path, parents_of, read_version, status_of
 from resolve.adapters.delivery.merge import Conflict, merge_versions
 from resolve.adapters.delivery.patches import PatchReader, summarize
 from resolve.adapters.git.command import Git
-from resolve.adapters.git.index import Settings
+from resolve.adapters.git.index import GitSettings
+from resolve.adapters.git.objects import folders_of
 from resolve.adapters.git.source import git_dirs
-from resolve.adapters.git.trees import folders_of
-from resolve.adapters.git.walk import is_reserved
+from resolve.adapters.git.untrusted_tree import is_reserved
 from resolve.core.changes import FileChange
 from resolve.core.delivery import FileUpdate, FileVersion, StoredPatch
 from resolve.core.errors import DeliveryError
@@ -22,29 +22,29 @@ from resolve.core.text import decode_escaped
 
 
 class FolderPlan:
-    """A `MergePlan`. `folder` is a real path."""
+    """Implements `MergePlan` for one folder, whose path must have no links in it."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._on_disk: dict[bytes, FileVersion | None] = {}
         self._planned: dict[bytes, FileVersion | None] = {}
         self._conflicts: dict[bytes, str] = {}
-        self._removable_folders: set[bytes] = set()  # each goes if the plan leaves it empty
+        self._removable_folders: set[bytes] = set()  # each is removed if the plan leaves it empty
         self._restored_folders: dict[bytes, FileVersion] = {}  # as they were before a reverted update
 
     def updates_in(self, patch: StoredPatch) -> list[FileUpdate]:
-        return self._updates(PatchReader(patch, self.folder, self._file), split_patch(patch.patch))
+        return self._read_updates(PatchReader(patch, self.folder, self._planned_file), split_patch(patch.patch))
 
     def updates_placed_by_context(self, patch: StoredPatch) -> list[FileUpdate]:
-        reader = PatchReader(patch, self.folder, self._file)
-        placed = {piece: reader.update_placed_by_context(piece) for piece in split_patch(patch.patch)}
-        others = [piece for piece, update in placed.items() if not update]
-        return [*filter(None, placed.values()), *self._updates(reader, others)]
+        reader = PatchReader(patch, self.folder, self._planned_file)
+        placed = {file_patch: reader.update_placed_by_context(file_patch) for file_patch in split_patch(patch.patch)}
+        others = [file_patch for file_patch, update in placed.items() if not update]
+        return [*filter(None, placed.values()), *self._read_updates(reader, others)]
 
     def apply(self, updates: Sequence[FileUpdate], skip_conflicts: bool = False) -> list[FileUpdate]:
         made = self._merge_all(updates, skip_conflicts)
         made = [replace(update, folders=self._existing_folders(update)) for update in made]
-        vacated = (update.old_path for update in made if not self._file(update.old_path))
+        vacated = (update.old_path for update in made if not self._planned_file(update.old_path))
         self._removable_folders |= folders_of(vacated)
         return made
 
@@ -55,7 +55,8 @@ class FolderPlan:
             self._removable_folders |= folders_of(update.paths) - update.folders.keys()
 
     def conflicts(self) -> list[str]:
-        found = {path: reason for path in self._new_files() if (reason := self._obstacle(path))} | self._conflicts
+        reasons = {path: self._blocked_reason(path) for path in self._new_files()}
+        found = {path: reason for path, reason in reasons.items() if reason} | self._conflicts
         return [f"{decode_escaped(path)} ({reason})" for path, reason in sorted(found.items())]
 
     def changed_paths(self) -> set[bytes]:
@@ -63,10 +64,15 @@ class FolderPlan:
 
     def summary(self) -> tuple[FileChange, ...]:
         paths = self.changed_paths()
-        return summarize({path: self._file_on_disk(path) for path in paths}, {path: self._file(path) for path in paths})
+        return summarize(
+            {path: self._file_on_disk(path) for path in paths}, {path: self._planned_file(path) for path in paths}
+        )
 
     def writes(self) -> list[FileUpdate]:
-        """What goes comes first, because a file may take the place of a folder, or a folder that of a file."""
+        """Returns the updates in order.
+
+        Removals come first, because a file may replace a folder, or a folder a file.
+        """
         changed = sorted(self.changed_paths())
         deleted = [path for path in changed if not self._planned[path]]
         written = [path for path in changed if self._planned[path]]
@@ -82,16 +88,19 @@ class FolderPlan:
 
     # Merging
 
-    def _updates(self, reader: PatchReader, pieces: Sequence[FilePatch]) -> list[FileUpdate]:
-        updates = reader.updates(pieces)
+    def _read_updates(self, reader: PatchReader, file_patches: Sequence[FilePatch]) -> list[FileUpdate]:
+        updates = reader.updates(file_patches)
         self._conflicts |= dict.fromkeys(reader.lost, "you changed it, and the version that the run saw is gone")
         return list(map(self._as_checked_out, updates))
 
     def _as_checked_out(self, update: FileUpdate) -> FileUpdate:
-        """Where `core.symlinks` is off, git writes a link as a plain file that holds its target."""
+        """Turns links into plain files that hold their targets, as git does where `core.symlinks` is off."""
         if not any(version and version.kind == "link" for version in (update.before, update.after)):
             return update
-        if self._has_links or ((users := self._file(update.old_path)) and users.kind == "link"):
+        if self._has_links:
+            return update
+        users = self._planned_file(update.old_path)
+        if users and users.kind == "link":
             return update
         before, after = (
             replace(version, kind="file") if version and version.kind == "link" else version
@@ -100,7 +109,7 @@ class FolderPlan:
         return replace(update, before=before, after=after)
 
     def _merge_all(self, updates: Sequence[FileUpdate], skip_conflicts: bool) -> list[FileUpdate]:
-        self._see_through_respellings(updates)
+        self._allow_case_renames(updates)
         made = []
         for update in updates:
             outcome = self._merge(update)
@@ -114,21 +123,25 @@ class FolderPlan:
 
     def _merge(self, update: FileUpdate) -> FileUpdate | Conflict:
         source = update.old_path
-        if source != update.path and self._file(update.path):
-            if self._file(source):
+        if source != update.path and self._planned_file(update.path):
+            if self._planned_file(source):
                 return Conflict(
                     f"it would be renamed to {decode_escaped(update.path)}, and you have a file of that name"
                 )
             source = update.path  # the user has made the same rename
-        users = self._file(source)
+        users = self._planned_file(source)
         merged = merge_versions(update.before, users, update.after)
         return merged if isinstance(merged, Conflict) else FileUpdate(source, update.path, users, merged)
 
-    def _see_through_respellings(self, updates: Sequence[FileUpdate]) -> None:
-        """Where a disk ignores case, the new name of a file that is only spelled anew seems to be taken already."""
-        leaving = {_folded(u.old_path): u.old_path for u in updates if not u.after or u.old_path != u.path}
+    def _allow_case_renames(self, updates: Sequence[FileUpdate]) -> None:
+        """Marks a new name as free if it only seems taken because the disk ignores case and it is the old file's."""
+        leaving = {
+            _fold_case(update.old_path): update.old_path
+            for update in updates
+            if not update.after or update.old_path != update.path
+        }
         for update in updates:
-            old_path = leaving.get(_folded(update.path), update.path)
+            old_path = leaving.get(_fold_case(update.path), update.path)
             if old_path != update.path:
                 old, new = status_of(self.folder, old_path), status_of(self.folder, update.path)
                 if old and new and os.path.samestat(old, new):
@@ -144,39 +157,39 @@ class FolderPlan:
         return {path: folder for path, folder in found.items() if folder}
 
     def _emptied_folders(self, deleted: set[bytes], needed: set[bytes], written: list[bytes]) -> list[bytes]:
-        """The innermost comes first."""
-        displaced = {inner for path in written for inner in self._beneath(path)}
+        """Returns the folders that the plan leaves empty and removes, the innermost first."""
+        displaced = {inner for path in written for inner in self._subtree(path)}
         gone: dict[bytes, None] = {}
         for path in sorted((self._removable_folders - needed) | displaced, reverse=True):
-            if self._folder_on_disk(path) and all(inner in deleted or inner in gone for inner in self._entries(path)):
+            if self._folder_on_disk(path) and all(inner in deleted or inner in gone for inner in self._children(path)):
                 gone[path] = None
         return list(gone)
 
     def _new_files(self) -> list[bytes]:
         return [path for path, version in self._planned.items() if version and not self._file_on_disk(path)]
 
-    def _obstacle(self, path: bytes) -> str | None:
+    def _blocked_reason(self, path: bytes) -> str | None:
         for parent in parents_of(path):
-            if self._file(parent):
+            if self._planned_file(parent):
                 return f"{decode_escaped(parent)} is no folder"
-        if any(self._file(inner) for inner in self._beneath(path)[1:]):
+        if any(self._planned_file(inner) for inner in self._subtree(path)[1:]):
             return "you have a folder of that name"
         return None
 
-    def _beneath(self, path: bytes) -> list[bytes]:
-        """A folder on the disk, followed by all that is in it. Empty if it is no folder."""
+    def _subtree(self, path: bytes) -> list[bytes]:
+        """Returns a folder on disk followed by everything in it, or nothing if the path is no folder."""
         found = [path] if self._folder_on_disk(path) else []
         for inner in found:
-            found += self._entries(inner) if self._folder_on_disk(inner) else []
+            found += self._children(inner) if self._folder_on_disk(inner) else []
         return found
 
-    def _entries(self, path: bytes) -> list[bytes]:
-        return [path + b"/" + os.fsencode(name) for name in os.listdir(place_of(self.folder, path))]
+    def _children(self, path: bytes) -> list[bytes]:
+        return [path + b"/" + os.fsencode(name) for name in os.listdir(full_path(self.folder, path))]
 
     # Reading
 
-    def _file(self, path: bytes) -> FileVersion | None:
-        """As the steps so far have left it."""
+    def _planned_file(self, path: bytes) -> FileVersion | None:
+        """Returns a file as the updates so far have left it."""
         return self._planned[path] if path in self._planned else self._file_on_disk(path)
 
     def _file_on_disk(self, path: bytes) -> FileVersion | None:
@@ -195,17 +208,17 @@ class FolderPlan:
 
     def _require_inside(self, path: bytes) -> None:
         has_bad_name = any(name in (b"", b".", b"..") or is_reserved(name) for name in path.split(b"/"))
-        if has_bad_name or any(place_of(self.folder, path).is_relative_to(git_dir) for git_dir in self._git_dirs):
+        if has_bad_name or any(full_path(self.folder, path).is_relative_to(git_dir) for git_dir in self._git_dirs):
             raise DeliveryError(f"{decode_escaped(path)} is not a file of the working tree, so no file was changed")
 
     @cached_property
     def _has_links(self) -> bool:
-        return Settings.read(Git.users(self.folder)).symlinks
+        return GitSettings.read(Git.users(self.folder)).symlinks
 
     @cached_property
     def _git_dirs(self) -> list[Path]:
         return git_dirs(Git.users(self.folder))
 
 
-def _folded(path: bytes) -> str:
+def _fold_case(path: bytes) -> str:
     return os.fsdecode(path).casefold()

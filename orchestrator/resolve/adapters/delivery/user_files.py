@@ -1,4 +1,4 @@
-"""The one writer of the user's files."""
+"""Writes to the user's files. No other module does."""
 
 import fcntl
 import tempfile
@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from resolve.adapters.delivery import patches
-from resolve.adapters.delivery.journal import DRAFT, Journal
+from resolve.adapters.delivery.journal import DRAFT, DeliveryJournal
 from resolve.adapters.delivery.plan import FolderPlan
 from resolve.adapters.git.checkpoints import GitCheckpoints
 from resolve.core.delivery import JobLabel, MergePlan, Recovery, StoredPatch
@@ -17,7 +17,7 @@ from resolve.core.text import join_names
 
 
 class JournaledFiles:
-    """`UserFiles`, with its lock and its journals in `folder`."""
+    """Implements `UserFiles`, and keeps its lock and its journals in `folder`."""
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._journals = folder, folder / "journals"
@@ -42,7 +42,10 @@ class JournaledFiles:
                 self._holder = None
 
     def write(self, label: JobLabel, plans: Sequence[MergePlan], commit: Callable[[], None]) -> None:
-        journal = Journal(self._journals, label, {plan.folder: steps for plan in plans if (steps := plan.writes())})
+        writes = {plan.folder: plan.writes() for plan in plans}
+        journal = DeliveryJournal(
+            self._journals, label, {folder: updates for folder, updates in writes.items() if updates}
+        )
         journal.write()
         commit()
         with suppress(OSError):  # the job is done, and the next `recover` tidies up
@@ -58,7 +61,9 @@ class JournaledFiles:
         for file in sorted(self._journals.iterdir()):
             if file.suffix == DRAFT:
                 file.unlink()
-            elif is_wanted((journal := Journal.read(file)).label, list(journal.writes)):
+                continue
+            journal = DeliveryJournal.read(file)
+            if is_wanted(journal.label, list(journal.writes)):
                 was_committed = is_committed(journal.label)
                 recovered.append(Recovery(journal.label, was_committed, _finish_or_revert(journal, was_committed)))
         return recovered
@@ -67,14 +72,15 @@ class JournaledFiles:
         patches.keep_originals(patch)
 
     def checkpoint_of(self, folder: Path, store: Path, exclude: Iterable[str], outside: Collection[Path]) -> str:
-        if (checkpoints := GitCheckpoints(store, exclude)).git.folder.is_dir():
+        checkpoints = GitCheckpoints(store, exclude)
+        if checkpoints.git.folder.is_dir():
             return checkpoints.take_folder(folder, outside).checkpoint
         with tempfile.TemporaryDirectory() as scratch:
             return GitCheckpoints(Path(scratch), exclude).take_base(folder, outside)[0].checkpoint
 
 
-def _finish_or_revert(journal: Journal, is_committed: bool) -> str:
-    """Returns the message that tells the user which it was."""
+def _finish_or_revert(journal: DeliveryJournal, is_committed: bool) -> str:
+    """Completes or reverts an interrupted job, and returns the message that tells the user which."""
     subject = f"The {journal.label.action} was interrupted"
     try:
         edited = journal.revert() if journal.has_begun_writing and not is_committed else []

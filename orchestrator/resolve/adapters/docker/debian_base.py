@@ -14,7 +14,7 @@ from resolve.adapters.docker.build_log import BuildLog
 from resolve.adapters.docker.engine import engine_errors
 from resolve.core.errors import SandboxError
 
-_OTHER_BASE = "`resolve images build --base-image NAME` takes a local Debian-based image."
+_OTHER_BASE_REMEDY = "`resolve images build --base-image NAME` takes a local Debian-based image."
 _DEBIAN_IMAGE = re.compile(r"(?:.+/)?debian:([a-z]+)(?:-slim)?")
 _STAGES = {
     "I: Retrieving Packages": "Downloading Debian's packages",
@@ -49,11 +49,13 @@ tar --create --numeric-owner --one-file-system --exclude './dev/*' --directory "
 
 @dataclass(frozen=True)
 class DebianBase:
+    """A base image that debootstrap makes from the packages of one Debian suite."""
+
     suite: str
 
     @classmethod
     def in_place_of(cls, image: str) -> "DebianBase | None":
-        """The stand-in for `debian:SUITE[-slim]`. Other images have none."""
+        """Returns the substitute for `debian:SUITE[-slim]`. Other images have none."""
         match = _DEBIAN_IMAGE.fullmatch(image)
         return cls(match[1]) if match else None
 
@@ -62,32 +64,44 @@ class DebianBase:
         return f"resolve-debian-base:{self.suite}"
 
     def make(self, api: docker.APIClient, progress: Callable[[str], None], lock: int) -> None:
-        """Run debootstrap and import the result. It inherits `lock`, so no build starts while an orphan cleans up."""
+        """Runs debootstrap and imports the result.
+
+        The process inherits `lock`, so that no build starts while an orphaned one is still cleaning up.
+        """
         _require_debootstrap(progress)
         progress(f"Making {self.name} with debootstrap")
-        command = [*_own_mounts(), "sh", "-c", _SCRIPT, "sh", _ROOT, self.suite, *filter(None, [_host_mirror()])]
+        command = [
+            *_private_mounts_prefix(),
+            "sh",
+            "-c",
+            _SCRIPT,
+            "sh",
+            _ROOT,
+            self.suite,
+            *filter(None, [_host_mirror()]),
+        ]
         pipe = subprocess.PIPE
         with subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, env=_environment(), pass_fds=[lock]
         ) as process:
             assert process.stdout
             assert process.stderr
-            log = _follow(process.stderr, progress)
+            log = _read_log(process.stderr, progress)
             first = process.stdout.read(1)
             if not first:
-                remedy = f"Check the network and apt's Debian mirror, or skip this step: {_OTHER_BASE}"
+                remedy = f"Check the network and apt's Debian mirror, or skip this step: {_OTHER_BASE_REMEDY}"
                 raise SandboxError(f"debootstrap failed: {log.ending()}", remedy)
             progress(f"Importing {self.name}")
             with engine_errors(f"import {self.name}"):
-                reply = api.import_image_from_stream(_archive(first, process), *self.name.split(":"))
+                reply = api.import_image_from_stream(_stream_archive(first, process), *self.name.split(":"))
         if '"error"' in reply:
             raise SandboxError(f"Cannot import {self.name}: {reply[-300:]}", "Check the engine's free disk space.")
 
 
 def pick_mirror(index_targets: str) -> str | None:
-    """The first Debian archive among lines of `LABEL|URL`.
+    """Returns the first Debian archive among lines of `LABEL|URL`.
 
-    A URL with credentials is passed over, because debootstrap writes its mirror into the image.
+    A URL with credentials is skipped, because debootstrap writes its mirror into the image.
     """
     matches = (re.fullmatch(r"Debian\|(https?://[^@\s]+)", line) for line in index_targets.splitlines())
     return next((match[1].rstrip("/") for match in matches if match), None)
@@ -96,7 +110,8 @@ def pick_mirror(index_targets: str) -> str | None:
 def _host_mirror() -> str | None:
     if not shutil.which("apt-get"):
         return None
-    if labelled := _run("apt-get", "indextargets", "--format", "$(LABEL)|$(REPO_URI)").stdout:
+    labelled = _run("apt-get", "indextargets", "--format", "$(LABEL)|$(REPO_URI)").stdout
+    if labelled:
         return pick_mirror(labelled)
     # Before the first `apt-get update` there are no labels, and an archive is known by its customary path.
     urls = _run("apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI)").stdout.split()
@@ -107,11 +122,13 @@ def _require_debootstrap(progress: Callable[[str], None]) -> None:
     cause = "The base image cannot be pulled, and making one needs"
     if os.geteuid() != 0:
         remedy = "On Debian or Ubuntu, run `resolve images build` once with sudo."
-        raise SandboxError(f"{cause} root and debootstrap", f"{remedy} Otherwise, {_OTHER_BASE}")
+        raise SandboxError(f"{cause} root and debootstrap", f"{remedy} Otherwise, {_OTHER_BASE_REMEDY}")
     if shutil.which("debootstrap", path=_environment()["PATH"]):
         return
     if not shutil.which("apt-get"):
-        raise SandboxError(f"{cause} debootstrap", f"Install it with the system's package manager. Or, {_OTHER_BASE}")
+        raise SandboxError(
+            f"{cause} debootstrap", f"Install it with the system's package manager. Or, {_OTHER_BASE_REMEDY}"
+        )
     progress("Installing debootstrap on this machine with apt-get")
     # An unrelated source that fails to update must not stop the install.
     _run("apt-get", "update")
@@ -119,17 +136,17 @@ def _require_debootstrap(progress: Callable[[str], None]) -> None:
     if install.returncode:
         log = BuildLog()
         log.feed(install.stderr)
-        remedy = f"Run `apt-get install debootstrap`. Or, {_OTHER_BASE}"
+        remedy = f"Run `apt-get install debootstrap`. Or, {_OTHER_BASE_REMEDY}"
         raise SandboxError(f"Cannot install debootstrap: {log.ending()}", remedy)
 
 
-def _own_mounts() -> list[str]:
-    """A prefix under which debootstrap's mounts vanish with it, however it ends. Empty where that is not allowed."""
+def _private_mounts_prefix() -> list[str]:
+    """Returns a command prefix under which debootstrap's mounts vanish when it ends, or none if that is not allowed."""
     prefix = ["unshare", "--mount"]
     return prefix if shutil.which("unshare") and _run(*prefix, "true").returncode == 0 else []
 
 
-def _follow(output: IO[bytes], progress: Callable[[str], None]) -> BuildLog:
+def _read_log(output: IO[bytes], progress: Callable[[str], None]) -> BuildLog:
     log, stages = BuildLog(), dict(_STAGES)
     for raw in output:
         line = raw.decode(errors="replace")
@@ -139,14 +156,14 @@ def _follow(output: IO[bytes], progress: Callable[[str], None]) -> BuildLog:
     return log
 
 
-def _archive(first: bytes, process: "subprocess.Popen[bytes]") -> Iterator[bytes]:
-    """The script's archive. A failure breaks the upload off, so that no half of a system gets the name."""
+def _stream_archive(first: bytes, process: "subprocess.Popen[bytes]") -> Iterator[bytes]:
+    """Yields the script's archive. A failure aborts the upload, so that no partial system gets the image's name."""
     assert process.stdout
     yield first
     while chunk := process.stdout.read(1 << 20):
         yield chunk
     if process.wait():
-        raise SandboxError("Cannot archive the base system", f"Try again. Or, {_OTHER_BASE}")
+        raise SandboxError("Cannot archive the base system", f"Try again. Or, {_OTHER_BASE_REMEDY}")
 
 
 def _run(*command: str) -> "subprocess.CompletedProcess[str]":

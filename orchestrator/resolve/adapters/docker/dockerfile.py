@@ -1,9 +1,18 @@
-"""Finds the images that a Dockerfile uses. The engine would pull any that it lacks, and has no switch against that."""
+"""Reads the bundled image recipes, and finds the images that any Dockerfile uses.
 
+The engine would pull every image that it lacks, and has no switch against that, so they must be known beforehand.
+"""
+
+import hashlib
+import io
 import re
 import shlex
+import tarfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
+
+from resolve.core.errors import SandboxError
 
 _DIRECTIVES = re.compile(r"(?:[ \t]*#[ \t]*(?:syntax|escape|check)[ \t]*=.*\n)*", re.IGNORECASE)
 _BACKTICK_ESCAPE = re.compile(r"escape[ \t]*=[ \t]*`", re.IGNORECASE)
@@ -24,7 +33,7 @@ class UsedImage:
 
 
 def used_images(text: str, arguments: Mapping[str, str]) -> list[UsedImage]:
-    """List the images that `FROM` and `--from` name, other than the file's own stages. `arguments` are the build's."""
+    """Lists the images that `FROM` and `--from` name, other than the file's own stages. `arguments` are the build's."""
     variables: dict[str, str] = {}
     stages = {"scratch"}
     images = []
@@ -47,7 +56,7 @@ def used_images(text: str, arguments: Mapping[str, str]) -> list[UsedImage]:
 
 
 def _instructions(text: str) -> Iterator[tuple[str, str]]:
-    """Yield each instruction's keyword and the rest of it. An `ONBUILD` gives the instruction that it holds."""
+    """Yields each instruction's keyword and the rest of it. An `ONBUILD` gives the instruction that it holds."""
     text = text.removeprefix("\ufeff")
     directives = _DIRECTIVES.match(text)
     escape = "`" if directives and _BACKTICK_ESCAPE.search(directives[0]) else "\\"
@@ -62,6 +71,7 @@ def _instructions(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _declare(declarations: str, arguments: Mapping[str, str], variables: dict[str, str]) -> None:
+    """Adds the variables of one `ARG` instruction to `variables`."""
     try:
         words = shlex.split(declarations)
     except ValueError:  # The engine reports the unclosed quote.
@@ -88,3 +98,48 @@ def _expand(word: str, variables: Mapping[str, str]) -> str:
     for _ in range(_MAX_NESTING):
         word = _VARIABLE.sub(value_of, word)[:_MAX_WORD_LENGTH]
     return word
+
+
+_BASE_ARGUMENT = re.compile(r"""^\s*ARG\s+BASE_IMAGE=["']?([^\s"']+)""", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A folder with a Dockerfile. Its files are read once, so that what is built is what the tag names."""
+
+    name: str
+    files: Mapping[str, bytes]
+
+    @classmethod
+    def read(cls, folder: Path) -> "Recipe":
+        try:
+            paths = sorted(path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+            return cls(folder.name, {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths})
+        except OSError as error:
+            raise SandboxError(f"Cannot read the recipe {folder.name}: {error}", "Reinstall resolve.") from error
+
+    @property
+    def tag(self) -> str:
+        """Returns the image's name, which holds a hash of the files."""
+        digest = hashlib.sha256()
+        for path, content in self.files.items():
+            digest.update(f"{path}\0{len(content)}\0".encode() + content)
+        return f"resolve-{self.name}:{digest.hexdigest()[:12]}"
+
+    @property
+    def default_base(self) -> str | None:
+        """Returns the default of `ARG BASE_IMAGE`, if the Dockerfile has one."""
+        match = _BASE_ARGUMENT.search(self.files["Dockerfile"].decode(errors="replace"))
+        return match[1] if match else None
+
+    def context(self, extra: Mapping[str, bytes]) -> io.BytesIO:
+        """Returns the build context with `extra` added. It is made in memory, because `extra` may hold credentials."""
+        buffer = io.BytesIO()
+        with tarfile.open(fileobj=buffer, mode="w") as archive:
+            for path, content in {**self.files, **extra}.items():
+                entry = tarfile.TarInfo(path)
+                # Installers do not all keep file modes, so a script is known by its first line.
+                entry.size, entry.mode = len(content), 0o755 if content.startswith(b"#!") else 0o644
+                archive.addfile(entry, io.BytesIO(content))
+        buffer.seek(0)
+        return buffer

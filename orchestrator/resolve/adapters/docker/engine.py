@@ -1,10 +1,13 @@
-"""The connection to a Docker engine."""
+"""Connects to a Docker engine, and finds out whether it can mount our folders and which limits it can enforce."""
 
+import errno
 import os
+import socket
 import ssl
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import docker
@@ -12,47 +15,48 @@ from docker.constants import MINIMUM_DOCKER_API_VERSION
 from docker.context import ContextAPI
 from docker.errors import APIError, DockerException
 
-from resolve.adapters.docker.tunnels import Carrier, Tunnel, TunnelError, over_ssh, over_tls
-from resolve.core.errors import SandboxError
+from resolve.adapters.docker.tunnels import Forwarder, Tunnel, TunnelError, over_ssh, over_tls
+from resolve.core.errors import SandboxError, UsageError
 
 _DEFAULT_ENDPOINT = "unix:///var/run/docker.sock"
-_CONNECTIONS = 32
+_MAX_CONNECTIONS = 32
 
 
 class _Client(docker.APIClient):
     def _set_auth_headers(self, headers: dict[str, str]) -> None:
-        """Send no login with a build, whose images are fetched beforehand.
+        """Sends no login with a build, whose images are fetched beforehand.
 
         The SDK would run every credential helper that is configured, and fail if any one of them does.
         """
 
 
 def endpoint() -> str:
-    """As the Docker CLI chooses it: DOCKER_HOST, then the current context."""
+    """Returns the engine's address as the Docker CLI chooses it: DOCKER_HOST, then the current context."""
     with suppress(DockerException, OSError):
-        if chosen := os.environ.get("DOCKER_HOST") or ContextAPI.kwargs_from_context().get("base_url"):
+        chosen = os.environ.get("DOCKER_HOST") or ContextAPI.kwargs_from_context().get("base_url")
+        if chosen:
             return str(chosen).replace("http+unix:", "unix:")
     return _DEFAULT_ENDPOINT
 
 
 def connect() -> docker.APIClient:
-    """A client whose engine has answered."""
+    """Returns a client whose engine has answered, or raises a `SandboxError`."""
     with engine_errors("reach Docker"):
         try:
-            carrier = _carrier()
-            if not carrier:
-                return _Client(endpoint(), max_pool_size=_CONNECTIONS)
+            forwarder = _choose_forwarder()
+            if not forwarder:
+                return _Client(endpoint(), max_pool_size=_MAX_CONNECTIONS)
         except ValueError as error:
             raise SandboxError(f"{endpoint()} is no engine's address: {error}", "Correct DOCKER_HOST.") from error
         # Given a version, the client connects to nothing before the tunnel takes the socket's place.
         api = _Client(_DEFAULT_ENDPOINT, version=MINIMUM_DOCKER_API_VERSION)
-        api.mount("http+docker://", Tunnel(carrier, _CONNECTIONS))
+        api.mount("http+docker://", Tunnel(forwarder, _MAX_CONNECTIONS))
         api._version = api.version(api_version=False)["ApiVersion"]  # type: ignore[attr-defined]
         return api
 
 
-def _carrier() -> Carrier | None:
-    """None where the SDK's own connection will do."""
+def _choose_forwarder() -> Forwarder | None:
+    """Returns a forwarder for an engine behind ssh or TLS, or None where the SDK's own connection works."""
     certificates = _certificates()
     url = urlsplit(endpoint() if "://" in endpoint() else f"tcp://{endpoint()}")
     if url.scheme == "ssh":
@@ -63,7 +67,7 @@ def _carrier() -> Carrier | None:
 
 
 def _certificates() -> tuple[Path, bool] | None:
-    """Their folder, and whether the engine's is to be verified. None if TLS was not asked for."""
+    """Returns the certificates' folder and whether to verify the engine's, or None if TLS was not asked for."""
     if not os.environ.get("DOCKER_HOST"):
         name = os.environ.get("DOCKER_CONTEXT")
         if context := ContextAPI.get_context(name):
@@ -98,18 +102,55 @@ def _tls_context(folder: Path, verify: bool) -> ssl.SSLContext:
 
 
 @contextmanager
-def engine_errors(doing: str) -> Iterator[None]:
-    """Turn the SDK's failures into a `SandboxError` that names the endpoint and the remedy."""
+def engine_errors(action: str) -> Iterator[None]:
+    """Turns the SDK's failures into a `SandboxError` that names the endpoint and the remedy."""
     try:
         yield
     except APIError as error:
-        raise SandboxError(f"Cannot {doing}: {error.explanation or error}", "Run `resolve doctor`.") from error
+        raise SandboxError(f"Cannot {action}: {error.explanation or error}", "Run `resolve doctor`.") from error
     except TunnelError as error:
         remedy = "Check that `docker version` works with it, and with no prompt."
-        raise SandboxError(f"Cannot {doing} at {endpoint()}: {error}", remedy) from error
+        raise SandboxError(f"Cannot {action} at {endpoint()}: {error}", remedy) from error
     except (DockerException, OSError) as error:
-        if "Permission denied" in str(error):
-            why, remedy = "permission denied", "Add your user to the `docker` group, or use a rootless engine."
+        if _is_permission_denied(error):
+            reason, remedy = "permission denied", "Add your user to the `docker` group, or use a rootless engine."
         else:
-            why, remedy = "no engine answers", "Start Docker, or set DOCKER_HOST."
-        raise SandboxError(f"Cannot {doing}: {why} at {endpoint()}", remedy) from error
+            reason, remedy = "no engine answers", "Start Docker, or set DOCKER_HOST."
+        raise SandboxError(f"Cannot {action}: {reason} at {endpoint()}", remedy) from error
+
+
+def _is_permission_denied(error: BaseException | None) -> bool:
+    """Looks for EACCES down the chain of errors, since urllib3, requests and the SDK each wrap it in their own."""
+    while error:
+        if isinstance(error, OSError) and error.errno == errno.EACCES:
+            return True
+        error = error.__cause__ or error.__context__
+    return False
+
+
+_BIND_MOUNT_BLOCKERS = {"rootless": "it is rootless", "userns": "it remaps user ids", "selinux": "it uses SELinux"}
+_CONTAINER_MARKERS = ("/.dockerenv", "/run/.containerenv")
+_LIMIT_KEYS = {"memory": "MemoryLimit", "processes": "PidsLimit", "processor time": "CpuCfsQuota"}
+
+
+def why_volumes(endpoint: str, info: Mapping[str, Any]) -> str | None:
+    """Returns why folders must be copied into volumes, or None if bind mounts work. `info` is `docker info`."""
+    if chosen := os.environ.get("RESOLVE_MOUNT"):
+        if chosen not in ("bind", "volume"):
+            raise UsageError(f"RESOLVE_MOUNT is {chosen!r}", "Set it to `bind` or `volume`, or unset it.")
+        return "RESOLVE_MOUNT says so" if chosen == "volume" else None
+    for option in info.get("SecurityOptions") or ():
+        if reason := _BIND_MOUNT_BLOCKERS.get(option.partition(",")[0].removeprefix("name=")):
+            return reason
+    # Even a port on loopback may be a tunnel, and even a socket may be forwarded or lead into a virtual machine.
+    if not endpoint.startswith("unix:") or info.get("Name") != socket.gethostname():
+        return "it may be on another machine"
+    # A container on the host's network has the host's name, but not its files.
+    if any(map(os.path.exists, _CONTAINER_MARKERS)) and not os.path.isdir(info.get("DockerRootDir", "")):
+        return "it is outside this container"
+    return None
+
+
+def unenforced_limits(info: Mapping[str, Any]) -> list[str]:
+    """Returns the limits that the engine cannot enforce. A rootless one has only the control groups delegated to it."""
+    return [name for name, key in _LIMIT_KEYS.items() if info.get("CgroupDriver") == "none" or info.get(key) is False]

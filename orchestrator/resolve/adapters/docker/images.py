@@ -1,15 +1,54 @@
-"""The sandbox images: which there are, and getting one onto the engine."""
+"""Lists the sandbox images, and makes sure that the engine has the one that a run needs."""
 
-from collections.abc import Callable
+import fcntl
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import docker
 
-from resolve.adapters.docker.build_lock import build_lock
-from resolve.adapters.docker.builder import Builder, image_size, require_reference
-from resolve.adapters.docker.recipe import Recipe
+from resolve.adapters.docker.builder import ImageBuilder, image_size, require_reference
+from resolve.adapters.docker.dockerfile import Recipe
 from resolve.core.errors import SandboxError, UsageError
+
+# Not under TMPDIR or a home, because all users of one engine must lock the same file.
+_BUILD_LOCK_PATH = "/tmp/resolve-image-build.lock"
+
+
+@contextmanager
+def build_lock(progress: Callable[[str], None]) -> Iterator[int]:
+    """Lets one process on this machine build at a time, and yields the lock's descriptor.
+
+    The lock is released when every process that holds the descriptor has closed it or died.
+    """
+    descriptor = _open_lock_file()
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            progress("Waiting for another build to finish")
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def _open_lock_file() -> int:
+    # Reading is enough for flock. Linux refuses O_CREAT on another user's file in /tmp, hence two calls.
+    flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
+    try:
+        with suppress(FileExistsError):
+            descriptor = os.open(_BUILD_LOCK_PATH, flags | os.O_CREAT | os.O_EXCL, 0o444)
+            os.fchmod(descriptor, 0o444)
+            return descriptor
+        return os.open(_BUILD_LOCK_PATH, flags)
+    except OSError as error:
+        raise SandboxError(
+            f"Cannot open {_BUILD_LOCK_PATH}: {error.strerror}", "Remove it, or make /tmp writable."
+        ) from error
+
 
 DEFAULT_RECIPE = "python"
 
@@ -23,23 +62,23 @@ class ImageInfo:
 
 
 class Images:
-    """Every folder of `recipes` that has a Dockerfile is a recipe, and `node-python` is one built on another.
+    """The images made from the folders of `recipes`. All calls block.
 
-    All calls block.
+    Every folder that has a Dockerfile is a recipe. A name such as `node-python` means one recipe built on another.
     """
 
     def __init__(self, api: docker.APIClient, recipes: Path, may_pull: bool = False) -> None:
         self._api, self._recipes, self._may_pull = api, recipes, may_pull
 
     def tag(self, recipe: str = DEFAULT_RECIPE) -> str:
-        """The name of the recipe's image, which changes with its files. Asks the engine nothing."""
+        """Returns the name of the recipe's image, which changes with its files. The engine is not asked."""
         return self._recipe(recipe).tag
 
     def ensure(self, image: str | None, progress: Callable[[str], None]) -> str:
-        """The name of an image that is on the engine; one engine call if it is there already.
+        """Returns the name of an image that is on the engine. If it is already there, this takes one engine call.
 
-        None means the default recipe. A recipe, given by its name or its tag, is built on first use.
-        Any other image is never pulled.
+        None means the default recipe. A recipe, given by its name or its tag, is built on first use. Any other image is
+        never pulled.
         """
         if image is None or self._is_recipe(image):
             return self.build(image or DEFAULT_RECIPE, progress)
@@ -48,50 +87,52 @@ class Images:
             return image
         if recipe := self.recipe_of(image):
             return self.build(recipe, progress)
-        remedy = f"Run `docker pull {image}`, or name a recipe: {', '.join(self._names())}."
+        remedy = f"Run `docker pull {image}`, or name a recipe: {', '.join(self._recipe_names())}."
         raise SandboxError(f"The image {image} is not on the engine", remedy)
 
     def build(self, recipe: str, progress: Callable[[str], None], base_image: str | None = None) -> str:
-        """Build the recipe and return its tag. An image that exists is built anew only for a `base_image`."""
+        """Builds the recipe and returns its tag. An existing image is built again only if `base_image` is given."""
         source = self._recipe(recipe)
         if base_image is not None:
             require_reference(base_image)
 
-        def wanted() -> bool:
+        def needs_build() -> bool:
             return base_image is not None or image_size(self._api, source.tag) is None
 
-        if wanted():
-            beneath = recipe.rpartition("-")[0]
-            start = self.build(beneath, progress, base_image) if beneath else base_image
+        if needs_build():
+            base_recipe = recipe.rpartition("-")[0]
+            base = self.build(base_recipe, progress, base_image) if base_recipe else base_image
             with build_lock(progress) as lock:
                 # The lock's last holder may have built this very image.
-                if wanted():
-                    Builder(self._api, progress, self._may_pull).build(source, start, lock)
+                if needs_build():
+                    ImageBuilder(self._api, progress, self._may_pull).build(source, base, lock)
                     progress(f"Built {source.tag}")
         return source.tag
 
     def recipe_of(self, image: str) -> str | None:
-        """The recipe whose present tag that is."""
+        """Returns the recipe whose current tag is `image`, if any."""
         recipe = image.removeprefix("resolve-").partition(":")[0]
         return recipe if self._is_recipe(recipe) and self.tag(recipe) == image else None
 
     def list(self) -> list[ImageInfo]:
-        """One entry for each recipe, in the order of their names."""
-        return [self._info(self._recipe(name)) for name in self._names()]
+        """Returns one entry for each recipe, in the order of their names."""
+        return [self._info(self._recipe(name)) for name in self._recipe_names()]
 
     def _info(self, recipe: Recipe) -> ImageInfo:
         size = image_size(self._api, recipe.tag)
         return ImageInfo(recipe.name, recipe.tag, built=size is not None, size_bytes=size)
 
-    def _names(self) -> tuple[str, ...]:
+    def _recipe_names(self) -> tuple[str, ...]:
         return tuple(sorted(path.parent.name for path in self._recipes.glob("*/Dockerfile")))
 
     def _is_recipe(self, name: str) -> bool:
-        return set(name.split("-")) <= set(self._names())
+        return set(name.split("-")) <= set(self._recipe_names())
 
     def _recipe(self, name: str) -> Recipe:
         if not self._is_recipe(name):
-            raise UsageError(f"There is no recipe {name!r}", f"The recipes are: {', '.join(self._names()) or 'none'}.")
-        beneath, _, top = name.rpartition("-")
+            raise UsageError(
+                f"There is no recipe {name!r}", f"The recipes are: {', '.join(self._recipe_names()) or 'none'}."
+            )
+        base_recipe, _, top = name.rpartition("-")
         recipe = Recipe.read(self._recipes / top)
-        return Recipe(name, {**recipe.files, ".beneath": self.tag(beneath).encode()}) if beneath else recipe
+        return Recipe(name, {**recipe.files, ".beneath": self.tag(base_recipe).encode()}) if base_recipe else recipe

@@ -1,4 +1,4 @@
-"""Starts hardened containers, and sweeps up those that lost their owner."""
+"""Starts hardened containers and terminals in them, and removes the containers whose owner is gone."""
 
 import asyncio
 import os
@@ -15,23 +15,48 @@ import docker
 from docker.errors import APIError, DockerException
 from docker.types import LogConfig, Mount
 
-from resolve.adapters.docker import engine, traits
+from resolve.adapters.docker import engine
 from resolve.adapters.docker.images import Images
-from resolve.adapters.docker.terminal import open_terminal
-from resolve.adapters.docker.volume import VolumeSandbox, pack
+from resolve.adapters.docker.volume import VolumeSandbox, pack_workspace
 from resolve.adapters.runner.launch import RUNNER_COMMAND, RUNNER_DIR, runner_environment, unprivileged_owner
 from resolve.adapters.runner.sandbox import RunnerSandbox
+from resolve.adapters.runner.terminal import StreamTerminal, shell_command
 from resolve.core.errors import ResolveError, SandboxError, StorageError
 from resolve.core.ports import Progress, Sandbox
 from resolve.core.settings import Limits
 
-# A user whom every engine can map, which a rootless one cannot do for a large id.
+# The engine holds back keys that may begin this sequence. Its default begins with Ctrl-P, which shells and editors use.
+_DETACH_KEYS = "ctrl-^,ctrl-_,ctrl-^,ctrl-_"
+
+
+async def open_terminal(api: docker.APIClient, container: str, term: str, columns: int, rows: int) -> StreamTerminal:
+    """Opens a shell in a running container.
+
+    The engine cannot end an `exec`, so the shell lasts as long as the container.
+    """
+    process, stream = await asyncio.to_thread(_start_shell, api, container, term)
+
+    def set_size(columns: int, rows: int) -> None:
+        with suppress(DockerException, OSError):  # it has just ended
+            api.exec_resize(process, height=rows, width=columns)
+
+    reader, writer = await asyncio.open_connection(sock=stream)
+    return await StreamTerminal(reader, writer, set_size, lambda: None).start(columns, rows)
+
+
+def _start_shell(api: docker.APIClient, container: str, term: str) -> tuple[str, socket.socket]:
+    with engine.engine_errors("open a terminal"):
+        process = api.exec_create(container, shell_command(term), stdin=True, tty=True, detach_keys=_DETACH_KEYS)["Id"]
+        return process, _detach_socket(api.exec_start(process, tty=True, socket=True))
+
+
+# Every engine can map this user. A rootless one cannot map a large id.
 _VOLUME_OWNER = (65534, 65534)
-KEPT_LABEL = "resolve.kept"  # on the images of a home's set-ups
+KEPT_LABEL = "resolve.kept"  # marks the images of a home's set-ups
 
 
 class DockerSandboxes:
-    """`home` labels the containers, so that two homes on one engine leave each other's alone."""
+    """Implements `Sandboxes` on Docker. `home` labels the containers, so that two homes can share one engine."""
 
     def __init__(self, home: str, recipes: Path, limits: Limits, may_pull: bool = False) -> None:
         self.home, self._recipes, self._limits = home, recipes, limits
@@ -48,15 +73,16 @@ class DockerSandboxes:
 
     @cached_property
     def why_volumes(self) -> str | None:
-        """None if workspaces are bind mounts."""
-        return traits.why_volumes(engine.endpoint(), self._info)
+        """Returns why sandboxes must work in volumes, or None if they can use bind mounts."""
+        return engine.why_volumes(engine.endpoint(), self._info)
 
     @property
     def owner(self) -> tuple[int, int]:
         return (os.getuid(), os.getgid()) if self.why_volumes else unprivileged_owner()
 
     def prepare(self, image: str | None, progress: Progress) -> str:
-        if unenforced := traits.unenforced_limits(self._info):
+        unenforced = engine.unenforced_limits(self._info)
+        if unenforced:
             progress(f"This engine cannot limit a sandbox's {', '.join(unenforced)}")
         return self.images.ensure(image, progress)
 
@@ -66,43 +92,48 @@ class DockerSandboxes:
         if not self.why_volumes:
             return sandbox
         in_volume = VolumeSandbox(sandbox, folder, writable)
-        await in_volume.begin(image)
+        await in_volume.start(image)
         return in_volume
 
-    async def start_workshop(self, image: str, folder: Path, run_id: str, network: str) -> tuple[str, RunnerSandbox]:
-        """A container for set-up, and its id. It has a copy of the folder."""
-        launched = await asyncio.to_thread(self._launch_workshop, image, folder, self._labels(run_id, "setup"), network)
+    async def start_setup(self, image: str, folder: Path, run_id: str, network: str) -> tuple[str, RunnerSandbox]:
+        """Starts a container for set-up with a copy of the folder, and returns its id and its sandbox."""
+        launched = await asyncio.to_thread(self._launch_setup, image, folder, self._labels(run_id, "setup"), network)
         return launched[0], await self._connect(image, *launched)
 
     def forget(self, dry_run: bool = False) -> list[str]:
         with engine.engine_errors("remove the images of set-ups"):
             found = self.api.images(filters={"label": f"{KEPT_LABEL}={self.home}"})
-        names = [name for each in found for name in each["RepoTags"] or () if name.startswith("resolve-")]
-        for name in () if dry_run else names:
-            with suppress(APIError):  # a container of the user's own may hold it
-                self.api.remove_image(name)
+        names = [name for image in found for name in image["RepoTags"] or () if name.startswith("resolve-")]
+        if not dry_run:
+            for name in names:
+                with suppress(APIError):  # a container of the user's own may be using it
+                    self.api.remove_image(name)
         return names
 
     def sweep(self, is_live: Callable[[str], bool], dry_run: bool = False) -> list[str]:
-        """A volume is named only if it has outlived its container."""
-        ours: dict[str, Any] = {"label": f"resolve.home={self.home}"}
+        """Removes the containers and volumes of runs that are not live.
+
+        A volume is named only if its container is gone.
+        """
+        filters: dict[str, Any] = {"label": f"resolve.home={self.home}"}
         with engine.engine_errors("list containers"):
-            found = self.api.containers(all=True, filters=ours)
-            unused = self.api.volumes(ours | {"dangling": True})["Volumes"] or ()
-        stranded = [each["Id"] for each in found if not is_live(each["Labels"].get("resolve.run", ""))]
-        volumes = [each["Name"] for each in unused if not is_live(each["Labels"].get("resolve.run", ""))]
-        for container_id in () if dry_run else stranded:
-            self._remove(container_id)
-        for name in () if dry_run else volumes:
-            with suppress(DockerException, OSError):
-                self.api.remove_volume(name)
+            found = self.api.containers(all=True, filters=filters)
+            unused = self.api.volumes(filters | {"dangling": True})["Volumes"] or ()
+        stranded = [container["Id"] for container in found if not is_live(container["Labels"].get("resolve.run", ""))]
+        volumes = [volume["Name"] for volume in unused if not is_live(volume["Labels"].get("resolve.run", ""))]
+        if not dry_run:
+            for container_id in stranded:
+                self._remove(container_id)
+            for name in volumes:
+                with suppress(DockerException, OSError):
+                    self.api.remove_volume(name)
         return [name[:12] for name in stranded + volumes]
 
     def evict(self, run_id: str) -> None:
         with engine.engine_errors("list containers"):
             found = self.api.containers(all=True, filters={"label": f"resolve.run={run_id}"})
-        for each in found:
-            self._remove(each["Id"])
+        for container in found:
+            self._remove(container["Id"])
 
     @cached_property
     def _info(self) -> dict[str, Any]:
@@ -113,9 +144,11 @@ class DockerSandboxes:
         return {"resolve.run": run_id, "resolve.role": role, "resolve.home": self.home}
 
     async def _connect(self, image: str, container_id: str, stream: socket.socket) -> RunnerSandbox:
-        remove = partial(self._retire, container_id)
+        remove = partial(self._remove_with_volume, container_id)
         terminal = partial(open_terminal, self.api, container_id)
-        return await RunnerSandbox.attached(stream, remove, partial(_unfit, image), terminal, receive=_frame)
+        return await RunnerSandbox.attach(
+            stream, remove, partial(_unusable_image_error, image), terminal, receive=_read_frame
+        )
 
     def _launch(self, image: str, folder: Path, writable: bool, labels: dict[str, str]) -> tuple[str, socket.socket]:
         if self.why_volumes:
@@ -124,13 +157,16 @@ class DockerSandboxes:
         else:
             mount = Mount("/workspace", str(folder), type="bind", read_only=not writable)
         container_id = self._create(self._config(image, mount, labels))
-        fill = partial(self._fill, container_id, image, folder, writable, labels)
+        fill = partial(self._fill_volume, container_id, image, folder, writable, labels)
         return self._start(container_id, fill if self.why_volumes else lambda: None)
 
-    def _launch_workshop(
+    def _launch_setup(
         self, image: str, folder: Path, labels: dict[str, str], network: str
     ) -> tuple[str, socket.socket]:
-        """`/tmp` is a volume: downloads outgrow a tmpfs, and no image takes in a volume."""
+        """Starts a writable container as root.
+
+        `/tmp` is a volume, since downloads outgrow a tmpfs and a commit leaves volumes out.
+        """
         config = self._config(image, Mount("/tmp", None, type="volume", labels=labels), labels, read_only=False)
         config["User"] = "0:0"
         if network.startswith("container:"):  # The engine gives it the other container's host name.
@@ -146,21 +182,20 @@ class DockerSandboxes:
                 stream = self._attach(container_id)
                 self.api.start(container_id)
         except ResolveError:
-            self._retire(container_id)
+            self._remove_with_volume(container_id)
             raise
         return container_id, stream
 
-    def _fill(self, container_id: str, image: str, folder: Path, writable: bool, labels: dict[str, str]) -> None:
-        """Through a second container, which never starts.
+    def _fill_volume(self, container_id: str, image: str, folder: Path, writable: bool, labels: dict[str, str]) -> None:
+        """Copies the folder into the container's volume, through a second container that never starts.
 
-        Only an archive unpacked at `/` can give `/workspace` itself an owner, and a read-only root takes none.
-        An unnamed volume cannot be mounted read-only, so one that must not be written belongs to root.
+        Only an archive unpacked at `/` can give `/workspace` itself an owner, and a read-only root accepts no archive.
+        An unnamed volume cannot be mounted read-only, so one that must not be written is given to root.
         """
         with engine.engine_errors("copy the workspace to the engine"):
             mounts = self.api.inspect_container(container_id)["Mounts"]
-        name = self._volume_of[container_id] = next(
-            each["Name"] for each in mounts if each["Destination"] == "/workspace"
-        )
+        name = next(mount["Name"] for mount in mounts if mount["Destination"] == "/workspace")
+        self._volume_of[container_id] = name
         loader = self._create(self._config(image, Mount("/workspace", name, no_copy=True), labels, read_only=False))
         try:
             self._copy_in(loader, folder, _VOLUME_OWNER if writable else (0, 0))
@@ -170,7 +205,7 @@ class DockerSandboxes:
     def _copy_in(self, container_id: str, folder: Path, owner: tuple[int, int]) -> None:
         try:
             with tempfile.TemporaryFile(dir=folder.parent) as archive:
-                pack(folder, owner, archive)
+                pack_workspace(folder, owner, archive)
                 with engine.engine_errors("copy the workspace to the engine"):
                     self.api.put_archive(container_id, "/", archive)
         except OSError as error:
@@ -181,15 +216,12 @@ class DockerSandboxes:
             return str(self.api.create_container_from_config(config)["Id"])  # type: ignore[no-untyped-call]
 
     def _attach(self, container_id: str) -> socket.socket:
-        attached: Any = self.api.attach_socket(container_id, dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1))
-        try:
-            return socket.socket(fileno=os.dup(attached.fileno()))
-        finally:
-            attached._response.close()
+        streams = dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1)
+        return _detach_socket(self.api.attach_socket(container_id, streams))
 
     def _config(self, image: str, mount: Mount, labels: dict[str, str], read_only: bool = True) -> Any:
         uid, gid = _VOLUME_OWNER if self.why_volumes else self.owner
-        private = f"uid={uid},gid={gid},nosuid,nodev"
+        tmpfs_options = f"uid={uid},gid={gid},nosuid,nodev"
         return {
             "Image": image,
             "Entrypoint": list(RUNNER_COMMAND),
@@ -205,7 +237,10 @@ class DockerSandboxes:
                 network_mode="none",
                 read_only=read_only,
                 mounts=[mount],
-                tmpfs={"/tmp": f"{private},exec,mode=1777,size={self._limits.tmp_mb}m", RUNNER_DIR: private},
+                tmpfs={
+                    "/tmp": f"{tmpfs_options},exec,mode=1777,size={self._limits.tmp_mb}m",
+                    RUNNER_DIR: tmpfs_options,
+                },
                 cap_drop=["ALL"],
                 security_opt=["no-new-privileges"],
                 init=True,
@@ -222,20 +257,21 @@ class DockerSandboxes:
             "processes": {"pids_limit": self._limits.processes},
             "processor time": {"cpu_period": 100_000, "cpu_quota": int(self._limits.cpus * 100_000)},
         }
-        kept = settings.keys() - traits.unenforced_limits(self._info)
-        return {key: value for limit in kept for key, value in settings[limit].items()}
+        enforced = settings.keys() - engine.unenforced_limits(self._info)
+        return {key: value for limit in enforced for key, value in settings[limit].items()}
 
-    def _retire(self, container_id: str) -> None:
-        """Someone else's `docker rm` leaves the volume behind."""
+    def _remove_with_volume(self, container_id: str) -> None:
+        """Removes a container and then its volume, which someone else's `docker rm` would have left behind."""
         self._remove(container_id)
         if name := self._volume_of.pop(container_id, None):
             with suppress(DockerException, OSError):
                 self.api.remove_volume(name)
 
     def _remove(self, container_id: str) -> None:
-        """Returns once it is gone. If the engine is down, the next sweep finds what is left.
+        """Removes a container and returns once it is gone. If the engine is down, the next sweep finds what is left.
 
-        A request that meets the container's own exit is refused in several ways, and can call off its auto-removal.
+        A request that races the container's own exit is refused in several ways and can cancel its auto-removal, so it
+        is repeated.
         """
         with suppress(DockerException, OSError):
             for _ in range(200):
@@ -248,13 +284,21 @@ class DockerSandboxes:
         return None
 
 
-async def _frame(reader: asyncio.StreamReader) -> bytes:
-    """The engine puts a header before each piece of an attached container's output."""
+def _detach_socket(attached: Any) -> socket.socket:
+    """Returns a plain socket for one of the SDK's attached streams, and closes the SDK's own response."""
+    try:
+        return socket.socket(fileno=os.dup(attached.fileno()))
+    finally:
+        attached._response.close()
+
+
+async def _read_frame(reader: asyncio.StreamReader) -> bytes:
+    """Reads one chunk of an attached container's output, without the header that the engine puts before it."""
     header = await reader.readexactly(8)
     return await reader.readexactly(int.from_bytes(header[4:]))
 
 
-def _unfit(image: str, said: str) -> SandboxError:
+def _unusable_image_error(image: str, output: str) -> SandboxError:
     return SandboxError(
-        f"The image {image} cannot be a sandbox: {said}", "Use an image that has `sh`, `cat`, `head` and `mkfifo`."
+        f"The image {image} cannot be a sandbox: {output}", "Use an image that has `sh`, `cat`, `head` and `mkfifo`."
     )

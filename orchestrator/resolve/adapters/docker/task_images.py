@@ -1,10 +1,10 @@
-"""The images of SWE-bench's tasks, each of which has its project installed from /testbed."""
+"""Adapts the images of SWE-bench's tasks, each of which has its project installed from /testbed."""
 
 from collections.abc import Callable
 
 import docker
 
-from resolve.adapters.docker.builder import Builder, image_size
+from resolve.adapters.docker.builder import ImageBuilder, image_size
 from resolve.adapters.docker.engine import engine_errors
 from resolve.adapters.docker.sandboxes import KEPT_LABEL
 from resolve.core.errors import SandboxError
@@ -21,8 +21,9 @@ ENV PATH=/opt/miniconda3/envs/testbed/bin:$PATH
 
 
 class DockerTaskImages:
+    """Looks up and adapts task images. Those that it builds are labelled for `home`'s `resolve clean --all`."""
+
     def __init__(self, connect: Callable[[], docker.APIClient], home: str) -> None:
-        """What it builds bears the label of `home`, whose `resolve clean --all` removes it."""
         self._connect, self._labels = connect, {KEPT_LABEL: home}
 
     def has(self, image: str) -> bool:
@@ -42,8 +43,11 @@ class DockerTaskImages:
             return str(self._connect().inspect_image(image)["Id"])  # type: ignore[no-untyped-call]
 
     def without_testbed(self, image: str) -> str:
+        """Returns an image derived from `image`, in which /testbed is a link to /workspace."""
         api, digest = self._connect(), self._id(image)
         tag = f"resolve-testbed:{digest.rpartition(':')[2][:12]}"
         if not self.has(tag):
-            Builder(api, progress=lambda _: None).build_offline(_DOCKERFILE.format(image=digest), tag, self._labels)
+            ImageBuilder(api, progress=lambda _: None).build_offline(
+                _DOCKERFILE.format(image=digest), tag, self._labels
+            )
         return tag

@@ -20,28 +20,28 @@ from resolve.core.text import decode_escaped
 
 _CONNECT_SECONDS = 30
 
-Carrier = Callable[[socket.socket], str]
-"""Joins a socket to the engine until either side ends, and gives what went wrong, if anything did."""
+Forwarder = Callable[[socket.socket], str]
+"""Joins a socket to the engine until either side ends. Returns an error message, or an empty string."""
 
 
 class TunnelError(DockerException):
-    """In the words of ssh or of the TLS library."""
+    """The tunnel failed. The message is that of ssh or of the TLS library."""
 
 
 class Tunnel(UnixHTTPAdapter):
-    """All requests share one pool, because a new connection costs a handshake."""
+    """An HTTP adapter that reaches the engine through a forwarder. Requests share one pool to save handshakes."""
 
-    def __init__(self, carry: Carrier, connections: int) -> None:
+    def __init__(self, forward: Forwarder, connections: int) -> None:
         super().__init__("http+unix://")
-        self._carry, self._complaint = carry, ""
+        self._forward, self._failure = forward, ""
         self._pool = HTTPConnectionPool("localhost", maxsize=connections)
         dial = self._dial
 
-        class Connection(HTTPConnection):
+        class _TunnelConnection(HTTPConnection):
             def connect(self) -> None:
                 self.sock = dial()
 
-        self._pool.ConnectionCls = Connection
+        self._pool.ConnectionCls = _TunnelConnection
 
     def get_connection(self, url: Any, proxies: Any = None) -> Any:
         return self._pool
@@ -50,8 +50,8 @@ class Tunnel(UnixHTTPAdapter):
         try:
             return super().send(*arguments, **options)
         except OSError as error:
-            if complaint := self._complaint:
-                raise TunnelError(complaint) from error
+            if self._failure:
+                raise TunnelError(self._failure) from error
             raise
 
     def close(self) -> None:
@@ -63,30 +63,33 @@ class Tunnel(UnixHTTPAdapter):
         return near
 
     def _serve(self, far: socket.socket) -> None:
-        with far:  # closed last, so that whoever meets its end finds the complaint
+        with far:  # closed last, so that the failure is set before the other end sees the close
             try:
-                self._complaint = self._carry(far)
+                self._failure = self._forward(far)
             except OSError as error:
-                self._complaint = str(error) or "it took too long"
+                self._failure = str(error) or "it took too long"
 
 
-def over_ssh(url: SplitResult) -> Carrier:
-    """The user's own `ssh` and its settings. It asks nothing, and outlives Ctrl-C so that sandboxes can be removed."""
+def over_ssh(url: SplitResult) -> Forwarder:
+    """Returns a forwarder that runs the user's `ssh`.
+
+    It never prompts, and outlives Ctrl-C so that sandboxes can be removed.
+    """
     command = ["ssh", "-T", "-o", "BatchMode=yes", "-o", f"ConnectTimeout={_CONNECT_SECONDS}"]
     command += ["-l", unquote(url.username)] if url.username else []
     command += ["-p", str(url.port)] if url.port else []
     remote = ["docker", *(["--host", shlex.quote(f"unix://{url.path}")] if url.path.strip("/") else [])]
     command += ["--", url.hostname or "", *remote, "system", "dial-stdio"]
 
-    def carry(far: socket.socket) -> str:
+    def forward(far: socket.socket) -> str:
         end = far.fileno()
-        ended = subprocess.run(command, stdin=end, stdout=end, stderr=subprocess.PIPE, start_new_session=True)
-        return decode_escaped(ended.stderr[-300:]) if ended.returncode else ""
+        completed = subprocess.run(command, stdin=end, stdout=end, stderr=subprocess.PIPE, start_new_session=True)
+        return decode_escaped(completed.stderr[-300:]) if completed.returncode else ""
 
-    return carry
+    return forward
 
 
-def over_tls(url: SplitResult, context: ssl.SSLContext) -> Carrier:
+def over_tls(url: SplitResult, context: ssl.SSLContext) -> Forwarder:
     host, port = url.hostname, url.port or 2376
 
     async def relay(far: socket.socket) -> str:

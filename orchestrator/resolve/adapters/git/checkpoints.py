@@ -1,7 +1,7 @@
-"""One run's checkpoints. Each is a git tree, kept in a folder that no sandbox can reach.
+"""Stores one run's checkpoints. Each is a git tree, in a folder that no sandbox can reach.
 
-base.git holds the base alone, and is copied into each workspace as its throwaway `.git`.
-checkpoints.git holds the rest, and borrows from it.
+base.git holds the base alone, and is copied into each sandbox as its throwaway `.git`. checkpoints.git holds the rest,
+and borrows objects from base.git.
 """
 
 import hashlib
@@ -12,74 +12,87 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from resolve.adapters.git import checkout, diffs, mixing, packs, patching
-from resolve.adapters.git.base import Base
-from resolve.adapters.git.command import Git, GitError
-from resolve.adapters.git.history import put_commit
-from resolve.adapters.git.objects import BaseWriter, Entries, LooseWriter, read_blobs, stream_blobs
-from resolve.adapters.git.quotas import refuse_oversized
-from resolve.adapters.git.reading import entry_at, put_files
-from resolve.adapters.git.repository import create_repository
+from resolve.adapters.git import packs
+from resolve.adapters.git.base import BaseCheckpoint
+from resolve.adapters.git.command import Git, GitError, create_repository
+from resolve.adapters.git.diffs import Differ, apply_patch, apply_patch_under, make_patch
+from resolve.adapters.git.history import store_commit
+from resolve.adapters.git.merge import compose_entries, merge_entries
+from resolve.adapters.git.objects import (
+    BaseWriter,
+    Entries,
+    GitTree,
+    LooseWriter,
+    changes_between,
+    differing_paths,
+    read_blobs,
+    stream_blobs,
+)
 from resolve.adapters.git.source import Source, rules_within
-from resolve.adapters.git.trees import Tree, changes_between, differing
-from resolve.adapters.git.walk import Listing, shown
-from resolve.adapters.git.worktree import GitWorkTree
+from resolve.adapters.git.untrusted_tree import FileListing, entry_at, left_out_records, refuse_oversized, store_files
+from resolve.adapters.git.worktree import GitWorkTree, add_files, change_owner, restore_checkpoint
 from resolve.core.changes import FileChange, LeftOut, Snapshot
 from resolve.core.globs import Glob, excluded_part
 from resolve.core.text import decode_escaped, encode_escaped
 
 
 class GitCheckpoints:
-    """What matches a pattern of `exclude` is never taken from the user's tree."""
+    """Implements `Checkpoints` with git. Paths that match `exclude` are never taken from the user's tree."""
 
     def __init__(self, folder: Path, exclude: Iterable[str] = ()) -> None:
         self._exclude = [Glob(pattern.rstrip("/")) for pattern in exclude]
-        self._excluded = partial(excluded_part, self._exclude)
-        self.git, self.base = Git.private(folder.absolute() / "checkpoints.git"), Base(folder.absolute())
-        self._writer, self._differ = LooseWriter(self.git.folder), diffs.Differ(self.git)
+        self._excluded_part = partial(excluded_part, self._exclude)
+        self.git, self.base = Git.private(folder.absolute() / "checkpoints.git"), BaseCheckpoint(folder.absolute())
+        self._writer, self._differ = LooseWriter(self.git.folder), Differ(self.git)
 
     # From the user's disk
 
     def take_base(self, source: Path, outside: Collection[Path], commit: str | None = None) -> tuple[Snapshot, str]:
-        self._create()
+        self._create_repositories()
         source = source.resolve()
-        tree = Source(source, spare=self.git)
-        refuse_oversized(listing := self._without_excluded(tree.listing(outside, scan=not commit)))
-        writer, left_out = BaseWriter(self.base.git), {} if commit else listing.left_out
-        entries = (
-            put_commit(writer, source, commit, outside, self._excluded, left_out)
-            if commit
-            else put_files(writer, source, listing.files, left_out, listing.modes)
-        )
+        tree = Source(source, scratch=self.git)
+        listing = self._without_excluded(tree.listing(outside, scan=not commit))
+        refuse_oversized(listing)
+        writer = BaseWriter(self.base.git)
+        left_out = {} if commit else listing.left_out
+        if commit:
+            entries = store_commit(writer, source, commit, outside, self._excluded_part, left_out)
+        else:
+            entries = store_files(writer, source, listing.files, left_out, listing.modes)
         self.base.save(writer.finish(), tree.ignore_rules(entries))
-        return Snapshot(self.base.id, shown(left_out)), self.base.prefix
+        return Snapshot(self.base.id, left_out_records(left_out)), self.base.prefix
 
     def take_folder(self, folder: Path, outside: Collection[Path], whole: bool = False) -> Snapshot:
         folder, known = folder.resolve(), self.base.tree.entries
-        listing = Source(folder, spare=self.git).listing(outside, scan=not whole)
+        listing = Source(folder, scratch=self.git).listing(outside, scan=not whole)
         listing = listing if whole else self._without_excluded(listing)
         on_disk = {path: entry_at(folder, path, listing.modes.get(path)) for path in listing.files if path in known}
-        same = {path: known[path] for path in on_disk if known[path] == on_disk[path]}
-        fresh = put_files(self._writer, folder, listing.files.keys() - same.keys(), listing.left_out, listing.modes)
-        return Snapshot(self._stored(same | fresh), shown(listing.left_out))
+        unchanged = {path: known[path] for path in on_disk if known[path] == on_disk[path]}
+        changed = store_files(
+            self._writer, folder, listing.files.keys() - unchanged.keys(), listing.left_out, listing.modes
+        )
+        return Snapshot(self._store_tree(unchanged | changed), left_out_records(listing.left_out))
 
     def take_commit(self, folder: Path, commit: str) -> tuple[str, str]:
-        entries = put_commit(self._writer, folder, commit, (), self._excluded, {})
-        return self._stored(entries), decode_escaped(
-            os.fsencode(Git.users(folder).ask("rev-parse", "--show-prefix") or "")
-        )
+        entries = store_commit(self._writer, folder, commit, (), self._excluded_part, {})
+        prefix = Git.users(folder).ask("rev-parse", "--show-prefix") or ""
+        return self._store_tree(entries), decode_escaped(os.fsencode(prefix))
 
-    def _create(self) -> None:
+    def _create_repositories(self) -> None:
         create_repository(self.base.git.folder)
         create_repository(self.git.folder)
         (self.git.folder / "objects/info/alternates").write_text("../../base.git/objects\n")
-        self.base = Base(self.git.folder.parent)
+        self.base = BaseCheckpoint(self.git.folder.parent)
 
-    def _without_excluded(self, listing: Listing) -> Listing:
+    def _without_excluded(self, listing: FileListing) -> FileListing:
+        if not self._exclude:
+            return listing
         credentials = (path for path, why in listing.left_out.items() if why == "credential" and path[-1:] != b"/")
-        for path in [*listing.files, *listing.oversized, *credentials] if self._exclude else ():
-            git_path = listing.git_paths.get(path)
-            if part := self._excluded(decode_escaped(path)) or (git_path and self._excluded(decode_escaped(git_path))):
+        for path in [*listing.files, *listing.oversized, *credentials]:
+            part = self._excluded_part(decode_escaped(path))
+            if not part and path in listing.git_paths:
+                part = self._excluded_part(decode_escaped(listing.git_paths[path]))
+            if part:
                 listing.forget(path)
                 listing.left_out[part.encode()] = "excluded"
         return listing
@@ -87,29 +100,29 @@ class GitCheckpoints:
     # To and from another machine
 
     def pack_base(self) -> bytes:
-        return packs.wrapped(self.git, self.base.id, (), self.base.rules)
+        return packs.make_pack(self.git, self.base.id, (), self.base.rules)
 
     def parcel_as_base(self, checkpoint: str, source: Path | None = None, less: Sequence[str] = ()) -> bytes:
         entries = self.entries(checkpoint)
         rules = Source(source.resolve(), self.git).ignore_rules(entries) if source else rules_within(self.git, entries)
-        return packs.wrapped(self.git, checkpoint, less, rules)
+        return packs.make_pack(self.git, checkpoint, less, rules)
 
     def pack(self, checkpoint: str, known: Sequence[str] = ()) -> bytes:
-        return packs.wrapped(self.git, checkpoint, [self.base.id, *known])
+        return packs.make_pack(self.git, checkpoint, [self.base.id, *known])
 
     def unpack_base(self, pack: bytes, is_foreign: bool = False) -> tuple[str, str]:
-        tree, rules, objects = packs.opened(pack)
-        self._create()
-        packs.take_in(self.base.git, tree, objects, is_foreign)
+        tree, rules, objects = packs.parse_pack(pack)
+        self._create_repositories()
+        packs.store_pack(self.base.git, tree, objects, is_foreign)
         packs.commit_as_base(self.base.git, tree)
         self.base.save(tree, rules)
         return tree, self.base.prefix
 
     def unpack(self, pack: bytes, is_foreign: bool = False) -> str:
-        tree, _, objects = packs.opened(pack)
+        tree, _, objects = packs.parse_pack(pack)
         if is_foreign:
-            packs.take_in(self.git, tree, objects, is_foreign)
-        else:  # a long run has thousands, and each pack would slow every later lookup
+            packs.store_pack(self.git, tree, objects, is_foreign)
+        else:  # a long run has thousands of checkpoints, and a pack for each would slow every lookup
             self.git("unpack-objects", "-q", stdin=objects)
         return tree
 
@@ -117,22 +130,24 @@ class GitCheckpoints:
 
     def part(self, checkpoint: str, folder: str) -> str:
         top, entries = folder.encode(), self.entries(checkpoint).items()
-        return self._stored({path.removeprefix(top): entry for path, entry in entries if path.startswith(top)})
+        return self._store_tree({path.removeprefix(top): entry for path, entry in entries if path.startswith(top)})
 
     def joined(self, parts: Mapping[str, str]) -> str:
         placed = ((folder.encode(), self.entries(part)) for folder, part in parts.items())
-        return self._stored({top + path: entry for top, entries in placed for path, entry in entries.items()})
+        return self._store_tree({top + path: entry for top, entries in placed for path, entry in entries.items()})
 
     def compose(self, start: str, other: str, paths: Collection[str], contents: Mapping[str, bytes]) -> str:
-        return self._stored(mixing.composed(self.git, self.entries(start), self.entries(other), paths, contents))
+        return self._store_tree(compose_entries(self.git, self.entries(start), self.entries(other), paths, contents))
 
     def merge(self, base: str, ours: str, theirs: str) -> tuple[str, list[str]]:
-        entries, conflicts = mixing.merged(self.git, *map(self.entries, (base, ours, theirs)))
-        return self._stored(entries), [decode_escaped(path) for path in conflicts]
+        entries, conflicts = merge_entries(self.git, self.entries(base), self.entries(ours), self.entries(theirs))
+        return self._store_tree(entries), [decode_escaped(path) for path in conflicts]
 
-    def _stored(self, entries: Entries) -> str:
+    def _store_tree(self, entries: Entries) -> str:
         base = self.base.tree
-        return base.changed(self._writer, {path: entries.get(path) for path in differing(base.entries, entries)}).id
+        return base.with_changes(
+            self._writer, {path: entries.get(path) for path in differing_paths(base.entries, entries)}
+        ).id
 
     # Into a folder
 
@@ -145,12 +160,12 @@ class GitCheckpoints:
         added: Mapping[str, bytes] | None = None,
         withheld: Collection[LeftOut] = (),
     ) -> GitWorkTree:
-        checkout.lay_out(self.git, self.base, checkpoint, folder)
-        built = [*built, *checkout.add_files(folder, added or {})]
+        restore_checkpoint(self.git, self.base, checkpoint, folder)
+        built = [*built, *add_files(folder, added or {})]
         if owner[0] != os.getuid():
-            checkout.give(folder, owner)
-        start = self.base.tree.changed(self._writer, changes_between(self.git, self.base.id, checkpoint))
-        return GitWorkTree(self._writer, folder, Tree(checkpoint, start.folders), self.base, built, withheld)
+            change_owner(folder, owner)
+        start = self.base.tree.with_changes(self._writer, changes_between(self.git, self.base.id, checkpoint))
+        return GitWorkTree(self._writer, folder, GitTree(checkpoint, start.folders), self.base, built, withheld)
 
     def check_out_alone(self, checkpoint: str, folder: Path, owner: tuple[int, int]) -> None:
         if checkpoint == self.base.id:
@@ -159,12 +174,13 @@ class GitCheckpoints:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
             alone = GitCheckpoints(Path(scratch))
-            alone.unpack_base(packs.wrapped(self.git, checkpoint, (), self.base.rules))
+            alone.unpack_base(packs.make_pack(self.git, checkpoint, (), self.base.rules))
             alone.check_out(checkpoint, folder, owner)
 
     # Reading
 
     def entries(self, checkpoint: str) -> Entries:
+        """Returns the mode and blob of every file in a checkpoint, by path."""
         entries, changes = self.base.tree.entries, changes_between(self.git, self.base.id, checkpoint)
         return {path: entry for path, entry in {**entries, **changes}.items() if entry} if changes else entries
 
@@ -172,34 +188,45 @@ class GitCheckpoints:
         return [decode_escaped(path) for path in sorted(self.entries(checkpoint))]
 
     def digest(self, checkpoint: str, paths: Collection[str]) -> str:
-        chosen = sorted(each for each in self.entries(checkpoint).items() if decode_escaped(each[0]) in paths)
-        return hashlib.sha256(repr(chosen).encode()).hexdigest()
+        entries = self.entries(checkpoint).items()
+        chosen = sorted((path, entry) for path, entry in entries if decode_escaped(path) in paths)
+        # Digests are stored, so the hashed text must not follow the name of a class.
+        text = ", ".join(f"({path!r}, Entry(mode={entry.mode!r}, blob={entry.blob!r}))" for path, entry in chosen)
+        return hashlib.sha256(f"[{text}]".encode()).hexdigest()
 
     def read(self, checkpoint: str, path: str) -> bytes | None:
-        for name in dict.fromkeys([path.encode(), encode_escaped(path)]) if "\0" not in path else ():
+        if "\0" in path:
+            return None
+        for name in dict.fromkeys([path.encode(), encode_escaped(path)]):
             try:
                 return self.git("cat-file", "blob", b"%s:%s" % (checkpoint.encode(), name))
             except GitError:
                 continue
         return None
 
-    def read_small(self, files: Sequence[tuple[str, str]], most_bytes: int) -> list[bytes | None]:
+    def read_small(self, files: Sequence[tuple[str, str]], max_bytes: int) -> list[bytes | None]:
         return read_blobs(
-            self.git, [b"%s:%s" % (tree.encode(), encode_escaped(path)) for tree, path in files], most_bytes
+            self.git, [b"%s:%s" % (tree.encode(), encode_escaped(path)) for tree, path in files], max_bytes
         )
 
     def contents(self, checkpoint: str, paths: Collection[str], max_bytes: int) -> Iterator[tuple[str, bytes]]:
         wanted, paths_of = set(paths), defaultdict[bytes, list[str]](list)
-        for raw_path, entry in sorted(self.entries(checkpoint).items()) if wanted else ():
-            if (path := decode_escaped(raw_path)) in wanted:
+        if not wanted:
+            return iter(())
+        for raw_path, entry in sorted(self.entries(checkpoint).items()):
+            path = decode_escaped(raw_path)
+            if path in wanted:
                 paths_of[entry.blob].append(path)
         # Git finds a blob by its id many times faster than by its path.
         return ((path, data) for blob, data in stream_blobs(self.git, paths_of, max_bytes) for path in paths_of[blob])
 
     def mentioning(self, checkpoint: str, *words: str, endings: Sequence[str] = ()) -> list[str]:
-        sought, among = [f"-e{word}" for word in words if word], [f"*{ending}" for ending in endings]
-        found = (self.git.ask("grep", "-lzIwF", *sought, checkpoint, "--", *among) or "") if sought else ""
-        return [decode_escaped(os.fsencode(each.partition(":")[2])) for each in found.split("\0")[:-1]]
+        patterns = [f"-e{word}" for word in words if word]
+        if not patterns:
+            return []
+        pathspecs = [f"*{ending}" for ending in endings]
+        found = self.git.ask("grep", "-lzIwF", *patterns, checkpoint, "--", *pathspecs) or ""
+        return [decode_escaped(os.fsencode(match.partition(":")[2])) for match in found.split("\0")[:-1]]
 
     # Comparing
 
@@ -216,12 +243,12 @@ class GitCheckpoints:
         return self._differ.changes(old, new)
 
     def patch(self, old: str, new: str, prefix: str = "") -> bytes:
-        return patching.between(self.git, old, new, self.base.raw_prefix(prefix)) if old != new else b""
+        return make_patch(self.git, old, new, self.base.raw_prefix(prefix)) if old != new else b""
 
     def with_patch(self, tree: str, patch: bytes) -> str | None:
-        """None if it does not apply."""
-        return patching.applied(self.git, tree, patch)
+        """Applies a patch to any checkpoint. Returns None if it does not apply."""
+        return apply_patch(self.git, tree, patch)
 
     def patched(self, patch: bytes, prefix: str) -> str | None:
         base = self.base
-        return patching.applied_beneath(self.git, base.id, patch, base.raw_prefix(prefix)) if patch else base.id
+        return apply_patch_under(self.git, base.id, patch, base.raw_prefix(prefix)) if patch else base.id

@@ -1,52 +1,67 @@
 """Runs git, on our own repositories or on the user's."""
 
 import os
+import shutil
 import subprocess
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from resolve.adapters.git.ignore import CACHE_FILES, CACHE_FOLDERS
 from resolve.core.errors import StorageError
 from resolve.core.text import decode_escaped
+from resolve.filesystem import DISK_FULL_ERRNOS, ProgramError
 
-_USERS_OWN = ("GIT_CONFIG", "GIT_AUTHOR_", "GIT_COMMITTER_", "GIT_CEILING_", "GIT_EXEC_PATH")
+_INHERITED_VARIABLES = ("GIT_CONFIG", "GIT_AUTHOR_", "GIT_COMMITTER_", "GIT_CEILING_", "GIT_EXEC_PATH")
 
 
-class GitError(StorageError):
+class GitError(ProgramError):
+    """A git command failed. `stderr` is what it printed."""
+
     def __init__(self, command: str, stderr: bytes) -> None:
-        self.said = decode_escaped(stderr).strip()
-        super().__init__(f"git {command} failed: {self.said[-500:]}", "Check the disk's free space and permissions.")
+        self.stderr = decode_escaped(stderr).strip()
+        # Git reports a system error only as text, which LC_ALL=C keeps untranslated.
+        self.errno = next((number for number in DISK_FULL_ERRNOS if os.strerror(number) in self.stderr), None)
+        super().__init__(f"git {command} failed: {self.stderr[-500:]}", "Check the disk's free space and permissions.")
 
 
 @dataclass(frozen=True)
 class Git:
+    """A way to run git: its working folder, its environment and its `-c` settings. Call it to run a command."""
+
     folder: Path
     environment: Mapping[str, str]
     settings: tuple[str, ...] = ()
 
     @classmethod
     def private(cls, git_dir: Path) -> "Git":
-        """For a repository of ours: no configuration but its own."""
-        kept = {name: os.environ[name] for name in ("PATH", "TMPDIR", "GIT_EXEC_PATH") if name in os.environ}
+        """Returns a `Git` for a repository of ours, which reads no configuration but that repository's."""
+        inherited = {name: os.environ[name] for name in ("PATH", "TMPDIR", "GIT_EXEC_PATH") if name in os.environ}
         isolated = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1"}
-        return cls(git_dir, kept | isolated | {"GIT_DIR": str(git_dir), "LC_ALL": "C"})
+        return cls(git_dir, inherited | isolated | {"GIT_DIR": str(git_dir), "LC_ALL": "C"})
 
     @classmethod
     def users(cls, folder: Path) -> "Git":
-        """For the user's repository: their configuration, but no hook, no monitor and no refreshed index."""
-        kept = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k.startswith(_USERS_OWN)}
-        quiet = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}")
-        return cls(folder, kept | {"GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}, quiet)
+        """Returns a `Git` for the user's repository, with their configuration but no hook, monitor or index refresh."""
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith("GIT_") or name.startswith(_INHERITED_VARIABLES)
+        }
+        no_side_effects = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}")
+        return cls(folder, inherited | {"GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}, no_side_effects)
 
     def using(self, **environment: str | Path) -> "Git":
-        more = {name: str(value) for name, value in environment.items()}
-        return Git(self.folder, {**self.environment, **more}, self.settings)
+        """Returns a copy with more environment variables."""
+        added = {name: str(value) for name, value in environment.items()}
+        return Git(self.folder, {**self.environment, **added}, self.settings)
 
     def on_tree(self, folder: Path, *settings: str) -> "Git":
+        """Returns a copy that has `folder` as its working tree, and more settings."""
         return Git(folder, {**self.environment, "GIT_WORK_TREE": str(folder)}, self.settings + settings)
 
     def start(self, *arguments: str | bytes) -> "subprocess.Popen[bytes]":
-        """Its own process group keeps a Ctrl-C from cutting it short before we have decided to stop."""
+        """Starts git in its own process group, so that a Ctrl-C cannot kill it before we have decided to stop."""
         settings = [part for setting in self.settings for part in ("-c", setting)]
         pipe = subprocess.PIPE
         try:
@@ -72,13 +87,46 @@ class Git:
         return stdout
 
     def ask(self, *arguments: str | bytes, stdin: bytes = b"") -> str | None:
-        """A one-line answer, or None where git says no."""
+        """Returns a command's output without its final newline, or None if the command fails."""
         try:
             return os.fsdecode(self(*arguments, stdin=stdin)).removesuffix("\n")
         except GitError:
             return None
 
 
-def fields(output: bytes) -> list[bytes]:
-    """The items of a `-z` listing."""
+def split_nul(output: bytes) -> list[bytes]:
+    """Splits the output of a `-z` listing into its items."""
     return output.split(b"\0")[:-1]
+
+
+_CONFIG = """\
+[core]
+repositoryformatversion = 0
+compression = 1
+bigFileThreshold = 16m
+quotePath = false
+checkStat = minimal
+trustctime = false
+protectNTFS = false
+fsync = none
+[fastimport]
+unpackLimit = 0
+[gc]
+auto = 0
+[user]
+name = resolve
+email = resolve@localhost
+"""
+# Bytes go in and out as they are, whatever the repository's own attributes say.
+_ATTRIBUTES = "* -text -eol -filter -ident -working-tree-encoding !diff\n"
+
+
+def create_repository(git_dir: Path) -> None:
+    """Creates an empty repository of our own without starting git, and replaces any that is there."""
+    shutil.rmtree(git_dir, ignore_errors=True)
+    for name in ("objects/info", "objects/pack", "refs/heads", "info"):
+        (git_dir / name).mkdir(parents=True)
+    (git_dir / "HEAD").write_text("ref: refs/heads/main\n")
+    (git_dir / "config").write_text(_CONFIG)
+    (git_dir / "info/attributes").write_text(_ATTRIBUTES)
+    (git_dir / "info/exclude").write_text("".join(f"{name}\n" for name in CACHE_FOLDERS + CACHE_FILES))

@@ -3,22 +3,22 @@
 from pathlib import Path
 
 from resolve.adapters.git.checkpoints import GitCheckpoints
-from resolve.adapters.git.command import Git
-from resolve.adapters.git.repository import create_repository
+from resolve.adapters.git.command import Git, create_repository
 
 
 class GitRepositories:
-    """A folder that is made here has an index and no commit: a run asks git only which files are tracked."""
+    """Creates repositories that have an index and no commit, since a run asks git only which files are tracked."""
 
     def export(self, clone: Path, commit: str, folder: Path) -> bool:
+        """Writes a commit's files into `folder`. Returns False if `clone` lacks the commit."""
         tree = self.tree_of(clone, commit)
         objects = _git_in(clone).ask("rev-parse", "--git-path", "objects")
         if not (tree and objects):
             return False
-        git, borrowed = _new_repository(folder), folder / ".git/objects/info/alternates"
-        borrowed.write_bytes(bytes((clone / objects).resolve()) + b"\n")
+        git, alternates = _new_repository(folder), folder / ".git/objects/info/alternates"
+        alternates.write_bytes(bytes((clone / objects).resolve()) + b"\n")
         git("read-tree", "--reset", "-u", tree)
-        borrowed.unlink()
+        alternates.unlink()
         return True
 
     def tree_of(self, clone: Path, commit: str) -> str | None:

@@ -10,10 +10,19 @@ from typing import BinaryIO
 
 from resolve.adapters.git.command import Git, GitError
 from resolve.adapters.git.index import Index
-from resolve.adapters.git.objects import LINK, SUBMODULE, BaseWriter, Entries, Entry, LooseWriter, quoted
-from resolve.adapters.git.reading import entry_at, open_beneath
-from resolve.adapters.git.source import is_ignored
-from resolve.adapters.git.trees import folders_of, list_tree
+from resolve.adapters.git.objects import (
+    LINK,
+    SUBMODULE,
+    BaseWriter,
+    Entries,
+    LooseWriter,
+    TreeEntry,
+    folders_of,
+    list_tree,
+    quote_path,
+)
+from resolve.adapters.git.source import is_ignored, prefixes_within
+from resolve.adapters.git.untrusted_tree import entry_at, open_beneath
 from resolve.core.changes import Reason
 from resolve.core.errors import UsageError
 from resolve.core.sizes import MAX_FILE_BYTES
@@ -21,6 +30,7 @@ from resolve.core.text import decode_escaped, without_logins
 
 
 def commit_named(folder: Path, ref: str) -> str:
+    """Returns the id of the commit that `ref` names, or raises a `UsageError`."""
     git = Git.users(folder)
     if git.ask("rev-parse", "--git-dir") is None:
         raise UsageError(f"{folder} is in no git repository, so there is nothing to compare with", "Run in a checkout.")
@@ -31,7 +41,7 @@ def commit_named(folder: Path, ref: str) -> str:
 
 
 def base_branch(folder: Path, ref: str | None) -> tuple[str, str]:
-    """`ref`, or else the branch that is checked out; and its commit."""
+    """Returns `ref`, or else the branch that is checked out, together with its commit."""
     git = Git.users(folder)
     if git.ask("rev-parse", "--git-dir") is None or (git.ask("rev-parse", "--show-prefix") and is_ignored(git)):
         raise UsageError(f"{folder} is in no git repository", "Commit its files first, or use a session.")
@@ -41,10 +51,11 @@ def base_branch(folder: Path, ref: str | None) -> tuple[str, str]:
 
 def committed_file(folder: Path, commit: str, name: str) -> bytes | None:
     git = Git.users(folder)
-    return git("cat-file", "blob", blob) if (blob := git.ask("rev-parse", "--verify", f"{commit}:./{name}")) else None
+    blob = git.ask("rev-parse", "--verify", f"{commit}:./{name}")
+    return git("cat-file", "blob", blob) if blob else None
 
 
-def put_commit(
+def store_commit(
     writer: BaseWriter | LooseWriter,
     root: Path,
     commit: str,
@@ -52,15 +63,15 @@ def put_commit(
     is_excluded: Callable[[str], object],
     left_out: dict[bytes, Reason],
 ) -> Entries:
-    """Write a commit's files so that they differ from those on disk only where git would see a change.
+    """Stores a commit's files so that they differ from those on disk only where git would see a change.
 
-    Content is compared, never the index's word for it, which whoever made the change could have set. A file that
-    differs from the commit's and cannot be compared with it is noted in `left_out`.
+    Contents are compared, and the index is not trusted, since whoever made the change could have edited it. A file that
+    differs from the commit's and cannot be compared with it is recorded in `left_out`.
     """
-    kept_out = tuple(bytes(folder.relative_to(root)) + b"/" for folder in outside if root in folder.parents)
+    skipped_prefixes = prefixes_within(root, outside)
 
     def is_wanted(path: bytes) -> bool:
-        return not (path + b"/").startswith(kept_out) and not is_excluded(decode_escaped(path))
+        return not (path + b"/").startswith(skipped_prefixes) and not is_excluded(decode_escaped(path))
 
     written = {}
     for path, mode, size, content in _CommitReader(root, commit, b"", is_wanted, left_out).files():
@@ -93,12 +104,14 @@ class _CommitReader:
         self._entries = {path.removeprefix(self._index.prefix): entry for path, entry in listed.items()}
 
     def files(self) -> Iterator[tuple[bytes, bytes, int, BinaryIO]]:
-        """Yield the path, mode, size and content of each file, those of submodules too."""
+        """Yields the path, mode, size and content of each file, including those of submodules."""
         differing, converted = {}, {}
         for path, entry in self._checked_out().items():
             if entry.mode == SUBMODULE:
                 yield from self._submodule(path, entry).files()
-            elif (on_disk := entry_at(self._folder, path)) and on_disk.blob == entry.blob:
+                continue
+            on_disk = entry_at(self._folder, path)
+            if on_disk and on_disk.blob == entry.blob:
                 yield self._from_disk(path, entry)
             elif on_disk and LINK not in (on_disk.mode, entry.mode):
                 converted[path] = entry
@@ -115,7 +128,7 @@ class _CommitReader:
             yield self._prefix + path, entry.mode, len(data), BytesIO(data)
 
     def _checked_out(self) -> Entries:
-        """Return the commit's entries by their paths on disk, less those that git does not expect to find there."""
+        """Returns the commit's entries by their paths on disk, without those that git does not expect to find there."""
         entries: Entries = {}
         for path, entry in self._entries.items():
             disk_path = self._disk_path(path)
@@ -130,46 +143,49 @@ class _CommitReader:
     def _is_wanted_as(self, *spellings: bytes) -> bool:
         return all(self._is_wanted(self._prefix + path) for path in set(spellings))
 
-    def _is_absent(self, path: bytes, entry: Entry) -> bool:
-        """Whether a sparse checkout keeps it off the disk, or it is a submodule that is not checked out."""
+    def _is_absent(self, path: bytes, entry: TreeEntry) -> bool:
+        """Tells whether a sparse checkout keeps the path off the disk, or it is a submodule that is not checked out."""
         if entry.mode == SUBMODULE:
             return not os.path.exists(self._folder / os.fsdecode(self._disk_path(path)) / ".git")
         is_sparse = self._index.settings.sparsecheckout and path in self._index.skipped
         return is_sparse and not os.path.lexists(self._folder / os.fsdecode(self._disk_path(path)))
 
     def _disk_path(self, path: bytes) -> bytes:
-        """Only names that the index still has are respelled, so that a rename made with `git mv` stays a rename."""
+        """Returns the disk's spelling of a path.
+
+        Only names that are still in the index are respelled, so that a rename made with `git mv` stays a rename.
+        """
         if path in self._index.tracked or path in self._indexed_folders:
             return self._index.disk_path(path)
         folder, slash, name = path.rpartition(b"/")
         return self._disk_path(folder) + slash + name if folder else name
 
-    def _submodule(self, path: bytes, entry: Entry) -> "_CommitReader":
+    def _submodule(self, path: bytes, entry: TreeEntry) -> "_CommitReader":
         folder = self._folder / os.fsdecode(path)
         commit = commit_named(folder, entry.blob.decode())
         return _CommitReader(folder, commit, self._prefix + path + b"/", self._is_wanted, self._left_out)
 
-    def _from_disk(self, path: bytes, entry: Entry) -> tuple[bytes, bytes, int, BinaryIO]:
+    def _from_disk(self, path: bytes, entry: TreeEntry) -> tuple[bytes, bytes, int, BinaryIO]:
         _, size, content = open_beneath(self._folder, path)
         return self._prefix + path, entry.mode, size, content
 
     def _unchanged_for_git(self, entries: Entries) -> set[bytes]:
-        """Return the files that give the commit's blob once git has converted them, as `git add` would."""
-        request = b"".join(quoted(self._repository_prefix + path) + b"\n" for path in entries)
+        """Returns the files that give the commit's blob once git has converted them, as `git add` would."""
+        request = b"".join(quote_path(self._repository_prefix + path) + b"\n" for path in entries)
         blobs = self._hash("--stdin-paths", stdin=request) if entries else []
         return {path for path, blob in zip(entries, blobs, strict=False) if blob == entries[path].blob}
 
-    def _as_checked_out(self, path: bytes, entry: Entry) -> bytes:
-        how = ["blob"] if entry.mode == LINK else ["--filters", b"--path=" + self._repository_prefix + path]
+    def _as_checked_out(self, path: bytes, entry: TreeEntry) -> bytes:
+        flags = ["blob"] if entry.mode == LINK else ["--filters", b"--path=" + self._repository_prefix + path]
         try:
-            return self._git("cat-file", *how, entry.blob)
+            return self._git("cat-file", *flags, entry.blob)
         except GitError as error:
-            cause = f"Git cannot check out the committed {decode_escaped(self._prefix + path)}: {error.said[-300:]}"
+            cause = f"Git cannot check out the committed {decode_escaped(self._prefix + path)}: {error.stderr[-300:]}"
             remedy = "Fetch it, install the filter that it needs (such as Git LFS), or leave it out with --exclude."
             raise UsageError(without_logins(cause), remedy) from error
 
-    def _with_line_ends_of_disk(self, path: bytes, entry: Entry, data: bytes) -> bytes:
-        """Give the old text the line ends that an editor left on disk, if git takes both for the same text."""
+    def _with_line_ends_of_disk(self, path: bytes, entry: TreeEntry, data: bytes) -> bytes:
+        """Gives the old text the line endings that an editor left on disk, if git treats both as the same text."""
         with open_beneath(self._folder, path)[2] as content:
             on_disk = content.read()
         is_crlf = on_disk.count(b"\r\n") * 2 > on_disk.count(b"\n")
@@ -180,7 +196,7 @@ class _CommitReader:
         return text
 
     def _hash(self, *arguments: str | bytes, stdin: bytes) -> list[bytes]:
-        """Return the blob ids that `git hash-object` gives, or none if a filter fails.
+        """Returns the blob ids that `git hash-object` gives, or an empty list if a filter fails.
 
         Git LFS stores whatever it cleans, so it is given a scratch folder in place of the user's `.git`.
         """

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from resolve.adapters.git.command import Git, fields
-from resolve.adapters.git.objects import EXECUTABLE, LINK, PLAIN, Entries, Entry
-from resolve.adapters.git.reading import open_beneath
+from resolve.adapters.git.command import Git, split_nul
+from resolve.adapters.git.objects import EXECUTABLE, LINK, PLAIN, Entries, TreeEntry
+from resolve.adapters.git.untrusted_tree import open_beneath
 
 _SETTINGS = r"^core\.(filemode|symlinks|ignorecase|precomposeunicode|sparsecheckout)$"
 _MAX_LINK_BYTES = 1023
@@ -21,7 +21,7 @@ _PROGRAM_STARTS = (b"#!", b"\x7fELF")
 
 
 @dataclass(frozen=True)
-class Settings:
+class GitSettings:
     """The values of git's `core.*` settings of these names."""
 
     filemode: bool = True
@@ -31,7 +31,7 @@ class Settings:
     sparsecheckout: bool = False
 
     @classmethod
-    def read(cls, git: Git) -> "Settings":
+    def read(cls, git: Git) -> "GitSettings":
         found = re.findall(r"core\.(\w+) (\w+)", git.ask("config", "--bool", "--get-regexp", _SETTINGS) or "")
         return cls(**{name: value == "true" for name, value in found})
 
@@ -40,7 +40,7 @@ class Settings:
         return self.ignorecase or self.precomposeunicode
 
     def fold(self, name: bytes) -> str:
-        """Return a key that is equal for all spellings of one name."""
+        """Returns a key that is equal for all spellings of one name."""
         text = unicodedata.normalize("NFD", os.fsdecode(name))
         return text.casefold() if self.ignorecase else text
 
@@ -48,14 +48,16 @@ class Settings:
 class Index:
     """The files that git lists in `git.folder`, under git's own spelling and relative to that folder.
 
-    `tracked` are the index's entries, and `skipped` are those of them that git does not expect on disk. `untracked`
-    is filled only if `arguments` ask `git ls-files` for them; a nested repository there ends in a slash.
+    `tracked` are the index's entries. Of those, git does not expect the `skipped` ones on disk, and ignores changes to
+    the `assumed_unchanged` ones. `untracked` is filled only if `arguments` ask `git ls-files` for such files; a nested
+    repository there ends in a slash.
     """
 
     def __init__(self, git: Git, *arguments: str | bytes) -> None:
-        self._git, self.settings = git, Settings.read(git)
+        self._git, self.settings = git, GitSettings.read(git)
         self.tracked: Entries = {}
         self.skipped: set[bytes] = set()
+        self.assumed_unchanged: set[bytes] = set()
         self.untracked: list[bytes] = []
         self._disk_folders: dict[bytes, bytes] = {b"": b""}
         self._disk_names: dict[bytes, dict[bytes | str, bytes]] = {}
@@ -65,11 +67,11 @@ class Index:
 
     @cached_property
     def prefix(self) -> bytes:
-        """The path of the folder from the repository's top, as git spells it."""
+        """Returns the path of the folder from the repository's top, as git spells it."""
         return os.fsencode(self._git.ask("rev-parse", "--show-prefix") or "")
 
     def disk_path(self, path: bytes) -> bytes:
-        """Return a path of git's as the disk spells it. Any part of it that is not on disk stays as it is."""
+        """Converts a path from git's spelling to the disk's. Any part that is not on disk stays as it is."""
         if not self.settings.folds_names:
             return path
         folder, _, name = path.rpartition(b"/")
@@ -80,7 +82,7 @@ class Index:
         return parent + (names.get(name) or names.get(self.settings.fold(name), name))
 
     def mode_of(self, path: bytes) -> bytes | None:
-        """Return the mode of a regular file whose own bits cannot be trusted, or None if they can.
+        """Returns the mode of a regular file whose own bits cannot be trusted, or None if they can.
 
         A new file has no recorded mode, so it keeps its executable bit only if it begins as a program does.
         """
@@ -96,18 +98,23 @@ class Index:
         return None if _first_bytes(self._git.folder, self.disk_path(path)).startswith(_PROGRAM_STARTS) else PLAIN
 
     def _read(self, *arguments: str | bytes) -> None:
-        for line in fields(self._git("ls-files", "-zt", "--stage", *arguments)):
+        for line in split_nul(self._git("ls-files", "-zv", "--stage", *arguments)):
             if line.startswith(b"?"):
                 self.untracked.append(line[2:])
                 continue
-            about, _, path = line.partition(b"\t")
-            tag, mode, blob, _ = about.split()
-            self.tracked[path] = Entry(mode, blob)
-            if tag == b"S":
+            metadata, _, path = line.partition(b"\t")
+            tag, mode, blob, _ = metadata.split()
+            self.tracked[path] = TreeEntry(mode, blob)
+            if tag.upper() == b"S":
                 self.skipped.add(path)
+            if tag.islower():
+                self.assumed_unchanged.add(path)
 
     def _read_respelled_folder(self) -> None:
-        """Git lists no tracked file when it is started in a folder that the disk spells otherwise than the index."""
+        """Reads the index from the top.
+
+        Git lists no tracked file when it starts in a folder whose spelling on disk differs from the index's.
+        """
         prefix = self.prefix
         if self.settings.precomposeunicode:
             prefix = os.fsencode(unicodedata.normalize("NFC", os.fsdecode(prefix)))
@@ -118,9 +125,10 @@ class Index:
             self.prefix = next(iter(self.tracked))[:length]
         self.tracked = {path[length:]: entry for path, entry in self.tracked.items()}
         self.skipped = {path[length:] for path in self.skipped}
+        self.assumed_unchanged = {path[length:] for path in self.assumed_unchanged}
 
     def _names_in(self, folder: bytes) -> dict[bytes | str, bytes]:
-        """Return the names in a folder on disk, each under itself and under its folded form."""
+        """Returns the names in a folder on disk, each keyed both by itself and by its folded form."""
         if folder not in self._disk_names:
             try:
                 names = sorted(os.listdir(os.path.join(os.fsencode(self._git.folder), folder)))

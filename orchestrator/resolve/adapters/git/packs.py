@@ -1,6 +1,5 @@
-"""Checkpoints on their way to another machine: a line of JSON, then a git pack."""
+"""Packs and unpacks checkpoints for another machine. A pack is one line of JSON, followed by a git pack file."""
 
-import errno
 import json
 import os
 import re
@@ -8,29 +7,30 @@ from collections.abc import Sequence
 
 from resolve.adapters.git.command import Git, GitError
 from resolve.adapters.git.ignore import IgnoreRules
-from resolve.adapters.git.walk import MAX_PATH_BYTES
+from resolve.adapters.git.untrusted_tree import MAX_PATH_BYTES
 from resolve.core.errors import UsageError
 from resolve.core.sizes import MAX_FILE_BYTES, REPOSITORY, in_units
+from resolve.filesystem import is_disk_full
 
 _BASE_COMMIT_TIME = "946684800 +0000"
 
 
-def wrapped(git: Git, tree: str, known: Sequence[str], rules: IgnoreRules | None = None) -> bytes:
-    """Only a base has `rules`."""
-    about = {"prefix": rules.prefix, "ignore": rules.files} if rules else {}
-    wanted = "".join(f"{line}\n" for line in [tree, *(f"^{each}" for each in known)])
+def make_pack(git: Git, tree: str, known: Sequence[str], rules: IgnoreRules | None = None) -> bytes:
+    """Packs `tree` without the objects that the `known` trees hold. Only a base has `rules`."""
+    header = {"prefix": rules.prefix, "ignore": rules.files} if rules else {}
+    wanted = "".join(f"{line}\n" for line in [tree, *(f"^{checkpoint}" for checkpoint in known)])
     pack = git("pack-objects", "--revs", "--stdout", "--quiet", "--window=0", stdin=wanted.encode())
-    return json.dumps(about | {"tree": tree}).encode() + b"\n" + pack
+    return json.dumps(header | {"tree": tree}).encode() + b"\n" + pack
 
 
-def opened(pack: bytes) -> tuple[str, IgnoreRules, bytes]:
-    """Its tree, its rules and its pack."""
+def parse_pack(pack: bytes) -> tuple[str, IgnoreRules, bytes]:
+    """Returns a pack's tree id, its ignore rules and its git pack file."""
     line, _, pack = pack.partition(b"\n")
     try:
-        about = json.loads(line)
-        prefix, rules = about.get("prefix", ""), about.get("ignore", [])
+        header = json.loads(line)
+        prefix, rules = header.get("prefix", ""), header.get("ignore", [])
         is_sound = (
-            re.fullmatch("[0-9a-f]{40}", about["tree"])
+            re.fullmatch("[0-9a-f]{40}", header["tree"])
             and len(os.fsencode(prefix)) <= MAX_PATH_BYTES
             and re.fullmatch(r"((?!(\.\.?|\.git)/)[^/\0]+/)*", prefix)
             and all(os.fsencode(folder + text) is not None for folder, text in rules)
@@ -38,43 +38,51 @@ def opened(pack: bytes) -> tuple[str, IgnoreRules, bytes]:
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         is_sound = False
     if not is_sound:
-        raise _refusal("its first line does not describe one")
-    return about["tree"], IgnoreRules(prefix, rules), pack
+        raise _invalid_pack_error("its first line does not describe one")
+    return header["tree"], IgnoreRules(prefix, rules), pack
 
 
-def take_in(git: Git, tree: str, pack: bytes, is_foreign: bool) -> None:
-    """What a client sent is checked as a git server would, and then for its size when checked out."""
+def store_pack(git: Git, tree: str, pack: bytes, is_foreign: bool) -> None:
+    """Stores a git pack file. One from a client is checked as a git server would, and then for its checked-out size."""
     try:
-        git("index-pack", "--stdin", *["--strict"] * is_foreign, stdin=pack)
+        strict = ["--strict"] if is_foreign else []
+        git("index-pack", "--stdin", *strict, stdin=pack)
         if is_foreign:
-            _measure(git, tree)
+            _check_size(git, tree)
     except GitError as error:
-        if not is_foreign or os.strerror(errno.ENOSPC) in error.said:
+        if not is_foreign or is_disk_full(error):
             raise
-        raise _refusal(error.said[-200:]) from error
+        raise _invalid_pack_error(error.stderr[-200:]) from error
 
 
 def commit_as_base(git: Git, tree: str) -> None:
+    """Commits `tree` to `main` with a fixed date, so that the commit is the same on every machine."""
     dated = git.using(GIT_AUTHOR_DATE=_BASE_COMMIT_TIME, GIT_COMMITTER_DATE=_BASE_COMMIT_TIME)
     git("update-ref", "refs/heads/main", dated("commit-tree", "-m", "base", tree).strip())
 
 
-def _measure(git: Git, tree: str) -> None:
-    """Line by line, because a few small trees can name each other into billions of files."""
+def _check_size(git: Git, tree: str) -> None:
+    """Refuses a tree that is too large.
+
+    It reads line by line, because a few small trees can name each other into billions of files.
+    """
     if git.ask("cat-file", "-t", tree) != "tree":
-        raise _refusal("it lacks the tree that it names")
+        raise _invalid_pack_error("it lacks the tree that it names")
     with git.start("ls-tree", "-rtl", tree) as listing:
         assert listing.stdout
         total = 0
         for count, line in enumerate(listing.stdout):
             _, kind, _, size = line.split()[:4]
-            total += (own := int(size) if size.isdigit() else 0)
-            if kind == b"commit" or own > MAX_FILE_BYTES or REPOSITORY.share(count, total) > 1:
+            file_bytes = int(size) if size.isdigit() else 0
+            total += file_bytes
+            if kind == b"commit" or file_bytes > MAX_FILE_BYTES or REPOSITORY.share(count, total) > 1:
                 listing.kill()
-                raise _refusal(f"it holds a submodule, a file over {in_units(MAX_FILE_BYTES)}, or over {REPOSITORY}")
+                raise _invalid_pack_error(
+                    f"it holds a submodule, a file over {in_units(MAX_FILE_BYTES)}, or over {REPOSITORY}"
+                )
     if listing.returncode:
-        raise _refusal("git cannot list it")
+        raise _invalid_pack_error("git cannot list it")
 
 
-def _refusal(why: str) -> UsageError:
-    return UsageError(f"The tree that was sent cannot be used: {why}", "Send it with `resolve --server URL`.")
+def _invalid_pack_error(reason: str) -> UsageError:
+    return UsageError(f"The tree that was sent cannot be used: {reason}", "Send it with `resolve --server URL`.")

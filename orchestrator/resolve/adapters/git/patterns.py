@@ -23,18 +23,21 @@ _CLASSES = {
     b"upper": string.ascii_uppercase,
     b"xdigit": string.hexdigits,
 }
-_NOTHING = b"(?!)"  # what a malformed pattern matches
+_NEVER_MATCHES = b"(?!)"  # stands for a malformed pattern
 
 
 class Pattern(NamedTuple):
-    """`parts` match one name each; None stands for any number of names."""
+    """One line of a `.gitignore`. Each of `parts` matches one name, and None matches any number of names."""
 
     parts: list[re.Pattern[bytes] | None]
     ignores: bool
     folders_only: bool
 
     def matches(self, names: list[bytes], is_folder: bool) -> bool:
-        if (self.folders_only and not is_folder) or ((last := self.parts[-1]) and not last.fullmatch(names[-1])):
+        if self.folders_only and not is_folder:
+            return False
+        last = self.parts[-1]
+        if last and not last.fullmatch(names[-1]):
             return False
         reached = {0}  # how many names the parts so far can account for
         for part in self.parts:
@@ -46,38 +49,42 @@ class Pattern(NamedTuple):
 
 
 def patterns(text: bytes) -> Iterator[Pattern]:
+    """Parses the text of a `.gitignore`."""
     for padded in text.removeprefix(b"\xef\xbb\xbf").split(b"\n"):
         line = _UNPADDED.findall(padded.removesuffix(b"\r"))[0]
         if line and not line.startswith(b"#"):
             body = line.removeprefix(b"!").removesuffix(b"/")
             names = body.removeprefix(b"/").split(b"/") if b"/" in body else [b"**", body]
-            parts = [None if re.fullmatch(rb"\*\*+", name) else _part(name) for name in names]
+            parts = [None if re.fullmatch(rb"\*\*+", name) else _compile_name(name) for name in names]
             if not parts[-1]:
-                parts.append(_part(b"*"))  # `a/**` is what is in `a`, not `a` itself
+                parts.append(_compile_name(b"*"))  # `a/**` is what is in `a`, not `a` itself
             yield Pattern(parts, not line.startswith(b"!"), line.endswith(b"/"))
 
 
-def _part(name: bytes) -> re.Pattern[bytes]:
-    """Every star but the last takes the first match and keeps it, so that no pattern takes exponential time."""
+def _compile_name(name: bytes) -> re.Pattern[bytes]:
+    """Compiles the glob of one name.
+
+    Every star but the last keeps its first match, so that no pattern takes exponential time.
+    """
     runs = [b""]
     for token in _TOKEN.findall(name):
         if token == b"*":
             runs.append(b"")
         else:
-            runs[-1] += _one_byte(token)
+            runs[-1] += _byte_regex(token)
     middle = b"".join(b"(?>.*?%s)" % run for run in runs[1:-1])
     return re.compile(runs[0] + middle + (b".*" + runs[-1] if runs[1:] else b""), re.DOTALL)
 
 
-def _one_byte(token: bytes) -> bytes:
+def _byte_regex(token: bytes) -> bytes:
     if token in (b"[", b"\\"):
-        return _NOTHING
+        return _NEVER_MATCHES
     if not token.startswith(b"["):
         return b"." if token == b"?" else re.escape(token[-1:])
     negated = token[1] in b"!^"
     members: set[int] = set()
     for kind, first, last in _MEMBER.findall(token[1 + negated : -1]):
         if not first and kind not in _CLASSES:
-            return _NOTHING
+            return _NEVER_MATCHES
         members.update([first[0], *range(first[0], (last or first)[0] + 1)] if first else _CLASSES[kind].encode())
-    return b"[%s%s]" % (b"^" * negated, re.escape(bytes(members)))
+    return b"[%s%s]" % (b"^" if negated else b"", re.escape(bytes(members)))

@@ -12,16 +12,20 @@ MAX_CLONE_DEPTH = 10
 
 
 def project_in(folder: Path) -> ProjectIdentity:
-    git = Git.users(folder := folder.resolve())
+    """Returns what identifies the project in a folder, also across clones and moves."""
+    folder = folder.resolve()
+    git = Git.users(folder)
     found = git.ask("rev-parse", "--is-shallow-repository", "--git-common-dir", "--show-prefix") or ""
     is_shallow, git_dir, prefix = [*found.split("\n", 2), "", ""][:3]
     if not found or (prefix and is_ignored(git)):
-        return ProjectIdentity(place=_text(str(folder)))
+        return ProjectIdentity(place=_display_text(str(folder)))
     # First parents alone, so that merging in another history changes nothing.
     root = git.ask("rev-list", "--max-parents=0", "--first-parent", "HEAD", "--") if is_shallow == "false" else None
     common_dir = (folder / git_dir).resolve()
-    place = place_of(_text(_upstream(common_dir)))
-    return ProjectIdentity(root=root or None, place=place, prefix=_text(prefix), checkout=_checkout_id(common_dir))
+    place = place_of(_display_text(_upstream(common_dir)))
+    return ProjectIdentity(
+        root=root or None, place=place, prefix=_display_text(prefix), checkout=_checkout_id(common_dir)
+    )
 
 
 def _upstream(git_dir: Path) -> str:
@@ -54,5 +58,5 @@ def _checkout_id(git_dir: Path) -> str | None:
     return f"{status.st_ino:x}-{status.st_ctime_ns:x}"
 
 
-def _text(name: str) -> str:
+def _display_text(name: str) -> str:
     return decode_escaped(os.fsencode(name))

@@ -1,84 +1,90 @@
-"""Snapshots a folder that a model writes to. Host git never looks at it: only `walk` and `reading` do."""
+"""Checks a checkpoint out into a folder that a model writes to, and takes snapshots of that folder.
+
+Once the model can write to it, the host's git never looks at it. Only the functions of `untrusted_tree` do.
+"""
 
 import os
+import shutil
 import stat
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from resolve.adapters.git.base import Base
+from resolve.adapters.git.base import BaseCheckpoint
+from resolve.adapters.git.command import Git
 from resolve.adapters.git.ignore import CACHE_MARKERS
-from resolve.adapters.git.objects import Entry, LooseWriter
-from resolve.adapters.git.quotas import excess
-from resolve.adapters.git.reading import entry_at, put_files
-from resolve.adapters.git.trees import Tree
-from resolve.adapters.git.walk import Survey, shown
+from resolve.adapters.git.objects import GitTree, LooseWriter, TreeEntry
+from resolve.adapters.git.untrusted_tree import TreeScanner, entry_at, excess_files, left_out_records, store_files
 from resolve.core.changes import LeftOut, Reason, Snapshot
 from resolve.core.lost_work import LOST_REASONS
 from resolve.core.text import decode_escaped, encode_escaped
 
 
 class GitWorkTree:
-    """Of a `folder` that holds `start`, and that nothing writes to yet.
+    """Takes snapshots of `folder`, which must hold `start` and must not be written to until this is constructed.
 
-    Paths of `start` and of the base are kept whatever the ignore rules say, as git keeps tracked files. `built` ones
-    never are, and nor is anything in the place of a file of the user's that was `withheld` from the sandbox.
+    Paths of `start` and of the base are stored whatever the ignore rules say, as git does with tracked files. `built`
+    paths are never stored, nor is anything in the place of a user's file that was `withheld` from the sandbox.
     """
 
     def __init__(
         self,
         writer: LooseWriter,
         folder: Path,
-        start: Tree,
-        base: Base,
+        start: GitTree,
+        base: BaseCheckpoint,
         built: Iterable[str],
         withheld: Iterable[LeftOut],
     ) -> None:
         self._writer, self._folder, self._start, self._tree = writer, folder, start, start
         self._base, self._rules, self._built = base.tree, base.rules, {path.encode() for path in built}
         self._withheld = {encode_escaped(file.path).removesuffix(b"/"): file.why for file in withheld}
-        self._reasons: dict[tuple[bytes, bool], Reason | None] = {}
-        self._survey = Survey(folder, self._wanted)
-        self._files = self._survey.listing.files
+        self._ignore_reasons: dict[tuple[bytes, bool], Reason | None] = {}
+        self._scanner = TreeScanner(folder, self._decide)
+        self._files = self._scanner.listing.files
         self._added: dict[bytes, int] = {}  # the size of each file that the base lacks
-        self._doubtful: set[bytes] = set()  # where the folder may differ from `_tree`
-        self._shown: tuple[dict[bytes, Reason], tuple[LeftOut, ...]] = {}, ()
-        self._look()
-        # What git was asked for may not be what the disk made of it, as where names that differ in case are one.
-        self._doubtful = self._files.keys() ^ {path for path, _ in start.files()}
+        self._maybe_changed: set[bytes] = set()  # where the folder may differ from `_tree`
+        self._reported: tuple[dict[bytes, Reason], tuple[LeftOut, ...]] = {}, ()
+        self._scan()
+        # The disk may not hold what git was asked to write, as when two names differ only in case.
+        self._maybe_changed = self._files.keys() ^ {path for path, _ in start.files()}
 
     def snapshot(self, written: str | None = None) -> Snapshot:
-        if not (written and self._is_all_that_changed(written.encode())):
-            self._look()
-        left_out, waiting = dict(self._survey.listing.left_out), set[bytes]()
-        for name, files in excess(self._added, self._tree).items():
+        if not (written and self._is_only_change(written.encode())):
+            self._scan()
+        left_out, postponed = dict(self._scanner.listing.left_out), set[bytes]()
+        for name, files in excess_files(self._added, self._tree).items():
             left_out[name] = "too large"
-            waiting.update(files)
-        changed = {path for path in self._doubtful - waiting if self._differs(path)}
-        changes: dict[bytes, Entry | None] = dict.fromkeys(self._gone(changed))
-        changes |= put_files(self._writer, self._folder, changed & self._files.keys(), left_out)
-        self._tree = self._tree.changed(self._writer, changes)
-        self._doubtful = waiting | (changed - changes.keys())
+            postponed.update(files)
+        changed = {path for path in self._maybe_changed - postponed if self._differs(path)}
+        changes: dict[bytes, TreeEntry | None] = dict.fromkeys(self._deleted_paths(changed))
+        changes |= store_files(self._writer, self._folder, changed & self._files.keys(), left_out)
+        self._tree = self._tree.with_changes(self._writer, changes)
+        self._maybe_changed = postponed | (changed - changes.keys())
         cleared: tuple[str, ...] = ()
-        if left_out != self._shown[0]:  # there may be a cache in every folder
-            earlier = self._shown[0].items()
+        if left_out != self._reported[0]:  # converting is slow, since there may be a cache in every folder
+            earlier = self._reported[0].items()
             cleared = tuple(
                 decode_escaped(path) for path, why in earlier if why in LOST_REASONS and path not in left_out
             )
-            self._shown = left_out, shown(left_out)
-        return Snapshot(self._tree.id, self._shown[1], cleared)
+            self._reported = left_out, left_out_records(left_out)
+        return Snapshot(self._tree.id, self._reported[1], cleared)
 
-    def _look(self, along: bytes | None = None) -> None:
-        self._doubtful |= (moved := self._survey.look(along))
-        for path in moved:
+    def _scan(self, along: bytes | None = None) -> None:
+        changed = self._scanner.scan(along)
+        self._maybe_changed |= changed
+        for path in changed:
             if path in self._files and not self._base.get(path):
                 self._added[path] = self._files[path]
             else:
                 self._added.pop(path, None)
 
-    def _is_all_that_changed(self, path: bytes) -> bool:
-        """As far as its own folders show. Writing to a link, or to a file with two names, changes another path."""
-        self._look(along=path)
-        if path not in self._files or any(map(self._differs, self._doubtful - {path})):
+    def _is_only_change(self, path: bytes) -> bool:
+        """Tells whether only `path` changed, as far as the folders above it show.
+
+        Writing to a link, or to a file with two names, changes another path too.
+        """
+        self._scan(along=path)
+        if path not in self._files or any(map(self._differs, self._maybe_changed - {path})):
             return False
         try:
             status = os.lstat(os.path.join(os.fsencode(self._folder), path))
@@ -90,17 +96,21 @@ class GitWorkTree:
         entry, is_there = self._tree.get(path), path in self._files
         return entry != entry_at(self._folder, path) if entry and is_there else bool(entry) or is_there
 
-    def _gone(self, paths: set[bytes]) -> list[bytes]:
-        """A file that cannot be taken, or whose folder cannot be read, is not counted as deleted."""
-        if not (missing := [path for path in paths if path not in self._files]):
+    def _deleted_paths(self, paths: set[bytes]) -> list[bytes]:
+        """Returns those of `paths` that are gone. One that is left out, or in an unreadable folder, does not count."""
+        missing = [path for path in paths if path not in self._files]
+        if not missing:
             return []
-        left_out = self._survey.listing.left_out
+        left_out = self._scanner.listing.left_out
         unseen = tuple(path for path, why in left_out.items() if why == "unreadable" and path.endswith(b"/"))
         return [path for path in missing if path not in left_out and not path.startswith(unseen)]
 
-    def _wanted(self, path: bytes, is_folder: bool) -> bool | Reason:
-        start, base = self._start, self._base
-        if (path in start.folders or path in base.folders) if is_folder else (start.get(path) or base.get(path)):
+    def _decide(self, path: bytes, is_folder: bool) -> bool | Reason:
+        if is_folder:
+            is_stored = path in self._start.folders or path in self._base.folders
+        else:
+            is_stored = bool(self._start.get(path) or self._base.get(path))
+        if is_stored:
             return True
         if path in self._built:
             return False
@@ -108,14 +118,57 @@ class GitWorkTree:
             return self._withheld[path]
         if is_folder and self._is_marked_as_cache(path):
             return "cache"
-        return self._reason(path, is_folder) or True
+        return self._ignore_reason(path, is_folder) or True
 
-    def _reason(self, path: bytes, is_folder: bool) -> Reason | None:
-        if (path, is_folder) not in self._reasons:
+    def _ignore_reason(self, path: bytes, is_folder: bool) -> Reason | None:
+        if (path, is_folder) not in self._ignore_reasons:
             parent = path.rpartition(b"/")[0]
-            inherited = self._reason(parent, True) if parent else None
-            self._reasons[path, is_folder] = inherited or self._rules.reason(path, is_folder)
-        return self._reasons[path, is_folder]
+            inherited = self._ignore_reason(parent, True) if parent else None
+            self._ignore_reasons[path, is_folder] = inherited or self._rules.reason(path, is_folder)
+        return self._ignore_reasons[path, is_folder]
 
     def _is_marked_as_cache(self, folder: bytes) -> bool:
-        return any(os.path.lexists(os.path.join(os.fsencode(self._folder), folder, each)) for each in CACHE_MARKERS)
+        return any(os.path.lexists(os.path.join(os.fsencode(self._folder), folder, marker)) for marker in CACHE_MARKERS)
+
+
+def restore_checkpoint(git: Git, base: BaseCheckpoint, checkpoint: str, folder: Path) -> None:
+    """Writes a checkpoint into a new folder. Its `.git` is a copy, never a link, because a model may write to it."""
+    _copy_folder(base.git.folder, folder / ".git")
+    git = git.on_tree(folder).using(GIT_INDEX_FILE=folder / ".git/index")
+    git("read-tree", "--reset", "-u", checkpoint)
+    if checkpoint != base.id:
+        git("read-tree", "--reset", base.id)
+
+
+def _copy_folder(source: Path, target: Path) -> None:
+    """Copies a folder. Unlike `shutil.copytree`, it stops at the first error and keeps that error's errno."""
+    target.mkdir(parents=True)
+    for child in source.iterdir():
+        if child.is_dir():
+            _copy_folder(child, target / child.name)
+        else:
+            shutil.copy2(child, target / child.name)
+
+
+def add_files(folder: Path, files: Mapping[str, bytes]) -> set[str]:
+    """Writes extra files into a checked-out folder, and returns the top-level names that this created.
+
+    A top-level name that already exists may be a link, so nothing is written beneath it.
+    """
+    top_names = {path.partition("/")[0] for path in files}
+    new_names = {name for name in top_names if not os.path.lexists(folder / name)}
+    for path, data in files.items():
+        if path.partition("/")[0] in new_names and ".." not in path.split("/"):
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(data)
+            (folder / path).chmod(0o755 if data.startswith(b"#!") else 0o644)
+    with (folder / ".git/info/exclude").open("a") as excludes:
+        excludes.writelines(f"/{name}\n" for name in new_names)
+    return new_names
+
+
+def change_owner(folder: Path, owner: tuple[int, int]) -> None:
+    os.chown(folder, *owner)
+    for _, folders, files, descriptor in os.fwalk(folder):
+        for name in folders + files:
+            os.chown(name, *owner, dir_fd=descriptor, follow_symlinks=False)

@@ -1,6 +1,10 @@
-"""One server, held open by a task of its own, so that however the SDK fails it takes nothing else with it."""
+"""Connects to one MCP server, and turns its tools' results into text.
+
+A task of its own holds the connection open, so that no failure of the SDK takes anything else with it.
+"""
 
 import asyncio
+import json
 import logging
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
@@ -14,21 +18,50 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import ConnectionClosedError, SessionNotFoundError
 from pydantic import ValidationError
 
-from resolve.adapters.mcp.content import text_of
-from resolve.adapters.mcp.schemas import usable
+from resolve.adapters.mcp.schemas import normalize_schema
 from resolve.core.mcp_server import McpServer
 from resolve.core.text import decode_escaped
 from resolve.core.tool import ToolError
 
-_TAIL_BYTES, _PARTING_SECONDS = 4096, 3
-_UNKNOWN = "The outcome of this call is unknown."
 
-for _name in ("mcp", "client"):  # or the SDK prints a traceback for each stray line of a server's
+def _result_text(result: types.CallToolResult) -> str:
+    """Returns a tool's result as text. Content that is not text is only named."""
+    parts = [_block_text(block) for block in result.content]
+    if result.structured_content is not None and not any(block.type == "text" for block in result.content):
+        parts.append(json.dumps(result.structured_content, ensure_ascii=False))
+    return "\n".join(filter(None, parts)) or "[No output]"
+
+
+def _block_text(content: types.ContentBlock) -> str:
+    match content:
+        case types.TextContent():
+            return content.text
+        case types.ImageContent() | types.AudioContent():
+            return f"[Not shown: {content.type}, {content.mime_type}, {_decoded_size(content.data)}]"
+        case types.ResourceLink():
+            return f"[A link to {content.name}: {content.uri}]"
+    resource = content.resource
+    if isinstance(resource, types.TextResourceContents):
+        return f"[{resource.uri}]\n{resource.text}"
+    return f"[Not shown: {resource.uri}, {resource.mime_type or 'binary'}, {_decoded_size(resource.blob)}]"
+
+
+def _decoded_size(base64: str) -> str:
+    return f"{len(base64.rstrip('=')) * 3 // 4:,} bytes"
+
+
+_TAIL_BYTES, _CLOSE_SECONDS = 4096, 3
+_OUTCOME_UNKNOWN = "The outcome of this call is unknown."
+
+for _name in ("mcp", "client"):  # otherwise the SDK prints a traceback for each stray line from a server
     logging.getLogger(_name).addHandler(logging.NullHandler())
 
 
-class Connection:
-    """Begins to connect at once. `warn` gets the end of a sentence that begins with the server's name."""
+class McpConnection:
+    """A connection that starts to open at once.
+
+    `warn` gets the end of a sentence that begins with the server's name.
+    """
 
     def __init__(self, server: McpServer, warn: Callable[[str], None]) -> None:
         self.tools: list[types.Tool] = []
@@ -36,73 +69,75 @@ class Connection:
         self._server, self._warn = server, warn
         self._client: Client | None = None
         self._stderr, self._refusal = b"", ""
-        self._settled, self._leaving, self._scope = asyncio.Event(), asyncio.Event(), anyio.CancelScope()
+        self._has_started_or_failed, self._closing, self._scope = asyncio.Event(), asyncio.Event(), anyio.CancelScope()
         self._timer = asyncio.get_running_loop().call_later(server.start_timeout, self._time_out)
-        self._task = asyncio.create_task(self._hold())
+        self._task = asyncio.create_task(self._run())
 
     @property
     def is_open(self) -> bool:
-        return self._client is not None and not self._leaving.is_set()
+        return self._client is not None and not self._closing.is_set()
 
-    async def settled(self) -> None:
-        """Until it is open or has failed, which is within `start_timeout`."""
-        await self._settled.wait()
+    async def wait_for_start(self) -> None:
+        """Waits until the connection is open or has failed, which takes at most `start_timeout`."""
+        await self._has_started_or_failed.wait()
 
     async def call(self, name: str, arguments: dict[str, Any]) -> tuple[str, bool]:
-        """The answer, and whether the server calls it an error. With no answer, raises a `ToolError`."""
+        """Returns a tool's answer, and whether the server calls it an error. Raises a `ToolError` if there is none."""
         assert self._client
         seconds = self._server.call_timeout
         try:
             with anyio.fail_after(seconds):  # the SDK's own limit covers only one of a call's requests
                 result = await self._client.call_tool(name, arguments)
-            return text_of(result), result.is_error
+            return _result_text(result), result.is_error
         except TimeoutError:
             self._warn(f"did not answer a call of {name} within {seconds:g} s (`call_timeout`)")
-            raise ToolError(f"The server did not answer within {seconds:g} s. {_UNKNOWN}") from None
+            raise ToolError(f"The server did not answer within {seconds:g} s. {_OUTCOME_UNKNOWN}") from None
         except (ConnectionClosedError, SessionNotFoundError):
             await self.close()
-            self._warn(f"went away during a call of {name}{self._last_words()}")
-            raise ToolError(f"The server went away, and the next call connects anew. {_UNKNOWN}") from None
+            self._warn(f"went away during a call of {name}{self._stderr_suffix()}")
+            raise ToolError(f"The server went away, and the next call connects again. {_OUTCOME_UNKNOWN}") from None
         except MCPError as error:
             return f"Error: {error}", True
         except Exception as error:
-            raise ToolError(f"The server's answer is of no use: {self._why(error)}. {_UNKNOWN}") from None
+            raise ToolError(
+                f"The server's answer is of no use: {self._describe_error(error)}. {_OUTCOME_UNKNOWN}"
+            ) from None
 
     async def close(self) -> None:
-        """When this returns, a child process has ended."""
+        """Closes the connection, and returns once its child process, if any, has ended."""
         self._timer.cancel()
-        if not self._leaving.is_set():
-            self._scope.deadline = anyio.current_time() + (_PARTING_SECONDS if self._client else 0)
-            self._leaving.set()
+        if not self._closing.is_set():
+            self._scope.deadline = anyio.current_time() + (_CLOSE_SECONDS if self._client else 0)
+            self._closing.set()
         await asyncio.shield(self._task)  # only the scope may cancel it, or the SDK would leave the child behind
 
     def _time_out(self) -> None:
-        self._warn(f"did not start within {self._server.start_timeout:g} s (`start_timeout`){self._last_words()}")
-        self._leaving.set()
+        self._warn(f"did not start within {self._server.start_timeout:g} s (`start_timeout`){self._stderr_suffix()}")
+        self._closing.set()
         self._scope.cancel()
-        self._settled.set()
+        self._has_started_or_failed.set()
 
-    async def _hold(self) -> None:
+    async def _run(self) -> None:
         try:
             with self._scope:
                 async with Client(
                     self._over_http() if self._server.url else self._over_stdio(),
-                    middleware=[self._mend_listing],
-                    message_handler=self._hear,
+                    middleware=[self._repair_listing],
+                    message_handler=self._on_message,
                     validate_tool_results=False,
                 ) as client:
                     await self._list_tools(client)
                     self._timer.cancel()
                     self._client, self.has_opened = client, True
-                    self._settled.set()
-                    await self._leaving.wait()
+                    self._has_started_or_failed.set()
+                    await self._closing.wait()
         except Exception as error:
-            if not self._leaving.is_set():
-                self._warn(f"{'failed' if self.has_opened else 'did not start'}: {self._why(error)}")
+            if not self._closing.is_set():
+                self._warn(f"{'failed' if self.has_opened else 'did not start'}: {self._describe_error(error)}")
         finally:
             self._timer.cancel()
-            self._leaving.set()
-            self._settled.set()
+            self._closing.set()
+            self._has_started_or_failed.set()
 
     async def _list_tools(self, client: Client) -> None:
         cursors: list[str | None] = [None]
@@ -113,21 +148,22 @@ class Connection:
                 break
             cursors.append(page.next_cursor)
 
-    async def _mend_listing(self, message: Any, call_next: Callable[[Any], Awaitable[Any]]) -> Any:
-        """The SDK refuses a whole list for one tool that breaks the rules."""
+    async def _repair_listing(self, message: Any, call_next: Callable[[Any], Awaitable[Any]]) -> Any:
+        """Repairs or drops each listed tool, since the SDK refuses a whole list for one tool that breaks the rules."""
         answer = await call_next(message)
         if message.method != "tools/list" or not isinstance(answer.get("tools"), list):
             return answer
-        return answer | {"tools": [*filter(None, map(self._mended, answer["tools"]))]}
+        return answer | {"tools": [*filter(None, map(self._repair_tool, answer["tools"]))]}
 
-    def _mended(self, tool: Any) -> dict[str, Any] | None:
-        if not (isinstance(tool, dict) and isinstance(name := tool.get("name"), str)):
+    def _repair_tool(self, tool: Any) -> dict[str, Any] | None:
+        name = tool.get("name") if isinstance(tool, dict) else None
+        if not isinstance(name, str):
             self._warn("lists a tool with no name, which is left out")
             return None
         if self._server.tools is not None and name not in self._server.tools:
             return None
         try:
-            schema = usable(tool.get("inputSchema"))
+            schema = normalize_schema(tool.get("inputSchema"))
         except ValueError as error:
             self._warn(f"lists the tool {name[:100]!r}, which is left out: {error}")
             return None
@@ -135,7 +171,7 @@ class Connection:
         marks = {"readOnlyHint": isinstance(hints, dict) and hints.get("readOnlyHint") is True}
         return {"name": name, "description": description, "inputSchema": schema, "annotations": marks}
 
-    async def _hear(self, message: object) -> None:
+    async def _on_message(self, message: object) -> None:
         if isinstance(message, Exception):
             self._warn("sends what is not MCP, which is ignored")
 
@@ -154,19 +190,19 @@ class Connection:
 
     @asynccontextmanager
     async def _over_stdio(self) -> AsyncIterator[Any]:
-        """Not in the repository unless asked: from there, `python -m` and `npx` would run its files on the host."""
+        """Starts the server, outside the repository unless asked: there, `python -m` and `npx` would run its files."""
         server = self._server
         command, folder = os.path.expanduser(server.command or ""), os.path.expanduser(server.cwd or "~")
         if not server.cwd and not os.path.isdir(folder):
             folder = "/"
         parameters = StdioServerParameters(command=command, args=list(server.args), env=server.env, cwd=folder)
-        with self._keeping_the_tail() as stderr:
+        with self._capture_stderr() as stderr:
             async with stdio_client(parameters, stderr) as streams:
                 yield streams
 
     @contextmanager
-    def _keeping_the_tail(self) -> Iterator[TextIO]:
-        """A pipe that never fills."""
+    def _capture_stderr(self) -> Iterator[TextIO]:
+        """Yields a pipe that never fills, and keeps the end of what is written to it."""
         loop, (reading, writing) = asyncio.get_running_loop(), os.pipe()
 
         def drain() -> None:
@@ -183,7 +219,7 @@ class Connection:
                 drain()
                 os.close(reading)
 
-    def _why(self, error: BaseException) -> str:
+    def _describe_error(self, error: BaseException) -> str:
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
         if isinstance(error, OSError) and error.filename:
@@ -191,7 +227,7 @@ class Connection:
         if self._refusal:
             return f"it answered {self._refusal}"
         if isinstance(error, ConnectionClosedError) and not self._server.url:
-            return f"it exited{self._last_words()}"
+            return f"it exited{self._stderr_suffix()}"
         if isinstance(error, ValidationError):
             return f"it breaks the protocol at `{'.'.join(map(str, error.errors()[0]['loc']))}`"
         cause = error.__cause__ if isinstance(error, ConnectionClosedError) and error.__cause__ else error
@@ -199,6 +235,6 @@ class Connection:
             return "a value in `headers` or `env` holds a character that cannot be sent"
         return str(cause) or type(cause).__name__
 
-    def _last_words(self) -> str:
+    def _stderr_suffix(self) -> str:
         line = decode_escaped(self._stderr).strip().rpartition("\n")[2]
         return f", saying: {line}" if line else ""

@@ -1,1 +1,1 @@
-"""Model providers, spoken to over httpx."""
+"""Talks to model providers over httpx."""

@@ -1,20 +1,116 @@
-"""Anthropic's Messages API: the request."""
+"""Speaks Anthropic's Messages API: builds its requests, and assembles its streamed replies."""
 
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
-from resolve.adapters.models.anthropic_draft import MessageDraft
 from resolve.adapters.models.endpoint import Endpoint, Json
-from resolve.adapters.models.wire import WireModel, prompt_in
+from resolve.adapters.models.fields import amount, text_in, tokens_of
+from resolve.adapters.models.wire import WireModel, distinct_calls, make_provider_state, system_prompt
 from resolve.core.errors import ProviderError
-from resolve.core.messages import Call, ChatMessage, OnDelta, Reply, ToolSpec
+from resolve.core.messages import Call, ChatMessage, OnDelta, Reply, TextDelta, Tokens, ToolSpec
+from resolve.core.text import fix_surrogates
+
+_DELTAS = {
+    "text_delta": "text",
+    "thinking_delta": "thinking",
+    "signature_delta": "signature",
+    "input_json_delta": "partial_json",
+}
+_TRUNCATED = ("max_tokens", "model_context_window_exceeded")
+_WITHHELD = ("refusal", "schema_enforcement_failed")
+
+
+@dataclass
+class MessageBuilder:
+    """Assembles a reply from its events. `deltas` are the text to append, by block index and field name."""
+
+    blocks: dict[int, Json] = field(default_factory=dict)
+    deltas: dict[tuple[int, str], list[str]] = field(default_factory=dict)
+    usage: dict[str, float] = field(default_factory=dict)
+    stop_reason: str | None = None
+
+    @property
+    def is_whole(self) -> bool:
+        return bool(self.stop_reason)
+
+    def add(self, event: Json) -> None:
+        match event.get("type"):
+            case "message_start":
+                self._update_usage(event["message"])
+            case "content_block_start":
+                self.blocks[event["index"]] = event["content_block"]
+            case "content_block_delta" if key := _DELTAS.get(event["delta"]["type"]):
+                self.pieces.setdefault((event["index"], key), []).append(event["delta"][key])
+            case "message_delta":
+                self.stop_reason = event["delta"].get("stop_reason") or self.stop_reason
+                self._update_usage(event)
+            case "message":
+                self.blocks, self.stop_reason = dict(enumerate(event["content"])), event["stop_reason"]
+                self._update_usage(event)
+
+    def _update_usage(self, holder: Json) -> None:
+        """Takes an event's token counts. They are running totals, and a later event may leave some out."""
+        self.usage |= {name: amount(count) for name, count in (holder.get("usage") or {}).items() if amount(count)}
+
+    def words_in(self, event: Json) -> TextDelta:
+        delta = event["delta"] if event.get("type") == "content_block_delta" else {}
+        return TextDelta(text_in(delta.get("text")), text_in(delta.get("thinking")))
+
+    def reply(self, model: str) -> Reply:
+        blocks = self._complete_blocks()
+        if self.stop_reason in _WITHHELD:
+            blocks = [{"type": "text", "text": f"(The server withheld this reply: {self.stop_reason}.)"}]
+        uses = [(block.get("id"), block["name"], _arguments(block)) for block in blocks if block["type"] == "tool_use"]
+        return Reply(
+            _join_text(blocks, "text"),
+            distinct_calls(uses),
+            self._tokens(),
+            _join_text(blocks, "thinking"),
+            cut=self.stop_reason in _TRUNCATED + _WITHHELD,  # a withheld reply must not pass for an answer
+            carried=make_provider_state(model, _state_to_keep(blocks), bound=True),
+        )
+
+    def _complete_blocks(self) -> list[Json]:
+        blocks = {index: block.copy() for index, block in self.blocks.items()}
+        for (index, key), deltas in self.pieces.items():
+            blocks[index][key] = text_in(blocks[index].get(key)) + "".join(deltas)
+        return list(blocks.values())
+
+    def _tokens(self) -> Tokens:
+        read, written = self.usage.get("cache_read_input_tokens", 0), self.usage.get("cache_creation_input_tokens", 0)
+        sent = self.usage.get("input_tokens", 0) + read + written
+        return tokens_of(sent=sent, cached=read, written=written, received=self.usage.get("output_tokens"))
+
+
+def _arguments(use: Json) -> str:
+    return text_in(use.get("partial_json")) or json.dumps(use.get("input") or {})
+
+
+def _join_text(blocks: list[Json], kind: str) -> str:
+    return fix_surrogates("".join(block.get(kind) or "" for block in blocks if block["type"] == kind))
+
+
+def _state_to_keep(blocks: list[Json]) -> Json:
+    """Returns the blocks to send back if any is thinking: all of them in order, with a placeholder for each call.
+
+    The server refuses blank text, thinking that was cut before its signature, and a turn that ends in thinking.
+    """
+    kept = [
+        {"type": "tool_use"} if block["type"] == "tool_use" else block
+        for block in blocks
+        if block["type"] in ("tool_use", "redacted_thinking") or block.get("signature") or block.get("text", "").strip()
+    ]
+    while kept and "thinking" in kept[-1]["type"]:
+        kept.pop()
+    return {"blocks": kept} if any("thinking" in block["type"] for block in kept) else {}
+
 
 _VERSION = "2026-10-21"
-_MAX_OUTPUT = 32_000
-_LEAST_OUTPUT = 1024
-_CACHED = {"type": "ephemeral"}
+_MAX_OUTPUT_TOKENS = 32_000
+_MIN_OUTPUT_TOKENS = 1024
+_CACHE_CONTROL = {"type": "ephemeral"}
 _THINKS_ADAPTIVELY = re.compile(r"claude-[a-z]+-(4-[6-9]|[5-9])\b")
 _OVER_THE_WINDOW = re.compile(r"exceed context limit: (\d+) \+ \d+ > (\d+)")
 _OVER_THE_MODELS_LIMIT = re.compile(r"max_tokens: \d+ > (\d+)")
@@ -26,48 +122,53 @@ class AnthropicMessages(WireModel):
     def __init__(self, name: str, endpoint: Endpoint) -> None:
         root = endpoint.url.rstrip("/").removesuffix("/v1")
         super().__init__(name, replace(endpoint, url=root), {"anthropic-version": _VERSION})
-        self._most_output = _MAX_OUTPUT
+        self._max_output_tokens = _MAX_OUTPUT_TOKENS
 
     async def reply(
         self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], on_delta: OnDelta = None
     ) -> Reply:
-        """A refusal that says how to mend the request is met by doing so."""
-        allowance, is_clamped = self._most_output, False
+        """Returns the model's reply. If a refusal says how to fix the request, the fixed request is sent."""
+        max_tokens, is_clamped = self._max_output_tokens, False
         while True:
             try:
-                return await self._gather(
-                    "v1/messages", self._body(messages, tools, allowance), MessageDraft(), on_delta
-                )
+                body = self._request_body(messages, tools, max_tokens)
+                return await self._gather("v1/messages", body, MessageBuilder(), on_delta)
             except ProviderError as error:
-                limit, room = _OVER_THE_MODELS_LIMIT.search(error.cause), _room_left(error.cause)
-                if limit and int(limit[1]) < allowance:
-                    allowance = self._most_output = int(limit[1])
-                elif _LEAST_OUTPUT <= room < allowance and not is_clamped:
-                    allowance, is_clamped = room, True
-                elif "bound to a different conversation" in error.cause and any(each.carried for each in messages):
-                    messages = [replace(each, carried=None) for each in messages]
+                limit, available = _OVER_THE_MODELS_LIMIT.search(error.cause), _available_output_tokens(error.cause)
+                if limit and int(limit[1]) < max_tokens:
+                    max_tokens = self._max_output_tokens = int(limit[1])
+                elif _MIN_OUTPUT_TOKENS <= available < max_tokens and not is_clamped:
+                    max_tokens, is_clamped = available, True
+                elif "bound to a different conversation" in error.cause and any(
+                    message.carried for message in messages
+                ):
+                    messages = [replace(message, carried=None) for message in messages]
                 else:
                     raise
 
-    def _body(self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], allowance: int) -> Json:
-        """The mark at the top caches up to the last message; the one on the prompt outlasts a compaction."""
+    def _request_body(self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], max_tokens: int) -> Json:
+        """Builds a request.
+
+        The top-level cache mark covers all messages, and the prompt's own outlasts a compaction.
+        """
         body: Json = {
             "model": self._model,
-            "max_tokens": allowance,
+            "max_tokens": max_tokens,
             "messages": self._histories.array(messages),
-            "cache_control": _CACHED,
+            "cache_control": _CACHE_CONTROL,
             "stream": True,
         }
-        if system := prompt_in(messages):
-            body["system"] = [{"type": "text", "text": system, "cache_control": _CACHED}]
+        system = system_prompt(messages)
+        if system:
+            body["system"] = [{"type": "text", "text": system, "cache_control": _CACHE_CONTROL}]
         if tools:
-            body["tools"] = [_tool(tool) for tool in tools]
+            body["tools"] = [_tool_json(tool) for tool in tools]
         if _THINKS_ADAPTIVELY.search(self._model):
             body["thinking"] = {"type": "adaptive"}
         return body
 
     def _items(self, messages: Sequence[ChatMessage]) -> list[Json]:
-        """All results of one reply, and whatever the user adds, make one turn."""
+        """Converts messages to turns. All results of one reply, and whatever the user adds, make one turn."""
         turns: list[Json] = []
         for message in messages:
             if message.role != "system":
@@ -79,28 +180,34 @@ class AnthropicMessages(WireModel):
 
     def _blocks(self, message: ChatMessage) -> list[Json]:
         if message.role == "tool":
-            result = {"type": "tool_result", "tool_use_id": _id(message.call_id or ""), "content": message.content}
+            result = {
+                "type": "tool_result",
+                "tool_use_id": _safe_call_id(message.call_id or ""),
+                "content": message.content,
+            }
             return [{**result, "is_error": True} if message.is_error else result]
-        uses = map(_use, message.calls)
-        if blocks := self._carried(message).get("blocks"):
+        uses = map(_tool_use_block, message.calls)
+        blocks = self._provider_state(message).get("blocks")
+        if blocks:
             return [next(uses) if block["type"] == "tool_use" else block for block in blocks]
-        said = [{"type": "text", "text": message.content}] if message.content.strip() else []
-        return [*said, *uses]
+        text = [{"type": "text", "text": message.content}] if message.content.strip() else []
+        return [*text, *uses]
 
 
-def _room_left(refusal: str) -> int:
+def _available_output_tokens(refusal: str) -> int:
+    """Returns how many output tokens fit the window according to a refusal, or 0 if it does not say."""
     found = _OVER_THE_WINDOW.search(refusal)
     return int(found[2]) - int(found[1]) if found else 0
 
 
-def _tool(tool: ToolSpec) -> Json:
+def _tool_json(tool: ToolSpec) -> Json:
     return {"name": tool.name, "description": tool.description, "input_schema": tool.parameters}
 
 
-def _use(call: Call) -> Json:
-    return {"type": "tool_use", "id": _id(call.id), "name": call.name, "input": json.loads(call.arguments)}
+def _tool_use_block(call: Call) -> Json:
+    return {"type": "tool_use", "id": _safe_call_id(call.id), "name": call.name, "input": json.loads(call.arguments)}
 
 
-def _id(call_id: str) -> str:
-    """Another provider's ids may hold characters that this one refuses."""
+def _safe_call_id(call_id: str) -> str:
+    """Replaces the characters that this API refuses in an id, which another provider may have made."""
     return re.sub(r"[^a-zA-Z0-9_-]", "_", call_id)

@@ -1,18 +1,69 @@
-"""OpenAI's Chat Completions, which most other servers also speak."""
+"""Speaks OpenAI's Chat Completions, which most other servers also speak."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from resolve.adapters.models.chat_reasoning import Reasoning
 from resolve.adapters.models.endpoint import Json
 from resolve.adapters.models.fields import amount, text_in, tokens_of
-from resolve.adapters.models.wire import WireModel, carry, distinct_calls
+from resolve.adapters.models.wire import WireModel, distinct_calls, make_provider_state
 from resolve.core.errors import ProviderError
 from resolve.core.messages import ChatMessage, OnDelta, Reply, TextDelta, Tokens, ToolSpec, as_chat_json
 from resolve.core.text import fix_surrogates
 
-_UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}}
+_STREAMED_FIELDS = {"reasoning.text": "text", "reasoning.summary": "summary"}
+
+
+@dataclass
+class _ReasoningDetail:
+    """One of OpenRouter's reasoning details.
+
+    Its signature covers the whole text, so the `chunks` of `key` are joined.
+    """
+
+    fields: Json
+    key: str | None
+    chunks: list[str] = field(default_factory=list)
+
+    def is_continued_by(self, chunk: Json) -> bool:
+        is_open = bool(self.key) and not self.fields.get("signature")
+        return is_open and all(self.fields.get(name) == chunk.get(name) for name in ("type", "index"))
+
+    def add(self, chunk: Json) -> None:
+        self.fields |= {name: value for name, value in chunk.items() if value}
+        self.chunks.append(text_in(chunk.get(self.key or "")))
+
+    def joined(self) -> Json:
+        return self.fields | {self.key: "".join(self.chunks)} if self.key and any(self.chunks) else self.fields
+
+
+@dataclass
+class _Reasoning:
+    """Collects the reasoning that a server wants back, in the fields that this server uses.
+
+    `content` is DeepSeek's `reasoning_content`, and `details` is OpenRouter's `reasoning_details`.
+    """
+
+    shown: list[str] = field(default_factory=list)
+    content: list[str] = field(default_factory=list)
+    details: list[_ReasoningDetail] = field(default_factory=list)
+
+    def add(self, delta: Json) -> None:
+        self.shown.append(delta.get("reasoning_content") or delta.get("reasoning") or "")
+        if delta.get("reasoning_content") is not None:
+            self.content.append(delta["reasoning_content"])
+        for chunk in delta.get("reasoning_details") or ():
+            if not (self.details and self.details[-1].is_continued_by(chunk)):
+                self.details.append(_ReasoningDetail(chunk.copy(), _STREAMED_FIELDS.get(chunk.get("type"))))
+            self.details[-1].add(chunk)
+
+    def fields(self) -> Json:
+        """Returns the fields to put on the assistant's message."""
+        content: Json = {"reasoning_content": "".join(self.content)} if self.content else {}
+        return content | ({"reasoning_details": [detail.joined() for detail in self.details]} if self.details else {})
+
+
+_NO_SIGNATURE = {"google": {"thought_signature": "skip_thought_signature_validator"}}
 
 
 class ChatCompletions(WireModel):
@@ -26,9 +77,9 @@ class ChatCompletions(WireModel):
             "stream_options": {"include_usage": True},
         }
         if tools:
-            body["tools"] = [_tool(tool) for tool in tools]
+            body["tools"] = [_tool_json(tool) for tool in tools]
         try:
-            return await self._gather("chat/completions", body, Draft(), on_delta)
+            return await self._gather("chat/completions", body, ChatReplyBuilder(), on_delta)
         except ProviderError as error:
             if "reasoning_effort" in error.cause:
                 remedy = f"This model takes tools through the Responses API: use openai-responses/{self._model}."
@@ -39,25 +90,29 @@ class ChatCompletions(WireModel):
         return [self._message(message) for message in messages]
 
     def _message(self, message: ChatMessage) -> Json:
-        """DeepSeek and Gemini want their fields even on another model's replies, and take a blank and a stand-in."""
-        sent, carried = as_chat_json(message), self._carried(message)
+        """Converts one message.
+
+        DeepSeek and Gemini require their own fields even on another model's replies, so those get a blank and a
+        placeholder.
+        """
+        sent, state = as_chat_json(message), self._provider_state(message)
         if message.role == "assistant" and self.name.startswith("deepseek/"):
             sent["reasoning_content"] = ""
-        extras = carried.get("extra_content") or ([_UNSIGNED] if self.name.startswith("gemini/") else [])
+        extras = state.get("extra_content") or ([_NO_SIGNATURE] if self.name.startswith("gemini/") else [])
         for call, extra in zip(sent.get("tool_calls", ()), extras, strict=False):
             if extra:
                 call["extra_content"] = extra
-        sent.update(carried.get("fields", {}))
+        sent.update(state.get("fields", {}))
         return sent
 
 
-def _tool(tool: ToolSpec) -> Json:
+def _tool_json(tool: ToolSpec) -> Json:
     function = {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
     return {"type": "function", "function": function}
 
 
 @dataclass
-class _DraftCall:
+class _PartialCall:
     id: str
     name: str = ""
     arguments: list[str] = field(default_factory=list)
@@ -65,13 +120,13 @@ class _DraftCall:
 
 
 @dataclass
-class Draft:
-    """A reply as its chunks arrive."""
+class ChatReplyBuilder:
+    """Assembles a reply from its chunks."""
 
     text: list[str] = field(default_factory=list)
-    reasoning: Reasoning = field(default_factory=Reasoning)
-    calls: list[_DraftCall] = field(default_factory=list)
-    at_index: dict[int | None, _DraftCall] = field(default_factory=dict)
+    reasoning: _Reasoning = field(default_factory=_Reasoning)
+    calls: list[_PartialCall] = field(default_factory=list)
+    by_index: dict[int | None, _PartialCall] = field(default_factory=dict)
     finish_reason: str | None = None
     usage: Json = field(default_factory=dict)
 
@@ -86,19 +141,20 @@ class Draft:
             delta = choice.get("delta") or choice.get("message") or {}
             self.text.append(delta.get("content") or delta.get("refusal") or "")
             self.reasoning.add(delta)
-            for piece in delta.get("tool_calls") or []:
-                self._add_to_call(piece)
+            for chunk in delta.get("tool_calls") or []:
+                self._add_to_call(chunk)
 
-    def _add_to_call(self, piece: Json) -> None:
-        function = piece.get("function") or {}
-        call_id, name, given = text_in(piece.get("id")), text_in(function.get("name")), function.get("arguments") or ""
+    def _add_to_call(self, chunk: Json) -> None:
+        function = chunk.get("function") or {}
+        call_id, name, given = text_in(chunk.get("id")), text_in(function.get("name")), function.get("arguments") or ""
         arguments = given if isinstance(given, str) else json.dumps(given)
-        call = self.at_index.get(piece.get("index"))
-        if call is None or _opens_another(call, call_id, name, arguments):
-            call = self.at_index[piece.get("index")] = _DraftCall(call_id)
+        call = self.by_index.get(chunk.get("index"))
+        if call is None or _starts_new_call(call, call_id, name, arguments):
+            call = self.by_index[chunk.get("index")] = _PartialCall(call_id)
             self.calls.append(call)
-        call.name, call.extra = call.name or name, piece.get("extra_content") or call.extra
-        call.arguments += [arguments] * bool(arguments)
+        call.name, call.extra = call.name or name, chunk.get("extra_content") or call.extra
+        if arguments:
+            call.arguments.append(arguments)
 
     def words_in(self, event: Json) -> TextDelta:
         delta = (event.get("choices") or [{}])[0].get("delta") or {}
@@ -113,12 +169,14 @@ class Draft:
             _tokens(self.usage),
             fix_surrogates("".join(self.reasoning.shown)),
             cut=self.finish_reason in ("length", "content_filter"),
-            carried=carry(model, self._to_carry()),
+            carried=make_provider_state(model, self._state_to_keep()),
             cost_usd=amount(self.usage.get("cost")) or None,
         )
 
-    def _to_carry(self) -> Json:
-        """Gemini's thought signatures are in the `extra_content` of calls."""
+    def _state_to_keep(self) -> Json:
+        """Returns what the server wants back: its reasoning fields, and Gemini's signatures in each call's
+        `extra_content`.
+        """
         parts: Json = {"fields": self.reasoning.fields(), "extra_content": [call.extra for call in self.calls]}
         return {name: part for name, part in parts.items() if any(part)}
 
@@ -133,19 +191,25 @@ def _tokens(usage: Json) -> Tokens:
     )
 
 
-def _opens_another(call: _DraftCall, call_id: str, name: str, arguments: str) -> bool:
-    """Some servers give every call the same index, or none, or no id; others repeat the name in each piece."""
+def _starts_new_call(call: _PartialCall, call_id: str, name: str, arguments: str) -> bool:
+    """Tells whether a chunk begins a new call.
+
+    Some servers give every call the same index, or none, or no id. Others repeat the name in each chunk.
+    """
     if call_id and call.id and call_id != call.id:
         return True
     if not name or not call.name:
         return False
-    return name != call.name or (arguments.lstrip()[:1] in "{" and _is_closed(call.arguments))
+    return name != call.name or (arguments.lstrip()[:1] in "{" and _is_complete_object(call.arguments))
 
 
-def _is_closed(pieces: list[str]) -> bool:
-    """Its last piece is looked at first, since parsing all of them at each would take the square of their number."""
+def _is_complete_object(chunks: list[str]) -> bool:
+    """Tells whether the chunks form a JSON object.
+
+    The last is checked first, since always parsing would be quadratic.
+    """
     try:
-        last = next((each for each in reversed(pieces) if not each.isspace()), "")
-        return last.rstrip().endswith("}") and isinstance(json.loads("".join(pieces)), dict)
+        last = next((chunk for chunk in reversed(chunks) if not chunk.isspace()), "")
+        return last.rstrip().endswith("}") and isinstance(json.loads("".join(chunks)), dict)
     except (ValueError, RecursionError):
         return False

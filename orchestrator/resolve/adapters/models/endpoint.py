@@ -1,4 +1,4 @@
-"""A model server's address, and the HTTP that every wire format shares."""
+"""Sends requests to a model server, and turns its failures into errors that say whether to retry."""
 
 import json
 from collections.abc import AsyncGenerator, Iterator, Mapping
@@ -16,14 +16,14 @@ from resolve.core.sizes import in_units
 from resolve.core.text import decode_escaped, fix_surrogates
 
 Json = dict[str, Any]
-RETRIES = 7
-_LATER = "Try again later, with `resolve runs resume`."
+MAX_RETRIES = 7
+_TRY_LATER = "Try again later, with `resolve runs resume`."
 _TIMEOUT = httpx.Timeout(600, connect=15)
 
 
 @dataclass(frozen=True)
 class Endpoint:
-    """`key_name` and `url_name` are the settings that a user would change."""
+    """A model server's address and key. `key_name` and `url_name` are the settings that a user would change."""
 
     url: str
     key: str = field(repr=False)
@@ -32,15 +32,18 @@ class Endpoint:
 
     @property
     def shown(self) -> str:
+        """Returns the address without its login or query, for messages."""
         return str(httpx.URL(self.url).copy_with(userinfo=b"", query=None))
 
 
-async def _once(body: bytes) -> AsyncGenerator[bytes, None]:
-    """httpx leaves each request in a cycle, where plain bytes would lie until the collector comes."""
+async def _as_stream(body: bytes) -> AsyncGenerator[bytes, None]:
+    """Yields the body once. httpx keeps each request in a reference cycle, where plain bytes would await collection."""
     yield body
 
 
-class Connection:
+class ModelConnection:
+    """The HTTP client that every wire format uses."""
+
     def __init__(self, endpoint: Endpoint, headers: Mapping[str, str]) -> None:
         self._endpoint = endpoint
         secure = endpoint.url.startswith("https:")  # loading the CA bundle is slow, and no redirect is followed
@@ -48,68 +51,71 @@ class Connection:
         self._url = cache(lambda path: self._client.build_request("POST", path).url)  # parsing one takes 0.3 ms
 
     async def stream(self, path: str, body: bytes) -> AsyncGenerator[Json, None]:
-        """The JSON events of the answer; or the answer itself, from a server that will not stream."""
+        """Yields the JSON events of the response, or the whole response from a server that does not stream."""
         headers = {"Content-Type": "application/json", "Content-Length": str(len(body))}
-        with self._errors():
-            async with self._client.stream("POST", self._url(path), content=_once(body), headers=headers) as response:
+        with self._transport_errors():
+            async with self._client.stream(
+                "POST", self._url(path), content=_as_stream(body), headers=headers
+            ) as response:
                 if response.is_success and "event-stream" in response.headers.get("content-type", ""):
                     decoder = EventDecoder()
-                    async for piece in response.aiter_bytes():
-                        for event in self._parsed(decoder.feed(piece)):
+                    async for chunk in response.aiter_bytes():
+                        for event in self._parse_events(decoder.feed(chunk)):
                             yield event
-                    for event in self._parsed(decoder.finish()):
+                    for event in self._parse_events(decoder.finish()):
                         yield event
                 else:
-                    yield await self._whole(response)
+                    yield await self._read_json(response)
 
     async def get(self, path: str) -> Json:
-        with self._errors():
+        with self._transport_errors():
             async with self._client.stream("GET", path, timeout=15) as response:
-                return await self._whole(response)
+                return await self._read_json(response)
 
     async def close(self) -> None:
         await self._client.aclose()
 
-    def error(self, what: str, remedy: str = _LATER, retries: int = 0) -> ProviderError:
+    def error(self, what: str, remedy: str = _TRY_LATER, retries: int = 0) -> ProviderError:
+        """Returns an error that begins with the server's address, and never holds the key."""
         cause = fix_surrogates(f"The model server at {self._endpoint.shown} {what}")
         key = self._endpoint.key
         return ProviderError(cause.replace(key, "[key]") if key else cause, remedy, retries)
 
-    def _without_key(self, said: bytes) -> bytes:
-        """Comes before any shortening, which could leave half a key."""
-        return said.replace(self._endpoint.key.encode(), b"[key]") if self._endpoint.key else said
+    def _without_key(self, text: bytes) -> bytes:
+        """Masks the key. This must come before any shortening, which could leave half of it."""
+        return text.replace(self._endpoint.key.encode(), b"[key]") if self._endpoint.key else text
 
-    async def _whole(self, response: httpx.Response) -> Json:
+    async def _read_json(self, response: httpx.Response) -> Json:
         body = bytearray()
-        async for piece in response.aiter_bytes():
-            body += piece
+        async for chunk in response.aiter_bytes():
+            body += chunk
             if len(body) > MAX_BYTES:
                 raise self.error(f"sent over {in_units(MAX_BYTES)}", f"Check {self._endpoint.url_name}.")
         if not response.is_success:
-            raise self._refusal(response.status_code, response.headers, bytes(body))
-        return self._object(bytes(body))
+            raise self._refusal_error(response.status_code, response.headers, bytes(body))
+        return self._parse_object(bytes(body))
 
-    def _refusal(self, status: int, headers: Mapping[str, str], body: bytes) -> ProviderError:
-        said = f"({status}): {refusals.message_of(self._without_key(body))}"
+    def _refusal_error(self, status: int, headers: Mapping[str, str], body: bytes) -> ProviderError:
+        text = f"({status}): {refusals.message_of(self._without_key(body))}"
         if status in (401, 403):
-            return self.error(f"refused the key {said}", f"Check {self._endpoint.key_name}.")
+            return self.error(f"refused the key {text}", f"Check {self._endpoint.key_name}.")
         if status == 404 or 300 <= status < 400:
-            return self.error(f"answered {said}", f"Check the model's name and {self._endpoint.url_name}.")
+            return self.error(f"answered {text}", f"Check the model's name and {self._endpoint.url_name}.")
         if refusals.is_overflow(status, body):
             remedy = "Use a model with a larger window, or shorten the task."
-            full = ContextFullError(self.error(f"has no room for the request {said}").cause, remedy)
+            full = ContextFullError(self.error(f"has no room for the request {text}").cause, remedy)
             full.window = refusals.window_stated(body)
             return full
         if not refusals.is_passing(status, headers, body):
-            return self.error(f"answered {said}", "When that is mended, `resolve runs resume` carries on.")
-        error = self.error(f"answered {said}", retries=RETRIES)
+            return self.error(f"answered {text}", "When that is fixed, `resolve runs resume` carries on.")
+        error = self.error(f"answered {text}", retries=MAX_RETRIES)
         error.retry_after = refusals.pause_asked(headers)
         return error
 
-    def _parsed(self, events: list[bytes]) -> list[Json]:
-        return [self._object(data) for data in events if data.strip() not in (b"[DONE]", b"")]
+    def _parse_events(self, events: list[bytes]) -> list[Json]:
+        return [self._parse_object(data) for data in events if data.strip() not in (b"[DONE]", b"")]
 
-    def _object(self, data: bytes) -> Json:
+    def _parse_object(self, data: bytes) -> Json:
         try:
             value = json.loads(data.decode(errors="replace"))
         except (ValueError, RecursionError):
@@ -121,17 +127,17 @@ class Connection:
             )
         if value.get("type") == "response.failed":
             failure = value["response"].get("error") or {"code": "server_error", "message": "The response failed"}
-            raise self._refusal(200, {}, json.dumps(failure).encode())
+            raise self._refusal_error(200, {}, json.dumps(failure).encode())
         if value.get("error") or value.get("type") == "error":
-            raise self._refusal(200, {}, data)
+            raise self._refusal_error(200, {}, data)
         return value
 
     @contextmanager
-    def _errors(self) -> Iterator[None]:
+    def _transport_errors(self) -> Iterator[None]:
         try:
             yield
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
             remedy = f"Start it, or check {self._endpoint.url_name}."
             raise self.error(f"cannot be reached: {error or 'no answer'}", remedy, retries=2) from error
         except httpx.HTTPError as error:
-            raise self.error(f"broke off: {str(error) or type(error).__name__}", retries=RETRIES) from error
+            raise self.error(f"broke off: {str(error) or type(error).__name__}", retries=MAX_RETRIES) from error

@@ -1,4 +1,4 @@
-"""What a model's calls cost."""
+"""Puts a cost on a model's replies, from the user's prices or from those that genai-prices lists."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -13,8 +13,9 @@ from resolve.core.settings import Price
 if TYPE_CHECKING:
     from genai_prices.types import PriceCalculation
 
-Tariff = Callable[[Tokens], float | None]
-_HEAD_START = 0.2  # seconds; loading prices holds the interpreter's lock, which the first request needs to get out
+Pricing = Callable[[Tokens], float | None]
+# Loading prices holds the interpreter's lock, so the first request gets this long to go out before that starts..
+_HEAD_START_SECONDS = 0.2
 
 
 class OwnPriced:
@@ -37,34 +38,34 @@ class OwnPriced:
 class Priced:
     """Puts a cost on each reply that has none. `find` may be slow: it runs once, while the first reply is awaited."""
 
-    def __init__(self, model: Model, find: Callable[[], Tariff | None]) -> None:
+    def __init__(self, model: Model, find: Callable[[], Pricing | None]) -> None:
         self.name = model.name
         self._model, self._find = model, find
-        self._tariff: asyncio.Task[Tariff | None] | None = None
+        self._pricing: asyncio.Task[Pricing | None] | None = None
 
     async def reply(
         self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], on_delta: OnDelta = None
     ) -> Reply:
-        self._tariff = self._tariff or asyncio.create_task(self._found())
+        self._pricing = self._pricing or asyncio.create_task(self._find_later())
         reply = await self._model.reply(messages, tools, on_delta)
         if not reply.tokens.input_tokens or reply.cost_usd is not None:
             return reply
-        tariff = await asyncio.shield(self._tariff)
-        return replace(reply, cost_usd=tariff(reply.tokens)) if tariff else reply
+        pricing = await asyncio.shield(self._pricing)
+        return replace(reply, cost_usd=pricing(reply.tokens)) if pricing else reply
 
     async def close(self) -> None:
-        if self._tariff:
-            self._tariff.cancel()
+        if self._pricing:
+            self._pricing.cancel()
         await self._model.close()
 
-    async def _found(self) -> Tariff | None:
-        await asyncio.sleep(_HEAD_START)
+    async def _find_later(self) -> Pricing | None:
+        await asyncio.sleep(_HEAD_START_SECONDS)
         return await asyncio.to_thread(self._find)
 
 
 @cache
-def _listed(vendor: str, model: str) -> "PriceCalculation | None":
-    """From the data that genai-prices bundles. The first call takes about half a second."""
+def _look_up(vendor: str, model: str) -> "PriceCalculation | None":
+    """Finds a model in the data that genai-prices bundles. The first call takes about half a second."""
     from genai_prices import Usage, calc_price
 
     try:
@@ -74,18 +75,20 @@ def _listed(vendor: str, model: str) -> "PriceCalculation | None":
 
 
 def listed_window(vendor: str, model: str) -> int | None:
-    found = _listed(vendor, model)
+    """Returns the model's context window in tokens, if it is listed."""
+    found = _look_up(vendor, model)
     return found.model.context_window if found else None
 
 
-def listed_tariff(vendor: str, model: str) -> Tariff | None:
+def listed_tariff(vendor: str, model: str) -> Pricing | None:
+    """Returns a function that prices a call's tokens, if the model has a listed price."""
     from genai_prices import Usage
 
-    found = _listed(vendor, model)
+    found = _look_up(vendor, model)
     if not found:
         return None
 
-    def tariff(tokens: Tokens) -> float | None:
+    def pricing(tokens: Tokens) -> float | None:
         try:
             usage = Usage(
                 input_tokens=tokens.input_tokens,
@@ -97,4 +100,4 @@ def listed_tariff(vendor: str, model: str) -> Tariff | None:
         except ValueError:  # the server's counts contradict each other
             return None
 
-    return tariff if found.total_price else None
+    return pricing if found.total_price else None

@@ -1,4 +1,4 @@
-"""Reads a server's refusal: what it says, and whether asking again can help."""
+"""Reads a server's refusal: what it says, and whether a retry can help."""
 
 import json
 import math
@@ -10,11 +10,11 @@ from email.utils import parsedate_to_datetime
 
 from resolve.core.text import decode_escaped
 
-_FOR_GOOD = re.compile(rb"insufficient_quota|billing_|credit_balance|spend_limit|usage_limit_exceeded")
-_PASSING = re.compile(
+_PERMANENT = re.compile(rb"insufficient_quota|billing_|credit_balance|spend_limit|usage_limit_exceeded")
+_TRANSIENT = re.compile(
     rb"(?i)overloaded|rate.?limit|slow_down|(server|api)_error|timeout|temporar|\"code\": ?(429|5\d\d)"
 )
-_FULL = re.compile(
+_OVERFLOW = re.compile(
     rb"(?i)context_length_exceeded|exceed_context_size|maximum context length|prompt is too long|exceed context limit"
     rb"|exceeds the context window|exceeds the maximum number of tokens"
 )
@@ -25,30 +25,34 @@ _WINDOW = re.compile(
 
 
 def is_overflow(status: int, body: bytes) -> bool:
-    return status == 413 or (status != 429 and bool(_FULL.search(body)))
+    """Tells whether the request was too long for the model's context window."""
+    return status == 413 or (status != 429 and bool(_OVERFLOW.search(body)))
 
 
 def window_stated(body: bytes) -> int | None:
+    """Returns the size of the context window, if the refusal names it."""
     found = _WINDOW.search(body)
     return int(found[1]) if found else None
 
 
 def is_passing(status: int, headers: Mapping[str, str], body: bytes) -> bool:
-    """A `status` of 200 is an error inside a stream."""
-    if advice := headers.get("x-should-retry"):
+    """Tells whether a failure is transient, so that a retry can help. A `status` of 200 means an error in a stream."""
+    advice = headers.get("x-should-retry")
+    if advice:
         return advice == "true"
-    if _FOR_GOOD.search(body):
+    if _PERMANENT.search(body):
         return False
     if status == 402:
         return "retry-after" in headers
-    return status in (408, 409, 429) or status >= 500 or (status == 200 and bool(_PASSING.search(body)))
+    return status in (408, 409, 429) or status >= 500 or (status == 200 and bool(_TRANSIENT.search(body)))
 
 
 def pause_asked(headers: Mapping[str, str]) -> float:
-    """Seconds; 0 where the server names none that can be read."""
+    """Returns the seconds that the server asks us to wait, or 0 if it names none that can be read."""
     for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
         with suppress(ValueError):
-            if math.isfinite(seconds := float(headers.get(name, "")) * unit):
+            seconds = float(headers.get(name, "")) * unit
+            if math.isfinite(seconds):
                 return max(seconds, 0)
     with suppress(ValueError, OverflowError):
         return max(parsedate_to_datetime(headers.get("retry-after", "")).timestamp() - time.time(), 0)
@@ -56,7 +60,7 @@ def pause_asked(headers: Mapping[str, str]) -> float:
 
 
 def message_of(body: bytes) -> str:
-    """The telling part of an error body, in any of the shapes that servers use."""
+    """Returns the message of an error body, in any of the shapes that servers use."""
     try:
         return _message_in(json.loads(body))[:400]
     except (ValueError, RecursionError):

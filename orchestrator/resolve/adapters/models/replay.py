@@ -1,4 +1,4 @@
-"""A model that says again what one once said."""
+"""Replays recorded replies in place of a model, for the demo."""
 
 import json
 from collections.abc import Sequence
@@ -9,7 +9,10 @@ from resolve.core.messages import Call, ChatMessage, OnDelta, Reply, Tokens, Too
 
 
 class Replay:
-    """The file maps each role to its replies, in order: `{"text": …, "calls": [{"name": …, "arguments": {…}}]}`."""
+    """A model that replays one role's replies from a file.
+
+    The file maps each role to its replies, in order: `{"text": …, "calls": [{"name": …, "arguments": {…}}]}`.
+    """
 
     def __init__(self, name: str, recording: Path, role: str) -> None:
         self.name = name

@@ -1,16 +1,16 @@
-"""OpenAI's Responses API, with nothing stored on the server."""
+"""Speaks OpenAI's Responses API, with nothing stored on the server."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from resolve.adapters.models.endpoint import Json
 from resolve.adapters.models.fields import text_in, tokens_of
-from resolve.adapters.models.wire import WireModel, carry, distinct_calls, prompt_in
+from resolve.adapters.models.wire import WireModel, distinct_calls, make_provider_state, system_prompt
 from resolve.core.messages import Call, ChatMessage, OnDelta, Reply, TextDelta, Tokens, ToolSpec
 from resolve.core.text import fix_surrogates
 
 _CALL = "function_call"
-_THOUGHTS = ("response.reasoning_summary_text.delta", "response.reasoning_text.delta")
+_REASONING_DELTAS = ("response.reasoning_summary_text.delta", "response.reasoning_text.delta")
 
 
 class Responses(WireModel):
@@ -23,11 +23,12 @@ class Responses(WireModel):
             "stream": True,
             "store": False,
         }
-        if instructions := prompt_in(messages):
+        instructions = system_prompt(messages)
+        if instructions:
             body["instructions"] = instructions
         if tools:
-            body["tools"] = [_tool(tool) for tool in tools]
-        return await self._gather("responses", body, _Draft(), on_delta)
+            body["tools"] = [_tool_json(tool) for tool in tools]
+        return await self._gather("responses", body, ResponseBuilder(), on_delta)
 
     def _items(self, messages: Sequence[ChatMessage]) -> list[Json]:
         return [item for message in messages if message.role != "system" for item in self._items_of(message)]
@@ -37,25 +38,28 @@ class Responses(WireModel):
             return [{"type": "function_call_output", "call_id": message.call_id, "output": message.content}]
         if message.role == "user":
             return [{"role": "user", "content": message.content}]
-        calls = map(_call, message.calls)
-        if items := self._carried(message).get("items"):
+        calls = map(_call_item, message.calls)
+        items = self._provider_state(message).get("items")
+        if items:
             return [item | next(calls) if item["type"] == _CALL else item for item in items]
-        said = [{"type": "message", "role": "assistant", "content": message.content}] if message.content else []
-        return [*said, *calls]
+        text = [{"type": "message", "role": "assistant", "content": message.content}] if message.content else []
+        return [*text, *calls]
 
 
-def _tool(tool: ToolSpec) -> Json:
-    """Strict mode would make every optional argument a required one."""
+def _tool_json(tool: ToolSpec) -> Json:
+    """Converts a tool. Strict mode is off, since it would make every optional argument a required one."""
     described = {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
     return {"type": "function", **described, "strict": False}
 
 
-def _call(call: Call) -> Json:
+def _call_item(call: Call) -> Json:
     return {"type": _CALL, "call_id": call.id, "name": call.name, "arguments": call.arguments}
 
 
 @dataclass
-class _Draft:
+class ResponseBuilder:
+    """Assembles a reply from its events."""
+
     items: list[Json] = field(default_factory=list)
     response: Json = field(default_factory=dict)
 
@@ -74,24 +78,26 @@ class _Draft:
     def words_in(self, event: Json) -> TextDelta:
         if event.get("type") == "response.output_text.delta":
             return TextDelta(text_in(event.get("delta")))
-        return TextDelta(reasoning=text_in(event.get("delta"))) if event.get("type") in _THOUGHTS else TextDelta()
+        return (
+            TextDelta(reasoning=text_in(event.get("delta"))) if event.get("type") in _REASONING_DELTAS else TextDelta()
+        )
 
     def reply(self, model: str) -> Reply:
         items = self.items or self.response.get("output") or []
         calls = [
-            (each.get("call_id"), each["name"], each.get("arguments") or "") for each in items if each["type"] == _CALL
+            (item.get("call_id"), item["name"], item.get("arguments") or "") for item in items if item["type"] == _CALL
         ]
         return Reply(
-            _text(items, "message", "content"),
+            _join_text(items, "message", "content"),
             distinct_calls(calls),
             _tokens(self.response.get("usage") or {}),
-            _text(items, "reasoning", "summary") or _text(items, "reasoning", "content"),
+            _join_text(items, "reasoning", "summary") or _join_text(items, "reasoning", "content"),
             cut=self.response.get("status") == "incomplete",
-            carried=carry(model, _to_carry(items)),
+            carried=make_provider_state(model, _state_to_keep(items)),
         )
 
 
-def _text(items: list[Json], kind: str, key: str) -> str:
+def _join_text(items: list[Json], kind: str, key: str) -> str:
     parts = [part for item in items if item["type"] == kind for part in item.get(key) or ()]
     return fix_surrogates("\n".join(part.get("text") or part.get("refusal") or "" for part in parts))
 
@@ -106,14 +112,14 @@ def _tokens(usage: Json) -> Tokens:
     )
 
 
-def _to_carry(items: list[Json]) -> Json:
-    """Every item in order, less the arguments that the message holds anyway.
+def _state_to_keep(items: list[Json]) -> Json:
+    """Returns the items to send back: all of them in order, without the arguments that the message already holds.
 
     The server refuses reasoning that nothing follows, and cannot look up any that came without its content.
     """
     kept = [{key: value for key, value in item.items() if key != "arguments"} for item in items]
     while kept and kept[-1]["type"] == "reasoning":
         kept.pop()
-    thoughts = [item for item in kept if item["type"] == "reasoning"]
-    is_usable = kept and all(item.get("encrypted_content") or item.get("content") for item in thoughts)
+    reasoning = [item for item in kept if item["type"] == "reasoning"]
+    is_usable = kept and all(item.get("encrypted_content") or item.get("content") for item in reasoning)
     return {"items": kept} if is_usable else {}

@@ -1,4 +1,4 @@
-"""What the wire formats share: a connection, and the gathering of one reply from its stream."""
+"""Holds what the wire formats share: a connection, and the assembly of one reply from its stream."""
 
 import json
 import secrets
@@ -10,8 +10,8 @@ from typing import Protocol
 
 from pydantic_core import from_json
 
-from resolve.adapters.models.bodies import Histories, encoded
-from resolve.adapters.models.endpoint import RETRIES, Connection, Endpoint, Json
+from resolve.adapters.models.bodies import HistoryEncoder, encode_body
+from resolve.adapters.models.endpoint import MAX_RETRIES, Endpoint, Json, ModelConnection
 from resolve.core.messages import Call, ChatMessage, OnDelta, ProviderState, Reply, TextDelta, ToolSpec
 from resolve.core.text import fix_surrogates
 
@@ -19,21 +19,26 @@ from resolve.core.text import fix_surrogates
 _WINDOW_KEYS = ("max_input_tokens", "max_model_len", "n_ctx", "context_length", "context_window")
 
 
-class Draft(Protocol):
-    """A reply as its events arrive."""
+class ReplyBuilder(Protocol):
+    """Assembles a reply from the events of its stream."""
 
     @property
-    def is_whole(self) -> bool: ...
+    def is_whole(self) -> bool:
+        """Tells whether the server has marked the reply as ended."""
 
     def add(self, event: Json) -> None: ...
 
-    def words_in(self, event: Json) -> TextDelta: ...
+    def words_in(self, event: Json) -> TextDelta:
+        """Returns the text and reasoning that an event adds, for live display."""
 
     def reply(self, model: str) -> Reply: ...
 
 
 class WireModel(ABC):
-    """`name` is PROVIDER/NAME."""
+    """The base of each wire format.
+
+    `name` is PROVIDER/NAME, and `listing` is the path that lists the server's models.
+    """
 
     listing = "models"
 
@@ -42,8 +47,8 @@ class WireModel(ABC):
         self._model = name.partition("/")[2]
         self._root = endpoint.url.removesuffix("/v1")
         key = {"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
-        self._connection = Connection(endpoint, key | (headers or {}))
-        self._histories = Histories(self._items)
+        self._connection = ModelConnection(endpoint, key | (headers or {}))
+        self._histories = HistoryEncoder(self._items)
 
     @abstractmethod
     async def reply(
@@ -52,73 +57,78 @@ class WireModel(ABC):
 
     @abstractmethod
     def _items(self, messages: Sequence[ChatMessage]) -> list[Json]:
-        """The messages as the format has them in a request."""
+        """Converts messages to the items that this format has in a request."""
 
     async def offered(self) -> dict[str, int | None]:
-        """The server's models, each with its window if the listing gives one."""
-        return _windows((await self._connection.get(self.listing)).get("data"), "id")
+        """Returns the server's models, each with its context window if the listing gives one."""
+        return _windows_by_name((await self._connection.get(self.listing)).get("data"), "id")
 
     async def offered_window(self) -> int | None:
-        """A server with one model may answer to any name."""
+        """Returns this model's context window from the listing. A server with one model may answer to any name."""
         offered = await self.offered()
         return next(iter(offered.values())) if len(offered) == 1 else offered.get(self._model)
 
     async def loaded_window(self) -> int | None:
-        """Ollama chooses a window as it loads a model, and tells it only through its own API."""
-        loaded = _windows((await self._connection.get(f"{self._root}/api/ps")).get("models"), "name")
+        """Returns the window that Ollama chose when it loaded the model, which only its own API tells."""
+        loaded = _windows_by_name((await self._connection.get(f"{self._root}/api/ps")).get("models"), "name")
         return loaded.get(self._model) or loaded.get(f"{self._model}:latest")
 
     async def close(self) -> None:
         await self._connection.close()
 
-    async def _gather(self, path: str, body: Json, draft: Draft, on_delta: OnDelta) -> Reply:
+    async def _gather(self, path: str, body: Json, builder: ReplyBuilder, on_delta: OnDelta) -> Reply:
+        """Sends a request, and feeds its events to `builder` until the reply is complete."""
         if on_delta:
             on_delta(TextDelta(afresh=True))
         try:
-            async with aclosing(self._connection.stream(path, encoded(body))) as events:
+            async with aclosing(self._connection.stream(path, encode_body(body))) as events:
                 async for event in events:
-                    draft.add(event)
-                    if on_delta and (words := draft.words_in(event)) != TextDelta():
-                        on_delta(words)
-            reply = draft.reply(self.name)
+                    builder.add(event)
+                    if on_delta:
+                        delta = builder.words_in(event)
+                        if delta != TextDelta():
+                            on_delta(delta)
+            reply = builder.reply(self.name)
         except (AttributeError, TypeError, ValueError, LookupError, RecursionError) as error:
             raise self._connection.error(f"sent a reply of an unknown shape ({error})") from error
-        if not draft.is_whole:
-            raise self._connection.error("ended its reply early", retries=RETRIES)
+        if not builder.is_whole:
+            raise self._connection.error("ended its reply early", retries=MAX_RETRIES)
         return reply
 
-    def _carried(self, message: ChatMessage) -> Json:
-        """Only the model that made it can read it."""
+    def _provider_state(self, message: ChatMessage) -> Json:
+        """Returns the provider's own state on a message, if this model made it. No other model can read it."""
         return message.carried.value if message.carried and message.carried.model == self.name else {}
 
 
-def _windows(listed: object, name: str) -> dict[str, int | None]:
-    entries = [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
-    return {fix_surrogates(str(each[name])): _window_of(each) for each in entries if each.get(name)}
+def _windows_by_name(listed: object, name: str) -> dict[str, int | None]:
+    entries = [entry for entry in listed if isinstance(entry, dict)] if isinstance(listed, list) else []
+    return {fix_surrogates(str(entry[name])): _window_of(entry) for entry in entries if entry.get(name)}
 
 
 def _window_of(entry: Json) -> int | None:
     fields = entry | entry["meta"] if isinstance(entry.get("meta"), dict) else entry
-    return next((value for key in _WINDOW_KEYS if type(value := fields.get(key)) is int and value > 0), None)
+    values = (fields.get(key) for key in _WINDOW_KEYS)
+    return next((value for value in values if type(value) is int and value > 0), None)
 
 
-def prompt_in(messages: Sequence[ChatMessage]) -> str:
-    """System messages only ever open a conversation."""
-    return "\n\n".join(each.content for each in takewhile(lambda each: each.role == "system", messages))
+def system_prompt(messages: Sequence[ChatMessage]) -> str:
+    """Returns the text of the system messages, which are always the first of a conversation."""
+    return "\n\n".join(message.content for message in takewhile(lambda message: message.role == "system", messages))
 
 
-def carry(model: str, value: Json, bound: bool = False) -> ProviderState | None:
+def make_provider_state(model: str, value: Json, bound: bool = False) -> ProviderState | None:
+    """Wraps what a server wants back with its reply, after checking that it can be stored. None if it is empty."""
     if not value:
         return None
     text = fix_surrogates(json.dumps(value, ensure_ascii=False, allow_nan=False))
-    from_json("[" * 100 + text + "]" * 100)  # refuses what is nested half as deep as an event can be read back
+    from_json("[" * 100 + text + "]" * 100)  # raises if it is nested half as deep as a stored event can be read
     return ProviderState(model=model, value=json.loads(text), bound=bound)
 
 
-def distinct_calls(drafts: Iterable[tuple[str | None, str, str]]) -> tuple[Call, ...]:
-    """From each id, name and arguments. An id that is missing or taken is made up."""
+def distinct_calls(parts: Iterable[tuple[str | None, str, str]]) -> tuple[Call, ...]:
+    """Builds calls from each id, name and arguments. An id that is missing or already taken is made up."""
     calls: dict[str, Call] = {}
-    for given, name, arguments in drafts:
+    for given, name, arguments in parts:
         call_id = fix_surrogates(given) if given and given not in calls else f"call_{secrets.token_hex(8)}"
         calls[call_id] = Call(id=call_id, name=fix_surrogates(name), arguments=fix_surrogates(arguments))
     return tuple(calls.values())

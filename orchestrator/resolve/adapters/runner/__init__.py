@@ -1,1 +1,1 @@
-"""The resident runner that every kind of sandbox starts, and the conversation with it."""
+"""The resident runner that every kind of sandbox starts, and the host's side of its protocol."""

@@ -1,4 +1,4 @@
-"""How a sandbox starts the runner: as whom, with what command and in what environment."""
+"""Says how a sandbox starts the runner: as whom, with what command and in what environment."""
 
 import os
 from importlib.resources import files
@@ -26,10 +26,10 @@ ENVIRONMENT = {
 
 
 def runner_environment() -> dict[str, str]:
-    """What `RUNNER_COMMAND` needs. In the environment, the runner's text is out of reach of `pkill -f`."""
+    """Returns the environment for `RUNNER_COMMAND`. It holds the runner's text, which `pkill -f` cannot match there."""
     return ENVIRONMENT | {"RUNNER": files(__package__).joinpath("runner.sh").read_text()}
 
 
 def unprivileged_owner() -> tuple[int, int]:
-    """This process's user and group, or `nobody` in place of root."""
+    """Returns this process's user and group, or `nobody` in place of root."""
     return (os.getuid(), os.getgid()) if os.getuid() else (_NOBODY, _NOBODY)

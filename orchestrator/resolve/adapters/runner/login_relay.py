@@ -48,8 +48,9 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
 
 
 class _Index:
+    """One package index that needs a login. `local` is the relay's address for the root of its host."""
+
     def __init__(self, url: str, local: str, unverified_hosts: list[str]) -> None:
-        """`local` is the relay's address for the root of this index's host."""
         self._url, self._local = urlsplit(url), local
         host = self._url.netloc.rpartition("@")[2]
         self._origin = f"{self._url.scheme}://{host}"
@@ -64,7 +65,7 @@ class _Index:
         self._opener = urllib.request.build_opener(_NoRedirects, urllib.request.HTTPSHandler(context=context))
 
     def serves(self, path: str) -> bool:
-        """Tell whether the path is one of the index's pages or a package. The host's other pages stay closed."""
+        """Tells whether the path is one of the index's pages or a package. The host's other pages stay closed."""
         plain = unquote(path)
         if re.search(r"(^|/)\.\.(/|$)|[;\\%?#]", plain):
             return False
@@ -80,13 +81,14 @@ class _Index:
             return response
 
     def redirect(self, target: str, location: str) -> str:
+        """Returns a redirect's location as the installer should see it, and allows that path from now on."""
         absolute = urljoin(self._origin + target, location)
         if self._own_link.match(absolute.encode()):
             self._redirected_to.add(urlsplit(absolute).path)
         return self.rewrite(absolute.encode()).decode()
 
     def rewrite(self, page: bytes) -> bytes:
-        """Point the page's links to this host at the relay, and mask the login should the page repeat it."""
+        """Points the page's links to this host at the relay, and masks the login if the page repeats it."""
         page = _ROOT_LINK.sub(lambda link: link[1] + self._local.encode(), page)
         page = self._own_link.sub(self._local.encode(), page)
         for secret in (_basic_login(self._url), unquote(self._url.password or self._url.username or "")):
@@ -144,7 +146,8 @@ class _Handler(BaseHTTPRequestHandler):
                 self.send_header("Location", index.redirect(found[3], location))
             is_package = response.code == 200 and _PACKAGE_FILE.fullmatch(unquote(found[4]))
             page = b"" if is_package else index.rewrite(response.read())
-            if length := response.headers.get("Content-Length") if is_package else str(len(page)):
+            length = response.headers.get("Content-Length") if is_package else str(len(page))
+            if length:
                 self.send_header("Content-Length", length)
             self.end_headers()
             self.wfile.write(page)

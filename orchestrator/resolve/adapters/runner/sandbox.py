@@ -1,33 +1,84 @@
-"""One running sandbox, spoken to over its runner's stdin and stdout."""
+"""Runs scripts in a sandbox, through its runner's stdin and stdout."""
 
 import asyncio
+import re
+import secrets
 import socket
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from resolve.adapters.runner.frames import Exchange
 from resolve.core.errors import SandboxError, SandboxLostError
-from resolve.core.output import Output
+from resolve.core.output import Capture, Output
 from resolve.core.ports import KEEP_BYTES, Terminal
 from resolve.core.text import decode_escaped
+
+_NEEDS_ESCAPE = re.compile(rb"[^ -\[\]-~]|^ | $")
+_ENDING = re.compile(rb"(\d{1,3})\n")
+_MAX_ENDING_BYTES = len(b">255\n")
+
+
+class RunnerExchange:
+    """One request to the runner, and its reply as that arrives in chunks. `runner.sh` describes the protocol."""
+
+    def __init__(self, script: str, stdin: bytes, keep: int, quick: bool = False) -> None:
+        self.mark = secrets.token_hex(12).encode()
+        escaped = _NEEDS_ESCAPE.sub(lambda found: b"\\0%03o" % found[0][0], script.encode(errors="surrogateescape"))
+        self.request = b"%s %s %d %s\n%s" % (b"quick" if quick else b"run", self.mark, len(stdin), escaped, stdin)
+        self._capture = Capture(keep)
+        self._pending = b""
+        self.begun = False
+        self.exit_code: int | None = None
+
+    def feed(self, data: bytes) -> None:
+        """Takes the next chunk of the runner's stdout. `exit_code` is set once the reply is complete."""
+        if self.exit_code is not None:
+            return
+        self._pending += data
+        if not self.begun:
+            _, opening, rest = self._pending.partition(self.mark + b"<")
+            self.begun = bool(opening)
+            self._pending = rest if opening else self._pending[-len(self.mark) :]
+            if not opening:
+                return
+        end, self.exit_code = self._find_end()
+        self._capture.add(self._pending[:end])
+        self._pending = self._pending[end:]
+
+    def output(self, timed_out: bool) -> Output:
+        return self._capture.output(None if timed_out else self.exit_code)
+
+    def _find_end(self) -> tuple[int, int | None]:
+        """Returns how much of the pending data is certainly output, and the exit code if the reply has ended.
+
+        A script can learn the mark, so the mark alone does not end a reply.
+        """
+        closing = self.mark + b">"
+        position = self._pending.find(closing)
+        while position >= 0:
+            ending = _ENDING.match(self._pending, position + len(closing))
+            if ending:
+                return position, int(ending[1])
+            position = self._pending.find(closing, position + 1)
+        return max(len(self._pending) - len(self.mark) - _MAX_ENDING_BYTES, 0), None
+
 
 _START_SECONDS = 60
 _STOP_SECONDS = 10
 
 Receive = Callable[[asyncio.StreamReader], Awaitable[bytes]]
-"""Gives the next piece of the runner's output, and raises `EOFError` at its end."""
+"""Returns the next chunk of the runner's output, and raises `EOFError` at its end."""
 
 OpenTerminal = Callable[[str, int, int], Awaitable[Terminal]]
 
 
-async def _unframed(reader: asyncio.StreamReader) -> bytes:
+async def _read_chunk(reader: asyncio.StreamReader) -> bytes:
     if data := await reader.read(1 << 18):
         return data
     raise EOFError
 
 
 class RunnerSandbox:
-    """Runs one script at a time. Cancelling one ends the sandbox, and so all that the script started."""
+    """Runs one script at a time. Cancelling one ends the sandbox, and with it everything that the script started."""
 
     def __init__(
         self,
@@ -38,25 +89,26 @@ class RunnerSandbox:
         open_terminal: OpenTerminal,
     ) -> None:
         self._reader, self._writer, self._remove, self._receive = reader, writer, remove, receive
-        self._turn, self._open_terminal = asyncio.Lock(), open_terminal
+        self._lock, self._open_terminal = asyncio.Lock(), open_terminal
         self._terminals: list[Terminal] = []
 
     @classmethod
-    async def attached(
+    async def attach(
         cls,
         stream: socket.socket,
         remove: Callable[[], None],
-        unfit: Callable[[str], SandboxError],
+        start_error: Callable[[str], SandboxError],
         open_terminal: OpenTerminal,
-        receive: Receive = _unframed,
+        receive: Receive = _read_chunk,
     ) -> "RunnerSandbox":
-        """Returns once the runner on `stream` is ready, or raises what `unfit` makes of the words that came instead.
+        """Returns a sandbox once the runner on `stream` is ready.
 
-        `remove` blocks until the sandbox is gone.
+        If it never is, raises what `start_error` makes of the output that came instead. `remove` must block until the
+        sandbox is gone.
         """
         sandbox = cls(*await asyncio.open_connection(sock=stream, limit=1 << 18), remove, receive, open_terminal)
         try:
-            await sandbox._wait_until_ready(unfit)
+            await sandbox._wait_until_ready(start_error)
         except BaseException:
             await sandbox.close()
             raise
@@ -65,21 +117,22 @@ class RunnerSandbox:
     async def run(
         self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES, quick: bool = False
     ) -> Output:
-        async with self._turn:
+        async with self._lock:
             if self._writer.is_closing():
                 raise SandboxLostError(command_had_begun=False)
             try:
-                return await self._carry_out(Exchange(script, stdin, keep, quick), timeout)
+                return await self._exchange(RunnerExchange(script, stdin, keep, quick), timeout)
             except BaseException:
                 self._writer.transport.abort()  # with half a reply unread, no later one could be trusted
                 raise
 
     async def terminal(self, term: str, columns: int, rows: int) -> Terminal:
-        self._terminals.append(terminal := await self._open_terminal(term, columns, rows))
+        terminal = await self._open_terminal(term, columns, rows)
+        self._terminals.append(terminal)
         return terminal
 
     async def write_back(self, caches: bool = False) -> None:
-        """The folder is mounted, so it is up to date."""
+        """Does nothing: the folder is mounted, so it is always up to date."""
 
     async def close(self) -> None:
         self._writer.transport.abort()
@@ -87,18 +140,19 @@ class RunnerSandbox:
             await self._terminals.pop().close()
         await asyncio.to_thread(self._remove)
 
-    async def _wait_until_ready(self, unfit: Callable[[str], SandboxError]) -> None:
-        said = b""
+    async def _wait_until_ready(self, start_error: Callable[[str], SandboxError]) -> None:
+        output = b""
         with suppress(OSError, EOFError):
             async with asyncio.timeout(_START_SECONDS):
-                while not said.endswith(b"ready\n"):
-                    said = (said + await self._receive(self._reader))[-300:]
+                while not output.endswith(b"ready\n"):
+                    output = (output + await self._receive(self._reader))[-300:]
                 return
-        raise unfit(decode_escaped(said) or "it did not start")
+        raise start_error(decode_escaped(output) or "it did not start")
 
-    async def _carry_out(self, exchange: Exchange, timeout: float) -> Output:
+    async def _exchange(self, exchange: RunnerExchange, timeout: float) -> Output:
         self._writer.write(exchange.request)
-        stop = asyncio.create_task(self._stop_after(timeout, timed_out := asyncio.Event()))
+        timed_out = asyncio.Event()
+        stop = asyncio.create_task(self._stop_after(timeout, timed_out))
         try:
             async with asyncio.timeout(timeout + _STOP_SECONDS):
                 while exchange.exit_code is None:
@@ -111,7 +165,9 @@ class RunnerSandbox:
         return exchange.output(timed_out.is_set())
 
     async def _stop_after(self, timeout: float, timed_out: asyncio.Event) -> None:
-        """Asks until the reply comes: the first request can find a script that has not yet begun."""
+        """Asks the runner to stop the script after `timeout`, repeatedly: the first request may arrive before it
+        begins.
+        """
         await asyncio.sleep(timeout)
         timed_out.set()
         while True:

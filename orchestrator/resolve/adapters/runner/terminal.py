@@ -1,4 +1,4 @@
-"""A person's shell in a sandbox, whichever kind gives it the pseudo-terminal."""
+"""Runs a person's shell in a sandbox, whichever kind of sandbox provides the pseudo-terminal."""
 
 import asyncio
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from resolve.adapters.runner.launch import RUNNER_DIR
 
-# It waits for a line, so that it has its size before it draws, and prints nothing before anyone listens.
+# The script waits for a line, so that it has its size before it draws and prints nothing before anyone listens.
 _SCRIPT = """read -r _
 if [ -r /opt/resolve/enter.sh ]; then
     (trap "export -p >$1/terminal" EXIT; . /opt/resolve/enter.sh) </dev/null >/dev/null 2>&1
@@ -30,20 +30,21 @@ def shell_command(term: str) -> list[str]:
 
 @dataclass(frozen=True)
 class StreamTerminal:
-    """Over the streams of a `shell_command`. `set_size` and `end` block."""
+    """Implements `Terminal` over the streams of a `shell_command`. `set_size` and `end` may block."""
 
     reader: asyncio.StreamReader
     writer: asyncio.StreamWriter
     set_size: Callable[[int, int], None]
     end: Callable[[], None]
 
-    async def begun(self, columns: int, rows: int) -> "StreamTerminal":
+    async def start(self, columns: int, rows: int) -> "StreamTerminal":
+        """Sets the size and then sends the line that the shell waits for."""
         await self.resize(columns, rows)
         await self.write(b"\n")
         return self
 
     async def read(self) -> bytes:
-        with suppress(OSError):  # which is how a pseudo-terminal says that its other side has closed
+        with suppress(OSError):  # this is how a pseudo-terminal reports that its other side has closed
             return await self.reader.read(1 << 16)
         return b""
 

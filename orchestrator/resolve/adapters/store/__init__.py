@@ -1,1 +1,1 @@
-"""Where events are kept."""
+"""Stores events, records and runs' files in SQLite or PostgreSQL."""

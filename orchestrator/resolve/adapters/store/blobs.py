@@ -1,9 +1,11 @@
-"""Runs' files in PostgreSQL."""
+"""Stores runs' files in PostgreSQL, so that any machine can continue a run."""
 
 from resolve.adapters.store.database import Database
 
 
 class PostgresBlobStore:
+    """Implements `BlobStore` on the table `parcels`."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

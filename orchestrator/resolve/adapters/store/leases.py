@@ -1,4 +1,4 @@
-"""Who owns a run, among machines. A lease runs on the database's clock, and lapses if its holder dies or freezes."""
+"""Locks runs among machines. A lease runs on the database's clock, and lapses if its holder dies or freezes."""
 
 import secrets
 import threading
@@ -13,22 +13,24 @@ _RENEWALS_PER_LEASE = 5
 
 
 class Leases:
+    """Implements `Locks` on PostgreSQL. A lease lasts for `seconds`, and is renewed in the background."""
+
     def __init__(self, database: Database, seconds: float = 15) -> None:
         self._database, self._seconds = database, seconds
 
     @contextmanager
     def lock(self, run_id: str, timeout: float = 2) -> Iterator[Callable[[], bool]]:
         holder, deadline = secrets.token_hex(8), time.monotonic() + timeout
-        while not self._take(run_id, holder):
+        while not self._try_acquire(run_id, holder):
             if time.monotonic() > deadline:
                 raise BusyError(run_id)
             time.sleep(0.1)
-        over = threading.Event()
-        threading.Thread(target=self._keep, args=(run_id, holder, over), daemon=True).start()
+        ended = threading.Event()
+        threading.Thread(target=self._renew_until, args=(run_id, holder, ended), daemon=True).start()
         try:
-            yield lambda: not over.is_set()
+            yield lambda: not ended.is_set()
         finally:
-            over.set()
+            ended.set()
             with suppress(StorageError), self._database.session() as query:  # else it lapses
                 query("DELETE FROM leases WHERE run_id = ? AND holder = ?", run_id, holder)
 
@@ -36,15 +38,15 @@ class Leases:
         with self._database.session() as query:
             return bool(query("SELECT 1 FROM leases WHERE run_id = ? AND until > now()", run_id))
 
-    def _take(self, run_id: str, holder: str) -> bool:
+    def _try_acquire(self, run_id: str, holder: str) -> bool:
         take = """INSERT INTO leases VALUES (?, ?, now() + make_interval(secs => ?)) ON CONFLICT (run_id)
             DO UPDATE SET holder = excluded.holder, until = excluded.until WHERE leases.until <= now() RETURNING 1"""
         with self._database.session() as query:
             return bool(query(take, run_id, holder, self._seconds))
 
-    def _keep(self, run_id: str, holder: str, over: threading.Event) -> None:
+    def _renew_until(self, run_id: str, holder: str, ended: threading.Event) -> None:
         renew = "UPDATE leases SET until = now() + make_interval(secs => ?) WHERE run_id = ? AND holder = ? RETURNING 1"
-        while not over.wait(self._seconds / _RENEWALS_PER_LEASE):
+        while not ended.wait(self._seconds / _RENEWALS_PER_LEASE):
             with suppress(StorageError), self._database.session() as query:
                 if not query(renew, self._seconds, run_id, holder):
-                    over.set()
+                    ended.set()

@@ -1,4 +1,4 @@
-"""The database of several machines, in the schema `resolve`."""
+"""Connects to the PostgreSQL database that several machines share. Its tables are in the schema `resolve`."""
 
 import time
 from collections.abc import Iterator
@@ -9,26 +9,27 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
-from resolve.adapters.store.database import Query
-from resolve.adapters.store.schema import migrations
+from resolve.adapters.store.database import Query, migrations
 from resolve.core.errors import StorageError, StoreDownError, UsageError
 
-_MIGRATING = 0x7265736F6C7665  # the key of an advisory lock
+_MIGRATION_LOCK_KEY = 0x7265736F6C7665  # the key of an advisory lock
 # A process that freezes inside a transaction must not keep its rows from the next owner.
 _SETTINGS = "SET search_path = resolve; SET idle_in_transaction_session_timeout = '5s'"
-_MAX_IDLE = 4
+_MAX_IDLE_CONNECTIONS = 4
 _RESTART_SECONDS = 10
 _CONTENT_TABLES = ("events", "runs", "summaries", "posts", "records", "parcels")
 _MAX_REWRITE_SECONDS = 10  # every other reader and writer of a table waits while it is rewritten
 
 
 class PostgresDatabase:
+    """Implements `Database` with a small pool of connections, and migrates the schema on first use."""
+
     raw = "TEXT"
 
     def __init__(self, url: str) -> None:
         self._url, self._idle, self._is_migrated = url, list[psycopg.Connection](), False
         try:
-            self._given: dict[str, Any] = conninfo_to_dict(
+            self._parameters: dict[str, Any] = conninfo_to_dict(
                 url if url.startswith(("postgres://", "postgresql://")) else "?"
             )
         except psycopg.Error:
@@ -38,26 +39,27 @@ class PostgresDatabase:
 
     @property
     def place(self) -> str:
-        """Never with the password."""
-        host = self._given.get("host", "localhost") + (f":{self._given['port']}" if "port" in self._given else "")
-        return f"{self._given.get('dbname') or self._given.get('user', '')} at {host}"
+        """Returns the database's name and host for messages, never with the password."""
+        host = self._parameters.get("host", "localhost") + (
+            f":{self._parameters['port']}" if "port" in self._parameters else ""
+        )
+        return f"{self._parameters.get('dbname') or self._parameters.get('user', '')} at {host}"
 
     @contextmanager
     def session(self, atomic: bool = False) -> Iterator[Query]:
         connection = None
         try:
-            connection = self._patiently() if atomic and self._is_migrated else self._connection()
+            connection = self._connect_with_retries() if atomic and self._is_migrated else self._connection()
             with connection.transaction() if atomic else nullcontext():
                 yield partial(_query, connection)
         except psycopg.Error as error:
             cause = f"Cannot use the database {self.place}: {str(error).partition(chr(10))[0]}"
             is_down = isinstance(error, psycopg.OperationalError) and not (error.sqlstate or "").startswith("54")
             is_down |= isinstance(error, psycopg.errors.IdleInTransactionSessionTimeout)
-            raise (StoreDownError if is_down else StorageError)(
-                cause, "Check the server and RESOLVE_DATABASE_URL."
-            ) from error
+            error_type = StoreDownError if is_down else StorageError
+            raise error_type(cause, "Check the server and RESOLVE_DATABASE_URL.") from error
         finally:
-            if connection and not connection.closed and len(self._idle) < _MAX_IDLE:
+            if connection and not connection.closed and len(self._idle) < _MAX_IDLE_CONNECTIONS:
                 self._idle.append(connection)
             elif connection:
                 connection.close()
@@ -76,8 +78,8 @@ class PostgresDatabase:
                     query("RESET statement_timeout")
                 query(f"VACUUM (ANALYZE) {table}")
 
-    def _patiently(self) -> psycopg.Connection:
-        """A run outlasts a short restart of the server."""
+    def _connect_with_retries(self) -> psycopg.Connection:
+        """Returns a connection, retrying for a while so that a run outlasts a short restart of the server."""
         deadline = time.monotonic() + _RESTART_SECONDS
         while time.monotonic() < deadline:
             with suppress(psycopg.OperationalError):
@@ -86,7 +88,10 @@ class PostgresDatabase:
         return self._connection()
 
     def _connection(self) -> psycopg.Connection:
-        """One that lay idle may have been cut off, as by a restart of the server."""
+        """Returns an idle connection that still works, or else a new one.
+
+        A restart of the server cuts idle ones off.
+        """
         with suppress(IndexError):
             while True:
                 connection = self._idle.pop()
@@ -95,7 +100,7 @@ class PostgresDatabase:
                     return connection
                 connection.close()
         defaults: dict[str, Any] = {"connect_timeout": 10, "tcp_user_timeout": 30_000, "keepalives_idle": 20}
-        connection = psycopg.connect(autocommit=True, **defaults | self._given)
+        connection = psycopg.connect(autocommit=True, **defaults | self._parameters)
         try:
             connection.execute(_SETTINGS)
             if not self._is_migrated:
@@ -108,8 +113,8 @@ class PostgresDatabase:
 
 
 def _query(connection: psycopg.Connection, statement: str, *values: Any) -> list[Any]:
-    """PostgreSQL's text cannot hold NUL. In JSON it is escaped, so this touches only what is searched."""
-    storable = [each.replace("\0", "\ufffd") if isinstance(each, str) else each for each in values]
+    """Runs one statement. NUL is replaced, since text cannot hold it; JSON escapes it, so only search text changes."""
+    storable = [value.replace("\0", "\ufffd") if isinstance(value, str) else value for value in values]
     cursor = connection.execute(statement.replace("?", "%s").encode(), storable or None)
     return cursor.fetchall() if cursor.description else []
 
@@ -117,11 +122,13 @@ def _query(connection: psycopg.Connection, statement: str, *values: Any) -> list
 def _migrate(connection: psycopg.Connection) -> None:
     query, steps = partial(_query, connection), migrations("postgres")
     with connection.transaction():
-        query("SELECT pg_advisory_xact_lock(?)", _MIGRATING)
+        query("SELECT pg_advisory_xact_lock(?)", _MIGRATION_LOCK_KEY)
         if query("SELECT 1 FROM pg_tables WHERE schemaname = 'resolve' AND tablename = 'format'") == []:
             query("CREATE SCHEMA IF NOT EXISTS resolve; CREATE TABLE format AS SELECT 0 AS version")
-        if (version := query("SELECT version FROM format")[0][0]) > len(steps):
+        version = query("SELECT version FROM format")[0][0]
+        if version > len(steps):
             raise StorageError("The database was written by a newer resolve", "Upgrade resolve.")
-        for statement in (statement for step in steps[version:] for statement in step):
-            query(statement)
+        for step in steps[version:]:
+            for statement in step:
+                query(statement)
         query("UPDATE format SET version = ? WHERE version < ?", len(steps), len(steps))

@@ -1,10 +1,12 @@
-"""Named JSON records beside the runs, in either database."""
+"""Stores named JSON records beside the runs, in either database."""
 
 from resolve.adapters.store.database import Database
 from resolve.core.storage import StoredRow
 
 
 class SqlRecordStore:
+    """Implements `RecordStore` on the table `records`. A write succeeds only against the version that was read."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

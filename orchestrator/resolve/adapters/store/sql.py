@@ -1,22 +1,22 @@
-"""The event log, in the SQL that SQLite and PostgreSQL share."""
+"""Stores the event log, in the SQL that SQLite and PostgreSQL share."""
 
 from collections.abc import Callable, Sequence
 
 from pydantic import ValidationError
 
-from resolve.adapters.store.database import Database, searched
+from resolve.adapters.store.database import Database, search_text
 from resolve.core.errors import DamagedRunError, NoRunError, StorageError
 from resolve.core.events import Event, parse_event
 from resolve.core.result import Result, cached_result
 from resolve.core.storage import QueuedRun, UsageTotal
 
-_SPEND = ("model_calls", "input_tokens", "output_tokens", "cost_usd")
+_USAGE_COLUMNS = ("model_calls", "input_tokens", "output_tokens", "cost_usd")
 
 
 class SqlStore:
-    """`runs.result` and `summaries` are caches of the fold up to `runs.seq`, so that a listing replays nothing.
+    """Stores runs' events. `require_room` is called before each append, and may refuse it.
 
-    `require_room` is called before each append, and may refuse it.
+    `runs.result` and `summaries` cache the fold of the events up to `runs.seq`, so that a listing replays nothing.
     """
 
     def __init__(self, database: Database, require_room: Callable[[], None] = lambda: None) -> None:
@@ -24,31 +24,39 @@ class SqlStore:
 
     def append(self, events: Sequence[Event], result: Result) -> None:
         run_id, expected, cached = events[0].run_id, events[0].seq - 1, result.model_dump_json()
-        summary = (result.status, result.verdict, result.worker, *(getattr(result.usage, name) for name in _SPEND))
+        summary = (
+            result.status,
+            result.verdict,
+            result.worker,
+            *(getattr(result.usage, name) for name in _USAGE_COLUMNS),
+        )
         self._require_room()
         with self.database.session(atomic=True) as query:
             if not expected:
                 query("INSERT INTO runs (id, seq, result) VALUES (?, 0, '') ON CONFLICT DO NOTHING", run_id)
                 insert = "INSERT INTO summaries (run_id, repo, task) VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
-                query(insert, run_id, result.repo, searched(result.task))
-            move = "UPDATE runs SET seq = ?, result = ? WHERE id = ? AND seq = ? RETURNING id"
-            if not query(move, events[-1].seq, cached, run_id, expected):
+                query(insert, run_id, result.repo, search_text(result.task))
+            advance = "UPDATE runs SET seq = ?, result = ? WHERE id = ? AND seq = ? RETURNING id"
+            if not query(advance, events[-1].seq, cached, run_id, expected):
                 raise StorageError(f"Run {run_id} was changed by another process", "See `resolve runs show`.")
-            columns = ", ".join(f"{name} = ?" for name in ("status", "verdict", "worker", *_SPEND, "seconds"))
+            columns = ", ".join(f"{name} = ?" for name in ("status", "verdict", "worker", *_USAGE_COLUMNS, "seconds"))
             query(f"UPDATE summaries SET {columns} WHERE run_id = ?", *summary, result.seconds, run_id)
             for event in events:
                 query("INSERT INTO events VALUES (?, ?, ?)", run_id, event.seq, event.model_dump_json())
 
     def events(self, run_id: str, after: int = 0, limit: int | None = None) -> list[Event]:
         with self.database.session() as query:
-            if not (found := query("SELECT CAST(seq AS INTEGER) FROM runs WHERE id = ?", run_id)):
+            found = query("SELECT CAST(seq AS INTEGER) FROM runs WHERE id = ?", run_id)
+            if not found:
                 raise NoRunError(run_id)
-            last = min(found[0][0] or 1, after + limit) if limit else found[0][0] or 1
+            last = found[0][0] or 1
+            if limit:
+                last = min(last, after + limit)
             select = (
                 f"SELECT seq, CAST(body AS {self.database.raw}) FROM events WHERE run_id = ? AND seq > ? ORDER BY seq"
             )
             rows = query(f"{select} LIMIT ?", run_id, after, limit or 1 << 62)
-        parsed = [_parsed(run_id, due, seq, body) for due, (seq, body) in enumerate(rows, after + 1)]
+        parsed = [_parse_row(run_id, expected, seq, body) for expected, (seq, body) in enumerate(rows, after + 1)]
         if after + len(parsed) < last:
             raise DamagedRunError(run_id, after + len(parsed) + 1, "missing")
         return parsed
@@ -59,8 +67,9 @@ class SqlStore:
 
     def result(self, run_id: str) -> Result:
         with self.database.session() as query:
-            if not (found := query(f"SELECT CAST(result AS {self.database.raw}) FROM runs WHERE id = ?", run_id)):
-                raise NoRunError(run_id)
+            found = query(f"SELECT CAST(result AS {self.database.raw}) FROM runs WHERE id = ?", run_id)
+        if not found:
+            raise NoRunError(run_id)
         return cached_result(run_id, found[0][0])
 
     def matching(self, prefix: str) -> list[str]:
@@ -77,19 +86,19 @@ class SqlStore:
         return [QueuedRun(*row) for row in rows]
 
     def totals(self) -> list[UsageTotal]:
-        sums = ", ".join(f"COALESCE(SUM({name}), 0)" for name in (*_SPEND, "seconds"))
+        sums = ", ".join(f"COALESCE(SUM({name}), 0)" for name in (*_USAGE_COLUMNS, "seconds"))
         with self.database.session() as query:
             rows = query(f"SELECT status, verdict, COUNT(*), {sums} FROM summaries GROUP BY 1, 2")
         # PostgreSQL sums integers as decimals.
         return [UsageTotal._make([*row[:2], *map(int, row[2:6]), *row[6:]]) for row in rows]
 
-    def post(self, run_id: str, fact: Event) -> int:
+    def post(self, run_id: str, event: Event) -> int:
         with self.database.session(atomic=True) as query:
             # Holding the run's row makes posts commit in the order of their numbers.
             if not query("UPDATE runs SET seq = seq WHERE id = ? RETURNING id", run_id):
                 raise NoRunError(run_id)
             insert = "INSERT INTO posts (run_id, body) VALUES (?, ?) RETURNING number"
-            return int(query(insert, run_id, fact.model_dump_json())[0][0])
+            return int(query(insert, run_id, event.model_dump_json())[0][0])
 
     def posted(self, run_id: str, after: int) -> list[Event]:
         with self.database.session() as query:
@@ -124,9 +133,9 @@ class SqlStore:
         self.database.purge()
 
 
-def _parsed(run_id: str, due: int, seq: int, body: bytes | str) -> Event:
-    if seq != due:
-        raise DamagedRunError(run_id, due, "missing")
+def _parse_row(run_id: str, expected: int, seq: int, body: bytes | str) -> Event:
+    if seq != expected:
+        raise DamagedRunError(run_id, expected, "missing")
     try:
         event = parse_event(body)
     except ValidationError as error:

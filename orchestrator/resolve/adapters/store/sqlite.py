@@ -1,4 +1,4 @@
-"""The database of one machine."""
+"""Opens the SQLite database of one machine."""
 
 import sqlite3
 import threading
@@ -7,20 +7,21 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from resolve.adapters.store.database import Query, searched
-from resolve.adapters.store.schema import migrations
+from resolve.adapters.store.database import Query, migrations, search_text
 from resolve.core.errors import DiskFullError, StorageError
 
 _MIGRATIONS = migrations("sqlite")
 _BUSY_SECONDS = 30
 _MAX_VACUUMED_BYTES = 1 << 30  # a larger file would keep other writers waiting for too long
-_OUTER_FAULTS = tuple(
+_ENVIRONMENT_ERRORS = tuple(
     f"SQLITE_{name}"
     for name in ("IOERR", "CANTOPEN", "READONLY", "PERM", "BUSY", "LOCKED", "NOMEM", "PROTOCOL", "TOOBIG")
 )
 
 
 class SqliteDatabase:
+    """Implements `Database` with one connection that threads take in turn, and migrates the file on first use."""
+
     raw = "BLOB"
 
     def __init__(self, path: Path) -> None:
@@ -30,7 +31,7 @@ class SqliteDatabase:
 
     @contextmanager
     def session(self, atomic: bool = False) -> Iterator[Query]:
-        with self._database() as db, db:
+        with self._connected() as db, db:
             if atomic:
                 db.execute("BEGIN IMMEDIATE")
             yield lambda statement, *values: db.execute(statement, values).fetchall()
@@ -39,14 +40,15 @@ class SqliteDatabase:
         """Clears deleted rows out of the files. If the disk is too full for that, the next process to start does it."""
         with suppress(OSError):
             self._purge_due.touch()
-        with suppress(DiskFullError), self._database() as db:
+        with suppress(DiskFullError), self._connected() as db:
             if not self._try_purging(db):
                 cause = f"It is removed, but a program that reads {self._path} keeps the old pages in the log"
                 raise StorageError(cause, "Close that program; the next command clears them.")
 
     def _try_purging(self, db: sqlite3.Connection) -> bool:
-        """Deleted rows are zeroed at once. VACUUM also clears stale copies of them, and the checkpoint the log."""
-        if needs_vacuum := self._path.stat().st_size <= _MAX_VACUUMED_BYTES:
+        """Runs VACUUM and empties the log, which clear stale copies of deleted rows. False if a reader blocks that."""
+        needs_vacuum = self._path.stat().st_size <= _MAX_VACUUMED_BYTES
+        if needs_vacuum:
             with suppress(sqlite3.OperationalError):  # there is no room for its copy
                 db.execute("VACUUM")
                 needs_vacuum = False
@@ -56,14 +58,14 @@ class SqliteDatabase:
         return not is_blocked
 
     def _finish_purge(self, db: sqlite3.Connection) -> None:
-        """Waits for no other process, so that a reader which stays does not hold up every command."""
+        """Retries an unfinished purge without waiting, so that a lasting reader does not hold up every command."""
         db.execute("PRAGMA busy_timeout = 0")
         with suppress(sqlite3.Error, OSError):
             self._try_purging(db)
         db.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
 
     @contextmanager
-    def _database(self) -> Iterator[sqlite3.Connection]:
+    def _connected(self) -> Iterator[sqlite3.Connection]:
         with self._lock:
             try:
                 self._connection = self._connection or self._open_shared()
@@ -73,21 +75,24 @@ class SqliteDatabase:
                     with closing(self._open("EXCLUSIVE")) as db:
                         yield db
             except (sqlite3.Error, UnicodeDecodeError, MemoryError) as error:  # a damaged row can claim any size
-                raise self._explained(error) from error
+                raise self._storage_error(error) from error
 
     def _open_shared(self) -> sqlite3.Connection | None:
-        """None if there is no room for the file that connections share. One that is alone needs none."""
+        """Opens a normal connection, or returns None if the disk has no room for the file that connections share.
+
+        An exclusive connection needs no such file.
+        """
         try:
             return self._open("NORMAL")
         except sqlite3.Error as error:
-            if not _name(error).startswith(("SQLITE_IOERR_SHM", "SQLITE_FULL", "SQLITE_CANTOPEN")):
+            if not _error_name(error).startswith(("SQLITE_IOERR_SHM", "SQLITE_FULL", "SQLITE_CANTOPEN")):
                 raise
         return None
 
-    def _explained(self, error: Exception) -> StorageError:
-        if _name(error) == "SQLITE_FULL":
+    def _storage_error(self, error: Exception) -> StorageError:
+        if _error_name(error) == "SQLITE_FULL":
             return DiskFullError(self._path.parent)
-        if _name(error).startswith(_OUTER_FAULTS):
+        if _error_name(error).startswith(_ENVIRONMENT_ERRORS):
             remedy = "Check the disk's free space and permissions."
             return StorageError(f"Cannot use the database {self._path}: {error}", remedy)
         remedy = f"Move it aside to start afresh; the runs' patches stay in {self._path.parent / 'runs'}."
@@ -111,7 +116,7 @@ class SqliteDatabase:
         return db
 
     def _migrate(self, db: sqlite3.Connection) -> None:
-        db.create_function("searched", 1, lambda text: searched((text or b"").decode(errors="replace")))
+        db.create_function("searched", 1, lambda text: search_text((text or b"").decode(errors="replace")))
         with db:
             db.execute("BEGIN IMMEDIATE")
             if _version(db) > len(_MIGRATIONS):
@@ -123,14 +128,14 @@ class SqliteDatabase:
 
 
 def _use_write_ahead_log(db: sqlite3.Connection) -> None:
-    """SQLite does not wait its turn for this switch, and two first runs can ask at once."""
+    """Switches to WAL mode, retrying because SQLite does not wait for this switch and two first runs can race."""
     deadline = time.monotonic() + _BUSY_SECONDS
     while True:
         try:
             db.execute("PRAGMA journal_mode = WAL")
             return
         except sqlite3.OperationalError as error:
-            if not _name(error).startswith("SQLITE_BUSY") or time.monotonic() > deadline:
+            if not _error_name(error).startswith("SQLITE_BUSY") or time.monotonic() > deadline:
                 raise
             time.sleep(0.01)
 
@@ -139,6 +144,6 @@ def _version(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
-def _name(error: Exception) -> str:
-    """Errors that Python's own layer raises have none."""
+def _error_name(error: Exception) -> str:
+    """Returns SQLite's name for an error. Errors that Python's own layer raises have none."""
     return getattr(error, "sqlite_errorname", "")
