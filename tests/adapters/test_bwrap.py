@@ -39,7 +39,7 @@ def machine(tmp_path, monkeypatch):
 
 
 def configured(machine, *toolchains, **options):
-    config = UserConfig(toolchains=[each.format(machine) for each in toolchains])
+    config = UserConfig(toolchains=[folder.format(machine) for folder in toolchains])
     options = Options(sandbox="bwrap", holdout=str(machine / "held"), **options)
     return chosen_sandboxes(Home(machine / "state"), config, machine / "code/app", options)[0]
 

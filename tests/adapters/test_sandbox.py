@@ -95,7 +95,7 @@ def test_it_is_hardened(box):
 
 
 def test_only_the_workspace_and_scratch_folders_can_be_written(new_box):
-    script = "for each in / /usr /bin /etc /tmp /workspace; do touch $each/new 2>/dev/null && echo $each; done; :"
+    script = "for dir in / /usr /bin /etc /tmp /workspace; do touch $dir/new 2>/dev/null && echo $dir; done; :"
     for writable, expected in [(True, ["/tmp", "/workspace"]), (False, ["/tmp"])]:
         with new_box(writable) as box:
             assert box.says(script).split() == expected
@@ -137,7 +137,7 @@ def test_no_signal_is_ignored_or_blocked(new_box, request):
         assert box.run("sh -c 'kill -INT $$; echo survived'") == Output(130, b"")
     ordinary = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGPIPE, signal.SIGTERM)
     masks = int(found["SigIgn"], 16) | int(found["SigBlk"], 16)
-    assert [each for each in ordinary if masks >> (each - 1) & 1] == []
+    assert [number for number in ordinary if masks >> (number - 1) & 1] == []
 
 
 def test_a_shell_that_was_started_ahead_is_like_any_other(new_box):
@@ -150,8 +150,8 @@ def test_a_shell_that_was_started_ahead_is_like_any_other(new_box):
         assert (first.exit_code, box.run(look, stdin=b"given")) == (7, first)
         assert box.run("sleep 600", timeout=0.1) == Output(None, b"")
         assert box.run("echo once; kill -9 $$") == Output(137, b"once\n")
-        is_waiting = """[ "$(tail -c 5 $each/cmdline | tr -d '\\0')" = wait ]"""
-        box.run(f"sleep 0.2; for each in /proc/[0-9]*; do {is_waiting} && kill -9 ${{each#/proc/}}; done", quick=True)
+        is_waiting = """[ "$(tail -c 5 $proc/cmdline | tr -d '\\0')" = wait ]"""
+        box.run(f"sleep 0.2; for proc in /proc/[0-9]*; do {is_waiting} && kill -9 ${{proc#/proc/}}; done", quick=True)
         assert [box.run(look, stdin=b"given") for _ in range(2)] == [first] * 2
 
 
@@ -205,7 +205,7 @@ def test_a_child_that_floods_is_unheard(box, flood):
 
 
 def test_a_childs_later_output_is_not_held_in_memory(new_box):
-    flood = "printf %50000s x >line; for each in $(seq 100); do cat $(yes line | head -n 20); done"
+    flood = "printf %50000s x >line; for n in $(seq 100); do cat $(yes line | head -n 20); done"
     with new_box(memory_mb=64) as box:
         box.says(f"({until('[ -e go ]')}; {flood} && touch printed) &")
         assert box.run(f"touch go; {until('[ -e printed ]')}", timeout=20).exit_code == 0
@@ -253,7 +253,7 @@ def test_a_cancelled_script_takes_the_sandbox_with_it(new_box):
 
 def test_limits_hold_and_leave_the_sandbox_working(new_box):
     with new_box(processes=128, memory_mb=64, tmp_mb=1) as box:
-        box.says("for batch in 1 2 3 4 5 6; do for each in $(seq 50); do (sleep 0.1 &); done; sleep 0.1; done")
+        box.says("for batch in 1 2 3 4 5 6; do for n in $(seq 50); do (sleep 0.1 &); done; sleep 0.1; done")
         assert box.run(until("! grep -qs '(sleep) Z' /proc/[0-9]*/stat"), timeout=5).exit_code == 0
         assert "No space left" in box.run("cat /dev/zero >/tmp/full").text()
         greedy = box.run("dd if=/dev/zero of=/dev/null bs=200M count=1")

@@ -77,7 +77,7 @@ def listed(store, limit, cursor=None, **selection):
 
 
 def found(store, **selection):
-    return [each.run_id for each in listed(store, 50, **selection)[0]]
+    return [run.run_id for run in listed(store, 50, **selection)[0]]
 
 
 def at_once(count, act):
@@ -131,7 +131,7 @@ def test_runs_that_start_at_once_in_a_new_database_are_all_listed_page_by_page(c
     begin(store, "newest")
     first, cursor = listed(store, 4)
     second, end = listed(store, 4, cursor)
-    assert (first[0].run_id, len({each.run_id for each in first + second}), end) == ("newest", 8, None)
+    assert (first[0].run_id, len({run.run_id for run in first + second}), end) == ("newest", 8, None)
     assert (store.matching("new"), store.matching("r"), store.matching("x")) == (
         ["newest"],
         [f"r{number}" for number in range(5)],
@@ -152,7 +152,7 @@ def test_a_selection_holds_in_every_field_and_its_words_are_no_pattern(store):
     assert {words: found(store, words=words) for words in sought} == sought
     page, cursor = listed(store, 1, None, repo="/one")
     following, end = listed(store, 1, cursor, repo="/one")
-    assert ([each.run_id for each in page + following], end) == (["c", "a"], None)
+    assert ([run.run_id for run in page + following], end) == (["c", "a"], None)
 
 
 def test_nul_is_kept_and_hides_nothing_from_a_search(store):
@@ -182,17 +182,17 @@ def test_totals_add_up_by_status_and_verdict(store):
     begin(store, "c")
     done, running = sorted(store.totals())
     assert (done[:7], running[:7]) == (("done", "pass", 2, 2, 1 << 32, 6, 0.5), ("running", None, 1, 0, 0, 0, 0))
-    assert {type(each) for each in done[2:6]} == {int}
+    assert {type(count) for count in done[2:6]} == {int}
 
 
 def test_posts_reach_their_own_run_once_and_in_order(connect, store):
     journal = begin(store)
     begin(store, "b2")
     numbers = sorted(at_once(4, lambda _: connect().post("a1", events.CancelRequested())))
-    assert [each.post for each in store.posted("a1", numbers[0])] == numbers[1:]
+    assert [event.post for event in store.posted("a1", numbers[0])] == numbers[1:]
     journal.drain_inbox()
     journal.drain_inbox()
-    assert ([each.post for each in store.events("a1", after=1)], store.posted("b2", 0)) == (numbers, [])
+    assert ([event.post for event in store.events("a1", after=1)], store.posted("b2", 0)) == (numbers, [])
 
 
 def test_a_removed_run_leaves_nothing_and_its_writer_cannot_bring_it_back(store):
@@ -268,7 +268,7 @@ def test_a_holder_renews_its_lease_and_learns_when_it_is_anothers(shared):
         eventually(lambda: not is_ours())
 
 
-def test_a_parcel_is_stored_only_for_the_runs_last_event(shared):
+def test_a_blob_is_stored_only_for_the_runs_last_event(shared):
     blobs, journal = PostgresBlobStore(shared.database), begin(shared)
     blobs.put("a1", "patch", b"\0\xff", seq=1)
     journal.record(events.Note(text="moved on"))
@@ -287,7 +287,7 @@ def test_a_newer_format_in_postgres_is_refused(shared, database_url):
         found(SqlStore(PostgresDatabase(database_url)))
 
 
-def test_a_version_1_file_keeps_its_runs_and_they_can_be_sought_and_summed(path):
+def test_a_version_1_file_keeps_its_runs_and_they_can_be_searched_and_summed(path):
     source = SqlStore(SqliteDatabase(path.with_name("source")))
     (journal := begin(source, "a1", "Mend the ÜBERGRÖSSE")).record(events.Usage(model="m", input_tokens=7))
     finish(journal, "pass")

@@ -112,13 +112,13 @@ def test_anthropic_is_asked_to_cache_and_to_think_where_the_model_can(solver):
     assert body["cache_control"] == body["system"][0]["cache_control"] == {"type": "ephemeral"}
 
 
-def test_anthropic_refusals_that_say_how_to_mend_the_request_are_met(solver):
+def test_anthropic_refusals_that_say_how_to_fix_the_request_are_met(solver):
     said = [
         "max_tokens: 32000 > 8192, which is the maximum allowed",
         "input length and `max_tokens` exceed context limit: 3000 + 8192 > 8192",
         "The block is bound to a different conversation",
     ]
-    over, full, bound = (refusal(400, "invalid_request_error", each) for each in said)
+    over, full, bound = (refusal(400, "invalid_request_error", text) for text in said)
     with AnthropicScript(solver=in_order(over, full, ECHO, bound, FINISH)) as script:
         solver.take(model(script))
     assert [request.body["max_tokens"] for request in script.requests] == [32000, 8192, 5192, 8192, 8192]
@@ -163,7 +163,7 @@ def test_chat_servers_get_their_own_reasoning_fields_back(solver):
     )
     with Script(solver=[first, ECHO, FINISH]) as script:
         solver.take(model(script))
-    thoughtful, plain = (each for each in script.requests[-1].messages if each["role"] == "assistant")
+    thoughtful, plain = (message for message in script.requests[-1].messages if message["role"] == "assistant")
     assert (thoughtful["reasoning_content"], thoughtful["tool_calls"][0]["extra_content"]) == ("Hm.", signed)
     assert thoughtful["reasoning_details"] == [text | {"text": "Hm.", "signature": "s"}, sealed]
     assert plain.keys() == {"role", "content", "tool_calls"}

@@ -92,7 +92,7 @@ class Work:
 
 
 def reasons(snapshot):
-    return {each.path: each.why for each in snapshot.left_out}
+    return {file.path: file.why for file in snapshot.left_out}
 
 
 def forget_git_settings(monkeypatch, home):

@@ -12,7 +12,7 @@ from tests.support.model import Raw, Script
 
 
 def typed_stream(*events):
-    pieces = [f"event: {each['type']}\ndata: {json.dumps(each)}\n\n".encode() for each in events]
+    pieces = [f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode() for event in events]
     return Raw(200, pieces, {"Content-Type": "text/event-stream"})
 
 
@@ -58,7 +58,7 @@ class ResponsesScript(Script):
         stems = {item["id"].partition("-")[0] for item, _ in thoughts}
         faults = {
             "an unknown parameter": body.keys() & {"messages", "max_tokens", "stream_options", "temperature"},
-            "a tool that is nested or strict": any(each.get("strict") is not False for each in body.get("tools", [])),
+            "a tool that is nested or strict": any(tool.get("strict") is not False for tool in body.get("tools", [])),
             "reasoning that was changed, or is another model's": any(
                 item.get("encrypted_content") != _seal(body["model"], item["id"]) for item, _ in thoughts
             ),
@@ -113,15 +113,15 @@ class AnthropicScript(Script):
         for turn in body["messages"]:
             blocks = _blocks(turn)
             if turn["role"] == "assistant":
-                calls = [_chat_call(each["id"], json.dumps(each["input"])) for each in blocks if "input" in each]
-                text = "".join(each.get("text", "") for each in blocks)
+                calls = [_chat_call(block["id"], json.dumps(block["input"])) for block in blocks if "input" in block]
+                text = "".join(block.get("text", "") for block in blocks)
                 messages.append({"role": "assistant", "content": text, "tool_calls": calls})
             else:
                 messages += [
-                    {"role": "tool", "tool_call_id": each["tool_use_id"], "content": each["content"]}
-                    if each["type"] == "tool_result"
-                    else {"role": "user", "content": each["text"]}
-                    for each in blocks
+                    {"role": "tool", "tool_call_id": block["tool_use_id"], "content": block["content"]}
+                    if block["type"] == "tool_result"
+                    else {"role": "user", "content": block["text"]}
+                    for block in blocks
                 ]
         return messages
 
@@ -132,8 +132,8 @@ class AnthropicScript(Script):
             "no version": "anthropic-version" not in map(str.lower, request.headers),
             "no max_tokens": "max_tokens" not in body,
             "an unknown parameter": body.keys() & {"temperature", "top_p", "top_k", "stream_options"},
-            "a tool with no schema": any(each["input_schema"]["type"] != "object" for each in body.get("tools", [])),
-            "turns out of order": [each["role"] for each in turns]
+            "a tool with no schema": any(tool["input_schema"]["type"] != "object" for tool in body.get("tools", [])),
+            "turns out of order": [turn["role"] for turn in turns]
             != ["user", *["assistant", "user"] * (len(turns) // 2)],
             "blank text": any(not block.get("text", "x").strip() for _, block in blocks),
             "a malformed id": any(not re.fullmatch(r"[\w-]+", block.get("id", "x")) for _, block in blocks),
@@ -160,7 +160,7 @@ class AnthropicScript(Script):
         events = [{"type": "message_start", "message": message | {"usage": usage | {"output_tokens": 1}}}]
         for index, (block, deltas) in enumerate(blocks):
             events += [{"type": "content_block_start", "index": index, "content_block": block}, {"type": "ping"}]
-            events += [{"type": "content_block_delta", "index": index, "delta": each} for each in deltas]
+            events += [{"type": "content_block_delta", "index": index, "delta": delta} for delta in deltas]
             events.append({"type": "content_block_stop", "index": index})
         stop = {"length": "max_tokens", None: "tool_use" if reply.calls else "end_turn"}.get(reply.finish, reply.finish)
         ending = {"type": "message_delta", "delta": {"stop_reason": stop}, "usage": {"output_tokens": 10}}

@@ -42,7 +42,7 @@ class MessageBuilder:
             case "content_block_start":
                 self.blocks[event["index"]] = event["content_block"]
             case "content_block_delta" if key := _DELTAS.get(event["delta"]["type"]):
-                self.pieces.setdefault((event["index"], key), []).append(event["delta"][key])
+                self.deltas.setdefault((event["index"], key), []).append(event["delta"][key])
             case "message_delta":
                 self.stop_reason = event["delta"].get("stop_reason") or self.stop_reason
                 self._update_usage(event)
@@ -74,7 +74,7 @@ class MessageBuilder:
 
     def _complete_blocks(self) -> list[Json]:
         blocks = {index: block.copy() for index, block in self.blocks.items()}
-        for (index, key), deltas in self.pieces.items():
+        for (index, key), deltas in self.deltas.items():
             blocks[index][key] = text_in(blocks[index].get(key)) + "".join(deltas)
         return list(blocks.values())
 

@@ -14,11 +14,11 @@ LINES = st.text(st.characters(codec="utf-8", exclude_characters="\r\n")).map(str
     closed=st.booleans(),
 )
 def test_events_survive_any_line_end_and_any_splitting(events, ending, size, closed):
-    blocks = [ending.join([b": a comment", b"event: x", *(b"data: " + line for line in each)]) for each in events]
+    blocks = [ending.join([b": a comment", b"event: x", *(b"data: " + line for line in lines)]) for lines in events]
     wire = (ending * 2).join(blocks) + ending * 2 * closed
     decoder = EventDecoder()
     found = [data for start in range(0, len(wire), size) for data in decoder.feed(wire[start : start + size])]
-    assert found + decoder.finish() == [b"\n".join(each) for each in events]
+    assert found + decoder.finish() == [b"\n".join(lines) for lines in events]
 
 
 def test_a_byte_order_mark_hides_no_event():

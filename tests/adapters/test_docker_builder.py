@@ -34,7 +34,7 @@ class Engine(BaseHTTPRequestHandler):
         self.send_header("Transfer-Encoding", "chunked")
         self.send_header("Connection", "close")
         self.end_headers()
-        for piece in (json.dumps(each).encode() for each in events):
+        for piece in (json.dumps(event).encode() for event in events):
             self.wfile.write(b"%x\r\n%b\r\n" % (len(piece), piece))
         self.wfile.write(b"0\r\n\r\n" * ends)
 

@@ -59,7 +59,7 @@ def test_a_reply_is_what_was_said_however_it_is_split(server, text, calls, data)
 def test_a_reply_that_breaks_off_is_never_whole_without_all_its_calls(server):
     events = events_in([sent(server, Say("Hi.") + sh("ls") + sh("pwd"))])
     drafts = [read(server, events[:count])[0] for count in range(len(events) + 1)]
-    whole = {tuple(call.arguments for call in each.reply("m").calls) for each in drafts if each.is_whole}
+    whole = {tuple(call.arguments for call in builder.reply("m").calls) for builder in drafts if builder.is_whole}
     assert whole == {('{"command": "ls"}', '{"command": "pwd"}')}
 
 
@@ -100,8 +100,8 @@ def test_calls_stay_apart_when_each_piece_repeats_the_name(calls, marks, data):
 
 @given(st.text(min_size=1).flatmap(splittings))
 def test_reasoning_is_carried_in_one_piece_with_its_signature(pieces):
-    details = [*({"text": each} for each in pieces), {"signature": "s"}, {"text": "next"}]
-    events = [delta(reasoning_details=[{"type": "reasoning.text", **each}]) for each in details]
+    details = [*({"text": piece} for piece in pieces), {"signature": "s"}, {"text": "next"}]
+    events = [delta(reasoning_details=[{"type": "reasoning.text", **detail}]) for detail in details]
     assert read(Script, events)[0].reply("m").carried.value["fields"]["reasoning_details"] == [
         {"type": "reasoning.text", "text": "".join(pieces), "signature": "s"},
         {"type": "reasoning.text", "text": "next"},

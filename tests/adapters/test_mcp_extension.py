@@ -59,7 +59,7 @@ def connect(tmp_path):
     @asynccontextmanager
     async def connected(**tables):
         variables = {"TOKEN": SECRET, "RESOLVE_REPO": str(tmp_path / "repo")}
-        extension = McpTools({name: McpServer(**each) for name, each in tables.items()}, variables)
+        extension = McpTools({name: McpServer(**table) for name, table in tables.items()}, variables)
         start = events.RunStarted(task="", repo="", options=Options(multi_agent=True))
         journal = Journal.begin(SqlStore(SqliteDatabase(tmp_path / "db")), "r", start)
         await extension.start(journal, None)
@@ -152,15 +152,15 @@ async def test_aliases_are_legal_unique_and_stable_and_lead_to_the_real_names(co
     names = ["x" * 69 + "1", "x" * 69 + "2", "a.b/c", "d.e", "d_e", "plain"]
     async with connect(s=table(tools=names), t=table(tools=["u_v"]), t_u=table(tools=["v"])) as servers:
         aliases = list(await servers.tools())
-        assert [json.loads((await servers.call(each)).output)[0] for each in aliases] == [*names, "u_v", "v"]
-        assert all(re.fullmatch(r"[\w-]{1,64}", each, re.ASCII) for each in aliases)
+        assert [json.loads((await servers.call(alias)).output)[0] for alias in aliases] == [*names, "u_v", "v"]
+        assert all(re.fullmatch(r"[\w-]{1,64}", alias, re.ASCII) for alias in aliases)
         assert {"mcp_s_a_b_c", "mcp_s_plain"} < set(aliases)
         assert (servers.warnings.count("as mcp_s_d_e,"), servers.warnings.count("as mcp_t_u_v,")) == (2, 2)
         other = McpTools({"s": McpServer(**table(tools=names[::-1]))}, {})
         assert [tool.name for tool in (await other.survey())[0].tools] == aliases[5::-1]
 
 
-async def test_a_schema_is_mended_or_costs_only_its_own_tool(connect):
+async def test_a_schema_is_repaired_or_costs_only_its_own_tool(connect):
     text, by = {"type": "string"}, lambda **fields: {"properties": fields, "required": list(fields)}
     schemas = {
         "normal": {"type": "object", **by(a=text)},

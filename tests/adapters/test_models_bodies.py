@@ -41,7 +41,7 @@ def test_however_conversations_change_a_request_is_what_encoding_it_afresh_gives
 
 def test_a_late_step_encodes_no_more_than_an_early_one():
     asked, conversation = [], [ChatMessage("system", "s"), ChatMessage("user", "u")]
-    histories = HistoryEncoder(lambda some: asked.append(len(some)) or [each.content for each in some])
+    histories = HistoryEncoder(lambda some: asked.append(len(some)) or [message.content for message in some])
     for step in range(100):
         conversation += [ChatMessage("assistant", "", (CALL,)), ChatMessage("tool", str(step))]
         assert json.loads(b"".join(histories.array(conversation)))[-1] == str(step)

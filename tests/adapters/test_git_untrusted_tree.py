@@ -32,7 +32,7 @@ def work(tmp_path):
 def expected(folder, prefix=""):
     """The files to keep and the reasons for the rest, by reading all that is there."""
     files, left_out = set(), {}
-    for path in (each for each in folder.iterdir() if each.name != ".git"):
+    for path in (child for child in folder.iterdir() if child.name != ".git"):
         name, is_folder = prefix + path.name, path.is_dir() and not path.is_symlink()
         if is_folder and name not in KNOWN_FOLDERS and os.path.lexists(path / "pyvenv.cfg"):
             left_out[f"{name}/"] = "cache"

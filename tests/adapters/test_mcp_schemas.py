@@ -29,7 +29,7 @@ def test_a_schema_is_refused_or_can_be_sent(schema):
 def test_references_that_double_at_each_step_come_to_an_end():
     def chain(*branches):
         steps = {
-            str(at): {"anyOf": [{"allOf": [{"$ref": f"#/$defs/{at + 1}"}, each]} for each in branches]}
+            str(at): {"anyOf": [{"allOf": [{"$ref": f"#/$defs/{at + 1}"}, branch]} for branch in branches]}
             for at in range(30)
         }
         return {"$ref": "#/$defs/0", "$defs": steps | {"30": {"properties": {"x": {}}}}}
