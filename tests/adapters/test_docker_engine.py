@@ -1,3 +1,4 @@
+import errno
 import json
 import socket
 import threading
@@ -90,3 +91,13 @@ def test_a_removal_that_the_engine_fumbles_is_asked_for_until_the_container_is_g
         swept = DockerSandboxes("home", tmp_path, Limits()).sweep(lambda _: False)
         server.shutdown()
     assert (swept, answers) == (["stray"], [])
+
+
+def test_a_socket_that_may_not_be_opened_is_told_from_an_engine_that_is_down(tmp_path, monkeypatch):
+    def deny(*_):
+        raise PermissionError(errno.EACCES, "in any language")
+
+    monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/closed.sock")
+    monkeypatch.setattr(socket.socket, "connect", deny)  # root may open any socket
+    with pytest.raises(SandboxError, match="permission denied at"):
+        engine.connect()

@@ -202,7 +202,7 @@ def test_a_removed_run_leaves_nothing_and_its_writer_cannot_bring_it_back(store)
     with pytest.raises(StorageError):
         journal.record(events.Note(text="late"))
     assert store.due() == store.totals() == store.posted("a1", 0) == found(store) == []
-    for ask in (store.events, store.result, partial(store.post, fact=events.CancelRequested())):
+    for ask in (store.events, store.result, partial(store.post, event=events.CancelRequested())):
         with pytest.raises(NotFoundError):
             ask("a1")
 
