@@ -3,7 +3,7 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resolve.workflow.excerpts import LISTING_CHARACTERS, listing
+from resolve.workflow.excerpts import MAX_LISTING_CHARACTERS, listing
 
 
 def test_a_small_repository_is_listed_whole():
@@ -14,6 +14,6 @@ def test_a_small_repository_is_listed_whole():
 def test_a_large_one_is_folded_and_every_file_is_accounted_for(tops, middles, leaves):
     paths = [f"top{a}/middle{b}/leaf{c}.py" for a in range(tops) for b in range(middles) for c in range(leaves)]
     lines = listing(["README.md", *paths]).split("\n")
-    assert sum(map(len, lines)) <= LISTING_CHARACTERS + 1000
+    assert sum(map(len, lines)) <= MAX_LISTING_CHARACTERS + 1000
     assert sum(int(found[1]) if (found := re.search(r"\((\d+) files", each)) else 1 for each in lines) == len(paths) + 1
     assert "README.md" in lines

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from resolve.core.role import PlanStep
-from resolve.workflow.stages import divide
+from resolve.workflow.stages import divide_into_stages
 
 
 @st.composite
@@ -17,13 +17,13 @@ def plans(draw):
 
 
 def test_a_chain_of_steps_is_one_turn():
-    assert divide(tuple(PlanStep(goal="x", files=[name]) for name in "abc")) == [[(0, 1, 2)]]
+    assert divide_into_stages(tuple(PlanStep(goal="x", files=[name]) for name in "abc")) == [[(0, 1, 2)]]
 
 
 @given(plans())
 def test_every_step_is_done_once_after_its_needs_and_never_beside_one_with_its_files(steps):
     done = []
-    for stage in divide(steps):
+    for stage in divide_into_stages(steps):
         for lane in stage:
             for place, index in enumerate(lane):
                 needs = steps[index].after if steps[index].after is not None else range(index)[-1:]

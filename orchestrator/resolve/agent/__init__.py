@@ -1,1 +1,1 @@
-"""The one loop that every role runs."""
+"""The agent loop that every role runs, with its model calls, tool calls, budget and supervision."""

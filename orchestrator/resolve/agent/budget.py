@@ -1,4 +1,4 @@
-"""One budget for all roles. When it runs out, the run stops between steps and can be resumed."""
+"""Enforces the limits on model calls, tokens and cost."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -9,30 +9,36 @@ from resolve.core.run import Run
 
 
 class Budget:
+    """The one budget that all roles share. When it runs out, the run stops between steps and can be resumed."""
+
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._under_way = 0
+        self._calls_in_flight = 0
         self._idle = asyncio.Event()
 
     @asynccontextmanager
     async def calling(self) -> AsyncIterator[None]:
-        """Counts a call from its start, so that turns side by side cannot overspend together."""
-        while reason := self._exhausted():
-            if not self._under_way:
-                raise OutOfBudget(*reason)
-            await self._idle.wait()  # replies that are paid for are stored first
-        self._under_way += 1
+        """Wraps one model call, or raises `OutOfBudget`.
+
+        A call counts from its start, so that parallel turns cannot overspend together.
+        """
+        while limit := self._reached_limit():
+            if not self._calls_in_flight:
+                raise OutOfBudget(*limit)
+            await self._idle.wait()  # Replies that are already paid for are stored first.
+        self._calls_in_flight += 1
         self._idle.clear()
         try:
             yield
         finally:
-            self._under_way -= 1
-            if not self._under_way:
+            self._calls_in_flight -= 1
+            if not self._calls_in_flight:
                 self._idle.set()
 
-    def _exhausted(self) -> tuple[str, str] | None:
+    def _reached_limit(self) -> tuple[str, str] | None:
+        """Returns the amount and the flag of a limit that has been reached, if any."""
         options, spend = self._run.options, self._run.spend
-        if spend.model_calls + self._under_way >= options.max_steps:
+        if spend.model_calls + self._calls_in_flight >= options.max_steps:
             return f"{options.max_steps:,} model calls", "--max-steps"
         if options.max_tokens and spend.input_tokens + spend.output_tokens >= options.max_tokens:
             return f"{options.max_tokens:,} tokens", "--max-tokens"

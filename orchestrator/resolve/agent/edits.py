@@ -1,8 +1,9 @@
-"""Turns what a step did to the files into events."""
+"""Turns what a step did to the files into events, and reverts a step that the user denied."""
 
 import asyncio
 
 from resolve.core import events
+from resolve.core.changes import LeftOut
 from resolve.core.conversation import Conversation
 from resolve.core.lost_work import lost_among
 from resolve.core.ports import Checkpoints, SandboxCopy
@@ -16,41 +17,54 @@ _REMEDY = (
 )
 
 
-async def record_edits(
+async def snapshot_edits(
     workspace: SandboxCopy, checkpoints: Checkpoints, conversation: Conversation, written: str | None = None
 ) -> tuple[list[events.Event], str]:
-    """The events, and a warning for the model about new files that the patch will not hold."""
+    """Takes a checkpoint, and returns the events for what has changed since the conversation's last one.
+
+    Also returns a warning for the model about new files that the patch will not hold.
+    """
     snapshot = await workspace.checkpoint(written)
-    facts: list[events.Event] = []
+    edits: list[events.Event] = []
     if snapshot.checkpoint != conversation.checkpoint:
-        facts += await _moved(checkpoints, conversation.checkpoint, snapshot.checkpoint)
-    fresh = tuple(each for each in snapshot.left_out if each != conversation.left_out.get(each.path))
-    if fresh or snapshot.cleared:
-        facts.append(events.FilesLeftOut(files=fresh, cleared=snapshot.cleared))
-    surprising = [f"{each.path} ({each.why})" for each in fresh if each.why != "cache"]
-    limits = _LIMITS if any(each.why == "too large" for each in fresh) else ""
-    remedy = _REMEDY if lost_among(fresh) else ""
-    return facts, f"\n[Left out of the patch: {join_names(surprising)}{limits}{remedy}]" if surprising else ""
+        edits += await _checkpoint_events(checkpoints, conversation.checkpoint, snapshot.checkpoint)
+    newly_left_out = tuple(file for file in snapshot.left_out if file != conversation.left_out.get(file.path))
+    if newly_left_out or snapshot.cleared:
+        edits.append(events.FilesLeftOut(files=newly_left_out, cleared=snapshot.cleared))
+    return edits, _left_out_warning(newly_left_out)
 
 
-async def denial(checkpoints: Checkpoints, conversation: Conversation) -> list[events.Event]:
-    """Restores the files, drops the rest of the reply's calls, and tells the model why."""
+def _left_out_warning(files: tuple[LeftOut, ...]) -> str:
+    unexpected = [f"{file.path} ({file.why})" for file in files if file.why != "cache"]
+    if not unexpected:
+        return ""
+    limits = _LIMITS if any(file.why == "too large" for file in files) else ""
+    remedy = _REMEDY if lost_among(files) else ""
+    return f"\n[Left out of the patch: {join_names(unexpected)}{limits}{remedy}]"
+
+
+async def denial_events(checkpoints: Checkpoints, conversation: Conversation) -> list[events.Event]:
+    """Returns the events that follow the user's denial of a step, or none if nothing was denied.
+
+    They restore the files, drop the rest of the reply's calls, and tell the model why.
+    """
     if not conversation.denied:
         return []
     request, comment = conversation.denied
-    is_edit = request.about == "edit"
-    restored = (
-        await _moved(checkpoints, conversation.checkpoint, request.before, "a denial restored") if is_edit else []
-    )
-    dropped = "Error: This call was not run; see the message below."
-    unrun = [events.ToolResult(call_id=each, output=dropped, is_error=True) for each in conversation.unanswered]
-    what = "your last change, and the files are as they were before it" if is_edit else f"`{request.command}`"
-    words = f"They say: {comment}" if comment else "Find another way, or end your turn."
-    told = f"The user was asked, and denied {what}. Why they were asked: {' '.join(request.reasons[:10])}\n{words}"
-    return [*restored, *unrun, events.Message(speaker="user", text=told)]
+    if request.about == "edit":
+        restored = await _checkpoint_events(checkpoints, conversation.checkpoint, request.before, "a denial restored")
+        subject = "your last change, and the files are as they were before it"
+    else:
+        restored = []
+        subject = f"`{request.command}`"
+    output = "Error: This call was not run; see the message below."
+    dropped = [events.ToolResult(call_id=call_id, output=output, is_error=True) for call_id in conversation.unanswered]
+    advice = f"They say: {comment}" if comment else "Find another way, or end your turn."
+    text = f"The user was asked, and denied {subject}. Why they were asked: {' '.join(request.reasons[:10])}\n{advice}"
+    return [*restored, *dropped, events.Message(speaker="user", text=text)]
 
 
-async def _moved(checkpoints: Checkpoints, old: str, new: str, label: str = "") -> list[events.Event]:
+async def _checkpoint_events(checkpoints: Checkpoints, old: str, new: str, label: str = "") -> list[events.Event]:
     changes = await asyncio.to_thread(checkpoints.changes, old, new)
     edits = (
         events.FileEdit(path=file.path, diff=diff, checkpoint=new, added=file.added, removed=file.removed)

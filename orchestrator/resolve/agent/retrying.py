@@ -1,7 +1,6 @@
-"""Asks a model until it answers, or until asking again is no use."""
+"""Retries a failed model call with backoff, and then falls back to the next model."""
 
 import asyncio
-import itertools
 import random
 from collections.abc import Callable, Sequence
 
@@ -9,18 +8,23 @@ from resolve.core.errors import ContextFullError, ProviderError
 from resolve.core.messages import ChatMessage, OnDelta, Reply, ToolSpec
 from resolve.core.ports import Model
 
-_MAX_PAUSE = 30
-_MAX_ASKED_PAUSE = 600
+_MAX_BACKOFF_SECONDS = 30
+_MAX_RETRY_AFTER_SECONDS = 600
 
 
 class Retrying:
-    """Once a model has failed for good, the next in `models` takes over for the rest of the turn."""
+    """Calls the first of `models`, and retries as often as each error allows.
 
-    def __init__(self, models: Sequence[Model], note: Callable[[str], None]) -> None:
-        self._models, self._note = list(models), note
+    Once a model has failed for good, the next one takes over for the rest of the turn. `notify` is told of each retry
+    and each change of model.
+    """
+
+    def __init__(self, models: Sequence[Model], notify: Callable[[str], None]) -> None:
+        self._models, self._notify = list(models), notify
 
     @property
     def name(self) -> str:
+        """Returns the name of the model that is in use."""
         return self._models[0].name
 
     async def reply(
@@ -28,22 +32,25 @@ class Retrying:
     ) -> Reply:
         while True:
             try:
-                return await self._patiently(messages, tools, on_delta)
+                return await self._reply_with_retries(messages, tools, on_delta)
             except ProviderError as error:
                 if isinstance(error, ContextFullError) or len(self._models) == 1:
                     raise
                 del self._models[0]
-                self._note(f"{error.cause}. Going on with {self.name}.")
+                self._notify(f"{error.cause}. Going on with {self.name}.")
 
-    async def _patiently(self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], on_delta: OnDelta) -> Reply:
-        failures = itertools.count()
+    async def _reply_with_retries(
+        self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], on_delta: OnDelta
+    ) -> Reply:
+        retries = 0
         while True:
             try:
                 return await self._models[0].reply(messages, tools, on_delta)
             except ProviderError as error:
-                earlier = next(failures)
-                if earlier >= error.retries or error.retry_after > _MAX_ASKED_PAUSE:
+                if retries >= error.retries or error.retry_after > _MAX_RETRY_AFTER_SECONDS:
                     raise
-                pause = max(error.retry_after, min(2**earlier, _MAX_PAUSE) * random.uniform(0.25, 0.5))
-                self._note(f"{error.cause}. Trying again in {pause:.1f} s.")
+                backoff = min(2**retries, _MAX_BACKOFF_SECONDS) * random.uniform(0.25, 0.5)
+                pause = max(error.retry_after, backoff)
+                self._notify(f"{error.cause}. Trying again in {pause:.1f} s.")
                 await asyncio.sleep(pause)
+                retries += 1

@@ -1,4 +1,4 @@
-"""Describes tools to a model in as few tokens, and as plain a JSON Schema, as will do."""
+"""Describes tools to a model, in the shortest and plainest JSON Schema that works."""
 
 from functools import cache
 from typing import Any
@@ -7,7 +7,7 @@ from resolve.core.messages import ToolSpec
 from resolve.core.record import Record
 from resolve.core.tool import AnyTool
 
-_KEPT = ("type", "enum", "required")
+_KEPT_KEYWORDS = ("type", "enum", "required")
 
 
 def spec_of(tool: AnyTool) -> ToolSpec:
@@ -18,21 +18,22 @@ def spec_of(tool: AnyTool) -> ToolSpec:
 @cache
 def _schema_of(arguments: type[Record]) -> dict[str, Any]:
     schema = arguments.model_json_schema()
-    return _plain(schema, schema.get("$defs", {}))
+    return _simplify(schema, schema.get("$defs", {}))
 
 
-def _plain(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
-    """No references and no unions: several servers refuse them."""
+def _simplify(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
+    """Returns the schema without references and unions, which several servers refuse."""
     if "anyOf" in schema:
-        return _plain(next(each for each in schema["anyOf"] if each.get("type") != "null"), definitions)
+        return _simplify(next(option for option in schema["anyOf"] if option.get("type") != "null"), definitions)
     if "$ref" in schema:
-        return _plain(definitions[schema["$ref"].rpartition("/")[2]], definitions)
-    plain = {key: schema[key] for key in _KEPT if key in schema}
+        return _simplify(definitions[schema["$ref"].rpartition("/")[2]], definitions)
+    simple = {key: schema[key] for key in _KEPT_KEYWORDS if key in schema}
     if "items" in schema:
-        plain["items"] = _plain(schema["items"], definitions)
+        simple["items"] = _simplify(schema["items"], definitions)
     if "properties" in schema:
-        plain["properties"] = {
-            name: _plain(each, definitions) | ({"description": each["description"]} if "description" in each else {})
-            for name, each in schema["properties"].items()
-        }
-    return plain
+        simple["properties"] = {}
+        for name, field in schema["properties"].items():
+            simple["properties"][name] = _simplify(field, definitions)
+            if "description" in field:
+                simple["properties"][name]["description"] = field["description"]
+    return simple

@@ -1,4 +1,4 @@
-"""The facts that a run is made of. They are stored for good: add fields, and never rename one."""
+"""Defines the events that make up a run's log. They are stored for good: add fields, but never rename one."""
 
 from datetime import UTC, datetime
 from functools import cache
@@ -20,7 +20,10 @@ from resolve.core.role import JudgeRuling, Plan
 
 
 class BaseEvent(Record):
-    """The journal fills in `seq`, `run_id` and `time`. A role may hold several conversations in one run."""
+    """The fields that every event has.
+
+    The journal fills in `seq`, `run_id` and `time`. A role may have several conversations in one run.
+    """
 
     seq: int = 0
     run_id: str = ""
@@ -30,7 +33,7 @@ class BaseEvent(Record):
 
 
 class Exchange(Record):
-    """An earlier message of a session, and what came of it."""
+    """An earlier message of a session, with its outcome."""
 
     task: str
     summary: str
@@ -38,7 +41,7 @@ class Exchange(Record):
 
 
 class Trigger(Record):
-    """The schedule that began a run, and what must agree before it asks a model."""
+    """The schedule that started a run, with the preconditions that must hold before the run calls a model."""
 
     schedule: str
     gate: str | None = None
@@ -46,12 +49,15 @@ class Trigger(Record):
 
 
 class RunStarted(BaseEvent):
-    """With `verify_against`, no model works: the user's own tree is judged against that commit.
+    """A run has started. This is always the first event.
 
-    For an `upload` or `git`, `repo` is only a name. `request` is a digest of the submission that began the run.
-    In a `session`, the base holds `earlier` work, less the diff `set_aside`, which clashed with the user's own.
-    `workspace` is the name of the session's, if it has one. A run `by_hand` is a person at a terminal, and no model.
-    `provenance` comes with the options. Where it is missing, any of them may be an untrusted repository's.
+    With `verify_against`, no model works: the user's own tree is verified against that commit.
+    If `origin` is `upload` or `git`, `repo` is only a name. `request` is a digest of the submission that started the
+    run.
+    In a `session`, the base holds the `earlier` work without the diff `set_aside`, which conflicted with the user's own
+    edits. `workspace` is the name of the session's workspace, if it has one.
+    A run `by_hand` is the work of a person at a terminal, with no model.
+    `provenance` says where the options came from. If it is missing, any of them may be an untrusted repository's.
     """
 
     type: Literal["run_started"] = "run_started"
@@ -74,42 +80,50 @@ class RunStarted(BaseEvent):
 
 
 class Resumed(BaseEvent):
-    """Another process has taken up the run, perhaps with another budget or model."""
+    """Another process has resumed the run, perhaps with another budget or model."""
 
     type: Literal["resumed"] = "resumed"
     options: Options
 
 
 class Queued(BaseEvent):
-    """From now on, until it finishes, the run is the workers' to carry out."""
+    """The run was queued. From now until it finishes, the workers execute it."""
 
     type: Literal["queued"] = "queued"
 
 
 class Claimed(BaseEvent):
+    """A worker has taken the run from the queue."""
+
     type: Literal["claimed"] = "claimed"
     worker: str
 
 
 class InboxEvent(BaseEvent):
-    """Comes from outside the process that owns the run. `post` is its number in the store."""
+    """An event that comes from outside the process that owns the run. `post` is its number in the inbox."""
 
     post: int = 0
 
 
 class CancelRequested(InboxEvent):
+    """Someone has asked for the run to be cancelled."""
+
     type: Literal["cancel"] = "cancel"
 
 
 class UserMessage(InboxEvent):
-    """A person's message to the run."""
+    """The user has sent a message to the run."""
 
     type: Literal["said"] = "said"
     text: str
 
 
 class ReviewRequest(BaseEvent, ApprovalRequest):
-    """`checkpoint` is the state after an edit, and `diff` the whole of it. `call_id` is a command's."""
+    """The run asks for a person's approval.
+
+    For an edit, `checkpoint` is the state after it and `diff` is the whole change. For a command, `call_id` names its
+    tool call.
+    """
 
     type: Literal["review_request"] = "review_request"
     checkpoint: str | None = None
@@ -118,24 +132,25 @@ class ReviewRequest(BaseEvent, ApprovalRequest):
 
 
 class ReviewDecision(InboxEvent, Decision):
-    """Only the first for a review counts."""
+    """A person has approved or denied a request. Only the first decision on a request counts."""
 
     type: Literal["review_decision"] = "review_decision"
     review: str
 
 
 class RolledBack(BaseEvent):
-    """The work is again as it was at the event `to`. What was spent stays spent."""
+    """The run was rolled back to the event `to`. What it has spent still counts."""
 
     type: Literal["rolled_back"] = "rolled_back"
     to: int
 
 
 class Prepared(BaseEvent):
-    """`prefix` is where the run's folder lies in its git repository, which is how `git apply` wants paths.
+    """The run has its base checkpoint and its environment.
 
-    `image` and `built` are the base's environment. If a resumed run must make that anew, this is recorded again;
-    so it is for a submitted run, which has its base at once and no image until a worker takes it.
+    `prefix` is the path of the run's folder in its git repository, with which `git apply` needs paths to begin.
+    `image` and `built` describe the base's environment. The event is recorded again if a resumed run must rebuild that.
+    It is also recorded twice for a submitted run, which has its base at once but no image until a worker claims it.
     In a session, `users_files` is the base without the session's earlier work. Online set-up reads that checkpoint.
     """
 
@@ -152,7 +167,7 @@ class Prepared(BaseEvent):
 
 
 class Note(BaseEvent):
-    """Something a person should know that decides nothing. One that `is_warning` is also in the result."""
+    """A remark for the user that decides nothing. If it `is_warning`, it also appears in the result."""
 
     type: Literal["note"] = "note"
     text: str
@@ -160,18 +175,25 @@ class Note(BaseEvent):
 
 
 class PhaseChanged(BaseEvent):
+    """The run has entered another phase."""
+
     type: Literal["phase"] = "phase"
     phase: Phase
 
 
 class TurnStarted(BaseEvent):
+    """A role has started a turn on the files of `checkpoint`. `job` identifies the turn in its conversation."""
+
     type: Literal["turn_started"] = "turn_started"
     job: str
     checkpoint: str
 
 
 class Message(BaseEvent):
-    """`relays` is the `seq` of the last of a person's messages that this one passes on."""
+    """A message was added to a conversation.
+
+    `cut` means that the output limit ended it. `relays` is the `seq` of the last user message that it passes on.
+    """
 
     type: Literal["message"] = "message"
     speaker: Literal["system", "user", "assistant"]
@@ -184,7 +206,10 @@ class Message(BaseEvent):
 
 
 class Usage(BaseEvent, Tokens):
-    """`request_bytes` is the size of what `input_tokens` counts; 0 for a call outside the conversation."""
+    """A model call has used these tokens.
+
+    `request_bytes` is the size of the request that `input_tokens` counts, or 0 for a call outside the conversation.
+    """
 
     type: Literal["usage"] = "usage"
     model: str
@@ -194,7 +219,10 @@ class Usage(BaseEvent, Tokens):
 
 
 class Compacted(BaseEvent):
-    """From now on the model sees less of the messages before those indexes: no long output, or just `summary`."""
+    """The context was compacted, so from now on the model sees less of the earlier messages.
+
+    Long results before the index `masked_before` are masked. `summary` replaces the steps before `dropped_before`.
+    """
 
     type: Literal["compacted"] = "compacted"
     masked_before: int = 0
@@ -203,7 +231,7 @@ class Compacted(BaseEvent):
 
 
 class ToolCall(BaseEvent):
-    """A call has begun. Its arguments are in the message that asked for it."""
+    """A tool call has started. Its arguments are in the message that asked for it."""
 
     type: Literal["tool_call"] = "tool_call"
     call_id: str
@@ -212,7 +240,7 @@ class ToolCall(BaseEvent):
 
 
 class Answer(BaseEvent):
-    """What a model was told in answer to one call."""
+    """The base of the events that hold what a model was told in answer to one tool call."""
 
     call_id: str = ""
     output: str
@@ -220,16 +248,20 @@ class Answer(BaseEvent):
 
 
 class ToolResult(Answer):
+    """A tool call has returned, or has been refused."""
+
     type: Literal["tool_result"] = "tool_result"
 
 
 class FileRead(Answer):
+    """A model has read a file."""
+
     type: Literal["file_read"] = "file_read"
     path: str
 
 
 class CommandRun(Answer):
-    """`exit_code` is null when the command ran out of time."""
+    """A model has run a shell command. `exit_code` is null if the command timed out."""
 
     type: Literal["command_run"] = "command_run"
     command: str
@@ -237,12 +269,16 @@ class CommandRun(Answer):
 
 
 class Checkpoint(BaseEvent):
+    """The files that a conversation works on have reached a new state."""
+
     type: Literal["checkpoint"] = "checkpoint"
     checkpoint: str
     label: str = ""
 
 
 class FileEdit(BaseEvent):
+    """A step has changed one file. `checkpoint` is the state after that step."""
+
     type: Literal["file_edit"] = "file_edit"
     path: str
     diff: str
@@ -252,7 +288,10 @@ class FileEdit(BaseEvent):
 
 
 class FilesLeftOut(BaseEvent):
-    """`cleared` are paths that could not be kept before, and have since been removed or made to fit."""
+    """Some files could not be put in a checkpoint.
+
+    `cleared` holds paths that were left out before, and have since been removed or made to fit.
+    """
 
     type: Literal["left_out"] = "left_out"
     files: tuple[LeftOut, ...]
@@ -260,19 +299,38 @@ class FilesLeftOut(BaseEvent):
 
 
 class TurnEnded(BaseEvent):
-    """`ending` is the tool that ended it, with its arguments in `result`; or `reply`, or `stuck`."""
+    """A role's turn has ended.
+
+    `ending` is the name of the tool that ended it, whose arguments are in `result`. Otherwise it is `reply` or `stuck`.
+    """
 
     type: Literal["turn_ended"] = "turn_ended"
     ending: str
     result: dict[str, Any]
 
+    @classmethod
+    def stuck(cls, reason: str, *, is_forbidden: bool = False) -> "TurnEnded":
+        """Returns the ending of a turn that cannot go on. `is_forbidden` says that an approval rule stopped it."""
+        result = {"reason": reason, "is_forbidden": True} if is_forbidden else {"reason": reason}
+        return cls(ending="stuck", result=result)
+
+    @property
+    def is_forbidden(self) -> bool:
+        """Tells whether an approval rule stopped the turn."""
+        return bool(self.result.get("is_forbidden"))
+
 
 class Planned(BaseEvent, Plan):
+    """The planner's plan was adopted."""
+
     type: Literal["plan"] = "plan"
 
 
 class StageEnded(BaseEvent):
-    """The turns of one stage of an attempt are over, and their work is merged. With an `obstacle`, it ends here."""
+    """The turns of one stage of an attempt have ended, and their work is merged.
+
+    `obstacle` says why the attempt is blocked, in which case it ends here.
+    """
 
     type: Literal["stage_ended"] = "stage_ended"
     attempt: int
@@ -286,7 +344,7 @@ class StageEnded(BaseEvent):
 
 
 class PatchProposed(BaseEvent):
-    """This checkpoint is now the run's patch."""
+    """This checkpoint has become the run's patch."""
 
     type: Literal["patch"] = "patch"
     checkpoint: str
@@ -296,7 +354,10 @@ class PatchProposed(BaseEvent):
 
 
 class CheckRun(BaseEvent):
-    """`again` counts repeats on one tree. `rewrote` are the files of the tree that running it changed."""
+    """The gate has run one command on one tree.
+
+    `again` counts the reruns on that tree. `rewrote` holds the files of the tree that the command changed.
+    """
 
     type: Literal["check_run"] = "check_run"
     command: str
@@ -311,13 +372,19 @@ class CheckRun(BaseEvent):
 
 
 class GateFinished(BaseEvent):
+    """The gate has given its verdict on one attempt."""
+
     type: Literal["gate"] = "gate"
     attempt: int
     judgement: GateResult
 
 
 class RoundEnded(BaseEvent):
-    """The best attempt's judgement, after the evaluator's say, goes back to its solver or first to the planner."""
+    """A round has ended, and another follows.
+
+    `judgement` is the best attempt's result, with the evaluator's verdict applied. It goes back to that attempt's
+    solver, or with `replan` first to the planner.
+    """
 
     type: Literal["round_ended"] = "round_ended"
     attempt: int
@@ -327,7 +394,7 @@ class RoundEnded(BaseEvent):
 
 
 class Precondition(BaseEvent):
-    """A schedule's gate has spoken."""
+    """A scheduled run's preconditions were checked. `refusal` says why the run must not go ahead."""
 
     type: Literal["precondition"] = "precondition"
     refusal: str | None = None
@@ -335,9 +402,10 @@ class Precondition(BaseEvent):
 
 
 class Continuation(BaseEvent, JudgeRuling):
-    """What follows the `round` that would have been the last; or, with no `checkpoint`, an error.
+    """It was decided whether the run continues after the `round` that would have been its last.
 
-    `failing`, `fixed` and `steps_done` are the measures of progress. The first is null if no check was run.
+    With no `checkpoint`, this is a retry after an error instead.
+    `failing`, `fixed` and `steps_done` measure the progress. `failing` is null if no check was run.
     """
 
     type: Literal["continuation"] = "continuation"
@@ -350,16 +418,21 @@ class Continuation(BaseEvent, JudgeRuling):
     steps_done: int = 0
     has_progress: bool = False
 
+    @property
+    def is_retry(self) -> bool:
+        """Tells whether this is a retry after an error, and not a decision about more rounds."""
+        return not self.checkpoint
+
 
 class VerdictGiven(BaseEvent, GateResult):
-    """One that came only of the budget's end is lifted when the run is resumed."""
+    """The run has its verdict. A verdict that is only due to running `out_of_budget` is lifted on resuming."""
 
     type: Literal["verdict"] = "verdict"
     out_of_budget: bool = False
 
 
 class Applied(BaseEvent):
-    """`files` of `repo` were changed by an apply or an undo. Now the whole patch is `applied`, or it is not."""
+    """An apply or an undo has changed `files` in `repo`. `applied` says whether the whole patch is now applied."""
 
     type: Literal["applied"] = "applied"
     repo: str
@@ -368,11 +441,15 @@ class Applied(BaseEvent):
 
 
 class Failed(BaseEvent):
+    """An error has stopped the run."""
+
     type: Literal["error"] = "error"
     message: str
 
 
 class RunFinished(BaseEvent):
+    """The run has stopped, with this result. It may still be resumed or rolled back."""
+
     type: Literal["run_finished"] = "run_finished"
     result: Result
 

@@ -1,4 +1,4 @@
-"""A run's state: a pure fold of its events."""
+"""Folds a run's events into its current state. The fold is pure."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -16,31 +16,17 @@ from resolve.core.lost_work import lost_among
 from resolve.core.options import Options
 from resolve.core.result import Result, Spend, StepProgress
 
-
-def line_to(history: Sequence[events.Event], seq: int) -> list[events.Event]:
-    """The events that were in force at `seq`. `history` is all of them, from the first."""
-    line: list[events.Event] = []
-    while seq:
-        event = history[seq - 1]
-        if isinstance(event, events.RolledBack):
-            seq = event.to
-        else:
-            line.append(event)
-            seq -= 1
-    return line[::-1]
-
-
 _E = TypeVar("_E", bound=events.BaseEvent)
-# Of `latest`, a rollback takes back these. The rest tell what happened to the run, and not to its work.
-_WORK = (events.PhaseChanged, events.Checkpoint, events.StageEnded, events.PatchProposed, events.VerdictGiven)
-_WORKING_SET = 12
-# Each new owner may record these again on its way to whatever killed the last.
+# A rollback reverts these entries of `latest`. The others tell what happened to the run, and not to its work.
+_WORK_EVENTS = (events.PhaseChanged, events.Checkpoint, events.StageEnded, events.PatchProposed, events.VerdictGiven)
+_MAX_WORKING_SET = 12
+# Every new owner of a run may record these again, before it meets whatever killed the previous owner.
 _NO_PROGRESS = (events.Claimed, events.Prepared, events.PhaseChanged, events.ToolCall, events.Note)
 
 
 @dataclass
 class Attempt:
-    """How far one attempt has got in the current round."""
+    """The progress of one attempt in the current round."""
 
     stages: list[events.StageEnded] = field(default_factory=list)
     gate: GateResult | None = None
@@ -48,7 +34,12 @@ class Attempt:
 
 @dataclass
 class Run:
-    """`latest` holds the newest event of each type, which is all that most questions need."""
+    """The state of a run, as its events give it.
+
+    `latest` holds the newest event of each type, which is all that most questions need. `said` holds the user's
+    messages, and `last_post` is the number of the last event taken from the inbox. `fruitless_claims` counts the
+    workers that have claimed the run since it last made progress.
+    """
 
     start: events.RunStarted
     last: events.Event
@@ -65,7 +56,7 @@ class Run:
     said: list[events.UserMessage] = field(default_factory=list)
     requests: dict[str, events.ReviewRequest] = field(default_factory=dict)
     decisions: dict[str, events.ReviewDecision] = field(default_factory=dict)
-    files_met: dict[str, bool] = field(default_factory=dict)  # whether each was edited; the latest last
+    touched_files: dict[str, bool] = field(default_factory=dict)  # Whether each was edited. The latest is last.
     checkpoints: int = 0
     continuations: list[events.Continuation] = field(default_factory=list)
     had_another_owner: bool = False
@@ -73,6 +64,7 @@ class Run:
 
     @classmethod
     def fold(cls, history: Iterable[events.Event]) -> "Run":
+        """Builds a run from all its events. Raises `DamagedRunError` if they do not fit together."""
         first, *rest = history
         if not isinstance(first, events.RunStarted):
             raise DamagedRunError(first.run_id, first.seq)
@@ -82,16 +74,14 @@ class Run:
         for event in rest:
             try:
                 run.apply(event)
-            except KeyError as error:  # it answers a call that was never made
+            except KeyError as error:  # The event answers a call that was never made.
                 raise DamagedRunError(event.run_id, event.seq) from error
         return run
 
     def apply(self, event: events.Event) -> None:
-        is_claim = isinstance(event, events.Claimed)
-        self.had_another_owner |= isinstance(event, events.Resumed) or (is_claim and events.Claimed in self.latest)
+        self._apply_to_ownership(event)
         self.last = self.latest[type(event)] = event
         self.history.append(event)
-        self.fruitless_claims = self.fruitless_claims + is_claim if isinstance(event, _NO_PROGRESS) else 0
         if isinstance(event, events.InboxEvent):
             self.last_post = event.post
         if event.conversation:
@@ -109,11 +99,11 @@ class Run:
                     cost_usd=_total_cost(self.spend, event.cost_usd),
                 )
             case events.Prepared():
-                self.check_runs.clear()  # results from another environment cannot be compared
+                self.check_runs.clear()  # Results from another environment cannot be compared.
             case events.CheckRun():
                 self.check_runs[event.checkpoint, event.command, event.again] = event
-            case events.Resumed() if (verdict := self.newest(events.VerdictGiven)) and verdict.out_of_budget:
-                del self.latest[events.VerdictGiven]
+            case events.Resumed() if not self.has_final_verdict:
+                self.latest.pop(events.VerdictGiven, None)
             case events.Planned():
                 self.plans.append(event)
             case events.StageEnded():
@@ -124,6 +114,15 @@ class Run:
                 self.rounds.append(event)
                 self.attempts = {}
 
+    def _apply_to_ownership(self, event: events.Event) -> None:
+        if isinstance(event, events.Claimed):
+            self.had_another_owner |= events.Claimed in self.latest
+            self.fruitless_claims += 1
+        elif not isinstance(event, _NO_PROGRESS):
+            self.fruitless_claims = 0
+        if isinstance(event, events.Resumed):
+            self.had_another_owner = True
+
     def _apply_to_supervision(self, event: events.Event) -> None:
         match event:
             case events.Note(is_warning=True) if event.text not in self.warnings:
@@ -133,25 +132,27 @@ class Run:
             case events.ReviewRequest():
                 self.requests[event.review] = event
             case events.ReviewDecision() if event.review in self.requests.keys() - self.decisions.keys():
-                self.decisions[event.review], request = event, self.requests[event.review]
+                self.decisions[event.review] = event
+                request = self.requests[event.review]
                 if request.conversation:
-                    self.conversations[request.conversation].take_decision(request, event)
+                    self.conversations[request.conversation].apply_decision(request, event)
                 if event.decision == "approve" and event.comment.strip():
                     self.said.append(events.UserMessage(seq=event.seq, text=event.comment.strip()))
             case events.FileEdit() | events.FileRead():
-                self.files_met[event.path] = self.files_met.pop(event.path, False) or isinstance(event, events.FileEdit)
+                was_edited = self.touched_files.pop(event.path, False)
+                self.touched_files[event.path] = was_edited or isinstance(event, events.FileEdit)
             case events.Continuation():
                 self.continuations.append(event)
             case events.Checkpoint():
                 self.checkpoints += 1
             case events.RolledBack():
-                self._rewind(Run.fold(line_to(self.history, event.to)))
+                self._roll_back_to(Run.fold(line_to(self.history, event.to)))
 
-    def _rewind(self, past: "Run") -> None:
-        self.latest = {kind: each for kind, each in self.latest.items() if kind not in _WORK}
-        self.latest |= {kind: each for kind, each in past.latest.items() if kind in _WORK}
+    def _roll_back_to(self, past: "Run") -> None:
+        self.latest = {kind: event for kind, event in self.latest.items() if kind not in _WORK_EVENTS}
+        self.latest |= {kind: event for kind, event in past.latest.items() if kind in _WORK_EVENTS}
         self.conversations, self.plans, self.attempts = past.conversations, past.plans, past.attempts
-        self.rounds, self.said, self.files_met = past.rounds, past.said, past.files_met
+        self.rounds, self.said, self.touched_files = past.rounds, past.said, past.touched_files
         self.requests, self.decisions, self.checkpoints = past.requests, past.decisions, past.checkpoints
         self.continuations = past.continuations
 
@@ -163,51 +164,56 @@ class Run:
         return event if isinstance(event, kind) else None
 
     def current(self, kind: type[_E]) -> _E | None:
-        """The newest, if the run has not been resumed or rolled back since."""
-        event, turns = self.newest(kind), filter(None, [self.newest(events.Resumed), self.newest(events.RolledBack)])
-        return event if event and all(event.seq > each.seq for each in turns) else None
+        """Returns the newest event of that type, unless the run has been resumed or rolled back since."""
+        event = self.newest(kind)
+        restarts = filter(None, [self.newest(events.Resumed), self.newest(events.RolledBack)])
+        return event if event and all(event.seq > restart.seq for restart in restarts) else None
 
     @property
     def has_final_verdict(self) -> bool:
-        """Whether it has a verdict that no resuming lifts."""
+        """Tells whether the run has a verdict that resuming would not lift."""
         verdict = self.newest(events.VerdictGiven)
         return bool(verdict and not verdict.out_of_budget)
 
     @property
     def is_declined(self) -> bool:
-        """Whether its schedule's gate refused it."""
-        gate = self.newest(events.Precondition)
-        return bool(gate and gate.refusal)
+        """Tells whether a precondition of its schedule refused the run."""
+        precondition = self.newest(events.Precondition)
+        return bool(precondition and precondition.refusal)
 
     @property
     def is_forbidden(self) -> bool:
-        """Whether a rule stopped it."""
-        return any(each.ended and each.ended.result.get("is_forbidden") for each in self.conversations.values())
+        """Tells whether an approval rule stopped the run."""
+        return any(
+            conversation.ended and conversation.ended.is_forbidden for conversation in self.conversations.values()
+        )
 
     @property
     def pending(self) -> list[events.ReviewRequest]:
-        """What waits for a person. An attempt that another has outrun waits for nobody."""
+        """Returns the requests that wait for a person. Once another attempt has won, none does."""
         if len(self.requests) == len(self.decisions) or self.has_final_verdict:
             return []
         return [request for review, request in self.requests.items() if review not in self.decisions]
 
     @property
     def has_approved_edit(self) -> bool:
-        approved = (review for review, each in self.decisions.items() if each.decision == "approve")
+        approved = (review for review, answer in self.decisions.items() if answer.decision == "approve")
         return any(self.requests[review].about == "edit" for review in approved)
 
     def unheard(self, solver: str | None = None) -> list[events.UserMessage]:
-        """What a person has said that this solver, or else every solver, has not had."""
-        heard = (
-            each.heard for each in self.conversations.values() if each.role == "solver" and solver in (None, each.id)
-        )
-        last = max(heard, default=0)
-        return [each for each in self.said if each.seq > last]
+        """Returns the user's messages that this solver has not been given, or by default that no solver has."""
+        relayed = [
+            conversation.last_relayed
+            for conversation in self.conversations.values()
+            if conversation.role == "solver" and solver in (None, conversation.id)
+        ]
+        last_relayed = max(relayed, default=0)
+        return [message for message in self.said if message.seq > last_relayed]
 
     @property
     def recent_rounds(self) -> list[events.RoundEnded]:
-        """Those that count against `max_rounds`, which each continuation grants anew."""
-        return list(takewhile(lambda each: not each.is_continued, reversed(self.rounds)))
+        """Returns the rounds that count against `max_rounds`, which every continuation grants again."""
+        return list(takewhile(lambda ended: not ended.is_continued, reversed(self.rounds)))
 
     @property
     def planned_files(self) -> set[str]:
@@ -215,7 +221,7 @@ class Run:
 
     @property
     def is_due(self) -> bool:
-        """Whether it is the workers' to finish."""
+        """Tells whether the run is queued for the workers and has not finished."""
         return bool(self.current(events.Queued) and not self.current(events.RunFinished))
 
     @property
@@ -234,18 +240,19 @@ class Run:
 
     @property
     def head(self) -> str:
-        """The newest state of the work, less an edit that was denied."""
-        marks = [self.newest(events.Checkpoint), self.newest(events.StageEnded), self.newest(events.PatchProposed)]
-        newest = max(filter(None, marks), key=lambda each: each.seq, default=None)
-        denied = (
-            [] if self.has_final_verdict else [each.denied[0] for each in self.conversations.values() if each.denied]
-        )
-        return _before(denied, newest.checkpoint if newest else self.base)
+        """Returns the newest checkpoint of the work, without an edit that was denied."""
+        candidates = [self.newest(events.Checkpoint), self.newest(events.StageEnded), self.newest(events.PatchProposed)]
+        newest = max(filter(None, candidates), key=lambda event: event.seq, default=None)
+        checkpoint = newest.checkpoint if newest else self.base
+        if self.has_final_verdict:
+            return checkpoint
+        denied = [conversation.denied[0] for conversation in self.conversations.values() if conversation.denied]
+        return _without_edits(denied, checkpoint)
 
     @property
     def cleared_head(self) -> str:
-        """The same, less an edit that waits for a person."""
-        return _before(self.pending, self.head)
+        """Returns `head`, without an edit that is waiting for approval."""
+        return _without_edits(self.pending, self.head)
 
     @property
     def phase(self) -> Phase | None:
@@ -254,21 +261,14 @@ class Run:
 
     @property
     def kind(self) -> Kind | None:
-        """Only the first plan may set it: it comes before any edit."""
+        """Returns the kind of task. Of the plans, only the first may set it, because that comes before any edit."""
         return self.options.kind or (self.plans[0].kind if self.plans else None)
 
     def result(self) -> Result:
-        """The result so far."""
-        reviews = tuple(
-            ApprovalRequest(**{name: getattr(each, name) for name in ApprovalRequest.model_fields})
-            for each in self.pending
-        )
-        applied, proposed = self.current(events.Applied), self.newest(events.PatchProposed)
+        """Returns the result so far."""
         if finished := self.current(events.RunFinished):
-            later: dict[str, object] = {"applied": applied.applied} if applied and applied.seq > finished.seq else {}
-            if proposed and proposed.seq > finished.seq:  # a denial has changed the patch
-                later |= {"files": proposed.files, "patch": finished.result.patch if proposed.files else None}
-            return finished.result.model_copy(update={"reviews": reviews, **later})
+            return self._updated_result(finished)
+        applied, proposed = self.current(events.Applied), self.newest(events.PatchProposed)
         queued, claimed = self.current(events.Queued), self.current(events.Claimed)
         worker = claimed.worker if claimed and queued and claimed.seq > queued.seq else None
         verdict = self.newest(events.VerdictGiven)
@@ -291,38 +291,67 @@ class Run:
             warnings=tuple(self.warnings),
             started=self.start.time,
             seconds=round((self.last.time - self.start.time).total_seconds(), 2),
-            plan=self._progress(),
-            working_set=tuple(islice(reversed(self.files_met), _WORKING_SET)),
+            plan=self._plan_progress(),
+            working_set=tuple(islice(reversed(self.touched_files), _MAX_WORKING_SET)),
             checkpoints=self.checkpoints,
-            reviews=reviews,
+            reviews=self._pending_approvals(),
             **evidence,
         )
 
+    def _updated_result(self, finished: events.RunFinished) -> Result:
+        """Returns the stored result, with what has happened since the run finished."""
+        result = finished.result.model_copy(update={"reviews": self._pending_approvals()})
+        applied, proposed = self.current(events.Applied), self.newest(events.PatchProposed)
+        if applied and applied.seq > finished.seq:
+            result = result.model_copy(update={"applied": applied.applied})
+        if proposed and proposed.seq > finished.seq:  # A denial has changed the patch.
+            patch = result.patch if proposed.files else None
+            result = result.model_copy(update={"files": proposed.files, "patch": patch})
+        return result
+
+    def _pending_approvals(self) -> tuple[ApprovalRequest, ...]:
+        return tuple(
+            ApprovalRequest(**{name: getattr(request, name) for name in ApprovalRequest.model_fields})
+            for request in self.pending
+        )
+
     def _left_out(self) -> tuple[LeftOut, ...]:
-        """List what was kept from the sandbox or the patch. Before a verdict, only the turns know what they lost."""
+        """Lists what was kept out of the sandbox or the patch. Before a verdict, only turns know what they lost."""
         sources = (self.newest(events.Prepared), self.newest(events.PatchProposed))
         files = [file for source in sources if source for file in source.left_out]
-        if not (verdict := self.newest(events.VerdictGiven)) or verdict.out_of_budget:
+        if not self.has_final_verdict:
             files += lost_among(file for turn in self.conversations.values() for file in turn.left_out.values())
         return tuple(dict.fromkeys(files))
 
-    def _progress(self) -> tuple[StepProgress, ...]:
-        """From what was done, never from what a model says."""
-        is_handed_in = self.phase in ("testing", "reviewing")
+    def _plan_progress(self) -> tuple[StepProgress, ...]:
+        """Returns the state of each step of the plan, going by what was done and never by what a model says."""
+        steps = self.plans[-1].steps if self.plans else ()
+        if self.phase in ("testing", "reviewing"):
+            return tuple(StepProgress(goal=step.goal, state="done") for step in steps)
         return tuple(
-            StepProgress(
-                goal=step.goal,
-                state="done" if is_handed_in else "edited" if any(map(self.files_met.get, step.files)) else "todo",
-            )
-            for plan in self.plans[-1:]
-            for step in plan.steps
+            StepProgress(goal=step.goal, state="edited" if any(map(self.touched_files.get, step.files)) else "todo")
+            for step in steps
         )
 
 
-def _before(requests: Iterable[events.ReviewRequest], checkpoint: str) -> str:
-    return next((each.before for each in requests if each.checkpoint == checkpoint), checkpoint)
+def line_to(history: Sequence[events.Event], seq: int) -> list[events.Event]:
+    """Returns the events that were in force at `seq`, leaving out what was rolled back. `history` must be complete."""
+    in_force: list[events.Event] = []
+    while seq:
+        event = history[seq - 1]
+        if isinstance(event, events.RolledBack):
+            seq = event.to
+        else:
+            in_force.append(event)
+            seq -= 1
+    return in_force[::-1]
+
+
+def _without_edits(requests: Iterable[events.ReviewRequest], checkpoint: str) -> str:
+    """Returns the checkpoint before the edit that led to `checkpoint`, if one of the requests is about that edit."""
+    return next((request.before for request in requests if request.checkpoint == checkpoint), checkpoint)
 
 
 def _total_cost(spend: Spend, cost: float | None) -> float | None:
-    """Known only if that of every call is."""
+    """Adds a call's cost to the total, which is known only if the cost of every call is."""
     return None if cost is None or spend.has_unpriced_calls else round((spend.cost_usd or 0) + cost, 10)

@@ -1,4 +1,4 @@
-"""What the agent loop needs to know of a tool."""
+"""Defines a tool, as the agent loop sees it."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -8,32 +8,36 @@ from resolve.core.events import AnswerEvent
 from resolve.core.ports import Shell
 from resolve.core.record import Record
 
-Arguments = TypeVar("Arguments", bound=Record)
+ArgumentsT = TypeVar("ArgumentsT", bound=Record)
 
 
 class ToolError(Exception):
-    """A mistake that the model can correct. The message is the call's result."""
+    """A mistake that the model can correct. The message becomes the call's result."""
 
 
 @dataclass(frozen=True)
-class Tool(Generic[Arguments]):
-    """A tool with no `use` ends the turn, and its arguments are the turn's result.
+class Tool(Generic[ArgumentsT]):
+    """A tool that a model can call. One with no `use` ends the turn, and its arguments are the turn's result.
 
-    One that `changes_files` may say which file a call `writes`, which spares a look at all the others.
-    With `runs_command`, its argument `command` is a shell command, to which the rules apply.
-    One that `acts_outside` may change what no checkpoint holds, so each call is a medium risk.
-    A `schema` is shown to the model in place of that of `arguments`.
+    A tool that `changes_files` may say which file a call `writes`, so that the others need not be examined.
+    With `runs_command`, its argument `command` is a shell command, to which the approval rules apply.
+    A tool that `acts_outside` may change what no checkpoint holds, so every call is a medium risk.
+    If `schema` is given, the model is shown it in place of the schema of `arguments`.
     """
 
     name: str
     description: str
-    arguments: type[Arguments]
-    use: Callable[[Shell, Arguments], Awaitable[AnswerEvent]] | None = None
+    arguments: type[ArgumentsT]
+    use: Callable[[Shell, ArgumentsT], Awaitable[AnswerEvent]] | None = None
     changes_files: bool = False
-    writes: Callable[[Arguments], str] | None = None
+    writes: Callable[[ArgumentsT], str] | None = None
     runs_command: bool = False
     acts_outside: bool = False
     schema: dict[str, Any] | None = None
+
+    @property
+    def ends_turn(self) -> bool:
+        return self.use is None
 
 
 AnyTool = Tool[Any]

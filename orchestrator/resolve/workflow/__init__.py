@@ -1,1 +1,1 @@
-"""The graph that decides who works next, and its nodes."""
+"""The graph that decides which role works next, and its nodes."""

@@ -1,4 +1,4 @@
-"""What the nodes work with. The graph's own state holds ids only."""
+"""Holds the dependencies of the graph's nodes. The graph's own state holds only ids."""
 
 import asyncio
 from collections import defaultdict
@@ -19,9 +19,11 @@ from resolve.gate.gate import Gate
 
 @dataclass(frozen=True)
 class Context:
-    """`prepared` ends when the base and a sandbox are there. That work begins before the graph is imported.
+    """Everything that the nodes of one run work with.
 
-    `settled` is set when an attempt passes. `floors` keep two attempts from speaking in one conversation at once.
+    `prepared` completes when the base and a sandbox are ready. That work starts before the graph is imported.
+    `attempt_passed` is set when one attempt passes, which stops the others. `conversation_locks` keep two attempts from
+    using one conversation at the same time.
     """
 
     journal: Journal
@@ -35,13 +37,13 @@ class Context:
     assess: Assess
     extensions: Sequence[Extension]
     prepared: Awaitable[None]
-    settled: asyncio.Event = field(default_factory=asyncio.Event)
-    floors: defaultdict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
+    attempt_passed: asyncio.Event = field(default_factory=asyncio.Event)
+    conversation_locks: defaultdict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
 
     @property
     def run(self) -> Run:
         return self.journal.run
 
-    def enter(self, phase: Phase, role: str) -> None:
+    def enter_phase(self, phase: Phase, role: str) -> None:
         if self.run.phase != phase:
             self.journal.record(events.PhaseChanged(phase=phase), role=role)

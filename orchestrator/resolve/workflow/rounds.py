@@ -1,40 +1,47 @@
-"""Reads the folded run to say how a round stands. Pure, so every edge of the graph can ask."""
+"""Works out the state of a round from the folded run. These functions are pure, so any edge may call them."""
 
 from typing import Literal
 
 from resolve.core import events
+from resolve.core.enums import Verdict
 from resolve.core.evidence import GateResult
 from resolve.core.role import EvaluatorVerdict
 from resolve.core.run import Run
 from resolve.workflow.stages import attempts_due
 
-SETTLED = ("pass", "answered")
-_BEST_FIRST = ("pass", "answered", "unverified", "partial", "fail", "blocked")
+SUCCESSFUL_VERDICTS = ("pass", "answered")
+_VERDICTS_BEST_FIRST = ("pass", "answered", "unverified", "partial", "fail", "blocked")
 
 
 def evaluator_id(run: Run, attempt: int) -> str:
-    """Each patch gets a fresh evaluator, and only one: asking again until it agrees would make its word worthless.
+    """Returns the id of the conversation in which the evaluator reviews the attempt's patch.
 
-    What a person has said since makes it another question.
+    Each patch gets exactly one new conversation, because asking again until the evaluator agrees would make its
+    verdict worthless. A further message from the user makes it a different question, with a different id.
     """
-    work = run.attempt(attempt).stages[-1]
-    words = sum(each.seq < work.seq for each in run.said)
-    return f"evaluator.{work.checkpoint[:12]}" + f".{words}" * bool(words)
+    stage = run.attempt(attempt).stages[-1]
+    name = f"evaluator.{stage.checkpoint[:12]}"
+    message_count = sum(message.seq < stage.seq for message in run.said)
+    return f"{name}.{message_count}" if message_count else name
 
 
-def obstacle(ended: events.TurnEnded | None) -> str | None:
-    """Why a turn ended with no work to hand on."""
+def blocked_reason(ended: events.TurnEnded | None) -> str | None:
+    """Returns why a turn ended with no work to pass on, or None if it did not."""
     if not ended or ended.ending not in ("give_up", "stuck"):
         return None
-    return f"{'The solver gave up: ' * (ended.ending == 'give_up')}{ended.result['reason']}"
+    reason = str(ended.result["reason"])
+    return f"The solver gave up: {reason}" if ended.ending == "give_up" else reason
 
 
 def needs_plan(run: Run) -> bool:
-    return run.options.multi_agent and len(run.plans) <= sum(each.replan for each in run.rounds)
+    return run.options.multi_agent and len(run.plans) <= sum(ended.replan for ended in run.rounds)
 
 
 def needs_review(run: Run, attempt: int) -> bool:
-    """The evaluator can only veto, so it is not asked about work that is going back to the solver anyway."""
+    """Tells whether the evaluator must review the attempt.
+
+    The evaluator can only veto, so it is not asked about work that goes back to the solver anyway.
+    """
     gate = run.attempt(attempt).gate
     if not gate or not run.options.multi_agent or gate.checkpoint == run.base:
         return False
@@ -43,48 +50,56 @@ def needs_review(run: Run, attempt: int) -> bool:
 
 
 def outcome(run: Run, attempt: int) -> GateResult | None:
-    """The gate's verdict, lowered by the evaluator and never raised. None for an attempt that has not got so far."""
+    """Returns the gate's result, which the evaluator may lower but never raise, or None if the attempt has none yet."""
     state = run.attempt(attempt)
-    if state.stages and (reason := state.stages[-1].obstacle):
-        return GateResult(checkpoint=state.stages[-1].checkpoint, verdict="blocked", reasons=(reason,))
-    if not (gate := state.gate):
+    if state.stages and state.stages[-1].obstacle:
+        return GateResult(
+            checkpoint=state.stages[-1].checkpoint, verdict="blocked", reasons=(state.stages[-1].obstacle,)
+        )
+    gate = state.gate
+    if not gate:
         return None
-    reviewer = run.conversations.get(evaluator_id(run, attempt))
-    if not (reviewer and reviewer.ended) or gate.verdict not in ("pass", "unverified"):
+    evaluator = run.conversations.get(evaluator_id(run, attempt))
+    if not (evaluator and evaluator.ended) or gate.verdict not in ("pass", "unverified"):
         return None if needs_review(run, attempt) else gate
-    if reason := obstacle(reviewer.ended):
-        return gate.model_copy(update={"verdict": "blocked", "reasons": (reason, *gate.reasons)})
-    review = EvaluatorVerdict.model_validate(reviewer.ended.result)
-    said = tuple(f"Evaluator: {reason}" for reason in review.reasons)
-    if review.verdict == "pass":
-        return gate.model_copy(update={"reasons": gate.reasons + said})
-    return gate.model_copy(update={"verdict": review.verdict, "reasons": said + gate.reasons})
+    if reason := blocked_reason(evaluator.ended):
+        return _with_verdict(gate, "blocked", (reason, *gate.reasons))
+    evaluation = EvaluatorVerdict.model_validate(evaluator.ended.result)
+    reasons = tuple(f"Evaluator: {reason}" for reason in evaluation.reasons)
+    if evaluation.verdict == "pass":
+        return _with_verdict(gate, gate.verdict, gate.reasons + reasons)
+    return _with_verdict(gate, evaluation.verdict, reasons + gate.reasons)
 
 
-def best(run: Run) -> tuple[int, GateResult]:
-    """By verdict, which holds the evaluator's say; then by evidence."""
-    judged = [(attempt, found) for attempt in attempts_due(run) if (found := outcome(run, attempt))]
+def _with_verdict(result: GateResult, verdict: Verdict, reasons: tuple[str, ...]) -> GateResult:
+    return result.model_copy(update={"verdict": verdict, "reasons": reasons})
+
+
+def best_attempt(run: Run) -> tuple[int, GateResult]:
+    """Returns the best attempt with its outcome, ranked by verdict and then by the tests that it fixed and broke."""
+    outcomes = {attempt: outcome(run, attempt) for attempt in attempts_due(run)}
+    finished = [(attempt, result) for attempt, result in outcomes.items() if result]
 
     def rank(entry: tuple[int, GateResult]) -> tuple[bool, bool, int, int]:
-        found = entry[1]
-        balance = sum(len(check.broken) - len(check.fixed) for check in found.checks)
-        return found.verdict not in SETTLED, found.checkpoint == run.base, _BEST_FIRST.index(found.verdict), balance
+        _, result = entry
+        is_unsuccessful = result.verdict not in SUCCESSFUL_VERDICTS
+        is_empty = result.checkpoint == run.base
+        net_broken = sum(len(check.broken) - len(check.fixed) for check in result.checks)
+        return is_unsuccessful, is_empty, _VERDICTS_BEST_FIRST.index(result.verdict), net_broken
 
-    return min(judged, key=rank)
+    return min(finished, key=rank)
 
 
-def next_action(run: Run, judgement: GateResult) -> Literal["end", "replan", "again"]:
-    """What follows if this round ends so."""
-    if judgement.verdict in (*SETTLED, "blocked") or len(run.recent_rounds) + 1 >= run.options.max_rounds:
+def next_action(run: Run, result: GateResult) -> Literal["end", "replan", "again"]:
+    """Returns what follows if the current round ends with this result."""
+    if result.verdict in (*SUCCESSFUL_VERDICTS, "blocked") or len(run.recent_rounds) + 1 >= run.options.max_rounds:
         return "end"
-    is_unchanged = any(each.judgement.checkpoint == judgement.checkpoint for each in run.rounds)
-    is_stalled = is_unchanged or any(each.judgement.reasons == judgement.reasons for each in run.rounds)
-    # Where the checks cannot run, only the planner can name others.
-    cannot_check = (judgement.verdict, judgement.proof) == ("unverified", "none") and bool(judgement.checks)
-    if (
-        (is_stalled or (cannot_check and judgement.checkpoint != run.base))
-        and run.options.multi_agent
-        and not any(each.replan for each in run.rounds)
-    ):
+    is_unchanged = any(ended.judgement.checkpoint == result.checkpoint for ended in run.rounds)
+    is_stalled = is_unchanged or any(ended.judgement.reasons == result.reasons for ended in run.rounds)
+    # If the checks cannot run, only the planner can name others.
+    cannot_check = result.verdict == "unverified" and result.proof == "none" and bool(result.checks)
+    needs_new_plan = is_stalled or (cannot_check and result.checkpoint != run.base)
+    may_replan = run.options.multi_agent and not any(ended.replan for ended in run.rounds)
+    if needs_new_plan and may_replan:
         return "replan"
     return "end" if is_unchanged else "again"

@@ -1,13 +1,15 @@
-"""Gives a role its turn, in a workspace of its own."""
+"""Gives a role its turn, in a sandbox of its own."""
 
 import asyncio
 from collections.abc import Callable
 
-from resolve.agent.edits import denial
+from resolve.agent.edits import denial_events
 from resolve.agent.loop import Turn
 from resolve.core import events
+from resolve.core.role import Role
+from resolve.core.tool import AnyTool
 from resolve.tools.catalogue import tools_by_name
-from resolve.workflow.briefs import prompt_of
+from resolve.workflow.briefs import system_prompt
 from resolve.workflow.context import Context
 
 
@@ -21,32 +23,27 @@ async def take_turn(
     *,
     may_just_reply: bool = False,
 ) -> events.TurnEnded:
-    """Open that conversation's turn at `job` with `brief`, or carry on with it, or give how it ended."""
+    """Runs the conversation's turn for `job`, and returns how it ended.
+
+    A new turn starts from `checkpoint` with the text of `brief`. An interrupted turn continues, and one that has ended
+    is not run again.
+    """
     run, role = context.run, context.roles[role_name]
-    async with context.floors[conversation_id]:
+    async with context.conversation_locks[conversation_id]:
         earlier = run.conversations.get(conversation_id)
         if not earlier or earlier.job != job:
-            system = (
-                []
-                if earlier
-                else [events.Message(speaker="system", text=await asyncio.to_thread(prompt_of, context, role))]
-            )
-            opening = events.Message(speaker="user", text=await asyncio.to_thread(brief))
-            started = events.TurnStarted(job=job, checkpoint=checkpoint)
-            context.journal.record(started, *system, opening, role=role.name, conversation=conversation_id)
+            opening: list[events.Event] = [events.TurnStarted(job=job, checkpoint=checkpoint)]
+            if not earlier:
+                prompt = await asyncio.to_thread(system_prompt, context, role)
+                opening.append(events.Message(speaker="system", text=prompt))
+            opening.append(events.Message(speaker="user", text=await asyncio.to_thread(brief)))
+            context.journal.record(*opening, role=role.name, conversation=conversation_id)
         conversation = run.conversations[conversation_id]
         if conversation.ended:
             return conversation.ended
-        told = await denial(context.checkpoints, conversation)
-        context.journal.record(*told, role=role.name, conversation=conversation_id)
-        for extension in context.extensions:
-            await extension.ready(role)
-        built_in = tools_by_name(context.journal.masker)
-        offered = [
-            *(built_in[name] for name in role.tools),
-            *(tool for each in context.extensions for tool in each.tools(role)),
-        ]
-        tools = {tool.name: tool for tool in offered if not (tool.use and tool.name in run.options.tools_off)}
+        denial = await denial_events(context.checkpoints, conversation)
+        context.journal.record(*denial, role=role.name, conversation=conversation_id)
+        tools = await _load_tools(context, role)
         async with (
             context.supervisor.working(),
             context.workspaces.open(role.name, conversation.checkpoint, role.access) as workspace,
@@ -64,3 +61,14 @@ async def take_turn(
                 may_just_reply=may_just_reply,
             )
             return await turn.take()
+
+
+async def _load_tools(context: Context, role: Role) -> dict[str, AnyTool]:
+    """Returns the role's own tools and those of the extensions. A tool that ends the turn cannot be turned off."""
+    for extension in context.extensions:
+        await extension.ready(role)
+    built_in = tools_by_name(context.journal.masker)
+    tools = [built_in[name] for name in role.tools]
+    for extension in context.extensions:
+        tools += extension.tools(role)
+    return {tool.name: tool for tool in tools if tool.ends_turn or tool.name not in context.run.options.tools_off}

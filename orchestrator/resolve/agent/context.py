@@ -1,0 +1,198 @@
+"""Builds the messages that a model is sent, estimates their tokens, and compacts them to fit its context window.
+
+Compaction first masks old tool output. It summarises earlier steps only when that is not enough.
+"""
+
+import json
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+
+from resolve.core.conversation import MAX_SHORT_RESULT_CHARACTERS, OPENING, Conversation
+from resolve.core.events import Compacted, Usage
+from resolve.core.messages import Call, ChatMessage, ToolSpec
+from resolve.core.text import shorten
+
+_MAX_REPLY_RESERVE_TOKENS = 32_000
+_BYTES_PER_TOKEN = 3  # This holds for code and logs, in most vocabularies.
+# A server that counts fewer tokens than this implies has truncated the request, or leaves out the cached ones.
+_MAX_BYTES_PER_TOKEN = 8
+_FRAMING_BYTES = 16
+
+_RECENT_RESULTS = 10
+# Masking invalidates the provider's cache, so routine masking waits until it saves this much.
+_MIN_MASKED_CHARACTERS = 100_000
+_MASKED_OUTPUT = "[This output was removed to save space. If you need it, ask for a smaller part.]"
+_SUMMARY_PROMPT = (
+    "These are the earlier steps of your work on a coding task. In under 300 words, say what was learned, "
+    "which files were changed and how, what failed, and what is left. Keep exact paths and names."
+)
+
+
+class ContextView:
+    """Shows a conversation as the model sees it. This is the one place where a conversation becomes a request.
+
+    Between compactions the view only grows, so providers can cache it and a late step costs no more than an early one.
+    """
+
+    def __init__(self, conversation: Conversation) -> None:
+        self._conversation = conversation
+        self._reset()
+
+    def messages(self) -> list[ChatMessage]:
+        self._update()
+        return self._messages
+
+    def size_in_bytes(self) -> int:
+        self._update()
+        return self._bytes
+
+    def _reset(self) -> None:
+        self._compaction = self._conversation.compaction
+        self._messages: list[ChatMessage] = []
+        self._next_index = 0
+        self._bytes = 0
+
+    def _update(self) -> None:
+        conversation = self._conversation
+        assert not conversation.unanswered, "every call is paired with its result"
+        if self._compaction is not conversation.compaction:
+            self._reset()
+        added = []
+        for index in range(self._next_index, len(conversation.messages)):
+            if index == OPENING and self._compaction.summary:
+                added.append(ChatMessage("user", self._compaction.summary))
+            if not OPENING <= index < self._compaction.dropped_before:
+                added.append(self._message_at(index))
+        self._messages += added
+        self._bytes += request_bytes(added)
+        self._next_index = len(conversation.messages)
+
+    def _message_at(self, index: int) -> ChatMessage:
+        message = _repair_message(self._conversation.messages[index])
+        if index < self._conversation.compacted_at and message.carried and message.carried.bound:
+            message = replace(message, carried=None)
+        is_long_result = message.role == "tool" and len(message.content) > MAX_SHORT_RESULT_CHARACTERS
+        if is_long_result and index < self._compaction.masked_before:
+            message = replace(message, content=_MASKED_OUTPUT)
+        return message
+
+
+def _repair_message(message: ChatMessage) -> ChatMessage:
+    """Repairs what servers refuse in a history: an empty reply, a nameless call, or arguments that are no object."""
+    if message.role != "assistant":
+        return message
+    if not message.calls:
+        return replace(message, content=message.content.strip() or "(nothing)")
+    return replace(message, calls=tuple(map(_repair_call, message.calls)))
+
+
+def _repair_call(call: Call) -> Call:
+    try:
+        value = json.loads(call.arguments)
+        json.dumps(value, allow_nan=False, ensure_ascii=False).encode()  # The request will be encoded like this.
+        is_object = isinstance(value, dict)
+    except (ValueError, RecursionError):
+        is_object = False
+    return Call(id=call.id, name=call.name or "unnamed", arguments=call.arguments if is_object else "{}")
+
+
+def request_bytes(messages: Sequence[ChatMessage] = (), tools: Sequence[ToolSpec] = ()) -> int:
+    """Returns roughly how many bytes the messages and tools take in a request."""
+    texts = [message.content for message in messages]
+    texts += [call.arguments for message in messages for call in message.calls]
+    texts += [f"{tool.name}{tool.description}{tool.parameters}" for tool in tools]
+    return sum(len(text if text.isascii() else text.encode(errors="replace")) + _FRAMING_BYTES for text in texts)
+
+
+def estimate_tokens(last: Usage, size: int) -> float:
+    """Estimates the tokens in a request of `size` bytes from what the server counted for the last one.
+
+    Text that was added since is assumed to be at least as dense as code.
+    """
+    if last.input_tokens * _MAX_BYTES_PER_TOKEN < last.request_bytes:
+        return size / _BYTES_PER_TOKEN
+    tokens_per_byte = last.input_tokens / last.request_bytes
+    growth = size - last.request_bytes
+    if growth > last.request_bytes:  # The last request is too small a sample for so much new text.
+        tokens_per_byte = 1 / _BYTES_PER_TOKEN
+    elif growth > 0:
+        tokens_per_byte = max(tokens_per_byte, 1 / _BYTES_PER_TOKEN)
+    return last.input_tokens + growth * tokens_per_byte
+
+
+def token_budget(window: int) -> int:
+    """Returns how many tokens a request may take, so that the reply fits in the window too."""
+    return window - min(window // 5, _MAX_REPLY_RESERVE_TOKENS)
+
+
+def seems_truncated(before: Usage, after: Usage) -> bool:
+    """Tells whether the server counted clearly fewer tokens for a longer request."""
+    is_longer = before.model == after.model and after.request_bytes > before.request_bytes
+    return is_longer and not after.cached_tokens and 0 < after.input_tokens < before.input_tokens * 0.9
+
+
+def mask_old_results(conversation: Conversation) -> Compacted | None:
+    """Returns a compaction that masks all but the most recent long results, or None while that would save little."""
+    last_reply = _last_reply_index(conversation)
+    old = [index for index in conversation.maskable[:-_RECENT_RESULTS] if index < last_reply]
+    if sum(len(conversation.messages[index].content) for index in old) < _MIN_MASKED_CHARACTERS:
+        return None
+    return _mask_before(conversation, old[-1] + 1)
+
+
+async def compact_further(
+    conversation: Conversation,
+    sent: Sequence[ChatMessage],
+    summarise: Callable[[list[ChatMessage]], Awaitable[str]],
+    *,
+    still_fits: bool = False,
+) -> Compacted | None:
+    """Returns the next compaction that shrinks the request `sent`, or None if nothing is left to remove.
+
+    A request that `still_fits` keeps its last step whole, and gets no summary that would free little.
+    """
+    current, messages = conversation.compaction, conversation.messages
+    last_reply = _last_reply_index(conversation)
+    size = _count_characters(sent)
+
+    old_output = sum(len(messages[index].content) for index in conversation.maskable if index < last_reply)
+    if old_output > size // 5:
+        return _mask_before(conversation, last_reply)
+
+    steps_start = OPENING + 1 if current.summary else OPENING
+    last_step_length = len(messages) - last_reply
+    if still_fits and _count_characters(sent[steps_start : len(sent) - last_step_length]) <= size // 5:
+        return None
+
+    first_kept = max(current.dropped_before, OPENING)
+    if last_reply > first_kept:
+        lines = [current.summary, *map(_transcript_line, messages[first_kept:last_reply])]
+        transcript = shorten("\n".join(lines), size // 3)
+        summary = await summarise([ChatMessage("system", _SUMMARY_PROMPT), ChatMessage("user", transcript)])
+        instructions = [message.content for message in messages[OPENING:last_reply] if message.role == "user"]
+        text = "\n\n".join([f"Your earlier steps, in short:\n{shorten(summary, size // 10)}", *instructions[-1:]])
+        return Compacted(masked_before=last_reply, dropped_before=last_reply, summary=text)
+
+    if any(index >= last_reply for index in conversation.maskable):
+        return _mask_before(conversation, len(messages))
+    return None
+
+
+def _mask_before(conversation: Conversation, index: int) -> Compacted:
+    current = conversation.compaction
+    return Compacted(masked_before=index, dropped_before=current.dropped_before, summary=current.summary)
+
+
+def _count_characters(messages: Sequence[ChatMessage]) -> int:
+    return sum(len(message.content) + sum(len(call.arguments) for call in message.calls) for message in messages)
+
+
+def _last_reply_index(conversation: Conversation) -> int:
+    """Returns the index of the model's last reply. A cut there separates no call from its result."""
+    messages = conversation.messages
+    return next((index for index in reversed(range(len(messages))) if messages[index].role == "assistant"), OPENING)
+
+
+def _transcript_line(message: ChatMessage) -> str:
+    calls = " ".join(f"{call.name} {shorten(call.arguments, 600)}" for call in message.calls)
+    return f"{message.role}: {shorten(message.content, 600)} {calls}"
