@@ -4,33 +4,41 @@ BIN := .venv/bin
 UV ?= $(or $(shell command -v uv),$(BIN)/uv)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
 PYTEST := $(BIN)/pytest -n $(JOBS) --dist worksteal
+PROGRAMS := $(BIN)/python -m tests.support.programs
 BUILD_IMAGES := for recipe in python node go rust; do $(BIN)/resolve images build $$recipe || exit; done
 
 # Without cached bytecode, every test process compiles resolve and the tests again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-all lint lock
+.PHONY: demo programs test test-all lint format lock
 
 demo: .venv/installed
 	$(BIN)/resolve demo
 
-# The tests try no image registry. `RESOLVE_PULL=missing make test` lets the first build pull its base.
-test test-all: export RESOLVE_PULL ?= never
+# Fetches or installs the other programs that the tests and the lint need.
+programs: .venv/installed-dev .venv/installed-rattler
+	$(PROGRAMS)
 
-test: .venv/installed-dev
+# Root can make the images' base with debootstrap. Anyone else has to pull it.
+test test-all: export RESOLVE_PULL ?= $(if $(filter 0,$(shell id -u)),never,missing)
+
+test: programs
 	$(BUILD_IMAGES)
 	$(PYTEST) -m 'not thorough'
 
 # Adds the heaviest tests, and runs on Docker those that `make test` runs on bubblewrap.
-test-all: .venv/installed-dev
+test-all: programs
 	$(BUILD_IMAGES)
 	RESOLVE_TEST_SANDBOX=docker $(PYTEST)
 
-lint: .venv/installed-dev
+lint: programs
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+format: programs
+	$(BIN)/ruff format .
 
 # Keeps the pins that still fit. `make lock UPGRADE=1` moves all of them to the newest versions.
 lock: | $(filter $(BIN)/uv,$(UV))
@@ -54,6 +62,10 @@ lock: | $(filter $(BIN)/uv,$(UV))
 .venv/installed-dev: .venv/created pyproject.toml requirements.lock
 	$(INSTALL) --editable '.[dev]'
 	@touch $@ .venv/installed
+
+.venv/installed-rattler: .venv/installed-dev
+	$(INSTALL) py-rattler==0.30.0
+	@touch $@
 
 $(BIN)/uv: | .venv/created
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv

@@ -1,6 +1,5 @@
-"""A PostgreSQL server of the tests' own, on loopback."""
+"""Runs a PostgreSQL server of the tests' own, on loopback."""
 
-import glob
 import os
 import secrets
 import shutil
@@ -10,6 +9,8 @@ import tempfile
 from contextlib import contextmanager
 
 import psycopg
+
+from tests.support import programs
 
 
 class Postgres:
@@ -22,14 +23,13 @@ class Postgres:
         self.call("pg_ctl", action, "--wait", "--mode=fast", "--log=log", f"--options={settings}")
 
     def call(self, program, *arguments):
-        found = shutil.which(
-            program, path=os.pathsep.join([*glob.glob("/usr/lib/postgresql/*/bin"), os.environ["PATH"]])
-        )
-        assert found, "These tests need PostgreSQL's server programs: sudo apt-get install postgresql"
-        user = {} if os.getuid() else {"user": "nobody"}  # it refuses to run as root
-        subprocess.run([found, *arguments, "--pgdata=data"], cwd=self._folder, check=True, capture_output=True, **user)
+        path = shutil.which(program, path=programs.search_path())
+        assert path, "PostgreSQL's server programs are missing. Run `make programs`."
+        command = [path, *arguments, "--pgdata=data"]
+        subprocess.run(command, cwd=self._folder, check=True, capture_output=True, **programs.unprivileged())
 
     def new_database(self):
+        """Creates an empty database, and returns its address."""
         name, url = f"test_{secrets.token_hex(4)}", f"postgresql://resolve@127.0.0.1:{self._port}"
         with psycopg.connect(f"{url}/postgres", autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
@@ -39,7 +39,7 @@ class Postgres:
 @contextmanager
 def running_postgres():
     with tempfile.TemporaryDirectory(prefix="postgres-") as folder:
-        if not os.getuid():
+        if os.getuid() == 0:
             shutil.chown(folder, "nobody")
         server = Postgres(folder)
         server.call("initdb", "--no-sync", "--auth=trust", "--username=resolve", "--encoding=UTF8", "--locale=C")

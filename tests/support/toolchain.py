@@ -1,4 +1,4 @@
-"""A Python for the bwrap sandbox that has what the default image's has: pytest, and no plug-in."""
+"""Makes a Python for the bwrap sandbox that has what the default image's has: pytest, and no plug-in."""
 
 import compileall
 import importlib.metadata
@@ -13,13 +13,13 @@ _AT_START = "import atexit, gc; gc.disable(); atexit.register(gc.freeze)\n"
 
 
 def python_toolchains(folder):
-    """Makes it in `folder`, from the tests' own packages. Gives the value for `toolchains`."""
+    """Makes the Python in `folder`, from the tests' own packages. Returns the value for `toolchains`."""
     venv.create(folder, symlinks=True)
     packages = next(folder.glob("lib/*/site-packages"))
     for file in (file for name in _PACKAGES for file in importlib.metadata.files(name)):
         if file.parts[0] != ".." and file.locate().exists():
             (packages / file).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(file.locate(), packages / file)  # with its time, which the bytecode names
+            shutil.copy2(file.locate(), packages / file)  # Bytecode records the source's time.
     (packages / "quick.pth").write_text(_AT_START)
     compileall.compile_dir(packages, quiet=1)  # the sandbox cannot write there
     (folder / "bin/pytest").write_text(_SCRIPT.format(python=folder / "bin/python3"))
