@@ -5,6 +5,7 @@ UV ?= $(or $(shell command -v uv),$(BIN)/uv)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
 PYTEST := $(BIN)/pytest -n $(JOBS) --dist worksteal
 PROGRAMS := $(BIN)/python -m tests.support.programs
+BIOME := $(PROGRAMS) biome check --config-path .ci/web-lint.json --error-on-warnings orchestrator/resolve/api/web
 BUILD_IMAGES := for recipe in python node go rust; do $(BIN)/resolve images build $$recipe || exit; done
 
 # Without cached bytecode, every test process compiles resolve and the tests again.
@@ -34,11 +35,13 @@ test-all: programs
 lint: programs
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIOME)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
 format: programs
 	$(BIN)/ruff format .
+	$(BIOME) --write
 
 # Keeps the pins that still fit. `make lock UPGRADE=1` moves all of them to the newest versions.
 lock: | $(filter $(BIN)/uv,$(UV))

@@ -1,4 +1,4 @@
-// The first path that fits is shown. One with a `label` is in the top bar, and `g` then its `key` goes there.
+// The first page whose path matches is shown. One with a `label` is in the top bar, and `g` then its `key` opens it.
 export const pages = [
   { path: "/chat", load: () => import("./chat/page.js") },
   { path: "/runs", label: "Runs", key: "r", load: () => import("./runs/list.js") },
@@ -9,5 +9,5 @@ export const pages = [
   { path: "/learnings", label: "Learnings", key: "l", load: () => import("./learnings/list.js") },
 ];
 
-// Loaded once after signing in, whatever the page. Each module's default export is called.
-export const companions = [() => import("./chat/panel.js")];
+// These modules are loaded once after signing in, whatever the page, and their default exports are called.
+export const widgets = [() => import("./chat/panel.js")];

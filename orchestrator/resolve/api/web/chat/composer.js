@@ -1,69 +1,124 @@
-// Where a question is written. Its draft outlives the window.
+// Holds the box in which a question is written. Its draft outlives the window.
 import { get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { compact, money } from "../lib/format.js";
-import { mentions } from "../lib/mentions.js";
-import { button, faultLine } from "../lib/ui.js";
-import { recall, store } from "./memory.js";
+import { formatUsage } from "../lib/format.js";
+import { mentionList } from "../lib/mentions.js";
+import { isSendKey } from "../lib/shortcuts.js";
+import { button, errorNotice } from "../lib/ui.js";
+import { loadState, saveState } from "./storage.js";
 
-const MOST = 10;
-const blank = () => ({ text: "", files: [], quotes: [] });
+const MAX_ITEMS = 10;
+const emptyDraft = () => ({ text: "", files: [], quotes: [] });
 
-/** If `ask` throws, the question is the draft again. */
+/** Returns the composer. If `ask` throws, the question becomes the draft again. */
 export function composer(subject, ask) {
-  const key = `draft ${JSON.stringify(subject)}`;
-  const input = h("textarea", { rows: 2, maxLength: 100000, placeholder: "Ask a question; @ attaches a file", "aria-label": "Question", oninput: () => change({ text: input.value }), onkeydown });
-  const found = mentions(input, () => get("/v1/chat/files", subject), (path) => (add("files", path), path.split("/").at(-1)));
-  const [chips, cost] = [h("div.chat-chips"), h("small.muted.grow.clip")];
-  const editing = h("input", { type: "checkbox", onchange: () => void sessionStorage.setItem(`chat edits ${key}`, editing.checked) });
-  const fault = faultLine();
-  const send = button("Ask", submit, { kind: "primary" });
-  let draft = { ...blank(), ...recall(key, {}) };
-  let offered;
+  const draftKey = `draft ${JSON.stringify(subject)}`;
+  const editsKey = `chat edits ${draftKey}`;
+  const input = h("textarea", {
+    rows: 2,
+    maxLength: 100000,
+    placeholder: "Ask a question; @ attaches a file",
+    "aria-label": "Question",
+    oninput: () => updateDraft({ text: input.value }),
+    onkeydown,
+  });
+  const mentions = mentionList(input, () => get("/v1/chat/files", subject), attachFile);
+  const chips = h("div.chat-chips");
+  const cost = h("small.muted.grow.clip");
+  const allowEdits = h("input", {
+    type: "checkbox",
+    onchange: () => sessionStorage.setItem(editsKey, allowEdits.checked),
+  });
+  const notice = errorNotice();
+  const askButton = button("Ask", submit, { kind: "primary" });
+  let draft = { ...emptyDraft(), ...loadState(draftKey, {}) };
+  let offeredQuote = null;
 
-  function change(changes) {
-    store(key, (draft = { ...draft, ...changes }));
-    if (input.value !== draft.text) input.value = draft.text;
-    const chip = (list, kind) => (text) =>
-      h("span.chat-chip", { class: kind, title: text }, h("span.clip", text),
-        button("×", () => (change({ [list]: draft[list].filter((each) => each !== text) }), input.focus()), { kind: "quiet", "aria-label": `Remove the ${kind}` }));
-    fill(chips, draft.quotes.map(chip("quotes", "quote")), draft.files.map(chip("files", "attachment")));
+  function chip(list, kind, text) {
+    function remove() {
+      removeItem(list, text);
+      input.focus();
+    }
+    const removeButton = button("×", remove, { kind: "quiet", "aria-label": `Remove the ${kind}` });
+    return h("span.chat-chip", { class: kind, title: text }, h("span.clip", text), removeButton);
   }
 
-  const add = (list, text) => change({ [list]: [...new Set([...draft[list], text])].slice(-MOST) });
+  function updateDraft(changes) {
+    draft = { ...draft, ...changes };
+    saveState(draftKey, draft);
+    if (input.value !== draft.text) input.value = draft.text;
+    fill(
+      chips,
+      draft.quotes.map((quote) => chip("quotes", "quote", quote)),
+      draft.files.map((path) => chip("files", "attachment", path)),
+    );
+  }
+
+  function addItem(list, text) {
+    const items = new Set([...draft[list], text]);
+    updateDraft({ [list]: [...items].slice(-MAX_ITEMS) });
+  }
+
+  function removeItem(list, text) {
+    updateDraft({ [list]: draft[list].filter((item) => item !== text) });
+  }
+
+  /** Attaches a file, and returns its name for the question's text. */
+  function attachFile(path) {
+    addItem("files", path);
+    return path.split("/").at(-1);
+  }
 
   function onkeydown(event) {
-    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) event.preventDefault(), send.click();
+    if (!isSendKey(event)) return;
+    event.preventDefault();
+    askButton.click();
   }
 
   async function submit() {
     const question = draft;
     if (!question.text.trim()) return;
-    change(blank());
-    found.forget();
-    fault.hidden = true;
+    updateDraft(emptyDraft());
+    mentions.reset();
+    notice.hidden = true;
     try {
-      await ask({ ...question, edit: editing.checked });
+      await ask({ ...question, edit: allowEdits.checked });
     } catch (error) {
-      change({ ...question, text: [question.text, draft.text].filter(Boolean).join("\n") });
-      fault.tell(error);
+      updateDraft({ ...question, text: [question.text, draft.text].filter(Boolean).join("\n") });
+      notice.show(error);
     }
   }
 
-  input.addEventListener("focus", () => (offered = null));
-  change({});
+  input.addEventListener("focus", () => {
+    offeredQuote = null;
+  });
+  updateDraft({});
+  const controls = h("div.row", h("label.row", allowEdits, "Allow edits"), cost, askButton);
   return {
-    element: h("footer", found, fault, chips, input, h("div.row", h("label.row", editing, "Allow edits"), cost, send)),
+    element: h("footer", mentions, notice, chips, input, controls),
     isEmpty: () => !input.value,
-    /** A choice made here holds for the tab, and for a window that is popped out of it. */
-    setEditing: (isOn) => (editing.checked = (sessionStorage.getItem(`chat edits ${key}`) ?? String(isOn)) === "true"),
-    setCost: (usage) => (cost.textContent = usage?.model_calls ? money(usage.cost_usd) || `${compact(usage.input_tokens + usage.output_tokens)} tokens` : ""),
-    focus: (quote) => (quote && add("quotes", quote), input.focus()),
-    /** It takes the place of the last one offered, until the person comes back to write. */
+
+    /** Sets the default. The user's own choice overrides it in this tab, and in a window that is popped out of it. */
+    setEditsDefault(isAllowed) {
+      const choice = sessionStorage.getItem(editsKey) ?? String(isAllowed);
+      allowEdits.checked = choice === "true";
+    },
+
+    setCost(usage) {
+      cost.textContent = usage?.model_calls ? formatUsage(usage) : "";
+    },
+
+    focus(quote) {
+      if (quote) addItem("quotes", quote);
+      input.focus();
+    },
+
+    /** Adds a quote in place of the last one offered. An offered quote stays once the user comes back to write. */
     offerQuote(quote) {
       if (!quote) return;
-      change({ quotes: draft.quotes.filter((each) => each !== offered) });
-      add("quotes", (offered = quote));
+      removeItem("quotes", offeredQuote);
+      offeredQuote = quote;
+      addItem("quotes", quote);
     },
   };
 }

@@ -1,8 +1,13 @@
-// The chat in a window of its own.
+// Shows the chat in a window of its own.
 import { chatView } from "./view.js";
 
-export default function (main, { query: { repo, workspace }, signal }) {
-  const view = chatView(workspace ? { workspace } : repo ? { repo } : {}, []);
+function subjectOf({ workspace, repo }) {
+  if (workspace) return { workspace };
+  return repo ? { repo } : {};
+}
+
+export default function showChat(main, { query, signal }) {
+  const view = chatView(subjectOf(query), []);
   document.title = "Chat · resolve";
   main.classList.add("chat-page");
   main.append(view.element);

@@ -1,95 +1,138 @@
-// The chat's window on a page: opening it, moving it, quoting into it, and popping it out.
+// Manages the chat's floating panel: opening it, moving it, quoting into it, and popping it out.
 import { get, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { shortcut } from "../lib/keys.js";
-import { route } from "../lib/router.js";
-import { button, toast } from "../lib/ui.js";
-import { recall, store } from "./memory.js";
+import { currentPath, matchRoute } from "../lib/router.js";
+import { addShortcut } from "../lib/shortcuts.js";
+import { button, showToast } from "../lib/ui.js";
+import { loadState, saveState } from "./storage.js";
 
-const LEAST = { width: 320, height: 320 };
-const PAGES = [{ path: "/workspaces/:workspace(?:/.*)?" }, { path: "/runs/:run" }];
-const between = (least, value, most) => Math.max(Math.min(least, most), Math.min(value, most));
-let panel, view, opener;
+const MIN_WIDTH = 320;
+const MIN_HEIGHT = 320;
+const WORKSPACE_PREFIX = "workspace:";
+const PAGES_WITH_SUBJECT = [{ path: "/workspaces/:workspace(?:/.*)?" }, { path: "/runs/:run" }];
+let panel = null;
+let view = null;
+let previousFocus = null;
 
-export default function () {
-  document.querySelector("#tools").prepend(button("Chat", () => (panel ? close() : open()), { kind: "quiet", title: "Ask about the files (c)" }));
-  shortcut("c", "Ask about the files, quoting what is selected", open);
-  addEventListener("resize", () => panel && place());
-  addEventListener("signed-out", close);
-  addEventListener("pointerup", (event) => panel && !panel.contains(event.target) && setTimeout(() => view?.quoteSelection()));
+/** Keeps a value within bounds. If they conflict, `max` wins. */
+const clamp = (value, min, max) => Math.min(Math.max(value, min), max);
+
+export default function installChat() {
+  const toggle = () => (panel ? closePanel() : openPanel());
+  const chatButton = button("Chat", toggle, { kind: "quiet", title: "Ask about the files (c)" });
+  document.querySelector("#tools").prepend(chatButton);
+  addShortcut("c", "Ask about the files, quoting what is selected", openPanel);
+  addEventListener("resize", () => {
+    if (panel) positionPanel();
+  });
+  addEventListener("signed-out", closePanel);
+  addEventListener("pointerup", (event) => {
+    if (panel && !panel.contains(event.target)) setTimeout(() => view?.quoteSelection());
+  });
 }
 
-/** What the page is about; else the server's first root. */
+/** Returns what the page is about, or else `{}` for the server's first root. */
 async function subjectOfPage() {
-  const { workspace, run } = route(PAGES).params ?? {};
+  const { workspace, run } = matchRoute(PAGES_WITH_SUBJECT).params ?? {};
   if (workspace) return { workspace };
-  const repo = run && (await get(url`/v1/runs/${run}`)).repo;
-  if (repo?.startsWith("workspace:")) return { workspace: repo.slice("workspace:".length) };
+  if (!run) return {};
+  const { repo } = await get(url`/v1/runs/${run}`);
+  if (repo?.startsWith(WORKSPACE_PREFIX)) return { workspace: repo.slice(WORKSPACE_PREFIX.length) };
   return repo?.startsWith("/") ? { repo } : {};
 }
 
-async function open() {
-  if (route([]).path === "/chat") return document.querySelector(".chat textarea")?.focus();
-  if (!panel) opener = document.activeElement;
-  const [subject, { chatView, quoted }] = await Promise.all([subjectOfPage(), import("./view.js")]);
-  const selected = quoted();
+async function openPanel() {
+  if (currentPath() === "/chat") {
+    document.querySelector(".chat textarea")?.focus();
+    return;
+  }
+  if (!panel) previousFocus = document.activeElement;
+  const [subject, { chatView, selectedText }] = await Promise.all([subjectOfPage(), import("./view.js")]);
+  const quote = selectedText();
   if (!panel || JSON.stringify(subject) !== JSON.stringify(view.subject)) {
     view?.close();
     view = chatView(subject, [
       button("↗", popOut, { kind: "quiet", title: "Pop out", "aria-label": "Pop out" }),
-      button("×", close, { kind: "quiet", title: "Close (Esc)", "aria-label": "Close the chat" }),
+      button("×", closePanel, { kind: "quiet", title: "Close (Esc)", "aria-label": "Close the chat" }),
     ]);
-    panel ??= document.body.appendChild(h("aside.chat-panel", { "aria-label": "Chat", "data-keys": "", tabIndex: -1, onkeydown }));
-    const grips = ["nw", "se"].map((corner) => h("div.chat-grip", { class: corner }));
-    fill(panel, view.element, grips);
-    dragged(view.element.querySelector("header"), (box, x, y) => ({ left: box.left + x, top: box.top + y }));
-    dragged(grips[1], (box, x, y) => ({ width: box.width + x, height: box.height + y }));
-    dragged(grips[0], (box, x, y) => {
-      [x, y] = [Math.min(x, box.width - LEAST.width), Math.min(y, box.height - LEAST.height)];
-      return { left: box.left + x, top: box.top + y, width: box.width - x, height: box.height - y };
-    });
-    place();
+    drawPanel();
   }
-  view.focus(selected);
+  view.focus(quote);
 }
 
-function close() {
+function drawPanel() {
+  if (!panel) {
+    panel = h("aside.chat-panel", { "aria-label": "Chat", "data-keys": "", tabIndex: -1, onkeydown });
+    document.body.append(panel);
+  }
+  const topLeftGrip = h("div.chat-grip.nw");
+  const bottomRightGrip = h("div.chat-grip.se");
+  fill(panel, view.element, topLeftGrip, bottomRightGrip);
+  makeDraggable(view.element.querySelector("header"), (box, x, y) => ({ left: box.left + x, top: box.top + y }));
+  makeDraggable(bottomRightGrip, (box, x, y) => ({ width: box.width + x, height: box.height + y }));
+  makeDraggable(topLeftGrip, resizeFromTopLeft);
+  positionPanel();
+}
+
+function resizeFromTopLeft(box, draggedX, draggedY) {
+  const x = Math.min(draggedX, box.width - MIN_WIDTH);
+  const y = Math.min(draggedY, box.height - MIN_HEIGHT);
+  return { left: box.left + x, top: box.top + y, width: box.width - x, height: box.height - y };
+}
+
+function closePanel() {
   view?.close();
   panel?.remove();
-  panel = view = null;
-  opener?.focus();
+  panel = null;
+  view = null;
+  previousFocus?.focus();
 }
 
 function onkeydown(event) {
   if (event.defaultPrevented || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.key === "Escape") close();
-  else if (event.key === "c" && !event.target.closest("textarea, input, select")) event.preventDefault(), open();
+  if (event.key === "Escape") {
+    closePanel();
+  } else if (event.key === "c" && !event.target.closest("textarea, input, select")) {
+    event.preventDefault();
+    openPanel();
+  }
 }
 
-/** The draft and the thread are in the browser's storage, where the new window finds them. */
+/** Moves the chat to a new window, which finds the draft and the thread in the browser's storage. */
 function popOut() {
   const { width, height } = panel.getBoundingClientRect();
-  const opened = window.open(`#/chat?${new URLSearchParams(view.subject)}`, "resolve-chat", `popup,width=${width + 80},height=${height}`);
-  opened ? close() : toast("The browser blocked the new window.", "bad");
+  const address = `#/chat?${new URLSearchParams(view.subject)}`;
+  const popup = window.open(address, "resolve-chat", `popup,width=${width + 80},height=${height}`);
+  if (popup) closePanel();
+  else showToast("The browser blocked the new window.", "bad");
 }
 
-/** Where it was left, but wholly inside the window. */
-function place() {
-  const [across, down] = [document.body.clientWidth, innerHeight];
-  const wanted = recall("place", { width: 440, height: 640, left: across - 460, top: down - 660 });
-  const [width, height] = [between(LEAST.width, wanted.width, across), between(LEAST.height, wanted.height, down)];
-  const box = { width, height, left: between(0, wanted.left, across - width), top: between(0, wanted.top, down - height) };
-  for (const [name, pixels] of Object.entries(box)) panel.style[name] = `${pixels}px`;
+/** Puts the panel where it was left, but wholly inside the window. */
+function positionPanel() {
+  const maxWidth = document.body.clientWidth;
+  const maxHeight = innerHeight;
+  const saved = loadState("place", { width: 440, height: 640, left: maxWidth - 460, top: maxHeight - 660 });
+  const width = clamp(saved.width, MIN_WIDTH, maxWidth);
+  const height = clamp(saved.height, MIN_HEIGHT, maxHeight);
+  const left = clamp(saved.left, 0, maxWidth - width);
+  const top = clamp(saved.top, 0, maxHeight - height);
+  for (const [name, pixels] of Object.entries({ width, height, left, top })) panel.style[name] = `${pixels}px`;
 }
 
-function dragged(handle, change) {
-  handle.onpointerdown = (start) => {
-    if (start.button || start.target.closest("button, select")) return;
+/** Lets `handle` be dragged. `changeBox(box, x, y)` returns what a drag by that distance changes of the panel's box. */
+function makeDraggable(handle, changeBox) {
+  handle.onpointerdown = (down) => {
+    if (down.button || down.target.closest("button, select")) return;
     const { left, top, width, height } = panel.getBoundingClientRect();
     const box = { left, top, width, height };
-    start.preventDefault();
-    handle.setPointerCapture(start.pointerId);
-    handle.onpointermove = (now) => (store("place", { ...box, ...change(box, now.clientX - start.clientX, now.clientY - start.clientY) }), place());
-    handle.onlostpointercapture = () => (handle.onpointermove = null);
+    down.preventDefault();
+    handle.setPointerCapture(down.pointerId);
+    handle.onpointermove = (move) => {
+      saveState("place", { ...box, ...changeBox(box, move.clientX - down.clientX, move.clientY - down.clientY) });
+      positionPanel();
+    };
+    handle.onlostpointercapture = () => {
+      handle.onpointermove = null;
+    };
   };
 }

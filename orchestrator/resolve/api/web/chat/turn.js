@@ -1,81 +1,137 @@
-// One question with its steps, its answer and its edits.
+// Shows one question with its tool calls, its answer and its edits.
 import { get, post, url } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { count } from "../lib/format.js";
-import { diff, markdown } from "../lib/rich.js";
-import { badge, button, dialog, faultLine } from "../lib/ui.js";
-import { viewer } from "../lib/viewer.js";
+import { formatCount } from "../lib/format.js";
+import { renderDiff, renderMarkdown } from "../lib/render.js";
+import { badge, button, errorNotice, showDialog } from "../lib/ui.js";
+import { fileViewer } from "../lib/viewer.js";
 
-const TONES = { waiting: "warn", applied: "good" };
+const EDIT_TONES = { waiting: "warn", applied: "good" };
 
-/** `decided` is called after an edit has changed its state. */
-export async function turnView({ question, status, steps, answer, error, citations, edits }, subject, decided) {
+/** Resolves to the turn's element. `onDecided` is called after an edit has changed its state. */
+export async function turnView({ question, status, steps, answer, error, citations, edits }, subject, onDecided) {
   const isRunning = status === "running";
-  const step = ({ tool, subject, output, is_error }) =>
-    h("details", h("summary.clip", { class: is_error && "failed" }, h("code", `${tool} ${subject}`)), h("pre", output));
-  const attachment = (path) => h("button.chat-chip.attachment", { type: "button", onclick: () => void openFile(subject, { path }) }, h("span.clip", path));
-  return h("article.stack",
-    h("div.chat-question",
-      question.quotes.map((each) => h("blockquote.prose", each)),
-      h("p.prose", question.text),
-      h("div.chat-chips", question.files.map(attachment))),
-    steps.length > 0 && h("details.chat-steps", { open: isRunning }, h("summary", count(steps.length, "tool call")), steps.map(step)),
+  return h(
+    "article.stack",
+    questionView(question, subject),
+    steps.length > 0 &&
+      h(
+        "details.chat-steps",
+        { open: isRunning },
+        h("summary", formatCount(steps.length, "tool call")),
+        steps.map(stepView),
+      ),
     isRunning && h("div", badge("Reading", "busy")),
-    answer && cited(await markdown(answer), citations, subject),
+    answer && linkCitations(await renderMarkdown(answer), citations, subject),
     error && h("p.notice.bad", error),
-    !isRunning && (await Promise.all(edits.map((edit) => editCard(edit, decided)))));
+    !isRunning && (await Promise.all(edits.map((edit) => editCard(edit, onDecided)))),
+  );
 }
 
-/** As it is now, at the lines that were cited. */
+function questionView({ quotes, text, files }, subject) {
+  function attachment(path) {
+    const onclick = () => openFile(subject, { path });
+    return h("button.chat-chip.attachment", { type: "button", onclick }, h("span.clip", path));
+  }
+  return h(
+    "div.chat-question",
+    quotes.map((quote) => h("blockquote.prose", quote)),
+    h("p.prose", text),
+    h("div.chat-chips", files.map(attachment)),
+  );
+}
+
+function stepView({ tool, subject, output, is_error }) {
+  const summary = h("summary.clip", { class: is_error && "failed" }, h("code", `${tool} ${subject}`));
+  return h("details", summary, h("pre", output));
+}
+
+/** Opens a file as it is now, at the lines that were cited. */
 async function openFile(subject, { path, start = 0, end = 0 }) {
-  const file = await viewer({ ...(await get("/v1/chat/file", { ...subject, path })), start, end, mode: "rendered" });
-  dialog(start ? `${path}:${start}${end > start ? `-${end}` : ""}` : path, file);
-  file.querySelector(".viewed").focus();
-  file.reveal();
+  const file = await get("/v1/chat/file", { ...subject, path });
+  const viewer = await fileViewer({ ...file, start, end, mode: "rendered" });
+  const lines = end > start ? `${start}-${end}` : start;
+  showDialog(start ? `${path}:${lines}` : path, viewer);
+  viewer.querySelector(".viewed").focus();
+  viewer.reveal();
 }
 
-function cited(answer, citations, subject) {
+/** Returns a pattern that captures any of the texts, the longest first, where it stands alone. */
+function citationPattern(texts) {
+  const longestFirst = texts.toSorted((a, b) => b.length - a.length);
+  const escaped = longestFirst.map((text) => text.replace(/[^\w\s]/g, "\\$&"));
+  return new RegExp(`(?<![\\w./-])(${escaped.join("|")})(?!\\w)`);
+}
+
+function textNodes(element) {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  const nodes = [];
+  while (walker.nextNode()) nodes.push(walker.currentNode);
+  return nodes;
+}
+
+/** Turns the citations in a rendered answer into links. Returns the answer. */
+function linkCitations(answer, citations, subject) {
   if (!citations.length) return answer;
-  const byText = new Map(citations.map((each) => [each.text, each]));
-  function link(text, label = [text]) {
+  const byText = new Map(citations.map((citation) => [citation.text, citation]));
+
+  function link(text, label = text) {
     const citation = byText.get(text);
     if (citation.fault) return h("span.citation.broken", { title: citation.fault }, h("s", label), " (points nowhere)");
-    return h("button.citation", { type: "button", onclick: () => void openFile(subject, citation) }, label);
+    return h("button.citation", { type: "button", onclick: () => openFile(subject, citation) }, label);
   }
-  const escaped = [...byText.keys()].sort((a, b) => b.length - a.length).map((text) => text.replace(/[^\w\s]/g, "\\$&"));
-  const pattern = new RegExp(`(?<![\\w./-])(${escaped.join("|")})(?!\\w)`);
+
   for (const anchor of answer.querySelectorAll("a[data-href]")) {
-    if (byText.has(anchor.dataset.href)) anchor.replaceWith(link(anchor.dataset.href, [anchor.textContent]));
+    if (byText.has(anchor.dataset.href)) anchor.replaceWith(link(anchor.dataset.href, anchor.textContent));
   }
-  const [walker, texts] = [document.createTreeWalker(answer, NodeFilter.SHOW_TEXT), []];
-  while (walker.nextNode()) texts.push(walker.currentNode);
-  for (const node of texts.filter((each) => !each.parentElement.closest("pre, a[href], .citation"))) {
+  const pattern = citationPattern([...byText.keys()]);
+  for (const node of textNodes(answer)) {
+    if (node.parentElement.closest("pre, a[href], .citation")) continue;
+    // `split` puts what the pattern captured at the odd indexes.
     node.replaceWith(...node.data.split(pattern).map((part, index) => (index % 2 ? link(part) : part)));
   }
   return answer;
 }
 
-async function editCard({ id, path, state, diff: hunks }, decided) {
-  const fault = faultLine();
-  const decide = (decision) => async () => {
+async function editCard({ id, path, state, diff: hunks }, onDecided) {
+  const notice = errorNotice();
+
+  async function decide(decision) {
     try {
       await post(url`/v1/chat/edits/${id}/${decision}`);
     } catch (error) {
-      fault.tell(error);
-      return fault.nextElementSibling.scrollIntoView({ block: "nearest" });
+      notice.show(error);
+      controls.scrollIntoView({ block: "nearest" });
+      return;
     }
-    await decided();
-  };
-  const keyed = (label, key, decision, kind) => button([label, " ", h("kbd", { ariaHidden: "true" }, key)], decide(decision), { kind });
-  const keys = state === "waiting" ? { Enter: keyed("Apply", "Enter", "apply", "primary"), Escape: keyed("Reject", "Esc", "reject") } : {};
-  function onkeydown(event) {
-    if (!keys[event.key] || event.repeat || (event.key === "Enter" && event.target !== event.currentTarget)) return;
-    event.preventDefault();
-    keys[event.key].click();
+    await onDecided();
   }
-  const shown = await diff(`--- a/file\n+++ b/${JSON.stringify(path).slice(1, -1)}\n${hunks}\n`);
-  return h("div.chat-edit.stack", { class: state, tabIndex: 0, role: "group", "aria-label": `Edit to ${path}`, onkeydown },
-    shown, fault,
-    h("div.row", badge(state, TONES[state]), h("span.grow"), keys.Escape, keys.Enter,
-      state === "applied" && button("Undo", decide("undo")), state === "undone" && button("Apply again", decide("apply"))));
+
+  const withKey = (label, key) => [label, " ", h("kbd", { ariaHidden: "true" }, key)];
+  const buttonsByKey = {};
+  if (state === "waiting") {
+    buttonsByKey.Enter = button(withKey("Apply", "Enter"), () => decide("apply"), { kind: "primary" });
+    buttonsByKey.Escape = button(withKey("Reject", "Esc"), () => decide("reject"));
+  }
+
+  function onkeydown(event) {
+    const isForInnerControl = event.key === "Enter" && event.target !== event.currentTarget;
+    if (!buttonsByKey[event.key] || event.repeat || isForInnerControl) return;
+    event.preventDefault();
+    buttonsByKey[event.key].click();
+  }
+
+  const controls = h(
+    "div.row",
+    badge(state, EDIT_TONES[state]),
+    h("span.grow"),
+    buttonsByKey.Escape,
+    buttonsByKey.Enter,
+    state === "applied" && button("Undo", () => decide("undo")),
+    state === "undone" && button("Apply again", () => decide("apply")),
+  );
+  const escapedPath = JSON.stringify(path).slice(1, -1);
+  const diff = await renderDiff(`--- a/file\n+++ b/${escapedPath}\n${hunks}\n`);
+  const properties = { class: state, tabIndex: 0, role: "group", "aria-label": `Edit to ${path}`, onkeydown };
+  return h("div.chat-edit.stack", properties, diff, notice, controls);
 }

@@ -1,120 +1,197 @@
-// The threads about one subject, which is `{workspace}`, `{repo}` or, for the server's first root, `{}`.
+// Shows the threads about one subject, which is `{workspace}`, `{repo}` or, for the server's first root, `{}`.
 import { api, get, poll, post, url } from "../lib/api.js";
-import { fill, h, stylesheet } from "../lib/dom.js";
-import { ago, count, money } from "../lib/format.js";
-import { button, dialog, empty, field } from "../lib/ui.js";
+import { fill, h, loadStylesheet, updateChildren } from "../lib/dom.js";
+import { formatCount, formatMoney, formatRelativeTime, joinFacts } from "../lib/format.js";
+import { button, emptyState, field, showDialog } from "../lib/ui.js";
 import { composer } from "./composer.js";
-import { recall, store } from "./memory.js";
+import { loadState, saveState } from "./storage.js";
 import { turnView } from "./turn.js";
 
-await stylesheet(import.meta.resolve("./chat.css"));
+await loadStylesheet(import.meta.resolve("./chat.css"));
 
-export const quoted = () => (document.activeElement?.matches("textarea, input") ? "" : String(getSelection()).trim().slice(0, 8000));
-const pathOf = (id) => url`/v1/chat/threads/${id}`;
+const MAX_QUOTE_LENGTH = 8000;
+const INTRODUCTION =
+  "Answers cite the lines that they rest on. Type @ to attach a file, or select text on the page to quote it.";
+const threadPath = (id) => url`/v1/chat/threads/${id}`;
+
+/** Returns the text that is selected on the page, outside any text box. */
+export function selectedText() {
+  if (document.activeElement?.matches("textarea, input")) return "";
+  return String(getSelection()).trim().slice(0, MAX_QUOTE_LENGTH);
+}
 
 export function chatView(subject, tools) {
-  const key = JSON.stringify(subject);
-  const closing = new AbortController();
-  const [title, about, body] = [h("h2.clip", "Chat"), h("small.muted.clip"), h("div.chat-body")];
-  const box = composer(subject, ask);
-  const asking = new Set();
-  let chosen = recall(`thread ${key}`, null); // a thread's id; null for a new one
+  const threadKey = `thread ${JSON.stringify(subject)}`;
+  const lifetime = new AbortController();
+  const title = h("h2.clip", "Chat");
+  const subtitle = h("small.muted.clip");
+  const body = h("div.chat-body");
+  const input = composer(subject, ask);
+  const pendingThreads = new Set();
+  let threadId = loadState(threadKey, null); // It is null for a new thread.
   let isListing = false;
-  let drawn = []; // for each turn on show, its JSON and its element
   let isRunning = false;
-  let drawing = Promise.resolve();
+  let drawnTurns = []; // Each has the turn's JSON and its element.
+  let lastRefresh = Promise.resolve();
 
-  const isOnShow = (id) => id === chosen && !isListing && !closing.signal.aborted;
+  const isShown = (id) => id === threadId && !isListing && !lifetime.signal.aborted;
 
-  async function draw(thread) {
-    if (!isOnShow(thread.id)) return;
-    const turns = await Promise.all(thread.turns.map(async (turn, index) => {
-      const json = JSON.stringify(turn);
-      return drawn[index]?.json === json ? drawn[index] : { json, element: await turnView(turn, subject, decided) };
-    }));
-    if (!isOnShow(thread.id)) return;
-    const follows = turns.length > drawn.length || body.scrollHeight - body.scrollTop - body.clientHeight < 60;
-    if (!drawn.length) fill(body);
-    turns.forEach((each, index) => each !== drawn[index] && (drawn[index] ? drawn[index].element.replaceWith(each.element) : body.append(each.element)));
-    drawn = turns;
-    isRunning = thread.turns.at(-1)?.status === "running";
-    title.textContent = title.title = thread.title || "Chat";
-    box.setCost(thread.usage);
-    if (follows) body.scrollTop = body.scrollHeight;
+  async function drawTurn(turn, index) {
+    const json = JSON.stringify(turn);
+    if (drawnTurns[index]?.json === json) return drawnTurns[index];
+    return { json, element: await turnView(turn, subject, onDecided) };
   }
 
-  /** One at a time, so that a slow answer never covers a newer one. */
-  const refresh = (id = chosen) => (drawing = drawing.catch(() => {}).then(async () => isOnShow(id) && id && draw(await get(pathOf(id)))));
+  async function drawThread(thread) {
+    if (!isShown(thread.id)) return;
+    const turns = await Promise.all(thread.turns.map(drawTurn));
+    if (!isShown(thread.id)) return;
+    const isNearEnd = body.scrollHeight - body.scrollTop - body.clientHeight < 60;
+    const shouldScroll = turns.length > drawnTurns.length || isNearEnd;
+    updateChildren(
+      body,
+      turns.map((turn) => turn.element),
+    );
+    drawnTurns = turns;
+    isRunning = thread.turns.at(-1)?.status === "running";
+    title.textContent = thread.title || "Chat";
+    title.title = title.textContent;
+    input.setCost(thread.usage);
+    if (shouldScroll) body.scrollTop = body.scrollHeight;
+  }
 
-  function choose(id) {
-    store(`thread ${key}`, (chosen = id));
-    [isListing, drawn, isRunning, title.textContent] = [false, [], false, "Chat"];
-    box.setCost(null);
-    fill(body, !id && empty("Ask about these files", "Answers cite the lines that they rest on. Type @ to attach a file, or select text on the page to quote it."));
+  /** Fetches and draws a thread. Refreshes take turns, so that a slow answer never covers a newer one. */
+  function refresh(id = threadId) {
+    async function fetchAndDraw() {
+      if (id && isShown(id)) await drawThread(await get(threadPath(id)));
+    }
+    lastRefresh = lastRefresh.then(fetchAndDraw, fetchAndDraw);
+    return lastRefresh;
+  }
+
+  function openThread(id) {
+    threadId = id;
+    saveState(threadKey, id);
+    isListing = false;
+    isRunning = false;
+    drawnTurns = [];
+    title.textContent = "Chat";
+    input.setCost(null);
+    fill(body, !id && emptyState("Ask about these files", INTRODUCTION));
     return refresh();
   }
 
-  function nextEdit() {
-    const card = drawn.at(-1)?.element.querySelector(".chat-edit.waiting");
-    const isElsewhere = !element.contains(document.activeElement) && document.activeElement !== document.body;
-    if (!isElsewhere) card && box.isEmpty() ? card.focus() : box.focus();
+  function focusAndOpen(id) {
+    input.focus();
+    return openThread(id);
   }
 
-  async function decided() {
+  /** Focuses the next edit that waits, or else the composer, unless the user is busy outside the chat. */
+  function focusNext() {
+    if (!element.contains(document.activeElement) && document.activeElement !== document.body) return;
+    const edit = drawnTurns.at(-1)?.element.querySelector(".chat-edit.waiting");
+    if (edit && input.isEmpty()) edit.focus();
+    else input.focus();
+  }
+
+  async function onDecided() {
     await refresh();
-    nextEdit();
+    focusNext();
   }
 
-  /** Throws only if the question was not kept. One that was shows its own error. */
+  /** Sends a question. Throws only if it was not stored, since a stored one shows its own error. */
   async function ask(question) {
-    if (isListing) await choose(null);
-    if (!chosen) await choose((await post("/v1/chat/threads", subject)).id);
-    const [id, before] = [chosen, drawn.length];
-    asking.add(id);
+    if (isListing) await openThread(null);
+    if (!threadId) {
+      const created = await post("/v1/chat/threads", subject);
+      await openThread(created.id);
+    }
+    const id = threadId;
+    const turnsBefore = drawnTurns.length;
+    pendingThreads.add(id);
     try {
-      await post(`${pathOf(id)}/questions`, question);
+      await post(`${threadPath(id)}/questions`, question);
     } catch (error) {
-      if (error.status === 0 || (await get(pathOf(id))).turns.length === before) throw error;
+      if (error.status === 0) throw error;
+      const { turns } = await get(threadPath(id));
+      if (turns.length === turnsBefore) throw error;
     } finally {
-      asking.delete(id);
+      pendingThreads.delete(id);
     }
     await refresh(id);
-    if (isOnShow(id)) nextEdit();
+    if (isShown(id)) focusNext();
   }
 
-  async function list() {
+  async function listThreads() {
     const { threads } = await get("/v1/chat/threads", subject);
-    [isListing, drawn, title.textContent] = [true, [], "Threads"];
-    fill(body, threads.length ? h("ul.chat-threads", threads.map(row)) : empty("No threads yet"));
+    isListing = true;
+    drawnTurns = [];
+    title.textContent = "Threads";
+    fill(body, threads.length ? h("ul.chat-threads", threads.map(threadRow)) : emptyState("No threads yet"));
     body.scrollTop = 0;
   }
 
-  function row({ id, title, used, questions, usage }) {
-    const name = h("input", { value: title, required: true, maxLength: 200 });
-    const rename = () => api("PATCH", pathOf(id), { body: { title: name.value } });
-    const remove = async () => (await api("DELETE", pathOf(id)), id === chosen && choose(null));
-    const asked = (...parts) => async () => (await dialog(...parts)) && list();
-    const facts = [ago(used), count(questions, "question"), money(usage.cost_usd)].filter(Boolean).join(" · ");
-    return h("li",
-      button([h("span.clip", title), h("small.muted", facts)], () => (box.focus(), choose(id)), { kind: "quiet grow" }),
-      button("Rename", asked("Rename the thread", field("Title", name), { confirm: "Rename", action: rename }), { kind: "quiet" }),
-      button("Delete", asked("Delete the thread?", h("p", `“${title}” goes for good. Edits that were applied stay.`), { confirm: "Delete", kind: "danger", action: remove }), { kind: "quiet" }));
+  async function renameThread(thread) {
+    const name = h("input", { value: thread.title, required: true, maxLength: 200 });
+    const action = () => api("PATCH", threadPath(thread.id), { body: { title: name.value } });
+    if (await showDialog("Rename the thread", field("Title", name), { confirm: "Rename", action })) await listThreads();
   }
 
-  async function begin() {
-    const place = await get("/v1/chat/threads", subject);
-    about.textContent = subject.workspace ? `Workspace ${subject.workspace}` : place.subject.repo.split("/").at(-1);
-    about.title = place.subject.repo;
-    box.setEditing(place.chat_edit);
-    if (!asking.size) await choose(place.threads.some((each) => each.id === chosen) ? chosen : null);
+  async function deleteThread(thread) {
+    async function action() {
+      await api("DELETE", threadPath(thread.id));
+      if (thread.id === threadId) await openThread(null);
+    }
+    const warning = h("p", `“${thread.title}” goes for good. Edits that were applied stay.`);
+    const isDeleted = await showDialog("Delete the thread?", warning, { confirm: "Delete", kind: "danger", action });
+    if (isDeleted) await listThreads();
   }
 
-  const element = h("section.chat",
-    h("header", h("div.grow", title, about),
-      button("Threads", () => (isListing ? choose(chosen) : list()), { kind: "quiet" }),
-      button("New", () => (box.focus(), choose(null)), { kind: "quiet", title: "A new thread" }), tools),
-    body, box.element);
-  begin().catch((error) => fill(body, h("p.notice.bad", error.message)));
-  poll(() => (isRunning || asking.has(chosen)) && refresh(), 400, closing.signal);
-  return { element, subject, focus: box.focus, quoteSelection: () => box.offerQuote(quoted()), close: () => closing.abort() };
+  function threadRow(thread) {
+    const facts = joinFacts(
+      formatRelativeTime(thread.used),
+      formatCount(thread.questions, "question"),
+      formatMoney(thread.usage.cost_usd),
+    );
+    const label = [h("span.clip", thread.title), h("small.muted", facts)];
+    return h(
+      "li",
+      button(label, () => focusAndOpen(thread.id), { kind: "quiet grow" }),
+      button("Rename", () => renameThread(thread), { kind: "quiet" }),
+      button("Delete", () => deleteThread(thread), { kind: "quiet" }),
+    );
+  }
+
+  async function load() {
+    const listing = await get("/v1/chat/threads", subject);
+    const { repo } = listing.subject;
+    subtitle.textContent = subject.workspace ? `Workspace ${subject.workspace}` : repo.split("/").at(-1);
+    subtitle.title = repo;
+    input.setEditsDefault(listing.chat_edit);
+    if (pendingThreads.size) return;
+    const stillExists = listing.threads.some((thread) => thread.id === threadId);
+    await openThread(stillExists ? threadId : null);
+  }
+
+  async function refreshIfBusy() {
+    if (isRunning || pendingThreads.has(threadId)) await refresh();
+  }
+
+  const header = h(
+    "header",
+    h("div.grow", title, subtitle),
+    button("Threads", () => (isListing ? openThread(threadId) : listThreads()), { kind: "quiet" }),
+    button("New", () => focusAndOpen(null), { kind: "quiet", title: "A new thread" }),
+    tools,
+  );
+  const element = h("section.chat", header, body, input.element);
+  load().catch((error) => fill(body, h("p.notice.bad", error.message)));
+  poll(refreshIfBusy, 400, lifetime.signal);
+  return {
+    element,
+    subject,
+    focus: input.focus,
+    quoteSelection: () => input.offerQuote(selectedText()),
+    close: () => lifetime.abort(),
+  };
 }

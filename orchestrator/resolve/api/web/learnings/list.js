@@ -1,61 +1,115 @@
-// What will the agents be told about each project?
+// Lists the learnings, which are what the agents will be told about each project.
 import { api, get, post, url } from "../lib/api.js";
-import { fill, h, stylesheet } from "../lib/dom.js";
-import { ago } from "../lib/format.js";
-import { shortcut } from "../lib/keys.js";
-import { remember } from "../lib/router.js";
-import { badge, button, choices, dialog, empty, field } from "../lib/ui.js";
+import { fill, h, loadStylesheet } from "../lib/dom.js";
+import { formatRelativeTime } from "../lib/format.js";
+import { setQuery } from "../lib/router.js";
+import { addShortcut } from "../lib/shortcuts.js";
+import { badge, button, emptyState, field, select, showDialog, tabList } from "../lib/ui.js";
 
-await stylesheet(import.meta.resolve("./learnings.css"));
+await loadStylesheet(import.meta.resolve("./learnings.css"));
 
 const KINDS = { pattern: "Pattern", gotcha: "Gotcha", decision: "Decision", "error-fix": "Error fix" };
 const TONES = { gotcha: "warn", "error-fix": "good" };
-const placeOf = ({ project }) => [project.place, project.prefix].filter(Boolean).join("/");
+const projectOf = ({ project }) => [project.place, project.prefix].filter(Boolean).join("/");
 
-export default async function (main, { query, signal }) {
+export default async function showLearnings(main, { query, signal }) {
   const list = h("div.stack.learnings");
-  const search = h("input.grow", { type: "search", placeholder: "Search", "aria-label": "Search", value: query.q ?? "", oninput: show });
-  let [learnings, kind] = [[], query.kind in KINDS ? query.kind : ""];
+  const search = h("input.grow", {
+    type: "search",
+    placeholder: "Search",
+    "aria-label": "Search",
+    value: query.q ?? "",
+    oninput: draw,
+  });
+  let learnings = [];
+  let kind = query.kind in KINDS ? query.kind : "";
 
-  function show() {
-    remember({ q: search.value, kind });
-    const sought = search.value.trim().toLowerCase();
-    const found = learnings.filter((each) => (!kind || each.kind === kind) && `${each.text}\n${placeOf(each)}`.toLowerCase().includes(sought));
-    const project = ([place, own]) => h("section", h("h3.mono.clip", { title: place }, place), h("div.card", own.map((each) => row(each, look))));
-    const none = learnings.length ? empty("None matches") : empty("No learnings yet", "Runs note what they find out about a project, and later runs are told.");
-    fill(list, found.length ? [...Map.groupBy(found, placeOf)].map(project) : none);
+  function matchesFilters(learning) {
+    if (kind && learning.kind !== kind) return false;
+    const text = `${learning.text}\n${projectOf(learning)}`;
+    return text.toLowerCase().includes(search.value.trim().toLowerCase());
   }
-  async function look() {
-    ({ learnings } = await get("/v1/learnings", {}, signal));
-    show();
-  }
-  const add = () => edit(null, look);
 
-  await look();
-  fill(main, h("div.heading", h("h1", "Learnings"), button("New learning", add, { kind: "primary" })),
-    h("div.row.learnings-filters", choices({ "": "All", ...KINDS }, kind, (value) => ((kind = value), show()), "segments"), search), list);
-  shortcut("n", "New learning", add, signal);
-  shortcut("/", "Search", () => search.focus(), signal);
+  function projectSection([project, members]) {
+    const rows = members.map((learning) => learningRow(learning, refresh));
+    return h("section", h("h3.mono.clip", { title: project }, project), h("div.card", rows));
+  }
+
+  function draw() {
+    setQuery({ q: search.value, kind });
+    const matches = learnings.filter(matchesFilters);
+    if (matches.length) {
+      fill(list, [...Map.groupBy(matches, projectOf)].map(projectSection));
+    } else if (learnings.length) {
+      fill(list, emptyState("None matches"));
+    } else {
+      fill(
+        list,
+        emptyState("No learnings yet", "Runs note what they find out about a project, and later runs are told."),
+      );
+    }
+  }
+
+  function chooseKind(value) {
+    kind = value;
+    draw();
+  }
+
+  async function refresh() {
+    const listing = await get("/v1/learnings", {}, signal);
+    learnings = listing.learnings;
+    draw();
+  }
+
+  const add = () => editLearning(null, refresh);
+
+  await refresh();
+  fill(
+    main,
+    h("div.heading", h("h1", "Learnings"), button("New learning", add, { kind: "primary" })),
+    h("div.row.learnings-filters", tabList({ "": "All", ...KINDS }, kind, chooseKind, "segments"), search),
+    list,
+  );
+  addShortcut("n", "New learning", add, signal);
+  addShortcut("/", "Search", () => search.focus(), signal);
 }
 
-function row(learning, look) {
-  const { id, kind, text, author, run_id: run, verdict, time } = learning;
-  const remove = () => dialog("Delete this learning?", h("p.prose", text), { confirm: "Delete", kind: "danger", action: () => api("DELETE", url`/v1/learnings/${id}`).then(look) });
-  const source = run && [" in ", h("a", { href: url`#/runs/${run}` }, "a run"), verdict && ` (${verdict})`];
-  return h("article.learning", h("p.prose", text),
-    h("div.row", badge(KINDS[kind], TONES[kind]), h("small.muted.grow", `By ${author === "person" ? "a person" : `the ${author}`}`, source, `, ${ago(time)}`),
-      button("Edit", () => edit(learning, look), { kind: "quiet" }), button("Delete", remove, { kind: "quiet" })));
+function learningRow(learning, refresh) {
+  const { kind, text, author, run_id: runId, verdict, time } = learning;
+  const writer = author === "person" ? "a person" : `the ${author}`;
+  const source = runId && [" in ", h("a", { href: url`#/runs/${runId}` }, "a run"), verdict && ` (${verdict})`];
+  return h(
+    "article.learning",
+    h("p.prose", text),
+    h(
+      "div.row",
+      badge(KINDS[kind], TONES[kind]),
+      h("small.muted.grow", `By ${writer}`, source, `, ${formatRelativeTime(time)}`),
+      button("Edit", () => editLearning(learning, refresh), { kind: "quiet" }),
+      button("Delete", () => deleteLearning(learning, refresh), { kind: "quiet" }),
+    ),
+  );
 }
 
-function edit(learning, look) {
+function deleteLearning({ id, text }, refresh) {
+  const action = () => api("DELETE", url`/v1/learnings/${id}`).then(refresh);
+  return showDialog("Delete this learning?", h("p.prose", text), { confirm: "Delete", kind: "danger", action });
+}
+
+/** Shows the form for a learning, or for a new one if `learning` is null. */
+function editLearning(learning, refresh) {
   const text = h("textarea", { required: true, rows: 4, value: learning?.text ?? "" });
-  const kind = h("select", Object.entries(KINDS).map(([value, label]) => h("option", { value, selected: value === learning?.kind }, label)));
+  const kind = select(KINDS, learning?.kind);
   const repo = h("input", { placeholder: "The server's first root" });
+
   async function action() {
     const body = { kind: kind.value, text: text.value };
-    await (learning ? api("PATCH", url`/v1/learnings/${learning.id}`, { body }) : post("/v1/learnings", { ...body, repo: repo.value.trim() || null }));
-    await look();
+    if (learning) await api("PATCH", url`/v1/learnings/${learning.id}`, { body });
+    else await post("/v1/learnings", { ...body, repo: repo.value.trim() || null });
+    await refresh();
   }
+
   const hint = learning && learning.author !== "person" ? "Once you save it, it counts as a person's." : null;
-  return dialog(learning ? "Edit the learning" : "New learning", [field("Text", text, hint), field("Kind", kind), !learning && field("Folder or git URL", repo)], { confirm: "Save", action });
+  const fields = [field("Text", text, hint), field("Kind", kind), !learning && field("Folder or git URL", repo)];
+  return showDialog(learning ? "Edit the learning" : "New learning", fields, { confirm: "Save", action });
 }

@@ -1,8 +1,9 @@
-// The public API, with the token.
+// Calls the public API with the user's token.
 
-/** The server's one line, or that it did not answer (`status` 0). One that nothing catches becomes a toast. */
-export class Refusal extends Error {
-  name = "Refusal";
+/** An error that the server gave, or its silence (`status` 0). One that nothing catches becomes a toast. */
+export class ApiError extends Error {
+  name = "ApiError";
+
   constructor(message, status) {
     super(message);
     this.status = status;
@@ -18,65 +19,89 @@ export function takeTokenFromAddress() {
   history.replaceState(null, "", "#/runs");
 }
 
-/** A template tag that escapes its values: url`/v1/runs/${id}`. */
+function signOut() {
+  if (!hasToken()) return;
+  localStorage.removeItem("token");
+  dispatchEvent(new Event("signed-out"));
+}
+
+/** Escapes the values of a template: url`/v1/runs/${id}`. */
 export const url = (parts, ...values) => String.raw({ raw: parts }, ...values.map(encodeURIComponent));
 
 const tokenBytes = () => [...new TextEncoder().encode(localStorage.token ?? "")];
 
-/** Gives the `Response`. In `query`, arrays repeat and empty values are left out. */
-export async function request(method, path, { body, query = {}, headers, signal } = {}) {
-  const pairs = Object.entries(query).flatMap(([key, value]) => [value].flat().map((each) => [key, each]));
-  const search = new URLSearchParams(pairs.filter(([, value]) => value != null && value !== "")).toString();
-  const sent = { Authorization: `Bearer ${String.fromCharCode(...tokenBytes())}`, ...headers };
-  if (body !== undefined) sent["Content-Type"] = "application/json";
-  const options = { method, signal, headers: sent, body: JSON.stringify(body), cache: "no-store" };
-  const answer = await fetch(`.${path}${search && "?"}${search}`, options).catch((error) => {
-    throw signal?.aborted ? error : new Refusal("The server does not answer. Is `resolve serve` running?", 0);
-  });
-  if (answer.ok) return answer;
-  if (answer.status === 401) {
-    if (hasToken()) localStorage.removeItem("token"), dispatchEvent(new Event("signed-out"));
-    throw new Refusal("The server refused that token.", 401);
+/** Returns `?name=value&…`, or nothing. An array repeats its name, and empty values are left out. */
+export function queryString(query) {
+  const parameters = new URLSearchParams();
+  for (const [name, values] of Object.entries(query)) {
+    for (const value of [values].flat()) {
+      if (value != null && value !== "") parameters.append(name, value);
+    }
   }
-  const { detail } = await answer.json().catch(() => ({}));
-  throw new Refusal(detail ?? `The server answered ${answer.status}.`, answer.status);
+  const text = parameters.toString();
+  return text ? `?${text}` : "";
 }
 
-/** Gives the body: parsed if it is JSON, else text. */
+/** Returns the `Response`, or throws an `ApiError`. */
+export async function request(method, path, { body, query = {}, headers, signal } = {}) {
+  const allHeaders = { Authorization: `Bearer ${String.fromCharCode(...tokenBytes())}`, ...headers };
+  if (body !== undefined) allHeaders["Content-Type"] = "application/json";
+  const options = { method, signal, headers: allHeaders, body: JSON.stringify(body), cache: "no-store" };
+  const response = await fetch(`.${path}${queryString(query)}`, options).catch((error) => {
+    throw signal?.aborted ? error : new ApiError("The server does not answer. Is `resolve serve` running?", 0);
+  });
+  if (response.ok) return response;
+  if (response.status === 401) {
+    signOut();
+    throw new ApiError("The server refused that token.", 401);
+  }
+  const { detail } = await response.json().catch(() => ({}));
+  throw new ApiError(detail ?? `The server answered ${response.status}.`, response.status);
+}
+
+/** Returns the response's body: parsed if it is JSON, and otherwise as text. */
 export async function api(method, path, options) {
-  const answer = await request(method, path, options);
-  return answer.status !== 204 && answer.headers.get("Content-Type")?.includes("json") ? answer.json() : answer.text();
+  const response = await request(method, path, options);
+  const isJson = response.status !== 204 && response.headers.get("Content-Type")?.includes("json");
+  return isJson ? response.json() : response.text();
 }
 
 export const get = (path, query, signal) => api("GET", path, { query, signal });
 export const post = (path, body, signal) => api("POST", path, { body, signal });
 
-/** The JSON `data` of a response's server-sent events, in the batches in which they arrive. */
-export async function* batches(answer) {
-  const reader = answer.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = "", read; !(read = await reader.read()).done; ) {
-    const lines = (rest + read.value).split("\n");
-    rest = lines.pop();
-    const batch = lines.filter((line) => line.startsWith("data: ")).map((line) => JSON.parse(line.slice(6)));
+/** Yields the JSON `data` of a response's server-sent events, in the batches in which they arrive. */
+export async function* readEventBatches(response) {
+  const prefix = "data: ";
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let partialLine = "";
+  while (true) {
+    const { done, value } = await reader.read();
+    if (done) return;
+    const lines = (partialLine + value).split("\n");
+    partialLine = lines.pop();
+    const batch = lines.filter((line) => line.startsWith(prefix)).map((line) => JSON.parse(line.slice(prefix.length)));
     if (batch.length) yield batch;
   }
 }
 
-/** The route must accept the subprotocol `resolve`. */
-export function socket(path) {
-  const hex = tokenBytes().map((byte) => byte.toString(16).padStart(2, "0")).join("");
-  return new WebSocket(new URL(`.${path}`, location.href).href.replace(/^http/, "ws"), ["resolve", `bearer.${hex}`]);
+/** Opens a WebSocket. Its route must accept the subprotocol `resolve`. */
+export function openSocket(path) {
+  const hexBytes = tokenBytes().map((byte) => byte.toString(16).padStart(2, "0"));
+  const address = new URL(`.${path}`, location.href).href.replace(/^http/, "ws");
+  return new WebSocket(address, ["resolve", `bearer.${hexBytes.join("")}`]);
 }
 
-export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-/** Calls `look` again and again while the tab is visible, until the signal. A server that is away is waited for. */
-export async function poll(look, milliseconds, signal) {
-  while ((await pause(milliseconds), !signal.aborted)) {
+/** Calls `refresh` at intervals while the tab is visible, until the signal. An `ApiError` does not stop it. */
+export async function poll(refresh, milliseconds, signal) {
+  while (true) {
+    await sleep(milliseconds);
+    if (signal.aborted) return;
     try {
-      if (!document.hidden) await look();
+      if (!document.hidden) await refresh();
     } catch (error) {
-      if (error.name !== "Refusal") throw error;
+      if (!(error instanceof ApiError)) throw error;
     }
   }
 }

@@ -1,56 +1,108 @@
-// Finding a file by part of its path, and offering files after an `@`.
-import { fill, h, stylesheet } from "./dom.js";
+// Finds files by part of their path, and suggests them after an `@`.
+import { fill, h, loadStylesheet } from "./dom.js";
 
-await stylesheet(import.meta.resolve("../css/mentions.css"));
+await loadStylesheet(import.meta.resolve("../css/mentions.css"));
 
-const MOST_OFFERED = 8;
+const MAX_SUGGESTIONS = 8;
 
-/** First those whose name begins so, or holds it; then those whose path holds it, or its letters in order. */
-export function matching(paths, typed) {
-  const sought = typed.toLowerCase();
-  const holdsLetters = (path, from = 0) => [...sought].every((letter) => (from = path.indexOf(letter, from) + 1));
-  const rank = (path, name = path.split("/").at(-1)) => [name.startsWith(sought), name.includes(sought), path.includes(sought), holdsLetters(path)].indexOf(true);
-  const ranked = paths.map((path) => [rank(path.toLowerCase()), path]).filter(([at]) => at >= 0);
-  return ranked.sort((one, other) => one[0] - other[0] || one[1].length - other[1].length).map(([, path]) => path);
+function hasLettersInOrder(text, letters) {
+  let position = 0;
+  for (const letter of letters) {
+    position = text.indexOf(letter, position) + 1;
+    if (position === 0) return false;
+  }
+  return true;
+}
+
+/** Returns how well a path matches, where 0 is best, or null if it does not. */
+function rankPath(path, query) {
+  const name = path.split("/").at(-1);
+  if (name.startsWith(query)) return 0;
+  if (name.includes(query)) return 1;
+  if (path.includes(query)) return 2;
+  return hasLettersInOrder(path, query) ? 3 : null;
+}
+
+/** Returns the paths that match, the best first. Case does not matter. */
+export function searchPaths(paths, query) {
+  return paths
+    .map((path) => ({ path, rank: rankPath(path.toLowerCase(), query.toLowerCase()) }))
+    .filter(({ rank }) => rank !== null)
+    .sort((a, b) => a.rank - b.rank || a.path.length - b.path.length)
+    .map(({ path }) => path);
 }
 
 /**
- * The list of offers for a textarea. A key that it takes goes no further. `take(path)` gives the text for a choice.
- * `list()` gives a promise of `{paths}`. That is costly, so it is asked once until the box is left or `forget()` is called.
+ * Returns the list of suggestions for a textarea. A key that the list handles goes no further.
+ *
+ * `onChoose(path)` returns the text to insert. `fetchPaths()` returns a promise of `{paths}`. That is costly, so its
+ * answer is kept until the textarea loses the focus or the list's `reset()` is called.
  */
-export function mentions(box, list, take) {
-  const element = h("div.mentions", { role: "listbox", "aria-label": "Files", onmousedown: (event) => event.preventDefault() });
-  const typed = () => box.value.slice(0, box.selectionStart).match(/(?<=^|\s)@(\S*)$/);
-  let [offered, at, listing] = [[], 0];
+export function mentionList(textarea, fetchPaths, onChoose) {
+  const element = h("div.mentions", {
+    role: "listbox",
+    "aria-label": "Files",
+    onmousedown: (event) => event.preventDefault(),
+  });
+  const typedMention = () => textarea.value.slice(0, textarea.selectionStart).match(/(?<=^|\s)@(\S*)$/);
+  let suggestions = [];
+  let selected = 0;
+  let listing = null;
 
-  function offer(paths, index = 0) {
-    [offered, at] = [paths, index];
-    fill(element, paths.map((path, own) => h("div.mono.clip", { role: "option", ariaSelected: String(own === at), onclick: () => choose(path) }, path)));
+  function option(path, index) {
+    const properties = { role: "option", ariaSelected: String(index === selected), onclick: () => choose(path) };
+    return h("div.mono.clip", properties, path);
   }
+
+  function suggest(paths, index = 0) {
+    suggestions = paths;
+    selected = index;
+    fill(element, paths.map(option));
+  }
+
+  function moveSelection(step) {
+    suggest(suggestions, (selected + step + suggestions.length) % suggestions.length);
+  }
+
   function choose(path) {
-    box.setRangeText(`${take(path)} `, typed()?.index ?? box.selectionStart, box.selectionStart, "end");
-    box.dispatchEvent(new Event("input"));
+    const text = `${onChoose(path)} `;
+    const cursor = textarea.selectionStart;
+    textarea.setRangeText(text, typedMention()?.index ?? cursor, cursor, "end");
+    textarea.dispatchEvent(new Event("input"));
   }
-  function forget() {
-    listing = undefined;
-    offer([]);
+
+  function reset() {
+    listing = null;
+    suggest([]);
   }
-  async function oninput() {
-    if (!typed()) return offer([]);
-    const { paths } = await (listing ??= list());
-    offer(listing && typed() ? matching(paths, typed()[1]).slice(0, MOST_OFFERED) : []);
+
+  async function onInput() {
+    if (!typedMention()) return suggest([]);
+    listing ??= fetchPaths();
+    const { paths } = await listing;
+    // The text may have changed, or the list been reset, while the paths were fetched.
+    const mention = listing && typedMention();
+    suggest(mention ? searchPaths(paths, mention[1]).slice(0, MAX_SUGGESTIONS) : []);
   }
-  function onkeydown(event) {
-    const step = (by) => () => offer(offered, (at + by + offered.length) % offered.length);
-    const act = { ArrowDown: step(1), ArrowUp: step(-1), Enter: () => choose(offered[at]), Tab: () => choose(offered[at]), Escape: () => offer([]) }[event.key];
-    if (!offered.length || !act || event.shiftKey || event.isComposing) return;
+
+  const keyActions = {
+    ArrowDown: () => moveSelection(1),
+    ArrowUp: () => moveSelection(-1),
+    Enter: () => choose(suggestions[selected]),
+    Tab: () => choose(suggestions[selected]),
+    Escape: () => suggest([]),
+  };
+
+  function onKeyDown(event) {
+    const action = keyActions[event.key];
+    if (!suggestions.length || !action || event.shiftKey || event.isComposing) return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    act();
+    action();
   }
 
-  box.addEventListener("input", oninput);
-  box.addEventListener("keydown", onkeydown, { capture: true });
-  box.addEventListener("blur", forget);
-  return Object.assign(element, { forget });
+  textarea.addEventListener("input", onInput);
+  textarea.addEventListener("keydown", onKeyDown, { capture: true });
+  textarea.addEventListener("blur", reset);
+  return Object.assign(element, { reset });
 }

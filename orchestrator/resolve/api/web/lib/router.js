@@ -1,25 +1,37 @@
-export const go = (path) => void (location.hash = path);
+// Reads and writes the page's address, which is all in the fragment.
+import { queryString } from "./api.js";
 
-/** Puts a page's state in the address, without showing the page anew. */
-export function remember(query) {
-  const text = new URLSearchParams(Object.entries(query).filter(([, value]) => value)).toString();
-  history.replaceState(null, "", `#${route([]).path}${text && "?"}${text}`);
+export function navigate(path) {
+  location.hash = path;
 }
 
-export function route(pages) {
+function parseAddress() {
   const address = new URL(location.hash.slice(1).replace(/^[/\\]*/, "http://page/"));
   const path = address.pathname === "/" ? "/runs" : address.pathname;
-  const query = Object.fromEntries(address.searchParams);
+  return { path, query: Object.fromEntries(address.searchParams) };
+}
+
+export const currentPath = () => parseAddress().path;
+
+/** Puts a page's state in the address, without showing the page again. */
+export function setQuery(query) {
+  history.replaceState(null, "", `#${currentPath()}${queryString(query)}`);
+}
+
+/** Returns the address's `path` and `query`. If a page's pattern matches, it adds that `page` and its `params`. */
+export function matchRoute(pages) {
+  const { path, query } = parseAddress();
   for (const page of pages) {
-    const found = path.match(`^${page.path.replace(/:(\w+)/g, "(?<$1>[^/]+)")}$`);
-    if (!found) continue;
-    const params = Object.entries(found.groups ?? {}).map(([name, value]) => [name, decoded(value)]);
+    const pattern = page.path.replace(/:(\w+)/g, "(?<$1>[^/]+)");
+    const match = path.match(`^${pattern}$`);
+    if (!match) continue;
+    const params = Object.entries(match.groups ?? {}).map(([name, value]) => [name, decodeIfValid(value)]);
     return { page, path, query, params: Object.fromEntries(params) };
   }
   return { path, query };
 }
 
-function decoded(text) {
+function decodeIfValid(text) {
   try {
     return decodeURIComponent(text);
   } catch {

@@ -1,17 +1,40 @@
-// The shared pieces. A tone is good, bad, warn, busy or plain.
+// Holds the components that all pages share. A tone is good, bad, warn, busy or plain.
 import { h } from "./dom.js";
 
 export const badge = (text, tone = "plain") => h("span.badge", { class: tone }, text);
-export const field = (label, control, hint) => h("label.field", h("span", label), control, hint && h("small.muted", hint));
-export const empty = (title, ...rest) => h("div.empty", h("h2", title), rest.map((each) => h("p", each)));
 
-/** Hidden until it is given an error to `tell`. */
-export function faultLine() {
-  const element = h("p.notice.bad", { role: "alert", hidden: true });
-  return Object.assign(element, { tell: (error) => void Object.assign(element, { hidden: false, textContent: error.message }) });
+export function field(label, control, hint) {
+  return h("label.field", h("span", label), control, hint && h("small.muted", hint));
 }
 
-/** `kind` is primary, danger or quiet. While an async action runs, further presses do nothing. */
+/** Returns a `select` of `{value: label}`. */
+export function select(labels, selected) {
+  const options = Object.entries(labels).map(([value, label]) =>
+    h("option", { value, selected: value === selected }, label),
+  );
+  return h("select", options);
+}
+
+/** Returns a folded group of fields. */
+export const moreFields = (title, ...fields) => h("details.more", h("summary", title), h("div.stack", fields));
+
+/** Returns what stands in place of content that is not there. */
+export function emptyState(title, ...lines) {
+  const paragraphs = lines.map((line) => h("p", line));
+  return h("div.empty", h("h2", title), paragraphs);
+}
+
+/** Returns a notice that is hidden until its `show(error)` is called. */
+export function errorNotice() {
+  const element = h("p.notice.bad", { role: "alert", hidden: true });
+  element.show = (error) => {
+    element.hidden = false;
+    element.textContent = error.message;
+  };
+  return element;
+}
+
+/** Returns a button. `kind` is primary, danger or quiet. While an async action runs, further presses do nothing. */
 export function button(label, action, { kind, ...properties } = {}) {
   const element = h("button", { type: "button", class: kind, ...properties }, label);
   element.addEventListener("click", async (event) => {
@@ -26,42 +49,75 @@ export function button(label, action, { kind, ...properties } = {}) {
   return element;
 }
 
-/** Gives true once `action` has succeeded, false if it is dismissed. A refusal is shown in it, and it stays open. */
-export function dialog(title, body, { confirm, kind = "primary", action } = {}) {
-  const fault = faultLine();
+/**
+ * Shows a modal dialog. Resolves to true once `action` has succeeded, and to false if the dialog is dismissed.
+ * If `action` throws, the dialog shows the error and stays open. `confirm` is the label of the submit button.
+ */
+export function showDialog(title, body, { confirm, kind = "primary", action } = {}) {
+  const notice = errorNotice();
   const submit = confirm && button(confirm, null, { kind, type: "submit" });
+  const dismiss = button(confirm ? "Cancel" : "Close", () => dialog.close());
+  const form = h(
+    "form.stack",
+    { onsubmit, onkeydown },
+    h("h2", title),
+    body,
+    notice,
+    h("div.row.end", dismiss, submit),
+  );
+  const dialog = h("dialog", { "aria-label": title }, form);
+
   async function onsubmit() {
     if (submit.ariaBusy) return;
     submit.ariaBusy = "true";
     try {
       await action?.();
-      element.close("done");
+      dialog.close("done");
     } catch (error) {
-      fault.tell(error);
+      notice.show(error);
     }
     submit.ariaBusy = null;
   }
-  const onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) ? submit?.click() : undefined;
-  const element = h("dialog", { "aria-label": title },
-    h("form.stack", { onsubmit, onkeydown }, h("h2", title), body, fault,
-      h("div.row.end", button(confirm ? "Cancel" : "Close", () => element.close()), submit)));
-  document.body.append(element);
-  element.showModal();
-  return new Promise((done) => (element.onclose = () => (element.remove(), done(element.returnValue === "done"))));
+
+  function onkeydown(event) {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) submit?.click();
+  }
+
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      dialog.remove();
+      resolve(dialog.returnValue === "done");
+    };
+  });
 }
 
-export function toast(text, tone = "plain") {
-  const shelf = document.querySelector("#toasts") ?? document.body.appendChild(h("div#toasts", { role: "status" }));
-  const element = shelf.appendChild(h("div.toast", { class: tone, onclick: () => element.remove() }, text));
-  setTimeout(() => element.remove(), Math.max(tone === "bad" ? 10000 : 4000, 60 * text.length));
+/** Shows a message for a few seconds. An error or a long text stays longer. */
+export function showToast(text, tone = "plain") {
+  const container = document.querySelector("#toasts") ?? document.body.appendChild(h("div#toasts", { role: "status" }));
+  const toast = h("div.toast", { class: tone, onclick: () => toast.remove() }, text);
+  container.append(toast);
+  const minMilliseconds = tone === "bad" ? 10000 : 4000;
+  setTimeout(() => toast.remove(), Math.max(minMilliseconds, 60 * text.length));
 }
 
-/** One choice of `{value: label}`. `kind` is tabs or segments. Its `choose(value)` acts as a press does. */
-export function choices(labels, chosen, onchoose, kind = "tabs") {
-  const values = Object.keys(labels);
-  const mark = (value) => buttons.forEach((each, index) => (each.ariaSelected = String(values[index] === value)));
-  const choose = (value) => (mark(value), onchoose(value));
-  const buttons = values.map((value) => h("button", { type: "button", role: "tab", onclick: () => void choose(value) }, labels[value]));
-  mark(chosen);
-  return Object.assign(h("div", { class: kind, role: "tablist" }, buttons), { choose });
+/** Returns a choice among `{value: label}`. `kind` is tabs or segments. Its `choose(value)` acts as a press does. */
+export function tabList(labels, initial, onChoose, kind = "tabs") {
+  const tabs = new Map();
+
+  function markSelected(selected) {
+    for (const [value, tab] of tabs) tab.ariaSelected = String(value === selected);
+  }
+
+  function choose(value) {
+    markSelected(value);
+    return onChoose(value);
+  }
+
+  for (const [value, label] of Object.entries(labels)) {
+    tabs.set(value, h("button", { type: "button", role: "tab", onclick: () => choose(value) }, label));
+  }
+  markSelected(initial);
+  return Object.assign(h("div", { class: kind, role: "tablist" }, [...tabs.values()]), { choose });
 }

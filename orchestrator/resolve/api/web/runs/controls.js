@@ -1,49 +1,76 @@
-// What a person can do to a run as a whole.
+// Holds the controls for a whole run: apply, undo, resume, stop and steer.
 import { h } from "../lib/dom.js";
-import { count } from "../lib/format.js";
-import { button, dialog, toast } from "../lib/ui.js";
-import { isUnderWay } from "./standing.js";
+import { formatCount } from "../lib/format.js";
+import { isSendKey } from "../lib/shortcuts.js";
+import { button, showDialog, showToast } from "../lib/ui.js";
+import { isActive } from "./status.js";
 
-function applying(feed, run) {
-  const [route, verb] = run.applied ? ["undo", "Undo"] : ["apply", "Apply"];
-  const isDoubtful = !run.applied && run.verdict !== "pass";
+function applyOrUndoButton(feed, run) {
+  const verb = run.applied ? "Undo" : "Apply";
+  const isUnproven = !run.applied && run.verdict !== "pass";
   const body = [
-    h("p", `This changes ${count(run.files.length, "file")} in `, h("code", run.repo), ". If any conflicts, none is changed."),
-    isDoubtful && h("p.notice.warn", `Its verdict is ${run.verdict}, not pass.`),
+    h(
+      "p",
+      `This changes ${formatCount(run.files.length, "file")} in `,
+      h("code", run.repo),
+      ". If any conflicts, none is changed.",
+    ),
+    isUnproven && h("p.notice.warn", `Its verdict is ${run.verdict}, not pass.`),
   ];
+
   async function action() {
-    const { warning } = await feed.act(route);
-    const done = run.applied ? "The patch is taken off." : "The patch is applied.";
-    if (warning) toast(`${done} ${warning}`);
-    else toast(done, "good");
+    const { warning } = await feed.post(run.applied ? "undo" : "apply");
+    const confirmation = run.applied ? "The patch is taken off." : "The patch is applied.";
+    if (warning) showToast(`${confirmation} ${warning}`);
+    else showToast(confirmation, "good");
   }
-  return button(`${verb} patch`, () => dialog(`${verb} the patch?`, body, { confirm: verb, action }), { kind: run.applied || isDoubtful ? null : "primary" });
+
+  const askFirst = () => showDialog(`${verb} the patch?`, body, { confirm: verb, action });
+  return button(`${verb} patch`, askFirst, { kind: run.applied || isUnproven ? null : "primary" });
 }
 
-export function actions(feed, run) {
+export function actionButtons(feed, run) {
+  const canApply = run.status === "done" && run.files.length > 0 && !run.session;
+  const canResume = run.resumable && !isActive(run) && !run.reviews.length;
+  const canStop = isActive(run) || run.status === "waiting";
   return [
-    run.status === "done" && run.files.length > 0 && !run.session && applying(feed, run),
-    run.resumable && !isUnderWay(run) && !run.reviews.length && button("Resume", () => feed.act("resume"), { kind: "primary" }),
-    (isUnderWay(run) || run.status === "waiting") && button("Stop", () => feed.act("cancel"), { kind: "danger" }),
+    canApply && applyOrUndoButton(feed, run),
+    canResume && button("Resume", () => feed.post("resume"), { kind: "primary" }),
+    canStop && button("Stop", () => feed.post("cancel"), { kind: "danger" }),
   ];
 }
 
-export function steering(feed) {
-  const onkeydown = (event) => {
-    if (event.key === "Escape") words.blur();
-    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) event.preventDefault(), send.click();
-  };
-  const words = h("textarea.grow", { rows: 1, onkeydown, placeholder: "Tell it what to do differently", "aria-label": "Steer" });
-  const send = button("Send", async () => {
-    const text = words.value;
-    if (!text.trim()) return;
-    await feed.act("messages", { text });
-    if (words.value === text) words.value = "";
-    toast("It arrives at the run's next step.");
+/** Returns the box for a message to the run. It is hidden once the run is done, unless it holds a draft. */
+export function steeringBox(feed) {
+  const input = h("textarea.grow", {
+    rows: 1,
+    onkeydown,
+    placeholder: "Tell it what to do differently",
+    "aria-label": "Steer",
   });
-  const element = h("div.row.steering", words, send);
-  const update = () => (element.hidden = feed.result.status === "done" && !words.value);
-  feed.on("result", update);
-  update();
+  const sendButton = button("Send", send);
+  const element = h("div.row.steering", input, sendButton);
+
+  function onkeydown(event) {
+    if (event.key === "Escape") input.blur();
+    if (!isSendKey(event)) return;
+    event.preventDefault();
+    sendButton.click();
+  }
+
+  async function send() {
+    const text = input.value;
+    if (!text.trim()) return;
+    await feed.post("messages", { text });
+    if (input.value === text) input.value = "";
+    showToast("It arrives at the run's next step.");
+  }
+
+  function updateVisibility() {
+    element.hidden = feed.result.status === "done" && !input.value;
+  }
+
+  feed.addEventListener("result", updateVisibility);
+  updateVisibility();
   return element;
 }

@@ -1,24 +1,30 @@
-// A run's result and its newest events, kept up to date. It tells of `result`, `events` and `link`.
-import { batches, get, pause, request, url } from "../lib/api.js";
-import { isUnderWay } from "./standing.js";
+import { get, readEventBatches, request, sleep, url } from "../lib/api.js";
+import { isActive } from "./status.js";
 
-export class Feed extends EventTarget {
-  isLinked = true;
+const RETRY_MILLISECONDS = 2000;
+
+/** Keeps a run's result and its newest events up to date. It emits `result`, `events` and `connection`. */
+export class RunFeed extends EventTarget {
+  isConnected = true;
   #isStale = false;
-  #refreshing = null;
+  #isRefreshing = false;
   #wake = () => {};
 
   static async open(name, signal) {
     const { result, events } = await get(url`/v1/runs/${name}/log`, {}, signal);
-    return Object.assign(new Feed(), { result, events, signal, path: url`/v1/runs/${result.run_id}` });
+    return new RunFeed(result, events, signal);
+  }
+
+  constructor(result, events, signal) {
+    super();
+    this.result = result;
+    this.events = events;
+    this.signal = signal;
+    this.path = url`/v1/runs/${result.run_id}`;
   }
 
   get hasEarlier() {
     return this.events[0].seq > 1;
-  }
-
-  on(name, listener) {
-    this.addEventListener(name, listener);
   }
 
   async loadEarlier() {
@@ -26,87 +32,103 @@ export class Feed extends EventTarget {
     const { events } = await get(`${this.path}/log`, { before, limit: 1000 }, this.signal);
     if (before !== this.events[0].seq) return;
     this.events = events.concat(this.events);
-    this.#tell("events");
+    this.#emit("events");
   }
 
-  /** Posts to one of the run's routes, and shows what came of it. */
-  async act(route, body) {
-    const answer = await request("POST", `${this.path}/${route}`, { body });
+  /** Posts to one of the run's routes, starts a refresh, and returns the response's JSON. */
+  async post(route, body) {
+    const response = await request("POST", `${this.path}/${route}`, { body });
     this.#wake();
     this.#refresh();
-    return answer.json();
+    return response.json();
   }
 
-  /** The stream ends whenever the run rests. It is opened again from the last event, so none is lost or doubled. */
+  /**
+   * Follows the run until the signal. The stream ends whenever the run stops or waits, and is opened again from the
+   * last event, so that none is lost or doubled.
+   */
   async follow() {
     if (this.result.status !== "done") this.#refresh();
     while (!this.signal.aborted) {
-      if (!document.hidden) await this.#listen();
-      await Promise.race([pause(2000), new Promise((done) => (this.#wake = done))]);
+      if (!document.hidden) await this.#readStream();
+      const woken = new Promise((resolve) => {
+        this.#wake = resolve;
+      });
+      await Promise.race([sleep(RETRY_MILLISECONDS), woken]);
     }
   }
 
-  async #listen() {
+  async #readStream() {
     // A browser opens only six connections to a host, so a hidden tab gives up its own.
-    const hidden = new AbortController();
-    const signal = AbortSignal.any([this.signal, hidden.signal]);
-    document.addEventListener("visibilitychange", () => hidden.abort(), { signal });
+    const stream = new AbortController();
+    const signal = AbortSignal.any([this.signal, stream.signal]);
+    document.addEventListener("visibilitychange", () => stream.abort(), { signal });
     try {
-      const answer = await request("GET", `${this.path}/events`, { headers: { "Last-Event-ID": this.events.at(-1).seq }, signal });
-      this.#link(true);
-      for await (const batch of batches(answer)) {
+      const headers = { "Last-Event-ID": this.events.at(-1).seq };
+      const response = await request("GET", `${this.path}/events`, { headers, signal });
+      this.#setConnected(true);
+      for await (const batch of readEventBatches(response)) {
         for (const event of batch) this.events.push(event);
-        this.#tell("events");
+        this.#emit("events");
         this.#refresh();
       }
-      if (isUnderWay(this.result)) this.#refresh(); // a process that died left no event
+      // A process that died has left no event.
+      if (isActive(this.result)) this.#refresh();
     } catch {
-      if (!signal.aborted) this.#link(false);
+      if (!signal.aborted) this.#setConnected(false);
     }
-    hidden.abort();
+    stream.abort();
   }
 
-  /** The server may have to replay the run for this, so a slow answer is asked for less often. */
-  #refresh() {
+  /** Fetches the result. The server may have to replay the run for it, so a slow answer is asked for less often. */
+  async #refresh() {
     this.#isStale = true;
-    this.#refreshing ??= (async () => {
-      while (this.#isStale && !this.signal.aborted) {
-        const began = performance.now();
-        this.#isStale = false;
-        const result = await get(this.path, {}, this.signal).catch(() => null);
-        if (result) (this.result = result), this.#tell("result");
-        else this.#isStale = true;
-        await pause(result ? 200 + performance.now() - began : 2000);
+    if (this.#isRefreshing) return;
+    this.#isRefreshing = true;
+    while (this.#isStale && !this.signal.aborted) {
+      const started = performance.now();
+      this.#isStale = false;
+      const result = await get(this.path, {}, this.signal).catch(() => null);
+      if (result) {
+        this.result = result;
+        this.#emit("result");
+        await sleep(200 + performance.now() - started);
+      } else {
+        this.#isStale = true;
+        await sleep(RETRY_MILLISECONDS);
       }
-      this.#refreshing = null;
-    })();
+    }
+    this.#isRefreshing = false;
   }
 
-  #link(isLinked) {
-    this.isLinked = isLinked;
-    this.#tell("link");
+  #setConnected(isConnected) {
+    this.isConnected = isConnected;
+    this.#emit("connection");
   }
 
-  #tell(name) {
+  #emit(name) {
     this.dispatchEvent(new Event(name));
   }
 
-  /** An element that is drawn again only when `key` of the result changes, so what a person has unfolded or typed stays. */
-  part(element, key, draw) {
-    let drawn;
+  /**
+   * Keeps an element filled with `draw(result)`, and returns it. It is drawn again only when `keyOf(result)` changes,
+   * so that what a person has unfolded or typed stays.
+   */
+  bind(element, keyOf, draw) {
+    let drawnKey;
     const update = async () => {
-      const mine = JSON.stringify(key(this.result));
-      if (mine === drawn || !element.isConnected) return;
-      drawn = mine;
+      const key = JSON.stringify(keyOf(this.result));
+      if (key === drawnKey || !element.isConnected) return;
+      drawnKey = key;
       try {
         const children = [await draw(this.result)].flat().filter(Boolean);
-        if (mine === drawn) element.replaceChildren(...children);
+        if (key === drawnKey) element.replaceChildren(...children);
       } catch (error) {
-        drawn = undefined;
+        drawnKey = undefined;
         throw error;
       }
     };
-    this.on("result", update);
+    this.addEventListener("result", update);
     queueMicrotask(update);
     return Object.assign(element, { update });
   }

@@ -1,73 +1,129 @@
-// What is going on, and what needs me?
+// Lists the runs, with what each is doing and which need a person.
 import { get, poll } from "../lib/api.js";
-import { fill, h, stylesheet } from "../lib/dom.js";
+import { fill, h, loadStylesheet } from "../lib/dom.js";
 import { firstLine } from "../lib/format.js";
-import { shortcut } from "../lib/keys.js";
-import { remember } from "../lib/router.js";
-import { button, choices, empty } from "../lib/ui.js";
-import { figures, quoted, statusBadge } from "./standing.js";
-import { startRun } from "./start.js";
+import { setQuery } from "../lib/router.js";
+import { addShortcut } from "../lib/shortcuts.js";
+import { button, emptyState, tabList } from "../lib/ui.js";
+import { showRunForm } from "./form.js";
+import { runFigures, statusBadge, withInlineCode } from "./status.js";
 
-await stylesheet(import.meta.resolve("./runs.css"));
+await loadStylesheet(import.meta.resolve("./runs.css"));
 
-const PAGE = 50;
+const PAGE_SIZE = 50;
 const FILTERS = {
-  "": ["All", {}],
-  waiting: ["Needs you", { status: "waiting" }],
-  active: ["Active", { status: ["queued", "running"] }],
-  pass: ["Passed", { verdict: "pass" }],
-  fail: ["Failed", { verdict: "fail" }],
-  stopped: ["Stopped", { status: ["cancelled", "interrupted", "error"] }],
+  "": { label: "All", query: {} },
+  waiting: { label: "Needs you", query: { status: "waiting" } },
+  active: { label: "Active", query: { status: ["queued", "running"] } },
+  pass: { label: "Passed", query: { verdict: "pass" } },
+  fail: { label: "Failed", query: { verdict: "fail" } },
+  stopped: { label: "Stopped", query: { status: ["cancelled", "interrupted", "error"] } },
 };
+const FILTER_LABELS = Object.fromEntries(Object.entries(FILTERS).map(([name, { label }]) => [name, label]));
 
-function card(run) {
-  const step = run.status !== "done" && run.plan.find((each) => each.state !== "done");
-  const doing = step ? `Step ${run.plan.indexOf(step) + 1} of ${run.plan.length}: ${step.goal}` : run.working_set.join(", ");
-  const line = run.error ?? run.reviews[0]?.reasons[0] ?? (run.status === "done" ? (run.verdict === "answered" ? run.summary : run.reasons[0]) : doing);
-  return h("a.run", { href: `#/runs/${run.run_id}` },
-    h("div.grow", h("h2.clip", firstLine(run.task)), line && h("p.clip.muted", quoted(firstLine(line))), figures(run)),
-    statusBadge(run));
+/** Returns the most pressing thing to say about a run: its problem, its outcome, or what it is doing. */
+function describeRun(run) {
+  const problem = run.error ?? run.reviews[0]?.reasons[0];
+  if (problem != null) return problem;
+  if (run.status === "done") return run.verdict === "answered" ? run.summary : run.reasons[0];
+  const index = run.plan.findIndex((step) => step.state !== "done");
+  if (index < 0) return run.working_set.join(", ");
+  return `Step ${index + 1} of ${run.plan.length}: ${run.plan[index].goal}`;
 }
 
-export default async function (main, { query, signal }) {
-  const wanted = { show: Object.hasOwn(FILTERS, query.show) ? query.show : "", q: query.q };
-  const [list, foot] = [h("div.runs"), h("div.row.foot")];
-  let [pages, asked] = [1, 0];
+function runCard(run) {
+  const description = describeRun(run);
+  return h(
+    "a.run",
+    { href: `#/runs/${run.run_id}` },
+    h(
+      "div.grow",
+      h("h2.clip", firstLine(run.task)),
+      description && h("p.clip.muted", withInlineCode(firstLine(description))),
+      runFigures(run),
+    ),
+    statusBadge(run),
+  );
+}
 
-  async function look() {
-    const [mine, runs] = [++asked, []];
+function noRuns(isFiltered) {
+  if (isFiltered) return emptyState("No run fits", "Try another filter.");
+  const hint = ["Press ", h("kbd", "n"), "to start one."];
+  return emptyState("No runs yet", "Give it a task, and get back a patch with proof.", hint);
+}
+
+export default async function showRuns(main, { query, signal }) {
+  const filters = { show: Object.hasOwn(FILTERS, query.show) ? query.show : "", q: query.q };
+  const list = h("div.runs");
+  const footer = h("div.row.foot");
+  let pageCount = 1;
+  let latestRequest = 0;
+
+  async function refresh() {
+    latestRequest += 1;
+    const thisRequest = latestRequest;
+    const runs = [];
     let cursor = null;
-    for (let page = 0; page < pages && (!page || cursor); page++) {
-      const answer = await get("/v1/runs", { ...FILTERS[wanted.show][1], q: wanted.q, limit: PAGE, cursor }, signal);
-      runs.push(...answer.runs);
-      cursor = answer.next;
+    for (let page = 0; page < pageCount; page++) {
+      const parameters = { ...FILTERS[filters.show].query, q: filters.q, limit: PAGE_SIZE, cursor };
+      const listing = await get("/v1/runs", parameters, signal);
+      runs.push(...listing.runs);
+      cursor = listing.next;
+      if (!cursor) break;
     }
-    if (mine === asked) draw(runs, cursor);
+    if (thisRequest === latestRequest) draw(runs, Boolean(cursor));
   }
 
   function draw(runs, hasMore) {
-    const none = wanted.show || wanted.q ? empty("No run fits", "Try another filter.") : empty("No runs yet", "Give it a task, and get back a patch with proof.", ["Press ", h("kbd", "n"), "to start one."]);
-    const cards = runs.length ? runs.map(card) : [none];
-    const focused = document.activeElement.closest(".run")?.href;
-    if (cards.length !== list.children.length || cards.some((each, index) => !each.isEqualNode(list.children[index]))) {
+    const cards = runs.length ? runs.map(runCard) : [noRuns(filters.show || filters.q)];
+    const isUnchanged =
+      cards.length === list.children.length && cards.every((card, index) => card.isEqualNode(list.children[index]));
+    if (!isUnchanged) {
+      const focusedLink = document.activeElement.closest(".run")?.href;
       fill(list, cards);
-      if (focused) cards.find((each) => each.href === focused)?.focus({ preventScroll: true });
+      if (focusedLink) cards.find((card) => card.href === focusedLink)?.focus({ preventScroll: true });
     }
-    if (Boolean(hasMore) !== foot.hasChildNodes()) fill(foot, hasMore && button("Show older runs", () => (pages++, look())));
+    if (hasMore !== footer.hasChildNodes()) fill(footer, hasMore && button("Show older runs", showOlder));
   }
 
-  const narrow = (change) => (remember(Object.assign(wanted, change)), (pages = 1), look());
-  const move = (side) => (document.activeElement.matches(".run") ? document.activeElement[side] : list.querySelector(".run"))?.focus();
-  const labels = Object.fromEntries(Object.entries(FILTERS).map(([key, [label]]) => [key, label]));
-  const search = h("input.search", { type: "search", value: wanted.q, maxLength: 200, placeholder: "Search tasks", "aria-label": "Search tasks", oninput: () => narrow({ q: search.value }) });
-  await look();
-  fill(main,
-    h("div.heading", h("h1", "Runs"), button("New run", () => void startRun(), { kind: "primary" })),
-    h("div.row.filters", choices(labels, wanted.show, (show) => narrow({ show }), "segments"), search),
-    list, foot);
-  shortcut("n", "New run", startRun, signal);
-  shortcut("/", "Search", () => search.focus(), signal);
-  shortcut("j", "Next run", () => move("nextElementSibling"), signal);
-  shortcut("k", "Previous run", () => move("previousElementSibling"), signal);
-  poll(look, 2000, signal);
+  function showOlder() {
+    pageCount += 1;
+    return refresh();
+  }
+
+  function applyFilters(changes) {
+    Object.assign(filters, changes);
+    setQuery(filters);
+    pageCount = 1;
+    return refresh();
+  }
+
+  function moveFocus(sibling) {
+    const current = document.activeElement;
+    const target = current.matches(".run") ? current[sibling] : list.querySelector(".run");
+    target?.focus();
+  }
+
+  const search = h("input.search", {
+    type: "search",
+    value: filters.q,
+    maxLength: 200,
+    placeholder: "Search tasks",
+    "aria-label": "Search tasks",
+    oninput: () => applyFilters({ q: search.value }),
+  });
+  const filterTabs = tabList(FILTER_LABELS, filters.show, (show) => applyFilters({ show }), "segments");
+  await refresh();
+  fill(
+    main,
+    h("div.heading", h("h1", "Runs"), button("New run", showRunForm, { kind: "primary" })),
+    h("div.row.filters", filterTabs, search),
+    list,
+    footer,
+  );
+  addShortcut("n", "New run", showRunForm, signal);
+  addShortcut("/", "Search", () => search.focus(), signal);
+  addShortcut("j", "Next run", () => moveFocus("nextElementSibling"), signal);
+  addShortcut("k", "Previous run", () => moveFocus("previousElementSibling"), signal);
+  poll(refresh, 2000, signal);
 }

@@ -1,81 +1,151 @@
-// One run: did it work, and how do I know?
-import { fill, h, stylesheet } from "../lib/dom.js";
+// Shows one run: whether it worked, and the evidence.
+import { fill, h, loadStylesheet } from "../lib/dom.js";
 import { firstLine } from "../lib/format.js";
-import { shortcut } from "../lib/keys.js";
-import { go, remember } from "../lib/router.js";
-import { badge, choices } from "../lib/ui.js";
-import { approvals } from "./approvals.js";
-import { changes } from "./changes.js";
-import { checkpoints } from "./checkpoints.js";
-import { actions, steering } from "./controls.js";
-import { Feed } from "./feed.js";
-import { routeOf } from "./rows.js";
-import { figures, statusBadge, steps } from "./standing.js";
-import { timeline } from "./timeline.js";
-import { transcripts } from "./transcripts.js";
-import { verdict } from "./verdict.js";
+import { navigate, setQuery } from "../lib/router.js";
+import { addShortcut } from "../lib/shortcuts.js";
+import { badge, tabList } from "../lib/ui.js";
+import { approvalCards } from "./approvals.js";
+import { changesView } from "./changes.js";
+import { checkpointsView } from "./checkpoints.js";
+import { actionButtons, steeringBox } from "./controls.js";
+import { roleSequence } from "./event-rows.js";
+import { RunFeed } from "./feed.js";
+import { runFigures, statusBadge, stepList } from "./status.js";
+import { timelineView } from "./timeline.js";
+import { transcriptsView } from "./transcripts.js";
+import { verdictView } from "./verdict.js";
 
-await stylesheet(import.meta.resolve("./runs.css"));
+await loadStylesheet(import.meta.resolve("./runs.css"));
 
 const TABS = { timeline: "Timeline", changes: "Changes", transcripts: "Transcripts", checkpoints: "Checkpoints" };
 const MODES = { full: "Full", console: "Console", minimal: "Minimal" };
-const MOST_STOPS = 9;
+const NEXT_MODE = { full: "console", console: "minimal", minimal: "full" };
+const EVENTS_THAT_CHANGE_WORK = ["checkpoint", "rolled_back", "patch", "verdict", "prepared"];
+const MAX_ROLES_SHOWN = 9;
 
-function progress(feed, run) {
-  const roles = routeOf(feed.events);
-  const stop = (role, index, all) => h("li", badge(role, run.status === "running" && index === all.length - 1 ? "busy" : "plain"));
-  const isCut = feed.hasEarlier || roles.length > MOST_STOPS;
+function progressView(feed, run) {
+  const allRoles = roleSequence(feed.events);
+  const roles = allRoles.slice(-MAX_ROLES_SHOWN);
+  const isTruncated = feed.hasEarlier || allRoles.length > roles.length;
+  const items = roles.map((role, index) => {
+    const isWorking = run.status === "running" && index === roles.length - 1;
+    return h("li", badge(role, isWorking ? "busy" : "plain"));
+  });
   return [
-    roles.length > 0 && h("ol.route", { "aria-label": "Route" }, isCut && h("li.muted", "…"), roles.slice(-MOST_STOPS).map(stop)),
-    run.status !== "done" && run.plan.length > 0 && steps(run.plan),
+    items.length > 0 && h("ol.route", { "aria-label": "Route" }, isTruncated && h("li.muted", "…"), items),
+    run.status !== "done" && run.plan.length > 0 && stepList(run.plan),
   ];
 }
 
-export default async function (main, { params, query, signal }) {
-  const feed = await Feed.open(params.id, signal);
-  const { task, run_id } = feed.result;
-  const title = firstLine(task).slice(0, 160);
-  const state = { tab: Object.hasOwn(TABS, query.tab) ? query.tab : "timeline", mode: Object.hasOwn(MODES, query.mode) ? query.mode : "full" };
-  const lastOf = (...types) => feed.events.findLast((event) => types.includes(event.type))?.seq;
-  const worked = () => lastOf("checkpoint", "rolled_back", "patch", "verdict", "prepared");
-  const panels = {
-    timeline: timeline(feed, false),
-    console: timeline(feed, true),
-    changes: feed.part(h("div"), (run) => [run.files, worked()], () => changes(feed)),
-    transcripts: transcripts(feed),
-    checkpoints: feed.part(h("div"), worked, () => checkpoints(feed)),
+function createPanels(feed) {
+  const lastChange = () => feed.events.findLast((event) => EVENTS_THAT_CHANGE_WORK.includes(event.type))?.seq;
+  return {
+    timeline: timelineView(feed, { isRaw: false }),
+    console: timelineView(feed, { isRaw: true }),
+    changes: feed.bind(
+      h("div"),
+      (run) => [run.files, lastChange()],
+      () => changesView(feed),
+    ),
+    transcripts: transcriptsView(feed),
+    checkpoints: feed.bind(h("div"), lastChange, () => checkpointsView(feed)),
   };
-  const panel = h("div.panel");
-  const tabs = choices(TABS, state.tab, (tab) => show({ tab }));
-  const modes = choices(MODES, state.mode, (mode) => show({ mode }), "segments");
-  const offline = h("p.notice.warn", { role: "status", hidden: true }, "The server does not answer. Trying again; no event will be lost.");
-  const steer = steering(feed);
+}
 
-  async function show(change) {
-    if (change) remember(Object.assign(state, change));
-    const shown = { full: panels[state.tab], console: panels.console }[state.mode];
+function offlineNotice(feed) {
+  const text = "The server does not answer. Trying again; no event will be lost.";
+  const notice = h("p.notice.warn", { role: "status", hidden: true }, text);
+  feed.addEventListener("connection", () => {
+    notice.hidden = feed.isConnected;
+  });
+  return notice;
+}
+
+/** Returns all that stands between the breadcrumbs and the tabs. */
+function overview(feed, title) {
+  const { task } = feed.result;
+  const actions = feed.bind(
+    h("div.row"),
+    (run) => [run.status, run.resumable, run.applied, run.files, run.reviews],
+    (run) => actionButtons(feed, run),
+  );
+  return [
+    h("div.row.title", h("h1.grow", title), actions),
+    title !== task.trim() && h("details", h("summary.muted", "The whole task"), h("p.prose.unfolded", task)),
+    feed.bind(
+      h("div.row"),
+      (run) => run,
+      (run) => [statusBadge(run), runFigures(run)],
+    ),
+    offlineNotice(feed),
+    feed.bind(
+      h("div.stack"),
+      (run) => run.reviews,
+      () => approvalCards(feed),
+    ),
+    feed.bind(
+      h("div.stack"),
+      (run) => [run.verdict, run.reasons, run.checks, run.error, run.warnings, run.summary],
+      (run) => verdictView(run, feed.signal),
+    ),
+    feed.bind(
+      h("div.stack"),
+      (run) => [run.status, run.plan, roleSequence(feed.events)],
+      (run) => progressView(feed, run),
+    ),
+  ];
+}
+
+export default async function showRun(main, { params, query, signal }) {
+  const feed = await RunFeed.open(params.id, signal);
+  const title = firstLine(feed.result.task).slice(0, 160);
+  const state = {
+    tab: Object.hasOwn(TABS, query.tab) ? query.tab : "timeline",
+    mode: Object.hasOwn(MODES, query.mode) ? query.mode : "full",
+  };
+  const panels = createPanels(feed);
+  const container = h("div.panel");
+  const tabs = tabList(TABS, state.tab, (tab) => changeState({ tab }));
+  const modes = tabList(MODES, state.mode, (mode) => changeState({ mode }), "segments");
+  const steering = steeringBox(feed);
+
+  /** Shows the panel of the current tab and mode, and returns it. The minimal mode has none. */
+  async function showPanel() {
+    const panel = { full: panels[state.tab], console: panels.console }[state.mode];
     tabs.hidden = state.mode !== "full";
-    fill(panel, shown);
-    await shown?.update();
-    if (change && shown?.isConnected) panel.scrollIntoView({ block: "nearest" });
+    fill(container, panel);
+    await panel?.update();
+    return panel;
+  }
+
+  async function changeState(changes) {
+    Object.assign(state, changes);
+    setQuery(state);
+    const panel = await showPanel();
+    if (panel?.isConnected) container.scrollIntoView({ block: "nearest" });
+  }
+
+  function openTab(tab) {
+    state.mode = "full";
+    tabs.choose(tab);
+    modes.choose("full");
   }
 
   document.title = `${title} · resolve`;
-  fill(main, h("div.stack.one-run",
-    h("div.row", h("a", { href: "#/runs" }, "Runs"), h("span.muted", "/"), h("code.muted.grow", run_id), modes),
-    h("div.row.title", h("h1.grow", title), feed.part(h("div.row"), (run) => [run.status, run.resumable, run.applied, run.files, run.reviews], (run) => actions(feed, run))),
-    title !== task.trim() && h("details", h("summary.muted", "The whole task"), h("p.prose.unfolded", task)),
-    feed.part(h("div.row"), (run) => run, (run) => [statusBadge(run), figures(run)]),
-    offline,
-    feed.part(h("div.stack"), (run) => run.reviews, () => approvals(feed)),
-    feed.part(h("div.stack"), (run) => [run.verdict, run.reasons, run.checks, run.error, run.warnings, run.summary], (run) => verdict(run, signal)),
-    feed.part(h("div.stack"), (run) => [run.status, run.plan, routeOf(feed.events)], (run) => progress(feed, run)),
-    tabs, panel, steer));
-  show();
-  feed.on("link", () => (offline.hidden = feed.isLinked));
-  Object.entries(TABS).forEach(([tab, label], index) => shortcut(`${index + 1}`, label, () => ((state.mode = "full"), tabs.choose(tab), modes.choose("full")), signal));
-  shortcut("v", "Full, console or minimal", () => modes.choose({ full: "console", console: "minimal", minimal: "full" }[state.mode]), signal);
-  shortcut("s", "Steer", () => steer.firstChild.focus(), signal);
-  shortcut("u", "Back to the runs", () => go("/runs"), signal);
+  const breadcrumbs = h(
+    "div.row",
+    h("a", { href: "#/runs" }, "Runs"),
+    h("span.muted", "/"),
+    h("code.muted.grow", feed.result.run_id),
+    modes,
+  );
+  fill(main, h("div.stack.one-run", breadcrumbs, overview(feed, title), tabs, container, steering));
+  showPanel();
+  for (const [index, tab] of Object.keys(TABS).entries()) {
+    addShortcut(String(index + 1), TABS[tab], () => openTab(tab), signal);
+  }
+  addShortcut("v", "Full, console or minimal", () => modes.choose(NEXT_MODE[state.mode]), signal);
+  addShortcut("s", "Steer", () => steering.firstChild.focus(), signal);
+  addShortcut("u", "Back to the runs", () => navigate("/runs"), signal);
   feed.follow();
 }

@@ -1,61 +1,128 @@
-// The events, of which only those in sight are in the page. Earlier ones are fetched as the top comes near.
+// Shows a run's events. Only the rows in sight are in the page, and earlier events are fetched as the top comes near.
 import { fill, h } from "../lib/dom.js";
-import { diff, markdown } from "../lib/rich.js";
-import { dialog } from "../lib/ui.js";
-import { rawRow, rowsOf } from "./rows.js";
+import { renderDiff, renderMarkdown } from "../lib/render.js";
+import { showDialog } from "../lib/ui.js";
+import { eventRows, rawRow } from "./event-rows.js";
 
-const HEIGHT = 32;
-const SPARE = 12;
-const MARKS = { command: "$", check: "$", edit: "±", read: "›", tool: "›" };
-const clock = (time) => new Date(time).toLocaleTimeString("en-GB");
+const ROW_HEIGHT = 32;
+const OVERSCAN_ROWS = 12;
+const SYMBOLS = { command: "$", check: "$", edit: "±", read: "›", tool: "›" };
 
-async function detail(row) {
-  const head = row.kind === "says" ? await markdown(row.text) : row.kind !== "raw" && h(MARKS[row.kind] ? "p.prose.mono" : "p.prose", row.text);
-  return h("div.stack", (row.kind !== "edit" || !row.diff) && head, row.note && !row.diff && h("p.muted", row.note), row.body ? h("pre", row.body) : null, row.diff ? await diff(row.diff) : null);
+const formatClock = (time) => new Date(time).toLocaleTimeString("en-GB");
+
+function detailHeading({ kind, text, diff }) {
+  if (kind === "says") return renderMarkdown(text);
+  if (kind === "raw" || (kind === "edit" && diff)) return null;
+  return h(SYMBOLS[kind] ? "p.prose.mono" : "p.prose", text);
 }
 
-function line(row) {
-  const onclick = async () => dialog(`${row.who} at ${clock(row.time)}`, await Promise.all((row.parts ?? [row]).map(detail)));
-  return h("button.event", { class: row.tone, "data-kind": row.kind, onclick },
-    h("time", clock(row.time)), h("span.who", row.who), h("span.mark", MARKS[row.kind] ?? "•"),
-    h("span.text.grow.clip", row.text.slice(0, 300)), h("span.note", row.note));
+async function rowDetail(row) {
+  return h(
+    "div.stack",
+    await detailHeading(row),
+    row.note && !row.diff && h("p.muted", row.note),
+    row.body ? h("pre", row.body) : null,
+    row.diff ? await renderDiff(row.diff) : null,
+  );
 }
 
-export function timeline(feed, isRaw) {
-  const reads = h("input", { type: "checkbox", onchange: () => update() });
-  const [shown, total] = [h("div.shown"), h("span.muted.grow")];
-  const track = h("div", shown);
-  const view = h("div.events", { onscroll: () => ((top = view.scrollTop), (isAtEnd = top + view.clientHeight >= view.scrollHeight - 4), draw()) }, track);
-  const element = h("div.stack", h("div.row", total, !isRaw && h("label.row.muted", reads, "Show reads")), view);
-  let [rows, lines, top, isAtEnd, isLoading, isDue] = [[], new Map(), 0, true, false, false];
-
-  function draw() {
-    const first = Math.max(0, Math.floor(view.scrollTop / HEIGHT) - SPARE);
-    const wanted = rows.slice(first, first + Math.ceil(innerHeight / HEIGHT) + 2 * SPARE);
-    // A line that stays is left in place, and so keeps the focus.
-    const kept = new Map(wanted.map((row) => [`${row.seq} ${row.note}`, row]).map(([key, row]) => [key, lines.get(key) ?? line(row)]));
-    for (const [key, each] of lines) if (!kept.has(key)) each.remove();
-    [...kept.values()].forEach((each, index) => shown.children[index] === each || shown.insertBefore(each, shown.children[index] ?? null));
-    lines = kept;
-    shown.style.translate = `0 ${first * HEIGHT}px`;
-    if (!first && feed.hasEarlier && !isLoading && element.isConnected) {
-      isLoading = true;
-      feed.loadEarlier().finally(() => (isLoading = false));
-    }
+function rowButton(row) {
+  async function onclick() {
+    const details = await Promise.all((row.parts ?? [row]).map(rowDetail));
+    showDialog(`${row.who} at ${formatClock(row.time)}`, details);
   }
+  return h(
+    "button.event",
+    { class: row.tone, "data-kind": row.kind, onclick },
+    h("time", formatClock(row.time)),
+    h("span.who", row.who),
+    h("span.mark", SYMBOLS[row.kind] ?? "•"),
+    h("span.text.grow.clip", row.text.slice(0, 300)),
+    h("span.note", row.note),
+  );
+}
 
-  function update() {
-    isDue = false;
-    if (!element.isConnected) return;
-    const anchor = rows[Math.floor(top / HEIGHT)]?.seq ?? 0;
-    rows = isRaw ? feed.events.map(rawRow) : rowsOf(feed.events, reads.checked);
-    fill(total, `${feed.events.at(-1).seq.toLocaleString("en")} events`);
-    track.style.height = `${rows.length * HEIGHT}px`;
-    view.scrollTop = isAtEnd ? view.scrollHeight : Math.max(0, rows.findLastIndex((row) => row.seq <= anchor)) * HEIGHT + (top % HEIGHT);
-    top = view.scrollTop;
+/** Returns the timeline, which its `update()` draws. With `isRaw`, it shows every event as JSON. */
+export function timelineView(feed, { isRaw }) {
+  const showReads = h("input", { type: "checkbox", onchange: update });
+  const total = h("span.muted.grow");
+  const visibleRows = h("div.shown");
+  const track = h("div", visibleRows);
+  const viewport = h("div.events", { onscroll }, track);
+  const element = h(
+    "div.stack",
+    h("div.row", total, !isRaw && h("label.row.muted", showReads, "Show reads")),
+    viewport,
+  );
+  let rows = [];
+  let buttons = new Map();
+  let scrollTop = 0;
+  let isAtEnd = true;
+  let isLoading = false;
+  let isUpdateScheduled = false;
+
+  function onscroll() {
+    scrollTop = viewport.scrollTop;
+    isAtEnd = scrollTop + viewport.clientHeight >= viewport.scrollHeight - 4;
     draw();
   }
 
-  feed.on("events", () => isDue || ((isDue = true), requestAnimationFrame(update)));
+  /** Puts these rows in the page. One that is already there is left in place, and so keeps the focus. */
+  function showRows(wanted) {
+    const previous = buttons;
+    buttons = new Map();
+    for (const row of wanted) {
+      const key = `${row.seq} ${row.note}`;
+      buttons.set(key, previous.get(key) ?? rowButton(row));
+    }
+    for (const [key, button] of previous) {
+      if (!buttons.has(key)) button.remove();
+    }
+    for (const [index, button] of [...buttons.values()].entries()) {
+      const current = visibleRows.children[index] ?? null;
+      if (current !== button) visibleRows.insertBefore(button, current);
+    }
+  }
+
+  async function loadEarlier() {
+    isLoading = true;
+    try {
+      await feed.loadEarlier();
+    } finally {
+      isLoading = false;
+    }
+  }
+
+  function draw() {
+    const first = Math.max(0, Math.floor(viewport.scrollTop / ROW_HEIGHT) - OVERSCAN_ROWS);
+    const count = Math.ceil(innerHeight / ROW_HEIGHT) + 2 * OVERSCAN_ROWS;
+    showRows(rows.slice(first, first + count));
+    visibleRows.style.translate = `0 ${first * ROW_HEIGHT}px`;
+    if (first === 0 && feed.hasEarlier && !isLoading && element.isConnected) loadEarlier();
+  }
+
+  function update() {
+    isUpdateScheduled = false;
+    if (!element.isConnected) return;
+    const topSeq = rows[Math.floor(scrollTop / ROW_HEIGHT)]?.seq ?? 0;
+    rows = isRaw ? feed.events.map(rawRow) : eventRows(feed.events, showReads.checked);
+    fill(total, `${feed.events.at(-1).seq.toLocaleString("en")} events`);
+    track.style.height = `${rows.length * ROW_HEIGHT}px`;
+    if (isAtEnd) {
+      viewport.scrollTop = viewport.scrollHeight;
+    } else {
+      // The row at the top stays there, although rows may have been added before it.
+      const topIndex = rows.findLastIndex((row) => row.seq <= topSeq);
+      viewport.scrollTop = Math.max(0, topIndex) * ROW_HEIGHT + (scrollTop % ROW_HEIGHT);
+    }
+    scrollTop = viewport.scrollTop;
+    draw();
+  }
+
+  feed.addEventListener("events", () => {
+    if (isUpdateScheduled) return;
+    isUpdateScheduled = true;
+    requestAnimationFrame(update);
+  });
   return Object.assign(element, { update });
 }

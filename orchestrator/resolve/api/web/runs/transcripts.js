@@ -1,34 +1,56 @@
-// All that each role was sent and said.
+// Shows all that each role was sent and said.
 import { get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { count } from "../lib/format.js";
-import { button, choices, empty } from "../lib/ui.js";
+import { formatCount } from "../lib/format.js";
+import { button, emptyState, tabList } from "../lib/ui.js";
 
 const ROLES = { planner: "Planner", solver: "Solver", evaluator: "Evaluator", judge: "Judge" };
 const SPEAKERS = { system: "Instructions", user: "Told", assistant: "Said", tool: "Result" };
-const AT_ONCE = 200;
-const folded = (summary, text) => h("details", h("summary.clip", summary), h("pre", text));
+const MAX_INITIAL_MESSAGES = 200;
+const MAX_PREVIEW_LENGTH = 200;
 
-function message({ role, content, tool_calls = [] }) {
-  const text = content?.trim() && (role === "assistant" ? h("p.prose", content) : folded(h("span.muted", content.slice(0, 200)), content));
-  const call = ({ function: { name, arguments: given } }) => folded(h("code", h("b", name), " ", given.slice(0, 200)), given);
-  return h("div.message", h("h3", SPEAKERS[role]), h("div.grow", text, tool_calls.map(call)));
+const collapsible = (summary, text) => h("details", h("summary.clip", summary), h("pre", text));
+
+function toolCallView({ function: call }) {
+  return collapsible(h("code", h("b", call.name), " ", call.arguments.slice(0, MAX_PREVIEW_LENGTH)), call.arguments);
 }
 
-export function transcripts(feed) {
+function contentView(role, content) {
+  if (!content?.trim()) return null;
+  if (role === "assistant") return h("p.prose", content);
+  return collapsible(h("span.muted", content.slice(0, MAX_PREVIEW_LENGTH)), content);
+}
+
+function messageView({ role, content, tool_calls: toolCalls = [] }) {
+  const body = h("div.grow", contentView(role, content), toolCalls.map(toolCallView));
+  return h("div.message", h("h3", SPEAKERS[role]), body);
+}
+
+export function transcriptsView(feed) {
   const body = h("div.card.transcript");
-  let chosen = "solver";
+  let currentRole = "solver";
 
-  function draw(messages, most) {
-    const earlier = messages.length > most && button(count(messages.length - most, "earlier message"), () => draw(messages, most * 4), { kind: "quiet" });
-    fill(body, messages.length ? [earlier, messages.slice(-most).map(message)] : empty(`The ${chosen} has had no turn`));
+  function draw(messages, limit) {
+    if (!messages.length) {
+      fill(body, emptyState(`The ${currentRole} has had no turn`));
+      return;
+    }
+    const hidden = messages.length - limit;
+    const showMore = () => draw(messages, limit * 4);
+    const earlier = hidden > 0 && button(formatCount(hidden, "earlier message"), showMore, { kind: "quiet" });
+    fill(body, earlier, messages.slice(-limit).map(messageView));
   }
 
-  async function update(role = chosen) {
-    const { messages } = await get(`${feed.path}/transcripts/${(chosen = role)}`, {}, feed.signal);
-    if (role === chosen) draw(messages, AT_ONCE);
+  async function update(role = currentRole) {
+    currentRole = role;
+    const { messages } = await get(`${feed.path}/transcripts/${role}`, {}, feed.signal);
+    if (role === currentRole) draw(messages, MAX_INITIAL_MESSAGES);
   }
 
-  const bar = h("div.row.filters", choices(ROLES, chosen, update, "segments"), button("Refresh", () => update(), { kind: "quiet" }));
-  return Object.assign(h("div", bar, body), { update });
+  const toolbar = h(
+    "div.row.filters",
+    tabList(ROLES, currentRole, update, "segments"),
+    button("Refresh", () => update(), { kind: "quiet" }),
+  );
+  return Object.assign(h("div", toolbar, body), { update });
 }

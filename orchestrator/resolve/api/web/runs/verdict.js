@@ -1,45 +1,82 @@
-// The verdict, and the evidence for it.
+// Shows the verdict, and the evidence for it.
 import { h } from "../lib/dom.js";
-import { count } from "../lib/format.js";
-import { markdown } from "../lib/rich.js";
+import { describeLeftOut, formatCount } from "../lib/format.js";
+import { renderMarkdown } from "../lib/render.js";
 import { badge } from "../lib/ui.js";
-import { quoted, toneOf } from "./standing.js";
+import { toneOf, withInlineCode } from "./status.js";
 
-const TITLES = { pass: "Passed", answered: "Answered", unverified: "Not verified", partial: "Partly done", fail: "Failed", blocked: "Blocked" };
-const PROOFS = { red_to_green: "Proven: it fails without the patch and passes with it", no_regression: "Nothing broke" };
-const TESTS = { broken: "bad", vanished: "bad", newly_skipped: "warn", fixed: "good", flaky: "warn", already_failing: "plain" };
-const MOST_NAMED = 200;
+const TITLES = {
+  pass: "Passed",
+  answered: "Answered",
+  unverified: "Not verified",
+  partial: "Partly done",
+  fail: "Failed",
+  blocked: "Blocked",
+};
+const PROOFS = {
+  red_to_green: "Proven: it fails without the patch and passes with it",
+  no_regression: "Nothing broke",
+};
+const TEST_GROUP_TONES = {
+  broken: "bad",
+  vanished: "bad",
+  newly_skipped: "warn",
+  fixed: "good",
+  flaky: "warn",
+  already_failing: "plain",
+};
+const MAX_LIST_ITEMS = 200;
 
-const list = (items) => h("ul", items.slice(0, MOST_NAMED).map((item) => h("li", quoted(item))), items.length > MOST_NAMED && h("li", `and ${items.length - MOST_NAMED} more`));
-const section = (title, items) => items.length > 0 && h("div", h("h3", title), list(items));
-
-function outcome({ exit_code, passed, failed }) {
-  const tests = [failed && `${failed} failed`, passed && `${passed} passed`].filter(Boolean).join(", ");
-  return h("span.toned", { class: exit_code === 0 ? "good" : "bad" }, exit_code === null ? "timed out" : tests || `exit ${exit_code}`);
+function bulletList(texts) {
+  const items = texts.slice(0, MAX_LIST_ITEMS).map((text) => h("li", withInlineCode(text)));
+  const hidden = texts.length - items.length;
+  return h("ul", items, hidden > 0 && h("li", `and ${hidden} more`));
 }
 
-function check(result) {
-  const groups = Object.keys(TESTS).filter((key) => result[key].length);
-  const group = (key) => h("details.tests", { open: result[key].length <= 3 && TESTS[key] !== "plain" },
-    h("summary", badge(`${count(result[key].length, "test")} ${key.replace("_", " ")}`, TESTS[key])), list(result[key]));
-  return h("div.check",
-    h("div.row", h("code.command", result.command), h("span.muted.grow", result.origin), h("span", outcome(result.before), h("span.muted", " → "), outcome(result.after))),
-    groups.map(group));
+const listSection = (title, texts) => texts.length > 0 && h("div", h("h3", title), bulletList(texts));
+
+function describeOutcome({ exit_code: exitCode, passed, failed }) {
+  if (exitCode === null) return "timed out";
+  const counts = [failed && `${failed} failed`, passed && `${passed} passed`].filter(Boolean);
+  return counts.length ? counts.join(", ") : `exit ${exitCode}`;
 }
 
-export async function verdict(run, signal) {
-  const notices = [run.error && h("p.notice.bad.prose", run.error), ...run.warnings.map((text) => h("p.notice.warn", text))];
+function outcomeView(outcome) {
+  return h("span.toned", { class: outcome.exit_code === 0 ? "good" : "bad" }, describeOutcome(outcome));
+}
+
+function testGroup(name, tests) {
+  if (!tests.length) return null;
+  const tone = TEST_GROUP_TONES[name];
+  const summary = h("summary", badge(`${formatCount(tests.length, "test")} ${name.replace("_", " ")}`, tone));
+  return h("details.tests", { open: tests.length <= 3 && tone !== "plain" }, summary, bulletList(tests));
+}
+
+function checkView(check) {
+  const change = h("span", outcomeView(check.before), h("span.muted", " → "), outcomeView(check.after));
+  return h(
+    "div.check",
+    h("div.row", h("code.command", check.command), h("span.muted.grow", check.origin), change),
+    Object.keys(TEST_GROUP_TONES).map((name) => testGroup(name, check[name])),
+  );
+}
+
+export async function verdictView(run, signal) {
+  const warnings = run.warnings.map((text) => h("p.notice.warn", text));
+  const notices = [run.error && h("p.notice.bad.prose", run.error), ...warnings];
   if (!run.verdict) return notices;
-  return [
-    h("section.card.stack.verdict", { class: toneOf(run.verdict) },
-      h("div.row", h("h2.toned", TITLES[run.verdict]), run.verdict === "pass" && h("span.muted", PROOFS[run.proof])),
-      run.reasons.length > 0 && list(run.reasons),
-      run.checks.length > 0 && h("div", run.checks.map(check)),
-      section("Held-out tests that failed", run.holdout_failed),
-      section("Changed what judges it", run.changed_judges),
-      section("Not checked", run.not_checked),
-      section("Left out", run.left_out.filter((each) => each.why !== "cache").map((each) => `${each.path} (${each.why})`)),
-      run.summary ? h("div", h("h3", run.verdict === "answered" ? "The answer" : "In the solver's words"), await markdown(run.summary, signal)) : null),
-    ...notices,
-  ];
+  const summaryTitle = run.verdict === "answered" ? "The answer" : "In the solver's words";
+  const card = h(
+    "section.card.stack.verdict",
+    { class: toneOf(run.verdict) },
+    h("div.row", h("h2.toned", TITLES[run.verdict]), run.verdict === "pass" && h("span.muted", PROOFS[run.proof])),
+    run.reasons.length > 0 && bulletList(run.reasons),
+    run.checks.length > 0 && h("div", run.checks.map(checkView)),
+    listSection("Held-out tests that failed", run.holdout_failed),
+    listSection("Changed what judges it", run.changed_judges),
+    listSection("Not checked", run.not_checked),
+    listSection("Left out", describeLeftOut(run.left_out)),
+    run.summary ? h("div", h("h3", summaryTitle), await renderMarkdown(run.summary, signal)) : null,
+  );
+  return [card, ...notices];
 }

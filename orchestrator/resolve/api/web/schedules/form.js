@@ -1,43 +1,88 @@
+// Holds the form that adds a schedule.
 import { get, post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { modelField } from "../lib/models.js";
-import { dialog, field } from "../lib/ui.js";
+import { modelField } from "../lib/model-field.js";
+import { field, moreFields, select, showDialog } from "../lib/ui.js";
 
-const TIMES = { "Every night at 02:30": "30 2 * * *", "Weekdays at 08:00": "0 8 * * 1-5", "Every hour": "0 * * * *", "Mondays at 06:00": "0 6 * * 1" };
+const CRON_PRESETS = {
+  "30 2 * * *": "Every night at 02:30",
+  "0 8 * * 1-5": "Weekdays at 08:00",
+  "0 * * * *": "Every hour",
+  "0 6 * * 1": "Mondays at 06:00",
+};
 
-/** Gives whether one was added. */
+/** Returns what is typed in an input, or undefined if it is empty or does not apply. */
+const readInput = (input) => (input.disabled ? undefined : input.value.trim() || undefined);
+
+function setFieldShown(input, isShown) {
+  input.disabled = !isShown;
+  input.parentNode.hidden = !isShown;
+}
+
+/** Shows the form, and resolves to whether a schedule was added. */
 export async function addSchedule() {
   const { workspaces } = await get("/v1/workspaces");
   const name = h("input", { required: true, placeholder: "nightly-tests" });
   const task = h("textarea", { required: true, rows: 3, placeholder: "Find the test that fails, and fix its cause." });
-  const cron = h("input.mono", { required: true, value: Object.values(TIMES)[0], oninput: () => void (often.value = "cron") });
-  const at = h("input", { type: "datetime-local", required: true });
-  const often = h("select", { onchange: adapt }, Object.entries({ ...TIMES, "By a cron expression": "cron", Once: "once" }).map(([label, value]) => h("option", { value }, label)));
-  const zone = h("input", { required: true, value: Intl.DateTimeFormat().resolvedOptions().timeZone });
-  const place = h("select", { onchange: adapt }, h("option", { value: "" }, "A repository, afresh each time"), workspaces.map((each) => h("option", { value: each.name }, `The workspace ${each.name}`)));
+  const frequency = select({ ...CRON_PRESETS, cron: "By a cron expression", once: "Once" });
+  const cron = h("input.mono", { required: true });
+  const time = h("input", { type: "datetime-local", required: true });
+  const timeZone = h("input", { required: true, value: Intl.DateTimeFormat().resolvedOptions().timeZone });
+  const workspace = h(
+    "select",
+    h("option", { value: "" }, "A repository, afresh each time"),
+    workspaces.map(({ name }) => h("option", { value: name }, `The workspace ${name}`)),
+  );
   const repo = h("input", { placeholder: "The server's first root" });
-  const [check, gate] = [h("input.mono", { placeholder: "pytest -q" }), h("input.mono")];
-  const [waits, model] = [h("input", { type: "checkbox" }), modelField("Model")];
+  const check = h("input.mono", { placeholder: "pytest -q" });
+  const precondition = h("input.mono");
+  const needsApproval = h("input", { type: "checkbox" });
+  const model = modelField("Model");
 
-  function adapt() {
-    const isOnce = often.value === "once";
-    if (Object.values(TIMES).includes(often.value)) cron.value = often.value;
-    for (const [input, isOff] of [[cron, isOnce], [at, !isOnce], [repo, Boolean(place.value)]]) input.disabled = input.parentNode.hidden = isOff;
+  function updateFields() {
+    if (Object.hasOwn(CRON_PRESETS, frequency.value)) cron.value = frequency.value;
+    setFieldShown(cron, frequency.value !== "once");
+    setFieldShown(time, frequency.value === "once");
+    setFieldShown(repo, !workspace.value);
   }
-  const given = (input) => (input.disabled ? undefined : input.value.trim() || undefined);
-  const action = () => post("/v1/schedules", {
-    name: given(name), cron: given(cron), at: given(at), tz: given(zone), gate: given(gate), needs_approval: waits.checked, workspace: given(place),
-    run: { task: task.value, repo: given(repo), model: given(model), checks: given(check) && [given(check)] },
-  });
-  const body = [
-    field("Name", name), field("Message", task),
-    h("div.pair", field("When", often), field("Cron", cron), field("Time", at)),
-    h("div.pair", field("Where", place), field("Folder or git URL", repo)),
-    h("details.more", h("summary", "More"), h("div.stack",
-      field("Time zone", zone), model, field("Check", check, "It must pass for the run to pass."),
-      field("Only if", gate, "A command that runs in the sandbox first. Unless it exits 0, the firing is skipped."),
-      h("label.ticked", waits, "Wait for my approval each time"))),
+
+  function action() {
+    const command = readInput(check);
+    return post("/v1/schedules", {
+      name: readInput(name),
+      cron: readInput(cron),
+      at: readInput(time),
+      tz: readInput(timeZone),
+      gate: readInput(precondition),
+      needs_approval: needsApproval.checked,
+      workspace: readInput(workspace),
+      run: { task: task.value, repo: readInput(repo), model: readInput(model), checks: command && [command] },
+    });
+  }
+
+  const fields = [
+    field("Name", name),
+    field("Message", task),
+    h("div.pair", field("When", frequency), field("Cron", cron), field("Time", time)),
+    h("div.pair", field("Where", workspace), field("Folder or git URL", repo)),
+    moreFields(
+      "More",
+      field("Time zone", timeZone),
+      model,
+      field("Check", check, "It must pass for the run to pass."),
+      field(
+        "Only if",
+        precondition,
+        "A command that runs in the sandbox first. Unless it exits 0, the firing is skipped.",
+      ),
+      h("label.ticked", needsApproval, "Wait for my approval each time"),
+    ),
   ];
-  adapt();
-  return dialog("New schedule", body, { confirm: "Add", action });
+  frequency.onchange = updateFields;
+  workspace.onchange = updateFields;
+  cron.oninput = () => {
+    frequency.value = "cron";
+  };
+  updateFields();
+  return showDialog("New schedule", fields, { confirm: "Add", action });
 }

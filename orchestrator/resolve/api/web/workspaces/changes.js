@@ -1,46 +1,77 @@
-// How does the work differ from the base branch?
+// Shows how a workspace differs from its base branches, and lets the user accept the work.
 import { get, post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { count } from "../lib/format.js";
-import { diff } from "../lib/rich.js";
-import { button, dialog, empty, field, toast } from "../lib/ui.js";
-import { sizeOf } from "../runs/standing.js";
-import { bases } from "./words.js";
+import { formatCount } from "../lib/format.js";
+import { renderDiff } from "../lib/render.js";
+import { button, emptyState, field, showDialog, showToast } from "../lib/ui.js";
+import { changeSize } from "../runs/status.js";
+import { describeBases } from "./status.js";
 
-export function changes(page) {
-  const [bar, body] = [h("div.stack"), h("div")];
-  const unproven = ({ doubts }) => doubts.length > 0 && h("details.notice.warn", h("summary", "Not all of this work is proven."), doubts.map((each) => h("p", each)));
-  let patch;
+const UNPROVEN = "Not all of this work is proven.";
 
-  async function update() {
+function unprovenNotice({ doubts }) {
+  const paragraphs = doubts.map((doubt) => h("p", doubt));
+  return paragraphs.length > 0 && h("details.notice.warn", h("summary", UNPROVEN), paragraphs);
+}
+
+export function changesPane(page) {
+  const toolbar = h("div.stack");
+  const body = h("div");
+  let drawnPatch;
+
+  async function updateFromBase() {
     const { moved } = await post(`${page.path}/update`);
-    toast(Object.keys(moved).length ? `Took in the new commits of ${Object.keys(moved).join(", ")}.` : "The base has nothing new.");
-    await page.look();
+    const names = Object.keys(moved);
+    showToast(names.length ? `Took in the new commits of ${names.join(", ")}.` : "The base has nothing new.");
+    await page.reload();
   }
+
   function accept() {
-    const branch = h("input", { value: page.workspace.name });
+    const branchInput = h("input", { value: page.workspace.name });
     async function action() {
-      const name = branch.value.trim();
-      const { files, doubts } = await post(`${page.path}/accept`, { branch: name || null });
-      const done = name ? `Committed ${count(files.length, "file")} to ${name}.` : `Changed ${count(files.length, "file")} of yours.`;
-      doubts.length ? toast(`${done} Not all of this work is proven. ${doubts.join(" ")}`) : toast(done, "good");
+      const branch = branchInput.value.trim();
+      const { files, doubts } = await post(`${page.path}/accept`, { branch: branch || null });
+      const size = formatCount(files.length, "file");
+      const confirmation = branch ? `Committed ${size} to ${branch}.` : `Changed ${size} of yours.`;
+      if (doubts.length) showToast(`${confirmation} ${UNPROVEN} ${doubts.join(" ")}`);
+      else showToast(confirmation, "good");
     }
-    return dialog("Accept the work", [field("New branch", branch, "With none, the work is put on the files in your folder."), unproven(page.workspace.changes)], { confirm: "Accept", action });
+    const fields = [
+      field("New branch", branchInput, "With none, the work is put on the files in your folder."),
+      unprovenNotice(page.workspace.changes),
+    ];
+    return showDialog("Accept the work", fields, { confirm: "Accept", action });
   }
-  function undo() {
+
+  function undoAccept() {
     async function action() {
       const { files } = await post(`${page.path}/undo`);
-      toast(`Restored ${count(files.length, "file")}. The work is still in the workspace.`, "good");
+      showToast(`Restored ${formatCount(files.length, "file")}. The work is still in the workspace.`, "good");
     }
     const effect = h("p", "This takes the last accept off the files in your folder. Your later edits stay.");
-    return dialog("Undo the last accept", [effect], { confirm: "Undo", action });
+    return showDialog("Undo the last accept", effect, { confirm: "Undo", action });
   }
+
+  function patchView(patch) {
+    if (!patch) return emptyState("No changes", `The files are those of ${describeBases(page.workspace)}.`);
+    return renderDiff(patch, page.signal).catch((error) => emptyState("The diff cannot be shown", error.message));
+  }
+
   async function refresh() {
-    const [{ changes: own }, text] = [page.workspace, await get(`${page.path}/patch`, {}, page.signal)];
-    const size = h("span.grow", own.files.length > 0 && sizeOf(own.files));
-    fill(bar, h("div.row", size, button("Update from the base", update), button("Undo accept…", undo), own.files.length > 0 && button("Accept…", accept, { kind: "primary" })), unproven(own));
-    if (text !== patch) fill(body, text ? await diff(text, page.signal).catch((error) => empty("The diff cannot be shown", error.message)) : empty("No changes", `The files are those of ${bases(page.workspace)}.`));
-    patch = text;
+    const { changes } = page.workspace;
+    const patch = await get(`${page.path}/patch`, {}, page.signal);
+    const hasChanges = changes.files.length > 0;
+    const controls = h(
+      "div.row",
+      h("span.grow", hasChanges && changeSize(changes.files)),
+      button("Update from the base", updateFromBase),
+      button("Undo accept…", undoAccept),
+      hasChanges && button("Accept…", accept, { kind: "primary" }),
+    );
+    fill(toolbar, controls, unprovenNotice(changes));
+    if (patch !== drawnPatch) fill(body, await patchView(patch));
+    drawnPatch = patch;
   }
-  return { element: h("div.stack", bar, body), refresh };
+
+  return { element: h("div.stack", toolbar, body), refresh };
 }

@@ -1,45 +1,63 @@
-// The box for a message, in which `@` finds a file. Its draft lasts as long as the browser's tab.
+// Holds the box for a message, in which `@` finds a file. Its draft lasts as long as the browser's tab.
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { mentions } from "../lib/mentions.js";
+import { mentionList } from "../lib/mentions.js";
+import { isSendKey } from "../lib/shortcuts.js";
 import { button } from "../lib/ui.js";
 
 const MODES = {
-  send: ["Send", "Say what to do. @ finds a file."],
-  steer: ["Steer", "Tell the agent something while it works."],
-  terminal: ["Send", "A terminal holds this workspace. Close it to send a message."],
+  send: { label: "Send", placeholder: "Say what to do. @ finds a file." },
+  steer: { label: "Steer", placeholder: "Tell the agent something while it works." },
+  terminal: { label: "Send", placeholder: "A terminal holds this workspace. Close it to send a message." },
 };
 
 export function composer(page, send) {
-  const key = `draft:${page.workspace.id}`;
-  const text = h("textarea", { rows: 2, "aria-label": "Message", value: sessionStorage[key] ?? "", oninput: keep, onkeydown });
-  const offers = mentions(text, () => get(`${page.path}/tree`, {}, page.signal), (path) => `@${path}`);
-  const submit = button("Send", sendDraft, { kind: "primary" });
+  const draftKey = `draft:${page.workspace.id}`;
+  const input = h("textarea", {
+    rows: 2,
+    "aria-label": "Message",
+    value: sessionStorage[draftKey] ?? "",
+    oninput: saveDraft,
+    onkeydown,
+  });
+  const fetchPaths = () => get(`${page.path}/tree`, {}, page.signal);
+  const mentions = mentionList(input, fetchPaths, (path) => `@${path}`);
+  const sendButton = button("Send", sendDraft, { kind: "primary" });
 
   async function sendDraft() {
-    const draft = text.value;
+    const draft = input.value;
     if (!draft.trim()) return;
-    offers.forget();
+    mentions.reset();
     await send(draft);
-    if (text.value === draft) text.value = sessionStorage[key] = "";
+    if (input.value !== draft) return;
+    input.value = "";
+    saveDraft();
   }
-  function keep() {
-    sessionStorage[key] = text.value;
+
+  function saveDraft() {
+    sessionStorage[draftKey] = input.value;
   }
+
   function onkeydown(event) {
-    if (event.isComposing) return;
-    if (event.key === "Escape") text.blur();
-    if (event.key === "Enter" && !event.shiftKey) event.preventDefault(), submit.click();
+    if (event.key === "Escape" && !event.isComposing) input.blur();
+    if (!isSendKey(event)) return;
+    event.preventDefault();
+    sendButton.click();
   }
-  function insert(more, onItsOwnLine = false) {
-    const gap = onItsOwnLine ? /[^\n]$/.test(text.value) && "\n\n" : /\S$/.test(text.value) && " ";
-    text.value += (gap || "") + more;
-    text.focus();
-    keep();
+
+  function addText(text, { onOwnLine = false } = {}) {
+    if (onOwnLine && /[^\n]$/.test(input.value)) input.value += "\n\n";
+    else if (/\S$/.test(input.value)) input.value += " ";
+    input.value += text;
+    input.focus();
+    saveDraft();
   }
-  function adapt(mode) {
-    [submit.textContent, text.placeholder] = MODES[mode];
-    submit.disabled = mode === "terminal";
+
+  function setMode(mode) {
+    sendButton.textContent = MODES[mode].label;
+    sendButton.disabled = mode === "terminal";
+    input.placeholder = MODES[mode].placeholder;
   }
-  return Object.assign(h("div.composer", h("div", offers, text, submit)), { insert, adapt });
+
+  return Object.assign(h("div.composer", h("div", mentions, input, sendButton)), { addText, setMode });
 }

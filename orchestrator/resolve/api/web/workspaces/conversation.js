@@ -1,83 +1,189 @@
-// What was asked of the agent here, and what came of it?
+// Shows what the agent was asked in a workspace, and what came of it.
 import { get, post, url } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
-import { ago, count, money } from "../lib/format.js";
-import { markdown } from "../lib/rich.js";
-import { button, empty, toast } from "../lib/ui.js";
-import { isUnderWay } from "../runs/standing.js";
+import { fill, h, updateChildren } from "../lib/dom.js";
+import { formatCount, formatMoney, formatRelativeTime, joinFacts } from "../lib/format.js";
+import { renderMarkdown } from "../lib/render.js";
+import { button, emptyState, showToast } from "../lib/ui.js";
+import { isActive } from "../runs/status.js";
 import { composer } from "./composer.js";
-import { isByHand, standing } from "./words.js";
+import { isTerminalRun, turnBadge } from "./status.js";
 
-export function conversation(page) {
-  const [turns, bar, drawn] = [h("div.turns"), h("div.row.end"), new Map()];
-  const box = composer(page, send);
-  let chosen;
-  const session = () => page.workspace.sessions.find((each) => each.id === chosen) ?? page.workspace.sessions[0];
+/** Returns what a message does now, which depends on the workspace's last run. */
+function composerMode(run) {
+  if (!isActive(run)) return "send";
+  return isTerminalRun(run) ? "terminal" : "steer";
+}
+
+export function conversationPane(page) {
+  const toolbar = h("div.row.end");
+  const turnList = h("div.turns");
+  const input = composer(page, send);
+  const element = h("div.conversation", toolbar, turnList, input);
+  const drawnTurns = new Map();
+  let sessionId;
+
+  function currentSession() {
+    const { sessions } = page.workspace;
+    return sessions.find((session) => session.id === sessionId) ?? sessions[0];
+  }
+
+  function scrollToEnd() {
+    if (!element.hidden) scrollTo(0, document.body.scrollHeight);
+  }
 
   async function send(text) {
     const { last_run: run, settings } = page.workspace;
-    if (isUnderWay(run) && !isByHand(run)) {
+    if (composerMode(run) === "steer") {
       await post(url`/v1/runs/${run.run_id}/messages`, { text });
-      return toast("The agent will read that before its next step.");
+      showToast("The agent will read that before its next step.");
+      return;
     }
-    await post(session() ? url`/v1/sessions/${session().id}/messages` : `${page.path}/messages`, { task: text, ask: settings.ask ?? "medium" });
-    await page.look();
-    toEnd();
+    const session = currentSession();
+    const path = session ? url`/v1/sessions/${session.id}` : page.path;
+    await post(`${path}/messages`, { task: text, ask: settings.ask ?? "medium" });
+    await page.reload();
+    scrollToEnd();
   }
-  async function begin() {
-    chosen = (await post(`${page.path}/sessions`, {})).id;
-    await page.look();
+
+  async function startSession() {
+    const session = await post(`${page.path}/sessions`, {});
+    sessionId = session.id;
+    await page.reload();
   }
+
+  /** Returns a turn's element. It is drawn again only if more than its duration has changed. */
+  function drawTurn({ result }) {
+    const key = JSON.stringify({ ...result, seconds: 0 });
+    if (drawnTurns.get(result.run_id)?.key !== key) {
+      drawnTurns.set(result.run_id, { key, element: turnView(result, page, input) });
+    }
+    return drawnTurns.get(result.run_id).element;
+  }
+
+  function sessionSelect(sessions) {
+    function onchange(event) {
+      sessionId = event.target.value;
+      refresh();
+    }
+    const options = sessions.map((session) => {
+      const label = session.name || session.title || "New conversation";
+      return h("option", { value: session.id, selected: session === currentSession() }, label.slice(0, 40));
+    });
+    return h("select", { "aria-label": "Conversation", onchange }, options);
+  }
+
+  function drawToolbar(sessions, hasTurns) {
+    const hasChoice = sessions.length > 1;
+    const isInUse = hasChoice && toolbar.contains(document.activeElement);
+    if (isInUse && toolbar.querySelector("select")?.value === currentSession().id) return;
+    fill(
+      toolbar,
+      hasChoice && sessionSelect(sessions),
+      hasTurns && button("New conversation", startSession, { kind: "quiet" }),
+    );
+  }
+
   async function refresh() {
     const { sessions, last_run: run } = page.workspace;
-    const opened = session() ? await get(url`/v1/sessions/${session().id}`, {}, page.signal) : { turns: [] };
-    const shown = await Promise.all(opened.turns.filter((each) => !each.is_void).map(({ result }) => {
-      const key = JSON.stringify({ ...result, seconds: 0 });
-      if (drawn.get(result.run_id)?.key !== key) drawn.set(result.run_id, { key, element: turn(result, page, box) });
-      return drawn.get(result.run_id).element;
-    }));
-    const wasAtEnd = !turns.firstChild || innerHeight + scrollY >= document.body.scrollHeight - 40;
-    // Those that stay are not touched, so that selected text stays selected.
-    if (!shown.length) fill(turns, opening(page.workspace, send));
-    else shown.forEach((each, index) => turns.children[index] === each || (turns.children[index] ? turns.children[index].replaceWith(each) : turns.append(each)));
-    while (shown.length && turns.children.length > shown.length) turns.lastChild.remove();
-    const onchange = (event) => ((chosen = event.target.value), void refresh());
-    const others = sessions.length > 1 && h("select", { "aria-label": "Conversation", onchange }, sessions.map((each) => h("option", { value: each.id, selected: each === session() }, (each.name || each.title || "New conversation").slice(0, 40))));
-    if (!bar.contains(document.activeElement) || !others || !bar.querySelector("select") || bar.querySelector("select").value !== session().id) fill(bar, others, shown.length > 0 && button("New conversation", begin, { kind: "quiet" }));
-    box.adapt(isUnderWay(run) ? (isByHand(run) ? "terminal" : "steer") : "send");
-    if (wasAtEnd && shown.length) toEnd();
+    const session = currentSession();
+    const { turns } = session ? await get(url`/v1/sessions/${session.id}`, {}, page.signal) : { turns: [] };
+    const elements = await Promise.all(turns.filter((turn) => !turn.is_void).map(drawTurn));
+    const hasTurns = elements.length > 0;
+    const wasAtEnd = !turnList.firstChild || innerHeight + scrollY >= document.body.scrollHeight - 40;
+    if (hasTurns) updateChildren(turnList, elements);
+    else fill(turnList, introduction(page.workspace, send));
+    drawToolbar(sessions, hasTurns);
+    input.setMode(composerMode(run));
+    if (wasAtEnd && hasTurns) scrollToEnd();
   }
-  const element = h("div.conversation", bar, turns, box);
-  const toEnd = () => void (element.hidden || scrollTo(0, document.body.scrollHeight));
-  return { element, refresh, show: (wanted) => void (wanted?.mention && box.insert(`@${wanted.mention} `)) };
+
+  function show(target) {
+    if (target?.mention) input.addText(`@${target.mention} `);
+  }
+
+  return { element, refresh, show };
 }
 
-function opening({ issue }, send) {
-  if (!issue) return empty("Say what to do", "Each message is a run with its own verdict, and starts from the work before it.");
-  return h("div.card.stack", h("h3", "The issue"), h("p.prose", issue.text), h("div", button("Start on it", () => send(issue.text), { kind: "primary" })));
+function introduction({ issue }, send) {
+  if (!issue) {
+    return emptyState(
+      "Say what to do",
+      "Each message is a run with its own verdict, and starts from the work before it.",
+    );
+  }
+  const start = button("Start on it", () => send(issue.text), { kind: "primary" });
+  return h("div.card.stack", h("h3", "The issue"), h("p.prose", issue.text), h("div", start));
 }
 
-async function turn(result, page, box) {
-  const { run_id: id, task, summary, reasons, error, files, usage, status, started } = result;
-  const reply = summary ? await markdown(summary, page.signal).catch(() => h("p.prose", summary)) : null;
-  const asked = h("div.asked.prose", task);
-  const file = ({ path }) => h("a.mono", { href: url`#/workspaces/${page.workspace.name}?file=${path}`, onclick: (event) => (event.preventDefault(), void page.open("files", { file: path })) }, path);
-  const edited = files.length > 0 && h("details.more", { open: files.length <= 3 }, h("summary", `${count(files.length, "file")} changed`), h("div.row.edited", files.map(file)));
-  const facts = [started && ago(started), money(usage.cost_usd)].filter(Boolean).join(" · ");
-  if (isByHand(result)) return h("article.turn", h("div.card.stack.answer", h("div.row", standing(result), h("span.grow", "By hand, in a terminal"), h("small.muted", facts)), edited));
-  const stop = isUnderWay(result) && button("Stop", () => post(url`/v1/runs/${id}/cancel`).then(page.look), { kind: "quiet" });
-  const link = h("a", { href: url`#/runs/${id}` }, status === "waiting" ? "Review what waits" : isUnderWay(result) ? "Follow the run" : "Evidence");
-  const doubt = error ?? (["pass", "answered"].includes(result.verdict) ? null : reasons[0]);
-  return h("article.turn",
-    h("div.mine", asked, h("div.row.end", tools(task, asked, box))),
-    h("div.card.stack.answer", h("div.row", standing(result), link, h("small.muted.grow.clip", facts), stop, reply && tools(summary, reply, box)), reply, doubt && h("p.muted.prose", doubt), edited));
+function changedFiles(files, page) {
+  if (!files.length) return null;
+  function fileLink({ path }) {
+    function onclick(event) {
+      event.preventDefault();
+      page.openPane("files", { file: path });
+    }
+    return h("a.mono", { href: url`#/workspaces/${page.workspace.name}?file=${path}`, onclick }, path);
+  }
+  const summary = h("summary", `${formatCount(files.length, "file")} changed`);
+  return h("details.more", { open: files.length <= 3 }, summary, h("div.row.edited", files.map(fileLink)));
 }
 
-/** They act on what is selected in `element`, or else on all of `text`. */
-function tools(text, element, box) {
-  const taken = () => (element.contains(getSelection().anchorNode) && String(getSelection())) || text;
-  const copy = () => Promise.resolve().then(() => navigator.clipboard.writeText(taken())).then(() => toast("Copied."), () => toast("The browser does not let this page copy. Select the text instead.", "bad"));
-  const quote = () => box.insert(`${taken().trim().replace(/^/gm, "> ")}\n\n`, true);
-  const keeping = { kind: "quiet", onmousedown: (event) => event.preventDefault() };
-  return h("span.turn-tools", button("Copy", copy, keeping), button("Quote", quote, keeping));
+function runLinkLabel(run) {
+  if (run.status === "waiting") return "Review what waits";
+  return isActive(run) ? "Follow the run" : "Evidence";
+}
+
+async function turnView(run, page, input) {
+  const { run_id: id, task, summary, started } = run;
+  const files = changedFiles(run.files, page);
+  const facts = joinFacts(started && formatRelativeTime(started), formatMoney(run.usage.cost_usd));
+  if (isTerminalRun(run)) {
+    const header = h("div.row", turnBadge(run), h("span.grow", "By hand, in a terminal"), h("small.muted", facts));
+    return h("article.turn", h("div.card.stack.answer", header, files));
+  }
+  const message = h("div.asked.prose", task);
+  const reply = summary ? await renderMarkdown(summary, page.signal).catch(() => h("p.prose", summary)) : null;
+  const stop = () => post(url`/v1/runs/${id}/cancel`).then(page.reload);
+  const hasSucceeded = ["pass", "answered"].includes(run.verdict);
+  const problem = run.error ?? (hasSucceeded ? null : run.reasons[0]);
+  const header = h(
+    "div.row",
+    turnBadge(run),
+    h("a", { href: url`#/runs/${id}` }, runLinkLabel(run)),
+    h("small.muted.grow.clip", facts),
+    isActive(run) && button("Stop", stop, { kind: "quiet" }),
+    reply && textTools(summary, reply, input),
+  );
+  return h(
+    "article.turn",
+    h("div.mine", message, h("div.row.end", textTools(task, message, input))),
+    h("div.card.stack.answer", header, reply, problem && h("p.muted.prose", problem), files),
+  );
+}
+
+/** Returns the buttons Copy and Quote. They act on what is selected in `element`, or else on all of `text`. */
+function textTools(text, element, input) {
+  function chosenText() {
+    const selection = getSelection();
+    const selected = element.contains(selection.anchorNode) ? String(selection) : "";
+    return selected || text;
+  }
+
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(chosenText());
+      showToast("Copied.");
+    } catch {
+      showToast("The browser does not let this page copy. Select the text instead.", "bad");
+    }
+  }
+
+  function quote() {
+    const quoted = chosenText().trim().replace(/^/gm, "> ");
+    input.addText(`${quoted}\n\n`, { onOwnLine: true });
+  }
+
+  // Pressing the mouse button would otherwise clear the selection.
+  const properties = { kind: "quiet", onmousedown: (event) => event.preventDefault() };
+  return h("span.turn-tools", button("Copy", copy, properties), button("Quote", quote, properties));
 }

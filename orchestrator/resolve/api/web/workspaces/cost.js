@@ -1,69 +1,148 @@
-// What has the work cost, and which role spent it?
+// Shows what a workspace has cost, and which role spent it.
 import { get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { compact, count, money } from "../lib/format.js";
-import { empty } from "../lib/ui.js";
+import { formatCompact, formatCount, formatMoney, totalTokens } from "../lib/format.js";
+import { emptyState } from "../lib/ui.js";
 
-const ROLES = ["planner", "solver", "evaluator"];
-const [HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [260, 62, 8, 10, 26];
-const tokens = (spend) => spend.input_tokens + spend.output_tokens;
-const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
-const rank = (role) => (role === "judge" ? 9 : ROLES.includes(role) ? ROLES.indexOf(role) : 5);
-const tint = (role) => `role-${[...ROLES, "judge"].includes(role) ? role : "other"}`;
+// This is the order in the chart and the table. Every role that is not named here counts as "other".
+const ROLES = ["planner", "solver", "evaluator", "other", "judge"];
+const COLUMNS = ["Role", "Calls", "Tokens", "Cost", "Share"];
+const CHART_HEIGHT = 260;
+const MARGIN = { left: 62, right: 8, top: 10, bottom: 26 };
+const MINUTE = 60 * 1000;
+const DAY = 24 * 60 * MINUTE;
 
-export function cost(page) {
-  const [element, plot] = [h("div.stack"), h("div.plot")];
-  let draw = () => {};
-  new ResizeObserver(() => plot.clientWidth && draw()).observe(plot);
+// Spending is measured in dollars if every price is known, and otherwise in tokens.
+const DOLLARS = { amountOf: (usage) => usage?.cost_usd ?? 0, format: formatMoney, formatTick: formatMoney };
+const TOKENS = {
+  amountOf: (usage) => (usage ? totalTokens(usage) : 0),
+  format: (number) => `${formatCompact(number)} tokens`,
+  formatTick: formatCompact,
+};
+
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+const groupOf = (role) => (ROLES.includes(role) ? role : "other");
+const compareRoles = (a, b) => ROLES.indexOf(groupOf(a)) - ROLES.indexOf(groupOf(b));
+const roleClass = (role) => `role-${groupOf(role)}`;
+const figure = (label, value, note) => h("div", h("h3", label), h("p.figure", value), h("small.muted", note));
+
+function roleRow(role, usage, share) {
+  const values = [
+    usage.model_calls,
+    formatCompact(totalTokens(usage)),
+    formatMoney(usage.cost_usd) || "unknown",
+    share,
+  ];
+  const cells = values.map((value) => h("td", String(value)));
+  return h("tr", h("td", h("i.swatch", { class: roleClass(role) }), role), cells);
+}
+
+export function costPane(page) {
+  const element = h("div.stack");
+  const plot = h("div.plot");
+  let chartData = null;
+
+  function drawChart() {
+    if (chartData && plot.clientWidth) fill(plot, chart(chartData, plot.clientWidth));
+  }
 
   async function refresh() {
     const { curve } = await get(`${page.path}/costs`, {}, page.signal);
-    if (!curve.length) return fill(element, empty("Nothing spent yet", "No model has been called in this workspace."));
-    const last = curve.at(-1).roles;
-    const roles = Object.keys(last).sort((one, other) => rank(one) - rank(other));
-    const isPriced = roles.every((role) => last[role].cost_usd != null);
-    const amount = (spend) => (!spend ? 0 : isPriced ? spend.cost_usd : tokens(spend));
-    const worded = isPriced ? money : (number) => `${compact(number)} tokens`;
-    const total = Number(sum(Object.values(last).map(amount)).toFixed(10));
-    const share = (role) => `${total ? Math.round((100 * amount(last[role])) / total) : 0}%`;
-    const figure = (label, value, note) => h("div", h("h3", label), h("p.figure", value), h("small.muted", note));
-    const row = (role) => h("tr", h("td", h("i.swatch", { class: tint(role) }), role), [last[role].model_calls, compact(tokens(last[role])), money(last[role].cost_usd) || "unknown", share(role)].map((each) => h("td", String(each))));
-    draw = () => fill(plot, chart(curve, roles, amount, isPriced ? money : compact, plot.clientWidth));
-    fill(element,
-      h("div.card.stack",
-        h("div.totals", figure("In all", worded(total), count(sum(roles.map((role) => last[role].model_calls)), "model call")),
-          figure("The judge's share", share("judge"), last.judge ? `${worded(amount(last.judge))}, to decide whether to go on` : "No judge was asked")),
-        plot, !isPriced && h("small.muted", "A model's price is unknown, so this counts tokens.")),
-      h("div.card", h("table.spending", h("thead", h("tr", ["Role", "Calls", "Tokens", "Cost", "Share"].map((each) => h("th", each)))), h("tbody", roles.map(row)))));
-    if (plot.clientWidth) draw();
+    if (!curve.length) {
+      fill(element, emptyState("Nothing spent yet", "No model has been called in this workspace."));
+      return;
+    }
+    const usageByRole = curve.at(-1).roles;
+    const usages = Object.values(usageByRole);
+    const roles = Object.keys(usageByRole).sort(compareRoles);
+    const unit = usages.every((usage) => usage.cost_usd != null) ? DOLLARS : TOKENS;
+    // Rounding removes the error of adding floats.
+    const total = Number(sum(usages.map(unit.amountOf)).toFixed(10));
+    const calls = sum(usages.map((usage) => usage.model_calls));
+    const shareOf = (usage) => `${total ? Math.round((100 * unit.amountOf(usage)) / total) : 0}%`;
+    const { judge } = usageByRole;
+    const judgeNote = judge ? `${unit.format(unit.amountOf(judge))}, to decide whether to go on` : "No judge was asked";
+    const totals = h(
+      "div.totals",
+      figure("In all", unit.format(total), formatCount(calls, "model call")),
+      figure("The judge's share", shareOf(judge), judgeNote),
+    );
+    const headings = COLUMNS.map((column) => h("th", column));
+    const rows = roles.map((role) => roleRow(role, usageByRole[role], shareOf(usageByRole[role])));
+    fill(
+      element,
+      h(
+        "div.card.stack",
+        totals,
+        plot,
+        unit === TOKENS && h("small.muted", "A model's price is unknown, so this counts tokens."),
+      ),
+      h("div.card", h("table.spending", h("thead", h("tr", headings)), h("tbody", rows))),
+    );
+    chartData = { curve, roles, unit };
+    drawChart();
   }
+
+  new ResizeObserver(drawChart).observe(plot);
   return { element, refresh };
 }
 
 function svg(tag, attributes, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const each of Object.entries(attributes)) element.setAttribute(...each);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   return fill(element, children);
 }
 
-/** Running totals, stacked, in steps: nothing is spent between two calls. */
-function chart(curve, roles, amount, worded, width) {
+/** Returns round values from 0 to at least `max`, in no more than four steps. */
+function axisTicks(max) {
+  const magnitude = 10 ** Math.floor(Math.log10(max / 4));
+  const step = [1, 2, 5, 10].map((factor) => factor * magnitude).find((size) => size * 4 >= max);
+  return Array.from({ length: Math.ceil(max / step) + 1 }, (_, index) => index * step);
+}
+
+function timeFormatFor(span) {
+  if (span > DAY) return { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
+  return { timeStyle: span > 10 * MINUTE ? "short" : "medium" };
+}
+
+/** Draws the roles' running totals, stacked. They rise in steps, since nothing is spent between two calls. */
+function chart({ curve, roles, unit }, width) {
   const times = curve.map((point) => Date.parse(point.time));
   const span = Math.max(times.at(-1) - times[0], 1000);
-  const [from, to] = [times[0] - span * 0.02, times[0] + span * 1.06];
-  const upTo = (point, index) => sum(roles.slice(0, index + 1).map((role) => amount(point.roles[role])));
-  const most = upTo(curve.at(-1), roles.length) || 1;
-  const step = [1, 2, 5, 10].map((each) => each * 10 ** Math.floor(Math.log10(most / 4))).find((each) => each * 4 >= most);
-  const levels = Array.from({ length: Math.ceil(most / step) + 1 }, (_, index) => index * step);
-  const x = (time) => LEFT + ((width - LEFT - RIGHT) * (time - from)) / (to - from);
-  const y = (value) => HEIGHT - BOTTOM - ((HEIGHT - BOTTOM - TOP) * value) / levels.at(-1);
-  const band = (role, index) => svg("path", { class: tint(role), d: `M${x(from)} ${y(0)}${curve.map((point, at) => `H${x(times[at])}V${y(upTo(point, index))}`).join("")}H${x(to)}V${y(0)}Z` }, svg("title", {}, role));
-  const format = span > 86400e3 ? { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" } : { timeStyle: span > 600e3 ? "short" : "medium" };
-  const moment = (anchor, index) => {
-    const time = from + ((to - from) * index) / 2;
-    return svg("text", { x: x(time), y: HEIGHT - 6, "text-anchor": anchor }, new Date(time).toLocaleString("en-GB", format));
-  };
-  return svg("svg", { width, height: HEIGHT, role: "img", "aria-label": "Cost over time, by role" },
-    levels.map((level) => [svg("line", { x1: LEFT, x2: width - RIGHT, y1: y(level), y2: y(level) }), svg("text", { x: LEFT - 8, y: y(level) + 4, "text-anchor": "end" }, worded(level))]),
-    roles.map(band).reverse(), ["start", "middle", "end"].map(moment).filter((_, index) => width > 480 || index !== 1));
+  const from = times[0] - span * 0.02;
+  const to = times[0] + span * 1.06;
+  const totalAt = (point, someRoles) => sum(someRoles.map((role) => unit.amountOf(point.roles[role])));
+  const ticks = axisTicks(totalAt(curve.at(-1), roles) || 1);
+  const x = (time) => MARGIN.left + ((width - MARGIN.left - MARGIN.right) * (time - from)) / (to - from);
+  const y = (value) =>
+    CHART_HEIGHT - MARGIN.bottom - ((CHART_HEIGHT - MARGIN.bottom - MARGIN.top) * value) / ticks.at(-1);
+
+  function gridLine(tick) {
+    return [
+      svg("line", { x1: MARGIN.left, x2: width - MARGIN.right, y1: y(tick), y2: y(tick) }),
+      svg("text", { x: MARGIN.left - 8, y: y(tick) + 4, "text-anchor": "end" }, unit.formatTick(tick)),
+    ];
+  }
+
+  function area(role, roleIndex) {
+    const stacked = roles.slice(0, roleIndex + 1);
+    const steps = curve.map((point, index) => `H${x(times[index])}V${y(totalAt(point, stacked))}`);
+    const outline = `M${x(from)} ${y(0)}${steps.join("")}H${x(to)}V${y(0)}Z`;
+    return svg("path", { class: roleClass(role), d: outline }, svg("title", {}, role));
+  }
+
+  function timeLabel(time, anchor) {
+    const text = new Date(time).toLocaleString("en-GB", timeFormatFor(span));
+    return svg("text", { x: x(time), y: CHART_HEIGHT - 6, "text-anchor": anchor }, text);
+  }
+
+  return svg(
+    "svg",
+    { width, height: CHART_HEIGHT, role: "img", "aria-label": "Cost over time, by role" },
+    ticks.map(gridLine),
+    roles.map(area).reverse(),
+    timeLabel(from, "start"),
+    width > 480 && timeLabel((from + to) / 2, "middle"),
+    timeLabel(to, "end"),
+  );
 }

@@ -1,59 +1,80 @@
-// Which lasting pieces of work are there, and how does each stand?
+// Lists the workspaces with their status, and holds the form that creates one.
 import { get, poll, post, url } from "../lib/api.js";
-import { fill, h, stylesheet } from "../lib/dom.js";
-import { ago, firstLine, money } from "../lib/format.js";
-import { shortcut } from "../lib/keys.js";
-import { modelField } from "../lib/models.js";
-import { go } from "../lib/router.js";
-import { button, dialog, empty, field } from "../lib/ui.js";
-import { bases, lastRun } from "./words.js";
+import { fill, h, loadStylesheet } from "../lib/dom.js";
+import { firstLine, formatMoney, formatRelativeTime, joinFacts } from "../lib/format.js";
+import { modelField } from "../lib/model-field.js";
+import { navigate } from "../lib/router.js";
+import { addShortcut } from "../lib/shortcuts.js";
+import { button, emptyState, field, moreFields, showDialog } from "../lib/ui.js";
+import { describeBases, lastRunStatus } from "./status.js";
 
-await stylesheet(import.meta.resolve("./workspaces.css"));
+await loadStylesheet(import.meta.resolve("./workspaces.css"));
 
-export default async function (main, { signal }) {
+const EXPLANATION = "A workspace keeps its files and its conversation from one run to the next, apart from your own.";
+
+export default async function showWorkspaces(main, { signal }) {
   const list = h("div");
-  let seen;
-  async function look() {
+
+  async function refresh() {
     const { workspaces } = await get("/v1/workspaces", {}, signal);
-    const shown = workspaces.length ? h("div.workspaces", workspaces.map(card)) : empty("No workspaces", "A workspace keeps its files and its conversation from one run to the next, apart from your own.");
-    if (seen !== shown.textContent) fill(list, shown);
-    seen = shown.textContent;
+    const cards = workspaces.map(workspaceCard);
+    const content = cards.length ? h("div.workspaces", cards) : emptyState("No workspaces", EXPLANATION);
+    if (content.textContent !== list.textContent) fill(list, content);
   }
-  await look();
-  fill(main, h("div.heading", h("h1", "Workspaces"), button("New workspace", create, { kind: "primary" })), list);
-  shortcut("n", "New workspace", create, signal);
-  poll(look, 3000, signal);
+
+  await refresh();
+  const newButton = button("New workspace", showWorkspaceForm, { kind: "primary" });
+  fill(main, h("div.heading", h("h1", "Workspaces"), newButton), list);
+  addShortcut("n", "New workspace", showWorkspaceForm, signal);
+  poll(refresh, 3000, signal);
 }
 
-function card(workspace) {
-  const { name, issue, sessions: [session], last_run: run, cost } = workspace;
-  return h("a.card.workspace", { href: url`#/workspaces/${name}` },
-    h("div.row", h("h2.grow.clip", name), lastRun(run)),
+function workspaceCard(workspace) {
+  const { name, issue, sessions, last_run: run, cost } = workspace;
+  const session = sessions[0];
+  const facts = joinFacts(formatMoney(cost.cost_usd), session && formatRelativeTime(session.used));
+  return h(
+    "a.card.workspace",
+    { href: url`#/workspaces/${name}` },
+    h("div.row", h("h2.grow.clip", name), lastRunStatus(run)),
     h("p.clip", firstLine(issue?.title || session?.title || "No message yet")),
-    h("div.row.muted", h("small.grow.clip", bases(workspace)), h("small", [money(cost.cost_usd), session && ago(session.used)].filter(Boolean).join(" · "))));
+    h("div.row.muted", h("small.grow.clip", describeBases(workspace)), h("small", facts)),
+  );
 }
 
-function create() {
+function showWorkspaceForm() {
   const name = h("input", { required: true, placeholder: "new-orm" });
   const issue = h("textarea", { rows: 3 });
-  const [model, rows, places] = [modelField("Model"), h("div.stack"), []];
-  function addPlace() {
-    const place = { repo: h("input", { placeholder: places.length ? "None" : "The server's first root" }), base: h("input", { placeholder: "The one checked out" }) };
-    places.push(place);
-    rows.append(h("div.pair", field("Folder or git URL", place.repo), field("Base branch", place.base)));
+  const model = modelField("Model");
+  const repositoryRows = h("div.stack");
+  const repositories = [];
+
+  function addRepository() {
+    const repo = h("input", { placeholder: repositories.length ? "None" : "The server's first root" });
+    const base = h("input", { placeholder: "The one checked out" });
+    repositories.push({ repo, base });
+    repositoryRows.append(h("div.pair", field("Folder or git URL", repo), field("Base branch", base)));
   }
+
   async function action() {
-    const text = issue.value.trim();
-    const wanted = places.filter(({ repo }, index) => !index || repo.value.trim());
-    const made = await post("/v1/workspaces", {
+    const issueText = issue.value.trim();
+    const issueKey = /^https?:\/\/\S+$/.test(issueText) ? "issue_url" : "issue";
+    const used = repositories.filter(({ repo }, index) => index === 0 || repo.value.trim());
+    const workspace = await post("/v1/workspaces", {
       name: name.value.trim(),
-      repositories: wanted.map(({ repo, base }) => ({ repo: repo.value.trim() || ".", base: base.value.trim() || null })),
-      [/^https?:\/\/\S+$/.test(text) ? "issue_url" : "issue"]: text || null,
+      repositories: used.map(({ repo, base }) => ({ repo: repo.value.trim() || ".", base: base.value.trim() || null })),
+      [issueKey]: issueText || null,
       settings: model.value ? { model: model.value } : null,
     });
-    go(url`/workspaces/${made.name}`);
+    navigate(url`/workspaces/${workspace.name}`);
   }
-  addPlace();
-  const more = h("details.more", h("summary", "More"), h("div.stack", field("Issue", issue, "Its text or its address."), model, h("div", button("Add a repository", addPlace))));
-  return dialog("New workspace", [field("Name", name), rows, more], { confirm: "Create", action });
+
+  addRepository();
+  const more = moreFields(
+    "More",
+    field("Issue", issue, "Its text or its address."),
+    model,
+    h("div", button("Add a repository", addRepository)),
+  );
+  return showDialog("New workspace", [field("Name", name), repositoryRows, more], { confirm: "Create", action });
 }

@@ -1,118 +1,218 @@
-// A shell in the workspace's sandbox. The server emulates the terminal; this draws its rows and sends the keys.
-import { socket } from "../lib/api.js";
-import { fill, h, stylesheet } from "../lib/dom.js";
-import { count } from "../lib/format.js";
+// Shows a shell in the workspace's sandbox. The server emulates the terminal; this draws its rows and sends the keys.
+import { openSocket } from "../lib/api.js";
+import { fill, h, loadStylesheet } from "../lib/dom.js";
+import { describeLeftOut, formatCount } from "../lib/format.js";
 import { button } from "../lib/ui.js";
-import { pasted, sequenceOf } from "./sequences.js";
+import { encodeKey, encodePaste } from "./terminal-input.js";
 
-await stylesheet(import.meta.resolve("./terminal.css"));
+await loadStylesheet(import.meta.resolve("./terminal.css"));
 
-const [SCROLLBACK, LARGEST, PADDING] = [2000, 500, 10];
-const IDLE = "What you change in /workspace is kept; what you type and see is not.";
+const MAX_SCROLLBACK_ROWS = 2000;
+const MIN_CELLS = 2;
+const MAX_CELLS = 500;
+const PADDING = 10;
+const RULER_LENGTH = 100;
+const MODIFIER_KEYS = ["Control", "Meta", "Shift", "Alt"];
+const IDLE_TEXT = "What you change in /workspace is kept; what you type and see is not.";
 
-export function terminal(page) {
-  const [past, rows, cursor, ruler] = [h("div"), h("div.rows", h("p.idle", IDLE)), h("div.cursor"), h("span.ruler", { ariaHidden: "true" }, "0".repeat(100))];
-  const keys = h("textarea", { "aria-label": "Terminal", autocapitalize: "off", autocomplete: "off", spellcheck: false, oninput: typed });
-  const screen = h("div.screen", { tabIndex: -1, "data-keys": "", onkeydown, onpaste, onmouseup: () => void (String(getSelection()) || focus()) }, ruler, past, h("div.live", rows, cursor, keys));
+/** Returns how many cells fit along one side of the screen. */
+function countCells(pixels, cellPixels) {
+  const cells = Math.floor((pixels - 2 * PADDING) / cellPixels);
+  return Math.max(MIN_CELLS, Math.min(MAX_CELLS, cells));
+}
+
+/** Returns one frame that has the effect of both. */
+function mergeFrames(older, newer) {
+  const past = newer.wipe ? newer.past : [...older.past, ...newer.past];
+  return {
+    ...newer,
+    wipe: newer.wipe || older.wipe,
+    past: past.slice(-MAX_SCROLLBACK_ROWS),
+    rows: { ...older.rows, ...newer.rows },
+  };
+}
+
+export function terminalPane(page) {
+  const scrollback = h("div");
+  const rows = h("div.rows", h("p.idle", IDLE_TEXT));
+  const cursor = h("div.cursor", { hidden: true });
+  const ruler = h("span.ruler", { ariaHidden: "true" }, "0".repeat(RULER_LENGTH));
+  const input = h("textarea", {
+    "aria-label": "Terminal",
+    autocapitalize: "off",
+    autocomplete: "off",
+    spellcheck: false,
+    oninput: sendTypedText,
+  });
+  const screen = h(
+    "div.screen",
+    { tabIndex: -1, "data-keys": "", onkeydown, onpaste, onmouseup },
+    ruler,
+    scrollback,
+    h("div.live", rows, cursor, input),
+  );
   const status = h("span.muted.grow", { role: "status" }, "A shell in the sandbox.");
-  const power = button("Open a terminal", () => (line ? line.close() : connect()), { kind: "primary" });
-  let [line, modes, size, waiting] = [null, {}];
+  const toggle = button("Open a terminal", () => (socket ? socket.close() : connect()), { kind: "primary" });
+  let socket = null;
+  let latestFrame = null;
+  let pendingFrame = null;
+  let size; // It is [columns, rows].
 
-  const send = (message) => void (line?.readyState === WebSocket.OPEN && line.send(JSON.stringify(message)));
-  const focus = () => keys.focus({ preventScroll: true });
-  const type = (text) => (send({ keys: text.toWellFormed() }), void (screen.scrollTop = screen.scrollHeight));
-  function fit() {
+  const focusInput = () => input.focus({ preventScroll: true });
+
+  function scrollToEnd() {
+    screen.scrollTop = screen.scrollHeight;
+  }
+
+  function send(message) {
+    if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+  }
+
+  function sendKeys(text) {
+    send({ keys: text.toWellFormed() });
+    scrollToEnd();
+  }
+
+  function resize() {
     if (!screen.clientWidth) return;
-    const cell = ruler.getBoundingClientRect();
-    const fitting = [(screen.clientWidth - 2 * PADDING) / (cell.width / 100), (screen.clientHeight - 2 * PADDING) / cell.height];
-    const before = String(size);
-    size = fitting.map((each) => Math.max(2, Math.min(LARGEST, Math.floor(each))));
-    if (String(size) !== before) send({ size });
+    const { width, height } = ruler.getBoundingClientRect();
+    const previous = size;
+    size = [countCells(screen.clientWidth, width / RULER_LENGTH), countCells(screen.clientHeight, height)];
+    if (String(size) !== String(previous)) send({ size });
   }
+
   function connect() {
-    fit();
-    let last = "The terminal is closed. Its changes to files are kept.";
-    line = socket(`${page.path}/terminal?columns=${size[0]}&rows=${size[1]}`);
-    line.onopen = () => send({ size });
-    line.onmessage = ({ data }) => {
+    resize();
+    let closingText = "The terminal is closed. Its changes to files are kept.";
+    socket = openSocket(`${page.path}/terminal?columns=${size[0]}&rows=${size[1]}`);
+    socket.onopen = () => send({ size });
+    socket.onmessage = ({ data }) => {
       const { frame, note, ended, error } = JSON.parse(data);
-      if (frame && !modes.size) status.textContent = "Shift+Esc leaves the terminal. Closing this page ends the shell.";
-      if (frame) take(frame);
+      if (frame) queueFrame(frame);
       if (note) status.textContent = note;
-      if (ended || error) last = error ?? kept(ended);
+      if (ended || error) closingText = error ?? describeEnding(ended);
     };
-    line.onclose = () => {
-      [line, modes, cursor.hidden, status.textContent] = [null, {}, true, last];
-      Object.assign(power, { textContent: "Open a terminal", className: "primary" });
+    socket.onclose = () => {
+      socket = null;
+      latestFrame = null;
+      cursor.hidden = true;
+      status.textContent = closingText;
+      toggle.textContent = "Open a terminal";
+      toggle.className = "primary";
     };
-    Object.assign(power, { textContent: "Close", className: "" });
+    toggle.textContent = "Close";
+    toggle.className = "";
     status.textContent = "Starting the sandbox…";
-    fill(past), fill(rows), focus();
+    fill(scrollback);
+    fill(rows);
+    focusInput();
   }
-  /** Frames that come faster than they can be drawn are merged. */
-  function take(frame) {
-    if (!waiting) requestAnimationFrame(paint);
-    const older = waiting ?? { past: [], rows: {} };
-    const scrolled = [...(frame.wipe ? [] : older.past), ...frame.past].slice(-SCROLLBACK);
-    modes = waiting = { ...frame, wipe: frame.wipe || older.wipe, past: scrolled, rows: { ...older.rows, ...frame.rows } };
+
+  /** Schedules a frame for painting. Frames that come faster than they can be painted are merged. */
+  function queueFrame(frame) {
+    if (!latestFrame) status.textContent = "Shift+Esc leaves the terminal. Closing this page ends the shell.";
+    if (!pendingFrame) requestAnimationFrame(paint);
+    pendingFrame = mergeFrames(pendingFrame ?? { past: [], rows: {} }, frame);
+    latestFrame = frame;
   }
+
+  function paintScrollback(frame) {
+    if (frame.wipe) fill(scrollback);
+    scrollback.append(...frame.past.map(terminalRow));
+    const excess = scrollback.children.length - MAX_SCROLLBACK_ROWS;
+    for (let removed = 0; removed < excess; removed++) scrollback.firstChild.remove();
+    scrollback.hidden = frame.alternate;
+  }
+
+  function paintRows(frame) {
+    const rowCount = frame.size[1];
+    while (rows.children.length < rowCount) rows.append(terminalRow([]));
+    while (rows.children.length > rowCount) rows.lastChild.remove();
+    for (const [index, spans] of Object.entries(frame.rows)) rows.children[index]?.replaceWith(terminalRow(spans));
+  }
+
+  function paintCursor(frame) {
+    cursor.hidden = !(frame.cursor && socket);
+    if (!frame.cursor) return;
+    const [column, row] = frame.cursor;
+    for (const element of [cursor, input]) element.style.translate = `${column}ch ${row}lh`;
+  }
+
   function paint() {
-    const frame = waiting;
+    const frame = pendingFrame;
+    pendingFrame = null;
     const wasAtEnd = screen.scrollTop + screen.clientHeight >= screen.scrollHeight - 2 * PADDING;
-    waiting = undefined;
-    if (frame.wipe) fill(past);
-    past.append(...frame.past.map(row));
-    for (let over = past.children.length - SCROLLBACK; over > 0; over--) past.firstChild.remove();
-    past.hidden = frame.alternate;
-    while (rows.children.length < frame.size[1]) rows.append(row([]));
-    while (rows.children.length > frame.size[1]) rows.lastChild.remove();
-    for (const [y, spans] of Object.entries(frame.rows)) rows.children[y]?.replaceWith(row(spans));
-    cursor.hidden = !(frame.cursor && line);
-    if (frame.cursor) for (const each of [cursor, keys]) each.style.translate = `${frame.cursor[0]}ch ${frame.cursor[1]}lh`;
-    if (wasAtEnd) screen.scrollTop = screen.scrollHeight;
+    paintScrollback(frame);
+    paintRows(frame);
+    paintCursor(frame);
+    if (wasAtEnd) scrollToEnd();
   }
+
   function onkeydown(event) {
-    if (!line) return;
-    if (event.key === "Escape" && event.shiftKey) return void power.focus();
+    if (!socket) return;
+    if (event.key === "Escape" && event.shiftKey) {
+      toggle.focus();
+      return;
+    }
     const isCopying = String(getSelection()) && (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "c";
-    if (isCopying || ["Control", "Meta", "Shift", "Alt"].includes(event.key)) return;
-    focus();
-    const sequence = sequenceOf(event, modes.cursor_keys);
-    if (sequence !== null) event.preventDefault(), type(sequence);
+    if (isCopying || MODIFIER_KEYS.includes(event.key)) return;
+    focusInput();
+    const sequence = encodeKey(event, latestFrame?.cursor_keys);
+    if (sequence === null) return;
+    event.preventDefault();
+    sendKeys(sequence);
   }
+
   function onpaste(event) {
     event.preventDefault();
-    type(pasted(event.clipboardData.getData("text"), modes.bracketed_paste));
-  }
-  function typed(event) {
-    if (event.isComposing || !keys.value) return;
-    type(keys.value.replaceAll("\n", "\r"));
-    keys.value = "";
+    sendKeys(encodePaste(event.clipboardData.getData("text"), latestFrame?.bracketed_paste));
   }
 
-  cursor.hidden = true;
-  keys.addEventListener("compositionend", typed);
-  new ResizeObserver(fit).observe(screen);
-  page.signal.addEventListener("abort", () => line?.close());
+  function onmouseup() {
+    if (!String(getSelection())) focusInput();
+  }
+
+  function sendTypedText(event) {
+    if (event.isComposing || !input.value) return;
+    sendKeys(input.value.replaceAll("\n", "\r"));
+    input.value = "";
+  }
+
+  function show() {
+    if (!socket) return;
+    scrollToEnd();
+    focusInput();
+  }
+
+  input.addEventListener("compositionend", sendTypedText);
+  new ResizeObserver(resize).observe(screen);
+  page.signal.addEventListener("abort", () => socket?.close());
   // A browser may keep a page that was left, with its socket, for the Back button.
-  addEventListener("pagehide", () => line?.close(), { signal: page.signal });
-  const show = () => void (line && ((screen.scrollTop = screen.scrollHeight), focus()));
-  return { element: h("div.stack.terminal", h("div.row", status, power), screen), show };
+  addEventListener("pagehide", () => socket?.close(), { signal: page.signal });
+  return { element: h("div.stack.terminal", h("div.row", status, toggle), screen), show };
 }
 
-function kept({ files, left_out: leftOut }) {
-  const dropped = leftOut.filter((each) => each.why !== "cache").map((each) => `${each.path} (${each.why})`);
-  const saved = files.length ? `Kept your changes to ${count(files.length, "file")}.` : "No file was changed.";
-  return `The shell has ended. ${saved}${dropped.length ? ` Not kept: ${dropped.slice(0, 20).join(", ")}.` : ""}`;
+function describeEnding({ files, left_out: leftOut }) {
+  const saved = files.length ? `Kept your changes to ${formatCount(files.length, "file")}.` : "No file was changed.";
+  const dropped = describeLeftOut(leftOut).slice(0, 20);
+  const warning = dropped.length ? ` Not kept: ${dropped.join(", ")}.` : "";
+  return `The shell has ended. ${saved}${warning}`;
 }
 
-const colour = (name) => (!name ? null : name.startsWith("#") ? name : `var(--ansi-${name})`);
-const row = (spans) => h("div", spans.map(span));
+function cssColour(name) {
+  if (!name) return null;
+  return name.startsWith("#") ? name : `var(--ansi-${name})`;
+}
 
-function span([text, foreground, background, flags, cells]) {
+const terminalRow = (spans) => h("div", spans.map(terminalSpan));
+
+function terminalSpan([text, foreground, background, flags, cells]) {
   if (!(foreground || background || flags || cells)) return text;
-  let [ink, paper] = [colour(foreground), colour(background)];
-  if (flags.includes("r")) [ink, paper] = [paper ?? "var(--paper)", ink ?? "var(--ink)"];
-  const style = { color: ink ?? "", background: paper ?? "", width: cells ? `${cells}ch` : "" };
+  const isReversed = flags.includes("r");
+  const style = {
+    color: isReversed ? (cssColour(background) ?? "var(--paper)") : (cssColour(foreground) ?? ""),
+    background: isReversed ? (cssColour(foreground) ?? "var(--ink)") : (cssColour(background) ?? ""),
+    width: cells ? `${cells}ch` : "",
+  };
   return h("span", { style, class: [...flags].map((flag) => `is-${flag}`).join(" ") }, text);
 }

@@ -1,60 +1,101 @@
-// One workspace. A pane is made when it is first shown and then stays, so a terminal or a draft outlives a change of tab.
+// Shows one workspace. A pane is made when it is first shown and then stays, so that a terminal or a draft outlives a
+// change of tab.
 import { get, poll, url } from "../lib/api.js";
-import { fill, h, stylesheet } from "../lib/dom.js";
-import { count, money } from "../lib/format.js";
-import { shortcut } from "../lib/keys.js";
-import { remember } from "../lib/router.js";
-import { choices } from "../lib/ui.js";
-import { changes } from "./changes.js";
-import { conversation } from "./conversation.js";
-import { cost } from "./cost.js";
-import { files } from "./files.js";
-import { settings } from "./settings.js";
-import { terminal } from "./terminal.js";
-import { bases, lastRun } from "./words.js";
+import { fill, h, loadStylesheet } from "../lib/dom.js";
+import { formatCount, formatMoney, joinFacts } from "../lib/format.js";
+import { setQuery } from "../lib/router.js";
+import { addShortcut } from "../lib/shortcuts.js";
+import { tabList } from "../lib/ui.js";
+import { changesPane } from "./changes.js";
+import { conversationPane } from "./conversation.js";
+import { costPane } from "./cost.js";
+import { filesPane } from "./files.js";
+import { settingsPane } from "./settings.js";
+import { describeBases, lastRunStatus } from "./status.js";
+import { terminalPane } from "./terminal.js";
 
-await stylesheet(import.meta.resolve("./workspaces.css"));
+await loadStylesheet(import.meta.resolve("./workspaces.css"));
 
-// Each gives `{element, refresh, show}`. `refresh` is called while it shows, if the workspace has moved on.
-const PANES = { conversation, files, changes, terminal, cost, settings };
+// Each returns `{element, refresh, show}`, of which the functions are optional. `refresh()` is called while the pane is
+// shown, if the workspace has changed. `show(target)` is called when its tab is chosen.
+const PANES = {
+  conversation: conversationPane,
+  files: filesPane,
+  changes: changesPane,
+  terminal: terminalPane,
+  cost: costPane,
+  settings: settingsPane,
+};
 const LABELS = Object.fromEntries(Object.keys(PANES).map((name) => [name, name[0].toUpperCase() + name.slice(1)]));
 
-export default async function (main, { params, query, signal }) {
-  const path = url`/v1/workspaces/${params.name}`;
-  const [title, stage, made] = [h("div.heading.workspace-title"), h("div.stage"), {}];
-  const page = { path, signal, look, open: (name, wanted) => ((asked = wanted), tabs.choose(name)) };
-  let current = query.file ? "files" : Object.hasOwn(PANES, query.tab) ? query.tab : "conversation";
-  let [asked, seen] = [query];
-  const tabs = choices(LABELS, current, show);
+function initialPane(query) {
+  if (query.file) return "files";
+  return Object.hasOwn(PANES, query.tab) ? query.tab : "conversation";
+}
 
-  async function look() {
-    const workspace = (page.workspace = await get(path, {}, signal));
-    const { name, last_run: run, changes: { files: changed, doubts }, cost: spent } = workspace;
-    const facts = [bases(workspace), changed.length ? `${count(changed.length, "file")} changed` : "no changes", doubts.length > 0 && "not all proven", money(spent.cost_usd)];
-    if (seen === (seen = JSON.stringify(workspace))) return;
-    fill(title, h("div.grow", h("h1.clip", name), h("p.muted", facts.filter(Boolean).join(" · "))), lastRun(run));
-    await freshen(made[current]);
+function describeWorkspace(workspace) {
+  const { files, doubts } = workspace.changes;
+  return joinFacts(
+    describeBases(workspace),
+    files.length ? `${formatCount(files.length, "file")} changed` : "no changes",
+    doubts.length > 0 && "not all proven",
+    formatMoney(workspace.cost.cost_usd),
+  );
+}
+
+export default async function showWorkspace(main, { params, query, signal }) {
+  const page = { path: url`/v1/workspaces/${params.name}`, workspace: null, signal, reload, openPane };
+  const heading = h("div.heading.workspace-title");
+  const container = h("div.stage");
+  const panes = {};
+  let currentName = initialPane(query);
+  let pendingTarget = query;
+  let workspaceJson;
+  const tabs = tabList(LABELS, currentName, showPane);
+
+  async function reload() {
+    const workspace = await get(page.path, {}, signal);
+    page.workspace = workspace;
+    const json = JSON.stringify(workspace);
+    if (json === workspaceJson) return;
+    workspaceJson = json;
+    const title = h("div.grow", h("h1.clip", workspace.name), h("p.muted", describeWorkspace(workspace)));
+    fill(heading, title, lastRunStatus(workspace.last_run));
+    await refreshIfStale(panes[currentName]);
   }
-  async function freshen(pane) {
-    if (!pane || pane.seen === seen) return;
-    const fresh = seen;
+
+  async function refreshIfStale(pane) {
+    const json = workspaceJson;
+    if (!pane || pane.drawnJson === json) return;
     await pane.refresh?.();
-    pane.seen = fresh;
-  }
-  async function show(name) {
-    const [pane, wanted] = [(made[(current = name)] ??= PANES[name](page)), asked];
-    asked = undefined;
-    if (!pane.element.parentNode) stage.append(pane.element);
-    for (const each of Object.values(made)) each.element.hidden = each !== pane;
-    remember({ tab: name });
-    await freshen(pane);
-    if (current === name) await pane.show?.(wanted);
+    pane.drawnJson = json;
   }
 
-  await look();
+  /** Switches to a pane, and passes it what to show, such as a file. */
+  function openPane(name, target) {
+    pendingTarget = target;
+    return tabs.choose(name);
+  }
+
+  async function showPane(name) {
+    const target = pendingTarget;
+    pendingTarget = undefined;
+    currentName = name;
+    panes[name] ??= PANES[name](page);
+    const pane = panes[name];
+    if (!pane.element.parentNode) container.append(pane.element);
+    for (const other of Object.values(panes)) other.element.hidden = other !== pane;
+    setQuery({ tab: name });
+    await refreshIfStale(pane);
+    if (currentName === name) await pane.show?.(target);
+  }
+
+  await reload();
   document.title = `${page.workspace.name} · resolve`;
-  fill(main, title, tabs, stage);
-  Object.keys(PANES).forEach((name, index) => shortcut(String(index + 1), LABELS[name], () => tabs.choose(name), signal));
-  poll(look, 1500, signal);
-  await show(current);
+  fill(main, heading, tabs, container);
+  for (const [index, name] of Object.keys(PANES).entries()) {
+    addShortcut(String(index + 1), LABELS[name], () => tabs.choose(name), signal);
+  }
+  poll(reload, 1500, signal);
+  await showPane(currentName);
 }
