@@ -1,4 +1,4 @@
-"""The main step of `action.yml`: runs resolve once, and hands the runner its outputs and summary."""
+"""Runs resolve once as the main step of `action.yml`, and hands the runner its outputs and summary."""
 
 import json
 import os
@@ -16,12 +16,12 @@ from resolve.core.escaping import for_log
 from resolve.reports.markup import fenced
 
 # GitHub drops a step's whole summary if it is over 1 MiB.
-SUMMARY_BYTES = 1_000_000
+MAX_SUMMARY_BYTES = 1_000_000
 FILES = {"patch": "change.patch", "report": "report.md", "junit": "junit.xml", "result": "result.json"}
 VERDICT_CODES = (0, 1, 3)
 
 
-class BadInput(Exception):
+class InputError(Exception):
     pass
 
 
@@ -29,9 +29,9 @@ def main() -> int:
     folder = Path(tempfile.mkdtemp(prefix="resolve-", dir=os.environ["RUNNER_TEMP"]))
     files = {name: folder / file for name, file in FILES.items()}
     try:
-        requires_pass = boolean("require-pass")
-        code = run(arguments(folder, files), state_folder(folder), files["result"])
-    except BadInput as error:
+        requires_pass = read_boolean("require-pass")
+        code = run(build_arguments(folder, files), state_folder(folder), files["result"])
+    except InputError as error:
         requires_pass, code = True, 2
         files["result"].write_text(json.dumps({"run_id": None, "status": "error", "error": str(error), "exit_code": 2}))
     result = read_result(files["result"], code)
@@ -39,7 +39,7 @@ def main() -> int:
     facts = {"verdict": verdict, "proof": result.get("proof"), "exit-code": str(code), "run-id": result.get("run_id")}
     set_outputs(facts | {name: str(path) if has_content(path) else None for name, path in files.items()})
     problem = result.get("error") or f"resolve ended with exit code {code}. See the log."
-    append("GITHUB_STEP_SUMMARY", summary(files["report"], problem))
+    append("GITHUB_STEP_SUMMARY", build_summary(files["report"], problem))
     if not verdict or code not in VERDICT_CODES:
         annotate(problem)
         return code or 4
@@ -49,40 +49,45 @@ def main() -> int:
     return 0
 
 
-def given(name: str) -> str:
+def read_input(name: str) -> str:
     return os.environ.get(f"INPUT_{name.upper().replace('-', '_')}", "").strip()
 
 
-def lines(name: str) -> list[str]:
-    return [line.strip() for line in given(name).split("\n") if line.strip()]
+def read_lines(name: str) -> list[str]:
+    return [line.strip() for line in read_input(name).split("\n") if line.strip()]
 
 
-def boolean(name: str) -> bool:
-    if given(name).lower() not in ("true", "false"):
-        raise BadInput(f"The input `{name}` is {given(name)!r}. Make it true or false.")
-    return given(name).lower() == "true"
+def read_boolean(name: str) -> bool:
+    if read_input(name).lower() not in ("true", "false"):
+        raise InputError(f"The input `{name}` is {read_input(name)!r}. Make it true or false.")
+    return read_input(name).lower() == "true"
 
 
-def arguments(folder: Path, files: dict[str, Path]) -> list[str]:
-    """Each value is joined to its flag, and the task is in a file, so that none can be read as an option."""
-    if bool(given("task")) == bool(given("base")):
-        raise BadInput("The action needs exactly one of the inputs `task` and `base`. Give a task, or a commit.")
-    if given("base"):
-        mode = ["verify", f"--base={given('base')}"]
+def build_arguments(folder: Path, files: dict[str, Path]) -> list[str]:
+    """Returns the arguments. Values are joined to flags, and the task is in a file, so none passes for an option."""
+    if bool(read_input("task")) == bool(read_input("base")):
+        raise InputError("The action needs exactly one of the inputs `task` and `base`. Give a task, or a commit.")
+    if read_input("base"):
+        mode = ["verify", f"--base={read_input('base')}"]
     else:
-        (task := folder / "task.txt").write_bytes(os.fsencode(given("task")))
+        task = folder / "task.txt"
+        task.write_bytes(os.fsencode(read_input("task")))
         mode = ["run", f"--task-file={task}"]
-    model = [f"--model={given('model')}"] if given("model") and given("task") else []
-    checks = [f"--check={check}" for check in lines("checks")]
+    model = [f"--model={read_input('model')}"] if read_input("model") and read_input("task") else []
+    checks = [f"--check={check}" for check in read_lines("checks")]
     outputs = [f"--{name}={files[name]}" for name in ("patch", "report", "junit")]
-    return [*mode, *model, *checks, *lines("options"), f"--repo={given('path') or '.'}", "--json", *outputs]
+    return [*mode, *model, *checks, *read_lines("options"), f"--repo={read_input('path') or '.'}", "--json", *outputs]
 
 
 def state_folder(folder: Path) -> Path:
-    """One in the checkout would become part of the change, and a pull request could bring its `config.toml`."""
+    """Returns the folder for resolve's state, which must be outside the checkout.
+
+    Inside, it would become part of the change, and a pull request could bring its own `config.toml`.
+    """
     home = Path(os.environ.get("RESOLVE_HOME") or folder / "state").expanduser().resolve()
-    if any(home.is_relative_to(Path(each).resolve()) for each in (os.environ["GITHUB_WORKSPACE"], given("path"))):
-        raise BadInput("RESOLVE_HOME is inside the checkout. Unset it, or name a folder under RUNNER_TEMP.")
+    checkouts = (os.environ["GITHUB_WORKSPACE"], read_input("path"))
+    if any(home.is_relative_to(Path(checkout).resolve()) for checkout in checkouts):
+        raise InputError("RESOLVE_HOME is inside the checkout. Unset it, or name a folder under RUNNER_TEMP.")
     return home
 
 
@@ -100,7 +105,7 @@ def run(arguments: list[str], home: Path, result: Path) -> int:
 
 @contextmanager
 def commands_stopped() -> Iterator[None]:
-    """Meanwhile, the runner obeys no workflow command that a task, a model or a test puts in the log."""
+    """Stops the runner from obeying workflow commands that a task, a model or a test puts in the log."""
     token = secrets.token_hex(16)
     print(f"::stop-commands::{token}", flush=True)
     try:
@@ -127,15 +132,15 @@ def set_outputs(outputs: dict[str, str | None]) -> None:
     append("GITHUB_OUTPUT", "".join(f"{name}<<{end}\n{value or ''}\n{end}\n" for name, value in outputs.items()))
 
 
-def summary(report: Path, problem: str) -> str:
-    """The report, or else the problem. It is cut between lines, because half a line can undo an escape."""
+def build_summary(report: Path, problem: str) -> str:
+    """Returns the report, or else the problem. It is cut between lines, because half a line can undo an escape."""
     if has_content(report):
         text = report.read_bytes()
     else:
         text = f"## resolve gave no verdict\n\n{fenced(problem)}\n".encode(errors="replace")
-    if len(text) > SUMMARY_BYTES:
+    if len(text) > MAX_SUMMARY_BYTES:
         note = b"This report is cut short. The `report` output has all of it.\n\n"
-        text = note + text[:SUMMARY_BYTES].rpartition(b"\n")[0] + b"\n"
+        text = note + text[:MAX_SUMMARY_BYTES].rpartition(b"\n")[0] + b"\n"
     return text.decode(errors="replace")
 
 

@@ -1,4 +1,4 @@
-"""The manual, as its tests read it."""
+"""Parses the manual's pages for their tests."""
 
 import re
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ _COMMAND = re.compile(r"^.*<<'?(\w+)'?\n(?s:.*?)^\1$|^(?:.*\\\n)*.+", re.M)
 
 @dataclass(frozen=True)
 class Block:
-    """One whose fence gives a `path` after the language, which no renderer shows, is a file that the reader saves."""
+    """A code block. If its fence gives a `path` after the language, it is a file that the reader saves."""
 
     text: str
     language: str = ""
@@ -27,10 +27,10 @@ class Block:
 
     @property
     def parts(self):
-        """What is run, or not, as one: each command of a shell, and all of any other block."""
+        """Returns the units that are run or left out: each command of a shell block, or all of any other block."""
         if self.language == "console":
             return re.findall(r"^\$ (.*)", self.text, re.M)
-        return [each[0] for each in _COMMAND.finditer(self.text)] if self.language == "sh" else [self.text]
+        return [match[0] for match in _COMMAND.finditer(self.text)] if self.language == "sh" else [self.text]
 
 
 @dataclass(frozen=True)
@@ -50,12 +50,12 @@ class Page:
 
     @property
     def blocks(self):
-        fenced = (each for each in self._tokens if each.type in ("fence", "code_block"))
-        return [Block(each.content, *each.info.split()) for each in fenced]
+        fenced = (token for token in self._tokens if token.type in ("fence", "code_block"))
+        return [Block(token.content, *token.info.split()) for token in fenced]
 
     @property
     def code(self):
-        """All inline code. Under a column's head such as `resolve sessions …`, it is given with that beginning."""
+        """Returns all inline code. In a column headed like `resolve sessions …`, each cell gets that prefix."""
         found, stem, is_first_cell = [], "", False
         for token in self._tokens:
             if token.type in ("tr_open", "th_close", "td_close"):
@@ -70,11 +70,12 @@ class Page:
 
     @property
     def links(self):
-        return [address for span in self._spans if (address := span.attrs.get("href") or span.attrs.get("src"))]
+        addresses = (span.attrs.get("href") or span.attrs.get("src") for span in self._spans)
+        return [address for address in addresses if address]
 
     @property
     def anchors(self):
-        """As GitHub makes them."""
+        """Returns the headings' anchors, as GitHub makes them."""
         headings = (self._tokens[at + 1] for at, token in enumerate(self._tokens) if token.type == "heading_open")
         titles = ("".join(span.content for span in heading.children) for heading in headings)
         return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}

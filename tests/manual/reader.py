@@ -1,4 +1,4 @@
-"""Someone who follows a page of the manual, in the project that its examples speak of."""
+"""Plays a reader who follows a page of the manual, in the project that its examples speak of."""
 
 import re
 import shlex
@@ -22,7 +22,7 @@ PROJECT = {
     "tests/test_stats.py": "from stats import mean\n\n\ndef test_whole():\n    assert mean([1, 3]) == 2\n",
     "pytest.ini": "[pytest]\npythonpath = .\n",
 }
-# Whatever the task, it mends the first function that still rounds down, and adds a test of that.
+# Whatever the task, it fixes the first function that still rounds down, and adds a test of that.
 MEND = sh(r"""
 name=$(grep -B1 -m1 // stats.py | sed -n 's/^def \(.*\)(.*/\1/p')
 sed -i '0,\,//,s,//,/,' stats.py
@@ -36,7 +36,7 @@ class Reader(ExitStack):
         super().__init__()
         self.user = user
         self.script = self.enter_context(Script(solver=[MEND, FINISH], other=[Say("See stats.py:1.")]))
-        self.instead = {}  # a text of the page, and what is typed in its place
+        self.replacements = {}  # It maps a text of the page to what is typed in its place.
         self.printed = ""
         user.variables |= {"HOME": str(user.root), "no_proxy": "127.0.0.1"}
         user.commit(PROJECT)
@@ -44,24 +44,25 @@ class Reader(ExitStack):
 
     def follow(self, steps):
         """Takes blocks, each with those of its parts that are run. Files come first; then one shell runs the rest."""
-        text = "\n".join(self._typed(block, part) for block, parts in steps for part in parts)
-        assert [old for old in self.instead if old not in text] == [], "The page no longer says this."
-        for old, new in self.instead.items():
+        text = "\n".join(self._to_shell_input(block, part) for block, parts in steps for part in parts)
+        assert [old for old in self.replacements if old not in text] == [], "The page no longer says this."
+        for old, new in self.replacements.items():
             text = text.replace(old, new)
-        elsewhere = [each for each in _ADDRESS.findall(text) if not each.startswith("http://127.0.0.1:")]
-        assert elsewhere == [], "A test reaches only servers of its own: put one `instead`."
+        elsewhere = [address for address in _ADDRESS.findall(text) if not address.startswith("http://127.0.0.1:")]
+        assert elsewhere == [], "A test reaches only servers of its own: name one in `replacements`."
         self.printed = bash(self.user, text, self.user.environment(self.script))
         for shown in (block.text for block, parts in steps if block.language == "console" and parts):
-            assert [each for each in re.split(r"(?m)^\$ .*\n", shown) if each not in self.printed] == [], self.printed
+            outputs = re.split(r"(?m)^\$ .*\n", shown)
+            assert [output for output in outputs if output not in self.printed] == [], self.printed
 
     def runs(self):
         return self.user.resolve("runs", "list", "--json").json["runs"][::-1]
 
-    def _typed(self, block, part):
+    def _to_shell_input(self, block, part):
         if block.path:
             write(self.user.repo, {block.path: part})
         elif block.language == "diff":
-            _edit(self.user.repo / SOURCE, part)
+            _apply_diff(self.user.repo / SOURCE, part)
         elif block.language == "python":
             return f"python -c {shlex.quote(part)}"
         else:
@@ -70,8 +71,8 @@ class Reader(ExitStack):
         return ""
 
 
-def _edit(source, diff):
-    """The diff has no line numbers, so what each part of it replaces must occur once."""
+def _apply_diff(source, diff):
+    """Applies a diff that has no line numbers, so what each part of it replaces must occur once."""
     for path, lines in re.findall(r"(?m)^--- (.+)\n((?:(?!--- ).*\n)+)", diff):
         old, new = ("".join(re.findall(rf"(?m)^[ {sign}](.*\n)", lines)) for sign in "-+")
         text = (source / path).read_text()

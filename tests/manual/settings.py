@@ -1,4 +1,4 @@
-"""What each page takes for granted, what must hold once it has been followed, and what cannot be run here.
+"""Says what each page assumes, what must hold once it has been followed, and what cannot be run here.
 
 A function is named after its page. It prepares the reader, yields while the page is followed, and then checks.
 """
@@ -29,12 +29,12 @@ NOT_RUN = {
     '{"command": "resolve"': "Another program reads it.",
     "- uses: ": "It needs GitHub: tests/e2e/test_action.py.",
     "flowchart ": "It is a picture, which tests/manual/test_docs.py draws.",
-    "await stylesheet(": "It is a part of the web workbench.",
+    "await ": "It is a part of the web workbench.",
 }
 
 
 def verdicts_of(reader):
-    return [each["verdict"] for each in reader.runs()]
+    return [run["verdict"] for run in reader.runs()]
 
 
 def stats(reader):
@@ -42,7 +42,7 @@ def stats(reader):
 
 
 def readme(reader):
-    reader.instead = {"sk-...": KEY, ".venv/bin/": ""}
+    reader.replacements = {"sk-...": KEY, ".venv/bin/": ""}
     yield
     assert (verdicts_of(reader), stats(reader)) == (["pass"], STATS)
 
@@ -74,7 +74,7 @@ def knowledge(reader):
     newest = (
         '$(resolve learnings list --json | python -c \'import json; print(json.load(open(0))["learnings"][0]["id"])\')'
     )
-    reader.instead = {" ID": f" {newest}"}
+    reader.replacements = {" ID": f" {newest}"}
     yield
     assert "Never edit a migration" in reader.printed
     assert "The fixtures are generated" in reader.printed
@@ -82,7 +82,7 @@ def knowledge(reader):
 
 def service(reader):
     here = f"127.0.0.1:{(port := free_port())}"
-    reader.instead = {
+    reader.replacements = {
         "resolve serve &": f"resolve serve --port {port} & until curl {here}/healthz; do kill -0 $!; sleep 0.1; done",
         "localhost:8765": here,
         "https://resolve.example": f"http://{here}",
@@ -103,13 +103,13 @@ def python(reader):
 
 
 def integrations(reader):
-    reader.instead = {"http://localhost:4318": (collector := reader.enter_context(Receiver())).url}
+    reader.replacements = {"http://localhost:4318": (collector := reader.enter_context(Receiver())).url}
     yield
     assert "invoke_workflow resolve" in [span.name for span in collector.spans]
 
 
 def mcp(reader):
-    reader.instead = {"uvx ": ""}  # it is installed already
+    reader.replacements = {"uvx ": ""}  # it is installed already
     yield
     assert "get_current_time" in reader.printed
 
@@ -148,7 +148,7 @@ def sessions(reader):
 
 
 def workspaces(reader):
-    reader.instead = {"https://github.com/team/shop/issues/7": reader.enter_context(Tracker()).github}
+    reader.replacements = {"https://github.com/team/shop/issues/7": reader.enter_context(Tracker()).github}
     yield
     assert git(reader.user.repo, "show", "new-orm:stats.py") == STATS.replace("//", "/")
 

@@ -1,4 +1,4 @@
-"""A real `bash` for a user, in which `resolve` starts as quickly as it does in other tests."""
+"""Runs a real `bash` for a user, in which `resolve` starts as quickly as it does in other tests."""
 
 import marshal
 import os
@@ -16,18 +16,22 @@ from tests.support.forks import Fork, can_fork
 # It hands its arguments, folder, environment and streams to this process, and exits as the real program did.
 _STAND_IN = """#!{python} -IS
 import marshal, os, socket, sys
-line = socket.socket(socket.AF_UNIX)
-line.connect({address!r})
-socket.send_fds(line, [b"."], [0, 1, 2])
-line.sendall(marshal.dumps((sys.argv[1:], os.getcwd(), dict(os.environ))))
-line.shutdown(socket.SHUT_WR)
-sys.exit(int(line.recv(8)))
+connection = socket.socket(socket.AF_UNIX)
+connection.connect({address!r})
+socket.send_fds(connection, [b"."], [0, 1, 2])
+connection.sendall(marshal.dumps((sys.argv[1:], os.getcwd(), dict(os.environ))))
+connection.shutdown(socket.SHUT_WR)
+sys.exit(int(connection.recv(8)))
 """
 
 
 def bash(user, text, environment):
-    """Gives what it printed. Each command must exit 0, and what is left in the background is interrupted."""
-    with tempfile.TemporaryDirectory() as folder, _starting(user, Path(folder)), tempfile.TemporaryFile() as output:
+    """Runs the text, and returns its output. Each command must exit 0; those in the background are interrupted."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        _fake_resolve_command(user, Path(folder)),
+        tempfile.TemporaryFile() as output,
+    ):
         path = os.pathsep.join([folder, str(Path(sys.executable).parent), environment["PATH"]])
         done = subprocess.run(
             ["bash", "-c", f"set -euo pipefail; trap 'echo \"FAILED ($?): $BASH_COMMAND\"' ERR\n{text}"],
@@ -44,23 +48,26 @@ def bash(user, text, environment):
 
 
 @contextmanager
-def _starting(user, folder):
+def _fake_resolve_command(user, folder):
     """Puts `resolve` in the folder, and starts the real one whenever that is called."""
-    (folder / "resolve").write_text(_STAND_IN.format(python=sys.executable, address=(address := f"{folder}/line")))
+    address = f"{folder}/socket"
+    (folder / "resolve").write_text(_STAND_IN.format(python=sys.executable, address=address))
     (folder / "resolve").chmod(0o755)
     started = []
 
     def accept():
         while True:
-            line, _ = listener.accept()
-            is_wanted, streams, *_ = socket.recv_fds(line, 1, 3)
+            connection, _ = listener.accept()
+            is_wanted, streams, *_ = socket.recv_fds(connection, 1, 3)
             if not is_wanted:
-                return line.close()
-            started.append(process := _start(user, line, streams))
-            threading.Thread(target=_report, args=(process, line)).start()
+                return connection.close()
+            process = _start(user, connection, streams)
+            started.append(process)
+            threading.Thread(target=_report_exit_code, args=(process, connection)).start()
 
     with socket.create_server(address, family=socket.AF_UNIX) as listener:
-        (accepting := threading.Thread(target=accept)).start()
+        accepting = threading.Thread(target=accept)
+        accepting.start()
         try:
             yield
         finally:
@@ -72,19 +79,19 @@ def _starting(user, folder):
                 process.wait(60)
 
 
-def _start(user, line, streams):
-    with line.makefile("rb") as request:
+def _start(user, connection, streams):
+    with connection.makefile("rb") as request:
         arguments, folder, environment = marshal.loads(request.read())
     for name in {name for name in environment if name.startswith("LC_")} - set(os.environ):
         del environment[name]  # the stand-in's own Python set it
     kind = Fork if not user.fresh and can_fork(user.program, environment) else subprocess.Popen
     stdin, stdout, stderr = streams
     process = kind([*user.program, *arguments], cwd=folder, env=environment, stdin=stdin, stdout=stdout, stderr=stderr)
-    for each in streams:
-        os.close(each)
+    for stream in streams:
+        os.close(stream)
     return process
 
 
-def _report(process, line):
-    with line:
-        line.sendall(b"%d" % process.wait())
+def _report_exit_code(process, connection):
+    with connection:
+        connection.sendall(b"%d" % process.wait())

@@ -21,7 +21,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 
 def rows(page):
-    """Each name in a table's first column, with the cells that follow it."""
+    """Returns each name in a table's first column, with the cells that follow it."""
     lines = (line.strip("| ").split(" | ") for line in (DOCS / page).read_text().splitlines() if line.startswith("| `"))
     return {name: cells for first, *cells in lines for name in re.findall(r"`([\w-]+)`", first)}
 
@@ -64,15 +64,18 @@ def test_defaults_are_the_real_ones(settings, page):
     assert stated == {key: real[key] for key in stated}
 
 
-def test_every_event_and_status_is_described():
+def test_every_event_is_described():
     described = rows("output.md")
     assert {kind.model_fields["type"].default for kind in events.Event.__args__} - described.keys() == set()
-    assert re.findall(r"`(\w+)`", described["status"][0]) == list(get_args(Status))
+
+
+def test_every_status_is_described():
+    assert re.findall(r"`(\w+)`", rows("output.md")["status"][0]) == list(get_args(Status))
 
 
 def test_each_preset_is_described_with_its_key_and_model():
     described = {name: " ".join(cells) for name, cells in rows("models.md").items()}
-    facts = [(name, fact) for name, each in PRESETS.items() for fact in (each.key_env, each.default_model)]
+    facts = [(name, fact) for name, preset in PRESETS.items() for fact in (preset.key_env, preset.default_model)]
     assert [(name, fact) for name, fact in facts if fact not in described[name]] == []
 
 

@@ -1,4 +1,4 @@
-"""Each page's blocks are carried out in order, in a new project, with a scripted model."""
+"""Each page's blocks are run in order, in a new project, with a scripted model."""
 
 from contextlib import contextmanager, nullcontext
 
@@ -12,27 +12,29 @@ from tests.manual.reader import Reader
 
 def steps_of(page):
     blocks = (block for block in page.blocks if not block.is_configuration)
-    return [(each, [part for part in each.parts if not part.startswith(tuple(settings.NOT_RUN))]) for each in blocks]
+    return [(block, [part for part in block.parts if not part.startswith(tuple(settings.NOT_RUN))]) for block in blocks]
 
 
 @pytest.mark.any_sandbox
-@pytest.mark.parametrize("page", [each for each in PAGES if any(parts for _, parts in steps_of(each))], ids=str)
+@pytest.mark.parametrize("page", [page for page in PAGES if any(parts for _, parts in steps_of(page))], ids=str)
 def test_a_page_can_be_followed(page, user):
     setting = getattr(settings, page.path.stem.lower().replace("-", "_"), None)
     with Reader(user) as reader, contextmanager(setting)(reader) if setting else nullcontext():
         reader.follow(steps_of(page))
 
 
-@pytest.mark.parametrize("page", [each for each in PAGES if any(b.is_configuration for b in each.blocks)], ids=str)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if any(block.is_configuration for block in page.blocks)], ids=str
+)
 def test_its_configuration_loads(page, tmp_path, monkeypatch):
     monkeypatch.setenv("RESOLVE_HOME", str(tmp_path))
-    for block in (each for each in page.blocks if each.is_configuration):
+    for block in (block for block in page.blocks if block.is_configuration):
         (tmp_path / "config.toml").write_text(block.text)
         assert load_config().model_fields_set
 
 
 def test_each_reason_not_to_run_is_still_needed():
-    texts = [text for page in PAGES for text in (*page.code, *(part for each in page.blocks for part in each.parts))]
+    texts = [text for page in PAGES for text in (*page.code, *(part for block in page.blocks for part in block.parts))]
     assert [start for start in settings.NOT_RUN if not any(text.startswith(start) for text in texts)] == []
 
 
@@ -47,6 +49,7 @@ def test_each_reason_not_to_run_is_still_needed():
     ],
 )
 def test_a_wrong_page_is_noticed(user, block, complaint):
-    (path := user.root / "page.md").write_text(f"```{block}\n```\n")
+    path = user.root / "page.md"
+    path.write_text(f"```{block}\n```\n")
     with Reader(user) as reader, pytest.raises(AssertionError, match=complaint):
         reader.follow(steps_of(Page(path)))

@@ -10,18 +10,18 @@ from tests.manual import grammar
 from tests.manual.pages import PAGES, README, SOURCE, TOP, Page
 from tests.support.service import serving
 
-each_page = pytest.mark.parametrize("page", PAGES, ids=str)
+for_every_page = pytest.mark.parametrize("page", PAGES, ids=str)
 
 
 def commands_of(page):
     return [part for block in page.blocks if block.language in ("sh", "console") for part in block.parts]
 
 
-@each_page
+@for_every_page
 def test_commands_parse(page):
     found = [grammar.faults(text, is_whole=True) for text in commands_of(page)]
     found += [grammar.faults(text, is_whole=False) for text in page.code]
-    assert [fault for faults in found for fault in faults] == []
+    assert [error for errors in found for error in errors] == []
 
 
 def test_the_commands_for_gitlab_parse():
@@ -55,29 +55,35 @@ def test_each_command_is_described():
     def describes(text, name, action=""):
         return f"resolve {name}" in text and re.search(rf"\b{action}\b", text)
 
+    commands = grammar.commands()[1:]
     texts = ["\n".join([*page.code, *commands_of(page)]) for page in PAGES]
-    assert [each for each in grammar.commands()[1:] if not any(describes(text, *each) for text in texts)] == []
+    assert [command for command in commands if not any(describes(text, *command) for text in texts)] == []
 
 
-@each_page
+@for_every_page
 def test_links_lead_somewhere(page):
     def leads_somewhere(link):
         target = page.path.parent / link.path if link.path else page.path
         return target.exists() and (not link.fragment or link.fragment in Page(target).anchors)
 
-    assert [each for each in page.links if not (link := urlsplit(each)).scheme and not leads_somewhere(link)] == []
+    links = map(urlsplit, page.links)
+    assert [link.geturl() for link in links if not link.scheme and not leads_somewhere(link)] == []
 
 
 def test_the_readme_lists_every_page():
     assert [str(page) for page in PAGES[1:] if f"docs/{page}" not in README.links] == []
 
 
-@each_page
-def test_files_of_the_source_and_make_targets_exist(page):
-    folders = "|".join(each.name for place in (TOP, TOP / SOURCE) for each in place.iterdir() if each.is_dir())
+@for_every_page
+def test_files_of_the_source_exist(page):
+    folders = "|".join(entry.name for root in (TOP, TOP / SOURCE) for entry in root.iterdir() if entry.is_dir())
     paths = [text for text in page.code if re.fullmatch(rf"({folders})/[a-z_/-]+\.(py|sh|md|toml)", text)]
     new = {block.path.removeprefix(f"{SOURCE}/") for block in page.blocks}
     assert [path for path in set(paths) - new if not ((TOP / path).exists() or (TOP / SOURCE / path).exists())] == []
+
+
+@for_every_page
+def test_make_targets_exist(page):
     targets = {found[1] for text in commands_of(page) if (found := re.match(r"make (\S+)", text))}
     assert targets <= set(re.findall(r"(?m)^([\w-]+):", (TOP / "Makefile").read_text()))
 
@@ -88,7 +94,7 @@ def is_route(method, path, schema):
     for real, operation in ((real, methods.get(method.lower())) for real, methods in schema.items()):
         if operation is None:
             continue
-        values = {each["name"]: each["schema"].get("enum", ["{}"]) for each in operation.get("parameters", ())}
+        values = {item["name"]: item["schema"].get("enum", ["{}"]) for item in operation.get("parameters", ())}
         choices = (values.get(part.strip("{}"), ["{}"]) if "{" in part else [part] for part in real.split("/"))
         for spelled in map("/".join, itertools.product(*choices)):
             if spelled.startswith(named[:-1]) if named.endswith("…") else spelled.endswith(named):
