@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from resolve.cli.flags.values import duration
+from resolve.cli.arguments import parse_duration
 
 TOP = Path(__file__).parents[2]
 TEXT = (TOP / "compose.yaml").read_text()
@@ -46,7 +46,7 @@ def test_only_workers_have_the_socket_and_keys_and_no_other_file_of_the_host_can
 def test_a_worker_has_time_to_drain_and_its_health_check_reads_its_heartbeat():
     worker = SERVICES["worker"]
     flags = dict(zip(worker["command"][1::2], worker["command"][2::2], strict=True))
-    assert duration(worker["stop_grace_period"]) >= duration(flags["--drain"]) + 10
+    assert parse_duration(worker["stop_grace_period"]) >= parse_duration(flags["--drain"]) + 10
     assert flags["--heartbeat"] in worker["healthcheck"]["test"]
 
 

@@ -37,6 +37,7 @@ def test_a_run_does_without_what_its_libraries_would_import_for_others(user):
     assert "PASS" in output
     assert {"langgraph", "httpx", "structlog"} <= modules
     assert not modules & {"rich", "click", "langgraph_sdk.client", "fastapi", "dbos", "textual", "mcp", "psycopg"}
+    assert not modules & {"tomlkit", "jsonschema", "resolve.adapters.mcp"}
     assert sum(name.startswith("langsmith.types.") for name in modules) < 20
 
 

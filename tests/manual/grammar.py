@@ -7,7 +7,7 @@ import itertools
 import re
 import shlex
 
-from resolve.cli.parser import parse
+from resolve.cli.main import parse
 from resolve.core.errors import UsageError
 
 FLAG = re.compile(r"(?<![\w-])--[a-z][a-z-]*")

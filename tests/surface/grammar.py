@@ -2,7 +2,7 @@
 
 import argparse
 
-from resolve.cli.parser import COMMANDS, command_parser, main_parser
+from resolve.cli.main import COMMANDS, command_parser, main_parser
 
 
 def parsers():

@@ -34,11 +34,14 @@ def of_type(kind, is_input, named=()):
 
 
 def of_argument(action):
-    kind = getattr(action.type, "__name__", "text")
+    kind = getattr(action.type, "__name__", "text").removeprefix("parse_")
     words = ["switch"] if action.nargs == 0 else [*map(json.dumps, action.choices or ())] or [kind]
     words += {"?": ["no value"], "*": ["many"], "+": ["many"], 2: ["two"]}.get(action.nargs, [])
-    words += ["repeats"] * isinstance(action, argparse._AppendAction)
-    return either(*words, *[f"default {json.dumps(action.default)}"] * bool(action.default and action.nargs != 0))
+    if isinstance(action, argparse._AppendAction):
+        words.append("repeats")
+    if action.default and action.nargs != 0:
+        words.append(f"default {json.dumps(action.default)}")
+    return either(*words)
 
 
 def of_parser(parser):

@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import threading
+from argparse import ArgumentParser
 from collections.abc import Callable
 from contextlib import suppress
 from types import FrameType
@@ -11,12 +12,20 @@ from types import FrameType
 from resolve.app import App
 from resolve.bootstrap.scheduling import wire_scheduler
 from resolve.cleanup.erase import follow_erasures
+from resolve.cli.arguments import parse_duration
 from resolve.cli.io import say
 from resolve.config.load import load_config
 from resolve.core.text import pluralize
 from resolve.runs.pipeline import import_graph
 from resolve.runs.store import Runs
 from resolve.worker import Worker, new_worker_name
+
+DEFAULT_JOBS = 4
+
+
+def add_drain_flag(parser: ArgumentParser) -> None:
+    meaning = "after SIGTERM, how long runs may go on before they return to the queue (20s)"
+    parser.add_argument("--drain", type=parse_duration, default=20, metavar="TIME", help=meaning)
 
 
 def start_background_threads(runs: Runs, stopping: threading.Event) -> None:

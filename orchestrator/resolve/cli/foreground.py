@@ -74,7 +74,6 @@ def _print_stored(runs: Runs, result: Result, exit_code: int, outputs: OutputFil
 
 def _execute_once(executor: "Executor", arguments: Namespace, past: Run | None) -> tuple[Result, int]:
     """Returns the result when the run stops, and the exit code of the signal that stopped it, or 0."""
-    import asyncio
 
     from resolve.cli.signals import Interruption
     from resolve.cli.views.progress import watching
@@ -93,7 +92,7 @@ def _execute_once(executor: "Executor", arguments: Namespace, past: Run | None) 
             log_to = [sys.stderr] if arguments.verbose else []
             watcher = Watcher(listener, progress=view.on_progress, warn=warnings.append, log_to=log_to)
             work = executor.execute(watcher, Delivery(arguments.apply, arguments.branch))
-            return asyncio.run(interruption.around(work)), interruption.exit_code
+            return interruption.run(work), interruption.exit_code
     finally:
         for warning in warnings:  # They are printed once the live view has gone.
             warn(warning)

@@ -8,13 +8,12 @@ from typing import Any
 from resolve.cli.io import warn
 from resolve.config.files import MAX_BYTES, as_text, read_text
 from resolve.config.load import Configuration
-from resolve.config.paths import folder_of as folder_of
 from resolve.core.errors import UsageError
 from resolve.core.options import Options
 from resolve.core.text import fix_surrogates
 
 
-def task_of(arguments: Namespace) -> str:
+def read_task(arguments: Namespace) -> str:
     if len(arguments.task) > 1:
         raise UsageError(f"The task came as {len(arguments.task)} arguments", "Put it in quotes.")
     if arguments.task and arguments.task_file:
@@ -30,7 +29,7 @@ def task_of(arguments: Namespace) -> str:
     return task.strip()
 
 
-def warn_of_untrusted(repo: Path) -> None:
+def warn_if_untrusted(repo: Path) -> None:
     if warning := Configuration.load(repo).warning:
         warn(warning)
 

@@ -1,6 +1,7 @@
 """Writes text so that it stays text: nothing that a model or a file says can drive a terminal or a CI system."""
 
 import json
+import os
 import sys
 from typing import Any
 
@@ -8,12 +9,12 @@ from resolve.core.escaping import for_log, json_for_log
 
 
 def say(text: str) -> None:
-    """Progress and errors, on stderr."""
+    """Prints progress or an error on stderr."""
     print(for_log(text), file=sys.stderr, flush=True)
 
 
 def show(text: str) -> None:
-    """Data for a person, on stdout."""
+    """Prints data for a person on stdout. Characters that its encoding lacks are escaped."""
     encoding = sys.stdout.encoding
     print(for_log(text).encode(encoding, "backslashreplace").decode(encoding))
 
@@ -24,3 +25,8 @@ def print_json(value: Any) -> None:
 
 def warn(text: str) -> None:
     say(f"resolve: {text}")
+
+
+def discard_stdout() -> None:
+    """Sends all further output to /dev/null, so that a closed pipe or a full disk raises no second error."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

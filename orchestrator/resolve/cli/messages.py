@@ -7,12 +7,14 @@ from pathlib import Path
 from resolve.app import App
 from resolve.bootstrap.sessions import settle_message, wire_workbench
 from resolve.cli.foreground import resume_in_foreground
-from resolve.cli.inputs import option_flags, task_of
-from resolve.cli.io import say
+from resolve.cli.inputs import option_flags, read_task
+from resolve.cli.io import print_json, say, show
 from resolve.cli.outputs import OutputFiles, print_event
 from resolve.core import events
 from resolve.core.errors import UsageError
 from resolve.core.options import Options
+from resolve.core.text import one_line, pluralize
+from resolve.sessions.answers import Changes
 from resolve.sessions.locks import sending
 from resolve.sessions.named import NamedWorkspaces, task_in
 from resolve.sessions.workbench import Workbench
@@ -26,7 +28,7 @@ def send_to_workspace(app: App, arguments: Namespace) -> int:
         raise UsageError("A run's patch rests on the workspace's earlier work", remedy)
     if arguments.repo != "." or getattr(arguments, "server", None) is not None:
         raise UsageError("--workspace goes with neither --repo nor --server", "Leave one out.")
-    task = task_of(arguments) if arguments.task or arguments.task_file else task_in(workspace)
+    task = read_task(arguments) if arguments.task or arguments.task_file else task_in(workspace)
     OutputFiles(arguments)
     options = workspaces.options(workspace, option_flags(arguments), partial(settle_message, app.runs))
     address = getattr(arguments, "session", "last")
@@ -45,3 +47,17 @@ def send_message(bench: Workbench, session: str, task: str, options: Options, ar
         code = resume_in_foreground(bench.runs, bench.runs.load(run_id), {}, arguments)
     bench.catch_up(session)
     return code
+
+
+def print_done(changes: Changes, words: str, arguments: Namespace) -> int:
+    if arguments.json:
+        print_json(changes.model_dump(mode="json"))
+    else:
+        show("\n".join([*file_lines(changes), words.format(pluralize(len(changes.files), "file"))]))
+    if changes.doubts:
+        say(f"resolve: {changes.warning}")
+    return 0
+
+
+def file_lines(changes: Changes) -> list[str]:
+    return [f"  {one_line(each.path, 300)}  +{each.added} -{each.removed}  ({each.change})" for each in changes.files]

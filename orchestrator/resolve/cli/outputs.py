@@ -5,14 +5,19 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from resolve.cli.io import print_json, say
+from resolve.cli.io import discard_stdout, print_json, say
 from resolve.cli.views.summary import show_summary
 from resolve.core.errors import UsageError
 from resolve.core.escaping import json_for_log
 from resolve.core.events import Event
 from resolve.core.result import Result
 from resolve.core.run import Run
+from resolve.core.text import join_names
+
+if TYPE_CHECKING:
+    from resolve.runs.apply import Application
 
 
 class OutputFiles:
@@ -42,7 +47,7 @@ def print_event(event: Event) -> None:
         sys.stdout.buffer.write(json_for_log(event.model_dump_json()).encode() + b"\n")
         sys.stdout.buffer.flush()
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard_stdout()
 
 
 def print_result(result: Result, arguments: Namespace, is_stored: bool = True) -> None:
@@ -53,6 +58,18 @@ def print_result(result: Result, arguments: Namespace, is_stored: bool = True) -
         show_summary(result.model_copy(update={"error": None, "files": result.files if is_stored else ()}))
     if result.error:
         say(f"resolve: {result.error}")
+
+
+def print_application(outcome: "Application", arguments: Namespace, *, changed: str, unchanged: str) -> None:
+    """Prints what applying or undoing a patch did. `changed` and `unchanged` introduce the two lists of files."""
+    if arguments.json:
+        print_json(outcome.model_dump(mode="json"))
+    else:
+        for heading, files in ((f"{changed} {outcome.repo}", outcome.files), (unchanged, outcome.unchanged)):
+            if files:
+                say(f"{heading}: {join_names(list(files), 10)}")
+    if outcome.warning:
+        say(f"resolve: {outcome.warning}")
 
 
 def _writable(given: str, flag: str) -> Path:

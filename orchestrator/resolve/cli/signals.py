@@ -15,12 +15,18 @@ class Interruption:
     def __init__(self) -> None:
         self.exit_code = 0
 
-    async def around(self, work: Awaitable[T]) -> T:
+    def run(self, work: Awaitable[T]) -> T:
+        """Runs `work` in a new event loop. A signal raises `CancelledError` in it, and sets `exit_code`."""
+        return asyncio.run(self._run(work))
+
+    async def _run(self, work: Awaitable[T]) -> T:
         task = asyncio.current_task()
         assert task
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
-                asyncio.get_running_loop().add_signal_handler(number, self._stop, task, number)
+        numbers = [signal.SIGINT, signal.SIGTERM]
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # `nohup` has it ignored.
+            numbers.append(signal.SIGHUP)
+        for number in numbers:
+            asyncio.get_running_loop().add_signal_handler(number, self._stop, task, number)
         return await work
 
     def _stop(self, task: "asyncio.Task[object]", number: int) -> None:

@@ -1,58 +1,74 @@
-"""Spares the command's process what its libraries import and it never uses.
+"""Makes the command's process start and exit quickly, with import hooks and settings of the garbage collector.
 
-Nothing here depends on a library's version. A package that is put off is imported whole once a name in it is wanted,
-and one that is withheld is one that its importer does without when it is not installed.
+The hooks skip what libraries import and resolve never uses. They do not depend on a library's version: a deferred
+package is imported whole once a name in it is used, and a hidden package is one that its importer treats as optional.
 """
 
+import gc
+import os
 import sys
 import threading
 from collections.abc import Sequence
 from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 # LangGraph needs one small module of each, and their `__init__` imports hundreds.
-_PUT_OFF = ("langsmith.types", "langgraph_sdk")
-# For httpx's own command line, and structlog's coloured tracebacks.
-_WITHHELD_FROM = {"httpx": "click", "structlog": "rich"}
+_DEFERRED = ("langsmith.types", "langgraph_sdk")
+# httpx imports click only for its own command line, and structlog imports rich only for coloured tracebacks.
+_HIDDEN_FROM = {"httpx": "click", "structlog": "rich"}
 
-_here = threading.local()
+_this_thread = threading.local()
+
+
+def tune_process() -> None:
+    """Applies all the settings. They affect the whole process, so the Python library does not call this."""
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # Otherwise it searches every installed package.
+    trim()
+    gc.set_threshold(5_000, 20, 50)  # Imports make many objects and no garbage, and each request leaves only a little.
+
+
+def exit_quickly(code: int) -> NoReturn:
+    gc.freeze()  # Otherwise the interpreter spends half a second collecting modules as it exits.
+    sys.exit(code)
 
 
 def trim() -> None:
-    """For a process that is resolve's own."""
+    """Installs the import hooks, unless they are installed already."""
     if not any(isinstance(finder, _Finder) for finder in sys.meta_path):
         sys.meta_path.insert(0, _Finder())
 
 
 class _Finder:
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
-        if name == getattr(_here, "withheld", None):
+        if name == getattr(_this_thread, "hidden", None):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
-        if name not in _PUT_OFF and name not in _WITHHELD_FROM:
+        if name not in _DEFERRED and name not in _HIDDEN_FROM:
             return None
         spec = PathFinder.find_spec(name, path)
         if not (spec and spec.origin and type(spec.loader) is SourceFileLoader):
             return None
-        spec.loader = (_PuttingOff if name in _PUT_OFF else _Withholding)(name, spec.origin)
+        loader = _DeferringLoader if name in _DEFERRED else _HidingLoader
+        spec.loader = loader(name, spec.origin)
         return spec
 
 
-class _PuttingOff(SourceFileLoader):
+class _DeferringLoader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
-        vars(module)["__getattr__"] = partial(self._wanted, module)
+        vars(module)["__getattr__"] = partial(self._load_attribute, module)
 
-    def _wanted(self, module: ModuleType, name: str) -> Any:
+    def _load_attribute(self, module: ModuleType, name: str) -> Any:
         if vars(module).pop("__getattr__", None):
             super().exec_module(module)
         return getattr(module, name)
 
 
-class _Withholding(SourceFileLoader):
+class _HidingLoader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
-        before, _here.withheld = getattr(_here, "withheld", None), _WITHHELD_FROM[self.name]
+        before = getattr(_this_thread, "hidden", None)
+        _this_thread.hidden = _HIDDEN_FROM[self.name]
         try:
             super().exec_module(module)
         finally:
-            _here.withheld = before
+            _this_thread.hidden = before

@@ -1,18 +1,26 @@
 """`resolve chat`."""
 
-import asyncio
 import os
 import sys
 import termios
-from argparse import Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from resolve.app import App
 from resolve.bootstrap.chat import wire_chats
 from resolve.chat.chats import Chats, Decision
 from resolve.chat.records import Chat, Edit, Question, QuestionAndAnswer, Subject
-from resolve.cli.inputs import folder_of, option_flags, task_of, warn_of_untrusted
+from resolve.cli.arguments import (
+    add_json_flag,
+    add_repo_flag,
+    set_handler,
+)
+from resolve.cli.inputs import option_flags, read_task, warn_if_untrusted
 from resolve.cli.io import print_json, say, show
+from resolve.cli.run_flags import (
+    add_option_flag,
+)
 from resolve.cli.signals import Interruption
+from resolve.config.paths import folder_of
 from resolve.core.errors import NotFoundError, UsageError
 from resolve.core.record import Record
 from resolve.core.text import fix_surrogates, one_line, pluralize
@@ -20,6 +28,30 @@ from resolve.reports.figures import spend
 
 _DECISIONS: tuple[Decision, ...] = ("apply", "reject", "undo")
 _MAX_CHARACTERS = 100_000
+
+
+def define(parser: ArgumentParser) -> None:
+    parser.usage = '%(prog)s [OPTIONS] "question, perhaps with @file"'
+    parser.add_argument("task", nargs="*", help=SUPPRESS)
+    parser.add_argument("--thread", metavar="ID", help="go on with that thread, or with the `last` here")
+    add_option_flag(parser, "--edit")
+    subject = parser.add_mutually_exclusive_group()
+    add_repo_flag(subject)
+    subject.add_argument("--workspace", metavar="NAME", help="ask about a lasting workspace")
+    add_option_flag(parser, "--model")
+    add_option_flag(parser, "--sandbox")
+    add_option_flag(parser, "--exclude", help="files that the model never sees")
+    add_json_flag(parser)
+    instead = parser.add_argument_group("in place of a question").add_mutually_exclusive_group().add_argument
+    instead("--list", action="store_true", help="list the threads here")
+    instead("--show", metavar="ID", help="print a thread")
+    instead("--rename", nargs=2, metavar=("ID", "TITLE"), help="give a thread another title")
+    instead("--delete", metavar="ID", help="delete a thread")
+    instead("--apply", metavar="EDIT", help="make a proposed edit, unless its file has changed")
+    instead("--reject", metavar="EDIT", help="turn one down")
+    instead("--undo", metavar="EDIT", help="take one back, unless its file has changed")
+    parser.set_defaults(task_file=None)
+    set_handler(parser, chat)
 
 
 def chat(arguments: Namespace) -> int:
@@ -63,16 +95,17 @@ def _manage(chats: Chats, arguments: Namespace) -> tuple[Record, str]:
 def _ask(chats: Chats, arguments: Namespace) -> int:
     if not "".join(arguments.task).strip():
         raise UsageError("There is no question", 'Ask one, as in: resolve chat "Where is the mean computed?"')
-    if len(text := task_of(arguments)) > _MAX_CHARACTERS:
+    if len(text := read_task(arguments)) > _MAX_CHARACTERS:
         raise UsageError(f"The question is over {_MAX_CHARACTERS:,} characters", "Put it in a file, and name that.")
     if arguments.thread is None:
         thread = chats.new(_subject(chats, arguments))
     else:
         thread = _thread(chats, arguments, arguments.thread)
     if folder := chats.subjects.folder(thread.subject):
-        warn_of_untrusted(folder)
+        warn_if_untrusted(folder)
     asking = chats.ask(thread, Question(text=text), option_flags(arguments), lambda text: say(one_line(text)))
-    thread = asyncio.run((interruption := Interruption()).around(asking))
+    interruption = Interruption()
+    thread = interruption.run(asking)
     turn = thread.turns[-1]
     if arguments.json:
         print_json(_as_json(thread.id, turn))

@@ -1,11 +1,25 @@
 """`resolve clean`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from resolve.app import App
 from resolve.cleanup import clean as cleaning
+from resolve.cli.arguments import (
+    add_json_flag,
+    parse_duration,
+    set_handler,
+)
 from resolve.cli.io import print_json, show
 from resolve.core.text import pluralize
+
+
+def define(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--dry-run", action="store_true", help="say what would go, and remove nothing")
+    add("--older-than", type=parse_duration, default=0, metavar="AGE", help="such as 12h or 7d")
+    add("--all", action="store_true", help="also set-ups, and the files of sessions and unfinished runs")
+    add_json_flag(parser)
+    set_handler(parser, clean)
 
 
 def clean(arguments: Namespace) -> int:

@@ -1,11 +1,21 @@
 """`resolve codegen`: the detectors that models have written."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from resolve.app import App
+from resolve.cli.arguments import (
+    Actions,
+)
 from resolve.cli.io import print_json, say, show
 from resolve.core.text import one_line, pluralize
 from resolve.runs.detectors import Detectors
+
+
+def define(parser: ArgumentParser) -> None:
+    actions = Actions(parser)
+    actions.add("list", "the detectors, and the runs that they came from; --json has their code", list_action)
+    actions.add("delete", "delete some", delete_action).add_argument("names", nargs="+", metavar="NAME")
+    actions.add("clear", "delete them all", clear_action)
 
 
 def list_action(arguments: Namespace) -> int:

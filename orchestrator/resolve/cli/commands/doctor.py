@@ -1,10 +1,26 @@
 """`resolve doctor`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
-from resolve.cli.inputs import folder_of, option_flags
+from resolve.cli.arguments import (
+    add_json_flag,
+    set_handler,
+)
+from resolve.cli.inputs import option_flags
 from resolve.cli.io import print_json, show
+from resolve.cli.run_flags import (
+    add_option_flag,
+)
+from resolve.config.paths import folder_of
 from resolve.doctor import examine
+
+
+def define(parser: ArgumentParser) -> None:
+    add_option_flag(parser, "--model")
+    add_option_flag(parser, "--image")
+    add_option_flag(parser, "--sandbox")
+    add_json_flag(parser)
+    set_handler(parser, doctor)
 
 
 def doctor(arguments: Namespace) -> int:

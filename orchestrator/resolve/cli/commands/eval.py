@@ -1,21 +1,50 @@
 """`resolve eval`."""
 
 import asyncio
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
 
 from resolve.bootstrap.evaluating import open_ledger, refuse_leaks, settle_configurations, wire_evaluation
-from resolve.cli.inputs import folder_of, option_flags
+from resolve.cli.arguments import (
+    parse_positive,
+    set_handler,
+)
+from resolve.cli.inputs import option_flags
 from resolve.cli.io import print_json, say
+from resolve.cli.run_flags import (
+    add_option_flag,
+    add_work_flags,
+)
 from resolve.cli.signals import Interruption
 from resolve.cli.views.scores import show_scores
 from resolve.cli.views.trials import watching_trials
+from resolve.config.paths import folder_of
 from resolve.core.errors import ResolveError, UsageError
 from resolve.core.text import pluralize
 from resolve.evaluation.results_folder import ResultsFolder
 from resolve.evaluation.scores import Scores
 from resolve.evaluation.task_file import read_tasks
+
+
+def define(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s TASKS [OPTIONS]"
+    add = parser.add_argument
+    add("tasks", metavar="TASKS", help="a JSONL or JSON file of tasks, or of SWE-bench records")
+    add("--jobs", type=parse_positive, default=2, metavar="N", help="tasks at a time (2)")
+    add("--out", metavar="DIR", help="where results go, and are resumed from (./NAME-results)")
+    add("--repos", metavar="DIR", help="a folder of clones, for SWE-bench records")
+    add("--json", action="store_true", help="print the scores as JSON")
+    options = parser.add_argument_group("options of each run")
+    roles = options.add_mutually_exclusive_group()
+    roles.add_argument("--compare", action="store_true", help="run each task twice: one agent, and three roles")
+    add_option_flag(roles, "--multi-agent")
+    add_option_flag(roles, "--no-multi-agent")
+    add_option_flag(options, "--model")
+    add_option_flag(options, "--image", help="the image of each task that names none")
+    add_work_flags(options)
+    add_option_flag(options, "--check-timeout", help="seconds for one check, or for the hidden tests (900)")
+    set_handler(parser, evaluate)
 
 
 def evaluate(arguments: Namespace) -> int:
@@ -25,7 +54,7 @@ def evaluate(arguments: Namespace) -> int:
         done = total - sum(len(results_folder.missing(task)) for task in results_folder.tasks)
         with watching_trials(done, total) as view, suppress(asyncio.CancelledError):
             evaluation = wire_evaluation(results_folder, view, view.on_progress)
-            asyncio.run(interruption.around(evaluation.execute(arguments.jobs)))
+            interruption.run(evaluation.execute(arguments.jobs))
         scores = results_folder.publish()
     if arguments.json:
         print_json(scores.model_dump(mode="json"))

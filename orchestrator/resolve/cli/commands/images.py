@@ -1,10 +1,21 @@
 """`resolve images …`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
 from resolve.app import App
+from resolve.cli.arguments import (
+    Actions,
+)
 from resolve.cli.io import print_json, say, show
+
+
+def define(parser: ArgumentParser) -> None:
+    actions = Actions(parser)
+    actions.add("list", "the bundled images, and which are built", list_action)
+    build = actions.add("build", "build one, unless it is there", build_action)
+    build.add_argument("recipe", nargs="?", default="python", metavar="RECIPE", help="(python)")
+    build.add_argument("--base-image", metavar="NAME", help="a Debian-based image to build on")
 
 
 def list_action(arguments: Namespace) -> int:

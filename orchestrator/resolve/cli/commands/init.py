@@ -1,18 +1,29 @@
 """`resolve init`."""
 
 import os
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from resolve.app import App
-from resolve.cli.inputs import folder_of
+from resolve.cli.arguments import (
+    add_json_flag,
+    add_repo_flag,
+    set_handler,
+)
 from resolve.cli.io import print_json, show
 from resolve.config.load import load_config
+from resolve.config.paths import folder_of
 from resolve.core.errors import UsageError
 from resolve.core.files import Files
 from resolve.core.text import fix_surrogates
 from resolve.environments.advice import settings_file
 from resolve.environments.spec import detect_environment
 from resolve.gate.suites import detect
+
+
+def define(parser: ArgumentParser) -> None:
+    add_repo_flag(parser)
+    add_json_flag(parser)
+    set_handler(parser, init)
 
 
 def init(arguments: Namespace) -> int:

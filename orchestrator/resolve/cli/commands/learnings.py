@@ -1,13 +1,38 @@
 """`resolve learnings`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from typing import get_args
 
 from resolve.app import App
-from resolve.cli.inputs import folder_of
+from resolve.cli.arguments import (
+    Actions,
+    add_repo_flag,
+)
 from resolve.cli.io import print_json, show
+from resolve.config.paths import folder_of
+from resolve.core.enums import LearningKind
 from resolve.core.errors import UsageError
 from resolve.core.learning import Learning, LearningList
 from resolve.reports.listings import learning_line
+
+
+def define(parser: ArgumentParser) -> None:
+    actions = Actions(parser)
+    listing = actions.add("list", "the project's, the most trusted first", list_action)
+    listing.add_argument("--all", action="store_true", help="those of every project")
+    add_repo_flag(listing)
+
+    add = actions.add("add", "write one", add_action)
+    add.add_argument("text", metavar="TEXT")
+    add.add_argument("--kind", choices=get_args(LearningKind), default="pattern", help="(pattern)")
+    add_repo_flag(add)
+
+    edit = actions.add("edit", "change one, and make it your own", edit_action)
+    edit.add_argument("id", metavar="ID")
+    edit.add_argument("text", nargs="?", metavar="TEXT")
+    edit.add_argument("--kind", choices=get_args(LearningKind))
+
+    actions.add("rm", "delete some", rm_action).add_argument("ids", nargs="+", metavar="ID")
 
 
 def list_action(arguments: Namespace) -> int:

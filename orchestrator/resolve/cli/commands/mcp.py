@@ -1,24 +1,51 @@
-"""`resolve mcp list`, `add` and `remove`."""
+"""`resolve mcp`: manages the MCP servers that give roles more tools, and serves resolve's own tools."""
 
 import asyncio
 import os
 import re
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 
 from resolve.app import App
-from resolve.cli.inputs import folder_of, warn_of_untrusted
-from resolve.cli.io import print_json, say, show
+from resolve.cli.arguments import (
+    Actions,
+    add_repo_flag,
+)
+from resolve.cli.inputs import warn_if_untrusted
+from resolve.cli.io import print_json, say, show, warn
 from resolve.cli.signals import Interruption
+from resolve.config.load import load_config
 from resolve.config.mcp_servers import add_server, remove_server
+from resolve.config.paths import folder_of
 from resolve.core.errors import UsageError
 from resolve.core.mcp_server import ServerStatus
 from resolve.reports.listings import server_lines
 
 
+def define(parser: ArgumentParser) -> None:
+    actions = Actions(parser)
+    add_repo_flag(actions.add("list", "connect to each server, and show its status and tools", list_action))
+
+    adding = actions.add("add", "put a server in config.toml, and try it", add_action)
+    adding.usage = "%(prog)s NAME [OPTIONS] (URL | -- COMMAND [ARG ...])"
+    add = adding.add_argument
+    add("name", metavar="NAME")
+    add("target", nargs="+", metavar="URL | COMMAND", help="streamable HTTP, or a program that speaks on stdio")
+    add("--env", action="append", default=[], metavar="NAME[=VALUE]", help="with no value, yours is passed on")
+    add("--cwd", metavar="PATH", help="where the program starts (your home folder)")
+    add("--header", action="append", default=[], metavar="'NAME: VALUE'", help="write a secret as ${VARIABLE}")
+    add("--role", action="append", choices=("planner", "solver", "evaluator"), help="who gets its tools (solver)")
+
+    actions.add("remove", "take a server out of config.toml", remove_action).add_argument("name", metavar="NAME")
+
+    serve = actions.add("serve", "let another agent use resolve, over stdio", serve_action, with_json=False)
+    serve.add_argument("--root", action="append", metavar="DIR", help="a folder that it may work under (this one)")
+
+
 def list_action(arguments: Namespace) -> int:
     """Exits 1 if a server failed."""
-    warn_of_untrusted(folder_of(arguments.repo))
+    warn_if_untrusted(folder_of(arguments.repo))
     servers = _survey(arguments.repo)
     _show(servers, arguments)
     return int(any(each.status == "failed" for each in servers))
@@ -44,10 +71,27 @@ def remove_action(arguments: Namespace) -> int:
     return 0
 
 
+def serve_action(arguments: Namespace) -> int:
+    # These import the MCP library, which `remove` does not need.
+    from resolve.mcp_server.runs import McpRuns
+    from resolve.mcp_server.server import serve_until_stopped
+    from resolve.runs.allowed_roots import AllowedRoots
+
+    roots = [folder_of(root, "--root") for root in arguments.root or ["."]]
+    load_config()  # An error in the configuration shows now, and not at the first call.
+    asyncio.run(serve_until_stopped(McpRuns(App(), AllowedRoots(roots, command="resolve mcp serve"), _log)))
+    return 0
+
+
+def _log(text: str) -> None:
+    with suppress(OSError):
+        warn(text)
+
+
 def _survey(repo: str, name: str | None = None) -> list[ServerStatus]:
     interruption = Interruption()
     try:
-        return asyncio.run(interruption.around(App().check_mcp_servers(folder_of(repo), name)))
+        return interruption.run(App().check_mcp_servers(folder_of(repo), name))
     except asyncio.CancelledError:
         raise SystemExit(interruption.exit_code) from None
 

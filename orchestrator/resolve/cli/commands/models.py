@@ -1,14 +1,25 @@
 """`resolve models`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from resolve.app import App
-from resolve.cli.inputs import folder_of, warn_of_untrusted
+from resolve.cli.arguments import (
+    add_json_flag,
+    set_handler,
+)
+from resolve.cli.inputs import warn_if_untrusted
 from resolve.cli.io import print_json, say, show
+from resolve.config.paths import folder_of
+
+
+def define(parser: ArgumentParser) -> None:
+    parser.add_argument("provider", nargs="?", metavar="PROVIDER", help="such as ollama (that of your model)")
+    add_json_flag(parser)
+    set_handler(parser, models)
 
 
 def models(arguments: Namespace) -> int:
-    warn_of_untrusted(repo := folder_of("."))
+    warn_if_untrusted(repo := folder_of("."))
     offer = App().model_catalog(repo).offer(arguments.provider)
     if offer.stale:
         say(f"{offer.stale}. This is its list of {offer.fetched:%Y-%m-%d %H:%M} UTC.")

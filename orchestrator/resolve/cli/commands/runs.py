@@ -1,14 +1,112 @@
-"""`resolve runs show`, `transcript`, `diff`, `export`, `cancel` and `rm`."""
+"""`resolve runs`: lists, shows, resumes, supervises and removes runs.
+
+`resolve runs list` must not wait for pydantic, so the other handlers import what they need themselves.
+"""
+
+from __future__ import annotations
 
 import sys
-from argparse import Namespace
-from typing import Any
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, get_args
 
 from resolve.app import App
+from resolve.cli.arguments import (
+    Actions,
+    add_run_argument,
+    parse_positive,
+)
 from resolve.cli.documents import print_patch, write_export
 from resolve.cli.io import print_json, say, show
+from resolve.cli.run_flags import (
+    add_resume_flags,
+)
+from resolve.core.enums import Status, Verdict
 from resolve.core.errors import UsageError
-from resolve.runs.store import ROLES
+from resolve.core.listing import RunFilter, RunSummary
+from resolve.core.text import fix_surrogates, one_line, pluralize
+
+if TYPE_CHECKING:
+    from resolve.core.approvals import Decision
+    from resolve.core.result import Result
+
+
+def define(parser: ArgumentParser) -> None:
+    actions = Actions(parser)
+    listing = actions.add("list", "the newest runs", list_action)
+    listing.add_argument("--limit", type=parse_positive, default=20, metavar="N", help="how many (20)")
+    listing.add_argument("--cursor", help="the `next` of the page before")
+    listing.add_argument("--status", action="append", default=[], choices=get_args(Status), help="only those")
+    listing.add_argument("--verdict", choices=get_args(Verdict), help="only those")
+
+    add_run_argument(actions.add("show", "a run's result", show_action))
+    add_run_argument(actions.add("cancel", "stop a run", cancel_action))
+
+    transcript = actions.add("transcript", "what roles were sent and said", transcript_action)
+    add_run_argument(transcript)
+    transcript.add_argument("role", nargs="?", metavar="ROLE", help="planner, solver or evaluator (all)")
+
+    add_run_argument(actions.add("diff", "a run's patch", diff_action))
+
+    export = actions.add("export", "a whole run as Markdown, JSONL or ATIF (which --json means)", export_action)
+    add_run_argument(export)
+    export.add_argument("--format", choices=("markdown", "jsonl", "atif"), help="(by the file's ending, else markdown)")
+    export.add_argument("--output", default="-", metavar="FILE", help="write it there (stdout)")
+
+    resume = actions.add("resume", "carry on with a run that stopped", resume_action, with_json=False)
+    add_run_argument(resume)
+    add_resume_flags(resume)
+
+    _define_supervision(actions)
+
+    remove = actions.add("rm", "delete runs and all that they stored", rm_action)
+    remove.add_argument("runs", nargs="+", metavar="RUN")
+
+
+def _define_supervision(actions: Actions) -> None:
+    approve = actions.add("approve", "let what waits go through", approve_action)
+    add_run_argument(approve)
+    approve.add_argument("--ack", action="store_true", help="accept a high risk")
+    approve.add_argument("--plan", metavar="FILE", help="your own plan, in JSON, in place of the planner's")
+
+    deny = actions.add("deny", "refuse it, and restore the files", deny_action)
+    add_run_argument(deny)
+    deny.add_argument("comment", nargs="?", default="", metavar="COMMENT", help="what the model is told")
+    for action in (approve, deny):
+        action.add_argument("--review", default="next", metavar="ID", help="which, if several wait (the oldest)")
+
+    tell = actions.add("say", "tell a run something", say_action)
+    add_run_argument(tell, is_required=True)
+    tell.add_argument("text", metavar="TEXT")
+
+    add_run_argument(actions.add("checkpoints", "the states that a run can go back to", checkpoints_action))
+
+    back = actions.add("rollback", "take its files and conversation back", rollback_action)
+    add_run_argument(back, is_required=True)
+    back.add_argument("checkpoint", metavar="CHECKPOINT", help="a number or an id from `runs checkpoints`, or `undo`")
+
+
+def list_action(arguments: Namespace) -> int:
+    listing = App().listing
+    asked = arguments.limit, arguments.cursor, RunFilter(tuple(arguments.status), arguments.verdict)
+    if arguments.json:
+        print_json(listing.results(*asked).model_dump(mode="json"))
+        return 0
+    runs, following = listing.page(*asked)
+    if runs:
+        show("\n".join([f"{'RUN':14}{'STARTED':18}{'OUTCOME':13}{'FILES':7}TASK", *map(_row, runs)]))
+    elif not following:
+        is_narrowed = arguments.status or arguments.verdict or arguments.cursor
+        say("No run matches." if is_narrowed else "No runs yet. Try `resolve demo`.")
+    if following:
+        say(f"For older runs, add --cursor {following}")
+    return 0
+
+
+def _row(run: RunSummary) -> str:
+    started = f"{run.started.astimezone():%Y-%m-%d %H:%M}" if run.started else ""
+    outcome = run.verdict if run.status == "done" and run.verdict else run.status
+    return f"{run.run_id:14}{started:18}{outcome:13}{run.files:<7}{one_line(run.task, 48)}"
 
 
 def show_action(arguments: Namespace) -> int:
@@ -24,6 +122,8 @@ def show_action(arguments: Namespace) -> int:
 
 
 def transcript_action(arguments: Namespace) -> int:
+    from resolve.runs.store import ROLES
+
     runs = App().runs
     run_id, role = runs.find(arguments.run), arguments.role
     said = [(each, message) for each in ([role] if role else ROLES) for message in runs.transcript(run_id, each)]
@@ -90,3 +190,103 @@ def _message(role: str, message: dict[str, Any]) -> str:
     heading = {"system": f"prompt of the {role}", "user": f"to the {role}", "assistant": role, "tool": "result"}
     calls = [f"-> {call['function']['name']} {call['function']['arguments']}" for call in message.get("tool_calls", ())]
     return "\n".join(filter(None, [f"--- {heading[message['role']]} ---", message["content"].rstrip(), *calls]))
+
+
+def resume_action(arguments: Namespace) -> int:
+    from resolve.cli.foreground import print_finished_run, resume_in_foreground
+    from resolve.cli.inputs import option_flags
+    from resolve.cli.outputs import print_event
+    from resolve.config.files import validated
+    from resolve.core import events
+    from resolve.core.options import Options
+    from resolve.runs.apply_on_pass import refuse_in_session
+    from resolve.runs.start import local_folder
+
+    runs = App().runs
+    run_id = runs.find(arguments.run)
+    past, result = runs.load(run_id), runs.result(run_id)
+    wants_delivery = arguments.apply or arguments.branch
+    if result.exit_code is not None and not result.resumable:
+        if wants_delivery:
+            raise UsageError(f"Run {run_id} has finished", f"Use `resolve apply {run_id}`.")
+        if arguments.events:
+            print_event(past.current(events.RunFinished) or past.last)
+        return print_finished_run(runs, result, result.exit_code, arguments)
+    runs.require_resumable(past)
+    if wants_delivery:
+        refuse_in_session(past)
+        if not local_folder(past):
+            raise UsageError(f"The folder of run {run_id} is not here: {past.start.repo}", "Use --patch instead.")
+    flags = option_flags(arguments)
+    validated(Options, flags, "The command line")
+    return resume_in_foreground(runs, past, flags, arguments)
+
+
+def approve_action(arguments: Namespace) -> int:
+    from resolve.cli.approvals import parsed_plan
+    from resolve.config.files import read_text
+    from resolve.core.approvals import Decision
+
+    plan = parsed_plan(read_text(Path(arguments.plan)), arguments.plan) if arguments.plan else None
+    return _decide(arguments, Decision(decision="approve", ack=arguments.ack, plan=plan), "Approved.")
+
+
+def deny_action(arguments: Namespace) -> int:
+    from resolve.core.approvals import Decision
+    from resolve.runs import control
+
+    comment = fix_surrogates(arguments.comment)[: control.MAX_WORDS]
+    return _decide(arguments, Decision(decision="deny", comment=comment), "Denied.")
+
+
+def say_action(arguments: Namespace) -> int:
+    from resolve.runs import control
+
+    runs = App().runs
+    result = control.say(runs, runs.find(arguments.run), fix_surrogates(arguments.text))
+    return _report(arguments, result, "It will hear that at its next step.")
+
+
+def checkpoints_action(arguments: Namespace) -> int:
+    from resolve.runs import rollback
+
+    runs = App().runs
+    points = rollback.checkpoints(runs.load(runs.find(arguments.run)))
+    if arguments.json:
+        print_json(rollback.RollbackPoints(checkpoints=points).model_dump(mode="json"))
+        return 0
+    for each in points:
+        label = one_line(each.label, 70) + "  (rolled back)" * (not each.is_current)
+        show(f"{each.number:>4}  {each.checkpoint[:8]}  {each.time.astimezone():%H:%M:%S}  {label}")
+    return 0
+
+
+def rollback_action(arguments: Namespace) -> int:
+    from resolve.runs import rollback
+
+    runs = App().runs
+    result = rollback.roll_back(runs, runs.find(arguments.run), arguments.checkpoint)
+    undo = f"`resolve runs rollback {result.run_id} undo` takes this back."
+    return _report(arguments, result, f"Its patch now changes {pluralize(len(result.files), 'file')}; {undo}")
+
+
+def _decide(arguments: Namespace, decision: Decision, done: str) -> int:
+    from resolve.runs import control
+
+    runs = App().runs
+    return _report(arguments, control.decide(runs, runs.find(arguments.run), arguments.review, decision), done)
+
+
+def _report(arguments: Namespace, result: Result, done: str) -> int:
+    from resolve.runs import control
+
+    if arguments.json:
+        print_json(result.model_dump(mode="json"))
+    elif result.reviews:
+        waiting = pluralize(len(result.reviews), "request")
+        say(f"{done} Still waiting: {waiting}; see `resolve runs show {result.run_id}`.")
+    elif result.resumable and not control.is_attended(App().runs, result.run_id or ""):
+        say(f"{done} To go on: resolve runs resume {result.run_id}")
+    else:
+        say(done)
+    return 0

@@ -1,10 +1,17 @@
 """`resolve schedules …`."""
 
-from argparse import Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from resolve.app import App
+from resolve.cli.arguments import (
+    Actions,
+    parse_positive,
+)
 from resolve.cli.inputs import option_flags
 from resolve.cli.io import print_json, say, show
+from resolve.cli.run_flags import (
+    add_unattended_run_flags,
+)
 from resolve.config.files import validated
 from resolve.config.load import resolve_options
 from resolve.config.paths import folder_of, holdout_folder
@@ -13,6 +20,32 @@ from resolve.core.text import fix_surrogates, one_line
 from resolve.schedules.records import Firing
 from resolve.schedules.store import NewSchedule, ScheduleStore, ScheduleSummary
 from resolve.schedules.times import zone_named
+
+
+def define(parser: ArgumentParser) -> None:
+    actions = Actions(parser)
+    new = actions.add("add", "have `resolve serve` or a worker start a run at set times", add_action)
+    new.usage = '%(prog)s NAME (--cron EXPR | --at TIME) [OPTIONS] "message"'
+    add, add_time = new.add_argument, new.add_mutually_exclusive_group(required=True).add_argument
+    add("name", help=SUPPRESS)
+    add("message", help=SUPPRESS)
+    add_time("--cron", metavar="EXPR", help='such as "30 2 * * *"; in six fields, seconds come first')
+    add_time("--at", metavar="TIME", help="once, at a time such as 2030-01-31T02:30")
+    add("--tz", metavar="ZONE", help="such as Europe/Paris (this machine's)")
+    add("--gate", metavar="CMD", help="runs in the sandbox first; unless it exits 0, the firing is skipped")
+    add("--needs-approval", action="store_true", help="each firing waits for a person first")
+    add_place = new.add_mutually_exclusive_group().add_argument
+    add_place("--repo", default=".", metavar="PATH", help="a folder or a git URL (the current folder)")
+    add_place("--workspace", metavar="NAME", help="a lasting workspace instead")
+    add_unattended_run_flags(new)
+    actions.add("list", "every schedule, and when it next fires", list_action)
+    history = actions.add("history", "how its firings went", history_action)
+    history.add_argument("--limit", type=parse_positive, default=20, metavar="N", help="how many (20)")
+    enable = actions.add("enable", "switch it on", enable_action)
+    disable = actions.add("disable", "switch it off", disable_action)
+    remove = actions.add("rm", "delete it and its history", rm_action)
+    for action in (history, enable, disable, remove):
+        action.add_argument("name", metavar="NAME")
 
 
 def add_action(arguments: Namespace) -> int:

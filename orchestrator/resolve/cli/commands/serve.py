@@ -5,7 +5,7 @@ import socket
 import sys
 import threading
 import warnings
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from urllib.parse import quote
 
 import uvicorn
@@ -15,15 +15,33 @@ from resolve.api.app import create_app
 from resolve.app import App
 from resolve.bootstrap.chat import wire_chats
 from resolve.cleanup.clean import clean_now_and_then
-from resolve.cli.daemon import on_stop_signals, run_worker, start_background_threads
-from resolve.cli.flags.service import DEFAULT_JOBS
-from resolve.cli.inputs import folder_of
+from resolve.cli.arguments import (
+    parse_count,
+    parse_positive,
+    set_handler,
+)
+from resolve.cli.daemon import DEFAULT_JOBS, add_drain_flag, on_stop_signals, run_worker, start_background_threads
 from resolve.cli.io import say
 from resolve.config.load import load_config
+from resolve.config.paths import folder_of
 from resolve.config.token import server_token
 from resolve.core.errors import UsageError
 from resolve.runs.allowed_roots import AllowedRoots
 from resolve.runs.submissions import Submissions
+
+
+def define(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--host", default="127.0.0.1", help="(127.0.0.1)")
+    add("--port", type=int, default=8765, help="(8765)")
+    add("--root", action="append", metavar="DIR", help="runs may be asked of folders in it (the current one)")
+    add("--git-url", action="append", default=[], metavar="GLOB", help="and of repositories at such addresses")
+    add("--issue-host", action="append", default=[], metavar="HOST", help="workspaces may be made from its issues")
+    add("--allow-host", action="append", default=[], metavar="NAME", help="a name that clients know the server by")
+    add("--max-queued", type=parse_positive, default=200, metavar="N", help="runs that may wait (200)")
+    add("--jobs", type=parse_count, metavar="N", help=f"runs at a time ({DEFAULT_JOBS}; with RESOLVE_DATABASE_URL, 0)")
+    add_drain_flag(parser)
+    set_handler(parser, serve)
 
 
 def serve(arguments: Namespace) -> int:

@@ -1,22 +1,88 @@
 """`resolve sessions …`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from resolve.app import App
 from resolve.bootstrap.sessions import wire_workbench
+from resolve.cli.arguments import (
+    Actions,
+    Handler,
+    add_repo_flag,
+)
 from resolve.cli.documents import print_patch, write_export
-from resolve.cli.inputs import folder_of, option_flags, task_of
+from resolve.cli.inputs import option_flags, read_task
 from resolve.cli.io import print_json, say, show
-from resolve.cli.messages import send_message, send_to_workspace
+from resolve.cli.messages import file_lines, print_done, send_message, send_to_workspace
 from resolve.cli.outputs import OutputFiles
+from resolve.cli.run_flags import (
+    add_run_flags,
+)
+from resolve.config.paths import folder_of
 from resolve.core.errors import UsageError
 from resolve.core.text import one_line, pluralize
 from resolve.reports.figures import spend
-from resolve.sessions.answers import Changes, Listed, Opened, SessionList
+from resolve.sessions.answers import Listed, Opened, SessionList
 from resolve.sessions.files import is_path
 from resolve.sessions.named import NamedWorkspaces
 from resolve.sessions.workbench import Workbench
+
+_SESSION_HELP = "an index, a name, an id or a saved file (last)"
+
+
+def define(parser: ArgumentParser) -> None:
+    actions = Actions(parser)
+
+    def add(name: str, summary: str, handler: Handler) -> ArgumentParser:
+        action = actions.add(name, summary, handler)
+        _add_scope_flags(action)
+        return action
+
+    add("list", "this repository's sessions, the last used first", list_action)
+    add("new", "start another, and keep the last", new_action).add_argument("name", nargs="?", metavar="NAME")
+
+    send = actions.add("send", "carry out a message", send_action, with_json=False)
+    add_run_flags(send)
+    _add_scope_flags(send)
+    send.add_argument("task", nargs="*", metavar="MESSAGE")
+    send.add_argument("--task-file", metavar="FILE", help="read the message there; a message of - reads stdin")
+
+    _add_session_argument(add("show", "its messages, cost and unaccepted changes", show_action))
+    _add_session_argument(add("open", "make it the last", open_action))
+    _add_session_argument(add("diff", "its unaccepted changes as a patch", diff_action))
+    _add_session_argument(add("accept", "put its changes on your files", accept_action))
+    _add_session_argument(add("undo", "take the last accept off your files", undo_action))
+    _add_session_argument(add("clear", "forget its conversation, and keep its files", clear_action))
+
+    back = add("rollback", "drop a message and those after it, with their work", rollback_action)
+    back.add_argument("message", metavar="MESSAGE", help="its number in `sessions show`, its run, or `undo`")
+    back.add_argument(
+        "checkpoint", nargs="?", metavar="CHECKPOINT", help="keep its run up to this one of `runs checkpoints`"
+    )
+
+    save = add("save", "take a snapshot, even of a run under way", save_action)
+    save.add_argument(
+        "target", nargs="?", metavar="NAME|PATH", help="with a slash or a dot, a file that opens elsewhere"
+    )
+    for action in (send, back, save):
+        action.add_argument("--session", default="last", metavar="SESSION", help=_SESSION_HELP)
+
+    export = add("export", "the conversation as Markdown", export_action)
+    _add_session_argument(export)
+    export.add_argument("--output", default="-", metavar="FILE", help="write it there (stdout)")
+
+    remove = add("rm", "erase sessions, with their runs and their unaccepted work", rm_action)
+    remove.add_argument("sessions", nargs="+", metavar="SESSION")
+
+
+def _add_scope_flags(parser: ArgumentParser) -> None:
+    scope = parser.add_mutually_exclusive_group()
+    add_repo_flag(scope)
+    scope.add_argument("--workspace", metavar="NAME", help="the sessions of that workspace instead")
+
+
+def _add_session_argument(parser: ArgumentParser) -> None:
+    parser.add_argument("session", nargs="?", default="last", metavar="SESSION", help=_SESSION_HELP)
 
 
 def list_action(arguments: Namespace) -> int:
@@ -55,7 +121,7 @@ def send_action(arguments: Namespace) -> int:
         return send_to_workspace(App(), arguments)
     if arguments.apply or arguments.branch:
         raise UsageError("A message's patch rests on the session's earlier work", "Use `resolve sessions accept`.")
-    bench, task, repo = _workbench(), task_of(arguments), _place(arguments)
+    bench, task, repo = _workbench(), read_task(arguments), _place(arguments)
     OutputFiles(arguments)
     options = bench.settle(repo, option_flags(arguments))
     session = bench.last(repo).id if arguments.session == "last" else bench.find(repo, arguments.session)
@@ -147,20 +213,6 @@ def _show(bench: Workbench, session: Opened, arguments: Namespace) -> int:
     lines += ["", "Not yet accepted:", *file_lines(changes), changes.warning] if changes.files else []
     show("\n".join(lines).rstrip())
     return 0
-
-
-def print_done(changes: Changes, words: str, arguments: Namespace) -> int:
-    if arguments.json:
-        print_json(changes.model_dump(mode="json"))
-    else:
-        show("\n".join([*file_lines(changes), words.format(pluralize(len(changes.files), "file"))]))
-    if changes.doubts:
-        say(f"resolve: {changes.warning}")
-    return 0
-
-
-def file_lines(changes: Changes) -> list[str]:
-    return [f"  {one_line(each.path, 300)}  +{each.added} -{each.removed}  ({each.change})" for each in changes.files]
 
 
 def _row(row: Listed) -> str:

@@ -1,13 +1,27 @@
 """`resolve skills`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from resolve.app import App
-from resolve.cli.inputs import folder_of
+from resolve.cli.arguments import (
+    add_json_flag,
+    add_repo_flag,
+    set_handler,
+)
 from resolve.cli.io import print_json, say, show
+from resolve.config.paths import folder_of
 from resolve.core.errors import NotFoundError, UsageError
 from resolve.knowledge.skills import Skill
 from resolve.reports.listings import skill_lines
+
+
+def define(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s [list | show NAME] [--repo PATH] [--json]"
+    parser.add_argument("action", nargs="?", choices=("list", "show"), default="list", help="(list)")
+    parser.add_argument("name", nargs="?", metavar="NAME", help="the skill to show")
+    add_repo_flag(parser)
+    add_json_flag(parser)
+    set_handler(parser, skills)
 
 
 def skills(arguments: Namespace) -> int:

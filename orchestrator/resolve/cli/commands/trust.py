@@ -2,15 +2,27 @@
 
 import json
 import re
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from resolve.cli.inputs import folder_of
+from resolve.cli.arguments import (
+    add_json_flag,
+    add_repo_flag,
+    set_handler,
+)
 from resolve.cli.io import print_json, show
 from resolve.config.load import Grant, grant_trust
+from resolve.config.paths import folder_of
 from resolve.config.trust import record_trust
 from resolve.core.text import fix_surrogates
+
+
+def define(parser: ArgumentParser) -> None:
+    add_repo_flag(parser)
+    parser.add_argument("--revoke", action="store_true", help="take the trust back")
+    add_json_flag(parser)
+    set_handler(parser, trust)
 
 
 def trust(arguments: Namespace) -> int:

@@ -1,13 +1,27 @@
 """`resolve worker`."""
 
 import os
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
 from resolve.app import App
-from resolve.cli.daemon import on_stop_signals, run_worker, start_background_threads
+from resolve.cli.arguments import (
+    parse_positive,
+    set_handler,
+)
+from resolve.cli.daemon import DEFAULT_JOBS, add_drain_flag, on_stop_signals, run_worker, start_background_threads
 from resolve.core.errors import UsageError
+
+
+def define(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--jobs", type=parse_positive, default=DEFAULT_JOBS, metavar="N", help="runs at a time (%(default)s)"
+    )
+    meaning = "a file to touch each time that the worker has looked for runs, for a health check"
+    parser.add_argument("--heartbeat", type=Path, metavar="FILE", help=meaning)
+    add_drain_flag(parser)
+    set_handler(parser, worker)
 
 
 def worker(arguments: Namespace) -> int:

@@ -3,18 +3,24 @@
 import json
 import os
 import tomllib
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
 from resolve.app import App
-from resolve.cli.commands.sessions import file_lines, print_done
+from resolve.cli.arguments import (
+    Actions,
+)
 from resolve.cli.documents import print_patch
-from resolve.cli.inputs import folder_of, option_flags
+from resolve.cli.inputs import option_flags
 from resolve.cli.io import print_json, say, show
+from resolve.cli.messages import file_lines, print_done
+from resolve.cli.run_flags import (
+    add_unattended_run_flags,
+)
 from resolve.config.files import read_text, validated
 from resolve.config.load import resolve_options
-from resolve.config.paths import holdout_folder
+from resolve.config.paths import folder_of, holdout_folder
 from resolve.core import events
 from resolve.core.errors import UsageError
 from resolve.core.issue import Issue
@@ -28,6 +34,37 @@ from resolve.sessions.answers import WorkspaceRow
 from resolve.sessions.locks import sending
 from resolve.sessions.named import NamedWorkspaces
 from resolve.sessions.records import Workspace, outcome_of
+
+
+def define(command: ArgumentParser) -> None:
+    actions = Actions(command)
+    new = actions.add("new", 'make one; then run in it with resolve --workspace NAME "task"', new_action)
+    actions.add("list", "every workspace", list_action)
+    parsers = {
+        "show": actions.add("show", "its repositories, settings, sessions, cost and changes", show_action),
+        "set": actions.add("set", "change the options that its runs get", set_action),
+        "diff": actions.add("diff", "its changes against the base branch, as a patch", diff_action),
+        "update": actions.add("update", "take in the base branch's new commits", update_action),
+        "shell": actions.add("shell", "a terminal in its sandbox; what you change is kept", shell_action),
+        "accept": actions.add("accept", "put its work on your files, or on a new branch", accept_action),
+        "undo": actions.add("undo", "take the last accept off your files", undo_action),
+        "rm": actions.add("rm", "erase it with its work, sessions, runs and chats", rm_action),
+    }
+    for parser in (new, *parsers.values()):
+        parser.add_argument("name", metavar="NAME")
+    add = new.add_argument
+    add("--repo", action="append", metavar="PLACE[#REF]", help="a folder or a git URL; repeatable (the current folder)")
+    add("--base", metavar="REF", help="the base branch, where no #REF is given (the one checked out)")
+    add("--issue", metavar="FILE|URL", help="a text file, or an issue on GitHub or GitLab")
+    for parser in (new, parsers["set"]):
+        told = "any key of resolve.toml, such as judge=true"
+        parser.add_argument("--option", action="append", default=[], metavar="KEY=VALUE", help=told)
+        add_unattended_run_flags(parser)
+    parsers["set"].add_argument("--unset", action="append", default=[], metavar="KEY", help="drop that setting")
+    for name in ("diff", "update", "accept"):
+        parsers[name].add_argument("--only", metavar="REPOSITORY", help="one of its repositories (all)")
+    parsers["update"].add_argument("--markers", action="store_true", help="go on despite conflicts, and mark them")
+    parsers["accept"].add_argument("--branch", metavar="NAME", help="commit to a new branch, and leave your files")
 
 
 def new_action(arguments: Namespace) -> int:

@@ -1,10 +1,8 @@
-"""`resolve mcp serve`."""
+"""Serves the tools to one client, over stdin and stdout."""
 
 import asyncio
 import os
 import signal
-from argparse import Namespace
-from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
 
@@ -12,23 +10,11 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from resolve.app import App
-from resolve.cli.inputs import folder_of
-from resolve.cli.io import warn
-from resolve.config.load import load_config
 from resolve.mcp_server.runs import McpRuns
 from resolve.mcp_server.tools import INSTRUCTIONS, answer, listing
-from resolve.runs.allowed_roots import AllowedRoots
 
 
-def serve_action(arguments: Namespace) -> int:
-    roots = [folder_of(each, "--root") for each in arguments.root or ["."]]
-    load_config()
-    asyncio.run(_until_stopped(McpRuns(App(), AllowedRoots(roots, command="resolve mcp serve"), _log)))
-    return 0
-
-
-async def _until_stopped(desk: McpRuns) -> None:
+async def serve_until_stopped(desk: McpRuns) -> None:
     """A client that leaves closes stdin, and soon signals too. Neither cuts the stopping of runs short."""
     signals: asyncio.Queue[int] = asyncio.Queue()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
@@ -60,8 +46,3 @@ async def _speak(desk: McpRuns) -> None:
     )
     async with stdio_server() as (reading, writing):
         await server.run(reading, writing, server.create_initialization_options())
-
-
-def _log(text: str) -> None:
-    with suppress(OSError):
-        warn(text)

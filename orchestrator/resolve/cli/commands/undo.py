@@ -1,11 +1,18 @@
-"""`resolve apply` and `resolve undo`."""
+"""`resolve undo`: takes a run's patch, an accept or a chat's edit off the user's files."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from resolve.app import App
-from resolve.cli.inputs import folder_of
+from resolve.cli.arguments import (
+    RUN_HELP,
+    add_json_flag,
+    add_patch_arguments,
+    set_handler,
+)
 from resolve.cli.io import print_json, say
+from resolve.cli.outputs import print_application
+from resolve.config.paths import folder_of
 from resolve.core.errors import UsageError
 from resolve.core.text import fix_surrogates, join_names
 from resolve.runs import apply as applying
@@ -13,11 +20,12 @@ from resolve.runs.store import Runs
 from resolve.undo import AcceptedWork, AppliedEdit, AppliedRun, find_delivery
 
 
-def apply(arguments: Namespace) -> int:
-    runs = App().runs
-    run_id, repo = runs.find(arguments.run), None if arguments.repo is None else folder_of(arguments.repo)
-    outcome = applying.apply(runs, run_id, arguments.files, repo)
-    return _print(outcome, f"Applied run {run_id} to", "Applied already", arguments)
+def define(parser: ArgumentParser) -> None:
+    meaning = f"{RUN_HELP}, or a chat's edit (whatever resolve last put on this folder)"
+    parser.add_argument("run", nargs="?", metavar="RUN", help=meaning)
+    add_patch_arguments(parser)
+    add_json_flag(parser)
+    set_handler(parser, undo)
 
 
 def undo(arguments: Namespace) -> int:
@@ -26,7 +34,8 @@ def undo(arguments: Namespace) -> int:
     if isinstance(target, AppliedRun):
         repo = target.folder or (None if arguments.repo is None else here)
         outcome = applying.undo(runs, target.run_id, arguments.files, repo)
-        return _print(outcome, f"Took run {target.run_id} off", "Taken off already", arguments)
+        print_application(outcome, arguments, changed=f"Took run {target.run_id} off", unchanged="Taken off already")
+        return 0
     if target and arguments.files:
         raise UsageError("An accept or a chat's edit comes off whole", "Name no files.")
     files = _undo_other(runs, target) if target else []
@@ -48,15 +57,3 @@ def _undo_other(runs: Runs, target: AcceptedWork | AppliedEdit) -> Sequence[str]
     if isinstance(target, AppliedEdit):
         return [wire_chats(runs).decide(target.edit_id, "undo").path]
     return [file.path for file in NamedWorkspaces(runs).undo_accept(target.workspace).files]
-
-
-def _print(outcome: applying.Application, done: str, needless: str, arguments: Namespace) -> int:
-    if arguments.json:
-        print_json(outcome.model_dump(mode="json"))
-    else:
-        for heading, files in ((f"{done} {outcome.repo}", outcome.files), (needless, outcome.unchanged)):
-            if files:
-                say(f"{heading}: {join_names(list(files), 10)}")
-    if outcome.warning:
-        say(f"resolve: {outcome.warning}")
-    return 0

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from typing import Any
 
-from resolve.cli.flags.values import count, dollars, duration, positive
+from resolve.cli.arguments import FlagGroup, parse_count, parse_dollars, parse_duration, parse_positive
 
 Add = Callable[..., Any]
 SANDBOXES = ("docker", "bwrap")
@@ -14,7 +14,7 @@ _ON: dict[str, Any] = {"action": "store_true", "default": None}
 _OFF: dict[str, Any] = {"action": "store_false", "default": None}
 
 
-def add_run_flags(parser: argparse.ArgumentParser, with_models: bool = True) -> Add:
+def add_run_flags(parser: argparse.ArgumentParser, *, with_models: bool = True) -> FlagGroup:
     """Returns the way to add a less common option. Without models, their flags are still taken, but not shown."""
     titles = ("main options", "the gate", "output", "the sandbox", "more options")
     main, gate, output, sandbox, more = map(parser.add_argument_group, titles)
@@ -28,18 +28,18 @@ def add_run_flags(parser: argparse.ArgumentParser, with_models: bool = True) -> 
     _add_output_flags(output.add_argument, output.add_mutually_exclusive_group().add_argument)
     _add_sandbox_flags(sandbox.add_argument)
     _add_supervision_flags(for_models(more.add_argument))
-    add_work_flags(for_models(more.add_argument))
+    _add_work_flags(for_models(more.add_argument))
     for_models(more.add_argument)("--no-multi-agent", dest="multi_agent", **_OFF, help="the solver alone")
-    return more.add_argument
+    return more
 
 
-def add_option_flags(parser: argparse.ArgumentParser) -> None:
+def add_unattended_run_flags(parser: argparse.ArgumentParser) -> None:
     """For runs that start later, with nobody there: all but where the result goes."""
     add = parser.add_argument_group("options of its runs").add_argument
     add("--check", dest="checks", action="append", metavar="CMD", help="a command that must pass")
     add("--multi-agent", **_ON, help="add a planner and an evaluator to the solver")
     add("--model", metavar="P/NAME")
-    for add_flags in (_add_gate_flags, _add_sandbox_flags, _add_supervision_flags, add_work_flags):
+    for add_flags in (_add_gate_flags, _add_sandbox_flags, _add_supervision_flags, _add_work_flags):
         add_flags(add)
 
 
@@ -49,10 +49,6 @@ def add_resume_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--ask", choices=_ASKING, help="from now on, the lowest risk that waits for you")
     _add_spending_flags(parser.add_argument)
     _add_output_flags(parser.add_argument, parser.add_mutually_exclusive_group().add_argument)
-
-
-def add_repo_flag(add: Add) -> None:
-    add("--repo", default=".", metavar="PATH", help="the folder to work on (the current one)")
 
 
 def _add_main_flags(add: Add) -> None:
@@ -73,13 +69,15 @@ def _add_gate_flags(add: Add) -> None:
     add("--kind", choices=_KINDS, metavar="KIND", help=", ".join(_KINDS))
     add("--require-proof", **_ON, help="pass only what a test shows red, then green")
     add("--allow-test-changes", **_ON, help="the task is meant to change existing tests")
-    add("--check-timeout", type=positive, metavar="S", help="seconds for one check (900)")
+    add("--check-timeout", type=parse_positive, metavar="S", help="seconds for one check (900)")
 
 
 def _add_supervision_flags(add: Add) -> None:
     add("--ask", choices=_ASKING, help="the lowest risk that waits for you (never)")
     add("--review-plan", **_ON, help="approve, edit or refuse the plan first")
-    add("--auto-continue", type=count, metavar="N", help="grant the rounds anew up to N times, while it gains (0)")
+    add(
+        "--auto-continue", type=parse_count, metavar="N", help="grant the rounds anew up to N times, while it gains (0)"
+    )
     add("--judge", **_ON, help="let a model decide that")
 
 
@@ -102,17 +100,32 @@ def _add_output_flags(add: Add, add_format: Add) -> None:
     add("--verbose", action="store_true", help="show the log instead of progress")
 
 
-def add_work_flags(add: Add) -> None:
-    add("--attempts", type=positive, metavar="N", help="independent attempts, side by side (1)")
-    add("--max-rounds", type=positive, metavar="N", help="solve-and-judge rounds (3)")
+def _add_work_flags(add: Add) -> None:
+    add("--attempts", type=parse_positive, metavar="N", help="independent attempts, side by side (1)")
+    add("--max-rounds", type=parse_positive, metavar="N", help="solve-and-judge rounds (3)")
     _add_spending_flags(add)
 
 
 def _add_spending_flags(add: Add) -> None:
-    add("--max-steps", type=positive, metavar="N", help="model calls, over all roles (200)")
-    add("--max-tokens", type=positive, metavar="N", help="tokens, over all roles")
-    add("--max-cost", type=dollars, metavar="USD", help="dollars, over all roles")
-    add("--timeout", type=duration, metavar="TIME", help="seconds, or such as 30m")
+    add("--max-steps", type=parse_positive, metavar="N", help="model calls, over all roles (200)")
+    add("--max-tokens", type=parse_positive, metavar="N", help="tokens, over all roles")
+    add("--max-cost", type=parse_dollars, metavar="USD", help="dollars, over all roles")
+    add("--timeout", type=parse_duration, metavar="TIME", help="seconds, or such as 30m")
     add("--fallback-model", metavar="P/NAME", help="takes over when a model fails for good")
     for role in ("planner", "solver", "evaluator"):
         add(f"--{role}-model", metavar="P/NAME", help=f"the {role}'s own model")
+
+
+def add_work_flags(group: FlagGroup) -> None:
+    _add_work_flags(group.add_argument)
+
+
+def add_option_flag(group: FlagGroup, name: str, help: str | None = None) -> None:
+    """Adds one flag of a run, with another help text if one is given."""
+    found: dict[str, dict[str, Any]] = {"--edit": {"dest": "chat_edit", "action": argparse.BooleanOptionalAction}}
+    found["--no-multi-agent"] = {"dest": "multi_agent", **_OFF, "help": "the solver alone"}
+    for add_flags in (_add_main_flags, _add_gate_flags, _add_sandbox_flags):
+        add_flags(lambda flag, **settings: found.update({flag: settings}))
+    if help:
+        found[name]["help"] = help
+    group.add_argument(name, **found[name])

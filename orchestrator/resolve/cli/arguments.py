@@ -1,0 +1,80 @@
+"""The parts that commands build their parsers from. It imports nothing heavy, so that `--help` is quick."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
+from collections.abc import Callable
+
+Handler = Callable[[Namespace], int]
+"""Executes a command, and returns its exit code."""
+FlagGroup = _ActionsContainer
+"""A parser, or a group of its arguments. argparse has no public name for what they share."""
+
+RUN_HELP = "an id, a unique prefix or `last`"
+_SECONDS_IN_UNIT = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+
+
+def set_handler(parser: ArgumentParser, handler: Handler) -> None:
+    parser.set_defaults(handler=handler)
+
+
+class Actions:
+    """The second words of a command, such as `list` in `resolve runs list`."""
+
+    def __init__(self, parser: ArgumentParser) -> None:
+        self._parsers = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
+
+    def add(self, name: str, summary: str, handler: Handler, *, with_json: bool = True) -> ArgumentParser:
+        """Adds an action, and returns its parser."""
+        action: ArgumentParser = self._parsers.add_parser(name, help=summary, description=summary)
+        set_handler(action, handler)
+        if with_json:
+            add_json_flag(action)
+        return action
+
+
+def add_json_flag(parser: FlagGroup) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def add_repo_flag(parser: FlagGroup) -> None:
+    parser.add_argument("--repo", default=".", metavar="PATH", help="the folder to work on (the current one)")
+
+
+def add_run_argument(parser: FlagGroup, *, is_required: bool = False) -> None:
+    """Adds the argument that names a run. Unless it is required, it defaults to the last run."""
+    if is_required:
+        parser.add_argument("run", metavar="RUN", help=RUN_HELP)
+    else:
+        parser.add_argument("run", nargs="?", default="last", metavar="RUN", help=RUN_HELP)
+
+
+def add_patch_arguments(parser: FlagGroup) -> None:
+    """Adds the arguments that say which files of a patch are applied or undone, and in which folder."""
+    parser.add_argument("files", nargs="*", default=[], metavar="FILE", help="only these files or folders (all)")
+    parser.add_argument("--repo", metavar="PATH", help="another checkout (the run's own folder)")
+
+
+def parse_positive(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and 0 < int(text) < 10**9):
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
+    return int(text)
+
+
+def parse_count(text: str) -> int:
+    """Parses a whole number that may be 0."""
+    return 0 if text == "0" else parse_positive(text)
+
+
+def parse_dollars(text: str) -> float:
+    match = re.fullmatch(r"\$?(\d{1,9}(?:\.\d*)?|\.\d+)", text.strip())
+    if not match or not float(match[1]):
+        raise ArgumentTypeError(f"{text!r} is not an amount above 0, such as 2.50")
+    return float(match[1])
+
+
+def parse_duration(text: str) -> float:
+    """Returns the seconds in a time such as `90`, `30m` or `7d`."""
+    match = re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?([smhdw]?)", text.strip())
+    if not match:
+        raise ArgumentTypeError(f"{text!r} is not a time such as 90s, 30m, 12h or 7d")
+    return float(match[1]) * _SECONDS_IN_UNIT[match[2] or "s"]
