@@ -94,8 +94,8 @@ HUGE += ["(" * 240 + "1+1" + ")" * 240, "-" * 400 + "1+1", "9" * 5000 + " + 1", 
 HUGE += ["product of" + " 1e99" * 35]
 
 
-def listed(text):
-    return [each.strip() for line in text.strip().splitlines() for each in line.split(" | ")]
+def split_tasks(text):
+    return [task.strip() for line in text.strip().splitlines() for task in line.split(" | ")]
 
 
 @pytest.mark.parametrize("task", ANSWERS)
@@ -103,7 +103,9 @@ def test_answers(task):
     assert compute(task).text == ANSWERS[task]
 
 
-@pytest.mark.parametrize("tasks", [listed(TASKS), listed(AMBIGUOUS), HUGE], ids=["tasks", "ambiguous", "huge"])
+@pytest.mark.parametrize(
+    "tasks", [split_tasks(TASKS), split_tasks(AMBIGUOUS), HUGE], ids=["tasks", "ambiguous", "huge"]
+)
 def test_declines(tasks):
     assert {task: found.text for task in tasks if (found := compute(task))} == {}
 
@@ -133,7 +135,7 @@ def test_a_question_inside_a_task_is_declined():
     ],
 )
 def test_answers_that_hang_on_the_clock(task, text):
-    assert dates.answer(Question.of(task), datetime(2024, 2, 29, 23, 30, tzinfo=UTC)) == text
+    assert dates.answer(Question.parse(task), datetime(2024, 2, 29, 23, 30, tzinfo=UTC)) == text
 
 
 def test_pint_knows_every_unit():
@@ -141,7 +143,7 @@ def test_pint_knows_every_unit():
         assert units._registry().Quantity(Fraction(1), unit).to_base_units().magnitude > 0
 
 
-@pytest.mark.parametrize(("task", "kinds"), [("12*(3+4)", ["arithmetic", "figures"]), ("mean() is off; fix it", [])])
+@pytest.mark.parametrize(("task", "kinds"), [("12*(3+4)", ["arithmetic", "numbers"]), ("mean() is off; fix it", [])])
 def test_a_task_loads_only_the_kind_that_it_may_be(task, kinds):
     program = "import sys; from resolve.fastpath.computing import compute; compute(sys.argv[1]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program, task], text=True)

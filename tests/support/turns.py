@@ -1,4 +1,4 @@
-"""A solver's turn with real HTTP and SQLite, and no sandbox."""
+"""Runs a solver's turn with real HTTP and SQLite, and no sandbox."""
 
 import asyncio
 
@@ -27,7 +27,7 @@ async def echo(_, arguments):
 
 
 class Solver:
-    """Each `take` goes on from what is stored, as a resumed run does."""
+    """A solver whose every `take` continues from what is stored, as a resumed run does."""
 
     def __init__(self, folder):
         self._store = SqlStore(SqliteDatabase(folder / "db"))
@@ -55,13 +55,23 @@ async def _turn(journal, models):
     tools = {"echo": Tool("echo", "", Echo, echo), "finish": TOOLS["finish"]}
     role = Role(name="solver", prompt="", tools=tuple(tools), access="read")
     try:
-        limits = Budget(journal.run), Supervisor(journal.run, None, None)
-        return await Turn(journal, role, journal.run.conversations["s"], models, tools, None, None, *limits).take()
+        turn = Turn(
+            journal=journal,
+            role=role,
+            conversation=journal.run.conversations["s"],
+            models=models,
+            tools=tools,
+            workspace=None,
+            checkpoints=None,
+            budget=Budget(journal.run),
+            supervisor=Supervisor(journal.run, None, None),
+        )
+        return await turn.take()
     finally:
         await asyncio.gather(*(model.close() for model in models))
 
 
 def in_order(*replies):
-    """Whatever the conversation's length, which compaction changes."""
+    """Returns a script that gives the replies in order, whatever the conversation's length, which compaction changes."""
     waiting = iter(replies)
     return [lambda _: next(waiting)]

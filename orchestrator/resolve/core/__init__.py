@@ -1,1 +1,1 @@
-"""The vocabulary: events, runs, roles, messages, ports and errors. No I/O."""
+"""The types that all other packages share: events, runs, roles, messages, ports and errors. It does no I/O."""

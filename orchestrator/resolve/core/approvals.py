@@ -1,4 +1,4 @@
-"""What waits for a person, and their answer."""
+"""Defines a request for a person's approval, and their decision."""
 
 from typing import Literal
 
@@ -11,7 +11,11 @@ from resolve.core.role import Plan
 
 
 class ApprovalRequest(Record):
-    """An edit has been made, from the checkpoint `before`. A command has not been run, nor a plan begun."""
+    """A step that waits for a person. `review` is the request's id.
+
+    An edit has already been made, starting from the checkpoint `before`. A command has not been run yet, and a plan has
+    not been started.
+    """
 
     review: str
     about: Literal["edit", "command", "plan", "continuation", "start"]
@@ -24,6 +28,8 @@ class ApprovalRequest(Record):
 
 
 class Decision(Record):
+    """A person's answer to an approval request."""
+
     decision: Literal["approve", "deny"]
     ack: bool = Field(False, description="Needed to approve a high risk.")
     comment: str = Field("", max_length=100_000, description="The model is told it.")

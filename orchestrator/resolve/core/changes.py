@@ -1,4 +1,4 @@
-"""How two checkpoints differ."""
+"""Describes how two checkpoints differ, and which files they leave out."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -13,9 +13,9 @@ Reason = Literal[
 
 
 class FileChange(Record):
-    """A changed file. Only the compass can rate its `risk` low; `concerns` say why it is higher.
+    """A changed file. Only the risk analyzer can rate its `risk` as low, and `concerns` say why it is higher.
 
-    It is `collateral` if a plan named files, and not this one.
+    It is `collateral` if a plan named files, but not this one.
     """
 
     path: str
@@ -39,9 +39,9 @@ class LeftOut(Record):
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
-    """A checkpoint's id names its content: equal trees have equal ids.
+    """The result of taking a checkpoint. The id names the content, so equal trees have equal ids.
 
-    `cleared` are paths that the workspace's last snapshot could not keep, and that were since removed or made to fit.
+    `cleared` holds paths that the previous snapshot left out, and that have since been removed or made to fit.
     """
 
     checkpoint: str

@@ -1,4 +1,4 @@
-"""Tells from its name whether a file or folder holds credentials."""
+"""Recognises credentials by the name of a file, a folder or a variable, and finds the logins in URLs."""
 
 import re
 from collections.abc import Iterator
@@ -38,14 +38,22 @@ _FILES = (
 _FOLDERS = (".ssh", ".aws", ".gnupg", ".kube", ".azure", ".config/gcloud", ".secrets")
 _IN_FOLDER = re.compile("|".join(re.escape(f"/{folder}/") for folder in _FOLDERS))
 _SAMPLE = re.compile(r"(?:^|[._-])(?:example|sample|template|tmpl|dist)(?:\.(?:env|tfvars|json|ya?ml|toml|ini|conf))?$")
+_SECRET_NAME = re.compile(
+    r"(?i)(?:password|passwd|passphrase|(?<![a-z])pass|[_.-]pwd|secret|token"
+    r"|(?:api|app|secret|access|private|auth|account|encryption|signing|master|license)[_.-]?key(?:_base)?)$"
+)
+_LOGIN = re.compile(r"://(?:([^\s:/@\"']*):)?([^\s/\"']+)@")
 
 
 def is_credential(path: str, is_folder: bool = False) -> bool:
-    """Judges the end of the path, in any case. A sample such as `.env.example` is no credential."""
+    """Tells from the end of a path, ignoring case, whether it holds credentials. A sample file does not."""
     path = f"/{path.lower()}"
     patterns = _FOLDERS if is_folder else _FILES
-    endings = (path[path.rfind("/") + 1 :], "/".join(path.rsplit("/", 2)[-2:]))
-    is_named = _any_of(patterns, slashes=0).match(endings[0]) or _any_of(patterns, slashes=1).match(endings[1])
+    name = path.rpartition("/")[2]
+    parent_and_name = "/".join(path.rsplit("/", 2)[-2:])
+    is_named = _compile_patterns(patterns, slashes=0).match(name) or _compile_patterns(patterns, slashes=1).match(
+        parent_and_name
+    )
     return bool(is_named) and not is_sample(path)
 
 
@@ -54,19 +62,8 @@ def is_in_credential_folder(path: str) -> bool:
 
 
 def is_sample(path: str) -> bool:
+    """Tells whether a file's name marks it as a sample, as `.env.example` does."""
     return bool(_SAMPLE.search(path.rpartition("/")[2].lower()))
-
-
-@cache
-def _any_of(patterns: tuple[str, ...], slashes: int) -> re.Pattern[str]:
-    return re.compile("|".join(translate(pattern) for pattern in patterns if pattern.count("/") == slashes))
-
-
-_SECRET_NAME = re.compile(
-    r"(?i)(?:password|passwd|passphrase|(?<![a-z])pass|[_.-]pwd|secret|token"
-    r"|(?:api|app|secret|access|private|auth|account|encryption|signing|master|license)[_.-]?key(?:_base)?)$"
-)
-_LOGIN = re.compile(r"://(?:([^\s:/@\"']*):)?([^\s/\"']+)@")
 
 
 def is_secret_name(name: str) -> bool:
@@ -75,11 +72,17 @@ def is_secret_name(name: str) -> bool:
 
 
 def url_logins(text: str) -> Iterator[tuple[str, str]]:
-    """Gives the password of each URL, with the text before it. A token may also stand alone, in the user's place."""
+    """Yields the password of each URL, after the text that precedes it. A token may also take the user's place."""
     for login in _LOGIN.finditer(text):
         user, password = login.groups()
         if user and looks_random(user):
             yield "://", user
         if user is not None or looks_random(password):
-            lead = text[login.start() : login.start(2)]
-            yield from ((lead, value) for value in dict.fromkeys([password, unquote(password)]))
+            preceding = text[login.start() : login.start(2)]
+            yield from ((preceding, value) for value in dict.fromkeys([password, unquote(password)]))
+
+
+@cache
+def _compile_patterns(patterns: tuple[str, ...], slashes: int) -> re.Pattern[str]:
+    """Compiles the patterns that have this many slashes into one regular expression."""
+    return re.compile("|".join(translate(pattern) for pattern in patterns if pattern.count("/") == slashes))

@@ -1,4 +1,4 @@
-"""Failures that end a command. Each message is one line: the cause, then the remedy."""
+"""Defines the errors that end a command. Each message is one line: the cause, and then the remedy."""
 
 
 class ResolveError(Exception):
@@ -7,7 +7,8 @@ class ResolveError(Exception):
     exit_code = 4
 
     def __init__(self, cause: str, remedy: str = "") -> None:
-        self.cause, self.remedy = " ".join(cause.split()).rstrip("."), remedy
+        self.cause = " ".join(cause.split()).rstrip(".")
+        self.remedy = remedy
         super().__init__(f"{self.cause}. {remedy}".strip())
 
 
@@ -27,16 +28,18 @@ class NoRunError(NotFoundError):
 
 
 class ConflictError(UsageError):
-    """What was asked does not fit the state that things are in."""
+    """The request does not fit the current state."""
 
 
 class BusyError(ConflictError):
+    """The run is still running, so it cannot be changed."""
+
     def __init__(self, run_id: str) -> None:
         super().__init__(f"Run {run_id} is still running", "See `resolve runs show`, or `resolve runs cancel` it.")
 
 
 class GoneError(UsageError):
-    """What a schedule works on is not there. Unless that `is_certain`, another machine may have it."""
+    """What a schedule works on is missing. Unless that `is_certain`, another machine may have it."""
 
     def __init__(self, cause: str, is_certain: bool = False) -> None:
         super().__init__(cause)
@@ -44,18 +47,20 @@ class GoneError(UsageError):
 
 
 class ForbiddenError(UsageError):
-    """A request reaches for what the server was not given."""
+    """A request asks for something that the server is not allowed to use."""
 
 
 class QueueFullError(ResolveError):
-    """Worth trying again later."""
+    """The queue takes no more runs for now. The request may succeed later."""
 
 
 class ServerError(ResolveError):
-    """The server of `--server` could not be reached, failed, or sent what cannot be right."""
+    """The server of `--server` could not be reached, failed, or sent an invalid answer."""
 
 
 class StoppedError(ResolveError):
+    """The user stopped the command while it waited for a server."""
+
     exit_code = 130
 
     def __init__(self) -> None:
@@ -67,15 +72,19 @@ class SandboxError(ResolveError):
 
 
 class SetupError(SandboxError):
-    """Installing a repository's dependencies failed. Alone among errors, it goes on for lines: the end of the log."""
+    """Installing a repository's dependencies failed.
+
+    This is the only error with several lines, because it quotes the end of the log. `gist` is the most telling of them.
+    """
 
     def __init__(self, cause: str, log: list[str]) -> None:
         super().__init__(cause, "\n  ".join(["Its log ends:", *log]) if log else "It printed nothing.")
-        self.gist = ([line for line in log if "error" in line.lower()] or log or [""])[-1].strip()
+        error_lines = [line for line in log if "error" in line.lower()]
+        self.gist = (error_lines or log or [""])[-1].strip()
 
 
 class SandboxLostError(SandboxError):
-    """A container that had started went away. Another can take its place."""
+    """A container that had started has gone. Another can take its place."""
 
     def __init__(self, command_had_begun: bool) -> None:
         super().__init__("The sandbox stopped answering", "Run `resolve doctor`.")
@@ -83,7 +92,10 @@ class SandboxLostError(SandboxError):
 
 
 class ProviderError(ResolveError):
-    """The model's server refused, failed or could not be reached. `retries` is how many are worth making."""
+    """The model's server refused, failed or could not be reached.
+
+    `retries` is how many retries are worth making, and `retry_after` is the pause in seconds that the server asked for.
+    """
 
     retry_after = 0.0
 
@@ -99,18 +111,18 @@ class ContextFullError(ProviderError):
 
 
 class OutOfBudget(ResolveError):
-    """No failure: the run is `blocked` until it is given more."""
+    """A limit of the budget was reached. This is not a failure: the run is `blocked` until it is given more."""
 
     def __init__(self, amount: str, flag: str) -> None:
         super().__init__(f"The budget of {amount} ran out", f"To go on: resolve runs resume, with a higher {flag}.")
 
 
 class Waiting(Exception):
-    """No failure: the run leaves the graph until a person has decided."""
+    """The run must leave the graph until a person has decided. This is not a failure."""
 
 
 class PreconditionRefused(Exception):
-    """No failure: a schedule's gate has refused the run."""
+    """A schedule's precondition has refused the run. This is not a failure."""
 
 
 class StorageError(ResolveError):
@@ -118,10 +130,12 @@ class StorageError(ResolveError):
 
 
 class StoreDownError(StorageError):
-    """The database's server did not answer. That says nothing of any run, so it ends none for good."""
+    """The database's server did not answer. That says nothing about any run, so it ends no run for good."""
 
 
 class DamagedRunError(StorageError):
+    """A stored event cannot be read, or does not fit the events before it."""
+
     def __init__(self, run_id: str, seq: int, how: str = "damaged") -> None:
         remedy = "Other runs are unharmed; `resolve runs rm` removes this one."
         super().__init__(f"Event {seq} of run {run_id} is {how}", remedy)

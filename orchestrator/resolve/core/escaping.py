@@ -14,7 +14,7 @@ _INLINE_COMMAND = re.compile(r"(##\w*)\[")
 _CONTROLS_THAT_JSON_ALLOWS = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 _BRACKETED = re.compile(r"\[([^\[\]]*)\]")
-# `skip` beside any word and a space, or joined to the name of a CI system. Code such as `rows[skip_count]` is spared.
+# `skip` beside any word and a space, or joined to the name of a CI system. Code such as `rows[skip_count]` is kept.
 _SKIPPED = r"(?<![a-z])(?:ci|cd|actions|azp|azure\w*|pages|netlify|vercel|travis|appveyor|circle\w*|build|checks)"
 _SKIP_WORDS = re.compile(
     rf"\S\s+skip|skip\s+\S|skip[\W_]*{_SKIPPED}|{_SKIPPED}[\W_]*skip|skipci|^\W*no[\W_]*ci\W*$", re.IGNORECASE

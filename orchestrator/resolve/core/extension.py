@@ -1,4 +1,4 @@
-"""The seam for what a user adds to the roles: knowledge, tools and files."""
+"""Defines the interface through which a user adds knowledge, tools and files to the roles."""
 
 from collections.abc import Mapping, Sequence
 
@@ -9,24 +9,31 @@ from resolve.core.tool import AnyTool
 
 
 class Extension:
-    """For one part of one run. It adds nothing until a method is overridden, and its faults are notes, not errors."""
+    """An addition to the roles, which lives while one process works on one run.
+
+    It adds nothing until a method is overridden. It reports its failures as notes, and does not raise them.
+    """
 
     async def start(self, journal: Journal, checkpoints: Checkpoints) -> None:
-        """Once the run has its base, and before any other method."""
+        """Starts the extension. This is called once the run has its base, and before any other method."""
 
     async def ready(self, role: Role) -> None:
-        """Before `tools`, to wait for what `start` left under way."""
+        """Waits for any work that `start` left running. This is called before `tools`."""
 
     def prompt(self, role: Role) -> str:
-        """For the end of the role's prompt."""
+        """Returns text to add to the end of the role's prompt."""
         return ""
 
     def tools(self, role: Role) -> Sequence[AnyTool]:
+        """Returns further tools for the role."""
         return ()
 
     def files(self, role: str) -> Mapping[str, bytes]:
-        """For each role's workspace, but not the gate's. They are in no patch; one that starts with `#!` can be run."""
+        """Returns files to put in the role's sandbox. The gate's sandbox gets none.
+
+        They are never part of a patch. A file that starts with `#!` is executable.
+        """
         return {}
 
     async def close(self) -> None:
-        """Also if it never started."""
+        """Releases what the extension holds. This is called even if it never started."""

@@ -4,73 +4,84 @@ import re
 from fnmatch import fnmatchcase
 
 _CHOICE = re.compile(r"\{([^{},]*,[^{}]*)\}")
-_MAX_CHOICES, _MAX_SPELT = 256, 1 << 24  # characters, on the way to them
-_MAX_PART = 512  # twice a name; the time that `fnmatch` takes to read one can grow with its square
+_MAX_CHOICES = 256
+_MAX_EXPANSION_CHARACTERS = 1 << 24  # This counts the partly expanded patterns too.
+# This is twice the longest file name. The time that `fnmatch` takes to compile a part can grow with its square.
+_MAX_PART = 512
 
 
 class Glob:
-    """As in `.gitignore`, a pattern with no slash matches a name at any depth.
+    """A compiled pattern. As in `.gitignore`, a pattern with no slash matches a name at any depth.
 
-    A part also matches the name that is spelled like it, as `[id]` is in many web projects.
-    Of the patterns that its braces spell, 256 count.
+    A part also matches the name that is spelled like it, such as `[id]` in many web projects. Only 256 of the patterns
+    that its braces expand to are used.
     """
 
     def __init__(self, pattern: str) -> None:
-        self._choices = [
-            [part for part in (each if "/" in each else f"**/{each}").split("/") if part not in ("", ".")]
-            for each in _expanded(pattern)[0]
-        ]
+        choices, _ = _expand_braces(pattern)
+        self._choices = [_split_parts(choice) for choice in choices]
 
     def matches(self, path: str) -> bool:
         names = path.split("/")
-        return any(_matches(parts, names) for parts in self._choices)
+        return any(_matches_path(parts, names) for parts in self._choices)
 
 
 def excluded_part(globs: list[Glob], path: str) -> str | None:
-    """The outermost folder of `path` (with its slash), or `path` itself, that one of them matches."""
+    """Returns the outermost folder of `path` (with its slash), or else `path` itself, that one of the globs matches."""
     names = path.split("/") if globs else []
     for depth in range(1, len(names) + 1):
-        if any(glob.matches(part := "/".join(names[:depth])) for glob in globs):
-            return part + "/" * (depth < len(names))
+        part = "/".join(names[:depth])
+        if any(glob.matches(part) for glob in globs):
+            return f"{part}/" if depth < len(names) else part
     return None
 
 
 def whole(pattern: str) -> str:
-    """For a safeguard, of which no part may be passed over."""
-    choices, is_all = _expanded(pattern)
-    if not is_all or any(len(part) > _MAX_PART for each in choices for part in each.split("/")):
+    """Returns the pattern of a safeguard, or raises a `ValueError` if `Glob` would ignore part of it."""
+    choices, is_complete = _expand_braces(pattern)
+    if not is_complete or any(len(part) > _MAX_PART for choice in choices for part in choice.split("/")):
         raise ValueError(f"a pattern may have {_MAX_CHOICES} choices, and {_MAX_PART} characters between slashes")
     return pattern
 
 
-def _expanded(pattern: str) -> tuple[list[str], bool]:
-    """And whether those are all."""
-    done: list[str] = []
-    waiting, seen, room = [pattern], set[str](), _MAX_SPELT
-    while waiting and len(done) <= _MAX_CHOICES and room > 0:
-        if (each := waiting.pop()) in seen:  # inner braces go first, which spells each outer choice many times
+def _expand_braces(pattern: str) -> tuple[list[str], bool]:
+    """Returns the patterns that the braces expand to, within the limits, and whether those are all of them."""
+    expanded: list[str] = []
+    pending = [pattern]
+    seen: set[str] = set()
+    remaining = _MAX_EXPANSION_CHARACTERS
+    while pending and len(expanded) <= _MAX_CHOICES and remaining > 0:
+        current = pending.pop()
+        if current in seen:  # Inner braces are expanded first, which produces choice outer choice many times.
             continue
-        seen.add(each)
-        if found := _CHOICE.search(each):
-            choices = list(dict.fromkeys(found[1].split(",")))[: _MAX_CHOICES + 2]  # one too many, beside an empty one
-            waiting += (spelt := [each[: found.start()] + choice + each[found.end() :] for choice in choices])
-            room -= sum(map(len, spelt))
-        elif each or not pattern:  # an empty pattern matches all, which an empty choice must not
-            done.append(each)
-    return done[:_MAX_CHOICES], not waiting and len(done) <= _MAX_CHOICES
+        seen.add(current)
+        if braces := _CHOICE.search(current):
+            # Two more than the limit show that it is exceeded, even if one of them is empty.
+            choices = list(dict.fromkeys(braces[1].split(",")))[: _MAX_CHOICES + 2]
+            variants = [current[: braces.start()] + choice + current[braces.end() :] for choice in choices]
+            pending += variants
+            remaining -= sum(map(len, variants))
+        elif current or not pattern:  # An empty pattern matches everything, but an empty choice must not.
+            expanded.append(current)
+    return expanded[:_MAX_CHOICES], not pending and len(expanded) <= _MAX_CHOICES
 
 
-def _matches(parts: list[str], names: list[str]) -> bool:
-    reached = {0}  # how many names the parts so far can account for
+def _split_parts(pattern: str) -> list[str]:
+    anchored = pattern if "/" in pattern else f"**/{pattern}"
+    return [part for part in anchored.split("/") if part not in ("", ".")]
+
+
+def _matches_path(parts: list[str], names: list[str]) -> bool:
+    reached = {0}  # The numbers of names that the parts so far can match.
     for part in parts:
         if part == "**":
             reached = set(range(min(reached), len(names) + 1))
         else:
-            reached = {count + 1 for count in reached if count < len(names) and _fits(names[count], part)}
+            reached = {count + 1 for count in reached if count < len(names) and _matches_name(names[count], part)}
         if not reached:
             return False
     return len(names) in reached
 
 
-def _fits(name: str, part: str) -> bool:
+def _matches_name(name: str, part: str) -> bool:
     return name == part or (len(part) <= _MAX_PART and fnmatchcase(name, part.replace("[^", "[!")))

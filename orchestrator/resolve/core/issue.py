@@ -1,13 +1,17 @@
-"""An issue that a workspace is for."""
+"""Defines the issue that a workspace is meant to resolve."""
 
 from resolve.core.record import Record
 from resolve.core.text import fix_surrogates, shorten
 
 _MAX_CHARACTERS = 60_000
+_MAX_TITLE_CHARACTERS = 200
 
 
 class Issue(Record):
-    """`text` is all of it, with the title and any comments."""
+    """An issue from a forge or a file.
+
+    `text` is all of it, including the title and any comments.
+    """
 
     title: str
     text: str
@@ -15,10 +19,13 @@ class Issue(Record):
 
     @classmethod
     def of(cls, text: str, url: str | None = None) -> "Issue":
-        """Its first line is its title."""
+        """Makes an issue from untrusted text, whose first line becomes the title."""
         text = shorten(fix_surrogates(text).replace("\0", "\ufffd").strip(), _MAX_CHARACTERS)
-        return cls(title=text.partition("\n")[0].lstrip("# ").strip()[:200], text=text, url=url)
+        first_line = text.partition("\n")[0]
+        title = first_line.lstrip("# ").strip()[:_MAX_TITLE_CHARACTERS]
+        return cls(title=title, text=text, url=url)
 
     @property
     def task(self) -> str:
+        """Returns the task of a run that resolves the issue."""
         return f"Resolve the issue: {self.title}"

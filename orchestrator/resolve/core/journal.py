@@ -1,4 +1,4 @@
-"""The one way to change a run: store events, fold them, tell whoever watches."""
+"""Provides the one way to change a run: record events, which folds them, stores them and notifies observers."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -12,26 +12,28 @@ from resolve.core.messages import TextDelta
 from resolve.core.run import Run
 from resolve.core.storage import EventLog
 
-
-class Observer(Protocol):
-    def on_event(self, run: Run, event: Event) -> None:
-        """After each event is stored. Quick, and never raises."""
-
-    def close(self, run: Run) -> list[str]:
-        """Once this process's part of the run is over. May block. Gives warnings."""
-
-
 Listener = Callable[[Event], None]
 OnConversationDelta = Callable[[str, TextDelta], None]
 
 
+class Observer(Protocol):
+    """Follows a run on behalf of something outside it, such as a hook or a tracer."""
+
+    def on_event(self, run: Run, event: Event) -> None:
+        """Handles an event that has just been stored. It must be quick, and must never raise."""
+
+    def close(self, run: Run) -> list[str]:
+        """Finishes up once this process's part of the run is over, and returns any warnings. It may block."""
+
+
 @dataclass
 class Journal:
-    """After a `failure` to store, `run` is ahead of the log, so nothing more is recorded.
+    """Records the events of one run.
 
-    `send_ahead` is given events before the store is, to store what they refer to.
-    `hear` is for a conversation's words as they arrive, which are no events.
     Every event passes through `masker` first. Requests to models are built from the events, so they are masked too.
+    `send_ahead` is given the events before the store is, so that it can store what they refer to. `on_delta` is given
+    the pieces of a reply as they arrive, which are not events.
+    After a `failure` to store, `run` is ahead of the log, so nothing more is recorded.
     """
 
     store: EventLog
@@ -53,7 +55,7 @@ class Journal:
         listener: Listener = lambda _: None,
         masker: Masker | None = None,
     ) -> "Journal":
-        """`start` is stored together with what is first recorded, which may be nothing."""
+        """Returns the journal of a new run. The first call of `record`, even with no events, stores `start`."""
         # A mask in a command gets its value back, so a repository's settings could use one to ask for any key.
         if mask := MASK.search(f"{start.options!r} {start.trigger!r}"):
             raise UsageError(f"An option holds the mask {mask[0]}", "Give the value itself.")
@@ -62,22 +64,24 @@ class Journal:
         return cls(store, Run.fold([start]), listener, masker=masker, _unstored=[start])
 
     def record(self, *events: Event, role: str | None = None, conversation: str | None = None) -> None:
-        """Store all of `events` or none."""
+        """Stores all of the events or none of them."""
         if self.failure:
             raise self.failure
         stamp: dict[str, object] = {"run_id": self.run.id, "time": datetime.now(UTC)}
-        stamp |= {"role": role, "conversation": conversation} if role else {}
+        if role:
+            stamp |= {"role": role, "conversation": conversation}
         first = self.run.last.seq + 1
         masked = map(self.masker.masked, events)
         stamped = [event.model_copy(update=stamp | {"seq": seq}) for seq, event in enumerate(masked, first)]
         for event in stamped:
             self.run.apply(event)
-        stamped, self._unstored = self._unstored + stamped, []
-        if stamped:
-            self._publish(stamped)
+        batch = self._unstored + stamped
+        self._unstored = []
+        if batch:
+            self._publish(batch)
 
     def drain_inbox(self) -> None:
-        """Record what other processes have left for the run."""
+        """Records the events that other processes have left for the run."""
         self.record(*self.store.posted(self.run.id, self.run.last_post))
 
     def _publish(self, events: Sequence[Event]) -> None:

@@ -1,4 +1,7 @@
-"""What was learnt about a project, and how a project is known again. Stored for good: add fields, rename none."""
+"""Defines what is learnt about a project, and how a project is recognised again.
+
+These records are stored for good: add fields, but never rename one.
+"""
 
 import re
 from datetime import datetime
@@ -34,7 +37,10 @@ class ProjectIdentity(Record):
 
 
 class Learning(Record):
-    """`author` is `person`, a role, or `agent` for a program outside any run. `verdict` is that of the run `run_id`."""
+    """One thing that was learnt about a project.
+
+    `author` is `person`, a role, or `agent` for a program outside any run. `verdict` is that of the run `run_id`.
+    """
 
     id: str
     project: ProjectIdentity
@@ -47,18 +53,18 @@ class Learning(Record):
 
 
 class LearningList(Record):
-    """The most trusted first."""
+    """A project's learnings, with the most trusted first."""
 
     learnings: list[Learning]
 
 
 def is_local(address: str) -> bool:
-    """Whether a git remote's address is a path on this machine."""
+    """Tells whether a git remote's address is a path on this machine."""
     return address.startswith("file://") or not _REMOTE.fullmatch(address)
 
 
 def place_of(address: str) -> str:
-    """Equal for the HTTPS and SSH addresses of one repository, and free of any login."""
+    """Normalises a git address, so that it holds no login and is the same for HTTPS and SSH."""
     if remote := _REMOTE.fullmatch(address):
         address = f"{remote[1] or remote[2]}/{remote[3].partition('?')[0].lstrip('/')}".lower()
     return address.removeprefix("file://").rstrip("/").removesuffix(".git").rstrip("/")

@@ -150,8 +150,10 @@ class Masker:
         in_context = {_mask(secret.name): secret for secret in self._secrets if secret.preceded_by}
         for line in edited.split("\n"):
             for found in MASK.finditer(line):
-                if found[0] in in_context and (lead := unmasked(line[: found.start()], hidden).lstrip()):
-                    self.add([replace(in_context[found[0]], preceded_by=lead)])
+                if found[0] not in in_context:
+                    continue
+                if preceding := unmasked(line[: found.start()], hidden).lstrip():
+                    self.add([replace(in_context[found[0]], preceded_by=preceding)])
 
     def _name_for(self, value: str, wanted: str) -> str:
         """Gives each value one name, and no two values the same."""
@@ -165,7 +167,7 @@ class Masker:
         """Finds the places to mask, in order. Where two overlap, the later one covers only what is left."""
         found = [span for secret in self._secrets for span in _occurrences(text, secret)]
         if "..." in text or "…" in text:
-            found += _remains_at_cuts(text, self._secrets)
+            found += _fragments_at_cuts(text, self._secrets)
         if not found:
             return []
         in_masks = {position for match in MASK.finditer(text) for position in range(*match.span())}
@@ -205,15 +207,15 @@ def _occurrences(text: str, secret: Secret) -> Iterator[_Span]:
         return
 
     for start in _positions(text, value[:_MIN_FRAGMENT]):
-        yield _part(secret, start, 0, shared_length(value, text[start : start + len(value)]))
+        yield _fragment_span(secret, start, 0, shared_length(value, text[start : start + len(value)]))
     if len(value) > _MIN_FRAGMENT:
         for position in _positions(text, value[-_MIN_FRAGMENT:]):
             end = position + _MIN_FRAGMENT
             length = shared_length(value[::-1], text[max(end - len(value), 0) : end][::-1])
-            yield _part(secret, end - length, len(value) - length, len(value))
+            yield _fragment_span(secret, end - length, len(value) - length, len(value))
 
 
-def _remains_at_cuts(text: str, secrets: Iterable[Secret]) -> Iterator[_Span]:
+def _fragments_at_cuts(text: str, secrets: Iterable[Secret]) -> Iterator[_Span]:
     """Finds the short start of a value just before a cut, and its short end just after one."""
     cuts = [cut.span() for cut in _CUT.finditer(text)]
     nearby = "".join(text[max(start - _MIN_FRAGMENT, 0) : end + _MIN_FRAGMENT] for start, end in cuts)
@@ -225,12 +227,12 @@ def _remains_at_cuts(text: str, secrets: Iterable[Secret]) -> Iterator[_Span]:
             continue
         for (start, end), length in product(cuts, range(_MIN_FRAGMENT_AT_CUT, min(len(value), _MIN_FRAGMENT))):
             if text.endswith(value[:length], 0, start):
-                yield _part(secret, start - length, 0, length)
+                yield _fragment_span(secret, start - length, 0, length)
             if text.startswith(value[-length:], end):
-                yield _part(secret, end, len(value) - length, len(value))
+                yield _fragment_span(secret, end, len(value) - length, len(value))
 
 
-def _part(secret: Secret, position: int, first: int, last: int) -> _Span:
+def _fragment_span(secret: Secret, position: int, first: int, last: int) -> _Span:
     """Makes the span of `secret.value[first:last]`, which stands at `position` in the text."""
     is_whole = last - first == len(secret.value)
     return _Span(position, position + last - first, _mask(secret.name if is_whole else f"{secret.name}:{first}-{last}"))

@@ -1,10 +1,19 @@
-"""A conversation with a model, in no provider's terms."""
+"""Defines the messages and replies of a conversation with a model, in a form that belongs to no provider."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from resolve.core.record import Record
+
+
+@dataclass(frozen=True, slots=True)
+class ToolSpec:
+    """A tool as it is described to a model. `parameters` is a JSON Schema."""
+
+    name: str
+    description: str
+    parameters: dict[str, Any]
 
 
 class Call(Record):
@@ -16,7 +25,10 @@ class Call(Record):
 
 
 class Tokens(Record):
-    """`input_tokens` includes `cached_tokens`, which were read from the cache, and `cache_write_tokens`."""
+    """The token counts of a model call.
+
+    `input_tokens` includes both `cached_tokens`, which were read from the cache, and `cache_write_tokens`.
+    """
 
     input_tokens: int = 0
     cached_tokens: int = 0
@@ -25,7 +37,7 @@ class Tokens(Record):
 
 
 class ProviderState(Record):
-    """Reasoning that `model` wants back unchanged. If `bound`, it is void once anything before it has changed."""
+    """Reasoning that `model` wants back unchanged. If `bound`, any change to an earlier message invalidates it."""
 
     model: str
     value: dict[str, Any]
@@ -34,6 +46,8 @@ class ProviderState(Record):
 
 @dataclass(frozen=True, slots=True)
 class ChatMessage:
+    """One message of a request. A tool's result names the call that it answers in `call_id`."""
+
     role: Literal["system", "user", "assistant", "tool"]
     content: str
     calls: tuple[Call, ...] = ()
@@ -44,7 +58,11 @@ class ChatMessage:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """`cut` means that the output limit ended it, so its last call may be incomplete. `window` is the model's."""
+    """A model's complete reply.
+
+    `cut` means that the output limit ended it, so its last call may be incomplete. `window` is the size of the model's
+    context window.
+    """
 
     text: str
     calls: tuple[Call, ...]
@@ -58,7 +76,10 @@ class Reply:
 
 @dataclass(frozen=True, slots=True)
 class TextDelta:
-    """A piece of a reply that is still arriving; it may end in half a surrogate pair. `afresh` voids those before."""
+    """A piece of a reply that is still arriving. It may end in half of a surrogate pair.
+
+    `afresh` means that the reply has restarted, so the earlier pieces must be discarded.
+    """
 
     text: str = ""
     reasoning: str = ""
@@ -68,21 +89,15 @@ class TextDelta:
 OnDelta = Callable[[TextDelta], None] | None
 
 
-@dataclass(frozen=True, slots=True)
-class ToolSpec:
-    name: str
-    description: str
-    parameters: dict[str, Any]
-
-
 def as_chat_json(message: ChatMessage) -> dict[str, Any]:
-    shown: dict[str, Any] = {"role": message.role, "content": message.content}
+    """Returns the message in the format of OpenAI's Chat Completions."""
+    document: dict[str, Any] = {"role": message.role, "content": message.content}
     if message.calls:
-        shown["tool_calls"] = [_call(call) for call in message.calls]
+        document["tool_calls"] = [_call_as_json(call) for call in message.calls]
     if message.call_id:
-        shown["tool_call_id"] = message.call_id
-    return shown
+        document["tool_call_id"] = message.call_id
+    return document
 
 
-def _call(call: Call) -> dict[str, Any]:
+def _call_as_json(call: Call) -> dict[str, Any]:
     return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}

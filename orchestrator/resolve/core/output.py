@@ -1,4 +1,4 @@
-"""What a command printed, held in bounded memory."""
+"""Holds what a command printed, in bounded memory."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,10 @@ OUTPUT_LIMIT = 8000
 
 @dataclass(frozen=True, slots=True)
 class Output:
-    """`skipped` bytes lay between `head` and `tail`. `exit_code` is None when the command ran out of time."""
+    """A command's exit code and output.
+
+    `skipped` bytes were dropped between `head` and `tail`. `exit_code` is None if the command timed out.
+    """
 
     exit_code: int | None
     head: bytes
@@ -21,6 +24,7 @@ class Output:
         return self.head + self.tail
 
     def text(self, limit: int = OUTPUT_LIMIT) -> str:
+        """Returns the output as valid text of about `limit` characters at most, saying how much was cut."""
         if not self.skipped:
             return shorten(decode_escaped(self.data), limit)
         head, tail = decode_escaped(self.head)[: limit // 2], decode_escaped(self.tail)[-(limit // 2) :]
@@ -38,9 +42,9 @@ class Capture:
 
     def add(self, data: bytes) -> None:
         self._total += len(data)
-        room = self._half - len(self._head)
-        self._head += data[:room]
-        self._tail += data[room:]
+        free = self._half - len(self._head)
+        self._head += data[:free]
+        self._tail += data[free:]
         del self._tail[: max(0, len(self._tail) - self._half)]
 
     def output(self, exit_code: int | None) -> Output:

@@ -1,4 +1,4 @@
-"""A patch of ours, file by file."""
+"""Splits a patch that git wrote into its files, and reads their headers."""
 
 import re
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ _ESCAPES = dict(zip(b"abtnvfr", b"\a\b\t\n\v\f\r", strict=True))
 
 @dataclass(frozen=True)
 class FilePatch:
-    """All that a patch does to one file."""
+    """The part of a patch that concerns one file."""
 
     patch: bytes
 
@@ -25,11 +25,12 @@ class FilePatch:
 
     @cached_property
     def raw_paths(self) -> list[bytes]:
-        """From the top of the repository: two for a rename, else one."""
+        """Returns the file's path from the top of the repository, or for a rename the old and the new path."""
         if renamed := re.findall(rb"(?m)^rename (?:from|to) (.*)", self.patch):
-            return [_unquoted(name) for name in renamed]
+            return [_unquote(name) for name in renamed]
+        # The heading holds the same path twice, so its first half is one of them, whatever spaces it has.
         twice = self.patch.partition(b"\n")[0].removeprefix(b"diff --git ")
-        return [_unquoted(twice[: len(twice) // 2]).removeprefix(b"a/")]
+        return [_unquote(twice[: len(twice) // 2]).removeprefix(b"a/")]
 
     @property
     def is_addition(self) -> bool:
@@ -37,33 +38,37 @@ class FilePatch:
 
     @cached_property
     def old_mode(self) -> bytes | None:
-        """None for a new file, and for one that is only renamed."""
+        """Returns the file's mode before the patch, or None if the file is new or only renamed."""
         found = _OLD_MODE.search(self.patch)
         return found[1] if found else None
 
     @property
     def old_blob(self) -> bytes | None:
-        """The short id of the content before. None for a new file, and where only the name or the mode changes."""
+        """Returns the short id of the old content, or None if the file is new or only its name or mode changes."""
         return self._blobs[0]
 
     @property
     def new_blob(self) -> bytes | None:
-        """The short id of the content after. None for a deleted file, and where only the name or the mode changes."""
+        """Returns the short id of the new content, or None if the file is deleted or only its name or mode changes."""
         return self._blobs[-1]
 
     @cached_property
     def _blobs(self) -> list[bytes | None]:
-        return [blob if blob.strip(b"0") else None for pair in _BLOBS.findall(self.patch) for blob in pair] or [None]
+        ids = [blob for pair in _BLOBS.findall(self.patch) for blob in pair]
+        return [blob if blob.strip(b"0") else None for blob in ids] or [None]
 
 
 def split_patch(patch: bytes) -> list[FilePatch]:
-    """A file that changes its type has two sections, under one heading."""
+    """Splits a patch by file. A file that changes its type has two sections with one heading, which stay together."""
     grouped = groupby(_SECTION.split(patch)[1:], key=lambda section: section.partition(b"\n")[0])
     return [FilePatch(b"".join(sections)) for _, sections in grouped]
 
 
-def _unquoted(name: bytes) -> bytes:
-    def meant(found: re.Match[bytes]) -> bytes:
-        return bytes([int(found[1], 8) if found[1] else _ESCAPES.get(found[2][0], found[2][0])])
+def _unquote(name: bytes) -> bytes:
+    """Undoes git's C-style quoting of a path."""
 
-    return re.sub(rb"\\(?:([0-3][0-7]{2})|(.))", meant, name[1:-1]) if name.startswith(b'"') else name
+    def unescape(found: re.Match[bytes]) -> bytes:
+        octal, character = found.groups()
+        return bytes([int(octal, 8) if octal else _ESCAPES.get(character[0], character[0])])
+
+    return re.sub(rb"\\(?:([0-3][0-7]{2})|(.))", unescape, name[1:-1]) if name.startswith(b'"') else name

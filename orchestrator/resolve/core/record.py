@@ -1,9 +1,9 @@
-"""The base of every value that crosses a boundary."""
+"""Defines the base class of every value that is stored, or that crosses a boundary."""
 
 from pydantic import BaseModel, ConfigDict
 
 
 class Record(BaseModel):
-    """Immutable. Schemas are built on first use, so that a command pays only for what it touches."""
+    """An immutable, validated value. Its schema is built on first use, so a command pays only for the types it uses."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)

@@ -1,4 +1,4 @@
-"""A role is data; `submit_plan`, `finish`, `give_up` and `submit_verdict` give its typed result."""
+"""Defines a role, and the typed results with which the roles end their turns."""
 
 import posixpath
 from typing import Literal, Self
@@ -11,7 +11,11 @@ from resolve.core.record import Record
 
 
 class Role(Record):
-    """`access`: a read-only workspace, one whose changes are thrown away, or one whose changes are kept."""
+    """A prompt, a set of tools, and a kind of access to the files.
+
+    With `read` access the sandbox is read-only. With `scratch` its changes are discarded, and with `write` they are
+    kept.
+    """
 
     model_config = ConfigDict(extra="forbid")
 
@@ -30,11 +34,13 @@ class PlanStep(Record):
 
     @field_validator("files")
     @classmethod
-    def _plain_paths(cls, files: tuple[str, ...]) -> tuple[str, ...]:
+    def _normalize_paths(cls, files: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(posixpath.normpath(path).removeprefix("/workspace/") for path in files)
 
 
 class Plan(Record):
+    """The planner's result: the arguments of `submit_plan`."""
+
     steps: tuple[PlanStep, ...] = Field(min_length=1, max_length=30)
     checks: tuple[Command, ...] = Field(
         (), max_length=10, description="Only if no listed check can show the task done: commands that fail until it is."
@@ -43,32 +49,40 @@ class Plan(Record):
     kind: Kind | None = None
 
     @model_validator(mode="after")
-    def _in_order(self) -> Self:
+    def _check_order(self) -> Self:
         for index, step in enumerate(self.steps):
-            if not all(0 <= need < index for need in step.after or ()):
+            if not all(0 <= earlier < index for earlier in step.after or ()):
                 raise ValueError(f"`after` of step {index} may name only earlier steps, counted from 0")
         return self
 
 
 class Finish(Record):
+    """The solver's result when it hands in its work: the arguments of `finish`."""
+
     summary: str = Field(description="What changed and why, or the answer to a question.")
 
 
 class GiveUp(Record):
+    """The solver's result when it cannot do the task: the arguments of `give_up`."""
+
     reason: str
 
 
 class JudgeRuling(Record):
+    """The judge's result: the arguments of `submit_decision`."""
+
     decision: Literal["continue", "pause", "stop"]
     reason: str
 
 
 class EvaluatorVerdict(Record):
+    """The evaluator's result: the arguments of `submit_verdict`."""
+
     verdict: Literal["pass", "partial", "fail", "blocked"]
     reasons: tuple[str, ...] = Field(description="For any verdict but pass, each gives its evidence.")
 
     @model_validator(mode="after")
-    def _has_grounds(self) -> Self:
+    def _require_evidence(self) -> Self:
         if self.verdict != "pass" and not "".join(self.reasons).strip():
             raise ValueError("a veto needs evidence: a command with its wrong output, or a quoted line")
         return self

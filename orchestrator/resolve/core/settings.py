@@ -1,4 +1,4 @@
-"""The tables of `config.toml` that are not options of a run: hooks, sandbox limits and prices."""
+"""Defines the tables of `config.toml` that are not options of a run: hooks, sandbox limits and prices."""
 
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
@@ -13,7 +13,10 @@ Moment = Literal["finished", "waiting"]
 
 
 class Hook(Record):
-    """`timeout` is in seconds, for all tries together. `secret_env` names the variable whose value signs a POST."""
+    """A command to run, or a URL to post to, when a run finishes or waits.
+
+    `timeout` is in seconds, for all tries together. `secret_env` names the variable whose value signs a POST.
+    """
 
     model_config = ConfigDict(extra="forbid")
 
@@ -25,18 +28,18 @@ class Hook(Record):
 
     @field_validator("on", mode="before")
     @classmethod
-    def _one_or_several(cls, on: object) -> object:
+    def _accept_one_moment(cls, on: object) -> object:
         return (on,) if isinstance(on, str) else on
 
     @field_validator("url")
     @classmethod
-    def _on_the_web(cls, url: str | None) -> str | None:
+    def _require_http(cls, url: str | None) -> str | None:
         if url is not None and not origin(url).startswith(("http://", "https://")):
             raise ValueError("it must begin with http:// or https:// and a host")
         return url
 
     @model_validator(mode="after")
-    def _has_one_target(self) -> Self:
+    def _require_one_target(self) -> Self:
         if (self.command is None) == (self.url is None):
             raise ValueError("a hook has either `command` or `url`")
         if self.secret_env and not self.url:
@@ -44,17 +47,9 @@ class Hook(Record):
         return self
 
 
-def origin(url: str) -> str:
-    """What of a URL may be shown: a login, a path or a query can be a secret. Empty if it is no URL."""
-    try:
-        parts = urlsplit(url)
-        is_whole = parts.scheme and parts.hostname and parts.port != 0
-    except ValueError:
-        return ""
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}" if is_whole else ""
-
-
 class Limits(Record):
+    """The resources that one sandbox may use."""
+
     model_config = ConfigDict(extra="forbid")
 
     memory_mb: int = Field(4096, ge=64, description="Memory, `/tmp` included.")
@@ -64,7 +59,7 @@ class Limits(Record):
 
 
 class Price(Record):
-    """US dollars for a million tokens. Cached input costs as much as any other, unless it has a price of its own."""
+    """A model's prices, in US dollars for a million tokens. Cached input costs the same as other input by default."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
@@ -74,7 +69,18 @@ class Price(Record):
     cache_write: float | None = Field(None, ge=0)
 
     def of(self, tokens: Tokens) -> float:
-        fresh = max(tokens.input_tokens - tokens.cached_tokens - tokens.cache_write_tokens, 0)
+        """Returns what the tokens cost, in US dollars."""
+        uncached = max(tokens.input_tokens - tokens.cached_tokens - tokens.cache_write_tokens, 0)
         read = tokens.cached_tokens * (self.input if self.cache_read is None else self.cache_read)
         written = tokens.cache_write_tokens * (self.input if self.cache_write is None else self.cache_write)
-        return (fresh * self.input + read + written + tokens.output_tokens * self.output) / 1e6
+        return (uncached * self.input + read + written + tokens.output_tokens * self.output) / 1e6
+
+
+def origin(url: str) -> str:
+    """Returns only the scheme, host and port of a URL, since the rest can be secret. It is empty for an invalid URL."""
+    try:
+        parts = urlsplit(url)
+        is_valid = parts.scheme and parts.hostname and parts.port != 0
+    except ValueError:
+        return ""
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}" if is_valid else ""

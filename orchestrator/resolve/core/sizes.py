@@ -1,4 +1,4 @@
-"""How large a repository, a file and a patch may be."""
+"""Sets how large a repository, a file and a patch may be."""
 
 from dataclasses import dataclass
 
@@ -7,11 +7,13 @@ MAX_FILE_BYTES = 256 << 20
 
 @dataclass(frozen=True)
 class Quota:
+    """A limit on the number of files and on their total size in bytes."""
+
     files: int
     size: int
 
     def share(self, files: int, size: int) -> float:
-        """Above 1, that is too much."""
+        """Returns the fraction of the quota that these amounts use. Above 1, the quota is exceeded."""
         return max(files / self.files, size / self.size)
 
     def __str__(self) -> str:
@@ -23,5 +25,8 @@ ADDED_BY_A_PATCH = Quota(20_000, 512 << 20)
 
 
 def in_units(size: int) -> str:
-    shift, unit = next((each for each in ((30, "GiB"), (20, "MiB"), (10, "KiB")) if size >> each[0]), (0, "bytes"))
-    return f"{round(size / (1 << shift), 1):,g} {unit}"
+    """Formats a number of bytes in the largest unit that fits, such as `1.5 MiB`."""
+    for unit, unit_bytes in (("GiB", 1 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10)):
+        if size >= unit_bytes:
+            return f"{round(size / unit_bytes, 1):,g} {unit}"
+    return f"{size:,} bytes"

@@ -1,4 +1,4 @@
-"""Turning bytes and names into text that every log, page and request can hold."""
+"""Turns bytes and names into text that every log, page and request can hold."""
 
 import re
 
@@ -8,42 +8,43 @@ _LOGIN = re.compile(r"(?<=://)[^/\s]+@")
 
 
 def decode_escaped(data: bytes) -> str:
-    """Valid text whatever the bytes: what is not UTF-8 is shown as `\\xNN`, and so is NUL."""
+    r"""Decodes any bytes into valid text, showing NUL and whatever is not UTF-8 as `\xNN`."""
     return data.decode("utf-8", "backslashreplace").replace("\0", "\\x00")
 
 
 def encode_escaped(text: str) -> bytes:
-    """The bytes that `readable` would have shown as `text`."""
+    """Returns the bytes that `decode_escaped` would have shown as `text`."""
     return _ESCAPED_BYTE.sub(lambda found: bytes([int(found[1], 16)]), text.encode())
 
 
 def fix_surrogates(text: str) -> str:
-    """`text` with split surrogate pairs joined and lone ones replaced; JSON and `argv` can carry both."""
+    """Joins split surrogate pairs and replaces lone surrogates. JSON and `argv` can hold both."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def escape_controls(text: str) -> str:
-    """With control characters spelled out, so that nothing that a model or a file says can drive a terminal."""
+    """Spells out control characters, so that no text from a model or a file can drive a terminal."""
     return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), text.replace("\r\n", "\n"))
 
 
 def one_line(text: str, width: int = 100) -> str:
+    """Returns the text on one line of at most `width` characters, with control characters spelled out."""
     line = escape_controls(" ".join(text[: width * 4].split()))
     return line if len(line) <= width else line[: width - 3] + "..."
 
 
 def without_logins(text: str) -> str:
-    """`text` with the user and password of each URL hidden."""
+    """Hides the user and password of each URL in the text."""
     return _LOGIN.sub("***@", text)
 
 
 def ends_lines_with_cr(text: str) -> bool:
-    """Beside line feeds, a lone carriage return is a character like any other."""
+    """Tells whether lines end in carriage returns alone. Beside line feeds, a lone one is an ordinary character."""
     return "\r" in text and "\n" not in text
 
 
 def shorten(text: str, limit: int) -> str:
-    """At most about `limit` characters: the head, the tail, and how much lay between."""
+    """Cuts the middle out of a long text, leaving about `limit` characters and a note of how many were cut."""
     if len(text) <= limit:
         return text
     half = max(limit // 2, 1)
@@ -51,18 +52,21 @@ def shorten(text: str, limit: int) -> str:
 
 
 def cut(text: str, width: int) -> str:
-    """Its start, in at most `width` characters."""
+    """Returns the start of the text, in at most `width` characters."""
     return text if len(text) <= width else f"{text[: width - 1]}…"
 
 
 def with_gap(head: str, gap: str, tail: str) -> str:
+    """Joins two pieces of text with a note of what was cut between them."""
     return f"{head}\n[... {gap} cut ...]\n{tail}"
 
 
 def pluralize(number: int, noun: str) -> str:
+    """Returns the number with its noun, such as `1 test` or `2 tests`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def join_names(names: list[str], most: int = 5) -> str:
+    """Joins the first `most` names with commas, and counts the others."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more

@@ -1,4 +1,4 @@
-"""Arithmetic on fractions. Python parses the expression, and never runs it."""
+"""Answers arithmetic, with exact fractions. Python parses the expression, but never runs it."""
 
 import ast
 import math
@@ -9,16 +9,25 @@ from dataclasses import dataclass
 from decimal import Context
 from fractions import Fraction
 
-from resolve.fastpath.figures import GROUPED, MAX_BITS, bits, bounded, decimal, equals, number, rounded
-from resolve.fastpath.question import Declined, Question, whole
+from resolve.fastpath.numbers import (
+    GROUPED,
+    MAX_BITS,
+    bit_length,
+    check_size,
+    format_result,
+    format_rounded,
+    parse_number,
+    to_decimal,
+)
+from resolve.fastpath.question import Declined, Question, match_whole
 
 _DIGITS, _SURE_DIGITS = 50, 40
 _MAX_FACTORIAL = 1000
 _MAX_TOKENS = 150
-_SIGNS = {
+_OPERATOR_WORDS = {
     "**": ("^", "to the power of"),
     "*": ("\N{MULTIPLICATION SIGN}", " x ", "times", "multiplied by", "乘以", "乘"),
-    "/": ("÷", "divided by", "除以"),  # not 除 alone, which divides the other way round
+    "/": ("÷", "divided by", "除以"),  # 除 alone divides the other way round.
     "+": ("plus", "加上", "加"),
     "-": ("minus", "减去", "减"),
     "%": ("modulo", "mod"),
@@ -36,11 +45,11 @@ _PHRASES = {
     r"(?P<a>N) ?的立方": "{a} ** 3",
 }
 _TOKEN = rf"0x[0-9a-f]+|0b[01]+|0o[0-7]+|[1-9]\d*!|0!|{GROUPED}|\*\*|//|sqrt|\S"
-# A range of versions, a tally, a cry, a telephone number.
+# These only look like arithmetic: a range of versions, a score, an exclamation, a telephone number.
 _LABEL = r"[\d.]+(?:[-/][\d.]+)+|\d+!|\+\d[-\d ()]*|\(\d+\) ?[-\d]+"
 _DATE = r".*\d+([-/])\d+\1\d+.*|\d\d? / \d\d? / \d{4}|\d{4} ([-/]) \d\d? \2 \d\d?"
 _POWER_OF_A_POWER = r"(?:squared|cubed) ?(?:\^|\*\*|to|squared|cubed)|(?:\^|\*\*|power of)[^a-z)]*(?:squared|cubed)"
-_PLAIN_OPERATORS: dict[type[ast.operator], Callable[[Fraction, Fraction], Fraction]] = {
+_BASIC_OPERATORS: dict[type[ast.operator], Callable[[Fraction, Fraction], Fraction]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
@@ -51,9 +60,10 @@ _PLAIN_OPERATORS: dict[type[ast.operator], Callable[[Fraction, Fraction], Fracti
 def answer(question: Question) -> str | None:
     if not question.is_asked and question.match(_LABEL):
         return None
-    if not (tokens := _tokens(question)):
+    tokens = _tokenize(question)
+    if not tokens:
         return None
-    source, values = _source(tokens)
+    source, values = _to_python(tokens)
     try:
         tree = ast.parse(source, mode="eval").body
     except SyntaxError:
@@ -62,36 +72,38 @@ def answer(question: Question) -> str | None:
         return None
     shown = " ".join(tokens).replace("( ", "(").replace(" )", ")").replace("sqrt ", "sqrt")
     shown = re.sub(r"(^|[-+*/%(] ?)([-+]) ", r"\1\2", shown)
-    value = (reckoning := _Reckoning(values)).of(tree)
-    if not reckoning.roots:
-        return f"{shown} {equals(value)}"
-    # Where a root cancels, all that is left of it is its error. An answer that hangs on that moves when it is shaken.
-    if not value or rounded(value) != rounded(_Reckoning(values, is_shaken=True).of(tree)):
+    evaluator = _Evaluator(values)
+    value = evaluator.evaluate(tree)
+    if not evaluator.inexact_roots:
+        return f"{shown} {format_result(value)}"
+    # If roots cancel, only their rounding errors are left. An answer that depends on those changes when perturbed.
+    if not value or format_rounded(value) != format_rounded(_Evaluator(values, is_perturbed=True).evaluate(tree)):
         raise Declined
-    return f"{shown} {rounded(value)}"
+    return f"{shown} {format_rounded(value)}"
 
 
-def _tokens(question: Question) -> list[str]:
+def _tokenize(question: Question) -> list[str]:
+    """Returns the expression's tokens, with words turned into operators, or none if it is ambiguous or too long."""
     text = question.body.lower()
     if question.match(_DATE) or re.search(_POWER_OF_A_POWER, text):
         return []
-    if "^" in text and re.search("0[xbo]", text):  # there it may be XOR
+    if "^" in text and re.search("0[xbo]", text):  # Beside such numbers, ^ may mean XOR.
         return []
     if re.search("of|percent|factorial|[的√根]", text):
         for phrase, meaning in _PHRASES.items():
-            if found := whole(text, phrase.replace("N", GROUPED)):
+            if found := match_whole(text, phrase.replace("N", GROUPED)):
                 text = meaning.format(**found.groupdict(""))
-    if re.search(r"% ?(?:[-+*/]|plus|minus|[加减])|\d% \d", text):  # a percentage
+    if re.search(r"% ?(?:[-+*/]|plus|minus|[加减])|\d% \d", text):  # This % is a percentage, not a remainder.
         return []
-    for sign, words in _SIGNS.items():
+    for sign, words in _OPERATOR_WORDS.items():
         for word in words:
             text = text.replace(word, f" {sign} ")
     tokens = re.findall(_TOKEN, text, re.ASCII)
     return tokens if len(tokens) <= _MAX_TOKENS else []
 
 
-def _source(tokens: list[str]) -> tuple[str, dict[str, Fraction]]:
-    """Each number becomes a name, since Python would read it as a float."""
+def _to_python(tokens: list[str]) -> tuple[str, dict[str, Fraction]]:
+    """Returns the tokens as Python source, in which each number is a name, since Python would read it as a float."""
     words, values = [], dict[str, Fraction]()
     for token in tokens:
         if token in ("+", "-", "*", "/", "//", "%", "**", "(", ")", "sqrt"):
@@ -100,60 +112,68 @@ def _source(tokens: list[str]) -> tuple[str, dict[str, Fraction]]:
         if not re.match(r"\.?[0-9]", token):
             raise Declined
         digits = token.removesuffix("!")
-        values[name := f"n{len(values)}"] = Fraction(int(digits, 0)) if re.match("0[xbo]", digits) else number(digits)
+        name = f"n{len(values)}"
+        values[name] = Fraction(int(digits, 0)) if re.match("0[xbo]", digits) else parse_number(digits)
         words.append(name if digits == token else f"factorial({name})")
     return " ".join(words), values
 
 
 @dataclass
-class _Reckoning:
-    """A root that is no fraction is rounded, and `roots` counts those. If `is_shaken`, each is a little off."""
+class _Evaluator:
+    """Evaluates an expression whose names stand for `values`.
+
+    A root that is not a fraction is rounded, and counted in `inexact_roots`. If `is_perturbed`, each such root is made
+    slightly wrong on purpose.
+    """
 
     values: dict[str, Fraction]
-    is_shaken: bool = False
-    roots: int = 0
+    is_perturbed: bool = False
+    inexact_roots: int = 0
 
-    def of(self, node: ast.expr) -> Fraction:
+    def evaluate(self, node: ast.expr) -> Fraction:
         match node:
             case ast.Name() if node.id in self.values:
                 value = self.values[node.id]
             case ast.UnaryOp(operand=operand) if not isinstance(operand, ast.UnaryOp):
-                value = -self.of(operand) if isinstance(node.op, ast.USub) else self.of(operand)
+                value = -self.evaluate(operand) if isinstance(node.op, ast.USub) else self.evaluate(operand)
             case ast.BinOp():
-                value = self._apply(node.op, self.of(node.left), self.of(node.right))
+                value = self._apply(node.op, self.evaluate(node.left), self.evaluate(node.right))
             case ast.Call(func=ast.Name(id="sqrt"), args=[argument], keywords=[]):
-                value = self._power(self.of(argument), Fraction(1, 2))
-            case ast.Call(func=ast.Name(id="factorial"), args=[argument]) if self.of(argument) <= _MAX_FACTORIAL:
-                value = Fraction(math.factorial(int(self.of(argument))))
+                value = self._power(self.evaluate(argument), Fraction(1, 2))
+            case ast.Call(func=ast.Name(id="factorial"), args=[argument]) if self.evaluate(argument) <= _MAX_FACTORIAL:
+                value = Fraction(math.factorial(int(self.evaluate(argument))))
             case _:
                 raise Declined
-        return bounded(value)
+        return check_size(value)
 
     def _apply(self, sign: ast.operator, left: Fraction, right: Fraction) -> Fraction:
-        if plain := _PLAIN_OPERATORS.get(type(sign)):
-            return plain(left, right)
+        if basic := _BASIC_OPERATORS.get(type(sign)):
+            return basic(left, right)
         if isinstance(sign, ast.Pow):
             return self._power(left, right)
-        if left < 0 or right < 0 or self.roots:  # languages differ on the remainder of a negative number
+        if left < 0 or right < 0 or self.inexact_roots:  # Languages differ on negative remainders.
             raise Declined
         return left % right if isinstance(sign, ast.Mod) else Fraction(left // right)
 
     def _power(self, base: Fraction, exponent: Fraction) -> Fraction:
-        if abs(exponent) * max(bits(base) - 1, 1) > MAX_BITS or not (base or exponent):
+        if abs(exponent) * max(bit_length(base) - 1, 1) > MAX_BITS or not (base or exponent):
             raise Declined
         if exponent.denominator == 1:
             return base**exponent.numerator
         if base < 0 or (not base and exponent < 0):
             raise Declined
-        if (degree := exponent.denominator) <= 16:
-            root = Fraction(*(round(_near(Fraction(part), Fraction(1, degree))) for part in base.as_integer_ratio()))
+        degree = exponent.denominator
+        if degree <= 16:
+            root = Fraction(
+                *(round(_approximate_power(Fraction(part), Fraction(1, degree))) for part in base.as_integer_ratio())
+            )
             if root**degree == base:
                 return root**exponent.numerator
-        self.roots += 1
-        # Each by a share of its own, so that no two errors cancel.
-        error = Fraction(self.is_shaken / (self.roots + math.pi)) / 10**_SURE_DIGITS
-        return Fraction(decimal(_near(base, exponent) * (1 + error), _DIGITS))
+        self.inexact_roots += 1
+        # Each root is perturbed by a different amount, so that no two errors cancel.
+        error = Fraction(1 / (self.inexact_roots + math.pi)) / 10**_SURE_DIGITS if self.is_perturbed else 0
+        return Fraction(to_decimal(_approximate_power(base, exponent) * (1 + error), _DIGITS))
 
 
-def _near(base: Fraction, exponent: Fraction) -> Fraction:
-    return Fraction(Context(prec=_DIGITS).power(decimal(base, _DIGITS), decimal(exponent, _DIGITS)))
+def _approximate_power(base: Fraction, exponent: Fraction) -> Fraction:
+    return Fraction(Context(prec=_DIGITS).power(to_decimal(base, _DIGITS), to_decimal(exponent, _DIGITS)))

@@ -1,4 +1,7 @@
-"""Detectors that a model wrote: when one is tried, and what it must show to be kept. Their code is only text here."""
+"""Decides when a detector is tried, and whether a new one is kept.
+
+A detector is a function that a model wrote to answer one kind of question. Here its code is only text.
+"""
 
 import re
 from collections.abc import Mapping
@@ -13,13 +16,13 @@ from resolve.fastpath.computing import is_one_line
 from resolve.fastpath.question import Question
 
 _ASKING = r"(?:what|which|how (?:many|much)|is|convert)\b|.*(?:多少|几|吗|什么)"
-_OF_CODE = (
+_ABOUT_CODE = (
     r"\b(?:fix|add|make|write|implement|refactor|rename|remove|change|update|show|print|why|should|this|our|my|here|we"
     r"|tests?|bugs?|fail\w*|errors?|returns?|functions?|methods?|class|modules?|files?|lines?|code|repo\w*|project"
     r"|commit|branch|issue|version)\b|[a-z]\.[a-z]|[a-z][(/_]|[`#]"
     r"|修|添加|实现|重构|删除|改|测试|代码|函数|文件|项目|仓库|报错|失败|为什么|返回"
 )
-_ORDINARY = (
+_ORDINARY_TASKS = (
     "mean() rounds down; fix it",
     "Add a --verbose flag",
     "3/4 tests fail",
@@ -32,7 +35,7 @@ _ORDINARY = (
     "What is on port 8080?",
     "修复第 3 个测试",
 )
-_FRAMES = ("Fix the test for: {}", "{} is wrong in utils.py", "Write a function that answers {}", "修复 {}")
+_TASK_TEMPLATES = ("Fix the test for: {}", "{} is wrong in utils.py", "Write a function that answers {}", "修复 {}")
 _Keyword = Annotated[str, StringConstraints(strip_whitespace=True, min_length=2, max_length=40, pattern=r"[^\d\s]")]
 
 
@@ -42,13 +45,17 @@ class Example(Record):
 
 
 class Draft(Record):
+    """A detector as the model submits it, before it has been tested."""
+
     name: str = Field(pattern=r"^[a-z][a-z0-9_-]{0,39}$", description="For the kind of question, such as nth-prime.")
     keywords: tuple[_Keyword, ...] = Field(
         min_length=1, max_length=5, description="Literal words, all of which every such question holds."
     )
     code: str = Field(max_length=20_000)
     examples: tuple[Example, ...] = Field(
-        min_length=3, max_length=10, description="Other questions of the kind, each with exactly what `detect` returns."
+        min_length=3,
+        max_length=10,
+        description="Other questions of the kind, example with exactly what `detect` returns.",
     )
 
     def is_triggered_by(self, task: str) -> bool:
@@ -56,7 +63,7 @@ class Draft(Record):
 
 
 class Detector(Draft):
-    """A detector that is kept. `question` is the task of the run that it was written after, in `project`."""
+    """A detector that passed its tests. `question` is the task of the run in `project` that it was written after."""
 
     question: str
     run_id: str
@@ -65,38 +72,46 @@ class Detector(Draft):
 
 
 def looks_computable(task: str) -> bool:
-    """A short question about a number or a quoted text, with no word of code. No other task meets a detector."""
+    """Tells whether the task is a short question about a number or a quoted text, with no mention of code.
+
+    Detectors are tried on no other task.
+    """
     if len(task) > 200 or not is_one_line(task) or not re.search(r"""\d|["“「]|'.+'""", task):
         return False
-    is_asked = Question.of(task).is_asked or re.match(_ASKING, task.lower())
-    return bool(is_asked) and not re.search(_OF_CODE, task.lower(), re.ASCII)
+    is_asked = Question.parse(task).is_asked or re.match(_ASKING, task.lower())
+    return bool(is_asked) and not re.search(_ABOUT_CODE, task.lower(), re.ASCII)
 
 
 def trial_texts(draft: Draft, question: str) -> list[str]:
-    return [question, *(each.text for each in draft.examples), *_to_decline(question)]
+    """Returns the texts to test a draft on: its question, its examples, and tasks that it must decline."""
+    return [question, *(example.text for example in draft.examples), *_tasks_to_decline(question)]
 
 
 def fault(draft: Draft, question: str, answer: str, given: Mapping[str, str | None]) -> str | None:
-    """Why it cannot be kept. `given` is what it returned for each of `trial_texts`."""
-    others = [each for each in draft.examples if each.text != question]
-    if not all(map(draft.is_triggered_by, [question, *(each.text for each in others)])):
+    """Returns why the draft cannot be kept, or None. `given` holds what it returned for each of `trial_texts`."""
+    others = [example for example in draft.examples if example.text != question]
+    if not all(map(draft.is_triggered_by, [question, *(example.text for example in others)])):
         return "its keywords miss its own questions"
-    if not (own := given[question]) or not _says(answer, own) or _says(question, own):
+    result = given[question]
+    if not result or not _contains_word(answer, result) or _contains_word(question, result):
         return "it does not reproduce the answer"
-    if len({each.text for each in others}) < 3 or len({each.answer for each in others}) < 2:
+    if len({example.text for example in others}) < 3 or len({example.answer for example in others}) < 2:
         return "its examples are too much alike"
-    if wrong := [each.text for each in others if given[each.text] != each.answer.strip()]:
+    if wrong := [example.text for example in others if given[example.text] != example.answer.strip()]:
         return f"it fails its example {wrong[0]!r}"
-    if taken := [text for text in _to_decline(question) if given[text] is not None]:
+    if taken := [text for text in _tasks_to_decline(question) if given[text] is not None]:
         return f"it takes the task {taken[0]!r}"
     return None
 
 
-def _to_decline(question: str) -> list[str]:
-    return [*_ORDINARY, *(frame.format(question) for frame in _FRAMES)]
+def _tasks_to_decline(question: str) -> list[str]:
+    return [*_ORDINARY_TASKS, *(template.format(question) for template in _TASK_TEMPLATES)]
 
 
-def _says(text: str, result: str) -> bool:
-    """As a whole word or number: 55 is not in 155, -55 or 55.5, but 6765 is in 6,765."""
-    text, result = (re.sub(r"(?<=\d),(?=\d{3})", "", each.casefold()) for each in (text, result))
+def _contains_word(text: str, result: str) -> bool:
+    """Tells whether `text` holds `result` as a whole word or number.
+
+    For example, 55 is not in 155, -55 or 55.5, but 6765 is in 6,765.
+    """
+    text, result = (re.sub(r"(?<=\d),(?=\d{3})", "", part.casefold()) for part in (text, result))
     return bool(re.search(rf"(?<![-\w])(?<!\d\.){re.escape(result)}(?!\w|\.\d)", text, re.ASCII))

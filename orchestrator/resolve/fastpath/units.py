@@ -4,10 +4,10 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from resolve.fastpath.figures import GROUPED, equals, number
+from resolve.fastpath.numbers import GROUPED, format_result, parse_number
 from resolve.fastpath.question import Question
 
-# Pint's name, and what else people write. A name of over three letters may take any case, and an `s`.
+# Maps pint's name to the other ways that people write it. A name of over three letters may have any case, and an `s`.
 _SPELLINGS = {
     "nanometer": "nm nanometre 纳米",
     "micrometer": "µm μm micrometre micron 微米",
@@ -80,19 +80,20 @@ _FORMS = (
 
 
 def answer(question: Question) -> str | None:
-    if not (found := question.match(*_FORMS)):
+    found = question.match(*_FORMS)
+    if not found:
         return None
-    source, target = _unit(found["source"]), _unit(found["target"])
+    source, target = _find_unit(found["source"]), _find_unit(found["target"])
     if not (source and target) or source == target:
         return None
     amount = found["amount"] or "1"
-    quantity = _registry().Quantity(number(amount), source)
+    quantity = _registry().Quantity(parse_number(amount), source)
     if not quantity.is_compatible_with(target):
         return None
-    return f"{amount} {found['source']} {equals(Fraction(quantity.to(target).magnitude))} {found['target']}"
+    return f"{amount} {found['source']} {format_result(Fraction(quantity.to(target).magnitude))} {found['target']}"
 
 
-def _unit(written: str) -> str | None:
+def _find_unit(written: str) -> str | None:
     name = written.replace(" ", "_")
     if name in _UNITS or len(name) <= 3:
         return _UNITS.get(name)

@@ -1,4 +1,4 @@
-"""The base of every tool's arguments."""
+"""Defines the base class of every tool's arguments."""
 
 from pydantic import ConfigDict
 
@@ -6,6 +6,6 @@ from resolve.core.record import Record
 
 
 class Arguments(Record):
-    """An unknown argument is refused: ignoring `replace_all`, say, would mislead the model."""
+    """The arguments of a tool. An unknown one is refused: ignoring, say, `replace_all` would mislead the model."""
 
     model_config = ConfigDict(extra="forbid")

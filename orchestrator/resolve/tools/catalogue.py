@@ -1,4 +1,4 @@
-"""Every tool that a role can name."""
+"""Lists every built-in tool that a role can name."""
 
 from resolve.core.masking import Masker
 from resolve.core.role import EvaluatorVerdict, Finish, GiveUp, JudgeRuling, Plan
@@ -7,7 +7,7 @@ from resolve.tools.files import file_tools
 from resolve.tools.search import GLOB, GREP, LIST_DIR
 from resolve.tools.shell import SHELL
 
-_BESIDE_FILE_TOOLS: tuple[AnyTool, ...] = (
+_OTHER_TOOLS: tuple[AnyTool, ...] = (
     LIST_DIR,
     GLOB,
     GREP,
@@ -21,7 +21,8 @@ _BESIDE_FILE_TOOLS: tuple[AnyTool, ...] = (
 
 
 def tools_by_name(masker: Masker) -> dict[str, AnyTool]:
-    return {tool.name: tool for tool in (*file_tools(masker), *_BESIDE_FILE_TOOLS)}
+    """Returns the built-in tools. The file tools hide the secrets that `masker` knows."""
+    return {tool.name: tool for tool in (*file_tools(masker), *_OTHER_TOOLS)}
 
 
 TOOLS = tools_by_name(Masker())

@@ -1,4 +1,4 @@
-"""Cuts a file into pages. Following each page's last line shows every character."""
+"""Cuts a file into pages. A model that follows the footer of each page sees every character."""
 
 import re
 from itertools import islice
@@ -8,33 +8,36 @@ from resolve.core.tool import ToolError
 
 PAGE_LINES = 2000
 PAGE_CHARACTERS = 60_000
-_LINE = re.compile(r".*\n|.+")  # a list of all lines could take twenty times the file's size
+_LINE = re.compile(r".*\n|.+")  # Lines are found lazily: a list of them could take twenty times the file's size.
 
 
 def page(text: str, offset: int = 1, limit: int = PAGE_LINES, column: int = 1) -> str:
-    """From line `offset`, at `column`; both count from 1. Only a page that is not the whole file has a footer."""
+    """Returns the page that starts at line `offset` and at `column`, both counted from 1.
+
+    A page that is not the whole file ends in a footer, which says how to get the next one.
+    """
     text = text.replace("\r" if ends_lines_with_cr(text) else "\r\n", "\n")
     if not text:
         return "[The file is empty.]"
-    count = text.count("\n") + (not text.endswith("\n"))
-    if offset > count:
-        raise ToolError(f"The file has only {count} lines.")
+    line_count = text.removesuffix("\n").count("\n") + 1
+    if offset > line_count:
+        raise ToolError(f"The file has only {line_count} lines.")
     lines = (
         found[0].removesuffix("\n")
-        for found in islice(_LINE.finditer(text), offset - 1, min(offset - 1 + limit, count))
+        for found in islice(_LINE.finditer(text), offset - 1, min(offset - 1 + limit, line_count))
     )
     first = next(lines)[column - 1 :]
     if len(first) > PAGE_CHARACTERS:
-        onward = f"offset={offset}, column={column + PAGE_CHARACTERS}"
-        return f"{first[:PAGE_CHARACTERS]}\n[Part of line {offset} of {count}. For more: {onward}.]"
-    shown, room = [first], PAGE_CHARACTERS - len(first)
+        next_call = f"offset={offset}, column={column + PAGE_CHARACTERS}"
+        return f"{first[:PAGE_CHARACTERS]}\n[Part of line {offset} of {line_count}. For more: {next_call}.]"
+    shown, remaining = [first], PAGE_CHARACTERS - len(first)
     for line in lines:
-        room -= len(line) + 1
-        if room < 0:
+        remaining -= len(line) + 1
+        if remaining < 0:
             break
         shown.append(line)
     last = offset + len(shown) - 1
-    if len(shown) == count and column == 1:
-        return "\n".join(shown) + "\n" * text.endswith("\n")
-    onward = f" For more: offset={last + 1}." if last < count else ""
-    return "\n".join([*shown, f"[Lines {offset}-{last} of {count}.{onward}]"])
+    if len(shown) == line_count and column == 1:
+        return text
+    next_call = f" For more: offset={last + 1}." if last < line_count else ""
+    return "\n".join([*shown, f"[Lines {offset}-{last} of {line_count}.{next_call}]"])

@@ -1,4 +1,4 @@
-"""Runs a script on one path of the workspace."""
+"""Keeps a tool's paths inside the workspace, and runs a script on one of them."""
 
 import posixpath
 import re
@@ -9,7 +9,7 @@ from resolve.core.ports import KEEP_BYTES, Shell
 from resolve.core.text import decode_escaped, encode_escaped
 from resolve.core.tool import ToolError
 
-_SECONDS = 60
+_TIMEOUT_SECONDS = 60
 # Only a link can lead out of the workspace, and the deepest one on the path decides.
 _GUARD = """
 near=$path
@@ -20,33 +20,38 @@ while [ "$near" != . ] && [ ! -L "$near" ]; do near=${near%/*}; done
 *) echo "it leads outside the workspace"; exit 2 ;;
 esac
 """
-_SHELLS_PREFIX = re.compile(r"^.*?: (line )?\d+: (\S+/command: )?", re.MULTILINE)
+_SHELL_ERROR_PREFIX = re.compile(r"^.*?: (line )?\d+: (\S+/command: )?", re.MULTILINE)
 MUST_EXIST = '[ -e "$path" ] || { echo "no such file or folder"; exit 2; }\n'
 
 
 def relative(path: str) -> str:
-    whole = posixpath.normpath(posixpath.join("/workspace", path))
-    if "\0" in path or not f"{whole}/".startswith("/workspace/"):
+    """Returns the path relative to the workspace. Raises a `ToolError` if it is outside."""
+    absolute = posixpath.normpath(posixpath.join("/workspace", path))
+    if "\0" in path or not f"{absolute}/".startswith("/workspace/"):
         raise ToolError(f"{path!r} is outside the workspace. Paths are relative to /workspace.")
-    return posixpath.relpath(whole, "/workspace")
+    return posixpath.relpath(absolute, "/workspace")
 
 
 def shown(name: bytes) -> str:
-    """A name on one line, in a form that every tool takes back."""
+    """Returns a file name on one line, escaped in a form that every tool accepts."""
     return decode_escaped(name).replace("\n", "\\x0a")
 
 
 async def run_on(
     shell: Shell, path: str, script: str, *, stdin: bytes = b"", keep: int = KEEP_BYTES, quick: bool = True
 ) -> Output:
-    """`script` finds the path in `$path`. If it exits above 1, what it printed is the model's error."""
+    """Runs `script` with the path in `$path`, unless a link leads it out of the workspace.
+
+    If the script exits with a code above 1, its output is raised as a `ToolError`.
+    """
     name = "." if relative(path) == "." else f"./{relative(path)}"
-    setting = f"path={shlex.quote(name)}\n"
-    if (raw := encode_escaped(name).replace(b"\\x0a", b"\n")) != name.encode():  # it may be as `shown` gave it
-        setting += f'[ -e "$path" ] || path={shlex.quote(raw.decode("utf-8", "surrogateescape"))}\n'
-    output = await shell.run(setting + _GUARD + script, _SECONDS, stdin=stdin, keep=keep, quick=quick)
+    assignment = f"path={shlex.quote(name)}\n"
+    raw = encode_escaped(name).replace(b"\\x0a", b"\n")
+    if raw != name.encode():  # The model may have copied an escaped name from a listing.
+        assignment += f'[ -e "$path" ] || path={shlex.quote(raw.decode("utf-8", "surrogateescape"))}\n'
+    output = await shell.run(assignment + _GUARD + script, _TIMEOUT_SECONDS, stdin=stdin, keep=keep, quick=quick)
     if output.exit_code is None:
-        raise ToolError(f"{path}: no answer in {_SECONDS} s.")
+        raise ToolError(f"{path}: no answer in {_TIMEOUT_SECONDS} s.")
     if output.exit_code > 1:
-        raise ToolError(f"{path}: {_SHELLS_PREFIX.sub('', output.text(1000)).strip()}")
+        raise ToolError(f"{path}: {_SHELL_ERROR_PREFIX.sub('', output.text(1000)).strip()}")
     return output

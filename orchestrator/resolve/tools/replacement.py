@@ -2,68 +2,78 @@
 
 import difflib
 import re
+from itertools import islice
 
 from resolve.core.text import ends_lines_with_cr
 from resolve.core.tool import ToolError
 
+_MAX_REPORTED_MATCHES = 20
 _ANY_LINE_END = r"(?:\r\n|(?<!\r)\n)"
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
 def replace_once(text: str, old: str, new: str) -> tuple[str, int]:
-    """The new text, and the line where the passage began."""
+    """Replaces the one occurrence of `old`, and returns the new text and the line where the passage began.
+
+    Raises a `ToolError` that says what to do if there is no match, or more than one.
+    """
     if old == new:
         raise ToolError("old_string and new_string are the same.")
     if not old:
         raise ToolError("old_string is empty. To make a file, use write_file.")
     if ends_lines_with_cr(text):
-        edited, line = replace_once(*(_plain(each).replace("\r", "\n") for each in (text, old, new)))
+        edited, line = replace_once(*(_to_lf(part).replace("\r", "\n") for part in (text, old, new)))
         return edited.replace("\n", "\r"), line
-    literal = "\r" in old + new and old in text
-    pattern = re.escape(old) if literal else _ANY_LINE_END.join(map(re.escape, _plain(old).split("\n")))
-    spans = [found.span(1) for found, _ in zip(re.finditer(f"(?=({pattern}))", text), range(20), strict=False)]
+    is_literal = "\r" in old + new and old in text
+    pattern = re.escape(old) if is_literal else _ANY_LINE_END.join(map(re.escape, _to_lf(old).split("\n")))
+    matches = re.finditer(f"(?=({pattern}))", text)  # The lookahead finds overlapping matches too.
+    spans = [found.span(1) for found in islice(matches, _MAX_REPORTED_MATCHES)]
     if not spans:
-        raise ToolError(f"old_string is not in the file.{_near_miss(text, old)}")
+        raise ToolError(f"old_string is not in the file.{_near_miss_hint(text, old)}")
     lines = [text.count("\n", 0, start) + 1 for start, _ in spans]
     if len(spans) > 1:
         where = ", ".join(map(str, lines))
         raise ToolError(f"old_string matches more than once (lines {where}). Add lines around it.")
     [(start, end)] = spans
-    passage = new if literal else _with_local_endings(text[start:end], _plain(new), _ending_at(text, start))
+    passage = new if is_literal else _with_local_endings(text[start:end], _to_lf(new), _ending_at(text, start))
     return text[:start] + passage + text[end:], lines[0]
 
 
-def _plain(text: str) -> str:
+def _to_lf(text: str) -> str:
     return text.replace("\r\n", "\n")
 
 
 def _ending_at(text: str, position: int) -> str:
-    """How that line ends; for a last line with no end, how the one before it does."""
-    feed = text.find("\n", position)
-    feed = feed if feed >= 0 else text.rfind("\n")
-    return "\r\n" if feed > 0 and text[feed - 1] == "\r" else "\n"
+    """Returns the end of the line at `position`. For a last line that has none, it returns that of the line before."""
+    line_feed = text.find("\n", position)
+    if line_feed < 0:
+        line_feed = text.rfind("\n")
+    return "\r\n" if line_feed > 0 and text[line_feed - 1] == "\r" else "\n"
 
 
 def _with_local_endings(passage: str, new: str, ending: str) -> str:
-    """A line that stays keeps its own end; a new one takes that of the line it replaces or follows."""
+    """Gives `new` the line ends of the passage that it replaces.
+
+    An unchanged line keeps its own end, and a new one takes that of the line which it replaces or follows.
+    """
     if "\r\n" not in passage:
         return new.replace("\n", "\n" if "\n" in passage else ending)
-    had, wanted = _LINE.findall(passage), _LINE.findall(new)
-    matcher = difflib.SequenceMatcher(None, [_plain(line) for line in had], wanted, autojunk=False)
+    old_lines, new_lines = _LINE.findall(passage), _LINE.findall(new)
+    matcher = difflib.SequenceMatcher(None, [_to_lf(line) for line in old_lines], new_lines, autojunk=False)
     pieces = []
-    for verb, start, end, new_start, new_end in matcher.get_opcodes():
-        beside = had[max(start - 1, 0) if verb == "insert" else start]
-        ending = _ending_at(beside, 0) if beside.endswith("\n") else ending
-        fresh = [line.replace("\n", ending) for line in wanted[new_start:new_end]]
-        pieces += had[start:end] if verb == "equal" else fresh
+    for operation, start, end, new_start, new_end in matcher.get_opcodes():
+        neighbour = old_lines[max(start - 1, 0) if operation == "insert" else start]
+        ending = _ending_at(neighbour, 0) if neighbour.endswith("\n") else ending
+        replacement = [line.replace("\n", ending) for line in new_lines[new_start:new_end]]
+        pieces += old_lines[start:end] if operation == "equal" else replacement
     return "".join(pieces)
 
 
-def _near_miss(text: str, old: str) -> str:
-    """Points at a passage that differs in white space alone, which is the usual slip."""
+def _near_miss_hint(text: str, old: str) -> str:
+    """Points out a passage that differs only in white space, which is the usual mistake."""
     found = re.search(r"\s*".join(map(re.escape, old.split())), text) if old.strip() else None
     if not found:
         return " Read the file again, and copy the text exactly."
     line = text.count("\n", 0, found.start()) + 1
-    whole = _plain(text[text.rfind("\n", 0, found.start()) + 1 : found.end()])
+    whole = _to_lf(text[text.rfind("\n", 0, found.start()) + 1 : found.end()])
     return f" Line {line} differs only in white space:\n{whole[:2000]}"

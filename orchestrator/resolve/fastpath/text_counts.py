@@ -1,4 +1,4 @@
-"""Counts in a text that the task quotes."""
+"""Counts words, characters or letters in a text that the task quotes."""
 
 import re
 import unicodedata
@@ -19,8 +19,8 @@ _ENGLISH = {
     "字母": "letters",
     "汉字": "Chinese characters",
 }
-# "The word list" is a thing in a project.
-_AFTER_WORD = (
+# After "the word", these name a thing in a project, as in "the word list".
+_PROJECT_NOUNS = (
     "list",
     "lists",
     "file",
@@ -34,32 +34,38 @@ _AFTER_WORD = (
     "array",
     "document",
 )
-_FILE = r"[/\\_*$<{]|\.\w|^[A-Z]{4,}$|^[A-Z]\w+file$|^(?i:readme|license|changelog|src|docs|tests?|lib)$"
+_FILE_NAME = r"[/\\_*$<{]|\.\w|^[A-Z]{4,}$|^[A-Z]\w+file$|^(?i:readme|license|changelog|src|docs|tests?|lib)$"
 
 
 def answer(question: Question) -> str | None:
-    if "@" in question.task or not (quoted := re.search(_QUOTED, question.task)):
+    quoted = re.search(_QUOTED, question.task)
+    if not quoted or "@" in question.task:
         return None
-    frame = Question.of(f"{question.task[: quoted.start()]}@{question.task[quoted.end() :]}")
+    # The forms are matched against the question with an @ in place of the quoted text.
+    frame = Question.parse(f"{question.task[: quoted.start()]}@{question.task[quoted.end() :]}")
     text = "".join(quoted.groups(""))
-    if not (found := frame.match(*_FORMS)) or re.search(_FILE, text):
+    found = frame.match(*_FORMS)
+    if not found or re.search(_FILE_NAME, text):
         return None
-    if quoted["bare"] and (text in _AFTER_WORD or not frame.body.lower().startswith("how many")):
+    if quoted["bare"] and (text in _PROJECT_NOUNS or not frame.body.lower().startswith("how many")):
         return None
     if re.search(r"in the (?!(?:word|text|string|sentence|phrase) )\w+ @", frame.body.lower()):
         return None
     # With accents that combine, and with emoji, what is seen as one character may be several.
-    if any(unicodedata.category(each) in ("Mn", "Mc", "Me", "Cf", "Sk", "So") for each in text):
+    if any(unicodedata.category(character) in ("Mn", "Mc", "Me", "Cf", "Sk", "So") for character in text):
         return None
     if letter := found.groupdict().get("letter"):
-        return _letter(letter, text, is_marked=found.groupdict()["what"] != f"{letter}s")
+        return _count_letter(letter, text, is_marked=found.groupdict()["what"] != f"{letter}s")
     what = _ENGLISH.get(found["what"].lower(), found["what"].lower())
     count = _count(what, text)
     return None if count is None else f'{what[0].upper()}{what[1:]} in "{text}": {count}'
 
 
-def _letter(letter: str, text: str, is_marked: bool) -> str | None:
-    """Not where case or an accent could matter. With no mark of a letter, the `ms` in "1 second" are a unit."""
+def _count_letter(letter: str, text: str, is_marked: bool) -> str | None:
+    """Counts one letter, unless case or an accent could matter.
+
+    `is_marked` says that it was written as a letter. Otherwise the `ms` in "1 second" may be a unit.
+    """
     bare = unicodedata.normalize("NFKD", text).casefold()
     if text.count(letter) != bare.count(letter.lower()) or not (is_marked or text.isalpha()):
         return None
@@ -67,7 +73,9 @@ def _letter(letter: str, text: str, is_marked: bool) -> str | None:
 
 
 def _count(what: str, text: str) -> int | None:
-    chinese = sum(bool(re.match("CJK .*IDEOGRAPH|IDEOGRAPHIC NUMBER", unicodedata.name(each, ""))) for each in text)
+    chinese = sum(
+        bool(re.match("CJK .*IDEOGRAPH|IDEOGRAPHIC NUMBER", unicodedata.name(character, ""))) for character in text
+    )
     match what:
         case "characters":
             return len(text)
@@ -76,7 +84,7 @@ def _count(what: str, text: str) -> int | None:
         case "letters" if not chinese:
             return sum(map(str.isalpha, text))
         case "vowels" if text.isascii() and "y" not in text.lower():
-            return sum(each in "aeiou" for each in text.lower())
-        case "words" if " " in text.strip() and not chinese:  # one word alone is likelier the name of something
+            return sum(character in "aeiou" for character in text.lower())
+        case "words" if " " in text.strip() and not chinese:  # A single word is more likely a name.
             return sum(any(map(str.isalnum, word)) for word in text.split())
     return None

@@ -1,4 +1,4 @@
-"""A whole number in another base."""
+"""Converts a whole number to another base."""
 
 from resolve.fastpath.question import Declined, Question
 
@@ -20,19 +20,22 @@ _FORMS = (
 
 
 def answer(question: Question) -> str | None:
-    if not (found := question.match(*_FORMS)):
+    found = question.match(*_FORMS)
+    if not found:
         return None
-    text, target = found["number"].lower(), _base(found["target"])
+    text, target = found["number"].lower(), _parse_base(found["target"])
     if found["source"]:
         if not (question.is_asked or any(map(str.isdigit, text)) or set(text) == {"f"}):  # `face` may be a variable
             return None
-        value = int(text, source := _base(found["source"]))
+        source = _parse_base(found["source"])
+        value = int(text, source)
     else:
-        value, source = int(text, 0), {"0b": 2, "0o": 8, "0x": 16}.get(text.lstrip("-")[:2], 10)
-    return None if source == target else f"{_written(value, source)} = {_written(value, target)}"
+        source = {"0b": 2, "0o": 8, "0x": 16}.get(text.lstrip("-")[:2], 10)
+        value = int(text, 0)
+    return None if source == target else f"{_format_in_base(value, source)} = {_format_in_base(value, target)}"
 
 
-def _base(name: str) -> int:
+def _parse_base(name: str) -> int:
     named = (base for base, names in _NAMES.items() if name.lower() in names)
     base = next(named, None) or int("".join(filter(str.isdigit, name)))
     if not 2 <= base <= len(_DIGITS):
@@ -40,9 +43,10 @@ def _base(name: str) -> int:
     return base
 
 
-def _written(value: int, base: int) -> str:
+def _format_in_base(value: int, base: int) -> str:
     digits, rest = "", abs(value)
     while rest or not digits:
         rest, digit = divmod(rest, base)
         digits = _DIGITS[digit] + digits
-    return "-" * (value < 0) + (_PREFIXES[base] + digits if base in _PREFIXES else f"{digits} (base {base})")
+    sign = "-" if value < 0 else ""
+    return f"{sign}{_PREFIXES[base]}{digits}" if base in _PREFIXES else f"{sign}{digits} (base {base})"
