@@ -1,13 +1,14 @@
 import codecs
+import subprocess
+import sys
 import tracemalloc
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resolve.core.encoding import decode
-from resolve.core.text import decode_escaped, encode_escaped, shorten
-from resolve.tools.files import shown_page
+from resolve.core.encoding import Decoded, decode
+from resolve.tools.files import render_page
 
 STARTS = [
     b"",
@@ -25,7 +26,7 @@ STARTS = [
 def test_any_file_is_binary_or_can_be_shown_and_stored_again_unchanged(start, rest):
     if file := decode(start + rest):
         assert file.encode(file.text) == start + rest
-        shown_page(file).encode()
+        render_page(file).encode()
     else:
         assert b"\0" in rest + start
 
@@ -70,14 +71,35 @@ def test_a_large_file_takes_a_few_times_its_size(data):
         tracemalloc.stop()
 
 
-@given(st.text("ab"), st.integers(0, 9))
-def test_shortening_keeps_both_ends_and_counts_the_rest(text, limit):
-    head, *rest = shorten(text, limit).split("\n")
-    gap, tail = (int(rest[0].split()[1]), rest[1]) if rest else (0, "")
-    assert text == head + text[len(head) :][:gap] + tail
-    assert len(head + tail) <= max(limit, 2)
+@given(st.sampled_from(["", "# coding: latin-1\n", '<meta charset="shift_jis">']), st.text())
+def test_valid_utf8_is_read_as_utf8_whatever_it_declares(start, rest):
+    text = start + "é" + rest.replace("\0", "")
+    assert decode(text.encode()) == Decoded(text)
 
 
-@given(st.binary().filter(lambda data: b"\\" not in data and b"\0" not in data))
-def test_what_is_shown_gives_its_bytes_back(data):
-    assert encode_escaped(decode_escaped(data)) == data
+def test_utf8_does_not_import_the_detector():
+    program = """import sys
+from resolve.core.encoding import decode
+assert all(decode(text.encode()) for text in ("plain", "caf\\xe9", "\\ufeffmarked", "# coding: latin-1"))
+print("charset_normalizer" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False\n"
+
+
+@pytest.mark.parametrize("words", ["café à Genève", "© 2020 Müller", "señor niño", "£5 ± 2°", "blåbær"])
+@pytest.mark.parametrize("template", ["{}", "# {}\r\nvalue = 1\r\n"])
+def test_a_few_western_accents_are_read_as_cp1252(template, words):
+    text = template.format(words)
+    assert decode(text.encode("cp1252")) == Decoded(text, "cp1252")
+
+
+@pytest.mark.parametrize("codec", ["iso-8859-2", "cp1250"])
+def test_a_declaration_decides_between_legacy_encodings(codec):
+    text = f'<meta charset="{codec}">\n<p>mały świat</p>\n'
+    assert decode(text.encode(codec)).text == text
+
+
+def test_a_file_that_its_encoding_would_not_restore_keeps_its_bytes():
+    data = b"# coding: cp932\n# \x87\x90\n"  # cp932 has two codes for this character, and writes the other one.
+    file = decode(data)
+    assert file.encode(file.text) == data

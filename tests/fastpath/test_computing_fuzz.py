@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from resolve.fastpath.computing import compute
-from tests.fastpath.test_fastpath import ANSWERS
+from tests.fastpath.test_computing import ANSWERS
 from tests.support.strategies import jumbles
 
 QUESTIONS = st.sampled_from(list(ANSWERS))
@@ -21,7 +21,7 @@ IN_BYTES = {"bits": "0.125", "bytes": "1", "kB": "1000", "KiB": "1024", "GiB": "
 DAYS = st.dates(date(1000, 1, 1), date(9000, 1, 1))
 
 
-def says(task, value):
+def assert_answer(task, value):
     """Exactly after `=`, and to 15 digits after `≈`."""
     words = compute(task).text.split()
     exact, near = (Fraction(words[words.index(sign) + 1]) if sign in words else None for sign in "=≈")
@@ -42,7 +42,7 @@ def sums(draw, depth=3):
 
 @given(sums())
 def test_sums(found):
-    says(f"what is {found[0]}?", found[1])
+    assert_answer(f"what is {found[0]}?", found[1])
 
 
 @given(NUMBERS, NUMBERS, NUMBERS, NUMBERS)
@@ -51,7 +51,7 @@ def test_roots_that_cancel_give_right_digits_or_none(large, small, factor, rest)
         a, b, c, d = map(Decimal, (large, small, factor, rest))
         value = Fraction(((a + b).sqrt() - a.sqrt()) * c + d)
     if compute(task := f"(sqrt({large} + {small}) - sqrt({large})) * {factor} + {rest}"):
-        says(task, value)
+        assert_answer(task, value)
 
 
 @given(st.integers(-(10**30), 10**30), st.integers(2, 36).filter(lambda base: base != 10))
@@ -63,20 +63,22 @@ def test_bases(number, base):
 def test_statistics(numbers):
     count, ordered, mean = len(numbers), sorted(numbers), Fraction(sum(numbers), len(numbers))
     median = Fraction(ordered[count // 2] + ordered[(count - 1) // 2], 2)
-    variance = sum((each - mean) ** 2 for each in numbers) / (count - 1)
+    variance = sum((number - mean) ** 2 for number in numbers) / (count - 1)
     for name, value in {
         "mean": mean,
         "median": median,
         "sample variance": variance,
         "product": math.prod(numbers),
     }.items():
-        says(f"{name} of {', '.join(map(str, numbers))}", value)
+        assert_answer(f"{name} of {', '.join(map(str, numbers))}", value)
 
 
-@given(NUMBERS, st.sampled_from([IN_METRES, IN_GRAMS, IN_BYTES]).flatmap(lambda each: st.permutations([*each.items()])))
+@given(
+    NUMBERS, st.sampled_from([IN_METRES, IN_GRAMS, IN_BYTES]).flatmap(lambda table: st.permutations([*table.items()]))
+)
 def test_units(amount, units):
     (source, one), (target, other), *_ = units
-    says(f"{amount} {source} in {target}", Fraction(amount) * Fraction(one) / Fraction(other))
+    assert_answer(f"{amount} {source} in {target}", Fraction(amount) * Fraction(one) / Fraction(other))
 
 
 @given(DAYS, st.integers(0, 99_999), st.sampled_from(["{0}", "{0:%B} {0.day}, {0.year}", "{0:%d %b %Y}"]))

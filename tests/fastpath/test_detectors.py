@@ -8,7 +8,7 @@ QUESTION = "What is the 20th Fibonacci number?"
 EXAMPLES = {f"What is the {n}th Fibonacci number?": value for n, value in ((5, "5"), (6, "8"), (7, "13"))}
 
 
-def judged(returns=(), answer="It is 6,765.", examples=EXAMPLES, keywords=("fibonacci",)):
+def rejection_reason(returns=(), answer="It is 6,765.", examples=EXAMPLES, keywords=("fibonacci",)):
     pairs = [{"text": text, "answer": value} for text, value in examples.items()]
     draft = Draft(name="fibonacci", keywords=keywords, code="", examples=pairs)
     given = dict.fromkeys(trial_texts(draft, QUESTION)) | examples | {QUESTION: "6765"} | dict(returns)
@@ -16,8 +16,8 @@ def judged(returns=(), answer="It is 6,765.", examples=EXAMPLES, keywords=("fibo
 
 
 def test_a_sound_one_is_kept():
-    assert judged() is None
-    assert judged(answer="答案是6765。") is None
+    assert rejection_reason() is None
+    assert rejection_reason(answer="答案是6765。") is None
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_a_sound_one_is_kept():
     ],
 )
 def test_a_flawed_one_is_not(flaw, why):
-    assert why in judged(**flaw)
+    assert why in rejection_reason(**flaw)
 
 
 def test_only_a_plain_question_meets_one():

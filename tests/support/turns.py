@@ -72,6 +72,6 @@ async def _turn(journal, models):
 
 
 def in_order(*replies):
-    """Returns a script that gives the replies in order, whatever the conversation's length, which compaction changes."""
+    """Returns a script that gives the replies in order, even when compaction changes the conversation's length."""
     waiting = iter(replies)
     return [lambda _: next(waiting)]

@@ -186,12 +186,15 @@ def test_paths_and_links_that_lead_outside_are_refused(box, path):
 )
 def test_what_is_no_text_file_is_explained(box, making, path, said):
     box.says(making)
-    assert [each for each in refusals(box, path) if said not in each] == []
+    assert [refusal for refusal in refusals(box, path) if said not in refusal] == []
 
 
-def test_missing_binary_and_empty_files(box):
-    box.put({"image.png": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "empty": ""})
+def test_a_missing_file_is_refused(box):
     assert "no such file" in box.refusal("read_file", path="missing")
+
+
+def test_a_file_with_no_text_is_described(box):
+    box.put({"image.png": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "empty": ""})
     assert "binary file of 16 bytes" in box.refusal("read_file", path="image.png")
     assert box.use("read_file", path="empty") == "[The file is empty.]"
 

@@ -15,5 +15,6 @@ def test_a_large_one_is_folded_and_every_file_is_accounted_for(tops, middles, le
     paths = [f"top{a}/middle{b}/leaf{c}.py" for a in range(tops) for b in range(middles) for c in range(leaves)]
     lines = listing(["README.md", *paths]).split("\n")
     assert sum(map(len, lines)) <= MAX_LISTING_CHARACTERS + 1000
-    assert sum(int(found[1]) if (found := re.search(r"\((\d+) files", each)) else 1 for each in lines) == len(paths) + 1
+    folded = [re.search(r"\((\d+) files", line) for line in lines]
+    assert sum(int(count[1]) if count else 1 for count in folded) == len(paths) + 1
     assert "README.md" in lines

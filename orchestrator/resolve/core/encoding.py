@@ -1,111 +1,146 @@
-"""Finds how a text file is encoded, such that encoding it again gives the same bytes."""
+"""Decodes a text file in such a way that encoding the text again gives the same bytes.
+
+Valid UTF-8 is always read as UTF-8. For other files, charset-normalizer chooses among the likely encodings.
+"""
 
 import codecs
+import math
 import re
 from dataclasses import dataclass
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-_DECLARED = re.compile(rb"(?:coding|charset)[:=][ \t]*[\"']?([-\w.]+)")
-# The declarations that a compiler or a parser obeys, even while a file holds only ASCII.
-_BINDING = re.compile(rb"(?:(?:#.*\n)?#|<\?xml ).*?coding[:=][ \t]*[\"']?([-\w.]+)")
-# Python's own, which no file is stored in. They can spell half a character, or take the square of a file's length.
-_NOT_FOR_FILES = ("idna", "punycode", "raw-unicode-escape", "unicode-escape", "utf-7")
-_SAMPLE = 65536
-# No byte below `0` is half of a character, so a long line is cut at one if it can be.
-_REST_OF_A_LINE = re.compile(rb"[\x80-\xff][^\r\n]{0,%d}[0-\xff]{0,%d}" % (_SAMPLE - 1, _SAMPLE))
-# Among rarer encodings, a guess from a few lines finds a wrong one that fits.
-_LEGACY = ["cp932", "euc_jp", "gb18030", "cp950", "cp949", "cp1251", "koi8_r", "cp1250", "cp1252", "cp1253"]
+_WIDE_CODECS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+# Given rarer encodings too, the library finds a wrong one that fits a few lines.
+_LEGACY_CODECS = ["cp932", "euc_jp", "gb18030", "cp950", "cp949", "cp1251", "koi8_r", "cp1250", "cp1252", "cp1253"]
+# Python and XML parsers obey such a declaration, so it also decides how text that is added to the file is stored.
+_BINDING_DECLARATION = re.compile(rb"(?:(?:#.*\n)?#|<\?xml ).*?coding[:=][ \t]*[\"']?([-\w.]+)")
+_MAX_HEADER_BYTES = 300
+_MAX_SAMPLE_BYTES = 65536
+# No byte below `0` is half of a character, so a long line is cut at such a byte if it has one.
+_REST_OF_LINE = re.compile(rb"[\x80-\xff][^\r\n]{0,%d}[0-\xff]{0,%d}" % (_MAX_SAMPLE_BYTES - 1, _MAX_SAMPLE_BYTES))
 
 
 @dataclass(frozen=True)
 class Decoded:
-    """In `text`, a byte that is wrong in a UTF-8 file is a surrogate, as in a file name."""
+    """A file's text, with its encoding and its byte order `mark`.
+
+    An invalid byte of a UTF-8 file appears in `text` as a surrogate, as it does in a file name.
+    """
 
     text: str
     codec: str = "utf-8"
     mark: bytes = b""
 
     def encode(self, text: str) -> bytes:
-        """Raises `UnicodeEncodeError` if this file's encoding lacks one of the characters."""
+        """Encodes text as this file is encoded. Raises `UnicodeEncodeError` if the encoding lacks a character."""
         return self.mark + text.encode(self.codec, "surrogateescape")
 
 
 def decode(data: bytes) -> Decoded | None:
-    """None for a binary file."""
-    for mark, codec in _MARKS:
-        if data.startswith(mark) and (decoded := _attempt(data, codec, mark)):
-            return decoded
-    if b"\0" in data[:8000]:
-        return _unmarked_utf16(data)
-    if data.isascii():
-        return _as_declared(data, _BINDING.match(data[:300])) or Decoded(data.decode())
+    """Returns the text of a file, or None if the file is binary."""
+    has_nul = b"\0" in data[:8000]  # This is how git recognises a binary file.
+    if data.isascii() and not has_nul:
+        return _decode_ascii(data)
+    utf8 = _decode_exactly(data, "utf-8")
+    if utf8 and (utf8.mark or not has_nul):
+        return utf8
+    if has_nul or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        # A byte order mark is believed, however messy the text after it looks.
+        wide = _decode_exactly(data, _guess_codec(data, _WIDE_CODECS, max_mess=math.inf))
+        if wide and (wide.mark or _is_plain_text(wide.text)):
+            return wide
+    return None if has_nul else _decode_legacy(data)
+
+
+def _guess_codec(data: bytes, candidates: list[str], max_mess: float = 0.2) -> str | None:
+    """Returns the candidate that the library finds most likely, or None if all give errors or too much mess."""
+    from charset_normalizer import from_bytes  # It is slow to import, and most runs meet only UTF-8.
+
+    match = from_bytes(data, cp_isolation=candidates, threshold=max_mess).best()
+    if match is None:
+        return None
+    codec = match.encoding.replace("_", "-")
+    if codec in ("utf-16", "utf-32"):  # These would be written back in this machine's byte order.
+        return f"{codec}-le" if data.startswith(codecs.BOM_UTF16_LE) else f"{codec}-be"
+    return codec
+
+
+def _decode_exactly(data: bytes, codec: str | None, errors: str = "strict") -> Decoded | None:
+    """Decodes the data, or returns None unless encoding the result gives the same bytes again."""
+    if codec is None:
+        return None
+    try:
+        text = data.decode(codec, errors)
+        mark = "\ufeff".encode(codec) if text.startswith("\ufeff") else b""
+        decoded = Decoded(text.removeprefix("\ufeff"), codec, mark)
+        return decoded if decoded.encode(decoded.text) == data else None
+    except UnicodeError:
+        return None
+
+
+def _decode_ascii(data: bytes) -> Decoded:
+    declaration = _BINDING_DECLARATION.match(data[:_MAX_HEADER_BYTES])
+    declared = declaration and _decode_as_declared(data, declaration[1].decode().lower())
+    return declared or Decoded(data.decode())
+
+
+def _decode_as_declared(data: bytes, codec: str | None) -> Decoded | None:
+    """Decodes the data as it declares, if that codec reads ASCII as ASCII. No other declaration can be true."""
+    if not codec or re.match("utf[-_]?8", codec):
+        return None
+    probe = "a+b \\u0041"  # Python's escape codecs and UTF-7 would each change this.
+    try:
+        is_credible = probe.encode().decode(codec) == probe
+    except (UnicodeError, LookupError):
+        return None
+    return _decode_exactly(data, codec) if is_credible else None
+
+
+def _decode_legacy(data: bytes) -> Decoded | None:
+    """Decodes a file that is neither valid UTF-8 nor UTF-16. As a last resort, Latin-1 preserves any bytes."""
+    from charset_normalizer.utils import any_specified_encoding
+
     if data.startswith(codecs.BOM_UTF8):
-        return Decoded(data[3:].decode("utf-8", "surrogateescape"), mark=codecs.BOM_UTF8)
-    if decoded := _attempt(data, "utf-8") or _as_declared(data, _DECLARED.search(data[:300])):
-        return decoded
+        return _decode_exactly(data, "utf-8", "surrogateescape")
+    if declared := _decode_as_declared(data, any_specified_encoding(data, _MAX_HEADER_BYTES)):
+        return declared
     if _is_mostly_utf8(data):
-        return Decoded(data.decode("utf-8", "surrogateescape"))
-    return _attempt(data, _legacy_codec(data)) or Decoded(data.decode("latin-1"), "latin-1")
+        return _decode_exactly(data, "utf-8", "surrogateescape")
+    sample = _sample_non_ascii_lines(data)
+    guess = None if _looks_western(sample) else _guess_codec(sample, _LEGACY_CODECS)
+    return _decode_exactly(data, guess or "cp1252") or _decode_exactly(data, "latin-1")
+
+
+def _is_plain_text(text: str) -> bool:
+    """Tells UTF-16 with no byte order mark from binary data, most of which can also be decoded as UTF-16."""
+    start = text[:4000]
+    return len(re.findall("[ -~\n]", start)) > 0.7 * len(start) and not re.search("[\0-\x08]", start)
 
 
 def _is_mostly_utf8(data: bytes) -> bool:
-    """Whether it has as many good characters beyond ASCII as it has wrong bytes."""
-    good = data.decode("utf-8", "ignore")
-    return len(good) - len(good.encode("ascii", "ignore")) >= len(data) - len(good.encode())
+    """Tells whether the data has at least as many valid non-ASCII characters as it has invalid bytes."""
+    valid = data.decode("utf-8", "ignore")
+    return len(valid) - len(valid.encode("ascii", "ignore")) >= len(data) - len(valid.encode())
 
 
-def _attempt(data: bytes, codec: str, mark: bytes = b"") -> Decoded | None:
-    try:
-        if codecs.lookup(codec).name in _NOT_FOR_FILES:
-            return None
-        decoded = Decoded(data[len(mark) :].decode(codec), codec, mark)
-        return decoded if decoded.encode(decoded.text) == data else None
-    except (UnicodeError, LookupError):
-        return None
+def _looks_western(sample: bytes) -> bool:
+    """Tells whether non-ASCII bytes mostly come one at a time, as accents do.
 
-
-def _as_declared(data: bytes, declaration: re.Match[bytes] | None) -> Decoded | None:
-    """A declaration cannot be true if it would not be legible in the encoding that it names."""
-    if not declaration:
-        return None
-    name = declaration[1].decode()
-    decoded = _attempt(data, re.sub(r"^utf[-_]?8.*", "utf-8", name.lower()))
-    return decoded if decoded and name in decoded.text else None
-
-
-def _unmarked_utf16(data: bytes) -> Decoded | None:
-    for codec in ("utf-16-le", "utf-16-be"):
-        decoded = _attempt(data, codec)
-        sample = decoded.text[:4000] if decoded else ""
-        if len(re.findall("[ -~\n]", sample)) > 0.7 * len(sample) and not re.search("[\0-\x08]", sample):
-            return decoded
-    return None
-
-
-def _legacy_codec(data: bytes) -> str:
-    """Western text has its accents one at a time, and on so little a statistical guess is mostly wrong."""
-    sample = _sample(data)
+    They give the library too little to go on, and it takes most such cp1252 text for something else.
+    """
     runs = re.findall(rb"[\x80-\xff]+", sample)
-    kana = re.search(rb"[\x81-\x83].[\x81-\x83]", sample)  # in Shift-JIS, their second bytes can be ASCII
-    if sum(map(len, runs)) <= 1.5 * len(runs) and not kana:
-        return "cp1252"
-    from charset_normalizer import from_bytes  # slow to import, and rarely needed
-
-    guess = from_bytes(sample, cp_isolation=_LEGACY).best()
-    return guess.encoding if guess else "cp1252"
+    has_kana = re.search(rb"[\x81-\x83].[\x81-\x83]", sample)  # In Shift-JIS, their second bytes can be ASCII.
+    return sum(map(len, runs)) <= 1.5 * len(runs) and not has_kana
 
 
-def _sample(data: bytes) -> bytes:
-    """The first lines that are not ASCII. Of a very long one, a part."""
-    sample, at = bytearray(), 0
-    while len(sample) < _SAMPLE and (found := _REST_OF_A_LINE.search(data, at)):
-        before = data[max(at, found.start() - 200) : found.start()]
+def _sample_non_ascii_lines(data: bytes) -> bytes:
+    """Returns the first lines that are not ASCII. The library samples at fixed places, and would miss a few such."""
+    sample = bytearray()
+    position = 0
+    while len(sample) < _MAX_SAMPLE_BYTES:
+        found = _REST_OF_LINE.search(data, position)
+        if not found:
+            break
+        before = data[max(position, found.start() - 200) : found.start()]
         sample += re.split(rb"[\r\n]", before)[-1] + found[0] + b"\n"
-        at = found.end()
+        position = found.end()
     return bytes(sample)

@@ -3,14 +3,10 @@
 import re
 import subprocess
 import sys
-from datetime import UTC, datetime
-from fractions import Fraction
 
 import pytest
 
-from resolve.fastpath import dates, units
 from resolve.fastpath.computing import compute
-from resolve.fastpath.question import Question
 
 ANSWERS = {
     "12 * (3 + 4)": "12 * (3 + 4) = 84",
@@ -122,25 +118,6 @@ def test_a_question_inside_a_task_is_declined():
         "{}报错",
     ]
     assert [task for question in ANSWERS for frame in frames if compute(task := frame.format(question))] == []
-
-
-@pytest.mark.parametrize(
-    ("task", "text"),
-    [
-        ("what time is it in Tokyo?", "2024-03-01 08:30:00+09:00 (Friday, Asia/Tokyo)"),
-        ("北京现在几点", "2024-03-01 07:30:00+08:00 (Friday, Asia/Shanghai)"),
-        ("What is today's date?", "2024-02-29 (Thursday)"),
-        ("how many days until 2024-12-25", "300 days from 2024-02-29 to 2024-12-25"),
-        ("3天后是几号", "2024-02-29 + 3 days = 2024-03-03 (Sunday)"),
-    ],
-)
-def test_answers_that_hang_on_the_clock(task, text):
-    assert dates.answer(Question.parse(task), datetime(2024, 2, 29, 23, 30, tzinfo=UTC)) == text
-
-
-def test_pint_knows_every_unit():
-    for unit in units._SPELLINGS:
-        assert units._registry().Quantity(Fraction(1), unit).to_base_units().magnitude > 0
 
 
 @pytest.mark.parametrize(("task", "kinds"), [("12*(3+4)", ["arithmetic", "numbers"]), ("mean() is off; fix it", [])])
