@@ -1,5 +1,6 @@
 """What goes into a run's base, and that taking it changes nothing of the user's."""
 
+import hashlib
 import os
 import shutil
 import subprocess
@@ -197,3 +198,11 @@ def test_no_filter_hook_or_monitor_runs(repo, take):
     for setting in ("filter.spy.clean", "filter.spy.smudge", "core.fsmonitor"):
         git(repo, "config", setting, spy)
     assert contents(take(repo).folder) == contents(repo)
+
+
+def test_a_digest_stays_what_stored_chats_hold(repo, take):
+    commit(repo, {"a": "", "b": "", "other": ""})
+    work = take(repo)
+    entry = "Entry(mode=b'100644', blob=b'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391')"
+    hashed = f"[(b'a', {entry}), (b'b', {entry})]"
+    assert work.checkpoints.digest(work.base, ["b", "a"]) == hashlib.sha256(hashed.encode()).hexdigest()

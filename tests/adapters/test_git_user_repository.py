@@ -306,6 +306,13 @@ def test_no_commits_and_no_identity(repo, monkeypatch):
     work = edited(repo, {"a": "new\n"})
     assert len(committed(work, repo)) == 2
     assert git(repo, "log", "-1", "--format=%an %cn", "fix") == "resolve test\n"
+
+
+def test_a_branch_that_has_no_commit_yet_is_taken(repo):
+    write(repo, {"a": "a\n"})
+    git(repo, "init", "--initial-branch=main")
+    work = edited(repo, {"a": "new\n"})
+    work.commit()
     with pytest.raises(UsageError, match="main"):
         work.user_repository.check_branch("main")
     assert work.user_repository.head() is None

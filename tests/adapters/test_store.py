@@ -141,15 +141,25 @@ def test_runs_that_start_at_once_in_a_new_database_are_all_listed_page_by_page(c
         listed(store, 4, "9" * 19)
 
 
-def test_a_selection_holds_in_every_field_and_its_words_are_no_pattern(store):
+@pytest.fixture
+def three_runs(store):
     finish(begin(store, "a", "Mend the ÜBERGRÖSSE of 100%", "/one"), "pass")
     finish(begin(store, "b", "mend a_b! or ?", "/two"), "fail")
     begin(store, "c", "x" * 2000 + " mend axb", "/one").record(events.Queued())
+
+
+def test_a_selection_holds_in_every_field(store, three_runs):
     assert found(store, statuses=("queued", "done")) == ["c", "b", "a"]
     assert found(store, statuses=("done",), repo="/one") == found(store, verdict="pass") == ["a"]
     assert found(store, verdict="fail", repo="/one") == found(store, words="\udcff") == []
-    sought = {"MEND": ["b", "a"], "übergröße": ["a"], "%": ["a"], "_": ["b"], "b!": ["b"], "?": ["b"], "' OR '": []}
-    assert {words: found(store, words=words) for words in sought} == sought
+
+
+def test_search_words_ignore_case_and_are_no_pattern(store, three_runs):
+    expected = {"MEND": ["b", "a"], "übergröße": ["a"], "%": ["a"], "_": ["b"], "b!": ["b"], "?": ["b"], "' OR '": []}
+    assert {words: found(store, words=words) for words in expected} == expected
+
+
+def test_a_selection_holds_from_page_to_page(store, three_runs):
     page, cursor = listed(store, 1, None, repo="/one")
     following, end = listed(store, 1, cursor, repo="/one")
     assert ([run.run_id for run in page + following], end) == (["c", "a"], None)
@@ -315,11 +325,14 @@ def test_bytes_that_are_no_text_spoil_one_event(path):
     assert len(store.events("a1", limit=1)) == 1
 
 
-def test_a_newer_format_and_a_foreign_file_are_refused(path):
+def test_a_newer_format_in_sqlite_is_refused(path):
     begin(SqlStore(SqliteDatabase(path)))
     alter(path, "PRAGMA user_version = 999")
     with pytest.raises(StorageError, match="newer resolve"):
         found(SqlStore(SqliteDatabase(path)))
+
+
+def test_a_file_that_is_no_database_is_refused(path):
     path.with_name("other").write_text("not a database" * 20)
     with pytest.raises(StorageError, match="Move it aside"):
         found(SqlStore(SqliteDatabase(path.with_name("other"))))

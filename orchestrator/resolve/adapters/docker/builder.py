@@ -1,4 +1,4 @@
-"""Builds one image on the engine: finds its base, runs the build and removes the scaffolding."""
+"""Builds and pulls images: finds a base, runs the build and removes the scaffolding."""
 
 import re
 import warnings
@@ -24,56 +24,11 @@ from resolve.core.environment import Dockerfile
 from resolve.core.errors import SandboxError, SetupError, UsageError
 from resolve.core.ports import Progress
 
-
-def registry_login(image: str, progress: Progress) -> dict[str, Any]:
-    """Returns the user's login for the registry of `image`, which is empty if there is none.
-
-    A credential helper that fails is skipped, because most images need no login.
-    """
-    registry, _ = auth.resolve_repository_name(image)
-    settings = auth.load_config()
-    try:
-        with warnings.catch_warnings(action="ignore"):  # The SDK both warns of a missing helper and raises.
-            return dict(settings.resolve_authconfig(registry) or {})
-    except (DockerException, ValueError, LookupError, TypeError):
-        helper = f"docker-credential-{settings.get_credential_store(registry)}"
-        progress(f"Docker's credential helper {helper} is missing or failed, so the pull goes on without it")
-        return dict(auth.AuthConfig({"auths": settings.auths}).resolve_authconfig(registry) or {})
-
-
 _HOST = r"(?:[A-Za-z0-9][A-Za-z0-9.-]*|\[[0-9A-Fa-f:]+\])(?::\d+)?"
 _PART = r"[a-z0-9]+(?:(?:\.|__?|-+)[a-z0-9]+)*"
 _REFERENCE = re.compile(rf"(?:{_HOST}/)?{_PART}(?:/{_PART})*(?::\w[\w.-]{{0,127}})?(?:@\w+:[0-9a-f]{{32,}})?", re.ASCII)
 _SCAFFOLD_LABEL = "resolve.scaffold"
 _PULLS_ARE_OFF = "pulls are turned off by RESOLVE_PULL or the setting `pull`"
-
-
-def image_details(api: docker.APIClient, image: str) -> dict[str, Any] | None:
-    """Returns the engine's description of an image, or None if it does not have it. Makes one engine call."""
-    with engine_errors(f"look up the image {image}"):
-        try:
-            return dict(api.inspect_image(image))  # type: ignore[no-untyped-call]
-        except NotFound:
-            return None
-
-
-def image_size(api: docker.APIClient, image: str) -> int | None:
-    details = image_details(api, image)
-    return int(details["Size"]) if details else None
-
-
-def require_reference(image: str) -> None:
-    """Raises a `UsageError` unless `image` is a well-formed image name."""
-    if not _REFERENCE.fullmatch(image):
-        raise UsageError(f"{image!r} is not an image name", "Write it as [HOST/]NAME[:TAG], with NAME in lower case.")
-
-
-def _is_for_platform(details: Mapping[str, Any], platform: str | None) -> bool:
-    """Tells whether the image's architecture is that of a platform such as `linux/arm64/v8`."""
-    if platform is None or platform == "linux" or "$" in platform:
-        return True
-    words = platform.lower().replace("x86_64", "amd64").replace("aarch64", "arm64").split("/")
-    return details.get("Architecture") in words
 
 
 @dataclass(frozen=True)
@@ -196,7 +151,7 @@ class ImageBuilder:
             return _PULLS_ARE_OFF
         self.progress(f"Pulling {image}")
         with engine_errors(f"pull {image}"):
-            login = registry_login(image, self.progress)
+            login = _registry_login(image, self.progress)
             try:
                 events = self.api.pull(image, stream=True, decode=True, auth_config=login, platform=platform)
                 return self._read_events(events, BuildLog())
@@ -255,3 +210,47 @@ class ImageBuilder:
                 # A stage that a cancelled build's container still uses is removed by the next build.
                 with suppress(APIError):
                     self.api.remove_image(image)
+
+
+def image_details(api: docker.APIClient, image: str) -> dict[str, Any] | None:
+    """Returns the engine's description of an image, or None if it does not have it. Makes one engine call."""
+    with engine_errors(f"look up the image {image}"):
+        try:
+            return dict(api.inspect_image(image))  # type: ignore[no-untyped-call]
+        except NotFound:
+            return None
+
+
+def image_size(api: docker.APIClient, image: str) -> int | None:
+    details = image_details(api, image)
+    return int(details["Size"]) if details else None
+
+
+def require_reference(image: str) -> None:
+    """Raises a `UsageError` unless `image` is a well-formed image name."""
+    if not _REFERENCE.fullmatch(image):
+        raise UsageError(f"{image!r} is not an image name", "Write it as [HOST/]NAME[:TAG], with NAME in lower case.")
+
+
+def _registry_login(image: str, progress: Progress) -> dict[str, Any]:
+    """Returns the user's login for the registry of `image`, which is empty if there is none.
+
+    A credential helper that fails is skipped, because most images need no login.
+    """
+    registry, _ = auth.resolve_repository_name(image)
+    settings = auth.load_config()
+    try:
+        with warnings.catch_warnings(action="ignore"):  # The SDK both warns of a missing helper and raises.
+            return dict(settings.resolve_authconfig(registry) or {})
+    except (DockerException, ValueError, LookupError, TypeError):
+        helper = f"docker-credential-{settings.get_credential_store(registry)}"
+        progress(f"Docker's credential helper {helper} is missing or failed, so the pull goes on without it")
+        return dict(auth.AuthConfig({"auths": settings.auths}).resolve_authconfig(registry) or {})
+
+
+def _is_for_platform(details: Mapping[str, Any], platform: str | None) -> bool:
+    """Tells whether the image's architecture is that of a platform such as `linux/arm64/v8`."""
+    if platform is None or platform == "linux" or "$" in platform:
+        return True
+    words = platform.lower().replace("x86_64", "amd64").replace("aarch64", "arm64").split("/")
+    return details.get("Architecture") in words

@@ -23,6 +23,50 @@ _VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)(?:(:?)([-+?])([^${}]*))?\}")
 _MAX_NESTING = 8
 _MAX_WORD_LENGTH = 4096
 
+_BASE_ARGUMENT = re.compile(r"""^\s*ARG\s+BASE_IMAGE=["']?([^\s"']+)""", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A folder with a Dockerfile. Its files are read once, so that what is built is what the tag names."""
+
+    name: str
+    files: Mapping[str, bytes]
+
+    @classmethod
+    def read(cls, folder: Path) -> "Recipe":
+        try:
+            paths = sorted(path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+            return cls(folder.name, {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths})
+        except OSError as error:
+            raise SandboxError(f"Cannot read the recipe {folder.name}: {error}", "Reinstall resolve.") from error
+
+    @property
+    def tag(self) -> str:
+        """Returns the image's name, which holds a hash of the files."""
+        digest = hashlib.sha256()
+        for path, content in self.files.items():
+            digest.update(f"{path}\0{len(content)}\0".encode() + content)
+        return f"resolve-{self.name}:{digest.hexdigest()[:12]}"
+
+    @property
+    def default_base(self) -> str | None:
+        """Returns the default of `ARG BASE_IMAGE`, if the Dockerfile has one."""
+        match = _BASE_ARGUMENT.search(self.files["Dockerfile"].decode(errors="replace"))
+        return match[1] if match else None
+
+    def context(self, extra: Mapping[str, bytes]) -> io.BytesIO:
+        """Returns the build context with `extra` added. It is made in memory, because `extra` may hold credentials."""
+        buffer = io.BytesIO()
+        with tarfile.open(fileobj=buffer, mode="w") as archive:
+            for path, content in {**self.files, **extra}.items():
+                entry = tarfile.TarInfo(path)
+                # Installers do not all keep file modes, so a script is known by its first line.
+                entry.size, entry.mode = len(content), 0o755 if content.startswith(b"#!") else 0o644
+                archive.addfile(entry, io.BytesIO(content))
+        buffer.seek(0)
+        return buffer
+
 
 @dataclass(frozen=True)
 class UsedImage:
@@ -41,15 +85,19 @@ def used_images(text: str, arguments: Mapping[str, str]) -> list[UsedImage]:
     for keyword, rest in _instructions(text):
         if keyword == "ARG" and not is_in_stage:
             _declare(rest, arguments, variables)
-        elif keyword == "FROM" and (match := _FROM.fullmatch(rest)):
+        elif keyword == "FROM":
+            match = _FROM.fullmatch(rest)
+            if not match:
+                continue
             is_in_stage = True
             platform, name = (_expand(_unquote(word or ""), variables) for word in match.group(1, 2))
             if name.lower() not in stages:
                 images.append(UsedImage(name, platform or None))
             if match[3]:
                 stages.add(match[3].lower())
-        elif keyword in ("COPY", "RUN") and (flags := _FLAGS.match(rest)):
-            for name in _FROM_FLAG.findall(flags[0]):
+        elif keyword in ("COPY", "RUN"):
+            flags = _FLAGS.match(rest)
+            for name in _FROM_FLAG.findall(flags[0] if flags else ""):
                 if name.lower() not in stages and not name.isdigit():
                     images.append(UsedImage(name))
     return list(dict.fromkeys(images))
@@ -98,48 +146,3 @@ def _expand(word: str, variables: Mapping[str, str]) -> str:
     for _ in range(_MAX_NESTING):
         word = _VARIABLE.sub(value_of, word)[:_MAX_WORD_LENGTH]
     return word
-
-
-_BASE_ARGUMENT = re.compile(r"""^\s*ARG\s+BASE_IMAGE=["']?([^\s"']+)""", re.MULTILINE)
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """A folder with a Dockerfile. Its files are read once, so that what is built is what the tag names."""
-
-    name: str
-    files: Mapping[str, bytes]
-
-    @classmethod
-    def read(cls, folder: Path) -> "Recipe":
-        try:
-            paths = sorted(path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
-            return cls(folder.name, {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths})
-        except OSError as error:
-            raise SandboxError(f"Cannot read the recipe {folder.name}: {error}", "Reinstall resolve.") from error
-
-    @property
-    def tag(self) -> str:
-        """Returns the image's name, which holds a hash of the files."""
-        digest = hashlib.sha256()
-        for path, content in self.files.items():
-            digest.update(f"{path}\0{len(content)}\0".encode() + content)
-        return f"resolve-{self.name}:{digest.hexdigest()[:12]}"
-
-    @property
-    def default_base(self) -> str | None:
-        """Returns the default of `ARG BASE_IMAGE`, if the Dockerfile has one."""
-        match = _BASE_ARGUMENT.search(self.files["Dockerfile"].decode(errors="replace"))
-        return match[1] if match else None
-
-    def context(self, extra: Mapping[str, bytes]) -> io.BytesIO:
-        """Returns the build context with `extra` added. It is made in memory, because `extra` may hold credentials."""
-        buffer = io.BytesIO()
-        with tarfile.open(fileobj=buffer, mode="w") as archive:
-            for path, content in {**self.files, **extra}.items():
-                entry = tarfile.TarInfo(path)
-                # Installers do not all keep file modes, so a script is known by its first line.
-                entry.size, entry.mode = len(content), 0o755 if content.startswith(b"#!") else 0o644
-                archive.addfile(entry, io.BytesIO(content))
-        buffer.seek(0)
-        return buffer

@@ -21,6 +21,10 @@ from resolve.core.errors import SandboxError, UsageError
 _DEFAULT_ENDPOINT = "unix:///var/run/docker.sock"
 _MAX_CONNECTIONS = 32
 
+_BIND_MOUNT_BLOCKERS = {"rootless": "it is rootless", "userns": "it remaps user ids", "selinux": "it uses SELinux"}
+_CONTAINER_MARKERS = ("/.dockerenv", "/run/.containerenv")
+_LIMIT_KEYS = {"memory": "MemoryLimit", "processes": "PidsLimit", "processor time": "CpuCfsQuota"}
+
 
 class _Client(docker.APIClient):
     def _set_auth_headers(self, headers: dict[str, str]) -> None:
@@ -53,6 +57,47 @@ def connect() -> docker.APIClient:
         api.mount("http+docker://", Tunnel(forwarder, _MAX_CONNECTIONS))
         api._version = api.version(api_version=False)["ApiVersion"]  # type: ignore[attr-defined]
         return api
+
+
+@contextmanager
+def engine_errors(action: str) -> Iterator[None]:
+    """Turns the SDK's failures into a `SandboxError` that names the endpoint and the remedy."""
+    try:
+        yield
+    except APIError as error:
+        raise SandboxError(f"Cannot {action}: {error.explanation or error}", "Run `resolve doctor`.") from error
+    except TunnelError as error:
+        remedy = "Check that `docker version` works with it, and with no prompt."
+        raise SandboxError(f"Cannot {action} at {endpoint()}: {error}", remedy) from error
+    except (DockerException, OSError) as error:
+        if _is_permission_denied(error):
+            reason, remedy = "permission denied", "Add your user to the `docker` group, or use a rootless engine."
+        else:
+            reason, remedy = "no engine answers", "Start Docker, or set DOCKER_HOST."
+        raise SandboxError(f"Cannot {action}: {reason} at {endpoint()}", remedy) from error
+
+
+def why_volumes(endpoint: str, info: Mapping[str, Any]) -> str | None:
+    """Returns why folders must be copied into volumes, or None if bind mounts work. `info` is `docker info`."""
+    if chosen := os.environ.get("RESOLVE_MOUNT"):
+        if chosen not in ("bind", "volume"):
+            raise UsageError(f"RESOLVE_MOUNT is {chosen!r}", "Set it to `bind` or `volume`, or unset it.")
+        return "RESOLVE_MOUNT says so" if chosen == "volume" else None
+    for option in info.get("SecurityOptions") or ():
+        if reason := _BIND_MOUNT_BLOCKERS.get(option.partition(",")[0].removeprefix("name=")):
+            return reason
+    # Even a port on loopback may be a tunnel, and even a socket may be forwarded or lead into a virtual machine.
+    if not endpoint.startswith("unix:") or info.get("Name") != socket.gethostname():
+        return "it may be on another machine"
+    # A container on the host's network has the host's name, but not its files.
+    if any(map(os.path.exists, _CONTAINER_MARKERS)) and not os.path.isdir(info.get("DockerRootDir", "")):
+        return "it is outside this container"
+    return None
+
+
+def unenforced_limits(info: Mapping[str, Any]) -> list[str]:
+    """Returns the limits that the engine cannot enforce. A rootless one has only the control groups delegated to it."""
+    return [name for name, key in _LIMIT_KEYS.items() if info.get("CgroupDriver") == "none" or info.get(key) is False]
 
 
 def _choose_forwarder() -> Forwarder | None:
@@ -101,24 +146,6 @@ def _tls_context(folder: Path, verify: bool) -> ssl.SSLContext:
     return context
 
 
-@contextmanager
-def engine_errors(action: str) -> Iterator[None]:
-    """Turns the SDK's failures into a `SandboxError` that names the endpoint and the remedy."""
-    try:
-        yield
-    except APIError as error:
-        raise SandboxError(f"Cannot {action}: {error.explanation or error}", "Run `resolve doctor`.") from error
-    except TunnelError as error:
-        remedy = "Check that `docker version` works with it, and with no prompt."
-        raise SandboxError(f"Cannot {action} at {endpoint()}: {error}", remedy) from error
-    except (DockerException, OSError) as error:
-        if _is_permission_denied(error):
-            reason, remedy = "permission denied", "Add your user to the `docker` group, or use a rootless engine."
-        else:
-            reason, remedy = "no engine answers", "Start Docker, or set DOCKER_HOST."
-        raise SandboxError(f"Cannot {action}: {reason} at {endpoint()}", remedy) from error
-
-
 def _is_permission_denied(error: BaseException | None) -> bool:
     """Looks for EACCES down the chain of errors, since urllib3, requests and the SDK each wrap it in their own."""
     while error:
@@ -126,31 +153,3 @@ def _is_permission_denied(error: BaseException | None) -> bool:
             return True
         error = error.__cause__ or error.__context__
     return False
-
-
-_BIND_MOUNT_BLOCKERS = {"rootless": "it is rootless", "userns": "it remaps user ids", "selinux": "it uses SELinux"}
-_CONTAINER_MARKERS = ("/.dockerenv", "/run/.containerenv")
-_LIMIT_KEYS = {"memory": "MemoryLimit", "processes": "PidsLimit", "processor time": "CpuCfsQuota"}
-
-
-def why_volumes(endpoint: str, info: Mapping[str, Any]) -> str | None:
-    """Returns why folders must be copied into volumes, or None if bind mounts work. `info` is `docker info`."""
-    if chosen := os.environ.get("RESOLVE_MOUNT"):
-        if chosen not in ("bind", "volume"):
-            raise UsageError(f"RESOLVE_MOUNT is {chosen!r}", "Set it to `bind` or `volume`, or unset it.")
-        return "RESOLVE_MOUNT says so" if chosen == "volume" else None
-    for option in info.get("SecurityOptions") or ():
-        if reason := _BIND_MOUNT_BLOCKERS.get(option.partition(",")[0].removeprefix("name=")):
-            return reason
-    # Even a port on loopback may be a tunnel, and even a socket may be forwarded or lead into a virtual machine.
-    if not endpoint.startswith("unix:") or info.get("Name") != socket.gethostname():
-        return "it may be on another machine"
-    # A container on the host's network has the host's name, but not its files.
-    if any(map(os.path.exists, _CONTAINER_MARKERS)) and not os.path.isdir(info.get("DockerRootDir", "")):
-        return "it is outside this container"
-    return None
-
-
-def unenforced_limits(info: Mapping[str, Any]) -> list[str]:
-    """Returns the limits that the engine cannot enforce. A rootless one has only the control groups delegated to it."""
-    return [name for name, key in _LIMIT_KEYS.items() if info.get("CgroupDriver") == "none" or info.get(key) is False]

@@ -16,40 +16,6 @@ from resolve.core.errors import SandboxError, UsageError
 # Not under TMPDIR or a home, because all users of one engine must lock the same file.
 _BUILD_LOCK_PATH = "/tmp/resolve-image-build.lock"
 
-
-@contextmanager
-def build_lock(progress: Callable[[str], None]) -> Iterator[int]:
-    """Lets one process on this machine build at a time, and yields the lock's descriptor.
-
-    The lock is released when every process that holds the descriptor has closed it or died.
-    """
-    descriptor = _open_lock_file()
-    try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            progress("Waiting for another build to finish")
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield descriptor
-    finally:
-        os.close(descriptor)
-
-
-def _open_lock_file() -> int:
-    # Reading is enough for flock. Linux refuses O_CREAT on another user's file in /tmp, hence two calls.
-    flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
-    try:
-        with suppress(FileExistsError):
-            descriptor = os.open(_BUILD_LOCK_PATH, flags | os.O_CREAT | os.O_EXCL, 0o444)
-            os.fchmod(descriptor, 0o444)
-            return descriptor
-        return os.open(_BUILD_LOCK_PATH, flags)
-    except OSError as error:
-        raise SandboxError(
-            f"Cannot open {_BUILD_LOCK_PATH}: {error.strerror}", "Remove it, or make /tmp writable."
-        ) from error
-
-
 DEFAULT_RECIPE = "python"
 
 
@@ -136,3 +102,36 @@ class Images:
         base_recipe, _, top = name.rpartition("-")
         recipe = Recipe.read(self._recipes / top)
         return Recipe(name, {**recipe.files, ".beneath": self.tag(base_recipe).encode()}) if base_recipe else recipe
+
+
+@contextmanager
+def build_lock(progress: Callable[[str], None]) -> Iterator[int]:
+    """Lets one process on this machine build at a time, and yields the lock's descriptor.
+
+    The lock is released when every process that holds the descriptor has closed it or died.
+    """
+    descriptor = _open_lock_file()
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            progress("Waiting for another build to finish")
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def _open_lock_file() -> int:
+    # Reading is enough for flock. Linux refuses O_CREAT on another user's file in /tmp, hence two calls.
+    flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
+    try:
+        with suppress(FileExistsError):
+            descriptor = os.open(_BUILD_LOCK_PATH, flags | os.O_CREAT | os.O_EXCL, 0o444)
+            os.fchmod(descriptor, 0o444)
+            return descriptor
+        return os.open(_BUILD_LOCK_PATH, flags)
+    except OSError as error:
+        raise SandboxError(
+            f"Cannot open {_BUILD_LOCK_PATH}: {error.strerror}", "Remove it, or make /tmp writable."
+        ) from error

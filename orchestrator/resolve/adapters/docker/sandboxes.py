@@ -28,28 +28,6 @@ from resolve.core.settings import Limits
 # The engine holds back keys that may begin this sequence. Its default begins with Ctrl-P, which shells and editors use.
 _DETACH_KEYS = "ctrl-^,ctrl-_,ctrl-^,ctrl-_"
 
-
-async def open_terminal(api: docker.APIClient, container: str, term: str, columns: int, rows: int) -> StreamTerminal:
-    """Opens a shell in a running container.
-
-    The engine cannot end an `exec`, so the shell lasts as long as the container.
-    """
-    process, stream = await asyncio.to_thread(_start_shell, api, container, term)
-
-    def set_size(columns: int, rows: int) -> None:
-        with suppress(DockerException, OSError):  # it has just ended
-            api.exec_resize(process, height=rows, width=columns)
-
-    reader, writer = await asyncio.open_connection(sock=stream)
-    return await StreamTerminal(reader, writer, set_size, lambda: None).start(columns, rows)
-
-
-def _start_shell(api: docker.APIClient, container: str, term: str) -> tuple[str, socket.socket]:
-    with engine.engine_errors("open a terminal"):
-        process = api.exec_create(container, shell_command(term), stdin=True, tty=True, detach_keys=_DETACH_KEYS)["Id"]
-        return process, _detach_socket(api.exec_start(process, tty=True, socket=True))
-
-
 # Every engine can map this user. A rootless one cannot map a large id.
 _VOLUME_OWNER = (65534, 65534)
 KEPT_LABEL = "resolve.kept"  # marks the images of a home's set-ups
@@ -145,7 +123,7 @@ class DockerSandboxes:
 
     async def _connect(self, image: str, container_id: str, stream: socket.socket) -> RunnerSandbox:
         remove = partial(self._remove_with_volume, container_id)
-        terminal = partial(open_terminal, self.api, container_id)
+        terminal = partial(_open_terminal, self.api, container_id)
         return await RunnerSandbox.attach(
             stream, remove, partial(_unusable_image_error, image), terminal, receive=_read_frame
         )
@@ -282,6 +260,27 @@ class DockerSandboxes:
                         raise
                     time.sleep(0.025)
         return None
+
+
+async def _open_terminal(api: docker.APIClient, container: str, term: str, columns: int, rows: int) -> StreamTerminal:
+    """Opens a shell in a running container.
+
+    The engine cannot end an `exec`, so the shell lasts as long as the container.
+    """
+    process, stream = await asyncio.to_thread(_start_shell, api, container, term)
+
+    def set_size(columns: int, rows: int) -> None:
+        with suppress(DockerException, OSError):  # it has just ended
+            api.exec_resize(process, height=rows, width=columns)
+
+    reader, writer = await asyncio.open_connection(sock=stream)
+    return await StreamTerminal(reader, writer, set_size, lambda: None).start(columns, rows)
+
+
+def _start_shell(api: docker.APIClient, container: str, term: str) -> tuple[str, socket.socket]:
+    with engine.engine_errors("open a terminal"):
+        process = api.exec_create(container, shell_command(term), stdin=True, tty=True, detach_keys=_DETACH_KEYS)["Id"]
+        return process, _detach_socket(api.exec_start(process, tty=True, socket=True))
 
 
 def _detach_socket(attached: Any) -> socket.socket:

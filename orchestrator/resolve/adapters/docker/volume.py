@@ -32,67 +32,6 @@ from resolve.core.ports import KEEP_BYTES, Sandbox, Terminal
 from resolve.core.sizes import MAX_FILE_BYTES
 from resolve.core.text import decode_escaped
 
-
-def is_valid_name(name: bytes) -> bool:
-    return name not in (b"", b".", b"..") and b"\0" not in name
-
-
-def remove_copy(root: Path, path: bytes) -> None:
-    with _open_parent(root, path) as (parent, name):
-        _remove_entry(parent, name)
-
-
-def write_copy(root: Path, path: bytes, mode: int, content: bytes | None) -> None:
-    """Replaces whatever is at a path. With no `content`, it writes a sparse file that a snapshot finds too large.
-
-    Any special file becomes a pipe, so that a snapshot reports it.
-    """
-    with _open_parent(root, path) as (parent, name):
-        _remove_entry(parent, name)
-        if stat.S_ISDIR(mode):
-            os.mkdir(name, dir_fd=parent)
-        elif not (stat.S_ISREG(mode) or stat.S_ISLNK(mode)):
-            os.mkfifo(name, 0o600, dir_fd=parent)
-        elif stat.S_ISLNK(mode) and content and b"\0" not in content:
-            os.symlink(content, name, dir_fd=parent)
-        else:
-            with open(os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600, dir_fd=parent), "wb") as file:
-                os.fchmod(file.fileno(), mode & 0o755 | 0o600)
-                if content is None:
-                    file.truncate(MAX_FILE_BYTES + 1)
-                else:
-                    file.write(content)
-
-
-def _remove_entry(parent: int, name: bytes) -> None:
-    with suppress(FileNotFoundError):
-        if stat.S_ISDIR(os.lstat(name, dir_fd=parent).st_mode):
-            shutil.rmtree(os.fsdecode(name), dir_fd=parent)
-        else:
-            os.unlink(name, dir_fd=parent)
-
-
-@contextmanager
-def _open_parent(root: Path, path: bytes) -> Iterator[tuple[int, bytes]]:
-    """Yields a descriptor of the path's folder, opened without following links, and the path's last name."""
-    names = path.split(b"/")
-    *folders, name = names
-    try:
-        if not all(map(is_valid_name, names)):
-            raise OSError("it is not a path inside the workspace")
-        parent = os.open(root, REAL_FOLDER)
-        try:
-            for folder in folders:
-                outer, parent = parent, os.open(folder, REAL_FOLDER, dir_fd=parent)
-                os.close(outer)
-            yield parent, name
-        finally:
-            os.close(parent)
-    except OSError as error:
-        cause = f"Cannot copy {decode_escaped(path[:200])} out of the sandbox: {error.strerror or error}"
-        raise StorageError(cause, f"Check that {root.parent} has room, and can hold that name.") from error
-
-
 MAX_BYTES_AT_ONCE = 2 << 30
 _BATCH_BYTES, _BATCH_NAME_BYTES = 16 << 20, 64 << 10
 _MAX_TRIES = 4
@@ -288,3 +227,63 @@ def _batches(files: dict[bytes, FileStatus]) -> Iterator[dict[bytes, FileStatus]
         name_size += len(path) + 48
     if batch:
         yield batch
+
+
+def is_valid_name(name: bytes) -> bool:
+    return name not in (b"", b".", b"..") and b"\0" not in name
+
+
+def remove_copy(root: Path, path: bytes) -> None:
+    with _open_parent(root, path) as (parent, name):
+        _remove_entry(parent, name)
+
+
+def write_copy(root: Path, path: bytes, mode: int, content: bytes | None) -> None:
+    """Replaces whatever is at a path. With no `content`, it writes a sparse file that a snapshot finds too large.
+
+    Any special file becomes a pipe, so that a snapshot reports it.
+    """
+    with _open_parent(root, path) as (parent, name):
+        _remove_entry(parent, name)
+        if stat.S_ISDIR(mode):
+            os.mkdir(name, dir_fd=parent)
+        elif not (stat.S_ISREG(mode) or stat.S_ISLNK(mode)):
+            os.mkfifo(name, 0o600, dir_fd=parent)
+        elif stat.S_ISLNK(mode) and content and b"\0" not in content:
+            os.symlink(content, name, dir_fd=parent)
+        else:
+            with open(os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600, dir_fd=parent), "wb") as file:
+                os.fchmod(file.fileno(), mode & 0o755 | 0o600)
+                if content is None:
+                    file.truncate(MAX_FILE_BYTES + 1)
+                else:
+                    file.write(content)
+
+
+def _remove_entry(parent: int, name: bytes) -> None:
+    with suppress(FileNotFoundError):
+        if stat.S_ISDIR(os.lstat(name, dir_fd=parent).st_mode):
+            shutil.rmtree(os.fsdecode(name), dir_fd=parent)
+        else:
+            os.unlink(name, dir_fd=parent)
+
+
+@contextmanager
+def _open_parent(root: Path, path: bytes) -> Iterator[tuple[int, bytes]]:
+    """Yields a descriptor of the path's folder, opened without following links, and the path's last name."""
+    names = path.split(b"/")
+    *folders, name = names
+    try:
+        if not all(map(is_valid_name, names)):
+            raise OSError("it is not a path inside the workspace")
+        parent = os.open(root, REAL_FOLDER)
+        try:
+            for folder in folders:
+                outer, parent = parent, os.open(folder, REAL_FOLDER, dir_fd=parent)
+                os.close(outer)
+            yield parent, name
+        finally:
+            os.close(parent)
+    except OSError as error:
+        cause = f"Cannot copy {decode_escaped(path[:200])} out of the sandbox: {error.strerror or error}"
+        raise StorageError(cause, f"Check that {root.parent} has room, and can hold that name.") from error

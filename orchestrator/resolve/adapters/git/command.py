@@ -14,6 +14,27 @@ from resolve.filesystem import DISK_FULL_ERRNOS, ProgramError
 
 _INHERITED_VARIABLES = ("GIT_CONFIG", "GIT_AUTHOR_", "GIT_COMMITTER_", "GIT_CEILING_", "GIT_EXEC_PATH")
 
+_CONFIG = """\
+[core]
+repositoryformatversion = 0
+compression = 1
+bigFileThreshold = 16m
+quotePath = false
+checkStat = minimal
+trustctime = false
+protectNTFS = false
+fsync = none
+[fastimport]
+unpackLimit = 0
+[gc]
+auto = 0
+[user]
+name = resolve
+email = resolve@localhost
+"""
+# Bytes go in and out as they are, whatever the repository's own attributes say.
+_ATTRIBUTES = "* -text -eol -filter -ident -working-tree-encoding !diff\n"
+
 
 class GitError(ProgramError):
     """A git command failed. `stderr` is what it printed."""
@@ -97,28 +118,6 @@ class Git:
 def split_nul(output: bytes) -> list[bytes]:
     """Splits the output of a `-z` listing into its items."""
     return output.split(b"\0")[:-1]
-
-
-_CONFIG = """\
-[core]
-repositoryformatversion = 0
-compression = 1
-bigFileThreshold = 16m
-quotePath = false
-checkStat = minimal
-trustctime = false
-protectNTFS = false
-fsync = none
-[fastimport]
-unpackLimit = 0
-[gc]
-auto = 0
-[user]
-name = resolve
-email = resolve@localhost
-"""
-# Bytes go in and out as they are, whatever the repository's own attributes say.
-_ATTRIBUTES = "* -text -eol -filter -ident -working-tree-encoding !diff\n"
 
 
 def create_repository(git_dir: Path) -> None:

@@ -19,6 +19,8 @@ MAX_DIFF_CHARS = 64_000
 _CHANGES: dict[bytes, Change] = {b"A": "added", b"D": "deleted", b"R": "renamed"}
 _SECTION = re.compile(rb"(?m)^(?=diff --git )")
 
+_EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+
 
 class Differ:
     """Lists the changes between trees.
@@ -97,9 +99,6 @@ def _file_change(status: bytes, old_path: bytes | None, path: bytes, added: byte
         old_path=decode_escaped(old_path) if old_path else None,
         binary=binary,
     )
-
-
-_EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 
 
 def make_patch(git: Git, old: str, new: str, prefix: bytes) -> bytes:

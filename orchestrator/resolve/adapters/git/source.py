@@ -19,21 +19,6 @@ from resolve.core.text import decode_escaped
 from resolve.secret_scan import MAX_SCANNED_BYTES, holds_credential
 
 
-def leave_out_credentials(listing: FileListing, root: Path, untracked: Iterable[bytes]) -> None:
-    for path in untracked:
-        if listing.files.get(path) and _holds_credential(root, path):
-            listing.forget(path)
-            listing.left_out[path] = "credential"
-
-
-def _holds_credential(root: Path, path: bytes) -> bool:
-    with suppress(OSError):  # A file that cannot be read is listed as such when it is copied.
-        mode, size, content = open_beneath(root, path)
-        with content:
-            return mode != LINK and holds_credential(decode_escaped(path), content.read(min(size, MAX_SCANNED_BYTES)))
-    return False
-
-
 class _ListedPath(NamedTuple):
     """A path as the disk spells it and as git does, and the mode that overrides the disk's.
 
@@ -87,7 +72,7 @@ class Source:
         listing.modes = {name.path: name.mode for name in names if name.mode}
         listing.git_paths = {name.path: name.git_path for name in names if name.path != name.git_path}
         if scan:
-            leave_out_credentials(listing, self._root, (path for path, tracked in is_tracked.items() if not tracked))
+            _leave_out_credentials(listing, self._root, (path for path, tracked in is_tracked.items() if not tracked))
         return listing
 
     def ignore_rules(self, paths: Iterable[bytes]) -> IgnoreRules:
@@ -180,3 +165,19 @@ def git_dirs(git: Git) -> list[Path]:
 def top_of(folder: Path, prefix: str) -> Path:
     """Returns the top of the repository in which `folder` has that prefix."""
     return folder.parents[prefix.count("/") - 1] if prefix else folder
+
+
+def _leave_out_credentials(listing: FileListing, root: Path, untracked: Iterable[bytes]) -> None:
+    """Moves the untracked files whose content is a credential to the listing's `left_out`."""
+    for path in untracked:
+        if listing.files.get(path) and _holds_credential(root, path):
+            listing.forget(path)
+            listing.left_out[path] = "credential"
+
+
+def _holds_credential(root: Path, path: bytes) -> bool:
+    with suppress(OSError):  # A file that cannot be read is listed as such when it is copied.
+        mode, size, content = open_beneath(root, path)
+        with content:
+            return mode != LINK and holds_credential(decode_escaped(path), content.read(min(size, MAX_SCANNED_BYTES)))
+    return False

@@ -33,6 +33,21 @@ from resolve.core.text import decode_escaped, join_names, pluralize
 
 REAL_FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 
+MAX_DEPTH, MAX_PATH_BYTES = 128, 2048
+# Git refuses names that NTFS or HFS+ would take for `.git`, and links that they would take for `.gitmodules`.
+_GIT = re.compile(rb"(?i)(?:^|\\)(?:\.git|git~1)[. ]*(?:\Z|[:\\])")
+_GITMODULES = re.compile(rb"(?i)(?:^|[/\\])(?:\.gitmodules|gitmod~[1-4]|gi7eba~[1-9])[. ]*(?:\Z|[:/])")
+_UNSEEN_BY_HFS = re.compile(rb"\xe2\x80[\x8c-\x8f\xaa-\xae]|\xe2\x81[\xaa-\xaf]|\xef\xbb\xbf")
+
+# Takes a path and whether it is a folder. Returns True to list it, False to skip it, or why it is left out.
+PathFilter = Callable[[bytes, bool], bool | Reason]
+
+# The parts of a file's status that change when the file does.
+_Stamp = tuple[int, int, int, int, int]
+_stamp = attrgetter("st_ctime_ns", "st_mtime_ns", "st_size", "st_ino", "st_mode")
+
+_REMEDY = "Leave out what the task does not need, with --exclude GLOB or a .gitignore."
+
 
 def open_beneath(root: Path, path: bytes, mode: bytes | None = None) -> tuple[bytes, int, BinaryIO]:
     """Opens a file under `root`, and returns its git mode, size and content. A link's content is its target.
@@ -87,21 +102,6 @@ def store_files(
         with content:
             written[path] = writer.put(path, mode, size, content)
     return written
-
-
-MAX_DEPTH, MAX_PATH_BYTES = 128, 2048
-# Git refuses names that NTFS or HFS+ would take for `.git`, and links that they would take for `.gitmodules`.
-_GIT = re.compile(rb"(?i)(?:^|\\)(?:\.git|git~1)[. ]*(?:\Z|[:\\])")
-_GITMODULES = re.compile(rb"(?i)(?:^|[/\\])(?:\.gitmodules|gitmod~[1-4]|gi7eba~[1-9])[. ]*(?:\Z|[:/])")
-_UNSEEN_BY_HFS = re.compile(rb"\xe2\x80[\x8c-\x8f\xaa-\xae]|\xe2\x81[\xaa-\xaf]|\xef\xbb\xbf")
-
-# Takes a path and whether it is a folder. Returns True to list it, False to skip it, or why it is left out.
-PathFilter = Callable[[bytes, bool], bool | Reason]
-
-
-# The parts of a file's status that change when the file does.
-_Stamp = tuple[int, int, int, int, int]
-_stamp = attrgetter("st_ctime_ns", "st_mtime_ns", "st_size", "st_ino", "st_mode")
 
 
 @dataclass
@@ -289,9 +289,6 @@ def _reason_to_leave_out(path: bytes, status: os.stat_result) -> Reason | None:
     if stat.S_ISLNK(status.st_mode):
         return "special file" if _GITMODULES.search(_UNSEEN_BY_HFS.sub(b"", path)) else None
     return None if stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode) else "special file"
-
-
-_REMEDY = "Leave out what the task does not need, with --exclude GLOB or a .gitignore."
 
 
 def refuse_oversized(listing: FileListing) -> None:

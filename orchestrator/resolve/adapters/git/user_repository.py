@@ -36,6 +36,49 @@ _FALLBACK_IDENTITY = {"NAME": "resolve", "EMAIL": "resolve@localhost"}
 _SETTINGS = ("core.splitIndex=false", "core.sparseCheckout=false", "core.ignoreStat=false", "core.safecrlf=false")
 
 
+class GitUserRepository:
+    """Implements `UserRepository` with git."""
+
+    def __init__(self, folder: Path, checkpoints: GitCheckpoints) -> None:
+        self.folder, self._checkpoints, self._git = folder, checkpoints, Git.users(folder.resolve())
+
+    def check_branch(self, name: str) -> None:
+        prefix = self._git.ask("rev-parse", "--show-prefix")
+        if prefix is None or (prefix and is_ignored(self._git)):
+            raise UsageError(f"--branch needs a git repository, and none holds {self.folder}", "Use --apply.")
+        ref = f"refs/heads/{name}"
+        if name.startswith("-") or name in ("HEAD", "@") or self._git.ask("check-ref-format", ref) is None:
+            raise UsageError(f"{name!r} is not a valid branch name", "Choose one such as fix/rounding.")
+        for other in self._branches():
+            if other == name:
+                raise UsageError(f"The branch {name} already exists", "Choose another name.")
+            if other.startswith(f"{name}/") or name.startswith(f"{other}/"):
+                raise UsageError(f"Git cannot have a branch {name} beside {other}", "Choose another name.")
+
+    def head(self) -> str | None:
+        return self._git.ask("rev-parse", "--verify", "HEAD^{commit}")
+
+    def project(self) -> ProjectIdentity:
+        return project_in(self.folder)
+
+    def commit(
+        self, branch: str, start: Prepared, checkpoint: str, message: str, find_imports: FindImports
+    ) -> UncommittedWork:
+        try:
+            writer = BranchWriter(top_of(self._git.folder, start.prefix), start.prefix, start.commit, self._checkpoints)
+            return writer.write(branch, start.base, checkpoint, message, find_imports)
+        except GitError as error:
+            raise DeliveryError(
+                f"Cannot make the branch {branch}: {error.stderr}", "Apply the patch instead."
+            ) from error
+
+    def _branches(self) -> list[str]:
+        """Returns all branches, including checked-out ones that have no commit yet: creating one would move a HEAD."""
+        made = self._git.ask("for-each-ref", "--format=branch %(refname)", "refs/heads")
+        lines = f"{made}\n{self._git.ask('worktree', 'list', '--porcelain')}".split("\n")
+        return [line.removeprefix("branch refs/heads/") for line in lines if line.startswith("branch ")]
+
+
 class BranchWriter:
     """Commits a patch on `parent`, leaving the user's files, index and HEAD as they are.
 
@@ -238,46 +281,3 @@ def _refuse_if_any(paths: Collection[bytes], reason: str) -> None:
 
 def _nul_terminated(items: Iterable[bytes]) -> bytes:
     return b"".join(item + b"\0" for item in sorted(items))
-
-
-class GitUserRepository:
-    """Implements `UserRepository` with git."""
-
-    def __init__(self, folder: Path, checkpoints: GitCheckpoints) -> None:
-        self.folder, self._checkpoints, self._git = folder, checkpoints, Git.users(folder.resolve())
-
-    def check_branch(self, name: str) -> None:
-        prefix = self._git.ask("rev-parse", "--show-prefix")
-        if prefix is None or (prefix and is_ignored(self._git)):
-            raise UsageError(f"--branch needs a git repository, and none holds {self.folder}", "Use --apply.")
-        ref = f"refs/heads/{name}"
-        if name.startswith("-") or name in ("HEAD", "@") or self._git.ask("check-ref-format", ref) is None:
-            raise UsageError(f"{name!r} is not a valid branch name", "Choose one such as fix/rounding.")
-        for other in self._branches():
-            if other == name:
-                raise UsageError(f"The branch {name} already exists", "Choose another name.")
-            if other.startswith(f"{name}/") or name.startswith(f"{other}/"):
-                raise UsageError(f"Git cannot have a branch {name} beside {other}", "Choose another name.")
-
-    def head(self) -> str | None:
-        return self._git.ask("rev-parse", "--verify", "HEAD^{commit}")
-
-    def project(self) -> ProjectIdentity:
-        return project_in(self.folder)
-
-    def commit(
-        self, branch: str, start: Prepared, checkpoint: str, message: str, find_imports: FindImports
-    ) -> UncommittedWork:
-        try:
-            writer = BranchWriter(top_of(self._git.folder, start.prefix), start.prefix, start.commit, self._checkpoints)
-            return writer.write(branch, start.base, checkpoint, message, find_imports)
-        except GitError as error:
-            raise DeliveryError(
-                f"Cannot make the branch {branch}: {error.stderr}", "Apply the patch instead."
-            ) from error
-
-    def _branches(self) -> list[str]:
-        """Returns all branches, including checked-out ones that have no commit yet: creating one would move a HEAD."""
-        made = self._git.ask("for-each-ref", "--format=branch %(refname)", "refs/heads")
-        lines = f"{made}\n{self._git.ask('worktree', 'list', '--porcelain')}".split("\n")
-        return [line.removeprefix("branch refs/heads/") for line in lines if line.startswith("branch ")]

@@ -23,33 +23,6 @@ from resolve.core.mcp_server import McpServer
 from resolve.core.text import decode_escaped
 from resolve.core.tool import ToolError
 
-
-def _result_text(result: types.CallToolResult) -> str:
-    """Returns a tool's result as text. Content that is not text is only named."""
-    parts = [_block_text(block) for block in result.content]
-    if result.structured_content is not None and not any(block.type == "text" for block in result.content):
-        parts.append(json.dumps(result.structured_content, ensure_ascii=False))
-    return "\n".join(filter(None, parts)) or "[No output]"
-
-
-def _block_text(content: types.ContentBlock) -> str:
-    match content:
-        case types.TextContent():
-            return content.text
-        case types.ImageContent() | types.AudioContent():
-            return f"[Not shown: {content.type}, {content.mime_type}, {_decoded_size(content.data)}]"
-        case types.ResourceLink():
-            return f"[A link to {content.name}: {content.uri}]"
-    resource = content.resource
-    if isinstance(resource, types.TextResourceContents):
-        return f"[{resource.uri}]\n{resource.text}"
-    return f"[Not shown: {resource.uri}, {resource.mime_type or 'binary'}, {_decoded_size(resource.blob)}]"
-
-
-def _decoded_size(base64: str) -> str:
-    return f"{len(base64.rstrip('=')) * 3 // 4:,} bytes"
-
-
 _TAIL_BYTES, _CLOSE_SECONDS = 4096, 3
 _OUTCOME_UNKNOWN = "The outcome of this call is unknown."
 
@@ -238,3 +211,29 @@ class McpConnection:
     def _stderr_suffix(self) -> str:
         line = decode_escaped(self._stderr).strip().rpartition("\n")[2]
         return f", saying: {line}" if line else ""
+
+
+def _result_text(result: types.CallToolResult) -> str:
+    """Returns a tool's result as text. Content that is not text is only named."""
+    parts = [_block_text(block) for block in result.content]
+    if result.structured_content is not None and not any(block.type == "text" for block in result.content):
+        parts.append(json.dumps(result.structured_content, ensure_ascii=False))
+    return "\n".join(filter(None, parts)) or "[No output]"
+
+
+def _block_text(content: types.ContentBlock) -> str:
+    match content:
+        case types.TextContent():
+            return content.text
+        case types.ImageContent() | types.AudioContent():
+            return f"[Not shown: {content.type}, {content.mime_type}, {_decoded_size(content.data)}]"
+        case types.ResourceLink():
+            return f"[A link to {content.name}: {content.uri}]"
+    resource = content.resource
+    if isinstance(resource, types.TextResourceContents):
+        return f"[{resource.uri}]\n{resource.text}"
+    return f"[Not shown: {resource.uri}, {resource.mime_type or 'binary'}, {_decoded_size(resource.blob)}]"
+
+
+def _decoded_size(base64: str) -> str:
+    return f"{len(base64.rstrip('=')) * 3 // 4:,} bytes"

@@ -27,34 +27,6 @@ from resolve.core.tool import AnyTool, Tool
 ToolKey = tuple[str, str]  # a server, and its own name for a tool
 _MAX_NAME_LENGTH, _DIGEST_LENGTH = 64, 8
 
-
-def tool_aliases(keys: Collection[ToolKey]) -> dict[ToolKey, str]:
-    """Names each tool. A name that is too long, or that several would share, ends in a digest, whatever the order."""
-    uses = Counter(map(_plain_name, keys))
-    names = {key: _plain_name(key) for key in keys}
-    with_digest = {
-        key: _name_with_digest(key) for key, name in names.items() if uses[name] > 1 or len(name) > _MAX_NAME_LENGTH
-    }
-    taken = set(with_digest.values())
-    return {
-        key: with_digest.get(key) or (_name_with_digest(key) if name in taken else name) for key, name in names.items()
-    }
-
-
-def _clashing_keys(keys: Collection[ToolKey]) -> list[ToolKey]:
-    uses = Counter(map(_plain_name, keys))
-    return [key for key in keys if uses[_plain_name(key)] > 1]
-
-
-def _plain_name(key: ToolKey) -> str:
-    return re.sub(r"[^A-Za-z0-9_-]", "_", "_".join(["mcp", *key]))
-
-
-def _name_with_digest(key: ToolKey) -> str:
-    digest = hashlib.sha256(json.dumps(key).encode()).hexdigest()[:_DIGEST_LENGTH]
-    return f"{_plain_name(key)[: _MAX_NAME_LENGTH - _DIGEST_LENGTH - 1]}_{digest}"
-
-
 if TYPE_CHECKING:
     from mcp import types
 
@@ -163,3 +135,30 @@ def _server_status(
         ),
         warnings=tuple(server.warnings if server else ()),
     )
+
+
+def tool_aliases(keys: Collection[ToolKey]) -> dict[ToolKey, str]:
+    """Names each tool. A name that is too long, or that several would share, ends in a digest, whatever the order."""
+    uses = Counter(map(_plain_name, keys))
+    names = {key: _plain_name(key) for key in keys}
+    with_digest = {
+        key: _name_with_digest(key) for key, name in names.items() if uses[name] > 1 or len(name) > _MAX_NAME_LENGTH
+    }
+    taken = set(with_digest.values())
+    return {
+        key: with_digest.get(key) or (_name_with_digest(key) if name in taken else name) for key, name in names.items()
+    }
+
+
+def _clashing_keys(keys: Collection[ToolKey]) -> list[ToolKey]:
+    uses = Counter(map(_plain_name, keys))
+    return [key for key in keys if uses[_plain_name(key)] > 1]
+
+
+def _plain_name(key: ToolKey) -> str:
+    return re.sub(r"[^A-Za-z0-9_-]", "_", "_".join(["mcp", *key]))
+
+
+def _name_with_digest(key: ToolKey) -> str:
+    digest = hashlib.sha256(json.dumps(key).encode()).hexdigest()[:_DIGEST_LENGTH]
+    return f"{_plain_name(key)[: _MAX_NAME_LENGTH - _DIGEST_LENGTH - 1]}_{digest}"

@@ -21,92 +21,6 @@ _DELTAS = {
 _TRUNCATED = ("max_tokens", "model_context_window_exceeded")
 _WITHHELD = ("refusal", "schema_enforcement_failed")
 
-
-@dataclass
-class MessageBuilder:
-    """Assembles a reply from its events. `deltas` are the text to append, by block index and field name."""
-
-    blocks: dict[int, Json] = field(default_factory=dict)
-    deltas: dict[tuple[int, str], list[str]] = field(default_factory=dict)
-    usage: dict[str, float] = field(default_factory=dict)
-    stop_reason: str | None = None
-
-    @property
-    def is_whole(self) -> bool:
-        return bool(self.stop_reason)
-
-    def add(self, event: Json) -> None:
-        match event.get("type"):
-            case "message_start":
-                self._update_usage(event["message"])
-            case "content_block_start":
-                self.blocks[event["index"]] = event["content_block"]
-            case "content_block_delta" if key := _DELTAS.get(event["delta"]["type"]):
-                self.deltas.setdefault((event["index"], key), []).append(event["delta"][key])
-            case "message_delta":
-                self.stop_reason = event["delta"].get("stop_reason") or self.stop_reason
-                self._update_usage(event)
-            case "message":
-                self.blocks, self.stop_reason = dict(enumerate(event["content"])), event["stop_reason"]
-                self._update_usage(event)
-
-    def _update_usage(self, holder: Json) -> None:
-        """Takes an event's token counts. They are running totals, and a later event may leave some out."""
-        self.usage |= {name: amount(count) for name, count in (holder.get("usage") or {}).items() if amount(count)}
-
-    def words_in(self, event: Json) -> TextDelta:
-        delta = event["delta"] if event.get("type") == "content_block_delta" else {}
-        return TextDelta(text_in(delta.get("text")), text_in(delta.get("thinking")))
-
-    def reply(self, model: str) -> Reply:
-        blocks = self._complete_blocks()
-        if self.stop_reason in _WITHHELD:
-            blocks = [{"type": "text", "text": f"(The server withheld this reply: {self.stop_reason}.)"}]
-        uses = [(block.get("id"), block["name"], _arguments(block)) for block in blocks if block["type"] == "tool_use"]
-        return Reply(
-            _join_text(blocks, "text"),
-            distinct_calls(uses),
-            self._tokens(),
-            _join_text(blocks, "thinking"),
-            cut=self.stop_reason in _TRUNCATED + _WITHHELD,  # a withheld reply must not pass for an answer
-            carried=make_provider_state(model, _state_to_keep(blocks), bound=True),
-        )
-
-    def _complete_blocks(self) -> list[Json]:
-        blocks = {index: block.copy() for index, block in self.blocks.items()}
-        for (index, key), deltas in self.deltas.items():
-            blocks[index][key] = text_in(blocks[index].get(key)) + "".join(deltas)
-        return list(blocks.values())
-
-    def _tokens(self) -> Tokens:
-        read, written = self.usage.get("cache_read_input_tokens", 0), self.usage.get("cache_creation_input_tokens", 0)
-        sent = self.usage.get("input_tokens", 0) + read + written
-        return tokens_of(sent=sent, cached=read, written=written, received=self.usage.get("output_tokens"))
-
-
-def _arguments(use: Json) -> str:
-    return text_in(use.get("partial_json")) or json.dumps(use.get("input") or {})
-
-
-def _join_text(blocks: list[Json], kind: str) -> str:
-    return fix_surrogates("".join(block.get(kind) or "" for block in blocks if block["type"] == kind))
-
-
-def _state_to_keep(blocks: list[Json]) -> Json:
-    """Returns the blocks to send back if any is thinking: all of them in order, with a placeholder for each call.
-
-    The server refuses blank text, thinking that was cut before its signature, and a turn that ends in thinking.
-    """
-    kept = [
-        {"type": "tool_use"} if block["type"] == "tool_use" else block
-        for block in blocks
-        if block["type"] in ("tool_use", "redacted_thinking") or block.get("signature") or block.get("text", "").strip()
-    ]
-    while kept and "thinking" in kept[-1]["type"]:
-        kept.pop()
-    return {"blocks": kept} if any("thinking" in block["type"] for block in kept) else {}
-
-
 _VERSION = "2026-10-21"
 _MAX_OUTPUT_TOKENS = 32_000
 _MIN_OUTPUT_TOKENS = 1024
@@ -211,3 +125,89 @@ def _tool_use_block(call: Call) -> Json:
 def _safe_call_id(call_id: str) -> str:
     """Replaces the characters that this API refuses in an id, which another provider may have made."""
     return re.sub(r"[^a-zA-Z0-9_-]", "_", call_id)
+
+
+@dataclass
+class MessageBuilder:
+    """Assembles a reply from its events. `deltas` are the text to append, by block index and field name."""
+
+    blocks: dict[int, Json] = field(default_factory=dict)
+    deltas: dict[tuple[int, str], list[str]] = field(default_factory=dict)
+    usage: dict[str, float] = field(default_factory=dict)
+    stop_reason: str | None = None
+
+    @property
+    def is_whole(self) -> bool:
+        return bool(self.stop_reason)
+
+    def add(self, event: Json) -> None:
+        match event.get("type"):
+            case "message_start":
+                self._update_usage(event["message"])
+            case "content_block_start":
+                self.blocks[event["index"]] = event["content_block"]
+            case "content_block_delta" if event["delta"]["type"] in _DELTAS:
+                key = _DELTAS[event["delta"]["type"]]
+                self.deltas.setdefault((event["index"], key), []).append(event["delta"][key])
+            case "message_delta":
+                self.stop_reason = event["delta"].get("stop_reason") or self.stop_reason
+                self._update_usage(event)
+            case "message":
+                self.blocks, self.stop_reason = dict(enumerate(event["content"])), event["stop_reason"]
+                self._update_usage(event)
+
+    def _update_usage(self, holder: Json) -> None:
+        """Takes an event's token counts. They are running totals, and a later event may leave some out."""
+        self.usage |= {name: amount(count) for name, count in (holder.get("usage") or {}).items() if amount(count)}
+
+    def words_in(self, event: Json) -> TextDelta:
+        delta = event["delta"] if event.get("type") == "content_block_delta" else {}
+        return TextDelta(text_in(delta.get("text")), text_in(delta.get("thinking")))
+
+    def reply(self, model: str) -> Reply:
+        blocks = self._complete_blocks()
+        if self.stop_reason in _WITHHELD:
+            blocks = [{"type": "text", "text": f"(The server withheld this reply: {self.stop_reason}.)"}]
+        uses = [(block.get("id"), block["name"], _arguments(block)) for block in blocks if block["type"] == "tool_use"]
+        return Reply(
+            _join_text(blocks, "text"),
+            distinct_calls(uses),
+            self._tokens(),
+            _join_text(blocks, "thinking"),
+            cut=self.stop_reason in _TRUNCATED + _WITHHELD,  # a withheld reply must not pass for an answer
+            carried=make_provider_state(model, _state_to_keep(blocks), bound=True),
+        )
+
+    def _complete_blocks(self) -> list[Json]:
+        blocks = {index: block.copy() for index, block in self.blocks.items()}
+        for (index, key), deltas in self.deltas.items():
+            blocks[index][key] = text_in(blocks[index].get(key)) + "".join(deltas)
+        return list(blocks.values())
+
+    def _tokens(self) -> Tokens:
+        read, written = self.usage.get("cache_read_input_tokens", 0), self.usage.get("cache_creation_input_tokens", 0)
+        sent = self.usage.get("input_tokens", 0) + read + written
+        return tokens_of(sent=sent, cached=read, written=written, received=self.usage.get("output_tokens"))
+
+
+def _arguments(use: Json) -> str:
+    return text_in(use.get("partial_json")) or json.dumps(use.get("input") or {})
+
+
+def _join_text(blocks: list[Json], kind: str) -> str:
+    return fix_surrogates("".join(block.get(kind) or "" for block in blocks if block["type"] == kind))
+
+
+def _state_to_keep(blocks: list[Json]) -> Json:
+    """Returns the blocks to send back if any is thinking: all of them in order, with a placeholder for each call.
+
+    The server refuses blank text, thinking that was cut before its signature, and a turn that ends in thinking.
+    """
+    kept = [
+        {"type": "tool_use"} if block["type"] == "tool_use" else block
+        for block in blocks
+        if block["type"] in ("tool_use", "redacted_thinking") or block.get("signature") or block.get("text", "").strip()
+    ]
+    while kept and "thinking" in kept[-1]["type"]:
+        kept.pop()
+    return {"blocks": kept} if any("thinking" in block["type"] for block in kept) else {}

@@ -13,6 +13,53 @@ from resolve.core.text import fix_surrogates
 
 _STREAMED_FIELDS = {"reasoning.text": "text", "reasoning.summary": "summary"}
 
+_NO_SIGNATURE = {"google": {"thought_signature": "skip_thought_signature_validator"}}
+
+
+class ChatCompletions(WireModel):
+    async def reply(
+        self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], on_delta: OnDelta = None
+    ) -> Reply:
+        body: Json = {
+            "model": self._model,
+            "messages": self._histories.array(messages),
+            "stream": True,
+            "stream_options": {"include_usage": True},
+        }
+        if tools:
+            body["tools"] = [_tool_json(tool) for tool in tools]
+        try:
+            return await self._gather("chat/completions", body, ChatReplyBuilder(), on_delta)
+        except ProviderError as error:
+            if "reasoning_effort" in error.cause:
+                remedy = f"This model takes tools through the Responses API: use openai-responses/{self._model}."
+                raise ProviderError(error.cause, remedy) from error
+            raise
+
+    def _items(self, messages: Sequence[ChatMessage]) -> list[Json]:
+        return [self._message(message) for message in messages]
+
+    def _message(self, message: ChatMessage) -> Json:
+        """Converts one message.
+
+        DeepSeek and Gemini require their own fields even on another model's replies, so those get a blank and a
+        placeholder.
+        """
+        sent, state = as_chat_json(message), self._provider_state(message)
+        if message.role == "assistant" and self.name.startswith("deepseek/"):
+            sent["reasoning_content"] = ""
+        extras = state.get("extra_content") or ([_NO_SIGNATURE] if self.name.startswith("gemini/") else [])
+        for call, extra in zip(sent.get("tool_calls", ()), extras, strict=False):
+            if extra:
+                call["extra_content"] = extra
+        sent.update(state.get("fields", {}))
+        return sent
+
+
+def _tool_json(tool: ToolSpec) -> Json:
+    function = {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
+    return {"type": "function", "function": function}
+
 
 @dataclass
 class _ReasoningDetail:
@@ -61,54 +108,6 @@ class _Reasoning:
         """Returns the fields to put on the assistant's message."""
         content: Json = {"reasoning_content": "".join(self.content)} if self.content else {}
         return content | ({"reasoning_details": [detail.joined() for detail in self.details]} if self.details else {})
-
-
-_NO_SIGNATURE = {"google": {"thought_signature": "skip_thought_signature_validator"}}
-
-
-class ChatCompletions(WireModel):
-    async def reply(
-        self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], on_delta: OnDelta = None
-    ) -> Reply:
-        body: Json = {
-            "model": self._model,
-            "messages": self._histories.array(messages),
-            "stream": True,
-            "stream_options": {"include_usage": True},
-        }
-        if tools:
-            body["tools"] = [_tool_json(tool) for tool in tools]
-        try:
-            return await self._gather("chat/completions", body, ChatReplyBuilder(), on_delta)
-        except ProviderError as error:
-            if "reasoning_effort" in error.cause:
-                remedy = f"This model takes tools through the Responses API: use openai-responses/{self._model}."
-                raise ProviderError(error.cause, remedy) from error
-            raise
-
-    def _items(self, messages: Sequence[ChatMessage]) -> list[Json]:
-        return [self._message(message) for message in messages]
-
-    def _message(self, message: ChatMessage) -> Json:
-        """Converts one message.
-
-        DeepSeek and Gemini require their own fields even on another model's replies, so those get a blank and a
-        placeholder.
-        """
-        sent, state = as_chat_json(message), self._provider_state(message)
-        if message.role == "assistant" and self.name.startswith("deepseek/"):
-            sent["reasoning_content"] = ""
-        extras = state.get("extra_content") or ([_NO_SIGNATURE] if self.name.startswith("gemini/") else [])
-        for call, extra in zip(sent.get("tool_calls", ()), extras, strict=False):
-            if extra:
-                call["extra_content"] = extra
-        sent.update(state.get("fields", {}))
-        return sent
-
-
-def _tool_json(tool: ToolSpec) -> Json:
-    function = {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
-    return {"type": "function", "function": function}
 
 
 @dataclass

@@ -16,6 +16,14 @@ _NEEDS_ESCAPE = re.compile(rb"[^ -\[\]-~]|^ | $")
 _ENDING = re.compile(rb"(\d{1,3})\n")
 _MAX_ENDING_BYTES = len(b">255\n")
 
+_START_SECONDS = 60
+_STOP_SECONDS = 10
+
+Receive = Callable[[asyncio.StreamReader], Awaitable[bytes]]
+"""Returns the next chunk of the runner's output, and raises `EOFError` at its end."""
+
+OpenTerminal = Callable[[str, int, int], Awaitable[Terminal]]
+
 
 class RunnerExchange:
     """One request to the runner, and its reply as that arrives in chunks. `runner.sh` describes the protocol."""
@@ -60,15 +68,6 @@ class RunnerExchange:
                 return position, int(ending[1])
             position = self._pending.find(closing, position + 1)
         return max(len(self._pending) - len(self.mark) - _MAX_ENDING_BYTES, 0), None
-
-
-_START_SECONDS = 60
-_STOP_SECONDS = 10
-
-Receive = Callable[[asyncio.StreamReader], Awaitable[bytes]]
-"""Returns the next chunk of the runner's output, and raises `EOFError` at its end."""
-
-OpenTerminal = Callable[[str, int, int], Awaitable[Terminal]]
 
 
 async def _read_chunk(reader: asyncio.StreamReader) -> bytes:

@@ -19,16 +19,11 @@ from resolve.core.output import Output
 from resolve.core.ports import KEEP_BYTES
 from resolve.core.text import without_logins
 
-
-async def write_settings(sandbox: RunnerSandbox, settings: HostSettings) -> str:
-    """Writes the settings into the sandbox, and returns the shell lines that put them into effect."""
-    for name, content in settings.files(RUNNER_DIR).items():
-        path = f"{RUNNER_DIR}/{name}"
-        written = await sandbox.run(f"mkdir -p {path.rpartition('/')[0]} && cat >{path}", 60, stdin=content)
-        if written.exit_code != 0:
-            raise SandboxError(f"Cannot start the set-up: {written.text(300)}", "Run `resolve doctor`.")
-    proxies = "".join(f"export {name}={shlex.quote(value)}\n" for name, value in settings.proxies.items())
-    return f"unset PIP_RETRIES\n. {RUNNER_DIR}/.host/env\n{proxies}"
+# An address with a login. A proxy's may lack its scheme, and Go separates addresses with `,` or `|`.
+_ADDRESS = re.compile(
+    r"(?:(?P<scheme>[A-Za-z][A-Za-z0-9+]*)://|^(?!\S*://))[^/\s]*@(?P<host>[^/\s,|]*)(?P<path>[^\s,|]*)"
+)
+_RELAYED_SCHEMES = (None, "http", "https")
 
 
 @dataclass
@@ -52,11 +47,15 @@ class RunnerSetupSandbox:
         return Environment(await asyncio.to_thread(self.commit, built), tuple(built))
 
 
-# An address with a login. A proxy's may lack its scheme, and Go separates addresses with `,` or `|`.
-_ADDRESS = re.compile(
-    r"(?:(?P<scheme>[A-Za-z][A-Za-z0-9+]*)://|^(?!\S*://))[^/\s]*@(?P<host>[^/\s,|]*)(?P<path>[^\s,|]*)"
-)
-_RELAYED_SCHEMES = (None, "http", "https")
+async def write_settings(sandbox: RunnerSandbox, settings: HostSettings) -> str:
+    """Writes the settings into the sandbox, and returns the shell lines that put them into effect."""
+    for name, content in settings.files(RUNNER_DIR).items():
+        path = f"{RUNNER_DIR}/{name}"
+        written = await sandbox.run(f"mkdir -p {path.rpartition('/')[0]} && cat >{path}", 60, stdin=content)
+        if written.exit_code != 0:
+            raise SandboxError(f"Cannot start the set-up: {written.text(300)}", "Run `resolve doctor`.")
+    proxies = "".join(f"export {name}={shlex.quote(value)}\n" for name, value in settings.proxies.items())
+    return f"unset PIP_RETRIES\n. {RUNNER_DIR}/.host/env\n{proxies}"
 
 
 def has_logins(settings: HostSettings) -> bool:

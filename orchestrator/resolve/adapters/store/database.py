@@ -11,6 +11,8 @@ Query = Callable[..., list[Any]]
 
 _MAX_SEARCHED_CHARACTERS = 2000
 
+Dialect = Literal["sqlite", "postgres"]
+
 
 class Database(Protocol):
     raw: str
@@ -26,9 +28,6 @@ class Database(Protocol):
 def search_text(text: str) -> str:
     """Normalizes text for both sides of a search, since SQLite folds only ASCII's case and its LIKE stops at a NUL."""
     return fix_surrogates(text[:_MAX_SEARCHED_CHARACTERS]).casefold().replace("\0", "\ufffd")
-
-
-Dialect = Literal["sqlite", "postgres"]
 
 
 def migrations(dialect: Dialect) -> list[tuple[str, ...]]:

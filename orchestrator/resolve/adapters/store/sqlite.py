@@ -95,7 +95,7 @@ class SqliteDatabase:
         if _error_name(error).startswith(_ENVIRONMENT_ERRORS):
             remedy = "Check the disk's free space and permissions."
             return StorageError(f"Cannot use the database {self._path}: {error}", remedy)
-        remedy = f"Move it aside to start afresh; the runs' patches stay in {self._path.parent / 'runs'}."
+        remedy = f"Move it aside to start again; the runs' patches stay in {self._path.parent / 'runs'}."
         return StorageError(f"The database {self._path} is damaged: {error}", remedy)
 
     def _open(self, locking: str) -> sqlite3.Connection:
