@@ -17,7 +17,7 @@ from resolve.core.run import Run
 from resolve.gate.gate import Gate
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Context:
     """Everything that the nodes of one run work with.
 
