@@ -1,4 +1,4 @@
-"""Carries out queued runs. The store says which are due; the queue decides who takes each, and when."""
+"""Executes queued runs. The store says which are due, and the queue decides which worker takes each, and when."""
 
 import asyncio
 import gc
@@ -15,7 +15,7 @@ from functools import partial
 from typing import Protocol
 
 from resolve.cleanup.clean import KEPT_SECONDS, clean
-from resolve.config.load import load_config
+from resolve.config.load import UserConfig, load_config
 from resolve.core import events
 from resolve.core.errors import ConflictError, DamagedRunError, NotFoundError, ResolveError, SandboxError, StorageError
 from resolve.core.ports import Progress
@@ -28,23 +28,32 @@ from resolve.runs.start import resume_run
 from resolve.runs.store import Runs
 
 MAX_FRUITLESS_CLAIMS = 10
-_TICK_SECONDS = 0.2
-_TIDY_SECONDS = 3600
+_POLL_SECONDS = 0.2
+_CLEANUP_SECONDS = 3600
 
 
 class RunQueue(Protocol):
-    def start(self, execute: Callable[[str], None]) -> None: ...
+    """Shares the due runs out among the workers."""
 
-    def offer(self, ownerless: Sequence[QueuedRun]) -> None: ...
+    def start(self, execute: Callable[[str], None]) -> None:
+        """Begins to call `execute`, in other threads, with the id of each run that this worker is given."""
 
-    def tidy(self, due: Collection[str]) -> None: ...
+    def offer(self, ownerless: Sequence[QueuedRun]) -> None:
+        """Enqueues those of the runs that are not in the queue yet."""
 
-    def stop(self) -> None: ...
+    def tidy(self, due: Collection[str]) -> None:
+        """Removes the queue's own records of runs that are no longer `due`."""
+
+    def stop(self) -> None:
+        """Returns when every call of `execute` has."""
 
 
 @dataclass
 class Worker:
-    """Setting `draining` makes it take no more runs; `leaving` hands those under way back to the queue."""
+    """Takes runs from the queue and executes them.
+
+    Setting `draining` makes it take no more runs. Setting `leaving` hands those under way back to the queue.
+    """
 
     name: str
     runs: Runs
@@ -52,66 +61,74 @@ class Worker:
     say: Progress
     draining: threading.Event = field(default_factory=threading.Event)
     leaving: threading.Event = field(default_factory=threading.Event)
-    _complaint: str = ""
-    _hand_backs: dict[Callable[[], object], str] = field(default_factory=dict)  # each with the run that it stops
+    # Read once, so that a run which fails because the file has since been broken can still be ended, with its hooks.
+    _config: UserConfig = field(default_factory=load_config)
+    _last_error: str = ""
+    _stoppers: dict[Callable[[], object], str] = field(default_factory=dict)  # Each with the id of the run it stops.
 
     def start(self) -> None:
-        self.queue.start(self._carry_out_and_release)
-        threading.Thread(target=self._keep_tidy, daemon=True).start()
-        threading.Thread(target=self._hand_back_on_leaving, daemon=True).start()
+        self.queue.start(self._execute_and_collect_garbage)
+        threading.Thread(target=self._clean_periodically, daemon=True).start()
+        threading.Thread(target=self._stop_runs_on_leaving, daemon=True).start()
 
     def work(self, drain_seconds: float, beat: Callable[[], None]) -> None:
-        """Returns once it has drained. A store that is down is waited for; `beat` is called each time it answers."""
-        while not self.draining.wait(_TICK_SECONDS):
+        """Offers the due runs to the queue, and returns once the worker has drained.
+
+        It waits for a store that is down, and calls `beat` each time the store answers.
+        """
+        while not self.draining.wait(_POLL_SECONDS):
             try:
-                own = set(self._hand_backs.values())
-                due = (each for each in self.runs.store.due() if each.run_id not in own)
-                self.queue.offer([each for each in due if not (each.worker and self.runs.locks.is_live(each.run_id))])
+                self.queue.offer(self._ownerless_runs())
                 beat()
-                self._complaint = ""
+                self._last_error = ""
             except (StorageError, OSError) as error:
-                self._complain(error)
+                self._report_once(error)
         timeout = threading.Timer(drain_seconds, self.leaving.set)
         timeout.start()
         self.queue.stop()
         timeout.cancel()
 
-    def _keep_tidy(self) -> None:
+    def _ownerless_runs(self) -> list[QueuedRun]:
+        ours = set(self._stoppers.values())
+        others = [queued for queued in self.runs.store.due() if queued.run_id not in ours]
+        return [queued for queued in others if not (queued.worker and self.runs.locks.is_live(queued.run_id))]
+
+    def _clean_periodically(self) -> None:
         while not self.draining.is_set():
             try:
-                self._clean()
-                self.queue.tidy({each.run_id for each in self.runs.store.due()})
-            except Exception as error:  # one bad hour must not end all tidying
-                self._complain(error)
-            time.sleep(_TIDY_SECONDS)
+                cleaned = clean(self.runs, self.runs.backends.docker_sandboxes(), older_than=KEPT_SECONDS)
+                if cleaned.freed_bytes:
+                    self.say(f"Cleaned {cleaned.freed_bytes / 1e6:.1f} MB that no run needs.")
+                self.queue.tidy({queued.run_id for queued in self.runs.store.due()})
+            except Exception as error:  # One failure must not end all cleaning.
+                self._report_once(error)
+            time.sleep(_CLEANUP_SECONDS)
 
-    def _clean(self) -> None:
-        cleaned = clean(self.runs, self.runs.backends.docker_sandboxes(), older_than=KEPT_SECONDS)
-        if cleaned.freed_bytes:
-            self.say(f"Cleaned {cleaned.freed_bytes / 1e6:.1f} MB that no run needs.")
-
-    def _hand_back_on_leaving(self) -> None:
+    def _stop_runs_on_leaving(self) -> None:
         self.leaving.wait()
-        for hand_back in list(self._hand_backs):
-            with suppress(RuntimeError):  # it has just ended, and its loop is closed
-                hand_back()
+        for stop in list(self._stoppers):
+            with suppress(RuntimeError):  # The run has just ended, and its event loop is closed.
+                stop()
 
-    def _carry_out_and_release(self, run_id: str) -> None:
-        """A run's engine connections and waiting git processes close when collected, which Python puts off for long."""
-        self._carry_out(run_id)
+    def _execute_and_collect_garbage(self, run_id: str) -> None:
+        self._execute(run_id)
+        # A run's engine connections and idle git processes close when they are collected, which Python puts off.
         gc.collect()
 
-    def _carry_out(self, run_id: str) -> None:
-        """A run that this leaves due is offered again."""
+    def _execute(self, run_id: str) -> None:
+        """Executes a run if it can. One that is still due afterwards is offered again."""
+        if self.draining.is_set():
+            return
         try:
-            if not self.draining.is_set() and (executor := self._wired(run_id)):
-                asyncio.run(self._until_leaving(executor))
+            if executor := self._build_executor(run_id):
+                asyncio.run(self._execute_until_leaving(executor))
         except (ConflictError, NotFoundError):
-            pass  # another has it, or it was cancelled or removed
+            pass  # Another worker has it, or it was cancelled or removed.
         except (ResolveError, OSError) as error:
-            self._complain(error)
+            self._report_once(error)
 
-    def _wired(self, run_id: str) -> LocalExecutor | None:
+    def _build_executor(self, run_id: str) -> LocalExecutor | None:
+        """Returns the run's executor, or None if this worker cannot take it. A run that cannot start is ended."""
         try:
             run = self.runs.load(run_id)
         except DamagedRunError as error:
@@ -125,27 +142,33 @@ class Worker:
                 cause = f"{MAX_FRUITLESS_CLAIMS} workers in a row died on this run"
                 raise ResolveError(cause, "Check their memory and their logs, then resume it.")
             return resume_run(self.runs, run, events.Claimed(worker=self.name))
-        except Exception as error:  # a bug too must end the run, or it would be offered for ever
-            with self.runs.writing(run_id) as (journal, _):
-                if not journal.run.is_due:
-                    return None
-                with appending(self.runs.home.log(run_id)) as file:  # without its message, which may hold a key
-                    open_log([file], run_id, journal.masker).error(
-                        "failed", frames=traceback.format_tb(error.__traceback__)
-                    )
-                journal.observers = self.runs.backends.observers(load_config())
-                (ending := RunFinalizer(self.runs, journal)).fail(error, is_resumable=True)
-                self.say(f"Run {run_id}: {ending.record().error}")
-            ending.notify_observers(self.say)
+        except Exception as error:  # A bug must end the run too, or it would be offered for ever.
+            self._fail(run_id, error)
             return None
 
+    def _fail(self, run_id: str, error: Exception) -> None:
+        with self.runs.writing(run_id) as (journal, _):
+            if not journal.run.is_due:
+                return
+            with appending(self.runs.home.log(run_id)) as file:
+                # The error's message is left out, because it may hold a key.
+                frames = traceback.format_tb(error.__traceback__)
+                open_log([file], run_id, journal.masker).error("failed", frames=frames)
+            journal.observers = self.runs.backends.observers(self._config)
+            finalizer = RunFinalizer(self.runs, journal)
+            finalizer.fail(error, is_resumable=True)
+            result = finalizer.record()
+            self.say(f"Run {run_id}: {result.error}")
+        finalizer.notify_observers(self.say)
+
     def _can_take(self, run: Run) -> bool:
-        """If not, it stays queued for another worker or a later time, and says why."""
+        """Tells whether the run's engine answers. If not, the run stays queued, with a note that says why."""
         try:
             if run.options.sandbox != "bwrap":
                 self.runs.backends.require_docker()
         except SandboxError as error:
-            if (note := f"A worker left it in the queue. {error}") not in run.warnings:
+            note = f"A worker left it in the queue. {error}"
+            if note not in run.warnings:
                 self.say(f"Run {run.id}: {note}")
                 with self.runs.writing(run.id) as (journal, _):
                     if journal.run.is_due:
@@ -153,7 +176,7 @@ class Worker:
             return False
         return True
 
-    async def _until_leaving(self, executor: LocalExecutor) -> None:
+    async def _execute_until_leaving(self, executor: LocalExecutor) -> None:
         def progress(text: str) -> None:
             self.say(f"Run {executor.run_id}: {text}")
 
@@ -161,23 +184,25 @@ class Worker:
             if isinstance(event, events.Claimed):
                 progress("taken")
 
-        watcher = Watcher(listener, progress, progress)
-        work, woken = asyncio.create_task(executor.execute(watcher)), asyncio.Event()
-        work.add_done_callback(lambda _: woken.set())
-        hand_back = partial(asyncio.get_running_loop().call_soon_threadsafe, woken.set)
-        self._hand_backs[hand_back] = executor.run_id
-        work.add_done_callback(lambda _: self._hand_backs.pop(hand_back))
+        work = asyncio.create_task(executor.execute(Watcher(listener=listener, progress=progress, warn=progress)))
+        should_stop = asyncio.Event()
+        work.add_done_callback(lambda _: should_stop.set())
+        stop = partial(asyncio.get_running_loop().call_soon_threadsafe, should_stop.set)
+        self._stoppers[stop] = executor.run_id
+        work.add_done_callback(lambda _: self._stoppers.pop(stop))
         if not self.leaving.is_set():
-            await woken.wait()
+            await should_stop.wait()
         work.cancel()
         with suppress(asyncio.CancelledError):
             result = await work
-            progress(result.error or ("handed back" if result.status == "queued" else result.verdict or result.status))
+            outcome = "handed back" if result.status == "queued" else result.verdict or result.status
+            progress(result.error or outcome)
 
-    def _complain(self, error: Exception) -> None:
-        if str(error) != self._complaint:
-            self._complaint = str(error)
-            self.say(self._complaint)
+    def _report_once(self, error: Exception) -> None:
+        """Reports an error, unless it repeats the last one."""
+        if str(error) != self._last_error:
+            self._last_error = str(error)
+            self.say(self._last_error)
 
 
 def new_worker_name() -> str:

@@ -1,6 +1,6 @@
-"""Where a user's runs are kept, and which of them a live process owns.
+"""The layout of the state folder, where a user's runs are kept.
 
-runs/ID holds results, which stay. work/ID holds checkpoints and workspaces, which `clean` may remove.
+runs/ID holds results, which stay. work/ID holds checkpoints and sandbox copies, which `clean` may remove.
 """
 
 import fcntl
@@ -17,15 +17,18 @@ from typing import TextIO
 from resolve.core.errors import BusyError, DiskFullError, StorageError
 from resolve.filesystem import is_disk_full
 
-_LEAST_BYTES, _LEAST_FILES = 1 << 20, 16
+_MIN_FREE_BYTES = 1 << 20
+_MIN_FREE_FILES = 16
 
 
 @dataclass(frozen=True)
 class Home:
+    """The state folder."""
+
     root: Path
 
     def create(self) -> None:
-        """Private, because runs hold the user's source."""
+        """Creates the folder. Only its owner can read it, because runs hold the user's source."""
         try:
             self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
             for name in ("runs", "work"):
@@ -39,17 +42,21 @@ class Home:
             raise StorageError(f"Cannot use {self.root}: {error.strerror}", remedy) from error
 
     def require_room(self) -> None:
-        """Workspaces share this disk, so what a command or a check did on a full one shows nothing."""
+        """Raises `DiskFullError` if the disk is nearly full.
+
+        Sandboxes write to the same disk, so the outcome of a command or a check would then mean nothing.
+        """
         try:
             disk = os.statvfs(self.root)
         except OSError:
             return
-        free_bytes = disk.f_bavail * disk.f_frsize  # a sandbox is never root, so root's reserve is of no use
-        if (disk.f_blocks and free_bytes < _LEAST_BYTES) or (disk.f_files and disk.f_ffree < _LEAST_FILES):
+        free_bytes = disk.f_bavail * disk.f_frsize  # A sandbox is never root, so root's reserve does not count.
+        if (disk.f_blocks and free_bytes < _MIN_FREE_BYTES) or (disk.f_files and disk.f_ffree < _MIN_FREE_FILES):
             raise DiskFullError(self.root)
 
     @property
     def label(self) -> str:
+        """The value that marks containers as belonging to this state folder on this machine."""
         return hashlib.sha256(os.fsencode(f"{socket.gethostname()}:{self.root}")).hexdigest()[:16]
 
     @property
@@ -62,7 +69,7 @@ class Home:
 
     @property
     def setups(self) -> Path:
-        """For a sandbox that has no images to keep them in."""
+        """Holds what set-up installed, for a kind of sandbox that has no images to keep it in."""
         return self.root / "setups"
 
     @property

@@ -1,4 +1,4 @@
-"""Long blocking work that must not hold up a Ctrl-C."""
+"""Runs long blocking work so that it cannot hold up a Ctrl-C, and stops tasks."""
 
 import asyncio
 import threading
@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def in_daemon_thread(work: Callable[[], T]) -> "asyncio.Future[T]":
-    """Like `asyncio.to_thread`, but the process does not wait for it to end."""
+    """Runs `work` as `asyncio.to_thread` does, except that the process can exit without waiting for it."""
     outcome: Future[T] = Future()
     outcome.set_running_or_notify_cancel()
 

@@ -1,4 +1,4 @@
-"""Runs as a listing has them. Nothing here needs pydantic, whose import takes longer than the rest of a listing."""
+"""The types of a list of runs. They avoid pydantic, whose import takes longer than all the rest of a listing."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 @dataclass(frozen=True)
 class RunFilter:
-    """Each field that is set must hold. `words` is sought in the task, in any case."""
+    """Selects the runs that match every field that is set. `words` is searched for in the task, ignoring case."""
 
     statuses: tuple[str, ...] = ()
     verdict: str | None = None
@@ -16,7 +16,10 @@ class RunFilter:
 
 
 class RunSummary(NamedTuple):
-    """`cached` is the whole result as it was stored, in JSON. If that is damaged, the `status` is `error`."""
+    """One row of a list of runs.
+
+    `cached` is the whole result as it was stored, in JSON. If that is damaged, the `status` is `error`.
+    """
 
     run_id: str
     cached: bytes | str
@@ -29,9 +32,9 @@ class RunSummary(NamedTuple):
 
 
 class RunIndex(Protocol):
-    """All methods block."""
+    """Finds the summaries of stored runs. All methods block."""
 
     def page(self, limit: int, before: str | None, selection: RunFilter) -> tuple[list[RunSummary], str | None]:
-        """Newest first, and the cursor of the next page."""
+        """Returns a page of runs, newest first, and the cursor of the next page."""
 
     def find(self, run_id: str) -> RunSummary: ...

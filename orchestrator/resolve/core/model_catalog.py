@@ -7,7 +7,7 @@ from resolve.core.record import Record
 
 
 class ProviderModels(Record):
-    """`models` are as `--model` takes them. With `stale`, they are from the cache, and it says why."""
+    """A provider's models, as `--model` takes them. If they come from the cache, `stale` says why."""
 
     provider: str
     models: tuple[str, ...]
@@ -16,7 +16,7 @@ class ProviderModels(Record):
 
 
 class ProviderRow(Record):
-    """One `is_set_up` if it has its key or the user gave it an address. `key_env` only names the variable."""
+    """A provider. It `is_set_up` if it has its key or the user gave it an address. `key_env` is a variable's name."""
 
     name: str
     is_set_up: bool
@@ -25,7 +25,7 @@ class ProviderRow(Record):
 
 
 class ProviderList(Record):
-    """`model` is that of a run which names none."""
+    """All known providers, and the `model` that a run uses if it names none."""
 
     providers: list[ProviderRow]
     model: str | None

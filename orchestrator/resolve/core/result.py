@@ -20,10 +20,13 @@ EXIT_CODES: dict[Verdict | None, int] = {
     "fail": 1,
     "blocked": 3,
 }
-WAITING_EXIT_CODE, CANCELLED_EXIT_CODE = 3, 130
+WAITING_EXIT_CODE = 3
+CANCELLED_EXIT_CODE = 130
 
 
 class Spend(Record):
+    """What model calls used. `cost_usd` is null if the price of any of them is unknown."""
+
     model_calls: int = 0
     input_tokens: int = 0
     cached_tokens: int = 0
@@ -36,7 +39,7 @@ class Spend(Record):
 
 
 class StepProgress(Record):
-    """`edited` once a file that the step names has changed; `done` once the work has gone to the gate."""
+    """A step of the plan. It is `edited` once a file that it names has changed, and `done` once the gate has it."""
 
     goal: str
     state: Literal["todo", "edited", "done"]
@@ -60,7 +63,10 @@ class _ResultChanges(TypedDict, total=False):
 
 
 class Result(GateSummary):
-    """`run_id` is null if the command was refused before a run began; `exit_code`, unless the run ended itself."""
+    """The state of a run so far, or its outcome.
+
+    `run_id` is null if the command was refused before a run began. `exit_code` is null unless the run ended itself.
+    """
 
     run_id: str | None
     status: Status
@@ -99,13 +105,14 @@ class Result(GateSummary):
 
 
 class RunList(Record):
-    """Newest first. `next` is the cursor of the following page."""
+    """A page of runs, newest first. `next` is the cursor of the following page."""
 
     runs: list[Result]
     next: str | None
 
 
 def cached_result(run_id: str, stored: bytes | str) -> Result:
+    """Parses a stored result. A damaged one gives a result with the status `error`."""
     try:
         return Result.model_validate_json(stored)
     except ValidationError:
@@ -113,8 +120,13 @@ def cached_result(run_id: str, stored: bytes | str) -> Result:
 
 
 def total_spend(spends: Iterable[Spend]) -> Spend:
-    """The price is known only if that of every call is."""
-    spent = [each for each in spends if each.model_calls]
-    counts = {name: sum(getattr(each, name) for each in spent) for name in Spend.model_fields if name != "cost_usd"}
-    is_priced = spent and not any(each.has_unpriced_calls for each in spent)
-    return Spend(**counts, cost_usd=round(sum(each.cost_usd or 0 for each in spent), 10) if is_priced else None)
+    """Adds spends up. The total cost is known only if that of every call is."""
+    used = [spend for spend in spends if spend.model_calls]
+    is_priced = used and not any(spend.has_unpriced_calls for spend in used)
+    return Spend(
+        model_calls=sum(spend.model_calls for spend in used),
+        input_tokens=sum(spend.input_tokens for spend in used),
+        cached_tokens=sum(spend.cached_tokens for spend in used),
+        output_tokens=sum(spend.output_tokens for spend in used),
+        cost_usd=round(sum(spend.cost_usd or 0 for spend in used), 10) if is_priced else None,
+    )

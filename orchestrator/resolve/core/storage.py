@@ -1,4 +1,4 @@
-"""The seams to wherever runs are kept. All methods block."""
+"""The interfaces to wherever runs are stored. All methods block."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
@@ -9,7 +9,7 @@ from resolve.core.result import Result
 
 
 class QueuedRun(NamedTuple):
-    """A run that is the workers' to finish. With a `worker`, it has begun."""
+    """A run that the workers must finish. If it has a `worker`, it has begun."""
 
     run_id: str
     seq: int
@@ -17,6 +17,8 @@ class QueuedRun(NamedTuple):
 
 
 class UsageTotal(NamedTuple):
+    """The sums over all stored runs with one status and verdict."""
+
     status: str
     verdict: str | None
     runs: int
@@ -28,36 +30,38 @@ class UsageTotal(NamedTuple):
 
 
 class EventLog(Protocol):
-    """What a journal needs."""
+    """The part of the store that a journal needs."""
 
     def append(self, events: Sequence[Event], result: Result) -> None:
-        """Store all or none, with the run's result as of the last. Fails if any `seq` is taken."""
+        """Stores all of the events or none, with the run's result as of the last. Fails if any `seq` is taken."""
 
     def posted(self, run_id: str, after: int) -> list[Event]:
-        """The facts left for the run with a higher number, which each has as its `post`."""
+        """Returns the events in the run's inbox whose number is above `after`. Each has its number as `post`."""
 
 
 class EventStore(EventLog, Protocol):
+    """The logs of all runs, each with its cached result and its inbox."""
+
     def events(self, run_id: str, after: int = 0, limit: int | None = None) -> list[Event]: ...
 
     def length(self, run_id: str) -> int:
-        """The `seq` of its last event; 0 if there is no such run."""
+        """Returns the `seq` of the run's last event, or 0 if there is no such run."""
 
     def result(self, run_id: str) -> Result: ...
 
     def matching(self, prefix: str) -> list[str]:
-        """The first few run ids that start with `prefix`."""
+        """Returns the first few run ids that start with `prefix`."""
 
     def due(self) -> list[QueuedRun]:
-        """Oldest first."""
+        """Returns the runs that the workers must finish, oldest first."""
 
     def totals(self) -> list[UsageTotal]: ...
 
-    def post(self, run_id: str, fact: Event) -> int:
-        """Leave a fact for the run's owner to record, and give its number."""
+    def post(self, run_id: str, event: Event, /) -> int:
+        """Puts an event in the run's inbox, for its owner to record, and returns the event's number."""
 
     def mark_corrupt(self, run_id: str, why: str) -> None:
-        """List a run whose log cannot be read as an `error`, which is not due. The log stays as it is."""
+        """Lists a run whose log cannot be read as an `error`, so that it is not due. The log stays as it is."""
 
     def runs_of_session(self, session: str) -> list[str]:
         """Lists the runs that were sent in a session, with those that it has since cleared or rolled back."""
@@ -68,7 +72,7 @@ class EventStore(EventLog, Protocol):
     def remove(self, run_id: str) -> None: ...
 
     def purge(self) -> None:
-        """Clears what was removed or replaced out of the database's files, for the shelf and the parcels too."""
+        """Clears what was removed or replaced out of the database's files, also for records and blobs."""
 
 
 class StoredRow(NamedTuple):
@@ -78,40 +82,41 @@ class StoredRow(NamedTuple):
 
 
 class RecordStore(Protocol):
-    """JSON records that are no run's events. A `kind` may name what they belong to, as in `turn/ID`."""
+    """Stores the JSON records that are not events. A `kind` may name what they belong to, as in `turn/ID`."""
 
     def get(self, kind: str, key: str) -> StoredRow | None: ...
 
     def put(self, kind: str, key: str, body: str, version: int) -> bool:
-        """Stores it only if the record is still at `version`, which is 0 for one that is not there."""
+        """Stores a record only if it is still at `version`, which is 0 for a new one. Returns whether it did."""
 
     def all(self, kind: str, limit: int | None = None) -> list[StoredRow]:
-        """Last made first."""
+        """Returns the records of a kind, the most recently created first."""
 
     def remove(self, kind: str, key: str) -> bool: ...
 
 
 class Locks(Protocol):
-    """At most one live process owns a run, and only that one writes to it."""
+    """Ensures that at most one live process owns a run. Only its owner writes to it."""
 
     def lock(self, run_id: str, timeout: float = 2) -> AbstractContextManager[Callable[[], bool]]:
-        """Gives a way to ask whether it is still ours. Raises `BusyError` after `patience` seconds."""
+        """Takes the lock, and yields a test of whether it is still held. Raises `BusyError` after `timeout` seconds."""
 
-    def is_live(self, run_id: str) -> bool: ...
+    def is_live(self, run_id: str) -> bool:
+        """Tells whether a live process holds the lock."""
 
 
 class BlobStore(Protocol):
-    """A run's files, for machines that share no disk."""
+    """Stores runs' files, for machines that share no disk."""
 
     def put(self, run_id: str, name: str, data: bytes, seq: int | None = None) -> None:
-        """With `seq`, nothing is stored unless that is the run's last event."""
+        """Stores a blob. With `seq`, it does so only if that is the run's last event."""
 
     def get(self, run_id: str, name: str) -> bytes | None: ...
 
     def names(self, run_id: str) -> list[str]: ...
 
     def runs(self, but: str) -> list[str]:
-        """Those that have a parcel of another name."""
+        """Returns the ids of the runs that have a blob other than the one named `but`."""
 
     def drop(self, run_id: str, but: str = "") -> int:
-        """Gives the bytes that were freed."""
+        """Removes the run's blobs, except the one named `but`, and returns the number of bytes freed."""

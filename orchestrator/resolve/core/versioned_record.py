@@ -1,4 +1,4 @@
-"""Records on the shelf, of whatever kind."""
+"""The base class of records that are kept in a `RecordStore`, with optimistic locking."""
 
 from contextlib import suppress
 from typing import ClassVar, Self
@@ -16,7 +16,10 @@ class DamagedRecordError(StorageError):
 
 
 class VersionedRecord(Record):
-    """A record on the shelf. `version` is the one that was read, so a stale copy is never written."""
+    """A stored record. `version` is the one that was read, so a stale copy is never written.
+
+    `command` is the subcommand that lists and removes records of this `kind`, for use in error messages.
+    """
 
     kind: ClassVar[str]
     command: ClassVar[str] = "sessions"
@@ -25,28 +28,30 @@ class VersionedRecord(Record):
 
     @classmethod
     def read(cls, record_store: RecordStore, key: str) -> Self:
-        if not (found := record_store.get(cls.kind, key)):
+        row = record_store.get(cls.kind, key)
+        if not row:
             raise NotFoundError(f"There is no {cls.kind} {key!r}", f"See `resolve {cls.command} list`.")
-        return cls._parsed(found)
+        return cls._parse(row)
 
     @classmethod
     def every(cls, record_store: RecordStore) -> list[Self]:
-        """A damaged one hides no other."""
-        sound = []
-        for found in record_store.all(cls.kind):
+        """Returns all records of this kind, newest first, and skips those that are damaged."""
+        records = []
+        for row in record_store.all(cls.kind):
             with suppress(DamagedRecordError):
-                sound.append(cls._parsed(found))
-        return sound
+                records.append(cls._parse(row))
+        return records
 
     def write(self, record_store: RecordStore, **changes: object) -> Self:
+        """Stores and returns a copy with `changes`. Raises `ConflictError` if another process wrote first."""
         changed = self.model_copy(update=changes | {"version": self.version + 1})
         if not record_store.put(self.kind, self.id, changed.model_dump_json(), self.version):
             raise ConflictError(f"The {self.kind} was changed by another process", "Try again.")
         return changed
 
     @classmethod
-    def _parsed(cls, found: StoredRow) -> Self:
+    def _parse(cls, row: StoredRow) -> Self:
         try:
-            return cls.model_validate_json(found.body).model_copy(update={"version": found.version})
+            return cls.model_validate_json(row.body).model_copy(update={"version": row.version})
         except ValidationError as error:
-            raise DamagedRecordError(cls.kind, found.key, cls.command) from error
+            raise DamagedRecordError(cls.kind, row.key, cls.command) from error

@@ -1,4 +1,4 @@
-"""Puts a run's patch on a folder of the user's, and takes it off again. Each is all or nothing."""
+"""`resolve apply` and `resolve undo`: apply a stopped run's patch to a folder, or revert it. Each is all or nothing."""
 
 import os
 from collections.abc import Collection, Iterator
@@ -13,12 +13,15 @@ from resolve.core.run import Run
 from resolve.core.text import encode_escaped, fix_surrogates
 from resolve.delivery.job import stop_signals_deferred
 from resolve.runs.apply_on_pass import refuse_in_session
-from resolve.runs.patch_on_folder import Outcome, PatchOnFolder, is_applied
+from resolve.runs.patch_on_folder import AffectedFiles, PatchApplier, is_applied
 from resolve.runs.store import Runs
 
 
 class Application(Record):
-    """`files` were changed just now; `unchanged` were as asked already. `applied` is as in the run's result."""
+    """What `apply` or `undo` did.
+
+    `files` were changed just now, and `unchanged` were already as asked. `applied` is as in the run's result.
+    """
 
     run_id: str
     repo: str
@@ -29,73 +32,83 @@ class Application(Record):
 
 
 def apply(runs: Runs, run_id: str, files: Collection[str] = (), repo: Path | None = None) -> Application:
-    """`files` may be folders, and count from the run's folder; none means all. `repo` is another checkout."""
-    with _owning(runs, run_id, repo) as (journal, folder):
-        result, on_folder = runs.cached_result(run_id), PatchOnFolder(runs, journal.run, folder)
+    """Applies the run's patch to its own folder, or to the checkout `repo`.
+
+    `files` choose a part of the patch. They are relative to the run's folder, and may name folders.
+    """
+    with _lock_run(runs, run_id, repo) as (journal, folder):
+        result = runs.cached_result(run_id)
         if result.reviews:
             raise ConflictError(f"Run {run_id} is waiting for a decision", "Approve or deny it first.")
-        if not (patch := _patch(runs, journal.run)) and not on_folder.is_on_folder:
+        applier = PatchApplier(runs, journal.run, folder)
+        patch = _load_patch(runs, journal.run)
+        if not patch and not applier.has_applied_files:
             raise ConflictError(f"Run {run_id} has changed no file", "See `resolve runs show`.")
-        held_base = result.verdict == "pass" and not files and on_folder.holds(journal.run.base)
+        was_at_base = result.verdict == "pass" and not files and applier.folder_matches(journal.run.base)
         with stop_signals_deferred():
-            done = _recorded(runs, journal, folder, patch, on_folder.apply(patch, files))
+            application = _record(runs, journal, folder, patch, applier.apply(patch, files))
         if result.verdict == "pass":
-            warning = on_folder.proof_warning(is_whole=done.applied or not files, held_base=held_base)
-            return done.model_copy(update={"warning": warning})
-    why = f"its verdict is {result.verdict}" if result.verdict else f"it has no verdict ({result.status})"
-    return done.model_copy(update={"warning": f"Run {run_id} is not a pass: {why}."})
+            warning = applier.proof_warning(is_whole=application.applied or not files, was_at_base=was_at_base)
+        else:
+            why = f"its verdict is {result.verdict}" if result.verdict else f"it has no verdict ({result.status})"
+            warning = f"Run {run_id} is not a pass: {why}."
+    return application.model_copy(update={"warning": warning})
 
 
 def undo(runs: Runs, run_id: str, files: Collection[str] = (), repo: Path | None = None) -> Application:
-    """Takes off what `apply` or `--apply` put on, and nothing else. Reverting an interrupted apply is enough."""
-    recovered = runs.deliveries.recover(source=run_id)
-    with _owning(runs, run_id, repo) as (journal, folder):
-        on_folder, patch = PatchOnFolder(runs, journal.run, folder), _patch(runs, journal.run)
-        if on_folder.is_on_folder:
+    """Reverts what `apply` or `--apply` did, and nothing else. Reverting an interrupted apply counts as an undo."""
+    recoveries = runs.deliveries.recover(source=run_id)
+    with _lock_run(runs, run_id, repo) as (journal, folder):
+        applier = PatchApplier(runs, journal.run, folder)
+        patch = _load_patch(runs, journal.run)
+        if applier.has_applied_files:
             with stop_signals_deferred():
-                return _recorded(runs, journal, folder, patch, on_folder.revert(files))
-        done = _recorded(runs, journal, folder, patch, Outcome())
-        if not any(recovery.took_a_delivery_off for recovery in recovered):
-            raise ConflictError(f"Nothing of run {run_id} is applied to {done.repo}", "Check the run and --repo.")
-        return done
+                return _record(runs, journal, folder, patch, applier.revert(files))
+        application = _record(runs, journal, folder, patch, AffectedFiles())
+        if not any(recovery.took_a_delivery_off for recovery in recoveries):
+            cause = f"Nothing of run {run_id} is applied to {application.repo}"
+            raise ConflictError(cause, "Check the run and --repo.")
+        return application
 
 
 @contextmanager
-def _owning(runs: Runs, run_id: str, repo: Path | None) -> Iterator[tuple[Journal, Path]]:
-    """Gives the run's journal, and the folder that is meant."""
+def _lock_run(runs: Runs, run_id: str, repo: Path | None) -> Iterator[tuple[Journal, Path]]:
+    """Locks a run that has stopped, and yields its journal and the folder to change."""
     if runs.cached_result(run_id).is_under_way:
         raise BusyError(run_id)
     with runs.writing(run_id) as (journal, _):
         if journal.run.is_due:
             raise BusyError(run_id)
-        prefix = prepared.prefix if (prepared := journal.run.newest(events.Prepared)) else ""
-        folder = _folder(journal.run, prefix, repo)
+        folder = _target_folder(journal.run, repo)
         runs.deliveries.recover([folder])
         yield journal, folder
 
 
-def _folder(run: Run, prefix: str, repo: Path | None) -> Path:
-    """For a run on a subfolder, `repo` may be that subfolder or the top."""
+def _target_folder(run: Run, repo: Path | None) -> Path:
+    """Returns the folder to change. For a run on a subfolder, `repo` may be that subfolder or the checkout's top."""
     if repo is None:
         refuse_in_session(run)
         if run.start.origin != "folder" or not os.path.isdir(run.start.repo):
             raise ConflictError(f"The folder of run {run.id} is not here: {run.start.repo}", "Name one with --repo.")
         return Path(run.start.repo)
-    inner = os.fsdecode(encode_escaped(prefix))
-    if (repo / inner).is_dir():
-        return repo / inner
-    if not f"{repo}/".endswith(f"/{inner}"):
+    prepared = run.newest(events.Prepared)
+    prefix = prepared.prefix if prepared else ""
+    subfolder = os.fsdecode(encode_escaped(prefix))
+    if (repo / subfolder).is_dir():
+        return repo / subfolder
+    if not f"{repo}/".endswith(f"/{subfolder}"):
         raise UsageError(f"Run {run.id} worked in {prefix}, and {repo} has no such folder", "Check --repo.")
     return repo
 
 
-def _patch(runs: Runs, run: Run) -> bytes:
+def _load_patch(runs: Runs, run: Run) -> bytes:
     return runs.patch_of(run) if runs.has_checkpoints(run.id) else runs.patch(run.id)
 
 
-def _recorded(runs: Runs, journal: Journal, folder: Path, patch: bytes, outcome: Outcome) -> Application:
-    run_id, name = journal.run.id, fix_surrogates(str(folder))
+def _record(runs: Runs, journal: Journal, folder: Path, patch: bytes, files: AffectedFiles) -> Application:
+    """Records in the run's log what has changed, if anything has, and returns the report for the user."""
+    run_id, repo = journal.run.id, fix_surrogates(str(folder))
     applied = is_applied(runs, run_id, patch)
-    if outcome.changed or applied != journal.run.result().applied:
-        journal.record(events.Applied(repo=name, files=outcome.changed, applied=applied))
-    return Application(run_id=run_id, repo=name, files=outcome.changed, unchanged=outcome.unchanged, applied=applied)
+    if files.changed or applied != journal.run.result().applied:
+        journal.record(events.Applied(repo=repo, files=files.changed, applied=applied))
+    return Application(run_id=run_id, repo=repo, files=files.changed, unchanged=files.unchanged, applied=applied)

@@ -1,4 +1,4 @@
-"""`--apply` and `--branch`: only a `pass` ever reaches the user's tree."""
+"""Delivers a run's patch as the run ends, for `--apply` and `--branch`. Only a `pass` is ever delivered."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,12 +9,14 @@ from resolve.core.ports import UserRepository
 from resolve.core.run import Run
 from resolve.delivery.branch import commit_to_branch
 from resolve.delivery.commit_message import commit_message
-from resolve.runs.patch_on_folder import PatchOnFolder
+from resolve.runs.patch_on_folder import PatchApplier
 from resolve.runs.store import Runs
 
 
 @dataclass(frozen=True)
 class Delivery:
+    """What to do with the patch if the run passes: apply it to the user's files, commit it to a branch, or both."""
+
     apply: bool = False
     branch: str | None = None
 
@@ -34,23 +36,28 @@ class Delivered:
 def deliver(
     runs: Runs, run: Run, patch: bytes, delivery: Delivery, user_repository: UserRepository, store: str | None = None
 ) -> Iterator[Delivered]:
-    """Yields after each act. The run's checkpoints are in the work folder `store`, which is by default its own."""
+    """Delivers the patch, and yields after each step, so that the caller knows what was done if a later one fails.
+
+    The run's checkpoints are in the work folder `store`, which is by default its own.
+    """
     result, prepared = run.result(), run.newest(events.Prepared)
     if result.verdict != "pass" or not prepared:
         return
-    if delivery.apply:  # first, because it is the one that can meet a conflict
-        on_folder = PatchOnFolder(runs, run, user_repository.folder, store)
-        held_base = on_folder.holds(prepared.base)
-        on_folder.apply(patch)
-        warning = on_folder.proof_warning(is_whole=True, held_base=held_base)
+    if delivery.apply:  # This comes first, because only it can meet a conflict.
+        applier = PatchApplier(runs, run, user_repository.folder, store)
+        was_at_base = applier.folder_matches(prepared.base)
+        applier.apply(patch)
+        warning = applier.proof_warning(is_whole=True, was_at_base=was_at_base)
         yield Delivered([warning] if warning else [], applied=True)
     if delivery.branch:
-        message, checkpoints = commit_message(result.task, result.summary, run.id), runs.checkpoints(store or run.id)
+        message = commit_message(result.task, result.summary, run.id)
+        checkpoints = runs.checkpoints(store or run.id)
         warnings = commit_to_branch(user_repository, checkpoints, delivery.branch, prepared, run.head, message)
         yield Delivered(warnings, branch=delivery.branch)
 
 
 def refuse_in_session(run: Run) -> None:
+    """Refuses to deliver a run of a session on its own, since its patch builds on the session's earlier work."""
     if session := run.start.session:
         cause = f"The patch of run {run.id} rests on its session's earlier work"
         command = f"workspaces accept {run.start.workspace}" if run.start.workspace else f"sessions accept {session}"

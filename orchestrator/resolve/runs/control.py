@@ -1,4 +1,4 @@
-"""What a person can do to a run from outside, whichever process owns it."""
+"""Lets a person cancel, resume, steer and approve a run, whichever process executes it."""
 
 import time
 from collections.abc import Iterator, Mapping
@@ -14,32 +14,36 @@ from resolve.core.run import Run
 from resolve.runs.finalize import RunFinalizer
 from resolve.runs.store import Runs
 
-MAX_WORDS = 100_000
-_PATIENCE_SECONDS = 10
+MAX_MESSAGE_CHARACTERS = 100_000
+_MAX_WAIT_SECONDS = 10
 
 
 def cancel(runs: Runs, run_id: str) -> Result:
-    """Returns when it has stopped, or with it still `running` if its owner is slow. The request holds either way."""
+    """Cancels a run, and waits for it to stop.
+
+    If its owner is slow, the result still says `running`, and the request stays in force.
+    """
     result = runs.cached_result(run_id)
     if result.status == "done":
         raise ConflictError(f"Run {run_id} has finished already", "See `resolve runs show`.")
     if result.status == "cancelled":
         return runs.result(run_id)
     runs.store.post(run_id, events.CancelRequested())
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+    deadline = time.monotonic() + _MAX_WAIT_SECONDS
     while time.monotonic() < deadline:
         with suppress(BusyError), runs.writing(run_id, timeout=0.1) as (journal, _):
             finished = journal.run.current(events.RunFinished)
             if not finished or finished.result.status not in ("done", "cancelled"):
                 journal.drain_inbox()
-                (ending := RunFinalizer(runs, journal)).set_status("cancelled")
-                return ending.record()
+                finalizer = RunFinalizer(runs, journal)
+                finalizer.set_status("cancelled")
+                return finalizer.record()
             break
     return runs.result(run_id)
 
 
 def enqueue_again(runs: Runs, run_id: str, changes: Mapping[str, Any]) -> Result:
-    """Resume it on a worker. One that is under way, or has finished for good, stays as it is."""
+    """Queues a run for a worker to resume. One that is under way, or has finished for good, stays as it is."""
     result = runs.cached_result(run_id)
     if result.is_under_way and changes:
         raise ConflictError(f"Run {run_id} is {result.status}, so its options cannot change", "Cancel it first.")
@@ -52,35 +56,40 @@ def enqueue_again(runs: Runs, run_id: str, changes: Mapping[str, Any]) -> Result
         return journal.run.result()
 
 
+def resumed_options(run: Run, changes: Mapping[str, Any]) -> Options:
+    """Returns the run's options with `changes` laid over them, and refuses a cost limit that cannot be kept."""
+    options = Options.model_validate(overlaid(dict(run.options), changes))
+    if options.max_cost and run.spend.has_unpriced_calls:
+        raise UsageError(f"--max-cost cannot be kept, because what run {run.id} has cost is unknown", "Run without it.")
+    return options
+
+
 def say(runs: Runs, run_id: str, text: str) -> Result:
-    """A run that has stopped hears it when it goes on."""
-    if not 0 < len(text.strip()) <= MAX_WORDS:
-        raise UsageError(f"A message must have from 1 to {MAX_WORDS:,} characters")
-    if _will_listen(runs.load(run_id)):
+    """Sends a message to a run. One that has stopped reads it when it is resumed."""
+    if not 0 < len(text.strip()) <= MAX_MESSAGE_CHARACTERS:
+        raise UsageError(f"A message must have from 1 to {MAX_MESSAGE_CHARACTERS:,} characters")
+    if _accepts_messages(runs.load(run_id)):
         number = runs.store.post(run_id, events.UserMessage(text=runs.masker().text(text.strip())))
         run = runs.load(run_id)
-        if _will_listen(run) or (run.last_post >= number and all(each.post != number for each in run.unheard())):
+        was_read = run.last_post >= number and all(message.post != number for message in run.unheard())
+        if _accepts_messages(run) or was_read:
             return runs.cached_result(run_id)
     raise ConflictError(f"Run {run_id} has finished, and did not hear that", "Roll it back, or start another.")
 
 
-def _will_listen(run: Run) -> bool:
-    """Not once it has its verdict, though it may take a while yet to end."""
-    finished = run.current(events.RunFinished)
-    return not run.has_final_verdict and (not finished or finished.result.resumable)
+
 
 
 def decide(runs: Runs, run_id: str, review: str, decision: Decision, has_workers: bool = False) -> Result:
-    """`review` is an id, or `next`. With the last decision the run is queued, unless a process is `attending` it.
+    """Records the decision on a review, which is named by its id or as `next`.
 
-    That needs workers: the caller `has_workers`, or the run came from a server.
+    The last decision queues the run, unless a process is `attending` it. That needs workers: either the caller
+    `has_workers`, or the run came from a server.
     """
-    request = _open_request(runs.load(run_id), review, decision)
+    request = _find_pending_review(runs.load(run_id), review, decision)
     runs.store.post(run_id, runs.masker().masked(events.ReviewDecision(review=request.review, **dict(decision))))
-    deadline = time.monotonic() + _PATIENCE_SECONDS
-    while time.monotonic() < deadline and any(
-        each.review == request.review for each in runs.cached_result(run_id).reviews
-    ):
+    deadline = time.monotonic() + _MAX_WAIT_SECONDS
+    while time.monotonic() < deadline and _is_pending(runs, run_id, request.review):
         with suppress(BusyError), runs.writing(run_id, timeout=0.1) as (journal, _):
             journal.drain_inbox()
             run = journal.run
@@ -89,17 +98,18 @@ def decide(runs: Runs, run_id: str, review: str, decision: Decision, has_workers
             is_ready = run.result().status == "waiting" and not run.pending
             if is_ready and (has_workers or run.current(events.Queued)) and not is_attended(runs, run_id):
                 journal.record(events.Resumed(options=run.options), events.Queued())
-    if (stands := runs.load(run_id).decisions.get(request.review)) and stands.decision != decision.decision:
-        raise ConflictError(f"Someone else was first, and chose to {stands.decision} it")
+    recorded = runs.load(run_id).decisions.get(request.review)
+    if recorded and recorded.decision != decision.decision:
+        raise ConflictError(f"Someone else was first, and chose to {recorded.decision} it")
     return runs.result(run_id)
 
 
 @contextmanager
 def attending(runs: Runs, run_id: str) -> Iterator[None]:
-    """Says that this process will resume the run once nothing waits."""
-    with ExitStack() as held:
-        with suppress(BusyError):  # another says so too, and whichever is first will
-            held.enter_context(runs.locks.lock(f"{run_id}/attended", timeout=0.2))
+    """Tells other processes that this one will resume the run once no review is pending."""
+    with ExitStack() as stack:
+        with suppress(BusyError):  # Another process attends it too, and whichever is first resumes it.
+            stack.enter_context(runs.locks.lock(f"{run_id}/attended", timeout=0.2))
         yield
 
 
@@ -107,10 +117,16 @@ def is_attended(runs: Runs, run_id: str) -> bool:
     return runs.locks.is_live(f"{run_id}/attended")
 
 
-def _open_request(run: Run, review: str, decision: Decision) -> events.ReviewRequest:
+def _is_pending(runs: Runs, run_id: str, review: str) -> bool:
+    return any(request.review == review for request in runs.cached_result(run_id).reviews)
+
+
+def _find_pending_review(run: Run, review: str, decision: Decision) -> events.ReviewRequest:
+    """Returns the review that is meant, and refuses a decision that does not fit it."""
     if review != "next" and review not in run.requests:
         raise NotFoundError(f"Run {run.id} has no review {review[:50]!r}", "See `resolve runs show`.")
-    if not (request := next((each for each in run.pending if review in ("next", each.review)), None)):
+    request = next((pending for pending in run.pending if review in ("next", pending.review)), None)
+    if not request:
         raise ConflictError(f"In run {run.id}, {'nothing waits' if review == 'next' else 'that is decided already'}")
     if decision.plan and not (request.plan and decision.decision == "approve"):
         raise UsageError("An edited plan goes only with the approval of a plan")
@@ -119,8 +135,10 @@ def _open_request(run: Run, review: str, decision: Decision) -> events.ReviewReq
     return request
 
 
-def resumed_options(run: Run, changes: Mapping[str, Any]) -> Options:
-    options = Options.model_validate(overlaid(dict(run.options), changes))
-    if options.max_cost and run.spend.has_unpriced_calls:
-        raise UsageError(f"--max-cost cannot be kept, because what run {run.id} has cost is unknown", "Run without it.")
-    return options
+
+
+
+def _accepts_messages(run: Run) -> bool:
+    """Tells whether the run would still read a message. One with its verdict would not, even if it has not ended."""
+    finished = run.current(events.RunFinished)
+    return not run.has_final_verdict and (not finished or finished.result.resumable)

@@ -1,4 +1,4 @@
-"""The detectors that are kept. Each answers only in the project where it was written."""
+"""Stores detectors. Each answers only in the project where it was written."""
 
 import itertools
 from dataclasses import dataclass
@@ -15,33 +15,35 @@ from resolve.runs.store import Runs
 _KIND = "detector"
 
 
-def broken(name: str, why: str) -> str:
+def describe_broken(name: str, why: str) -> str:
     return f"The detector {name} is broken: {why}. Remove it with `resolve codegen delete {name}`."
 
 
 @dataclass(frozen=True)
 class Detectors:
+    """The stored detectors of all projects."""
+
     runs: Runs
 
     def all(self, warn: Progress) -> list[Detector]:
-        """Newest first."""
+        """Returns the detectors, newest first, and warns of each that cannot be read."""
         found = []
-        for each in self.runs.record_store.all(_KIND):
+        for row in self.runs.record_store.all(_KIND):
             try:
-                found.append(Detector.model_validate_json(each.body))
+                found.append(Detector.model_validate_json(row.body))
             except ValidationError:
-                warn(broken(each.key, "its record cannot be read"))
+                warn(describe_broken(row.key, "its record cannot be read"))
         return found
 
     def project_of(self, detector: Detector) -> ProjectIdentity | None:
-        """A detector that was stored without a project has that of its run, and none once the run is removed."""
+        """Returns the detector's project. One stored without it has its run's, and none once the run is removed."""
         try:
             return detector.project or project_in(self.runs.load(detector.run_id))
         except (NotFoundError, DamagedRunError):
             return None
 
-    def keep(self, detector: Detector) -> str:
-        """Gives its name, which is numbered if another has it."""
+    def add(self, detector: Detector) -> str:
+        """Stores the detector and returns its name, which gets a number if it is taken."""
         for number in itertools.count(1):
             name = detector.name if number == 1 else f"{detector.name[:34]}-{number}"
             if self.runs.record_store.put(_KIND, name, detector.model_copy(update={"name": name}).model_dump_json(), 0):
@@ -49,13 +51,13 @@ class Detectors:
         return name
 
     def delete(self, names: list[str]) -> list[str]:
-        """All or none."""
-        kept = {each.key for each in self.runs.record_store.all(_KIND)}
-        if missing := [name for name in names if name not in kept]:
+        """Deletes the named detectors, or none if one is missing. Returns the names of those deleted."""
+        stored = {row.key for row in self.runs.record_store.all(_KIND)}
+        if missing := [name for name in names if name not in stored]:
             raise NotFoundError(f"There is no detector {missing[0]!r}", "See `resolve codegen list`.")
         return [name for name in names if self.runs.record_store.remove(_KIND, name)]
 
     def clear(self) -> list[str]:
-        return [
-            each.key for each in self.runs.record_store.all(_KIND) if self.runs.record_store.remove(_KIND, each.key)
-        ]
+        """Deletes all detectors, and returns their names."""
+        record_store = self.runs.record_store
+        return [row.key for row in record_store.all(_KIND) if record_store.remove(_KIND, row.key)]

@@ -1,4 +1,4 @@
-"""The fast path: a run whose task can be computed ends at once. Light to import, and needs no files."""
+"""Ends a run at once if its answer can be computed. This is quick to import, and reads none of the user's files."""
 
 from resolve.core import events
 from resolve.core.journal import Journal
@@ -10,16 +10,20 @@ from resolve.runs.store import Runs
 
 
 def allows_fast_path(start: events.RunStarted) -> bool:
-    """Not if its options ask for work. Nor if the session was just asked something, since `60 * 5` may be the reply."""
+    """Tells whether the run may be answered by computing.
+
+    It may not if its options ask for work, or if the session's last run asked a question: `60 * 5` may be the reply.
+    """
     options = start.options
     asks_for_work = options.checks or options.require_proof or options.holdout or options.kind not in (None, "question")
-    is_reply = any(mark in each.summary for each in start.earlier[-1:] for mark in "?\N{FULLWIDTH QUESTION MARK}")
-    is_gated = start.trigger and (start.trigger.gate or start.trigger.needs_approval)
-    return options.fast_path and not (asks_for_work or is_reply or is_gated or start.verify_against)
+    last_summary = start.earlier[-1].summary if start.earlier else ""
+    is_reply = "?" in last_summary or "\N{FULLWIDTH QUESTION MARK}" in last_summary
+    has_precondition = start.trigger and (start.trigger.gate or start.trigger.needs_approval)
+    return options.fast_path and not (asks_for_work or is_reply or has_precondition or start.verify_against)
 
 
 def is_untouched(run: Run) -> bool:
-    """Whether neither a model nor a person has had a say in it yet."""
+    """Tells whether no model and no person has contributed to the run yet."""
     return not (run.conversations or run.said or run.newest(events.VerdictGiven))
 
 
@@ -28,7 +32,8 @@ def compute_answer(start: events.RunStarted) -> Computed | None:
 
 
 def record_answer(journal: Journal, computed: Computed) -> None:
-    base = prepared.base if (prepared := journal.run.newest(events.Prepared)) else ""
+    prepared = journal.run.newest(events.Prepared)
+    base = prepared.base if prepared else ""
     journal.record(
         events.PatchProposed(checkpoint=base, files=(), summary=computed.text),
         events.VerdictGiven(checkpoint=base, verdict="answered", kind="question", reasons=(computed.reason,)),
@@ -36,9 +41,10 @@ def record_answer(journal: Journal, computed: Computed) -> None:
 
 
 def finish_with_answer(runs: Runs, journal: Journal, computed: Computed) -> RunFinalizer:
-    """For the owner of a new run, who then lets it go and calls `see_off`."""
+    """Ends a new run with the answer. The caller then releases the run's lock, and calls `notify_observers`."""
     record_answer(journal, computed)
-    (ending := RunFinalizer(runs, journal)).set_status("done")
-    ending.record()
+    finalizer = RunFinalizer(runs, journal)
+    finalizer.set_status("done")
+    finalizer.record()
     remove_folder(runs.home.work(journal.run.id))
-    return ending
+    return finalizer

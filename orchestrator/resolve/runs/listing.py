@@ -1,4 +1,4 @@
-"""Which runs there are and how each stands, with none replayed."""
+"""Lists runs and their results without replaying their logs. A list of summaries needs no pydantic."""
 
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -10,48 +10,56 @@ if TYPE_CHECKING:
     from resolve.core.result import Result, RunList
     from resolve.core.storage import Locks
 
-_AFTER_A_DEATH = {"queued", "interrupted"}
+_STATUSES_OF_ORPHANS = {"queued", "interrupted"}  # What `running` becomes when the run's process has died.
 
 
 @dataclass(frozen=True)
 class RunListing:
+    """The stored runs, with the status corrected for each whose process has died."""
+
     home: Home
     index: RunIndex
     locks: "Locks"
 
     def page(self, limit: int, cursor: str | None, selection: RunFilter) -> tuple[list[RunSummary], str | None]:
-        """A page may be short though more follow, because the store cannot tell whose process has died."""
+        """Returns a page of runs, newest first, and the cursor of the next page.
+
+        A page may be short though more follow, because the store cannot tell whose process has died.
+        """
         wanted = selection.statuses
-        if _AFTER_A_DEATH.intersection(wanted):
+        if _STATUSES_OF_ORPHANS.intersection(wanted):
             selection = replace(selection, statuses=(*wanted, "running"))
-        found, following = self.index.page(limit, cursor, selection)
-        return [each for each in map(self._as_it_stands, found) if not wanted or each.status in wanted], following
+        stored, next_cursor = self.index.page(limit, cursor, selection)
+        summaries = map(self._correct_status, stored)
+        return [summary for summary in summaries if not wanted or summary.status in wanted], next_cursor
 
     def results(self, limit: int, cursor: str | None = None, selection: RunFilter | None = None) -> "RunList":
+        """Returns the same page as `page`, with each run's whole result."""
         from resolve.core.result import RunList
 
-        found, following = self.page(limit, cursor, selection or RunFilter())
-        return RunList(runs=list(map(self._whole, found)), next=following)
+        summaries, next_cursor = self.page(limit, cursor, selection or RunFilter())
+        return RunList(runs=[self._to_result(summary) for summary in summaries], next=next_cursor)
 
     def result(self, run_id: str) -> "Result":
-        return self._whole(self._as_it_stands(self.index.find(run_id)))
+        return self._to_result(self._correct_status(self.index.find(run_id)))
 
-    def _as_it_stands(self, listed: RunSummary) -> RunSummary:
-        """A run whose process died could not say so itself. If that was a worker, another will take it."""
-        if listed.status != "running" or self.locks.is_live(listed.run_id):
-            return listed
-        listed = self.index.find(listed.run_id)  # it may have finished since it was read
-        if listed.status != "running":
-            return listed
-        return listed._replace(status="queued" if listed.worker else "interrupted")
+    def _correct_status(self, summary: RunSummary) -> RunSummary:
+        """Marks a run whose process has died as interrupted, or as queued if another worker will take it."""
+        if summary.status != "running" or self.locks.is_live(summary.run_id):
+            return summary
+        summary = self.index.find(summary.run_id)  # It may have finished since it was read.
+        if summary.status != "running":
+            return summary
+        return summary._replace(status="queued" if summary.worker else "interrupted")
 
-    def _whole(self, listed: RunSummary) -> "Result":
+    def _to_result(self, summary: RunSummary) -> "Result":
         from resolve.core.result import cached_result
 
-        result = cached_result(listed.run_id, listed.cached)
-        if result.patch:  # it may have been stored by another machine, or before the state folder moved
-            result = result.model_copy(update={"patch": str(self.home.patch(listed.run_id))})
-        if result.status == "running" and listed.status in _AFTER_A_DEATH:
-            left = {"worker": None} if listed.status == "queued" else {"resumable": True}
-            result = result.model_copy(update={"status": listed.status, **left})
+        result = cached_result(summary.run_id, summary.cached)
+        if result.patch:  # The path may have been stored by another machine, or before the state folder moved.
+            result = result.replace(patch=str(self.home.patch(summary.run_id)))
+        if result.status == "running" and summary.status == "queued":
+            return result.replace(status="queued", worker=None)
+        if result.status == "running" and summary.status == "interrupted":
+            return result.replace(status="interrupted", resumable=True)
         return result

@@ -1,4 +1,4 @@
-"""A run's log: what happened and how long it took, for finding faults. It holds no key and no file's content."""
+"""Writes a run's debugging log: what happened, and when. It holds no key and no file's content."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ _LOGGED = ("seq", "role", "phase", "tool", "path", "exit_code", "checkpoint", "m
 
 @contextmanager
 def appending(path: Path) -> Iterator[TextIO]:
-    """A line that cannot be written stops no run."""
+    """Opens a log file for appending. An error in closing it is ignored, because logging must not stop a run."""
     file = path.open("a")
     try:
         yield file
@@ -28,6 +28,8 @@ def appending(path: Path) -> Iterator[TextIO]:
 
 
 def open_log(streams: Sequence[TextIO], run_id: str, masker: Masker) -> FilteringBoundLogger:
+    """Returns a logger that writes masked lines of JSON to each stream, and ignores errors in writing."""
+
     def write(_logger: Any, _method: str, entry: EventDict) -> Any:
         line = masker.text(json.dumps(entry, default=str))
         for stream in streams:

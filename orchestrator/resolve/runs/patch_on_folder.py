@@ -1,5 +1,6 @@
-"""Puts a run's patch on a folder, whole or file by file, and takes it off again."""
+"""Applies a run's patch to a folder, whole or file by file, reverts it, and tells whether it is applied."""
 
+from typing import Literal
 import hashlib
 import os
 import posixpath
@@ -24,132 +25,144 @@ MOVED_ON = "Your files have changes that the checks did not see, so the merged t
 PARTLY_APPLIED = "Only a part of the patch is on your files, so they are not the tree that was proven."
 
 
-def how_to_verify(checks: Sequence[str] = (), exclude: Sequence[str] = ()) -> str:
-    command = ["resolve", "verify"]
-    for flag, values in (("--check", checks), ("--exclude", exclude)):
-        command += [word for value in values for word in (flag, value)]
-    return f"To check them as they are now, run `{shlex.join(command)}`."
-
-
-Names = Sequence[str]
-"""The old and the new path of one file's change, within the run's folder."""
+ChangedPaths = Sequence[str]
+"""The old and the new path of one changed file, relative to the run's folder."""
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """The files that were `changed`, and those that were as asked already."""
+class AffectedFiles:
+    """The files that were `changed`, and those that were already as asked."""
 
     changed: tuple[str, ...] = ()
     unchanged: tuple[str, ...] = ()
 
 
-class PatchOnFolder:
-    """One run's patch on one folder. Only for the run's owner.
+class PatchApplier:
+    """Applies and reverts one run's patches on one folder. The caller must hold the run's lock.
 
     The run's checkpoints are in the work folder `store`, which is by default its own.
     """
 
     def __init__(self, runs: Runs, run: Run, folder: Path, store: str | None = None) -> None:
-        self._runs, self._run, self._folder = runs, run, folder
-        self._store = runs.home.work(store or run.id)
-        self._originals = runs.home.originals(run.id)
         prepared = run.newest(events.Prepared)
+        self._runs = runs
+        self._run = run
+        self._folder = folder
+        self._folder_key = folder_key(folder)
         self._prefix = prepared.prefix if prepared else ""
+        self._work_folder = runs.home.work(store or run.id)
         self._applied_json = AppliedJson(runs.home.results(run.id))
-        self._key = folder_key(folder)
 
     @property
-    def is_on_folder(self) -> bool:
-        """Whether any part of any patch that the run has had is."""
-        return bool(self._delivered_names())
+    def has_applied_files(self) -> bool:
+        """Whether any part of any patch that the run has had is applied to the folder."""
+        return bool(self._applied_paths())
 
-    def apply(self, patch: bytes, files: Collection[str] = ()) -> Outcome:
-        """`files` may be folders, and none means all. What the run put on those files earlier comes off first."""
-        pieces = split_patch(patch)
-        is_chosen = self._chooser(files, [*map(self._names, pieces), *self._delivered_names()])
-        pieces = [piece for piece in pieces if is_chosen(self._names(piece))]
-        touched = {name for piece in pieces for name in self._names(piece)}
-        return self._change("apply", pieces, lambda names: is_chosen(names) or not touched.isdisjoint(names))
+    def apply(self, patch: bytes, files: Collection[str] = ()) -> AffectedFiles:
+        """Applies the patch, or its part under `files`. What the run applied to them earlier is reverted first."""
+        file_patches = split_patch(patch)
+        is_selected = self._selector(files, [*map(self._paths_of, file_patches), *self._applied_paths()])
+        selected = [file_patch for file_patch in file_patches if is_selected(self._paths_of(file_patch))]
+        touched = {path for file_patch in selected for path in self._paths_of(file_patch)}
+        return self._replace("apply", selected, lambda paths: is_selected(paths) or not touched.isdisjoint(paths))
 
-    def revert(self, files: Collection[str] = ()) -> Outcome:
-        return self._change("undo", [], self._chooser(files, self._delivered_names()))
+    def revert(self, files: Collection[str] = ()) -> AffectedFiles:
+        """Reverts all that the run applied, or the part under `files`."""
+        return self._replace("undo", [], self._selector(files, self._applied_paths()))
 
-    def holds(self, checkpoint: str) -> bool:
-        """Whether the folder's files, read as the run read them, are that checkpoint of the run's."""
-        options, files = self._run.options, self._runs.deliveries.files
-        outside = [self._runs.home.root, *map(Path, filter(None, [options.holdout]))]
-        with suppress(ResolveError, OSError):  # what cannot be read is not known to be the same
-            return files.checkpoint_of(self._folder, self._store, options.exclude, outside) == checkpoint
+    def folder_matches(self, checkpoint: str) -> bool:
+        """Tells whether the folder's files, read as the run read them, equal that checkpoint."""
+        options, user_files = self._run.options, self._runs.deliveries.files
+        outside = [self._runs.home.root]
+        if options.holdout:
+            outside.append(Path(options.holdout))
+        with suppress(ResolveError, OSError):  # What cannot be read is not known to be the same.
+            return user_files.checkpoint_of(self._folder, self._work_folder, options.exclude, outside) == checkpoint
         return False
 
-    def proof_warning(self, is_whole: bool, held_base: bool) -> str | None:
-        """After a patch was put on: says so if the folder now differs from the tree that the checks ran on.
+    def proof_warning(self, *, is_whole: bool, was_at_base: bool) -> str | None:
+        """Returns a warning if, after `apply`, the folder differs from the tree that the checks ran on.
 
-        The whole patch on a folder that `held_base` gives that tree, even if some new file is one that no run reads.
+        The whole patch on a folder that `was_at_base` gives that tree, even if it adds a file that no run reads.
         """
-        if (is_whole and held_base) or self.holds(self._run.head):
+        if (is_whole and was_at_base) or self.folder_matches(self._run.head):
             return None
         options = self._run.options
         return f"{MOVED_ON if is_whole else PARTLY_APPLIED} {how_to_verify(options.checks, options.exclude)}"
 
-    def _change(self, verb: str, pieces: list[FilePatch], comes_off: Callable[[Names], bool]) -> Outcome:
+    def _replace(
+        self, verb: Literal["apply", "undo"], new_patches: list[FilePatch], should_revert: Callable[[ChangedPaths], bool]
+    ) -> AffectedFiles:
+        """Reverts the applied files that `should_revert` and applies `new_patches`, all or nothing."""
         run_id, folder = self._run.id, self._folder
-        involved = [*filter(comes_off, self._delivered_names()), *map(self._names, pieces)]
-        old_pieces = [piece for piece in self._applied_json.pieces_on(folder) if comes_off(self._names(piece))]
+        involved = [*filter(should_revert, self._applied_paths()), *map(self._paths_of, new_patches)]
+        legacy_patches = [patch for patch in self._applied_json.pieces_on(folder) if should_revert(self._paths_of(patch))]
         with self._runs.deliveries.job(run_id, f"{verb} of run {run_id}", [folder], is_undo=verb == "undo") as job:
             plan = job.plan(folder)
             for delivery in reversed(job.log.deliveries):
-                here = (file for file in delivery.files if file.folder_key == self._key)
-                job.revert(delivery, [file for file in here if comes_off(file.paths)])
-            plan.revert(plan.updates_placed_by_context(self._stored(old_pieces)))
-            made = plan.apply(plan.updates_in(self._stored(pieces)))
-            job.record(folder, made, {self._names(piece)[-1]: _fingerprint(piece) for piece in pieces})
+                in_folder = (file for file in delivery.files if file.folder_key == self._folder_key)
+                job.revert(delivery, [file for file in in_folder if should_revert(file.paths)])
+            plan.revert(plan.updates_placed_by_context(self._join(legacy_patches)))
+            updates = plan.apply(plan.updates_in(self._join(new_patches)))
+            job.record(folder, updates, {self._paths_of(patch)[-1]: _fingerprint(patch) for patch in new_patches})
             job.commit(f"To {verb} the other files, name them. `resolve runs diff {run_id}` shows the patch.")
-            self._applied_json.forget(folder, old_pieces)
+            self._applied_json.forget(folder, legacy_patches)
         written = set(map(decode_escaped, plan.changed_paths()))
-        changed = {names[-1] for names in involved if not written.isdisjoint(names)}
-        return Outcome(tuple(sorted(changed)), tuple(sorted({names[-1] for names in involved} - changed)))
+        changed = {paths[-1] for paths in involved if not written.isdisjoint(paths)}
+        unchanged = {paths[-1] for paths in involved} - changed
+        return AffectedFiles(tuple(sorted(changed)), tuple(sorted(unchanged)))
 
-    def _chooser(self, files: Collection[str], known: list[Names]) -> Callable[[Names], bool]:
-        """Tells which changes `files` mean. Each of them must mean one that is `known`."""
+    def _selector(self, files: Collection[str], known: list[ChangedPaths]) -> Callable[[ChangedPaths], bool]:
+        """Returns a test of whether `files` select a changed file. Each of them must select one that is `known`."""
         if not files:
             return lambda _: True
-        chosen: set[str] = set()
+        selected: set[str] = set()
         for given in files:
-            plain = posixpath.normpath(
-                decode_escaped(os.fsencode(given.removeprefix(f"{os.path.realpath(self._folder)}/")))
-            )
-            start = "" if given and plain == "." else f"{plain}/"
-            if not (found := {name for names in known for name in names if f"{name}/".startswith(start)}):
-                every = sorted({names[-1] for names in known})
-                raise UsageError(f"{plain[:200]!r} is none of these files: {join_names(every)}")
-            chosen |= found
-        return lambda names: not chosen.isdisjoint(names)
+            relative = given.removeprefix(f"{os.path.realpath(self._folder)}/")
+            normalized = posixpath.normpath(decode_escaped(os.fsencode(relative)))
+            prefix = "" if given and normalized == "." else f"{normalized}/"
+            matches = {path for paths in known for path in paths if f"{path}/".startswith(prefix)}
+            if not matches:
+                choices = sorted({paths[-1] for paths in known})
+                raise UsageError(f"{normalized[:200]!r} is none of these files: {join_names(choices)}")
+            selected |= matches
+        return lambda paths: not selected.isdisjoint(paths)
 
-    def _delivered_names(self) -> list[Names]:
-        logged = [file.paths for file in self._runs.deliveries.log(self._run.id).files if file.folder_key == self._key]
-        return [*logged, *map(self._names, self._applied_json.pieces_on(self._folder))]
+    def _applied_paths(self) -> list[ChangedPaths]:
+        delivered = self._runs.deliveries.log(self._run.id).files
+        logged = [file.paths for file in delivered if file.folder_key == self._folder_key]
+        return [*logged, *map(self._paths_of, self._applied_json.pieces_on(self._folder))]
 
-    def _names(self, piece: FilePatch) -> Names:
-        return [path.removeprefix(self._prefix) for path in piece.paths]
+    def _paths_of(self, file_patch: FilePatch) -> ChangedPaths:
+        return [path.removeprefix(self._prefix) for path in file_patch.paths]
 
-    def _stored(self, pieces: Sequence[FilePatch]) -> StoredPatch:
-        return StoredPatch(b"".join(piece.patch for piece in pieces), self._prefix, self._store, self._originals)
+    def _join(self, file_patches: Sequence[FilePatch]) -> StoredPatch:
+        patch = b"".join(file_patch.patch for file_patch in file_patches)
+        return StoredPatch(patch, self._prefix, self._work_folder, self._runs.home.originals(self._run.id))
 
 
 def is_applied(runs: Runs, run_id: str, patch: bytes) -> bool:
-    """Whether all of the patch has been put on some folder."""
+    """Tells whether the whole patch is applied to some folder."""
     if not patch:
         return False
-    on_folders: dict[str, set[str | None]] = defaultdict(set)
+    by_folder: dict[str, set[str | None]] = defaultdict(set)
     for file in runs.deliveries.log(run_id).files:
-        on_folders[file.folder_key].add(file.fingerprint)
+        by_folder[file.folder_key].add(file.fingerprint)
     applied_json = AppliedJson(runs.home.results(run_id))
     for folder in applied_json.folders:
-        on_folders[folder_key(folder)].update(map(_fingerprint, applied_json.pieces_on(folder)))
-    whole = set(map(_fingerprint, split_patch(patch))) if on_folders else set()
-    return bool(whole) and any(whole <= fingerprints for fingerprints in on_folders.values())
+        by_folder[folder_key(folder)].update(map(_fingerprint, applied_json.pieces_on(folder)))
+    whole = set(map(_fingerprint, split_patch(patch))) if by_folder else set()
+    return bool(whole) and any(whole <= fingerprints for fingerprints in by_folder.values())
 
 
-def _fingerprint(piece: FilePatch) -> str:
-    return hashlib.sha256(piece.patch).hexdigest()[:32]
+def how_to_verify(checks: Sequence[str] = (), exclude: Sequence[str] = ()) -> str:
+    """Returns a sentence with the command that checks the user's files as the run was checked."""
+    command = ["resolve", "verify"]
+    for flag, values in (("--check", checks), ("--exclude", exclude)):
+        for value in values:
+            command += [flag, value]
+    return f"To check them as they are now, run `{shlex.join(command)}`."
+
+
+def _fingerprint(file_patch: FilePatch) -> str:
+    return hashlib.sha256(file_patch.patch).hexdigest()[:32]

@@ -1,5 +1,6 @@
-"""Gets a run ready: its image, its base, and whatever else must be read from the user's disk."""
+"""Prepares a run: reads its base and its holdout from the user's disk or an upload, and gets its image."""
 
+from resolve.core.changes import Snapshot
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,15 +23,21 @@ from resolve.secret_scan import secrets_in_checkpoint
 async def prepare(
     run: Run, home: Path, user_repository: UserRepository, environments: EnvironmentBuilder
 ) -> list[events.Event]:
-    """For `resolve verify`, the user's change is proposed as the patch at once."""
+    """Does what the run's log does not show done, and returns the events to record.
+
+    For `resolve verify`, the user's change is proposed as the patch at once.
+    """
     checkpoints = environments.checkpoints
     proposed: list[events.PatchProposed] = []
-    if not (prepared := run.newest(events.Prepared)):
+    prepared = run.newest(events.Prepared)
+    if not prepared:
         prepared, proposed = await in_daemon_thread(lambda: read_files(run.start, [home], user_repository, checkpoints))
     base = prepared.base
-    users_change = (proposed[0].checkpoint if proposed else run.head) if run.start.verify_against else base
+    users_change = base
+    if run.start.verify_against:
+        users_change = proposed[0].checkpoint if proposed else run.head
     masker = environments.journal.masker
-    masker.add(await in_daemon_thread(lambda: _secrets_in(checkpoints, base, users_change)))
+    masker.add(await in_daemon_thread(lambda: _find_secrets(checkpoints, base, users_change)))
     masker.spare_names(await in_daemon_thread(lambda: checkpoints.paths(base)))
     if await environments.is_there(prepared.image):
         return []
@@ -38,57 +45,42 @@ async def prepare(
     return [prepared.model_copy(update={"image": environment.image, "built": environment.built}), *proposed]
 
 
-def _secrets_in(checkpoints: Checkpoints, base: str, change: str) -> list[Secret]:
-    changed = checkpoints.differing(base, change) if change != base else []
-    return [*secrets_in_checkpoint(checkpoints, base), *secrets_in_checkpoint(checkpoints, change, changed)]
+
 
 
 def read_files(
     start: events.RunStarted, outside: list[Path], user_repository: UserRepository, checkpoints: Checkpoints
 ) -> tuple[events.Prepared, list[events.PatchProposed]]:
-    hidden = Path(start.options.holdout) if start.options.holdout else None
-    outside = [*outside, *filter(None, [hidden])]
+    """Takes checkpoints of the user's files, without the folders in `outside`, and of the holdout.
+
+    Returns the `Prepared` event, which has no image yet, and for `resolve verify` also the user's change.
+    """
+    holdout = Path(start.options.holdout) if start.options.holdout else None
+    if holdout:
+        outside = [*outside, holdout]
     base, prefix = checkpoints.take_base(user_repository.folder, outside, start.verify_against)
-    holdout = checkpoints.take_folder(hidden, [], whole=True).checkpoint if hidden else None
     prepared = events.Prepared(
         base=base.checkpoint,
         prefix=prefix,
+        holdout=checkpoints.take_folder(holdout, [], whole=True).checkpoint if holdout else None,
         commit=user_repository.head(),
         image="",
         left_out=base.left_out,
-        holdout=holdout,
         project=user_repository.project(),
     )
     if not start.verify_against:
         return prepared, []
     change = checkpoints.take_folder(user_repository.folder, outside)
-    if lost := lost_among((*base.left_out, *change.left_out)):
-        # A file that cannot be kept is still on the disk, so the change does not delete it.
-        changed = checkpoints.differing(base.checkpoint, change.checkpoint)
-        unkept = {path for path in changed if any(covers(file, path) for file in lost)}
-        change = replace(change, checkpoint=checkpoints.compose(change.checkpoint, base.checkpoint, unkept, {}))
-    if withheld := unjudged.credential_paths(change.left_out):
-        # The base may have such a file. It is still on the disk, so the change does not delete it.
-        folders = tuple(path for path in withheld if path.endswith("/"))
-        kept = {*withheld, *(path for path in checkpoints.paths(base.checkpoint) if path.startswith(folders))}
-        change = replace(change, checkpoint=checkpoints.compose(change.checkpoint, base.checkpoint, kept, {}))
-        if change.checkpoint == base.checkpoint and not lost:
-            cause = f"There is no change to verify, apart from untracked credentials: {join_names(withheld)}"
-            raise UsageError(cause, f"{unjudged.REMEDY} To judge work that is committed, pass --base.")
-    if change.checkpoint == base.checkpoint and not lost:
-        raise UsageError(
-            "There is no change to verify", "To judge work that is committed, pass --base main or the like."
-        )
-    files = RiskAnalyzer(checkpoints, base.checkpoint, start.options.core).assess(base.checkpoint, change.checkpoint)
-    return prepared, [events.PatchProposed(checkpoint=change.checkpoint, files=files, left_out=change.left_out)]
+    return prepared, [_propose_users_change(checkpoints, base, change, start.options)]
 
 
 def unpack_upload(upload: Upload, options: Options, checkpoints: Checkpoints) -> events.Prepared:
+    """Unpacks the files that a client sent, and returns the `Prepared` event, which has no image yet."""
     base, prefix = checkpoints.unpack_base(upload.base, is_foreign=True)
     holdout = None
     if upload.holdout is not None:
         holdout = checkpoints.unpack(upload.holdout, is_foreign=True)
-    elif options.holdout:  # the server's own
+    elif options.holdout:  # It is a folder on the server.
         holdout = checkpoints.take_folder(Path(options.holdout), [], whole=True).checkpoint
     return events.Prepared(
         base=base,
@@ -99,3 +91,33 @@ def unpack_upload(upload: Upload, options: Options, checkpoints: Checkpoints) ->
         left_out=upload.left_out,
         project=upload.project,
     )
+
+
+def _propose_users_change(
+    checkpoints: Checkpoints, base: Snapshot, change: Snapshot, options: Options
+) -> events.PatchProposed:
+    """Returns the change since `base` as a proposed patch, and refuses an empty one."""
+    lost = lost_among((*base.left_out, *change.left_out))
+    credentials = unjudged.credential_paths(change.left_out)
+    head = change.checkpoint
+    if lost or credentials:
+        # These files were left out of the checkpoint, but are still on disk, so the change does not delete them.
+        folders = tuple(path for path in credentials if path.endswith("/"))
+        still_on_disk = set(credentials)
+        for path in checkpoints.differing(base.checkpoint, head):
+            if path.startswith(folders) or any(covers(file, path) for file in lost):
+                still_on_disk.add(path)
+        head = checkpoints.compose(head, base.checkpoint, still_on_disk, {})
+    if head == base.checkpoint and not lost:
+        if credentials:
+            cause = f"There is no change to verify, apart from untracked credentials: {join_names(credentials)}"
+            raise UsageError(cause, f"{unjudged.REMEDY} To judge work that is committed, pass --base.")
+        remedy = "To judge work that is committed, pass --base main or the like."
+        raise UsageError("There is no change to verify", remedy)
+    files = RiskAnalyzer(checkpoints, base.checkpoint, options.core).assess(base.checkpoint, head)
+    return events.PatchProposed(checkpoint=head, files=files, left_out=change.left_out)
+
+
+def _find_secrets(checkpoints: Checkpoints, base: str, change: str) -> list[Secret]:
+    changed = checkpoints.differing(base, change) if change != base else []
+    return [*secrets_in_checkpoint(checkpoints, base), *secrets_in_checkpoint(checkpoints, change, changed)]

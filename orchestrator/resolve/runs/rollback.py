@@ -13,12 +13,12 @@ from resolve.runs.control import cancel
 from resolve.runs.finalize import RunFinalizer
 from resolve.runs.store import Runs
 
-_SHORTEST_ID = 7
+_MIN_ID_PREFIX = 7
 _NOT_RUN = "Error: This call was not run: a person took the work back to before it."
 
 
 class RollbackPoint(Record):
-    """A state that a run can return to, as of the event `seq`. One that is not `is_current` was rolled back."""
+    """A state that a run can return to, as of the event `seq`. Unless it `is_current`, a rollback has abandoned it."""
 
     number: int
     checkpoint: str
@@ -34,25 +34,31 @@ class RollbackPoints(Record):
 
 
 def checkpoints(run: Run) -> list[RollbackPoint]:
-    """Oldest first, from the base, which is number 0. Numbers never change."""
+    """Returns the points that the run can return to, oldest first. The base is number 0, and numbers never change."""
     if not run.newest(events.Prepared):
         return []
     current = {event.seq for event in line_to(run.history, run.last.seq)}
-    points = [(run.base, run.start, "the start", ()), *_points(run.history)]
+    states = [(run.base, run.start, "the start", ()), *_states_in(run.history)]
     return [
         RollbackPoint(
-            number=n, checkpoint=tree, seq=at.seq, time=at.time, label=label, files=files, is_current=at.seq in current
+            number=number,
+            checkpoint=checkpoint,
+            seq=event.seq,
+            time=event.time,
+            label=label,
+            files=files,
+            is_current=event.seq in current,
         )
-        for n, (tree, at, label, files) in enumerate(points)
+        for number, (checkpoint, event, label, files) in enumerate(states)
     ]
 
 
 def roll_back(runs: Runs, run_id: str, name: str, to: int | None = None) -> Result:
-    """`name` is a number, a checkpoint's id or a prefix of it, or `undo`. A run under way is stopped first.
+    """Rolls a run back to the point `name`: a number, a checkpoint's id or a prefix of it, or `undo`.
 
-    An `undo` goes back to before the last rollback, or else to the event `to`.
+    A run that is under way is cancelled first. `undo` goes back to before the last rollback, or to the event `to`.
     """
-    _target(runs.load(run_id), name)
+    _find_seq(runs.load(run_id), name)  # A wrong name must not stop the run.
     if runs.cached_result(run_id).is_under_way:
         cancel(runs, run_id)
     with runs.writing(run_id) as (journal, _):
@@ -60,44 +66,63 @@ def roll_back(runs: Runs, run_id: str, name: str, to: int | None = None) -> Resu
         if not runs.has_checkpoints(run_id):
             raise ConflictError(f"The checkpoints of run {run_id} were cleaned away", "Start it again.")
         journal.drain_inbox()
-        # Left unanswered, the rest of a reply's calls would redo what is being taken back.
-        past = Run.fold(line_to(run.history, seq := to or _target(run, name)))
-        unanswered = [
-            events.ToolResult(call_id=call_id, output=_NOT_RUN, is_error=True, role=each.role, conversation=each.id)
-            for each in past.conversations.values()
-            for call_id in (() if name == "undo" else each.unanswered)
-        ]
-        kept = {each.text for each in past.unheard()}
-        words = [
-            events.UserMessage(text=each.text, post=run.last_post) for each in run.unheard() if each.text not in kept
-        ]
-        journal.record(events.RolledBack(to=seq), *unanswered, *words)
-        ending = RunFinalizer(runs, journal)
-        ending.set_status("done" if run.newest(events.VerdictGiven) else "waiting" if run.pending else "interrupted")
-        return ending.record()
+        seq = to or _find_seq(run, name)
+        past = Run.fold(line_to(run.history, seq))
+        refusals = [] if name == "undo" else _refuse_pending_calls(past)
+        journal.record(events.RolledBack(to=seq), *refusals, *_messages_to_resend(run, past))
+        finalizer = RunFinalizer(runs, journal)
+        if run.newest(events.VerdictGiven):
+            finalizer.set_status("done")
+        else:
+            finalizer.set_status("waiting" if run.pending else "interrupted")
+        return finalizer.record()
 
 
-def _target(run: Run, name: str) -> int:
+def _refuse_pending_calls(past: Run) -> list[events.ToolResult]:
+    """Answers the calls that were pending with an error. Otherwise they would redo what is being taken back."""
+    return [
+        events.ToolResult(
+            call_id=call_id, output=_NOT_RUN, is_error=True, role=conversation.role, conversation=conversation.id
+        )
+        for conversation in past.conversations.values()
+        for call_id in conversation.unanswered
+    ]
+
+
+def _messages_to_resend(run: Run, past: Run) -> list[events.UserMessage]:
+    """Returns the user's messages that no role has read yet, and that the rollback would otherwise drop."""
+    kept = {message.text for message in past.unheard()}
+    dropped = [message.text for message in run.unheard() if message.text not in kept]
+    return [events.UserMessage(text=text, post=run.last_post) for text in dropped]
+
+
+def _find_seq(run: Run, name: str) -> int:
+    """Returns the `seq` of the event that the rollback goes back to."""
     if name == "undo":
-        if not (last := run.newest(events.RolledBack)):
+        last_rollback = run.newest(events.RolledBack)
+        if not last_rollback:
             raise ConflictError(f"Run {run.id} has had no rollback to undo")
-        return last.seq - 1
+        return last_rollback.seq - 1
     points = checkpoints(run)
-    found = [each for each in points if str(each.number) == name]
-    found += [each for each in points if len(name) >= _SHORTEST_ID and each.checkpoint.startswith(name)]
-    if len({each.checkpoint for each in found}) != 1:
+    matches = [point for point in points if str(point.number) == name]
+    if len(name) >= _MIN_ID_PREFIX:
+        matches += [point for point in points if point.checkpoint.startswith(name)]
+    if len({point.checkpoint for point in matches}) != 1:
         raise NotFoundError(f"Run {run.id} has no checkpoint {name[:50]!r}", "See `resolve runs checkpoints`.")
-    return min(found, key=lambda each: (not each.is_current, each.number)).seq
+    return min(matches, key=lambda point: (not point.is_current, point.number)).seq
 
 
-def _points(history: Sequence[events.Event]) -> Iterator[tuple[str, events.Event, str, tuple[str, ...]]]:
-    """A step's point is at the last event that was stored with its checkpoint, so that no review is skipped."""
+def _states_in(history: Sequence[events.Event]) -> Iterator[tuple[str, events.Event, str, tuple[str, ...]]]:
+    """Yields the checkpoint, the event, the label and the edited files of each step and each verdict.
+
+    A step's event is the last that was stored together with its checkpoint, so that a rollback skips no review.
+    """
     for index, event in enumerate(history):
         if isinstance(event, events.Checkpoint):
             end = index + 1
             while end < len(history) and history[end].time == event.time:
                 end += 1
-            files = tuple(each.path for each in history[index:end] if isinstance(each, events.FileEdit))
+            files = tuple(edit.path for edit in history[index:end] if isinstance(edit, events.FileEdit))
             yield event.checkpoint, history[end - 1], f"{event.label or 'changed'} {join_names(list(files), 3)}", files
         elif isinstance(event, events.VerdictGiven) and event.checkpoint:
             yield event.checkpoint, event, f"the verdict: {event.verdict}", ()

@@ -1,4 +1,4 @@
-"""Workspaces: a copy of a checkpoint with a sandbox around it, made when needed and gone after use."""
+"""Copies of a run's checkpoints, each with a sandbox around it. They are made when needed and removed after use."""
 
 import asyncio
 import secrets
@@ -18,50 +18,54 @@ from resolve.core.output import Output
 from resolve.core.ports import KEEP_BYTES, Checkpoints, Sandbox, Sandboxes, WorkTree
 from resolve.environments.builder import EnvironmentBuilder
 from resolve.filesystem import remove_folder
+from resolve.runs.scratch_sandbox import ShieldedStart
 
 MAX_LOSSES_IN_A_ROW = 3
 
 
 @dataclass(frozen=True)
-class _Copy:
+class _Checkout:
+    """A checkpoint's files in a folder, and the sandbox that is running on them."""
+
     folder: Path
     tree: WorkTree
     sandbox: Sandbox
     environment: Environment
 
+    async def close(self) -> None:
+        await self.sandbox.close()
+        await asyncio.to_thread(remove_folder, self.folder)
 
-class _Workspace:
-    """If its sandbox dies, the next command gets a new one from the last checkpoint.
 
-    So does a script in one that `follows` its edits, once they call for another environment.
+class _RecoveringCopy:
+    """A sandbox copy that outlives its sandbox: if that dies, the next command gets a new one at the last checkpoint.
+
+    With `environments`, the sandbox is also replaced once the edits call for another environment.
     """
 
     def __init__(
-        self, checkpoint: str, make: Callable[[str], Awaitable[_Copy]], follows: EnvironmentBuilder | None
+        self, checkpoint: str, check_out: Callable[[str], Awaitable[_Checkout]], environments: EnvironmentBuilder | None
     ) -> None:
-        self._checkpoint, self._make, self._follows = checkpoint, make, follows
-        self._copy: asyncio.Future[_Copy] | None = None
+        self._checkpoint = checkpoint
+        self._environments = environments
         self._losses = 0
-
-    def start(self) -> "asyncio.Future[_Copy]":
-        self._copy = self._copy or asyncio.ensure_future(self._make(self._checkpoint))
-        return self._copy
+        self.checkout = ShieldedStart(lambda: check_out(self._checkpoint))
 
     async def run(
         self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES, quick: bool = False
     ) -> Output:
-        """Raises `SandboxLostError` only if the script had begun, since it cannot then be repeated unasked."""
-        if self._follows and not quick:
-            wanted = await self._follows.of(self._checkpoint)
-            if wanted != (await self._started()).environment:
+        """Runs a script. Raises `SandboxLostError` only if it had begun, since repeating it may then be unsafe."""
+        if self._environments and not quick:
+            needed = await self._environments.of(self._checkpoint)
+            if needed != (await self._wait_for_checkout()).environment:
                 await self.close()
         while True:
-            copy = await self._started()
+            checkout = await self._wait_for_checkout()
             try:
-                output = await copy.sandbox.run(script, timeout, stdin=stdin, keep=keep, quick=quick)
-            except SandboxLostError as lost:
-                await self._give_up_copy(lost)
-                if lost.command_had_begun:
+                output = await checkout.sandbox.run(script, timeout, stdin=stdin, keep=keep, quick=quick)
+            except SandboxLostError as error:
+                await self._discard_checkout(error)
+                if error.command_had_begun:
                     raise
             else:
                 self._losses = 0
@@ -69,31 +73,34 @@ class _Workspace:
 
     async def sandbox(self) -> Sandbox:
         """Returns the present sandbox itself, for a caller that must not be moved to another if it dies."""
-        return (await self._started()).sandbox
+        return (await self._wait_for_checkout()).sandbox
 
     async def checkpoint(self, written: str | None = None) -> Snapshot:
-        if not self._copy:
+        if not self.checkout.has_begun:
             return Snapshot(self._checkpoint)
-        copy = await self._started()
+        checkout = await self._wait_for_checkout()
         try:
-            await copy.sandbox.write_back()
+            await checkout.sandbox.write_back()
         except SandboxLostError:
             await self.close()
             raise
-        snapshot = await asyncio.to_thread(copy.tree.snapshot, written)
+        snapshot = await asyncio.to_thread(checkout.tree.snapshot, written)
         self._checkpoint = snapshot.checkpoint
         return snapshot
 
-    async def _started(self) -> _Copy:
-        """A container can be removed even as it starts. Shielded, because an abandoned start would strand it."""
+    async def close(self) -> None:
+        await self.checkout.close()
+
+    async def _wait_for_checkout(self) -> _Checkout:
+        """Returns the checkout once it runs. A failed start is retried: a container can be removed as it starts."""
         while True:
             try:
-                return await asyncio.shield(self.start())
+                return await self.checkout.get()
             except SandboxError as error:
-                await self._give_up_copy(error)
+                await self._discard_checkout(error)
 
-    async def _give_up_copy(self, error: SandboxError) -> None:
-        """Raises unless another is worth trying."""
+    async def _discard_checkout(self, error: SandboxError) -> None:
+        """Closes the checkout that failed, and raises unless another is worth trying."""
         await self.close()
         self._losses += 1
         if self._losses < MAX_LOSSES_IN_A_ROW:
@@ -102,15 +109,10 @@ class _Workspace:
             raise SandboxError("The sandbox keeps dying", "Check the engine with `resolve doctor`.") from error
         raise error
 
-    async def close(self) -> None:
-        for copy in await asyncio.shield(asyncio.gather(*filter(None, [self._copy]), return_exceptions=True)):
-            if isinstance(copy, _Copy):
-                await copy.sandbox.close()
-                await asyncio.to_thread(remove_folder, copy.folder)
-        self._copy = None
-
 
 class RunSandboxCopies:
+    """Gives a run's roles and its gate their sandbox copies, each in its own folder under `trees`."""
+
     def __init__(
         self,
         run_id: str,
@@ -120,26 +122,31 @@ class RunSandboxCopies:
         environments: EnvironmentBuilder,
         extensions: Sequence[Extension],
     ) -> None:
-        self._run_id, self._trees, self._checkpoints, self._sandboxes = run_id, trees, checkpoints, sandboxes
-        self._environments, self._extensions = environments, extensions
-        self._warm: dict[tuple[str, str, Access], _Workspace] = {}
+        self._run_id = run_id
+        self._trees = trees
+        self._checkpoints = checkpoints
+        self._sandboxes = sandboxes
+        self._environments = environments
+        self._extensions = extensions
+        self._warm: dict[tuple[str, str, Access], _RecoveringCopy] = {}
         self._closing: set[asyncio.Task[None]] = set()
 
     async def warm(self, role: str, checkpoint: str, access: Access) -> None:
-        """Start the workspace that the same `open` will want, which also shows that the image works."""
-        workspace = self._warm[role, checkpoint, access] = self._new(role, checkpoint, access)
-        await asyncio.shield(workspace.start())
+        """Starts the copy that `open` will return for the same arguments. This also shows that the image works."""
+        copy = self._new_copy(role, checkpoint, access)
+        self._warm[role, checkpoint, access] = copy
+        await copy.checkout.get()
 
     @asynccontextmanager
-    async def open(self, role: str, checkpoint: str, access: Access) -> AsyncIterator[_Workspace]:
-        """A role that writes is sure to need its sandbox; others get theirs with their first command."""
-        workspace = self._warm.pop((role, checkpoint, access), None) or self._new(role, checkpoint, access)
+    async def open(self, role: str, checkpoint: str, access: Access) -> AsyncIterator[_RecoveringCopy]:
+        """Yields a copy. Its sandbox starts at once for a role that writes, and otherwise with its first command."""
+        copy = self._warm.pop((role, checkpoint, access), None) or self._new_copy(role, checkpoint, access)
         if access == "write":
-            workspace.start()
+            copy.checkout.begin()
         try:
-            yield workspace
+            yield copy
         finally:
-            self._retire(workspace)
+            self._close_in_background(copy)
 
     async def stale_dependencies(self, checkpoint: str) -> StaleDependencies:
         return await self._environments.stale_dependencies(checkpoint)
@@ -148,31 +155,31 @@ class RunSandboxCopies:
         """Returns when no container and no copy is left."""
         await self._environments.close()
         while self._warm:
-            self._retire(self._warm.popitem()[1])
+            _, copy = self._warm.popitem()
+            self._close_in_background(copy)
         await asyncio.gather(*self._closing)
         await asyncio.to_thread(remove_folder, self._trees)
         with suppress(OSError):
             self._trees.parent.rmdir()
 
-    def _retire(self, workspace: _Workspace) -> None:
-        closing = asyncio.create_task(workspace.close())
+    def _close_in_background(self, copy: _RecoveringCopy) -> None:
+        closing = asyncio.create_task(copy.close())
         self._closing.add(closing)
         closing.add_done_callback(self._closing.discard)
 
-    def _new(self, role: str, checkpoint: str, access: Access) -> _Workspace:
-        return _Workspace(
-            checkpoint, partial(self._make, role, access), self._environments if access == "write" else None
-        )
+    def _new_copy(self, role: str, checkpoint: str, access: Access) -> _RecoveringCopy:
+        environments = self._environments if access == "write" else None
+        return _RecoveringCopy(checkpoint, partial(self._check_out, role, access), environments)
 
-    async def _make(self, role: str, access: Access, checkpoint: str) -> _Copy:
+    async def _check_out(self, role: str, access: Access, checkpoint: str) -> _Checkout:
         environment = await self._environments.of(checkpoint)
-        folder, owner = self._trees / f"{role}-{secrets.token_hex(4)}", self._sandboxes.owner
+        folder = self._trees / f"{role}-{secrets.token_hex(4)}"
         extensions = () if role == "gate" else self._extensions
-        added = {path: data for each in extensions for path, data in each.files(role).items()}
+        added = {path: data for extension in extensions for path, data in extension.files(role).items()}
         prepared = self._environments.journal.run.newest(events.Prepared)
         withheld = [file for file in (prepared.left_out if prepared else ()) if file.why in ("excluded", "credential")]
         tree = await asyncio.to_thread(
-            self._checkpoints.check_out, checkpoint, folder, owner, environment.built, added, withheld
+            self._checkpoints.check_out, checkpoint, folder, self._sandboxes.owner, environment.built, added, withheld
         )
-        sandbox = await self._sandboxes.start(environment.image, folder, self._run_id, role, access != "read")
-        return _Copy(folder, tree, sandbox, environment)
+        sandbox = await self._sandboxes.start(environment.image, folder, self._run_id, role, writable=access != "read")
+        return _Checkout(folder, tree, sandbox, environment)

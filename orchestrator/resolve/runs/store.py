@@ -1,4 +1,4 @@
-"""Past and live runs, as any interface reads them, and the way to open one for writing."""
+"""Reads past and live runs for every interface, and opens one for writing."""
 
 import secrets
 from collections.abc import Callable, Collection, Iterator
@@ -33,8 +33,8 @@ if TYPE_CHECKING:
     from resolve.risk.analyzer import RiskAnalyzer
 
 ROLES = ("planner", "solver", "evaluator", "judge")
-ERASED = "erased"  # the kind of the marks on the shelf that tell other machines to remove their copies
-_MAX_POLLED = 200
+ERASED = "erased"  # The kind of record that tells other machines to remove their copies of a run.
+_MAX_CACHED_FILE_LISTS = 200
 
 
 def new_run_id() -> str:
@@ -42,7 +42,10 @@ def new_run_id() -> str:
 
 
 def risk_assessor(run: Run, checkpoints: Checkpoints) -> Callable[[str, str, Collection[str]], tuple[FileChange, ...]]:
-    """The run's compass, made when first used: the run may have no base yet, and a listing needs none."""
+    """Returns a function that lists the files that differ between two checkpoints, each with its risk.
+
+    The analyzer is made on first use, because the run may have no base yet, and a listing needs none.
+    """
 
     @cache
     def analyzer() -> "RiskAnalyzer":
@@ -73,7 +76,7 @@ class Runs:
         self.checkpoint_sync = CheckpointSync(blobs, self.home, backends.checkpoints) if blobs else None
         self.learnings = Learnings(record_store, store, self.masker)
         self.executing: set[str] = set()  # The ids of the runs that are being executed through this object.
-        self._polled: dict[str, tuple[events.Event, tuple[FileChange, ...]]] = {}
+        self._file_lists: dict[str, tuple[events.Event, tuple[FileChange, ...]]] = {}
 
     def masker(self) -> Masker:
         """Returns a new masker of the secrets that this machine knows."""
@@ -101,6 +104,7 @@ class Runs:
         return Deliveries(self.record_store, self.backends.user_files())
 
     def checkpoints(self, run_id: str) -> Checkpoints:
+        """Opens the run's checkpoints. With a shared database, this first fetches those that are missing here."""
         if self.checkpoint_sync:
             self.checkpoint_sync.fetch(run_id)
         return self.backends.checkpoints(self.home.work(run_id))
@@ -111,9 +115,10 @@ class Runs:
         return self.home.work(run_id).exists()
 
     def find(self, name: str) -> str:
-        """The id meant by an id, a unique prefix or `last`."""
+        """Returns the id of the run that is meant by an id, a unique prefix or `last`."""
         if name == "last":
-            found = [each.run_id for each in self.listing.page(1, None, RunFilter())[0]]
+            summaries, _ = self.listing.page(1, None, RunFilter())
+            found = [summary.run_id for summary in summaries]
         else:
             found = self.store.matching(name) if name.isalnum() else []
         if not found:
@@ -123,45 +128,53 @@ class Runs:
         return found[0]
 
     def cached_result(self, run_id: str) -> Result:
-        """The result as a listing gives it, which replays nothing."""
+        """Returns the result as a listing has it, without replaying the run's log."""
         return self.listing.result(run_id)
 
     def result(self, run_id: str) -> Result:
-        """Unlike a listing, this looks at the files of a run that is under way."""
+        """Returns the result. Unlike `cached_result`, it includes the files of a run that is under way."""
         result = self.cached_result(run_id)
         if result.patch and self.checkpoint_sync:
             self._write_patch(run_id, self.patch(run_id))
-        if result.patch is None and result.status != "done" and (files := self._files_so_far(run_id)):
-            return result.model_copy(update={"files": files})
+        if result.patch is None and result.status != "done":
+            return result.replace(files=self._files_so_far(run_id) or result.files)
         return result
 
     def load(self, run_id: str) -> Run:
         return Run.fold(self.store.events(run_id))
 
     def transcript(self, run_id: str, role: str) -> list[dict[str, Any]]:
-        """All that the role was sent and said. Each of its conversations opens with a system message."""
+        """Returns all that the role was sent and said. Each of its conversations opens with a system message."""
         if role not in ROLES:
             raise NotFoundError(f"There is no role {role!r}", f"The roles are {', '.join(ROLES)}.")
-        held = [each for each in self.load(run_id).conversations.values() if each.role == role]
-        return [as_chat_json(message) for each in held for message in each.messages]
+        return [
+            as_chat_json(message)
+            for conversation in self.load(run_id).conversations.values()
+            if conversation.role == role
+            for message in conversation.messages
+        ]
 
     def patch(self, run_id: str) -> bytes:
-        """Of a run that has not finished, the work so far."""
-        if not self.store.result(run_id).patch and (run := self._with_work(run_id)):
+        """Returns the run's saved patch or, if it has none yet, a patch of its work so far."""
+        run = None if self.store.result(run_id).patch else self._load_if_changed(run_id)
+        if run:
             return self.patch_of(run)
         if self.checkpoint_sync:
             return self.checkpoint_sync.blobs.get(run_id, PATCH) or b""
         return self.home.patch(run_id).read_bytes() if self.home.patch(run_id).exists() else b""
 
     def files_of(self, run: Run) -> tuple[FileChange, ...]:
-        return risk_assessor(run, self.checkpoints(run.id))(run.base, run.head, run.planned_files)
+        """Returns the files that the run has changed, each with its risk."""
+        assess = risk_assessor(run, self.checkpoints(run.id))
+        return assess(run.base, run.head, run.planned_files)
 
     def patch_of(self, run: Run) -> bytes:
+        """Computes the patch from the run's checkpoints."""
         prepared = run.newest(events.Prepared)
         return self.checkpoints(run.id).patch(run.base, run.head, prepared.prefix) if prepared else b""
 
     def keep_patch(self, run: Run, patch: bytes) -> None:
-        """Store it among the results, where it outlives the checkpoints."""
+        """Saves the patch among the run's results, where it outlives the checkpoints."""
         if self.checkpoint_sync:
             self.checkpoint_sync.blobs.put(run.id, PATCH, patch, run.last.seq)
         self._write_patch(run.id, patch)
@@ -180,7 +193,10 @@ class Runs:
         return path.read_bytes() if path.exists() else None
 
     def keep_originals(self, run_id: str, patch: bytes, store: str | None = None) -> None:
-        """Keep what a patch was made from, for a later merge, before the checkpoints in the work folder `store` go."""
+        """Saves the files that a patch was made from, so that it can be merged after the checkpoints are removed.
+
+        The checkpoints are in the work folder `store`, which is by default the run's own.
+        """
         work, originals = self.home.work(store or run_id), self.home.originals(run_id)
         self.deliveries.files.keep_originals(StoredPatch(patch, "", work, originals))
 
@@ -188,7 +204,10 @@ class Runs:
     def writing(
         self, run_id: str, start: events.RunStarted | None = None, timeout: float = 2, masker: Masker | None = None
     ) -> Iterator[tuple[Journal, Callable[[], bool]]]:
-        """Own a run, or with `start` a new one. Gives its journal, and a way to ask whether it is still ours."""
+        """Locks a run, which is a new one if `start` is given.
+
+        Yields its journal, and a function that tells whether the lock is still held.
+        """
         with self.locks.lock(run_id, timeout) as is_ours:
             if start:
                 journal = self.new_journal(run_id, start, masker)
@@ -203,14 +222,14 @@ class Runs:
         return Journal.begin(self.store, run_id, start, masker=masker or self.masker())
 
     def start_afresh(self, run_id: str) -> None:
-        """For the owner of a run that has no base: an earlier try may have left part of one."""
+        """Empties the work folder of a locked run that has no base, since an earlier try may have left part of one."""
         remove_folder(self.home.work(run_id))
         self.home.work(run_id).mkdir()
         if self.checkpoint_sync:
             self.checkpoint_sync.blobs.drop(run_id)
 
     def sending(self, journal: Journal) -> Journal:
-        """The journal, made to store the checkpoints that its events name."""
+        """Makes the journal upload the checkpoints that its events name, if the database is shared, and returns it."""
         if self.checkpoint_sync:
             journal.send_ahead = self.checkpoint_sync.sender(journal.run.id)
         return journal
@@ -226,10 +245,10 @@ class Runs:
             raise ConflictError(f"The checkpoints of run {run.id} were cleaned away", "Start it again.")
 
     def remove(self, run_id: str) -> None:
-        """Removes a run's or a workspace's own rows and folders. `erasure.py` also removes the copies elsewhere."""
+        """Removes a run's or a workspace's own rows and folders. `cleanup.erase` also removes copies elsewhere."""
         if self.locks.is_live(run_id):
             raise BusyError(run_id)
-        remove_folder(self.home.work(run_id))  # first, because on a full disk the database needs the room
+        remove_folder(self.home.work(run_id))  # First, because on a full disk the database needs the space.
         remove_folder(self.home.results(run_id))
         self.deliveries.forget(run_id)
         self.learnings.keep_verdict(run_id)
@@ -247,16 +266,20 @@ class Runs:
         atomic_write(path, patch)
 
     def _files_so_far(self, run_id: str) -> tuple[FileChange, ...]:
-        """Kept with the last event, so that polling replays nothing until there is another."""
-        last, files = self._polled.get(run_id, (None, ()))
+        """Returns the files changed so far. They are cached until the next event, so that polling replays nothing."""
+        last, files = self._file_lists.get(run_id, (None, ()))
         if last and self.store.events(run_id, last.seq - 1, 2) == [last]:
             return files
-        if not (run := self._with_work(run_id)):
+        run = self._load_if_changed(run_id)
+        if not run:
             return ()
         files = self.files_of(run)
-        self._polled = dict([*self._polled.items()][-_MAX_POLLED:]) | {run_id: (run.last, files)}
+        recent = dict(list(self._file_lists.items())[-_MAX_CACHED_FILE_LISTS:])  # A copy, since other threads read it.
+        recent[run_id] = (run.last, files)
+        self._file_lists = recent
         return files
 
-    def _with_work(self, run_id: str) -> Run | None:
+    def _load_if_changed(self, run_id: str) -> Run | None:
+        """Returns the run if it has changed files and still has its checkpoints."""
         run = self.load(run_id) if self.has_checkpoints(run_id) else None
         return run if run and run.newest(events.Prepared) and run.head != run.base else None

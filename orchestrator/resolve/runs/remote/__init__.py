@@ -1,1 +1,1 @@
-"""A run that a server executes for this machine."""
+"""Executes a run on a server, on behalf of this machine."""

@@ -1,4 +1,4 @@
-"""Carries out a run on a server: sends the user's tree, follows the events, and brings the patch home."""
+"""Executes a run on a server: uploads the user's files, follows the events, and fetches the patch."""
 
 import asyncio
 import secrets
@@ -25,40 +25,12 @@ from resolve.runs.remote.replica import Replica
 from resolve.runs.store import Runs
 
 
-def packed(
-    start: events.RunStarted,
-    given: Mapping[str, Any],
-    home: Path,
-    user_repository: UserRepository,
-    checkpoints: Checkpoints,
-) -> tuple[events.Prepared, bytes]:
-    """Gives the base as it was read, and the request's body. `given` are the options to send."""
-    if len(start.task) > MAX_TASK_CHARACTERS:
-        raise UsageError(f"A server takes a task of {MAX_TASK_CHARACTERS:,} characters at most", "Shorten it.")
-    prepared, _ = read_files(start, [home], user_repository, checkpoints)
-    holdout = checkpoints.pack(prepared.holdout) if prepared.holdout else None
-    upload = Upload(base=checkpoints.pack_base(), holdout=holdout, left_out=prepared.left_out, project=prepared.project)
-    if start.provenance and (start.provenance.ignored or start.provenance.untrusted):
-        upload = upload.model_copy(update={"provenance": start.provenance})
-    _require_fit((len(upload.base) + len(holdout or b"")) * 4 // 3)  # before Base64 makes copies
-    submission = Submission(task=start.task, repo=start.repo, upload=upload, **given)
-    _require_fit(len(body := submission.model_dump_json(exclude_unset=True).encode()))
-    return prepared, body
-
-
-def _require_fit(size: int) -> None:
-    if size > MAX_BODY_BYTES:
-        raise UsageError(
-            f"A server takes {in_units(MAX_BODY_BYTES)}, and this tree comes to {in_units(size)} when packed",
-            "Leave out what the task does not need, with --exclude GLOB or a .gitignore.",
-        )
-
-
-@dataclass
+@dataclass(kw_only=True)
 class RemoteExecutor:
-    """For one run. `checkpoints` are in the work folder `scratch`, since the server may have this very home.
+    """Executes one run on a server.
 
-    `given` are the options to send. Afterwards `replica` holds the outcome.
+    `given` are the options to send. `checkpoints` are in the work folder `scratch`, and not in the run's own,
+    because the server may use the same state folder.
     """
 
     is_local: ClassVar[bool] = False
@@ -70,37 +42,39 @@ class RemoteExecutor:
     checkpoints: Checkpoints
     user_repository: UserRepository
     given: Mapping[str, Any]
-    replica: Replica = field(init=False)
-    _key: str = field(default_factory=lambda: secrets.token_hex(16))
-    _is_stopped: bool = False
+    _replica: Replica = field(init=False)
+    _idempotency_key: str = field(default_factory=lambda: secrets.token_hex(16))
+    _is_cancelled: bool = False
 
     @property
     def run_id(self) -> str:
-        return run_id_of(self._key)
+        return run_id_of(self._idempotency_key)
 
     @property
     def is_stored(self) -> bool:
-        return self.replica.is_stored
+        return self._replica.is_stored
 
     def load_run(self) -> Run:
-        return self.replica.run
+        return self._replica.run
 
     def load_patch(self) -> bytes:
-        return self.replica.patch
+        return self._replica.patch
 
     async def execute(self, watcher: Watcher, delivery: Delivery = NO_DELIVERY) -> Result:
-        """Cancelling this cancels the run, and still gives its result. Raises if the run was never seen to begin."""
+        """Works until the run stops. Cancelling this cancels the run, and still returns its result.
+
+        Raises if the run was never seen to begin.
+        """
+        home = self.runs.home
         # Only this machine knows its secrets, so the server could not mask them.
         started = self.started.model_copy(update={"task": self.runs.masker().text(self.started.task)})
-        self.server.progress, home = watcher.progress, self.runs.home
-        self.replica = Replica(self.run_id, self.server, self.runs, self.checkpoints, watcher)
+        self.server.progress = watcher.progress
+        self._replica = Replica(self.run_id, self.server, self.runs, self.checkpoints, watcher)
         try:
             with self.runs.locks.lock(self.scratch):
                 home.work(self.scratch).mkdir()
-                prepared, body = await in_daemon_thread(
-                    lambda: packed(started, self.given, home.root, self.user_repository, self.checkpoints)
-                )
-                return await self._attend(started, prepared, body, delivery, watcher)
+                prepared, body = await in_daemon_thread(lambda: self._build_request(started))
+                return await self._submit_and_wait(prepared, body, delivery, watcher)
         except asyncio.CancelledError:
             raise StoppedError from None
         finally:
@@ -108,55 +82,84 @@ class RemoteExecutor:
             remove_folder(home.results(self.scratch))
             await self.server.close()
 
-    async def _attend(
-        self, start: events.RunStarted, prepared: events.Prepared, body: bytes, delivery: Delivery, watcher: Watcher
+    def _build_request(self, started: events.RunStarted) -> tuple[events.Prepared, bytes]:
+        """Reads the user's files, and returns the base as it was read and the body of the request."""
+        if len(started.task) > MAX_TASK_CHARACTERS:
+            raise UsageError(f"A server takes a task of {MAX_TASK_CHARACTERS:,} characters at most", "Shorten it.")
+        prepared, _ = read_files(started, [self.runs.home.root], self.user_repository, self.checkpoints)
+        holdout = self.checkpoints.pack(prepared.holdout) if prepared.holdout else None
+        base = self.checkpoints.pack_base()
+        upload = Upload(base=base, holdout=holdout, left_out=prepared.left_out, project=prepared.project)
+        if started.provenance and (started.provenance.ignored or started.provenance.untrusted):
+            upload = upload.model_copy(update={"provenance": started.provenance})
+        _check_body_size((len(base) + len(holdout or b"")) * 4 // 3)  # Refuses early, before Base64 makes copies.
+        submission = Submission(task=started.task, repo=started.repo, upload=upload, **self.given)
+        body = submission.model_dump_json(exclude_unset=True).encode()
+        _check_body_size(len(body))
+        return prepared, body
+
+    async def _submit_and_wait(
+        self, prepared: events.Prepared, body: bytes, delivery: Delivery, watcher: Watcher
     ) -> Result:
-        sending = asyncio.create_task(self.server.submit(body, self._key))
-        work = asyncio.create_task(self._see_through(sending, start, prepared, delivery))
+        """Submits the run and waits for its result. If this is cancelled, it passes that on and goes on waiting."""
+        submitting = asyncio.create_task(self.server.submit(body, self._idempotency_key))
+        following = asyncio.create_task(self._follow_to_end(submitting, prepared, delivery))
         try:
-            return await asyncio.shield(work)
+            return await asyncio.shield(following)
         except asyncio.CancelledError:
-            self._is_stopped = True
+            self._is_cancelled = True
         self.server.hurry()
-        await asyncio.wait([sending])  # or the run could arrive after its cancellation
+        await asyncio.wait([submitting])  # Otherwise the run could arrive after its cancellation.
         try:
             await self.server.cancel(self.run_id)
         except ServerError as error:
             watcher.warn(f"{error.cause}. If it has run {self.run_id}, that is not cancelled.")
-            work.cancel()
+            following.cancel()
         try:
-            return await work
+            return await following
         except ResolveError as error:
             raise StoppedError from error
 
-    async def _see_through(
-        self, sending: "asyncio.Task[str]", start: events.RunStarted, prepared: events.Prepared, delivery: Delivery
+    async def _follow_to_end(
+        self, submitting: "asyncio.Task[str]", prepared: events.Prepared, delivery: Delivery
     ) -> Result:
-        if await sending != self.run_id:
+        if await submitting != self.run_id:
             raise ServerError(f"{self.server.url} gave the run another id", "Let any proxy pass Idempotency-Key on.")
-        replica = self.replica
+        replica = self._replica
         try:
-            result = await replica.with_patch(await replica.follow(start, prepared), prepared)
+            result = await replica.follow(self.started.repo, prepared)
+            result = await replica.fetch_patch(result, prepared)
         except (ResolveError, OSError) as error:
-            lost = ServerError(str(error), f"The run is {self.server.url}/v1/runs/{self.run_id}")
+            server_error = ServerError(str(error), f"The run is {self.server.url}/v1/runs/{self.run_id}")
             if not replica.history:
-                raise lost from error
-            unjudged = replica.run.result().model_copy(update={"verdict": None, "proof": "none"})
-            return replica.finish(replica.failed(unjudged, lost))
-        if result.status == "done" and not self._is_stopped:
-            try:
-                for done in deliver(
-                    self.runs, replica.run, replica.patch, delivery, self.user_repository, self.scratch
-                ):
-                    result = result.replace(
-                        applied=result.applied or done.applied,
-                        branch=done.branch or result.branch,
-                        warnings=(*result.warnings, *done.warnings),
-                    )
-            except (ResolveError, OSError) as error:
-                result = replica.failed(result, error)
-        result = replica.stored(result)
+                raise server_error from error
+            without_verdict = replica.run.result().replace(verdict=None, proof="none")
+            return replica.finish(replica.fail(without_verdict, server_error))
+        if result.status == "done" and not self._is_cancelled:
+            result = self._deliver(result, delivery)
+        result = replica.store(result)
         if replica.is_stored:
-            with suppress(OSError):  # a merge can also find them in the user's files and commits
+            with suppress(OSError):  # A later merge can also find them in the user's files and commits.
                 self.runs.keep_originals(self.run_id, replica.patch, self.scratch)
         return replica.finish(result)
+
+    def _deliver(self, result: Result, delivery: Delivery) -> Result:
+        replica = self._replica
+        try:
+            for step in deliver(self.runs, replica.run, replica.patch, delivery, self.user_repository, self.scratch):
+                result = result.replace(
+                    applied=result.applied or step.applied,
+                    branch=step.branch or result.branch,
+                    warnings=(*result.warnings, *step.warnings),
+                )
+        except (ResolveError, OSError) as error:
+            return replica.fail(result, error)
+        return result
+
+
+def _check_body_size(size: int) -> None:
+    if size > MAX_BODY_BYTES:
+        raise UsageError(
+            f"A server takes {in_units(MAX_BODY_BYTES)}, and this tree comes to {in_units(size)} when packed",
+            "Leave out what the task does not need, with --exclude GLOB or a .gitignore.",
+        )
