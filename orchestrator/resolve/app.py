@@ -34,8 +34,8 @@ if TYPE_CHECKING:
     from resolve.core.model_catalog import ModelCatalog
     from resolve.core.options import Options
     from resolve.core.ports import Checkpoints, Model, Progress, Sandboxes, SetupSandboxes, UserRepository
-    from resolve.evaluation.ports import TaskImages, TaskRepositories
-    from resolve.knowledge.skills import Catalogue, Place
+    from resolve.evaluation.sources import TaskImages, TaskRepositories
+    from resolve.knowledge.skills import Catalogue, SkillSource
     from resolve.runs.backends import RemoteServer
     from resolve.runs.store import Runs
     from resolve.worker import RunQueue
@@ -190,8 +190,8 @@ class App:
 
         return ConfiguredCatalog(repo)
 
-    def find_skills(self, in_repository: Sequence[Place]) -> Catalogue:
-        """Finds the user's skills and the bundled ones, beside those in the given places of a repository."""
+    def find_skills(self, in_repository: Sequence[SkillSource]) -> Catalogue:
+        """Finds the user's skills and the bundled ones, beside those in the given folders of a repository."""
         from resolve.adapters.skill_folders import SkillFolder
         from resolve.knowledge.skill_search import find_skills
 
@@ -200,12 +200,12 @@ class App:
     def skills_for(self, repo: Path) -> Catalogue:
         """Finds the skills that a run in `repo` would have. Files beside the repository's cannot be read afterwards."""
         from resolve.config.load import resolve_options
-        from resolve.knowledge.repository import FOLDERS, places_in
+        from resolve.knowledge.skill_search import REPOSITORY_FOLDERS, sources_in
 
-        if not any(os.path.lexists(repo / folder) for folder in FOLDERS):
+        if not any(os.path.lexists(repo / folder) for folder in REPOSITORY_FOLDERS):
             return self.find_skills([])
         with self.snapshot(repo, resolve_options(repo, {}).exclude) as (checkpoints, base):
-            return self.find_skills(places_in(checkpoints, base))
+            return self.find_skills(sources_in(checkpoints, base))
 
     def skills_extension(self) -> Extension:
         from resolve.knowledge.extensions import SkillsExtension

@@ -39,13 +39,13 @@ class RunQueue(Protocol):
         """Begins to call `execute`, in other threads, with the id of each run that this worker is given."""
 
     def offer(self, ownerless: Sequence[QueuedRun]) -> None:
-        """Enqueues those of the runs that are not in the queue yet."""
+        """Makes sure that a worker will take each run. It is called again for as long as a run has no owner."""
 
     def tidy(self, due: Collection[str]) -> None:
-        """Removes the queue's own records of runs that are no longer `due`."""
+        """Removes the queue's own old records of runs that are no longer `due`."""
 
     def stop(self) -> None:
-        """Returns when every call of `execute` has."""
+        """Takes no more runs, and returns when every call of `execute` has."""
 
 
 @dataclass

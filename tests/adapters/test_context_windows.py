@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 
-from resolve.adapters.models.catalog import find_offer
+from resolve.adapters.models.catalog import ConfiguredCatalog
 from resolve.adapters.models.connect import priced_model
 from resolve.adapters.models.refusals import is_overflow, window_stated
 from resolve.config.load import load_config
@@ -82,7 +82,7 @@ def test_the_vendors_data_gives_it_unless_an_earlier_listing_did(take, tmp_path)
     with Script() as script:
         assert of("usage", take(script, 'priced_as = "openai"', "work/gpt-5"))[0].window == 400_000
         script.pages["/models"] = {"data": [{"id": "gpt-5", "context_length": 5000}]}
-        find_offer(tmp_path, "work")
+        ConfiguredCatalog(tmp_path).offer("work")
         script.pages.clear()
         later = Solver(tmp_path / "models")
         assert of("usage", take(script, 'priced_as = "openai"', "work/gpt-5", later))[0].window == 5000

@@ -13,7 +13,7 @@ from resolve.api import static
 from resolve.api.auth import SUBPROTOCOL, Guard
 from resolve.api.errors import as_response
 from resolve.api.highlighting import highlight, highlight_diff
-from resolve.api.routes.render import markdown, rendering_routes
+from resolve.api.routes.render import parse_markdown, rendering_routes
 from resolve.core.errors import ResolveError
 
 TOKEN = "a token/é"
@@ -49,7 +49,7 @@ def client():
 
 
 def elements(node):
-    return [] if isinstance(node, str) else [node, *(each for child in node.children for each in elements(child))]
+    return [] if isinstance(node, str) else [node, *(found for child in node.children for found in elements(child))]
 
 
 def test_only_the_workbenchs_own_files_need_no_token(client):
@@ -83,15 +83,15 @@ def test_a_socket_needs_both_the_token_and_the_origin(client, offered, origin):
 
 def test_markdown_has_no_html_no_image_and_only_links_to_the_web():
     text = "<script>1</script> ![x](https://a.example/x.png) [a](javascript:1) [b](b.py#L2) [c](https://a.example)"
-    found = elements(markdown(text))
-    assert [each.tag for each in found] == ["div", "p", "a", "a"]
+    found = elements(parse_markdown(text))
+    assert [element.tag for element in found] == ["div", "p", "a", "a"]
     assert found[1].children[0].startswith("<script>1</script>")
     assert (found[2].attributes, found[3].attributes["href"]) == ({"data-href": "b.py#L2"}, "https://a.example")
 
 
 def test_markdown_that_nests_too_deep_is_shown_as_it_is():
     text = "*a " * 2000 + "b* " * 2000
-    assert markdown(text).children[0].children == [text]
+    assert parse_markdown(text).children[0].children == [text]
 
 
 @given(st.lists(st.text("a\"'#<\\ \t\r\ufeff")), st.sampled_from(["a.py", "a.html", "a.md", "a.unknown"]))

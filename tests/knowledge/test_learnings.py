@@ -12,7 +12,7 @@ from resolve.core.journal import Journal
 from resolve.core.learning import ProjectIdentity, place_of
 from resolve.core.options import Options
 from resolve.knowledge import prompts
-from resolve.knowledge.learnings import MAX_OF_A_PROJECT, MAX_OF_A_RUN
+from resolve.knowledge.learnings import MAX_PER_PROJECT, MAX_PER_RUN
 from tests.support.checkpoints import forget_git_settings
 from tests.support.files import commit, git
 
@@ -35,7 +35,7 @@ def learnings(runs):
 def end(runs, run_id, verdict):
     journal = Journal.begin(runs.store, run_id, events.RunStarted(task="Do it.", repo="/a", options=Options()))
     journal.record(events.VerdictGiven(checkpoint="", verdict=verdict, reasons=()))
-    result = journal.run.result().model_copy(update={"status": "done", "verdict": verdict})
+    result = journal.run.result().replace(status="done", verdict=verdict)
     journal.record(events.RunFinished(result=result))
 
 
@@ -52,11 +52,11 @@ def test_a_project_is_known_from_any_clone_and_no_other_is(tmp_path, learnings):
         learnings.write(App().identify_project(tmp_path / folder), "gotcha", folder)
 
     def known(folder):
-        return [each.text for each in learnings.of(App().identify_project(tmp_path / folder))]
+        return [learning.text for learning in learnings.of(App().identify_project(tmp_path / folder))]
 
-    assert [known(each) for each in ("full", "second", "shallow", "worktree")] == [["origin"]] * 4
-    assert [known(each) for each in ("full/app", "origin/app")] == [["shallow/app"]] * 2
-    assert [known(each) for each in ("other", "origin/scratch")] == [[], ["origin/scratch"]]
+    assert [known(folder) for folder in ("full", "second", "shallow", "worktree")] == [["origin"]] * 4
+    assert [known(folder) for folder in ("full/app", "origin/app")] == [["shallow/app"]] * 2
+    assert [known(folder) for folder in ("other", "origin/scratch")] == [[], ["origin/scratch"]]
     origin.rename(tmp_path / "moved")
     (tmp_path / "other").rename(origin)
     assert (known("moved"), known("origin")) == (["origin"], [])
@@ -127,9 +127,9 @@ def test_the_verdict_is_the_runs_last_and_outlives_it(runs, learnings):
     end(runs, "passed", "pass")
     end(runs, "failed", "fail")
     expected = [("Mine", None), ("passed", "pass"), ("open", None), ("failed", "fail")]
-    assert [(each.text, each.verdict) for each in learnings.of(HERE)] == expected
+    assert [(learning.text, learning.verdict) for learning in learnings.of(HERE)] == expected
     runs.remove("passed")
-    assert [(each.text, each.verdict) for each in learnings.of(HERE)] == expected
+    assert [(learning.text, learning.verdict) for learning in learnings.of(HERE)] == expected
 
 
 def test_nothing_is_stored_twice(learnings):
@@ -145,27 +145,36 @@ def test_nothing_is_stored_twice(learnings):
         learnings.edit(again.id, text="run just")
 
 
-def test_the_caps_and_the_budget_spare_peoples_learnings(learnings):
+def test_the_caps_and_the_budget_keep_peoples_learnings(learnings):
     mine = learnings.write(HERE, "decision", "Mine </learnings>")
-    for number in range(MAX_OF_A_PROJECT):
-        learnings.write(HERE, "pattern", f"Fact {number}", "solver", f"run{number // MAX_OF_A_RUN}")
+    for number in range(MAX_PER_PROJECT):
+        learnings.write(HERE, "pattern", f"Fact {number}", "solver", f"run{number // MAX_PER_RUN}")
     known = learnings.of(HERE)
-    assert (len(known), known[0], known[-1].text) == (MAX_OF_A_PROJECT, mine, "Fact 1")
+    assert (len(known), known[0], known[-1].text) == (MAX_PER_PROJECT, mine, "Fact 1")
     assert learnings.write(HERE, "pattern", "Fact 5", "solver", "run1") in known
     with pytest.raises(ConflictError, match="A run may keep"):
         learnings.write(HERE, "pattern", "One more", "solver", "run1")
-    told = prompts.of_learnings(known)
-    assert len(told) < prompts.LEARNING_CHARACTERS + 200
+    told = prompts.learnings_prompt(known)
+    assert len(told) < prompts.MAX_LEARNING_CHARACTERS + 200
     assert ("Mine" in told, told.count("</learnings>"), "more in .learnings.generated.md" in told) == (True, 1, True)
 
 
-def test_what_is_refused(learnings):
+def test_a_role_cannot_delete_a_persons_learning(learnings):
     mine = learnings.write(HERE, "decision", "Mine")
     with pytest.raises(ForbiddenError):
         learnings.delete(mine.id, HERE, by="solver")
+    assert learnings.of(None) == [mine]
+
+
+def test_another_projects_learning_cannot_be_deleted(learnings):
+    mine = learnings.write(HERE, "decision", "Mine")
     with pytest.raises(NotFoundError):
         learnings.delete(mine.id, ProjectIdentity(place="/other"))
-    for text in (" \0", "x" * 501):
-        with pytest.raises(UsageError, match="1 to 500"):
-            learnings.write(HERE, "pattern", text)
     assert learnings.of(None) == [mine]
+
+
+@pytest.mark.parametrize("text", [" \0", "x" * 501], ids=["empty", "long"])
+def test_an_empty_or_long_learning_is_refused(learnings, text):
+    with pytest.raises(UsageError, match="1 to 500"):
+        learnings.write(HERE, "pattern", text)
+    assert learnings.of(None) == []

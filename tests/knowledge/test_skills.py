@@ -9,8 +9,8 @@ import pytest
 from resolve.adapters.skill_folders import SkillFolder
 from resolve.app import App
 from resolve.knowledge import prompts
-from resolve.knowledge.repository import places_in
-from resolve.knowledge.skills import MAX_FILE_BYTES, catalogue, workspace_files
+from resolve.knowledge.skill_search import sources_in
+from resolve.knowledge.skills import MAX_FILE_BYTES, load_skills, sandbox_files
 from tests.support.checkpoints import Work, forget_git_settings
 from tests.support.files import commit, write
 
@@ -31,7 +31,7 @@ def skill(name, about="About it", more=""):
 
 def found_in(folder, files):
     write(folder, files)
-    return catalogue([SkillFolder(folder)])
+    return load_skills([SkillFolder(folder)])
 
 
 @pytest.mark.parametrize(
@@ -109,14 +109,14 @@ def test_a_hopeless_file_is_named_with_its_line_and_the_rest_load(tmp_path):
 )
 def test_a_trigger_is_a_whole_word(tmp_path, trigger, task, fires):
     found = found_in(tmp_path, {"a/SKILL.md": skill("a", more=f"triggers: {trigger}\n")})
-    assert ("Body of a" in prompts.of_skills([found.skills["a"]], task)) == fires
+    assert ("Body of a" in prompts.skills_prompt([found.skills["a"]], task)) == fires
 
 
 def test_the_first_place_with_a_name_wins(tmp_path, monkeypatch):
-    in_repo = [f"repo/{each}/skills" for each in (".resolve", ".agents", ".claude")]
+    in_repo = [f"repo/{folder}/skills" for folder in (".resolve", ".agents", ".claude")]
     places = ["chosen", *in_repo, "resolve/skills", "me/.agents/skills", "me/.claude/skills"]
     for rank, place in enumerate(places):
-        write(tmp_path, {f"{place}/s{each}/SKILL.md": skill(f"s{each}", place) for each in range(rank + 1)})
+        write(tmp_path, {f"{place}/s{number}/SKILL.md": skill(f"s{number}", place) for number in range(rank + 1)})
     write(tmp_path, {"resolve/skills/group/mine/skill.md": skill("slow-code", "Mine")})
     monkeypatch.setenv("RESOLVE_SKILLS_DIR", f"{tmp_path}/chosen:{tmp_path}/absent")
     found = App().skills_for(tmp_path / "repo")
@@ -136,8 +136,8 @@ def test_a_repositorys_links_lead_only_to_its_own_files(tmp_path):
     (repo / "docs/b/notes").symlink_to(tmp_path / "outside/private")
     commit(repo, {})
     work = Work(repo, tmp_path)
-    found = catalogue(places_in(work.checkpoints, work.base))
-    files, _ = workspace_files(found.skills.values())
+    found = load_skills(sources_in(work.checkpoints, work.base))
+    files, _ = sandbox_files(found.skills.values())
     assert (list(found.skills), found.problems) == (["b"], [])
     assert ".resolve-skills/b/references/x/SKILL.md" in files
     assert b"private" not in files.values()
@@ -150,7 +150,7 @@ def test_a_users_skill_brings_its_own_files_within_the_limits(tmp_path):
     (tmp_path / "elsewhere/loop").symlink_to(".")
     (tmp_path / "skills").mkdir()
     (tmp_path / "skills/a").symlink_to(tmp_path / "elsewhere")
-    files, (problem,) = workspace_files(found_in(tmp_path / "skills", {}).skills.values())
+    files, (problem,) = sandbox_files(found_in(tmp_path / "skills", {}).skills.values())
     assert sorted(files) == [".resolve-skills/a/SKILL.md", ".resolve-skills/a/scripts/run.sh"]
     assert problem.endswith(": a/big.")
 
@@ -158,16 +158,19 @@ def test_a_users_skill_brings_its_own_files_within_the_limits(tmp_path):
 def test_the_prompt_keeps_to_its_budgets(tmp_path):
     text = skill("{0}", "word " * 300, "triggers: go\n") + "x" * 10_000
     found = found_in(tmp_path, {f"{number}/SKILL.md": text.format(f"s{number}") for number in range(120)})
-    index, _, bodies = prompts.of_skills(list(found.skills.values()), "go").partition("</skills>")
-    assert len(index) < prompts.INDEX_CHARACTERS + 200
+    index, _, bodies = prompts.skills_prompt(list(found.skills.values()), "go").partition("</skills>")
+    assert len(index) < prompts.MAX_INDEX_CHARACTERS + 200
     assert "And 20 more" in index
     assert (bodies.count("Body of"), bodies.count("SKILL.md for this task")) == (2, 118)
 
 
-def test_the_bundled_skills_cost_few_characters_and_no_yaml():
+def test_the_bundled_skills_cost_few_characters():
     found = App().find_skills([])
     assert (len(found.skills), found.problems) == (3, [])
-    assert len(prompts.of_skills(list(found.skills.values()), "Mend it.")) < 250
+    assert len(prompts.skills_prompt(list(found.skills.values()), "Fix it.")) < 250
+
+
+def test_the_bundled_skills_load_without_yaml():
     probe = "import sys; from resolve.app import App; App().find_skills([]); sys.exit('yaml' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", probe]).returncode == 0
 
@@ -175,6 +178,6 @@ def test_the_bundled_skills_cost_few_characters_and_no_yaml():
 def test_heads_count_towards_the_size_of_all_skills(tmp_path):
     heads = {f"{number:02}/SKILL.md": skill(f"s{number}").ljust(MAX_FILE_BYTES, "x") for number in range(26)}
     found = found_in(tmp_path, heads | {"00/notes": "x"})
-    files, (lacking,) = workspace_files(found.skills.values())
+    files, (lacking,) = sandbox_files(found.skills.values())
     assert (sum(map(len, files.values())), lacking.endswith("00/notes.")) == (50 << 20, True)
-    assert ["25/SKILL.md" in each and "50 MiB" in each for each in found.problems] == [True]
+    assert ["25/SKILL.md" in problem and "50 MiB" in problem for problem in found.problems] == [True]

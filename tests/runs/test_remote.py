@@ -55,15 +55,17 @@ class Handler(BaseHTTPRequestHandler):
             return self.answer(stage.patch)
         result = {"run_id": "../x", "status": "done", "verdict": "pass", "exit_code": 0, "patch": "/x"} | stage.result
         history = [
-            events.RunStarted(task="Mend it.", repo="/elsewhere", options=Options()),
+            events.RunStarted(task="Fix it.", repo="/elsewhere", options=Options()),
             events.Prepared(base=stage.base, prefix="../", commit="--bad", image="", left_out=()),
             events.PatchProposed(checkpoint=stage.head, files=()),
             events.VerdictGiven(checkpoint=stage.head, verdict="pass"),
             events.RunFinished(result=result),
         ]
-        stamped = [each.model_copy(update={"seq": seq, "run_id": stage.run_id}) for seq, each in enumerate(history, 1)]
+        stamped = [
+            event.model_copy(update={"seq": seq, "run_id": stage.run_id}) for seq, event in enumerate(history, 1)
+        ]
         part = stamped[int(self.headers["Last-Event-ID"]) :][:3]
-        return self.answer("".join(f"data: {each.model_dump_json()}\n\n" for each in part) + stage.cut)
+        return self.answer("".join(f"data: {event.model_dump_json()}\n\n" for event in part) + stage.cut)
 
     def answer(self, text, status=200, headers=()):
         self.send_response(status)
@@ -83,7 +85,7 @@ def stage(repo, tmp_path):
         server.posts, server.refusals, server.result, server.run_id, server.patch = [], [], {}, None, HONEST
         server.cut = 'data: {"cut'
         server.url = f"http://127.0.0.1:{server.server_port}"
-        server.run = lambda **more: resolve.run("Mend it.", repo / "lib", server=server.url, apply=True, **more)
+        server.run = lambda **more: resolve.run("Fix it.", repo / "lib", server=server.url, apply=True, **more)
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
         server.shutdown()
@@ -172,7 +174,7 @@ def test_an_absent_server_is_exit_4_and_the_client_loads_no_engine(repo):
     code = "import atexit, sys; atexit.register(lambda: print({'docker', 'langgraph'} & set(sys.modules)))\n"
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        flags = ["--server", f"http://127.0.0.1:{deaf.getsockname()[1]}", "Mend it."]
+        flags = ["--server", f"http://127.0.0.1:{deaf.getsockname()[1]}", "Fix it."]
         command = [sys.executable, "-c", code + "import resolve.__main__", *flags]
         done = subprocess.run(command, cwd=repo, capture_output=True, text=True)
     assert (done.returncode, done.stdout, "Cannot reach the server" in done.stderr) == (4, "set()\n", True)
@@ -185,7 +187,7 @@ def test_an_absent_server_is_exit_4_and_the_client_loads_no_engine(repo):
 )
 def test_a_wrong_call_is_refused(stage, repo, wrong):
     with pytest.raises(resolve.UsageError):
-        resolve.run(**{"task": "Mend it.", "repo": repo, "server": stage.url} | wrong)
+        resolve.run(**{"task": "Fix it.", "repo": repo, "server": stage.url} | wrong)
     assert stage.posts == []
 
 
@@ -203,7 +205,7 @@ def parcel_of(repo, tree, objects=None, **about):
     return json.dumps({"tree": tree} | about).encode() + b"\n" + pack
 
 
-def test_an_unsound_parcel_is_refused_and_leaves_nothing(repo):
+def test_an_unsound_upload_is_refused_and_leaves_nothing(repo):
     tree, blob = git(repo, "rev-parse", "HEAD:", "HEAD:outside.txt").split()
     sound, runs = parcel_of(repo, tree), App().runs
     odd = [f"100644 blob {blob}\t..", f"040000 tree {tree}\t.git", f"160000 commit {'1' * 40}\tsub"]
@@ -215,11 +217,11 @@ def test_an_unsound_parcel_is_refused_and_leaves_nothing(repo):
         *(parcel_of(repo, git(repo, "mktree", stdin=line.encode()).strip()) for line in odd),
     ]
     submissions = Submissions(runs, AllowedRoots([repo]), max_queued=10)
-    for upload in [*(Upload(base=each) for each in unsound), Upload(base=sound, holdout=b"")]:
+    for upload in [*(Upload(base=pack) for pack in unsound), Upload(base=sound, holdout=b"")]:
         with pytest.raises(resolve.UsageError, match="The tree that was sent cannot be used"):
-            submissions.submit(Submission(task="Mend it.", upload=upload))
+            submissions.submit(Submission(task="Fix it.", upload=upload))
     assert [*runs.home.work().iterdir(), *runs.listing.results(1).runs] == []
-    assert submissions.submit(Submission(task="Mend it.", upload=Upload(base=sound))).status == "queued"
+    assert submissions.submit(Submission(task="Fix it.", upload=Upload(base=sound))).status == "queued"
 
 
 def test_an_empty_folder_can_be_sent_and_meets_the_servers_own_holdout(tmp_path):
@@ -232,6 +234,6 @@ def test_an_empty_folder_can_be_sent_and_meets_the_servers_own_holdout(tmp_path)
 
 
 def test_a_remote_run_can_be_applied_afterwards(stage, repo):
-    result = resolve.run("Mend it.", repo / "lib", server=stage.url)
+    result = resolve.run("Fix it.", repo / "lib", server=stage.url)
     subprocess.run([sys.executable, "-m", "resolve", "apply", result.run_id], cwd=repo, check=True)
     assert (repo / "lib/a.txt").read_text() == "new\n"

@@ -29,7 +29,7 @@ def runs(tmp_path, monkeypatch, database_url):
 
 @pytest.fixture
 def journal(runs, tmp_path):
-    """Of a queued run whose lease is free."""
+    """The journal of a queued run whose lease is free."""
     (repo := tmp_path / "project").mkdir()
     commit(repo, {"a.txt": "a\n"})
     with runs.writing(new_run_id(), events.RunStarted(task="Do it.", repo=str(repo), options=Options())) as (made, _):
@@ -44,7 +44,7 @@ def edit(runs, journal, text):
     journal.record(events.PatchProposed(checkpoint=checkpoint, files=()))
 
 
-def offer_to_a_worker(runs, run_id, connect):
+def offer_to_a_worker(runs, run_id, connect, before_start=lambda: None):
     """`connect` takes the place of the model's adapter."""
 
     class ScriptedApp(App):
@@ -57,6 +57,7 @@ def offer_to_a_worker(runs, run_id, connect):
     queue = SimpleNamespace(start=lambda execute: execute(run_id))
     worker = Worker("w", ScriptedApp().runs, queue, say=print)
     queue.tidy = lambda _: None
+    before_start()
     worker.start()
     worker.draining.set()
     return runs.result(run_id)
@@ -74,6 +75,13 @@ def test_a_bug_before_the_claim_ends_the_run(runs, journal):
     result = offer_to_a_worker(runs, journal.run.id, lambda _: 1 / 0)
     assert (result.status, result.resumable, runs.store.due()) == ("error", True, [])
     assert "1 / 0" in runs.home.log(journal.run.id).read_text()
+
+
+def test_a_configuration_that_breaks_while_a_worker_runs_ends_the_run(runs, journal):
+    config = runs.home.root / "config.toml"
+    result = offer_to_a_worker(runs, journal.run.id, connect=None, before_start=lambda: config.write_text("[broken"))
+    assert (result.status, result.resumable, runs.store.due()) == ("error", True, [])
+    assert "config.toml" in result.error
 
 
 def test_a_call_that_kills_each_worker_is_no_progress(runs, journal):

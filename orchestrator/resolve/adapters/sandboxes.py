@@ -1,4 +1,4 @@
-"""Opens the sandboxes of a home. Each kind is imported when it is wanted, so that none needs the other's package."""
+"""Opens Docker or bubblewrap sandboxes. Each kind is imported on use, so that neither needs the other's packages."""
 
 import os
 import pwd
@@ -19,13 +19,16 @@ if TYPE_CHECKING:
 
 
 def chosen_sandboxes(home: Home, config: UserConfig, repo: Path, options: Options) -> tuple[Sandboxes, SetupSandboxes]:
+    """Opens the kind of sandbox that `options` choose, both for commands and for set-up."""
     if options.sandbox == "bwrap":
         from resolve.adapters.bwrap.setup import BwrapSetupSandboxes
 
-        return (jails := open_bwrap(home, config, repo, options)), BwrapSetupSandboxes(jails)
+        bwrap = open_bwrap(home, config, repo, options)
+        return bwrap, BwrapSetupSandboxes(bwrap)
     from resolve.adapters.docker.setup import DockerSetupSandboxes
 
-    return (containers := open_sandboxes(home, config)), DockerSetupSandboxes(containers)
+    docker = open_sandboxes(home, config)
+    return docker, DockerSetupSandboxes(docker)
 
 
 def open_sandboxes(home: Home, config: UserConfig | None = None) -> "DockerSandboxes":
@@ -46,23 +49,23 @@ def open_bwrap(home: Home, config: UserConfig, repo: Path, options: Options) -> 
     if options.image is not None:
         cause = f"The bwrap sandbox runs this machine's programs, so it cannot use the image {options.image}"
         raise UsageError(cause, "Leave out --image (`image` in a configuration file), or use `--sandbox docker`.")
-    checkout = next((each for each in (repo, *repo.parents) if os.path.lexists(each / ".git")), repo)
+    checkout = next((folder for folder in (repo, *repo.parents) if os.path.lexists(folder / ".git")), repo)
     view = HostView(
-        toolchains=[Path(os.path.normpath(_expanded(each))) for each in config.toolchains],
+        toolchains=[Path(os.path.normpath(_expand_user(each))) for each in config.toolchains],
         private=[*_home_folders(), repo, checkout],
-        secret=[home.root, config_folder(), *map(_expanded, filter(None, [options.holdout]))],
+        secret=[home.root, config_folder(), *map(_expand_user, filter(None, [options.holdout]))],
     )
     view.check()
     return BwrapSandboxes(Jail(view, config.limits), home.setups)
 
 
 def _home_folders() -> list[Path]:
-    """HOME and the account's entry may differ."""
-    folders = [_expanded("~")]
+    """Returns the user's home folder by both `HOME` and the account's entry, which may differ."""
+    folders = [_expand_user("~")]
     with suppress(KeyError):
         folders.append(Path(pwd.getpwuid(os.getuid()).pw_dir))
     return folders
 
 
-def _expanded(given: str) -> Path:
+def _expand_user(given: str) -> Path:
     return Path(os.path.expanduser(given))

@@ -17,31 +17,37 @@ from resolve.core.submission import MAX_BODY_BYTES
 from resolve.core.text import fix_surrogates
 
 SUBPROTOCOL = "resolve"
-_LARGEST_NUMBER = 1 << 53
+_MAX_NUMBER = 1 << 53
 _TOO_LARGE = f"The body is over {in_units(MAX_BODY_BYTES)}. Send fewer files, as with --exclude, or give a git URL."
 
 
 class Guard:
-    """`hosts` are the names that the server answers to, beside `localhost` and any address."""
+    """The middleware that refuses a request which fails one of the checks.
+
+    `hosts` are the names that the server answers to, beside `localhost` and any IP address.
+    """
 
     def __init__(self, app: ASGIApp, token: str, hosts: Collection[str]) -> None:
-        self._app, self._token = app, token.encode()
-        self._hosts = {"localhost", *(each.lower() for each in hosts)}
+        self._app = app
+        self._token = token.encode()
+        self._hosts = {"localhost", *(host.lower() for host in hosts)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan" or scope["path"] == "/healthz":
             return await self._app(scope, receive, send)
-        if refusal := self._refusal(scope):
+        if refusal := self._find_refusal(scope):
             if scope["type"] == "websocket":
                 return await send({"type": "websocket.close", "code": 1008})
-            challenge = {"WWW-Authenticate": "Bearer"} if refusal[0] == 401 else None
-            return await JSONResponse({"detail": refusal[1]}, refusal[0], challenge)(scope, receive, send)
-        return await self._app(scope, _bounded(receive), send)
+            status, detail = refusal
+            challenge = {"WWW-Authenticate": "Bearer"} if status == 401 else None
+            return await JSONResponse({"detail": detail}, status, challenge)(scope, receive, send)
+        return await self._app(scope, _limit_body(receive), send)
 
-    def _refusal(self, scope: Scope) -> tuple[int, str] | None:
+    def _find_refusal(self, scope: Scope) -> tuple[int, str] | None:
+        """Returns the status and the message to refuse the request with, or None if it may go on."""
         headers = Headers(scope=scope)
         host, origin = headers.get("host", "").lower(), headers.get("origin")
-        if not self._is_ours(host):
+        if not self._is_allowed_host(host):
             return 403, "The server does not answer to that Host. See `resolve serve --allow-host`."
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
             return 403, "Pages of another origin cannot use this server."
@@ -52,8 +58,8 @@ class Guard:
         length = headers.get("content-length", "")
         return (413, _TOO_LARGE) if length.isdecimal() and int(length[:20]) > MAX_BODY_BYTES else None
 
-    def _is_ours(self, host: str) -> bool:
-        """Only a name can be made to point here by someone else's page."""
+    def _is_allowed_host(self, host: str) -> bool:
+        """Allows any IP address, because only a name can be made to point here for someone else's page."""
         with suppress(ValueError):
             name = urlsplit(f"//{host}").hostname or ""
             return name in self._hosts or bool(ipaddress.ip_address(name))
@@ -61,7 +67,10 @@ class Guard:
 
 
 def _given_token(scope: Scope, headers: Headers) -> bytes:
-    """A page cannot set a WebSocket's headers, so it offers the subprotocol `bearer.HEX`, beside `SUBPROTOCOL`."""
+    """Returns the request's token.
+
+    A page cannot set a WebSocket's headers, so it offers the subprotocol `bearer.HEX` beside `SUBPROTOCOL`.
+    """
     for offered in scope.get("subprotocols", ()):
         if offered.startswith("bearer."):
             with suppress(ValueError):
@@ -71,31 +80,33 @@ def _given_token(scope: Scope, headers: Headers) -> bytes:
 
 
 async def require_storable(request: Request) -> None:
-    """Python's JSON reader lets through what no store or timer can hold: half a surrogate pair, or a vast number."""
+    """Refuses JSON that Python reads but no store or timer can hold: half a surrogate pair, or a huge number."""
     pending: list[tuple[str, object]] = []
     if "json" in request.headers.get("content-type", "").lower():
-        with suppress(ValueError, RecursionError):  # a route that takes a body has refused it already
+        with suppress(ValueError, RecursionError):  # A route that takes a body has refused it already.
             pending.append(("body", await request.json()))
     while pending:
         place, value = pending.pop()
         if isinstance(value, dict):
             pending += [*((place, key) for key in value), *value.items()]
         elif isinstance(value, list):
-            pending += [(place, each) for each in value]
+            pending += [(place, item) for item in value]
         elif isinstance(value, str) and not value.isascii() and fix_surrogates(value) != value:
             raise HTTPException(422, f"`{fix_surrogates(place[:100])}`: half of a surrogate pair is no character.")
-        elif isinstance(value, int | float) and not abs(value) <= _LARGEST_NUMBER:
-            raise HTTPException(422, f"`{fix_surrogates(place[:100])}`: a number may be at most {_LARGEST_NUMBER:,}.")
+        elif isinstance(value, int | float) and not abs(value) <= _MAX_NUMBER:
+            raise HTTPException(422, f"`{fix_surrogates(place[:100])}`: a number may be at most {_MAX_NUMBER:,}.")
 
 
-def _bounded(receive: Receive) -> Receive:
+def _limit_body(receive: Receive) -> Receive:
+    """Wraps `receive` so that it refuses a body that grows too large, whatever length was declared."""
     total = 0
 
-    async def counted() -> Message:
+    async def receive_within_limit() -> Message:
         nonlocal total
         message = await receive()
-        if (total := total + len(message.get("body", b""))) > MAX_BODY_BYTES:
+        total += len(message.get("body", b""))
+        if total > MAX_BODY_BYTES:
             raise HTTPException(413, _TOO_LARGE)
         return message
 
-    return counted
+    return receive_within_limit

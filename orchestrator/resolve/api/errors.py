@@ -1,4 +1,4 @@
-"""Every refusal is `{"detail": "one line"}`, with the status that fits it."""
+"""Turns an error into a response: `{"detail": "one line"}`, with the status that fits it."""
 
 from typing import Any
 
@@ -22,28 +22,27 @@ _STATUSES = (
 )
 
 
-class Fault(BaseModel):
+class ErrorBody(BaseModel):
     detail: str
 
 
 FAULTS: dict[int | str, dict[str, Any]] = {
-    "4XX": {"model": Fault, "description": "Refused"},
-    "5XX": {"model": Fault, "description": "The store failed"},
+    "4XX": {"model": ErrorBody, "description": "Refused"},
+    "5XX": {"model": ErrorBody, "description": "The store failed"},
 }
 
 
 def as_response(_request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
-        return JSONResponse({"detail": fix_surrogates(" ".join(map(_worded, error.errors()[:5])))}, 422)
-    if not isinstance(error, errors.ResolveError):  # a bug, which goes on to the server's log
+        return JSONResponse({"detail": fix_surrogates(" ".join(map(_describe_invalid_field, error.errors()[:5])))}, 422)
+    if not isinstance(error, errors.ResolveError):  # It is a bug, which goes on to the server's log.
         return JSONResponse({"detail": "The server failed. Its log says why."}, 500)
     status = next(status for kind, status in _STATUSES if isinstance(error, kind))
-    return JSONResponse(
-        {"detail": fix_surrogates(str(error))}, status, {"Retry-After": "10"} if status in (429, 503) else None
-    )
+    headers = {"Retry-After": "10"} if status in (429, 503) else None
+    return JSONResponse({"detail": fix_surrogates(str(error))}, status, headers)
 
 
-def _worded(fault: dict[str, Any]) -> str:
-    """Never with the input, which may be huge."""
-    place = ".".join(map(str, fault["loc"][1:] or fault["loc"]))[:100]
-    return f"`{place}`: {'no such key' if fault['type'] == 'extra_forbidden' else fault['msg'].rstrip('.')}."
+def _describe_invalid_field(problem: dict[str, Any]) -> str:
+    """Says what is wrong with a field. It never quotes the input, which may be huge."""
+    place = ".".join(map(str, problem["loc"][1:] or problem["loc"]))[:100]
+    return f"`{place}`: {'no such key' if problem['type'] == 'extra_forbidden' else problem['msg'].rstrip('.')}."

@@ -1,4 +1,4 @@
-"""Prometheus metrics. They are read from the store, so any server gives those of all workers."""
+"""Collects the Prometheus metrics. They are read from the store, so any server gives those of all workers."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,7 @@ from prometheus_client.registry import Collector
 from resolve.chat.records import Chat
 from resolve.runs.store import Runs
 
-_SUMS = {
+_HELP_TEXTS = {
     "runs": "Stored runs.",
     "model_calls": "Model calls of stored runs.",
     "input_tokens": "Input tokens of stored runs.",
@@ -19,23 +19,24 @@ _SUMS = {
 
 
 class RunMetrics(Collector):
-    """All are gauges: removing a run lowers them."""
+    """The metrics of runs, chats and the queue. All are gauges, because removing a run lowers them."""
 
     def __init__(self, runs: Runs) -> None:
         self._runs = runs
 
     def collect(self) -> Iterator[Metric]:
         totals = self._runs.store.totals()
-        for name, meaning in _SUMS.items():
+        for name, meaning in _HELP_TEXTS.items():
             family = GaugeMetricFamily(f"resolve_{name}", meaning, labels=["status", "verdict"])
             for total in totals:
                 family.add_metric([total.status or "", total.verdict or ""], getattr(total, name))
             yield family
-        asked = [turn.usage for chat in Chat.every(self._runs.record_store) for turn in chat.turns]
+        chat_usages = [turn.usage for chat in Chat.every(self._runs.record_store) for turn in chat.turns]
         for name in ("model_calls", "input_tokens", "output_tokens", "cost_usd"):
-            meaning, value = _SUMS[name].replace("runs", "chats"), sum(getattr(each, name) or 0 for each in asked)
+            meaning = _HELP_TEXTS[name].replace("runs", "chats")
+            value = sum(getattr(usage, name) or 0 for usage in chat_usages)
             yield GaugeMetricFamily(f"resolve_chat_{name}", meaning, value)
         due = self._runs.store.due()
-        busy = {each.run_id: each.worker for each in due if each.worker and self._runs.locks.is_live(each.run_id)}
+        busy = {run.run_id: run.worker for run in due if run.worker and self._runs.locks.is_live(run.run_id)}
         yield GaugeMetricFamily("resolve_queue_length", "Runs that wait for a worker.", len(due) - len(busy))
         yield GaugeMetricFamily("resolve_busy_workers", "Workers that hold a run.", len(set(busy.values())))

@@ -1,4 +1,4 @@
-"""The workbench's files. They hold no data, so they need no token."""
+"""Serves the web workbench's files. They hold no data, so they need no token."""
 
 from pathlib import Path
 
@@ -26,7 +26,7 @@ def is_static(path: str) -> bool:
 
 def static_routes() -> APIRouter:
     router = APIRouter(include_in_schema=False)
-    files = {each.relative_to(_FOLDER).as_posix(): each for each in _FOLDER.rglob("*") if each.suffix in _TYPES}
+    files = {path.relative_to(_FOLDER).as_posix(): path for path in _FOLDER.rglob("*") if path.suffix in _TYPES}
 
     @router.get("/web/{name:path}")
     async def file(name: str) -> Response:

@@ -1,4 +1,4 @@
-"""The output folder: what has been tried, under which settings, and the files made from that."""
+"""Keeps an evaluation's output folder: its trials, the settings that they ran under, and the scores."""
 
 import fcntl
 import json
@@ -12,17 +12,20 @@ from pydantic import ValidationError
 
 from resolve.core.errors import StorageError, UsageError
 from resolve.core.options import Options
-from resolve.evaluation.scores import Scores, compare, score
-from resolve.evaluation.task import Task
-from resolve.evaluation.trial import EvalTrial, Inputs, configuration_of
+from resolve.evaluation.records import Task
+from resolve.evaluation.scores import Scores, compare_configurations, compute_score
+from resolve.evaluation.trial import EvalTrial, Inputs, configuration_name
+from resolve.filesystem import atomic_write
 
-_RESULTS, _SETTINGS = "results.jsonl", "settings.json"
+_RESULTS = "results.jsonl"
+_SETTINGS = "settings.json"
 
 
 class ResultsFolder:
-    """Results are only ever appended. The last line for a task's present record and repository is the one that counts.
+    """An evaluation's results. Use it inside `locked`.
 
-    `other_settings` are digests, by name, of what shapes every run beside its options.
+    Results are only ever appended. The last line for a task's present record and repository is the one that counts.
+    `other_settings` are digests, by name, of what affects every run beside its options.
     """
 
     def __init__(
@@ -33,22 +36,29 @@ class ResultsFolder:
         read_inputs: Callable[[Task], Inputs],
         other_settings: Mapping[str, str],
     ) -> None:
-        self.folder, self.tasks, self.configurations = folder, tasks, configurations
-        self._read_inputs, self._other_settings = read_inputs, dict(other_settings)
+        self.folder = folder
+        self.tasks = tasks
+        self.configurations = configurations
+        self._read_inputs = read_inputs
+        self._other_settings = dict(other_settings)
         self._trials: dict[tuple[str, str, str], list[EvalTrial]] = {}
         self._inputs: dict[str, Inputs] = {}
 
     @contextmanager
-    def opened(self) -> Iterator[None]:
-        """Raises a `UsageError` if the folder is in use, is not an evaluation's, or has results of other settings."""
+    def locked(self) -> Iterator[None]:
+        """Locks the folder and reads its results.
+
+        Raises `UsageError` if it is in use, is not an evaluation's, or has results of other settings.
+        """
         with ExitStack() as stack:
             try:
                 self.folder.mkdir(parents=True, exist_ok=True)
                 if not (self.folder / _RESULTS).exists() and any(self.folder.iterdir()):
                     raise UsageError(f"{self.folder} holds other files", "Give --out a new or empty folder.")
-                fcntl.flock(stack.enter_context((self.folder / _RESULTS).open("ab")), fcntl.LOCK_EX | fcntl.LOCK_NB)
-                self._read()
-                self._hold_to_settings()
+                results_file = stack.enter_context((self.folder / _RESULTS).open("ab"))
+                fcntl.flock(results_file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                self._read_results()
+                self._check_and_save_settings()
             except BlockingIOError as error:
                 raise UsageError(f"Another evaluation is using {self.folder}", "Wait for it to end.") from error
             except OSError as error:
@@ -69,48 +79,54 @@ class ResultsFolder:
     def trial(self, task: Task, options: Options) -> EvalTrial | None:
         """Returns the trial that counts. One that was graded with other inputs comes back as ungraded."""
         current = self.inputs(task)
-        trials = self._trials.get((task.id, task.fingerprint, configuration_of(options)), [])
+        trials = self._trials.get((task.id, task.fingerprint, configuration_name(options)), [])
         trial = next((trial for trial in reversed(trials) if trial.inputs.repository == current.repository), None)
-        if not trial and trials and trials[-1].inputs.repository is None:  # its run can tell which files it had
+        if not trial and trials and trials[-1].inputs.repository is None:  # Its run can tell which files it had.
             trial = trials[-1]
         if trial and trial.is_graded and not trial.inputs.are_unchanged_in(current):
-            return trial.now("ungraded")
+            return trial.with_status("ungraded")
         return trial
 
     def missing(self, task: Task) -> list[Options]:
-        return [each for each in self.configurations if not ((trial := self.trial(task, each)) and trial.is_graded)]
+        """Returns the configurations under which the task has not been graded yet."""
+        trials = [(options, self.trial(task, options)) for options in self.configurations]
+        return [options for options, trial in trials if not (trial and trial.is_graded)]
 
     def add(self, trial: EvalTrial, patch: bytes | None = None) -> None:
-        with self._writing():
+        """Appends a trial to the results, after saving its run's `patch` if that is given."""
+        with self._as_storage_errors():
             if patch is not None:
-                _replace(self._patch_file(trial), patch)
+                _write_file(self._patch_file(trial), patch)
             with (self.folder / _RESULTS).open("ab") as file:
                 file.write(trial.model_dump_json().encode() + b"\n")
                 file.flush()
                 os.fsync(file.fileno())
-        self._note(trial)
+        self._index(trial)
 
     def patch(self, trial: EvalTrial) -> bytes:
-        with self._writing():
+        with self._as_storage_errors():
             return self._patch_file(trial).read_bytes()
 
     def publish(self) -> Scores:
-        """Write each configuration's predictions, and the scores."""
-        every, scores = [], []
+        """Writes each configuration's predictions and the scores, and returns the scores."""
+        all_trials, by_configuration = [], []
         for options in self.configurations:
-            name, trials = configuration_of(options), [t for task in self.tasks if (t := self.trial(task, options))]
+            name = configuration_name(options)
+            trials = list(filter(None, (self.trial(task, options) for task in self.tasks)))
             predictions = self.folder / name / "predictions.jsonl"
-            with self._writing():
-                _replace(predictions, b"".join(self._prediction(trial, options) for trial in trials if trial.verdict))
-            scores.append(score(name, trials, len(self.tasks), str(predictions)))
-            every += trials
-        comparison = compare(every, [each.configuration for each in scores]) if len(scores) > 1 else None
-        whole = Scores(out=str(self.folder), configurations=scores, comparison=comparison, trials=every)
-        with self._writing():
-            _replace(self.folder / "scores.json", whole.model_dump_json(indent=2).encode() + b"\n")
-        return whole
+            with self._as_storage_errors():
+                lines = [self._prediction_line(trial, options) for trial in trials if trial.verdict]
+                _write_file(predictions, b"".join(lines))
+            by_configuration.append(compute_score(name, trials, len(self.tasks), str(predictions)))
+            all_trials += trials
+        names = [score.configuration for score in by_configuration]
+        comparison = compare_configurations(all_trials, names) if len(names) > 1 else None
+        scores = Scores(out=str(self.folder), configurations=by_configuration, comparison=comparison, trials=all_trials)
+        with self._as_storage_errors():
+            _write_file(self.folder / "scores.json", scores.model_dump_json(indent=2).encode() + b"\n")
+        return scores
 
-    def _prediction(self, trial: EvalTrial, options: Options) -> bytes:
+    def _prediction_line(self, trial: EvalTrial, options: Options) -> bytes:
         prediction = {
             "instance_id": trial.task,
             "model_name_or_path": f"resolve-{trial.configuration}/{options.model_of('solver')}",
@@ -121,48 +137,49 @@ class ResultsFolder:
     def _patch_file(self, trial: EvalTrial) -> Path:
         return self.folder / trial.configuration / "patches" / f"{trial.run_id}.patch"
 
-    def _note(self, trial: EvalTrial) -> None:
+    def _index(self, trial: EvalTrial) -> None:
         self._trials.setdefault((trial.task, trial.fingerprint, trial.configuration), []).append(trial)
 
-    def _read(self) -> None:
-        """A line that a crash cut short is passed over, and its task is tried again."""
+    def _read_results(self) -> None:
+        """Reads the trials. A line that a crash cut short is skipped, and its task is tried again."""
         data = (self.folder / _RESULTS).read_bytes()
         for line in data.splitlines():
             with suppress(ValidationError):
-                self._note(EvalTrial.model_validate_json(line))
+                self._index(EvalTrial.model_validate_json(line))
         if data and not data.endswith(b"\n"):
             with (self.folder / _RESULTS).open("ab") as file:
                 file.write(b"\n")
 
-    def _hold_to_settings(self) -> None:
-        """Settings may change until a run has ended, so that a mistyped model can be put right."""
+    def _check_and_save_settings(self) -> None:
+        """Saves the settings. They may change until a run has ended, so that a mistyped model can be corrected."""
         path = self.folder / _SETTINGS
         wanted = self.configurations[0].model_dump(mode="json", exclude={"multi_agent"}) | self._other_settings
         if any(trial.verdict for trials in self._trials.values() for trial in trials):
-            self._require_settings(path, wanted)
-        _replace(path, json.dumps(wanted, indent=2).encode() + b"\n")
+            self._require_same_settings(path, wanted)
+        _write_file(path, json.dumps(wanted, indent=2).encode() + b"\n")
 
-    def _require_settings(self, path: Path, wanted: Mapping[str, Any]) -> None:
+    def _require_same_settings(self, path: Path, wanted: Mapping[str, Any]) -> None:
         defaults = Options().model_dump(mode="json") | self._other_settings
         try:
             stored: dict[str, Any] = defaults | json.loads(path.read_bytes())
         except (ValueError, TypeError) as error:
             raise UsageError(f"{path} is damaged", "Give --out a new folder.") from error
-        if key := next((key for key in wanted if stored[key] != wanted[key]), None):
+        changed = [key for key in wanted if stored[key] != wanted[key]]
+        if changed:
+            key = changed[0]
             was, now = json.dumps(stored[key]), json.dumps(wanted[key])
             change = "changed" if key in self._other_settings else f"was {was}, and is now {now}"
             cause = f"{self.folder} was made with other settings: `{key}` {change}"
             raise UsageError(cause, "Use the same ones, or give --out a new folder.")
 
     @contextmanager
-    def _writing(self) -> Iterator[None]:
+    def _as_storage_errors(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:
             raise StorageError(f"Cannot use {error.filename or self.folder}: {error.strerror}", "Check it.") from error
 
 
-def _replace(path: Path, data: bytes) -> None:
+def _write_file(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.with_suffix(".part").write_bytes(data)
-    path.with_suffix(".part").replace(path)
+    atomic_write(path, data)

@@ -1,4 +1,4 @@
-"""One task under one configuration."""
+"""The record of a trial: one task, tried under one configuration."""
 
 from typing import Literal
 
@@ -7,11 +7,11 @@ from resolve.core.options import Options
 from resolve.core.record import Record
 from resolve.core.result import Spend
 
-# `ungraded` is a run that has ended, and whose patch the hidden tests have yet to judge.
-Standing = Literal["solved", "unsolved", "skipped", "error", "ungraded"]
+# A trial is `ungraded` if its run has ended, and the hidden tests have not been run on its patch yet.
+TrialStatus = Literal["solved", "unsolved", "skipped", "error", "ungraded"]
 
 
-def configuration_of(options: Options) -> str:
+def configuration_name(options: Options) -> str:
     return "three-roles" if options.multi_agent else "one-agent"
 
 
@@ -19,7 +19,7 @@ class Inputs(Record):
     """Digests of what a task's record only names.
 
     `repository` is null where the record gives a commit's full id, and `hidden_tests` where it holds them as a patch.
-    `image` is null for the default image, and for one that is not at hand.
+    `image` is null for the default image, and for one that is not on this machine.
     """
 
     repository: str | None = None
@@ -27,18 +27,21 @@ class Inputs(Record):
     image: str | None = None
 
     def are_unchanged_in(self, current: "Inputs") -> bool:
-        """An image that was removed, as to make room for the next task's, has not changed."""
+        """Tells whether nothing has changed. An image that was removed, say to free space, counts as unchanged."""
         same_files = (self.repository, self.hidden_tests) == (current.repository, current.hidden_tests)
         return same_files and current.image in (None, self.image)
 
 
 class EvalTrial(Record):
-    """`verdict` is the run's own, and null unless the run ended by itself. `seconds` leaves out the hidden tests."""
+    """The outcome of one task under one configuration.
+
+    `verdict` is the run's own, and null unless the run ended by itself. `seconds` leaves out the hidden tests.
+    """
 
     task: str
     configuration: str
     fingerprint: str
-    status: Standing
+    status: TrialStatus
     reason: str = ""
     run_id: str | None = None
     verdict: Verdict | None = None
@@ -59,5 +62,5 @@ class EvalTrial(Record):
     def is_false_refusal(self) -> bool:
         return self.status == "solved" and self.verdict != "pass"
 
-    def now(self, status: Standing, reason: str = "") -> "EvalTrial":
+    def with_status(self, status: TrialStatus, reason: str = "") -> "EvalTrial":
         return self.model_copy(update={"status": status, "reason": reason})

@@ -1,1 +1,1 @@
-"""Skills, memory and learnings: how they are read, and what a role is told of them."""
+"""Reads skills, memory and learnings, and gives them to the roles."""

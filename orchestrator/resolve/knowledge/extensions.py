@@ -21,23 +21,29 @@ from resolve.core.tool import AnyTool, Tool, ToolError
 from resolve.knowledge import prompts
 from resolve.knowledge.learnings import Learnings, project_in
 from resolve.knowledge.memory import recall
-from resolve.knowledge.repository import places_in
-from resolve.knowledge.skills import Catalogue, Place, workspace_files
+from resolve.knowledge.skill_search import sources_in
+from resolve.knowledge.skills import Catalogue, SkillSource, sandbox_files
 
-_MAX_NOTES = 10
+_MAX_WARNINGS = 10
 
 
 class SkillsExtension(Extension):
-    """Even the repository's are copied from the base, so a patch cannot rewrite what its evaluator is told."""
+    """Gives each role an index of the skills, and their files.
 
-    def __init__(self, find: Callable[[Sequence[Place]], Catalogue]) -> None:
-        self._find, self._prompt = find, ""
+    The repository's own skills are read from the base, so a patch cannot rewrite what its evaluator is told.
+    """
+
+    def __init__(self, find: Callable[[Sequence[SkillSource]], Catalogue]) -> None:
+        self._find = find
+        self._prompt = ""
         self._files: Mapping[str, bytes] = {}
 
     async def start(self, journal: Journal, checkpoints: Checkpoints) -> None:
         problems = await asyncio.to_thread(self._load, journal.run, checkpoints)
-        more = [f"More skills have faults: {len(problems):,} in all. See `resolve skills`."]
-        _note(journal, *problems[:_MAX_NOTES], *more * (len(problems) > _MAX_NOTES))
+        warnings = problems[:_MAX_WARNINGS]
+        if len(problems) > _MAX_WARNINGS:
+            warnings.append(f"More skills have errors: {len(problems):,} in all. See `resolve skills`.")
+        _warn_once(journal, *warnings)
 
     def prompt(self, role: Role) -> str:
         return self._prompt
@@ -46,13 +52,16 @@ class SkillsExtension(Extension):
         return self._files
 
     def _load(self, run: Run, checkpoints: Checkpoints) -> list[str]:
-        found = self._find(places_in(checkpoints, run.base))
-        self._prompt = prompts.of_skills(list(found.skills.values()), run.start.task)
-        self._files, lacking = workspace_files(found.skills.values())
-        return found.problems + lacking
+        """Loads the skills, and returns the problems that it met."""
+        found = self._find(sources_in(checkpoints, run.base))
+        self._prompt = prompts.skills_prompt(list(found.skills.values()), run.start.task)
+        self._files, incomplete = sandbox_files(found.skills.values())
+        return found.problems + incomplete
 
 
 class MemoryExtension(Extension):
+    """Puts the user's `MEMORY.md` in each role's prompt."""
+
     def __init__(self) -> None:
         self._text = ""
 
@@ -60,12 +69,13 @@ class MemoryExtension(Extension):
         try:
             self._text = recall().strip()
         except UsageError as error:
-            _note(journal, f"The memory is not loaded: {error}")
-        if len(self._text) > (most := prompts.MEMORY_CHARACTERS):
-            _note(journal, f"MEMORY.md has over {most:,} characters, so its middle is left out. Shorten it.")
+            _warn_once(journal, f"The memory is not loaded: {error}")
+        limit = prompts.MAX_MEMORY_CHARACTERS
+        if len(self._text) > limit:
+            _warn_once(journal, f"MEMORY.md has over {limit:,} characters, so its middle is left out. Shorten it.")
 
     def prompt(self, role: Role) -> str:
-        return prompts.of_memory(self._text)
+        return prompts.memory_prompt(self._text)
 
 
 class _Write(Record):
@@ -89,10 +99,15 @@ LEARNING_TOOLS: dict[str, tuple[str, type[Record]]] = {
 
 
 class LearningsExtension(Extension):
-    """The prompt and the file hold none of this run's own, so they stay the same all through it."""
+    """Shows each role the project's learnings, and gives it tools to write, list and delete them.
+
+    The prompt and the file leave out what this run writes, so they stay the same all through it.
+    """
 
     def __init__(self, learnings: Learnings) -> None:
-        self._learnings, self._run_id, self._project = learnings, "", ProjectIdentity(place="")
+        self._learnings = learnings
+        self._run_id = ""
+        self._project = ProjectIdentity(place="")
         self._earlier: list[Learning] = []
 
     async def start(self, journal: Journal, checkpoints: Checkpoints) -> None:
@@ -100,54 +115,53 @@ class LearningsExtension(Extension):
         self._run_id, self._project = run.id, project_in(run) or self._project
         try:
             known = await asyncio.to_thread(self._learnings.of, self._project)
-            self._earlier = [each for each in known if each.run_id != run.id]
+            self._earlier = [learning for learning in known if learning.run_id != run.id]
         except ResolveError as error:
-            _note(journal, f"The learnings are not loaded: {error}")
+            _warn_once(journal, f"The learnings are not loaded: {error}")
 
     def prompt(self, role: Role) -> str:
-        return prompts.of_learnings(_fit_for(role.name, self._earlier))
+        return prompts.learnings_prompt(_visible_to(role.name, self._earlier))
 
     def files(self, role: str) -> Mapping[str, bytes]:
-        shown = _fit_for(role, self._earlier)
+        shown = _visible_to(role, self._earlier)
         return {prompts.LEARNINGS_FILE: prompts.learnings_file(shown)} if shown else {}
 
     def tools(self, role: Role) -> Sequence[AnyTool]:
-        acts: list[Callable[[str, Any], str]] = [self._write, self._list, self._delete]
+        handlers: list[Callable[[str, Any], str]] = [self._write, self._list, self._delete]
         return [
-            Tool(name, description, arguments, partial(_use, partial(act, role.name)))
-            for (name, (description, arguments)), act in zip(LEARNING_TOOLS.items(), acts, strict=True)
+            Tool(name, description, arguments, partial(_call_tool, partial(handler, role.name)))
+            for (name, (description, arguments)), handler in zip(LEARNING_TOOLS.items(), handlers, strict=True)
         ]
 
-    def _write(self, role: str, given: _Write) -> str:
-        return f"Saved as {self._learnings.write(self._project, given.kind, given.text, role, self._run_id).id}."
+    def _write(self, role: str, arguments: _Write) -> str:
+        learning = self._learnings.write(self._project, arguments.kind, arguments.text, role, self._run_id)
+        return f"Saved as {learning.id}."
 
     def _list(self, role: str, _: _List) -> str:
-        """This run's own come first: nothing else shows them."""
-        known = sorted(_fit_for(role, self._learnings.of(self._project)), key=lambda each: each.run_id != self._run_id)
-        lines = prompts.within(known, OUTPUT_LIMIT - 100)
-        rest = [f"And {len(known) - len(lines)} more in {prompts.LEARNINGS_FILE}."] * (len(lines) < len(known))
-        return "\n".join(lines + rest) or "There are none."
+        """Lists the learnings. This run's own come first, because nothing else shows them."""
+        known = _visible_to(role, self._learnings.of(self._project))
+        known.sort(key=lambda learning: learning.run_id != self._run_id)
+        return "\n".join(prompts.learning_lines(known, OUTPUT_LIMIT - 100)) or "There are none."
 
-    def _delete(self, role: str, given: _Delete) -> str:
-        self._learnings.delete(given.id, self._project, by=role)
+    def _delete(self, role: str, arguments: _Delete) -> str:
+        self._learnings.delete(arguments.id, self._project, by=role)
         return "Deleted."
 
 
-def _fit_for(role: str, learnings: Sequence[Learning]) -> list[Learning]:
-    """A solver's note could speak for its own patch, or for the next try at it, so no evaluator reads one."""
-    return [each for each in learnings if role != "evaluator" or each.author in (PERSON, role)]
+def _visible_to(role: str, learnings: Sequence[Learning]) -> list[Learning]:
+    """Returns what a role may read. No evaluator reads a solver's note, which could argue for the solver's patch."""
+    return [learning for learning in learnings if role != "evaluator" or learning.author in (PERSON, role)]
 
 
-async def _use(act: Callable[[Any], str], _: Shell, arguments: Record) -> events.ToolResult:
+async def _call_tool(handler: Callable[[Any], str], _: Shell, arguments: Record) -> events.ToolResult:
     try:
-        return events.ToolResult(output=await asyncio.to_thread(act, arguments))
+        return events.ToolResult(output=await asyncio.to_thread(handler, arguments))
     except UsageError as error:
         raise ToolError(str(error)) from error
 
 
-def _note(journal: Journal, *texts: str) -> None:
-    """Once, however often the run is resumed."""
-    said = {each.text for each in journal.run.history if isinstance(each, events.Note)}
-    journal.record(
-        *(events.Note(text=text, is_warning=True) for text in map(fix_surrogates, texts) if text not in said)
-    )
+def _warn_once(journal: Journal, *texts: str) -> None:
+    """Records each warning once, however often the run is resumed."""
+    recorded = {event.text for event in journal.run.history if isinstance(event, events.Note)}
+    new_texts = [text for text in map(fix_surrogates, texts) if text not in recorded]
+    journal.record(*(events.Note(text=text, is_warning=True) for text in new_texts))

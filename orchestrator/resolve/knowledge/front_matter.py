@@ -1,4 +1,4 @@
-"""Reads the head of a `SKILL.md` key by key, so that a fault in one key costs no other."""
+"""Reads the front matter of a `SKILL.md` key by key, so that an error in one key does not spoil the others."""
 
 import re
 import textwrap
@@ -8,56 +8,60 @@ from dataclasses import dataclass
 _OPENING = re.compile(r"(?:\s|<!--.*?-->)*+-{3,}[ \t]*\n", re.DOTALL)
 _CLOSING = re.compile(r"^(?:-{3,}|\.\.\.(?:\n-{3,})?)[ \t]*$", re.MULTILINE)
 _KEY = re.compile(r"""^["']?([A-Za-z][\w-]*)["']?[ \t]*[:\uff1a](?!//)""", re.MULTILINE)
-_PLAIN = re.compile(r"\w[^\n#]*")
-_MAX_YAML = 20_000
+_PLAIN_TEXT = re.compile(r"\w[^\n#]*")
+_MAX_YAML_CHARACTERS = 20_000
 
 
-class Unreadable(Exception):
+class UnreadableSkillError(Exception):
     def __init__(self, line: int, why: str) -> None:
         super().__init__(f"line {line}: {why}")
 
 
 @dataclass(frozen=True)
 class FrontMatter:
-    """`entries` are the values as written. `end` is the number of the line that closes them."""
+    """The values of a file's front matter as they were written, the number of its closing line, and the rest."""
 
     entries: dict[str, str]
     end: int
     body: str
 
     def text(self, key: str) -> str:
-        """On one line, and as written wherever YAML finds no text in it."""
-        value = _value(written := self.entries.get(key, ""))
+        """Returns a value as one line of text. If YAML does not read it as text, it is taken as written."""
+        written = self.entries.get(key, "")
+        value = _parse_value(written)
         return " ".join((value if isinstance(value, str) else written).split())
 
     def items(self, key: str) -> list[str]:
-        """A list, or text with commas."""
-        value = _value(written := self.entries.get(key, ""))
-        if not (isinstance(value, list) and all(isinstance(each, str) for each in value)):
+        """Returns a value as a list. It may be written as a YAML list, or as text with commas."""
+        written = self.entries.get(key, "")
+        value = _parse_value(written)
+        if not (isinstance(value, list) and all(isinstance(item, str) for item in value)):
             parts = re.split("[,\uff0c\u3001\n]", value if isinstance(value, str) else written)
-            value = [each.strip().removeprefix("- ").strip("[]\"' ") for each in parts]
-        return [" ".join(each.split()) for each in value if each.strip()]
+            value = [part.strip().removeprefix("- ").strip("[]\"' ") for part in parts]
+        return [" ".join(item.split()) for item in value if item.strip()]
 
 
-def split(text: str) -> FrontMatter:
-    """`text` ends its lines with line feeds."""
-    if not (opening := _OPENING.match(text)):
-        raise Unreadable(1, "it must begin with `---`, then `name:` and `description:`")
-    if not (closing := _CLOSING.search(text, opening.end())):
-        raise Unreadable(text.count("\n", 0, opening.end()), "no second `---` closes this one")
-    head = text[opening.end() : closing.start()].replace("\t", "  ").replace("\xa0", " ")
-    _, *parts = _KEY.split(textwrap.dedent(head))
+def parse_front_matter(text: str) -> FrontMatter:
+    """Splits a file into its front matter and its body. Its lines must end with line feeds."""
+    opening = _OPENING.match(text)
+    if not opening:
+        raise UnreadableSkillError(1, "it must begin with `---`, then `name:` and `description:`")
+    closing = _CLOSING.search(text, opening.end())
+    if not closing:
+        raise UnreadableSkillError(text.count("\n", 0, opening.end()), "no second `---` closes this one")
+    header = text[opening.end() : closing.start()].replace("\t", "  ").replace("\xa0", " ")
+    _, *parts = _KEY.split(textwrap.dedent(header))
     entries = {key.lower(): value for key, value in zip(parts[::2], parts[1::2], strict=True)}
-    return FrontMatter(entries, text.count("\n", 0, closing.start()) + 1, text[closing.end() :].strip())
+    return FrontMatter(entries, end=text.count("\n", 0, closing.start()) + 1, body=text[closing.end() :].strip())
 
 
-def _value(written: str) -> object:
-    """None where YAML refuses it. Every scalar stays text, so that `no` and `1.10` are what they look like."""
-    if not written.strip() or _PLAIN.fullmatch(written.strip()):
+def _parse_value(written: str) -> object:
+    """Parses YAML, or returns None if it is invalid. Scalars stay text, so `no` and `1.10` are what they look like."""
+    if not written.strip() or _PLAIN_TEXT.fullmatch(written.strip()):
         return written
-    import yaml  # slow to import, and the bundled skills do not need it
+    import yaml  # It is slow to import, and the bundled skills do not need it.
 
     with suppress(yaml.YAMLError, RecursionError, ValueError, OverflowError):
-        if len(written) <= _MAX_YAML:
+        if len(written) <= _MAX_YAML_CHARACTERS:
             return yaml.load(f"key: {written}", yaml.BaseLoader)["key"]
     return None

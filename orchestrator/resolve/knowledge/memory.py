@@ -1,4 +1,4 @@
-"""The user's `MEMORY.md`, which every run sees."""
+"""Reads and adds to the user's `MEMORY.md`, which every run sees."""
 
 import os
 import re
@@ -16,8 +16,9 @@ def memory_file() -> Path:
 
 
 def recall() -> str:
-    """Empty if there is no such file."""
-    if not os.path.lexists(path := memory_file()):
+    """Returns the file's text, which is empty if there is no such file."""
+    path = memory_file()
+    if not os.path.lexists(path):
         return ""
     if not os.path.isfile(path):
         raise UsageError(f"{path} is not a file", "Remove it.")
@@ -25,10 +26,12 @@ def recall() -> str:
 
 
 def remember(fact: str) -> None:
-    """Appends one line, unless it is there, in the file's own encoding and with its line ends."""
-    if not (fact := " ".join(fix_surrogates(fact).replace("\0", " ").split())):
+    """Appends a fact as one line, unless it is there already. The file's encoding and line ends are kept."""
+    fact = " ".join(fix_surrogates(fact).replace("\0", " ").split())
+    if not fact:
         raise UsageError("There is nothing to remember", "Give a fact.")
-    if (line := f"- {fact}") in recall().split("\n"):
+    line = f"- {fact}"
+    if line in recall().split("\n"):
         return
     path = memory_file()
     try:
@@ -36,14 +39,16 @@ def remember(fact: str) -> None:
         with open(path, "ab+", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             os.fchmod(file.fileno(), 0o600)
             file.seek(0)
-            file.write(_addition(decode(file.read()) or Decoded(""), line))
+            file.write(_bytes_to_append(decode(file.read()) or Decoded(""), line))
     except UnicodeEncodeError as error:
         raise UsageError(f"The encoding of {path} lacks {error.object[error.start]!r}", "Save it as UTF-8.") from error
     except OSError as error:
         raise UsageError(f"Cannot write {path}: {error.strerror}", "Check its permissions and the disk.") from error
 
 
-def _addition(old: Decoded, line: str) -> bytes:
-    end = found[0] if (found := re.search("\r\n|\r|\n", old.text)) else "\n"
-    is_open = bool(old.text) and not old.text.endswith(("\n", "\r"))
-    return f"{end * is_open}{line}{end}".encode(old.codec)
+def _bytes_to_append(old: Decoded, line: str) -> bytes:
+    first_line_end = re.search("\r\n|\r|\n", old.text)
+    line_end = first_line_end[0] if first_line_end else "\n"
+    if old.text and not old.text.endswith(("\n", "\r")):
+        line = line_end + line
+    return (line + line_end).encode(old.codec)

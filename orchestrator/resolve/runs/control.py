@@ -14,7 +14,7 @@ from resolve.core.run import Run
 from resolve.runs.finalize import RunFinalizer
 from resolve.runs.store import Runs
 
-MAX_MESSAGE_CHARACTERS = 100_000
+MAX_WORDS = 100_000
 _MAX_WAIT_SECONDS = 10
 
 
@@ -66,18 +66,15 @@ def resumed_options(run: Run, changes: Mapping[str, Any]) -> Options:
 
 def say(runs: Runs, run_id: str, text: str) -> Result:
     """Sends a message to a run. One that has stopped reads it when it is resumed."""
-    if not 0 < len(text.strip()) <= MAX_MESSAGE_CHARACTERS:
-        raise UsageError(f"A message must have from 1 to {MAX_MESSAGE_CHARACTERS:,} characters")
+    if not 0 < len(text.strip()) <= MAX_WORDS:
+        raise UsageError(f"A message must have from 1 to {MAX_WORDS:,} characters")
     if _accepts_messages(runs.load(run_id)):
         number = runs.store.post(run_id, events.UserMessage(text=runs.masker().text(text.strip())))
         run = runs.load(run_id)
         was_read = run.last_post >= number and all(message.post != number for message in run.unheard())
         if _accepts_messages(run) or was_read:
             return runs.cached_result(run_id)
-    raise ConflictError(f"Run {run_id} has finished, and did not hear that", "Roll it back, or start another.")
-
-
-
+    raise ConflictError(f"Run {run_id} has finished, and did not get that message", "Roll it back, or start another.")
 
 
 def decide(runs: Runs, run_id: str, review: str, decision: Decision, has_workers: bool = False) -> Result:
@@ -133,9 +130,6 @@ def _find_pending_review(run: Run, review: str, decision: Decision) -> events.Re
     if request.risk == "high" and decision.decision == "approve" and not decision.ack:
         raise UsageError(f"That is a high risk: {' '.join(request.reasons[:3])}", "To accept it, add --ack (`ack`).")
     return request
-
-
-
 
 
 def _accepts_messages(run: Run) -> bool:

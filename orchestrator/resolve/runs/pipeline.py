@@ -136,7 +136,7 @@ class RunPipeline:
             try:
                 return await self._work()
             except (ProviderError, SandboxError) as error:
-                retries = sum(not continuation.checkpoint for continuation in run.continuations)
+                retries = sum(continuation.is_retry for continuation in run.continuations)
                 is_permanent = isinstance(error, SetupError) or (isinstance(error, ProviderError) and not error.retries)
                 if is_permanent or retries >= allowed:
                     raise

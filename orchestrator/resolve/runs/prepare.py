@@ -1,10 +1,9 @@
 """Prepares a run: reads its base and its holdout from the user's disk or an upload, and gets its image."""
 
-from resolve.core.changes import Snapshot
-from dataclasses import replace
 from pathlib import Path
 
 from resolve.core import events
+from resolve.core.changes import Snapshot
 from resolve.core.concurrency import in_daemon_thread
 from resolve.core.errors import UsageError
 from resolve.core.lost_work import covers, lost_among
@@ -43,9 +42,6 @@ async def prepare(
         return []
     environment = await environments.begin(prepared)
     return [prepared.model_copy(update={"image": environment.image, "built": environment.built}), *proposed]
-
-
-
 
 
 def read_files(
@@ -103,10 +99,12 @@ def _propose_users_change(
     if lost or credentials:
         # These files were left out of the checkpoint, but are still on disk, so the change does not delete them.
         folders = tuple(path for path in credentials if path.endswith("/"))
-        still_on_disk = set(credentials)
-        for path in checkpoints.differing(base.checkpoint, head):
-            if path.startswith(folders) or any(covers(file, path) for file in lost):
-                still_on_disk.add(path)
+        changed = checkpoints.differing(base.checkpoint, head)
+        still_on_disk = {
+            *credentials,
+            *(path for path in checkpoints.paths(base.checkpoint) if path.startswith(folders)),
+            *(path for path in changed if any(covers(file, path) for file in lost)),
+        }
         head = checkpoints.compose(head, base.checkpoint, still_on_disk, {})
     if head == base.checkpoint and not lost:
         if credentials:

@@ -1,4 +1,4 @@
-"""What the providers' servers offer, with the last answer of each kept for when it is down."""
+"""Lists the providers and their models. Each server's last answer is cached, for when it is down."""
 
 import asyncio
 from contextlib import suppress
@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from resolve.adapters.models.connect import connect_model
-from resolve.adapters.models.windows import window_file
+from resolve.adapters.models.windows import WindowCache
 from resolve.config.load import UserConfig, load_config, resolve_options
 from resolve.config.paths import state_folder
 from resolve.config.providers import known_providers
@@ -17,51 +17,51 @@ from resolve.core.model_catalog import ProviderList, ProviderModels, ProviderRow
 
 @dataclass(frozen=True)
 class ConfiguredCatalog:
-    """What the configuration offers to a run on `repo`."""
+    """The providers and models that are configured for a run on `repo`."""
 
     repo: Path
 
     def providers(self) -> ProviderList:
-        rows = [
-            ProviderRow(
-                name=name, is_set_up=each.is_chosen or bool(each.key), key_env=each.key_env, has_key=bool(each.key)
-            )
-            for name, each in known_providers(load_config(self.repo).providers).items()
-        ]
+        rows = []
+        for name, provider in known_providers(load_config(self.repo).providers).items():
+            has_key = bool(provider.key)
+            is_set_up = provider.is_chosen or has_key
+            rows.append(ProviderRow(name=name, is_set_up=is_set_up, key_env=provider.key_env, has_key=has_key))
         return ProviderList(providers=rows, model=resolve_options(self.repo, {}).model_of("solver"))
 
     def offer(self, provider: str | None) -> ProviderModels:
-        return find_offer(self.repo, provider)
+        """Asks a provider's server for its models.
+
+        The default provider is that of the model a run would use, or else the first that the user gave an address.
+        """
+        config = load_config(self.repo)
+        providers = known_providers(config.providers)
+        provider = provider or (resolve_options(self.repo, {}).model_of("solver") or "").partition("/")[0]
+        provider = provider or next((name for name, known in providers.items() if known.is_chosen), "")
+        if provider not in providers:
+            cause = f"There is no provider {provider!r}" if provider else "No provider is set up"
+            raise UsageError(cause, f"Run `resolve models PROVIDER`, with one of {', '.join(providers)}.")
+        cache = state_folder() / "models" / f"{provider}-{providers[provider].url_digest}.json"
+        try:
+            windows = asyncio.run(_fetch_windows(config, provider))
+        except ProviderError as error:
+            if error.retries:
+                with suppress(OSError, ValueError):
+                    cached = ProviderModels.model_validate_json(cache.read_bytes())
+                    return cached.model_copy(update={"stale": error.cause})
+            raise
+        listed = ProviderModels(
+            provider=provider, models=tuple(f"{provider}/{name}" for name in sorted(windows)), fetched=datetime.now(UTC)
+        )
+        WindowCache.of(providers[provider]).update(windows)
+        with suppress(OSError):
+            cache.parent.mkdir(parents=True, exist_ok=True)
+            cache.write_text(listed.model_dump_json(), encoding="utf-8")
+        return listed
 
 
-def find_offer(repo: Path, provider: str | None) -> ProviderModels:
-    """Without `provider`, that of the model a run would use, or else the first that the user gave an address."""
-    config = load_config(repo)
-    providers = known_providers(config.providers)
-    provider = provider or (resolve_options(repo, {}).model_of("solver") or "").partition("/")[0]
-    provider = provider or next((name for name, each in providers.items() if each.is_chosen), "")
-    if provider not in providers:
-        cause = f"There is no provider {provider!r}" if provider else "No provider is set up"
-        raise UsageError(cause, f"Run `resolve models PROVIDER`, with one of {', '.join(providers)}.")
-    cache = state_folder() / "models" / f"{provider}-{providers[provider].url_digest}.json"
-    try:
-        windows = asyncio.run(_fetch(config, provider))
-    except ProviderError as error:
-        if error.retries:
-            with suppress(OSError, ValueError):
-                return ProviderModels.model_validate_json(cache.read_bytes()).model_copy(update={"stale": error.cause})
-        raise
-    offer = ProviderModels(
-        provider=provider, models=tuple(f"{provider}/{name}" for name in sorted(windows)), fetched=datetime.now(UTC)
-    )
-    window_file(providers[provider]).remember(windows)
-    with suppress(OSError):
-        cache.parent.mkdir(parents=True, exist_ok=True)
-        cache.write_text(offer.model_dump_json(), encoding="utf-8")
-    return offer
-
-
-async def _fetch(config: UserConfig, provider: str) -> dict[str, int | None]:
+async def _fetch_windows(config: UserConfig, provider: str) -> dict[str, int | None]:
+    """Returns the server's models, each with its context window if the server says it."""
     server = connect_model(config, f"{provider}/any")
     try:
         return await server.offered()

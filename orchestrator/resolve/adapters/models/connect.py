@@ -1,4 +1,4 @@
-"""Turns PROVIDER/NAME into a model."""
+"""Turns a name of the form PROVIDER/NAME into a model, using the user's configuration."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -10,7 +10,7 @@ from resolve.adapters.models.chat_completions import ChatCompletions
 from resolve.adapters.models.endpoint import Endpoint
 from resolve.adapters.models.prices import OwnPriced, Priced, listed_tariff
 from resolve.adapters.models.responses import Responses
-from resolve.adapters.models.windows import Windowed, find_window, window_file
+from resolve.adapters.models.windows import WindowedModel
 from resolve.adapters.models.wire import WireModel
 from resolve.config.load import UserConfig
 from resolve.config.providers import PRESETS, Api, Provider, known_providers, refuse_stray_key
@@ -25,6 +25,7 @@ _FORMATS: Mapping[Api, Callable[[str, Endpoint], WireModel]] = {
 
 
 def connect_model(config: UserConfig, name: str | None) -> WireModel:
+    """Returns a client for the model without calling it. Raises `UsageError` if it cannot be used."""
     if not name:
         remedy = "Set a key such as OPENAI_API_KEY, or pass --model PROVIDER/NAME; `resolve demo` needs neither."
         raise UsageError("No model is set", remedy)
@@ -39,15 +40,15 @@ def connect_model(config: UserConfig, name: str | None) -> WireModel:
             f"The providers are {', '.join(providers)}.",
         )
     refuse_stray_key(provider, providers)
-    return _FORMATS[providers[provider].api](name, _endpoint(provider, providers[provider]))
+    return _FORMATS[providers[provider].api](name, _build_endpoint(provider, providers[provider]))
 
 
 def priced_model(config: UserConfig, name: str | None, needs_price: bool) -> Model:
-    """A model whose replies say what they cost and how large its window is, where those are known."""
+    """Returns a model whose replies say what they cost and how large its window is, where those are known."""
     server = connect_model(config, name)
     provider = known_providers(config.providers)[server.name.partition("/")[0]]
     model = _with_price(config, server, provider.vendor, needs_price)
-    return Windowed(model, partial(find_window, provider, server), window_file(provider))
+    return WindowedModel(model, server, provider)
 
 
 def _with_price(config: UserConfig, model: Model, vendor: str, needs_price: bool) -> Model:
@@ -60,21 +61,22 @@ def _with_price(config: UserConfig, model: Model, vendor: str, needs_price: bool
     return Priced(model, partial(listed_tariff, vendor, bare)) if vendor else model
 
 
-def _endpoint(name: str, provider: Provider) -> Endpoint:
+def _build_endpoint(name: str, provider: Provider) -> Endpoint:
     url, key, key_env, url_name = provider.url, provider.key, provider.key_env, provider.url_name
     if not url:
         raise UsageError(f"The provider {name} has no address", f"Set {url_name}.")
-    may_need_none = name in PRESETS and key_env == PRESETS[name].key_env and PRESETS[name].url not in ("", url)
-    if key_env and not key and not may_need_none:
+    # A preset that was pointed at another server may need no key.
+    key_is_optional = name in PRESETS and key_env == PRESETS[name].key_env and PRESETS[name].url not in ("", url)
+    if key_env and not key and not key_is_optional:
         raise UsageError(f"{key_env} is not set", f"Set it, or set {url_name} to a server that needs no key.")
     if not (key.isascii() and key.isprintable()):
         raise UsageError(f"{key_env} holds a character that no key has", "Copy the key again.")
-    if not _is_http(url):
+    if not _is_http_url(url):
         raise UsageError(f"{url_name} is not an http(s) address", "Write it like http://localhost:11434/v1.")
     return Endpoint(url, key, key_env or f"providers.{name}.key_env", url_name)
 
 
-def _is_http(url: str) -> bool:
+def _is_http_url(url: str) -> bool:
     try:
         parsed = httpx.URL(url)
     except httpx.InvalidURL:

@@ -10,16 +10,16 @@ from resolve.core.errors import UsageError
 from resolve.core.learning import Learning, LearningList, ProjectIdentity
 from resolve.runs.submissions import Submissions
 
-_REPO = "A folder under one of the server's roots, or a git URL that it allows."
-_RUN = "In place of `repo`: a run on the project."
+_REPO_HELP = "A folder under one of the server's roots, or a git URL that it allows."
+_RUN_HELP = "In place of `repo`: a run on the project."
 
 
 class NewLearning(BaseModel):
     model_config = ConfigDict(extra="forbid")
     kind: LearningKind
     text: str
-    repo: str | None = Field(None, max_length=4096, description=_REPO)
-    run: str | None = Field(None, max_length=64, description=_RUN)
+    repo: str | None = Field(None, max_length=4096, description=_REPO_HELP)
+    run: str | None = Field(None, max_length=64, description=_RUN_HELP)
 
 
 class LearningEdit(BaseModel):
@@ -38,20 +38,20 @@ def learning_routes(submissions: Submissions) -> APIRouter:
 
     @router.get("")
     def list_learnings(
-        repo: Annotated[str | None, Query(max_length=4096, description=_REPO)] = None,
-        run: Annotated[str | None, Query(max_length=64, description=_RUN)] = None,
+        repo: Annotated[str | None, Query(max_length=4096, description=_REPO_HELP)] = None,
+        run: Annotated[str | None, Query(max_length=64, description=_RUN_HELP)] = None,
     ) -> LearningList:
-        """With neither parameter, those of every project."""
+        """Lists a project's learnings or, with neither parameter, those of every project."""
         return LearningList(learnings=learnings.of(project_of(repo, run) if repo or run else None))
 
     @router.post("", status_code=201)
     def add_learning(new: NewLearning) -> Learning:
-        """With neither `repo` nor `run`, for the server's first root."""
+        """Adds a learning. With neither `repo` nor `run`, it is for the server's first root."""
         return learnings.write(project_of(new.repo, new.run), new.kind, new.text)
 
     @router.patch("/{learning_id}")
     def edit_learning(learning_id: str, edit: LearningEdit) -> Learning:
-        """It then counts as a person's."""
+        """Changes a learning, which then counts as a person's."""
         return learnings.edit(learning_id, edit.kind, edit.text)
 
     @router.delete("/{learning_id}", status_code=204)

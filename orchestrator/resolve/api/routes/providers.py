@@ -1,4 +1,7 @@
-"""The routes under `/v1/providers`."""
+"""The routes under `/v1/providers`, from which the web workbench fills its choice of models.
+
+No answer holds a key or an address.
+"""
 
 from fastapi import APIRouter
 
@@ -6,21 +9,21 @@ from resolve.core.errors import NotFoundError
 from resolve.core.model_catalog import ModelCatalog, ProviderList, ProviderModels
 
 
-def provider_routes(offers: ModelCatalog) -> APIRouter:
+def provider_routes(catalog: ModelCatalog) -> APIRouter:
     router = APIRouter()
 
     @router.get("")
     def list_providers() -> ProviderList:
-        """As this server's own environment has them. A worker on another machine may hold other keys."""
-        return offers.providers()
+        """Lists the providers as this server has them. A worker on another machine may hold other keys."""
+        return catalog.providers()
 
     @router.get("/{name}/models")
     def list_models(name: str) -> ProviderModels:
-        """Asks the provider's server, and falls back on its last answer."""
-        if not any(each.name == name and each.is_set_up for each in offers.providers().providers):
-            raise NotFoundError(
-                f"No provider {name[:80]!r} is set up", "Set its key, or give it a table in config.toml."
-            )
-        return offers.offer(name)
+        """Lists the models that the provider offers. If it does not answer, its last answer is used."""
+        set_up = {provider.name for provider in catalog.providers().providers if provider.is_set_up}
+        if name not in set_up:
+            remedy = "Set its key, or give it a table in config.toml."
+            raise NotFoundError(f"No provider {name[:80]!r} is set up", remedy)
+        return catalog.offer(name)
 
     return router

@@ -1,4 +1,4 @@
-"""The routes under `/v1/render`. They give data and never HTML, so a page need parse none."""
+"""The routes under `/v1/render`. They return data and never HTML, so that no page has to parse any."""
 
 from urllib.parse import unquote
 
@@ -9,27 +9,31 @@ from pydantic import BaseModel, Field
 
 from resolve.api.highlighting import FileDiff, Span, highlight, highlight_diff
 
+_MAX_DEPTH = 40  # The parser lets emphasis nest without limit.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 
 
-class Source(BaseModel):
+class RenderRequest(BaseModel):
     text: str = Field(max_length=4 << 20)
     path: str = Field("", max_length=4096, description="For code: its name tells the language.")
 
 
 class Element(BaseModel):
-    """A link that is not to the web has `data-href`, and leads nowhere unless the page gives it a meaning."""
+    """An HTML element, as data.
+
+    A link that is not to the web has `data-href`, and leads nowhere unless the page gives it a meaning.
+    """
 
     tag: str
     attributes: dict[str, str] = {}
     children: list["Element | str"] = []
 
 
-class Code(BaseModel):
+class RenderedCode(BaseModel):
     lines: list[list[Span]]
 
 
-class Diff(BaseModel):
+class RenderedDiff(BaseModel):
     files: list[FileDiff]
 
 
@@ -37,35 +41,36 @@ def rendering_routes() -> APIRouter:
     router = APIRouter()
 
     @router.post("/markdown")
-    def render_markdown(source: Source) -> Element:
-        """HTML stays text, and an image becomes its description."""
-        return markdown(source.text)
+    def render_markdown(source: RenderRequest) -> Element:
+        """Renders Markdown. HTML in it stays text, and an image becomes its description."""
+        return parse_markdown(source.text)
 
     @router.post("/code")
-    def render_code(source: Source) -> Code:
-        return Code(lines=highlight(source.text.removesuffix("\n").split("\n"), source.path))
+    def render_code(source: RenderRequest) -> RenderedCode:
+        return RenderedCode(lines=highlight(source.text.removesuffix("\n").split("\n"), source.path))
 
     @router.post("/diff")
-    def render_diff(source: Source) -> Diff:
-        return Diff(files=highlight_diff(source.text))
+    def render_diff(source: RenderRequest) -> RenderedDiff:
+        return RenderedDiff(files=highlight_diff(source.text))
 
     return router
 
 
-def markdown(text: str) -> Element:
+def parse_markdown(text: str) -> Element:
+    """Returns the text as a tree of elements. Text that nests too deeply is shown as it is."""
     try:
-        return Element(tag="div", children=_children(SyntaxTreeNode(_MARKDOWN.parse(text)), 0))
+        return Element(tag="div", children=_convert_children(SyntaxTreeNode(_MARKDOWN.parse(text)), 0))
     except RecursionError:
         return Element(tag="div", children=[Element(tag="pre", children=[text])])
 
 
-def _children(node: SyntaxTreeNode, depth: int) -> list[Element | str]:
-    if depth > 40:  # emphasis nests without limit
+def _convert_children(node: SyntaxTreeNode, depth: int) -> list[Element | str]:
+    if depth > _MAX_DEPTH:
         raise RecursionError
-    return [each for child in node.children for each in _converted(child, depth + 1)]
+    return [element for child in node.children for element in _convert(child, depth + 1)]
 
 
-def _converted(node: SyntaxTreeNode, depth: int) -> list[Element | str]:
+def _convert(node: SyntaxTreeNode, depth: int) -> list[Element | str]:
     match node.type:
         case "text":
             return [node.content]
@@ -74,20 +79,20 @@ def _converted(node: SyntaxTreeNode, depth: int) -> list[Element | str]:
         case "code_inline":
             return [Element(tag="code", children=[node.content])]
         case "fence" | "code_block":
-            return [Element(tag="pre", children=_coloured(node.content, node.info.strip().partition(" ")[0]))]
+            return [Element(tag="pre", children=_highlight_code(node.content, node.info.strip().partition(" ")[0]))]
         case "link":
             href = str(node.attrs["href"])
             is_web = href.lower().startswith(("http://", "https://", "mailto:"))
             link = {"href": href, "rel": "noopener noreferrer", "target": "_blank", "title": href}
             attributes = link if is_web else {"data-href": unquote(href)}
-            return [Element(tag="a", attributes=attributes, children=_children(node, depth))]
+            return [Element(tag="a", attributes=attributes, children=_convert_children(node, depth))]
     if node.type in ("inline", "image") or node.hidden:
-        return _children(node, depth)
+        return _convert_children(node, depth)
     start = {"start": str(node.attrs["start"])} if "start" in node.attrs else {}
-    return [Element(tag=node.tag, attributes=start, children=_children(node, depth))]
+    return [Element(tag=node.tag, attributes=start, children=_convert_children(node, depth))]
 
 
-def _coloured(text: str, language: str) -> list[Element | str]:
+def _highlight_code(text: str, language: str) -> list[Element | str]:
     return [
         Element(tag="span", attributes={"class": f"tok-{kind}"}, children=[part]) if kind else part
         for line in highlight(text.removesuffix("\n").split("\n"), language=language)

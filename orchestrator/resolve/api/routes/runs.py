@@ -1,15 +1,18 @@
-"""The routes under `/v1/runs`."""
+"""The routes under `/v1/runs` that read, submit, cancel, resume and erase runs."""
 
 import threading
+import time
+from collections.abc import AsyncIterator
+from contextlib import suppress
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Path, Query, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
-from resolve.api.event_stream import stream_events
 from resolve.cleanup.erase import erase_runs
 from resolve.core.enums import Status, Verdict
+from resolve.core.errors import ResolveError
 from resolve.core.events import Event
 from resolve.core.listing import RunFilter
 from resolve.core.result import Result, RunList
@@ -19,6 +22,7 @@ from resolve.runs.follow import EventPoller
 from resolve.runs.store import ROLES, Runs
 from resolve.runs.submissions import Submissions
 
+_PING_SECONDS = 15
 _CURSOR = Query(description="The `next` of the page before.", json_schema_extra={"pattern": "^[0-9]{1,18}$"})
 
 
@@ -26,14 +30,15 @@ class Transcript(BaseModel):
     messages: list[dict[str, Any]]
 
 
-class Log(BaseModel):
-    """`result` is as in a listing, which has no files for a run that is under way."""
+class LogPage(BaseModel):
+    """A part of a run's log. `result` is as in a listing, so it has no files while the run is under way."""
 
     result: Result
     events: list[Event]
 
 
 def media(kind: str) -> dict[int | str, dict[str, Any]]:
+    """Returns the OpenAPI `responses` of a route that answers with text of that media type."""
     return {200: {"content": {kind: {"schema": {"type": "string"}}}}}
 
 
@@ -49,12 +54,13 @@ def reading_routes(runs: Runs, closing: threading.Event) -> APIRouter:
         repo: str | None = None,
         q: Annotated[str | None, Query(max_length=200, description="Words in the task.")] = None,
     ) -> RunList:
-        """Newest first."""
-        return runs.listing.results(limit, cursor, RunFilter(tuple(dict.fromkeys(status or ())), verdict, repo, q))
+        """Lists the runs, newest first."""
+        selection = RunFilter(statuses=tuple(dict.fromkeys(status or ())), verdict=verdict, repo=repo, words=q)
+        return runs.listing.results(limit, cursor, selection)
 
     @router.get("/{run_id}")
     def get_run(run_id: str) -> Result:
-        """The result so far. Every route takes an id, a unique prefix or `last`."""
+        """Returns the result so far. Every route takes an id, a unique prefix or `last`."""
         return runs.result(runs.find(run_id))
 
     @router.get("/{run_id}/log")
@@ -62,13 +68,13 @@ def reading_routes(runs: Runs, closing: threading.Event) -> APIRouter:
         run_id: str,
         before: Annotated[int, Query(ge=1, le=1 << 30)] = 1 << 30,
         limit: Annotated[int, Query(ge=1, le=2000)] = 500,
-    ) -> Log:
-        """The last events, or the last before that `seq`, oldest first. It replays nothing."""
-        end = min(runs.store.length(run_id := runs.find(run_id)), before - 1)
+    ) -> LogPage:
+        """Returns the last events, or the last ones whose `seq` is below `before`, oldest first. It replays nothing."""
+        run_id = runs.find(run_id)
+        end = min(runs.store.length(run_id), before - 1)
         count = min(end, limit)
-        return Log(
-            events=runs.store.events(run_id, end - count, count) if count else [], result=runs.cached_result(run_id)
-        )
+        events = runs.store.events(run_id, end - count, count) if count else []
+        return LogPage(events=events, result=runs.cached_result(run_id))
 
     @router.get("/{run_id}/transcripts/{role}")
     def get_transcript(run_id: str, role: Annotated[str, Path(examples=[*ROLES])]) -> Transcript:
@@ -85,12 +91,12 @@ def reading_routes(runs: Runs, closing: threading.Event) -> APIRouter:
         after: Annotated[int, Query(ge=0, le=1 << 30)] = 0,
         last_event_id: Annotated[int, Header(ge=0, le=1 << 30)] = 0,
     ) -> Response:
-        """Server-sent events, each with its `seq` as its id. Ends when the run is no longer queued or running."""
+        """Streams server-sent events, each with its `seq` as its id, until the run is no longer queued or running."""
         run_id, after = runs.find(run_id), max(after, last_event_id)
-        runs.store.events(run_id, after, 1)  # a damaged event is told while a status can still be sent
+        runs.store.events(run_id, after, 1)  # Raises for a damaged event while a status can still be sent.
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
         return StreamingResponse(
-            stream_events(poller, run_id, after, closing), headers=headers, media_type="text/event-stream"
+            _stream_events(poller, run_id, after, closing), headers=headers, media_type="text/event-stream"
         )
 
     return router
@@ -105,24 +111,41 @@ def acting_routes(runs: Runs, submissions: Submissions) -> APIRouter:
         response: Response,
         idempotency_key: Annotated[str | None, Header(min_length=1, max_length=255)] = None,
     ) -> Result:
-        """The same key and body give the same run again."""
+        """Queues a run. The same idempotency key and body return the same run again."""
         result = submissions.submit(submission, idempotency_key)
         response.headers["Location"] = f"/v1/runs/{result.run_id}"
         return result
 
     @router.delete("/{run_id}", status_code=204)
     def remove_run(run_id: str) -> None:
-        """Erases it with all that it stored. One that is running is a 409."""
+        """Erases the run with all that it stored. The status is 409 if it is running."""
         erase_runs(runs, [runs.find(run_id)])
 
     @router.post("/{run_id}/cancel")
     def cancel(run_id: str) -> Result:
-        """Its work so far stays, and it can be resumed."""
+        """Cancels the run. Its work so far stays, and it can be resumed."""
         return control.cancel(runs, runs.find(run_id))
 
     @router.post("/{run_id}/resume", status_code=202)
     def resume(run_id: str, changes: Resumption | None = None) -> Result:
-        """Queues a run that stopped. Any other is given as it stands."""
+        """Queues a run that has stopped and can be resumed. Any other is returned unchanged."""
         return control.enqueue_again(runs, runs.find(run_id), changes.model_dump(exclude_none=True) if changes else {})
 
     return router
+
+
+async def _stream_events(poller: EventPoller, run_id: str, after: int, closing: threading.Event) -> AsyncIterator[str]:
+    """Yields a run's events as server-sent events, until the run stops or `closing` is set.
+
+    It also ends if the store fails, and the client then reconnects.
+    """
+    yield "retry: 1000\n\n"
+    last_sent = time.monotonic()
+    with suppress(ResolveError):
+        async for batch in poller.follow(run_id, after):
+            if batch or time.monotonic() - last_sent > _PING_SECONDS:
+                text = "".join(f"id: {event.seq}\ndata: {event.model_dump_json()}\n\n" for event in batch)
+                yield text or ": waiting\n\n"
+                last_sent = time.monotonic()
+            if closing.is_set():
+                return

@@ -12,20 +12,20 @@ from resolve.runs import control, rollback
 from resolve.runs.store import Runs
 
 
-class Body(BaseModel):
+class _StrictBody(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Words(Body):
+class MessageRequest(_StrictBody):
     text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=control.MAX_WORDS)]
 
 
-class Rollback(Body):
+class RollbackRequest(_StrictBody):
     checkpoint: str | int = Field(description="A checkpoint's number or id, or `undo`.")
     resume: bool = Field(False, description="Queue the run to go on from there.")
 
 
-class Reviews(BaseModel):
+class PendingReviews(BaseModel):
     reviews: list[events.ReviewRequest]
 
 
@@ -33,18 +33,18 @@ def supervision_routes(runs: Runs) -> APIRouter:
     router = APIRouter()
 
     @router.post("/{run_id}/messages", status_code=202)
-    def say(run_id: str, words: Words) -> Result:
-        """It arrives at the run's next step."""
-        return control.say(runs, runs.find(run_id), words.text)
+    def say(run_id: str, message: MessageRequest) -> Result:
+        """Sends a message, which the run reads at its next step."""
+        return control.say(runs, runs.find(run_id), message.text)
 
     @router.get("/{run_id}/reviews")
-    def list_reviews(run_id: str) -> Reviews:
-        """Those that wait, each with its whole diff."""
-        return Reviews(reviews=runs.load(runs.find(run_id)).pending)
+    def list_reviews(run_id: str) -> PendingReviews:
+        """Lists the reviews that wait for a decision, each with its whole diff."""
+        return PendingReviews(reviews=runs.load(runs.find(run_id)).pending)
 
     @router.post("/{run_id}/reviews/{review}")
     def decide(run_id: str, review: str, decision: Decision) -> Result:
-        """`review` is an id, or `next`. When none is left, the run goes on."""
+        """Decides a review, which is named by its id or as `next`. When none is left, the run goes on."""
         return control.decide(runs, runs.find(run_id), review, decision, has_workers=True)
 
     @router.get("/{run_id}/checkpoints")
@@ -52,8 +52,10 @@ def supervision_routes(runs: Runs) -> APIRouter:
         return rollback.RollbackPoints(checkpoints=rollback.checkpoints(runs.load(runs.find(run_id))))
 
     @router.post("/{run_id}/rollback")
-    def roll_back(run_id: str, wanted: Rollback) -> Result:
-        result = rollback.roll_back(runs, run_id := runs.find(run_id), str(wanted.checkpoint))
-        return control.enqueue_again(runs, run_id, {}) if wanted.resume else result
+    def roll_back(run_id: str, request: RollbackRequest) -> Result:
+        """Takes the run's files and conversations back to a checkpoint."""
+        run_id = runs.find(run_id)
+        result = rollback.roll_back(runs, run_id, str(request.checkpoint))
+        return control.enqueue_again(runs, run_id, {}) if request.resume else result
 
     return router
