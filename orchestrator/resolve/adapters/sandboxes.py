@@ -51,7 +51,7 @@ def open_bwrap(home: Home, config: UserConfig, repo: Path, options: Options) -> 
         raise UsageError(cause, "Leave out --image (`image` in a configuration file), or use `--sandbox docker`.")
     checkout = next((folder for folder in (repo, *repo.parents) if os.path.lexists(folder / ".git")), repo)
     view = HostView(
-        toolchains=[Path(os.path.normpath(_expand_user(each))) for each in config.toolchains],
+        toolchains=[Path(os.path.normpath(_expand_user(folder))) for folder in config.toolchains],
         private=[*_home_folders(), repo, checkout],
         secret=[home.root, config_folder(), *map(_expand_user, filter(None, [options.holdout]))],
     )

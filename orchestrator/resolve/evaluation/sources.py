@@ -38,7 +38,7 @@ class TaskRepositories(Protocol):
     """What an evaluation needs of git, beyond what a run does. Every method may block."""
 
     def export(self, clone: Path, commit: str, folder: Path) -> bool:
-        """Writes the commit's files, without history, to an empty folder. Returns False if the clone lacks the commit."""
+        """Writes the commit's files, without history, to an empty folder. Returns False if the clone lacks it."""
 
     def tree_of(self, clone: Path, commit: str) -> str | None:
         """Returns the id of that commit's tree, or None if the clone lacks the commit."""
@@ -93,10 +93,10 @@ class TaskSources:
             image=next(filter(None, image_ids), None),
         )
 
-    async def find(self, task: Task, export_folder: Path, owner: str, progress: Progress) -> TaskSource:
+    async def find(self, task: Task, export_to: Path, owner: str, progress: Progress) -> TaskSource:
         """Returns the task's repository and image, or raises `UnfitTaskError`.
 
-        Files that must be taken out of a clone or an image go to the new folder `export_folder`. A container that is needed
+        Files that must be taken out of a clone or an image go to the new folder `export_to`. A container that is needed
         for that is labelled with `owner`, a locked id.
         """
         if task.hidden_tests and not os.path.isdir(task.hidden_tests):
@@ -105,11 +105,11 @@ class TaskSources:
             lambda: task.image or next(filter(self.images.has, task.usual_images), self.default_image)
         )
         image = await in_daemon_thread(lambda: self._prepare_image(named, progress))
-        export_folder.mkdir(parents=True)
-        if task.may_use_testbed and named and await self._copy_testbed(task, image, export_folder, owner):
-            await asyncio.to_thread(self.repositories.track_all, export_folder)
-            return TaskSource(export_folder, await in_daemon_thread(lambda: self.images.without_testbed(image)))
-        return TaskSource(await asyncio.to_thread(self._find_on_disk, task, export_folder), image)
+        export_to.mkdir(parents=True)
+        if task.may_use_testbed and named and await self._copy_testbed(task, image, export_to, owner):
+            await asyncio.to_thread(self.repositories.track_all, export_to)
+            return TaskSource(export_to, await in_daemon_thread(lambda: self.images.without_testbed(image)))
+        return TaskSource(await asyncio.to_thread(self._find_on_disk, task, export_to), image)
 
     def _repository_digest(self, task: Task) -> str | None:
         folders = list(filter(os.path.isdir, task.repos))
@@ -147,7 +147,7 @@ class TaskSources:
             raise UnfitTaskError(f"Cannot take {task.commit} from /testbed of {image}: {output.text(200)}")
         return output.exit_code == 0
 
-    def _find_on_disk(self, task: Task, export_folder: Path) -> Path:
+    def _find_on_disk(self, task: Task, export_to: Path) -> Path:
         if not task.repos:
             raise UnfitTaskError("No image at hand holds its repository", "Pull its image, or pass --repos.")
         folders = list(filter(os.path.isdir, task.repos))
@@ -155,9 +155,9 @@ class TaskSources:
             raise UnfitTaskError(f"There is no folder {task.repos[0]}")
         if not task.commit:
             return folders[0]
-        if not any(self.repositories.export(clone, task.commit, export_folder) for clone in folders):
+        if not any(self.repositories.export(clone, task.commit, export_to) for clone in folders):
             raise UnfitTaskError(f"{folders[0]} has no commit {task.commit}", "Fetch it.")
-        return export_folder
+        return export_to
 
 
 def folder_digest(folder: Path) -> str:

@@ -14,7 +14,7 @@ from resolve.runs.submissions import Submissions
 
 
 class FileSelection(BaseModel):
-    """Selects files, or without `files` all of them. An empty list is refused, so that choosing none never means all."""
+    """Selects files, or all without `files`. An empty list is refused, so that choosing none never means all."""
 
     model_config = ConfigDict(extra="forbid")
     files: list[str] | None = Field(None, min_length=1, max_length=10_000)

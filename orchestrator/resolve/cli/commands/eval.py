@@ -1,30 +1,28 @@
-"""`resolve eval`."""
+"""`resolve eval`: scores runs on a file of tasks against hidden tests."""
 
 import asyncio
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
 
-from resolve.bootstrap.evaluating import open_ledger, refuse_leaks, settle_configurations, wire_evaluation
-from resolve.cli.arguments import (
-    parse_positive,
-    set_handler,
-)
+from resolve.app import App
+from resolve.cli.arguments import parse_positive, set_handler
 from resolve.cli.inputs import option_flags
 from resolve.cli.io import print_json, say
-from resolve.cli.run_flags import (
-    add_option_flag,
-    add_work_flags,
-)
+from resolve.cli.run_flags import add_option_flag, add_work_flags
 from resolve.cli.signals import Interruption
 from resolve.cli.views.scores import show_scores
 from resolve.cli.views.trials import watching_trials
+from resolve.config.load import load_config
 from resolve.config.paths import folder_of
 from resolve.core.errors import ResolveError, UsageError
 from resolve.core.text import pluralize
+from resolve.evaluation.records import read_tasks
 from resolve.evaluation.results_folder import ResultsFolder
+from resolve.evaluation.runner import EvaluationRunner
 from resolve.evaluation.scores import Scores
-from resolve.evaluation.task_file import read_tasks
+from resolve.evaluation.settings import digest_other_settings, options_to_try, refuse_leaks
+from resolve.evaluation.sources import TaskSources
 
 
 def define(parser: ArgumentParser) -> None:
@@ -48,34 +46,43 @@ def define(parser: ArgumentParser) -> None:
 
 
 def evaluate(arguments: Namespace) -> int:
-    results_folder, interruption = _ledger(arguments), Interruption()
-    with results_folder.opened():
-        total = len(results_folder.tasks) * len(results_folder.configurations)
-        done = total - sum(len(results_folder.missing(task)) for task in results_folder.tasks)
-        with watching_trials(done, total) as view, suppress(asyncio.CancelledError):
-            evaluation = wire_evaluation(results_folder, view, view.on_progress)
-            interruption.run(evaluation.execute(arguments.jobs))
-        scores = results_folder.publish()
-    if arguments.json:
-        print_json(scores.model_dump(mode="json"))
-    else:
-        show_scores(scores)
-    code = _ending(scores)
-    return interruption.exit_code or code
-
-
-def _ledger(arguments: Namespace) -> ResultsFolder:
     task_file = Path(arguments.tasks).expanduser()
     tasks = read_tasks(task_file, folder_of(arguments.repos, "--repos") if arguments.repos else None)
     out = Path(arguments.out or f"{task_file.stem}-results").expanduser().resolve()
     refuse_leaks(tasks, task_file, out)
-    return open_ledger(out, tasks, settle_configurations(option_flags(arguments), arguments.compare))
+
+    app, config = App(), load_config()
+    configurations = options_to_try(app, config, option_flags(arguments), compare=arguments.compare)
+    sources = TaskSources(
+        sandboxes=app.docker_sandboxes(),
+        images=app.task_images(),
+        repositories=app.task_repositories(),
+        default_image=configurations[0].image,
+        home=app.home.root,
+    )
+    other_settings = digest_other_settings(config, app.find_skills([]).skills.values())
+    results = ResultsFolder(out, tasks, configurations, sources.read_inputs, other_settings)
+
+    interruption = Interruption()
+    with results.locked():
+        total = len(tasks) * len(configurations)
+        done = total - sum(len(results.missing(task)) for task in tasks)
+        with watching_trials(done, total) as view, suppress(asyncio.CancelledError):
+            runner = EvaluationRunner(runs=app.runs, config=config, results=results, sources=sources, observer=view)
+            interruption.run(runner.execute(arguments.jobs))
+        scores = results.publish()
+    if arguments.json:
+        print_json(scores.model_dump(mode="json"))
+    else:
+        show_scores(scores)
+    exit_code = _report_outcome(scores)
+    return interruption.exit_code or exit_code
 
 
-def _ending(scores: Scores) -> int:
-    """Unsolved tasks are a finding, not a failure."""
-    if left := sum(score.errors + score.pending for score in scores.configurations):
-        say(f"resolve: {pluralize(left, 'run')} still to do. The same command carries on from here.")
+def _report_outcome(scores: Scores) -> int:
+    """Says if the evaluation is incomplete, and returns its exit code. Unsolved tasks are a finding, not a failure."""
+    if remaining := sum(score.errors + score.pending for score in scores.configurations):
+        say(f"resolve: {pluralize(remaining, 'run')} still to do. The same command continues from here.")
         return ResolveError.exit_code
     if not any(score.graded for score in scores.configurations):
         say("resolve: Every task was skipped.")
