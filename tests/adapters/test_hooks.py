@@ -97,11 +97,11 @@ def test_a_webhook_is_signed_retried_and_mentions_nobody(monkeypatch):
     text = body.pop("text")
     assert body == ending.result.model_dump(mode="json") | {"event": "finished"}
     assert text.startswith("resolve run r1, pass: ")
-    assert [each for each in ("<", "@everyone", "@U1", "](", "://", "\n") if each in text] == []
+    assert [markup for markup in ("<", "@everyone", "@U1", "](", "://", "\n") if markup in text] == []
 
 
 @pytest.mark.parametrize(
-    ("status", "more", "posts", "fault"),
+    ("status", "more", "posts", "problem"),
     [
         (500, {}, {3}, "answered 500"),
         (404, {}, {1}, "answered 404"),
@@ -110,10 +110,10 @@ def test_a_webhook_is_signed_retried_and_mentions_nobody(monkeypatch):
         (200, {"secret_env": "NEVER_SET"}, {0}, "was not sent, because NEVER_SET is not set"),
     ],
 )
-def test_a_webhook_that_fails_is_named_without_its_secrets(status, more, posts, fault):
+def test_a_webhook_that_fails_is_named_without_its_secrets(status, more, posts, problem):
     with Receiver(status) as receiver:
         url = receiver.url.replace("//", "//me:SECRET@") + "/SECRET?SECRET"
-        assert fire({"url": url} | more) == [f"Hook 1 ({receiver.url}) {fault}."]
+        assert fire({"url": url} | more) == [f"Hook 1 ({receiver.url}) {problem}."]
     assert len(receiver.posts) in posts
 
 

@@ -1,4 +1,4 @@
-"""The client against a server that misbehaves, the server against unsound parcels, and the API's surface."""
+"""The client against a server that misbehaves, the server against unsound uploads, and the API's surface."""
 
 import json
 import os
@@ -78,10 +78,10 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def stage(repo, tmp_path):
     """A server that says what it is told to, and breaks off each stream."""
-    commit(tmp_path / "mended", {"a.txt": "new\n"})
+    commit(tmp_path / "fixed", {"a.txt": "new\n"})
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.base = git(repo, "rev-parse", "HEAD:lib").strip()
-        server.head = git(tmp_path / "mended", "rev-parse", "HEAD:").strip()
+        server.head = git(tmp_path / "fixed", "rev-parse", "HEAD:").strip()
         server.posts, server.refusals, server.result, server.run_id, server.patch = [], [], {}, None, HONEST
         server.cut = 'data: {"cut'
         server.url = f"http://127.0.0.1:{server.server_port}"
@@ -199,7 +199,7 @@ def test_the_api_is_these_names_and_costs_nothing_to_import():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
 
 
-def parcel_of(repo, tree, objects=None, **about):
+def pack_of(repo, tree, objects=None, **about):
     command, wanted = ["git", "pack-objects", "--stdout", *["--revs"] * (not objects)], (objects or tree) + "\n"
     pack = subprocess.check_output(command, cwd=repo, input=wanted.encode())
     return json.dumps({"tree": tree} | about).encode() + b"\n" + pack
@@ -207,14 +207,14 @@ def parcel_of(repo, tree, objects=None, **about):
 
 def test_an_unsound_upload_is_refused_and_leaves_nothing(repo):
     tree, blob = git(repo, "rev-parse", "HEAD:", "HEAD:outside.txt").split()
-    sound, runs = parcel_of(repo, tree), App().runs
+    sound, runs = pack_of(repo, tree), App().runs
     odd = [f"100644 blob {blob}\t..", f"040000 tree {tree}\t.git", f"160000 commit {'1' * 40}\tsub"]
     unsound = [
-        *(b"", b"[]\n", sound[:-30], sound[:-1] + bytes([sound[-1] ^ 1]), parcel_of(repo, blob)),
-        *(parcel_of(repo, tree, objects=tree), parcel_of(repo, "1" * 40, objects=blob)),
-        *(parcel_of(repo, tree, prefix=prefix) for prefix in ("../", "/", ".git/", "\ud800/", "a/" * 5000, 1)),
-        *(parcel_of(repo, tree, ignore=rules) for rules in ([[1, 2]], [["", "\ud800"]], None)),
-        *(parcel_of(repo, git(repo, "mktree", stdin=line.encode()).strip()) for line in odd),
+        *(b"", b"[]\n", sound[:-30], sound[:-1] + bytes([sound[-1] ^ 1]), pack_of(repo, blob)),
+        *(pack_of(repo, tree, objects=tree), pack_of(repo, "1" * 40, objects=blob)),
+        *(pack_of(repo, tree, prefix=prefix) for prefix in ("../", "/", ".git/", "\ud800/", "a/" * 5000, 1)),
+        *(pack_of(repo, tree, ignore=rules) for rules in ([[1, 2]], [["", "\ud800"]], None)),
+        *(pack_of(repo, git(repo, "mktree", stdin=line.encode()).strip()) for line in odd),
     ]
     submissions = Submissions(runs, AllowedRoots([repo]), max_queued=10)
     for upload in [*(Upload(base=pack) for pack in unsound), Upload(base=sound, holdout=b"")]:

@@ -47,6 +47,3 @@ class AllowedRoots:
         if not (_PLAIN_URL.fullmatch(given) and any(Glob(f"/{pattern}").matches(as_path) for pattern in self.urls)):
             raise ForbiddenError("`repo` is no git URL that the server allows", "See `resolve serve --git-url`.")
         return given
-
-
-

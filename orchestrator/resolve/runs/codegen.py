@@ -27,8 +27,8 @@ from resolve.fastpath.running import Broken, detect
 from resolve.filesystem import remove_folder
 from resolve.knowledge.learnings import project_in
 from resolve.runs.detectors import Detectors, describe_broken
-from resolve.runs.scratch_sandbox import scratch_sandbox
 from resolve.runs.fast_path import allows_fast_path
+from resolve.runs.scratch_sandbox import scratch_sandbox
 from resolve.runs.store import Runs
 from resolve.tools.catalogue import TOOLS
 

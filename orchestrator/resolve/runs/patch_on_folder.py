@@ -1,6 +1,5 @@
 """Applies a run's patch to a folder, whole or file by file, reverts it, and tells whether it is applied."""
 
-from typing import Literal
 import hashlib
 import os
 import posixpath
@@ -10,6 +9,7 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from resolve.core import events
 from resolve.core.delivery import StoredPatch
@@ -91,12 +91,17 @@ class PatchApplier:
         return f"{MOVED_ON if is_whole else PARTLY_APPLIED} {how_to_verify(options.checks, options.exclude)}"
 
     def _replace(
-        self, verb: Literal["apply", "undo"], new_patches: list[FilePatch], should_revert: Callable[[ChangedPaths], bool]
+        self,
+        verb: Literal["apply", "undo"],
+        new_patches: list[FilePatch],
+        should_revert: Callable[[ChangedPaths], bool],
     ) -> AffectedFiles:
         """Reverts the applied files that `should_revert` and applies `new_patches`, all or nothing."""
         run_id, folder = self._run.id, self._folder
         involved = [*filter(should_revert, self._applied_paths()), *map(self._paths_of, new_patches)]
-        legacy_patches = [patch for patch in self._applied_json.pieces_on(folder) if should_revert(self._paths_of(patch))]
+        legacy_patches = [
+            patch for patch in self._applied_json.pieces_on(folder) if should_revert(self._paths_of(patch))
+        ]
         with self._runs.deliveries.job(run_id, f"{verb} of run {run_id}", [folder], is_undo=verb == "undo") as job:
             plan = job.plan(folder)
             for delivery in reversed(job.log.deliveries):
