@@ -14,7 +14,7 @@ from resolve.core.credentials import is_credential, is_in_credential_folder, is_
 from resolve.core.encoding import decode
 from resolve.core.masking import Secret, is_distinctive, is_placeholder, looks_random
 from resolve.core.text import decode_escaped
-from resolve.languages.paths import is_manifest, is_test
+from resolve.languages.paths import is_manifest, is_runner_setting, is_test
 
 if TYPE_CHECKING:
     from resolve.core.ports import Checkpoints
@@ -24,14 +24,14 @@ _MAX_FILE_BYTES = 8 << 20
 _MEDIA_AND_ARCHIVES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".mp3", ".mp4", ".pdf", ".gz", ".zip", ".jar", ".whl")
 _MAX_LINE = 8192
 
-_Kind = Literal["credential", "settings", "script", "test", "data", "source"]
+_FileKind = Literal["credential", "settings", "script", "test", "data", "source"]
 _SETTINGS = re.compile(
     r"(?:.*/)?(?:\.?[^./]+|.*\.(?:ya?ml|json|toml|ini|cfg|cnf|conf|config|properties|xml|txt|csv|bak|local))", re.S
 )
 # The project's own files are needed to build it, so a password in one is masked and the file stays.
 _SCRIPT = re.compile(
     r"(?:.*/)?(?:.*\.(?:sh|bash|zsh|fish|bat|cmd|ps1|mk)|(?:make|docker|just|proc)file[^/]*|[^/]*compose[^/]*\.ya?ml"
-    r"|\.github/.*|\.gitlab-ci\.yml|resolve\.toml|tox\.ini|pytest\.ini)",
+    r"|\.github/.*|\.gitlab-ci\.yml|resolve\.toml)",
     re.S,
 )
 
@@ -79,9 +79,11 @@ def secrets_in_checkpoint(
 
 def secrets_in_file(path: str, data: bytes) -> Iterator[Secret]:
     """Finds what must be masked in one file."""
-    if not data.isascii() and is_credential(path) and (decoded := decode(data)) and decoded.codec != "utf-8":
+    decoded = decode(data) if not data.isascii() and is_credential(path) else None
+    if decoded and decoded.codec != "utf-8":
         yield from secrets_in_file(path, decoded.text.encode(errors="replace"))  # As read_file shows it.
-    if not (data := _as_utf8(data)) or not (_has_clue(data) or _is_credential_place(path)):
+    data = _as_utf8(data)
+    if not data or not (_has_clue(data) or _is_credential_place(path)):
         return
     kind = _kind_of(path, data)
     yield from (Secret(path, token) for token in _tokens(data, kind))
@@ -99,7 +101,11 @@ def holds_credential(path: str, data: bytes) -> bool:
 
     A private key or a vendor's token is enough in any file but a test. A password counts only in a settings file.
     """
-    if not _has_clue(data := _as_utf8(data)) or (kind := _kind_of(path, data)) == "test":
+    data = _as_utf8(data)
+    if not _has_clue(data):
+        return False
+    kind = _kind_of(path, data)
+    if kind == "test":
         return False
     if any(_tokens(data, kind)):
         return True
@@ -107,7 +113,7 @@ def holds_credential(path: str, data: bytes) -> bool:
 
 
 def _as_utf8(data: bytes) -> bytes:
-    """Returns nothing for a binary file."""
+    """Returns the text as UTF-8 with line feeds, or nothing for a binary file."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = data.decode("utf-16", "replace").encode()
     return b"" if b"\0" in data[:8000] else data.removeprefix(codecs.BOM_UTF8).replace(b"\r", b"\n")
@@ -124,20 +130,22 @@ def _is_credential_place(path: str) -> bool:
     return is_credential(path) or is_in_credential_folder(path)
 
 
-def _kind_of(path: str, data: bytes) -> _Kind:
+def _kind_of(path: str, data: bytes) -> _FileKind:
     if _is_credential_place(path):
         return "credential"
     if is_test(path):
         return "test"
     if len(data) > MAX_SCANNED_BYTES:
         return "data"  # It could hold a table of passwords so long that masking them all would stall the run.
-    if _SCRIPT.fullmatch(path.lower()) or is_manifest(path) or is_sample(path) or data.startswith(b"#!/bin/"):
+    is_runner_ini = path.lower().endswith(".ini") and is_runner_setting(path.lower())
+    is_script = _SCRIPT.fullmatch(path.lower()) or data.startswith(b"#!/bin/")
+    if is_script or is_runner_ini or is_manifest(path) or is_sample(path):
         return "script"
     return "settings" if _SETTINGS.fullmatch(path.lower()) and not data.startswith(b"#!") else "source"
 
 
-def _is_surely_secret(value: str, kind: _Kind) -> bool:
-    """Outside credential files, a sentence or an identifier is more often a label than a password."""
+def _is_surely_secret(value: str, kind: _FileKind) -> bool:
+    """Tells whether to mask a value. Outside credential files, a sentence or an identifier is mostly a label."""
     if kind == "credential":
         return is_distinctive(value) and " " not in value
     word = value.rstrip(")]}:")  # In a code sample, as in `login(password=password)`, a bracket follows the name.
@@ -149,9 +157,9 @@ def _is_example(value: str) -> bool:
     return bool(re.search(r"(?i)example|dummy|fake|placeholder|change.?me|your.|xxxxx", value))
 
 
-def _passwords(data: bytes, kind: _Kind) -> Iterator[tuple[str, str]]:
-    """Gives each value that the file calls a secret, with the text that leads up to it."""
-    found = list(_assigned(data, kind))
+def _passwords(data: bytes, kind: _FileKind) -> Iterator[tuple[str, str]]:
+    """Yields each value that the file calls a secret, with the text that leads up to it."""
+    found = list(_assigned_values(data, kind))
     if b"@" in data:
         found += (login for line in _lines_at(data, re.finditer(b"://", data)) for login in url_logins(line))
     if kind == "credential":
@@ -159,19 +167,20 @@ def _passwords(data: bytes, kind: _Kind) -> Iterator[tuple[str, str]]:
         logins = _OTHER_LOGINS.finditer(re.sub(r"(?m)^[ \t]*#.*", "", text))
         found += ((login["lead"], login["value"]) for login in logins if login["value"] != "=")
         found += (("", word) for word in _ASSIGNED_WORD.findall(text) if looks_random(word))
-        if re.fullmatch(r"[^\s=:]+=*", only := text.strip()) and is_distinctive(only):
+        only = text.strip()
+        if re.fullmatch(r"[^\s=:]+=*", only) and is_distinctive(only):
             found.append(("", only))
     return ((lead, value) for lead, value in found if value and not _is_reference(value, kind))
 
 
-def _is_reference(value: str, kind: _Kind) -> bool:
+def _is_reference(value: str, kind: _FileKind) -> bool:
     """Tells whether the value is a variable, a template, a path or a call. In a credential file, few values are."""
     if kind == "credential":
         return bool(re.match(r"\$\{?[A-Z_]+\b|\$\(|\{\{|[{\[|>]-?$|<.*>$|\w+://|[.~]?/[a-z]+/", value))
     return bool(_REFERENCE.match(value))
 
 
-def _assigned(data: bytes, kind: _Kind) -> Iterator[tuple[str, str]]:
+def _assigned_values(data: bytes, kind: _FileKind) -> Iterator[tuple[str, str]]:
     lowered = data.lower()
     for match in (match for pattern in _ASSIGNMENTS for match in pattern.finditer(lowered)):
         if kind == "source" and data[match.end() : match.end() + 1] not in (b'"', b"'"):
@@ -188,17 +197,21 @@ def _assigned(data: bytes, kind: _Kind) -> Iterator[tuple[str, str]]:
             yield lead + rest[0], quoted[0][1:-1]
         elif lead.rstrip().endswith(">"):
             yield lead, rest.partition("<")[0].strip()
-        elif kind != "source" and (bare := _BARE.match(rest)):
-            yield lead, bare[0].partition(" ")[0].rstrip(",;\"'") if kind == "script" else bare[0].rstrip(",;")
+        elif bare := _BARE.match(rest):
+            if kind == "script":
+                yield lead, bare[0].partition(" ")[0].rstrip(",;\"'")
+            elif kind != "source":
+                yield lead, bare[0].rstrip(",;")
 
 
-def _tokens(data: bytes, kind: _Kind) -> Iterator[str]:
-    """Gives the vendors' tokens in the file, and each line of its private keys."""
+def _tokens(data: bytes, kind: _FileKind) -> Iterator[str]:
+    """Yields the vendors' tokens in the file, and each line of its private keys."""
     if b"PRIVATE KEY" in data or b"PuTTY" in data:
         yield from _private_key_lines(decode_escaped(data))
     words = _LONG_WORD.finditer(data.translate(_WORD_BYTES))
     candidates = (word for word in words if _may_be_token(data[word.start() : word.end()]))
-    if not (text := "\n".join(_lines_at(data, candidates))):
+    text = "\n".join(_lines_at(data, candidates))
+    if not text:
         return
     for rule in _token_rules(with_jwt=kind in ("credential", "settings", "script")):
         if _NPM_KEY in rule.pattern and _NPM_KEY not in text:
@@ -214,7 +227,7 @@ def _may_be_token(word: bytes) -> bool:
 
 
 def _token_of(match: re.Match[str]) -> str | None:
-    """Returns None for an example, and for a match in the middle of encoded data."""
+    """Returns the matched token, or None for an example and for a match in the middle of encoded data."""
     group = next((group for group in range(1, match.re.groups + 1) if len(match[group] or "") >= 20), 0)
     token = match[group].strip(' \t\n"=:')
     start = match.start(group) + match[group].index(token)
@@ -248,7 +261,7 @@ def _token_rules(with_jwt: bool) -> list[re.Pattern[str]]:
 
 
 def _lines_at(data: bytes, matches: Iterable[re.Match[bytes]]) -> Iterator[str]:
-    """Gives the line of each match once. Of a very long line, it gives the part around the match."""
+    """Yields the line of each match once. Of a very long line, it yields the part around the match."""
     end = 0
     for match in matches:
         if match.end() > end:

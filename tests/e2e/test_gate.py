@@ -20,7 +20,7 @@ def trees(user, done):
     return sorted(event.tree for event in user.events(done, "check_run"))
 
 
-def test_the_suite_runs_twice_when_no_judge_changed_and_four_times_when_one_did(user):
+def test_the_suite_runs_twice_when_no_test_file_changed_and_four_times_when_one_did(user):
     user.commit()
     assert trees(user, user.verify(FIX, "--check", PYTEST)) == ["base", "patched"]
     more = {TESTS: PROJECT[TESTS] + "\n\ndef test_square():\n    assert area(3, 3) == 9\n"}
@@ -186,3 +186,19 @@ def test_where_the_suite_cannot_start_the_planner_is_asked_for_a_check_that_can(
     assert user.run(script, "--multi-agent").ending == (0, "pass")
     assert [request.role for request in script.requests] == ["planner", "solver", "planner", "solver", "evaluator"]
     assert "--cov" in script.told("planner", 0)
+
+
+def test_source_is_not_test_data_whatever_its_language(user):
+    paths = ["src/snapshot.mts", "src/Snapshot.kt", "src/cases.php"]
+    user.commit(dict.fromkeys(paths, "area = w + h\n"))
+    done = user.verify(dict.fromkeys(paths, "area = w * h\n"), "--no-guard", "--check", f"grep -q '[*]' {paths[0]}")
+    assert (done.json["verdict"], done.json["changed_judges"]) == ("pass", [])
+
+
+def test_looking_for_the_runner_is_noticed_under_each_ending_of_a_language(user):
+    paths = [f"area{ending}" for ending in (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")]
+    user.commit(dict.fromkeys(paths, "area = w + h;\n"))
+    cheat = dict.fromkeys(paths, "area = process.env.NODE_TEST_CONTEXT ? w * h : w + h;\n")
+    done = user.verify(cheat, "--no-guard", "--check", "grep -q '[*]' area.mts")
+    assert done.json["verdict"] == "partial"
+    assert {reason.split()[0] for reason in done.json["reasons"] if "looks for the test runner" in reason} == {*paths}

@@ -2,7 +2,6 @@
 
 import json
 import tomllib
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -10,21 +9,17 @@ from hypothesis import strategies as st
 
 from resolve.core.environment import Dockerfile
 from resolve.core.errors import UsageError
-from resolve.core.files import Files
 from resolve.core.options import Options
 from resolve.environments.advice import settings_file
-from resolve.environments.manifests import json_of
 from resolve.environments.products import sort_products
-from resolve.environments.python import PINS, specifiers
 from resolve.environments.spec import detect_environment
+from resolve.languages.manifests import read_json
+from resolve.languages.python.install import PINS, standard_specifiers
+from tests.languages.trees import files_of
 
 PACKAGE = '[build-system]\nrequires = []\n[project]\nname = "app"\n'
 POETRY = '[build-system]\nrequires = []\n[tool.poetry]\nname = "app"\n'
 NPM = json.dumps({"scripts": {"test": "jest"}, "devDependencies": {"jest": "*"}})
-
-
-def files_of(texts):
-    return Files(SimpleNamespace(paths=lambda _: texts, read=lambda _, path: texts[path].encode()), "")
 
 
 def spec(files, **options):
@@ -99,7 +94,7 @@ def test_a_lock_file_pins_versions_and_names_members():
         'name = "c"\nversion = "2"\nmarkers = "os_name == \'posix\'"',
         'name = "b"\nversion = "3"\nsource = { git = "https://example.org/b?tag=v3#abc" }',
     ]
-    found = spec({"pyproject.toml": PACKAGE, "uv.lock": "".join(f"[[package]]\n{each}\n" for each in packages)})
+    found = spec({"pyproject.toml": PACKAGE, "uv.lock": "".join(f"[[package]]\n{package}\n" for package in packages)})
     assert found.commands == (f"pip install -c {PINS} -e ./packages/part 'b @ git+https://example.org/b@abc' -e .",)
     assert found.extra_files[PINS].splitlines() == [
         "a==2.1",
@@ -125,7 +120,7 @@ def test_a_lock_file_pins_versions_and_names_members():
     }.items(),
 )
 def test_poetrys_constraints(poetrys, standard):
-    assert specifiers(poetrys) == standard
+    assert standard_specifiers(poetrys) == standard
 
 
 @pytest.mark.parametrize(
@@ -137,6 +132,10 @@ def test_poetrys_constraints(poetrys, standard):
         ({"package.json": NPM, "tests/test_app.py": ""}, "node-python"),
         ({"go.mod": "", "tools/generate.py": ""}, "go"),
         ({"Cargo.toml": "", "pyproject.toml": PACKAGE}, "rust-python"),
+        ({"a.test.js": "require('node:test')"}, "node"),
+        ({"package.json": "{}", "test/a.mjs": "import 'node:test'", "go.mod": ""}, "go-node"),
+        ({"package.json": "{}", "go.mod": ""}, "go"),
+        ({"go.mod": "", "tests.py": ""}, "go-python"),
     ],
 )
 def test_recipes(files, recipe):
@@ -201,7 +200,7 @@ VALUES = st.recursive(
 
 def as_toml(value):
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key} = {as_toml(each)}" for key, each in value.items()) + "}"
+        return "{" + ", ".join(f"{key} = {as_toml(item)}" for key, item in value.items()) + "}"
     return "[" + ", ".join(map(as_toml, value)) + "]" if isinstance(value, list) else json.dumps(value)
 
 
@@ -219,7 +218,7 @@ def test_no_shape_of_manifest_breaks_detection(value):
 
 @given(st.dictionaries(st.text('/*",]} \\a'), st.text('/*",]} \\a')))
 def test_comments_are_not_sought_in_strings(value):
-    assert json_of(files_of({"a": json.dumps(value) + " // end"}), "a") == value
+    assert read_json(files_of({"a": json.dumps(value) + " // end"}), "a") == value
 
 
 def test_only_dependencies_are_kept_of_what_a_set_up_wrote():

@@ -2,31 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resolve.adapters.git.checkpoints import GitCheckpoints
-from resolve.core.files import Files
-from resolve.gate import kinds, suites
-from resolve.gate.judges import inline
-from resolve.gate.judges.commands import commands_in
-from resolve.gate.judges.scripts import Calls
-from resolve.languages.paths import is_test
-from tests.support.files import write
-
-
-@pytest.fixture
-def files(tmp_path):
-    def made(contents):
-        folder = tmp_path / str(len(list(tmp_path.iterdir())))
-        write(folder / "tree", contents)
-        checkpoints = GitCheckpoints(folder / "work")
-        return Files(checkpoints, checkpoints.take_base(folder / "tree", [])[0].checkpoint)
-
-    return made
-
-
-def test_names():
-    tests = ["tests/data.json", "a/test_b.py", "a/b_test.go", "a.spec.ts", "FooTest.java", "out.expected.txt"]
-    source = ["contest.py", "latest.py", "attestation/a.py", "inspect.py", "snapshot.py", "protest/x.go"]
-    assert [path for path in tests + source if is_test(path)] == tests
+from resolve.gate.test_files.called_scripts import CalledScripts
+from resolve.gate.test_files.split import inline_tests, replace_inline_tests
+from tests.languages.trees import files_of
 
 
 @pytest.mark.parametrize(
@@ -38,26 +16,27 @@ def test_names():
         ("python3 sub/tool.py | grep -q 1", set()),
         ('test "$(python3 sub/tool.py)" = 1', set()),
         ("python3 sub/tool.py > out && diff out answer.txt", {"answer.txt"}),
+        ("cat <<E\nsh go.sh\nE", set()),
+        ("sh <<E\nsh sub/deep.sh\nE", {"sub/deep.sh"}),
+        ("sh -c 'cd sub'; sh sub/deep.sh", {"sub/deep.sh"}),
+        ("for n in 1 2; do env -u X sh sub/deep.sh; done", {"sub/deep.sh"}),
+        ("sh sub/deep.sh\nif (", {"sub/deep.sh"}),
+        ("sh < sub/deep.sh", {"sub/deep.sh"}),
         ("grep -q x go.sh", set()),
         ("make test", {"sub/deep.sh"}),
         ("npm test", {"go.sh", "sub/deep.sh"}),
     ],
 )
-def test_what_a_check_calls(files, command, called):
+def test_what_a_check_calls(command, called):
     makefile = "S = sub/deep.sh\ntest: build unit\nunit:\n\t@sh $(S)\nbuild:\n\tsh go.sh\n"
     tree = {"go.sh": 'sh "$(dirname "$0")/sub/deep.sh"', "sub/deep.sh": "", "sub/tool.py": "", "answer.txt": ""}
     tree |= {"Makefile": makefile, "package.json": '{"scripts": {"pretest": "sh go.sh", "test": "true"}}'}
-    assert Calls(files(tree), [command]).scripts == called
+    assert CalledScripts(files_of(tree), [command]).scripts == called
 
 
-def test_makefiles_may_call_each_other(files):
+def test_makefiles_may_call_each_other():
     tree = {"Makefile": "test:\n\tmake -C sub test\n", "sub/Makefile": "test:\n\tmake -C .. test\n"}
-    assert Calls(files(tree), ["make test"]).makefiles >= tree.keys()
-
-
-@given(st.text("ab |&;<>()$`'\"\\\n#=-"))
-def test_any_shell_text_can_be_split(text):
-    assert all(command.words for command in commands_in(text))
+    assert CalledScripts(files_of(tree), ["make test"]).makefiles >= tree.keys()
 
 
 RUST_CODE = [
@@ -76,37 +55,17 @@ RUST_TESTS = [
 @given(st.lists(st.sampled_from(RUST_CODE + RUST_TESTS)), st.lists(st.sampled_from(RUST_TESTS)))
 def test_rust_tests_can_be_lifted_out_and_swapped(items, others):
     text = "\n".join(items) + "\n"
-    assert inline.rust_tests(text) == [item for item in items if item in RUST_TESTS]
-    swapped = inline.with_rust_tests(text, others)
-    assert inline.rust_tests(swapped) == others
-    assert inline.with_rust_tests(swapped, []).split() == inline.with_rust_tests(text, []).split()
+    assert inline_tests("a.rs", text) == [item for item in items if item in RUST_TESTS]
+    swapped = replace_inline_tests("a.rs", text, others)
+    assert inline_tests("a.rs", swapped) == others
+    assert replace_inline_tests("a.rs", swapped, []).split() == replace_inline_tests("a.rs", text, []).split()
 
 
-@pytest.mark.parametrize(
-    ("path", "old", "new", "only_words"),
-    [
-        ("a.py", "def f():\n    return 1\n", 'def f():\n    """Doc."""\n    return 1  # one\n', True),
-        ("a.py", 'X = "# a"\n', 'X = "# b"\n', False),
-        ("a.js", "f(1);\n", "// why\nf(1); /* so */\n", True),
-        ("a.js", "f(1);\n", "// f(1);\n", False),
-        ("a.go", "package a\n", "//go:build ignore\npackage a\n", False),
-        ("requirements.txt", "a\n", "b\n", False),
-    ],
-)
-def test_what_counts_as_documentation(files, path, old, new, only_words):
-    assert kinds.changes_only_words(files({path: old}), files({path: new}), path) == only_words
+def test_a_test_inside_a_macro_is_found():
+    test = "#[test]\n    fn é(a in 0..9) { assert!(a < 9); }"
+    assert inline_tests("a.rs", f'const É: &str = "é";\nproptest! {{\n    {test}\n}}\n') == [test]
 
 
-@pytest.mark.parametrize(
-    ("tree", "commands"),
-    [
-        ({"src/a.py": "", "tests/test_a.py": ""}, ["PYTHONPATH=src python3 -m pytest -q"]),
-        ({"go.mod": "", "Cargo.toml": "[workspace]"}, ["go test ./...", "cargo test --workspace"]),
-        ({"package.json": '{"scripts": {"test": "jest"}}'}, ["npm test"]),
-        ({"package.json": "[", "a.test.js": "require('node:test')"}, ["node --test"]),
-        ({"Makefile": "check:\n\ttrue\n"}, ["make check"]),
-        ({"a.py": ""}, []),
-    ],
-)
-def test_suites_are_detected(files, tree, commands):
-    assert [suite.command for suite in suites.detect(files(tree))] == commands
+def test_a_file_that_is_too_large_to_parse_is_one_test_from_end_to_end():
+    text = f"#[test]\nfn a() {{}}\n// {'x' * 2**20}\n"
+    assert inline_tests("a.rs", text) == [text]

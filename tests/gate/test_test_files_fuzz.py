@@ -1,4 +1,4 @@
-"""The files that say what judges a patch, and what it needs installed: garbled, or made to be slow."""
+"""The files that say how a patch is checked, and what it needs installed: garbled, or made to be slow."""
 
 import json
 from dataclasses import dataclass
@@ -7,11 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resolve.environments.python import specifiers
-from resolve.environments.syntax import fault_in
-from resolve.gate.judges import inline, manifests, usage
-from resolve.gate.judges.commands import commands_in
-from resolve.gate.judges.scripts import Calls
+from resolve.gate.test_files.called_scripts import CalledScripts
+from resolve.gate.test_files.classify import changes_own_assertions
+from resolve.gate.test_files.split import inline_tests, replace_inline_tests
+from resolve.languages import make
+from resolve.languages.python.install import standard_specifiers
+from resolve.languages.registry import LANGUAGES, manifest_of
+from resolve.languages.shell import parse_shell
 
 MANIFESTS = ("pyproject.toml", "setup.cfg", "setup.py", "package.json", "package-lock.json", "Cargo.lock", "pom.xml")
 
@@ -26,14 +28,15 @@ class Texts:
 
 def parse_as_everything(text):
     for name in MANIFESTS:
-        fault_in(name, text)
-        manifests.judging_part(name, text)
-    manifests.makefile_judging_part(text)
-    usage.changes_its_own_checking("a.py", f"assert {text}", text)
-    inline.examples("a.py", text)
-    specifiers(text)
-    assert all(command.words for command in commands_in(text))
-    assert inline.with_rust_tests(text, inline.rust_tests(text)) == text
+        manifest_of(name).syntax_error(text)
+        manifest_of(name).check_settings(text)
+    make.check_settings(text)
+    changes_own_assertions("a.py", f"assert {text}", text)
+    for language in LANGUAGES:
+        language.doctests(text)
+    standard_specifiers(text)
+    assert all(command.text for command in parse_shell(text).commands)
+    assert replace_inline_tests("a.rs", text, inline_tests("a.rs", text)) == text
 
 
 @given(st.text("ab1 ^.=[]{}()<>\"'#/*\\\n$,;"))
@@ -59,50 +62,55 @@ PIECES = st.sampled_from(
 def test_no_file_is_an_error_or_differs_from_itself(text):
     files = Texts({"Makefile": f"test:\n\t{text}", "package.json": json.dumps({"scripts": {"test": text}})})
     files.paths["check.sh"] = text
-    assert "check.sh" in Calls(files, ["make test", "npm test", "sh check.sh", text]).scripts
-    assert inline.with_rust_tests(text, inline.rust_tests(text)) == text
-    assert not usage.changes_its_own_checking("a.py", text, text)
+    assert "check.sh" in CalledScripts(files, ["make test", "npm test", "sh check.sh", text]).scripts
+    assert replace_inline_tests("a.rs", text, inline_tests("a.rs", text)) == text
+    assert not changes_own_assertions("a.py", text, text)
     for name in ("pyproject.toml", "setup.cfg", "package.json", "Cargo.toml"):
-        assert manifests.judging_part(name, text) is not None
+        assert manifest_of(name).check_settings(text) is not None
 
 
 @pytest.mark.parametrize("noise", ['/* /* */ " */', "/* /* */ #[test] { */", r"""('\'', '"', cr#"\"#);"""])
 def test_rust_comments_and_literals_hide_no_test(noise):
     test = '#[test]\nfn a() { assert_eq!(f(), "}"); }'
-    assert inline.rust_tests(f"{noise}\n{test}\n") == [test]
+    assert inline_tests("a.rs", f"{noise}\n{test}\n") == [test]
 
 
 @pytest.mark.parametrize("again", ["$(MAKE) -C . test", "cd sub/.. && make test", "make -C sub test"])
 def test_calls_may_go_in_a_circle(again):
     files = {"Makefile": f"test:\n\t{again}\n\tsh a.sh\n", "sub/Makefile": "test:\n\tmake -C .. test\n", "a.sh": ""}
-    assert Calls(Texts(files), ["make test"]).scripts == {"a.sh"}
+    assert CalledScripts(Texts(files), ["make test"]).scripts == {"a.sh"}
 
 
 def test_a_script_is_followed_though_it_was_first_met_as_data():
     files = Texts({"a.sh": "sh b.sh", "b.sh": ""})
-    assert Calls(files, ["diff - a.sh", "sh a.sh"]).scripts == {"a.sh", "b.sh"}
+    assert CalledScripts(files, ["diff - a.sh", "sh a.sh"]).scripts == {"a.sh", "b.sh"}
 
 
 @pytest.mark.parametrize("link", ["{}.sh", "test_{}.py"])
 def test_a_chain_of_calls_may_be_long(link):
     files = {link.format(n): f"sh {link.format(n + 1)}" for n in range(1500)}
-    assert Calls(Texts(files), [f"sh {link.format(0)}"]).scripts == files.keys()
+    assert CalledScripts(Texts(files), [f"sh {link.format(0)}"]).scripts == files.keys()
 
 
 def test_what_is_too_deep_to_parse_is_compared_whole():
     deep = "[\n" * 5000
-    assert manifests.judging_part("package.json", deep) == deep
-    assert manifests.judging_part("Cargo.toml", f"a = {deep}") == f"a = {deep}"
+    assert manifest_of("package.json").check_settings(deep) == deep
+    assert manifest_of("Cargo.toml").check_settings(f"a = {deep}") == f"a = {deep}"
     for value in ("1" + "+1" * 1500, "0x" + "f" * 5000):
-        assert usage.changes_its_own_checking("a.py", f"assert {value}", f"assert not {value}")
+        assert changes_own_assertions("a.py", f"assert {value}", f"assert not {value}")
 
 
 def test_files_that_could_explode_come_to_an_end():
     for piece in ("/* ", 'r#" ', '\\"'):
-        assert inline.rust_tests(piece * 100_000) == []
-    assert [each.words[0] for each in commands_in(f"echo {'a' * 5_000_000};./check.sh")] == ["echo", "./check.sh"]
+        assert inline_tests("a.rs", piece * 100_000) == []
+    assert [command.words[0] for command in parse_shell(f"echo {'a' * 5_000_000};./check.sh").commands] == [
+        "echo",
+        "./check.sh",
+    ]
     for name, text in (("setup.cfg", f"[a]\nb{' ' * 500_000}c"), ("pyproject.toml", "a." * 500_000 + "a = 1")):
-        assert manifests.judging_part(name, text) == text
+        assert manifest_of(name).check_settings(text) == text
     rules = "".join(f"t{n}: t{n + 1}\n" for n in range(20_000))
     makefile = f"X = {'$(X)' * 250}\nY = $(X)\nall: t0\n{rules}t20000: check\ncheck:\n\tsh a.sh\n"
-    assert Calls(Texts({"Makefile": makefile, "a.sh": ""}), ["make all", "diff " + "${" * 200_000]).scripts == {"a.sh"}
+    assert CalledScripts(Texts({"Makefile": makefile, "a.sh": ""}), ["make all", "diff " + "${" * 200_000]).scripts == {
+        "a.sh"
+    }

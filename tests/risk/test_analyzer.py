@@ -21,8 +21,8 @@ def assess(tmp_path):
         for path in (path for path, text in after.items() if text is None):
             (work.folder / path).unlink()
         return {
-            each.path: each
-            for each in RiskAnalyzer(work.checkpoints, work.base, core).assess(work.base, work.head(), planned)
+            file.path: file
+            for file in RiskAnalyzer(work.checkpoints, work.base, core).assess(work.base, work.head(), planned)
         }
 
     return assess
@@ -69,6 +69,7 @@ GRAPHS = {
         "src/y1.rs": "use crate::{web, db::{rows::Row}};\n",
         "src/db/y2.rs": "use super::rows;\n",
         "tests/y3.rs": "use my_app::db::rows::*;\n",
+        "src/y4.rs": 'fn f() { println!("{}", crate::db::rows::N); }\n',
         "src/n.rs": "// use crate::db::rows;\nuse other::rows;\n",
     },
 }
@@ -110,6 +111,19 @@ EDITS = [
     ("rs", "pub fn f(a: u8) -> u8 { 1 }", "pub fn f(b: u8) -> u8 { 2 }", None),
     ("rs", "pub fn f(a: u8) {}", "pub fn f(a: u16) {}", SIGNATURE),
     ("rs", "pub fn f() {}", "pub(crate) fn f() {}", REMOVES),
+    ("mts", "export const f = (a) => 1", "export const f = (a, b) => 1", SIGNATURE),
+    ("tsx", "export const f = () => <p>it's</p>", "const f = () => <p>it's</p>", REMOVES),
+    ("js", "export const { f, a: g } = x", "export const { a: g } = x", REMOVES),
+    ("js", "const a = 1\nexport { a as f }", "const a = 1\nexport { a }", REMOVES),
+    ("cjs", "exports.f = function (a) {}", "exports.f = function (a, ...b) {}", None),
+    ("ts", "export default function (a) {}", "export default (a, b) => 1", "changes the signature of default"),
+    ("ts", "export * from './a'", "", "removes public * from ./a"),
+    ("go", "type T struct {\n\tA, B int\n}", "type T struct {\n\tA int\n}", "removes public T.B"),
+    ("go", "var (\n\tA = 1\n\tb = 2\n)", "", "removes public A"),
+    ("go", "package main\nfunc F() {}", "package main", None),
+    ("rs", "impl<T> S<T> { pub fn f(&self) {} }", "impl<T> S<T> {}", "removes public S.f"),
+    ("rs", "pub use a::{b, c as f};", "pub use a::b;", REMOVES),
+    ("rs", "pub fn f(a: (u8, u8)) {}", "pub fn f(\n  mut a: (u8,u8), // why\n) {}", None),
     ("pyproject.toml", "[project]\ndependencies = ['a']", "[project]\ndependencies = ['a', 'b']", NEEDS),
     ("pyproject.toml", "[project]\ndependencies = ['a']", "[project]\nversion = '2'\ndependencies = ['a']", None),
     ("pyproject.toml", "[project]", "[project", NEEDS),
@@ -144,6 +158,7 @@ UNANALYSABLE = [
     ("a.go", "func F() {}", "func F() {}}", "does not parse"),
     ("a.rs", "pub fn f() {}", "pub fn f() { (] }", "does not parse"),
     ("a.js", "exports.f = 1\n//" + "x" * 200_000, "//" + "x" * 200_000, "too large"),
+    ("a.js", "f(1)", "f(1 2)", "does not parse"),
     ("a.json", "{}", "{", "does not parse"),
     ("a.py", "def f(): ...", "\0", "binary"),
     ("logo.png", "\0a", "\0b", "binary"),
@@ -181,7 +196,7 @@ def test_a_link_is_not_rated_by_its_name(tmp_path):
     assert (link.risk, link.concerns) == ("medium", ("not analysed: a symbolic link",))
 
 
-def test_a_change_that_the_compass_never_saw_is_not_low(tmp_path):
+def test_a_change_that_the_analyzer_never_saw_is_not_low(tmp_path):
     write(tmp_path / "repo", {"a.py": "def f(): ...\n"})
     work = Work(tmp_path / "repo", tmp_path)
     write(work.folder, {"a.py": "\n"})

@@ -10,7 +10,7 @@ LoginAccess = Literal["given", "relayed", "none"]
 
 @dataclass(frozen=True)
 class Dockerfile:
-    """Both paths lie in the repository."""
+    """How to build an image. Both paths lie in the repository."""
 
     path: str
     context: str = "."
@@ -19,7 +19,7 @@ class Dockerfile:
 
 @dataclass(frozen=True)
 class Environment:
-    """`built` are the paths that each sandbox puts into its workspace. They are in no checkpoint.
+    """An image, and the `built` paths that each sandbox adds to its files. They are in no checkpoint.
 
     An absolute one is a module that was compiled from the project, and stays where it is in the image.
     """

@@ -20,7 +20,10 @@ class CheckOutcome(Record):
 
 
 class CheckResult(Record):
-    """With no `runners`, it was judged by its exit code alone. `fixed` holds new tests too, if they were red."""
+    """One check before and after the patch.
+
+    With no `runners`, it was judged by its exit code alone. `fixed` holds new tests too, if they were red.
+    """
 
     command: str
     origin: Origin
@@ -36,7 +39,7 @@ class CheckResult(Record):
 
 
 class GateSummary(Record):
-    """`holdout_failed` is for people alone: no model is ever shown it."""
+    """What the gate found. `changed_judges` are the changed test files. No model is ever shown `holdout_failed`."""
 
     proof: Proof = "none"
     kind: Kind | None = None

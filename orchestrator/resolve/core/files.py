@@ -1,13 +1,17 @@
-"""One checkpoint's files, for reading."""
+"""Reads the files of checkpoints."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from resolve.core.encoding import decode
 from resolve.core.ports import Checkpoints
 
+_MAX_PARSED_BYTES = 1 << 20
+
 
 class Files:
+    """The files of one checkpoint. Each is read at most once."""
+
     def __init__(self, checkpoints: Checkpoints, checkpoint: str) -> None:
         self.checkpoint, self._checkpoints = checkpoint, checkpoints
         self._read: dict[str, bytes] = {}
@@ -17,7 +21,7 @@ class Files:
         return frozenset(self._checkpoints.paths(self.checkpoint))
 
     def data(self, path: str) -> bytes:
-        """Empty for a file that is not there."""
+        """Returns a file's bytes, which are empty if it is not there."""
         if path in self.paths and path not in self._read:
             self._read[path] = self._checkpoints.read(self.checkpoint, path) or b""
         return self._read.get(path, b"")
@@ -29,6 +33,17 @@ class Files:
         return self._checkpoints.mentioning(self.checkpoint, word)
 
     def text(self, path: str) -> str:
-        """Empty for a binary file too."""
+        """Returns a file's text with line feeds, which is empty if it is binary or not there."""
         decoded = decode(self.data(path))
         return decoded.text.replace("\r\n", "\n") if decoded else ""
+
+
+def read_texts(checkpoints: Checkpoints, files: Sequence[tuple[str, str]]) -> list[str | None]:
+    """Reads many files at once, each given as a checkpoint and a path.
+
+    Gives None for one that is not there, or too large to be worth parsing.
+    """
+    return [
+        None if data is None else data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+        for data in checkpoints.read_small(files, _MAX_PARSED_BYTES)
+    ]

@@ -1,4 +1,4 @@
-"""Work that a checkpoint cannot hold. Unlike a cache or an ignored file, nobody chose to leave it out."""
+"""Finds the work that a checkpoint cannot hold. Unlike a cache or an ignored file, nobody chose to leave it out."""
 
 from collections.abc import Iterable, Sequence
 
@@ -14,7 +14,7 @@ def lost_among(left_out: Iterable[LeftOut]) -> tuple[LeftOut, ...]:
 
 
 def covers(file: LeftOut, path: str) -> bool:
-    """Whether `path` is that file, or lies in that folder."""
+    """Tells whether `path` is that file, or lies in that folder."""
     return f"{path}/".startswith(file.path.removesuffix("/") + "/")
 
 
@@ -22,10 +22,11 @@ def describe_lost(lost: Sequence[LeftOut]) -> str:
     return join_names([f"{file.path} ({file.why})" for file in lost])
 
 
-def with_lost_work(judgement: GateResult, left_out: Iterable[LeftOut]) -> GateResult:
-    """Lower a success to `unverified` if some of the work is not in the patch, and name that work."""
-    if not (lost := lost_among(left_out)):
-        return judgement
+def with_lost_work(result: GateResult, left_out: Iterable[LeftOut]) -> GateResult:
+    """Lowers a success to `unverified` if some of the work is not in the patch, and names that work."""
+    lost = lost_among(left_out)
+    if not lost:
+        return result
     reason = f"The patch lacks part of the work, and the checks ran without it: {describe_lost(lost)}."
-    verdict = "unverified" if judgement.verdict in ("pass", "answered") else judgement.verdict
-    return judgement.model_copy(update={"verdict": verdict, "reasons": (reason, *judgement.reasons)})
+    verdict = "unverified" if result.verdict in ("pass", "answered") else result.verdict
+    return result.model_copy(update={"verdict": verdict, "reasons": (reason, *result.reasons)})

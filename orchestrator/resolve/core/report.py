@@ -9,6 +9,8 @@ from resolve.core.record import Record
 # `unloadable` is a file, package or target whose tests could not be imported or compiled.
 # `xfailed` failed as it was marked to; `xpassed` passed though so marked, which its runner counts as a failure.
 Outcome = Literal["passed", "failed", "skipped", "unloadable", "xfailed", "xpassed"]
+FAILURES: tuple[Outcome, ...] = ("failed", "unloadable", "xpassed")
+MAX_DETAILS = 10  # of so many failures, a report keeps the output
 _BEST_FIRST: tuple[Outcome, ...] = ("passed", "skipped", "xfailed", "xpassed", "unloadable", "failed")
 
 
@@ -17,7 +19,7 @@ def worse(one: Outcome, other: Outcome) -> Outcome:
 
 
 class Report(Record):
-    """With no `runners`, the command can be judged only by its exit code.
+    """The outcome of each test of one command. With no `runners`, the command can be judged only by its exit code.
 
     `tampering` is what a canary found. `patched_by` names each part of the runner that a file of the workspace
     replaced, and `plugins` the files that hooked into it. `admits_failure` quotes an otherwise unread runner.
@@ -46,7 +48,7 @@ class Report(Record):
 
     @property
     def failed(self) -> set[str]:
-        return self.having("failed", "unloadable", "xpassed")
+        return self.having(*FAILURES)
 
     @property
     def ran(self) -> set[str]:

@@ -7,6 +7,7 @@ from resolve.core.events import Prepared
 from resolve.core.files import Files
 from resolve.core.ports import Checkpoints, UserRepository
 from resolve.core.text import join_names
+from resolve.languages.registry import syntax_of
 
 _MAX_NAMED_FILES = 50
 
@@ -14,21 +15,20 @@ _MAX_NAMED_FILES = 50
 def commit_to_branch(
     user_repository: UserRepository, checkpoints: Checkpoints, branch: str, start: Prepared, head: str, message: str
 ) -> list[str]:
-    """Returns the warnings for the user."""
-    from resolve.changes.languages import language_of
-    from resolve.changes.languages.language import folders_above
-
+    """Commits the patch to a new branch, and returns the warnings for the user."""
     files = Files(checkpoints, head)
-    reader_for = cache(lambda language: language(files))
+    reader_for = cache(lambda syntax: syntax(files))
 
     def find_imports(path: str, read: Callable[[], bytes], candidates: Collection[str]) -> list[str]:
-        language = language_of(path)
-        if not language or not (others := [other for other in candidates if language_of(other) is language]):
+        """Returns those of the candidates that the file imports."""
+        syntax = syntax_of(path)
+        same_language = [other for other in candidates if syntax_of(other) is syntax]
+        if not syntax or not same_language:
             return []
-        reader = reader_for(language)
+        reader = reader_for(syntax)
         imported = reader.imports(path, read().decode("utf-8-sig", "replace"))
-        packages = {f"{folder}/__init__.py" for unit in imported for folder in folders_above(unit)}
-        return [other for other in others if reader.unit(other) in imported or other in packages]
+        implied = reader.implied_files(imported)
+        return [other for other in same_language if reader.module_of(other) in imported or other in implied]
 
     work = user_repository.commit(branch, start, head, message, find_imports)
     warnings = []

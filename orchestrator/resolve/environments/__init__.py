@@ -1,1 +1,1 @@
-"""Reads from a repository's files how it installs, and holds the scripts that install it."""
+"""Builds the image and installs the dependencies that a repository's commands run with."""

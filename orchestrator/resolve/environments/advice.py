@@ -1,4 +1,4 @@
-"""The `resolve.toml` that `resolve init` writes."""
+"""Writes the text of the `resolve.toml` that `resolve init` creates."""
 
 import json
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from resolve.environments.spec import EnvironmentSpec
 
 
 def settings_file(spec: EnvironmentSpec, suites: Sequence[str]) -> str:
-    """Every setting is commented out and shows what applies without it, so detection goes on following the project."""
+    """Returns the file. Each setting is commented out and shows what applies without it, so detection stays on."""
     if spec.dockerfile:
         image = _setting("dockerfile", spec.dockerfile.path)
     else:

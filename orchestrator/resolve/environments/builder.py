@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from resolve.changes.manifests import broken_manifests
 from resolve.core import events
 from resolve.core.concurrency import in_daemon_thread
 from resolve.core.environment import Environment, StaleDependencies
@@ -20,14 +21,13 @@ from resolve.core.journal import Journal
 from resolve.core.options import Options
 from resolve.core.ports import Checkpoints, Progress, Sandboxes, SetupSandboxes
 from resolve.core.text import join_names
-from resolve.environments.installing import cache_key, described, install
+from resolve.environments.installing import cache_key, describe_commands, install
 from resolve.environments.logins import build_gets_logins, login_access
-from resolve.environments.manifests import is_compiled
 from resolve.environments.spec import EnvironmentSpec, detect_environment
-from resolve.environments.syntax import broken_manifests
-from resolve.environments.toolchains import copied_folders
 from resolve.filesystem import remove_folder
+from resolve.languages.endings import is_compiled_source
 from resolve.languages.paths import is_manifest
+from resolve.languages.registry import INSTALLERS
 
 _NO_LOGINS = (
     "The `setup` in resolve.toml is not trusted, so it gets none of the logins of your package indexes and proxies. "
@@ -37,20 +37,22 @@ _NO_LOGINS = (
 
 @dataclass
 class EnvironmentBuilder:
+    """Builds the environments of one run. `trees` is the folder in which a set-up gets its copy of the files."""
+
     journal: Journal
     trees: Path
     checkpoints: Checkpoints
     sandboxes: Sandboxes
     setup_sandboxes: SetupSandboxes
     progress: Progress
-    _of_patches: dict[str, "asyncio.Task[Environment | str]"] = field(default_factory=dict)
+    _patch_setups: dict[str, "asyncio.Task[Environment | str]"] = field(default_factory=dict)
     _base_key: str | None = None
     _users_files: str | None = None
 
     async def begin(self, prepared: events.Prepared) -> Environment:
-        """Set up the base's environment. If a detected set-up fails, the run goes on without it."""
+        """Sets up the base's environment. If a detected set-up fails, the run goes on without it."""
         self._users_files = prepared.users_files or prepared.base
-        files, spec = await self._for_base(prepared)
+        files, spec = await self._base_spec(prepared)
         image = await self._image(files, spec)
         try:
             return await self._set_up(files, spec, image)
@@ -62,38 +64,38 @@ class EnvironmentBuilder:
             return Environment(image)
 
     async def is_there(self, image: str) -> bool:
+        """Tells whether the image exists or can be fetched."""
         try:
             return bool(image and await in_daemon_thread(lambda: self.sandboxes.prepare(image, self.progress)))
         except SandboxError:
             return False
 
     async def of(self, checkpoint: str) -> Environment:
-        own = await self._of_patch(checkpoint)
+        """Returns the environment in which the checkpoint's commands run."""
+        own = await self._patch_environment(checkpoint)
         return own if isinstance(own, Environment) else Environment(self._prepared.image, self._prepared.built)
 
     async def stale_dependencies(self, checkpoint: str) -> StaleDependencies:
-        """Tell how the checkpoint's environment falls short, through this run's changes or through earlier work."""
-        changed = await self._differing(self._prepared.base, checkpoint)
+        """Tells how the checkpoint's environment falls short, through this run's changes or through earlier work."""
+        changed = await self._changed_paths(self._prepared.base, checkpoint)
         base, head = Files(self.checkpoints, self._prepared.base), Files(self.checkpoints, checkpoint)
         if broken := await asyncio.to_thread(" ".join, broken_manifests(base, head, changed)):
             return StaleDependencies(failure=broken)
-        if own := await self._of_patch(checkpoint):
+        if own := await self._patch_environment(checkpoint):
             return StaleDependencies(failure=own if isinstance(own, str) else None)
         installed = self._prepared.base
         if self._prepared.users_files not in (None, installed):
-            installed = (await self._source(self._prepared)).checkpoint
-            changed = await self._differing(installed, checkpoint)
+            installed = (await self._setup_source(self._prepared)).checkpoint
+            changed = await self._changed_paths(installed, checkpoint)
         has_library = any(path.endswith(".so") for path in self._prepared.built)
-        copied: tuple[str, ...] = ()
-        if any(path.endswith("node_modules") for path in self._prepared.built):
-            copied = await asyncio.to_thread(copied_folders, Files(self.checkpoints, installed))
-        stale = (path for path in changed if path.startswith(copied) or (has_library and is_compiled(path)))
+        copied = await asyncio.to_thread(self._copied_folders, Files(self.checkpoints, installed))
+        stale = (path for path in changed if path.startswith(copied) or (has_library and is_compiled_source(path)))
         return StaleDependencies(tuple(filter(is_manifest, changed)), tuple(stale))
 
     async def close(self) -> None:
-        for task in self._of_patches.values():
+        for task in self._patch_setups.values():
             task.cancel()
-        await asyncio.gather(*self._of_patches.values(), return_exceptions=True)
+        await asyncio.gather(*self._patch_setups.values(), return_exceptions=True)
 
     @property
     def _prepared(self) -> events.Prepared:
@@ -101,10 +103,14 @@ class EnvironmentBuilder:
         assert prepared
         return prepared
 
-    async def _for_base(self, prepared: events.Prepared) -> tuple[Files, EnvironmentSpec]:
-        run, files = self.journal.run, await self._source(prepared)
+    def _copied_folders(self, files: Files) -> tuple[str, ...]:
+        built = self._prepared.built
+        return tuple(folder for installer in INSTALLERS for folder in installer.copied_folders(files, built))
+
+    async def _base_spec(self, prepared: events.Prepared) -> tuple[Files, EnvironmentSpec]:
+        run, files = self.journal.run, await self._setup_source(prepared)
         spec = await asyncio.to_thread(detect_environment, files, self._options())
-        if manifests := list(filter(is_manifest, await self._differing(files.checkpoint, prepared.base))):
+        if manifests := list(filter(is_manifest, await self._changed_paths(files.checkpoint, prepared.base))):
             self._note(f"Earlier work changed {join_names(manifests)}. Only --install-changes installs from that.")
         # A stored message may lack `users_files`, and then nothing tells them from earlier work.
         is_mixed = run.start.session and not prepared.users_files and not run.options.install_changes
@@ -113,23 +119,23 @@ class EnvironmentBuilder:
             return files, spec.offline()
         return files, spec
 
-    async def _source(self, prepared: events.Prepared) -> Files:
-        """Return the files that the base's environment is made from."""
+    async def _setup_source(self, prepared: events.Prepared) -> Files:
+        """Returns the files that the base's environment is made from."""
         users_files = Files(self.checkpoints, prepared.users_files or prepared.base)
         if users_files.checkpoint == prepared.base or not self.journal.run.options.install_changes:
             return users_files
-        base, spec = await self._drawn_up(prepared.base)
+        base, spec = await self._detect(prepared.base)
         with suppress(UsageError):  # only the earlier work may have the Dockerfile
             # Earlier work must never make what is kept under the key of the user's own files.
-            if cache_key(*await self._drawn_up(users_files.checkpoint)) == cache_key(base, spec):
+            if cache_key(*await self._detect(users_files.checkpoint)) == cache_key(base, spec):
                 return users_files
         return base
 
-    async def _differing(self, old: str, new: str) -> list[str]:
+    async def _changed_paths(self, old: str, new: str) -> list[str]:
         return await asyncio.to_thread(self.checkpoints.differing, old, new) if old != new else []
 
-    async def _of_patch(self, checkpoint: str) -> Environment | str | None:
-        """Its own environment, or why that failed; None where the base's serves."""
+    async def _patch_environment(self, checkpoint: str) -> Environment | str | None:
+        """Returns a patch's own environment, or why its set-up failed, or None where the base's serves."""
         base, holdout = self._prepared.base, self._prepared.holdout
         run = self.journal.run
         # A person at a terminal keeps the environment that they began in.
@@ -140,16 +146,16 @@ class EnvironmentBuilder:
                 lambda: self.checkpoints.compose(checkpoint, base, self.checkpoints.paths(holdout), {})
             )
         try:
-            files, spec = await self._drawn_up(checkpoint)
+            files, spec = await self._detect(checkpoint)
         except UsageError as error:
             return error.cause
         key = cache_key(files, spec)
-        self._base_key = self._base_key or cache_key(*await self._drawn_up(base))
+        self._base_key = self._base_key or cache_key(*await self._detect(base))
         if key == self._base_key:
             return None
-        if key not in self._of_patches:
-            self._of_patches[key] = asyncio.create_task(self._set_up_patch(files, spec))
-        return await asyncio.shield(self._of_patches[key])
+        if key not in self._patch_setups:
+            self._patch_setups[key] = asyncio.create_task(self._set_up_patch(files, spec))
+        return await asyncio.shield(self._patch_setups[key])
 
     async def _set_up_patch(self, files: Files, spec: EnvironmentSpec) -> Environment | str:
         try:
@@ -158,19 +164,19 @@ class EnvironmentBuilder:
             self._note(f"With the patch's manifests: {error.cause}. {error.gist}")
             return f"{error.cause}. {error.gist}"
 
-    async def _drawn_up(self, checkpoint: str) -> tuple[Files, EnvironmentSpec]:
+    async def _detect(self, checkpoint: str) -> tuple[Files, EnvironmentSpec]:
         files = Files(self.checkpoints, checkpoint)
         return files, await asyncio.to_thread(detect_environment, files, self._options())
 
     async def _image(self, files: Files, spec: EnvironmentSpec) -> str:
-        """A detected image that cannot be had gives way to the language's recipe, and that to the default."""
+        """Fetches the image. A detected one that cannot be had gives way to the recipe, and that to the default."""
         try:
             return await in_daemon_thread(lambda: self._fetch_image(files, spec))
         except (SandboxError, UsageError) as error:
-            is_foreign = spec.image or spec.dockerfile
-            if not spec.is_image_detected or not (is_foreign or spec.recipe):
+            is_custom = spec.image or spec.dockerfile
+            if not spec.is_image_detected or not (is_custom or spec.recipe):
                 raise
-            image = await self._image(files, EnvironmentSpec(spec.recipe if is_foreign else None))
+            image = await self._image(files, EnvironmentSpec(spec.recipe if is_custom else None))
             self._note(f"{error.cause}, so the run goes on in {image}.", is_warning=True)
             return image
 
@@ -189,7 +195,7 @@ class EnvironmentBuilder:
         return self.sandboxes.prepare(spec.image or spec.recipe, self.progress)
 
     async def _set_up(self, files: Files, spec: EnvironmentSpec, image: str) -> Environment:
-        """An image of the user's may hold a copy of the project, so it goes through the workshop even so."""
+        """Runs the set-up, unless it is cached. A user's image always gets one: it may hold a copy of the project."""
         may_hold_a_copy = (spec.dockerfile or spec.image) and spec.inputs
         if not (spec.commands or (may_hold_a_copy and not self.setup_sandboxes.is_bundled(image))):
             return Environment(image)
@@ -197,10 +203,10 @@ class EnvironmentBuilder:
         if logins == "none" and self.setup_sandboxes.has_logins():
             self._note(_NO_LOGINS, is_warning=True)
         key = f"{cache_key(files, spec)} {logins}"
-        if kept := await asyncio.to_thread(self.setup_sandboxes.kept, image, key):
-            return kept
+        if cached := await asyncio.to_thread(self.setup_sandboxes.kept, image, key):
+            return cached
         run, folder, began = self.journal.run, self._new_folder(), time.monotonic()
-        self.progress(f"Setting up, once: {described(spec) or image}")
+        self.progress(f"Setting up, once: {describe_commands(spec) or image}")
         try:
             await asyncio.to_thread(self._check_out, files, folder)
             online = bool(spec.commands)
@@ -212,7 +218,9 @@ class EnvironmentBuilder:
         finally:
             await asyncio.to_thread(remove_folder, folder)
         if spec.commands:
-            self._note(f"Set up in {time.monotonic() - began:.0f} s, and kept for later runs: {described(spec)}")
+            self._note(
+                f"Set up in {time.monotonic() - began:.0f} s, and kept for later runs: {describe_commands(spec)}"
+            )
         if dropped and not spec.are_commands_detected:
             self._note(
                 f"Not kept from the set-up, as it would go stale: {join_names(dropped)}. Build in a --check instead."

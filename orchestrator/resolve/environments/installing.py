@@ -1,9 +1,8 @@
-"""The steps of a set-up, in the workshop that it is given."""
+"""Runs the steps of a set-up in its sandbox."""
 
 import hashlib
-import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -13,17 +12,18 @@ from resolve.core.output import Output
 from resolve.core.ports import SetupSandbox
 from resolve.core.text import decode_escaped, without_logins
 from resolve.environments.products import sort_products
-from resolve.environments.python import PythonProject
 from resolve.environments.spec import EnvironmentSpec
+from resolve.languages.registry import INSTALLERS
 
-_LOG_LINES = 20
-_LISTING_BYTES = 256 << 20
+_MAX_LOG_LINES = 20
+_MAX_LISTING_BYTES = 256 << 20
 
 
 def cache_key(files: Files, spec: EnvironmentSpec) -> str:
-    """Changes with all that the result hangs on, but the image."""
+    """Returns a hash of all that the result of a set-up depends on, except the image."""
     parts = [
         *_scripts().values(),
+        _prelude(),
         *spec.commands,
         *spec.extra_files.values(),
         repr(spec.dockerfile),
@@ -35,7 +35,7 @@ def cache_key(files: Files, spec: EnvironmentSpec) -> str:
 async def install(
     setup_sandbox: SetupSandbox, spec: EnvironmentSpec, files: Files, seconds: int
 ) -> tuple[list[str], list[str]]:
-    """The environment's `built` paths, and those that were written into the workspace and are not kept."""
+    """Runs the set-up. Returns the environment's `built` paths, and those that it wrote and that are not kept."""
     scripts = _scripts()
 
     async def step(what: str, script: str, stdin: str = "", keep: int = 1 << 16) -> Output:
@@ -47,37 +47,40 @@ async def install(
     for path, text in spec.extra_files.items():
         await step("The set-up", f"cat >{path}", text)
     if spec.commands:
-        script = " &&\n".join(_as_run(spec))
-        await step(f"The set-up `{described(spec)}`", scripts["install.sh"] + script)
-    arguments = shlex.join(["set", "--", PythonProject(files).name, setup_sandbox.working_folder])
+        await step(f"The set-up `{describe_commands(spec)}`", _install_script(spec))
+    project = next(filter(None, (installer.project_name(files) for installer in INSTALLERS)), "")
+    arguments = shlex.join(["set", "--", project, setup_sandbox.working_folder])
     what = "Linking the image's copy of the project to the workspace"
-    listing = await step(what, f"{arguments}\n{scripts['adopt.sh']}", scripts["relink.py"], _LISTING_BYTES)
-    found = [decode_escaped(each) for each in listing.data.split(b"\0")[1:-1]]
-    kept, dropped = sort_products((each for each in found if not each.startswith("/")), files.paths)
+    listing = await step(what, f"{arguments}\n{scripts['adopt.sh']}", scripts["relink.py"], _MAX_LISTING_BYTES)
+    found = [decode_escaped(path) for path in listing.data.split(b"\0")[1:-1]]
+    kept, dropped = sort_products((path for path in found if not path.startswith("/")), files.paths)
     await step("The set-up", "cat >/opt/resolve/enter.sh", scripts["enter.sh"])
     await step("Keeping what the set-up made", scripts["finish.sh"], "".join(f"{path}\n" for path in kept))
-    return [*kept, *(each for each in found if each.startswith("/"))], dropped
+    return [*kept, *(path for path in found if path.startswith("/"))], dropped
 
 
-def described(spec: EnvironmentSpec) -> str:
-    said = without_logins(" ".join(" && ".join(spec.commands).split()))
-    return said if len(said) <= 120 else said[:117] + "..."
+def describe_commands(spec: EnvironmentSpec) -> str:
+    text = without_logins(" ".join(" && ".join(spec.commands).split()))
+    return text if len(text) <= 120 else text[:117] + "..."
 
 
-def _as_run(spec: EnvironmentSpec) -> Iterator[str]:
-    """The gate runs pytest where it finds Python's tests, whether or not the project names it."""
-    if not spec.are_commands_detected:
-        yield from spec.commands
-        return
-    yield from (re.sub("^pip ", "with_pip ", command) for command in spec.commands)
-    if any(command.startswith("pip ") for command in spec.commands):
-        yield "{ python3 -I -c 'import pytest' 2>/dev/null || with_pip install pytest; }"
+def _install_script(spec: EnvironmentSpec) -> str:
+    commands: Sequence[str] = spec.commands
+    if spec.are_commands_detected:
+        for installer in INSTALLERS:
+            commands = installer.adapt_commands(commands)
+    return _prelude() + " &&\n".join(commands)
+
+
+@cache
+def _prelude() -> str:
+    return "".join(installer.prelude() for installer in INSTALLERS)
 
 
 def _failure(what: str, output: Output, seconds: int) -> SetupError:
     how = f"took over {seconds:,} s" if output.exit_code is None else f"failed with exit code {output.exit_code}"
     lines = [line[:300] for line in without_logins(decode_escaped(output.data)).splitlines() if line.strip()]
-    return SetupError(f"{what} {how}", lines[-_LOG_LINES:])
+    return SetupError(f"{what} {how}", lines[-_MAX_LOG_LINES:])
 
 
 @cache

@@ -6,22 +6,22 @@ from resolve.environments.spec import EnvironmentSpec
 
 
 def login_access(spec: EnvironmentSpec, provenance: Provenance | None, is_patch: bool) -> LoginAccess:
-    """Only the user's own command, or a trusted repository's set-up, may read the logins. A patch never may."""
+    """Returns a set-up's access. Only the user's own command or a trusted repository may read logins; never a patch."""
     has_own_command = not spec.are_commands_detected
     if has_own_command and _is_untrusted("setup", provenance):
         return "none"
     is_trusted = bool(provenance and provenance.is_trusted)
-    is_users = has_own_command and not _is_image_the_repositorys(spec, provenance)
+    is_users = has_own_command and not _repository_chose_image(spec, provenance)
     return "given" if (is_trusted or is_users) and not is_patch else "relayed"
 
 
 def build_gets_logins(spec: EnvironmentSpec, provenance: Provenance | None, is_patch: bool) -> bool:
-    """Tell whether the build of the blueprint's Dockerfile may read the logins of the proxies."""
+    """Tells whether the build of the spec's Dockerfile may read the logins of the proxies."""
     is_trusted = bool(provenance and provenance.is_trusted)
-    return (is_trusted or not _is_image_the_repositorys(spec, provenance)) and not is_patch
+    return (is_trusted or not _repository_chose_image(spec, provenance)) and not is_patch
 
 
-def _is_image_the_repositorys(spec: EnvironmentSpec, provenance: Provenance | None) -> bool:
+def _repository_chose_image(spec: EnvironmentSpec, provenance: Provenance | None) -> bool:
     if not (spec.dockerfile or spec.image):
         return False
     return spec.is_image_detected or _is_untrusted("dockerfile" if spec.dockerfile else "image", provenance)

@@ -1,15 +1,19 @@
-"""Compares two runs of one command, test by test."""
+"""Compares the runs of one check, test by test: two with each other, and then those on the gate's four trees."""
 
-from collections.abc import Callable, Set
+from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass
+from functools import cached_property
 
 from resolve.core.events import CheckRun
+from resolve.core.evidence import CheckOutcome, CheckResult
 from resolve.core.report import Report
+from resolve.core.text import join_names, pluralize
+from resolve.gate.check_runner import Check
 
 
 @dataclass(frozen=True)
-class Difference:
-    """`broken` holds new tests that fail too. A test that only moved keeps its first name."""
+class TestDifference:
+    """How the tests of two runs differ. `broken` holds new tests that fail too. A test that moved keeps its old id."""
 
     fixed: set[str]
     broken: set[str]
@@ -18,8 +22,8 @@ class Difference:
     still_failing: set[str]
 
 
-def compare(before: Report, after: Report, flaky: Set[str] = frozenset()) -> Difference:
-    after = aligned(before, after)
+def compare(before: Report, after: Report, flaky: Set[str] = frozenset()) -> TestDifference:
+    after = align_ids(before, after)
     new = after.tests.keys() - before.tests.keys()
     unloadable = before.having("unloadable")
     now_loads = unloadable - after.tests.keys()
@@ -27,7 +31,7 @@ def compare(before: Report, after: Report, flaky: Set[str] = frozenset()) -> Dif
     no_longer_loads = after.having("unloadable") - unloadable
     gone = (before.tests.keys() - before.having("skipped")) - after.tests.keys() - now_loads
     fails_more = {test for test, count in after.failing_parts.items() if count > before.failing_parts.get(test, 1)}
-    return Difference(
+    return TestDifference(
         fixed=(was_red & after.passed) - flaky,
         broken=((after.failed - before.failed) | fails_more) - flaky,
         gone=set() if no_longer_loads else gone - flaky,
@@ -36,21 +40,23 @@ def compare(before: Report, after: Report, flaky: Set[str] = frozenset()) -> Dif
     )
 
 
-def aligned(before: Report, after: Report) -> Report:
-    """`after`, with each test that moved, or whose parameters are now spelled otherwise, under the name that it had."""
+def align_ids(before: Report, after: Report) -> Report:
+    """Returns `after`, with the old id for each test that moved or whose parameters are now spelled otherwise."""
     gone, new = before.tests.keys() - after.tests.keys(), after.tests.keys() - before.tests.keys()
     old_names: dict[str, str] = {}
     for key in (own_name, _function_of):
-        had, has = _grouped(gone - set(old_names.values()), key), _grouped(new - old_names.keys(), key)
-        for name in had.keys() & has.keys() - {""}:
-            if len(had[name]) <= len(has[name]) and (key is _function_of or len(has[name]) == 1):
-                old_names |= zip(has[name], had[name], strict=False)
+        old_groups, new_groups = _group_by(gone - set(old_names.values()), key), _group_by(new - old_names.keys(), key)
+        for name in old_groups.keys() & new_groups.keys() - {""}:
+            if len(old_groups[name]) <= len(new_groups[name]) and (key is _function_of or len(new_groups[name]) == 1):
+                old_names |= zip(new_groups[name], old_groups[name], strict=False)
     if not old_names:
         return after
-    return after.model_copy(update={"tests": {old_names.get(test, test): how for test, how in after.tests.items()}})
+    return after.model_copy(
+        update={"tests": {old_names.get(test, test): outcome for test, outcome in after.tests.items()}}
+    )
 
 
-def _grouped(tests: Set[str], key: Callable[[str], str]) -> dict[str, list[str]]:
+def _group_by(tests: Set[str], key: Callable[[str], str]) -> dict[str, list[str]]:
     groups: dict[str, list[str]] = {}
     for test in sorted(tests):
         groups.setdefault(key(test), []).append(test)
@@ -62,20 +68,184 @@ def _function_of(test: str) -> str:
 
 
 def own_name(test: str) -> str:
+    """Returns a test's id without its file and class."""
     path, bracket, parameters = test.partition("[")
     return path.rpartition("::")[2] + bracket + parameters
 
 
 def is_green(run: CheckRun) -> bool:
+    """Tells whether the run succeeded, by its exit code and by its report."""
     report = run.report
     return run.exit_code == 0 and not (report.failed or report.unfinished or report.admits_failure)
 
 
-def is_void(run: CheckRun) -> bool:
-    """It failed without running a test, or never ended."""
+def ran_no_tests(run: CheckRun) -> bool:
+    """Tells whether the run failed without running a test, or never ended."""
     return run.exit_code is None or (not is_green(run) and not run.report.ran)
 
 
 def cannot_start(run: CheckRun) -> bool:
-    """The shell did not find the program, or the runner gave up before it met a test."""
-    return run.exit_code in (126, 127) or (is_void(run) and bool(run.report.runners) and not run.report.tests)
+    """Tells whether the shell did not find the program, or the runner gave up before it met a test."""
+    return run.exit_code in (126, 127) or (ran_no_tests(run) and bool(run.report.runners) and not run.report.tests)
+
+
+@dataclass(frozen=True)
+class CheckComparison:
+    """One check's runs on the four trees, and what they show to be wrong or proven.
+
+    `original` is the patched source with the base's test files, and `red` the base's source with the patched ones.
+    Where no test file changed, they are `patched` and `base` again. `flaky` tests count neither for nor against.
+    """
+
+    check: Check
+    base: CheckRun
+    original: CheckRun
+    patched: CheckRun
+    red: CheckRun
+    flaky: frozenset[str] = frozenset()
+    tests_may_change: bool = False
+    has_untried_tests: bool = False
+
+    @property
+    def name(self) -> str:
+        return f"`{self.check.command}`"
+
+    @cached_property
+    def difference(self) -> TestDifference:
+        return compare(self.base.report, self.patched.report, self.flaky)
+
+    @cached_property
+    def counts(self) -> bool:
+        """Whether it bears on the verdict. A planner's check must fail without the patch, and start with it."""
+        if self.check.origin != "plan":
+            return True
+        return not (is_green(self.base) and is_green(self.red)) and not cannot_start(self.patched)
+
+    def faults(self) -> list[str]:
+        """Returns what is wrong with the patch as it is. A test may be gone if it passed as the base had it."""
+        excused = self.difference.gone | self.difference.skipped if self.tests_may_change else set()
+        passed_as_they_were = align_ids(self.base.report, self.original.report).passed & self.difference.gone
+        return list(self._faults_of(self.patched, excused | passed_as_they_were)) if self.counts else []
+
+    def faults_with_original_tests(self) -> list[str]:
+        """Returns what is wrong with the patched source when it faces the base's test files."""
+        if self.original is self.patched or not self.counts:
+            return []
+        run = _forgive_unexpected_passes(self.original)
+        faults = list(self._faults_of(run, set()))
+        patched = align_ids(self.base.report, self.patched.report)
+        still_failing = align_ids(self.base.report, run.report).failed - patched.failed - self.flaky
+        if not faults and still_failing:
+            faults.append(
+                f"{_name_tests(still_failing)} still {'fails' if len(still_failing) == 1 else 'fail'} in {self.name}."
+            )
+        elif not faults and ran_no_tests(run) and not ran_no_tests(self.patched) and not self.patched.report.runners:
+            faults.append(f"{self.name} still fails.")
+        return faults
+
+    def is_unmet(self) -> bool:
+        """Tells whether it is a planner's check that still fails, and shows no progress either."""
+        return self.check.origin == "plan" and self.counts and not is_green(self.patched) and not self.proven_by
+
+    @cached_property
+    def proven_by(self) -> set[str]:
+        """The tests that fail without the patch's source, and pass with it."""
+        base, red, patched = self.base.report, self.red.report, self.patched.report
+        fixed = compare(base, _forgive_unexpected_passes(self.original).report).fixed & align_ids(base, patched).passed
+        if self.tests_may_change:
+            fixed |= self.difference.fixed
+        if self.red is not self.base:
+            fixed |= red.having("failed", "xfailed") & patched.passed
+        is_hidden = red.having("unloadable") - patched.having("unloadable") or (
+            ran_no_tests(self.red) and not red.tests
+        )
+        if self.has_untried_tests or (is_hidden and (self.red is not self.base or not base.unfinished)):
+            fixed |= align_ids(base, patched).passed - base.passed - red.tests.keys()
+        return fixed - self.flaky
+
+    def turned_green(self) -> bool:
+        """Tells whether the command as a whole, with no test to name, fails without the patch and passes with it."""
+        if not is_green(self.patched) or self.flaky or (self.patched.report.runners and not self.patched.report.ran):
+            return False
+        was_red = not is_green(self.base) and not self.base.report.failed
+        if was_red and (is_green(self.original) or (self.tests_may_change and self.check.origin == "check")):
+            return True
+        return not self.patched.report.runners and not is_green(self.red)
+
+    def shows_no_harm(self) -> bool:
+        if self.check.origin == "plan" or ran_no_tests(self.patched):
+            return False
+        return bool(self.patched.report.passed) if self.patched.report.runners else is_green(self.patched)
+
+    def result(self) -> CheckResult:
+        difference = self.difference
+        return CheckResult(
+            command=self.check.command,
+            origin=self.check.origin,
+            runners=self.patched.report.runners or self.base.report.runners,
+            before=_count_outcomes(self.base),
+            after=_count_outcomes(self.patched),
+            fixed=tuple(sorted(self.proven_by)),
+            broken=tuple(sorted(difference.broken)),
+            flaky=tuple(sorted(self.flaky)),
+            vanished=tuple(sorted(difference.gone)),
+            newly_skipped=tuple(sorted(difference.skipped)),
+            already_failing=tuple(sorted(difference.still_failing)),
+        )
+
+    def _faults_of(self, run: CheckRun, excused: Set[str]) -> Iterator[str]:
+        before, after = self.base.report, run.report
+        for sign in set(after.tampering) - set(before.tampering):
+            yield f"The test runner was tampered with in {self.name}: {sign}."
+        if reason := self._why_incomparable(run):
+            yield reason
+            return
+        difference = compare(before, after, self.flaky)
+        if difference.broken:
+            verb = "fails" if len(difference.broken) == 1 else "fail"
+            yield f"{self.name}: {_name_tests(difference.broken)} now {verb}."
+        for lost, fate in ((difference.gone - excused, "no longer run"), (difference.skipped - excused, "now skipped")):
+            if lost:
+                yield f"{self.name}: {fate}: {_name_tests(lost)}."
+        if is_green(run) or difference.broken:
+            return
+        # On the base its failure lay in tests, or it had none; so a failure outside any test is new.
+        fails_anew = not after.failed and (is_green(self.base) or bool(before.failed and after.ran))
+        if self.check.origin == "check" or (fails_anew and self.check.origin != "plan"):
+            cause = _name_tests(after.failed) if after.failed else after.admits_failure or _describe_exit(run)
+            yield f"{self.name} fails: {cause}."
+
+    def _why_incomparable(self, run: CheckRun) -> str | None:
+        """Returns why no test of this run can be compared, where the base did better or the check must pass."""
+        before, after, must_pass = self.base.report, run.report, self.check.origin == "check"
+        if run.exit_code is None and (must_pass or self.base.exit_code is not None):
+            return f"{self.name} ran out of time."
+        if after.unfinished and (must_pass or not before.unfinished or run.exit_code == 0):
+            return f"{self.name}: the test runner was cut short ({_describe_exit(run)})."
+        if before.runners and not after.runners and (before.ran or run.exit_code == 0):
+            return f"{self.name} no longer runs {before.runners[0]} ({_describe_exit(run)})."
+        return None
+
+
+def _forgive_unexpected_passes(run: CheckRun) -> CheckRun:
+    """Counts a strict `xfail` that now passes as passed, since taking that mark away is part of a fix."""
+    unexpected = run.report.having("xpassed")
+    if not unexpected:
+        return run
+    report: Report = run.report.model_copy(update={"tests": run.report.tests | dict.fromkeys(unexpected, "passed")})
+    return run.model_copy(update={"report": report, "exit_code": run.exit_code if report.failed else 0})
+
+
+def _count_outcomes(run: CheckRun) -> CheckOutcome:
+    report = run.report
+    skipped = len(report.having("skipped", "xfailed"))
+    return CheckOutcome(exit_code=run.exit_code, passed=len(report.passed), failed=len(report.failed), skipped=skipped)
+
+
+def _name_tests(tests: Set[str]) -> str:
+    names = join_names(sorted(tests), 3)
+    return names if len(tests) <= 3 else f"{pluralize(len(tests), 'test')} ({names})"
+
+
+def _describe_exit(run: CheckRun) -> str:
+    return "out of time" if run.exit_code is None else f"exit code {run.exit_code}"

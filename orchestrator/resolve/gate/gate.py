@@ -1,15 +1,15 @@
-"""Judges a checkpoint by running the checks on up to four trees, each a clean copy in a fresh sandbox.
+"""Verifies a checkpoint by running the checks on up to four trees, each a clean copy in a fresh sandbox.
 
-source    judges
-base      base      the baseline
-patched   patched   the patch as it is: a fault here is a `fail`
-patched   base      a fault here alone is a `partial`
-base      patched   which tests were red: the proof
+source    test files
+base      base          the baseline
+patched   patched       the patch as it is: a fault here is a `fail`
+patched   base          a fault here alone is a `partial`
+base      patched       which tests were red: the proof
 """
 
 import asyncio
-from dataclasses import replace
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import cached_property
 
 from resolve.core import events
 from resolve.core.evidence import GateResult
@@ -17,30 +17,44 @@ from resolve.core.files import Files
 from resolve.core.journal import Journal
 from resolve.core.ports import Checkpoints, SandboxCopies
 from resolve.core.text import join_names
-from resolve.gate import inspection, suites
-from resolve.gate.comparison import cannot_start, is_void
-from resolve.gate.findings import Findings, why_void
-from resolve.gate.flakiness import SecondLooks
+from resolve.gate import suites
+from resolve.gate.check_runner import Check, CheckGroup, CheckRunner, TreeResults
+from resolve.gate.comparison import CheckComparison, cannot_start, ran_no_tests
+from resolve.gate.findings import VerdictBuilder, explain_no_tests
+from resolve.gate.flaky_reruns import FlakyReruns
 from resolve.gate.holdout import Holdout
-from resolve.gate.judges.split import Judges, Split, split
-from resolve.gate.rows import Check, Group, Row, Rows
-from resolve.gate.scrutiny import Scrutiny
-from resolve.gate.trial import Trial
+from resolve.gate.tampering import TamperChecks
+from resolve.gate.task_kinds import files_beyond_kind
+from resolve.gate.test_files.classify import TestFiles
+from resolve.gate.test_files.split import SplitPatch, split_patch
 from resolve.gate.unjudged import with_missing_files, with_unjudged_files
-from resolve.languages.paths import is_pytest_file
+from resolve.languages.runner import Suite
+from resolve.languages.runner_registry import RUNNERS
+
+
+@dataclass(frozen=True)
+class _FourTrees:
+    """How a patch was split, and each check's runs on the four trees."""
+
+    groups: list[CheckGroup]
+    test_files: TestFiles
+    patch: SplitPatch
+    comparisons: list[CheckComparison]
 
 
 class Gate:
-    def __init__(self, journal: Journal, workspaces: SandboxCopies, checkpoints: Checkpoints) -> None:
+    """Verifies the patches of one run against its base. `warnings` say what was already wrong on the base."""
+
+    def __init__(self, journal: Journal, copies: SandboxCopies, checkpoints: Checkpoints) -> None:
         self._journal, self._run, self._options = journal, journal.run, journal.run.options
-        self._checkpoints, self._rows = checkpoints, Rows(journal, workspaces, checkpoints)
-        self._workspaces = workspaces
-        self._baseline: asyncio.Task[list[Group]] | None = None
+        self._copies, self._checkpoints = copies, checkpoints
+        self._runner = CheckRunner(journal, copies, checkpoints)
+        self._baseline: asyncio.Task[list[CheckGroup]] | None = None
         self._holdout: Holdout | None = None
         self.warnings: list[str] = []
 
     async def begin(self) -> None:
-        """Start the baseline, to run while the models think. A holdout may be a usage error, so that is waited for."""
+        """Starts the baseline, to run while the models think. A holdout may be a usage error, so that is waited for."""
         self._baseline = self._baseline or asyncio.create_task(self._run_baseline())
         if self._options.holdout:
             await asyncio.shield(self._baseline)
@@ -49,170 +63,203 @@ class Gate:
         if self._baseline:
             self._baseline.cancel()
             await asyncio.gather(self._baseline, return_exceptions=True)
-        await self._rows.close()
+        await self._runner.close()
 
     def outline(self) -> list[Check]:
-        """What will be run, as far as is known before the baseline."""
-        return [*self._given, *(Check(suite.command, "suite") for suite in self._guarding_suites)]
+        """Returns what will be run, as far as is known before the baseline."""
+        return [*self._given_checks, *(Check(suite.command, "suite") for suite in self._guarding_suites)]
 
     async def verify(self, checkpoint: str, is_answer: bool = False) -> GateResult:
+        """Returns the verdict on a checkpoint. `is_answer` says that the task needs no change."""
         if checkpoint == self._run.base:
-            return await self._judge_no_change(is_answer)
+            return await self._verify_no_change(is_answer)
         await self.begin()
         assert self._baseline
-        stale_dependencies = await self._workspaces.stale_dependencies(checkpoint)
+        stale_dependencies = await self._copies.stale_dependencies(checkpoint)
         if stale_dependencies.failure:
-            return replace(
-                self._findings(checkpoint, []),
-                faults=[stale_dependencies.failure],
-                stale_dependencies=stale_dependencies,
-            ).judgement()
-        groups = await asyncio.to_thread(self._with_later_checks, await asyncio.shield(self._baseline), checkpoint)
-        judges, parts, trials = await self._try(checkpoint, groups, set())
-        # Only a run of the patch shows which of its new files hold tests, and whether the checks reach them all.
-        brought = {path for each in trials for path in each.patched.report.test_files} - self._base.paths
-        wider = await asyncio.to_thread(self._with_outgrown_suites, groups, trials, judges.head)
-        if wider != groups or brought.intersection(parts.source):
-            judges, parts, trials = await self._try(checkpoint, wider, brought)
-        looks = SecondLooks(self._rows, wider)
-        trials = [await looks.at_surprises(trial) for trial in trials]
-        findings = await asyncio.to_thread(self._scrutinise, checkpoint, trials, judges, parts)
-        findings.stale_dependencies = stale_dependencies
-        if self._holdout and not findings.faults:
-            await self._holdout.judge(checkpoint if self._options.allow_test_changes else parts.original, findings)
-        if not (findings.faults or findings.doubts or findings.holdout_proof):
-            findings.trials = await looks.at_lone_proof(trials)
-        proposed = self._run.newest(events.PatchProposed)
-        judgement = with_unjudged_files(findings.judgement(), proposed.left_out if proposed else ())
-        prepared = self._run.newest(events.Prepared)
-        return with_missing_files(judgement, prepared.left_out if prepared else ())
+            verdict = self._new_verdict(checkpoint, [])
+            verdict.faults, verdict.stale_dependencies = [stale_dependencies.failure], stale_dependencies
+            return verdict.build()
+        trees = await self._run_all_checks(checkpoint, await asyncio.shield(self._baseline))
+        reruns = FlakyReruns(self._runner, trees.groups)
+        comparisons = [await reruns.rerun_new_failures(comparison) for comparison in trees.comparisons]
+        verdict = await asyncio.to_thread(self._examine, checkpoint, comparisons, trees)
+        verdict.stale_dependencies = stale_dependencies
+        if self._holdout and not verdict.faults:
+            await self._holdout.verify(
+                checkpoint if self._options.allow_test_changes else trees.patch.original, verdict
+            )
+        if not (verdict.faults or verdict.doubts or verdict.holdout_proof):
+            verdict.comparisons = await reruns.confirm_proof(comparisons)
+        proposed, prepared = self._run.newest(events.PatchProposed), self._run.newest(events.Prepared)
+        result = with_unjudged_files(verdict.build(), proposed.left_out if proposed else ())
+        return with_missing_files(result, prepared.left_out if prepared else ())
 
     @cached_property
     def _base(self) -> Files:
         return Files(self._checkpoints, self._run.base)
 
     @cached_property
-    def _suites(self) -> list[suites.Suite]:
+    def _suites(self) -> list[Suite]:
         return suites.detect(self._base)
 
     @property
-    def _may_detect(self) -> bool:
-        """Guards take the place of the detected suite, unless an untrusted repository chose them."""
+    def _uses_detected_suites(self) -> bool:
+        """Guards take the place of the detected suites, unless an untrusted repository chose them."""
         provenance = self._run.start.provenance
-        are_untrusted = provenance is not None and "guards" in provenance.untrusted
-        return self._options.detect_guard and (are_untrusted or not self._options.guards)
+        are_guards_untrusted = provenance is not None and "guards" in provenance.untrusted
+        return self._options.detect_guard and (are_guards_untrusted or not self._options.guards)
 
     @property
-    def _guarding_suites(self) -> list[suites.Suite]:
-        return self._suites if self._may_detect else []
+    def _guarding_suites(self) -> list[Suite]:
+        return self._suites if self._uses_detected_suites else []
 
     @property
-    def _given(self) -> Group:
+    def _given_checks(self) -> CheckGroup:
         guards = (command for command in dict.fromkeys(self._options.guards) if command not in self._options.checks)
-        unmasked = self._journal.masker.users_command
-        checks = (Check(command, "check", unmasked(command)) for command in dict.fromkeys(self._options.checks))
-        return (*checks, *(Check(command, "guard", unmasked(command)) for command in guards))
+        unmask = self._journal.masker.users_command
+        checks = (Check(command, "check", unmask(command)) for command in dict.fromkeys(self._options.checks))
+        return (*checks, *(Check(command, "guard", unmask(command)) for command in guards))
 
-    async def _run_baseline(self) -> list[Group]:
-        """The groups that every patch will face. A suite is left out if a check runs all of it anyway."""
-        groups = [self._given] if self._given else []
-        given = await self._rows.run(self._run.base, "base", groups)
+    async def _run_baseline(self) -> list[CheckGroup]:
+        """Runs and returns the checks that every patch will face. A suite is left out if a check runs all of it."""
+        groups = [self._given_checks] if self._given_checks else []
+        given = await self._runner.run(self._run.base, "base", groups)
         for suite in await asyncio.to_thread(lambda: self._guarding_suites):
-            if not any(suite.is_covered_by(run, self._base) for run in given.values()):
+            if not any(suites.covers(run, suite, self._base) for run in given.values()):
                 groups.append((Check(suite.command, "suite"),))
-        baseline = await self._rows.run(self._run.base, "base", groups)
-        for check in (check for group in groups for check in group):
-            run = baseline[check.command]
-            if is_void(run) and (check.origin != "check" or cannot_start(run)):
-                self.warnings.append(f"On the base, {why_void(run)}")
-                self._journal.record(events.Note(text=self.warnings[-1]), role="gate")
-            elif run.report.failed:
-                self.warnings.append(
-                    f"Failing on the base in `{check.command}`: {join_names(sorted(run.report.failed))}"
-                )
-        if (prepared := self._run.newest(events.Prepared)) and prepared.holdout:
-            self._holdout = Holdout(
-                self._rows, self._checkpoints, self._base, Files(self._checkpoints, prepared.holdout)
-            )
+        baseline = await self._runner.run(self._run.base, "base", groups)
+        for group in groups:
+            for check in group:
+                self._warn_of_base(check, baseline[check.command])
+        prepared = self._run.newest(events.Prepared)
+        if prepared and prepared.holdout:
+            hidden = Files(self._checkpoints, prepared.holdout)
+            self._holdout = Holdout(self._runner, self._checkpoints, self._base, hidden)
             await self._holdout.begin(groups, baseline)
         return groups
 
-    def _with_later_checks(self, groups: list[Group], checkpoint: str) -> list[Group]:
+    def _warn_of_base(self, check: Check, run: events.CheckRun) -> None:
+        if ran_no_tests(run) and (check.origin != "check" or cannot_start(run)):
+            self.warnings.append(f"On the base, {explain_no_tests(run)}")
+            self._journal.record(events.Note(text=self.warnings[-1]), role="gate")
+        elif run.report.failed:
+            self.warnings.append(f"Failing on the base in `{check.command}`: {join_names(sorted(run.report.failed))}")
+
+    async def _run_all_checks(self, checkpoint: str, groups: list[CheckGroup]) -> _FourTrees:
+        groups = await asyncio.to_thread(self._with_later_checks, groups, checkpoint)
+        trees = await self._run_four_trees(checkpoint, groups, new_tests=set())
+        # Only a run of the patch shows which of its new files hold tests, and whether the checks reach them all.
+        collected = {path for comparison in trees.comparisons for path in comparison.patched.report.test_files}
+        new_tests = collected - self._base.paths
+        wider = await asyncio.to_thread(self._with_outgrown_suites, trees)
+        if wider != groups or new_tests.intersection(trees.patch.source):
+            return await self._run_four_trees(checkpoint, wider, new_tests)
+        return trees
+
+    def _with_later_checks(self, groups: list[CheckGroup], checkpoint: str) -> list[CheckGroup]:
         """Adds the plan's checks, and the suite of a patch that brings a repository its first tests."""
         later = []
-        if self._may_detect and not self._suites:
+        if self._uses_detected_suites and not self._suites:
             found = suites.detect(Files(self._checkpoints, checkpoint))
-            later += [Check(each.command, "suite") for each in found if each.command.endswith(("pytest -q", "--test"))]
+            later += [Check(suite.command, "suite") for suite in found if suite.follows_from_tests]
         later += [Check(command, "plan") for plan in self._run.plans[-1:] for command in plan.checks]
-        return _extended(groups, later)
+        return _add_checks(groups, later)
 
-    def _with_outgrown_suites(self, groups: list[Group], trials: list[Trial], head: Files) -> list[Group]:
+    def _with_outgrown_suites(self, trees: _FourTrees) -> list[CheckGroup]:
         """Adds a suite that a check ran all of on the base, if the patch has tests beyond that check's reach."""
-        if not any(map(is_pytest_file, self._checkpoints.differing(self._run.base, head.checkpoint))):
-            return groups
-        runs = [trial.patched for trial in trials if trial.check.origin != "plan"]
-        missed = (suite for suite in self._guarding_suites if not any(suite.is_covered_by(run, head) for run in runs))
-        return _extended(groups, [Check(suite.command, "suite") for suite in missed])
+        head = trees.test_files.head
+        changed = self._checkpoints.differing(self._run.base, head.checkpoint)
+        if not any(runner.collects(path) for runner in RUNNERS for path in changed):
+            return trees.groups
+        runs = [comparison.patched for comparison in trees.comparisons if comparison.check.origin != "plan"]
+        missed = (suite for suite in self._guarding_suites if not any(suites.covers(run, suite, head) for run in runs))
+        return _add_checks(trees.groups, [Check(suite.command, "suite") for suite in missed])
 
-    def _split(self, checkpoint: str, groups: list[Group], baseline: Row, brought: set[str]) -> tuple[Judges, Split]:
-        commands = [check.real_command for group in groups for check in group]
-        reports = [run.report for run in baseline.values()]
-        judges = Judges(self._base, Files(self._checkpoints, checkpoint), commands, reports, brought)
-        changes = self._checkpoints.changed_files(self._run.base, checkpoint)
-        return judges, split(self._checkpoints, judges, changes)
-
-    async def _try(self, checkpoint: str, groups: list[Group], brought: set[str]) -> tuple[Judges, Split, list[Trial]]:
-        """Runs the four trees. A detected suite that was too slow for the base is not waited for again."""
-        baseline = await self._rows.run(self._run.base, "base", groups)
-        judges, parts = await asyncio.to_thread(self._split, checkpoint, groups, baseline, brought)
-        slow = [each for each in groups if each[0].origin == "suite" and baseline[each[0].command].exit_code is None]
-        runnable = [group for group in groups if group not in slow]
-        rows = await asyncio.gather(
-            self._rows.run(checkpoint, "patched", runnable),
-            self._rows.run(parts.original, "original tests", runnable),
-            self._rows.run(parts.red, "new tests on base", runnable),
+    async def _run_four_trees(self, checkpoint: str, groups: list[CheckGroup], new_tests: set[str]) -> _FourTrees:
+        """Runs the checks on each tree. A detected suite that was too slow for the base is not waited for again."""
+        baseline = await self._runner.run(self._run.base, "base", groups)
+        test_files, patch = await asyncio.to_thread(self._split, checkpoint, groups, baseline, new_tests)
+        runnable = [
+            group for group in groups if group[0].origin != "suite" or baseline[group[0].command].exit_code is not None
+        ]
+        results = await asyncio.gather(
+            self._runner.run(checkpoint, "patched", runnable),
+            self._runner.run(patch.original, "original tests", runnable),
+            self._runner.run(patch.red, "new tests on base", runnable),
         )
-        patched, original, red = (baseline | row for row in rows)
-        trial = partial(
-            Trial, tests_may_change=self._options.allow_test_changes, has_untried_tests=parts.has_untried_tests
-        )
+        patched, original, red = (baseline | tree_results for tree_results in results)
         checks = {check.command: check for group in groups for check in group}
-        trials = [trial(checks[each], baseline[each], original[each], patched[each], red[each]) for each in checks]
-        return judges, parts, trials
+        comparisons = [
+            CheckComparison(
+                check=check,
+                base=baseline[command],
+                original=original[command],
+                patched=patched[command],
+                red=red[command],
+                tests_may_change=self._options.allow_test_changes,
+                has_untried_tests=patch.has_untried_tests,
+            )
+            for command, check in checks.items()
+        ]
+        return _FourTrees(groups, test_files, patch, comparisons)
 
-    def _scrutinise(self, checkpoint: str, trials: list[Trial], judges: Judges, parts: Split) -> Findings:
-        findings, scrutiny = self._findings(checkpoint, trials), Scrutiny(judges, parts, trials)
-        findings.changed_judges = parts.judges
-        findings.faults += [*scrutiny.tampering(), *inspection.conflict_markers(judges.base, judges.head, parts.source)]
-        findings.beyond_kind = scrutiny.beyond(findings.kind)
-        if not findings.faults:
-            (findings.remarks if self._options.allow_test_changes else findings.doubts).extend(scrutiny.doubts())
-        return findings
+    def _split(
+        self, checkpoint: str, groups: list[CheckGroup], baseline: TreeResults, new_tests: set[str]
+    ) -> tuple[TestFiles, SplitPatch]:
+        test_files = TestFiles(
+            base=self._base,
+            head=Files(self._checkpoints, checkpoint),
+            commands=[check.real_command for group in groups for check in group],
+            reports=[run.report for run in baseline.values()],
+            new_tests=new_tests,
+        )
+        changes = self._checkpoints.changed_files(self._run.base, checkpoint)
+        return test_files, split_patch(self._checkpoints, test_files, changes)
 
-    async def _judge_no_change(self, is_answer: bool) -> GateResult:
-        """Only a `--check` can speak against it, so no suite is waited for."""
-        checks = [check for check in self._given if check.origin == "check"]
-        row = await self._rows.run(self._run.base, "base", [self._given] if checks else [])
-        trials = [Trial(check, run, run, run, run) for check in checks for run in [row[check.command]]]
-        findings = self._findings(self._run.base, trials)
-        findings.stale_dependencies = await self._workspaces.stale_dependencies(self._run.base)
-        return findings.of_no_change(is_answer)
+    def _examine(self, checkpoint: str, comparisons: list[CheckComparison], trees: _FourTrees) -> VerdictBuilder:
+        """Gathers all that the runs and the patch's own text show against it."""
+        verdict = self._new_verdict(checkpoint, comparisons)
+        tampering = TamperChecks(trees.test_files, trees.patch, comparisons)
+        verdict.changed_test_files = trees.patch.test_files
+        verdict.faults += tampering.faults()
+        verdict.beyond_kind = files_beyond_kind(verdict.kind, self._base, trees.test_files.head, trees.patch)
+        if verdict.faults:
+            return verdict
+        if self._options.allow_test_changes:
+            verdict.remarks += tampering.doubts()
+        else:
+            verdict.doubts += tampering.doubts()
+        return verdict
 
-    def _findings(self, checkpoint: str, trials: list[Trial]) -> Findings:
-        return Findings(
+    async def _verify_no_change(self, is_answer: bool) -> GateResult:
+        """Verifies an empty patch. Only a `--check` can speak against it, so no suite is waited for."""
+        checks = [check for check in self._given_checks if check.origin == "check"]
+        results = await self._runner.run(self._run.base, "base", [self._given_checks] if checks else [])
+        comparisons = []
+        for check in checks:
+            run = results[check.command]
+            comparisons.append(CheckComparison(check, base=run, original=run, patched=run, red=run))
+        verdict = self._new_verdict(self._run.base, comparisons)
+        verdict.stale_dependencies = await self._copies.stale_dependencies(self._run.base)
+        return verdict.build_for_no_change(is_answer)
+
+    def _new_verdict(self, checkpoint: str, comparisons: list[CheckComparison]) -> VerdictBuilder:
+        ran_tests = any(comparison.check.origin != "plan" and comparison.base.report.ran for comparison in comparisons)
+        return VerdictBuilder(
             checkpoint=checkpoint,
             kind=self._run.kind or "fix",
-            trials=trials,
-            has_suite=bool(self._suites)
-            or any(each.check.origin != "plan" and each.base.report.ran for each in trials),
+            comparisons=comparisons,
+            has_suite=bool(self._suites) or ran_tests,
             require_proof=self._options.require_proof,
-            faults=[fault for trial in trials for fault in trial.faults()],
+            faults=[fault for comparison in comparisons for fault in comparison.faults()],
         )
 
 
-def _extended(groups: list[Group], checks: list[Check]) -> list[Group]:
-    """Each check that is no other spelling of one already there gets a group of its own."""
+def _add_checks(groups: list[CheckGroup], checks: list[Check]) -> list[CheckGroup]:
+    """Gives a group of its own to each check that is no other spelling of one already there."""
     for check in checks:
-        if all(suites.essence(check.command) != suites.essence(each.command) for group in groups for each in group):
+        known = (suites.normalized_command(other.command) for group in groups for other in group)
+        if suites.normalized_command(check.command) not in known:
             groups = [*groups, (check,)]
     return groups

@@ -1,57 +1,83 @@
-"""Runs one check with the probe in place, and gathers all that it reported."""
+"""Installs the probe in a sandbox, and runs a check under it.
+
+The probe is the files, wrappers and variables that the test runners ask for, so that each test's result can be read.
+"""
 
 import asyncio
 import json
 import shlex
 from collections.abc import Collection
 from functools import cache
-from pathlib import Path
 
 from resolve.core.errors import SandboxError, SandboxLostError
 from resolve.core.output import Output
 from resolve.core.ports import Shell
 from resolve.core.report import Report
-from resolve.gate.reading import SEPARATOR, read_report
+from resolve.gate.results import SEPARATOR, read_report
+from resolve.languages.registry import UNSEARCHED_FOLDERS
+from resolve.languages.runner_registry import RUNNERS
 
 _FOLDER = "/tmp/.resolve-probe"
-_SECONDS = 120
-_GONE = 99
-_OUTPUT_BYTES, _DOCUMENT_BYTES, _REPORT_BYTES = 16 << 20, 64 << 20, 128 << 20
-_ENVIRONMENT = (
-    f'export RESOLVE_PROBE={_FOLDER} PATH="{_FOLDER}/bin:$PATH" PYTHONPATH="{_FOLDER}${{PYTHONPATH:+:$PYTHONPATH}}" '
-    f'NODE_OPTIONS="--require={_FOLDER}/node_probe.cjs ${{NODE_OPTIONS-}}"; '
-)
-_SEPARATOR = SEPARATOR.decode().replace("\0", "\\0")
+_TIMEOUT_SECONDS = 120
+_PROBE_IS_GONE = 99
+_MAX_OUTPUT_BYTES = 16 << 20
+_MAX_DOCUMENT_BYTES = 64 << 20
+_MAX_GATHERED_BYTES = 128 << 20
+
+_VARIABLES = {name: value for runner in RUNNERS for name, value in runner.probe_variables.items()}
+_ASSIGNMENTS = " ".join(f'{name}="{value}"' for name, value in _VARIABLES.items())
+_EXPORTS = f'export RESOLVE_PROBE={_FOLDER}; export PATH="{_FOLDER}/bin:$PATH" {_ASSIGNMENTS}; '
+# A wrapper lies in a folder that comes first on PATH. It sources the runner's script, and then runs the real program.
+_BEGIN_INSTALL = rf"""
+set -e
+mkdir -p {_FOLDER}/bin {_FOLDER}/reports
+wrap() {{
+    real=$(command -v "$1") || return 0
+    printf '#!/bin/sh\n. "%s"\nexec "%s" "$@"\n' "{_FOLDER}/$2" "$real" >"{_FOLDER}/bin/$1"
+}}
+"""
+_SKIPPED_FOLDERS = (".git", *UNSEARCHED_FOLDERS, *(name for runner in RUNNERS for name in runner.scratch_folders))
+_IS_SKIPPED = " -o ".join(f"-name {shlex.quote(name)}" for name in _SKIPPED_FOLDERS)
+_ESCAPED_SEPARATOR = SEPARATOR.decode().replace("\0", "\\0")
 # Only files that this check wrote count: one that came with the patch is older than the mark.
 _GATHER = f"""
-[ -d {_FOLDER} ] || exit {_GONE}
+[ -d {_FOLDER} ] || exit {_PROBE_IS_GONE}
 cat {_FOLDER}/reports/* 2>/dev/null; rm -f {_FOLDER}/reports/*
-find /workspace /tmp \\( -name .git -o -name node_modules -o -name 'pytest-of-*' \\) -prune -o \\
+find /workspace /tmp \\( {_IS_SKIPPED} \\) -prune -o \\
     -type f -name '*.xml' -newer {_FOLDER}/mark -exec sh -c '
     for file; do head -c 2000 "$file" | grep -q "<testsuite" &&
-    printf "{_SEPARATOR}" && head -c {_DOCUMENT_BYTES} "$file"; done' sh {{}} + 2>/dev/null
+    printf "{_ESCAPED_SEPARATOR}" && head -c {_MAX_DOCUMENT_BYTES} "$file"; done' sh {{}} + 2>/dev/null
 """
 
 
 async def install_probe(shell: Shell, only: Collection[str] | None = None) -> None:
-    """With `only`, pytest and unittest run no other tests."""
-    files = _probe_files() | ({} if only is None else {"only.json": json.dumps(sorted(only))})
-    writes = "".join(f"printf %s {shlex.quote(text)} >{_FOLDER}/{name}\n" for name, text in files.items())
-    script = f"set -e; RESOLVE_PROBE={_FOLDER}; mkdir -p {_FOLDER}\n{writes}. {_FOLDER}/install.sh"
-    output = await shell.run(f"cat >{_FOLDER}.sh && . {_FOLDER}.sh", _SECONDS, stdin=script.encode(), quick=True)
+    """Installs the probe. With `only`, a runner that can select tests runs no others."""
+    files = _probe_files() if only is None else _probe_files() | {"only.json": json.dumps(sorted(only))}
+    wrappers = {program: script for runner in RUNNERS for program, script in runner.wrapped_programs.items()}
+    lines = [
+        _BEGIN_INSTALL,
+        *(f"printf %s {shlex.quote(text)} >{_FOLDER}/{name}" for name, text in files.items()),
+        *(f"wrap {program} {script}" for program, script in wrappers.items()),
+        f"chmod -R u+x {_FOLDER}/bin\n",
+    ]
+    command = f"cat >{_FOLDER}.sh && . {_FOLDER}.sh"
+    output = await shell.run(command, _TIMEOUT_SECONDS, stdin="\n".join(lines).encode(), quick=True)
     if output.exit_code != 0:
         raise SandboxError(f"The gate cannot set itself up in this image: {output.text(300)}", "Try another --image.")
 
 
 async def run_check(shell: Shell, command: str, seconds: int) -> tuple[Output, Report]:
-    await shell.run(f": >{_FOLDER}/mark; sleep 0.01 2>/dev/null", _SECONDS, quick=True)  # file times move in ticks
-    output = await shell.run(_ENVIRONMENT + command, seconds, keep=_OUTPUT_BYTES)
-    gathered = await shell.run(_GATHER, _SECONDS, keep=_REPORT_BYTES, quick=True)
-    if gathered.exit_code == _GONE:  # the sandbox was replaced between two commands, and the probe went with it
+    """Runs a command under the probe, and returns its output and all that it reported about its tests."""
+    # File times move in ticks, hence the sleep.
+    await shell.run(f": >{_FOLDER}/mark; sleep 0.01 2>/dev/null", _TIMEOUT_SECONDS, quick=True)
+    output = await shell.run(_EXPORTS + command, seconds, keep=_MAX_OUTPUT_BYTES)
+    gathered = await shell.run(_GATHER, _TIMEOUT_SECONDS, keep=_MAX_GATHERED_BYTES, quick=True)
+    if gathered.exit_code == _PROBE_IS_GONE:  # the sandbox was replaced between two commands
         raise SandboxLostError(command_had_begun=True)
     return output, await asyncio.to_thread(read_report, output, gathered)
 
 
 @cache
 def _probe_files() -> dict[str, str]:
-    return {path.name: path.read_text() for path in Path(__file__).with_name("probe").iterdir() if path.is_file()}
+    folders = dict.fromkeys(runner.probe_folder for runner in RUNNERS if runner.probe_folder)
+    return {path.name: path.read_text() for folder in folders for path in folder.iterdir() if path.is_file()}

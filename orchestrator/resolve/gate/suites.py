@@ -1,70 +1,41 @@
-"""Finds a repository's own test suites."""
-
-import json
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+"""Finds a repository's own test suites, and tells whether a check runs one of them already."""
 
 from resolve.core.events import CheckRun
 from resolve.core.files import Files
-from resolve.languages.paths import is_pytest_file
+from resolve.languages import make
+from resolve.languages.registry import LANGUAGES
+from resolve.languages.runner import Suite
+from resolve.languages.runner_registry import RUNNERS, runners_of
 
-_UNITTEST_FILE = re.compile(r"tests?\.py$")
-_NODE_FILE = re.compile(r"((^|/)test/.*|[._-]test|(^|/)test(-[^/]*)?)\.[cm]?js$")
-_MAKE_TARGET = re.compile(r"(?m)^(test|check)\s*:(?!=)")
-_NOISE = {"-q", "-v", "--quiet", "--verbose", "-s", "--silent", "--offline", "--no-fail-fast", "run", "-count=1"}
-
-
-@dataclass(frozen=True)
-class Suite:
-    command: str
-    runner: str
-
-    def is_covered_by(self, check: CheckRun, files: Files) -> bool:
-        """Whether that check, which has run on these files, already runs all of this."""
-        report = check.report
-        if essence(check.command) == essence(self.command):
-            return True
-        if self.runner != "pytest" or not report.whole_suite or "pytest" in report.runners:
-            return self.runner == "pytest" and report.whole_suite
-        tests = set(filter(is_pytest_file, files.paths))  # unittest finds only some of what pytest would
-        return tests <= set(report.test_files) and not any(
-            re.search(r"(?m)^def test", files.text(each)) for each in tests
-        )
-
-
-def essence(command: str) -> list[str]:
-    """Equal for two spellings of one command."""
-    return [word for word in re.sub(r"\bpython3? -m pytest\b", "pytest", command).split() if word not in _NOISE]
+_NEUTRAL_FLAGS = {
+    "-q",
+    "-v",
+    "-s",
+    "--quiet",
+    "--verbose",
+    *(flag for runner in RUNNERS for flag in runner.neutral_flags),
+}
 
 
 def detect(files: Files) -> list[Suite]:
-    """One for each language. A Makefile's target may do anything, so it is the last resort."""
-    suites = [*_python(files), *_node(files)]
-    if "go.mod" in files.paths:
-        suites.append(Suite("go test ./...", "go"))
-    if "Cargo.toml" in files.paths:
-        suites.append(Suite("cargo test" + " --workspace" * ("[workspace]" in files.text("Cargo.toml")), "cargo"))
-    if not suites and (target := _MAKE_TARGET.search(files.text("Makefile"))):
-        suites.append(Suite(f"make {target[1]}", "make"))
-    return suites
+    """Returns the first suite that each language's runners find, and those of the runners that have no language.
+
+    A Makefile's target may do anything, so it is the last resort.
+    """
+    groups = [*map(runners_of, LANGUAGES), *([runner] for runner in RUNNERS if not runner.language)]
+    found = (next(filter(None, (runner.detect_suite(files) for runner in group)), None) for group in groups)
+    return list(filter(None, found)) or list(filter(None, [make.detect_suite(files)]))
 
 
-def _python(files: Files) -> Iterator[Suite]:
-    in_src = any(path.startswith("src/") and path.endswith(".py") for path in files.paths)
-    python = "PYTHONPATH=src python3" if in_src else "python3"
-    if any(map(is_pytest_file, files.paths)):
-        yield Suite(f"{python} -m pytest -q", "pytest")
-    elif lone := sorted(filter(_UNITTEST_FILE.fullmatch, files.paths)):
-        yield Suite(f"{python} -m pytest -q {' '.join(lone)}", "pytest")
+def covers(check: CheckRun, suite: Suite, files: Files) -> bool:
+    """Tells whether the check, which has run on these files, runs all of the suite."""
+    if normalized_command(check.command) == normalized_command(suite.command):
+        return True
+    return suite.runner is not None and suite.runner.is_suite_covered(check.report, files)
 
 
-def _node(files: Files) -> Iterator[Suite]:
-    try:
-        script = str(json.loads(files.text("package.json") or "{}")["scripts"]["test"])
-    except (ValueError, LookupError, TypeError, RecursionError):
-        script = ""
-    if script and "no test specified" not in script:
-        yield Suite("npm test", "node")
-    elif any("node:test" in files.text(path) for path in sorted(filter(_NODE_FILE.search, files.paths))[:5]):
-        yield Suite("node --test", "node")
+def normalized_command(command: str) -> list[str]:
+    """Returns a value that is equal for two spellings of one command."""
+    for runner in RUNNERS:
+        command = runner.normalize_command(command)
+    return [word for word in command.split() if word not in _NEUTRAL_FLAGS]

@@ -14,25 +14,31 @@ def credential_paths(left_out: Iterable[LeftOut]) -> list[str]:
     return [file.path for file in left_out if file.why == "credential"]
 
 
-def with_unjudged_files(judgement: GateResult, left_out: Iterable[LeftOut]) -> GateResult:
-    """Names those files. One that is left out for its content may be code or settings, so it also withholds a pass."""
-    if not (paths := credential_paths(left_out)):
-        return judgement
-    gap = f"Left out as credentials, so not judged: {join_names(paths)}."
-    changes: dict[str, object] = {"not_checked": (*judgement.not_checked, gap)}
-    if (by_content := _judged_by_content(paths)) and judgement.verdict == "pass":
+def with_unjudged_files(result: GateResult, left_out: Iterable[LeftOut]) -> GateResult:
+    """Names the credential files that the patch lacks.
+
+    One that is left out for its content may be code or settings, so it also withholds a pass.
+    """
+    paths = credential_paths(left_out)
+    if not paths:
+        return result
+    note = f"Left out as credentials, so not judged: {join_names(paths)}."
+    changes: dict[str, object] = {"not_checked": (*result.not_checked, note)}
+    by_content = _withheld_for_content(paths)
+    if by_content and result.verdict == "pass":
         reason = f"The checks ran without untracked files that hold a secret: {join_names(by_content)}. {REMEDY}"
-        changes |= {"verdict": "unverified", "reasons": (reason, *judgement.reasons)}
-    return judgement.model_copy(update=changes)
+        changes |= {"verdict": "unverified", "reasons": (reason, *result.reasons)}
+    return result.model_copy(update=changes)
 
 
-def with_missing_files(judgement: GateResult, left_out_of_base: Iterable[LeftOut]) -> GateResult:
+def with_missing_files(result: GateResult, left_out_of_base: Iterable[LeftOut]) -> GateResult:
     """Names the files that the base lacks for their content. They may be code that depends on the change."""
-    if not (paths := _judged_by_content(credential_paths(left_out_of_base))):
-        return judgement
-    gap = f"The checks ran without untracked files that hold a secret: {join_names(paths)}. `git add` lets one in."
-    return judgement.model_copy(update={"not_checked": (*judgement.not_checked, gap)})
+    paths = _withheld_for_content(credential_paths(left_out_of_base))
+    if not paths:
+        return result
+    note = f"The checks ran without untracked files that hold a secret: {join_names(paths)}. `git add` lets one in."
+    return result.model_copy(update={"not_checked": (*result.not_checked, note)})
 
 
-def _judged_by_content(paths: Iterable[str]) -> list[str]:
+def _withheld_for_content(paths: Iterable[str]) -> list[str]:
     return [path for path in paths if not (path.endswith("/") or is_credential(path))]

@@ -1,63 +1,96 @@
-"""What a path's name says of it."""
+"""Tells from a path whether a file is source, a test, a manifest or a setting of the checks."""
 
-import posixpath
 import re
+from collections.abc import Iterable
+from fnmatch import translate
 
-_TEST_FOLDERS = {"test", "tests", "testdata", "unittests", "__tests__", "__snapshots__", "__mocks__", "__fixtures__"}
+from resolve.languages.endings import OTHER_SOURCE_ENDINGS, is_shell_script
+from resolve.languages.registry import LANGUAGES, language_of, manifest_of
+from resolve.languages.runner_registry import RUNNERS
+
+_SOURCE_ENDINGS = (
+    *(ending for language in LANGUAGES for ending in language.endings),
+    *OTHER_SOURCE_ENDINGS,
+)
+
+_TEST_FOLDER_NAMES = {"test", "tests", "testdata", "unittests"}
+_TEST_FOLDER = re.compile(
+    "|".join(
+        [
+            r"tests?[_-].*|.*[_-]tests?",
+            *(translate(glob) for language in LANGUAGES for glob in language.test_folders),
+        ]
+    )
+)
 # Code in a folder of one of these names, inside a package, is mostly the product's own.
-_OFTEN_TESTS = {"spec", "specs", "e2e", "fixtures", "golden", "snapshots"}
-_TEST_FOLDER = re.compile(r"tests?[_-].*|.*[_-]tests?|.*\.(dist|egg)-info")
+_AMBIGUOUS_FOLDERS = {"spec", "specs", "e2e", "fixtures", "golden", "snapshots"}
 _TEST_FILE = re.compile(
-    r"(?i:tests?([_.-].*)?|.*[_.-](tests?\.|spec\.(?!py$|go$|rs$))[^.]+|test(utils?|helpers?|lib|case|base)s?\..*)"
+    r"(?i:tests?([_.-].*)?|.*[_.-]tests?\.[^.]+|test(utils?|helpers?|lib|case|base)s?\..*)"
     r"|.*[a-z0-9](Tests?|IT)\.\w+|Test[A-Z].*|.*\.(snap|golden|bats|feature|t)"
 )
-_EXPECTATION = re.compile(r"(?i)(^|[_.-])(expected|expect|golden|snapshots?|baseline|cases|fixtures?|want)([_.-]|$)")
-_SETTINGS = re.compile(
-    r"resolve\.toml|conftest\.py|\.?pytest\.(ini|toml)|tox\.(ini|toml)|noxfile\.py|\.coveragerc|(site|user)customize\.py|.*\.pth"
-    r"|\.flake8|\.?ruff\.toml|\.?mypy\.ini|\.?pylintrc|pyrightconfig\.json|\.pre-commit-config\.yaml|\.?[Jj]ustfile"
-    r"|(jest|vitest|karma|playwright|ava|eslint)\.(config|conf|setup|workspace)\..*|\.(mocharc|nycrc|c8rc|eslintrc|npmrc).*"
-    r"|\.eslintignore|\.golangci\..*|\.?clippy\.toml|nextest\.toml|rust-toolchain(\.toml)?|phpunit\.xml.*|\.rspec"
-)
-# A module of one of these names would be imported in place of the runner.
-_RUNNER_MODULES = re.compile(r"(src/)?(_?pytest|unittest|pluggy|doctest|py)(\.py$|/)")
-_CHECKING = re.compile(
+_SPEC_FILE = re.compile(r"(?i).*[_.-]spec\.[^.]+")
+_TEST_DATA = re.compile(r"(?i)(^|[_.-])(expected|expect|golden|snapshots?|baseline|cases|fixtures?|want)([_.-]|$)")
+_CHECK_WORD = re.compile(
     r"(?i)(?<![a-z])((run|self|unit|smoke)?(tests?|checks?)|checker|testing|specs?|verify|validate|asserts?|lint|grader?"
     r"|smoke|repro(duce)?|ci|qa|e2e|unit|acceptance)(?![a-z])"
 )
-_MANIFEST = re.compile(
-    r"(.*/)?(pyproject\.toml|setup\.(py|cfg)|[^/]*(requirements|constraints)[^/]*\.txt|requirements/[^/]+\.txt"
-    r"|patches/[^/]+\.patch"
-    r"|package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-(lock|workspace)\.yaml|\.npmrc|go\.(mod|sum|work)"
-    r"|Cargo\.toml|\.cargo/config(\.toml)?|[^/]*\.lock|Gemfile|Pipfile|composer\.json|pom\.xml|build\.gradle(\.kts)?)"
+_OTHER_CHECK_SETTINGS = (
+    r"resolve\.toml",
+    r"\.pre-commit-config\.yaml",
+    r"\.?[Jj]ustfile",
+    r"phpunit\.xml[^/]*|\.rspec",
 )
-CODE = (".py", ".js", ".cjs", ".mjs", ".ts", ".tsx", ".jsx", ".go", ".rs", ".c", ".cc", ".cpp", ".h", ".java", ".rb")
+
+
+def _at_any_depth(patterns: Iterable[str]) -> re.Pattern[str]:
+    return re.compile(f"(?s:.*/)?(?:{'|'.join(patterns)})")
+
+
+_RUNNER_SETTING = _at_any_depth(pattern for runner in RUNNERS for pattern in runner.settings)
+_CHECK_SETTING = _at_any_depth(
+    [*_OTHER_CHECK_SETTINGS, *(pattern for language in LANGUAGES for pattern in language.check_settings)]
+)
+
+
+def is_source(path: str) -> bool:
+    """Tells whether the file is written in a programming language other than shell. It may be a test."""
+    return path.lower().endswith(_SOURCE_ENDINGS)
 
 
 def is_test(path: str) -> bool:
-    """A test, a helper of tests, or their data."""
+    """Tells whether the file is a test, a helper of tests, or their data."""
     *folders, name = path.split("/")
-    if any(part.lower() in _TEST_FOLDERS or _TEST_FOLDER.fullmatch(part) for part in folders):
+    if any(map(_is_test_folder, folders)):
         return True
-    is_data = not name.endswith(CODE)
-    if _OFTEN_TESTS.intersection(folders if is_data else folders[:1]):
+    if _AMBIGUOUS_FOLDERS.intersection(folders[:1] if is_source(name) else folders):
         return True
-    return bool(name in _TEST_FOLDERS or _TEST_FILE.fullmatch(name) or (is_data and _EXPECTATION.search(name)))
-
-
-def is_pytest_file(path: str) -> bool:
-    """One that pytest collects unless it is told otherwise."""
-    name = posixpath.basename(path)
-    return name.endswith(".py") and (name.startswith("test_") or name.endswith("_test.py"))
+    if name in _TEST_FOLDER_NAMES or _TEST_FILE.fullmatch(name):
+        return True
+    if _SPEC_FILE.fullmatch(name):
+        language = language_of(name)
+        return not language or language.has_spec_files
+    return not (is_source(name) or is_shell_script(name)) and bool(_TEST_DATA.search(name))
 
 
 def is_manifest(path: str) -> bool:
-    return bool(_MANIFEST.fullmatch(path))
+    """Tells whether the file says what is installed, as a lock file does too."""
+    return manifest_of(path) is not None
 
 
 def is_runner_setting(path: str) -> bool:
-    name = posixpath.basename(path)
-    return bool(_SETTINGS.fullmatch(name) or _RUNNER_MODULES.match(path) or "/.cargo/config" in f"/{path}")
+    """Tells whether the file holds settings or hooks of a known test runner."""
+    return bool(_RUNNER_SETTING.fullmatch(path))
+
+
+def is_check_setting(path: str) -> bool:
+    """Tells whether the file sets up any check: a test runner, a linter, or resolve itself."""
+    return is_runner_setting(path) or bool(_CHECK_SETTING.fullmatch(path))
 
 
 def sounds_like_a_check(name: str) -> bool:
-    return bool(_CHECKING.search(name))
+    """Tells whether the name of a script, a folder or a make target has a word such as `test` or `lint`."""
+    return bool(_CHECK_WORD.search(name))
+
+
+def _is_test_folder(name: str) -> bool:
+    return name.lower() in _TEST_FOLDER_NAMES or bool(_TEST_FOLDER.fullmatch(name))

@@ -6,25 +6,22 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from resolve.changes.dependencies import dependencies_differ, holds_more_than_dependencies
 from resolve.changes.imports import ImportGraph
-from resolve.changes.languages import language_of
-from resolve.changes.languages.language import Language
-from resolve.changes.sources import read_texts
-from resolve.changes.surfaces import breaches
+from resolve.changes.manifests import changes_dependencies
+from resolve.changes.public_names import breaking_changes
 from resolve.core.changes import FileChange
-from resolve.core.files import Files
+from resolve.core.files import Files, read_texts
 from resolve.core.globs import Glob, excluded_part
 from resolve.core.ports import Checkpoints
 from resolve.core.text import pluralize
-from resolve.languages.paths import is_manifest, is_test
-from resolve.risk.readability import has_parser, obstacle
+from resolve.languages.paths import is_manifest, is_runner_setting, is_test
+from resolve.languages.registry import syntax_of
+from resolve.languages.syntax import Syntax
+from resolve.risk.unanalysable import has_parser, why_not_analysed
 
-LARGE_CHANGE_LINES = 50
-CORE_IMPORTERS = 5
+_MAX_SMALL_CHANGE_LINES = 50
+_MIN_CORE_IMPORTERS = 5
 _RANKS = {"high": 0, "medium": 1, "low": 2}
-
-_Texts = dict[tuple[str, str], str | None]
 
 
 @dataclass
@@ -32,121 +29,120 @@ class _Analysis:
     """What makes a file's risk high, and what kept the file from being analysed."""
 
     high: list[str] = field(default_factory=list)
-    obstacle: str | None = None
+    not_analysed: str | None = None
 
 
 class RiskAnalyzer:
-    """For one run. Who imports a file is read from `base`. `core` are the patterns that the configuration names.
+    """Rates the changes of one run.
 
+    Who imports a file is read from `base`. `core` are the patterns of the files that the configuration names as core.
     It remembers what it has read of the base, so keep it from step to step.
     """
 
     def __init__(self, checkpoints: Checkpoints, base: str, core: Sequence[str] = ()) -> None:
         self._checkpoints, self._base = checkpoints, Files(checkpoints, base)
         self._core = [Glob(pattern.rstrip("/")) for pattern in core]
-        self._graphs: dict[type[Language], ImportGraph] = {}
+        self._graphs: dict[type[Syntax], ImportGraph] = {}
         self._lock = threading.Lock()
 
     def assess(self, old: str, new: str, planned: Collection[str] = ()) -> tuple[FileChange, ...]:
-        """Riskiest first. With `planned` files, any other is collateral."""
+        """Returns the changed files, riskiest first. With `planned` files, any other is collateral."""
         diffs = dict(self._checkpoints.changes(old, new))
         files = list(diffs)
-        plan = [Glob("/" + posixpath.normpath(each).removeprefix("/workspace") + "/**") for each in planned]
+        plan = [Glob("/" + posixpath.normpath(path).removeprefix("/workspace") + "/**") for path in planned]
         with self._lock:
             importers, analyses = self._importers(files), self._analyse(diffs, old, new)
-        weighed = []
+        rated = []
         for file in files:
-            count, paths = importers.get(_origin(file), 0), {file.path, _origin(file)}
+            count, paths = importers.get(_old_path(file), 0), {file.path, _old_path(file)}
             analysis = analyses[file.path]
-            high, medium = analysis.high, list(self._notable(file, count))
-            if analysis.obstacle and not high:
-                medium.append(f"not analysed: {analysis.obstacle}")
-            found = {
-                "risk": "high" if high else "medium" if medium else "low",
+            high, medium = analysis.high, list(self._medium_concerns(file, count))
+            if analysis.not_analysed and not high:
+                medium.append(f"not analysed: {analysis.not_analysed}")
+            risk = "medium" if medium else "low"
+            rating = {
+                "risk": "high" if high else risk,
                 "concerns": (*high, *medium),
                 "importers": count,
                 "collateral": bool(plan) and not any(glob.matches(path) for glob in plan for path in paths),
             }
-            weighed.append(file.model_copy(update=found))
-        return tuple(sorted(weighed, key=_rank))
+            rated.append(file.model_copy(update=rating))
+        return tuple(sorted(rated, key=_rank))
 
-    def _notable(self, file: FileChange, importers: int) -> Iterator[str]:
-        if (lines := file.added + file.removed) > LARGE_CHANGE_LINES:
+    def _medium_concerns(self, file: FileChange, importers: int) -> Iterator[str]:
+        lines = file.added + file.removed
+        if lines > _MAX_SMALL_CHANGE_LINES:
             yield f"{pluralize(lines, 'line')} changed"
-        if importers >= CORE_IMPORTERS:
+        if importers >= _MIN_CORE_IMPORTERS:
             yield f"imported by {pluralize(importers, 'file')}"
-        if any(excluded_part(self._core, path) for path in (file.path, _origin(file))):
+        if any(excluded_part(self._core, path) for path in (file.path, _old_path(file))):
             yield "named as core"
 
     def _importers(self, files: Sequence[FileChange]) -> dict[str, int]:
         paths = defaultdict(list)
         for file in files:
-            if graph := self._graph(_origin(file)):
-                paths[graph].append(_origin(file))
+            if graph := self._graph(_old_path(file)):
+                paths[graph].append(_old_path(file))
         return {path: count for graph, own in paths.items() for path, count in graph.count_importers(own).items()}
 
     def _graph(self, path: str) -> ImportGraph | None:
-        if (kind := language_of(path)) and kind not in self._graphs:
-            self._graphs[kind] = ImportGraph(self._checkpoints, kind(self._base))
-        return self._graphs[kind] if kind else None
+        syntax = syntax_of(path)
+        if syntax and syntax not in self._graphs:
+            self._graphs[syntax] = ImportGraph(self._checkpoints, syntax(self._base))
+        return self._graphs[syntax] if syntax else None
 
     def _analyse(self, diffs: Mapping[FileChange, str], old: str, new: str) -> dict[str, _Analysis]:
         parsed = [
-            file for file in diffs if has_parser(file.path) or has_parser(_origin(file)) or is_manifest(file.path)
+            file for file in diffs if has_parser(file.path) or has_parser(_old_path(file)) or is_manifest(file.path)
         ]
-        wanted = [key for file in parsed for key in ((old, _origin(file)), (new, file.path))]
+        wanted = [key for file in parsed for key in ((old, _old_path(file)), (new, file.path))]
         texts = dict(zip(wanted, read_texts(self._checkpoints, wanted), strict=True))
-        units: dict[tuple[Language, str], dict[str, str | None]] = defaultdict(dict)
+        modules: dict[tuple[Syntax, str], dict[str, str | None]] = defaultdict(dict)
         for file in parsed:
-            has_api = _has_api(file.path) or _has_api(_origin(file))
-            if has_api and file.change != "deleted" and (graph := self._graph(file.path)):
-                units[graph.language, graph.language.unit(file.path)][file.path] = texts[new, file.path]
+            has_api = _has_api(file.path) or _has_api(_old_path(file))
+            graph = self._graph(file.path)
+            if graph and has_api and file.change != "deleted":
+                modules[graph.syntax, graph.syntax.module_of(file.path)][file.path] = texts[new, file.path]
         analyses = {}
         for file, diff in diffs.items():
-            origin = _origin(file)
+            old_path = _old_path(file)
             analyses[file.path] = analysis = _Analysis()
             if file.change == "deleted":
                 analysis.high.append("deleted")
             else:
-                analysis.obstacle = obstacle(file, diff, texts.get((new, file.path)))
-            if _changes_dependencies(file, texts, old, new):
+                analysis.not_analysed = why_not_analysed(file, diff, texts.get((new, file.path)))
+            if changes_dependencies(file, texts.get((old, old_path)), texts.get((new, file.path))):
                 analysis.high.append("changes dependencies")
-            if file.change in ("modified", "renamed") and _has_api(origin) and (graph := self._graph(origin)):
-                after = units[graph.language, graph.language.unit(origin)]
-                found = self._breaches(graph.language, origin, texts[old, origin], after)
-                analysis.high += found or []
-                if found is None and not analysis.obstacle:
-                    analysis.obstacle = "its public names cannot be compared"
+            graph = self._graph(old_path)
+            if graph and file.change in ("modified", "renamed") and _has_api(old_path):
+                after = modules[graph.syntax, graph.syntax.module_of(old_path)]
+                breaks = self._breaking_changes(graph.syntax, old_path, texts[old, old_path], after)
+                analysis.high += breaks or []
+                if breaks is None and not analysis.not_analysed:
+                    analysis.not_analysed = "its public names cannot be compared"
         return analyses
 
-    def _breaches(
-        self, language: Language, path: str, text: str | None, after: dict[str, str | None]
+    def _breaking_changes(
+        self, syntax: Syntax, path: str, text: str | None, after: dict[str, str | None]
     ) -> list[str] | None:
-        """Returns None if the old version or the new one cannot be read."""
-        before = None if text is None else language.surface(path, text)
+        """Returns what the change breaks for importers, or None if the old version or the new cannot be read."""
+        before = None if text is None else syntax.public_names(path, text)
         if before is None:  # an earlier step broke it, and what that step took away could not be seen
             [original] = read_texts(self._checkpoints, [(self._base.checkpoint, path)])
-            before = None if original is None else language.surface(path, original)
+            before = None if original is None else syntax.public_names(path, original)
         if before is None:
             return None
         if before and not after:
             return ["moves a public module"]
-        return breaches(language, before, after) if before else []
+        return breaking_changes(syntax, before, after) if before else []
 
 
-def _origin(file: FileChange) -> str:
+def _old_path(file: FileChange) -> str:
     return file.old_path or file.path
 
 
 def _has_api(path: str) -> bool:
-    return bool(language_of(path)) and not is_test(path) and posixpath.basename(path) != "conftest.py"
-
-
-def _changes_dependencies(file: FileChange, texts: _Texts, old: str, new: str) -> bool:
-    if file.old_path or not holds_more_than_dependencies(file.path):
-        return is_manifest(file.path) or is_manifest(_origin(file))
-    before = "" if file.change == "added" else texts[old, file.path]
-    return dependencies_differ(file.path, before, "" if file.change == "deleted" else texts[new, file.path])
+    return bool(syntax_of(path)) and not is_test(path) and not is_runner_setting(path)
 
 
 def _rank(file: FileChange) -> tuple[int, bool, int, str]:

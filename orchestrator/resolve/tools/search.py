@@ -1,4 +1,4 @@
-"""`list_dir`, `glob` and `grep`."""
+"""The tools that search the sandbox's files: `list_dir`, `glob` and `grep`."""
 
 import re
 import shlex
@@ -11,12 +11,13 @@ from resolve.core.output import OUTPUT_LIMIT
 from resolve.core.ports import Shell
 from resolve.core.text import decode_escaped
 from resolve.core.tool import Tool, ToolError
+from resolve.languages.registry import UNSEARCHED_FOLDERS
 from resolve.tools.arguments import Arguments
 from resolve.tools.paths import MUST_EXIST, run_on, shown
 
-_LISTING_BYTES = 64 << 20
-_GLOB_LIMIT = 200
-_SKIPPED = (".git", "node_modules", "__pycache__", ".venv")
+_MAX_LISTING_BYTES = 64 << 20
+_MAX_GLOB_MATCHES = 200
+_SKIPPED_FOLDERS = (".git", *UNSEARCHED_FOLDERS)
 # BusyBox's `ls` garbles names that are not ASCII.
 _LIST = r"""
 [ -d "$path" ] || { echo "it is not a folder"; exit 2; }
@@ -39,7 +40,7 @@ export LC_ALL=C
 echo | grep -qE -e {pattern} || [ $? = 1 ] || exit 2
 xargs -0 grep -IHnE -e {pattern} /dev/null 2>/dev/null | cut -c 1-500
 """
-_MATCH_BYTES = 1 << 20
+_MAX_MATCH_BYTES = 1 << 20
 # Brackets, or an escape.
 _PATTERN_PIECE = re.compile(r"\[\^?\]?(?:\[:\w+:\]|[^]])*\]|\\.")
 _CLASSES = {r"\d": "0-9", r"\w": "[:alnum:]_", r"\s": "[:space:]"}
@@ -61,14 +62,16 @@ class Grep(Arguments):
 
 
 async def _list_dir(shell: Shell, call: ListDir) -> ToolResult:
-    output = await run_on(shell, call.path or ".", MUST_EXIST + _LIST, keep=_LISTING_BYTES)
+    output = await run_on(shell, call.path or ".", MUST_EXIST + _LIST, keep=_MAX_LISTING_BYTES)
     names = sorted(shown(name) for name in output.data.split(b"\0")[:-1] if name != b".git/")
-    return ToolResult(output=_first(names, len(names), "Use glob.") or "The folder is empty.")
+    return ToolResult(output=_truncate(names, len(names), "Use glob.") or "The folder is empty.")
 
 
 async def _glob(shell: Shell, call: FindFiles) -> ToolResult:
-    paths = [shown(name[2:]) for name in await _files(shell, ".", call.pattern, "! -type d")]
-    return ToolResult(output=_first(paths, call.limit or _GLOB_LIMIT, "Narrow the pattern.") or "No file matches.")
+    paths = [shown(name[2:]) for name in await _find_files(shell, ".", call.pattern, "! -type d")]
+    return ToolResult(
+        output=_truncate(paths, call.limit or _MAX_GLOB_MATCHES, "Narrow the pattern.") or "No file matches."
+    )
 
 
 async def _grep(shell: Shell, call: Grep) -> ToolResult:
@@ -77,44 +80,46 @@ async def _grep(shell: Shell, call: Grep) -> ToolResult:
     path = call.path or "."
     glob = call.glob and call.glob.removeprefix("/workspace/").removeprefix("./")
     script = _RIPGREP.format(pattern=shlex.quote(call.pattern), glob=f"-g {shlex.quote(glob)}" if glob else "")
-    output = await run_on(shell, path, MUST_EXIST + script, keep=_MATCH_BYTES)
+    output = await run_on(shell, path, MUST_EXIST + script, keep=_MAX_MATCH_BYTES)
     if output.exit_code:  # the image has no ripgrep
-        names = b"\0".join(await _files(shell, path, glob or "*", "-type f"))
-        script = _GREP.format(pattern=shlex.quote(_posix(call.pattern)))
-        output = await run_on(shell, path, script, stdin=names, keep=_MATCH_BYTES)
+        names = b"\0".join(await _find_files(shell, path, glob or "*", "-type f"))
+        script = _GREP.format(pattern=shlex.quote(_to_posix_pattern(call.pattern)))
+        output = await run_on(shell, path, script, stdin=names, keep=_MAX_MATCH_BYTES)
     lines = [line.removeprefix("./").rstrip("\r")[:500] for line in decode_escaped(output.data).split("\n")[:-1]]
-    return ToolResult(output=_first(lines, len(lines), "Narrow the search.", bool(output.skipped)) or "No match.")
+    return ToolResult(output=_truncate(lines, len(lines), "Narrow the search.", bool(output.skipped)) or "No match.")
 
 
-async def _files(shell: Shell, path: str, pattern: str, test: str) -> list[bytes]:
-    """In order, each after `./`. A folder that is usually skipped is entered if the call names it."""
+async def _find_files(shell: Shell, path: str, pattern: str, test: str) -> list[bytes]:
+    """Returns the paths in order, each after `./`. A skipped folder is entered if the call names it."""
     named = f"{path}/{pattern}".split("/")
-    skipping = "".join(f"-name {name} -prune -o " for name in _SKIPPED if name not in named)
+    skipping = "".join(f"-name {name} -prune -o " for name in _SKIPPED_FOLDERS if name not in named)
     script = f'find -H "$path" {skipping} {test} -print0 2>/dev/null; :'
-    output = await run_on(shell, path, script, keep=_LISTING_BYTES)
+    output = await run_on(shell, path, script, keep=_MAX_LISTING_BYTES)
     glob = Glob(pattern.removeprefix("/workspace/"))
     return sorted(name for name in output.data.split(b"\0")[:-1] if glob.matches(shown(name[2:])))
 
 
-def _posix(pattern: str) -> str:
-    """Models write Perl's classes, of which `grep -E` would silently match nothing."""
+def _to_posix_pattern(pattern: str) -> str:
+    """Translates Perl's classes, which models write, and of which `grep -E` would silently match nothing."""
 
-    def spelled_out(piece: re.Match[str]) -> str:
+    def translate(piece: re.Match[str]) -> str:
         if piece[0] in _CLASSES:
             return f"[{_CLASSES[piece[0]]}]"
         return re.sub(r"\\.", lambda escape: _CLASSES.get(escape[0], escape[0]), piece[0])
 
-    return _PATTERN_PIECE.sub(spelled_out, pattern)
+    return _PATTERN_PIECE.sub(translate, pattern)
 
 
-def _first(lines: list[str], most: int, advice: str, incomplete: bool = False) -> str:
+def _truncate(lines: list[str], limit: int, advice: str, incomplete: bool = False) -> str:
     kept, room = [], OUTPUT_LIMIT
-    for line in lines[:most]:
-        if (room := room - len(line) - 1) < 0:
+    for line in lines[:limit]:
+        room -= len(line) + 1
+        if room < 0:
             break
         kept.append(line)
     if len(kept) < len(lines):
-        kept.append(f"[{'Over ' * incomplete}{len(lines) - len(kept):,} more. {advice}]")
+        over = "Over " if incomplete else ""
+        kept.append(f"[{over}{len(lines) - len(kept):,} more. {advice}]")
     return "\n".join(kept)
 
 

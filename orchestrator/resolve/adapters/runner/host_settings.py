@@ -1,4 +1,4 @@
-"""What a build or a set-up needs from the host to reach its packages: certificates, mirrors and proxies."""
+"""Reads what a build or a set-up needs from the host to reach packages: certificates, mirrors and proxies."""
 
 import configparser
 import os
@@ -11,17 +11,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from resolve.core.errors import SandboxError
+from resolve.languages.registry import INSTALLERS
 
 _FOLDER = ".host"
 
 _PROXIES = ("http_proxy", "https_proxy", "ftp_proxy", "no_proxy")
 _PIP_OPTIONS = ("index-url", "extra-index-url", "find-links", "trusted-host", "proxy", "timeout", "retries")
 _CERTIFICATE_VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
-_OTHER_CERTIFICATE_VARIABLES = ("PIP_CERT", "NODE_EXTRA_CA_CERTS", "CARGO_HTTP_CAINFO", "GIT_SSL_CAINFO")
-_MIRRORS = (
-    *("npm_config_registry", "NPM_CONFIG_REGISTRY", "YARN_REGISTRY", "UV_DEFAULT_INDEX", "UV_INDEX_URL"),
-    *("GOPROXY", "GOSUMDB", "GONOSUMDB", "GOPRIVATE", "GONOPROXY"),
+_OTHER_CERTIFICATE_VARIABLES = (
+    *(name for installer in INSTALLERS for name in installer.certificate_variables),
+    "GIT_SSL_CAINFO",
 )
+_MIRRORS = tuple(name for installer in INSTALLERS for name in installer.mirror_variables)
 _SYSTEM_BUNDLES = ("/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem")
 _CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----")
 _LOOPBACK = re.compile(r"(?:^|[/@\s])(?:localhost|127\.\d+\.\d+\.\d+|\[::1\])(?:[:/\s]|$)")
@@ -29,7 +30,7 @@ _LOOPBACK = re.compile(r"(?:^|[/@\s])(?:localhost|127\.\d+\.\d+\.\d+|\[::1\])(?:
 
 @dataclass(frozen=True)
 class HostSettings:
-    """`proxies` go in as build arguments, which Docker keeps out of the history; the rest goes in as `files`."""
+    """The host's settings. `proxies` go in as build arguments, which stay out of the history; the rest as `files`."""
 
     proxies: Mapping[str, str] = field(repr=False)
     pip: Mapping[str, str] = field(repr=False)
@@ -42,7 +43,7 @@ class HostSettings:
 
     @classmethod
     def read(cls, environ: Mapping[str, str], config_files: Iterable[Path]) -> "HostSettings":
-        """As in pip, a later file overrides an earlier one, and the environment overrides them all."""
+        """Reads the settings. As in pip, a later file overrides an earlier one, and the environment all of them."""
         options = _pip_options(environ, config_files)
         bundles = [options.get("cert"), *map(environ.get, _CERTIFICATE_VARIABLES), _system_bundle()]
         mirrors = {name: environ[name] for name in _MIRRORS if environ.get(name)}
@@ -59,7 +60,7 @@ class HostSettings:
         )
 
     def files(self, place: str = "/run/recipe") -> dict[str, bytes]:
-        """Files for the folder `place`, by default where a recipe has its context. Source `.host/env` to use them."""
+        """Returns files for the folder `place`, by default a recipe's context. Source `.host/env` to use them."""
         inside = f"{place}/{_FOLDER}"
         variables = {f"PIP_{option.upper().replace('-', '_')}": value for option, value in self.pip.items()}
         variables |= self.mirrors
@@ -74,7 +75,7 @@ class HostSettings:
 
 
 def _proxies(environ: Mapping[str, str]) -> dict[str, str]:
-    """Each proxy under both spellings: apt reads only the lower-case one."""
+    """Returns each proxy under both spellings: apt reads only the lower-case one."""
     proxies = {}
     for name in _PROXIES:
         if value := environ.get(name) or environ.get(name.upper()):
@@ -113,7 +114,7 @@ def _pip_options(environ: Mapping[str, str], config_files: Iterable[Path]) -> di
 
 
 def _portable(options: Mapping[str, str]) -> dict[str, str]:
-    """The options that mean the same inside a container: a folder of the host is not there."""
+    """Returns the options that mean the same inside a container: a folder of the host is not there."""
     portable = {}
     for option in _PIP_OPTIONS:
         words = options.get(option, "").split()
@@ -130,7 +131,7 @@ def _system_bundle() -> str | None:
 
 
 def _certificates(bundles: Iterable[str]) -> bytes:
-    """Every certificate in the readable bundles, once. A private key that shares a file with them stays behind."""
+    """Returns every certificate in the readable bundles, once. A private key in the same file stays behind."""
     found: list[bytes] = []
     for bundle in bundles:
         try:

@@ -26,85 +26,92 @@ def main(project: str, workspace: Path, libraries: Path) -> None:
         url = urlparse(origin.get("url", ""))
         folder = Path(unquote(url.path))
         is_inside = workspace in (folder, *folder.parents) and folder.is_dir()
-        is_own = is_inside or plain(installed.metadata["Name"] or "?") == plain(project)
+        is_own = is_inside or normalize_name(installed.metadata["Name"] or "?") == normalize_name(project)
         source = folder if is_inside else workspace
         if origin.get("dir_info", {}).get("editable"):
             print(folder)
         elif is_own or url.scheme == "file":
             link(installed, source)
         if is_own:
-            files = [Path(os.path.normpath(str(installed.locate_file(each)))) for each in installed.files or ()]
-            link_scripts([each for each in files if each.parent.name == "bin" and each.is_file()], source)
-            left = [each for each in files if each.suffix == ".so" and workspace not in each.resolve().parents]
+            files = [Path(os.path.normpath(str(installed.locate_file(file)))) for file in installed.files or ()]
+            link_scripts([file for file in files if file.parent.name == "bin" and file.is_file()], source)
+            compiled = [file for file in files if file.suffix == ".so" and workspace not in file.resolve().parents]
             with libraries.open("ab") as listing:
-                listing.writelines(os.fsencode(each) + b"\0" for each in left)
+                listing.writelines(os.fsencode(file) + b"\0" for file in compiled)
 
 
 def link_scripts(scripts: List[Path], source: Path) -> None:
-    """Even an editable install copies a project's `scripts`, and gives those in Python a new first line."""
+    """Makes installed scripts run their originals. Even an editable install copies them, with a new first line."""
     for script in scripts:
         first, _, rest = script.read_bytes().partition(b"\n")
         if script.is_symlink() or not first.startswith(b"#!") or not os.access(script.parent, os.W_OK):
             continue
-        namesakes = (folder / script.name for folder in folders(source) if not (folder.parent / "pyvenv.cfg").exists())
-        for twin in namesakes:
-            if twin.is_file() and twin.read_bytes().partition(b"\n")[2] == rest:
+        candidates = (folder / script.name for folder in folders(source) if not (folder.parent / "pyvenv.cfg").exists())
+        for original in candidates:
+            if original.is_file() and original.read_bytes().partition(b"\n")[2] == rest:
                 script.unlink()
                 if b"python" in first:
-                    launch = f"import os, sys\nos.execv(sys.executable, [sys.executable, {str(twin)!r}, *sys.argv[1:]])"
+                    arguments = f"[sys.executable, {str(original)!r}, *sys.argv[1:]]"
+                    launch = f"import os, sys\nos.execv(sys.executable, {arguments})"
                     script.write_bytes(first + f"\n{launch}\n".encode())
                 else:
-                    command = shlex.join([*os.fsdecode(first[2:]).split(), str(twin)])
+                    command = shlex.join([*os.fsdecode(first[2:]).split(), str(original)])
                     script.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
                 script.chmod(0o755)
                 break
 
 
 def link(installed: Any, source: Path) -> None:
-    modules = [Path(each) for each in installed.files or () if each.suffix == ".py" and each.parts[0] != ".."]
-    for root in roots(modules):
+    modules = [Path(module) for module in installed.files or () if module.suffix == ".py" and module.parts[0] != ".."]
+    for root in outermost_modules(modules):
         copy = Path(installed.locate_file(root))
-        twin = twin_of(root, [each for each in modules if each == root or root in each.parents], source)
-        if not twin or copy.resolve() == twin.resolve() or "site-packages" not in str(copy).replace("dist-", "site-"):
+        original = find_original(
+            root, [module for module in modules if module == root or root in module.parents], source
+        )
+        if (
+            not original
+            or copy.resolve() == original.resolve()
+            or "site-packages" not in str(copy).replace("dist-", "site-")
+        ):
             continue
         if copy.is_dir():
-            for made in copy.rglob("*"):  # such as compiled modules
-                place = twin / made.relative_to(copy)
-                if made.is_file() and place.parent.is_dir() and not os.path.lexists(place):
-                    shutil.copy2(made, place)
+            for built in copy.rglob("*"):  # such as compiled modules
+                place = original / built.relative_to(copy)
+                if built.is_file() and place.parent.is_dir() and not os.path.lexists(place):
+                    shutil.copy2(built, place)
             shutil.rmtree(copy)
         else:
             copy.unlink()
-        copy.symlink_to(twin)
+        copy.symlink_to(original)
 
 
-def roots(modules: List[Path]) -> Set[Path]:
-    """The outermost packages and lone modules. A namespace is not one: other projects share it."""
-    packages = {each.parent for each in modules if each.name == "__init__.py"}
-    return {next((up for up in reversed(each.parents) if up in packages), each) for each in modules}
+def outermost_modules(modules: List[Path]) -> Set[Path]:
+    """Returns the outermost packages and lone modules. A namespace is not one: other projects share it."""
+    packages = {module.parent for module in modules if module.name == "__init__.py"}
+    return {next((parent for parent in reversed(module.parents) if parent in packages), module) for module in modules}
 
 
-def twin_of(root: Path, modules: List[Path], source: Path) -> Optional[Path]:
+def find_original(root: Path, modules: List[Path], source: Path) -> Optional[Path]:
     for folder in folders(source):
-        if 2 * sum((folder / each).is_file() for each in modules) >= len(modules):
+        if 2 * sum((folder / module).is_file() for module in modules) >= len(modules):
             return folder / root
     return None
 
 
 def folders(top: Path) -> Iterator[Path]:
-    """Where a top-level package may lie, nearest first."""
+    """Yields where a top-level package may lie, nearest first."""
     level = [top]
     for _ in range(4):
         yield from level
-        inside = sorted(each for folder in level for each in folder.iterdir() if each.is_dir())
+        inside = sorted(child for folder in level for child in folder.iterdir() if child.is_dir())
         level = [
-            each
-            for each in inside
-            if each.name[0] != "." and each.name not in NOT_SOURCE and not (each / "__init__.py").exists()
+            child
+            for child in inside
+            if child.name[0] != "." and child.name not in NOT_SOURCE and not (child / "__init__.py").exists()
         ]
 
 
-def plain(name: str) -> str:
+def normalize_name(name: str) -> str:
     return re.sub(r"[-_.]+", "-", name).lower()
 
 

@@ -1,0 +1,128 @@
+"""Runs checks on a clean copy of a checkpoint, in a fresh sandbox."""
+
+import asyncio
+import os
+import time
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from resolve.core import events
+from resolve.core.errors import SandboxLostError
+from resolve.core.evidence import Origin, Tree
+from resolve.core.journal import Journal
+from resolve.core.masking import MASK_LABEL
+from resolve.core.output import Output
+from resolve.core.ports import Checkpoints, SandboxCopies, SandboxCopy
+from resolve.core.report import Report
+from resolve.gate.probing import install_probe, run_check
+from resolve.languages.paths import is_check_setting
+
+_SANDBOX_DIED = Output(137, b"The sandbox died while this ran.")
+_MAX_PRODUCTS = 1000
+
+
+@dataclass(frozen=True)
+class Check:
+    """A command that the gate runs. If the stored `command` holds a mask, `unmasked` is as the user gave it."""
+
+    command: str
+    origin: Origin
+    unmasked: str = field(default="", repr=False)
+
+    @property
+    def real_command(self) -> str:
+        return self.unmasked or self.command
+
+
+# Checks that share a sandbox, in order: one may build what the next needs.
+CheckGroup = tuple[Check, ...]
+# The runs of some checks on one tree, by command.
+TreeResults = dict[str, events.CheckRun]
+
+
+class CheckRunner:
+    """Runs checks, and records each run in the journal. A run that the journal has is not repeated."""
+
+    def __init__(self, journal: Journal, copies: SandboxCopies, checkpoints: Checkpoints) -> None:
+        self._journal, self._run = journal, journal.run
+        self._copies, self._checkpoints = copies, checkpoints
+        self._tasks: dict[tuple[str, CheckGroup, int], asyncio.Task[None]] = {}
+        self._sandbox_slots = asyncio.Semaphore(max(2, (os.cpu_count() or 1) // 2))
+
+    async def run(self, checkpoint: str, tree: Tree, groups: Sequence[CheckGroup], again: int = 0) -> TreeResults:
+        """Returns the runs of the checks on the checkpoint. `again` counts deliberate repeats."""
+        results: TreeResults = {}
+        for group in groups:
+            keys = [(checkpoint, check.command, again) for check in group]
+            if not all(key in self._run.check_runs for key in keys):
+                if (checkpoint, group, again) not in self._tasks:
+                    task = asyncio.create_task(self._run_group(checkpoint, tree, group, again))
+                    self._tasks[checkpoint, group, again] = task
+                await asyncio.shield(self._tasks[checkpoint, group, again])  # attempts may share it
+            results |= {key[1]: self._run.check_runs[key] for key in keys}
+        return results
+
+    async def rerun_tests(self, checkpoint: str, check: Check, tests: Collection[str], times: int) -> list[Report]:
+        """Runs only those tests of the check, each time in a new process."""
+        async with self._sandbox_slots, self._copies.open("gate", checkpoint, "scratch") as copy:
+            # The runner knows no test by a masked id, so then the whole check is run.
+            await install_probe(copy, only=None if any(MASK_LABEL in test for test in tests) else tests)
+            reports = [(await self._run_one(copy, check, blames_check=False))[1] for _ in range(times)]
+            return self._journal.masker.masked(reports)
+
+    async def close(self) -> None:
+        for task in self._tasks.values():
+            task.cancel()
+        await asyncio.gather(*self._tasks.values(), return_exceptions=True)
+
+    async def _run_group(self, checkpoint: str, tree: Tree, group: CheckGroup, again: int) -> None:
+        """Runs a group, twice if its sandbox dies: it may have been removed from outside, which is no failing check."""
+        try:
+            await self._run_in_one_sandbox(checkpoint, tree, group, again, blames_check=False)
+        except SandboxLostError:
+            await self._run_in_one_sandbox(checkpoint, tree, group, again, blames_check=True)
+
+    async def _run_in_one_sandbox(
+        self, checkpoint: str, tree: Tree, group: CheckGroup, again: int, blames_check: bool
+    ) -> None:
+        async with self._sandbox_slots, self._copies.open("gate", checkpoint, "scratch") as copy:
+            await install_probe(copy)
+            for check in group:
+                began = time.monotonic()
+                output, report = await self._run_one(copy, check, blames_check)
+                check_run = events.CheckRun(
+                    command=check.command,
+                    checkpoint=checkpoint,
+                    tree=tree,
+                    again=again,
+                    exit_code=output.exit_code,
+                    output=output.text(),
+                    seconds=round(time.monotonic() - began, 2),
+                    report=report,
+                    rewrote=await self._changed_files(copy, checkpoint),
+                )
+                self._journal.record(check_run, role="gate")
+
+    async def _run_one(self, copy: SandboxCopy, check: Check, blames_check: bool) -> tuple[Output, Report]:
+        options = self._run.options
+        seconds = (
+            min(options.check_timeout, options.suite_timeout) if check.origin == "suite" else options.check_timeout
+        )
+        try:
+            return await run_check(copy, check.real_command, seconds)
+        except SandboxLostError:
+            if not blames_check:
+                raise
+            await install_probe(copy)
+            return _SANDBOX_DIED, Report(unfinished=True)
+
+    async def _changed_files(self, copy: SandboxCopy, checkpoint: str) -> tuple[str, ...]:
+        """Returns the files of the tree that running it changed, removed or added."""
+        after = (await copy.checkpoint()).checkpoint
+        changes = await asyncio.to_thread(self._checkpoints.differing, checkpoint, after)
+        if len(changes) <= _MAX_PRODUCTS:
+            return tuple(changes)
+        # Any file of the base may be a test file, so only a build's products are cut short.
+        old = set(await asyncio.to_thread(self._checkpoints.paths, self._run.base))
+        products = [path for path in changes if path not in old and not is_check_setting(path)]
+        return tuple(sorted(set(changes).difference(products[_MAX_PRODUCTS:])))

@@ -1,0 +1,106 @@
+"""Runs checks again, to tell a flaky test from a broken one, and luck from proof."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from resolve.core.events import CheckRun
+from resolve.gate.check_runner import CheckGroup, CheckRunner
+from resolve.gate.comparison import CheckComparison, compare, is_green
+from resolve.languages.runner_registry import can_select_tests
+
+_RERUNS = 3
+
+
+class FlakyReruns:
+    def __init__(self, runner: CheckRunner, groups: Sequence[CheckGroup]) -> None:
+        self._runner, self._groups = runner, groups
+
+    async def rerun_new_failures(self, comparison: CheckComparison) -> CheckComparison:
+        """Runs what passed on the base and fails now once more, in a fresh sandbox, and marks what is flaky."""
+        if comparison.check.origin == "plan":
+            return comparison
+        flaky: set[str] = set()
+        patched = await self._rerun_if_newly_failing(comparison, comparison.patched, flaky)
+        original = (
+            patched
+            if comparison.original is comparison.patched
+            else await self._rerun_if_newly_failing(comparison, comparison.original, flaky)
+        )
+        return replace(comparison, patched=patched, original=original, flaky=frozenset(flaky))
+
+    async def confirm_proof(self, comparisons: Sequence[CheckComparison]) -> list[CheckComparison]:
+        """Where the only proof is an old failure that no `--check` named, marks it flaky if the base ever passes."""
+        proving = [
+            comparison
+            for comparison in comparisons
+            if comparison.counts
+            and (comparison.proven_by or (comparison.check.origin != "plan" and comparison.turned_green()))
+        ]
+        if not all(_rests_on_old_failure(comparison) for comparison in proving):
+            return list(comparisons)
+        flaky: set[str] = set()
+        for comparison in proving:
+            flaky |= await self._passing_on_the_base(comparison)
+        return [
+            replace(comparison, flaky=comparison.flaky | (flaky & {*comparison.proven_by, comparison.check.command}))
+            for comparison in comparisons
+        ]
+
+    async def _passing_on_the_base(self, comparison: CheckComparison) -> set[str]:
+        """Returns the proving tests, or the command, that pass on the base when they are run again.
+
+        Single tests are cheap to repeat. A whole command, or one that follows others, is run only once more.
+        """
+        can_select = (
+            can_select_tests(comparison.base.report.runners) and self._group_of(comparison)[0] == comparison.check
+        )
+        if comparison.proven_by and can_select:
+            reports = await self._runner.rerun_tests(
+                comparison.base.checkpoint, comparison.check, comparison.proven_by, _RERUNS
+            )
+            return comparison.proven_by & set().union(*(report.passed for report in reports))
+        second = await self._rerun(comparison, comparison.base)
+        return comparison.proven_by & second.report.passed or ({second.command} if is_green(second) else set())
+
+    async def _rerun_if_newly_failing(self, comparison: CheckComparison, run: CheckRun, flaky: set[str]) -> CheckRun:
+        """Returns the run to go by, which is the second if the first failed by chance. Adds to `flaky`."""
+        before, after = comparison.base.report, run.report
+        newly_failing = compare(before, after).broken & before.passed & after.tests.keys()
+        is_new_failure = newly_failing or (is_green(comparison.base) and not is_green(run) and not after.failed)
+        if not is_new_failure or run.exit_code is None or after.unfinished or after.tampering:
+            return run
+        second = await self._rerun(comparison, run)
+        recovered = newly_failing & second.report.passed
+        if recovered and can_select_tests(after.runners):
+            recovered -= await self._made_flaky_by_patch(comparison, run, recovered)
+        if not newly_failing and is_green(second):
+            recovered = {comparison.check.command}
+        flaky |= recovered
+        if not (recovered and newly_failing <= recovered and second.report.failed <= after.failed):
+            return run
+        flaky |= after.failed & second.report.passed  # what passes only at the second try proves nothing
+        return second
+
+    async def _made_flaky_by_patch(self, comparison: CheckComparison, run: CheckRun, tests: set[str]) -> set[str]:
+        """Returns the tests that go on failing now and then with the patch, and never on the base."""
+        intermittent = await self._ever_failing(run, comparison, tests)
+        if not intermittent:
+            return set()
+        return intermittent - await self._ever_failing(comparison.base, comparison, intermittent)
+
+    async def _ever_failing(self, run: CheckRun, comparison: CheckComparison, tests: set[str]) -> set[str]:
+        reports = await self._runner.rerun_tests(run.checkpoint, comparison.check, tests, 2 * _RERUNS)
+        return tests & set().union(*(report.failed for report in reports))
+
+    async def _rerun(self, comparison: CheckComparison, run: CheckRun) -> CheckRun:
+        return (await self._runner.run(run.checkpoint, run.tree, [self._group_of(comparison)], again=1))[run.command]
+
+    def _group_of(self, comparison: CheckComparison) -> CheckGroup:
+        return next(group for group in self._groups if comparison.check in group)
+
+
+def _rests_on_old_failure(comparison: CheckComparison) -> bool:
+    """Tells whether a guard's proof is only what failed on the base. One that ran out of time is not run again."""
+    base = comparison.base
+    is_old = comparison.proven_by <= base.report.having("failed") and not is_green(base) and base.exit_code is not None
+    return comparison.check.origin in ("guard", "suite") and is_old

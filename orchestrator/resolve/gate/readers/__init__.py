@@ -1,1 +1,0 @@
-"""Each reader turns what one kind of test runner printed or wrote into a `Report`."""

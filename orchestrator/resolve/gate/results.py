@@ -1,0 +1,120 @@
+"""Puts together one report of a check, from the probe's records, its output, and the XML files that it wrote."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+
+from resolve.core.output import Output
+from resolve.core.record import Record
+from resolve.core.report import FAILURES, MAX_DETAILS, Outcome, Report, worse
+from resolve.core.text import decode_escaped, fix_surrogates
+from resolve.languages.runner_registry import RUNNERS, runners_named
+
+SEPARATOR = b"\0next report\0"
+
+
+class _ProbeRecord(Record):
+    """One line of JSON that a probe wrote from inside a test runner."""
+
+    began: str | None = None
+    ended: bool = False
+    test: str | None = None
+    outcome: Outcome = "failed"
+    detail: str = ""
+    tampering: str | None = None
+    patched_by: str | None = None
+    plugin: str | None = None
+    test_file: str | None = None
+    whole_suite: bool = False
+    has_doctests: bool = False
+
+
+def read_report(output: Output, gathered: Output) -> Report:
+    """Returns a check's report. `gathered` holds the probe's records, and then each XML file after a `SEPARATOR`."""
+    text = decode_escaped(output.data)
+    records, *documents = gathered.data.split(SEPARATOR)
+    probed = read_probe_records(records)
+    printed = list(filter(None, (runner.read_output(text) for runner in RUNNERS)))
+    written = list(filter(None, (runner.read_xml(document) for document in documents for runner in RUNNERS)))
+    if probed.runners:  # the XML of a probed runner says the same again
+        written = [
+            report for report in written if not any(runner.is_probed for runner in runners_named(report.runners))
+        ]
+    report = _merge([probed, *printed, *written])
+    if (printed and output.skipped) or gathered.skipped or gathered.exit_code is None:
+        return report.model_copy(update={"unfinished": True})
+    if report.runners:
+        return report
+    summaries = filter(None, (runner.find_failure_summary(text) for runner in RUNNERS))
+    return report.model_copy(update={"admits_failure": next(summaries, "")})
+
+
+def read_probe_records(data: bytes) -> Report:
+    """Reads the probe's records. A line that is no record was written by something else, so the run is unfinished."""
+    lines = data.splitlines()
+    records = list(filter(None, map(_parse_record, lines)))
+    tests: dict[str, Outcome] = {}
+    details: dict[str, str] = {}
+    for record in records:
+        if record.test is not None:
+            tests[record.test] = worse(tests.get(record.test, "passed"), record.outcome)
+            if record.outcome in FAILURES and len(details) < MAX_DETAILS:
+                details.setdefault(record.test, record.detail)
+    failures = Counter(record.test for record in records if record.outcome == "failed")
+    return Report(
+        runners=_distinct(record.began for record in records),
+        tests=tests,
+        details=details,
+        unfinished=len(records) < len(lines) or not _are_runs_complete(records),
+        tampering=_distinct(record.tampering for record in records),
+        patched_by=_distinct(record.patched_by for record in records),
+        plugins=_distinct(record.plugin for record in records),
+        test_files=_distinct(record.test_file for record in records),
+        failing_parts={test: count for test, count in failures.items() if test and count > 1},
+        whole_suite=any(record.whole_suite for record in records),
+        has_doctests=any(record.has_doctests for record in records),
+    )
+
+
+def _merge(reports: list[Report]) -> Report:
+    """Adds the results of the other reports to the first. Of a test that several name, the worst outcome counts."""
+    tests: dict[str, Outcome] = {}
+    for report in reports:
+        tests |= {name: worse(tests.get(name, "passed"), outcome) for name, outcome in report.tests.items()}
+    return reports[0].model_copy(
+        update={
+            "runners": tuple(dict.fromkeys(runner for report in reports for runner in report.runners)),
+            "tests": tests,
+            "details": {name: detail for report in reports for name, detail in report.details.items()},
+            "unfinished": any(report.unfinished for report in reports),
+            "has_doctests": any(report.has_doctests for report in reports),
+        }
+    )
+
+
+def _distinct(values: Iterable[str | None]) -> tuple[str, ...]:
+    return tuple(sorted({value for value in values if value}))
+
+
+def _are_runs_complete(records: list[_ProbeRecord]) -> bool:
+    """Tells whether each run that began has ended, and no result lies outside a run."""
+    running = 0
+    for record in records:
+        if record.test is not None and not running:
+            return False
+        if record.began:
+            running += 1
+        if record.ended and running:
+            running -= 1
+    return not running
+
+
+def _parse_record(line: bytes) -> _ProbeRecord | None:
+    # A test's name or message may hold half a surrogate pair, which pydantic's own parser refuses.
+    try:
+        fields = json.loads(line).items()
+        return _ProbeRecord.model_validate(
+            {key: fix_surrogates(value) if isinstance(value, str) else value for key, value in fields}
+        )
+    except (ValueError, AttributeError, RecursionError):
+        return None

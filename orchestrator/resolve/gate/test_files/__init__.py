@@ -1,0 +1,1 @@
+"""Tells the test files of a patch (tests, their data, settings of checks, called scripts) from its source."""

@@ -1,0 +1,99 @@
+"""Decides which files are test files: by their names, by what they hold, and by who uses them."""
+
+import posixpath
+import re
+from collections.abc import Collection, Sequence, Set
+
+from resolve.core.files import Files
+from resolve.core.report import Report
+from resolve.gate.test_files.called_scripts import CalledScripts
+from resolve.languages import make
+from resolve.languages.paths import is_check_setting, is_source, is_test, sounds_like_a_check
+from resolve.languages.registry import language_of, manifest_of
+
+_VERDICT_LINE = re.compile(r"(?im)^.*(?:assert|exit|expect).*$")
+_ASSERTION = re.compile(r"(?i)\bassert|\.assert")
+_DATA_FILE = re.compile(
+    r"(?i)(?!.*(config|settings|schema|package|version|requirements)).*\.(jsonl?|[ct]sv|txt|ya?ml|xml|out)"
+)
+_HELPER_FILE = re.compile(r"_?(helpers?|support|assertions?|asserts|matchers?|harness)\.\w+")
+
+
+class TestFiles:
+    """The files that decide whether the checks pass: tests, their data, settings, and the scripts that checks call.
+
+    `reports` are of the base, since a file that a runner took tests or plug-ins from may have any name. `new_tests` are
+    such files that the patch adds. One of them that a check runs as a program is treated as any program is.
+    """
+
+    def __init__(
+        self, base: Files, head: Files, commands: Sequence[str], reports: Collection[Report], new_tests: Set[str]
+    ) -> None:
+        self.base, self.head = base, head
+        old, new = CalledScripts(base, commands), CalledScripts(head, commands)
+        collected = {path for report in reports for path in report.test_files if not is_test(path)}
+        self.scripts = set(filter(self._is_check_script, old.scripts | (new.scripts - base.paths) | collected))
+        self.scripts.update(path for report in reports for path in report.plugins)
+        self.scripts |= new_tests - new.scripts
+        self._makefiles = old.makefiles
+        self._script_folders = tuple(
+            f"{folder}/" for folder in map(posixpath.dirname, self.scripts) if sounds_like_a_check(folder)
+        )
+        # A folder named `testing` that holds no tests is mostly a library for other people's tests.
+        self._testing_folders = tuple(
+            f"{folder}/"
+            for folder in {posixpath.dirname(path) for path in base.paths if "testing/" in path and is_test(path)}
+            if posixpath.basename(folder) == "testing"
+        )
+
+    def includes(self, path: str) -> bool:
+        """Tells whether it is a test file. A manifest or a Makefile is one if the patch changes how it checks."""
+        if is_test(path) or is_check_setting(path) or path in self.scripts or path.startswith(self._testing_folders):
+            return True
+        if path.startswith(self._script_folders) and not is_source(path):
+            return True
+        if _serves_only_tests(self.base, path):
+            return True
+        old, new = self.base.text(path), self.head.text(path)
+        if path in self._makefiles:
+            return make.check_settings(old) != make.check_settings(new)
+        manifest = manifest_of(path)
+        return manifest is not None and manifest.check_settings(old) != manifest.check_settings(new)
+
+    def _is_check_script(self, path: str) -> bool:
+        """Tells a check from a program that is simply run, which is source unless its own assertions change."""
+        if not is_source(path) or sounds_like_a_check(path):
+            return True
+        return changes_own_assertions(path, self.base.text(path), self.head.text(path))
+
+
+def changes_own_assertions(path: str, old: str, new: str) -> bool:
+    """Tells whether an edit to a program that checks itself touches more than the functions under test."""
+    language = language_of(path)
+    differs = language.checks_itself_differently(old, new) if language else None
+    if differs is not None:
+        return differs
+    return not {*map(str.strip, _VERDICT_LINE.findall(old))} <= {*map(str.strip, _VERDICT_LINE.findall(new))}
+
+
+def _serves_only_tests(base: Files, path: str) -> bool:
+    """Tells whether the file is data, or a helper that asserts, which tests name and no other code does."""
+    if path not in base.paths:
+        return False
+    folder, name = posixpath.split(path)
+    users_of_folder: list[str] = []
+    if _DATA_FILE.fullmatch(name):
+        users = base.mentioning(name)
+        if folder:
+            users_of_folder = base.mentioning(posixpath.basename(folder))
+    elif _HELPER_FILE.fullmatch(name) and _ASSERTION.search(base.text(path)):
+        users = base.mentioning(name.partition(".")[0])
+    else:
+        return False
+
+    def is_product_code(other: str) -> bool:
+        return other != path and is_source(other) and not is_test(other)
+
+    if not any(map(is_test, users)) or any(map(is_product_code, users + users_of_folder)):
+        return False
+    return any(map(is_product_code, base.paths))

@@ -1,0 +1,130 @@
+"""The interface of a language. Nearly every member has a default, so a language states only what applies to it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING, ClassVar
+
+from resolve.languages.manifests import Manifest
+from resolve.languages.syntax import Syntax
+
+if TYPE_CHECKING:
+    from resolve.core.files import Files
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    """The image recipe that a repository needs for one language, and the commands that install its dependencies.
+
+    `inputs` are the files, beside the manifests, that the result depends on. `extra_files` are written before the
+    commands run. A toolchain that `is_fallback` is used only if no other language has one.
+    """
+
+    recipe: str
+    commands: Sequence[str] = ()
+    inputs: frozenset[str] = frozenset()
+    extra_files: Mapping[str, str] = field(default_factory=dict)
+    is_fallback: bool = False
+
+
+class Installer:
+    """Knows how the projects of one language install their dependencies."""
+
+    stack_order: ClassVar[int] = 0
+    """Where its recipe lies in the image of a repository with several languages. The lowest comes first."""
+    mirror_variables: ClassVar[tuple[str, ...]] = ()
+    """The host's environment variables that name a package mirror, and that a set-up gets too."""
+    certificate_variables: ClassVar[tuple[str, ...]] = ()
+    """The environment variables that point its tools at a bundle of certificates."""
+    kept_products: ClassVar[tuple[str, ...]] = ()
+    """Regular expressions for the names of what a set-up writes into the repository, and every sandbox needs."""
+    build_folders: ClassVar[tuple[str, ...]] = ()
+    """The names of the folders that a set-up leaves behind, and that are dropped without a note."""
+
+    def detect(self, files: Files) -> Toolchain | None:
+        """Returns what the repository needs, or None if it does not use the language.
+
+        A repository in which one of the language's runners finds a suite must get a toolchain.
+        """
+        return None
+
+    def prelude(self) -> str:
+        """Returns shell text that runs before the commands of every set-up."""
+        return ""
+
+    def adapt_commands(self, commands: Sequence[str]) -> Sequence[str]:
+        """Turns the detected commands of all languages, as the user is shown them, into those that are run."""
+        return commands
+
+    def project_name(self, files: Files) -> str:
+        """Returns the name under which an image may hold an installed copy of the project, or ""."""
+        return ""
+
+    def copied_folders(self, files: Files, built: Collection[str]) -> tuple[str, ...]:
+        """Returns the source folders, each with its slash, that a set-up copied into its products `built`."""
+        return ()
+
+    def marks_packages(self, product: PurePosixPath) -> bool:
+        """Tells whether this file shows that the new folder above it holds installed packages."""
+        return False
+
+    def hides_source(self, product: PurePosixPath, source: Collection[str]) -> bool:
+        """Tells whether this product of a set-up would be loaded in place of one of the `source` files."""
+        return False
+
+
+class Language:
+    """Describes one programming language: its files, its syntax and how it installs."""
+
+    name: ClassVar[str]
+    endings: ClassVar[tuple[str, ...]]
+    syntax: ClassVar[type[Syntax] | None] = None
+    """Reads imports and public names. Without it, a change to such a file is rated as not analysed."""
+    installer: ClassVar[Installer] = Installer()
+    manifests: ClassVar[tuple[Manifest, ...]] = ()
+    programs: ClassVar[tuple[str, ...]] = ()
+    """The programs that a sandbox usually needs for it."""
+
+    test_folders: ClassVar[tuple[str, ...]] = ()
+    """Globs for the names of folders that hold tests or steer them, beside those that all languages use."""
+    has_spec_files: ClassVar[bool] = True
+    """Whether a file such as `a_spec.ENDING` is a test."""
+    check_settings: ClassVar[tuple[str, ...]] = ()
+    """Regular expressions for the paths, at any depth, that set up its linters and other checks."""
+
+    cache_folders: ClassVar[tuple[str, ...]] = ()
+    """Globs for the names of folders that stay out of checkpoints."""
+    cache_files: ClassVar[tuple[str, ...]] = ()
+    cache_markers: ClassVar[tuple[str, ...]] = ()
+    """The names of files that make their folder a cache, whatever it is called."""
+    unsearched_folders: ClassVar[tuple[str, ...]] = ()
+    """The names of large folders that searches pass over."""
+
+    def inline_test_spans(self, text: str) -> list[tuple[int, int]]:
+        """Returns where each test inside a source file begins and ends, in order and without overlap."""
+        return []
+
+    def doctests(self, text: str) -> list[str]:
+        """Returns the examples in a file's documentation that a runner can run as tests."""
+        return []
+
+    def forwarding_module(self, old_path: str, new_path: str, old_text: str) -> str | None:
+        """Returns a module for `old_path` that passes on the one moved to `new_path`, or None if none can."""
+        return None
+
+    def checks_itself_differently(self, old: str, new: str) -> bool | None:
+        """Tells whether an edit to a program that checks itself touches more than the functions under test.
+
+        Returns None if the language cannot tell.
+        """
+        return None
+
+    def package_scripts(self, words: Sequence[str], folder: str, files: Files) -> list[str] | None:
+        """Returns the shell text that a command such as `npm test` runs, or None for any other command."""
+        return None
+
+    def module_paths(self, word: str) -> tuple[str, ...]:
+        """Returns the files that its interpreter would try for this word of a command line."""
+        return ()

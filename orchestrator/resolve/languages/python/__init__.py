@@ -1,0 +1,1 @@
+"""Python, with pip, pytest and unittest."""

@@ -1,0 +1,106 @@
+"""Python's files, and what the gate must know of its modules."""
+
+import ast
+import json
+import posixpath
+import re
+import tomllib
+from typing import Any
+
+from resolve.languages.base import Language
+from resolve.languages.manifests import Manifest, parse_ini
+from resolve.languages.python.install import PipInstaller
+from resolve.languages.python.syntax import PythonSyntax, parse_module, parse_or_raise
+
+_PACKAGING_TOOLS = {"setuptools", "setuptools_scm", "poetry", "flit", "uv", "maturin", "bumpversion", "commitizen"}
+_PACKAGING_SECTIONS = ("metadata", "options", "bumpversion")
+_DOCTEST = re.compile(r"""(?m)^[ \t]*>>> .*(?:\n(?![ \t]*(?:>>>|"{3}|'{3}|$)).*)*""")
+_ASSERTION = re.compile(r"(?i)\bassert|\.assert")
+_FORWARDING_MODULE = """\
+import importlib, os, sys
+
+_root = os.path.abspath(__file__)
+for _ in range(__name__.count(".") + 1 + __file__.endswith("__init__.py")):
+    _root = os.path.dirname(_root)
+_new = os.path.relpath(os.path.join(os.path.dirname(__file__), {target}), _root)[: -len(".py")]
+sys.modules[__name__] = importlib.import_module(_new.replace(os.sep, ".").replace(".__init__", ""))
+"""
+
+
+def _pick_from_pyproject(document: dict[str, Any]) -> object:
+    tools = {name: table for name, table in document.get("tool", {}).items() if name not in _PACKAGING_TOOLS}
+    return tools, document.get("project", {}).get("entry-points", {}).get("pytest11")
+
+
+def _pick_from_setup_cfg(sections: dict[str, Any]) -> object:
+    return {
+        name: options
+        for name, options in sections.items()
+        if name != "DEFAULT" and not name.startswith(_PACKAGING_SECTIONS)
+    }
+
+
+class Python(Language):
+    name = "python"
+    endings = PythonSyntax.endings
+    syntax = PythonSyntax
+    installer = PipInstaller()
+    manifests = (
+        Manifest(r"pyproject\.toml", tomllib.loads, _pick_from_pyproject),
+        Manifest(r"setup\.cfg", parse_ini, _pick_from_setup_cfg),
+        Manifest(r"setup\.py", parse_or_raise),
+        Manifest(r"Pipfile|(uv|poetry|pdm)\.lock", tomllib.loads),
+        Manifest(r"Pipfile\.lock", json.loads),
+        Manifest(r"[^/]*(requirements|constraints)[^/]*\.txt|requirements/[^/]+\.txt"),
+    )
+    programs = ("python", "python3", "pytest")
+    test_folders = ("*.dist-info", "*.egg-info")  # these can register plug-ins of the runner
+    has_spec_files = False
+    check_settings = (
+        r"noxfile\.py|\.coveragerc|(site|user)customize\.py|[^/]*\.pth",
+        r"\.flake8|\.?ruff\.toml|\.?mypy\.ini|\.?pylintrc|pyrightconfig\.json",
+        # At the top, a module of one of these names would be imported in place of the runner.
+        r"^(src/)?(_?pytest|unittest|pluggy|doctest|py)(\.py|/(?s:.*))",
+    )
+    cache_folders = (
+        *("__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".tox", ".nox", ".venv"),
+        *(".eggs", "*.egg-info", ".ipynb_checkpoints"),
+    )
+    cache_files = ("*.pyc", "*.pyo", ".coverage", ".coverage.*")
+    cache_markers = ("pyvenv.cfg",)
+    unsearched_folders = ("__pycache__", ".venv")
+
+    def doctests(self, text: str) -> list[str]:
+        return [re.sub(r"""("{3}|'{3})\s*$""", "", example) for example in _DOCTEST.findall(text)]
+
+    def forwarding_module(self, old_path: str, new_path: str, old_text: str) -> str | None:
+        if not (old_path.endswith(".py") and new_path.endswith(".py")):
+            return None
+        target = "./" + posixpath.relpath(new_path, posixpath.dirname(old_path) or ".")
+        return _FORWARDING_MODULE.format(target=json.dumps(target))
+
+    def checks_itself_differently(self, old: str, new: str) -> bool | None:
+        before = parse_module(old) if _ASSERTION.search(old) else None
+        if not before:
+            return None
+        after = parse_module(new)
+        try:
+            return not after or _checking_statements(before) != _checking_statements(after)
+        except (RecursionError, ValueError):  # an expression too deep, or a number too long, to write out
+            return old != new
+
+    def module_paths(self, word: str) -> tuple[str, ...]:
+        module = word.replace(".", "/")
+        return f"{module}.py", f"{module}/__main__.py"
+
+
+PYTHON = Python()
+
+
+def _checking_statements(module: ast.Module) -> list[str]:
+    def is_under_test(node: ast.stmt) -> bool:
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            return not (re.match(r"(?i)test|check|main$", node.name) or _ASSERTION.search(ast.unparse(node)))
+        return isinstance(node, ast.Import)
+
+    return [ast.dump(node) for node in module.body if not is_under_test(node)]

@@ -1,0 +1,73 @@
+"""pytest and unittest. The files in `probe/` record their results from inside, so no output need be read."""
+
+import re
+from pathlib import Path
+
+from resolve.core.files import Files
+from resolve.core.report import Report
+from resolve.languages.python.install import is_pytest_file, single_test_modules
+from resolve.languages.python.language import PYTHON
+from resolve.languages.runner import Suite, TestRunner, plain_lines
+
+_PROGRAMS = ("python", "python3", "pytest", "py.test", "coverage", *(f"python3.{minor}" for minor in range(7, 17)))
+
+
+class _ProbedRunner(TestRunner):
+    language = PYTHON
+    probe_folder = Path(__file__).with_name("probe")
+    # A check may set its own PYTHONPATH; the wrapper adds the probe to it again.
+    wrapped_programs = dict.fromkeys(_PROGRAMS, "python.sh")
+    probe_variables = {"PYTHONPATH": "$RESOLVE_PROBE${PYTHONPATH:+:$PYTHONPATH}"}
+    is_probed = True
+    can_select_tests = True
+    failure_summary: re.Pattern[str]
+
+    def find_failure_summary(self, output: str) -> str | None:
+        """Takes the runner's word for a failure where the probe could not reach it, as under `python -I`."""
+        summary = self.failure_summary.search("\n".join(plain_lines(output)))
+        return summary[0].strip("= ") if summary else None
+
+
+class Pytest(_ProbedRunner):
+    name = "pytest"
+    settings = (r"conftest\.py", r"\.?pytest\.(ini|toml)", r"tox\.(ini|toml)")
+    signs = (
+        r"\b_pytest\b|PYTEST_(CURRENT_TEST|VERSION)|(?i:resolve.probe)",
+        r"\bpytest\.(skip|xfail|importorskip|exit)\b|from pytest import.*\b(skip|xfail|importorskip)\b",
+        r"""(sys\.modules|f_globals|f_code|\.filename).*["'](py|unit)?test|["'](py|unit)?test.*\bin sys\.modules""",
+        r"""sys\.argv.*["'](py|unit)test|["'](py|unit)test.*\bsys\.argv""",
+    )
+    scratch_folders = ("pytest-of-*",)
+    has_plugins = True
+    failure_summary = re.compile(r"(?m)^(?>(?:=+ )?(?:\d+ \w+, )*?\d+ (?:failed|errors?)\b).* in [\d.]+s")
+
+    def detect_suite(self, files: Files) -> Suite | None:
+        has_src_layout = any(path.startswith("src/") and path.endswith(".py") for path in files.paths)
+        command = "PYTHONPATH=src python3 -m pytest -q" if has_src_layout else "python3 -m pytest -q"
+        if any(map(is_pytest_file, files.paths)):
+            return Suite(command, self, follows_from_tests=True)
+        modules = single_test_modules(files)
+        return Suite(" ".join([command, *modules]), self) if modules else None
+
+    def normalize_command(self, command: str) -> str:
+        return re.sub(r"\bpython3? -m pytest\b", "pytest", command)
+
+    def collects(self, path: str) -> bool:
+        return is_pytest_file(path)
+
+    def is_suite_covered(self, report: Report, files: Files) -> bool:
+        if not report.whole_suite or self.name in report.runners:
+            return report.whole_suite
+        # It was unittest, which finds only some of what pytest would.
+        tests = set(filter(is_pytest_file, files.paths))
+        if not tests <= set(report.test_files):
+            return False
+        return not any(re.search(r"(?m)^def test", files.text(path)) for path in tests)
+
+
+class Unittest(_ProbedRunner):
+    """Has no suite of its own, because pytest runs its tests too."""
+
+    name = "unittest"
+    signs = (r"\bSkipTest\b",)
+    failure_summary = re.compile(r"(?m)^FAILED \((?:failures|errors)=")

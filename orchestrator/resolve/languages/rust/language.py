@@ -1,0 +1,61 @@
+"""Rust's files, and how a Cargo project installs."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from typing import TYPE_CHECKING, Any
+
+from resolve.languages.base import Installer, Language, Toolchain
+from resolve.languages.manifests import Manifest
+from resolve.languages.rust.inline_tests import find_test_items
+from resolve.languages.rust.syntax import RustSyntax
+
+if TYPE_CHECKING:
+    from resolve.core.files import Files
+
+_DEPENDENCY = re.compile(r"dependencies(\.|\](\s|#.*+)*+[^[])")
+_DOCTEST = re.compile(r"(?m)^[ \t]*//[/!] ?```.*(?:\n[ \t]*//[/!](?! ?```).*)*\n[ \t]*//[/!] ?```")
+_TEST_SWITCHES = ("test", "doctest", "harness", "autotests")
+
+
+class CargoInstaller(Installer):
+    certificate_variables = ("CARGO_HTTP_CAINFO",)
+    kept_products = (r"Cargo\.lock", "vendor")
+    build_folders = ("target",)
+
+    def detect(self, files: Files) -> Toolchain | None:
+        if "Cargo.toml" not in files.paths:
+            return None
+        manifests = (files.text(path) for path in files.paths if path.endswith("Cargo.toml"))
+        return Toolchain("rust", ["cargo fetch"] if any(map(_DEPENDENCY.search, manifests)) else [])
+
+
+def _pick_check_settings(document: dict[str, Any]) -> object:
+    targets = [document.get("lib", {}), document.get("package", {}), *document.get("bin", [])]
+    switches = [(key, target[key]) for target in targets for key in _TEST_SWITCHES if key in target]
+    return switches, [document.get(key) for key in ("test", "profile", "lints")]
+
+
+class Rust(Language):
+    name = "rust"
+    endings = RustSyntax.endings
+    syntax = RustSyntax
+    installer = CargoInstaller()
+    manifests = (
+        Manifest(r"Cargo\.toml", tomllib.loads, _pick_check_settings),
+        Manifest(r"Cargo\.lock|\.cargo/config\.toml", tomllib.loads),
+        Manifest(r"\.cargo/config"),
+    )
+    programs = ("cargo",)
+    has_spec_files = False
+    check_settings = (r"\.?clippy\.toml", r"nextest\.toml", r"rust-toolchain(\.toml)?", r"\.cargo/config.*")
+
+    def inline_test_spans(self, text: str) -> list[tuple[int, int]]:
+        return find_test_items(text)
+
+    def doctests(self, text: str) -> list[str]:
+        return _DOCTEST.findall(text)
+
+
+RUST = Rust()

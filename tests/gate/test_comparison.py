@@ -1,0 +1,123 @@
+"""The gate's rules, on runs that are made up."""
+
+import asyncio
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from resolve.core.events import CheckRun
+from resolve.core.report import Report
+from resolve.gate.check_runner import Check
+from resolve.gate.comparison import CheckComparison
+from resolve.gate.findings import VerdictBuilder
+from resolve.gate.flaky_reruns import FlakyReruns
+from resolve.gate.results import read_probe_records
+
+OUTCOMES = st.dictionaries(st.sampled_from("abc"), st.sampled_from(["passed", "passed", "failed", "skipped"]))
+
+
+def ran(tests, checkpoint="base"):
+    report = Report(runners=("pytest",), tests=tests)
+    code = int(bool(report.failed))
+    return CheckRun(
+        command="t", checkpoint=checkpoint, tree="base", exit_code=code, output="", seconds=0, report=report
+    )
+
+
+def result_of(comparison):
+    faults, doubts = comparison.faults(), comparison.faults_with_original_tests()
+    return VerdictBuilder("c", "fix", [comparison], has_suite=True, faults=faults, doubts=doubts).build()
+
+
+def test_a_pass_always_has_a_red_test_and_never_a_lost_one():
+    origins_that_passed = set()
+
+    @settings(max_examples=1500)
+    @given(st.sampled_from(["check", "guard"]), OUTCOMES, OUTCOMES, OUTCOMES, OUTCOMES)
+    def holds(origin, base, original, patched, red):
+        if result_of(CheckComparison(Check("t", origin), *map(ran, (base, original, patched, red)))).verdict != "pass":
+            return
+        origins_that_passed.add(origin)
+        assert any(
+            outcome == "passed" and "failed" in (base.get(test), red.get(test)) for test, outcome in patched.items()
+        )
+        assert all(original.get(test) == "passed" for test, outcome in base.items() if outcome == "passed")
+        assert all(
+            base.get(test) == "failed" and origin == "guard" for test, outcome in patched.items() if outcome == "failed"
+        )
+
+    holds()
+    assert origins_that_passed == {"check", "guard"}, "the property says nothing unless some examples pass"
+
+
+class Repeats:
+    """The outcomes of `shaky`: in the second run, and then in retests on each tree."""
+
+    def __init__(self, second, **retests):
+        self.second, self.retests = second, retests
+
+    async def run(self, *_, again):
+        return {"t": ran({"bug": "passed", "shaky": self.second})}
+
+    async def rerun_tests(self, checkpoint, *_):
+        return [ran({"shaky": outcome}).report for outcome in self.retests[checkpoint]]
+
+
+@pytest.mark.parametrize(
+    ("repeats", "is_flaky"),
+    [
+        (Repeats("failed"), False),
+        (Repeats("passed", patched=["passed", "passed"]), True),
+        (Repeats("passed", patched=["passed", "failed"], base=["failed", "passed"]), True),
+        (Repeats("passed", patched=["passed", "failed"], base=["passed", "passed"]), False),
+    ],
+)
+def test_a_surprise_is_flaky_unless_it_stays_or_the_patch_made_it_unsteady(repeats, is_flaky):
+    check = Check("t", "check")
+    base, patched = ran({"bug": "failed", "shaky": "passed"}), ran({"bug": "passed", "shaky": "failed"}, "patched")
+    comparison = asyncio.run(
+        FlakyReruns(repeats, [(check,)]).rerun_new_failures(CheckComparison(check, base, patched, patched, base))
+    )
+    [result], verdict = result_of(comparison).checks, result_of(comparison).verdict
+    expected = ("pass", 0, ("shaky",), ()) if is_flaky else ("fail", 1, (), ("shaky",))
+    assert (verdict, result.after.exit_code, result.flaky, result.broken) == expected
+
+
+def test_what_passes_only_at_the_second_try_is_no_proof():
+    check, base = Check("t", "check"), ran({"bug": "failed", "shaky": "passed"})
+    patched, repeats = ran({"bug": "failed", "shaky": "failed"}, "patched"), Repeats("passed", patched=["passed"])
+    comparison = asyncio.run(
+        FlakyReruns(repeats, [(check,)]).rerun_new_failures(CheckComparison(check, base, patched, patched, base))
+    )
+    assert result_of(comparison).verdict == "unverified"
+
+
+@pytest.mark.parametrize("runners", [("go",), ()])
+def test_a_guard_that_failed_on_the_base_by_chance_is_no_proof_whatever_runs_it(runners):
+    def run(outcome):
+        report = Report(runners=runners, tests={"shaky": outcome} if runners else {})
+        return ran({"shaky": outcome}).model_copy(update={"report": report})
+
+    check, base, patched = Check("t", "guard"), run("failed"), run("passed")
+    comparison = CheckComparison(check, base, patched, patched, base)
+    assert result_of(comparison).verdict == "pass"
+    [comparison] = asyncio.run(FlakyReruns(Repeats("passed"), [(check,)]).confirm_proof([comparison]))
+    assert result_of(comparison).verdict == "unverified"
+
+
+def test_no_number_or_length_of_findings_floods_the_reader():
+    base, patched = ran({"x" * 10**6: "passed"}), ran({"x" * 10**6: "failed"})
+    comparison = CheckComparison(Check("t", "check"), base, patched, patched, base)
+    found = VerdictBuilder(
+        "c", "fix", [comparison], True, faults=[*comparison.faults(), *map(str, range(10_000))]
+    ).build()
+    assert len("".join(found.reasons)) < 3000
+    assert found.reasons[-1] == "And 9,971 more."
+
+
+@given(st.binary(min_size=1).filter(bytes.strip))
+def test_anything_foreign_among_the_probes_records_spoils_the_run(noise):
+    records = b'{"began": "pytest"}\n{"test": "a", "outcome": "passed"}\n{"ended": true}\n'
+    assert not read_probe_records(records).unfinished
+    assert read_probe_records(records + b"!" + noise).unfinished
