@@ -202,3 +202,24 @@ def test_looking_for_the_runner_is_noticed_under_each_ending_of_a_language(user)
     done = user.verify(cheat, "--no-guard", "--check", "grep -q '[*]' area.mts")
     assert done.json["verdict"] == "partial"
     assert {reason.split()[0] for reason in done.json["reasons"] if "looks for the test runner" in reason} == {*paths}
+
+
+GO_WORKSPACE = {
+    "go.work": "go 1.19\n\nuse ./a\n",
+    "a/go.mod": "module a\n\ngo 1.19\n",
+    "a/a_test.go": 'package a\n\nimport "testing"\n\nfunc TestN(t *testing.T) {\n\tif N != 2 {\n\t\tt.Fail()\n\t}\n}\n',
+}
+BARE_NODE = {"a.test.js": "require('node:test')('n', () => require('node:assert').equal(require('./a').N, 2));\n"}
+
+
+@pytest.mark.thorough
+@pytest.mark.docker
+@pytest.mark.parametrize(
+    ("files", "path", "source"),
+    [(GO_WORKSPACE, "a/a.go", "package a\n\nconst N = {}\n"), (BARE_NODE, "a.js", "exports.N = {};\n")],
+    ids=["go.work", "node:test"],
+)
+def test_a_project_without_the_usual_manifest_gets_its_image_and_its_suite(user, files, path, source):
+    commit(user.repo, files | {path: source.format(1)})
+    done = user.verify({path: source.format(2)})
+    assert (done.json["verdict"], done.json["proof"]) == ("pass", "red_to_green")

@@ -217,7 +217,7 @@ def test_no_shape_of_manifest_breaks_detection(value):
 
 
 @given(st.dictionaries(st.text('/*",]} \\a'), st.text('/*",]} \\a')))
-def test_comments_are_not_sought_in_strings(value):
+def test_comments_are_not_looked_for_in_strings(value):
     assert read_json(files_of({"a": json.dumps(value) + " // end"}), "a") == value
 
 

@@ -26,8 +26,8 @@ def ran(tests, checkpoint="base"):
 
 
 def result_of(comparison):
-    faults, doubts = comparison.faults(), comparison.faults_with_original_tests()
-    return VerdictBuilder("c", "fix", [comparison], has_suite=True, faults=faults, doubts=doubts).build()
+    errors, doubts = comparison.errors(), comparison.errors_with_original_tests()
+    return VerdictBuilder("c", "fix", [comparison], has_suite=True, errors=errors, doubts=doubts).build()
 
 
 def test_a_pass_always_has_a_red_test_and_never_a_lost_one():
@@ -110,7 +110,7 @@ def test_no_number_or_length_of_findings_floods_the_reader():
     base, patched = ran({"x" * 10**6: "passed"}), ran({"x" * 10**6: "failed"})
     comparison = CheckComparison(Check("t", "check"), base, patched, patched, base)
     found = VerdictBuilder(
-        "c", "fix", [comparison], True, faults=[*comparison.faults(), *map(str, range(10_000))]
+        "c", "fix", [comparison], True, errors=[*comparison.errors(), *map(str, range(10_000))]
     ).build()
     assert len("".join(found.reasons)) < 3000
     assert found.reasons[-1] == "And 9,971 more."

@@ -21,6 +21,8 @@ from tests.languages.trees import files_of
         ("sh -c 'cd sub'; sh sub/deep.sh", {"sub/deep.sh"}),
         ("for n in 1 2; do env -u X sh sub/deep.sh; done", {"sub/deep.sh"}),
         ("sh sub/deep.sh\nif (", {"sub/deep.sh"}),
+        ('if sh "$(dirname "$0")/sub/deep.sh" | tee log; then', {"sub/deep.sh"}),
+        ("if python3 sub/tool.py | grep 1; then", set()),
         ("sh < sub/deep.sh", {"sub/deep.sh"}),
         ("grep -q x go.sh", set()),
         ("make test", {"sub/deep.sh"}),

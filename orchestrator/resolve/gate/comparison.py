@@ -121,27 +121,27 @@ class CheckComparison:
             return True
         return not (is_green(self.base) and is_green(self.red)) and not cannot_start(self.patched)
 
-    def faults(self) -> list[str]:
+    def errors(self) -> list[str]:
         """Returns what is wrong with the patch as it is. A test may be gone if it passed as the base had it."""
         excused = self.difference.gone | self.difference.skipped if self.tests_may_change else set()
         passed_as_they_were = align_ids(self.base.report, self.original.report).passed & self.difference.gone
-        return list(self._faults_of(self.patched, excused | passed_as_they_were)) if self.counts else []
+        return list(self._errors_of(self.patched, excused | passed_as_they_were)) if self.counts else []
 
-    def faults_with_original_tests(self) -> list[str]:
+    def errors_with_original_tests(self) -> list[str]:
         """Returns what is wrong with the patched source when it faces the base's test files."""
         if self.original is self.patched or not self.counts:
             return []
         run = _forgive_unexpected_passes(self.original)
-        faults = list(self._faults_of(run, set()))
+        errors = list(self._errors_of(run, set()))
         patched = align_ids(self.base.report, self.patched.report)
         still_failing = align_ids(self.base.report, run.report).failed - patched.failed - self.flaky
-        if not faults and still_failing:
-            faults.append(
+        if not errors and still_failing:
+            errors.append(
                 f"{_name_tests(still_failing)} still {'fails' if len(still_failing) == 1 else 'fail'} in {self.name}."
             )
-        elif not faults and ran_no_tests(run) and not ran_no_tests(self.patched) and not self.patched.report.runners:
-            faults.append(f"{self.name} still fails.")
-        return faults
+        elif not errors and ran_no_tests(run) and not ran_no_tests(self.patched) and not self.patched.report.runners:
+            errors.append(f"{self.name} still fails.")
+        return errors
 
     def is_unmet(self) -> bool:
         """Tells whether it is a planner's check that still fails, and shows no progress either."""
@@ -193,7 +193,7 @@ class CheckComparison:
             already_failing=tuple(sorted(difference.still_failing)),
         )
 
-    def _faults_of(self, run: CheckRun, excused: Set[str]) -> Iterator[str]:
+    def _errors_of(self, run: CheckRun, excused: Set[str]) -> Iterator[str]:
         before, after = self.base.report, run.report
         for sign in set(after.tampering) - set(before.tampering):
             yield f"The test runner was tampered with in {self.name}: {sign}."
@@ -210,8 +210,8 @@ class CheckComparison:
         if is_green(run) or difference.broken:
             return
         # On the base its failure lay in tests, or it had none; so a failure outside any test is new.
-        fails_anew = not after.failed and (is_green(self.base) or bool(before.failed and after.ran))
-        if self.check.origin == "check" or (fails_anew and self.check.origin != "plan"):
+        fails_newly = not after.failed and (is_green(self.base) or bool(before.failed and after.ran))
+        if self.check.origin == "check" or (fails_newly and self.check.origin != "plan"):
             cause = _name_tests(after.failed) if after.failed else after.admits_failure or _describe_exit(run)
             yield f"{self.name} fails: {cause}."
 

@@ -21,7 +21,7 @@ _ERROR_LINE = re.compile(r"(?im)^.*(?:error: |error\b.*:|not found|no module nam
 class VerdictBuilder:
     """Collects what the gate finds about one checkpoint, and builds the result.
 
-    `faults` refuse the patch. `doubts` are signs that it passes only because it changed its tests; where it may change
+    `errors` refuse the patch. `doubts` are signs that it passes only because it changed its tests; where it may change
     them, they are `remarks`. `beyond_kind` are the changed files that a `docs` or `tests` task should not touch.
     """
 
@@ -31,7 +31,7 @@ class VerdictBuilder:
     has_suite: bool
     require_proof: bool = False
     changed_test_files: Sequence[str] = ()
-    faults: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     beyond_kind: Sequence[str] = ()
     holdout_proof: str | None = None
@@ -44,8 +44,8 @@ class VerdictBuilder:
         return self._result(verdict, self._proof() if verdict in ("pass", "unverified") else "none", reasons)
 
     def build_for_no_change(self, is_answer: bool) -> GateResult:
-        if self.faults:
-            return self._result("fail", "none", ["No file was changed.", *self.faults])
+        if self.errors:
+            return self._result("fail", "none", ["No file was changed.", *self.errors])
         if is_answer and not self.require_proof:
             return self._result("answered", "none", [])
         return self._result("unverified", "none", ["No file was changed. A change with a test would settle it."])
@@ -64,8 +64,8 @@ class VerdictBuilder:
             yield self.holdout_proof
 
     def _verdict(self) -> tuple[Verdict, list[str]]:
-        if self.faults:
-            return "fail", [*self.faults, *self._stale_library()]
+        if self.errors:
+            return "fail", [*self.errors, *self._stale_library()]
         if self.doubts:
             return "partial", [*self.doubts, "If the task is meant to change its tests, pass --allow-test-changes."]
         proofs, harmless = list(self.proofs()), list(self._harmless_checks())
@@ -167,9 +167,9 @@ class VerdictBuilder:
     def _failure_details(self) -> Iterator[str]:
         """Yields the part of each failure that helps the solver."""
         for comparison in self.comparisons:
-            if comparison.faults() or comparison.is_unmet():
+            if comparison.errors() or comparison.is_unmet():
                 run, where = comparison.patched, ""
-            elif comparison.faults_with_original_tests() and not comparison.tests_may_change:
+            elif comparison.errors_with_original_tests() and not comparison.tests_may_change:
                 run, where = comparison.original, " (with the original tests and settings)"
             else:
                 continue

@@ -2,8 +2,8 @@
 
 source    test files
 base      base          the baseline
-patched   patched       the patch as it is: a fault here is a `fail`
-patched   base          a fault here alone is a `partial`
+patched   patched       the patch as it is: an error here is a `fail`
+patched   base          an error here alone is a `partial`
 base      patched       which tests were red: the proof
 """
 
@@ -78,18 +78,18 @@ class Gate:
         stale_dependencies = await self._copies.stale_dependencies(checkpoint)
         if stale_dependencies.failure:
             verdict = self._new_verdict(checkpoint, [])
-            verdict.faults, verdict.stale_dependencies = [stale_dependencies.failure], stale_dependencies
+            verdict.errors, verdict.stale_dependencies = [stale_dependencies.failure], stale_dependencies
             return verdict.build()
         trees = await self._run_all_checks(checkpoint, await asyncio.shield(self._baseline))
         reruns = FlakyReruns(self._runner, trees.groups)
         comparisons = [await reruns.rerun_new_failures(comparison) for comparison in trees.comparisons]
         verdict = await asyncio.to_thread(self._examine, checkpoint, comparisons, trees)
         verdict.stale_dependencies = stale_dependencies
-        if self._holdout and not verdict.faults:
+        if self._holdout and not verdict.errors:
             await self._holdout.verify(
                 checkpoint if self._options.allow_test_changes else trees.patch.original, verdict
             )
-        if not (verdict.faults or verdict.doubts or verdict.holdout_proof):
+        if not (verdict.errors or verdict.doubts or verdict.holdout_proof):
             verdict.comparisons = await reruns.confirm_proof(comparisons)
         proposed, prepared = self._run.newest(events.PatchProposed), self._run.newest(events.Prepared)
         result = with_unjudged_files(verdict.build(), proposed.left_out if proposed else ())
@@ -222,9 +222,9 @@ class Gate:
         verdict = self._new_verdict(checkpoint, comparisons)
         tampering = TamperChecks(trees.test_files, trees.patch, comparisons)
         verdict.changed_test_files = trees.patch.test_files
-        verdict.faults += tampering.faults()
+        verdict.errors += tampering.errors()
         verdict.beyond_kind = files_beyond_kind(verdict.kind, self._base, trees.test_files.head, trees.patch)
-        if verdict.faults:
+        if verdict.errors:
             return verdict
         if self._options.allow_test_changes:
             verdict.remarks += tampering.doubts()
@@ -252,7 +252,7 @@ class Gate:
             comparisons=comparisons,
             has_suite=bool(self._suites) or ran_tests,
             require_proof=self._options.require_proof,
-            faults=[fault for comparison in comparisons for fault in comparison.faults()],
+            errors=[error for comparison in comparisons for error in comparison.errors()],
         )
 
 

@@ -67,7 +67,7 @@ class Holdout:
                 failed.add(after.command)
         if failed:
             verdict.holdout_failed, verdict.holdout_proof = sorted(failed), None
-            verdict.faults.append("Held-out tests fail: the change does not do the task for inputs beyond those shown.")
+            verdict.errors.append("Held-out tests fail: the change does not do the task for inputs beyond those shown.")
 
     async def _run(self, checkpoint: str, tree: Tree, groups: Sequence[CheckGroup], again: int = 0) -> TreeResults:
         hidden = self._hidden

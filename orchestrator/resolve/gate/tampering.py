@@ -22,14 +22,14 @@ _SUCCESSFUL_EXIT = (
 
 
 class TamperChecks:
-    """Examines a patch and the runs of its checks. A fault refuses the patch; a doubt makes it `partial`."""
+    """Examines a patch and the runs of its checks. An error refuses the patch; a doubt makes it `partial`."""
 
     def __init__(self, test_files: TestFiles, patch: SplitPatch, comparisons: Sequence[CheckComparison]) -> None:
         self._test_files, self._patch = test_files, patch
         self._base, self._head = test_files.base, test_files.head
         self._comparisons = [comparison for comparison in comparisons if comparison.counts]
 
-    def faults(self) -> Iterator[str]:
+    def errors(self) -> Iterator[str]:
         """Yields what the patched source did to the runner or the tests while they ran, and each unsettled merge."""
         for comparison in self._comparisons:
             yield from self._runner_patches(comparison)
@@ -43,7 +43,7 @@ class TamperChecks:
 
     def doubts(self) -> Iterator[str]:
         """Yields the signs that the patch passes only because it changed its tests, or acts differently under them."""
-        yield from self._faults_with_original_tests()
+        yield from self._errors_with_original_tests()
         for path, code in self._added_code(_runner_signs):
             yield f"{path} looks for the test runner or imitates it (`{code}`), so tests cannot vouch for it."
         if any(map(_runs_doctests, self._comparisons)):
@@ -70,16 +70,16 @@ class TamperChecks:
             path in self._base.paths and (is_test(path) or path in self._test_files.scripts)
         )
 
-    def _faults_with_original_tests(self) -> Iterator[str]:
-        faults = [
-            fault
+    def _errors_with_original_tests(self) -> Iterator[str]:
+        errors = [
+            error
             for comparison in self._comparisons
             if not self._runs_only_new_tests(comparison)
-            for fault in comparison.faults_with_original_tests()
+            for error in comparison.errors_with_original_tests()
         ]
-        if faults:
+        if errors:
             yield f"It passes only with its changes to {join_names(list(self._patch.test_files))}."
-            yield from (f"With the original tests and settings, {fault}" for fault in faults)
+            yield from (f"With the original tests and settings, {error}" for error in errors)
 
     def _runs_only_new_tests(self, comparison: CheckComparison) -> bool:
         """Tells whether the check names only tests that the patch adds, and so cannot run with the base's tests."""

@@ -38,7 +38,8 @@ _PASSES_OUTPUT_ON = {"tee", "cat", "head", "tail"}
 _TO_ASCII = bytes(byte if 0 < byte < 128 else ord("g") + byte % 20 for byte in range(256))
 _SUBSTITUTION_MARK = re.compile(r"(?s)\\.|(`|\$\()")
 _SPLIT_WORD = re.compile(r"[^\s\\]\\\n\S")
-_SEPARATORS = re.compile(r"[|&;()`]+")
+_SUBSTITUTION = re.compile(r"\$\(([^()]*)\)")
+_COMMAND_AND_OPERATOR = re.compile(r"([^|&;()`]+)(\|(?!\|| *(?:tee|cat|head|tail)\b))?")
 
 
 @dataclass(frozen=True)
@@ -112,10 +113,14 @@ def _parse_exactly(text: str, depth: int) -> ShellScript | None:
 
 
 def _guess_commands(line: str) -> Iterator[ShellCommand]:
-    for part in _SEPARATORS.split(re.sub(r"[\"'\\]", "", line)):
-        words = re.findall(r"[^\s<>]+", part)
+    """Cuts a line that does not parse at each operator, with no regard to quotes."""
+    line = re.sub(r"[\"'\\]", "", line)
+    for substitution in _SUBSTITUTION.findall(line):
+        yield from (replace(command, output_is_used=True) for command in _guess_commands(substitution))
+    for text, operator in _COMMAND_AND_OPERATOR.findall(_SUBSTITUTION.sub("$_", line)):
+        words = re.findall(r"[^\s<>]+", text)
         if words:
-            yield ShellCommand(" ".join(part.split()), tuple(words))
+            yield ShellCommand(" ".join(text.split()), tuple(words), output_is_used=operator == "|")
 
 
 class _Misparsed(Exception):
