@@ -34,7 +34,7 @@ def trace(facts):
 
 
 def seconds(span):
-    return tuple(name / 1e9 - START.timestamp() for name in (span.start_time_unix_nano, span.end_time_unix_nano))
+    return tuple(nanos / 1e9 - START.timestamp() for nanos in (span.start_time_unix_nano, span.end_time_unix_nano))
 
 
 def test_a_run_is_a_tree_of_spans_that_hold_no_text(collector):
