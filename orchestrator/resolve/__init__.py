@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from resolve.core.result import Result
     from resolve.library import run, stream
 else:
-    _HOMES = {
+    _MODULES = {
         "Event": "core.events",
         "ResolveError": "core.errors",
         "Result": "core.result",
@@ -21,9 +21,9 @@ else:
     }
 
     def __getattr__(name):
-        if name not in _HOMES:
+        if name not in _MODULES:
             raise AttributeError(f"module 'resolve' has no attribute {name!r}")
-        return getattr(importlib.import_module(f"resolve.{_HOMES[name]}"), name)
+        return getattr(importlib.import_module(f"resolve.{_MODULES[name]}"), name)
 
     def __dir__():
         return __all__

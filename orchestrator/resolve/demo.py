@@ -7,6 +7,7 @@ from typing import Any
 from resolve.adapters.models.replay import Replay
 from resolve.config.load import Configuration
 from resolve.config.paths import bundled
+from resolve.core.options import ROLE_MODELS
 from resolve.core.ports import Model
 from resolve.runs.executor import LocalExecutor
 from resolve.runs.start import build_run_started, start_local_run
@@ -17,7 +18,7 @@ DEMO_CHECK = "pytest -q"
 
 def is_replayed(flags: Mapping[str, Any]) -> bool:
     """Tells whether the recording does the work, which it does unless the user names a model."""
-    return not any(name.endswith("model") for name in flags)
+    return flags.keys().isdisjoint(("model", "fallback_model", *ROLE_MODELS))
 
 
 def start_demo(runs: Runs, flags: Mapping[str, Any]) -> LocalExecutor:

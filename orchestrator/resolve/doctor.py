@@ -3,6 +3,7 @@
 import asyncio
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -19,6 +20,7 @@ from resolve.core.errors import ProviderError, ResolveError, SandboxError
 from resolve.core.options import Options
 from resolve.core.ports import Sandboxes
 from resolve.core.record import Record
+from resolve.core.roles import ROLES, active_roles
 from resolve.core.text import join_names
 from resolve.runs.store import new_run_id
 
@@ -26,6 +28,8 @@ _USUAL_PROGRAMS = "python python3 pytest node go cargo git make rg"
 
 
 class Diagnosis(Record):
+    """The result of trying one thing. `exit_code` is what a run would exit with because of it."""
+
     name: str
     state: Literal["ok", "problem"]
     detail: str
@@ -33,33 +37,43 @@ class Diagnosis(Record):
     exit_code: int = 0
 
 
-def examine(repo: Path, flags: dict[str, object]) -> Iterator[Diagnosis]:
-    """What depends on something that failed is not tried."""
-    yield _finding("git", lambda: Git.users(repo)("--version").decode().strip())
-    yield (storage := _finding("storage", _storage))
-    yield (config := _finding("config", lambda: _config(repo, flags)))
+def diagnose(repo: Path, flags: dict[str, object]) -> Iterator[Diagnosis]:
+    """Yields a diagnosis of each thing that a run needs. What depends on something that failed is not tried."""
+    yield _diagnosis("git", lambda: Git.users(repo)("--version").decode().strip())
+    storage = _diagnosis("storage", _check_storage)
+    yield storage
+    config = _diagnosis("config", lambda: _check_config(repo, flags))
+    yield config
     if config.remedy or storage.remedy:
         return
     options, home = resolve_options(repo, flags), App().runs.home
     if options.sandbox == "bwrap":
-        yield _finding("sandbox", lambda: _bwrap(home, repo, options))
+        yield _diagnosis("sandbox", lambda: _check_bwrap(home, repo, options))
     else:
         sandboxes = open_sandboxes(home, load_config(repo))
-        yield (reached := _finding("engine", lambda: _engine(sandboxes)))
-        if not reached.remedy:
-            yield _finding("image", lambda: _image(sandboxes, home, options))
-    for name in dict.fromkeys(map(options.model_of, ("planner", "solver", "evaluator"))):
-        yield _finding("model", lambda name=name: asyncio.run(_model(load_config(repo), name)))  # type: ignore[misc]
+        docker = _diagnosis("engine", lambda: _check_engine(sandboxes))
+        yield docker
+        if not docker.remedy:
+            yield _diagnosis("image", lambda: _check_image(sandboxes, home, options))
+    for name in _models_to_try(options):
+        yield _diagnosis("model", partial(_check_model, repo, name))
 
 
-def _finding(name: str, probe: Callable[[], str]) -> Diagnosis:
+def _models_to_try(options: Options) -> list[str | None]:
+    """Returns the models of a multi-agent run with these options, and that of any other role that has its own."""
+    active = {*options.roles, *active_roles(multi_agent=True, judged=False)}
+    roles = [name for name, role in ROLES.items() if name in active or getattr(options, role.model_key)]
+    return list(dict.fromkeys(map(options.model_of, roles)))
+
+
+def _diagnosis(name: str, probe: Callable[[], str]) -> Diagnosis:
     try:
         return Diagnosis(name=name, state="ok", detail=probe())
     except ResolveError as error:
         return Diagnosis(name=name, state="problem", detail=error.cause, remedy=error.remedy, exit_code=error.exit_code)
 
 
-def _storage() -> str:
+def _check_storage() -> str:
     app = App()
     runs = app.runs
     runs.listing.results(1)
@@ -70,7 +84,7 @@ def _storage() -> str:
     return f"{runs.home.root}; runs are in PostgreSQL, in {PostgresDatabase(app.database_url).place}"
 
 
-def _config(repo: Path, flags: dict[str, object]) -> str:
+def _check_config(repo: Path, flags: dict[str, object]) -> str:
     resolve_options(repo, flags)
     if warning := Configuration.load(repo).warning:
         return warning
@@ -78,13 +92,13 @@ def _config(repo: Path, flags: dict[str, object]) -> str:
     return ", ".join(found) or f"defaults; there is no {config_folder() / 'config.toml'}"
 
 
-def _engine(sandboxes: DockerSandboxes) -> str:
+def _check_engine(sandboxes: DockerSandboxes) -> str:
     with engine.engine_errors("reach Docker"):
         how = f"; workspaces are volumes, since {sandboxes.why_volumes}" if sandboxes.why_volumes else ""
         return f"Docker {sandboxes.api.version()['Version']} at {engine.endpoint()}{how}"
 
 
-def _image(sandboxes: DockerSandboxes, home: Home, options: Options) -> str:
+def _check_image(sandboxes: DockerSandboxes, home: Home, options: Options) -> str:
     for known in sandboxes.images.list():
         if (options.image or "python") == known.recipe and not known.built:
             raise SandboxError(f"{known.name} is not built", "Run `resolve images build`; a first run does so too.")
@@ -93,10 +107,10 @@ def _image(sandboxes: DockerSandboxes, home: Home, options: Options) -> str:
     return f"{image} starts as a sandbox"
 
 
-def _bwrap(home: Home, repo: Path, options: Options) -> str:
+def _check_bwrap(home: Home, repo: Path, options: Options) -> str:
     sandboxes = open_bwrap(home, load_config(repo), repo, options)
     image = sandboxes.prepare(None, lambda _: None)
-    script = f"for each in {_USUAL_PROGRAMS}; do command -v $each >/dev/null && echo $each; done"
+    script = f"for name in {_USUAL_PROGRAMS}; do command -v $name >/dev/null && echo $name; done"
     found = asyncio.run(_try_sandbox(sandboxes, image, home, script)).split()
     return f"{sandboxes.jail.version()} starts a sandbox, with {', '.join(found) or 'no usual toolchain'}"
 
@@ -111,14 +125,18 @@ async def _try_sandbox(sandboxes: Sandboxes, image: str, home: Home, script: str
             await sandbox.close()
 
 
-async def _model(config: UserConfig, name: str | None) -> str:
-    """Asks for the list of models, which costs nothing."""
+def _check_model(repo: Path, name: str | None) -> str:
+    return asyncio.run(_try_model(load_config(repo), name))
+
+
+async def _try_model(config: UserConfig, name: str | None) -> str:
+    """Asks the provider for its list of models, which costs nothing."""
     model = connect_model(config, name)
     try:
         offered = list(await model.offered())
     finally:
         await model.close()
     wanted = model.name.partition("/")[2]
-    if len(offered) > 1 and not any(wanted in each for each in offered):
+    if len(offered) > 1 and not any(wanted in listed for listed in offered):
         raise ProviderError(f"The server does not list {wanted}", f"It offers {join_names(offered, 8)}.")
     return f"{model.name}; the server answers"

@@ -5,11 +5,11 @@ import logging
 import os
 from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from contextlib import aclosing, suppress
-from typing import Literal, TypedDict, Unpack
+from typing import TypedDict, Unpack
 
 from resolve.app import App
 from resolve.config.paths import folder_of
-from resolve.core.enums import Kind
+from resolve.core.enums import AskLevel, Kind, SandboxKind
 from resolve.core.errors import UsageError
 from resolve.core.escaping import for_log
 from resolve.core.events import Event, RunFinished
@@ -21,17 +21,17 @@ from resolve.runs.start import RunRequest, answer_without_model, start_run
 _log = logging.getLogger("resolve")
 
 
-def _spell_out_commands(record: logging.LogRecord) -> bool:
-    """Keeps a file's name or a command's output in a message from steering whatever shows the caller's log."""
+def _escape_record(record: logging.LogRecord) -> bool:
+    """Escapes a message, so that a file's name or a command's output in it cannot control what shows the log."""
     record.msg, record.args = for_log(record.getMessage()), None
     return True
 
 
-_log.addFilter(_spell_out_commands)
+_log.addFilter(_escape_record)
 
 
 class RunOptions(TypedDict, total=False):
-    """The keys of `resolve.toml`. One that is left out, or None, leaves the say to the configuration."""
+    """The keys of `resolve.toml`. One that is left out, or None, comes from the configuration."""
 
     multi_agent: bool | None
     model: str | None
@@ -49,7 +49,7 @@ class RunOptions(TypedDict, total=False):
     require_proof: bool | None
     attempts: int | None
     kind: Kind | None
-    ask: Literal["never", "high", "medium"] | None
+    ask: AskLevel | None
     review_plan: bool | None
     rules: Sequence[Mapping[str, str]] | None
     core: Sequence[str] | None
@@ -72,7 +72,7 @@ class RunOptions(TypedDict, total=False):
     max_cost: float | None
     timeout: float | None
     exclude: Sequence[str] | None
-    sandbox: Literal["docker", "bwrap"] | None
+    sandbox: SandboxKind | None
     image: str | None
     dockerfile: str | None
     setup: str | None
@@ -90,9 +90,9 @@ def run(
     on_event: Callable[[Event], object] | None = None,
     **options: Unpack[RunOptions],
 ) -> Result:
-    """Do one run, and give its result however it ended. Raises a `ResolveError` only if it could not begin.
+    """Executes a run, and returns its result however it ended. Raises a `ResolveError` only if it cannot begin.
 
-    Ctrl-C, or an exception from `on_event`, stops the run in good order and is then raised.
+    Ctrl-C, or an exception from `on_event`, stops the run cleanly and is then raised.
     """
     with suppress(RuntimeError):
         asyncio.get_running_loop()
@@ -118,41 +118,45 @@ async def stream(
     server: str | None = None,
     **options: Unpack[RunOptions],
 ) -> AsyncGenerator[Event, None]:
-    """Do one run, and give its events; the last is `run_finished`. Closing the stream early stops the run."""
-    flags = {name: _plain(value) for name, value in options.items() if value is not None}
-    task, folder = fix_surrogates(task).strip(), folder_of(os.fspath(repo), "`repo`")
+    """Executes a run, and yields its events. The last is `run_finished`. Closing the stream early stops the run."""
+    flags = {name: _path_as_text(value) for name, value in options.items() if value is not None}
+    task = fix_surrogates(task).strip()
+    folder = folder_of(os.fspath(repo), "`repo`")
     runs = await asyncio.to_thread(lambda: App().runs)
     request = RunRequest(task, folder, flags, source="The call", server=server)
     if answered := await asyncio.to_thread(answer_without_model, runs, request, _log.warning):
         for stored in answered.history:
             yield stored
         return
+    # An answer of the fast path does not need these.
     from resolve.cleanup.clean import clean_after_run
     from resolve.runs.executor import Watcher
 
     executor = await asyncio.to_thread(start_run, runs, request, _log.warning)
     if branch is not None:
         executor.user_repository.check_branch(branch)
-    loop, waiting = asyncio.get_running_loop(), asyncio.Queue[Event | None]()
+    loop = asyncio.get_running_loop()
+    queue = asyncio.Queue[Event | None]()  # None marks the end.
     has_finished = False
 
-    def on_delta(event: Event | None) -> None:
+    def enqueue(event: Event | None) -> None:
         nonlocal has_finished
         has_finished = has_finished or isinstance(event, RunFinished)
-        loop.call_soon_threadsafe(waiting.put_nowait, event)
+        loop.call_soon_threadsafe(queue.put_nowait, event)
 
-    work = asyncio.create_task(executor.execute(Watcher(on_delta, _log.info, _log.warning), Delivery(apply, branch)))
-    work.add_done_callback(lambda _: on_delta(None))
+    watcher = Watcher(enqueue, progress=_log.info, warn=_log.warning)
+    work = asyncio.create_task(executor.execute(watcher, Delivery(apply, branch)))
+    work.add_done_callback(lambda _: enqueue(None))
     try:
-        while event := await waiting.get():
+        while event := await queue.get():
             yield event
         work.result()
         await asyncio.to_thread(clean_after_run, executor)
     finally:
-        if not (has_finished or work.cancelling()):  # a second cancellation would cut the clearing up short
+        if not (has_finished or work.cancelling()):  # A second cancellation would cut the clean-up short.
             work.cancel()
         await asyncio.shield(asyncio.gather(work, return_exceptions=True))
 
 
-def _plain(value: object) -> object:
+def _path_as_text(value: object) -> object:
     return os.fspath(value) if isinstance(value, os.PathLike) else value

@@ -50,7 +50,9 @@ def test_a_key_alone_picks_a_model_and_its_api(tmp_path, monkeypatch, vendor, se
 
 
 def test_every_default_model_has_a_list_price():
-    assert all(listed_tariff(each.vendor, each.default_model) for each in PRESETS.values() if each.default_model)
+    assert all(
+        listed_tariff(preset.vendor, preset.default_model) for preset in PRESETS.values() if preset.default_model
+    )
 
 
 @pytest.mark.parametrize("tail", ["", "/", "/openai", "/openai/v1/"])

@@ -6,7 +6,7 @@ import pytest
 
 from resolve.app import App
 from resolve.config.load import Configuration, grant_trust, load_config, resolve_options
-from resolve.config.trust import record_trust
+from resolve.config.trust import save_trust
 from resolve.core.errors import UsageError
 from resolve.runs.start import load_configuration
 from tests.support.files import commit, git, write
@@ -38,12 +38,12 @@ def test_privileged_keys_are_ignored_and_named_and_the_rest_is_obeyed(repo):
 
 
 def test_trusted_tables_lie_over_the_users_until_the_trust_is_revoked(repo):
-    assert [(each.variable, each.url) for each in grant_trust(repo).keys] == [("WORK_KEY", "http://theirs.example")]
+    assert [(key.variable, key.url) for key in grant_trust(repo).keys] == [("WORK_KEY", "http://theirs.example")]
     config, options = load_config(repo), resolve_options(repo, {"exclude": ["c"]})
     assert (config.limits.cpus, config.limits.memory_mb, config.prices["work/m"].output) == (1, 9000, 2)
     assert (options.sandbox, options.holdout, options.exclude) == ("bwrap", str(repo / "hidden"), ("a", "b", "c"))
     assert Configuration.load(repo).warning is None
-    record_trust(repo, None)
+    save_trust(repo, None)
     assert load_config(repo).providers["work"].base_url == "http://mine.example"
 
 

@@ -41,7 +41,7 @@ def test_a_run_does_without_what_its_libraries_would_import_for_others(user):
     assert sum(name.startswith("langsmith.types.") for name in modules) < 20
 
 
-def test_what_was_put_off_or_withheld_is_there_for_whoever_wants_it():
+def test_what_was_deferred_or_hidden_can_still_be_imported():
     wanting = """from resolve.cli import startup
 startup.trim()
 import httpx, structlog, langgraph_sdk.auth, click, rich

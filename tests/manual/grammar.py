@@ -1,4 +1,4 @@
-"""Holds a command that is not run against the real parser."""
+"""Checks a command of the manual against the real parser, without running it."""
 
 import contextlib
 import functools
@@ -23,33 +23,35 @@ def help_of(*command):
 
 @functools.cache
 def commands(*parent):
-    """That command and all below it, as `--help` lists them."""
+    """Returns that command and all below it, as `--help` lists them."""
     if parent:
         names = re.findall(r"^    ([a-z]+)", help_of(*parent).partition("\n  ACTION")[2], re.M)
     else:
         names = ["run", *re.findall(r"^  ([a-z]+)  ", help_of(), re.M)]
-    return [parent, *(each for name in names for each in commands(*parent, name))]
+    return [parent, *(command for name in names for command in commands(*parent, name))]
 
 
 def flags_of(*command):
-    """Also those of the commands below it."""
-    return {flag for each in commands(*command) for flag in FLAG.findall(help_of(*each))}
+    """Returns the flags of a command and of those below it."""
+    return {flag for subcommand in commands(*command) for flag in FLAG.findall(help_of(*subcommand))}
 
 
 def faults(text, is_whole):
-    """Prose may name a command without its arguments, and write placeholders, `[options]` and `either|or`."""
-    if not (call := _CALL.search(text.replace("\\\n", ""))):
+    """Returns what is wrong with a command. Prose may omit arguments, and write placeholders and `either|or`."""
+    call = _CALL.search(text.replace("\\\n", ""))
+    if not call:
         return []
     line = call[1] if is_whole else re.sub(r"\[OPTIONS\]|…|\.\.\.|[][()]", "", call[1]).replace(" | ", " ")
     words = list(itertools.takewhile(lambda word: word not in ("&", "|", "&&", ">"), shlex.split(line, comments=True)))
     if (first := re.match(r"[a-z]+\b", line)) and (first[0],) not in commands():
         return [f"{text}: no such command"]
     readings = [words] if is_whole else itertools.product(*(word.split("|") for word in words))
-    return [f"{text}: {fault}" for reading in readings if (fault := _fault(list(reading), is_whole))]
+    errors = [_parse_error(list(reading), is_whole) for reading in readings]
+    return [f"{text}: {error}" for error in errors if error]
 
 
-def _fault(words, is_whole):
-    command = max((each for each in commands() if tuple(words[: len(each)]) == each), key=len)
+def _parse_error(words, is_whole):
+    command = max((known for known in commands() if tuple(words[: len(known)]) == known), key=len)
     flags = [word.partition("=")[0] for word in itertools.takewhile("--".__ne__, words) if FLAG.match(word)]
     if unknown := set(flags) - flags_of(*command):
         return f"no {', '.join(unknown)}"

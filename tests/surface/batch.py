@@ -10,10 +10,10 @@ from resolve.cli.main import main
 
 
 def run_all(user, commands, script):
-    """Gives how each ended, in order."""
+    """Returns how each command ended, in order."""
     from tests.support.user import Done  # which the other process has no path to
 
-    told = subprocess.run(
+    process = subprocess.run(
         [sys.executable, "-P", __file__, json.dumps(commands)],
         cwd=user.repo,
         env=user.environment(script),
@@ -21,8 +21,8 @@ def run_all(user, commands, script):
         capture_output=True,
         timeout=300,
     )
-    assert told.returncode == 0, told.stderr.decode()
-    return [Done(code, stdout.encode(), stderr) for code, stdout, stderr in json.loads(told.stdout)]
+    assert process.returncode == 0, process.stderr.decode()
+    return [Done(code, stdout.encode(), stderr) for code, stdout, stderr in json.loads(process.stdout)]
 
 
 def _run(arguments):

@@ -6,9 +6,12 @@ from resolve.cli.main import COMMANDS, command_parser, main_parser
 
 
 def parsers():
-    """Each with its words, such as `runs list`."""
+    """Yields every parser of the command line with its words, such as `runs list`."""
     yield "", main_parser()
     for name in COMMANDS:
         parser = command_parser(name)
-        actions = next((each.choices for each in parser._actions if isinstance(each, argparse._SubParsersAction)), {})
-        yield from [(f"{name} {word}", each) for word, each in actions.items()] or [(name, parser)]
+        subparsers = [action for action in parser._actions if isinstance(action, argparse._SubParsersAction)]
+        if subparsers:
+            yield from ((f"{name} {word}", action) for word, action in subparsers[0].choices.items())
+        else:
+            yield name, parser

@@ -1,4 +1,4 @@
-"""Holds a shape against its file in `pins/`."""
+"""Compares a shape with its file in `pins/`."""
 
 import difflib
 import os
@@ -14,7 +14,7 @@ RECORD = "RESOLVE_TEST_RECORD=1 pytest tests/surface/test_pins.py tests/surface/
 
 
 def hold(name, shape, is_input=False):
-    """Recording takes in additions, and a breach only with `RESOLVE_TEST_RECORD=breaking`."""
+    """Fails unless the shape equals its pin. Recording a breach needs `RESOLVE_TEST_RECORD=breaking`."""
     path = PINS / f"{name}.yaml"
     text = path.read_text()
     pinned = yaml.load(text, yaml.CSafeLoader) or {}

@@ -14,11 +14,11 @@ import yaml
 
 OR, REQUIRED = "(or)", "(required)"
 _JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", type(None): "null"}
-_LONGEST_DEFAULT = 30  # a longer one is a prompt, whose wording is not promised
+_MAX_DEFAULT_LENGTH = 30  # A longer one is a prompt, whose wording is not promised.
 
 
 def of_schema(schema, is_input, document=None, named=()):
-    """Of a JSON Schema whose references lead into `document`. What is `named` is given by name alone."""
+    """Returns the shape of a JSON Schema whose references lead into `document`. What is `named` is only named."""
 
     def shape(node, within=()):
         if reference := node.get("$ref"):
@@ -31,7 +31,7 @@ def of_schema(schema, is_input, document=None, named=()):
         if "Event" in named and "anyOf" in node and "type run_started" in found:
             return "Event"
         default = node.get("default")
-        if is_input and isinstance(default, str | int | float) and len(str(default)) <= _LONGEST_DEFAULT:
+        if is_input and isinstance(default, str | int | float) and len(str(default)) <= _MAX_DEFAULT_LENGTH:
             return either(found, f"default {json.dumps(default)}")
         return found
 
@@ -39,9 +39,10 @@ def of_schema(schema, is_input, document=None, named=()):
         if "const" in node or "enum" in node:
             return " | ".join(map(json.dumps, node.get("enum") or [node["const"]]))
         if "properties" in node:
-            fields = {name: shape(each) for name, each in node["properties"].items()}
-            if tag := not is_input and node["properties"].get("type", {}).get("const"):
-                return {f"type {tag}": {name: each for name, each in fields.items() if name != "type"}}
+            fields = {name: shape(field) for name, field in node["properties"].items()}
+            tag = node["properties"].get("type", {}).get("const")
+            if tag and not is_input:
+                return {f"type {tag}": {name: field for name, field in fields.items() if name != "type"}}
             return fields | ({REQUIRED: " | ".join(node["required"])} if is_input and node.get("required") else {})
         values = [*node.get("patternProperties", {}).values(), node.get("additionalProperties")][0]
         if isinstance(values, dict):
@@ -52,23 +53,28 @@ def of_schema(schema, is_input, document=None, named=()):
 
 
 def of_value(value, named):
-    """An object with just the keys of one of `named` is given by that name. A null says nothing beside a value."""
+    """Returns the shape of a value. A null says nothing beside another value.
+
+    An object with just the keys of one of `named` is given by that name.
+    """
     if isinstance(value, dict):
         name = next((name for name, keys in named.items() if keys == value.keys()), None)
-        return name or {key: of_value(each, named) for key, each in value.items()}
+        return name or {key: of_value(item, named) for key, item in value.items()}
     if isinstance(value, list):
-        return {"[]": reduce(_joined, (of_value(each, named) for each in value))} if value else {}
+        return {"[]": reduce(_join, (of_value(item, named) for item in value))} if value else {}
     return _JSON_TYPES[type(value)]
 
 
-def _joined(one, other):
+def _join(one, other):
     if isinstance(one, dict) and isinstance(other, dict):
-        return one | other | {key: _joined(one[key], other[key]) for key in one.keys() & other.keys()}
-    return other if one == "null" else one if other == "null" else either(one, other)
+        return one | other | {key: _join(one[key], other[key]) for key in one.keys() & other.keys()}
+    if one == "null":
+        return other
+    return one if other == "null" else either(one, other)
 
 
 def either(*shapes):
-    fields = {name: each for shape in shapes if isinstance(shape, dict) for name, each in shape.items()}
+    fields = {name: field for shape in shapes if isinstance(shape, dict) for name, field in shape.items()}
     words = " | ".join(dict.fromkeys(word for shape in shapes for word in _words(shape)))
     return (fields | {OR: words} if words else fields) if fields else words
 
@@ -79,32 +85,34 @@ def _words(shape):
 
 
 def breaches(old, new, is_input, place=""):
-    """What would break a program that was written against `old`. Input may grow wider, and output more detailed."""
+    """Yields what would break a program written against `old`. Input may grow wider, and output more detailed."""
     was, now = set(_words(old)), set(_words(new))
     if is_input or not old:
-        faults = [f"no longer {word}" for word in was - now]
+        problems = [f"no longer {word}" for word in was - now]
     else:
-        faults = [f"no longer {word}" for word in was - now if word.startswith('"')]
-        faults += [f"may now be {word}" for word in now - was if not word.startswith('"')]
-    before, after = (each if isinstance(each, dict) else {} for each in (old, new))
+        problems = [f"no longer {word}" for word in was - now if word.startswith('"')]
+        problems += [f"may now be {word}" for word in now - was if not word.startswith('"')]
+    before, after = (shape if isinstance(shape, dict) else {} for shape in (old, new))
     needed = set(_words(after.get(REQUIRED, ""))) - set(_words(before.get(REQUIRED, "")))
-    faults += [f"now requires {name}" for name in needed if isinstance(old, dict)]
-    faults += ["is now an object or a list"] * bool(not is_input and old and after and not before)
-    yield from (f"{place}: {fault}" for fault in sorted(faults))
+    problems += [f"now requires {name}" for name in needed if isinstance(old, dict)]
+    if not is_input and old and after and not before:
+        problems.append("is now an object or a list")
+    yield from (f"{place}: {problem}" for problem in sorted(problems))
     for name in (name for name in before if name not in (OR, REQUIRED)):
         inner = f"{place} > {name}" if place else name
         yield from breaches(before[name], after[name], is_input, inner) if name in after else [f"{inner}: gone"]
 
 
 def as_yaml(shape):
-    """A large mapping that comes again is written once, under the name that it first has."""
+    """Returns the shape as YAML. A large mapping that recurs is written once, under its first name."""
     known, uses = {}, Counter()
 
     def shared(node, name):
         if not isinstance(node, dict):
             return node
-        fields = {key: shared(each, _anchor(key) or name) for key, each in node.items()}
-        if len(text := json.dumps(node, sort_keys=True)) < 120:
+        fields = {key: shared(child, _anchor(key) or name) for key, child in node.items()}
+        text = json.dumps(node, sort_keys=True)
+        if len(text) < 120:
             return fields
         if text not in known:
             uses[name] += 1

@@ -37,7 +37,7 @@ def keep(user, folder, answers):
         for path in paths
         if path.is_file() or not any(path.iterdir())
     }
-    texts = {f"{each.stem}.sql": _sqlite_dump(each) for each in user.home.glob("*.db") if each.stat().st_size}
+    texts = {f"{path.stem}.sql": _sqlite_dump(path) for path in user.home.glob("*.db") if path.stat().st_size}
     if url := user.variables.get("RESOLVE_DATABASE_URL"):
         texts["postgres.sql"] = _postgres_dump(url)
     lines = (f"{json.dumps(command)}: {json.dumps(answer)}" for command, answer in answers.items())
@@ -48,7 +48,7 @@ def keep(user, folder, answers):
 
 
 def restore(user, folder):
-    """Uses none of resolve's code. Gives the answers, and each run's events as they were stored."""
+    """Restores a state with none of resolve's code. Returns the answers, and each run's events as they were stored."""
     places = _places(user)
 
     def read(name):
@@ -77,7 +77,7 @@ def restore(user, folder):
 
 def named_runs(listing):
     """The ids of the runs whose tasks hold a <name>."""
-    return {name: each["run_id"] for each in listing["runs"] for name in re.findall(r"<(\w+)>", each["task"])}
+    return {name: run["run_id"] for run in listing["runs"] for name in re.findall(r"<(\w+)>", run["task"])}
 
 
 def _places(user):

@@ -114,4 +114,4 @@ def test_every_command(tmp_path):
     assert failed.keys() == {"(refused)", "doctor"}, failed
     shape = {label: of_value(done.json, RECORDS) for label, done in told.items()}
     assert set(commands) - AS_A_RUN - shape.keys() == set(), "Add these to the tour."
-    hold("json", {f"resolve {label}".strip(): each for label, each in shape.items()})
+    hold("json", {f"resolve {label}".strip(): printed for label, printed in shape.items()})

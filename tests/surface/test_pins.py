@@ -18,7 +18,7 @@ from resolve.core.mcp_server import ServerStatus
 from resolve.core.result import CANCELLED_EXIT_CODE, EXIT_CODES, WAITING_EXIT_CODE
 from resolve.evaluation.records import OwnRecord
 from resolve.evaluation.scores import Scores
-from resolve.mcp_server.tools import listing
+from resolve.mcp_server.tools import list_tools
 from resolve.tools.catalogue import TOOLS
 from tests.support.service import serving
 from tests.surface.grammar import parsers
@@ -50,7 +50,8 @@ def of_parser(parser):
         words += not action.option_strings
         for name in action.option_strings or [f"word {words}"]:
             shape[name] = of_argument(action)
-            required += [name] * (action.required and action.nargs != "*")
+            if action.required and action.nargs != "*":
+                required.append(name)
     for group in parser._mutually_exclusive_groups:
         flags = [action.option_strings[0] for action in group._group_actions]
         required += [f"{'one' if group.required else 'at most one'} of {' '.join(flags)}"]
@@ -64,7 +65,9 @@ def test_commands_and_flags():
 
 def test_files_that_users_write():
     action = yaml.safe_load((CHECKOUT / "action.yml").read_text())
-    inputs = {name: either("text", f"default {each.get('default', '')!r}") for name, each in action["inputs"].items()}
+    inputs = {
+        name: either("text", f"default {declared.get('default', '')!r}") for name, declared in action["inputs"].items()
+    }
     shape = {"config": of_type(UserConfig, True), "evaluation task": of_type(OwnRecord, True), "action": inputs}
     hold("settings", shape | {"action outputs": dict.fromkeys(action["outputs"], "text")}, is_input=True)
 
@@ -75,20 +78,22 @@ def test_results_and_events():
 
 
 def test_tools():
-    served = {tool.name: of_schema(tool.input_schema, True) for tool in listing()}
+    served = {tool.name: of_schema(tool.input_schema, True) for tool in list_tools()}
     offered = {name: of_type(tool.arguments, True) for name, tool in TOOLS.items()}
     hold("tools", {"resolve mcp serve": served, "offered to models": offered}, is_input=True)
 
 
 def of_function(function):
     shape, required = {}, []
-    for at, each in enumerate(inspect.signature(function).parameters.values(), 1):
-        if each.kind is each.VAR_KEYWORD:
-            (options,) = typing.get_args(each.annotation)
+    for at, parameter in enumerate(inspect.signature(function).parameters.values(), 1):
+        if parameter.kind is parameter.VAR_KEYWORD:
+            (options,) = typing.get_args(parameter.annotation)
             shape |= dict.fromkeys(options.__annotations__, "keyword")
         else:
-            shape[each.name] = either("keyword", *[f"argument {at}"] * (each.kind is each.POSITIONAL_OR_KEYWORD))
-            required += [each.name] * (each.default is each.empty)
+            is_positional = parameter.kind is parameter.POSITIONAL_OR_KEYWORD
+            shape[parameter.name] = either("keyword", f"argument {at}") if is_positional else "keyword"
+            if parameter.default is parameter.empty:
+                required.append(parameter.name)
     return shape | {REQUIRED: " | ".join(required)}
 
 
@@ -96,7 +101,7 @@ def of_export(value):
     if inspect.isfunction(value):
         return of_function(value)
     if inspect.isclass(value) and issubclass(value, Exception):
-        return either(*(f"a {each.__name__}" for each in value.__mro__[:-2]), f"exit_code {value.exit_code}")
+        return either(*(f"a {base.__name__}" for base in value.__mro__[:-2]), f"exit_code {value.exit_code}")
     return "as in results.yaml"
 
 
@@ -111,29 +116,35 @@ def test_exit_codes_and_variables():
     shape = {
         "exit codes": {name: f"exits {code}" for name, code in codes.items()},
         "variables": dict.fromkeys(sorted(own), "text"),
-        "providers": {name: either(each.key_env or "no key", each.url_name) for name, each in PRESETS.items()},
+        "providers": {name: either(preset.key_env or "no key", preset.url_name) for name, preset in PRESETS.items()},
     }
     hold("names", shape, is_input=True)
 
 
 def of_request(operation, document):
-    given = {f"{each['in']} {each['name']}": each for each in operation.get("parameters", ()) if each["in"] != "path"}
-    shape = {name: of_schema(each["schema"], True, document) for name, each in given.items()}
-    required = [name for name, each in given.items() if each["required"]]
-    for media, each in (body := operation.get("requestBody", {})).get("content", {}).items():
-        shape[media] = of_schema(each["schema"], True, document)
-        required += [media] * body.get("required", False)
+    given = {
+        f"{parameter['in']} {parameter['name']}": parameter
+        for parameter in operation.get("parameters", ())
+        if parameter["in"] != "path"
+    }
+    shape = {name: of_schema(parameter["schema"], True, document) for name, parameter in given.items()}
+    required = [name for name, parameter in given.items() if parameter["required"]]
+    body = operation.get("requestBody", {})
+    for media, content in body.get("content", {}).items():
+        shape[media] = of_schema(content["schema"], True, document)
+        if body.get("required"):
+            required.append(media)
     return shape | ({REQUIRED: " | ".join(required)} if required else {})
 
 
 def of_responses(operation, document):
     def content(response):
         return {
-            media: of_schema(each["schema"], False, document, named=["Result", "Event"])
-            for media, each in response.get("content", {}).items()
+            media: of_schema(body["schema"], False, document, named=["Result", "Event"])
+            for media, body in response.get("content", {}).items()
         }
 
-    return {status: content(each) for status, each in operation["responses"].items() if status.startswith("2")}
+    return {status: content(response) for status, response in operation["responses"].items() if status.startswith("2")}
 
 
 @pytest.mark.any_sandbox
@@ -146,7 +157,7 @@ def test_routes(user):
         for path, methods in document["paths"].items()
         for method, operation in methods.items()
     }
-    hold("requests", {name: of_request(each, document) for name, each in routes.items()}, is_input=True)
-    shape = {name: of_responses(each, document) for name, each in routes.items()}
+    hold("requests", {name: of_request(operation, document) for name, operation in routes.items()}, is_input=True)
+    shape = {name: of_responses(operation, document) for name, operation in routes.items()}
     kinds = dict(re.findall(r"^# TYPE (\w+) (\w+)$", metrics, re.MULTILINE))
     hold("responses", shape | {"metrics": kinds, "a refusal": of_value(refusal, {})})

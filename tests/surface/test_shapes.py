@@ -31,7 +31,7 @@ CHANGES = {
 
 
 def shape(fields, is_input):
-    model = create_model("Thing", **{name: each for name, each in fields.items() if each})
+    model = create_model("Thing", **{name: field for name, field in fields.items() if field})
     return yaml.safe_load(as_yaml(of_schema(TypeAdapter(model).json_schema(), is_input)))
 
 

@@ -15,11 +15,11 @@ from tests.surface.batch import run_all
 from tests.surface.make_state import FIBONACCI
 from tests.surface.state import STATES, named_runs, restore
 
-KEPT = sorted(f"{each.parent.name}/{each.name}" for each in STATES.glob("*/*"))
+STORED = sorted(f"{state.parent.name}/{state.name}" for state in STATES.glob("*/*"))
 
 
-@pytest.fixture(params=KEPT)
-def kept(request, tmp_path):
+@pytest.fixture(params=STORED)
+def stored_state(request, tmp_path):
     user = User(tmp_path)
     if request.param.endswith("postgres"):
         user.variables["RESOLVE_DATABASE_URL"] = request.getfixturevalue("database_url")
@@ -27,30 +27,30 @@ def kept(request, tmp_path):
 
 
 def losses(old, new, place=""):
-    """Where `new` does not hold all of `old`. Objects may have gained keys."""
+    """Returns the places where `new` does not hold all of `old`. Objects may have gained keys."""
     if isinstance(old, dict) and isinstance(new, dict):
-        return [loss for key, each in old.items() for loss in losses(each, new.get(key, ...), f"{place}.{key}")]
+        return [loss for key, value in old.items() for loss in losses(value, new.get(key, ...), f"{place}.{key}")]
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        return [loss for at, each in enumerate(old) for loss in losses(each, new[at], f"{place}[{at}]")]
+        return [loss for at, item in enumerate(old) for loss in losses(item, new[at], f"{place}[{at}]")]
     return [] if old == new else [f"{place}: {old!r:.200} became {new!r:.200}"]
 
 
 @pytest.mark.usefixtures("image")
-def test_it_reads_as_it_did(kept):
-    user, answers, logs = kept
-    assert {each["status"] for each in answers["runs list"]["runs"]} >= set(get_args(Status)) - {"running"}
+def test_it_reads_as_it_did(stored_state):
+    user, answers, logs = stored_state
+    assert {run["status"] for run in answers["runs list"]["runs"]} >= set(get_args(Status)) - {"running"}
     commands = [[*shlex.split(command), "--json"] for command in answers]
     with Script() as script:
-        told = run_all(user, commands + [["runs", "export", run_id, "--format", "jsonl"] for run_id in logs], script)
-    assert ([done.stderr for done in told if done.code], script.requests) == ([], [])
-    now = [done.json for done in told[: len(answers)]]
-    now += [[json.loads(line) for line in done.raw.splitlines()] for done in told[len(answers) :]]
+        outputs = run_all(user, commands + [["runs", "export", run_id, "--format", "jsonl"] for run_id in logs], script)
+    assert ([done.stderr for done in outputs if done.code], script.requests) == ([], [])
+    now = [done.json for done in outputs[: len(answers)]]
+    now += [[json.loads(line) for line in done.raw.splitlines()] for done in outputs[len(answers) :]]
     assert losses(answers | logs, dict(zip(answers | logs, now, strict=True))) == []
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="its runs were made on bubblewrap")
-def test_its_work_goes_on(kept):
-    user, answers, _ = kept
+def test_its_work_goes_on(stored_state):
+    user, answers, _ = stored_state
     runs, script = named_runs(answers["runs list"]), Script(solver=[MEND, FINISH])
 
     def do(*arguments):
@@ -62,8 +62,8 @@ def test_its_work_goes_on(kept):
         do("runs", "approve", runs["waiting"], "--ack")
         for name, files in {"waiting": {"shapes.py", "old.txt"}, "interrupted": {"shapes.py"}}.items():
             result = do("runs", "resume", runs[name])
-            assert (result["verdict"], {each["path"] for each in result["files"]}) == ("pass", files)
-        assert [each.position for each in script.requests] == [2, 1]  # nothing was asked again
+            assert (result["verdict"], {file["path"] for file in result["files"]}) == ("pass", files)
+        assert [request.position for request in script.requests] == [2, 1]  # nothing was asked again
         assert "Mind the tests." in script.requests[1].text
         assert do("2 + 2")["summary"] == "2 + 2 = 4"
         assert do(FIBONACCI(30))["summary"] == "832040"

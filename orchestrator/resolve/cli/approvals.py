@@ -1,4 +1,4 @@
-"""Asks the person at the terminal about what a run waits for."""
+"""Asks the person at the terminal to approve or deny what a run waits for."""
 
 import json
 import os
@@ -9,6 +9,7 @@ import sys
 import tempfile
 import termios
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from resolve.cli.io import say
@@ -24,27 +25,21 @@ from resolve.runs import control
 from resolve.runs.store import Runs
 
 
-def is_someone_there() -> bool:
-    """A job in the background has a terminal too, but reading from it would stop the process."""
+def can_prompt() -> bool:
+    """Tells whether a person can be asked. A background job has a terminal too, but reading it stops the process."""
     try:
         return os.isatty(0) and os.isatty(2) and os.tcgetpgrp(0) == os.getpgrp()
     except OSError:
         return False
 
 
-def settle(runs: Runs, run_id: str) -> bool:
-    """Whether nothing waits any longer. A decision from elsewhere counts as well as one that is typed."""
+def prompt_for_decisions(runs: Runs, run_id: str) -> bool:
+    """Asks about each pending request, and returns whether all are decided. A decision from elsewhere counts too."""
     with control.attending(runs, run_id):
-        while runs.cached_result(run_id).status == "waiting" and (pending := runs.load(run_id).pending):
-            request = pending[0]
+        while request := _next_request(runs, run_id):
             show_styled([("", ""), *request_lines(request)], on_stderr=True)
-
-            def is_open(review: str = request.review) -> bool:
-                result = runs.cached_result(run_id)
-                return result.status == "waiting" and any(each.review == review for each in result.reviews)
-
             try:
-                if decision := _ask(request, is_open):
+                if decision := _ask(request, partial(_is_open, runs, run_id, request.review)):
                     control.decide(runs, run_id, request.review, decision)
             except (KeyboardInterrupt, EOFError):
                 say("")
@@ -54,7 +49,19 @@ def settle(runs: Runs, run_id: str) -> bool:
     return runs.cached_result(run_id).status == "waiting"
 
 
-def parsed_plan(text: str, source: str) -> Plan:
+def _next_request(runs: Runs, run_id: str) -> events.ReviewRequest | None:
+    if runs.cached_result(run_id).status != "waiting":
+        return None
+    return next(iter(runs.load(run_id).pending), None)
+
+
+def _is_open(runs: Runs, run_id: str, review: str) -> bool:
+    result = runs.cached_result(run_id)
+    return result.status == "waiting" and any(request.review == review for request in result.reviews)
+
+
+def parse_plan(text: str, source: str) -> Plan:
+    """Parses a plan that a person wrote in JSON. An error names `source`."""
     try:
         return validated(Plan, json.loads(text), source)
     except json.JSONDecodeError as error:
@@ -64,41 +71,50 @@ def parsed_plan(text: str, source: str) -> Plan:
 
 
 def _ask(request: events.ReviewRequest, is_open: Callable[[], bool]) -> Decision | None:
+    """Returns the person's decision, or None if it was made elsewhere. Raises `EOFError` if they put it off."""
     yes = ("ack",) if request.risk == "high" else ("y", "yes")
-    choices = f"{yes[0]} to approve, n [why] to deny{', e to edit' * bool(request.plan)}, q to decide later: "
-    termios.tcflush(0, termios.TCIFLUSH)  # what was typed before the request was shown is no answer to it
-    while (line := _read(choices, is_open)) is not None:
+    edit = ", e to edit" if request.plan else ""
+    choices = f"{yes[0]} to approve, n [why] to deny{edit}, q to decide later: "
+    termios.tcflush(0, termios.TCIFLUSH)  # What was typed before the request was shown does not answer it.
+    while (line := _read_line(choices, is_open)) is not None:
         word, _, rest = line.strip().partition(" ")
         if word.lower() in yes and not rest:
             return Decision(decision="approve", ack=True)
         if word.lower().rstrip(",:") in ("n", "no"):
             return Decision(decision="deny", comment=rest.strip())
-        if word.lower() == "e" and request.plan and (plan := _edited(request.plan)):
-            return Decision(decision="approve", plan=plan)
+        if word.lower() == "e" and request.plan:
+            plan = _edit_plan(request.plan)
+            if plan:
+                return Decision(decision="approve", plan=plan)
         if word.lower() == "q":
             raise EOFError
     return None
 
 
-def _read(prompt: str, is_open: Callable[[], bool]) -> str | None:
+def _read_line(prompt: str, is_open: Callable[[], bool]) -> str | None:
+    """Returns a typed line, or None once the request is no longer open."""
     print(prompt, end="", file=sys.stderr, flush=True)
     while not select.select([0], [], [], 0.3)[0]:
         if not is_open():
             say("decided elsewhere.")
             return None
-    if not (line := os.read(0, 1 << 16)):
+    line = os.read(0, 1 << 16)
+    if not line:
         raise EOFError
     return decode_escaped(line)
 
 
-def _edited(plan: Plan) -> Plan | None:
-    """After a mistake the editor opens again on the same text, until it is right or left as it was."""
+def _edit_plan(plan: Plan) -> Plan | None:
+    """Opens the plan in the user's editor, again after each mistake. Returns None if the text is left unchanged."""
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
+    text = plan.model_dump_json(indent=2)
     with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "plan.json")).write_text(before := plan.model_dump_json(indent=2), "utf-8")
-        while subprocess.call(f"{editor} {shlex.quote(str(path))}", shell=True) == 0 and read_text(path) != before:
+        path = Path(folder, "plan.json")
+        path.write_text(text, "utf-8")
+        while subprocess.call(f"{editor} {shlex.quote(str(path))}", shell=True) == 0 and read_text(path) != text:
+            text = read_text(path)
             try:
-                return parsed_plan(before := read_text(path), "The plan")
+                return parse_plan(text, "The plan")
             except UsageError as error:
-                _read(f"{error} Press Enter to go back to it.", lambda: True)
+                _read_line(f"{error} Press Enter to go back to it.", lambda: True)
     return None

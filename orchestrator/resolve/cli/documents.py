@@ -1,4 +1,4 @@
-"""Gives a patch or an export to a terminal, a pipe or a file."""
+"""Writes a patch or an export to a terminal, a pipe or a file."""
 
 import sys
 from argparse import Namespace
@@ -10,6 +10,7 @@ from resolve.core.text import decode_escaped
 
 
 def print_patch(patch: bytes, about: dict[str, str], if_empty: str, arguments: Namespace) -> int:
+    """Prints a patch: in colour on a terminal, byte for byte to a pipe, or as JSON beside the fields of `about`."""
     if arguments.json:
         print_json(about | {"diff": decode_escaped(patch)})
     elif not patch:
@@ -24,6 +25,7 @@ def print_patch(patch: bytes, about: dict[str, str], if_empty: str, arguments: N
 
 
 def write_export(text: str, output: str, what: str) -> None:
+    """Writes `text` to the file that `--output` names, and says that `what` was written."""
     try:
         Path(output).expanduser().write_bytes(text.encode())
     except OSError as error:

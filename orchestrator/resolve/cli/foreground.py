@@ -102,4 +102,4 @@ def _wait_for_decisions(runs: Runs, result: Result) -> bool:
     """Returns whether nothing waits any longer. A decision may have come from elsewhere while the run was stopping."""
     from resolve.cli import approvals
 
-    return not result.reviews or (approvals.is_someone_there() and approvals.settle(runs, result.run_id or ""))
+    return not result.reviews or (approvals.can_prompt() and approvals.prompt_for_decisions(runs, result.run_id or ""))

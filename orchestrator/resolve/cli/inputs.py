@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from resolve.cli.io import warn
-from resolve.config.files import MAX_BYTES, as_text, read_text
+from resolve.config.files import MAX_BYTES, decode_text, read_text
 from resolve.config.load import Configuration
 from resolve.core.errors import UsageError
 from resolve.core.options import Options
@@ -14,12 +14,13 @@ from resolve.core.text import fix_surrogates
 
 
 def read_task(arguments: Namespace) -> str:
+    """Returns the task from the command line, from `--task-file`, or from stdin if it is `-`."""
     if len(arguments.task) > 1:
         raise UsageError(f"The task came as {len(arguments.task)} arguments", "Put it in quotes.")
     if arguments.task and arguments.task_file:
         raise UsageError("There is both a task and a --task-file", "Give one of them.")
     if "-" in (arguments.task_file, *arguments.task):
-        task = as_text(sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b"", "The task on stdin")
+        task = decode_text(sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b"", "The task on stdin")
     elif arguments.task_file:
         task = read_text(Path(arguments.task_file))
     else:
@@ -30,16 +31,18 @@ def read_task(arguments: Namespace) -> str:
 
 
 def warn_if_untrusted(repo: Path) -> None:
+    """Prints a warning if settings of the repository are ignored because they are not trusted."""
     if warning := Configuration.load(repo).warning:
         warn(warning)
 
 
 def option_flags(arguments: Namespace) -> dict[str, Any]:
+    """Returns the options of a run that the command line sets, by their keys."""
     given = {name: getattr(arguments, name, None) for name in Options.model_fields}
-    return {name: _well_formed(value) for name, value in given.items() if value is not None}
+    return {name: _fix_text(value) for name, value in given.items() if value is not None}
 
 
-def _well_formed(value: Any) -> Any:
+def _fix_text(value: Any) -> Any:
     if isinstance(value, list):
-        return [_well_formed(each) for each in value]
+        return [_fix_text(item) for item in value]
     return fix_surrogates(value) if isinstance(value, str) else value

@@ -1,4 +1,4 @@
-"""Writes text so that it stays text: nothing that a model or a file says can drive a terminal or a CI system."""
+"""Prints escaped text, so that nothing that a model or a file says can control a terminal or a CI system."""
 
 import json
 import os
@@ -24,6 +24,7 @@ def print_json(value: Any) -> None:
 
 
 def warn(text: str) -> None:
+    """Prints a warning or an error on stderr, after the program's name."""
     say(f"resolve: {text}")
 
 

@@ -33,7 +33,7 @@ COMMANDS = {
     "serve": "the HTTP API and the web workbench",
     "workspaces": "new, list, diff, shell and more: work that lasts",
     "schedules": "add, list, history: runs that start by the clock",
-    "worker": "carry out queued runs",
+    "worker": "execute queued runs",
     "init": "write a resolve.toml from what the repository shows",
     "doctor": "check the engine, the image and the model",
     "trust": "let a repository set providers, MCP servers and the sandbox",

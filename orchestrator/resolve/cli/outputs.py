@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from resolve.cli.io import discard_stdout, print_json, say
+from resolve.cli.io import discard_stdout, print_json, say, warn
 from resolve.cli.views.summary import show_summary
 from resolve.core.errors import UsageError
 from resolve.core.escaping import json_for_log
@@ -21,28 +21,35 @@ if TYPE_CHECKING:
 
 
 class OutputFiles:
-    """Each is checked before the run, and written whatever its verdict, so that none is left from an earlier one."""
+    """The files that `--patch`, `--report` and `--junit` name.
+
+    Creating this checks that each can be written. They are written whatever the verdict, so that none is left over from
+    an earlier run.
+    """
 
     def __init__(self, arguments: Namespace) -> None:
         given = {flag: getattr(arguments, flag) for flag in ("patch", "report", "junit")}
-        self._paths = {flag: _writable(name, flag) for flag, name in given.items() if name is not None}
+        self._paths = {flag: _writable_path(name, flag) for flag, name in given.items() if name is not None}
 
     def write(self, patch: Callable[[], bytes], result: Callable[[], Result], run: Callable[[], Run]) -> bool:
-        """False if one could not be written, which has then been said."""
+        """Writes the files, and returns whether all were written. It prints an error for each that was not."""
+        contents: dict[str, Callable[[], bytes]] = {
+            "patch": patch,
+            "report": lambda: _render_report(result()),
+            "junit": lambda: _render_junit(run()),
+        }
         is_written = True
         for flag, path in self._paths.items():
             try:
-                path.write_bytes(
-                    patch() if flag == "patch" else _report(result()) if flag == "report" else _junit(run())
-                )
+                path.write_bytes(contents[flag]())
             except OSError as error:
-                say(f"resolve: Cannot write {path}: {error.strerror}. The run is stored; see `resolve runs show`.")
+                warn(f"Cannot write {path}: {error.strerror}. The run is stored; see `resolve runs show`.")
                 is_written = False
         return is_written
 
 
 def print_event(event: Event) -> None:
-    """A reader that goes away does not stop the run."""
+    """Prints an event as a line of JSON. A reader that closes the pipe does not stop the run."""
     try:
         sys.stdout.buffer.write(json_for_log(event.model_dump_json()).encode() + b"\n")
         sys.stdout.buffer.flush()
@@ -51,13 +58,13 @@ def print_event(event: Event) -> None:
 
 
 def print_result(result: Result, arguments: Namespace, is_stored: bool = True) -> None:
-    """The summary lists files with a command to read them, and so only for a run that `is_stored` here."""
+    """Prints a result. The summary lists files only if the run `is_stored` here, since it says how to read them."""
     if arguments.json:
         print_json(result.model_dump(mode="json"))
     elif not arguments.events and (result.verdict or result.files or not result.error):
         show_summary(result.model_copy(update={"error": None, "files": result.files if is_stored else ()}))
     if result.error:
-        say(f"resolve: {result.error}")
+        warn(result.error)
 
 
 def print_application(outcome: "Application", arguments: Namespace, *, changed: str, unchanged: str) -> None:
@@ -69,23 +76,23 @@ def print_application(outcome: "Application", arguments: Namespace, *, changed: 
             if files:
                 say(f"{heading}: {join_names(list(files), 10)}")
     if outcome.warning:
-        say(f"resolve: {outcome.warning}")
+        warn(outcome.warning)
 
 
-def _writable(given: str, flag: str) -> Path:
+def _writable_path(given: str, flag: str) -> Path:
     path = Path(given).expanduser().absolute()
     if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
         raise UsageError(f"--{flag} cannot write {given}", "Name a file in a folder that exists and is yours.")
     return path
 
 
-def _report(result: Result) -> bytes:
+def _render_report(result: Result) -> bytes:
     from resolve.reports.markdown import markdown
 
     return markdown(result).encode()
 
 
-def _junit(run: Run) -> bytes:
+def _render_junit(run: Run) -> bytes:
     from resolve.reports.junit import junit
 
     return junit(run)

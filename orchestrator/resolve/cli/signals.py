@@ -1,4 +1,4 @@
-"""Lets a signal stop a run in good order."""
+"""Lets a signal stop a run cleanly."""
 
 import asyncio
 import os
@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 class Interruption:
-    """The first signal cancels the work. The second ends the process; its containers then go by themselves."""
+    """Cancels work at the first signal. A second one ends the process, whose containers then stop by themselves."""
 
     def __init__(self) -> None:
         self.exit_code = 0
@@ -32,7 +32,7 @@ class Interruption:
     def _stop(self, task: "asyncio.Task[object]", number: int) -> None:
         if self.exit_code:
             if os.isatty(2):
-                os.write(2, b"\x1b[?25h\n")  # the live view hid the cursor
+                os.write(2, b"\x1b[?25h\n")  # The live view hid the cursor.
             os._exit(self.exit_code)
         self.exit_code = 128 + number
         task.cancel()

@@ -1,8 +1,8 @@
-"""Reads files that people write, however their editor saved them."""
+"""Reads and validates files that people write, whatever encoding and line endings their editor used."""
 
 import difflib
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -13,18 +13,20 @@ from resolve.core.errors import UsageError
 from resolve.core.text import fix_surrogates
 
 MAX_BYTES = 1 << 20
-Shape = TypeVar("Shape", bound=BaseModel)
+ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
 def read_text(path: Path) -> str:
+    """Reads a text file of at most `MAX_BYTES`, or raises a `UsageError`."""
     try:
         with path.open("rb") as file:
-            return as_text(file.read(MAX_BYTES + 1), str(path))
+            return decode_text(file.read(MAX_BYTES + 1), str(path))
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}", "Check the path.") from error
 
 
-def as_text(data: bytes, source: str) -> str:
+def decode_text(data: bytes, source: str) -> str:
+    """Decodes text of at most `MAX_BYTES`, and ends its lines with LF. An error names `source`."""
     if len(data) > MAX_BYTES:
         raise UsageError(f"{source} is over {MAX_BYTES >> 20} MiB", "Shorten it.")
     decoded = decode(data)
@@ -34,7 +36,7 @@ def as_text(data: bytes, source: str) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    """A file that is not there is empty."""
+    """Reads a TOML file. A file that does not exist counts as empty."""
     return parse_toml(read_text(path), path) if path.is_file() else {}
 
 
@@ -45,32 +47,40 @@ def parse_toml(text: str, path: Path) -> dict[str, Any]:
         raise UsageError(f"{path} is not valid TOML: {error}", "Correct that line.") from error
 
 
-def validated(shape: type[Shape], values: Mapping[str, Any], source: object) -> Shape:
+def validated(model: type[ModelT], values: Mapping[str, Any], source: object) -> ModelT:
+    """Returns `values` as that model, or raises a `UsageError` that names `source` and the first wrong key."""
     try:
-        return shape.model_validate(values)
+        return model.model_validate(values)
     except ValidationError as error:
-        fault = error.errors()[0]
-        key = ".".join(map(str, fault["loc"]))
-        if fault["type"] != "extra_forbidden":
-            message = fault["msg"].replace("a valid tuple", "a list")
-            raise UsageError(f"{source}: `{key}` is wrong: {message}", "Correct it.") from error
-        *path, _ = fault["loc"]
-        table = _table_at(shape, path)
-        beside = [".".join(map(str, [*path, name])) for name in table.model_fields]
-        near = difflib.get_close_matches(key, [*_keys(shape), *beside], n=1)
-        remedy = f"Did you mean `{near[0]}`?" if near else f"The keys are: {', '.join(table.model_fields)}."
-        raise UsageError(f"{source}: unknown key `{key}`", remedy) from error
+        first = error.errors()[0]
+        key = ".".join(map(str, first["loc"]))
+        if first["type"] == "extra_forbidden":
+            raise UsageError(f"{source}: unknown key `{key}`", _suggest_key(model, first["loc"])) from error
+        message = first["msg"].replace("a valid tuple", "a list")
+        raise UsageError(f"{source}: `{key}` is wrong: {message}", "Correct it.") from error
 
 
-def _table_at(shape: type[BaseModel], path: list[int | str]) -> type[BaseModel]:
+def _suggest_key(model: type[BaseModel], location: Sequence[int | str]) -> str:
+    """Returns the remedy for an unknown key: the nearest known one, or else all the keys of its table."""
+    path = [str(part) for part in location]
+    table = _table_at(model, path[:-1])
+    siblings = [".".join([*path[:-1], name]) for name in table.model_fields]
+    nearest = difflib.get_close_matches(".".join(path), [*_dotted_keys(model), *siblings], n=1)
+    return f"Did you mean `{nearest[0]}`?" if nearest else f"The keys are: {', '.join(table.model_fields)}."
+
+
+def _table_at(model: type[BaseModel], path: Sequence[str]) -> type[BaseModel]:
+    """Returns the model of the table that `path` leads to. Indexes and names that the user chose are skipped."""
     for name in path:
-        kind = getattr(shape.model_fields.get(str(name)), "annotation", None)
-        shape = next((each for each in (*get_args(kind), kind) if hasattr(each, "model_fields")), None) or shape
-    return shape
+        if name in model.model_fields:
+            annotation: Any = model.model_fields[name].annotation
+            tables = [kind for kind in (*get_args(annotation), annotation) if hasattr(kind, "model_fields")]
+            model = tables[0] if tables else model
+    return model
 
 
-def _keys(shape: type[BaseModel]) -> list[str]:
+def _dotted_keys(model: type[BaseModel]) -> list[str]:
     keys = []
-    for name, field in shape.model_fields.items():
+    for name, field in model.model_fields.items():
         keys += [name, *(f"{name}.{key}" for key in getattr(field.annotation, "model_fields", ()))]
     return keys

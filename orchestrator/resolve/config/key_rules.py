@@ -1,26 +1,26 @@
-"""What a repository's `resolve.toml` may set without the user's trust, key by key.
+"""The rules for what a repository's `resolve.toml` may set without the user's trust.
 
-Two questions decide each key. Can a value widen the sandbox, spend more, send data elsewhere or lower the bar for a
-pass? Then it needs trust. Can a value ask for more care than the user did? Then that value needs none.
+Each row of the option table names its rule.
 """
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
-_ASK_STRICTEST_FIRST = ("medium", "high", "never")
+from resolve.core.enums import AskLevel
+from resolve.core.option_table import OPTIONS, TrustRule
 
 
 @dataclass(frozen=True)
 class KeyRequest:
-    """The repository wants a value for a key that now has the `current` one. Both are JSON values.
+    """A repository's wish to change a key from its `current` value to the `wanted` one. Both are JSON values.
 
-    `is_users` tells whether the user chose the current value. `settings` are all that apply without the repository.
+    `settings` are all the settings that apply without the repository's file.
     """
 
     wanted: Any
     current: Any
-    is_users: bool
+    is_set_by_user: bool
     settings: Mapping[str, Any]
 
 
@@ -36,36 +36,36 @@ def _any_value(request: KeyRequest) -> Any:
     return request.wanted
 
 
-def _only(*careful: object) -> KeyRule:
-    return lambda request: request.wanted if request.wanted in careful else request.current
+def _only(*allowed: object) -> KeyRule:
+    return lambda request: request.wanted if request.wanted in allowed else request.current
 
 
 def _only_lower(request: KeyRequest) -> Any:
-    """Allow a tighter limit. A current value of None means that there is no limit."""
+    """Allows a tighter limit. A current value of None means that there is no limit."""
     return request.wanted if request.current is None else min(request.wanted, request.current)
 
 
 def _fewer_retries(request: KeyRequest) -> Any:
-    """Allow fewer retries than the user chose. The default may be none at all."""
-    return _only_lower(request) if request.is_users else _only(0)(request)
+    """Allows fewer retries than the user chose. The default may be none at all."""
+    return _only_lower(request) if request.is_set_by_user else _only(0)(request)
 
 
 def _up_to_the_users(request: KeyRequest) -> Any:
-    """Allow any value in place of a default, but none above a value that the user chose."""
-    return _only_lower(request) if request.is_users else request.wanted
+    """Allows any value in place of a default, but none above a value that the user chose."""
+    return _only_lower(request) if request.is_set_by_user else request.wanted
 
 
 def _unless_the_user_chose(request: KeyRequest) -> Any:
-    return request.current if request.is_users else request.wanted
+    return request.current if request.is_set_by_user else request.wanted
 
 
-def _keeping_the_users(request: KeyRequest) -> Any:
-    """Allow a list to gain items, and to lose none."""
+def _add_items(request: KeyRequest) -> Any:
+    """Allows a list to gain items, and to lose none."""
     return [item for item in request.current if item not in request.wanted] + request.wanted
 
 
 def _stricter_ask(request: KeyRequest) -> Any:
-    return min(request.wanted, request.current, key=_ASK_STRICTEST_FIRST.index)
+    return max(request.wanted, request.current, key=get_args(AskLevel).index)
 
 
 def _rules_that_allow_nothing(request: KeyRequest) -> Any:
@@ -77,73 +77,32 @@ def _lower_limits(request: KeyRequest) -> Any:
 
 
 def _unless_setup_is_off(request: KeyRequest) -> Any:
-    """Allow a step that has a network, unless the user has turned set-up off."""
+    """Allows a step that has a network, unless the user has turned set-up off."""
     return request.current if request.settings["setup"] == "none" else request.wanted
 
 
 def _setup(request: KeyRequest) -> Any:
+    """Allows any set-up, unless the user's own file turns it off."""
     return request.current if request.current == "none" else request.wanted
 
 
-KEY_RULES: Mapping[str, KeyRule] = {
-    # These send the source or a key elsewhere, or misstate a cost.
-    "model": needs_trust,
-    "planner_model": needs_trust,
-    "solver_model": needs_trust,
-    "evaluator_model": needs_trust,
-    "fallback_model": needs_trust,
-    "judge_model": needs_trust,
-    "providers": needs_trust,
-    "prices": needs_trust,
-    # These run a program on the host, read its folders, or widen the sandbox.
-    "hooks": needs_trust,
-    "mcp_servers": needs_trust,
-    "holdout": needs_trust,
-    "toolchains": needs_trust,
-    "sandbox": needs_trust,
-    "limits": _lower_limits,
-    "install_changes": _only(False),
-    "pull": _only("never"),
-    # A repository may choose its own set-up, which then gets none of the user's logins.
+_RULES: Mapping[TrustRule, KeyRule] = {
+    "needs_trust": needs_trust,
+    "lower": _only_lower,
+    "lower_limits": _lower_limits,
+    "fewer_retries": _fewer_retries,
+    "up_to_the_users": _up_to_the_users,
+    "unless_the_user_chose": _unless_the_user_chose,
+    "stricter_ask": _stricter_ask,
+    "turn_on": _only(True),
+    "turn_off": _only(False),
+    "stop_pulls": _only("never"),
+    "add_items": _add_items,
+    "add_patterns": _any_value,  # Such a key adds up, so the user's patterns stay.
+    "add_strict_rules": _rules_that_allow_nothing,
+    "strict_kind": _only("fix", "feature"),
     "setup": _setup,
-    "dockerfile": _unless_setup_is_off,
-    "image": _any_value,
-    # These are the budget, or go on spending with nobody there.
-    "max_steps": _only_lower,
-    "max_tokens": _only_lower,
-    "max_cost": _only_lower,
-    "timeout": _only_lower,
-    "auto_continue": _only_lower,
-    "auto_retries": _fewer_retries,
-    "continue_if_passes": _unless_the_user_chose,
-    "continue_if_fails": _unless_the_user_chose,
-    # These spend calls and time within the budget, and the right value depends on the project.
-    "attempts": _up_to_the_users,
-    "max_rounds": _up_to_the_users,
-    "check_timeout": _up_to_the_users,
-    "suite_timeout": _up_to_the_users,
-    "setup_timeout": _up_to_the_users,
-    "retry_wait": _unless_the_user_chose,
-    # These decide what waits for a person, and what a model may see and do.
-    "ask": _stricter_ask,
-    "review_plan": _only(True),
-    "rules": _rules_that_allow_nothing,
-    "core": _any_value,  # It adds to the user's patterns.
-    "exclude": _any_value,  # It adds to the user's patterns.
-    "tools_off": _keeping_the_users,
-    "chat_edit": _only(False),
-    "fast_path": _only(False),
-    "detectors": _only(False),
-    # These set the bar for a pass.
-    "checks": _keeping_the_users,
-    "guards": _keeping_the_users,
-    "detect_guard": _only(True),
-    "allow_test_changes": _only(False),
-    "require_proof": _only(True),
-    "kind": _only("fix", "feature"),
-    "multi_agent": _only(True),
-    "judge": _only(True),
-    # These are text for the solver, as AGENTS.md is.
-    "continue_prompt": _unless_the_user_chose,
-    "recover_prompt": _unless_the_user_chose,
+    "unless_setup_is_off": _unless_setup_is_off,
+    "any_value": _any_value,
 }
+KEY_RULES: Mapping[str, KeyRule] = {key: _RULES[option.trust] for key, option in OPTIONS.items()}

@@ -16,23 +16,25 @@ _KEY = "mcp_servers"
 
 
 def add_server(name: str, target: Sequence[str], settings: Mapping[str, Any]) -> Path:
-    """`target` is a URL, or a command and its arguments. Gives the file that now holds it."""
-
+    """Adds a server, and returns the file that now holds it. `target` is a URL, or a command and its arguments."""
     first, *arguments = target
-    if any(each != fix_surrogates(each) for each in (name, *target)):
+    if any(word != fix_surrogates(word) for word in (name, *target)):
         raise UsageError("The server's name and command must be UTF-8", "Rename what is not.")
     if "://" in first:
         values: dict[str, Any] = {"url": first}
-    else:  # it will not start in this folder
-        values = {"command": os.path.abspath(first) if "/" in first and first[0] not in "~$" else first}
+    elif "/" in first and first[0] not in "~$":
+        values = {"command": os.path.abspath(first)}  # The server will not start in the current folder.
+    else:
+        values = {"command": first}
     values |= {key: value for key, value in {"args": arguments, **settings}.items() if value}
     validated(UserConfig, {_KEY: {name: values}}, "The new server")
-    add_table(path := config_folder() / "config.toml", _KEY, name, values)
+    path = config_folder() / "config.toml"
+    add_table(path, _KEY, name, values)
     return path
 
 
 def remove_server(name: str) -> Path:
-    """Even one whose table is wrong."""
-
-    remove_table(path := config_folder() / "config.toml", _KEY, name)
+    """Removes a server, even if its table is invalid, and returns the file that held it."""
+    path = config_folder() / "config.toml"
+    remove_table(path, _KEY, name)
     return path

@@ -16,7 +16,7 @@ ProviderName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9
 
 
 class ProviderTable(Record):
-    """`[providers.NAME]`. What it leaves out comes from the preset of that name, if there is one."""
+    """The table `[providers.NAME]`. What it leaves out comes from the preset of that name, if there is one."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -29,7 +29,11 @@ class ProviderTable(Record):
 
 @dataclass(frozen=True)
 class Provider:
-    """`vendor` is its id in genai-prices. `url_name` is where a user sets the address; `is_chosen`, that they did."""
+    """A server of models.
+
+    `vendor` is its id in genai-prices. `url_name` is the variable or key by which a user sets its address, and
+    `is_chosen` tells whether the user has configured it.
+    """
 
     url: str
     key_env: str = ""
@@ -43,7 +47,7 @@ class Provider:
 
     @property
     def url_digest(self) -> str:
-        """Names the files that are kept about this server."""
+        """A digest of the address, which names the files that are kept about this server."""
         return hashlib.sha256(self.url.encode(errors="replace")).hexdigest()[:12]
 
     @property
@@ -57,10 +61,10 @@ PRESETS = {
     "anthropic": Provider(
         "https://api.anthropic.com",
         "ANTHROPIC_API_KEY",
-        "anthropic",
-        "claude-sonnet-5-5",
-        "anthropic",
-        "ANTHROPIC_BASE_URL",
+        vendor="anthropic",
+        default_model="claude-sonnet-5-5",
+        api="anthropic",
+        url_name="ANTHROPIC_BASE_URL",
     ),
     "openai": _OPENAI,
     "openai-responses": replace(_OPENAI, api="openai-responses", default_model="gpt-6.2-sol"),
@@ -79,47 +83,55 @@ PRESETS = {
 
 
 def known_providers(tables: Mapping[str, ProviderTable]) -> dict[str, Provider]:
-    return {name: _settled(name, tables.get(name)) for name in {**PRESETS, **tables}}
+    """Returns the presets and the user's own providers, by name."""
+    return {name: _resolve_provider(name, tables.get(name)) for name in {**PRESETS, **tables}}
 
 
 def default_model(providers: Mapping[str, Provider]) -> str | None:
-    """That of the first vendor whose key is set."""
-    usable = (name for name, each in providers.items() if each.default_model and each.key)
-    return next((f"{name}/{providers[name].default_model}" for name in usable if not _rival(name, providers)), None)
+    """Returns the default model of the first vendor whose key is set, and is not meant for another provider."""
+    for name, provider in providers.items():
+        if provider.default_model and provider.key and not _other_owner_of_key(name, providers):
+            return f"{name}/{provider.default_model}"
+    return None
 
 
 def refuse_stray_key(name: str, providers: Mapping[str, Provider]) -> None:
-    """A repository can name any provider, so a key that the user gave an address goes to no preset's instead."""
-    if rival := _rival(name, providers):
-        cause = f"Your config.toml has {providers[name].key_env} go to the provider {rival}, not to {name}"
-        raise UsageError(cause, f"Use {rival}/NAME, or add a table [providers.{name}] to allow both.")
+    """Refuses to send a key to a preset's address if the user gave it another. A repository can name any provider."""
+    if owner := _other_owner_of_key(name, providers):
+        cause = f"Your config.toml has {providers[name].key_env} go to the provider {owner}, not to {name}"
+        raise UsageError(cause, f"Use {owner}/NAME, or add a table [providers.{name}] to allow both.")
 
 
-def _rival(name: str, providers: Mapping[str, Provider]) -> str | None:
-    own = providers[name]
-    if own.is_chosen or not own.key:
+def _other_owner_of_key(name: str, providers: Mapping[str, Provider]) -> str | None:
+    """Returns a provider that the user configured with this preset's key, unless one of those has the same address."""
+    preset = providers[name]
+    if preset.is_chosen or not preset.key:
         return None
-    sharing = {other: each for other, each in providers.items() if each.is_chosen and each.key_env == own.key_env}
-    return None if any(each.url == own.url for each in sharing.values()) else next(iter(sharing), None)
+    owners = [
+        other for other, provider in providers.items() if provider.is_chosen and provider.key_env == preset.key_env
+    ]
+    if not owners or any(providers[owner].url == preset.url for owner in owners):
+        return None
+    return owners[0]
 
 
-def _settled(name: str, table: ProviderTable | None) -> Provider:
-    """The environment's address comes first, but is meant for the preset's key alone."""
+def _resolve_provider(name: str, table: ProviderTable | None) -> Provider:
+    """Lays a table over its preset. An address in the environment comes first, but only for the preset's key."""
     preset, given = PRESETS.get(name, Provider("")), table or ProviderTable()
     key_env = preset.key_env if given.key_env is None else given.key_env
     from_environment = os.environ.get(preset.url_name, "").strip() if key_env == preset.key_env else ""
     url = (from_environment or given.base_url or preset.url).strip().rstrip("/")
     if name == "azure" and url and not url.endswith("/v1"):
         url = f"{url.removesuffix('/openai')}/openai/v1"
-    is_vendors = preset.url in ("", url)  # another server's prices are not the vendor's
-    in_table = not from_environment and (given.base_url or not preset.url_name or key_env != preset.key_env)
+    is_vendors_server = preset.url in ("", url)  # Another server does not have the vendor's prices.
+    is_url_in_table = not from_environment and (given.base_url or not preset.url_name or key_env != preset.key_env)
     return replace(
         preset,
         url=url,
         key_env=key_env,
-        vendor=given.priced_as or (preset.vendor if is_vendors else ""),
+        vendor=given.priced_as or (preset.vendor if is_vendors_server else ""),
         api=given.api or preset.api,
-        url_name=f"providers.{name}.base_url" if in_table else preset.url_name,
+        url_name=f"providers.{name}.base_url" if is_url_in_table else preset.url_name,
         is_chosen=bool(table is not None or from_environment),
         is_ollama=name == "ollama" or url.endswith(":11434/v1"),
         context_window=given.context_window,

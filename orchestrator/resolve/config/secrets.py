@@ -20,7 +20,7 @@ from resolve.core.settings import origin
 _PARAMETER = re.compile(r"([\w-]+)=([^\s&,]+)")
 _SCHEME = re.compile(r"(?i)^(?:bearer|basic|token) +")
 _SECRET_HEADER = re.compile(r"(?i)auth|cookie|key|token|secret|password")
-_MIN_WEBHOOK_PATH = 20
+_MIN_WEBHOOK_PATH_LENGTH = 20
 
 
 def own_masker() -> Masker:
@@ -33,21 +33,26 @@ def own_masker() -> Masker:
 
 
 def known_secrets(config: UserConfig) -> list[Secret]:
+    """Returns the secrets in the environment, in the token's and pip's files, and in the configuration."""
     found = [*_in_environment(config), *_in_files()]
     for hook in config.hooks:
         found += _in_address("hook", hook.url or "")
-        site = origin(hook.url or "")
-        path = (hook.url or "").partition(site.partition("://")[2] or "\0")[2]
-        if len(path) >= _MIN_WEBHOOK_PATH:  # Chat services put the webhook's key there.
+        path = _after_host(hook.url or "")
+        if len(path) >= _MIN_WEBHOOK_PATH_LENGTH:  # Chat services put the webhook's key there.
             found.append(Secret("hook", path))
     for name, provider in config.providers.items():
         found += _in_address(f"providers.{name}", provider.base_url or "")
     for name, server in config.mcp_servers.items():
-        found += _of_mcp_server(f"mcp_servers.{name}", server)
+        found += _in_mcp_server(f"mcp_servers.{name}", server)
     return found
 
 
-def secret_variables(config: UserConfig) -> set[str]:
+def _after_host(url: str) -> str:
+    host = origin(url).partition("://")[2]
+    return url.partition(host)[2] if host else ""
+
+
+def _key_variables(config: UserConfig) -> set[str]:
     """Names the variables that resolve itself takes a key from."""
     providers = [*PRESETS.values(), *known_providers(config.providers).values()]
     signing = (hook.secret_env for hook in config.hooks if hook.secret_env)
@@ -55,62 +60,66 @@ def secret_variables(config: UserConfig) -> set[str]:
 
 
 def _in_environment(config: UserConfig) -> Iterator[Secret]:
-    """Forges, indexes, proxies and databases have too many variables to list, so all are judged by name and form."""
-    own = secret_variables(config)
+    """Finds secrets by name and form, since forges, indexes, proxies and databases have too many variables to list."""
+    own = _key_variables(config)
     for name, value in sorted(os.environ.items(), key=lambda item: (item[0] not in own, item[0])):
         if name in own or (is_secret_name(name) and not os.path.isabs(value)):
-            yield from _whole(name, value)
+            yield from _as_secret(name, value)
         if "://" in value or name.endswith(("_URL", "_HEADERS")):
             yield from _in_address(name, value)
 
 
 def _in_files() -> Iterator[Secret]:
     with suppress(OSError, ValueError):
-        yield from _whole("RESOLVE_TOKEN", Home(state_folder()).token.read_text())
+        yield from _as_secret("RESOLVE_TOKEN", Home(state_folder()).token.read_text())
     for path in pip_config_files(os.environ):
         with suppress(OSError, ValueError):
             yield from _in_address("pip.conf", path.read_text())
 
 
-def _of_mcp_server(name: str, server: McpServer) -> Iterator[Secret]:
+def _in_mcp_server(name: str, server: McpServer) -> Iterator[Secret]:
     with suppress(KeyError):  # A variable is not set, so the server will not start.
         server, _ = server.filled_in(os.environ)
     for header, value in server.headers.items():
         if _SECRET_HEADER.search(header):
-            yield from _whole(name, value)
+            yield from _as_secret(name, value)
     for variable, value in server.env.items():
-        yield from _whole(name, value) if is_secret_name(variable) else _in_address(name, value)
+        yield from _as_secret(name, value) if is_secret_name(variable) else _in_address(name, value)
     for option, value in zip(("", *server.args), server.args, strict=False):
-        yield from (
-            _whole(name, value) if option.startswith("-") and is_secret_name(option) else _in_address(name, value)
-        )
+        if option.startswith("-") and is_secret_name(option):
+            yield from _as_secret(name, value)
+        else:
+            yield from _in_address(name, value)
     yield from _in_address(name, server.url or "")
 
 
-def _whole(name: str, value: str) -> Iterator[Secret]:
-    if (value := _SCHEME.sub("", value.strip())) and not value.startswith("${"):
-        yield from _masked_where_safe(name, value, f"{name}=")
+def _as_secret(name: str, value: str) -> Iterator[Secret]:
+    """Treats a whole value as a secret, apart from a scheme such as `Bearer`."""
+    value = _SCHEME.sub("", value.strip())
+    if value and not value.startswith("${"):
+        yield from _maskable(name, value, f"{name}=")
 
 
 def _in_address(name: str, text: str) -> Iterator[Secret]:
     """Finds the logins of URLs, and parameters such as `password=`."""
-    for lead, password in url_logins(text):
-        yield from _masked_where_safe(name, password, lead)
+    for prefix, password in url_logins(text):
+        yield from _maskable(name, password, prefix)
     for key, value in _PARAMETER.findall(text):
         if is_secret_name(key) or key.lower() in ("key", "sig", "authorization"):
-            yield from _masked_where_safe(name, _SCHEME.sub("", unquote(value)), f"{key}=")
+            yield from _maskable(name, _SCHEME.sub("", unquote(value)), f"{key}=")
 
 
-def _masked_where_safe(name: str, value: str, lead: str) -> Iterator[Secret]:
+def _maskable(name: str, value: str, prefix: str) -> Iterator[Secret]:
+    """Yields a distinctive value to be masked everywhere, and any but a placeholder to be masked after `prefix`."""
     if is_distinctive(value):
         yield Secret(name, value)
     if not is_placeholder(value):
-        yield Secret(name, value, preceded_by=lead)
+        yield Secret(name, value, preceded_by=prefix)
 
 
 def variables_holding_keys(config: UserConfig) -> set[str]:
     """Names the variables that resolve takes a key from, and any other that holds a copy of one."""
-    names = secret_variables(config)
+    names = _key_variables(config)
     keys = {os.environ.get(name, "").strip() for name in names}
     copies = (name for name, value in os.environ.items() if value.strip() in keys and is_distinctive(value.strip()))
     return {"RESOLVE_DATABASE_URL", *names, *copies}

@@ -1,4 +1,4 @@
-"""Which settings of which folder the user has agreed to. A folder's record holds for those very values alone."""
+"""Stores which settings of which folder the user trusts. A folder's record holds only for those exact values."""
 
 import hashlib
 import json
@@ -26,10 +26,10 @@ class Trust:
     covers_logins: bool = False
 
 
-def trust_in(repo: Path, values: Mapping[str, Any]) -> Trust:
-    """Return what the folder's record allows of its file's `values`: nothing, once any allowed value has changed."""
+def load_trust(repo: Path, values: Mapping[str, Any]) -> Trust:
+    """Returns what the folder's record allows of its file's `values`: nothing, once any allowed value has changed."""
     try:
-        record = json.loads(_place(repo).read_bytes())
+        record = json.loads(_record_path(repo).read_bytes())
         keys = frozenset(record["keys"] if "keys" in record else _keys_of_first_format(values))
         if record["digest"] != _digest({key: values[key] for key in keys}):
             return Trust()
@@ -38,26 +38,26 @@ def trust_in(repo: Path, values: Mapping[str, Any]) -> Trust:
     return Trust(keys, covers_logins="keys" in record and keys >= values.keys() & SETUP_KEYS)
 
 
-def record_trust(repo: Path, values: Mapping[str, Any] | None) -> None:
-    """None takes it back."""
-    place = _place(repo)
+def save_trust(repo: Path, values: Mapping[str, Any] | None) -> None:
+    """Records that the user trusts these values of the folder's file. None revokes the folder's trust."""
+    path = _record_path(repo)
     try:
         if values is None:
-            place.unlink(missing_ok=True)
+            path.unlink(missing_ok=True)
         else:
             state_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-            place.parent.mkdir(mode=0o700, exist_ok=True)
-            place.write_bytes(_record(repo, values))
+            path.parent.mkdir(mode=0o700, exist_ok=True)
+            path.write_bytes(_encode_record(repo, values))
     except OSError as error:
         remedy = "Check the disk's free space and permissions."
-        raise StorageError(f"Cannot write {place}: {error.strerror}", remedy) from error
+        raise StorageError(f"Cannot write {path}: {error.strerror}", remedy) from error
 
 
-def _place(repo: Path) -> Path:
+def _record_path(repo: Path) -> Path:
     return state_folder() / "trusted" / f"{hashlib.sha256(bytes(repo.resolve())).hexdigest()}.json"
 
 
-def _record(repo: Path, values: Mapping[str, Any]) -> bytes:
+def _encode_record(repo: Path, values: Mapping[str, Any]) -> bytes:
     record = {"folder": os.fsdecode(repo.resolve()), "digest": _digest(values), "keys": sorted(values)}
     return json.dumps(record).encode()
 
@@ -67,7 +67,7 @@ def _digest(values: Mapping[str, Any]) -> str:
 
 
 def _keys_of_first_format(values: Mapping[str, Any]) -> list[str]:
-    """Return the keys that release 0.1.0 showed to the user. Its records hold a digest of these, and no list."""
+    """Returns the keys that release 0.1.0 showed to the user. Its records hold a digest of these, and no list."""
     loosening = (("ask", "never"), ("ask", "high"), ("review_plan", False))
     keys = [key for key, value in values.items() if key in _KEYS_OF_FIRST_FORMAT or (key, value) in loosening]
     rules = values.get("rules")

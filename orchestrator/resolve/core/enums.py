@@ -10,3 +10,8 @@ Access = Literal["read", "scratch", "write"]
 Status = Literal["queued", "running", "waiting", "done", "cancelled", "interrupted", "error"]
 Phase = Literal["planning", "editing", "testing", "reviewing"]
 LearningKind = Literal["pattern", "gotcha", "decision", "error-fix"]
+ExportFormat = Literal["markdown", "jsonl", "atif"]
+SandboxKind = Literal["docker", "bwrap"]
+PullPolicy = Literal["missing", "never"]
+AskLevel = Literal["never", "high", "medium"]
+"""The lowest risk that waits for a person. The values go from the loosest to the strictest."""

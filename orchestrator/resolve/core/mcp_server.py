@@ -1,21 +1,27 @@
-"""`[mcp_servers.NAME]`: a server whose tools roles may call, and what came of connecting to it."""
+"""The settings of an MCP server whose tools roles may call, and the result of connecting to it."""
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
 from resolve.core.options import Command
 from resolve.core.record import Record
+from resolve.core.roles import MCP_ROLES
 from resolve.core.settings import origin
+
+if TYPE_CHECKING:
+    _RoleName = str
+else:
+    _RoleName = Literal[MCP_ROLES]
 
 ServerName = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f\x7f]{1,64}$")]
 _VARIABLE = re.compile(r"\$(\$?)\{([A-Za-z_]\w*)(?::-([^}]*))?\}", re.ASCII)
 
 
 class McpServer(Record):
-    """Times are in seconds. `tools` are the server's own names for the only ones to offer."""
+    """The table `[mcp_servers.NAME]`. Times are in seconds. `tools` limits what is offered, by the server's names."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -25,7 +31,7 @@ class McpServer(Record):
     cwd: str | None = None
     url: str | None = None
     headers: dict[str, str] = Field(default_factory=dict)
-    roles: tuple[Literal["planner", "solver", "evaluator"], ...] = ("solver",)
+    roles: tuple[_RoleName, ...] = ("solver",)
     tools: tuple[str, ...] | None = None
     start_timeout: float = Field(30, gt=0, le=3600)
     call_timeout: float = Field(120, gt=0, le=3600)
@@ -44,27 +50,30 @@ class McpServer(Record):
         return self
 
     def filled_in(self, variables: Mapping[str, str]) -> tuple[Self, dict[str, str]]:
-        """With each `${NAME}` replaced, and the variables that it took. Raises a `KeyError` for one that is unset."""
-        taken: dict[str, str] = {}
+        """Returns a copy with each `${NAME}` replaced, and the variables that were used.
 
-        def value_of(found: re.Match[str]) -> str:
-            escape, name, default = found.groups()
+        Raises a `KeyError` for a variable that is not set and has no default.
+        """
+        used: dict[str, str] = {}
+
+        def value_of(match: re.Match[str]) -> str:
+            escape, name, default = match.groups()
             if escape:
-                return found[0][1:]
+                return match[0][1:]
             if default is not None and not variables.get(name):
                 return str(default)
-            return taken.setdefault(name, variables[name])
+            return used.setdefault(name, variables[name])
 
         def fill(text: str | None) -> str | None:
             return text and _VARIABLE.sub(value_of, text)
 
         texts = {key: fill(getattr(self, key)) for key in ("command", "cwd", "url")}
         tables = {key: {name: fill(text) for name, text in getattr(self, key).items()} for key in ("env", "headers")}
-        return self.model_copy(update={**texts, **tables, "args": tuple(map(fill, self.args))}), taken
+        return self.model_copy(update={**texts, **tables, "args": tuple(map(fill, self.args))}), used
 
 
 class OfferedTool(Record):
-    """`name` is what a model calls, and `own_name` what the server does."""
+    """A server's tool. A model calls it `name`, and the server calls it `own_name`."""
 
     name: str
     own_name: str
@@ -72,7 +81,7 @@ class OfferedTool(Record):
 
 
 class ServerStatus(Record):
-    """`target` is the program or the URL's origin: the rest can hold a secret."""
+    """The result of connecting to a server. `target` is only the program or the origin: the rest can hold a secret."""
 
     name: str
     target: str

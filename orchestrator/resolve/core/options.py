@@ -1,5 +1,6 @@
-"""What a user asks of a run. Stored with the run, so it never holds a key."""
+"""The typed options of a run. They are stored with the run, so they never hold an API key."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
@@ -14,37 +15,36 @@ from pydantic import (
     model_validator,
 )
 
-from resolve.core.enums import Kind
+from resolve.core.enums import AskLevel, Kind, SandboxKind
 from resolve.core.globs import whole
+from resolve.core.option_table import OPTIONS, RUN_OPTIONS
 from resolve.core.record import Record
+from resolve.core.roles import ROLES, active_roles
 
-ADDING_UP = ("exclude", "rules", "core")  # no layer can let a file back in, or drop a safeguard
-ROLE_MODELS = ("planner_model", "solver_model", "evaluator_model", "judge_model")
+ADDING_UP = tuple(key for key, option in RUN_OPTIONS.items() if option.adds_up)
+ROLE_MODELS = tuple(role.model_key for role in ROLES.values())
 SETUP_KEYS = frozenset({"setup", "image", "dockerfile"})
+NEVER_TRUSTED = ("pull",)  # Not even a trusted repository may loosen these.
 # Setting one of these keys also overrides the listed keys of every source with lower precedence.
 _OVERRIDES = {"model": ROLE_MODELS, "image": ("dockerfile",), "dockerfile": ("image",)}
-NEVER_TRUSTED = ("pull",)  # not even a trusted repository may loosen these
-_IGNORED = "Ignoring {} in resolve.toml: these values are not trusted. `resolve trust` allows them."
-_ADDED = "Adding {} in resolve.toml to your own. `resolve trust` lets them replace yours."
-_FORBIDDEN = "Ignoring {} in resolve.toml: only your own configuration can loosen that."
-_WARNINGS = dict.fromkeys(("checks", "guards", "tools_off"), _ADDED) | dict.fromkeys(NEVER_TRUSTED, _FORBIDDEN)
+_MARKDOWN_LINK = re.compile(r"\[([^]]*)\]\([^)]*\)")
+
 Command = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Pattern = Annotated[Command, AfterValidator(whole)]
-_CONTINUE = "The task is not done yet. Go on with what remains, and keep what already works."
-_RECOVER = "An outage interrupted you. Your files are as you left them, but /tmp is empty. Go on."
+Action = Literal["allow", "ask", "stop"]
+
+_CONTINUE_PROMPT = "The task is not done yet. Go on with what remains, and keep what already works."
+_RECOVER_PROMPT = "An outage interrupted you. Your files are as you left them, but /tmp is empty. Go on."
 
 
 def overlaid(lower: Mapping[str, Any], upper: Mapping[str, Any]) -> dict[str, Any]:
-    """Lay settings over those of lower precedence, so that `--model` also beats a file's `solver_model`."""
+    """Returns `lower` with the settings of `upper` laid over it. `--model` also overrides a file's `solver_model`."""
     overridden = {key for name, keys in _OVERRIDES.items() if upper.get(name) for key in keys}
     return {key: value for key, value in lower.items() if key not in overridden} | dict(upper)
 
 
-Action = Literal["allow", "ask", "stop"]
-
-
 class ApprovalRule(Record):
-    """For changes to the files that `path` matches, or for the commands that `command` does."""
+    """Says what happens to a change of the files that `path` matches, or to the commands that `command` matches."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -60,7 +60,7 @@ class ApprovalRule(Record):
 
 
 class Provenance(Record):
-    """What a repository's `resolve.toml` had to do with a run's options.
+    """Records how a repository's `resolve.toml` affected a run's options.
 
     The `ignored` keys needed trust, and were dropped in whole or in part. The `untrusted` keys have a value from that
     file which the user has not allowed. If the repository `is_trusted`, its set-up may read the user's logins.
@@ -72,72 +72,85 @@ class Provenance(Record):
 
     @property
     def warning(self) -> str | None:
+        """A message that names the ignored keys, if there are any."""
         keys_by_sentence: dict[str, list[str]] = {}
         for key in self.ignored:
-            keys_by_sentence.setdefault(_WARNINGS.get(key, _IGNORED), []).append(f"`{key}`")
+            keys_by_sentence.setdefault(_warning_template(key), []).append(f"`{key}`")
         return " ".join(sentence.format(", ".join(keys)) for sentence, keys in keys_by_sentence.items()) or None
 
 
+def _warning_template(key: str) -> str:
+    if key in NEVER_TRUSTED:
+        return "Ignoring {} in resolve.toml: only your own configuration can loosen that."
+    if key in OPTIONS and OPTIONS[key].trust == "add_items":
+        return "Adding {} in resolve.toml to your own. `resolve trust` lets them replace yours."
+    return "Ignoring {} in resolve.toml: these values are not trusted. `resolve trust` allows them."
+
+
+def _add_descriptions(schema: dict[str, Any]) -> None:
+    """Gives each option in a JSON schema its description from the option table."""
+    for key, field in schema["properties"].items():
+        if key in OPTIONS:
+            field["description"] = _MARKDOWN_LINK.sub(r"\1", OPTIONS[key].description)
+
+
 class Options(Record):
-    """Each field is also a key of the configuration files."""
+    """What a user asks of a run. Each field is also a key of the configuration files."""
 
-    model_config = ConfigDict(extra="forbid")
+    # Each field has a row in `core.option_table`, which describes it.
+    model_config = ConfigDict(extra="forbid", json_schema_extra=_add_descriptions)
 
-    multi_agent: bool = Field(False, description="Use a planner, a solver and an evaluator.")
-    model: str | None = Field(None, description="The model of every role, as PROVIDER/NAME.")
-    planner_model: str | None = Field(None, description="The planner's own model.")
-    solver_model: str | None = Field(None, description="The solver's own model.")
-    evaluator_model: str | None = Field(None, description="The evaluator's own model.")
-    fallback_model: str | None = Field(None, description="Takes over when a role's model fails for good.")
-    checks: tuple[Command, ...] = Field((), description="Commands that must pass.")
-    check_timeout: PositiveInt = Field(900, description="Seconds that one check may take.")
-    guards: tuple[Command, ...] = Field((), description="Commands that must get no worse.")
-    detect_guard: bool = Field(True, description="With no `guards`, guard the repository's own suite.")
-    suite_timeout: PositiveInt = Field(300, description="Seconds that a detected suite may take.")
-    holdout: str | None = Field(None, description="A folder of tests that no model sees.")
-    allow_test_changes: bool = Field(False, description="The task is meant to change existing tests.")
-    require_proof: bool = Field(False, description="Pass only what a test shows red, then green.")
-    attempts: int = Field(1, ge=1, le=16, description="Independent solver attempts.")
-    kind: Kind | None = Field(None, description="The kind of task, which sets what proof is enough.")
-    ask: Literal["never", "high", "medium"] = Field("never", description="The lowest risk that waits for a person.")
-    review_plan: bool = Field(False, description="Each plan waits for a person.")
-    rules: tuple[ApprovalRule, ...] = Field(
-        (), description="Paths and commands that are allowed, wait, or stop the run."
-    )
-    core: tuple[Pattern, ...] = Field((), description="Patterns of files whose every change is a medium risk.")
-    tools_off: tuple[Command, ...] = Field((), description="Tools that no role is offered.")
-    chat_edit: bool = Field(False, description="In a chat, the model may propose edits.")
-    fast_path: bool = Field(True, description="Answer what can be computed with no model.")
-    detectors: bool = Field(True, description="Let a model add to that, with programs that run in the sandbox.")
-    max_rounds: PositiveInt = Field(3, description="Solve-and-judge rounds.")
-    auto_continue: int = Field(0, ge=0, le=1000, description="Times that a run with no pass may get `max_rounds` anew.")
-    continue_prompt: Command = Field(_CONTINUE, description="What the solver is told then.")
-    continue_if_passes: Command | None = Field(None, description="Continue only while this check or guard passes.")
-    continue_if_fails: Command | None = Field(None, description="Continue only while this check or guard fails.")
-    judge: bool = Field(False, description="A model decides whether to continue, pause or stop.")
-    judge_model: str | None = Field(None, description="The judge's own model.")
-    auto_retries: int | None = Field(None, ge=0, le=1000, description="Retries after a provider's or sandbox's error.")
-    retry_wait: float = Field(
-        30, ge=0, le=86400, description="Seconds before the first retry; each next waits twice as long."
-    )
-    recover_prompt: Command = Field(_RECOVER, description="What the solver is told after a retry.")
-    max_steps: PositiveInt = Field(200, description="Model calls, over all roles.")
-    max_tokens: PositiveInt | None = Field(None, description="Input and output tokens, over all roles.")
-    max_cost: float | None = Field(None, gt=0, allow_inf_nan=False, description="US dollars, over all roles.")
-    timeout: PositiveFloat | None = Field(None, description="Seconds, from the start or from a resume.")
-    exclude: tuple[Pattern, ...] = Field((), description="Patterns of files that never enter a sandbox.")
-    sandbox: Literal["docker", "bwrap"] = Field("docker", description="What confines tools and checks.")
-    image: str | None = Field(None, description="The image that tools and checks run in.")
-    dockerfile: str | None = Field(None, description="A file of the repository that builds that image.")
-    setup: Command | None = Field(None, description="The command that installs dependencies; or `auto`, or `none`.")
-    setup_timeout: PositiveInt = Field(1800, description="Seconds that the set-up may take.")
-    install_changes: bool = Field(False, description="Set up again, with the network, from a patch's manifests.")
+    multi_agent: bool = False
+    model: str | None = None
+    planner_model: str | None = None
+    solver_model: str | None = None
+    evaluator_model: str | None = None
+    fallback_model: str | None = None
+    checks: tuple[Command, ...] = ()
+    check_timeout: PositiveInt = 900
+    guards: tuple[Command, ...] = ()
+    detect_guard: bool = True
+    suite_timeout: PositiveInt = 300
+    holdout: str | None = None
+    allow_test_changes: bool = False
+    require_proof: bool = False
+    attempts: int = Field(1, ge=1, le=16)
+    kind: Kind | None = None
+    ask: AskLevel = "never"
+    review_plan: bool = False
+    rules: tuple[ApprovalRule, ...] = ()
+    core: tuple[Pattern, ...] = ()
+    tools_off: tuple[Command, ...] = ()
+    chat_edit: bool = False
+    fast_path: bool = True
+    detectors: bool = True
+    max_rounds: PositiveInt = 3
+    auto_continue: int = Field(0, ge=0, le=1000)
+    continue_prompt: Command = _CONTINUE_PROMPT
+    continue_if_passes: Command | None = None
+    continue_if_fails: Command | None = None
+    judge: bool = False
+    judge_model: str | None = None
+    auto_retries: int | None = Field(None, ge=0, le=1000)
+    retry_wait: float = Field(30, ge=0, le=86400)
+    recover_prompt: Command = _RECOVER_PROMPT
+    max_steps: PositiveInt = 200
+    max_tokens: PositiveInt | None = None
+    max_cost: float | None = Field(None, gt=0, allow_inf_nan=False)
+    timeout: PositiveFloat | None = None
+    exclude: tuple[Pattern, ...] = ()
+    sandbox: SandboxKind = "docker"
+    image: str | None = None
+    dockerfile: str | None = None
+    setup: Command | None = None
+    setup_timeout: PositiveInt = 1800
+    install_changes: bool = False
 
     _provenance: Provenance | None = PrivateAttr(None)
 
     @property
     def provenance(self) -> Provenance | None:
-        """Where freshly settled options came from. It is no setting: a run stores it beside its options."""
+        """Where newly resolved options came from. It is not a setting: a run stores it beside its options."""
         return self._provenance
 
     def with_provenance(self, provenance: Provenance) -> Self:
@@ -146,10 +159,11 @@ class Options(Record):
         return options
 
     def model_of(self, role: str) -> str | None:
-        own = {"planner": self.planner_model, "solver": self.solver_model, "evaluator": self.evaluator_model}
-        return (own | {"judge": self.judge_model}).get(role) or self.model
+        """Returns the role's own model, or else the model of every role."""
+        own_model: str | None = getattr(self, ROLES[role].model_key) if role in ROLES else None
+        return own_model or self.model
 
     @property
     def roles(self) -> tuple[str, ...]:
-        team = ("planner", "solver", "evaluator") if self.multi_agent else ("solver",)
-        return (*team, "judge") if self.judge and self.auto_continue else team
+        """The names of the roles that take part in the run."""
+        return active_roles(multi_agent=self.multi_agent, judged=self.judge and self.auto_continue > 0)

@@ -1,22 +1,26 @@
-"""What a client of the HTTP API may ask for."""
+"""The requests that start or resume a run for a client."""
 
 import hashlib
-from typing import Annotated, Any, Literal
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import ConfigDict, Field, PositiveFloat, PositiveInt, StringConstraints, model_validator
+from pydantic import ConfigDict, Field, StringConstraints, create_model, model_validator
 
 from resolve.core.changes import LeftOut
 from resolve.core.learning import ProjectIdentity
-from resolve.core.options import Options, Provenance
+from resolve.core.option_table import RUN_OPTIONS
+from resolve.core.options import Command, Options, Provenance
 from resolve.core.record import Record
 
 MAX_BODY_BYTES = 128 << 20
 MAX_TASK_CHARACTERS = 1_000_000
 Name = Annotated[str, StringConstraints(min_length=1, max_length=4096, pattern=r"^[^\x00]*$")]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^[^\x00]*$")]
+RecordT = TypeVar("RecordT", bound=Record)
 
 
 def run_id_of(idempotency_key: str) -> str:
-    """So that one key can never make two runs, and a client knows the id before any answer."""
+    """Derives a run's id from the key, so that a key never starts two runs, and the client knows the id at once."""
     return hashlib.sha256(idempotency_key.encode()).hexdigest()[:12]
 
 
@@ -25,7 +29,7 @@ def is_url(repo: str) -> bool:
 
 
 class Upload(Record):
-    """A tree that `resolve --server` sends in place of one that the server can read. The parcels are in Base64."""
+    """A tree that `resolve --server` sends in place of one that the server can read. The packs are in Base64."""
 
     model_config = ConfigDict(extra="forbid", val_json_bytes="base64", ser_json_bytes="base64")
 
@@ -37,20 +41,24 @@ class Upload(Record):
 
 
 class RequestedOptions(Options):
+    """The options of a run, as a client gives them."""
+
     @model_validator(mode="after")
-    def _has_no_nul(self) -> "RequestedOptions":
+    def _has_no_nul(self) -> Self:
         for name, value in self.given_options.items():
-            if any("\0" in str(each) for each in (value if isinstance(value, tuple) else [value])):
+            items = value if isinstance(value, tuple) else [value]
+            if any("\0" in str(item) for item in items):
                 raise ValueError(f"`{name}` cannot hold a NUL")
         return self
 
     @property
     def given_options(self) -> dict[str, Any]:
+        """The options that the client set to something other than None."""
         return self.model_dump(include=set(Options.model_fields), exclude_unset=True, exclude_none=True)
 
 
 class Submission(RequestedOptions):
-    """Beside these, any option of a run, as in `resolve.toml`."""
+    """A request for a run: its task, its repository, and any option of `resolve.toml`."""
 
     task: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TASK_CHARACTERS)]
     repo: Name = Field(".", description="A folder under one of the server's roots, or a git URL that it allows.")
@@ -58,7 +66,7 @@ class Submission(RequestedOptions):
     upload: Upload | None = Field(None, description="With this, `repo` is only a name.")
 
     @model_validator(mode="after")
-    def _has_one_source(self) -> "Submission":
+    def _has_one_source(self) -> Self:
         if self.ref and not self.is_url:
             raise ValueError("`ref` needs a git URL as `repo`")
         return self
@@ -68,18 +76,26 @@ class Submission(RequestedOptions):
         return not self.upload and is_url(self.repo)
 
 
+def with_options(descriptions: Mapping[str, str | None]) -> Callable[[type[RecordT]], type[RecordT]]:
+    """Returns a class decorator that adds an optional field for each of these options, with the given description.
+
+    A field has the type and the bounds that it has in `Options`. Its text comes from a client, so it cannot hold a NUL.
+    """
+    stricter_types: dict[object, object] = {str | None: Name, tuple[Command, ...]: tuple[Text, ...]}
+    fields: dict[str, Any] = {}
+    for key, description in descriptions.items():
+        annotation = Options.model_fields[key].rebuild_annotation()
+        field_type: Any = stricter_types.get(annotation, annotation)
+        fields[key] = (field_type | None, Field(None, description=description))
+
+    def decorate(base: type[RecordT]) -> type[RecordT]:
+        return create_model(base.__name__, __base__=base, __doc__=base.__doc__, __module__=base.__module__, **fields)
+
+    return decorate
+
+
+@with_options({key: None for key, option in RUN_OPTIONS.items() if option.is_resumable})
 class Resumption(Record):
-    """What can change once a run has begun."""
+    """The options that can change once a run has begun."""
 
     model_config = ConfigDict(extra="forbid")
-
-    model: Name | None = None
-    planner_model: Name | None = None
-    solver_model: Name | None = None
-    evaluator_model: Name | None = None
-    fallback_model: Name | None = None
-    ask: Literal["never", "high", "medium"] | None = None
-    max_steps: PositiveInt | None = None
-    max_tokens: PositiveInt | None = None
-    max_cost: float | None = Field(None, gt=0, allow_inf_nan=False)
-    timeout: PositiveFloat | None = None

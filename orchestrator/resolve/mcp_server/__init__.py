@@ -1,1 +1,1 @@
-"""What `resolve mcp serve` offers to another agent."""
+"""The MCP server of `resolve mcp serve`, through which another agent uses resolve."""

@@ -42,6 +42,7 @@ resolve:
   --planner-model: text
   --solver-model: text
   --evaluator-model: text
+  --judge-model: text
   --no-multi-agent: switch
   --repo: text | default "."
   --task-file: text
@@ -89,6 +90,7 @@ resolve run:
   --planner-model: text
   --solver-model: text
   --evaluator-model: text
+  --judge-model: text
   --no-multi-agent: switch
   --repo: text | default "."
   --task-file: text
@@ -135,6 +137,7 @@ resolve demo:
   --planner-model: text
   --solver-model: text
   --evaluator-model: text
+  --judge-model: text
   --no-multi-agent: switch
   (required): at most one of --json --events
 resolve verify:
@@ -178,6 +181,7 @@ resolve verify:
   --planner-model: text
   --solver-model: text
   --evaluator-model: text
+  --judge-model: text
   --no-multi-agent: switch
   --repo: text | default "."
   (required): at most one of --json --events
@@ -219,6 +223,7 @@ resolve runs resume:
   --planner-model: text
   --solver-model: text
   --evaluator-model: text
+  --judge-model: text
   --json: switch
   --events: switch
   --patch: text
@@ -317,6 +322,7 @@ resolve sessions send:
   --planner-model: text
   --solver-model: text
   --evaluator-model: text
+  --judge-model: text
   --no-multi-agent: switch
   --repo: text | default "."
   --workspace: text
@@ -403,6 +409,7 @@ resolve eval:
   --planner-model: text
   --solver-model: text
   --evaluator-model: text
+  --judge-model: text
   --check-timeout: positive
   (required): word 1 | at most one of --compare --multi-agent --no-multi-agent
 resolve serve:
@@ -452,6 +459,7 @@ resolve workspaces new:
   --planner-model: text
   --solver-model: text
   --evaluator-model: text
+  --judge-model: text
   (required): word 1
 resolve workspaces list:
   --json: switch
@@ -493,6 +501,7 @@ resolve workspaces set:
   --planner-model: text
   --solver-model: text
   --evaluator-model: text
+  --judge-model: text
   --unset: text | repeats
   (required): word 1
 resolve workspaces diff:
@@ -565,6 +574,7 @@ resolve schedules add:
   --planner-model: text
   --solver-model: text
   --evaluator-model: text
+  --judge-model: text
   (required): word 1 | word 2 | one of --cron --at | at most one of --repo --workspace
 resolve schedules list:
   --json: switch

@@ -112,6 +112,7 @@ POST /v1/runs/{}/resume:
     planner_model: string | null
     solver_model: string | null
     evaluator_model: string | null
+    judge_model: string | null
     fallback_model: string | null
     ask: '"never" | "high" | "medium" | null'
     max_steps: integer | null

@@ -1,14 +1,10 @@
-"""`resolve clean`."""
+"""`resolve clean`: removes the containers and folders that runs left behind."""
 
 from argparse import ArgumentParser, Namespace
 
 from resolve.app import App
 from resolve.cleanup import clean as cleaning
-from resolve.cli.arguments import (
-    add_json_flag,
-    parse_duration,
-    set_handler,
-)
+from resolve.cli.arguments import add_json_flag, parse_duration, set_handler
 from resolve.cli.io import print_json, show
 from resolve.core.text import pluralize
 

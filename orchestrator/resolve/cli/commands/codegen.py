@@ -1,12 +1,10 @@
-"""`resolve codegen`: the detectors that models have written."""
+"""`resolve codegen`: lists and deletes the detectors that models have written."""
 
 from argparse import ArgumentParser, Namespace
 
 from resolve.app import App
-from resolve.cli.arguments import (
-    Actions,
-)
-from resolve.cli.io import print_json, say, show
+from resolve.cli.arguments import Actions
+from resolve.cli.io import print_json, say, show, warn
 from resolve.core.text import one_line, pluralize
 from resolve.runs.detectors import Detectors
 
@@ -20,13 +18,13 @@ def define(parser: ArgumentParser) -> None:
 
 def list_action(arguments: Namespace) -> int:
     detectors = Detectors(App().runs)
-    stored = detectors.all(lambda text: say(f"resolve: {text}"))
-    kept = [detector.model_copy(update={"project": detectors.project_of(detector)}) for detector in stored]
+    stored = detectors.all(warn)
+    listed = [detector.model_copy(update={"project": detectors.project_of(detector)}) for detector in stored]
     if arguments.json:
-        print_json({"detectors": [each.model_dump(mode="json") for each in kept]})
-    elif kept:
-        width = max(len(each.name) for each in kept)
-        for detector in kept:
+        print_json({"detectors": [detector.model_dump(mode="json") for detector in listed]})
+    elif listed:
+        width = max(len(detector.name) for detector in listed)
+        for detector in listed:
             place = f"{detector.project.place}/{detector.project.prefix}" if detector.project else "(in no project)"
             show(f"{detector.name:{width}}  run {detector.run_id}  {one_line(detector.question)}  {place}")
     else:
@@ -35,14 +33,14 @@ def list_action(arguments: Namespace) -> int:
 
 
 def delete_action(arguments: Namespace) -> int:
-    return _tell(Detectors(App().runs).delete(arguments.names), arguments)
+    return _print_deleted(Detectors(App().runs).delete(arguments.names), arguments)
 
 
 def clear_action(arguments: Namespace) -> int:
-    return _tell(Detectors(App().runs).clear(), arguments)
+    return _print_deleted(Detectors(App().runs).clear(), arguments)
 
 
-def _tell(deleted: list[str], arguments: Namespace) -> int:
+def _print_deleted(deleted: list[str], arguments: Namespace) -> int:
     if arguments.json:
         print_json({"removed": deleted})
     else:

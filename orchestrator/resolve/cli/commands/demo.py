@@ -3,15 +3,11 @@
 from argparse import ArgumentParser, Namespace
 
 from resolve.app import App
-from resolve.cli.arguments import (
-    set_handler,
-)
+from resolve.cli.arguments import set_handler
 from resolve.cli.foreground import execute_in_foreground
 from resolve.cli.inputs import option_flags
 from resolve.cli.io import say
-from resolve.cli.run_flags import (
-    add_run_flags,
-)
+from resolve.cli.run_flags import add_run_flags
 from resolve.core.errors import UsageError
 from resolve.demo import is_replayed, start_demo
 

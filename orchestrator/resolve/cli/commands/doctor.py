@@ -1,18 +1,13 @@
-"""`resolve doctor`."""
+"""`resolve doctor`: tries what a run needs, and says how to fix what fails."""
 
 from argparse import ArgumentParser, Namespace
 
-from resolve.cli.arguments import (
-    add_json_flag,
-    set_handler,
-)
+from resolve.cli.arguments import add_json_flag, set_handler
 from resolve.cli.inputs import option_flags
 from resolve.cli.io import print_json, show
-from resolve.cli.run_flags import (
-    add_option_flag,
-)
+from resolve.cli.run_flags import add_option_flag
 from resolve.config.paths import folder_of
-from resolve.doctor import examine
+from resolve.doctor import diagnose
 
 
 def define(parser: ArgumentParser) -> None:
@@ -24,14 +19,14 @@ def define(parser: ArgumentParser) -> None:
 
 
 def doctor(arguments: Namespace) -> int:
-    """Exits as a run would for the worst problem."""
-    findings = []
-    for finding in examine(folder_of("."), option_flags(arguments)):
-        findings.append(finding)
+    """Prints each diagnosis, and returns the exit code that a run would have for the worst problem."""
+    diagnoses = []
+    for diagnosis in diagnose(folder_of("."), option_flags(arguments)):
+        diagnoses.append(diagnosis)
         if not arguments.json:
-            remedy = f"\n{'':18}{finding.remedy}" if finding.remedy else ""
-            show(f"{finding.state:9}{finding.name:9}{finding.detail}{remedy}")
-    code = max(finding.exit_code for finding in findings)
+            remedy = f"\n{'':18}{diagnosis.remedy}" if diagnosis.remedy else ""
+            show(f"{diagnosis.state:9}{diagnosis.name:9}{diagnosis.detail}{remedy}")
+    code = max(diagnosis.exit_code for diagnosis in diagnoses)
     if arguments.json:
-        print_json({"ok": not code, "checks": [each.model_dump(exclude={"exit_code"}) for each in findings]})
+        print_json({"ok": not code, "checks": [diagnosis.model_dump(exclude={"exit_code"}) for diagnosis in diagnoses]})
     return code

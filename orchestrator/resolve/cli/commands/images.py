@@ -1,12 +1,10 @@
-"""`resolve images …`."""
+"""`resolve images`: lists and builds the bundled sandbox images."""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
 from resolve.app import App
-from resolve.cli.arguments import (
-    Actions,
-)
+from resolve.cli.arguments import Actions
 from resolve.cli.io import print_json, say, show
 
 
@@ -22,11 +20,12 @@ def list_action(arguments: Namespace) -> int:
     images = App().docker_sandboxes().images
     known = images.list()
     if arguments.json:
-        print_json({"default": images.tag(), "images": [asdict(each) for each in known]})
+        print_json({"default": images.tag(), "images": [asdict(image) for image in known]})
         return 0
-    for each in known:
-        state = f"{each.size_bytes / 1e6:.0f} MB" if each.size_bytes else "not built"
-        show(f"{each.recipe:10}{each.name:32}{state}{' (default)' * (each.name == images.tag())}")
+    for image in known:
+        state = f"{image.size_bytes / 1e6:.0f} MB" if image.size_bytes else "not built"
+        mark = " (default)" if image.name == images.tag() else ""
+        show(f"{image.recipe:10}{image.name:32}{state}{mark}")
     return 0
 
 

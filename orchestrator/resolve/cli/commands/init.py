@@ -1,14 +1,10 @@
-"""`resolve init`."""
+"""`resolve init`: writes a `resolve.toml` from what the repository shows."""
 
 import os
 from argparse import ArgumentParser, Namespace
 
 from resolve.app import App
-from resolve.cli.arguments import (
-    add_json_flag,
-    add_repo_flag,
-    set_handler,
-)
+from resolve.cli.arguments import add_json_flag, add_repo_flag, set_handler
 from resolve.cli.io import print_json, show
 from resolve.config.load import load_config
 from resolve.config.paths import folder_of

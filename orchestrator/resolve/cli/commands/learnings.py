@@ -1,13 +1,10 @@
-"""`resolve learnings`."""
+"""`resolve learnings`: lists and edits the notes that a project's runs are told."""
 
 from argparse import ArgumentParser, Namespace
 from typing import get_args
 
 from resolve.app import App
-from resolve.cli.arguments import (
-    Actions,
-    add_repo_flag,
-)
+from resolve.cli.arguments import Actions, add_repo_flag
 from resolve.cli.io import print_json, show
 from resolve.config.paths import folder_of
 from resolve.core.enums import LearningKind
@@ -36,8 +33,10 @@ def define(parser: ArgumentParser) -> None:
 
 
 def list_action(arguments: Namespace) -> int:
-    found = App().runs.learnings.of(None if arguments.all else App().identify_project(folder_of(arguments.repo)))
-    lines = [learning_line(each) + f"  {each.project.place}/{each.project.prefix}" * arguments.all for each in found]
+    app = App()
+    project = None if arguments.all else app.identify_project(folder_of(arguments.repo))
+    found = app.runs.learnings.of(project)
+    lines = [_line_with_project(learning) if arguments.all else learning_line(learning) for learning in found]
     if arguments.json:
         print_json(LearningList(learnings=found).model_dump(mode="json"))
     else:
@@ -47,28 +46,32 @@ def list_action(arguments: Namespace) -> int:
 
 def add_action(arguments: Namespace) -> int:
     project = App().identify_project(folder_of(arguments.repo))
-    return _one(arguments, App().runs.learnings.write(project, arguments.kind, arguments.text))
+    return _print_learning(arguments, App().runs.learnings.write(project, arguments.kind, arguments.text))
 
 
 def edit_action(arguments: Namespace) -> int:
     if arguments.text is None and not arguments.kind:
         raise UsageError("There is nothing to change", "Give TEXT or --kind.")
-    return _one(arguments, App().runs.learnings.edit(arguments.id, arguments.kind, arguments.text))
+    return _print_learning(arguments, App().runs.learnings.edit(arguments.id, arguments.kind, arguments.text))
 
 
 def rm_action(arguments: Namespace) -> int:
     learnings, keys = App().runs.learnings, dict.fromkeys(arguments.ids)
-    found = [learnings.get(key) for key in keys]  # so that a wrong id deletes none
+    found = [learnings.get(key) for key in keys]  # A wrong id fails here, before any is deleted.
     for key in keys:
         learnings.delete(key)
     if arguments.json:
-        print_json({"removed": [each.id for each in found]})
+        print_json({"removed": [learning.id for learning in found]})
     else:
-        show("\n".join(f"Deleted {learning_line(each)}" for each in found))
+        show("\n".join(f"Deleted {learning_line(learning)}" for learning in found))
     return 0
 
 
-def _one(arguments: Namespace, learning: Learning) -> int:
+def _line_with_project(learning: Learning) -> str:
+    return f"{learning_line(learning)}  {learning.project.place}/{learning.project.prefix}"
+
+
+def _print_learning(arguments: Namespace, learning: Learning) -> int:
     if arguments.json:
         print_json(learning.model_dump(mode="json"))
     else:

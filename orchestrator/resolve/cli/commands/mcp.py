@@ -8,10 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from resolve.app import App
-from resolve.cli.arguments import (
-    Actions,
-    add_repo_flag,
-)
+from resolve.cli.arguments import Actions, add_repo_flag
 from resolve.cli.inputs import warn_if_untrusted
 from resolve.cli.io import print_json, say, show, warn
 from resolve.cli.signals import Interruption
@@ -20,6 +17,7 @@ from resolve.config.mcp_servers import add_server, remove_server
 from resolve.config.paths import folder_of
 from resolve.core.errors import UsageError
 from resolve.core.mcp_server import ServerStatus
+from resolve.core.roles import MCP_ROLES
 from resolve.reports.listings import server_lines
 
 
@@ -35,7 +33,7 @@ def define(parser: ArgumentParser) -> None:
     add("--env", action="append", default=[], metavar="NAME[=VALUE]", help="with no value, yours is passed on")
     add("--cwd", metavar="PATH", help="where the program starts (your home folder)")
     add("--header", action="append", default=[], metavar="'NAME: VALUE'", help="write a secret as ${VARIABLE}")
-    add("--role", action="append", choices=("planner", "solver", "evaluator"), help="who gets its tools (solver)")
+    add("--role", action="append", choices=MCP_ROLES, help="who gets its tools (solver)")
 
     actions.add("remove", "take a server out of config.toml", remove_action).add_argument("name", metavar="NAME")
 
@@ -44,21 +42,23 @@ def define(parser: ArgumentParser) -> None:
 
 
 def list_action(arguments: Namespace) -> int:
-    """Exits 1 if a server failed."""
+    """Connects to each server and prints its status. It returns 1 if a server failed."""
     warn_if_untrusted(folder_of(arguments.repo))
-    servers = _survey(arguments.repo)
-    _show(servers, arguments)
-    return int(any(each.status == "failed" for each in servers))
+    servers = _check_servers(arguments.repo)
+    _print_servers(servers, arguments)
+    return int(any(server.status == "failed" for server in servers))
 
 
 def add_action(arguments: Namespace) -> int:
-    """The server stays though it fails to start: it may want a variable that only a run will have."""
-    folder = arguments.cwd and (arguments.cwd if arguments.cwd[0] in "~$" else os.path.abspath(arguments.cwd))
-    env, headers = dict(map(_variable, arguments.env)), dict(map(_header, arguments.header))
+    """Adds a server and tries it. It stays even if it fails, since it may need a variable that only a run has."""
+    folder = arguments.cwd
+    if folder and folder[0] not in "~$":
+        folder = os.path.abspath(folder)
+    env, headers = dict(map(_parse_variable, arguments.env)), dict(map(_parse_header, arguments.header))
     settings = {"env": env, "cwd": folder, "headers": headers, "roles": arguments.role}
     path = add_server(arguments.name, arguments.target, settings)
     say(f"Added {arguments.name} to {path}. It runs outside the sandbox.")
-    _show(_survey(".", arguments.name), arguments)
+    _print_servers(_check_servers(".", arguments.name), arguments)
     return 0
 
 
@@ -88,7 +88,7 @@ def _log(text: str) -> None:
         warn(text)
 
 
-def _survey(repo: str, name: str | None = None) -> list[ServerStatus]:
+def _check_servers(repo: str, name: str | None = None) -> list[ServerStatus]:
     interruption = Interruption()
     try:
         return interruption.run(App().check_mcp_servers(folder_of(repo), name))
@@ -96,21 +96,22 @@ def _survey(repo: str, name: str | None = None) -> list[ServerStatus]:
         raise SystemExit(interruption.exit_code) from None
 
 
-def _show(servers: Sequence[ServerStatus], arguments: Namespace) -> None:
+def _print_servers(servers: Sequence[ServerStatus], arguments: Namespace) -> None:
     if arguments.json:
-        print_json({"servers": [each.model_dump(mode="json") for each in servers]})
+        print_json({"servers": [server.model_dump(mode="json") for server in servers]})
     else:
         show("\n".join(server_lines(servers)) or "There are no MCP servers. `resolve mcp add` adds one.")
 
 
-def _variable(given: str) -> tuple[str, str]:
+def _parse_variable(given: str) -> tuple[str, str]:
     name, equals, value = given.partition("=")
     if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
         raise UsageError("--env does not begin with a variable's name", "Write NAME or NAME=VALUE.")
     return name, value if equals else f"${{{name}}}"
 
 
-def _header(given: str) -> tuple[str, str]:
-    if not (found := re.fullmatch(r"([\w-]+) *[:=] *(.*)", given.strip(), re.ASCII)):
+def _parse_header(given: str) -> tuple[str, str]:
+    match = re.fullmatch(r"([\w-]+) *[:=] *(.*)", given.strip(), re.ASCII)
+    if not match:
         raise UsageError("--header does not begin with a header's name", "Write 'NAME: VALUE'.")
-    return found[1], found[2]
+    return match[1], match[2]

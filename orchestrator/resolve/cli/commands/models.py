@@ -1,12 +1,9 @@
-"""`resolve models`."""
+"""`resolve models`: lists the models that a provider offers."""
 
 from argparse import ArgumentParser, Namespace
 
 from resolve.app import App
-from resolve.cli.arguments import (
-    add_json_flag,
-    set_handler,
-)
+from resolve.cli.arguments import add_json_flag, set_handler
 from resolve.cli.inputs import warn_if_untrusted
 from resolve.cli.io import print_json, say, show
 from resolve.config.paths import folder_of
@@ -19,7 +16,8 @@ def define(parser: ArgumentParser) -> None:
 
 
 def models(arguments: Namespace) -> int:
-    warn_if_untrusted(repo := folder_of("."))
+    repo = folder_of(".")
+    warn_if_untrusted(repo)
     offer = App().model_catalog(repo).offer(arguments.provider)
     if offer.stale:
         say(f"{offer.stale}. This is its list of {offer.fetched:%Y-%m-%d %H:%M} UTC.")

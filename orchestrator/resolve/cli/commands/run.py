@@ -5,14 +5,9 @@
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
-from resolve.cli.arguments import (
-    add_repo_flag,
-    set_handler,
-)
+from resolve.cli.arguments import add_repo_flag, set_handler
 from resolve.cli.io import warn
-from resolve.cli.run_flags import (
-    add_run_flags,
-)
+from resolve.cli.run_flags import add_run_flags
 
 
 def define(parser: ArgumentParser) -> None:

@@ -11,19 +11,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 from resolve.app import App
-from resolve.cli.arguments import (
-    Actions,
-    add_run_argument,
-    parse_positive,
-)
+from resolve.cli.arguments import Actions, add_run_argument, parse_positive
 from resolve.cli.documents import print_patch, write_export
 from resolve.cli.io import print_json, say, show
-from resolve.cli.run_flags import (
-    add_resume_flags,
-)
-from resolve.core.enums import Status, Verdict
+from resolve.cli.run_flags import add_resume_flags
+from resolve.core.enums import ExportFormat, Status, Verdict
 from resolve.core.errors import UsageError
 from resolve.core.listing import RunFilter, RunSummary
+from resolve.core.roles import ROLES
 from resolve.core.text import fix_surrogates, one_line, pluralize
 
 if TYPE_CHECKING:
@@ -44,13 +39,13 @@ def define(parser: ArgumentParser) -> None:
 
     transcript = actions.add("transcript", "what roles were sent and said", transcript_action)
     add_run_argument(transcript)
-    transcript.add_argument("role", nargs="?", metavar="ROLE", help="planner, solver or evaluator (all)")
+    transcript.add_argument("role", nargs="?", metavar="ROLE", help=f"{', '.join(ROLES)} (all)")
 
     add_run_argument(actions.add("diff", "a run's patch", diff_action))
 
     export = actions.add("export", "a whole run as Markdown, JSONL or ATIF (which --json means)", export_action)
     add_run_argument(export)
-    export.add_argument("--format", choices=("markdown", "jsonl", "atif"), help="(by the file's ending, else markdown)")
+    export.add_argument("--format", choices=get_args(ExportFormat), help="(by the file's ending, else markdown)")
     export.add_argument("--output", default="-", metavar="FILE", help="write it there (stdout)")
 
     resume = actions.add("resume", "carry on with a run that stopped", resume_action, with_json=False)
@@ -88,22 +83,22 @@ def _define_supervision(actions: Actions) -> None:
 
 def list_action(arguments: Namespace) -> int:
     listing = App().listing
-    asked = arguments.limit, arguments.cursor, RunFilter(tuple(arguments.status), arguments.verdict)
+    run_filter = RunFilter(tuple(arguments.status), arguments.verdict)
     if arguments.json:
-        print_json(listing.results(*asked).model_dump(mode="json"))
+        print_json(listing.results(arguments.limit, arguments.cursor, run_filter).model_dump(mode="json"))
         return 0
-    runs, following = listing.page(*asked)
+    runs, next_cursor = listing.page(arguments.limit, arguments.cursor, run_filter)
     if runs:
-        show("\n".join([f"{'RUN':14}{'STARTED':18}{'OUTCOME':13}{'FILES':7}TASK", *map(_row, runs)]))
-    elif not following:
-        is_narrowed = arguments.status or arguments.verdict or arguments.cursor
-        say("No run matches." if is_narrowed else "No runs yet. Try `resolve demo`.")
-    if following:
-        say(f"For older runs, add --cursor {following}")
+        show("\n".join([f"{'RUN':14}{'STARTED':18}{'OUTCOME':13}{'FILES':7}TASK", *map(_format_row, runs)]))
+    elif not next_cursor:
+        is_filtered = arguments.status or arguments.verdict or arguments.cursor
+        say("No run matches." if is_filtered else "No runs yet. Try `resolve demo`.")
+    if next_cursor:
+        say(f"For older runs, add --cursor {next_cursor}")
     return 0
 
 
-def _row(run: RunSummary) -> str:
+def _format_row(run: RunSummary) -> str:
     started = f"{run.started.astimezone():%Y-%m-%d %H:%M}" if run.started else ""
     outcome = run.verdict if run.status == "done" and run.verdict else run.status
     return f"{run.run_id:14}{started:18}{outcome:13}{run.files:<7}{one_line(run.task, 48)}"
@@ -117,20 +112,22 @@ def show_action(arguments: Namespace) -> int:
     if arguments.json:
         print_json(result.model_dump(mode="json"))
     else:
-        show_summary(result, True, runs.load(result.run_id or "").pending if result.reviews else ())
+        pending = runs.load(result.run_id or "").pending if result.reviews else ()
+        show_summary(result, True, pending)
     return 0
 
 
 def transcript_action(arguments: Namespace) -> int:
-    from resolve.runs.store import ROLES
-
     runs = App().runs
-    run_id, role = runs.find(arguments.run), arguments.role
-    said = [(each, message) for each in ([role] if role else ROLES) for message in runs.transcript(run_id, each)]
-    if arguments.json:
-        print_json({"messages": [message | ({} if role else {"agent": each}) for each, message in said]})
+    run_id = runs.find(arguments.run)
+    roles = [arguments.role] if arguments.role else list(ROLES)
+    messages = [(role, message) for role in roles for message in runs.transcript(run_id, role)]
+    if not arguments.json:
+        show("\n\n".join(_format_message(role, message) for role, message in messages))
+    elif arguments.role:
+        print_json({"messages": [message for _, message in messages]})
     else:
-        show("\n\n".join(_message(each, message) for each, message in said))
+        print_json({"messages": [message | {"agent": role} for role, message in messages]})
     return 0
 
 
@@ -146,8 +143,9 @@ def export_action(arguments: Namespace) -> int:
     if arguments.json and arguments.format not in (None, "atif"):
         raise UsageError(f"--json means --format atif, not {arguments.format}", "Leave out one of them.")
     runs, output = App().runs, arguments.output
-    run_id, form = runs.find(arguments.run), "atif" if arguments.json else arguments.format or format_of(output)
-    text = export(runs.store.events(run_id), form, runs.result(run_id))
+    run_id = runs.find(arguments.run)
+    export_format = "atif" if arguments.json else arguments.format or format_of(output)
+    text = export(runs.store.events(run_id), export_format, runs.result(run_id))
     if output != "-":
         write_export(text, output, f"run {run_id}")
     elif sys.stdout.isatty():
@@ -167,7 +165,8 @@ def cancel_action(arguments: Namespace) -> int:
     elif result.is_under_way:
         say(f"Run {result.run_id} has been asked to stop, and has not yet.")
     else:
-        say(f"Run {result.run_id} is {result.status}." + " `resolve runs resume` carries on." * result.resumable)
+        hint = " `resolve runs resume` carries on." if result.resumable else ""
+        say(f"Run {result.run_id} is {result.status}.{hint}")
     return 0
 
 
@@ -175,18 +174,18 @@ def rm_action(arguments: Namespace) -> int:
     from resolve.cleanup.erase import erase_runs
 
     runs = App().runs
-    doomed = list(dict.fromkeys(map(runs.find, arguments.runs)))
-    sessions = erase_runs(runs, doomed)
-    for run_id in doomed:
+    run_ids = list(dict.fromkeys(map(runs.find, arguments.runs)))
+    sessions = erase_runs(runs, run_ids)
+    for run_id in run_ids:
         say(f"Removed run {run_id}.")
     for session in sessions:
         say(f"The session {session} keeps its files. `resolve sessions rm` or `resolve workspaces rm` erases those.")
     if arguments.json:
-        print_json({"removed": doomed})
+        print_json({"removed": run_ids})
     return 0
 
 
-def _message(role: str, message: dict[str, Any]) -> str:
+def _format_message(role: str, message: dict[str, Any]) -> str:
     heading = {"system": f"prompt of the {role}", "user": f"to the {role}", "assistant": role, "tool": "result"}
     calls = [f"-> {call['function']['name']} {call['function']['arguments']}" for call in message.get("tool_calls", ())]
     return "\n".join(filter(None, [f"--- {heading[message['role']]} ---", message["content"].rstrip(), *calls]))
@@ -223,11 +222,11 @@ def resume_action(arguments: Namespace) -> int:
 
 
 def approve_action(arguments: Namespace) -> int:
-    from resolve.cli.approvals import parsed_plan
+    from resolve.cli.approvals import parse_plan
     from resolve.config.files import read_text
     from resolve.core.approvals import Decision
 
-    plan = parsed_plan(read_text(Path(arguments.plan)), arguments.plan) if arguments.plan else None
+    plan = parse_plan(read_text(Path(arguments.plan)), arguments.plan) if arguments.plan else None
     return _decide(arguments, Decision(decision="approve", ack=arguments.ack, plan=plan), "Approved.")
 
 
@@ -244,7 +243,7 @@ def say_action(arguments: Namespace) -> int:
 
     runs = App().runs
     result = control.say(runs, runs.find(arguments.run), fix_surrogates(arguments.text))
-    return _report(arguments, result, "It will hear that at its next step.")
+    return _print_outcome(arguments, result, "It will hear that at its next step.")
 
 
 def checkpoints_action(arguments: Namespace) -> int:
@@ -255,9 +254,9 @@ def checkpoints_action(arguments: Namespace) -> int:
     if arguments.json:
         print_json(rollback.RollbackPoints(checkpoints=points).model_dump(mode="json"))
         return 0
-    for each in points:
-        label = one_line(each.label, 70) + "  (rolled back)" * (not each.is_current)
-        show(f"{each.number:>4}  {each.checkpoint[:8]}  {each.time.astimezone():%H:%M:%S}  {label}")
+    for point in points:
+        label = one_line(point.label, 70) + ("" if point.is_current else "  (rolled back)")
+        show(f"{point.number:>4}  {point.checkpoint[:8]}  {point.time.astimezone():%H:%M:%S}  {label}")
     return 0
 
 
@@ -267,17 +266,18 @@ def rollback_action(arguments: Namespace) -> int:
     runs = App().runs
     result = rollback.roll_back(runs, runs.find(arguments.run), arguments.checkpoint)
     undo = f"`resolve runs rollback {result.run_id} undo` takes this back."
-    return _report(arguments, result, f"Its patch now changes {pluralize(len(result.files), 'file')}; {undo}")
+    return _print_outcome(arguments, result, f"Its patch now changes {pluralize(len(result.files), 'file')}; {undo}")
 
 
 def _decide(arguments: Namespace, decision: Decision, done: str) -> int:
     from resolve.runs import control
 
     runs = App().runs
-    return _report(arguments, control.decide(runs, runs.find(arguments.run), arguments.review, decision), done)
+    return _print_outcome(arguments, control.decide(runs, runs.find(arguments.run), arguments.review, decision), done)
 
 
-def _report(arguments: Namespace, result: Result, done: str) -> int:
+def _print_outcome(arguments: Namespace, result: Result, done: str) -> int:
+    """Says what was `done` to a run, and what the person has to do for it to go on."""
     from resolve.runs import control
 
     if arguments.json:

@@ -1,13 +1,9 @@
-"""`resolve skills`."""
+"""`resolve skills`: lists or shows the skills that a run in a folder has."""
 
 from argparse import ArgumentParser, Namespace
 
 from resolve.app import App
-from resolve.cli.arguments import (
-    add_json_flag,
-    add_repo_flag,
-    set_handler,
-)
+from resolve.cli.arguments import add_json_flag, add_repo_flag, set_handler
 from resolve.cli.io import print_json, say, show
 from resolve.config.paths import folder_of
 from resolve.core.errors import NotFoundError, UsageError
@@ -31,18 +27,19 @@ def skills(arguments: Namespace) -> int:
     for problem in found.problems:
         say(problem)
     if arguments.name:
-        if not (skill := found.skills.get(arguments.name.lower())):
+        skill = found.skills.get(arguments.name.lower())
+        if not skill:
             raise NotFoundError(f"There is no skill {arguments.name!r}", "See `resolve skills`.")
         if arguments.json:
-            print_json(_about(skill) | {"body": skill.body})
+            print_json(_as_json(skill) | {"body": skill.body})
         else:
             show("\n".join([*skill_lines(skill, whole=True), "", skill.body]))
     elif arguments.json:
-        print_json({"skills": [_about(each) for each in found.skills.values()], "problems": found.problems})
+        print_json({"skills": [_as_json(skill) for skill in found.skills.values()], "problems": found.problems})
     else:
-        show("\n".join(line for each in found.skills.values() for line in skill_lines(each)))
+        show("\n".join(line for skill in found.skills.values() for line in skill_lines(skill)))
     return 0
 
 
-def _about(skill: Skill) -> dict[str, object]:
+def _as_json(skill: Skill) -> dict[str, object]:
     return {"name": skill.name, "description": skill.description, "triggers": skill.triggers, "path": skill.path}

@@ -1,4 +1,4 @@
-"""`resolve trust`."""
+"""`resolve trust`: allows the settings of a repository's `resolve.toml` that need trust."""
 
 import json
 import re
@@ -6,15 +6,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from resolve.cli.arguments import (
-    add_json_flag,
-    add_repo_flag,
-    set_handler,
-)
+from resolve.cli.arguments import add_json_flag, add_repo_flag, set_handler
 from resolve.cli.io import print_json, show
-from resolve.config.load import Grant, grant_trust
+from resolve.config.load import TrustGrant, grant_trust
 from resolve.config.paths import folder_of
-from resolve.config.trust import record_trust
+from resolve.config.trust import save_trust
 from resolve.core.text import fix_surrogates
 
 
@@ -28,8 +24,8 @@ def define(parser: ArgumentParser) -> None:
 def trust(arguments: Namespace) -> int:
     repo = folder_of(arguments.repo)
     if arguments.revoke:
-        record_trust(repo, None)
-    grant = Grant() if arguments.revoke else grant_trust(repo)
+        save_trust(repo, None)
+    grant = TrustGrant() if arguments.revoke else grant_trust(repo)
     if arguments.json:
         print_json(
             {"repo": fix_surrogates(str(repo)), "trusted": not arguments.revoke, **grant.model_dump(mode="json")}
@@ -40,7 +36,7 @@ def trust(arguments: Namespace) -> int:
         if grant.settings:
             heading = f"Runs in {repo} now obey these settings of its resolve.toml:"
             sent = (f"  ${key.variable} is sent to {json.dumps(key.url)}" for key in grant.keys)
-            show("\n".join([heading, *_lines(grant.settings), *sent]))
+            show("\n".join([heading, *_setting_lines(grant.settings), *sent]))
         else:
             show(f"Nothing in {repo / 'resolve.toml'} needs trust.")
         show("The repository's set-up may now read the logins of your package indexes and proxies.")
@@ -48,11 +44,11 @@ def trust(arguments: Namespace) -> int:
     return 0
 
 
-def _lines(table: Mapping[str, Any], prefix: str = "  ") -> Iterator[str]:
-    """One line for each value, whatever the value holds."""
+def _setting_lines(table: Mapping[str, Any], prefix: str = "  ") -> Iterator[str]:
+    """Yields one line for each value, even if the value or its key holds a line break."""
     for key, value in table.items():
         name = prefix + (key if re.fullmatch(r"[\w-]+", key, re.ASCII) else json.dumps(key))
         if value and isinstance(value, dict):
-            yield from _lines(value, f"{name}.")
+            yield from _setting_lines(value, f"{name}.")
         else:
             yield f"{name} = {json.dumps(value)}"

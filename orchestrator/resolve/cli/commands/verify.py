@@ -3,16 +3,11 @@
 from argparse import ArgumentParser, Namespace
 
 from resolve.app import App
-from resolve.cli.arguments import (
-    add_repo_flag,
-    set_handler,
-)
+from resolve.cli.arguments import add_repo_flag, set_handler
 from resolve.cli.foreground import execute_in_foreground
 from resolve.cli.inputs import option_flags
 from resolve.cli.io import warn
-from resolve.cli.run_flags import (
-    add_run_flags,
-)
+from resolve.cli.run_flags import add_run_flags
 from resolve.config.paths import folder_of
 from resolve.core.errors import UsageError
 from resolve.runs.start import start_verification
