@@ -14,26 +14,27 @@ from collections.abc import Callable
 from pathlib import Path
 
 from resolve.app import App
-from resolve.bootstrap.sessions import wire_workbench
 from resolve.core import events
 from resolve.core.options import Options
+from resolve.sessions.records import Scope
+from resolve.sessions.service import Sessions
 from tests.support.user import User
 
 EVENTS, TAIL, REPEATS = 50_000, 500, 5
 
 
 def fill(repo: Path) -> None:
-    bench = wire_workbench(App())
-    turn = bench.send(bench.last(repo).id, "A long task", Options())
-    with bench.runs.writing(turn.run_id) as (journal, _):
+    sessions = Sessions(App().runs)
+    message = sessions.send(sessions.store.last(Scope.of_folder(repo)).id, "A long task", Options())
+    with sessions.runs.writing(message.run_id) as (journal, _):
         for _ in range(EVENTS // 1000):
             journal.record(*[events.CommandRun(command="make test", exit_code=0, output="ok\n" * 300)] * 1000)
 
 
 def open_last(repo: Path) -> None:
-    bench = wire_workbench(App())
-    turn = bench.last(repo).turns[-1]
-    assert len(bench.events(turn, turn.events - TAIL)) == TAIL
+    sessions = Sessions(App().runs)
+    message = sessions.store.last(Scope.of_folder(repo)).turns[-1]
+    assert len(sessions.store.events(message, message.events - TAIL)) == TAIL
 
 
 def report(name: str, action: Callable[[], object]) -> None:
@@ -51,12 +52,13 @@ def main() -> None:
         user.commit()
         os.environ["RESOLVE_HOME"] = str(user.home)
         fill(user.repo)
-        bench = wire_workbench(App())
-        session = bench.last(user.repo)
+        sessions = Sessions(App().runs)
+        session = sessions.store.last(Scope.of_folder(user.repo))
         print(f"{'':44}{'median ms':>10}{'most ms':>10}")
         report(f"open, with the last {TAIL} events", lambda: open_last(user.repo))
-        report(f"a page of {TAIL} from the middle", lambda: bench.events(session.turns[0], EVENTS // 2, TAIL))
-        report("changed files, by replaying the killed run", lambda: bench.changes(session.id))
+        message = session.turns[0]
+        report(f"a page of {TAIL} from the middle", lambda: sessions.store.events(message, EVENTS // 2, TAIL))
+        report("changed files, by replaying the killed run", lambda: sessions.changes(session.id))
 
 
 if __name__ == "__main__":

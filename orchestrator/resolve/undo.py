@@ -4,16 +4,19 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from resolve.chat.records import is_chat_key
 from resolve.core.errors import ConflictError, NotFoundError
 from resolve.core.run import Run
 from resolve.delivery.applied_json import AppliedJson
 from resolve.delivery.log import DeliveryLog, DeliveryRecord
 from resolve.runs.store import Runs
-from resolve.sessions.records import Session, Workspace
+from resolve.sessions.records import Session, WorkspaceRecord
 
 
 @dataclass(frozen=True)
 class AppliedRun:
+    """A run's patch, on `folder` if it is known which one is meant."""
+
     run_id: str
     folder: Path | None = None
 
@@ -28,28 +31,31 @@ class AcceptedWork:
 
 @dataclass(frozen=True)
 class AppliedEdit:
+    """An edit that a chat proposed."""
+
     edit_id: str
 
 
-Target = AppliedRun | AcceptedWork | AppliedEdit
+UndoTarget = AppliedRun | AcceptedWork | AppliedEdit
 
 
-def find_delivery(runs: Runs, name: str | None, here: Path) -> Target | None:
-    """`name` is a run or a chat's edit. Without one, it is the newest delivery to the folder `here`.
+def find_delivery(runs: Runs, name: str | None, here: Path) -> UndoTarget | None:
+    """Returns the delivery of the run or the chat's edit `name`, or with no name the newest to the folder `here`.
 
     `last` is the last run, or a newer delivery if nothing of that run is on the user's files.
     Returns None if the delivery had been interrupted, and has now been reverted.
     """
     if name and "." in name:
         return AppliedEdit(name)
-    run = _run_named(runs, name) if name is not None else None
+    run = _load_run(runs, name) if name is not None else None
     workspace = _workspace_of(runs, run) if run else None
     if run and (runs.deliveries.log(run.id).files or AppliedJson(runs.home.results(run.id)).folders):
         return AppliedRun(run.id)
     folders = [here] if name in (None, "last") else []
     if any(recovery.took_a_delivery_off for recovery in runs.deliveries.recover(folders, workspace)):
         return None
-    if folders and (newest := _newest(runs, here, run)):
+    newest = _newest_delivery(runs, here, run) if folders else None
+    if newest:
         return newest
     if not run:
         remedy = "Check --repo. If release 0.1.0 made it, name its run or its edit."
@@ -57,8 +63,8 @@ def find_delivery(runs: Runs, name: str | None, here: Path) -> Target | None:
     return _accept_of(runs, run, workspace) if workspace else AppliedRun(run.id)
 
 
-def _run_named(runs: Runs, name: str) -> Run | None:
-    """None for `last` if there has been no run, as when only a chat was used."""
+def _load_run(runs: Runs, name: str) -> Run | None:
+    """Loads a run. Returns None for `last` if there has been no run, as when only a chat was used."""
     try:
         return runs.load(runs.find(name))
     except NotFoundError:
@@ -67,8 +73,8 @@ def _run_named(runs: Runs, name: str) -> Run | None:
         return None
 
 
-def _newest(runs: Runs, here: Path, last_run: Run | None) -> Target | None:
-    """After a `last_run`, only a later edit or accept counts."""
+def _newest_delivery(runs: Runs, here: Path, last_run: Run | None) -> UndoTarget | None:
+    """Returns the newest delivery in or around `here`. With a `last_run`, only a later edit or accept counts."""
     here = Path(os.path.realpath(here))
     found = [
         (log, delivery, folder)
@@ -78,16 +84,16 @@ def _newest(runs: Runs, here: Path, last_run: Run | None) -> Target | None:
         for folder in {file.folder for file in delivery.files}
         if here.is_relative_to(folder) or folder.is_relative_to(here)
     ]
-    return _target(runs, *max(found, key=lambda candidate: candidate[1].time)) if found else None
+    return _target_of(runs, *max(found, key=lambda candidate: candidate[1].time)) if found else None
 
 
-def _target(runs: Runs, log: DeliveryLog, delivery: DeliveryRecord, folder: Path) -> Target:
+def _target_of(runs: Runs, log: DeliveryLog, delivery: DeliveryRecord, folder: Path) -> UndoTarget:
     if not delivery.details:
         return AppliedRun(log.id, folder)
-    if log.id.startswith("chat-"):
+    if is_chat_key(log.id):
         return AppliedEdit(delivery.details["edit"])
     if any(later.files for later in log.deliveries if later.time > delivery.time):
-        name = Workspace.read(runs.record_store, log.id).name
+        name = WorkspaceRecord.read(runs.record_store, log.id).name
         cause = f"The workspace {name} has since changed another folder, and its accepts come off one at a time"
         raise ConflictError(cause, f"`resolve workspaces undo {name}` takes off the last one.")
     return AcceptedWork(log.id)
@@ -95,7 +101,8 @@ def _target(runs: Runs, log: DeliveryLog, delivery: DeliveryRecord, folder: Path
 
 def _workspace_of(runs: Runs, run: Run) -> str | None:
     if run.start.workspace:
-        return next((each.id for each in Workspace.every(runs.record_store) if each.name == run.start.workspace), None)
+        records = WorkspaceRecord.every(runs.record_store)
+        return next((record.id for record in records if record.name == run.start.workspace), None)
     try:
         return Session.read(runs.record_store, run.start.session).workspace if run.start.session else None
     except NotFoundError:
@@ -103,7 +110,7 @@ def _workspace_of(runs: Runs, run: Run) -> str | None:
 
 
 def _accept_of(runs: Runs, run: Run, workspace: str) -> AcceptedWork:
-    """A run's work went onto the files with the first accept after it. Accepts come off in the reverse order."""
+    """Returns the first accept after a run, which had its work. Accepts come off in reverse, so it must be the last."""
     log = runs.deliveries.log(workspace)
     since = [delivery for delivery in log.deliveries if delivery.time > run.start.time]
     if log.jobs and not since:

@@ -3,8 +3,8 @@
 import pytest
 
 from resolve.adapters.git.checkpoints import GitCheckpoints
-from resolve.chat.citations import citations_in
-from resolve.chat.tree import Tree
+from resolve.chat.citations import find_citations
+from resolve.chat.files import VisibleFiles
 from tests.support.files import write
 
 FILES = {
@@ -15,10 +15,10 @@ FILES = {
 
 
 @pytest.fixture(scope="module")
-def tree(tmp_path_factory):
+def files(tmp_path_factory):
     write(folder := tmp_path_factory.mktemp("files"), FILES)
     checkpoints = GitCheckpoints(tmp_path_factory.mktemp("work"))
-    return Tree(checkpoints, checkpoints.take_base(folder, [])[0].checkpoint)
+    return VisibleFiles(checkpoints, checkpoints.take_base(folder, [])[0].checkpoint)
 
 
 @pytest.mark.parametrize(
@@ -35,5 +35,8 @@ def tree(tmp_path_factory):
         ("At 10:30, http://x.de/a.py:3 on localhost:80, example.com:443, 1.2:3, C#\n```\nb.py:1\n```", []),
     ],
 )
-def test_what_is_cited(tree, answer, found):
-    assert [None if each.fault else (each.path, each.start, each.end) for each in citations_in(answer, tree)] == found
+def test_what_is_cited(files, answer, found):
+    assert [
+        None if citation.fault else (citation.path, citation.start, citation.end)
+        for citation in find_citations(answer, files)
+    ] == found

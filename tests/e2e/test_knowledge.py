@@ -87,15 +87,15 @@ def test_people_keep_learnings_over_http_and_an_upload_gets_them(user):
 def test_what_is_added_in_the_workbench_reaches_the_next_message(user, monkeypatch):
     user.commit()
 
-    async def work(bench):
-        async with workbench(bench, user.repo, checks=[]) as person:
+    async def work(app):
+        async with workbench(app, user.repo, checks=[]) as person:
             await person.sends("/remember", "Nothing is remembered yet")
             await person.sends("/remember I like [b]tabs", "Remembered")
             await person.sends("/remember", "- I like [b]tabs")
             write(user.repo, {".resolve/skills/area/SKILL.md": SKILL.format("area")})
             await person.sends("/skills reload", "has 4 skills", "area: Use when: area")
             await person.sends("Explain area()", "It adds.")
-            learnings = bench.runs.learnings
+            learnings = app.runs.learnings
             assert [each.text for each in learnings.of(App().identify_project(user.repo))] == ["Sides are ints."]
 
     with Script(solver=[call("learning_write", kind="pattern", text="Sides are ints."), Say("It adds.")]) as script:

@@ -5,18 +5,21 @@ import itertools
 import shlex
 import subprocess
 import threading
-from dataclasses import replace
 
 import pytest
 from textual import events as terminal
 
+from resolve.app import App
 from resolve.core import events
 from resolve.core.approvals import Decision
 from resolve.core.errors import BusyError
 from resolve.runs import control
-from resolve.sessions import files
-from resolve.sessions.records import Turn
-from resolve.tui.controller import PAGE_EVENTS
+from resolve.sessions import archive
+from resolve.sessions.options import folder_options
+from resolve.sessions.records import Scope, SessionMessage
+from resolve.sessions.service import Sessions
+from resolve.sessions.snapshots import import_session
+from resolve.tui.controller import EVENTS_PER_PAGE
 from tests.support import histories
 from tests.support.model import FINISH, Raw, Say, Script, call, delta, refusal, sh, stream
 from tests.support.user import MEND, MENDED, PROJECT, SHAPES, eventually
@@ -47,8 +50,8 @@ def test_a_task_is_steered_denied_rolled_back_accepted_and_opened_again(user, mo
     )
     steps = [Raw(200, Held(first.body, may_go), first.headers), MEND, sh("rm old.py; printf '\\033[2J[b]'"), FINISH]
 
-    async def work(bench):
-        async with workbench(bench, user.repo) as person:
+    async def work(app):
+        async with workbench(app, user.repo) as person:
             await person.sends("Mend area()", "Let me", "Esc stop")
             await person.sends("Be brief", "> Be brief")
             await person.sends("y", "Nothing is waiting")
@@ -59,7 +62,7 @@ def test_a_task_is_steered_denied_rolled_back_accepted_and_opened_again(user, mo
             await person.sends("y", "To acknowledge that")
             await person.presses("escape")
             await person.is_gone()
-        async with workbench(bench, user.repo) as person:
+        async with workbench(app, user.repo) as person:
             await person.sees("Approve this change?", "-OLD = 1")
             await person.sends("n it is in use", "PASS", "1 file to accept", "/diff · /accept")
             await person.presses("ctrl+y")
@@ -144,8 +147,8 @@ def test_settings_reach_the_next_message_and_no_ending_locks_the_input(user, mon
             return refusal(400, "invalid_request_error", "No such luck.")
         return [sh("sleep 100"), FINISH][request.position]
 
-    async def work(bench):
-        async with workbench(bench, user.repo, review_plan=True) as person:
+    async def work(app):
+        async with workbench(app, user.repo, review_plan=True) as person:
             await person.sends("/model nowhere/x", "nowhere")
             await person.sends("/model openai/spare", "From the next message, the model is openai/spare")
             await person.sends("/tools off grep", "off grep")
@@ -182,12 +185,12 @@ def test_a_decision_from_another_process_lets_the_run_go_on_and_a_conflict_is_na
             return Say("Because.")
         return [MEND + call("write_file", path="long.txt", content="line\n" * 60), FINISH][request.position]
 
-    async def work(bench):
-        async with workbench(bench, user.repo, checks=[], max_rounds=1) as person:
+    async def work(app):
+        async with workbench(app, user.repo, checks=[], max_rounds=1) as person:
             await person.sends("/pse on", "/pse is on", "openai/scripted · pse")
             await person.sends("Mend it", "Approve this change?", "Approval asked for this edit", "long.txt*")
-            run_id = bench.runs.find("last")
-            await asyncio.to_thread(control.decide, bench.runs, run_id, "next", Decision(decision="approve"))
+            run_id = app.runs.find("last")
+            await asyncio.to_thread(control.decide, app.runs, run_id, "next", Decision(decision="approve"))
             await person.sees("UNVERIFIED", "/diff · /accept")
             await person.sends("/pse off", "/pse is off")
             (user.repo / "shapes.py").write_text(SHAPES.replace("return w + h", "return h * w"))
@@ -211,14 +214,14 @@ def test_a_request_is_answered_as_soon_as_its_card_shows(user, monkeypatch):
         may_go.wait(90)  # so the run cannot yet end as `waiting`
         return FINISH
 
-    async def work(bench):
-        async with workbench(bench, user.repo, multi_agent=True, checks=[], max_rounds=1) as person:
+    async def work(app):
+        async with workbench(app, user.repo, multi_agent=True, checks=[], max_rounds=1) as person:
             await person.sends("Write them")
             await person.until(lambda: any(card.kind == "review" for card in person.app.timeline.cards))
             await person.sends("y", "Approved")
             may_go.set()
             await person.sees("1 file to accept", "/diff · /accept")
-            assert not bench.runs.load(bench.runs.find("last")).said
+            assert not app.runs.load(app.runs.find("last")).said
 
     with Script([call("submit_plan", steps=steps)], [solver]) as script:
         try:
@@ -230,18 +233,19 @@ def test_a_request_is_answered_as_soon_as_its_card_shows(user, monkeypatch):
 def test_only_the_run_that_a_sessions_files_follow_is_rolled_back(user, monkeypatch):
     user.commit()
 
-    async def work(bench):
-        async with workbench(bench, user.repo) as person:
+    async def work(app):
+        async with workbench(app, user.repo) as person:
             await person.sends("Mend it", "PASS", "/diff · /accept")
-            original, first = person.app.desk.session, bench.runs.find("last")
+            original, first = person.app.controller.session_id, app.runs.find("last")
             await person.sends("/save copy", "Saved as copy")
             await person.sends("/load copy", "project · copy")
             await person.sends("/rollback 0", "has no run of its own")
             await person.sends("/load 1")
             await person.misses("project · copy")
-            await asyncio.to_thread(bench.send, original, "From elsewhere", bench.settle(user.repo, {}))
+            options = folder_options(app.runs, user.repo, {})
+            await asyncio.to_thread(Sessions(app.runs).send, original, "From elsewhere", options)
             await person.sends("/rollback 0", "has moved on", "> From elsewhere")
-            assert bench.runs.cached_result(first).verdict == "pass"
+            assert app.runs.cached_result(first).verdict == "pass"
 
     with Script(solver=[MEND, FINISH]) as script:
         asyncio.run(work(sit_down(user, script, monkeypatch)))
@@ -251,20 +255,22 @@ def test_the_session_is_held_from_a_message_until_its_run_has_an_owner(user, mon
     user.commit()
     refusals = []
 
-    def wire(run, options):
-        try:
-            bench.clear(run.start.session)
-        except BusyError as error:
-            refusals.append(error)
-        return bench.wire(run, options)
+    class ClearingApp(App):
+        def sandboxes(self, config, repo, options):
+            """Is called after the message is sent, while its run's executor is being made."""
+            try:
+                Sessions(self.runs).clear(self.runs.load(self.runs.find("last")).start.session)
+            except BusyError as error:
+                refusals.append(error)
+            return super().sandboxes(config, repo, options)
 
     async def work():
-        async with workbench(replace(bench, wire=wire), user.repo, checks=[]) as person:
+        async with workbench(ClearingApp(), user.repo, checks=[]) as person:
             await person.sends("Why?", "Because.", "Esc quit")
             await person.sends("/clear", "The conversation is forgotten")
 
     with Script(solver=[Say("Because.")]) as script:
-        bench = sit_down(user, script, monkeypatch)
+        sit_down(user, script, monkeypatch)
         asyncio.run(work())
     assert len(refusals) == 1
 
@@ -272,8 +278,8 @@ def test_the_session_is_held_from_a_message_until_its_run_has_an_owner(user, mon
 def test_typing_and_the_commands_that_need_no_run(user, monkeypatch):
     user.commit(PROJECT | {"resolve.toml": 'sandbox = "docker"\n'})
 
-    async def work(bench):
-        async with workbench(bench, user.repo) as person:
+    async def work(app):
+        async with workbench(app, user.repo) as person:
             await person.sees("are not trusted", "No model is set")
             await person.sends("面積 [b]wide[/b]")
             await person.until(lambda: person.screen.count("No model is set") == 2)
@@ -284,7 +290,7 @@ def test_typing_and_the_commands_that_need_no_run(user, monkeypatch):
             await person.presses("ctrl+c", then="")
             await person.presses("up", then="one\ntwo\\x1b[2J")
             await person.presses("down", then="")
-            await person.until(lambda: person.app.desk.paths)
+            await person.until(lambda: person.app.controller.paths)
             person.types("see @test_sh")
             await person.presses("tab", then="see @tests/test_shapes.py ")
             await person.presses("ctrl+u", then="")
@@ -326,26 +332,27 @@ ANSWERS = [
 
 def test_a_long_session_opens_at_its_end_and_reads_back_as_it_is_scrolled(user, monkeypatch):
     user.commit()
-    bench = sit_down(user, None, monkeypatch)
-    notes = [events.Note(text=f"note {number}.") for number in range(3 * PAGE_EVENTS)]
+    app = sit_down(user, None, monkeypatch)
+    notes = [events.Note(text=f"note {number}.") for number in range(3 * EVENTS_PER_PAGE)]
     history = histories.stamped([histories.started(), *notes, ending := histories.finished()])
-    turn = Turn(run_id="r1", result=ending.result, events=len(history))
-    bench.take_in(user.repo, files.packed(files.Contents("long", [turn], [history], None)))
+    message = SessionMessage(run_id="r1", result=ending.result, events=len(history))
+    data = archive.pack(archive.SessionArchive("long", [message], [history], None))
+    import_session(app.runs, Scope.of_folder(user.repo), data)
 
     async def work():
-        async with workbench(bench, user.repo) as person:
+        async with workbench(app, user.repo) as person:
             cards, timeline = person.app.cards, person.app.timeline
 
             def loaded():
                 return sum(bool(card.event) for card in timeline.cards)
 
-            await person.sees(f"note {3 * PAGE_EVENTS - 1}.", "PASS")
+            await person.sees(f"note {3 * EVENTS_PER_PAGE - 1}.", "PASS")
             await person.sends("/cost", "This session")  # after any page that the opening asked for
-            assert loaded() == PAGE_EVENTS
+            assert loaded() == EVENTS_PER_PAGE
             cards.scroll_to(y=0, animate=False)
             in_sight = cards.render_line(0).text
-            await person.until(lambda: cards.virtual_size.height > 2 * PAGE_EVENTS)
-            assert (cards.render_line(0).text, loaded()) == (in_sight, 2 * PAGE_EVENTS)
+            await person.until(lambda: cards.virtual_size.height > 2 * EVENTS_PER_PAGE)
+            assert (cards.render_line(0).text, loaded()) == (in_sight, 2 * EVENTS_PER_PAGE)
 
     asyncio.run(work())
 

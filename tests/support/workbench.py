@@ -8,7 +8,8 @@ from contextlib import asynccontextmanager
 from textual import events
 
 from resolve.app import App
-from resolve.bootstrap.sessions import wire_workbench
+from resolve.sessions.records import Scope
+from resolve.sessions.store import SessionStore
 from resolve.tui.app import WorkbenchApp
 from resolve.tui.widgets.card_list import CardList
 from resolve.tui.widgets.panel import Panel
@@ -18,14 +19,14 @@ FLAGS = {"detect_guard": False, "checks": [QUICK_CHECK]}
 
 
 def sit_down(user, script, monkeypatch):
-    """This process takes on the user's environment. Gives the service."""
+    """Gives this process the user's environment, and returns the `App` in it."""
     wanted = user.environment(script)
     for name in os.environ.keys() - wanted.keys():
         monkeypatch.delenv(name)
     for name, value in wanted.items():
         monkeypatch.setenv(name, value)
     monkeypatch.chdir(user.root)
-    return wire_workbench(App())
+    return App()
 
 
 class Person:
@@ -35,8 +36,9 @@ class Person:
     @property
     def screen(self):
         """The rows that are in sight, widget by widget."""
-        shown = [each for each in self.app.screen.query("*") if isinstance(each, Panel | CardList) and each.display]
-        return "\n".join(each.render_line(y).text.rstrip() for each in shown for y in range(each.size.height))
+        widgets = self.app.screen.query("*")
+        shown = [widget for widget in widgets if isinstance(widget, Panel | CardList) and widget.display]
+        return "\n".join(widget.render_line(y).text.rstrip() for widget in shown for y in range(widget.size.height))
 
     def shows(self, text):
         return " ".join(text.split()) in " ".join(self.screen.replace("┃", "").split())
@@ -54,14 +56,14 @@ class Person:
         await self.until(lambda: not self.shows(text))
 
     def types(self, text, *keys):
-        """In one burst, as over a slow line."""
+        """Types in one burst, as over a slow line."""
         for letter in text:
             self.app.post_message(events.Key("space" if letter == " " else letter, letter))
         for key in keys:
             self.app.post_message(events.Key(key, None))
 
     async def presses(self, key, then=None):
-        """`then` is what the input holds afterwards."""
+        """Presses a key. `then` is what the input holds afterwards."""
         self.types("", key)
         await (self.pilot.pause(0) if then is None else self.until(lambda: self.app.prompt.text == then))
 
@@ -79,11 +81,11 @@ class Person:
 
 
 @asynccontextmanager
-async def workbench(bench, repo, **flags):
-    """At 80x24, in the repository's last session."""
-    app = WorkbenchApp(bench, bench.last(repo), FLAGS | flags)
+async def workbench(app, repo, **flags):
+    """Opens the workbench at 80x24, on the repository's last session."""
+    screen = WorkbenchApp(app, SessionStore(app.runs).last(Scope.of_folder(repo)), FLAGS | flags)
     try:
-        async with app.run_test(size=(80, 24)) as pilot:
-            yield Person(app, pilot)
+        async with screen.run_test(size=(80, 24)) as pilot:
+            yield Person(screen, pilot)
     finally:
-        app.desk.close()
+        screen.controller.close()

@@ -1,4 +1,4 @@
-"""The HTTP application."""
+"""Puts the HTTP application together from its routes."""
 
 import threading
 from collections.abc import Collection
@@ -21,10 +21,9 @@ from resolve.api.routes.runs import acting_routes, media, reading_routes
 from resolve.api.routes.schedules import schedule_routes
 from resolve.api.routes.sessions import session_routes
 from resolve.api.routes.supervision import supervision_routes
-from resolve.api.routes.workspaces import inspecting_routes, workspace_routes
+from resolve.api.routes.workspaces import workspace_routes
 from resolve.api.static import static_routes
 from resolve.api.terminal.socket import terminal_routes
-from resolve.chat.chats import Chats
 from resolve.core.errors import ResolveError
 from resolve.core.model_catalog import ModelCatalog
 from resolve.runs.submissions import Submissions
@@ -35,11 +34,10 @@ def create_app(
     token: str,
     hosts: Collection[str],
     closing: threading.Event,
-    offers: ModelCatalog | None = None,
-    chats: Chats | None = None,
+    model_catalog: ModelCatalog | None = None,
     issue_hosts: Collection[str] = (),
 ) -> FastAPI:
-    """Streams end when `closing` is set."""
+    """Builds the application. It answers only under `hosts`, and its event streams end when `closing` is set."""
     app = FastAPI(title="resolve", version=version("resolve"), docs_url=None, redoc_url=None, redirect_slashes=False)
     app.add_middleware(Guard, token=token, hosts=hosts)
     for kind in (ResolveError, RequestValidationError, Exception):
@@ -68,12 +66,10 @@ def create_app(
     guarded.include_router(session_routes(submissions), prefix="/v1/sessions")
     guarded.include_router(learning_routes(submissions))
     guarded.include_router(workspace_routes(submissions, issue_hosts), prefix="/v1/workspaces")
-    guarded.include_router(inspecting_routes(submissions))
     guarded.include_router(schedule_routes(submissions), prefix="/v1/schedules")
-    if chats:
-        guarded.include_router(chat_routes(submissions, chats))
-    if offers:
-        guarded.include_router(provider_routes(offers), prefix="/v1/providers")
+    guarded.include_router(chat_routes(submissions))
+    if model_catalog:
+        guarded.include_router(provider_routes(model_catalog), prefix="/v1/providers")
     guarded.include_router(rendering_routes(), prefix="/v1/render")
     app.include_router(guarded)
     app.include_router(terminal_routes(submissions))

@@ -1,16 +1,20 @@
-"""Keeps a client to the named workspaces whose repositories the server may reach."""
+"""Limits a client to the sessions and named workspaces whose repositories the server may reach."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-from resolve.core.errors import ForbiddenError
+from resolve.core.errors import ForbiddenError, UsageError
+from resolve.core.options import Options
 from resolve.runs.allowed_roots import AllowedRoots
 from resolve.runs.submissions import Submissions
-from resolve.sessions.named import NamedWorkspaces
-from resolve.sessions.records import Workspace
+from resolve.sessions.options import workspace_options
+from resolve.sessions.records import Scope, WorkspaceRecord
+from resolve.sessions.store import SessionStore
 
 
-def is_allowed(roots: AllowedRoots, workspace: Workspace) -> bool:
+def is_workspace_allowed(roots: AllowedRoots, workspace: WorkspaceRecord) -> bool:
     try:
         return all(
             roots.url(repository.place) if repository.is_url else roots.holds(Path(os.path.realpath(repository.place)))
@@ -20,8 +24,30 @@ def is_allowed(roots: AllowedRoots, workspace: Workspace) -> bool:
         return False
 
 
-def find_workspace(submissions: Submissions, name: str) -> Workspace:
-    workspace = NamedWorkspaces(submissions.runs).named(name)
-    if not is_allowed(submissions.roots, workspace):
+def is_scope_allowed(submissions: Submissions, scope: Scope) -> bool:
+    """Tells whether a client may use the sessions of a folder or a workspace."""
+    try:
+        if scope.folder:
+            return submissions.roots.folder(scope.key) == scope.folder
+        workspaces = SessionStore(submissions.runs).named_workspaces()
+        return any(
+            workspace.scope == scope and is_workspace_allowed(submissions.roots, workspace) for workspace in workspaces
+        )
+    except UsageError:
+        return False
+
+
+def find_workspace(submissions: Submissions, name: str) -> WorkspaceRecord:
+    """Returns the workspace with that name or id, or refuses it if it is out of the server's reach."""
+    workspace = SessionStore(submissions.runs).find_workspace(name)
+    if not is_workspace_allowed(submissions.roots, workspace):
         raise ForbiddenError("That workspace has a repository out of the server's reach", "See `resolve serve --root`.")
     return workspace
+
+
+def requested_options(
+    submissions: Submissions, workspace: WorkspaceRecord, flags: Mapping[str, Any], *, needs_model: bool
+) -> Options:
+    """Returns the options of a request in a workspace. Only a server that holds keys can check the models."""
+    check_models = needs_model and submissions.has_keys
+    return workspace_options(submissions.runs, workspace, flags, source="The request", check_models=check_models)

@@ -1,1 +1,1 @@
-"""Questions about a tree, put to a role that only reads, and the edits that it may propose."""
+"""Chats: questions about a folder or a workspace, answered by a role that only reads and may propose edits."""

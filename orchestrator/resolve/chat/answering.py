@@ -1,17 +1,21 @@
-"""Gets one answer, by the loop that every role uses. Its events are folded as a run's are, but it is no stored run."""
+"""Gets the answer to one question, with the loop that every role uses. The loop's events are not stored."""
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self
 
 from resolve.agent.budget import Budget
 from resolve.agent.loop import Turn
 from resolve.agent.supervisor import Supervisor
-from resolve.chat.briefs import last_brief
-from resolve.chat.records import Step
+from resolve.chat.briefs import final_brief
+from resolve.chat.records import ChatStep
 from resolve.chat.tools import ChatTools
+from resolve.config.load import load_config
+from resolve.config.roles import load_role
+from resolve.config.secrets import known_secrets
 from resolve.core import events
 from resolve.core.changes import Snapshot
 from resolve.core.concurrency import in_daemon_thread
@@ -25,52 +29,145 @@ from resolve.core.result import Result, Spend
 from resolve.core.role import Role
 from resolve.core.text import shorten
 from resolve.core.tool import AnyTool
+from resolve.runs.store import Runs
+from resolve.tools.catalogue import TOOLS
 
 MAX_STEPS = 8
-_KEPT_CHARACTERS = 2000
+_MAX_STORED_OUTPUT_CHARACTERS = 2000
+
+OnSteps = Callable[[tuple[ChatStep, ...], Spend], None]
 
 
 @dataclass(frozen=True)
-class Means:
-    """`models` are the role's, then the fallback."""
+class ChatDependencies:
+    """What answering a question needs. `models` are the role's model, and then the fallback."""
 
     role: Role
     models: Sequence[Model]
     sandboxes: Sandboxes
     secrets: Sequence[Secret]
 
+    @classmethod
+    def build(cls, runs: Runs, folder: Path | None, options: Options) -> Self:
+        """Connects them as the configuration of `folder` says. The caller closes the models."""
+        config = load_config(folder)
+        names = [options.model, options.fallback_model] if options.fallback_model else [options.model]
+        models = [runs.backends.model(config, name, bool(options.max_cost)) for name in names]
+        without_image = options.model_copy(update={"image": None})
+        sandboxes, _ = runs.backends.sandboxes(config, folder or runs.home.work("elsewhere"), without_image)
+        return cls(role=load_role("chat", TOOLS), models=models, sandboxes=sandboxes, secrets=known_secrets(config))
+
+
+async def answer_question(
+    brief: str,
+    *,
+    key: str,
+    tools: ChatTools,
+    dependencies: ChatDependencies,
+    options: Options,
+    on_steps: OnSteps,
+    progress: Progress,
+) -> str:
+    """Lets the model read for all steps but the last, which has no tools and so can only be an answer.
+
+    `key` is a locked work folder, which labels the sandbox. `on_steps` is given the tool calls and the cost so far.
+    """
+    role, files = dependencies.role, tools.files
+    # The loop reads its limits and its base from a run, so it is given one that exists only in memory.
+    started = events.RunStarted(task="", repo="", options=options.model_copy(update={"max_steps": MAX_STEPS - 1}))
+    journal = Journal.begin(_StepLog(on_steps), key, started, lambda event: _report(event, progress), tools.masker)
+    journal.record(events.Prepared(base=files.checkpoint, prefix="", commit=None, image="", left_out=()))
+    run = journal.run
+    copy = _ReadOnlyCopy(dependencies.sandboxes, tools.copy, key, files.checkpoint, progress)
+
+    async def take_turn(name: str, text: str, offered: Mapping[str, AnyTool]) -> str | None:
+        journal.record(
+            events.TurnStarted(job=name, checkpoint=files.checkpoint),
+            events.Message(speaker="system", text=role.prompt),
+            events.Message(speaker="user", text=text),
+            role=role.name,
+            conversation=name,
+        )
+        turn = Turn(
+            journal=journal,
+            role=role,
+            conversation=run.conversations[name],
+            models=dependencies.models,
+            tools=offered,
+            workspace=copy,
+            checkpoints=files.checkpoints,
+            budget=Budget(run),
+            supervisor=Supervisor(run, files.checkpoints, lambda *_: ()),
+            may_just_reply=True,
+        )
+        with suppress(OutOfBudget):
+            ended = await turn.take()
+            return ended.result.get("summary")
+        return None
+
+    try:
+        if answer := await take_turn("reading", brief, tools.select(_tool_names(role, options))):
+            return answer
+        journal.record(events.Resumed(options=options.model_copy(update={"max_steps": run.spend.model_calls + 1})))
+        answer = await take_turn("answering", final_brief(run.conversations["reading"]), {})
+    finally:
+        await copy.close()
+    last_reply = run.conversations["answering"].last_reply
+    if not last_reply:
+        raise ProviderError("The budget ran out before there was an answer", "Raise `max_cost` or `max_tokens`.")
+    answer = answer or last_reply.text.strip()
+    if not answer:
+        raise ProviderError(f"The model gave no answer in {MAX_STEPS} steps", "Ask something narrower.")
+    return answer
+
+
+def _tool_names(role: Role, options: Options) -> set[str]:
+    """Returns the tools to offer. Only `chat_edit` decides on `edit_file`, whatever the role says."""
+    names = set(role.tools) - {"edit_file"}
+    if options.chat_edit:
+        names.add("edit_file")
+    return names - set(options.tools_off)
+
+
+def _report(event: events.Event, progress: Progress) -> None:
+    if isinstance(event, events.ToolCall):
+        progress(f"{event.tool} {event.subject}")
+    elif isinstance(event, events.Note):
+        progress(event.text)
+
 
 @dataclass
-class Steps:
-    """A journal's log that keeps only the tool calls and the cost."""
+class _StepLog:
+    """An `EventLog` that keeps only the tool calls and the cost."""
 
-    keep: Callable[[tuple[Step, ...], Spend], None]
-    _steps: tuple[Step, ...] = ()
-    _calls: dict[str, tuple[str, str]] = field(default_factory=dict)
+    on_steps: OnSteps
+    _steps: tuple[ChatStep, ...] = ()
+    _calls: dict[str, tuple[str, str]] = field(default_factory=dict)  # The tool and the subject, by the call's id.
 
-    def append(self, facts: Sequence[events.Event], result: Result) -> None:
-        for fact in facts:
-            if isinstance(fact, events.Message):
-                self._calls |= {call.id: (call.name[:100], "") for call in fact.calls}
-            elif isinstance(fact, events.ToolCall):
-                self._calls[fact.call_id] = fact.tool, fact.subject
-            elif isinstance(fact, events.Answer):
-                (tool, subject), output = self._calls[fact.call_id], shorten(fact.output, _KEPT_CHARACTERS)
-                self._steps += (Step(tool=tool, subject=subject, output=output, is_error=fact.is_error),)
-        if any(isinstance(fact, events.Answer | events.Usage) for fact in facts):
-            self.keep(self._steps, result.usage)
+    def append(self, new_events: Sequence[events.Event], result: Result) -> None:
+        for event in new_events:
+            if isinstance(event, events.Message):
+                self._calls |= {call.id: (call.name[:100], "") for call in event.calls}
+            elif isinstance(event, events.ToolCall):
+                self._calls[event.call_id] = event.tool, event.subject
+            elif isinstance(event, events.Answer):
+                tool, subject = self._calls[event.call_id]
+                output = shorten(event.output, _MAX_STORED_OUTPUT_CHARACTERS)
+                self._steps += (ChatStep(tool=tool, subject=subject, output=output, is_error=event.is_error),)
+        if any(isinstance(event, events.Answer | events.Usage) for event in new_events):
+            self.on_steps(self._steps, result.usage)
 
     def posted(self, run_id: str, after: int) -> list[events.Event]:
         return []
 
 
 @dataclass
-class _ReadOnly:
-    """A workspace whose sandbox starts with its first script, in the plain image: reading needs no set-up."""
+class _ReadOnlyCopy:
+    """A `SandboxCopy` whose sandbox starts with the first script, in the default image: reading needs no set-up."""
 
     sandboxes: Sandboxes
     folder: Path
-    owner: str
+    key: str
     base: str
     progress: Progress
     _starting: "asyncio.Future[Sandbox] | None" = None
@@ -80,8 +177,8 @@ class _ReadOnly:
     ) -> Output:
         if not self._starting:
             image = await in_daemon_thread(lambda: self.sandboxes.prepare(None, self.progress))
-            self._starting = asyncio.ensure_future(self.sandboxes.start(image, self.folder, self.owner, "chat", False))
-        sandbox = await asyncio.shield(self._starting)  # an abandoned start would strand its container
+            self._starting = asyncio.ensure_future(self.sandboxes.start(image, self.folder, self.key, "chat", False))
+        sandbox = await asyncio.shield(self._starting)  # An abandoned start would leave its container behind.
         try:
             return await sandbox.run(script, timeout, stdin=stdin, keep=keep, quick=quick)
         except SandboxLostError:
@@ -95,46 +192,5 @@ class _ReadOnly:
         starting, self._starting = self._starting, None
         if starting:
             with suppress(ResolveError, OSError):
-                await (await starting).close()
-
-
-async def answer(
-    owner: str, brief: str, tools: ChatTools, means: Means, options: Options, steps: Steps, progress: Progress
-) -> str:
-    """`owner` is a live id for the sandbox. The last step has no tools, so that it can only be an answer."""
-    role, tree = means.role, tools.tree
-    start = events.RunStarted(task="", repo="", options=options.model_copy(update={"max_steps": MAX_STEPS - 1}))
-    journal = Journal.begin(steps, owner, start, lambda event: _tell(event, progress), tools.masker)
-    journal.record(events.Prepared(base=tree.checkpoint, prefix="", commit=None, image="", left_out=()))
-    run, workspace = journal.run, _ReadOnly(means.sandboxes, tools.copy, owner, tree.checkpoint, progress)
-
-    async def turn(name: str, text: str, offered: Mapping[str, AnyTool]) -> str | None:
-        opening = [events.Message(speaker="system", text=role.prompt), events.Message(speaker="user", text=text)]
-        started = events.TurnStarted(job=name, checkpoint=tree.checkpoint)
-        journal.record(started, *opening, role=role.name, conversation=name)
-        parts = (workspace, tree.checkpoints, Budget(run), Supervisor(run, tree.checkpoints, lambda *_: ()))
-        with suppress(OutOfBudget):
-            ended = await Turn(journal, role, run.conversations[name], means.models, offered, *parts, True).take()
-            return ended.result.get("summary")
-        return None
-
-    names = (*(name for name in role.tools if name != "edit_file"), *["edit_file"] * options.chat_edit)
-    try:
-        if said := await turn("reading", brief, tools.offered(tuple(set(names) - set(options.tools_off)))):
-            return said
-        journal.record(events.Resumed(options=options.model_copy(update={"max_steps": run.spend.model_calls + 1})))
-        said = await turn("answering", last_brief(run.conversations["reading"]), {})
-    finally:
-        await workspace.close()
-    if not (last := run.conversations["answering"].last_reply):
-        raise ProviderError("The budget ran out before there was an answer", "Raise `max_cost` or `max_tokens`.")
-    if not (said := said or last.text.strip()):
-        raise ProviderError(f"The model gave no answer in {MAX_STEPS} steps", "Ask something narrower.")
-    return said
-
-
-def _tell(event: events.Event, progress: Progress) -> None:
-    if isinstance(event, events.ToolCall):
-        progress(f"{event.tool} {event.subject}")
-    elif isinstance(event, events.Note):
-        progress(event.text)
+                sandbox = await starting
+                await sandbox.close()

@@ -1,9 +1,9 @@
-"""All that a chat's model is told, beside its prompt and its tools' results."""
+"""Builds what a chat's model is told, apart from its prompt and its tools' results."""
 
 import re
 from collections.abc import Sequence
 
-from resolve.chat.records import Question, QuestionAndAnswer
+from resolve.chat.records import MAX_ATTACHED_FILES, ChatExchange, ChatQuestion
 from resolve.chat.tools import ChatTools
 from resolve.core.conversation import OPENING, Conversation
 from resolve.core.errors import UsageError
@@ -11,57 +11,73 @@ from resolve.core.text import shorten
 from resolve.core.tool import ToolError
 from resolve.tools.files import ReadFile
 
-_MAX_FILES = 10
-_EARLIER_CHARACTERS = 24_000
-_PART_CHARACTERS = 8000
-_NOTES_CHARACTERS = 120_000
-_NAMED = re.compile(r'(?<!\S)@(?:"([^"\n]+)"|(\S+))')
+_MAX_EARLIER_CHARACTERS = 24_000
+_MAX_QUOTE_CHARACTERS = 8000
+_MAX_RESULTS_CHARACTERS = 120_000
+_MENTION = re.compile(r'(?<!\S)@(?:"([^"\n]+)"|(\S+))')
 
 
-def with_named_files(question: Question, paths: frozenset[str]) -> Question:
-    """An `@` that names no file, as in `@property`, is only text."""
-    named = (quoted or bare for quoted, bare in _NAMED.findall(question.text))
-    forms = (form.removeprefix("./") for name in named for form in (name, name.rstrip(".,;:!?)'")))
-    files = tuple(dict.fromkeys([*question.files, *(form for form in forms if form in paths)]))
-    if len(files) > _MAX_FILES:
-        raise UsageError(f"A question can have {_MAX_FILES} files attached", "The model can read others by itself.")
-    return question.model_copy(update={"files": files})
+def attach_mentioned_files(question: ChatQuestion, paths: frozenset[str]) -> ChatQuestion:
+    """Adds the files that the text names after an `@`. One that names no file, as in `@property`, is only text."""
+    files = list(question.files)
+    for quoted, bare in _MENTION.findall(question.text):
+        mention = quoted or bare
+        spellings = (mention.removeprefix("./"), mention.rstrip(".,;:!?)'").removeprefix("./"))
+        files += [path for path in spellings if path in paths]
+    unique = tuple(dict.fromkeys(files))
+    if len(unique) > MAX_ATTACHED_FILES:
+        remedy = "The model can read others by itself."
+        raise UsageError(f"A question can have {MAX_ATTACHED_FILES} files attached", remedy)
+    return question.model_copy(update={"files": unique})
 
 
-def brief(question: Question, earlier: Sequence[QuestionAndAnswer], tools: ChatTools) -> str:
-    parts = [f"<earlier>\n{story}\n</earlier>"] if (story := _story(earlier)) else []
+def question_brief(question: ChatQuestion, earlier: Sequence[ChatExchange], tools: ChatTools) -> str:
+    """Returns the first message: the earlier exchanges, the attached files, the quotes and the question."""
+    parts = []
+    if quoted := _quote_earlier(earlier):
+        parts.append(f"<earlier>\n{quoted}\n</earlier>")
     for path in question.files:
         try:
-            parts.append(f'<file path="{path}">\n{tools.page(ReadFile(path=path))}\n</file>')
-        except ToolError as fault:
-            raise UsageError(f"Cannot attach that file: {fault}", "Ask without it.") from fault
-    parts += [f"<quote>\n{shorten(quote, _PART_CHARACTERS)}\n</quote>" for quote in question.quotes]
+            parts.append(f'<file path="{path}">\n{tools.read_page(ReadFile(path=path))}\n</file>')
+        except ToolError as error:
+            raise UsageError(f"Cannot attach that file: {error}", "Ask without it.") from error
+    parts += [f"<quote>\n{shorten(quote, _MAX_QUOTE_CHARACTERS)}\n</quote>" for quote in question.quotes]
     return "\n\n".join([*parts, question.text])
 
 
-def last_brief(conversation: Conversation) -> str:
-    """For a request with no tools, in which some providers take no calls and results: they are told as text."""
-    asked = {call.id: call for message in conversation.messages for call in message.calls}
-    results = [each for each in conversation.messages if each.call_id]
+def final_brief(conversation: Conversation) -> str:
+    """Returns the message that asks for an answer with no more tools.
+
+    It repeats the calls and their results as text, because some providers refuse them in a request with no tools.
+    """
+    calls = {call.id: call for message in conversation.messages for call in message.calls}
+    results = [message for message in conversation.messages if message.call_id]
     window = conversation.last_usage.window if conversation.last_usage else None
-    room = min(_NOTES_CHARACTERS, window or _NOTES_CHARACTERS) // max(len(results), 1)
-    notes = [
-        f"<result of={call.name!r}>\n{shorten(call.arguments, 500)}\n{shorten(each.content, room)}\n</result>"
-        for each in results
-        if (call := asked.get(each.call_id or ""))
-    ]
+    room = min(_MAX_RESULTS_CHARACTERS, window or _MAX_RESULTS_CHARACTERS) // max(len(results), 1)
+    parts = [conversation.messages[OPENING - 1].content]
+    for result in results:
+        if call := calls.get(result.call_id or ""):
+            arguments, output = shorten(call.arguments, 500), shorten(result.content, room)
+            parts.append(f"<result of={call.name!r}>\n{arguments}\n{output}\n</result>")
     order = "You have no tools left. Answer the question now from these results, and say what you could not find out."
-    return "\n\n".join([conversation.messages[OPENING - 1].content, *notes, order])
+    return "\n\n".join([*parts, order])
 
 
-def _story(earlier: Sequence[QuestionAndAnswer]) -> str:
-    """The latest turns that fit. What was read then is left out: the files may have changed."""
-    told: list[str] = []
-    for turn in reversed([each for each in earlier if each.answer]):
-        edits = [f"(Your edit to {each.path}:{each.line} is {each.state}.)" for each in turn.edits]
-        question, answer = (shorten(each, _PART_CHARACTERS) for each in (turn.question.text, turn.answer))
-        told.append("\n".join([f"User: {question}", f"You: {answer}", *edits]))
-        if sum(map(len, told)) > _EARLIER_CHARACTERS:
-            told.pop()
+def _quote_earlier(earlier: Sequence[ChatExchange]) -> str:
+    """Returns the newest exchanges that fit. What was read for them is left out, because files may have changed."""
+    quotes = []
+    room = _MAX_EARLIER_CHARACTERS
+    for exchange in reversed(earlier):
+        if not exchange.answer:
+            continue
+        lines = [
+            f"User: {shorten(exchange.question.text, _MAX_QUOTE_CHARACTERS)}",
+            f"You: {shorten(exchange.answer, _MAX_QUOTE_CHARACTERS)}",
+            *(f"(Your edit to {edit.path}:{edit.line} is {edit.state}.)" for edit in exchange.edits),
+        ]
+        quote = "\n".join(lines)
+        room -= len(quote)
+        if room < 0:
             break
-    return "\n\n".join(reversed(told))
+        quotes.append(quote)
+    return "\n\n".join(reversed(quotes))

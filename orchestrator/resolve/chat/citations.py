@@ -2,72 +2,76 @@
 
 import re
 
+from resolve.chat.files import VisibleFiles
 from resolve.chat.records import Citation
-from resolve.chat.tree import Tree
 from resolve.core.text import pluralize
 from resolve.core.tool import ToolError
 
-_MOST = 100
-_PLACE = r"(?::L?(?P<start>\d{1,9})(?:[-\u2013]L?(?P<end>\d{1,9}))?(?!\w)|#(?P<heading>HEADING))"
-_BARE = re.compile(r"(?<![\w./:@+-])(?P<path>[\w./@+-]{1,400})" + _PLACE.replace("HEADING", r"\w(?:[\w-]*\w)?"))
-# Only code marks can show where a name with spaces or brackets begins, and where such a heading ends.
-_MARKED = re.compile(r"(?<=`)(?P<path>[^`\n]{1,400}?)" + _PLACE.replace("HEADING", r"[^`\n]{1,200}") + "(?=`)")
-_FENCED = re.compile(r"(?ms)^ *(`{3,}+(?![^\n]*`)|~{3,}+).*?(?:^ *\1[`~]*[ \t\r]*$|\Z)")
+_MAX_CITATIONS = 100
+_LOCATION = r"(?::L?(?P<start>\d{1,9})(?:[-\u2013]L?(?P<end>\d{1,9}))?(?!\w)|#(?P<heading>HEADING))"
+_BARE = re.compile(r"(?<![\w./:@+-])(?P<path>[\w./@+-]{1,400})" + _LOCATION.replace("HEADING", r"\w(?:[\w-]*\w)?"))
+# Only backticks can show where a name with spaces or brackets begins, and where such a heading ends.
+_QUOTED = re.compile(r"(?<=`)(?P<path>[^`\n]{1,400}?)" + _LOCATION.replace("HEADING", r"[^`\n]{1,200}") + "(?=`)")
+_CODE_BLOCK = re.compile(r"(?ms)^ *(`{3,}+(?![^\n]*`)|~{3,}+).*?(?:^ *\1[`~]*[ \t\r]*$|\Z)")
 _FILE_NAME = re.compile(r"(?!.*\.(com|org|net|io|dev|local|internal)$).*\.[A-Za-z]\w{0,9}")
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
+_HEADING = re.compile(r" {0,3}(?P<level>#{1,6})[ \t]+(?P<title>.*)")
 
 
-def citations_in(answer: str, tree: Tree) -> tuple[Citation, ...]:
-    """Each once, in order. Blocks of code hold none, and neither do addresses or times."""
-    prose = _FENCED.sub("", answer)
-    marked = [each for each in _MARKED.finditer(prose) if _plain(each["path"]) in tree.paths]
-    taken = {at for each in marked for at in range(*each.span())}
+def find_citations(answer: str, files: VisibleFiles) -> tuple[Citation, ...]:
+    """Returns each citation once, in order. Blocks of code hold none, and network addresses and times are none."""
+    prose = _CODE_BLOCK.sub("", answer)
+    quoted = [match for match in _QUOTED.finditer(prose) if _relative(match["path"]) in files.paths]
+    covered = {position for match in quoted for position in range(*match.span())}
     bare = [
-        each
-        for each in _BARE.finditer(prose)
-        if each.start() not in taken and (_plain(each["path"]) in tree.paths or _FILE_NAME.fullmatch(each["path"]))
+        match
+        for match in _BARE.finditer(prose)
+        if match.start() not in covered
+        and (_relative(match["path"]) in files.paths or _FILE_NAME.fullmatch(match["path"]))
     ]
-    found = {each[0]: each for each in sorted([*marked, *bare], key=lambda each: each.start())}
-    return tuple(_checked(each, tree) for each in list(found.values())[:_MOST])
+    unique = {match[0]: match for match in sorted([*quoted, *bare], key=lambda match: match.start())}
+    return tuple(_check_citation(match, files) for match in list(unique.values())[:_MAX_CITATIONS])
 
 
-def _plain(path: str) -> str:
+def _relative(path: str) -> str:
     return path.removeprefix("/workspace/").removeprefix("./")
 
 
-def _checked(found: re.Match[str], tree: Tree) -> Citation:
-    path = _plain(found["path"])
-    if path not in tree.paths and len(longer := [each for each in tree.paths if each.endswith(f"/{path}")]) == 1:
-        [path] = longer
+def _check_citation(match: re.Match[str], files: VisibleFiles) -> Citation:
+    path = _relative(match["path"])
+    if path not in files.paths:
+        longer_paths = [candidate for candidate in files.paths if candidate.endswith(f"/{path}")]
+        if len(longer_paths) == 1:
+            path = longer_paths[0]
     try:
-        start, end = _span(found, path, tree.lines(path))
-    except ToolError as fault:
-        return Citation(text=found[0], path=path, fault=str(fault))
-    return Citation(text=found[0], path=path, start=start, end=end)
+        start, end = _cited_lines(match, path, files.lines(path))
+    except ToolError as error:
+        return Citation(text=match[0], path=path, fault=str(error))
+    return Citation(text=match[0], path=path, start=start, end=end)
 
 
-def _span(found: re.Match[str], path: str, lines: list[str]) -> tuple[int, int]:
-    numbers = re.fullmatch(r"L(\d{1,9})(?:-L?(\d{1,9}))?", found["heading"] or "")
-    if found["heading"] and not numbers:
-        return _section(path, lines, found["heading"])
-    first, last = numbers.groups() if numbers else (found["start"], found["end"])
+def _cited_lines(match: re.Match[str], path: str, lines: list[str]) -> tuple[int, int]:
+    line_anchor = re.fullmatch(r"L(\d{1,9})(?:-L?(\d{1,9}))?", match["heading"] or "")
+    if match["heading"] and not line_anchor:
+        return _section_lines(path, lines, match["heading"])
+    first, last = line_anchor.groups() if line_anchor else (match["start"], match["end"])
     start, end = int(first), int(last or first)
     if not 1 <= start <= end <= len(lines):
         raise ToolError(f"{path} has {pluralize(len(lines), 'line')}.")
     return start, end
 
 
-def _section(path: str, lines: list[str], wanted: str) -> tuple[int, int]:
-    """From the heading to the next that is as high."""
-    prose = _FENCED.sub(lambda block: "\n" * block[0].count("\n"), "\n".join(lines)).split("\n")
-    headings = [(number, found) for number, line in enumerate(prose, 1) if (found := _HEADING.match(line))]
-    for number, heading in headings:
-        if _letters(heading[2]) == _letters(wanted):
-            later = (at for at, other in headings if at > number and len(other[1]) <= len(heading[1]))
-            return number, next(later, len(lines) + 1) - 1
+def _section_lines(path: str, lines: list[str], title: str) -> tuple[int, int]:
+    """Returns the first and last line of a Markdown section, which ends at the next heading that is as high."""
+    prose = _CODE_BLOCK.sub(lambda block: "\n" * block[0].count("\n"), "\n".join(lines))
+    matches = enumerate(map(_HEADING.match, prose.split("\n")), 1)
+    headings = [(number, len(match["level"]), match["title"]) for number, match in matches if match]
+    for start, level, found_title in headings:
+        if _normalize_title(found_title) == _normalize_title(title):
+            following = (number for number, other_level, _ in headings if number > start and other_level <= level)
+            return start, next(following, len(lines) + 1) - 1
     raise ToolError(f"{path} has no such heading.")
 
 
-def _letters(heading: str) -> str:
-    """Sites differ in what they do with the rest."""
-    return re.sub(r"[\W_]", "", heading.casefold())
+def _normalize_title(title: str) -> str:
+    """Keeps only letters and digits, because sites differ in how their anchors spell the rest."""
+    return re.sub(r"[\W_]", "", title.casefold())

@@ -1,28 +1,34 @@
-"""What the shelf keeps of a chat. It is stored for good: add fields, and never rename one."""
+"""The stored records of chats. Old records must stay readable: add fields, and never rename one."""
 
 from datetime import datetime
-from typing import Literal
+from pathlib import Path
+from typing import Literal, Self
 
 from pydantic import ConfigDict, Field
 
 from resolve.core.record import Record
 from resolve.core.result import Spend
+from resolve.core.text import fix_surrogates
 from resolve.core.versioned_record import VersionedRecord
+
+MAX_QUESTION_CHARACTERS = 100_000
+MAX_ATTACHED_FILES = 10
+_KEY_PREFIX = "chat-"
 
 EditState = Literal["waiting", "applied", "rejected", "undone"]
 
 
-class Question(Record):
-    """`files` are attached, and so is each file that `text` names after an `@`."""
+class ChatQuestion(Record):
+    """A question. `files` are attached to it, and so is each file that `text` names after an `@`."""
 
     model_config = ConfigDict(extra="forbid")
 
-    text: str = Field(max_length=100_000)
-    files: tuple[str, ...] = Field((), max_length=10)
+    text: str = Field(max_length=MAX_QUESTION_CHARACTERS)
+    files: tuple[str, ...] = Field((), max_length=MAX_ATTACHED_FILES)
     quotes: tuple[str, ...] = Field((), max_length=10)
 
 
-class Step(Record):
+class ChatStep(Record):
     """One tool call, with the head and the tail of its result."""
 
     tool: str
@@ -32,7 +38,7 @@ class Step(Record):
 
 
 class Citation(Record):
-    """`text` is as the answer has it. One with a `fault` points nowhere."""
+    """A reference to lines of a file. `text` is as the answer has it. One with a `fault` points nowhere."""
 
     text: str
     path: str
@@ -41,8 +47,8 @@ class Citation(Record):
     fault: str | None = None
 
 
-class Edit(Record):
-    """`new` takes the place of `old` at the character `offset`. `before` and `after` are digests of the whole file.
+class ProposedEdit(Record):
+    """An edit in which `new` replaces `old` at the character `offset`. `before` and `after` are digests of the file.
 
     `old` and `new` hold a mask for each secret in them, and `secret_lengths` says how long each hidden value is.
     """
@@ -60,43 +66,57 @@ class Edit(Record):
     secret_lengths: dict[str, int] = Field(default_factory=dict)
 
 
-class QuestionAndAnswer(Record):
-    question: Question
+class ChatExchange(Record):
+    """One question, and what has come of it so far."""
+
+    question: ChatQuestion
     status: Literal["running", "done", "interrupted", "error"] = "running"
-    steps: tuple[Step, ...] = ()
+    steps: tuple[ChatStep, ...] = ()
     answer: str = ""
     error: str | None = None
     citations: tuple[Citation, ...] = ()
-    edits: tuple[Edit, ...] = ()
+    edits: tuple[ProposedEdit, ...] = ()
     usage: Spend = Field(default_factory=Spend)
 
 
-class Subject(Record):
-    """A folder of the user's; or, with `workspace`, that lasting workspace, and `repo` is what it is listed under."""
+class ChatSubject(Record):
+    """What a chat is about: the folder `repo`, or else the named workspace with the id `workspace` and that scope."""
 
     repo: str
     workspace: str | None = None
 
+    @classmethod
+    def of_folder(cls, folder: Path) -> Self:
+        return cls(repo=fix_surrogates(str(folder)))
+
 
 class Chat(VersionedRecord):
-    """One thread. `usage` is the sum over its turns. What one question was told to `exclude` stays out for good."""
+    """One thread. `usage` is the sum over its `turns`. What one question was told to `exclude` stays out for good."""
 
     kind, command = "chat", "chat"
-    subject: Subject
+    subject: ChatSubject
     title: str = ""
     exclude: tuple[str, ...] = ()
     used: datetime
-    turns: tuple[QuestionAndAnswer, ...] = ()
+    turns: tuple[ChatExchange, ...] = ()
     usage: Spend = Field(default_factory=Spend)
 
     @property
-    def edits(self) -> list[Edit]:
-        return [edit for turn in self.turns for edit in turn.edits]
+    def edits(self) -> list[ProposedEdit]:
+        return [edit for exchange in self.turns for edit in exchange.edits]
+
+    def with_edit(self, changed: ProposedEdit) -> Self:
+        """Returns a copy with `changed` in place of the edit that has its id."""
+        exchanges = []
+        for exchange in self.turns:
+            edits = tuple(changed if edit.id == changed.id else edit for edit in exchange.edits)
+            exchanges.append(exchange.model_copy(update={"edits": edits}))
+        return self.model_copy(update={"turns": tuple(exchanges)})
 
 
-class ChatRow(Record):
+class ChatSummary(Record):
     id: str
-    subject: Subject
+    subject: ChatSubject
     title: str
     used: datetime
     questions: int
@@ -104,4 +124,18 @@ class ChatRow(Record):
 
 
 class ChatList(Record):
-    threads: list[ChatRow]
+    threads: list[ChatSummary]
+
+
+def chat_key(name: str) -> str:
+    """Returns the key of a chat's lock and delivery log, or of a question's work folder. No run has such a key."""
+    return _KEY_PREFIX + name
+
+
+def is_chat_key(key: str) -> bool:
+    return key.startswith(_KEY_PREFIX)
+
+
+def chat_of_edit(edit_id: str) -> str:
+    """Returns the id of the chat that proposed an edit. An edit's id is that, a dot and a number."""
+    return edit_id.partition(".")[0]

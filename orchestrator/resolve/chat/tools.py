@@ -1,15 +1,16 @@
-"""The read tools within a chat's limits, and an `edit_file` that only proposes."""
+"""A chat's tools: the reading tools with smaller limits, and an `edit_file` that only proposes."""
 
 import asyncio
 import difflib
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from resolve.chat.records import Edit
-from resolve.chat.tree import MAX_FILE_BYTES, Tree, followed, lines_of
+from resolve.chat.files import MAX_FILE_BYTES, VisibleFiles, follow_links, split_lines
+from resolve.chat.records import ProposedEdit
 from resolve.core.encoding import Decoded, decode
 from resolve.core.events import AnswerEvent, FileRead, ToolResult
 from resolve.core.masking import MASK, Masker, shared_length, unmasked
@@ -24,10 +25,10 @@ from resolve.tools.replacement import replace_once
 from resolve.tools.search import GLOB, GREP, LIST_DIR
 
 MAX_RESULT_BYTES = 64 << 10
-_ROOM = MAX_RESULT_BYTES - 200  # the rest is for a last line that says what was left out
+_MAX_TEXT_BYTES = MAX_RESULT_BYTES - 200  # The rest is for a last line that says what was left out.
 _MASK_OR_CHARACTER = re.compile(f"{MASK.pattern}|.", re.ASCII | re.DOTALL)
-_READ = "Read a text file. Each line follows its number and a tab."
-_EDIT = (
+_READ_DESCRIPTION = "Read a text file. Each line follows its number and a tab."
+_EDIT_DESCRIPTION = (
     "Propose to replace old_string, which must match exactly once, with new_string. "
     "The user decides after your answer. One edit a file; leave out the line numbers."
 )
@@ -35,92 +36,102 @@ _EDIT = (
 
 @dataclass
 class ChatTools:
-    """`copy` is the tree's. Proposals gather in `edits`, and are numbered after the `earlier` ones of the `thread`."""
+    """The tools for one question. `copy` is a folder that holds `files`.
 
-    tree: Tree
+    Proposals collect in `edits`, and are numbered after the chat's `earlier_edits`.
+    """
+
+    files: VisibleFiles
     copy: Path
-    thread: str
-    earlier: int
+    chat_id: str
+    earlier_edits: int
     masker: Masker
-    edits: list[Edit] = field(default_factory=list)
+    edits: list[ProposedEdit] = field(default_factory=list)
 
-    def offered(self, names: tuple[str, ...]) -> dict[str, AnyTool]:
-        """Whatever a role names, there is no other."""
+    def select(self, names: Collection[str]) -> dict[str, AnyTool]:
+        """Returns the chat's tools that have those names. It has no others, whatever a role asks for."""
         tools: list[AnyTool] = [
-            Tool("read_file", _READ, ReadFile, self._read),
-            *(replace(each, use=partial(_bounded, each)) for each in (LIST_DIR, GLOB, GREP)),
-            Tool("edit_file", _EDIT, EditFile, self._edit),
+            Tool("read_file", _READ_DESCRIPTION, ReadFile, self._read),
+            *(replace(tool, use=partial(_use_within_limit, tool)) for tool in (LIST_DIR, GLOB, GREP)),
+            Tool("edit_file", _EDIT_DESCRIPTION, EditFile, self._edit),
         ]
         return {tool.name: tool for tool in tools if tool.name in names}
 
-    def page(self, call: ReadFile) -> str:
-        text = self.masker.text(self.tree.text(followed(self.copy, relative(call.path))))
-        lines, first = lines_of(text), call.offset or 1
+    def read_page(self, call: ReadFile) -> str:
+        """Returns numbered lines of a file, with secrets masked, and says how to get the rest."""
+        text = self.masker.text(self.files.text(follow_links(self.copy, relative(call.path))))
+        lines, first = split_lines(text), call.offset or 1
         if first > len(lines):
             return f"[The file has {len(lines)} lines.]"
         chosen = lines[first - 1 :][: call.limit or PAGE_LINES]
         chosen[0] = chosen[0][(call.column or 1) - 1 :]
         whole = "\n".join(f"{number}\t{line}" for number, line in enumerate(chosen, first))
-        if (shown := _cut(whole)) != whole and "\n" not in shown:
+        shown = _truncate(whole)
+        if shown != whole and "\n" not in shown:
             column = (call.column or 1) + len(shown.partition("\t")[2])
             return f"{shown}\n[Part of line {first} of {len(lines)}. For more: offset={first}, column={column}.]"
         last = first + shown.count("\n")
-        return shown + f"\n[Lines {first}-{last} of {len(lines)}. For more: offset={last + 1}.]" * (last < len(lines))
+        if last < len(lines):
+            return f"{shown}\n[Lines {first}-{last} of {len(lines)}. For more: offset={last + 1}.]"
+        return shown
 
     async def _read(self, _: Shell, call: ReadFile) -> FileRead:
-        return FileRead(path=relative(call.path), output=await asyncio.to_thread(self.page, call))
+        return FileRead(path=relative(call.path), output=await asyncio.to_thread(self.read_page, call))
 
     async def _edit(self, _: Shell, call: EditFile) -> ToolResult:
-        self.edits.append(edit := await asyncio.to_thread(self._proposal, relative(call.path), call))
+        edit = await asyncio.to_thread(self._propose, relative(call.path), call)
+        self.edits.append(edit)
         return ToolResult(output=f"Proposed, at line {edit.line}. The file stays as it is until the user applies it.")
 
-    def _proposal(self, path: str, call: EditFile) -> Edit:
-        if (real := followed(self.copy, path)) != path:
+    def _propose(self, path: str, call: EditFile) -> ProposedEdit:
+        real = follow_links(self.copy, path)
+        if real != path:
             raise ToolError(f"{path} is reached through a link. Edit {real}.")
-        if any(each.path == path for each in self.edits):
+        if any(edit.path == path for edit in self.edits):
             raise ToolError(f"An edit to {path} waits already. Say in your answer what else should change.")
-        old = self.tree.text(path)
+        old = self.files.text(path)
         if not call.old_string:
             raise ToolError("old_string is empty. You cannot make a file, only replace a passage.")
-        mark = "\ufeff" * old.startswith("\ufeff")
+        byte_order_mark = "\ufeff" if old.startswith("\ufeff") else ""
         passages = (with_real_values(self.masker, old, passage) for passage in (call.old_string, call.new_string))
-        new, line = replace_once(old.removeprefix(mark), *passages)
-        new = mark + new
-        if (codec := (decode(old.encode()) or Decoded("")).codec) != "utf-8" and not new.isascii():
+        new, line = replace_once(old.removeprefix(byte_order_mark), *passages)
+        new = byte_order_mark + new
+        codec = (decode(old.encode()) or Decoded("")).codec
+        if codec != "utf-8" and not new.isascii():
             raise ToolError(f"{path} declares the encoding {codec}. Keep to ASCII, or use an escape.")
         if "\0" in new or len(new.encode()) > MAX_FILE_BYTES or new == old:
             raise ToolError(f"That would leave {path} as it is, over 1 MiB, or no longer text.")
         shown_old, shown_new = self.masker.text(old), self.masker.text(new)
         hidden = self.masker.hidden_in(old)
-        start, had, wanted = _changed_part(shown_old, shown_new)
-        if set(MASK.findall(had)) != set(MASK.findall(wanted)):
+        start, old_passage, new_passage = _changed_part(shown_old, shown_new)
+        if set(MASK.findall(old_passage)) != set(MASK.findall(new_passage)):
             raise ToolError(
                 "An edit cannot add or remove a secret, because it is stored. Tell the user what to change."
             )
-        return Edit(
-            id=f"{self.thread}.{self.earlier + len(self.edits) + 1}",
+        return ProposedEdit(
+            id=f"{self.chat_id}.{self.earlier_edits + len(self.edits) + 1}",
             path=path,
             line=line,
             diff=_diff(shown_old, shown_new),
             offset=len(unmasked(start, hidden)),
-            old=had,
-            new=wanted,
-            secret_lengths={mask: len(value) for mask, value in hidden.items() if mask in had},
-            before=self.tree.digest(path),
-            after=self.tree.having(path, new).digest(path),
+            old=old_passage,
+            new=new_passage,
+            secret_lengths={mask: len(value) for mask, value in hidden.items() if mask in old_passage},
+            before=self.files.digest(path),
+            after=self.files.with_text(path, new).digest(path),
         )
 
 
-async def _bounded(tool: AnyTool, shell: Shell, call: Record) -> AnswerEvent:
+async def _use_within_limit(tool: AnyTool, shell: Shell, call: Record) -> AnswerEvent:
     assert tool.use
     answer = await tool.use(shell, call)
-    shown = _cut(answer.output)
+    shown = _truncate(answer.output)
     return answer if shown == answer.output else answer.model_copy(update={"output": f"{shown}\n[There is more.]"})
 
 
-def _cut(text: str) -> str:
-    """At the end of a line, unless the first is too long."""
-    head = text.encode()[:_ROOM].decode(errors="ignore")
+def _truncate(text: str) -> str:
+    """Cuts a text to the limit at the end of a line, unless the first line is too long by itself."""
+    head = text.encode()[:_MAX_TEXT_BYTES].decode(errors="ignore")
     return text if head == text else head.rpartition("\n")[0] or head
 
 
@@ -133,5 +144,5 @@ def _changed_part(old: str, new: str) -> tuple[str, str, str]:
 
 
 def _diff(old: str, new: str) -> str:
-    hunks = islice(difflib.unified_diff(lines_of(old), lines_of(new), lineterm=""), 2, None)
+    hunks = islice(difflib.unified_diff(split_lines(old), split_lines(new), lineterm=""), 2, None)
     return "\n".join(hunks) or "Only line ends change."

@@ -1,25 +1,34 @@
-"""Removes what runs left behind. Results always stay."""
+"""Removes what runs have left behind. Results always stay.
+
+This module is imported after every run, so it imports little that a run has not loaded already.
+"""
 
 import os
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
 
-from resolve.cleanup.erase import erase_local_copies
 from resolve.core.errors import BusyError, NotFoundError, ResolveError, SandboxError, StorageError
 from resolve.core.ports import Sandboxes
 from resolve.core.record import Record
 from resolve.filesystem import remove_folder
 from resolve.runs.executor import Executor, LocalExecutor
-from resolve.runs.store import Runs
+from resolve.runs.store import ERASED, Runs
 from resolve.runs.sync import PATCH
-from resolve.sessions.records import held_by_sessions
+from resolve.sessions.records import work_folders_in_use
 
-KEPT_SECONDS = 7 * 86400
+_DAY_SECONDS = 86400
+KEPT_SECONDS = 7 * _DAY_SECONDS
+_ERASURE_POLL_SECONDS = 5
+_MAX_POLLED_ERASURES = 1000
 
 
-class Cleaned(Record):
-    """`kept` are runs whose checkpoints stay, because they did not finish. `unswept` is why no container was sought."""
+class CleanResult(Record):
+    """What a clean removed, or would remove.
+
+    `kept` are the runs whose checkpoints stay because they did not finish. `unswept` is why containers were not sought.
+    """
 
     containers: list[str]
     images: list[str]
@@ -32,74 +41,107 @@ class Cleaned(Record):
 
 def clean(
     runs: Runs, sandboxes: Sandboxes, *, older_than: float, everything: bool = False, dry_run: bool = False
-) -> Cleaned:
-    """Containers and workspace copies of dead runs go whatever their age: nothing can use them again."""
+) -> CleanResult:
+    """Removes the checkpoints of finished runs that are `older_than` so many seconds, unless a session needs them.
+
+    The containers and sandbox copies of dead runs go whatever their age, because nothing can use them again.
+    `everything` also removes unfinished runs' and sessions' checkpoints, and the built environments.
+    """
     home, is_live = runs.home, runs.locks.is_live
-    setups_go = everything and not any(map(is_live, os.listdir(home.work())))
+    removes_environments = everything and not any(map(is_live, os.listdir(home.work())))
     try:
         containers, unswept = sandboxes.sweep(is_live, dry_run), None
-        images = sandboxes.forget(dry_run) if setups_go else []
+        images = sandboxes.forget(dry_run) if removes_environments else []
     except SandboxError as error:
         containers, images, unswept = [], [], error.cause
-    folders, kept, freed = [], [], 0
-    if setups_go and home.setups.exists():
-        folders, freed = [str(home.setups)], _size(home.setups)
+    folders, kept, freed_bytes = [], [], 0
+    if removes_environments and home.setups.exists():
+        folders.append(str(home.setups))
+        freed_bytes += _disk_usage(home.setups)
         if not dry_run:
             remove_folder(home.setups)
     if runs.checkpoint_sync and not dry_run:
         erase_local_copies(runs)
-    in_store = runs.checkpoint_sync.blobs.runs(but=PATCH) if runs.checkpoint_sync else []
-    found, held = sorted({*os.listdir(home.work()), *in_store}), held_by_sessions(runs.record_store)
-    for run_id in found:
-        if run_id not in in_store and _belongs_to_sqlite(runs, run_id):
+    shared_keys = runs.checkpoint_sync.blobs.runs(but=PATCH) if runs.checkpoint_sync else []
+    keys = sorted({*os.listdir(home.work()), *shared_keys})
+    in_use = work_folders_in_use(runs.record_store)  # It is read after the keys, so it covers each store among them.
+    for key in keys:
+        if key not in shared_keys and _belongs_to_sqlite(runs, key):
             continue
-        with suppress(BusyError), runs.locks.lock(run_id, timeout=0):
-            finished, last_used = _standing(runs, run_id)
-            if not finished and not everything:
-                kept.append(run_id)
-            whole = ((finished and run_id not in held) or everything) and time.time() - last_used >= older_than
-            if (folder := home.work(run_id) if whole else home.trees(run_id)).exists():
+        with suppress(BusyError), runs.locks.lock(key, timeout=0):
+            is_finished, last_used = _finished_and_last_used(runs, key)
+            if not is_finished and not everything:
+                kept.append(key)
+            is_needed = not everything and (not is_finished or key in in_use)
+            removes_checkpoints = not is_needed and time.time() - last_used >= older_than
+            folder = home.work(key) if removes_checkpoints else home.trees(key)
+            if folder.exists():
                 folders.append(str(folder))
-                freed += _size(folder)
+                freed_bytes += _disk_usage(folder)
             if not dry_run:
-                remove_folder(home.trees(run_id))
-                freed += _remove_checkpoints(runs, run_id, finished) if whole else 0
-    return Cleaned(
+                remove_folder(home.trees(key))
+                if removes_checkpoints:
+                    freed_bytes += _remove_checkpoints(runs, key, is_finished)
+    return CleanResult(
         containers=containers,
         images=images,
         folders=folders,
-        freed_bytes=freed,
+        freed_bytes=freed_bytes,
         kept=kept,
         dry_run=dry_run,
         unswept=unswept,
     )
 
 
-def clean_now_and_then(runs: Runs, sandboxes: Sandboxes) -> None:
-    """At most once a day, for a home that no worker looks after."""
-    mark = runs.home.root / "cleaned"
+def clean_if_due(runs: Runs, sandboxes: Sandboxes) -> None:
+    """Cleans at most once a day, for a home that no worker looks after. A failure is ignored."""
+    stamp = runs.home.root / "cleaned"
     with suppress(ResolveError, OSError):
-        is_due = mark.exists() and time.time() - mark.stat().st_mtime > 86400
-        if is_due or not mark.exists():
-            mark.touch()
-        if is_due:
+        if not stamp.exists():
+            stamp.touch()
+        elif time.time() - stamp.stat().st_mtime > _DAY_SECONDS:
+            stamp.touch()
             clean(runs, sandboxes, older_than=KEPT_SECONDS)
 
 
-def _remove_checkpoints(runs: Runs, run_id: str, finished: bool) -> int:
-    """Gives the bytes freed in the store. A damaged run has no patch to save; a full disk must not cost one."""
+def clean_after_run(executor: Executor) -> None:
+    """Calls `clean_if_due` after a run that was executed on this machine."""
+    if isinstance(executor, LocalExecutor):
+        clean_if_due(executor.runs, executor.dependencies.sandboxes)
+
+
+def erase_local_copies(runs: Runs, limit: int | None = None) -> None:
+    """Removes this machine's copies of what other machines have erased from a shared database."""
+    local_keys = {*os.listdir(runs.home.work()), *os.listdir(runs.home.results(""))}
+    for key in local_keys.intersection(mark.key for mark in runs.record_store.all(ERASED, limit)):
+        with suppress(BusyError), runs.locks.lock(key, timeout=0):
+            if not runs.store.length(key):  # An idempotency key can give a new run the same id.
+                remove_folder(runs.home.work(key))
+                remove_folder(runs.home.results(key))
+
+
+def follow_erasures(runs: Runs, stopping: threading.Event) -> None:
+    """Calls `erase_local_copies` every few seconds, until `stopping` is set."""
+    while not stopping.wait(_ERASURE_POLL_SECONDS):
+        with suppress(StorageError, OSError):
+            erase_local_copies(runs, _MAX_POLLED_ERASURES)
+
+
+def _remove_checkpoints(runs: Runs, key: str, is_finished: bool) -> int:
+    """Saves a run's patch, removes its work folder, and returns the bytes that this freed in a shared database."""
     try:
-        if not finished:
-            runs.keep_patch(runs.load(run_id), runs.patch(run_id))
-        if runs.store.length(run_id) and (patch := runs.patch(run_id)):
-            runs.checkpoints(run_id)  # with a shared database, this brings them here
-            runs.keep_originals(run_id, patch)
-    except StorageError:
+        if not is_finished:
+            runs.keep_patch(runs.load(key), runs.patch(key))
+        patch = runs.patch(key) if runs.store.length(key) else b""
+        if patch:
+            runs.checkpoints(key)  # With a shared database, this fetches them.
+            runs.keep_originals(key, patch)
+    except StorageError:  # A damaged run has no patch to save, but a full disk must not cost one.
         runs.home.require_room()
-    remove_folder(runs.home.work(run_id))
-    if not (runs.store.matching(run_id) or runs.home.patch(run_id).exists()):  # a patch outlasts a lost database
-        remove_folder(runs.home.results(run_id))
-    return runs.checkpoint_sync.blobs.drop(run_id, but=PATCH) if runs.checkpoint_sync else 0
+    remove_folder(runs.home.work(key))
+    if not (runs.store.matching(key) or runs.home.patch(key).exists()):  # A patch outlasts a lost database.
+        remove_folder(runs.home.results(key))
+    return runs.checkpoint_sync.blobs.drop(key, but=PATCH) if runs.checkpoint_sync else 0
 
 
 def _belongs_to_sqlite(runs: Runs, key: str) -> bool:
@@ -109,28 +151,22 @@ def _belongs_to_sqlite(runs: Runs, key: str) -> bool:
     return not (runs.checkpoint_sync.has_cache(key) or runs.store.length(key))
 
 
-def _standing(runs: Runs, run_id: str) -> tuple[bool, float]:
+def _finished_and_last_used(runs: Runs, key: str) -> tuple[bool, float]:
+    """Returns whether a run has finished for good, and when it last ran. What is no run counts as long finished."""
     try:
-        result = runs.store.result(run_id)
+        result = runs.store.result(key)
     except NotFoundError:
         return True, 0
-    return (
-        result.status in ("done", "cancelled") and not result.resumable,
-        result.started.timestamp() + result.seconds if result.started else 0,
-    )
+    is_finished = result.status in ("done", "cancelled") and not result.resumable
+    return is_finished, result.started.timestamp() + result.seconds if result.started else 0
 
 
-def _size(folder: Path) -> int:
-    total, waiting = 0, [str(folder)]
-    while waiting:
-        with suppress(OSError), os.scandir(waiting.pop()) as entries:
+def _disk_usage(folder: Path) -> int:
+    total, unvisited = 0, [str(folder)]
+    while unvisited:
+        with suppress(OSError), os.scandir(unvisited.pop()) as entries:
             for entry in entries:
                 total += entry.stat(follow_symlinks=False).st_blocks * 512
-                waiting += [entry.path] * entry.is_dir(follow_symlinks=False)
+                if entry.is_dir(follow_symlinks=False):
+                    unvisited.append(entry.path)
     return total
-
-
-def clean_after_run(executor: Executor) -> None:
-    """Calls `clean_now_and_then` after a run that was executed on this machine."""
-    if isinstance(executor, LocalExecutor):
-        clean_now_and_then(executor.runs, executor.dependencies.sandboxes)

@@ -1,19 +1,19 @@
 """Erases runs, sessions, workspaces and chats, with every copy of what they read.
 
-Each kind has one function here, and every interface ends in it. A run's own record goes after its copies, so an
+Each of the four has one function here, which every interface calls. A run's own record goes after its copies, so an
 erasure that was cut short can be repeated. The last step rewrites the database's files.
 """
 
 import os
-import threading
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 
 from pydantic import ValidationError
 
-from resolve.chat.records import Chat
+from resolve.chat.records import Chat, chat_key, is_chat_key
+from resolve.chat.store import ChatStore
 from resolve.core import events
-from resolve.core.errors import BusyError, DamagedRunError, NotFoundError, StorageError
+from resolve.core.errors import BusyError, DamagedRunError, NotFoundError
 from resolve.core.learning import PERSON
 from resolve.core.result import Result
 from resolve.core.text import shorten
@@ -21,194 +21,182 @@ from resolve.core.versioned_record import DamagedRecordError
 from resolve.delivery.log import remove_contents
 from resolve.filesystem import remove_folder
 from resolve.runs.detectors import Detectors
-from resolve.runs.store import ERASED, Runs
+from resolve.runs.store import Runs
 from resolve.schedules.records import Firing, Schedule
-from resolve.sessions import histories
-from resolve.sessions.locks import holding
-from resolve.sessions.messages import PART_CHARACTERS
-from resolve.sessions.records import Session, Thread, Turn, Workspace, held_by_sessions, outline, with_turn
-from resolve.sessions.workspace import LastingWorkspace
+from resolve.sessions.files import WorkspaceFiles, discard_workspace
+from resolve.sessions.locks import lock_workspace, require_stopped
+from resolve.sessions.messages import MAX_QUOTE_CHARACTERS
+from resolve.sessions.records import Session, SessionHistory, SessionMessage, WorkspaceRecord
+from resolve.sessions.store import SessionStore, remove_imported_events
 from resolve.workflow.briefs import quoted_exchange
 
 REMOVED = "(This message was removed.)"
-_FOLLOW_SECONDS, _MAX_FOLLOWED = 5, 1000
-_KEPT_OF_A_RESULT = ("run_id", "status", "verdict", "usage", "repo", "started", "seconds", "session", "workspace")
+_RESULT_FIELDS_KEPT = ("run_id", "status", "verdict", "usage", "repo", "started", "seconds", "session", "workspace")
 
 
 def erase_runs(runs: Runs, run_ids: Collection[str]) -> list[str]:
     """Erases the runs, unless one is live. Returns the sessions that had one as a message, which keep their files."""
     _require_not_live(runs, run_ids)
-    threads = [thread.id for thread in Thread.every(runs.record_store) if thread.run_ids.intersection(run_ids)]
-    sessions = [session for session in Session.every(runs.record_store) if session.id in threads]
-    for record in Workspace.every(runs.record_store):
-        if record.state and record.state.writer and record.state.writer.run_id in run_ids:
-            with holding(runs, record.id):
-                _take_in_last_run(runs, record.id)
+    histories = SessionHistory.every(runs.record_store)
+    affected = {history.id for history in histories if history.run_ids.intersection(run_ids)}
+    sessions = [session for session in Session.every(runs.record_store) if session.id in affected]
+    for workspace in WorkspaceRecord.every(runs.record_store):
+        if workspace.writer and workspace.writer.run_id in run_ids:
+            with lock_workspace(runs, workspace.id):
+                _save_last_runs_work(runs, workspace.id)
     for session in sessions:
-        with holding(runs, session.workspace):
-            _blank_turns(runs, session.id, run_ids)
+        with lock_workspace(runs, session.workspace):
+            _blank_messages(runs, session.id, run_ids)
     _erase_runs(runs, run_ids)
     runs.store.purge()
     return [session.id for session in sessions]
 
 
-def erase_session(runs: Runs, session: Session) -> None:
-    """Erases the session, its runs, and its workspace unless that is a named one. The caller holds the workspace."""
-    is_named = any(record.id == session.workspace and record.name for record in Workspace.every(runs.record_store))
-    if is_named:
-        _take_in_last_run(runs, session.workspace)
-    _erase_sessions(runs, [session.id])
-    if not is_named:
-        discard_workspace(runs, session.workspace)
-    runs.store.purge()
+def erase_session(runs: Runs, session_id: str) -> None:
+    """Erases a session with its runs and its unaccepted work. A named workspace keeps its files and the cost."""
+    store = SessionStore(runs)
+    workspace_id = store.workspace_id(session_id)
+    with lock_workspace(runs, workspace_id):
+        with suppress(DamagedRecordError):
+            if writer := WorkspaceRecord.read(runs.record_store, workspace_id).writer_of(session_id):
+                require_stopped(runs, writer)
+        named = next((workspace for workspace in store.named_workspaces() if workspace.id == workspace_id), None)
+        if named:
+            with suppress(DamagedRecordError):
+                named.write(runs.record_store, spent=named.spent | {session_id: store.show(session_id).cost})
+            _save_last_runs_work(runs, workspace_id)
+        _erase_sessions(runs, [session_id])
+        if not named:
+            discard_workspace(runs, workspace_id)
+        runs.store.purge()
 
 
-def erase_workspace(runs: Runs, key: str) -> None:
-    """Erases a named workspace with its sessions, their runs, and the chats about it. The caller holds it."""
-    chats = [chat.id for chat in Chat.every(runs.record_store) if chat.subject.workspace == key]
-    _require_not_live(runs, map(chat_lock, chats))
-    _erase_sessions(runs, [session.id for session in Session.every(runs.record_store) if session.workspace == key])
-    for chat in chats:
-        _erase_chat(runs, chat)
-    discard_workspace(runs, key)
-    runs.store.purge()
+def erase_workspace(runs: Runs, workspace_id: str) -> None:
+    """Erases a named workspace with its work, its sessions, their runs, and the chats about it."""
+    with lock_workspace(runs, workspace_id):
+        if writer := SessionStore(runs).find_workspace(workspace_id).writer:
+            require_stopped(runs, writer.run_id)
+        chat_ids = [chat.id for chat in Chat.every(runs.record_store) if chat.subject.workspace == workspace_id]
+        _require_not_live(runs, map(chat_key, chat_ids))
+        sessions = Session.every(runs.record_store)
+        _erase_sessions(runs, [session.id for session in sessions if session.workspace == workspace_id])
+        for chat_id in chat_ids:
+            _erase_chat(runs, chat_id)
+        discard_workspace(runs, workspace_id)
+        runs.store.purge()
 
 
-def erase_chat(runs: Runs, chat: str) -> None:
-    """Erases a chat's thread. The caller holds it."""
-    _erase_chat(runs, chat)
-    runs.store.purge()
+def erase_chat(runs: Runs, chat_id: str) -> Chat:
+    """Erases a chat, and returns it as it was. Edits that were applied stay on the files."""
+    store = ChatStore(runs)
+    with store.lock(store.show(chat_id)) as chat:
+        _erase_chat(runs, chat_id)
+        runs.store.purge()
+    return chat
 
 
-def chat_lock(chat: str) -> str:
-    return f"chat-{chat}"
-
-
-def discard_workspace(runs: Runs, key: str) -> None:
-    """Removes a workspace's record and checkpoints. A snapshot that release 0.1.0 saved may still need the latter."""
-    stores = {record.store for record in Workspace.every(runs.record_store) if record.id == key and record.store}
-    runs.deliveries.forget(key)
-    runs.record_store.remove(Workspace.kind, key)
-    remove_folder(runs.home.results(key))
-    for store in stores - held_by_sessions(runs.record_store):
-        with suppress(BusyError):  # it is being looked at by a clean, and the next will remove it
-            runs.remove(store)
-
-
-def erase_local_copies(runs: Runs, limit: int | None = None) -> None:
-    """Removes this machine's copies of what other machines have erased from a shared database."""
-    here = {*os.listdir(runs.home.work()), *os.listdir(runs.home.results(""))}
-    for key in here.intersection(mark.key for mark in runs.record_store.all(ERASED, limit)):
-        with suppress(BusyError), runs.locks.lock(key, timeout=0):
-            if not runs.store.length(key):  # an idempotency key can give a new run the same id
-                remove_folder(runs.home.work(key))
-                remove_folder(runs.home.results(key))
-
-
-def follow_erasures(runs: Runs, stopping: threading.Event) -> None:
-    """Calls `erase_local_copies` every few seconds, until `stopping` is set."""
-    while not stopping.wait(_FOLLOW_SECONDS):
-        with suppress(StorageError, OSError):
-            erase_local_copies(runs, _MAX_FOLLOWED)
-
-
-def _erase_sessions(runs: Runs, sessions: Collection[str]) -> None:
-    """A run that a snapshot still has as a message is erased with the last session that has it."""
-    threads = Thread.every(runs.record_store)
-    own = [thread for thread in threads if thread.id in sessions]
-    held = {turn.run_id for thread in threads if thread.id not in sessions for turn in thread.restorable_turns}
-    others = [session.id for session in Session.every(runs.record_store) if session.id not in sessions]
-    candidates = {run_id for session in sessions for run_id in runs.store.runs_of_session(session)}
-    candidates = candidates.union(*(thread.run_ids for thread in own))
-    doomed = [run_id for run_id in candidates - held if _session_of(runs, run_id) not in others]
-    _require_not_live(runs, doomed)
-    for run_id in doomed:
-        histories.forget_history(runs.record_store, run_id)
-    _erase_runs(runs, doomed, spared_threads=sessions)
-    for session in sessions:
-        runs.record_store.remove(Thread.kind, session)
-        runs.record_store.remove(Session.kind, session)
-
-
-def _erase_runs(runs: Runs, run_ids: Collection[str], spared_threads: Collection[str] = ()) -> None:
+def _erase_sessions(runs: Runs, session_ids: Collection[str]) -> None:
+    """Erases sessions and their runs. A run that a snapshot also has is erased with the last session that has it."""
+    candidates: set[str] = set()
+    in_other_sessions: set[str] = set()
+    for history in SessionHistory.every(runs.record_store):
+        if history.id in session_ids:
+            candidates.update(history.run_ids)
+        else:
+            in_other_sessions.update(message.run_id for message in history.restorable_messages)
+    for session_id in session_ids:
+        candidates.update(runs.store.runs_of_session(session_id))
+    other_sessions = {session.id for session in Session.every(runs.record_store)}.difference(session_ids)
+    run_ids = [
+        run_id for run_id in candidates - in_other_sessions if _result_of(runs, run_id).session not in other_sessions
+    ]
+    _require_not_live(runs, run_ids)
     for run_id in run_ids:
-        remove_folder(runs.home.work(run_id))  # first, because on a full disk the database needs the room
-    tasks = {shorten(_result_of(runs, run_id).task, PART_CHARACTERS) for run_id in run_ids}
-    for thread in Thread.every(runs.record_store):
-        if thread.id not in spared_threads and thread.run_ids.intersection(run_ids):
-            for other in thread.run_ids.difference(run_ids):
-                _blank_quotes(runs, other, tasks)
-    _forget_what_was_learnt(runs, run_ids)
+        remove_imported_events(runs.record_store, run_id)
+    _erase_runs(runs, run_ids, erased_sessions=session_ids)
+    for session_id in session_ids:
+        runs.record_store.remove(SessionHistory.kind, session_id)
+        runs.record_store.remove(Session.kind, session_id)
+
+
+def _erase_runs(runs: Runs, run_ids: Collection[str], erased_sessions: Collection[str] = ()) -> None:
+    for run_id in run_ids:
+        remove_folder(runs.home.work(run_id))  # This comes first, because on a full disk the database needs the room.
+    tasks = {shorten(_result_of(runs, run_id).task, MAX_QUOTE_CHARACTERS) for run_id in run_ids}
+    for history in SessionHistory.every(runs.record_store):
+        if history.id not in erased_sessions and history.run_ids.intersection(run_ids):
+            for other_run in history.run_ids.difference(run_ids):
+                _blank_quotes(runs, other_run, tasks)
+    _delete_learnings(runs, run_ids)
     _blank_firings(runs, run_ids)
     for run_id in run_ids:
         runs.remove(run_id)
 
 
-def _erase_chat(runs: Runs, chat: str) -> None:
-    """Also removes the copies of the files that killed questions left, which do not say whose they are."""
-    for key in os.listdir(runs.home.work()):
-        if key.startswith(chat_lock("")):
-            with suppress(BusyError), runs.locks.lock(key, timeout=0):
-                remove_folder(runs.home.work(key))
-                remove_folder(runs.home.results(key))
-    runs.deliveries.forget(chat_lock(chat))
+def _erase_chat(runs: Runs, chat_id: str) -> None:
+    # A question that was killed leaves a copy of the files, which does not say whose it is. So all such copies go.
+    for key in filter(is_chat_key, os.listdir(runs.home.work())):
+        with suppress(BusyError), runs.locks.lock(key, timeout=0):
+            remove_folder(runs.home.work(key))
+            remove_folder(runs.home.results(key))
+    runs.deliveries.forget(chat_key(chat_id))
     with suppress(NotFoundError, DamagedRecordError):
-        for edit in Chat.read(runs.record_store, chat).edits:
+        for edit in Chat.read(runs.record_store, chat_id).edits:
             remove_contents(runs.record_store, edit.id)
-    runs.record_store.remove(Chat.kind, chat)
-    remove_folder(runs.home.results(chat_lock(chat)))
+    runs.record_store.remove(Chat.kind, chat_id)
+    remove_folder(runs.home.results(chat_key(chat_id)))
 
 
-def _take_in_last_run(runs: Runs, key: str) -> None:
-    """A workspace keeps the work of a run that is erased, also if it has not yet followed that run's log."""
-    workspace = LastingWorkspace(runs, Workspace.read(runs.record_store, key))
+def _save_last_runs_work(runs: Runs, workspace_id: str) -> None:
+    """Brings a workspace up to date with its last run's log, so that it keeps the work when that run is erased."""
+    workspace = WorkspaceFiles.load(runs, workspace_id)
     with suppress(DamagedRunError, DamagedRecordError):
         if state := workspace.state:
-            workspace.keep_caught_up(*workspace.caught_up(state))
+            workspace.save_progress(*workspace.follow_writer(state))
 
 
-def _blank_turns(runs: Runs, session: str, run_ids: Collection[str]) -> None:
-    def blanked(turns: tuple[Turn, ...]) -> tuple[Turn, ...]:
-        for turn in turns:
-            turns = with_turn(turns, _blank(turn)) if turn.run_id in run_ids else turns
-        return turns
+def _blank_messages(runs: Runs, session_id: str, run_ids: Collection[str]) -> None:
+    def blank_among(messages: tuple[SessionMessage, ...]) -> tuple[SessionMessage, ...]:
+        return tuple(_blank_message(message) if message.run_id in run_ids else message for message in messages)
 
-    thread = Thread.read(runs.record_store, session)
-    rollbacks = tuple(done.model_copy(update={"turns": blanked(done.turns)}) for done in thread.rollbacks)
-    thread = thread.write(runs.record_store, turns=blanked(thread.turns), rollbacks=rollbacks)
-    Session.read(runs.record_store, session).write(runs.record_store, **outline(thread.turns))
+    history = SessionHistory.read(runs.record_store, session_id)
+    rollbacks = (rollback.model_copy(update={"turns": blank_among(rollback.turns)}) for rollback in history.rollbacks)
+    history = history.write(runs.record_store, turns=blank_among(history.turns), rollbacks=tuple(rollbacks))
+    Session.read(runs.record_store, session_id).summarizing(history.turns).write(runs.record_store)
 
 
-def _blank(turn: Turn) -> Turn:
-    result = turn.stopped().result
-    kept = {name: getattr(result, name) for name in _KEPT_OF_A_RESULT}
-    return turn.model_copy(update={"result": Result(**kept, task=result.task if turn.is_by_hand else REMOVED)})
+def _blank_message(message: SessionMessage) -> SessionMessage:
+    result = message.as_stopped().result
+    kept = {name: getattr(result, name) for name in _RESULT_FIELDS_KEPT}
+    return message.model_copy(update={"result": Result(**kept, task=result.task if message.is_by_hand else REMOVED)})
 
 
 def _blank_quotes(runs: Runs, run_id: str, tasks: Collection[str]) -> None:
-    """A session's later runs were told the erased messages and their summaries."""
+    """Removes the erased messages and their summaries from a later run of their session, which was told them."""
     with suppress(NotFoundError, DamagedRunError):
-        (start,) = runs.store.events(run_id, 0, 1)
-        assert isinstance(start, events.RunStarted)
+        (started,) = runs.store.events(run_id, 0, 1)
+        assert isinstance(started, events.RunStarted)
         blanks = {
             exchange: exchange.model_copy(update={"task": REMOVED, "summary": ""})
-            for exchange in start.earlier
+            for exchange in started.earlier
             if exchange.task in tasks
         }
-        earlier = tuple(blanks.get(exchange, exchange) for exchange in start.earlier)
-        changed: list[events.Event] = [start.model_copy(update={"earlier": earlier})] if blanks else []
-        for event in runs.store.events(run_id) if blanks else ():
+        if not blanks:
+            return
+        earlier = tuple(blanks.get(exchange, exchange) for exchange in started.earlier)
+        redacted: list[events.Event] = [started.model_copy(update={"earlier": earlier})]
+        for event in runs.store.events(run_id):
             if isinstance(event, events.Message):
                 text = event.text
                 for exchange, blank in blanks.items():
                     text = text.replace(quoted_exchange(exchange).strip(), quoted_exchange(blank).strip())
                 if text != event.text:
-                    changed.append(event.model_copy(update={"text": text}))
-        runs.store.redact(changed)
+                    redacted.append(event.model_copy(update={"text": text}))
+        runs.store.redact(redacted)
 
 
-def _forget_what_was_learnt(runs: Runs, run_ids: Collection[str]) -> None:
-    """A model's notes can quote what it read. A learning that a person has edited is that person's, and stays."""
+def _delete_learnings(runs: Runs, run_ids: Collection[str]) -> None:
+    """Deletes the runs' learnings and detectors, which can quote what was read. What a person has edited stays."""
     learnings, detectors = runs.learnings, Detectors(runs)
     for learning in learnings.of(None):
         if learning.run_id in run_ids and learning.author != PERSON:
@@ -219,11 +207,12 @@ def _forget_what_was_learnt(runs: Runs, run_ids: Collection[str]) -> None:
 
 def _blank_firings(runs: Runs, run_ids: Collection[str]) -> None:
     for schedule in Schedule.every(runs.record_store):
-        for stored in runs.record_store.all(schedule.firings):
+        for stored in runs.record_store.all(schedule.firings_kind):
             with suppress(ValidationError):
-                if (firing := Firing.model_validate_json(stored.body)).run_id in run_ids and firing.reason:
+                firing = Firing.model_validate_json(stored.body)
+                if firing.run_id in run_ids and firing.reason:
                     blank = firing.model_copy(update={"reason": "Its run is gone."})
-                    runs.record_store.put(schedule.firings, stored.key, blank.model_dump_json(), stored.version)
+                    runs.record_store.put(schedule.firings_kind, stored.key, blank.model_dump_json(), stored.version)
 
 
 def _require_not_live(runs: Runs, keys: Iterable[str]) -> None:
@@ -232,12 +221,8 @@ def _require_not_live(runs: Runs, keys: Iterable[str]) -> None:
             raise BusyError(key)
 
 
-def _session_of(runs: Runs, run_id: str) -> str | None:
-    return _result_of(runs, run_id).session
-
-
 def _result_of(runs: Runs, run_id: str) -> Result:
-    """An empty one for a run that is not in this store."""
+    """Returns a run's result, or an empty one for a run that is not in this store."""
     with suppress(NotFoundError):
         return runs.store.result(run_id)
     return Result(run_id=run_id, status="error")

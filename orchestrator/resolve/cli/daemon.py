@@ -10,14 +10,14 @@ from contextlib import suppress
 from types import FrameType
 
 from resolve.app import App
-from resolve.bootstrap.scheduling import wire_scheduler
-from resolve.cleanup.erase import follow_erasures
+from resolve.cleanup.clean import follow_erasures
 from resolve.cli.arguments import parse_duration
 from resolve.cli.io import say
 from resolve.config.load import load_config
 from resolve.core.text import pluralize
 from resolve.runs.pipeline import import_graph
 from resolve.runs.store import Runs
+from resolve.schedules.scheduler import Scheduler
 from resolve.worker import Worker, new_worker_name
 
 DEFAULT_JOBS = 4
@@ -33,7 +33,7 @@ def start_background_threads(runs: Runs, stopping: threading.Event) -> None:
 
     A firing that the end of the process cuts short is finished by the next process.
     """
-    threading.Thread(target=wire_scheduler(runs, _log).work, args=[stopping], daemon=True).start()
+    threading.Thread(target=Scheduler(runs, _log).run_until, args=[stopping], daemon=True).start()
     if runs.checkpoint_sync:
         threading.Thread(target=follow_erasures, args=[runs, stopping], daemon=True).start()
 
@@ -59,7 +59,10 @@ def run_worker(
 
 
 def on_stop_signals() -> tuple[threading.Event, threading.Event]:
-    """SIGTERM sets the first; SIGINT, SIGHUP or a second signal, both. One more ends the process."""
+    """Handles the stop signals, and returns two events: `draining` and `leaving`.
+
+    SIGTERM sets the first. SIGINT, SIGHUP or a second signal sets both. After that, one more ends the process.
+    """
     draining, leaving = threading.Event(), threading.Event()
 
     def stop(number: int, _frame: FrameType | None) -> None:
@@ -67,15 +70,15 @@ def on_stop_signals() -> tuple[threading.Event, threading.Event]:
             os._exit(128 + number)
         if draining.is_set() or number != signal.SIGTERM:
             leaving.set()
-        threading.Thread(target=draining.set).start()  # the interrupted code may hold its lock
+        threading.Thread(target=draining.set).start()  # The interrupted code may hold the event's lock.
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # It is ignored under nohup.
         signal.signal(signal.SIGHUP, stop)
     return draining, leaving
 
 
 def _log(text: str) -> None:
-    with suppress(OSError):  # a closed stderr stops no run
+    with suppress(OSError):  # A closed stderr must not stop a run.
         say(text)

@@ -1,11 +1,8 @@
-"""Sends a message to a session or a named workspace, and executes its run in this terminal."""
+"""Sends a message to a session or a named workspace and executes its run here, and prints their changes."""
 
 from argparse import Namespace
-from functools import partial
-from pathlib import Path
 
 from resolve.app import App
-from resolve.bootstrap.sessions import settle_message, wire_workbench
 from resolve.cli.foreground import resume_in_foreground
 from resolve.cli.inputs import option_flags, read_task
 from resolve.cli.io import print_json, say, show
@@ -14,50 +11,55 @@ from resolve.core import events
 from resolve.core.errors import UsageError
 from resolve.core.options import Options
 from resolve.core.text import one_line, pluralize
-from resolve.sessions.answers import Changes
-from resolve.sessions.locks import sending
-from resolve.sessions.named import NamedWorkspaces, task_in
-from resolve.sessions.workbench import Workbench
+from resolve.sessions.locks import reserve_run
+from resolve.sessions.options import with_real_holdout, workspace_options
+from resolve.sessions.records import Scope
+from resolve.sessions.results import WorkspaceChanges
+from resolve.sessions.service import Sessions
+from resolve.sessions.workspaces import default_task
 
 
 def send_to_workspace(app: App, arguments: Namespace) -> int:
-    workspaces = NamedWorkspaces(app.runs)
-    workspace = workspaces.named(arguments.workspace)
+    """Sends the task to the workspace of `--workspace`, and returns the exit code of its run."""
+    sessions = Sessions(app.runs)
+    workspace = sessions.store.find_workspace(arguments.workspace)
     if arguments.apply or arguments.branch:
         remedy = f"Afterwards, use `resolve workspaces accept {workspace.name}`."
         raise UsageError("A run's patch rests on the workspace's earlier work", remedy)
     if arguments.repo != "." or getattr(arguments, "server", None) is not None:
         raise UsageError("--workspace goes with neither --repo nor --server", "Leave one out.")
-    task = read_task(arguments) if arguments.task or arguments.task_file else task_in(workspace)
-    OutputFiles(arguments)
-    options = workspaces.options(workspace, option_flags(arguments), partial(settle_message, app.runs))
-    address = getattr(arguments, "session", "last")
-    session = workspaces.session_in(workspace) if address == "last" else workspaces.find(Path(workspace.repo), address)
-    return send_message(wire_workbench(app), session, task, options, arguments)
+    task = read_task(arguments) if arguments.task or arguments.task_file else default_task(workspace)
+    OutputFiles(arguments)  # This refuses a bad path before anything is stored.
+    options = with_real_holdout(workspace_options(app.runs, workspace, option_flags(arguments), check_models=True))
+    return send_and_execute(sessions, workspace.scope, task, options, arguments)
 
 
-def send_message(bench: Workbench, session: str, task: str, options: Options, arguments: Namespace) -> int:
-
-    with sending(bench.runs) as run_id:
-        for event in bench.events(bench.send(session, task, options, run_id=run_id)):
+def send_and_execute(sessions: Sessions, scope: Scope, task: str, options: Options, arguments: Namespace) -> int:
+    """Sends the task to the session of `--session`, or else the last one, and returns the exit code of its run."""
+    runs, address = sessions.runs, getattr(arguments, "session", "last")
+    session_id = sessions.store.last(scope).id if address == "last" else sessions.find(scope, address)
+    with reserve_run(runs) as run_id:
+        message = sessions.send(session_id, task, options, run_id=run_id)
+        for event in sessions.store.events(message):
             if arguments.events:
                 print_event(event)
             if isinstance(event, events.Note):
                 say(f"resolve: {event.text}")
-        code = resume_in_foreground(bench.runs, bench.runs.load(run_id), {}, arguments)
-    bench.catch_up(session)
-    return code
+        exit_code = resume_in_foreground(runs, runs.load(run_id), {}, arguments)
+    sessions.catch_up(session_id)
+    return exit_code
 
 
-def print_done(changes: Changes, words: str, arguments: Namespace) -> int:
+def print_changes(changes: WorkspaceChanges, summary: str, arguments: Namespace) -> int:
+    """Prints what an accept or an undo did. The `{}` in `summary` stands for the number of files."""
     if arguments.json:
         print_json(changes.model_dump(mode="json"))
     else:
-        show("\n".join([*file_lines(changes), words.format(pluralize(len(changes.files), "file"))]))
+        show("\n".join([*file_lines(changes), summary.format(pluralize(len(changes.files), "file"))]))
     if changes.doubts:
         say(f"resolve: {changes.warning}")
     return 0
 
 
-def file_lines(changes: Changes) -> list[str]:
-    return [f"  {one_line(each.path, 300)}  +{each.added} -{each.removed}  ({each.change})" for each in changes.files]
+def file_lines(changes: WorkspaceChanges) -> list[str]:
+    return [f"  {one_line(file.path, 300)}  +{file.added} -{file.removed}  ({file.change})" for file in changes.files]

@@ -12,16 +12,18 @@ from resolve.cli.io import say
 from resolve.core.ports import Terminal
 from resolve.core.result import Result
 from resolve.runs.executor import LocalExecutor
-from resolve.sessions.terminal import attend
+from resolve.sessions.terminal import run_terminal
 
 
-def sit_at(executor: LocalExecutor) -> Result:
-    return asyncio.run(_sit_at(executor))
+def run_shell(executor: LocalExecutor) -> Result:
+    """Runs a terminal's run on this process's terminal, until the shell ends or the terminal is hung up."""
+    return asyncio.run(_run_shell(executor))
 
 
-async def _sit_at(executor: LocalExecutor) -> Result:
-    """A hang-up often comes as several signals, and none may cut the last checkpoint short."""
-    work = asyncio.ensure_future(attend(executor, _relay, os.environ.get("TERM") or "xterm", _size(), say))
+async def _run_shell(executor: LocalExecutor) -> Result:
+    term = os.environ.get("TERM") or "xterm"
+    work = asyncio.ensure_future(run_terminal(executor, _relay, term, _terminal_size(), say))
+    # A hang-up often comes as several signals, and none may cut the last checkpoint short.
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(number, lambda: work.cancelling() or work.cancel())
     return await work
@@ -30,56 +32,61 @@ async def _sit_at(executor: LocalExecutor) -> Result:
 async def _relay(terminal: Terminal) -> None:
     resized = asyncio.Event()
     asyncio.get_running_loop().add_signal_handler(signal.SIGWINCH, resized.set)
-    resized.set()  # a set-up may have taken minutes
+    resized.set()  # The size may have changed during the set-up, which can take minutes.
 
     async def follow_size() -> None:
         while await resized.wait():
             resized.clear()
-            await terminal.resize(*_size())
+            await terminal.resize(*_terminal_size())
 
-    with _raw():
-        parts = [asyncio.ensure_future(each) for each in (_keys(terminal), _output(terminal), follow_size())]
+    with _raw_mode():
+        loops = (_forward_keys(terminal), _forward_output(terminal), follow_size())
+        tasks = [asyncio.ensure_future(loop) for loop in loops]
         try:
-            await asyncio.wait(parts, return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
-            for part in parts:
-                part.cancel()
-            await asyncio.gather(*parts, return_exceptions=True)
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
 
 
-async def _keys(terminal: Terminal) -> None:
+async def _forward_keys(terminal: Terminal) -> None:
     loop = asyncio.get_running_loop()
     while True:
-        loop.add_reader(0, (pressed := asyncio.Event()).set)
+        pressed = asyncio.Event()
+        loop.add_reader(0, pressed.set)
         try:
             await pressed.wait()
         finally:
             loop.remove_reader(0)
-        if not (keys := os.read(0, 1 << 12)):
+        keys = os.read(0, 1 << 12)
+        if not keys:
             return
         await terminal.write(keys)
 
 
-async def _output(terminal: Terminal) -> None:
-    """From a thread, so that a screen that has stalled holds up no checkpoint."""
+async def _forward_output(terminal: Terminal) -> None:
+    """Writes the output from a thread, so that a screen that has stalled holds up no checkpoint."""
     while data := await terminal.read():
         while data:
-            data = data[await asyncio.to_thread(os.write, 1, data) :]
+            written = await asyncio.to_thread(os.write, 1, data)
+            data = data[written:]
 
 
-def _size() -> tuple[int, int]:
+def _terminal_size() -> tuple[int, int]:
     with suppress(OSError):
-        if all(size := os.get_terminal_size(1)):
+        size = os.get_terminal_size(1)
+        if size.columns and size.lines:
             return size.columns, size.lines
     return 80, 24
 
 
 @contextmanager
-def _raw() -> Iterator[None]:
+def _raw_mode() -> Iterator[None]:
     before = termios.tcgetattr(0)
     tty.setraw(0, termios.TCSANOW)
     try:
         yield
     finally:
-        with suppress(termios.error):  # after a hang-up
+        with suppress(termios.error):  # This fails after a hang-up.
             termios.tcsetattr(0, termios.TCSANOW, before)

@@ -11,6 +11,8 @@ from resolve.filesystem import atomic_write
 
 
 class AppliedJson:
+    """The file in a run's `results` folder. It is empty if there is none."""
+
     def __init__(self, results: Path) -> None:
         self._file = results / "applied.json"
         try:
@@ -29,6 +31,7 @@ class AppliedJson:
         return self._folders.get(os.path.realpath(folder), [])
 
     def forget(self, folder: Path, pieces: Collection[FilePatch]) -> None:
+        """Records that those parts of the patch have come off the folder."""
         if not pieces:
             return
         self._folders[os.path.realpath(folder)] = [piece for piece in self.pieces_on(folder) if piece not in pieces]

@@ -22,15 +22,15 @@ def commit_message(title: str, body: str, run_id: str | None) -> str:
 
     The subject is the first line of `title`. The only trailer is `Resolve-Run`, and there is none without a `run_id`.
     """
-    lines = _inert("\n".join(line.rstrip() for line in body.splitlines())).strip("\n").split("\n")
+    lines = _neutralize("\n".join(line.rstrip() for line in body.splitlines())).strip("\n").split("\n")
     quoted = [f"> {line}" if _COMMAND_LINE.match(line) or _TRAILER_LINE.match(line) else line for line in lines]
-    paragraphs = [_subject(title), "\n".join(quoted), f"Resolve-Run: {run_id}" if run_id else ""]
+    paragraphs = [_make_subject(title), "\n".join(quoted), f"Resolve-Run: {run_id}" if run_id else ""]
     return "\n\n".join(filter(None, paragraphs)) + "\n"
 
 
-def _subject(title: str) -> str:
+def _make_subject(title: str) -> str:
     first_line = next(iter(title.strip().splitlines()), _DEFAULT_SUBJECT)
-    subject = _inert(" ".join(first_line.split()))
+    subject = _neutralize(" ".join(first_line.split()))
     if _COMMAND_LINE.match(subject):
         subject = f"> {subject}"
     if len(subject) <= MAX_SUBJECT_LENGTH:
@@ -40,5 +40,5 @@ def _subject(title: str) -> str:
     return subject[: last_gap if last_gap > 0 else room] + "..."
 
 
-def _inert(text: str) -> str:
+def _neutralize(text: str) -> str:
     return without_directives(_REFERENCE_PREFIX.sub(r"\g<0> ", for_log(text)))

@@ -33,7 +33,10 @@ _FATAL_HANDLERS = (signal.SIG_DFL, signal.default_int_handler)
 
 
 class Deliveries:
-    """`notify` is told what became of each interrupted job. By default that is logged as a warning."""
+    """Opens delivery jobs, and recovers those that were interrupted.
+
+    `notify` is told what became of each interrupted job. By default that is logged as a warning.
+    """
 
     def __init__(self, record_store: RecordStore, files: UserFiles) -> None:
         self.record_store, self.files = record_store, files
@@ -46,7 +49,7 @@ class Deliveries:
     def job(
         self, source: str, action: str, folders: Collection[Path], is_undo: bool = False
     ) -> Iterator["DeliveryJob"]:
-        """Nothing changes unless the job is committed within the block. A stop signal waits for the block's end."""
+        """Opens a job. Nothing changes unless it is committed within the block, whose end a stop signal waits for."""
         with self.files.locked(), stop_signals_deferred():
             self.recover(folders, source)
             job = DeliveryJob(self, JobLabel(secrets.token_hex(6), source, action, is_undo))
@@ -61,7 +64,7 @@ class Deliveries:
                 raise DeliveryError(cause, "Fix that, and try again.") from error
 
     def recover(self, folders: Collection[Path] = (), source: str | None = None) -> list[Recovery]:
-        """Finish or revert the interrupted jobs of that source, and those that touch one of those folders.
+        """Finishes or reverts the interrupted jobs of that source, and those that touch one of those folders.
 
         A job whose folder is missing, as on a disk that is not mounted, waits until the folder is back.
         """
@@ -84,18 +87,18 @@ class Deliveries:
         return recovered
 
     def forget(self, source: str) -> None:
-        """Erase what is stored of a source's deliveries. They stay on the files, and can no longer be undone."""
+        """Erases what is stored of a source's deliveries. They stay on the files, and can no longer be undone."""
         if self.files.has_journals():
             for recovery in self._recover(lambda label, _: label.source == source):
                 self.notify(recovery.message)
-        with suppress(StorageError):  # a damaged log must still be removable
+        with suppress(StorageError):  # A damaged log must still be removable.
             log = self.log(source)
             for key in {*log.jobs, *(delivery.id for delivery in log.deliveries)}:
                 remove_contents(self.record_store, key)
         self.record_store.remove(DeliveryLog.kind, source)
 
     def write(self, label: JobLabel, plans: Sequence[MergePlan], commit: Callable[[], None]) -> None:
-        """After a failure, the files are put back at once."""
+        """Writes the plans' files, and then calls `commit`. After a failure, the files are put back at once."""
         try:
             self.files.write(label, plans, commit)
         except BaseException as error:
@@ -108,10 +111,10 @@ class Deliveries:
             return self.files.recover(is_wanted, self._is_committed)
 
     def _is_committed(self, label: JobLabel) -> bool:
-        """The contents of a job that was not committed may have been stored already, and are removed here."""
+        """Tells whether the log has a job. If not, it removes any contents that the job had stored already."""
         if label.id in self.log(label.source).jobs:
             return True
-        with suppress(StorageError):  # a full disk must not stop the files from being put back
+        with suppress(StorageError):  # A full disk must not stop the files from being put back.
             remove_contents(self.record_store, label.id)
         return False
 
@@ -129,26 +132,30 @@ class DeliveryJob:
         self._updates: list[FileUpdate] = []
 
     def plan(self, folder: Path) -> MergePlan:
-        """What is merged straight into the plan is written, but is not recorded for an undo."""
-        if (key := folder_key(folder)) not in self._plans:
+        """Returns the plan for a folder. What is merged into it is written, but only `record` lets it be undone."""
+        key = folder_key(folder)
+        if key not in self._plans:
             if not folder.is_dir():
                 raise DeliveryError(f"The folder {decode_escaped(bytes(folder))} is not here, so no file was changed")
             self._plans[key] = self._deliveries.files.plan(folder)
         return self._plans[key]
 
     def revert(self, delivery: DeliveryRecord, files: Collection[DeliveredFile] | None = None) -> None:
-        """Revert those files of a delivery, or all of them. Later deliveries must come off first."""
+        """Reverts those files of a delivery, or all of them. Later deliveries must come off first."""
         chosen = set(delivery.files if files is None else files)
         contents = load_contents(self._deliveries.record_store, delivery.id) if chosen else []
         for folder in {file.folder for file in chosen}:
             numbers = sorted(file.number for file in chosen if file.folder == folder)
             self.plan(folder).revert([contents[number] for number in numbers])
         staying = tuple(file for file in delivery.files if file not in chosen)
-        place = self._remaining.index(delivery)
-        self._remaining[place : place + 1] = [delivery.model_copy(update={"files": staying})] if staying else []
+        index = self._remaining.index(delivery)
+        if staying:
+            self._remaining[index] = delivery.model_copy(update={"files": staying})
+        else:
+            del self._remaining[index]
 
     def record(self, folder: Path, made: Sequence[FileUpdate], fingerprints: Mapping[str, str] | None = None) -> None:
-        """Make updates that the plan has merged a part of this job's delivery. `fingerprints` are by new path."""
+        """Adds updates that the plan has merged to this job's delivery. `fingerprints` are by new path."""
         key = folder_key(folder)
         for update in made:
             paths = decode_escaped(update.old_path), decode_escaped(update.path)
@@ -161,7 +168,7 @@ class DeliveryJob:
         return {plan.folder: plan.summary() for plan in self._plans.values()}
 
     def commit(self, remedy: str, details: Mapping[str, str] | None = None, keep: int | None = None) -> None:
-        """Write the files and the log, or raise a `DeliveryError` that ends in `remedy` if there is a conflict.
+        """Writes the files and the log, or raises a `DeliveryError` that ends in `remedy` if there is a conflict.
 
         A delivery is logged if updates were recorded or there are `details`. The log keeps the last `keep` of them.
         """
@@ -179,7 +186,7 @@ class DeliveryJob:
 
         self._deliveries.write(self._label, list(self._plans.values()), write_log)
         self.is_committed = True
-        with suppress(StorageError):  # the job is done, and `forget` removes what is left
+        with suppress(StorageError):  # The job is done, and `forget` removes what is left.
             for dropped in {old.id for old in self.log.deliveries} - {kept.id for kept in deliveries}:
                 remove_contents(record_store, dropped)
 
@@ -198,7 +205,7 @@ class DeliveryJob:
 
 @contextmanager
 def refusals_as_conflicts() -> Iterator[None]:
-    """Sessions, workspaces and chats report a refused delivery with exit code 2, where a run's has 4."""
+    """Gives a refused delivery the exit code 2 of sessions, workspaces and chats, in place of a run's 4."""
     try:
         yield
     except DeliveryError as error:
@@ -207,7 +214,7 @@ def refusals_as_conflicts() -> Iterator[None]:
 
 @contextmanager
 def stop_signals_deferred() -> Iterator[None]:
-    """Hold back the signals that would end the process at once. A program that handles one keeps its handler."""
+    """Holds back the signals that would end the process at once. A program that handles one keeps its handler."""
     is_main = threading.current_thread() is threading.main_thread()
     handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)}
     fatal = [number for number in handlers if is_main and handlers[number] in _FATAL_HANDLERS]

@@ -1,4 +1,4 @@
-"""What the store keeps of deliveries. It is stored for good: add fields, and never rename one."""
+"""The stored records of deliveries. Old records must stay readable: add fields, and never rename one."""
 
 import os
 from base64 import b64decode, b64encode
@@ -11,7 +11,7 @@ from urllib.parse import quote, unquote_to_bytes
 from pydantic import Field
 
 from resolve.core.delivery import FileUpdate, pack_updates, unpack_updates
-from resolve.core.errors import StorageError
+from resolve.core.errors import NotFoundError, StorageError
 from resolve.core.record import Record
 from resolve.core.storage import RecordStore
 from resolve.core.versioned_record import VersionedRecord
@@ -36,7 +36,7 @@ class DeliveredFile(Record):
 
 
 class DeliveryRecord(Record):
-    """`details` are whatever the source needs to know about it later."""
+    """One delivery. `details` are whatever its source needs to know about it later."""
 
     id: str
     time: datetime
@@ -45,7 +45,7 @@ class DeliveryRecord(Record):
 
 
 class DeliveryLog(VersionedRecord):
-    """The deliveries of one source that are still on the user's files, oldest first. `jobs` were committed lately."""
+    """The deliveries of one source that are still on the user's files, oldest first. `jobs` are recent commits."""
 
     kind = "deliveries"
     deliveries: tuple[DeliveryRecord, ...] = ()
@@ -53,8 +53,11 @@ class DeliveryLog(VersionedRecord):
 
     @classmethod
     def of(cls, record_store: RecordStore, source: str) -> Self:
-        found = record_store.get(cls.kind, source)
-        return cls._parsed(found) if found else cls(id=source)
+        """Returns the log of a source, which is empty if nothing is stored."""
+        try:
+            return cls.read(record_store, source)
+        except NotFoundError:
+            return cls(id=source)
 
     @property
     def files(self) -> list[DeliveredFile]:
@@ -62,11 +65,12 @@ class DeliveryLog(VersionedRecord):
 
 
 def folder_key(folder: Path) -> str:
-    """Text that names a real path exactly, whatever its bytes."""
+    """Returns text that names a folder's real path exactly, whatever bytes that has."""
     return quote(os.fsencode(os.path.realpath(folder)))
 
 
 def store_contents(record_store: RecordStore, key: str, updates: Sequence[FileUpdate]) -> None:
+    """Stores whole versions of files, under the id of the delivery or the edit that they belong to."""
     record_store.put(_CONTENTS, key, b64encode(pack_updates(updates)).decode(), 0)
 
 

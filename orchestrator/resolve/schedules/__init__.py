@@ -1,1 +1,1 @@
-"""Runs that start by the clock."""
+"""Schedules: runs that start at set times."""

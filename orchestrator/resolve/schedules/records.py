@@ -1,4 +1,4 @@
-"""What the shelf keeps of schedules. It is stored for good: add fields, and never rename one."""
+"""The stored records of schedules. Old records must stay readable: add fields, and never rename one."""
 
 from datetime import datetime
 from typing import Any, Literal
@@ -8,12 +8,14 @@ from pydantic import Field
 from resolve.core.record import Record
 from resolve.core.versioned_record import VersionedRecord
 
+FiringStatus = Literal["success", "failure", "skipped"]
+
 
 class Schedule(VersionedRecord):
-    """`id` is its name; `key` is never used again, even for a schedule of that name.
+    """A schedule. `id` is its name, and `key` is never used again, not even for a schedule of the same name.
 
-    It is on a `workspace` or else on `repo`. `next_run` is null while it is off, and `why_off` then says why.
-    `latest` is the key of the last firing that had a run.
+    It runs in a `workspace`, or else on `repo`. `next_run` is null while it is off, and `why_off` then says why.
+    `gate` is its precondition, and `latest` is the key of the last firing that had a run.
     """
 
     kind = "schedule"
@@ -33,18 +35,25 @@ class Schedule(VersionedRecord):
     latest: str = ""
 
     @property
-    def firings(self) -> str:
-        """The kind of its firings on the shelf."""
+    def firings_kind(self) -> str:
+        """The kind under which the record store keeps its firings."""
         return f"firing/{self.key}"
+
+    @property
+    def lock_key(self) -> str:
+        return f"schedule-{self.key}"
+
+    def is_due(self, now: datetime) -> bool:
+        return bool(self.next_run and self.next_run <= now)
 
 
 class Firing(Record):
-    """One slot. It has no `status` until its run, if it has one, has ended."""
+    """What happened at one slot of a schedule. It has no `status` until its run, if it has one, has ended."""
 
     slot: datetime
     started: datetime
     ended: datetime | None = None
-    status: Literal["success", "failure", "skipped"] | None = None
+    status: FiringStatus | None = None
     reason: str = ""
     run_id: str | None = None
     verdict: str | None = None

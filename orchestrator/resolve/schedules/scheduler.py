@@ -1,105 +1,144 @@
-"""Fires schedules. Any number of processes may: a slot names its run, so it cannot make two."""
+"""Fires schedules. Any number of processes may do so: a slot determines its run's id, so it cannot start two."""
 
+import glob
+import os
 import threading
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
+from resolve.config.files import validated
 from resolve.core.errors import BusyError, ConflictError, GoneError, NotFoundError, ResolveError, StorageError
 from resolve.core.events import Trigger
 from resolve.core.ports import Progress
-from resolve.core.submission import run_id_of
-from resolve.schedules.records import Firing, Schedule
+from resolve.core.submission import Submission, run_id_of
+from resolve.runs.allowed_roots import AllowedRoots
+from resolve.runs.store import Runs
+from resolve.runs.submissions import Submissions
+from resolve.schedules.records import Firing, FiringStatus, Schedule
 from resolve.schedules.store import ScheduleStore
 from resolve.schedules.times import next_slot
+from resolve.sessions.options import workspace_options
+from resolve.sessions.records import Scope
+from resolve.sessions.workspaces import NamedWorkspaces
 
 _TICK_SECONDS = 0.5
-# Among machines, a folder that is not here may be on one that is down.
-_SHARED_PATIENCE = timedelta(hours=1)
+# With a shared database, a folder that is not here may be on a machine that is down.
+_MAX_WAIT_FOR_OTHER_MACHINE = timedelta(hours=1)
 
 
-@dataclass
 class Scheduler:
-    """`start` queues a schedule's run under that id. It raises `GoneError` if its folder or workspace is not here."""
+    """Queues the runs of the schedules that are due. Each firing, and each new error, is reported to `log`."""
 
-    book: ScheduleStore
-    start: Callable[[Schedule, str, Trigger], None]
-    say: Progress
-    _complaints: dict[str, str] = field(default_factory=dict)
+    def __init__(self, runs: Runs, log: Progress) -> None:
+        self._runs = runs
+        self._store = ScheduleStore(runs)
+        self._log = log
+        self._last_errors: dict[str, str] = {}
 
-    def work(self, stopping: threading.Event) -> None:
+    def run_until(self, stopping: threading.Event) -> None:
         while not stopping.wait(_TICK_SECONDS):
-            with suppress(StorageError):  # the worker, or a request, tells of a store that is down
+            with suppress(StorageError):  # The worker, or a request, reports a store that is down.
                 self.tick(datetime.now(UTC))
 
     def tick(self, now: datetime) -> None:
-        for name in [each.id for each in Schedule.every(self.book.runs.record_store) if _is_due(each, now)]:
+        """Fires each schedule that is due, unless another process is at it."""
+        due = [schedule.id for schedule in Schedule.every(self._runs.record_store) if schedule.is_due(now)]
+        for name in due:
             try:
-                with self.book.holding(name, timeout=0) as schedule:
-                    if _is_due(schedule, now):
+                with self._store.lock(name, timeout=0) as schedule:
+                    if schedule.is_due(now):
                         self._fire(schedule, now)
             except (BusyError, NotFoundError):
                 continue
-            except Exception as error:  # one schedule's fault must not end the others
-                if self._complaints.get(name) != str(error):
-                    self._complaints[name] = str(error)
-                    self.say(f"Schedule {name}: {error}")
+            except Exception as error:  # One schedule's error must not stop the others.
+                if self._last_errors.get(name) != str(error):
+                    self._last_errors[name] = str(error)
+                    self._log(f"Schedule {name}: {error}")
 
     def _fire(self, schedule: Schedule, now: datetime) -> None:
-        """Each step can be repeated after a crash. However many slots were missed, the next is the first after now."""
+        """Fires the due slot, and moves on to the first slot after `now`, however many were missed.
+
+        Each step can be repeated after a crash.
+        """
         assert schedule.next_run
-        record_store, slot = self.book.runs.record_store, schedule.next_run
+        record_store, slot = self._runs.record_store, schedule.next_run
         why_off = None if schedule.cron else "Its one time has come."
-        if not record_store.get(schedule.firings, slot.isoformat()):
+        if not record_store.get(schedule.firings_kind, slot.isoformat()):
             firing = Firing(slot=slot, started=now)
             try:
-                firing = self._begin(schedule, firing)
+                firing = self._start_firing(schedule, firing)
             except GoneError as error:
-                if self.book.runs.checkpoint_sync and not error.is_certain and now - slot < _SHARED_PATIENCE:
+                may_be_elsewhere = self._runs.checkpoint_sync and not error.is_certain
+                if may_be_elsewhere and now - slot < _MAX_WAIT_FOR_OTHER_MACHINE:
                     return
-                firing, why_off = _ended(firing, "skipped", f"{error.cause}."), f"{error.cause}."
-            record_store.put(schedule.firings, slot.isoformat(), firing.model_dump_json(), 0)
-            self.say(f"Schedule {schedule.id}: {f'run {firing.run_id}' if firing.run_id else firing.reason}")
-        has_run = bool(self.book.runs.store.matching(_run_id(schedule, slot)))
-        following = None if why_off else next_slot(schedule.cron or "", schedule.tz, max(now, slot))
-        schedule.write(
-            record_store, next_run=following, why_off=why_off, latest=slot.isoformat() if has_run else schedule.latest
-        )
-        self.book.forget(schedule)
+                why_off = f"{error.cause}."
+                firing = _end_without_run(firing, "skipped", why_off)
+            record_store.put(schedule.firings_kind, slot.isoformat(), firing.model_dump_json(), 0)
+            outcome = f"run {firing.run_id}" if firing.run_id else firing.reason
+            self._log(f"Schedule {schedule.id}: {outcome}")
+        has_run = bool(self._runs.store.matching(_run_id_for(schedule, slot)))
+        next_run = None if why_off else next_slot(schedule.cron or "", schedule.tz, max(now, slot))
+        latest = slot.isoformat() if has_run else schedule.latest
+        schedule.write(record_store, next_run=next_run, why_off=why_off, latest=latest)
+        self._store.prune_firings(schedule)
 
-    def _begin(self, schedule: Schedule, firing: Firing) -> Firing:
-        run_id = _run_id(schedule, firing.slot)
-        if not self.book.runs.store.matching(run_id):
-            if busy := self._unfinished(schedule):
-                return _ended(firing, "skipped", f"Run {busy}, of the firing before, has not ended.")
+    def _start_firing(self, schedule: Schedule, firing: Firing) -> Firing:
+        """Queues the slot's run. Raises `GoneError` if the schedule's folder or workspace is not here."""
+        run_id = _run_id_for(schedule, firing.slot)
+        if not self._runs.store.matching(run_id):
+            if unfinished := self._unfinished_run(schedule):
+                return _end_without_run(firing, "skipped", f"Run {unfinished}, of the firing before, has not ended.")
             try:
                 trigger = Trigger(schedule=schedule.id, gate=schedule.gate, needs_approval=schedule.needs_approval)
-                self.start(schedule, run_id, trigger)
+                if schedule.workspace:
+                    self._queue_in_workspace(schedule, run_id, trigger)
+                else:
+                    self._queue_on_repository(schedule, run_id, trigger)
             except (GoneError, StorageError):
                 raise
             except ResolveError as error:
-                return _ended(firing, "skipped" if isinstance(error, ConflictError) else "failure", str(error))
+                return _end_without_run(
+                    firing, "skipped" if isinstance(error, ConflictError) else "failure", str(error)
+                )
         return firing.model_copy(update={"run_id": run_id})
 
-    def _unfinished(self, schedule: Schedule) -> str | None:
-        """The last run, if it has not ended. If it has, its outcome is kept, to outlive the run."""
-        record_store = self.book.runs.record_store
-        if not (stored := record_store.get(schedule.firings, schedule.latest)):
+    def _queue_in_workspace(self, schedule: Schedule, run_id: str, trigger: Trigger) -> None:
+        workspaces = NamedWorkspaces(self._runs)
+        try:
+            workspace = workspaces.find(schedule.workspace or "")
+        except NotFoundError:
+            raise GoneError(f"Its workspace is gone: {Scope(schedule.repo).workspace_name}", is_certain=True) from None
+        options = workspace_options(self._runs, workspace, schedule.options, source=f"The schedule {schedule.id}")
+        session_id = workspaces.last_session(workspace)
+        workspaces.sessions.send(session_id, schedule.message, options, queue=True, run_id=run_id, trigger=trigger)
+
+    def _queue_on_repository(self, schedule: Schedule, run_id: str, trigger: Trigger) -> None:
+        fields = schedule.options | {"task": schedule.message, "repo": schedule.repo}
+        submission = validated(Submission, fields, f"The schedule {schedule.id}")
+        if not (submission.is_url or os.path.isdir(schedule.repo)):
+            raise GoneError(f"Its repository is gone: {schedule.repo}")
+        # The run may reach only what the schedule was made for, even if a link has since replaced that folder.
+        folders = [Path(folder) for folder in (schedule.repo, submission.holdout) if folder]
+        roots = AllowedRoots(folders, [glob.escape(schedule.repo)])
+        Submissions(self._runs, roots, max_queued=0).submit_scheduled(submission, run_id, trigger)
+
+    def _unfinished_run(self, schedule: Schedule) -> str | None:
+        """Returns the schedule's last run if that has not ended. Otherwise stores its outcome, to outlive the run."""
+        record_store = self._runs.record_store
+        stored = record_store.get(schedule.firings_kind, schedule.latest)
+        if not stored:
             return None
-        firing = self.book.as_it_stands(Firing.model_validate_json(stored.body))
-        if firing.status:
-            record_store.put(schedule.firings, stored.key, firing.model_dump_json(), stored.version)
-        return None if firing.status else firing.run_id
+        firing = self._store.refresh(Firing.model_validate_json(stored.body))
+        if not firing.status:
+            return firing.run_id
+        record_store.put(schedule.firings_kind, stored.key, firing.model_dump_json(), stored.version)
+        return None
 
 
-def _is_due(schedule: Schedule, now: datetime) -> bool:
-    return bool(schedule.next_run and schedule.next_run <= now)
-
-
-def _run_id(schedule: Schedule, slot: datetime) -> str:
+def _run_id_for(schedule: Schedule, slot: datetime) -> str:
     return run_id_of(f"{schedule.key} {slot.timestamp()}")
 
 
-def _ended(firing: Firing, status: str, reason: str) -> Firing:
+def _end_without_run(firing: Firing, status: FiringStatus, reason: str) -> Firing:
     return firing.model_copy(update={"status": status, "reason": reason, "ended": firing.started})

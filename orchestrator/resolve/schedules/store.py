@@ -13,17 +13,18 @@ from resolve.core import events
 from resolve.core.errors import ConflictError, NotFoundError, UsageError
 from resolve.core.options import Command
 from resolve.core.record import Record
+from resolve.core.result import Result
 from resolve.core.submission import Submission
 from resolve.runs.store import Runs
-from resolve.schedules.records import Firing, Schedule
+from resolve.schedules.records import Firing, FiringStatus, Schedule
 from resolve.schedules.times import local_zone, next_slot, single_slot, zone_named
-from resolve.sessions.records import Workspace
+from resolve.sessions.records import WorkspaceRecord
 
 MAX_FIRINGS = 1000
 
 
 class NewSchedule(Record):
-    """It has `cron` or `at`. `run` is what would be submitted, with the message as its `task`."""
+    """A request for a schedule, with `cron` or `at`. `run` is what it submits, with the message as the `task`."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -36,8 +37,8 @@ class NewSchedule(Record):
     workspace: str | None = None
     run: Submission
 
-    def placed_in(self, workspace: Workspace, holdout: str | None) -> "NewSchedule":
-        """`holdout` is its own, as a real path."""
+    def in_workspace(self, workspace: WorkspaceRecord, holdout: str | None) -> "NewSchedule":
+        """Returns this request for that workspace. `holdout` is the request's own, as a real path."""
         if self.run.repo != "." or self.run.ref:
             raise UsageError("A schedule is on a `workspace` or on a `repo`", "Give one of them.")
         real = {"repo": workspace.repo} | ({"holdout": holdout} if holdout else {})
@@ -45,7 +46,7 @@ class NewSchedule(Record):
 
 
 class ScheduleSummary(Record):
-    """Times are in the schedule's own zone."""
+    """A schedule as it is listed. Times are in its own zone."""
 
     name: str
     enabled: bool
@@ -68,7 +69,7 @@ class ScheduleList(Record):
 
 
 class ScheduleHistory(Record):
-    """Newest first. A firing whose run has not ended is `under_way`."""
+    """A schedule's firings, newest first. One whose run has not ended is `under_way`."""
 
     history: list[Firing]
     under_way: list[Firing]
@@ -79,7 +80,10 @@ class ScheduleStore:
     runs: Runs
 
     def add(self, new: NewSchedule, now: datetime | None = None) -> ScheduleSummary:
-        """The caller has made `new.run.repo` a real path or an allowed URL, and `new.workspace` an id."""
+        """Stores a new schedule.
+
+        The caller has made `new.run.repo` a real path or an allowed URL, and `new.workspace` an id.
+        """
         if (new.cron is None) == (new.at is None) or new.run.upload:
             raise UsageError(
                 "A schedule needs either --cron or --at, and takes no upload", 'For example: --cron "30 2 * * *".'
@@ -101,106 +105,107 @@ class ScheduleStore:
             next_run=at or next_slot((new.cron or "").strip(), zone, now),
         )
         try:
-            return self._listed(schedule.write(self.runs.record_store))
+            return self._summarize(schedule.write(self.runs.record_store))
         except ConflictError:
             raise ConflictError(
                 f"There is a schedule {new.name} already", "Remove it, or choose another name."
             ) from None
 
     def listing(self) -> ScheduleList:
-        return ScheduleList(
-            schedules=[
-                self._listed(each) for each in sorted(Schedule.every(self.runs.record_store), key=lambda each: each.id)
-            ]
-        )
+        schedules = sorted(Schedule.every(self.runs.record_store), key=lambda schedule: schedule.id)
+        return ScheduleList(schedules=[self._summarize(schedule) for schedule in schedules])
 
     def history(self, name: str, limit: int = 50) -> ScheduleHistory:
-        firings = self.firings(self.named(name), limit)
+        firings = self._newest_firings(self.find(name), limit)
         return ScheduleHistory(
-            history=[each for each in firings if each.status], under_way=[each for each in firings if not each.status]
+            history=[firing for firing in firings if firing.status],
+            under_way=[firing for firing in firings if not firing.status],
         )
 
     def enable(self, name: str) -> ScheduleSummary:
-        """Slots that passed while it was off are not made up for."""
-        with self.holding(name) as schedule:
-            now, at = datetime.now(UTC), schedule.at
-            slot = (
-                single_slot(at.isoformat(), schedule.tz, now)
-                if at
-                else next_slot(schedule.cron or "", schedule.tz, now)
-            )
-            return self._listed(
-                schedule.write(self.runs.record_store, next_run=schedule.next_run or slot, why_off=None)
-            )
+        """Switches a schedule on. The slots that passed while it was off are not made up for."""
+        with self.lock(name) as schedule:
+            now = datetime.now(UTC)
+            if schedule.at:
+                slot = single_slot(schedule.at.isoformat(), schedule.tz, now)
+            else:
+                slot = next_slot(schedule.cron or "", schedule.tz, now)
+            enabled = schedule.write(self.runs.record_store, next_run=schedule.next_run or slot, why_off=None)
+            return self._summarize(enabled)
 
     def disable(self, name: str) -> ScheduleSummary:
-        with self.holding(name) as schedule:
-            return self._listed(
-                schedule.write(self.runs.record_store, next_run=None, why_off="A person switched it off.")
-            )
+        with self.lock(name) as schedule:
+            disabled = schedule.write(self.runs.record_store, next_run=None, why_off="A person switched it off.")
+            return self._summarize(disabled)
 
     def remove(self, name: str) -> None:
-        """Its runs stay."""
-        with self.holding(name) as schedule:
+        """Removes a schedule and its history. Its runs stay."""
+        with self.lock(name) as schedule:
             self.runs.record_store.remove(Schedule.kind, name)
-            self.forget(schedule, keep=0)
+            self.prune_firings(schedule, keep=0)
 
-    def named(self, name: str) -> Schedule:
+    def find(self, name: str) -> Schedule:
         try:
             return Schedule.read(self.runs.record_store, name)
         except NotFoundError:
             raise NotFoundError(f"There is no schedule {name[:70]!r}", "See `resolve schedules list`.") from None
 
     @contextmanager
-    def holding(self, name: str, timeout: float = 30) -> Iterator[Schedule]:
-        """Only whoever holds a schedule changes or fires it."""
-        with self.runs.locks.lock(f"schedule-{self.named(name).key}", timeout):
-            yield self.named(name)
+    def lock(self, name: str, timeout: float = 30) -> Iterator[Schedule]:
+        """Locks a schedule, and yields it as it is now. Only the holder of this lock changes or fires it."""
+        with self.runs.locks.lock(self.find(name).lock_key, timeout):
+            yield self.find(name)
 
-    def firings(self, schedule: Schedule, limit: int) -> list[Firing]:
-        return [
-            self.as_it_stands(Firing.model_validate_json(each.body))
-            for each in self.runs.record_store.all(schedule.firings, limit)
-        ]
+    def prune_firings(self, schedule: Schedule, keep: int = MAX_FIRINGS) -> None:
+        """Removes all but the newest firings. The last one that had a run also stays, unless `keep` is 0."""
+        for stored in self.runs.record_store.all(schedule.firings_kind)[keep:]:
+            if not keep or stored.key != schedule.latest:
+                self.runs.record_store.remove(schedule.firings_kind, stored.key)
 
-    def forget(self, schedule: Schedule, keep: int = MAX_FIRINGS) -> None:
-        for each in self.runs.record_store.all(schedule.firings)[keep:]:
-            if not keep or each.key != schedule.latest:
-                self.runs.record_store.remove(schedule.firings, each.key)
-
-    def as_it_stands(self, firing: Firing) -> Firing:
-        """Read from its run while that is stored: a person may have resumed it since."""
+    def refresh(self, firing: Firing) -> Firing:
+        """Returns a firing with the outcome that its run has now, because a person may have resumed that run."""
         if not firing.run_id:
             return firing
         try:
             result = self.runs.cached_result(firing.run_id)
         except NotFoundError:
-            return (
-                firing
-                if firing.status
-                else firing.model_copy(update={"status": "failure", "reason": "Its run is gone."})
-            )
-        seen: dict[str, Any] = {"verdict": result.verdict, "cost_usd": result.usage.cost_usd}
-        if result.is_under_way or result.status == "waiting":
-            return firing.model_copy(update=seen | {"status": None, "ended": None, "reason": f"It is {result.status}."})
-        seen["ended"] = (result.started or firing.started) + timedelta(seconds=result.seconds)
-        if result.status == "cancelled" and not result.usage.model_calls and (refusal := self._refusal(firing.run_id)):
-            return firing.model_copy(update=seen | {"status": "skipped", "reason": refusal})
-        reason = result.error or next(iter(result.reasons), "" if result.verdict else f"It was {result.status}.")
-        return firing.model_copy(
-            update=seen | {"status": "success" if result.exit_code == 0 else "failure", "reason": reason}
+            if firing.status:
+                return firing
+            return firing.model_copy(update={"status": "failure", "reason": "Its run is gone."})
+        status, reason = self._status_and_reason(firing.run_id, result)
+        ended = (result.started or firing.started) + timedelta(seconds=result.seconds)
+        return Firing(
+            slot=firing.slot,
+            started=firing.started,
+            ended=ended if status else None,
+            status=status,
+            reason=reason,
+            run_id=firing.run_id,
+            verdict=result.verdict,
+            cost_usd=result.usage.cost_usd,
         )
 
-    def _refusal(self, run_id: str) -> str | None:
-        gate = self.runs.load(run_id).newest(events.Precondition)
-        return gate.refusal if gate else None
+    def _status_and_reason(self, run_id: str, result: Result) -> tuple[FiringStatus | None, str]:
+        if result.is_under_way or result.status == "waiting":
+            return None, f"It is {result.status}."
+        if result.status == "cancelled" and not result.usage.model_calls:
+            precondition = self.runs.load(run_id).newest(events.Precondition)
+            if precondition and precondition.refusal:
+                return "skipped", precondition.refusal
+        reason = result.error or next(iter(result.reasons), "" if result.verdict else f"It was {result.status}.")
+        return "success" if result.exit_code == 0 else "failure", reason
 
-    def _listed(self, schedule: Schedule) -> ScheduleSummary:
+    def _newest_firings(self, schedule: Schedule, limit: int) -> list[Firing]:
+        rows = self.runs.record_store.all(schedule.firings_kind, limit)
+        return [self.refresh(Firing.model_validate_json(row.body)) for row in rows]
+
+    def _summarize(self, schedule: Schedule) -> ScheduleSummary:
         zone = zone_named(schedule.tz)
-        local = {name: time.astimezone(zone) for name in ("next_run", "at") if (time := getattr(schedule, name))}
-        own = {
+        computed = {
             "name": schedule.id,
             "enabled": bool(schedule.next_run),
-            "last": next(iter(self.firings(schedule, 1)), None),
+            "next_run": schedule.next_run and schedule.next_run.astimezone(zone),
+            "at": schedule.at and schedule.at.astimezone(zone),
+            "last": next(iter(self._newest_firings(schedule, 1)), None),
         }
-        return ScheduleSummary.model_validate(dict(schedule) | local | own)
+        return ScheduleSummary.model_validate(dict(schedule) | computed)

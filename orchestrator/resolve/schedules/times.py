@@ -1,4 +1,7 @@
-"""When a schedule fires. Daylight saving is as in Debian's cron: a fixed time fires once on both days."""
+"""Computes the slots of a schedule, which are the times at which it fires.
+
+Daylight saving works as in Debian's cron: a fixed time fires once on the short day, and once on the long one.
+"""
 
 import os
 import re
@@ -24,7 +27,7 @@ def zone_named(name: str) -> ZoneInfo:
 
 
 def local_zone() -> str:
-    """By name, since an offset would not follow daylight saving."""
+    """Returns the name of this machine's zone. An offset would not follow daylight saving."""
     for name in (os.environ.get("TZ", "").lstrip(":"), os.path.realpath("/etc/localtime").partition("zoneinfo/")[2]):
         with suppress(UsageError):
             return zone_named(name).key
@@ -32,6 +35,7 @@ def local_zone() -> str:
 
 
 def next_slot(cron: str, zone: str, after: datetime) -> datetime:
+    """Returns the first time after `after` that a cron expression names in that zone."""
     try:
         # The library minds daylight saving only in five fields, so the seconds are added here.
         fields = _NICKNAMES.get(cron, cron).split()
@@ -48,15 +52,15 @@ def next_slot(cron: str, zone: str, after: datetime) -> datetime:
 
 
 def single_slot(text: str, zone: str, now: datetime) -> datetime:
-    """A time with no offset is the zone's."""
-    place = zone_named(zone)
-    remedy = f"Write one such as {now.astimezone(place).year + 1}-01-31T02:30, perhaps with an offset."
+    """Parses an ISO time, which must be in the future. One with no offset is in `zone`."""
+    time_zone = zone_named(zone)
+    remedy = f"Write one such as {now.astimezone(time_zone).year + 1}-01-31T02:30, perhaps with an offset."
     try:
         given = datetime.fromisoformat(text.strip())
-        slot = (given if given.tzinfo else given.replace(tzinfo=place)).astimezone(UTC)
-        there = slot.astimezone(place)
+        slot = (given if given.tzinfo else given.replace(tzinfo=time_zone)).astimezone(UTC)
+        local_time = slot.astimezone(time_zone)
     except (ValueError, OverflowError):
         raise UsageError(f"{text[:60]!r} is no date and time", remedy) from None
     if slot <= now:
-        raise UsageError(f"{there.isoformat()} is in the past", remedy)
+        raise UsageError(f"{local_time.isoformat()} is in the past", remedy)
     return slot

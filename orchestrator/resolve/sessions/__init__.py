@@ -1,6 +1,6 @@
-"""Conversations of runs, in workspaces that last.
+"""Sessions: conversations whose messages are runs, in workspaces that outlive those runs.
 
-The way in is `Sessions`, which adds messages and their work to the `Stash` that lists and saves them. `NamedWorkspaces`
-and `Workbench` each add to that. Beneath them a `LastingWorkspace` holds the files, and follows either the
-`UsersFiles` or, if it is named, its `Repositories`.
+`service.Sessions` is the way in, and `workspaces.NamedWorkspaces` manages the workspaces that users name. Every
+workspace has its files (`files.py`) and an upstream (`upstream/`), which is where those files come from and where
+accepted work goes: the user's folder, or the base branches of a named workspace.
 """

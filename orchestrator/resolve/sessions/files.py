@@ -1,133 +1,209 @@
-"""A session as one file: a zip of `session.json`, the origin and the head as parcels, and each turn's events.
+"""The files of a workspace. They exist only as checkpoints, so there is no folder in which host git could see them."""
 
-Nothing in one is trusted. Its turns never become runs, so none can be resumed, applied or counted as a `pass`.
-"""
-
-import io
 import os
-import re
-import secrets
-import zipfile
-import zlib
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import Field
+from resolve.core import events
+from resolve.core.errors import ConflictError, NotFoundError
+from resolve.core.lost_work import describe_lost, lost_among
+from resolve.core.options import Options
+from resolve.core.ports import Checkpoints
+from resolve.core.run import Run
+from resolve.core.text import join_names
+from resolve.filesystem import remove_folder
+from resolve.runs.store import ERASED, Runs
+from resolve.sessions.locks import new_workspace_key
+from resolve.sessions.records import (
+    SessionHistory,
+    SessionMessage,
+    WorkspaceRecord,
+    WorkspaceState,
+    replace_message,
+    work_folders_in_use,
+)
 
-from resolve.core.errors import ConflictError, UsageError
-from resolve.core.events import Event, parse_event
-from resolve.core.record import Record
-from resolve.runs.store import new_run_id
-from resolve.sessions.records import Turn
-
-FORMAT = 1
-MAX_BYTES = 1 << 30
-
-
-class _Versioned(Record):
-    format: int
-
-
-class _Manifest(_Versioned):
-    name: str | None = None
-    turns: tuple[Turn, ...] = Field(max_length=10_000)
-
-
-@dataclass(frozen=True)
-class Contents:
-    """`parcels` are the origin and the head, unless the session has no files yet."""
-
-    name: str | None
-    turns: Sequence[Turn]
-    histories: Sequence[Sequence[Event]]
-    blobs: tuple[bytes, bytes] | None
+MERGED_SINCE_PROOF = "merged"  # The key of the one doubt that a later verdict on the work removes.
 
 
-def packed(contents: Contents) -> bytes:
-    manifest = _Manifest(format=FORMAT, name=contents.name, turns=tuple(contents.turns))
-    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("session.json", manifest.model_dump_json())
-        for name, pack in zip(("origin", "head"), contents.blobs or (), strict=False):
-            archive.writestr(name, pack, zipfile.ZIP_STORED)
-        for number, history in enumerate(contents.histories):
-            archive.writestr(f"events/{number}.jsonl", "".join(each.model_dump_json() + "\n" for each in history))
-    return data.getvalue()
+class WorkspaceFiles:
+    """A workspace's record and its checkpoints. A state that is computed takes effect only through `save`."""
+
+    def __init__(self, runs: Runs, record: WorkspaceRecord) -> None:
+        self.runs = runs
+        self.record = record
+        self._checkpoints: Checkpoints | None = None
+
+    @classmethod
+    def load(cls, runs: Runs, workspace_id: str) -> "WorkspaceFiles":
+        return cls(runs, WorkspaceRecord.read(runs.record_store, workspace_id))
+
+    @property
+    def state(self) -> WorkspaceState | None:
+        """The saved state. It is None before the first message, and after `resolve clean --all`."""
+        state = self.record.state
+        return state if state and self.runs.has_checkpoints(state.store) else None
+
+    @property
+    def work_folder(self) -> Path:
+        return self.runs.home.work(self.record.store)
+
+    @property
+    def checkpoints(self) -> Checkpoints:
+        if not self._checkpoints:
+            self.runs.checkpoints(self.record.store)  # With a shared database, this fetches them.
+            self.runs.deliveries.recover(self.record.folders)  # They can read those folders, which must be whole.
+            # Base branches are stored whole. What is excluded from them is withheld from each run instead.
+            exclude = self.record.exclude if self.record.scope.folder else ()
+            self._checkpoints = self.runs.backends.checkpoints(self.work_folder, exclude)
+        return self._checkpoints
+
+    @property
+    def local_folder(self) -> Path | None:
+        """The one folder that the files come from, if it is on this machine."""
+        folder = self.record.only_folder
+        return folder if folder and os.path.isdir(folder) else None
+
+    def require_state(self) -> WorkspaceState:
+        """Returns the state of a named workspace, which has one from the start unless it was cleaned away."""
+        state, name = self.state, self.record.name
+        if not state:
+            remedy = f"`resolve workspaces update {name}` starts it again from its base."
+            raise ConflictError(f"The workspace {name} has no files, as after `resolve clean --all`", remedy)
+        return state
+
+    def save(self, state: WorkspaceState) -> None:
+        """Makes that the workspace's state. The checkpoints are stored before the record that names them."""
+        self.upload(state)
+        self.record = self.record.write(self.runs.record_store, state=state)
+
+    def upload(self, state: WorkspaceState) -> None:
+        """Copies the checkpoints that a state names to the shared database, if there is one."""
+        if not self.runs.checkpoint_sync:
+            return
+        checkpoints = [state.origin, state.head]
+        for acceptance in state.accepted:
+            checkpoints += [acceptance.before, acceptance.after]
+        if state.writer:
+            checkpoints += filter(None, [state.writer.shown, state.writer.whole])
+        self.runs.checkpoints(state.store)
+        self.runs.checkpoint_sync.send_folder(state.store, checkpoints)
+
+    def create_store(self) -> None:
+        """Starts with a new, empty store. The record names it before it exists, so that cleaning keeps it."""
+        self.record = self.record.write(self.runs.record_store, store=new_workspace_key(), state=None)
+        self._checkpoints = None
+        self.work_folder.mkdir()
+
+    def use_options(self, options: Options) -> None:
+        """Reads the user's folder from now on as a run with these options would."""
+        self.record = self.record.model_copy(update=options.model_dump(include={"exclude", "holdout", "core"}))
+        self._checkpoints = None
+
+    def merge(self, base: str, winner: str, other: str) -> tuple[str, list[str]]:
+        """Merges three ways, and returns the result and the paths in conflict. Those are as `winner` has them.
+
+        A file of `other` that a folder or a file of `winner` displaces also counts as a conflict.
+        """
+        with_markers, conflicts = self.checkpoints.merge(base, winner, other)
+        if not conflicts:
+            return with_markers, []
+        merged = self.checkpoints.compose(with_markers, winner, conflicts, {})
+        return merged, sorted({*conflicts, *self.checkpoints.differing(with_markers, merged)})
+
+    def preview(self, state: WorkspaceState) -> WorkspaceState:
+        """Returns the state with its writer's work so far, including an edit that waits for approval.
+
+        The result is for reading only. Saving or copying it would let that edit in.
+        """
+        return self.follow_writer(state, include_waiting=True)[0]
+
+    def follow_writer(
+        self, state: WorkspaceState, include_waiting: bool = False
+    ) -> tuple[WorkspaceState, SessionMessage | None]:
+        """Returns the state with the head that its writer's log now has, and the writer's message if the log grew."""
+        writer, runs = state.writer, self.runs
+        if not writer or runs.store.length(writer.run_id) <= writer.seq:
+            return state, None
+        run = runs.load(writer.run_id)
+        message = _message_of(runs, run)
+        doubts = {key: doubt for key, doubt in state.doubts.items() if key != run.id}
+        head = state.head
+        if runs.has_checkpoints(run.id):
+            run_head = run.head if include_waiting and message.result.status == "waiting" else run.cleared_head
+            if run_head != head:
+                head = self.checkpoints.unpack(runs.checkpoints(run.id).pack(run_head))
+            if doubt := _doubt_about(run, message):
+                doubts[run.id] = doubt
+            if message.result.verdict not in (None, "answered") and not message.is_void:
+                doubts.pop(MERGED_SINCE_PROOF, None)
+            if writer.whole and writer.shown:
+                head, dropped = self._restore_withheld(head, writer.shown, writer.whole)
+                if dropped:
+                    names = join_names(dropped)
+                    doubts[run.id] = f"Run {run.id} wrote {names}, which it was not shown. That was dropped."
+        else:
+            doubts[run.id] = f"The files of run {run.id} were removed."
+        writer = writer.model_copy(update={"seq": message.events})
+        return state.model_copy(update={"head": head, "writer": writer, "doubts": doubts}), message
+
+    def save_progress(self, state: WorkspaceState, message: SessionMessage | None) -> None:
+        """Saves what `follow_writer` returned, in the workspace and in the writer's session."""
+        if not (message and state.writer):
+            return
+        with suppress(NotFoundError):  # A named workspace outlives its sessions.
+            history = SessionHistory.read(self.runs.record_store, state.writer.session)
+            after = history.after | {message.run_id: state.head}
+            history.write(self.runs.record_store, turns=replace_message(history.turns, message), after=after)
+        self.save(state)
+
+    def _restore_withheld(self, head: str, shown: str, whole: str) -> tuple[str, list[str]]:
+        """Returns `head` with the withheld files put back, and the paths at which that replaced the run's own."""
+        withheld = self.checkpoints.differing(shown, whole)
+        replaced = sorted(set(withheld) & set(self.checkpoints.paths(head)))
+        return self.checkpoints.compose(head, whole, withheld, {}), replaced
 
 
-def unpacked(data: bytes) -> Contents:
-    """Its turns are foreign, and have new ids."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return _contents(archive)
-    except (zipfile.BadZipFile, zlib.error, ValueError, LookupError, TypeError, RuntimeError, EOFError) as error:
-        raise refusal("it is damaged, or is no session") from error
+def discard_workspace(runs: Runs, workspace_id: str) -> None:
+    """Removes a workspace's record, its delivery log and its checkpoints, but not its sessions.
+
+    The checkpoints stay if a snapshot that release 0.1.0 saved shares them.
+    """
+    records = WorkspaceRecord.every(runs.record_store)
+    stores = {record.store for record in records if record.id == workspace_id and record.store}
+    runs.deliveries.forget(workspace_id)
+    runs.record_store.remove(WorkspaceRecord.kind, workspace_id)
+    remove_folder(runs.home.results(workspace_id))
+    for store in stores - work_folders_in_use(runs.record_store):
+        if not runs.locks.is_live(store):  # If a clean is looking at it just now, the next clean removes it.
+            _remove_store(runs, store)
 
 
-def is_path(address: str) -> bool:
-    """A name has no slash and no dot, so the two are never confused."""
-    return bool(re.search(r"[/.~]", address))
+def _remove_store(runs: Runs, store: str) -> None:
+    remove_folder(runs.home.work(store))
+    remove_folder(runs.home.results(store))
+    if runs.checkpoint_sync:
+        runs.checkpoint_sync.blobs.drop(store)
+        runs.record_store.put(ERASED, store, "{}", 0)  # This tells other machines to remove their copies.
 
 
-def read(given: str) -> bytes:
-    path = Path(os.path.expanduser(given))
-    try:
-        if not path.is_file() or path.stat().st_size > MAX_BYTES:
-            raise UsageError(f"{given} is no file, or is over 1 GiB", "Check the path.")
-        return path.read_bytes()
-    except OSError as error:
-        raise UsageError(f"Cannot read {given}: {error.strerror}", "Check the path.") from error
+def _message_of(runs: Runs, run: Run) -> SessionMessage:
+    result = run.result()
+    if result.status == "running" and not runs.locks.is_live(run.id):  # The log cannot tell that its process died.
+        result = result.model_copy(update={"status": "interrupted"})
+    precondition = run.newest(events.Precondition)
+    is_skipped = bool(precondition and precondition.refusal and not run.spend.model_calls)
+    is_void = (is_skipped or run.start.by_hand) and run.head == run.base
+    return SessionMessage(run_id=run.id, result=result, events=run.last.seq, is_void=is_void)
 
 
-def write(given: str, data: bytes) -> Path:
-    """Private, because it holds the user's source. Only a saved session is ever replaced."""
-    path = Path(os.path.abspath(os.path.expanduser(given)))
-    draft = path.parent / f".{secrets.token_hex(4)}.draft"
-    try:
-        if os.path.lexists(path) and not _is_saved_session(path):
-            raise ConflictError(f"{given} exists, and is no saved session", "Choose another path.")
-        draft.touch(mode=0o600, exist_ok=False)
-        draft.write_bytes(data)
-        return draft.replace(path)
-    except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
-        remedy = "Name a file in a folder that exists, is yours and has room."
-        raise UsageError(f"Cannot write {given}: {error.strerror}", remedy) from error
-
-
-def _is_saved_session(path: Path) -> bool:
-    if not (path.is_file() and zipfile.is_zipfile(path)):
-        return False
-    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
-        return "session.json" in archive.namelist()
-    return False
-
-
-def refusal(why: str) -> UsageError:
-    return UsageError(f"That file cannot be opened: {why}", "Make one with `resolve sessions save PATH`.")
-
-
-def _contents(archive: zipfile.ZipFile) -> Contents:
-    members = archive.infolist()
-    if any(each.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for each in members):
-        raise refusal("it is packed in an unknown way")
-    if sum(each.file_size for each in members) > MAX_BYTES:
-        raise refusal("it unpacks to over 1 GiB")
-
-    def member(name: str) -> bytes:
-        with archive.open(name) as file:  # asking for no more than it declares bounds what is inflated
-            return file.read(archive.getinfo(name).file_size)
-
-    if (version := _Versioned.model_validate_json(text := member("session.json")).format) != FORMAT:
-        raise UsageError(f"That session is in format {version}, and this resolve reads {FORMAT}", "Upgrade resolve.")
-    manifest, turns, histories = _Manifest.model_validate_json(text), [], []
-    for number, turn in enumerate(manifest.turns):
-        run_id, lines = f"file-{new_run_id()}", member(f"events/{number}.jsonl").splitlines()
-        stamps = ({"run_id": run_id, "seq": seq} for seq in range(1, len(lines) + 1))
-        histories.append([parse_event(line).model_copy(update=next(stamps)) for line in lines])
-        result = turn.stopped().result.model_copy(update={"run_id": run_id, "patch": None})
-        turns.append(Turn(run_id=run_id, result=result, events=len(lines), conflicts=turn.conflicts, is_foreign=True))
-    blobs = (member("origin"), member("head")) if "origin" in archive.namelist() else None
-    return Contents(manifest.name, turns, histories, blobs)
+def _doubt_about(run: Run, message: SessionMessage) -> str | None:
+    if message.is_void or message.outcome in ("pass", "answered"):
+        return None
+    if run.start.by_hand:
+        doubt = f"A person changed files in a terminal (run {run.id}), and no check has judged that."
+    else:
+        doubt = f"Run {run.id} is `{message.outcome}`, not a `pass`."
+    if lost := lost_among(message.result.left_out):
+        doubt += f" It could not keep {describe_lost(lost)}."
+    return doubt

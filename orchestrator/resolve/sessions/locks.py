@@ -1,30 +1,53 @@
-"""Who may change a workspace just now."""
+"""The keys of workspaces, and the locks that decide who may change one."""
 
+import re
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 
 from resolve.core.errors import BusyError, ConflictError, NotFoundError, StorageError
 from resolve.filesystem import remove_folder
 from resolve.runs.store import Runs, new_run_id
 
+# Workspaces share the locks and the work folders with runs. The prefix keeps their keys apart.
+_KEY_PREFIX = "ws-"
+_LOCK_TIMEOUT_SECONDS = 10
+
+
+def new_workspace_key() -> str:
+    """Returns an id for a workspace, or for the work folder that stores its checkpoints."""
+    return _KEY_PREFIX + new_run_id()
+
+
+def is_workspace_key(text: str) -> bool:
+    return bool(re.fullmatch(_KEY_PREFIX + "[0-9a-f]{12}", text))
+
 
 @contextmanager
-def holding(runs: Runs, workspace: str) -> Iterator[None]:
-    """Only whoever holds a workspace writes its record, or those of its sessions."""
+def lock_workspace(runs: Runs, workspace_id: str) -> Iterator[None]:
+    """Locks a workspace. Only the holder of this lock writes its record, or the records of its sessions."""
     with ExitStack() as stack:
         try:
-            stack.enter_context(runs.locks.lock(workspace, timeout=10))
+            stack.enter_context(runs.locks.lock(workspace_id, timeout=_LOCK_TIMEOUT_SECONDS))
         except BusyError as error:
             raise ConflictError("Another process is changing this workspace", "Try again in a moment.") from error
         yield
 
 
+def lock_workspace_names(runs: Runs) -> AbstractContextManager[None]:
+    """Locks the names of workspaces, so that two processes cannot take the same one."""
+    return lock_workspace(runs, _KEY_PREFIX + "names")
+
+
 @contextmanager
-def sending(runs: Runs) -> Iterator[str]:
-    """The id for a run that this process will send and carry out. Between the two, it does not count as interrupted."""
-    runs.home.results(run_id := new_run_id()).mkdir()
+def reserve_run(runs: Runs) -> Iterator[str]:
+    """Yields the id for a run that this process will send and then execute.
+
+    Between those two steps nobody owns the run. The reservation keeps it from being taken for an interrupted one.
+    """
+    run_id = new_run_id()
+    runs.home.results(run_id).mkdir()
     try:
-        with runs.locks.lock(_sender_of(run_id)):
+        with runs.locks.lock(_reservation_key(run_id)):
             yield run_id
     finally:
         with suppress(StorageError):
@@ -33,11 +56,12 @@ def sending(runs: Runs) -> Iterator[str]:
 
 
 def require_stopped(runs: Runs, run_id: str) -> None:
-    """The sender lets go only once the run has an owner, so it is looked for first."""
+    """Raises `BusyError` if the run is reserved or under way."""
+    # A reservation ends only once the run has an owner, so checking it first leaves no gap.
     with suppress(NotFoundError):
-        if runs.locks.is_live(_sender_of(run_id)) or runs.cached_result(run_id).is_under_way:
+        if runs.locks.is_live(_reservation_key(run_id)) or runs.cached_result(run_id).is_under_way:
             raise BusyError(run_id)
 
 
-def _sender_of(run_id: str) -> str:
+def _reservation_key(run_id: str) -> str:
     return f"{run_id}/sender"

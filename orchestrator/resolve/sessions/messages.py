@@ -1,88 +1,173 @@
-"""Makes a run of a message. It has its base at once, so whoever carries it out needs nothing but the store."""
+"""Makes a run of a message. The run has its base from the start, so whoever executes it needs nothing but the store."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from resolve.core import events
 from resolve.core.changes import LeftOut
+from resolve.core.errors import UsageError
 from resolve.core.globs import Glob, excluded_part
 from resolve.core.learning import ProjectIdentity, place_of
 from resolve.core.options import Options
-from resolve.core.text import join_names, shorten
-from resolve.sessions.records import Turn, Workspace, Writer
-from resolve.sessions.users_files import Merge
-from resolve.sessions.workspace import LastingWorkspace
+from resolve.core.text import fix_surrogates, join_names, shorten
+from resolve.runs.store import Runs
+from resolve.secret_scan import secrets_in_checkpoint
+from resolve.sessions.files import WorkspaceFiles
+from resolve.sessions.records import SessionHistory, SessionMessage, WorkspaceRecord, WorkspaceState, Writer
+from resolve.sessions.store import SessionStore
+from resolve.sessions.upstream import upstream_of
 
-EARLIER_CHARACTERS = 12_000
-PART_CHARACTERS = 1500
-_SET_ASIDE_CHARACTERS = 8000
-
-
-def opening(
-    session: str, workspace: Workspace, task: str, options: Options, turns: Sequence[Turn], merge: Merge
-) -> events.RunStarted:
-    return events.RunStarted(
-        task=task,
-        repo=workspace.own_folder or workspace.repo,
-        options=options,
-        origin="session" if workspace.own_folder else "git",
-        session=session,
-        earlier=_earlier(turns),
-        set_aside=shorten(merge.set_aside, _SET_ASIDE_CHARACTERS),
-        workspace=workspace.name,
-        issue=workspace.issue.text if workspace.issue else "",
-    )
+MAX_EARLIER_CHARACTERS = 12_000
+MAX_QUOTE_CHARACTERS = 1500
+_MAX_SET_ASIDE_CHARACTERS = 8000
 
 
-def prepare_run(
-    workspace: LastingWorkspace, writer: Writer, options: Options, merge: Merge, lost: bool
-) -> list[events.Event]:
-    """For the owner of the run: its first events. The workspace's earlier files may have been `lost` to cleaning."""
-    record, folder, holdout = workspace.record, workspace.folder_if_here, options.holdout
-    workspace.runs.start_afresh(writer.run_id)
-    checkpoints, user_repository = workspace.runs.open_files(writer.run_id, folder or Path(record.repo), options)
-    pack = workspace.checkpoints.parcel_as_base(writer.shown or merge.state.head, folder)
-    base, prefix = checkpoints.unpack_base(pack)
-    origin = merge.state.origin
-    users_files = workspace.writer(writer.session, writer.run_id, origin, options).shown or origin
+def send_message(
+    runs: Runs,
+    session_id: str,
+    task: str,
+    options: Options,
+    *,
+    run_id: str,
+    queue: bool,
+    trigger: events.Trigger | None,
+    by_hand: bool,
+) -> SessionMessage:
+    """Does the work of `Sessions.send`.
+
+    The run's log is written last and in one piece, so a send that was cut short can be repeated under the same id.
+    """
+    task = fix_surrogates(task).strip()
+    if not task:
+        raise UsageError("The message is empty", "Say what to do.")
+    store = SessionStore(runs)
+    with store.edit(session_id) as (workspace, history), runs.locks.lock(run_id):
+        _check_holdout(workspace, options)
+        before, upstream = workspace.state, upstream_of(workspace)
+        was_cleaned = bool(workspace.record.state and not before)
+        workspace.use_options(options)
+        pulled = upstream.pull_for_message(before)
+        history = history.without({run_id, *(message.run_id for message in history.turns if message.is_void)})
+
+        shown = upstream.withhold(pulled.state.head, options)
+        whole = pulled.state.head if shown else None
+        writer = Writer(session=session_id, run_id=run_id, seq=0, whole=whole, shown=shown)
+        first_events: list[events.Event] = [_prepare_base(workspace, pulled.state, writer, options, pulled.left_out)]
+        first_events += _notes(was_cleaned, pulled.conflicts)
+        if queue:
+            first_events.append(events.Queued())
+
+        masker = runs.masker()
+        if before and pulled.conflicts:  # The diff that is set aside is stored before the run has scanned its files.
+            for checkpoint in (before.origin, before.head):
+                masker.add(secrets_in_checkpoint(workspace.checkpoints, checkpoint, pulled.conflicts))
+        record = workspace.record
+        started = events.RunStarted(
+            task=task,
+            repo=str(record.only_folder or record.repo),
+            options=options,
+            origin="session" if record.only_folder else "git",
+            session=session_id,
+            earlier=_quote_earlier(history.turns),
+            set_aside=shorten(pulled.set_aside, _MAX_SET_ASIDE_CHARACTERS),
+            workspace=record.name,
+            issue=record.issue.text if record.issue else "",
+            trigger=trigger,
+            by_hand=by_hand,
+        )
+        journal = runs.sending(runs.new_journal(run_id, started, masker))
+
+        if upstream.has_other_writers:
+            _end_rollbacks_of_others(runs, record, session_id)
+        workspace.save(pulled.state.model_copy(update={"writer": writer}))
+        message = SessionMessage(run_id=run_id, result=journal.run.result(), events=0, conflicts=pulled.conflicts)
+        history = history.model_copy(update={"before": history.before | {run_id: before or pulled.state}})
+        store.write_history(history, [*history.turns, message], history.rollbacks if message.is_by_hand else ())
+        journal.record(*first_events)
+        return message.model_copy(update={"result": journal.run.result(), "events": journal.run.last.seq})
+
+
+def _check_holdout(workspace: WorkspaceFiles, options: Options) -> None:
+    folder = workspace.local_folder
+    if options.holdout and folder and folder.is_relative_to(Path(options.holdout).resolve()):
+        raise UsageError("The folder of --holdout holds the repository itself", "Keep the hidden tests apart.")
+
+
+def _prepare_base(
+    workspace: WorkspaceFiles, state: WorkspaceState, writer: Writer, options: Options, left_out: Sequence[LeftOut]
+) -> events.Prepared:
+    """Copies the head into the work folder of the writer's run, as that run's base. The caller owns the run."""
+    runs, folder, upstream = workspace.runs, workspace.local_folder, upstream_of(workspace)
+    runs.start_afresh(writer.run_id)
+    commit = upstream.base_commit(state)
+    user_repository = None
+    if folder:
+        checkpoints, user_repository = runs.open_files(writer.run_id, folder, options)
+    else:
+        checkpoints = runs.backends.checkpoints(runs.home.work(writer.run_id), options.exclude)
+    base, prefix = checkpoints.unpack_base(workspace.checkpoints.parcel_as_base(writer.shown or state.head, folder))
+    users_files = upstream.withhold(state.origin, options) or state.origin
     if users_files != base:
         checkpoints.unpack(workspace.checkpoints.parcel_as_base(users_files, less=[base]))
-    withheld = workspace.checkpoints.differing(writer.shown, writer.whole) if writer.shown and writer.whole else []
-    globs = [Glob(pattern.rstrip("/")) for pattern in options.exclude]
-    excluded = sorted({part for path in withheld if (part := excluded_part(globs, path))})
-    hidden = checkpoints.take_folder(Path(holdout), [], whole=True).checkpoint if holdout else None
-    prepared = events.Prepared(
+    holdout = checkpoints.take_folder(Path(options.holdout), [], whole=True).checkpoint if options.holdout else None
+    workspace.record = workspace.record.model_copy(update={"prefix": prefix})
+    if user_repository:
+        commit, project = commit or user_repository.head(), user_repository.project()
+    else:
+        places = (place_of(repository.place) for repository in workspace.record.repositories)
+        project = ProjectIdentity(place=" ".join(places))
+    return events.Prepared(
         base=base,
         prefix=prefix,
-        commit=merge.state.commits[record.repositories[0].name] if record.name else user_repository.head(),
+        commit=commit,
         image="",
-        holdout=hidden,
-        left_out=(*merge.left_out, *(LeftOut(path=path, why="excluded") for path in excluded)),
-        project=user_repository.project() if folder else _project_of(record),
+        holdout=holdout,
+        left_out=(*left_out, *_list_excluded(workspace, writer, options)),
+        project=project,
         users_files=users_files,
     )
-    notes = ["The session's files were cleaned away, so it starts again from yours."] * lost
-    if merge.conflicts:
-        notes.append(
-            f"You and the session both changed {join_names(list(merge.conflicts), 20)}. Your version stands. "
+
+
+def _list_excluded(workspace: WorkspaceFiles, writer: Writer, options: Options) -> list[LeftOut]:
+    """Lists what `exclude` withholds from the writer. Files that are held out are not named."""
+    if not (writer.shown and writer.whole):
+        return []
+    globs = [Glob(pattern.rstrip("/")) for pattern in options.exclude]
+    parts = {excluded_part(globs, path) for path in workspace.checkpoints.differing(writer.shown, writer.whole)}
+    return [LeftOut(path=path, why="excluded") for path in sorted(filter(None, parts))]
+
+
+def _notes(was_cleaned: bool, conflicts: Sequence[str]) -> list[events.Note]:
+    texts = []
+    if was_cleaned:
+        texts.append("The session's files were cleaned away, so it starts again from yours.")
+    if conflicts:
+        texts.append(
+            f"You and the session both changed {join_names(list(conflicts), 20)}. Your version stands. "
             "The session's is shown to the model, and rolling back this message brings it back."
         )
-    workspace.record = record.model_copy(update={"prefix": prefix})
-    return [prepared, *(events.Note(text=text) for text in notes)]
+    return [events.Note(text=text) for text in texts]
 
 
-def _project_of(workspace: Workspace) -> ProjectIdentity:
-    return ProjectIdentity(place=" ".join(place_of(each.place) for each in workspace.repositories))
-
-
-def _earlier(turns: Sequence[Turn]) -> tuple[events.Exchange, ...]:
-    """The newest that fit."""
+def _quote_earlier(messages: Sequence[SessionMessage]) -> tuple[events.Exchange, ...]:
+    """Returns the newest messages that fit the budget, oldest first."""
     exchanges: list[events.Exchange] = []
-    room = EARLIER_CHARACTERS
-    for turn in reversed(turns):
-        task, summary = (shorten(text, PART_CHARACTERS) for text in (turn.result.task, turn.result.summary))
-        outcome = turn.outcome + " (so a file says)" * turn.is_foreign
-        if (room := room - len(f"User: {task} Outcome: {outcome}. {summary}")) < 0:
+    room = MAX_EARLIER_CHARACTERS
+    for message in reversed(messages):
+        task = shorten(message.result.task, MAX_QUOTE_CHARACTERS)
+        summary = shorten(message.result.summary, MAX_QUOTE_CHARACTERS)
+        outcome = f"{message.outcome} (so a file says)" if message.is_foreign else message.outcome
+        room -= len(f"User: {task} Outcome: {outcome}. {summary}")
+        if room < 0:
             break
         exchanges.append(events.Exchange(task=task, summary=summary, outcome=outcome))
     return tuple(reversed(exchanges))
+
+
+def _end_rollbacks_of_others(runs: Runs, workspace: WorkspaceRecord, session_id: str) -> None:
+    """Keeps the workspace's other sessions from rolling back, which would drop the work of this one."""
+    for other in SessionStore(runs).listing(workspace.scope):
+        if other.id != session_id:
+            history = SessionHistory.read(runs.record_store, other.id)
+            if history.before or history.rollbacks:
+                history.write(runs.record_store, before={}, rollbacks=())

@@ -1,6 +1,8 @@
-"""What the shelf keeps of workspaces and sessions. It is stored for good: add fields, and never rename one."""
+"""The stored records of workspaces and sessions. Old records must stay readable: add fields, and never rename one."""
 
+from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 from typing import Any, Self
 
 from pydantic import Field
@@ -9,15 +11,44 @@ from resolve.core.issue import Issue
 from resolve.core.record import Record
 from resolve.core.result import Result, Spend
 from resolve.core.storage import RecordStore
+from resolve.core.text import fix_surrogates
 from resolve.core.versioned_record import VersionedRecord
 
 TERMINAL_TASK = "(No message: the user changed files by hand, in a terminal.)"
+_WORKSPACE_SCOPE_PREFIX = "workspace:"
+_MAX_TITLE_CHARACTERS = 100
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What sessions are listed under: a folder, or a named workspace. Records store `key` in their field `repo`."""
+
+    key: str
+
+    @classmethod
+    def of_folder(cls, folder: Path) -> Self:
+        """Returns the scope of a folder, which must be given as an absolute path."""
+        return cls(fix_surrogates(str(folder)))
+
+    @classmethod
+    def of_workspace(cls, name: str) -> Self:
+        return cls(_WORKSPACE_SCOPE_PREFIX + name)
+
+    @property
+    def workspace_name(self) -> str | None:
+        if not self.key.startswith(_WORKSPACE_SCOPE_PREFIX):
+            return None
+        return self.key.removeprefix(_WORKSPACE_SCOPE_PREFIX)
+
+    @property
+    def folder(self) -> Path | None:
+        return None if self.workspace_name else Path(self.key)
 
 
 class Writer(Record):
-    """The run whose files are a workspace's head, as of its event `seq`.
+    """The run whose files are a workspace's head, as of the run's event `seq`.
 
-    If files were withheld from it, `whole` is the head that it began from, and `shown` is that without them.
+    If files were withheld from the run, `whole` is the head that it began from, and `shown` is that head without them.
     """
 
     session: str
@@ -28,9 +59,9 @@ class Writer(Record):
 
 
 class Acceptance(Record):
-    """An accept made the change from `before` to `after` on the user's files, and moved `origin` to `head`.
+    """An accept, which made the change from `before` to `after` on the user's files, and moved `origin` to `head`.
 
-    One that `is_logged` has a delivery of the same id. Release 0.1.0 kept no other record than this.
+    If it `is_logged`, the delivery log has a delivery of the same id. Release 0.1.0 kept no record but this one.
     """
 
     id: str
@@ -42,11 +73,12 @@ class Acceptance(Record):
     is_logged: bool = False
 
 
-class State(Record):
-    """Checkpoints in `store`: `origin` is the user's tree as last merged, and `head` is that with the work on it.
+class WorkspaceState(Record):
+    """A workspace's files, as checkpoints in the work folder `store`.
 
-    `doubts` say why the work is not proven, each under the run that it is about.
-    In a named workspace, `origin` is its repositories side by side, each at its one of `commits`.
+    `origin` is the upstream as it was last pulled, and `head` is that with the work on it. In a named workspace,
+    `origin` holds the repositories side by side, each at its entry of `commits`.
+    `doubts` say why the work is not proven. The key of each is what it is about, which is usually a run.
     """
 
     store: str
@@ -59,7 +91,10 @@ class State(Record):
 
 
 class Repository(Record):
-    """`place` is a real path or a git URL. `prefix` is where a folder lies in its git repository."""
+    """A repository of a named workspace. `place` is a real path or a git URL, and `base` is the base branch.
+
+    `prefix` is where a folder lies in its git repository.
+    """
 
     name: str
     place: str
@@ -68,20 +103,21 @@ class Repository(Record):
 
     @property
     def is_url(self) -> bool:
-        return not self.place.startswith("/")
+        return not Path(self.place).is_absolute()
 
 
-class Workspace(VersionedRecord):
-    """It has no `state` until its first message. `exclude`, `holdout` and `core` are its last message's options.
+class WorkspaceRecord(VersionedRecord):
+    """A workspace. `exclude`, `holdout` and `core` are options of its last message.
 
-    One with a `name` follows the base branches of its `repositories` and not a user's tree, and outlives its sessions.
-    Its `repo` is then only what they are listed under, and `spent` is what those that were removed had cost.
+    One without a `name` belongs to one session, follows the user's folder, and has no `state` until its first message.
+    One with a `name` follows the base branches of its `repositories`, and outlives its sessions. `spent` is then the
+    cost of the sessions that were removed.
     """
 
     kind = "workspace"
     repo: str
     store: str = ""
-    state: State | None = None
+    state: WorkspaceState | None = None
     prefix: str = ""
     exclude: tuple[str, ...] = ()
     holdout: str | None = None
@@ -93,29 +129,43 @@ class Workspace(VersionedRecord):
     spent: dict[str, Spend] = Field(default_factory=dict)
 
     @property
-    def own_folder(self) -> str | None:
-        """The one folder that it is of, whose configuration its runs obey."""
-        if not self.name:
-            return self.repo
-        first, *others = self.repositories
-        return None if others or first.is_url else first.place
+    def scope(self) -> Scope:
+        return Scope(self.repo)
 
-    def writer_of(self, session: str) -> str | None:
-        """The run of that session whose files are the head. Resuming or rolling back any other changes nothing here."""
-        writer = self.state.writer if self.state else None
-        return writer.run_id if writer and writer.session == session else None
+    @property
+    def folders(self) -> list[Path]:
+        """The user's folders that the files come from. A repository that is a URL has none."""
+        if self.scope.folder:
+            return [self.scope.folder]
+        return [Path(repository.place) for repository in self.repositories if not repository.is_url]
 
-    def folder_for(self, repository: Repository) -> str:
-        """Where its files lie in the workspace, with a final slash unless that is the top."""
+    @property
+    def only_folder(self) -> Path | None:
+        """The folder that all of the files come from, if there is one. Runs obey its configuration."""
+        return self.folders[0] if self.folders and len(self.repositories) <= 1 else None
+
+    @property
+    def writer(self) -> Writer | None:
+        return self.state.writer if self.state else None
+
+    def writer_of(self, session_id: str) -> str | None:
+        """Returns the run of that session whose files are the head.
+
+        Resuming or rolling back any other run changes nothing in the workspace.
+        """
+        return self.writer.run_id if self.writer and self.writer.session == session_id else None
+
+    def subfolder_of(self, repository: Repository) -> str:
+        """Returns where a repository's files lie in the workspace, with a final slash unless that is the top."""
         return f"{repository.name}/" if len(self.repositories) > 1 else ""
 
 
-class Turn(Record):
+class SessionMessage(Record):
     """One message (`result.task`) and its run, which has `events` events.
 
-    In the files of `conflicts` the user's own edits displaced the session's. One that `is_foreign` came in a file:
-    it is no run of this store, and can only be read. One that `is_void` was refused by a schedule's gate, or was a
-    terminal in which nothing changed.
+    In the files of `conflicts`, the user's own edits replaced the session's. A message that `is_foreign` was imported
+    from a file: it has no run in this store, and can only be read. One that `is_void` was skipped by a schedule's
+    precondition, or was a terminal in which nothing changed.
     """
 
     run_id: str
@@ -133,56 +183,63 @@ class Turn(Record):
     def is_by_hand(self) -> bool:
         return self.result.task == TERMINAL_TASK
 
-    def stopped(self) -> Self:
-        """As it is in a copy, where it goes no further."""
+    def as_stopped(self) -> Self:
+        """Returns the message as a copy of the session has it, where its run cannot continue."""
         is_open = self.result.is_under_way or self.result.status == "waiting"
         changes = {"resumable": False, "reviews": (), "status": "interrupted" if is_open else self.result.status}
         return self.model_copy(update={"result": self.result.model_copy(update=changes)})
 
 
-class Rollback(Record):
-    """How things stood before one, and the state that it `left`.
+class SessionRollback(Record):
+    """A rollback: the messages (`turns`) and the `state` before it, and the state that it `left`.
 
-    `within` is the run that was itself taken back, as far as it had got.
+    If it went back into a run, `within` is that run and how far it had got.
     """
 
-    turns: tuple[Turn, ...]
-    state: State
+    turns: tuple[SessionMessage, ...]
+    state: WorkspaceState
     within: Writer | None = None
-    left: State | None = None
+    left: WorkspaceState | None = None
 
 
-class Thread(VersionedRecord):
-    """A session's turns. `spent` counts dropped runs too.
+class SessionHistory(VersionedRecord):
+    """A session's messages (`turns`). `spent` also counts the runs that were dropped.
 
-    `before` is how the workspace stood ahead of each run, and `after` is the head as each run left it.
+    By run id, `before` is the workspace's state before each run, and `after` is the head that each run left.
     """
 
     kind = "thread"
-    turns: tuple[Turn, ...] = ()
-    before: dict[str, State] = Field(default_factory=dict)
+    turns: tuple[SessionMessage, ...] = ()
+    before: dict[str, WorkspaceState] = Field(default_factory=dict)
     after: dict[str, str] = Field(default_factory=dict)
-    rollbacks: tuple[Rollback, ...] = ()
+    rollbacks: tuple[SessionRollback, ...] = ()
     spent: dict[str, Spend] = Field(default_factory=dict)
 
     @property
-    def restorable_turns(self) -> list[Turn]:
-        """Its turns, and those that undoing its rollbacks would bring back."""
-        return [*self.turns, *(turn for done in self.rollbacks for turn in done.turns)]
+    def restorable_messages(self) -> list[SessionMessage]:
+        """The messages, and those that undoing the rollbacks would bring back."""
+        return [*self.turns, *(message for rollback in self.rollbacks for message in rollback.turns)]
 
     @property
     def run_ids(self) -> set[str]:
-        """Also of the turns that were cleared or rolled back."""
-        return {*self.spent, *(turn.run_id for turn in self.restorable_turns)}
+        """The runs of all messages, including those that were cleared or rolled back."""
+        return {*self.spent, *(message.run_id for message in self.restorable_messages)}
 
-    def without(self, runs: set[str]) -> Self:
-        turns = tuple(each for each in self.turns if each.run_id not in runs)
-        before = {run_id: state for run_id, state in self.before.items() if run_id not in runs}
-        return self.model_copy(update={"turns": turns, "before": before})
+    @property
+    def spend_by_run(self) -> dict[str, Spend]:
+        return self.spent | {message.run_id: message.result.usage for message in self.turns}
+
+    def without(self, run_ids: set[str]) -> Self:
+        messages = tuple(message for message in self.turns if message.run_id not in run_ids)
+        before = {run_id: state for run_id, state in self.before.items() if run_id not in run_ids}
+        return self.model_copy(update={"turns": messages, "before": before})
 
 
 class Session(VersionedRecord):
-    """What a list shows. `title` is from its first message; `source` is the digest of the file that it still equals."""
+    """What a listing shows of a session. Its history has the same id.
+
+    `title` comes from the first message. `source` is the digest of the imported file, while the session equals it.
+    """
 
     kind = "session"
     name: str | None = None
@@ -193,28 +250,35 @@ class Session(VersionedRecord):
     messages: int = 0
     source: str | None = None
 
+    def summarizing(self, messages: tuple[SessionMessage, ...]) -> Self:
+        """Returns a copy with the title and the count of those messages."""
+        start = messages[0].result.task[: 4 * _MAX_TITLE_CHARACTERS] if messages else ""
+        title = " ".join(start.split())[:_MAX_TITLE_CHARACTERS]
+        return self.model_copy(update={"title": title, "messages": len(messages)})
+
 
 def outcome_of(result: Result) -> str:
-    return (result.verdict if result.status == "done" else None) or result.status
+    """Returns the verdict of a run that is done, and otherwise its status."""
+    return result.verdict if result.status == "done" and result.verdict else result.status
 
 
-def with_turn(turns: tuple[Turn, ...], moved: Turn | None) -> tuple[Turn, ...]:
+def replace_message(messages: tuple[SessionMessage, ...], newer: SessionMessage | None) -> tuple[SessionMessage, ...]:
+    """Returns the messages with `newer` in place of the one that has the same run, whose `conflicts` are kept."""
+    if not newer:
+        return messages
     return tuple(
-        moved.model_copy(update={"conflicts": each.conflicts}) if moved and each.run_id == moved.run_id else each
-        for each in turns
+        newer.model_copy(update={"conflicts": message.conflicts}) if message.run_id == newer.run_id else message
+        for message in messages
     )
 
 
-def outline(turns: tuple[Turn, ...]) -> dict[str, object]:
-    return {"title": " ".join(turns[0].result.task[:400].split())[:100] if turns else "", "messages": len(turns)}
-
-
-def held_by_sessions(record_store: RecordStore) -> set[str]:
-    """The work folders that cleaning must spare: workspaces' stores, and the runs that can be rolled back to."""
-    held: set[str] = set()
-    for workspace in Workspace.every(record_store):
-        writer = workspace.state.writer if workspace.state else None
-        held |= {workspace.store, writer.run_id} if writer else {workspace.store}
-    for thread in Thread.every(record_store):
-        held |= {turn.run_id for turn in thread.restorable_turns}
-    return held
+def work_folders_in_use(record_store: RecordStore) -> set[str]:
+    """Returns the work folders that cleaning must keep: workspaces' stores, and the runs that a rollback can reach."""
+    in_use: set[str] = set()
+    for workspace in WorkspaceRecord.every(record_store):
+        in_use.add(workspace.store)
+        if workspace.writer:
+            in_use.add(workspace.writer.run_id)
+    for history in SessionHistory.every(record_store):
+        in_use.update(message.run_id for message in history.restorable_messages)
+    return in_use

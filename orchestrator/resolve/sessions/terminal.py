@@ -1,129 +1,158 @@
-"""A person's terminal in a workspace. It is a run with no model, and so is locked, stored and swept as any run is."""
+"""A person's terminal in a named workspace. It is a run with no model, and is locked, stored and cleaned like one."""
 
 import asyncio
 import secrets
-from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack, suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import AsyncExitStack, contextmanager, suppress
 
 from resolve.core import events
 from resolve.core.changes import LeftOut
 from resolve.core.errors import ResolveError, StorageError, StoreDownError
 from resolve.core.journal import Journal
-from resolve.core.ports import Progress, SandboxCopy, Terminal
+from resolve.core.options import Options
+from resolve.core.ports import Progress, Sandbox, SandboxCopy, Terminal
 from resolve.core.result import Result
-from resolve.core.run import Run
 from resolve.core.text import join_names
 from resolve.environments.builder import EnvironmentBuilder
 from resolve.runs.executor import LocalExecutor
 from resolve.runs.finalize import RunFinalizer
 from resolve.runs.prepare import prepare
 from resolve.runs.sandbox_copies import RunSandboxCopies
+from resolve.runs.start import resume_run
 from resolve.runs.store import Runs
-from resolve.sessions import records
+from resolve.sessions.locks import reserve_run
+from resolve.sessions.records import TERMINAL_TASK, WorkspaceRecord
+from resolve.sessions.service import Sessions
+from resolve.sessions.store import SessionStore
 from resolve.sessions.terminal_archives import TerminalArchives
 
-TASK = records.TERMINAL_TASK
 CHECKPOINT_SECONDS = 3
 
-Person = Callable[[Terminal], Awaitable[None]]
-"""Carries keys and output between the terminal and someone, until either leaves."""
+Relay = Callable[[Terminal], Awaitable[None]]
+"""Carries keys and output between a terminal and a person, until either one leaves."""
 
 
-async def attend(
-    executor: LocalExecutor, person: Person, term: str, size: tuple[int, int], progress: Progress
+@contextmanager
+def open_terminal_run(runs: Runs, workspace: WorkspaceRecord, options: Options) -> Iterator[LocalExecutor]:
+    """Adds a terminal's run to the workspace's last session, and yields its executor for `run_terminal`. It blocks."""
+    sessions = Sessions(runs)
+    session_id = sessions.store.last(workspace.scope).id
+    try:
+        with reserve_run(runs) as run_id:
+            sessions.send(session_id, TERMINAL_TASK, options, run_id=run_id, by_hand=True)
+            yield resume_run(runs, runs.load(run_id), events.Resumed(options=options))
+    finally:
+        close_terminal_run(runs, session_id)
+
+
+def close_terminal_run(runs: Runs, session_id: str) -> None:
+    """Saves the terminal's work in the workspace.
+
+    A terminal that changed nothing leaves no trace, so the run before it can still be resumed in the workspace.
+    """
+    store = SessionStore(runs)
+    with suppress(ResolveError), store.edit(session_id) as (workspace, history):
+        state = workspace.state
+        run_id = state.writer.run_id if state and state.writer else ""
+        before = history.before.get(run_id)
+        if before and history.turns[-1].is_void and runs.load(run_id).start.by_hand:
+            workspace.save(before)
+            history = history.without({run_id})
+            store.write_history(history, history.turns, history.rollbacks)
+            runs.remove(run_id)
+
+
+async def run_terminal(
+    executor: LocalExecutor, relay: Relay, term: str, size: tuple[int, int], progress: Progress
 ) -> Result:
-    """Cancelling this is a hang-up: what was changed is still kept. `size` is columns and rows."""
+    """Runs a shell in a sandbox until the person leaves. `term` is its `TERM`, and `size` is columns and rows.
+
+    Cancelling this is a hang-up, and what was changed is still saved.
+    """
     with executor.runs.writing(executor.run_id) as (journal, is_ours):
-        left_out: list[LeftOut] = []
+        left_out: tuple[LeftOut, ...] = ()
         try:
             with suppress(asyncio.CancelledError):
                 async with AsyncExitStack() as stack:
-                    workspaces = await _prepared(stack, executor, journal, progress)
-                    workspace = await stack.enter_async_context(workspaces.open("terminal", journal.run.base, "write"))
-                    sandbox, store = await workspace.sandbox(), _store_of(executor.runs, journal.run)
-                    archives = TerminalArchives(
-                        executor.runs,
-                        store,
-                        journal.run.base,
-                        executor.dependencies.checkpoints,
-                        workspace,
-                        sandbox,
-                        progress,
-                    )
-                    await archives.restore()
-                    sitting = asyncio.ensure_future(person(await sandbox.terminal(term, *size)))
-                    stack.push_async_callback(lambda: asyncio.wait([sitting]))
-                    stack.callback(sitting.cancel)
-                    keeping = asyncio.ensure_future(_keep(journal, workspace, archives, sitting, is_ours))
+                    copy, sandbox, archives = await _open_sandbox(stack, executor, journal, progress)
+                    relaying = asyncio.ensure_future(relay(await sandbox.terminal(term, *size)))
+                    stack.push_async_callback(lambda: asyncio.wait([relaying]))
+                    stack.callback(relaying.cancel)
+                    saving = asyncio.ensure_future(_save_until_done(journal, copy, archives, relaying, is_ours))
                     with suppress(asyncio.CancelledError):
-                        await asyncio.wait([keeping])
-                    sitting.cancel()
-                    left_out += await keeping
+                        await asyncio.wait([saving])
+                    relaying.cancel()
+                    left_out = await saving
         except ResolveError as error:
-            (ending := RunFinalizer(executor.runs, journal)).fail(error)
-            ending.record()
+            finalizer = RunFinalizer(executor.runs, journal)
+            finalizer.fail(error)
+            finalizer.record()
             raise
-        return _conclude(executor, journal, tuple(left_out))
+        return _finish_run(executor.runs, journal, left_out)
 
 
-async def _prepared(
+async def _open_sandbox(
     stack: AsyncExitStack, executor: LocalExecutor, journal: Journal, progress: Progress
-) -> RunSandboxCopies:
-    run, home, checkpoints, sandboxes = (
-        journal.run,
-        executor.runs.home,
-        executor.dependencies.checkpoints,
-        executor.dependencies.sandboxes,
-    )
-    trees = home.trees(run.id) / secrets.token_hex(4)
+) -> tuple[SandboxCopy, Sandbox, TerminalArchives]:
+    """Builds the environment, starts a sandbox on the run's base, and restores what the last terminal left."""
+    runs, run, dependencies = executor.runs, journal.run, executor.dependencies
+    checkpoints, sandboxes = dependencies.checkpoints, dependencies.sandboxes
+    trees = runs.home.trees(run.id) / secrets.token_hex(4)
     journal.listener = lambda event: progress(event.text) if isinstance(event, events.Note) else None
-    environments = EnvironmentBuilder(
-        journal, trees, checkpoints, sandboxes, executor.dependencies.setup_sandboxes, progress
+    environments = EnvironmentBuilder(journal, trees, checkpoints, sandboxes, dependencies.setup_sandboxes, progress)
+    copies = RunSandboxCopies(run.id, trees, checkpoints, sandboxes, environments, ())
+    stack.push_async_callback(copies.close)
+    journal.record(*await prepare(run, runs.home.root, executor.user_repository, environments))
+    copy = await stack.enter_async_context(copies.open("terminal", run.base, "write"))
+    sandbox = await copy.sandbox()
+    archives = TerminalArchives(
+        runs=runs,
+        store=SessionStore(runs).workspace_of(run.start.session or "").record.store,
+        base=run.base,
+        checkpoints=checkpoints,
+        copy=copy,
+        shell=sandbox,
+        progress=progress,
     )
-    workspaces = RunSandboxCopies(run.id, trees, checkpoints, sandboxes, environments, ())
-    stack.push_async_callback(workspaces.close)
-    journal.record(*await prepare(run, home.root, executor.user_repository, environments))
-    return workspaces
+    await archives.restore()
+    return copy, sandbox, archives
 
 
-async def _keep(
+async def _save_until_done(
     journal: Journal,
-    workspace: SandboxCopy,
+    copy: SandboxCopy,
     archives: TerminalArchives,
-    sitting: "asyncio.Future[None]",
+    relaying: "asyncio.Future[None]",
     is_ours: Callable[[], bool],
 ) -> tuple[LeftOut, ...]:
-    """Checkpoints now and then, and once more after the person has left. Gives what is not kept."""
+    """Takes a checkpoint every few seconds, and once more after the person has left. Returns what is not saved."""
     while True:
-        await asyncio.wait([sitting], timeout=CHECKPOINT_SECONDS)
+        await asyncio.wait([relaying], timeout=CHECKPOINT_SECONDS)
         if not is_ours():
             raise StorageError("This terminal lost its hold on the workspace", "Open it again.")
         with suppress(StoreDownError):
             journal.drain_inbox()
-        is_over = sitting.done() or bool(journal.run.current(events.CancelRequested))
-        snapshot = await workspace.checkpoint()
-        # In this order, a stash is stored before the checkpoint from which it took the changes away.
+        is_over = relaying.done() or bool(journal.run.current(events.CancelRequested))
+        snapshot = await copy.checkpoint()
+        # In this order, a `git stash` is stored before the checkpoint from which it took the changes away.
         await archives.save_git(snapshot.checkpoint, is_final=is_over)
         if snapshot.checkpoint != journal.run.head:
             journal.record(events.Checkpoint(checkpoint=snapshot.checkpoint, label="by hand"))
-        if sitting.done() and not sitting.cancelled():
-            sitting.result()
+        if relaying.done() and not relaying.cancelled():
+            relaying.result()
         if is_over:
             return await archives.save_ignored(snapshot.left_out)
 
 
-def _store_of(runs: Runs, run: Run) -> str:
-    session = records.Session.read(runs.record_store, run.start.session or "")
-    return records.Workspace.read(runs.record_store, session.workspace).store
-
-
-def _conclude(executor: LocalExecutor, journal: Journal, left_out: tuple[LeftOut, ...]) -> Result:
-    run, reasons = journal.run, ("A person made these changes, and no check has judged them.",)
-    files = executor.runs.files_of(run)
-    summary = f"They changed {join_names([each.path for each in files], 20) or 'nothing'}."
+def _finish_run(runs: Runs, journal: Journal, left_out: tuple[LeftOut, ...]) -> Result:
+    run = journal.run
+    files = runs.files_of(run)
+    summary = f"They changed {join_names([file.path for file in files], 20) or 'nothing'}."
+    reason = "A person made these changes, and no check has judged them."
     journal.record(
         events.PatchProposed(checkpoint=run.head, files=files, summary=summary, left_out=left_out),
-        events.VerdictGiven(checkpoint=run.head, verdict="unverified", reasons=reasons),
+        events.VerdictGiven(checkpoint=run.head, verdict="unverified", reasons=(reason,)),
     )
-    (ending := RunFinalizer(executor.runs, journal)).set_status("done")
-    return ending.record()
+    finalizer = RunFinalizer(runs, journal)
+    finalizer.set_status("done")
+    return finalizer.record()

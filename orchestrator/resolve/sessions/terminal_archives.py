@@ -20,9 +20,9 @@ from resolve.runs.store import Runs
 
 MAX_ARCHIVE_BYTES = 512 << 20
 _GIT, _IGNORED = "terminal-git", "terminal-ignored"
-_ASIDE = ".git/set-aside"
+_SET_ASIDE = ".git/set-aside"
 _TIMEOUT_SECONDS = 600
-_FINAL_TRIES = 3
+_MAX_FINAL_TRIES = 3
 
 # `git status` rewrites the index file, so its entries are compared and not its bytes.
 _FINGERPRINT = """[ -d .git ] || exit
@@ -53,8 +53,8 @@ commit "$base" "Take in the workspace's files" && git read-tree --reset "$base"
 class _Header(Record):
     """The first line of a stored archive.
 
-    That of `.git` lacks the objects of the checkpoint `base`, and was packed when the files were at `checkpoint`.
-    That of ignored files holds `paths`.
+    An archive of `.git` lacks the objects of the checkpoint `base`, and was packed when the files were at `checkpoint`.
+    An archive of ignored files holds `paths`.
     """
 
     base: str = ""
@@ -69,44 +69,47 @@ class _NotPackedError(Exception):
 
 @dataclass
 class TerminalArchives:
-    """For one terminal. Its `workspace` began at `base`, a checkpoint of both its run and the lasting `store`.
+    """Restores and saves the archives for one terminal.
 
-    `shell` is that workspace's first sandbox, because a replacement would have a new `.git`.
+    Its `copy` of the files began at `base`, which is a checkpoint both of its run and of the workspace's `store`.
+    `shell` is the first sandbox of that copy, because a replacement would have a new `.git`.
     """
 
     runs: Runs
     store: str
     base: str
     checkpoints: Checkpoints
-    workspace: SandboxCopy
+    copy: SandboxCopy
     shell: Shell
     progress: Progress
     _base_packs: Sequence[str] = ()
     _fingerprint: bytes = b""
-    _saved_at: str | None = None  # the checkpoint in the header of the stored `.git`, if there is one
+    _saved_at: str | None = None  # The checkpoint in the header of the stored `.git`, if there is one.
     _git_failure: LeftOut | None = None
     _had_ignored_files: bool = False
 
     async def restore(self) -> None:
-        """Unpacks what the last terminal left. A failure stops the terminal, which would else save over it."""
+        """Unpacks what the last terminal left. A failure stops the terminal, which would otherwise save over it."""
         self._base_packs = (await self._run("cd .git/objects/pack && ls")).text().split()
-        if (await self._run("command -v git")).exit_code == 0 and (stored := await self._load(_GIT)):
+        has_git = (await self._run("command -v git")).exit_code == 0
+        stored = await self._load(_GIT) if has_git else None
+        if stored:
             await self._restore_git(*stored)
         self._fingerprint = await self._read_fingerprint()
         if stored := await self._load(_IGNORED):
             await self._restore_ignored(*stored)
 
     async def save_git(self, checkpoint: str, is_final: bool = False) -> None:
-        """Stores `.git` if it has changed. A failure is told at once, while the person can still act on it."""
+        """Stores `.git` if it has changed. A failure is reported at once, while the person can still act on it."""
         try:
             fingerprint = await self._read_fingerprint()
             has_stale_header = is_final and self._saved_at not in (None, checkpoint)
             if not fingerprint or (fingerprint == self._fingerprint and not has_stale_header):
                 return
             excludes = [f"--exclude={pattern}" for pattern in ("*.lock", *self._base_packs)]
-            archive = await self._pack([*excludes, "-C", ".git", "."], _FINAL_TRIES if is_final else 1)
+            archive = await self._pack([*excludes, "-C", ".git", "."], _MAX_FINAL_TRIES if is_final else 1)
         except SandboxLostError:
-            return  # the terminal ends with its sandbox, and the last archive stands
+            return  # The terminal ends with its sandbox, and the last archive stays.
         except _NotPackedError as error:
             if error.is_too_large and not self._git_failure:
                 self.progress(f".git has grown by over {in_units(MAX_ARCHIVE_BYTES)}. Shrink it to have it kept.")
@@ -123,7 +126,7 @@ class TerminalArchives:
             nested = await self._nested_repositories(left_out)
             paths = (*(entry.path for entry in left_out if entry.why == "ignored"), *nested)
             if paths or self._had_ignored_files:
-                archive = await self._pack(_tar_names(paths), _FINAL_TRIES) if paths else b""
+                archive = await self._pack(_tar_names(paths), _MAX_FINAL_TRIES) if paths else b""
                 await self._store(_IGNORED, _Header(paths=paths), archive)
         except (SandboxLostError, _NotPackedError):
             return (*left_out, *(LeftOut(path=path, why="ignored") for path in nested), *failures)
@@ -146,16 +149,17 @@ class TerminalArchives:
             return
         files = set(await asyncio.to_thread(self.checkpoints.paths, self.base))
         if replaced := [path for path in header.paths if path.rstrip("/") in files]:
-            await self._unpack(f"mkdir -p {_ASIDE} && tar -xf - -C {_ASIDE} {_quoted(replaced)}", archive)
+            extract = f"tar -xf - -C {_SET_ASIDE} {_shell_words(replaced)}"
+            await self._unpack(f"mkdir -p {_SET_ASIDE} && {extract}", archive)
         if wanted := [path for path in header.paths if path not in replaced]:
-            await self._unpack(f"tar -xf - {_quoted(wanted)}", archive)
+            await self._unpack(f"tar -xf - {_shell_words(wanted)}", archive)
         # A model can edit `.gitignore`. It must not thereby bring a person's private file into its next run.
-        snapshot = await self.workspace.checkpoint()
+        snapshot = await self.copy.checkpoint()
         if exposed := await asyncio.to_thread(self.checkpoints.differing, self.base, snapshot.checkpoint):
-            move = f'for file in {_quoted(exposed)}; do mkdir -p "{_ASIDE}/${{file%/*}}" && mv "$file" "{_ASIDE}/$file"'
-            await self._unpack(move + " || exit; done", b"")
+            move = f'mkdir -p "{_SET_ASIDE}/${{file%/*}}" && mv "$file" "{_SET_ASIDE}/$file"'
+            await self._unpack(f"for file in {_shell_words(exposed)}; do {move} || exit; done", b"")
         if moved := [*replaced, *exposed]:
-            self.progress(f"No longer ignored, so your copies are now in {_ASIDE}: {join_names(moved, 20)}.")
+            self.progress(f"No longer ignored, so your copies are now in {_SET_ASIDE}: {join_names(moved, 20)}.")
 
     async def _nested_repositories(self, left_out: Sequence[LeftOut]) -> list[str]:
         """Finds the `.git` of each repository below the top, outside the folders that are left out whole."""
@@ -165,12 +169,12 @@ class TerminalArchives:
         return [path for path in found if not path.startswith(folders)]
 
     async def _read_fingerprint(self) -> bytes:
-        """Empty if the image has no git, or the person has removed `.git`."""
+        """Returns a digest of `.git`. It is empty if the image has no git, or the person has removed `.git`."""
         output = await self._run(_FINGERPRINT)
         return output.data if output.exit_code == 0 else b""
 
     async def _pack(self, arguments: Sequence[str], tries: int) -> bytes:
-        """A file that changes while tar reads it spoils a try."""
+        """Returns a tar archive. It may take several `tries`, because tar fails if a file changes while it is read."""
         script = shlex.join(["tar", "-cf", "-", *arguments]) + " 2>/dev/null"
         for _ in range(tries):
             output = await self.shell.run(script, _TIMEOUT_SECONDS, keep=MAX_ARCHIVE_BYTES, quick=True)
@@ -181,7 +185,8 @@ class TerminalArchives:
         raise _NotPackedError(is_too_large=False)
 
     async def _unpack(self, script: str, data: bytes) -> None:
-        if (output := await self._run(script, data)).exit_code != 0:
+        output = await self._run(script, data)
+        if output.exit_code != 0:
             cause = f"Cannot bring back what the last terminal saved: {output.text(300).strip()}"
             raise SandboxError(cause, "It is still stored. Check the disk, and that the image has tar.")
 
@@ -189,7 +194,8 @@ class TerminalArchives:
         return await self.shell.run(script, _TIMEOUT_SECONDS, stdin=stdin, quick=True)
 
     async def _load(self, name: str) -> tuple[_Header, bytes] | None:
-        if not (data := await asyncio.to_thread(self.runs.attachment, self.store, name)):
+        data = await asyncio.to_thread(self.runs.attachment, self.store, name)
+        if not data:
             return None
         header, _, archive = data.partition(b"\n")
         return _Header.model_validate_json(header), archive
@@ -199,10 +205,10 @@ class TerminalArchives:
         await asyncio.to_thread(self.runs.attach, self.store, name, data)
 
 
-def _quoted(paths: Sequence[str]) -> str:
+def _shell_words(paths: Sequence[str]) -> str:
     return shlex.join(_tar_names(paths))
 
 
 def _tar_names(paths: Sequence[str]) -> list[str]:
-    """The `./` keeps a name from being read as an option."""
+    """Returns the paths as arguments of tar. The `./` keeps a name from being read as an option."""
     return ["./" + encode_escaped(path).decode(errors="surrogateescape").rstrip("/") for path in paths]

@@ -1,1 +1,1 @@
-"""The terminal workbench: a client of the service, drawn with Textual."""
+"""The terminal workbench: an interactive view of one session, drawn with Textual."""

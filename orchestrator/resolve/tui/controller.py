@@ -1,6 +1,6 @@
-"""The open session, and what messages and commands do to it. Free of Textual.
+"""The open session, and what messages and commands do to it. This module does not use Textual.
 
-Whatever a person asks for is done in order on one thread, so the screen never waits for the service.
+Whatever a person asks for is done in order on one thread, so the screen never waits for it.
 """
 
 import os
@@ -13,197 +13,229 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from resolve.app import App
+from resolve.config.load import WORKBENCH_DEFAULTS, Configuration
 from resolve.core.errors import ConflictError, ResolveError, UsageError
 from resolve.core.events import Event
 from resolve.core.options import Options
 from resolve.core.text import pluralize
 from resolve.reports.outcome import Styled
 from resolve.runs import control
-from resolve.sessions.answers import Opened
-from resolve.sessions.locks import sending
-from resolve.sessions.records import Turn
-from resolve.sessions.workbench import Workbench
+from resolve.sessions.locks import reserve_run
+from resolve.sessions.options import folder_options
+from resolve.sessions.records import Scope, SessionMessage
+from resolve.sessions.results import SessionDetail
+from resolve.sessions.service import Sessions
 from resolve.tui.cards import failure, told
 from resolve.tui.follower import RunFollower
 from resolve.tui.screen import Screen
 from resolve.tui.state import State
 
-PAGE_EVENTS = 1000
+EVENTS_PER_PAGE = 1000
 _MAX_PATHS = 20_000
-_LEAVING_SECONDS = 10
+_CLOSE_TIMEOUT_SECONDS = 10
 _WELCOME = "The work is done in a copy. Your files change only when you /accept."
 
 
 class SessionController:
-    """`flags` are laid over the configuration for each message. `doomed` is a session that `/rm` just warned of."""
+    """Holds the open session of the folder `repo`. `flags` override the configuration for each message."""
 
-    def __init__(self, bench: Workbench, repo: Path, flags: Mapping[str, Any], surface: Screen) -> None:
-        self.bench, self.repo, self.flags, self.surface = bench, repo, dict(flags), surface
+    def __init__(self, app: App, repo: Path, flags: Mapping[str, Any], screen: Screen) -> None:
+        self.app, self.runs, self.sessions = app, app.runs, Sessions(app.runs)
+        self.repo, self.scope = repo, Scope.of_folder(repo)
+        self.flags = dict(flags)
+        self.screen = screen
         self.state = State(Options(), place=repo.name)
-        self.session = self.doomed = ""
+        self.session_id = ""
+        self.removal_to_confirm = ""  # The id of the session that `/rm` has just warned about.
         self.rolled_back_within_run = False
-        self.attendant: RunFollower | None = None
+        self.follower: RunFollower | None = None
         self.paths: list[str] = []
-        self._unread: list[tuple[Turn, int]] = []
-        self._hands, self._eyes = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
-        self._files_are_due = threading.Event()
-        bench.runs.deliveries.notify = partial(self.tell, style="yellow")
+        self._unshown: list[tuple[SessionMessage, int]] = []  # Each message, and how many of its events are not shown.
+        self._command_pool, self._file_pool = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._is_refresh_queued = threading.Event()
+        self.runs.deliveries.notify = partial(self.tell, style="yellow")
 
-    def do(self, work: Callable[[], object], busy: str = "") -> None:
-        """Later, and in order. A failure becomes a note."""
+    def enqueue(self, work: Callable[[], object], busy: str = "") -> None:
+        """Does `work` after what is queued already, and shows `busy` meanwhile. An error is shown as a card."""
 
-        def carefully() -> None:
+        def run() -> None:
             self.state.busy = busy
             try:
                 work()
             except Exception as error:
-                self.surface.add(failure(error))
+                self.screen.add(failure(error))
             self.state.busy = ""
 
-        with suppress(RuntimeError):  # the workbench is closing
-            self._hands.submit(carefully)
+        with suppress(RuntimeError):  # The workbench is closing.
+            self._command_pool.submit(run)
 
     def tell(self, text: str, style: str = "", body: list[Styled] | None = None) -> None:
-        self.surface.add(told(text, style, body or ()))
+        self.screen.add(told(text, style, body or ()))
 
-    def begin(self, opened: Opened) -> None:
-        self.show(opened)
-        for warning in self.bench.warnings(self.repo):
+    def start(self, session: SessionDetail) -> None:
+        """Shows the first session, and whatever is wrong with the configuration."""
+        self.show(session)
+        try:
+            warning = Configuration.load(self.repo, defaults=WORKBENCH_DEFAULTS).warning
+        except UsageError as error:
+            warning = str(error)
+        if warning:
             self.tell(warning, "yellow")
-        self.settle()
+        self.resolve_options()
 
-    def settle(self, **flags: Any) -> Options:
-        """The options of the next message. `flags` are kept only if they can be used."""
-        options = self.bench.settle_attended(self.repo, self.flags | flags)
+    def resolve_options(self, **flags: Any) -> Options:
+        """Returns the options of the next message. New `flags` are kept only if they can be used."""
+        options = folder_options(self.runs, self.repo, self.flags | flags, WORKBENCH_DEFAULTS)
         self.flags, self.state.options = self.flags | flags, options
         return options
 
-    def show(self, opened: Opened) -> None:
-        """In place of what is shown. Only its newest events are read."""
-        self._let_go()
-        state, last = self.state, opened.turns[-1] if opened.turns else None
-        self.session, self.attendant, self.rolled_back_within_run = opened.id, None, False
-        state.place = " · ".join(filter(None, [self.repo.name, opened.name]))
-        state.result, state.files = last.result if last else None, ()
-        self._unread = [(turn, turn.events) for turn in opened.turns]
-        self.surface.begin_again([turn.result.task for turn in opened.turns], self._page())
-        self.look_at_files()
+    def show(self, session: SessionDetail) -> None:
+        """Shows a session in place of the open one. Only its newest events are read."""
+        self._stop_following()
+        last = session.turns[-1] if session.turns else None
+        self.session_id, self.follower, self.rolled_back_within_run = session.id, None, False
+        self.state.place = " · ".join(filter(None, [self.repo.name, session.name]))
+        self.state.result = last.result if last else None
+        self.state.files = ()
+        self._unshown = [(message, message.events) for message in session.turns]
+        self.screen.reset([message.result.task for message in session.turns], self._next_page())
+        self.refresh_files()
         if not last:
             self.tell("Say what to change, or ask about the code.", body=[(_WELCOME, "dim")])
-        elif last.run_id == self.bench.own_run(opened.id) and self.bench.runs.store.length(last.run_id):
-            attendant = self._attend(last.run_id, last.events)
+        elif last.run_id == self.sessions.current_run(session.id) and self.runs.store.length(last.run_id):
+            follower = self._follow(last.run_id, last.events)
             if last.result.is_under_way or last.result.reviews:
-                attendant.start(None)
+                follower.start(None)
 
     def show_earlier(self) -> None:
-        if page := self._page():
-            self.surface.add_earlier(page)
+        if page := self._next_page():
+            self.screen.add_earlier(page)
 
     def send(self, text: str) -> None:
-        """To the run that is under way, or else as a new one. If it is refused, the text goes back to the input."""
+        """Sends text to the run that is under way, or else as a new message. Refused text goes back to the input."""
         try:
             if not self._steer(text):
-                self._begin_run(text)
+                self._start_run(text)
         except ResolveError:
-            self.surface.draft(text)
+            self.screen.draft(text)
             raise
 
     def stop(self) -> None:
-        """Returns when the run has stopped, whichever process has it."""
-        self._let_go()
-        if (attendant := self.attendant) and self.bench.runs.cached_result(attendant.run_id).is_under_way:
-            control.cancel(self.bench.runs, attendant.run_id)
-            attendant.catch_up()
+        """Stops the run, whichever process has it, and returns when it has stopped."""
+        self._stop_following()
+        follower = self.follower
+        if follower and self.runs.cached_result(follower.run_id).is_under_way:
+            control.cancel(self.runs, follower.run_id)
+            follower.catch_up()
 
     def require_idle(self) -> None:
         if self.state.request:
             raise ConflictError("The run is waiting for your decision", "Approve or deny it first, or /stop.")
         if self.state.doing:
             raise ConflictError("A run is under way", "Let it finish, or stop it with Esc.")
-        if self.attendant:
-            self.attendant.join()
+        if self.follower:
+            self.follower.join()
 
-    def last_run(self) -> RunFollower:
-        """Only while the session's files follow it: no other is the person's to stop, resume or roll back from here."""
-        if not self.attendant and self.state.result:
+    def require_follower(self) -> RunFollower:
+        """Returns the follower of the last run, if the session's files still follow that run.
+
+        No other run may be stopped, resumed or rolled back from here.
+        """
+        if not self.follower and self.state.result:
             raise UsageError("This session has no run of its own", "Send a message, or /rollback to before one.")
-        if not self.attendant:
+        if not self.follower:
             raise UsageError("This session has no run yet", "Send a message.")
-        if self.attendant.run_id != self.bench.own_run(self.session):
-            self.show(self.bench.show(self.session))
+        if self.follower.run_id != self.sessions.current_run(self.session_id):
+            self.show(self.sessions.store.show(self.session_id))
             raise ConflictError("The session has moved on in another process", "Look again.")
-        return self.attendant
+        return self.follower
 
-    def look_at_files(self) -> None:
-        """Soon, and once for any number of calls."""
-        if not self._files_are_due.is_set():
-            self._files_are_due.set()
-            with suppress(RuntimeError):
-                self._eyes.submit(self._read_files)
+    def refresh_files(self) -> None:
+        """Reads the changed files again soon, once for any number of calls."""
+        if not self._is_refresh_queued.is_set():
+            self._is_refresh_queued.set()
+            with suppress(RuntimeError):  # The workbench is closing.
+                self._file_pool.submit(self._read_files)
 
     def close(self) -> str:
-        """Interrupts this process's run, and gives the parting words."""
-        self._hands.shutdown(cancel_futures=True)
-        self._let_go(_LEAVING_SECONDS)
-        self._eyes.shutdown(cancel_futures=True)
-        if not (result := self.state.result):
+        """Interrupts this process's run, and returns what to tell the person on leaving."""
+        self._command_pool.shutdown(cancel_futures=True)
+        self._stop_following(_CLOSE_TIMEOUT_SECONDS)
+        self._file_pool.shutdown(cancel_futures=True)
+        result = self.state.result
+        if not result:
             return ""
-        left = [f"{pluralize(len(self.state.files), 'file')} not accepted"] * bool(self.state.files)
-        left += ["a decision is waiting"] if result.reviews else ["its run is stopped"] * result.resumable
-        return f"The session is saved{' (' + '; '.join(left) + ')' if left else ''}. `resolve` here opens it again."
+        unfinished = []
+        if self.state.files:
+            unfinished.append(f"{pluralize(len(self.state.files), 'file')} not accepted")
+        if result.reviews:
+            unfinished.append("a decision is waiting")
+        elif result.resumable:
+            unfinished.append("its run is stopped")
+        details = f" ({'; '.join(unfinished)})" if unfinished else ""
+        return f"The session is saved{details}. `resolve` here opens it again."
 
-    def _begin_run(self, text: str) -> None:
-        with ExitStack() as held:
-            run_id = held.enter_context(sending(self.bench.runs))
-            self.bench.send(self.session, text, self.settle(), run_id=run_id)
+    def _start_run(self, text: str) -> None:
+        with ExitStack() as reservation:
+            run_id = reservation.enter_context(reserve_run(self.runs))
+            self.sessions.send(self.session_id, text, self.resolve_options(), run_id=run_id)
             self.rolled_back_within_run = False
-            self._attend(run_id, 0).start({}, held.pop_all())
+            self._follow(run_id, 0).start({}, reservation.pop_all())
 
     def _steer(self, text: str) -> bool:
-        if not (self.attendant and self.attendant.is_active):
+        """Passes text to the active run. Returns False if there is none."""
+        if not (self.follower and self.follower.is_active):
             self.require_idle()
             return False
         try:
-            control.say(self.bench.runs, self.attendant.run_id, text)
+            control.say(self.runs, self.follower.run_id, text)
         except ConflictError:
-            self.attendant.join()
+            self.follower.join()
             return False
         if self.state.pending:
             self.tell("The model will hear that once you have approved or denied.", "dim")
         return True
 
-    def _attend(self, run_id: str, seen: int) -> RunFollower:
-        self.attendant = RunFollower(
-            self.bench, self.session, run_id, seen, self.state, self.surface, self.look_at_files
+    def _follow(self, run_id: str, last_seq: int) -> RunFollower:
+        self.follower = RunFollower(
+            sessions=self.sessions,
+            session_id=self.session_id,
+            run_id=run_id,
+            last_seq=last_seq,
+            state=self.state,
+            screen=self.screen,
+            on_files_changed=self.refresh_files,
         )
-        return self.attendant
+        return self.follower
 
-    def _let_go(self, seconds: float | None = None) -> None:
-        if self.attendant:
-            self.attendant.stop()
-            self.attendant.join(seconds)
+    def _stop_following(self, timeout: float | None = None) -> None:
+        if self.follower:
+            self.follower.stop()
+            self.follower.join(timeout)
 
-    def _page(self) -> list[Event]:
-        """The newest events that are not yet shown."""
+    def _next_page(self) -> list[Event]:
+        """Returns the newest events that are not shown yet."""
         page: list[Event] = []
-        while self._unread and len(page) < PAGE_EVENTS:
-            turn, end = self._unread.pop()
-            start = max(end - PAGE_EVENTS, 0)
-            page[:0] = self.bench.events(turn, start, end - start)
-            self._unread += [(turn, start)] * bool(start)
+        while self._unshown and len(page) < EVENTS_PER_PAGE:
+            message, end = self._unshown.pop()
+            start = max(end - EVENTS_PER_PAGE, 0)
+            page = self.sessions.store.events(message, start, end - start) + page
+            if start:
+                self._unshown.append((message, start))
         return page
 
     def _read_files(self) -> None:
-        self._files_are_due.clear()
-        session = self.session
-        with suppress(ResolveError):  # a command that needs them will say why
-            files, paths = self.bench.changes(session).files, self.bench.paths(session)
-            if session == self.session:
-                self.state.files, self.paths = files, paths or sorted(islice(_names_in(self.repo), _MAX_PATHS))
+        self._is_refresh_queued.clear()
+        session_id = self.session_id
+        with suppress(ResolveError):  # A command that needs the files will report the error.
+            files, paths = self.sessions.changes(session_id).files, self.sessions.paths(session_id)
+            if session_id == self.session_id:
+                self.state.files, self.paths = files, paths or sorted(islice(_walk_files(self.repo), _MAX_PATHS))
 
 
-def _names_in(repo: Path) -> Iterator[str]:
-    """For completion alone, until the session has a copy to list."""
+def _walk_files(repo: Path) -> Iterator[str]:
+    """Yields the folder's files, for completion until the session has files of its own to list."""
     for folder, folders, names in os.walk(repo):
         folders[:] = [name for name in folders if name[0] != "." and name not in ("node_modules", "__pycache__")]
         yield from (os.path.relpath(os.path.join(folder, name), repo) for name in names if name[0] != ".")

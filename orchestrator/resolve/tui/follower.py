@@ -1,4 +1,4 @@
-"""Sees one run through, on a thread of its own: carries it out, waits for decisions, or watches another process."""
+"""Follows one run on a thread of its own: executes it, waits for decisions, or watches another process execute it."""
 
 import asyncio
 import threading
@@ -8,117 +8,128 @@ from contextlib import ExitStack, suppress
 from typing import Any
 
 from resolve.core import events
-from resolve.core.errors import BusyError
+from resolve.core.errors import BusyError, ConflictError
 from resolve.core.messages import TextDelta
 from resolve.core.result import Result
 from resolve.reports.describe import doing_after
 from resolve.runs import control
-from resolve.runs.executor import Watcher
+from resolve.runs.executor import LocalExecutor, Watcher
 from resolve.runs.follow import MIN_POLL_SECONDS, read_new_events
-from resolve.sessions.workbench import Workbench
+from resolve.runs.start import resume_run
+from resolve.sessions.service import Sessions
 from resolve.tui.cards import failure, note
 from resolve.tui.screen import Screen
 from resolve.tui.state import State
 from resolve.tui.timeline import Heard
 
-_MOVES_THE_CARD = (
-    *(events.Usage, events.PhaseChanged, events.Planned, events.Checkpoint),
-    *(events.ReviewRequest, events.ReviewDecision, events.RunFinished),
+_CHANGES_RESULT = (
+    events.Usage,
+    events.PhaseChanged,
+    events.Planned,
+    events.Checkpoint,
+    events.ReviewRequest,
+    events.ReviewDecision,
+    events.RunFinished,
 )
-_MOVES_FILES = (events.Checkpoint, events.StageEnded, events.PatchProposed, events.RolledBack, events.RunFinished)
+_CHANGES_FILES = (events.Checkpoint, events.StageEnded, events.PatchProposed, events.RolledBack, events.RunFinished)
 
 
 class RunFollower:
-    """The surface has had the run's events up to `seen`. However the run ends, the state is left idle."""
+    """Shows a run's events after `last_seq` on the screen. However the run ends, the state is left idle."""
 
     def __init__(
         self,
-        bench: Workbench,
-        session: str,
+        *,
+        sessions: Sessions,
+        session_id: str,
         run_id: str,
-        seen: int,
+        last_seq: int,
         state: State,
-        surface: Screen,
-        on_files: Callable[[], None],
+        screen: Screen,
+        on_files_changed: Callable[[], None],
     ) -> None:
-        self.run_id, self._seen = run_id, seen
-        self._bench, self._session, self._state, self._surface = bench, session, state, surface
-        self._on_files = on_files
+        self.run_id = run_id
+        self.is_active = False
+        self._sessions, self._runs, self._session_id = sessions, sessions.runs, session_id
+        self._last_seq = last_seq
+        self._state, self._screen, self._on_files_changed = state, screen, on_files_changed
         self._lock = threading.RLock()
-        self._stopping, self._nudged = threading.Event(), threading.Event()
+        self._stopping, self._wakeup = threading.Event(), threading.Event()
         self._interrupt: Callable[[], object] | None = None
         self._thread: threading.Thread | None = None
-        self._sending = ExitStack()
-        self.is_active = False
+        self._reservation = ExitStack()
 
-    def start(self, changes: Mapping[str, Any] | None, sending: ExitStack | None = None) -> None:
-        """With `changes`, even none, a run that has stopped goes on. `sending` is closed once the run has an owner."""
-        self._sending = sending or ExitStack()
+    def start(self, changes: Mapping[str, Any] | None, reservation: ExitStack | None = None) -> None:
+        """Starts following. With `changes` to its options, even empty ones, a run that has stopped is resumed.
+
+        `reservation` is closed once the run has an owner.
+        """
+        self._reservation = reservation or ExitStack()
         self._stopping.clear()
         self.is_active = True
-        self._state.doing, self._state.since = "starting a sandbox", time.monotonic()
-        self._thread = threading.Thread(target=self._see_through, args=(changes,), daemon=True)
+        self._show_starting()
+        self._thread = threading.Thread(target=self._run_thread, args=(changes,), daemon=True)
         self._thread.start()
 
     def stop(self) -> None:
-        """Interrupts work that this process does, and ends the watch of any other. Does not wait."""
+        """Interrupts the run if this process executes it, and otherwise stops watching it. It does not wait."""
         self._stopping.set()
-        self._nudged.set()
+        self._wakeup.set()
         with self._lock:
             interrupt, self._interrupt = self._interrupt, None
         if interrupt:
-            with suppress(RuntimeError):  # its loop has just closed
+            with suppress(RuntimeError):  # Its event loop has just closed.
                 interrupt()
 
-    def join(self, seconds: float | None = None) -> None:
+    def join(self, timeout: float | None = None) -> None:
         if self._thread:
-            self._thread.join(seconds)
+            self._thread.join(timeout)
 
     def catch_up(self) -> None:
-        """With what others have recorded, and act on it at once."""
-        self._read()
-        self._nudged.set()
+        """Shows what others have recorded, and acts on it at once."""
+        self._read_log()
+        self._wakeup.set()
 
-    def _read(self) -> Result:
+    def _read_log(self) -> Result:
         with self._lock:
-            new_events, result = read_new_events(self._bench.runs, self.run_id, self._seen)
+            new_events, result = read_new_events(self._runs, self.run_id, self._last_seq)
             for event in new_events:
-                self._take(event)
+                self._show_event(event)
             if new_events:
-                result = self._bench.runs.cached_result(self.run_id)
+                result = self._runs.cached_result(self.run_id)
             self._state.result = result
         return result
 
-    def _see_through(self, changes: Mapping[str, Any] | None) -> None:
+    def _run_thread(self, changes: Mapping[str, Any] | None) -> None:
         try:
-            with self._sending, control.attending(self._bench.runs, self.run_id):
-                self._attend(changes)
+            with self._reservation, control.attending(self._runs, self.run_id):
+                self._follow(changes)
             self.catch_up()
         except Exception as error:
-            self._surface.add(failure(error))
+            self._screen.add(failure(error))
         finally:
-            self._surface.add(Heard(None, TextDelta()))
+            self._screen.add(Heard(None, TextDelta()))
             with self._lock:
                 self.is_active, self._state.doing = False, ""
-            self._on_files()
+            self._on_files_changed()
 
-    def _attend(self, changes: Mapping[str, Any] | None) -> None:
-        waited = False
+    def _follow(self, changes: Mapping[str, Any] | None) -> None:
+        resumes_after_decision = False
         while not self._stopping.is_set():
-            self._nudged.clear()
-            result = self._read()
+            self._wakeup.clear()
+            result = self._read_log()
             if result.is_under_way or (result.status == "waiting" and result.reviews):
-                waited = waited or not result.is_under_way
-                self._nudged.wait(MIN_POLL_SECONDS)
-            elif changes is not None or (waited and result.status == "waiting"):
-                self._state.doing, self._state.since = "starting a sandbox", time.monotonic()
+                resumes_after_decision = resumes_after_decision or not result.is_under_way
+                self._wakeup.wait(MIN_POLL_SECONDS)
+            elif changes is not None or (resumes_after_decision and result.status == "waiting"):
+                self._show_starting()
                 with suppress(BusyError, asyncio.CancelledError):
-                    asyncio.run(self._carry_out(changes))
-                changes, waited = None, True
+                    asyncio.run(self._execute(changes or {}))
+                changes, resumes_after_decision = None, True
             else:
                 return
 
-    async def _carry_out(self, changes: Mapping[str, Any] | None) -> None:
+    async def _execute(self, changes: Mapping[str, Any]) -> None:
         loop, task = asyncio.get_running_loop(), asyncio.current_task()
         assert task
         with self._lock:
@@ -127,31 +138,42 @@ class RunFollower:
             self._interrupt = lambda: loop.call_soon_threadsafe(task.cancel)
         watcher = Watcher(
             self._on_event,
-            self._now_doing,
-            lambda text: self._surface.add(note(text, "yellow")),
-            on_delta=lambda conversation, words: self._surface.add(Heard(conversation, words)),
+            self._show_activity,
+            lambda text: self._screen.add(note(text, "yellow")),
+            on_delta=lambda conversation, delta: self._screen.add(Heard(conversation, delta)),
         )
-        await self._bench.execute(self._session, watcher, changes)
+        executor = await asyncio.to_thread(self._make_executor, changes)
+        await executor.execute(watcher)
+        await asyncio.to_thread(self._sessions.catch_up, self._session_id)
+
+    def _make_executor(self, changes: Mapping[str, Any]) -> LocalExecutor:
+        run_id = self._sessions.current_run(self._session_id)
+        if not run_id:
+            raise ConflictError("The session has no run to carry on with", "Send a message.")
+        run = self._runs.load(run_id)
+        return resume_run(self._runs, run, events.Resumed(options=control.resumed_options(run, changes)))
 
     def _on_event(self, event: events.Event) -> None:
         with self._lock:
-            self._sending.close()
-            if event.seq > self._seen + 1:
+            self._reservation.close()
+            if event.seq > self._last_seq + 1:
                 self.catch_up()
-            elif event.seq > self._seen:
-                self._take(event)
-            if isinstance(event, _MOVES_THE_CARD):
-                self._state.result = self._bench.runs.cached_result(self.run_id)
+            elif event.seq > self._last_seq:
+                self._show_event(event)
+            if isinstance(event, _CHANGES_RESULT):
+                self._state.result = self._runs.cached_result(self.run_id)
 
-    def _now_doing(self, text: str) -> None:
-        """A set-up's thread may still report after the run has stopped."""
+    def _show_starting(self) -> None:
+        self._state.doing, self._state.since = "starting a sandbox", time.monotonic()
+
+    def _show_activity(self, text: str) -> None:
         with self._lock:
-            if text and self.is_active:
+            if text and self.is_active:  # The thread of a set-up may still report after the run has stopped.
                 self._state.doing = text
 
-    def _take(self, event: events.Event) -> None:
-        self._seen = event.seq
-        self._surface.add(event)
-        self._now_doing(doing_after(event))
-        if isinstance(event, _MOVES_FILES):
-            self._on_files()
+    def _show_event(self, event: events.Event) -> None:
+        self._last_seq = event.seq
+        self._screen.add(event)
+        self._show_activity(doing_after(event))
+        if isinstance(event, _CHANGES_FILES):
+            self._on_files_changed()

@@ -9,21 +9,22 @@ from resolve.tui.timeline import Entry
 
 
 class Screen(Protocol):
-    """Any thread may call these. They take effect in order, and none waits."""
+    """The workbench's display. Any thread may call these methods. They take effect in order, and none waits."""
 
     def add(self, *entries: Entry) -> None: ...
 
     def add_earlier(self, events: Sequence[Event]) -> None: ...
 
-    def begin_again(self, typed: Sequence[str], events: Sequence[Event]) -> None:
-        """With a timeline of these events alone. What was `typed` joins the input's history."""
+    def reset(self, typed: Sequence[str], events: Sequence[Event]) -> None:
+        """Replaces the timeline with these events, and adds what was `typed` to the input's history."""
 
-    def page(self, title: str, cards: Sequence[Card]) -> None: ...
+    def page(self, title: str, cards: Sequence[Card]) -> None:
+        """Shows cards in a pager, over the timeline."""
 
     def draft(self, text: str) -> None:
-        """Put it in the input, unless something is there."""
+        """Puts text in the input, unless something is there already."""
 
     def toggle(self, kind: str) -> None:
-        """Show or hide that kind of card."""
+        """Shows or hides that kind of card."""
 
     def leave(self) -> None: ...

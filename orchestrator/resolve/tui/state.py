@@ -13,9 +13,9 @@ View = Literal["timeline", "console", "minimal"]
 
 @dataclass
 class State:
-    """Threads replace whole fields, and the screen reads them as they are.
+    """The state that the screen draws. Other threads replace whole fields, so it needs no lock.
 
-    `files` are the changes that the user's tree lacks. `doing` is a run's present step, and `busy` a command's.
+    `files` are the unaccepted changes. `doing` is what the run is doing `since` that time, and `busy` is a command.
     """
 
     options: Options
@@ -35,12 +35,12 @@ class State:
 
     @property
     def request(self) -> ApprovalRequest | None:
-        """The same, once the run can do nothing else."""
+        """The `pending` request, once the run can do nothing else."""
         result = self.result
         return self.pending if result and result.status == "waiting" else None
 
     @property
     def unplanned(self) -> set[str]:
-        """Of the files that the last run has handed in or asks about, those that its plan did not name."""
+        """The files that the last run has proposed or asks about, and that its plan did not name."""
         known = (*(self.result.files if self.result else ()), *(self.request.files if self.request else ()))
         return {file.path for file in known if file.collateral}

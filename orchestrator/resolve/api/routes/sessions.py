@@ -1,43 +1,44 @@
 """The routes under `/v1/sessions`. A client names a session by its id, and never names a file of the server."""
 
-from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, Query, Response
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from resolve.api.routes.runs import media
-from resolve.api.workspace_access import find_workspace, is_allowed
+from resolve.api.workspace_access import find_workspace, is_scope_allowed, requested_options
+from resolve.cleanup.erase import erase_session
 from resolve.core.errors import ForbiddenError, NotFoundError, UsageError
 from resolve.core.events import Event
 from resolve.core.submission import MAX_TASK_CHARACTERS, Name, RequestedOptions
 from resolve.runs.submissions import Submissions
-from resolve.sessions.answers import Changes, Opened, RolledBack, SessionList
-from resolve.sessions.files import is_path
-from resolve.sessions.named import NamedWorkspaces
-from resolve.sessions.records import Turn
-from resolve.sessions.sessions import Sessions
+from resolve.sessions import snapshots
+from resolve.sessions.archive import is_path
+from resolve.sessions.records import Scope, SessionMessage
+from resolve.sessions.results import RolledBackSession, SessionDetail, SessionList, WorkspaceChanges
+from resolve.sessions.rollback import roll_back_session, undo_session_rollback
+from resolve.sessions.service import Sessions
 
-_AS_SENT = {"X-Content-Type-Options": "nosniff"}
+_NO_SNIFFING = {"X-Content-Type-Options": "nosniff"}
 
 
-class Named(BaseModel):
+class SessionName(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     name: Name | None = None
 
 
-class NewSession(Named):
+class NewSession(SessionName):
     repo: Name = Field(".", description="A folder under one of the server's roots.")
 
 
-class SessionMessage(RequestedOptions):
-    """Beside the task, any option of a run."""
+class NewMessage(RequestedOptions):
+    """A task, and any options of a run."""
 
     task: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TASK_CHARACTERS)]
 
 
-class SessionRollback(BaseModel):
+class RollbackRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     run: Name = Field(description="The first run to drop, or `undo`.")
@@ -51,118 +52,117 @@ class EventPage(BaseModel):
 def session_routes(submissions: Submissions) -> APIRouter:
     router, sessions = APIRouter(), Sessions(submissions.runs)
 
-    def reached(session_id: str) -> Opened:
-        session = sessions.show(session_id.replace("\0", "\ufffd"))
-        if not _is_in_reach(submissions, session.repo):
+    def allowed_session(session_id: str) -> SessionDetail:
+        session = sessions.store.show(session_id.replace("\0", "\ufffd"))
+        if not is_scope_allowed(submissions, session.scope):
             raise ForbiddenError("That session's folder lies under none of the roots", "See `resolve serve --root`.")
         return session
 
+    def scope_of(repo: str) -> Scope:
+        return Scope.of_folder(submissions.roots.folder(repo))
+
     @router.get("")
     def list_sessions(repo: Annotated[str | None, Query(max_length=4096)] = None) -> SessionList:
-        """The last used first."""
-        rows = sessions.listing(submissions.roots.folder(repo) if repo else None)
-        return SessionList(sessions=[row for row in rows if _is_in_reach(submissions, row.repo)])
+        """Lists sessions, with the one that was used last first."""
+        rows = sessions.store.listing(scope_of(repo) if repo else None)
+        return SessionList(sessions=[row for row in rows if is_scope_allowed(submissions, row.scope)])
 
     @router.post("", status_code=201)
-    def create_session(wanted: NewSession) -> Opened:
-        return sessions.create(submissions.roots.folder(wanted.repo), wanted.name)
+    def create_session(request: NewSession) -> SessionDetail:
+        return sessions.store.create(scope_of(request.repo), request.name)
 
     @router.post("/file", status_code=201)
-    def take_in_session(data: Annotated[bytes, Body(media_type="application/octet-stream")], repo: str = ".") -> Opened:
+    def import_session(
+        data: Annotated[bytes, Body(media_type="application/octet-stream")], repo: str = "."
+    ) -> SessionDetail:
         """Opens a saved session."""
-        return sessions.show(sessions.take_in(submissions.roots.folder(repo), data))
+        return sessions.store.show(snapshots.import_session(sessions.runs, scope_of(repo), data))
 
-    _add_reading(router, sessions, Depends(reached))
-    _add_acting(router, sessions, Depends(reached), submissions)
+    _add_reading_routes(router, sessions, Depends(allowed_session))
+    _add_changing_routes(router, sessions, Depends(allowed_session), submissions)
     return router
 
 
-def _is_in_reach(submissions: Submissions, repo: str) -> bool:
-    try:
-        if not repo.startswith("/"):
-            return any(
-                each.repo == repo and is_allowed(submissions.roots, each)
-                for each in NamedWorkspaces(submissions.runs).every()
-            )
-        return submissions.roots.folder(repo) == Path(repo)
-    except UsageError:
-        return False
-
-
-def _add_reading(router: APIRouter, sessions: Sessions, reached: object) -> None:
+def _add_reading_routes(router: APIRouter, sessions: Sessions, allowed_session: object) -> None:
     @router.get("/{session_id}")
-    def get_session(session: Annotated[Opened, reached]) -> Opened:
+    def get_session(session: Annotated[SessionDetail, allowed_session]) -> SessionDetail:
         return session
 
     @router.get("/{session_id}/runs/{run_id}/events")
     def get_session_events(
-        session: Annotated[Opened, reached],
+        session: Annotated[SessionDetail, allowed_session],
         run_id: str,
         after: Annotated[int, Query(ge=0, le=1 << 30)] = 0,
         limit: Annotated[int, Query(ge=1, le=5000)] = 500,
     ) -> EventPage:
-        """Also of a run that came in a file."""
-        if not (turn := next((each for each in session.turns if each.run_id == run_id), None)):
+        """Returns a page of a message's events, also of a message that was imported from a file."""
+        message = next((message for message in session.turns if message.run_id == run_id), None)
+        if not message:
             raise NotFoundError("The session has no such run")
-        return EventPage(events=sessions.events(turn, after, limit))
+        return EventPage(events=sessions.store.events(message, after, limit))
 
     @router.get("/{session_id}/changes")
-    def get_session_changes(session: Annotated[Opened, reached]) -> Changes:
+    def get_session_changes(session: Annotated[SessionDetail, allowed_session]) -> WorkspaceChanges:
         return sessions.changes(session.id)
 
     @router.get("/{session_id}/patch", response_class=Response, responses=media("text/x-diff"))
-    def get_session_patch(session: Annotated[Opened, reached]) -> Response:
-        return Response(sessions.patch(session.id), media_type="text/x-diff", headers=_AS_SENT)
+    def get_session_patch(session: Annotated[SessionDetail, allowed_session]) -> Response:
+        return Response(sessions.patch(session.id), media_type="text/x-diff", headers=_NO_SNIFFING)
 
     @router.get("/{session_id}/export", response_class=Response, responses=media("text/markdown"))
-    def export_session(session: Annotated[Opened, reached]) -> Response:
-        return Response(sessions.export(session.id), media_type="text/markdown", headers=_AS_SENT)
+    def export_session(session: Annotated[SessionDetail, allowed_session]) -> Response:
+        return Response(sessions.markdown(session.id), media_type="text/markdown", headers=_NO_SNIFFING)
 
     @router.get("/{session_id}/file", response_class=Response, responses=media("application/zip"))
-    def get_session_file(session: Annotated[Opened, reached]) -> Response:
-        return Response(sessions.as_file(session.id), media_type="application/zip", headers=_AS_SENT)
+    def get_session_file(session: Annotated[SessionDetail, allowed_session]) -> Response:
+        return Response(
+            snapshots.export_session(sessions.runs, session.id), media_type="application/zip", headers=_NO_SNIFFING
+        )
 
 
-def _add_acting(router: APIRouter, sessions: Sessions, reached: object, submissions: Submissions) -> None:
+def _add_changing_routes(
+    router: APIRouter, sessions: Sessions, allowed_session: object, submissions: Submissions
+) -> None:
     @router.delete("/{session_id}", status_code=204)
-    def remove_session(session: Annotated[Opened, reached]) -> None:
-        sessions.remove(session.id)
+    def remove_session(session: Annotated[SessionDetail, allowed_session]) -> None:
+        erase_session(sessions.runs, session.id)
 
     @router.post("/{session_id}/messages", status_code=202)
-    def send_message(session: Annotated[Opened, reached], message: SessionMessage) -> Turn:
+    def send_message(session: Annotated[SessionDetail, allowed_session], message: NewMessage) -> SessionMessage:
         """Queues a run, which is then followed and supervised under `/v1/runs`."""
-        given = submissions.allowed_flags(message)
-        if session.repo.startswith("/"):
-            options = submissions.usable_options(Path(session.repo), given)
+        flags = submissions.allowed_flags(message)
+        if session.scope.folder:
+            options = submissions.usable_options(session.scope.folder, flags)
         else:
-            options = NamedWorkspaces(submissions.runs).options(
-                find_workspace(submissions, session.workspace), given, submissions.usable_options
-            )
+            workspace = find_workspace(submissions, session.workspace)
+            options = requested_options(submissions, workspace, flags, needs_model=True)
         return sessions.send(session.id, message.task, options, queue=True)
 
     @router.post("/{session_id}/accept")
-    def accept_session(session: Annotated[Opened, reached]) -> Changes:
+    def accept_session(session: Annotated[SessionDetail, allowed_session]) -> WorkspaceChanges:
         """Writes the session's folder, all or nothing. With `doubts`, the work was not proven."""
         return sessions.accept(session.id)
 
     @router.post("/{session_id}/undo")
-    def undo_accept(session: Annotated[Opened, reached]) -> Changes:
+    def undo_accept(session: Annotated[SessionDetail, allowed_session]) -> WorkspaceChanges:
         return sessions.undo(session.id)
 
     @router.post("/{session_id}/rollback")
-    def roll_session_back(session: Annotated[Opened, reached], wanted: SessionRollback) -> RolledBack:
-        if wanted.run == "undo":
-            return RolledBack(**dict(sessions.undo_roll_back(session.id)))
-        checkpoint = None if wanted.checkpoint is None else str(wanted.checkpoint)
-        return sessions.roll_back(session.id, wanted.run, checkpoint=checkpoint)
+    def roll_session_back(
+        session: Annotated[SessionDetail, allowed_session], request: RollbackRequest
+    ) -> RolledBackSession:
+        if request.run == "undo":
+            return RolledBackSession(**dict(undo_session_rollback(sessions.runs, session.id)))
+        checkpoint = None if request.checkpoint is None else str(request.checkpoint)
+        return roll_back_session(sessions.runs, session.id, request.run, checkpoint=checkpoint)
 
     @router.post("/{session_id}/clear")
-    def clear_session(session: Annotated[Opened, reached]) -> Opened:
+    def clear_session(session: Annotated[SessionDetail, allowed_session]) -> SessionDetail:
         return sessions.clear(session.id)
 
     @router.post("/{session_id}/save", status_code=201)
-    def save_session(session: Annotated[Opened, reached], wanted: Named) -> Opened:
-        """Gives the snapshot."""
-        if wanted.name and is_path(wanted.name):
+    def save_session(session: Annotated[SessionDetail, allowed_session], request: SessionName) -> SessionDetail:
+        """Saves a snapshot as a new session, and returns that."""
+        if request.name and is_path(request.name):
             raise UsageError("A session's name has no slash, dot or tilde", "For a file, get `/file`.")
-        return sessions.show(sessions.find(Path(session.repo), sessions.save(session.id, wanted.name)))
+        return sessions.store.show(sessions.find(session.scope, sessions.save(session.id, request.name)))

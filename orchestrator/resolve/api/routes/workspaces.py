@@ -1,22 +1,24 @@
 """The routes under `/v1/workspaces`."""
 
 from collections.abc import Collection
-from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from resolve.api.routes.runs import media
-from resolve.api.workspace_access import find_workspace, is_allowed
+from resolve.api.workspace_access import find_workspace, is_workspace_allowed, requested_options
+from resolve.cleanup.erase import erase_workspace
 from resolve.core.errors import UsageError
 from resolve.core.issue import Issue
 from resolve.core.submission import MAX_TASK_CHARACTERS, Name, RequestedOptions, is_url
+from resolve.runs.store import Runs
 from resolve.runs.submissions import Submissions
-from resolve.sessions.answers import Changes, Opened, ShownWorkspace, Updated, WorkspaceList
-from resolve.sessions.inspecting import Costs, FileText, Inspection, Tree
-from resolve.sessions.named import NamedWorkspaces, task_in
-from resolve.sessions.records import Turn, Workspace
+from resolve.sessions import inspection
+from resolve.sessions.files import WorkspaceFiles
+from resolve.sessions.records import SessionMessage, WorkspaceRecord
+from resolve.sessions.results import SessionDetail, UpdateResult, WorkspaceChanges, WorkspaceDetail, WorkspaceList
+from resolve.sessions.workspaces import NamedWorkspaces, default_task
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TASK_CHARACTERS)]
 
@@ -25,14 +27,16 @@ class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class WantedRepository(_Strict):
+class RequestedRepository(_Strict):
     repo: Name = Field(".", description="A folder under one of the server's roots, or a git URL that it allows.")
     base: Name | None = Field(None, description="The base branch; by default, the one that is checked out.")
 
 
 class NewWorkspace(_Strict):
     name: Name
-    repositories: list[WantedRepository] = Field([WantedRepository(repo=".", base=None)], min_length=1, max_length=32)
+    repositories: list[RequestedRepository] = Field(
+        [RequestedRepository(repo=".", base=None)], min_length=1, max_length=32
+    )
     issue: Text | None = Field(None, description="The text of an issue.")
     issue_url: Name | None = Field(None, description="Or its address, on a host of `resolve serve --issue-host`.")
     settings: RequestedOptions | None = None
@@ -44,7 +48,7 @@ class SettingsChange(_Strict):
 
 
 class WorkspaceMessage(RequestedOptions):
-    """Beside the task, any option of a run."""
+    """A task, and any options of a run."""
 
     task: Text | None = Field(None, description="By default, the workspace's issue.")
 
@@ -66,7 +70,7 @@ class WorkspaceAcceptance(_Strict):
 def workspace_routes(submissions: Submissions, issue_hosts: Collection[str]) -> APIRouter:
     router, workspaces = APIRouter(), NamedWorkspaces(submissions.runs)
 
-    def reached(name: str) -> Workspace:
+    def allowed_workspace(name: str) -> WorkspaceRecord:
         return find_workspace(submissions, name)
 
     def place_of(repo: str) -> str:
@@ -74,95 +78,99 @@ def workspace_routes(submissions: Submissions, issue_hosts: Collection[str]) -> 
 
     @router.get("")
     def list_workspaces() -> WorkspaceList:
-        return workspaces.rows([each for each in workspaces.every() if is_allowed(submissions.roots, each)])
+        return workspaces.listing(
+            [record for record in workspaces.all() if is_workspace_allowed(submissions.roots, record)]
+        )
 
     @router.post("", status_code=201)
-    def create_workspace(new: NewWorkspace) -> ShownWorkspace:
+    def create_workspace(new: NewWorkspace) -> WorkspaceDetail:
         if new.issue and new.issue_url:
             raise UsageError("There is both an `issue` and an `issue_url`", "Give one of them.")
-        places = [(place_of(each.repo), each.base) for each in new.repositories]
+        places = [(place_of(repository.repo), repository.base) for repository in new.repositories]
         settings = submissions.allowed_flags(new.settings) if new.settings else {}
-        issue = (
-            submissions.runs.backends.fetch_issue(new.issue_url, issue_hosts)
-            if new.issue_url
-            else Issue.of(new.issue)
-            if new.issue
-            else None
-        )
-        return workspaces.shown(workspaces.make(new.name, places, issue, settings))
+        issue = Issue.of(new.issue) if new.issue else None
+        if new.issue_url:
+            issue = submissions.runs.backends.fetch_issue(new.issue_url, issue_hosts)
+        return workspaces.show(workspaces.create(new.name, places, issue, settings))
 
     @router.get("/{name}")
-    def get_workspace(workspace: Annotated[Workspace, Depends(reached)]) -> ShownWorkspace:
-        return workspaces.shown(workspace)
+    def get_workspace(workspace: Annotated[WorkspaceRecord, Depends(allowed_workspace)]) -> WorkspaceDetail:
+        return workspaces.show(workspace)
 
     @router.get("/{name}/patch", response_class=Response, responses=media("text/x-diff"))
-    def get_workspace_patch(workspace: Annotated[Workspace, Depends(reached)], only: str | None = None) -> Response:
-        """Against the base branch."""
-        patch = workspaces.diff(workspace, only)
+    def get_workspace_patch(
+        workspace: Annotated[WorkspaceRecord, Depends(allowed_workspace)], only: str | None = None
+    ) -> Response:
+        """Returns the changes against the base branch."""
+        patch = workspaces.patch(workspace, only)
         return Response(patch, media_type="text/x-diff", headers={"X-Content-Type-Options": "nosniff"})
 
-    _add_acting(router, submissions, Depends(reached))
+    _add_changing_routes(router, submissions, Depends(allowed_workspace))
+    _add_inspection_routes(router, submissions.runs, Depends(allowed_workspace))
     return router
 
 
-def _add_acting(router: APIRouter, submissions: Submissions, reached: object) -> None:
+def _add_changing_routes(router: APIRouter, submissions: Submissions, allowed_workspace: object) -> None:
     workspaces = NamedWorkspaces(submissions.runs)
 
     @router.patch("/{name}")
-    def configure_workspace(workspace: Annotated[Workspace, reached], change: SettingsChange) -> ShownWorkspace:
+    def configure_workspace(
+        workspace: Annotated[WorkspaceRecord, allowed_workspace], change: SettingsChange
+    ) -> WorkspaceDetail:
         settings = submissions.allowed_flags(change.settings) if change.settings else {}
-        return workspaces.shown(workspaces.configure(workspace, settings, change.unset))
+        return workspaces.show(workspaces.configure(workspace, settings, change.unset))
 
     @router.delete("/{name}", status_code=204)
-    def remove_workspace(workspace: Annotated[Workspace, reached]) -> None:
-        workspaces.delete(workspace)
+    def remove_workspace(workspace: Annotated[WorkspaceRecord, allowed_workspace]) -> None:
+        erase_workspace(submissions.runs, workspace.id)
 
     @router.post("/{name}/messages", status_code=202)
-    def send_workspace_message(workspace: Annotated[Workspace, reached], message: WorkspaceMessage) -> Turn:
+    def send_workspace_message(
+        workspace: Annotated[WorkspaceRecord, allowed_workspace], message: WorkspaceMessage
+    ) -> SessionMessage:
         """Queues a run in the session that was used last. It is followed and supervised under `/v1/runs`."""
-        options = workspaces.options(workspace, submissions.allowed_flags(message), submissions.usable_options)
-        task = message.task or task_in(workspace)
-        return workspaces.send(workspaces.session_in(workspace), task, options, queue=True)
+        options = requested_options(submissions, workspace, submissions.allowed_flags(message), needs_model=True)
+        task = message.task or default_task(workspace)
+        return workspaces.sessions.send(workspaces.last_session(workspace), task, options, queue=True)
 
     @router.post("/{name}/sessions", status_code=201)
-    def create_workspace_session(workspace: Annotated[Workspace, reached], new: NewWorkspaceSession) -> Opened:
-        """Another conversation on the same files, which is then used under `/v1/sessions`."""
-        return workspaces.create(Path(workspace.repo), new.name)
+    def create_workspace_session(
+        workspace: Annotated[WorkspaceRecord, allowed_workspace], new: NewWorkspaceSession
+    ) -> SessionDetail:
+        """Starts another conversation on the same files, which is then used under `/v1/sessions`."""
+        return workspaces.sessions.store.create(workspace.scope, new.name)
 
     @router.post("/{name}/update")
-    def update_workspace(workspace: Annotated[Workspace, reached], wanted: WorkspaceUpdate | None = None) -> Updated:
-        return workspaces.update(workspace, **dict(wanted or {}))
+    def update_workspace(
+        workspace: Annotated[WorkspaceRecord, allowed_workspace], request: WorkspaceUpdate | None = None
+    ) -> UpdateResult:
+        return workspaces.update(workspace, **dict(request or {}))
 
     @router.post("/{name}/accept")
     def accept_workspace(
-        workspace: Annotated[Workspace, reached], wanted: WorkspaceAcceptance | None = None
-    ) -> Changes:
-        """With `doubts`, the work was not proven."""
-        return workspaces.deliver(workspace, **dict(wanted or {}))
+        workspace: Annotated[WorkspaceRecord, allowed_workspace], request: WorkspaceAcceptance | None = None
+    ) -> WorkspaceChanges:
+        """Puts the work on the folders or on a new branch. With `doubts`, the work was not proven."""
+        return workspaces.accept(workspace, **dict(request or {}))
 
     @router.post("/{name}/undo")
-    def undo_workspace_accept(workspace: Annotated[Workspace, reached]) -> Changes:
+    def undo_workspace_accept(workspace: Annotated[WorkspaceRecord, allowed_workspace]) -> WorkspaceChanges:
         """Takes the last accept off the folders again."""
-        return workspaces.undo_accept(workspace.id)
+        return workspaces.sessions.undo_accept(workspace.id)
 
 
-def inspecting_routes(submissions: Submissions) -> APIRouter:
-    router = APIRouter(prefix="/v1/workspaces/{name}")
+def _add_inspection_routes(router: APIRouter, runs: Runs, allowed_workspace: object) -> None:
+    @router.get("/{name}/tree")
+    def get_workspace_tree(workspace: Annotated[WorkspaceRecord, allowed_workspace]) -> inspection.WorkspaceTree:
+        """Lists the files, with the work so far of a run that is under way."""
+        return inspection.list_files(WorkspaceFiles(runs, workspace))
 
-    def inspection(name: str) -> Inspection:
-        return Inspection(NamedWorkspaces(submissions.runs), find_workspace(submissions, name))
+    @router.get("/{name}/file")
+    def get_workspace_file(
+        workspace: Annotated[WorkspaceRecord, allowed_workspace], path: Annotated[str, Query(max_length=4096)]
+    ) -> inspection.FileText:
+        return inspection.read_file(WorkspaceFiles(runs, workspace), path)
 
-    @router.get("/tree")
-    def get_workspace_tree(name: str) -> Tree:
-        """With the work so far of a run under way."""
-        return inspection(name).tree()
-
-    @router.get("/file")
-    def get_workspace_file(name: str, path: Annotated[str, Query(max_length=4096)]) -> FileText:
-        return inspection(name).file(path)
-
-    @router.get("/costs")
-    def get_workspace_costs(name: str) -> Costs:
-        return inspection(name).costs()
-
-    return router
+    @router.get("/{name}/costs")
+    def get_workspace_costs(workspace: Annotated[WorkspaceRecord, allowed_workspace]) -> inspection.CostCurve:
+        return inspection.cost_curve(WorkspaceFiles(runs, workspace))

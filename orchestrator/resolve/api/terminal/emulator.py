@@ -15,7 +15,7 @@ import pyte
 from pyte.screens import Char, Margins, wcwidth
 
 TERM = "xterm-256color"
-SCROLLBACK = 2000
+MAX_SCROLLBACK_ROWS = 2000
 
 Span = tuple[str, str, str, str, int]
 """Text, foreground, background, flags, and the cells that it must fill. 0 is for text that fits by itself."""
@@ -23,35 +23,38 @@ Span = tuple[str, str, str, str, int]
 _ALTERNATE = {47, 1047, 1049}
 _CURSOR_KEYS, _BRACKETED_PASTE = 1 << 5, 2004 << 5  # pyte shifts private modes
 _FLAGS = {"b": "bold", "i": "italics", "u": "underscore", "s": "strikethrough", "r": "reverse"}
-_NAMES = ("black", "red", "green", "brown", "blue", "magenta", "cyan", "white")
-_COLOURS = {name: str(index) for index, name in enumerate([*_NAMES, *(f"bright{each}" for each in _NAMES)])}
+_COLOUR_NAMES = ("black", "red", "green", "brown", "blue", "magenta", "cyan", "white")
+_COLOURS = {
+    name: str(index) for index, name in enumerate([*_COLOUR_NAMES, *(f"bright{name}" for name in _COLOUR_NAMES)])
+}
 _COLOURS |= {"default": "", "bfightmagenta": "13"}  # as pyte spells that background
-_WITH_ESCAPE = {0x9B: "\x1b[", 0x9C: "\x1b\\", 0x9D: "\x1b]"}  # the short forms, which pyte obeys too
+_C1_CONTROLS = {0x9B: "\x1b[", 0x9C: "\x1b\\", 0x9D: "\x1b]"}  # the short forms, which pyte obeys too
 # pyte would print these or take them for others: strings, and sequences with a prefix or an intermediate.
-_FOREIGN = re.compile(r"\x1b[\]P^_X][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b\[(?:[<=>][\d;]*|\??[\d;]*[ -/]+)[@-~]")
+_UNSUPPORTED = re.compile(r"\x1b[\]P^_X][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b\[(?:[<=>][\d;]*|\??[\d;]*[ -/]+)[@-~]")
 _WITH_COLONS = re.compile(r"(?<=\x1b\[)[\d;]*:[\d;:]*(?=m)")
-_REFUSALS = (TypeError, ValueError, UnboundLocalError, AssertionError)
-_MAX_SEQUENCE, _MAX_CELL = 65536, 16
-_UNFINISHED = re.compile(rf"\x1b(?:[\]P^_X][^\x07\x1b]{{0,{_MAX_SEQUENCE}}}\x1b?|\[[ -?]{{0,256}})?\Z")
+_PYTE_ERRORS = (TypeError, ValueError, UnboundLocalError, AssertionError)
+_MAX_SEQUENCE_LENGTH, _MAX_CELL_LENGTH = 65536, 16
+_UNFINISHED = re.compile(rf"\x1b(?:[\]P^_X][^\x07\x1b]{{0,{_MAX_SEQUENCE_LENGTH}}}\x1b?|\[[ -?]{{0,256}})?\Z")
 
 
 class Emulator:
-    """`feed` it output, and send on each `frame`. Not safe for two threads at once."""
+    """A terminal that is fed output, and gives frames to draw. It is not safe for two threads at once."""
 
     def __init__(self, columns: int, rows: int) -> None:
         self._screen = _Screen(columns, rows)
         self._stream = _Stream(self._screen)
         self._stream.use_utf8 = False  # the text is decoded here, and with this pyte draws DEC's lines and corners
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        self._held = ""
+        self._unfinished = ""
 
     def feed(self, output: bytes) -> bytes:
-        """Gives the answers to what the program asked, such as where the cursor is."""
-        text = self._held + self._decoder.decode(output).translate(_WITH_ESCAPE)
-        cut = unfinished.start() if (unfinished := _UNFINISHED.search(text)) else len(text)
-        text, self._held = _WITH_COLONS.sub(_with_semicolons, _FOREIGN.sub("", text[:cut])), text[cut:]
+        """Takes a program's output, and returns the answers to what it asked, such as where the cursor is."""
+        text = self._unfinished + self._decoder.decode(output).translate(_C1_CONTROLS)
+        unfinished = _UNFINISHED.search(text)
+        cut = unfinished.start() if unfinished else len(text)
+        text, self._unfinished = _WITH_COLONS.sub(_with_semicolons, _UNSUPPORTED.sub("", text[:cut])), text[cut:]
         for piece in re.split("(?=\x1b)", text):
-            self._stream.take(piece)
+            self._stream.feed_piece(piece)
         answers, self._screen.answers = self._screen.answers, ""
         return answers.encode()
 
@@ -59,7 +62,7 @@ class Emulator:
         self._screen.resize(rows, columns)
 
     def frame(self) -> dict[str, Any]:
-        """What changed since the last one. `past` are the rows that scrolled off the top; `wipe` drops the older."""
+        """Returns what changed since the last frame. `past` are rows that scrolled off, and `wipe` drops older ones."""
         screen = self._screen
         frame = {
             "size": [screen.columns, screen.lines],
@@ -86,28 +89,28 @@ class _Stream(pyte.Stream):
         "s": "save_cursor",
         "u": "restore_cursor",
     }
-    _swallowed = 0
+    _unfinished_length = 0
 
-    def take(self, piece: str) -> None:
-        """A piece has at most one sequence, at its start. pyte raises if its parameters are not as expected."""
+    def feed_piece(self, piece: str) -> None:
+        """Feeds text that has at most one sequence, at its start. A sequence on which pyte raises is dropped."""
         try:
             self.feed(piece)
-        except _REFUSALS:
-            with suppress(*_REFUSALS):
+        except _PYTE_ERRORS:
+            with suppress(*_PYTE_ERRORS):
                 self.feed(re.sub(r"^\x1b\[?[ -?]*.?", "", piece))
-        self._swallowed = 0 if self._taking_plain_text else self._swallowed + len(piece)
-        if self._swallowed > _MAX_SEQUENCE:  # pyte would keep all of it, and show nothing more
+        self._unfinished_length = 0 if self._taking_plain_text else self._unfinished_length + len(piece)
+        if self._unfinished_length > _MAX_SEQUENCE_LENGTH:  # pyte would keep all of it, and show nothing more
             self._initialize_parser()
 
     def select_other_charset(self, code: str) -> None:
-        """It is always UTF-8."""
+        """Does nothing, because the output is always UTF-8."""
 
 
 class _Screen(pyte.Screen):
-    """`main` holds the usual rows while the alternate screen shows."""
+    """The screen, with scrollback. `main` holds the usual rows while the alternate screen is shown."""
 
     def __init__(self, columns: int, lines: int) -> None:
-        self.past: deque[Mapping[int, Char]] = deque(maxlen=SCROLLBACK)
+        self.past: deque[Mapping[int, Char]] = deque(maxlen=MAX_SCROLLBACK_ROWS)
         self.answers, self.is_wiped, self._last = "", False, ""
         super().__init__(columns, lines)
 
@@ -119,19 +122,19 @@ class _Screen(pyte.Screen):
         self.answers += data.replace("\x9b", "\x1b[")
 
     def draw(self, data: str) -> None:
-        """pyte drops the rest of the text at a joiner, and puts half of a wide character in the last column."""
+        # pyte drops the rest of the text at a joiner, and puts half of a wide character in the last column.
         self._last = data[-1:]
         if data.isascii() and data.isprintable():
             return super().draw(data)
         for character in data:
             if wcwidth(character) == 2 and self.cursor.x == self.columns - 1:
                 super().draw(" ")
-            if wcwidth(character) or len(self._cell_before().data) < _MAX_CELL:
+            if wcwidth(character) or len(self._cell_before().data) < _MAX_CELL_LENGTH:
                 super().draw(character)
         return None
 
     def _cell_before(self) -> Char:
-        """The one that an accent would join."""
+        """Returns the cell that a combining accent would join."""
         x, y = self.cursor.x, self.cursor.y
         return self.buffer[y][x - 1] if x or not y else self.buffer[y - 1][self.columns - 1]
 
@@ -139,7 +142,7 @@ class _Screen(pyte.Screen):
         self.draw(self._last * min(count or 1, self.columns))
 
     def cursor_to_line(self, line: int | None = None) -> None:
-        """pyte fails halfway if lines count from a margin and none is set, and leaves the cursor off the screen."""
+        # pyte fails halfway if lines count from a margin and none is set, and leaves the cursor off the screen.
         self.cursor_position(line, self.cursor.x + 1)
 
     def back_tab(self, count: int = 1) -> None:
@@ -187,20 +190,21 @@ class _Screen(pyte.Screen):
     def set_mode(self, *modes: int, **kwargs: Any) -> None:
         if kwargs.get("private") and _ALTERNATE.intersection(modes) and self.main is None:
             self.main = dict(self.buffer), self.cursor.x, self.cursor.y
-            self._show({})
-        super().set_mode(*(each for each in modes if each != 3), **kwargs)  # 3 would make it 132 columns wide
+            self._replace_rows({})
+        super().set_mode(*(mode for mode in modes if mode != 3), **kwargs)  # 3 would make it 132 columns wide
 
     def reset_mode(self, *modes: int, **kwargs: Any) -> None:
         if kwargs.get("private") and _ALTERNATE.intersection(modes) and self.main is not None:
             (rows, self.cursor.x, self.cursor.y), self.main = self.main, None
-            self._show(rows)
+            self._replace_rows(rows)
             self._keep_cursor_within(self.lines)
             self.ensure_hbounds()
         super().reset_mode(*modes, **kwargs)
 
     def resize(self, lines: int | None = None, columns: int | None = None) -> None:
-        """pyte takes rows from the top even if those at the bottom are empty."""
-        self._keep_cursor_within(lines := lines or self.lines)
+        # pyte takes rows from the top even if those at the bottom are empty.
+        lines = lines or self.lines
+        self._keep_cursor_within(lines)
         self.lines, self.columns, self.margins = lines, columns or self.columns, None
         self.tabstops = set(range(8, self.columns, 8))
         self.dirty.update(range(lines))
@@ -210,10 +214,10 @@ class _Screen(pyte.Screen):
         over = max(0, self.cursor.y + 1 - lines)
         if self.main is None:
             self.past.extend(self.buffer[y] for y in range(over))
-        self._show({y: self.buffer[y + over] for y in range(lines)})
+        self._replace_rows({y: self.buffer[y + over] for y in range(lines)})
         self.cursor.y -= over
 
-    def _show(self, rows: Mapping[int, Any]) -> None:
+    def _replace_rows(self, rows: Mapping[int, Any]) -> None:
         self.buffer.clear()
         self.buffer.update(rows)
         self.dirty.update(range(self.lines))
@@ -234,25 +238,26 @@ def _spans(line: Mapping[int, Char], columns: int) -> list[Span]:
     while cells and cells[-1] == Char(" "):
         cells.pop()
     spans: list[Span] = []
-    for (_, fits), alike in groupby(_whole(cells), lambda each: (each[1:], _fits(each.data))):
-        first, *_ = group = list(alike)
+    for (_, fits), alike in groupby(_visible_cells(cells), lambda cell: (cell[1:], _is_one_cell_wide(cell.data))):
+        group = list(alike)
+        first = group[0]
         flags = "".join(letter for letter, name in _FLAGS.items() if getattr(first, name))
         style = _colour(first.fg), _colour(first.bg), flags
         if fits:
-            spans.append(("".join(each.data for each in group), *style, 0))
+            spans.append(("".join(cell.data for cell in group), *style, 0))
         else:
-            spans += [(each.data, *style, max(1, wcwidth(each.data[0]))) for each in group]
+            spans += [(cell.data, *style, max(1, wcwidth(cell.data[0]))) for cell in group]
     return spans
 
 
-def _fits(text: str) -> bool:
-    """ASCII, lines and blocks are a cell wide in a terminal's font. Others may come from another font."""
+def _is_one_cell_wide(text: str) -> bool:
+    """Tells whether text is ASCII, lines or blocks. Other characters may come from a font of another width."""
     return text.isascii() or "\u2500" <= text <= "\u259f"
 
 
-def _whole(cells: list[Char]) -> list[Char]:
-    """Less the empty cell after each wide character. A half whose other half was written over is a space."""
-    is_wide = [bool(each.data) and wcwidth(each.data[0]) == 2 for each in cells]
+def _visible_cells(cells: list[Char]) -> list[Char]:
+    """Drops the empty cell after each wide character. A half whose other half was overwritten becomes a space."""
+    is_wide = [bool(cell.data) and wcwidth(cell.data[0]) == 2 for cell in cells]
     whole = []
     for x, cell in enumerate(cells):
         if not cell.data and x and is_wide[x - 1]:
@@ -263,5 +268,5 @@ def _whole(cells: list[Char]) -> list[Char]:
 
 
 def _colour(name: str) -> str:
-    """An index of the page's 16 colours, or `#rrggbb`, or nothing for the default."""
+    """Returns an index of the page's 16 colours, or `#rrggbb`, or nothing for the default."""
     return _COLOURS.get(name, f"#{name[:6]}")

@@ -10,25 +10,22 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from resolve.api.auth import SUBPROTOCOL
 from resolve.api.terminal.emulator import TERM, Emulator
-from resolve.api.workspace_access import find_workspace
-from resolve.core import events
+from resolve.api.workspace_access import find_workspace, requested_options
 from resolve.core.errors import ResolveError
 from resolve.core.ports import Terminal
 from resolve.core.result import Result
 from resolve.core.text import fix_surrogates
 from resolve.runs.executor import LocalExecutor
-from resolve.runs.start import resume_run
 from resolve.runs.submissions import Submissions
-from resolve.sessions.locks import sending
-from resolve.sessions.named import NamedWorkspaces
-from resolve.sessions.terminal import TASK, attend
+from resolve.sessions.terminal import open_terminal_run, run_terminal
 
-_LARGEST = 500
+_MAX_CELLS = 500
 _FRAME_SECONDS = 0.02
-_FLOOD_ROWS, _FLOOD_SECONDS = 100, 0.4  # nobody reads that fast, and drawing it all would hold up the program
-_PIECE_BYTES = 1 << 13
-_MAX_WAITING = 1000
-_Cells = Annotated[int, Field(ge=2, le=_LARGEST)]
+# Frames slow down when output floods in. Nobody reads that fast, and drawing it all would hold up the program.
+_FLOOD_ROWS, _FLOOD_SECONDS = 100, 0.4
+_CHUNK_BYTES = 1 << 13
+_MAX_QUEUED_INPUTS = 1000
+_Cells = Annotated[int, Field(ge=2, le=_MAX_CELLS)]
 
 
 class _Input(BaseModel):
@@ -45,62 +42,64 @@ def terminal_routes(submissions: Submissions) -> APIRouter:
     async def open_terminal(
         socket: WebSocket,
         name: str,
-        columns: Annotated[int, Query(ge=2, le=_LARGEST)] = 80,
-        rows: Annotated[int, Query(ge=2, le=_LARGEST)] = 24,
+        columns: Annotated[int, Query(ge=2, le=_MAX_CELLS)] = 80,
+        rows: Annotated[int, Query(ge=2, le=_MAX_CELLS)] = 24,
     ) -> None:
         await socket.accept(SUBPROTOCOL if SUBPROTOCOL in socket.scope["subprotocols"] else None)
-        page, stack = _Page(socket, (columns, rows)), ExitStack()
+        connection, stack = _Connection(socket, (columns, rows)), ExitStack()
         try:
             try:
-                result = await page.sit_at(await asyncio.to_thread(_begin, stack, submissions, name))
+                result = await connection.run(await asyncio.to_thread(_open_run, stack, submissions, name))
             finally:
                 await asyncio.to_thread(stack.close)
-            await page.send({"ended": result.model_dump(mode="json", include={"files", "left_out"})})
+            await connection.send({"ended": result.model_dump(mode="json", include={"files", "left_out"})})
         except ResolveError as error:
-            await page.send({"error": fix_surrogates(str(error))})
+            await connection.send({"error": fix_surrogates(str(error))})
         with suppress(WebSocketDisconnect, RuntimeError):
             await socket.close()
 
     return router
 
 
-def _begin(stack: ExitStack, submissions: Submissions, name: str) -> LocalExecutor:
-    workspaces, runs, workspace = NamedWorkspaces(submissions.runs), submissions.runs, find_workspace(submissions, name)
-    options, session = workspaces.options(workspace, {}, submissions.read_options), workspaces.session_in(workspace)
-    stack.callback(workspaces.leave_terminal, session)
-    run_id = stack.enter_context(sending(runs))
-    workspaces.send(session, TASK, options, run_id=run_id, marks={"by_hand": True})
-    return resume_run(runs, runs.load(run_id), events.Resumed(options=options))
+def _open_run(stack: ExitStack, submissions: Submissions, name: str) -> LocalExecutor:
+    workspace = find_workspace(submissions, name)
+    options = requested_options(submissions, workspace, {}, needs_model=False)
+    return stack.enter_context(open_terminal_run(submissions.runs, workspace, options))
 
 
-class _Page:
+class _Connection:
+    """One page's socket, and the emulator that draws for it."""
+
     def __init__(self, socket: WebSocket, size: tuple[int, int]) -> None:
         self._socket, self._size, self._emulator = socket, size, Emulator(*size)
-        self._inputs: asyncio.Queue[_Input] = asyncio.Queue(_MAX_WAITING)
-        self._emulating, self._is_stale = asyncio.Lock(), asyncio.Event()
+        self._inputs: asyncio.Queue[_Input] = asyncio.Queue(_MAX_QUEUED_INPUTS)
+        self._emulator_lock, self._is_stale = asyncio.Lock(), asyncio.Event()
 
     async def send(self, message: dict[str, Any]) -> None:
-        with suppress(WebSocketDisconnect, RuntimeError):  # the page has gone, which `_listen` reports
+        with suppress(WebSocketDisconnect, RuntimeError):  # The page has gone, which `_listen` notices.
             await self._socket.send_json(message)
 
-    async def sit_at(self, executor: LocalExecutor) -> Result:
-        """Until the shell ends or the page goes. Either way, the last checkpoint is waited for."""
+    async def run(self, executor: LocalExecutor) -> Result:
+        """Runs the terminal until the shell ends or the page goes. Either way, it waits for the last checkpoint."""
         loop = asyncio.get_running_loop()
 
         def progress(text: str) -> None:
             asyncio.run_coroutine_threadsafe(self.send({"note": fix_surrogates(text)}), loop)
 
-        work = asyncio.ensure_future(attend(executor, self._relay, TERM, self._size, progress))
+        work = asyncio.ensure_future(run_terminal(executor, self._relay, TERM, self._size, progress))
         listening = asyncio.ensure_future(self._listen())
-        with suppress(asyncio.CancelledError):  # the server is stopping
+        with suppress(asyncio.CancelledError):  # The server is stopping.
             await asyncio.wait([work, listening], return_when=asyncio.FIRST_COMPLETED)
         listening.cancel()
         work.cancel()
         return await asyncio.shield(work)
 
     async def _listen(self) -> None:
-        """It never waits for the shell, so it notices at once that the page has gone."""
-        while (message := await self._socket.receive())["type"] == "websocket.receive":
+        """Queues the page's input. It never waits for the shell, so it notices at once that the page has gone."""
+        while True:
+            message = await self._socket.receive()
+            if message["type"] != "websocket.receive":
+                return
             try:
                 self._inputs.put_nowait(_Input.model_validate_json(message.get("text") or ""))
             except ValidationError:
@@ -109,22 +108,23 @@ class _Page:
                 await self.send({"note": "The shell is not reading, so some keys were dropped."})
 
     async def _relay(self, terminal: Terminal) -> None:
-        parts = [asyncio.ensure_future(each) for each in (self._read(terminal), self._write(terminal), self._paint())]
+        loops = (self._read(terminal), self._write(terminal), self._send_frames())
+        tasks = [asyncio.ensure_future(loop) for loop in loops]
         try:
-            await asyncio.wait(parts, return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
-            for part in parts:
-                part.cancel()
-            for ending in await asyncio.gather(*parts, return_exceptions=True):
-                if isinstance(ending, Exception):
-                    logging.getLogger("resolve").error("A terminal failed", exc_info=ending)
+            for task in tasks:
+                task.cancel()
+            for outcome in await asyncio.gather(*tasks, return_exceptions=True):
+                if isinstance(outcome, Exception):
+                    logging.getLogger("resolve").error("A terminal failed", exc_info=outcome)
 
     async def _read(self, terminal: Terminal) -> None:
-        """In pieces and in a thread, so that a flood holds up neither the frames nor other requests."""
+        """Feeds output to the emulator in chunks on a thread, so a flood holds up no frame and no other request."""
         while output := await terminal.read():
-            for start in range(0, len(output), _PIECE_BYTES):
-                async with self._emulating:
-                    answers = await asyncio.to_thread(self._emulator.feed, output[start : start + _PIECE_BYTES])
+            for start in range(0, len(output), _CHUNK_BYTES):
+                async with self._emulator_lock:
+                    answers = await asyncio.to_thread(self._emulator.feed, output[start : start + _CHUNK_BYTES])
                 self._is_stale.set()
                 if answers and not self._inputs.full():
                     self._inputs.put_nowait(_Input(keys=answers.decode()))
@@ -132,23 +132,24 @@ class _Page:
 
     async def _write(self, terminal: Terminal) -> None:
         while True:
-            given = await self._inputs.get()
-            if given.size:
-                async with self._emulating:
-                    self._emulator.resize(*given.size)
+            request = await self._inputs.get()
+            if request.size:
+                async with self._emulator_lock:
+                    self._emulator.resize(*request.size)
                 self._is_stale.set()
-                await terminal.resize(*given.size)
-            if given.keys:
-                await terminal.write(given.keys.encode())
+                await terminal.resize(*request.size)
+            if request.keys:
+                await terminal.write(request.keys.encode())
 
-    async def _paint(self) -> None:
+    async def _send_frames(self) -> None:
         while await self._is_stale.wait():
             self._is_stale.clear()
             scrolled = await self._send_frame()
             await asyncio.sleep(_FLOOD_SECONDS if scrolled > _FLOOD_ROWS else _FRAME_SECONDS)
 
     async def _send_frame(self) -> int:
-        """Gives how many rows had scrolled off."""
-        async with self._emulating:
-            await self.send({"frame": (frame := await asyncio.to_thread(self._emulator.frame))})
+        """Sends what has changed, and returns how many rows had scrolled off."""
+        async with self._emulator_lock:
+            frame = await asyncio.to_thread(self._emulator.frame)
+            await self.send({"frame": frame})
         return len(frame["past"])

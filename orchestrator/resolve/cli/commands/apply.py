@@ -3,12 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from resolve.app import App
-from resolve.cli.arguments import (
-    add_json_flag,
-    add_patch_arguments,
-    add_run_argument,
-    set_handler,
-)
+from resolve.cli.arguments import add_json_flag, add_patch_arguments, add_run_argument, set_handler
 from resolve.cli.outputs import print_application
 from resolve.config.paths import folder_of
 from resolve.runs import apply as applying

@@ -1,4 +1,4 @@
-"""`resolve chat`."""
+"""`resolve chat`: asks questions about the code, and manages the threads and their edits."""
 
 import os
 import sys
@@ -6,28 +6,31 @@ import termios
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from resolve.app import App
-from resolve.bootstrap.chat import wire_chats
-from resolve.chat.chats import Chats, Decision
-from resolve.chat.records import Chat, Edit, Question, QuestionAndAnswer, Subject
-from resolve.cli.arguments import (
-    add_json_flag,
-    add_repo_flag,
-    set_handler,
+from resolve.chat.records import (
+    MAX_QUESTION_CHARACTERS,
+    Chat,
+    ChatExchange,
+    ChatQuestion,
+    ChatSubject,
+    ChatSummary,
+    ProposedEdit,
 )
+from resolve.chat.service import Chats, EditDecision
+from resolve.chat.subjects import subject_folder, subject_of_workspace
+from resolve.cleanup.erase import erase_chat
+from resolve.cli.arguments import add_json_flag, add_repo_flag, set_handler
 from resolve.cli.inputs import option_flags, read_task, warn_if_untrusted
 from resolve.cli.io import print_json, say, show
-from resolve.cli.run_flags import (
-    add_option_flag,
-)
+from resolve.cli.run_flags import add_option_flag
 from resolve.cli.signals import Interruption
 from resolve.config.paths import folder_of
 from resolve.core.errors import NotFoundError, UsageError
 from resolve.core.record import Record
 from resolve.core.text import fix_surrogates, one_line, pluralize
 from resolve.reports.figures import spend
+from resolve.sessions.store import SessionStore
 
-_DECISIONS: tuple[Decision, ...] = ("apply", "reject", "undo")
-_MAX_CHARACTERS = 100_000
+_DECISIONS: tuple[EditDecision, ...] = ("apply", "reject", "undo")
 
 
 def define(parser: ArgumentParser) -> None:
@@ -55,12 +58,14 @@ def define(parser: ArgumentParser) -> None:
 
 
 def chat(arguments: Namespace) -> int:
-    chats = wire_chats(App().runs)
-    others = [name for name in ("show", "rename", "delete", *_DECISIONS) if getattr(arguments, name) is not None]
-    if not (others := others + ["list"] * arguments.list):
+    chats = Chats(App().runs)
+    actions = [name for name in ("show", "rename", "delete", *_DECISIONS) if getattr(arguments, name) is not None]
+    if arguments.list:
+        actions.append("list")
+    if not actions:
         return _ask(chats, arguments)
     if arguments.task:
-        raise UsageError(f"There is both a question and --{others[0]}", "Give one of them.")
+        raise UsageError(f"There is both a question and --{actions[0]}", "Give one of them.")
     record, text = _manage(chats, arguments)
     if arguments.json:
         print_json(record.model_dump(mode="json"))
@@ -70,97 +75,106 @@ def chat(arguments: Namespace) -> int:
 
 
 def _manage(chats: Chats, arguments: Namespace) -> tuple[Record, str]:
+    """Does what a flag asks for in place of a question. Returns the outcome as a record and as text."""
     for decision in _DECISIONS:
-        if (given := getattr(arguments, decision)) is not None:
-            return (edit := chats.decide(fix_surrogates(given), decision)), _heading(edit)
+        edit_id = getattr(arguments, decision)
+        if edit_id is not None:
+            edit = chats.decide(fix_surrogates(edit_id), decision)
+            return edit, _describe_edit(edit)
     if arguments.list:
-        found = chats.listing(_subject(chats, arguments))
-        rows = (
-            f"{each.id}  {each.used.astimezone():%Y-%m-%d %H:%M}  {pluralize(each.questions, 'question'):13} "
-            f"{one_line(each.title)}"
-            for each in found.threads
-        )
-        return found, "\n".join(rows) or "There are no threads here."
+        listing = chats.store.listing(_find_subject(chats, arguments))
+        return listing, "\n".join(map(_format_row, listing.threads)) or "There are no threads here."
     if arguments.rename:
-        thread = chats.rename(_thread(chats, arguments, arguments.rename[0]).id, arguments.rename[1])
+        name, title = arguments.rename
+        thread = chats.store.rename(_find_thread(chats, arguments, name).id, title)
         return thread, f"{thread.id}  {thread.title}"
     if arguments.delete is not None:
-        thread = chats.delete(_thread(chats, arguments, arguments.delete).id)
+        thread = erase_chat(chats.runs, _find_thread(chats, arguments, arguments.delete).id)
         return thread, f"Deleted {thread.id}  {thread.title}"
-    thread = _thread(chats, arguments, arguments.show)
-    turns = (f"> {each.question.text}\n\n{_told(each)}" for each in thread.turns)
-    return thread, "\n\n".join([f"{thread.title} ({spend(thread.usage)})", *turns])
+    thread = _find_thread(chats, arguments, arguments.show)
+    exchanges = (f"> {exchange.question.text}\n\n{_format_answer(exchange)}" for exchange in thread.turns)
+    return thread, "\n\n".join([f"{thread.title} ({spend(thread.usage)})", *exchanges])
 
 
 def _ask(chats: Chats, arguments: Namespace) -> int:
     if not "".join(arguments.task).strip():
         raise UsageError("There is no question", 'Ask one, as in: resolve chat "Where is the mean computed?"')
-    if len(text := read_task(arguments)) > _MAX_CHARACTERS:
-        raise UsageError(f"The question is over {_MAX_CHARACTERS:,} characters", "Put it in a file, and name that.")
+    text = read_task(arguments)
+    if len(text) > MAX_QUESTION_CHARACTERS:
+        cause = f"The question is over {MAX_QUESTION_CHARACTERS:,} characters"
+        raise UsageError(cause, "Put it in a file, and name that.")
     if arguments.thread is None:
-        thread = chats.new(_subject(chats, arguments))
+        thread = chats.store.new(_find_subject(chats, arguments))
     else:
-        thread = _thread(chats, arguments, arguments.thread)
-    if folder := chats.subjects.folder(thread.subject):
+        thread = _find_thread(chats, arguments, arguments.thread)
+    if folder := subject_folder(chats.runs, thread.subject):
         warn_if_untrusted(folder)
-    asking = chats.ask(thread, Question(text=text), option_flags(arguments), lambda text: say(one_line(text)))
+    asking = chats.ask(thread, ChatQuestion(text=text), option_flags(arguments), lambda line: say(one_line(line)))
     interruption = Interruption()
     thread = interruption.run(asking)
-    turn = thread.turns[-1]
+    exchange = thread.turns[-1]
     if arguments.json:
-        print_json(_as_json(thread.id, turn))
+        print_json(_as_json(thread.id, exchange))
     else:
-        show(_told(turn))
-        say(f"\n{spend(turn.usage)}. To go on: resolve chat --thread {thread.id}")
-        for edit in turn.edits if turn.status == "done" else ():
-            _offer(chats, edit)
-    return 0 if turn.status == "done" else interruption.exit_code or 4
+        show(_format_answer(exchange))
+        say(f"\n{spend(exchange.usage)}. To go on: resolve chat --thread {thread.id}")
+        if exchange.status == "done":
+            for edit in exchange.edits:
+                _offer_edit(chats, edit)
+    return 0 if exchange.status == "done" else interruption.exit_code or 4
 
 
-def _offer(chats: Chats, edit: Edit) -> None:
+def _offer_edit(chats: Chats, edit: ProposedEdit) -> None:
     reply = ""
     if os.isatty(0) and os.isatty(1):
-        termios.tcflush(0, termios.TCIFLUSH)  # what was typed before the diff was there is no answer to it
+        termios.tcflush(0, termios.TCIFLUSH)  # What was typed before the diff appeared is no answer to it.
         say(f"Apply the edit to {edit.path}? [y]es, [n]o, or Enter to decide later")
         reply = sys.stdin.readline().strip().lower()
     if reply in ("y", "yes", "n", "no"):
-        say(_heading(chats.decide(edit.id, "apply" if reply[0] == "y" else "reject")))
+        say(_describe_edit(chats.decide(edit.id, "apply" if reply[0] == "y" else "reject")))
     else:
         say(f"To change {edit.path}: resolve chat --apply {edit.id}")
 
 
-def _subject(chats: Chats, arguments: Namespace) -> Subject:
+def _find_subject(chats: Chats, arguments: Namespace) -> ChatSubject:
     if arguments.workspace is None:
-        return Subject(repo=fix_surrogates(str(folder_of(arguments.repo))))
-    record = chats.subjects.workspaces.named(fix_surrogates(arguments.workspace))
-    return Subject(repo=record.repo, workspace=record.id)
+        return ChatSubject.of_folder(folder_of(arguments.repo))
+    return subject_of_workspace(SessionStore(chats.runs).find_workspace(fix_surrogates(arguments.workspace)))
 
 
-def _thread(chats: Chats, arguments: Namespace, name: str) -> Chat:
+def _find_thread(chats: Chats, arguments: Namespace, name: str) -> Chat:
     if name != "last":
-        return chats.show(fix_surrogates(name))
-    if not (found := chats.listing(_subject(chats, arguments)).threads):
+        return chats.store.show(fix_surrogates(name))
+    threads = chats.store.listing(_find_subject(chats, arguments)).threads
+    if not threads:
         raise NotFoundError("There is no thread here yet", "Ask a question without --thread.")
-    return chats.show(found[0].id)
+    return chats.store.show(threads[0].id)
 
 
-def _as_json(thread: str, turn: QuestionAndAnswer) -> dict[str, object]:
-    sound = (each.model_dump(include={"path", "start", "end"}) for each in turn.citations if not each.fault)
+def _as_json(thread_id: str, exchange: ChatExchange) -> dict[str, object]:
+    sound = [citation for citation in exchange.citations if not citation.fault]
+    broken = [citation for citation in exchange.citations if citation.fault]
     return {
-        "thread": thread,
-        "answer": turn.answer,
-        "citations": list(sound),
-        "broken_citations": [each.model_dump(include={"text", "fault"}) for each in turn.citations if each.fault],
-        "attached": turn.question.files,
-        **turn.model_dump(mode="json", include={"status", "error", "steps", "edits", "usage"}),
+        "thread": thread_id,
+        "answer": exchange.answer,
+        "citations": [citation.model_dump(include={"path", "start", "end"}) for citation in sound],
+        "broken_citations": [citation.model_dump(include={"text", "fault"}) for citation in broken],
+        "attached": exchange.question.files,
+        **exchange.model_dump(mode="json", include={"status", "error", "steps", "edits", "usage"}),
     }
 
 
-def _told(turn: QuestionAndAnswer) -> str:
-    broken = "\n".join(f"Points nowhere: {each.text} ({each.fault})" for each in turn.citations if each.fault)
-    edits = (f"{_heading(each)}\n{each.diff}" for each in turn.edits)
-    return "\n\n".join(filter(None, [turn.answer or turn.error or "No answer yet.", broken, *edits]))
+def _format_row(row: ChatSummary) -> str:
+    used = f"{row.used.astimezone():%Y-%m-%d %H:%M}"
+    return f"{row.id}  {used}  {pluralize(row.questions, 'question'):13} {one_line(row.title)}"
 
 
-def _heading(edit: Edit) -> str:
+def _format_answer(exchange: ChatExchange) -> str:
+    broken = [citation for citation in exchange.citations if citation.fault]
+    warnings = "\n".join(f"Points nowhere: {citation.text} ({citation.fault})" for citation in broken)
+    edits = (f"{_describe_edit(edit)}\n{edit.diff}" for edit in exchange.edits)
+    return "\n\n".join(filter(None, [exchange.answer or exchange.error or "No answer yet.", warnings, *edits]))
+
+
+def _describe_edit(edit: ProposedEdit) -> str:
     return f"Edit {edit.id} to {edit.path}:{edit.line} is {edit.state}."

@@ -1,25 +1,23 @@
-"""`resolve schedules …`."""
+"""`resolve schedules`: manages the runs that start at set times."""
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from resolve.app import App
-from resolve.cli.arguments import (
-    Actions,
-    parse_positive,
-)
+from resolve.cli.arguments import Actions, parse_positive
 from resolve.cli.inputs import option_flags
 from resolve.cli.io import print_json, say, show
-from resolve.cli.run_flags import (
-    add_unattended_run_flags,
-)
+from resolve.cli.run_flags import add_unattended_run_flags
 from resolve.config.files import validated
 from resolve.config.load import resolve_options
 from resolve.config.paths import folder_of, holdout_folder
 from resolve.core.errors import UsageError
 from resolve.core.text import fix_surrogates, one_line
+from resolve.runs.store import Runs
 from resolve.schedules.records import Firing
 from resolve.schedules.store import NewSchedule, ScheduleStore, ScheduleSummary
 from resolve.schedules.times import zone_named
+from resolve.sessions.options import workspace_options
+from resolve.sessions.store import SessionStore
 
 
 def define(parser: ArgumentParser) -> None:
@@ -51,23 +49,22 @@ def define(parser: ArgumentParser) -> None:
 def add_action(arguments: Namespace) -> int:
     given = {name: getattr(arguments, name) for name in NewSchedule.model_fields.keys() - {"run"}}
     run = option_flags(arguments) | {"task": arguments.message, "repo": arguments.repo}
-    new = validated(NewSchedule, _texts(given) | {"run": _texts(run)}, "The command line")
-    added = ScheduleStore(App().runs).add(
-        _on_repository(new, arguments) if new.workspace is None else _in_workspace(new)
-    )
-    return _report(added, arguments, " It fires only while `resolve serve` or `resolve worker` runs.")
+    new = validated(NewSchedule, _fix_texts(given) | {"run": _fix_texts(run)}, "The command line")
+    runs = App().runs
+    checked = _check_on_repository(new, arguments) if new.workspace is None else _check_in_workspace(runs, new)
+    added = ScheduleStore(runs).add(checked)
+    return _print_schedule(added, arguments, " It fires only while `resolve serve` or `resolve worker` runs.")
 
 
-def _in_workspace(new: NewSchedule) -> NewSchedule:
-    from resolve.sessions.named import NamedWorkspaces
-
-    workspaces = NamedWorkspaces(App().runs)
-    workspace = workspaces.named(new.workspace or "")
-    workspaces.options(workspace, new.run.given_options, resolve_options)
-    return new.placed_in(workspace, new.run.holdout and str(folder_of(new.run.holdout, "--holdout")))
+def _check_in_workspace(runs: Runs, new: NewSchedule) -> NewSchedule:
+    """Refuses bad options now, and returns the request with the workspace's id and real paths."""
+    workspace = SessionStore(runs).find_workspace(new.workspace or "")
+    workspace_options(runs, workspace, new.run.given_options)
+    return new.in_workspace(workspace, new.run.holdout and str(folder_of(new.run.holdout, "--holdout")))
 
 
-def _on_repository(new: NewSchedule, arguments: Namespace) -> NewSchedule:
+def _check_on_repository(new: NewSchedule, arguments: Namespace) -> NewSchedule:
+    """Refuses bad options now, and returns the request with real paths."""
     folder = None if new.run.is_url else folder_of(arguments.repo)
     resolve_options(folder, new.run.given_options)
     real = {"repo": str(folder)} if folder else {}
@@ -84,31 +81,34 @@ def list_action(arguments: Namespace) -> int:
         print_json(listing.model_dump(mode="json"))
     elif not listing.schedules:
         say('No schedules yet. Try: resolve schedules add nightly --cron "0 2 * * *" "Fix the failing tests"')
-    for each in () if arguments.json else listing.schedules:
-        last = f" Last: {each.last.status or 'under way'}." if each.last else ""
-        show(f"{each.name}: {_when(each)}{last}\n  {one_line(each.message, 76)}\n  in {each.repo}")
+    else:
+        for schedule in listing.schedules:
+            last = f" Last: {schedule.last.status or 'under way'}." if schedule.last else ""
+            heading = f"{schedule.name}: {_describe_next_run(schedule)}{last}"
+            show(f"{heading}\n  {one_line(schedule.message, 76)}\n  in {schedule.repo}")
     return 0
 
 
 def history_action(arguments: Namespace) -> int:
-    book = ScheduleStore(App().runs)
-    history = book.history(arguments.name, arguments.limit)
+    schedules = ScheduleStore(App().runs)
+    history = schedules.history(arguments.name, arguments.limit)
     if arguments.json:
         print_json(history.model_dump(mode="json"))
     elif firings := [*history.under_way, *history.history]:
-        zone = book.named(arguments.name).tz
-        show("\n".join([f"{'SLOT':21}{'STATUS':11}{'RUN':14}{'COST':9}WHY", *(_row(each, zone) for each in firings)]))
+        zone = schedules.find(arguments.name).tz
+        rows = [_format_row(firing, zone) for firing in firings]
+        show("\n".join([f"{'SLOT':21}{'STATUS':11}{'RUN':14}{'COST':9}WHY", *rows]))
     else:
         say("It has not fired yet.")
     return 0
 
 
 def enable_action(arguments: Namespace) -> int:
-    return _report(ScheduleStore(App().runs).enable(arguments.name), arguments)
+    return _print_schedule(ScheduleStore(App().runs).enable(arguments.name), arguments)
 
 
 def disable_action(arguments: Namespace) -> int:
-    return _report(ScheduleStore(App().runs).disable(arguments.name), arguments)
+    return _print_schedule(ScheduleStore(App().runs).disable(arguments.name), arguments)
 
 
 def rm_action(arguments: Namespace) -> int:
@@ -120,25 +120,25 @@ def rm_action(arguments: Namespace) -> int:
     return 0
 
 
-def _texts(values: dict[str, object]) -> dict[str, object]:
+def _fix_texts(values: dict[str, object]) -> dict[str, object]:
     return {name: fix_surrogates(value) if isinstance(value, str) else value for name, value in values.items()}
 
 
-def _report(schedule: ScheduleSummary, arguments: Namespace, more: str = "") -> int:
+def _print_schedule(schedule: ScheduleSummary, arguments: Namespace, suffix: str = "") -> int:
     if arguments.json:
         print_json(schedule.model_dump(mode="json"))
     else:
-        say(f"{schedule.name}: {_when(schedule)}{more}")
+        say(f"{schedule.name}: {_describe_next_run(schedule)}{suffix}")
     return 0
 
 
-def _when(schedule: ScheduleSummary) -> str:
+def _describe_next_run(schedule: ScheduleSummary) -> str:
     if not schedule.next_run:
         return f"off. {schedule.why_off}"
     return f"next at {schedule.next_run:%Y-%m-%d %H:%M:%S} {schedule.tz} ({schedule.cron or 'once'})."
 
 
-def _row(firing: Firing, zone: str) -> str:
+def _format_row(firing: Firing, zone: str) -> str:
     slot = f"{firing.slot.astimezone(zone_named(zone)):%Y-%m-%d %H:%M:%S}"
     cost = "" if firing.cost_usd is None else f"${firing.cost_usd:.3f}"
     return f"{slot:21}{firing.status or 'under way':11}{firing.run_id or '':14}{cost:9}{one_line(firing.reason, 80)}"

@@ -1,4 +1,4 @@
-"""`resolve serve`."""
+"""`resolve serve`: runs the HTTP API and the web workbench, and by default a worker too."""
 
 import os
 import socket
@@ -13,13 +13,8 @@ from pydantic.warnings import UnsupportedFieldAttributeWarning
 
 from resolve.api.app import create_app
 from resolve.app import App
-from resolve.bootstrap.chat import wire_chats
-from resolve.cleanup.clean import clean_now_and_then
-from resolve.cli.arguments import (
-    parse_count,
-    parse_positive,
-    set_handler,
-)
+from resolve.cleanup.clean import clean_if_due
+from resolve.cli.arguments import parse_count, parse_positive, set_handler
 from resolve.cli.daemon import DEFAULT_JOBS, add_drain_flag, on_stop_signals, run_worker, start_background_threads
 from resolve.cli.io import say
 from resolve.config.load import load_config
@@ -45,21 +40,20 @@ def define(parser: ArgumentParser) -> None:
 
 
 def serve(arguments: Namespace) -> int:
-    """The API goes on answering while the worker drains."""
+    """Serves until a stop signal. The API goes on answering while the worker drains."""
     # FastAPI causes this and silences it with `catch_warnings`, which another thread can undo.
     warnings.simplefilter("ignore", UnsupportedFieldAttributeWarning)
     app = App()
-    runs, roots = app.runs, [folder_of(each, "--root") for each in arguments.root or ["."]]
-    jobs = arguments.jobs if arguments.jobs is not None else 0 if app.database_url else DEFAULT_JOBS
-    load_config()
+    runs, roots = app.runs, [folder_of(root, "--root") for root in arguments.root or ["."]]
+    default_jobs = 0 if app.database_url else DEFAULT_JOBS
+    jobs = default_jobs if arguments.jobs is None else arguments.jobs
+    load_config()  # An error in the configuration or the database shows now, and not at the first request.
     runs.listing.results(1)
-    token, where = server_token(runs.home)
+    token, token_source = server_token(runs.home)
     listener, closing = listen(arguments.host, arguments.port), threading.Event()
     submissions = Submissions(runs, AllowedRoots(roots, arguments.git_url), arguments.max_queued, has_keys=bool(jobs))
     hosts = [arguments.host, *arguments.allow_host]
-    api = create_app(
-        submissions, token, hosts, closing, app.model_catalog(roots[0]), wire_chats(runs), arguments.issue_host
-    )
+    api = create_app(submissions, token, hosts, closing, app.model_catalog(roots[0]), arguments.issue_host)
     server = uvicorn.Server(uvicorn.Config(api, log_level="warning", timeout_graceful_shutdown=5, lifespan="off"))
     serving = threading.Thread(target=server.run, args=[[listener]])
     draining, leaving = on_stop_signals()
@@ -67,15 +61,15 @@ def serve(arguments: Namespace) -> int:
     try:
         host = f"[{arguments.host}]" if ":" in arguments.host else arguments.host
         port = listener.getsockname()[1]
-        say(f"Serving http://{host}:{port}/v1/runs. The bearer token is in {where}.")
-        say(f"The workbench is at {_link(host, port, token)}")
+        say(f"Serving http://{host}:{port}/v1/runs. The bearer token is in {token_source}.")
+        say(f"The workbench is at {_workbench_link(host, port, token)}")
         start_background_threads(runs, draining)
         if jobs:
             run_worker(app, jobs, arguments.drain, draining, leaving)
         else:
             say("Submitted runs wait for a `resolve worker`.")
-            while not draining.wait(3600):  # showing a run under way brings its checkpoints here
-                clean_now_and_then(runs, app.docker_sandboxes())
+            while not draining.wait(3600):  # Showing a run that is under way fetches its checkpoints.
+                clean_if_due(runs, app.docker_sandboxes())
     finally:
         closing.set()
         server.should_exit = True
@@ -83,8 +77,8 @@ def serve(arguments: Namespace) -> int:
     return 0
 
 
-def _link(host: str, port: int, token: str) -> str:
-    """A token that was handed in is kept out of logs; the page then asks for it."""
+def _workbench_link(host: str, port: int, token: str) -> str:
+    """Returns the address with the token, unless one from the environment would be logged. The page then asks."""
     address = f"http://{'localhost' if host in ('0.0.0.0', '[::]') else host}:{port}/"
     is_logged = os.environ.get("RESOLVE_TOKEN") and not sys.stderr.isatty()
     return address if is_logged else f"{address}#token={quote(token, safe='')}"

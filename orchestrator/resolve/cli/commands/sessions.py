@@ -1,31 +1,26 @@
-"""`resolve sessions …`."""
+"""`resolve sessions`: sends messages to sessions, and manages them, without the workbench."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from resolve.app import App
-from resolve.bootstrap.sessions import wire_workbench
-from resolve.cli.arguments import (
-    Actions,
-    Handler,
-    add_repo_flag,
-)
+from resolve.cleanup.erase import erase_session
+from resolve.cli.arguments import Actions, Handler, add_repo_flag
 from resolve.cli.documents import print_patch, write_export
 from resolve.cli.inputs import option_flags, read_task
 from resolve.cli.io import print_json, say, show
-from resolve.cli.messages import file_lines, print_done, send_message, send_to_workspace
+from resolve.cli.messages import file_lines, print_changes, send_and_execute, send_to_workspace
 from resolve.cli.outputs import OutputFiles
-from resolve.cli.run_flags import (
-    add_run_flags,
-)
+from resolve.cli.run_flags import add_run_flags
 from resolve.config.paths import folder_of
 from resolve.core.errors import UsageError
 from resolve.core.text import one_line, pluralize
 from resolve.reports.figures import spend
-from resolve.sessions.answers import Listed, Opened, SessionList
-from resolve.sessions.files import is_path
-from resolve.sessions.named import NamedWorkspaces
-from resolve.sessions.workbench import Workbench
+from resolve.sessions.archive import is_path
+from resolve.sessions.options import folder_options
+from resolve.sessions.records import Scope
+from resolve.sessions.results import SessionDetail, SessionList, SessionSummary
+from resolve.sessions.rollback import roll_back_session, undo_session_rollback
+from resolve.sessions.service import Sessions
 
 _SESSION_HELP = "an index, a name, an id or a saved file (last)"
 
@@ -54,9 +49,9 @@ def define(parser: ArgumentParser) -> None:
     _add_session_argument(add("undo", "take the last accept off your files", undo_action))
     _add_session_argument(add("clear", "forget its conversation, and keep its files", clear_action))
 
-    back = add("rollback", "drop a message and those after it, with their work", rollback_action)
-    back.add_argument("message", metavar="MESSAGE", help="its number in `sessions show`, its run, or `undo`")
-    back.add_argument(
+    rollback = add("rollback", "drop a message and those after it, with their work", rollback_action)
+    rollback.add_argument("message", metavar="MESSAGE", help="its number in `sessions show`, its run, or `undo`")
+    rollback.add_argument(
         "checkpoint", nargs="?", metavar="CHECKPOINT", help="keep its run up to this one of `runs checkpoints`"
     )
 
@@ -64,7 +59,7 @@ def define(parser: ArgumentParser) -> None:
     save.add_argument(
         "target", nargs="?", metavar="NAME|PATH", help="with a slash or a dot, a file that opens elsewhere"
     )
-    for action in (send, back, save):
+    for action in (send, rollback, save):
         action.add_argument("--session", default="last", metavar="SESSION", help=_SESSION_HELP)
 
     export = add("export", "the conversation as Markdown", export_action)
@@ -86,34 +81,35 @@ def _add_session_argument(parser: ArgumentParser) -> None:
 
 
 def list_action(arguments: Namespace) -> int:
-    rows = _workbench().listing(_place(arguments))
+    sessions, scope = _open_scope(arguments)
+    summaries = sessions.store.listing(scope)
     if arguments.json:
-        print_json(SessionList(sessions=rows).model_dump(mode="json"))
-    elif rows:
-        show("\n".join([f"{'#':4}{'NAME':20}{'USED':18}{'MESSAGES':10}FIRST MESSAGE", *map(_row, rows)]))
+        print_json(SessionList(sessions=summaries).model_dump(mode="json"))
+    elif summaries:
+        show("\n".join([f"{'#':4}{'NAME':20}{'USED':18}{'MESSAGES':10}FIRST MESSAGE", *map(_format_row, summaries)]))
     else:
         say("No sessions here yet. `resolve` starts one.")
     return 0
 
 
 def new_action(arguments: Namespace) -> int:
-    bench = _workbench()
-    return _show(bench, bench.create(_place(arguments), arguments.name), arguments)
+    sessions, scope = _open_scope(arguments)
+    return _print_session(sessions, sessions.store.create(scope, arguments.name), arguments)
 
 
 def open_action(arguments: Namespace) -> int:
-    bench = _workbench()
-    return _show(bench, bench.open(_place(arguments), arguments.session), arguments)
+    sessions, scope = _open_scope(arguments)
+    return _print_session(sessions, sessions.open(scope, arguments.session), arguments)
 
 
 def show_action(arguments: Namespace) -> int:
-    bench, session = _found(arguments)
-    return _show(bench, bench.show(session), arguments)
+    sessions, session_id = _find_session(arguments)
+    return _print_session(sessions, sessions.store.show(session_id), arguments)
 
 
 def clear_action(arguments: Namespace) -> int:
-    bench, session = _found(arguments)
-    return _show(bench, bench.clear(session), arguments)
+    sessions, session_id = _find_session(arguments)
+    return _print_session(sessions, sessions.clear(session_id), arguments)
 
 
 def send_action(arguments: Namespace) -> int:
@@ -121,100 +117,103 @@ def send_action(arguments: Namespace) -> int:
         return send_to_workspace(App(), arguments)
     if arguments.apply or arguments.branch:
         raise UsageError("A message's patch rests on the session's earlier work", "Use `resolve sessions accept`.")
-    bench, task, repo = _workbench(), read_task(arguments), _place(arguments)
-    OutputFiles(arguments)
-    options = bench.settle(repo, option_flags(arguments))
-    session = bench.last(repo).id if arguments.session == "last" else bench.find(repo, arguments.session)
-    return send_message(bench, session, task, options, arguments)
+    runs, task, folder = App().runs, read_task(arguments), folder_of(arguments.repo)
+    OutputFiles(arguments)  # This refuses a bad path before anything is stored.
+    options = folder_options(runs, folder, option_flags(arguments))
+    return send_and_execute(Sessions(runs), Scope.of_folder(folder), task, options, arguments)
 
 
 def diff_action(arguments: Namespace) -> int:
-    bench, session = _found(arguments)
-    return print_patch(bench.patch(session), {"session": session}, "The session has no unaccepted changes.", arguments)
+    sessions, session_id = _find_session(arguments)
+    patch = sessions.patch(session_id)
+    return print_patch(patch, {"session": session_id}, "The session has no unaccepted changes.", arguments)
 
 
 def accept_action(arguments: Namespace) -> int:
-    bench, session = _found(arguments)
-    return print_done(bench.accept(session), "Changed {} of yours; `resolve sessions undo` takes that back.", arguments)
+    sessions, session_id = _find_session(arguments)
+    changes = sessions.accept(session_id)
+    return print_changes(changes, "Changed {} of yours; `resolve sessions undo` takes that back.", arguments)
 
 
 def undo_action(arguments: Namespace) -> int:
-    bench, session = _found(arguments)
-    return print_done(bench.undo(session), "Restored {}. The work is still in the session.", arguments)
+    sessions, session_id = _find_session(arguments)
+    return print_changes(sessions.undo(session_id), "Restored {}. The work is still in the session.", arguments)
 
 
 def rollback_action(arguments: Namespace) -> int:
-    bench, session = _found(arguments)
+    sessions, session_id = _find_session(arguments)
     if arguments.message == "undo":
-        return _show(bench, bench.undo_roll_back(session), arguments)
-    numbered = {str(number): turn.run_id for number, turn in enumerate(bench.show(session).turns, 1)}
-    run_id = numbered.get(arguments.message, arguments.message)
-    rolled_back = bench.roll_back(session, run_id, checkpoint=arguments.checkpoint)
-    say(f"{rolled_back.notice} Until the next message, `resolve sessions rollback undo` brings the work back.")
-    return _show(bench, rolled_back, arguments)
+        return _print_session(sessions, undo_session_rollback(sessions.runs, session_id), arguments)
+    messages = sessions.store.show(session_id).turns
+    run_ids = {str(number): message.run_id for number, message in enumerate(messages, 1)}
+    run_id = run_ids.get(arguments.message, arguments.message)
+    session = roll_back_session(sessions.runs, session_id, run_id, arguments.checkpoint)
+    say(f"{session.notice} Until the next message, `resolve sessions rollback undo` brings the work back.")
+    return _print_session(sessions, session, arguments)
 
 
 def save_action(arguments: Namespace) -> int:
-    bench, session = _found(arguments)
-    saved = bench.save(session, arguments.target)
-    print_json({"saved": saved}) if arguments.json else say(f"Saved as {saved}.")
+    sessions, session_id = _find_session(arguments)
+    saved = sessions.save(session_id, arguments.target)
+    if arguments.json:
+        print_json({"saved": saved})
+    else:
+        say(f"Saved as {saved}.")
     return 0
 
 
 def export_action(arguments: Namespace) -> int:
-    bench, session = _found(arguments)
-    text, output = bench.export(session), arguments.output
-    if output != "-":
-        write_export(text, output, "the session")
+    sessions, session_id = _find_session(arguments)
+    markdown = sessions.markdown(session_id)
+    if arguments.output != "-":
+        write_export(markdown, arguments.output, "the session")
     if arguments.json:
-        print_json({"session": session, "markdown": text})
-    elif output == "-":
-        show(text.rstrip("\n"))
+        print_json({"session": session_id, "markdown": markdown})
+    elif arguments.output == "-":
+        show(markdown.rstrip("\n"))
     return 0
 
 
 def rm_action(arguments: Namespace) -> int:
-    bench, repo = _workbench(), _place(arguments)
-    if paths := [each for each in arguments.sessions if is_path(each)]:
+    sessions, scope = _open_scope(arguments)
+    if paths := [address for address in arguments.sessions if is_path(address)]:
         raise UsageError(f"{paths[0]} is a path", "Give an index or a name; delete a saved file as any other.")
-    doomed = list(dict.fromkeys(bench.find(repo, each) for each in arguments.sessions))  # before any index moves
-    for session in doomed:
-        bench.remove(session)
-        say(f"Removed session {session}.")
+    # All are found first, because each removal moves the indexes.
+    session_ids = list(dict.fromkeys(sessions.store.find(scope, address) for address in arguments.sessions))
+    for session_id in session_ids:
+        erase_session(sessions.runs, session_id)
+        say(f"Removed session {session_id}.")
     if arguments.json:
-        print_json({"removed": doomed})
+        print_json({"removed": session_ids})
     return 0
 
 
-def _workbench() -> Workbench:
-    return wire_workbench(App())
-
-
-def _place(arguments: Namespace) -> Path:
-    """What the sessions that are meant are listed under."""
+def _open_scope(arguments: Namespace) -> tuple[Sessions, Scope]:
+    sessions = Sessions(App().runs)
     if arguments.workspace is None:
-        return folder_of(arguments.repo)
-    return Path(NamedWorkspaces(App().runs).named(arguments.workspace).repo)
+        return sessions, Scope.of_folder(folder_of(arguments.repo))
+    return sessions, sessions.store.find_workspace(arguments.workspace).scope
 
 
-def _found(arguments: Namespace) -> tuple[Workbench, str]:
-    bench = _workbench()
-    return bench, bench.find(_place(arguments), arguments.session)
+def _find_session(arguments: Namespace) -> tuple[Sessions, str]:
+    sessions, scope = _open_scope(arguments)
+    return sessions, sessions.find(scope, arguments.session)
 
 
-def _show(bench: Workbench, session: Opened, arguments: Namespace) -> int:
-    changes = bench.changes(session.id)
+def _print_session(sessions: Sessions, session: SessionDetail, arguments: Namespace) -> int:
+    changes = sessions.changes(session.id)
     if arguments.json:
         print_json(session.model_dump(mode="json") | {"changes": changes.model_dump(mode="json")})
         return 0
     lines = [f"Session {session.name or session.id}: {pluralize(len(session.turns), 'message')}, {spend(session.cost)}"]
-    for number, turn in enumerate(session.turns, 1):
-        lines.append(f"{number:3}  {turn.run_id}  {turn.outcome:12}{one_line(turn.result.task, 48)}")
-    lines += ["", "Not yet accepted:", *file_lines(changes), changes.warning] if changes.files else []
+    for number, message in enumerate(session.turns, 1):
+        lines.append(f"{number:3}  {message.run_id}  {message.outcome:12}{one_line(message.result.task, 48)}")
+    if changes.files:
+        lines += ["", "Not yet accepted:", *file_lines(changes), changes.warning]
     show("\n".join(lines).rstrip())
     return 0
 
 
-def _row(row: Listed) -> str:
+def _format_row(row: SessionSummary) -> str:
     used = f"{row.used.astimezone():%Y-%m-%d %H:%M}"
     return f"{row.index:<4}{row.name or row.id:19} {used:18}{row.messages:<10}{one_line(row.title, 40)}"

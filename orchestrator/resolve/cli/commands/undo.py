@@ -4,12 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from resolve.app import App
-from resolve.cli.arguments import (
-    RUN_HELP,
-    add_json_flag,
-    add_patch_arguments,
-    set_handler,
-)
+from resolve.cli.arguments import RUN_HELP, add_json_flag, add_patch_arguments, set_handler
 from resolve.cli.io import print_json, say
 from resolve.cli.outputs import print_application
 from resolve.config.paths import folder_of
@@ -38,7 +33,7 @@ def undo(arguments: Namespace) -> int:
         return 0
     if target and arguments.files:
         raise UsageError("An accept or a chat's edit comes off whole", "Name no files.")
-    files = _undo_other(runs, target) if target else []
+    files = _undo_accept_or_edit(runs, target) if target else []
     if arguments.json:
         run_id = target.run_id if isinstance(target, AcceptedWork) else None
         fields = {"repo": fix_surrogates(str(here)), "files": files, "unchanged": [], "applied": False, "warning": None}
@@ -49,11 +44,11 @@ def undo(arguments: Namespace) -> int:
     return 0
 
 
-def _undo_other(runs: Runs, target: AcceptedWork | AppliedEdit) -> Sequence[str]:
-    """Returns the files that changed. The imports are here because undoing a run does without them."""
-    from resolve.bootstrap.chat import wire_chats
-    from resolve.sessions.named import NamedWorkspaces
+def _undo_accept_or_edit(runs: Runs, target: AcceptedWork | AppliedEdit) -> Sequence[str]:
+    """Undoes it, and returns the files that changed. The imports are here because undoing a run needs none."""
+    from resolve.chat.service import Chats
+    from resolve.sessions.service import Sessions
 
     if isinstance(target, AppliedEdit):
-        return [wire_chats(runs).decide(target.edit_id, "undo").path]
-    return [file.path for file in NamedWorkspaces(runs).undo_accept(target.workspace).files]
+        return [Chats(runs).decide(target.edit_id, "undo").path]
+    return [file.path for file in Sessions(runs).undo_accept(target.workspace).files]

@@ -1,4 +1,4 @@
-"""`resolve workspaces …` and `resolve --workspace NAME "task"`."""
+"""`resolve workspaces`: makes named workspaces, and manages them."""
 
 import json
 import os
@@ -8,32 +8,25 @@ from pathlib import Path
 from typing import Any
 
 from resolve.app import App
-from resolve.cli.arguments import (
-    Actions,
-)
+from resolve.cleanup.erase import erase_workspace
+from resolve.cli.arguments import Actions
 from resolve.cli.documents import print_patch
 from resolve.cli.inputs import option_flags
 from resolve.cli.io import print_json, say, show
-from resolve.cli.messages import file_lines, print_done
-from resolve.cli.run_flags import (
-    add_unattended_run_flags,
-)
+from resolve.cli.messages import file_lines, print_changes
+from resolve.cli.run_flags import add_unattended_run_flags
 from resolve.config.files import read_text, validated
-from resolve.config.load import resolve_options
 from resolve.config.paths import folder_of, holdout_folder
-from resolve.core import events
 from resolve.core.errors import UsageError
 from resolve.core.issue import Issue
 from resolve.core.options import Options
 from resolve.core.submission import is_url
 from resolve.core.text import fix_surrogates, join_names, one_line, pluralize
 from resolve.reports.figures import spend
-from resolve.runs.start import resume_run
-from resolve.sessions import terminal
-from resolve.sessions.answers import WorkspaceRow
-from resolve.sessions.locks import sending
-from resolve.sessions.named import NamedWorkspaces
-from resolve.sessions.records import Workspace, outcome_of
+from resolve.sessions.options import workspace_options
+from resolve.sessions.records import WorkspaceRecord, outcome_of
+from resolve.sessions.results import WorkspaceSummary
+from resolve.sessions.workspaces import NamedWorkspaces
 
 
 def define(command: ArgumentParser) -> None:
@@ -57,8 +50,8 @@ def define(command: ArgumentParser) -> None:
     add("--base", metavar="REF", help="the base branch, where no #REF is given (the one checked out)")
     add("--issue", metavar="FILE|URL", help="a text file, or an issue on GitHub or GitLab")
     for parser in (new, parsers["set"]):
-        told = "any key of resolve.toml, such as judge=true"
-        parser.add_argument("--option", action="append", default=[], metavar="KEY=VALUE", help=told)
+        meaning = "any key of resolve.toml, such as judge=true"
+        parser.add_argument("--option", action="append", default=[], metavar="KEY=VALUE", help=meaning)
         add_unattended_run_flags(parser)
     parsers["set"].add_argument("--unset", action="append", default=[], metavar="KEY", help="drop that setting")
     for name in ("diff", "update", "accept"):
@@ -68,46 +61,47 @@ def define(command: ArgumentParser) -> None:
 
 
 def new_action(arguments: Namespace) -> int:
-    places = [_place(each, arguments.base) for each in arguments.repo or ["."]]
-    settings, issue = _settings(arguments, [place for place, _ in places]), _issue(arguments.issue)
+    places = [_parse_place(given, arguments.base) for given in arguments.repo or ["."]]
+    settings, issue = _read_settings(arguments, [place for place, _ in places]), _load_issue(arguments.issue)
     workspaces = NamedWorkspaces(App().runs)
-    workspace = workspaces.make(arguments.name, places, issue, settings)
-    _show(workspaces, workspace, arguments)
-    say(f"To work in it: resolve --workspace {workspace.name}" + ' "task"' * (not issue))
+    workspace = workspaces.create(arguments.name, places, issue, settings)
+    _print_workspace(workspaces, workspace, arguments)
+    task = "" if issue else ' "task"'
+    say(f"To work in it: resolve --workspace {workspace.name}{task}")
     return 0
 
 
 def list_action(arguments: Namespace) -> int:
     workspaces = NamedWorkspaces(App().runs)
-    listing = workspaces.rows(workspaces.every())
+    listing = workspaces.listing(workspaces.all())
     if arguments.json:
         print_json(listing.model_dump(mode="json"))
     elif listing.workspaces:
-        show("\n".join([f"{'NAME':20}{'LAST RUN':13}{'COST':9}REPOSITORIES", *map(_row, listing.workspaces)]))
+        show("\n".join([f"{'NAME':20}{'LAST RUN':13}{'COST':9}REPOSITORIES", *map(_format_row, listing.workspaces)]))
     else:
         say("No workspaces yet. `resolve workspaces new NAME` makes one.")
     return 0
 
 
 def show_action(arguments: Namespace) -> int:
-    return _show(*_found(arguments.name), arguments)
+    return _print_workspace(*_find_workspace(arguments.name), arguments)
 
 
 def set_action(arguments: Namespace) -> int:
-    workspaces, workspace = _found(arguments.name)
-    settings = _settings(arguments, [each.place for each in workspace.repositories])
+    workspaces, workspace = _find_workspace(arguments.name)
+    settings = _read_settings(arguments, [repository.place for repository in workspace.repositories])
     unset = [key.replace("-", "_") for key in arguments.unset]
-    return _show(workspaces, workspaces.configure(workspace, settings, unset), arguments)
+    return _print_workspace(workspaces, workspaces.configure(workspace, settings, unset), arguments)
 
 
 def diff_action(arguments: Namespace) -> int:
-    workspaces, workspace = _found(arguments.name)
-    patch = workspaces.diff(workspace, arguments.only)
+    workspaces, workspace = _find_workspace(arguments.name)
+    patch = workspaces.patch(workspace, arguments.only)
     return print_patch(patch, {"workspace": workspace.name or ""}, "It does not differ from its base.", arguments)
 
 
 def update_action(arguments: Namespace) -> int:
-    workspaces, workspace = _found(arguments.name)
+    workspaces, workspace = _find_workspace(arguments.name)
     updated = workspaces.update(workspace, arguments.only, arguments.markers)
     if arguments.json:
         print_json(updated.model_dump(mode="json"))
@@ -119,110 +113,117 @@ def update_action(arguments: Namespace) -> int:
 
 
 def accept_action(arguments: Namespace) -> int:
-    workspaces, workspace = _found(arguments.name)
-    changes = workspaces.deliver(workspace, arguments.only, arguments.branch)
-    words = f"Changed {{}} of yours; `resolve workspaces undo {workspace.name}` takes that back."
-    words = words if arguments.branch is None else "Committed {} to the new branch."
-    return print_done(changes, words, arguments)
+    workspaces, workspace = _find_workspace(arguments.name)
+    changes = workspaces.accept(workspace, arguments.only, arguments.branch)
+    if arguments.branch is None:
+        summary = f"Changed {{}} of yours; `resolve workspaces undo {workspace.name}` takes that back."
+    else:
+        summary = "Committed {} to the new branch."
+    return print_changes(changes, summary, arguments)
 
 
 def undo_action(arguments: Namespace) -> int:
-    workspaces, workspace = _found(arguments.name)
-    return print_done(
-        workspaces.undo_accept(workspace.id), "Restored {}. The work is still in the workspace.", arguments
-    )
+    workspaces, workspace = _find_workspace(arguments.name)
+    changes = workspaces.sessions.undo_accept(workspace.id)
+    return print_changes(changes, "Restored {}. The work is still in the workspace.", arguments)
 
 
 def shell_action(arguments: Namespace) -> int:
-    from resolve.cli.workspace_shell import sit_at
+    from resolve.cli.workspace_shell import run_shell
+    from resolve.sessions.terminal import open_terminal_run
 
-    workspaces, workspace = _found(arguments.name)
+    workspaces, workspace = _find_workspace(arguments.name)
     if not (os.isatty(0) and os.isatty(1)):
         raise UsageError("A workspace's shell needs a terminal", "Run it in one, with no pipe or redirection.")
-    runs, options = workspaces.runs, workspaces.options(workspace, {}, resolve_options)
-    session = workspaces.session_in(workspace)
-    try:
-        with sending(runs) as run_id:
-            workspaces.send(session, terminal.TASK, options, run_id=run_id, marks={"by_hand": True})
-            say(f"A shell in the sandbox of {workspace.name}. What you change in /workspace is kept; `exit` leaves.")
-            result = sit_at(resume_run(runs, runs.load(run_id), events.Resumed(options=options)))
-    finally:
-        workspaces.leave_terminal(session)
-    if not os.isatty(1):  # it was hung up
+    options = workspace_options(workspaces.runs, workspace, {})
+    with open_terminal_run(workspaces.runs, workspace, options) as executor:
+        say(f"A shell in the sandbox of {workspace.name}. What you change in /workspace is kept; `exit` leaves.")
+        result = run_shell(executor)
+    if not os.isatty(1):  # The terminal was hung up.
         return 0
     if arguments.json:
         print_json(result.model_dump(mode="json"))
     say(f"Kept your changes to {pluralize(len(result.files), 'file')}." if result.files else "No file was changed.")
-    if passed_over := [f"{each.path} ({each.why})" for each in result.left_out if each.why != "cache"]:
-        say(f"Not kept: {join_names(passed_over, 20)}.")
+    if not_kept := [f"{file.path} ({file.why})" for file in result.left_out if file.why != "cache"]:
+        say(f"Not kept: {join_names(not_kept, 20)}.")
     return 0
 
 
 def rm_action(arguments: Namespace) -> int:
-    workspaces, workspace = _found(arguments.name)
-    workspaces.delete(workspace)
-    print_json({"removed": [workspace.name]}) if arguments.json else say(f"Removed {workspace.name}.")
+    workspaces, workspace = _find_workspace(arguments.name)
+    erase_workspace(workspaces.runs, workspace.id)
+    if arguments.json:
+        print_json({"removed": [workspace.name]})
+    else:
+        say(f"Removed {workspace.name}.")
     return 0
 
 
-def _found(name: str) -> tuple[NamedWorkspaces, Workspace]:
-    return (workspaces := NamedWorkspaces(App().runs)), workspaces.named(name)
+def _find_workspace(name: str) -> tuple[NamedWorkspaces, WorkspaceRecord]:
+    workspaces = NamedWorkspaces(App().runs)
+    return workspaces, workspaces.find(name)
 
 
-def _place(given: str, base: str | None) -> tuple[str, str | None]:
+def _parse_place(given: str, base: str | None) -> tuple[str, str | None]:
+    """Splits `PLACE#REF` into a real path or a URL, and its base branch. A folder's own name may hold a `#`."""
     place, _, ref = (given, "", "") if os.path.isdir(given) else given.partition("#")
-    return place if is_url(place) and not os.path.isdir(place) else str(folder_of(place)), ref or base
+    if os.path.isdir(place) or not is_url(place):
+        place = str(folder_of(place))
+    return place, ref or base
 
 
-def _issue(given: str | None) -> Issue | None:
+def _load_issue(given: str | None) -> Issue | None:
     if given is None:
         return None
     return App().fetch_issue(given) if "://" in given else Issue.of(read_text(Path(given).expanduser()))
 
 
-def _settings(arguments: Namespace, places: list[str]) -> dict[str, Any]:
-    given = dict(map(_option, arguments.option)) | option_flags(arguments)
+def _read_settings(arguments: Namespace, places: list[str]) -> dict[str, Any]:
+    given = dict(map(_parse_option, arguments.option)) | option_flags(arguments)
     settings = validated(Options, given, "The command line").model_dump(mode="json", exclude_unset=True)
-    for place in places if settings.get("holdout") else ():
-        settings["holdout"] = str(holdout_folder(settings["holdout"], Path(place)))
+    if settings.get("holdout"):
+        for place in places:
+            settings["holdout"] = str(holdout_folder(settings["holdout"], Path(place)))
     return settings
 
 
-def _option(given: str) -> tuple[str, Any]:
-    """A value that is no TOML is text."""
+def _parse_option(given: str) -> tuple[str, Any]:
+    """Parses `KEY=VALUE`. A value that is not TOML is taken as text."""
     key, equals, value = fix_surrogates(given).partition("=")
     if not equals:
         raise UsageError(f"--option {given[:80]} has no value", "Write KEY=VALUE, as in judge=true.")
+    key = key.strip().replace("-", "_")
     try:
-        return key.strip().replace("-", "_"), tomllib.loads(f"value = {value}")["value"]
+        return key, tomllib.loads(f"value = {value}")["value"]
     except tomllib.TOMLDecodeError:
-        return key.strip().replace("-", "_"), value
+        return key, value
 
 
-def _show(workspaces: NamedWorkspaces, workspace: Workspace, arguments: Namespace) -> int:
-    shown = workspaces.shown(workspace)
+def _print_workspace(workspaces: NamedWorkspaces, workspace: WorkspaceRecord, arguments: Namespace) -> int:
+    detail = workspaces.show(workspace)
     if arguments.json:
-        print_json(shown.model_dump(mode="json"))
+        print_json(detail.model_dump(mode="json"))
         return 0
-    lines = [f"Workspace {shown.name}: {pluralize(len(shown.sessions), 'session')}, {spend(shown.cost)}"]
-    for each in shown.repositories:
-        lines.append(f"  {each.name}: {each.place}, {each.base} at {shown.commits.get(each.name, '?')[:12]}")
-    lines += [f"Issue: {one_line(shown.issue.title, 72)}"] if shown.issue else []
-    lines += [f"Setting: {key} = {json.dumps(value, ensure_ascii=False)}" for key, value in shown.settings.items()]
-    if run := shown.last_run:
-        lines.append(f"Last run: {run.run_id}, {_outcome(shown)}: {one_line(run.task, 48)}")
-    if shown.changes.files:
-        lines += ["", "Against the base:", *file_lines(shown.changes), shown.changes.warning]
+    lines = [f"Workspace {detail.name}: {pluralize(len(detail.sessions), 'session')}, {spend(detail.cost)}"]
+    for repository in detail.repositories:
+        commit = detail.commits.get(repository.name, "?")
+        lines.append(f"  {repository.name}: {repository.place}, {repository.base} at {commit[:12]}")
+    if detail.issue:
+        lines.append(f"Issue: {one_line(detail.issue.title, 72)}")
+    lines += [f"Setting: {key} = {json.dumps(value, ensure_ascii=False)}" for key, value in detail.settings.items()]
+    if run := detail.last_run:
+        lines.append(f"Last run: {run.run_id}, {_last_outcome(detail)}: {one_line(run.task, 48)}")
+    if detail.changes.files:
+        lines += ["", "Against the base:", *file_lines(detail.changes), detail.changes.warning]
     show("\n".join(lines).rstrip())
     return 0
 
 
-def _outcome(row: WorkspaceRow) -> str:
+def _last_outcome(row: WorkspaceSummary) -> str:
     return outcome_of(row.last_run) if row.last_run else ""
 
 
-def _row(row: WorkspaceRow) -> str:
+def _format_row(row: WorkspaceSummary) -> str:
     cost = "" if row.cost.cost_usd is None else f"${row.cost.cost_usd:.3f}"
-    return (
-        f"{row.name:19} {_outcome(row):13}{cost:9}{', '.join(f'{each.name}#{each.base}' for each in row.repositories)}"
-    )
+    repositories = ", ".join(f"{repository.name}#{repository.base}" for repository in row.repositories)
+    return f"{row.name:19} {_last_outcome(row):13}{cost:9}{repositories}"

@@ -1,1 +1,1 @@
-"""The slash commands. `table.py` lists them; each is a function of the desk and what follows its name."""
+"""The slash commands. `table.py` lists them; each is a function of the controller and the text after its name."""

@@ -1,26 +1,27 @@
-"""Commands about what the roles are told beside the task."""
+"""Commands about what the roles are told in addition to the task."""
 
 from resolve.core.errors import UsageError
 from resolve.core.text import pluralize
+from resolve.knowledge import memory
 from resolve.reports.listings import skill_line
 from resolve.tui.controller import SessionController
 
 
-def skills(desk: SessionController, word: str) -> None:
-    """Each message reads the skills anew, so `reload` has only to show them."""
+def list_skills(controller: SessionController, word: str) -> None:
+    """Lists the skills. Each message reads them anew, so `reload` has nothing more to do."""
     if word not in ("", "reload"):
         raise UsageError("/skills takes only `reload`")
-    found = desk.bench.skills(desk.repo)
-    rows = [(skill_line(each), "") for each in found.skills.values()]
-    rows += [(problem, "yellow") for problem in found.problems]
-    desk.tell(f"The next message has {pluralize(len(found.skills), 'skill')}", "bold", rows)
+    catalogue = controller.app.skills_for(controller.repo)
+    rows = [(skill_line(skill), "") for skill in catalogue.skills.values()]
+    rows += [(problem, "yellow") for problem in catalogue.problems]
+    controller.tell(f"The next message has {pluralize(len(catalogue.skills), 'skill')}", "bold", rows)
 
 
-def remember(desk: SessionController, fact: str) -> None:
+def remember(controller: SessionController, fact: str) -> None:
     if fact:
-        desk.bench.remember(fact)
-        desk.tell("Remembered, for every run from now on.")
-    elif text := desk.bench.recall().strip():
-        desk.tell("Every run is told", "bold", [(line, "") for line in text.split("\n")])
+        memory.remember(fact)
+        controller.tell("Remembered, for every run from now on.")
+    elif text := memory.recall().strip():
+        controller.tell("Every run is told", "bold", [(line, "") for line in text.split("\n")])
     else:
-        desk.tell("Nothing is remembered yet. Add a fact with /remember FACT.")
+        controller.tell("Nothing is remembered yet. Add a fact with /remember FACT.")

@@ -1,4 +1,4 @@
-"""`/mcp`. Each run connects for itself, so a change holds from the next message."""
+"""The command `/mcp`. Each run connects for itself, so a change takes effect with the next message."""
 
 import asyncio
 import shlex
@@ -16,40 +16,40 @@ WORDS = ("add", "remove", "reload")
 _USAGE = "Write /mcp add NAME URL, /mcp add NAME COMMAND [ARG ...], /mcp remove NAME or /mcp reload."
 
 
-def mcp(desk: SessionController, argument: str) -> None:
+def mcp(controller: SessionController, argument: str) -> None:
     try:
         words = shlex.split(argument)
     except ValueError as error:
         raise UsageError(f"/mcp cannot read that: {error}", _USAGE) from error
     match words:
         case [] | ["list" | "reload"]:
-            _show(desk, None)
+            _show_servers(controller, None)
         case ["add", name, "--", first, *rest] | ["add", name, first, *rest] if not first.startswith("-"):
             path = add_server(name, [first, *rest], {})
-            desk.tell(f"Added {name} to {path}. It runs outside the sandbox.")
-            _show(desk, name)
+            controller.tell(f"Added {name} to {path}. It runs outside the sandbox.")
+            _show_servers(controller, name)
         case ["remove", name]:
-            desk.tell(f"Removed {name} from {remove_server(name)}.")
+            controller.tell(f"Removed {name} from {remove_server(name)}.")
         case _:
             raise UsageError("/mcp does not take that", _USAGE)
 
 
-def survey(desk: SessionController, name: str | None, tell: Callable[[list[ServerStatus]], None]) -> None:
-    """On a thread of its own: a slow server must not hold up a /stop."""
+def check_servers(controller: SessionController, name: str | None, tell: Callable[[list[ServerStatus]], None]) -> None:
+    """Connects to the servers on a thread of its own, because a slow one must not hold up a /stop."""
 
-    def look() -> None:
+    def check() -> None:
         try:
-            tell(asyncio.run(desk.bench.check_mcp_servers(desk.repo, name)))
+            tell(asyncio.run(controller.app.check_mcp_servers(controller.repo, name)))
         except Exception as error:
-            desk.surface.add(failure(error))
+            controller.screen.add(failure(error))
 
-    threading.Thread(target=look, daemon=True).start()
+    threading.Thread(target=check, daemon=True).start()
 
 
-def _show(desk: SessionController, name: str | None) -> None:
+def _show_servers(controller: SessionController, name: str | None) -> None:
     def tell(servers: list[ServerStatus]) -> None:
         rows = [(line, "") for line in server_lines(servers)]
-        desk.tell("MCP servers" if rows else "There are no MCP servers. /mcp add adds one.", "bold", rows)
+        controller.tell("MCP servers" if rows else "There are no MCP servers. /mcp add adds one.", "bold", rows)
 
-    desk.tell("Connecting...", "dim")
-    survey(desk, name, tell)
+    controller.tell("Connecting...", "dim")
+    check_servers(controller, name, tell)

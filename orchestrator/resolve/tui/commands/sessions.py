@@ -3,66 +3,71 @@
 import os
 from datetime import datetime
 
+from resolve.cleanup.erase import erase_session
 from resolve.core.errors import UsageError
 from resolve.core.text import one_line, pluralize
 from resolve.tui.controller import SessionController
 
 
-def listing(desk: SessionController, _: str) -> None:
+def list_sessions(controller: SessionController, _: str) -> None:
     rows = []
-    for each in desk.bench.listing(desk.repo):
-        name = one_line(each.name or each.title or "(empty)", 22)
-        text = f"{each.index:<2} {name:22} {each.used.astimezone():%b %d %H:%M}, {pluralize(each.messages, 'message')}"
-        rows.append((text, "cyan" if each.id == desk.session else ""))
-    desk.tell("Sessions; /load takes a number or a name", "bold", rows)
+    for summary in controller.sessions.store.listing(controller.scope):
+        name = one_line(summary.name or summary.title or "(empty)", 22)
+        used = f"{summary.used.astimezone():%b %d %H:%M}"
+        text = f"{summary.index:<2} {name:22} {used}, {pluralize(summary.messages, 'message')}"
+        rows.append((text, "cyan" if summary.id == controller.session_id else ""))
+    controller.tell("Sessions; /load takes a number or a name", "bold", rows)
 
 
-def create(desk: SessionController, name: str) -> None:
-    desk.require_idle()
-    desk.show(desk.bench.create(desk.repo, name or None))
-    desk.tell("This is a new session. /list has the others.", "dim")
+def create(controller: SessionController, name: str) -> None:
+    controller.require_idle()
+    controller.show(controller.sessions.store.create(controller.scope, name or None))
+    controller.tell("This is a new session. /list has the others.", "dim")
 
 
-def load(desk: SessionController, address: str) -> None:
+def load(controller: SessionController, address: str) -> None:
     if not address:
         raise UsageError("Say which session to open", "/list shows them. To put changes on your files, use /accept.")
-    desk.require_idle()
-    desk.show(desk.bench.open(desk.repo, address))
+    controller.require_idle()
+    controller.show(controller.sessions.open(controller.scope, address))
 
 
-def save(desk: SessionController, target: str) -> None:
-    desk.tell(f"Saved as {desk.bench.save(desk.session, target or None)}", "green")
+def save(controller: SessionController, target: str) -> None:
+    controller.tell(f"Saved as {controller.sessions.save(controller.session_id, target or None)}", "green")
 
 
-def clear(desk: SessionController, _: str) -> None:
-    desk.require_idle()
-    desk.show(desk.bench.clear(desk.session))
-    desk.tell("The conversation is forgotten. Changes to files are kept.", "dim")
+def clear(controller: SessionController, _: str) -> None:
+    controller.require_idle()
+    controller.show(controller.sessions.clear(controller.session_id))
+    controller.tell("The conversation is forgotten. Changes to files are kept.", "dim")
 
 
-def remove(desk: SessionController, address: str) -> None:
-    rows = desk.bench.listing(desk.repo)
-    if not (row := next((each for each in rows if address in (each.name, str(each.index))), None)):
+def remove(controller: SessionController, address: str) -> None:
+    rows = controller.sessions.store.listing(controller.scope)
+    row = next((row for row in rows if address in (row.name, str(row.index))), None)
+    if not row:
         raise UsageError("Say which session to remove, by its number or name", "/list shows them.")
-    if row.id == desk.session:
-        desk.require_idle()
+    if row.id == controller.session_id:
+        controller.require_idle()
     name = row.name or one_line(row.title, 40) or "(empty)"
-    if desk.doomed != row.id and (files := desk.bench.changes(row.id).files):
-        desk.doomed = row.id
+    is_confirmed = controller.removal_to_confirm == row.id
+    files = () if is_confirmed else controller.sessions.changes(row.id).files
+    if files:
+        controller.removal_to_confirm = row.id
         lost = f"{name} has unaccepted changes to {pluralize(len(files), 'file')}."
-        return desk.tell(f"{lost} To lose them, send the same command again.", "yellow")
-    desk.bench.remove(row.id)
-    if row.id == desk.session:
-        desk.show(desk.bench.create(desk.repo))
-    return desk.tell(f"Removed {name}", "green")
+        return controller.tell(f"{lost} To lose them, send the same command again.", "yellow")
+    erase_session(controller.runs, row.id)
+    if row.id == controller.session_id:
+        controller.show(controller.sessions.store.create(controller.scope))
+    return controller.tell(f"Removed {name}", "green")
 
 
-def export(desk: SessionController, given: str) -> None:
+def export(controller: SessionController, given: str) -> None:
     path = os.path.abspath(os.path.expanduser(given or f"resolve-{datetime.now():%Y%m%d-%H%M%S}.md"))
-    story = desk.bench.export(desk.session)
+    markdown = controller.sessions.markdown(controller.session_id)
     try:
         with open(path, "x", encoding="utf-8") as file:
-            file.write(story)
+            file.write(markdown)
     except OSError as error:
         raise UsageError(f"Cannot write {path}: {error.strerror}", "Name a new file, in a folder of yours.") from error
-    desk.tell(f"Written to {path}", "green")
+    controller.tell(f"Written to {path}", "green")

@@ -1,4 +1,4 @@
-"""Every command, and what a line of input means."""
+"""Lists the slash commands, and decides what a line of input means."""
 
 import difflib
 import re
@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from resolve.core.approvals import ApprovalRequest
 from resolve.core.errors import UsageError
 from resolve.tui.cards import Card
 from resolve.tui.commands import knowledge, servers, sessions, settings, work
@@ -13,8 +14,8 @@ from resolve.tui.controller import SessionController
 
 
 @dataclass(frozen=True)
-class Command:
-    """`usage` is its name, then any arguments. `words` are offered as completions of those."""
+class SlashCommand:
+    """A command. `usage` is its name and then any arguments, and `words` are offered as completions of those."""
 
     usage: str
     summary: str
@@ -23,12 +24,12 @@ class Command:
     words: Sequence[str] = ()
 
 
-def show_help(desk: SessionController, _: str) -> None:
+def show_help(controller: SessionController, _: str) -> None:
     cards = [Card("note", "Keys", "bold", body=[(f"{key:22}  {meaning}", "") for key, meaning in KEYS.items()])]
     for title, commands in GROUPS.items():
-        body = [(f"/{each.usage:21}  {each.summary}{_also(each)}", "") for each in commands]
+        body = [(f"/{command.usage:21}  {command.summary}{_alias_note(command)}", "") for command in commands]
         cards.append(Card("note", f"\n{title}", "bold", body=body))
-    desk.surface.page("Help", cards)
+    controller.screen.page("Help", cards)
 
 
 KEYS = {
@@ -42,79 +43,106 @@ KEYS = {
 }
 GROUPS = {
     "The work": (
-        Command("diff [FILE]", "read what is not yet accepted", work.diff),
-        Command("accept", "put the changes on your files", work.accept),
-        Command("undo", "take the last accept off them", work.undo),
-        Command("rollback [N|mN|undo]", "list checkpoints, or go back to one", work.roll_back, words=("undo",)),
-        Command("approve [ack]", "let what waits go on; or just y, or ack", work.approve, words=("ack",)),
-        Command("deny [WHY]", "refuse it; or just n", work.deny),
-        Command("plan [STEPS]", "edit the plan that waits", work.plan),
-        Command("stop", "stop the run, and deny what waits", work.stop),
-        Command("continue [WORDS]", "go on with a stopped run", work.carry_on),
-        Command("cost", "what the session has spent", work.cost),
+        SlashCommand("diff [FILE]", "read what is not yet accepted", work.show_diff),
+        SlashCommand("accept", "put the changes on your files", work.accept),
+        SlashCommand("undo", "take the last accept off them", work.undo),
+        SlashCommand("rollback [N|mN|undo]", "list checkpoints, or go back to one", work.roll_back, words=("undo",)),
+        SlashCommand("approve [ack]", "let what waits go on; or just y, or ack", work.approve, words=("ack",)),
+        SlashCommand("deny [WHY]", "refuse it; or just n", work.deny),
+        SlashCommand("plan [STEPS]", "edit the plan that waits", work.edit_plan),
+        SlashCommand("stop", "stop the run, and deny what waits", work.stop),
+        SlashCommand("continue [WORDS]", "go on with a stopped run", work.resume),
+        SlashCommand("cost", "what the session has spent", work.show_cost),
     ),
     "Sessions": (
-        Command("list", "this repository's sessions", sessions.listing),
-        Command("create [NAME]", "put this one away, and start another", sessions.create),
-        Command("load INDEX|NAME|PATH", "open one", sessions.load, ("apply",)),
-        Command("save [NAME|PATH]", "take a snapshot, even during a run", sessions.save),
-        Command("clear", "forget the conversation, keep the files", sessions.clear),
-        Command("rm INDEX|NAME", "remove one", sessions.remove),
-        Command("export [PATH]", "write it as Markdown", sessions.export),
+        SlashCommand("list", "this repository's sessions", sessions.list_sessions),
+        SlashCommand("create [NAME]", "put this one away, and start another", sessions.create),
+        SlashCommand("load INDEX|NAME|PATH", "open one", sessions.load, ("apply",)),
+        SlashCommand("save [NAME|PATH]", "take a snapshot, even during a run", sessions.save),
+        SlashCommand("clear", "forget the conversation, keep the files", sessions.clear),
+        SlashCommand("rm INDEX|NAME", "remove one", sessions.remove),
+        SlashCommand("export [PATH]", "write it as Markdown", sessions.export),
     ),
     "Settings": (
-        Command("model [NAME]", "the model, from the next message", settings.model),
-        Command("pse [on|off]", "planner, solver and evaluator", settings.pse, words=("on", "off")),
-        Command("tools [on|off NAME]", "what the model may use", settings.tools, words=("on", "off", *settings.USABLE)),
-        Command("mcp [ACTION]", "MCP servers: add, remove, reload", servers.mcp, words=servers.WORDS),
-        Command("sandbox [clean]", "show or clean task workspaces", settings.sandbox, words=("clean",)),
-        Command("skills [reload]", "the skills that the next message has", knowledge.skills, words=("reload",)),
-        Command("remember [FACT]", "show or add to what every run is told", knowledge.remember),
-        Command("view [NAME]", "timeline, console or minimal", settings.view, words=settings.VIEWS),
-        Command("reasoning", "show or hide the model's reasoning", lambda desk, _: desk.surface.toggle("reasoning")),
-        Command("reads", "show or hide reads and searches", lambda desk, _: desk.surface.toggle("read")),
-        Command("examples", "how the tools are used", settings.examples),
-        Command("help", "keys and commands", show_help),
-        Command("quit", "leave; the session is saved", lambda desk, _: desk.surface.leave(), ("exit", "q")),
+        SlashCommand("model [NAME]", "the model, from the next message", settings.set_model),
+        SlashCommand("pse [on|off]", "planner, solver and evaluator", settings.set_multi_agent, words=("on", "off")),
+        SlashCommand(
+            "tools [on|off NAME]",
+            "what the model may use",
+            settings.set_tools,
+            words=("on", "off", *settings.SWITCHABLE_TOOLS),
+        ),
+        SlashCommand("mcp [ACTION]", "MCP servers: add, remove, reload", servers.mcp, words=servers.WORDS),
+        SlashCommand("sandbox [clean]", "show or clean task workspaces", settings.clean_sandboxes, words=("clean",)),
+        SlashCommand(
+            "skills [reload]", "the skills that the next message has", knowledge.list_skills, words=("reload",)
+        ),
+        SlashCommand("remember [FACT]", "show or add to what every run is told", knowledge.remember),
+        SlashCommand("view [NAME]", "timeline, console or minimal", settings.set_view, words=settings.VIEWS),
+        SlashCommand(
+            "reasoning",
+            "show or hide the model's reasoning",
+            lambda controller, _: controller.screen.toggle("reasoning"),
+        ),
+        SlashCommand(
+            "reads", "show or hide reads and searches", lambda controller, _: controller.screen.toggle("read")
+        ),
+        SlashCommand("examples", "how the tools are used", settings.show_examples),
+        SlashCommand("help", "keys and commands", show_help),
+        SlashCommand(
+            "quit", "leave; the session is saved", lambda controller, _: controller.screen.leave(), ("exit", "q")
+        ),
     ),
 }
 COMMANDS = {
-    name: each for group in GROUPS.values() for each in group for name in (each.usage.split()[0], *each.aliases)
+    name: command
+    for group in GROUPS.values()
+    for command in group
+    for name in (command.usage.split()[0], *command.aliases)
 }
 _COMMAND = re.compile(r"/([\w-]*)(?:\s+(.*))?", re.DOTALL)
 _DENIAL = re.compile(r"no?(?:[\s,.:]+(.*))?", re.DOTALL | re.IGNORECASE)
 
 
-def submit(desk: SessionController, text: str) -> None:
-    """An answer is to the request that was on the screen when it was sent."""
-    seen = desk.state.pending
-    desk.do(partial(_obey, desk, _spelt_out(text, bool(seen), bool(desk.state.doing)), seen), busy="working")
+def submit(controller: SessionController, text: str) -> None:
+    """Queues a line of input. An answer counts only for the request that was on the screen when it was sent."""
+    request = controller.state.pending
+    text = _expand_shorthand(text, is_asked=bool(request), is_running=bool(controller.state.doing))
+    controller.enqueue(partial(_run_input, controller, text, request), busy="working")
 
 
-def _obey(desk: SessionController, text: str, seen: object) -> None:
+def _run_input(controller: SessionController, text: str, request: ApprovalRequest | None) -> None:
     if not text.lower().startswith("/rm "):
-        desk.doomed = ""
-    if not (found := _COMMAND.fullmatch(text)):
-        return desk.send(text)
-    name, argument = found[1].lower() or "help", (found[2] or "").strip()
-    if not (command := COMMANDS.get(name)):
-        near = difflib.get_close_matches(name, COMMANDS, n=1)
-        raise UsageError(f"There is no command /{name[:40]}", f"Did you mean /{near[0]}?" if near else "See /help.")
+        controller.removal_to_confirm = ""
+    match = _COMMAND.fullmatch(text)
+    if not match:
+        return controller.send(text)
+    name, argument = match[1].lower() or "help", (match[2] or "").strip()
+    command = COMMANDS.get(name)
+    if not command:
+        similar = difflib.get_close_matches(name, COMMANDS, n=1)
+        raise UsageError(
+            f"There is no command /{name[:40]}", f"Did you mean /{similar[0]}?" if similar else "See /help."
+        )
     if argument and " " not in command.usage:
         raise UsageError(f"/{name} takes no argument")
-    if name in ("approve", "deny", "plan") and desk.state.pending != seen:
+    if name in ("approve", "deny", "plan") and controller.state.pending != request:
         raise UsageError("What waits has changed since you typed that", "Look again.")
-    return command.run(desk, argument)
+    return command.run(controller, argument)
 
 
-def _spelt_out(text: str, is_asked: bool, is_running: bool) -> str:
-    """A yes that comes too early or too late for a request must not steer the run."""
+def _expand_shorthand(text: str, is_asked: bool, is_running: bool) -> str:
+    """Turns words such as `y`, `n` and `q` into commands.
+
+    A yes is a command throughout a run, so that one which is too early or too late for a request does not steer it.
+    """
     if text.lower() in ("q", "exit", "quit"):
         return "/quit"
     if is_running and text.lower() in ("y", "yes", "ack"):
         return "/approve ack" if text.lower() == "ack" else "/approve"
-    return f"/deny {denial[1] or ''}" if is_asked and (denial := _DENIAL.fullmatch(text)) else text
+    denial = _DENIAL.fullmatch(text)
+    return f"/deny {denial[1] or ''}" if is_asked and denial else text
 
 
-def _also(command: Command) -> str:
+def _alias_note(command: SlashCommand) -> str:
     return f" (also {', '.join(f'/{name}' for name in command.aliases)})" if command.aliases else ""

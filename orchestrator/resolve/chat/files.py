@@ -1,4 +1,4 @@
-"""The files that a chat may see: the small texts of a checkpoint, which has nothing ignored, excluded or secret."""
+"""The files that a chat may see."""
 
 import os
 from dataclasses import dataclass
@@ -14,7 +14,9 @@ MAX_FILE_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
-class Tree:
+class VisibleFiles:
+    """The small text files of a checkpoint, which holds nothing that is ignored, excluded or secret."""
+
     checkpoints: Checkpoints
     checkpoint: str
 
@@ -23,7 +25,7 @@ class Tree:
         return frozenset(self.checkpoints.paths(self.checkpoint))
 
     def text(self, path: str) -> str:
-        """As it is stored, with its byte order mark and line ends. A `ToolError` says why there is none."""
+        """Returns a file as stored, with its byte order mark and line ends. A `ToolError` says why it cannot."""
         if path not in self.paths:
             raise ToolError(f"{path[:200]}: no such file, or it is ignored or excluded.")
         [data] = self.checkpoints.read_small([(self.checkpoint, path)], MAX_FILE_BYTES)
@@ -34,18 +36,18 @@ class Tree:
         return data.decode()
 
     def lines(self, path: str) -> list[str]:
-        return lines_of(self.text(path))
+        return split_lines(self.text(path))
 
     def digest(self, path: str) -> str:
-        """Of its content, and of whether it is a link or a program."""
+        """Returns a digest of a file's content, and of whether it is a link or executable."""
         return self.checkpoints.digest(self.checkpoint, [path])
 
-    def having(self, path: str, text: str) -> "Tree":
+    def with_text(self, path: str, text: str) -> "VisibleFiles":
         changed = self.checkpoints.compose(self.checkpoint, self.checkpoint, [], {path: text.encode()})
-        return Tree(self.checkpoints, changed)
+        return VisibleFiles(self.checkpoints, changed)
 
     def copy_to(self, folder: Path, owner: tuple[int, int]) -> None:
-        """For searching. What `text` would refuse keeps its name there, and is empty."""
+        """Writes the files to a folder, to be searched. One that `text` would refuse keeps its name, and is empty."""
         self.checkpoints.check_out(self.checkpoint, folder, owner)
         remove_folder(folder / ".git")
         for path in (Path(top, name) for top, _, names in os.walk(folder) for name in names):
@@ -53,13 +55,13 @@ class Tree:
                 os.truncate(path, 0)
 
 
-def lines_of(text: str) -> list[str]:
+def split_lines(text: str) -> list[str]:
     plain = text.removeprefix("\ufeff").replace("\r" if ends_lines_with_cr(text) else "\r\n", "\n")
     return plain.removesuffix("\n").split("\n") if plain else []
 
 
-def followed(copy: Path, path: str) -> str:
-    """Where a path leads in a tree's copy, past any link."""
+def follow_links(copy: Path, path: str) -> str:
+    """Returns the path that `path` leads to in a copy of the files, after following every link."""
     top = Path(os.path.realpath(copy))
     real = Path(os.path.realpath(top / os.fsdecode(encode_escaped(path))))
     if not real.is_relative_to(top):
