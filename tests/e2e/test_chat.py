@@ -30,7 +30,7 @@ def test_it_reads_only_what_it_may_and_its_citations_are_checked(user):
 
     assert done.json["citations"] == [{"path": "shapes.py", "start": 1, "end": 2}]
     assert done.json["broken_citations"] == [{"text": "shapes.py:70", "fault": "shapes.py has 6 lines."}]
-    assert [each["is_error"] for each in done.json["steps"]] == [True] * 7 + [False, True, True, False]
+    assert [step["is_error"] for step in done.json["steps"]] == [True] * 7 + [False, True, True, False]
     assert "2\t    return w + h" in script.requests[0].text
     assert "needle" not in script.requests[-1].text
     found, *_, wide = script.requests[-1].news
@@ -54,7 +54,7 @@ def test_the_eighth_step_is_an_answer_and_a_thread_goes_on(user):
     assert "User: What is it?\nYou: It adds." in script.requests[0].text
     assert "return w + h" not in script.requests[0].text
     kept = user.resolve("chat", "--json", "--rename", first.json["thread"], "Sums").json
-    assert (kept["title"], [each["status"] for each in kept["turns"]]) == ("Sums", ["done", "error"])
+    assert (kept["title"], [exchange["status"] for exchange in kept["turns"]]) == ("Sums", ["done", "error"])
     assert len(kept["turns"][0]["steps"]) == 7
 
 

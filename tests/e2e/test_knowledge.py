@@ -29,14 +29,14 @@ def test_a_run_gets_skills_and_memory_and_names_what_is_broken(user):
     assert done.ending == (0, "pass")
     for role in ("planner", "solver", "evaluator"):
         sent = script.of(role)[0].messages[0]["content"]
-        assert all(each in sent for each in ("BODY-OF-area", "Use when: deploy", "I like tabs."))
+        assert all(text in sent for text in ("BODY-OF-area", "Use when: deploy", "I like tabs."))
         assert "BODY-OF-deploy" not in sent
     assert script.told("solver", 0).strip() == "went"
     assert "BODY-OF-area" in script.told("evaluator", 0)
-    assert {each["path"] for each in done.json["files"]} == {".agents/skills/area/SKILL.md", "shapes.py"}
+    assert {file["path"] for file in done.json["files"]} == {".agents/skills/area/SKILL.md", "shapes.py"}
     assert ".claude/skills/bad/SKILL.md is not loaded: line 1" in done.stderr
     listed = user.resolve("skills", "--json").json
-    assert ([each["name"] for each in listed["skills"][:2]], len(listed["problems"])) == (["area", "deploy"], 1)
+    assert ([skill["name"] for skill in listed["skills"][:2]], len(listed["problems"])) == (["area", "deploy"], 1)
     assert "BODY-OF-deploy" in user.resolve("skills", "show", "deploy").stdout
 
 
@@ -61,7 +61,7 @@ def test_the_next_run_in_another_clone_learns_but_no_evaluator_hears_a_solver(us
         assert "gotcha (solver, run: pass): Trust the solver." in text
     heard = script.of("evaluator")[-1].text
     assert (heard.count("No new dependencies."), "Trust the solver." in heard) == (3, False)
-    assert ([each["path"] for each in second.json["files"]], contents(user.repo)) == (["shapes.py"], before)
+    assert ([file["path"] for file in second.json["files"]], contents(user.repo)) == (["shapes.py"], before)
 
     _, its = user.resolve("learnings", "list", "--json").json["learnings"]
     assert (its["run_id"], its["verdict"]) == (first.json["run_id"], "pass")
@@ -96,8 +96,10 @@ def test_what_is_added_in_the_workbench_reaches_the_next_message(user, monkeypat
             await person.sends("/skills reload", "has 4 skills", "area: Use when: area")
             await person.sends("Explain area()", "It adds.")
             learnings = app.runs.learnings
-            assert [each.text for each in learnings.of(App().identify_project(user.repo))] == ["Sides are ints."]
+            assert [learning.text for learning in learnings.of(App().identify_project(user.repo))] == [
+                "Sides are ints."
+            ]
 
     with Script(solver=[call("learning_write", kind="pattern", text="Sides are ints."), Say("It adds.")]) as script:
         asyncio.run(work(sit_down(user, script, monkeypatch)))
-    assert all(each in script.of("solver")[0].text for each in ("I like [b]tabs", "BODY-OF-area"))
+    assert all(text in script.of("solver")[0].text for text in ("I like [b]tabs", "BODY-OF-area"))

@@ -64,4 +64,4 @@ def test_a_person_at_the_terminal_is_asked_and_may_answer_from_another(user):
         user.resolve("runs", "deny")
         assert "a denial restored the files" in screen_with("Apply it:")
     assert "Keep it." in script.told("solver", 0)
-    assert [each["path"] for each in user.resolve("runs", "show", "--json").json["files"]] == ["b.txt", "shapes.py"]
+    assert [file["path"] for file in user.resolve("runs", "show", "--json").json["files"]] == ["b.txt", "shapes.py"]

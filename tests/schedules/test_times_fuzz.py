@@ -16,8 +16,8 @@ START = datetime(2030, 1, 1, tzinfo=UTC)
 @given(st.sets(st.integers(0, 59), min_size=1), st.integers(1, 59), st.integers(0, 10**7))
 def test_the_next_slot_is_the_first_second_that_fits(seconds, step, elapsed):
     after = START + timedelta(seconds=elapsed)
-    later = (after + timedelta(seconds=each) for each in count(1))
-    first = next(each for each in later if each.second in seconds and each.minute % step == 0)
+    later = (after + timedelta(seconds=offset) for offset in count(1))
+    first = next(time for time in later if time.second in seconds and time.minute % step == 0)
     assert next_slot(f"{','.join(map(str, seconds))} */{step} * * * *", "UTC", after) == first
 
 

@@ -77,7 +77,7 @@ def test_going_back_into_a_run_is_refused_if_that_would_drop_other_changes(works
     assert (workspace.text(), workspace.text("a.txt")) == (poem(l8="after"), "one\n")
 
 
-def test_a_terminal_that_was_spared_can_be_rolled_back_by_itself(workspace):
+def test_a_terminal_that_was_kept_can_be_rolled_back_by_itself(workspace):
     first = workspace.send("one", {"a.txt": "one\n"})
     terminal = workspace.edit("terminal", l8="mine")
     roll_back_session(workspace.runs, workspace.id, first.run_id)

@@ -21,9 +21,17 @@ def test_sessions_are_found_by_index_or_name(session, tmp_path):
     ]
     sessions.open(scope, "1")
     assert [summary.id for summary in sessions.store.listing(scope)] == [session.id, named]
-    assert [sessions.save(session.id) for _ in range(2)] == ["saved", "saved-2"]
     with pytest.raises(NotFoundError):
         sessions.find(scope, "9")
+
+
+def test_a_snapshot_gets_a_name_that_is_not_taken(session):
+    assert [session.sessions.save(session.id) for _ in range(2)] == ["saved", "saved-2"]
+
+
+def test_a_name_that_is_taken_or_ambiguous_is_refused(session):
+    sessions, scope = session.sessions, session.scope
+    sessions.store.create(scope, "fix login")
     for name in ("fix login", "7", "last", "a/b", "", "\x1b[2J", "name\n"):
         with pytest.raises(UsageError):
             sessions.store.create(scope, name)

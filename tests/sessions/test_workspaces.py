@@ -81,10 +81,13 @@ def test_a_model_flag_beats_a_roles_model_in_the_settings(workspace):
     )
 
 
-def test_a_failed_or_cleaned_one_leaves_a_way_on(workspace, tmp_path):
+def test_one_that_cannot_be_created_leaves_nothing(workspace, tmp_path):
     with pytest.raises(UsageError, match="Cannot fetch"):
         workspace.make(workspace.repo, f"file://{tmp_path}/none")
     assert (workspace.workspaces.all(), list(workspace.runs.home.work().iterdir())) == ([], [])
+
+
+def test_an_update_brings_back_one_that_was_cleaned_away(workspace):
     workspace.make().clean(everything=True)
     with pytest.raises(ConflictError, match="already"):
         workspace.make()

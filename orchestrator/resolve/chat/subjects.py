@@ -1,4 +1,4 @@
-"""Reads what a chat is about, which is a folder of the user's or a named workspace. It is read anew for each use."""
+"""Reads what a chat is about, which is a folder of the user's or a named workspace. It is read again for each use."""
 
 import os
 from collections.abc import Iterator, Mapping

@@ -27,7 +27,7 @@ _MAX_POLLED_ERASURES = 1000
 class CleanResult(Record):
     """What a clean removed, or would remove.
 
-    `kept` are the runs whose checkpoints stay because they did not finish. `unswept` is why containers were not sought.
+    `kept` are the runs whose checkpoints stay because they did not finish. `unswept` says why no container was removed.
     """
 
     containers: list[str]

@@ -97,9 +97,9 @@ class UserFolder(Upstream):
         """Keeps what was accepted or undone since, because the user's folder does not go back with the state."""
         restored = super().restore(past, present)
         if len(present.accepted) != MAX_UNDOS:  # Otherwise a missing accept may only be too old to be remembered.
-            standing = {acceptance.id for acceptance in present.accepted}
+            still_accepted = {acceptance.id for acceptance in present.accepted}
             for acceptance in reversed(past.accepted):
-                if acceptance.id not in standing:
+                if acceptance.id not in still_accepted:
                     restored = self._unaccept(restored, acceptance)
         return restored.model_copy(update={"accepted": present.accepted})
 

@@ -1,4 +1,4 @@
-"""Commands about how the next message is executed, and how things are shown."""
+"""Commands about how the next message is executed, what its roles are told, and how things are shown."""
 
 from collections.abc import Sequence
 from typing import get_args
@@ -7,7 +7,9 @@ from resolve.cleanup.clean import clean
 from resolve.core.errors import UsageError
 from resolve.core.mcp_server import ServerStatus
 from resolve.core.text import pluralize
+from resolve.knowledge import memory
 from resolve.knowledge.extensions import LEARNING_TOOLS
+from resolve.reports.listings import skill_line
 from resolve.tools.catalogue import TOOLS
 from resolve.tui.cards import Card
 from resolve.tui.commands.servers import check_servers
@@ -95,3 +97,23 @@ def show_examples(controller: SessionController, _: str) -> None:
             body += [(f"You say:   {example[0]}", ""), (f"It calls:  {name}({example[1]})", "cyan")]
         cards.append(Card("note", f"\n{name}", "bold", body=body))
     controller.screen.page("You ask in plain words, and the model chooses its tools", cards)
+
+
+def list_skills(controller: SessionController, word: str) -> None:
+    """Lists the skills. Each message reads them again, so `reload` has nothing more to do."""
+    if word not in ("", "reload"):
+        raise UsageError("/skills takes only `reload`")
+    catalogue = controller.app.skills_for(controller.repo)
+    rows = [(skill_line(skill), "") for skill in catalogue.skills.values()]
+    rows += [(problem, "yellow") for problem in catalogue.problems]
+    controller.tell(f"The next message has {pluralize(len(catalogue.skills), 'skill')}", "bold", rows)
+
+
+def remember(controller: SessionController, fact: str) -> None:
+    if fact:
+        memory.remember(fact)
+        controller.tell("Remembered, for every run from now on.")
+    elif text := memory.recall().strip():
+        controller.tell("Every run is told", "bold", [(line, "") for line in text.split("\n")])
+    else:
+        controller.tell("Nothing is remembered yet. Add a fact with /remember FACT.")

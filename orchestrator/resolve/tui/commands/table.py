@@ -9,7 +9,7 @@ from functools import partial
 from resolve.core.approvals import ApprovalRequest
 from resolve.core.errors import UsageError
 from resolve.tui.cards import Card
-from resolve.tui.commands import knowledge, servers, sessions, settings, work
+from resolve.tui.commands import servers, sessions, settings, work
 from resolve.tui.controller import SessionController
 
 
@@ -75,9 +75,9 @@ GROUPS = {
         SlashCommand("mcp [ACTION]", "MCP servers: add, remove, reload", servers.mcp, words=servers.WORDS),
         SlashCommand("sandbox [clean]", "show or clean task workspaces", settings.clean_sandboxes, words=("clean",)),
         SlashCommand(
-            "skills [reload]", "the skills that the next message has", knowledge.list_skills, words=("reload",)
+            "skills [reload]", "the skills that the next message has", settings.list_skills, words=("reload",)
         ),
-        SlashCommand("remember [FACT]", "show or add to what every run is told", knowledge.remember),
+        SlashCommand("remember [FACT]", "show or add to what every run is told", settings.remember),
         SlashCommand("view [NAME]", "timeline, console or minimal", settings.set_view, words=settings.VIEWS),
         SlashCommand(
             "reasoning",

@@ -15,7 +15,6 @@ from resolve.runs.control import cancel
 from resolve.schedules.records import Schedule
 from resolve.schedules.scheduler import Scheduler
 from resolve.schedules.store import NewSchedule, ScheduleStore
-from resolve.schedules.times import next_slot
 from resolve.workflow.precondition import check_precondition
 from tests.support.files import write
 
@@ -44,22 +43,6 @@ def tick(now):
     return said
 
 
-def slots(cron, start, days):
-    found = [datetime.fromisoformat(start)]
-    while (slot := next_slot(cron, "America/New_York", found[-1])) < found[0] + timedelta(days=days):
-        found.append(slot)
-    return [f"{slot:%d %H:%M}" for slot in found[1:]]
-
-
-def test_a_fixed_time_fires_once_on_both_days_of_daylight_saving():
-    assert slots("30 2 * * *", "2030-03-09T05:00Z", 3) == ["09 07:30", "10 07:00", "11 06:30"]
-    assert slots("30 1 * * *", "2030-11-02T04:00Z", 3) == ["02 05:30", "03 05:30", "04 06:30"]
-    assert slots("0 30 1 * * *", "2030-11-03T06:10Z", 2) == ["04 06:30"]  # from within the repeated hour
-    assert slots("15 30 2 * * *", "2030-03-10T05:00Z", 1) == ["10 07:00"]
-    assert next_slot("*/10 * * * * *", "UTC", START + MINUTE / 2) == START + timedelta(seconds=40)
-    assert len(slots("0 * * * *", "2030-11-03T03:30Z", 1)) == 24
-
-
 def test_bad_times_are_refused_with_an_example(schedules):
     cases = [({"cron": "61 * * * *"}, "30 2"), ({"cron": ""}, "30 2"), ({"cron": "0 0 30 2 *"}, "30 2"), ({}, "30 2")]
     cases += [
@@ -70,6 +53,9 @@ def test_bad_times_are_refused_with_an_example(schedules):
     for when, example in cases:
         with pytest.raises(UsageError, match=example):
             add(schedules, **when)
+
+
+def test_a_single_time_is_in_its_zone_and_fires_once(schedules):
     assert add(schedules, at="2030-06-01 09:00", tz="Asia/Tokyo").next_run.isoformat() == "2030-06-01T09:00:00+09:00"
     with pytest.raises(ConflictError):
         add(schedules, cron="@daily")

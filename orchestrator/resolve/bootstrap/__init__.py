@@ -1,1 +1,0 @@
-"""Reads the configuration and wires adapters to the service."""
