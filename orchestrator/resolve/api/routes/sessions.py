@@ -38,7 +38,7 @@ class NewMessage(RequestedOptions):
     task: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TASK_CHARACTERS)]
 
 
-class RollbackRequest(BaseModel):
+class SessionRollbackRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     run: Name = Field(description="The first run to drop, or `undo`.")
@@ -149,7 +149,7 @@ def _add_changing_routes(
 
     @router.post("/{session_id}/rollback")
     def roll_session_back(
-        session: Annotated[SessionDetail, allowed_session], request: RollbackRequest
+        session: Annotated[SessionDetail, allowed_session], request: SessionRollbackRequest
     ) -> RolledBackSession:
         if request.run == "undo":
             return RolledBackSession(**dict(undo_session_rollback(sessions.runs, session.id)))
