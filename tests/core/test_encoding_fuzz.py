@@ -80,13 +80,13 @@ def test_valid_utf8_is_read_as_utf8_whatever_it_declares(start, rest):
 def test_utf8_does_not_import_the_detector():
     program = """import sys
 from resolve.core.encoding import decode
-assert all(decode(text.encode()) for text in ("plain", "caf\\xe9", "\\ufeffmarked", "# coding: latin-1"))
-print("charset_normalizer" in sys.modules)
+assert all(decode(text.encode()) for text in ("plain", "caf\\xe9", "\\ufeffmarked"))
+print("chardet" in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False\n"
 
 
-@pytest.mark.parametrize("words", ["café à Genève", "© 2020 Müller", "señor niño", "£5 ± 2°", "blåbær"])
+@pytest.mark.parametrize("words", ["café à Genève", "© 2020 Müller", "señor niño", "£5 ± 2°", "blåbær", "créée"])
 @pytest.mark.parametrize("template", ["{}", "# {}\r\nvalue = 1\r\n"])
 def test_a_few_western_accents_are_read_as_cp1252(template, words):
     text = template.format(words)

@@ -1,29 +1,20 @@
 """Decodes a text file in such a way that encoding the text again gives the same bytes.
 
-Valid UTF-8 is always read as UTF-8. For other files, charset-normalizer chooses among the likely encodings.
+Valid UTF-8 is read as UTF-8. The encoding of any other file is left to chardet.
 """
 
 import codecs
-import math
-import re
 from dataclasses import dataclass
 
-_WIDE_CODECS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-# Given rarer encodings too, the library finds a wrong one that fits a few lines.
-_LEGACY_CODECS = ["cp932", "euc_jp", "gb18030", "cp950", "cp949", "cp1251", "koi8_r", "cp1250", "cp1252", "cp1253"]
-# Python and XML parsers obey such a declaration, so it also decides how text that is added to the file is stored.
-_BINDING_DECLARATION = re.compile(rb"(?:(?:#.*\n)?#|<\?xml ).*?coding[:=][ \t]*[\"']?([-\w.]+)")
-_MAX_HEADER_BYTES = 300
-_MAX_SAMPLE_BYTES = 65536
-# No byte below `0` is half of a character, so a long line is cut at such a byte if it has one.
-_REST_OF_LINE = re.compile(rb"[\x80-\xff][^\r\n]{0,%d}[0-\xff]{0,%d}" % (_MAX_SAMPLE_BYTES - 1, _MAX_SAMPLE_BYTES))
+_ESCAPED_ASCII = ["hz", "utf-7"]  # Plain code can look like these.
+_MAX_SAMPLE_BYTES = 200_000
 
 
 @dataclass(frozen=True)
 class Decoded:
     """A file's text, with its encoding and its byte order `mark`.
 
-    An invalid byte of a UTF-8 file appears in `text` as a surrogate, as it does in a file name.
+    A byte that the encoding does not allow appears in `text` as a surrogate, as it does in a file name.
     """
 
     text: str
@@ -38,36 +29,35 @@ class Decoded:
 def decode(data: bytes) -> Decoded | None:
     """Returns the text of a file, or None if the file is binary."""
     has_nul = b"\0" in data[:8000]  # This is how git recognises a binary file.
-    if data.isascii() and not has_nul:
-        return _decode_ascii(data)
-    utf8 = _decode_exactly(data, "utf-8")
-    if utf8 and (utf8.mark or not has_nul):
+    # Text that is added to an ASCII file must be stored in the encoding that the file declares.
+    may_declare = data.isascii() and b"coding" in data[:300]
+    if not (has_nul or may_declare) and (utf8 := _decode_exactly(data, "utf-8")):
         return utf8
-    if has_nul or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        # A byte order mark is believed, however messy the text after it looks.
-        wide = _decode_exactly(data, _guess_codec(data, _WIDE_CODECS, max_mess=math.inf))
-        if wide and (wide.mark or _is_plain_text(wide.text)):
-            return wide
-    return None if has_nul else _decode_legacy(data)
+    decoded = _decode_exactly(data, _detect(data))
+    if has_nul:
+        return decoded if decoded and (decoded.mark or "\0" not in decoded.text) else None
+    return decoded or _decode_exactly(data, "utf-8", "surrogateescape")
 
 
-def _guess_codec(data: bytes, candidates: list[str], max_mess: float = 0.2) -> str | None:
-    """Returns the candidate that the library finds most likely, or None if all give errors or too much mess."""
-    from charset_normalizer import from_bytes  # It is slow to import, and most runs meet only UTF-8.
+def _detect(data: bytes) -> str:
+    import chardet  # It is slow to import, and most runs meet only UTF-8.
 
-    match = from_bytes(data, cp_isolation=candidates, threshold=max_mess).best()
-    if match is None:
-        return None
-    codec = match.encoding.replace("_", "-")
+    sample = data[:_MAX_SAMPLE_BYTES]
+    if b"\0" not in sample:  # Lines of plain code would drown the few that show the encoding.
+        lines = dict.fromkeys(sample.splitlines(keepends=True))
+        sample = b"".join(line for line in lines if not line.isascii() or b"coding" in line or b"charset" in line)
+    guess = chardet.detect(sample, compat_names=False, exclude_encodings=_ESCAPED_ASCII)
+    if not guess["encoding"] or guess["confidence"] < chardet.MINIMUM_THRESHOLD:
+        is_damaged_utf8 = not data.decode("utf-8", "ignore").isascii()
+        return "utf-8" if is_damaged_utf8 else "cp1252"
+    codec = codecs.lookup(guess["encoding"]).name
     if codec in ("utf-16", "utf-32"):  # These would be written back in this machine's byte order.
         return f"{codec}-le" if data.startswith(codecs.BOM_UTF16_LE) else f"{codec}-be"
-    return codec
+    return "utf-8" if codec in ("ascii", "utf-8-sig") else codec
 
 
-def _decode_exactly(data: bytes, codec: str | None, errors: str = "strict") -> Decoded | None:
+def _decode_exactly(data: bytes, codec: str, errors: str = "strict") -> Decoded | None:
     """Decodes the data, or returns None unless encoding the result gives the same bytes again."""
-    if codec is None:
-        return None
     try:
         text = data.decode(codec, errors)
         mark = "\ufeff".encode(codec) if text.startswith("\ufeff") else b""
@@ -75,72 +65,3 @@ def _decode_exactly(data: bytes, codec: str | None, errors: str = "strict") -> D
         return decoded if decoded.encode(decoded.text) == data else None
     except UnicodeError:
         return None
-
-
-def _decode_ascii(data: bytes) -> Decoded:
-    declaration = _BINDING_DECLARATION.match(data[:_MAX_HEADER_BYTES])
-    declared = declaration and _decode_as_declared(data, declaration[1].decode().lower())
-    return declared or Decoded(data.decode())
-
-
-def _decode_as_declared(data: bytes, codec: str | None) -> Decoded | None:
-    """Decodes the data as it declares, if that codec reads ASCII as ASCII. No other declaration can be true."""
-    if not codec or re.match("utf[-_]?8", codec):
-        return None
-    probe = "a+b \\u0041"  # Python's escape codecs and UTF-7 would each change this.
-    try:
-        is_credible = probe.encode().decode(codec) == probe
-    except (UnicodeError, LookupError):
-        return None
-    return _decode_exactly(data, codec) if is_credible else None
-
-
-def _decode_legacy(data: bytes) -> Decoded | None:
-    """Decodes a file that is neither valid UTF-8 nor UTF-16. As a last resort, Latin-1 preserves any bytes."""
-    from charset_normalizer.utils import any_specified_encoding
-
-    if data.startswith(codecs.BOM_UTF8):
-        return _decode_exactly(data, "utf-8", "surrogateescape")
-    if declared := _decode_as_declared(data, any_specified_encoding(data, _MAX_HEADER_BYTES)):
-        return declared
-    if _is_mostly_utf8(data):
-        return _decode_exactly(data, "utf-8", "surrogateescape")
-    sample = _sample_non_ascii_lines(data)
-    guess = None if _looks_western(sample) else _guess_codec(sample, _LEGACY_CODECS)
-    return _decode_exactly(data, guess or "cp1252") or _decode_exactly(data, "latin-1")
-
-
-def _is_plain_text(text: str) -> bool:
-    """Tells UTF-16 with no byte order mark from binary data, most of which can also be decoded as UTF-16."""
-    start = text[:4000]
-    return len(re.findall("[ -~\n]", start)) > 0.7 * len(start) and not re.search("[\0-\x08]", start)
-
-
-def _is_mostly_utf8(data: bytes) -> bool:
-    """Tells whether the data has at least as many valid non-ASCII characters as it has invalid bytes."""
-    valid = data.decode("utf-8", "ignore")
-    return len(valid) - len(valid.encode("ascii", "ignore")) >= len(data) - len(valid.encode())
-
-
-def _looks_western(sample: bytes) -> bool:
-    """Tells whether non-ASCII bytes mostly come one at a time, as accents do.
-
-    They give the library too little to go on, and it takes most such cp1252 text for something else.
-    """
-    runs = re.findall(rb"[\x80-\xff]+", sample)
-    has_kana = re.search(rb"[\x81-\x83].[\x81-\x83]", sample)  # In Shift-JIS, their second bytes can be ASCII.
-    return sum(map(len, runs)) <= 1.5 * len(runs) and not has_kana
-
-
-def _sample_non_ascii_lines(data: bytes) -> bytes:
-    """Returns the first lines that are not ASCII. The library samples at fixed places, and would miss a few such."""
-    sample = bytearray()
-    position = 0
-    while len(sample) < _MAX_SAMPLE_BYTES:
-        found = _REST_OF_LINE.search(data, position)
-        if not found:
-            break
-        before = data[max(position, found.start() - 200) : found.start()]
-        sample += re.split(rb"[\r\n]", before)[-1] + found[0] + b"\n"
-        position = found.end()
-    return bytes(sample)
