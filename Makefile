@@ -17,7 +17,7 @@ demo: .venv/installed
 	$(BIN)/resolve demo
 
 # Fetches or installs the other programs that the tests and the lint need.
-programs: .venv/installed-dev .venv/installed-rattler
+programs: .venv/installed-dev
 	$(PROGRAMS)
 
 # Root can make the images' base with debootstrap. Anyone else has to pull it.
@@ -65,10 +65,6 @@ lock: | $(filter $(BIN)/uv,$(UV))
 .venv/installed-dev: .venv/created pyproject.toml requirements.lock
 	$(INSTALL) --editable '.[dev]'
 	@touch $@ .venv/installed
-
-.venv/installed-rattler: .venv/installed-dev
-	$(INSTALL) py-rattler==0.30.0
-	@touch $@
 
 $(BIN)/uv: | .venv/created
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv

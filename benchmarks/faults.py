@@ -26,9 +26,9 @@ from pathlib import Path
 
 import psycopg
 
+from resolve.adapters.store.event_log import SqlStore
 from resolve.adapters.store.index import SqlIndex
 from resolve.adapters.store.postgres import PostgresDatabase
-from resolve.adapters.store.sql import SqlStore
 from resolve.adapters.store.sqlite import SqliteDatabase
 from resolve.core import events
 from resolve.core.listing import RunFilter, RunSummary

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.files import path_of, source_of
 from resolve.adapters.git.checkpoints import GitCheckpoints
-from resolve.adapters.git.source import Source
+from resolve.adapters.git.source import SourceTree
 from resolve.secret_scan import secrets_in_checkpoint
 from tests.support.files import commit, write
 
@@ -42,8 +42,8 @@ def scan_seconds(count: int, are_tracked: bool) -> float:
         commit(repo, files if are_tracked else {})
         write(repo, files)
         checkpoints = GitCheckpoints(Path(folder, "work"))
-        base, _ = checkpoints.take_base(repo, [])
-        source = Source(repo, checkpoints.git)
+        base, _ = checkpoints.store_base(repo, [])
+        source = SourceTree(repo, checkpoints.git)
         on_disk = seconds(lambda: source.listing([])) - seconds(lambda: source.listing([], scan=False))
         return max(on_disk, 0) + seconds(lambda: list(secrets_in_checkpoint(checkpoints, base.checkpoint)))
 

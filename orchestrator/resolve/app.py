@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from resolve.adapters.store.database import Database
+from resolve.adapters.store.file_locks import FileLocks
 from resolve.adapters.store.index import SqlIndex
-from resolve.adapters.store.leases import Leases
+from resolve.adapters.store.shared import Leases
 from resolve.adapters.store.sqlite import SqliteDatabase
 from resolve.config.home import Home
 from resolve.config.paths import config_folder, state_folder
@@ -69,19 +70,19 @@ class App:
     @cached_property
     def listing(self) -> RunListing:
         """The list of runs, which can be read without importing pydantic."""
-        locks = Leases(self.database) if self.database_url else self.home
+        locks = Leases(self.database) if self.database_url else FileLocks(self.home)
         return RunListing(self.home, SqlIndex(self.database), locks)
 
     @cached_property
     def runs(self) -> Runs:
-        from resolve.adapters.store.blobs import PostgresBlobStore
+        from resolve.adapters.store.event_log import SqlStore
         from resolve.adapters.store.records import SqlRecordStore
-        from resolve.adapters.store.sql import SqlStore
+        from resolve.adapters.store.shared import PostgresBlobStore
         from resolve.runs.store import Runs
 
         return Runs(
             listing=self.listing,
-            store=SqlStore(self.database, self.home.require_room),
+            store=SqlStore(self.database, self.home.require_free_space),
             record_store=SqlRecordStore(self.database),
             blobs=PostgresBlobStore(self.database) if self.database_url else None,
             backends=self,
@@ -117,7 +118,7 @@ class App:
 
         with tempfile.TemporaryDirectory(prefix="resolve-") as scratch:
             checkpoints = self.checkpoints(Path(scratch), exclude)
-            base, _ = checkpoints.take_base(repo, [state_folder(), Path(scratch)])
+            base, _ = checkpoints.store_base(repo, [state_folder(), Path(scratch)])
             yield checkpoints, base.checkpoint
 
     def user_files(self) -> UserFiles:
@@ -126,14 +127,14 @@ class App:
         return JournaledFiles(self.home.deliveries)
 
     def identify_project(self, folder: Path) -> ProjectIdentity:
-        from resolve.adapters.git.project import project_in
+        from resolve.adapters.git.history import identify_project
 
-        return project_in(folder)
+        return identify_project(folder)
 
     def resolve_commit(self, repo: Path, ref: str) -> str:
-        from resolve.adapters.git.history import commit_named
+        from resolve.adapters.git.history import resolve_commit
 
-        return commit_named(repo, ref)
+        return resolve_commit(repo, ref)
 
     def base_branch(self, repo: Path, ref: str | None) -> tuple[str, str]:
         from resolve.adapters.git.history import base_branch
@@ -146,26 +147,26 @@ class App:
         return committed_file(repo, commit, name)
 
     def clone(self, url: str, ref: str | None, folder: Path) -> None:
-        from resolve.adapters.git.cloning import clone
+        from resolve.adapters.git.repositories import clone
 
         clone(url, ref, folder)
 
     def task_repositories(self) -> TaskRepositories:
-        from resolve.adapters.git.exports import GitRepositories
+        from resolve.adapters.git.repositories import GitRepositories
 
         return GitRepositories()
 
     # Sandboxes
 
     def sandboxes(self, config: UserConfig, repo: Path, options: Options) -> tuple[Sandboxes, SetupSandboxes]:
-        from resolve.adapters.sandboxes import chosen_sandboxes
-
-        return chosen_sandboxes(self.home, config, repo, options)
-
-    def docker_sandboxes(self) -> DockerSandboxes:
         from resolve.adapters.sandboxes import open_sandboxes
 
-        return open_sandboxes(self.home)
+        return open_sandboxes(self.home, config, repo, options)
+
+    def docker_sandboxes(self) -> DockerSandboxes:
+        from resolve.adapters.sandboxes import open_docker
+
+        return open_docker(self.home)
 
     def require_docker(self) -> None:
         from resolve.adapters.docker.engine import connect

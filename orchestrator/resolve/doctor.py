@@ -11,7 +11,7 @@ from resolve.adapters.docker import engine
 from resolve.adapters.docker.sandboxes import DockerSandboxes
 from resolve.adapters.git.command import Git
 from resolve.adapters.models.connect import connect_model
-from resolve.adapters.sandboxes import open_bwrap, open_sandboxes
+from resolve.adapters.sandboxes import open_bwrap, open_docker
 from resolve.app import App
 from resolve.config.home import Home
 from resolve.config.load import Configuration, UserConfig, load_config, resolve_options
@@ -20,11 +20,13 @@ from resolve.core.errors import ProviderError, ResolveError, SandboxError
 from resolve.core.options import Options
 from resolve.core.ports import Sandboxes
 from resolve.core.record import Record
-from resolve.core.roles import ROLES, active_roles
+from resolve.core.role_table import ROLES, active_roles
 from resolve.core.text import join_names
+from resolve.languages.registry import PROGRAMS
+from resolve.runs.scratch_sandbox import scratch_sandbox
 from resolve.runs.store import new_run_id
 
-_USUAL_PROGRAMS = "python python3 pytest node go cargo git make rg"
+_USUAL_PROGRAMS = " ".join([*PROGRAMS, "git", "make", "rg"])
 
 
 class Diagnosis(Record):
@@ -50,7 +52,7 @@ def diagnose(repo: Path, flags: dict[str, object]) -> Iterator[Diagnosis]:
     if options.sandbox == "bwrap":
         yield _diagnosis("sandbox", lambda: _check_bwrap(home, repo, options))
     else:
-        sandboxes = open_sandboxes(home, load_config(repo))
+        sandboxes = open_docker(home, load_config(repo))
         docker = _diagnosis("engine", lambda: _check_engine(sandboxes))
         yield docker
         if not docker.remedy:
@@ -118,11 +120,10 @@ def _check_bwrap(home: Home, repo: Path, options: Options) -> str:
 async def _try_sandbox(sandboxes: Sandboxes, image: str, home: Home, script: str) -> str:
     with tempfile.TemporaryDirectory(dir=home.work()) as folder:
         Path(folder).chmod(0o755)
-        sandbox = await sandboxes.start(image, Path(folder), new_run_id(), "doctor", writable=False)
-        try:
+        async with scratch_sandbox(
+            sandboxes, image, Path(folder), owner=new_run_id(), role="doctor", writable=False
+        ) as sandbox:
             return (await sandbox.run(script, 30)).text()
-        finally:
-            await sandbox.close()
 
 
 def _check_model(repo: Path, name: str | None) -> str:

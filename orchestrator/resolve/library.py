@@ -8,14 +8,14 @@ from contextlib import aclosing, suppress
 from typing import TypedDict, Unpack
 
 from resolve.app import App
-from resolve.config.paths import folder_of
+from resolve.config.paths import existing_folder
 from resolve.core.enums import AskLevel, Kind, SandboxKind
 from resolve.core.errors import UsageError
 from resolve.core.escaping import for_log
 from resolve.core.events import Event, RunFinished
 from resolve.core.result import Result
 from resolve.core.text import fix_surrogates
-from resolve.runs.apply_on_pass import Delivery
+from resolve.runs.deliver import Delivery
 from resolve.runs.start import RunRequest, answer_without_model, start_run
 
 _log = logging.getLogger("resolve")
@@ -121,7 +121,7 @@ async def stream(
     """Executes a run, and yields its events. The last is `run_finished`. Closing the stream early stops the run."""
     flags = {name: _path_as_text(value) for name, value in options.items() if value is not None}
     task = fix_surrogates(task).strip()
-    folder = folder_of(os.fspath(repo), "`repo`")
+    folder = existing_folder(os.fspath(repo), "`repo`")
     runs = await asyncio.to_thread(lambda: App().runs)
     request = RunRequest(task, folder, flags, source="The call", server=server)
     if answered := await asyncio.to_thread(answer_without_model, runs, request, _log.warning):

@@ -52,7 +52,7 @@ def find_delivery(runs: Runs, name: str | None, here: Path) -> UndoTarget | None
     if run and (runs.deliveries.log(run.id).files or AppliedJson(runs.home.results(run.id)).folders):
         return AppliedRun(run.id)
     folders = [here] if name in (None, "last") else []
-    if any(recovery.took_a_delivery_off for recovery in runs.deliveries.recover(folders, workspace)):
+    if any(recovery.removed_a_change for recovery in runs.deliveries.recover(folders, workspace)):
         return None
     newest = _newest_delivery(runs, here, run) if folders else None
     if newest:

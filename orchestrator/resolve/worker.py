@@ -138,7 +138,7 @@ class Worker:
         if not (run.is_due and self._can_take(run)):
             return None
         try:
-            if run.fruitless_claims >= MAX_FRUITLESS_CLAIMS:
+            if run.claims_without_progress >= MAX_FRUITLESS_CLAIMS:
                 cause = f"{MAX_FRUITLESS_CLAIMS} workers in a row died on this run"
                 raise ResolveError(cause, "Check their memory and their logs, then resume it.")
             return resume_run(self.runs, run, events.Claimed(worker=self.name))

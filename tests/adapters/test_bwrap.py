@@ -11,7 +11,7 @@ import pytest
 
 from resolve.adapters.bwrap.jail import Mount
 from resolve.adapters.bwrap.view import HostView
-from resolve.adapters.sandboxes import chosen_sandboxes
+from resolve.adapters.sandboxes import open_sandboxes
 from resolve.config.home import Home
 from resolve.config.load import UserConfig
 from resolve.core.errors import SandboxError, UsageError
@@ -19,6 +19,8 @@ from resolve.core.options import Options
 from tests.support.files import write
 from tests.support.sandbox import Box, bwrap_sandboxes, lifeline
 from tests.support.user import eventually
+
+pytestmark = pytest.mark.needs("bubblewrap")
 
 PYTHON = HostView(toolchains=[Path(sys.base_prefix)])
 
@@ -41,7 +43,7 @@ def machine(tmp_path, monkeypatch):
 def configured(machine, *toolchains, **options):
     config = UserConfig(toolchains=[folder.format(machine) for folder in toolchains])
     options = Options(sandbox="bwrap", holdout=str(machine / "held"), **options)
-    return chosen_sandboxes(Home(machine / "state"), config, machine / "code/app", options)[0]
+    return open_sandboxes(Home(machine / "state"), config, machine / "code/app", options)[0]
 
 
 def workspace(tmp_path):

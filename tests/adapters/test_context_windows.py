@@ -7,7 +7,7 @@ import pytest
 
 from resolve.adapters.models.catalog import ConfiguredCatalog
 from resolve.adapters.models.connect import priced_model
-from resolve.adapters.models.refusals import is_overflow, window_stated
+from resolve.adapters.models.refusals import is_overflow, stated_window
 from resolve.config.load import load_config
 from resolve.core.errors import OutOfBudget
 from tests.support.model import FINISH, Say, Script, call, delta, refusal, stream
@@ -148,4 +148,4 @@ def test_a_request_that_cannot_be_made_to_fit_is_warned_of(take):
     ],
 )
 def test_each_servers_refusal_is_read(said):
-    assert (is_overflow(400, said.encode()), window_stated(said.encode())) == (True, 8192)
+    assert (is_overflow(400, said.encode()), stated_window(said.encode())) == (True, 8192)

@@ -26,9 +26,9 @@ class Comparison:
 
     def __init__(self, folder, scratch, base="HEAD", exclude=()):
         self.checkpoints = GitCheckpoints(scratch / "compared", exclude)
-        taken, _ = self.checkpoints.take_base(folder, (), git(folder, "rev-parse", base).strip())
+        taken, _ = self.checkpoints.store_base(folder, (), git(folder, "rev-parse", base).strip())
         self.base, self.left_out = taken.checkpoint, reasons(taken)
-        self.head = self.checkpoints.take_folder(folder, ()).checkpoint
+        self.head = self.checkpoints.store_folder(folder, ()).checkpoint
         self.paths = self.checkpoints.paths(self.head)
         self.patch = self.checkpoints.patch(self.base, self.head)
         self.changes = {file.path: file for file in self.checkpoints.changed_files(self.base, self.head)}
@@ -92,7 +92,7 @@ def test_an_unchanged_file_needs_no_download_by_its_filter(repo, tmp_path):
     assert Comparison(repo, tmp_path).patch == b""
 
 
-@pytest.mark.skipif(not shutil.which("git-lfs"), reason="Git LFS is not installed")
+@pytest.mark.needs("git-lfs")
 def test_lfs_files_are_compared_by_content_and_nothing_is_stored(repo, tmp_path):
     commit(repo, {".gitattributes": "*.bin filter=lfs -text\n"})
     git(repo, "lfs", "install", "--local")

@@ -32,9 +32,9 @@ def test_too_much_is_refused_before_any_copy_until_it_is_excluded(tmp_path, size
     commit(repo, {"a.py": "1"})
     grow(repo, sizes)
     with pytest.raises(UsageError, match=f"{said}.*--exclude"):
-        GitCheckpoints(tmp_path / "work").take_base(repo, [], base)
+        GitCheckpoints(tmp_path / "work").store_base(repo, [], base)
     assert not any((tmp_path / "work/base.git/objects/pack").iterdir())
-    taken, _ = GitCheckpoints(tmp_path / "work", ["data"]).take_base(repo, [], base)
+    taken, _ = GitCheckpoints(tmp_path / "work", ["data"]).store_base(repo, [], base)
     assert list(reasons(taken).values()) == ([] if base else ["excluded"])
 
 

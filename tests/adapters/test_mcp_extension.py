@@ -15,7 +15,7 @@ from mcp.server import MCPServer
 from starlette.responses import Response
 
 from resolve.adapters.mcp.extension import McpTools
-from resolve.adapters.store.sql import SqlStore
+from resolve.adapters.store.event_log import SqlStore
 from resolve.adapters.store.sqlite import SqliteDatabase
 from resolve.core import events
 from resolve.core.journal import Journal

@@ -39,7 +39,7 @@ def read(server, events):
     draft, heard = FORMATS[server](), ""
     for event in events:
         draft.add(event)
-        words = draft.words_in(event)
+        words = draft.delta_in(event)
         assert isinstance(words.text, str)
         assert isinstance(words.reasoning, str)
         heard += words.text
@@ -51,7 +51,7 @@ def read(server, events):
 def test_a_reply_is_what_was_said_however_it_is_split(server, text, calls, data):
     draft, heard = read(server, events_in(data.draw(splittings(sent(server, Say(text, calls))))))
     reply = draft.reply("m")
-    assert (draft.is_whole, heard, reply.text, reply.tokens.input_tokens) == (True, text, text, 100)
+    assert (draft.is_complete, heard, reply.text, reply.tokens.input_tokens) == (True, text, text, 100)
     assert [(call.name, call.arguments) for call in reply.calls] == calls
 
 
@@ -59,7 +59,7 @@ def test_a_reply_is_what_was_said_however_it_is_split(server, text, calls, data)
 def test_a_reply_that_breaks_off_is_never_whole_without_all_its_calls(server):
     events = events_in([sent(server, Say("Hi.") + sh("ls") + sh("pwd"))])
     drafts = [read(server, events[:count])[0] for count in range(len(events) + 1)]
-    whole = {tuple(call.arguments for call in builder.reply("m").calls) for builder in drafts if builder.is_whole}
+    whole = {tuple(call.arguments for call in builder.reply("m").calls) for builder in drafts if builder.is_complete}
     assert whole == {('{"command": "ls"}', '{"command": "pwd"}')}
 
 
@@ -117,4 +117,4 @@ def test_a_filtered_reply_cannot_pass_for_an_answer():
 )
 def test_any_refusal_has_a_short_message_and_a_pause(body, header):
     assert len(refusals.message_of(body.encode())) <= 400
-    assert 0 <= refusals.pause_asked({"retry-after": header}) < float("inf")
+    assert 0 <= refusals.requested_pause({"retry-after": header}) < float("inf")

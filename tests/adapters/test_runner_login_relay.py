@@ -19,6 +19,7 @@ from resolve.config.load import UserConfig
 from resolve.core.options import Options
 from tests.support.engines import certify
 from tests.support.private_index import BASIC, PASSWORD, PrivateIndex
+from tests.support.programs import require
 
 WHEEL = "/double-1-py3-none-any.whl"
 get = partial(httpx.get, trust_env=False, follow_redirects=True)
@@ -32,6 +33,7 @@ def index():
 
 @contextmanager
 def relaying(folder, environ):
+    require("bubblewrap")
     sandboxes = open_bwrap(Home(folder / "home"), UserConfig(), folder / "repo", Options())
     (empty := folder / "empty").mkdir()
     start = partial(sandboxes.start_with, [Mount(empty, "/workspace", False)], network=True)

@@ -8,12 +8,12 @@ from functools import partial
 
 import pytest
 
-from resolve.adapters.store.blobs import PostgresBlobStore
+from resolve.adapters.store.event_log import SqlStore
+from resolve.adapters.store.file_locks import FileLocks
 from resolve.adapters.store.index import SqlIndex
-from resolve.adapters.store.leases import Leases
 from resolve.adapters.store.postgres import PostgresDatabase
 from resolve.adapters.store.records import SqlRecordStore
-from resolve.adapters.store.sql import SqlStore
+from resolve.adapters.store.shared import Leases, PostgresBlobStore
 from resolve.adapters.store.sqlite import SqliteDatabase
 from resolve.config.home import Home
 from resolve.core import events
@@ -250,7 +250,7 @@ def test_damage_is_named_and_spares_other_runs(store, damage, said):
 @pytest.mark.parametrize("kind", ["locks", "leases"])
 def test_a_run_has_one_owner_at_a_time(request, tmp_path, kind):
     (home := Home(tmp_path)).create()
-    locks = home if kind == "locks" else Leases(request.getfixturevalue("shared").database)
+    locks = FileLocks(home) if kind == "locks" else Leases(request.getfixturevalue("shared").database)
     with locks.lock("a1") as is_ours, locks.lock("b2"):
         with pytest.raises(BusyError), locks.lock("a1", timeout=0):
             pass

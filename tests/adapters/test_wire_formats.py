@@ -9,7 +9,7 @@ from resolve.adapters.models.anthropic import AnthropicMessages
 from resolve.adapters.models.chat_completions import ChatCompletions
 from resolve.adapters.models.endpoint import Endpoint
 from resolve.adapters.models.responses import Responses
-from resolve.agent.retrying import Retrying
+from resolve.agent.retrying import RetryingModel
 from resolve.core.errors import OutOfBudget, ProviderError
 from resolve.core.messages import ChatMessage, TextDelta
 from tests.support.formats import AnthropicScript, ResponsesScript, typed_stream
@@ -51,13 +51,13 @@ def test_words_are_heard_as_they_arrive_and_a_retry_starts_them_afresh(server):
 
     async def ask(wire):
         try:
-            return await Retrying([wire], print).reply([ChatMessage("user", "Hello.")], [], heard.append)
+            return await RetryingModel([wire], print).reply([ChatMessage("user", "Hello.")], [], heard.append)
         finally:
             await wire.close()
 
     with server(other=in_order(stream(drop=True), Say("Twö 😀"))) as script:
         reply = asyncio.run(ask(model(script)))
-    assert heard[:2] == [TextDelta(afresh=True)] * 2
+    assert heard[:2] == [TextDelta(restarts=True)] * 2
     assert "".join(words.text for words in heard) == reply.text == "Twö 😀"
 
 

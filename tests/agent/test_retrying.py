@@ -2,7 +2,7 @@
 
 import pytest
 
-from resolve.adapters.models.refusals import is_passing, pause_asked
+from resolve.adapters.models.refusals import is_transient, requested_pause
 from resolve.core.errors import ProviderError
 from tests.support.model import FINISH, Script, delta, refusal, stream
 from tests.support.turns import in_order
@@ -37,11 +37,11 @@ def test_a_wait_of_hours_is_left_to_the_user(take):
 
 
 def test_the_pause_that_the_server_asks_for_is_read():
-    assert pause_asked({"retry-after-ms": "250", "retry-after": "9"}) == 0.25
-    assert pause_asked({"retry-after": "Fri, 01 Jan 2100 00:00:00 GMT"}) > 10**6
-    assert [pause_asked({"retry-after": odd}) for odd in ("soon", "nan", "-1")] == [0, 0, 0]
+    assert requested_pause({"retry-after-ms": "250", "retry-after": "9"}) == 0.25
+    assert requested_pause({"retry-after": "Fri, 01 Jan 2100 00:00:00 GMT"}) > 10**6
+    assert [requested_pause({"retry-after": odd}) for odd in ("soon", "nan", "-1")] == [0, 0, 0]
 
 
 def test_the_server_may_say_whether_to_retry():
-    assert is_passing(400, {"x-should-retry": "true"}, b"")
-    assert not is_passing(500, {"x-should-retry": "false"}, b"")
+    assert is_transient(400, {"x-should-retry": "true"}, b"")
+    assert not is_transient(500, {"x-should-retry": "false"}, b"")

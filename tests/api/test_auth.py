@@ -9,7 +9,7 @@ from fastapi.testclient import TestClient
 
 from resolve.api import static
 from resolve.api.auth import SUBPROTOCOL, Guard
-from resolve.api.errors import as_response
+from resolve.api.errors import error_response
 from resolve.api.routes.render import rendering_routes
 from resolve.core.errors import ResolveError
 
@@ -21,7 +21,7 @@ OFFERED = [SUBPROTOCOL, f"bearer.{TOKEN.encode().hex()}"]
 def client():
     app = FastAPI()
     app.add_middleware(Guard, token=TOKEN, hosts=["testserver"])
-    app.add_exception_handler(ResolveError, as_response)
+    app.add_exception_handler(ResolveError, error_response)
     app.include_router(static.static_routes())
     app.include_router(rendering_routes(), prefix="/v1/render")
 

@@ -18,7 +18,7 @@ FILES = {
 def files(tmp_path_factory):
     write(folder := tmp_path_factory.mktemp("files"), FILES)
     checkpoints = GitCheckpoints(tmp_path_factory.mktemp("work"))
-    return VisibleFiles(checkpoints, checkpoints.take_base(folder, [])[0].checkpoint)
+    return VisibleFiles(checkpoints, checkpoints.store_base(folder, [])[0].checkpoint)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ LINES = {"src/a.py": 3, "漢.md": 5, "my [id].md": 4}
 def files(tmp_path_factory):
     write(folder := tmp_path_factory.mktemp("files"), {path: "# A\n" * count for path, count in LINES.items()})
     checkpoints = GitCheckpoints(tmp_path_factory.mktemp("work"))
-    return VisibleFiles(checkpoints, checkpoints.take_base(folder, [])[0].checkpoint)
+    return VisibleFiles(checkpoints, checkpoints.store_base(folder, [])[0].checkpoint)
 
 
 @given(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from resolve.core.roles import ROLES
+from resolve.core.role_table import ROLES
 from tests.support.files import write
 from tests.support.model import Script
 

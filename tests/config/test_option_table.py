@@ -12,7 +12,7 @@ from resolve.config.load import UserConfig
 from resolve.config.paths import bundled
 from resolve.core.option_table import OPTIONS, RUN_OPTIONS, SECTIONS, TrustRule
 from resolve.core.options import Options
-from resolve.core.roles import ROLES
+from resolve.core.role_table import ROLES
 from resolve.core.submission import Resumption
 from resolve.library import RunOptions
 from resolve.mcp_server.tools import RunStart

@@ -3,7 +3,7 @@
 import pytest
 
 from resolve.adapters.models.connect import connect_model, priced_model
-from resolve.adapters.models.prices import listed_tariff
+from resolve.adapters.models.prices import listed_pricing
 from resolve.config.load import load_config, resolve_options
 from resolve.config.providers import PRESETS, known_providers
 from resolve.config.secrets import known_secrets
@@ -51,7 +51,7 @@ def test_a_key_alone_picks_a_model_and_its_api(tmp_path, monkeypatch, vendor, se
 
 def test_every_default_model_has_a_list_price():
     assert all(
-        listed_tariff(preset.vendor, preset.default_model) for preset in PRESETS.values() if preset.default_model
+        listed_pricing(preset.vendor, preset.default_model) for preset in PRESETS.values() if preset.default_model
     )
 
 

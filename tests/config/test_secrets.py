@@ -2,7 +2,7 @@
 
 import pytest
 
-from resolve.config.secrets import own_masker
+from resolve.config.secrets import default_masker
 from resolve.core.masking import MASK
 from tests.support.secrets import PASSWORD, random_text
 
@@ -10,7 +10,7 @@ pytestmark = pytest.mark.usefixtures("own_environment")
 
 
 def shown(text):
-    return MASK.sub("*", own_masker().text(text))
+    return MASK.sub("*", default_masker().text(text))
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resolve.core.masking import MASK, Masker, Secret, unmasked
+from resolve.core.masking import MASK, Masker, Secret, unmask
 from resolve.core.text import shorten
 from resolve.secret_scan import holds_credential, secrets_in_file
 from tests.support.secrets import GITHUB_TOKEN, PASSWORD
@@ -26,7 +26,7 @@ def test_no_secret_is_left(text):
 @given(TEXTS)
 def test_the_masks_of_a_text_give_it_back(text):
     masker = Masker(SECRETS)
-    assert unmasked(masker.text(text), masker.hidden_in(text)) == text
+    assert unmask(masker.text(text), masker.hidden_in(text)) == text
 
 
 @given(st.integers(2, 90))

@@ -1,10 +1,8 @@
 """The GitHub Action: its main step as `action.yml` has it, and the example workflows."""
 
 import json
-import os
 import re
 import runpy
-import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -138,10 +136,8 @@ def test_no_step_has_an_expression_in_its_script_and_all_inputs_and_outputs_are_
     assert [name for name in ACTION["inputs"] | ACTION["outputs"] if f"`{name}`" not in page] == []
 
 
+@pytest.mark.needs("actionlint", "shellcheck")
 def test_actionlint_accepts_the_examples_and_their_use_of_the_action(tmp_path):
-    path = os.pathsep.join([str(ROOT / ".venv/linters/bin"), os.environ["PATH"]])
-    if not all(shutil.which(name, path=path) for name in ("actionlint", "shellcheck")):
-        pytest.skip("needs actionlint and shellcheck")
     # actionlint knows the inputs and outputs of a local action only, and reads scripts in workflows only.
     files = {
         f".github/workflows/{name}": (ROOT / "docs/examples" / name)
@@ -153,5 +149,5 @@ def test_actionlint_accepts_the_examples_and_their_use_of_the_action(tmp_path):
     steps = {"on": trigger, "jobs": {"action": {"runs-on": "ubuntu-latest", "steps": ACTION["runs"]["steps"]}}}
     files |= {".github/workflows/steps.yml": yaml.safe_dump(steps), "action.yml": (ROOT / "action.yml").read_text()}
     commit(tmp_path, files)
-    done = subprocess.run(["actionlint"], cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True, text=True)
+    done = subprocess.run(["actionlint"], cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stdout + done.stderr) == (0, "")

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from resolve.adapters.sandboxes import open_sandboxes
+from resolve.adapters.sandboxes import open_docker
 from resolve.config.home import Home
 from resolve.config.load import UserConfig
 from tests.support.files import contents
@@ -25,7 +25,7 @@ def index(user):
         user.variables |= index.variables
         yield index
         index.shutdown()
-    open_sandboxes(Home(user.home), UserConfig()).forget()
+    open_docker(Home(user.home), UserConfig()).forget()
 
 
 def notes(user, done):
@@ -106,6 +106,7 @@ def test_a_library_compiled_before_the_change_cannot_vouch_for_it(user, index):
     assert "compiled before the change to fast.c" in done.json["reasons"][0]
 
 
+@pytest.mark.needs("bubblewrap")
 def test_bubblewrap_keeps_a_setup_in_a_folder_and_a_plain_install_leaves_no_stale_copy(user, index):
     user.commit(PYTHON_PROJECT)
     flags = ["--sandbox", "bwrap", "--setup", "pip install . && echo stale >bundle.py", "--no-guard"]

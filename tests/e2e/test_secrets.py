@@ -6,8 +6,8 @@ import psycopg
 import pytest
 
 from resolve.core.masking import MASK
-from resolve.core.output import OUTPUT_LIMIT
-from resolve.tools.paging import PAGE_CHARACTERS
+from resolve.core.output import MAX_OUTPUT_CHARACTERS
+from resolve.tools.paging import MAX_PAGE_CHARACTERS
 from tests.support.files import git, write
 from tests.support.model import FINISH, KEY, Say, Script, call, refusal, sh
 from tests.support.receiver import Receiver
@@ -70,12 +70,12 @@ def test_a_secret_in_a_providers_error_is_masked(user):
 
 def test_a_key_that_is_cut_or_paged_is_masked(user):
     files = {
-        "paged": "." * (PAGE_CHARACTERS - 12) + KEY,
-        "cut": "." * (OUTPUT_LIMIT // 2 - 12) + KEY + "." * 99 + KEY + "." * (OUTPUT_LIMIT // 2 - 12),
+        "paged": "." * (MAX_PAGE_CHARACTERS - 12) + KEY,
+        "cut": "." * (MAX_OUTPUT_CHARACTERS // 2 - 12) + KEY + "." * 99 + KEY + "." * (MAX_OUTPUT_CHARACTERS // 2 - 12),
         "searched": "needle" + "." * 282 + KEY,
     }
     user.commit(PROJECT | files)
-    pages = call("read_file", path="paged") + call("read_file", path="paged", column=PAGE_CHARACTERS + 1)
+    pages = call("read_file", path="paged") + call("read_file", path="paged", column=MAX_PAGE_CHARACTERS + 1)
     script = Script(solver=[pages + sh("cat cut") + call("grep", pattern="needle"), MEND, FINISH])
     assert user.run(script, *QUICK).ending == (0, "pass")
     assert (KEY[:8] in sent(script), KEY[-8:] in sent(script)) == (False, False)

@@ -40,7 +40,9 @@ def test_a_trusted_setup_command_gets_the_login(user, index):
     assert (done.ending, done.json["warnings"]) == ((0, "pass"), [])
 
 
-@pytest.mark.parametrize("sandbox", ["docker", pytest.param("bwrap", marks=pytest.mark.thorough)])
+@pytest.mark.parametrize(
+    "sandbox", ["docker", pytest.param("bwrap", marks=[pytest.mark.thorough, pytest.mark.needs("bubblewrap")])]
+)
 def test_a_detected_install_uses_a_private_index_and_cannot_read_its_login(user, index, sandbox):
     user.commit(RECORDING_PROJECT)
     index.offer_empty_package("pytest")  # A new virtual environment gets it.

@@ -36,14 +36,24 @@ def test_a_run_does_without_what_its_libraries_would_import_for_others(user):
         output, modules = imported_by(user, "--multi-agent", *QUICK, TASK, script=script)
     assert "PASS" in output
     assert {"langgraph", "httpx", "structlog"} <= modules
-    assert not modules & {"rich", "click", "langgraph_sdk.client", "fastapi", "dbos", "textual", "mcp", "psycopg"}
+    assert not modules & {
+        "rich",
+        "click",
+        "chardet",
+        "langgraph_sdk.client",
+        "fastapi",
+        "dbos",
+        "textual",
+        "mcp",
+        "psycopg",
+    }
     assert not modules & {"tomlkit", "jsonschema", "resolve.adapters.mcp"}
     assert sum(name.startswith("langsmith.types.") for name in modules) < 20
 
 
 def test_what_was_deferred_or_hidden_can_still_be_imported():
     wanting = """from resolve.cli import startup
-startup.trim()
+startup.install_import_hooks()
 import httpx, structlog, langgraph_sdk.auth, click, rich
 from langgraph_sdk import get_client
 print(get_client.__name__, click.__name__, rich.__name__, hasattr(langgraph_sdk, "nothing"))

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 import pytest
 
 from tests.support.model import FINISH, Script, sh
+from tests.support.programs import require
 from tests.support.user import MEND, MENDED, PROJECT, QUICK, TASK, eventually
 
 pytestmark = pytest.mark.any_sandbox
@@ -17,6 +18,7 @@ pytestmark = pytest.mark.any_sandbox
 @contextmanager
 def in_a_terminal(user, script, *arguments):
     """Gives a function that types keys, waits for a text, and gives the screen."""
+    require("tmux")
     socket = user.root / secrets.token_hex(2)  # the server of an earlier terminal may still be ending
 
     def tmux(*arguments, **settings):

@@ -357,6 +357,7 @@ def test_a_long_session_opens_at_its_end_and_reads_back_as_it_is_scrolled(user, 
     asyncio.run(work())
 
 
+@pytest.mark.needs("tmux")
 def test_it_opens_in_a_terminal_and_leaves_it_as_it_was(user):
     user.commit()
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from resolve.core.environment import Dockerfile
 from resolve.core.errors import UsageError
 from resolve.core.options import Options
-from resolve.environments.advice import settings_file
 from resolve.environments.products import sort_products
+from resolve.environments.settings_template import settings_file
 from resolve.environments.spec import detect_environment
 from resolve.languages.manifests import read_json
 from resolve.languages.python.install import PINS, standard_specifiers

@@ -5,7 +5,7 @@ import pytest
 from resolve.core.output import Output
 from resolve.core.report import Report
 from resolve.evaluation.grading import HiddenTestResults, why_unsolved
-from resolve.evaluation.records import Task
+from resolve.evaluation.tasks import Task
 
 
 def task(**more):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from resolve.core.errors import UsageError
-from resolve.evaluation.records import read_tasks
+from resolve.evaluation.tasks import read_tasks
 
 OWN = {"id": 1, "repo": "a\\repo", "statement": "Café\u2028adds", "hidden_tests": "a/hidden", "test_command": "make"}
 SWE = {"instance_id": "a__b-1", "repo": "a/b", "base_commit": "c", "problem_statement": "s", "test_patch": "p"}

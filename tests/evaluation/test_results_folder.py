@@ -5,9 +5,9 @@ import pytest
 from resolve.core.errors import UsageError
 from resolve.core.options import Options
 from resolve.core.result import Spend
-from resolve.evaluation.records import Task
 from resolve.evaluation.results_folder import ResultsFolder
 from resolve.evaluation.scores import compute_score
+from resolve.evaluation.tasks import Task
 from resolve.evaluation.trial import EvalTrial, Inputs
 
 

@@ -2,22 +2,22 @@
 
 import pytest
 
-from resolve.fastpath.detectors import Draft, fault, looks_computable, trial_texts
+from resolve.fastpath.detectors import DetectorDraft, looks_computable, rejection_reason, trial_texts
 
 QUESTION = "What is the 20th Fibonacci number?"
 EXAMPLES = {f"What is the {n}th Fibonacci number?": value for n, value in ((5, "5"), (6, "8"), (7, "13"))}
 
 
-def rejection_reason(returns=(), answer="It is 6,765.", examples=EXAMPLES, keywords=("fibonacci",)):
+def reason_for(returns=(), answer="It is 6,765.", examples=EXAMPLES, keywords=("fibonacci",)):
     pairs = [{"text": text, "answer": value} for text, value in examples.items()]
-    draft = Draft(name="fibonacci", keywords=keywords, code="", examples=pairs)
+    draft = DetectorDraft(name="fibonacci", keywords=keywords, code="", examples=pairs)
     given = dict.fromkeys(trial_texts(draft, QUESTION)) | examples | {QUESTION: "6765"} | dict(returns)
-    return fault(draft, QUESTION, answer, given)
+    return rejection_reason(draft, QUESTION, answer, given)
 
 
 def test_a_sound_one_is_kept():
-    assert rejection_reason() is None
-    assert rejection_reason(answer="答案是6765。") is None
+    assert reason_for() is None
+    assert reason_for(answer="答案是6765。") is None
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_a_sound_one_is_kept():
     ],
 )
 def test_a_flawed_one_is_not(flaw, why):
-    assert why in rejection_reason(**flaw)
+    assert why in reason_for(**flaw)
 
 
 def test_only_a_plain_question_meets_one():

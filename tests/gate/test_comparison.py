@@ -10,9 +10,9 @@ from resolve.core.events import CheckRun
 from resolve.core.report import Report
 from resolve.gate.check_runner import Check
 from resolve.gate.comparison import CheckComparison
-from resolve.gate.findings import VerdictBuilder
 from resolve.gate.flaky_reruns import FlakyReruns
 from resolve.gate.results import read_probe_records
+from resolve.gate.verdict import VerdictBuilder
 
 OUTCOMES = st.dictionaries(st.sampled_from("abc"), st.sampled_from(["passed", "passed", "failed", "skipped"]))
 

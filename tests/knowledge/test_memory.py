@@ -3,7 +3,7 @@
 import pytest
 
 from resolve.core.errors import UsageError
-from resolve.knowledge.memory import recall, remember
+from resolve.knowledge.memory import add_to_memory, read_memory
 
 
 @pytest.fixture
@@ -13,10 +13,10 @@ def file(tmp_path, monkeypatch):
 
 
 def test_a_fact_is_one_private_line_and_is_not_doubled(file):
-    assert recall() == ""
+    assert read_memory() == ""
     for fact in ("Use\n tabs", "用中文", "Use tabs"):
-        remember(fact)
-    assert (recall(), file.stat().st_mode & 0o777) == ("- Use tabs\n- 用中文\n", 0o600)
+        add_to_memory(fact)
+    assert (read_memory(), file.stat().st_mode & 0o777) == ("- Use tabs\n- 用中文\n", 0o600)
 
 
 @pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -24,7 +24,7 @@ def test_a_fact_is_one_private_line_and_is_not_doubled(file):
 def test_appending_keeps_the_encoding_and_the_line_ends(file, codec, end):
     file.parent.mkdir()
     file.write_bytes(f"# Café{end}no line end".encode(codec))
-    remember("Zoë reviews")
+    add_to_memory("Zoë reviews")
     assert file.read_bytes() == f"# Café{end}no line end{end}- Zoë reviews{end}".encode(codec)
     assert file.stat().st_mode & 0o777 == 0o600
 
@@ -34,5 +34,5 @@ def test_a_fact_that_cannot_be_added_changes_nothing(file, old, why):
     file.parent.mkdir()
     file.write_bytes(old)
     with pytest.raises(UsageError, match=why):
-        remember("中")
+        add_to_memory("中")
     assert file.read_bytes() == old

@@ -3,7 +3,6 @@
 import json
 import os
 import shlex
-import shutil
 import subprocess
 
 import pytest
@@ -39,7 +38,7 @@ def test_only_a_test_command_is_rewritten(program, given, passed_on):
     assert done.stdout.splitlines() == shlex.split(passed_on)
 
 
-@pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
+@pytest.mark.needs("node")
 @pytest.mark.parametrize(
     ("source", "tampering"),
     [

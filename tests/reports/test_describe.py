@@ -7,7 +7,7 @@ import pytest
 
 from resolve.core import events
 from resolve.core.evidence import GateResult
-from resolve.reports.describe import describe, lines_for
+from resolve.reports.describe import describe, progress_lines
 from tests.support.histories import finished, stamped, started, turn, two_solvers
 
 FAILED = GateResult(checkpoint="c", verdict="fail", reasons=("A test broke.", "So did another."))
@@ -21,7 +21,7 @@ def check(tree, exit_code, **fields):
 
 
 def progress(event):
-    return [line.text for line in lines_for(event)]
+    return [line.text for line in progress_lines(event)]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from resolve.core.changes import FileChange
 from resolve.core.evidence import CheckOutcome, CheckResult
 from resolve.core.result import Result
 from resolve.reports.export import export
-from resolve.reports.markdown import markdown
+from resolve.reports.markdown import render_report
 from resolve.reports.markup import code, prose, table
 from tests.support.histories import stamped, two_solvers
 
@@ -33,7 +33,7 @@ def report(text):
     check = CheckResult(command=text, origin="check", before=outcome, after=outcome, runners=(), **tests)
     texts = {"task": text, "error": text, "summary": re.sub("\n+", "\n", text)}
     lists = dict.fromkeys(("reasons", "not_checked", "holdout_failed"), (text,))
-    return markdown(
+    return render_report(
         Result(run_id=text, status="done", verdict="pass", files=(file,), checks=(check,), **texts, **lists)
     )
 

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from resolve.core import events
 from resolve.reports.export import export
-from resolve.reports.story import story
+from resolve.reports.story import render_story
 from tests.support.histories import finished, stamped, started, two_solvers
 
 PIECES = ["```", "````", "~~~", "`", "\n", "\r", "\n\n# ", "</details>", "<img src=x>", "[a](b)", "\x1b[2J", " ", "|"]
@@ -46,4 +46,4 @@ def test_turns_that_went_on_side_by_side_are_told_one_after_the_other():
 )
 def test_supervision_outside_any_turn_is_told(event, expected):
     history = stamped([started(), event])
-    assert expected in story(history, finished().result)
+    assert expected in render_story(history, finished().result)

@@ -17,7 +17,7 @@ from resolve.core.options import Options
 from resolve.core.patches import split_patch
 from resolve.runs import apply
 from resolve.runs.allowed_roots import AllowedRoots
-from resolve.runs.apply_on_pass import Delivery
+from resolve.runs.deliver import Delivery
 from resolve.runs.finalize import RunFinalizer
 from resolve.runs.rollback import roll_back
 from resolve.runs.submissions import Submissions

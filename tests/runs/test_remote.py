@@ -227,7 +227,7 @@ def test_an_unsound_upload_is_refused_and_leaves_nothing(repo):
 def test_an_empty_folder_can_be_sent_and_meets_the_servers_own_holdout(tmp_path):
     write(tmp_path, {"hidden/test.py": "", "home/config.toml": f'holdout = "{tmp_path}/hidden"'})
     (empty := tmp_path / "empty").mkdir()
-    (checkpoints := GitCheckpoints(tmp_path / "work")).take_base(empty, [])
+    (checkpoints := GitCheckpoints(tmp_path / "work")).store_base(empty, [])
     runs, submission = App().runs, Submission(task="Begin.", upload=Upload(base=checkpoints.pack_base()))
     run_id = Submissions(runs, AllowedRoots([empty]), max_queued=10).submit(submission).run_id
     assert runs.checkpoints(run_id).paths(runs.load(run_id).newest(events.Prepared).holdout) == ["test.py"]

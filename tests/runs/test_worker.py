@@ -33,7 +33,7 @@ def journal(runs, tmp_path):
     (repo := tmp_path / "project").mkdir()
     commit(repo, {"a.txt": "a\n"})
     with runs.writing(new_run_id(), events.RunStarted(task="Do it.", repo=str(repo), options=Options())) as (made, _):
-        base, _ = runs.checkpoints(made.run.id).take_base(repo, [])
+        base, _ = runs.checkpoints(made.run.id).store_base(repo, [])
         made.record(events.Prepared(base=base.checkpoint, prefix="", commit=None, image="", left_out=()))
         made.record(events.Queued())
     return made

@@ -14,6 +14,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+import rattler
 
 from tests.support import programs
 from tests.support.programs import Program
@@ -36,8 +37,6 @@ def laptop(tmp_path, monkeypatch):
 
 def write_channel(folder):
     """Writes a conda channel whose one package has the command `test-greeter`."""
-    import rattler
-
     index = {"name": "greeter", "version": "1", "build": "0", "build_number": 0, "depends": [], "subdir": "noarch"}
     files = {
         "info/index.json": json.dumps(index),
@@ -61,7 +60,6 @@ def write_channel(folder):
 @pytest.fixture
 def mirror(tmp_path, monkeypatch):
     """Yields the address of a mirror on loopback. `SSL_CERT_FILE` names its self-signed certificate."""
-    pytest.importorskip("rattler", reason="run `make programs`")
     request = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=mirror"
     extensions = "-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE"
     command = [programs.require("openssl"), *request.split(), *extensions.split()]

@@ -43,7 +43,7 @@ class Work:
         self.source, self.home = source, Path(tempfile.mkdtemp(dir=scratch))
         self.checkpoints = GitCheckpoints(self.home)
         self.user_repository = GitUserRepository(source, self.checkpoints)
-        taken, self.prefix = self.checkpoints.take_base(source, outside)
+        taken, self.prefix = self.checkpoints.store_base(source, outside)
         self.base, self.left_out = taken.checkpoint, reasons(taken)
         self.start = Prepared(
             base=self.base, prefix=self.prefix, commit=self.user_repository.head(), image="", left_out=()

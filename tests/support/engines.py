@@ -12,6 +12,7 @@ import pytest
 
 from resolve.adapters.docker import engine
 from tests.support.files import write
+from tests.support.programs import require
 from tests.support.sandbox import docker_sandboxes
 
 
@@ -37,6 +38,7 @@ def use_context(folder, monkeypatch, host, certificates=None):
 
 def certify(folder):
     """One certificate that serves as the authority's, the engine's and the client's."""
+    require("openssl")
     folder.mkdir()
     request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem"
     names = "-subj /CN=engine -addext subjectAltName=IP:127.0.0.1"

@@ -193,7 +193,7 @@ def _import_all():
     from resolve.cli import startup
     from resolve.core.record import Record
 
-    startup.trim()
+    startup.install_import_hooks()
     gc.disable()
     for module in pkgutil.walk_packages(resolve.__path__, "resolve."):
         if module.name != "resolve.__main__":

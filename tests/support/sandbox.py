@@ -16,7 +16,7 @@ from resolve.adapters.docker.sandboxes import DockerSandboxes
 from resolve.config.paths import bundled
 from resolve.core.settings import Limits
 from resolve.core.tool import ToolError
-from resolve.tools.catalogue import TOOLS
+from resolve.tools.registry import TOOLS
 from tests.support.files import write
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from resolve.adapters.store.sql import SqlStore
+from resolve.adapters.store.event_log import SqlStore
 from resolve.adapters.store.sqlite import SqliteDatabase
 from resolve.agent.budget import Budget
 from resolve.agent.loop import Turn
@@ -12,9 +12,8 @@ from resolve.core.journal import Journal
 from resolve.core.options import Options
 from resolve.core.role import Role
 from resolve.core.run import Run
-from resolve.core.tool import Tool
-from resolve.tools.arguments import Arguments
-from resolve.tools.catalogue import TOOLS
+from resolve.core.tool import Arguments, Tool
+from resolve.tools.registry import TOOLS
 
 
 class Echo(Arguments):

@@ -7,7 +7,7 @@ import subprocess
 import time
 from dataclasses import dataclass
 
-from resolve.adapters.store.sql import SqlStore
+from resolve.adapters.store.event_log import SqlStore
 from resolve.adapters.store.sqlite import SqliteDatabase
 from tests.support.files import GIT_ENVIRONMENT, commit, git, write
 from tests.support.forks import PROGRAM, Fork, can_fork

@@ -1,7 +1,6 @@
 """What each command really prints with `--json` is as `pins/json.yaml` has it."""
 
 import shlex
-import sys
 
 import pytest
 
@@ -94,7 +93,7 @@ clean --dry-run --all
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="the kept state is set up for bubblewrap")
+@pytest.mark.needs("bubblewrap")
 @pytest.mark.usefixtures("image")
 def test_every_command(tmp_path):
     answers, _ = restore(user := User(tmp_path), STATE)

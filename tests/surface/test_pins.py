@@ -16,10 +16,10 @@ from resolve.config.load import UserConfig
 from resolve.config.providers import PRESETS
 from resolve.core.mcp_server import ServerStatus
 from resolve.core.result import CANCELLED_EXIT_CODE, EXIT_CODES, WAITING_EXIT_CODE
-from resolve.evaluation.records import OwnRecord
 from resolve.evaluation.scores import Scores
+from resolve.evaluation.tasks import TaskRecord
 from resolve.mcp_server.tools import list_tools
-from resolve.tools.catalogue import TOOLS
+from resolve.tools.registry import TOOLS
 from tests.support.service import serving
 from tests.surface.grammar import parsers
 from tests.surface.pinning import hold
@@ -68,7 +68,7 @@ def test_files_that_users_write():
     inputs = {
         name: either("text", f"default {declared.get('default', '')!r}") for name, declared in action["inputs"].items()
     }
-    shape = {"config": of_type(UserConfig, True), "evaluation task": of_type(OwnRecord, True), "action": inputs}
+    shape = {"config": of_type(UserConfig, True), "evaluation task": of_type(TaskRecord, True), "action": inputs}
     hold("settings", shape | {"action outputs": dict.fromkeys(action["outputs"], "text")}, is_input=True)
 
 

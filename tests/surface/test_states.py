@@ -2,7 +2,6 @@
 
 import json
 import shlex
-import sys
 from typing import get_args
 
 import pytest
@@ -48,7 +47,7 @@ def test_it_reads_as_it_did(stored_state):
     assert losses(answers | logs, dict(zip(answers | logs, now, strict=True))) == []
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="its runs were made on bubblewrap")
+@pytest.mark.needs("bubblewrap")
 def test_its_work_goes_on(stored_state):
     user, answers, _ = stored_state
     runs, script = named_runs(answers["runs list"]), Script(solver=[MEND, FINISH])

@@ -3,10 +3,10 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resolve.tools.paging import PAGE_CHARACTERS, page
+from resolve.tools.paging import MAX_PAGE_CHARACTERS, page
 
 LENGTHS = st.sampled_from(
-    [0, 1, 5, PAGE_CHARACTERS // 2, *(PAGE_CHARACTERS * n + d for n in (1, 2) for d in (-1, 0, 1))]
+    [0, 1, 5, MAX_PAGE_CHARACTERS // 2, *(MAX_PAGE_CHARACTERS * n + d for n in (1, 2) for d in (-1, 0, 1))]
 )
 FOOTER = re.compile(r"\n\[(Part of line|Lines) [^:]*(?:: offset=(\d+)(?:, column=(\d+))?\.)?\]\Z")
 
@@ -17,7 +17,7 @@ def test_following_the_footers_shows_every_character_once(lengths, limit, ending
     text, seen, offset, column = "".join(line + ending for line in lines), "", 1, 1
     while offset:
         shown = page(text, offset, limit, column)
-        assert len(shown) < PAGE_CHARACTERS + 100
+        assert len(shown) < MAX_PAGE_CHARACTERS + 100
         footer = FOOTER.search(shown)
         seen += shown[: footer.start()] + "\n" * (footer[1] == "Lines") if footer else shown
         offset, column = (int(footer[2] or 0), int(footer[3] or 1)) if footer else (0, 0)

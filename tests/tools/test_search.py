@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from resolve.core.output import OUTPUT_LIMIT
+from resolve.core.output import MAX_OUTPUT_CHARACTERS
 from tests.support.sandbox import ODD_NAMES
 
 PROJECT = {
@@ -120,7 +120,7 @@ def test_long_results_are_cut_and_say_so(box):
     for output in box.use("list_dir"), box.use("glob", pattern="*"), box.use("grep", pattern="needle"):
         *lines, footer = output.split("\n")
         assert footer.startswith(f"[{400 - len(lines)} more.")
-        assert len("\n".join(lines)) <= OUTPUT_LIMIT
+        assert len("\n".join(lines)) <= MAX_OUTPUT_CHARACTERS
     assert box.use("glob", pattern="*", limit=1) == "file-with-a-long-name-000\n[399 more. Narrow the pattern.]"
 
 

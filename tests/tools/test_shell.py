@@ -2,7 +2,7 @@
 
 import pytest
 
-from resolve.core.output import OUTPUT_LIMIT
+from resolve.core.output import MAX_OUTPUT_CHARACTERS
 from resolve.tools.shell import needed_network
 
 
@@ -59,8 +59,8 @@ def test_a_timeout_gives_the_output_so_far_and_stops_the_writing(box):
 
 
 def test_output_at_the_limit_is_whole_however_wide_its_characters(box):
-    box.put({"file": "🙂" * OUTPUT_LIMIT})
-    assert box.use("shell", command="cat file") == "🙂" * OUTPUT_LIMIT
+    box.put({"file": "🙂" * MAX_OUTPUT_CHARACTERS})
+    assert box.use("shell", command="cat file") == "🙂" * MAX_OUTPUT_CHARACTERS
 
 
 @pytest.mark.parametrize(
@@ -78,4 +78,4 @@ def test_long_output_keeps_its_head_its_tail_and_its_exit_code(default_box, comm
     assert before.startswith(head)
     assert after.endswith(f"{tail}\n[Exit code 7]")
     assert "\\x" not in output
-    assert OUTPUT_LIMIT < len(output) < OUTPUT_LIMIT + 100
+    assert MAX_OUTPUT_CHARACTERS < len(output) < MAX_OUTPUT_CHARACTERS + 100

@@ -5,7 +5,7 @@ from datetime import timedelta
 from resolve.core import events
 from resolve.core.messages import TextDelta
 from resolve.tui.rows import layout_card
-from resolve.tui.timeline import Heard, Timeline
+from resolve.tui.timeline import ReplyDelta, Timeline
 from tests.support import histories
 
 READ = events.ToolCall(call_id="c", tool="grep", subject="area")
@@ -61,8 +61,8 @@ def test_a_long_tool_error_unfolds_to_its_whole_text():
 
 
 def test_arriving_words_restart_with_a_retry_and_give_way_to_the_message():
-    pieces = [TextDelta("Lost"), TextDelta(afresh=True), TextDelta("Hi \ud83d"), TextDelta("\ude00")]
-    timeline = timeline_of(*(Heard("solver", delta) for delta in pieces))
+    pieces = [TextDelta("Lost"), TextDelta(restarts=True), TextDelta("Hi \ud83d"), TextDelta("\ude00")]
+    timeline = timeline_of(*(ReplyDelta("solver", delta) for delta in pieces))
     assert titles(timeline.arriving()) == ["Hi 😀"]
     timeline.add(events.Message(speaker="assistant", text="Hi 😀", conversation="solver"))
     assert (timeline.arriving(), titles(timeline.cards), timeline.answer) == ([], ["Hi 😀"], "Hi 😀")

@@ -4,11 +4,12 @@ import os
 import pwd
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from resolve.config.home import Home
 from resolve.config.load import UserConfig, load_config
 from resolve.config.paths import bundled, config_folder
+from resolve.core.enums import PullPolicy
 from resolve.core.errors import UsageError
 from resolve.core.options import Options
 from resolve.core.ports import Sandboxes, SetupSandboxes
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from resolve.adapters.docker.sandboxes import DockerSandboxes
 
 
-def chosen_sandboxes(home: Home, config: UserConfig, repo: Path, options: Options) -> tuple[Sandboxes, SetupSandboxes]:
+def open_sandboxes(home: Home, config: UserConfig, repo: Path, options: Options) -> tuple[Sandboxes, SetupSandboxes]:
     """Opens the kind of sandbox that `options` choose, both for commands and for set-up."""
     if options.sandbox == "bwrap":
         from resolve.adapters.bwrap.setup import BwrapSetupSandboxes
@@ -27,16 +28,16 @@ def chosen_sandboxes(home: Home, config: UserConfig, repo: Path, options: Option
         return bwrap, BwrapSetupSandboxes(bwrap)
     from resolve.adapters.docker.setup import DockerSetupSandboxes
 
-    docker = open_sandboxes(home, config)
+    docker = open_docker(home, config)
     return docker, DockerSetupSandboxes(docker)
 
 
-def open_sandboxes(home: Home, config: UserConfig | None = None) -> "DockerSandboxes":
+def open_docker(home: Home, config: UserConfig | None = None) -> "DockerSandboxes":
     from resolve.adapters.docker.sandboxes import DockerSandboxes
 
     config = config or load_config()
     pull = os.environ.get("RESOLVE_PULL", "").strip() or config.pull
-    if pull not in ("missing", "never"):
+    if pull not in get_args(PullPolicy):
         raise UsageError(f"RESOLVE_PULL is {pull!r}", "Set it to `missing` or `never`.")
     return DockerSandboxes(home.label, bundled("sandbox-images"), config.limits, may_pull=pull == "missing")
 

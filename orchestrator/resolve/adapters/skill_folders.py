@@ -9,7 +9,7 @@ from pathlib import Path
 from resolve.adapters.git.ignore import is_cache
 from resolve.core.credentials import is_credential
 from resolve.core.text import decode_escaped, encode_escaped
-from resolve.knowledge.skills import MAX_DEPTH, MAX_FILE_BYTES, MAX_SKILL_FILES, is_head
+from resolve.knowledge.skills import MAX_DEPTH, MAX_FILE_BYTES, MAX_SKILL_FILES, is_skill_file
 
 _MAX_DEPTH_INSIDE = 32
 
@@ -24,11 +24,11 @@ class SkillFolder:
     def __init__(self, root: Path) -> None:
         self.name, self._root = decode_escaped(bytes(root)), root
 
-    def heads(self) -> list[str]:
+    def skill_files(self) -> list[str]:
         """Returns the path of each skill's main file."""
         return [self._name(path) for path in _find_heads(self._root, MAX_DEPTH, set())]
 
-    def beside(self, head: str) -> list[str]:
+    def other_files(self, head: str) -> list[str]:
         """Returns the other files of the skill whose main file is `head`."""
         file = self._path(head)
         allowed_roots = (os.path.realpath(file.parent), os.path.dirname(os.path.realpath(file)))
@@ -47,7 +47,7 @@ class SkillFolder:
 
 def _find_heads(folder: Path, depth: int, seen: set[str]) -> Iterator[Path]:
     entries = _list_folder(folder, seen)
-    head = next((entry for entry in entries if is_head(entry.name)), None)
+    head = next((entry for entry in entries if is_skill_file(entry.name)), None)
     if head:
         yield head
     elif depth:

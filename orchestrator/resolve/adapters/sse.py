@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from resolve.core.sizes import in_units
+from resolve.core.sizes import format_size
 
 MAX_BYTES = 128 << 20  # about 300 bytes of event for each token, for three times the longest reply
 _LINE_END = re.compile(rb"\r\n|\r|\n")
@@ -24,7 +24,7 @@ class EventDecoder:
             return []
         self._size += len(chunk)
         if self._size > MAX_BYTES:
-            raise ValueError(f"over {in_units(MAX_BYTES)}")
+            raise ValueError(f"over {format_size(MAX_BYTES)}")
         return self._events(chunk)
 
     def finish(self) -> list[bytes]:

@@ -3,14 +3,13 @@
 import asyncio
 
 from resolve.core import events
-from resolve.core.changes import LeftOut
+from resolve.core.changes import LeftOut, lost_among
 from resolve.core.conversation import Conversation
-from resolve.core.lost_work import lost_among
 from resolve.core.ports import Checkpoints, SandboxCopy
-from resolve.core.sizes import ADDED_BY_A_PATCH, MAX_FILE_BYTES, in_units
+from resolve.core.sizes import MAX_FILE_BYTES, PATCH_QUOTA, format_size
 from resolve.core.text import join_names
 
-_LIMITS = f". A file may have {in_units(MAX_FILE_BYTES)}, and a patch may add {ADDED_BY_A_PATCH}"
+_LIMITS = f". A file may have {format_size(MAX_FILE_BYTES)}, and a patch may add {PATCH_QUOTA}"
 _REMEDY = (
     ". The patch cannot pass while the workspace holds anything that is too large, special or unreadable. "
     "Before you finish, make it fit, or remove it if the change does not need it"

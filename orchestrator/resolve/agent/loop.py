@@ -10,9 +10,9 @@ from functools import partial
 
 from resolve.agent.budget import Budget
 from resolve.agent.model_call import ModelCaller
-from resolve.agent.schemas import spec_of
 from resolve.agent.supervisor import Supervisor
 from resolve.agent.tool_calls import ToolRunner, fetch_user_messages
+from resolve.agent.tool_specs import spec_of
 from resolve.core import events
 from resolve.core.conversation import Conversation
 from resolve.core.journal import Journal

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from resolve.agent import context
 from resolve.agent.budget import Budget
-from resolve.agent.retrying import Retrying
+from resolve.agent.retrying import RetryingModel
 from resolve.agent.tool_calls import is_truncated
 from resolve.core import events
 from resolve.core.conversation import Conversation
@@ -37,7 +37,7 @@ class ModelCaller:
         on_delta: OnDelta = None,
     ) -> None:
         self._conversation = conversation
-        self._model = Retrying(models, lambda text: record(events.Note(text=text)))
+        self._model = RetryingModel(models, lambda text: record(events.Note(text=text)))
         self._budget = budget
         self._record = record
         self._on_delta = on_delta

@@ -12,7 +12,7 @@ _MAX_BACKOFF_SECONDS = 30
 _MAX_RETRY_AFTER_SECONDS = 600
 
 
-class Retrying:
+class RetryingModel:
     """Calls the first of `models`, and retries as often as each error allows.
 
     Once a model has failed for good, the next one takes over for the rest of the turn. `notify` is told of each retry

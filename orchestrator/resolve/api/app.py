@@ -10,14 +10,14 @@ from fastapi.security import HTTPBearer
 from prometheus_client import generate_latest
 
 from resolve.api.auth import Guard, require_storable
-from resolve.api.errors import FAULTS, as_response
+from resolve.api.errors import ERROR_RESPONSES, error_response
 from resolve.api.metrics import RunMetrics
 from resolve.api.routes.apply import applying_routes
 from resolve.api.routes.chat import chat_routes
 from resolve.api.routes.learnings import learning_routes
 from resolve.api.routes.providers import provider_routes
 from resolve.api.routes.render import rendering_routes
-from resolve.api.routes.runs import acting_routes, media, reading_routes
+from resolve.api.routes.runs import acting_routes, reading_routes, text_response
 from resolve.api.routes.schedules import schedule_routes
 from resolve.api.routes.sessions import session_routes
 from resolve.api.routes.supervision import supervision_routes
@@ -41,18 +41,18 @@ def create_app(
     app = FastAPI(title="resolve", version=version("resolve"), docs_url=None, redoc_url=None, redirect_slashes=False)
     app.add_middleware(Guard, token=token, hosts=hosts)
     for kind in (ResolveError, RequestValidationError, Exception):
-        app.add_exception_handler(kind, as_response)
+        app.add_exception_handler(kind, error_response)
     runs = submissions.runs
     # The guard checks the token; `HTTPBearer` only says so in the schema.
     guarded = APIRouter(
-        dependencies=[Depends(HTTPBearer(auto_error=False)), Depends(require_storable)], responses=FAULTS
+        dependencies=[Depends(HTTPBearer(auto_error=False)), Depends(require_storable)], responses=ERROR_RESPONSES
     )
 
     @app.get("/healthz")
     async def healthz() -> dict[str, str]:
         return {"status": "ok"}
 
-    @guarded.get("/metrics", response_class=Response, responses=media("text/plain"))
+    @guarded.get("/metrics", response_class=Response, responses=text_response("text/plain"))
     def metrics() -> Response:
         return Response(generate_latest(RunMetrics(runs)), media_type="text/plain; version=0.0.4")
 

@@ -12,13 +12,13 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from resolve.api.static import is_static
-from resolve.core.sizes import in_units
+from resolve.core.sizes import format_size
 from resolve.core.submission import MAX_BODY_BYTES
 from resolve.core.text import fix_surrogates
 
 SUBPROTOCOL = "resolve"
 _MAX_NUMBER = 1 << 53
-_TOO_LARGE = f"The body is over {in_units(MAX_BODY_BYTES)}. Send fewer files, as with --exclude, or give a git URL."
+_TOO_LARGE = f"The body is over {format_size(MAX_BODY_BYTES)}. Send fewer files, as with --exclude, or give a git URL."
 
 
 class Guard:

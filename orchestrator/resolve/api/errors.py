@@ -26,13 +26,13 @@ class ErrorBody(BaseModel):
     detail: str
 
 
-FAULTS: dict[int | str, dict[str, Any]] = {
+ERROR_RESPONSES: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": ErrorBody, "description": "Refused"},
     "5XX": {"model": ErrorBody, "description": "The store failed"},
 }
 
 
-def as_response(_request: Request, error: Exception) -> Response:
+def error_response(_request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         return JSONResponse({"detail": fix_surrogates(" ".join(map(_describe_invalid_field, error.errors()[:5])))}, 422)
     if not isinstance(error, errors.ResolveError):  # It is a bug, which goes on to the server's log.

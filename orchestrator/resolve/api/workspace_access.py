@@ -8,7 +8,7 @@ from typing import Any
 from resolve.core.errors import ForbiddenError, UsageError
 from resolve.core.options import Options
 from resolve.runs.allowed_roots import AllowedRoots
-from resolve.runs.submissions import Submissions
+from resolve.runs.submissions import REQUEST_SOURCE, Submissions
 from resolve.sessions.options import workspace_options
 from resolve.sessions.records import Scope, WorkspaceRecord
 from resolve.sessions.store import SessionStore
@@ -50,4 +50,4 @@ def requested_options(
 ) -> Options:
     """Returns the options of a request in a workspace. Only a server that holds keys can check the models."""
     check_models = needs_model and submissions.has_keys
-    return workspace_options(submissions.runs, workspace, flags, source="The request", check_models=check_models)
+    return workspace_options(submissions.runs, workspace, flags, source=REQUEST_SOURCE, check_models=check_models)

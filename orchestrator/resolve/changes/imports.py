@@ -34,7 +34,7 @@ class ImportGraph:
         if len(self._unread) <= _MAX_FILES_WITHOUT_SEARCH or len(words) > _MAX_SEARCHED_WORDS or "" in words:
             return list(self._unread)
         folders = tuple(f"{self.syntax.module_of(path)}/" for path in paths)
-        mentioning = set(self._checkpoints.mentioning(self._checkpoint, *words, endings=self.syntax.endings))
+        mentioning = set(self._checkpoints.files_mentioning(self._checkpoint, *words, endings=self.syntax.endings))
         return [path for path in self._unread if path in mentioning or path.startswith(folders)]
 
     def _read(self, paths: list[str]) -> None:

@@ -30,7 +30,7 @@ from resolve.core.role import Role
 from resolve.core.text import shorten
 from resolve.core.tool import AnyTool
 from resolve.runs.store import Runs
-from resolve.tools.catalogue import TOOLS
+from resolve.tools.registry import TOOLS
 
 MAX_STEPS = 8
 _MAX_STORED_OUTPUT_CHARACTERS = 2000

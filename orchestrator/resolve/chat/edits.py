@@ -8,7 +8,7 @@ from resolve.chat.records import Chat, ProposedEdit, chat_key
 from resolve.chat.subjects import current_files
 from resolve.core.delivery import FileUpdate, FileVersion
 from resolve.core.errors import ConflictError
-from resolve.core.masking import MASK, unmasked
+from resolve.core.masking import MASK, unmask
 from resolve.core.text import encode_escaped
 from resolve.delivery.job import UNDO_REMEDY, refusals_as_conflicts
 from resolve.delivery.log import DeliveryRecord, has_contents, load_contents, store_contents
@@ -103,4 +103,4 @@ def _edited_text(edit: ProposedEdit, files: VisibleFiles, is_undo: bool) -> str 
     for piece in re.split(f"({MASK.pattern})", old):  # The file is as expected, so it has each secret at its mask.
         start, end = end, end + edit.secret_lengths.get(piece, len(piece))
         real_values[piece] = text[start:end]
-    return text[: edit.offset] + unmasked(new, real_values) + text[end:]
+    return text[: edit.offset] + unmask(new, real_values) + text[end:]

@@ -69,7 +69,7 @@ class Chats:
             files, copy = read_subject(runs, subject, options, key), runs.home.trees(key) / "chat"
             files.copy_to(copy, dependencies.sandboxes.owner)
             masker = Masker([*dependencies.secrets, *secrets_in_checkpoint(files.checkpoints, files.checkpoint)])
-            masker.spare_names(files.paths)
+            masker.exempt_path_names(files.paths)
             tools = ChatTools(files=files, copy=copy, chat_id=chat.id, earlier_edits=len(chat.edits), masker=masker)
             question = attach_mentioned_files(masker.masked(question), files.paths)
             brief = question_brief(question, chat.turns, tools)
@@ -105,7 +105,7 @@ class Chats:
             if not edit:
                 raise NotFoundError(f"There is no edit {edit_id[:50]!r}", f"See `resolve chat --show {chat.id}`.")
             recoveries = self.runs.deliveries.recover(source=chat_key(chat.id))
-            was_taken_off = any(recovery.took_a_delivery_off for recovery in recoveries)
+            was_taken_off = any(recovery.removed_a_change for recovery in recoveries)
             if decision == "undo" and edit.state != "applied" and was_taken_off:
                 return edit
             edits = ChatEdits(self.runs, chat)

@@ -48,7 +48,7 @@ def read_subject(runs: Runs, subject: ChatSubject, options: Options, key: str) -
     hidden_folders = [runs.home.root]
     if options.holdout:
         hidden_folders.append(Path(options.holdout).expanduser())
-    snapshot, _ = checkpoints.take_base(folder, hidden_folders)
+    snapshot, _ = checkpoints.store_base(folder, hidden_folders)
     return VisibleFiles(checkpoints, snapshot.checkpoint)
 
 

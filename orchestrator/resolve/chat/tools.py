@@ -13,15 +13,14 @@ from resolve.chat.files import MAX_FILE_BYTES, VisibleFiles, follow_links, split
 from resolve.chat.records import ProposedEdit
 from resolve.core.encoding import Decoded, decode
 from resolve.core.events import AnswerEvent, FileRead, ToolResult
-from resolve.core.masking import MASK, Masker, shared_length, unmasked
+from resolve.core.masking import MASK, Masker, shared_length, unmask
 from resolve.core.ports import Shell
 from resolve.core.record import Record
 from resolve.core.tool import AnyTool, Tool, ToolError
+from resolve.tools.editing import replace_once, with_real_values
 from resolve.tools.files import EditFile, ReadFile
-from resolve.tools.masked_edits import with_real_values
 from resolve.tools.paging import PAGE_LINES
-from resolve.tools.paths import relative
-from resolve.tools.replacement import replace_once
+from resolve.tools.paths import workspace_path
 from resolve.tools.search import GLOB, GREP, LIST_DIR
 
 MAX_RESULT_BYTES = 64 << 10
@@ -59,7 +58,7 @@ class ChatTools:
 
     def read_page(self, call: ReadFile) -> str:
         """Returns numbered lines of a file, with secrets masked, and says how to get the rest."""
-        text = self.masker.text(self.files.text(follow_links(self.copy, relative(call.path))))
+        text = self.masker.text(self.files.text(follow_links(self.copy, workspace_path(call.path))))
         lines, first = split_lines(text), call.offset or 1
         if first > len(lines):
             return f"[The file has {len(lines)} lines.]"
@@ -76,10 +75,10 @@ class ChatTools:
         return shown
 
     async def _read(self, _: Shell, call: ReadFile) -> FileRead:
-        return FileRead(path=relative(call.path), output=await asyncio.to_thread(self.read_page, call))
+        return FileRead(path=workspace_path(call.path), output=await asyncio.to_thread(self.read_page, call))
 
     async def _edit(self, _: Shell, call: EditFile) -> ToolResult:
-        edit = await asyncio.to_thread(self._propose, relative(call.path), call)
+        edit = await asyncio.to_thread(self._propose, workspace_path(call.path), call)
         self.edits.append(edit)
         return ToolResult(output=f"Proposed, at line {edit.line}. The file stays as it is until the user applies it.")
 
@@ -113,7 +112,7 @@ class ChatTools:
             path=path,
             line=line,
             diff=_diff(shown_old, shown_new),
-            offset=len(unmasked(start, hidden)),
+            offset=len(unmask(start, hidden)),
             old=old_passage,
             new=new_passage,
             secret_lengths={mask: len(value) for mask, value in hidden.items() if mask in old_passage},

@@ -137,7 +137,7 @@ def _remove_checkpoints(runs: Runs, key: str, is_finished: bool) -> int:
             runs.checkpoints(key)  # With a shared database, this fetches them.
             runs.keep_originals(key, patch)
     except StorageError:  # A damaged run has no patch to save, but a full disk must not cost one.
-        runs.home.require_room()
+        runs.home.require_free_space()
     remove_folder(runs.home.work(key))
     if not (runs.store.matching(key) or runs.home.patch(key).exists()):  # A patch outlasts a lost database.
         remove_folder(runs.home.results(key))

@@ -13,9 +13,8 @@ from functools import partial
 from pathlib import Path
 
 from resolve.cli.io import say
-from resolve.cli.views.reviews import request_lines
-from resolve.cli.views.summary import show_styled
-from resolve.config.files import read_text, validated
+from resolve.cli.views.summary import request_lines, show_styled
+from resolve.config.files import read_text, validate
 from resolve.core import events
 from resolve.core.approvals import Decision
 from resolve.core.errors import UsageError
@@ -63,7 +62,7 @@ def _is_open(runs: Runs, run_id: str, review: str) -> bool:
 def parse_plan(text: str, source: str) -> Plan:
     """Parses a plan that a person wrote in JSON. An error names `source`."""
     try:
-        return validated(Plan, json.loads(text), source)
+        return validate(Plan, json.loads(text), source)
     except json.JSONDecodeError as error:
         raise UsageError(
             f"{source}, line {error.lineno}: {error.msg}", "A plan is JSON, as in `runs show --json`."

@@ -14,8 +14,8 @@ from resolve.core import events
 from resolve.core.errors import StorageError
 from resolve.core.result import Result
 from resolve.core.run import Run
-from resolve.runs.apply_on_pass import Delivery
 from resolve.runs.control import resumed_options
+from resolve.runs.deliver import Delivery
 from resolve.runs.start import load_configuration, local_folder, resume_run
 from resolve.runs.store import Runs
 
@@ -76,13 +76,13 @@ def _execute_once(executor: "Executor", arguments: Namespace, past: Run | None) 
     """Returns the result when the run stops, and the exit code of the signal that stopped it, or 0."""
 
     from resolve.cli.signals import Interruption
-    from resolve.cli.views.progress import watching
+    from resolve.cli.views.progress import open_progress_view
     from resolve.runs.executor import Watcher
 
     interruption = Interruption()
     warnings: list[str] = []
     try:
-        with watching(silent=arguments.quiet or arguments.verbose, past=past) as view:
+        with open_progress_view(silent=arguments.quiet or arguments.verbose, past=past) as view:
 
             def listener(event: events.Event) -> None:
                 view.on_event(event)

@@ -87,12 +87,12 @@ def _writable_path(given: str, flag: str) -> Path:
 
 
 def _render_report(result: Result) -> bytes:
-    from resolve.reports.markdown import markdown
+    from resolve.reports.markdown import render_report
 
-    return markdown(result).encode()
+    return render_report(result).encode()
 
 
 def _render_junit(run: Run) -> bytes:
-    from resolve.reports.junit import junit
+    from resolve.reports.junit import render_junit
 
-    return junit(run)
+    return render_junit(run)

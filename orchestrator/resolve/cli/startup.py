@@ -17,7 +17,8 @@ from typing import Any, NoReturn
 # LangGraph needs one small module of each, and their `__init__` imports hundreds.
 _DEFERRED = ("langsmith.types", "langgraph_sdk")
 # httpx imports click only for its own command line, and structlog imports rich only for coloured tracebacks.
-_HIDDEN_FROM = {"httpx": "click", "structlog": "rich"}
+# requests, which the Docker client uses, has a detector of encodings that is quicker to import than chardet.
+_HIDDEN_FROM = {"httpx": "click", "structlog": "rich", "requests": "chardet"}
 
 _this_thread = threading.local()
 
@@ -25,7 +26,7 @@ _this_thread = threading.local()
 def tune_process() -> None:
     """Applies all the settings. They affect the whole process, so the Python library does not call this."""
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # Otherwise it searches every installed package.
-    trim()
+    install_import_hooks()
     gc.set_threshold(5_000, 20, 50)  # Imports make many objects and no garbage, and each request leaves only a little.
 
 
@@ -34,7 +35,7 @@ def exit_quickly(code: int) -> NoReturn:
     sys.exit(code)
 
 
-def trim() -> None:
+def install_import_hooks() -> None:
     """Installs the import hooks, unless they are installed already."""
     if not any(isinstance(finder, _Finder) for finder in sys.meta_path):
         sys.meta_path.insert(0, _Finder())

@@ -47,7 +47,7 @@ def parse_toml(text: str, path: Path) -> dict[str, Any]:
         raise UsageError(f"{path} is not valid TOML: {error}", "Correct that line.") from error
 
 
-def validated(model: type[ModelT], values: Mapping[str, Any], source: object) -> ModelT:
+def validate(model: type[ModelT], values: Mapping[str, Any], source: object) -> ModelT:
     """Returns `values` as that model, or raises a `UsageError` that names `source` and the first wrong key."""
     try:
         return model.model_validate(values)

@@ -3,18 +3,13 @@
 runs/ID holds results, which stay. work/ID holds checkpoints and sandbox copies, which `clean` may remove.
 """
 
-import fcntl
 import hashlib
 import os
 import socket
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
 
-from resolve.core.errors import BusyError, DiskFullError, StorageError
+from resolve.core.errors import DiskFullError, StorageError
 from resolve.filesystem import is_disk_full
 
 _MIN_FREE_BYTES = 1 << 20
@@ -41,7 +36,7 @@ class Home:
             remedy = "Set RESOLVE_HOME to a folder that you can write to."
             raise StorageError(f"Cannot use {self.root}: {error.strerror}", remedy) from error
 
-    def require_room(self) -> None:
+    def require_free_space(self) -> None:
         """Raises `DiskFullError` if the disk is nearly full.
 
         Sandboxes write to the same disk, so the outcome of a command or a check would then mean nothing.
@@ -94,31 +89,3 @@ class Home:
 
     def log(self, run_id: str) -> Path:
         return self.results(run_id) / "log.jsonl"
-
-    @contextmanager
-    def lock(self, run_id: str, timeout: float = 2) -> Iterator[Callable[[], bool]]:
-        """The kernel lets go of the lock when the process ends, however it ends."""
-        self.results(run_id).mkdir(exist_ok=True)
-        deadline = time.monotonic() + timeout
-        with self._lock(run_id).open("w") as lock:
-            while not _takes(lock, fcntl.LOCK_EX):
-                if time.monotonic() > deadline:
-                    raise BusyError(run_id)
-                time.sleep(0.02)
-            yield lambda: True
-
-    def is_live(self, run_id: str) -> bool:
-        with suppress(OSError), self._lock(run_id).open() as lock:
-            return not _takes(lock, fcntl.LOCK_SH)
-        return False
-
-    def _lock(self, run_id: str) -> Path:
-        return self.results(run_id) / "owner.lock"
-
-
-def _takes(lock: TextIO, kind: int) -> bool:
-    try:
-        fcntl.flock(lock, kind | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True

@@ -12,7 +12,7 @@ from typing import Any, Self
 
 from pydantic import Field
 
-from resolve.config.files import decode_text, parse_toml, read_toml, validated
+from resolve.config.files import decode_text, parse_toml, read_toml, validate
 from resolve.config.key_rules import KEY_RULES, KeyRequest, KeyRule, needs_trust
 from resolve.config.paths import config_folder
 from resolve.config.providers import ProviderName, ProviderTable, default_model, known_providers
@@ -21,7 +21,7 @@ from resolve.core.enums import PullPolicy
 from resolve.core.errors import UsageError
 from resolve.core.mcp_server import McpServer, ServerName
 from resolve.core.option_table import OPTIONS
-from resolve.core.options import ADDING_UP, NEVER_TRUSTED, SETUP_KEYS, Options, Provenance, overlaid
+from resolve.core.options import ADDITIVE_KEYS, NEVER_TRUSTED, SETUP_KEYS, Options, Provenance, overlay
 from resolve.core.record import Record
 from resolve.core.settings import Hook, Limits, Price
 
@@ -121,7 +121,7 @@ def resolve_options(repo: Path | None, flags: Mapping[str, Any], source: str = C
 
 def resolve_upload_options(given: Mapping[str, Any], sent: Provenance, source: str) -> Options:
     """Returns the options of an uploaded tree. What its untrusted file set must not loosen this server's settings."""
-    values = {key: value for key, value in given.items() if key in sent.untrusted and key not in ADDING_UP}
+    values = {key: value for key, value in given.items() if key in sent.untrusted and key not in ADDITIVE_KEYS}
     flags = {key: value for key, value in given.items() if key not in values}
     config, provenance = _apply_repo_values(_load_user_config(), values, Trust(), Path(), flags)
     ignored = {*provenance.ignored, *KEY_RULES.keys() & sent.ignored}
@@ -153,7 +153,7 @@ def grant_trust(repo: Path) -> TrustGrant:
 
 def _load_user_config(defaults: Mapping[str, Any] | None = None) -> UserConfig:
     path = config_folder() / "config.toml"
-    return validated(UserConfig, {**(defaults or {}), **read_toml(path)}, path)
+    return validate(UserConfig, {**(defaults or {}), **read_toml(path)}, path)
 
 
 def _apply_repo_values(
@@ -176,7 +176,7 @@ def _apply_repo_values(
 def _parse_untrusted(key: str, value: Any, repo: Path) -> tuple[Any, KeyRule]:
     """Returns an untrusted value as JSON, and its rule. An invalid value that is ignored anyway stops no run."""
     try:
-        repo_config = validated(UserConfig, {key: value}, repo / "resolve.toml")
+        repo_config = validate(UserConfig, {key: value}, repo / "resolve.toml")
     except UsageError:
         if key == "limits" or KEY_RULES.get(key) is needs_trust:
             return value, needs_trust
@@ -189,8 +189,8 @@ def _apply_flags(config: UserConfig, provenance: Provenance, flags: Mapping[str,
     model = os.environ.get("RESOLVE_MODEL", "").strip()
     environment = {"model": model} if model else {}
     files = config.model_dump(exclude_unset=True, include=set(Options.model_fields))
-    values = overlaid(files | environment, flags)
-    for key in ADDING_UP:
+    values = overlay(files | environment, flags)
+    for key in ADDITIVE_KEYS:
         more = flags.get(key)
         if more is not None and not isinstance(more, str):  # A string is refused below, not taken letter by letter.
             values[key] = [*getattr(config, key), *more]
@@ -199,7 +199,7 @@ def _apply_flags(config: UserConfig, provenance: Provenance, flags: Mapping[str,
     if flags.get("detect_guard") is False and "guards" not in flags:
         values["guards"] = ()
     untrusted = tuple(key for key in provenance.untrusted if key in values and key not in flags)
-    return validated(Options, values, source).with_provenance(provenance.model_copy(update={"untrusted": untrusted}))
+    return validate(Options, values, source).with_provenance(provenance.model_copy(update={"untrusted": untrusted}))
 
 
 def _finish_options(options: Options, config: UserConfig) -> Options:
@@ -215,7 +215,7 @@ def _finish_options(options: Options, config: UserConfig) -> Options:
 def _merge_configs(user_config: UserConfig, values: Mapping[str, Any], repo: Path) -> UserConfig:
     """Lays values of a repository's file over the user's settings, with no regard to trust."""
     path = repo / "resolve.toml"
-    repo_config = validated(UserConfig, values, path)
+    repo_config = validate(UserConfig, values, path)
     merged = _merge_tables(user_config.model_dump(exclude_unset=True), repo_config.model_dump(exclude_unset=True))
     for key in merged:
         if OPTIONS[key].adds_up:
@@ -226,7 +226,7 @@ def _merge_configs(user_config: UserConfig, values: Mapping[str, Any], repo: Pat
         merged.pop("dockerfile", None)
     if repo_config.holdout:
         merged["holdout"] = str(repo / os.path.expanduser(repo_config.holdout))
-    return validated(UserConfig, merged, path)
+    return validate(UserConfig, merged, path)
 
 
 def _merge_tables(lower: Mapping[str, Any], upper: Mapping[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from resolve.config.edit import add_table, remove_table
-from resolve.config.files import validated
+from resolve.config.files import validate
 from resolve.config.load import UserConfig
 from resolve.config.paths import config_folder
 from resolve.core.errors import UsageError
@@ -27,7 +27,7 @@ def add_server(name: str, target: Sequence[str], settings: Mapping[str, Any]) ->
     else:
         values = {"command": first}
     values |= {key: value for key, value in {"args": arguments, **settings}.items() if value}
-    validated(UserConfig, {_KEY: {name: values}}, "The new server")
+    validate(UserConfig, {_KEY: {name: values}}, "The new server")
     path = config_folder() / "config.toml"
     add_table(path, _KEY, name, values)
     return path

@@ -1,6 +1,8 @@
 """Finds the folders of state, configuration and bundled data, and checks the folders that a user names."""
 
 import os
+import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 import platformdirs
@@ -29,7 +31,7 @@ def bundled(name: str) -> Path:
     return installed if installed.is_dir() else _PACKAGE.parent.parent / name
 
 
-def folder_of(given: str, flag: str = "--repo") -> Path:
+def existing_folder(given: str, flag: str = "--repo") -> Path:
     """Returns the real path of a folder that can be read. An error names the `flag` that gave it."""
     try:
         folder = Path(given).expanduser().resolve(strict=True)
@@ -42,7 +44,25 @@ def folder_of(given: str, flag: str = "--repo") -> Path:
 
 def holdout_folder(given: str, repo: Path) -> Path:
     """Returns the real path of the folder of held-out tests, which must not contain the repository."""
-    folder = folder_of(given, "--holdout")
+    folder = existing_folder(given, "--holdout")
     if repo.is_relative_to(folder):
         raise UsageError("The folder of --holdout holds the repository itself", "Keep the hidden tests apart.")
     return folder
+
+
+def pip_config_files(environ: Mapping[str, str]) -> list[Path]:
+    """Lists the places of pip's configuration, weakest first. They can hold an index's address and its login."""
+    chosen = environ.get("PIP_CONFIG_FILE")
+    if chosen == os.devnull:
+        return []
+    home = Path(os.path.expanduser("~"))
+    folders = [
+        *(Path(folder, "pip") for folder in (environ.get("XDG_CONFIG_DIRS") or "/etc/xdg").split(os.pathsep)),
+        Path("/etc"),
+        Path("/Library/Application Support/pip"),
+        home / ".pip",
+        Path(environ.get("XDG_CONFIG_HOME") or home / ".config", "pip"),
+        home / "Library/Application Support/pip",
+        Path(sys.prefix),
+    ]
+    return [folder / "pip.conf" for folder in folders] + ([Path(chosen)] if chosen else [])

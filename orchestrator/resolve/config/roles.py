@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from resolve.config.files import read_text, read_toml, validated
+from resolve.config.files import read_text, read_toml, validate
 from resolve.config.paths import bundled, config_folder
 from resolve.core.errors import UsageError
 from resolve.core.role import Role
@@ -17,7 +17,7 @@ def load_role(name: str, tools: Mapping[str, AnyTool]) -> Role:
     prompt = read_text(prompt_folder / "prompt.md").strip()
     defaults = read_toml(bundled_folder / "role.toml")
     source = user_folder / "role.toml"
-    role = validated(Role, defaults | read_toml(source) | {"name": name, "prompt": prompt}, source)
+    role = validate(Role, defaults | read_toml(source) | {"name": name, "prompt": prompt}, source)
 
     for tool in role.tools:
         if tool not in tools:

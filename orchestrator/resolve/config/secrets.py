@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from urllib.parse import unquote
 
-from resolve.adapters.runner.host_settings import pip_config_files
 from resolve.config.home import Home
 from resolve.config.load import UserConfig, load_config
-from resolve.config.paths import state_folder
+from resolve.config.paths import pip_config_files, state_folder
 from resolve.config.providers import PRESETS, known_providers
 from resolve.core.credentials import is_secret_name, url_logins
 from resolve.core.errors import UsageError
@@ -23,7 +22,7 @@ _SECRET_HEADER = re.compile(r"(?i)auth|cookie|key|token|secret|password")
 _MIN_WEBHOOK_PATH_LENGTH = 20
 
 
-def own_masker() -> Masker:
+def default_masker() -> Masker:
     """Makes a masker for work that has no repository's configuration. A broken `config.toml` is reported elsewhere."""
     try:
         config = load_config()
@@ -79,7 +78,7 @@ def _in_files() -> Iterator[Secret]:
 
 def _in_mcp_server(name: str, server: McpServer) -> Iterator[Secret]:
     with suppress(KeyError):  # A variable is not set, so the server will not start.
-        server, _ = server.filled_in(os.environ)
+        server, _ = server.expand_variables(os.environ)
     for header, value in server.headers.items():
         if _SECRET_HEADER.search(header):
             yield from _as_secret(name, value)

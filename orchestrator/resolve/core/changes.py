@@ -1,10 +1,12 @@
 """Describes how two checkpoints differ, and which files they leave out."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from resolve.core.enums import Risk
 from resolve.core.record import Record
+from resolve.core.text import join_names
 
 Change = Literal["added", "modified", "deleted", "renamed"]
 Reason = Literal[
@@ -47,3 +49,19 @@ class Snapshot:
     checkpoint: str
     left_out: tuple[LeftOut, ...] = ()
     cleared: tuple[str, ...] = ()
+
+
+LOST_REASONS = ("too large", "special file", "unreadable", "not checked out")
+
+
+def lost_among(left_out: Iterable[LeftOut]) -> tuple[LeftOut, ...]:
+    return tuple(file for file in dict.fromkeys(left_out) if file.why in LOST_REASONS)
+
+
+def covers(file: LeftOut, path: str) -> bool:
+    """Tells whether `path` is that file, or lies in that folder."""
+    return f"{path}/".startswith(file.path.removesuffix("/") + "/")
+
+
+def describe_lost(lost: Sequence[LeftOut]) -> str:
+    return join_names([f"{file.path} ({file.why})" for file in lost])

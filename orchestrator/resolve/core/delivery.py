@@ -94,7 +94,7 @@ class Recovery:
     message: str
 
     @property
-    def took_a_delivery_off(self) -> bool:
+    def removed_a_change(self) -> bool:
         """Tells whether a change is now off the user's files, because an undo was finished or an apply was reverted."""
         return self.was_finished == self.label.is_undo
 

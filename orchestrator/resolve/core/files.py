@@ -29,8 +29,8 @@ class Files:
     def digest(self, paths: Collection[str]) -> str:
         return self._checkpoints.digest(self.checkpoint, paths)
 
-    def mentioning(self, word: str) -> list[str]:
-        return self._checkpoints.mentioning(self.checkpoint, word)
+    def files_mentioning(self, word: str) -> list[str]:
+        return self._checkpoints.files_mentioning(self.checkpoint, word)
 
     def text(self, path: str) -> str:
         """Returns a file's text with line feeds, which is empty if it is binary or not there."""

@@ -36,7 +36,7 @@ def excluded_part(globs: list[Glob], path: str) -> str | None:
     return None
 
 
-def whole(pattern: str) -> str:
+def validate_pattern(pattern: str) -> str:
     """Returns the pattern of a safeguard, or raises a `ValueError` if `Glob` would ignore part of it."""
     choices, is_complete = _expand_braces(pattern)
     if not is_complete or any(len(part) > _MAX_PART for choice in choices for part in choice.split("/")):

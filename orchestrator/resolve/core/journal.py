@@ -31,7 +31,7 @@ class Journal:
     """Records the events of one run.
 
     Every event passes through `masker` first. Requests to models are built from the events, so they are masked too.
-    `send_ahead` is given the events before the store is, so that it can store what they refer to. `on_delta` is given
+    `before_store` is given the events before the store is, so that it can store what they refer to. `on_delta` is given
     the pieces of a reply as they arrive, which are not events.
     After a `failure` to store, `run` is ahead of the log, so nothing more is recorded.
     """
@@ -40,7 +40,7 @@ class Journal:
     run: Run
     listener: Listener = lambda _: None
     observers: Sequence[Observer] = ()
-    send_ahead: Callable[[Sequence[Event]], None] = lambda _: None
+    before_store: Callable[[Sequence[Event]], None] = lambda _: None
     on_delta: OnConversationDelta | None = None
     failure: StorageError | None = None
     masker: Masker = field(default_factory=Masker)
@@ -86,7 +86,7 @@ class Journal:
 
     def _publish(self, events: Sequence[Event]) -> None:
         try:
-            self.send_ahead(events)
+            self.before_store(events)
             self.store.append(events, self.run.result())
         except StorageError as error:
             self.failure = error

@@ -15,6 +15,7 @@ from resolve.core.events import CheckRun
 from resolve.core.evidence import CheckResult
 from resolve.core.messages import ProviderState
 from resolve.core.record import Record
+from resolve.core.role_table import ROLES
 
 MASK_LABEL = "masked-secret:"
 MASK = re.compile(rf"\[{MASK_LABEL}[\w./:#-]+\]", re.ASCII)
@@ -31,7 +32,7 @@ _IDENTIFIER_FIELDS = frozenset(
     | {"base", "before", "after", "checkpoint", "commit", "holdout", "image", "built", "project", "model"}
     | {"repo", "prefix", "path", "old_path", "patch", "branch", "rewrote", "test_files", "runners", "conflicts"}
     | {"exclude", "core", "rules", "dockerfile", "verify_against"}
-    | {"planner_model", "solver_model", "evaluator_model", "fallback_model", "judge_model"}
+    | {"fallback_model", *(role.model_key for role in ROLES.values())}
 )
 _PLACEHOLDER_WORDS = frozenset(
     {"a", "my", "your", "the", "some", "here", "goes", "to", "be", "me", "this", "no", "not", "none", "null", "empty"}
@@ -97,7 +98,7 @@ class Masker:
             added += [Secret(self._name_for(value, secret.name), value, secret.preceded_by) for value in spellings]
         self._secrets = self._secrets.union(added)  # A new set, because other threads may be masking.
 
-    def spare_names(self, paths: Iterable[str]) -> None:
+    def exempt_path_names(self, paths: Iterable[str]) -> None:
         """Masks a value that is also part of a path, as a project's own name may be, only where it is set."""
         names = "\n".join(paths)
         self._secrets = frozenset(
@@ -137,9 +138,9 @@ class Masker:
         """Maps each mask that `text` would get to what it hides."""
         return {span.mask: text[span.start : span.end] for span in self._spans(text)}
 
-    def users_command(self, command: str) -> str:
+    def unmask_command(self, command: str) -> str:
         """Puts the values back into a command of the run's options. A model's command must never get them."""
-        restored = unmasked(command, {_mask(name): value for value, name in self._names.items()})
+        restored = unmask(command, {_mask(name): value for value, name in self._names.items()})
         if unknown := MASK.search(restored):
             cause = f"A command of this run holds {unknown[0]}, whose value this process does not have"
             raise ResolveError(cause, "Set it as it was when the run began, then resume the run.")
@@ -152,7 +153,7 @@ class Masker:
             for found in MASK.finditer(line):
                 if found[0] not in in_context:
                     continue
-                if preceding := unmasked(line[: found.start()], hidden).lstrip():
+                if preceding := unmask(line[: found.start()], hidden).lstrip():
                     self.add([replace(in_context[found[0]], preceded_by=preceding)])
 
     def _name_for(self, value: str, wanted: str) -> str:
@@ -181,7 +182,7 @@ class Masker:
         return spans
 
 
-def unmasked(text: str, hidden: Mapping[str, str]) -> str:
+def unmask(text: str, hidden: Mapping[str, str]) -> str:
     """Puts back the values of the masks in `hidden`, and leaves any other mask as it is."""
     return MASK.sub(lambda found: hidden.get(found[0], found[0]), text)
 

@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
 from resolve.core.options import Command
 from resolve.core.record import Record
-from resolve.core.roles import MCP_ROLES
+from resolve.core.role_table import MCP_ROLES
 from resolve.core.settings import origin
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class McpServer(Record):
             raise ValueError("`url` must begin with http:// or https:// and a host")
         return self
 
-    def filled_in(self, variables: Mapping[str, str]) -> tuple[Self, dict[str, str]]:
+    def expand_variables(self, variables: Mapping[str, str]) -> tuple[Self, dict[str, str]]:
         """Returns a copy with each `${NAME}` replaced, and the variables that were used.
 
         Raises a `KeyError` for a variable that is not set and has no default.

@@ -83,7 +83,7 @@ class TextDelta:
 
     text: str = ""
     reasoning: str = ""
-    afresh: bool = False
+    restarts: bool = False
 
 
 OnDelta = Callable[[TextDelta], None] | None

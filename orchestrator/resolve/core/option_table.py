@@ -10,7 +10,7 @@ It is plain data, so that `resolve --help` can read it without pydantic.
 from typing import Literal, NamedTuple, get_args
 
 from resolve.core.enums import AskLevel, Kind, SandboxKind
-from resolve.core.roles import ROLES
+from resolve.core.role_table import ROLES
 
 FlagValue = Literal["on", "off", "on_or_off", "text", "list", "positive", "count", "dollars", "duration"]
 """What a flag takes. The first three are switches, and a `list` flag may be repeated."""

@@ -16,12 +16,12 @@ from pydantic import (
 )
 
 from resolve.core.enums import AskLevel, Kind, SandboxKind
-from resolve.core.globs import whole
+from resolve.core.globs import validate_pattern
 from resolve.core.option_table import OPTIONS, RUN_OPTIONS
 from resolve.core.record import Record
-from resolve.core.roles import ROLES, active_roles
+from resolve.core.role_table import ROLES, active_roles
 
-ADDING_UP = tuple(key for key, option in RUN_OPTIONS.items() if option.adds_up)
+ADDITIVE_KEYS = tuple(key for key, option in RUN_OPTIONS.items() if option.adds_up)
 ROLE_MODELS = tuple(role.model_key for role in ROLES.values())
 SETUP_KEYS = frozenset({"setup", "image", "dockerfile"})
 NEVER_TRUSTED = ("pull",)  # Not even a trusted repository may loosen these.
@@ -30,14 +30,14 @@ _OVERRIDES = {"model": ROLE_MODELS, "image": ("dockerfile",), "dockerfile": ("im
 _MARKDOWN_LINK = re.compile(r"\[([^]]*)\]\([^)]*\)")
 
 Command = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-Pattern = Annotated[Command, AfterValidator(whole)]
+Pattern = Annotated[Command, AfterValidator(validate_pattern)]
 Action = Literal["allow", "ask", "stop"]
 
 _CONTINUE_PROMPT = "The task is not done yet. Go on with what remains, and keep what already works."
 _RECOVER_PROMPT = "An outage interrupted you. Your files are as you left them, but /tmp is empty. Go on."
 
 
-def overlaid(lower: Mapping[str, Any], upper: Mapping[str, Any]) -> dict[str, Any]:
+def overlay(lower: Mapping[str, Any], upper: Mapping[str, Any]) -> dict[str, Any]:
     """Returns `lower` with the settings of `upper` laid over it. `--model` also overrides a file's `solver_model`."""
     overridden = {key for name, keys in _OVERRIDES.items() if upper.get(name) for key in keys}
     return {key: value for key, value in lower.items() if key not in overridden} | dict(upper)
@@ -48,7 +48,7 @@ class ApprovalRule(Record):
 
     model_config = ConfigDict(extra="forbid")
 
-    path: Annotated[str, AfterValidator(whole)] | None = Field(None, min_length=1)
+    path: Annotated[str, AfterValidator(validate_pattern)] | None = Field(None, min_length=1)
     command: str | None = Field(None, min_length=1)
     action: Action
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from resolve.core.text import decode_escaped, shorten, with_gap
 
-OUTPUT_LIMIT = 8000
+MAX_OUTPUT_CHARACTERS = 8000
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,7 @@ class Output:
     def data(self) -> bytes:
         return self.head + self.tail
 
-    def text(self, limit: int = OUTPUT_LIMIT) -> str:
+    def text(self, limit: int = MAX_OUTPUT_CHARACTERS) -> str:
         """Returns the output as valid text of about `limit` characters at most, saying how much was cut."""
         if not self.skipped:
             return shorten(decode_escaped(self.data), limit)

@@ -15,11 +15,11 @@ from resolve.core.environment import Dockerfile, Environment, LoginAccess, Stale
 from resolve.core.events import Prepared
 from resolve.core.learning import ProjectIdentity
 from resolve.core.messages import ChatMessage, OnDelta, Reply, ToolSpec
-from resolve.core.output import OUTPUT_LIMIT, Output
+from resolve.core.output import MAX_OUTPUT_CHARACTERS, Output
 
 Progress = Callable[[str], None]
 
-KEEP_BYTES = 4 * OUTPUT_LIMIT + 8  # a character takes up to four bytes
+KEEP_BYTES = 4 * MAX_OUTPUT_CHARACTERS + 8  # a character takes up to four bytes
 
 
 class Model(Protocol):
@@ -153,7 +153,7 @@ class CheckpointReader(Protocol):
     def contents(self, checkpoint: str, paths: Collection[str], max_bytes: int) -> Iterator[tuple[str, bytes]]:
         """Yields each path with its content, always in the same order. Missing and larger files are skipped."""
 
-    def mentioning(self, checkpoint: str, *words: str, endings: Sequence[str] = ()) -> list[str]:
+    def files_mentioning(self, checkpoint: str, *words: str, endings: Sequence[str] = ()) -> list[str]:
         """Returns the text files that hold one of `words` as a whole word. `endings` limits the file names."""
 
     def digest(self, checkpoint: str, paths: Collection[str]) -> str:
@@ -189,23 +189,23 @@ class CheckpointComposer(CheckpointReader, Protocol):
     def merge(self, base: str, ours: str, theirs: str) -> tuple[str, list[str]]:
         """Merges three ways, and returns the merged checkpoint and the paths in conflict."""
 
-    def patched(self, patch: bytes, prefix: str) -> str | None:
+    def apply_to_base(self, patch: bytes, prefix: str) -> str | None:
         """Applies a patch to the base. Returns None if it does not apply, or reaches outside `prefix`."""
 
 
 class CheckpointTransfer(Protocol):
     """Moves checkpoints in and out of the store: from the user's disk, into folders, and between machines."""
 
-    def take_base(self, source: Path, outside: Collection[Path], commit: str | None = None) -> tuple[Snapshot, str]:
+    def store_base(self, source: Path, outside: Collection[Path], commit: str | None = None) -> tuple[Snapshot, str]:
         """Stores the user's tree, or one commit of it, as the base. The folders in `outside` are left out.
 
         Returns the snapshot and the prefix, which is the path of `source` within its git repository.
         """
 
-    def take_folder(self, folder: Path, outside: Collection[Path], whole: bool = False) -> Snapshot:
+    def store_folder(self, folder: Path, outside: Collection[Path], whole: bool = False) -> Snapshot:
         """Stores another folder of the user's. With `whole`, files that `--exclude` names are stored too."""
 
-    def take_commit(self, folder: Path, commit: str) -> tuple[str, str]:
+    def store_commit(self, folder: Path, commit: str) -> tuple[str, str]:
         """Stores a commit in a store that already has its base. Returns the checkpoint and the prefix."""
 
     def check_out(
@@ -230,7 +230,7 @@ class CheckpointTransfer(Protocol):
     def pack_base(self) -> bytes:
         """Packs the base, for `unpack_base` on another machine."""
 
-    def parcel_as_base(self, checkpoint: str, source: Path | None = None, less: Sequence[str] = ()) -> bytes:
+    def pack_as_base(self, checkpoint: str, source: Path | None = None, less: Sequence[str] = ()) -> bytes:
         """Packs any checkpoint for `unpack_base`, without the objects that the checkpoints in `less` hold.
 
         The pack has the prefix and the ignore rules that `source` has now. With no `source`, the rules are those of the
@@ -241,7 +241,7 @@ class CheckpointTransfer(Protocol):
         """Packs a checkpoint for a machine that already has the base and the `known` checkpoints."""
 
     def unpack_base(self, pack: bytes, is_foreign: bool = False) -> tuple[str, str]:
-        """Stores a pack as the base, in place of `take_base`, and returns the base and its prefix.
+        """Stores a pack as the base, in place of `store_base`, and returns the base and its prefix.
 
         A pack that `is_foreign` comes from a client. It is validated, and raises a `UsageError` if it is unsound.
         """

@@ -7,12 +7,11 @@ from typing import TypeVar
 
 from resolve.core import events
 from resolve.core.approvals import ApprovalRequest
-from resolve.core.changes import LeftOut
+from resolve.core.changes import LeftOut, lost_among
 from resolve.core.conversation import Conversation
 from resolve.core.enums import Kind, Phase
 from resolve.core.errors import DamagedRunError
 from resolve.core.evidence import GateResult, GateSummary
-from resolve.core.lost_work import lost_among
 from resolve.core.options import Options
 from resolve.core.result import Result, Spend, StepProgress
 
@@ -37,7 +36,7 @@ class Run:
     """The state of a run, as its events give it.
 
     `latest` holds the newest event of each type, which is all that most questions need. `said` holds the user's
-    messages, and `last_post` is the number of the last event taken from the inbox. `fruitless_claims` counts the
+    messages, and `last_post` is the number of the last event taken from the inbox. `claims_without_progress` counts the
     workers that have claimed the run since it last made progress.
     """
 
@@ -51,7 +50,7 @@ class Run:
     rounds: list[events.RoundEnded] = field(default_factory=list)
     spend: Spend = field(default_factory=Spend)
     last_post: int = 0
-    fruitless_claims: int = 0
+    claims_without_progress: int = 0
     history: list[events.Event] = field(default_factory=list)
     said: list[events.UserMessage] = field(default_factory=list)
     requests: dict[str, events.ReviewRequest] = field(default_factory=dict)
@@ -117,9 +116,9 @@ class Run:
     def _apply_to_ownership(self, event: events.Event) -> None:
         if isinstance(event, events.Claimed):
             self.had_another_owner |= events.Claimed in self.latest
-            self.fruitless_claims += 1
+            self.claims_without_progress += 1
         elif not isinstance(event, _NO_PROGRESS):
-            self.fruitless_claims = 0
+            self.claims_without_progress = 0
         if isinstance(event, events.Resumed):
             self.had_another_owner = True
 
@@ -146,7 +145,7 @@ class Run:
             case events.Checkpoint():
                 self.checkpoints += 1
             case events.RolledBack():
-                self._roll_back_to(Run.fold(line_to(self.history, event.to)))
+                self._roll_back_to(Run.fold(events_in_force(self.history, event.to)))
 
     def _roll_back_to(self, past: "Run") -> None:
         self.latest = {kind: event for kind, event in self.latest.items() if kind not in _WORK_EVENTS}
@@ -200,7 +199,7 @@ class Run:
         approved = (review for review, answer in self.decisions.items() if answer.decision == "approve")
         return any(self.requests[review].about == "edit" for review in approved)
 
-    def unheard(self, solver: str | None = None) -> list[events.UserMessage]:
+    def undelivered_messages(self, solver: str | None = None) -> list[events.UserMessage]:
         """Returns the user's messages that this solver has not been given, or by default that no solver has."""
         relayed = [
             conversation.last_relayed
@@ -250,7 +249,7 @@ class Run:
         return _without_edits(denied, checkpoint)
 
     @property
-    def cleared_head(self) -> str:
+    def approved_head(self) -> str:
         """Returns `head`, without an edit that is waiting for approval."""
         return _without_edits(self.pending, self.head)
 
@@ -334,7 +333,7 @@ class Run:
         )
 
 
-def line_to(history: Sequence[events.Event], seq: int) -> list[events.Event]:
+def events_in_force(history: Sequence[events.Event], seq: int) -> list[events.Event]:
     """Returns the events that were in force at `seq`, leaving out what was rolled back. `history` must be complete."""
     in_force: list[events.Event] = []
     while seq:

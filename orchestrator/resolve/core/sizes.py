@@ -17,14 +17,14 @@ class Quota:
         return max(files / self.files, size / self.size)
 
     def __str__(self) -> str:
-        return f"{self.files:,} files and {in_units(self.size)}"
+        return f"{self.files:,} files and {format_size(self.size)}"
 
 
-REPOSITORY = Quota(500_000, 8 << 30)
-ADDED_BY_A_PATCH = Quota(20_000, 512 << 20)
+REPOSITORY_QUOTA = Quota(500_000, 8 << 30)
+PATCH_QUOTA = Quota(20_000, 512 << 20)
 
 
-def in_units(size: int) -> str:
+def format_size(size: int) -> str:
     """Formats a number of bytes in the largest unit that fits, such as `1.5 MiB`."""
     for unit, unit_bytes in (("GiB", 1 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10)):
         if size >= unit_bytes:

@@ -4,6 +4,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from pydantic import ConfigDict
+
 from resolve.core.events import AnswerEvent
 from resolve.core.ports import Shell
 from resolve.core.record import Record
@@ -41,3 +43,9 @@ class Tool(Generic[ArgumentsT]):
 
 
 AnyTool = Tool[Any]
+
+
+class Arguments(Record):
+    """The arguments of a tool. An unknown one is refused: ignoring, say, `replace_all` would mislead the model."""
+
+    model_config = ConfigDict(extra="forbid")

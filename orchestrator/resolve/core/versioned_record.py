@@ -31,7 +31,7 @@ class VersionedRecord(Record):
         row = record_store.get(cls.kind, key)
         if not row:
             raise NotFoundError(f"There is no {cls.kind} {key!r}", f"See `resolve {cls.command} list`.")
-        return cls._parsed(row)
+        return cls._parse(row)
 
     @classmethod
     def every(cls, record_store: RecordStore) -> list[Self]:
@@ -39,7 +39,7 @@ class VersionedRecord(Record):
         records = []
         for row in record_store.all(cls.kind):
             with suppress(DamagedRecordError):
-                records.append(cls._parsed(row))
+                records.append(cls._parse(row))
         return records
 
     def write(self, record_store: RecordStore, **changes: object) -> Self:
@@ -50,7 +50,7 @@ class VersionedRecord(Record):
         return changed
 
     @classmethod
-    def _parsed(cls, row: StoredRow) -> Self:
+    def _parse(cls, row: StoredRow) -> Self:
         try:
             return cls.model_validate_json(row.body).model_copy(update={"version": row.version})
         except ValidationError as error:

@@ -230,7 +230,7 @@ class EnvironmentBuilder:
     def _options(self) -> Options:
         """Returns the run's options, with the set-up command as the user gave it."""
         options = self.journal.run.options
-        return options.model_copy(update={"setup": options.setup and self.journal.masker.users_command(options.setup)})
+        return options.model_copy(update={"setup": options.setup and self.journal.masker.unmask_command(options.setup)})
 
     def _is_patch(self, files: Files) -> bool:
         return files.checkpoint != self._users_files

@@ -14,11 +14,11 @@ from resolve.core.output import Output
 from resolve.core.ports import Sandboxes
 from resolve.core.report import Report
 from resolve.core.text import join_names
-from resolve.evaluation.records import Task, UnfitTaskError
 from resolve.evaluation.sources import PatchableCheckpoints
+from resolve.evaluation.tasks import Task, UnfitTaskError
 from resolve.filesystem import remove_folder
 from resolve.gate.comparison import own_name
-from resolve.gate.probing import install_probe, run_check
+from resolve.gate.probe import install_probe, run_check
 from resolve.runs.scratch_sandbox import scratch_sandbox
 
 _COMMAND_DID_NOT_START = (126, 127)  # The shell's exit codes.
@@ -77,7 +77,7 @@ class HiddenTestRunner:
     @classmethod
     async def for_task(cls, task: Task, sandboxes: GradingSandboxes, repo: Path, home: Path) -> Self:
         """Returns a runner, or raises `UnfitTaskError` if the tests cannot tell a solution from none here."""
-        base, _ = await asyncio.to_thread(sandboxes.checkpoints.take_base, repo, [home])
+        base, _ = await asyncio.to_thread(sandboxes.checkpoints.store_base, repo, [home])
         runner = await asyncio.to_thread(cls, task, sandboxes, base.checkpoint)
         await runner._validate_task()
         return runner
@@ -115,7 +115,7 @@ class HiddenTestRunner:
     def _read_hidden_tests(self) -> tuple[str, list[str]]:
         """Returns a checkpoint that has the hidden tests, and the paths to take from it."""
         if self._task.hidden_tests:
-            hidden = self._checkpoints.take_folder(self._task.hidden_tests, [], whole=True).checkpoint
+            hidden = self._checkpoints.store_folder(self._task.hidden_tests, [], whole=True).checkpoint
             return hidden, self._checkpoints.paths(hidden)
         hidden = self._apply_task_patch(self._task.test_patch, "test_patch")
         return hidden, self._checkpoints.differing(self._base, hidden)

@@ -12,8 +12,8 @@ from pydantic import ValidationError
 
 from resolve.core.errors import StorageError, UsageError
 from resolve.core.options import Options
-from resolve.evaluation.records import Task
 from resolve.evaluation.scores import Scores, compare_configurations, compute_score
+from resolve.evaluation.tasks import Task
 from resolve.evaluation.trial import EvalTrial, Inputs, configuration_name
 from resolve.filesystem import atomic_write
 

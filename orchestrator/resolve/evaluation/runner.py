@@ -15,9 +15,9 @@ from resolve.core.errors import NotFoundError, ResolveError
 from resolve.core.options import Options
 from resolve.core.text import fix_surrogates
 from resolve.evaluation.grading import GradingSandboxes, HiddenTestRunner
-from resolve.evaluation.records import Task, UnfitTaskError
 from resolve.evaluation.results_folder import ResultsFolder
 from resolve.evaluation.sources import TaskSource, TaskSources
+from resolve.evaluation.tasks import Task, UnfitTaskError
 from resolve.evaluation.trial import EvalTrial, configuration_name
 from resolve.filesystem import remove_folder
 from resolve.knowledge.extensions import LearningsExtension

@@ -11,9 +11,9 @@ from resolve.config.load import Configuration, UserConfig
 from resolve.config.paths import bundled, config_folder
 from resolve.core.errors import UsageError
 from resolve.core.options import Options
-from resolve.evaluation.records import Task
 from resolve.evaluation.sources import folder_digest
-from resolve.knowledge.memory import recall
+from resolve.evaluation.tasks import Task
+from resolve.knowledge.memory import read_memory
 from resolve.knowledge.skills import Skill
 from resolve.runs.backends import Backends
 
@@ -50,7 +50,7 @@ def digest_other_settings(config: UserConfig, skills: Iterable[Skill]) -> dict[s
     """Returns digests, by name, of all that the user adds to every run beside its options."""
     memory = ""
     with suppress(UsageError):  # A run goes on without a memory that cannot be read.
-        memory = recall()
+        memory = read_memory()
     own_skills = [skill for skill in skills if not Path(skill.path).is_relative_to(bundled("skills"))]
     role_files = [path for path in sorted((config_folder() / "roles").glob("*/*")) if path.name in _ROLE_FILES]
     settings = {

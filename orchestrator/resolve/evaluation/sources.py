@@ -13,7 +13,7 @@ from typing import Protocol
 from resolve.core.concurrency import in_daemon_thread
 from resolve.core.errors import ResolveError, SandboxError, UsageError
 from resolve.core.ports import Checkpoints, Progress, Sandboxes
-from resolve.evaluation.records import Task, UnfitTaskError
+from resolve.evaluation.tasks import Task, UnfitTaskError
 from resolve.evaluation.trial import Inputs
 from resolve.runs.scratch_sandbox import scratch_sandbox
 
@@ -123,7 +123,7 @@ class TaskSources:
         try:
             with tempfile.TemporaryDirectory(prefix="resolve-eval-") as scratch:
                 checkpoints = self.repositories.checkpoints(Path(scratch))
-                return checkpoints.take_base(folders[0], [self.home, Path(scratch)])[0].checkpoint
+                return checkpoints.store_base(folders[0], [self.home, Path(scratch)])[0].checkpoint
         except (ResolveError, OSError):  # The trial meets the same error, and reports it.
             return _UNREADABLE
 

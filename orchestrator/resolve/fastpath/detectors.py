@@ -1,16 +1,19 @@
-"""Decides when a detector is tried, and whether a new one is kept.
+"""Decides when a detector is tried and whether a new one is kept, and runs it.
 
-A detector is a function that a model wrote to answer one kind of question. Here its code is only text.
+A detector is a function that a model wrote to answer one kind of question. Its code runs only in a sandbox.
 """
 
+import json
 import re
-from collections.abc import Mapping
+import shlex
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Annotated
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
 
 from resolve.core.learning import ProjectIdentity
+from resolve.core.ports import Shell
 from resolve.core.record import Record
 from resolve.fastpath.computing import is_one_line
 from resolve.fastpath.question import Question
@@ -44,7 +47,7 @@ class Example(Record):
     answer: str = Field(min_length=1, max_length=2000)
 
 
-class Draft(Record):
+class DetectorDraft(Record):
     """A detector as the model submits it, before it has been tested."""
 
     name: str = Field(pattern=r"^[a-z][a-z0-9_-]{0,39}$", description="For the kind of question, such as nth-prime.")
@@ -62,7 +65,7 @@ class Draft(Record):
         return all(word.casefold() in task.casefold() for word in self.keywords)
 
 
-class Detector(Draft):
+class Detector(DetectorDraft):
     """A detector that passed its tests. `question` is the task of the run in `project` that it was written after."""
 
     question: str
@@ -82,12 +85,12 @@ def looks_computable(task: str) -> bool:
     return bool(is_asked) and not re.search(_ABOUT_CODE, task.lower(), re.ASCII)
 
 
-def trial_texts(draft: Draft, question: str) -> list[str]:
+def trial_texts(draft: DetectorDraft, question: str) -> list[str]:
     """Returns the texts to test a draft on: its question, its examples, and tasks that it must decline."""
     return [question, *(example.text for example in draft.examples), *_tasks_to_decline(question)]
 
 
-def fault(draft: Draft, question: str, answer: str, given: Mapping[str, str | None]) -> str | None:
+def rejection_reason(draft: DetectorDraft, question: str, answer: str, given: Mapping[str, str | None]) -> str | None:
     """Returns why the draft cannot be kept, or None. `given` holds what it returned for each of `trial_texts`."""
     others = [example for example in draft.examples if example.text != question]
     if not all(map(draft.is_triggered_by, [question, *(example.text for example in others)])):
@@ -115,3 +118,40 @@ def _contains_word(text: str, result: str) -> bool:
     """
     text, result = (re.sub(r"(?<=\d),(?=\d{3})", "", part.casefold()) for part in (text, result))
     return bool(re.search(rf"(?<![-\w])(?<!\d\.){re.escape(result)}(?!\w|\.\d)", text, re.ASCII))
+
+
+_TIMEOUT_SECONDS = 5
+_MAX_CHARACTERS = 2000
+_HARNESS = """
+import contextlib, json, os, sys
+job, names = json.load(sys.stdin), {"__name__": "detector"}
+with open(os.devnull, "w") as null, contextlib.redirect_stdout(null), contextlib.redirect_stderr(null):
+    exec(job["code"], names)
+    results = [names["detect"](text) for text in job["texts"]]
+print(json.dumps(results))
+"""
+
+
+class DetectorError(Exception):
+    """A detector failed to run. The message is a clause that follows the detector's name."""
+
+
+async def run_detector(shell: Shell, code: str, texts: Sequence[str]) -> dict[str, str | None]:
+    """Returns the detector's answer to each text, or None where it declines.
+
+    Raises `DetectorError` if it misbehaves.
+    """
+    job = json.dumps({"code": code, "texts": texts}).encode()
+    output = await shell.run(f"python3 -I -S -c {shlex.quote(_HARNESS)}", _TIMEOUT_SECONDS, stdin=job, keep=1 << 18)
+    if output.exit_code is None:
+        raise DetectorError(f"it took over {_TIMEOUT_SECONDS} s")
+    if output.exit_code:
+        last = output.text().strip().rpartition("\n")[2][:200]
+        raise DetectorError(f"it failed with {last or f'exit code {output.exit_code}'}")
+    try:
+        results = TypeAdapter(list[str | None]).validate_json(output.data)
+    except ValidationError as error:
+        raise DetectorError("it returned neither a text nor None") from error
+    if len(results) != len(texts) or any(len(result or "") > _MAX_CHARACTERS for result in results):
+        raise DetectorError("it returned too much")
+    return {text: (result or "").strip() or None for text, result in zip(texts, results, strict=True)}

@@ -14,7 +14,7 @@ from resolve.core.masking import MASK_LABEL
 from resolve.core.output import Output
 from resolve.core.ports import Checkpoints, SandboxCopies, SandboxCopy
 from resolve.core.report import Report
-from resolve.gate.probing import install_probe, run_check
+from resolve.gate.probe import install_probe, run_check
 from resolve.languages.paths import is_check_setting
 
 _SANDBOX_DIED = Output(137, b"The sandbox died while this ran.")

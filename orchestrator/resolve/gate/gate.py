@@ -20,14 +20,14 @@ from resolve.core.text import join_names
 from resolve.gate import suites
 from resolve.gate.check_runner import Check, CheckGroup, CheckRunner, TreeResults
 from resolve.gate.comparison import CheckComparison, cannot_start, ran_no_tests
-from resolve.gate.findings import VerdictBuilder, explain_no_tests
 from resolve.gate.flaky_reruns import FlakyReruns
 from resolve.gate.holdout import Holdout
+from resolve.gate.left_out import with_missing_files, with_unjudged_files
 from resolve.gate.tampering import TamperChecks
 from resolve.gate.task_kinds import files_beyond_kind
 from resolve.gate.test_files.classify import TestFiles
 from resolve.gate.test_files.split import SplitPatch, split_patch
-from resolve.gate.unjudged import with_missing_files, with_unjudged_files
+from resolve.gate.verdict import VerdictBuilder, explain_no_tests
 from resolve.languages.runner import Suite
 from resolve.languages.runner_registry import RUNNERS
 
@@ -117,7 +117,7 @@ class Gate:
     @property
     def _given_checks(self) -> CheckGroup:
         guards = (command for command in dict.fromkeys(self._options.guards) if command not in self._options.checks)
-        unmask = self._journal.masker.users_command
+        unmask = self._journal.masker.unmask_command
         checks = (Check(command, "check", unmask(command)) for command in dict.fromkeys(self._options.checks))
         return (*checks, *(Check(command, "guard", unmask(command)) for command in guards))
 

@@ -15,8 +15,8 @@ from resolve.core.files import Files
 from resolve.core.ports import Checkpoints
 from resolve.gate.check_runner import CheckGroup, CheckRunner, TreeResults
 from resolve.gate.comparison import align_ids, is_green, own_name
-from resolve.gate.findings import VerdictBuilder
 from resolve.gate.test_files.called_scripts import CalledScripts
+from resolve.gate.verdict import VerdictBuilder
 
 _WORD = re.compile(r"\w+")
 

@@ -63,7 +63,7 @@ def changes_only_prose(base: Files, head: Files, path: str, *, ignoring_tests: b
 def _is_read_by_source(base: Files, path: str) -> bool:
     """Tells whether code opens the file, as a template. A name that ends a string is opened; any other is cited."""
     name = posixpath.basename(path)
-    users = (user for user in base.mentioning(name) if is_source(user) and not is_test(user))
+    users = (user for user in base.files_mentioning(name) if is_source(user) and not is_test(user))
     return any(name + quote in base.text(user) for user in users for quote in "'\"")
 
 

@@ -11,7 +11,7 @@ from resolve.core.errors import ResolveError, UsageError
 from resolve.core.extension import Extension
 from resolve.core.journal import Journal
 from resolve.core.learning import PERSON, Learning, ProjectIdentity
-from resolve.core.output import OUTPUT_LIMIT
+from resolve.core.output import MAX_OUTPUT_CHARACTERS
 from resolve.core.ports import Checkpoints, Shell
 from resolve.core.record import Record
 from resolve.core.role import Role
@@ -20,7 +20,7 @@ from resolve.core.text import fix_surrogates
 from resolve.core.tool import AnyTool, Tool, ToolError
 from resolve.knowledge import prompts
 from resolve.knowledge.learnings import Learnings, project_in
-from resolve.knowledge.memory import recall
+from resolve.knowledge.memory import read_memory
 from resolve.knowledge.skill_search import sources_in
 from resolve.knowledge.skills import Catalogue, SkillSource, sandbox_files
 
@@ -67,7 +67,7 @@ class MemoryExtension(Extension):
 
     async def start(self, journal: Journal, checkpoints: Checkpoints) -> None:
         try:
-            self._text = recall().strip()
+            self._text = read_memory().strip()
         except UsageError as error:
             _warn_once(journal, f"The memory is not loaded: {error}")
         limit = prompts.MAX_MEMORY_CHARACTERS
@@ -141,7 +141,7 @@ class LearningsExtension(Extension):
         """Lists the learnings. This run's own come first, because nothing else shows them."""
         known = _visible_to(role, self._learnings.of(self._project))
         known.sort(key=lambda learning: learning.run_id != self._run_id)
-        return "\n".join(prompts.learning_lines(known, OUTPUT_LIMIT - 100)) or "There are none."
+        return "\n".join(prompts.learning_lines(known, MAX_OUTPUT_CHARACTERS - 100)) or "There are none."
 
     def _delete(self, role: str, arguments: _Delete) -> str:
         self._learnings.delete(arguments.id, self._project, by=role)

@@ -15,7 +15,7 @@ def memory_file() -> Path:
     return config_folder() / "MEMORY.md"
 
 
-def recall() -> str:
+def read_memory() -> str:
     """Returns the file's text, which is empty if there is no such file."""
     path = memory_file()
     if not os.path.lexists(path):
@@ -25,13 +25,13 @@ def recall() -> str:
     return read_text(path).replace("\0", "")
 
 
-def remember(fact: str) -> None:
+def add_to_memory(fact: str) -> None:
     """Appends a fact as one line, unless it is there already. The file's encoding and line ends are kept."""
     fact = " ".join(fix_surrogates(fact).replace("\0", " ").split())
     if not fact:
         raise UsageError("There is nothing to remember", "Give a fact.")
     line = f"- {fact}"
-    if line in recall().split("\n"):
+    if line in read_memory().split("\n"):
         return
     path = memory_file()
     try:

@@ -12,7 +12,7 @@ from pathlib import Path
 from resolve.config.paths import bundled, config_folder
 from resolve.core.ports import Checkpoints
 from resolve.core.text import decode_escaped
-from resolve.knowledge.skills import MAX_DEPTH, MAX_FILE_BYTES, Catalogue, SkillSource, is_head, load_skills
+from resolve.knowledge.skills import MAX_DEPTH, MAX_FILE_BYTES, Catalogue, SkillSource, is_skill_file, load_skills
 
 REPOSITORY_FOLDERS = (".resolve/skills", ".agents/skills", ".claude/skills")
 _FOLDERS_OF_OTHER_AGENTS = ("~/.agents/skills", "~/.claude/skills")
@@ -64,12 +64,14 @@ class _CheckpointFolder:
         prefix = f"{name}/"
         self._paths = sorted(path.removeprefix(prefix) for path in paths if path.startswith(prefix))
 
-    def heads(self) -> list[str]:
-        found = [path for path in self._paths if is_head(posixpath.basename(path)) and path.count("/") <= MAX_DEPTH]
+    def skill_files(self) -> list[str]:
+        found = [
+            path for path in self._paths if is_skill_file(posixpath.basename(path)) and path.count("/") <= MAX_DEPTH
+        ]
         skill_folders = {_folder_of(path) for path in found}
         return [path for path in found if skill_folders.isdisjoint(_parents_of(_folder_of(path)))]
 
-    def beside(self, head: str) -> list[str]:
+    def other_files(self, head: str) -> list[str]:
         folder = _folder_of(head)
         start = end = bisect_left(self._paths, folder)
         while end < len(self._paths) and self._paths[end].startswith(folder):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from resolve.core.encoding import decode
-from resolve.core.sizes import in_units
+from resolve.core.sizes import format_size
 from resolve.core.text import fix_surrogates, join_names
 from resolve.knowledge.front_matter import UnreadableSkillError, parse_front_matter
 
@@ -30,10 +30,10 @@ class SkillSource(Protocol):
 
     name: str
 
-    def heads(self) -> list[str]:
+    def skill_files(self) -> list[str]:
         """Returns the path of each `SKILL.md`, except those inside another skill's folder."""
 
-    def beside(self, head: str) -> list[str]:
+    def other_files(self, head: str) -> list[str]:
         """Returns the other files in the folder of a `SKILL.md`, at any depth."""
 
     def read(self, paths: Sequence[str]) -> list[bytes | None]:
@@ -71,7 +71,7 @@ class Catalogue:
     problems: list[str] = field(default_factory=list)
 
 
-def is_head(name: str) -> bool:
+def is_skill_file(name: str) -> bool:
     """Tells whether a file of this name defines a skill."""
     return name.lower() == "skill.md"
 
@@ -81,11 +81,11 @@ def load_skills(sources: Iterable[SkillSource]) -> Catalogue:
     catalogue = Catalogue()
     remaining = MAX_TOTAL_BYTES
     for source in sources:
-        for head, data in _read_in_batches(source, source.heads()):
+        for head, data in _read_in_batches(source, source.skill_files()):
             try:
                 skill = _parse_skill(source, head, data)
                 if len(skill.data) > remaining:
-                    raise UnreadableSkillError(1, f"skills may have {in_units(MAX_TOTAL_BYTES)} in all")
+                    raise UnreadableSkillError(1, f"skills may have {format_size(MAX_TOTAL_BYTES)} in all")
             except UnreadableSkillError as error:
                 catalogue.problems.append(f"The skill {posixpath.join(source.name, head)} is not loaded: {error}.")
                 continue
@@ -113,14 +113,14 @@ def sandbox_files(skills: Collection[Skill]) -> tuple[dict[str, bytes], list[str
 
 def _read_extra_files(skill: Skill, max_bytes: int) -> tuple[dict[str, bytes], list[str]]:
     """Returns the skill's other files, by their path in its folder, and the paths of those that were left out."""
-    paths = skill.source.beside(skill.head)
+    paths = skill.source.other_files(skill.head)
     folder_length = skill.head.rfind("/") + 1
     files, left_out, used = {}, paths[MAX_SKILL_FILES:], 0
     for path, data in _read_in_batches(skill.source, paths[:MAX_SKILL_FILES]):
         relative = path[folder_length:]
         if data is None or used + len(data) > max_bytes:
             left_out.append(path)
-        elif not is_head(relative.partition("/")[0]):
+        elif not is_skill_file(relative.partition("/")[0]):
             files[relative] = data
             used += len(data)
     return files, left_out
@@ -135,7 +135,7 @@ def _read_in_batches(source: SkillSource, paths: Sequence[str]) -> Iterator[tupl
 def _parse_skill(source: SkillSource, head: str, data: bytes | None) -> Skill:
     decoded = None if data is None else decode(data)
     if data is None or not decoded:
-        raise UnreadableSkillError(1, f"it is not readable text of {in_units(MAX_FILE_BYTES)} at most")
+        raise UnreadableSkillError(1, f"it is not readable text of {format_size(MAX_FILE_BYTES)} at most")
     text = fix_surrogates(decoded.text).replace("\0", "").lstrip("\ufeff")
     matter = parse_front_matter(re.sub("\r{0,2}\n|\r", "\n", text))
     description = _sanitize(matter.text("description"))

@@ -15,7 +15,7 @@ from resolve.core import events
 from resolve.core.errors import ConflictError, NotFoundError, QueueFullError, UsageError
 from resolve.core.ports import Progress
 from resolve.core.result import Result
-from resolve.reports.describe import lines_for
+from resolve.reports.describe import progress_lines
 from resolve.runs.allowed_roots import AllowedRoots
 from resolve.runs.executor import Executor, Watcher
 from resolve.runs.follow import EventPoller
@@ -76,7 +76,7 @@ class McpRuns:
         async for batch in self._poller.follow(run_id, after):
             for event in batch:
                 after = event.seq
-                for line in lines_for(event):
+                for line in progress_lines(event):
                     lines.append(f"{line.who}: {line.text}")
                     reported += 1
                     await report(reported, None, lines[-1])
@@ -131,7 +131,7 @@ def patch_for_a_model(runs: Runs, run_id: str) -> bytes:
     if runs.has_checkpoints(run_id) and run.newest(events.Prepared):
         checkpoints = runs.checkpoints(run_id)
         masker.add(secrets_in_checkpoint(checkpoints, run.base, checkpoints.differing(run.base, run.head)))
-        masker.spare_names(checkpoints.paths(run.base))
+        masker.exempt_path_names(checkpoints.paths(run.base))
     else:
         for file in run.result().files:
             masker.add(secrets_in_file(file.path, patch))

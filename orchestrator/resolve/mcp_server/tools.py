@@ -11,7 +11,7 @@ from typing import Annotated, Any, ClassVar
 from mcp import types
 from pydantic import ConfigDict, Field
 
-from resolve.config.files import validated
+from resolve.config.files import validate
 from resolve.core.enums import LearningKind
 from resolve.core.errors import NotFoundError, ResolveError
 from resolve.core.learning import AGENT, LearningList, ProjectIdentity
@@ -185,7 +185,7 @@ async def call_tool(
     try:
         if name not in _TOOLS:
             raise NotFoundError(f"There is no tool {name[:80]!r}", f"The tools are: {', '.join(_TOOLS)}.")
-        record = await validated(_TOOLS[name], arguments, name).execute(service, report)
+        record = await validate(_TOOLS[name], arguments, name).execute(service, report)
     except ResolveError as error:
         return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
     value = record.model_dump(

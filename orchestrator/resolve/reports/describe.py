@@ -15,8 +15,16 @@ from resolve.core.messages import Call
 from resolve.core.result import Result
 from resolve.core.role import Plan
 from resolve.core.text import join_names, one_line, pluralize
-from resolve.reports.figures import duration, exit_status, spend
-from resolve.reports.outcome import TONE_STYLES, Tone, outcome_title, outcome_tone, plan_lines
+from resolve.reports.formatting import (
+    TONE_STYLES,
+    Tone,
+    format_duration,
+    format_exit_code,
+    format_spend,
+    outcome_title,
+    outcome_tone,
+    plan_lines,
+)
 from resolve.tools.shell import needed_network
 
 DescriptionKind = Literal[
@@ -199,7 +207,7 @@ def format_heading(description: Description) -> str:
     return _join(": ", lead, description.text)
 
 
-def lines_for(event: events.Event) -> list[ProgressLine]:
+def progress_lines(event: events.Event) -> list[ProgressLine]:
     """Returns the short lines that a log of progress has for an event.
 
     The task, approvals and the result have none, because whoever follows a run shows those at length.
@@ -218,7 +226,7 @@ def lines_for(event: events.Event) -> list[ProgressLine]:
     return lines
 
 
-def doing_after(event: events.Event) -> str:
+def activity_after(event: events.Event) -> str:
     """Returns what a run is doing after an event, or an empty string if that has not changed."""
     match event:
         case events.PhaseChanged():
@@ -291,7 +299,7 @@ def _describe_command(event: events.CommandRun) -> list[Description]:
     command = Description(
         "command",
         subject=event.command,
-        status=exit_status(event.exit_code),
+        status=format_exit_code(event.exit_code),
         tone="plain" if event.exit_code == 0 else "warning",
         detail=event.output,
         call_id=event.call_id,
@@ -326,7 +334,7 @@ def _describe_turn_end(event: events.TurnEnded) -> list[Description]:
 
 
 def _describe_check(event: events.CheckRun) -> Description:
-    report, status = event.report, exit_status(event.exit_code)
+    report, status = event.report, format_exit_code(event.exit_code)
     if report.tests:
         status = f"{len(report.passed)} passed, {len(report.failed)} failed, {status}"
     tone: Tone = "good" if event.exit_code == 0 else "bad"
@@ -382,7 +390,7 @@ def _describe_result(result: Result) -> list[Description]:
         body += _bullets([f"The held-out failures: {join_names(list(result.holdout_failed))}"])
     if result.error:
         body.append(BodyLine(result.error, "bad"))
-    body.append(BodyLine(f"{spend(result.usage)}, {duration(result.seconds)}", "muted"))
+    body.append(BodyLine(f"{format_spend(result.usage)}, {format_duration(result.seconds)}", "muted"))
     tone = outcome_tone(result.verdict or result.status)
     return [Description("outcome", outcome_title(result), tone=tone, body=tuple(body))]
 

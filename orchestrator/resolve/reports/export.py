@@ -3,16 +3,15 @@
 import json
 from collections.abc import Sequence
 from pathlib import PurePath
-from typing import Literal
 
+from resolve.core.enums import ExportFormat
 from resolve.core.escaping import json_for_log
 from resolve.core.events import Event
 from resolve.core.result import Result
 from resolve.core.run import Run
 from resolve.reports.atif import build_trajectory
-from resolve.reports.story import story
+from resolve.reports.story import render_story
 
-ExportFormat = Literal["markdown", "jsonl", "atif"]
 _FORMATS_BY_SUFFIX: dict[str, ExportFormat] = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "atif", ".atif": "atif"}
 
 
@@ -30,5 +29,5 @@ def export(history: Sequence[Event], form: ExportFormat, result: Result | None =
         return "".join(json_for_log(event.model_dump_json()) + "\n" for event in history)
     result = result or Run.fold(history).result()
     if form == "markdown":
-        return story(history, result)
+        return render_story(history, result)
     return json_for_log(json.dumps(build_trajectory(history, result), indent=2)) + "\n"

@@ -24,7 +24,7 @@ class _Problem(NamedTuple):
     detail: str
 
 
-def junit(run: Run) -> bytes:
+def render_junit(run: Run) -> bytes:
     """Returns one suite for the verdict, and one for each check with its tests as they ran on the patch."""
     result = run.result()
     root = Element("testsuites", name="resolve")

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from resolve.core.changes import FileChange
 from resolve.core.evidence import CheckOutcome, CheckResult
 from resolve.core.result import Result
+from resolve.reports.formatting import format_size
 from resolve.reports.markup import bullets, code, prose, table
-from resolve.reports.outcome import size_of
 
 _MAX_HEADING_LENGTH = 120
 _ALWAYS_UNCHECKED = "Behaviour that no test reaches."
@@ -25,7 +25,7 @@ _TEST_LIST_HEADINGS = {
 }
 
 
-def markdown(result: Result) -> str:
+def render_report(result: Result) -> str:
     run_id = prose(str(result.run_id))
     blocks = [
         task_heading(result),
@@ -67,7 +67,7 @@ def _file_row(file: FileChange, result: Result) -> tuple[str, ...]:
     if file.collateral:
         change += ", collateral"
     risk = "low" if file.risk == "low" else f"**{file.risk}** {prose('; '.join(file.concerns))}".strip()
-    return code(file.path), change, size_of(file), risk
+    return code(file.path), change, format_size(file), risk
 
 
 def _evidence_blocks(result: Result) -> Iterator[str]:

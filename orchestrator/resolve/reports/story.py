@@ -14,7 +14,7 @@ _REDUNDANT_KINDS = ("task", "verdict", "outcome", "read", "tool", "summary")
 _HEADINGS = {"round": "## Another round", "rollback": "## Rollback"}
 
 
-def story(history: Sequence[events.Event], result: Result) -> str:
+def render_story(history: Sequence[events.Event], result: Result) -> str:
     """Returns the task, every turn and check, and the result, as one document."""
     blocks = [task_heading(result), _overview(result), "## Task", fenced(result.task)]
     for section in _group_into_sections(history):

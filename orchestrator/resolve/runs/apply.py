@@ -12,8 +12,8 @@ from resolve.core.record import Record
 from resolve.core.run import Run
 from resolve.core.text import encode_escaped, fix_surrogates
 from resolve.delivery.job import stop_signals_deferred
-from resolve.runs.apply_on_pass import refuse_in_session
-from resolve.runs.patch_on_folder import AffectedFiles, PatchApplier, is_applied
+from resolve.runs.deliver import refuse_in_session
+from resolve.runs.patch_applier import AffectedFiles, PatchApplier, is_applied
 from resolve.runs.store import Runs
 
 
@@ -65,7 +65,7 @@ def undo(runs: Runs, run_id: str, files: Collection[str] = (), repo: Path | None
             with stop_signals_deferred():
                 return _record(runs, journal, folder, patch, applier.revert(files))
         application = _record(runs, journal, folder, patch, AffectedFiles())
-        if not any(recovery.took_a_delivery_off for recovery in recoveries):
+        if not any(recovery.removed_a_change for recovery in recoveries):
             cause = f"Nothing of run {run_id} is applied to {application.repo}"
             raise ConflictError(cause, "Check the run and --repo.")
         return application

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from pydantic import ValidationError
 
 from resolve.agent.budget import Budget
-from resolve.agent.schemas import spec_of
+from resolve.agent.tool_specs import spec_of
 from resolve.config.roles import load_role
 from resolve.core import events
 from resolve.core.concurrency import in_daemon_thread
@@ -22,20 +22,27 @@ from resolve.core.role import Role
 from resolve.core.text import shorten
 from resolve.core.tool import Tool
 from resolve.fastpath.computing import Computed
-from resolve.fastpath.detectors import Detector, Draft, fault, looks_computable, trial_texts
-from resolve.fastpath.running import Broken, detect
+from resolve.fastpath.detectors import (
+    Detector,
+    DetectorDraft,
+    DetectorError,
+    looks_computable,
+    rejection_reason,
+    run_detector,
+    trial_texts,
+)
 from resolve.filesystem import remove_folder
 from resolve.knowledge.learnings import project_in
 from resolve.runs.detectors import Detectors, describe_broken
 from resolve.runs.fast_path import allows_fast_path
 from resolve.runs.scratch_sandbox import scratch_sandbox
 from resolve.runs.store import Runs
-from resolve.tools.catalogue import TOOLS
+from resolve.tools.registry import TOOLS
 
 _ROLE = "codegen"
 _MAX_DETECTORS_TRIED = 5
 _MAX_WRITING_SECONDS = 90
-_SUBMIT = Tool("submit_detector", "Hand in a program for this kind of question.", Draft)
+_SUBMIT = Tool("submit_detector", "Hand in a program for this kind of question.", DetectorDraft)
 
 
 @dataclass(frozen=True)
@@ -61,8 +68,8 @@ class Codegen:
         for detector in candidates[:_MAX_DETECTORS_TRIED]:
             try:
                 async with self._empty_sandbox() as shell:
-                    answers = await detect(shell, detector.code, [task])
-            except Broken as error:
+                    answers = await run_detector(shell, detector.code, [task])
+            except DetectorError as error:
                 self._note(describe_broken(detector.name, str(error)), is_warning=True)
             except (ResolveError, OSError) as error:
                 self._note(f"The detector {detector.name} could not be run: {error}", is_warning=True)
@@ -117,21 +124,21 @@ class Codegen:
                 matching.append(detector)
         return matching
 
-    async def _request_draft(self, model: Model, role: Role, question: str, answer: str) -> Draft | None:
+    async def _request_draft(self, model: Model, role: Role, question: str, answer: str) -> DetectorDraft | None:
         brief = f"Question: {question}\n\nAnswer: {shorten(answer, 4000)}"
         async with Budget(self.journal.run).calling(), asyncio.timeout(_MAX_WRITING_SECONDS):
             self.progress("Asking whether a program could answer such questions")
             messages = [ChatMessage("system", role.prompt), ChatMessage("user", brief)]
             reply = await model.reply(messages, [spec_of(_SUBMIT)])
         self.journal.record(events.Usage(model=model.name, cost_usd=reply.cost_usd, **dict(reply.tokens)), role=_ROLE)
-        return Draft.model_validate_json(reply.calls[0].arguments) if reply.calls else None
+        return DetectorDraft.model_validate_json(reply.calls[0].arguments) if reply.calls else None
 
-    async def _test_and_store(self, draft: Draft, question: str, answer: str) -> None:
+    async def _test_and_store(self, draft: DetectorDraft, question: str, answer: str) -> None:
         try:
             async with self._empty_sandbox() as shell:
-                answers = await detect(shell, draft.code, trial_texts(draft, question))
-            problem = fault(draft, question, answer, answers)
-        except Broken as error:
+                answers = await run_detector(shell, draft.code, trial_texts(draft, question))
+            problem = rejection_reason(draft, question, answer, answers)
+        except DetectorError as error:
             problem = str(error)
         if problem:
             self._note(f"The detector {draft.name} is not kept: {problem}.")

@@ -8,13 +8,13 @@ from typing import Any
 from resolve.core import events
 from resolve.core.approvals import Decision
 from resolve.core.errors import BusyError, ConflictError, NotFoundError, UsageError
-from resolve.core.options import Options, overlaid
+from resolve.core.options import Options, overlay
 from resolve.core.result import Result
 from resolve.core.run import Run
 from resolve.runs.finalize import RunFinalizer
 from resolve.runs.store import Runs
 
-MAX_WORDS = 100_000
+MAX_MESSAGE_CHARACTERS = 100_000
 _MAX_WAIT_SECONDS = 10
 
 
@@ -58,7 +58,7 @@ def enqueue_again(runs: Runs, run_id: str, changes: Mapping[str, Any]) -> Result
 
 def resumed_options(run: Run, changes: Mapping[str, Any]) -> Options:
     """Returns the run's options with `changes` laid over them, and refuses a cost limit that cannot be kept."""
-    options = Options.model_validate(overlaid(dict(run.options), changes))
+    options = Options.model_validate(overlay(dict(run.options), changes))
     if options.max_cost and run.spend.has_unpriced_calls:
         raise UsageError(f"--max-cost cannot be kept, because what run {run.id} has cost is unknown", "Run without it.")
     return options
@@ -66,12 +66,12 @@ def resumed_options(run: Run, changes: Mapping[str, Any]) -> Options:
 
 def say(runs: Runs, run_id: str, text: str) -> Result:
     """Sends a message to a run. One that has stopped reads it when it is resumed."""
-    if not 0 < len(text.strip()) <= MAX_WORDS:
-        raise UsageError(f"A message must have from 1 to {MAX_WORDS:,} characters")
+    if not 0 < len(text.strip()) <= MAX_MESSAGE_CHARACTERS:
+        raise UsageError(f"A message must have from 1 to {MAX_MESSAGE_CHARACTERS:,} characters")
     if _accepts_messages(runs.load(run_id)):
         number = runs.store.post(run_id, events.UserMessage(text=runs.masker().text(text.strip())))
         run = runs.load(run_id)
-        was_read = run.last_post >= number and all(message.post != number for message in run.unheard())
+        was_read = run.last_post >= number and all(message.post != number for message in run.undelivered_messages())
         if _accepts_messages(run) or was_read:
             return runs.cached_result(run_id)
     raise ConflictError(f"Run {run_id} has finished, and did not get that message", "Roll it back, or start another.")

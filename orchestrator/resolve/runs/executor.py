@@ -15,7 +15,7 @@ from resolve.core.masking import Masker
 from resolve.core.ports import Progress, UserRepository
 from resolve.core.result import Result
 from resolve.core.run import Run
-from resolve.runs.apply_on_pass import NO_DELIVERY, Delivery
+from resolve.runs.deliver import NO_DELIVERY, Delivery
 from resolve.runs.finalize import RunFinalizer
 from resolve.runs.follow import shared_poll_interval
 from resolve.runs.log_file import appending, log_event, open_log

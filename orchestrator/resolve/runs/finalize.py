@@ -10,8 +10,8 @@ from resolve.core.journal import Journal
 from resolve.core.ports import Progress, UserRepository
 from resolve.core.result import CANCELLED_EXIT_CODE, EXIT_CODES, WAITING_EXIT_CODE, Result
 from resolve.filesystem import is_disk_full
-from resolve.runs.apply_on_pass import Delivery, deliver
-from resolve.runs.patch_on_folder import is_applied
+from resolve.runs.deliver import Delivery, deliver
+from resolve.runs.patch_applier import is_applied
 from resolve.runs.store import Runs
 
 

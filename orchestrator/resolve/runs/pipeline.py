@@ -18,7 +18,6 @@ from resolve.core.concurrency import cancel_and_wait, in_daemon_thread
 from resolve.core.errors import OutOfBudget, ProviderError, SandboxError, SetupError, StoreDownError
 from resolve.core.extension import Extension
 from resolve.core.journal import Journal, Observer
-from resolve.core.lost_work import with_lost_work
 from resolve.core.masking import Secret
 from resolve.core.options import Options
 from resolve.core.ports import Checkpoints, Model, Progress, Sandboxes, SetupSandboxes, UserRepository
@@ -26,13 +25,14 @@ from resolve.core.role import Role
 from resolve.environments.builder import EnvironmentBuilder
 from resolve.filesystem import remove_folder
 from resolve.gate.gate import Gate
+from resolve.gate.left_out import with_lost_work
 from resolve.knowledge.extensions import LearningsExtension, MemoryExtension
 from resolve.runs.codegen import Codegen
 from resolve.runs.fast_path import compute_answer, is_untouched, record_answer
 from resolve.runs.prepare import prepare
 from resolve.runs.sandbox_copies import RunSandboxCopies
 from resolve.runs.store import Runs, risk_assessor
-from resolve.tools.catalogue import TOOLS
+from resolve.tools.registry import TOOLS
 from resolve.workflow.context import Context
 
 _MAX_DOUBLINGS = 5  # Of the wait before a retry.

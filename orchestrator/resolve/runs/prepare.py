@@ -3,10 +3,9 @@
 from pathlib import Path
 
 from resolve.core import events
-from resolve.core.changes import Snapshot
+from resolve.core.changes import Snapshot, covers, lost_among
 from resolve.core.concurrency import in_daemon_thread
 from resolve.core.errors import UsageError
-from resolve.core.lost_work import covers, lost_among
 from resolve.core.masking import Secret
 from resolve.core.options import Options
 from resolve.core.ports import Checkpoints, UserRepository
@@ -14,7 +13,7 @@ from resolve.core.run import Run
 from resolve.core.submission import Upload
 from resolve.core.text import join_names
 from resolve.environments.builder import EnvironmentBuilder
-from resolve.gate import unjudged
+from resolve.gate.left_out import REMEDY, credential_paths
 from resolve.risk.analyzer import RiskAnalyzer
 from resolve.secret_scan import secrets_in_checkpoint
 
@@ -37,7 +36,7 @@ async def prepare(
         users_change = proposed[0].checkpoint if proposed else run.head
     masker = environments.journal.masker
     masker.add(await in_daemon_thread(lambda: _find_secrets(checkpoints, base, users_change)))
-    masker.spare_names(await in_daemon_thread(lambda: checkpoints.paths(base)))
+    masker.exempt_path_names(await in_daemon_thread(lambda: checkpoints.paths(base)))
     if await environments.is_there(prepared.image):
         return []
     environment = await environments.begin(prepared)
@@ -54,11 +53,11 @@ def read_files(
     holdout = Path(start.options.holdout) if start.options.holdout else None
     if holdout:
         outside = [*outside, holdout]
-    base, prefix = checkpoints.take_base(user_repository.folder, outside, start.verify_against)
+    base, prefix = checkpoints.store_base(user_repository.folder, outside, start.verify_against)
     prepared = events.Prepared(
         base=base.checkpoint,
         prefix=prefix,
-        holdout=checkpoints.take_folder(holdout, [], whole=True).checkpoint if holdout else None,
+        holdout=checkpoints.store_folder(holdout, [], whole=True).checkpoint if holdout else None,
         commit=user_repository.head(),
         image="",
         left_out=base.left_out,
@@ -66,7 +65,7 @@ def read_files(
     )
     if not start.verify_against:
         return prepared, []
-    change = checkpoints.take_folder(user_repository.folder, outside)
+    change = checkpoints.store_folder(user_repository.folder, outside)
     return prepared, [_propose_users_change(checkpoints, base, change, start.options)]
 
 
@@ -77,7 +76,7 @@ def unpack_upload(upload: Upload, options: Options, checkpoints: Checkpoints) ->
     if upload.holdout is not None:
         holdout = checkpoints.unpack(upload.holdout, is_foreign=True)
     elif options.holdout:  # It is a folder on the server.
-        holdout = checkpoints.take_folder(Path(options.holdout), [], whole=True).checkpoint
+        holdout = checkpoints.store_folder(Path(options.holdout), [], whole=True).checkpoint
     return events.Prepared(
         base=base,
         prefix=prefix,
@@ -94,7 +93,7 @@ def _propose_users_change(
 ) -> events.PatchProposed:
     """Returns the change since `base` as a proposed patch, and refuses an empty one."""
     lost = lost_among((*base.left_out, *change.left_out))
-    credentials = unjudged.credential_paths(change.left_out)
+    credentials = credential_paths(change.left_out)
     head = change.checkpoint
     if lost or credentials:
         # These files were left out of the checkpoint, but are still on disk, so the change does not delete them.
@@ -109,7 +108,7 @@ def _propose_users_change(
     if head == base.checkpoint and not lost:
         if credentials:
             cause = f"There is no change to verify, apart from untracked credentials: {join_names(credentials)}"
-            raise UsageError(cause, f"{unjudged.REMEDY} To judge work that is committed, pass --base.")
+            raise UsageError(cause, f"{REMEDY} To judge work that is committed, pass --base.")
         remedy = "To judge work that is committed, pass --base main or the like."
         raise UsageError("There is no change to verify", remedy)
     files = RiskAnalyzer(checkpoints, base.checkpoint, options.core).assess(base.checkpoint, head)

@@ -7,7 +7,7 @@ from resolve.core import events
 from resolve.core.errors import ConflictError, NotFoundError
 from resolve.core.record import Record
 from resolve.core.result import Result
-from resolve.core.run import Run, line_to
+from resolve.core.run import Run, events_in_force
 from resolve.core.text import join_names
 from resolve.runs.control import cancel
 from resolve.runs.finalize import RunFinalizer
@@ -37,7 +37,7 @@ def checkpoints(run: Run) -> list[RollbackPoint]:
     """Returns the points that the run can return to, oldest first. The base is number 0, and numbers never change."""
     if not run.newest(events.Prepared):
         return []
-    current = {event.seq for event in line_to(run.history, run.last.seq)}
+    current = {event.seq for event in events_in_force(run.history, run.last.seq)}
     states = [(run.base, run.start, "the start", ()), *_states_in(run.history)]
     return [
         RollbackPoint(
@@ -67,7 +67,7 @@ def roll_back(runs: Runs, run_id: str, name: str, to: int | None = None) -> Resu
             raise ConflictError(f"The checkpoints of run {run_id} were cleaned away", "Start it again.")
         journal.drain_inbox()
         seq = to or _find_seq(run, name)
-        past = Run.fold(line_to(run.history, seq))
+        past = Run.fold(events_in_force(run.history, seq))
         refusals = [] if name == "undo" else _refuse_pending_calls(past)
         journal.record(events.RolledBack(to=seq), *refusals, *_messages_to_resend(run, past))
         finalizer = RunFinalizer(runs, journal)
@@ -91,8 +91,8 @@ def _refuse_pending_calls(past: Run) -> list[events.ToolResult]:
 
 def _messages_to_resend(run: Run, past: Run) -> list[events.UserMessage]:
     """Returns the user's messages that no role has read yet, and that the rollback would otherwise drop."""
-    kept = {message.text for message in past.unheard()}
-    dropped = [message.text for message in run.unheard() if message.text not in kept]
+    kept = {message.text for message in past.undelivered_messages()}
+    dropped = [message.text for message in run.undelivered_messages() if message.text not in kept]
     return [events.UserMessage(text=text, post=run.last_post) for text in dropped]
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from resolve.config.load import UserConfig
-from resolve.config.secrets import own_masker
+from resolve.config.secrets import default_masker
 from resolve.core import events
 from resolve.core.changes import FileChange
 from resolve.core.delivery import StoredPatch
@@ -20,6 +20,7 @@ from resolve.core.messages import as_chat_json
 from resolve.core.options import Options
 from resolve.core.ports import Checkpoints, Model, UserRepository
 from resolve.core.result import Result
+from resolve.core.role_table import ROLES
 from resolve.core.run import Run
 from resolve.core.storage import BlobStore, EventStore, RecordStore
 from resolve.delivery.job import Deliveries
@@ -32,7 +33,6 @@ from resolve.runs.sync import ATTACHMENT, PATCH, CheckpointSync
 if TYPE_CHECKING:
     from resolve.risk.analyzer import RiskAnalyzer
 
-ROLES = ("planner", "solver", "evaluator", "judge")
 ERASED = "erased"  # The kind of record that tells other machines to remove their copies of a run.
 _MAX_CACHED_FILE_LISTS = 200
 
@@ -80,7 +80,7 @@ class Runs:
 
     def masker(self) -> Masker:
         """Returns a new masker of the secrets that this machine knows."""
-        return own_masker()
+        return default_masker()
 
     def open_files(self, key: str, repo: Path, options: Options) -> tuple[Checkpoints, UserRepository]:
         """Opens the user's repository, and its checkpoints in the work folder `key`.
@@ -215,13 +215,13 @@ class Runs:
                 journal = Journal(self.store, self.load(run_id), masker=masker or self.masker())
             self.home.results(run_id).mkdir(exist_ok=True)
             if not journal.run.newest(events.Prepared):
-                self.start_afresh(run_id)
+                self.reset_work_folder(run_id)
             yield self.sending(journal), is_ours
 
     def new_journal(self, run_id: str, start: events.RunStarted, masker: Masker | None = None) -> Journal:
         return Journal.begin(self.store, run_id, start, masker=masker or self.masker())
 
-    def start_afresh(self, run_id: str) -> None:
+    def reset_work_folder(self, run_id: str) -> None:
         """Empties the work folder of a locked run that has no base, since an earlier try may have left part of one."""
         remove_folder(self.home.work(run_id))
         self.home.work(run_id).mkdir()
@@ -231,7 +231,7 @@ class Runs:
     def sending(self, journal: Journal) -> Journal:
         """Makes the journal upload the checkpoints that its events name, if the database is shared, and returns it."""
         if self.checkpoint_sync:
-            journal.send_ahead = self.checkpoint_sync.sender(journal.run.id)
+            journal.before_store = self.checkpoint_sync.sender(journal.run.id)
         return journal
 
     def require_resumable(self, run: Run) -> None:

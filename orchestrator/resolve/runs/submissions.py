@@ -32,7 +32,7 @@ from resolve.runs.fast_path import compute_answer, finish_with_answer
 from resolve.runs.prepare import read_files, unpack_upload
 from resolve.runs.store import Runs, new_run_id
 
-_SOURCE = "The request"
+REQUEST_SOURCE = "The request"
 
 
 @dataclass(frozen=True)
@@ -86,13 +86,10 @@ class Submissions:
     def usable_options(self, repo: Path | None, flags: Mapping[str, Any]) -> Options:
         """Returns the options of a run that needs a model, and refuses a model that is known to be unusable."""
         configuration = Configuration.load(repo)
-        options = configuration.options(flags, _SOURCE)
+        options = configuration.options(flags, REQUEST_SOURCE)
         if self.has_keys:
             self.runs.connect_models(configuration.settings, options)
         return options
-
-    def read_options(self, repo: Path | None, flags: Mapping[str, Any]) -> Options:
-        return resolve_options(repo, flags, source=_SOURCE)
 
     def project(self, repo: str) -> ProjectIdentity:
         """Identifies the project that a request means by that folder or URL."""
@@ -124,7 +121,7 @@ class Submissions:
         """Stores the run with its files, or with its answer if that can be computed. The caller holds its lock."""
         work = self.runs.home.work(run_id)
         try:
-            self.runs.start_afresh(run_id)
+            self.runs.reset_work_folder(run_id)
             with self._open_source(submission, work / "clone") as folder:
                 started = self._build_run_started(submission, folder, work, digest, trigger)
                 computed = compute_answer(started)
@@ -199,9 +196,9 @@ class Submissions:
         elif upload and upload.holdout is not None:
             flags["holdout"] = str(work / "holdout")  # This is only a name, but without one the gate would skip it.
         if upload:
-            options = resolve_upload_options(flags, upload.provenance, _SOURCE)
+            options = resolve_upload_options(flags, upload.provenance, REQUEST_SOURCE)
         else:
-            options = self.read_options(folder, flags)
+            options = resolve_options(folder, flags, REQUEST_SOURCE)
         is_local_folder = folder and not submission.is_url
         return events.RunStarted(
             task=submission.task,

@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from resolve.config.files import validated
+from resolve.config.files import validate
 from resolve.core.errors import BusyError, ConflictError, GoneError, NotFoundError, ResolveError, StorageError
 from resolve.core.events import Trigger
 from resolve.core.ports import Progress
@@ -115,7 +115,7 @@ class Scheduler:
 
     def _queue_on_repository(self, schedule: Schedule, run_id: str, trigger: Trigger) -> None:
         fields = schedule.options | {"task": schedule.message, "repo": schedule.repo}
-        submission = validated(Submission, fields, f"The schedule {schedule.id}")
+        submission = validate(Submission, fields, f"The schedule {schedule.id}")
         if not (submission.is_url or os.path.isdir(schedule.repo)):
             raise GoneError(f"Its repository is gone: {schedule.repo}")
         # The run may reach only what the schedule was made for, even if a link has since replaced that folder.

@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from resolve.core import events
+from resolve.core.changes import describe_lost, lost_among
 from resolve.core.errors import ConflictError, NotFoundError
-from resolve.core.lost_work import describe_lost, lost_among
 from resolve.core.options import Options
 from resolve.core.ports import Checkpoints
 from resolve.core.run import Run
@@ -130,7 +130,7 @@ class WorkspaceFiles:
         doubts = {key: doubt for key, doubt in state.doubts.items() if key != run.id}
         head = state.head
         if runs.has_checkpoints(run.id):
-            run_head = run.head if include_waiting and message.result.status == "waiting" else run.cleared_head
+            run_head = run.head if include_waiting and message.result.status == "waiting" else run.approved_head
             if run_head != head:
                 head = self.checkpoints.unpack(runs.checkpoints(run.id).pack(run_head))
             if doubt := _doubt_about(run, message):

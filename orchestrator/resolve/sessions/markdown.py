@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from resolve.core import events
 from resolve.core.text import pluralize
 from resolve.reports.markup import code, fenced, prose
-from resolve.reports.story import story
+from resolve.reports.story import render_story
 from resolve.sessions.results import SessionDetail, WorkspaceChanges
 
 
@@ -22,7 +22,7 @@ def render_session(
         heading = f"Message {number} of {count}."
         if message.is_foreign:
             heading += " It came in a file, and nothing in it was checked here."
-        blocks += ["---", heading, story(_without_first_resume(log), message.result).rstrip()]
+        blocks += ["---", heading, render_story(_without_first_resume(log), message.result).rstrip()]
     if diffs:
         blocks += ["---", "# Changes not yet accepted", prose(changes.warning)]
         for path, diff in diffs.items():

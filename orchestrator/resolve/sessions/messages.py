@@ -98,18 +98,18 @@ def _prepare_base(
 ) -> events.Prepared:
     """Copies the head into the work folder of the writer's run, as that run's base. The caller owns the run."""
     runs, folder, upstream = workspace.runs, workspace.local_folder, upstream_of(workspace)
-    runs.start_afresh(writer.run_id)
+    runs.reset_work_folder(writer.run_id)
     commit = upstream.base_commit(state)
     user_repository = None
     if folder:
         checkpoints, user_repository = runs.open_files(writer.run_id, folder, options)
     else:
         checkpoints = runs.backends.checkpoints(runs.home.work(writer.run_id), options.exclude)
-    base, prefix = checkpoints.unpack_base(workspace.checkpoints.parcel_as_base(writer.shown or state.head, folder))
+    base, prefix = checkpoints.unpack_base(workspace.checkpoints.pack_as_base(writer.shown or state.head, folder))
     users_files = upstream.withhold(state.origin, options) or state.origin
     if users_files != base:
-        checkpoints.unpack(workspace.checkpoints.parcel_as_base(users_files, less=[base]))
-    holdout = checkpoints.take_folder(Path(options.holdout), [], whole=True).checkpoint if options.holdout else None
+        checkpoints.unpack(workspace.checkpoints.pack_as_base(users_files, less=[base]))
+    holdout = checkpoints.store_folder(Path(options.holdout), [], whole=True).checkpoint if options.holdout else None
     workspace.record = workspace.record.model_copy(update={"prefix": prefix})
     if user_repository:
         commit, project = commit or user_repository.head(), user_repository.project()

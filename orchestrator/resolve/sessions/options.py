@@ -8,7 +8,7 @@ from typing import Any
 
 from resolve.config.load import COMMAND_LINE, Configuration
 from resolve.core.errors import UsageError
-from resolve.core.options import ADDING_UP, Options, overlaid
+from resolve.core.options import ADDITIVE_KEYS, Options, overlay
 from resolve.runs.store import Runs
 from resolve.sessions.files import WorkspaceFiles
 from resolve.sessions.records import WorkspaceRecord
@@ -36,8 +36,8 @@ def workspace_options(
 
     An error in `flags` names `source`. With `check_models`, a model that cannot be used is refused.
     """
-    combined = overlaid(record.settings, flags)
-    for key in ADDING_UP:
+    combined = overlay(record.settings, flags)
+    for key in ADDITIVE_KEYS:
         combined[key] = [*record.settings.get(key, ()), *flags.get(key, ())]
     if flags.get("detect_guard") is False and "guards" not in flags:
         combined.pop("guards", None)

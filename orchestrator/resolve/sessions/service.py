@@ -144,7 +144,7 @@ class Sessions:
         """Does `undo` for any workspace. If this reverts an interrupted accept, that one counts as the last."""
         recoveries = self.runs.deliveries.recover(source=workspace_id)
         with self.store.edit_workspace(workspace_id) as workspace:
-            if any(recovery.took_a_delivery_off for recovery in recoveries):
+            if any(recovery.removed_a_change for recovery in recoveries):
                 return WorkspaceChanges()
             return upstream_of(workspace).undo()
 

@@ -64,7 +64,7 @@ def export_session(runs: Runs, session_id: str) -> bytes:
     packs = None
     if state := snapshot.state:
         checkpoints = snapshot.workspace.checkpoints
-        packs = checkpoints.parcel_as_base(state.origin), checkpoints.parcel_as_base(state.head, less=[state.origin])
+        packs = checkpoints.pack_as_base(state.origin), checkpoints.pack_as_base(state.head, less=[state.origin])
     contents = archive.SessionArchive(
         name=Session.read(runs.record_store, session_id).name,
         messages=snapshot.messages,

@@ -14,7 +14,7 @@ from resolve.core.errors import SandboxError, SandboxLostError
 from resolve.core.output import Output
 from resolve.core.ports import Checkpoints, Progress, SandboxCopy, Shell
 from resolve.core.record import Record
-from resolve.core.sizes import in_units
+from resolve.core.sizes import format_size
 from resolve.core.text import decode_escaped, encode_escaped, join_names
 from resolve.runs.store import Runs
 
@@ -112,7 +112,7 @@ class TerminalArchives:
             return  # The terminal ends with its sandbox, and the last archive stays.
         except _NotPackedError as error:
             if error.is_too_large and not self._git_failure:
-                self.progress(f".git has grown by over {in_units(MAX_ARCHIVE_BYTES)}. Shrink it to have it kept.")
+                self.progress(f".git has grown by over {format_size(MAX_ARCHIVE_BYTES)}. Shrink it to have it kept.")
             self._git_failure = LeftOut(path=".git/", why="too large" if error.is_too_large else "unreadable")
             return
         await self._store(_GIT, _Header(base=self.base, checkpoint=checkpoint), archive)
@@ -135,7 +135,7 @@ class TerminalArchives:
     async def _restore_git(self, header: _Header, archive: bytes) -> None:
         if header.base != self.base:
             checkpoints = await asyncio.to_thread(self.runs.checkpoints, self.store)
-            pack = await asyncio.to_thread(checkpoints.parcel_as_base, header.base, less=[self.base])
+            pack = await asyncio.to_thread(checkpoints.pack_as_base, header.base, less=[self.base])
             await self._unpack("git index-pack --stdin", pack.partition(b"\n")[2])
         await self._unpack(_REPLACE_GIT, archive)
         if header.checkpoint != self.base:

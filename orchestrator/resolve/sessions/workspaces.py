@@ -129,7 +129,7 @@ class NamedWorkspaces:
         """Returns the head as a run with these options would see it, for `Checkpoints.unpack_base`."""
         workspace = WorkspaceFiles(self.runs, record)
         head = workspace.preview(workspace.require_state()).head
-        return workspace.checkpoints.parcel_as_base(BaseBranches(workspace).withhold(head, options) or head)
+        return workspace.checkpoints.pack_as_base(BaseBranches(workspace).withhold(head, options) or head)
 
     def write_file(self, workspace_id: str, path: str, digest: str, data: bytes) -> None:
         """Replaces a file for a chat, if it still has that digest. The last run can then no longer move the head."""

@@ -11,12 +11,10 @@ from resolve.core.events import FileRead, ToolResult
 from resolve.core.masking import Masker
 from resolve.core.ports import Shell
 from resolve.core.text import decode_escaped, encode_escaped, ends_lines_with_cr
-from resolve.core.tool import AnyTool, Tool, ToolError
-from resolve.tools.arguments import Arguments
-from resolve.tools.masked_edits import with_real_values
+from resolve.core.tool import AnyTool, Arguments, Tool, ToolError
+from resolve.tools.editing import replace_once, with_real_values
 from resolve.tools.paging import PAGE_LINES, page
-from resolve.tools.paths import relative, run_on
-from resolve.tools.replacement import replace_once
+from resolve.tools.paths import run_on, workspace_path
 
 MAX_TEXT_BYTES = 32 << 20
 
@@ -58,7 +56,7 @@ async def _read_file(masker: Masker, shell: Shell, call: ReadFile) -> FileRead:
     file = await _read_text(shell, call.path)
     file = replace(file, text=masker.text(file.text))  # Before paging, which could split a secret.
     output = render_page(file, call.offset or 1, call.limit or PAGE_LINES, call.column or 1)
-    return FileRead(path=relative(call.path), output=output)
+    return FileRead(path=workspace_path(call.path), output=output)
 
 
 async def _write_file(masker: Masker, shell: Shell, call: WriteFile) -> ToolResult:
@@ -130,7 +128,7 @@ async def _read_text(shell: Shell, path: str) -> Decoded:
 
 
 async def _write_bytes(shell: Shell, path: str, data: bytes) -> None:
-    if ".git" in relative(path).lower().split("/"):
+    if ".git" in workspace_path(path).lower().split("/"):
         raise ToolError(f"{path} is inside .git, which is never part of the patch.")
     if len(data) > _MAX_INLINE_BYTES or b"\0" in data:
         await run_on(shell, path, _WRITE.replace("CONTENT", "cat"), stdin=data)
@@ -140,7 +138,7 @@ async def _write_bytes(shell: Shell, path: str, data: bytes) -> None:
 
 
 def _written_path(call: WriteFile | EditFile) -> str:
-    return relative(call.path)
+    return workspace_path(call.path)
 
 
 def file_tools(masker: Masker) -> list[AnyTool]:

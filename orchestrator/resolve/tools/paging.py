@@ -7,7 +7,7 @@ from resolve.core.text import ends_lines_with_cr
 from resolve.core.tool import ToolError
 
 PAGE_LINES = 2000
-PAGE_CHARACTERS = 60_000
+MAX_PAGE_CHARACTERS = 60_000
 _LINE = re.compile(r".*\n|.+")  # Lines are found lazily: a list of them could take twenty times the file's size.
 
 
@@ -27,10 +27,10 @@ def page(text: str, offset: int = 1, limit: int = PAGE_LINES, column: int = 1) -
         for found in islice(_LINE.finditer(text), offset - 1, min(offset - 1 + limit, line_count))
     )
     first = next(lines)[column - 1 :]
-    if len(first) > PAGE_CHARACTERS:
-        next_call = f"offset={offset}, column={column + PAGE_CHARACTERS}"
-        return f"{first[:PAGE_CHARACTERS]}\n[Part of line {offset} of {line_count}. For more: {next_call}.]"
-    shown, remaining = [first], PAGE_CHARACTERS - len(first)
+    if len(first) > MAX_PAGE_CHARACTERS:
+        next_call = f"offset={offset}, column={column + MAX_PAGE_CHARACTERS}"
+        return f"{first[:MAX_PAGE_CHARACTERS]}\n[Part of line {offset} of {line_count}. For more: {next_call}.]"
+    shown, remaining = [first], MAX_PAGE_CHARACTERS - len(first)
     for line in lines:
         remaining -= len(line) + 1
         if remaining < 0:

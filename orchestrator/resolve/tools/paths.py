@@ -24,7 +24,7 @@ _SHELL_ERROR_PREFIX = re.compile(r"^.*?: (line )?\d+: (\S+/command: )?", re.MULT
 MUST_EXIST = '[ -e "$path" ] || { echo "no such file or folder"; exit 2; }\n'
 
 
-def relative(path: str) -> str:
+def workspace_path(path: str) -> str:
     """Returns the path relative to the workspace. Raises a `ToolError` if it is outside."""
     absolute = posixpath.normpath(posixpath.join("/workspace", path))
     if "\0" in path or not f"{absolute}/".startswith("/workspace/"):
@@ -32,7 +32,7 @@ def relative(path: str) -> str:
     return posixpath.relpath(absolute, "/workspace")
 
 
-def shown(name: bytes) -> str:
+def escape_name(name: bytes) -> str:
     """Returns a file name on one line, escaped in a form that every tool accepts."""
     return decode_escaped(name).replace("\n", "\\x0a")
 
@@ -44,7 +44,7 @@ async def run_on(
 
     If the script exits with a code above 1, its output is raised as a `ToolError`.
     """
-    name = "." if relative(path) == "." else f"./{relative(path)}"
+    name = "." if workspace_path(path) == "." else f"./{workspace_path(path)}"
     assignment = f"path={shlex.quote(name)}\n"
     raw = encode_escaped(name).replace(b"\\x0a", b"\n")
     if raw != name.encode():  # The model may have copied an escaped name from a listing.

@@ -7,13 +7,12 @@ from pydantic import Field, PositiveInt
 
 from resolve.core.events import ToolResult
 from resolve.core.globs import Glob
-from resolve.core.output import OUTPUT_LIMIT
+from resolve.core.output import MAX_OUTPUT_CHARACTERS
 from resolve.core.ports import Shell
 from resolve.core.text import decode_escaped
-from resolve.core.tool import Tool, ToolError
+from resolve.core.tool import Arguments, Tool, ToolError
 from resolve.languages.registry import UNSEARCHED_FOLDERS
-from resolve.tools.arguments import Arguments
-from resolve.tools.paths import MUST_EXIST, run_on, shown
+from resolve.tools.paths import MUST_EXIST, escape_name, run_on
 
 _MAX_LISTING_BYTES = 64 << 20
 _MAX_GLOB_MATCHES = 200
@@ -63,12 +62,12 @@ class Grep(Arguments):
 
 async def _list_dir(shell: Shell, call: ListDir) -> ToolResult:
     output = await run_on(shell, call.path or ".", MUST_EXIST + _LIST, keep=_MAX_LISTING_BYTES)
-    names = sorted(shown(name) for name in output.data.split(b"\0")[:-1] if name != b".git/")
+    names = sorted(escape_name(name) for name in output.data.split(b"\0")[:-1] if name != b".git/")
     return ToolResult(output=_truncate(names, len(names), "Use glob.") or "The folder is empty.")
 
 
 async def _glob(shell: Shell, call: FindFiles) -> ToolResult:
-    paths = [shown(name[2:]) for name in await _find_files(shell, ".", call.pattern, "! -type d")]
+    paths = [escape_name(name[2:]) for name in await _find_files(shell, ".", call.pattern, "! -type d")]
     return ToolResult(
         output=_truncate(paths, call.limit or _MAX_GLOB_MATCHES, "Narrow the pattern.") or "No file matches."
     )
@@ -96,7 +95,7 @@ async def _find_files(shell: Shell, path: str, pattern: str, test: str) -> list[
     script = f'find -H "$path" {skipping} {test} -print0 2>/dev/null; :'
     output = await run_on(shell, path, script, keep=_MAX_LISTING_BYTES)
     glob = Glob(pattern.removeprefix("/workspace/"))
-    return sorted(name for name in output.data.split(b"\0")[:-1] if glob.matches(shown(name[2:])))
+    return sorted(name for name in output.data.split(b"\0")[:-1] if glob.matches(escape_name(name[2:])))
 
 
 def _to_posix_pattern(pattern: str) -> str:
@@ -111,7 +110,7 @@ def _to_posix_pattern(pattern: str) -> str:
 
 
 def _truncate(lines: list[str], limit: int, advice: str, incomplete: bool = False) -> str:
-    kept, room = [], OUTPUT_LIMIT
+    kept, room = [], MAX_OUTPUT_CHARACTERS
     for line in lines[:limit]:
         room -= len(line) + 1
         if room < 0:

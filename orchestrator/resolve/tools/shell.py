@@ -6,8 +6,7 @@ from pydantic import Field, PositiveFloat
 
 from resolve.core.events import CommandRun
 from resolve.core.ports import Shell
-from resolve.core.tool import Tool, ToolError
-from resolve.tools.arguments import Arguments
+from resolve.core.tool import Arguments, Tool, ToolError
 
 DEFAULT_SECONDS = 120
 MAX_SECONDS = 3600

@@ -23,7 +23,7 @@ from resolve.tui import frame
 from resolve.tui.cards import Card
 from resolve.tui.commands import settings
 from resolve.tui.commands.table import COMMANDS, submit
-from resolve.tui.completion import Offer, offer
+from resolve.tui.completion import Completions, complete
 from resolve.tui.controller import SessionController
 from resolve.tui.rows import Row
 from resolve.tui.timeline import Entry, Timeline
@@ -64,7 +64,7 @@ class WorkbenchApp(TextualApp[None]):
         self._request: ApprovalRequest | None = None
         self._files = Panel("files", lambda width: frame.changed_files(controller.state, width))
         self._task_card = Panel("task", lambda width: frame.task_card(controller.state, width))
-        self._step = Panel("step", lambda width: frame.present_step(controller.state, self._current_notice(), width))
+        self._step = Panel("step", lambda width: frame.current_step(controller.state, self._current_notice(), width))
         self._keys = Panel("keys", self._hints)
         controller.enqueue(partial(controller.start, session))
         if message:
@@ -95,7 +95,7 @@ class WorkbenchApp(TextualApp[None]):
         def replace_timeline() -> None:
             self.timeline.clear()
             self.cards.follow()
-            self.prompt.recall_first(typed)
+            self.prompt.prepend_history(typed)
             for event in events:
                 self.timeline.add(event)
 
@@ -185,7 +185,7 @@ class WorkbenchApp(TextualApp[None]):
         request = state.request  # It is read first, so that its card is among the updates below.
         for _ in range(len(self._updates)):
             self._updates.popleft()()
-        unchanged = timeline.take_change()
+        unchanged = timeline.take_first_changed()
         if unchanged is not None:
             self.cards.show([*timeline.cards, *timeline.arriving()], unchanged)
             if not self.cards.max_scroll_y and state.view != "minimal":
@@ -215,13 +215,13 @@ class WorkbenchApp(TextualApp[None]):
             return text
         return "" if self.cards.follows else "↓ more below"
 
-    def _completions(self, before: str) -> Offer:
+    def _completions(self, before: str) -> Completions:
         def words(name: str) -> Sequence[str]:
             if name == "diff":
                 return [file.path for file in self.controller.state.files]
             return COMMANDS[name].words if name in COMMANDS else ()
 
-        return offer(before, COMMANDS, words, lambda: self.controller.paths)
+        return complete(before, COMMANDS, words, lambda: self.controller.paths)
 
     def _hints(self, width: int) -> list[Row]:
         choices = self.prompt.choices if self.focused is self.prompt else ()

@@ -9,7 +9,7 @@ from resolve.core import events
 from resolve.core.errors import ResolveError
 from resolve.core.text import one_line, pluralize
 from resolve.reports.describe import Description, DescriptionKind, describe, describe_reply, format_heading
-from resolve.reports.outcome import TONE_STYLES, Styled
+from resolve.reports.formatting import TONE_STYLES, Styled
 
 # A `response` is the workbench's own answer to a person. A `raw` card is an event as it is stored.
 CardKind = DescriptionKind | Literal["response", "raw"]
@@ -42,19 +42,19 @@ class Card:
         return bool(self.detail or self.parts)
 
 
-def note(text: str, style: str = "dim") -> Card:
+def note_card(text: str, style: str = "dim") -> Card:
     return Card("note", text, style)
 
 
-def told(text: str, style: str = "", body: Sequence[Styled] = ()) -> Card:
+def response_card(text: str, style: str = "", body: Sequence[Styled] = ()) -> Card:
     """Returns a card with the workbench's own answer to a person."""
     return Card("response", text, style, body=body)
 
 
-def failure(error: Exception) -> Card:
+def error_card(error: Exception) -> Card:
     """Returns a card that reports an error. An unexpected one unfolds to its traceback."""
     if isinstance(error, ResolveError):
-        return told(str(error), "red")
+        return response_card(str(error), "red")
     trace = "".join(traceback.format_exception(error)).rstrip()
     return Card("response", f"A bug in resolve: {error!r}", "red", detail=trace)
 

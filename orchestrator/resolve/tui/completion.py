@@ -6,7 +6,7 @@ from os.path import commonprefix
 
 
 @dataclass(frozen=True)
-class Offer:
+class Completions:
     """The `choices` that may replace `typed`, which is the end of the text before the cursor."""
 
     typed: str = ""
@@ -21,17 +21,17 @@ class Offer:
         return shared if shared.startswith(self.typed) else self.typed
 
 
-def offer(
+def complete(
     before: str, commands: Iterable[str], arguments: Callable[[str], Iterable[str]], files: Callable[[], Sequence[str]]
-) -> Offer:
+) -> Completions:
     """Returns the completions for the text `before` the cursor. `arguments` gives the words that a command takes."""
     typed = "" if before[-1:].isspace() or not before else before.split()[-1]
     if typed.startswith("@"):
-        return Offer(typed, [f"@{path}" for path in _matching_paths(typed[1:], files())])
+        return Completions(typed, [f"@{path}" for path in _matching_paths(typed[1:], files())])
     if not before.startswith("/") or "\n" in before:
-        return Offer()
+        return Completions()
     names = [f"/{name}" for name in commands] if typed == before else arguments(before.split()[0][1:])
-    return Offer(typed, [name for name in names if name.startswith(typed)])
+    return Completions(typed, [name for name in names if name.startswith(typed)])
 
 
 def _matching_paths(typed: str, paths: Sequence[str]) -> list[str]:

@@ -19,17 +19,18 @@ from resolve.core.errors import ConflictError, ResolveError, UsageError
 from resolve.core.events import Event
 from resolve.core.options import Options
 from resolve.core.text import pluralize
-from resolve.reports.outcome import Styled
+from resolve.languages.registry import UNSEARCHED_FOLDERS
+from resolve.reports.formatting import Styled
 from resolve.runs import control
 from resolve.sessions.locks import reserve_run
 from resolve.sessions.options import folder_options
 from resolve.sessions.records import Scope, SessionMessage
 from resolve.sessions.results import SessionDetail
 from resolve.sessions.service import Sessions
-from resolve.tui.cards import failure, told
+from resolve.tui.cards import error_card, response_card
 from resolve.tui.follower import RunFollower
 from resolve.tui.screen import Screen
-from resolve.tui.state import State
+from resolve.tui.state import WorkbenchState
 
 EVENTS_PER_PAGE = 1000
 _MAX_PATHS = 20_000
@@ -45,7 +46,7 @@ class SessionController:
         self.repo, self.scope = repo, Scope.of_folder(repo)
         self.flags = dict(flags)
         self.screen = screen
-        self.state = State(Options(), place=repo.name)
+        self.state = WorkbenchState(Options(), place=repo.name)
         self.session_id = ""
         self.removal_to_confirm = ""  # The id of the session that `/rm` has just warned about.
         self.rolled_back_within_run = False
@@ -64,14 +65,14 @@ class SessionController:
             try:
                 work()
             except Exception as error:
-                self.screen.add(failure(error))
+                self.screen.add(error_card(error))
             self.state.busy = ""
 
         with suppress(RuntimeError):  # The workbench is closing.
             self._command_pool.submit(run)
 
     def tell(self, text: str, style: str = "", body: list[Styled] | None = None) -> None:
-        self.screen.add(told(text, style, body or ()))
+        self.screen.add(response_card(text, style, body or ()))
 
     def start(self, session: SessionDetail) -> None:
         """Shows the first session, and whatever is wrong with the configuration."""
@@ -237,5 +238,5 @@ class SessionController:
 def _walk_files(repo: Path) -> Iterator[str]:
     """Yields the folder's files, for completion until the session has files of its own to list."""
     for folder, folders, names in os.walk(repo):
-        folders[:] = [name for name in folders if name[0] != "." and name not in ("node_modules", "__pycache__")]
+        folders[:] = [name for name in folders if name[0] != "." and name not in UNSEARCHED_FOLDERS]
         yield from (os.path.relpath(os.path.join(folder, name), repo) for name in names if name[0] != ".")

@@ -11,16 +11,16 @@ from resolve.core import events
 from resolve.core.errors import BusyError, ConflictError
 from resolve.core.messages import TextDelta
 from resolve.core.result import Result
-from resolve.reports.describe import doing_after
+from resolve.reports.describe import activity_after
 from resolve.runs import control
 from resolve.runs.executor import LocalExecutor, Watcher
 from resolve.runs.follow import MIN_POLL_SECONDS, read_new_events
 from resolve.runs.start import resume_run
 from resolve.sessions.service import Sessions
-from resolve.tui.cards import failure, note
+from resolve.tui.cards import error_card, note_card
 from resolve.tui.screen import Screen
-from resolve.tui.state import State
-from resolve.tui.timeline import Heard
+from resolve.tui.state import WorkbenchState
+from resolve.tui.timeline import ReplyDelta
 
 _CHANGES_RESULT = (
     events.Usage,
@@ -44,7 +44,7 @@ class RunFollower:
         session_id: str,
         run_id: str,
         last_seq: int,
-        state: State,
+        state: WorkbenchState,
         screen: Screen,
         on_files_changed: Callable[[], None],
     ) -> None:
@@ -106,9 +106,9 @@ class RunFollower:
                 self._follow(changes)
             self.catch_up()
         except Exception as error:
-            self._screen.add(failure(error))
+            self._screen.add(error_card(error))
         finally:
-            self._screen.add(Heard(None, TextDelta()))
+            self._screen.add(ReplyDelta(None, TextDelta()))
             with self._lock:
                 self.is_active, self._state.doing = False, ""
             self._on_files_changed()
@@ -139,8 +139,8 @@ class RunFollower:
         watcher = Watcher(
             self._on_event,
             self._show_activity,
-            lambda text: self._screen.add(note(text, "yellow")),
-            on_delta=lambda conversation, delta: self._screen.add(Heard(conversation, delta)),
+            lambda text: self._screen.add(note_card(text, "yellow")),
+            on_delta=lambda conversation, delta: self._screen.add(ReplyDelta(conversation, delta)),
         )
         executor = await asyncio.to_thread(self._make_executor, changes)
         await executor.execute(watcher)
@@ -174,6 +174,6 @@ class RunFollower:
     def _show_event(self, event: events.Event) -> None:
         self._last_seq = event.seq
         self._screen.add(event)
-        self._show_activity(doing_after(event))
+        self._show_activity(activity_after(event))
         if isinstance(event, _CHANGES_FILES):
             self._on_files_changed()

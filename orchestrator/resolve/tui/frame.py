@@ -7,10 +7,16 @@ from rich.cells import cell_len
 
 from resolve.core.result import Result
 from resolve.core.text import join_names, one_line, pluralize
-from resolve.reports.figures import duration, short_spend, spend
-from resolve.reports.outcome import Styled, outcome_style, size_of
+from resolve.reports.formatting import (
+    Styled,
+    format_duration,
+    format_short_spend,
+    format_size,
+    format_spend,
+    outcome_style,
+)
 from resolve.tui.rows import Row, truncate, wrap
-from resolve.tui.state import State
+from resolve.tui.state import WorkbenchState
 
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 _RISK_MARKS = {"high": ("!!", "bold red"), "medium": (" !", "yellow"), "low": ("  ", "")}
@@ -19,7 +25,7 @@ _MAX_FILES = 200
 _MAX_COMPLETIONS = 50
 
 
-def task_card(state: State, width: int) -> list[Row]:
+def task_card(state: WorkbenchState, width: int) -> list[Row]:
     """Returns two rows on the task and its progress. The minimal view gets the whole card."""
     result = state.result
     if not result:
@@ -33,15 +39,15 @@ def task_card(state: State, width: int) -> list[Row]:
         facts.append((f" · plan {sum(step.state != 'todo' for step in result.plan)}/{len(result.plan)}", ""))
     if result.checkpoints:
         facts.append((f" · {pluralize(result.checkpoints, 'checkpoint')}", ""))
-    return [goal, _justify(facts, short_spend(result.usage), width)]
+    return [goal, _justify(facts, format_short_spend(result.usage), width)]
 
 
-def changed_files(state: State, width: int) -> list[Row]:
+def changed_files(state: WorkbenchState, width: int) -> list[Row]:
     """Returns a heading, and then a row for each file that is not accepted yet."""
     files, unplanned = state.files, state.unplanned
     rows: list[Row] = [((f"   {pluralize(len(files), 'file')} to accept", "bold"),)]
     for file in files[:_MAX_FILES]:
-        size = "deleted" if file.change == "deleted" else size_of(file).removesuffix(" -0")
+        size = "deleted" if file.change == "deleted" else format_size(file).removesuffix(" -0")
         name = _truncate_start(f"{file.path}*" if file.path in unplanned else file.path, width - len(size) - 4)
         rows.append(_justify([_RISK_MARKS[file.risk], (f" {name}", "")], size, width))
     if any(file.path in unplanned for file in files):
@@ -49,7 +55,7 @@ def changed_files(state: State, width: int) -> list[Row]:
     return rows
 
 
-def present_step(state: State, aside: str, width: int) -> list[Row]:
+def current_step(state: WorkbenchState, aside: str, width: int) -> list[Row]:
     """Returns the row that asks for approval or says what is under way, with `aside` at its right edge."""
     if request := state.request:
         what = "this change" if request.about == "edit" else f"this {request.about}"
@@ -62,11 +68,11 @@ def present_step(state: State, aside: str, width: int) -> list[Row]:
         return [_justify([], aside, width)]
     now = time.monotonic()
     spinner = _SPINNER[int(now * 8) % len(_SPINNER)]
-    elapsed = duration(now - state.since) if state.doing else ""
+    elapsed = format_duration(now - state.since) if state.doing else ""
     return [_justify([(f"{spinner} ", "cyan"), (truncate(activity, width - 18), "")], aside or elapsed, width)]
 
 
-def keys(state: State, is_browsing: bool, width: int) -> list[Row]:
+def keys(state: WorkbenchState, is_browsing: bool, width: int) -> list[Row]:
     """Returns the row with the keys and commands that are useful now, and the model."""
     if is_browsing:
         text = "↑↓ choose · Enter fold · Esc back to typing"
@@ -90,7 +96,7 @@ def choices(completions: Sequence[str], width: int) -> list[Row]:
     return [(("Tab ", "dim"), (truncate("  ".join(completions[:_MAX_COMPLETIONS]), width - 4), "cyan"))]
 
 
-def _status(state: State, result: Result) -> Styled:
+def _status(state: WorkbenchState, result: Result) -> Styled:
     if state.request:
         return "waiting for you", "yellow"
     if state.doing:
@@ -98,7 +104,7 @@ def _status(state: State, result: Result) -> Styled:
     return result.verdict or ("stopped" if result.resumable else result.status), outcome_style(result)
 
 
-def _full_task_card(state: State, result: Result, width: int) -> list[Row]:
+def _full_task_card(state: WorkbenchState, result: Result, width: int) -> list[Row]:
     risky = [f"{file.path} ({file.risk})" for file in state.files if file.risk != "low"]
     fields = {
         "Goal": [one_line(result.task, 200)],
@@ -108,7 +114,7 @@ def _full_task_card(state: State, result: Result, width: int) -> list[Row]:
         "Changed": [join_names([file.path for file in state.files])],
         "Risky": [join_names(risky)],
         "Checkpoints": [str(result.checkpoints)],
-        "Spend": [spend(result.usage)],
+        "Spend": [format_spend(result.usage)],
     }
     rows: list[Row] = []
     for name, values in fields.items():

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rich.cells import cell_len, chop_cells
 
 from resolve.core.text import escape_controls
-from resolve.reports.outcome import Styled, diff_lines
+from resolve.reports.formatting import Styled, diff_lines
 from resolve.tui.cards import Card
 
 Row = tuple[Styled, ...]

@@ -12,7 +12,7 @@ View = Literal["timeline", "console", "minimal"]
 
 
 @dataclass
-class State:
+class WorkbenchState:
     """The state that the screen draws. Other threads replace whole fields, so it needs no lock.
 
     `files` are the unaccepted changes. `doing` is what the run is doing `since` that time, and `busy` is a command.

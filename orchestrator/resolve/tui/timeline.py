@@ -20,14 +20,14 @@ _MINIMAL_VIEW_KINDS = ("review", "rollback", "outcome")
 
 
 @dataclass(frozen=True)
-class Heard:
+class ReplyDelta:
     """A piece of a reply that is still arriving. With no `conversation`, it says that all replies have stopped."""
 
     conversation: str | None
     delta: TextDelta
 
 
-Entry = Event | Card | Heard
+Entry = Event | Card | ReplyDelta
 
 
 @dataclass
@@ -47,7 +47,7 @@ class Timeline:
 
     def add(self, entry: Entry) -> None:
         self._mark_changed(max(len(self.cards) - 1, 0))
-        if isinstance(entry, Heard):
+        if isinstance(entry, ReplyDelta):
             self._add_delta(entry.conversation, entry.delta)
             return
         if isinstance(entry, events.Message):
@@ -79,7 +79,7 @@ class Timeline:
             self.add(entry)
         self._streaming = streaming
 
-    def take_change(self) -> int | None:
+    def take_first_changed(self) -> int | None:
         """Returns the index of the first card that may have changed since the last call, or None if none has."""
         first_changed, self._first_changed = self._first_changed, None
         return first_changed
@@ -121,7 +121,7 @@ class Timeline:
         if conversation is None:
             self._streaming.clear()
             return
-        so_far = TextDelta() if delta.afresh else self._streaming.get(conversation, TextDelta())
+        so_far = TextDelta() if delta.restarts else self._streaming.get(conversation, TextDelta())
         self._streaming[conversation] = TextDelta(
             text=(so_far.text + delta.text)[-_MAX_STREAMED_CHARACTERS:],
             reasoning=(so_far.reasoning + delta.reasoning)[-_MAX_STREAMED_CHARACTERS:],

@@ -10,7 +10,7 @@ from resolve.core.evidence import GateResult
 from resolve.core.files import Files
 from resolve.core.role import Role
 from resolve.core.text import fix_surrogates, join_names, shorten
-from resolve.gate.findings import brief
+from resolve.gate.verdict import limit_sentences
 from resolve.workflow import excerpts
 from resolve.workflow.context import Context
 from resolve.workflow.rounds import SUCCESSFUL_VERDICTS
@@ -165,7 +165,9 @@ def _describe_checks(context: Context) -> str:
     lines = [f"{'Must pass' if check.origin == 'check' else 'Must get no worse'}: {check.command}" for check in checks]
     if context.run.options.allow_test_changes:
         lines.append("The task may change existing tests.")
-    return "\n".join([*lines, *brief(context.gate.warnings)]) or "None was given, and no test suite was found."
+    return (
+        "\n".join([*lines, *limit_sentences(context.gate.warnings)]) or "None was given, and no test suite was found."
+    )
 
 
 def _list_files(context: Context, checkpoint: str) -> str:

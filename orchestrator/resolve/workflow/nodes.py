@@ -5,12 +5,12 @@ from functools import partial
 
 from resolve.agent.supervisor import review_request
 from resolve.core import events
-from resolve.core.changes import LeftOut
+from resolve.core.changes import LOST_REASONS, LeftOut, covers, lost_among
 from resolve.core.errors import Waiting
 from resolve.core.evidence import GateResult
-from resolve.core.lost_work import LOST_REASONS, covers, lost_among, with_lost_work
 from resolve.core.role import Plan
 from resolve.core.run import Run
+from resolve.gate.left_out import with_lost_work
 from resolve.workflow import briefs, continuation, rounds, stages
 from resolve.workflow.context import Context
 from resolve.workflow.precondition import check_precondition
@@ -146,7 +146,7 @@ async def verdict(context: Context) -> None:
     next_action = rounds.next_action(run, result)
     is_continued = next_action == "end" and await continuation.should_continue(context, result)
     context.journal.drain_inbox()
-    new_messages = run.unheard(stages.solver_id(attempt) if run.options.attempts > 1 else None)
+    new_messages = run.undelivered_messages(stages.solver_id(attempt) if run.options.attempts > 1 else None)
     is_stopped_by_rule = result.verdict == "blocked" and run.is_forbidden
     if next_action == "end" and not is_continued and (not new_messages or is_stopped_by_rule):
         context.journal.record(proposed, events.VerdictGiven(**dict(result)))

@@ -21,7 +21,7 @@ async def check_precondition(context: Context) -> None:
         return
     if trigger.gate and not run.requests:
         async with context.workspaces.open("gate", run.base, "scratch") as workspace:
-            command = context.journal.masker.users_command(trigger.gate)
+            command = context.journal.masker.unmask_command(trigger.gate)
             output = await workspace.run(command, run.options.check_timeout)
         if output.exit_code != 0:
             how = "ran out of time" if output.exit_code is None else f"exited with {output.exit_code}"

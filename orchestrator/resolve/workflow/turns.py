@@ -8,7 +8,7 @@ from resolve.agent.loop import Turn
 from resolve.core import events
 from resolve.core.role import Role
 from resolve.core.tool import AnyTool
-from resolve.tools.catalogue import tools_by_name
+from resolve.tools.registry import tools_by_name
 from resolve.workflow.briefs import system_prompt
 from resolve.workflow.context import Context
 

@@ -74,9 +74,9 @@ class JournaledFiles:
     def checkpoint_of(self, folder: Path, store: Path, exclude: Iterable[str], outside: Collection[Path]) -> str:
         checkpoints = GitCheckpoints(store, exclude)
         if checkpoints.git.folder.is_dir():
-            return checkpoints.take_folder(folder, outside).checkpoint
+            return checkpoints.store_folder(folder, outside).checkpoint
         with tempfile.TemporaryDirectory() as scratch:
-            return GitCheckpoints(Path(scratch), exclude).take_base(folder, outside)[0].checkpoint
+            return GitCheckpoints(Path(scratch), exclude).store_base(folder, outside)[0].checkpoint
 
 
 def _finish_or_revert(journal: DeliveryJournal, is_committed: bool) -> str:

@@ -30,7 +30,7 @@ _DETACH_KEYS = "ctrl-^,ctrl-_,ctrl-^,ctrl-_"
 
 # Every engine can map this user. A rootless one cannot map a large id.
 _VOLUME_OWNER = (65534, 65534)
-KEPT_LABEL = "resolve.kept"  # marks the images of a home's set-ups
+SETUP_IMAGE_LABEL = "resolve.kept"  # marks the images of a home's set-ups
 
 
 class DockerSandboxes:
@@ -80,7 +80,7 @@ class DockerSandboxes:
 
     def forget(self, dry_run: bool = False) -> list[str]:
         with engine.engine_errors("remove the images of set-ups"):
-            found = self.api.images(filters={"label": f"{KEPT_LABEL}={self.home}"})
+            found = self.api.images(filters={"label": f"{SETUP_IMAGE_LABEL}={self.home}"})
         names = [name for image in found for name in image["RepoTags"] or () if name.startswith("resolve-")]
         if not dry_run:
             for name in names:

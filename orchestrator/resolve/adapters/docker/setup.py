@@ -12,7 +12,7 @@ from typing import Any
 from resolve.adapters.docker.builder import ImageBuilder, image_details, require_reference
 from resolve.adapters.docker.dockerfile import UsedImage
 from resolve.adapters.docker.engine import engine_errors
-from resolve.adapters.docker.sandboxes import KEPT_LABEL, DockerSandboxes
+from resolve.adapters.docker.sandboxes import SETUP_IMAGE_LABEL, DockerSandboxes
 from resolve.adapters.runner.host_settings import HostSettings
 from resolve.adapters.runner.sandbox import RunnerSandbox
 from resolve.adapters.runner.setup import RunnerSetupSandbox, has_logins, settings_for
@@ -44,7 +44,7 @@ class DockerSetupSandboxes:
     ) -> str:
         name = self._image_name("dockerfile", key)
         if not image_details(self._sandboxes.api, name):
-            labels = {KEPT_LABEL: self._sandboxes.home}
+            labels = {SETUP_IMAGE_LABEL: self._sandboxes.home}
             self._builder(progress).build_own(dockerfile, tree(), name, labels, with_logins)
         return name
 
@@ -85,7 +85,7 @@ class DockerSetupSandboxes:
     def _commit(self, container_id: str, name: str, built: Sequence[str]) -> str:
         """Saves the container as an image, without the labels that would pass to every container started from it."""
         labels = dict.fromkeys(("resolve.run", "resolve.role", "resolve.home"), "")
-        labels |= {KEPT_LABEL: self._sandboxes.home, _BUILT_LABEL: json.dumps(built)}
+        labels |= {SETUP_IMAGE_LABEL: self._sandboxes.home, _BUILT_LABEL: json.dumps(built)}
         config = {"Labels": labels, "Entrypoint": [""], "Cmd": ["sh"], "Env": ["RUNNER="]}
         repository, _, tag = name.partition(":")
         with engine_errors("keep the set-up"):

@@ -6,7 +6,7 @@ import docker
 
 from resolve.adapters.docker.builder import ImageBuilder, image_size
 from resolve.adapters.docker.engine import engine_errors
-from resolve.adapters.docker.sandboxes import KEPT_LABEL
+from resolve.adapters.docker.sandboxes import SETUP_IMAGE_LABEL
 from resolve.core.errors import SandboxError
 
 # The link hides the history in /testbed, and makes an editable install import the workspace's code.
@@ -24,7 +24,7 @@ class DockerTaskImages:
     """Looks up and adapts task images. Those that it builds are labelled for `home`'s `resolve clean --all`."""
 
     def __init__(self, connect: Callable[[], docker.APIClient], home: str) -> None:
-        self._connect, self._labels = connect, {KEPT_LABEL: home}
+        self._connect, self._labels = connect, {SETUP_IMAGE_LABEL: home}
 
     def has(self, image: str) -> bool:
         api = self._connect()

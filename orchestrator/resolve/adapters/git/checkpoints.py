@@ -28,7 +28,7 @@ from resolve.adapters.git.objects import (
     read_blobs,
     stream_blobs,
 )
-from resolve.adapters.git.source import Source, rules_within
+from resolve.adapters.git.source import SourceTree, rules_within
 from resolve.adapters.git.untrusted_tree import FileListing, entry_at, left_out_records, refuse_oversized, store_files
 from resolve.adapters.git.worktree import GitWorkTree, add_files, change_owner, restore_checkpoint
 from resolve.core.changes import FileChange, LeftOut, Snapshot
@@ -47,10 +47,10 @@ class GitCheckpoints:
 
     # From the user's disk
 
-    def take_base(self, source: Path, outside: Collection[Path], commit: str | None = None) -> tuple[Snapshot, str]:
+    def store_base(self, source: Path, outside: Collection[Path], commit: str | None = None) -> tuple[Snapshot, str]:
         self._create_repositories()
         source = source.resolve()
-        tree = Source(source, scratch=self.git)
+        tree = SourceTree(source, scratch=self.git)
         listing = self._without_excluded(tree.listing(outside, scan=not commit))
         refuse_oversized(listing)
         writer = BaseWriter(self.base.git)
@@ -62,9 +62,9 @@ class GitCheckpoints:
         self.base.save(writer.finish(), tree.ignore_rules(entries))
         return Snapshot(self.base.id, left_out_records(left_out)), self.base.prefix
 
-    def take_folder(self, folder: Path, outside: Collection[Path], whole: bool = False) -> Snapshot:
+    def store_folder(self, folder: Path, outside: Collection[Path], whole: bool = False) -> Snapshot:
         folder, known = folder.resolve(), self.base.tree.entries
-        listing = Source(folder, scratch=self.git).listing(outside, scan=not whole)
+        listing = SourceTree(folder, scratch=self.git).listing(outside, scan=not whole)
         listing = listing if whole else self._without_excluded(listing)
         on_disk = {path: entry_at(folder, path, listing.modes.get(path)) for path in listing.files if path in known}
         unchanged = {path: known[path] for path in on_disk if known[path] == on_disk[path]}
@@ -73,7 +73,7 @@ class GitCheckpoints:
         )
         return Snapshot(self._store_tree(unchanged | changed), left_out_records(listing.left_out))
 
-    def take_commit(self, folder: Path, commit: str) -> tuple[str, str]:
+    def store_commit(self, folder: Path, commit: str) -> tuple[str, str]:
         entries = store_commit(self._writer, folder, commit, (), self._excluded_part, {})
         prefix = Git.users(folder).ask("rev-parse", "--show-prefix") or ""
         return self._store_tree(entries), decode_escaped(os.fsencode(prefix))
@@ -102,9 +102,11 @@ class GitCheckpoints:
     def pack_base(self) -> bytes:
         return packs.make_pack(self.git, self.base.id, (), self.base.rules)
 
-    def parcel_as_base(self, checkpoint: str, source: Path | None = None, less: Sequence[str] = ()) -> bytes:
+    def pack_as_base(self, checkpoint: str, source: Path | None = None, less: Sequence[str] = ()) -> bytes:
         entries = self.entries(checkpoint)
-        rules = Source(source.resolve(), self.git).ignore_rules(entries) if source else rules_within(self.git, entries)
+        rules = (
+            SourceTree(source.resolve(), self.git).ignore_rules(entries) if source else rules_within(self.git, entries)
+        )
         return packs.make_pack(self.git, checkpoint, less, rules)
 
     def pack(self, checkpoint: str, known: Sequence[str] = ()) -> bytes:
@@ -220,7 +222,7 @@ class GitCheckpoints:
         # Git finds a blob by its id many times faster than by its path.
         return ((path, data) for blob, data in stream_blobs(self.git, paths_of, max_bytes) for path in paths_of[blob])
 
-    def mentioning(self, checkpoint: str, *words: str, endings: Sequence[str] = ()) -> list[str]:
+    def files_mentioning(self, checkpoint: str, *words: str, endings: Sequence[str] = ()) -> list[str]:
         patterns = [f"-e{word}" for word in words if word]
         if not patterns:
             return []
@@ -249,6 +251,6 @@ class GitCheckpoints:
         """Applies a patch to any checkpoint. Returns None if it does not apply."""
         return apply_patch(self.git, tree, patch)
 
-    def patched(self, patch: bytes, prefix: str) -> str | None:
+    def apply_to_base(self, patch: bytes, prefix: str) -> str | None:
         base = self.base
         return apply_patch_under(self.git, base.id, patch, base.raw_prefix(prefix)) if patch else base.id

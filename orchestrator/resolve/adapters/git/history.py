@@ -25,11 +25,12 @@ from resolve.adapters.git.source import is_ignored, prefixes_within
 from resolve.adapters.git.untrusted_tree import entry_at, open_beneath
 from resolve.core.changes import Reason
 from resolve.core.errors import UsageError
+from resolve.core.learning import ProjectIdentity, is_local, place_of
 from resolve.core.sizes import MAX_FILE_BYTES
 from resolve.core.text import decode_escaped, without_logins
 
 
-def commit_named(folder: Path, ref: str) -> str:
+def resolve_commit(folder: Path, ref: str) -> str:
     """Returns the id of the commit that `ref` names, or raises a `UsageError`."""
     git = Git.users(folder)
     if git.ask("rev-parse", "--git-dir") is None:
@@ -45,7 +46,7 @@ def base_branch(folder: Path, ref: str | None) -> tuple[str, str]:
     git = Git.users(folder)
     if git.ask("rev-parse", "--git-dir") is None or (git.ask("rev-parse", "--show-prefix") and is_ignored(git)):
         raise UsageError(f"{folder} is in no git repository", "Commit its files first, or use a session.")
-    commit = commit_named(folder, ref or "HEAD")
+    commit = resolve_commit(folder, ref or "HEAD")
     return ref or git.ask("symbolic-ref", "--short", "HEAD") or commit, commit
 
 
@@ -162,7 +163,7 @@ class _CommitReader:
 
     def _submodule(self, path: bytes, entry: TreeEntry) -> "_CommitReader":
         folder = self._folder / os.fsdecode(path)
-        commit = commit_named(folder, entry.blob.decode())
+        commit = resolve_commit(folder, entry.blob.decode())
         return _CommitReader(folder, commit, self._prefix + path + b"/", self._is_wanted, self._left_out)
 
     def _from_disk(self, path: bytes, entry: TreeEntry) -> tuple[bytes, bytes, int, BinaryIO]:
@@ -203,3 +204,57 @@ class _CommitReader:
         with tempfile.TemporaryDirectory() as scratch:
             git = replace(self._git, settings=(*self._git.settings, f"lfs.storage={scratch}"))
             return (git.ask("hash-object", *arguments, stdin=stdin) or "").encode().split()
+
+
+MAX_CLONE_DEPTH = 10
+
+
+def identify_project(folder: Path) -> ProjectIdentity:
+    """Returns what identifies the project in a folder, also across clones and moves."""
+    folder = folder.resolve()
+    git = Git.users(folder)
+    found = git.ask("rev-parse", "--is-shallow-repository", "--git-common-dir", "--show-prefix") or ""
+    is_shallow, git_dir, prefix = [*found.split("\n", 2), "", ""][:3]
+    if not found or (prefix and is_ignored(git)):
+        return ProjectIdentity(place=_display_text(str(folder)))
+    # First parents alone, so that merging in another history changes nothing.
+    root = git.ask("rev-list", "--max-parents=0", "--first-parent", "HEAD", "--") if is_shallow == "false" else None
+    common_dir = (folder / git_dir).resolve()
+    place = place_of(_display_text(_upstream(common_dir)))
+    return ProjectIdentity(
+        root=root or None, place=place, prefix=_display_text(prefix), checkout=_checkout_id(common_dir)
+    )
+
+
+def _upstream(git_dir: Path) -> str:
+    """Returns the address of `origin`, or the git directory's own path if it has none.
+
+    A clone of another checkout has that checkout's upstream. A bare repository is an upstream in its own right,
+    although its `origin` may name the template that it was made from.
+    """
+    for _ in range(MAX_CLONE_DEPTH):
+        origin = Git.users(git_dir.parent).using(GIT_DIR=git_dir).ask("config", "--local", "remote.origin.url")
+        if not origin:
+            break
+        if not is_local(origin):
+            return origin
+        source = os.path.realpath(git_dir.parent / os.path.expanduser(origin.removeprefix("file://")))
+        checkout = Path(source.removesuffix("/.git"))
+        common_dir = os.path.exists(checkout / ".git") and Git.users(checkout).ask("rev-parse", "--git-common-dir")
+        if not common_dir:
+            return source
+        git_dir = (checkout / common_dir).resolve()
+    return str(git_dir)
+
+
+def _checkout_id(git_dir: Path) -> str | None:
+    """Identifies a git directory by a file that git writes only once. A move keeps the id, and a copy does not."""
+    try:
+        status = (git_dir / "description").stat()
+    except OSError:
+        return None
+    return f"{status.st_ino:x}-{status.st_ctime_ns:x}"
+
+
+def _display_text(name: str) -> str:
+    return decode_escaped(os.fsencode(name))

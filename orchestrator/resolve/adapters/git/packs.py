@@ -9,7 +9,7 @@ from resolve.adapters.git.command import Git, GitError
 from resolve.adapters.git.ignore import IgnoreRules
 from resolve.adapters.git.untrusted_tree import MAX_PATH_BYTES
 from resolve.core.errors import UsageError
-from resolve.core.sizes import MAX_FILE_BYTES, REPOSITORY, in_units
+from resolve.core.sizes import MAX_FILE_BYTES, REPOSITORY_QUOTA, format_size
 from resolve.filesystem import is_disk_full
 
 _BASE_COMMIT_TIME = "946684800 +0000"
@@ -75,10 +75,10 @@ def _check_size(git: Git, tree: str) -> None:
             _, kind, _, size = line.split()[:4]
             file_bytes = int(size) if size.isdigit() else 0
             total += file_bytes
-            if kind == b"commit" or file_bytes > MAX_FILE_BYTES or REPOSITORY.share(count, total) > 1:
+            if kind == b"commit" or file_bytes > MAX_FILE_BYTES or REPOSITORY_QUOTA.share(count, total) > 1:
                 listing.kill()
                 raise _invalid_pack_error(
-                    f"it holds a submodule, a file over {in_units(MAX_FILE_BYTES)}, or over {REPOSITORY}"
+                    f"it holds a submodule, a file over {format_size(MAX_FILE_BYTES)}, or over {REPOSITORY_QUOTA}"
                 )
     if listing.returncode:
         raise _invalid_pack_error("git cannot list it")

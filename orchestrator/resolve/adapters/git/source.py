@@ -32,7 +32,7 @@ class _ListedPath(NamedTuple):
     is_in_own_repository: bool
 
 
-class Source:
+class SourceTree:
     """The user's working tree. `root` must have no links in its path.
 
     `scratch` is an empty repository of ours, through which git reads the ignore files of a plain folder.

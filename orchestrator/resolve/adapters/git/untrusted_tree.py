@@ -28,7 +28,7 @@ from resolve.adapters.git.objects import (
 )
 from resolve.core.changes import LeftOut, Reason
 from resolve.core.errors import UsageError
-from resolve.core.sizes import ADDED_BY_A_PATCH, MAX_FILE_BYTES, REPOSITORY, Quota, in_units
+from resolve.core.sizes import MAX_FILE_BYTES, PATCH_QUOTA, REPOSITORY_QUOTA, Quota, format_size
 from resolve.core.text import decode_escaped, join_names, pluralize
 
 REAL_FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
@@ -295,14 +295,15 @@ def refuse_oversized(listing: FileListing) -> None:
     """Raises a `UsageError` if one file, or the whole listing, is over its size limit."""
     oversized = sorted(listing.oversized.items(), key=lambda item: -item[1])
     if oversized:
-        named = join_names([f"{decode_escaped(path)} ({in_units(size)})" for path, size in oversized])
-        raise UsageError(f"A file may have {in_units(MAX_FILE_BYTES)}, and these have more: {named}", _REMEDY)
+        named = join_names([f"{decode_escaped(path)} ({format_size(size)})" for path, size in oversized])
+        raise UsageError(f"A file may have {format_size(MAX_FILE_BYTES)}, and these have more: {named}", _REMEDY)
     sizes = listing.files
-    if _share(REPOSITORY, sizes) > 1:
-        parts = _largest_first(REPOSITORY, sizes, ())[:5]
+    if _share(REPOSITORY_QUOTA, sizes) > 1:
+        parts = _largest_first(REPOSITORY_QUOTA, sizes, ())[:5]
         named = ", ".join(f"{decode_escaped(name)} ({_describe_size(files)})" for name, files in parts)
         raise UsageError(
-            f"A repository may have {REPOSITORY}, and this has {_describe_size(sizes)}. The largest parts: {named}",
+            f"A repository may have {REPOSITORY_QUOTA}, and this has {_describe_size(sizes)}. "
+            f"The largest parts: {named}",
             _REMEDY,
         )
 
@@ -314,14 +315,14 @@ def excess_files(added: Mapping[bytes, int], stored: GitTree) -> dict[bytes, Col
     """
     count, size = len(added), sum(added.values())
     parts: dict[bytes, Collection[bytes]] = {}
-    if ADDED_BY_A_PATCH.share(count, size) <= 1:
+    if PATCH_QUOTA.share(count, size) <= 1:
         return parts
     new_files = {path: added[path] for path in added if not stored.get(path)}
-    for name, files in _largest_first(ADDED_BY_A_PATCH, new_files, stored.folders):
+    for name, files in _largest_first(PATCH_QUOTA, new_files, stored.folders):
         parts[name] = files
         count -= len(files)
         size -= sum(files.values())
-        if ADDED_BY_A_PATCH.share(count, size) <= 1:
+        if PATCH_QUOTA.share(count, size) <= 1:
             break
     return parts
 
@@ -344,4 +345,4 @@ def _share(quota: Quota, sizes: Mapping[bytes, int]) -> float:
 
 
 def _describe_size(sizes: Mapping[bytes, int]) -> str:
-    return f"{pluralize(len(sizes), 'file')}, {in_units(sum(sizes.values()))}"
+    return f"{pluralize(len(sizes), 'file')}, {format_size(sum(sizes.values()))}"

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from resolve.adapters.git.checkpoints import GitCheckpoints
 from resolve.adapters.git.command import Git, GitError, split_nul
+from resolve.adapters.git.history import identify_project
 from resolve.adapters.git.index import Index
 from resolve.adapters.git.merge import merge_text
 from resolve.adapters.git.objects import (
@@ -21,7 +22,6 @@ from resolve.adapters.git.objects import (
     folders_of,
     list_tree,
 )
-from resolve.adapters.git.project import project_in
 from resolve.adapters.git.source import is_ignored, top_of
 from resolve.adapters.git.untrusted_tree import entry_at
 from resolve.core.delivery import FindImports, UncommittedWork
@@ -59,7 +59,7 @@ class GitUserRepository:
         return self._git.ask("rev-parse", "--verify", "HEAD^{commit}")
 
     def project(self) -> ProjectIdentity:
-        return project_in(self.folder)
+        return identify_project(self.folder)
 
     def commit(
         self, branch: str, start: Prepared, checkpoint: str, message: str, find_imports: FindImports

@@ -14,8 +14,7 @@ from resolve.adapters.git.command import Git
 from resolve.adapters.git.ignore import CACHE_MARKERS
 from resolve.adapters.git.objects import GitTree, LooseWriter, TreeEntry
 from resolve.adapters.git.untrusted_tree import TreeScanner, entry_at, excess_files, left_out_records, store_files
-from resolve.core.changes import LeftOut, Reason, Snapshot
-from resolve.core.lost_work import LOST_REASONS
+from resolve.core.changes import LOST_REASONS, LeftOut, Reason, Snapshot
 from resolve.core.text import decode_escaped, encode_escaped
 
 

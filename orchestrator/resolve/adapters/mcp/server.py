@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from resolve.core.events import ToolResult
 from resolve.core.mcp_server import McpServer
-from resolve.core.output import OUTPUT_LIMIT
+from resolve.core.output import MAX_OUTPUT_CHARACTERS
 from resolve.core.settings import origin
 from resolve.core.text import fix_surrogates, shorten
 from resolve.core.tool import ToolError
@@ -51,7 +51,7 @@ class ManagedServer:
             text, is_error = await connection.call(name, arguments)
         except ToolError as error:
             text, is_error = f"Error: {error}", True
-        return ToolResult(output=shorten(self.sanitize(text), OUTPUT_LIMIT), is_error=is_error)
+        return ToolResult(output=shorten(self.sanitize(text), MAX_OUTPUT_CHARACTERS), is_error=is_error)
 
     async def close(self) -> None:
         if self._connection:
@@ -81,7 +81,7 @@ class ManagedServer:
 
     async def _connect(self) -> None:
         try:
-            table, taken = self.table.filled_in(self._variables)
+            table, taken = self.table.expand_variables(self._variables)
         except KeyError as error:
             return self.warn(f"did not start: the variable {error.args[0]} is not set")
         values = {value.strip(): f"${{{name}}}" for name, value in taken.items()}

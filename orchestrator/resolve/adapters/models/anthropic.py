@@ -6,8 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from resolve.adapters.models.endpoint import Endpoint, Json
-from resolve.adapters.models.fields import amount, text_in, tokens_of
-from resolve.adapters.models.wire import WireModel, distinct_calls, make_provider_state, system_prompt
+from resolve.adapters.models.wire import (
+    WireModel,
+    amount,
+    distinct_calls,
+    make_provider_state,
+    system_prompt,
+    text_in,
+    tokens_of,
+)
 from resolve.core.errors import ProviderError
 from resolve.core.messages import Call, ChatMessage, OnDelta, Reply, TextDelta, Tokens, ToolSpec
 from resolve.core.text import fix_surrogates
@@ -46,7 +53,7 @@ class AnthropicMessages(WireModel):
         while True:
             try:
                 body = self._request_body(messages, tools, max_tokens)
-                return await self._gather("v1/messages", body, MessageBuilder(), on_delta)
+                return await self._stream_reply("v1/messages", body, MessageBuilder(), on_delta)
             except ProviderError as error:
                 limit, available = _OVER_THE_MODELS_LIMIT.search(error.cause), _available_output_tokens(error.cause)
                 if limit and int(limit[1]) < max_tokens:
@@ -137,7 +144,7 @@ class MessageBuilder:
     stop_reason: str | None = None
 
     @property
-    def is_whole(self) -> bool:
+    def is_complete(self) -> bool:
         return bool(self.stop_reason)
 
     def add(self, event: Json) -> None:
@@ -160,7 +167,7 @@ class MessageBuilder:
         """Takes an event's token counts. They are running totals, and a later event may leave some out."""
         self.usage |= {name: amount(count) for name, count in (holder.get("usage") or {}).items() if amount(count)}
 
-    def words_in(self, event: Json) -> TextDelta:
+    def delta_in(self, event: Json) -> TextDelta:
         delta = event["delta"] if event.get("type") == "content_block_delta" else {}
         return TextDelta(text_in(delta.get("text")), text_in(delta.get("thinking")))
 

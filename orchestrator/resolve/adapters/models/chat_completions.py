@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from resolve.adapters.models.endpoint import Json
-from resolve.adapters.models.fields import amount, text_in, tokens_of
-from resolve.adapters.models.wire import WireModel, distinct_calls, make_provider_state
+from resolve.adapters.models.wire import WireModel, amount, distinct_calls, make_provider_state, text_in, tokens_of
 from resolve.core.errors import ProviderError
 from resolve.core.messages import ChatMessage, OnDelta, Reply, TextDelta, Tokens, ToolSpec, as_chat_json
 from resolve.core.text import fix_surrogates
@@ -29,7 +28,7 @@ class ChatCompletions(WireModel):
         if tools:
             body["tools"] = [_tool_json(tool) for tool in tools]
         try:
-            return await self._gather("chat/completions", body, ChatReplyBuilder(), on_delta)
+            return await self._stream_reply("chat/completions", body, ChatReplyBuilder(), on_delta)
         except ProviderError as error:
             if "reasoning_effort" in error.cause:
                 remedy = f"This model takes tools through the Responses API: use openai-responses/{self._model}."
@@ -130,7 +129,7 @@ class ChatReplyBuilder:
     usage: Json = field(default_factory=dict)
 
     @property
-    def is_whole(self) -> bool:
+    def is_complete(self) -> bool:
         return bool(self.finish_reason)
 
     def add(self, event: Json) -> None:
@@ -155,7 +154,7 @@ class ChatReplyBuilder:
         if arguments:
             call.arguments.append(arguments)
 
-    def words_in(self, event: Json) -> TextDelta:
+    def delta_in(self, event: Json) -> TextDelta:
         delta = (event.get("choices") or [{}])[0].get("delta") or {}
         return TextDelta(
             text_in(delta.get("content")), text_in(delta.get("reasoning_content") or delta.get("reasoning"))

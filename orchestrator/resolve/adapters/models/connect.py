@@ -8,7 +8,7 @@ import httpx
 from resolve.adapters.models.anthropic import AnthropicMessages
 from resolve.adapters.models.chat_completions import ChatCompletions
 from resolve.adapters.models.endpoint import Endpoint
-from resolve.adapters.models.prices import OwnPriced, Priced, listed_tariff
+from resolve.adapters.models.prices import ListPricedModel, UserPricedModel, listed_pricing
 from resolve.adapters.models.responses import Responses
 from resolve.adapters.models.windows import WindowedModel
 from resolve.adapters.models.wire import WireModel
@@ -53,12 +53,12 @@ def priced_model(config: UserConfig, name: str | None, needs_price: bool) -> Mod
 
 def _with_price(config: UserConfig, model: Model, vendor: str, needs_price: bool) -> Model:
     if price := config.prices.get(model.name):
-        return OwnPriced(model, price)
+        return UserPricedModel(model, price)
     name, bare = model.name, model.name.partition("/")[2]
-    if needs_price and not (vendor and listed_tariff(vendor, bare)):
+    if needs_price and not (vendor and listed_pricing(vendor, bare)):
         remedy = f'Give its `input` and `output` under [prices."{name}"] in your config.toml.'
         raise UsageError(f"--max-cost cannot be kept, because the price of {name} is unknown", remedy)
-    return Priced(model, partial(listed_tariff, vendor, bare)) if vendor else model
+    return ListPricedModel(model, partial(listed_pricing, vendor, bare)) if vendor else model
 
 
 def _build_endpoint(name: str, provider: Provider) -> Endpoint:

@@ -12,7 +12,7 @@ import httpx
 from resolve.adapters.models import refusals
 from resolve.adapters.sse import MAX_BYTES, EventDecoder
 from resolve.core.errors import ContextFullError, ProviderError
-from resolve.core.sizes import in_units
+from resolve.core.sizes import format_size
 from resolve.core.text import decode_escaped, fix_surrogates
 
 Json = dict[str, Any]
@@ -90,7 +90,7 @@ class ModelConnection:
         async for chunk in response.aiter_bytes():
             body += chunk
             if len(body) > MAX_BYTES:
-                raise self.error(f"sent over {in_units(MAX_BYTES)}", f"Check {self._endpoint.url_name}.")
+                raise self.error(f"sent over {format_size(MAX_BYTES)}", f"Check {self._endpoint.url_name}.")
         if not response.is_success:
             raise self._refusal_error(response.status_code, response.headers, bytes(body))
         return self._parse_object(bytes(body))
@@ -104,12 +104,12 @@ class ModelConnection:
         if refusals.is_overflow(status, body):
             remedy = "Use a model with a larger window, or shorten the task."
             full = ContextFullError(self.error(f"has no room for the request {text}").cause, remedy)
-            full.window = refusals.window_stated(body)
+            full.window = refusals.stated_window(body)
             return full
-        if not refusals.is_passing(status, headers, body):
+        if not refusals.is_transient(status, headers, body):
             return self.error(f"answered {text}", "When that is fixed, `resolve runs resume` carries on.")
         error = self.error(f"answered {text}", retries=MAX_RETRIES)
-        error.retry_after = refusals.pause_asked(headers)
+        error.retry_after = refusals.requested_pause(headers)
         return error
 
     def _parse_events(self, events: list[bytes]) -> list[Json]:

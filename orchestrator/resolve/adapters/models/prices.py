@@ -18,7 +18,7 @@ Pricing = Callable[[Tokens], float | None]
 _HEAD_START_SECONDS = 0.2
 
 
-class OwnPriced:
+class UserPricedModel:
     """Puts the user's price on each reply whose tokens the server counted."""
 
     def __init__(self, model: Model, price: Price) -> None:
@@ -35,7 +35,7 @@ class OwnPriced:
         await self._model.close()
 
 
-class Priced:
+class ListPricedModel:
     """Puts a cost on each reply that has none. `find` may be slow: it runs once, while the first reply is awaited."""
 
     def __init__(self, model: Model, find: Callable[[], Pricing | None]) -> None:
@@ -80,7 +80,7 @@ def listed_window(vendor: str, model: str) -> int | None:
     return found.model.context_window if found else None
 
 
-def listed_tariff(vendor: str, model: str) -> Pricing | None:
+def listed_pricing(vendor: str, model: str) -> Pricing | None:
     """Returns a function that prices a call's tokens, if the model has a listed price."""
     from genai_prices import Usage
 

@@ -29,13 +29,13 @@ def is_overflow(status: int, body: bytes) -> bool:
     return status == 413 or (status != 429 and bool(_OVERFLOW.search(body)))
 
 
-def window_stated(body: bytes) -> int | None:
+def stated_window(body: bytes) -> int | None:
     """Returns the size of the context window, if the refusal names it."""
     found = _WINDOW.search(body)
     return int(found[1]) if found else None
 
 
-def is_passing(status: int, headers: Mapping[str, str], body: bytes) -> bool:
+def is_transient(status: int, headers: Mapping[str, str], body: bytes) -> bool:
     """Tells whether a failure is transient, so that a retry can help. A `status` of 200 means an error in a stream."""
     advice = headers.get("x-should-retry")
     if advice:
@@ -47,7 +47,7 @@ def is_passing(status: int, headers: Mapping[str, str], body: bytes) -> bool:
     return status in (408, 409, 429) or status >= 500 or (status == 200 and bool(_TRANSIENT.search(body)))
 
 
-def pause_asked(headers: Mapping[str, str]) -> float:
+def requested_pause(headers: Mapping[str, str]) -> float:
     """Returns the seconds that the server asks us to wait, or 0 if it names none that can be read."""
     for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
         with suppress(ValueError):

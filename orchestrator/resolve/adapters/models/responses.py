@@ -4,8 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from resolve.adapters.models.endpoint import Json
-from resolve.adapters.models.fields import text_in, tokens_of
-from resolve.adapters.models.wire import WireModel, distinct_calls, make_provider_state, system_prompt
+from resolve.adapters.models.wire import (
+    WireModel,
+    distinct_calls,
+    make_provider_state,
+    system_prompt,
+    text_in,
+    tokens_of,
+)
 from resolve.core.messages import Call, ChatMessage, OnDelta, Reply, TextDelta, Tokens, ToolSpec
 from resolve.core.text import fix_surrogates
 
@@ -28,7 +34,7 @@ class Responses(WireModel):
             body["instructions"] = instructions
         if tools:
             body["tools"] = [_tool_json(tool) for tool in tools]
-        return await self._gather("responses", body, ResponseBuilder(), on_delta)
+        return await self._stream_reply("responses", body, ResponseBuilder(), on_delta)
 
     def _items(self, messages: Sequence[ChatMessage]) -> list[Json]:
         return [item for message in messages if message.role != "system" for item in self._items_of(message)]
@@ -64,7 +70,7 @@ class ResponseBuilder:
     response: Json = field(default_factory=dict)
 
     @property
-    def is_whole(self) -> bool:
+    def is_complete(self) -> bool:
         return bool(self.response)
 
     def add(self, event: Json) -> None:
@@ -75,7 +81,7 @@ class ResponseBuilder:
         elif event.get("object") == "response":
             self.response = event
 
-    def words_in(self, event: Json) -> TextDelta:
+    def delta_in(self, event: Json) -> TextDelta:
         if event.get("type") == "response.output_text.delta":
             return TextDelta(text_in(event.get("delta")))
         return (

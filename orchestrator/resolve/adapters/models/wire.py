@@ -12,7 +12,7 @@ from pydantic_core import from_json
 
 from resolve.adapters.models.bodies import HistoryEncoder, encode_body
 from resolve.adapters.models.endpoint import MAX_RETRIES, Endpoint, Json, ModelConnection
-from resolve.core.messages import Call, ChatMessage, OnDelta, ProviderState, Reply, TextDelta, ToolSpec
+from resolve.core.messages import Call, ChatMessage, OnDelta, ProviderState, Reply, TextDelta, Tokens, ToolSpec
 from resolve.core.text import fix_surrogates
 
 # Anthropic, vLLM, llama.cpp, then OpenRouter and Ollama, then Groq.
@@ -23,12 +23,12 @@ class ReplyBuilder(Protocol):
     """Assembles a reply from the events of its stream."""
 
     @property
-    def is_whole(self) -> bool:
+    def is_complete(self) -> bool:
         """Tells whether the server has marked the reply as ended."""
 
     def add(self, event: Json) -> None: ...
 
-    def words_in(self, event: Json) -> TextDelta:
+    def delta_in(self, event: Json) -> TextDelta:
         """Returns the text and reasoning that an event adds, for live display."""
 
     def reply(self, model: str) -> Reply: ...
@@ -76,22 +76,22 @@ class WireModel(ABC):
     async def close(self) -> None:
         await self._connection.close()
 
-    async def _gather(self, path: str, body: Json, builder: ReplyBuilder, on_delta: OnDelta) -> Reply:
+    async def _stream_reply(self, path: str, body: Json, builder: ReplyBuilder, on_delta: OnDelta) -> Reply:
         """Sends a request, and feeds its events to `builder` until the reply is complete."""
         if on_delta:
-            on_delta(TextDelta(afresh=True))
+            on_delta(TextDelta(restarts=True))
         try:
             async with aclosing(self._connection.stream(path, encode_body(body))) as events:
                 async for event in events:
                     builder.add(event)
                     if on_delta:
-                        delta = builder.words_in(event)
+                        delta = builder.delta_in(event)
                         if delta != TextDelta():
                             on_delta(delta)
             reply = builder.reply(self.name)
         except (AttributeError, TypeError, ValueError, LookupError, RecursionError) as error:
             raise self._connection.error(f"sent a reply of an unknown shape ({error})") from error
-        if not builder.is_whole:
+        if not builder.is_complete:
             raise self._connection.error("ended its reply early", retries=MAX_RETRIES)
         return reply
 
@@ -132,3 +132,30 @@ def distinct_calls(parts: Iterable[tuple[str | None, str, str]]) -> tuple[Call, 
         call_id = fix_surrogates(given) if given and given not in calls else f"call_{secrets.token_hex(8)}"
         calls[call_id] = Call(id=call_id, name=fix_surrogates(name), arguments=fix_surrogates(arguments))
     return tuple(calls.values())
+
+
+_MAX_AMOUNT = 10**9  # tokens or dollars in one call; more would overflow a sum in the store
+
+
+def text_in(value: object) -> str:
+    """Returns the value as text, empty if it is missing. Raises a `TypeError` for any other type."""
+    if value and not isinstance(value, str):
+        raise TypeError(f"{type(value).__name__} in place of text")
+    return str(value or "")
+
+
+def amount(value: object) -> float:
+    """Returns a plausible count of tokens or dollars, or else 0, which stands for unknown."""
+    if isinstance(value, str) and value.isdecimal():
+        value = float(value)
+    return value if isinstance(value, int | float) and value is not True and 0 < value <= _MAX_AMOUNT else 0
+
+
+def tokens_of(*, sent: object, cached: object, written: object, received: object) -> Tokens:
+    """Builds `Tokens` from a server's counts. One that is not plausible becomes 0."""
+    return Tokens(
+        input_tokens=int(amount(sent)),
+        cached_tokens=int(amount(cached)),
+        cache_write_tokens=int(amount(written)),
+        output_tokens=int(amount(received)),
+    )

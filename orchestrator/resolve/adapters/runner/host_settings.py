@@ -5,11 +5,11 @@ import os
 import re
 import shlex
 import ssl
-import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from resolve.config.paths import pip_config_files
 from resolve.core.errors import SandboxError
 from resolve.languages.registry import INSTALLERS
 
@@ -81,23 +81,6 @@ def _proxies(environ: Mapping[str, str]) -> dict[str, str]:
         if value := environ.get(name) or environ.get(name.upper()):
             proxies[name] = proxies[name.upper()] = value
     return proxies
-
-
-def pip_config_files(environ: Mapping[str, str]) -> list[Path]:
-    chosen = environ.get("PIP_CONFIG_FILE")
-    if chosen == os.devnull:
-        return []
-    home = Path(os.path.expanduser("~"))
-    folders = [
-        *(Path(folder, "pip") for folder in (environ.get("XDG_CONFIG_DIRS") or "/etc/xdg").split(os.pathsep)),
-        Path("/etc"),
-        Path("/Library/Application Support/pip"),
-        home / ".pip",
-        Path(environ.get("XDG_CONFIG_HOME") or home / ".config", "pip"),
-        home / "Library/Application Support/pip",
-        Path(sys.prefix),
-    ]
-    return [folder / "pip.conf" for folder in folders] + ([Path(chosen)] if chosen else [])
 
 
 def _pip_options(environ: Mapping[str, str], config_files: Iterable[Path]) -> dict[str, str]:

@@ -16,10 +16,11 @@ from resolve.core.errors import ResolveError
 from resolve.core.events import Event
 from resolve.core.listing import RunFilter
 from resolve.core.result import Result, RunList
+from resolve.core.role_table import ROLES
 from resolve.core.submission import Resumption, Submission
 from resolve.runs import control
 from resolve.runs.follow import EventPoller
-from resolve.runs.store import ROLES, Runs
+from resolve.runs.store import Runs
 from resolve.runs.submissions import Submissions
 
 _PING_SECONDS = 15
@@ -37,7 +38,7 @@ class LogPage(BaseModel):
     events: list[Event]
 
 
-def media(kind: str) -> dict[int | str, dict[str, Any]]:
+def text_response(kind: str) -> dict[int | str, dict[str, Any]]:
     """Returns the OpenAPI `responses` of a route that answers with text of that media type."""
     return {200: {"content": {kind: {"schema": {"type": "string"}}}}}
 
@@ -80,12 +81,12 @@ def reading_routes(runs: Runs, closing: threading.Event) -> APIRouter:
     def get_transcript(run_id: str, role: Annotated[str, Path(examples=[*ROLES])]) -> Transcript:
         return Transcript(messages=runs.transcript(runs.find(run_id), role))
 
-    @router.get("/{run_id}/patch", response_class=Response, responses=media("text/x-diff"))
+    @router.get("/{run_id}/patch", response_class=Response, responses=text_response("text/x-diff"))
     def get_patch(run_id: str) -> Response:
         headers = {"X-Content-Type-Options": "nosniff"}
         return Response(runs.patch(runs.find(run_id)), media_type="text/x-diff", headers=headers)
 
-    @router.get("/{run_id}/events", response_class=Response, responses=media("text/event-stream"))
+    @router.get("/{run_id}/events", response_class=Response, responses=text_response("text/event-stream"))
     def follow(
         run_id: str,
         after: Annotated[int, Query(ge=0, le=1 << 30)] = 0,

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Depends, Query, Response
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from resolve.api.routes.runs import media
+from resolve.api.routes.runs import text_response
 from resolve.api.workspace_access import find_workspace, is_scope_allowed, requested_options
 from resolve.cleanup.erase import erase_session
 from resolve.core.errors import ForbiddenError, NotFoundError, UsageError
@@ -105,15 +105,15 @@ def _add_reading_routes(router: APIRouter, sessions: Sessions, allowed_session: 
     def get_session_changes(session: Annotated[SessionDetail, allowed_session]) -> WorkspaceChanges:
         return sessions.changes(session.id)
 
-    @router.get("/{session_id}/patch", response_class=Response, responses=media("text/x-diff"))
+    @router.get("/{session_id}/patch", response_class=Response, responses=text_response("text/x-diff"))
     def get_session_patch(session: Annotated[SessionDetail, allowed_session]) -> Response:
         return Response(sessions.patch(session.id), media_type="text/x-diff", headers=_NO_SNIFFING)
 
-    @router.get("/{session_id}/export", response_class=Response, responses=media("text/markdown"))
+    @router.get("/{session_id}/export", response_class=Response, responses=text_response("text/markdown"))
     def export_session(session: Annotated[SessionDetail, allowed_session]) -> Response:
         return Response(sessions.markdown(session.id), media_type="text/markdown", headers=_NO_SNIFFING)
 
-    @router.get("/{session_id}/file", response_class=Response, responses=media("application/zip"))
+    @router.get("/{session_id}/file", response_class=Response, responses=text_response("application/zip"))
     def get_session_file(session: Annotated[SessionDetail, allowed_session]) -> Response:
         return Response(
             snapshots.export_session(sessions.runs, session.id), media_type="application/zip", headers=_NO_SNIFFING

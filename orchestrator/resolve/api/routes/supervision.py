@@ -17,7 +17,9 @@ class _StrictBody(BaseModel):
 
 
 class MessageRequest(_StrictBody):
-    text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=control.MAX_WORDS)]
+    text: Annotated[
+        str, StringConstraints(strip_whitespace=True, min_length=1, max_length=control.MAX_MESSAGE_CHARACTERS)
+    ]
 
 
 class RollbackRequest(_StrictBody):

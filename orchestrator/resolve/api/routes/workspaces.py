@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from resolve.api.routes.runs import media
+from resolve.api.routes.runs import text_response
 from resolve.api.workspace_access import find_workspace, is_workspace_allowed, requested_options
 from resolve.cleanup.erase import erase_workspace
 from resolve.core.errors import UsageError
@@ -97,7 +97,7 @@ def workspace_routes(submissions: Submissions, issue_hosts: Collection[str]) -> 
     def get_workspace(workspace: Annotated[WorkspaceRecord, Depends(allowed_workspace)]) -> WorkspaceDetail:
         return workspaces.show(workspace)
 
-    @router.get("/{name}/patch", response_class=Response, responses=media("text/x-diff"))
+    @router.get("/{name}/patch", response_class=Response, responses=text_response("text/x-diff"))
     def get_workspace_patch(
         workspace: Annotated[WorkspaceRecord, Depends(allowed_workspace)], only: str | None = None
     ) -> Response:

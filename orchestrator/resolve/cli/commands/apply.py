@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from resolve.app import App
 from resolve.cli.arguments import add_json_flag, add_patch_arguments, add_run_argument, set_handler
 from resolve.cli.outputs import print_application
-from resolve.config.paths import folder_of
+from resolve.config.paths import existing_folder
 from resolve.runs import apply as applying
 
 
@@ -19,7 +19,7 @@ def define(parser: ArgumentParser) -> None:
 def apply(arguments: Namespace) -> int:
     runs = App().runs
     run_id = runs.find(arguments.run)
-    repo = None if arguments.repo is None else folder_of(arguments.repo)
+    repo = None if arguments.repo is None else existing_folder(arguments.repo)
     outcome = applying.apply(runs, run_id, arguments.files, repo)
     print_application(outcome, arguments, changed=f"Applied run {run_id} to", unchanged="Applied already")
     return 0

@@ -23,11 +23,11 @@ from resolve.cli.inputs import option_flags, read_task, warn_if_untrusted
 from resolve.cli.io import print_json, say, show
 from resolve.cli.run_flags import add_option_flag
 from resolve.cli.signals import Interruption
-from resolve.config.paths import folder_of
+from resolve.config.paths import existing_folder
 from resolve.core.errors import NotFoundError, UsageError
 from resolve.core.record import Record
 from resolve.core.text import fix_surrogates, one_line, pluralize
-from resolve.reports.figures import spend
+from resolve.reports.formatting import format_spend
 from resolve.sessions.store import SessionStore
 
 _DECISIONS: tuple[EditDecision, ...] = ("apply", "reject", "undo")
@@ -93,7 +93,7 @@ def _manage(chats: Chats, arguments: Namespace) -> tuple[Record, str]:
         return thread, f"Deleted {thread.id}  {thread.title}"
     thread = _find_thread(chats, arguments, arguments.show)
     exchanges = (f"> {exchange.question.text}\n\n{_format_answer(exchange)}" for exchange in thread.turns)
-    return thread, "\n\n".join([f"{thread.title} ({spend(thread.usage)})", *exchanges])
+    return thread, "\n\n".join([f"{thread.title} ({format_spend(thread.usage)})", *exchanges])
 
 
 def _ask(chats: Chats, arguments: Namespace) -> int:
@@ -117,7 +117,7 @@ def _ask(chats: Chats, arguments: Namespace) -> int:
         print_json(_as_json(thread.id, exchange))
     else:
         show(_format_answer(exchange))
-        say(f"\n{spend(exchange.usage)}. To go on: resolve chat --thread {thread.id}")
+        say(f"\n{format_spend(exchange.usage)}. To go on: resolve chat --thread {thread.id}")
         if exchange.status == "done":
             for edit in exchange.edits:
                 _offer_edit(chats, edit)
@@ -138,7 +138,7 @@ def _offer_edit(chats: Chats, edit: ProposedEdit) -> None:
 
 def _find_subject(chats: Chats, arguments: Namespace) -> ChatSubject:
     if arguments.workspace is None:
-        return ChatSubject.of_folder(folder_of(arguments.repo))
+        return ChatSubject.of_folder(existing_folder(arguments.repo))
     return subject_of_workspace(SessionStore(chats.runs).find_workspace(fix_surrogates(arguments.workspace)))
 
 

@@ -6,7 +6,7 @@ from resolve.cli.arguments import add_json_flag, set_handler
 from resolve.cli.inputs import option_flags
 from resolve.cli.io import print_json, show
 from resolve.cli.run_flags import add_option_flag
-from resolve.config.paths import folder_of
+from resolve.config.paths import existing_folder
 from resolve.doctor import diagnose
 
 
@@ -21,7 +21,7 @@ def define(parser: ArgumentParser) -> None:
 def doctor(arguments: Namespace) -> int:
     """Prints each diagnosis, and returns the exit code that a run would have for the worst problem."""
     diagnoses = []
-    for diagnosis in diagnose(folder_of("."), option_flags(arguments)):
+    for diagnosis in diagnose(existing_folder("."), option_flags(arguments)):
         diagnoses.append(diagnosis)
         if not arguments.json:
             remedy = f"\n{'':18}{diagnosis.remedy}" if diagnosis.remedy else ""

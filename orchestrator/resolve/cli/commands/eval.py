@@ -11,18 +11,17 @@ from resolve.cli.inputs import option_flags
 from resolve.cli.io import print_json, say
 from resolve.cli.run_flags import add_option_flag, add_work_flags
 from resolve.cli.signals import Interruption
-from resolve.cli.views.scores import show_scores
-from resolve.cli.views.trials import watching_trials
+from resolve.cli.views.evaluation import open_trials_view, show_scores
 from resolve.config.load import load_config
-from resolve.config.paths import folder_of
+from resolve.config.paths import existing_folder
 from resolve.core.errors import ResolveError, UsageError
 from resolve.core.text import pluralize
-from resolve.evaluation.records import read_tasks
 from resolve.evaluation.results_folder import ResultsFolder
 from resolve.evaluation.runner import EvaluationRunner
 from resolve.evaluation.scores import Scores
 from resolve.evaluation.settings import digest_other_settings, options_to_try, refuse_leaks
 from resolve.evaluation.sources import TaskSources
+from resolve.evaluation.tasks import read_tasks
 
 
 def define(parser: ArgumentParser) -> None:
@@ -47,7 +46,7 @@ def define(parser: ArgumentParser) -> None:
 
 def evaluate(arguments: Namespace) -> int:
     task_file = Path(arguments.tasks).expanduser()
-    tasks = read_tasks(task_file, folder_of(arguments.repos, "--repos") if arguments.repos else None)
+    tasks = read_tasks(task_file, existing_folder(arguments.repos, "--repos") if arguments.repos else None)
     out = Path(arguments.out or f"{task_file.stem}-results").expanduser().resolve()
     refuse_leaks(tasks, task_file, out)
 
@@ -67,7 +66,7 @@ def evaluate(arguments: Namespace) -> int:
     with results.locked():
         total = len(tasks) * len(configurations)
         done = total - sum(len(results.missing(task)) for task in tasks)
-        with watching_trials(done, total) as view, suppress(asyncio.CancelledError):
+        with open_trials_view(done, total) as view, suppress(asyncio.CancelledError):
             runner = EvaluationRunner(runs=app.runs, config=config, results=results, sources=sources, observer=view)
             interruption.run(runner.execute(arguments.jobs))
         scores = results.publish()

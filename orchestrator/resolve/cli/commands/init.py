@@ -7,11 +7,11 @@ from resolve.app import App
 from resolve.cli.arguments import add_json_flag, add_repo_flag, set_handler
 from resolve.cli.io import print_json, show
 from resolve.config.load import load_config
-from resolve.config.paths import folder_of
+from resolve.config.paths import existing_folder
 from resolve.core.errors import UsageError
 from resolve.core.files import Files
 from resolve.core.text import fix_surrogates
-from resolve.environments.advice import settings_file
+from resolve.environments.settings_template import settings_file
 from resolve.environments.spec import detect_environment
 from resolve.gate.suites import detect
 
@@ -23,7 +23,7 @@ def define(parser: ArgumentParser) -> None:
 
 
 def init(arguments: Namespace) -> int:
-    repo = folder_of(arguments.repo)
+    repo = existing_folder(arguments.repo)
     path = repo / "resolve.toml"
     if os.path.lexists(path):
         raise UsageError(f"{path} is there already", "Edit it, or move it aside first.")

@@ -6,7 +6,7 @@ from typing import get_args
 from resolve.app import App
 from resolve.cli.arguments import Actions, add_repo_flag
 from resolve.cli.io import print_json, show
-from resolve.config.paths import folder_of
+from resolve.config.paths import existing_folder
 from resolve.core.enums import LearningKind
 from resolve.core.errors import UsageError
 from resolve.core.learning import Learning, LearningList
@@ -34,7 +34,7 @@ def define(parser: ArgumentParser) -> None:
 
 def list_action(arguments: Namespace) -> int:
     app = App()
-    project = None if arguments.all else app.identify_project(folder_of(arguments.repo))
+    project = None if arguments.all else app.identify_project(existing_folder(arguments.repo))
     found = app.runs.learnings.of(project)
     lines = [_line_with_project(learning) if arguments.all else learning_line(learning) for learning in found]
     if arguments.json:
@@ -45,7 +45,7 @@ def list_action(arguments: Namespace) -> int:
 
 
 def add_action(arguments: Namespace) -> int:
-    project = App().identify_project(folder_of(arguments.repo))
+    project = App().identify_project(existing_folder(arguments.repo))
     return _print_learning(arguments, App().runs.learnings.write(project, arguments.kind, arguments.text))
 
 

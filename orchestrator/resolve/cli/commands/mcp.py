@@ -14,10 +14,10 @@ from resolve.cli.io import print_json, say, show, warn
 from resolve.cli.signals import Interruption
 from resolve.config.load import load_config
 from resolve.config.mcp_servers import add_server, remove_server
-from resolve.config.paths import folder_of
+from resolve.config.paths import existing_folder
 from resolve.core.errors import UsageError
 from resolve.core.mcp_server import ServerStatus
-from resolve.core.roles import MCP_ROLES
+from resolve.core.role_table import MCP_ROLES
 from resolve.reports.listings import server_lines
 
 
@@ -43,7 +43,7 @@ def define(parser: ArgumentParser) -> None:
 
 def list_action(arguments: Namespace) -> int:
     """Connects to each server and prints its status. It returns 1 if a server failed."""
-    warn_if_untrusted(folder_of(arguments.repo))
+    warn_if_untrusted(existing_folder(arguments.repo))
     servers = _check_servers(arguments.repo)
     _print_servers(servers, arguments)
     return int(any(server.status == "failed" for server in servers))
@@ -77,7 +77,7 @@ def serve_action(arguments: Namespace) -> int:
     from resolve.mcp_server.server import serve_until_stopped
     from resolve.runs.allowed_roots import AllowedRoots
 
-    roots = [folder_of(root, "--root") for root in arguments.root or ["."]]
+    roots = [existing_folder(root, "--root") for root in arguments.root or ["."]]
     load_config()  # An error in the configuration shows now, and not at the first call.
     asyncio.run(serve_until_stopped(McpRuns(App(), AllowedRoots(roots, command="resolve mcp serve"), _log)))
     return 0
@@ -91,7 +91,7 @@ def _log(text: str) -> None:
 def _check_servers(repo: str, name: str | None = None) -> list[ServerStatus]:
     interruption = Interruption()
     try:
-        return interruption.run(App().check_mcp_servers(folder_of(repo), name))
+        return interruption.run(App().check_mcp_servers(existing_folder(repo), name))
     except asyncio.CancelledError:
         raise SystemExit(interruption.exit_code) from None
 

@@ -6,7 +6,7 @@ from resolve.app import App
 from resolve.cli.arguments import add_json_flag, set_handler
 from resolve.cli.inputs import warn_if_untrusted
 from resolve.cli.io import print_json, say, show
-from resolve.config.paths import folder_of
+from resolve.config.paths import existing_folder
 
 
 def define(parser: ArgumentParser) -> None:
@@ -16,7 +16,7 @@ def define(parser: ArgumentParser) -> None:
 
 
 def models(arguments: Namespace) -> int:
-    repo = folder_of(".")
+    repo = existing_folder(".")
     warn_if_untrusted(repo)
     offer = App().model_catalog(repo).offer(arguments.provider)
     if offer.stale:

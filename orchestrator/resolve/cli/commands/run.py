@@ -26,7 +26,7 @@ def run(arguments: Namespace) -> int:
     from resolve.cli.foreground import execute_in_foreground, print_finished_run
     from resolve.cli.inputs import option_flags, read_task
     from resolve.cli.outputs import OutputFiles, print_event
-    from resolve.config.paths import folder_of
+    from resolve.config.paths import existing_folder
     from resolve.runs.start import RunRequest, answer_without_model, start_run
 
     if arguments.workspace is not None:
@@ -35,7 +35,7 @@ def run(arguments: Namespace) -> int:
         return send_to_workspace(App(), arguments)
     runs = App().runs
     request = RunRequest(
-        read_task(arguments), folder_of(arguments.repo), option_flags(arguments), server=arguments.server
+        read_task(arguments), existing_folder(arguments.repo), option_flags(arguments), server=arguments.server
     )
     OutputFiles(arguments)  # This refuses a file that cannot be written, before a run is stored.
     answered = answer_without_model(runs, request, warn)

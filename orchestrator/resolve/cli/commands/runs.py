@@ -18,7 +18,7 @@ from resolve.cli.run_flags import add_resume_flags
 from resolve.core.enums import ExportFormat, Status, Verdict
 from resolve.core.errors import UsageError
 from resolve.core.listing import RunFilter, RunSummary
-from resolve.core.roles import ROLES
+from resolve.core.role_table import ROLES
 from resolve.core.text import fix_surrogates, one_line, pluralize
 
 if TYPE_CHECKING:
@@ -195,10 +195,10 @@ def resume_action(arguments: Namespace) -> int:
     from resolve.cli.foreground import print_finished_run, resume_in_foreground
     from resolve.cli.inputs import option_flags
     from resolve.cli.outputs import print_event
-    from resolve.config.files import validated
+    from resolve.config.files import validate
     from resolve.core import events
     from resolve.core.options import Options
-    from resolve.runs.apply_on_pass import refuse_in_session
+    from resolve.runs.deliver import refuse_in_session
     from resolve.runs.start import local_folder
 
     runs = App().runs
@@ -217,7 +217,7 @@ def resume_action(arguments: Namespace) -> int:
         if not local_folder(past):
             raise UsageError(f"The folder of run {run_id} is not here: {past.start.repo}", "Use --patch instead.")
     flags = option_flags(arguments)
-    validated(Options, flags, "The command line")
+    validate(Options, flags, "The command line")
     return resume_in_foreground(runs, past, flags, arguments)
 
 
@@ -234,7 +234,7 @@ def deny_action(arguments: Namespace) -> int:
     from resolve.core.approvals import Decision
     from resolve.runs import control
 
-    comment = fix_surrogates(arguments.comment)[: control.MAX_WORDS]
+    comment = fix_surrogates(arguments.comment)[: control.MAX_MESSAGE_CHARACTERS]
     return _decide(arguments, Decision(decision="deny", comment=comment), "Denied.")
 
 

@@ -7,9 +7,9 @@ from resolve.cli.arguments import Actions, parse_positive
 from resolve.cli.inputs import option_flags
 from resolve.cli.io import print_json, say, show
 from resolve.cli.run_flags import add_unattended_run_flags
-from resolve.config.files import validated
+from resolve.config.files import validate
 from resolve.config.load import resolve_options
-from resolve.config.paths import folder_of, holdout_folder
+from resolve.config.paths import existing_folder, holdout_folder
 from resolve.core.errors import UsageError
 from resolve.core.text import fix_surrogates, one_line
 from resolve.runs.store import Runs
@@ -49,7 +49,7 @@ def define(parser: ArgumentParser) -> None:
 def add_action(arguments: Namespace) -> int:
     given = {name: getattr(arguments, name) for name in NewSchedule.model_fields.keys() - {"run"}}
     run = option_flags(arguments) | {"task": arguments.message, "repo": arguments.repo}
-    new = validated(NewSchedule, _fix_texts(given) | {"run": _fix_texts(run)}, "The command line")
+    new = validate(NewSchedule, _fix_texts(given) | {"run": _fix_texts(run)}, "The command line")
     runs = App().runs
     checked = _check_on_repository(new, arguments) if new.workspace is None else _check_in_workspace(runs, new)
     added = ScheduleStore(runs).add(checked)
@@ -60,12 +60,12 @@ def _check_in_workspace(runs: Runs, new: NewSchedule) -> NewSchedule:
     """Refuses bad options now, and returns the request with the workspace's id and real paths."""
     workspace = SessionStore(runs).find_workspace(new.workspace or "")
     workspace_options(runs, workspace, new.run.given_options)
-    return new.in_workspace(workspace, new.run.holdout and str(folder_of(new.run.holdout, "--holdout")))
+    return new.in_workspace(workspace, new.run.holdout and str(existing_folder(new.run.holdout, "--holdout")))
 
 
 def _check_on_repository(new: NewSchedule, arguments: Namespace) -> NewSchedule:
     """Refuses bad options now, and returns the request with real paths."""
-    folder = None if new.run.is_url else folder_of(arguments.repo)
+    folder = None if new.run.is_url else existing_folder(arguments.repo)
     resolve_options(folder, new.run.given_options)
     real = {"repo": str(folder)} if folder else {}
     if new.run.holdout:

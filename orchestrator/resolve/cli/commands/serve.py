@@ -18,7 +18,7 @@ from resolve.cli.arguments import parse_count, parse_positive, set_handler
 from resolve.cli.daemon import DEFAULT_JOBS, add_drain_flag, on_stop_signals, run_worker, start_background_threads
 from resolve.cli.io import say
 from resolve.config.load import load_config
-from resolve.config.paths import folder_of
+from resolve.config.paths import existing_folder
 from resolve.config.token import server_token
 from resolve.core.errors import UsageError
 from resolve.runs.allowed_roots import AllowedRoots
@@ -44,7 +44,7 @@ def serve(arguments: Namespace) -> int:
     # FastAPI causes this and silences it with `catch_warnings`, which another thread can undo.
     warnings.simplefilter("ignore", UnsupportedFieldAttributeWarning)
     app = App()
-    runs, roots = app.runs, [folder_of(root, "--root") for root in arguments.root or ["."]]
+    runs, roots = app.runs, [existing_folder(root, "--root") for root in arguments.root or ["."]]
     default_jobs = 0 if app.database_url else DEFAULT_JOBS
     jobs = default_jobs if arguments.jobs is None else arguments.jobs
     load_config()  # An error in the configuration or the database shows now, and not at the first request.

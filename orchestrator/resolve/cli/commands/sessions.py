@@ -11,10 +11,10 @@ from resolve.cli.io import print_json, say, show
 from resolve.cli.messages import file_lines, print_changes, send_and_execute, send_to_workspace
 from resolve.cli.outputs import OutputFiles
 from resolve.cli.run_flags import add_run_flags
-from resolve.config.paths import folder_of
+from resolve.config.paths import existing_folder
 from resolve.core.errors import UsageError
 from resolve.core.text import one_line, pluralize
-from resolve.reports.figures import spend
+from resolve.reports.formatting import format_spend
 from resolve.sessions.archive import is_path
 from resolve.sessions.options import folder_options
 from resolve.sessions.records import Scope
@@ -117,7 +117,7 @@ def send_action(arguments: Namespace) -> int:
         return send_to_workspace(App(), arguments)
     if arguments.apply or arguments.branch:
         raise UsageError("A message's patch rests on the session's earlier work", "Use `resolve sessions accept`.")
-    runs, task, folder = App().runs, read_task(arguments), folder_of(arguments.repo)
+    runs, task, folder = App().runs, read_task(arguments), existing_folder(arguments.repo)
     OutputFiles(arguments)  # This refuses a bad path before anything is stored.
     options = folder_options(runs, folder, option_flags(arguments))
     return send_and_execute(Sessions(runs), Scope.of_folder(folder), task, options, arguments)
@@ -191,7 +191,7 @@ def rm_action(arguments: Namespace) -> int:
 def _open_scope(arguments: Namespace) -> tuple[Sessions, Scope]:
     sessions = Sessions(App().runs)
     if arguments.workspace is None:
-        return sessions, Scope.of_folder(folder_of(arguments.repo))
+        return sessions, Scope.of_folder(existing_folder(arguments.repo))
     return sessions, sessions.store.find_workspace(arguments.workspace).scope
 
 
@@ -205,7 +205,10 @@ def _print_session(sessions: Sessions, session: SessionDetail, arguments: Namesp
     if arguments.json:
         print_json(session.model_dump(mode="json") | {"changes": changes.model_dump(mode="json")})
         return 0
-    lines = [f"Session {session.name or session.id}: {pluralize(len(session.turns), 'message')}, {spend(session.cost)}"]
+    lines = [
+        f"Session {session.name or session.id}: {pluralize(len(session.turns), 'message')}, "
+        f"{format_spend(session.cost)}"
+    ]
     for number, message in enumerate(session.turns, 1):
         lines.append(f"{number:3}  {message.run_id}  {message.outcome:12}{one_line(message.result.task, 48)}")
     if changes.files:

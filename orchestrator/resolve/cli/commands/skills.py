@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from resolve.app import App
 from resolve.cli.arguments import add_json_flag, add_repo_flag, set_handler
 from resolve.cli.io import print_json, say, show
-from resolve.config.paths import folder_of
+from resolve.config.paths import existing_folder
 from resolve.core.errors import NotFoundError, UsageError
 from resolve.knowledge.skills import Skill
 from resolve.reports.listings import skill_lines
@@ -23,7 +23,7 @@ def define(parser: ArgumentParser) -> None:
 def skills(arguments: Namespace) -> int:
     if (arguments.action == "show") != bool(arguments.name):
         raise UsageError("NAME goes with `show`, and only with it", "Use `resolve skills show NAME`.")
-    found = App().skills_for(folder_of(arguments.repo))
+    found = App().skills_for(existing_folder(arguments.repo))
     for problem in found.problems:
         say(problem)
     if arguments.name:

@@ -9,7 +9,7 @@ from typing import Any
 from resolve.cli.arguments import add_json_flag, add_repo_flag, set_handler
 from resolve.cli.io import print_json, show
 from resolve.config.load import TrustGrant, grant_trust
-from resolve.config.paths import folder_of
+from resolve.config.paths import existing_folder
 from resolve.config.trust import save_trust
 from resolve.core.text import fix_surrogates
 
@@ -22,7 +22,7 @@ def define(parser: ArgumentParser) -> None:
 
 
 def trust(arguments: Namespace) -> int:
-    repo = folder_of(arguments.repo)
+    repo = existing_folder(arguments.repo)
     if arguments.revoke:
         save_trust(repo, None)
     grant = TrustGrant() if arguments.revoke else grant_trust(repo)

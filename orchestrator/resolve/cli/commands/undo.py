@@ -7,7 +7,7 @@ from resolve.app import App
 from resolve.cli.arguments import RUN_HELP, add_json_flag, add_patch_arguments, set_handler
 from resolve.cli.io import print_json, say
 from resolve.cli.outputs import print_application
-from resolve.config.paths import folder_of
+from resolve.config.paths import existing_folder
 from resolve.core.errors import UsageError
 from resolve.core.text import fix_surrogates, join_names
 from resolve.runs import apply as applying
@@ -24,7 +24,7 @@ def define(parser: ArgumentParser) -> None:
 
 
 def undo(arguments: Namespace) -> int:
-    runs, here = App().runs, folder_of(arguments.repo or ".")
+    runs, here = App().runs, existing_folder(arguments.repo or ".")
     target = find_delivery(runs, arguments.run and fix_surrogates(arguments.run), here)
     if isinstance(target, AppliedRun):
         repo = target.folder or (None if arguments.repo is None else here)

@@ -8,7 +8,7 @@ from resolve.cli.foreground import execute_in_foreground
 from resolve.cli.inputs import option_flags
 from resolve.cli.io import warn
 from resolve.cli.run_flags import add_run_flags
-from resolve.config.paths import folder_of
+from resolve.config.paths import existing_folder
 from resolve.core.errors import UsageError
 from resolve.runs.start import start_verification
 
@@ -22,7 +22,7 @@ def define(parser: ArgumentParser) -> None:
 
 
 def verify(arguments: Namespace) -> int:
-    repo = folder_of(arguments.repo)
+    repo = existing_folder(arguments.repo)
     if arguments.apply or arguments.branch:
         raise UsageError("The change that `resolve verify` judges is in your files already", "Leave out that option.")
     runs = App().runs

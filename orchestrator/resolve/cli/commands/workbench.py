@@ -7,7 +7,7 @@ from contextlib import suppress
 from resolve.app import App
 from resolve.cli.inputs import option_flags, read_task
 from resolve.cli.io import say
-from resolve.config.paths import folder_of
+from resolve.config.paths import existing_folder
 from resolve.core.errors import UsageError
 from resolve.sessions.records import Scope
 from resolve.sessions.service import Sessions
@@ -22,7 +22,7 @@ def workbench(arguments: Namespace) -> int:
         raise UsageError("The workbench needs a terminal", 'Without one, use `resolve "task"` or `resolve sessions`.')
     message = read_task(arguments) if arguments.task or arguments.task_file else ""
     app = App()
-    sessions, scope = Sessions(app.runs), Scope.of_folder(folder_of(arguments.repo))
+    sessions, scope = Sessions(app.runs), Scope.of_folder(existing_folder(arguments.repo))
     session = sessions.open(scope, arguments.resume) if arguments.resume else sessions.store.last(scope)
     from resolve.tui.app import WorkbenchApp  # Textual is slow to import, so wrong usage is refused first.
 

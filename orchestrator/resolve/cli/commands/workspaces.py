@@ -15,14 +15,14 @@ from resolve.cli.inputs import option_flags
 from resolve.cli.io import print_json, say, show
 from resolve.cli.messages import file_lines, print_changes
 from resolve.cli.run_flags import add_unattended_run_flags
-from resolve.config.files import read_text, validated
-from resolve.config.paths import folder_of, holdout_folder
+from resolve.config.files import read_text, validate
+from resolve.config.paths import existing_folder, holdout_folder
 from resolve.core.errors import UsageError
 from resolve.core.issue import Issue
 from resolve.core.options import Options
 from resolve.core.submission import is_url
 from resolve.core.text import fix_surrogates, join_names, one_line, pluralize
-from resolve.reports.figures import spend
+from resolve.reports.formatting import format_spend
 from resolve.sessions.options import workspace_options
 from resolve.sessions.records import WorkspaceRecord, outcome_of
 from resolve.sessions.results import WorkspaceSummary
@@ -168,7 +168,7 @@ def _parse_place(given: str, base: str | None) -> tuple[str, str | None]:
     """Splits `PLACE#REF` into a real path or a URL, and its base branch. A folder's own name may hold a `#`."""
     place, _, ref = (given, "", "") if os.path.isdir(given) else given.partition("#")
     if os.path.isdir(place) or not is_url(place):
-        place = str(folder_of(place))
+        place = str(existing_folder(place))
     return place, ref or base
 
 
@@ -180,7 +180,7 @@ def _load_issue(given: str | None) -> Issue | None:
 
 def _read_settings(arguments: Namespace, places: list[str]) -> dict[str, Any]:
     given = dict(map(_parse_option, arguments.option)) | option_flags(arguments)
-    settings = validated(Options, given, "The command line").model_dump(mode="json", exclude_unset=True)
+    settings = validate(Options, given, "The command line").model_dump(mode="json", exclude_unset=True)
     if settings.get("holdout"):
         for place in places:
             settings["holdout"] = str(holdout_folder(settings["holdout"], Path(place)))
@@ -204,7 +204,7 @@ def _print_workspace(workspaces: NamedWorkspaces, workspace: WorkspaceRecord, ar
     if arguments.json:
         print_json(detail.model_dump(mode="json"))
         return 0
-    lines = [f"Workspace {detail.name}: {pluralize(len(detail.sessions), 'session')}, {spend(detail.cost)}"]
+    lines = [f"Workspace {detail.name}: {pluralize(len(detail.sessions), 'session')}, {format_spend(detail.cost)}"]
     for repository in detail.repositories:
         commit = detail.commits.get(repository.name, "?")
         lines.append(f"  {repository.name}: {repository.place}, {repository.base} at {commit[:12]}")

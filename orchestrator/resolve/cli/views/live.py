@@ -10,12 +10,25 @@ from rich.text import Text
 
 from resolve.core import events
 from resolve.core.escaping import for_log
+from resolve.core.role_table import ROLES
 from resolve.core.run import Run
 from resolve.core.text import one_line
-from resolve.reports.describe import doing_after, lines_for
-from resolve.reports.figures import duration, spend
+from resolve.reports.describe import activity_after, progress_lines
+from resolve.reports.formatting import format_duration, format_spend
 
-_STAGE_COLOURS = {"planner": "magenta", "solver": "blue", "gate": "yellow", "evaluator": "green"}
+
+def _stage_colours() -> dict[str, str]:
+    """Returns the stages of a round in order, with their colours. The gate is no role, and follows the solver."""
+    colours = {}
+    for role in ROLES.values():
+        if role.takes_part != "judged":
+            colours[role.name] = role.colour
+        if role.name == "solver":
+            colours["gate"] = "yellow"
+    return colours
+
+
+_STAGE_COLOURS = _stage_colours()
 
 
 class LiveView:
@@ -48,7 +61,7 @@ class LiveView:
             self._print(Text.assemble((f"{'task':10}", "bold"), _safe_line(self._run.start.task)))
         self._update_activity(event)
         colour = _STAGE_COLOURS.get(event.role or "", "bold")
-        for line in lines_for(event):
+        for line in progress_lines(event):
             text = Text.assemble((f"{line.who:10}", colour), (for_log(line.text), line.style))
             self._print(text, whole=line.is_warning)
 
@@ -57,7 +70,7 @@ class LiveView:
         self._print(Text.assemble((f"{'set-up':10}", "bold"), (_safe_line(text), "dim")))
 
     def _update_activity(self, event: events.Event) -> None:
-        self._activity = doing_after(event) or self._activity
+        self._activity = activity_after(event) or self._activity
         if isinstance(event, events.PhaseChanged):
             self._role = event.role or ""
         elif isinstance(event, events.VerdictGiven):
@@ -89,7 +102,9 @@ class LiveView:
             (f" {run.phase or 'preparing'}: ", "bold"),
             _safe_line(self._activity),
         )
-        figures = Text(f"{spend(run.spend)}, {duration(time.monotonic() - self._started)}   Ctrl-C stops", "dim")
+        figures = Text(
+            f"{format_spend(run.spend)}, {format_duration(time.monotonic() - self._started)}   Ctrl-C stops", "dim"
+        )
         for line in (route, activity, figures):
             line.no_wrap, line.overflow = True, "ellipsis"
         return Group(Text(), route, activity, figures)

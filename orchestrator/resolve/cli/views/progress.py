@@ -9,7 +9,7 @@ from typing import Protocol
 from resolve.cli.io import say
 from resolve.core.events import Event
 from resolve.core.run import Run
-from resolve.reports.describe import lines_for
+from resolve.reports.describe import progress_lines
 
 
 class ProgressView(Protocol):
@@ -25,7 +25,7 @@ class PlainView:
         self._silent = silent
 
     def on_event(self, event: Event) -> None:
-        for line in lines_for(event):
+        for line in progress_lines(event):
             self.on_progress(f"{line.who:10}{line.text}")
 
     def on_progress(self, text: str) -> None:
@@ -35,7 +35,7 @@ class PlainView:
 
 
 @contextmanager
-def watching(silent: bool, past: Run | None = None) -> Iterator[ProgressView]:
+def open_progress_view(silent: bool, past: Run | None = None) -> Iterator[ProgressView]:
     """Opens the view that suits stderr. Only a terminal pays for importing Rich."""
     if silent or not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
         yield PlainView(silent)

@@ -1,4 +1,4 @@
-"""Shows a run's result to a person: the verdict, why, what changed, and what to do next."""
+"""Shows a run's result to a person: the verdict, what changed, what waits for approval, and what to do next."""
 
 import shutil
 import sys
@@ -7,14 +7,46 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from resolve.cli.io import show
-from resolve.cli.views.reviews import request_lines
+from resolve.core import events
 from resolve.core.approvals import ApprovalRequest
 from resolve.core.changes import FileChange
 from resolve.core.escaping import for_log
 from resolve.core.result import Result
 from resolve.core.text import join_names, one_line, pluralize
-from resolve.reports.figures import duration, spend
-from resolve.reports.outcome import Styled, diff_lines, outcome_style, outcome_title, size_of
+from resolve.reports.formatting import (
+    Styled,
+    diff_lines,
+    format_duration,
+    format_size,
+    format_spend,
+    outcome_style,
+    outcome_title,
+    plan_lines,
+)
+
+_SUBJECTS = {
+    "edit": "A change",
+    "command": "A command",
+    "plan": "The plan",
+    "continuation": "More work",
+    "start": "The start",
+}
+
+
+def request_lines(request: ApprovalRequest) -> Iterator[Styled]:
+    """Yields the diff, plan or command, and then the reasons, where a long diff cannot push them off the screen."""
+    if isinstance(request, events.ReviewRequest):
+        yield from diff_lines(request.diff)
+    if request.plan:
+        for line in plan_lines(request.plan):
+            yield line, ""
+    if request.command:
+        yield f"$ {request.command}", "bold"
+    colour = "red" if request.risk == "high" else "yellow"
+    yield f"{_SUBJECTS[request.about]} waits for you: {request.risk} risk (review {request.review})", f"bold {colour}"
+    for reason in request.reasons:
+        yield f"  - {reason}", ""
+
 
 _MAX_FILES = 30
 _RISK_COLOURS = {"low": "cyan", "medium": "yellow", "high": "red"}
@@ -101,7 +133,7 @@ def _file_lines(result: Result) -> Iterator[Styled]:
     shown = [(_display_name(file), file) for file in result.files[:_MAX_FILES]]
     width = min(max((len(name) for name, _ in shown), default=0), 60)
     for name, file in shown:
-        yield f"  {name:{width}}  {size_of(file)}{_remarks(file)}", _RISK_COLOURS[file.risk]
+        yield f"  {name:{width}}  {format_size(file)}{_remarks(file)}", _RISK_COLOURS[file.risk]
     if len(result.files) > _MAX_FILES:
         yield f"  and {len(result.files) - _MAX_FILES:,} more", "cyan"
     if result.left_out:
@@ -152,4 +184,4 @@ def _next_steps(result: Result) -> Iterator[Styled]:
         if not Path(result.repo).is_absolute():
             command += " --repo ."
         yield (f"Apply it:  {command}", "bold") if result.verdict == "pass" else (f"Apply it anyway:  {command}", "")
-    yield f"Run {result.run_id}: {spend(result.usage)}, {duration(result.seconds)}", "dim"
+    yield f"Run {result.run_id}: {format_spend(result.usage)}, {format_duration(result.seconds)}", "dim"

@@ -83,11 +83,11 @@ def _serves_only_tests(base: Files, path: str) -> bool:
     folder, name = posixpath.split(path)
     users_of_folder: list[str] = []
     if _DATA_FILE.fullmatch(name):
-        users = base.mentioning(name)
+        users = base.files_mentioning(name)
         if folder:
-            users_of_folder = base.mentioning(posixpath.basename(folder))
+            users_of_folder = base.files_mentioning(posixpath.basename(folder))
     elif _HELPER_FILE.fullmatch(name) and _ASSERTION.search(base.text(path)):
-        users = base.mentioning(name.partition(".")[0])
+        users = base.files_mentioning(name.partition(".")[0])
     else:
         return False
 

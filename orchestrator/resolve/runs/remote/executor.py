@@ -13,11 +13,11 @@ from resolve.core.errors import ResolveError, ServerError, StoppedError, UsageEr
 from resolve.core.ports import Checkpoints, UserRepository
 from resolve.core.result import Result
 from resolve.core.run import Run
-from resolve.core.sizes import in_units
+from resolve.core.sizes import format_size
 from resolve.core.submission import MAX_BODY_BYTES, MAX_TASK_CHARACTERS, Submission, Upload, run_id_of
 from resolve.filesystem import remove_folder
-from resolve.runs.apply_on_pass import NO_DELIVERY, Delivery, deliver
 from resolve.runs.backends import RemoteServer
+from resolve.runs.deliver import NO_DELIVERY, Delivery, deliver
 from resolve.runs.executor import Watcher
 from resolve.runs.prepare import read_files
 from resolve.runs.remote.replica import Replica
@@ -159,6 +159,6 @@ class RemoteExecutor:
 def _check_body_size(size: int) -> None:
     if size > MAX_BODY_BYTES:
         raise UsageError(
-            f"A server takes {in_units(MAX_BODY_BYTES)}, and this tree comes to {in_units(size)} when packed",
+            f"A server takes {format_size(MAX_BODY_BYTES)}, and this tree comes to {format_size(size)} when packed",
             "Leave out what the task does not need, with --exclude GLOB or a .gitignore.",
         )

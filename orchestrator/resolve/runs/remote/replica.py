@@ -61,7 +61,7 @@ class Replica:
         is_done = result.status == "done"
         if result.is_under_way or result.exit_code is None or (is_done and result.verdict != run.result().verdict):
             raise ServerError("The server's result does not fit the run's events")
-        head = self.checkpoints.patched(received, prepared.prefix)
+        head = self.checkpoints.apply_to_base(received, prepared.prefix)
         if head is None or (is_done and head != run.head):
             raise ServerError("The server's patch does not give the files that were judged")
         self.patch = self.checkpoints.patch(prepared.base, head, prepared.prefix)

@@ -14,7 +14,7 @@ from resolve.core.options import Options
 from resolve.core.ports import Checkpoints
 from resolve.delivery.job import DeliveryJob, refusals_as_conflicts
 from resolve.delivery.log import DeliveryLog
-from resolve.runs.patch_on_folder import MOVED_ON, how_to_verify
+from resolve.runs.patch_applier import UNCHECKED_CHANGES, verify_hint
 from resolve.sessions.files import WorkspaceFiles
 from resolve.sessions.records import WorkspaceState
 from resolve.sessions.results import WorkspaceChanges
@@ -113,7 +113,7 @@ class Upstream(ABC):
 
     @property
     def _moved_on_warning(self) -> str:
-        return f"{MOVED_ON} {how_to_verify(exclude=self.workspace.record.exclude)}"
+        return f"{UNCHECKED_CHANGES} {verify_hint(exclude=self.workspace.record.exclude)}"
 
     @contextmanager
     def _merge_into_folders(self, patches: Sequence[FolderPatch]) -> Iterator[DeliveryJob]:

@@ -83,7 +83,7 @@ class BaseBranches(Upstream):
         for repository in self.selected:
             with self._fetch(repository) as (folder, commit):
                 if commit != commits[repository.name]:
-                    parts[record.subfolder_of(repository)], _ = checkpoints.take_commit(folder, commit)
+                    parts[record.subfolder_of(repository)], _ = checkpoints.store_commit(folder, commit)
                     commits[repository.name] = commit
         if commits == state.commits:
             return Pulled(state)
@@ -200,9 +200,9 @@ class BaseBranches(Upstream):
         for repository in workspace.record.repositories:
             with self._fetch(repository) as (folder, commit):
                 if parts:
-                    part, prefix = self._checkpoints.take_commit(folder, commit)
+                    part, prefix = self._checkpoints.store_commit(folder, commit)
                 else:
-                    base, prefix = self._checkpoints.take_base(folder, (), commit)
+                    base, prefix = self._checkpoints.store_base(folder, (), commit)
                     part = base.checkpoint
             parts[workspace.record.subfolder_of(repository)] = part
             commits[repository.name] = commit
@@ -301,7 +301,7 @@ class BaseBranches(Upstream):
         return _Span(self._checkpoints.part(state.origin, subfolder), self._checkpoints.part(state.head, subfolder))
 
     def _snapshot(self, repository: Repository) -> str:
-        return self._checkpoints.take_folder(_require_folder(repository), [self.workspace.runs.home.root]).checkpoint
+        return self._checkpoints.store_folder(_require_folder(repository), [self.workspace.runs.home.root]).checkpoint
 
     def _open_repository(self, repository: Repository) -> UserRepository:
         return self.workspace.runs.open_files(self.workspace.record.store, _require_folder(repository), Options())[1]

@@ -106,7 +106,7 @@ class UserFolder(Upstream):
     def _first_pull(self) -> Pulled:
         folder = self._require_folder()
         self.workspace.create_store()
-        base, _ = self._checkpoints.take_base(folder, self._hidden_folders)
+        base, _ = self._checkpoints.store_base(folder, self._hidden_folders)
         state = WorkspaceState(store=self.workspace.record.store, origin=base.checkpoint, head=base.checkpoint)
         return Pulled(state, left_out=base.left_out)
 
@@ -133,7 +133,7 @@ class UserFolder(Upstream):
         return [diff for paths, diff in diffs if paths.intersection(conflicts) and not paths & hidden]
 
     def _snapshot(self) -> Snapshot:
-        return self._checkpoints.take_folder(self._require_folder(), self._hidden_folders)
+        return self._checkpoints.store_folder(self._require_folder(), self._hidden_folders)
 
     @property
     def _hidden_folders(self) -> list[Path]:

@@ -9,7 +9,7 @@ from resolve.config.mcp_servers import add_server, remove_server
 from resolve.core.errors import UsageError
 from resolve.core.mcp_server import ServerStatus
 from resolve.reports.listings import server_lines
-from resolve.tui.cards import failure
+from resolve.tui.cards import error_card
 from resolve.tui.controller import SessionController
 
 WORDS = ("add", "remove", "reload")
@@ -41,7 +41,7 @@ def check_servers(controller: SessionController, name: str | None, tell: Callabl
         try:
             tell(asyncio.run(controller.app.check_mcp_servers(controller.repo, name)))
         except Exception as error:
-            controller.screen.add(failure(error))
+            controller.screen.add(error_card(error))
 
     threading.Thread(target=check, daemon=True).start()
 

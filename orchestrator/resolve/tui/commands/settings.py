@@ -10,7 +10,7 @@ from resolve.core.text import pluralize
 from resolve.knowledge import memory
 from resolve.knowledge.extensions import LEARNING_TOOLS
 from resolve.reports.listings import skill_line
-from resolve.tools.catalogue import TOOLS
+from resolve.tools.registry import TOOLS
 from resolve.tui.cards import Card
 from resolve.tui.commands.servers import check_servers
 from resolve.tui.controller import SessionController
@@ -111,9 +111,9 @@ def list_skills(controller: SessionController, word: str) -> None:
 
 def remember(controller: SessionController, fact: str) -> None:
     if fact:
-        memory.remember(fact)
+        memory.add_to_memory(fact)
         controller.tell("Remembered, for every run from now on.")
-    elif text := memory.recall().strip():
+    elif text := memory.read_memory().strip():
         controller.tell("Every run is told", "bold", [(line, "") for line in text.split("\n")])
     else:
         controller.tell("Nothing is remembered yet. Add a fact with /remember FACT.")

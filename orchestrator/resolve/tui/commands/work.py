@@ -7,8 +7,7 @@ from resolve.core.errors import ConflictError, NotFoundError, UsageError
 from resolve.core.options import ROLE_MODELS
 from resolve.core.role import Plan, PlanStep
 from resolve.core.text import join_names, one_line, pluralize
-from resolve.reports.figures import spend
-from resolve.reports.outcome import size_of
+from resolve.reports.formatting import format_size, format_spend
 from resolve.runs import control, rollback
 from resolve.sessions.records import SessionMessage
 from resolve.sessions.rollback import roll_back_session, undo_session_rollback
@@ -37,7 +36,7 @@ def show_diff(controller: SessionController, path: str) -> None:
         body = [(concern, "yellow") for concern in file.concerns]
         if file.path in controller.state.unplanned:
             body.append(("It is not in the plan.", "yellow"))
-        title, diff = f"{file.path}  {size_of(file)}", diffs.get(file.path, "")
+        title, diff = f"{file.path}  {format_size(file)}", diffs.get(file.path, "")
         cards.append(Card("edit", title, "bold", diff, is_diff=True, is_open=is_open, body=body))
     controller.screen.page(f"Not yet accepted: {pluralize(len(files), 'file')}", cards)
 
@@ -67,7 +66,7 @@ def approve(controller: SessionController, word: str) -> None:
 
 
 def deny(controller: SessionController, why: str) -> None:
-    _decide(controller, Decision(decision="deny", comment=why[: control.MAX_WORDS]))
+    _decide(controller, Decision(decision="deny", comment=why[: control.MAX_MESSAGE_CHARACTERS]))
 
 
 def edit_plan(controller: SessionController, steps: str) -> None:
@@ -136,10 +135,10 @@ def show_cost(controller: SessionController, _: str) -> None:
     session = controller.sessions.store.show(controller.session_id)
     body = []
     if session.turns:
-        body.append((f"The last message: {spend(session.turns[-1].result.usage)}", ""))
+        body.append((f"The last message: {format_spend(session.turns[-1].result.usage)}", ""))
     if session.cost.has_unpriced_calls:
         body.append(("The model's price is not known.", "dim"))
-    controller.tell(f"This session: {spend(session.cost)}", body=body)
+    controller.tell(f"This session: {format_spend(session.cost)}", body=body)
 
 
 def _roll_back_message(controller: SessionController, message: SessionMessage) -> None:

@@ -8,7 +8,7 @@ from textual.message import Message
 from textual.widgets import TextArea
 
 from resolve.core.text import escape_controls
-from resolve.tui.completion import Offer
+from resolve.tui.completion import Completions
 
 _KEY_ACTIONS = {
     "enter": "send",
@@ -27,7 +27,7 @@ class Prompt(TextArea):
     class Sent(Message):
         text: str
 
-    def __init__(self, offer: Callable[[str], Offer]) -> None:
+    def __init__(self, offer: Callable[[str], Completions]) -> None:
         super().__init__(compact=True, highlight_cursor_line=False, id="prompt")
         self.cursor_blink = False
         self._offer = offer
@@ -38,10 +38,10 @@ class Prompt(TextArea):
         self.choices: Sequence[str] = ()
 
     @property
-    def offer(self) -> Offer:
+    def offer(self) -> Completions:
         return self._offer(self.get_text_range((0, 0), self.cursor_location))
 
-    def recall_first(self, texts: Iterable[str]) -> None:
+    def prepend_history(self, texts: Iterable[str]) -> None:
         """Adds texts to the history, before those that were typed here."""
         self._history[:0] = [text for text in texts if text not in self._history]
 

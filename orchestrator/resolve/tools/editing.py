@@ -1,9 +1,10 @@
-"""Replaces one passage of a text. Models write `\\n`; the text keeps the line ends that it has."""
+"""Replaces one passage of a text. The text keeps its line ends, and the secrets that the model saw only as masks."""
 
 import difflib
 import re
 from itertools import islice
 
+from resolve.core.masking import MASK_LABEL, Masker, unmask
 from resolve.core.text import ends_lines_with_cr
 from resolve.core.tool import ToolError
 
@@ -77,3 +78,25 @@ def _near_miss_hint(text: str, old: str) -> str:
     line = text.count("\n", 0, found.start()) + 1
     whole = _to_lf(text[text.rfind("\n", 0, found.start()) + 1 : found.end()])
     return f" Line {line} differs only in white space:\n{whole[:2000]}"
+
+
+_MASK_OR_ITS_START = re.compile(rf"{MASK_LABEL}[\w./:#-]*\]?")
+
+
+def with_real_values(masker: Masker, file_text: str, written: str) -> str:
+    """Replaces each mask in what a model wrote with the value that it hides in this file.
+
+    Any other mask is refused. A mask therefore never ends up in a file, and never carries a secret to another file.
+    """
+    if MASK_LABEL not in written:
+        return written
+    hidden = masker.hidden_in(file_text)
+    restored = unmask(written, hidden)
+    for mask in _MASK_OR_ITS_START.findall(restored):
+        if mask not in file_text:
+            raise ToolError(
+                f"[{mask} stands for a secret that this file does not hold, so nothing was written. "
+                "Keep a mask whole and in the file where you read it. Elsewhere, have the code read the value."
+            )
+    masker.follow_edit(written, hidden)
+    return restored

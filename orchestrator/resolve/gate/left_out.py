@@ -1,8 +1,8 @@
-"""Accounts for the user's files that the gate never saw, because they hold credentials."""
+"""Accounts in the gate's result for files that it never saw: credentials, and work that a checkpoint cannot hold."""
 
 from collections.abc import Iterable
 
-from resolve.core.changes import LeftOut
+from resolve.core.changes import LeftOut, describe_lost, lost_among
 from resolve.core.credentials import is_credential
 from resolve.core.evidence import GateResult
 from resolve.core.text import join_names
@@ -42,3 +42,13 @@ def with_missing_files(result: GateResult, left_out_of_base: Iterable[LeftOut]) 
 
 def _withheld_for_content(paths: Iterable[str]) -> list[str]:
     return [path for path in paths if not (path.endswith("/") or is_credential(path))]
+
+
+def with_lost_work(result: GateResult, left_out: Iterable[LeftOut]) -> GateResult:
+    """Lowers a success to `unverified` if some of the work is not in the patch, and names that work."""
+    lost = lost_among(left_out)
+    if not lost:
+        return result
+    reason = f"The patch lacks part of the work, and the checks ran without it: {describe_lost(lost)}."
+    verdict = "unverified" if result.verdict in ("pass", "answered") else result.verdict
+    return result.model_copy(update={"verdict": verdict, "reasons": (reason, *result.reasons)})

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from resolve.core.tool import ToolError
-from resolve.tools.replacement import replace_once
+from resolve.tools.editing import replace_once
 
 PLAIN = st.text("ab \t.\\\n", max_size=20)
 MIXED = st.lists(st.sampled_from(["a", "b", "\n", "\r\n"]), max_size=12).map("".join)

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, BeforeValidator, ConfigDict, Field, StringConstraints
 
-from resolve.config.files import validated
+from resolve.config.files import validate
 from resolve.core.encoding import decode
 from resolve.core.errors import ResolveError, UsageError
 from resolve.core.record import Record
@@ -73,7 +73,7 @@ class _TaskRecord(Record):
         return hashlib.sha256(self.model_dump_json(exclude_defaults=True).encode()).hexdigest()[:16]
 
 
-class OwnRecord(_TaskRecord):
+class TaskRecord(_TaskRecord):
     """A task in our own format."""
 
     model_config = ConfigDict(extra="forbid")
@@ -206,5 +206,5 @@ def _parse_task(value: Any, source: str, tasks_folder: Path, clones: Path | None
         if field not in (None, "")
     }
     if given.keys() & {"instance_id", "problem_statement"}:
-        return validated(SweBenchRecord, given, source).to_task(clones)
-    return validated(OwnRecord, given, source).to_task(tasks_folder)
+        return validate(SweBenchRecord, given, source).to_task(clones)
+    return validate(TaskRecord, given, source).to_task(tasks_folder)

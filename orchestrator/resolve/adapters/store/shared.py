@@ -1,4 +1,4 @@
-"""Locks runs among machines. A lease runs on the database's clock, and lapses if its holder dies or freezes."""
+"""What machines that share a database keep in it beside the events: the locks of runs, and their files."""
 
 import secrets
 import threading
@@ -50,3 +50,35 @@ class Leases:
             with suppress(StorageError), self._database.session() as query:
                 if not query(renew, self._seconds, run_id, holder):
                     ended.set()
+
+
+class PostgresBlobStore:
+    """Implements `BlobStore` on the table `parcels`."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def put(self, run_id: str, name: str, data: bytes, seq: int | None = None) -> None:
+        is_current = "" if seq is None else "WHERE EXISTS (SELECT 1 FROM runs WHERE id = ? AND seq = ? FOR SHARE)"
+        insert = f"""INSERT INTO parcels SELECT ?, ?, ? {is_current}
+            ON CONFLICT (run_id, name) DO UPDATE SET data = excluded.data"""
+        with self._database.session() as query:
+            query(insert, run_id, name, data, *(() if seq is None else (run_id, seq)))
+
+    def get(self, run_id: str, name: str) -> bytes | None:
+        with self._database.session() as query:
+            found = query("SELECT data FROM parcels WHERE run_id = ? AND name = ?", run_id, name)
+        return found[0][0] if found else None
+
+    def names(self, run_id: str) -> list[str]:
+        with self._database.session() as query:
+            return [name for (name,) in query("SELECT name FROM parcels WHERE run_id = ?", run_id)]
+
+    def runs(self, but: str) -> list[str]:
+        with self._database.session() as query:
+            return [run_id for (run_id,) in query("SELECT DISTINCT run_id FROM parcels WHERE name <> ?", but)]
+
+    def drop(self, run_id: str, but: str = "") -> int:
+        delete = "DELETE FROM parcels WHERE run_id = ? AND name <> ? RETURNING length(data)"
+        with self._database.session() as query:
+            return sum(size for (size,) in query(delete, run_id, but))

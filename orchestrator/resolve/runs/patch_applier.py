@@ -21,7 +21,9 @@ from resolve.delivery.applied_json import AppliedJson
 from resolve.delivery.log import folder_key
 from resolve.runs.store import Runs
 
-MOVED_ON = "Your files have changes that the checks did not see, so the merged tree is not the one that was proven."
+UNCHECKED_CHANGES = (
+    "Your files have changes that the checks did not see, so the merged tree is not the one that was proven."
+)
 PARTLY_APPLIED = "Only a part of the patch is on your files, so they are not the tree that was proven."
 
 
@@ -88,7 +90,7 @@ class PatchApplier:
         if (is_whole and was_at_base) or self.folder_matches(self._run.head):
             return None
         options = self._run.options
-        return f"{MOVED_ON if is_whole else PARTLY_APPLIED} {how_to_verify(options.checks, options.exclude)}"
+        return f"{UNCHECKED_CHANGES if is_whole else PARTLY_APPLIED} {verify_hint(options.checks, options.exclude)}"
 
     def _replace(
         self,
@@ -160,7 +162,7 @@ def is_applied(runs: Runs, run_id: str, patch: bytes) -> bool:
     return bool(whole) and any(whole <= fingerprints for fingerprints in by_folder.values())
 
 
-def how_to_verify(checks: Sequence[str] = (), exclude: Sequence[str] = ()) -> str:
+def verify_hint(checks: Sequence[str] = (), exclude: Sequence[str] = ()) -> str:
     """Returns a sentence with the command that checks the user's files as the run was checked."""
     command = ["resolve", "verify"]
     for flag, values in (("--check", checks), ("--exclude", exclude)):

@@ -9,7 +9,7 @@ from resolve.core.ports import UserRepository
 from resolve.core.run import Run
 from resolve.delivery.branch import commit_to_branch
 from resolve.delivery.commit_message import commit_message
-from resolve.runs.patch_on_folder import PatchApplier
+from resolve.runs.patch_applier import PatchApplier
 from resolve.runs.store import Runs
 
 

@@ -1,11 +1,12 @@
-"""Formats a run's outcome, diff and plan as lines of text, with the styles that a terminal gives them."""
+"""Formats figures, and a run's outcome, diff and plan, as text with the styles that a terminal gives them."""
 
 from collections.abc import Iterator
 from typing import Literal
 
 from resolve.core.changes import FileChange
-from resolve.core.result import Result
+from resolve.core.result import Result, Spend
 from resolve.core.role import Plan
+from resolve.core.text import pluralize
 
 Tone = Literal["plain", "muted", "active", "good", "warning", "bad"]
 Styled = tuple[str, str]  # a text and its Rich style
@@ -40,7 +41,7 @@ def outcome_style(result: Result) -> str:
     return f"bold {TONE_STYLES[outcome_tone(result.verdict or result.status)]}"
 
 
-def size_of(file: FileChange) -> str:
+def format_size(file: FileChange) -> str:
     """Formats how many lines were added to a file and removed from it."""
     return "binary" if file.binary else f"+{file.added} -{file.removed}"
 
@@ -67,3 +68,38 @@ def plan_lines(plan: Plan) -> Iterator[str]:
         yield f"Check: {check}"
     if plan.kind:
         yield f"Kind of task: {plan.kind}"
+
+
+def format_spend(usage: Spend) -> str:
+    """Formats the model calls, the tokens in and out, and the cost if it is known."""
+    cached = f" ({_abbreviate(usage.cached_tokens)} cached)" if usage.cached_tokens else ""
+    tokens = f"{_abbreviate(usage.input_tokens)} tokens in{cached}, {_abbreviate(usage.output_tokens)} out"
+    return f"{pluralize(usage.model_calls, 'model call')}, {tokens}{_cost_suffix(usage)}"
+
+
+def format_short_spend(usage: Spend) -> str:
+    """Formats the total of tokens, and the cost if it is known."""
+    return f"{_abbreviate(usage.input_tokens + usage.output_tokens)} tokens{_cost_suffix(usage)}"
+
+
+def format_duration(seconds: float) -> str:
+    minutes, rest = divmod(int(seconds), 60)
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"
+
+
+def format_exit_code(exit_code: int | None) -> str:
+    """Formats how a command ended. One that ran out of time has no exit code."""
+    return "timed out" if exit_code is None else f"exit {exit_code}"
+
+
+def _cost_suffix(usage: Spend) -> str:
+    if usage.cost_usd is None:
+        return ""
+    decimals = 2 if usage.cost_usd >= 0.1 else 4
+    return f", ${usage.cost_usd:,.{decimals}f}"
+
+
+def _abbreviate(number: int) -> str:
+    if number < 1000:
+        return str(number)
+    return f"{number / 1000:.1f}k" if number < 1_000_000 else f"{number / 1_000_000:.1f}M"

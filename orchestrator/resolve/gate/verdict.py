@@ -131,9 +131,9 @@ class VerdictBuilder:
             verdict=verdict,
             proof=proof,
             kind=self.kind,
-            reasons=brief(reasons),
+            reasons=limit_sentences(reasons),
             checks=tuple(comparison.result() for comparison in self.comparisons),
-            not_checked=brief([*self._not_checked(), *self.remarks]),
+            not_checked=limit_sentences([*self._not_checked(), *self.remarks]),
             changed_judges=tuple(self.changed_test_files),
             holdout_failed=tuple(self.holdout_failed),
             feedback=shorten("\n\n".join(dict.fromkeys(self._failure_details())), 6000),
@@ -180,7 +180,7 @@ class VerdictBuilder:
             yield from details[:4] or [f"$ {run.command}{where}\n{run.output[-2000:]}"]
 
 
-def brief(sentences: Iterable[str]) -> tuple[str, ...]:
+def limit_sentences(sentences: Iterable[str]) -> tuple[str, ...]:
     """Returns each sentence once, few and short enough for a terminal or a model: a test's id may be of any length."""
     distinct = list(dict.fromkeys(sentences))
     shown = [shorten(sentence, _MAX_SENTENCE_LENGTH) for sentence in distinct[:_MAX_SENTENCES]]
