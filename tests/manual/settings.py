@@ -178,7 +178,9 @@ def extending(reader):
     user.variables["PYTHONPATH"] = str(user.repo / "orchestrator")
     yield
     del user.variables["PYTHONPATH"]
-    (result,) = reader.runs()
+    demo, result = reader.runs()
+    assert demo["summary"] == "Shares add up to the total."
     (check,) = result["checks"]
     assert (result["summary"], check["runners"], check["fixed"]) == ("It has 6 lines.", ["tap"], ["half"])
-    assert "You are the scribe" in reader.printed
+    assert re.search(r"You are the scribe.*\s+Be brief\.", reader.printed)
+    assert re.search(r"The patch changes \d+ lines", reader.printed)

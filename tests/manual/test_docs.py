@@ -30,6 +30,14 @@ def test_the_drawn_graph_is_the_real_one():
     assert drawing() in (DOCS / "architecture.md").read_text(), f"Put this in the page:\n{drawing()}"
 
 
+def test_the_layers_are_those_that_are_enforced():
+    contracts = tomllib.loads((DOCS.parent / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"]
+    (layers,) = (contract["layers"] for contract in contracts if contract["type"] == "layers")
+    enforced = {name: str(number) for number, layer in enumerate(reversed(layers), 1) for name in layer.split(" | ")}
+    listed = re.findall(r"(?m)^\| (\d+) \| `(\w+)` \|", (DOCS / "architecture.md").read_text())
+    assert {name: number for number, name in listed} == enforced
+
+
 @pytest.mark.parametrize(
     ("shape", "page"),
     [

@@ -10,6 +10,8 @@ from tests.manual import grammar
 from tests.manual.pages import PAGES, README, SOURCE, TOP, Page
 from tests.support.service import serving
 
+# These name no file of a user's project, so a path whose whole folder has gone is noticed too.
+PAGES_ABOUT_THE_SOURCE = ("architecture.md", "compatibility.md", "extending.md", "testing.md")
 for_every_page = pytest.mark.parametrize("page", PAGES, ids=str)
 
 
@@ -77,6 +79,8 @@ def test_the_readme_lists_every_page():
 @for_every_page
 def test_files_of_the_source_exist(page):
     folders = "|".join(entry.name for root in (TOP, TOP / SOURCE) for entry in root.iterdir() if entry.is_dir())
+    if str(page) in PAGES_ABOUT_THE_SOURCE:
+        folders = r"\w+"
     paths = [text for text in page.code if re.fullmatch(rf"({folders})/[a-z_/-]+\.(py|sh|md|toml)", text)]
     new = {block.path.removeprefix(f"{SOURCE}/") for block in page.blocks}
     assert [path for path in set(paths) - new if not ((TOP / path).exists() or (TOP / SOURCE / path).exists())] == []
