@@ -23,7 +23,9 @@ def commands_of(page):
 def test_commands_parse(page):
     found = [grammar.faults(text, is_whole=True) for text in commands_of(page)]
     found += [grammar.faults(text, is_whole=False) for text in page.code]
-    assert [error for errors in found for error in errors] == []
+    added_by_the_page = (flag for block in page.blocks for flag in re.findall(r'Flag\("(--[\w-]+)"', block.text))
+    excused = tuple(f": no {flag}" for flag in added_by_the_page)
+    assert [error for errors in found for error in errors if not error.endswith(excused)] == []
 
 
 def test_the_commands_for_gitlab_parse():
