@@ -80,7 +80,7 @@ def test_valid_utf8_is_read_as_utf8_whatever_it_declares(start, rest):
 def test_utf8_does_not_import_the_detector():
     program = """import sys
 from resolve.core.encoding import decode
-assert all(decode(text.encode()) for text in ("plain", "caf\\xe9", "\\ufeffmarked"))
+assert all(decode(text.encode()) for text in ("a coding agent", "caf\\xe9", "\\ufeffmarked"))
 print("chardet" in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False\n"

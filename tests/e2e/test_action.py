@@ -120,7 +120,7 @@ def test_an_error_always_fails_the_step_and_says_why(user, inputs, variables, ca
 def test_a_report_too_large_for_the_summary_is_cut_between_lines(tmp_path):
     line = "- `é <b>`\n"
     (report := tmp_path / "report.md").write_text(line * 200_000)
-    summary = runpy.run_path(str(ROOT / ".ci/action.py"))["summary"](report, "")
+    summary = runpy.run_path(str(ROOT / ".ci/action.py"))["build_summary"](report, "")
     assert 900_000 < len(summary.encode()) < 2**20
     assert summary.replace(line, "") == "This report is cut short. The `report` output has all of it.\n\n"
 

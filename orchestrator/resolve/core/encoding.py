@@ -4,8 +4,10 @@ Valid UTF-8 is read as UTF-8. The encoding of any other file is left to chardet.
 """
 
 import codecs
+import re
 from dataclasses import dataclass
 
+_DECLARATION = re.compile(rb"coding[:=]|charset=")
 _ESCAPED_ASCII = ["hz", "utf-7"]  # Plain code can look like these.
 _MAX_SAMPLE_BYTES = 200_000
 
@@ -30,7 +32,7 @@ def decode(data: bytes) -> Decoded | None:
     """Returns the text of a file, or None if the file is binary."""
     has_nul = b"\0" in data[:8000]  # This is how git recognises a binary file.
     # Text that is added to an ASCII file must be stored in the encoding that the file declares.
-    may_declare = data.isascii() and b"coding" in data[:300]
+    may_declare = data.isascii() and _DECLARATION.search(data[:300])
     if not (has_nul or may_declare) and (utf8 := _decode_exactly(data, "utf-8")):
         return utf8
     decoded = _decode_exactly(data, _detect(data))
@@ -45,7 +47,7 @@ def _detect(data: bytes) -> str:
     sample = data[:_MAX_SAMPLE_BYTES]
     if b"\0" not in sample:  # Lines of plain code would drown the few that show the encoding.
         lines = dict.fromkeys(sample.splitlines(keepends=True))
-        sample = b"".join(line for line in lines if not line.isascii() or b"coding" in line or b"charset" in line)
+        sample = b"".join(line for line in lines if not line.isascii() or _DECLARATION.search(line))
     guess = chardet.detect(sample, compat_names=False, exclude_encodings=_ESCAPED_ASCII)
     if not guess["encoding"] or guess["confidence"] < chardet.MINIMUM_THRESHOLD:
         is_damaged_utf8 = not data.decode("utf-8", "ignore").isascii()
