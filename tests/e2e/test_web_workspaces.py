@@ -46,6 +46,7 @@ def test_a_terminal_has_colours_a_size_and_a_full_screen_and_keeps_only_files(us
         page.get_by_role("button", name="Open a terminal").click()
         screen, rows = page.locator(".screen"), page.locator(".rows > div")
         expect(screen).to_contain_text("/workspace$")
+        expect(page.locator(".badge", has_text="terminal open").first).to_be_visible()
         with connect(address, proxy=None, additional_headers=bearer) as second:
             assert list(json.loads(second.recv())) == ["error"]
         page.keyboard.insert_text(r"printf '\033[38;5;208m%s\033[m <b>漢\n' unstored-$((6 * 7))")
@@ -65,6 +66,9 @@ def test_a_terminal_has_colours_a_size_and_a_full_screen_and_keeps_only_files(us
         page.goto("about:blank")
         eventually(lambda: api.result("last")["status"] == "done")
         assert api.get("/v1/workspaces/w/file", params={"path": "new.txt"}).json()["text"] == "kept\n"
+        (workspace,) = api.get("/v1/workspaces").json()["workspaces"]
+        session = api.get(f"/v1/sessions/{workspace['sessions'][0]['id']}").json()
+        assert (workspace["last_run_by_hand"], session["runs_by_hand"]) == (True, [workspace["last_run"]["run_id"]])
     assert not [each for each in user.home.rglob("*") if each.is_file() and b"unstored" in each.read_bytes()]
 
 

@@ -21,6 +21,7 @@ from resolve.api.routes.runs import acting_routes, reading_routes, text_response
 from resolve.api.routes.schedules import schedule_routes
 from resolve.api.routes.sessions import session_routes
 from resolve.api.routes.supervision import supervision_routes
+from resolve.api.routes.tables import table_routes
 from resolve.api.routes.workspaces import workspace_routes
 from resolve.api.static import static_routes
 from resolve.api.terminal.socket import terminal_routes
@@ -71,6 +72,7 @@ def create_app(
     if model_catalog:
         guarded.include_router(provider_routes(model_catalog), prefix="/v1/providers")
     guarded.include_router(rendering_routes(), prefix="/v1/render")
+    guarded.include_router(table_routes(), prefix="/v1/tables")
     app.include_router(guarded)
     app.include_router(terminal_routes(submissions))
     app.include_router(static_routes())

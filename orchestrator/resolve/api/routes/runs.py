@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Path, Query, Response
 from fastapi.responses import StreamingResponse
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from resolve.cleanup.erase import erase_runs
 from resolve.core.enums import Status, Verdict
@@ -18,6 +18,7 @@ from resolve.core.listing import RunFilter
 from resolve.core.result import Result, RunList
 from resolve.core.role_table import ROLES
 from resolve.core.submission import Resumption, Submission
+from resolve.reports.describe import Description, DescriptionKind, describe
 from resolve.runs import control
 from resolve.runs.follow import EventPoller
 from resolve.runs.store import Runs
@@ -25,6 +26,9 @@ from resolve.runs.submissions import Submissions
 
 _PING_SECONDS = 15
 _CURSOR = Query(description="The `next` of the page before.", json_schema_extra={"pattern": "^[0-9]{1,18}$"})
+_DESCRIBE = Query(alias="describe", description="Add the words in which a timeline shows each event.")
+# These only repeat an event's longest texts, and would double the size of a log.
+_UNSENT_KINDS: frozenset[DescriptionKind] = frozenset({"prompt", "call", "result"})
 
 
 class Transcript(BaseModel):
@@ -36,6 +40,14 @@ class LogPage(BaseModel):
 
     result: Result
     events: list[Event]
+    descriptions: dict[int, list[Description]] = Field({}, description="Only with `describe`: by each event's `seq`.")
+
+
+class DescribedEvent(BaseModel):
+    """What a stream sends in place of an event, with `describe`."""
+
+    event: Event
+    descriptions: list[Description]
 
 
 def text_response(kind: str) -> dict[int | str, dict[str, Any]]:
@@ -64,18 +76,22 @@ def reading_routes(runs: Runs, closing: threading.Event) -> APIRouter:
         """Returns the result so far. Every route takes an id, a unique prefix or `last`."""
         return runs.result(runs.find(run_id))
 
-    @router.get("/{run_id}/log")
+    @router.get("/{run_id}/log", response_model=LogPage)
     def get_log(
         run_id: str,
         before: Annotated[int, Query(ge=1, le=1 << 30)] = 1 << 30,
         limit: Annotated[int, Query(ge=1, le=2000)] = 500,
-    ) -> LogPage:
+        is_described: Annotated[bool, _DESCRIBE] = False,
+    ) -> Response:
         """Returns the last events, or the last ones whose `seq` is below `before`, oldest first. It replays nothing."""
         run_id = runs.find(run_id)
         end = min(runs.store.length(run_id), before - 1)
         count = min(end, limit)
         events = runs.store.events(run_id, end - count, count) if count else []
-        return LogPage(events=events, result=runs.cached_result(run_id))
+        descriptions = {event.seq: _descriptions_of(event) for event in events} if is_described else {}
+        page = LogPage(events=events, result=runs.cached_result(run_id), descriptions=descriptions)
+        text = page.model_dump_json(exclude=None if is_described else {"descriptions"})
+        return Response(text, media_type="application/json")
 
     @router.get("/{run_id}/transcripts/{role}")
     def get_transcript(run_id: str, role: Annotated[str, Path(examples=[*ROLES])]) -> Transcript:
@@ -91,14 +107,14 @@ def reading_routes(runs: Runs, closing: threading.Event) -> APIRouter:
         run_id: str,
         after: Annotated[int, Query(ge=0, le=1 << 30)] = 0,
         last_event_id: Annotated[int, Header(ge=0, le=1 << 30)] = 0,
+        is_described: Annotated[bool, _DESCRIBE] = False,
     ) -> Response:
         """Streams server-sent events, each with its `seq` as its id, until the run is no longer queued or running."""
         run_id, after = runs.find(run_id), max(after, last_event_id)
         runs.store.events(run_id, after, 1)  # Raises for a damaged event while a status can still be sent.
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-        return StreamingResponse(
-            _stream_events(poller, run_id, after, closing), headers=headers, media_type="text/event-stream"
-        )
+        stream = _stream_events(poller, run_id, after, closing, is_described=is_described)
+        return StreamingResponse(stream, headers=headers, media_type="text/event-stream")
 
     return router
 
@@ -135,7 +151,18 @@ def acting_routes(runs: Runs, submissions: Submissions) -> APIRouter:
     return router
 
 
-async def _stream_events(poller: EventPoller, run_id: str, after: int, closing: threading.Event) -> AsyncIterator[str]:
+def _descriptions_of(event: Event) -> list[Description]:
+    return [description for description in describe(event) if description.kind not in _UNSENT_KINDS]
+
+
+def _format_server_event(event: Event, *, is_described: bool) -> str:
+    data = DescribedEvent(event=event, descriptions=_descriptions_of(event)) if is_described else event
+    return f"id: {event.seq}\ndata: {data.model_dump_json()}\n\n"
+
+
+async def _stream_events(
+    poller: EventPoller, run_id: str, after: int, closing: threading.Event, *, is_described: bool
+) -> AsyncIterator[str]:
     """Yields a run's events as server-sent events, until the run stops or `closing` is set.
 
     It also ends if the store fails, and the client then reconnects.
@@ -145,7 +172,7 @@ async def _stream_events(poller: EventPoller, run_id: str, after: int, closing: 
     with suppress(ResolveError):
         async for batch in poller.follow(run_id, after):
             if batch or time.monotonic() - last_sent > _PING_SECONDS:
-                text = "".join(f"id: {event.seq}\ndata: {event.model_dump_json()}\n\n" for event in batch)
+                text = "".join(_format_server_event(event, is_described=is_described) for event in batch)
                 yield text or ": waiting\n\n"
                 last_sent = time.monotonic()
             if closing.is_set():

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Depends, Query, Response
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
+from resolve.api.by_hand import ServedSession
 from resolve.api.routes.runs import text_response
 from resolve.api.workspace_access import find_workspace, is_scope_allowed, requested_options
 from resolve.cleanup.erase import erase_session
@@ -85,8 +86,8 @@ def session_routes(submissions: Submissions) -> APIRouter:
 
 def _add_reading_routes(router: APIRouter, sessions: Sessions, allowed_session: object) -> None:
     @router.get("/{session_id}")
-    def get_session(session: Annotated[SessionDetail, allowed_session]) -> SessionDetail:
-        return session
+    def get_session(session: Annotated[SessionDetail, allowed_session]) -> ServedSession:
+        return ServedSession(**dict(session))
 
     @router.get("/{session_id}/runs/{run_id}/events")
     def get_session_events(

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
+from resolve.api.by_hand import ServedWorkspace, ServedWorkspaceList, ServedWorkspaceSummary
 from resolve.api.routes.runs import text_response
 from resolve.api.workspace_access import find_workspace, is_workspace_allowed, requested_options
 from resolve.cleanup.erase import erase_workspace
@@ -17,7 +18,7 @@ from resolve.runs.submissions import Submissions
 from resolve.sessions import inspection
 from resolve.sessions.files import WorkspaceFiles
 from resolve.sessions.records import SessionMessage, WorkspaceRecord
-from resolve.sessions.results import SessionDetail, UpdateResult, WorkspaceChanges, WorkspaceDetail, WorkspaceList
+from resolve.sessions.results import SessionDetail, UpdateResult, WorkspaceChanges, WorkspaceDetail
 from resolve.sessions.workspaces import NamedWorkspaces, default_task
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TASK_CHARACTERS)]
@@ -77,10 +78,10 @@ def workspace_routes(submissions: Submissions, issue_hosts: Collection[str]) -> 
         return submissions.roots.url(repo) if is_url(repo) else str(submissions.roots.folder(repo))
 
     @router.get("")
-    def list_workspaces() -> WorkspaceList:
-        return workspaces.listing(
-            [record for record in workspaces.all() if is_workspace_allowed(submissions.roots, record)]
-        )
+    def list_workspaces() -> ServedWorkspaceList:
+        allowed = [record for record in workspaces.all() if is_workspace_allowed(submissions.roots, record)]
+        rows = workspaces.listing(allowed).workspaces
+        return ServedWorkspaceList(workspaces=[ServedWorkspaceSummary(**dict(row)) for row in rows])
 
     @router.post("", status_code=201)
     def create_workspace(new: NewWorkspace) -> WorkspaceDetail:
@@ -94,8 +95,8 @@ def workspace_routes(submissions: Submissions, issue_hosts: Collection[str]) -> 
         return workspaces.show(workspaces.create(new.name, places, issue, settings))
 
     @router.get("/{name}")
-    def get_workspace(workspace: Annotated[WorkspaceRecord, Depends(allowed_workspace)]) -> WorkspaceDetail:
-        return workspaces.show(workspace)
+    def get_workspace(workspace: Annotated[WorkspaceRecord, Depends(allowed_workspace)]) -> ServedWorkspace:
+        return ServedWorkspace(**dict(workspaces.show(workspace)))
 
     @router.get("/{name}/patch", response_class=Response, responses=text_response("text/x-diff"))
     def get_workspace_patch(

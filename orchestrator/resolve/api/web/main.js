@@ -3,6 +3,7 @@ import { ApiError, hasToken, setToken, takeTokenFromAddress } from "./lib/api.js
 import { h } from "./lib/dom.js";
 import { matchRoute, navigate } from "./lib/router.js";
 import { addShortcut, showShortcuts } from "./lib/shortcuts.js";
+import { loadTables } from "./lib/tables.js";
 import { button, emptyState, field, showToast } from "./lib/ui.js";
 import { pages, widgets } from "./pages.js";
 
@@ -79,7 +80,7 @@ async function showPage() {
     return;
   }
   try {
-    const module = await page.load();
+    const [module] = await Promise.all([page.load(), loadTables(signal)]);
     if (!signal.aborted) await module.default(main, { params, query, signal });
   } catch (error) {
     if (signal.aborted) return;

@@ -50,3 +50,5 @@ export function formatRelativeTime(time) {
   }
   return seconds > 1 ? "in under a minute" : "just now";
 }
+
+export const capitalize = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -1,7 +1,18 @@
 // Holds the components that all pages share. A tone is good, bad, warn, busy or plain.
 import { h } from "./dom.js";
 
+const TONE_CLASSES = { muted: "plain", active: "busy", warning: "warn" };
+
+/** Returns the pages' tone for one that the server names. */
+export const toneClass = (tone) => TONE_CLASSES[tone] ?? tone;
+
 export const badge = (text, tone = "plain") => h("span.badge", { class: tone }, text);
+
+/** Shows as code what a sentence has between backticks, which is how the program's messages quote commands. */
+export function withInlineCode(text) {
+  // `split` puts what the pattern captured at the odd indexes.
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? h("code.quoted", part) : part));
+}
 
 export function field(label, control, hint) {
   return h("label.field", h("span", label), control, hint && h("small.muted", hint));

@@ -2,8 +2,8 @@
 import { get, url } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { renderDiff, showInvisible } from "../lib/render.js";
-import { button } from "../lib/ui.js";
-import { riskBadge, stepList, withInlineCode } from "./status.js";
+import { button, withInlineCode } from "../lib/ui.js";
+import { riskBadge, stepList } from "./status.js";
 
 const QUESTIONS = {
   edit: "Keep this change?",

@@ -52,5 +52,5 @@ export async function changesView(feed) {
   const sections = files.map((file) => findSection(allSections, file));
   diff.prepend(...sections.filter(Boolean));
   const buttons = files.map((file, index) => fileButton(file, sections[index]));
-  return h("div.changes", h("nav.compass", { "aria-label": "Changed files" }, buttons), diff);
+  return h("div.changes", h("nav.changed-files", { "aria-label": "Changed files" }, buttons), diff);
 }

@@ -3,7 +3,10 @@ import { isActive } from "./status.js";
 
 const RETRY_MILLISECONDS = 2000;
 
-/** Keeps a run's result and its newest events up to date. It emits `result`, `events` and `connection`. */
+/**
+ * Keeps a run's result, its newest events and their `descriptions` (by `seq`) up to date.
+ * It emits `result`, `events` and `connection`.
+ */
 export class RunFeed extends EventTarget {
   isConnected = true;
   #isStale = false;
@@ -11,14 +14,14 @@ export class RunFeed extends EventTarget {
   #wake = () => {};
 
   static async open(name, signal) {
-    const { result, events } = await get(url`/v1/runs/${name}/log`, {}, signal);
-    return new RunFeed(result, events, signal);
+    return new RunFeed(await get(url`/v1/runs/${name}/log`, { describe: true }, signal), signal);
   }
 
-  constructor(result, events, signal) {
+  constructor({ result, events, descriptions }, signal) {
     super();
     this.result = result;
     this.events = events;
+    this.descriptions = descriptions;
     this.signal = signal;
     this.path = url`/v1/runs/${result.run_id}`;
   }
@@ -29,9 +32,11 @@ export class RunFeed extends EventTarget {
 
   async loadEarlier() {
     const before = this.events[0].seq;
-    const { events } = await get(`${this.path}/log`, { before, limit: 1000 }, this.signal);
+    const query = { before, limit: 1000, describe: true };
+    const { events, descriptions } = await get(`${this.path}/log`, query, this.signal);
     if (before !== this.events[0].seq) return;
     this.events = events.concat(this.events);
+    Object.assign(this.descriptions, descriptions);
     this.#emit("events");
   }
 
@@ -65,10 +70,13 @@ export class RunFeed extends EventTarget {
     document.addEventListener("visibilitychange", () => stream.abort(), { signal });
     try {
       const headers = { "Last-Event-ID": this.events.at(-1).seq };
-      const response = await request("GET", `${this.path}/events`, { headers, signal });
+      const response = await request("GET", `${this.path}/events`, { query: { describe: true }, headers, signal });
       this.#setConnected(true);
       for await (const batch of readEventBatches(response)) {
-        for (const event of batch) this.events.push(event);
+        for (const { event, descriptions } of batch) {
+          this.events.push(event);
+          this.descriptions[event.seq] = descriptions;
+        }
         this.#emit("events");
         this.#refresh();
       }

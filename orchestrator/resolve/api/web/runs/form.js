@@ -3,21 +3,25 @@ import { request } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { nonBlankLines } from "../lib/format.js";
 import { modelField } from "../lib/model-field.js";
+import { askLabels, defaultOf, descriptionOf, numberProperties, optionField } from "../lib/options.js";
 import { navigate } from "../lib/router.js";
 import { field, select, showDialog } from "../lib/ui.js";
 
-const ASK_LEVELS = { medium: "Medium and high risks", high: "High risks", never: "Nothing" };
+const checkbox = (key) => h("input", { type: "checkbox", defaultChecked: defaultOf(key) });
+
+/** Returns whether a box is ticked, or undefined if that is as its option's default. */
+const readCheckbox = (box) => (box.checked === box.defaultChecked ? undefined : box.checked);
 
 export function showRunForm() {
   const task = h("textarea", { rows: 4, required: true, autofocus: true, placeholder: "mean() rounds down; fix it" });
   const repo = h("input", { value: localStorage.repo, placeholder: "The server's first folder" });
   const checks = h("textarea.mono", { rows: 1, placeholder: "pytest -q" });
   const model = modelField("Model");
-  const ask = select(ASK_LEVELS);
-  const maxCost = h("input", { type: "number", min: 0.01, step: "any", placeholder: "No limit" });
-  const multiAgent = h("input", { type: "checkbox" });
-  const reviewPlan = h("input", { type: "checkbox" });
-  const detectGuard = h("input", { type: "checkbox", checked: true });
+  const ask = select(askLabels(), defaultOf("ask"));
+  const maxCost = h("input", { ...numberProperties("max_cost"), placeholder: "No limit" });
+  const multiAgent = checkbox("multi_agent");
+  const reviewPlan = checkbox("review_plan");
+  const detectGuard = checkbox("detect_guard");
   // The idempotency key changes with each edit, so submitting the same form twice starts only one run.
   const nonce = crypto.getRandomValues(new Uint32Array(4)).join("-");
   let editCount = 0;
@@ -35,10 +39,10 @@ export function showRunForm() {
       repo: repo.value.trim() || undefined,
       checks: commands.length ? commands : undefined,
       model: model.value || undefined,
-      max_cost: Number(maxCost.value) || undefined,
-      multi_agent: multiAgent.checked || reviewPlan.checked || undefined,
-      review_plan: reviewPlan.checked || undefined,
-      detect_guard: detectGuard.checked ? undefined : false,
+      max_cost: maxCost.value ? Number(maxCost.value) : undefined,
+      multi_agent: reviewPlan.checked || readCheckbox(multiAgent),
+      review_plan: readCheckbox(reviewPlan),
+      detect_guard: readCheckbox(detectGuard),
     };
     const headers = { "Idempotency-Key": `${nonce}-${editCount}` };
     const response = await request("POST", "/v1/runs", { body, headers });
@@ -51,16 +55,16 @@ export function showRunForm() {
     "div.stack",
     { oninput },
     field("Task", task),
-    field("Checks", checks, "Commands that must pass, one a line."),
-    h("div.pair", field("Folder or git URL", repo), field("Ask me about", ask)),
-    h("label.row", multiAgent, "Use a planner and an evaluator"),
+    optionField("checks", "Checks", checks, "One a line."),
+    h("div.pair", field("Folder or git URL", repo), optionField("ask", "Wait for me at", ask)),
+    h("label.row", multiAgent, descriptionOf("multi_agent")),
     h(
       "details",
       h("summary.muted", "More options"),
       h(
         "div.stack.unfolded",
         model,
-        field("Budget, US dollars", maxCost),
+        optionField("max_cost", "Budget", maxCost),
         h("label.row", reviewPlan, "Show me the plan first"),
         h("label.row", detectGuard, "Guard the repository's own tests"),
       ),

@@ -4,22 +4,26 @@ import { fill, h, loadStylesheet } from "../lib/dom.js";
 import { firstLine } from "../lib/format.js";
 import { setQuery } from "../lib/router.js";
 import { addShortcut } from "../lib/shortcuts.js";
-import { button, emptyState, tabList } from "../lib/ui.js";
+import { tables } from "../lib/tables.js";
+import { button, emptyState, tabList, withInlineCode } from "../lib/ui.js";
 import { showRunForm } from "./form.js";
-import { runFigures, statusBadge, withInlineCode } from "./status.js";
+import { runFigures, statusBadge } from "./status.js";
 
 await loadStylesheet(import.meta.resolve("./runs.css"));
 
 const PAGE_SIZE = 50;
-const FILTERS = {
-  "": { label: "All", query: {} },
-  waiting: { label: "Needs you", query: { status: "waiting" } },
-  active: { label: "Active", query: { status: ["queued", "running"] } },
-  pass: { label: "Passed", query: { verdict: "pass" } },
-  fail: { label: "Failed", query: { verdict: "fail" } },
-  stopped: { label: "Stopped", query: { status: ["cancelled", "interrupted", "error"] } },
-};
-const FILTER_LABELS = Object.fromEntries(Object.entries(FILTERS).map(([name, { label }]) => [name, label]));
+
+function filterChoices() {
+  const notStopped = ["waiting", "done", ...tables.active_statuses];
+  return {
+    "": { label: "All", query: {} },
+    waiting: { label: "Needs you", query: { status: "waiting" } },
+    active: { label: "Active", query: { status: tables.active_statuses } },
+    pass: { label: "Passed", query: { verdict: "pass" } },
+    fail: { label: "Failed", query: { verdict: "fail" } },
+    stopped: { label: "Stopped", query: { status: tables.statuses.filter((status) => !notStopped.includes(status)) } },
+  };
+}
 
 /** Returns the most pressing thing to say about a run: its problem, its outcome, or what it is doing. */
 function describeRun(run) {
@@ -53,7 +57,8 @@ function noRuns(isFiltered) {
 }
 
 export default async function showRuns(main, { query, signal }) {
-  const filters = { show: Object.hasOwn(FILTERS, query.show) ? query.show : "", q: query.q };
+  const choices = filterChoices();
+  const filters = { show: Object.hasOwn(choices, query.show) ? query.show : "", q: query.q };
   const list = h("div.runs");
   const footer = h("div.row.foot");
   let pageCount = 1;
@@ -65,7 +70,7 @@ export default async function showRuns(main, { query, signal }) {
     const runs = [];
     let cursor = null;
     for (let page = 0; page < pageCount; page++) {
-      const parameters = { ...FILTERS[filters.show].query, q: filters.q, limit: PAGE_SIZE, cursor };
+      const parameters = { ...choices[filters.show].query, q: filters.q, limit: PAGE_SIZE, cursor };
       const listing = await get("/v1/runs", parameters, signal);
       runs.push(...listing.runs);
       cursor = listing.next;
@@ -112,7 +117,8 @@ export default async function showRuns(main, { query, signal }) {
     "aria-label": "Search tasks",
     oninput: () => applyFilters({ q: search.value }),
   });
-  const filterTabs = tabList(FILTER_LABELS, filters.show, (show) => applyFilters({ show }), "segments");
+  const labels = Object.fromEntries(Object.entries(choices).map(([name, { label }]) => [name, label]));
+  const filterTabs = tabList(labels, filters.show, (show) => applyFilters({ show }), "segments");
   await refresh();
   fill(
     main,

@@ -2,30 +2,17 @@
 import { h } from "../lib/dom.js";
 import { formatCount, formatDuration, formatRelativeTime, formatUsage } from "../lib/format.js";
 import { diffStat } from "../lib/render.js";
-import { badge } from "../lib/ui.js";
+import { tables } from "../lib/tables.js";
+import { badge, toneClass } from "../lib/ui.js";
 
-const OUTCOME_TONES = {
-  pass: "good",
-  answered: "good",
-  fail: "bad",
-  error: "bad",
-  running: "busy",
-  queued: "plain",
-  cancelled: "plain",
-  interrupted: "plain",
-};
+// The server's tones are those of a run that has ended. In a list of runs, these statuses are no cause for a warning.
+const STATUS_TONES = { running: "busy", queued: "plain", cancelled: "plain", interrupted: "plain" };
 const RISK_TONES = { high: "bad", medium: "warn", low: "plain" };
 
 /** Returns the tone of a verdict or a status. */
-export const toneOf = (outcome) => OUTCOME_TONES[outcome] ?? "warn";
-export const isActive = (run) => ["queued", "running"].includes(run?.status);
+export const toneOf = (outcome) => STATUS_TONES[outcome] ?? toneClass(tables.tones[outcome] ?? "warning");
+export const isActive = (run) => tables.active_statuses.includes(run?.status);
 export const riskBadge = (risk) => badge(`${risk} risk`, RISK_TONES[risk]);
-
-/** Shows as code what a sentence has between backticks, which is how the program's messages quote commands. */
-export function withInlineCode(text) {
-  // `split` puts what the pattern captured at the odd indexes.
-  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? h("code.quoted", part) : part));
-}
 
 export function statusBadge(run) {
   const outcome = run.status === "done" && run.verdict ? run.verdict : run.status;

@@ -6,12 +6,13 @@ import { eventRows, rawRow } from "./event-rows.js";
 
 const ROW_HEIGHT = 32;
 const OVERSCAN_ROWS = 12;
+const MARKDOWN_KINDS = ["user", "reply", "summary"];
 const SYMBOLS = { command: "$", check: "$", edit: "±", read: "›", tool: "›" };
 
 const formatClock = (time) => new Date(time).toLocaleTimeString("en-GB");
 
 function detailHeading({ kind, text, diff }) {
-  if (kind === "says") return renderMarkdown(text);
+  if (MARKDOWN_KINDS.includes(kind)) return renderMarkdown(text);
   if (kind === "raw" || (kind === "edit" && diff)) return null;
   return h(SYMBOLS[kind] ? "p.prose.mono" : "p.prose", text);
 }
@@ -20,7 +21,8 @@ async function rowDetail(row) {
   return h(
     "div.stack",
     await detailHeading(row),
-    row.note && !row.diff && h("p.muted", row.note),
+    row.lines.length > 0 && h("p.prose", row.lines.join("\n")),
+    row.note && !row.diff ? h("p.muted", row.note) : null,
     row.body ? h("pre", row.body) : null,
     row.diff ? await renderDiff(row.diff) : null,
   );
@@ -35,9 +37,9 @@ function rowButton(row) {
     "button.event",
     { class: row.tone, "data-kind": row.kind, onclick },
     h("time", formatClock(row.time)),
-    h("span.who", row.who),
+    h("span.who.clip", { title: row.who }, row.who),
     h("span.mark", SYMBOLS[row.kind] ?? "•"),
-    h("span.text.grow.clip", row.text.slice(0, 300)),
+    h("span.text.grow.clip", row.text.slice(0, 300), " ", h("span.muted", row.lines.join(" ").slice(0, 300))),
     h("span.note", row.note),
   );
 }
@@ -72,7 +74,7 @@ export function timelineView(feed, { isRaw }) {
     const previous = buttons;
     buttons = new Map();
     for (const row of wanted) {
-      const key = `${row.seq} ${row.note}`;
+      const key = `${row.seq} ${row.kind} ${row.note}`;
       buttons.set(key, previous.get(key) ?? rowButton(row));
     }
     for (const [key, button] of previous) {
@@ -105,7 +107,7 @@ export function timelineView(feed, { isRaw }) {
     isUpdateScheduled = false;
     if (!element.isConnected) return;
     const topSeq = rows[Math.floor(scrollTop / ROW_HEIGHT)]?.seq ?? 0;
-    rows = isRaw ? feed.events.map(rawRow) : eventRows(feed.events, showReads.checked);
+    rows = isRaw ? feed.events.map(rawRow) : eventRows(feed, showReads.checked);
     fill(total, `${feed.events.at(-1).seq.toLocaleString("en")} events`);
     track.style.height = `${rows.length * ROW_HEIGHT}px`;
     if (isAtEnd) {

@@ -1,10 +1,10 @@
 // Shows all that each role was sent and said.
 import { get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { formatCount } from "../lib/format.js";
+import { capitalize, formatCount } from "../lib/format.js";
+import { tables } from "../lib/tables.js";
 import { button, emptyState, tabList } from "../lib/ui.js";
 
-const ROLES = { planner: "Planner", solver: "Solver", evaluator: "Evaluator", judge: "Judge" };
 const SPEAKERS = { system: "Instructions", user: "Told", assistant: "Said", tool: "Result" };
 const MAX_INITIAL_MESSAGES = 200;
 const MAX_PREVIEW_LENGTH = 200;
@@ -28,7 +28,8 @@ function messageView({ role, content, tool_calls: toolCalls = [] }) {
 
 export function transcriptsView(feed) {
   const body = h("div.card.transcript");
-  let currentRole = "solver";
+  const labels = Object.fromEntries(tables.roles.map(({ name }) => [name, capitalize(name)]));
+  let currentRole = tables.roles.find((role) => role.takes_part === "always").name;
 
   function draw(messages, limit) {
     if (!messages.length) {
@@ -49,7 +50,7 @@ export function transcriptsView(feed) {
 
   const toolbar = h(
     "div.row.filters",
-    tabList(ROLES, currentRole, update, "segments"),
+    tabList(labels, currentRole, update, "segments"),
     button("Refresh", () => update(), { kind: "quiet" }),
   );
   return Object.assign(h("div", toolbar, body), { update });

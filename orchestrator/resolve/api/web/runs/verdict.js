@@ -1,18 +1,12 @@
 // Shows the verdict, and the evidence for it.
 import { h } from "../lib/dom.js";
-import { describeLeftOut, formatCount } from "../lib/format.js";
+import { capitalize, describeLeftOut, formatCount } from "../lib/format.js";
 import { renderMarkdown } from "../lib/render.js";
-import { badge } from "../lib/ui.js";
-import { toneOf, withInlineCode } from "./status.js";
+import { badge, withInlineCode } from "../lib/ui.js";
+import { toneOf } from "./status.js";
 
-const TITLES = {
-  pass: "Passed",
-  answered: "Answered",
-  unverified: "Not verified",
-  partial: "Partly done",
-  fail: "Failed",
-  blocked: "Blocked",
-};
+// Any other verdict is its own title.
+const TITLES = { pass: "Passed", unverified: "Not verified", partial: "Partly done", fail: "Failed" };
 const PROOFS = {
   red_to_green: "Proven: it fails without the patch and passes with it",
   no_regression: "Nothing broke",
@@ -65,11 +59,12 @@ export async function verdictView(run, signal) {
   const warnings = run.warnings.map((text) => h("p.notice.warn", text));
   const notices = [run.error && h("p.notice.bad.prose", run.error), ...warnings];
   if (!run.verdict) return notices;
+  const title = TITLES[run.verdict] ?? capitalize(run.verdict);
   const summaryTitle = run.verdict === "answered" ? "The answer" : "In the solver's words";
   const card = h(
     "section.card.stack.verdict",
     { class: toneOf(run.verdict) },
-    h("div.row", h("h2.toned", TITLES[run.verdict]), run.verdict === "pass" && h("span.muted", PROOFS[run.proof])),
+    h("div.row", h("h2.toned", title), run.verdict === "pass" && h("span.muted", PROOFS[run.proof])),
     run.reasons.length > 0 && bulletList(run.reasons),
     run.checks.length > 0 && h("div", run.checks.map(checkView)),
     listSection("Held-out tests that failed", run.holdout_failed),

@@ -2,16 +2,17 @@
 import { get, post, url } from "../lib/api.js";
 import { fill, h, updateChildren } from "../lib/dom.js";
 import { formatCount, formatMoney, formatRelativeTime, joinFacts } from "../lib/format.js";
+import { defaultOf } from "../lib/options.js";
 import { renderMarkdown } from "../lib/render.js";
 import { button, emptyState, showToast } from "../lib/ui.js";
-import { isActive } from "../runs/status.js";
+import { isActive, toneOf } from "../runs/status.js";
 import { composer } from "./composer.js";
-import { isTerminalRun, turnBadge } from "./status.js";
+import { turnBadge } from "./status.js";
 
 /** Returns what a message does now, which depends on the workspace's last run. */
-function composerMode(run) {
+function composerMode({ last_run: run, last_run_by_hand: isByHand }) {
   if (!isActive(run)) return "send";
-  return isTerminalRun(run) ? "terminal" : "steer";
+  return isByHand ? "terminal" : "steer";
 }
 
 export function conversationPane(page) {
@@ -33,14 +34,14 @@ export function conversationPane(page) {
 
   async function send(text) {
     const { last_run: run, settings } = page.workspace;
-    if (composerMode(run) === "steer") {
+    if (composerMode(page.workspace) === "steer") {
       await post(url`/v1/runs/${run.run_id}/messages`, { text });
       showToast("The agent will read that before its next step.");
       return;
     }
     const session = currentSession();
     const path = session ? url`/v1/sessions/${session.id}` : page.path;
-    await post(`${path}/messages`, { task: text, ask: settings.ask ?? "medium" });
+    await post(`${path}/messages`, { task: text, ask: settings.ask ?? defaultOf("ask") });
     await page.reload();
     scrollToEnd();
   }
@@ -52,10 +53,11 @@ export function conversationPane(page) {
   }
 
   /** Returns a turn's element. It is drawn again only if more than its duration has changed. */
-  function drawTurn({ result }) {
+  function drawTurn({ result }, runsByHand) {
     const key = JSON.stringify({ ...result, seconds: 0 });
     if (drawnTurns.get(result.run_id)?.key !== key) {
-      drawnTurns.set(result.run_id, { key, element: turnView(result, page, input) });
+      const isByHand = runsByHand.includes(result.run_id);
+      drawnTurns.set(result.run_id, { key, element: turnView(result, isByHand, page, input) });
     }
     return drawnTurns.get(result.run_id).element;
   }
@@ -84,16 +86,17 @@ export function conversationPane(page) {
   }
 
   async function refresh() {
-    const { sessions, last_run: run } = page.workspace;
+    const { workspace } = page;
     const session = currentSession();
-    const { turns } = session ? await get(url`/v1/sessions/${session.id}`, {}, page.signal) : { turns: [] };
-    const elements = await Promise.all(turns.filter((turn) => !turn.is_void).map(drawTurn));
+    const detail = session ? await get(url`/v1/sessions/${session.id}`, {}, page.signal) : { turns: [] };
+    const turns = detail.turns.filter((turn) => !turn.is_void);
+    const elements = await Promise.all(turns.map((turn) => drawTurn(turn, detail.runs_by_hand)));
     const hasTurns = elements.length > 0;
     const wasAtEnd = !turnList.firstChild || innerHeight + scrollY >= document.body.scrollHeight - 40;
     if (hasTurns) updateChildren(turnList, elements);
     else fill(turnList, introduction(page.workspace, send));
-    drawToolbar(sessions, hasTurns);
-    input.setMode(composerMode(run));
+    drawToolbar(workspace.sessions, hasTurns);
+    input.setMode(composerMode(workspace));
     if (wasAtEnd && hasTurns) scrollToEnd();
   }
 
@@ -133,22 +136,27 @@ function runLinkLabel(run) {
   return isActive(run) ? "Follow the run" : "Evidence";
 }
 
-async function turnView(run, page, input) {
+async function turnView(run, isByHand, page, input) {
   const { run_id: id, task, summary, started } = run;
   const files = changedFiles(run.files, page);
   const facts = joinFacts(started && formatRelativeTime(started), formatMoney(run.usage.cost_usd));
-  if (isTerminalRun(run)) {
-    const header = h("div.row", turnBadge(run), h("span.grow", "By hand, in a terminal"), h("small.muted", facts));
+  if (isByHand) {
+    const header = h(
+      "div.row",
+      turnBadge(run, isByHand),
+      h("span.grow", "By hand, in a terminal"),
+      h("small.muted", facts),
+    );
     return h("article.turn", h("div.card.stack.answer", header, files));
   }
   const message = h("div.asked.prose", task);
   const reply = summary ? await renderMarkdown(summary, page.signal).catch(() => h("p.prose", summary)) : null;
   const stop = () => post(url`/v1/runs/${id}/cancel`).then(page.reload);
-  const hasSucceeded = ["pass", "answered"].includes(run.verdict);
+  const hasSucceeded = toneOf(run.verdict) === "good";
   const problem = run.error ?? (hasSucceeded ? null : run.reasons[0]);
   const header = h(
     "div.row",
-    turnBadge(run),
+    turnBadge(run, isByHand),
     h("a", { href: url`#/runs/${id}` }, runLinkLabel(run)),
     h("small.muted.grow.clip", facts),
     isActive(run) && button("Stop", stop, { kind: "quiet" }),

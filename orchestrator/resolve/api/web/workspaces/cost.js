@@ -2,10 +2,10 @@
 import { get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { formatCompact, formatCount, formatMoney, totalTokens } from "../lib/format.js";
+import { tables } from "../lib/tables.js";
 import { emptyState } from "../lib/ui.js";
 
-// This is the order in the chart and the table. Every role that is not named here counts as "other".
-const ROLES = ["planner", "solver", "evaluator", "other", "judge"];
+const ROLE_COLOURS = 6; // As many as workspaces.css has.
 const COLUMNS = ["Role", "Calls", "Tokens", "Cost", "Share"];
 const CHART_HEIGHT = 260;
 const MARGIN = { left: 62, right: 8, top: 10, bottom: 26 };
@@ -21,10 +21,18 @@ const TOKENS = {
 };
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
-const groupOf = (role) => (ROLES.includes(role) ? role : "other");
-const compareRoles = (a, b) => ROLES.indexOf(groupOf(a)) - ROLES.indexOf(groupOf(b));
-const roleClass = (role) => `role-${groupOf(role)}`;
 const figure = (label, value, note) => h("div", h("h3", label), h("p.figure", value), h("small.muted", note));
+
+/** Returns a role's place in the table of roles. One that is not in it comes last. */
+function roleIndex(name) {
+  const index = tables.roles.findIndex((role) => role.name === name);
+  return index < 0 ? tables.roles.length : index;
+}
+
+function roleClass(name) {
+  const index = roleIndex(name);
+  return index < tables.roles.length ? `role-${index % ROLE_COLOURS}` : "role-other";
+}
 
 function roleRow(role, usage, share) {
   const values = [
@@ -54,7 +62,7 @@ export function costPane(page) {
     }
     const usageByRole = curve.at(-1).roles;
     const usages = Object.values(usageByRole);
-    const roles = Object.keys(usageByRole).sort(compareRoles);
+    const roles = Object.keys(usageByRole).sort((a, b) => roleIndex(a) - roleIndex(b));
     const unit = usages.every((usage) => usage.cost_usd != null) ? DOLLARS : TOKENS;
     // Rounding removes the error of adding floats.
     const total = Number(sum(usages.map(unit.amountOf)).toFixed(10));
@@ -124,8 +132,8 @@ function chart({ curve, roles, unit }, width) {
     ];
   }
 
-  function area(role, roleIndex) {
-    const stacked = roles.slice(0, roleIndex + 1);
+  function area(role, layer) {
+    const stacked = roles.slice(0, layer + 1);
     const steps = curve.map((point, index) => `H${x(times[index])}V${y(totalAt(point, stacked))}`);
     const outline = `M${x(from)} ${y(0)}${steps.join("")}H${x(to)}V${y(0)}Z`;
     return svg("path", { class: roleClass(role), d: outline }, svg("title", {}, role));

@@ -30,13 +30,13 @@ export default async function showWorkspaces(main, { signal }) {
 }
 
 function workspaceCard(workspace) {
-  const { name, issue, sessions, last_run: run, cost } = workspace;
+  const { name, issue, sessions, cost } = workspace;
   const session = sessions[0];
   const facts = joinFacts(formatMoney(cost.cost_usd), session && formatRelativeTime(session.used));
   return h(
     "a.card.workspace",
     { href: url`#/workspaces/${name}` },
-    h("div.row", h("h2.grow.clip", name), lastRunStatus(run)),
+    h("div.row", h("h2.grow.clip", name), lastRunStatus(workspace)),
     h("p.clip", firstLine(issue?.title || session?.title || "No message yet")),
     h("div.row.muted", h("small.grow.clip", describeBases(workspace)), h("small", facts)),
   );

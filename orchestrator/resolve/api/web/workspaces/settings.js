@@ -3,14 +3,14 @@ import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { nonBlankLines } from "../lib/format.js";
 import { modelField } from "../lib/model-field.js";
+import { askLabels, defaultOf, numberProperties, optionField } from "../lib/options.js";
 import { navigate } from "../lib/router.js";
-import { button, field, moreFields, select, showDialog, showToast } from "../lib/ui.js";
+import { tables } from "../lib/tables.js";
+import { button, moreFields, select, showDialog, showToast } from "../lib/ui.js";
 
 const YES_OR_NO = { "": "Default", true: "Yes", false: "No" };
-const ASK_LEVELS = { "": "Default (medium risk)", medium: "Medium risk", high: "High risk", never: "Nothing" };
-const ROLES = ["planner", "solver", "evaluator"];
 
-/** Makes the control for each setting, and reads them all back. */
+/** Makes the field for each setting, and reads them all back. */
 class SettingControls {
   #settings;
   #controls = new Map();
@@ -19,35 +19,43 @@ class SettingControls {
     this.#settings = settings;
   }
 
-  #add(key, control, parse) {
+  #addField(key, label, control, parse, remark) {
     this.#controls.set(key, { control, parse });
-    return control;
+    return optionField(key, label, control, remark);
   }
 
-  text(key, selector) {
-    return this.#add(key, h(selector, { value: this.#settings[key] ?? "", placeholder: "Default" }), String);
+  text(key, label, selector) {
+    const control = h(selector, { value: this.#settings[key] ?? "", placeholder: "Default" });
+    return this.#addField(key, label, control, String);
   }
 
-  lines(key) {
+  lines(key, label) {
     const value = (this.#settings[key] ?? []).join("\n");
-    return this.#add(key, h("textarea.mono", { rows: 2, value, placeholder: "Default" }), nonBlankLines);
+    const control = h("textarea.mono", { rows: 2, value, placeholder: "Default" });
+    return this.#addField(key, label, control, nonBlankLines, "One a line.");
   }
 
-  number(key, limits) {
-    const properties = { type: "number", min: 0, value: this.#settings[key] ?? "", placeholder: "Default", ...limits };
-    return this.#add(key, h("input", properties), Number);
+  number(key, label) {
+    const properties = { ...numberProperties(key), value: this.#settings[key] ?? "", placeholder: "Default" };
+    return this.#addField(key, label, h("input", properties), Number);
   }
 
-  choice(key, labels, parse = String) {
-    return this.#add(key, select(labels, String(this.#settings[key] ?? "")), parse);
+  choice(key, label, choices, parse = String) {
+    return this.#addField(key, label, select(choices, String(this.#settings[key] ?? "")), parse);
   }
 
-  yesOrNo(key) {
-    return this.choice(key, YES_OR_NO, (value) => value === "true");
+  yesOrNo(key, label) {
+    return this.choice(key, label, YES_OR_NO, (value) => value === "true");
   }
 
   model(key, label, defaultLabel) {
-    return this.#add(key, modelField(label, this.#settings[key], defaultLabel), String);
+    const control = modelField(label, this.#settings[key], defaultLabel);
+    this.#controls.set(key, { control, parse: String });
+    return control;
+  }
+
+  roleModels(roles) {
+    return roles.map((role) => this.model(role.model_key, `The ${role.name}'s model`, "As the others"));
   }
 
   /** Returns the value of each setting. It is null where the default applies. */
@@ -61,38 +69,29 @@ class SettingControls {
   }
 }
 
+const decidesContinuations = (role) => role.takes_part === "judged";
+
+function askChoices() {
+  const labels = askLabels();
+  return { "": `Default (${labels[defaultOf("ask")].toLowerCase()})`, ...labels };
+}
+
 function continuationSection(controls) {
   return h(
     "section.card.stack",
     h("h2", "Going on alone"),
-    h(
-      "div.pair",
-      field(
-        "Continuations",
-        controls.number("auto_continue", { max: 1000 }),
-        "How often a run with no pass may go on.",
-      ),
-      field(
-        "Budget of a run, US dollars",
-        controls.number("max_cost", { step: "any" }),
-        "Over all roles and continuations.",
-      ),
-    ),
-    h(
-      "div.pair",
-      field("A judge decides", controls.yesOrNo("judge"), "A model says to continue, pause or stop."),
-      field("Wait for me at", controls.choice("ask", ASK_LEVELS), "The lowest risk that needs your approval."),
-    ),
+    h("div.pair", controls.number("auto_continue", "Continuations"), controls.number("max_cost", "Budget of a run")),
+    h("div.pair", controls.yesOrNo("judge", "A judge decides"), controls.choice("ask", "Wait for me at", askChoices())),
     moreFields(
       "Conditions and prompts",
       h(
         "div.pair",
-        field("Only while this check passes", controls.text("continue_if_passes", "input.mono")),
-        field("Only while this check fails", controls.text("continue_if_fails", "input.mono")),
+        controls.text("continue_if_passes", "Passing check", "input.mono"),
+        controls.text("continue_if_fails", "Failing check", "input.mono"),
       ),
-      field("What the solver is told to go on", controls.text("continue_prompt", "textarea")),
-      field("Retries after an outage", controls.number("auto_retries", { max: 1000 })),
-      controls.model("judge_model", "The judge's model", "As the others"),
+      controls.text("continue_prompt", "Prompt", "textarea"),
+      controls.number("auto_retries", "Retries"),
+      controls.roleModels(tables.roles.filter(decidesContinuations)),
     ),
   );
 }
@@ -102,11 +101,11 @@ function modelSection(controls) {
     "section.card.stack",
     h("h2", "Models and checks"),
     controls.model("model", "Model"),
-    field("Checks", controls.lines("checks"), "One command a line. Each must pass."),
+    controls.lines("checks", "Checks"),
     moreFields(
       "Roles",
-      field("Planner, solver and evaluator", controls.yesOrNo("multi_agent")),
-      ROLES.map((role) => controls.model(`${role}_model`, `The ${role}'s model`, "As the others")),
+      controls.yesOrNo("multi_agent", "Several roles"),
+      controls.roleModels(tables.roles.filter((role) => !decidesContinuations(role))),
     ),
   );
 }

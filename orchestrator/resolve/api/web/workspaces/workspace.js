@@ -60,7 +60,7 @@ export default async function showWorkspace(main, { params, query, signal }) {
     if (json === workspaceJson) return;
     workspaceJson = json;
     const title = h("div.grow", h("h1.clip", workspace.name), h("p.muted", describeWorkspace(workspace)));
-    fill(heading, title, lastRunStatus(workspace.last_run));
+    fill(heading, title, lastRunStatus(workspace));
     await refreshIfStale(panes[currentName]);
   }
 
