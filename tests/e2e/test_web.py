@@ -45,7 +45,7 @@ def test_a_run_is_started_approved_judged_and_rolled_back_and_text_stays_text(us
         assert page.locator("main img, .markdown a").count() == 0
         page.locator(".event[data-kind=summary]").wait_for()
         assert page.locator(".event[data-kind=task] .text").inner_text().strip() == f"{TASK} {HOSTILE}"
-        assert page.locator(".event[data-kind=edit] .note").inner_text() == "+1 -1"
+        assert page.locator(".event[data-kind=edit] .note").first.inner_text() == "+1 -1"
 
         page.get_by_role("tab", name="Checkpoints").click()
         page.get_by_role("button", name="Roll back to 1").click()

@@ -1,4 +1,7 @@
-"""Adds to a workspace or a session which of its runs were a person's work in a terminal."""
+"""Adds to a workspace or a session which of its runs were a person's work in a terminal.
+
+A route names one of these as its `response_model`, and returns the plain record.
+"""
 
 from pydantic import computed_field
 

@@ -100,10 +100,12 @@ DELETE /v1/runs/{}: {}
 GET /v1/runs/{}/log:
   query before: integer | default 1073741824
   query limit: integer | default 500
+  query describe: boolean | default false
 GET /v1/runs/{}/transcripts/{}: {}
 GET /v1/runs/{}/patch: {}
 GET /v1/runs/{}/events:
   query after: integer | default 0
+  query describe: boolean | default false
   header last-event-id: integer | default 0
 POST /v1/runs/{}/cancel: {}
 POST /v1/runs/{}/resume:
@@ -483,3 +485,4 @@ POST /v1/render/markdown: &POST-v1-render-markdown
   (required): application/json
 POST /v1/render/code: *POST-v1-render-markdown
 POST /v1/render/diff: *POST-v1-render-markdown
+GET /v1/tables: {}

@@ -25,6 +25,26 @@ GET /v1/runs/{}/log:
       result: Result
       events:
         '[]': Event
+      descriptions:
+        '{}':
+          '[]':
+            kind: '"task" | "user" | "turn" | "prompt" | "reasoning" | "reply" | "summary" | "plan" | "call" | "read" | "tool" | "result" | "tool_error" | "command" | "edit" | "check" | "gate" | "round" | "review" | "rollback" | "note" | "status" | "verdict" | "outcome"'
+            title: string
+            subject: string
+            status: string
+            text: string
+            tone: '"plain" | "muted" | "active" | "good" | "warning" | "bad"'
+            body:
+              '[]':
+                text: string
+                tone: '"plain" | "muted" | "active" | "good" | "warning" | "bad"'
+                is_bullet: boolean
+            detail: string
+            detail_kind: '"output" | "diff" | "arguments" | "summary" | "feedback"'
+            call_id: string | null
+            seconds: number | null
+            who: string
+            is_hidden: boolean
 GET /v1/runs/{}/transcripts/{}:
   '200':
     application/json:
@@ -160,6 +180,8 @@ POST /v1/sessions: &POST-v1-sessions-3
         cost_usd: number | null
       can_undo: boolean
       can_undo_rollback: boolean
+      runs_by_hand:
+        '[]': string
 POST /v1/sessions/file: *POST-v1-sessions-3
 GET /v1/sessions/{}: &GET-v1-sessions-4
   '200': *POST-v1-sessions-2
@@ -255,6 +277,7 @@ GET /v1/workspaces:
           sessions: *sessions-2
           last_run: Result | null
           cost: *cost
+          last_run_by_hand: boolean
 POST /v1/workspaces:
   '201': &POST-v1-workspaces-2
     application/json:
@@ -278,6 +301,7 @@ POST /v1/workspaces:
       last_run: Result | null
       cost: *cost
       changes: *GET-v1-sessions-changes
+      last_run_by_hand: boolean
 GET /v1/workspaces/{}: &GET-v1-workspaces-4
   '200': *POST-v1-workspaces-2
 PATCH /v1/workspaces/{}: *GET-v1-workspaces-4
@@ -502,6 +526,30 @@ POST /v1/render/diff:
               spans:
                 '[]':
                   '[]': string
+GET /v1/tables:
+  '200':
+    application/json:
+      roles:
+        '[]':
+          name: string
+          takes_part: string
+          model_key: string
+      options:
+        '{}':
+          description: string
+          default: any
+          choices:
+            '[]': string
+            (or): 'null'
+          minimum: number | null
+          maximum: number | null
+          is_integer: boolean
+      statuses:
+        '[]': '"queued" | "running" | "waiting" | "done" | "cancelled" | "interrupted" | "error"'
+      active_statuses:
+        '[]': '"queued" | "running" | "waiting" | "done" | "cancelled" | "interrupted" | "error"'
+      tones:
+        '{}': '"plain" | "muted" | "active" | "good" | "warning" | "bad"'
 metrics:
   resolve_runs: gauge
   resolve_model_calls: gauge

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from resolve.api.by_hand import ServedWorkspace, ServedWorkspaceList, ServedWorkspaceSummary
+from resolve.api.by_hand import ServedSession, ServedWorkspace, ServedWorkspaceList
 from resolve.api.routes.runs import text_response
 from resolve.api.workspace_access import find_workspace, is_workspace_allowed, requested_options
 from resolve.cleanup.erase import erase_workspace
@@ -18,7 +18,7 @@ from resolve.runs.submissions import Submissions
 from resolve.sessions import inspection
 from resolve.sessions.files import WorkspaceFiles
 from resolve.sessions.records import SessionMessage, WorkspaceRecord
-from resolve.sessions.results import SessionDetail, UpdateResult, WorkspaceChanges, WorkspaceDetail
+from resolve.sessions.results import SessionDetail, UpdateResult, WorkspaceChanges, WorkspaceDetail, WorkspaceList
 from resolve.sessions.workspaces import NamedWorkspaces, default_task
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TASK_CHARACTERS)]
@@ -77,13 +77,12 @@ def workspace_routes(submissions: Submissions, issue_hosts: Collection[str]) -> 
     def place_of(repo: str) -> str:
         return submissions.roots.url(repo) if is_url(repo) else str(submissions.roots.folder(repo))
 
-    @router.get("")
-    def list_workspaces() -> ServedWorkspaceList:
+    @router.get("", response_model=ServedWorkspaceList)
+    def list_workspaces() -> WorkspaceList:
         allowed = [record for record in workspaces.all() if is_workspace_allowed(submissions.roots, record)]
-        rows = workspaces.listing(allowed).workspaces
-        return ServedWorkspaceList(workspaces=[ServedWorkspaceSummary(**dict(row)) for row in rows])
+        return workspaces.listing(allowed)
 
-    @router.post("", status_code=201)
+    @router.post("", status_code=201, response_model=ServedWorkspace)
     def create_workspace(new: NewWorkspace) -> WorkspaceDetail:
         if new.issue and new.issue_url:
             raise UsageError("There is both an `issue` and an `issue_url`", "Give one of them.")
@@ -94,9 +93,9 @@ def workspace_routes(submissions: Submissions, issue_hosts: Collection[str]) -> 
             issue = submissions.runs.backends.fetch_issue(new.issue_url, issue_hosts)
         return workspaces.show(workspaces.create(new.name, places, issue, settings))
 
-    @router.get("/{name}")
-    def get_workspace(workspace: Annotated[WorkspaceRecord, Depends(allowed_workspace)]) -> ServedWorkspace:
-        return ServedWorkspace(**dict(workspaces.show(workspace)))
+    @router.get("/{name}", response_model=ServedWorkspace)
+    def get_workspace(workspace: Annotated[WorkspaceRecord, Depends(allowed_workspace)]) -> WorkspaceDetail:
+        return workspaces.show(workspace)
 
     @router.get("/{name}/patch", response_class=Response, responses=text_response("text/x-diff"))
     def get_workspace_patch(
@@ -114,7 +113,7 @@ def workspace_routes(submissions: Submissions, issue_hosts: Collection[str]) -> 
 def _add_changing_routes(router: APIRouter, submissions: Submissions, allowed_workspace: object) -> None:
     workspaces = NamedWorkspaces(submissions.runs)
 
-    @router.patch("/{name}")
+    @router.patch("/{name}", response_model=ServedWorkspace)
     def configure_workspace(
         workspace: Annotated[WorkspaceRecord, allowed_workspace], change: SettingsChange
     ) -> WorkspaceDetail:
@@ -134,7 +133,7 @@ def _add_changing_routes(router: APIRouter, submissions: Submissions, allowed_wo
         task = message.task or default_task(workspace)
         return workspaces.sessions.send(workspaces.last_session(workspace), task, options, queue=True)
 
-    @router.post("/{name}/sessions", status_code=201)
+    @router.post("/{name}/sessions", status_code=201, response_model=ServedSession)
     def create_workspace_session(
         workspace: Annotated[WorkspaceRecord, allowed_workspace], new: NewWorkspaceSession
     ) -> SessionDetail:
