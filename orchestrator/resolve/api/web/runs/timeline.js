@@ -29,6 +29,7 @@ async function rowDetail(row) {
 }
 
 function rowButton(row) {
+  const rest = row.lines.join(" ").slice(0, 300);
   async function onclick() {
     const details = await Promise.all((row.parts ?? [row]).map(rowDetail));
     showDialog(`${row.who} at ${formatClock(row.time)}`, details);
@@ -39,7 +40,7 @@ function rowButton(row) {
     h("time", formatClock(row.time)),
     h("span.who.clip", { title: row.who }, row.who),
     h("span.mark", SYMBOLS[row.kind] ?? "•"),
-    h("span.text.grow.clip", row.text.slice(0, 300), " ", h("span.muted", row.lines.join(" ").slice(0, 300))),
+    h("span.text.grow.clip", row.text.slice(0, 300), rest && h("span.muted", ` · ${rest}`)),
     h("span.note", row.note),
   );
 }
