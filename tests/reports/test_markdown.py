@@ -101,3 +101,17 @@ def test_no_fence_is_longer_than_githubs_parser_can_count(render):
 def test_a_reader_sees_the_words_that_were_written(text, shown):
     for page in (prose(text), table(("",), [(prose(text),)])):
         assert "".join(token.markup + token.content + token.markup for token in inline_tokens(page)) == (shown or text)
+
+
+@pytest.mark.parametrize(
+    ("stored", "was_read"),
+    [
+        ({"evaluated": True}, True),
+        ({"evaluated": False, "reasons": ["Evaluator: Fine."]}, False),
+        ({"reasons": ["Evaluator: Fine."]}, True),  # as 0.1.0 stored them
+        ({"reasons": ["It passes."]}, False),
+    ],
+)
+def test_a_report_says_when_no_evaluator_read_the_diff(stored, was_read):
+    page = render_report(Result.model_validate({"run_id": "r", "status": "done", "verdict": "pass"} | stored))
+    assert ("No evaluator read the diff" not in page) == was_read

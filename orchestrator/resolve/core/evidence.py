@@ -1,6 +1,8 @@
 """What the gate found, and what it concludes."""
 
-from typing import Literal
+from typing import Any, Literal
+
+from pydantic import Field
 
 from resolve.core.enums import Kind, Proof, Verdict
 from resolve.core.record import Record
@@ -38,8 +40,16 @@ class CheckResult(Record):
     already_failing: tuple[str, ...]
 
 
+def _was_evaluated_in_0_1_0(fields: dict[str, Any]) -> bool:
+    """Fills in `evaluated` for what 0.1.0 stored, whose only trace of an evaluator is this fixed prefix."""
+    return any(reason.startswith("Evaluator: ") for reason in fields.get("reasons", ()))
+
+
 class GateSummary(Record):
-    """What the gate found. `changed_judges` are the changed test files. No model is ever shown `holdout_failed`."""
+    """What the gate found. `changed_judges` are the changed test files. No model is ever shown `holdout_failed`.
+
+    `evaluated` says whether an evaluator gave its verdict on the diff.
+    """
 
     proof: Proof = "none"
     kind: Kind | None = None
@@ -48,6 +58,7 @@ class GateSummary(Record):
     not_checked: tuple[str, ...] = ()
     changed_judges: tuple[str, ...] = ()
     holdout_failed: tuple[str, ...] = ()
+    evaluated: bool = Field(default_factory=_was_evaluated_in_0_1_0)
 
 
 class GateResult(GateSummary):

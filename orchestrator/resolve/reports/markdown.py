@@ -45,7 +45,7 @@ def verdict_blocks(result: Result) -> list[str]:
     outcome = f"**{result.verdict}**, {_PROOFS[result.proof]}" if result.verdict else f"**{result.status}**, no verdict"
     reasons = [*result.reasons, result.error] if result.error else result.reasons
     unchecked = list(result.not_checked)
-    if not any(reason.startswith("Evaluator: ") for reason in result.reasons):
+    if not result.evaluated:
         unchecked.append("No evaluator read the diff.")
     return [
         f"Verdict: {outcome}.",

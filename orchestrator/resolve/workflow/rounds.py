@@ -65,6 +65,7 @@ def outcome(run: Run, attempt: int) -> GateResult | None:
     if reason := blocked_reason(evaluator.ended):
         return _with_verdict(gate, "blocked", (reason, *gate.reasons))
     evaluation = EvaluatorVerdict.model_validate(evaluator.ended.result)
+    gate = gate.model_copy(update={"evaluated": True})
     reasons = tuple(f"Evaluator: {reason}" for reason in evaluation.reasons)
     if evaluation.verdict == "pass":
         return _with_verdict(gate, gate.verdict, gate.reasons + reasons)

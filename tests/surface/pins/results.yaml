@@ -37,6 +37,7 @@ Result:
     '[]': string
   holdout_failed:
     '[]': string
+  evaluated: boolean
   run_id: string | null
   status: '"queued" | "running" | "waiting" | "done" | "cancelled" | "interrupted" | "error"'
   phase: '"planning" | "editing" | "testing" | "reviewing" | null'
@@ -533,6 +534,7 @@ Event:
         '[]': string
       holdout_failed:
         '[]': string
+      evaluated: boolean
       checkpoint: string
       verdict: '"pass" | "answered" | "unverified" | "partial" | "fail" | "blocked"'
       feedback: string
@@ -582,6 +584,7 @@ Event:
       '[]': string
     holdout_failed:
       '[]': string
+    evaluated: boolean
     checkpoint: string
     verdict: '"pass" | "answered" | "unverified" | "partial" | "fail" | "blocked"'
     feedback: string
