@@ -17,7 +17,7 @@ from resolve.core.text import decode_escaped
 from resolve.languages.paths import is_manifest, is_runner_setting, is_test
 
 if TYPE_CHECKING:
-    from resolve.core.ports import Checkpoints
+    from resolve.core.ports import CheckpointReader
 
 MAX_SCANNED_BYTES = 256 << 10
 _MAX_FILE_BYTES = 8 << 20
@@ -65,7 +65,7 @@ _KEY_BODY = re.compile(r"(?<!\\)[A-Za-z0-9+/]{16,}=*")
 
 
 def secrets_in_checkpoint(
-    checkpoints: "Checkpoints", checkpoint: str, paths: Sequence[str] | None = None
+    checkpoints: "CheckpointReader", checkpoint: str, paths: Sequence[str] | None = None
 ) -> Iterator[Secret]:
     """Finds the secrets in its files, or in `paths`."""
     paths = checkpoints.paths(checkpoint) if paths is None else paths

@@ -55,14 +55,14 @@ async def _turn(journal, models):
     role = Role(name="solver", prompt="", tools=tuple(tools), access="read")
     try:
         turn = Turn(
-            journal=journal,
+            log=journal,
             role=role,
             conversation=journal.run.conversations["s"],
             models=models,
             tools=tools,
             workspace=None,
             checkpoints=None,
-            budget=Budget(journal.run),
+            budget=Budget(journal.run.options, lambda: journal.run.spend),
             supervisor=Supervisor(journal.run, None, None),
         )
         return await turn.take()

@@ -1,18 +1,20 @@
 """Enforces the limits on model calls, tokens and cost."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 from resolve.core.errors import OutOfBudget, ProviderError
-from resolve.core.run import Run
+from resolve.core.options import Options
+from resolve.core.result import Spend
 
 
 class Budget:
     """The one budget that all roles share. When it runs out, the run stops between steps and can be resumed."""
 
-    def __init__(self, run: Run) -> None:
-        self._run = run
+    def __init__(self, limits: Options, read_spend: Callable[[], Spend]) -> None:
+        self._limits = limits
+        self._read_spend = read_spend
         self._calls_in_flight = 0
         self._idle = asyncio.Event()
 
@@ -37,13 +39,13 @@ class Budget:
 
     def _reached_limit(self) -> tuple[str, str] | None:
         """Returns the amount and the flag of a limit that has been reached, if any."""
-        options, spend = self._run.options, self._run.spend
-        if spend.model_calls + self._calls_in_flight >= options.max_steps:
-            return f"{options.max_steps:,} model calls", "--max-steps"
-        if options.max_tokens and spend.input_tokens + spend.output_tokens >= options.max_tokens:
-            return f"{options.max_tokens:,} tokens", "--max-tokens"
-        if options.max_cost and spend.has_unpriced_calls:
+        limits, spend = self._limits, self._read_spend()
+        if spend.model_calls + self._calls_in_flight >= limits.max_steps:
+            return f"{limits.max_steps:,} model calls", "--max-steps"
+        if limits.max_tokens and spend.input_tokens + spend.output_tokens >= limits.max_tokens:
+            return f"{limits.max_tokens:,} tokens", "--max-tokens"
+        if limits.max_cost and spend.has_unpriced_calls:
             raise ProviderError("The model server counts no tokens, so --max-cost cannot be kept", "Run without it.")
-        if options.max_cost and (spend.cost_usd or 0) >= options.max_cost:
-            return f"${options.max_cost:g}", "--max-cost"
+        if limits.max_cost and (spend.cost_usd or 0) >= limits.max_cost:
+            return f"${limits.max_cost:g}", "--max-cost"
         return None

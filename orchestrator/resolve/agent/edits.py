@@ -5,7 +5,7 @@ import asyncio
 from resolve.core import events
 from resolve.core.changes import LeftOut, lost_among
 from resolve.core.conversation import Conversation
-from resolve.core.ports import Checkpoints, SandboxCopy
+from resolve.core.ports import CheckpointReader, SandboxCopy
 from resolve.core.sizes import MAX_FILE_BYTES, PATCH_QUOTA, format_size
 from resolve.core.text import join_names
 
@@ -17,7 +17,7 @@ _REMEDY = (
 
 
 async def snapshot_edits(
-    workspace: SandboxCopy, checkpoints: Checkpoints, conversation: Conversation, written: str | None = None
+    workspace: SandboxCopy, checkpoints: CheckpointReader, conversation: Conversation, written: str | None = None
 ) -> tuple[list[events.Event], str]:
     """Takes a checkpoint, and returns the events for what has changed since the conversation's last one.
 
@@ -42,7 +42,7 @@ def _left_out_warning(files: tuple[LeftOut, ...]) -> str:
     return f"\n[Left out of the patch: {join_names(unexpected)}{limits}{remedy}]"
 
 
-async def denial_events(checkpoints: Checkpoints, conversation: Conversation) -> list[events.Event]:
+async def denial_events(checkpoints: CheckpointReader, conversation: Conversation) -> list[events.Event]:
     """Returns the events that follow the user's denial of a step, or none if nothing was denied.
 
     They restore the files, drop the rest of the reply's calls, and tell the model why.
@@ -63,7 +63,7 @@ async def denial_events(checkpoints: Checkpoints, conversation: Conversation) ->
     return [*restored, *dropped, events.Message(speaker="user", text=text)]
 
 
-async def _checkpoint_events(checkpoints: Checkpoints, old: str, new: str, label: str = "") -> list[events.Event]:
+async def _checkpoint_events(checkpoints: CheckpointReader, old: str, new: str, label: str = "") -> list[events.Event]:
     changes = await asyncio.to_thread(checkpoints.changes, old, new)
     edits = (
         events.FileEdit(path=file.path, diff=diff, checkpoint=new, added=file.added, removed=file.removed)

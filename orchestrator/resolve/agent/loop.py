@@ -6,17 +6,16 @@ so a turn that was interrupted continues where it stopped.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from resolve.agent.budget import Budget
 from resolve.agent.model_call import ModelCaller
 from resolve.agent.supervisor import Supervisor
-from resolve.agent.tool_calls import ToolRunner, fetch_user_messages
+from resolve.agent.tool_calls import ToolRunner
 from resolve.agent.tool_specs import spec_of
 from resolve.core import events
 from resolve.core.conversation import Conversation
-from resolve.core.journal import Journal
-from resolve.core.ports import Checkpoints, Model, SandboxCopy
+from resolve.core.journal import TurnLog
+from resolve.core.ports import CheckpointReader, Model, SandboxCopy
 from resolve.core.role import Role
 from resolve.core.tool import AnyTool
 
@@ -27,34 +26,36 @@ _ASK_FOR_ANSWER = "Your reply was empty, or hit the output limit. Give a short a
 _REPETITION_WARNING = "You are repeating steps and getting the same results. Try another way, or end your turn."
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Turn:
     """One role's turn in a conversation.
 
-    `models` holds the role's model and then the fallback. With `may_just_reply`, a reply without a tool call ends a
-    turn that has changed nothing.
+    `models` holds the role's model and then the fallback. A reply without a tool call ends the turn only while its
+    files are at the checkpoint `may_reply_at`. Without a `supervisor`, nothing waits for approval.
     """
 
-    journal: Journal
+    log: TurnLog
     role: Role
     conversation: Conversation
     models: Sequence[Model]
     tools: Mapping[str, AnyTool]
     workspace: SandboxCopy
-    checkpoints: Checkpoints
+    checkpoints: CheckpointReader
     budget: Budget
-    supervisor: Supervisor
-    may_just_reply: bool = False
+    supervisor: Supervisor | None = None
+    may_reply_at: str | None = None
 
     async def take(self) -> events.TurnEnded:
         """Runs the turn to its end, and returns how it ended."""
         conversation = self.conversation
-        model_caller, tool_runner = self._make_model_caller(), self._make_tool_runner()
+        model_caller = ModelCaller(log=self.log, conversation=conversation, models=self.models, budget=self.budget)
+        tool_runner = self._make_tool_runner()
         while not conversation.ended:
-            self.supervisor.pause_if_due(conversation)
+            if self.supervisor:
+                self.supervisor.pause_if_due(conversation)
             if conversation.unanswered:
                 await tool_runner.run_next(model_caller.unmasked_calls)
-            elif messages := fetch_user_messages(self.journal, conversation):
+            elif messages := self.log.fetch_user_messages(conversation):
                 text = "\n\n".join(f"The user says: {message.text}" for message in messages)
                 self._record(events.Message(speaker="user", text=text, relays=messages[-1].seq))
             elif conversation.messages[-1].role == "assistant":
@@ -72,8 +73,7 @@ class Turn:
     def _handle_reply_without_calls(self) -> None:
         reply = self.conversation.last_reply
         assert reply
-        is_unchanged = self.conversation.checkpoint == self.journal.run.base
-        if self.may_just_reply and is_unchanged and reply.text.strip() and not reply.cut:
+        if self.conversation.checkpoint == self.may_reply_at and reply.text.strip() and not reply.cut:
             self._record(events.TurnEnded(ending="reply", result={"summary": reply.text.strip()}))
         elif self.conversation.replies_without_calls >= MAX_REPLIES_WITHOUT_CALLS:
             self._end_as_stuck(f"it called no tool in {MAX_REPLIES_WITHOUT_CALLS} replies")
@@ -86,21 +86,11 @@ class Turn:
         self._record(events.TurnEnded.stuck(f"The {self.role.name} is stuck: {reason}."))
 
     def _record(self, *new_events: events.Event) -> None:
-        self.journal.record(*new_events, role=self.role.name, conversation=self.conversation.id)
-
-    def _make_model_caller(self) -> ModelCaller:
-        on_delta = self.journal.on_delta
-        return ModelCaller(
-            conversation=self.conversation,
-            models=self.models,
-            budget=self.budget,
-            record=self._record,
-            on_delta=partial(on_delta, self.conversation.id) if on_delta else None,
-        )
+        self.log.record(*new_events, role=self.role.name, conversation=self.conversation.id)
 
     def _make_tool_runner(self) -> ToolRunner:
         return ToolRunner(
-            journal=self.journal,
+            log=self.log,
             role=self.role,
             conversation=self.conversation,
             tools=self.tools,

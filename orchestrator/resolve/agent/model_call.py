@@ -1,6 +1,7 @@
 """Gets a conversation's next reply from the model and records it, compacting the context when it is full."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 from resolve.agent import context
 from resolve.agent.budget import Budget
@@ -9,7 +10,8 @@ from resolve.agent.tool_calls import is_truncated
 from resolve.core import events
 from resolve.core.conversation import Conversation
 from resolve.core.errors import ContextFullError
-from resolve.core.messages import Call, ChatMessage, OnDelta, Reply, ToolSpec
+from resolve.core.journal import TurnLog
+from resolve.core.messages import Call, ChatMessage, Reply, ToolSpec
 from resolve.core.ports import Model
 
 _TOO_LONG_WARNING = (
@@ -22,25 +24,17 @@ _TRUNCATION_WARNING = (
 
 
 class ModelCaller:
-    """Makes the model calls of one turn, within the run's budget and the model's context window.
+    """Makes the model calls of one turn, within the budget and the model's context window.
 
     `unmasked_calls` holds the tool calls of the last reply as the model sent them, before secrets were masked.
     """
 
-    def __init__(
-        self,
-        *,
-        conversation: Conversation,
-        models: Sequence[Model],
-        budget: Budget,
-        record: Callable[..., None],
-        on_delta: OnDelta = None,
-    ) -> None:
+    def __init__(self, *, log: TurnLog, conversation: Conversation, models: Sequence[Model], budget: Budget) -> None:
         self._conversation = conversation
-        self._model = RetryingModel(models, lambda text: record(events.Note(text=text)))
+        self._record = partial(log.record, role=conversation.role, conversation=conversation.id)
+        self._on_delta = partial(log.on_delta, conversation.id) if log.on_delta else None
+        self._model = RetryingModel(models, lambda text: self._record(events.Note(text=text)))
         self._budget = budget
-        self._record = record
-        self._on_delta = on_delta
         self._view = context.ContextView(conversation)
         self._warnings: set[str] = set()
         self.unmasked_calls: dict[str, Call] = {}

@@ -17,7 +17,7 @@ from resolve.core.enums import Risk
 from resolve.core.errors import Waiting
 from resolve.core.globs import Glob, excluded_part
 from resolve.core.options import Action, ApprovalRule
-from resolve.core.ports import Checkpoints
+from resolve.core.ports import CheckpointComposer
 from resolve.core.run import Run
 from resolve.core.text import shorten
 from resolve.languages.shell import ShellCommand, parse_shell
@@ -45,7 +45,7 @@ def review_request(
 class Supervisor:
     """Applies a run's rules and its `--ask` level to each command and edit, and pauses its turns for approvals."""
 
-    def __init__(self, run: Run, checkpoints: Checkpoints, assess: Assess) -> None:
+    def __init__(self, run: Run, checkpoints: CheckpointComposer, assess: Assess) -> None:
         self._run, self._checkpoints, self._assess = run, checkpoints, assess
         self._working, self._is_pausing, self._all_paused = 0, False, asyncio.Event()
         self._rating_lock = threading.Lock()

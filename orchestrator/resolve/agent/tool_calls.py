@@ -1,28 +1,29 @@
 """Parses and runs a model's tool calls, and records their results."""
 
 import asyncio
+import json
+import string
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 
 from pydantic import ValidationError
-from pydantic_core import from_json
 
 from resolve.agent.edits import snapshot_edits
 from resolve.agent.supervisor import Forbidden, Supervisor
 from resolve.core import events
 from resolve.core.conversation import Conversation
-from resolve.core.errors import SandboxLostError, StoreDownError
-from resolve.core.journal import Journal
+from resolve.core.errors import SandboxLostError
+from resolve.core.journal import TurnLog
 from resolve.core.masking import MASK_LABEL
 from resolve.core.messages import Call
-from resolve.core.ports import Checkpoints, SandboxCopy
+from resolve.core.ports import CheckpointReader, SandboxCopy
 from resolve.core.record import Record
 from resolve.core.role import Role
 from resolve.core.tool import AnyTool, ToolError
 
 _MAX_SUBJECT_CHARACTERS = 500
 _MAX_VALIDATION_ERRORS = 5
+_WORD_CHARACTERS = string.ascii_letters + string.digits + "\\.+-"  # Those of JSON's numbers, constants and escapes.
 _TRUNCATED = "Your reply hit the output limit, so this call was not run. Send the work in smaller pieces."
 _HOLDS_MASK = (
     "This call was not run, because it holds a mask, which only stands for a secret. The real value is in the file. "
@@ -37,13 +38,13 @@ _INTERRUPTED_OUTSIDE = "This call was cut off, and its outcome is unknown. Find 
 class ToolRunner:
     """Answers the tool calls of one conversation. A mistake in a call goes back to the model as an error result."""
 
-    journal: Journal
+    log: TurnLog
     role: Role
     conversation: Conversation
     tools: Mapping[str, AnyTool]
     workspace: SandboxCopy
-    checkpoints: Checkpoints
-    supervisor: Supervisor
+    checkpoints: CheckpointReader
+    supervisor: Supervisor | None
 
     async def run_next(self, unmasked_calls: Mapping[str, Call]) -> None:
         """Runs the next unanswered call, or records that it needs approval first.
@@ -106,6 +107,8 @@ class ToolRunner:
             raise ToolError(f"{call.name} was not run. {_describe_errors(error)}.") from error
 
     def _approval_request(self, call: Call, tool: AnyTool, arguments: Record) -> events.ReviewRequest | None:
+        if not self.supervisor:
+            return None
         if tool.acts_outside:
             description = f"{tool.name} {arguments.model_dump_json()}"
             return self.supervisor.before_acting_outside(self.conversation, call.id, description)
@@ -133,7 +136,7 @@ class ToolRunner:
             raise ToolError("Not finished, because another call in that reply failed.")
         edits, _ = await self._collect_edits()  # A background process may have written since the last step.
         needs_approval = any(isinstance(event, events.ReviewRequest) for event in edits)
-        if needs_approval or (self.role.access == "write" and fetch_user_messages(self.journal, self.conversation)):
+        if needs_approval or (self.role.access == "write" and self.log.fetch_user_messages(self.conversation)):
             self._record(events.ToolResult(call_id=call.id, output=_NOT_OVER), *edits)
         else:
             ended = events.TurnEnded(ending=call.name, result=arguments.model_dump(mode="json"))
@@ -146,29 +149,30 @@ class ToolRunner:
         if self.role.access != "write":
             return [], ""
         edits, warning = await snapshot_edits(self.workspace, self.checkpoints, self.conversation, written)
-        if self.supervisor.is_watching and edits and isinstance(edits[0], events.Checkpoint):
+        if self.supervisor and self.supervisor.is_watching and edits and isinstance(edits[0], events.Checkpoint):
             checkpoint = edits[0].checkpoint
             if request := await asyncio.to_thread(self.supervisor.after_edit, self.conversation, checkpoint, command):
                 edits.append(request)
         return edits, warning
 
     def _record(self, *new_events: events.Event) -> None:
-        self.journal.record(*new_events, role=self.role.name, conversation=self.conversation.id)
-
-
-def fetch_user_messages(journal: Journal, conversation: Conversation) -> list[events.UserMessage]:
-    """Drains the run's inbox, and returns the user's messages that the conversation has not been given yet."""
-    with suppress(StoreDownError):
-        journal.drain_inbox()
-    return [message for message in journal.run.said if message.seq > conversation.last_relayed]
+        self.log.record(*new_events, role=self.role.name, conversation=self.conversation.id)
 
 
 def is_truncated(call: Call) -> bool:
-    """Tells whether a call's JSON ends early. Some servers report a normal end although their limit cut the reply."""
-    try:
-        from_json(call.arguments.strip() or "{}")
-    except ValueError as error:
-        return str(error).startswith("EOF")  # The parser gives the kind of error in no other way.
+    """Tells whether a call's JSON ends early. Some servers report a normal end although their limit cut the reply.
+
+    It does if the parser gets to its end and wants more, once half a word is dropped and an open string is closed.
+    """
+    text = call.arguments.strip().rstrip(_WORD_CHARACTERS)
+    for candidate in (text, text + '"') if text else ():
+        try:
+            json.loads(candidate)
+        except (ValueError, RecursionError) as error:
+            if isinstance(error, json.JSONDecodeError) and error.pos == len(candidate):
+                return True
+        else:
+            break
     return False
 
 

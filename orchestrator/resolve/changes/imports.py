@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from resolve.core.files import read_texts
-from resolve.core.ports import Checkpoints
+from resolve.core.ports import CheckpointReader
 from resolve.languages.syntax import Syntax
 
 _MAX_FILES_WITHOUT_SEARCH = 100  # reading so many costs less than searching them
@@ -15,7 +15,7 @@ _BATCH_SIZE = 2000
 class ImportGraph:
     """The part of one language's import graph that was asked for. No file is parsed twice, nor a word searched for."""
 
-    def __init__(self, checkpoints: Checkpoints, syntax: Syntax) -> None:
+    def __init__(self, checkpoints: CheckpointReader, syntax: Syntax) -> None:
         self.syntax = syntax
         self._checkpoints, self._checkpoint = checkpoints, syntax.files.checkpoint
         self._unread = {path for path in syntax.files.paths if path.endswith(syntax.endings)}

@@ -1,6 +1,5 @@
 """Gets the answer to one question, with the loop that every role uses. The loop's events are not stored."""
 
-import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -9,7 +8,6 @@ from typing import Self
 
 from resolve.agent.budget import Budget
 from resolve.agent.loop import Turn
-from resolve.agent.supervisor import Supervisor
 from resolve.chat.briefs import final_brief
 from resolve.chat.records import ChatStep
 from resolve.chat.tools import ChatTools
@@ -19,16 +17,19 @@ from resolve.config.secrets import known_secrets
 from resolve.core import events
 from resolve.core.changes import Snapshot
 from resolve.core.concurrency import in_daemon_thread
+from resolve.core.conversation import Conversation
 from resolve.core.errors import OutOfBudget, ProviderError, ResolveError, SandboxLostError
-from resolve.core.journal import Journal
-from resolve.core.masking import Secret
+from resolve.core.journal import OnConversationDelta
+from resolve.core.masking import Masker, Secret
 from resolve.core.options import Options
 from resolve.core.output import Output
 from resolve.core.ports import KEEP_BYTES, Model, Progress, Sandbox, Sandboxes
-from resolve.core.result import Result, Spend
+from resolve.core.result import Spend
 from resolve.core.role import Role
+from resolve.core.run import add_usage
 from resolve.core.text import shorten
 from resolve.core.tool import AnyTool
+from resolve.runs.scratch_sandbox import ShieldedStart
 from resolve.runs.store import Runs
 from resolve.tools.registry import TOOLS
 
@@ -73,15 +74,12 @@ async def answer_question(
     `key` is a locked work folder, which labels the sandbox. `on_steps` is given the tool calls and the cost so far.
     """
     role, files = dependencies.role, tools.files
-    # The loop reads its limits and its base from a run, so it is given one that exists only in memory.
-    started = events.RunStarted(task="", repo="", options=options.model_copy(update={"max_steps": MAX_STEPS - 1}))
-    journal = Journal.begin(_StepLog(on_steps), key, started, lambda event: _report(event, progress), tools.masker)
-    journal.record(events.Prepared(base=files.checkpoint, prefix="", commit=None, image="", left_out=()))
-    run = journal.run
+    log = _ChatLog(tools.masker, on_steps, progress)
     copy = _ReadOnlyCopy(dependencies.sandboxes, tools.copy, key, files.checkpoint, progress)
 
-    async def take_turn(name: str, text: str, offered: Mapping[str, AnyTool]) -> str | None:
-        journal.record(
+    async def take_turn(name: str, text: str, offered: Mapping[str, AnyTool], max_steps: int) -> str | None:
+        log.conversations[name] = Conversation(name, role.name)
+        log.record(
             events.TurnStarted(job=name, checkpoint=files.checkpoint),
             events.Message(speaker="system", text=role.prompt),
             events.Message(speaker="user", text=text),
@@ -89,16 +87,15 @@ async def answer_question(
             conversation=name,
         )
         turn = Turn(
-            journal=journal,
+            log=log,
             role=role,
-            conversation=run.conversations[name],
+            conversation=log.conversations[name],
             models=dependencies.models,
             tools=offered,
             workspace=copy,
             checkpoints=files.checkpoints,
-            budget=Budget(run),
-            supervisor=Supervisor(run, files.checkpoints, lambda *_: ()),
-            may_just_reply=True,
+            budget=Budget(options.model_copy(update={"max_steps": max_steps}), lambda: log.spend),
+            may_reply_at=files.checkpoint,
         )
         with suppress(OutOfBudget):
             ended = await turn.take()
@@ -106,13 +103,12 @@ async def answer_question(
         return None
 
     try:
-        if answer := await take_turn("reading", brief, tools.select(_tool_names(role, options))):
+        if answer := await take_turn("reading", brief, tools.select(_tool_names(role, options)), MAX_STEPS - 1):
             return answer
-        journal.record(events.Resumed(options=options.model_copy(update={"max_steps": run.spend.model_calls + 1})))
-        answer = await take_turn("answering", final_brief(run.conversations["reading"]), {})
+        answer = await take_turn("answering", final_brief(log.conversations["reading"]), {}, log.spend.model_calls + 1)
     finally:
         await copy.close()
-    last_reply = run.conversations["answering"].last_reply
+    last_reply = log.conversations["answering"].last_reply
     if not last_reply:
         raise ProviderError("The budget ran out before there was an answer", "Raise `max_cost` or `max_tokens`.")
     answer = answer or last_reply.text.strip()
@@ -129,35 +125,39 @@ def _tool_names(role: Role, options: Options) -> set[str]:
     return names - set(options.tools_off)
 
 
-def _report(event: events.Event, progress: Progress) -> None:
-    if isinstance(event, events.ToolCall):
-        progress(f"{event.tool} {event.subject}")
-    elif isinstance(event, events.Note):
-        progress(event.text)
-
-
 @dataclass
-class _StepLog:
-    """An `EventLog` that keeps only the tool calls and the cost."""
+class _ChatLog:
+    """A `TurnLog` in memory, which passes on only the tool calls and the cost."""
 
+    masker: Masker
     on_steps: OnSteps
+    progress: Progress
+    on_delta: OnConversationDelta | None = None
+    conversations: dict[str, Conversation] = field(default_factory=dict)
+    spend: Spend = field(default_factory=Spend)
     _steps: tuple[ChatStep, ...] = ()
     _calls: dict[str, tuple[str, str]] = field(default_factory=dict)  # The tool and the subject, by the call's id.
 
-    def append(self, new_events: Sequence[events.Event], result: Result) -> None:
-        for event in new_events:
+    def record(self, *new_events: events.Event, role: str, conversation: str) -> None:
+        for event in map(self.masker.masked, new_events):
+            self.conversations[conversation].apply(event)
             if isinstance(event, events.Message):
                 self._calls |= {call.id: (call.name[:100], "") for call in event.calls}
             elif isinstance(event, events.ToolCall):
                 self._calls[event.call_id] = event.tool, event.subject
+                self.progress(f"{event.tool} {event.subject}")
             elif isinstance(event, events.Answer):
                 tool, subject = self._calls[event.call_id]
                 output = shorten(event.output, _MAX_STORED_OUTPUT_CHARACTERS)
                 self._steps += (ChatStep(tool=tool, subject=subject, output=output, is_error=event.is_error),)
+            elif isinstance(event, events.Usage):
+                self.spend = add_usage(self.spend, event)
+            elif isinstance(event, events.Note):
+                self.progress(event.text)
         if any(isinstance(event, events.Answer | events.Usage) for event in new_events):
-            self.on_steps(self._steps, result.usage)
+            self.on_steps(self._steps, self.spend)
 
-    def posted(self, run_id: str, after: int) -> list[events.Event]:
+    def fetch_user_messages(self, conversation: Conversation) -> list[events.UserMessage]:
         return []
 
 
@@ -170,15 +170,15 @@ class _ReadOnlyCopy:
     key: str
     base: str
     progress: Progress
-    _starting: "asyncio.Future[Sandbox] | None" = None
+    _sandbox: ShieldedStart[Sandbox] | None = None
 
     async def run(
         self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES, quick: bool = False
     ) -> Output:
-        if not self._starting:
+        if not self._sandbox:  # The image is prepared outside the shield, so that Ctrl-C never waits for a build.
             image = await in_daemon_thread(lambda: self.sandboxes.prepare(None, self.progress))
-            self._starting = asyncio.ensure_future(self.sandboxes.start(image, self.folder, self.key, "chat", False))
-        sandbox = await asyncio.shield(self._starting)  # An abandoned start would leave its container behind.
+            self._sandbox = ShieldedStart(lambda: self.sandboxes.start(image, self.folder, self.key, "chat", False))
+        sandbox = await self._sandbox.get()
         try:
             return await sandbox.run(script, timeout, stdin=stdin, keep=keep, quick=quick)
         except SandboxLostError:
@@ -189,8 +189,7 @@ class _ReadOnlyCopy:
         return Snapshot(self.base)
 
     async def close(self) -> None:
-        starting, self._starting = self._starting, None
-        if starting:
+        sandbox, self._sandbox = self._sandbox, None
+        if sandbox:
             with suppress(ResolveError, OSError):
-                sandbox = await starting
                 await sandbox.close()

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from resolve.core.journal import Journal
-from resolve.core.ports import Checkpoints
+from resolve.core.ports import CheckpointReader
 from resolve.core.role import Role
 from resolve.core.tool import AnyTool
 
@@ -14,7 +14,7 @@ class Extension:
     It adds nothing until a method is overridden. It reports its failures as notes, and does not raise them.
     """
 
-    async def start(self, journal: Journal, checkpoints: Checkpoints) -> None:
+    async def start(self, journal: Journal, checkpoints: CheckpointReader) -> None:
         """Starts the extension. This is called once the run has its base, and before any other method."""
 
     async def ready(self, role: Role) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from resolve.core.encoding import decode
-from resolve.core.ports import Checkpoints
+from resolve.core.ports import CheckpointReader
 
 _MAX_PARSED_BYTES = 1 << 20
 
@@ -12,7 +12,7 @@ _MAX_PARSED_BYTES = 1 << 20
 class Files:
     """The files of one checkpoint. Each is read at most once."""
 
-    def __init__(self, checkpoints: Checkpoints, checkpoint: str) -> None:
+    def __init__(self, checkpoints: CheckpointReader, checkpoint: str) -> None:
         self.checkpoint, self._checkpoints = checkpoint, checkpoints
         self._read: dict[str, bytes] = {}
 
@@ -38,7 +38,7 @@ class Files:
         return decoded.text.replace("\r\n", "\n") if decoded else ""
 
 
-def read_texts(checkpoints: Checkpoints, files: Sequence[tuple[str, str]]) -> list[str | None]:
+def read_texts(checkpoints: CheckpointReader, files: Sequence[tuple[str, str]]) -> list[str | None]:
     """Reads many files at once, each given as a checkpoint and a path.
 
     Gives None for one that is not there, or too large to be worth parsing.

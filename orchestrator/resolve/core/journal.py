@@ -1,12 +1,14 @@
 """Provides the one way to change a run: record events, which folds them, stores them and notifies observers."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Protocol
 
-from resolve.core.errors import StorageError, UsageError
-from resolve.core.events import Event, RunStarted
+from resolve.core.conversation import Conversation
+from resolve.core.errors import StorageError, StoreDownError, UsageError
+from resolve.core.events import Event, RunStarted, UserMessage
 from resolve.core.masking import MASK, Masker
 from resolve.core.messages import TextDelta
 from resolve.core.run import Run
@@ -24,6 +26,18 @@ class Observer(Protocol):
 
     def close(self, run: Run) -> list[str]:
         """Finishes up once this process's part of the run is over, and returns any warnings. It may block."""
+
+
+class TurnLog(Protocol):
+    """What a turn needs of a run's `Journal`, or of a chat's log."""
+
+    on_delta: OnConversationDelta | None
+
+    def record(self, *events: Event, role: str, conversation: str) -> None:
+        """Masks the events and applies them to the conversation, from which every request to a model is built."""
+
+    def fetch_user_messages(self, conversation: Conversation) -> list[UserMessage]:
+        """Returns the user's messages that the conversation has not been given yet."""
 
 
 @dataclass
@@ -83,6 +97,12 @@ class Journal:
     def drain_inbox(self) -> None:
         """Records the events that other processes have left for the run."""
         self.record(*self.store.posted(self.run.id, self.run.last_post))
+
+    def fetch_user_messages(self, conversation: Conversation) -> list[UserMessage]:
+        """Drains the inbox, and returns the user's messages that the conversation has not been given yet."""
+        with suppress(StoreDownError):
+            self.drain_inbox()
+        return [message for message in self.run.said if message.seq > conversation.last_relayed]
 
     def _publish(self, events: Sequence[Event]) -> None:
         try:

@@ -6,13 +6,12 @@ Methods that are not `async` may block.
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from resolve.core.changes import FileChange, LeftOut, Snapshot
 from resolve.core.delivery import FindImports, UncommittedWork
 from resolve.core.enums import Access
 from resolve.core.environment import Dockerfile, Environment, LoginAccess, StaleDependencies
-from resolve.core.events import Prepared
 from resolve.core.learning import ProjectIdentity
 from resolve.core.messages import ChatMessage, OnDelta, Reply, ToolSpec
 from resolve.core.output import MAX_OUTPUT_CHARACTERS, Output
@@ -254,6 +253,14 @@ class Checkpoints(CheckpointComposer, CheckpointTransfer, Protocol):
     """The whole store of one run's checkpoints."""
 
 
+class BranchStart(NamedTuple):
+    """What a new branch builds on: the patch's `base`, its `prefix` in the repository, and the parent `commit`."""
+
+    base: str
+    prefix: str
+    commit: str | None
+
+
 class UserRepository(Protocol):
     """The folder that a run was asked about, and the repository around it."""
 
@@ -268,7 +275,7 @@ class UserRepository(Protocol):
         """Raises a `UsageError` if `commit` could not create that branch."""
 
     def commit(
-        self, branch: str, start: Prepared, checkpoint: str, message: str, find_imports: FindImports
+        self, branch: str, start: BranchStart, checkpoint: str, message: str, find_imports: FindImports
     ) -> UncommittedWork:
         """Commits the change from the base to `checkpoint` to a new branch, with the uncommitted work that it needs."""
 

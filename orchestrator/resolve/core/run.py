@@ -90,13 +90,7 @@ class Run:
         self._apply_to_supervision(event)
         match event:
             case events.Usage():
-                self.spend = Spend(
-                    model_calls=self.spend.model_calls + 1,
-                    input_tokens=self.spend.input_tokens + event.input_tokens,
-                    cached_tokens=self.spend.cached_tokens + event.cached_tokens,
-                    output_tokens=self.spend.output_tokens + event.output_tokens,
-                    cost_usd=_total_cost(self.spend, event.cost_usd),
-                )
+                self.spend = add_usage(self.spend, event)
             case events.Prepared():
                 self.check_runs.clear()  # Results from another environment cannot be compared.
             case events.CheckRun():
@@ -351,6 +345,13 @@ def _without_edits(requests: Iterable[events.ReviewRequest], checkpoint: str) ->
     return next((request.before for request in requests if request.checkpoint == checkpoint), checkpoint)
 
 
-def _total_cost(spend: Spend, cost: float | None) -> float | None:
-    """Adds a call's cost to the total, which is known only if the cost of every call is."""
-    return None if cost is None or spend.has_unpriced_calls else round((spend.cost_usd or 0) + cost, 10)
+def add_usage(spend: Spend, usage: events.Usage) -> Spend:
+    """Returns the spend after one more call. The total cost is known only if that of every call is."""
+    cost = usage.cost_usd
+    return Spend(
+        model_calls=spend.model_calls + 1,
+        input_tokens=spend.input_tokens + usage.input_tokens,
+        cached_tokens=spend.cached_tokens + usage.cached_tokens,
+        output_tokens=spend.output_tokens + usage.output_tokens,
+        cost_usd=None if cost is None or spend.has_unpriced_calls else round((spend.cost_usd or 0) + cost, 10),
+    )

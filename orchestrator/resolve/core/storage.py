@@ -57,7 +57,7 @@ class EventStore(EventLog, Protocol):
 
     def totals(self) -> list[UsageTotal]: ...
 
-    def post(self, run_id: str, event: Event, /) -> int:
+    def post(self, run_id: str, event: Event) -> int:
         """Puts an event in the run's inbox, for its owner to record, and returns the event's number."""
 
     def mark_corrupt(self, run_id: str, why: str) -> None:
@@ -96,12 +96,12 @@ class RecordStore(Protocol):
 
 
 class Locks(Protocol):
-    """Ensures that at most one live process owns a run. Only its owner writes to it."""
+    """Ensures that at most one live process owns a key, such as a run's id. Only the owner writes to what it names."""
 
-    def lock(self, run_id: str, timeout: float = 2) -> AbstractContextManager[Callable[[], bool]]:
+    def lock(self, key: str, timeout: float = 2) -> AbstractContextManager[Callable[[], bool]]:
         """Takes the lock, and yields a test of whether it is still held. Raises `BusyError` after `timeout` seconds."""
 
-    def is_live(self, run_id: str) -> bool:
+    def is_live(self, key: str) -> bool:
         """Tells whether a live process holds the lock."""
 
 

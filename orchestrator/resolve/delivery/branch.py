@@ -3,9 +3,8 @@
 from collections.abc import Callable, Collection
 from functools import cache
 
-from resolve.core.events import Prepared
 from resolve.core.files import Files
-from resolve.core.ports import Checkpoints, UserRepository
+from resolve.core.ports import BranchStart, CheckpointReader, UserRepository
 from resolve.core.text import join_names
 from resolve.languages.registry import syntax_of
 
@@ -13,7 +12,12 @@ _MAX_NAMED_FILES = 50
 
 
 def commit_to_branch(
-    user_repository: UserRepository, checkpoints: Checkpoints, branch: str, start: Prepared, head: str, message: str
+    user_repository: UserRepository,
+    checkpoints: CheckpointReader,
+    branch: str,
+    start: BranchStart,
+    head: str,
+    message: str,
 ) -> list[str]:
     """Commits the patch to a new branch, and returns the warnings for the user."""
     files = Files(checkpoints, head)

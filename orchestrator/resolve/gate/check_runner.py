@@ -12,7 +12,7 @@ from resolve.core.evidence import Origin, Tree
 from resolve.core.journal import Journal
 from resolve.core.masking import MASK_LABEL
 from resolve.core.output import Output
-from resolve.core.ports import Checkpoints, SandboxCopies, SandboxCopy
+from resolve.core.ports import CheckpointReader, SandboxCopies, SandboxCopy
 from resolve.core.report import Report
 from resolve.gate.probe import install_probe, run_check
 from resolve.languages.paths import is_check_setting
@@ -43,7 +43,7 @@ TreeResults = dict[str, events.CheckRun]
 class CheckRunner:
     """Runs checks, and records each run in the journal. A run that the journal has is not repeated."""
 
-    def __init__(self, journal: Journal, copies: SandboxCopies, checkpoints: Checkpoints) -> None:
+    def __init__(self, journal: Journal, copies: SandboxCopies, checkpoints: CheckpointReader) -> None:
         self._journal, self._run = journal, journal.run
         self._copies, self._checkpoints = copies, checkpoints
         self._tasks: dict[tuple[str, CheckGroup, int], asyncio.Task[None]] = {}

@@ -15,7 +15,7 @@ from resolve.core import events
 from resolve.core.evidence import GateResult
 from resolve.core.files import Files
 from resolve.core.journal import Journal
-from resolve.core.ports import Checkpoints, SandboxCopies
+from resolve.core.ports import CheckpointComposer, SandboxCopies
 from resolve.core.text import join_names
 from resolve.gate import suites
 from resolve.gate.check_runner import Check, CheckGroup, CheckRunner, TreeResults
@@ -45,7 +45,7 @@ class _FourTrees:
 class Gate:
     """Verifies the patches of one run against its base. `warnings` say what was already wrong on the base."""
 
-    def __init__(self, journal: Journal, copies: SandboxCopies, checkpoints: Checkpoints) -> None:
+    def __init__(self, journal: Journal, copies: SandboxCopies, checkpoints: CheckpointComposer) -> None:
         self._journal, self._run, self._options = journal, journal.run, journal.run.options
         self._copies, self._checkpoints = copies, checkpoints
         self._runner = CheckRunner(journal, copies, checkpoints)

@@ -12,7 +12,7 @@ from resolve.core.errors import UsageError
 from resolve.core.events import CheckRun
 from resolve.core.evidence import Tree
 from resolve.core.files import Files
-from resolve.core.ports import Checkpoints
+from resolve.core.ports import CheckpointComposer
 from resolve.gate.check_runner import CheckGroup, CheckRunner, TreeResults
 from resolve.gate.comparison import align_ids, is_green, own_name
 from resolve.gate.test_files.called_scripts import CalledScripts
@@ -22,7 +22,7 @@ _WORD = re.compile(r"\w+")
 
 
 class Holdout:
-    def __init__(self, runner: CheckRunner, checkpoints: Checkpoints, base: Files, hidden: Files) -> None:
+    def __init__(self, runner: CheckRunner, checkpoints: CheckpointComposer, base: Files, hidden: Files) -> None:
         self._runner, self._checkpoints, self._base, self._hidden = runner, checkpoints, base, hidden
         self._groups: list[CheckGroup] = []
         self._before: TreeResults = {}

@@ -12,7 +12,7 @@ from resolve.core.extension import Extension
 from resolve.core.journal import Journal
 from resolve.core.learning import PERSON, Learning, ProjectIdentity
 from resolve.core.output import MAX_OUTPUT_CHARACTERS
-from resolve.core.ports import Checkpoints, Shell
+from resolve.core.ports import CheckpointReader, Shell
 from resolve.core.record import Record
 from resolve.core.role import Role
 from resolve.core.run import Run
@@ -38,7 +38,7 @@ class SkillsExtension(Extension):
         self._prompt = ""
         self._files: Mapping[str, bytes] = {}
 
-    async def start(self, journal: Journal, checkpoints: Checkpoints) -> None:
+    async def start(self, journal: Journal, checkpoints: CheckpointReader) -> None:
         problems = await asyncio.to_thread(self._load, journal.run, checkpoints)
         warnings = problems[:_MAX_WARNINGS]
         if len(problems) > _MAX_WARNINGS:
@@ -51,7 +51,7 @@ class SkillsExtension(Extension):
     def files(self, role: str) -> Mapping[str, bytes]:
         return self._files
 
-    def _load(self, run: Run, checkpoints: Checkpoints) -> list[str]:
+    def _load(self, run: Run, checkpoints: CheckpointReader) -> list[str]:
         """Loads the skills, and returns the problems that it met."""
         found = self._find(sources_in(checkpoints, run.base))
         self._prompt = prompts.skills_prompt(list(found.skills.values()), run.start.task)
@@ -65,7 +65,7 @@ class MemoryExtension(Extension):
     def __init__(self) -> None:
         self._text = ""
 
-    async def start(self, journal: Journal, checkpoints: Checkpoints) -> None:
+    async def start(self, journal: Journal, checkpoints: CheckpointReader) -> None:
         try:
             self._text = read_memory().strip()
         except UsageError as error:
@@ -110,7 +110,7 @@ class LearningsExtension(Extension):
         self._project = ProjectIdentity(place="")
         self._earlier: list[Learning] = []
 
-    async def start(self, journal: Journal, checkpoints: Checkpoints) -> None:
+    async def start(self, journal: Journal, checkpoints: CheckpointReader) -> None:
         run = journal.run
         self._run_id, self._project = run.id, project_in(run) or self._project
         try:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from resolve.config.paths import bundled, config_folder
-from resolve.core.ports import Checkpoints
+from resolve.core.ports import CheckpointReader
 from resolve.core.text import decode_escaped
 from resolve.knowledge.skills import MAX_DEPTH, MAX_FILE_BYTES, Catalogue, SkillSource, is_skill_file, load_skills
 
@@ -34,7 +34,7 @@ def find_skills(in_repository: Sequence[SkillSource], open_folder: Callable[[Pat
     return catalogue
 
 
-def sources_in(checkpoints: Checkpoints, checkpoint: str) -> list[SkillSource]:
+def sources_in(checkpoints: CheckpointReader, checkpoint: str) -> list[SkillSource]:
     """Returns a checkpoint's skill folders, and its other folders that links in them lead to."""
     paths = checkpoints.paths(checkpoint)
     links = [path for path in paths if path in REPOSITORY_FOLDERS or posixpath.dirname(path) in REPOSITORY_FOLDERS]
@@ -57,7 +57,7 @@ def sources_in(checkpoints: Checkpoints, checkpoint: str) -> list[SkillSource]:
 class _CheckpointFolder:
     """The folder `name` of a checkpoint, as a `SkillSource`. `paths` are all of the checkpoint's."""
 
-    def __init__(self, checkpoints: Checkpoints, checkpoint: str, name: str, paths: Sequence[str]) -> None:
+    def __init__(self, checkpoints: CheckpointReader, checkpoint: str, name: str, paths: Sequence[str]) -> None:
         self.name = name
         self._checkpoints = checkpoints
         self._checkpoint = checkpoint

@@ -12,7 +12,7 @@ from resolve.changes.public_names import breaking_changes
 from resolve.core.changes import FileChange
 from resolve.core.files import Files, read_texts
 from resolve.core.globs import Glob, excluded_part
-from resolve.core.ports import Checkpoints
+from resolve.core.ports import CheckpointReader
 from resolve.core.text import pluralize
 from resolve.languages.paths import is_manifest, is_runner_setting, is_test
 from resolve.languages.registry import syntax_of
@@ -39,7 +39,7 @@ class RiskAnalyzer:
     It remembers what it has read of the base, so keep it from step to step.
     """
 
-    def __init__(self, checkpoints: Checkpoints, base: str, core: Sequence[str] = ()) -> None:
+    def __init__(self, checkpoints: CheckpointReader, base: str, core: Sequence[str] = ()) -> None:
         self._checkpoints, self._base = checkpoints, Files(checkpoints, base)
         self._core = [Glob(pattern.rstrip("/")) for pattern in core]
         self._graphs: dict[type[Syntax], ImportGraph] = {}

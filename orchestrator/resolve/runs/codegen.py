@@ -126,7 +126,8 @@ class Codegen:
 
     async def _request_draft(self, model: Model, role: Role, question: str, answer: str) -> DetectorDraft | None:
         brief = f"Question: {question}\n\nAnswer: {shorten(answer, 4000)}"
-        async with Budget(self.journal.run).calling(), asyncio.timeout(_MAX_WRITING_SECONDS):
+        run = self.journal.run
+        async with Budget(run.options, lambda: run.spend).calling(), asyncio.timeout(_MAX_WRITING_SECONDS):
             self.progress("Asking whether a program could answer such questions")
             messages = [ChatMessage("system", role.prompt), ChatMessage("user", brief)]
             reply = await model.reply(messages, [spec_of(_SUBMIT)])

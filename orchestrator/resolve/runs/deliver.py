@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from resolve.core import events
 from resolve.core.errors import ConflictError
-from resolve.core.ports import UserRepository
+from resolve.core.ports import BranchStart, UserRepository
 from resolve.core.run import Run
 from resolve.delivery.branch import commit_to_branch
 from resolve.delivery.commit_message import commit_message
@@ -52,7 +52,8 @@ def deliver(
     if delivery.branch:
         message = commit_message(result.task, result.summary, run.id)
         checkpoints = runs.checkpoints(store or run.id)
-        warnings = commit_to_branch(user_repository, checkpoints, delivery.branch, prepared, run.head, message)
+        start = BranchStart(prepared.base, prepared.prefix, prepared.commit)
+        warnings = commit_to_branch(user_repository, checkpoints, delivery.branch, start, run.head, message)
         yield Delivered(warnings, branch=delivery.branch)
 
 

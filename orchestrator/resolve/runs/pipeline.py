@@ -196,7 +196,7 @@ class RunPipeline:
             workspaces=copies,
             checkpoints=dependencies.checkpoints,
             gate=gate,
-            budget=Budget(run),
+            budget=Budget(run.options, lambda: run.spend),
             supervisor=Supervisor(run, dependencies.checkpoints, assess),
             assess=assess,
             extensions=dependencies.extensions,

@@ -8,7 +8,7 @@ from resolve.core.concurrency import in_daemon_thread
 from resolve.core.errors import UsageError
 from resolve.core.masking import Secret
 from resolve.core.options import Options
-from resolve.core.ports import Checkpoints, UserRepository
+from resolve.core.ports import CheckpointReader, Checkpoints, UserRepository
 from resolve.core.run import Run
 from resolve.core.submission import Upload
 from resolve.core.text import join_names
@@ -115,6 +115,6 @@ def _propose_users_change(
     return events.PatchProposed(checkpoint=head, files=files, left_out=change.left_out)
 
 
-def _find_secrets(checkpoints: Checkpoints, base: str, change: str) -> list[Secret]:
+def _find_secrets(checkpoints: CheckpointReader, base: str, change: str) -> list[Secret]:
     changed = checkpoints.differing(base, change) if change != base else []
     return [*secrets_in_checkpoint(checkpoints, base), *secrets_in_checkpoint(checkpoints, change, changed)]

@@ -15,7 +15,7 @@ from resolve.core.environment import Environment, StaleDependencies
 from resolve.core.errors import SandboxError, SandboxLostError
 from resolve.core.extension import Extension
 from resolve.core.output import Output
-from resolve.core.ports import KEEP_BYTES, Checkpoints, Sandbox, Sandboxes, WorkTree
+from resolve.core.ports import KEEP_BYTES, CheckpointTransfer, Sandbox, Sandboxes, WorkTree
 from resolve.environments.builder import EnvironmentBuilder
 from resolve.filesystem import remove_folder
 from resolve.runs.scratch_sandbox import ShieldedStart
@@ -117,7 +117,7 @@ class RunSandboxCopies:
         self,
         run_id: str,
         trees: Path,
-        checkpoints: Checkpoints,
+        checkpoints: CheckpointTransfer,
         sandboxes: Sandboxes,
         environments: EnvironmentBuilder,
         extensions: Sequence[Extension],

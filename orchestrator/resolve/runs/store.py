@@ -18,7 +18,7 @@ from resolve.core.listing import RunFilter
 from resolve.core.masking import Masker
 from resolve.core.messages import as_chat_json
 from resolve.core.options import Options
-from resolve.core.ports import Checkpoints, Model, UserRepository
+from resolve.core.ports import CheckpointReader, Checkpoints, Model, UserRepository
 from resolve.core.result import Result
 from resolve.core.role_table import ROLES
 from resolve.core.run import Run
@@ -41,7 +41,9 @@ def new_run_id() -> str:
     return secrets.token_hex(6)
 
 
-def risk_assessor(run: Run, checkpoints: Checkpoints) -> Callable[[str, str, Collection[str]], tuple[FileChange, ...]]:
+def risk_assessor(
+    run: Run, checkpoints: CheckpointReader
+) -> Callable[[str, str, Collection[str]], tuple[FileChange, ...]]:
     """Returns a function that lists the files that differ between two checkpoints, each with its risk.
 
     The analyzer is made on first use, because the run may have no base yet, and a listing needs none.

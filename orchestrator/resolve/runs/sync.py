@@ -10,7 +10,7 @@ from pathlib import Path
 
 from resolve.config.home import Home
 from resolve.core import events
-from resolve.core.ports import Checkpoints
+from resolve.core.ports import CheckpointTransfer
 from resolve.core.storage import BlobStore
 
 PATCH = "patch"
@@ -22,7 +22,7 @@ _MARKERS_FOLDER = "parcels"  # In a work folder, it has an empty file for each c
 class CheckpointSync:
     """Uploads and downloads checkpoints as packs. `open_checkpoints` opens those of a work folder."""
 
-    def __init__(self, blobs: BlobStore, home: Home, open_checkpoints: Callable[[Path], Checkpoints]) -> None:
+    def __init__(self, blobs: BlobStore, home: Home, open_checkpoints: Callable[[Path], CheckpointTransfer]) -> None:
         self.blobs = blobs
         self._home = home
         self._open_checkpoints = open_checkpoints

@@ -11,7 +11,7 @@ from resolve.core import events
 from resolve.core.enums import Phase
 from resolve.core.extension import Extension
 from resolve.core.journal import Journal
-from resolve.core.ports import Checkpoints, Model, SandboxCopies
+from resolve.core.ports import CheckpointComposer, Model, SandboxCopies
 from resolve.core.role import Role
 from resolve.core.run import Run
 from resolve.gate.gate import Gate
@@ -30,7 +30,7 @@ class Context:
     roles: Mapping[str, Role]
     models: Mapping[str, Model]
     workspaces: SandboxCopies
-    checkpoints: Checkpoints
+    checkpoints: CheckpointComposer
     gate: Gate
     budget: Budget
     supervisor: Supervisor

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from resolve.core.encoding import decode
-from resolve.core.ports import Checkpoints
+from resolve.core.ports import CheckpointReader
 from resolve.core.text import decode_escaped, shorten
 from resolve.languages.paths import is_test
 
@@ -42,7 +42,7 @@ def _line_length(path: str) -> int:
     return len(path) + len(" (99 files)\n" if path.endswith("/") else "\n")
 
 
-def contents(checkpoints: Checkpoints, checkpoint: str, paths: Iterable[str]) -> str:
+def contents(checkpoints: CheckpointReader, checkpoint: str, paths: Iterable[str]) -> str:
     """Shows each file whole if there is space for it.
 
     A long test file is shown by its start and end, which is enough to add to it. A source file that does not fit is
@@ -65,7 +65,7 @@ def contents(checkpoints: Checkpoints, checkpoint: str, paths: Iterable[str]) ->
     return "\n\n".join(shown)
 
 
-def diff(checkpoints: Checkpoints, old: str, new: str) -> str:
+def diff(checkpoints: CheckpointReader, old: str, new: str) -> str:
     """Returns the diff between two checkpoints. If it is too long, each file is cut to an equal share."""
     diffs = [text for _, text in checkpoints.changes(old, new)]
     if sum(map(len, diffs)) > MAX_DIFF_CHARACTERS:

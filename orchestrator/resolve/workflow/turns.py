@@ -49,7 +49,7 @@ async def take_turn(
             context.workspaces.open(role.name, conversation.checkpoint, role.access) as workspace,
         ):
             turn = Turn(
-                journal=context.journal,
+                log=context.journal,
                 role=role,
                 conversation=conversation,
                 models=[context.models[name] for name in (role.name, "fallback") if name in context.models],
@@ -58,7 +58,7 @@ async def take_turn(
                 checkpoints=context.checkpoints,
                 budget=context.budget,
                 supervisor=context.supervisor,
-                may_just_reply=may_just_reply,
+                may_reply_at=run.base if may_just_reply else None,
             )
             return await turn.take()
 

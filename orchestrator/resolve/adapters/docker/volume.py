@@ -61,7 +61,7 @@ class VolumeSandbox:
         self._listing = VolumeListing(sandbox)
         self._original: set[bytes] = set()
         self._copied: dict[bytes, FileStatus] = {}  # what the host folder has a copy of
-        self._unsettled: set[bytes] = set()
+        self._unstable: set[bytes] = set()
         self._skipped: set[bytes] = set()
         self._lock = asyncio.Lock()
 
@@ -85,7 +85,7 @@ class VolumeSandbox:
             raise
         self._copied = dict(self._listing.entries)
         self._original = set(self._copied)
-        self._unsettled = {path for path, status in self._copied.items() if not self._listing.is_settled(status)}
+        self._unstable = {path for path, status in self._copied.items() if not self._listing.is_stable(status)}
 
     async def run(
         self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES, quick: bool = False
@@ -159,7 +159,7 @@ class VolumeSandbox:
             if path not in wanted or stat.S_ISDIR(wanted[path].mode) != stat.S_ISDIR(self._copied[path].mode):
                 remove_copy(self._folder, path)
                 del self._copied[path]
-        stale = [path for path, status in wanted.items() if status != self._copied.get(path) or path in self._unsettled]
+        stale = [path for path, status in wanted.items() if status != self._copied.get(path) or path in self._unstable]
         for path in stale:
             if not _has_content(wanted[path]):
                 if path not in self._copied or not stat.S_ISDIR(wanted[path].mode):
@@ -179,7 +179,7 @@ class VolumeSandbox:
             else:
                 write_copy(self._folder, path, stat.S_IFREG, None)
                 self._copied[path] = status
-                self._unsettled.add(path)
+                self._unstable.add(path)
         return chosen
 
     async def _read_contents(self, batch: dict[bytes, FileStatus]) -> list[bytes] | None:
@@ -204,10 +204,10 @@ class VolumeSandbox:
 
     def _mark_copied(self, path: bytes, status: FileStatus) -> None:
         self._copied[path] = status
-        if self._listing.is_settled(status):
-            self._unsettled.discard(path)
+        if self._listing.is_stable(status):
+            self._unstable.discard(path)
         else:
-            self._unsettled.add(path)
+            self._unstable.add(path)
 
 
 def _has_content(status: FileStatus) -> bool:

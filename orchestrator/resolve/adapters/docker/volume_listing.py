@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from resolve.adapters.git.untrusted_tree import MAX_DEPTH, MAX_PATH_BYTES, is_settled
+from resolve.adapters.git.untrusted_tree import MAX_DEPTH, MAX_PATH_BYTES, is_stable
 from resolve.adapters.runner.launch import RUNNER_DIR
 from resolve.core.ports import Shell
 
@@ -69,9 +69,9 @@ class VolumeListing:
         self._lines = {}
         return False
 
-    def is_settled(self, status: FileStatus) -> bool:
+    def is_stable(self, status: FileStatus) -> bool:
         """Tells whether a file had changed long enough before the listing for its status to be trusted."""
-        return is_settled(status.changed, self._taken_at)
+        return is_stable(status.changed, self._taken_at)
 
     def _apply_answer(self, answer: bytes) -> bool:
         """Applies the lines that were added or removed, and tells whether the result matches the checksum."""

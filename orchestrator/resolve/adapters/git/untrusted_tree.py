@@ -244,7 +244,7 @@ class TreeScanner:
         return decision is True
 
     def _trusted_stamp(self, status: os.stat_result) -> _Stamp | None:
-        return _stamp(status) if is_settled(status.st_ctime_ns, self._scan_time) else None
+        return _stamp(status) if is_stable(status.st_ctime_ns, self._scan_time) else None
 
     def _forget_entries(self, folder: _Folder) -> None:
         for name in (*folder.names, *folder.inner):
@@ -270,7 +270,7 @@ def left_out_records(left_out: dict[bytes, Reason]) -> tuple[LeftOut, ...]:
     return tuple(LeftOut(path=decode_escaped(path), why=why) for path, why in sorted(left_out.items()))
 
 
-def is_settled(changed: int, now: int) -> bool:
+def is_stable(changed: int, now: int) -> bool:
     """Tells whether a change is old enough for its stamp to be trusted. Both times are in nanoseconds.
 
     A file that changed within one tick of the file system's clock may change again and keep its stamp.

@@ -26,8 +26,8 @@ from resolve.adapters.git.source import is_ignored, top_of
 from resolve.adapters.git.untrusted_tree import entry_at
 from resolve.core.delivery import FindImports, UncommittedWork
 from resolve.core.errors import DeliveryError, UsageError
-from resolve.core.events import Prepared
 from resolve.core.learning import ProjectIdentity
+from resolve.core.ports import BranchStart
 from resolve.core.text import decode_escaped, encode_escaped
 
 _UNCOMMITTED_WORK_MESSAGE = "Add the uncommitted work that the next commit depends on\n"
@@ -62,7 +62,7 @@ class GitUserRepository:
         return identify_project(self.folder)
 
     def commit(
-        self, branch: str, start: Prepared, checkpoint: str, message: str, find_imports: FindImports
+        self, branch: str, start: BranchStart, checkpoint: str, message: str, find_imports: FindImports
     ) -> UncommittedWork:
         try:
             writer = BranchWriter(top_of(self._git.folder, start.prefix), start.prefix, start.commit, self._checkpoints)

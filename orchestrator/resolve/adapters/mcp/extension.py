@@ -17,7 +17,7 @@ from resolve.core.errors import StorageError
 from resolve.core.extension import Extension
 from resolve.core.journal import Journal
 from resolve.core.mcp_server import McpServer, OfferedTool, ServerStatus
-from resolve.core.ports import Checkpoints, Shell
+from resolve.core.ports import CheckpointReader, Shell
 from resolve.core.record import Record
 from resolve.core.role import Role
 from resolve.core.settings import origin
@@ -50,7 +50,7 @@ class McpTools(Extension):
         self._tables, self._variables = tables, variables
         self._starting: dict[ManagedServer, asyncio.Task[None]] = {}
 
-    async def start(self, journal: Journal, checkpoints: Checkpoints) -> None:
+    async def start(self, journal: Journal, checkpoints: CheckpointReader) -> None:
         def warn(text: str) -> None:
             with suppress(StorageError):  # the journal keeps it, and the run ends on it
                 journal.record(events.Note(text=text, is_warning=True))

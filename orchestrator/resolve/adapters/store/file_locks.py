@@ -16,28 +16,28 @@ _POLL_SECONDS = 0.02
 
 @dataclass(frozen=True)
 class FileLocks:
-    """Implements `Locks` with a file among each run's results."""
+    """Implements `Locks` with a file in each key's results folder."""
 
     home: Home
 
     @contextmanager
-    def lock(self, run_id: str, timeout: float = 2) -> Iterator[Callable[[], bool]]:
-        self.home.results(run_id).mkdir(exist_ok=True)
+    def lock(self, key: str, timeout: float = 2) -> Iterator[Callable[[], bool]]:
+        self.home.results(key).mkdir(exist_ok=True)
         deadline = time.monotonic() + timeout
-        with self._path(run_id).open("w") as file:
+        with self._path(key).open("w") as file:
             while not _try_lock(file, fcntl.LOCK_EX):
                 if time.monotonic() > deadline:
-                    raise BusyError(run_id)
+                    raise BusyError(key)
                 time.sleep(_POLL_SECONDS)
             yield lambda: True
 
-    def is_live(self, run_id: str) -> bool:
-        with suppress(OSError), self._path(run_id).open() as file:
+    def is_live(self, key: str) -> bool:
+        with suppress(OSError), self._path(key).open() as file:
             return not _try_lock(file, fcntl.LOCK_SH)
         return False
 
-    def _path(self, run_id: str) -> Path:
-        return self.home.results(run_id) / "owner.lock"
+    def _path(self, key: str) -> Path:
+        return self.home.results(key) / "owner.lock"
 
 
 def _try_lock(file: TextIO, kind: int) -> bool:

@@ -19,36 +19,36 @@ class Leases:
         self._database, self._seconds = database, seconds
 
     @contextmanager
-    def lock(self, run_id: str, timeout: float = 2) -> Iterator[Callable[[], bool]]:
+    def lock(self, key: str, timeout: float = 2) -> Iterator[Callable[[], bool]]:
         holder, deadline = secrets.token_hex(8), time.monotonic() + timeout
-        while not self._try_acquire(run_id, holder):
+        while not self._try_acquire(key, holder):
             if time.monotonic() > deadline:
-                raise BusyError(run_id)
+                raise BusyError(key)
             time.sleep(0.1)
         ended = threading.Event()
-        threading.Thread(target=self._renew_until, args=(run_id, holder, ended), daemon=True).start()
+        threading.Thread(target=self._renew_until, args=(key, holder, ended), daemon=True).start()
         try:
             yield lambda: not ended.is_set()
         finally:
             ended.set()
             with suppress(StorageError), self._database.session() as query:  # else it lapses
-                query("DELETE FROM leases WHERE run_id = ? AND holder = ?", run_id, holder)
+                query("DELETE FROM leases WHERE run_id = ? AND holder = ?", key, holder)
 
-    def is_live(self, run_id: str) -> bool:
+    def is_live(self, key: str) -> bool:
         with self._database.session() as query:
-            return bool(query("SELECT 1 FROM leases WHERE run_id = ? AND until > now()", run_id))
+            return bool(query("SELECT 1 FROM leases WHERE run_id = ? AND until > now()", key))
 
-    def _try_acquire(self, run_id: str, holder: str) -> bool:
+    def _try_acquire(self, key: str, holder: str) -> bool:
         take = """INSERT INTO leases VALUES (?, ?, now() + make_interval(secs => ?)) ON CONFLICT (run_id)
             DO UPDATE SET holder = excluded.holder, until = excluded.until WHERE leases.until <= now() RETURNING 1"""
         with self._database.session() as query:
-            return bool(query(take, run_id, holder, self._seconds))
+            return bool(query(take, key, holder, self._seconds))
 
-    def _renew_until(self, run_id: str, holder: str, ended: threading.Event) -> None:
+    def _renew_until(self, key: str, holder: str, ended: threading.Event) -> None:
         renew = "UPDATE leases SET until = now() + make_interval(secs => ?) WHERE run_id = ? AND holder = ? RETURNING 1"
         while not ended.wait(self._seconds / _RENEWALS_PER_LEASE):
             with suppress(StorageError), self._database.session() as query:
-                if not query(renew, self._seconds, run_id, holder):
+                if not query(renew, self._seconds, key, holder):
                     ended.set()
 
 

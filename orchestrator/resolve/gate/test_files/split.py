@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from resolve.core.changes import FileChange
-from resolve.core.ports import Checkpoints
+from resolve.core.ports import CheckpointComposer
 from resolve.gate.test_files.classify import TestFiles
 from resolve.languages.registry import language_of
 
@@ -24,7 +24,7 @@ class SplitPatch:
     has_untried_tests: bool
 
 
-def split_patch(checkpoints: Checkpoints, test_files: TestFiles, changes: Sequence[FileChange]) -> SplitPatch:
+def split_patch(checkpoints: CheckpointComposer, test_files: TestFiles, changes: Sequence[FileChange]) -> SplitPatch:
     base, head = test_files.base, test_files.head
     paths = sorted({path for change in changes for path in (change.path, change.old_path) if path})
     tests = [path for path in paths if test_files.includes(path)]

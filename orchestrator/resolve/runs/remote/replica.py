@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 
 from resolve.core import events
 from resolve.core.errors import DamagedRunError, ResolveError, ServerError, StorageError
-from resolve.core.ports import Checkpoints
+from resolve.core.ports import CheckpointComposer
 from resolve.core.result import Result
 from resolve.core.run import Run
 from resolve.runs.backends import RemoteServer
@@ -27,7 +27,7 @@ class Replica:
     run_id: str
     server: RemoteServer
     runs: Runs
-    checkpoints: Checkpoints
+    checkpoints: CheckpointComposer
     watcher: Watcher
     history: list[events.Event] = field(default_factory=list)
     patch: bytes = b""

@@ -8,12 +8,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from resolve.core import events
 from resolve.core.changes import FileChange
 from resolve.core.errors import ConflictError, NotFoundError, UsageError
 from resolve.core.globs import Glob, excluded_part
 from resolve.core.options import Options
-from resolve.core.ports import UserRepository
+from resolve.core.ports import BranchStart, UserRepository
 from resolve.core.text import fix_surrogates, join_names, without_logins
 from resolve.delivery.branch import commit_to_branch
 from resolve.delivery.job import UNDO_REMEDY, DeliveryJob
@@ -94,7 +93,7 @@ class BaseBranches(Upstream):
             if not allow_markers:
                 names = join_names(conflicts, 20)
                 cause = f"The base branch and the workspace both changed {names}, so nothing was updated"
-                raise ConflictError(cause, "--markers keeps both sides, for a run or `shell` to settle.")
+                raise ConflictError(cause, "--markers keeps both sides, for a run or `shell` to merge.")
             head = self._label_markers(head, state.head, conflicts)
             doubts[origin] = f"An update met conflicts in {join_names(conflicts)}."
         if head != state.head:
@@ -185,10 +184,7 @@ class BaseBranches(Upstream):
             self._open_repository(work.repository).check_branch(branch)
         for work in works:
             repository = work.repository
-            commit = state.commits[repository.name]
-            start = events.Prepared(
-                base=work.span.origin, prefix=repository.prefix, commit=commit, image="", left_out=()
-            )
+            start = BranchStart(work.span.origin, repository.prefix, state.commits[repository.name])
             user_repository = self._open_repository(repository)
             commit_to_branch(user_repository, self._checkpoints, branch, start, work.span.head, message)
 
