@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.files import path_of, source_of
 from resolve.adapters.git.checkpoints import GitCheckpoints
-from resolve.adapters.git.source import SourceTree
+from resolve.adapters.git.user_tree import SourceTree
 from resolve.secret_scan import secrets_in_checkpoint
 from tests.support.files import commit, write
 

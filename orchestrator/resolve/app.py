@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from resolve.core.issue import Issue
     from resolve.core.journal import Observer
     from resolve.core.learning import ProjectIdentity
-    from resolve.core.mcp_server import McpServer, ServerStatus
+    from resolve.core.mcp_settings import McpServer, ServerStatus
     from resolve.core.model_catalog import ModelCatalog
     from resolve.core.options import Options
     from resolve.core.ports import Checkpoints, Model, Progress, Sandboxes, SetupSandboxes, UserRepository
@@ -252,7 +252,7 @@ class App:
         return fetch_issue(url, allowed_hosts)
 
     def remote_server(self, address: str, warn: Progress) -> RemoteServer:
-        from resolve.adapters.client import HttpServer, is_loopback, server_url
+        from resolve.adapters.server_client import HttpServer, is_loopback, server_url
         from resolve.config.token import client_token
 
         url = server_url(address)

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from resolve.adapters.bwrap.host_view import HostView
 from resolve.adapters.bwrap.jail import Mount
-from resolve.adapters.bwrap.view import HostView
 from resolve.adapters.sandboxes import open_sandboxes
 from resolve.config.home import Home
 from resolve.config.load import UserConfig

@@ -7,7 +7,7 @@ import pytest
 
 from resolve.adapters.models.catalog import ConfiguredCatalog
 from resolve.adapters.models.connect import priced_model
-from resolve.adapters.models.refusals import is_overflow, stated_window
+from resolve.adapters.models.http_errors import is_overflow, stated_window
 from resolve.config.load import load_config
 from resolve.core.errors import OutOfBudget
 from tests.support.model import FINISH, Say, Script, call, delta, refusal, stream

@@ -8,8 +8,8 @@ import pytest
 
 from resolve.adapters.docker import engine
 from resolve.adapters.docker.sandboxes import DockerSandboxes
+from resolve.core.config_tables import Limits
 from resolve.core.errors import SandboxError, UsageError
-from resolve.core.settings import Limits
 from tests.support.engines import use_context
 
 

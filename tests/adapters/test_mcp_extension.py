@@ -19,7 +19,7 @@ from resolve.adapters.store.event_log import SqlStore
 from resolve.adapters.store.sqlite import SqliteDatabase
 from resolve.core import events
 from resolve.core.journal import Journal
-from resolve.core.mcp_server import McpServer
+from resolve.core.mcp_settings import McpServer
 from resolve.core.options import Options
 from resolve.core.role import Role
 from resolve.core.tool import ToolError

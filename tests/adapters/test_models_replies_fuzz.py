@@ -6,7 +6,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from resolve.adapters.models import chat_completions, refusals, responses
+from resolve.adapters.models import chat_completions, http_errors, responses
 from resolve.adapters.models.anthropic import MessageBuilder
 from resolve.adapters.sse import EventDecoder
 from resolve.core.messages import Tokens
@@ -116,5 +116,5 @@ def test_a_filtered_reply_cannot_pass_for_an_answer():
     jumbles(*'[]{}:,"1', '"error"', '{"error":', "[" * 2000, "9" * 5000), jumbles("Wed, ", "21 Oct ", *"9 :-+.e", "nan")
 )
 def test_any_refusal_has_a_short_message_and_a_pause(body, header):
-    assert len(refusals.message_of(body.encode())) <= 400
-    assert 0 <= refusals.requested_pause({"retry-after": header}) < float("inf")
+    assert len(http_errors.message_of(body.encode())) <= 400
+    assert 0 <= http_errors.requested_pause({"retry-after": header}) < float("inf")

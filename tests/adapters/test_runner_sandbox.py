@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from resolve.adapters.runner.sandbox import RunnerExchange
-from resolve.core.output import Capture
+from resolve.core.command_output import Capture
 from tests.support.strategies import splittings
 
 FALSE_ENDINGS = st.sampled_from([b"", b"<", b">", b">\n", b">x\n", b">-1\n", b">1234\n", b">12", b">1_0\n"])

@@ -8,8 +8,8 @@ import socket
 
 import pytest
 
+from resolve.core.command_output import Output
 from resolve.core.errors import SandboxError, SandboxLostError
-from resolve.core.output import Output
 from tests.support.files import write
 from tests.support.sandbox import Box, built, docker_sandboxes, lifeline
 

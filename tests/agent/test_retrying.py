@@ -2,7 +2,7 @@
 
 import pytest
 
-from resolve.adapters.models.refusals import is_transient, requested_pause
+from resolve.adapters.models.http_errors import is_transient, requested_pause
 from resolve.core.errors import ProviderError
 from tests.support.model import FINISH, Script, delta, refusal, stream
 from tests.support.turns import in_order

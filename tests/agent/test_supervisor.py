@@ -174,7 +174,7 @@ def test_a_rollback_gives_the_work_as_it_was_and_keeps_the_spend(moves):
     run, states = run_of(events.Prepared(base="base", prefix="", commit=None, image="", left_out=())), {}
 
     def record(event):
-        states[run.last.seq] = run.head, run.checkpoints, list(run.said)
+        states[run.last.seq] = run.head, run.checkpoints, list(run.user_messages)
         run.apply(event.model_copy(update={"seq": run.last.seq + 1}))
 
     for number, move in enumerate(moves):
@@ -184,6 +184,6 @@ def test_a_rollback_gives_the_work_as_it_was_and_keeps_the_spend(moves):
             record(events.UserMessage(text=str(number)))
         else:
             record(events.RolledBack(to=(to := 2 + int(move * (run.last.seq - 1)))))
-            assert (run.head, run.checkpoints, run.said) == states[to]
+            assert (run.head, run.checkpoints, run.user_messages) == states[to]
     assert run.spend.model_calls == len(moves)
     assert Run.fold(run.history).result() == run.result()

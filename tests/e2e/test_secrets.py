@@ -5,8 +5,8 @@ import json
 import psycopg
 import pytest
 
+from resolve.core.command_output import MAX_OUTPUT_CHARACTERS
 from resolve.core.masking import MASK
-from resolve.core.output import MAX_OUTPUT_CHARACTERS
 from resolve.tools.paging import MAX_PAGE_CHARACTERS
 from tests.support.files import git, write
 from tests.support.model import FINISH, KEY, Say, Script, call, refusal, sh

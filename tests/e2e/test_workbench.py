@@ -221,7 +221,7 @@ def test_a_request_is_answered_as_soon_as_its_card_shows(user, monkeypatch):
             await person.sends("y", "Approved")
             may_go.set()
             await person.sees("1 file to accept", "/diff · /accept")
-            assert not app.runs.load(app.runs.find("last")).said
+            assert not app.runs.load(app.runs.find("last")).user_messages
 
     with Script([call("submit_plan", steps=steps)], [solver]) as script:
         try:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from resolve.core.environment import Dockerfile
 from resolve.core.errors import UsageError
 from resolve.core.options import Options
-from resolve.environments.products import sort_products
+from resolve.environments.build_outputs import sort_products
 from resolve.environments.settings_template import settings_file
 from resolve.environments.spec import detect_environment
 from resolve.languages.manifests import read_json

@@ -2,8 +2,8 @@
 
 import pytest
 
-from resolve.core.output import Output
-from resolve.core.report import Report
+from resolve.core.check_report import Report
+from resolve.core.command_output import Output
 from resolve.evaluation.grading import HiddenTestResults, why_unsolved
 from resolve.evaluation.tasks import Task
 

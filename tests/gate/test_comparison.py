@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from resolve.core.check_report import Report
 from resolve.core.events import CheckRun
-from resolve.core.report import Report
 from resolve.gate.check_runner import Check
 from resolve.gate.comparison import CheckComparison
 from resolve.gate.flaky_reruns import FlakyReruns

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resolve.core.output import Output
-from resolve.core.report import Report
+from resolve.core.check_report import Report
+from resolve.core.command_output import Output
 from resolve.gate.results import SEPARATOR, read_probe_records, read_report
 from resolve.languages.go.runner import GoTest
 from resolve.languages.junit import JUnitXml

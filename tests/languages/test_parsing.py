@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from resolve.languages.parsing import MAX_PARSED_BYTES, parse
 from resolve.languages.registry import language_of
 from resolve.languages.rust.syntax import GRAMMAR
+from resolve.languages.tree_sitter_parser import MAX_PARSED_BYTES, parse
 from tests.languages.trees import files_of
 
 PIECES = [

@@ -10,10 +10,10 @@ import pytest
 from resolve.config.load import UserConfig
 from resolve.config.providers import PRESETS, ProviderTable
 from resolve.core import events
+from resolve.core.config_tables import Hook, Limits
 from resolve.core.enums import Status
-from resolve.core.mcp_server import McpServer
+from resolve.core.mcp_settings import McpServer
 from resolve.core.result import Result
-from resolve.core.settings import Hook, Limits
 from resolve.tui.commands.table import COMMANDS
 from resolve.workflow.graph import drawing
 

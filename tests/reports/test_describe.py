@@ -6,7 +6,7 @@ from dataclasses import asdict
 import pytest
 
 from resolve.core import events
-from resolve.core.evidence import GateResult
+from resolve.core.gate_result import GateResult
 from resolve.reports.describe import describe, progress_lines
 from tests.support.histories import finished, stamped, started, turn, two_solvers
 

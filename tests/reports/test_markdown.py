@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from resolve.core.changes import FileChange
-from resolve.core.evidence import CheckOutcome, CheckResult
+from resolve.core.gate_result import CheckOutcome, CheckResult
 from resolve.core.result import Result
 from resolve.reports.export import export
 from resolve.reports.markdown import render_report

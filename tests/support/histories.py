@@ -4,7 +4,7 @@ import json
 from datetime import UTC, datetime, timedelta
 
 from resolve.core import events
-from resolve.core.evidence import GateResult
+from resolve.core.gate_result import GateResult
 from resolve.core.messages import Call
 from resolve.core.options import Options
 from resolve.core.result import Result

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from testcontainers.core.image import DockerImage
 
+from resolve.adapters.bwrap.host_view import HostView
 from resolve.adapters.bwrap.jail import Jail
 from resolve.adapters.bwrap.sandboxes import BwrapSandboxes
-from resolve.adapters.bwrap.view import HostView
 from resolve.adapters.docker.sandboxes import DockerSandboxes
 from resolve.config.paths import bundled
-from resolve.core.settings import Limits
+from resolve.core.config_tables import Limits
 from resolve.core.tool import ToolError
 from resolve.tools.registry import TOOLS
 from tests.support.files import write

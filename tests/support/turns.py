@@ -60,7 +60,7 @@ async def _turn(journal, models):
             conversation=journal.run.conversations["s"],
             models=models,
             tools=tools,
-            workspace=None,
+            sandbox_copy=None,
             checkpoints=None,
             budget=Budget(journal.run.options, lambda: journal.run.spend),
             supervisor=Supervisor(journal.run, None, None),

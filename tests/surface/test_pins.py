@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 import resolve
 from resolve.config.load import UserConfig
 from resolve.config.providers import PRESETS
-from resolve.core.mcp_server import ServerStatus
+from resolve.core.mcp_settings import ServerStatus
 from resolve.core.result import CANCELLED_EXIT_CODE, EXIT_CODES, WAITING_EXIT_CODE
 from resolve.evaluation.scores import Scores
 from resolve.evaluation.tasks import TaskRecord

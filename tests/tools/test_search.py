@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from resolve.core.output import MAX_OUTPUT_CHARACTERS
+from resolve.core.command_output import MAX_OUTPUT_CHARACTERS
 from tests.support.sandbox import ODD_NAMES
 
 PROJECT = {

@@ -2,7 +2,7 @@
 
 import pytest
 
-from resolve.core.output import MAX_OUTPUT_CHARACTERS
+from resolve.core.command_output import MAX_OUTPUT_CHARACTERS
 from resolve.tools.shell import needed_network
 
 

@@ -16,9 +16,9 @@ from typing import IO
 
 import httpx
 
+from resolve.core.config_tables import Hook, Moment, origin
 from resolve.core.events import Event, RunFinished
 from resolve.core.run import Run
-from resolve.core.settings import Hook, Moment, origin
 from resolve.core.text import cut, decode_escaped
 
 _RETRY_PAUSES = (0, 0.5, 1.5)

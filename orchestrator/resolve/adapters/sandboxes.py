@@ -43,9 +43,9 @@ def open_docker(home: Home, config: UserConfig | None = None) -> "DockerSandboxe
 
 
 def open_bwrap(home: Home, config: UserConfig, repo: Path, options: Options) -> "BwrapSandboxes":
+    from resolve.adapters.bwrap.host_view import HostView
     from resolve.adapters.bwrap.jail import Jail
     from resolve.adapters.bwrap.sandboxes import BwrapSandboxes
-    from resolve.adapters.bwrap.view import HostView
 
     if options.image is not None:
         cause = f"The bwrap sandbox runs this machine's programs, so it cannot use the image {options.image}"

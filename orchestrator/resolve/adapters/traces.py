@@ -16,10 +16,10 @@ from opentelemetry.trace import Span, SpanKind, StatusCode, Tracer, set_span_in_
 from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 
 from resolve.core import events
+from resolve.core.config_tables import origin
 from resolve.core.events import Event
 from resolve.core.result import Result
 from resolve.core.run import Run
-from resolve.core.settings import origin
 
 Attributes = Mapping[str, str | int | float | bool | None]
 _OPERATION = "gen_ai.operation.name"

@@ -17,13 +17,13 @@ _REMEDY = (
 
 
 async def snapshot_edits(
-    workspace: SandboxCopy, checkpoints: CheckpointReader, conversation: Conversation, written: str | None = None
+    sandbox_copy: SandboxCopy, checkpoints: CheckpointReader, conversation: Conversation, written: str | None = None
 ) -> tuple[list[events.Event], str]:
     """Takes a checkpoint, and returns the events for what has changed since the conversation's last one.
 
     Also returns a warning for the model about new files that the patch will not hold.
     """
-    snapshot = await workspace.checkpoint(written)
+    snapshot = await sandbox_copy.checkpoint(written)
     edits: list[events.Event] = []
     if snapshot.checkpoint != conversation.checkpoint:
         edits += await _checkpoint_events(checkpoints, conversation.checkpoint, snapshot.checkpoint)

@@ -39,7 +39,7 @@ class Turn:
     conversation: Conversation
     models: Sequence[Model]
     tools: Mapping[str, AnyTool]
-    workspace: SandboxCopy
+    sandbox_copy: SandboxCopy
     checkpoints: CheckpointReader
     budget: Budget
     supervisor: Supervisor | None = None
@@ -94,7 +94,7 @@ class Turn:
             role=self.role,
             conversation=self.conversation,
             tools=self.tools,
-            workspace=self.workspace,
+            sandbox_copy=self.sandbox_copy,
             checkpoints=self.checkpoints,
             supervisor=self.supervisor,
         )

@@ -21,7 +21,7 @@ from resolve.core.ports import CheckpointComposer
 from resolve.core.run import Run
 from resolve.core.text import shorten
 from resolve.languages.shell import ShellCommand, parse_shell
-from resolve.languages.wrappers import unwrap
+from resolve.languages.shell_wrappers import unwrap
 
 Assess = Callable[[str, str, Collection[str]], Sequence[FileChange]]
 

@@ -42,7 +42,7 @@ class ToolRunner:
     role: Role
     conversation: Conversation
     tools: Mapping[str, AnyTool]
-    workspace: SandboxCopy
+    sandbox_copy: SandboxCopy
     checkpoints: CheckpointReader
     supervisor: Supervisor | None
 
@@ -118,7 +118,7 @@ class ToolRunner:
     async def _use_tool(self, call: Call, tool: AnyTool, arguments: Record) -> None:
         """Runs the tool. Its result and its checkpoint are stored together, so the log never holds only one of them."""
         assert tool.use
-        answer = await tool.use(self.workspace, arguments)
+        answer = await tool.use(self.sandbox_copy, arguments)
         edits: list[events.Event] = []
         warning = ""
         if tool.changes_files:
@@ -148,7 +148,7 @@ class ToolRunner:
         """Returns the events for what changed in the files, with any approval request, and a warning for the model."""
         if self.role.access != "write":
             return [], ""
-        edits, warning = await snapshot_edits(self.workspace, self.checkpoints, self.conversation, written)
+        edits, warning = await snapshot_edits(self.sandbox_copy, self.checkpoints, self.conversation, written)
         if self.supervisor and self.supervisor.is_watching and edits and isinstance(edits[0], events.Checkpoint):
             checkpoint = edits[0].checkpoint
             if request := await asyncio.to_thread(self.supervisor.after_edit, self.conversation, checkpoint, command):

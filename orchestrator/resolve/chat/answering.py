@@ -16,13 +16,13 @@ from resolve.config.roles import load_role
 from resolve.config.secrets import known_secrets
 from resolve.core import events
 from resolve.core.changes import Snapshot
+from resolve.core.command_output import Output
 from resolve.core.concurrency import in_daemon_thread
 from resolve.core.conversation import Conversation
 from resolve.core.errors import OutOfBudget, ProviderError, ResolveError, SandboxLostError
 from resolve.core.journal import OnConversationDelta
 from resolve.core.masking import Masker, Secret
 from resolve.core.options import Options
-from resolve.core.output import Output
 from resolve.core.ports import KEEP_BYTES, Model, Progress, Sandbox, Sandboxes
 from resolve.core.result import Spend
 from resolve.core.role import Role
@@ -92,7 +92,7 @@ async def answer_question(
             conversation=log.conversations[name],
             models=dependencies.models,
             tools=offered,
-            workspace=copy,
+            sandbox_copy=copy,
             checkpoints=files.checkpoints,
             budget=Budget(options.model_copy(update={"max_steps": max_steps}), lambda: log.spend),
             may_reply_at=files.checkpoint,

@@ -13,9 +13,9 @@ from resolve.core.errors import BusyError, NotFoundError, ResolveError, SandboxE
 from resolve.core.ports import Sandboxes
 from resolve.core.record import Record
 from resolve.filesystem import remove_folder
+from resolve.runs.checkpoint_sync import PATCH
 from resolve.runs.executor import Executor, LocalExecutor
 from resolve.runs.store import ERASED, Runs
-from resolve.runs.sync import PATCH
 from resolve.sessions.records import work_folders_in_use
 
 _DAY_SECONDS = 86400

@@ -20,7 +20,7 @@ from resolve.core.text import shorten
 from resolve.core.versioned_record import DamagedRecordError
 from resolve.delivery.log import remove_contents
 from resolve.filesystem import remove_folder
-from resolve.runs.detectors import Detectors
+from resolve.runs.detector_store import Detectors
 from resolve.runs.store import Runs
 from resolve.schedules.records import Firing, Schedule
 from resolve.sessions.files import WorkspaceFiles, discard_workspace

@@ -13,17 +13,17 @@ from typing import Any, Self
 from pydantic import Field
 
 from resolve.config.files import decode_text, parse_toml, read_toml, validate
-from resolve.config.key_rules import KEY_RULES, KeyRequest, KeyRule, needs_trust
 from resolve.config.paths import config_folder
 from resolve.config.providers import ProviderName, ProviderTable, default_model, known_providers
 from resolve.config.trust import Trust, load_trust, save_trust
+from resolve.config.trust_rules import KEY_RULES, KeyRequest, KeyRule, needs_trust
+from resolve.core.config_tables import Hook, Limits, Price
 from resolve.core.enums import PullPolicy
 from resolve.core.errors import UsageError
-from resolve.core.mcp_server import McpServer, ServerName
+from resolve.core.mcp_settings import McpServer, ServerName
 from resolve.core.option_table import OPTIONS
 from resolve.core.options import ADDITIVE_KEYS, NEVER_TRUSTED, SETUP_KEYS, Options, Provenance, overlay
 from resolve.core.record import Record
-from resolve.core.settings import Hook, Limits, Price
 
 COMMAND_LINE = "The command line"
 WORKBENCH_DEFAULTS = {"ask": "medium"}

@@ -10,11 +10,11 @@ from resolve.config.home import Home
 from resolve.config.load import UserConfig, load_config
 from resolve.config.paths import pip_config_files, state_folder
 from resolve.config.providers import PRESETS, known_providers
+from resolve.core.config_tables import origin
 from resolve.core.credentials import is_secret_name, url_logins
 from resolve.core.errors import UsageError
 from resolve.core.masking import Masker, Secret, is_distinctive, is_placeholder
-from resolve.core.mcp_server import McpServer
-from resolve.core.settings import origin
+from resolve.core.mcp_settings import McpServer
 
 _PARAMETER = re.compile(r"([\w-]+)=([^\s&,]+)")
 _SCHEME = re.compile(r"(?i)^(?:bearer|basic|token) +")

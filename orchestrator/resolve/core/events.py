@@ -8,13 +8,13 @@ from pydantic import Field, TypeAdapter
 
 from resolve.core.approvals import ApprovalRequest, Decision
 from resolve.core.changes import FileChange, LeftOut
+from resolve.core.check_report import Report
 from resolve.core.enums import Phase
-from resolve.core.evidence import GateResult, Tree
+from resolve.core.gate_result import GateResult, Tree
 from resolve.core.learning import ProjectIdentity
 from resolve.core.messages import Call, ProviderState, Tokens
 from resolve.core.options import Options, Provenance
 from resolve.core.record import Record
-from resolve.core.report import Report
 from resolve.core.result import Result
 from resolve.core.role import JudgeRuling, Plan
 

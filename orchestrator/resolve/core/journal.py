@@ -102,7 +102,7 @@ class Journal:
         """Drains the inbox, and returns the user's messages that the conversation has not been given yet."""
         with suppress(StoreDownError):
             self.drain_inbox()
-        return [message for message in self.run.said if message.seq > conversation.last_relayed]
+        return [message for message in self.run.user_messages if message.seq > conversation.last_relayed]
 
     def _publish(self, events: Sequence[Event]) -> None:
         try:

@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from resolve.core.errors import ResolveError
 from resolve.core.events import CheckRun
-from resolve.core.evidence import CheckResult
+from resolve.core.gate_result import CheckResult
 from resolve.core.messages import ProviderState
 from resolve.core.record import Record
 from resolve.core.role_table import ROLES

@@ -78,7 +78,7 @@ class Reply:
 class TextDelta:
     """A piece of a reply that is still arriving. It may end in half of a surrogate pair.
 
-    `afresh` means that the reply has restarted, so the earlier pieces must be discarded.
+    `restarts` means that the reply has restarted, so the earlier pieces must be discarded.
     """
 
     text: str = ""

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from resolve.core.changes import FileChange, LeftOut, Snapshot
+from resolve.core.command_output import MAX_OUTPUT_CHARACTERS, Output
 from resolve.core.delivery import FindImports, UncommittedWork
 from resolve.core.enums import Access
 from resolve.core.environment import Dockerfile, Environment, LoginAccess, StaleDependencies
 from resolve.core.learning import ProjectIdentity
 from resolve.core.messages import ChatMessage, OnDelta, Reply, ToolSpec
-from resolve.core.output import MAX_OUTPUT_CHARACTERS, Output
 
 Progress = Callable[[str], None]
 

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from resolve.core.approvals import ApprovalRequest
 from resolve.core.changes import FileChange, LeftOut
 from resolve.core.enums import Phase, Proof, Status, Verdict
-from resolve.core.evidence import GateSummary
+from resolve.core.gate_result import GateSummary
 from resolve.core.record import Record
 
 EXIT_CODES: dict[Verdict | None, int] = {

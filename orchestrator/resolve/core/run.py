@@ -11,7 +11,7 @@ from resolve.core.changes import LeftOut, lost_among
 from resolve.core.conversation import Conversation
 from resolve.core.enums import Kind, Phase
 from resolve.core.errors import DamagedRunError
-from resolve.core.evidence import GateResult, GateSummary
+from resolve.core.gate_result import GateResult, GateSummary
 from resolve.core.options import Options
 from resolve.core.result import Result, Spend, StepProgress
 
@@ -52,7 +52,7 @@ class Run:
     last_post: int = 0
     claims_without_progress: int = 0
     history: list[events.Event] = field(default_factory=list)
-    said: list[events.UserMessage] = field(default_factory=list)
+    user_messages: list[events.UserMessage] = field(default_factory=list)
     requests: dict[str, events.ReviewRequest] = field(default_factory=dict)
     decisions: dict[str, events.ReviewDecision] = field(default_factory=dict)
     touched_files: dict[str, bool] = field(default_factory=dict)  # Whether each was edited. The latest is last.
@@ -121,7 +121,7 @@ class Run:
             case events.Note(is_warning=True) if event.text not in self.warnings:
                 self.warnings.append(event.text)
             case events.UserMessage():
-                self.said.append(event)
+                self.user_messages.append(event)
             case events.ReviewRequest():
                 self.requests[event.review] = event
             case events.ReviewDecision() if event.review in self.requests.keys() - self.decisions.keys():
@@ -130,7 +130,7 @@ class Run:
                 if request.conversation:
                     self.conversations[request.conversation].apply_decision(request, event)
                 if event.decision == "approve" and event.comment.strip():
-                    self.said.append(events.UserMessage(seq=event.seq, text=event.comment.strip()))
+                    self.user_messages.append(events.UserMessage(seq=event.seq, text=event.comment.strip()))
             case events.FileEdit() | events.FileRead():
                 was_edited = self.touched_files.pop(event.path, False)
                 self.touched_files[event.path] = was_edited or isinstance(event, events.FileEdit)
@@ -145,7 +145,7 @@ class Run:
         self.latest = {kind: event for kind, event in self.latest.items() if kind not in _WORK_EVENTS}
         self.latest |= {kind: event for kind, event in past.latest.items() if kind in _WORK_EVENTS}
         self.conversations, self.plans, self.attempts = past.conversations, past.plans, past.attempts
-        self.rounds, self.said, self.touched_files = past.rounds, past.said, past.touched_files
+        self.rounds, self.user_messages, self.touched_files = past.rounds, past.user_messages, past.touched_files
         self.requests, self.decisions, self.checkpoints = past.requests, past.decisions, past.checkpoints
         self.continuations = past.continuations
 
@@ -201,7 +201,7 @@ class Run:
             if conversation.role == "solver" and solver in (None, conversation.id)
         ]
         last_relayed = max(relayed, default=0)
-        return [message for message in self.said if message.seq > last_relayed]
+        return [message for message in self.user_messages if message.seq > last_relayed]
 
     @property
     def recent_rounds(self) -> list[events.RoundEnded]:

@@ -25,7 +25,7 @@ from resolve.environments.installing import cache_key, describe_commands, instal
 from resolve.environments.logins import build_gets_logins, login_access
 from resolve.environments.spec import EnvironmentSpec, detect_environment
 from resolve.filesystem import remove_folder
-from resolve.languages.endings import is_compiled_source
+from resolve.languages.file_endings import is_compiled_source
 from resolve.languages.paths import is_manifest
 from resolve.languages.registry import INSTALLERS
 

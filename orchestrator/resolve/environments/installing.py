@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+from resolve.core.command_output import Output
 from resolve.core.errors import SetupError
 from resolve.core.files import Files
-from resolve.core.output import Output
 from resolve.core.ports import SetupSandbox
 from resolve.core.text import decode_escaped, without_logins
-from resolve.environments.products import sort_products
+from resolve.environments.build_outputs import sort_products
 from resolve.environments.spec import EnvironmentSpec
 from resolve.languages.registry import INSTALLERS
 

@@ -9,7 +9,7 @@ from resolve.core.errors import UsageError
 from resolve.core.files import Files
 from resolve.core.options import Options
 from resolve.languages.base import Toolchain
-from resolve.languages.endings import is_compiled_source
+from resolve.languages.file_endings import is_compiled_source
 from resolve.languages.manifests import files_named_in, read_json, table_at
 from resolve.languages.paths import is_manifest
 from resolve.languages.registry import INSTALLERS

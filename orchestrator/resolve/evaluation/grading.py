@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from resolve.core.check_report import Report
+from resolve.core.command_output import Output
 from resolve.core.errors import StorageError
-from resolve.core.output import Output
 from resolve.core.ports import Sandboxes
-from resolve.core.report import Report
 from resolve.core.text import join_names
 from resolve.evaluation.sources import PatchableCheckpoints
 from resolve.evaluation.tasks import Task, UnfitTaskError

@@ -7,13 +7,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from resolve.core import events
+from resolve.core.check_report import Report
+from resolve.core.command_output import Output
 from resolve.core.errors import SandboxLostError
-from resolve.core.evidence import Origin, Tree
+from resolve.core.gate_result import Origin, Tree
 from resolve.core.journal import Journal
 from resolve.core.masking import MASK_LABEL
-from resolve.core.output import Output
 from resolve.core.ports import CheckpointReader, SandboxCopies, SandboxCopy
-from resolve.core.report import Report
 from resolve.gate.probe import install_probe, run_check
 from resolve.languages.paths import is_check_setting
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass
 from functools import cached_property
 
+from resolve.core.check_report import Report
 from resolve.core.events import CheckRun
-from resolve.core.evidence import CheckOutcome, CheckResult
-from resolve.core.report import Report
+from resolve.core.gate_result import CheckOutcome, CheckResult
 from resolve.core.text import join_names, pluralize
 from resolve.gate.check_runner import Check
 

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from resolve.core import events
-from resolve.core.evidence import GateResult
 from resolve.core.files import Files
+from resolve.core.gate_result import GateResult
 from resolve.core.journal import Journal
 from resolve.core.ports import CheckpointComposer, SandboxCopies
 from resolve.core.text import join_names

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 
 from resolve.core.errors import UsageError
 from resolve.core.events import CheckRun
-from resolve.core.evidence import Tree
 from resolve.core.files import Files
+from resolve.core.gate_result import Tree
 from resolve.core.ports import CheckpointComposer
 from resolve.gate.check_runner import CheckGroup, CheckRunner, TreeResults
 from resolve.gate.comparison import align_ids, is_green, own_name

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from resolve.core.changes import LeftOut, describe_lost, lost_among
 from resolve.core.credentials import is_credential
-from resolve.core.evidence import GateResult
+from resolve.core.gate_result import GateResult
 from resolve.core.text import join_names
 
 REMEDY = "Use `git add` on each that belongs to the change, and ignore or --exclude the others."

@@ -9,10 +9,10 @@ import shlex
 from collections.abc import Collection
 from functools import cache
 
+from resolve.core.check_report import Report
+from resolve.core.command_output import Output
 from resolve.core.errors import SandboxError, SandboxLostError
-from resolve.core.output import Output
 from resolve.core.ports import Shell
-from resolve.core.report import Report
 from resolve.gate.results import SEPARATOR, read_report
 from resolve.languages.registry import UNSEARCHED_FOLDERS
 from resolve.languages.runner_registry import RUNNERS

@@ -4,9 +4,9 @@ import json
 from collections import Counter
 from collections.abc import Iterable
 
-from resolve.core.output import Output
+from resolve.core.check_report import FAILURES, MAX_DETAILS, Outcome, Report, worse
+from resolve.core.command_output import Output
 from resolve.core.record import Record
-from resolve.core.report import FAILURES, MAX_DETAILS, Outcome, Report, worse
 from resolve.core.text import decode_escaped, fix_surrogates
 from resolve.languages.runner_registry import RUNNERS, runners_named
 

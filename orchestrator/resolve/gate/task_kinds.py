@@ -7,11 +7,11 @@ from typing import Any
 from resolve.core.enums import Kind
 from resolve.core.files import Files
 from resolve.gate.test_files.split import SplitPatch, inline_tests, replace_inline_tests
-from resolve.languages.endings import is_shell_script
-from resolve.languages.parsing import DIRECTIVE
+from resolve.languages.file_endings import is_shell_script
 from resolve.languages.paths import is_manifest, is_source, is_test
 from resolve.languages.registry import syntax_of
 from resolve.languages.shell import parse_bash
+from resolve.languages.tree_sitter_parser import DIRECTIVE
 
 _PROSE_ENDING = r"\.(md|mdx|markdown|rst|adoc|txt)"
 _FOR_READERS = re.compile(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from resolve.core.enums import Kind, Proof, Verdict
 from resolve.core.environment import StaleDependencies
 from resolve.core.events import CheckRun
-from resolve.core.evidence import GateResult
+from resolve.core.gate_result import GateResult
 from resolve.core.text import join_names, pluralize, shorten
 from resolve.gate.comparison import CheckComparison, cannot_start, ran_no_tests
 
@@ -48,7 +48,7 @@ class VerdictBuilder:
             return self._result("fail", "none", ["No file was changed.", *self.errors])
         if is_answer and not self.require_proof:
             return self._result("answered", "none", [])
-        return self._result("unverified", "none", ["No file was changed. A change with a test would settle it."])
+        return self._result("unverified", "none", ["No file was changed. A change with a test would decide it."])
 
     def proofs(self) -> Iterator[str]:
         """Yields a sentence for each thing that fails without the change and passes with it."""
@@ -89,29 +89,29 @@ class VerdictBuilder:
         if not changed:
             return []
         return [
-            f"The checks ran with a library compiled before the change to {changed}. --install-changes would settle it."
+            f"The checks ran with a library compiled before the change to {changed}. --install-changes would decide it."
         ]
 
     def _missing_proof(self, is_harmless: bool) -> str | None:
         """Returns what would prove a patch that no test does, or None if its kind needs no proof."""
         if self.kind not in _KINDS_WITHOUT_PROOF or self.require_proof:
             if not is_harmless:
-                return "No test ran that could show the change right. A --check that fails without it would settle it."
-            return "No test fails without the change. A regression test, or a --check, that does would settle it."
+                return "No test ran that could show the change right. A --check that fails without it would decide it."
+            return "No test fails without the change. A regression test, or a --check, that does would decide it."
         if self.beyond_kind:
             return (
                 f"The task's kind is `{self.kind}`, yet code changed in {join_names(list(self.beyond_kind))}. "
-                "A test that fails without that change would settle it."
+                "A test that fails without that change would decide it."
             )
         if self.kind != "docs" and not is_harmless:
-            return "No test ran that could show the change harmless. A --guard or --check that runs would settle it."
+            return "No test ran that could show the change harmless. A --guard or --check that runs would decide it."
         if self.kind == "tests" and not any(
             comparison.patched.report.passed - comparison.base.report.passed for comparison in self.comparisons
         ):
             new_ran = any(
                 not comparison.patched.report.runners or comparison.tests_may_change for comparison in self.comparisons
             )
-            return None if new_ran else "No new test ran. A --check that runs the new tests would settle it."
+            return None if new_ran else "No new test ran. A --check that runs the new tests would decide it."
         return None
 
     def _proof(self) -> Proof:

@@ -6,12 +6,12 @@ from functools import partial
 from typing import Any
 
 from resolve.core import events
+from resolve.core.command_output import MAX_OUTPUT_CHARACTERS
 from resolve.core.enums import LearningKind
 from resolve.core.errors import ResolveError, UsageError
 from resolve.core.extension import Extension
 from resolve.core.journal import Journal
 from resolve.core.learning import PERSON, Learning, ProjectIdentity
-from resolve.core.output import MAX_OUTPUT_CHARACTERS
 from resolve.core.ports import CheckpointReader, Shell
 from resolve.core.record import Record
 from resolve.core.role import Role

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from resolve.core.report import Outcome, Report
+from resolve.core.check_report import Outcome, Report
 from resolve.languages.runner import ReportBuilder, TestRunner, make_test_id
 
 _SUITE_TAGS = ("testsuites", "testsuite")

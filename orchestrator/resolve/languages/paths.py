@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from fnmatch import translate
 
-from resolve.languages.endings import OTHER_SOURCE_ENDINGS, is_shell_script
+from resolve.languages.file_endings import OTHER_SOURCE_ENDINGS, is_shell_script
 from resolve.languages.registry import LANGUAGES, language_of, manifest_of
 from resolve.languages.runner_registry import RUNNERS
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
+from resolve.core.check_report import FAILURES, MAX_DETAILS, Outcome, Report
 from resolve.core.files import Files
-from resolve.core.report import FAILURES, MAX_DETAILS, Outcome, Report
 from resolve.languages.base import Language
 
 _MAX_DETAIL_LENGTH = 1500

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from resolve.languages.parsing import Grammar, SyntaxTree, parse_bytes, parts_of
-from resolve.languages.wrappers import inline_script, reads_script_from_input, unwrap
+from resolve.languages.shell_wrappers import inline_script, reads_script_from_input, unwrap
+from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree, parse_bytes, parts_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

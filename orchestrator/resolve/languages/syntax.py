@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
-from resolve.languages.parsing import Grammar, SyntaxTree, parse_strictly
+from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree, parse_strictly
 
 if TYPE_CHECKING:
     from resolve.core.files import Files

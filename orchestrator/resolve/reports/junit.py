@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from resolve.core import events
 from resolve.core.escaping import for_log
-from resolve.core.evidence import CheckResult
+from resolve.core.gate_result import CheckResult
 from resolve.core.result import Result
 from resolve.core.run import Run
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from resolve.core.learning import Learning
-from resolve.core.mcp_server import ServerStatus
+from resolve.core.mcp_settings import ServerStatus
 from resolve.core.text import cut, one_line, pluralize
 from resolve.knowledge.skills import Skill
 

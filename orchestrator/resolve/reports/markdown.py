@@ -6,7 +6,7 @@ Whatever a user, a model or a test said stays text.
 from collections.abc import Iterator
 
 from resolve.core.changes import FileChange
-from resolve.core.evidence import CheckOutcome, CheckResult
+from resolve.core.gate_result import CheckOutcome, CheckResult
 from resolve.core.result import Result
 from resolve.reports.formatting import format_size
 from resolve.reports.markup import bullets, code, prose, table

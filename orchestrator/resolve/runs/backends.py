@@ -10,7 +10,7 @@ from resolve.core.events import Event
 from resolve.core.extension import Extension
 from resolve.core.issue import Issue
 from resolve.core.journal import Observer
-from resolve.core.mcp_server import McpServer
+from resolve.core.mcp_settings import McpServer
 from resolve.core.options import Options
 from resolve.core.ports import Checkpoints, Model, Progress, Sandboxes, SetupSandboxes, UserRepository
 

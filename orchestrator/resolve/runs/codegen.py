@@ -33,7 +33,7 @@ from resolve.fastpath.detectors import (
 )
 from resolve.filesystem import remove_folder
 from resolve.knowledge.learnings import project_in
-from resolve.runs.detectors import Detectors, describe_broken
+from resolve.runs.detector_store import Detectors, describe_broken
 from resolve.runs.fast_path import allows_fast_path
 from resolve.runs.scratch_sandbox import scratch_sandbox
 from resolve.runs.store import Runs
@@ -110,7 +110,7 @@ class Codegen:
         run = self.journal.run
         calls = (call for event in run.history if isinstance(event, events.Message) for call in event.calls)
         used_tools = any(call.name not in TOOLS or TOOLS[call.name].use for call in calls)
-        had_help = run.start.earlier or run.said or used_tools
+        had_help = run.start.earlier or run.user_messages or used_tools
         was_asked = any(event.role == _ROLE for event in run.history)
         return run.result().verdict == "answered" and not had_help and not was_asked
 

@@ -24,7 +24,7 @@ def allows_fast_path(start: events.RunStarted) -> bool:
 
 def is_untouched(run: Run) -> bool:
     """Tells whether no model and no person has contributed to the run yet."""
-    return not (run.conversations or run.said or run.newest(events.VerdictGiven))
+    return not (run.conversations or run.user_messages or run.newest(events.VerdictGiven))
 
 
 def compute_answer(start: events.RunStarted) -> Computed | None:

@@ -193,7 +193,7 @@ class RunPipeline:
             journal=self._journal,
             roles=dependencies.roles,
             models=dependencies.models,
-            workspaces=copies,
+            sandbox_copies=copies,
             checkpoints=dependencies.checkpoints,
             gate=gate,
             budget=Budget(run.options, lambda: run.spend),

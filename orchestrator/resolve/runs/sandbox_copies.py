@@ -10,11 +10,11 @@ from pathlib import Path
 
 from resolve.core import events
 from resolve.core.changes import Snapshot
+from resolve.core.command_output import Output
 from resolve.core.enums import Access
 from resolve.core.environment import Environment, StaleDependencies
 from resolve.core.errors import SandboxError, SandboxLostError
 from resolve.core.extension import Extension
-from resolve.core.output import Output
 from resolve.core.ports import KEEP_BYTES, CheckpointTransfer, Sandbox, Sandboxes, WorkTree
 from resolve.environments.builder import EnvironmentBuilder
 from resolve.filesystem import remove_folder

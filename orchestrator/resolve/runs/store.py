@@ -27,8 +27,8 @@ from resolve.delivery.job import Deliveries
 from resolve.filesystem import atomic_write, remove_folder
 from resolve.knowledge.learnings import Learnings
 from resolve.runs.backends import Backends
+from resolve.runs.checkpoint_sync import ATTACHMENT, PATCH, CheckpointSync
 from resolve.runs.listing import RunListing
-from resolve.runs.sync import ATTACHMENT, PATCH, CheckpointSync
 
 if TYPE_CHECKING:
     from resolve.risk.analyzer import RiskAnalyzer

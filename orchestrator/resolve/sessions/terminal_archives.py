@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from resolve.core.changes import LeftOut
+from resolve.core.command_output import Output
 from resolve.core.errors import SandboxError, SandboxLostError
-from resolve.core.output import Output
 from resolve.core.ports import Checkpoints, Progress, SandboxCopy, Shell
 from resolve.core.record import Record
 from resolve.core.sizes import format_size

@@ -4,7 +4,7 @@ import posixpath
 import re
 import shlex
 
-from resolve.core.output import Output
+from resolve.core.command_output import Output
 from resolve.core.ports import KEEP_BYTES, Shell
 from resolve.core.text import decode_escaped, encode_escaped
 from resolve.core.tool import ToolError

@@ -5,9 +5,9 @@ import shlex
 
 from pydantic import Field, PositiveInt
 
+from resolve.core.command_output import MAX_OUTPUT_CHARACTERS
 from resolve.core.events import ToolResult
 from resolve.core.globs import Glob
-from resolve.core.output import MAX_OUTPUT_CHARACTERS
 from resolve.core.ports import Shell
 from resolve.core.text import decode_escaped
 from resolve.core.tool import Arguments, Tool, ToolError

@@ -6,8 +6,8 @@ Roles pass on typed results, never transcripts.
 from collections.abc import Iterable
 
 from resolve.core import events
-from resolve.core.evidence import GateResult
 from resolve.core.files import Files
+from resolve.core.gate_result import GateResult
 from resolve.core.role import Role
 from resolve.core.text import fix_surrogates, join_names, shorten
 from resolve.gate.verdict import limit_sentences

@@ -29,7 +29,7 @@ class Context:
     journal: Journal
     roles: Mapping[str, Role]
     models: Mapping[str, Model]
-    workspaces: SandboxCopies
+    sandbox_copies: SandboxCopies
     checkpoints: CheckpointComposer
     gate: Gate
     budget: Budget

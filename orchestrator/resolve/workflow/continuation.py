@@ -8,7 +8,7 @@ from typing import Literal
 from resolve.agent.supervisor import review_request
 from resolve.core import events
 from resolve.core.errors import Waiting
-from resolve.core.evidence import CheckResult, GateResult
+from resolve.core.gate_result import CheckResult, GateResult
 from resolve.core.role import JudgeRuling
 from resolve.core.run import Run
 from resolve.core.text import pluralize

@@ -7,7 +7,7 @@ from resolve.agent.supervisor import review_request
 from resolve.core import events
 from resolve.core.changes import LOST_REASONS, LeftOut, covers, lost_among
 from resolve.core.errors import Waiting
-from resolve.core.evidence import GateResult
+from resolve.core.gate_result import GateResult
 from resolve.core.role import Plan
 from resolve.core.run import Run
 from resolve.gate.left_out import with_lost_work

@@ -20,9 +20,9 @@ async def check_precondition(context: Context) -> None:
     if not trigger or run.newest(events.Precondition):
         return
     if trigger.gate and not run.requests:
-        async with context.workspaces.open("gate", run.base, "scratch") as workspace:
+        async with context.sandbox_copies.open("gate", run.base, "scratch") as sandbox_copy:
             command = context.journal.masker.unmask_command(trigger.gate)
-            output = await workspace.run(command, run.options.check_timeout)
+            output = await sandbox_copy.run(command, run.options.check_timeout)
         if output.exit_code != 0:
             how = "ran out of time" if output.exit_code is None else f"exited with {output.exit_code}"
             _refuse(context, f"The gate `{trigger.gate}` {how}.", output.text())

@@ -4,7 +4,7 @@ from typing import Literal
 
 from resolve.core import events
 from resolve.core.enums import Verdict
-from resolve.core.evidence import GateResult
+from resolve.core.gate_result import GateResult
 from resolve.core.role import EvaluatorVerdict
 from resolve.core.run import Run
 from resolve.workflow.stages import attempts_due
@@ -21,7 +21,7 @@ def evaluator_id(run: Run, attempt: int) -> str:
     """
     stage = run.attempt(attempt).stages[-1]
     name = f"evaluator.{stage.checkpoint[:12]}"
-    message_count = sum(message.seq < stage.seq for message in run.said)
+    message_count = sum(message.seq < stage.seq for message in run.user_messages)
     return f"{name}.{message_count}" if message_count else name
 
 

@@ -46,7 +46,7 @@ async def take_turn(
         tools = await _load_tools(context, role)
         async with (
             context.supervisor.working(),
-            context.workspaces.open(role.name, conversation.checkpoint, role.access) as workspace,
+            context.sandbox_copies.open(role.name, conversation.checkpoint, role.access) as sandbox_copy,
         ):
             turn = Turn(
                 log=context.journal,
@@ -54,7 +54,7 @@ async def take_turn(
                 conversation=conversation,
                 models=[context.models[name] for name in (role.name, "fallback") if name in context.models],
                 tools=tools,
-                workspace=workspace,
+                sandbox_copy=sandbox_copy,
                 checkpoints=context.checkpoints,
                 budget=context.budget,
                 supervisor=context.supervisor,

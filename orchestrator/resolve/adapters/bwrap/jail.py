@@ -17,11 +17,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from resolve.adapters.bwrap.host_view import SYSTEM_PATH, HostView
 from resolve.adapters.bwrap.seccomp import system_call_filter
-from resolve.adapters.bwrap.view import SYSTEM_PATH, HostView
 from resolve.adapters.runner.launch import RUNNER_DIR, unprivileged_owner
+from resolve.core.config_tables import Limits
 from resolve.core.errors import SandboxError
-from resolve.core.settings import Limits
 
 _MIN_VERSION = (0, 8)
 _INSTALL_REMEDY = "Install the package `bubblewrap`, 0.8 or later, or use `--sandbox docker`."

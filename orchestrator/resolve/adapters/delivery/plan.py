@@ -12,8 +12,8 @@ from resolve.adapters.delivery.patches import PatchReader, summarize
 from resolve.adapters.git.command import Git
 from resolve.adapters.git.index import GitSettings
 from resolve.adapters.git.objects import folders_of
-from resolve.adapters.git.source import git_dirs
 from resolve.adapters.git.untrusted_tree import is_reserved
+from resolve.adapters.git.user_tree import git_dirs
 from resolve.core.changes import FileChange
 from resolve.core.delivery import FileUpdate, FileVersion, StoredPatch
 from resolve.core.errors import DeliveryError

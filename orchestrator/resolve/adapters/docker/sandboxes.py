@@ -21,9 +21,9 @@ from resolve.adapters.docker.volume import VolumeSandbox, pack_workspace
 from resolve.adapters.runner.launch import RUNNER_COMMAND, RUNNER_DIR, runner_environment, unprivileged_owner
 from resolve.adapters.runner.sandbox import RunnerSandbox
 from resolve.adapters.runner.terminal import StreamTerminal, shell_command
+from resolve.core.config_tables import Limits
 from resolve.core.errors import ResolveError, SandboxError, StorageError
 from resolve.core.ports import Progress, Sandbox
-from resolve.core.settings import Limits
 
 # The engine holds back keys that may begin this sequence. Its default begins with Ctrl-P, which shells and editors use.
 _DETACH_KEYS = "ctrl-^,ctrl-_,ctrl-^,ctrl-_"

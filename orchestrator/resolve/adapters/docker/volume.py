@@ -26,8 +26,8 @@ from resolve.adapters.docker.volume_listing import (
 )
 from resolve.adapters.git.ignore import CACHE_MARKERS, is_cache
 from resolve.adapters.git.untrusted_tree import REAL_FOLDER
+from resolve.core.command_output import Output
 from resolve.core.errors import SandboxError, SandboxLostError, StorageError
-from resolve.core.output import Output
 from resolve.core.ports import KEEP_BYTES, Sandbox, Terminal
 from resolve.core.sizes import MAX_FILE_BYTES
 from resolve.core.text import decode_escaped

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from resolve.adapters.git import packs
-from resolve.adapters.git.base import BaseCheckpoint
+from resolve.adapters.git.base_tree import BaseCheckpoint
 from resolve.adapters.git.command import Git, GitError, create_repository
 from resolve.adapters.git.diffs import Differ, apply_patch, apply_patch_under, make_patch
 from resolve.adapters.git.history import store_commit
@@ -28,8 +28,8 @@ from resolve.adapters.git.objects import (
     read_blobs,
     stream_blobs,
 )
-from resolve.adapters.git.source import SourceTree, rules_within
 from resolve.adapters.git.untrusted_tree import FileListing, entry_at, left_out_records, refuse_oversized, store_files
+from resolve.adapters.git.user_tree import SourceTree, rules_within
 from resolve.adapters.git.worktree import GitWorkTree, add_files, change_owner, restore_checkpoint
 from resolve.core.changes import FileChange, LeftOut, Snapshot
 from resolve.core.globs import Glob, excluded_part

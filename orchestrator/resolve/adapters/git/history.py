@@ -21,8 +21,8 @@ from resolve.adapters.git.objects import (
     list_tree,
     quote_path,
 )
-from resolve.adapters.git.source import is_ignored, prefixes_within
 from resolve.adapters.git.untrusted_tree import entry_at, open_beneath
+from resolve.adapters.git.user_tree import is_ignored, prefixes_within
 from resolve.core.changes import Reason
 from resolve.core.errors import UsageError
 from resolve.core.learning import ProjectIdentity, is_local, place_of

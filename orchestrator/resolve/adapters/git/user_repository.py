@@ -22,8 +22,8 @@ from resolve.adapters.git.objects import (
     folders_of,
     list_tree,
 )
-from resolve.adapters.git.source import is_ignored, top_of
 from resolve.adapters.git.untrusted_tree import entry_at
+from resolve.adapters.git.user_tree import is_ignored, top_of
 from resolve.core.delivery import FindImports, UncommittedWork
 from resolve.core.errors import DeliveryError, UsageError
 from resolve.core.learning import ProjectIdentity

@@ -9,7 +9,7 @@ import stat
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from resolve.adapters.git.base import BaseCheckpoint
+from resolve.adapters.git.base_tree import BaseCheckpoint
 from resolve.adapters.git.command import Git
 from resolve.adapters.git.ignore import CACHE_MARKERS
 from resolve.adapters.git.objects import GitTree, LooseWriter, TreeEntry

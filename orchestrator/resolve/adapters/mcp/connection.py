@@ -19,7 +19,7 @@ from mcp.shared.exceptions import ConnectionClosedError, SessionNotFoundError
 from pydantic import ValidationError
 
 from resolve.adapters.mcp.schemas import normalize_schema
-from resolve.core.mcp_server import McpServer
+from resolve.core.mcp_settings import McpServer
 from resolve.core.text import decode_escaped
 from resolve.core.tool import ToolError
 

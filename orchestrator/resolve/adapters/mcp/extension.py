@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING
 
 from pydantic import ConfigDict
 
-from resolve.adapters.mcp.server import ManagedServer
+from resolve.adapters.mcp.configured_server import ManagedServer
 from resolve.core import events
+from resolve.core.config_tables import origin
 from resolve.core.errors import StorageError
 from resolve.core.extension import Extension
 from resolve.core.journal import Journal
-from resolve.core.mcp_server import McpServer, OfferedTool, ServerStatus
+from resolve.core.mcp_settings import McpServer, OfferedTool, ServerStatus
 from resolve.core.ports import CheckpointReader, Shell
 from resolve.core.record import Record
 from resolve.core.role import Role
-from resolve.core.settings import origin
 from resolve.core.text import shorten
 from resolve.core.tool import AnyTool, Tool
 

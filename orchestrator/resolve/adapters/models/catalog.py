@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from resolve.adapters.models.connect import connect_model
-from resolve.adapters.models.windows import WindowCache
+from resolve.adapters.models.context_windows import WindowCache
 from resolve.config.load import UserConfig, load_config, resolve_options
 from resolve.config.paths import state_folder
 from resolve.config.providers import known_providers

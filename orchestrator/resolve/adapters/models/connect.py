@@ -7,10 +7,10 @@ import httpx
 
 from resolve.adapters.models.anthropic import AnthropicMessages
 from resolve.adapters.models.chat_completions import ChatCompletions
+from resolve.adapters.models.context_windows import WindowedModel
 from resolve.adapters.models.endpoint import Endpoint
 from resolve.adapters.models.prices import ListPricedModel, UserPricedModel, listed_pricing
 from resolve.adapters.models.responses import Responses
-from resolve.adapters.models.windows import WindowedModel
 from resolve.adapters.models.wire import WireModel
 from resolve.config.load import UserConfig
 from resolve.config.providers import PRESETS, Api, Provider, known_providers, refuse_stray_key

@@ -9,7 +9,7 @@ from typing import Any
 
 import httpx
 
-from resolve.adapters.models import refusals
+from resolve.adapters.models import http_errors
 from resolve.adapters.sse import MAX_BYTES, EventDecoder
 from resolve.core.errors import ContextFullError, ProviderError
 from resolve.core.sizes import format_size
@@ -96,20 +96,20 @@ class ModelConnection:
         return self._parse_object(bytes(body))
 
     def _refusal_error(self, status: int, headers: Mapping[str, str], body: bytes) -> ProviderError:
-        text = f"({status}): {refusals.message_of(self._without_key(body))}"
+        text = f"({status}): {http_errors.message_of(self._without_key(body))}"
         if status in (401, 403):
             return self.error(f"refused the key {text}", f"Check {self._endpoint.key_name}.")
         if status == 404 or 300 <= status < 400:
             return self.error(f"answered {text}", f"Check the model's name and {self._endpoint.url_name}.")
-        if refusals.is_overflow(status, body):
+        if http_errors.is_overflow(status, body):
             remedy = "Use a model with a larger window, or shorten the task."
             full = ContextFullError(self.error(f"has no room for the request {text}").cause, remedy)
-            full.window = refusals.stated_window(body)
+            full.window = http_errors.stated_window(body)
             return full
-        if not refusals.is_transient(status, headers, body):
+        if not http_errors.is_transient(status, headers, body):
             return self.error(f"answered {text}", "When that is fixed, `resolve runs resume` carries on.")
         error = self.error(f"answered {text}", retries=MAX_RETRIES)
-        error.retry_after = refusals.requested_pause(headers)
+        error.retry_after = http_errors.requested_pause(headers)
         return error
 
     def _parse_events(self, events: list[bytes]) -> list[Json]:

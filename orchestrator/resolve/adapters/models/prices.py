@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
+from resolve.core.config_tables import Price
 from resolve.core.messages import ChatMessage, OnDelta, Reply, Tokens, ToolSpec
 from resolve.core.ports import Model
-from resolve.core.settings import Price
 
 if TYPE_CHECKING:
     from genai_prices.types import PriceCalculation

@@ -10,8 +10,8 @@ from typing import Protocol
 
 from pydantic_core import from_json
 
-from resolve.adapters.models.bodies import HistoryEncoder, encode_body
 from resolve.adapters.models.endpoint import MAX_RETRIES, Endpoint, Json, ModelConnection
+from resolve.adapters.models.request_bodies import HistoryEncoder, encode_body
 from resolve.core.messages import Call, ChatMessage, OnDelta, ProviderState, Reply, TextDelta, Tokens, ToolSpec
 from resolve.core.text import fix_surrogates
 

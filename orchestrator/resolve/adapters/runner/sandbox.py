@@ -7,8 +7,8 @@ import socket
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+from resolve.core.command_output import Capture, Output
 from resolve.core.errors import SandboxError, SandboxLostError
-from resolve.core.output import Capture, Output
 from resolve.core.ports import KEEP_BYTES, Terminal
 from resolve.core.text import decode_escaped
 

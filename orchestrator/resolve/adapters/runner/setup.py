@@ -13,9 +13,9 @@ from pathlib import Path
 from resolve.adapters.runner.host_settings import HostSettings
 from resolve.adapters.runner.launch import RUNNER_DIR
 from resolve.adapters.runner.sandbox import RunnerSandbox
+from resolve.core.command_output import Output
 from resolve.core.environment import Environment, LoginAccess
 from resolve.core.errors import SandboxError, SetupError
-from resolve.core.output import Output
 from resolve.core.ports import KEEP_BYTES
 from resolve.core.text import without_logins
 

@@ -6,7 +6,7 @@ from resolve.app import App
 from resolve.cli.arguments import Actions
 from resolve.cli.io import print_json, say, show, warn
 from resolve.core.text import one_line, pluralize
-from resolve.runs.detectors import Detectors
+from resolve.runs.detector_store import Detectors
 
 
 def define(parser: ArgumentParser) -> None:

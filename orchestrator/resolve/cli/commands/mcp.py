@@ -16,7 +16,7 @@ from resolve.config.load import load_config
 from resolve.config.mcp_servers import add_server, remove_server
 from resolve.config.paths import existing_folder
 from resolve.core.errors import UsageError
-from resolve.core.mcp_server import ServerStatus
+from resolve.core.mcp_settings import ServerStatus
 from resolve.core.role_table import MCP_ROLES
 from resolve.reports.listings import server_lines
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 from resolve.app import App
 from resolve.cli.arguments import Actions, add_run_argument, parse_positive
-from resolve.cli.documents import print_patch, write_export
+from resolve.cli.exports import print_patch, write_export
 from resolve.cli.io import print_json, say, show
 from resolve.cli.run_flags import add_resume_flags
 from resolve.core.enums import ExportFormat, Status, Verdict

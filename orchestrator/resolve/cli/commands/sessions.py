@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from resolve.app import App
 from resolve.cleanup.erase import erase_session
 from resolve.cli.arguments import Actions, Handler, add_repo_flag
-from resolve.cli.documents import print_patch, write_export
+from resolve.cli.exports import print_patch, write_export
 from resolve.cli.inputs import option_flags, read_task
 from resolve.cli.io import print_json, say, show
 from resolve.cli.messages import file_lines, print_changes, send_and_execute, send_to_workspace

@@ -10,7 +10,7 @@ from typing import Any
 from resolve.app import App
 from resolve.cleanup.erase import erase_workspace
 from resolve.cli.arguments import Actions
-from resolve.cli.documents import print_patch
+from resolve.cli.exports import print_patch
 from resolve.cli.inputs import option_flags
 from resolve.cli.io import print_json, say, show
 from resolve.cli.messages import file_lines, print_changes

@@ -4,8 +4,8 @@ import posixpath
 import re
 from collections.abc import Collection, Sequence, Set
 
+from resolve.core.check_report import Report
 from resolve.core.files import Files
-from resolve.core.report import Report
 from resolve.gate.test_files.called_scripts import CalledScripts
 from resolve.languages import make
 from resolve.languages.paths import is_check_setting, is_source, is_test, sounds_like_a_check

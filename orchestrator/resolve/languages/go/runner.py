@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from resolve.core.check_report import Outcome, Report
 from resolve.core.files import Files
-from resolve.core.report import Outcome, Report
 from resolve.core.text import fix_surrogates
 from resolve.languages.go.language import GO, workspace_modules
 from resolve.languages.runner import ReportBuilder, Suite, TestRunner, make_test_id, plain_lines

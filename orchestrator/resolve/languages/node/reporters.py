@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from resolve.core.report import Outcome
+from resolve.core.check_report import Outcome
 
 _COUNT = re.compile(r"(tests|suites|pass|fail|cancelled|skipped|todo|duration_ms) (\d{1,12})(?:\.\d+)?$")
 _MAX_DEPTH = 32

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
+from resolve.core.check_report import Report
 from resolve.core.files import Files
-from resolve.core.report import Report
 from resolve.languages.node.language import NODE, has_node_tests, has_test_script
 from resolve.languages.node.reporters import ResultLine, parse_spec, parse_tap
 from resolve.languages.runner import ReportBuilder, Suite, TestRunner, make_test_id, plain_lines

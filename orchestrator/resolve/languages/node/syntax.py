@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from resolve.languages.parsing import Grammar, SyntaxTree, parse, parts_of
 from resolve.languages.syntax import PublicNames, Signature, TreeSitterSyntax, folders_above
+from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree, parse, parts_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

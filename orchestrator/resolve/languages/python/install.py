@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 from resolve.languages.base import Installer, Toolchain
-from resolve.languages.endings import is_compiled_source
+from resolve.languages.file_endings import is_compiled_source
 from resolve.languages.manifests import as_list, files_named_in, read_toml, strings_in, table_at
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
+from resolve.core.check_report import Report
 from resolve.core.files import Files
-from resolve.core.report import Report
 from resolve.languages.python.install import is_pytest_file, single_test_modules
 from resolve.languages.python.language import PYTHON
 from resolve.languages.runner import Suite, TestRunner, plain_lines

@@ -9,8 +9,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property, lru_cache
 
-from resolve.languages.parsing import DIRECTIVE
 from resolve.languages.syntax import PublicNames, Signature, Syntax, folders_above
+from resolve.languages.tree_sitter_parser import DIRECTIVE
 
 # Passes over strings and comments. Parsing only the imports is ten times quicker, and works in a broken file.
 _IMPORT = re.compile(

@@ -6,8 +6,8 @@ It goes by the parser's tokens and not by its items, because a test may stand in
 import re
 from collections.abc import Iterator
 
-from resolve.languages.parsing import SyntaxTree, is_comment, is_string, parse
 from resolve.languages.rust.syntax import GRAMMAR
+from resolve.languages.tree_sitter_parser import SyntaxTree, is_comment, is_string, parse
 
 _TEST_ATTRIBUTE = re.compile(rb"#\s*\[\s*(?:(?:\w+::)?test\b|cfg\s*\(\s*(?:all\s*\(\s*)?test\b)")
 _ATTRIBUTE = re.compile(rb"#\s*\[")

@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from resolve.core.check_report import Outcome, Report
 from resolve.core.files import Files
-from resolve.core.report import Outcome, Report
 from resolve.languages.runner import ReportBuilder, Suite, TestRunner, make_test_id, plain_lines
 from resolve.languages.rust.language import RUST
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from resolve.config.mcp_servers import add_server, remove_server
 from resolve.core.errors import UsageError
-from resolve.core.mcp_server import ServerStatus
+from resolve.core.mcp_settings import ServerStatus
 from resolve.reports.listings import server_lines
 from resolve.tui.cards import error_card
 from resolve.tui.controller import SessionController

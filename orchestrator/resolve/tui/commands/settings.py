@@ -5,7 +5,7 @@ from typing import get_args
 
 from resolve.cleanup.clean import clean
 from resolve.core.errors import UsageError
-from resolve.core.mcp_server import ServerStatus
+from resolve.core.mcp_settings import ServerStatus
 from resolve.core.text import pluralize
 from resolve.knowledge import memory
 from resolve.knowledge.extensions import LEARNING_TOOLS

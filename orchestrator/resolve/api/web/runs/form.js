@@ -56,7 +56,7 @@ export function showRunForm() {
     { oninput },
     field("Task", task),
     optionField("checks", "Checks", checks, "One a line."),
-    h("div.pair", field("Folder or git URL", repo), optionField("ask", "Wait for me at", ask)),
+    h("div.pair", field("Folder or git URL", repo), optionField("ask", "Ask me from this risk", ask)),
     h("label.row", multiAgent, descriptionOf("multi_agent")),
     h(
       "details",

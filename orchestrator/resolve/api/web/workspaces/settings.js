@@ -81,7 +81,11 @@ function continuationSection(controls) {
     "section.card.stack",
     h("h2", "Going on alone"),
     h("div.pair", controls.number("auto_continue", "Continuations"), controls.number("max_cost", "Budget of a run")),
-    h("div.pair", controls.yesOrNo("judge", "A judge decides"), controls.choice("ask", "Wait for me at", askChoices())),
+    h(
+      "div.pair",
+      controls.yesOrNo("judge", "A judge decides"),
+      controls.choice("ask", "Ask me from this risk", askChoices()),
+    ),
     moreFields(
       "Conditions and prompts",
       h(

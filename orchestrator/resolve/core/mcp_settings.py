@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
+from resolve.core.config_tables import origin
 from resolve.core.options import Command
 from resolve.core.record import Record
 from resolve.core.role_table import MCP_ROLES
-from resolve.core.settings import origin
 
 if TYPE_CHECKING:
     _RoleName = str

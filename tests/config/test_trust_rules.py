@@ -5,7 +5,6 @@ import json
 
 import pytest
 
-from resolve.config.key_rules import KEY_RULES
 from resolve.config.load import (
     WORKBENCH_DEFAULTS,
     Configuration,
@@ -15,6 +14,7 @@ from resolve.config.load import (
     resolve_options,
     resolve_upload_options,
 )
+from resolve.config.trust_rules import KEY_RULES
 from resolve.core import events
 from resolve.core.options import ROLE_MODELS, Provenance
 from resolve.core.run import Run

@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from resolve.core.command_output import MAX_OUTPUT_CHARACTERS
+from resolve.core.config_tables import origin
 from resolve.core.events import ToolResult
-from resolve.core.mcp_server import McpServer
-from resolve.core.output import MAX_OUTPUT_CHARACTERS
-from resolve.core.settings import origin
+from resolve.core.mcp_settings import McpServer
 from resolve.core.text import fix_surrogates, shorten
 from resolve.core.tool import ToolError
 

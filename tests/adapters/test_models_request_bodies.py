@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from resolve.adapters.models.anthropic import AnthropicMessages
-from resolve.adapters.models.bodies import HistoryEncoder, encode_body
 from resolve.adapters.models.chat_completions import ChatCompletions
 from resolve.adapters.models.endpoint import Endpoint
+from resolve.adapters.models.request_bodies import HistoryEncoder, encode_body
 from resolve.adapters.models.responses import Responses
 from resolve.core.messages import Call, ChatMessage
 
