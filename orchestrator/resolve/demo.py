@@ -1,5 +1,6 @@
 """The bundled demo: a small repository with a bug, and a recording of a model that fixed it."""
 
+import json
 import shutil
 from collections.abc import Mapping
 from typing import Any
@@ -14,6 +15,8 @@ from resolve.runs.start import build_run_started, start_local_run
 from resolve.runs.store import Runs, new_run_id
 
 DEMO_CHECK = "pytest -q"
+# A recording has no price, cannot answer a person, and has no judge.
+_REPLAY_OPTIONS = {"max_cost": None, "ask": "never", "review_plan": False, "rules": (), "judge": False}
 
 
 def is_replayed(flags: Mapping[str, Any]) -> bool:
@@ -29,9 +32,10 @@ def start_demo(runs: Runs, flags: Mapping[str, Any]) -> LocalExecutor:
     options = configuration.options({"multi_agent": True, "checks": [DEMO_CHECK], **flags})
     models: dict[str, Model] | None = None
     if is_replayed(flags):
-        # A recording has no price, and cannot answer a person.
-        options = options.model_copy(update={"max_cost": None, "ask": "never", "review_plan": False, "rules": ()})
-        models = {role: Replay("replay/demo", demo / "replies.json", role) for role in options.roles}
+        options = options.model_copy(update=_REPLAY_OPTIONS)
+        recording = demo / "replies.json"
+        recorded_roles = json.loads(recording.read_bytes())  # Any other role gets no model, and so takes no part.
+        models = {role: Replay("replay/demo", recording, role) for role in options.roles if role in recorded_roles}
     started = build_run_started((demo / "task.md").read_text(encoding="utf-8").strip(), repo, options)
     executor = start_local_run(runs, configuration, started, repo, run_id=run_id, models=models)
     shutil.copytree(demo / "repo", repo, ignore=shutil.ignore_patterns("__pycache__"))

@@ -179,7 +179,7 @@ def extending(reader):
     yield
     del user.variables["PYTHONPATH"]
     demo, result = reader.runs()
-    assert demo["summary"] == "Shares add up to the total."
+    assert demo["verdict"] == "pass"
     (check,) = result["checks"]
     assert (result["summary"], check["runners"], check["fixed"]) == ("It has 6 lines.", ["tap"], ["half"])
     assert re.search(r"You are the scribe.*\s+Be brief\.", reader.printed)

@@ -37,7 +37,7 @@ TrustRule = Literal[
     "unless_setup_is_off",
     "any_value",
 ]
-"""What a repository's `resolve.toml` may do with a key without the user's trust. `config.key_rules` has each rule.
+"""What a repository's `resolve.toml` may do with a key without the user's trust. `config.trust_rules` has each rule.
 
 Two questions decide it. Can a value widen the sandbox, spend more, send data elsewhere or lower the bar for a pass?
 Then that value needs trust. Can a value ask for more care than the user did? Then that value needs none.

@@ -188,8 +188,7 @@ async def call_tool(
         record = await validate(_TOOLS[name], arguments, name).execute(service, report)
     except ResolveError as error:
         return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
-    value = record.model_dump(
-        mode="json", exclude={"holdout_failed"}
-    )  # The client is a model, which must learn nothing of held-out tests.
+    # The client is a model, which must learn nothing of held-out tests.
+    value = record.model_dump(mode="json", exclude={"holdout_failed"})
     text = json.dumps(value, ensure_ascii=False)
     return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=value)
