@@ -89,7 +89,7 @@ class RunFollow(RunCall):
     """Wait for a run. Gives its result so far, and in `progress` what it did lately."""
 
     is_read_only = True
-    after: int = Field(0, ge=0, lt=2**31, description="The `seq` of the last answer, to hear only what is new.")
+    after: int = Field(0, ge=0, lt=2**31, description="The `seq` of the last answer, to get only what is new.")
     wait: Wait = 45
 
     async def execute(self, service: McpRuns, report: ReportProgress) -> Record:

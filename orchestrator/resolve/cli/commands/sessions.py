@@ -36,7 +36,7 @@ def define(parser: ArgumentParser) -> None:
     add("list", "this repository's sessions, the last used first", list_action)
     add("new", "start another, and keep the last", new_action).add_argument("name", nargs="?", metavar="NAME")
 
-    send = actions.add("send", "carry out a message", send_action, with_json=False)
+    send = actions.add("send", "send a message, and execute its run", send_action, with_json=False)
     add_run_flags(send)
     _add_scope_flags(send)
     send.add_argument("task", nargs="*", metavar="MESSAGE")

@@ -20,6 +20,6 @@ export function numberProperties(key) {
 
 /** Returns `{value: label}` for the option `ask`, from the strictest to the loosest. */
 export function askLabels() {
-  const labelOf = (level) => (level === "never" ? "Nothing" : `${capitalize(level)} risk`);
+  const labelOf = (level) => (level === "never" ? "Never" : `${capitalize(level)} risk`);
   return Object.fromEntries(tables.options.ask.choices.toReversed().map((level) => [level, labelOf(level)]));
 }

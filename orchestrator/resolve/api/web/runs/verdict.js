@@ -68,7 +68,7 @@ export async function verdictView(run, signal) {
     run.reasons.length > 0 && bulletList(run.reasons),
     run.checks.length > 0 && h("div", run.checks.map(checkView)),
     listSection("Held-out tests that failed", run.holdout_failed),
-    listSection("Changed what judges it", run.changed_judges),
+    listSection("Changed tests or their settings", run.changed_judges),
     listSection("Not checked", run.not_checked),
     listSection("Left out", describeLeftOut(run.left_out)),
     run.summary ? h("div", h("h3", summaryTitle), await renderMarkdown(run.summary, signal)) : null,
