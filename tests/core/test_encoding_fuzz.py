@@ -1,4 +1,5 @@
 import codecs
+import struct
 import subprocess
 import sys
 import tracemalloc
@@ -103,3 +104,40 @@ def test_a_file_that_its_encoding_would_not_restore_keeps_its_bytes():
     data = b"# coding: cp932\n# \x87\x90\n"  # cp932 has two codes for this character, and writes the other one.
     file = decode(data)
     assert file.encode(file.text) == data
+
+
+@pytest.mark.parametrize(
+    ("codec", "words"),
+    [
+        ("cp1251", "Ошибка чтения файла"),
+        ("cp1253", "Καλημέρα κόσμε"),
+        ("cp949", "안녕하세요"),
+        ("big5", "找不到設定檔"),
+    ],
+)
+def test_a_few_words_are_enough_to_find_an_encoding(codec, words):
+    text = f'MESSAGE = "{words}"\n'
+    assert decode(text.encode(codec)).text == text
+
+
+@pytest.mark.parametrize("start", ["# coding: shift_jis", "# coding: sjis\n# 設定"])
+def test_a_backslash_in_shift_jis_is_read_and_written_as_a_backslash(start):
+    text = start + '\nprint("~\\n")\n'
+    file = decode(text.encode("shift_jis"))
+    assert (file.text, file.encode("\\~")) == (text, b"\\~")
+
+
+def test_a_declaration_in_a_string_does_not_change_how_an_ascii_program_is_written():
+    assert decode(b"""HEAD = '<meta charset="iso-8859-1">'\n""").encode("é") == "é".encode()
+
+
+@pytest.mark.parametrize("layout", ["<200h", ">200h", "<200i"])
+def test_a_table_of_numbers_is_binary(layout):
+    assert decode(struct.pack(layout, *range(1, 201))) is None
+
+
+@pytest.mark.parametrize("words", ["20 °C", "Prix: 5 €", "½ cup"])
+@pytest.mark.parametrize("code", [1, 30_000])
+def test_one_western_sign_is_read_as_cp1252(words, code):
+    text = "value = 1\n" * code + f"# {words}\n"
+    assert decode(text.encode("cp1252")).codec == "cp1252"
