@@ -44,3 +44,7 @@ def test_only_a_plain_question_meets_one():
     tasks += ["Why is the 20th Fibonacci number 0?", "Can you add the 20th Fibonacci number?", "What is 20 in fib.py?"]
     tasks += [f"{QUESTION}\nPut it in the docs.", "为什么第20个斐波那契数是0", "修复第20个斐波那契数"]
     assert list(filter(looks_computable, questions + tasks)) == questions
+
+
+def test_the_model_is_told_what_an_example_holds():
+    assert "each with exactly what `detect` returns" in DetectorDraft.model_fields["examples"].description

@@ -58,7 +58,7 @@ class DetectorDraft(Record):
     examples: tuple[Example, ...] = Field(
         min_length=3,
         max_length=10,
-        description="Other questions of the kind, example with exactly what `detect` returns.",
+        description="Other questions of the kind, each with exactly what `detect` returns.",
     )
 
     def is_triggered_by(self, task: str) -> bool:
