@@ -1,14 +1,21 @@
-"""Imports inside functions resolve. Other tests can miss a wrong one, since only some of those functions run."""
+"""Checks what other tests can miss: imports inside functions that none of them runs, and undeclared packages."""
 
 import ast
-import importlib
+import importlib.metadata
 import importlib.util
 import pkgutil
+import re
+import sys
+import tomllib
 from pathlib import Path
 
 import pytest
 
 import resolve
+
+PACKAGE = Path(resolve.__file__).parent
+PYPROJECT = Path(__file__).parents[2] / "pyproject.toml"
+RUN_IN_A_SANDBOX = (PACKAGE / "data", PACKAGE / "languages/python/probe")
 
 
 def imports_inside_functions(source):
@@ -45,3 +52,27 @@ def test_every_import_inside_a_function_resolves():
 )
 def test_a_wrong_import_is_noticed(statement):
     assert unresolved_imports(f"class A:\n    async def method(self):\n        {statement}", "resolve.core")
+
+
+def third_party_modules():
+    modules = set()
+    for file in PACKAGE.rglob("*.py"):
+        if any(map(file.is_relative_to, RUN_IN_A_SANDBOX)):
+            continue
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                modules.update(alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                modules.add(node.module)
+    return {name for name in modules if name.partition(".")[0] not in {"resolve", *sys.stdlib_module_names}}
+
+
+def test_every_imported_package_is_a_declared_dependency():
+    """It compares files, because several distributions can share a name such as `opentelemetry`."""
+    declared_files = set()
+    for requirement in tomllib.loads(PYPROJECT.read_text())["project"]["dependencies"]:
+        files = importlib.metadata.files(re.match(r"[\w.-]+", requirement)[0])
+        declared_files.update(str(file.locate()) for file in files)
+    assert {
+        name for name in third_party_modules() if importlib.util.find_spec(name).origin not in declared_files
+    } == set()
