@@ -11,7 +11,7 @@ from resolve.adapters.git.user_repository import GitUserRepository
 from resolve.adapters.store.records import SqlRecordStore
 from resolve.adapters.store.sqlite import SqliteDatabase
 from resolve.core.delivery import StoredPatch
-from resolve.core.events import Prepared
+from resolve.core.ports import BranchStart
 from resolve.delivery.branch import commit_to_branch
 from resolve.delivery.job import Deliveries
 from tests.support.files import GIT_ENVIRONMENT
@@ -45,9 +45,7 @@ class Work:
         self.user_repository = GitUserRepository(source, self.checkpoints)
         taken, self.prefix = self.checkpoints.store_base(source, outside)
         self.base, self.left_out = taken.checkpoint, reasons(taken)
-        self.start = Prepared(
-            base=self.base, prefix=self.prefix, commit=self.user_repository.head(), image="", left_out=()
-        )
+        self.start = BranchStart(base=self.base, prefix=self.prefix, commit=self.user_repository.head())
         self.folder = self.home / "tree"
         self.tree = self.checkpoints.check_out(self.base, self.folder, (os.getuid(), os.getgid()))
 
