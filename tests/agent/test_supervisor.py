@@ -65,6 +65,7 @@ def action_for(command):
         "cat <(git push)",
         "sh -c 'cd a && git push'",
         "bash -euo pipefail -lc \"sh -c 'git push'\"",
+        "conda run -n a bash -c 'make a && git push origin'",
         "eval git push",
         "trap 'git push' EXIT",
         "env -u A B=1 git push",

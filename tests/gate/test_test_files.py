@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from resolve.gate.test_files import classify
 from resolve.gate.test_files.called_scripts import CalledScripts
 from resolve.gate.test_files.split import inline_tests, replace_inline_tests
 from tests.languages.trees import files_of
@@ -23,6 +24,11 @@ from tests.languages.trees import files_of
         ("sh sub/deep.sh\nif (", {"sub/deep.sh"}),
         ('if sh "$(dirname "$0")/sub/deep.sh" | tee log; then', {"sub/deep.sh"}),
         ("if python3 sub/tool.py | grep 1; then", set()),
+        ("sh sub/deep.sh <<E | tee log\na\nE", {"sub/deep.sh"}),
+        ("sh sub/deep.sh <<E | grep a\na\nE", set()),
+        ("sh sub/deep.sh >out; if (", set()),
+        ("sh sub/deep.sh >>/dev/null 2>log; if (", {"sub/deep.sh"}),
+        ("xvfb-run sh -c 'sh sub/deep.sh'", {"sub/deep.sh"}),
         ("sh < sub/deep.sh", {"sub/deep.sh"}),
         ("grep -q x go.sh", set()),
         ("make test", {"sub/deep.sh"}),
@@ -34,6 +40,43 @@ def test_what_a_check_calls(command, called):
     tree = {"go.sh": 'sh "$(dirname "$0")/sub/deep.sh"', "sub/deep.sh": "", "sub/tool.py": "", "answer.txt": ""}
     tree |= {"Makefile": makefile, "package.json": '{"scripts": {"pretest": "sh go.sh", "test": "true"}}'}
     assert CalledScripts(files_of(tree), [command]).scripts == called
+
+
+def is_test_file(path, command, others=None):
+    tree = {"generate.py": "", **(others or {})}
+    base, head = files_of(tree | {path: "a"}), files_of(tree | {path: "b"})
+    return classify.TestFiles(base, head, [command], reports=[], new_tests=set()).includes(path)
+
+
+@pytest.mark.parametrize(
+    ("path", "command"),
+    [
+        ("expected.php", "python3 generate.py | diff - expected.php"),
+        ("expected.js", "python3 generate.py >out; diff out expected.js || echo see expected.js"),
+        ("reference.s", "diff <(python3 generate.py) reference.s"),
+        ("cases.sh", ". ./cases.sh"),
+        ("cases.sh", "sh cases.sh | grep -q ok"),
+    ],
+)
+def test_a_checks_data_is_a_test_file_though_it_looks_like_source(path, command):
+    assert is_test_file(path, command)
+
+
+@pytest.mark.parametrize(
+    ("path", "command"),
+    [
+        ("main.c", "diff main.c <(clang-format main.c)"),
+        ("src/main.c", 'for f in main; do clang-format <"src/$f.c" | diff "src/$f.c" -; done'),
+        ("schema.go", "python3 generate.py | diff - schema.go"),
+        ("bin/snapshot.sh", "pytest"),
+    ],
+)
+def test_formatted_and_generated_code_stays_source(path, command):
+    assert not is_test_file(path, command)
+
+
+def test_expected_code_that_only_tests_name_is_a_test_file():
+    assert is_test_file("expected.kt", "pytest", {"test_generate.py": "open('expected.kt')"})
 
 
 def test_makefiles_may_call_each_other():

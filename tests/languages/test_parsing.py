@@ -72,8 +72,16 @@ def test_code_may_be_deeper_than_the_stack(path, before, opening, middle, closin
 @pytest.mark.parametrize(("path", "piece"), [("a.go", "/* "), ("a.tsx", "/["), ("a.rs", 'r#" ')])
 def test_text_that_would_take_minutes_is_given_up(path, piece):
     began = time.thread_time()
-    assert not language_of(path).syntax.parses(path, piece * 60_000)
+    assert not language_of(path).syntax.parses(path, piece * 50_000)
     assert time.thread_time() - began < 5
+
+
+def test_a_large_broken_file_is_not_parsed_whole():
+    syntax, text = language_of("a.ts").syntax(files_of({"b.ts": ""})), "a<" * 500_000
+    began = time.thread_time()
+    assert syntax.code_without_comments("a.ts", text) is None
+    assert syntax.imports("a.ts", f"import './b';\n{' ' * 200_000}{text}") == {"b"}
+    assert time.thread_time() - began < 2
 
 
 def test_a_text_over_the_limit_is_not_parsed():

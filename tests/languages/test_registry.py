@@ -184,3 +184,7 @@ def test_few_files_outside_know_a_language(language, strings_outside):
 def test_importing_loads_no_grammar(modules, heavy):
     loaded = subprocess.check_output([sys.executable, "-c", f"import sys, {modules}; print(*sys.modules)"], text=True)
     assert [name for name in loaded.split() if name.startswith(("tree_sitter", heavy))] == []
+
+
+def test_the_compiler_does_not_check_what_stands_in_for_a_moved_typescript_module():
+    assert "// @ts-nocheck\n" in language_of("a.ts").forwarding_module("a.ts", "b.ts", "export const a = 1")

@@ -9,12 +9,12 @@ from resolve.gate.task_kinds import is_documentation
 from resolve.gate.test_files.called_scripts import CalledScripts
 from resolve.gate.test_files.classify import TestFiles
 from resolve.gate.test_files.split import SplitPatch
+from resolve.languages.interpreters import loads_code_in_process
 from resolve.languages.paths import is_check_setting, is_source, is_test
 from resolve.languages.registry import LANGUAGES, language_of
 from resolve.languages.runner_registry import RUNNERS, runners_of
 
 _MAX_SEARCHED_LINE = 500
-_RUNS_IN_PROCESS = re.compile(r"(?m)(python[\d.]*|node|ruby|perl)\s+(-[ce]?\s|<<)|(^|[;&])\s*(\.|source)\s")
 _SUCCESSFUL_EXIT = (
     r"(?m)\b(?:_exit|[Ee]xit|quit|SystemExit)\s*\(\s*+0?\s*\)"
     r"|(?:raise SystemExit|^[^\S\n]*exit(?: 0)?)[^\S\n]*(?:[#;]|$)"
@@ -109,7 +109,7 @@ class TamperChecks:
             return False
         scripts = CalledScripts(self._base, [comparison.check.real_command]).scripts & self._test_files.scripts
         text = "\n".join([comparison.check.command, *map(self._base.text, scripts)])
-        return any(map(is_source, scripts)) or bool(_RUNS_IN_PROCESS.search(text))
+        return any(map(is_source, scripts)) or loads_code_in_process(text)
 
     def _files_that_lost_doctests(self) -> list[str]:
         """Returns the files that had a doctest which no changed file has now."""

@@ -69,7 +69,7 @@ def is_test(path: str) -> bool:
     if _SPEC_FILE.fullmatch(name):
         language = language_of(name)
         return not language or language.has_spec_files
-    return not (is_source(name) or is_shell_script(name)) and bool(_TEST_DATA.search(name))
+    return not (is_source(name) or is_shell_script(name)) and sounds_like_test_data(name)
 
 
 def is_manifest(path: str) -> bool:
@@ -90,6 +90,11 @@ def is_check_setting(path: str) -> bool:
 def sounds_like_a_check(name: str) -> bool:
     """Tells whether the name of a script, a folder or a make target has a word such as `test` or `lint`."""
     return bool(_CHECK_WORD.search(name))
+
+
+def sounds_like_test_data(path: str) -> bool:
+    """Tells whether the file's name has a word such as `expected` or `cases`. Source may have such a name too."""
+    return bool(_TEST_DATA.search(path.rpartition("/")[2]))
 
 
 def _is_test_folder(name: str) -> bool:

@@ -39,6 +39,7 @@ _TO_ASCII = bytes(byte if 0 < byte < 128 else ord("g") + byte % 20 for byte in r
 _SUBSTITUTION_MARK = re.compile(r"(?s)\\.|(`|\$\()")
 _SPLIT_WORD = re.compile(r"[^\s\\]\\\n\S")
 _SUBSTITUTION = re.compile(r"\$\(([^()]*)\)")
+_WRITES_FILE = re.compile(r"(?<![2>])>++\s*+(?!/dev/null)\S")
 _COMMAND_AND_OPERATOR = re.compile(r"([^|&;()`]+)(\|(?!\|| *(?:tee|cat|head|tail)\b))?")
 
 
@@ -120,7 +121,8 @@ def _guess_commands(line: str) -> Iterator[ShellCommand]:
     for text, operator in _COMMAND_AND_OPERATOR.findall(_SUBSTITUTION.sub("$_", line)):
         words = re.findall(r"[^\s<>]+", text)
         if words:
-            yield ShellCommand(" ".join(text.split()), tuple(words), output_is_used=operator == "|")
+            output_is_used = operator == "|" or bool(_WRITES_FILE.search(text))
+            yield ShellCommand(" ".join(text.split()), tuple(words), output_is_used=output_is_used)
 
 
 class _Misparsed(Exception):
@@ -205,12 +207,14 @@ class _CommandFinder:
         words = tuple(map(self._unquote, word_nodes))
         targets = [self._file_target(redirect) for redirect in redirects if redirect.type == "file_redirect"]
         writes_file = any(operator in (">", ">>", "1>", "&>") and path != "/dev/null" for operator, path in targets)
+        # The grammar puts the rest of a pipeline into the here-document before it.
         pipes = [child for redirect in redirects for child in redirect.children if child.type == "pipeline"]
+        is_piped = context.is_piped or any(self._uses_input(reader) for pipe in pipes for reader in parts_of(pipe)[:1])
         command = ShellCommand(
             text=" ".join(f"{self._tree.text(node)} {self._written(context.redirects)}".split()),
             words=words,
             input_files=tuple(path for operator, path in targets if operator == "<"),
-            output_is_used=bool(context.substitutions or context.is_piped or writes_file or pipes),
+            output_is_used=bool(context.substitutions or is_piped or writes_file),
             inner=self._inner_script(words, redirects),
         )
         self._commands.append(command)

@@ -61,6 +61,11 @@ def inline_script(words: Sequence[str]) -> str | None:
         for index, flag in enumerate(arguments):
             if re.fullmatch(r"-[a-zA-Z]*c[a-zA-Z]*|--command", flag):
                 return next((word for word in arguments[index + 1 :] if not word.startswith("-")), None)
+        return None
+    # A wrapper that is not known here, such as `xvfb-run` or `conda run`, may start a shell.
+    for index, (word, flag) in enumerate(pairwise(arguments), 1):
+        if is_shell(word) and flag.startswith("-"):
+            return inline_script(words[index:])
     return None
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
-from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree, parse_strictly
+from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree, parse
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
@@ -108,6 +108,7 @@ class Syntax(ABC):
 class TreeSitterSyntax(Syntax):
     """A `Syntax` that has a tree-sitter grammar."""
 
+    # On some broken text, a grammar takes over a thousand times the text's size in memory.
     max_characters = 200_000
 
     @classmethod
@@ -115,21 +116,34 @@ class TreeSitterSyntax(Syntax):
     def grammar(cls, path: str) -> Grammar: ...
 
     @abstractmethod
+    def imports_in(self, path: str, tree: SyntaxTree) -> set[str]:
+        """Returns the imported modules. The tree may have errors, and of a large file it holds only the start."""
+
+    @abstractmethod
     def public_names_in(self, path: str, tree: SyntaxTree) -> PublicNames:
         """Returns the public names in a tree that has no syntax error."""
 
     @classmethod
     def parses(cls, path: str, text: str) -> bool:
-        return parse_strictly(cls.grammar(path), text) is not None
+        return cls._parse_strictly(path, text) is not None
 
     @classmethod
     def code_without_comments(cls, path: str, text: str) -> object | None:
-        tree = parse_strictly(cls.grammar(path), text)
+        tree = cls._parse_strictly(path, text)
         return tree.code_lines() if tree else None
 
     def public_names(self, path: str, text: str) -> PublicNames | None:
-        tree = parse_strictly(self.grammar(path), text) if len(text) <= self.max_characters else None
+        tree = self._parse_strictly(path, text)
         return self.public_names_in(path, tree) if tree else None
+
+    def imports(self, path: str, text: str) -> set[str]:
+        tree = parse(self.grammar(path), text[: self.max_characters])
+        return self.imports_in(path, tree) if tree else set()
+
+    @classmethod
+    def _parse_strictly(cls, path: str, text: str) -> SyntaxTree | None:
+        tree = parse(cls.grammar(path), text) if len(text) <= cls.max_characters else None
+        return tree if tree and not tree.has_errors else None
 
 
 def folders_above(path: str) -> Iterator[str]:

@@ -116,12 +116,6 @@ def parse(grammar: Grammar, text: str) -> SyntaxTree | None:
     return SyntaxTree(source, root) if root else None
 
 
-def parse_strictly(grammar: Grammar, text: str) -> SyntaxTree | None:
-    """Works as `parse` does, but also returns None for a text with a syntax error."""
-    tree = parse(grammar, text)
-    return tree if tree and not tree.has_errors else None
-
-
 def parse_bytes(grammar: Grammar, source: bytes) -> Node | None:
     """Returns the root node, or None if the source is too large or takes too long."""
     from tree_sitter import Parser

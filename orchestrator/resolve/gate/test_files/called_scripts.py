@@ -9,13 +9,13 @@ from functools import partial
 from itertools import pairwise
 
 from resolve.core.files import Files
+from resolve.languages.file_endings import is_shell_script
+from resolve.languages.interpreters import executed_words, has_other_shebang
 from resolve.languages.make import Makefile
-from resolve.languages.paths import is_source, is_test, sounds_like_a_check
+from resolve.languages.paths import is_source, is_test, sounds_like_a_check, sounds_like_test_data
 from resolve.languages.registry import LANGUAGES
 from resolve.languages.shell import ShellScript, parse_shell
 
-_INTERPRETER = re.compile(r"(ba|da|z)?sh|python[\d.]*|node|deno|ruby|perl|php|lua|tclsh|Rscript|coverage")
-_OTHER_SHEBANG = re.compile(r"#!.*(python|node|ruby|perl)")
 _SETTINGS_FLAGS = ("-c", "-f", "-p", "-r", "--config", "--config-file", "--rcfile", "--require", "--import")
 _MAX_PATH_LENGTH = 4096
 
@@ -23,12 +23,15 @@ _MAX_PATH_LENGTH = 4096
 class CalledScripts:
     """Finds the `scripts` and `makefiles` that decide the outcome of some commands.
 
-    A program whose output a check looks at is not among them: it is the thing under test.
+    A program whose output a check looks at is not among them: it is the thing under test. `expected_outputs` are
+    those of the `scripts` that output is compared with, and that no other command is given, as a formatter would be.
     """
 
     def __init__(self, files: Files, commands: Iterable[str]) -> None:
         self.scripts: set[str] = set()
         self.makefiles: set[str] = set()
+        self._compared: dict[str, str] = {}  # each path, with the word that named it
+        self._other_arguments: set[str] = set()
         self._files = files
         self._queued_texts: set[tuple[str, str, bool]] = set()
         self._read_scripts: set[str] = set()
@@ -38,6 +41,7 @@ class CalledScripts:
             self._queue(command, ".")
         while self._pending:
             self._pending.popleft()()
+        self.expected_outputs = {path for path, word in self._compared.items() if word not in self._other_arguments}
 
     def _queue(self, text: str, folder: str, in_test: bool = False) -> None:
         """Queues shell text. `in_test` is for the text of a test, which mostly runs the thing under test."""
@@ -72,19 +76,27 @@ class CalledScripts:
     def _follow_program(self, words: Sequence[str], folder: str, is_under_test: bool) -> None:
         program, *arguments = words
         name = posixpath.basename(program)
-        for word in _executed_words(program, arguments):
+        for word in executed_words(program, arguments):
             for path in self._find(word, folder):
-                if sounds_like_a_check(path) or not (is_under_test or name in (".", "source")):
+                is_check = sounds_like_a_check(path) or (is_shell_script(path) and sounds_like_test_data(path))
+                if is_check or not (is_under_test or name in (".", "source")):
                     self._follow_script(path, folder)
         settings = [word.partition("=")[2] for word in arguments if word.partition("=")[0] in _SETTINGS_FLAGS]
         if name not in ("test", "[", "rm", "cp"):
             settings += [value for flag, value in pairwise(words) if flag in _SETTINGS_FLAGS]
         self.scripts.update(path for word in settings for path in self._find(word, folder))
         if name in ("diff", "cmp"):
-            sides = [self._find(word, folder) or self._find_by_pattern(word, folder) for word in arguments]
-            known_sides = list(filter(None, sides))
-            if len(known_sides) == 1:  # it holds the expected output
-                self.scripts.update(known_sides[0])
+            self._follow_comparison(arguments, folder)
+        elif name not in ("echo", "printf", "test"):
+            self._other_arguments.update(arguments)
+
+    def _follow_comparison(self, arguments: list[str], folder: str) -> None:
+        sides = [(word, self._find(word, folder) or self._find_by_pattern(word, folder)) for word in arguments]
+        known_sides = [(word, paths) for word, paths in sides if paths]
+        if len(known_sides) == 1:  # it holds the expected output
+            [(word, paths)] = known_sides
+            self.scripts.update(paths)
+            self._compared |= dict.fromkeys(paths, word)
 
     def _follow_script(self, path: str, folder: str) -> None:
         if path in self._read_scripts:
@@ -92,7 +104,7 @@ class CalledScripts:
         self._read_scripts.add(path)
         self.scripts.add(path)
         text = self._files.text(path)
-        if not is_source(path) and not _OTHER_SHEBANG.match(text):
+        if not is_source(path) and not has_other_shebang(text):
             for start in {folder, posixpath.dirname(path)}:
                 self._queue(text, start, in_test=is_test(path) and "run" not in posixpath.basename(path))
             return
@@ -137,14 +149,3 @@ class CalledScripts:
 def _enter(folder: str, name: str) -> str:
     """Returns the new folder in one spelling, so that a call which leads back to where it began is recognised."""
     return posixpath.normpath(posixpath.join(folder, name))[:_MAX_PATH_LENGTH]
-
-
-def _executed_words(program: str, arguments: list[str]) -> list[str]:
-    """Returns the word, if any, that names the file which a command executes."""
-    name = posixpath.basename(program)
-    if not (_INTERPRETER.fullmatch(name) or name in (".", "source")):
-        return [program] if "/" in program else []
-    if (name == "node" and {"--check", "-c", "-e", "-p"} & {*arguments}) or (name.endswith("sh") and "-n" in arguments):
-        return []
-    operands = [word for before, word in pairwise(["", *arguments]) if before not in ("-W", "-X")]
-    return [word for word in operands if not word.startswith("-") and word != "run"][:1]

@@ -8,7 +8,7 @@ from resolve.core.check_report import Report
 from resolve.core.files import Files
 from resolve.gate.test_files.called_scripts import CalledScripts
 from resolve.languages import make
-from resolve.languages.paths import is_check_setting, is_source, is_test, sounds_like_a_check
+from resolve.languages.paths import is_check_setting, is_source, is_test, sounds_like_a_check, sounds_like_test_data
 from resolve.languages.registry import language_of, manifest_of
 
 _VERDICT_LINE = re.compile(r"(?im)^.*(?:assert|exit|expect).*$")
@@ -16,6 +16,7 @@ _ASSERTION = re.compile(r"(?i)\bassert|\.assert")
 _DATA_FILE = re.compile(
     r"(?i)(?!.*(config|settings|schema|package|version|requirements)).*\.(jsonl?|[ct]sv|txt|ya?ml|xml|out)"
 )
+_EXPECTED_OUTPUT = re.compile(r"(?i)(^|[_.-])(expected|golden)[_.-]")
 _HELPER_FILE = re.compile(r"_?(helpers?|support|assertions?|asserts|matchers?|harness)\.\w+")
 
 
@@ -34,6 +35,7 @@ class TestFiles:
         collected = {path for report in reports for path in report.test_files if not is_test(path)}
         self.scripts = set(filter(self._is_check_script, old.scripts | (new.scripts - base.paths) | collected))
         self.scripts.update(path for report in reports for path in report.plugins)
+        self.scripts.update(filter(_is_expected_output, old.expected_outputs))
         self.scripts |= new_tests - new.scripts
         self._makefiles = old.makefiles
         self._script_folders = tuple(
@@ -76,13 +78,18 @@ def changes_own_assertions(path: str, old: str, new: str) -> bool:
     return not {*map(str.strip, _VERDICT_LINE.findall(old))} <= {*map(str.strip, _VERDICT_LINE.findall(new))}
 
 
+def _is_expected_output(path: str) -> bool:
+    """Tells whether a file that output is compared with is test data, and not generated code that must be current."""
+    return sounds_like_test_data(path) or not language_of(path)
+
+
 def _serves_only_tests(base: Files, path: str) -> bool:
     """Tells whether the file is data, or a helper that asserts, which tests name and no other code does."""
     if path not in base.paths:
         return False
     folder, name = posixpath.split(path)
     users_of_folder: list[str] = []
-    if _DATA_FILE.fullmatch(name):
+    if _DATA_FILE.fullmatch(name) or _EXPECTED_OUTPUT.search(name):
         users = base.files_mentioning(name)
         if folder:
             users_of_folder = base.files_mentioning(posixpath.basename(folder))

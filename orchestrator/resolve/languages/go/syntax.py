@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from resolve.languages.syntax import PublicNames, Signature, TreeSitterSyntax
-from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree, parse, parts_of
+from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree, parts_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -34,10 +34,7 @@ class GoSyntax(TreeSitterSyntax):
         names = [name for name, folder in self._module_folders.items() if folder == self.module_of(path)]
         return posixpath.basename(names[0]) if names else super().import_word(path)
 
-    def imports(self, path: str, text: str) -> set[str]:
-        tree = parse(_GRAMMAR, text)
-        if not tree:
-            return set()
+    def imports_in(self, path: str, tree: SyntaxTree) -> set[str]:
         nodes = tree.walk(lambda node: node.type in _IMPORT_HOLDERS)
         names = [tree.field(node, "path")[1:-1] for node in nodes if node.type == "import_spec"]
         return {

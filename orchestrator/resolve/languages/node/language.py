@@ -73,10 +73,12 @@ class NodeLanguage(Language):
 
     def forwarding_module(self, old_path: str, new_path: str, old_text: str) -> str | None:
         target = json.dumps("./" + posixpath.relpath(new_path, posixpath.dirname(old_path) or "."))
+        # By default, the compiler refuses an import that ends in `.ts`.
+        header = "/* eslint-disable */\n// @ts-nocheck\n" if old_path.endswith(("ts", "tsx")) else ""
         if "module.exports" in old_text or "exports." in old_text:
-            return f"module.exports = require({target});\n"
+            return f"{header}module.exports = require({target});\n"
         default = f"export {{ default }} from {target};\n" if "export default" in old_text else ""
-        return f"export * from {target};\n{default}"
+        return f"{header}export * from {target};\n{default}"
 
     def package_scripts(self, words: Sequence[str], folder: str, files: Files) -> list[str] | None:
         if words[0] not in ("npm", "yarn", "pnpm"):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from resolve.languages.syntax import PublicNames, Signature, TreeSitterSyntax, folders_above
-from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree, parse, parts_of
+from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree, parts_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -42,9 +42,8 @@ class JavaScriptSyntax(TreeSitterSyntax):
     def import_word(self, path: str) -> str:
         return "" if self.module_of(path) == "index" else super().import_word(path)
 
-    def imports(self, path: str, text: str) -> set[str]:
-        tree = parse(self.grammar(path), text)
-        specifiers = set(_specifiers(tree)) if tree else set()
+    def imports_in(self, path: str, tree: SyntaxTree) -> set[str]:
+        specifiers = set(_specifiers(tree))
         return {self.first_existing(self._candidates(path, specifier)) for specifier in specifiers} - {""}
 
     def public_names_in(self, path: str, tree: SyntaxTree) -> PublicNames:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from resolve.languages.manifests import read_toml, table_at
 from resolve.languages.syntax import PublicNames, Signature, TreeSitterSyntax, folders_above
-from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree, parse, parts_of
+from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree, parts_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -37,10 +37,7 @@ class RustSyntax(TreeSitterSyntax):
         crates = (name for name, root in self._crate_roots.items() if root == self.module_of(path))
         return next(crates, super().import_word(path))
 
-    def imports(self, path: str, text: str) -> set[str]:
-        tree = parse(GRAMMAR, text)
-        if not tree:
-            return set()
+    def imports_in(self, path: str, tree: SyntaxTree) -> set[str]:
         own = re.sub(r"/(main|lib)$", "", self.module_of(path))
         crate = next((folder for folder in folders_above(path) if posixpath.basename(folder) == "src"), own)
         roots = self._crate_roots | {"crate": crate, "self": own}
