@@ -181,3 +181,18 @@ def test_after_a_kill_at_any_record_of_another_delivery_undo_restores_the_files_
         assert (done.code, state_of(project.repo)) == (0, old), (number, done.stderr)
     assert number > 3
     assert (project.repo / "shapes.py").read_text() == MENDED
+
+
+def test_reading_a_workspace_leaves_its_interrupted_accept_for_undo_to_revert(project):
+    command = a_workspace(project)
+    assert project.resolve(*command).code == 0
+    accepted = state_of(project.repo)
+    project.run(Script(solver=[sh("echo a >a; echo b >b"), FINISH]), *QUICK, "--workspace", "w")
+    assert strikes(project, "SIGKILL", RENAMES, 4, *command)
+    half_done = state_of(project.repo)
+    assert half_done != accepted
+
+    assert project.resolve("workspaces", "diff", "w").code == 0
+    assert state_of(project.repo) == half_done
+    assert project.resolve("workspaces", "undo", "w").code == 0
+    assert state_of(project.repo) == accepted

@@ -7,6 +7,7 @@ from resolve.sessions.records import Acceptance, WorkspaceRecord
 from resolve.sessions.rollback import roll_back_session
 from tests.sessions.drivers import POEM, poem
 from tests.support.files import write
+from tests.support.secrets import random_text
 
 
 @pytest.mark.parametrize(("verdict", "is_proven"), [("answered", False), ("pass", True)])
@@ -51,6 +52,15 @@ def test_a_conflict_is_named_and_neither_side_is_lost(session):
     assert "gave way to yours" in session.sessions.changes(session.id).warning
     roll_back_session(session.runs, session.id, second.run_id)
     assert b"+ours" in session.sessions.patch(session.id)
+
+
+def test_a_long_diff_that_is_set_aside_keeps_no_part_of_a_secret(session):
+    tokens = [random_text(f"token {number}", 36) for number in range(600)]
+    session.send("one", {"poem.txt": "".join(f"ghp_{token}\n" for token in tokens)})
+    write(session.repo, {"poem.txt": poem(l0="theirs")})
+    set_aside = session.runs.load(session.send("two").run_id).start.set_aside
+    assert "poem.txt" in set_aside
+    assert not [token for token in tokens if token[:8] in set_aside or token[-8:] in set_aside]
 
 
 def test_the_markers_of_a_stopped_merge_are_not_accepted(session):

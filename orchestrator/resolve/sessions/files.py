@@ -52,9 +52,10 @@ class WorkspaceFiles:
     def checkpoints(self) -> Checkpoints:
         if not self._checkpoints:
             self.runs.checkpoints(self.record.store)  # With a shared database, this fetches them.
-            self.runs.deliveries.recover(self.record.folders)  # They can read those folders, which must be whole.
-            # Base branches are stored whole. What is excluded from them is withheld from each run instead.
-            exclude = self.record.exclude if self.record.scope.folder else ()
+            exclude: tuple[str, ...] = ()  # Base branches are stored whole, and files are withheld from each run.
+            if folder := self.record.scope.folder:
+                self.runs.deliveries.recover([folder])  # They read that folder, so no delivery may be half done.
+                exclude = self.record.exclude
             self._checkpoints = self.runs.backends.checkpoints(self.work_folder, exclude)
         return self._checkpoints
 

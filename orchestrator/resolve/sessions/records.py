@@ -133,16 +133,11 @@ class WorkspaceRecord(VersionedRecord):
         return Scope(self.repo)
 
     @property
-    def folders(self) -> list[Path]:
-        """The user's folders that the files come from. A repository that is a URL has none."""
-        if self.scope.folder:
-            return [self.scope.folder]
-        return [Path(repository.place) for repository in self.repositories if not repository.is_url]
-
-    @property
     def only_folder(self) -> Path | None:
         """The folder that all of the files come from, if there is one. Runs obey its configuration."""
-        return self.folders[0] if self.folders and len(self.repositories) <= 1 else None
+        if len(self.repositories) == 1 and not self.repositories[0].is_url:
+            return Path(self.repositories[0].place)
+        return self.scope.folder
 
     @property
     def writer(self) -> Writer | None:

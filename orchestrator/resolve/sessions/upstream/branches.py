@@ -243,7 +243,7 @@ class BaseBranches(Upstream):
                 raise ConflictError(f"{name} came from a URL, so it has no folder to change", remedy)
             patch = self._checkpoints.patch(span.origin, span.head)
             if adds_marker(patch, STEP_MARKER) or adds_marker(patch, _BASE_MARKER):
-                raise ConflictError(f"{name} still holds conflict markers", "Settle them in a run or `shell`.")
+                raise ConflictError(f"{name} still holds conflict markers", "Merge both sides in a run or `shell`.")
             works.append(_Work(repository, span, patch))
         if not works:
             raise ConflictError(_NO_CHANGES)
