@@ -68,7 +68,7 @@ def test_a_terminal_has_colours_a_size_and_a_full_screen_and_keeps_only_files(us
         assert api.get("/v1/workspaces/w/file", params={"path": "new.txt"}).json()["text"] == "kept\n"
         (workspace,) = api.get("/v1/workspaces").json()["workspaces"]
         session = api.get(f"/v1/sessions/{workspace['sessions'][0]['id']}").json()
-        assert (workspace["last_run_by_hand"], session["runs_by_hand"]) == (True, [workspace["last_run"]["run_id"]])
+        assert (workspace["last_run"]["by_hand"], session["turns"][-1]["result"]["by_hand"]) == (True, True)
     assert not [each for each in user.home.rglob("*") if each.is_file() and b"unstored" in each.read_bytes()]
 
 

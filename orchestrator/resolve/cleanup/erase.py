@@ -168,7 +168,8 @@ def _blank_messages(runs: Runs, session_id: str, run_ids: Collection[str]) -> No
 def _blank_message(message: SessionMessage) -> SessionMessage:
     result = message.as_stopped().result
     kept = {name: getattr(result, name) for name in _RESULT_FIELDS_KEPT}
-    return message.model_copy(update={"result": Result(**kept, task=result.task if message.is_by_hand else REMOVED)})
+    task = result.task if result.by_hand else REMOVED
+    return message.model_copy(update={"result": Result(**kept, task=task, by_hand=result.by_hand)})
 
 
 def _blank_quotes(runs: Runs, run_id: str, tasks: Collection[str]) -> None:

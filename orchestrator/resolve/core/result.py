@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal, Self, TypedDict, Unpack
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from resolve.core.approvals import ApprovalRequest
 from resolve.core.changes import FileChange, LeftOut
@@ -22,6 +22,8 @@ EXIT_CODES: dict[Verdict | None, int] = {
 }
 WAITING_EXIT_CODE = 3
 CANCELLED_EXIT_CODE = 130
+# A result that release 0.1.0 stored has no `by_hand`. This task is all that marks a terminal's run there.
+_TERMINAL_TASK_OF_FIRST_RELEASE = "(No message: the user changed files by hand, in a terminal.)"
 
 
 class Spend(Record):
@@ -90,6 +92,7 @@ class Result(GateSummary):
     worker: str | None = None
     session: str | None = None
     workspace: str | None = None
+    by_hand: bool = Field(default_factory=lambda fields: fields.get("task") == _TERMINAL_TASK_OF_FIRST_RELEASE)
     plan: tuple[StepProgress, ...] = ()
     working_set: tuple[str, ...] = ()
     checkpoints: int = 0

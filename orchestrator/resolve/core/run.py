@@ -279,6 +279,7 @@ class Run:
             repo=self.start.repo,
             session=self.start.session,
             workspace=self.start.workspace,
+            by_hand=self.start.by_hand,
             applied=bool(applied and applied.applied),
             left_out=self._left_out(),
             warnings=tuple(self.warnings),

@@ -176,7 +176,7 @@ class SessionMessage(Record):
 
     @property
     def is_by_hand(self) -> bool:
-        return self.result.task == TERMINAL_TASK
+        return self.result.by_hand
 
     def as_stopped(self) -> Self:
         """Returns the message as a copy of the session has it, where its run cannot continue."""

@@ -180,8 +180,6 @@ POST /v1/sessions: &POST-v1-sessions-3
         cost_usd: number | null
       can_undo: boolean
       can_undo_rollback: boolean
-      runs_by_hand:
-        '[]': string
 POST /v1/sessions/file: *POST-v1-sessions-3
 GET /v1/sessions/{}: &GET-v1-sessions-4
   '200': *POST-v1-sessions-2
@@ -277,7 +275,6 @@ GET /v1/workspaces:
           sessions: *sessions-2
           last_run: Result | null
           cost: *cost
-          last_run_by_hand: boolean
 POST /v1/workspaces:
   '201': &POST-v1-workspaces-2
     application/json:
@@ -301,7 +298,6 @@ POST /v1/workspaces:
       last_run: Result | null
       cost: *cost
       changes: *GET-v1-sessions-changes
-      last_run_by_hand: boolean
 GET /v1/workspaces/{}: &GET-v1-workspaces-4
   '200': *POST-v1-workspaces-2
 PATCH /v1/workspaces/{}: *GET-v1-workspaces-4

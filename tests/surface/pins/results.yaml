@@ -81,6 +81,7 @@ Result:
   worker: string | null
   session: string | null
   workspace: string | null
+  by_hand: boolean
   plan:
     '[]':
       goal: string

@@ -5,7 +5,6 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Depends, Query, Response
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from resolve.api.by_hand import ServedSession
 from resolve.api.routes.runs import text_response
 from resolve.api.workspace_access import find_workspace, is_scope_allowed, requested_options
 from resolve.cleanup.erase import erase_session
@@ -68,11 +67,11 @@ def session_routes(submissions: Submissions) -> APIRouter:
         rows = sessions.store.listing(scope_of(repo) if repo else None)
         return SessionList(sessions=[row for row in rows if is_scope_allowed(submissions, row.scope)])
 
-    @router.post("", status_code=201, response_model=ServedSession)
+    @router.post("", status_code=201)
     def create_session(request: NewSession) -> SessionDetail:
         return sessions.store.create(scope_of(request.repo), request.name)
 
-    @router.post("/file", status_code=201, response_model=ServedSession)
+    @router.post("/file", status_code=201)
     def import_session(
         data: Annotated[bytes, Body(media_type="application/octet-stream")], repo: str = "."
     ) -> SessionDetail:
@@ -85,7 +84,7 @@ def session_routes(submissions: Submissions) -> APIRouter:
 
 
 def _add_reading_routes(router: APIRouter, sessions: Sessions, allowed_session: object) -> None:
-    @router.get("/{session_id}", response_model=ServedSession)
+    @router.get("/{session_id}")
     def get_session(session: Annotated[SessionDetail, allowed_session]) -> SessionDetail:
         return session
 
@@ -157,11 +156,11 @@ def _add_changing_routes(
         checkpoint = None if request.checkpoint is None else str(request.checkpoint)
         return roll_back_session(sessions.runs, session.id, request.run, checkpoint=checkpoint)
 
-    @router.post("/{session_id}/clear", response_model=ServedSession)
+    @router.post("/{session_id}/clear")
     def clear_session(session: Annotated[SessionDetail, allowed_session]) -> SessionDetail:
         return sessions.clear(session.id)
 
-    @router.post("/{session_id}/save", status_code=201, response_model=ServedSession)
+    @router.post("/{session_id}/save", status_code=201)
     def save_session(session: Annotated[SessionDetail, allowed_session], request: SessionName) -> SessionDetail:
         """Saves a snapshot as a new session, and returns that."""
         if request.name and is_path(request.name):

@@ -6,7 +6,6 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from resolve.api.by_hand import ServedSession, ServedWorkspace, ServedWorkspaceList
 from resolve.api.routes.runs import text_response
 from resolve.api.workspace_access import find_workspace, is_workspace_allowed, requested_options
 from resolve.cleanup.erase import erase_workspace
@@ -77,12 +76,12 @@ def workspace_routes(submissions: Submissions, issue_hosts: Collection[str]) -> 
     def place_of(repo: str) -> str:
         return submissions.roots.url(repo) if is_url(repo) else str(submissions.roots.folder(repo))
 
-    @router.get("", response_model=ServedWorkspaceList)
+    @router.get("")
     def list_workspaces() -> WorkspaceList:
         allowed = [record for record in workspaces.all() if is_workspace_allowed(submissions.roots, record)]
         return workspaces.listing(allowed)
 
-    @router.post("", status_code=201, response_model=ServedWorkspace)
+    @router.post("", status_code=201)
     def create_workspace(new: NewWorkspace) -> WorkspaceDetail:
         if new.issue and new.issue_url:
             raise UsageError("There is both an `issue` and an `issue_url`", "Give one of them.")
@@ -93,7 +92,7 @@ def workspace_routes(submissions: Submissions, issue_hosts: Collection[str]) -> 
             issue = submissions.runs.backends.fetch_issue(new.issue_url, issue_hosts)
         return workspaces.show(workspaces.create(new.name, places, issue, settings))
 
-    @router.get("/{name}", response_model=ServedWorkspace)
+    @router.get("/{name}")
     def get_workspace(workspace: Annotated[WorkspaceRecord, Depends(allowed_workspace)]) -> WorkspaceDetail:
         return workspaces.show(workspace)
 
@@ -113,7 +112,7 @@ def workspace_routes(submissions: Submissions, issue_hosts: Collection[str]) -> 
 def _add_changing_routes(router: APIRouter, submissions: Submissions, allowed_workspace: object) -> None:
     workspaces = NamedWorkspaces(submissions.runs)
 
-    @router.patch("/{name}", response_model=ServedWorkspace)
+    @router.patch("/{name}")
     def configure_workspace(
         workspace: Annotated[WorkspaceRecord, allowed_workspace], change: SettingsChange
     ) -> WorkspaceDetail:
@@ -133,7 +132,7 @@ def _add_changing_routes(router: APIRouter, submissions: Submissions, allowed_wo
         task = message.task or default_task(workspace)
         return workspaces.sessions.send(workspaces.last_session(workspace), task, options, queue=True)
 
-    @router.post("/{name}/sessions", status_code=201, response_model=ServedSession)
+    @router.post("/{name}/sessions", status_code=201)
     def create_workspace_session(
         workspace: Annotated[WorkspaceRecord, allowed_workspace], new: NewWorkspaceSession
     ) -> SessionDetail:

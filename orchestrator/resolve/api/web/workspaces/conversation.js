@@ -10,9 +10,9 @@ import { composer } from "./composer.js";
 import { turnBadge } from "./status.js";
 
 /** Returns what a message does now, which depends on the workspace's last run. */
-function composerMode({ last_run: run, last_run_by_hand: isByHand }) {
+function composerMode({ last_run: run }) {
   if (!isActive(run)) return "send";
-  return isByHand ? "terminal" : "steer";
+  return run.by_hand ? "terminal" : "steer";
 }
 
 export function conversationPane(page) {
@@ -53,11 +53,10 @@ export function conversationPane(page) {
   }
 
   /** Returns a turn's element. It is drawn again only if more than its duration has changed. */
-  function drawTurn({ result }, runsByHand) {
+  function drawTurn({ result }) {
     const key = JSON.stringify({ ...result, seconds: 0 });
     if (drawnTurns.get(result.run_id)?.key !== key) {
-      const isByHand = runsByHand.includes(result.run_id);
-      drawnTurns.set(result.run_id, { key, element: turnView(result, isByHand, page, input) });
+      drawnTurns.set(result.run_id, { key, element: turnView(result, page, input) });
     }
     return drawnTurns.get(result.run_id).element;
   }
@@ -90,7 +89,7 @@ export function conversationPane(page) {
     const session = currentSession();
     const detail = session ? await get(url`/v1/sessions/${session.id}`, {}, page.signal) : { turns: [] };
     const turns = detail.turns.filter((turn) => !turn.is_void);
-    const elements = await Promise.all(turns.map((turn) => drawTurn(turn, detail.runs_by_hand)));
+    const elements = await Promise.all(turns.map(drawTurn));
     const hasTurns = elements.length > 0;
     const wasAtEnd = !turnList.firstChild || innerHeight + scrollY >= document.body.scrollHeight - 40;
     if (hasTurns) updateChildren(turnList, elements);
@@ -136,17 +135,12 @@ function runLinkLabel(run) {
   return isActive(run) ? "Follow the run" : "Evidence";
 }
 
-async function turnView(run, isByHand, page, input) {
+async function turnView(run, page, input) {
   const { run_id: id, task, summary, started } = run;
   const files = changedFiles(run.files, page);
   const facts = joinFacts(started && formatRelativeTime(started), formatMoney(run.usage.cost_usd));
-  if (isByHand) {
-    const header = h(
-      "div.row",
-      turnBadge(run, isByHand),
-      h("span.grow", "By hand, in a terminal"),
-      h("small.muted", facts),
-    );
+  if (run.by_hand) {
+    const header = h("div.row", turnBadge(run), h("span.grow", "By hand, in a terminal"), h("small.muted", facts));
     return h("article.turn", h("div.card.stack.answer", header, files));
   }
   const message = h("div.asked.prose", task);
@@ -156,7 +150,7 @@ async function turnView(run, isByHand, page, input) {
   const problem = run.error ?? (hasSucceeded ? null : run.reasons[0]);
   const header = h(
     "div.row",
-    turnBadge(run, isByHand),
+    turnBadge(run),
     h("a", { href: url`#/runs/${id}` }, runLinkLabel(run)),
     h("small.muted.grow.clip", facts),
     isActive(run) && button("Stop", stop, { kind: "quiet" }),
