@@ -1,8 +1,6 @@
 """Finds the folders of state, configuration and bundled data, and checks the folders that a user names."""
 
 import os
-import sys
-from collections.abc import Mapping
 from pathlib import Path
 
 import platformdirs
@@ -48,21 +46,3 @@ def holdout_folder(given: str, repo: Path) -> Path:
     if repo.is_relative_to(folder):
         raise UsageError("The folder of --holdout holds the repository itself", "Keep the hidden tests apart.")
     return folder
-
-
-def pip_config_files(environ: Mapping[str, str]) -> list[Path]:
-    """Lists the places of pip's configuration, weakest first. They can hold an index's address and its login."""
-    chosen = environ.get("PIP_CONFIG_FILE")
-    if chosen == os.devnull:
-        return []
-    home = Path(os.path.expanduser("~"))
-    folders = [
-        *(Path(folder, "pip") for folder in (environ.get("XDG_CONFIG_DIRS") or "/etc/xdg").split(os.pathsep)),
-        Path("/etc"),
-        Path("/Library/Application Support/pip"),
-        home / ".pip",
-        Path(environ.get("XDG_CONFIG_HOME") or home / ".config", "pip"),
-        home / "Library/Application Support/pip",
-        Path(sys.prefix),
-    ]
-    return [folder / "pip.conf" for folder in folders] + ([Path(chosen)] if chosen else [])

@@ -8,13 +8,14 @@ from urllib.parse import unquote
 
 from resolve.config.home import Home
 from resolve.config.load import UserConfig, load_config
-from resolve.config.paths import pip_config_files, state_folder
+from resolve.config.paths import state_folder
 from resolve.config.providers import PRESETS, known_providers
 from resolve.core.config_tables import origin
 from resolve.core.credentials import is_secret_name, url_logins
 from resolve.core.errors import UsageError
 from resolve.core.masking import Masker, Secret, is_distinctive, is_placeholder
 from resolve.core.mcp_settings import McpServer
+from resolve.languages.registry import INSTALLERS
 
 _PARAMETER = re.compile(r"([\w-]+)=([^\s&,]+)")
 _SCHEME = re.compile(r"(?i)^(?:bearer|basic|token) +")
@@ -32,7 +33,7 @@ def default_masker() -> Masker:
 
 
 def known_secrets(config: UserConfig) -> list[Secret]:
-    """Returns the secrets in the environment, in the token's and pip's files, and in the configuration."""
+    """Returns the secrets in the environment, the token's file, package managers' files and the configuration."""
     found = [*_in_environment(config), *_in_files()]
     for hook in config.hooks:
         found += _in_address("hook", hook.url or "")
@@ -71,9 +72,10 @@ def _in_environment(config: UserConfig) -> Iterator[Secret]:
 def _in_files() -> Iterator[Secret]:
     with suppress(OSError, ValueError):
         yield from _as_secret("RESOLVE_TOKEN", Home(state_folder()).token.read_text())
-    for path in pip_config_files(os.environ):
-        with suppress(OSError, ValueError):
-            yield from _in_address("pip.conf", path.read_text())
+    for installer in INSTALLERS:
+        for path in installer.host_config_files(os.environ):
+            with suppress(OSError, ValueError):
+                yield from _in_address(installer.host_config_name, path.read_text())
 
 
 def _in_mcp_server(name: str, server: McpServer) -> Iterator[Secret]:

@@ -268,6 +268,10 @@ class CommandRun(Answer):
     exit_code: int | None
 
 
+BY_HAND = "by hand"
+"""The stored label of a checkpoint that a person made at a terminal."""
+
+
 class Checkpoint(BaseEvent):
     """The files that a conversation works on have reached a new state."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, ClassVar
 
 from resolve.languages.manifests import Manifest
@@ -38,6 +38,8 @@ class Installer:
     """The host's environment variables that name a package mirror, and that a set-up gets too."""
     certificate_variables: ClassVar[tuple[str, ...]] = ()
     """The environment variables that point its tools at a bundle of certificates."""
+    host_config_name: ClassVar[str] = ""
+    """What the mask of a login from one of its `host_config_files` is called."""
     kept_products: ClassVar[tuple[str, ...]] = ()
     """Regular expressions for the names of what a set-up writes into the repository, and every sandbox needs."""
     build_folders: ClassVar[tuple[str, ...]] = ()
@@ -49,6 +51,10 @@ class Installer:
         A repository in which one of the language's runners finds a suite must get a toolchain.
         """
         return None
+
+    def host_config_files(self, environ: Mapping[str, str]) -> list[Path]:
+        """Returns the places of its package manager's settings on the host. Logins in them are masked."""
+        return []
 
     def prelude(self) -> str:
         """Returns shell text that runs before the commands of every set-up."""

@@ -310,7 +310,7 @@ def _describe_command(event: events.CommandRun) -> list[Description]:
 
 
 def _describe_checkpoint(event: events.Checkpoint) -> list[Description]:
-    if event.label == "by hand":
+    if event.label == events.BY_HAND:
         return [_warning("The files were changed by hand")]
     return [_warning(f"{event.label} the files")] if event.label else []
 

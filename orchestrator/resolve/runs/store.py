@@ -247,7 +247,7 @@ class Runs:
             raise ConflictError(f"The checkpoints of run {run.id} were cleaned away", "Start it again.")
 
     def remove(self, run_id: str) -> None:
-        """Removes a run's or a workspace's own rows and folders. `cleanup.erase` also removes copies elsewhere."""
+        """Removes a run's own rows and folders. `cleanup.erase` also removes copies elsewhere."""
         if self.locks.is_live(run_id):
             raise BusyError(run_id)
         remove_folder(self.home.work(run_id))  # First, because on a full disk the database needs the space.

@@ -137,7 +137,7 @@ async def _save_until_done(
         # In this order, a `git stash` is stored before the checkpoint from which it took the changes away.
         await archives.save_git(snapshot.checkpoint, is_final=is_over)
         if snapshot.checkpoint != journal.run.head:
-            journal.record(events.Checkpoint(checkpoint=snapshot.checkpoint, label="by hand"))
+            journal.record(events.Checkpoint(checkpoint=snapshot.checkpoint, label=events.BY_HAND))
         if relaying.done() and not relaying.cancelled():
             relaying.result()
         if is_over:

@@ -1,6 +1,5 @@
 """Reads what a build or a set-up needs from the host to reach packages: certificates, mirrors and proxies."""
 
-import configparser
 import os
 import re
 import shlex
@@ -9,14 +8,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from resolve.config.paths import pip_config_files
-from resolve.core.errors import SandboxError
+from resolve.languages.python import pip_config
 from resolve.languages.registry import INSTALLERS
 
 _FOLDER = ".host"
 
 _PROXIES = ("http_proxy", "https_proxy", "ftp_proxy", "no_proxy")
-_PIP_OPTIONS = ("index-url", "extra-index-url", "find-links", "trusted-host", "proxy", "timeout", "retries")
 _CERTIFICATE_VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
 _OTHER_CERTIFICATE_VARIABLES = (
     *(name for installer in INSTALLERS for name in installer.certificate_variables),
@@ -39,15 +36,16 @@ class HostSettings:
 
     @classmethod
     def of_host(cls) -> "HostSettings":
-        return cls.read(os.environ, pip_config_files(os.environ))
+        return cls.read(os.environ, pip_config.config_files(os.environ))
 
     @classmethod
     def read(cls, environ: Mapping[str, str], config_files: Iterable[Path]) -> "HostSettings":
-        """Reads the settings. As in pip, a later file overrides an earlier one, and the environment all of them."""
-        options = _pip_options(environ, config_files)
+        options = pip_config.read_options(environ, config_files)
         bundles = [options.get("cert"), *map(environ.get, _CERTIFICATE_VARIABLES), _system_bundle()]
         mirrors = {name: environ[name] for name in _MIRRORS if environ.get(name)}
-        return cls(_proxies(environ), _portable(options), _certificates(filter(None, bundles)), mirrors)
+        return cls(
+            _proxies(environ), pip_config.portable_options(options), _certificates(filter(None, bundles)), mirrors
+        )
 
     @property
     def needs_host_network(self) -> bool:
@@ -62,7 +60,7 @@ class HostSettings:
     def files(self, place: str = "/run/recipe") -> dict[str, bytes]:
         """Returns files for the folder `place`, by default a recipe's context. Source `.host/env` to use them."""
         inside = f"{place}/{_FOLDER}"
-        variables = {f"PIP_{option.upper().replace('-', '_')}": value for option, value in self.pip.items()}
+        variables = pip_config.as_variables(self.pip)
         variables |= self.mirrors
         files = {}
         if self.certificates:
@@ -81,31 +79,6 @@ def _proxies(environ: Mapping[str, str]) -> dict[str, str]:
         if value := environ.get(name) or environ.get(name.upper()):
             proxies[name] = proxies[name.upper()] = value
     return proxies
-
-
-def _pip_options(environ: Mapping[str, str], config_files: Iterable[Path]) -> dict[str, str]:
-    config = configparser.RawConfigParser()
-    for path in config_files:
-        try:
-            config.read(path, encoding="utf-8")
-        except (configparser.Error, UnicodeDecodeError):
-            # The parser's message quotes the line, which may hold a password.
-            raise SandboxError(f"Cannot parse {path}", "Correct it; `pip config list` shows the fault.") from None
-    pairs = [pair for section in ("global", "install") if section in config for pair in config.items(section)]
-    pairs += [(key.removeprefix("PIP_"), value) for key, value in environ.items() if key.startswith("PIP_")]
-    return {key.lower().replace("_", "-").removeprefix("default-"): value for key, value in pairs if value}
-
-
-def _portable(options: Mapping[str, str]) -> dict[str, str]:
-    """Returns the options that mean the same inside a container: a folder of the host is not there."""
-    portable = {}
-    for option in _PIP_OPTIONS:
-        words = options.get(option, "").split()
-        if option.endswith(("index-url", "find-links")):
-            words = [word for word in words if word.startswith(("http://", "https://"))]
-        if words:
-            portable[option] = " ".join(words)
-    return portable
 
 
 def _system_bundle() -> str | None:

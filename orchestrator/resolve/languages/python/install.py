@@ -7,7 +7,7 @@ import posixpath
 import re
 import shlex
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 from resolve.languages.base import Installer, Toolchain
 from resolve.languages.file_endings import is_compiled_source
 from resolve.languages.manifests import as_list, files_named_in, read_toml, strings_in, table_at
+from resolve.languages.python import pip_config
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
@@ -32,8 +33,12 @@ class PipInstaller(Installer):
     stack_order = 2
     mirror_variables = ("UV_DEFAULT_INDEX", "UV_INDEX_URL")
     certificate_variables = ("PIP_CERT",)
+    host_config_name = "pip.conf"
     kept_products = (r"__pypackages__|.*\.egg-info|.*\.so", r"_*version_*\.(py|txt)")
     build_folders = ("build", "__pycache__", ".eggs", ".pytest_cache")
+
+    def host_config_files(self, environ: Mapping[str, str]) -> list[Path]:
+        return pip_config.config_files(environ)
 
     def detect(self, files: Files) -> Toolchain | None:
         project = _PythonProject(files)

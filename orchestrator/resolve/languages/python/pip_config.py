@@ -1,0 +1,60 @@
+"""Reads the host's pip configuration, so that a set-up reaches the same package indexes."""
+
+import configparser
+import os
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from resolve.core.errors import SandboxError
+
+_PORTABLE_OPTIONS = ("index-url", "extra-index-url", "find-links", "trusted-host", "proxy", "timeout", "retries")
+
+
+def config_files(environ: Mapping[str, str]) -> list[Path]:
+    """Lists the places of pip's configuration, weakest first. They can hold an index's address and its login."""
+    chosen = environ.get("PIP_CONFIG_FILE")
+    if chosen == os.devnull:
+        return []
+    home = Path(os.path.expanduser("~"))
+    folders = [
+        *(Path(folder, "pip") for folder in (environ.get("XDG_CONFIG_DIRS") or "/etc/xdg").split(os.pathsep)),
+        Path("/etc"),
+        Path("/Library/Application Support/pip"),
+        home / ".pip",
+        Path(environ.get("XDG_CONFIG_HOME") or home / ".config", "pip"),
+        home / "Library/Application Support/pip",
+        Path(sys.prefix),
+    ]
+    return [folder / "pip.conf" for folder in folders] + ([Path(chosen)] if chosen else [])
+
+
+def read_options(environ: Mapping[str, str], paths: Iterable[Path]) -> dict[str, str]:
+    """Returns the options. As in pip, a later file overrides an earlier one, and the environment all of them."""
+    config = configparser.RawConfigParser()
+    for path in paths:
+        try:
+            config.read(path, encoding="utf-8")
+        except (configparser.Error, UnicodeDecodeError):
+            # The parser's message quotes the line, which may hold a password.
+            raise SandboxError(f"Cannot parse {path}", "Correct it; `pip config list` shows the error.") from None
+    pairs = [pair for section in ("global", "install") if section in config for pair in config.items(section)]
+    pairs += [(key.removeprefix("PIP_"), value) for key, value in environ.items() if key.startswith("PIP_")]
+    return {key.lower().replace("_", "-").removeprefix("default-"): value for key, value in pairs if value}
+
+
+def portable_options(options: Mapping[str, str]) -> dict[str, str]:
+    """Returns the options that mean the same inside a container: a folder of the host is not there."""
+    portable = {}
+    for option in _PORTABLE_OPTIONS:
+        words = options.get(option, "").split()
+        if option.endswith(("index-url", "find-links")):
+            words = [word for word in words if word.startswith(("http://", "https://"))]
+        if words:
+            portable[option] = " ".join(words)
+    return portable
+
+
+def as_variables(options: Mapping[str, str]) -> dict[str, str]:
+    """Returns the environment variables that give pip these options."""
+    return {f"PIP_{option.upper().replace('-', '_')}": value for option, value in options.items()}
