@@ -18,7 +18,7 @@ def test_every_beginning_of_the_arguments_is_truncated():
 
 @pytest.mark.parametrize(
     "arguments",
-    [WHOLE, "", " ", "null", "words", "{} x", "{}}", "{'a': 1}", '{"a": 1,}', '{"a": "b "c"}', '{"a": "\n"}'],
+    [WHOLE, "", " ", "null", "words", "{bad", "{} x", "{}}", "{'a': 1}", '{"a": 1,}', '{"a": "b "c"}', '{"a": "\n"}'],
 )
 def test_whole_or_malformed_arguments_are_not_truncated(arguments):
     assert not truncated(arguments)

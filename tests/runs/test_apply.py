@@ -38,7 +38,10 @@ class Stored:
     def __init__(self, repo):
         self.repo, self.runs, self.work = repo, App().runs, Work(repo, repo.parents[1])
         with self.runs.writing(RUN, events.RunStarted(task="t", repo=str(repo), options=Options())) as (journal, _):
-            journal.record(self.work.start)
+            start = self.work.start
+            journal.record(
+                events.Prepared(base=start.base, prefix=start.prefix, commit=start.commit, image="", left_out=())
+            )
         self.runs.home.work(RUN).rmdir()
         self.runs.home.work(RUN).symlink_to(self.work.home)
 

@@ -1,12 +1,11 @@
 """Parses and runs a model's tool calls, and records their results."""
 
 import asyncio
-import json
-import string
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from pydantic import ValidationError
+from pydantic_core import from_json
 
 from resolve.agent.edits import snapshot_edits
 from resolve.agent.supervisor import Forbidden, Supervisor
@@ -23,7 +22,6 @@ from resolve.core.tool import AnyTool, ToolError
 
 _MAX_SUBJECT_CHARACTERS = 500
 _MAX_VALIDATION_ERRORS = 5
-_WORD_CHARACTERS = string.ascii_letters + string.digits + "\\.+-"  # Those of JSON's numbers, constants and escapes.
 _TRUNCATED = "Your reply hit the output limit, so this call was not run. Send the work in smaller pieces."
 _HOLDS_MASK = (
     "This call was not run, because it holds a mask, which only stands for a secret. The real value is in the file. "
@@ -160,19 +158,11 @@ class ToolRunner:
 
 
 def is_truncated(call: Call) -> bool:
-    """Tells whether a call's JSON ends early. Some servers report a normal end although their limit cut the reply.
-
-    It does if the parser gets to its end and wants more, once half a word is dropped and an open string is closed.
-    """
-    text = call.arguments.strip().rstrip(_WORD_CHARACTERS)
-    for candidate in (text, text + '"') if text else ():
-        try:
-            json.loads(candidate)
-        except (ValueError, RecursionError) as error:
-            if isinstance(error, json.JSONDecodeError) and error.pos == len(candidate):
-                return True
-        else:
-            break
+    """Tells whether a call's JSON ends early. Some servers report a normal end although their limit cut the reply."""
+    try:
+        from_json(call.arguments.strip() or "{}")
+    except ValueError as error:
+        return str(error).startswith("EOF")  # The parser gives the kind of error in no other way.
     return False
 
 
