@@ -1,6 +1,8 @@
 import pytest
 
 from resolve.gate import suites
+from resolve.languages.python.runners import Pytest
+from resolve.languages.runner import Suite
 from tests.languages.trees import files_of
 
 
@@ -26,3 +28,18 @@ from tests.languages.trees import files_of
 )
 def test_suites_are_detected(tree, commands):
     assert [suite.command for suite in suites.detect(files_of(tree))] == commands
+
+
+@pytest.mark.parametrize(
+    ("changed", "is_touched"),
+    [
+        (["a.py"], True),
+        (["a.js", "a.py"], True),
+        (["a.js", "schema.sql"], True),
+        (["README.md"], True),
+        (["a.js"], False),
+        (["a.js", "a.go", "README.md"], False),
+    ],
+)
+def test_only_source_in_other_languages_leaves_a_suite_untouched(changed, is_touched):
+    assert suites.is_touched(Suite("pytest", Pytest()), changed) == is_touched

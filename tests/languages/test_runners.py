@@ -354,3 +354,18 @@ def test_a_generated_run_reads_back(write, read, run):
         f"unit::{name}": outcome for name, outcome in run.items()
     }
     assert not report.unfinished
+
+
+@pytest.mark.parametrize("escape", ["\x1b", "&#27;", "&#x1B;", "\x08"])
+def test_junit_with_colour_codes_is_read(escape):
+    failure = f'<failure message="{escape}[31mno">{escape}[0m</failure>'
+    report = JUnitXml().read_xml(f'<testsuite><testcase name="a">{failure}</testcase></testsuite>'.encode())
+    assert (report.unfinished, report.tests) == (False, {"a": "failed"})
+
+
+@pytest.mark.parametrize(
+    "names", ['classname="Test suite failed to run" name="a.spec.js"', 'classname="a.B" name="initializationError"']
+)
+def test_a_junit_case_that_stands_for_a_suite_that_did_not_load_is_unloadable(names):
+    report = JUnitXml().read_xml(f"<testsuite><testcase {names}><error/></testcase></testsuite>".encode())
+    assert list(report.tests.values()) == ["unloadable"]

@@ -210,7 +210,8 @@ class CheckComparison:
         if is_green(run) or difference.broken:
             return
         # On the base its failure lay in tests, or it had none; so a failure outside any test is new.
-        fails_newly = not after.failed and (is_green(self.base) or bool(before.failed and after.ran))
+        failed_only_in_tests = bool(before.failed and after.ran) and not (before.unfinished and after.unfinished)
+        fails_newly = not after.failed and (is_green(self.base) or failed_only_in_tests)
         if self.check.origin == "check" or (fails_newly and self.check.origin != "plan"):
             cause = _name_tests(after.failed) if after.failed else after.admits_failure or _describe_exit(run)
             yield f"{self.name} fails: {cause}."

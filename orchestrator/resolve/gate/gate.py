@@ -222,6 +222,8 @@ class Gate:
         verdict = self._new_verdict(checkpoint, comparisons)
         tampering = TamperChecks(trees.test_files, trees.patch, comparisons)
         verdict.changed_test_files = trees.patch.test_files
+        changed = [*trees.patch.source, *trees.patch.test_files]
+        verdict.untouched_suites = {suite.command for suite in self._suites if not suites.is_touched(suite, changed)}
         verdict.errors += tampering.errors()
         verdict.beyond_kind = files_beyond_kind(verdict.kind, self._base, trees.test_files.head, trees.patch)
         if verdict.errors:

@@ -1,9 +1,12 @@
-"""Finds a repository's own test suites, and tells whether a check runs one of them already."""
+"""Finds a repository's own test suites, and tells which a check runs already and which a patch touches."""
+
+from collections.abc import Iterable
 
 from resolve.core.events import CheckRun
 from resolve.core.files import Files
+from resolve.gate.task_kinds import is_documentation
 from resolve.languages import make
-from resolve.languages.registry import LANGUAGES
+from resolve.languages.registry import LANGUAGES, language_of
 from resolve.languages.runner import Suite
 from resolve.languages.runner_registry import RUNNERS, runners_of
 
@@ -39,3 +42,19 @@ def normalized_command(command: str) -> list[str]:
     for runner in RUNNERS:
         command = runner.normalize_command(command)
     return [word for word in command.split() if word not in _NEUTRAL_FLAGS]
+
+
+def is_touched(suite: Suite, changed: Iterable[str]) -> bool:
+    """Tells whether changes to these files could break the suite's tests.
+
+    Only source in other languages cannot, with any documents beside it.
+    """
+    language = suite.runner.language if suite.runner else None
+    changed_languages = {language_of(path) for path in changed if not is_documentation(path)}
+    return not (language and changed_languages) or bool(changed_languages & {language, None})
+
+
+def found_no_tests(run: CheckRun) -> bool:
+    """Tells whether a runner started, and failed only because there is no test."""
+    codes = {runner.no_tests_exit_code for runner in RUNNERS if runner.name in run.report.runners}
+    return run.exit_code is not None and run.exit_code in codes and not run.report.tests

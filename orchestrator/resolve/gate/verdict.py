@@ -1,7 +1,7 @@
 """Turns all that the gate found into a verdict with its reasons. It runs nothing."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 
 from resolve.core.enums import Kind, Proof, Verdict
@@ -10,8 +10,10 @@ from resolve.core.events import CheckRun
 from resolve.core.gate_result import GateResult
 from resolve.core.text import join_names, pluralize, shorten
 from resolve.gate.comparison import CheckComparison, cannot_start, ran_no_tests
+from resolve.gate.suites import found_no_tests
 
 _KINDS_WITHOUT_PROOF = ("refactor", "docs", "tests")
+_INSTALL_REMEDY = "Install what it needs with --setup, or give a --guard that runs."
 _MAX_SENTENCES = 30
 _MAX_SENTENCE_LENGTH = 2000
 _ERROR_LINE = re.compile(r"(?im)^.*(?:error: |error\b.*:|not found|no module named|no such file|no tests ran).*$")
@@ -23,6 +25,7 @@ class VerdictBuilder:
 
     `errors` refuse the patch. `doubts` are signs that it passes only because it changed its tests; where it may change
     them, they are `remarks`. `beyond_kind` are the changed files that a `docs` or `tests` task should not touch.
+    `untouched_suites` are the commands of the detected suites that the patch cannot break.
     """
 
     checkpoint: str
@@ -34,6 +37,7 @@ class VerdictBuilder:
     errors: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     beyond_kind: Sequence[str] = ()
+    untouched_suites: Set[str] = frozenset()
     holdout_proof: str | None = None
     holdout_failed: Sequence[str] = ()
     remarks: list[str] = field(default_factory=list)
@@ -76,13 +80,34 @@ class VerdictBuilder:
         ]
         if unmet:
             return "partial" if proofs else "fail", unmet + proofs
-        if stale := self._stale_library():
-            return "unverified", stale + proofs + harmless
+        if gaps := [*self._stale_library(), *self._tests_that_did_not_run()]:
+            return "unverified", gaps + proofs + harmless
         if proofs:
             return "pass", proofs + harmless
         if missing := self._missing_proof(bool(harmless)):
             return "unverified", [missing, *harmless]
         return "pass", [f"A task of the kind `{self.kind}` needs no failing test.", *harmless]
+
+    def _tests_that_did_not_run(self) -> Iterator[str]:
+        """Yields the cause and the remedy for each guard or suite that could have missed a regression."""
+        if self.kind == "docs" and not self.beyond_kind:
+            return
+        for comparison in self.comparisons:
+            run, origin = comparison.patched, comparison.check.origin
+            is_touched_suite = origin == "suite" and run.command not in self.untouched_suites
+            if not (origin == "guard" or is_touched_suite) or found_no_tests(run):
+                continue
+            if ran_no_tests(run):
+                # A guard that runs to its end and reports no tests, such as a linter, has only failed again.
+                if is_touched_suite or run.exit_code is None or cannot_start(run) or run.report.tests:
+                    yield explain_no_tests(run)
+            elif unloadable := run.report.having("unloadable"):
+                yield (
+                    f"{comparison.name} cannot load {join_names(sorted(unloadable), 3)}, so those tests did not run: "
+                    f"{_last_error_line(run, unloadable)}. {_INSTALL_REMEDY}"
+                )
+            elif run.report.unfinished:
+                yield f"{_explain_unfinished(run)} Give a --guard that runs to its end."
 
     def _stale_library(self) -> list[str]:
         changed = join_names(list(self.stale_dependencies.compiled))
@@ -155,7 +180,7 @@ class VerdictBuilder:
             elif not result.runners:
                 yield f"{name} reports no tests, so it was judged by its exit code alone."
             elif comparison.patched.report.unfinished:
-                yield f"{name} stops part-way, as on the base, so its later tests did not run."
+                yield _explain_unfinished(comparison.patched)
             for tests, label in (
                 (result.already_failing, "Failing before the change and after it"),
                 (result.flaky, "Flaky, so counted neither way"),
@@ -195,8 +220,16 @@ def explain_no_tests(run: CheckRun) -> str:
         return f"`{run.command}` ran out of time, so it shows nothing. Give a quicker --guard, or a longer time limit."
     if not (cannot_start(run) or run.report.tests):
         return f"`{run.command}` fails with exit code {run.exit_code} and reports no tests, so it shows nothing."
-    lines = _ERROR_LINE.findall("\n".join(run.report.details.values()) or run.output) or run.output.strip().split("\n")
-    return (
-        f"`{run.command}` cannot start, so it shows nothing: {' '.join(lines[-1].split())[:200].rstrip('.')}. "
-        "Install what it needs with --setup, or give a --guard that runs."
-    )
+    cause = _last_error_line(run, run.report.details.keys())
+    return f"`{run.command}` cannot start, so it shows nothing: {cause}. {_INSTALL_REMEDY}"
+
+
+def _explain_unfinished(run: CheckRun) -> str:
+    return f"`{run.command}` stops part-way, as on the base, so its later tests did not run."
+
+
+def _last_error_line(run: CheckRun, tests: Set[str]) -> str:
+    """Returns the line that best says why these tests failed, from their own output or else from the command's."""
+    details = "\n".join(text for test, text in run.report.details.items() if test in tests)
+    lines = _ERROR_LINE.findall(details or run.output) or run.output.strip().split("\n")
+    return " ".join(lines[-1].split())[:200].rstrip(".")

@@ -15,6 +15,12 @@ _STATUSES: dict[str, Outcome] = {
     **dict.fromkeys(("notrun", "disabled", "skipped"), "skipped"),
     **dict.fromkeys(("fail", "failed", "error"), "failed"),
 }
+# Jest and the JVM's JUnit write a failed case of this class or name in place of a suite that did not load.
+_LOAD_FAILURE_NAMES = ("Test suite failed to run", "initializationError")
+# XML allows none of these, but runners copy them from coloured output, as they are or as references.
+_CONTROL_CHARACTERS = re.compile(
+    rb"[\x01-\x08\x0b\x0c\x0e-\x1f]|&#0*(?:[0-8]|1[124-9]|2[0-9]|3[01]);|&#x0*(?:[0-8bcefBCEF]|1[0-9a-fA-F]);"
+)
 _MAX_DEPTH = 32
 _BEGINS_AS_A_REPORT = re.compile(rb"(?s)(?:[^<]++|<!--.*?(?:-->|\Z)|<(?![A-Za-z]))*+<testsuite")
 
@@ -58,10 +64,15 @@ def _parse(document: bytes) -> tuple[Element | None, bool]:
     parser.EndElementHandler = builder.end
     parser.CharacterDataHandler = builder.data
     try:
-        parser.Parse(document, True)
+        parser.Parse(_without_control_characters(document), True)
     except (expat.ExpatError, ValueError, LookupError):
         return Element("testsuites") if _BEGINS_AS_A_REPORT.match(document) else None, False
     return builder.close(), True
+
+
+def _without_control_characters(document: bytes) -> bytes:
+    is_utf16 = b"\0" in document[:8]  # There, such a byte may be half of another character.
+    return document if is_utf16 else _CONTROL_CHARACTERS.sub(b"", document)
 
 
 def _suites(root: Element) -> Iterator[tuple[Element, list[str]]]:
@@ -85,7 +96,7 @@ def _outcome(case: Element) -> Outcome:
         message = failures[0].get("message", "")
         if case.find("skipped[@type='todo']") is not None:
             return "xfailed"
-        if message == "collection failure":
+        if message == "collection failure" or {case.get("classname"), case.get("name")} & set(_LOAD_FAILURE_NAMES):
             return "unloadable"
         return "xpassed" if message.startswith("[XPASS(strict)]") else "failed"
     if (skipped := case.find("skipped")) is not None:

@@ -44,6 +44,8 @@ class TestRunner:
     """Words of a command that do not change which tests run."""
     scratch_folders: ClassVar[tuple[str, ...]] = ()
     """Globs for the names of its tests' temporary folders, in which a report is only test data."""
+    no_tests_exit_code: ClassVar[int | None] = None
+    """The failing exit code with which it says that it started, and found no test."""
 
     probe_folder: ClassVar[Path | None] = None
     """Its files are copied into the folder `$RESOLVE_PROBE` of each of the gate's sandboxes."""

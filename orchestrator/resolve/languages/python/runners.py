@@ -38,6 +38,7 @@ class Pytest(_ProbedRunner):
         r"""sys\.argv.*["'](py|unit)test|["'](py|unit)test.*\bsys\.argv""",
     )
     scratch_folders = ("pytest-of-*",)
+    no_tests_exit_code = 5
     has_plugins = True
     failure_summary = re.compile(r"(?m)^(?>(?:=+ )?(?:\d+ \w+, )*?\d+ (?:failed|errors?)\b).* in [\d.]+s")
 
