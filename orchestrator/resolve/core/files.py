@@ -37,6 +37,31 @@ class Files:
         decoded = decode(self.data(path))
         return decoded.text.replace("\r\n", "\n") if decoded else ""
 
+    def within(self, folder: str) -> "Files":
+        """Returns the files of one folder, with paths that are relative to it. The top is the empty string."""
+        return _FilesOfFolder(self, f"{folder}/") if folder else self
+
+
+class _FilesOfFolder(Files):
+    def __init__(self, whole: Files, prefix: str) -> None:
+        self.checkpoint, self._whole, self._prefix = whole.checkpoint, whole, prefix
+
+    @cached_property
+    def paths(self) -> frozenset[str]:
+        return frozenset(self._relative(self._whole.paths))
+
+    def data(self, path: str) -> bytes:
+        return self._whole.data(self._prefix + path)
+
+    def digest(self, paths: Collection[str]) -> str:
+        return self._whole.digest([self._prefix + path for path in paths])
+
+    def files_mentioning(self, word: str) -> list[str]:
+        return self._relative(self._whole.files_mentioning(word))
+
+    def _relative(self, paths: Collection[str]) -> list[str]:
+        return [path.removeprefix(self._prefix) for path in paths if path.startswith(self._prefix)]
+
 
 def read_texts(checkpoints: CheckpointReader, files: Sequence[tuple[str, str]]) -> list[str | None]:
     """Reads many files at once, each given as a checkpoint and a path.

@@ -8,11 +8,10 @@ from resolve.core.environment import Dockerfile
 from resolve.core.errors import UsageError
 from resolve.core.files import Files
 from resolve.core.options import Options
-from resolve.languages.base import Toolchain
 from resolve.languages.file_endings import is_compiled_source
 from resolve.languages.manifests import files_named_in, read_json, table_at
 from resolve.languages.paths import is_manifest
-from resolve.languages.registry import INSTALLERS
+from resolve.projects.reading import read_repository
 
 _DEVCONTAINERS = (".devcontainer/devcontainer.json", ".devcontainer.json")
 
@@ -40,28 +39,22 @@ class EnvironmentSpec:
 
 
 def detect_environment(files: Files, options: Options) -> EnvironmentSpec:
-    toolchains = _detect_toolchains(files)
-    spec = _choose_image(files, options, "-".join(toolchain.recipe for toolchain in toolchains) or None)
-    inputs = set(filter(is_manifest, files.paths)).union(*(toolchain.inputs for toolchain in toolchains))
+    projects = read_repository(files).projects
+    languages = {project.language for project in projects}
+    recipe = "-".join(name for name in ("go", "rust", "node", "python") if name in languages)
+    spec = _choose_image(files, options, recipe or None)
+    inputs = set(filter(is_manifest, files.paths)).union(*(project.inputs for project in projects))
     if spec.dockerfile:
         inputs |= {spec.dockerfile.path, *files_named_in(files.text(spec.dockerfile.path), files)}
     setup = options.setup or ("auto" if spec.is_image_detected else "none")
     if setup == "auto":
-        commands = tuple(command for toolchain in toolchains for command in toolchain.commands)
-        extra_files = {path: text for toolchain in toolchains for path, text in toolchain.extra_files.items()}
-        spec = replace(spec, commands=commands, extra_files=extra_files)
+        spec = replace(spec, commands=tuple(step.script() for project in projects for step in project.installs))
     elif setup != "none":
         inputs |= files_named_in(setup, files)
         spec = replace(spec, commands=(setup,), are_commands_detected=False)
     if spec.dockerfile or not spec.are_commands_detected:  # either may compile a library
         inputs |= set(filter(is_compiled_source, files.paths))
     return replace(spec, inputs=frozenset(inputs))
-
-
-def _detect_toolchains(files: Files) -> list[Toolchain]:
-    """Returns those of the repository's languages, in the order that their recipes are stacked."""
-    toolchains = list(filter(None, (installer.detect(files) for installer in INSTALLERS)))
-    return [toolchain for toolchain in toolchains if not toolchain.is_fallback] or toolchains
 
 
 def _choose_image(files: Files, options: Options, recipe: str | None) -> EnvironmentSpec:

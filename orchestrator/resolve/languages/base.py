@@ -3,34 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, ClassVar
 
 from resolve.languages.manifests import Manifest
+from resolve.languages.project import CiJob, Project, Purpose
 from resolve.languages.syntax import Syntax
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
 
 
-@dataclass(frozen=True)
-class Toolchain:
-    """The image recipe that a repository needs for one language, and the commands that install its dependencies.
-
-    `inputs` are the files, beside the manifests, that the result depends on. `extra_files` are written before the
-    commands run. A toolchain that `is_fallback` is used only if no other language has one.
-    """
-
-    recipe: str
-    commands: Sequence[str] = ()
-    inputs: frozenset[str] = frozenset()
-    extra_files: Mapping[str, str] = field(default_factory=dict)
-    is_fallback: bool = False
-
-
 class Installer:
-    """Knows how the projects of one language install their dependencies."""
+    """Finds the projects of one language, and knows how they install their dependencies."""
 
     stack_order: ClassVar[int] = 0
     """Where its recipe lies in the image of a repository with several languages. The lowest comes first."""
@@ -45,12 +30,23 @@ class Installer:
     build_folders: ClassVar[tuple[str, ...]] = ()
     """The names of the folders that a set-up leaves behind, and that are dropped without a note."""
 
-    def detect(self, files: Files) -> Toolchain | None:
-        """Returns what the repository needs, or None if it does not use the language.
+    def find_projects(self, files: Files) -> list[Project]:
+        """Returns each project with its root, name, location, workspace and what it depends on.
 
-        A repository in which one of the language's runners finds a suite must get a toolchain.
+        Test files that no manifest covers make a project at the top.
+        """
+        return []
+
+    def purpose_of(self, words: Sequence[str], folder: str, files: Files) -> Purpose | None:
+        """Tells what a simple command is for, if it calls one of the language's tools and does not publish.
+
+        Only an `install` ever gets a network.
         """
         return None
+
+    def describe(self, project: Project, files: Files, job: CiJob | None) -> Project:
+        """Adds the project's toolchains, installs, inputs and checks. `job` is the CI job that tests it, if any."""
+        return project
 
     def host_config_files(self, environ: Mapping[str, str]) -> list[Path]:
         """Returns the places of its package manager's settings on the host. Logins in them are masked."""

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import posixpath
 import re
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from resolve.languages.base import Installer, Language, Toolchain
+from resolve.languages.base import Installer, Language
 from resolve.languages.go.syntax import GoSyntax
 from resolve.languages.manifests import Manifest
+from resolve.languages.project import CiJob, Project, Step, Toolchain
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
@@ -20,12 +22,14 @@ class GoInstaller(Installer):
     mirror_variables = ("GOPROXY", "GOSUMDB", "GONOSUMDB", "GOPRIVATE", "GONOPROXY")
     kept_products = ("vendor",)
 
-    def detect(self, files: Files) -> Toolchain | None:
-        if not {"go.mod", "go.work"} & files.paths:
-            return None
+    def find_projects(self, files: Files) -> list[Project]:
+        return [Project("", "go")] if {"go.mod", "go.work"} & files.paths else []
+
+    def describe(self, project: Project, files: Files, job: CiJob | None) -> Project:
         has_dependencies = "go.work" in files.paths or re.search(r"(?m)^\s*require\b", files.text("go.mod"))
-        is_vendored = "vendor/modules.txt" in files.paths
-        return Toolchain("go", ["go mod download"] if has_dependencies and not is_vendored else [])
+        must_download = has_dependencies and "vendor/modules.txt" not in files.paths
+        installs = (Step("install", "go mod download", language="go"),) if must_download else ()
+        return replace(project, toolchains=(Toolchain("go-nocgo"),), installs=installs)
 
 
 class Go(Language):

@@ -6,11 +6,13 @@ import json
 import posixpath
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from resolve.languages.base import Installer, Language, Toolchain
+from resolve.languages.base import Installer, Language
 from resolve.languages.manifests import Manifest, read_json, table_at
 from resolve.languages.node.syntax import JavaScriptSyntax
+from resolve.languages.project import CiJob, Project, Step, Toolchain
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
@@ -30,18 +32,20 @@ class NodeInstaller(Installer):
     certificate_variables = ("NODE_EXTRA_CA_CERTS",)
     kept_products = ("node_modules",)
 
-    def detect(self, files: Files) -> Toolchain | None:
-        """Returns a toolchain for any repository with Node tests. Without tests, it gives way to other languages."""
+    def find_projects(self, files: Files) -> list[Project]:
         has_tests = has_test_script(files) or has_node_tests(files)
-        # Python needs no manifest, and is in the default image, so it may have no toolchain to give way to.
         if not has_tests and ("package.json" not in files.paths or any(path.endswith(".py") for path in files.paths)):
-            return None
-        command = _install_command(files)
-        if not command:
-            return Toolchain("node", is_fallback=not has_tests)
-        copied = _local_dependencies(files)
-        inputs = frozenset(path for path in files.paths if path.startswith(copied))
-        return Toolchain("node", [command], inputs, is_fallback=not has_tests)
+            return []
+        return [Project("", "node")]
+
+    def describe(self, project: Project, files: Files, job: CiJob | None) -> Project:
+        command, copied = _install_command(files), _local_dependencies(files)
+        return replace(
+            project,
+            toolchains=(Toolchain("nodejs"),),
+            installs=(Step("install", command, language="node"),) if command else (),
+            inputs=frozenset(path for path in files.paths if path.startswith(copied)),
+        )
 
     def copied_folders(self, files: Files, built: Collection[str]) -> tuple[str, ...]:
         return _local_dependencies(files) if any(path.endswith("node_modules") for path in built) else ()

@@ -9,12 +9,14 @@ import shlex
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
-from resolve.languages.base import Installer, Toolchain
+from resolve.languages.base import Installer
 from resolve.languages.file_endings import is_compiled_source
 from resolve.languages.manifests import as_list, files_named_in, read_toml, strings_in, table_at
+from resolve.languages.project import CiJob, Project, Step
 from resolve.languages.python import pip_config
 
 if TYPE_CHECKING:
@@ -40,16 +42,22 @@ class PipInstaller(Installer):
     def host_config_files(self, environ: Mapping[str, str]) -> list[Path]:
         return pip_config.config_files(environ)
 
-    def detect(self, files: Files) -> Toolchain | None:
+    def find_projects(self, files: Files) -> list[Project]:
         project = _PythonProject(files)
-        commands = project.commands()
+        is_one = project.commands() or any(map(is_pytest_file, files.paths)) or single_test_modules(files)
+        return [Project("", "python", project.name)] if is_one else []
+
+    def describe(self, project: Project, files: Files, job: CiJob | None) -> Project:
+        commands = _PythonProject(files).commands()
         if not commands:
-            has_tests = any(map(is_pytest_file, files.paths)) or single_test_modules(files)
-            return Toolchain("python") if has_tests else None
+            return project
         listed = files_named_in(" ".join(commands), files)
         included = files_named_in(" ".join(map(files.text, listed)), files)
         inputs = {*listed, *included, *({"tox.ini"} & files.paths), *filter(is_compiled_source, files.paths)}
-        return Toolchain("python", commands, frozenset(inputs), {PINS: project.pins()})
+        if pins := _PythonProject(files).pins():
+            commands.insert(0, f"printf %s {shlex.quote(pins)} >{PINS}")
+        installs = tuple(Step("install", command, language="python") for command in commands)
+        return replace(project, installs=installs, inputs=frozenset(inputs))
 
     def prelude(self) -> str:
         return Path(__file__).with_name("install.sh").read_text()

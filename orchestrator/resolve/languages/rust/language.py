@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 import tomllib
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from resolve.languages.base import Installer, Language, Toolchain
+from resolve.languages.base import Installer, Language
 from resolve.languages.manifests import Manifest
+from resolve.languages.project import CiJob, Project, Step, Toolchain
 from resolve.languages.rust.inline_tests import find_test_items
 from resolve.languages.rust.syntax import RustSyntax
 
@@ -24,11 +26,13 @@ class CargoInstaller(Installer):
     kept_products = (r"Cargo\.lock", "vendor")
     build_folders = ("target",)
 
-    def detect(self, files: Files) -> Toolchain | None:
-        if "Cargo.toml" not in files.paths:
-            return None
+    def find_projects(self, files: Files) -> list[Project]:
+        return [Project("", "rust")] if "Cargo.toml" in files.paths else []
+
+    def describe(self, project: Project, files: Files, job: CiJob | None) -> Project:
         manifests = (files.text(path) for path in files.paths if path.endswith("Cargo.toml"))
-        return Toolchain("rust", ["cargo fetch"] if any(map(_DEPENDENCY.search, manifests)) else [])
+        installs = (Step("install", "cargo fetch", language="rust"),) if any(map(_DEPENDENCY.search, manifests)) else ()
+        return replace(project, toolchains=(Toolchain("rust"),), installs=installs)
 
 
 def _pick_check_settings(document: dict[str, Any]) -> object:

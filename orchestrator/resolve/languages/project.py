@@ -1,0 +1,134 @@
+"""What a repository's files say about a project: what it needs, how it installs and how it is checked.
+
+Every path is relative to the top of the repository, and the top itself is "".
+"""
+
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+Purpose = Literal["install", "build", "test", "lint", "types", "format"]
+
+
+@dataclass(frozen=True)
+class Location:
+    """The place in the repository that something was read from."""
+
+    path: str
+    line: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}"
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    """A program that a project needs, as a conda-forge package.
+
+    `version` is a conda version specifier, such as `3.13.*` or `>=20,<23`, and is empty if any version will do.
+    """
+
+    package: str
+    version: str = ""
+    location: Location | None = None
+
+
+@dataclass(frozen=True)
+class SystemPackage:
+    """A Debian package that a project's CI installs."""
+
+    name: str
+    location: Location | None = None
+
+
+@dataclass(frozen=True)
+class Service:
+    """A server that a project's tests need, as its CI or its Compose file starts it.
+
+    `kind` is `postgresql`, `mysql` or `redis`. `version` is the number in the image's tag, if it has one. `variables`
+    are those of its container, such as `POSTGRES_USER`. Tests may reach it on `ports` as well as on its usual port, and
+    under `host_names` as well as `localhost`.
+    """
+
+    kind: str
+    version: str = ""
+    variables: Mapping[str, str] = field(default_factory=dict)
+    ports: tuple[int, ...] = ()
+    host_names: tuple[str, ...] = ()
+    location: Location | None = None
+
+
+@dataclass(frozen=True)
+class Step:
+    """One command, as shell text, that runs in `folder` with `variables` set.
+
+    `language` names the language whose tool it calls, if any. A test step may name its `runner`. A step has no
+    `location` if it follows from the presence of test files alone.
+    """
+
+    purpose: Purpose
+    command: str
+    folder: str = ""
+    variables: Mapping[str, str] = field(default_factory=dict)
+    location: Location | None = None
+    language: str = ""
+    runner: str = ""
+
+    def script(self) -> str:
+        """Returns shell text that runs the step from the top of the repository."""
+        parts = [f"cd {shlex.quote(_as_argument(self.folder))}"] if self.folder else []
+        if self.variables:
+            parts.append(shlex.join(["export", *(f"{name}={value}" for name, value in self.variables.items())]))
+        return " && ".join([*parts, self.command])
+
+
+@dataclass(frozen=True)
+class CiJob:
+    """One job of a CI workflow, for one row of its matrix. It holds only the steps that were recognised.
+
+    `toolchains` are those that its set-up actions or its container name. `variables` apply to the whole job.
+    """
+
+    name: str
+    location: Location
+    toolchains: tuple[Toolchain, ...] = ()
+    system_packages: tuple[SystemPackage, ...] = ()
+    services: tuple[Service, ...] = ()
+    variables: Mapping[str, str] = field(default_factory=dict)
+    steps: tuple[Step, ...] = ()
+
+
+@dataclass(frozen=True)
+class Project:
+    """A folder that is installed and tested as a unit, in one language.
+
+    `depends_on` has the roots of the projects whose files it uses. A member of a workspace names the root of that
+    `workspace`, whose project has the toolchains and the installs for all of them. `inputs` are the files, beside the
+    manifests, that the installs depend on. `variables` are set for every command in the project.
+    """
+
+    root: str
+    language: str
+    name: str = ""
+    location: Location | None = None
+    depends_on: tuple[str, ...] = ()
+    workspace: str | None = None
+    toolchains: tuple[Toolchain, ...] = ()
+    system_packages: tuple[SystemPackage, ...] = ()
+    services: tuple[Service, ...] = ()
+    variables: Mapping[str, str] = field(default_factory=dict)
+    installs: tuple[Step, ...] = ()
+    inputs: frozenset[str] = frozenset()
+    checks: tuple[Step, ...] = ()
+
+    @property
+    def tests(self) -> list[Step]:
+        return [step for step in self.checks if step.purpose == "test"]
+
+    def contains(self, path: str) -> bool:
+        return not self.root or f"{path}/".startswith(f"{self.root}/")
+
+
+def _as_argument(folder: str) -> str:
+    return f"./{folder}" if folder.startswith("-") else folder

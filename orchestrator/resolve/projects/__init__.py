@@ -1,0 +1,1 @@
+"""Finds the projects of a repository, and reads how each is built and checked. It runs nothing."""
