@@ -5,7 +5,7 @@ from pathlib import Path
 
 from resolve.core.check_report import Report
 from resolve.core.files import Files
-from resolve.languages.python.install import is_pytest_file, single_test_modules
+from resolve.languages.python.collection import is_pytest_file, single_test_modules
 from resolve.languages.python.language import PYTHON
 from resolve.languages.runner import Suite, TestRunner, plain_lines
 
