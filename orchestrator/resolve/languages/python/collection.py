@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from resolve.core.files import Files
 
+PLAIN_PYTEST = "python3 -m pytest -q"
+
 
 def is_pytest_file(path: str) -> bool:
     """Tells whether pytest collects the file unless it is told otherwise."""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from resolve.core.check_report import Report
 from resolve.core.files import Files
-from resolve.languages.python.collection import is_pytest_file, single_test_modules
+from resolve.languages.python.collection import PLAIN_PYTEST, is_pytest_file, single_test_modules
 from resolve.languages.python.language import PYTHON
 from resolve.languages.runner import Suite, TestRunner, plain_lines
 
@@ -44,7 +44,7 @@ class Pytest(_ProbedRunner):
 
     def detect_suite(self, files: Files) -> Suite | None:
         has_src_layout = any(path.startswith("src/") and path.endswith(".py") for path in files.paths)
-        command = "PYTHONPATH=src python3 -m pytest -q" if has_src_layout else "python3 -m pytest -q"
+        command = f"PYTHONPATH=src {PLAIN_PYTEST}" if has_src_layout else PLAIN_PYTEST
         if any(map(is_pytest_file, files.paths)):
             return Suite(command, self, follows_from_tests=True)
         modules = single_test_modules(files)

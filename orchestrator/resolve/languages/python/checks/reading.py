@@ -2,37 +2,100 @@
 
 from __future__ import annotations
 
-import shlex
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from resolve.languages.project import CiJob, Project, Step
-from resolve.languages.python.checks.needs import Needs
-from resolve.languages.python.checks.tools import parse_call
-from resolve.languages.shell import parse_shell
+from resolve.languages.python.checks import conventions
+from resolve.languages.python.checks.calls import parse_call
+from resolve.languages.python.checks.expansion import Expander, purposes_of
+from resolve.languages.python.checks.hatch import hatch_commands
+from resolve.languages.python.checks.invocations import Scope
+from resolve.languages.python.checks.scripts import read_script
+from resolve.languages.python.checks.steps import Checks, StepMaker
+from resolve.languages.python.checks.tasks import Command, Task
+from resolve.languages.python.checks.undeclared import undeclared_needs
+from resolve.languages.python.collection import PLAIN_PYTEST
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
 
-
-@dataclass(frozen=True)
-class Checks:
-    """A project's steps, and what they need. There is no test step if only its test files say how it is tested."""
-
-    steps: tuple[Step, ...] = ()
-    needs: Needs = field(default_factory=Needs)
+_PYTHON_OF_THE_DEFAULT_IMAGE = "3.11"
 
 
 def read_checks(
     project: Project, files: Files, job: CiJob | None, *, python: str = "", nested: Collection[str] = ()
 ) -> Checks:
-    """Reads a project's checks. `python` is its minor version, if known, and `nested` has the projects inside it."""
-    for step in job.steps if job else ():
-        for command in parse_shell(step.command).commands:
-            call = parse_call(command.words)
-            if step.purpose == "test" and call and call.program == "pytest" and project.contains(step.folder):
-                text = shlex.join(["python3", "-m", "pytest", *call.arguments])
-                test = Step("test", text, step.folder, step.variables, step.location, "python", "pytest")
-                return Checks((test,), Needs(("pytest",)))
-    return Checks()
+    """Reads a project's checks. `python` is its minor version, if known, and `nested` has the projects inside it.
+
+    The tests are those of the first source that has any: the job, tox, nox, Hatch, a Makefile or a script, a runner of
+    the project's own, and plain pytest.
+    """
+    return _Reader(Scope(files, project.root, nested), job, python or _PYTHON_OF_THE_DEFAULT_IMAGE).checks()
+
+
+class _Reader:
+    def __init__(self, scope: Scope, job: CiJob | None, python: str) -> None:
+        self._scope, self._job, self._python = scope, job, python
+        self._variables = job.variables if job else {}
+        self._maker = StepMaker(scope, self._variables)
+        self._default = conventions.own_runner(scope) or conventions.default_command(scope)
+
+    def checks(self) -> Checks:
+        root = self._scope.root
+        managed = [self._expand([Command((tool,), root, self._variables)]) for tool in ("tox", "nox")]
+        managed += [self._widened(Command(words, root)) for words in hatch_commands(self._scope.files, root)]
+        scripted = map(self._widened, conventions.scripted_commands(self._scope))
+        found = next(filter(None, map(self._maker.tests, chain(self._job_tasks(), managed, scripted))), None)
+        found = found or self._default_tests(managed)
+        needs = found.needs
+        if not self._job and not any(task.needs for task in managed):
+            needs = needs.extended(undeclared_needs(self._scope))
+        others = {step.script(): step for task in managed for step in self._maker.other_checks(task)}
+        return Checks((*found.steps, *others.values()), needs)
+
+    def _expand(self, commands: Iterable[Command]) -> Task:
+        services = [service.kind for service in self._job.services] if self._job else []
+        return Expander(self._scope.files, self._python, services).expand(commands)
+
+    def _job_tasks(self) -> Iterator[Task]:
+        if self._job:
+            task = self._expand_steps(self._job.steps)
+            others = (self._expand_steps([step]) for step in getattr(self._job, "other_tests", ()))
+            yield replace(task, alternatives=(*task.alternatives, *others))
+
+    def _expand_steps(self, steps: Iterable[Step]) -> Task:
+        commands: list[Command] = []
+        for step in steps:
+            if step.purpose in ("build", "test"):
+                start = Command((), step.folder, {**self._variables, **step.variables}, step.location)
+                commands += read_script(step.command, start)
+        return self._expand(commands)
+
+    def _widened(self, command: Command) -> Task:
+        """Expands a command such as `make test`, and adds the test files that it may leave to another goal."""
+        task, default = self._expand([command]), self._default
+        tests = [each for each in task.commands if (call := parse_call(each.words)) and call.purpose == "test"]
+        if not (tests and default):
+            return task
+        whole = conventions.widen(tests[0], default, self._scope)
+        return replace(task, alternatives=(*task.alternatives, Task((whole,)))) if whole else task
+
+    def _default_tests(self, managed: list[Task]) -> Checks:
+        """Returns the usual command, with what tox or nox would install and set for a runner that is not known here."""
+        unknown = next((task for task in managed if task.needs and "test" not in purposes_of(task)), Task())
+        default = self._default
+        if not default:
+            return Checks(needs=unknown.needs)
+        if unknown.commands and (model := unknown.commands[0]).variables:
+            default = replace(default, variables=model.variables, location=model.location)
+        found = self._maker.tests(Task((default,), unknown.needs)) or Checks()
+        if not default.location and [(step.command, step.variables) for step in found.steps] == [(PLAIN_PYTEST, {})]:
+            others = tuple(each for each in found.needs.requirements if each != "pytest")
+            return Checks(needs=replace(found.needs, requirements=others))
+        if any(path.startswith(self._scope.path("src/")) for path in self._scope.python_files()):
+            steps = (replace(step, variables={"PYTHONPATH": "src", **step.variables}) for step in found.steps)
+            return replace(found, steps=tuple(steps))
+        return found

@@ -1,0 +1,92 @@
+"""Turns a call of tox into the tasks of the environments that it would run."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING
+
+from resolve.languages.python.checks.calls import Call, option_values
+from resolve.languages.python.checks.install_arguments import read_install_arguments, read_requirement_lines
+from resolve.languages.python.checks.needs import Needs
+from resolve.languages.python.checks.tasks import UNKNOWN, Command, Task, in_repository
+from resolve.languages.python.checks.tox_factors import expand_names, has_factor, python_of
+from resolve.languages.python.checks.tox_settings import ToxEnvironment, ToxSettings, read_tox_settings
+
+if TYPE_CHECKING:
+    from resolve.core.files import Files
+
+_MAX_ENVIRONMENTS = 60
+_COMMANDS_THAT_RUN_NOTHING = {"list", "l", "config", "c", "devenv", "d", "depends", "de", "--notest", "--version", "-l"}
+
+
+def tox_tasks(call: Call, start: Command, files: Files, python: str) -> list[Task]:
+    """Returns a task for each environment that the call names, or else for each that suits this version of Python."""
+    end = call.arguments.index("--") if "--" in call.arguments else len(call.arguments)
+    options, passed_on = call.arguments[:end], call.arguments[end + 1 :]
+    settings = _settings_for(options, start.folder, files)
+    if not settings or _COMMANDS_THAT_RUN_NOTHING.intersection(options):
+        return []
+    names = _chosen_names(options, start, settings, python)[:_MAX_ENVIRONMENTS]
+    environments = {name: ToxEnvironment(settings, name, start.variables, passed_on) for name in names}
+    # An environment that may fail, or that installs unreleased code, says little about a patch.
+    stable = {name: environment for name, environment in environments.items() if _is_stable(environment)}
+    return [_task(name, environment, settings, start, files) for name, environment in (stable or environments).items()]
+
+
+def _settings_for(options: tuple[str, ...], folder: str, files: Files) -> ToxSettings | None:
+    place = in_repository(folder, next(iter(option_values(options, "-c", "--conf")), "."))
+    if place is None:
+        return None
+    return read_tox_settings(files, place, place if place in files.paths else None)
+
+
+def _chosen_names(options: tuple[str, ...], start: Command, settings: ToxSettings, python: str) -> list[str]:
+    named = expand_names(",".join(option_values(options, "-e", "--env")) or start.variables.get("TOXENV", ""))
+    if named and not any(UNKNOWN in name or name == "ALL" for name in named):
+        return named
+    patterns = [name.replace(UNKNOWN, "*") for name in named]
+    factors = [factor for value in option_values(options, "-f") for factor in value.split("-") if UNKNOWN not in factor]
+    matching = [
+        name
+        for name in settings.all_names()
+        if any(fnmatchcase(name, pattern) for pattern in patterns if pattern != "*")
+        or (factors and all(has_factor(name, factor) for factor in factors))
+    ]
+    return _suiting(matching or settings.default_names(), python, add_plain=not matching)
+
+
+def _suiting(names: list[str], python: str, add_plain: bool) -> list[str]:
+    """Returns the names for the version nearest to `python`, an older one if possible, and those for any version."""
+    wanted = _minor(python)
+    versions = {python_of(name) for name in names} - {"", "other"}
+    nearest = min(versions, key=lambda version: (_minor(version) > wanted, abs(_minor(version) - wanted)), default=None)
+    plain = ["py"] if add_plain and not nearest else []
+    return [*(name for name in names if python_of(name) == nearest), *plain, *(n for n in names if not python_of(n))]
+
+
+def _minor(version: str) -> int:
+    found = re.match(r"3\.(\d{1,3})", version)
+    return int(found[1]) if found else 0
+
+
+def _is_stable(environment: ToxEnvironment) -> bool:
+    return not (environment.is_on("ignoreoutcome") or any("://" in line for line in environment.values("deps")))
+
+
+def _task(name: str, environment: ToxEnvironment, settings: ToxSettings, start: Command, files: Files) -> Task:
+    variables = {**start.variables, **environment.set_variables()}
+    folder = in_repository(settings.folder, next(iter(environment.values("changedir")), "."))
+    if folder is None or not files.within(folder).paths:  # tox would make it, to keep the source off the module path
+        folder = settings.folder
+    place = replace(start, folder=folder, variables=variables, location=settings.location_of_commands(name))
+    commands = tuple(replace(place, words=words) for words in environment.commands())
+    arguments = [
+        *(f"--extra={value}" for value in environment.values("extras")),
+        *(f"--group={value}" for key in ("dependencygroups", "onlygroups") for value in environment.values(key)),
+        *(f"--constraint={value}" for value in environment.values("constraints")),
+    ]
+    needs = read_requirement_lines(environment.values("deps"), settings.folder, files)
+    needs |= read_install_arguments(arguments, settings.folder, files) | Needs(inputs=frozenset([settings.path]))
+    return Task(commands, needs, name=name)

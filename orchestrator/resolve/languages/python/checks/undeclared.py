@@ -1,0 +1,72 @@
+"""Finds what a project's tests plainly need although none of its files declares it, as in many source releases."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+
+from resolve.languages.manifests import read_toml, strings_in, table_at
+from resolve.languages.python.checks.invocations import Scope
+from resolve.languages.python.checks.needs import Needs, package_name
+from resolve.languages.python.collection import is_pytest_file
+
+# Only these well-known packages are ever guessed. Any other name might be a private module's, which a stranger could
+# have published.
+_PACKAGES_NAMED_AS_THEIR_MODULE = """
+    aiohttp anyio attrs chardet click cryptography django faker fastapi flask freezegun httpx hypothesis jinja2 lxml
+    mock numpy packaging parameterized pretend psutil pydantic pyfakefs pytz requests responses respx setuptools six
+    sqlalchemy testfixtures tornado trio trustme uvicorn werkzeug
+    pytest_asyncio pytest_django pytest_mock requests_mock time_machine typing_extensions
+"""
+_PACKAGE_OF_MODULE = {
+    **{module: module.replace("_", "-") for module in _PACKAGES_NAMED_AS_THEIR_MODULE.split()},
+    "yaml": "pyyaml",
+    "dateutil": "python-dateutil",
+    "PIL": "pillow",
+    "bs4": "beautifulsoup4",
+    "attr": "attrs",
+}
+_SIGNS_OF_PACKAGES = {
+    "pytest-mock": r"[(,]\s*mocker\b",
+    "pytest-asyncio": r"pytest\.mark\.asyncio\b",
+    "pytest-django": r"pytest\.mark\.django_db\b",
+    "trio": r"pytest\.mark\.anyio\b",
+}
+_IMPORT = re.compile(r"(?m)^(?:import|from) (\w+)")
+_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
+_DECLARATION = re.compile(r"(.*requirements.*\.(txt|in)|.*\.lock|Pipfile|environment\.ya?ml)")
+_DECLARES_TEST_TOOLS = re.compile(
+    r"""(?m)["']pytest["'<>=~\[ ]|^ *pytest *($|[<>=~])"""
+    r"""|^[ "']*(tests?|testing|dev)["']? *[=:]|\[tool\.poetry\.group"""
+)
+_EXTRA_FOR_DEVELOPERS = re.compile(r"all|full|docs?|lint.*|typ.*|bench.*|release|build")
+_MAX_FILES_READ = 300
+
+
+def undeclared_needs(scope: Scope) -> Needs:
+    """Returns the packages and extras that the tests use, if the project is a package that declares none for tests."""
+    own = scope.files.within(scope.root)
+    declarations = [own.text(name) for name in _MANIFESTS if name in own.paths]
+    if not declarations or any(map(_DECLARATION.fullmatch, own.paths)):
+        return Needs()
+    if any(map(_DECLARES_TEST_TOOLS.search, declarations)):
+        return Needs()
+    paths = scope.python_files()
+    tests = [path for path in paths if is_pytest_file(path) or re.search(r"(^|/)(tests?/|conftest\.py)", path)]
+    text = "\n".join(map(scope.files.text, tests[:_MAX_FILES_READ]))
+    local = {posixpath.splitext(part)[0] for path in paths for part in path.split("/")}
+    packages = {
+        _PACKAGE_OF_MODULE[module] for module in set(_IMPORT.findall(text)) - local if module in _PACKAGE_OF_MODULE
+    }
+    packages |= {package for package, sign in _SIGNS_OF_PACKAGES.items() if re.search(sign, text)}
+    project = table_at(read_toml(own, "pyproject.toml"), "project")
+    packages -= set(map(package_name, [str(project.get("name", "")), *strings_in(project.get("dependencies"))]))
+    words = {word for pattern in ("[a-z]+", "[a-z0-9]+") for word in re.findall(pattern, text.lower())}
+    extras = [
+        extra
+        for extra, requirements in table_at(project, "optional-dependencies").items()
+        if re.fullmatch(r"\w[\w.-]*", extra)
+        and not _EXTRA_FOR_DEVELOPERS.fullmatch(extra)
+        and words.intersection([extra, *map(package_name, strings_in(requirements))])
+    ]
+    return Needs(tuple(sorted(packages)), extras=tuple(extras))
