@@ -148,7 +148,8 @@ class RolledBack(BaseEvent):
 class Prepared(BaseEvent):
     """The run has its base checkpoint and its environment.
 
-    `prefix` is the path of the run's folder in its git repository, with which `git apply` needs paths to begin.
+    `prefix` is the path of the base in its git repository, with which `git apply` needs paths to begin. `workdir` is
+    the folder within the base where the user started, with no final slash. The top is "".
     `image` and `built` describe the base's environment. The event is recorded again if a resumed run must rebuild that.
     It is also recorded twice for a submitted run, which has its base at once but no image until a worker claims it.
     In a session, `users_files` is the base without the session's earlier work. Online set-up reads that checkpoint.
@@ -164,6 +165,7 @@ class Prepared(BaseEvent):
     left_out: tuple[LeftOut, ...]
     project: ProjectIdentity | None = None
     users_files: str | None = None
+    workdir: str = ""
 
 
 class Note(BaseEvent):

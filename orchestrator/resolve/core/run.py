@@ -232,6 +232,12 @@ class Run:
         return prepared.base
 
     @property
+    def workdir(self) -> str:
+        """Returns the folder within the base where the user started. The top is the empty string."""
+        prepared = self.newest(events.Prepared)
+        return prepared.workdir if prepared else ""
+
+    @property
     def head(self) -> str:
         """Returns the newest checkpoint of the work, without an edit that was denied."""
         candidates = [self.newest(events.Checkpoint), self.newest(events.StageEnded), self.newest(events.PatchProposed)]

@@ -295,6 +295,7 @@ Event:
       checkout: string | null
       (or): 'null'
     users_files: string | null
+    workdir: string
   type note:
     seq: integer
     run_id: string
