@@ -23,11 +23,15 @@ _MAX_PRODUCTS = 1000
 
 @dataclass(frozen=True)
 class Check:
-    """A command that the gate runs. If the stored `command` holds a mask, `unmasked` is as the user gave it."""
+    """A command that the gate runs. If the stored `command` holds a mask, `unmasked` is as the user gave it.
+
+    Every command starts at the top of the repository. `folder` is the one that it goes on to work in.
+    """
 
     command: str
     origin: Origin
     unmasked: str = field(default="", repr=False)
+    folder: str = ""
 
     @property
     def real_command(self) -> str:
@@ -109,7 +113,7 @@ class CheckRunner:
             min(options.check_timeout, options.suite_timeout) if check.origin == "suite" else options.check_timeout
         )
         try:
-            return await run_check(copy, check.real_command, seconds)
+            return await run_check(copy, check.real_command, seconds, check.folder)
         except SandboxLostError:
             if not blames_check:
                 raise

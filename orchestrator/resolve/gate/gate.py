@@ -8,27 +8,29 @@ base      patched       which tests were red: the proof
 """
 
 import asyncio
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from resolve.core import events
 from resolve.core.files import Files
-from resolve.core.gate_result import GateResult
+from resolve.core.gate_result import GateResult, Origin
 from resolve.core.journal import Journal
 from resolve.core.ports import CheckpointComposer, SandboxCopies
 from resolve.core.text import join_names
-from resolve.gate import suites
 from resolve.gate.check_runner import Check, CheckGroup, CheckRunner, TreeResults
 from resolve.gate.comparison import CheckComparison, cannot_start, ran_no_tests
 from resolve.gate.flaky_reruns import FlakyReruns
 from resolve.gate.holdout import Holdout
 from resolve.gate.left_out import with_missing_files, with_unjudged_files
+from resolve.gate.suites import RepositorySuites, SuiteChoice, normalized_command
 from resolve.gate.tampering import TamperChecks
 from resolve.gate.task_kinds import files_beyond_kind
 from resolve.gate.test_files.classify import TestFiles
 from resolve.gate.test_files.split import SplitPatch, split_patch
 from resolve.gate.verdict import VerdictBuilder, explain_no_tests
-from resolve.languages.runner import Suite
+from resolve.languages.paths import is_test
+from resolve.languages.project import in_folder
 from resolve.languages.runner_registry import RUNNERS
 
 
@@ -67,7 +69,7 @@ class Gate:
 
     def outline(self) -> list[Check]:
         """Returns what will be run, as far as is known before the baseline."""
-        return [*self._given_checks, *(Check(suite.command, "suite") for suite in self._guarding_suites)]
+        return [*self._given_checks, *(self._suites.all if self._uses_detected_suites else ())]
 
     async def verify(self, checkpoint: str, is_answer: bool = False) -> GateResult:
         """Returns the verdict on a checkpoint. `is_answer` says that the task needs no change."""
@@ -80,11 +82,13 @@ class Gate:
             verdict = self._new_verdict(checkpoint, [])
             verdict.errors, verdict.stale_dependencies = [stale_dependencies.failure], stale_dependencies
             return verdict.build()
-        trees = await self._run_all_checks(checkpoint, await asyncio.shield(self._baseline))
+        groups = await asyncio.shield(self._baseline)
+        choice = await asyncio.to_thread(self._choose_suites, checkpoint)
+        trees = await self._run_all_checks(checkpoint, groups, choice)
         reruns = FlakyReruns(self._runner, trees.groups)
         comparisons = [await reruns.rerun_new_failures(comparison) for comparison in trees.comparisons]
         verdict = await asyncio.to_thread(self._examine, checkpoint, comparisons, trees)
-        verdict.stale_dependencies = stale_dependencies
+        verdict.stale_dependencies, verdict.suites = stale_dependencies, choice
         if self._holdout and not verdict.errors:
             await self._holdout.verify(
                 checkpoint if self._options.allow_test_changes else trees.patch.original, verdict
@@ -100,8 +104,8 @@ class Gate:
         return Files(self._checkpoints, self._run.base)
 
     @cached_property
-    def _suites(self) -> list[Suite]:
-        return suites.detect(self._base)
+    def _suites(self) -> RepositorySuites:
+        return RepositorySuites(self._base)
 
     @property
     def _uses_detected_suites(self) -> bool:
@@ -111,33 +115,50 @@ class Gate:
         return self._options.detect_guard and (are_guards_untrusted or not self._options.guards)
 
     @property
-    def _guarding_suites(self) -> list[Suite]:
-        return self._suites if self._uses_detected_suites else []
-
-    @property
     def _given_checks(self) -> CheckGroup:
         guards = (command for command in dict.fromkeys(self._options.guards) if command not in self._options.checks)
-        unmask = self._journal.masker.unmask_command
-        checks = (Check(command, "check", unmask(command)) for command in dict.fromkeys(self._options.checks))
-        return (*checks, *(Check(command, "guard", unmask(command)) for command in guards))
+        checks = (self._given_check(command, "check") for command in dict.fromkeys(self._options.checks))
+        return (*checks, *(self._given_check(command, "guard") for command in guards))
+
+    def _given_check(self, command: str, origin: Origin) -> Check:
+        """Returns a command of the user's, which runs in the folder that they started in."""
+        folder = self._run.workdir
+        unmasked = self._journal.masker.unmask_command(command)
+        return Check(in_folder(folder, command), origin, in_folder(folder, unmasked), folder)
+
+    def _choose_suites(self, checkpoint: str) -> SuiteChoice:
+        choice = self._suites.choose(self._checkpoints.differing(self._run.base, checkpoint))
+        return choice if self._uses_detected_suites else SuiteChoice(touched=choice.touched)
+
+    def _early_suites(self) -> list[Check]:
+        """Returns the suites to run on the base before there is a patch. Any of them may collect held-out tests."""
+        if not self._uses_detected_suites:
+            return []
+        return self._suites.all if self._options.holdout else self._suites.expected(self._run.workdir)
 
     async def _run_baseline(self) -> list[CheckGroup]:
-        """Runs and returns the checks that every patch will face. A suite is left out if a check runs all of it."""
-        groups = [self._given_checks] if self._given_checks else []
-        given = await self._runner.run(self._run.base, "base", groups)
-        for suite in await asyncio.to_thread(lambda: self._guarding_suites):
-            if not any(suites.covers(run, suite, self._base) for run in given.values()):
-                groups.append((Check(suite.command, "suite"),))
+        """Runs the checks that are known already on the base, and returns those that every patch will face."""
+        given = [self._given_checks] if self._given_checks else []
+        groups = await self._with_suites(given, await asyncio.to_thread(self._early_suites))
         baseline = await self._runner.run(self._run.base, "base", groups)
         for group in groups:
             for check in group:
                 self._warn_of_base(check, baseline[check.command])
         prepared = self._run.newest(events.Prepared)
-        if prepared and prepared.holdout:
-            hidden = Files(self._checkpoints, prepared.holdout)
-            self._holdout = Holdout(self._runner, self._checkpoints, self._base, hidden)
-            await self._holdout.begin(groups, baseline)
+        if not (prepared and prepared.holdout):
+            return given
+        hidden = Files(self._checkpoints, prepared.holdout)
+        self._holdout = Holdout(self._runner, self._checkpoints, self._base, hidden)
+        await self._holdout.begin(groups, baseline)
         return groups
+
+    async def _with_suites(self, groups: list[CheckGroup], suites: Sequence[Check]) -> list[CheckGroup]:
+        """Adds the suites, except those that one of the user's checks runs all of on the base."""
+        given = await self._runner.run(self._run.base, "base", [self._given_checks] if self._given_checks else [])
+        return _add_checks(groups, self._suites_beyond(given.values(), suites, self._base))
+
+    def _suites_beyond(self, runs: Collection[events.CheckRun], suites: Sequence[Check], files: Files) -> list[Check]:
+        return [suite for suite in suites if not any(self._suites.is_run_by(suite, run, files) for run in runs)]
 
     def _warn_of_base(self, check: Check, run: events.CheckRun) -> None:
         if ran_no_tests(run) and (check.origin != "check" or cannot_start(run)):
@@ -146,35 +167,35 @@ class Gate:
         elif run.report.failed:
             self.warnings.append(f"Failing on the base in `{check.command}`: {join_names(sorted(run.report.failed))}")
 
-    async def _run_all_checks(self, checkpoint: str, groups: list[CheckGroup]) -> _FourTrees:
+    async def _run_all_checks(self, checkpoint: str, groups: list[CheckGroup], choice: SuiteChoice) -> _FourTrees:
+        groups = await self._with_suites(groups, choice.checks)
         groups = await asyncio.to_thread(self._with_later_checks, groups, checkpoint)
         trees = await self._run_four_trees(checkpoint, groups, new_tests=set())
         # Only a run of the patch shows which of its new files hold tests, and whether the checks reach them all.
         collected = {path for comparison in trees.comparisons for path in comparison.patched.report.test_files}
         new_tests = collected - self._base.paths
-        wider = await asyncio.to_thread(self._with_outgrown_suites, trees)
+        wider = await asyncio.to_thread(self._with_outgrown_suites, trees, choice)
         if wider != groups or new_tests.intersection(trees.patch.source):
             return await self._run_four_trees(checkpoint, wider, new_tests)
         return trees
 
     def _with_later_checks(self, groups: list[CheckGroup], checkpoint: str) -> list[CheckGroup]:
-        """Adds the plan's checks, and the suite of a patch that brings a repository its first tests."""
+        """Adds the plan's checks, and the suite of each project that gets its first tests from the patch."""
         later = []
-        if self._uses_detected_suites and not self._suites:
-            found = suites.detect(Files(self._checkpoints, checkpoint))
-            later += [Check(suite.command, "suite") for suite in found if suite.follows_from_tests]
+        changed = self._checkpoints.differing(self._run.base, checkpoint)
+        if self._uses_detected_suites and any(map(is_test, changed)):
+            later += self._suites.first_tests_in(Files(self._checkpoints, checkpoint))
         later += [Check(command, "plan") for plan in self._run.plans[-1:] for command in plan.checks]
         return _add_checks(groups, later)
 
-    def _with_outgrown_suites(self, trees: _FourTrees) -> list[CheckGroup]:
+    def _with_outgrown_suites(self, trees: _FourTrees, choice: SuiteChoice) -> list[CheckGroup]:
         """Adds a suite that a check ran all of on the base, if the patch has tests beyond that check's reach."""
         head = trees.test_files.head
         changed = self._checkpoints.differing(self._run.base, head.checkpoint)
         if not any(runner.collects(path) for runner in RUNNERS for path in changed):
             return trees.groups
         runs = [comparison.patched for comparison in trees.comparisons if comparison.check.origin != "plan"]
-        missed = (suite for suite in self._guarding_suites if not any(suites.covers(run, suite, head) for run in runs))
-        return _add_checks(trees.groups, [Check(suite.command, "suite") for suite in missed])
+        return _add_checks(trees.groups, self._suites_beyond(runs, choice.checks, head))
 
     async def _run_four_trees(self, checkpoint: str, groups: list[CheckGroup], new_tests: set[str]) -> _FourTrees:
         """Runs the checks on each tree. A detected suite that was too slow for the base is not waited for again."""
@@ -222,8 +243,6 @@ class Gate:
         verdict = self._new_verdict(checkpoint, comparisons)
         tampering = TamperChecks(trees.test_files, trees.patch, comparisons)
         verdict.changed_test_files = trees.patch.test_files
-        changed = [*trees.patch.source, *trees.patch.test_files]
-        verdict.untouched_suites = {suite.command for suite in self._suites if not suites.is_touched(suite, changed)}
         verdict.errors += tampering.errors()
         verdict.beyond_kind = files_beyond_kind(verdict.kind, self._base, trees.test_files.head, trees.patch)
         if verdict.errors:
@@ -252,7 +271,7 @@ class Gate:
             checkpoint=checkpoint,
             kind=self._run.kind or "fix",
             comparisons=comparisons,
-            has_suite=bool(self._suites) or ran_tests,
+            has_suite=bool(self._suites.all) or ran_tests,
             require_proof=self._options.require_proof,
             errors=[error for comparison in comparisons for error in comparison.errors()],
         )
@@ -261,7 +280,7 @@ class Gate:
 def _add_checks(groups: list[CheckGroup], checks: list[Check]) -> list[CheckGroup]:
     """Gives a group of its own to each check that is no other spelling of one already there."""
     for check in checks:
-        known = (suites.normalized_command(other.command) for group in groups for other in group)
-        if suites.normalized_command(check.command) not in known:
+        known = (normalized_command(other.command) for group in groups for other in group)
+        if normalized_command(check.command) not in known:
             groups = [*groups, (check,)]
     return groups

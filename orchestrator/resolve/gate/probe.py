@@ -66,15 +66,15 @@ async def install_probe(shell: Shell, only: Collection[str] | None = None) -> No
         raise SandboxError(f"The gate cannot set itself up in this image: {output.text(300)}", "Try another --image.")
 
 
-async def run_check(shell: Shell, command: str, seconds: int) -> tuple[Output, Report]:
-    """Runs a command under the probe, and returns its output and all that it reported about its tests."""
+async def run_check(shell: Shell, command: str, seconds: int, folder: str = "") -> tuple[Output, Report]:
+    """Runs a command under the probe, and returns its output and its report. It works in `folder`."""
     # File times move in ticks, hence the sleep.
     await shell.run(f": >{_FOLDER}/mark; sleep 0.01 2>/dev/null", _TIMEOUT_SECONDS, quick=True)
     output = await shell.run(_EXPORTS + command, seconds, keep=_MAX_OUTPUT_BYTES)
     gathered = await shell.run(_GATHER, _TIMEOUT_SECONDS, keep=_MAX_GATHERED_BYTES, quick=True)
     if gathered.exit_code == _PROBE_IS_GONE:  # the sandbox was replaced between two commands
         raise SandboxLostError(command_had_begun=True)
-    return output, await asyncio.to_thread(read_report, output, gathered)
+    return output, await asyncio.to_thread(read_report, output, gathered, folder)
 
 
 @cache

@@ -8,6 +8,7 @@ from resolve.core.check_report import FAILURES, MAX_DETAILS, Outcome, Report, wo
 from resolve.core.command_output import Output
 from resolve.core.record import Record
 from resolve.core.text import decode_escaped, fix_surrogates
+from resolve.languages.paths import is_source
 from resolve.languages.runner_registry import RUNNERS, runners_named
 
 SEPARATOR = b"\0next report\0"
@@ -29,7 +30,7 @@ class _ProbeRecord(Record):
     has_doctests: bool = False
 
 
-def read_report(output: Output, gathered: Output) -> Report:
+def read_report(output: Output, gathered: Output, folder: str = "") -> Report:
     """Returns a check's report. `gathered` holds the probe's records, and then each XML file after a `SEPARATOR`."""
     text = decode_escaped(output.data)
     records, *documents = gathered.data.split(SEPARATOR)
@@ -40,7 +41,7 @@ def read_report(output: Output, gathered: Output) -> Report:
         written = [
             report for report in written if not any(runner.is_probed for runner in runners_named(report.runners))
         ]
-    report = _merge([probed, *printed, *written])
+    report = _merge([probed, *(_named_from_the_top(report, folder) for report in (*printed, *written))])
     if (printed and output.skipped) or gathered.skipped or gathered.exit_code is None:
         return report.model_copy(update={"unfinished": True})
     if report.runners:
@@ -73,6 +74,22 @@ def read_probe_records(data: bytes) -> Report:
         failing_parts={test: count for test, count in failures.items() if test and count > 1},
         whole_suite=any(record.whole_suite for record in records),
         has_doctests=any(record.has_doctests for record in records),
+    )
+
+
+def _named_from_the_top(report: Report, folder: str) -> Report:
+    """Puts the folder that a runner worked in before its ids, so that no two projects' tests share one."""
+
+    def full_id(test: str) -> str:
+        if not folder or test.startswith(f"{folder}/"):
+            return test
+        return f"{folder}/{test}" if is_source(test.partition("::")[0]) else f"{folder}::{test}"
+
+    return report.model_copy(
+        update={
+            "tests": {full_id(test): outcome for test, outcome in report.tests.items()},
+            "details": {full_id(test): detail for test, detail in report.details.items()},
+        }
     )
 
 

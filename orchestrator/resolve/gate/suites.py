@@ -1,14 +1,16 @@
-"""Finds a repository's own test suites, and tells which a check runs already and which a patch touches."""
+"""Chooses among a repository's own test suites: which a patch needs, and which a check runs already."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from resolve.core.events import CheckRun
 from resolve.core.files import Files
-from resolve.gate.task_kinds import is_documentation
-from resolve.languages import make
-from resolve.languages.registry import LANGUAGES, language_of
-from resolve.languages.runner import Suite
-from resolve.languages.runner_registry import RUNNERS, runners_of
+from resolve.gate.check_runner import Check
+from resolve.gate.task_kinds import is_only_for_readers
+from resolve.languages.project import Project
+from resolve.languages.runner_registry import RUNNERS, runners_named
+from resolve.projects.affected import enclosing_projects, touched_projects
+from resolve.projects.reading import read_repository
 
 _NEUTRAL_FLAGS = {
     "-q",
@@ -20,21 +22,68 @@ _NEUTRAL_FLAGS = {
 }
 
 
-def detect(files: Files) -> list[Suite]:
-    """Returns the first suite that each language's runners find, and those of the runners that have no language.
+@dataclass(frozen=True)
+class SuiteChoice:
+    """The suites to run for one patch. Without those of the `touched` projects, it cannot pass."""
 
-    A Makefile's target may do anything, so it is the last resort.
-    """
-    groups = [*map(runners_of, LANGUAGES), *([runner] for runner in RUNNERS if not runner.language)]
-    found = (next(filter(None, (runner.detect_suite(files) for runner in group)), None) for group in groups)
-    return list(filter(None, found)) or list(filter(None, [make.detect_suite(files)]))
+    checks: Sequence[Check] = ()
+    touched: Sequence[Project] = ()
+
+    @property
+    def required_commands(self) -> set[str]:
+        return {check.command for check in suites_of(self.touched)}
 
 
-def covers(check: CheckRun, suite: Suite, files: Files) -> bool:
-    """Tells whether the check, which has run on these files, runs all of the suite."""
-    if normalized_command(check.command) == normalized_command(suite.command):
-        return True
-    return suite.runner is not None and suite.runner.is_suite_covered(check.report, files)
+class RepositorySuites:
+    """The test suites of the projects in one checkpoint."""
+
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self.projects = read_repository(files).projects
+        self.all = suites_of(self.projects)
+
+    def expected(self, workdir: str) -> list[Check]:
+        """Returns the suites that nearly any patch will need, for a run that was started in `workdir`."""
+        roots = {project.root for project in self.projects if project.tests}
+        return self.all if len(roots) == 1 else suites_of(enclosing_projects(self.projects, [workdir]))
+
+    def choose(self, changed: Sequence[str]) -> SuiteChoice:
+        """Returns the suites for a change to these files. Documents count only if nothing else changed."""
+        paths = [path for path in changed if not is_only_for_readers(self._files, path)] or changed
+        touched = touched_projects(self.projects, paths)
+        return SuiteChoice(suites_of([*touched, *enclosing_projects(self.projects, changed)]), touched)
+
+    def first_tests_in(self, patched: Files) -> list[Check]:
+        """Returns the suites of the projects that get their first tests from a patch.
+
+        A command that comes from a manifest is left out, since the patch could point it at anything.
+        """
+        tested = {(project.root, project.language) for project in self.projects if project.tests}
+        return suites_of(
+            [
+                project
+                for project in read_repository(patched).projects
+                if (project.root, project.language) not in tested and not any(step.location for step in project.tests)
+            ]
+        )
+
+    def is_run_by(self, suite: Check, run: CheckRun, files: Files) -> bool:
+        """Tells whether another command, which has run on these files, runs all of the suite."""
+        if normalized_command(run.command) == normalized_command(suite.command):
+            return True
+        steps = [step for project in self.projects for step in project.tests]
+        step = next(step for step in steps if step.script() == suite.command)
+        # A runner can say only that it ran all that it found, with no options and in a folder that it does not name.
+        if step.location or sum(other.language == step.language for other in steps) > 1:
+            return False
+        is_in_folder = not step.folder or any(path.startswith(f"{step.folder}/") for path in run.report.test_files)
+        runners = runners_named([step.runner])
+        return is_in_folder and any(runner.is_suite_covered(run.report, files) for runner in runners)
+
+
+def suites_of(projects: Sequence[Project]) -> list[Check]:
+    checks = (Check(step.script(), "suite", folder=step.folder) for project in projects for step in project.tests)
+    return list(dict.fromkeys(checks))
 
 
 def normalized_command(command: str) -> list[str]:
@@ -42,16 +91,6 @@ def normalized_command(command: str) -> list[str]:
     for runner in RUNNERS:
         command = runner.normalize_command(command)
     return [word for word in command.split() if word not in _NEUTRAL_FLAGS]
-
-
-def is_touched(suite: Suite, changed: Iterable[str]) -> bool:
-    """Tells whether changes to these files could break the suite's tests.
-
-    Only source in other languages cannot, with any documents beside it.
-    """
-    language = suite.runner.language if suite.runner else None
-    changed_languages = {language_of(path) for path in changed if not is_documentation(path)}
-    return not (language and changed_languages) or bool(changed_languages & {language, None})
 
 
 def found_no_tests(run: CheckRun) -> bool:

@@ -36,6 +36,15 @@ def is_documentation(path: str) -> bool:
     return bool(is_prose or _PICTURE.fullmatch(path))
 
 
+def is_only_for_readers(base: Files, path: str) -> bool:
+    """Tells whether the file is a document that no code or test names."""
+    if not is_documentation(path):
+        return False
+    return bool(_FOR_READERS.fullmatch(path)) or not any(
+        map(is_source, base.files_mentioning(posixpath.basename(path)))
+    )
+
+
 def changes_only_prose(base: Files, head: Files, path: str, *, ignoring_tests: bool = False) -> bool:
     """Tells whether the file is a document, or differs only in comments and docstrings.
 

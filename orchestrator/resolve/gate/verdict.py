@@ -10,7 +10,7 @@ from resolve.core.events import CheckRun
 from resolve.core.gate_result import GateResult
 from resolve.core.text import join_names, pluralize, shorten
 from resolve.gate.comparison import CheckComparison, cannot_start, ran_no_tests
-from resolve.gate.suites import found_no_tests
+from resolve.gate.suites import SuiteChoice, found_no_tests
 
 _KINDS_WITHOUT_PROOF = ("refactor", "docs", "tests")
 _INSTALL_REMEDY = "Install what it needs with --setup, or give a --guard that runs."
@@ -25,7 +25,7 @@ class VerdictBuilder:
 
     `errors` refuse the patch. `doubts` are signs that it passes only because it changed its tests; where it may change
     them, they are `remarks`. `beyond_kind` are the changed files that a `docs` or `tests` task should not touch.
-    `untouched_suites` are the commands of the detected suites that the patch cannot break.
+    `suites` says which projects the patch touches.
     """
 
     checkpoint: str
@@ -37,7 +37,7 @@ class VerdictBuilder:
     errors: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     beyond_kind: Sequence[str] = ()
-    untouched_suites: Set[str] = frozenset()
+    suites: SuiteChoice = field(default_factory=SuiteChoice)
     holdout_proof: str | None = None
     holdout_failed: Sequence[str] = ()
     remarks: list[str] = field(default_factory=list)
@@ -92,9 +92,10 @@ class VerdictBuilder:
         """Yields the cause and the remedy for each guard or suite that could have missed a regression."""
         if self.kind == "docs" and not self.beyond_kind:
             return
+        required = self.suites.required_commands
         for comparison in self.comparisons:
             run, origin = comparison.patched, comparison.check.origin
-            is_touched_suite = origin == "suite" and run.command not in self.untouched_suites
+            is_touched_suite = origin == "suite" and run.command in required
             if not (origin == "guard" or is_touched_suite) or found_no_tests(run):
                 continue
             if ran_no_tests(run):
@@ -108,6 +109,9 @@ class VerdictBuilder:
                 )
             elif run.report.unfinished:
                 yield f"{_explain_unfinished(run)} Give a --guard that runs to its end."
+            elif is_touched_suite and run.report.tests and not run.report.passed:
+                cause = f": {_last_error_line(run, run.report.failed)}" if run.report.failed else ""
+                yield f"No test of {comparison.name} passes, so it shows nothing{cause}. {_INSTALL_REMEDY}"
 
     def _stale_library(self) -> list[str]:
         changed = join_names(list(self.stale_dependencies.compiled))

@@ -3,12 +3,16 @@
 Every path is relative to the top of the repository, and the top itself is "".
 """
 
+import re
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 Purpose = Literal["install", "build", "test", "lint", "types", "format"]
+
+# What follows one of these would run even if the `cd` before it had failed, or in the folder that it left.
+_ENDS_A_CHAIN = re.compile(r"[;\n]|\|\||(?<![&<>])&(?![&>])")
 
 
 @dataclass(frozen=True)
@@ -77,10 +81,7 @@ class Step:
 
     def script(self) -> str:
         """Returns shell text that runs the step from the top of the repository."""
-        parts = [f"cd {shlex.quote(_as_argument(self.folder))}"] if self.folder else []
-        if self.variables:
-            parts.append(shlex.join(["export", *(f"{name}={value}" for name, value in self.variables.items())]))
-        return " && ".join([*parts, self.command])
+        return in_folder(self.folder, self.command, self.variables)
 
 
 @dataclass(frozen=True)
@@ -130,5 +131,12 @@ class Project:
         return not self.root or f"{path}/".startswith(f"{self.root}/")
 
 
-def _as_argument(folder: str) -> str:
-    return f"./{folder}" if folder.startswith("-") else folder
+def in_folder(folder: str, command: str, variables: Mapping[str, str] | None = None) -> str:
+    """Returns shell text that runs a command in a folder, with variables, from the top of the repository."""
+    argument = f"./{folder}" if folder.startswith("-") else folder
+    parts = [f"cd {shlex.quote(argument)}"] if folder else []
+    if variables:
+        parts.append(shlex.join(["export", *(f"{name}={value}" for name, value in variables.items())]))
+    if parts and _ENDS_A_CHAIN.search(command):
+        command = f"{{ {command}\n}}"
+    return " && ".join([*parts, command])
