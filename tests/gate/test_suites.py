@@ -1,9 +1,15 @@
 import pytest
 
-from resolve.gate import suites
-from resolve.languages.python.runners import Pytest
-from resolve.languages.runner import Suite
+from resolve.gate.suites import RepositorySuites
 from tests.languages.trees import files_of
+
+LIBRARY = '[project]\nname = "{}"\nversion = "1"\n'
+TWO_PROJECTS = {
+    "a/pyproject.toml": LIBRARY.format("a"),
+    "a/tests/test_a.py": "open('../common/rates.txt')",
+    "b/pyproject.toml": LIBRARY.format("b"),
+    "b/tests/test_b.py": "",
+}
 
 
 @pytest.mark.parametrize(
@@ -14,32 +20,26 @@ from tests.languages.trees import files_of
         ({"package.json": '{"scripts": {"test": "jest"}}'}, ["npm test"]),
         ({"package.json": "[", "a.test.js": "require('node:test')"}, ["node --test"]),
         ({"Makefile": "check:\n\ttrue\n"}, ["make check"]),
-        (
-            {
-                "go.work": 'use ./a // ./c\nuse (\n\t"./b c"\n\t../d\n)\n',
-                "a/go.mod": "",
-                "b c/go.mod": "",
-                "c/go.mod": "",
-            },
-            ["go test ./a/... './b c/...'"],
-        ),
         ({"a.py": ""}, []),
     ],
 )
 def test_suites_are_detected(tree, commands):
-    assert [suite.command for suite in suites.detect(files_of(tree))] == commands
+    assert [suite.command for suite in RepositorySuites(files_of(tree)).all] == commands
 
 
 @pytest.mark.parametrize(
-    ("changed", "is_touched"),
+    ("changed", "folders"),
     [
-        (["a.py"], True),
-        (["a.js", "a.py"], True),
-        (["a.js", "schema.sql"], True),
-        (["README.md"], True),
-        (["a.js"], False),
-        (["a.js", "a.go", "README.md"], False),
+        (["b/b.py"], ["b"]),
+        (["b/b.py", "CHANGELOG.md", "notes/plan.md"], ["b"]),
+        (["b/b.py", "common/rates.txt"], ["a", "b"]),
+        (["README.md"], ["a", "b"]),
     ],
 )
-def test_only_source_in_other_languages_leaves_a_suite_untouched(changed, is_touched):
-    assert suites.is_touched(Suite("pytest", Pytest()), changed) == is_touched
+def test_documents_beside_a_change_choose_no_suite_unless_code_names_them(changed, folders):
+    assert [check.folder for check in RepositorySuites(files_of(TWO_PROJECTS)).choose(changed).checks] == folders
+
+
+def test_only_the_suite_of_the_starting_folder_is_run_before_there_is_a_patch():
+    suites = RepositorySuites(files_of(TWO_PROJECTS))
+    assert ([check.folder for check in suites.expected("b/tests")], suites.expected("")) == (["b"], [])

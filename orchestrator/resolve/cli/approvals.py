@@ -17,6 +17,8 @@ from resolve.cli.views.summary import request_lines, show_styled
 from resolve.config.files import read_text, validate
 from resolve.core import events
 from resolve.core.approvals import Decision
+from resolve.core.concurrency import in_daemon_thread
+from resolve.core.escaping import for_log
 from resolve.core.errors import UsageError
 from resolve.core.role import Plan
 from resolve.core.text import decode_escaped
@@ -30,6 +32,16 @@ def can_prompt() -> bool:
         return os.isatty(0) and os.isatty(2) and os.tcgetpgrp(0) == os.getpgrp()
     except OSError:
         return False
+
+
+async def ask_yes_or_no(question: str) -> bool:
+    """Asks on the terminal. Any answer but yes is a no."""
+    termios.tcflush(0, termios.TCIFLUSH)  # What was typed before the question was shown does not answer it.
+    try:
+        line = await in_daemon_thread(lambda: _read_line(for_log(f"{question} [y/N] "), lambda: True))
+    except EOFError:
+        return False
+    return (line or "").strip().lower() in ("y", "yes")
 
 
 def prompt_for_decisions(runs: Runs, run_id: str) -> bool:

@@ -58,25 +58,13 @@ class EvaluationRunner:
     async def execute(self, jobs: int) -> None:
         """Works on `jobs` tasks at a time. Cancelling this interrupts the runs under way; ended ones stay recorded."""
         pending = iter([task for task in self.results.tasks if self.results.missing(task)])
-        with self._locked_work_folder():
+        with self.runs.scratch_work_folder(self._owner):
             try:
                 async with asyncio.TaskGroup() as group:
                     for _ in range(min(jobs, len(self.results.tasks))):
                         group.create_task(self._work_through(pending))
             except* ResolveError as failures:
                 raise failures.exceptions[0] from None
-
-    @contextmanager
-    def _locked_work_folder(self) -> Iterator[None]:
-        """Holds a lock as a run does, so that `resolve clean` leaves the folders and containers alone meanwhile."""
-        home = self.runs.home
-        try:
-            with self.runs.locks.lock(self._owner):
-                home.work(self._owner).mkdir()
-                yield
-        finally:
-            remove_folder(home.work(self._owner))
-            remove_folder(home.results(self._owner))
 
     async def _work_through(self, pending: Iterator[Task]) -> None:
         while self._errors_in_a_row < MAX_ERRORS_IN_A_ROW:

@@ -183,8 +183,8 @@ class CheckComparison:
             command=self.check.command,
             origin=self.check.origin,
             runners=self.patched.report.runners or self.base.report.runners,
-            before=_count_outcomes(self.base),
-            after=_count_outcomes(self.patched),
+            before=count_outcomes(self.base),
+            after=count_outcomes(self.patched),
             fixed=tuple(sorted(self.proven_by)),
             broken=tuple(sorted(difference.broken)),
             flaky=tuple(sorted(self.flaky)),
@@ -237,7 +237,7 @@ def _forgive_unexpected_passes(run: CheckRun) -> CheckRun:
     return run.model_copy(update={"report": report, "exit_code": run.exit_code if report.failed else 0})
 
 
-def _count_outcomes(run: CheckRun) -> CheckOutcome:
+def count_outcomes(run: CheckRun) -> CheckOutcome:
     report = run.report
     skipped = len(report.having("skipped", "xfailed"))
     return CheckOutcome(exit_code=run.exit_code, passed=len(report.passed), failed=len(report.failed), skipped=skipped)

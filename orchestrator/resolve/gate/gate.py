@@ -28,7 +28,8 @@ from resolve.gate.tampering import TamperChecks
 from resolve.gate.task_kinds import files_beyond_kind
 from resolve.gate.test_files.classify import TestFiles
 from resolve.gate.test_files.split import SplitPatch, split_patch
-from resolve.gate.verdict import VerdictBuilder, explain_no_tests
+from resolve.gate.verdict import VerdictBuilder
+from resolve.gate.missed_tests import explain_no_tests, why_tests_were_missed
 from resolve.languages.paths import is_test
 from resolve.languages.project import in_folder
 from resolve.languages.runner_registry import RUNNERS
@@ -70,6 +71,12 @@ class Gate:
     def outline(self) -> list[Check]:
         """Returns what will be run, as far as is known before the baseline."""
         return [*self._given_checks, *(self._suites.all if self._uses_detected_suites else ())]
+
+    async def run_tests_of_base(self) -> list[events.CheckRun]:
+        """Runs all of the `outline` on the base."""
+        given = [self._given_checks] if self._given_checks else []
+        groups = await self._with_suites(given, self._suites.all if self._uses_detected_suites else ())
+        return list((await self._runner.run(self._run.base, "base", groups)).values())
 
     async def verify(self, checkpoint: str, is_answer: bool = False) -> GateResult:
         """Returns the verdict on a checkpoint. `is_answer` says that the task needs no change."""
@@ -161,8 +168,12 @@ class Gate:
         return [suite for suite in suites if not any(self._suites.is_run_by(suite, run, files) for run in runs)]
 
     def _warn_of_base(self, check: Check, run: events.CheckRun) -> None:
-        if ran_no_tests(run) and (check.origin != "check" or cannot_start(run)):
-            self.warnings.append(f"On the base, {explain_no_tests(run)}")
+        if check.origin == "check":
+            problem = explain_no_tests(run) if cannot_start(run) else None
+        else:
+            problem = explain_no_tests(run) if ran_no_tests(run) else why_tests_were_missed(run, is_suite=False)
+        if problem:
+            self.warnings.append(f"On the base, {problem}")
             self._journal.record(events.Note(text=self.warnings[-1]), role="gate")
         elif run.report.failed:
             self.warnings.append(f"Failing on the base in `{check.command}`: {join_names(sorted(run.report.failed))}")

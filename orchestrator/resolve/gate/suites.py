@@ -91,9 +91,3 @@ def normalized_command(command: str) -> list[str]:
     for runner in RUNNERS:
         command = runner.normalize_command(command)
     return [word for word in command.split() if word not in _NEUTRAL_FLAGS]
-
-
-def found_no_tests(run: CheckRun) -> bool:
-    """Tells whether a runner started, and failed only because there is no test."""
-    codes = {runner.no_tests_exit_code for runner in RUNNERS if runner.name in run.report.runners}
-    return run.exit_code is not None and run.exit_code in codes and not run.report.tests

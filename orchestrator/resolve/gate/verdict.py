@@ -10,13 +10,12 @@ from resolve.core.events import CheckRun
 from resolve.core.gate_result import GateResult
 from resolve.core.text import join_names, pluralize, shorten
 from resolve.gate.comparison import CheckComparison, cannot_start, ran_no_tests
-from resolve.gate.suites import SuiteChoice, found_no_tests
+from resolve.gate.suites import SuiteChoice
+from resolve.gate.missed_tests import explain_no_tests, explain_unfinished, why_tests_were_missed
 
 _KINDS_WITHOUT_PROOF = ("refactor", "docs", "tests")
-_INSTALL_REMEDY = "Install what it needs with --setup, or give a --guard that runs."
 _MAX_SENTENCES = 30
 _MAX_SENTENCE_LENGTH = 2000
-_ERROR_LINE = re.compile(r"(?im)^.*(?:error: |error\b.*:|not found|no module named|no such file|no tests ran).*$")
 
 
 @dataclass
@@ -96,22 +95,8 @@ class VerdictBuilder:
         for comparison in self.comparisons:
             run, origin = comparison.patched, comparison.check.origin
             is_touched_suite = origin == "suite" and run.command in required
-            if not (origin == "guard" or is_touched_suite) or found_no_tests(run):
-                continue
-            if ran_no_tests(run):
-                # A guard that runs to its end and reports no tests, such as a linter, has only failed again.
-                if is_touched_suite or run.exit_code is None or cannot_start(run) or run.report.tests:
-                    yield explain_no_tests(run)
-            elif unloadable := run.report.having("unloadable"):
-                yield (
-                    f"{comparison.name} cannot load {join_names(sorted(unloadable), 3)}, so those tests did not run: "
-                    f"{_last_error_line(run, unloadable)}. {_INSTALL_REMEDY}"
-                )
-            elif run.report.unfinished:
-                yield f"{_explain_unfinished(run)} Give a --guard that runs to its end."
-            elif is_touched_suite and run.report.tests and not run.report.passed:
-                cause = f": {_last_error_line(run, run.report.failed)}" if run.report.failed else ""
-                yield f"No test of {comparison.name} passes, so it shows nothing{cause}. {_INSTALL_REMEDY}"
+            if (origin == "guard" or is_touched_suite) and (why := why_tests_were_missed(run, is_touched_suite)):
+                yield why
 
     def _stale_library(self) -> list[str]:
         changed = join_names(list(self.stale_dependencies.compiled))
@@ -184,7 +169,7 @@ class VerdictBuilder:
             elif not result.runners:
                 yield f"{name} reports no tests, so it was judged by its exit code alone."
             elif comparison.patched.report.unfinished:
-                yield _explain_unfinished(comparison.patched)
+                yield explain_unfinished(comparison.patched)
             for tests, label in (
                 (result.already_failing, "Failing before the change and after it"),
                 (result.flaky, "Flaky, so counted neither way"),
@@ -216,24 +201,3 @@ def limit_sentences(sentences: Iterable[str]) -> tuple[str, ...]:
     if len(distinct) > _MAX_SENTENCES:
         shown.append(f"And {len(distinct) - _MAX_SENTENCES:,} more.")
     return tuple(shown)
-
-
-def explain_no_tests(run: CheckRun) -> str:
-    """Returns the cause and the remedy for a command that failed without running a test."""
-    if run.exit_code is None:
-        return f"`{run.command}` ran out of time, so it shows nothing. Give a quicker --guard, or a longer time limit."
-    if not (cannot_start(run) or run.report.tests):
-        return f"`{run.command}` fails with exit code {run.exit_code} and reports no tests, so it shows nothing."
-    cause = _last_error_line(run, run.report.details.keys())
-    return f"`{run.command}` cannot start, so it shows nothing: {cause}. {_INSTALL_REMEDY}"
-
-
-def _explain_unfinished(run: CheckRun) -> str:
-    return f"`{run.command}` stops part-way, as on the base, so its later tests did not run."
-
-
-def _last_error_line(run: CheckRun, tests: Set[str]) -> str:
-    """Returns the line that best says why these tests failed, from their own output or else from the command's."""
-    details = "\n".join(text for test, text in run.report.details.items() if test in tests)
-    lines = _ERROR_LINE.findall(details or run.output) or run.output.strip().split("\n")
-    return " ".join(lines[-1].split())[:200].rstrip(".")

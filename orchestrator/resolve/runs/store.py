@@ -220,6 +220,20 @@ class Runs:
                 self.reset_work_folder(run_id)
             yield self.sending(journal), is_ours
 
+    @contextmanager
+    def scratch_work_folder(self, owner: str) -> Iterator[None]:
+        """Makes a work folder for what is not a run, and removes it afterwards.
+
+        It is locked as a run is, so that `resolve clean` leaves the folder and its containers alone meanwhile.
+        """
+        try:
+            with self.locks.lock(owner):
+                self.home.work(owner).mkdir()
+                yield
+        finally:
+            remove_folder(self.home.work(owner))
+            remove_folder(self.home.results(owner))
+
     def new_journal(self, run_id: str, start: events.RunStarted, masker: Masker | None = None) -> Journal:
         return Journal.begin(self.store, run_id, start, masker=masker or self.masker())
 

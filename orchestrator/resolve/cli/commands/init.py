@@ -1,46 +1,81 @@
-"""`resolve init`: writes a `resolve.toml` from what the repository shows."""
+"""`resolve init`: shows how a repository is read, writes a `resolve.toml`, and can try and repair the set-up."""
 
+import asyncio
 import os
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
 
 from resolve.app import App
 from resolve.cli.arguments import add_json_flag, add_repo_flag, set_handler
-from resolve.cli.io import print_json, show
-from resolve.config.load import load_config
+from resolve.cli.io import print_json, show, warn
+from resolve.cli.setup_check import SetupCheck
+from resolve.cli.signals import Interruption
+from resolve.config.load import Configuration
 from resolve.config.paths import existing_folder
+from resolve.config.secrets import default_masker
 from resolve.core.errors import UsageError
 from resolve.core.files import Files
 from resolve.core.text import fix_surrogates
-from resolve.environments.settings_template import settings_file
 from resolve.environments.spec import detect_environment
-from resolve.gate.suites import detect
+from resolve.gate.suites import suites_of
+from resolve.init.description import describe_reading, projects_as_json
+from resolve.init.settings_file import create_settings_file
+from resolve.projects.reading import read_repository
 
 
 def define(parser: ArgumentParser) -> None:
+    parser.add_argument("--check", action="store_true", help="also install everything, and run the tests")
+    parser.add_argument("--with-model", action="store_true", help="check, and let a model repair a set-up that fails")
+    parser.add_argument("--model", metavar="P/NAME", help="the model for that (your default)")
+    parser.add_argument("--yes", action="store_true", help="try the model's commands, and keep them, without asking")
     add_repo_flag(parser)
     add_json_flag(parser)
     set_handler(parser, init)
 
 
 def init(arguments: Namespace) -> int:
-    repo = existing_folder(arguments.repo)
-    path = repo / "resolve.toml"
-    if os.path.lexists(path):
-        raise UsageError(f"{path} is there already", "Edit it, or move it aside first.")
-    config = load_config()
-    with App().snapshot(repo, config.exclude) as (checkpoints, base):
-        files = Files(checkpoints, base)
-        spec, suites = detect_environment(files, config), [suite.command for suite in detect(files)]
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(fix_surrogates(settings_file(spec, suites)))
-    except OSError as error:
-        raise UsageError(f"Cannot write {path}: {error.strerror}") from error
-    image = spec.dockerfile.path if spec.dockerfile else spec.image or spec.recipe or "python"
+    if (arguments.model or arguments.yes) and not arguments.with_model:
+        raise UsageError("--model and --yes go with --with-model", "Add --with-model, or leave them out.")
+    repo, app = existing_folder(arguments.repo), App()
+    configuration = Configuration.load(repo)
+    if configuration.warning:
+        warn(configuration.warning)
+    check = SetupCheck.from_arguments(app, configuration, arguments) if arguments.check or arguments.with_model else None
+    reading, fields = _read_and_write(app, configuration, repo / "resolve.toml", is_quiet=arguments.json)
+    exit_code = 0
+    if check:
+        interruption = Interruption()
+        try:
+            fields["check"] = interruption.run(check.run(reading))
+        except asyncio.CancelledError:
+            return interruption.exit_code
+        exit_code = 1 if fields["check"]["problems"] else 0
     if arguments.json:
-        print_json({"path": fix_surrogates(str(path)), "image": image, "setup": spec.commands, "guards": suites})
-    else:
-        found = {"Image": [image], "Set-up": spec.commands, "Tests": suites}
-        show("\n".join(f"{name:8}{' && '.join(values) or 'none found'}" for name, values in found.items()))
-        show(f"Wrote {path}.")
-    return 0
+        print_json(fields)
+    return exit_code
+
+
+def _read_and_write(app: App, configuration: Configuration, path: Path, is_quiet: bool) -> tuple[str, dict[str, Any]]:
+    """Reads the repository and writes the file, if it is missing. Returns the reading in words and as JSON."""
+    settings = configuration.settings
+    with app.snapshot(configuration.repo, settings.exclude) as (checkpoints, base):
+        files = Files(checkpoints, base)
+        spec, reading = detect_environment(files, settings), read_repository(files)
+    suites = [suite.command for suite in suites_of(reading.projects)]
+    description = default_masker().text(describe_reading(reading))
+    is_new = not os.path.lexists(path)
+    if is_new:
+        create_settings_file(path, spec, suites)
+    if not is_quiet:
+        ending = f"Wrote {path}." if is_new else f"{path} is there already. What it sets comes before this reading."
+        show(f"{description}\n\n{ending}")
+    return description, {
+        "path": fix_surrogates(str(path)),
+        "written": is_new,
+        "image": spec.dockerfile.path if spec.dockerfile else spec.image or spec.recipe or "python",
+        "setup": spec.commands,
+        "guards": suites,
+        "projects": projects_as_json(reading),
+        "skipped": reading.skipped,
+    }

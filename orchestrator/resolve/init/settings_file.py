@@ -1,12 +1,46 @@
-"""Writes the text of the `resolve.toml` that `resolve init` creates."""
+"""Writes the `resolve.toml` of `resolve init`."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+import tomlkit
+from resolve.config.files import read_text
+from resolve.core.errors import UsageError
+from resolve.core.text import fix_surrogates
+from resolve.filesystem import atomic_write
 
 from resolve.environments.spec import EnvironmentSpec
 
 
-def settings_file(spec: EnvironmentSpec, suites: Sequence[str]) -> str:
+def create_settings_file(path: Path, spec: EnvironmentSpec, suites: Sequence[str]) -> None:
+    with _writing(path), path.open("x", encoding="utf-8") as file:
+        file.write(fix_surrogates(_template(spec, suites)))
+
+
+def update_settings_file(path: Path, values: Mapping[str, object]) -> None:
+    """Sets keys at the top of the file, and keeps all else that it holds."""
+    if path.is_symlink():
+        raise UsageError(f"{path} is a link, so it was left as it is", "Add the settings to it yourself.")
+    document = tomlkit.parse(read_text(path))
+    document.update(values)
+    with _writing(path):
+        atomic_write(path, tomlkit.dumps(document).encode(), mode=path.stat().st_mode & 0o777)
+
+
+def as_toml(values: Mapping[str, object]) -> str:
+    return tomlkit.dumps(values)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UsageError(f"Cannot write {path}: {error.strerror}") from error
+
+
+def _template(spec: EnvironmentSpec, suites: Sequence[str]) -> str:
     """Returns the file. Each setting is commented out and shows what applies without it, so detection stays on."""
     if spec.dockerfile:
         image = _setting("dockerfile", spec.dockerfile.path)

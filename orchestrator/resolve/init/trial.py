@@ -1,0 +1,114 @@
+"""Tries a repository's set-up, and runs the tests of its present files. It stores no run."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from resolve.config.load import UserConfig
+from resolve.core import events
+from resolve.core.errors import SetupError
+from resolve.core.files import Files
+from resolve.core.journal import Journal
+from resolve.core.masking import Masker
+from resolve.core.options import Options
+from resolve.core.ports import Checkpoints, Progress
+from resolve.core.result import Result
+from resolve.environments.builder import EnvironmentBuilder
+from resolve.gate.gate import Gate
+from resolve.gate.missed_tests import why_tests_were_missed
+from resolve.languages.paths import is_check_setting, is_manifest
+from resolve.projects.reading import read_repository
+from resolve.runs.pipeline import RunDependencies
+from resolve.runs.prepare import prepare, read_files
+from resolve.core.concurrency import in_daemon_thread
+from resolve.runs.sandbox_copies import RunSandboxCopies
+from resolve.runs.start import build_run_started
+from resolve.runs.store import Runs, new_run_id
+from resolve.workflow import excerpts
+
+_LOCK_FILE = re.compile(r"[.-]lock(\.\w+)?$|\.sum$")
+
+
+@dataclass(frozen=True)
+class SetupTrial:
+    """What came of one try. With no `problems`, the set-up works and the tests run, though some of them may fail.
+
+    `files` has the listing and the set-up files of the repository, masked, for a model to read.
+    """
+
+    test_runs: Sequence[events.CheckRun]
+    problems: Sequence[str]
+    files: str
+
+    @property
+    def passed(self) -> int:
+        return sum(len(run.report.passed) for run in self.test_runs)
+
+
+class _UnstoredLog:
+    """Implements `EventLog` for a journal that lives only in memory."""
+
+    def append(self, events: Sequence[events.Event], result: Result) -> None:
+        pass
+
+    def posted(self, run_id: str, after: int) -> list[events.Event]:
+        return []
+
+
+async def try_setup(runs: Runs, repo: Path, config: UserConfig, options: Options, progress: Progress) -> SetupTrial:
+    started = build_run_started("Try the set-up", repo, options.model_copy(update={"holdout": None}))
+    owner = f"init-{new_run_id()}"
+    with runs.scratch_work_folder(owner):
+        dependencies = RunDependencies.build(runs, owner, repo, config, options, models={})
+        journal = Journal.begin(_UnstoredLog(), owner, started, masker=Masker(dependencies.secrets))
+        # The base is recorded first, so that it is known even if the set-up fails.
+        prepared, _ = await in_daemon_thread(
+            lambda: read_files(started, [runs.home.root], dependencies.user_repository, dependencies.checkpoints)
+        )
+        journal.record(prepared)
+        try:
+            test_runs, problems = await _run_tests(runs, dependencies, journal, progress)
+        except SetupError as error:
+            test_runs, problems = [], [journal.masker.text(str(error))]
+        files = await asyncio.to_thread(_show_files, dependencies.checkpoints, journal.run.base)
+        return SetupTrial(test_runs, problems, journal.masker.text(files))
+
+
+async def _run_tests(
+    runs: Runs, dependencies: RunDependencies, journal: Journal, progress: Progress
+) -> tuple[list[events.CheckRun], list[str]]:
+    run, checkpoints, sandboxes = journal.run, dependencies.checkpoints, dependencies.sandboxes
+    trees = runs.home.trees(run.id) / "trial"
+
+    def masked_progress(text: str) -> None:
+        progress(journal.masker.text(text))
+
+    environments = EnvironmentBuilder(
+        journal, trees, checkpoints, sandboxes, dependencies.setup_sandboxes, masked_progress
+    )
+    async with AsyncExitStack() as stack:
+        copies = RunSandboxCopies(run.id, trees, checkpoints, sandboxes, environments, ())
+        stack.push_async_callback(copies.close)
+        gate = Gate(journal, copies, checkpoints)
+        stack.push_async_callback(gate.close)
+        journal.record(*await prepare(run, runs.home.root, dependencies.user_repository, environments))
+        progress("Running the tests")
+        test_runs = await gate.run_tests_of_base()
+        failed_setups = (await copies.stale_dependencies(run.base)).failed_setups
+    problems = [*failed_setups.values(), *filter(None, (why_tests_were_missed(run, True) for run in test_runs))]
+    if not (problems or any(run.report.passed or run.exit_code == 0 for run in test_runs)):
+        problems.append("No test was found. Name the command that runs the tests as `guards` in resolve.toml.")
+    return test_runs, problems
+
+
+def _show_files(checkpoints: Checkpoints, base: str) -> str:
+    files = Files(checkpoints, base)
+    steps = (step for project in read_repository(files).projects for step in (*project.installs, *project.checks))
+    read = {step.location.path for step in steps if step.location}
+    settings = {path for path in files.paths if is_manifest(path) or is_check_setting(path)}
+    paths = sorted((path for path in read | settings if not _LOCK_FILE.search(path)), key=lambda path: (path.count("/"), path))
+    listing = excerpts.listing(sorted(files.paths))
+    return f"{listing}\n\n{excerpts.contents(checkpoints, base, paths)}"
