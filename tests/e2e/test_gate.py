@@ -179,11 +179,13 @@ def test_a_suite_that_a_check_already_runs_is_not_run_again(user):
     assert trees(user, user.verify(FIX, "--check", "python3 -m unittest")) == ["base", "patched"]
 
 
-def test_where_the_suite_cannot_start_the_planner_is_asked_for_a_check_that_can(user):
+def test_where_the_suite_cannot_start_a_plans_check_proves_the_fix_but_cannot_stand_in_for_it(user):
     user.commit(PROJECT | {"pytest.ini": "[pytest]\naddopts = --cov\n"})
     plans = [call("submit_plan", steps=[{"goal": "Mend it."}], checks=each) for each in ([], [f"{PYTEST} -o addopts="])]
     script = Script(planner=plans, solver=[MEND + FINISH, FINISH])
-    assert user.run(script, "--multi-agent").ending == (0, "pass")
+    done = user.run(script, "--multi-agent", "--max-rounds", "2")
+    assert (*done.ending, done.json["proof"]) == (1, "unverified", "red_to_green")
+    assert "unrecognized arguments: --cov" in done.json["reasons"][0]
     assert [request.role for request in script.requests] == ["planner", "solver", "planner", "solver", "evaluator"]
     assert "--cov" in script.told("planner", 0)
 

@@ -52,6 +52,12 @@ def test_a_change_to_the_documents_needs_no_suite(user):
     assert user.verify({"README.md": "Shapes\n"}, "--kind", "docs").ending == (0, "pass")
 
 
-def test_a_suite_in_another_language_is_not_needed(user):
-    user.commit(PROJECT | NEEDS_A_PACKAGE | {"web/area.js": "w + h\n"})
-    assert user.verify({"web/area.js": "w * h\n"}, "--check", "grep -q '[*]' web/area.js").ending == (0, "pass")
+@pytest.mark.parametrize(
+    ("test", "cause"),
+    [("raise ConnectionError('no database')", "no database"), ("__import__('pytest').skip()", "all are skipped")],
+)
+def test_a_suite_in_which_no_test_passes_shows_nothing(user, test, cause):
+    user.commit({"shapes.py": SHAPES, "test_orders.py": f"def test_orders():\n    {test}\n"})
+    done = user.verify(FIX, *PROOF)
+    assert done.ending == (1, "unverified")
+    assert cause in done.json["reasons"][0]

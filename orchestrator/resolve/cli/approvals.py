@@ -18,8 +18,8 @@ from resolve.config.files import read_text, validate
 from resolve.core import events
 from resolve.core.approvals import Decision
 from resolve.core.concurrency import in_daemon_thread
-from resolve.core.escaping import for_log
 from resolve.core.errors import UsageError
+from resolve.core.escaping import for_log
 from resolve.core.role import Plan
 from resolve.core.text import decode_escaped
 from resolve.runs import control

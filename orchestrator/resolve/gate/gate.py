@@ -23,13 +23,13 @@ from resolve.gate.comparison import CheckComparison, cannot_start, ran_no_tests
 from resolve.gate.flaky_reruns import FlakyReruns
 from resolve.gate.holdout import Holdout
 from resolve.gate.left_out import with_missing_files, with_unjudged_files
+from resolve.gate.missed_tests import explain_no_tests, why_tests_were_missed
 from resolve.gate.suites import RepositorySuites, SuiteChoice, normalized_command
 from resolve.gate.tampering import TamperChecks
 from resolve.gate.task_kinds import files_beyond_kind
 from resolve.gate.test_files.classify import TestFiles
 from resolve.gate.test_files.split import SplitPatch, split_patch
 from resolve.gate.verdict import VerdictBuilder
-from resolve.gate.missed_tests import explain_no_tests, why_tests_were_missed
 from resolve.languages.paths import is_test
 from resolve.languages.project import in_folder
 from resolve.languages.runner_registry import RUNNERS

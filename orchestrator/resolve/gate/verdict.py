@@ -1,17 +1,15 @@
 """Turns all that the gate found into a verdict with its reasons. It runs nothing."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from resolve.core.enums import Kind, Proof, Verdict
 from resolve.core.environment import StaleDependencies
-from resolve.core.events import CheckRun
 from resolve.core.gate_result import GateResult
 from resolve.core.text import join_names, pluralize, shorten
-from resolve.gate.comparison import CheckComparison, cannot_start, ran_no_tests
-from resolve.gate.suites import SuiteChoice
+from resolve.gate.comparison import CheckComparison, ran_no_tests
 from resolve.gate.missed_tests import explain_no_tests, explain_unfinished, why_tests_were_missed
+from resolve.gate.suites import SuiteChoice
 
 _KINDS_WITHOUT_PROOF = ("refactor", "docs", "tests")
 _MAX_SENTENCES = 30

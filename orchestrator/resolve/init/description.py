@@ -54,7 +54,9 @@ def _facts(project: Project) -> Iterator[_Fact]:
     if project.workspace is not None and project.workspace != project.root:
         yield _Fact("workspace", project.workspace or ".", None)
     yield from (_Fact("depends on", root or ".", None) for root in project.depends_on)
-    yield from (_Fact("toolchain", f"{tool.package} {tool.version}".strip(), tool.location) for tool in project.toolchains)
+    yield from (
+        _Fact("toolchain", f"{tool.package} {tool.version}".strip(), tool.location) for tool in project.toolchains
+    )
     yield from (_Fact("package", package.name, package.location) for package in project.system_packages)
     for service in project.services:
         yield _Fact("service", f"{service.kind} {service.version}".strip(), service.location)

@@ -6,11 +6,12 @@ from typing import Any
 
 from pydantic import Field, ValidationError
 
+from resolve.agent.retrying import RetryingModel
 from resolve.agent.tool_specs import spec_of
 from resolve.config.roles import load_role
 from resolve.core.messages import ChatMessage
 from resolve.core.options import Options, Provenance
-from resolve.core.ports import Model, Progress
+from resolve.core.ports import Progress
 from resolve.core.text import shorten
 from resolve.core.tool import Arguments, Tool
 from resolve.init.trial import SetupTrial
@@ -42,7 +43,7 @@ _SUBMIT = Tool("submit_settings", "Propose the settings to try.", ProposedSettin
 class SetupRepair:
     """Asks `model` for settings. `may_try` shows them to the user, before `try_settings` gives them a network."""
 
-    model: Model
+    model: RetryingModel
     may_try: Callable[[ProposedSettings], Awaitable[bool]]
     try_settings: Callable[[ProposedSettings], Awaitable[SetupTrial]]
     progress: Progress

@@ -4,13 +4,14 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+
 import tomlkit
+
 from resolve.config.files import read_text
 from resolve.core.errors import UsageError
 from resolve.core.text import fix_surrogates
-from resolve.filesystem import atomic_write
-
 from resolve.environments.spec import EnvironmentSpec
+from resolve.filesystem import atomic_write
 
 
 def create_settings_file(path: Path, spec: EnvironmentSpec, suites: Sequence[str]) -> None:

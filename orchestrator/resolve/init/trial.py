@@ -9,6 +9,7 @@ from pathlib import Path
 
 from resolve.config.load import UserConfig
 from resolve.core import events
+from resolve.core.concurrency import in_daemon_thread
 from resolve.core.errors import SetupError
 from resolve.core.files import Files
 from resolve.core.journal import Journal
@@ -23,7 +24,6 @@ from resolve.languages.paths import is_check_setting, is_manifest
 from resolve.projects.reading import read_repository
 from resolve.runs.pipeline import RunDependencies
 from resolve.runs.prepare import prepare, read_files
-from resolve.core.concurrency import in_daemon_thread
 from resolve.runs.sandbox_copies import RunSandboxCopies
 from resolve.runs.start import build_run_started
 from resolve.runs.store import Runs, new_run_id
@@ -109,6 +109,8 @@ def _show_files(checkpoints: Checkpoints, base: str) -> str:
     steps = (step for project in read_repository(files).projects for step in (*project.installs, *project.checks))
     read = {step.location.path for step in steps if step.location}
     settings = {path for path in files.paths if is_manifest(path) or is_check_setting(path)}
-    paths = sorted((path for path in read | settings if not _LOCK_FILE.search(path)), key=lambda path: (path.count("/"), path))
+    paths = sorted(
+        (path for path in read | settings if not _LOCK_FILE.search(path)), key=lambda path: (path.count("/"), path)
+    )
     listing = excerpts.listing(sorted(files.paths))
     return f"{listing}\n\n{excerpts.contents(checkpoints, base, paths)}"

@@ -41,7 +41,9 @@ def init(arguments: Namespace) -> int:
     configuration = Configuration.load(repo)
     if configuration.warning:
         warn(configuration.warning)
-    check = SetupCheck.from_arguments(app, configuration, arguments) if arguments.check or arguments.with_model else None
+    check = (
+        SetupCheck.from_arguments(app, configuration, arguments) if arguments.check or arguments.with_model else None
+    )
     reading, fields = _read_and_write(app, configuration, repo / "resolve.toml", is_quiet=arguments.json)
     exit_code = 0
     if check:

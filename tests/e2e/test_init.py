@@ -1,0 +1,108 @@
+"""`resolve init` shows how a repository is read, tries its set-up, and has a model repair it."""
+
+import tomllib
+
+import pytest
+
+from tests.support.model import Script, call
+from tests.support.user import PROJECT, PYTEST
+
+pytestmark = pytest.mark.any_sandbox
+
+WORKFLOW = """\
+on: push
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    services:
+      cache:
+        image: redis:7
+    steps:
+      - run: sudo apt-get install -y jq
+      - run: pytest
+      - run: twine upload dist/*
+"""
+NEEDS_A_VARIABLE = PROJECT | {"conftest.py": "import os\n\nos.environ['SHAPES_UNIT']\n"}
+WITH_THE_VARIABLE = f"SHAPES_UNIT=cm {PYTEST}"
+
+
+def proposal(**settings):
+    return call("submit_settings", reason="A variable is missing.", **settings)
+
+
+def repair(user, script, *options):
+    with script:
+        return user.resolve("init", "--with-model", "--json", *options, script=script)
+
+
+def test_each_fact_is_shown_with_its_file_and_line(user):
+    user.commit(PROJECT | {".github/workflows/ci.yml": WORKFLOW})
+    shown = user.resolve("init").stdout
+    rows = [line.split() for line in shown.splitlines()]
+    assert ["service", "redis", "7", ".github/workflows/ci.yml:6"] in rows
+    assert ["package", "jq", ".github/workflows/ci.yml:9"] in rows
+    assert not any(row[:1] == ["test"] and "twine" in row for row in rows)
+
+
+def test_a_settings_file_is_written_once_and_changes_nothing(user):
+    user.commit(PROJECT)
+    first = user.resolve("init", "--json").json
+    assert (first["written"], first["guards"]) == (True, [PYTEST])
+    assert tomllib.loads((user.repo / "resolve.toml").read_text()) == {}
+    (user.repo / "resolve.toml").write_text("max_rounds = 1\n")
+    assert user.resolve("init", "--json").json["written"] is False
+    assert (user.repo / "resolve.toml").read_text() == "max_rounds = 1\n"
+
+
+def test_a_check_runs_the_tests_and_leaves_no_run(user):
+    user.commit(PROJECT)
+    done = user.resolve("init", "--check")
+    assert done.code == 0
+    assert f"`{PYTEST}`: 1 passed, 1 failed, 0 skipped" in done.stdout
+    assert user.resolve("runs", "list", "--json").json["runs"] == []
+    assert not list((user.home / "work").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        (NEEDS_A_VARIABLE, "SHAPES_UNIT"),
+        (PROJECT | {"resolve.toml": "setup = 'echo error: no libfrob; exit 1'\n"}, "no libfrob"),
+        ({"shapes.py": ""}, "No test was found"),
+    ],
+)
+def test_a_check_says_why_the_tests_do_not_run(user, files, cause):
+    user.commit(files)
+    done = user.resolve("init", "--check", "--json")
+    assert done.code == 1
+    assert cause in done.json["check"]["problems"][0]
+
+
+def test_a_models_settings_are_kept_only_once_tests_pass_with_them(user):
+    settings = "# Ours.\n[limits]\nprocesses = 200\n"
+    user.commit(NEEDS_A_VARIABLE | {"resolve.toml": settings})
+    proposals = iter([proposal(guards=["true"]), proposal(guards=[WITH_THE_VARIABLE])])
+    script = Script(other=[lambda _: next(proposals)])
+    done = repair(user, script, "--yes")
+    assert (done.code, done.json["check"]["tests"][0]["passed"]) == (0, 1)
+    first, second = (request.messages[-1]["content"] for request in script.requests)
+    assert "KeyError: 'SHAPES_UNIT'" in first
+    assert "reported no passing test" in second
+    assert WITH_THE_VARIABLE in done.stderr
+    written = (user.repo / "resolve.toml").read_text()
+    assert tomllib.loads(written) == {"setup": "auto", "guards": [WITH_THE_VARIABLE], "limits": {"processes": 200}}
+    assert "# Ours." in written
+
+
+def test_a_repair_that_never_works_changes_no_setting(user):
+    user.commit(NEEDS_A_VARIABLE | {"resolve.toml": ""})
+    script = Script(other=[proposal(guards=["true"])])
+    assert repair(user, script, "--yes").code == 1
+    assert (len(script.requests), (user.repo / "resolve.toml").read_text()) == (3, "")
+
+
+def test_no_model_is_asked_if_the_tests_run_or_nobody_can_read_its_commands(user):
+    user.commit(PROJECT)
+    for options, code in [(("--yes",), 0), ((), 2)]:
+        script = Script(other=[proposal()])
+        assert (repair(user, script, *options).code, script.requests) == (code, [])
