@@ -28,12 +28,14 @@ _VARIABLES = {name: value for runner in RUNNERS for name, value in runner.probe_
 _ASSIGNMENTS = " ".join(f'{name}="{value}"' for name, value in _VARIABLES.items())
 _EXPORTS = f'export RESOLVE_PROBE={_FOLDER}; export PATH="{_FOLDER}/bin:$PATH" {_ASSIGNMENTS}; '
 # A wrapper lies in a folder that comes first on PATH. It sources the runner's script, and then runs the real program.
+# It looks that up each time, since projects may have their own.
 _BEGIN_INSTALL = rf"""
 set -e
 mkdir -p {_FOLDER}/bin {_FOLDER}/reports
 wrap() {{
-    real=$(command -v "$1") || return 0
-    printf '#!/bin/sh\n. "%s"\nexec "%s" "$@"\n' "{_FOLDER}/$2" "$real" >"{_FOLDER}/bin/$1"
+    command -v "$1" >/dev/null || return 0
+    printf '#!/bin/sh\n. "%s"\nexec "$(PATH=${{PATH##*%s:}}; command -v %s)" "$@"\n' \
+        "{_FOLDER}/$2" {_FOLDER}/bin "$1" >"{_FOLDER}/bin/$1"
 }}
 """
 _SKIPPED_FOLDERS = (".git", *UNSEARCHED_FOLDERS, *(name for runner in RUNNERS for name in runner.scratch_folders))

@@ -63,6 +63,7 @@ def _facts(project: Project) -> Iterator[_Fact]:
     if project.variables:
         yield _Fact("variables", " ".join(project.variables), None)
     yield from (_step_fact(step, project) for step in (*project.installs, *project.checks))
+    yield from (_Fact("note", note, None) for note in project.notes)
 
 
 def _step_fact(step: Step, project: Project) -> _Fact:

@@ -106,7 +106,8 @@ class Project:
 
     `depends_on` has the roots of the projects whose files it uses. A member of a workspace names the root of that
     `workspace`, whose project has the toolchains and the installs for all of them. `inputs` are the files, beside the
-    manifests, that the installs depend on. `variables` are set for every command in the project.
+    manifests, that the installs depend on. `variables` are set for every command in the project. Each sentence of
+    `notes` says where the sandbox differs from what the project's files ask for.
     """
 
     root: str
@@ -122,6 +123,7 @@ class Project:
     installs: tuple[Step, ...] = ()
     inputs: frozenset[str] = frozenset()
     checks: tuple[Step, ...] = ()
+    notes: tuple[str, ...] = ()
 
     @property
     def tests(self) -> list[Step]:
