@@ -97,8 +97,7 @@ async def _run_tests(
         journal.record(*await prepare(run, runs.home.root, dependencies.user_repository, environments))
         progress("Running the tests")
         test_runs = await gate.run_tests_of_base()
-        failed_setups = (await copies.stale_dependencies(run.base)).failed_setups
-    problems = [*failed_setups.values(), *filter(None, (why_tests_were_missed(run, True) for run in test_runs))]
+    problems = [*filter(None, (why_tests_were_missed(run, True) for run in test_runs))]
     if not (problems or any(run.report.passed or run.exit_code == 0 for run in test_runs)):
         problems.append("No test was found. Name the command that runs the tests as `guards` in resolve.toml.")
     return test_runs, problems
