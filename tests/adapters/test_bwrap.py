@@ -99,12 +99,17 @@ def test_little_of_the_system_is_there_and_the_kernel_is_kept_at_a_distance(tmp_
     keyctl = {"x86_64": 250, "aarch64": 219}[platform.machine()]
     keyring = f"import ctypes; c = ctypes.CDLL(None, use_errno=True); print(c.syscall({keyctl}, 0, -3, 0))"
     with Box(bwrap_sandboxes(PYTHON, cpus=0.5), "host", tmp_path) as box:
-        assert box.run("ls -d /etc/shadow /etc/ssh /etc/ssl/private /var /sys /run/user 2>/dev/null").data == b""
+        assert box.run("ls -d /etc/shadow /etc/ssh /etc/ssl/private /var/lib /sys /run/user 2>/dev/null").data == b""
         assert box.says("id -un; nproc; getent hosts localhost >/dev/null") == "sandbox\n1\n"
         assert box.run("unshare --user true").exit_code == 1
         assert box.says(f"python3 -c '{keyring}'") == "-1\n"
         assert "not permitted" in box.run("python3 -c 'import socket; socket.socket(socket.AF_VSOCK)'").text()
         assert box.says("python3 -c 'import multiprocessing; multiprocessing.Lock()'") == ""
+
+
+def test_a_common_locale_is_there_even_if_the_host_has_not_generated_it(tmp_path):
+    with Box(bwrap_sandboxes(), "host", tmp_path) as box:
+        assert box.says("LC_ALL=en_US.UTF-8 locale charmap; LC_ALL=C.UTF-8 locale charmap") == "UTF-8\nUTF-8\n"
 
 
 def test_it_dies_with_an_owner_that_is_killed_even_if_its_runner_is_stopped(tmp_path):

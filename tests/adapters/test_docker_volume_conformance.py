@@ -7,6 +7,7 @@ from tests.adapters.test_sandbox import (  # noqa: F401
     test_it_is_hardened,
     test_limits_hold_and_leave_the_sandbox_working,
     test_only_the_workspace_and_scratch_folders_can_be_written,
+    test_shared_memory_is_half_of_the_memory,
     test_the_hosts_files_and_processes_are_out_of_sight,
     test_there_is_no_network,
     test_tmp_is_a_home_that_can_hold_programs,

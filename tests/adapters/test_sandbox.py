@@ -8,7 +8,9 @@ import socket
 
 import pytest
 
+from resolve.adapters.docker.sandboxes import DockerSandboxes
 from resolve.core.command_output import Output
+from resolve.core.config_tables import Limits
 from resolve.core.errors import SandboxError, SandboxLostError
 from tests.support.files import write
 from tests.support.sandbox import Box, built, docker_sandboxes, lifeline
@@ -95,8 +97,10 @@ def test_it_is_hardened(box):
 
 
 def test_only_the_workspace_and_scratch_folders_can_be_written(new_box):
-    script = "for dir in / /usr /bin /etc /tmp /workspace; do touch $dir/new 2>/dev/null && echo $dir; done; :"
-    for writable, expected in [(True, ["/tmp", "/workspace"]), (False, ["/tmp"])]:
+    script = (
+        "for dir in / /usr /bin /etc /var /var/tmp /tmp /workspace; do touch $dir/new 2>/dev/null && echo $dir; done; :"
+    )
+    for writable, expected in [(True, ["/var/tmp", "/tmp", "/workspace"]), (False, ["/var/tmp", "/tmp"])]:
         with new_box(writable) as box:
             assert box.says(script).split() == expected
 
@@ -109,6 +113,26 @@ def test_the_hosts_files_and_processes_are_out_of_sight(box, tmp_path):
 
 def test_tmp_is_a_home_that_can_hold_programs(box):
     assert box.says("echo 'echo ran' >~/program; chmod +x ~/program; /tmp/program") == "ran\n"
+
+
+def test_the_user_has_a_name_and_a_home(box):
+    assert box.says('echo "$(id -un) $(id -gn) $USER" ~sandbox') == "sandbox sandbox sandbox /tmp\n"
+
+
+def test_any_user_of_the_host_has_a_name(busybox_image, tmp_path):
+    class OfAnotherUser(DockerSandboxes):
+        owner = (54321, 4321)
+
+    sandboxes = OfAnotherUser(docker_sandboxes().home, tmp_path, Limits())
+    (tmp_path / "copy").mkdir()
+    with Box(sandboxes, busybox_image, tmp_path / "copy") as box:
+        assert box.says("id -u; id -un; id -gn; id -u root").split() == ["54321", "sandbox", "sandbox", "0"]
+        assert os.listdir(tmp_path) == ["copy"]
+
+
+def test_shared_memory_is_half_of_the_memory(new_box):
+    with new_box(memory_mb=300) as box:
+        assert int(box.says("df -k /dev/shm").splitlines()[1].split()[1]) == 150 << 10
 
 
 def test_there_is_no_network(box):
@@ -261,6 +285,24 @@ def test_limits_hold_and_leave_the_sandbox_working(new_box):
         swarm = "(while :; do sleep 600 & done); wait; while :; do :; done"
         assert any("fork" in box.run(swarm, timeout=seconds).text() for seconds in (1.5, 10))  # longer, if it is busy
         assert box.says("echo next") == "next\n"
+
+
+def test_a_command_that_the_memory_limit_stops_says_so_and_no_other_does(new_box):
+    greedy = "dd if=/dev/zero of=/dev/null bs=200M count=1"
+    with new_box(memory_mb=64) as box:
+        assert "`limits.memory_mb`" in box.use("shell", command=greedy)
+        assert box.run(f"{greedy}; exit 1").out_of_memory
+        for other in ("true", "kill -9 $$", "sh -c 'kill -9 $$'; exit 137", "echo '    except MemoryError:'; false"):
+            assert not box.run(other).out_of_memory
+        assert not box.run("sleep 600", timeout=0.1).out_of_memory
+
+
+def test_a_child_that_the_memory_limit_kills_is_noticed_though_the_command_succeeds(busybox_image, tmp_path):
+    with Box(docker_sandboxes(memory_mb=64), busybox_image, tmp_path) as box:
+        for greedy in ("dd if=/dev/zero of=/dev/null bs=200M count=1", "dd if=/dev/zero of=/dev/null bs=90M count=1"):
+            output = box.run(f"{greedy}; true")
+            assert (output.exit_code, output.out_of_memory) == (0, True)
+        assert box.run("cat /dev/zero >/tmp/full").out_of_memory
 
 
 def test_files_belong_to_the_owner_that_was_announced(box):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from resolve.core.text import decode_escaped, shorten, with_gap
 
 MAX_OUTPUT_CHARACTERS = 8000
+OUT_OF_MEMORY = "A process ran into the sandbox's memory limit. `limits.memory_mb` in config.toml raises it."
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,12 +13,16 @@ class Output:
     """A command's exit code and output.
 
     `skipped` bytes were dropped between `head` and `tail`. `exit_code` is None if the command timed out.
+    `out_of_memory` tells that the memory limit stopped the command or one of its children. `service_failure` says why
+    a service did not start before the command, or did not last until its end.
     """
 
     exit_code: int | None
     head: bytes
     tail: bytes = b""
     skipped: int = 0
+    out_of_memory: bool = False
+    service_failure: str = ""
 
     @property
     def data(self) -> bytes:

@@ -52,10 +52,15 @@ class Limits(Record):
 
     model_config = ConfigDict(extra="forbid")
 
-    memory_mb: int = Field(4096, ge=64, description="Memory, `/tmp` included.")
+    memory_mb: int = Field(4096, ge=64, description="Memory, with the files in `/tmp`, `/var/tmp` and `/dev/shm`.")
     cpus: float = Field(4, ge=0.1, description="Processor time, in cores.")
     processes: int = Field(1024, ge=16, description="Processes and threads.")
-    tmp_mb: int = Field(2048, ge=1, description="The size of `/tmp`.")
+    tmp_mb: int = Field(2048, ge=1, description="The size of `/tmp`, and that of `/var/tmp`.")
+
+    @property
+    def shared_memory_mb(self) -> int:
+        """Returns the size of `/dev/shm`, which is half of the memory, as on an ordinary machine."""
+        return self.memory_mb // 2
 
 
 class Price(Record):

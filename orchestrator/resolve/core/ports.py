@@ -79,7 +79,10 @@ class Sandboxes(Protocol):
     def prepare(self, image: str | None, progress: Progress) -> str:
         """Makes sure that the image is available, and returns its name. None means the default image."""
 
-    async def start(self, image: str, folder: Path, run_id: str, role: str, writable: bool) -> Sandbox: ...
+    async def start(
+        self, image: str, folder: Path, run_id: str, role: str, writable: bool, hosts: Mapping[str, str] | None = None
+    ) -> Sandbox:
+        """Starts a sandbox around `folder`. `hosts` gives names, beside `localhost`, to addresses of its loopback."""
 
     def sweep(self, is_live: Callable[[str], bool], dry_run: bool = False) -> list[str]:
         """Removes this home's sandboxes whose runs are not live, and returns their names."""

@@ -4,6 +4,7 @@ import re
 
 from pydantic import Field, PositiveFloat
 
+from resolve.core.command_output import OUT_OF_MEMORY
 from resolve.core.events import CommandRun
 from resolve.core.ports import Shell
 from resolve.core.tool import Arguments, Tool, ToolError
@@ -38,6 +39,10 @@ async def _run_command(shell: Shell, call: RunCommand) -> CommandRun:
         lines.append(f"[Timed out after {seconds:g} s, and was killed.]")
     elif output.exit_code:
         lines.append(f"[Exit code {output.exit_code}]")
+    if output.out_of_memory:
+        lines.append(f"[{OUT_OF_MEMORY}]")
+    if output.service_failure:
+        lines.append(f"[{output.service_failure}]")
     if needed_network(output.exit_code, printed):
         lines.append(_NO_NETWORK_NOTICE)
     text = "\n".join(filter(None, lines)) or "[No output]"

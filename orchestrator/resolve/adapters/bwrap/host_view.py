@@ -16,9 +16,10 @@ _ETC = (
     *("ssl/certs", "ssl/cert.pem", "ssl/openssl.cnf", "ca-certificates", "crypto-policies"),
     *("pki/ca-trust", "pki/tls/certs", "pki/tls/cert.pem", "pki/tls/openssl.cnf"),
 )
+_LOCALES = Path("/usr/lib/locale")
 # A toolchain may neither cover these, nor lie in the first five.
 _SANDBOX_FOLDERS = tuple(
-    map(Path, ("/dev", "/proc", "/sys", "/workspace", "/opt/resolve", "/etc", "/run/resolve", "/tmp"))
+    map(Path, ("/dev", "/proc", "/sys", "/workspace", "/opt/resolve", "/etc", "/run/resolve", "/tmp", "/var/tmp"))
 )
 
 
@@ -66,6 +67,7 @@ class HostView:
             yield from ("--remount-ro", mask)
         for path in (found for pattern in _ETC for found in sorted(Path("/etc").glob(pattern))):
             yield from ("--ro-bind-try", str(path), str(path))
+        yield from _english_locale_arguments()
 
     def _problem_with(self, folder: Path) -> str | None:
         if not folder.is_absolute() or ":" in str(folder):
@@ -80,6 +82,20 @@ class HostView:
         ):
             return "is in the way of a sandbox's own folders"
         return None
+
+
+def _english_locale_arguments() -> Iterator[str]:
+    """Yields the mounts that make `en_US.UTF-8` a second name of `C.UTF-8`, for a host that has not generated it.
+
+    The C library looks in its archive of locales first, so a real one in there still wins.
+    """
+    english, plain = _LOCALES / "en_US.utf8", next(_LOCALES.glob("C.[Uu]*8"), None)
+    if english.exists() or plain is None:
+        return
+    yield from ("--tmpfs", str(_LOCALES))
+    for entry in sorted(_LOCALES.iterdir()):
+        yield from ("--ro-bind-try", str(entry), str(entry))
+    yield from ("--symlink", plain.name, str(english), "--remount-ro", str(_LOCALES))
 
 
 def _real_paths(folders: Iterable[Path]) -> set[Path]:

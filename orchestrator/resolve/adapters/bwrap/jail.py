@@ -19,7 +19,7 @@ from pathlib import Path
 
 from resolve.adapters.bwrap.host_view import SYSTEM_PATH, HostView
 from resolve.adapters.bwrap.seccomp import system_call_filter
-from resolve.adapters.runner.launch import RUNNER_DIR, unprivileged_owner
+from resolve.adapters.runner.launch import RUNNER_DIR, account_files, unprivileged_owner
 from resolve.core.config_tables import Limits
 from resolve.core.errors import SandboxError
 
@@ -118,6 +118,7 @@ class Jail:
         stdin: int,
         output: int,
         network: bool = False,
+        hosts: Mapping[str, str] | None = None,
         info: int | None = None,
     ) -> "subprocess.Popen[bytes]":
         """Starts `command` in `/workspace`, which `mounts` must give. PATH is the view's, unless `environment` has one.
@@ -127,7 +128,7 @@ class Jail:
         """
         try:
             with _Inputs() as inputs:
-                arguments = self._arguments(inputs, environment, mounts, network)
+                arguments = self._arguments(inputs, environment, mounts, network, hosts or {})
                 if info is not None:
                     inputs.descriptors.append(info)
                     arguments += ["--info-fd", str(info)]
@@ -149,7 +150,12 @@ class Jail:
             raise SandboxError(f"Cannot start a sandbox: {error}", "Run `resolve doctor --sandbox bwrap`.") from error
 
     def _arguments(
-        self, inputs: _Inputs, environment: Mapping[str, str], mounts: Sequence[Mount], network: bool
+        self,
+        inputs: _Inputs,
+        environment: Mapping[str, str],
+        mounts: Sequence[Mount],
+        network: bool,
+        hosts: Mapping[str, str],
     ) -> list[str]:
         arguments = [
             *_ISOLATION,
@@ -160,11 +166,16 @@ class Jail:
             "--dev",
             "/dev",
         ]
-        sizes = {"/tmp": self.limits.tmp_mb, "/dev/shm": 64, RUNNER_DIR: self.limits.memory_mb}
+        sizes = {
+            "/tmp": self.limits.tmp_mb,
+            "/var/tmp": self.limits.tmp_mb,
+            "/dev/shm": self.limits.shared_memory_mb,
+            RUNNER_DIR: self.limits.memory_mb,
+        }
         for folder, megabytes in sizes.items():
             arguments += ["--perms", "1777", "--size", str(megabytes << 20), "--tmpfs", folder]
         arguments += self.view.arguments(inputs.add_folder)
-        for path, text in _identity_files().items():
+        for path, text in _identity_files(hosts).items():
             if not (network and path in _NAME_SERVICE):
                 arguments += ["--perms", "0644", "--file", inputs.add_file(text.encode()), path]
         if network:
@@ -228,13 +239,11 @@ def _default_signals_prefix() -> list[str]:
     return ["env", "--default-signal"] if signal.SIG_IGN in inherited else []
 
 
-def _identity_files() -> dict[str, str]:
-    uid, gid = unprivileged_owner()
-    return {
-        "/etc/passwd": f"sandbox:x:{uid}:{gid}::/tmp:/bin/sh\n",
-        "/etc/group": f"sandbox:x:{gid}:\n",
-        "/etc/hosts": "127.0.0.1 localhost\n::1 localhost\n",
-    }
+def _identity_files(hosts: Mapping[str, str]) -> dict[str, str]:
+    # Services listen on IPv4 alone, and not every client tries a second address of `localhost`.
+    addresses = {"localhost": "127.0.0.1", "ip6-localhost": "::1", **hosts}
+    lines = "".join(f"{address} {name}\n" for name, address in addresses.items())
+    return account_files(unprivileged_owner()) | {"/etc/hosts": lines}
 
 
 def _parse_version(text: str) -> tuple[int, ...]:

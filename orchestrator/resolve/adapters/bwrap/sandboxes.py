@@ -9,8 +9,9 @@ import subprocess
 import tempfile
 import termios
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -19,11 +20,29 @@ from resolve.adapters.bwrap.jail import Jail, Mount, start_failure
 from resolve.adapters.runner.launch import ENVIRONMENT, RUNNER_COMMAND, runner_environment, unprivileged_owner
 from resolve.adapters.runner.sandbox import RunnerSandbox
 from resolve.adapters.runner.terminal import StreamTerminal, shell_command
+from resolve.core.command_output import Output
 from resolve.core.errors import SandboxError
-from resolve.core.ports import Progress
+from resolve.core.ports import KEEP_BYTES, Progress
 
 HOST = "host"
 SETUP_MOUNT_POINT = "/opt/resolve"
+_ALLOCATION_ERROR = re.compile(
+    rb"(?m)(?:^|^E +| - )[\w.]*MemoryError(?::|$)|: memory exhausted$|Cannot allocate memory$|heap out of memory$"
+    rb"|^fatal error: .*(?:out of|cannot allocate) memory|^memory allocation of \d+ bytes failed|: +std::bad_alloc$"
+)
+_SEARCHED_BYTES = 1 << 18
+
+
+class _JailedSandbox(RunnerSandbox):
+    """A sandbox whose memory limit kills nothing. It refuses an allocation, which only the program can report."""
+
+    async def run(
+        self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES, quick: bool = False
+    ) -> Output:
+        output = await super().run(script, timeout, stdin=stdin, keep=keep, quick=quick)
+        if not quick and output.exit_code and _ALLOCATION_ERROR.search(output.data[-_SEARCHED_BYTES:]):
+            return replace(output, out_of_memory=True)
+        return output
 
 
 class BwrapSandboxes:
@@ -45,13 +64,17 @@ class BwrapSandboxes:
             raise SandboxError(f"The set-up {image} is gone", "Run again.")
         return image or HOST
 
-    async def start(self, image: str, folder: Path, run_id: str, role: str, writable: bool) -> RunnerSandbox:
+    async def start(
+        self, image: str, folder: Path, run_id: str, role: str, writable: bool, hosts: Mapping[str, str] | None = None
+    ) -> RunnerSandbox:
         mounts = [Mount(folder, "/workspace", writable)]
         if image != HOST:
             mounts.append(Mount(self.kept / image / "files", SETUP_MOUNT_POINT, writable=False))
-        return await self.start_with(mounts)
+        return await self.start_with(mounts, hosts=hosts)
 
-    async def start_with(self, mounts: Sequence[Mount], network: bool = False) -> RunnerSandbox:
+    async def start_with(
+        self, mounts: Sequence[Mount], network: bool = False, hosts: Mapping[str, str] | None = None
+    ) -> RunnerSandbox:
         ours, theirs = socket.socketpair()
         info = tempfile.TemporaryFile()  # noqa: SIM115
         try:
@@ -65,16 +88,19 @@ class BwrapSandboxes:
                     stdin=end,
                     output=end,
                     network=network,
+                    hosts=hosts,
                     info=info_descriptor,
                 )
         except BaseException:
             ours.close()
             info.close()
             raise
-        terminal = partial(self._open_terminal, mounts)
-        return await RunnerSandbox.attach(ours, partial(_remove, process, info), start_failure, terminal)
+        terminal = partial(self._open_terminal, mounts, hosts)
+        return await _JailedSandbox.attach(ours, partial(_remove, process, info), start_failure, terminal)
 
-    async def _open_terminal(self, mounts: Sequence[Mount], term: str, columns: int, rows: int) -> StreamTerminal:
+    async def _open_terminal(
+        self, mounts: Sequence[Mount], hosts: Mapping[str, str] | None, term: str, columns: int, rows: int
+    ) -> StreamTerminal:
         """Opens a shell in a second jail with the same mounts, since nothing can join a running one.
 
         The pseudo-terminal is a new one, and never the user's own.
@@ -85,7 +111,9 @@ class BwrapSandboxes:
             info = on_failure.enter_context(tempfile.TemporaryFile())
             os.fchown(theirs, self.owner[0], -1)
             command = ["setsid", "--wait", "--ctty", *shell_command(term)]
-            process = self.jail.spawn(command, ENVIRONMENT, mounts, stdin=theirs, output=theirs, info=info.fileno())
+            process = self.jail.spawn(
+                command, ENVIRONMENT, mounts, stdin=theirs, output=theirs, hosts=hosts, info=info.fileno()
+            )
             on_failure.pop_all()
         loop, reader = asyncio.get_running_loop(), asyncio.StreamReader()
         await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(reader), output)

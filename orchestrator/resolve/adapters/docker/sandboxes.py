@@ -5,8 +5,8 @@ import os
 import socket
 import tempfile
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,13 @@ from docker.types import LogConfig, Mount
 from resolve.adapters.docker import engine
 from resolve.adapters.docker.images import Images
 from resolve.adapters.docker.volume import VolumeSandbox, pack_workspace
-from resolve.adapters.runner.launch import RUNNER_COMMAND, RUNNER_DIR, runner_environment, unprivileged_owner
+from resolve.adapters.runner.launch import (
+    RUNNER_COMMAND,
+    RUNNER_DIR,
+    account_files,
+    runner_environment,
+    unprivileged_owner,
+)
 from resolve.adapters.runner.sandbox import RunnerSandbox
 from resolve.adapters.runner.terminal import StreamTerminal, shell_command
 from resolve.core.config_tables import Limits
@@ -30,6 +36,8 @@ _DETACH_KEYS = "ctrl-^,ctrl-_,ctrl-^,ctrl-_"
 
 # Every engine can map this user. A rootless one cannot map a large id.
 _VOLUME_OWNER = (65534, 65534)
+# An engine that needs volumes cannot mount our `/etc/passwd` either, so the user has the name that images give it.
+_VOLUME_USER = {"USER": "nobody", "LOGNAME": "nobody"}
 SETUP_IMAGE_LABEL = "resolve.kept"  # marks the images of a home's set-ups
 
 
@@ -64,8 +72,10 @@ class DockerSandboxes:
             progress(f"This engine cannot limit a sandbox's {', '.join(unenforced)}")
         return self.images.ensure(image, progress)
 
-    async def start(self, image: str, folder: Path, run_id: str, role: str, writable: bool) -> Sandbox:
-        launched = await asyncio.to_thread(self._launch, image, folder, writable, self._labels(run_id, role))
+    async def start(
+        self, image: str, folder: Path, run_id: str, role: str, writable: bool, hosts: Mapping[str, str] | None = None
+    ) -> Sandbox:
+        launched = await asyncio.to_thread(self._launch, image, folder, writable, self._labels(run_id, role), hosts)
         sandbox = await self._connect(image, *launched)
         if not self.why_volumes:
             return sandbox
@@ -128,15 +138,18 @@ class DockerSandboxes:
             stream, remove, partial(_unusable_image_error, image), terminal, receive=_read_frame
         )
 
-    def _launch(self, image: str, folder: Path, writable: bool, labels: dict[str, str]) -> tuple[str, socket.socket]:
+    def _launch(
+        self, image: str, folder: Path, writable: bool, labels: dict[str, str], hosts: Mapping[str, str] | None
+    ) -> tuple[str, socket.socket]:
         if self.why_volumes:
             # It has no name, so the engine removes it with the container.
-            mount = Mount("/workspace", None, type="volume", no_copy=True, labels=labels)
-        else:
-            mount = Mount("/workspace", str(folder), type="bind", read_only=not writable)
-        container_id = self._create(self._config(image, mount, labels))
-        fill = partial(self._fill_volume, container_id, image, folder, writable, labels)
-        return self._start(container_id, fill if self.why_volumes else lambda: None)
+            volume = Mount("/workspace", None, type="volume", no_copy=True, labels=labels)
+            container_id = self._create(self._config(image, [volume], labels, hosts=hosts))
+            return self._start(container_id, partial(self._fill_volume, container_id, image, folder, writable, labels))
+        workspace = Mount("/workspace", str(folder), type="bind", read_only=not writable)
+        with _account_mounts(self.owner, folder.parent) as accounts:
+            container_id = self._create(self._config(image, [workspace, *accounts], labels, hosts=hosts))
+            return self._start(container_id, lambda: None)
 
     def _launch_setup(
         self, image: str, folder: Path, labels: dict[str, str], network: str
@@ -145,7 +158,7 @@ class DockerSandboxes:
 
         `/tmp` is a volume, since downloads outgrow a tmpfs and a commit leaves volumes out.
         """
-        config = self._config(image, Mount("/tmp", None, type="volume", labels=labels), labels, read_only=False)
+        config = self._config(image, [Mount("/tmp", None, type="volume", labels=labels)], labels, read_only=False)
         config["User"] = "0:0"
         if network.startswith("container:"):  # The engine gives it the other container's host name.
             del config["Hostname"]
@@ -174,7 +187,7 @@ class DockerSandboxes:
             mounts = self.api.inspect_container(container_id)["Mounts"]
         name = next(mount["Name"] for mount in mounts if mount["Destination"] == "/workspace")
         self._volume_of[container_id] = name
-        loader = self._create(self._config(image, Mount("/workspace", name, no_copy=True), labels, read_only=False))
+        loader = self._create(self._config(image, [Mount("/workspace", name, no_copy=True)], labels, read_only=False))
         try:
             self._copy_in(loader, folder, _VOLUME_OWNER if writable else (0, 0))
         finally:
@@ -197,9 +210,18 @@ class DockerSandboxes:
         streams = dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1)
         return _detach_socket(self.api.attach_socket(container_id, streams))
 
-    def _config(self, image: str, mount: Mount, labels: dict[str, str], read_only: bool = True) -> Any:
+    def _config(
+        self,
+        image: str,
+        mounts: list[Mount],
+        labels: dict[str, str],
+        read_only: bool = True,
+        hosts: Mapping[str, str] | None = None,
+    ) -> Any:
         uid, gid = _VOLUME_OWNER if self.why_volumes else self.owner
         tmpfs_options = f"uid={uid},gid={gid},nosuid,nodev"
+        scratch_options = f"{tmpfs_options},exec,mode=1777,size={self._limits.tmp_mb}m"
+        environment = runner_environment() | (_VOLUME_USER if self.why_volumes else {})
         return {
             "Image": image,
             "Entrypoint": list(RUNNER_COMMAND),
@@ -208,17 +230,16 @@ class DockerSandboxes:
             "User": f"{uid}:{gid}",
             "WorkingDir": "/workspace",
             "Hostname": "localhost",
-            "Env": [f"{name}={value}" for name, value in runner_environment().items()],
+            "Env": [f"{name}={value}" for name, value in environment.items()],
             "Labels": labels,
             **dict.fromkeys(("OpenStdin", "StdinOnce", "AttachStdin", "AttachStdout", "AttachStderr"), True),
             "HostConfig": self.api.create_host_config(
                 network_mode="none",
                 read_only=read_only,
-                mounts=[mount],
-                tmpfs={
-                    "/tmp": f"{tmpfs_options},exec,mode=1777,size={self._limits.tmp_mb}m",
-                    RUNNER_DIR: tmpfs_options,
-                },
+                extra_hosts=dict(hosts or {}),
+                mounts=mounts,
+                tmpfs={"/tmp": scratch_options, "/var/tmp": scratch_options, RUNNER_DIR: tmpfs_options},
+                shm_size=f"{self._limits.shared_memory_mb}m",
                 cap_drop=["ALL"],
                 security_opt=["no-new-privileges"],
                 init=True,
@@ -260,6 +281,25 @@ class DockerSandboxes:
                         raise
                     time.sleep(0.025)
         return None
+
+
+@contextmanager
+def _account_mounts(owner: tuple[int, int], parent: Path) -> Iterator[list[Mount]]:
+    """Yields the mounts that give `owner` a name in any image.
+
+    Their files are in `parent`, which the engine can reach, and are needed only until the container has started.
+    """
+    try:
+        with tempfile.TemporaryDirectory(dir=parent) as folder:
+            mounts = []
+            for target, text in account_files(owner).items():
+                source = Path(folder, Path(target).name)
+                source.write_text(text)
+                source.chmod(0o644)
+                mounts.append(Mount(target, str(source), type="bind", read_only=True))
+            yield mounts
+    except OSError as error:
+        raise StorageError(f"Cannot write a sandbox's files: {error}", f"Make room in {parent}.") from error
 
 
 async def _open_terminal(api: docker.APIClient, container: str, term: str, columns: int, rows: int) -> StreamTerminal:

@@ -4,12 +4,14 @@ import os
 from importlib.resources import files
 
 _NOBODY = 65534
+_USER = "sandbox"
+_SYSTEM_ACCOUNTS = {"root": 0, "daemon": 1, "bin": 2, "www-data": 33, "nobody": _NOBODY}
 RUNNER_DIR = "/run/resolve"  # must be writable
 RUNNER_COMMAND = ("sh", "-c", 'r=$RUNNER; unset RUNNER; eval "$r"', "sh", RUNNER_DIR)
 ENVIRONMENT = {
     "HOME": "/tmp",
-    "USER": "sandbox",
-    "LOGNAME": "sandbox",
+    "USER": _USER,
+    "LOGNAME": _USER,
     "LANG": "C.UTF-8",
     "TERM": "dumb",
     "NO_COLOR": "1",
@@ -33,3 +35,17 @@ def runner_environment() -> dict[str, str]:
 def unprivileged_owner() -> tuple[int, int]:
     """Returns this process's user and group, or `nobody` in place of root."""
     return (os.getuid(), os.getgid()) if os.getuid() else (_NOBODY, _NOBODY)
+
+
+def account_files(owner: tuple[int, int]) -> dict[str, str]:
+    """Returns the text of `/etc/passwd` and `/etc/group`, by path, for a sandbox whose commands run as `owner`.
+
+    The owner comes first, since the first entry with an id gives it its name.
+    """
+    uid, gid = owner
+    users = [f"{_USER}:x:{uid}:{gid}::{ENVIRONMENT['HOME']}:/bin/sh\n"]
+    groups = [f"{_USER}:x:{gid}:\n"]
+    for name, number in _SYSTEM_ACCOUNTS.items():
+        users.append(f"{name}:x:{number}:{number}::{'/nonexistent' if number else '/root'}:/bin/sh\n")
+        groups.append(f"{name}:x:{number}:\n")
+    return {"/etc/passwd": "".join(users), "/etc/group": "".join(groups)}

@@ -6,7 +6,8 @@
 #   stop                   kill all that the running script started
 #   done                   the reply has been read
 #
-# A reply is MARK< OUTPUT MARK> EXIT_CODE and a line feed. The end of stdin ends the sandbox.
+# A reply is MARK< OUTPUT MARK> EXIT_CODE, then an `m` if the memory limit killed a process meanwhile, and a line feed.
+# The end of stdin ends the sandbox.
 
 # What a set-up left for every script, such as a PATH. A subshell keeps its options and its failures from this one.
 if [ -r /opt/resolve/enter.sh ]; then
@@ -30,9 +31,11 @@ signals='HUP INT QUIT TERM'
 trap '' $signals
 
 # Output is connected last: what a shell says as it starts must not pass for a file's content.
+# When memory runs out, the raised score has the kernel kill a script's process and not the runner's.
 enter='if [ "$2" ]; then LC_ALL=$2; else unset LC_ALL; fi
 [ -z "$4" ] || { read -r _ <&5 && SECONDS=0; } || exit
 echo $$ >"$1/pid"
+echo 1000 >/proc/self/oom_score_adj
 cd "$3"
 exec <"$1/stdin" >&3 2>&3 3>&- 5<&-
 eval "set --; . $1/command"'
@@ -142,14 +145,38 @@ run_afresh() {
     code=$?
 }
 
+# The file in which cgroup v2 or v1 counts the processes that the memory limit has killed. Not every sandbox has one.
+find_kill_counter() {
+    group= counter=
+    while read -r line; do
+        case $line in 0::*) group=${line#0::} ;; esac
+    done </proc/self/cgroup
+    for file in "/sys/fs/cgroup$group/memory.events" /sys/fs/cgroup/memory/memory.oom_control; do
+        [ ! -r "$file" ] || counter=$file
+    done
+}
+
+count_kills() {
+    kills=0
+    [ "$verb" = run ] && [ "$counter" ] || return
+    while read -r key value; do
+        [ "$key" != oom_kill ] || kills=$value
+    done <"$counter"
+}
+
 # A pipe that a script's children may still print to is given up, so that they never reach another reply.
 execute() {
     count=0 ahead=untried waiting=
+    find_kill_counter
     open_pipe || return
     while read -r verb mark; do
         printf '%s<' "$mark" >&3
+        count_kills
+        earlier_kills=$kills
         run_in_waiting || run_afresh
-        printf '%s>%d\n' "$mark" "$code" >&3
+        count_kills
+        [ "$kills" = "$earlier_kills" ] || code=${code}m
+        printf '%s>%s\n' "$mark" "$code" >&3
         read -r _
         [ "$verb" = run ] || continue
         pipe_is_shared || { start_ahead; continue; }

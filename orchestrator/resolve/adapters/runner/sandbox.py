@@ -6,6 +6,7 @@ import secrets
 import socket
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from resolve.core.command_output import Capture, Output
 from resolve.core.errors import SandboxError, SandboxLostError
@@ -13,8 +14,8 @@ from resolve.core.ports import KEEP_BYTES, Terminal
 from resolve.core.text import decode_escaped
 
 _NEEDS_ESCAPE = re.compile(rb"[^ -\[\]-~]|^ | $")
-_ENDING = re.compile(rb"(\d{1,3})\n")
-_MAX_ENDING_BYTES = len(b">255\n")
+_ENDING = re.compile(rb"(\d{1,3})(m?)\n")
+_MAX_ENDING_BYTES = len(b">255m\n")
 
 _START_SECONDS = 60
 _STOP_SECONDS = 10
@@ -36,6 +37,7 @@ class RunnerExchange:
         self._pending = b""
         self.begun = False
         self.exit_code: int | None = None
+        self._out_of_memory = False
 
     def feed(self, data: bytes) -> None:
         """Takes the next chunk of the runner's stdout. `exit_code` is set once the reply is complete."""
@@ -48,15 +50,18 @@ class RunnerExchange:
             self._pending = rest if opening else self._pending[-len(self.mark) :]
             if not opening:
                 return
-        end, self.exit_code = self._find_end()
+        end, ending = self._find_end()
+        if ending:
+            self.exit_code, self._out_of_memory = int(ending[1]), bool(ending[2])
         self._capture.add(self._pending[:end])
         self._pending = self._pending[end:]
 
     def output(self, timed_out: bool) -> Output:
-        return self._capture.output(None if timed_out else self.exit_code)
+        output = self._capture.output(None if timed_out else self.exit_code)
+        return replace(output, out_of_memory=True) if self._out_of_memory else output
 
-    def _find_end(self) -> tuple[int, int | None]:
-        """Returns how much of the pending data is certainly output, and the exit code if the reply has ended.
+    def _find_end(self) -> tuple[int, re.Match[bytes] | None]:
+        """Returns how much of the pending data is certainly output, and the reply's ending if it has come.
 
         A script can learn the mark, so the mark alone does not end a reply.
         """
@@ -65,7 +70,7 @@ class RunnerExchange:
         while position >= 0:
             ending = _ENDING.match(self._pending, position + len(closing))
             if ending:
-                return position, int(ending[1])
+                return position, ending
             position = self._pending.find(closing, position + 1)
         return max(len(self._pending) - len(self.mark) - _MAX_ENDING_BYTES, 0), None
 
