@@ -302,7 +302,8 @@ def test_a_child_that_the_memory_limit_kills_is_noticed_though_the_command_succe
         for greedy in ("dd if=/dev/zero of=/dev/null bs=200M count=1", "dd if=/dev/zero of=/dev/null bs=90M count=1"):
             output = box.run(f"{greedy}; true")
             assert (output.exit_code, output.out_of_memory) == (0, True)
-        assert box.run("cat /dev/zero >/tmp/full").out_of_memory
+        assert "No space left" in box.run("cat /dev/zero >/tmp/full").text()
+        assert box.run("dd if=/dev/zero of=/dev/null bs=30M count=1").out_of_memory
 
 
 def test_files_belong_to_the_owner_that_was_announced(box):

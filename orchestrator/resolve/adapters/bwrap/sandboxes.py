@@ -27,7 +27,7 @@ from resolve.core.ports import KEEP_BYTES, Progress
 HOST = "host"
 SETUP_MOUNT_POINT = "/opt/resolve"
 _ALLOCATION_ERROR = re.compile(
-    rb"(?m)(?:^|^E +| - )[\w.]*MemoryError(?::|$)|: memory exhausted$|Cannot allocate memory$|heap out of memory$"
+    rb"(?m)(?:^|^E +| - )[\w.]*MemoryError(?::|$)|: memory exhausted|Cannot allocate memory$|heap out of memory$"
     rb"|^fatal error: .*(?:out of|cannot allocate) memory|^memory allocation of \d+ bytes failed|: +std::bad_alloc$"
 )
 _SEARCHED_BYTES = 1 << 18
