@@ -11,8 +11,8 @@ from resolve.core.environment import Dockerfile
 from resolve.core.errors import UsageError
 from resolve.core.options import Options
 from resolve.environments.build_outputs import sort_products
-from resolve.environments.settings_template import settings_file
 from resolve.environments.spec import detect_environment
+from resolve.init.settings_file import settings_file
 from resolve.languages.manifests import read_json
 from resolve.languages.python.install import PINS, standard_specifiers
 from tests.languages.trees import files_of

@@ -24,6 +24,7 @@ def cache_key(files: Files, spec: EnvironmentSpec) -> str:
     parts = [
         *_scripts().values(),
         _prelude(),
+        *(installer.on_start() for installer in INSTALLERS),
         *spec.commands,
         *spec.extra_files.values(),
         repr(spec.dockerfile),
@@ -54,7 +55,8 @@ async def install(
     listing = await step(what, f"{arguments}\n{scripts['adopt.sh']}", scripts["relink.py"], _MAX_LISTING_BYTES)
     found = [decode_escaped(path) for path in listing.data.split(b"\0")[1:-1]]
     kept, dropped = sort_products((path for path in found if not path.startswith("/")), files.paths)
-    await step("The set-up", "cat >/opt/resolve/enter.sh", scripts["enter.sh"])
+    on_start = "\n".join([scripts["enter.sh"], *(installer.on_start() for installer in INSTALLERS)])
+    await step("The set-up", "cat >/opt/resolve/enter.sh", on_start)
     await step("Keeping what the set-up made", scripts["finish.sh"], "".join(f"{path}\n" for path in kept))
     return [*kept, *(path for path in found if path.startswith("/"))], dropped
 

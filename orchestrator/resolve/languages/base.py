@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, ClassVar
 
 from resolve.languages.manifests import Manifest
-from resolve.languages.project import CiJob, Project, Purpose
+from resolve.languages.project import CiJob, Project, Purpose, Toolchain
 from resolve.languages.syntax import Syntax
 
 if TYPE_CHECKING:
@@ -19,6 +19,10 @@ class Installer:
 
     stack_order: ClassVar[int] = 0
     """Where its recipe lies in the image of a repository with several languages. The lowest comes first."""
+    usual_toolchains: ClassVar[tuple[Toolchain, ...]] = ()
+    """What `--image LANGUAGE` and `resolve images build LANGUAGE` install."""
+    program_folders: ClassVar[tuple[str, ...]] = ()
+    """The folders inside a project in which its installs leave programs. They come last on its PATH."""
     mirror_variables: ClassVar[tuple[str, ...]] = ()
     """The host's environment variables that name a package mirror, and that a set-up gets too."""
     certificate_variables: ClassVar[tuple[str, ...]] = ()
@@ -53,7 +57,14 @@ class Installer:
         return []
 
     def prelude(self) -> str:
-        """Returns shell text that runs before the commands of every set-up."""
+        """Returns shell text that runs before each of the language's install steps, and before a user's own set-up.
+
+        It runs at the top of the repository, with the project active. `$RESOLVE_OWN_SETUP` is set for a user's own.
+        """
+        return ""
+
+    def on_start(self) -> str:
+        """Returns POSIX shell text that is sourced as each sandbox that was set up starts. Its exports last."""
         return ""
 
     def adapt_commands(self, commands: Sequence[str]) -> Sequence[str]:

@@ -31,11 +31,13 @@ class Toolchain:
     """A program that a project needs, as a conda-forge package.
 
     `version` is a conda version specifier, such as `3.13.*` or `>=20,<23`, and is empty if any version will do.
+    If conda-forge has no such version, the specifiers in `fallbacks` are tried in turn.
     """
 
     package: str
     version: str = ""
     location: Location | None = None
+    fallbacks: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
