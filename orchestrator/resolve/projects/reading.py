@@ -13,10 +13,14 @@ from resolve.languages.runner_registry import RUNNERS, runners_of
 
 @dataclass(frozen=True)
 class Reading:
-    """The projects of a repository. Each sentence of `skipped` names something that was not understood, and why."""
+    """The projects of a repository. Each sentence of `skipped` names something that was not understood, and why.
+
+    `unread` has the roots of the projects that were left out because there are too many.
+    """
 
     projects: tuple[Project, ...] = ()
     skipped: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()
 
 
 def read_repository(files: Files) -> Reading:
