@@ -363,6 +363,7 @@ class CheckRun(BaseEvent):
     """The gate has run one command on one tree.
 
     `again` counts the reruns on that tree. `rewrote` holds the files of the tree that the command changed.
+    `out_of_memory` and `service_failure` are as in `Output`.
     """
 
     type: Literal["check_run"] = "check_run"
@@ -375,6 +376,8 @@ class CheckRun(BaseEvent):
     seconds: float
     report: Report = Field(default_factory=Report)
     rewrote: tuple[str, ...] = ()
+    out_of_memory: bool = False
+    service_failure: str = ""
 
 
 class GateFinished(BaseEvent):

@@ -31,13 +31,15 @@ class Toolchain:
     """A program that a project needs, as a conda-forge package.
 
     `version` is a conda version specifier, such as `3.13.*` or `>=20,<23`, and is empty if any version will do.
-    If conda-forge has no such version, the specifiers in `fallbacks` are tried in turn.
+    If conda-forge has no such version, the specifiers in `fallbacks` are tried in turn. `companions` are further
+    packages that are installed together with it, at versions that fit it, and whose programs count as its own.
     """
 
     package: str
     version: str = ""
     location: Location | None = None
     fallbacks: tuple[str, ...] = ()
+    companions: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,8 @@ class Service:
 
     `kind` is `postgresql`, `mysql` or `redis`. `version` is the number in the image's tag, if it has one. `variables`
     are those of its container, such as `POSTGRES_USER`. Tests may reach it on `ports` as well as on its usual port, and
-    under `host_names` as well as `localhost`.
+    under `host_names` as well as `localhost`. `image` is the image's name without its tag, such as `postgis/postgis`,
+    and `arguments` are the words of the container's command.
     """
 
     kind: str
@@ -63,6 +66,8 @@ class Service:
     ports: tuple[int, ...] = ()
     host_names: tuple[str, ...] = ()
     location: Location | None = None
+    image: str = ""
+    arguments: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
