@@ -22,10 +22,12 @@ class Environment:
     """An image, and the `built` paths that each sandbox adds to its files. They are in no checkpoint.
 
     An absolute one is a module that was compiled from the project, and stays where it is in the image.
+    `failed_setups` says, by a project's root, why that project could not be set up and what to do about it.
     """
 
     image: str
     built: tuple[str, ...] = ()
+    failed_setups: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -33,9 +35,10 @@ class StaleDependencies:
     """How the environment that a patch is checked in falls short of what the patch asks for.
 
     `manifests` changed, and were not installed from. `compiled` are changed sources of a library that was not built
-    again. `failure` says why the patch's own set-up failed.
+    again. `failure` says why the patch's own set-up failed. `failed_setups` is as in `Environment`.
     """
 
     manifests: tuple[str, ...] = ()
     compiled: tuple[str, ...] = ()
     failure: str | None = None
+    failed_setups: Mapping[str, str] = field(default_factory=dict)
