@@ -9,7 +9,10 @@ from resolve.languages.python.collection import PLAIN_PYTEST, is_pytest_file, si
 from resolve.languages.python.language import PYTHON
 from resolve.languages.runner import Suite, TestRunner, plain_lines
 
-_PROGRAMS = ("python", "python3", "pytest", "py.test", "coverage", *(f"python3.{minor}" for minor in range(7, 17)))
+_PROGRAMS = (
+    *("python", "python3", *(f"python3.{minor}" for minor in range(7, 17))),
+    *("pytest", "py.test", "coverage", "django-admin", "uv", "poetry", "pdm", "pipenv"),
+)
 
 
 class _ProbedRunner(TestRunner):
@@ -67,7 +70,7 @@ class Pytest(_ProbedRunner):
 
 
 class Unittest(_ProbedRunner):
-    """Has no suite of its own, because pytest runs its tests too."""
+    """Also Django's runner. It detects no suite: pytest runs its tests too, unless a project's files say otherwise."""
 
     name = "unittest"
     signs = (r"\bSkipTest\b",)

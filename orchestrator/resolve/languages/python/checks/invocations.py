@@ -25,8 +25,8 @@ _NEUTRAL_OPTIONS = re.compile(
     r"-[nspWl]|--(numprocesses|maxprocesses|dist|timeout|reruns|capture|assert|showlocals|strict.*|log-.*|.*warnings)"
 )
 _PATTERN = re.compile(r"[\w./-]*\*[\w./*-]*")
-# `-n auto` counts the host's processors, and that many workers would not fit in a sandbox's memory.
-_WORKERS = {"PYTEST_XDIST_AUTO_NUM_WORKERS": "4"}
+# Left alone, a runner counts the host's processors, and that many workers would not fit in a sandbox's memory.
+_WORKERS = "4"
 
 
 @dataclass(frozen=True)
@@ -88,17 +88,23 @@ def invocation_of(call: Call, command: Command, scope: Scope) -> Invocation | No
     arguments = [shorten_path(word, command.folder) for word in other_arguments(call.arguments)]
     text = shlex.join([*call.python_command(), *arguments])
     chosen = [
-        word for word in arguments if not re.fullmatch(r"test|discover|-[vqb]\d?|\d|--(verbos|no-?input).*", word)
+        word
+        for word in arguments
+        if not re.fullmatch(r"test|discover|-[vqb]\d?|\d|--(verbos|no-?input|parallel).*", word)
     ]
     source = scope.files.text(posixpath.normpath(posixpath.join(command.folder, call.program)))
     uses_pytest = bool(re.search(r"(?m)^\s*import pytest\b", source))
+    requirements = ["pytest"] if uses_pytest else []
+    if any(word.startswith("--parallel") for word in arguments):
+        requirements.append("tblib")  # without it, the first failure in one of Django's workers ends the run
+        command = replace(command, variables={"DJANGO_TEST_PROCESSES": _WORKERS, **command.variables})
     runner = "pytest" if uses_pytest else "" if call.program == "doctest" else "unittest"
     return Invocation(
         runner,
         call.program,
         text,
         command,
-        requirements=("pytest",) if uses_pytest else (),
+        requirements=tuple(requirements),
         paths=(command.folder,),
         filters=frozenset(chosen),
         additions=frozenset(word for word in chosen if word.startswith("--") and call.program != "unittest"),
@@ -143,7 +149,9 @@ class _PytestCall:
         quoted = [word if _PATTERN.fullmatch(word) else shlex.quote(word) for word in operands]
         text = " ".join([shlex.join([*self._call.python_command(), "-q", *words]), *quoted])
         plugins = self._settings.plugins(words)
-        variables = {**self._command.variables, **(_WORKERS if "pytest-xdist" in plugins else {})}
+        variables = dict(self._command.variables)
+        if "pytest-xdist" in plugins:
+            variables.setdefault("PYTEST_XDIST_AUTO_NUM_WORKERS", _WORKERS)
         if "PYTEST_ADDOPTS" in variables:
             variables["PYTEST_ADDOPTS"] = ""
         command = replace(self._command, variables=variables)

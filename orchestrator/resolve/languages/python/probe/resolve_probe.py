@@ -71,9 +71,14 @@ def defined_in(value: Any) -> str | None:
     try:
         value = getattr(value, "__func__", None) or getattr(value, "fget", None) or getattr(value, "func", value)
         names = getattr(value, "__globals__", None) or vars(sys.modules[value.__module__])
-        path = os.path.abspath(names["__file__"])
+        return in_workspace(names["__file__"])
     except Exception:
         return None
+
+
+def in_workspace(path: str) -> str | None:
+    """Returns a path from the workspace's top, unless it lies outside."""
+    path = os.path.abspath(path)
     return path[len(WORKSPACE) :] if path.startswith(WORKSPACE) else None
 
 

@@ -18,20 +18,21 @@ def _attach_to_pytest(config: Any) -> None:
     config.default_plugins = (*config.default_plugins, "resolve_probe_pytest")
 
 
-def _attach_to_unittest(runner: Any) -> None:
-    __import__("resolve_probe_unittest").attach(runner.TextTestRunner)
+def _attach_to_unittest(unittest: Any) -> None:
+    __import__("resolve_probe_unittest").attach(unittest)
 
 
 class _AfterImport:
     def __init__(self) -> None:
-        self.waiting = {"_pytest.config": _attach_to_pytest, "unittest.runner": _attach_to_unittest}
+        self.waiting = {"_pytest.config": _attach_to_pytest, "unittest": _attach_to_unittest}
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
         if name not in self.waiting:
             return None
         from importlib.machinery import PathFinder
 
-        attach, spec = self.waiting.pop(name), PathFinder.find_spec(name, path)
+        # It keeps waiting, because `python -m` looks a module up once before it imports it.
+        attach, spec = self.waiting[name], PathFinder.find_spec(name, path)
         loader: Any = spec and spec.loader
         if loader:
             execute = loader.exec_module
