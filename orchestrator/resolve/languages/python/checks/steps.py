@@ -64,7 +64,7 @@ class StepMaker:
             if not invocation or _measures_only(invocation):
                 continue
             if texts := preparations.get(invocation.command.folder):
-                invocation = replace(invocation, text=f"{{ {'; '.join([*texts, invocation.text])}; }}")
+                invocation = replace(invocation, text="; ".join([*texts, invocation.text]))
             yield invocation
 
     def _with_added(self, chosen: list[Invocation], new: Invocation) -> list[Invocation]:
