@@ -59,11 +59,11 @@ def test_a_projects_own_runner_is_read_test_by_test_with_ids_from_the_top(user):
     user.commit({f"lib/{path}": text for path, text in project.items()})
     done = user.verify({"lib/shapes.py": BROKEN}, "--guard", "cd lib && python3 runtests.py")
     assert done.ending == (1, "fail")
-    assert done.json["checks"][0]["fixed"] == [f"lib/{test}" for test in FIXED]
-    assert done.json["checks"][0]["broken"] == ["lib/tests/test_shapes.py::Shapes::test_perimeter"]
-    reruns = [event for event in user.events(done, "check_run") if event.only]
-    assert reruns
-    assert all(set(event.report.tests) == set(event.only) for event in reruns)
+    check = done.json["checks"][0]
+    assert check["fixed"] == [f"lib/{test}" for test in FIXED]
+    assert check["broken"] == ["lib/tests/test_shapes.py::Shapes::test_perimeter"]
+    reruns = [event for event in user.events(done, "check_run") if event.again]
+    assert check["broken"] in [list(event.report.tests) for event in reruns]
 
 
 @pytest.mark.thorough

@@ -45,7 +45,10 @@ def scripts(checks, purpose="test"):
         ("poetry run coverage run --source src -p -m pytest tests; coverage report", f"{PYTEST} tests"),
         (".venv/bin/python -Im pytest --cov src --cov-fail-under=99 --junitxml out.xml --maxfail=1", PYTEST),
         ("python -bb -Werror -X dev -m pytest", "python3 -b -b -W error -X dev -m pytest -q"),
-        ("pytest -m 'not network' --ds app.settings -p no:randomly", f"{PYTEST} -m 'not network' --ds app.settings -p no:randomly"),
+        (
+            "pytest -m 'not network' --ds app.settings -p no:randomly",
+            f"{PYTEST} -m 'not network' --ds app.settings -p no:randomly",
+        ),
         ("pytest --splits 4 --group 2 --shard-id=1 --num-shards 3", PYTEST),
         ('pytest -k "$PICK" tests/$PART $(cat list)', PYTEST),
         ("pytest tests/*/test_*.py tests/gone", f"{PYTEST} tests/*/test_*.py"),
@@ -151,7 +154,11 @@ def test_tox_gives_the_command_of_the_newest_released_environment_for_this_pytho
         (job_of("uvx --with tox-uv tox run -e $PYTHON-dj52-sqlite"), ("Django>=5.2,<6", "tox-uv"), "unit db"),
         (job_of("tox -f dj52"), ("Django>=5.2,<6",), "unit db"),
         (job_of("tox", variables={"TOXENV": "py", "SETTINGS": "ci"}), (), f"cd tests && {PYTEST} unit db"),
-        (job_of("tox", services=(Service("postgresql"),)), ("Django>=6.0", "psycopg[binary]"), f"postgres && {PYTEST} unit db"),
+        (
+            job_of("tox", services=(Service("postgresql"),)),
+            ("Django>=6.0", "psycopg[binary]"),
+            f"postgres && {PYTEST} unit db",
+        ),
     ],
 )
 def test_the_job_chooses_toxs_environment(job, requirements, ending):
@@ -177,7 +184,10 @@ commands = [["sphinx-build"]]
         {"tox.toml": TOX_TOML},
         {"pyproject.toml": "[tool.tox]\n" + TOX_TOML.replace("\n[", "\n[tool.tox.")},
         {"setup.cfg": "[tox:tox]\n[testenv]\ndeps = six\nsetenv = DATA={toxinidir}/data\ncommands = pytest tests []"},
-        {"pyproject.toml": '[tool.tox]\nlegacy_tox_ini = """\n[testenv]\ndeps = six\nsetenv = DATA=/workspace/data\ncommands = pytest tests"""'},
+        {
+            "pyproject.toml": '[tool.tox]\nlegacy_tox_ini = """\n[testenv]\ndeps = six\n'
+            'setenv = DATA=/workspace/data\ncommands = pytest tests"""'
+        },
     ],
 )
 def test_tox_is_read_wherever_it_keeps_its_settings(tree):
@@ -187,7 +197,8 @@ def test_tox_is_read_wherever_it_keeps_its_settings(tree):
 
 
 def test_tox_environments_that_each_run_a_part_all_run():
-    text = "[tox]\nenvlist = py313-{unit,db}\n[testenv]\ndeps = db: six\ncommands =\n unit: pytest tests/unit\n db: pytest tests/db"
+    text = "[tox]\nenvlist = py313-{unit,db}\n[testenv]\ndeps = db: six\n"
+    text += "commands =\n unit: pytest tests/unit\n db: pytest tests/db"
     checks = read(TESTS | {"tox.ini": text})
     assert sorted(scripts(checks)) == [f"{PYTEST} tests/db", f"{PYTEST} tests/unit"]
     assert "six" in checks.needs.requirements
@@ -285,12 +296,19 @@ def test_hatch_test_is_pytest_with_hatchs_plugins():
     ("tree", "run", "location"),
     [
         (
-            {"Makefile": "PY ?= python\nexport A = 1\ntest: lint\n\t@$(PY) -m pytest \\\n\t  -s $(MORE)\nlint:\n\truff check"},
+            {
+                "Makefile": "PY ?= python\nexport A = 1\ntest: lint\n"
+            "\t@$(PY) -m pytest \\\n\t  -s $(MORE)\nlint:\n\truff check"
+            },
             f"export A=1 && {PYTEST} -s",
             "Makefile:4",
         ),
         ({"Makefile": "test:\n\tpytest -m 'not live' tests/unit\n"}, f"{PYTEST} -m 'not live'", "Makefile:2"),
-        ({"scripts/test": '#!/bin/sh\nset -e\nexport A=1\n${PREFIX}/pytest "$@"\n'}, f"export A=1 && {PYTEST}", "scripts/test:4"),
+        (
+            {"scripts/test": '#!/bin/sh\nset -e\nexport A=1\n${PREFIX}/pytest "$@"\n'},
+            f"export A=1 && {PYTEST}",
+            "scripts/test:4",
+        ),
         ({"pyproject.toml": '[tool.pdm.scripts]\ntest = "pytest -s {args}"'}, f"{PYTEST} -s", "pyproject.toml:2"),
         ({"runtests.py": ""}, "python3 runtests.py", "runtests.py:1"),
         ({"pytest.ini": "[pytest]\npython_files = check_*.py", "check_a.py": ""}, PYTEST, "pytest.ini:1"),
@@ -350,7 +368,10 @@ def test_each_project_runs_its_own_tests_in_its_own_folder():
 
 def test_only_well_known_packages_are_guessed_and_only_if_none_is_declared_for_tests():
     manifest = '[project]\nname = "app"\n[project.optional-dependencies]\nzip = ["brotli"]\ngpu = ["torch"]\n'
-    tree = {"pyproject.toml": manifest, "tests/test_a.py": "import yaml\nimport acme_private\ndef test_brotli(mocker): 0"}
+    tree = {
+        "pyproject.toml": manifest,
+        "tests/test_a.py": "import yaml\nimport acme_private\ndef test_brotli(mocker): 0",
+    }
     assert read(tree).needs == Needs(("pytest-mock", "pyyaml"), extras=("zip",))
     assert read(tree | {"pyproject.toml": manifest + 'test = ["pytest"]'}).needs == Needs()
 
@@ -396,7 +417,15 @@ def test_toxs_braces_and_conditions_agree_with_sets(first, second, present):
 
 
 PIECES = {
-    "tox.ini": ("[testenv]\ncommands = pytest ", "{[testenv]commands}", "{posargs:", "{env:A:", "\ndeps = ", "a: ", "\\"),
+    "tox.ini": (
+        "[testenv]\ncommands = pytest ",
+        "{[testenv]commands}",
+        "{posargs:",
+        "{env:A:",
+        "\ndeps = ",
+        "a: ",
+        "\\",
+    ),
     "tox.toml": ("[env_run_base]\ncommands = [['pytest', ", "{replace='ref',of=['commands']}", "1", ",", "]]", "'{x}'"),
     "noxfile.py": ("@nox.session\ndef tests(s):\n s.run('pytest',", "*a", "f'{a}'", ",", ")", "\n tests(s)", "\n a+=a"),
     "hatch.toml": ("[envs.default.scripts]\ntest = '''pytest ", "{args}", "\ntest ", "'''", "\na = 'test'", "{env:"),
