@@ -267,7 +267,7 @@ dependencies = ["pytest", "six"]
 env-vars = { MODE = "ci" }
 [tool.hatch.envs.default.scripts]
 test = "pytest {args:tests}"
-cover = ["test --cov {args}", "coverage report"]
+cover = ["test --cov=app {args}", "coverage report"]
 [tool.hatch.envs.more]
 features = ["cli"]
 [tool.hatch.envs.types]

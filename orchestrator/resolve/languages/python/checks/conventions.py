@@ -13,7 +13,7 @@ from resolve.languages.python.checks.arguments import option_name, pytest_argume
 from resolve.languages.python.checks.calls import parse_call
 from resolve.languages.python.checks.invocations import Scope, relative_path
 from resolve.languages.python.checks.pytest_settings import read_pytest_settings
-from resolve.languages.python.checks.tasks import Command, is_within
+from resolve.languages.python.checks.tasks import Command, in_repository, is_within
 from resolve.languages.python.collection import is_pytest_file, single_test_modules
 
 _SHELL_SCRIPT = re.compile(r"((scripts?|bin)/)?(run[-_]?)?tests?(\.sh)?")
@@ -33,7 +33,7 @@ def scripted_commands(scope: Scope) -> Iterator[Command]:
 
 def own_runner(scope: Scope) -> Command | None:
     """Returns the command for a runner of the project's own, or Django's, unless pytest is set up to do the job."""
-    own = {relative_path(path, scope.root): path for path in scope.python_files()}
+    own = {path.removeprefix(scope.path("")): path for path in _own_files(scope)}
     names = sorted(own, key=lambda name: (name.count("/"), name))
     pytest = read_pytest_settings(scope.files, scope.root)
     hooks = "\n".join(scope.files.text(own[name]) for name in names if posixpath.basename(name) == "conftest.py")
@@ -42,7 +42,7 @@ def own_runner(scope: Scope) -> Command | None:
     script = next(filter(_OWN_RUNNER.fullmatch, names), None)
     if script and not (pytest.location or hooks) and not _has_test_functions(scope):
         return Command(("python", script), scope.root, location=Location(own[script]))
-    return _django_command(scope, [name for name in names if not _NOT_THE_PROJECTS_OWN.search(name)])
+    return _django_command(scope, names)
 
 
 def default_command(scope: Scope) -> Command | None:
@@ -64,10 +64,15 @@ def widen(test: Command, default: Command, scope: Scope) -> Command | None:
     call = parse_call(test.words)
     if not call or default.words[0] != "pytest" or test.folder != default.folder:
         return None
-    if call.program == "pytest":
-        options = [word for argument in pytest_arguments(call.arguments) if option_name(argument) for word in argument]
-        return replace(test, words=(*call.python_command(), *options, *default.words[1:]))
-    return replace(test, words=default.words) if _has_test_functions(scope) else None
+    if call.program != "pytest":
+        return replace(test, words=default.words) if _has_test_functions(scope) else None
+    arguments = pytest_arguments(call.arguments)
+    named = [in_repository(test.folder, argument[0]) for argument in arguments if not option_name(argument)]
+    paths = filter(is_pytest_file, _own_files(scope))
+    if all(any(folder is not None and is_within(path, folder) for folder in named) for path in paths):
+        return None
+    options = [word for argument in arguments if option_name(argument) for word in argument]
+    return replace(test, words=(*call.python_command(), *options, *default.words[1:]))
 
 
 def _django_command(scope: Scope, names: list[str]) -> Command | None:
@@ -97,12 +102,14 @@ def _is_django_settings(name: str, scope: Scope) -> bool:
     return bool(_DJANGO_SETTINGS.fullmatch(name)) and "INSTALLED_APPS" in scope.files.text(scope.path(name))
 
 
+def _own_files(scope: Scope) -> list[str]:
+    """Returns the project's Python files, without those of its examples and documents."""
+    return [path for path in scope.python_files() if not _NOT_THE_PROJECTS_OWN.search(path[len(scope.root) :])]
+
+
 def _test_modules(scope: Scope) -> list[str]:
     """Returns the files that unittest's discovery would load."""
-    paths = (path for path in scope.python_files() if posixpath.basename(path).startswith("test"))
-    return [path for path in paths if not _NOT_THE_PROJECTS_OWN.search(relative_path(path, scope.root))][
-        :_MAX_FILES_READ
-    ]
+    return [path for path in _own_files(scope) if posixpath.basename(path).startswith("test")][:_MAX_FILES_READ]
 
 
 def _has_test_functions(scope: Scope) -> bool:

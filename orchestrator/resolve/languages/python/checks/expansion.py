@@ -32,7 +32,7 @@ _INSTALLS = (("pip", "install"), ("pip3", "install"), ("uv", "pip", "install"), 
 _UNUSUAL_NAME = re.compile(r"min|low|old|dev|main|master|latest|nightly|pre|mypy|typ|doc|lint|downstream|example|gis")
 _SERVICE_NAMES = {"postgresql": "postg|psycopg|pg$", "mysql": "mysql|maria", "": "oracle|mssql"}
 _MAX_DEPTH = 8
-_MAX_COMMANDS = 2000
+_MAX_COMMANDS = 1000
 
 
 def purposes_of(task: Task) -> set[str]:
@@ -45,37 +45,40 @@ class Expander:
     def __init__(self, files: Files, python: str, services: Collection[str] = ()) -> None:
         self._files, self._python, self._services = files, python, services
         self._commands_seen = 0
+        self._being_followed: list[tuple[tuple[str, ...], str]] = []
 
-    def expand(self, commands: Iterable[Command], depth: int = 0) -> Task:
+    def expand(self, commands: Iterable[Command]) -> Task:
         """Returns the commands that are run in the end. What they would install becomes the task's needs."""
-        return join_tasks(self._expand_one(command, depth + 1) for command in commands if depth < _MAX_DEPTH)
+        return join_tasks(map(self._expand_one, commands)) if len(self._being_followed) < _MAX_DEPTH else Task()
 
-    def _expand_one(self, command: Command, depth: int) -> Task:
+    def _expand_one(self, command: Command) -> Task:
         self._commands_seen += 1
         call = parse_call(command.words)
-        if not call or self._commands_seen > _MAX_COMMANDS:
+        if not call or self._commands_seen > _MAX_COMMANDS or (command.words, command.folder) in self._being_followed:
             return Task()
+        self._being_followed.append((command.words, command.folder))
         moved = option_values(call.launcher_options, "--directory", "-C")
         folder = in_repository(command.folder, moved[0]) if moved else None
         command = replace(command, folder=folder or command.folder, variables={**command.variables, **call.variables})
-        task = self._follow(call, command, depth)
+        task = self._follow(call, command)
+        self._being_followed.pop()
         return replace(
             task, needs=task.needs | read_install_arguments(call.launcher_options, command.folder, self._files)
         )
 
-    def _follow(self, call: Call, command: Command, depth: int) -> Task:
+    def _follow(self, call: Call, command: Command) -> Task:
         words = (call.program, *call.arguments)
         if install := next((each for each in _INSTALLS if words[: len(each)] == each), None):
             return Task(needs=read_install_arguments(words[len(install) :], command.folder, self._files))
         if call.program in _TASK_READERS:
-            return self._choose(_TASK_READERS[call.program](call, command, self._files, self._python), depth)
+            return self._choose(_TASK_READERS[call.program](call, command, self._files, self._python))
         if call.program == "make":
-            return self.expand(make_commands(call, command, self._files), depth)
+            return self.expand(make_commands(call, command, self._files))
         if (text := inline_script(words)) is not None:
-            return self.expand(read_script(text, replace(command, words=())), depth)
+            return self.expand(read_script(text, replace(command, words=())))
         inner = self._named_script(call, command)
         inner = self._script_file(words, command) if inner is None and not call.is_python else inner
-        return Task((command,)) if inner is None else self.expand(inner, depth)
+        return Task((command,)) if inner is None else self.expand(inner)
 
     def _named_script(self, call: Call, command: Command) -> Iterable[Command] | None:
         """Returns the commands of `pdm run NAME` or `poe NAME`, if `pyproject.toml` defines that name."""
@@ -108,9 +111,9 @@ class Expander:
             return None
         return read_script(text, replace(command, words=words[1:], location=Location(path)), count_lines=True)
 
-    def _choose(self, tasks: list[Task], depth: int) -> Task:
+    def _choose(self, tasks: list[Task]) -> Task:
         """Joins the most ordinary task that tests with those that only lint. The other tests are alternatives."""
-        expanded = [self._expand_task(task, depth) for task in tasks if not is_sideline(task.name)]
+        expanded = [self._expand_task(task) for task in tasks if not is_sideline(task.name)]
         # Among equals the last wins, as lists of versions end with the newest.
         tests = sorted((task for task in expanded[::-1] if "test" in purposes_of(task)), key=self._oddity)
         others = [
@@ -122,8 +125,8 @@ class Expander:
         usable = tuple(task for task in tests[1:] if not self._lacks_service(task.name))
         return join_tasks([*chosen, *others, Task(alternatives=usable)])
 
-    def _expand_task(self, task: Task, depth: int) -> Task:
-        inner = self.expand(task.commands, depth)
+    def _expand_task(self, task: Task) -> Task:
+        inner = self.expand(task.commands)
         return replace(inner, needs=task.needs | inner.needs, name=task.name)
 
     def _oddity(self, task: Task) -> tuple[bool, bool, bool, bool, int]:
