@@ -298,7 +298,7 @@ def test_hatch_test_is_pytest_with_hatchs_plugins():
         (
             {
                 "Makefile": "PY ?= python\nexport A = 1\ntest: lint\n"
-            "\t@$(PY) -m pytest \\\n\t  -s $(MORE)\nlint:\n\truff check"
+                "\t@$(PY) -m pytest \\\n\t  -s $(MORE)\nlint:\n\truff check"
             },
             f"export A=1 && {PYTEST} -s",
             "Makefile:4",

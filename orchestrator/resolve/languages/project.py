@@ -96,6 +96,7 @@ class CiJob:
     """One job of a CI workflow, for one row of its matrix. It holds only the steps that were recognised.
 
     `toolchains` are those that its set-up actions or its container name. `variables` apply to the whole job.
+    `other_tests` are the test steps of the project's other rows and jobs, which may run tests that this one does not.
     """
 
     name: str
@@ -105,6 +106,7 @@ class CiJob:
     services: tuple[Service, ...] = ()
     variables: Mapping[str, str] = field(default_factory=dict)
     steps: tuple[Step, ...] = ()
+    other_tests: tuple[Step, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,7 @@ class _Reader:
     def _job_tasks(self) -> Iterator[Task]:
         if self._job:
             task = self._expand_steps(self._job.steps)
-            others = (self._expand_steps([step]) for step in getattr(self._job, "other_tests", ()))
+            others = (self._expand_steps([step]) for step in self._job.other_tests)
             yield replace(task, alternatives=(*task.alternatives, *others))
 
     def _expand_steps(self, steps: Iterable[Step]) -> Task:
