@@ -1,8 +1,7 @@
-"""Finds and reads `go test`: plain, `-v` and `-json`. Plain output names only the tests that failed."""
+"""Reads `go test`: plain, `-v` and `-json`. Plain output names only the tests that failed."""
 
 import json
 import re
-import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -10,10 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from resolve.core.check_report import Outcome, Report
-from resolve.core.files import Files
 from resolve.core.text import fix_surrogates
-from resolve.languages.go.language import GO, workspace_modules
-from resolve.languages.runner import ReportBuilder, Suite, TestRunner, make_test_id, plain_lines
+from resolve.languages.go.language import GO
+from resolve.languages.runner import ReportBuilder, TestRunner, make_test_id, plain_lines
 
 # The first two are searched for: they follow on the same line when a test prints without a line feed.
 _SWITCH = re.compile(r"=== (RUN|CONT|NAME|PAUSE) +(\S+)$")
@@ -32,13 +30,6 @@ class GoTest(TestRunner):
     neutral_flags = ("-count=1",)
     probe_folder = Path(__file__).with_name("probe")
     wrapped_programs = {"go": "go.sh"}
-
-    def detect_suite(self, files: Files) -> Suite | None:
-        if "go.mod" in files.paths:
-            return Suite("go test ./...", self)
-        # Go refuses `./...` in a folder that is in no module, even at the top of a workspace.
-        patterns = [f"./{folder}/..." for folder in workspace_modules(files)]
-        return Suite(shlex.join(["go", "test", *patterns]), self) if patterns else None
 
     def read_output(self, output: str) -> Report | None:
         builder, package, compiler = ReportBuilder(self.name), _Package(), _CompilerMessages()

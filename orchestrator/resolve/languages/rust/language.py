@@ -1,38 +1,17 @@
-"""Rust's files, and how a Cargo project installs."""
-
-from __future__ import annotations
+"""Rust's files."""
 
 import re
 import tomllib
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from resolve.languages.base import Installer, Language
+from resolve.languages.base import Language
 from resolve.languages.manifests import Manifest
-from resolve.languages.project import CiJob, Project, Step, Toolchain
 from resolve.languages.rust.inline_tests import find_test_items
+from resolve.languages.rust.install import CargoInstaller
 from resolve.languages.rust.syntax import RustSyntax
 
-if TYPE_CHECKING:
-    from resolve.core.files import Files
-
-_DEPENDENCY = re.compile(r"dependencies(\.|\](\s|#.*+)*+[^[])")
 _DOCTEST = re.compile(r"(?m)^[ \t]*//[/!] ?```.*(?:\n[ \t]*//[/!](?! ?```).*)*\n[ \t]*//[/!] ?```")
 _TEST_SWITCHES = ("test", "doctest", "harness", "autotests")
-
-
-class CargoInstaller(Installer):
-    certificate_variables = ("CARGO_HTTP_CAINFO",)
-    kept_products = (r"Cargo\.lock", "vendor")
-    build_folders = ("target",)
-
-    def find_projects(self, files: Files) -> list[Project]:
-        return [Project("", "rust")] if "Cargo.toml" in files.paths else []
-
-    def describe(self, project: Project, files: Files, job: CiJob | None) -> Project:
-        manifests = (files.text(path) for path in files.paths if path.endswith("Cargo.toml"))
-        installs = (Step("install", "cargo fetch", language="rust"),) if any(map(_DEPENDENCY.search, manifests)) else ()
-        return replace(project, toolchains=(Toolchain("rust"),), installs=installs)
 
 
 def _pick_check_settings(document: dict[str, Any]) -> object:

@@ -1,4 +1,4 @@
-"""Finds and reads `cargo test`. With `-q`, it names no targets, and only the tests that failed."""
+"""Reads `cargo test`. With `-q`, it names no targets, and only the tests that failed."""
 
 import re
 from collections import Counter
@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from resolve.core.check_report import Outcome, Report
-from resolve.core.files import Files
-from resolve.languages.runner import ReportBuilder, Suite, TestRunner, make_test_id, plain_lines
+from resolve.languages.runner import ReportBuilder, TestRunner, make_test_id, plain_lines
 from resolve.languages.rust.language import RUST
 
 _TARGET = re.compile(r" +Running (?:unittests )?([^`(]+) \(.*-[0-9a-f]{16}(?:\.exe)?\)$")
@@ -38,11 +37,6 @@ class CargoTest(TestRunner):
     neutral_flags = ("--offline", "--no-fail-fast")
     probe_folder = Path(__file__).with_name("probe")
     wrapped_programs = {"cargo": "cargo.sh"}
-
-    def detect_suite(self, files: Files) -> Suite | None:
-        if "Cargo.toml" not in files.paths:
-            return None
-        return Suite("cargo test --workspace" if "[workspace]" in files.text("Cargo.toml") else "cargo test", self)
 
     def read_output(self, output: str) -> Report | None:
         reader, previous = _Reader(ReportBuilder(self.name)), ""

@@ -1,22 +1,26 @@
-# Sourced before `cargo` runs. Makes `cargo test` go on after a target fails and name each target and test;
-# other subcommands stay as they are.
-resolve_is_test() {
+# Sourced before `cargo` runs. Makes `cargo test` and `cargo nextest run` go on after a failure and name each target
+# and test; other subcommands stay as they are.
+resolve_subcommand() {
     while [ $# -gt 0 ]; do
         case $1 in
             --color | --config | -C | -Z) [ $# -gt 1 ] && shift ;;
             +* | -*) ;;
-            test | t) return 0 ;;
-            *) return 1 ;;
+            *) break ;;
         esac
         shift
     done
-    return 1
+    case ${1:-}:${2:-} in
+        test:* | t:*) resolve_runner=cargo ;;
+        nextest:run | nextest:r) resolve_runner=nextest ;;
+        *) resolve_runner= ;;
+    esac
 }
 
-if resolve_is_test "$@"; then
+resolve_subcommand "$@"
+resolve_place=command
+if [ "$resolve_runner" = cargo ]; then
     # A configuration file can ask for either, and verbose output names a target by its binary, not its source.
     export CARGO_TERM_QUIET=false CARGO_TERM_VERBOSE=false
-    resolve_place=command
     for resolve_word do
         shift
         case $resolve_place:$resolve_word in
@@ -34,6 +38,24 @@ if resolve_is_test "$@"; then
         esac
         set -- "$@" "$resolve_word"
     done
-    unset resolve_place resolve_word
+elif [ "$resolve_runner" = nextest ]; then
+    # Only the output of a test that passed shows whether it ran to its end.
+    export NEXTEST_STATUS_LEVEL=skip NEXTEST_SUCCESS_OUTPUT=immediate NEXTEST_FAILURE_OUTPUT=immediate
+    for resolve_word do
+        shift
+        case $resolve_place:$resolve_word in
+            command:run | command:r)
+                resolve_place=flags
+                set -- "$@" "$resolve_word" --no-fail-fast
+                continue
+                ;;
+            flags:--max-fail | flags:--status-level | flags:--success-output) resolve_place=value && continue ;;
+            flags:--max-fail=* | flags:--status-level=* | flags:--success-output=*) continue ;;
+            flags:--fail-fast | flags:--ff | flags:--no-fail-fast | flags:--nff) continue ;;
+            value:*) resolve_place=flags && continue ;;
+        esac
+        set -- "$@" "$resolve_word"
+    done
 fi
-unset -f resolve_is_test
+unset resolve_place resolve_word resolve_runner
+unset -f resolve_subcommand

@@ -1,0 +1,1 @@
+"""Shell programs that are tested with Bats."""

@@ -1,0 +1,1 @@
+"""C and C++, with CMake and CTest or with make."""

@@ -1,0 +1,66 @@
+"""Tells what a Go command is for, and makes a module's test commands from those of its CI."""
+
+import re
+import shlex
+from collections.abc import Sequence
+from dataclasses import replace
+
+from resolve.languages.command_options import option_values, pick_options, words_of
+from resolve.languages.project import CiJob, Project, Purpose, Step
+
+_MAX_TEST_STEPS = 3
+_SUBCOMMANDS: dict[str, Purpose] = {"test": "test", "build": "build", "vet": "lint", "fmt": "format"}
+_PROGRAMS: dict[str, Purpose] = {
+    "gotestsum": "test",
+    "staticcheck": "lint",
+    "revive": "lint",
+    **dict.fromkeys(("gofmt", "gofumpt", "goimports"), "format"),
+}
+_BUILD_SWITCHES = ("-race", "-trimpath")
+_BUILD_OPTIONS = ("-tags", "-mod")
+_RUN_OPTIONS = ("-p", "-parallel", "-timeout", "-skip", "-vet", "-ldflags")
+_OTHER_PLATFORM = ("GOOS", "GOARCH")
+
+
+def purpose_of(words: Sequence[str]) -> Purpose | None:
+    match words:
+        case ["go", "-C", _, *rest]:
+            return purpose_of(["go", *rest])
+        case ["go", "mod", "download", *_]:
+            return "install"
+        case ["go", "test", *rest] if "-c" in rest or option_values(rest, ("-fuzz", "-bench")):
+            return None
+        case ["go", subcommand, *_]:
+            return _SUBCOMMANDS.get(subcommand)
+        case ["golangci-lint", "run", *_]:
+            return "lint"
+        case [program, *_]:
+            return _PROGRAMS.get(program)
+    return None
+
+
+def plan_tests(project: Project, job: CiJob | None) -> list[Step]:
+    """Returns a step for each set of flags that the job tests with.
+
+    Each tests all of the module's packages, since a patch may touch one that the job leaves to another.
+    """
+    plain = Step("test", "go test ./...", project.root, location=project.location, language="go", runner="go")
+    steps: dict[str, Step] = {}
+    for step in job.steps if job else ():
+        words = words_of(step)
+        if purpose_of(words) != "test" or any(name in step.variables for name in _OTHER_PLATFORM):
+            continue
+        flags = pick_options(_one_dash(words), (*_BUILD_SWITCHES, "-short"), (*_BUILD_OPTIONS, *_RUN_OPTIONS))
+        command = shlex.join(["go", "test", *flags, "./..."])
+        steps.setdefault(command, replace(plain, command=command, variables=step.variables, location=step.location))
+    return list(steps.values())[:_MAX_TEST_STEPS] or [plain]
+
+
+def build_flags(step: Step) -> list[str]:
+    """Returns the flags of a test step that decide how its dependencies are compiled."""
+    return pick_options(words_of(step), _BUILD_SWITCHES, _BUILD_OPTIONS)
+
+
+def _one_dash(words: Sequence[str]) -> list[str]:
+    """Spells flags one way: Go takes them with one dash or two."""
+    return [re.sub(r"^--(?=\w)", "-", word) for word in words]

@@ -1,0 +1,121 @@
+"""Chooses a Go module's toolchain, and says how it installs and is tested."""
+
+from __future__ import annotations
+
+import posixpath
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from resolve.languages.base import Installer
+from resolve.languages.go import commands
+from resolve.languages.go.modules import Directive, find_modules, nearest_workspace, read_directives, workspace_modules
+from resolve.languages.project import CiJob, Project, Purpose, Step, SystemPackage, Toolchain
+from resolve.languages.release_series import choose_series, release_numbers, versions_named
+
+if TYPE_CHECKING:
+    from resolve.core.files import Files
+
+_USUAL_GO = Toolchain("go", "1.26.*")
+_C_COMPILER = ("gcc", "g++", "libc6-dev", "pkg-config")
+# These modules hold C, and do not work without it.
+_CGO_MODULES = ("github.com/mattn/go-sqlite3", "github.com/confluentinc/confluent-kafka-go")
+
+
+class GoInstaller(Installer):
+    usual_toolchains = (_USUAL_GO,)
+    mirror_variables = ("GOPROXY", "GOSUMDB", "GONOSUMDB", "GOPRIVATE", "GONOPROXY")
+    kept_products = ("vendor",)
+
+    def find_projects(self, files: Files) -> list[Project]:
+        return find_modules(files)
+
+    def purpose_of(self, words: Sequence[str], folder: str, files: Files) -> Purpose | None:
+        return commands.purpose_of(words)
+
+    def describe(self, project: Project, files: Files, job: CiJob | None) -> Project:
+        workspace = nearest_workspace(files, project.root)
+        members = [] if workspace is None else workspace_modules(files, workspace)
+        modules = members if project.root == workspace else [project.root]
+        manifests = [posixpath.join(root, "go.mod") for root in {project.root, *modules}]
+        manifests.append(posixpath.join(project.root, "go.work"))
+        directives = [directive for path in sorted(manifests) for directive in read_directives(files, path)]
+        tests = commands.plan_tests(project, job)
+        needs_cgo = _needs_cgo(files.within(project.root), directives, tests, job)
+        # conda-forge's Go would call a compiler of its own, which does not see Debian's libraries.
+        variables = {"CGO_ENABLED": "1", "CC": "gcc", "CXX": "g++"} if needs_cgo else {}
+        has_packages = _has_packages(files, project.root)
+        if workspace is not None and project.root not in members and has_packages:
+            variables["GOWORK"], modules = "off", [project.root]
+        project = replace(
+            project,
+            variables=variables,
+            system_packages=tuple(SystemPackage(name, project.location) for name in _C_COMPILER if needs_cgo),
+            checks=tuple(tests) if has_packages else (),
+        )
+        if project.workspace is not None:
+            return project
+        named = versions_named(files, project.root, job, ("go", "go-nocgo", "golang"), ".go-version")
+        return replace(
+            project,
+            toolchains=(choose_series(_USUAL_GO, named, _minimum(directives)),),
+            installs=tuple(_installs(project, files, directives, modules, tests)),
+        )
+
+    def prelude(self) -> str:
+        return _script("settings.sh") + _script("setup.sh")
+
+    def on_start(self) -> str:
+        return _script("settings.sh") + _script("start.sh")
+
+
+def _minimum(directives: list[Directive]) -> Toolchain | None:
+    """Returns the oldest Go that will do. Go itself treats `toolchain` as a minimum too, but can do without it."""
+    minimums = [
+        Toolchain("go", ".".join(map(str, numbers if directive.verb == "go" else numbers[:2])), directive.location)
+        for directive in directives
+        if directive.verb in ("go", "toolchain") and (numbers := release_numbers(directive.words[0]))
+    ]
+    return max(minimums, key=lambda minimum: release_numbers(minimum.version), default=None)
+
+
+def _installs(
+    project: Project, files: Files, directives: list[Directive], modules: list[str], tests: list[Step]
+) -> Iterator[Step]:
+    download = Step("install", "go mod download", project.root, location=project.location, language="go")
+    is_vendored = posixpath.join(project.root, "vendor/modules.txt") in files.paths
+    if any(directive.verb == "require" for directive in directives) and not is_vendored:
+        yield download
+    # Go refuses `./...` in a folder that is in no module, even at the top of a workspace.
+    folders = (posixpath.relpath(f"/{module}", f"/{project.root}") for module in modules)
+    patterns = ["./..." if folder == "." else f"./{folder}/..." for folder in folders]
+    for test in tests:
+        command = shlex.join(["precompile_go", *commands.build_flags(test), *patterns])
+        yield replace(download, command=command, variables=test.variables)
+
+
+def _has_packages(files: Files, root: str) -> bool:
+    """Tells whether the module has Go files of its own. One that only pins tools has nothing to test."""
+    paths = files.within(root).paths
+    nested = tuple(path.removesuffix("go.mod") for path in paths if path.endswith("/go.mod"))
+    sources = (path for path in paths if path.endswith(".go") and not path.startswith(nested))
+    return "go.mod" in paths and any("//go:build tools" not in files.within(root).text(path) for path in sources)
+
+
+def _needs_cgo(files: Files, directives: list[Directive], tests: list[Step], job: CiJob | None) -> bool:
+    settings = {step.variables.get("CGO_ENABLED", job.variables.get("CGO_ENABLED") if job else None) for step in tests}
+    if "1" in settings or any("-race" in commands.build_flags(step) for step in tests):
+        return True
+    if settings == {"0"}:
+        return False
+    required = (directive.words[0] for directive in directives if directive.verb == "require")
+    importers = (path for path in files.files_mentioning('import "C"') if path.endswith(".go"))
+    return any(module.startswith(_CGO_MODULES) for module in required) or any(
+        not {"vendor", "testdata"}.intersection(path.split("/")) for path in importers
+    )
+
+
+def _script(name: str) -> str:
+    return Path(__file__).with_name(name).read_text()

@@ -1,0 +1,32 @@
+# Comes before each of Go's steps in a set-up. All modules share one module cache and one build cache.
+export GOCACHE=/opt/resolve/go-build
+if [ -z "${RESOLVE_OWN_SETUP:-}" ] && command -v go >/dev/null; then
+    # A module cache has the layout of a proxy, so Go takes from the last one what is there.
+    mkdir -p "$RESOLVE_DOWNLOADS/go"
+    GOPROXY=file://$RESOLVE_DOWNLOADS/go,$(go env GOPROXY)
+    export GOPROXY
+fi
+
+# Compiles the packages that the tests import from outside the repository. Takes Go's flags, and package patterns.
+# The repository's own are left out: Go's cache would miss a change to a C header outside a package's folder.
+precompile_go() {
+    downloads=$(go env GOMODCACHE)/cache/download
+    if [ -d "$downloads" ]; then cp -Rn "$downloads/." "$RESOLVE_DOWNLOADS/go" || true; fi
+
+    is_own='and .Module (or .Module.Main (and .Module.Replace (not .Module.Replace.Version)))'
+    imports_folder=$(mktemp -d)
+    {
+        printf 'package imports\n\nimport "testing"\n'
+        go list -e -deps -test -f "{{if not (or .Error .ForTest (eq .Name \"main\") ($is_own))}}{{.ImportPath}}{{end}}" "$@" |
+            grep -Ev '(^|/)(internal|vendor)(/|$)|^$|^C$' | sed 's/.*/import _ "&"/'
+        printf '\nfunc TestImports(*testing.T) {}\n'
+    } >"$imports_folder/imports_test.go"
+
+    for word; do
+        shift
+        case $word in -*) set -- "$@" "$word" ;; esac
+    done
+    # A real `go test` caches what vet learns as well. If it fails, the tests will say why.
+    go test -exec=true "$@" "$imports_folder/imports_test.go" || true
+    rm -rf "$imports_folder" "$GOCACHE/trim.txt"
+}

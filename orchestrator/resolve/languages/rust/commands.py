@@ -1,0 +1,120 @@
+"""Tells what a Cargo command is for, and makes a project's test commands from those of its CI."""
+
+import posixpath
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from resolve.languages.command_options import option_values, pick_options, words_of
+from resolve.languages.manifests import table_at
+from resolve.languages.project import CiJob, Project, Purpose, Step
+from resolve.languages.project_folders import path_from
+from resolve.languages.rust.crates import Manifests
+
+_MAX_STEPS_FROM_CI = 3
+_SUBCOMMANDS: dict[str, Purpose] = {
+    **dict.fromkeys(("test", "t", "llvm-cov", "tarpaulin"), "test"),
+    **dict.fromkeys(("build", "b"), "build"),
+    "fetch": "install",
+    "check": "types",
+    "clippy": "lint",
+    "fmt": "format",
+}
+_LONG_NAMES = {"--all": "--workspace", "-p": "--package", "-F": "--features", "-r": "--release", "-P": "--profile"}
+_BUILD_SWITCHES = ("--workspace", "--all-features", "--no-default-features", "--release")
+_BUILD_OPTIONS = ("--package", "--exclude", "--features")
+_DENIED_WARNINGS = re.compile(r"(?:-D\s*|--deny[\s=]+)warnings\b")
+
+
+def purpose_of(words: Sequence[str]) -> Purpose | None:
+    match _without_toolchain(words):
+        case ["cargo", "nextest", "run" | "r", *_] | ["cargo", "hack", "test", *_]:
+            return "test"
+        case ["cargo", "llvm-cov", "report" | "clean" | "show-env", *_]:
+            return None
+        case ["cargo", subcommand, *rest]:
+            purpose = _SUBCOMMANDS.get(subcommand)
+            if purpose == "test":
+                return "build" if "--no-run" in rest else purpose
+            # Only rustup's Cargo knows `+nightly`, and a stable one would give other findings.
+            return None if words[1].startswith("+") else purpose
+        case ["rustfmt", *_]:
+            return "format"
+    return None
+
+
+def plan_tests(project: Project, manifests: Manifests, job: CiJob | None) -> list[Step]:
+    """Returns a step for each choice of packages and features that the job tests. One of them tests every member."""
+    from_ci = [step for step in job.steps if _is_usable(step, manifests)] if job else []
+    has_nextest = any("nextest" in words_of(step) for step in from_ci)
+    distinct: dict[tuple[str, str], Step] = {}
+    for step in from_ci:
+        rewritten = _rewrite(step, keeps_doc=has_nextest)
+        distinct.setdefault((rewritten.folder, rewritten.command), rewritten)
+    steps = list(distinct.values())[:_MAX_STEPS_FROM_CI]
+    if any(_tests_every_member(step, project.root, manifests) for step in steps):
+        return steps
+    command = "cargo test --workspace" if "workspace" in manifests[project.root] else "cargo test"
+    return [Step("test", command, project.root, location=project.location, language="rust", runner="cargo"), *steps]
+
+
+def build_flags(step: Step) -> list[str]:
+    """Returns the flags of a test step that decide how its dependencies are compiled."""
+    options = (*_BUILD_OPTIONS, "--profile") if step.runner == "cargo" else _BUILD_OPTIONS
+    return pick_options(words_of(step), _BUILD_SWITCHES, options)
+
+
+def allowing_warnings(variables: Mapping[str, str]) -> dict[str, str]:
+    """Returns the variables without `-D warnings`, with which a newer compiler's lints would stop every test."""
+    return {
+        name: _DENIED_WARNINGS.sub("", value).strip() if name in ("RUSTFLAGS", "RUSTDOCFLAGS") else value
+        for name, value in variables.items()
+    }
+
+
+def _without_toolchain(words: Sequence[str]) -> list[str]:
+    return [word for index, word in enumerate(words) if index != 1 or not word.startswith("+")]
+
+
+def _is_usable(step: Step, manifests: Manifests) -> bool:
+    """Tells whether the step tests this project, on this platform."""
+    words = words_of(step)
+    targets = [target for _, target in option_values(words, ("--target",))]
+    is_native = all(target == "x86_64-unknown-linux-gnu" for target in targets)
+    return purpose_of(words) == "test" and is_native and _folder_of(step) in manifests
+
+
+def _folder_of(step: Step) -> str:
+    paths = option_values(words_of(step), ("--manifest-path",))
+    return path_from(step.folder, posixpath.dirname(paths[-1][1])) if paths else step.folder
+
+
+def _rewrite(step: Step, *, keeps_doc: bool) -> Step:
+    """Keeps what a step builds and how, and drops what narrows it to some targets or tests."""
+    words = [_LONG_NAMES.get(word, word) for word in words_of(step)]
+    end = words.index("--") if "--" in words else len(words)
+    switches = (*_BUILD_SWITCHES, "--doc") if keeps_doc else _BUILD_SWITCHES
+    flags = pick_options(words[:end], switches, (*_BUILD_OPTIONS, "--profile", "--test-threads"))
+    for_harness = pick_options(words[end:], ("--include-ignored",), ("--test-threads", "--skip"))
+    program = ["cargo", "nextest", "run"] if "nextest" in words else ["cargo", "test"]
+    return replace(
+        step,
+        command=shlex.join([*program, *flags, *(["--", *for_harness] if for_harness else [])]),
+        folder=_folder_of(step),
+        variables=allowing_warnings(step.variables),
+        language="rust",
+        runner="nextest" if "nextest" in words else "cargo",
+    )
+
+
+def _tests_every_member(step: Step, root: str, manifests: Manifests) -> bool:
+    words, manifest = words_of(step), manifests[root]
+    if "--doc" in words:
+        return False
+    if "--workspace" in words:
+        return True
+    is_all_by_default = len(manifests) == 1 or not (
+        "package" in manifest or "default-members" in table_at(manifest, "workspace")
+    )
+    return step.folder == root and is_all_by_default and not option_values(words, ("--package",))
