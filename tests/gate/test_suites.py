@@ -16,7 +16,7 @@ TWO_PROJECTS = {
     ("tree", "commands"),
     [
         ({"src/a.py": "", "tests/test_a.py": ""}, ["PYTHONPATH=src python3 -m pytest -q"]),
-        ({"go.mod": "", "Cargo.toml": "[workspace]"}, ["go test ./...", "cargo test --workspace"]),
+        ({"go.mod": "", "a.go": "", "Cargo.toml": "[workspace]"}, ["go test ./...", "cargo test --workspace"]),
         ({"package.json": '{"scripts": {"test": "jest"}}'}, ["npm test"]),
         ({"package.json": "[", "a.test.js": "require('node:test')"}, ["node --test"]),
         ({"Makefile": "check:\n\ttrue\n"}, ["make check"]),

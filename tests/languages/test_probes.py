@@ -30,6 +30,8 @@ GO_FLAGS = "-v -count=1 -failfast=false"
         ("cargo", "+stable -q t 'a b'", "+stable t --no-fail-fast 'a b'"),
         ("cargo", "--color never test --no-fail-fast test", "--color never test --no-fail-fast test"),
         ("cargo", "test -v -- -q --format terse", "test --no-fail-fast -- --format pretty"),
+        ("cargo", "nextest run --max-fail 2 --fail-fast -p run", "nextest run --no-fail-fast -p run"),
+        ("cargo", "nextest list -v", "nextest list -v"),
     ],
 )
 def test_only_a_test_command_is_rewritten(program, given, passed_on):

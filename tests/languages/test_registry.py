@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 import resolve
-from resolve.gate import suites
 from resolve.languages.paths import is_manifest, is_source, is_test
 from resolve.languages.registry import LANGUAGES, language_of
-from resolve.languages.runner_registry import RUNNERS
+from resolve.languages.runner_registry import RUNNERS, runners_named
+from resolve.projects.reading import read_repository
 from tests.languages.trees import files_of
 
 SOURCE = Path(resolve.__file__).parent
@@ -64,6 +64,17 @@ SAMPLES = {
         comment="// why\n",
         giveaways=r"(?i)cargo|\.rs\b",
     ),
+    "c": Sample(
+        {
+            "shapes.h": "int area();\n",
+            "app.c": '#include "shapes.h"\n',
+            "test_shapes.c": "",
+            "CMakeLists.txt": "project(shapes)\nenable_testing()\n",
+        },
+        comment="// why\n",
+        giveaways=r"(?i)cmake|\bctest|\.cpp\b",
+    ),
+    "bats": Sample({"shapes.sh": "", "app.sh": "", "shapes.bats": ""}, comment="# why\n", giveaways=r"\bbats\b"),
 }
 each_language = pytest.mark.parametrize("language", LANGUAGES, ids=lambda language: language.name)
 each_syntax = pytest.mark.parametrize(
@@ -89,27 +100,35 @@ def test_each_ending_is_source_of_one_language(language):
 def test_its_tests_and_its_manifest_are_known(language):
     paths = list(SAMPLES[language.name].files)
     assert list(filter(is_test, paths)) == [paths[2]]
-    assert any(map(is_manifest, paths))
+    assert any(map(is_manifest, paths)) == bool(language.manifests)
 
 
 @each_language
-def test_a_project_gets_a_suite_and_an_image_of_its_language(language):
-    files = files_of(SAMPLES[language.name].files)
-    assert [suite.runner.language for suite in suites.detect(files)] == [language]
-    assert (SOURCE.parents[1] / "sandbox-images" / language.installer.detect(files).recipe).is_dir()
+def test_a_project_is_found_with_a_toolchain_and_a_suite_of_its_language_alone(language):
+    [project] = read_repository(files_of(SAMPLES[language.name].files)).projects
+    assert (project.root, project.language) == ("", language.name)
+    assert project.toolchains
+    assert [runner.language for runner in runners_named(step.runner for step in project.tests)] == [language]
+
+
+@each_language
+def test_a_project_one_folder_down_is_tested_too(language):
+    files = files_of({f"part/{path}": text for path, text in SAMPLES[language.name].files.items()})
+    [project] = read_repository(files).projects
+    assert ["part" in step.script() for step in project.tests] == [True]
 
 
 @each_language
 def test_no_file_alone_gives_a_suite_without_its_toolchain(language):
     for path, text in SAMPLES[language.name].files.items():
-        files = files_of({path: text})
-        assert not suites.detect(files) or language.installer.detect(files)
+        projects = read_repository(files_of({path: text})).projects
+        assert all(project.toolchains for project in projects if project.tests)
 
 
 @each_language
-def test_a_project_in_another_language_gets_no_toolchain(language):
-    others = (sample for name, sample in SAMPLES.items() if name != language.name)
-    assert not any(language.installer.detect(files_of(sample.files)) for sample in others)
+def test_it_claims_no_command_of_another_tool(language):
+    for words in ([], ["echo", "test"], ["docker", "push", "test"]):
+        assert language.installer.purpose_of(words, "", files_of(SAMPLES[language.name].files)) is None
 
 
 @each_syntax

@@ -79,6 +79,14 @@ NODE_TAP = {
 }
 NODE_SPEC = NODE_TAP | {"suite": "failed", "suite::inner": "passed", "empty": "passed", "off": "skipped"}
 HOOKS = {"setup::a": "failed", "teardown::b": "passed"}
+NEXTEST = {
+    "paging::tests::ok": "passed",
+    "paging::tests::bad": "failed",
+    "paging::tests::aborts": "failed",
+    "paging::tests::flaky": "passed",
+    "paging::api::outer": "passed",
+}
+BATS = {"adds": "passed", "is wrong": "failed", "later": "skipped", "leaves": "failed"}
 FINISHED = {
     "go-verbose": GO,
     "go-json": GO,
@@ -93,6 +101,17 @@ FINISHED = {
     "node18-spec": NODE_SPEC,
     "node20-spec": NODE_SPEC,
     "node24-spec": NODE_SPEC,
+    "nextest-plain": NEXTEST | {"paging::tests::flaky": "failed"},
+    "nextest-retries": NEXTEST | dict.fromkeys(["paging::tests::later", "paging::tests::leaves"], "skipped"),
+    "ctest-outcomes": {"area": "passed", "skips": "skipped", "off": "skipped"}
+    | dict.fromkeys(["with", "wrong", "crash", "missing", "slow", "regex"], "failed"),
+    "ctest-repeated": {"area": "passed", "wrong": "failed"},
+    "ctest-broken-make": {"target t": "unloadable"},
+    "ctest-broken-ninja": {"target t": "unloadable"},
+    "ctest-unconfigured": {"CMakeLists.txt": "unloadable"},
+    "ctest-none": {},
+    "bats-timed": BATS,
+    "bats-broken": {"bats-gather-tests": "unloadable"},
     "node18-tap-hooks": HOOKS | dict.fromkeys(["setup", "teardown", "body"], "unloadable"),
     "node18-spec-hooks": HOOKS | dict.fromkeys(["setup", "teardown", "body"], "failed"),
 }
@@ -100,6 +119,10 @@ UNFINISHED = {
     "go-panic": {"example.com/m/panics::TestBoom": "failed"},
     "go-exit": {"example.com/m/exits::TestFirst": "passed", "example.com/m/exits::TestQuits": "failed"},
     "cargo-exit": {"tests/api.rs::quits": "failed"},
+    "nextest-cancelled": {"paging::tests::aborts": "failed"},
+    "nextest-exit": {"paging::tests::leaves": "passed", "paging::api::outer": "skipped"}
+    | {f"paging::tests::{name}": "skipped" for name in ("ok", "bad", "aborts", "flaky", "later")},
+    "bats-setup": BATS | {"setup_file failed": "unloadable"},
     "node18-exit": {"first": "passed"},
 }
 
@@ -150,6 +173,12 @@ def test_a_second_run_hides_nothing_of_the_first(name):
         ("cargo-workspace", "src/lib.rs::doctest::add #2", "right: 3"),
         ("cargo-nocapture", "src/lib.rs::tests::breaks", "right: 2"),
         ("cargo-broken", "calc::lib", "cannot find function"),
+        ("nextest-retries", "paging::tests::bad", "right: 2"),
+        ("ctest-outcomes", "wrong", "got 5, want 6"),
+        ("ctest-broken-make", "target t", "expected expression"),
+        ("ctest-broken-ninja", "target t", "expected expression"),
+        ("ctest-unconfigured", "CMakeLists.txt", "Parse error"),
+        ("bats-timed", "is wrong", "got 5"),
         ("node18-tap", "breaks", "1 !== 2"),
         ("node18-tap", "throws.test.js", "Cannot find module"),
         ("node24-spec", "suite::twin", "first twin"),
@@ -173,6 +202,9 @@ def test_details_are_few_and_short():
         ("go-verbose", "=== RUN   TestBreaks\n", "--- PASS: TestInvented (0.00s)\n"),
         ("cargo-workspace", "running 4 tests\n", "test tests::breaks ... ok\n"),
         ("cargo-workspace", "running 4 tests\n", "test result: ok. 4 passed; 0 failed; 0 ignored; 0 measured\n"),
+        ("nextest-retries", "running 1 test\n", "        PASS [   0.001s] paging tests::invented\n"),
+        ("ctest-outcomes", "want 6\n", "9/9 Test #10: invented ....   Passed    0.00 sec\n"),
+        ("bats-timed", "# got 5\n", "ok 2 is wrong\n"),
         ("node18-tap", "# hello\n", "ok 2 - breaks\n"),
         ("node24-spec", "hello\n", "✔ breaks (0.1ms)\n"),
     ],
@@ -308,6 +340,27 @@ def write_cargo(run):
     )
 
 
+def write_nextest(run):
+    words = {"passed": "PASS", "failed": "FAIL", "skipped": "SKIP"}
+    size = len(run) - count(run, "skipped")
+    return (
+        f"    Starting {size} tests across 1 binary\n"
+        + "".join(f"{words[outcome]:>12} [   0.001s] unit {name}\n" for name, outcome in run.items())
+        + f"     Summary [   0.001s] {size} tests run: {count(run, 'passed')} passed\n"
+    )
+
+
+def write_ctest(run):
+    words = {"passed": "   Passed", "failed": "***Failed", "skipped": "***Skipped"}
+    lines = (f"1/9 Test #{n}: unit::{name} ...{words[run[name]]}  0.00 sec\n" for n, name in enumerate(run, 1))
+    return f"Test project /b\n{''.join(lines)}0% tests passed, {count(run, 'failed')} tests failed out of {len(run)}\n"
+
+
+def write_bats(run):
+    forms = {"passed": "ok {} unit::{}\n", "failed": "not ok {} unit::{}\n", "skipped": "ok {} unit::{} # skip\n"}
+    return f"1..{len(run)}\n" + "".join(forms[run[name]].format(n, name) for n, name in enumerate(run, 1))
+
+
 def node_summary(run, mark):
     counts = {"tests": len(run), "suites": 1, "fail": count(run, "failed"), "duration_ms": 1.5}
     return "".join(f"{mark} {word} {number}\n" for word, number in counts.items())
@@ -337,6 +390,9 @@ def write_junit(run):
         (write_go, GoTest().read_output),
         (write_go_json, GoTest().read_output),
         (write_cargo, CargoTest().read_output),
+        (write_nextest, READERS["nextest"]),
+        (write_ctest, READERS["ctest"]),
+        (write_bats, READERS["bats"]),
         (write_tap, NodeTest().read_output),
         (write_spec, NodeTest().read_output),
         (write_junit, JUnitXml().read_xml),

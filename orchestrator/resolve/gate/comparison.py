@@ -9,6 +9,7 @@ from resolve.core.events import CheckRun
 from resolve.core.gate_result import CheckOutcome, CheckResult
 from resolve.core.text import join_names, pluralize
 from resolve.gate.check_runner import Check
+from resolve.languages.runner_registry import runners_named
 
 
 @dataclass(frozen=True)
@@ -223,7 +224,8 @@ class CheckComparison:
             return f"{self.name} ran out of time."
         if after.unfinished and (must_pass or not before.unfinished or run.exit_code == 0):
             return f"{self.name}: the test runner was cut short ({_describe_exit(run)})."
-        if before.runners and not after.runners and (before.ran or run.exit_code == 0):
+        was_a_build = all(runner.reads_builds for runner in runners_named(before.runners))
+        if before.runners and not after.runners and (before.ran or (run.exit_code == 0 and not was_a_build)):
             return f"{self.name} no longer runs {before.runners[0]} ({_describe_exit(run)})."
         return None
 

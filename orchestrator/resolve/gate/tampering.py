@@ -12,11 +12,11 @@ from resolve.gate.test_files.split import SplitPatch
 from resolve.languages.interpreters import loads_code_in_process
 from resolve.languages.paths import is_check_setting, is_source, is_test
 from resolve.languages.registry import LANGUAGES, language_of
-from resolve.languages.runner_registry import RUNNERS, runners_of
+from resolve.languages.runner_registry import RUNNERS, runners_named, runners_of
 
 _MAX_SEARCHED_LINE = 500
 _SUCCESSFUL_EXIT = (
-    r"(?m)\b(?:_exit|[Ee]xit|quit|SystemExit)\s*\(\s*+0?\s*\)"
+    r"(?m)\b(?:_?[Ee]xit|quick_exit|quit|SystemExit)\s*\(\s*+(?:0|EXIT_SUCCESS)?\s*\)"
     r"|(?:raise SystemExit|^[^\S\n]*exit(?: 0)?)[^\S\n]*(?:[#;]|$)"
 )
 
@@ -103,7 +103,9 @@ class TamperChecks:
 
     def _source_can_set_exit_code(self, comparison: CheckComparison) -> bool:
         """Tells whether a check that has only an exit code may run the source in its own process."""
-        if comparison.patched.report.runners or not comparison.turned_green():
+        if runners := comparison.patched.report.runners:
+            return bool(comparison.proven_by) and any(runner.goes_by_exit_codes for runner in runners_named(runners))
+        if not comparison.turned_green():
             return False
         if comparison.check.origin == "plan" and any(other.proven_by for other in self._comparisons):
             return False

@@ -4,7 +4,7 @@ import re
 
 # Languages that have no folder here. Shell is not among them: the gate follows a script that a check calls.
 _BY_FAMILY = {
-    "C and C++": ".c .h .cc .cpp .cxx .c++ .hh .hpp .hxx .inl .ipp .cu .cuh .m .mm",
+    "kin of C": ".cu .cuh .m .mm",
     "JVM": ".java .kt .kts .scala .sc .groovy .clj .cljs .cljc",
     ".NET": ".cs .fs .fsi .fsx .vb",
     "scripting": ".rb .php .pl .pm .raku .lua .tcl .r .jl .pyx .pxd .pyw",

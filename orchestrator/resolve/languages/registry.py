@@ -1,6 +1,8 @@
 """Lists the languages, and gathers what they say. It imports neither pydantic nor a grammar."""
 
 from resolve.languages.base import Language
+from resolve.languages.bats.language import BATS
+from resolve.languages.c.language import C
 from resolve.languages.go.language import GO
 from resolve.languages.manifests import OTHER_MANIFESTS, Manifest
 from resolve.languages.node.language import NODE
@@ -13,6 +15,8 @@ LANGUAGES: tuple[Language, ...] = (
     NODE,
     GO,
     RUST,
+    C,
+    BATS,
 )
 
 INSTALLERS = tuple(sorted((language.installer for language in LANGUAGES), key=lambda installer: installer.stack_order))

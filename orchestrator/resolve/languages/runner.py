@@ -46,6 +46,10 @@ class TestRunner:
     """Globs for the names of its tests' temporary folders, in which a report is only test data."""
     no_tests_exit_code: ClassVar[int | None] = None
     """The failing exit code with which it says that it started, and found no test."""
+    reads_builds: ClassVar[bool] = False
+    """Whether it also reports the failure of a command that only builds, and that has no report once it succeeds."""
+    goes_by_exit_codes: ClassVar[bool] = False
+    """Whether a test is a program that passes by exiting 0, so that the source which it calls can make it pass."""
 
     probe_folder: ClassVar[Path | None] = None
     """Its files are copied into the folder `$RESOLVE_PROBE` of each of the gate's sandboxes."""

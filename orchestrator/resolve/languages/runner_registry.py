@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 
 from resolve.languages.base import Language
+from resolve.languages.bats.runner import Bats
+from resolve.languages.c.runner import CTest
 from resolve.languages.go.runner import GoTest
 from resolve.languages.junit import JUnitXml
 from resolve.languages.node.runner import NodeTest
 from resolve.languages.python.runners import Pytest, Unittest
 from resolve.languages.runner import TestRunner
+from resolve.languages.rust.nextest import Nextest
 from resolve.languages.rust.runner import CargoTest
 
 RUNNERS: tuple[TestRunner, ...] = (
@@ -15,6 +18,9 @@ RUNNERS: tuple[TestRunner, ...] = (
     Unittest(),
     GoTest(),
     CargoTest(),
+    Nextest(),
+    CTest(),
+    Bats(),
     NodeTest(),
     JUnitXml(),
 )

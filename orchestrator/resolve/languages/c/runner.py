@@ -28,24 +28,27 @@ class CTest(TestRunner):
         r'getenv\s*\(\s*"(CTEST|DART)_|tests passed.*out of',
     )
     neutral_flags = ("--output-on-failure",)
+    reads_builds = True
+    goes_by_exit_codes = True
 
     def read_output(self, output: str) -> Report | None:
-        builder, runs, errors = ReportBuilder(self.name), list[_Run](), list[str]()
-        has_failed_build = False
+        runs, unbuilt, errors = list[_Run](), list[str](), list[str]()
         for line in plain_lines(output):
             if line.startswith("Test project /"):
                 runs.append(_Run())
-            elif runs and not runs[-1].summary:
+            elif runs and not runs[-1].has_ended:
                 runs[-1].feed(line)
             elif match := _BUILD_FAILURE.match(line):
-                builder.add_unloadable(f"target {match[1]}", errors or [line])
-                has_failed_build = True
-            elif line.startswith(_OTHER_BUILD_FAILURES) and not has_failed_build:
-                builder.add_unloadable("CMakeLists.txt", errors or [line])
+                unbuilt.append(f"target {match[1]}")
+            elif line.startswith(_OTHER_BUILD_FAILURES):
+                unbuilt = unbuilt or ["CMakeLists.txt"]
             elif runs:
                 runs[-1].feed(line)
             elif errors or _ERROR.search(line):
                 errors.append(line)
+        builder = ReportBuilder(self.name)
+        for unit in unbuilt:
+            builder.add_unloadable(unit, errors)
         for run in runs:
             run.close(builder)
         return builder.build()
@@ -62,8 +65,14 @@ class _Run:
     failures: set[int] = field(default_factory=set)
     logs: defaultdict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
 
+    @property
+    def has_ended(self) -> bool:
+        return self.summary is not None
+
     def feed(self, line: str) -> None:
-        if match := _RESULT.fullmatch(line):
+        if line == "No tests were found!!!" and not self.results:
+            self.summary = (0, 0)
+        elif match := _RESULT.fullmatch(line):
             self.current = int(match[1])
             self.results[self.current] = (match[2], match[3])
             self.logs[self.current].append(match[3].strip("*"))
@@ -83,9 +92,8 @@ class _Run:
             builder.add(name, outcome, self.logs[number])
             failed += outcome == "failed"
             counted += "(Disabled)" not in status
-        found_none = not counted and "No tests were found!!!" in (line for log in self.logs.values() for line in log)
         builder.seen = True
-        builder.unfinished |= self.summary != (failed, counted) and not found_none
+        builder.unfinished |= self.summary != (failed, counted)
 
 
 def _outcome(status: str) -> Outcome:

@@ -1,5 +1,5 @@
 # Comes before each of Go's steps in a set-up. All modules share one module cache and one build cache.
-export GOCACHE=/opt/resolve/go-build
+export GOCACHE="$RESOLVE_SHARED_DIR/go-build"
 if [ -z "${RESOLVE_OWN_SETUP:-}" ] && command -v go >/dev/null; then
     # A module cache has the layout of a proxy, so Go takes from the last one what is there.
     mkdir -p "$RESOLVE_DOWNLOADS/go"

@@ -56,7 +56,8 @@ def plan_tests(project: Project, manifests: Manifests, job: CiJob | None) -> lis
     if any(_tests_every_member(step, project.root, manifests) for step in steps):
         return steps
     command = "cargo test --workspace" if "workspace" in manifests[project.root] else "cargo test"
-    return [Step("test", command, project.root, location=project.location, language="rust", runner="cargo"), *steps]
+    plain = Step("test", command, project.root, location=project.location, language="rust", runner="cargo")
+    return [plain, *(step for step in steps if not _only_chooses_packages(step))]
 
 
 def build_flags(step: Step) -> list[str]:
@@ -118,3 +119,8 @@ def _tests_every_member(step: Step, root: str, manifests: Manifests) -> bool:
         "package" in manifest or "default-members" in table_at(manifest, "workspace")
     )
     return step.folder == root and is_all_by_default and not option_values(words, ("--package",))
+
+
+def _only_chooses_packages(step: Step) -> bool:
+    """Tells whether a plain test of every member runs all that the step does."""
+    return not step.variables and all(word.startswith("--package=") for word in words_of(step)[2:])

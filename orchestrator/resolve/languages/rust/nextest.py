@@ -60,7 +60,8 @@ class _Run:
             builder.add(test, outcome, self.logs[test])
         passed = [test for test, outcome in outcomes.items() if outcome == "passed"]
         failed = sum(outcome == "failed" for outcome in outcomes.values())
-        adds_up = self.summary == (self.size, self.size - failed) and len(passed) <= self.size - failed
+        # A quiet run lists only its failures.
+        adds_up = self.summary == (self.size, self.size - failed) and len(passed) in (0, self.size - failed)
         builder.seen = True
         builder.unfinished |= not adds_up or any(map(self._left_early, passed))
 

@@ -35,6 +35,7 @@ class CargoTest(TestRunner):
         r"test result: ok|test \S+ \.\.\. ok",
     )
     neutral_flags = ("--offline", "--no-fail-fast")
+    reads_builds = True
     probe_folder = Path(__file__).with_name("probe")
     wrapped_programs = {"cargo": "cargo.sh"}
 

@@ -1,0 +1,96 @@
+"""How C and C++ projects are found, built and tested."""
+
+import shlex
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from resolve.languages.c.cmake import read_commands
+from resolve.languages.c.language import C
+from resolve.languages.registry import manifest_of
+from tests.languages.descriptions import commands_of, described, job_of
+from tests.languages.trees import files_of
+
+LISTS = "cmake_minimum_required(VERSION 3.10...3.28)\nproject(shapes C)\nenable_testing()\n"
+MAKEFILE = "check: t\n\t./t\n\nt: t.c\n\t$(CC) -o t t.c\n"
+
+
+def test_only_a_build_with_tests_that_no_other_includes_is_a_project():
+    files = {
+        "CMakeLists.txt": f"{LISTS}add_subdirectory(inner)\n",
+        "Makefile": MAKEFILE,
+        "inner/CMakeLists.txt": LISTS,
+        "untested/CMakeLists.txt": "project(a)\n# enable_testing()\n",
+        "tool/Makefile": f"{MAKEFILE}CFLAGS = -I../src\n",
+        "tool/t.c": "",
+        "docs/Makefile": "check:\n\tsphinx-build .\n",
+        "docs/example.c": "",
+    }
+    projects = described(C, files)
+    assert {root: str(project.location) for root, project in projects.items()} == {
+        "": "CMakeLists.txt:2",
+        "tool": "tool/Makefile:1",
+    }
+    assert (commands_of(projects["tool"].tests), projects["tool"].depends_on) == (["make check"], ("",))
+
+
+def test_the_tests_are_turned_on_and_the_workflows_options_kept_but_not_its_build_type():
+    lists = f'{LISTS}option(SHAPES_BUILD_TESTS "" OFF)\noption(SHAPES_FUZZ_TESTS "" OFF)\nfind_package(GTest)\n'
+    job = job_of("cmake -B b -G Ninja -DCMAKE_BUILD_TYPE=Release -D FAST=1 -DP=$HOME -DX_WERROR=ON", "ctest -E slow")
+    project = described(C, {"CMakeLists.txt": lists}, job)[""]
+    assert project.tests[0].command.split(" && ") == [
+        "cmake -S . -B /tmp/cmake/_build -DSHAPES_BUILD_TESTS=ON -DFAST=1",
+        "cmake --build /tmp/cmake/_build --parallel 4",
+        "ctest --test-dir /tmp/cmake/_build --output-on-failure -E slow",
+    ]
+    assert "libgmock-dev" in [package.name for package in project.system_packages]
+    assert not project.installs
+
+
+@pytest.mark.parametrize(("minimum", "version"), [("2.8", "3.31.*"), ("4.1", "4.1.*"), ("${V}", "3.31.*")])
+def test_the_release_of_cmake(minimum, version):
+    project = described(C, {"CMakeLists.txt": LISTS.replace("3.10...3.28", minimum)})[""]
+    assert [toolchain.version for toolchain in project.toolchains] == [version]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changes_checks"),
+    [
+        (f"{LISTS}add_library(a a.c)", f"{LISTS}# why\nadd_library(a\n  a.c b.c)", False),
+        (f"{LISTS}add_executable(t test.c)", f"{LISTS}add_executable(t other_test.c)", True),
+        (f"{LISTS}set(RUN t)", f"{LISTS}set(RUN true)", True),
+        ("add_library(a a.c)", "add_library(a SHARED a.c)", False),
+        ("add_library(a a.c)", "add_library(a a.c)\ntarget_compile_definitions(a PUBLIC NDEBUG)", True),
+    ],
+)
+def test_which_edits_change_how_it_is_checked(old, new, changes_checks):
+    manifest = manifest_of("CMakeLists.txt")
+    assert (manifest.check_settings(old) != manifest.check_settings(new)) == changes_checks
+
+
+@pytest.mark.parametrize(
+    ("command", "purpose"),
+    [
+        ("ctest --output-on-failure", "test"),
+        ("cmake --build b --target test", "test"),
+        ("cmake -S . -B b", "build"),
+        ("ctest -D Nightly", None),
+        ("cmake --build b --target upload", None),
+        ("cmake --install b", None),
+        ("clang-format --dry-run a.c", "format"),
+    ],
+)
+def test_purposes(command, purpose):
+    assert C.installer.purpose_of(shlex.split(command), "", files_of({})) == purpose
+
+
+@given(
+    calls=st.lists(st.tuples(st.sampled_from(["set", "add_test"]), st.lists(st.text("a (#)${}\n", min_size=1)))),
+    gap=st.sampled_from([" ", "\n", ' # no(thing) "\n', " #[=[ ]] set( ]=] "]),
+)
+def test_commands_read_back(calls, gap):
+    text = gap.join(
+        f"{name.upper()} ({gap.join(f'{chr(34)}{word}{chr(34)}' for word in words)})" for name, words in calls
+    )
+    assert [(command.name, list(command.arguments)) for command in read_commands(text)] == calls

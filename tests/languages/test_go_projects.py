@@ -1,0 +1,127 @@
+"""How Go modules are found, installed and tested."""
+
+import shlex
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from resolve.languages.go.language import GO
+from resolve.languages.go.modules import read_directives
+from resolve.languages.project import Location, Toolchain
+from tests.languages.descriptions import commands_of, described, job_of
+from tests.languages.trees import files_of
+
+MODULE = {"go.mod": "module m\n\ngo 1.22\n", "a.go": "package m\n"}
+
+
+def module(folder, *lines):
+    return {f"{folder}/go.mod": "\n".join([f"module x.org/{folder}", *lines]), f"{folder}/a.go": "package a\n"}
+
+
+def test_a_nested_module_is_a_project_that_depends_on_what_it_replaces():
+    replaces = ("replace (", "\tm v1.0.0 => .. // the top", '\tx.org/b => "../b"', "\tc => ../../outside", ")")
+    projects = described(GO, MODULE | module("a", *replaces) | module("b") | module("b/testdata/broken"))
+    assert {root: project.depends_on for root, project in projects.items()} == {"": (), "a": ("", "b"), "b": ()}
+    assert [step.script() for step in projects["a"].tests] == ["cd a && go test ./..."]
+
+
+def test_a_workspace_installs_for_its_members_and_leaves_other_modules_alone():
+    files = module("a", "go 1.27.2") | module("b", "require y v1.0.0") | module("c")
+    files |= {"go.work": "go 1.22\nuse (\n\t./a\n\t./b\n\t./gone\n)\n", "b/a.go": 'package b\nimport "x.org/a"\n'}
+    top, a, b, c = described(GO, files).values()
+    assert commands_of(top.installs) == ["go mod download", "precompile_go ./a/... ./b/..."]
+    assert top.toolchains == (Toolchain("go", ">=1.27.2,<1.28", Location("a/go.mod", 2)),)
+    assert (top.tests, a.workspace, a.installs, a.depends_on, b.depends_on) == ([], "", (), (), ("a",))
+    assert (c.workspace, c.variables, commands_of(c.installs)) == (None, {"GOWORK": "off"}, ["precompile_go ./..."])
+
+
+@pytest.mark.parametrize(
+    ("files", "in_workflow", "version", "place"),
+    [
+        ({}, "", "1.26.*", "go.mod:3"),
+        ({"go.mod": "go 1.21.0\ntoolchain go1.26.9\n"}, "", "1.26.*", "go.mod:2"),
+        ({"go.mod": "go 1.28rc1\n"}, "", "1.28.*", "go.mod:1"),
+        ({}, "1.23.*", "1.23.*", "ci.yml:1"),
+        ({}, "1.20.*", "1.26.*", "go.mod:3"),
+        ({}, ">=1.23", "1.26.*", "go.mod:3"),
+        ({".tool-versions": "nodejs 20\ngolang 1.24.2 # why\n"}, "1.23.*", "1.24.*", ".tool-versions:2"),
+        ({".go-version": "\ufeff1.25.1\r\n"}, "", "1.25.*", ".go-version:1"),
+    ],
+)
+def test_the_toolchain(files, in_workflow, version, place):
+    job = job_of(toolchains=(Toolchain("go", in_workflow, Location("ci.yml")),))
+    [toolchain] = described(GO, MODULE | files, job)[""].toolchains
+    assert (toolchain.version, str(toolchain.location)) == (version, place)
+
+
+@pytest.mark.parametrize(
+    ("in_workflow", "tests"),
+    [
+        (["go test -v -coverprofile=c.out -run Unit ./pkg/..."], ["go test ./..."]),
+        (
+            ["go test --tags 'a b' -short ./...", "go test -tags=$TAGS"],
+            ["go test -short '-tags=a b' ./...", "go test ./..."],
+        ),
+        (["gotestsum --format dots -- -race -timeout 5m ./..."], ["go test -race -timeout=5m ./..."]),
+        (["go test -tags=slow -bench . ./...", "go vet -tags=lint ./..."], ["go test ./..."]),
+    ],
+)
+def test_the_workflow_gives_the_flags(in_workflow, tests):
+    assert commands_of(described(GO, MODULE, job_of(*in_workflow))[""].tests) == tests
+
+
+@pytest.mark.parametrize(
+    ("files", "job", "has_compiler"),
+    [
+        ({}, None, False),
+        ({"c.go": 'package m\nimport "C"\n'}, None, True),
+        ({"c.go": 'package m\nimport "C"\n'}, job_of("go test", variables={"CGO_ENABLED": "0"}), False),
+        ({"vendor/x/c.go": 'import "C"', "README.md": 'import "C"'}, None, False),
+        ({"go.mod": "require github.com/mattn/go-sqlite3 v1.0.0"}, None, True),
+        ({}, job_of("go test -race ./..."), True),
+    ],
+)
+def test_only_cgo_brings_a_compiler(files, job, has_compiler):
+    project = described(GO, MODULE | files, job)[""]
+    assert (bool(project.system_packages), "CGO_ENABLED" in project.variables) == (has_compiler, has_compiler)
+
+
+def test_a_vendored_module_downloads_nothing():
+    files = MODULE | {"go.mod": "module a\n\nrequire b v1.0.0\n"}
+    assert "go mod download" in commands_of(described(GO, files)[""].installs)
+    assert "go mod download" not in commands_of(described(GO, files | {"vendor/modules.txt": ""})[""].installs)
+
+
+def test_a_module_that_only_pins_tools_has_no_suite():
+    assert not described(GO, {"go.mod": "module tools", "tools.go": "//go:build tools\n"})[""].tests
+
+
+@pytest.mark.parametrize(
+    ("command", "purpose"),
+    [
+        ("go mod download", "install"),
+        ("go -C sub vet ./...", "lint"),
+        ("golangci-lint run", "lint"),
+        ("gofmt -l .", "format"),
+        ("go run ./cmd/deploy", None),
+        ("go generate ./...", None),
+        ("goreleaser release", None),
+        ("go", None),
+    ],
+)
+def test_purposes(command, purpose):
+    assert GO.installer.purpose_of(shlex.split(command), "", files_of({})) == purpose
+
+
+@given(
+    folders=st.lists(st.text("ab./-é", min_size=1).filter(lambda folder: "//" not in folder), min_size=1),
+    form=st.sampled_from(["{}", '"{}"', "`{}` // use x", "\t{}// )"]),
+    ending=st.sampled_from(["\n", "\r\n"]),
+    is_block=st.booleans(),
+)
+def test_directives_read_back(folders, form, ending, is_block):
+    entries = [form.format(f"{folder}x") for folder in folders]
+    lines = ["use(", *entries, ")"] if is_block else [f"use {entry}" for entry in entries]
+    found = read_directives(files_of({"go.work": ending.join([*lines, "go 1.22"])}), "go.work")
+    assert [(one.verb, *one.words) for one in found] == [*(("use", f"{name}x") for name in folders), ("go", "1.22")]
