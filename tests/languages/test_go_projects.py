@@ -31,7 +31,7 @@ def test_a_workspace_installs_for_its_members_and_leaves_other_modules_alone():
     files |= {"go.work": "go 1.22\nuse (\n\t./a\n\t./b\n\t./gone\n)\n", "b/a.go": 'package b\nimport "x.org/a"\n'}
     top, a, b, c = described(GO, files).values()
     assert commands_of(top.installs) == ["go mod download", "precompile_go ./a/... ./b/..."]
-    assert top.toolchains == (Toolchain("go", ">=1.27.2,<1.28", Location("a/go.mod", 2)),)
+    assert [(one.version, str(one.location)) for one in top.toolchains] == [(">=1.27.2,<1.28", "a/go.mod:2")]
     assert (top.tests, a.workspace, a.installs, a.depends_on, b.depends_on) == ([], "", (), (), ("a",))
     assert (c.workspace, c.variables, commands_of(c.installs)) == (None, {"GOWORK": "off"}, ["precompile_go ./..."])
 

@@ -21,6 +21,8 @@ class Installer:
     """Where its recipe lies in the image of a repository with several languages. The lowest comes first."""
     usual_toolchains: ClassVar[tuple[Toolchain, ...]] = ()
     """What `--image LANGUAGE` and `resolve images build LANGUAGE` install."""
+    is_often_embedded: ClassVar[bool] = False
+    """Whether other languages' projects often hold a few files of it. Outnumbered there, they are no project."""
     program_folders: ClassVar[tuple[str, ...]] = ()
     """The folders inside a project in which its installs leave programs. They come last on its PATH."""
     mirror_variables: ClassVar[tuple[str, ...]] = ()

@@ -15,7 +15,8 @@ from resolve.languages.c.cmake import CMakeCommand, read_commands
 from resolve.languages.command_options import option_values, pick_options, words_of
 from resolve.languages.project import CiJob, Location, Project, Purpose, Step, SystemPackage, Toolchain
 from resolve.languages.project_folders import folders_with, path_from
-from resolve.languages.release_series import choose_series, release_numbers, versions_named
+from resolve.languages.release_series import choose_series, release_numbers
+from resolve.languages.versions import named_toolchain
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
@@ -143,11 +144,10 @@ def _cmake(project: Project, files: Files, job: CiJob | None) -> Toolchain:
         for command in read_commands(files.text(path))
         if command.name == "cmake_minimum_required" and len(command.arguments) > 1
     )
+    named = named_toolchain("cmake", files, project.root, job)
     # Older releases lack `ctest --test-dir`, and the variable that names the fetched sources.
-    named = [
-        one for one in versions_named(files, project.root, job, ("cmake",)) if release_numbers(one.version) >= (3, 21)
-    ]
-    return choose_series(_USUAL_CMAKE, named, next(minimums, None))
+    is_usable = named and release_numbers(named.version) >= (3, 21)
+    return choose_series(_USUAL_CMAKE, named if is_usable else None, next(minimums, None))
 
 
 def _packages_to_find(commands: list[CMakeCommand], location: Location | None) -> tuple[SystemPackage, ...]:

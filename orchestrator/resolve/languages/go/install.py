@@ -13,7 +13,8 @@ from resolve.languages.base import Installer
 from resolve.languages.go import commands
 from resolve.languages.go.modules import Directive, find_modules, nearest_workspace, read_directives, workspace_modules
 from resolve.languages.project import CiJob, Project, Purpose, Step, SystemPackage, Toolchain
-from resolve.languages.release_series import choose_series, release_numbers, versions_named
+from resolve.languages.release_series import choose_series, release_numbers
+from resolve.languages.versions import named_toolchain
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
@@ -57,7 +58,7 @@ class GoInstaller(Installer):
         )
         if project.workspace is not None:
             return project
-        named = versions_named(files, project.root, job, ("go", "go-nocgo", "golang"), ".go-version")
+        named = named_toolchain("go", files, project.root, job, (".go-version",))
         return replace(
             project,
             toolchains=(choose_series(_USUAL_GO, named, _minimum(directives)),),

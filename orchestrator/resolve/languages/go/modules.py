@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from resolve.languages.locations import files_above
 from resolve.languages.project import Location, Project
 from resolve.languages.project_folders import folders_with, path_from
-from resolve.languages.syntax import folders_above
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
@@ -50,8 +50,7 @@ def workspace_modules(files: Files, root: str) -> list[str]:
 
 def nearest_workspace(files: Files, root: str) -> str | None:
     """Returns the folder of the `go.work` that Go would find from `root`, whether or not it uses that module."""
-    folders = folders_above(posixpath.join(root, "go.mod"))
-    return next((folder for folder in folders if posixpath.join(folder, "go.work") in files.paths), None)
+    return next(map(posixpath.dirname, files_above(files, root, ("go.work",))), None)
 
 
 def find_modules(files: Files) -> list[Project]:

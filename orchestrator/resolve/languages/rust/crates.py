@@ -6,10 +6,10 @@ import posixpath
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from resolve.languages.locations import folders_above
 from resolve.languages.manifests import read_toml, strings_in, table_at
 from resolve.languages.project import Location, Project
 from resolve.languages.project_folders import folders_with, path_from
-from resolve.languages.syntax import folders_above
 
 if TYPE_CHECKING:
     from resolve.core.files import Files

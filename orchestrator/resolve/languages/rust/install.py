@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from resolve.languages.base import Installer
+from resolve.languages.locations import files_above, locate
 from resolve.languages.manifests import read_toml, table_at
 from resolve.languages.project import CiJob, Location, Project, Purpose, Step, SystemPackage, Toolchain
-from resolve.languages.release_series import choose_series, location_of, release_numbers, versions_named
+from resolve.languages.release_series import choose_series, release_numbers
 from resolve.languages.rust import commands
 from resolve.languages.rust.crates import Manifests, dependencies_in, find_crates, manifests_of
-from resolve.languages.syntax import folders_above
+from resolve.languages.versions import named_toolchain
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
@@ -49,15 +50,15 @@ class CargoInstaller(Installer):
         manifests = manifests_of(files, project.root)
         tests = commands.plan_tests(project, manifests, job)
         minimum = _minimum(files, manifests)
-        named = _versions_named(files, project.root, job, minimum)
+        named = _named_release(files, project.root, job, minimum)
         toolchains = [choose_series(_USUAL_RUST, named, minimum)]
         toolchains += [Toolchain("cargo-nextest", "", step.location) for step in tests if step.runner == "nextest"][:1]
         variables = commands.allowing_warnings(job.variables) if job else {}
         notes = []
-        if named and named[0].version.startswith(("nightly", "beta")):
+        if named and named.version.startswith(("nightly", "beta")):
             variables["RUSTC_BOOTSTRAP"] = "1"
             notes.append(
-                f"{named[0].location} asks for Rust {named[0].version}, and conda-forge has only stable releases. "
+                f"{named.location} asks for Rust {named.version}, and conda-forge has only stable releases. "
                 "A stable one is used, with unstable features allowed. For the real one, give an --image that has it."
             )
         return replace(
@@ -80,7 +81,7 @@ class CargoInstaller(Installer):
 def _minimum(files: Files, manifests: Manifests) -> Toolchain | None:
     """Returns the highest `rust-version` of the project's crates."""
     minimums = [
-        Toolchain("rust", version, location_of(files, posixpath.join(folder, "Cargo.toml"), "rust-version"))
+        Toolchain("rust", version, locate(files, posixpath.join(folder, "Cargo.toml"), "rust-version"))
         for folder, manifest in manifests.items()
         for package in (table_at(manifest, "package"), table_at(manifest, "workspace", "package"))
         if isinstance(version := package.get("rust-version"), str)
@@ -88,30 +89,24 @@ def _minimum(files: Files, manifests: Manifests) -> Toolchain | None:
     return max(minimums, key=lambda minimum: release_numbers(minimum.version), default=None)
 
 
-def _versions_named(files: Files, root: str, job: CiJob | None, minimum: Toolchain | None) -> list[Toolchain]:
-    """Returns the versions that the project asks for, the most binding first."""
-    if pinned := _toolchain_file(files, root):
-        return [pinned]
+def _named_release(files: Files, root: str, job: CiJob | None, minimum: Toolchain | None) -> Toolchain | None:
+    """Returns the release or the channel that the project asks for."""
+    if pinned := _toolchain_file(files, root) or named_toolchain("rust", files, root, None):
+        return pinned
+    in_workflow = named_toolchain("rust", files, root, job)
+    series = release_numbers(in_workflow.version)[:2] if in_workflow else ()
     # An old release in a workflow only proves the minimum. With no lock file, it could not build today's dependencies.
+    proves_the_minimum = minimum and series == release_numbers(minimum.version)[:2]
     is_locked = posixpath.join(root, "Cargo.lock") in files.paths
-    oldest = release_numbers(minimum.version)[:2] if minimum else ()
-    return [
-        named
-        for named in versions_named(files, root, job, ("rust",))
-        if not (job and named in job.toolchains)
-        or not (series := release_numbers(named.version)[:2])
-        or (is_locked and series != oldest)
-    ]
+    return None if series and (proves_the_minimum or not is_locked) else in_workflow
 
 
 def _toolchain_file(files: Files, root: str) -> Toolchain | None:
     """Reads the file that rustup would. The one without an ending is TOML, or holds the channel alone."""
-    folders = folders_above(posixpath.join(root, "Cargo.toml"))
-    paths = (posixpath.join(folder, name) for folder in folders for name in ("rust-toolchain", "rust-toolchain.toml"))
-    for path in filter(files.paths.__contains__, paths):
+    for path in files_above(files, root, ("rust-toolchain", "rust-toolchain.toml")):
         channel = table_at(read_toml(files, path), "toolchain").get("channel") or files.text(path).strip()
         if isinstance(channel, str) and re.fullmatch(r"[\w.-]{1,80}", channel):
-            return Toolchain("rust", channel, location_of(files, path, channel))
+            return Toolchain("rust", channel, locate(files, path, "channel"))
     return None
 
 
