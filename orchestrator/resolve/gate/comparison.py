@@ -115,9 +115,18 @@ class CheckComparison:
     def difference(self) -> TestDifference:
         return compare(self.base.report, self.patched.report, self.flaky)
 
+    @property
+    def service_failure(self) -> str:
+        """Why a service was missing from one of the runs, which then cannot be compared. Empty if none was."""
+        return next(
+            filter(None, (run.service_failure for run in (self.base, self.original, self.patched, self.red))), ""
+        )
+
     @cached_property
     def counts(self) -> bool:
         """Whether it bears on the verdict. A planner's check must fail without the patch, and start with it."""
+        if self.service_failure:
+            return False
         if self.check.origin != "plan":
             return True
         return not (is_green(self.base) and is_green(self.red)) and not cannot_start(self.patched)

@@ -24,10 +24,14 @@ _NEUTRAL_FLAGS = {
 
 @dataclass(frozen=True)
 class SuiteChoice:
-    """The suites to run for one patch. Without those of the `touched` projects, it cannot pass."""
+    """The suites to run for one patch. Without those of the `touched` projects, it cannot pass.
+
+    `unread` has the roots of the projects that it changes and that were left out of the reading.
+    """
 
     checks: Sequence[Check] = ()
     touched: Sequence[Project] = ()
+    unread: Sequence[str] = ()
 
     @property
     def required_commands(self) -> set[str]:
@@ -39,7 +43,8 @@ class RepositorySuites:
 
     def __init__(self, files: Files) -> None:
         self._files = files
-        self.projects = read_repository(files).projects
+        reading = read_repository(files)
+        self.projects, self._unread = reading.projects, reading.unread
         self.all = suites_of(self.projects)
 
     def expected(self, workdir: str) -> list[Check]:
@@ -51,7 +56,8 @@ class RepositorySuites:
         """Returns the suites for a change to these files. Documents count only if nothing else changed."""
         paths = [path for path in changed if not is_only_for_readers(self._files, path)] or changed
         touched = touched_projects(self.projects, paths)
-        return SuiteChoice(suites_of([*touched, *enclosing_projects(self.projects, changed)]), touched)
+        unread = [root for root in self._unread if any(path.startswith(f"{root}/") for path in paths)]
+        return SuiteChoice(suites_of([*touched, *enclosing_projects(self.projects, changed)]), touched, unread)
 
     def first_tests_in(self, patched: Files) -> list[Check]:
         """Returns the suites of the projects that get their first tests from a patch.

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from resolve.core.command_output import OUT_OF_MEMORY
 from resolve.core.enums import Kind, Proof, Verdict
 from resolve.core.environment import StaleDependencies
 from resolve.core.gate_result import GateResult
 from resolve.core.text import join_names, pluralize, shorten
-from resolve.gate.comparison import CheckComparison, ran_no_tests
+from resolve.gate.comparison import CheckComparison, is_green, ran_no_tests
 from resolve.gate.missed_tests import explain_no_tests, explain_unfinished, why_tests_were_missed
 from resolve.gate.suites import SuiteChoice
 
@@ -66,7 +67,9 @@ class VerdictBuilder:
 
     def _verdict(self) -> tuple[Verdict, list[str]]:
         if self.errors:
-            return "fail", [*self.errors, *self._stale_library()]
+            return "fail", [*self.errors, *self._sandbox_faults(), *self._stale_library()]
+        if any(comparison.service_failure for comparison in self.comparisons):
+            return "unverified", list(self._sandbox_faults())
         if self.doubts:
             return "partial", [*self.doubts, "If the task is meant to change its tests, pass --allow-test-changes."]
         proofs, harmless = list(self.proofs()), list(self._harmless_checks())
@@ -76,7 +79,7 @@ class VerdictBuilder:
             if comparison.is_unmet()
         ]
         if unmet:
-            return "partial" if proofs else "fail", unmet + proofs
+            return "partial" if proofs else "fail", [*unmet, *self._sandbox_faults(), *proofs]
         if gaps := [*self._stale_library(), *self._tests_that_did_not_run()]:
             return "unverified", gaps + proofs + harmless
         if proofs:
@@ -89,12 +92,25 @@ class VerdictBuilder:
         """Yields the cause and the remedy for each guard or suite that could have missed a regression."""
         if self.kind == "docs" and not self.beyond_kind:
             return
+        yield from self._sandbox_faults()
+        for root in self.suites.unread:
+            yield f"The repository has too many projects, so {root} was not tested. Give a --guard that tests it."
         required = self.suites.required_commands
         for comparison in self.comparisons:
             run, origin = comparison.patched, comparison.check.origin
             is_touched_suite = origin == "suite" and run.command in required
             if (origin == "guard" or is_touched_suite) and (why := why_tests_were_missed(run, is_touched_suite)):
                 yield why
+
+    def _sandbox_faults(self) -> Iterator[str]:
+        """Yields what went wrong around the tests: a touched project's set-up, a service, or the memory limit."""
+        roots = {root for project in self.suites.touched for root in (project.root, project.workspace)}
+        yield from (cause for root, cause in self.stale_dependencies.failed_setups.items() if root in roots)
+        for comparison in self.comparisons:
+            if comparison.service_failure:
+                yield comparison.service_failure
+            if comparison.counts and comparison.patched.out_of_memory and not is_green(comparison.patched):
+                yield f"{comparison.name}: {OUT_OF_MEMORY}"
 
     def _stale_library(self) -> list[str]:
         changed = join_names(list(self.stale_dependencies.compiled))
@@ -160,7 +176,9 @@ class VerdictBuilder:
             yield f"Nothing was installed from the changed {changed}; --install-changes would do that."
         for comparison in self.comparisons:
             name, result = comparison.name, comparison.result()
-            if not comparison.counts:
+            if comparison.service_failure:
+                yield f"{name} was set aside, since a service was missing."
+            elif not comparison.counts:
                 yield f"The plan's check {name} was set aside: it passes without the change, or cannot run."
             elif ran_no_tests(comparison.base) and ran_no_tests(comparison.patched):
                 yield explain_no_tests(comparison.patched)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from resolve.config.load import UserConfig
 from resolve.core import events
+from resolve.core.command_output import OUT_OF_MEMORY
 from resolve.core.concurrency import in_daemon_thread
 from resolve.core.errors import SetupError
 from resolve.core.files import Files
@@ -18,6 +19,7 @@ from resolve.core.options import Options
 from resolve.core.ports import Checkpoints, Progress
 from resolve.core.result import Result
 from resolve.environments.builder import EnvironmentBuilder
+from resolve.gate.comparison import is_green
 from resolve.gate.gate import Gate
 from resolve.gate.missed_tests import why_tests_were_missed
 from resolve.languages.paths import is_check_setting, is_manifest
@@ -97,10 +99,17 @@ async def _run_tests(
         journal.record(*await prepare(run, runs.home.root, dependencies.user_repository, environments))
         progress("Running the tests")
         test_runs = await gate.run_tests_of_base()
-    problems = [*filter(None, (why_tests_were_missed(run, True) for run in test_runs))]
+        failed_setups = (await copies.stale_dependencies(run.base)).failed_setups
+    problems = list(dict.fromkeys([*failed_setups.values(), *filter(None, map(_why_not_ready, test_runs))]))
     if not (problems or any(run.report.passed or run.exit_code == 0 for run in test_runs)):
         problems.append("No test was found. Name the command that runs the tests as `guards` in resolve.toml.")
     return test_runs, problems
+
+
+def _why_not_ready(run: events.CheckRun) -> str | None:
+    if run.out_of_memory and not is_green(run):
+        return f"`{run.command}`: {OUT_OF_MEMORY}"
+    return run.service_failure or why_tests_were_missed(run, is_suite=True)
 
 
 def _show_files(checkpoints: Checkpoints, base: str) -> str:
