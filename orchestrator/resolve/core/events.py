@@ -57,6 +57,7 @@ class RunStarted(BaseEvent):
     In a `session`, the base holds the `earlier` work without the diff `set_aside`, which conflicted with the user's own
     edits. `workspace` is the name of the session's workspace, if it has one.
     A run `by_hand` is the work of a person at a terminal, with no model.
+    With `whole_repository`, the run may read the git repository around `repo`: its other folders, and its history.
     `provenance` says where the options came from. If it is missing, any of them may be an untrusted repository's.
     """
 
@@ -72,6 +73,7 @@ class RunStarted(BaseEvent):
     workspace: str | None = None
     issue: str = ""
     by_hand: bool = False
+    whole_repository: bool = False
     request: str | None = None
     trigger: Trigger | None = None
     provenance: Provenance | None = Field(

@@ -210,6 +210,16 @@ class CheckpointTransfer(Protocol):
     def store_commit(self, folder: Path, commit: str) -> tuple[str, str]:
         """Stores a commit in a store that already has its base. Returns the checkpoint and the prefix."""
 
+    def store_history(self, top: Path, commit: str, outside: Collection[Path], holdout: str | None) -> None:
+        """Stores the commits and tags up to `commit`, which every later checkout then has behind the base.
+
+        They hold nothing that is excluded, lies in `outside` or is in the checkpoint `holdout`. Nothing happens if the
+        history is already stored, or cannot be read.
+        """
+
+    def tags(self) -> list[str]:
+        """Returns the names of the tags in the stored history."""
+
     def check_out(
         self,
         checkpoint: str,
@@ -227,7 +237,7 @@ class CheckpointTransfer(Protocol):
         """
 
     def check_out_alone(self, checkpoint: str, folder: Path, owner: tuple[int, int]) -> None:
-        """Restores a checkpoint into a new folder, with a `.git` that holds that checkpoint and nothing else."""
+        """Restores a checkpoint into a new folder, with a `.git` that holds only that checkpoint and the history."""
 
     def pack_base(self) -> bytes:
         """Packs the base, for `unpack_base` on another machine."""

@@ -37,6 +37,7 @@ async def prepare(
     masker = environments.journal.masker
     masker.add(await in_daemon_thread(lambda: _find_secrets(checkpoints, base, users_change)))
     masker.exempt_path_names(await in_daemon_thread(lambda: checkpoints.paths(base)))
+    await in_daemon_thread(lambda: _store_history(run.start, prepared, home, user_repository, checkpoints))
     if await environments.is_there(prepared.image):
         return []
     environment = await environments.begin(prepared)
@@ -86,6 +87,20 @@ def unpack_upload(upload: Upload, options: Options, checkpoints: Checkpoints) ->
         left_out=upload.left_out,
         project=upload.project,
     )
+
+
+def _store_history(
+    start: events.RunStarted,
+    prepared: events.Prepared,
+    home: Path,
+    user_repository: UserRepository,
+    checkpoints: Checkpoints,
+) -> None:
+    """Stores the history behind the base. A base that is only a part of its repository gets none."""
+    commit = start.verify_against or prepared.commit
+    if start.whole_repository and commit and not prepared.prefix and user_repository.folder.is_dir():
+        outside = [home, Path(start.options.holdout)] if start.options.holdout else [home]
+        checkpoints.store_history(user_repository.folder, commit, outside, prepared.holdout)
 
 
 def _propose_users_change(

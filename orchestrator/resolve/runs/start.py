@@ -63,7 +63,8 @@ def start_run(runs: Runs, request: RunRequest, warn: Progress) -> "Executor":
     if request.server is not None:
         return _start_remote_run(runs, request, request.server, configuration, warn)
     options = configuration.options(request.flags, request.source)
-    return start_local_run(runs, configuration, build_run_started(request.task, request.repo, options), request.repo)
+    started = build_run_started(request.task, request.repo, options).model_copy(update={"whole_repository": True})
+    return start_local_run(runs, configuration, started, request.repo)
 
 
 def start_verification(
@@ -75,6 +76,7 @@ def start_verification(
     options = configuration.options({**flags, "multi_agent": False, "max_rounds": 1}, source)
     _warn_of_untrusted_settings(configuration, warn)
     started = build_run_started(f"Verify the change since {fix_surrogates(base)}", repo, options, commit)
+    started = started.model_copy(update={"whole_repository": True})
     return start_local_run(runs, configuration, started, repo, models={})
 
 

@@ -205,6 +205,7 @@ class Submissions:
             repo=fix_surrogates(str(folder)) if is_local_folder else submission.repo,
             options=options,
             origin="folder" if is_local_folder else "git" if submission.is_url else "upload",
+            whole_repository=bool(is_local_folder),
             request=digest,
             trigger=trigger,
         )

@@ -74,6 +74,7 @@ def send_message(
             issue=record.issue.text if record.issue else "",
             trigger=trigger,
             by_hand=by_hand,
+            whole_repository=bool(record.only_folder) and not by_hand,  # A terminal keeps a `.git` of its own.
         )
         journal = runs.sending(runs.new_journal(run_id, started, masker))
 

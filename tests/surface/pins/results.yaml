@@ -189,6 +189,7 @@ Event:
     workspace: string | null
     issue: string
     by_hand: boolean
+    whole_repository: boolean
     request: string | null
     trigger:
       schedule: string
@@ -517,6 +518,8 @@ Event:
       admits_failure: string
     rewrote:
       '[]': string
+    out_of_memory: boolean
+    service_failure: string
   type gate:
     seq: integer
     run_id: string

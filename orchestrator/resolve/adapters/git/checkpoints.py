@@ -1,7 +1,7 @@
 """Stores one run's checkpoints. Each is a git tree, in a folder that no sandbox can reach.
 
 base.git holds the base alone, and is copied into each sandbox as its throwaway `.git`. checkpoints.git holds the rest,
-and borrows objects from base.git.
+and borrows objects from base.git. The history behind the base is kept apart from both, by `Ancestry`.
 """
 
 import hashlib
@@ -9,10 +9,12 @@ import os
 import tempfile
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from resolve.adapters.git import packs
+from resolve.adapters.git.ancestry import Ancestry
 from resolve.adapters.git.base_tree import BaseCheckpoint
 from resolve.adapters.git.command import Git, GitError, create_repository
 from resolve.adapters.git.diffs import Differ, apply_patch, apply_patch_under, make_patch
@@ -28,8 +30,9 @@ from resolve.adapters.git.objects import (
     read_blobs,
     stream_blobs,
 )
+from resolve.adapters.git.old_files import Withheld
 from resolve.adapters.git.untrusted_tree import FileListing, entry_at, left_out_records, refuse_oversized, store_files
-from resolve.adapters.git.user_tree import SourceTree, rules_within
+from resolve.adapters.git.user_tree import SourceTree, prefixes_within, rules_within
 from resolve.adapters.git.worktree import GitWorkTree, add_files, change_owner, restore_checkpoint
 from resolve.core.changes import FileChange, LeftOut, Snapshot
 from resolve.core.globs import Glob, excluded_part
@@ -40,7 +43,8 @@ class GitCheckpoints:
     """Implements `Checkpoints` with git. Paths that match `exclude` are never taken from the user's tree."""
 
     def __init__(self, folder: Path, exclude: Iterable[str] = ()) -> None:
-        self._exclude = [Glob(pattern.rstrip("/")) for pattern in exclude]
+        self._patterns = tuple(exclude)
+        self._exclude = [Glob(pattern.rstrip("/")) for pattern in self._patterns]
         self._excluded_part = partial(excluded_part, self._exclude)
         self.git, self.base = Git.private(folder.absolute() / "checkpoints.git"), BaseCheckpoint(folder.absolute())
         self._writer, self._differ = LooseWriter(self.git.folder), Differ(self.git)
@@ -77,6 +81,24 @@ class GitCheckpoints:
         entries = store_commit(self._writer, folder, commit, (), self._excluded_part, {})
         prefix = Git.users(folder).ask("rev-parse", "--show-prefix") or ""
         return self._store_tree(entries), decode_escaped(os.fsencode(prefix))
+
+    def store_history(self, top: Path, commit: str, outside: Collection[Path], holdout: str | None) -> None:
+        is_sha1 = len(commit) == len(self.base.id)
+        if self._ancestry.is_stored or not is_sha1:
+            return
+        top = top.resolve()
+        held_out = self.entries(holdout) if holdout else {}
+        folders = prefixes_within(top, (folder.resolve() for folder in outside))
+        withheld = Withheld(self._patterns, folders, list(held_out), [entry.blob for entry in held_out.values()])
+        with suppress(GitError):  # A run can do without the history of a repository that is damaged or gone.
+            self._ancestry.store(top, commit, withheld)
+
+    def tags(self) -> list[str]:
+        return self._ancestry.tags()
+
+    @property
+    def _ancestry(self) -> Ancestry:
+        return Ancestry(self.git.folder.parent, self.base)
 
     def _create_repositories(self) -> None:
         create_repository(self.base.git.folder)
@@ -163,9 +185,9 @@ class GitCheckpoints:
         withheld: Collection[LeftOut] = (),
     ) -> GitWorkTree:
         restore_checkpoint(self.git, self.base, checkpoint, folder)
+        self._ancestry.add_to(folder / ".git", self.base.id)
         built = [*built, *add_files(folder, added or {})]
-        if owner[0] != os.getuid():
-            change_owner(folder, owner)
+        change_owner(folder, owner)
         start = self.base.tree.with_changes(self._writer, changes_between(self.git, self.base.id, checkpoint))
         return GitWorkTree(self._writer, folder, GitTree(checkpoint, start.folders), self.base, built, withheld)
 
@@ -177,7 +199,9 @@ class GitCheckpoints:
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
             alone = GitCheckpoints(Path(scratch))
             alone.unpack_base(packs.make_pack(self.git, checkpoint, (), self.base.rules))
-            alone.check_out(checkpoint, folder, owner)
+            restore_checkpoint(alone.git, alone.base, checkpoint, folder)
+        self._ancestry.add_to(folder / ".git", checkpoint)
+        change_owner(folder, owner)
 
     # Reading
 

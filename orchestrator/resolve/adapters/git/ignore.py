@@ -127,6 +127,11 @@ class IgnoreRules:
             (os.fsencode(folder), [*parse_patterns(os.fsencode(text))][::-1]) for folder, text in reversed(self.files)
         ]
 
+    def ignores_file(self, path: bytes) -> bool:
+        """Tells whether a new file at `path` would stay out, for its own name or for that of a folder above it."""
+        folders = (path[: slash.start()] for slash in re.finditer(b"/", path))
+        return any(self.reason(folder, True) for folder in folders) or bool(self.reason(path, False))
+
     def reason(self, path: bytes, is_folder: bool) -> Reason | None:
         """Returns why the last part of `path` stays out, or None. The caller has already asked of the folders above."""
         if is_cache(path, is_folder):

@@ -127,6 +127,9 @@ class LooseWriter:
         )
         return TreeEntry(FOLDER, self._store(b"tree %d\0" % len(body), [body]))
 
+    def commit(self, content: bytes) -> str:
+        return self._store(b"commit %d\0" % len(content), [content]).decode()
+
     def _store(self, header: bytes, chunks: Iterable[bytes]) -> bytes:
         digest, compressor = hashlib.sha1(header, usedforsecurity=False), zlib.compressobj(1)
         descriptor, temporary = tempfile.mkstemp(dir=self._objects)

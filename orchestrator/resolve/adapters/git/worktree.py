@@ -167,6 +167,8 @@ def add_files(folder: Path, files: Mapping[str, bytes]) -> set[str]:
 
 
 def change_owner(folder: Path, owner: tuple[int, int]) -> None:
+    if owner[0] == os.getuid():
+        return
     os.chown(folder, *owner)
     for _, folders, files, descriptor in os.fwalk(folder):
         for name in folders + files:

@@ -1,0 +1,167 @@
+"""Decides which versions of files a sandbox's history may hold, and makes the trees that have only those."""
+
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from resolve.adapters.git.base_tree import BaseCheckpoint
+from resolve.adapters.git.object_streams import ObjectReader, PackBuilder
+from resolve.adapters.git.objects import FOLDER, SUBMODULE
+from resolve.core.credentials import is_credential, is_in_credential_folder
+from resolve.core.globs import Glob, excluded_part
+from resolve.core.text import decode_escaped
+from resolve.secret_scan import MAX_SCANNED_BYTES, secrets_in_file
+
+MAX_HISTORY_BYTES = 16 << 20
+_TREE_ENTRY = re.compile(rb"(?s)0*(\d+) ([^\0]+)\0(.{20})")
+
+Parents = Mapping[bytes, list[bytes]]
+"""The parents of each commit. A commit comes after at least one of its children."""
+
+
+class _ShownTree(NamedTuple):
+    """A folder as the sandbox gets it. `children` has its names, each with its own tree if it is a folder."""
+
+    id: bytes
+    children: dict[bytes, "_ShownTree | None"]
+
+
+_NO_FILES = _ShownTree(hashlib.sha1(b"tree 0\0", usedforsecurity=False).hexdigest().encode(), {})
+
+
+class Withheld(NamedTuple):
+    """What the user keeps from the sandbox: paths by their patterns, whole folders, and files wherever they lie."""
+
+    patterns: Sequence[str] = ()
+    folders: tuple[bytes, ...] = ()
+    paths: Sequence[bytes] = ()
+    blobs: Sequence[bytes] = ()
+
+
+class _EndOfFilesError(Exception):
+    """No older files can be had: the limit is reached, or a partial clone lacks an object."""
+
+
+class OldFiles:
+    """Filters the trees of commits, and adds what is shown of them to a pack.
+
+    A version that the base has at the same path is always shown. Any other is left out if its path is withheld, is a
+    credential's or is now ignored, if it equals a withheld file, or if it holds a secret or is too large to search.
+
+    A withheld file may have had any other name, and no detection of renames finds them all. So if there is one, a file
+    is shown only if the commit after it shows a file at that path too. That leaves no deleted or renamed file.
+    """
+
+    def __init__(self, reader: ObjectReader, pack: PackBuilder, base: BaseCheckpoint, withheld: Withheld) -> None:
+        self._reader, self._pack, self._base, self._withheld = reader, pack, base, withheld
+        self._is_withheld = cache(self._is_withheld_path)
+        self._globs = [Glob(pattern.rstrip("/")) for pattern in withheld.patterns]
+        self._withheld_paths, self._withheld_blobs = set(withheld.paths), set(withheld.blobs)
+        self._base_blobs = {entry.blob for entry in base.tree.entries.values()}
+        self._base_trees: dict[bytes, _ShownTree] = {}
+        self._read_base(b"", base.id.encode())
+        self._trees: dict[tuple[bytes, bytes, bytes | None], _ShownTree] = {}
+        self._files: dict[tuple[bytes, bytes], bool] = {}
+        self._bytes_left = MAX_HISTORY_BYTES
+
+    def filter(self, trees: Mapping[bytes, bytes], parents: Parents) -> dict[bytes, bytes]:
+        """Returns the id of the tree to show for each commit, given the id of its own. The newest commit comes first.
+
+        The commits that lie beyond the limit get no files.
+        """
+        shown = dict.fromkeys(trees, _NO_FILES.id)
+        newer = {next(iter(trees)): self._base_trees[b""]}
+        start, has_withheld = len(self._pack), any(self._withheld)
+        for commit, tree in trees.items():
+            count = len(self._pack)
+            try:
+                filtered = self._filter_folder(b"", tree, newer.get(commit, _NO_FILES) if has_withheld else None)
+            except _EndOfFilesError:
+                self._pack.truncate(count)
+                break
+            if self._withheld_blobs and not has_withheld:  # It has met a credential file.
+                self._pack.truncate(start)
+                credentials = Withheld(blobs=list(self._withheld_blobs))
+                return OldFiles(self._reader, self._pack, self._base, credentials).filter(trees, parents)
+            shown[commit] = filtered.id
+            for parent in parents[commit]:
+                newer.setdefault(parent, filtered)
+        if _NO_FILES.id in shown.values():
+            self._pack.add(b"tree", b"")
+        return shown
+
+    def _read_base(self, prefix: bytes, tree: bytes) -> _ShownTree:
+        children = {
+            name.rstrip(b"/"): self._read_base(prefix + name, entry.blob) if entry.mode == FOLDER else None
+            for name, entry in self._base.tree.folders[prefix[:-1]].items()
+        }
+        self._base_trees[prefix] = _ShownTree(tree, children)
+        return self._base_trees[prefix]
+
+    def _filter_folder(self, prefix: bytes, tree: bytes, newer: _ShownTree | None) -> _ShownTree:
+        in_base = self._base_trees.get(prefix)
+        if in_base and in_base.id == tree:
+            return in_base
+        key = (prefix, tree, newer.id if newer else None)
+        if key not in self._trees:
+            self._trees[key] = self._build_folder(prefix, tree, newer)
+        return self._trees[key]
+
+    def _build_folder(self, prefix: bytes, tree: bytes, newer: _ShownTree | None) -> _ShownTree:
+        children: dict[bytes, _ShownTree | None] = {}
+        lines = []
+        for mode, name, raw_id in _TREE_ENTRY.findall(self._read(tree)):
+            if mode == FOLDER:
+                newer_folder = newer and (newer.children.get(name) or _NO_FILES)
+                folder = self._filter_folder(prefix + name + b"/", raw_id.hex().encode(), newer_folder)
+                if folder.children:
+                    children[name] = folder
+                    lines.append(b"%s %s\0%s" % (mode, name, bytes.fromhex(folder.id.decode())))
+            elif self._is_shown(prefix + name, mode, raw_id, is_followed=not newer or name in newer.children):
+                children[name] = None
+                lines.append(b"%s %s\0%s" % (mode, name, raw_id))
+        return _ShownTree(self._pack.add(b"tree", b"".join(lines)), children) if children else _NO_FILES
+
+    def _is_shown(self, path: bytes, mode: bytes, raw_id: bytes, is_followed: bool) -> bool:
+        if is_followed and (path, raw_id) in self._files:
+            return self._files[path, raw_id]
+        blob, in_base = raw_id.hex().encode(), self._base.tree.get(path)
+        if in_base and in_base.blob == blob:
+            is_shown = True
+        elif self._is_withheld(path):
+            self._withheld_blobs.add(blob)
+            is_shown = False
+        elif not is_followed:
+            return False
+        else:
+            is_ignored = not in_base and self._base.rules.ignores_file(path)
+            is_shown = not is_ignored and (mode == SUBMODULE or self._add_blob(path, blob))
+        self._files[path, raw_id] = is_shown
+        return is_shown
+
+    def _add_blob(self, path: bytes, blob: bytes) -> bool:
+        """Adds a file's content to the pack, if it may be shown. Returns whether it may."""
+        if blob in self._base_blobs:
+            return True
+        if blob in self._withheld_blobs or (self._reader.size(blob) or 0) > MAX_SCANNED_BYTES:
+            return False
+        content = self._read(blob)
+        if any(secrets_in_file(decode_escaped(path), content)):
+            return False
+        self._pack.add(b"blob", content)
+        return True
+
+    def _read(self, name: bytes) -> bytes:
+        content = self._reader.read(name) if self._bytes_left > 0 else None
+        if content is None:
+            raise _EndOfFilesError
+        self._bytes_left -= len(content)
+        return content
+
+    def _is_withheld_path(self, path: bytes) -> bool:
+        name = decode_escaped(path)
+        if path in self._withheld_paths or path.startswith(self._withheld.folders):
+            return True
+        return bool(excluded_part(self._globs, name)) or is_credential(name) or is_in_credential_folder(name)
