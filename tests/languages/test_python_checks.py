@@ -79,16 +79,36 @@ def test_a_workflows_step_keeps_what_selects_or_configures_tests(written, run):
         ("pytest tests/unit", ["pytest tests"], ["tests"]),
         ("pytest tests", ["DB=mysql pytest tests/db", "pytest -k one -W error tests"], ["tests"]),
         ("pytest tests", ["pytest --run-slow tests/db"], ["tests", "--run-slow tests/db"]),
+        ("pytest tests", ["pytest tests/check_c.py"], ["tests", "tests/check_c.py"]),
         ("pytest tests/unit", ["pytest -m benchmark"], ["tests/unit"]),
     ],
 )
 def test_a_suite_that_is_split_over_rows_or_jobs_runs_whole(chosen, others, run):
-    assert scripts(read(TESTS, job_of(chosen, others=others))) == [f"{PYTEST} {each}" for each in run]
+    assert scripts(read(TESTS | {"tests/check_c.py": ""}, job_of(chosen, others=others))) == [
+        f"{PYTEST} {each}" for each in run
+    ]
 
 
-def test_a_marker_that_the_settings_leave_out_runs_if_another_job_runs_it():
-    tree = TESTS | {"pytest.ini": "[pytest]\naddopts = -m 'not slow'\n"}
-    assert scripts(read(tree, job_of("pytest", others=["pytest -m slow"]))) == [PYTEST, f"{PYTEST} -m slow"]
+@pytest.mark.parametrize(
+    ("tree", "other", "run"),
+    [
+        ({"pytest.ini": "[pytest]\naddopts = -m 'not slow'"}, "pytest -m slow", f"{PYTEST} -m slow"),
+        ({"pytest.ini": "[pytest]\nnorecursedirs = db"}, "pytest tests/db", f"{PYTEST} tests/db"),
+        ({"tests/conftest.py": "collect_ignore = ['db']"}, "pytest tests/db", f"{PYTEST} tests/db"),
+        ({}, "RUN_SLOW=1 pytest", f"export RUN_SLOW=1 && {PYTEST}"),
+    ],
+)
+def test_what_a_plain_run_leaves_out_runs_if_another_job_runs_it(tree, other, run):
+    assert scripts(read(TESTS | tree, job_of("pytest", others=[other]))) == [PYTEST, run]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "is_whole"), [("discover -s tests", True), ("tests.db.test_b", False), ("discover tests/db", False)]
+)
+def test_pytest_runs_too_where_a_makefiles_unittest_misses_test_files(arguments, is_whole):
+    tree = TESTS | {"tests/unit/__init__.py": "", "tests/db/__init__.py": ""}
+    found = scripts(read(tree | {"Makefile": f"test:\n\tpython -m unittest {arguments}\n"}))
+    assert found == [f"python3 -m unittest {arguments}", *([] if is_whole else [PYTEST])]
 
 
 TOX_INI = """\

@@ -12,7 +12,7 @@ from resolve.languages.python.checks import conventions
 from resolve.languages.python.checks.calls import parse_call
 from resolve.languages.python.checks.expansion import Expander, purposes_of
 from resolve.languages.python.checks.hatch import hatch_commands
-from resolve.languages.python.checks.invocations import Scope
+from resolve.languages.python.checks.scope import Scope
 from resolve.languages.python.checks.scripts import read_script
 from resolve.languages.python.checks.steps import Checks, StepMaker
 from resolve.languages.python.checks.tasks import Command, Task
@@ -38,7 +38,10 @@ def read_checks(
 
 class _Reader:
     def __init__(self, scope: Scope, job: CiJob | None, python: str) -> None:
-        self._scope, self._job, self._python = scope, job, python
+        self._scope, self._python = scope, python
+        # A job that only stands for `make test` does not say that this is all of the project's tests.
+        self._job = job if job and "makefile" not in job.location.path.lower() else None
+        self._services = [service.kind for service in job.services] if job else []
         self._variables = job.variables if job else {}
         self._maker = StepMaker(scope, self._variables)
         self._default = conventions.own_runner(scope) or conventions.default_command(scope)
@@ -57,8 +60,7 @@ class _Reader:
         return Checks((*found.steps, *others.values()), needs)
 
     def _expand(self, commands: Iterable[Command]) -> Task:
-        services = [service.kind for service in self._job.services] if self._job else []
-        return Expander(self._scope.files, self._python, services).expand(commands)
+        return Expander(self._scope.files, self._python, self._services).expand(commands)
 
     def _job_tasks(self) -> Iterator[Task]:
         if self._job:
@@ -95,7 +97,7 @@ class _Reader:
         if not default.location and [(step.command, step.variables) for step in found.steps] == [(PLAIN_PYTEST, {})]:
             others = tuple(each for each in found.needs.requirements if each != "pytest")
             return Checks(needs=replace(found.needs, requirements=others))
-        if any(path.startswith(self._scope.path("src/")) for path in self._scope.python_files()):
+        if any(path.startswith(self._scope.path("src/")) for path in self._scope.python_files):
             steps = (replace(step, variables={"PYTHONPATH": "src", **step.variables}) for step in found.steps)
             return replace(found, steps=tuple(steps))
         return found

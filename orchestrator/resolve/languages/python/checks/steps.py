@@ -9,9 +9,11 @@ from dataclasses import dataclass, field, replace
 
 from resolve.languages.project import Purpose, Step
 from resolve.languages.python.checks.calls import Call, parse_call
-from resolve.languages.python.checks.invocations import Invocation, Scope, invocation_of, shorten_path
+from resolve.languages.python.checks.invocations import Invocation, other_invocation
 from resolve.languages.python.checks.needs import Needs
-from resolve.languages.python.checks.tasks import UNKNOWN, Command, Task, is_sideline
+from resolve.languages.python.checks.pytest_call import pytest_invocation
+from resolve.languages.python.checks.scope import Scope
+from resolve.languages.python.checks.tasks import UNKNOWN, Command, Task, is_sideline, shorten_path
 
 _DJANGO_PREPARATIONS = ("migrate", "compilemessages", "collectstatic", "createcachetable")
 _DROPPED_VARIABLES = re.compile(r"PATH|HOME|VIRTUAL_ENV|TOXENV|(COVERAGE|COV_CORE|PIP|UV|RESOLVE)_.*")
@@ -60,7 +62,11 @@ class StepMaker:
             call = parse_call(command.words)
             if call and _is_preparation(call):
                 preparations.setdefault(command.folder, []).append(_as_text(call, command.folder))
-            invocation = invocation_of(call, command, self._scope) if call and call.purpose == "test" else None
+            if not call or call.purpose != "test":
+                continue
+            invocation = (pytest_invocation if call.program == "pytest" else other_invocation)(
+                call, command, self._scope
+            )
             if not invocation or _measures_only(invocation):
                 continue
             if texts := preparations.get(invocation.command.folder):

@@ -65,6 +65,17 @@ def in_repository(folder: str, path: str) -> str | None:
     return absolute[len(WORKSPACE) + 1 :]
 
 
+def relative_path(path: str, folder: str) -> str:
+    relative = posixpath.relpath(f"/{path}", f"/{folder}")
+    return f"./{relative}" if relative.startswith("-") else relative
+
+
+def shorten_path(word: str, folder: str) -> str:
+    """Returns an argument with a path of the sandbox, such as tox gives, made relative to the folder."""
+    path = in_repository("", word) if word.startswith(WORKSPACE) else None
+    return word if path is None else relative_path(path, folder)
+
+
 def is_within(path: str, folder: str) -> bool:
     return not folder or f"{path}/".startswith(f"{folder}/")
 

@@ -6,9 +6,8 @@ import posixpath
 import re
 
 from resolve.languages.manifests import read_toml, strings_in, table_at
-from resolve.languages.python.checks.invocations import Scope
 from resolve.languages.python.checks.needs import Needs, package_name
-from resolve.languages.python.collection import is_pytest_file
+from resolve.languages.python.checks.scope import Scope
 
 # Only these well-known packages are ever guessed. Any other name might be a private module's, which a stranger could
 # have published.
@@ -40,7 +39,6 @@ _DECLARES_TEST_TOOLS = re.compile(
     r"""|^[ "']*(tests?|testing|dev)["']? *[=:]|\[tool\.poetry\.group"""
 )
 _EXTRA_FOR_DEVELOPERS = re.compile(r"all|full|docs?|lint.*|typ.*|bench.*|release|build")
-_MAX_FILES_READ = 300
 
 
 def undeclared_needs(scope: Scope) -> Needs:
@@ -51,10 +49,8 @@ def undeclared_needs(scope: Scope) -> Needs:
         return Needs()
     if any(map(_DECLARES_TEST_TOOLS.search, declarations)):
         return Needs()
-    paths = scope.python_files()
-    tests = [path for path in paths if is_pytest_file(path) or re.search(r"(^|/)(tests?/|conftest\.py)", path)]
-    text = "\n".join(map(scope.files.text, tests[:_MAX_FILES_READ]))
-    local = {posixpath.splitext(part)[0] for path in paths for part in path.split("/")}
+    text = "\n".join(scope.test_texts.values())
+    local = {posixpath.splitext(part)[0] for path in scope.python_files for part in path.split("/")}
     packages = {
         _PACKAGE_OF_MODULE[module] for module in set(_IMPORT.findall(text)) - local if module in _PACKAGE_OF_MODULE
     }
