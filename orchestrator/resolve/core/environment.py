@@ -7,6 +7,9 @@ from typing import Literal
 LoginAccess = Literal["given", "relayed", "none"]
 """A set-up can read the user's index and proxy logins, use them through a relay that hides them, or do neither."""
 
+SERVICE_CONTROL = "/opt/resolve/services/control.sh"
+"""Where an environment that has services keeps the script that starts and stops them."""
+
 
 @dataclass(frozen=True)
 class Dockerfile:
@@ -28,6 +31,8 @@ class Environment:
     image: str
     built: tuple[str, ...] = ()
     failed_setups: Mapping[str, str] = field(default_factory=dict)
+    has_services: bool = False
+    hosts: Mapping[str, str] = field(default_factory=dict)  # the services' host names, and their addresses
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from resolve.core import events
 from resolve.core.check_report import Report
 from resolve.core.command_output import Output
-from resolve.core.errors import SandboxLostError
+from resolve.core.environment import SERVICE_CONTROL
+from resolve.core.errors import SandboxError, SandboxLostError
 from resolve.core.gate_result import Origin, Tree
 from resolve.core.journal import Journal
 from resolve.core.masking import MASK_LABEL
@@ -19,6 +20,8 @@ from resolve.languages.paths import is_check_setting
 
 _SANDBOX_DIED = Output(137, b"The sandbox died while this ran.")
 _MAX_PRODUCTS = 1000
+_STOP_SERVICES = f"[ ! -r {SERVICE_CONTROL} ] || /bin/sh {SERVICE_CONTROL} stop"
+_STOP_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -67,17 +70,29 @@ class CheckRunner:
         return results
 
     async def rerun_tests(self, checkpoint: str, check: Check, tests: Collection[str], times: int) -> list[Report]:
-        """Runs only those tests of the check, each time in a new process."""
+        """Runs only those tests of the check, each time in a new process and with fresh services."""
         async with self._sandbox_slots, self._copies.open("gate", checkpoint, "scratch") as copy:
             # The runner knows no test by a masked id, so then the whole check is run.
             await install_probe(copy, only=None if any(MASK_LABEL in test for test in tests) else tests)
-            reports = [(await self._run_one(copy, check, blames_check=False))[1] for _ in range(times)]
+            reports = []
+            for _ in range(times):
+                output, report = await self._run_one(copy, check, blames_check=False)
+                if output.service_failure and not self._has_lost_a_service(checkpoint):
+                    # No rerun is recorded, so the verdict could not take the failure into account.
+                    raise SandboxError(
+                        f"A service failed while tests were run again: {output.service_failure}", "Run again."
+                    )
+                reports.append(report)
+                await copy.run(_STOP_SERVICES, _STOP_SECONDS, quick=True)
             return self._journal.masker.masked(reports)
 
     async def close(self) -> None:
         for task in self._tasks.values():
             task.cancel()
         await asyncio.gather(*self._tasks.values(), return_exceptions=True)
+
+    def _has_lost_a_service(self, checkpoint: str) -> bool:
+        return any(run.service_failure for run in self._run.check_runs.values() if run.checkpoint == checkpoint)
 
     async def _run_group(self, checkpoint: str, tree: Tree, group: CheckGroup, again: int) -> None:
         """Runs a group, twice if its sandbox dies: it may have been removed from outside, which is no failing check."""
@@ -104,6 +119,8 @@ class CheckRunner:
                     seconds=round(time.monotonic() - began, 2),
                     report=report,
                     rewrote=await self._changed_files(copy, checkpoint),
+                    out_of_memory=output.out_of_memory,
+                    service_failure=output.service_failure,
                 )
                 self._journal.record(check_run, role="gate")
 

@@ -15,8 +15,9 @@ from resolve.core.enums import Access
 from resolve.core.environment import Environment, StaleDependencies
 from resolve.core.errors import SandboxError, SandboxLostError
 from resolve.core.extension import Extension
-from resolve.core.ports import KEEP_BYTES, CheckpointTransfer, Sandbox, Sandboxes, WorkTree
+from resolve.core.ports import KEEP_BYTES, CheckpointTransfer, Sandbox, Sandboxes, Shell, WorkTree
 from resolve.environments.builder import EnvironmentBuilder
+from resolve.environments.services.running import ShellWithServices
 from resolve.filesystem import remove_folder
 from resolve.runs.scratch_sandbox import ShieldedStart
 
@@ -25,11 +26,12 @@ MAX_LOSSES_IN_A_ROW = 3
 
 @dataclass(frozen=True)
 class _Checkout:
-    """A checkpoint's files in a folder, and the sandbox that is running on them."""
+    """A checkpoint's files in a folder, and the sandbox that is running on them. Scripts run through `shell`."""
 
     folder: Path
     tree: WorkTree
     sandbox: Sandbox
+    shell: Shell
     environment: Environment
 
     async def close(self) -> None:
@@ -62,7 +64,7 @@ class _RecoveringCopy:
         while True:
             checkout = await self._wait_for_checkout()
             try:
-                output = await checkout.sandbox.run(script, timeout, stdin=stdin, keep=keep, quick=quick)
+                output = await checkout.shell.run(script, timeout, stdin=stdin, keep=keep, quick=quick)
             except SandboxLostError as error:
                 await self._discard_checkout(error)
                 if error.command_had_begun:
@@ -181,5 +183,8 @@ class RunSandboxCopies:
         tree = await asyncio.to_thread(
             self._checkpoints.check_out, checkpoint, folder, self._sandboxes.owner, environment.built, added, withheld
         )
-        sandbox = await self._sandboxes.start(environment.image, folder, self._run_id, role, writable=access != "read")
-        return _Checkout(folder, tree, sandbox, environment)
+        sandbox = await self._sandboxes.start(
+            environment.image, folder, self._run_id, role, writable=access != "read", hosts=environment.hosts
+        )
+        shell = ShellWithServices(sandbox) if environment.has_services else sandbox
+        return _Checkout(folder, tree, sandbox, shell, environment)

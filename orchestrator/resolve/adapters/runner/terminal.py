@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from resolve.adapters.runner.launch import RUNNER_DIR
+from resolve.core.environment import SERVICE_CONTROL
 
 # The script waits for a line, so that it has its size before it draws and prints nothing before anyone listens.
 _SCRIPT = """read -r _
@@ -13,6 +14,7 @@ if [ -r /opt/resolve/enter.sh ]; then
     (trap "export -p >$1/terminal" EXIT; . /opt/resolve/enter.sh) </dev/null >/dev/null 2>&1
     [ ! -r "$1/terminal" ] || . "$1/terminal"
 fi
+[ ! -r "$3" ] || /bin/sh "$3" start
 cd /workspace
 unset RUNNER NO_COLOR PAGER GIT_PAGER EDITOR GIT_EDITOR
 command -v less >/dev/null || export PAGER=cat
@@ -25,7 +27,7 @@ exec bash --rcfile "$1/bashrc" -i
 
 
 def shell_command(term: str) -> list[str]:
-    return ["sh", "-c", _SCRIPT, "sh", RUNNER_DIR, term]
+    return ["sh", "-c", _SCRIPT, "sh", RUNNER_DIR, term, SERVICE_CONTROL]
 
 
 @dataclass(frozen=True)
