@@ -1,11 +1,13 @@
 """Which commands test and check a Python project, and what they need installed."""
 
 import shlex
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from resolve.core.files import Files
 from resolve.languages.project import CiJob, Location, Project, Service, Step
 from resolve.languages.python.checks.needs import Needs
 from resolve.languages.python.checks.reading import read_checks
@@ -363,6 +365,30 @@ def test_without_a_job_the_projects_files_give_the_command(tree, run, location):
 def test_where_nothing_says_otherwise_the_usual_command_stands_and_needs_no_set_up(tree):
     checks = read(TESTS | tree)
     assert (checks.steps, checks.needs) == ((), Needs())
+
+
+@pytest.mark.parametrize("path", ["tox.ini", "tox.toml", "hatch.toml", "noxfile.py"])
+def test_a_file_that_cannot_be_read_is_named(path):
+    assert [note.partition(",")[0] for note in read(TESTS | {path: "[a"}).notes] == [f"{path} cannot be read"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("tree", [{"tox.ini": TOX_INI}, {"tox.toml": TOX_TOML}, {"noxfile.py": NOXFILE}])
+def test_a_file_that_was_saved_on_windows_gives_the_same(tree, encoding):
+    saved = {path: text.replace("\n", "\r\n").encode(encoding) for path, text in tree.items()}
+    checkpoints = SimpleNamespace(paths=lambda _: [*TESTS, *saved], read=lambda _, path: saved.get(path, b""))
+    assert read_checks(Project("", "python"), Files(checkpoints, ""), None, python="3.13") == read(TESTS | tree)
+
+
+def test_a_redis_that_only_the_tests_name_is_a_service():
+    settings = 'A = "redis://127.0.0.1:6379", "unix:///tmp/redis.sock?db=1"\nB = ("localhost", 26379), "redis://main"'
+    tree = TESTS | {"requirements.txt": "redis>=5\n", "tests/settings.py": settings}
+    location = Location("tests/settings.py")
+    assert read(tree).services == (
+        Service("redis", location=location, sockets=("/tmp/redis.sock",), sentinel_masters=("127.0.0.1", "main")),
+    )
+    assert not read(tree, job_of("pytest")).services
+    assert not read(tree | {"requirements.txt": "fakeredis\n"}).services
 
 
 def test_pytests_settings_bring_their_plugins_and_lose_their_coverage_threshold():

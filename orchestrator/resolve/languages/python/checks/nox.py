@@ -13,14 +13,13 @@ from resolve.languages.project import Location
 from resolve.languages.python.checks.calls import Call, option_values
 from resolve.languages.python.checks.needs import Needs
 from resolve.languages.python.checks.nox_values import Evaluator, as_text, dotted_name, is_known
-from resolve.languages.python.checks.tasks import UNKNOWN, Command, Task, in_repository, in_sandbox
+from resolve.languages.python.checks.tasks import MAX_FILE_LENGTH, UNKNOWN, Command, Task, in_repository, in_sandbox
 from resolve.languages.python.syntax import parse_module
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
 
 _SESSION_OPTIONS = ("-s", "-e", "--session", "--sessions")
-_MAX_FILE_LENGTH = 200_000
 _MAX_SESSIONS = 60
 _MAX_STATEMENTS = 1000
 _MAX_CALL_DEPTH = 4
@@ -30,7 +29,7 @@ def nox_tasks(call: Call, start: Command, files: Files, python: str) -> list[Tas
     """Returns a task for each session that the call names, or else for each that nox runs by default."""
     options = list(takewhile(lambda word: word != "--", call.arguments))
     path = in_repository(start.folder, next(iter(option_values(options, "-f", "--noxfile")), "noxfile.py")) or ""
-    module = parse_module(files.text(path)) if len(files.text(path)) <= _MAX_FILE_LENGTH else None
+    module = parse_module(files.text(path)) if len(files.text(path)) <= MAX_FILE_LENGTH else None
     if not module or {"--list", "-l", "--list-sessions", "--install-only"}.intersection(options):
         return []
     place = replace(start, folder=posixpath.dirname(path), location=Location(path))

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+import tomllib
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING
 
+from resolve.languages.manifests import Manifest, parse_ini
 from resolve.languages.project import CiJob, Project, Step
 from resolve.languages.python.checks import conventions
 from resolve.languages.python.checks.calls import parse_call
@@ -14,15 +16,23 @@ from resolve.languages.python.checks.expansion import Expander, purposes_of
 from resolve.languages.python.checks.hatch import hatch_commands
 from resolve.languages.python.checks.scope import Scope
 from resolve.languages.python.checks.scripts import read_script
+from resolve.languages.python.checks.servers import undeclared_services
 from resolve.languages.python.checks.steps import Checks, StepMaker
-from resolve.languages.python.checks.tasks import Command, Task
+from resolve.languages.python.checks.tasks import MAX_FILE_LENGTH, Command, Task
 from resolve.languages.python.checks.undeclared import undeclared_needs
 from resolve.languages.python.collection import PLAIN_PYTEST
+from resolve.languages.python.syntax import parse_or_raise
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
 
 _PYTHON_OF_THE_DEFAULT_IMAGE = "3.11"
+_PARSERS: dict[str, Callable[[str], object]] = {
+    "tox.ini": parse_ini,
+    "tox.toml": tomllib.loads,
+    "hatch.toml": tomllib.loads,
+    "noxfile.py": parse_or_raise,
+}
 
 
 def read_checks(
@@ -57,7 +67,15 @@ class _Reader:
         if not self._job and not any(task.needs for task in managed):
             needs = needs.extended(undeclared_needs(self._scope))
         others = {step.script(): step for task in managed for step in self._maker.other_checks(task)}
-        return Checks((*found.steps, *others.values()), needs)
+        services = () if self._job or self._services else undeclared_services(self._scope)
+        return Checks((*found.steps, *others.values()), needs, services, tuple(self._unreadable_files()))
+
+    def _unreadable_files(self) -> Iterator[str]:
+        for name, parse in _PARSERS.items():
+            path = self._scope.path(name)
+            text = self._scope.files.text(path)
+            if error := Manifest(name, parse).syntax_error(text[:MAX_FILE_LENGTH]) if text else None:
+                yield f"{path} cannot be read, so the tests may not run as it says: {error}"
 
     def _expand(self, commands: Iterable[Command]) -> Task:
         return Expander(self._scope.files, self._python, self._services).expand(commands)

@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from resolve.languages.project import Purpose, Step
+from resolve.languages.project import Purpose, Service, Step
 from resolve.languages.python.checks.calls import Call, parse_call
 from resolve.languages.python.checks.invocations import Invocation, other_invocation
 from resolve.languages.python.checks.needs import Needs
@@ -21,10 +21,15 @@ _DROPPED_VARIABLES = re.compile(r"PATH|HOME|VIRTUAL_ENV|TOXENV|(COVERAGE|COV_COR
 
 @dataclass(frozen=True)
 class Checks:
-    """A project's steps, and what its tests need. There is no test step if its test files alone say how to test it."""
+    """A project's steps, and what its tests need. There is no test step if its test files alone say how to test it.
+
+    `services` are those that only its tests name. Each sentence of `notes` names a file that could not be read.
+    """
 
     steps: tuple[Step, ...] = ()
     needs: Needs = field(default_factory=Needs)
+    services: tuple[Service, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
 class StepMaker:
@@ -64,9 +69,8 @@ class StepMaker:
                 preparations.setdefault(command.folder, []).append(_as_text(call, command.folder))
             if not call or call.purpose != "test":
                 continue
-            invocation = (pytest_invocation if call.program == "pytest" else other_invocation)(
-                call, command, self._scope
-            )
+            read = pytest_invocation if call.program == "pytest" else other_invocation
+            invocation = read(call, command, self._scope)
             if not invocation or _measures_only(invocation):
                 continue
             if texts := preparations.get(invocation.command.folder):

@@ -15,6 +15,7 @@ UNKNOWN = "\0"
 """Stands for text that is known only at run time. No argument of a real command can hold it."""
 SITE_PACKAGES = f"{UNKNOWN}site-packages"
 """Stands for the folder into which the project itself is installed."""
+MAX_FILE_LENGTH = 200_000
 _SIDELINE = re.compile(r"(?i)bench|codspeed|stress|fuzz|\bperf")
 
 

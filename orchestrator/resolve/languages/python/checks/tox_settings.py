@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from resolve.languages.manifests import as_list, read_toml, strings_in, table_at
 from resolve.languages.project import Location
 from resolve.languages.python.checks.scripts import split_words
-from resolve.languages.python.checks.tasks import SITE_PACKAGES, UNKNOWN, in_sandbox, line_of
+from resolve.languages.python.checks.tasks import MAX_FILE_LENGTH, SITE_PACKAGES, UNKNOWN, in_sandbox, line_of
 from resolve.languages.python.checks.tox_factors import MAX_NAMES, expand_names, has_factor, lines_for, number_range
 
 if TYPE_CHECKING:
@@ -25,7 +25,6 @@ _TERM = re.compile(r"""(not )?(factor|env)[.\['"]+([\w.]+)['"\]]*(?: *([=!])= *[
 _MAX_SUBSTITUTIONS = 500
 _MAX_DEPTH = 20
 _MAX_VALUE_LENGTH = 20_000
-_MAX_FILE_LENGTH = 200_000
 
 
 class ToxSettings:
@@ -76,7 +75,7 @@ def read_tox_settings(files: Files, folder: str, path: str | None = None) -> Tox
     names = ("tox.ini", "setup.cfg", "pyproject.toml", "tox.toml")
     for candidate in [path] if path else [posixpath.join(folder, name) for name in names]:
         text = files.text(candidate)
-        if len(text) > _MAX_FILE_LENGTH or not re.search("tox|testenv|env_run_base|commands", text):
+        if len(text) > MAX_FILE_LENGTH or not re.search("tox|testenv|env_run_base|commands", text):
             continue
         table = read_toml(files, candidate) if candidate.endswith(".toml") else {"legacy_tox_ini": text}
         table = table_at(table, "tool", "tox") if candidate.endswith("pyproject.toml") else table
@@ -219,7 +218,7 @@ class ToxEnvironment:
 
 
 def _ini_sections(text: str) -> dict[str, dict[str, Any]]:
-    parser = configparser.RawConfigParser(inline_comment_prefixes="#", strict=False)
+    parser = configparser.RawConfigParser(inline_comment_prefixes="#")
     try:
         parser.read_string(text)
     except configparser.Error:
