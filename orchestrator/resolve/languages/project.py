@@ -57,7 +57,8 @@ class Service:
     `kind` is `postgresql`, `mysql` or `redis`. `version` is the number in the image's tag, if it has one. `variables`
     are those of its container, such as `POSTGRES_USER`. Tests may reach it on `ports` as well as on its usual port, and
     under `host_names` as well as `localhost`. `image` is the image's name without its tag, such as `postgis/postgis`,
-    and `arguments` are the words of the container's command.
+    and `arguments` are the words of the container's command. Redis may also be reached on `sockets` in /tmp, and
+    through a Sentinel that knows it by each of `sentinel_masters`.
     """
 
     kind: str
@@ -68,6 +69,8 @@ class Service:
     location: Location | None = None
     image: str = ""
     arguments: tuple[str, ...] = ()
+    sockets: tuple[str, ...] = ()
+    sentinel_masters: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
