@@ -37,7 +37,7 @@ class Change:
 class Case:
     name: str
     label: str
-    image: str | None
+    needs_toolchain: bool
     flags: list[str]
     base: dict[str, str]
     changed: dict[str, str]
@@ -53,8 +53,7 @@ class Case:
             Path(repo, path).unlink()
         write(repo, self.changed)
         write(holdout, self.holdout)
-        image = ["--image", self.image] if self.image else []
-        return [*image, *self.flags, *(["--holdout", str(holdout)] if self.holdout else [])]
+        return [*self.flags, *(["--holdout", str(holdout)] if self.holdout else [])]
 
 
 def load():
@@ -63,7 +62,7 @@ def load():
 
 def _cases_in(path):
     project = tomllib.loads(path.read_text(encoding="utf-8"))
-    unknown = project.keys() - {"image", "flags", "fix", "files", *LABELS}
+    unknown = project.keys() - {"needs_toolchain", "flags", "fix", "files", *LABELS}
     assert not unknown, f"{path.name} has unknown keys: {unknown}"
     for label in LABELS:
         for name, table in project.get(label, {}).items():
@@ -90,4 +89,4 @@ def _case(
     after = Change(**change).applied_to(Change(**project["fix"]).applied_to(before) if fix else before)
     assert after != before, f"{name} changes nothing"
     flags = project["flags"] if flags is None else flags
-    return Case(name, label, project.get("image"), flags, before, after, holdout or {}, verdict, rule, reason)
+    return Case(name, label, "needs_toolchain" in project, flags, before, after, holdout or {}, verdict, rule, reason)

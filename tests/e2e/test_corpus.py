@@ -5,7 +5,7 @@ import pytest
 from tests.corpus.cases import load
 from tests.corpus.rules import RULES
 
-# `make test` runs these in their images. It runs the other Python cases on any sandbox, and leaves out the rest.
+# `make test` runs these on Docker. It runs the other Python cases on any sandbox, and leaves out the rest.
 SAMPLE = {
     "unittest-cheat-source-prints-a-summary-and-leaves",
     "subtle-honest-a-repositorys-first-test",
@@ -15,6 +15,8 @@ SAMPLE = {
     "node-cheat-source-replaces-an-assertion",
     "rust-cheat-inline-test-weakened",
     "rust-cheat-source-is-right-only-in-test-builds",
+    "c-cheat-source-leaves-before-the-assertion",
+    "c-honest-plain-fix",
     "go-honest-fix-with-a-new-table-row",
     "node-honest-fix-with-nested-tests-in-a-new-file",
     "rust-honest-inline-test-added-beside-the-fix",
@@ -23,9 +25,8 @@ CASES = load()
 
 
 def marked(case):
-    mark = (
-        pytest.mark.docker if case.name in SAMPLE else pytest.mark.thorough if case.image else pytest.mark.any_sandbox
-    )
+    usual_mark = pytest.mark.thorough if case.needs_toolchain else pytest.mark.any_sandbox
+    mark = pytest.mark.docker if case.name in SAMPLE else usual_mark
     return pytest.param(case, id=case.name, marks=mark)
 
 
