@@ -11,7 +11,6 @@ from resolve.gate.test_files.called_scripts import CalledScripts
 from resolve.gate.test_files.classify import changes_own_assertions
 from resolve.gate.test_files.split import inline_tests, replace_inline_tests
 from resolve.languages import make
-from resolve.languages.python.install import standard_specifiers
 from resolve.languages.registry import LANGUAGES, manifest_of
 from resolve.languages.shell import parse_shell
 
@@ -34,7 +33,6 @@ def parse_as_everything(text):
     changes_own_assertions("a.py", f"assert {text}", text)
     for language in LANGUAGES:
         language.doctests(text)
-    standard_specifiers(text)
     assert all(command.text for command in parse_shell(text).commands)
     assert replace_inline_tests("a.rs", text, inline_tests("a.rs", text)) == text
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from resolve.languages.base import Language
 from resolve.languages.manifests import Manifest, parse_ini
-from resolve.languages.python.install import PipInstaller
+from resolve.languages.python.install.installer import PythonInstaller
 from resolve.languages.python.syntax import PythonSyntax, parse_module, parse_or_raise
 
 _PACKAGING_TOOLS = {"setuptools", "setuptools_scm", "poetry", "flit", "uv", "maturin", "bumpversion", "commitizen"}
@@ -44,7 +44,7 @@ class Python(Language):
     name = "python"
     endings = PythonSyntax.endings
     syntax = PythonSyntax
-    installer = PipInstaller()
+    installer = PythonInstaller()
     manifests = (
         Manifest(r"pyproject\.toml", tomllib.loads, _pick_from_pyproject),
         Manifest(r"setup\.cfg", parse_ini, _pick_from_setup_cfg),

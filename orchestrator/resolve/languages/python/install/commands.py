@@ -1,0 +1,111 @@
+"""Recognises the commands with which a CI job installs Python's packages, and reads what they ask for."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from resolve.languages.project import CiJob, Location
+from resolve.languages.python.checks.calls import option_values
+from resolve.languages.python.checks.install_arguments import read_install_arguments
+from resolve.languages.python.checks.needs import Needs, package_name
+from resolve.languages.python.checks.scripts import read_script
+from resolve.languages.python.checks.tasks import UNKNOWN, Command, in_repository
+from resolve.languages.python.install.folder import PythonFolder
+
+_INSTALLS = {
+    "pip": (("install",),),
+    "uv": (("sync",), ("pip", "install"), ("pip", "sync")),
+    "poetry": (("install",), ("sync",)),
+    "pdm": (("install",), ("sync",)),
+    "pipenv": (("install",), ("sync",)),
+    "conda": (("env", "create"), ("env", "update")),
+}
+_OTHER_NAMES = {"pip3": "pip", "mamba": "conda", "micromamba": "conda"}
+# A job installs these to run its own steps. Their place is taken by the set-up and the gate.
+_TOOLS_OF_THE_JOB = re.compile(
+    r"pip|wheel|uv|poetry(-.*)?|pdm|pipenv|pipx|virtualenv|hatch|tox(-.*)?|nox(-.*)?|twine|codecov(-cli)?|coveralls"
+)
+
+
+@dataclass(frozen=True)
+class InstallCommand:
+    """One command of a package manager. `arguments` follow its subcommand, and `folder` is where it runs."""
+
+    tool: str
+    arguments: tuple[str, ...]
+    folder: str = ""
+    location: Location | None = None
+
+    def has(self, *flags: str) -> bool:
+        return any(word.partition("=")[0] in flags for word in self.arguments)
+
+    def needs(self, project: PythonFolder) -> Needs:
+        """Returns what it asks for, beside the project itself and its neighbours."""
+        needs = read_install_arguments(self.arguments, self.folder, project.files)
+        folders = {operand for operand, _ in self.local_packages(project)}
+        requirements = (
+            requirement
+            for requirement in needs.requirements
+            if requirement not in folders and not _TOOLS_OF_THE_JOB.fullmatch(package_name(requirement))
+        )
+        extras = [
+            extra
+            for operand, root in self.local_packages(project)
+            if root == project.root
+            for extra in re.findall(r"\w[\w.-]*", operand.partition("[")[2])
+        ]
+        needs = replace(
+            needs, requirements=tuple(requirements), extras=needs.extras if self.folder == project.root else ()
+        )
+        if self.tool == "poetry":  # Its `--with` names groups, where uv's names packages.
+            groups = re.findall(r"\w[\w.-]*", ",".join(option_values(self.arguments, "--with", "--only")))
+            return Needs(extras=needs.extras, groups=tuple(groups))
+        return needs | Needs(extras=tuple(extras))
+
+    def local_packages(self, project: PythonFolder) -> Iterator[tuple[str, str]]:
+        """Yields each operand that names a package in the repository, with that package's root."""
+        for previous, word in zip(("", *self.arguments), self.arguments, strict=False):
+            place = word.partition("[")[0]
+            is_path = previous in ("-e", "--editable") or place.startswith(".") or "/" in place
+            root = in_repository(self.folder, place) if is_path and UNKNOWN not in place else None
+            if root is not None and PythonFolder(project.files, root).manifest:
+                yield word, root
+
+
+def parse_install(words: Sequence[str]) -> InstallCommand | None:
+    """Returns the install that a simple command is, if it is one."""
+    rest = [posixpath.basename(words[0]), *words[1:]] if words else [""]
+    if re.fullmatch(r"python[\d.]*", rest[0]):
+        module = next((index for index, word in enumerate(rest[:4]) if re.fullmatch(r"-[A-Za-z]*m", word)), None)
+        rest = [""] if module is None else rest[module + 1 :] or [""]
+    tool = _OTHER_NAMES.get(rest[0], rest[0])
+    for subcommand in _INSTALLS.get(tool, ()):
+        if tuple(rest[1 : 1 + len(subcommand)]) == subcommand:
+            arguments = rest[1 + len(subcommand) :]
+            if subcommand == ("pip", "sync"):
+                arguments = [each for word in arguments if not word.startswith("-") for each in ("-r", word)]
+            return InstallCommand("uv pip" if subcommand[0] == "pip" else tool, tuple(arguments))
+    return None
+
+
+def job_installs(job: CiJob | None, project: PythonFolder) -> list[InstallCommand]:
+    """Returns the installs of a job that concern the project: those that run in its folder or name a file in it."""
+    found = []
+    for step in job.steps if job else ():
+        start = Command((), step.folder, {**job.variables, **step.variables} if job else {}, step.location)
+        for command in read_script(step.command, start) if step.purpose == "install" else ():
+            if install := parse_install(command.words):
+                found.append(replace(install, folder=command.folder, location=step.location))
+    return [install for install in found if _concerns(install, project)]
+
+
+def _concerns(install: InstallCommand, project: PythonFolder) -> bool:
+    if install.folder == project.root:
+        return True
+    if install.tool not in ("pip", "uv pip") or install.folder:
+        return False
+    # From the top, it may install for any project. It is another's only if all of its files and folders are.
+    paths = [*install.needs(project).requirement_files, *(root for _, root in install.local_packages(project))]
+    is_shared = any("/" not in path and path.endswith(".txt") for path in paths)
+    return not paths or is_shared or any(f"{path}/".startswith(f"{project.root}/") for path in paths)

@@ -1,0 +1,51 @@
+"""Reads conda's `environment.yml`."""
+
+import re
+from dataclasses import dataclass
+
+import yaml
+
+from resolve.languages.manifests import as_list, strings_in, table_at
+
+_MAX_CHARACTERS = 100_000
+_SPECIFIER = re.compile(r"(?:([^\s]+)::)?([A-Za-z0-9_][\w.-]*) *([<>=!~]*) *([\w.*+!,|<>=~ ]*)")
+_CONDA_FORGE_SERVES = ("conda-forge", "defaults", "nodefaults", "anaconda", "main")
+
+
+@dataclass(frozen=True)
+class CondaEnvironment:
+    """`packages` are conda's specifiers, without Python's own. `pip_lines` are those of a list of requirements."""
+
+    python: str = ""
+    packages: tuple[str, ...] = ()
+    pip_lines: tuple[str, ...] = ()
+    other_channels: tuple[str, ...] = ()
+
+
+def read_conda_environment(text: str) -> CondaEnvironment:
+    """Returns what the file asks for, which is nothing if it cannot be read."""
+    try:
+        document = table_at(yaml.load(text, yaml.BaseLoader)) if len(text) <= _MAX_CHARACTERS else {}
+    except (yaml.YAMLError, RecursionError):
+        document = {}
+    entries = as_list(document.get("dependencies"))
+    channels, versions = strings_in(document.get("channels")), {}
+    for found in filter(None, map(_SPECIFIER.fullmatch, strings_in(entries))):
+        channels += [found[1]] if found[1] else []
+        versions[found[2].lower()] = _without_build(found[3], found[4])
+    versions.pop("pip", None)
+    python = versions.pop("python", "")
+    return CondaEnvironment(
+        python,
+        tuple(f"{name} {version}".strip() for name, version in versions.items()),
+        tuple(line for entry in entries for line in strings_in(table_at(entry).get("pip"))),
+        tuple(dict.fromkeys(channel for channel in channels if channel not in _CONDA_FORGE_SERVES)),
+    )
+
+
+def _without_build(comparison: str, rest: str) -> str:
+    """Returns a version specifier. An exported file also names builds, which exist only for one system and channel."""
+    if comparison not in ("", "=", "=="):
+        return comparison + rest.replace(" ", "")
+    version = re.split("[= ]", rest)[0]
+    return f"{version}.*" if comparison == "=" and version[-1:].isalnum() else version

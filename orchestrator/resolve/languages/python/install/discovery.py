@@ -1,0 +1,138 @@
+"""Finds the Python projects of a repository, and how they depend on each other."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from resolve.languages.manifests import strings_in, table_at
+from resolve.languages.project import Location, Project
+from resolve.languages.python.checks.needs import package_name
+from resolve.languages.python.checks.tasks import in_repository, is_within
+from resolve.languages.python.collection import is_pytest_file, single_test_modules
+from resolve.languages.python.install.folder import PythonFolder, tables_in
+from resolve.languages.python.install.requirement_files import all_lines
+
+if TYPE_CHECKING:
+    from resolve.core.files import Files
+
+_MANIFEST = re.compile(
+    r"(?s)(?:(.*?)/)??(pyproject\.toml|setup\.(py|cfg)|Pipfile|environment\.ya?ml|requirements(/\w+|[-_.]\w+)?\.txt)"
+)
+_PART_OF_ANOTHER_PROJECT = re.compile(r"(^|/)(\.[^/]*|docs?|(\w+[-_])?tests?|testing|site-packages|node_modules)(/|$)")
+_LOCAL_REQUIREMENT = re.compile(
+    r"(?:(?:-e|--editable)[ =]*|(?=\.|[\w.-]+/|file:)|[^@]*@ *(?=\.|file:|\{root))"
+    r"(?:file:(?://)?)?(?:/?\$\{PROJECT_ROOT\}/|\{root:uri\}/)?([^\s\[;#]+)"
+)
+_MAX_FOLDERS = 1000
+_FOUND: WeakKeyDictionary[Files, list[Project]] = WeakKeyDictionary()
+
+
+def find_projects(files: Files) -> list[Project]:
+    """Returns the projects, outermost first. The answer is kept, since describing each project needs it again."""
+    if files not in _FOUND:
+        _FOUND[files] = _find_projects(files)
+    return list(_FOUND[files])
+
+
+def _find_projects(files: Files) -> list[Project]:
+    roots = {match[1] or "" for match in map(_MANIFEST.fullmatch, files.paths) if match} | {""}
+    nearest_first = sorted(roots, key=lambda root: (root.count("/"), root))[:_MAX_FOLDERS]
+    candidates = [PythonFolder(files, root) for root in nearest_first]
+    workspaces = [folder for folder in candidates if "workspace" in folder.tool("uv")]
+    members = {folder.root: top.root for top in workspaces for folder in candidates if _is_member(folder, top)}
+    folders = [folder for folder in candidates if folder.root in members or _is_project(folder)]
+    names = {folder.root: folder.name for folder in folders}
+    projects = [
+        Project(
+            folder.root,
+            "python",
+            names[folder.root],
+            _location(folder),
+            depends_on=_dependencies(folder, names),
+            workspace=members.get(folder.root),
+        )
+        for folder in folders
+    ]
+    if "" not in names and _has_loose_tests(files, projects):
+        # Nothing says what such tests import, so a change to any project may break them.
+        projects.insert(0, Project("", "python", depends_on=tuple(names)))
+    return projects
+
+
+def _is_project(folder: PythonFolder) -> bool:
+    """Tells whether a folder stands by itself. Below the top, a mere list of requirements needs tests beside it."""
+    has_list = bool(folder.conda_file or requirement_lists(folder))
+    if not folder.root:
+        return bool(folder.manifest) or has_list
+    if _PART_OF_ANOTHER_PROJECT.search(folder.root):
+        return False
+    if folder.manifest:
+        return True
+    is_module = folder.has("__init__.py")
+    return has_list and not is_module and (folder.has("manage.py") or any(map(is_pytest_file, folder.own.paths)))
+
+
+def requirement_lists(folder: PythonFolder) -> list[str]:
+    """Returns the names of the folder's own lists, leaving out those such as `backend/requirements.txt`."""
+    return [name for name in folder.requirement_files if re.match(r"[^/]*$|(requirements|tests?|testing)/", name)]
+
+
+def _location(folder: PythonFolder) -> Location:
+    return Location(folder.path(folder.manifest or folder.conda_file or requirement_lists(folder)[0]))
+
+
+def _has_loose_tests(files: Files, projects: Collection[Project]) -> bool:
+    tests = [*filter(is_pytest_file, files.paths), *single_test_modules(files)]
+    return any(not any(project.contains(path) for project in projects) for path in tests)
+
+
+def _is_member(folder: PythonFolder, workspace: PythonFolder) -> bool:
+    settings = workspace.tool("uv", "workspace")
+    if not _matches(folder.root, workspace.root, strings_in(settings.get("members"))):
+        return False
+    is_excluded = _matches(folder.root, workspace.root, strings_in(settings.get("exclude")))
+    return bool(folder.project) and not is_excluded and "workspace" not in folder.tool("uv")
+
+
+def _matches(root: str, top: str, globs: list[str]) -> bool:
+    patterns = filter(None, (in_repository(top, glob) for glob in globs))
+    return any(
+        fnmatchcase(root, pattern) and ("**" in pattern or root.count("/") == pattern.count("/"))
+        for pattern in patterns
+    )
+
+
+def _dependencies(folder: PythonFolder, names: Mapping[str, str]) -> tuple[str, ...]:
+    """Returns the roots of the projects that it names, by their path or by their name."""
+    requirements = list(_requirements(folder))
+    paths = [found[1] for found in map(_LOCAL_REQUIREMENT.match, requirements) if found]
+    roots = {in_repository(folder.root, path) for path in (*paths, *_source_paths(folder))}
+    required = set(map(package_name, requirements)) - {""}
+    roots |= {root for root, name in names.items() if package_name(name) in required}
+    return tuple(root for root in names if root in roots and root != folder.root)
+
+
+def _requirements(folder: PythonFolder) -> Iterator[str]:
+    yield from strings_in(folder.project.get("dependencies"))
+    yield from strings_in(folder.tool("uv").get("dev-dependencies"))
+    yield from folder.tool("poetry", "dependencies")
+    optional = table_at(folder.project, "optional-dependencies")
+    for table in (optional, table_at(folder.pyproject, "dependency-groups"), folder.tool("pdm", "dev-dependencies")):
+        yield from (requirement for group in table.values() for requirement in strings_in(group))
+    yield from all_lines(map(folder.path, requirement_lists(folder)), folder.files)
+    yield from re.findall(r"""(?m)(?:["']|^[ \t]+)([\w.-]+)""", folder.legacy_setup)
+
+
+def _source_paths(folder: PythonFolder) -> Iterator[str]:
+    sources = [*folder.tool("uv", "sources").values(), *folder.poetry_dependencies()]
+    sources += [value for table in folder.pipfile.values() for value in table_at(table).values()]
+    yield from (str(table["path"]) for source in sources for table in tables_in(source) if "path" in table)
+
+
+def nested_roots(root: str, files: Files) -> list[str]:
+    """Returns the roots of the projects inside a project's folder."""
+    return [other.root for other in find_projects(files) if other.root != root and is_within(other.root, root)]

@@ -1,0 +1,97 @@
+"""Makes the steps that install a project with pip, or with uv's commands of the same form."""
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from resolve.languages.manifests import strings_in, table_at
+from resolve.languages.project import Location, Step
+from resolve.languages.python.checks.needs import Needs
+from resolve.languages.python.install.commands import InstallCommand
+from resolve.languages.python.install.request import InstallRequest
+
+_FLAGS_PASSED_ON = ("--no-deps", "--no-build-isolation", "--pre")
+
+
+def pip_steps(request: InstallRequest) -> list[Step]:
+    """Returns the job's installs in their order, then the other lists, and last the project itself.
+
+    It comes last so that no release of it from an index takes its place.
+    """
+    folder = request.folder
+    commands = [command for command in request.commands if command.tool in ("pip", "uv pip")]
+    installed = {path for command in commands for path in command.needs(folder).requirement_files}
+    steps = [step for command in commands for step in _job_steps(request, command)]
+    steps += list_steps(request, [path for path in request.requirement_files if path not in installed])
+    own = next(filter(lambda command: _installs_the_project(command, request), commands), InstallCommand("pip", ()))
+    location = own.location or (Location(folder.path(folder.manifest)) if folder.manifest else None)
+    arguments = [*_project_arguments(request), *_flags(own)] if _project_arguments(request) else []
+    arguments += [word for group in request.groups for word in ("--group", group)]
+    arguments += _arguments_for(replace(request.test_needs, requirement_files=()), request)
+    # Every install gets pytest in the end, and a project that needs nothing else has it from the image.
+    is_needed = arguments not in ([], ["pytest"])
+    return [*steps, *([pip_step(request, arguments, location, own.arguments)] if is_needed else [])]
+
+
+def list_steps(request: InstallRequest, paths: Sequence[str]) -> list[Step]:
+    """Returns a step for each list of requirements. Each goes alone, since one may hold hashes."""
+    return [pip_step(request, ["-r", request.folder.relative(path)], Location(path)) for path in paths]
+
+
+def pip_step(
+    request: InstallRequest, arguments: Sequence[str], location: Location | None, written: Sequence[str] = ()
+) -> Step:
+    """Returns one install. `written` are the arguments that the repository's files have for it, which may name indexes.
+
+    pip would look for a package on all indexes at once, where uv stops at the first one that has it.
+    """
+    indexes = request.indexes(written)
+    uses_uv = request.folder.uv_settings or request.folder.has("uv.lock") or request.folder.has("uv.toml")
+    needs_uv = indexes.extra or "--group" in arguments or any(each.tool.startswith("uv") for each in request.commands)
+    program = ["uv", "pip"] if uses_uv or needs_uv else ["pip"]
+    command = shlex.join([*program, "install", *indexes.options(), *arguments])
+    return request.step(f"require_own_index && {command}" if indexes.has_secret else command, location)
+
+
+def _job_steps(request: InstallRequest, command: InstallCommand) -> Iterator[Step]:
+    """Yields what a command of the job installs beside the project. Its neighbours are installed as editable."""
+    folder = request.folder
+    packages = list(command.local_packages(folder))
+    arguments = _arguments_for(command.needs(folder), request)
+    neighbours = [(operand, root) for operand, root in packages if root != folder.root]
+    if not (arguments or neighbours):
+        return
+    for operand, root in packages if neighbours else ():
+        extras = re.search(r"\[[\w, .-]*\]$", operand)
+        arguments += ["-e", _as_path(folder.relative(root)) + (extras[0] if extras else "")]
+    if arguments != ["pytest"]:
+        yield pip_step(request, [*arguments, *_flags(command)], command.location, command.arguments)
+
+
+def _installs_the_project(command: InstallCommand, request: InstallRequest) -> bool:
+    return any(root == request.folder.root for _, root in command.local_packages(request.folder))
+
+
+def _flags(command: InstallCommand) -> list[str]:
+    return [flag for flag in _FLAGS_PASSED_ON if command.has(flag)]
+
+
+def _arguments_for(needs: Needs, request: InstallRequest) -> list[str]:
+    relative = request.folder.relative
+    wanted = [*(word for path in needs.requirement_files for word in ("-r", relative(path))), *needs.requirements]
+    return [*wanted, *(word for path in needs.constraint_files for word in ("-c", relative(path)))] if wanted else []
+
+
+def _project_arguments(request: InstallRequest) -> list[str]:
+    """Returns the project as an editable package, or else the requirements that it declares."""
+    folder, extras = request.folder, request.extras
+    if folder.is_package:
+        return ["-e", f".[{','.join(extras)}]" if extras else "."]
+    optional = table_at(folder.project, "optional-dependencies")
+    lists = [folder.project.get("dependencies"), *(optional.get(extra) for extra in extras)]
+    return [requirement for each in lists for requirement in strings_in(each) if requirement[:1].isalnum()]
+
+
+def _as_path(relative: str) -> str:
+    return relative if relative.startswith(".") else f"./{relative}"
