@@ -72,6 +72,7 @@ class RunOptions(TypedDict, total=False):
     max_cost: float | None
     timeout: float | None
     exclude: Sequence[str] | None
+    include: Sequence[str] | None
     sandbox: SandboxKind | None
     image: str | None
     dockerfile: str | None

@@ -15,7 +15,7 @@ from resolve.core.changes import FileChange
 from resolve.core.conversation import Conversation
 from resolve.core.enums import Risk
 from resolve.core.errors import Waiting
-from resolve.core.globs import Glob, excluded_part
+from resolve.core.globs import Glob, excluded_part, from_top
 from resolve.core.options import Action, ApprovalRule
 from resolve.core.ports import CheckpointComposer
 from resolve.core.run import Run
@@ -177,8 +177,10 @@ class Supervisor:
             yield floor, f"The planner rates this task's risk as {floor}."
 
     def _rule_for_path(self, path: str) -> ApprovalRule | None:
-        rules = self._run.options.rules
-        return _strictest(rule for rule in rules if rule.path and excluded_part([_glob(rule.path)], path))
+        rules, workdir = self._run.options.rules, self._run.workdir
+        return _strictest(
+            rule for rule in rules if rule.path and excluded_part(_globs(rule.path, rule.action, workdir), path)
+        )
 
     def _rule_for_command(self, command: str) -> ApprovalRule | None:
         rules = [rule for rule in self._run.options.rules if rule.command]
@@ -224,8 +226,9 @@ def _is_mentioned(rule: ApprovalRule, text: str) -> bool:
 
 
 @cache
-def _glob(pattern: str) -> Glob:
-    return Glob(pattern.rstrip("/"))
+def _globs(pattern: str, action: Action, workdir: str) -> list[Glob]:
+    """Compiles a rule's pattern for paths from the top. One that allows holds only in the folder where it was given."""
+    return [Glob(moved) for moved in from_top([pattern.rstrip("/")], workdir, everywhere=action != "allow")]
 
 
 def _strictest(rules: Iterable[ApprovalRule]) -> ApprovalRule | None:

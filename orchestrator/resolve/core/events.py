@@ -155,6 +155,7 @@ class Prepared(BaseEvent):
     `image` and `built` describe the base's environment. The event is recorded again if a resumed run must rebuild that.
     It is also recorded twice for a submitted run, which has its base at once but no image until a worker claims it.
     In a session, `users_files` is the base without the session's earlier work. Online set-up reads that checkpoint.
+    `included` holds the ignored files that the user lets in. Each sandbox has them, and no other checkpoint does.
     """
 
     type: Literal["prepared"] = "prepared"
@@ -168,6 +169,7 @@ class Prepared(BaseEvent):
     project: ProjectIdentity | None = None
     users_files: str | None = None
     workdir: str = ""
+    included: str | None = None
 
 
 class Note(BaseEvent):

@@ -1,6 +1,9 @@
-"""Matches paths against patterns with `*`, `?`, `[…]`, `**` and `{a,b}`."""
+"""Matches paths against patterns with `*`, `?`, `[…]`, `**` and `{a,b}`, and moves patterns between folders."""
 
+import glob
+import posixpath
 import re
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
 _CHOICE = re.compile(r"\{([^{},]*,[^{}]*)\}")
@@ -31,9 +34,37 @@ def excluded_part(globs: list[Glob], path: str) -> str | None:
     names = path.split("/") if globs else []
     for depth in range(1, len(names) + 1):
         part = "/".join(names[:depth])
-        if any(glob.matches(part) for glob in globs):
+        if any(each.matches(part) for each in globs):
             return f"{part}/" if depth < len(names) else part
     return None
+
+
+def from_top(patterns: Iterable[str], workdir: str, *, everywhere: bool = True) -> list[str]:
+    """Rewrites patterns that were given in `workdir` for paths from the top. They may lead out of it with `../`.
+
+    With `everywhere`, a pattern for any depth also matches outside that folder, unless it matches the folder itself.
+    """
+    if not workdir:
+        return list(patterns)
+    folder = glob.escape(workdir).replace(",", "?")  # Braces with no comma between them are no choice.
+    moved = []
+    for choice in _choices_of(patterns):
+        parts = _split_parts(choice)
+        joined = posixpath.normpath(posixpath.join(folder, *parts))
+        if joined.partition("/")[0] != "..":
+            moved.append(f"/{joined}")
+        if everywhere and parts[:1] == ["**"] and not excluded_part([Glob(choice)], workdir):
+            moved.append(choice)
+    return moved
+
+
+def from_subfolder(patterns: Iterable[str], depth: int) -> list[str]:
+    """Rewrites a folder's patterns as they would be given `depth` folders below it."""
+    return ["/".join([*[".."] * depth, *_split_parts(choice)]) for choice in _choices_of(patterns)]
+
+
+def _choices_of(patterns: Iterable[str]) -> list[str]:
+    return [choice for pattern in patterns for choice in _expand_braces(pattern.rstrip("/"))[0]]
 
 
 def validate_pattern(pattern: str) -> str:

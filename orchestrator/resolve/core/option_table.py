@@ -359,6 +359,13 @@ _SANDBOX = (
         Flag("--exclude", "sandbox", "list", "files that never enter the sandbox", "GLOB"),
         adds_up=True,
     ),
+    Option(
+        "include",
+        "Patterns of [ignored files](files.md#ignored-files) that enter each sandbox, and no patch.",
+        "needs_trust",
+        Flag("--include", "sandbox", "list", "ignored files that the tests need", "GLOB"),
+        adds_up=True,
+    ),
     Option("limits", "A table that [sizes each sandbox](#limits).", "lower_limits", is_run_option=False),
 )
 

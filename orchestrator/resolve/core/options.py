@@ -139,6 +139,7 @@ class Options(Record):
     max_cost: float | None = Field(None, gt=0, allow_inf_nan=False)
     timeout: PositiveFloat | None = None
     exclude: tuple[Pattern, ...] = ()
+    include: tuple[Pattern, ...] = ()
     sandbox: SandboxKind = "docker"
     image: str | None = None
     dockerfile: str | None = None

@@ -198,6 +198,9 @@ class CheckpointComposer(CheckpointReader, Protocol):
 class CheckpointTransfer(Protocol):
     """Moves checkpoints in and out of the store: from the user's disk, into folders, and between machines."""
 
+    def started_in(self, workdir: str) -> "Checkpoints":
+        """Returns the same store for a user who gave the patterns of `--exclude` in that folder of the base."""
+
     def store_base(self, source: Path, outside: Collection[Path], commit: str | None = None) -> tuple[Snapshot, str]:
         """Stores the user's tree, or one commit of it, as the base. The folders in `outside` are left out.
 
@@ -209,6 +212,12 @@ class CheckpointTransfer(Protocol):
 
     def store_commit(self, folder: Path, commit: str) -> tuple[str, str]:
         """Stores a commit in a store that already has its base. Returns the checkpoint and the prefix."""
+
+    def store_ignored(self, folder: Path, outside: Collection[Path], patterns: Sequence[str]) -> str:
+        """Stores the files that match, among those that `store_folder` leaves out as ignored or as credentials."""
+
+    def ignored_paths(self, folder: Path, outside: Collection[Path]) -> list[str]:
+        """Returns the files that `store_ignored` could store, as far as a short search finds them."""
 
     def store_history(self, top: Path, commit: str, outside: Collection[Path], holdout: str | None) -> None:
         """Stores the commits and tags up to `commit`, which every later checkout then has behind the base.
@@ -228,12 +237,13 @@ class CheckpointTransfer(Protocol):
         built: Collection[str] = (),
         added: Mapping[str, bytes] | None = None,
         withheld: Collection[LeftOut] = (),
+        included: str | None = None,
     ) -> WorkTree:
         """Restores a checkpoint into a new folder, with a throwaway `.git` whose HEAD is the base.
 
-        The `added` files are written where the checkpoint has nothing with their top folder's name. Snapshots of the
-        folder skip those files and the `built` paths. They also leave out whatever is written in the place of a
-        `withheld` file of the user's.
+        The `added` files are written where the checkpoint has nothing with their top folder's name, and those of the
+        checkpoint `included` wherever it has nothing in their way. Snapshots of the folder skip both, and the `built`
+        paths. They also leave out whatever is written in the place of a `withheld` file of the user's.
         """
 
     def check_out_alone(self, checkpoint: str, folder: Path, owner: tuple[int, int]) -> None:
@@ -267,11 +277,15 @@ class Checkpoints(CheckpointComposer, CheckpointTransfer, Protocol):
 
 
 class BranchStart(NamedTuple):
-    """What a new branch builds on: the patch's `base`, its `prefix` in the repository, and the parent `commit`."""
+    """What a new branch builds on: the patch's `base`, its `prefix` in the repository, and the parent `commit`.
+
+    `workdir` is the user's folder within the base.
+    """
 
     base: str
     prefix: str
     commit: str | None
+    workdir: str = ""
 
 
 class UserRepository(Protocol):
@@ -281,6 +295,9 @@ class UserRepository(Protocol):
 
     def head(self) -> str | None:
         """Returns the commit that is checked out, if any."""
+
+    def workdir(self) -> str:
+        """Returns the folder's path in its repository. It is empty at the top, and if git tracks nothing in it."""
 
     def project(self) -> ProjectIdentity: ...
 

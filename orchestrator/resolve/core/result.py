@@ -62,12 +62,14 @@ class _ResultChanges(TypedDict, total=False):
     worker: str | None
     run_id: str
     repo: str
+    workdir: str
 
 
 class Result(GateSummary):
     """The state of a run so far, or its outcome.
 
     `run_id` is null if the command was refused before a run began. `exit_code` is null unless the run ended itself.
+    `repo` is the folder that the run was started in. Paths count from the top, in which `workdir` is that folder.
     """
 
     run_id: str | None
@@ -83,6 +85,7 @@ class Result(GateSummary):
     resumable: bool = False
     task: str = ""
     repo: str = ""
+    workdir: str = ""
     applied: bool = False
     branch: str | None = None
     left_out: tuple[LeftOut, ...] = ()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, takewhile
+from pathlib import Path
 from typing import TypeVar
 
 from resolve.core import events
@@ -283,6 +284,7 @@ class Run:
             usage=self.spend,
             task=self.start.task,
             repo=self.start.repo,
+            workdir=self.workdir,
             session=self.start.session,
             workspace=self.start.workspace,
             by_hand=self.start.by_hand,
@@ -362,3 +364,8 @@ def add_usage(spend: Spend, usage: events.Usage) -> Spend:
         output_tokens=spend.output_tokens + usage.output_tokens,
         cost_usd=None if cost is None or spend.has_unpriced_calls else round((spend.cost_usd or 0) + cost, 10),
     )
+
+
+def top_above(folder: Path, workdir: str) -> Path:
+    """Returns the folder in which `folder` has the path `workdir`."""
+    return folder.parents[workdir.count("/")] if workdir else folder

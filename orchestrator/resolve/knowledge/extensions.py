@@ -53,7 +53,7 @@ class SkillsExtension(Extension):
 
     def _load(self, run: Run, checkpoints: CheckpointReader) -> list[str]:
         """Loads the skills, and returns the problems that it met."""
-        found = self._find(sources_in(checkpoints, run.base))
+        found = self._find(sources_in(checkpoints, run.base, run.workdir))
         self._prompt = prompts.skills_prompt(list(found.skills.values()), run.start.task)
         self._files, incomplete = sandbox_files(found.skills.values())
         return found.problems + incomplete

@@ -34,19 +34,20 @@ def find_skills(in_repository: Sequence[SkillSource], open_folder: Callable[[Pat
     return catalogue
 
 
-def sources_in(checkpoints: CheckpointReader, checkpoint: str) -> list[SkillSource]:
-    """Returns a checkpoint's skill folders, and its other folders that links in them lead to."""
+def sources_in(checkpoints: CheckpointReader, checkpoint: str, workdir: str = "") -> list[SkillSource]:
+    """Returns the skill folders in `workdir` and at the top of a checkpoint, and those that their links lead to."""
     paths = checkpoints.paths(checkpoint)
-    links = [path for path in paths if path in REPOSITORY_FOLDERS or posixpath.dirname(path) in REPOSITORY_FOLDERS]
+    folders = [posixpath.join(top, folder) for top in dict.fromkeys([workdir, ""]) for folder in REPOSITORY_FOLDERS]
+    links = [path for path in paths if path in folders or posixpath.dirname(path) in folders]
     # The content of a link is its target.
     targets = checkpoints.read_small([(checkpoint, path) for path in links], _MAX_LINK_BYTES)
     names = []
-    for folder in REPOSITORY_FOLDERS:
+    for folder in folders:
         names.append(folder)
         for link, target in zip(links, targets, strict=True):
             if target and f"{link}/".startswith(f"{folder}/"):
                 names.append(posixpath.normpath(posixpath.join(posixpath.dirname(link), decode_escaped(target))))
-    already_searched = tuple(f"{folder}/" for folder in REPOSITORY_FOLDERS)
+    already_searched = tuple(f"{folder}/" for folder in folders)
     return [
         _CheckpointFolder(checkpoints, checkpoint, name, paths)
         for name in dict.fromkeys(names)

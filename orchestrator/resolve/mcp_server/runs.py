@@ -15,6 +15,7 @@ from resolve.core import events
 from resolve.core.errors import ConflictError, NotFoundError, QueueFullError, UsageError
 from resolve.core.ports import Progress
 from resolve.core.result import Result
+from resolve.core.run import top_above
 from resolve.reports.describe import progress_lines
 from resolve.runs.allowed_roots import AllowedRoots
 from resolve.runs.executor import Executor, Watcher
@@ -49,22 +50,24 @@ class McpRuns:
 
     async def start(self, task: str, repo: str, flags: Mapping[str, Any]) -> str:
         """Starts a run, or answers the task by the fast path, and returns the run's id."""
-        request = RunRequest(task, self.roots.folder(repo), self._confine_holdout(flags), source=_SOURCE)
+        request = RunRequest(task, self.roots.folder(repo), self._confine_holdout(flags), _SOURCE, roots=self.roots)
         if answered := await asyncio.to_thread(answer_without_model, self.runs, request, self._log):
             return answered.id
         return await self._execute(await asyncio.to_thread(start_run, self.runs, request, self._log))
 
     async def verify(self, base: str, repo: str, flags: Mapping[str, Any]) -> str:
         folder, flags = self.roots.folder(repo), self._confine_holdout(flags)
-        executor = await asyncio.to_thread(start_verification, self.runs, folder, base, flags, self._log, _SOURCE)
+        executor = await asyncio.to_thread(
+            start_verification, self.runs, folder, base, flags, self._log, _SOURCE, self.roots
+        )
         return await self._execute(executor)
 
     def find(self, name: str) -> str:
         """Returns the id of a run. One on a folder outside the roots counts as missing."""
         with suppress(NotFoundError):
             run_id = self.runs.find(name)
-            repo = self.runs.cached_result(run_id).repo
-            if os.path.isabs(repo) and self.roots.holds(Path(repo)):
+            result = self.runs.cached_result(run_id)
+            if os.path.isabs(result.repo) and self.roots.holds(top_above(Path(result.repo), result.workdir)):
                 return run_id
         raise NotFoundError(f"There is no run {name[:50]!r} under this server's roots")
 

@@ -9,7 +9,7 @@ from resolve.core import events
 from resolve.core.errors import BusyError, ConflictError, UsageError
 from resolve.core.journal import Journal
 from resolve.core.record import Record
-from resolve.core.run import Run
+from resolve.core.run import Run, top_above
 from resolve.core.text import encode_escaped, fix_surrogates
 from resolve.delivery.job import stop_signals_deferred
 from resolve.runs.deliver import refuse_in_session
@@ -34,7 +34,7 @@ class Application(Record):
 def apply(runs: Runs, run_id: str, files: Collection[str] = (), repo: Path | None = None) -> Application:
     """Applies the run's patch to its own folder, or to the checkout `repo`.
 
-    `files` choose a part of the patch. They are relative to the run's folder, and may name folders.
+    `files` choose a part of the patch. They are paths as in the run's result, and may name folders.
     """
     with _lock_run(runs, run_id, repo) as (journal, folder):
         result = runs.cached_result(run_id)
@@ -90,15 +90,15 @@ def _target_folder(run: Run, repo: Path | None) -> Path:
         refuse_in_session(run)
         if run.start.origin != "folder" or not os.path.isdir(run.start.repo):
             raise ConflictError(f"The folder of run {run.id} is not here: {run.start.repo}", "Name one with --repo.")
-        return Path(run.start.repo)
+        return top_above(Path(run.start.repo), run.workdir)
     prepared = run.newest(events.Prepared)
-    prefix = prepared.prefix if prepared else ""
-    subfolder = os.fsdecode(encode_escaped(prefix))
+    started_in = f"{run.workdir}/" if run.workdir else prepared.prefix if prepared else ""
+    subfolder = os.fsdecode(encode_escaped(started_in))
     if (repo / subfolder).is_dir():
-        return repo / subfolder
+        return top_above(repo / subfolder, run.workdir)
     if not f"{repo}/".endswith(f"/{subfolder}"):
-        raise UsageError(f"Run {run.id} worked in {prefix}, and {repo} has no such folder", "Check --repo.")
-    return repo
+        raise UsageError(f"Run {run.id} worked in {started_in}, and {repo} has no such folder", "Check --repo.")
+    return top_above(repo, run.workdir)
 
 
 def _load_patch(runs: Runs, run: Run) -> bytes:

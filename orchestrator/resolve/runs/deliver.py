@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from resolve.core import events
 from resolve.core.errors import ConflictError
 from resolve.core.ports import BranchStart, UserRepository
-from resolve.core.run import Run
+from resolve.core.run import Run, top_above
 from resolve.delivery.branch import commit_to_branch
 from resolve.delivery.commit_message import commit_message
 from resolve.runs.patch_applier import PatchApplier
@@ -44,7 +44,7 @@ def deliver(
     if result.verdict != "pass" or not prepared:
         return
     if delivery.apply:  # This comes first, because only it can meet a conflict.
-        applier = PatchApplier(runs, run, user_repository.folder, store)
+        applier = PatchApplier(runs, run, top_above(user_repository.folder, run.workdir), store)
         was_at_base = applier.folder_matches(prepared.base)
         applier.apply(patch)
         warning = applier.proof_warning(is_whole=True, was_at_base=was_at_base)
@@ -52,7 +52,7 @@ def deliver(
     if delivery.branch:
         message = commit_message(result.task, result.summary, run.id)
         checkpoints = runs.checkpoints(store or run.id)
-        start = BranchStart(prepared.base, prepared.prefix, prepared.commit)
+        start = BranchStart(prepared.base, prepared.prefix, prepared.commit, prepared.workdir)
         warnings = commit_to_branch(user_repository, checkpoints, delivery.branch, start, run.head, message)
         yield Delivered(warnings, branch=delivery.branch)
 

@@ -14,6 +14,7 @@ from typing import Literal
 from resolve.core import events
 from resolve.core.delivery import StoredPatch
 from resolve.core.errors import ResolveError, UsageError
+from resolve.core.globs import from_top
 from resolve.core.patches import FilePatch, split_patch
 from resolve.core.run import Run
 from resolve.core.text import decode_escaped, join_names
@@ -28,7 +29,7 @@ PARTLY_APPLIED = "Only a part of the patch is on your files, so they are not the
 
 
 ChangedPaths = Sequence[str]
-"""The old and the new path of one changed file, relative to the run's folder."""
+"""The old and the new path of one changed file, relative to the run's base."""
 
 
 @dataclass(frozen=True)
@@ -78,8 +79,9 @@ class PatchApplier:
         outside = [self._runs.home.root]
         if options.holdout:
             outside.append(Path(options.holdout))
+        exclude = from_top(options.exclude, self._run.workdir)
         with suppress(ResolveError, OSError):  # What cannot be read is not known to be the same.
-            return user_files.checkpoint_of(self._folder, self._work_folder, options.exclude, outside) == checkpoint
+            return user_files.checkpoint_of(self._folder, self._work_folder, exclude, outside) == checkpoint
         return False
 
     def proof_warning(self, *, is_whole: bool, was_at_base: bool) -> str | None:
@@ -120,15 +122,18 @@ class PatchApplier:
         return AffectedFiles(tuple(sorted(changed)), tuple(sorted(unchanged)))
 
     def _selector(self, files: Collection[str], known: list[ChangedPaths]) -> Callable[[ChangedPaths], bool]:
-        """Returns a test of whether `files` select a changed file. Each of them must select one that is `known`."""
+        """Returns a test of whether `files` select a changed file. Each of them must select one that is `known`.
+
+        A path counts from the top. If it selects nothing there, it counts from the folder where the run started.
+        """
         if not files:
             return lambda _: True
         selected: set[str] = set()
         for given in files:
             relative = given.removeprefix(f"{os.path.realpath(self._folder)}/")
             normalized = posixpath.normpath(decode_escaped(os.fsencode(relative)))
-            prefix = "" if given and normalized == "." else f"{normalized}/"
-            matches = {path for paths in known for path in paths if f"{path}/".startswith(prefix)}
+            from_workdir = posixpath.normpath(posixpath.join(self._run.workdir, normalized))
+            matches = (_paths_under(normalized, known) or _paths_under(from_workdir, known)) if given else set()
             if not matches:
                 choices = sorted({paths[-1] for paths in known})
                 raise UsageError(f"{normalized[:200]!r} is none of these files: {join_names(choices)}")
@@ -169,6 +174,10 @@ def verify_hint(checks: Sequence[str] = (), exclude: Sequence[str] = ()) -> str:
         for value in values:
             command += [flag, value]
     return f"To check them as they are now, run `{shlex.join(command)}`."
+
+
+def _paths_under(folder: str, known: list[ChangedPaths]) -> set[str]:
+    return {path for paths in known for path in paths if folder == "." or f"{path}/".startswith(f"{folder}/")}
 
 
 def _fingerprint(file_patch: FilePatch) -> str:

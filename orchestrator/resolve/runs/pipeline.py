@@ -29,7 +29,7 @@ from resolve.gate.left_out import with_lost_work
 from resolve.knowledge.extensions import LearningsExtension, MemoryExtension
 from resolve.runs.codegen import Codegen
 from resolve.runs.fast_path import compute_answer, is_untouched, record_answer
-from resolve.runs.prepare import prepare
+from resolve.runs.prepare import name_needed_ignored_files, prepare
 from resolve.runs.sandbox_copies import RunSandboxCopies
 from resolve.runs.store import Runs, risk_assessor
 from resolve.tools.registry import TOOLS
@@ -178,6 +178,8 @@ class RunPipeline:
             else:
                 await self._run_graph(copies, gate, preparation)
                 await codegen.learn(dependencies.models["solver"])
+            home, user_repository = self._runs.home.root, dependencies.user_repository
+            journal.record(*await asyncio.to_thread(name_needed_ignored_files, run, home, user_repository, checkpoints))
 
     async def _verify(self, gate: Gate) -> None:
         self._journal.record(events.PhaseChanged(phase="testing"), role="gate")

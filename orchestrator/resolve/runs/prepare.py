@@ -3,16 +3,18 @@
 from pathlib import Path
 
 from resolve.core import events
-from resolve.core.changes import Snapshot, covers, lost_among
+from resolve.core.changes import LeftOut, Snapshot, covers, lost_among
 from resolve.core.concurrency import in_daemon_thread
 from resolve.core.errors import UsageError
+from resolve.core.globs import from_top
 from resolve.core.masking import Secret
 from resolve.core.options import Options
 from resolve.core.ports import CheckpointReader, Checkpoints, UserRepository
-from resolve.core.run import Run
+from resolve.core.run import Run, top_above
 from resolve.core.submission import Upload
 from resolve.core.text import join_names
 from resolve.environments.builder import EnvironmentBuilder
+from resolve.gate.ignored_files import describe_needed_files, missing_names
 from resolve.gate.left_out import REMEDY, credential_paths
 from resolve.risk.analyzer import RiskAnalyzer
 from resolve.secret_scan import secrets_in_checkpoint
@@ -26,48 +28,90 @@ async def prepare(
     For `resolve verify`, the user's change is proposed as the patch at once.
     """
     checkpoints = environments.checkpoints
-    proposed: list[events.PatchProposed] = []
+    later: list[events.Event] = []
     prepared = run.newest(events.Prepared)
     if not prepared:
-        prepared, proposed = await in_daemon_thread(lambda: read_files(run.start, [home], user_repository, checkpoints))
-    base = prepared.base
-    users_change = base
+        prepared, later = await in_daemon_thread(lambda: read_files(run.start, [home], user_repository, checkpoints))
+    users_change = prepared.base
     if run.start.verify_against:
+        proposed = [event for event in later if isinstance(event, events.PatchProposed)]
         users_change = proposed[0].checkpoint if proposed else run.head
     masker = environments.journal.masker
-    masker.add(await in_daemon_thread(lambda: _find_secrets(checkpoints, base, users_change)))
-    masker.exempt_path_names(await in_daemon_thread(lambda: checkpoints.paths(base)))
+    masker.add(await in_daemon_thread(lambda: _find_secrets(checkpoints, prepared, users_change)))
+    masker.exempt_path_names(await in_daemon_thread(lambda: checkpoints.paths(prepared.base)))
     await in_daemon_thread(lambda: _store_history(run.start, prepared, home, user_repository, checkpoints))
     if await environments.is_there(prepared.image):
         return []
     environment = await environments.begin(prepared)
-    return [prepared.model_copy(update={"image": environment.image, "built": environment.built}), *proposed]
+    return [prepared.model_copy(update={"image": environment.image, "built": environment.built}), *later]
 
 
 def read_files(
     start: events.RunStarted, outside: list[Path], user_repository: UserRepository, checkpoints: Checkpoints
-) -> tuple[events.Prepared, list[events.PatchProposed]]:
+) -> tuple[events.Prepared, list[events.Event]]:
     """Takes checkpoints of the user's files, without the folders in `outside`, and of the holdout.
 
-    Returns the `Prepared` event, which has no image yet, and for `resolve verify` also the user's change.
+    Returns the `Prepared` event, which has no image yet, and those to record after it, such as the change that
+    `resolve verify` judges. If the repository around a subfolder cannot be taken, the subfolder is taken alone.
     """
-    holdout = Path(start.options.holdout) if start.options.holdout else None
-    if holdout:
-        outside = [*outside, holdout]
-    base, prefix = checkpoints.store_base(user_repository.folder, outside, start.verify_against)
+    outside = with_holdout(outside, start.options)
+    workdir = user_repository.workdir() if start.whole_repository else ""
+    later: list[events.Event] = []
+    try:
+        prepared, change = _read_from_top(start, outside, user_repository, checkpoints, workdir)
+    except UsageError as error:
+        if not workdir:
+            raise
+        prepared, change = _read_from_top(start, outside, user_repository, checkpoints, "")
+        later.append(
+            events.Note(text=f"The run has only {workdir}, not its whole repository. {error}", is_warning=True)
+        )
+    if change:
+        later.append(_propose_users_change(checkpoints, prepared, change, start.options))
+    return prepared, later
+
+
+def with_holdout(outside: list[Path], options: Options) -> list[Path]:
+    return [*outside, Path(options.holdout)] if options.holdout else outside
+
+
+def _read_from_top(
+    start: events.RunStarted,
+    outside: list[Path],
+    user_repository: UserRepository,
+    checkpoints: Checkpoints,
+    workdir: str,
+) -> tuple[events.Prepared, Snapshot | None]:
+    """Stores the folder in which the user's has the path `workdir`. Returns the event, and the change to verify."""
+    options, top = start.options, top_above(user_repository.folder, workdir)
+    checkpoints = checkpoints.started_in(workdir)
+    base, prefix = checkpoints.store_base(top, outside, start.verify_against)
+    holdout = checkpoints.store_folder(Path(options.holdout), [], whole=True).checkpoint if options.holdout else None
+    if holdout and workdir:
+        holdout = checkpoints.joined({f"{workdir}/": holdout})
+    included = None
+    if options.include:
+        included = checkpoints.store_ignored(top, outside, from_top(options.include, workdir, everywhere=False))
+    let_in = set(checkpoints.paths(included)) if included else set()
+
+    def still_left_out(snapshot: Snapshot) -> tuple[LeftOut, ...]:
+        return tuple(file for file in snapshot.left_out if file.path not in let_in)
+
     prepared = events.Prepared(
         base=base.checkpoint,
         prefix=prefix,
-        holdout=checkpoints.store_folder(holdout, [], whole=True).checkpoint if holdout else None,
+        workdir=workdir,
+        holdout=holdout,
+        included=included,
         commit=user_repository.head(),
         image="",
-        left_out=base.left_out,
+        left_out=still_left_out(base),
         project=user_repository.project(),
     )
     if not start.verify_against:
-        return prepared, []
-    change = checkpoints.store_folder(user_repository.folder, outside)
-    return prepared, [_propose_users_change(checkpoints, base, change, start.options)]
+        return prepared, None
+    change = checkpoints.store_folder(top, outside)
+    return prepared, Snapshot(change.checkpoint, still_left_out(change))
 
 
 def unpack_upload(upload: Upload, options: Options, checkpoints: Checkpoints) -> events.Prepared:
@@ -99,37 +143,57 @@ def _store_history(
     """Stores the history behind the base. A base that is only a part of its repository gets none."""
     commit = start.verify_against or prepared.commit
     if start.whole_repository and commit and not prepared.prefix and user_repository.folder.is_dir():
-        outside = [home, Path(start.options.holdout)] if start.options.holdout else [home]
-        checkpoints.store_history(user_repository.folder, commit, outside, prepared.holdout)
+        top, outside = top_above(user_repository.folder, prepared.workdir), with_holdout([home], start.options)
+        checkpoints.started_in(prepared.workdir).store_history(top, commit, outside, prepared.holdout)
 
 
 def _propose_users_change(
-    checkpoints: Checkpoints, base: Snapshot, change: Snapshot, options: Options
+    checkpoints: Checkpoints, prepared: events.Prepared, change: Snapshot, options: Options
 ) -> events.PatchProposed:
-    """Returns the change since `base` as a proposed patch, and refuses an empty one."""
-    lost = lost_among((*base.left_out, *change.left_out))
+    """Returns the change since the base as a proposed patch, and refuses an empty one."""
+    lost = lost_among((*prepared.left_out, *change.left_out))
     credentials = credential_paths(change.left_out)
     head = change.checkpoint
     if lost or credentials:
         # These files were left out of the checkpoint, but are still on disk, so the change does not delete them.
         folders = tuple(path for path in credentials if path.endswith("/"))
-        changed = checkpoints.differing(base.checkpoint, head)
+        changed = checkpoints.differing(prepared.base, head)
         still_on_disk = {
             *credentials,
-            *(path for path in checkpoints.paths(base.checkpoint) if path.startswith(folders)),
+            *(path for path in checkpoints.paths(prepared.base) if path.startswith(folders)),
             *(path for path in changed if any(covers(file, path) for file in lost)),
         }
-        head = checkpoints.compose(head, base.checkpoint, still_on_disk, {})
-    if head == base.checkpoint and not lost:
+        head = checkpoints.compose(head, prepared.base, still_on_disk, {})
+    if head == prepared.base and not lost:
         if credentials:
             cause = f"There is no change to verify, apart from untracked credentials: {join_names(credentials)}"
             raise UsageError(cause, f"{REMEDY} To judge work that is committed, pass --base.")
         remedy = "To judge work that is committed, pass --base main or the like."
         raise UsageError("There is no change to verify", remedy)
-    files = RiskAnalyzer(checkpoints, base.checkpoint, options.core).assess(base.checkpoint, head)
+    files = RiskAnalyzer(checkpoints, prepared.base, from_top(options.core, prepared.workdir)).assess(
+        prepared.base, head
+    )
     return events.PatchProposed(checkpoint=head, files=files, left_out=change.left_out)
 
 
-def _find_secrets(checkpoints: CheckpointReader, base: str, change: str) -> list[Secret]:
-    changed = checkpoints.differing(base, change) if change != base else []
-    return [*secrets_in_checkpoint(checkpoints, base), *secrets_in_checkpoint(checkpoints, change, changed)]
+def _find_secrets(checkpoints: CheckpointReader, prepared: events.Prepared, change: str) -> list[Secret]:
+    changed = checkpoints.differing(prepared.base, change) if change != prepared.base else []
+    return [
+        *secrets_in_checkpoint(checkpoints, prepared.base),
+        *secrets_in_checkpoint(checkpoints, change, changed),
+        *(secrets_in_checkpoint(checkpoints, prepared.included) if prepared.included else ()),
+    ]
+
+
+def name_needed_ignored_files(
+    run: Run, home: Path, user_repository: UserRepository, checkpoints: Checkpoints
+) -> list[events.Note]:
+    """Returns a warning if the checks failed to find files that the user has and git ignores."""
+    missing, prepared = missing_names(run.check_runs.values()), run.newest(events.Prepared)
+    if not (missing and prepared and user_repository.folder.is_dir()):
+        return []
+    top, outside = top_above(user_repository.folder, run.workdir), with_holdout([home], run.options)
+    ignored = set(checkpoints.started_in(run.workdir).ignored_paths(top, outside))
+    ignored.difference_update(checkpoints.paths(prepared.included) if prepared.included else ())
+    warning = describe_needed_files(missing, ignored, checkpoints.paths(run.base), run.workdir)
+    return [events.Note(text=warning, is_warning=True)] if warning else []

@@ -180,8 +180,16 @@ class RunSandboxCopies:
         added = {path: data for extension in extensions for path, data in extension.files(role).items()}
         prepared = self._environments.journal.run.newest(events.Prepared)
         withheld = [file for file in (prepared.left_out if prepared else ()) if file.why in ("excluded", "credential")]
+        included = prepared.included if prepared else None
         tree = await asyncio.to_thread(
-            self._checkpoints.check_out, checkpoint, folder, self._sandboxes.owner, environment.built, added, withheld
+            self._checkpoints.check_out,
+            checkpoint,
+            folder,
+            self._sandboxes.owner,
+            environment.built,
+            added,
+            withheld,
+            included,
         )
         sandbox = await self._sandboxes.start(
             environment.image, folder, self._run_id, role, writable=access != "read", hosts=environment.hosts

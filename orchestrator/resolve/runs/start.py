@@ -18,8 +18,10 @@ from resolve.core.ports import Model, Progress
 from resolve.core.run import Run
 from resolve.core.text import fix_surrogates
 from resolve.fastpath.computing import compute
+from resolve.runs.allowed_roots import AllowedRoots
 from resolve.runs.fast_path import allows_fast_path, finish_with_answer
 from resolve.runs.store import Runs, new_run_id
+from resolve.runs.surroundings import with_whole_repository
 
 if TYPE_CHECKING:
     from resolve.runs.executor import Executor, LocalExecutor
@@ -27,13 +29,17 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class RunRequest:
-    """A task on a folder. `flags` are the options that the caller set; an error in one names `source`."""
+    """A task on a folder. `flags` are the options that the caller set; an error in one names `source`.
+
+    The run reads nothing beyond the `roots`, if there are any.
+    """
 
     task: str
     repo: Path
     flags: Mapping[str, Any] = field(default_factory=dict)
     source: str = COMMAND_LINE
     server: str | None = None
+    roots: AllowedRoots | None = None
 
 
 def answer_without_model(runs: Runs, request: RunRequest, warn: Progress) -> Run | None:
@@ -63,12 +69,19 @@ def start_run(runs: Runs, request: RunRequest, warn: Progress) -> "Executor":
     if request.server is not None:
         return _start_remote_run(runs, request, request.server, configuration, warn)
     options = configuration.options(request.flags, request.source)
-    started = build_run_started(request.task, request.repo, options).model_copy(update={"whole_repository": True})
+    started = build_run_started(request.task, request.repo, options)
+    started = with_whole_repository(runs, started, request.repo, request.roots)
     return start_local_run(runs, configuration, started, request.repo)
 
 
 def start_verification(
-    runs: Runs, repo: Path, base: str, flags: Mapping[str, Any], warn: Progress, source: str = COMMAND_LINE
+    runs: Runs,
+    repo: Path,
+    base: str,
+    flags: Mapping[str, Any],
+    warn: Progress,
+    source: str = COMMAND_LINE,
+    roots: AllowedRoots | None = None,
 ) -> "LocalExecutor":
     """Returns the executor of a run of the gate alone, on the change since `base`."""
     commit = runs.backends.resolve_commit(repo, base)
@@ -76,7 +89,7 @@ def start_verification(
     options = configuration.options({**flags, "multi_agent": False, "max_rounds": 1}, source)
     _warn_of_untrusted_settings(configuration, warn)
     started = build_run_started(f"Verify the change since {fix_surrogates(base)}", repo, options, commit)
-    started = started.model_copy(update={"whole_repository": True})
+    started = with_whole_repository(runs, started, repo, roots)
     return start_local_run(runs, configuration, started, repo, models={})
 
 
@@ -148,9 +161,11 @@ def _start_remote_run(
     from resolve.runs.remote.executor import RemoteExecutor
 
     options = configuration.given_options(request.flags, request.source)
-    started = build_run_started(request.task, request.repo, options)
+    if options.include:
+        warn("The ignored files that `include` names are not sent to a server.")
+    started = build_run_started(request.task, request.repo, options.model_copy(update={"include": ()}))
     # `exclude` and `holdout` are applied to what is uploaded. A `sandbox` in a file is a choice about this machine.
-    local_only = {"exclude", "holdout", *({"sandbox"} - request.flags.keys())}
+    local_only = {"exclude", "include", "holdout", *({"sandbox"} - request.flags.keys())}
     scratch = new_run_id()
     checkpoints, user_repository = runs.open_files(scratch, request.repo, options)
     return RemoteExecutor(

@@ -13,6 +13,7 @@ from resolve.core import events
 from resolve.core.changes import FileChange
 from resolve.core.delivery import StoredPatch
 from resolve.core.errors import BusyError, ConflictError, NotFoundError, UsageError
+from resolve.core.globs import from_top
 from resolve.core.journal import Journal
 from resolve.core.listing import RunFilter
 from resolve.core.masking import Masker
@@ -53,7 +54,7 @@ def risk_assessor(
     def analyzer() -> "RiskAnalyzer":
         from resolve.risk.analyzer import RiskAnalyzer
 
-        return RiskAnalyzer(checkpoints, run.base, run.options.core)
+        return RiskAnalyzer(checkpoints, run.base, from_top(run.options.core, run.workdir))
 
     return lambda old, new, planned: analyzer().assess(old, new, planned)
 

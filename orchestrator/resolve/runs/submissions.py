@@ -31,6 +31,7 @@ from resolve.runs.allowed_roots import AllowedRoots
 from resolve.runs.fast_path import compute_answer, finish_with_answer
 from resolve.runs.prepare import read_files, unpack_upload
 from resolve.runs.store import Runs, new_run_id
+from resolve.runs.surroundings import with_whole_repository
 
 REQUEST_SOURCE = "The request"
 
@@ -104,6 +105,10 @@ class Submissions:
             raise ForbiddenError("A submitted run cannot choose a weaker `sandbox` than the server's")
         if requested.install_changes and not config.install_changes:
             raise ForbiddenError("Only the server's own configuration can allow `install_changes`")
+        if not set(requested.include) <= set(config.include):
+            raise ForbiddenError(
+                "Only the server's own configuration, or a repository that it trusts, can `include` files"
+            )
         if sum(not queued.worker for queued in self.runs.store.due()) >= self.max_queued:
             raise QueueFullError(f"The queue is full, with {self.max_queued:,} runs waiting", "Try again later.")
 
@@ -124,6 +129,8 @@ class Submissions:
             self.runs.reset_work_folder(run_id)
             with self._open_source(submission, work / "clone") as folder:
                 started = self._build_run_started(submission, folder, work, digest, trigger)
+                if folder and not submission.is_url:
+                    started = with_whole_repository(self.runs, started, folder, self.roots)
                 computed = compute_answer(started)
                 if not computed:
                     self.usable_options(folder, submission.given_options)
@@ -205,7 +212,6 @@ class Submissions:
             repo=fix_surrogates(str(folder)) if is_local_folder else submission.repo,
             options=options,
             origin="folder" if is_local_folder else "git" if submission.is_url else "upload",
-            whole_repository=bool(is_local_folder),
             request=digest,
             trigger=trigger,
         )

@@ -10,6 +10,7 @@ from resolve.core.globs import Glob, excluded_part
 from resolve.core.learning import ProjectIdentity, place_of
 from resolve.core.options import Options
 from resolve.core.text import fix_surrogates, join_names, shorten
+from resolve.runs.prepare import with_holdout
 from resolve.runs.store import Runs
 from resolve.secret_scan import secrets_in_checkpoint
 from resolve.sessions.files import WorkspaceFiles
@@ -111,6 +112,9 @@ def _prepare_base(
     if users_files != base:
         checkpoints.unpack(workspace.checkpoints.pack_as_base(users_files, less=[base]))
     holdout = checkpoints.store_folder(Path(options.holdout), [], whole=True).checkpoint if options.holdout else None
+    included = None
+    if folder and options.include:
+        included = checkpoints.store_ignored(folder, with_holdout([runs.home.root], options), options.include)
     workspace.record = workspace.record.model_copy(update={"prefix": prefix})
     if user_repository:
         commit, project = commit or user_repository.head(), user_repository.project()
@@ -126,6 +130,7 @@ def _prepare_base(
         left_out=(*left_out, *_list_excluded(workspace, writer, options)),
         project=project,
         users_files=users_files,
+        included=included,
     )
 
 

@@ -12,6 +12,7 @@ from resolve.core.gate_result import CheckResult, GateResult
 from resolve.core.role import JudgeRuling
 from resolve.core.run import Run
 from resolve.core.text import pluralize
+from resolve.languages.project import in_folder
 from resolve.workflow import briefs
 from resolve.workflow.context import Context
 from resolve.workflow.rounds import SUCCESSFUL_VERDICTS
@@ -143,7 +144,7 @@ def _reason_to_stop(run: Run, result: GateResult, earlier: list[events.Continuat
         return "No progress: the files are as they were before."
     passes = {check.command: check.after.exit_code == 0 and not check.after.failed for check in result.checks}
     for command, must_pass in ((options.continue_if_passes, True), (options.continue_if_fails, False)):
-        if command and passes.get(command) is not must_pass:
+        if command and passes.get(in_folder(run.workdir, command)) is not must_pass:
             return f"It goes on only while `{command}` {'passes' if must_pass else 'fails'}."
     return None
 

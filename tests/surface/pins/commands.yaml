@@ -28,21 +28,22 @@ resolve:
   --install-changes: switch
   --sandbox: '"docker" | "bwrap"'
   --exclude: text | repeats
+  --include: text | repeats
   --ask: '"never" | "high" | "medium"'
   --review-plan: switch
   --auto-continue: count
   --judge: switch
+  --planner-model: text
+  --solver-model: text
+  --evaluator-model: text
+  --judge-model: text
+  --fallback-model: text
   --attempts: positive
   --max-rounds: positive
   --max-steps: positive
   --max-tokens: positive
   --max-cost: dollars
   --timeout: duration
-  --fallback-model: text
-  --planner-model: text
-  --solver-model: text
-  --evaluator-model: text
-  --judge-model: text
   --no-multi-agent: switch
   --repo: text | default "."
   --task-file: text
@@ -76,21 +77,22 @@ resolve run:
   --install-changes: switch
   --sandbox: '"docker" | "bwrap"'
   --exclude: text | repeats
+  --include: text | repeats
   --ask: '"never" | "high" | "medium"'
   --review-plan: switch
   --auto-continue: count
   --judge: switch
+  --planner-model: text
+  --solver-model: text
+  --evaluator-model: text
+  --judge-model: text
+  --fallback-model: text
   --attempts: positive
   --max-rounds: positive
   --max-steps: positive
   --max-tokens: positive
   --max-cost: dollars
   --timeout: duration
-  --fallback-model: text
-  --planner-model: text
-  --solver-model: text
-  --evaluator-model: text
-  --judge-model: text
   --no-multi-agent: switch
   --repo: text | default "."
   --task-file: text
@@ -123,21 +125,22 @@ resolve demo:
   --install-changes: switch
   --sandbox: '"docker" | "bwrap"'
   --exclude: text | repeats
+  --include: text | repeats
   --ask: '"never" | "high" | "medium"'
   --review-plan: switch
   --auto-continue: count
   --judge: switch
+  --planner-model: text
+  --solver-model: text
+  --evaluator-model: text
+  --judge-model: text
+  --fallback-model: text
   --attempts: positive
   --max-rounds: positive
   --max-steps: positive
   --max-tokens: positive
   --max-cost: dollars
   --timeout: duration
-  --fallback-model: text
-  --planner-model: text
-  --solver-model: text
-  --evaluator-model: text
-  --judge-model: text
   --no-multi-agent: switch
   (required): at most one of --json --events
 resolve verify:
@@ -167,21 +170,22 @@ resolve verify:
   --install-changes: switch
   --sandbox: '"docker" | "bwrap"'
   --exclude: text | repeats
+  --include: text | repeats
   --ask: '"never" | "high" | "medium"'
   --review-plan: switch
   --auto-continue: count
   --judge: switch
+  --planner-model: text
+  --solver-model: text
+  --evaluator-model: text
+  --judge-model: text
+  --fallback-model: text
   --attempts: positive
   --max-rounds: positive
   --max-steps: positive
   --max-tokens: positive
   --max-cost: dollars
   --timeout: duration
-  --fallback-model: text
-  --planner-model: text
-  --solver-model: text
-  --evaluator-model: text
-  --judge-model: text
   --no-multi-agent: switch
   --repo: text | default "."
   (required): at most one of --json --events
@@ -212,18 +216,18 @@ resolve runs export:
 resolve runs resume:
   word 1: text | no value | default "last"
   --model: text
-  --apply: switch
-  --branch: text
-  --ask: '"never" | "high" | "medium"'
-  --max-steps: positive
-  --max-tokens: positive
-  --max-cost: dollars
-  --timeout: duration
-  --fallback-model: text
   --planner-model: text
   --solver-model: text
   --evaluator-model: text
   --judge-model: text
+  --fallback-model: text
+  --max-steps: positive
+  --max-tokens: positive
+  --max-cost: dollars
+  --timeout: duration
+  --ask: '"never" | "high" | "medium"'
+  --apply: switch
+  --branch: text
   --json: switch
   --events: switch
   --patch: text
@@ -308,21 +312,22 @@ resolve sessions send:
   --install-changes: switch
   --sandbox: '"docker" | "bwrap"'
   --exclude: text | repeats
+  --include: text | repeats
   --ask: '"never" | "high" | "medium"'
   --review-plan: switch
   --auto-continue: count
   --judge: switch
+  --planner-model: text
+  --solver-model: text
+  --evaluator-model: text
+  --judge-model: text
+  --fallback-model: text
   --attempts: positive
   --max-rounds: positive
   --max-steps: positive
   --max-tokens: positive
   --max-cost: dollars
   --timeout: duration
-  --fallback-model: text
-  --planner-model: text
-  --solver-model: text
-  --evaluator-model: text
-  --judge-model: text
   --no-multi-agent: switch
   --repo: text | default "."
   --workspace: text
@@ -399,17 +404,17 @@ resolve eval:
   --no-multi-agent: switch
   --model: text
   --image: text
+  --planner-model: text
+  --solver-model: text
+  --evaluator-model: text
+  --judge-model: text
+  --fallback-model: text
   --attempts: positive
   --max-rounds: positive
   --max-steps: positive
   --max-tokens: positive
   --max-cost: dollars
   --timeout: duration
-  --fallback-model: text
-  --planner-model: text
-  --solver-model: text
-  --evaluator-model: text
-  --judge-model: text
   --check-timeout: positive
   (required): word 1 | at most one of --compare --multi-agent --no-multi-agent
 resolve serve:
@@ -445,21 +450,22 @@ resolve workspaces new:
   --install-changes: switch
   --sandbox: '"docker" | "bwrap"'
   --exclude: text | repeats
+  --include: text | repeats
   --ask: '"never" | "high" | "medium"'
   --review-plan: switch
   --auto-continue: count
   --judge: switch
+  --planner-model: text
+  --solver-model: text
+  --evaluator-model: text
+  --judge-model: text
+  --fallback-model: text
   --attempts: positive
   --max-rounds: positive
   --max-steps: positive
   --max-tokens: positive
   --max-cost: dollars
   --timeout: duration
-  --fallback-model: text
-  --planner-model: text
-  --solver-model: text
-  --evaluator-model: text
-  --judge-model: text
   (required): word 1
 resolve workspaces list:
   --json: switch
@@ -487,21 +493,22 @@ resolve workspaces set:
   --install-changes: switch
   --sandbox: '"docker" | "bwrap"'
   --exclude: text | repeats
+  --include: text | repeats
   --ask: '"never" | "high" | "medium"'
   --review-plan: switch
   --auto-continue: count
   --judge: switch
+  --planner-model: text
+  --solver-model: text
+  --evaluator-model: text
+  --judge-model: text
+  --fallback-model: text
   --attempts: positive
   --max-rounds: positive
   --max-steps: positive
   --max-tokens: positive
   --max-cost: dollars
   --timeout: duration
-  --fallback-model: text
-  --planner-model: text
-  --solver-model: text
-  --evaluator-model: text
-  --judge-model: text
   --unset: text | repeats
   (required): word 1
 resolve workspaces diff:
@@ -560,21 +567,22 @@ resolve schedules add:
   --install-changes: switch
   --sandbox: '"docker" | "bwrap"'
   --exclude: text | repeats
+  --include: text | repeats
   --ask: '"never" | "high" | "medium"'
   --review-plan: switch
   --auto-continue: count
   --judge: switch
+  --planner-model: text
+  --solver-model: text
+  --evaluator-model: text
+  --judge-model: text
+  --fallback-model: text
   --attempts: positive
   --max-rounds: positive
   --max-steps: positive
   --max-tokens: positive
   --max-cost: dollars
   --timeout: duration
-  --fallback-model: text
-  --planner-model: text
-  --solver-model: text
-  --evaluator-model: text
-  --judge-model: text
   (required): word 1 | word 2 | one of --cron --at | at most one of --repo --workspace
 resolve schedules list:
   --json: switch
@@ -600,6 +608,10 @@ resolve worker:
   --heartbeat: Path
   --drain: duration | default 20
 resolve init:
+  --check: switch
+  --with-model: switch
+  --model: text
+  --yes: switch
   --repo: text | default "."
   --json: switch
 resolve doctor:

@@ -48,6 +48,7 @@ run:
   max_cost: keyword
   timeout: keyword
   exclude: keyword
+  include: keyword
   sandbox: keyword
   image: keyword
   dockerfile: keyword
@@ -100,6 +101,7 @@ stream:
   max_cost: keyword
   timeout: keyword
   exclude: keyword
+  include: keyword
   sandbox: keyword
   image: keyword
   dockerfile: keyword

@@ -61,6 +61,8 @@ POST /v1/runs:
     timeout: number | null
     exclude:
       '[]': string
+    include:
+      '[]': string
     sandbox: '"docker" | "bwrap" | default "docker"'
     image: string | null
     dockerfile: string | null
@@ -116,11 +118,11 @@ POST /v1/runs/{}/resume:
     evaluator_model: string | null
     judge_model: string | null
     fallback_model: string | null
-    ask: '"never" | "high" | "medium" | null'
     max_steps: integer | null
     max_tokens: integer | null
     max_cost: number | null
     timeout: number | null
+    ask: '"never" | "high" | "medium" | null'
     (or): 'null'
 POST /v1/runs/{}/apply:
   application/json:
@@ -236,6 +238,8 @@ POST /v1/sessions/{}/messages:
     timeout: number | null
     exclude:
       '[]': string
+    include:
+      '[]': string
     sandbox: '"docker" | "bwrap" | default "docker"'
     image: string | null
     dockerfile: string | null
@@ -330,6 +334,8 @@ POST /v1/workspaces:
       timeout: number | null
       exclude:
         '[]': string
+      include:
+        '[]': string
       sandbox: '"docker" | "bwrap" | default "docker"'
       image: string | null
       dockerfile: string | null
@@ -394,6 +400,8 @@ POST /v1/workspaces/{}/messages:
     max_cost: number | null
     timeout: number | null
     exclude:
+      '[]': string
+    include:
       '[]': string
     sandbox: '"docker" | "bwrap" | default "docker"'
     image: string | null

@@ -68,6 +68,7 @@ Result:
   resumable: boolean
   task: string
   repo: string
+  workdir: string
   applied: boolean
   branch: string | null
   left_out: &left_out-2
@@ -170,6 +171,8 @@ Event:
       max_cost: number | null
       timeout: number | null
       exclude:
+        '[]': string
+      include:
         '[]': string
       sandbox: '"docker" | "bwrap"'
       image: string | null
@@ -297,6 +300,7 @@ Event:
       (or): 'null'
     users_files: string | null
     workdir: string
+    included: string | null
   type note:
     seq: integer
     run_id: string

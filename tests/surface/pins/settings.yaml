@@ -48,6 +48,8 @@ config:
   timeout: number | null
   exclude:
     '[]': string
+  include:
+    '[]': string
   sandbox: '"docker" | "bwrap" | default "docker"'
   image: string | null
   dockerfile: string | null

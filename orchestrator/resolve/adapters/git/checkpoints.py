@@ -19,6 +19,7 @@ from resolve.adapters.git.base_tree import BaseCheckpoint
 from resolve.adapters.git.command import Git, GitError, create_repository
 from resolve.adapters.git.diffs import Differ, apply_patch, apply_patch_under, make_patch
 from resolve.adapters.git.history import store_commit
+from resolve.adapters.git.ignored_files import list_ignored
 from resolve.adapters.git.merge import compose_entries, merge_entries
 from resolve.adapters.git.objects import (
     BaseWriter,
@@ -33,10 +34,12 @@ from resolve.adapters.git.objects import (
 from resolve.adapters.git.old_files import Withheld
 from resolve.adapters.git.untrusted_tree import FileListing, entry_at, left_out_records, refuse_oversized, store_files
 from resolve.adapters.git.user_tree import SourceTree, prefixes_within, rules_within
-from resolve.adapters.git.worktree import GitWorkTree, add_files, change_owner, restore_checkpoint
+from resolve.adapters.git.worktree import GitWorkTree, add_files, change_owner, hide_from_git, restore_checkpoint
 from resolve.core.changes import FileChange, LeftOut, Snapshot
-from resolve.core.globs import Glob, excluded_part
+from resolve.core.globs import Glob, excluded_part, from_top
 from resolve.core.text import decode_escaped, encode_escaped
+
+_MAX_SEARCHED_ENTRIES = 100_000
 
 
 class GitCheckpoints:
@@ -50,6 +53,9 @@ class GitCheckpoints:
         self._writer, self._differ = LooseWriter(self.git.folder), Differ(self.git)
 
     # From the user's disk
+
+    def started_in(self, workdir: str) -> "GitCheckpoints":
+        return GitCheckpoints(self.git.folder.parent, from_top(self._patterns, workdir)) if workdir else self
 
     def store_base(self, source: Path, outside: Collection[Path], commit: str | None = None) -> tuple[Snapshot, str]:
         self._create_repositories()
@@ -81,6 +87,16 @@ class GitCheckpoints:
         entries = store_commit(self._writer, folder, commit, (), self._excluded_part, {})
         prefix = Git.users(folder).ask("rev-parse", "--show-prefix") or ""
         return self._store_tree(entries), decode_escaped(os.fsencode(prefix))
+
+    def store_ignored(self, folder: Path, outside: Collection[Path], patterns: Sequence[str]) -> str:
+        folder, globs = folder.resolve(), [Glob(pattern.rstrip("/")) for pattern in patterns]
+        listing = self._without_excluded(list_ignored(folder, self.git, outside, partial(excluded_part, globs), None))
+        refuse_oversized(listing)
+        return self._store_tree(store_files(self._writer, folder, listing.files, {}))
+
+    def ignored_paths(self, folder: Path, outside: Collection[Path]) -> list[str]:
+        listing = list_ignored(folder.resolve(), self.git, outside, lambda _: True, _MAX_SEARCHED_ENTRIES)
+        return sorted(map(decode_escaped, self._without_excluded(listing).files))
 
     def store_history(self, top: Path, commit: str, outside: Collection[Path], holdout: str | None) -> None:
         is_sha1 = len(commit) == len(self.base.id)
@@ -183,12 +199,20 @@ class GitCheckpoints:
         built: Collection[str] = (),
         added: Mapping[str, bytes] | None = None,
         withheld: Collection[LeftOut] = (),
+        included: str | None = None,
     ) -> GitWorkTree:
-        restore_checkpoint(self.git, self.base, checkpoint, folder)
-        self._ancestry.add_to(folder / ".git", self.base.id)
-        built = [*built, *add_files(folder, added or {})]
-        change_owner(folder, owner)
         start = self.base.tree.with_changes(self._writer, changes_between(self.git, self.base.id, checkpoint))
+        offered = self.entries(included) if included else {}
+        extra = {
+            path: entry for path, entry in offered.items() if start.has_room(path) and not self.base.tree.get(path)
+        }
+        restore_checkpoint(
+            self.git, self.base, start.with_changes(self._writer, extra).id if extra else checkpoint, folder
+        )
+        self._ancestry.add_to(folder / ".git", self.base.id)
+        hide_from_git(folder, extra)
+        built = [*built, *add_files(folder, added or {}), *map(decode_escaped, extra)]
+        change_owner(folder, owner)
         return GitWorkTree(self._writer, folder, GitTree(checkpoint, start.folders), self.base, built, withheld)
 
     def check_out_alone(self, checkpoint: str, folder: Path, owner: tuple[int, int]) -> None:

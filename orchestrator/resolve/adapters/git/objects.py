@@ -184,6 +184,10 @@ class GitTree:
         folder, _, name = path.rpartition(b"/")
         return self.folders[folder].get(name) if folder in self.folders else None
 
+    def has_room(self, path: bytes) -> bool:
+        """Tells whether a file can be added at `path` without displacing a file or a folder."""
+        return path not in self.folders and not any(map(self.get, [path, *folders_of([path])]))
+
     @cached_property
     def entries(self) -> Entries:
         return dict(self.files())

@@ -28,7 +28,8 @@ from resolve.core.delivery import FindImports, UncommittedWork
 from resolve.core.errors import DeliveryError, UsageError
 from resolve.core.learning import ProjectIdentity
 from resolve.core.ports import BranchStart
-from resolve.core.text import decode_escaped, encode_escaped
+from resolve.core.run import top_above
+from resolve.core.text import decode_escaped, encode_escaped, fix_surrogates
 
 _UNCOMMITTED_WORK_MESSAGE = "Add the uncommitted work that the next commit depends on\n"
 _FALLBACK_IDENTITY = {"NAME": "resolve", "EMAIL": "resolve@localhost"}
@@ -58,14 +59,23 @@ class GitUserRepository:
     def head(self) -> str | None:
         return self._git.ask("rev-parse", "--verify", "HEAD^{commit}")
 
+    def workdir(self) -> str:
+        if (self.folder / ".git").exists():
+            return ""
+        workdir = (self._git.ask("rev-parse", "--show-prefix") or "").removesuffix("/")
+        is_plain_text = workdir == fix_surrogates(workdir)  # Commands and patterns must be able to name it.
+        is_tracked = workdir and not is_ignored(self._git) and Index(self._git).tracked
+        return workdir if is_plain_text and is_tracked else ""
+
     def project(self) -> ProjectIdentity:
         return identify_project(self.folder)
 
     def commit(
         self, branch: str, start: BranchStart, checkpoint: str, message: str, find_imports: FindImports
     ) -> UncommittedWork:
+        top = top_of(top_above(self._git.folder, start.workdir), start.prefix)
         try:
-            writer = BranchWriter(top_of(self._git.folder, start.prefix), start.prefix, start.commit, self._checkpoints)
+            writer = BranchWriter(top, start.prefix, start.commit, self._checkpoints)
             return writer.write(branch, start.base, checkpoint, message, find_imports)
         except GitError as error:
             raise DeliveryError(

@@ -4,6 +4,7 @@ Once the model can write to it, the host's git never looks at it. Only the funct
 """
 
 import os
+import re
 import shutil
 import stat
 from collections.abc import Iterable, Mapping
@@ -161,9 +162,14 @@ def add_files(folder: Path, files: Mapping[str, bytes]) -> set[str]:
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_bytes(data)
             (folder / path).chmod(0o755 if data.startswith(b"#!") else 0o644)
-    with (folder / ".git/info/exclude").open("a") as excludes:
-        excludes.writelines(f"/{name}\n" for name in new_names)
+    hide_from_git(folder, (name.encode() for name in new_names))
     return new_names
+
+
+def hide_from_git(folder: Path, paths: Iterable[bytes]) -> None:
+    """Keeps paths out of `git status` in a checked-out folder."""
+    with (folder / ".git/info/exclude").open("ab") as excludes:
+        excludes.writelines(b"/%s\n" % re.escape(path) for path in paths if b"\n" not in path)
 
 
 def change_owner(folder: Path, owner: tuple[int, int]) -> None:

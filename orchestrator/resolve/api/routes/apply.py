@@ -1,12 +1,14 @@
 """The routes that apply and undo a patch, in a folder under the server's roots."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
 from resolve.core import events
 from resolve.core.errors import ConflictError
+from resolve.core.run import top_above
 from resolve.core.text import fix_surrogates
 from resolve.runs import apply as applying
 from resolve.runs.apply import Application
@@ -28,7 +30,8 @@ def applying_routes(submissions: Submissions) -> APIRouter:
         start = runs.store.events(run_id, limit=1)[0]
         if not isinstance(start, events.RunStarted) or start.origin not in ("folder", "session"):
             raise ConflictError(f"Run {run_id} has no folder on the server", "Fetch its patch instead.")
-        submissions.roots.folder(start.repo)  # Refuses a folder that is not under a root.
+        top = top_above(Path(start.repo), runs.cached_result(run_id).workdir)
+        submissions.roots.folder(str(top))  # Refuses a folder that is not under a root.
         files = selection.files if selection else None
         return action(runs, run_id, [fix_surrogates(path) for path in files or ()])
 

@@ -47,9 +47,11 @@ class Replica:
                 elif isinstance(event, events.Prepared):
                     if event.base != prepared.base or (prepared.holdout and event.holdout != prepared.holdout):
                         raise ServerError("The server works on other files than were sent")
-                    event = event.model_copy(update={"prefix": prepared.prefix, "commit": prepared.commit})
+                    ours = {"prefix": prepared.prefix, "commit": prepared.commit, "workdir": prepared.workdir}
+                    event = event.model_copy(update=ours)
                 elif isinstance(event, events.RunFinished) and run and run.newest(events.Prepared):
-                    return event.result.replace(run_id=self.run_id, repo=repo, patch=None, applied=False, branch=None)
+                    result = event.result.replace(run_id=self.run_id, repo=repo, workdir=prepared.workdir)
+                    return result.replace(patch=None, applied=False, branch=None)
                 run = _apply_event(run, event)
                 self._announce(event)
         raise AssertionError("the stream ends only by raising")

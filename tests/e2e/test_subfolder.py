@@ -1,0 +1,129 @@
+"""A run that starts in a subfolder has the whole repository, and what the user gave there keeps its meaning."""
+
+import shutil
+
+import pytest
+
+from resolve.core.sizes import MAX_FILE_BYTES
+from tests.support.files import commit, contents, git, write
+from tests.support.model import FINISH, Script, call, sh
+from tests.support.service import serving
+from tests.support.user import MENDED, PYTEST, QUICK, QUICK_CHECK, SHAPES, TASK, TEST_AREA, TEST_PERIMETER
+
+pytestmark = pytest.mark.any_sandbox
+
+FILES = {"backend/shapes.py": SHAPES, "common/units.txt": "cm\n"}
+MEND = call("edit_file", path="backend/shapes.py", old_string="return w + h", new_string="return w * h")
+EDIT_OUTSIDE = call("write_file", path="common/units.txt", content="mm\n")
+SEE_ALL = sh("grep -r '' . --exclude-dir=.git; git cat-file --batch-all-objects --batch | grep -a HIDDEN")
+
+
+def start_in_backend(user, files=None):
+    top = user.repo
+    user.commit(FILES | (files or {}))
+    user.repo = top / "backend"
+    return top
+
+
+def test_the_patch_may_reach_the_whole_repository_and_is_delivered_there(user):
+    top = start_in_backend(user, {"AGENTS.md": "Rule of the top.", "backend/AGENTS.md": "Rule of the backend."})
+    before, script = contents(top), Script(solver=[MEND, EDIT_OUTSIDE, FINISH])
+    after = before | contents_after(user, top)
+
+    done = user.run(script, *QUICK, "--check", "test -f ../common/units.txt", "--apply", "--branch", "fix")
+
+    assert done.ending == (0, "pass"), done.json["reasons"]
+    assert (done.json["repo"], done.json["workdir"], done.json["warnings"]) == (str(user.repo), "backend", [])
+    assert {file["path"] for file in done.json["files"]} == set(FILES)
+    first_request = script.of("solver")[0].text
+    assert all(text in first_request for text in ("task in backend/", "Rule of the top.", "Rule of the backend."))
+    assert contents(top) == after
+    assert git(top, "diff", "--name-only", "main", "fix").split() == list(FILES)
+
+    assert user.resolve("undo").code == 0
+    assert contents(top) == before
+    git(top, "apply", "--check", done.json["patch"])
+    for name in ("shapes.py", "common/units.txt"):
+        assert user.resolve("apply", "last", name).code == 0
+    assert contents(top) == after
+    assert user.resolve("undo", "last").code == 0
+    assert contents(top) == before
+
+    other = user.root / "other"
+    for given in (other, other / "backend"):
+        shutil.rmtree(other, ignore_errors=True)
+        shutil.copytree(top, other)
+        user.resolve("apply", "last", "--repo", given)
+        assert contents(other) == after
+        assert user.resolve("undo", "last", "--repo", given).code == 0
+
+
+def contents_after(user, top):
+    expected = user.root / "expected"
+    shutil.copytree(top, expected)
+    write(expected, {"backend/shapes.py": MENDED, "common/units.txt": "mm\n"})
+    return contents(expected)
+
+
+def test_what_was_excluded_in_the_folder_or_above_it_stays_out(user):
+    hidden = ["backend/data/a", "backend/b.csv", "backend/src/backend", "common/c.csv", "common/d", "vault/e", "exam/f"]
+    settings = {
+        "resolve.toml": 'exclude = ["/vault"]\nholdout = "exam"\n',
+        "backend/resolve.toml": 'exclude = ["data/a"]\n',
+    }
+    start_in_backend(user, dict.fromkeys(hidden, "HIDDEN\n") | settings | {"backend/vault/seen": "SHOWN\n"})
+    script = Script(solver=[SEE_ALL, MEND, FINISH])
+    done = user.run(script, *QUICK, "--exclude", "{*.csv,backend}", "--exclude", "../common/d")
+    assert done.ending == (0, "pass")
+    assert "SHOWN" in script.told("solver", 0)
+    assert "units.txt:cm" in script.told("solver", 0)
+    assert "HIDDEN" not in script.told("solver", 0)
+
+
+@pytest.mark.parametrize(("settings", "path"), [("backend/resolve.toml", "./shapes.py"), ("resolve.toml", "backend/*")])
+def test_a_rule_counts_from_the_folder_of_its_file(user, settings, path):
+    start_in_backend(user, {settings: f'[[rules]]\npath = "{path}"\naction = "stop"\n'})
+    assert user.run(Script(solver=[MEND, FINISH]), *QUICK).ending == (3, "blocked")
+
+
+def test_held_out_tests_are_laid_over_the_starting_folder(user):
+    start_in_backend(user, {"backend/tests/test_shapes.py": TEST_PERIMETER})
+    write(user.root, {"exam/tests/test_area.py": "from shapes import area\n" + TEST_AREA})
+    options = ("--no-guard", "--check", PYTEST, "--holdout", user.root / "exam")
+    done = user.verify({"shapes.py": MENDED}, *options)
+    assert (*done.ending, done.json["proof"]) == (0, "pass", "red_to_green")
+
+
+@pytest.mark.parametrize("case", ["untracked", "ignored", "home", "too large", "broken settings", "excluded"])
+def test_the_folder_is_taken_alone_where_the_rest_is_not_its_to_take(user, case):
+    top = user.repo
+    more = {
+        "ignored": {".gitignore": "backend\n"},
+        "broken settings": {"resolve.toml": "exclude = ["},
+        "excluded": {"resolve.toml": 'exclude = ["backend"]'},
+    }
+    commit(top, ({"common/units.txt": "cm\n"} if case == "untracked" else FILES) | more.get(case, {}))
+    write(top, FILES)
+    if case == "home":
+        user.variables["HOME"] = str(top)
+    if case == "too large":
+        with (top / "large").open("wb") as file:
+            file.truncate(MAX_FILE_BYTES + 1)
+    user.repo = top / "backend"
+    script = Script(solver=[sh("ls; git log --format=%s; sed -i 's/return w + h/return w * h/' shapes.py"), FINISH])
+    done = user.run(script, *QUICK)
+    assert (*done.ending, done.json["workdir"]) == (0, "pass", "")
+    assert "shapes.py\nbase" in script.told("solver", 0)
+    assert any("only backend" in warning for warning in done.json["warnings"]) == (case == "too large")
+
+
+@pytest.mark.parametrize(("root", "workdir"), [(".", ""), ("..", "backend")])
+def test_a_server_takes_nothing_beyond_its_root(user, root, workdir):
+    start_in_backend(user)
+    mend = sh("find . -name shapes.py | xargs sed -i 's/return w + h/return w * h/'")
+    with Script(solver=[SEE_ALL, mend, FINISH]) as script, serving(user, "--root", root, script=script) as api:
+        request = {"task": TASK, "repo": str(user.repo), "checks": [QUICK_CHECK], "detect_guard": False}
+        assert api.post("/v1/runs", json=request | {"include": [".env"]}).status_code == 403
+        result = api.outcome(api.post("/v1/runs", json=request).json()["run_id"])
+    assert (result["verdict"], result["workdir"]) == ("pass", workdir)
+    assert ("units.txt" in script.told("solver", 0)) == bool(workdir)
