@@ -53,6 +53,7 @@ def scripts(checks, purpose="test"):
         ),
         ("pytest --splits 4 --group 2 --shard-id=1 --num-shards 3", PYTEST),
         ('pytest -k "$PICK" tests/$PART $(cat list)', PYTEST),
+        ("pytest --browser $(pick) -s", f"{PYTEST} -s"),
         ("pytest tests/*/test_*.py tests/gone", f"{PYTEST} tests/*/test_*.py"),
         ("ARGS='-k fast'; pytest $ARGS", f"{PYTEST} -k fast"),
         ("PYTEST_ADDOPTS='--splits 2 --group 1 -s' pytest", f"export PYTEST_ADDOPTS= && {PYTEST} -s"),
@@ -236,7 +237,7 @@ import os, pathlib, nox
 open("/tmp/never", "w")
 ROOT = pathlib.Path(__file__).parent
 TOOLS = ["pytest", "six"]
-nox.options.sessions = ["lint", "tests"]
+nox.options.sessions = ["lint", "tests", "db-tests"]
 
 def run_tests(session, *, flags=()):
     session.install("-r", ROOT / "needs.txt", *TOOLS, "-e", ".[cli]")
@@ -420,6 +421,8 @@ def test_only_well_known_packages_are_guessed_and_only_if_none_is_declared_for_t
     }
     assert read(tree).needs == Needs(("pytest-mock", "pyyaml"), extras=("zip",))
     assert read(tree | {"pyproject.toml": manifest + 'test = ["pytest"]'}).needs == Needs()
+    importing = {"pyproject.toml": manifest + 'test = ["pytest"]', "tests/test_a.py": "import brotli"}
+    assert read(importing).needs == Needs(extras=("zip",))
 
 
 def test_no_address_index_or_outside_file_becomes_a_need():

@@ -22,6 +22,7 @@ _KEPT_WITH_VALUE = (
     r"-[mkpnocW]|--(ignore(-glob)?|deselect|rootdir|confcutdir|config-file|override-ini|import-mode|doctest-glob)",
     r"--(numprocesses|maxprocesses|dist|timeout|reruns|ds|dc|capture|assert|asyncio-mode|log-[\w-]*(level|format))",
 )
+_PLUGIN_OPTION = re.compile(r"--(?!strict|doctest|no|disable|enable|allow|with|run-|runslow|pyargs)[\w-]+")
 _OTHER_RUNNERS_DROPPED = re.compile(r"--failfast|--pdb")
 
 
@@ -52,7 +53,10 @@ def _group(words: Sequence[str]) -> Iterator[Argument]:
     while rest:
         word = rest.pop(0)
         takes_value = _matches((*_DROPPED_WITH_VALUE, *_KEPT_WITH_VALUE), word)
-        may_take_value = word == "--cov" and rest and not rest[0].startswith("-")
+        following = rest[0] if rest else "-"
+        # An option of a plug-in that lost its unknown value would take the next argument in its place.
+        is_before_unknown = following == UNKNOWN and _PLUGIN_OPTION.fullmatch(word)
+        may_take_value = is_before_unknown or (word == "--cov" and not following.startswith("-"))
         yield (word, rest.pop(0)) if rest and (takes_value or may_take_value) else (word,)
 
 

@@ -63,9 +63,13 @@ class Call:
             return "test"
         return _TOOLS.get(self.program)
 
+    @property
+    def is_script(self) -> bool:
+        return self.program.endswith(".py") or "/" in self.program
+
     def python_command(self) -> list[str]:
         """Returns the words that start the program with the project's own Python, without its arguments."""
-        return ["python3", *self.python_options, *([] if self.program.endswith(".py") else ["-m"]), self.program]
+        return ["python3", *self.python_options, *([] if self.is_script else ["-m"]), self.program]
 
 
 def parse_call(words: Sequence[str]) -> Call | None:

@@ -49,7 +49,7 @@ class Invocation:
 def other_invocation(call: Call, command: Command, scope: Scope) -> Invocation | None:
     """Returns the invocation of unittest, Django or a script, or None if it is not this project's."""
     source = ""
-    if call.program.endswith(".py"):
+    if call.is_script:
         script = in_repository(command.folder, call.program)
         if not script or script not in scope.files.paths or not scope.has(script):
             return None

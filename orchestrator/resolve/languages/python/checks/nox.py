@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from resolve.core.files import Files
 
 _SESSION_OPTIONS = ("-s", "-e", "--session", "--sessions")
+_USUAL_SESSION = re.compile(r"unit|integration|functional|e2e|lint|ruff|flake8|mypy|typ|format|style")
 _MAX_SESSIONS = 60
 _MAX_STATEMENTS = 1000
 _MAX_CALL_DEPTH = 4
@@ -69,9 +70,12 @@ class _Noxfile:
         return [name for name in dict.fromkeys([*names, *plain]) if name in self._sessions]
 
     def default_sessions(self) -> list[str]:
+        """Returns the sessions that nox runs by default. Beside one named for the tests, odd ones are left out."""
         listed = self._globals.get("nox.options.sessions")
         named = self.sessions_named(list(map(as_text, listed))) if isinstance(listed, list) else []
-        return named or [name for name, (_, is_default) in self._sessions.items() if is_default]
+        defaults = named or [name for name, (_, is_default) in self._sessions.items() if is_default]
+        main = self.sessions_named(["test", "tests"])
+        return [*main, *filter(_USUAL_SESSION.search, defaults)] if main else defaults
 
     def task(self, name: str) -> Task:
         self._begin()

@@ -94,6 +94,9 @@ class Evaluator:
                 return not value
             case ast.IfExp(test, body, other) if is_known(value := self.value(test, names)):
                 return self.value(body if value else other, names)
+            case ast.Compare(left, [ast.Is() | ast.IsNot() as comparison], [ast.Constant(None)]):
+                if is_known(value := self.value(left, names)):
+                    return (value is None) == isinstance(comparison, ast.Is)
             case ast.Compare(left, [ast.Eq() | ast.NotEq() as comparison], [right]):
                 first, second = self.value(left, names), self.value(right, names)
                 if isinstance(first, str) and is_known(first) and is_known(second):

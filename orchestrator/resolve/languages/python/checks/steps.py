@@ -67,7 +67,7 @@ class StepMaker:
             call = parse_call(command.words)
             if call and _is_preparation(call):
                 preparations.setdefault(command.folder, []).append(_as_text(call, command.folder))
-            if not call or call.purpose != "test":
+            if not call or call.purpose != "test" or not self._scope.exists(command.folder):
                 continue
             read = pytest_invocation if call.program == "pytest" else other_invocation
             invocation = read(call, command, self._scope)
