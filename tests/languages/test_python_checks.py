@@ -82,6 +82,7 @@ def test_a_workflows_step_keeps_what_selects_or_configures_tests(written, run):
         ("pytest tests/unit", ["pytest tests"], ["tests"]),
         ("pytest tests", ["DB=mysql pytest tests/db", "pytest -k one -W error tests"], ["tests"]),
         ("pytest tests", ["pytest --run-slow tests/db"], ["tests", "--run-slow tests/db"]),
+        ("pytest --only-db tests", ["pytest tests"], ["--only-db tests", "tests"]),
         ("pytest tests", ["pytest tests/check_c.py"], ["tests", "tests/check_c.py"]),
         ("pytest tests/unit", ["pytest -m benchmark"], ["tests/unit"]),
     ],

@@ -136,4 +136,6 @@ class _PytestCall:
                 filters[name if len(name) == 2 else text] = text
             elif not _NEUTRAL_OPTIONS.fullmatch(name):
                 additions.add(text)
+                if not name.startswith("--doctest"):  # a plug-in's option may as well leave tests out
+                    filters[text] = text
         return frozenset(filters.values()), frozenset(additions)

@@ -49,7 +49,9 @@ def undeclared_needs(scope: Scope) -> Needs:
     """Returns the extras that the tests import. A package that declares nothing for its tests gets more."""
     own, text = scope.files.within(scope.root), "\n".join(scope.test_texts.values())
     project = table_at(read_toml(own, "pyproject.toml"), "project")
-    local = {posixpath.splitext(part)[0] for path in scope.python_files for part in path.split("/")}
+    tops = {path.removeprefix("src/").partition("/")[0] for path in own.paths}
+    beside_tests = {part for path in scope.test_texts for part in path.split("/")}
+    local = {posixpath.splitext(name)[0] for name in tops | beside_tests}
     modules = set(_IMPORT.findall(text)) - local
     installed = set(map(package_name, [str(project.get("name", "")), *strings_in(project.get("dependencies"))]))
     if not _declares_nothing_for_tests(own):
