@@ -4,14 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Set
 
-from resolve.core.files import Files
 from resolve.languages.paths import sounds_like_a_check
-from resolve.languages.runner import Suite
 
 _RULE = re.compile(r"(?m)^([^\s#:=][^:=\n]*)::?(?!=)([^;\n]*);?(.*(?:\n(?:\t.*|#.*|(?=\n)))*)")
 _VARIABLE = re.compile(r"(?m)^(?:export\s+)?(\w+)\s*[:?+]?=\s*(.*)")
 _REFERENCE = re.compile(r"\$[({](\w+)[)}]")
-_TEST_TARGET = re.compile(r"(?m)^(test|check)\s*:(?!=)")
 _SOURCE_NAME = re.compile(r"(?<!\S)(?!\S*(?i:test|check))[\w./-]+\.(?:c|cc|cpp|h|hpp|o|s)(?!\S)")
 _OBJECT_RULE = re.compile(r"(?m)^(?!\S*(?i:test|check))[\w./-]+\.o\s*:.*\n(?:\t.*\n?)*")
 _MAX_WRITTEN_VALUE = 1000
@@ -43,11 +40,6 @@ class Makefile:
             reached_targets |= prerequisites
         for rule in sorted(check_rules):
             yield re.sub(r"(?m)^\s*[@+-]*", "", self._recipes[rule]).replace("$$", "$")
-
-
-def detect_suite(files: Files) -> Suite | None:
-    target = _TEST_TARGET.search(files.text("Makefile"))
-    return Suite(f"make {target[1]}") if target else None
 
 
 def check_settings(text: str) -> list[list[str]]:

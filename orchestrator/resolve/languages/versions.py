@@ -21,7 +21,7 @@ _MAX_LENGTH = 200
 # Node's long-term releases are named in the order of the alphabet: Argon is 4, Boron is 6, and so on.
 _LONG_TERM_RELEASE = re.compile(r"lts[/-]([a-z])[a-z]+")
 _TOOL_FILES = ("mise.toml", ".mise.toml", ".config/mise.toml", ".tool-versions")
-_DEVCONTAINER_FILES = (".devcontainer/devcontainer.json", ".devcontainer.json")
+DEVCONTAINER_FILES = (".devcontainer/devcontainer.json", ".devcontainer.json")
 _PACKAGES = {"node": "nodejs", "golang": "go", "javascript-node": "nodejs", "typescript-node": "nodejs"}
 _LANGUAGE_IMAGE = re.compile(r"(?:.*/)?(python|(?:\w+script-)?node|go|golang|rust)(?::([^@]*))?(?:@.*)?")
 
@@ -80,7 +80,7 @@ def image_toolchain(image: str, location: Location) -> Toolchain | None:
 
 def devcontainer_toolchain(package: str, files: Files) -> Toolchain | None:
     """Returns the version of a package that the devcontainer's features or its image name."""
-    for path in files_above(files, "", _DEVCONTAINER_FILES):
+    for path in files_above(files, "", DEVCONTAINER_FILES):
         settings = read_json(files, path)
         for feature, options in table_at(settings, "features").items():
             version = conda_specifier(str(options.get("version") if isinstance(options, dict) else options))

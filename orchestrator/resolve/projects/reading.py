@@ -1,14 +1,28 @@
 """Puts together what the languages and the CI files say about a repository."""
 
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from resolve.core.files import Files
-from resolve.languages import make
 from resolve.languages.base import Language
 from resolve.languages.project import Location, Project, Step
 from resolve.languages.registry import LANGUAGES
-from resolve.languages.runner import Suite
-from resolve.languages.runner_registry import RUNNERS, runners_of
+from resolve.languages.runner_registry import runners_of
+from resolve.languages.yaml_files import UnreadableFile
+from resolve.projects import other_checks
+from resolve.projects.ci.jobs import FoundJob
+from resolve.projects.ci.workflows import Workflows, choose_job
+from resolve.projects.compose import compose_files_for, read_compose
+from resolve.projects.drivers import kinds_with_a_driver
+from resolve.projects.selection import own_projects, within_limits
+from resolve.projects.services import one_of_each_kind, services_of
+from resolve.projects.steps import StepReader
+from resolve.projects.variables import project_variables
+
+_MAX_KEPT_READINGS = 8
+_CONTENT_HASH = re.compile(r"[0-9a-f]{40,64}")
 
 
 @dataclass(frozen=True)
@@ -23,20 +37,112 @@ class Reading:
     unread: tuple[str, ...] = ()
 
 
+_readings: dict[tuple[str, frozenset[str]], Reading] = {}
+
+
 def read_repository(files: Files) -> Reading:
-    projects = [
-        _with_a_suite(language.installer.describe(project, files, None), language, files)
-        for language in LANGUAGES
-        for project in language.installer.find_projects(files)
-    ]
-    suites = [suite for runner in RUNNERS if not runner.language and (suite := runner.detect_suite(files))]
-    # A Makefile's target may do anything, so it is the last resort.
-    if not (suites or any(project.tests for project in projects)) and (suite := make.detect_suite(files)):
-        suites = [suite]
-    if suites:
-        project = Project("", "", location=Location("Makefile"))
-        projects.append(replace(project, checks=tuple(_test_step(suite, project) for suite in suites)))
-    return Reading(tuple(projects))
+    """Reads the projects of a checkpoint. A run asks several times, so the latest readings are kept."""
+    key = (files.checkpoint, files.paths)
+    reading = _readings.get(key) or _RepositoryReader(files).read()
+    if _CONTENT_HASH.fullmatch(files.checkpoint):
+        if len(_readings) >= _MAX_KEPT_READINGS:
+            _readings.clear()
+        _readings[key] = reading
+    return reading
+
+
+class _RepositoryReader:
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._workflows = Workflows(StepReader(files))
+        self._steps = StepReader(files)
+        self._skipped = list(self._workflows.skipped)
+
+    def read(self) -> Reading:
+        found = [project for language in LANGUAGES for project in language.installer.find_projects(self._files)]
+        own = own_projects(found, self._files, self._workflows.name)
+        kept = within_limits(own)
+        unread = sorted({project.root for project in own} - {project.root for project in kept})
+        if unread:
+            self._skipped.append(
+                f"The repository has too many projects, so {len(unread)} were left out, from {unread[0]} on."
+            )
+        projects = [self._describe(project, own) for project in kept]
+        for folder in sorted({"", *(project.root for project in kept)}):
+            projects += filter(None, [other_checks.makefile_suite(folder, projects, self._steps)])
+        return Reading(tuple(projects), tuple(dict.fromkeys(self._skipped)), tuple(unread))
+
+    def _describe(self, project: Project, projects: Sequence[Project]) -> Project:
+        language = next(language for language in LANGUAGES if language.name == project.language)
+        jobs = self._workflows.jobs_for(project, projects)
+        chosen = choose_job(jobs) or self._job_of_workspace(project, projects)
+        project = language.installer.describe(project, self._files, chosen.job if chosen else None)
+        project = _with_a_suite(project, language, self._files)
+        if chosen:
+            project = self._with_needs_of(project, [chosen, *_jobs_of_other_tests(project, chosen, jobs)])
+        if not project.services:
+            project = self._with_compose_services(project)
+        return self._with_static_checks(project, jobs)
+
+    def _job_of_workspace(self, project: Project, projects: Sequence[Project]) -> FoundJob | None:
+        """Returns the job that tests a member's whole workspace, for its services and variables."""
+        if project.workspace is None:
+            return None
+        whole = choose_job(self._workflows.jobs_for(replace(project, root=project.workspace), projects))
+        return whole and replace(whole, job=replace(whole.job, steps=(), other_tests=()))
+
+    def _with_needs_of(self, project: Project, jobs: Sequence[FoundJob]) -> Project:
+        """Adds the services and system packages of the jobs, and the variables of the first."""
+        for container in jobs[0].other_servers:
+            name = container.image.replace("\0", "")[:100]
+            self._skipped.append(f"{container.location} starts {name}, which the sandbox cannot provide.")
+        packages = [*(package for found in jobs for package in found.job.system_packages), *project.system_packages]
+        return replace(
+            project,
+            system_packages=tuple({package.name: package for package in packages}.values()),
+            services=one_of_each_kind([*project.services, *(each for found in jobs for each in found.job.services)]),
+            variables={**jobs[0].job.variables, **project.variables},
+        )
+
+    def _with_compose_services(self, project: Project) -> Project:
+        """Adds the servers of the nearest Compose file that has any for which the project has a driver."""
+        paths = compose_files_for(self._files, project.root) if project.tests else []
+        kinds = kinds_with_a_driver(project, self._files) if paths else set()
+        for path in paths if kinds else ():
+            with self._skipping(path):
+                compose = read_compose(self._files, path, {})
+                if services := [service for service in services_of(compose.containers) if service.kind in kinds]:
+                    variables = {**project_variables(compose.client_variables), **project.variables}
+                    return replace(project, services=one_of_each_kind(services), variables=variables)
+        return project
+
+    def _with_static_checks(self, project: Project, jobs: Sequence[FoundJob]) -> Project:
+        """Adds the lint, type and format steps of every job, of the project's Makefile and of pre-commit."""
+        steps = [step for found in jobs for step in found.job.steps if step.purpose in other_checks.STATIC_PURPOSES]
+        steps += other_checks.makefile_checks(project.root, self._steps)
+        if project.workspace in (None, project.root):
+            with self._skipping(other_checks.PRE_COMMIT_PATH):
+                steps += other_checks.pre_commit_checks(self._steps)
+        known = {(step.folder, step.command) for step in project.checks}
+        new = {(step.folder, step.command): step for step in steps if step.language == project.language}
+        return replace(project, checks=(*project.checks, *(step for key, step in new.items() if key not in known)))
+
+    @contextmanager
+    def _skipping(self, path: str) -> Iterator[None]:
+        try:
+            yield
+        except UnreadableFile as error:
+            self._skipped.append(f"{path} was skipped: {error}.")
+
+
+def _jobs_of_other_tests(project: Project, chosen: FoundJob, jobs: Sequence[FoundJob]) -> Iterator[FoundJob]:
+    """Yields the first job of each of the chosen job's `other_tests` that the language has taken."""
+    taken = {step.location for step in project.tests} & {step.location for step in chosen.job.other_tests}
+    taken -= {step.location for step in chosen.job.steps}
+    for found in jobs:
+        if own := taken & {step.location for step in found.job.steps}:
+            taken -= own
+            yield found
 
 
 def _with_a_suite(project: Project, language: Language, files: Files) -> Project:
@@ -45,15 +151,9 @@ def _with_a_suite(project: Project, language: Language, files: Files) -> Project
         return project
     own_files = files.within(project.root)
     suite = next(filter(None, (runner.detect_suite(own_files) for runner in runners_of(language))), None)
-    return replace(project, checks=(*project.checks, _test_step(suite, project))) if suite else project
-
-
-def _test_step(suite: Suite, project: Project) -> Step:
-    return Step(
-        "test",
-        suite.command,
-        folder=project.root,
-        location=None if suite.follows_from_tests else project.location or Location(project.root or "."),
-        language=project.language,
-        runner=suite.runner.name if suite.runner else "",
-    )
+    if not suite:
+        return project
+    location = None if suite.follows_from_tests else project.location or Location(project.root or ".")
+    runner = suite.runner.name if suite.runner else ""
+    step = Step("test", suite.command, project.root, location=location, language=project.language, runner=runner)
+    return replace(project, checks=(*project.checks, step))

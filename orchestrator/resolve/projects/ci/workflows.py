@@ -1,0 +1,108 @@
+"""Reads all of a repository's workflows, and chooses the job that tests a project."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from resolve.languages.commands.command import is_within
+from resolve.languages.project import Project, Step
+from resolve.languages.yaml_files import UnreadableFile
+from resolve.projects.ci.github import WORKFLOW_PATH, read_workflow
+from resolve.projects.ci.gitlab import PIPELINE_PATH, read_pipeline
+from resolve.projects.ci.jobs import FoundJob, Standing
+from resolve.projects.ci.matrix import row_rank
+from resolve.projects.steps import StepReader
+
+_MAX_WORKFLOWS = 100
+_MAX_OTHER_TESTS = 20
+_LIKELY_WORKFLOW = re.compile(r"(?i)(?<![a-z])(tests?|ci|main|build)\.ya?ml")
+
+
+class Workflows:
+    """The jobs of a repository's workflows. Each sentence of `skipped` names one that was not understood."""
+
+    def __init__(self, reader: StepReader) -> None:
+        self.jobs: list[FoundJob] = []
+        self.skipped: list[str] = []
+        paths = [path for path in reader.files.paths if WORKFLOW_PATH.fullmatch(path) or path == PIPELINE_PATH]
+        paths.sort(key=lambda path: (not _LIKELY_WORKFLOW.search(path), "test" not in path, path))
+        for path in paths[:_MAX_WORKFLOWS]:
+            try:
+                self.jobs += (read_pipeline if path == PIPELINE_PATH else read_workflow)(path, reader)
+            except UnreadableFile as error:
+                self.skipped.append(f"{path} was skipped: {error}.")
+        if len(paths) > _MAX_WORKFLOWS:
+            self.skipped.append(f"Only {_MAX_WORKFLOWS} of the {len(paths)} workflows were read.")
+
+    def name(self, project: Project) -> bool:
+        """Tells whether a job runs tests in the project's own folder, or is given that folder."""
+        steps = (step for found in self.jobs if found.standing == Standing.MAIN for step in found.job.steps)
+        tests = (step for step in steps if step.purpose == "test" and step.language == project.language)
+        return any(step.folder == project.root or _mentions(step, project.root) for step in tests)
+
+    def jobs_for(self, project: Project, projects: Sequence[Project]) -> list[FoundJob]:
+        """Returns the jobs that work on a project, the best first, each with only the steps that are about it."""
+        peers = [other for other in projects if other.language == project.language]
+        narrowed = [
+            replace(found, job=replace(found.job, steps=steps))
+            for found in self.jobs
+            if (steps := tuple(step for step in found.job.steps if _is_about(step, project, peers)))
+        ]
+        return sorted(narrowed, key=_rank)
+
+
+def choose_job(jobs: Sequence[FoundJob]) -> FoundJob | None:
+    """Returns the best of a project's jobs, with the tests of those other jobs that could run in the sandbox too.
+
+    A job with no recognised test counts only if its name says that it tests.
+    """
+    if not jobs or not (_tests(jobs[0]) or jobs[0].is_named_for_tests):
+        return None
+    best = jobs[0]
+    seen = {(step.folder, step.command) for step in _tests(best)}
+    others = []
+    for found in jobs[1:]:
+        for step in _tests(found) if found.standing == Standing.MAIN and not found.other_servers else ():
+            if (step.folder, step.command) not in seen:
+                seen.add((step.folder, step.command))
+                others.append(replace(step, variables={**found.job.variables, **step.variables}))
+    return replace(best, job=replace(best.job, other_tests=tuple(others[:_MAX_OTHER_TESTS])))
+
+
+def _tests(found: FoundJob) -> list[Step]:
+    return [step for step in found.job.steps if step.purpose == "test"]
+
+
+def _rank(found: FoundJob) -> tuple[object, ...]:
+    """Returns what to sort jobs by. One with a service goes first, since tests tend to skip themselves without it."""
+    is_integration = "integration" in f"{found.job.name} {found.job.location.path}".lower()
+    return (
+        not _tests(found),
+        found.standing,
+        bool(found.other_servers),
+        is_integration,
+        not found.job.services,
+        not found.is_named_for_tests,
+        row_rank(found.row),
+    )
+
+
+def _is_about(step: Step, project: Project, peers: Sequence[Project]) -> bool:
+    """Tells whether a step works on the project, among the `peers` of its language."""
+    if step.language != project.language:
+        return False
+    if _mentions(step, project.root):
+        return True
+    enclosing = [other for other in peers if other.contains(step.folder)]
+    if not enclosing:
+        return is_within(project.root, step.folder) and not any(_mentions(step, other.root) for other in peers)
+    nearest = max(enclosing, key=lambda other: len(other.root))
+    return project.root in (nearest.root, nearest.workspace)
+
+
+def _mentions(step: Step, root: str) -> bool:
+    """Tells whether a step that runs above a project's folder names that folder."""
+    if root == step.folder or not is_within(root, step.folder):
+        return False
+    relative = root.removeprefix(step.folder).lstrip("/")
+    return relative in step.command and bool(re.search(rf"[ ='](\./)?{re.escape(relative)}(?![\w.-])", step.command))

@@ -1,0 +1,25 @@
+"""Tells from a project's dependencies which servers it can talk to."""
+
+import posixpath
+import re
+
+from resolve.core.files import Files
+from resolve.languages.paths import is_manifest
+from resolve.languages.project import Project
+
+_DRIVERS = {
+    "postgresql": re.compile(r'(?i)psycopg|asyncpg|pg8000|aiopg|postgres|"pg(-promise)?"|/pgx\b|/lib/pq\b|libpq'),
+    "mysql": re.compile(r"(?i)mysql|mariadb|asyncmy"),
+    "redis": re.compile(r"(?i)redis(?!trib)|valkey|bullmq"),
+}
+_LOCK_FILE = re.compile(r".*([.-]lock(\.\w+)?|\.sum)")
+_MAX_MANIFESTS = 30
+
+
+def kinds_with_a_driver(project: Project, files: Files) -> set[str]:
+    """Returns the kinds of service for which the project's manifests name a client."""
+    beside = (path for path in files.paths if posixpath.dirname(path) == project.root and is_manifest(path))
+    paths = sorted(path for path in {*beside, *project.inputs} if is_manifest(path) and not _LOCK_FILE.fullmatch(path))
+    lines = (line for path in paths[:_MAX_MANIFESTS] for line in files.text(path).split("\n"))
+    text = "\n".join(line for line in lines if not line.lstrip().startswith("#") and "// indirect" not in line)
+    return {kind for kind, driver in _DRIVERS.items() if driver.search(text)}

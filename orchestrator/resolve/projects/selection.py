@@ -1,0 +1,55 @@
+"""Tells a repository's own projects from the examples, test data and copies of other code that it holds."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from resolve.core.files import Files
+from resolve.languages.project import Project
+from resolve.languages.registry import LANGUAGES
+
+MAX_INSTALLED_PROJECTS = 25
+MAX_PROJECTS = 300
+_ASIDE_FOLDER = re.compile(
+    r"(?i)(^|/)([._]*(.*[-_])?(fixtures?|examples?|samples?|demos?|templates?|test[-_]?data|snapshots?)_*"
+    r"|_?vendor(ed)?|third[-_]?party|3rd[-_]?party|extern(al)?|deps|node_modules|site-packages|docs?|website|playground"
+    r"|bench(es|marks?)?|fuzz|\.[^/]+|[^/]*\{\{[^/]*)(/|$)|(^|/)_*(tests?|spec|e2e)_*/"
+)
+
+
+def own_projects(
+    projects: Sequence[Project], files: Files, is_tested_by_ci: Callable[[Project], bool]
+) -> list[Project]:
+    """Leaves out each project in a folder such as `examples`, unless a workspace or the CI names it."""
+    projects = [project for project in projects if not _is_embedded(project, projects, files)]
+    kept = {(each.root, each.language) for each in projects if not _is_aside(each.root) or is_tested_by_ci(each)}
+    own = [each for each in projects if {(each.root, each.language), (each.workspace, each.language)} & kept]
+    return own or projects
+
+
+def within_limits(projects: Sequence[Project]) -> list[Project]:
+    """Keeps the projects nearest to the top. The members of a workspace cost no install of their own."""
+    by_depth = sorted(projects, key=lambda project: (project.root.count("/") + bool(project.root), project.root))
+    installed = [(each.root, each.language) for each in by_depth if each.workspace in (None, each.root)]
+    kept = set(installed[:MAX_INSTALLED_PROJECTS])
+    members = [(each.root, each.language) for each in by_depth if (each.workspace, each.language) in kept]
+    kept.update(members[: MAX_PROJECTS - len(kept)])
+    return [project for project in projects if (project.root, project.language) in kept]
+
+
+def _is_aside(root: str) -> bool:
+    return bool(_ASIDE_FOLDER.search(root))
+
+
+def _is_embedded(project: Project, projects: Sequence[Project], files: Files) -> bool:
+    """Tells whether a project is only the native part of one in another language, which has as many files there."""
+    languages = {language.name: language for language in LANGUAGES}
+    if not languages[project.language].installer.is_often_embedded:
+        return False
+    hosts = {
+        other.language for other in projects if other.language != project.language and other.contains(project.root)
+    }
+    paths = files.within(project.root).paths if hosts else ()
+    counts = {
+        name: sum(path.endswith(languages[name].endings) for path in paths) for name in {*hosts, project.language}
+    }
+    return any(counts[host] >= counts[project.language] for host in hosts)
