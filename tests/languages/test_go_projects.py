@@ -87,6 +87,11 @@ def test_only_cgo_brings_a_compiler(files, job, has_compiler):
     assert (bool(project.system_packages), "CGO_ENABLED" in project.variables) == (has_compiler, has_compiler)
 
 
+def test_other_jobs_add_only_their_build_tags():
+    job = job_of("go test ./...", other_tests=job_of("go test -race ./...", "go test -tags slow ./...").steps)
+    assert commands_of(described(GO, MODULE, job)[""].tests) == ["go test ./...", "go test -tags=slow ./..."]
+
+
 def test_a_vendored_module_downloads_nothing():
     files = MODULE | {"go.mod": "module a\n\nrequire b v1.0.0\n"}
     assert "go mod download" in commands_of(described(GO, files)[""].installs)

@@ -23,6 +23,7 @@ def test_a_workspace_is_one_project_and_other_crates_depend_on_it():
         "rs/apart/Cargo.toml": f'{PACKAGE}[dependencies]\nb = {{ path = "../crates/b" }}\n',
         "rs/fuzz/Cargo.toml": f"{PACKAGE}metadata.cargo-fuzz = true\n[workspace]\n",
         "c/Cargo.toml": PACKAGE,
+        "c/tests/must_not_build/Cargo.toml": PACKAGE,
         "c/third/x/Cargo.toml": PACKAGE,
         "c/third/x/.cargo-checksum.json": "",
     }
@@ -94,6 +95,13 @@ def test_the_workflow_gives_the_features_and_every_member_is_tested(files, in_wo
     project = described(RUST, files, job_of(*in_workflow))[""]
     assert commands_of(project.tests) == tests
     assert ("cargo-nextest" in [one.package for one in project.toolchains]) == ("nextest" in tests[0])
+
+
+def test_other_jobs_add_their_features_unless_those_need_a_nightly():
+    others = job_of("cargo test --release", "cargo test --all-features", "cargo +nightly test -F a", "cargo test -F b")
+    files = {"Cargo.toml": f"{PACKAGE}[features]\nunstable = []\n"}
+    project = described(RUST, files, job_of("cargo test", other_tests=others.steps))[""]
+    assert commands_of(project.tests) == ["cargo test", "cargo test --features=b"]
 
 
 def test_warnings_do_not_stop_the_tests():

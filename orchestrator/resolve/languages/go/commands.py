@@ -46,7 +46,7 @@ def plan_tests(project: Project, job: CiJob | None) -> list[Step]:
     """
     plain = Step("test", "go test ./...", project.root, location=project.location, language="go", runner="go")
     steps: dict[str, Step] = {}
-    for step in job.steps if job else ():
+    for step in (*job.steps, *filter(_has_tags, job.other_tests)) if job else ():
         words = words_of(step)
         if purpose_of(words) != "test" or any(name in step.variables for name in _OTHER_PLATFORM):
             continue
@@ -59,6 +59,11 @@ def plan_tests(project: Project, job: CiJob | None) -> list[Step]:
 def build_flags(step: Step) -> list[str]:
     """Returns the flags of a test step that decide how its dependencies are compiled."""
     return pick_options(words_of(step), _BUILD_SWITCHES, _BUILD_OPTIONS)
+
+
+def _has_tags(step: Step) -> bool:
+    """Tells whether a step of another job may build tests that a plain run leaves out."""
+    return bool(option_values(_one_dash(words_of(step)), ("-tags",)))
 
 
 def _one_dash(words: Sequence[str]) -> list[str]:

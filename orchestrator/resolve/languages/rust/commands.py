@@ -24,6 +24,7 @@ _SUBCOMMANDS: dict[str, Purpose] = {
 _LONG_NAMES = {"--all": "--workspace", "-p": "--package", "-F": "--features", "-r": "--release", "-P": "--profile"}
 _BUILD_SWITCHES = ("--workspace", "--all-features", "--no-default-features", "--release")
 _BUILD_OPTIONS = ("--package", "--exclude", "--features")
+_NIGHTLY = re.compile(r"nightly|unstable|-Z")
 _DENIED_WARNINGS = re.compile(r"(?:-D\s*|--deny[\s=]+)warnings\b")
 
 
@@ -46,7 +47,10 @@ def purpose_of(words: Sequence[str]) -> Purpose | None:
 
 def plan_tests(project: Project, manifests: Manifests, job: CiJob | None) -> list[Step]:
     """Returns a step for each choice of packages and features that the job tests. One of them tests every member."""
-    from_ci = [step for step in job.steps if _is_usable(step, manifests)] if job else []
+    candidates = (
+        [*job.steps, *(step for step in job.other_tests if _adds_stable_features(step, manifests))] if job else []
+    )
+    from_ci = [step for step in candidates if _is_usable(step, manifests)]
     has_nextest = any("nextest" in words_of(step) for step in from_ci)
     distinct: dict[tuple[str, str], Step] = {}
     for step in from_ci:
@@ -84,6 +88,15 @@ def _is_usable(step: Step, manifests: Manifests) -> bool:
     targets = [target for _, target in option_values(words, ("--target",))]
     is_native = all(target == "x86_64-unknown-linux-gnu" for target in targets)
     return purpose_of(words) == "test" and is_native and _folder_of(step) in manifests
+
+
+def _adds_stable_features(step: Step, manifests: Manifests) -> bool:
+    """Tells whether a step of another job turns features on, and shows no sign of needing a nightly compiler."""
+    words = [_LONG_NAMES.get(word, word) for word in words_of(step)]
+    features = [value for _, value in option_values(words, ("--features",))]
+    if "--all-features" in words:
+        features += [name for manifest in manifests.values() for name in table_at(manifest, "features")]
+    return bool(features) and not _NIGHTLY.search(" ".join([*words, *features, *step.variables.values()]))
 
 
 def _folder_of(step: Step) -> str:

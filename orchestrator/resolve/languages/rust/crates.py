@@ -38,8 +38,7 @@ def find_crates(files: Files) -> list[Project]:
             depends_on=tuple(sorted({project_of.get(path, root) for path in _path_dependencies(manifests)} - {root})),
         )
         for root, manifests in projects.items()
-        # Only cargo-fuzz can build such a crate, and it has no tests.
-        if not table_at(manifests[root], "package", "metadata").get("cargo-fuzz")
+        if not _only_serves_tests(root, manifests[root], files)
     ]
 
 
@@ -55,6 +54,13 @@ def dependencies_in(manifest: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     tables = [table_at(owner, name) for owner in owners for name in _DEPENDENCY_TABLES]
     for table in (*tables, *table_at(manifest, "patch").values(), table_at(manifest, "replace")):
         yield from table_at(table).items()
+
+
+def _only_serves_tests(root: str, manifest: dict[str, Any], files: Files) -> bool:
+    """Tells whether the crate is a fuzzer's target, or one that tests build. A plain `cargo test` may fail on it."""
+    if table_at(manifest, "package", "metadata").get("cargo-fuzz"):
+        return True
+    return "tests" in root.split("/")[:-1] and not files.within(root).files_mentioning("test]")
 
 
 def _manifests_by_project(files: Files) -> dict[str, Manifests]:
