@@ -48,6 +48,12 @@ def test_the_tests_are_turned_on_and_the_workflows_options_kept_but_not_its_buil
     assert not project.installs
 
 
+def test_the_workflows_compiler_gives_way_to_the_one_that_is_installed():
+    job = job_of("ctest", variables={"CC": "clang-19", "CMAKE_BUILD_TYPE": "Release", "SEED": "1"})
+    project = described(C, {"CMakeLists.txt": LISTS}, job)[""]
+    assert project.variables == {"CC": "gcc", "CMAKE_BUILD_TYPE": "", "SEED": "1"}
+
+
 @pytest.mark.parametrize(("minimum", "version"), [("2.8", "3.31.*"), ("4.1", "4.1.*"), ("${V}", "3.31.*")])
 def test_the_release_of_cmake(minimum, version):
     project = described(C, {"CMakeLists.txt": LISTS.replace("3.10...3.28", minimum)})[""]

@@ -18,6 +18,7 @@ from tests.languages.trees import files_of
 
 SOURCE = Path(resolve.__file__).parent
 MAX_FILES_OUTSIDE = 2
+IN_THE_DEFAULT_IMAGE = ("python",)
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,12 @@ class Sample:
 
 SAMPLES = {
     "python": Sample(
-        {"shapes.py": "def area(): ...\n", "app.py": "import shapes\n", "test_shapes.py": "", "pyproject.toml": ""},
+        {
+            "shapes.py": "def area(): ...\n",
+            "app.py": "import shapes\n",
+            "test_shapes.py": "",
+            "pyproject.toml": '[project]\nname = "shapes"\n',
+        },
         comment="# why\n",
         # Help texts and the demo give `pytest -q` as their example of a check.
         giveaways=r"pytest(?! -q\b)|pyproject\.toml|conftest|setup\.cfg",
@@ -107,7 +113,7 @@ def test_its_tests_and_its_manifest_are_known(language):
 def test_a_project_is_found_with_a_toolchain_and_a_suite_of_its_language_alone(language):
     [project] = read_repository(files_of(SAMPLES[language.name].files)).projects
     assert (project.root, project.language) == ("", language.name)
-    assert project.toolchains
+    assert project.toolchains or language.name in IN_THE_DEFAULT_IMAGE
     assert [runner.language for runner in runners_named(step.runner for step in project.tests)] == [language]
 
 
@@ -122,7 +128,9 @@ def test_a_project_one_folder_down_is_tested_too(language):
 def test_no_file_alone_gives_a_suite_without_its_toolchain(language):
     for path, text in SAMPLES[language.name].files.items():
         projects = read_repository(files_of({path: text})).projects
-        assert all(project.toolchains for project in projects if project.tests)
+        assert all(
+            project.toolchains or project.language in IN_THE_DEFAULT_IMAGE for project in projects if project.tests
+        )
 
 
 @each_language

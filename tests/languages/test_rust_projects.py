@@ -104,9 +104,9 @@ def test_other_jobs_add_their_features_unless_those_need_a_nightly():
     assert commands_of(project.tests) == ["cargo test", "cargo test --features=b"]
 
 
-def test_warnings_do_not_stop_the_tests():
-    job = job_of("cargo test", variables={"RUSTFLAGS": "-D warnings --cfg loom"})
-    assert described(RUST, CRATE, job)[""].variables == {"RUSTFLAGS": "--cfg loom"}
+def test_neither_warnings_nor_a_missing_wrapper_stop_the_tests():
+    job = job_of("cargo test", variables={"RUSTFLAGS": "-D warnings --cfg loom", "RUSTC_WRAPPER": "sccache"})
+    assert described(RUST, CRATE, job)[""].variables == {"RUSTFLAGS": "--cfg loom", "RUSTC_WRAPPER": ""}
 
 
 def test_a_crate_that_links_a_system_library_gets_it():

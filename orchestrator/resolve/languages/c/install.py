@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -41,6 +41,8 @@ _TESTS_OPTION = re.compile(r"(?i)(\w+_)?(BUILD|ENABLE|WITH)_(UNIT_?)?TEST(S|ING)
 _DEFINITION = re.compile(r"(\w+)(?::\w+)?=[\w.+-]*")
 # These choose the CI's own tools, or a kind of build in which `assert` does nothing or a warning stops everything.
 _LEFT_TO_US = re.compile(r"(?i)CMAKE_(?!(C|CXX)_STANDARD).*|.*(WERROR|AS_ERROR|COVERAGE|SANITI[SZ]|TIDY|VALGRIND).*")
+_BUILD_VARIABLE = re.compile(r"CMAKE_\w+|(C|CXX|CPP|LD)FLAGS")
+_TOOLS = {"CC": "gcc", "CXX": "g++"}
 
 
 class CInstaller(Installer):
@@ -72,6 +74,7 @@ class CInstaller(Installer):
     def describe(self, project: Project, files: Files, job: CiJob | None) -> Project:
         own_files = files.within(project.root)
         project = replace(project, system_packages=tuple(SystemPackage(name, project.location) for name in _COMPILERS))
+        project = replace(project, variables=_with_our_tools(job.variables) if job else {})
         if not _uses_cmake(project):
             target = _TEST_TARGET.findall(own_files.text("Makefile"))[0]
             test = Step("test", f"make {target}", project.root, location=project.location, language="c")
@@ -169,6 +172,13 @@ def _definitions(commands: list[CMakeCommand], job: CiJob | None) -> list[str]:
     return [f"-D{definition}" for definition in definitions.values()]
 
 
+def _with_our_tools(variables: Mapping[str, str]) -> dict[str, str]:
+    """Returns a job's variables, with those emptied that choose its own compiler, generator or kind of build."""
+    return {
+        name: _TOOLS.get(name, "" if _BUILD_VARIABLE.fullmatch(name) else value) for name, value in variables.items()
+    }
+
+
 def _installs(project: Project, commands: list[CMakeCommand], definitions: list[str]) -> tuple[Step, ...]:
     if not any(command.name in ("fetchcontent_declare", "cpmaddpackage") for command in commands):
         return ()
@@ -196,7 +206,7 @@ def _ctest_step(project: Project, definitions: list[str], job: CiJob | None) -> 
         "test",
         " && ".join(map(shlex.join, commands)),
         project.root,
-        variables=in_ci.variables if in_ci else {},
+        variables=_with_our_tools(in_ci.variables) if in_ci else {},
         location=in_ci.location if in_ci else project.location,
         language="c",
         runner="ctest",

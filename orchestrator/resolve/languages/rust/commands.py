@@ -71,11 +71,15 @@ def build_flags(step: Step) -> list[str]:
 
 
 def allowing_warnings(variables: Mapping[str, str]) -> dict[str, str]:
-    """Returns the variables without `-D warnings`, with which a newer compiler's lints would stop every test."""
-    return {
+    """Returns the variables without what would stop every build here.
+
+    That is `-D warnings`, under a newer compiler's lints, and a wrapper such as sccache, which is not installed.
+    """
+    kept = {
         name: _DENIED_WARNINGS.sub("", value).strip() if name in ("RUSTFLAGS", "RUSTDOCFLAGS") else value
         for name, value in variables.items()
     }
+    return kept | {name: "" for name in kept if name.endswith("RUSTC_WRAPPER")}
 
 
 def _without_toolchain(words: Sequence[str]) -> list[str]:
