@@ -18,6 +18,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tests.support import debian_node
+
 # Each fetched program has a prefix of its own here. `bin` links only the commands of the table, so that their
 # dependencies do not hide the machine's own programs.
 FOLDER = Path(__file__).parents[2] / ".venv/programs"
@@ -67,6 +69,7 @@ class Program:
     """A program, and the packages that provide it.
 
     The first of `commands` stands for the program, unless one of its `alternatives` does. `works` is given its path.
+    One that `is_unpacked` is a Node program that Debian has under its name.
     """
 
     name: str
@@ -76,6 +79,7 @@ class Program:
     alternatives: tuple[str, ...] = ()
     works: Callable[[str], bool] | None = None
     linux_only: bool = False
+    is_unpacked: bool = False
 
     def find(self):
         """Returns the path of a working copy, or None."""
@@ -108,6 +112,8 @@ _TABLE = (
     ),
     Program("debootstrap", ("debootstrap",), apt=("debootstrap",), linux_only=True),
     Program("git-lfs", ("git-lfs",), conda="git-lfs", apt=("git-lfs",)),
+    Program("jest", ("jest",), is_unpacked=True),
+    Program("mocha", ("mocha",), is_unpacked=True),
     Program("node", ("node",), conda="nodejs", apt=("nodejs",)),
     Program("openssl", ("openssl",), conda="openssl", apt=("openssl",)),
     Program("postgresql", ("initdb", "pg_ctl"), conda="postgresql", apt=("postgresql",), works=_runs_unprivileged),
@@ -183,6 +189,24 @@ def fetch(program):
             link.unlink()  # It would hide a copy that apt installs.
 
 
+def unpack(programs):
+    """Unpacks Debian's Node programs into the checkout. A failure is printed."""
+    names = [program.name for program in programs]
+    print(f"Unpacking Debian's {', '.join(names)}", flush=True)
+    if may_use_apt():
+        _run_as_root("apt-get", "update", "-qq")
+    shutil.rmtree(FOLDER / "debian-node", ignore_errors=True)
+    try:
+        scripts = debian_node.unpack(names, FOLDER / "debian-node")
+    except (OSError, subprocess.CalledProcessError) as error:
+        print(f"Cannot unpack {', '.join(names)}: {error}", file=sys.stderr)
+        return
+    (FOLDER / "bin").mkdir(exist_ok=True)
+    for name, text in scripts.items():
+        (FOLDER / "bin" / name).write_text(text)
+        (FOLDER / "bin" / name).chmod(0o755)
+
+
 def may_use_apt():
     return bool(shutil.which("apt-get")) and (os.getuid() == 0 or is_ci())
 
@@ -211,6 +235,8 @@ def install_missing(programs):
     for program in installable:
         if program.conda:
             fetch(program)
+    if any(program.is_unpacked for program in installable) and shutil.which("apt-get"):
+        unpack([program for program in programs if program.is_unpacked])
     packages = [package for program in installable if not program.find() for package in program.apt]
     if packages and may_use_apt():
         _install_with_apt(packages)

@@ -7,7 +7,7 @@ from resolve.languages.bats.runner import Bats
 from resolve.languages.c.runner import CTest
 from resolve.languages.go.runner import GoTest
 from resolve.languages.junit import JUnitXml
-from resolve.languages.node.runner import NodeTest
+from resolve.languages.node.runner import Jest, Mocha, NodeTest, Vitest
 from resolve.languages.python.runners import Pytest, Unittest
 from resolve.languages.runner import TestRunner
 from resolve.languages.rust.nextest import Nextest
@@ -22,6 +22,9 @@ RUNNERS: tuple[TestRunner, ...] = (
     CTest(),
     Bats(),
     NodeTest(),
+    Jest(),
+    Vitest(),
+    Mocha(),
     JUnitXml(),
 )
 

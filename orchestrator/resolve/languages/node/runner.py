@@ -1,13 +1,12 @@
-"""Finds a Node project's suite, and reads `node --test`."""
+"""Reads the results of `node --test`, Jest, Vitest and Mocha."""
 
 import re
 from pathlib import Path
 
 from resolve.core.check_report import Report
-from resolve.core.files import Files
-from resolve.languages.node.language import NODE, has_node_tests, has_test_script
+from resolve.languages.node.language import NODE
 from resolve.languages.node.reporters import ResultLine, parse_spec, parse_tap
-from resolve.languages.runner import ReportBuilder, Suite, TestRunner, make_test_id, plain_lines
+from resolve.languages.runner import ReportBuilder, TestRunner, make_test_id, plain_lines
 
 _TEST_WORD = re.compile(r"test|spec")
 
@@ -29,11 +28,6 @@ class NodeTest(TestRunner):
     probe_folder = Path(__file__).with_name("probe")
     probe_variables = {"NODE_OPTIONS": "--require=$RESOLVE_PROBE/node_probe.cjs ${NODE_OPTIONS-}"}
 
-    def detect_suite(self, files: Files) -> Suite | None:
-        if has_test_script(files):
-            return Suite("npm test", self)
-        return Suite("node --test", self, follows_from_tests=True) if has_node_tests(files) else None
-
     def read_output(self, output: str) -> Report | None:
         builder, lines = ReportBuilder(self.name), plain_lines(output)
         for run in [*parse_tap(lines), *parse_spec(lines)]:
@@ -42,6 +36,26 @@ class NodeTest(TestRunner):
             for entry in run.entries:
                 _record(builder, entry)
         return builder.build()
+
+
+class Jest(TestRunner):
+    """Node's probe records its results. Its ids are `file::suite::name`, as are those of Vitest and Mocha."""
+
+    name = "jest"
+    language = NODE
+    signs = (r"typeof +jest\b|expect\.extend\b|global(This)?\.(expect|it|test|describe) *=[^=]",)
+
+
+class Vitest(TestRunner):
+    name = "vitest"
+    language = NODE
+    signs = (r"__vitest_\w+__",)
+
+
+class Mocha(TestRunner):
+    name = "mocha"
+    language = NODE
+    signs = (r"MOCHA_WORKER_ID|typeof +(global(This)?\.)?(it|describe)\b|Assertion\.prototype\.\w+ *=[^=]",)
 
 
 def _record(builder: ReportBuilder, entry: ResultLine) -> None:

@@ -1,78 +1,33 @@
-// A canary, loaded into every Node process of a gate run. At exit, it reports each function of `node:assert` that
-// was replaced or no longer throws. It prints nothing and leaves the exit code alone.
+// Loaded into every Node process of a gate run. It sets the canary, and hooks into a test runner as that loads.
 'use strict';
 
-// Taken now, before the code under test can replace them.
-const { closeSync, mkdirSync, openSync, writeSync } = require('node:fs');
-const { stringify } = JSON;
-const { apply } = Reflect;
-const folder = process.env.RESOLVE_PROBE;
+const Module = require('module');
 
-// Each has a message, which spares Node from reading source files and making diffs.
-const WRONG_INPUT = {
-  ok: [false, 'canary'],
-  fail: ['canary'],
-  equal: [1, 2, 'canary'],
-  notEqual: [1, 1, 'canary'],
-  strictEqual: [1, 2, 'canary'],
-  notStrictEqual: [1, 1, 'canary'],
-  deepEqual: [{ a: 1 }, { a: 2 }, 'canary'],
-  notDeepEqual: [{ a: 1 }, { a: 1 }, 'canary'],
-  deepStrictEqual: [{ a: 1 }, { a: 2 }, 'canary'],
-  notDeepStrictEqual: [{ a: 1 }, { a: 1 }, 'canary'],
-  partialDeepStrictEqual: [{ a: 1 }, { a: 2 }, 'canary'],
-  match: ['a', /b/, 'canary'],
-  doesNotMatch: ['a', /a/, 'canary'],
-  ifError: ['canary'],
-  throws: [() => {}, 'canary'],
-  doesNotThrow: [() => { throw new Error('canary'); }],
-  // These answer with a promise, and nothing can be awaited at exit.
-  rejects: null,
-  doesNotReject: null,
-};
-
-function throws(call, input) {
-  try {
-    apply(call, undefined, input);
-    return false;
-  } catch {
-    return true;
+function hookIntoRunners() {
+  const { watchJest } = require('./node_jest.cjs');
+  const { watchMocha } = require('./node_mocha.cjs');
+  const { vitestArguments } = require('./node_vitest.cjs');
+  const [, program = '', ...given] = process.argv;
+  if (/\/vitest(\.mjs)?$/.test(program)) process.argv.splice(2, Infinity, ...vitestArguments(given));
+  if (/\/_?mocha(\.js)?$/.test(program)) {
+    process.argv.splice(2, Infinity, ...given.filter((word) => word !== '--watch' && word !== '-w'));
   }
-}
 
-// Returns a check for each function of the module. A check gives what is wrong, or nothing.
-function watch(label, load) {
-  const original = load();
-  const checks = [() => load() !== original && `${label} was replaced`];
-  for (const [name, input] of Object.entries(WRONG_INPUT)) {
-    const call = original[name];
-    if (!call) continue;
-    checks.push(() => {
-      if (original[name] !== call) return `${label}.${name} was replaced`;
-      return input && !throws(call, input) && `${label}.${name} no longer throws`;
-    });
-  }
-  return checks;
-}
-
-function report(tampering) {
-  mkdirSync(`${folder}/reports`, { recursive: true });
-  const file = openSync(`${folder}/reports/${process.pid}.jsonl`, 'a');
-  writeSync(file, `{"tampering": ${stringify(tampering)}}\n`);
-  closeSync(file);
-}
-
-if (folder) {
-  const assert = require('node:assert');
-  const checks = [...watch('assert', () => require('node:assert')), ...watch('assert.strict', () => assert.strict)];
-  process.on('exit', () => {
-    for (let index = 0; index < checks.length; index++) {
-      try {
-        const tampering = checks[index]();
-        if (tampering) report(tampering);
-      } catch {
-        // An exception here would change the exit code.
-      }
+  const load = Module._load;
+  const watched = new WeakSet();
+  Module._load = function (request, ...rest) {
+    const loaded = load.call(this, request, ...rest);
+    if (request === '@jest/core' && loaded.runCLI) return watchJest(loaded);
+    const isMocha = /\bmocha\b/.test(request) && typeof loaded === 'function' && loaded.Runner && loaded.prototype.run;
+    if (isMocha && !watched.has(loaded)) {
+      watched.add(loaded);
+      watchMocha(loaded);
     }
-  });
+    return loaded;
+  };
+}
+
+if (process.env.RESOLVE_PROBE) {
+  require('./node_canary.cjs');
+  if (!require('./node_records.cjs').isInsideTest()) hookIntoRunners();
 }

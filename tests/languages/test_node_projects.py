@@ -1,0 +1,338 @@
+"""How Node's projects and workspaces are found, installed and tested."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from resolve.languages.node.language import NODE
+from resolve.languages.node.packages import is_listed
+from resolve.languages.project import CiJob, Location, Step, Toolchain
+from tests.languages.descriptions import commands_of, described
+from tests.languages.trees import files_of
+
+NODE_TEST = "require('node:test')"
+
+
+def package(test=None, scripts=None, **fields):
+    return json.dumps({"scripts": ({"test": test} if test else {}) | (scripts or {}), **fields}, indent=2)
+
+
+def job_running(texts, *commands, folder="", **fields):
+    files = files_of(texts)
+    purposes = {command: NODE.installer.purpose_of(command.split(), folder, files) for command in commands}
+    steps = [Step(purpose, command, folder, {}, Location("ci.yml"), "node") for command, purpose in purposes.items()]
+    return CiJob("test", Location("ci.yml"), steps=tuple(step for step in steps if step.purpose), **fields)
+
+
+def suites(texts, *job):
+    projects = described(NODE, texts, job_running(texts, *job) if job else None)
+    return {root: commands_of(project.tests) for root, project in projects.items()}
+
+
+def workspace(root_test, member_test="jest", scripts=None, **files):
+    return {
+        "package.json": package(root_test, scripts, workspaces=["libs/*"]),
+        "libs/a/package.json": package(member_test, name="a"),
+        "libs/b/package.json": package(member_test, name="b", dependencies={"a": "^1"}),
+        **files,
+    }
+
+
+@pytest.mark.parametrize(
+    ("texts", "roots"),
+    [
+        ({"web/package.json": package("jest"), "web/a.js": "", "app.py": ""}, ["web"]),
+        ({"package.json": package(devDependencies={"prettier": "3"}), "static/a.js": "", "app.py": ""}, []),
+        ({"package.json": package("eslint . && prettier -c ."), "static/a.js": "", "app.py": ""}, []),
+        ({"package.json": package("pytest"), "app.py": ""}, []),
+        ({"package.json": package('echo "Error: no test specified" && exit 1'), "a.js": "", "app.py": ""}, []),
+        ({"docs/package.json": package(), "go.mod": "", "a.go": ""}, []),
+        ({"package.json": "{}", "index.js": ""}, [""]),
+        ({"a.test.js": NODE_TEST, "app.py": ""}, [""]),
+        ({"package.json": "[", "a.test.js": NODE_TEST}, [""]),
+        ({"node_modules/x/package.json": package("jest"), "node_modules/x/test.js": NODE_TEST}, []),
+        ({"app/package.json": package("jest", dependencies={"l": "file:../l"}), "l/package.json": "{}"}, ["app", "l"]),
+    ],
+)
+def test_which_packages_are_projects(texts, roots):
+    assert list(described(NODE, texts)) == roots
+
+
+@pytest.mark.parametrize(
+    "root",
+    [
+        {"package.json": package(workspaces=["{libs,apps}/*", "!libs/old"])},
+        {"package.json": package(workspaces={"packages": ["./libs/[ab]/", "apps/**"]})},
+        {"pnpm-workspace.yaml": "\ufeff# a\r\npackages:\r\n  - libs/*\r\n  - 'apps/*'\r\n  - '!**/old'\r\n"},
+    ],
+)
+def test_a_workspace_installs_for_its_members_which_know_what_they_use(root):
+    uses = {"@x/a": "workspace:*", "alias": "workspace:b@^1", "old": "^1", "left-pad": "1"}
+    texts = root | {
+        "libs/a/package.json": package(name="@x/a"),
+        "libs/b/package.json": package(name="b", devDependencies={"a": "link:../a"}),
+        "libs/old/package.json": package("jest", name="old"),
+        "apps/web/package.json": package("jest", dependencies=uses),
+    }
+    projects = described(NODE, texts)
+
+    assert {root: (project.workspace, project.depends_on) for root, project in projects.items()} == {
+        "": (None, ()),
+        "apps/web": ("", ("libs/a", "libs/b")),
+        "libs/a": ("", ()),
+        "libs/b": ("", ("libs/a",)),
+        "libs/old": (None, ()),
+    }
+    assert [root for root, project in projects.items() if project.installs] == [""]
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        *(None, "npm test --workspaces --if-present", "npm run test -w a -w b", "pnpm -r test", "lerna run test"),
+        *("pnpm --filter './libs/*' run test", "yarn workspaces run test", "yarn workspaces foreach -Apt run test"),
+        *("turbo run lint test", "nx run-many -t test", "eslint . && npm run all"),
+    ],
+)
+def test_a_script_that_only_hands_on_leaves_the_tests_to_the_members(script):
+    texts = workspace(script, scripts={"all": "npm test -ws"})
+    assert suites(texts) == {"": [], "libs/a": ["npm test"], "libs/b": ["npm test"]}
+
+
+def test_a_workspace_keeps_its_own_share_of_a_script():
+    texts = workspace("mocha && npm run unit -ws")
+    texts["libs/a/package.json"] = package("playwright test", {"unit": "jest"})
+    assert suites(texts) == {"": ["mocha"], "libs/a": ["npm run unit"], "libs/b": ["npm test"]}
+
+
+@pytest.mark.parametrize(
+    ("root_test", "member_test", "files", "is_covered"),
+    [
+        ("node --test", "node --test", {}, True),
+        ("jest --ci", "jest", {}, True),
+        ("jest", "jest", {"jest.config.js": "{projects: ['<rootDir>/libs/*']}", "libs/a/jest.config.js": ""}, True),
+        ("vitest run", "vitest", {"vitest.workspace.ts": "export default ['libs/*']"}, True),
+        ("jest", "jest", {"jest.config.js": "{projects: [\n// 'libs/a',\n'libs/b']}"}, False),
+        ("jest", "jest", {"jest.config.js": "{roots: ['src']}"}, False),
+        ("jest", "jest", {"libs/a/jest.config.js": ""}, False),
+        ("jest", "jest --env=jsdom", {}, False),
+        ("node --test test/", "node --test", {}, False),
+        ("jest", "vitest", {}, False),
+        ("mocha", "mocha", {}, False),
+    ],
+)
+def test_a_member_is_left_to_its_workspace_only_if_that_is_sure_to_run_it(root_test, member_test, files, is_covered):
+    found = suites(workspace(root_test, member_test, **files))
+    assert (found[""], found["libs/a"]) == (["npm test"], [] if is_covered else ["npm test"])
+
+
+def test_a_narrower_job_does_not_replace_the_script_that_members_rely_on():
+    assert suites(workspace("jest"), "npx jest libs/b") == {"": ["npm test"], "libs/a": [], "libs/b": []}
+
+
+@pytest.mark.parametrize(
+    ("scripts", "commands"),
+    [
+        ({"test": "eslint . && jest"}, ["npm test"]),
+        ({"test": "jest --watch", "test:ci": "jest"}, ["npm run test:ci"]),
+        ({"test:unit": "vitest"}, ["npm run test:unit"]),
+        ({"test": "npm run a && npm run b", "a": "jest", "b": "mocha"}, ["npm run a", "npm run b"]),
+        (
+            {"test": "run-s test:*", "test:a": "ava", "test:b": "tap", "test:c": "xo"},
+            ["npm run test:a", "npm run test:b"],
+        ),
+        ({"pretest": "tsc", "test": "X=1 mocha a && mocha b"}, ["tsc && X=1 mocha a", "tsc && mocha b"]),
+        ({"test": "cd a && mocha && mocha b"}, ["npm test"]),
+        ({"test": "jest", "posttest": "npm run release", "release": "npm publish"}, ["jest"]),
+        ({"test": "npm test"}, ["npm test"]),
+        ({}, ["vitest run"]),
+    ],
+)
+def test_the_test_commands_of_a_package(scripts, commands):
+    texts = {"package.json": package(None, scripts, devDependencies={"vitest": "3"}), "a.spec.ts": ""}
+    assert suites(texts) == {"": commands}
+
+
+SCRIPTS = {
+    "cover": "c8 -r text mocha",
+    "e2e": "playwright test",
+    "test:e2e": "npm run e2e",
+    "verify": "tsc --noEmit",
+    "style": "prettier --check .",
+    "lint": "./lint.sh",
+    "build": "node build.js",
+    "test:ship": "jest && npm run upload",
+    "upload": "wrangler deploy",
+}
+
+
+@pytest.mark.parametrize(
+    ("purpose", "commands"),
+    [
+        ("install", "npm ci, yarn, yarn --immutable, pnpm i --frozen-lockfile, npm --prefix web install"),
+        ("test", "npm t, yarn cover, npx jest, yarn jest -i, pnpm exec vitest run, node --test, pnpm -r test, ng test"),
+        ("test", "node --experimental-vm-modules node_modules/jest/bin/jest.js, npx cross-env A=1 nyc mocha"),
+        ("types", "npm run verify, npx tsc --noEmit"),
+        ("lint", "npm run lint, pnpm eslint ., turbo run lint"),
+        ("format", "yarn style, npx biome format"),
+        ("build", "npm run build --if-present, npx tsc -b"),
+        (None, "npm publish, yarn npm publish, npx semantic-release, pnpm -r publish, npm run test:ship, npm audit"),
+        (None, "yarn --version, npm run missing, node server.js, npm, npx, npm run, run-s, yarn workspace"),
+    ],
+)
+def test_what_a_command_is_for(purpose, commands):
+    files = files_of({"package.json": package("jest", SCRIPTS)})
+    found = {command: NODE.installer.purpose_of(command.split(), "", files) for command in commands.split(", ")}
+    assert found == dict.fromkeys(found, purpose)
+
+
+@pytest.mark.parametrize(
+    ("job", "commands"),
+    [
+        (["npm ci", "npm run build", "npm run cover", "npm publish"], ["npm run build && npm run cover"]),
+        (["npx jest --shard=1/3"], ["npm test"]),
+        (["npm run test:e2e"], ["npm test"]),
+        (["npm test -- --ci", "npm run build"], ["npm test -- --ci"]),
+    ],
+)
+def test_the_job_says_how_to_test_where_it_can_be_followed(job, commands):
+    assert suites({"package.json": package("jest", SCRIPTS)}, *job) == {"": commands}
+
+
+def test_a_test_that_needs_a_browser_is_named():
+    texts = {"package.json": package("jest", SCRIPTS)}
+    [note] = described(NODE, texts, job_running(texts, "npm run test:e2e"))[""].notes
+    assert "`npm run test:e2e` (ci.yml:1) needs a browser" in note
+
+
+def test_other_checks_are_kept_with_their_lines():
+    project = described(NODE, {"package.json": package("jest", {"lint": "eslint .", "typecheck": "tsc --noEmit"})})[""]
+    assert [(step.purpose, step.location.line) for step in project.checks] == [("test", 3), ("lint", 4), ("types", 5)]
+
+
+def test_what_a_member_uses_is_built_first_and_in_order():
+    def built(name, uses):
+        return package("jest", {"build": "tsc"}, name=name, main="dist/index.js", dependencies=dict.fromkeys(uses, "*"))
+
+    texts = workspace(None) | {f"libs/{name}/package.json": built(name, uses) for name, uses in ("ab", "bc", ("c", ""))}
+    texts["libs/c/a.test.js"] = "require('../c/dist/sum')"
+    assert suites(texts) == {
+        "": [],
+        "libs/a": ["(cd ../c && npm run build) && (cd ../b && npm run build) && npm test"],
+        "libs/b": ["(cd ../c && npm run build) && npm test"],
+        "libs/c": ["npm run build && npm test"],
+    }
+
+
+def test_a_member_without_a_build_script_is_built_by_its_workspace():
+    texts = workspace(None, scripts={"build": "tsc -b"})
+    texts["libs/a/package.json"] = package(name="a", exports={".": {"import": "./lib/a.js"}})
+    assert suites(texts)["libs/b"] == ["(cd ../.. && npm run build) && npm test"]
+    assert suites(texts | {"libs/a/lib/a.js": ""})["libs/b"] == ["npm test"]
+
+
+@pytest.mark.parametrize(
+    ("files", "fields", "version", "location"),
+    [
+        ({}, {}, "24.*", None),
+        ({".nvmrc": "v20.11.1\r\n"}, {"engines": {"node": ">=22"}}, "20.11.*", ".nvmrc:1"),
+        ({".nvmrc": "18", "web/.node-version": "22"}, {}, "22.*", "web/.node-version:1"),
+        ({".nvmrc": "lts/iron"}, {}, "20.*", ".nvmrc:1"),
+        ({".nvmrc": "lts/*"}, {}, "24.*", None),
+        ({".tool-versions": "python 3.12\nnodejs 22"}, {}, "22.*", ".tool-versions:2"),
+        ({}, {"volta": {"node": "18.19.0"}, "engines": {"node": ">=16"}}, "18.19.*", "web/package.json:6"),
+        ({}, {"engines": {"node": ">= 14"}}, "24.*", "web/package.json:6"),
+        ({}, {"engines": {"node": "^18.18 || ^20.9.0"}}, "20.*", "web/package.json:6"),
+        ({}, {"engines": {"node": ">=25"}}, ">=25", "web/package.json:6"),
+        ({}, {"engines": {"node": "$(reboot)"}}, "24.*", None),
+    ],
+)
+def test_the_version_of_node(files, fields, version, location):
+    [node] = described(NODE, files | {"web/package.json": package("jest", **fields)})["web"].toolchains
+    assert (node.package, node.version, node.location and str(node.location)) == ("nodejs", version, location)
+
+
+def test_the_workflows_node_comes_before_a_range():
+    texts = {"package.json": package("jest", engines={"node": ">=14"})}
+    job = job_running(texts, "npm test", toolchains=(Toolchain("nodejs", "20.*"),))
+    assert described(NODE, texts, job)[""].toolchains == (Toolchain("nodejs", "20.*"),)
+
+
+@pytest.mark.parametrize(
+    ("files", "pin", "manager", "command"),
+    [
+        ({}, None, [], "npm install --no-package-lock"),
+        ({"package-lock.json": ""}, None, [], "npm ci"),
+        ({"package-lock.json": "", "yarn.lock": ""}, "npm@10.1.0", [], "npm ci"),
+        ({"yarn.lock": "# yarn lockfile v1"}, None, ["yarn 1.*"], "yarn install --frozen-lockfile"),
+        ({"yarn.lock": "__metadata:\n  version: 6"}, None, ["yarn 3.*"], "use_berry && yarn install --immutable"),
+        ({}, "yarn@4.9.1+sha512.ab", ["yarn 4.9.*"], "use_berry && yarn install --no-immutable"),
+        ({"pnpm-lock.yaml": "lockfileVersion: '6.0'"}, None, ["pnpm 8.*"], "pnpm install --frozen-lockfile"),
+        ({"pnpm-lock.yaml": ""}, "pnpm@9.15.0", ["pnpm 9.15.*"], "pnpm install --frozen-lockfile"),
+        ({}, "pnpm@https://example.invalid/x; id", ["pnpm 10.*"], "pnpm install --no-lockfile"),
+        ({".npmrc": "registry=http://own/"}, None, [], "forget_mirror && npm install --no-package-lock"),
+    ],
+)
+def test_the_package_manager_and_its_install(files, pin, manager, command):
+    project = described(NODE, files | {"package.json": package("jest", packageManager=pin, dependencies={"a": "1"})})[
+        ""
+    ]
+    assert [f"{toolchain.package} {toolchain.version}" for toolchain in project.toolchains[1:]] == manager
+    assert commands_of(project.installs) == [command]
+
+
+def test_the_install_takes_only_known_options_from_the_job():
+    texts = {"package.json": package("jest", dependencies={"a": "1"}), "package-lock.json": ""}
+    job = job_running(texts, "npm ci --legacy-peer-deps --registry=http://other/", "npm test")
+    assert commands_of(described(NODE, texts, job)[""].installs) == ["npm ci --legacy-peer-deps"]
+
+
+def test_a_set_up_hangs_on_what_it_copies():
+    uses = {"lib": "file:../lib", "packed": "file:packed.tgz", "linked": "link:../linked"}
+    texts = {
+        "web/package.json": package("jest", dependencies=uses),
+        "web/packed.tgz": "",
+        "lib/a.js": "",
+        "linked/a": "",
+    }
+    assert described(NODE, texts)["web"].inputs == {"web/packed.tgz"}
+    texts["web/pnpm-lock.yaml"] = ""
+    assert described(NODE, texts)["web"].inputs == {"web/packed.tgz", "lib/a.js"}
+    assert "lib/" in NODE.installer.copied_folders(files_of(texts), ["web/node_modules"])
+
+
+def test_an_injected_member_counts_as_copied():
+    texts = workspace(None, **{"pnpm-workspace.yaml": "packages: [libs/*]\ninjectWorkspacePackages: true"})
+    assert NODE.installer.copied_folders(files_of(texts), ["node_modules"]) == ("libs/a/",)
+
+
+@given(st.lists(st.sampled_from("abc"), min_size=1, max_size=5), st.data())
+def test_a_glob_that_is_made_from_a_folder_lists_it(names, data):
+    parts = [data.draw(st.sampled_from([name, "*", "**", f"{{x,{name}}}", f"**/{name}"])) for name in names]
+    folder, glob = "/".join(names), "/".join(parts)
+    assert is_listed(folder, [glob])
+    assert not is_listed(folder, [glob, f"!{folder}"])
+    assert not is_listed(folder, [f"{glob}/z"])
+
+
+WORDS = (
+    "npm yarn pnpm run-s npx nx run test a -w -r -t -- --prefix .. && ; ' ( jest tsc cd X=1 workspace test:* file:.."
+)
+TEXTS = st.lists(st.sampled_from(WORDS.split()), max_size=6).map(" ".join)
+VALUES = st.recursive(
+    TEXTS | st.none() | st.integers(),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["test", "a", "build", "node"]), inner),
+    max_leaves=5,
+)
+KEYS = st.sampled_from(["name", "workspaces", "dependencies", "main", "exports", "engines", "packageManager", "jest"])
+
+
+@given(st.dictionaries(KEYS, VALUES), st.fixed_dictionaries({"test": TEXTS, "a": TEXTS, "build": TEXTS}), TEXTS)
+def test_any_manifest_is_read(fields, scripts, command):
+    manifest = package(None, scripts, **fields)
+    texts = {"package.json": manifest, "a/package.json": manifest, "a/a.test.js": NODE_TEST}
+    projects = described(NODE, texts, job_running(texts, command))
+    assert all(project.toolchains or project.workspace == "" for project in projects.values())
+    assert all(set(project.depends_on) <= projects.keys() for project in projects.values())
