@@ -6,7 +6,6 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 PYTEST := $(BIN)/pytest -n $(JOBS) --dist worksteal
 PROGRAMS := $(BIN)/python -m tests.support.programs
 BIOME := $(PROGRAMS) biome check --config-path .ci/web-lint.json --error-on-warnings orchestrator/resolve/api/web
-BUILD_IMAGES := for recipe in python node go rust; do $(BIN)/resolve images build $$recipe || exit; done
 
 # Without cached bytecode, every test process compiles resolve and the tests again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -24,12 +23,12 @@ programs: .venv/installed-dev
 test test-all: export RESOLVE_PULL ?= $(if $(filter 0,$(shell id -u)),never,missing)
 
 test: programs
-	$(BUILD_IMAGES)
+	$(BIN)/resolve images build
 	$(PYTEST) -m 'not thorough'
 
 # Adds the heaviest tests, and runs on Docker those that `make test` runs on bubblewrap.
 test-all: programs
-	$(BUILD_IMAGES)
+	$(BIN)/resolve images build
 	RESOLVE_TEST_SANDBOX=docker $(PYTEST)
 
 lint: programs

@@ -168,6 +168,11 @@ class App:
 
         return open_docker(self.home)
 
+    def docker_setup_sandboxes(self) -> SetupSandboxes:
+        from resolve.adapters.docker.setup import DockerSetupSandboxes
+
+        return DockerSetupSandboxes(self.docker_sandboxes())
+
     def require_docker(self) -> None:
         from resolve.adapters.docker.engine import connect
 

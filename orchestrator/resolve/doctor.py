@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from resolve.adapters.docker import engine
+from resolve.adapters.docker.images import DEFAULT_RECIPE
 from resolve.adapters.docker.sandboxes import DockerSandboxes
 from resolve.adapters.git.command import Git
 from resolve.adapters.models.connect import connect_model
@@ -22,6 +23,7 @@ from resolve.core.ports import Sandboxes
 from resolve.core.record import Record
 from resolve.core.role_table import ROLES, active_roles
 from resolve.core.text import join_names
+from resolve.environments.spec import toolchains_named_by
 from resolve.languages.registry import PROGRAMS
 from resolve.runs.scratch_sandbox import scratch_sandbox
 from resolve.runs.store import new_run_id
@@ -101,10 +103,11 @@ def _check_engine(sandboxes: DockerSandboxes) -> str:
 
 
 def _check_image(sandboxes: DockerSandboxes, home: Home, options: Options) -> str:
+    own_image = options.image if toolchains_named_by(options.image) is None else None
     for known in sandboxes.images.list():
-        if (options.image or "python") == known.recipe and not known.built:
+        if not own_image and known.recipe == DEFAULT_RECIPE and not known.built:
             raise SandboxError(f"{known.name} is not built", "Run `resolve images build`; a first run does so too.")
-    image = sandboxes.prepare(options.image, lambda _: None)
+    image = sandboxes.prepare(own_image, lambda _: None)
     asyncio.run(_try_sandbox(sandboxes, image, home, "true"))
     return f"{image} starts as a sandbox"
 

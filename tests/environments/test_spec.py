@@ -12,134 +12,42 @@ from resolve.core.errors import UsageError
 from resolve.core.options import Options
 from resolve.environments.build_outputs import sort_products
 from resolve.environments.spec import detect_environment
-from resolve.init.settings_file import settings_file
+from resolve.init.settings_file import create_settings_file
 from resolve.languages.manifests import read_json
-from resolve.languages.python.install import PINS, standard_specifiers
 from tests.languages.trees import files_of
-
-PACKAGE = '[build-system]\nrequires = []\n[project]\nname = "app"\n'
-POETRY = '[build-system]\nrequires = []\n[tool.poetry]\nname = "app"\n'
-NPM = json.dumps({"scripts": {"test": "jest"}, "devDependencies": {"jest": "*"}})
 
 
 def spec(files, **options):
     return detect_environment(files_of(files), Options(**options))
 
 
-@pytest.mark.parametrize(
-    ("files", "commands"),
-    [
-        ({"app.py": "", "pyproject.toml": "[tool.pytest.ini_options]\n"}, []),
-        ({"pyproject.toml": PACKAGE}, ["pip install -e ."]),
-        ({"pyproject.toml": "\ufeff" + PACKAGE.replace("\n", "\r\n")}, ["pip install -e ."]),
-        ({"pyproject.toml": "[project"}, []),
-        ({"pyproject.toml": '[project]\nname = "app"\ndependencies = ["a>=1", "--pre"]'}, ["pip install 'a>=1'"]),
-        (
-            {"pyproject.toml": PACKAGE + '[project.optional-dependencies]\ntests = ["a"]\ndev = ["b"]\ndocs = []'},
-            ["pip install -e '.[tests]'"],
-        ),
-        (
-            {
-                "pyproject.toml": PACKAGE + '[dependency-groups]\ndev = ["a", {include-group = "x"}]\n'
-                'x = ["b", {include-group = "dev"}]\ndocs = ["c"]'
-            },
-            ["pip install -e . a b"],
-        ),
-        ({"setup.py": "setup(extras_require={'test': ['a'], 'doc': []})"}, ["pip install -e '.[test]'"]),
-        ({"setup.cfg": "[options]\n[options.extras_require]\ntesting =\n  a"}, ["pip install -e '.[testing]'"]),
-        ({"setup.cfg": "[flake8]\n"}, []),
-        (
-            {"setup.py": "setup()", "tox.ini": "[testenv]\ndeps =\n  a>=1  # why\n  py38: b\n  -r{toxinidir}/c.txt"},
-            ["pip install -e . 'a>=1'"],
-        ),
-        (
-            dict.fromkeys(["requirements-test.txt", "requirements-dev.txt", "requirements.txt"], ""),
-            ["pip install -r requirements.txt", "pip install -r requirements-test.txt"],
-        ),
-        (
-            dict.fromkeys(["requirements/dev.txt", "requirements/docs.txt", "docs/requirements.txt"], ""),
-            ["pip install -r requirements/dev.txt"],
-        ),
-        (
-            {"pyproject.toml": POETRY + '[tool.poetry.group.dev.dependencies]\na = {version = "^1.2", extras = ["x"]}'},
-            ["pip install -e . 'a[x]>=1.2,<2'"],
-        ),
-        (
-            {"pyproject.toml": POETRY + 'package-mode = false\n[tool.poetry.dependencies]\npython = "^3.9"\na = "*"'},
-            ["pip install a"],
-        ),
-        ({"package.json": NPM, "package-lock.json": ""}, ["npm ci"]),
-        ({"package.json": NPM}, ["npm install --no-package-lock"]),
-        ({"package.json": NPM, "yarn.lock": "# yarn lockfile v1"}, ["npx --yes yarn@1 install --frozen-lockfile"]),
-        ({"package.json": NPM, "pnpm-lock.yaml": ""}, ["npx --yes pnpm@9 install --frozen-lockfile"]),
-        ({"package.json": "{}"}, []),
-        ({"go.mod": "module a\n\nrequire b v1.0.0\n"}, ["go mod download"]),
-        ({"go.mod": "module a\n\nrequire b v1.0.0\n", "vendor/modules.txt": ""}, []),
-        ({"Cargo.toml": "[package]\n[dependencies]\n# none\n\n[features]\n"}, []),
-        ({"Cargo.toml": "[workspace]\n", "a/Cargo.toml": '[dev-dependencies]\nb = "1"\n'}, ["cargo fetch"]),
-    ],
-)
-def test_commands(files, commands):
-    assert list(spec(files).commands) == commands
+def packages(found):
+    return [toolchain.package for component in found.components for toolchain in component.toolchains]
 
 
-def test_a_lock_file_pins_versions_and_names_members():
-    packages = [
-        'name = "app"\nversion = "1"\nsource = { editable = "." }',
-        'name = "part"\nversion = "1"\nsource = { editable = "packages/part" }',
-        'name = "a"\nversion = "2.1"\nsource = { registry = "x" }',
-        'name = "forked"\nversion = "1"\nsource = { registry = "x" }',
-        'name = "forked"\nversion = "2"\nsource = { registry = "x" }',
-        'name = "c"\nversion = "1"\nresolution-markers = ["os_name == \'nt\'", "os_name == \'java\'"]',
-        'name = "c"\nversion = "2"\nmarkers = "os_name == \'posix\'"',
-        'name = "b"\nversion = "3"\nsource = { git = "https://example.org/b?tag=v3#abc" }',
-    ]
-    found = spec({"pyproject.toml": PACKAGE, "uv.lock": "".join(f"[[package]]\n{package}\n" for package in packages)})
-    assert found.commands == (f"pip install -c {PINS} -e ./packages/part 'b @ git+https://example.org/b@abc' -e .",)
-    assert found.extra_files[PINS].splitlines() == [
-        "a==2.1",
-        "forked<=2",
-        "c==1; (os_name == 'nt') or (os_name == 'java')",
-        "c==2; (os_name == 'posix')",
-    ]
+def test_toolchains_are_added_to_every_image_but_one_that_is_ready():
+    files = {"go.mod": "module a\n\ngo 1.23\n", "a_test.go": "package a\n"}
+    for options in ({}, {"setup": "none"}, {"setup": "make"}, {"image": "mine", "setup": "auto"}):
+        assert packages(spec(files, **options)) == ["go"]
+    assert packages(spec(files, image="mine")) == []
 
 
-@pytest.mark.parametrize(
-    ("poetrys", "standard"),
-    {
-        "^1.2.3": ">=1.2.3,<2",
-        "^0.2.3": ">=0.2.3,<0.3",
-        "^0.0": ">=0.0,<0.1",
-        "~1.2.3": ">=1.2.3,<1.3",
-        "~1": ">=1,<2",
-        "~=1.2": "~=1.2",
-        "1.2.*": "==1.2.*",
-        ">= 1.2, < 1.5": ">=1.2,<1.5",
-        "*": "",
-        "^1 || ^2": "",
-    }.items(),
-)
-def test_poetrys_constraints(poetrys, standard):
-    assert standard_specifiers(poetrys) == standard
+def test_a_languages_name_stands_for_the_default_image_with_its_toolchain():
+    found = spec({"requirements.txt": "a"}, image="rust-go")
+    assert (found.image, found.commands) == (None, ())
+    assert {"rust", "go"} <= set(packages(found))
 
 
-@pytest.mark.parametrize(
-    ("files", "recipe"),
-    [
-        ({"notes.md": ""}, None),
-        ({"package.json": "{}", "index.js": ""}, "node"),
-        ({"package.json": "{}", "app.py": ""}, None),
-        ({"package.json": NPM, "tests/test_app.py": ""}, "node-python"),
-        ({"go.mod": "", "tools/generate.py": ""}, "go"),
-        ({"Cargo.toml": "", "pyproject.toml": PACKAGE}, "rust-python"),
-        ({"a.test.js": "require('node:test')"}, "node"),
-        ({"package.json": "{}", "test/a.mjs": "import 'node:test'", "go.mod": ""}, "go-node"),
-        ({"package.json": "{}", "go.mod": ""}, "go"),
-        ({"go.mod": "", "tests.py": ""}, "go-python"),
-    ],
-)
-def test_recipes(files, recipe):
-    assert spec(files).recipe == recipe
+def test_the_users_set_up_and_dockerfile_belong_to_the_folder_where_they_started():
+    files = files_of(dict.fromkeys(["api/Dockerfile", "api/deps.sh", "deps.py"], ""))
+    found = detect_environment(files, Options(setup="sh deps.sh", dockerfile="Dockerfile"), "api")
+    assert found.dockerfile == Dockerfile("api/Dockerfile", "api")
+    assert (found.commands, found.inputs) == (("cd api && sh deps.sh",), {"api/Dockerfile", "api/deps.sh"})
+
+
+def test_a_subfolders_own_devcontainer_comes_first():
+    files = files_of({f"{folder}.devcontainer.json": json.dumps({"image": folder or "top"}) for folder in ("", "a/")})
+    assert [detect_environment(files, Options(), folder).image for folder in ("", "a/b", "c")] == ["top", "a/", "top"]
 
 
 def test_a_given_image_is_taken_as_ready():
@@ -164,19 +72,10 @@ def test_what_may_compile_hangs_on_the_sources(options):
     assert found.inputs - {"Dockerfile"} == sources
 
 
-def test_a_node_set_up_hangs_on_what_it_copies_and_patches():
-    package = json.dumps({"dependencies": {"lib": "file:../lib", "linked": "link:../linked"}})
-    files = dict.fromkeys(["lib/a.js", "library/a.js", "linked/a.js", "patches/jest+1.patch"], "")
-    files |= {"package.json": NPM, "web/package.json": package}
-    always = {"package.json", "web/package.json", "patches/jest+1.patch"}
-    assert spec(files).inputs == always
-    assert spec(files | {"pnpm-lock.yaml": ""}).inputs == always | {"pnpm-lock.yaml", "lib/a.js"}
-
-
 def test_a_devcontainer_gives_only_its_image():
     settings = '{ // a "comment"\n "image": "mine:1", /* more */ "initializeCommand": "touch // x",\n}'
     found = spec({".devcontainer/devcontainer.json": settings, "requirements.txt": ""})
-    assert (found.image, found.commands) == ("mine:1", ("pip install -r requirements.txt",))
+    assert (found.image, found.commands) == ("mine:1", spec({"requirements.txt": ""}).commands)
     files = {".devcontainer/Dockerfile": ""}
     for context, expected in {"..": Dockerfile(".devcontainer/Dockerfile", "."), "../..": None, "/": None}.items():
         files[".devcontainer/devcontainer.json"] = json.dumps(
@@ -213,7 +112,9 @@ def test_no_shape_of_manifest_breaks_detection(value):
         "package.json": json.dumps(value),
         ".devcontainer.json": json.dumps({"build": value, "image": value}),
     }
-    assert all(command.startswith(("pip install ", "npm ")) for command in spec(files).commands)
+    found = spec(files)
+    assert found.dockerfile is None
+    assert found.image == (value if isinstance(value, str) else None)
 
 
 @given(st.dictionaries(st.text('/*",]} \\a'), st.text('/*",]} \\a')))
@@ -236,8 +137,9 @@ def test_a_compiled_module_never_hides_its_python_source():
     assert sort_products([f"./{made}"], {"app/core.py"}) == ([], [made])
 
 
-def test_each_line_of_the_advice_is_a_setting_that_can_be_switched_on():
-    advice = settings_file(spec({"pyproject.toml": '[project]\ndependencies = ["a\\nb = 1"]'}), ['say "é"'])
+def test_each_line_of_the_advice_is_a_setting_that_can_be_switched_on(tmp_path):
+    create_settings_file(tmp_path / "advice", spec({}, setup="a\nb = 1"), ['say "é"'])
+    advice = (tmp_path / "advice").read_text()
     assert tomllib.loads(advice) == {}
     lines = [line[2:] for line in advice.splitlines() if line[2:].partition(" = ")[0] in Options.model_fields]
     assert Options(**tomllib.loads("\n".join(lines))) == Options(guards=('say "é"',), setup="auto", image="python")

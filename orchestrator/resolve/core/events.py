@@ -152,7 +152,8 @@ class Prepared(BaseEvent):
 
     `prefix` is the path of the base in its git repository, with which `git apply` needs paths to begin. `workdir` is
     the folder within the base where the user started, with no final slash. The top is "".
-    `image` and `built` describe the base's environment. The event is recorded again if a resumed run must rebuild that.
+    The fields from `image` to `hosts` are those of the base's `Environment`.
+    The event is recorded again if a resumed run must rebuild that.
     It is also recorded twice for a submitted run, which has its base at once but no image until a worker claims it.
     In a session, `users_files` is the base without the session's earlier work. Online set-up reads that checkpoint.
     `included` holds the ignored files that the user lets in. Each sandbox has them, and no other checkpoint does.
@@ -164,6 +165,9 @@ class Prepared(BaseEvent):
     commit: str | None
     image: str
     built: tuple[str, ...] = ()
+    failed_setups: dict[str, str] = Field(default_factory=dict)
+    has_services: bool = False
+    hosts: dict[str, str] = Field(default_factory=dict)
     holdout: str | None = None
     left_out: tuple[LeftOut, ...]
     project: ProjectIdentity | None = None

@@ -12,9 +12,11 @@ from resolve.core.changes import FileChange, LeftOut, Snapshot
 from resolve.core.command_output import MAX_OUTPUT_CHARACTERS, Output
 from resolve.core.delivery import FindImports, UncommittedWork
 from resolve.core.enums import Access
-from resolve.core.environment import Dockerfile, Environment, LoginAccess, StaleDependencies
+from resolve.core.environment import Dockerfile, Environment, StaleDependencies
 from resolve.core.learning import ProjectIdentity
 from resolve.core.messages import ChatMessage, OnDelta, Reply, ToolSpec
+from resolve.core.setup_request import SetupRequest
+from resolve.core.toolchains import InstalledToolchain, ToolchainRequest
 
 Progress = Callable[[str], None]
 
@@ -99,12 +101,16 @@ class SetupSandbox(Shell, Protocol):
 
     working_folder: str
 
-    async def keep(self, built: Sequence[str]) -> Environment:
-        """Saves the sandbox as an environment. `built` are the paths that set-up made in the working folder."""
+    async def keep(self, key: str, built: Sequence[str]) -> Environment:
+        """Saves the sandbox under its image and `key`. `built` are the paths that set-up made in the workspace."""
 
 
 class SetupSandboxes(Protocol):
     """Builds environments, and caches each under its image and a key."""
+
+    @property
+    def uses_host(self) -> bool:
+        """Tells whether the system is the machine's own, to which nothing can be added."""
 
     def is_bundled(self, image: str) -> bool:
         """Tells whether the image is one that comes with the program."""
@@ -123,12 +129,15 @@ class SetupSandboxes(Protocol):
         `tree` is called for the repository's files only if the image is not cached.
         """
 
-    def kept(self, image: str, key: str) -> Environment | None:
-        """Returns the environment that is cached under this image and key, if any."""
+    def kept(self, image: str, key: str, is_shared: bool = False) -> Environment | None:
+        """Returns the environment that is cached under this image and key, if it still has its toolchains."""
 
-    def open(
-        self, image: str, key: str, folder: Path, run_id: str, online: bool, logins: LoginAccess, progress: Progress
-    ) -> AbstractAsyncContextManager[SetupSandbox]: ...
+    async def toolchain(
+        self, request: ToolchainRequest, scratch: Path, run_id: str, seconds: int, progress: Progress
+    ) -> InstalledToolchain:
+        """Installs a toolchain unless it is there, or raises `SetupError`. It may make the folder `scratch`."""
+
+    def open(self, request: SetupRequest, progress: Progress) -> AbstractAsyncContextManager[SetupSandbox]: ...
 
 
 class WorkTree(Protocol):

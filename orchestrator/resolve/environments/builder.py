@@ -5,10 +5,12 @@ counts as a patch, and is set up only with `install_changes`.
 """
 
 import asyncio
+import hashlib
 import secrets
-import time
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from functools import partial
 from pathlib import Path
 
 from resolve.changes.manifests import broken_manifests
@@ -20,9 +22,12 @@ from resolve.core.files import Files
 from resolve.core.journal import Journal
 from resolve.core.options import Options
 from resolve.core.ports import Checkpoints, Progress, Sandboxes, SetupSandboxes
+from resolve.core.setup_request import SetupRequest
 from resolve.core.text import join_names
-from resolve.environments.installing import cache_key, describe_commands, install
+from resolve.environments.installing import cache_key
 from resolve.environments.logins import build_gets_logins, login_access
+from resolve.environments.services.components import with_services
+from resolve.environments.setup import Setup
 from resolve.environments.spec import EnvironmentSpec, detect_environment
 from resolve.filesystem import remove_folder
 from resolve.languages.file_endings import is_compiled_source
@@ -33,6 +38,15 @@ _NO_LOGINS = (
     "The `setup` in resolve.toml is not trusted, so it gets none of the logins of your package indexes and proxies. "
     "`resolve trust` allows them."
 )
+_GO_ON_REMEDY = "`--setup none` goes on without a set-up."
+
+
+class UnusableSetupError(SetupError):
+    """The base's set-up failed, and the run stops for that."""
+
+    def __init__(self, failures: Mapping[str, str], remedy: str = "") -> None:
+        SandboxError.__init__(self, _describe(failures), remedy)
+        self.gist = ""
 
 
 @dataclass
@@ -48,20 +62,23 @@ class EnvironmentBuilder:
     _patch_setups: dict[str, "asyncio.Task[Environment | str]"] = field(default_factory=dict)
     _base_key: str | None = None
     _users_files: str | None = None
+    _workdir: str = ""
 
     async def begin(self, prepared: events.Prepared) -> Environment:
-        """Sets up the base's environment. If a detected set-up fails, the run goes on without it."""
-        self._users_files = prepared.users_files or prepared.base
+        """Sets up the base's environment. Raises `SetupError` if the run cannot sensibly go on with what failed."""
+        self._users_files, self._workdir = prepared.users_files or prepared.base, prepared.workdir
         files, spec = await self._base_spec(prepared)
-        image = await self._image(files, spec)
-        try:
-            return await self._set_up(files, spec, image)
-        except SetupError as error:
-            # Beside a patch's set-up that works, one of the base's that failed by chance would pass for proof.
-            if not spec.are_commands_detected or self.journal.run.options.install_changes:
-                raise
-            self._note(f"{error.cause}, so the run goes on in the plain image. {error.gist}", is_warning=True)
-            return Environment(image)
+        for sentence in spec.notes():
+            self._note(sentence)
+        environment = await self._set_up(files, spec, await self._image(files, spec))
+        failures = environment.failed_setups
+        # Beside a patch's set-up that works, one of the base's that failed by chance would pass for proof.
+        if failures and self.journal.run.options.install_changes:
+            raise UnusableSetupError(failures)
+        tested = {project.root for project in spec.reading.projects if project.tests}
+        if tested and tested <= failures.keys() and self._pays_for_a_change():
+            raise UnusableSetupError(failures, "No change could be tested, so no model was called. " + _GO_ON_REMEDY)
+        return environment
 
     async def is_there(self, image: str) -> bool:
         """Tells whether the image exists or can be fetched."""
@@ -73,7 +90,9 @@ class EnvironmentBuilder:
     async def of(self, checkpoint: str) -> Environment:
         """Returns the environment in which the checkpoint's commands run."""
         own = await self._patch_environment(checkpoint)
-        return own if isinstance(own, Environment) else Environment(self._prepared.image, self._prepared.built)
+        if isinstance(own, Environment):
+            return own
+        return Environment(**{each.name: getattr(self._prepared, each.name) for each in fields(Environment)})
 
     async def stale_dependencies(self, checkpoint: str) -> StaleDependencies:
         """Tells how the checkpoint's environment falls short, through this run's changes or through earlier work."""
@@ -90,7 +109,8 @@ class EnvironmentBuilder:
         has_library = any(path.endswith(".so") for path in self._prepared.built)
         copied = await asyncio.to_thread(self._copied_folders, Files(self.checkpoints, installed))
         stale = (path for path in changed if path.startswith(copied) or (has_library and is_compiled_source(path)))
-        return StaleDependencies(tuple(filter(is_manifest, changed)), tuple(stale))
+        manifests = tuple(filter(is_manifest, changed))
+        return StaleDependencies(manifests, tuple(stale), failed_setups=self._prepared.failed_setups)
 
     async def close(self) -> None:
         for task in self._patch_setups.values():
@@ -103,18 +123,25 @@ class EnvironmentBuilder:
         assert prepared
         return prepared
 
+    def _pays_for_a_change(self) -> bool:
+        """Tells whether a model is about to work on a change, with nobody there to decide whether it should."""
+        run = self.journal.run
+        is_question = run.kind == "question" if run.kind else run.start.task.rstrip().endswith("?")
+        is_watched = run.start.session or run.start.by_hand
+        return not (run.start.verify_against or is_watched or is_question or run.options.setup == "none")
+
     def _copied_folders(self, files: Files) -> tuple[str, ...]:
         built = self._prepared.built
         return tuple(folder for installer in INSTALLERS for folder in installer.copied_folders(files, built))
 
     async def _base_spec(self, prepared: events.Prepared) -> tuple[Files, EnvironmentSpec]:
         run, files = self.journal.run, await self._setup_source(prepared)
-        spec = await asyncio.to_thread(detect_environment, files, self._options())
+        spec = await asyncio.to_thread(detect_environment, files, self._options(), prepared.workdir)
         if manifests := list(filter(is_manifest, await self._changed_paths(files.checkpoint, prepared.base))):
             self._note(f"Earlier work changed {join_names(manifests)}. Only --install-changes installs from that.")
         # A stored message may lack `users_files`, and then nothing tells them from earlier work.
         is_mixed = run.start.session and not prepared.users_files and not run.options.install_changes
-        if is_mixed and spec != spec.offline():
+        if is_mixed and (spec.commands or spec.dockerfile or spec.image != spec.offline().image):
             self._note("This message goes on with no set-up. Send it again to have one.", is_warning=True)
             return files, spec.offline()
         return files, spec
@@ -159,30 +186,31 @@ class EnvironmentBuilder:
 
     async def _set_up_patch(self, files: Files, spec: EnvironmentSpec) -> Environment | str:
         try:
-            return await self._set_up(files, spec, await self._image(files, spec))
+            environment = await self._set_up(files, spec, await self._image(files, spec))
         except SetupError as error:
             self._note(f"With the patch's manifests: {error.cause}. {error.gist}")
             return f"{error.cause}. {error.gist}"
+        return _describe(environment.failed_setups) or environment
 
     async def _detect(self, checkpoint: str) -> tuple[Files, EnvironmentSpec]:
         files = Files(self.checkpoints, checkpoint)
-        return files, await asyncio.to_thread(detect_environment, files, self._options())
+        workdir = self._workdir or self.journal.run.workdir
+        return files, await asyncio.to_thread(detect_environment, files, self._options(), workdir)
 
     async def _image(self, files: Files, spec: EnvironmentSpec) -> str:
-        """Fetches the image. A detected one that cannot be had gives way to the recipe, and that to the default."""
+        """Fetches the image. A devcontainer's that cannot be had gives way to the default, with a warning."""
         try:
             return await in_daemon_thread(lambda: self._fetch_image(files, spec))
         except (SandboxError, UsageError) as error:
-            is_custom = spec.image or spec.dockerfile
-            if not spec.is_image_detected or not (is_custom or spec.recipe):
+            if not (spec.is_image_detected and (spec.image or spec.dockerfile)):
                 raise
-            image = await self._image(files, EnvironmentSpec(spec.recipe if is_custom else None))
+            image = await self._image(files, EnvironmentSpec())
             self._note(f"{error.cause}, so the run goes on in {image}.", is_warning=True)
             return image
 
     def _fetch_image(self, files: Files, spec: EnvironmentSpec) -> str:
         if spec.dockerfile:
-            key, folder = cache_key(files, replace(spec, commands=())), self._new_folder()
+            key, folder = cache_key(files, replace(spec, components=())), self._new_folder()
             try:
                 with_logins = build_gets_logins(spec, self.journal.run.start.provenance, self._is_patch(files))
                 return self.setup_sandboxes.build(
@@ -192,40 +220,23 @@ class EnvironmentBuilder:
                 remove_folder(folder)
         if spec.image and spec.is_image_detected:
             self.setup_sandboxes.pull(spec.image, self.progress)
-        return self.sandboxes.prepare(spec.image or spec.recipe, self.progress)
+        return self.sandboxes.prepare(spec.image, self.progress)
 
     async def _set_up(self, files: Files, spec: EnvironmentSpec, image: str) -> Environment:
-        """Runs the set-up, unless it is cached. A user's image always gets one: it may hold a copy of the project."""
-        may_hold_a_copy = (spec.dockerfile or spec.image) and spec.inputs
-        if not (spec.commands or (may_hold_a_copy and not self.setup_sandboxes.is_bundled(image))):
-            return Environment(image)
-        logins = login_access(spec, self.journal.run.start.provenance, self._is_patch(files))
+        run, is_patch = self.journal.run, self._is_patch(files)
+        logins = login_access(spec, run.start.provenance, is_patch)
         if logins == "none" and self.setup_sandboxes.has_logins():
             self._note(_NO_LOGINS, is_warning=True)
-        key = f"{cache_key(files, spec)} {logins}"
-        if cached := await asyncio.to_thread(self.setup_sandboxes.kept, image, key):
-            return cached
-        run, folder, began = self.journal.run, self._new_folder(), time.monotonic()
-        self.progress(f"Setting up, once: {describe_commands(spec) or image}")
-        try:
-            await asyncio.to_thread(self._check_out, files, folder)
-            online = bool(spec.commands)
-            async with self.setup_sandboxes.open(
-                image, key, folder, run.id, online, logins, self.progress
-            ) as setup_sandbox:
-                built, dropped = await install(setup_sandbox, spec, files, run.options.setup_timeout)
-                environment = await setup_sandbox.keep(built)
-        finally:
-            await asyncio.to_thread(remove_folder, folder)
-        if spec.commands:
-            self._note(
-                f"Set up in {time.monotonic() - began:.0f} s, and kept for later runs: {describe_commands(spec)}"
-            )
-        if dropped and not spec.are_commands_detected:
-            self._note(
-                f"Not kept from the set-up, as it would go stale: {join_names(dropped)}. Build in a --check instead."
-            )
-        return environment
+        # An upload can claim any name, and no later set-up may find what a patch or another repository downloaded.
+        has_downloads = not is_patch and run.start.origin in ("folder", "session")
+        downloads = hashlib.sha256(repr((run.start.repo, logins)).encode()).hexdigest()[:20] if has_downloads else None
+        request = SetupRequest(image, self.trees, run.id, logins=logins, downloads=downloads)
+        check_out = partial(self._check_out, files)
+        tags = await asyncio.to_thread(self.checkpoints.tags) if spec.commands else []
+        setup = Setup(spec, files, tags, request, self.setup_sandboxes, check_out, self.journal, self.progress)
+        environment = await setup.run()
+        is_served = any(each.services and each.root not in environment.failed_setups for each in spec.reading.projects)
+        return with_services(environment, spec.reading.projects) if spec.has_services and is_served else environment
 
     def _options(self) -> Options:
         """Returns the run's options, with the set-up command as the user gave it."""
@@ -244,3 +255,7 @@ class EnvironmentBuilder:
 
     def _note(self, text: str, is_warning: bool = False) -> None:
         self.journal.record(events.Note(text=text.strip(), is_warning=is_warning))
+
+
+def _describe(failures: Mapping[str, str]) -> str:
+    return " ".join(dict.fromkeys(failures.values()))

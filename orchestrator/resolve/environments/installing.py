@@ -3,19 +3,22 @@
 import hashlib
 import shlex
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from resolve.core.command_output import Output
-from resolve.core.errors import SetupError
 from resolve.core.files import Files
 from resolve.core.ports import SetupSandbox
-from resolve.core.text import decode_escaped, without_logins
+from resolve.core.text import decode_escaped, one_line, without_logins
 from resolve.environments.build_outputs import sort_products
+from resolve.environments.component import OWN_SETUP, Component
+from resolve.environments.failures import StepError
+from resolve.environments.scopes import scope_of, scopes_script
 from resolve.environments.spec import EnvironmentSpec
-from resolve.languages.registry import INSTALLERS
+from resolve.languages.project import Step
+from resolve.languages.registry import INSTALLERS, LANGUAGES
 
-_MAX_LOG_LINES = 20
 _MAX_LISTING_BYTES = 256 << 20
 
 
@@ -23,66 +26,91 @@ def cache_key(files: Files, spec: EnvironmentSpec) -> str:
     """Returns a hash of all that the result of a set-up depends on, except the image."""
     parts = [
         *_scripts().values(),
-        _prelude(),
-        *(installer.on_start() for installer in INSTALLERS),
-        *spec.commands,
-        *spec.extra_files.values(),
+        *(installer.prelude() + installer.on_start() for installer in INSTALLERS),
+        *(repr(_without_locations(component)) for component in spec.components),
         repr(spec.dockerfile),
         files.digest(spec.inputs),
     ]
-    return hashlib.sha256("\0".join(parts).encode()).hexdigest()
+    return hashlib.sha256("\0".join(parts).encode(errors="surrogateescape")).hexdigest()
 
 
-async def install(
-    setup_sandbox: SetupSandbox, spec: EnvironmentSpec, files: Files, seconds: int
-) -> tuple[list[str], list[str]]:
-    """Runs the set-up. Returns the environment's `built` paths, and those that it wrote and that are not kept."""
-    scripts = _scripts()
+def describe_step(step: Step) -> str:
+    return one_line(without_logins(step.command), 120)
 
-    async def step(what: str, script: str, stdin: str = "", keep: int = 1 << 16) -> Output:
-        output = await setup_sandbox.run(scripts["begin.sh"] + script, seconds, stdin=stdin.encode(), keep=keep)
+
+@dataclass(frozen=True)
+class Installation:
+    """The steps of one set-up, each of which may take `seconds`. A step that fails raises `StepError`."""
+
+    sandbox: SetupSandbox
+    files: Files
+    seconds: int
+
+    async def install(self, component: Component, components: Sequence[Component]) -> None:
+        """Runs a component's installs, among all `components`. If one fails, its folder is left empty."""
+        for step in component.installs:
+            what = f"The set-up `{describe_step(step)}`" if component.is_shown else f"Setting up {component.kind}"
+            place = f" ({step.location})" if step.location else ""
+            try:
+                await self._run(what + place, _script(step, component, components))
+            except StepError:
+                await self._run("The set-up", f"rm -rf {component.folder}")
+                raise
+
+    async def finish(self, components: Sequence[Component]) -> tuple[list[str], list[str]]:
+        """Makes the sandbox ready to be kept. Returns the `built` paths, and those that were written and not kept."""
+        scripts, files = _scripts(), self.files
+        project = next(filter(None, (installer.project_name(files) for installer in INSTALLERS)), "")
+        arguments = shlex.join(["set", "--", project, self.sandbox.working_folder])
+        what = "Linking the image's copy of the project to the workspace"
+        listing = await self._run(what, f"{arguments}\n{scripts['adopt.sh']}", scripts["relink.py"], _MAX_LISTING_BYTES)
+        found = [decode_escaped(path) for path in listing.data.split(b"\0")[1:-1]]
+        kept, dropped = sort_products((path for path in found if not path.startswith("/")), files.paths)
+        await self._run("The set-up", scripts["shims.sh"], scopes_script(components) + scripts["scopes.sh"])
+        await self._run("The set-up", "cat >/opt/resolve/enter.sh", _enter_script(components))
+        await self._run("Keeping what the set-up made", scripts["finish.sh"], "".join(f"{path}\n" for path in kept))
+        return [*kept, *(path for path in found if path.startswith("/"))], dropped
+
+    async def _run(self, what: str, script: str, stdin: str = "", keep: int = 1 << 16) -> Output:
+        data = stdin.encode(errors="surrogateescape")
+        output = await self.sandbox.run(_scripts()["begin.sh"] + script, self.seconds, stdin=data, keep=keep)
         if output.exit_code != 0:
-            raise _failure(what, output, seconds)
+            raise StepError(what, output, self.seconds)
         return output
 
-    for path, text in spec.extra_files.items():
-        await step("The set-up", f"cat >{path}", text)
-    if spec.commands:
-        await step(f"The set-up `{describe_commands(spec)}`", _install_script(spec))
-    project = next(filter(None, (installer.project_name(files) for installer in INSTALLERS)), "")
-    arguments = shlex.join(["set", "--", project, setup_sandbox.working_folder])
-    what = "Linking the image's copy of the project to the workspace"
-    listing = await step(what, f"{arguments}\n{scripts['adopt.sh']}", scripts["relink.py"], _MAX_LISTING_BYTES)
-    found = [decode_escaped(path) for path in listing.data.split(b"\0")[1:-1]]
-    kept, dropped = sort_products((path for path in found if not path.startswith("/")), files.paths)
-    on_start = "\n".join([scripts["enter.sh"], *(installer.on_start() for installer in INSTALLERS)])
-    await step("The set-up", "cat >/opt/resolve/enter.sh", on_start)
-    await step("Keeping what the set-up made", scripts["finish.sh"], "".join(f"{path}\n" for path in kept))
-    return [*kept, *(path for path in found if path.startswith("/"))], dropped
+
+def _script(step: Step, component: Component, components: Sequence[Component]) -> str:
+    """Returns the shell text that makes a component active, and then runs one of its installs."""
+    is_own = component.kind == OWN_SETUP
+    scope = scope_of(step.folder if is_own else component.root, components, leader=component)
+    languages = (language for language in LANGUAGES if is_own or language.name in (component.kind, step.language))
+    lines = [
+        scope.exports(),
+        "export PATH=" + scope.path_around('"$PATH"') + (" RESOLVE_OWN_SETUP=1" if is_own else ""),
+        f"mkdir -p {component.folder}",
+        *(language.installer.prelude() for language in languages),
+        step.script(),
+    ]
+    return "\n".join(lines)
 
 
-def describe_commands(spec: EnvironmentSpec) -> str:
-    text = without_logins(" ".join(" && ".join(spec.commands).split()))
-    return text if len(text) <= 120 else text[:117] + "..."
+def _enter_script(components: Sequence[Component]) -> str:
+    lines = [_scripts()["enter.sh"], *(installer.on_start() for installer in INSTALLERS)]
+    for component in components:
+        if component.on_start:
+            lines += [f"resolve_kept=$RESOLVE_PROJECT_DIR RESOLVE_PROJECT_DIR={component.folder}", component.on_start]
+            lines += ["RESOLVE_PROJECT_DIR=$resolve_kept"]
+    return "\n".join([*lines, ""])
 
 
-def _install_script(spec: EnvironmentSpec) -> str:
-    commands: Sequence[str] = spec.commands
-    if spec.are_commands_detected:
-        for installer in INSTALLERS:
-            commands = installer.adapt_commands(commands)
-    return _prelude() + " &&\n".join(commands)
-
-
-@cache
-def _prelude() -> str:
-    return "".join(installer.prelude() for installer in INSTALLERS)
-
-
-def _failure(what: str, output: Output, seconds: int) -> SetupError:
-    how = f"took over {seconds:,} s" if output.exit_code is None else f"failed with exit code {output.exit_code}"
-    lines = [line[:300] for line in without_logins(decode_escaped(output.data)).splitlines() if line.strip()]
-    return SetupError(f"{what} {how}", lines[-_MAX_LOG_LINES:])
+def _without_locations(component: Component) -> Component:
+    """Leaves out where each fact was read, so that a line that only moved causes no new set-up."""
+    return replace(
+        component,
+        toolchains=tuple(replace(toolchain, location=None) for toolchain in component.toolchains),
+        system_packages=tuple(replace(package, location=None) for package in component.system_packages),
+        installs=tuple(replace(step, location=None) for step in component.installs),
+    )
 
 
 @cache

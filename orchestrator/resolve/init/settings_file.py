@@ -46,7 +46,7 @@ def _template(spec: EnvironmentSpec, suites: Sequence[str]) -> str:
     if spec.dockerfile:
         image = _setting("dockerfile", spec.dockerfile.path)
     else:
-        image = _setting("image", spec.image or spec.recipe or "python")
+        image = _setting("image", spec.image or "python")
     installs = [f"#   {json.dumps(command)[1:-1]}" for command in spec.commands]
     sections = [
         ["# Settings of resolve for this repository. Each line shows what applies now; remove its # to change it."],

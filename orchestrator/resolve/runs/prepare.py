@@ -1,5 +1,6 @@
 """Prepares a run: reads its base and its holdout from the user's disk or an upload, and gets its image."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 from resolve.core import events
@@ -43,7 +44,7 @@ async def prepare(
     if await environments.is_there(prepared.image):
         return []
     environment = await environments.begin(prepared)
-    return [prepared.model_copy(update={"image": environment.image, "built": environment.built}), *later]
+    return [prepared.model_copy(update=asdict(environment)), *later]
 
 
 def read_files(

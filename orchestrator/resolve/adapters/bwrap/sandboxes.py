@@ -23,9 +23,11 @@ from resolve.adapters.runner.terminal import StreamTerminal, shell_command
 from resolve.core.command_output import Output
 from resolve.core.errors import SandboxError
 from resolve.core.ports import KEEP_BYTES, Progress
+from resolve.core.toolchains import TOOLCHAINS_FOLDER
 
 HOST = "host"
 SETUP_MOUNT_POINT = "/opt/resolve"
+TOOLCHAIN_LISTING = "toolchains.txt"
 _ALLOCATION_ERROR = re.compile(
     rb"(?m)(?:^|^E +| - )[\w.]*MemoryError(?::|$)|: memory exhausted|Cannot allocate memory$|heap out of memory$"
     rb"|^fatal error: .*(?:out of|cannot allocate) memory|^memory allocation of \d+ bytes failed|: +std::bad_alloc$"
@@ -60,7 +62,7 @@ class BwrapSandboxes:
 
     def prepare(self, image: str | None, progress: Progress) -> str:
         self.jail.version()
-        if image not in (None, HOST) and not (self.kept / str(image)).is_dir():
+        if image not in (None, HOST) and not self.has(str(image)):
             raise SandboxError(f"The set-up {image} is gone", "Run again.")
         return image or HOST
 
@@ -70,7 +72,23 @@ class BwrapSandboxes:
         mounts = [Mount(folder, "/workspace", writable)]
         if image != HOST:
             mounts.append(Mount(self.kept / image / "files", SETUP_MOUNT_POINT, writable=False))
+            mounts += self.toolchain_mounts(self.toolchains_of(image))
         return await self.start_with(mounts, hosts=hosts)
+
+    def toolchains_of(self, image: str) -> list[str]:
+        """Returns the names of the toolchains that a saved set-up uses."""
+        listing = self.kept / image / TOOLCHAIN_LISTING
+        return listing.read_text().split() if listing.exists() else []
+
+    def toolchain_mounts(self, names: Sequence[str]) -> list[Mount]:
+        return [Mount(self.toolchain_folder(name) / "files", f"{TOOLCHAINS_FOLDER}/{name}") for name in names]
+
+    def toolchain_folder(self, name: str) -> Path:
+        return self.kept / "toolchains" / name
+
+    def has(self, image: str) -> bool:
+        """Tells whether a saved set-up is there, with all of its toolchains."""
+        return all(map(Path.is_dir, [self.kept / image, *map(self.toolchain_folder, self.toolchains_of(image))]))
 
     async def start_with(
         self, mounts: Sequence[Mount], network: bool = False, hosts: Mapping[str, str] | None = None

@@ -1,9 +1,10 @@
 """Lists the sandbox images, and makes sure that the engine has the one that a run needs."""
 
+import asyncio
 import fcntl
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from resolve.core.errors import SandboxError, UsageError
 
 # Not under TMPDIR or a home, because all users of one engine must lock the same file.
 _BUILD_LOCK_PATH = "/tmp/resolve-image-build.lock"
+_TOOLCHAIN_LOCK_PATH = "/tmp/resolve-toolchain-install.lock"
+_LOCK_POLL_SECONDS = 0.2
 
 DEFAULT_RECIPE = "python"
 
@@ -30,7 +33,7 @@ class ImageInfo:
 class Images:
     """The images made from the folders of `recipes`. All calls block.
 
-    Every folder that has a Dockerfile is a recipe. A name such as `node-python` means one recipe built on another.
+    Every folder that has a Dockerfile is a recipe.
     """
 
     def __init__(self, api: docker.APIClient, recipes: Path, may_pull: bool = False) -> None:
@@ -53,7 +56,7 @@ class Images:
             return image
         if recipe := self.recipe_of(image):
             return self.build(recipe, progress)
-        remedy = f"Run `docker pull {image}`, or name a recipe: {', '.join(self._recipe_names())}."
+        remedy = f"Run `docker pull {image}`, or leave out --image to use the default."
         raise SandboxError(f"The image {image} is not on the engine", remedy)
 
     def build(self, recipe: str, progress: Callable[[str], None], base_image: str | None = None) -> str:
@@ -66,12 +69,10 @@ class Images:
             return base_image is not None or image_size(self._api, source.tag) is None
 
         if needs_build():
-            base_recipe = recipe.rpartition("-")[0]
-            base = self.build(base_recipe, progress, base_image) if base_recipe else base_image
             with build_lock(progress) as lock:
                 # The lock's last holder may have built this very image.
                 if needs_build():
-                    ImageBuilder(self._api, progress, self._may_pull).build(source, base, lock)
+                    ImageBuilder(self._api, progress, self._may_pull).build(source, base_image, lock)
                     progress(f"Built {source.tag}")
         return source.tag
 
@@ -92,16 +93,14 @@ class Images:
         return tuple(sorted(path.parent.name for path in self._recipes.glob("*/Dockerfile")))
 
     def _is_recipe(self, name: str) -> bool:
-        return set(name.split("-")) <= set(self._recipe_names())
+        return name in self._recipe_names()
 
     def _recipe(self, name: str) -> Recipe:
         if not self._is_recipe(name):
             raise UsageError(
                 f"There is no recipe {name!r}", f"The recipes are: {', '.join(self._recipe_names()) or 'none'}."
             )
-        base_recipe, _, top = name.rpartition("-")
-        recipe = Recipe.read(self._recipes / top)
-        return Recipe(name, {**recipe.files, ".beneath": self.tag(base_recipe).encode()}) if base_recipe else recipe
+        return Recipe.read(self._recipes / name)
 
 
 @contextmanager
@@ -110,11 +109,9 @@ def build_lock(progress: Callable[[str], None]) -> Iterator[int]:
 
     The lock is released when every process that holds the descriptor has closed it or died.
     """
-    descriptor = _open_lock_file()
+    descriptor = _open_lock_file(_BUILD_LOCK_PATH)
     try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+        if not _try_lock(descriptor):
             progress("Waiting for another build to finish")
             fcntl.flock(descriptor, fcntl.LOCK_EX)
         yield descriptor
@@ -122,16 +119,36 @@ def build_lock(progress: Callable[[str], None]) -> Iterator[int]:
         os.close(descriptor)
 
 
-def _open_lock_file() -> int:
+@asynccontextmanager
+async def toolchain_lock(progress: Callable[[str], None]) -> AsyncIterator[None]:
+    """Lets one process on this machine install a toolchain at a time, so that none is downloaded twice."""
+    descriptor = _open_lock_file(_TOOLCHAIN_LOCK_PATH)
+    try:
+        if not _try_lock(descriptor):
+            progress("Waiting for another run to install a toolchain")
+            while not _try_lock(descriptor):
+                await asyncio.sleep(_LOCK_POLL_SECONDS)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def _open_lock_file(path: str) -> int:
     # Reading is enough for flock. Linux refuses O_CREAT on another user's file in /tmp, hence two calls.
     flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
     try:
         with suppress(FileExistsError):
-            descriptor = os.open(_BUILD_LOCK_PATH, flags | os.O_CREAT | os.O_EXCL, 0o444)
+            descriptor = os.open(path, flags | os.O_CREAT | os.O_EXCL, 0o444)
             os.fchmod(descriptor, 0o444)
             return descriptor
-        return os.open(_BUILD_LOCK_PATH, flags)
+        return os.open(path, flags)
     except OSError as error:
-        raise SandboxError(
-            f"Cannot open {_BUILD_LOCK_PATH}: {error.strerror}", "Remove it, or make /tmp writable."
-        ) from error
+        raise SandboxError(f"Cannot open {path}: {error.strerror}", "Remove it, or make /tmp writable.") from error

@@ -5,7 +5,7 @@ import os
 import socket
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
@@ -17,6 +17,7 @@ from docker.types import LogConfig, Mount
 
 from resolve.adapters.docker import engine
 from resolve.adapters.docker.images import Images
+from resolve.adapters.docker.toolchains import ToolchainVolumes
 from resolve.adapters.docker.volume import VolumeSandbox, pack_workspace
 from resolve.adapters.runner.launch import (
     RUNNER_COMMAND,
@@ -38,7 +39,8 @@ _DETACH_KEYS = "ctrl-^,ctrl-_,ctrl-^,ctrl-_"
 _VOLUME_OWNER = (65534, 65534)
 # An engine that needs volumes cannot mount our `/etc/passwd` either, so the user has the name that images give it.
 _VOLUME_USER = {"USER": "nobody", "LOGNAME": "nobody"}
-SETUP_IMAGE_LABEL = "resolve.kept"  # marks the images of a home's set-ups
+SETUP_IMAGE_LABEL = "resolve.kept"  # marks the images and the download caches of a home's set-ups
+SHARED = "all homes"  # stands for the home of an image that only adds system packages
 
 
 class DockerSandboxes:
@@ -57,6 +59,10 @@ class DockerSandboxes:
     def images(self) -> Images:
         return Images(self.api, self._recipes, self.may_pull)
 
+    @property
+    def toolchains(self) -> ToolchainVolumes:
+        return ToolchainVolumes(self.api)
+
     @cached_property
     def why_volumes(self) -> str | None:
         """Returns why sandboxes must work in volumes, or None if they can use bind mounts."""
@@ -70,7 +76,9 @@ class DockerSandboxes:
         unenforced = engine.unenforced_limits(self._info)
         if unenforced:
             progress(f"This engine cannot limit a sandbox's {', '.join(unenforced)}")
-        return self.images.ensure(image, progress)
+        name = self.images.ensure(image, progress)
+        self.toolchains.mounts_of(name)
+        return name
 
     async def start(
         self, image: str, folder: Path, run_id: str, role: str, writable: bool, hosts: Mapping[str, str] | None = None
@@ -83,19 +91,37 @@ class DockerSandboxes:
         await in_volume.start(image)
         return in_volume
 
-    async def start_setup(self, image: str, folder: Path, run_id: str, network: str) -> tuple[str, RunnerSandbox]:
+    async def start_setup(
+        self, image: str, folder: Path, run_id: str, network: str, mounts: Sequence[Mount] = ()
+    ) -> tuple[str, RunnerSandbox]:
         """Starts a container for set-up with a copy of the folder, and returns its id and its sandbox."""
-        launched = await asyncio.to_thread(self._launch_setup, image, folder, self._labels(run_id, "setup"), network)
+        labels = self._labels(run_id, "setup")
+        launched = await asyncio.to_thread(self._launch_setup, image, folder, labels, network, mounts)
         return launched[0], await self._connect(image, *launched)
 
     def forget(self, dry_run: bool = False) -> list[str]:
+        return self._forget(self.home, dry_run)
+
+    def forget_shared(self, dry_run: bool = False) -> list[str]:
+        """Removes the toolchains and the images of system packages that no container uses, and returns their names."""
+        toolchains = [f"{each.package} {each.version}" for each in self.toolchains.remove(dry_run)]
+        return [*toolchains, *self._forget(SHARED, dry_run)]
+
+    def _forget(self, home: str, dry_run: bool) -> list[str]:
+        filters: dict[str, Any] = {"label": f"{SETUP_IMAGE_LABEL}={home}"}
         with engine.engine_errors("remove the images of set-ups"):
-            found = self.api.images(filters={"label": f"{SETUP_IMAGE_LABEL}={self.home}"})
+            found = self.api.images(filters=filters)
+            downloads = self.api.volumes(filters)["Volumes"] or ()
         names = [name for image in found for name in image["RepoTags"] or () if name.startswith("resolve-")]
+        # An image that lost a toolchain was made again, and lost its name to the new one.
+        replaced = [image["Id"] for image in found if image["RepoTags"] in (None, [], ["<none>:<none>"])]
         if not dry_run:
-            for name in names:
+            for name in (*names, *replaced):
                 with suppress(APIError):  # a container of the user's own may be using it
                     self.api.remove_image(name)
+            for volume in downloads:
+                with suppress(APIError):
+                    self.api.remove_volume(volume["Name"])
         return names
 
     def sweep(self, is_live: Callable[[str], bool], dry_run: bool = False) -> list[str]:
@@ -141,24 +167,27 @@ class DockerSandboxes:
     def _launch(
         self, image: str, folder: Path, writable: bool, labels: dict[str, str], hosts: Mapping[str, str] | None
     ) -> tuple[str, socket.socket]:
+        toolchains = self.toolchains.mounts_of(image)
         if self.why_volumes:
             # It has no name, so the engine removes it with the container.
             volume = Mount("/workspace", None, type="volume", no_copy=True, labels=labels)
-            container_id = self._create(self._config(image, [volume], labels, hosts=hosts))
+            container_id = self._create(self._config(image, [volume, *toolchains], labels, hosts=hosts))
             return self._start(container_id, partial(self._fill_volume, container_id, image, folder, writable, labels))
         workspace = Mount("/workspace", str(folder), type="bind", read_only=not writable)
         with _account_mounts(self.owner, folder.parent) as accounts:
-            container_id = self._create(self._config(image, [workspace, *accounts], labels, hosts=hosts))
+            container_id = self._create(self._config(image, [workspace, *accounts, *toolchains], labels, hosts=hosts))
             return self._start(container_id, lambda: None)
 
     def _launch_setup(
-        self, image: str, folder: Path, labels: dict[str, str], network: str
+        self, image: str, folder: Path, labels: dict[str, str], network: str, mounts: Sequence[Mount]
     ) -> tuple[str, socket.socket]:
         """Starts a writable container as root.
 
         `/tmp` is a volume, since downloads outgrow a tmpfs and a commit leaves volumes out.
         """
-        config = self._config(image, [Mount("/tmp", None, type="volume", labels=labels)], labels, read_only=False)
+        config = self._config(
+            image, [Mount("/tmp", None, type="volume", labels=labels), *mounts], labels, read_only=False
+        )
         config["User"] = "0:0"
         if network.startswith("container:"):  # The engine gives it the other container's host name.
             del config["Hostname"]

@@ -9,22 +9,32 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from docker.types import Mount
+
 from resolve.adapters.docker.builder import ImageBuilder, image_details, require_reference
 from resolve.adapters.docker.dockerfile import UsedImage
 from resolve.adapters.docker.engine import engine_errors
-from resolve.adapters.docker.sandboxes import SETUP_IMAGE_LABEL, DockerSandboxes
+from resolve.adapters.docker.images import toolchain_lock
+from resolve.adapters.docker.sandboxes import SETUP_IMAGE_LABEL, SHARED, DockerSandboxes
+from resolve.adapters.docker.toolchains import MOUNTS_LABEL, SETUP_REPOSITORY, read_only_mounts, sources_of
 from resolve.adapters.runner.host_settings import HostSettings
 from resolve.adapters.runner.sandbox import RunnerSandbox
 from resolve.adapters.runner.setup import RunnerSetupSandbox, has_logins, settings_for
-from resolve.core.environment import Dockerfile, Environment, LoginAccess
+from resolve.adapters.runner.toolchains import install_toolchain, installer_settings
+from resolve.core.concurrency import in_daemon_thread
+from resolve.core.environment import Dockerfile, Environment
 from resolve.core.errors import SandboxError
 from resolve.core.ports import Progress
+from resolve.core.setup_request import DOWNLOADS_FOLDER, SetupRequest
+from resolve.core.toolchains import InstalledToolchain, ToolchainRequest
 
 _BUILT_LABEL = "resolve.built"
 
 
 class DockerSetupSandboxes:
     """Implements `SetupSandboxes` on Docker."""
+
+    uses_host = False
 
     def __init__(self, sandboxes: DockerSandboxes) -> None:
         self._sandboxes = sandboxes
@@ -44,34 +54,62 @@ class DockerSetupSandboxes:
     ) -> str:
         name = self._image_name("dockerfile", key)
         if not image_details(self._sandboxes.api, name):
-            labels = {SETUP_IMAGE_LABEL: self._sandboxes.home}
+            labels = {SETUP_IMAGE_LABEL: self._sandboxes.home, MOUNTS_LABEL: "{}"}
             self._builder(progress).build_own(dockerfile, tree(), name, labels, with_logins)
         return name
 
-    def kept(self, image: str, key: str) -> Environment | None:
-        name = self._image_name(self._details(image)["Id"], key)
+    def kept(self, image: str, key: str, is_shared: bool = False) -> Environment | None:
+        name = self._image_name(self._details(image)["Id"], key, is_shared)
         details = image_details(self._sandboxes.api, name)
-        return Environment(name, tuple(json.loads(details["Config"]["Labels"][_BUILT_LABEL]))) if details else None
+        if not (details and self._sandboxes.toolchains.has_all_of(details)):
+            return None
+        return Environment(name, tuple(json.loads(details["Config"]["Labels"][_BUILT_LABEL])))
+
+    async def toolchain(
+        self, request: ToolchainRequest, scratch: Path, run_id: str, seconds: int, progress: Progress
+    ) -> InstalledToolchain:
+        volumes = self._sandboxes.toolchains
+        if installed := await asyncio.to_thread(volumes.find, request.name):
+            return installed
+        # The installer runs in the default image, since the repository may have chosen the set-up's.
+        image = await in_daemon_thread(lambda: self._sandboxes.prepare(None, progress))
+        async with toolchain_lock(progress):
+            if installed := await asyncio.to_thread(volumes.find, request.name):
+                return installed
+            progress(f"Installing {request} from conda-forge, once")
+            settings, mount = installer_settings(), volumes.new_mount(request)
+            scratch.mkdir()
+            _, sandbox = await self._sandboxes.start_setup(image, scratch, run_id, _network(settings), [mount])
+            try:
+                installed = await install_toolchain(sandbox, settings, request, mount["Source"], seconds)
+                return await asyncio.to_thread(volumes.record, installed)
+            finally:
+                await sandbox.close()
+                await asyncio.to_thread(volumes.remove_unfinished)
 
     @asynccontextmanager
-    async def open(
-        self, image: str, key: str, folder: Path, run_id: str, online: bool, logins: LoginAccess, progress: Progress
-    ) -> AsyncIterator[RunnerSetupSandbox]:
+    async def open(self, request: SetupRequest, progress: Progress) -> AsyncIterator[RunnerSetupSandbox]:
+        image, folder, run_id = request.image, request.folder, request.run_id
         settings, details = HostSettings.of_host(), await asyncio.to_thread(self._details, image)
-        network = "none"
-        if online:
-            network = "host" if settings.needs_host_network else "default"
-        container_id, sandbox = await self._sandboxes.start_setup(image, folder, run_id, network)
+        network = _network(settings) if request.online else "none"
+        container_id, sandbox = await self._sandboxes.start_setup(image, folder, run_id, network, self._mounts(request))
         try:
-            commit = partial(self._commit, container_id, self._image_name(details["Id"], key))
+            commit = partial(self._commit, container_id, details["Id"], request)
             setup_sandbox = RunnerSetupSandbox(sandbox, commit, details["Config"].get("WorkingDir") or "")
             relay_network = "host" if network == "host" else f"container:{container_id}"
             start_relay = partial(self._start_relay, folder.with_suffix(".relay"), run_id, relay_network, progress)
-            async with settings_for(logins if online else "none", settings, start_relay) as allowed:
+            async with settings_for(request.logins if request.online else "none", settings, start_relay) as allowed:
                 await setup_sandbox.apply_settings(allowed)
                 yield setup_sandbox
         finally:
             await sandbox.close()
+
+    def _mounts(self, request: SetupRequest) -> list[Mount]:
+        mounts, home = read_only_mounts(sources_of(request.toolchains)), self._sandboxes.home
+        if request.downloads and request.online:
+            name = f"resolve-downloads-{_digest(home, request.downloads)}"
+            mounts.append(Mount(DOWNLOADS_FOLDER, name, no_copy=True, labels={SETUP_IMAGE_LABEL: home}))
+        return mounts
 
     async def _start_relay(self, empty: Path, run_id: str, network: str, progress: Progress) -> RunnerSandbox:
         """Starts the relay's sandbox from the default image, since the repository may have chosen the set-up's."""
@@ -82,10 +120,12 @@ class DockerSetupSandboxes:
     def _builder(self, progress: Progress) -> ImageBuilder:
         return ImageBuilder(self._sandboxes.api, progress, self._sandboxes.may_pull)
 
-    def _commit(self, container_id: str, name: str, built: Sequence[str]) -> str:
+    def _commit(self, container_id: str, start: str, request: SetupRequest, key: str, built: Sequence[str]) -> str:
         """Saves the container as an image, without the labels that would pass to every container started from it."""
         labels = dict.fromkeys(("resolve.run", "resolve.role", "resolve.home"), "")
-        labels |= {SETUP_IMAGE_LABEL: self._sandboxes.home, _BUILT_LABEL: json.dumps(built)}
+        labels[SETUP_IMAGE_LABEL] = SHARED if request.is_shared else self._sandboxes.home
+        labels |= {_BUILT_LABEL: json.dumps(built), MOUNTS_LABEL: json.dumps(sources_of(request.toolchains))}
+        name = self._image_name(start, key, request.is_shared)
         config = {"Labels": labels, "Entrypoint": [""], "Cmd": ["sh"], "Env": ["RUNNER="]}
         repository, _, tag = name.partition(":")
         with engine_errors("keep the set-up"):
@@ -98,5 +138,13 @@ class DockerSetupSandboxes:
             raise SandboxError(f"The image {image} has gone from the engine", "Run again.")
         return details
 
-    def _image_name(self, start: str, key: str) -> str:
-        return "resolve-setup:" + hashlib.sha256(f"{self._sandboxes.home} {start} {key}".encode()).hexdigest()[:20]
+    def _image_name(self, start: str, key: str, is_shared: bool = False) -> str:
+        return f"{SETUP_REPOSITORY}:{_digest(SHARED if is_shared else self._sandboxes.home, start, key)}"
+
+
+def _network(settings: HostSettings) -> str:
+    return "host" if settings.needs_host_network else "default"
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:20]

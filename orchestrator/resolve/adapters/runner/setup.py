@@ -31,7 +31,7 @@ class RunnerSetupSandbox:
     """Implements `SetupSandbox`. The settings are written to the runner's tmpfs, so `commit` saves none of them."""
 
     sandbox: RunnerSandbox
-    commit: Callable[[Sequence[str]], str]
+    commit: Callable[[str, Sequence[str]], str]
     working_folder: str = ""
     _preamble: str = ""
 
@@ -43,8 +43,8 @@ class RunnerSetupSandbox:
     ) -> Output:
         return await self.sandbox.run(self._preamble + script, timeout, stdin=stdin, keep=keep, quick=quick)
 
-    async def keep(self, built: Sequence[str]) -> Environment:
-        return Environment(await asyncio.to_thread(self.commit, built), tuple(built))
+    async def keep(self, key: str, built: Sequence[str]) -> Environment:
+        return Environment(await asyncio.to_thread(self.commit, key, built), tuple(built))
 
 
 async def write_settings(sandbox: RunnerSandbox, settings: HostSettings) -> str:

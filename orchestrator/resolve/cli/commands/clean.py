@@ -14,12 +14,14 @@ def define(parser: ArgumentParser) -> None:
     add("--dry-run", action="store_true", help="say what would go, and remove nothing")
     add("--older-than", type=parse_duration, default=0, metavar="AGE", help="such as 12h or 7d")
     add("--all", action="store_true", help="also set-ups, and the files of sessions and unfinished runs")
+    add("--toolchains", action="store_true", help="also the toolchains and system packages that all homes share")
     add_json_flag(parser)
     set_handler(parser, clean)
 
 
 def clean(arguments: Namespace) -> int:
-    runs = App().runs
+    app = App()
+    runs = app.runs
     cleaned = cleaning.clean(
         runs,
         runs.backends.docker_sandboxes(),
@@ -29,13 +31,16 @@ def clean(arguments: Namespace) -> int:
     )
     if not arguments.dry_run:
         runs.store.purge()
+    shared = app.docker_sandboxes().forget_shared(arguments.dry_run) if arguments.toolchains else []
     if arguments.json:
-        print_json(cleaned.model_dump())
+        print_json(cleaned.model_dump() | {"toolchains": shared})
         return 0
     what = f"{pluralize(len(cleaned.containers), 'container')} and {pluralize(len(cleaned.folders), 'work folder')}"
     show(f"{'Would remove' if cleaned.dry_run else 'Removed'} {what} ({cleaned.freed_bytes / 1e6:.1f} MB).")
     if cleaned.images:
         show(f"Also {pluralize(len(cleaned.images), 'image')} of set-ups and evaluations.")
+    if shared:
+        show(f"Also {', '.join(shared)}.")
     if cleaned.unswept:
         show(f"Looked for no containers. {cleaned.unswept}.")
     if cleaned.kept:

@@ -75,7 +75,7 @@ def _read_and_write(app: App, configuration: Configuration, path: Path, is_quiet
     return description, {
         "path": fix_surrogates(str(path)),
         "written": is_new,
-        "image": spec.dockerfile.path if spec.dockerfile else spec.image or spec.recipe or "python",
+        "image": spec.dockerfile.path if spec.dockerfile else spec.image or "python",
         "setup": spec.commands,
         "guards": suites,
         "projects": projects_as_json(reading),

@@ -26,8 +26,8 @@ adopt() {
 
 adopt "$2"
 : >/tmp/libraries
-for mark in "" */pyvenv.cfg .[!.]*/pyvenv.cfg .[!.]*/*/pyvenv.cfg; do
-    python=${mark:+./${mark%/*}/bin/}python3
+for mark in "" ./*/pyvenv.cfg ./.[!.]*/pyvenv.cfg ./.[!.]*/*/pyvenv.cfg /opt/resolve/projects/*/pyvenv.cfg; do
+    python=${mark:+${mark%/*}/bin/}python3
     command -v "$python" >/dev/null || continue
     "$python" -I /tmp/relink.py "$1" /workspace /tmp/libraries >/tmp/elsewhere
     while IFS= read -r folder; do adopt "$folder"; done </tmp/elsewhere

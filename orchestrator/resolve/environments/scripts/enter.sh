@@ -18,11 +18,8 @@ for entry in /opt/resolve/home/* /opt/resolve/home/.[!.]*; do
     if [ -e "$entry" ]; then put "$entry" "$HOME/${entry##*/}"; fi
 done
 
-for folder in /opt/resolve/home/.local /opt/resolve/home/.cargo /opt/resolve/home/go; do
-    if [ -d "$folder/bin" ]; then PATH=$folder/bin:$PATH; fi
-done
-if [ -d /opt/resolve/built/node_modules ]; then PATH=$PATH:/workspace/node_modules/.bin; fi
-for folder in /opt/resolve/venv /opt/resolve/built/venv /opt/resolve/built/.venv; do
-    if [ -f "$folder/pyvenv.cfg" ]; then export VIRTUAL_ENV="$folder" PATH="$folder/bin:$PATH"; fi
-done
-export PATH CARGO_NET_OFFLINE=true UV_NO_SYNC=1
+. /opt/resolve/scopes.sh
+resolve_enter
+resolve_find_path 0 "/opt/resolve/home/.local/bin:$PATH"
+export PATH="/opt/resolve/shims:$resolve_path:$resolve_elsewhere" RESOLVE_SHARED_DIR=/opt/resolve/shared
+if [ "$resolve_scopes" -gt 1 ]; then export BASH_ENV=/opt/resolve/follow-cd.sh; fi

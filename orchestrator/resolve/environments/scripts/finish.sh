@@ -16,7 +16,5 @@ while IFS= read -r path; do
     mkdir -p "${place%/*}"
     mv "./$path" "$place"
 done </opt/resolve/built.txt
-# Cargo writes to these even when it is offline.
-rm -f "$HOME"/.cargo/.package-cache* "$HOME/.cargo/.global-cache"
 chmod -R a+rX /opt/resolve
 find /workspace -mindepth 1 -maxdepth 1 -exec rm -rf {} +

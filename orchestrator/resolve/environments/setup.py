@@ -1,0 +1,230 @@
+"""Makes one environment: its system packages, its toolchains, and then each component's installs."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from resolve.core import events
+from resolve.core.environment import Environment
+from resolve.core.errors import SetupError
+from resolve.core.files import Files
+from resolve.core.journal import Journal
+from resolve.core.ports import Progress, SetupSandbox, SetupSandboxes
+from resolve.core.setup_request import SetupRequest
+from resolve.core.text import join_names
+from resolve.core.toolchains import InstalledToolchain
+from resolve.environments.component import OWN_SETUP, Component
+from resolve.environments.installing import Installation, cache_key, describe_step
+from resolve.environments.spec import EnvironmentSpec
+from resolve.environments.system_packages import install_system_packages
+from resolve.environments.toolchains import IN_DEFAULT_IMAGE, find_present, is_provided, request_for
+from resolve.filesystem import remove_folder
+from resolve.languages.project import Location, Toolchain
+
+_INSTALL_REMEDY = "Fix that, or give `--setup` a command that works; `resolve init --with-model` can look for one."
+_TOOLCHAIN_REMEDY = (
+    "Check the version, the network and conda's mirror, or give `--image` an image that has the toolchain."
+)
+_PACKAGE_REMEDY = "Check the network, or install Debian's counterpart and the rest with `--setup`."
+
+
+@dataclass
+class Setup:
+    """Sets up `spec` from `files`, unless that is cached. A project that fails ends up in `failed_setups`.
+
+    `request` has the image to start from, and the folder below which the sandboxes get their files. `check_out` writes
+    `files` to a folder, with the git `tags` from which a project may take its version.
+    """
+
+    spec: EnvironmentSpec
+    files: Files
+    tags: Sequence[str]
+    request: SetupRequest
+    sandboxes: SetupSandboxes
+    check_out: Callable[[Path], object]
+    journal: Journal
+    progress: Progress
+    _failures: dict[str, str] = field(default_factory=dict)
+    _is_whole: bool = True
+
+    async def run(self) -> Environment:
+        """Returns the environment. Raises `SetupError` if a set-up that was not detected fails."""
+        image = await self._add_system_packages()
+        is_bundled = self.sandboxes.is_bundled(self.request.image)
+        components = list(self.spec.components)
+        if is_bundled and not self.sandboxes.uses_host:
+            components = [_without_provided(component, IN_DEFAULT_IMAGE) for component in components]
+        # A user's image may hold a copy of the project, which has to be linked to the workspace.
+        may_hold_a_copy = not is_bundled and bool(self.spec.inputs)
+        environment: Environment | None = None
+        if may_hold_a_copy or any(component.needs_setup for component in components):
+            key = f"{cache_key(self.files, self.spec)} {self.request.logins} {self.tags}"
+            environment = await asyncio.to_thread(self.sandboxes.kept, image, key)
+            environment = environment or await self._make(image, key, components, may_hold_a_copy)
+        return replace(environment or Environment(image), failed_setups=self._failures)
+
+    async def _add_system_packages(self) -> str:
+        """Returns an image that has the system packages. It does not depend on the repository's files."""
+        image, components = self.request.image, self.spec.components
+        names = sorted({package.name for component in components for package in component.system_packages})
+        if not names or self.sandboxes.uses_host:
+            return image
+        key, is_shared = f"system packages {names}", self.sandboxes.is_bundled(image)
+        if kept := await asyncio.to_thread(self.sandboxes.kept, image, key, is_shared):
+            return kept.image
+        self.progress(f"Installing system packages, once: {join_names(names)}")
+        async with self._open(replace(self.request, online=True, downloads=None, is_shared=is_shared)) as sandbox:
+            errors = await install_system_packages(sandbox, names, self._seconds)
+            for component in components:
+                for package in (package for package in component.system_packages if package.name in errors):
+                    what = f"The system package {package.name}{_at(package.location)} was not installed"
+                    cause = _sentence(what, errors[package.name], _PACKAGE_REMEDY)
+                    if self.spec.are_commands_detected:
+                        self._fail(component, cause)
+                    else:
+                        self._note(cause, is_warning=True)
+            if len(errors) == len(names):
+                return image
+            if errors:
+                key += f" without {sorted(errors)}"
+            kept = await asyncio.to_thread(self.sandboxes.kept, image, key, is_shared)
+            return (kept or await sandbox.keep(key, ())).image
+
+    async def _make(
+        self, image: str, key: str, components: Sequence[Component], may_hold_a_copy: bool
+    ) -> Environment | None:
+        """Runs the set-up. Returns None if it turns out that the image needs none."""
+        components = await self._without_present_toolchains(image, components)
+        components, toolchains = await self._install_toolchains(components)
+        if not (may_hold_a_copy or any(component.needs_setup for component in components)):
+            return None
+        began, is_online = time.monotonic(), any(component.installs for component in components)
+        request = replace(self.request, image=image, online=is_online, toolchains=toolchains)
+        async with self._open(request, with_files=is_online or may_hold_a_copy) as sandbox:
+            installation = Installation(sandbox, self.files, self._seconds)
+            for index, component in enumerate(components):
+                components[index] = await self._install(installation, component, components)
+            built, dropped = await installation.finish(components)
+            if dropped and not self.spec.are_commands_detected:
+                names = join_names(dropped)
+                self._note(f"Not kept from the set-up, as it would go stale: {names}. Build in a --check instead.")
+            if not self._is_whole:
+                # Under another key, so that the next run tries again.
+                key += f" {[(part.folder, len(part.installs), len(part.toolchains)) for part in components]}"
+                return await asyncio.to_thread(self.sandboxes.kept, image, key) or await sandbox.keep(key, built)
+            environment = await sandbox.keep(key, built)
+        if steps := [describe_step(step) for part in components if part.is_shown for step in part.installs]:
+            self._note(f"Set up in {time.monotonic() - began:.0f} s, and kept for later runs: {join_names(steps)}")
+        return environment
+
+    async def _without_present_toolchains(self, image: str, components: Sequence[Component]) -> list[Component]:
+        """Leaves out what the machine has in a version that fits, and what a user's image has in any version."""
+        packages = sorted({toolchain.package for component in components for toolchain in component.toolchains})
+        uses_host = self.sandboxes.uses_host
+        if not packages or (self.sandboxes.is_bundled(self.request.image) and not uses_host):
+            return list(components)
+        async with self._open(SetupRequest(image, self.request.folder, self.request.run_id)) as sandbox:
+            present = await find_present(sandbox, packages)
+        return [_without_provided(component, present, in_any_version=not uses_host) for component in components]
+
+    async def _install_toolchains(
+        self, components: Sequence[Component]
+    ) -> tuple[list[Component], tuple[InstalledToolchain, ...]]:
+        """Returns the components, those that lack a toolchain without their installs, and what is to be mounted."""
+        outcomes: dict[Toolchain, InstalledToolchain | SetupError] = {}
+        usable = []
+        for component in components:
+            installed = []
+            for toolchain in component.toolchains:
+                wanted = replace(toolchain, location=None)
+                if wanted not in outcomes:
+                    outcomes[wanted] = await self._install_toolchain(toolchain)
+                if isinstance(error := outcomes[wanted], SetupError):
+                    what = f"The toolchain {toolchain.package}{_at(toolchain.location)} was not installed"
+                    self._fail(component, _sentence(what, error, _TOOLCHAIN_REMEDY))
+                    self._is_whole = False
+                else:
+                    installed.append(toolchain)
+            is_complete = len(installed) == len(component.toolchains)
+            usable.append(component if is_complete else replace(component.without_installs(), toolchains=(*installed,)))
+        mounted = {found.name: found for found in outcomes.values() if isinstance(found, InstalledToolchain)}
+        return usable, tuple(mounted.values())
+
+    async def _install_toolchain(self, toolchain: Toolchain) -> InstalledToolchain | SetupError:
+        try:
+            request = request_for(toolchain)
+            async with self._scratch_folder() as folder:
+                installed = await self.sandboxes.toolchain(
+                    request, folder, self.request.run_id, self._seconds, self.progress
+                )
+        except SetupError as error:
+            return error
+        if installed.specifier != request.versions[0]:
+            self._note(f"conda-forge has no {request}{_at(toolchain.location)}, so {installed.version} is used.")
+        return installed
+
+    async def _install(
+        self, installation: Installation, component: Component, components: Sequence[Component]
+    ) -> Component:
+        """Runs a component's installs. Returns it, without them if they failed."""
+        if component.installs:
+            shown = " && ".join(map(describe_step, component.installs)) if component.is_shown else component.kind
+            self.progress(f"Setting up {component.root or 'the repository'}, once: {shown}")
+        try:
+            await installation.install(component, components)
+        except SetupError as error:
+            if component.kind == OWN_SETUP:
+                raise
+            self._fail(component, _sentence("", error, _INSTALL_REMEDY))
+            self._is_whole = False
+            return component.without_installs()
+        return component
+
+    @asynccontextmanager
+    async def _open(self, request: SetupRequest, with_files: bool = False) -> AsyncIterator[SetupSandbox]:
+        async with self._scratch_folder() as folder:
+            await asyncio.to_thread(self.check_out if with_files else Path.mkdir, folder)
+            async with self.sandboxes.open(replace(request, folder=folder), self.progress) as sandbox:
+                yield sandbox
+
+    @asynccontextmanager
+    async def _scratch_folder(self) -> AsyncIterator[Path]:
+        """Yields the path of a folder that is yet to be made, and removes it afterwards."""
+        self.request.folder.mkdir(parents=True, exist_ok=True)
+        folder = self.request.folder / f"setup-{secrets.token_hex(4)}"
+        try:
+            yield folder
+        finally:
+            await asyncio.to_thread(remove_folder, folder)
+
+    @property
+    def _seconds(self) -> int:
+        return self.journal.run.options.setup_timeout
+
+    def _fail(self, component: Component, cause: str) -> None:
+        roots = [root for root in component.needed_by if root not in self._failures]
+        self._failures |= dict.fromkeys(roots, self.journal.masker.text(cause))
+        if roots:
+            place = f"The project in {roots[0]}/" if roots[0] else "The project"
+            self._note(f"{place} is not set up. {cause}", is_warning=True)
+
+    def _note(self, text: str, is_warning: bool = False) -> None:
+        self.journal.record(events.Note(text=text, is_warning=is_warning))
+
+
+def _without_provided(component: Component, present: dict[str, str], in_any_version: bool = False) -> Component:
+    lacking = (toolchain for toolchain in component.toolchains if not is_provided(toolchain, present, in_any_version))
+    return replace(component, toolchains=tuple(lacking))
+
+
+def _sentence(what: str, error: SetupError, remedy: str) -> str:
+    cause = ": ".join(filter(None, [error.cause, error.gist])).rstrip(".")
+    return ". ".join(filter(None, [what, cause, remedy]))
+
+
+def _at(location: Location | None) -> str:
+    return f" ({location})" if location else ""

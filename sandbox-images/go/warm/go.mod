@@ -1,3 +1,0 @@
-module warm
-
-go 1.23
