@@ -27,6 +27,8 @@ class Installer:
     """The folders inside a project in which its installs leave programs. They come last on its PATH."""
     mirror_variables: ClassVar[tuple[str, ...]] = ()
     """The host's environment variables that name a package mirror, and that a set-up gets too."""
+    files_with_indexes: ClassVar[tuple[str, ...]] = ()
+    """Globs for the names of files that may hold the address of a private index, which then leads to the relay."""
     certificate_variables: ClassVar[tuple[str, ...]] = ()
     """The environment variables that point its tools at a bundle of certificates."""
     host_config_name: ClassVar[str] = ""
@@ -57,6 +59,10 @@ class Installer:
     def host_config_files(self, environ: Mapping[str, str]) -> list[Path]:
         """Returns the places of its package manager's settings on the host. Logins in them are masked."""
         return []
+
+    def host_variables(self, environ: Mapping[str, str]) -> dict[str, str]:
+        """Returns the variables that tell a set-up of the user's indexes. A login must be part of an address."""
+        return {name: environ[name] for name in self.mirror_variables if environ.get(name)}
 
     def prelude(self) -> str:
         """Returns shell text that runs before each of the language's install steps, and before a user's own set-up.

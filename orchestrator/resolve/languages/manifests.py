@@ -8,8 +8,11 @@ import re
 import tomllib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from xml.parsers import expat
+
+from resolve.core.encoding import decode
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
@@ -97,6 +100,23 @@ def read_toml(files: Files, path: str) -> dict[str, Any]:
     """Returns the document, or an empty one if it is missing or broken: an installer words the error best."""
     try:
         return tomllib.loads(files.text(path))
+    except _PARSE_ERRORS:
+        return {}
+
+
+def read_host_text(path: Path) -> str:
+    """Returns a file of the user's own settings, which is empty if it cannot be read."""
+    try:
+        decoded = decode(path.read_bytes()) if path.is_file() else None
+    except OSError:
+        return ""
+    return decoded.text.replace("\r\n", "\n") if decoded else ""
+
+
+def read_host_toml(path: Path) -> dict[str, Any]:
+    """Works as `read_toml` does, for a file of the user's own settings."""
+    try:
+        return tomllib.loads(read_host_text(path))
     except _PARSE_ERRORS:
         return {}
 

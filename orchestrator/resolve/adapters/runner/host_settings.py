@@ -1,5 +1,6 @@
 """Reads what a build or a set-up needs from the host to reach packages: certificates, mirrors and proxies."""
 
+import netrc
 import os
 import re
 import shlex
@@ -8,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from resolve.languages.index_logins import KNOWN_INDEXES_ENDING, with_login
 from resolve.languages.python import pip_config
 from resolve.languages.registry import INSTALLERS
 
@@ -19,9 +21,9 @@ _OTHER_CERTIFICATE_VARIABLES = (
     *(name for installer in INSTALLERS for name in installer.certificate_variables),
     "GIT_SSL_CAINFO",
 )
-_MIRRORS = tuple(name for installer in INSTALLERS for name in installer.mirror_variables)
 _SYSTEM_BUNDLES = ("/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem")
 _CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----")
+_ORIGIN_WITHOUT_LOGIN = re.compile(r"https?://([\w.-]+)(?::\d+)?(?=[/\s,|]|$)")
 _LOOPBACK = re.compile(r"(?:^|[/@\s])(?:localhost|127\.\d+\.\d+\.\d+|\[::1\])(?:[:/\s]|$)")
 
 
@@ -35,16 +37,23 @@ class HostSettings:
     mirrors: Mapping[str, str] = field(repr=False)
 
     @classmethod
-    def of_host(cls) -> "HostSettings":
-        return cls.read(os.environ, pip_config.config_files(os.environ))
+    def of_host(cls, mirrors: Mapping[str, str] | None = None) -> "HostSettings":
+        return cls.read(os.environ, pip_config.config_files(os.environ), mirrors)
 
     @classmethod
-    def read(cls, environ: Mapping[str, str], config_files: Iterable[Path]) -> "HostSettings":
+    def read(
+        cls, environ: Mapping[str, str], config_files: Iterable[Path], mirrors: Mapping[str, str] | None = None
+    ) -> "HostSettings":
+        """Reads the settings. `mirrors` are further variables that name an index of the user's."""
         options = pip_config.read_options(environ, config_files)
         bundles = [options.get("cert"), *map(environ.get, _CERTIFICATE_VARIABLES), _system_bundle()]
-        mirrors = {name: environ[name] for name in _MIRRORS if environ.get(name)}
+        variables = dict(item for installer in INSTALLERS for item in installer.host_variables(environ).items())
+        logins = _netrc_logins(environ)
         return cls(
-            _proxies(environ), pip_config.portable_options(options), _certificates(filter(None, bundles)), mirrors
+            _proxies(environ),
+            _with_logins(pip_config.portable_options(options), logins),
+            _certificates(filter(None, bundles)),
+            _with_logins({**variables, **(mirrors or {})}, logins),
         )
 
     @property
@@ -54,7 +63,7 @@ class HostSettings:
         return any(
             _LOOPBACK.search(value)
             for key, value in settings.items()
-            if key.lower() not in ("no_proxy", "trusted-host")
+            if key.lower() not in ("no_proxy", "trusted-host") and not key.endswith(KNOWN_INDEXES_ENDING)
         )
 
     def files(self, place: str = "/run/recipe") -> dict[str, bytes]:
@@ -79,6 +88,28 @@ def _proxies(environ: Mapping[str, str]) -> dict[str, str]:
         if value := environ.get(name) or environ.get(name.upper()):
             proxies[name] = proxies[name.upper()] = value
     return proxies
+
+
+def _netrc_logins(environ: Mapping[str, str]) -> dict[str, tuple[str, str]]:
+    """Returns the user's name and password for each host. The entry `default` belongs to no host, so it is left out."""
+    path = environ.get("NETRC") or (os.path.join(environ["HOME"], ".netrc") if environ.get("HOME") else "")
+    try:
+        hosts = netrc.netrc(path).hosts if os.path.isfile(path) else {}
+    except (OSError, ValueError, netrc.NetrcParseError):
+        return {}
+    return {host.lower(): (user, password or "") for host, (user, _, password) in hosts.items() if host != "default"}
+
+
+def _with_logins(settings: Mapping[str, str], logins: Mapping[str, tuple[str, str]]) -> dict[str, str]:
+    """Gives each index that the user's settings name the login for its host. No other host's login leaves the file."""
+
+    def add_login(origin: re.Match[str]) -> str:
+        return with_login(origin[0], *logins.get(origin[1].lower(), ("", "")))
+
+    return {
+        name: value if name == "proxy" else _ORIGIN_WITHOUT_LOGIN.sub(add_login, value)
+        for name, value in settings.items()
+    }
 
 
 def _system_bundle() -> str | None:

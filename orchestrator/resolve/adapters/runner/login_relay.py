@@ -28,7 +28,8 @@ from typing import Any
 from urllib.error import HTTPError
 from urllib.parse import SplitResult, unquote, unquote_to_bytes, urljoin, urlsplit
 
-_PACKAGE_FILE = re.compile(r".*\.(whl|zip|tgz|tar\.\w+|mod)(\.metadata)?")
+_PACKAGE_FILE = re.compile(r".*\.(whl|zip|tgz|tar\.\w+|mod|crate)(\.metadata)?|.*/[\w-]+/\d+\.\d+\.[^/]+/download")
+_NEEDS_A_TOKEN = re.compile(rb'("auth-required":\s*)true')  # With this in its `config.json`, Cargo would ask for one.
 _ROOT_LINK = re.compile(rb"""(href=["']|"(?:url|tarball)":\s*")(?=/[^/])""")
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _MIN_MASKED_LENGTH = 12
@@ -38,6 +39,12 @@ _TIMEOUT_SECONDS = 300
 def _basic_login(url: SplitResult) -> str:
     login = unquote_to_bytes(url.username or "") + b":" + unquote_to_bytes(url.password or "")
     return base64.b64encode(login).decode()
+
+
+def _authorization(url: SplitResult, token_prefixes: dict[str, str]) -> str:
+    """Returns the header's value. A user's name that is among `token_prefixes` marks the password as a token."""
+    prefix = token_prefixes.get(url.username or "")
+    return f"Basic {_basic_login(url)}" if prefix is None else prefix + unquote(url.password or "")
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
@@ -50,8 +57,9 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
 class _Index:
     """One package index that needs a login. `local` is the relay's address for the root of its host."""
 
-    def __init__(self, url: str, local: str, unverified_hosts: list[str]) -> None:
+    def __init__(self, url: str, local: str, settings: dict[str, Any]) -> None:
         self._url, self._local = urlsplit(url), local
+        self._authorization = _authorization(self._url, settings["token_prefixes"])
         host = self._url.netloc.rpartition("@")[2]
         self._origin = f"{self._url.scheme}://{host}"
         self._redirected_to: set[str] = set()
@@ -60,7 +68,7 @@ class _Index:
         name = re.escape(re.sub(f"{default_port}$", "", host))
         self._own_link = re.compile(rf"""(?i){self._url.scheme}://(?:[^/\s"'@]*@)?{name}{port}(?=/)""".encode())
         context = ssl.create_default_context()
-        if {host, self._url.hostname} & set(unverified_hosts):  # This is pip's `trusted-host`.
+        if {host, self._url.hostname} & set(settings["unverified_hosts"]):  # This is pip's `trusted-host`.
             context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
         self._opener = urllib.request.build_opener(_NoRedirects, urllib.request.HTTPSHandler(context=context))
 
@@ -70,10 +78,11 @@ class _Index:
         if re.search(r"(^|/)\.\.(/|$)|[;\\%?#]", plain):
             return False
         is_page = posixpath.join(plain, "").startswith(posixpath.join(unquote(self._url.path) or "/", ""))
+        is_page = is_page and "/-/" not in plain  # An npm registry has the user's account there.
         return is_page or path in self._redirected_to or bool(_PACKAGE_FILE.fullmatch(plain))
 
     def fetch(self, method: str, target: str, headers: dict[str, str]) -> Any:
-        headers = {**headers, "Authorization": f"Basic {_basic_login(self._url)}"}
+        headers = {**headers, "Authorization": self._authorization}
         request = urllib.request.Request(self._origin + target, headers=headers, method=method)
         try:
             return self._opener.open(request, timeout=_TIMEOUT_SECONDS)
@@ -91,6 +100,7 @@ class _Index:
         """Points the page's links to this host at the relay, and masks the login if the page repeats it."""
         page = _ROOT_LINK.sub(lambda link: link[1] + self._local.encode(), page)
         page = self._own_link.sub(self._local.encode(), page)
+        page = _NEEDS_A_TOKEN.sub(rb"\1false", page)
         for secret in (_basic_login(self._url), unquote(self._url.password or self._url.username or "")):
             if len(secret) >= _MIN_MASKED_LENGTH:  # A shorter one could be part of a package's name.
                 page = page.replace(secret.encode(), b"***")
@@ -106,8 +116,7 @@ class _Relay(ThreadingHTTPServer):
         self.proxies = {str(number): urlsplit(url) for number, url in enumerate(settings["proxies"])}
         address = f"http://127.0.0.1:{self.server_port}/{self.token}"
         self.indexes = {
-            str(number): _Index(url, f"{address}/{number}", settings["unverified_hosts"])
-            for number, url in enumerate(settings["indexes"])
+            str(number): _Index(url, f"{address}/{number}", settings) for number, url in enumerate(settings["indexes"])
         }
 
     def accepts(self, token: str) -> bool:

@@ -2,15 +2,15 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
+from resolve.languages.commands.command import UNKNOWN, Command, in_repository
+from resolve.languages.commands.script import read_script
 from resolve.languages.project import CiJob, Location
 from resolve.languages.python.checks.calls import option_values
 from resolve.languages.python.checks.install_arguments import read_install_arguments
 from resolve.languages.python.checks.needs import Needs, package_name
-from resolve.languages.python.checks.scripts import read_script
-from resolve.languages.python.checks.tasks import UNKNOWN, Command, in_repository
 from resolve.languages.python.install.folder import PythonFolder
 
 _INSTALLS = {
@@ -36,6 +36,7 @@ class InstallCommand:
     arguments: tuple[str, ...]
     folder: str = ""
     location: Location | None = None
+    variables: Mapping[str, str] = field(default_factory=dict)
 
     def has(self, *flags: str) -> bool:
         return any(word.partition("=")[0] in flags for word in self.arguments)
@@ -94,9 +95,11 @@ def job_installs(job: CiJob | None, project: PythonFolder) -> list[InstallComman
     found = []
     for step in job.steps if job else ():
         start = Command((), step.folder, {**job.variables, **step.variables} if job else {}, step.location)
-        for command in read_script(step.command, start) if step.purpose == "install" else ():
+        for command in read_script(step.command, start, project.files) if step.purpose == "install" else ():
             if install := parse_install(command.words):
-                found.append(replace(install, folder=command.folder, location=step.location))
+                found.append(
+                    replace(install, folder=command.folder, location=step.location, variables=command.variables)
+                )
     return [install for install in found if _concerns(install, project)]
 
 

@@ -3,11 +3,10 @@
 import re
 from dataclasses import dataclass
 
-import yaml
-
 from resolve.languages.manifests import as_list, strings_in, table_at
+from resolve.languages.python.install.folder import PythonFolder
+from resolve.languages.yaml_files import UnreadableFile, read_yaml
 
-_MAX_CHARACTERS = 100_000
 _SPECIFIER = re.compile(r"(?:([^\s]+)::)?([A-Za-z0-9_][\w.-]*) *([<>=!~]*) *([\w.*+!,|<>=~ ]*)")
 _CONDA_FORGE_SERVES = ("conda-forge", "defaults", "nodefaults", "anaconda", "main")
 
@@ -20,14 +19,15 @@ class CondaEnvironment:
     packages: tuple[str, ...] = ()
     pip_lines: tuple[str, ...] = ()
     other_channels: tuple[str, ...] = ()
+    problem: str = ""
 
 
-def read_conda_environment(text: str) -> CondaEnvironment:
-    """Returns what the file asks for, which is nothing if it cannot be read."""
+def read_conda_environment(folder: PythonFolder) -> CondaEnvironment:
+    """Returns what the folder's file asks for, or else the `problem` with it."""
     try:
-        document = table_at(yaml.load(text, yaml.BaseLoader)) if len(text) <= _MAX_CHARACTERS else {}
-    except (yaml.YAMLError, RecursionError):
-        document = {}
+        document = read_yaml(folder.files, folder.path(folder.conda_file))
+    except UnreadableFile as error:
+        return CondaEnvironment(problem=str(error))
     entries = as_list(document.get("dependencies"))
     channels, versions = strings_in(document.get("channels")), {}
     for found in filter(None, map(_SPECIFIER.fullmatch, strings_in(entries))):

@@ -53,7 +53,7 @@ def describe(project: Project, files: Files, job: CiJob | None) -> Project:
     for member in members:
         needs |= checks_of(member, None).needs
     commands = [*_conda_installs(conda, folders[0]), *job_installs(job, folders[0])]
-    request = InstallRequest(folders[0], folders[1:], commands, job.variables if job else {}, needs)
+    request = InstallRequest(folders[0], folders[1:], _neighbours(root, files), commands, needs)
     return _with_installs(project, request, python, conda)
 
 
@@ -61,7 +61,7 @@ def _with_installs(project: Project, request: InstallRequest, python: Toolchain,
     folder, manager = request.folder, choose_manager(request)
     steps = manager.steps(request) if manager else pip_steps(request)
     is_default = python.version == f"{DEFAULT_PYTHON}.*" and not python.companions
-    if is_default and not steps:
+    if is_default and not (steps or conda.problem):
         return project
     toolchains = [] if is_default else [python]
     if folder.build_requirements & _RUST_BUILDERS:
@@ -72,7 +72,8 @@ def _with_installs(project: Project, request: InstallRequest, python: Toolchain,
     if private:  # Its packages must not be looked for on conda-forge.
         toolchains = []
         steps = [request.step(shlex.join(["refuse_channel", private[0]]), Location(folder.path(folder.conda_file)))]
-    notes = [f"conda-forge takes the place of the channel {each}." for each in conda.other_channels if not private]
+    notes = [f"{folder.path(folder.conda_file)} was skipped: {conda.problem}."] if conda.problem else []
+    notes += [f"conda-forge takes the place of the channel {each}." for each in conda.other_channels if not private]
     return replace(
         project,
         toolchains=tuple(toolchains),
@@ -81,6 +82,14 @@ def _with_installs(project: Project, request: InstallRequest, python: Toolchain,
         inputs=_inputs(request),
         notes=(*project.notes, *notes),
     )
+
+
+def _neighbours(root: str, files: Files) -> list[PythonFolder]:
+    depends_on = {project.root: project.depends_on for project in find_projects(files) if project.location}
+    roots = list(depends_on.get(root, ()))
+    for each in roots:  # grows by what these depend on
+        roots += [other for other in depends_on[each] if other not in roots]
+    return [PythonFolder(files, each) for each in roots]
 
 
 def _inputs(request: InstallRequest) -> frozenset[str]:
@@ -105,7 +114,7 @@ def _conda_environment(folder: PythonFolder, job: CiJob | None) -> CondaEnvironm
     has_other_manifest = folder.manifest or "requirements.txt" in folder.requirement_files
     is_for_tests = "pytest" in folder.text(folder.conda_file) and tools <= {"pip", "conda"}
     is_used = "conda" in tools or is_for_tests or not has_other_manifest
-    return read_conda_environment(folder.text(folder.conda_file)) if is_used else CondaEnvironment()
+    return read_conda_environment(folder) if is_used else CondaEnvironment()
 
 
 def _with_conda(python: Toolchain, conda: CondaEnvironment, folder: PythonFolder) -> Toolchain:

@@ -8,10 +8,10 @@ from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
+from resolve.languages.commands.command import in_repository, is_within
 from resolve.languages.manifests import strings_in, table_at
 from resolve.languages.project import Location, Project
 from resolve.languages.python.checks.needs import package_name
-from resolve.languages.python.checks.tasks import in_repository, is_within
 from resolve.languages.python.collection import is_pytest_file, single_test_modules
 from resolve.languages.python.install.folder import PythonFolder, tables_in
 from resolve.languages.python.install.requirement_files import all_lines

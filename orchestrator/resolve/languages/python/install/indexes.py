@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from resolve.languages.commands.command import UNKNOWN
 from resolve.languages.manifests import strings_in
 from resolve.languages.python.checks.calls import option_values
-from resolve.languages.python.checks.tasks import UNKNOWN
 from resolve.languages.python.install.folder import PythonFolder, tables_in
 
 _DEFAULT_VARIABLES = ("UV_DEFAULT_INDEX", "UV_INDEX_URL", "PIP_INDEX_URL")
@@ -32,16 +32,23 @@ class Indexes:
 
 
 def read_indexes(folder: PythonFolder, arguments: Sequence[str], variables: Mapping[str, str]) -> Indexes:
-    """Returns the indexes in pip's `arguments`, in the job's `variables`, and the default one of uv's settings."""
+    """Returns the indexes in pip's `arguments`, in the job's `variables`, and in the project's manifests."""
     defaults = option_values(arguments, "-i", "--index-url", "--default-index")
     defaults += [variables[name] for name in _DEFAULT_VARIABLES if name in variables]
     settings = folder.uv_settings
     defaults += [str(index.get("url")) for index in tables_in(settings.get("index")) if index.get("default") is True]
     defaults += strings_in([settings.get("index-url")])
-    extra = option_values(arguments, "--extra-index-url", "--index")
+    extra = option_values(arguments, "--extra-index-url", "--index") + _sources_of_other_tools(folder)
     extra += [word for name in _EXTRA_VARIABLES if name in variables for word in variables[name].split() or [""]]
     has_secret = any(_is_secret(address) for address in (*defaults[:1], *extra))
     return Indexes(next(_addresses(defaults), ""), tuple(dict.fromkeys(_addresses(extra))), has_secret)
+
+
+def _sources_of_other_tools(folder: PythonFolder) -> list[str]:
+    """Returns the indexes that Poetry, PDM or Pipenv use, for what is installed beside those tools."""
+    sources = [source for tool in ("poetry", "pdm") for source in tables_in(folder.tool(tool).get("source"))]
+    sources += [source for source in tables_in(folder.pipfile.get("source")) if source.get("name") != "pypi"]
+    return strings_in([source.get("url") for source in sources])
 
 
 def _is_secret(address: str) -> bool:

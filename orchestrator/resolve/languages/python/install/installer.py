@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from resolve.languages.base import Installer
 from resolve.languages.project import CiJob, Project, Purpose
-from resolve.languages.python import pip_config
+from resolve.languages.python import pip_config, uv_config
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
@@ -16,14 +16,20 @@ if TYPE_CHECKING:
 
 class PythonInstaller(Installer):
     stack_order = 2
-    mirror_variables = ("UV_DEFAULT_INDEX", "UV_INDEX_URL", "UV_INDEX", "UV_EXTRA_INDEX_URL")
+    files_with_indexes = (
+        *("pyproject.toml", "uv.toml", "pdm.toml", "Pipfile", "*.txt", "*.in"),
+        *("uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock"),
+    )
     certificate_variables = ("PIP_CERT",)
     host_config_name = "pip.conf"
     kept_products = (r"__pypackages__|.*\.egg-info|.*\.so", r"_*version_*\.(py|txt)")
     build_folders = ("build", "__pycache__", ".eggs", ".pytest_cache", ".pdm-build")
 
     def host_config_files(self, environ: Mapping[str, str]) -> list[Path]:
-        return pip_config.config_files(environ)
+        return [*pip_config.config_files(environ), *uv_config.config_files(environ)]
+
+    def host_variables(self, environ: Mapping[str, str]) -> dict[str, str]:
+        return uv_config.index_variables(environ)
 
     def find_projects(self, files: Files) -> list[Project]:
         from resolve.languages.python.install.discovery import find_projects

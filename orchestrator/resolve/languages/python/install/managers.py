@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from resolve.languages.project import Location, Step
 from resolve.languages.python.checks.needs import package_name
-from resolve.languages.python.install.folder import PythonFolder, tables_in
+from resolve.languages.python.install.folder import PythonFolder
 from resolve.languages.python.install.request import InstallRequest, among
 from resolve.languages.python.install.with_pip import list_steps, pip_step
 
@@ -35,7 +35,7 @@ class PackageManager:
         location = (own[0].location if own else None) or Location(folder.path(file))
         steps = [request.step(command, location) for command in self.commands(request)]
         steps += list_steps(request, request.named.requirement_files)
-        declared = {"pytest", package_name(folder.name), *_privately_sourced(folder)}
+        declared = {"pytest", *(package_name(each.name) for each in (folder, *request.neighbours))}
         wanted = [each for each in request.named.requirements if package_name(each) not in declared]
         return [*steps, *([pip_step(request, wanted, location)] if wanted else [])]
 
@@ -60,7 +60,7 @@ def _uv_commands(request: InstallRequest) -> list[str]:
     if request.has_flag(*_NO_DEFAULT_GROUPS) or (request.groups and "conflicts" in folder.uv_settings):
         words.append("--no-default-groups")
     words += _repeated("--group", request.groups) + _repeated("--extra", among(request.extras, request.declared_extras))
-    indexes = request.indexes([word for each in request.commands if each.tool == "uv" for word in each.arguments])
+    indexes = request.indexes(next((command for command in request.commands if command.tool == "uv"), None))
     # As an option, the project's own default index comes before the user's mirror.
     words += _repeated("--default-index", filter(None, [indexes.default])) + _repeated("--index", indexes.extra)
     return [("require_own_index && " if indexes.has_secret else "") + shlex.join(words)]
@@ -82,7 +82,7 @@ def _has_poetry_package(folder: PythonFolder) -> bool:
 def _pdm_commands(request: InstallRequest) -> list[str]:
     folder = request.folder
     groups = [*request.groups, *among(request.extras, request.declared_extras)]
-    if request.has_flag("--all-groups") or any(":all" in "".join(each.arguments) for each in request.commands):
+    if request.wants_all_groups:
         groups = [":all"]
     elif listed := re.search(r"(?m)^groups = \[(.*)\]", folder.text("pdm.lock")):
         groups = among(groups, re.findall(r'"(.*?)"', listed[1]))  # PDM refuses a group that it has not locked.
@@ -93,15 +93,6 @@ def _pipenv_commands(request: InstallRequest) -> list[str]:
     folder = request.folder
     commands = ["pipenv sync --dev" if folder.has("Pipfile.lock") else "pipenv install --dev"]
     return [*commands, *(["pip install --no-deps -e ."] if folder.is_package else [])]
-
-
-def _privately_sourced(folder: PythonFolder) -> set[str]:
-    """Returns the packages that the project takes from a place of their own, which pip would not know."""
-    tables = [folder.tool("poetry", "dependencies"), *tables_in(list(folder.pipfile.values()))]
-    tables += [table for group in tables_in(list(folder.tool("poetry", "group").values())) for table in group.values()]
-    entries = (entry for table in tables_in(tables) for entry in table.items())
-    places = {"source", "index", "path", "git", "url"}
-    return {package_name(name) for name, value in entries if any(places & set(each) for each in tables_in(value))}
 
 
 def _repeated(option: str, values: Iterable[str]) -> list[str]:

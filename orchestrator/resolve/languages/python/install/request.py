@@ -1,7 +1,7 @@
 """Gathers all that decides what is installed for a project."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -21,14 +21,15 @@ _RUNNERS = {"pytest", "coverage"}
 
 @dataclass
 class InstallRequest:
-    """A project with the `members` of its workspace, its CI job's `commands` and `variables`, and what tox or the like
-    say that its tests need.
+    """A project with the `members` of its workspace, its CI job's `commands`, and what its test steps need.
+
+    `neighbours` are the projects of the repository that it depends on, directly or not.
     """
 
     folder: PythonFolder
     members: Sequence[PythonFolder] = ()
+    neighbours: Sequence[PythonFolder] = ()
     commands: Sequence[InstallCommand] = ()
-    variables: Mapping[str, str] = field(default_factory=dict)
     test_needs: Needs = field(default_factory=Needs)
 
     @cached_property
@@ -52,8 +53,14 @@ class InstallRequest:
         return list(self.named.extras) or self._usual(self.declared_extras)
 
     @property
+    def wants_all_groups(self) -> bool:
+        """Tells whether the job asks for every group, in the words of uv and Poetry or in those of PDM."""
+        words = (word for command in self.commands for word in command.arguments)
+        return any(re.fullmatch(r"--all-groups|(-d?G|--group=|--with=)?:all", word) for word in words)
+
+    @property
     def groups(self) -> list[str]:
-        if self.has_flag("--all-groups") or any(":all" in "".join(each.arguments) for each in self.commands):
+        if self.wants_all_groups:
             return list(dict.fromkeys(self.declared_groups))
         return among(self.named.groups, self.declared_groups) or self._usual(self.declared_groups)
 
@@ -69,11 +76,17 @@ class InstallRequest:
     def has_flag(self, *flags: str) -> bool:
         return any(command.has(*flags) for command in self.commands)
 
-    def indexes(self, arguments: Sequence[str] = ()) -> Indexes:
-        """Returns the indexes for a command with these arguments. One that a list names holds for all commands."""
+    def indexes(self, command: InstallCommand | None = None) -> Indexes:
+        """Returns the indexes for what a command of the job installs, or else for what none of them does.
+
+        An index that a list of requirements names holds for every command, and so does one in all commands' variables.
+        """
         lines = all_lines([*self.requirement_files, *self.named.constraint_files], self.folder.files)
         options = [word for line in lines if line.startswith("-") for word in line.split()]
-        return read_indexes(self.folder, [*arguments, *options], self.variables)
+        if command:
+            return read_indexes(self.folder, [*command.arguments, *options], command.variables)
+        variables = [set(each.variables.items()) for each in self.commands]
+        return read_indexes(self.folder, options, dict(set.intersection(*variables)) if variables else {})
 
     def step(self, command: str, location: Location | None = None) -> Step:
         """Returns an install step. It carries the version of its tool, if the project asks for a certain one."""

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from resolve.languages.python.checks.tasks import in_repository
+from resolve.languages.commands.command import in_repository
 
 if TYPE_CHECKING:
     from resolve.core.files import Files

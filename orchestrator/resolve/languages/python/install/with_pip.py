@@ -23,15 +23,19 @@ def pip_steps(request: InstallRequest) -> list[Step]:
     commands = [command for command in request.commands if command.tool in ("pip", "uv pip")]
     installed = {path for command in commands for path in command.needs(folder).requirement_files}
     steps = [step for command in commands for step in _job_steps(request, command)]
+    if not commands:
+        steps += _neighbour_steps(request)
     steps += list_steps(request, [path for path in request.requirement_files if path not in installed])
-    own = next(filter(lambda command: _installs_the_project(command, request), commands), InstallCommand("pip", ()))
-    location = own.location or (Location(folder.path(folder.manifest)) if folder.manifest else None)
-    arguments = [*_project_arguments(request), *_flags(own)] if _project_arguments(request) else []
+    own = next((command for command in commands if _installs_the_project(command, request)), None)
+    manifest = Location(folder.path(folder.manifest)) if folder.manifest else None
+    location = own.location if own else manifest
+    arguments = _project_arguments(request)
+    arguments += _flags(own) if own and arguments else []
     arguments += [word for group in request.groups for word in ("--group", group)]
     arguments += _arguments_for(replace(request.test_needs, requirement_files=()), request)
     # Every install gets pytest in the end, and a project that needs nothing else has it from the image.
     is_needed = arguments not in ([], ["pytest"])
-    return [*steps, *([pip_step(request, arguments, location, own.arguments)] if is_needed else [])]
+    return [*steps, *([pip_step(request, arguments, location, own)] if is_needed else [])]
 
 
 def list_steps(request: InstallRequest, paths: Sequence[str]) -> list[Step]:
@@ -40,13 +44,13 @@ def list_steps(request: InstallRequest, paths: Sequence[str]) -> list[Step]:
 
 
 def pip_step(
-    request: InstallRequest, arguments: Sequence[str], location: Location | None, written: Sequence[str] = ()
+    request: InstallRequest, arguments: Sequence[str], location: Location | None, original: InstallCommand | None = None
 ) -> Step:
-    """Returns one install. `written` are the arguments that the repository's files have for it, which may name indexes.
+    """Returns one install. `original` is the job's command that it stands for, which may name indexes.
 
     pip would look for a package on all indexes at once, where uv stops at the first one that has it.
     """
-    indexes = request.indexes(written)
+    indexes = request.indexes(original)
     uses_uv = request.folder.uv_settings or request.folder.has("uv.lock") or request.folder.has("uv.toml")
     needs_uv = indexes.extra or "--group" in arguments or any(each.tool.startswith("uv") for each in request.commands)
     program = ["uv", "pip"] if uses_uv or needs_uv else ["pip"]
@@ -66,7 +70,14 @@ def _job_steps(request: InstallRequest, command: InstallCommand) -> Iterator[Ste
         extras = re.search(r"\[[\w, .-]*\]$", operand)
         arguments += ["-e", _as_path(folder.relative(root)) + (extras[0] if extras else "")]
     if arguments != ["pytest"]:
-        yield pip_step(request, [*arguments, *_flags(command)], command.location, command.arguments)
+        yield pip_step(request, [*arguments, *_flags(command)], command.location, command)
+
+
+def _neighbour_steps(request: InstallRequest) -> list[Step]:
+    """Installs the repository's own packages first, so that pip never looks for their names on an index."""
+    packages = [each for each in request.neighbours if each.is_package]
+    arguments = [word for each in packages for word in ("-e", _as_path(request.folder.relative(each.root)))]
+    return [pip_step(request, arguments, Location(packages[0].path(packages[0].manifest)))] if packages else []
 
 
 def _installs_the_project(command: InstallCommand, request: InstallRequest) -> bool:

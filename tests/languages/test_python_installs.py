@@ -1,0 +1,296 @@
+"""Which Python projects a repository has, which Python each gets, and how each is installed."""
+
+import json
+import shlex
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from resolve.languages.project import CiJob, Location, Step, Toolchain
+from resolve.languages.python.install.interpreter import allows
+from resolve.languages.python.language import PYTHON
+from resolve.languages.versions import conda_specifier
+from tests.languages.descriptions import commands_of, described
+from tests.languages.trees import files_of
+
+PLAIN = '[project]\nname = "app"\n'
+PACKAGE = "[build-system]\nrequires = []\n" + PLAIN
+POETRY = '[tool.poetry]\nname = "app"\n[tool.poetry.dependencies]\na = "^1"\n'
+GROUPS = '[dependency-groups]\ndev = ["a"]\ntest = ["b"]\ndocs = ["c"]\n'
+EXTRAS = '[project.optional-dependencies]\ntests = ["a"]\ndev = ["b"]\ncli = ["c"]\n'
+TEAM = "https://team.invalid/simple"
+
+
+def job(*installs, variables=None, **fields):
+    steps = [Step("install", command, "", variables or {}, Location("ci.yml", 7)) for command in installs]
+    return CiJob("test", Location("ci.yml"), steps=tuple(steps), **fields)
+
+
+def installs(texts, ci=None, root=""):
+    commands = commands_of(described(PYTHON, texts, ci)[root].installs)
+    assert commands[-1:] in ([], ["add_pytest"])
+    return commands[:-1]
+
+
+def package(name, more=""):
+    return PACKAGE.replace("app", name) + more
+
+
+@pytest.mark.parametrize(
+    ("texts", "roots"),
+    [
+        ({"app.py": "", "pyproject.toml": "[tool.ruff]\n", "setup.cfg": "[flake8]\n"}, []),
+        ({"test_app.py": ""}, [""]),
+        (
+            {"a/b/pyproject.toml": PLAIN, "a/b/test_it.py": "", "c/Pipfile": "", "d/setup.py": "setup()"},
+            ["c", "d", "a/b"],
+        ),
+        ({"api/requirements.txt": "", "api/test_it.py": "", "docs/requirements.txt": "", "docs/conf.py": ""}, ["api"]),
+        ({"api/requirements/base.txt": "", "api/manage.py": ""}, ["api"]),
+        (
+            {
+                "setup.py": "setup()",
+                "tests/requirements.txt": "",
+                "tests/test_it.py": "",
+                "tests/a/setup.py": "setup()",
+            },
+            [""],
+        ),
+        ({"pyproject.toml": PACKAGE, "app/setup.py": "class A:\n    def setup(self): ..."}, [""]),
+        ({"lib/pyproject.toml": PLAIN, "tests/test_it.py": ""}, ["", "lib"]),
+    ],
+)
+def test_projects_are_found_at_any_depth(texts, roots):
+    assert list(described(PYTHON, texts)) == roots
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        {"app/pyproject.toml": PLAIN + 'dependencies = ["The.Lib>=1"]'},
+        {"app/pyproject.toml": PLAIN + '[tool.uv.sources]\nother = { path = "../lib" }'},
+        {"app/pyproject.toml": PLAIN + 'dependencies = ["other @ file:///${PROJECT_ROOT}/../lib"]'},
+        {"app/pyproject.toml": POETRY + 'other = { path = "../lib", develop = true }'},
+        {"app/Pipfile": '[packages]\nother = { path = "../lib" }'},
+        {"app/requirements.txt": "-e ../lib[x]  # ours", "app/test_it.py": ""},
+        {"app/setup.py": "setup(install_requires=['the-lib'])"},
+    ],
+)
+def test_a_project_depends_on_the_neighbours_that_it_names(texts):
+    projects = described(PYTHON, texts | {"lib/pyproject.toml": package("the_lib"), "z/pyproject.toml": package("z")})
+    assert {root: project.depends_on for root, project in projects.items()} == {"app": ("lib",), "lib": (), "z": ()}
+
+
+def test_a_workspace_installs_for_all_of_its_members():
+    texts = {
+        "pyproject.toml": '[tool.uv.workspace]\nmembers = ["packages/*"]\nexclude = ["packages/out"]',
+        "uv.lock": "",
+        "packages/a/pyproject.toml": package("a", 'requires-python = ">=3.13"\ndependencies = ["b"]\n' + GROUPS),
+        "packages/b/pyproject.toml": package("b"),
+        "packages/out/pyproject.toml": package("out"),
+    }
+    top, first, second, excluded = described(PYTHON, texts).values()
+    assert [each.workspace for each in (top, first, second, excluded)] == [None, "", "", None]
+    assert (installs(texts), top.toolchains[0].version) == (["uv sync --frozen --all-packages --group test"], "3.13.*")
+    assert (first.depends_on, first.installs, first.toolchains) == (("packages/b",), (), ())
+
+
+@pytest.mark.parametrize(
+    ("texts", "version", "location"),
+    [
+        ({"pyproject.toml": PLAIN + 'requires-python = ">=3.12"'}, "3.12.*", "pyproject.toml:3"),
+        ({"pyproject.toml": PLAIN + 'requires-python = ">=3.8,<3.11"'}, "3.10.*", "pyproject.toml:3"),
+        ({"pyproject.toml": PLAIN + 'requires-python = ">=3.11.4"'}, "3.12.*", "pyproject.toml:3"),
+        ({"pyproject.toml": POETRY + 'python = "~3.9 || ^3.13"'}, "3.13.*", "pyproject.toml:5"),
+        ({"Pipfile": '[requires]\npython_version = "3.9"'}, "3.9.*", "Pipfile:1"),
+        ({"setup.cfg": "[options]\npython_requires = >=3.14"}, "3.14.*", "setup.cfg:2"),
+        ({"setup.py": "setup(\n  python_requires='>=3.12, <4')"}, "3.12.*", "setup.py:2"),
+        ({"test_a.py": "", ".python-version": "\ufeff3.13.1\r\n"}, "3.13.*", ".python-version:1"),
+        ({"test_a.py": "", ".tool-versions": "nodejs 20\npython 3.10.4"}, "3.10.*", ".tool-versions:2"),
+        ({"setup.cfg": "[options]\npython_requires = >=3.13", ".python-version": "3.9"}, "3.13.*", "setup.cfg:2"),
+    ],
+)
+def test_the_python_is_one_that_the_project_asks_for(texts, version, location):
+    (toolchain,) = described(PYTHON, texts)[""].toolchains
+    assert (toolchain.package, toolchain.version, str(toolchain.location)) == ("python", version, location)
+
+
+def test_the_workflows_python_counts():
+    ci = job(toolchains=(Toolchain("python", "3.14.*"),))
+    assert described(PYTHON, {"pyproject.toml": PLAIN}, ci)[""].toolchains == ci.toolchains
+
+
+@pytest.mark.parametrize(
+    "texts", [{}, {"pyproject.toml": PLAIN + 'requires-python = ">=3.9"'}, {".python-version": "3.11"}]
+)
+def test_a_tiny_project_needs_no_set_up(texts):
+    project = described(PYTHON, texts | {"test_a.py": ""}, job("python -m pip install -U pip pytest"))[""]
+    assert (project.toolchains, project.installs, project.variables) == ((), (), {})
+
+
+@given(st.lists(st.tuples(st.sampled_from(["<", ">=", "!="]), st.integers(7, 15)), min_size=1), st.integers(7, 15))
+def test_a_range_allows_what_its_comparisons_do(bounds, minor):
+    written = ",".join(f"{sign}3.{limit}{'.*' if sign == '!=' else ''}" for sign, limit in bounds[:8])
+    holds = [{"<": minor < limit, ">=": minor >= limit, "!=": minor != limit}[sign] for sign, limit in bounds[:8]]
+    assert allows(conda_specifier(written), (3, minor, 5)) == all(holds)
+
+
+@pytest.mark.parametrize(
+    ("texts", "commands"),
+    [
+        ({"pyproject.toml": PACKAGE}, ["pip install -e ."]),
+        ({"pyproject.toml": "\ufeff" + PACKAGE.replace("\n", "\r\n")}, ["pip install -e ."]),
+        ({"pyproject.toml": "[project", "test_a.py": ""}, []),
+        ({"pyproject.toml": PLAIN + 'dependencies = ["a>=1", "--pre"]'}, ["pip install 'a>=1'"]),
+        ({"pyproject.toml": PACKAGE + EXTRAS}, ["pip install -e '.[tests]'"]),
+        ({"pyproject.toml": PACKAGE + GROUPS}, ["uv pip install -e . --group test"]),
+        ({"setup.py": "setup(extras_require={'test': ['a'], 'doc': []})"}, ["pip install -e '.[test]'"]),
+        ({"setup.cfg": "[options]\n[options.extras_require]\ntesting =\n  a"}, ["pip install -e '.[testing]'"]),
+        ({"setup.py": "setup(ext_modules=[Extension('a', ['a.c'])])"}, ["install_compiler", "pip install -e ."]),
+        (
+            {"setup.py": "setup()", "tox.ini": "[testenv]\ndeps =\n  a>=1  # why\n  py38: b\ncommands = pytest"},
+            ["pip install -e . 'a>=1' pytest"],
+        ),
+        (
+            dict.fromkeys(["requirements-test.txt", "requirements-dev.txt", "requirements.txt"], ""),
+            ["pip install -r requirements.txt", "pip install -r requirements-test.txt"],
+        ),
+        (
+            dict.fromkeys(["requirements/dev.txt", "requirements/docs.txt", "docs/requirements.txt"], ""),
+            ["pip install -r requirements/dev.txt"],
+        ),
+        ({"pyproject.toml": PLAIN + EXTRAS + GROUPS, "uv.lock": ""}, ["uv sync --frozen --group test --extra tests"]),
+        ({"pyproject.toml": POETRY}, ["poetry install --no-root"]),
+        (
+            {"pyproject.toml": POETRY + "[tool.poetry.group.test]", "app/__init__.py": ""},
+            ["poetry install --with test"],
+        ),
+        ({"pyproject.toml": PLAIN + GROUPS, "pdm.lock": 'groups = ["default", "test"]'}, ["pdm sync --group test"]),
+        ({"pyproject.toml": PLAIN + GROUPS, "pdm.lock": 'groups = ["default"]'}, ["pdm sync"]),
+        ({"Pipfile": "[packages]", "Pipfile.lock": "{}"}, ["pipenv sync --dev"]),
+        ({"Pipfile": "[packages]", "setup.py": "setup()"}, ["pipenv install --dev", "pip install --no-deps -e ."]),
+    ],
+)
+def test_a_project_installs_with_its_own_package_manager(texts, commands):
+    assert installs(texts) == commands
+
+
+@pytest.mark.parametrize(
+    ("lock", "written", "commands"),
+    [
+        ("", ["python -m pip install -U pip tox", "pip install .[cli]"], ["pip install -e '.[cli]'"]),
+        (
+            "",
+            ["pip install -r ci.txt django==4.2 -e .[cli]"],
+            ["pip install -r ci.txt django==4.2", "pip install -e '.[cli]'"],
+        ),
+        ("", ["pip install ./lib .[cli]"], ["pip install -e ./lib -e '.[cli]'", "pip install -e '.[cli]'"]),
+        ("uv.lock", ["uv sync --locked --no-dev --group docs"], ["uv sync --frozen --no-default-groups --group docs"]),
+        ("poetry.lock", ["poetry install --with docs -E cli"], ["poetry install --no-root --with docs --extras cli"]),
+        ("pdm.lock", ["pdm install -G:all"], ["pdm sync --group :all"]),
+    ],
+)
+def test_the_jobs_installs_say_what_the_tests_need(lock, written, commands):
+    texts = {"pyproject.toml": PACKAGE + EXTRAS + GROUPS, "ci.txt": "", "lib/pyproject.toml": package("lib"), lock: ""}
+    assert installs(texts, job(*written)) == commands
+
+
+@pytest.mark.parametrize(
+    ("command", "purpose"),
+    [
+        *(
+            (each, "install")
+            for each in ("pip3 install a", "python -Im pip install .", "uv pip sync a.txt", "pdm sync")
+        ),
+        *((each, None) for each in ("poetry publish", "uv publish", "twine upload a", "python -m", "pip")),
+        ("uv run pytest", "test"),
+    ],
+)
+def test_only_an_install_is_taken_for_one(command, purpose):
+    assert PYTHON.installer.purpose_of(command.split(), "", files_of({})) == purpose
+
+
+@pytest.mark.parametrize(
+    ("line", "start"),
+    [
+        (f"--index-url {TEAM}", f"pip install --index-url {TEAM} "),
+        ("-i https://${NAME}:${TOKEN}@team.invalid/simple", f"pip install --index-url {TEAM} "),
+        (f"--extra-index-url={TEAM}", f"uv pip install --extra-index-url {TEAM} "),
+        ("--extra-index-url ${TEAM_INDEX}", "require_own_index && "),
+    ],
+)
+def test_an_index_in_one_list_holds_for_every_install(line, start):
+    texts = {
+        "pyproject.toml": PACKAGE,
+        "requirements.txt": "-r in/dex.txt",
+        "in/dex.txt": line,
+        "test-requirements.txt": "",
+    }
+    assert [command.startswith(start) for command in installs(texts)] == [True] * 3
+    assert "in/dex.txt" in described(PYTHON, texts)[""].inputs
+
+
+def test_an_index_in_the_jobs_variables_holds_and_one_in_a_command_is_that_commands():
+    texts = {"pyproject.toml": PACKAGE}
+    assert installs(texts, job("pip install tox", variables={"PIP_INDEX_URL": TEAM})) == [
+        f"pip install --index-url {TEAM} -e ."
+    ]
+    assert installs(texts, job(f"pip install -i {TEAM} a", "pip install .")) == [
+        f"pip install --index-url {TEAM} a",
+        "pip install -e .",
+    ]
+    assert installs(texts, job("pip install .", variables={"PIP_INDEX_URL": ""}))[0].startswith("require_own_index")
+
+
+def test_what_poetry_does_not_install_is_looked_for_in_its_sources_first():
+    texts = {"pyproject.toml": POETRY + f'[[tool.poetry.source]]\nname = "team"\nurl = "{TEAM}"'}
+    texts["tox.ini"] = "[testenv]\ndeps = ours\ncommands = pytest"
+    assert installs(texts) == ["poetry install --no-root", f"uv pip install --extra-index-url {TEAM} ours"]
+
+
+def test_a_package_of_the_repository_is_not_looked_for_on_an_index():
+    needs = {"a": "b", "b": "c", "c": "six"}
+    texts = {f"{name}/pyproject.toml": package(name, f'dependencies = ["{needs[name]}"]') for name in needs}
+    assert installs(texts, root="a") == ["pip install -e ../b -e ../c", "pip install -e ."]
+
+
+def test_a_conda_environment_is_solved_with_its_python():
+    entries = "[python=3.10, pip, numpy>=1.26, scipy=1.11, 'zlib=1.3=h5_0', conda-forge::pytest, {pip: [a==1]}]"
+    texts = {"environment.yml": f"channels: [conda-forge, bioconda]\ndependencies: {entries}"}
+    project = described(PYTHON, texts)[""]
+    (python,) = project.toolchains
+    assert (python.version, python.companions) == ("3.10.*", ("numpy >=1.26", "scipy 1.11.*", "zlib 1.3.*", "pytest"))
+    assert (installs(texts), "bioconda" in project.notes[0]) == (["pip install a==1"], True)
+
+
+def test_a_private_conda_channels_packages_are_not_looked_for_on_conda_forge():
+    texts = {"environment.yml": f"channels: [{TEAM}]\ndependencies: [ours]"}
+    assert (described(PYTHON, texts)[""].toolchains, installs(texts)) == ((), [f"refuse_channel {TEAM}"])
+
+
+KEYS = ["test", "dev", "dependencies", "requires-python", "python", "extras", "path", "name", "source", "group", "url"]
+KEYS += ["workspace", "members", "index", "default", "optional-dependencies", "dev-dependencies", "required-version"]
+VALUES = st.recursive(
+    st.booleans() | st.text("a^~1.-*/;$' \n", max_size=4),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(KEYS), inner),
+    max_leaves=8,
+)
+
+
+def as_toml(value):
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {as_toml(item)}" for key, item in value.items()) + "}"
+    return "[" + ", ".join(map(as_toml, value)) + "]" if isinstance(value, list) else json.dumps(value)
+
+
+@given(VALUES, st.sampled_from(["uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock", "requirements.txt"]))
+def test_no_shape_of_manifest_breaks_the_reading_or_becomes_shell_syntax(value, other):
+    keys = ["project", "dependency-groups", "tool.poetry", "tool.uv", "tool.pdm", "packages", "requires"]
+    text = "".join(f"{key} = {as_toml(value)}\n" for key in keys)
+    texts = {"pyproject.toml": text, "a/pyproject.toml": text, "Pipfile": text, other: f"-r {value}\n-i {value}"}
+    texts["environment.yml"] = f"# pytest\ndependencies: {json.dumps(value)}"
+    for project in described(PYTHON, texts).values():
+        for command in commands_of(project.installs):
+            plain = command.removeprefix("require_own_index && ")
+            assert shlex.join(shlex.split(plain)) == plain
