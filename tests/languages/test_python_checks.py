@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from resolve.core.files import Files
+from resolve.languages.commands.command import UNKNOWN
 from resolve.languages.project import CiJob, Location, Project, Service, Step
 from resolve.languages.python.checks.needs import Needs
 from resolve.languages.python.checks.reading import read_checks
-from resolve.languages.python.checks.tasks import UNKNOWN
 from resolve.languages.python.checks.tools import check_purpose
 from resolve.languages.python.checks.tox_factors import expand_names, lines_for
 from tests.languages.trees import files_of
@@ -52,7 +52,8 @@ def scripts(checks, purpose="test"):
             f"{PYTEST} -m 'not network' --ds app.settings -p no:randomly",
         ),
         ("pytest --splits 4 --group 2 --shard-id=1 --num-shards 3", PYTEST),
-        ('pytest -k "$PICK" tests/$PART $(cat list)', PYTEST),
+        ('pytest -k "$PICK" tests/$(part) $(cat list)', PYTEST),
+        ("pytest -m $UNSET -s -k", f"{PYTEST} -s"),
         ("pytest --browser $(pick) -s", f"{PYTEST} -s"),
         ("pytest tests/*/test_*.py tests/gone", f"{PYTEST} tests/*/test_*.py"),
         ("ARGS='-k fast'; pytest $ARGS", f"{PYTEST} -k fast"),
@@ -65,7 +66,7 @@ def scripts(checks, purpose="test"):
         ("pytest; twine upload dist/*; curl -T report x", PYTEST),
         ("cp a.env .env && pytest", f"cp a.env .env; {PYTEST}"),
         ("coverage run -m unittest discover -p '*.py' --failfast", "python3 -m unittest discover -p '*.py'"),
-        ("django-admin test --settings=a.b --tag $TAG", "python3 -m django test --settings=a.b"),
+        ("django-admin test --settings=a.b --tag $(pick)", "python3 -m django test --settings=a.b"),
     ],
 )
 def test_a_workflows_step_keeps_what_selects_or_configures_tests(written, run):
@@ -175,7 +176,7 @@ def test_tox_gives_the_command_of_the_newest_released_environment_for_this_pytho
     ("job", "requirements", "ending"),
     [
         (job_of("tox -e py311-dj52-sqlite -- db"), ("Django>=5.2,<6",), f"app.test && {PYTEST} db"),
-        (job_of("uvx --with tox-uv tox run -e $PYTHON-dj52-sqlite"), ("Django>=5.2,<6", "tox-uv"), "unit db"),
+        (job_of("uvx --with tox-uv tox run -e $(python-name)-dj52-sqlite"), ("Django>=5.2,<6", "tox-uv"), "unit db"),
         (job_of("tox -f dj52"), ("Django>=5.2,<6",), "unit db"),
         (job_of("tox", variables={"TOXENV": "py", "SETTINGS": "ci"}), (), f"cd tests && {PYTEST} unit db"),
         (
@@ -329,7 +330,7 @@ def test_hatch_test_is_pytest_with_hatchs_plugins():
         ),
         ({"Makefile": "test:\n\tpytest -m 'not live' tests/unit\n"}, f"{PYTEST} -m 'not live'", "Makefile:2"),
         (
-            {"scripts/test": '#!/bin/sh\nset -e\nexport A=1\n${PREFIX}/pytest "$@"\n'},
+            {"scripts/test": '#!/bin/sh\nset -e\nexport A=1\n${PREFIX}pytest "$@"\n'},
             f"export A=1 && {PYTEST}",
             "scripts/test:4",
         ),
@@ -444,6 +445,7 @@ def test_no_address_index_or_outside_file_becomes_a_need():
         ("python -m mypy src", "types"),
         ("tox -e release", None),
         ("tox --notest", None),
+        ("tox exec -e py -- python a.py", None),
         ("python manage.py migrate", None),
         ("python -c 'import pytest'", None),
         ("pip install pytest", None),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from resolve.languages.python.checks.tasks import UNKNOWN
+from resolve.languages.commands.command import UNKNOWN
 
 Argument = tuple[str, ...]
 """An operand, a flag, or an option with its value."""
@@ -49,7 +49,7 @@ def option_name(argument: Argument) -> str:
 
 
 def _group(words: Sequence[str]) -> Iterator[Argument]:
-    rest = [word for word in words if word and word != "--"]
+    rest = [word for word in words if word != "--"]
     while rest:
         word = rest.pop(0)
         takes_value = _matches((*_DROPPED_WITH_VALUE, *_KEPT_WITH_VALUE), word)
@@ -57,12 +57,14 @@ def _group(words: Sequence[str]) -> Iterator[Argument]:
         # An option of a plug-in that lost its unknown value would take the next argument in its place.
         is_before_unknown = following == UNKNOWN and _PLUGIN_OPTION.fullmatch(word)
         may_take_value = is_before_unknown or (word == "--cov" and not following.startswith("-"))
-        yield (word, rest.pop(0)) if rest and (takes_value or may_take_value) else (word,)
+        if takes_value and following.startswith("-") and " " not in following:  # its value was an unset variable
+            continue
+        yield (word, rest.pop(0)) if takes_value or may_take_value else (word,)
 
 
 def _is_dropped(argument: Argument) -> bool:
     name = option_name(argument)
-    if name == "--cov" or any(UNKNOWN in word for word in argument):
+    if name == "--cov" or any(UNKNOWN in word or not word for word in argument):
         return True
     return _matches(_DROPPED_FLAGS, argument[0]) or _matches(_DROPPED_WITH_VALUE, name)
 

@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
+from resolve.languages.commands.command import Command, in_repository, is_within
 from resolve.languages.project import Location
 from resolve.languages.python.checks.arguments import option_name, pytest_arguments
 from resolve.languages.python.checks.calls import Call, option_values, parse_call
 from resolve.languages.python.checks.pytest_settings import read_pytest_settings
 from resolve.languages.python.checks.scope import Scope
-from resolve.languages.python.checks.tasks import Command, in_repository, is_within, relative_path
+from resolve.languages.python.checks.tasks import relative_path
 from resolve.languages.python.collection import is_pytest_file, single_test_modules
 
 _SHELL_SCRIPT = re.compile(r"((scripts?|bin)/)?(run[-_]?)?tests?(\.sh)?")

@@ -9,17 +9,18 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from resolve.languages.commands.command import Command, in_repository
+from resolve.languages.commands.make_goals import make_commands
+from resolve.languages.commands.script import read_script
 from resolve.languages.interpreters import has_other_shebang
 from resolve.languages.manifests import read_toml, table_at
 from resolve.languages.project import Location
 from resolve.languages.python.checks.calls import Call, option_values, parse_call
 from resolve.languages.python.checks.hatch import hatch_tasks
 from resolve.languages.python.checks.install_arguments import read_install_arguments
-from resolve.languages.python.checks.make_goals import make_commands
 from resolve.languages.python.checks.needs import Needs
 from resolve.languages.python.checks.nox import nox_tasks
-from resolve.languages.python.checks.scripts import read_script
-from resolve.languages.python.checks.tasks import Command, Task, in_repository, is_sideline, join_tasks, line_of
+from resolve.languages.python.checks.tasks import Task, is_sideline, join_tasks, line_of
 from resolve.languages.python.checks.tox import tox_tasks
 from resolve.languages.python.checks.tox_factors import python_of
 from resolve.languages.shell_wrappers import inline_script, is_shell
@@ -73,9 +74,9 @@ class Expander:
         if call.program in _TASK_READERS:
             return self._choose(_TASK_READERS[call.program](call, command, self._files, self._python))
         if call.program == "make":
-            return self.expand(make_commands(call, command, self._files))
+            return self.expand(make_commands(replace(command, words=words), self._files) or ())
         if (text := inline_script(words)) is not None:
-            return self.expand(read_script(text, replace(command, words=())))
+            return self.expand(read_script(text, replace(command, words=()), self._files))
         inner = self._named_script(call, command)
         inner = self._script_file(words, command) if inner is None and not call.is_python else inner
         return Task((command,)) if inner is None else self.expand(inner)
@@ -97,7 +98,7 @@ class Expander:
         location = Location(path, line_of(self._files.text(path), rf"tool\.{table[0]}", rf"\b{re.escape(name)}\b"))
         text = re.sub(r"\{args:?([^{}]*)\}", r"\1", text).rstrip()
         start = Command((), command.folder, {**command.variables, **variables}, location)
-        return read_script(f"{text} {shlex.join(arguments)}", start)
+        return read_script(f"{text} {shlex.join(arguments)}", start, self._files)
 
     def _script_file(self, words: tuple[str, ...], command: Command) -> Iterable[Command] | None:
         """Returns the commands of a script of the repository, if the words call one."""
@@ -109,7 +110,7 @@ class Expander:
         text = self._files.text(path)
         if not text or has_other_shebang(text):
             return None
-        return read_script(text, replace(command, words=words[1:], location=Location(path)), count_lines=True)
+        return read_script(text, replace(command, words=words[1:], location=Location(path)), self._files)
 
     def _choose(self, tasks: list[Task]) -> Task:
         """Joins the most ordinary task that tests with those that only lint. The other tests are alternatives."""

@@ -9,13 +9,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from resolve.languages.commands.command import UNKNOWN, Command, in_sandbox
+from resolve.languages.commands.script import read_script
 from resolve.languages.manifests import read_toml, strings_in, table_at
 from resolve.languages.project import Location
 from resolve.languages.python.checks.calls import Call
 from resolve.languages.python.checks.install_arguments import read_install_arguments
 from resolve.languages.python.checks.needs import Needs
-from resolve.languages.python.checks.scripts import read_script
-from resolve.languages.python.checks.tasks import UNKNOWN, Command, Task, in_sandbox, line_of
+from resolve.languages.python.checks.tasks import Task, line_of
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
@@ -115,9 +116,10 @@ class _Hatch:
         if name not in scripts or self._script_calls > _MAX_SCRIPT_CALLS:
             yield command
             return
+        start = replace(command, words=())
         others = {key: script for key, script in scripts.items() if key != name}
         for line in [scripts[name]] if isinstance(scripts[name], str) else strings_in(scripts[name]):
-            for inner in read_script(self._fill(line.removeprefix("- "), arguments), replace(command, words=())):
+            for inner in read_script(self._fill(line.removeprefix("- "), arguments), start, self._files):
                 yield from self._commands(inner, others)
 
     def _fill(self, text: str, arguments: str) -> str:

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from resolve.languages.commands.command import UNKNOWN, in_repository
 from resolve.languages.manifests import read_toml, table_at
 from resolve.languages.python.checks.needs import Needs
-from resolve.languages.python.checks.tasks import UNKNOWN, in_repository
 
 if TYPE_CHECKING:
     from resolve.core.files import Files

@@ -6,10 +6,11 @@ import re
 import shlex
 from dataclasses import dataclass, replace
 
+from resolve.languages.commands.command import Command, in_repository, is_within
 from resolve.languages.python.checks.arguments import other_arguments
 from resolve.languages.python.checks.calls import Call
 from resolve.languages.python.checks.scope import Scope
-from resolve.languages.python.checks.tasks import Command, in_repository, is_within, relative_path, shorten_path
+from resolve.languages.python.checks.tasks import relative_path, shorten_path
 
 # Left alone, a runner counts the host's processors, and that many workers would not fit in a sandbox's memory.
 WORKERS = "4"

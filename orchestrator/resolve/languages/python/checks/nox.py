@@ -9,11 +9,12 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
+from resolve.languages.commands.command import UNKNOWN, Command, in_repository, in_sandbox
 from resolve.languages.project import Location
 from resolve.languages.python.checks.calls import Call, option_values
 from resolve.languages.python.checks.needs import Needs
 from resolve.languages.python.checks.nox_values import Evaluator, as_text, dotted_name, is_known
-from resolve.languages.python.checks.tasks import MAX_FILE_LENGTH, UNKNOWN, Command, Task, in_repository, in_sandbox
+from resolve.languages.python.checks.tasks import MAX_FILE_LENGTH, Task
 from resolve.languages.python.syntax import parse_module
 
 if TYPE_CHECKING:

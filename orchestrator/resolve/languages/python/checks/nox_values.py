@@ -7,7 +7,7 @@ import posixpath
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from resolve.languages.python.checks.tasks import UNKNOWN
+from resolve.languages.commands.command import UNKNOWN
 
 _MAX_LENGTH = 2000
 _MAX_NODES = 50_000

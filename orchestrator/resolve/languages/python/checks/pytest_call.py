@@ -7,21 +7,13 @@ import re
 import shlex
 from dataclasses import replace
 
+from resolve.languages.commands.command import Command, in_repository, in_sandbox, is_within
 from resolve.languages.python.checks.arguments import Argument, option_name, pytest_arguments
 from resolve.languages.python.checks.calls import Call
 from resolve.languages.python.checks.invocations import WORKERS, Invocation
 from resolve.languages.python.checks.pytest_settings import read_pytest_settings
 from resolve.languages.python.checks.scope import Scope
-from resolve.languages.python.checks.scripts import split_words
-from resolve.languages.python.checks.tasks import (
-    SITE_PACKAGES,
-    Command,
-    in_repository,
-    in_sandbox,
-    is_within,
-    relative_path,
-    shorten_path,
-)
+from resolve.languages.python.checks.tasks import SITE_PACKAGES, relative_path, shorten_path, split_words
 from resolve.languages.python.collection import is_pytest_file
 
 _FILTERS = ("-m", "-k", "--ignore", "--ignore-glob", "--deselect")

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from resolve.languages.manifests import read_toml, strings_in, table_at
 from resolve.languages.project import Location
-from resolve.languages.python.checks.scripts import split_words
-from resolve.languages.python.checks.tasks import line_of
+from resolve.languages.python.checks.tasks import line_of, split_words
 
 if TYPE_CHECKING:
     from resolve.core.files import Files

@@ -8,6 +8,8 @@ from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING
 
+from resolve.languages.commands.command import Command
+from resolve.languages.commands.script import read_script
 from resolve.languages.manifests import Manifest, parse_ini
 from resolve.languages.project import CiJob, Project, Step
 from resolve.languages.python.checks import conventions
@@ -15,10 +17,9 @@ from resolve.languages.python.checks.calls import parse_call
 from resolve.languages.python.checks.expansion import Expander, purposes_of
 from resolve.languages.python.checks.hatch import hatch_commands
 from resolve.languages.python.checks.scope import Scope
-from resolve.languages.python.checks.scripts import read_script
 from resolve.languages.python.checks.servers import undeclared_services
 from resolve.languages.python.checks.steps import Checks, StepMaker
-from resolve.languages.python.checks.tasks import MAX_FILE_LENGTH, Command, Task
+from resolve.languages.python.checks.tasks import MAX_FILE_LENGTH, Task
 from resolve.languages.python.checks.undeclared import undeclared_needs
 from resolve.languages.python.collection import PLAIN_PYTEST
 from resolve.languages.python.syntax import parse_or_raise
@@ -48,9 +49,7 @@ def read_checks(
 
 class _Reader:
     def __init__(self, scope: Scope, job: CiJob | None, python: str) -> None:
-        self._scope, self._python = scope, python
-        # A job that only stands for `make test` does not say that this is all of the project's tests.
-        self._job = job if job and "makefile" not in job.location.path.lower() else None
+        self._scope, self._job, self._python = scope, job, python
         self._services = [service.kind for service in job.services] if job else []
         self._variables = job.variables if job else {}
         self._maker = StepMaker(scope, self._variables)
@@ -67,7 +66,7 @@ class _Reader:
         if not self._job and not any(task.needs for task in managed):
             needs = needs.extended(undeclared_needs(self._scope))
         others = {step.script(): step for task in managed for step in self._maker.other_checks(task)}
-        services = () if self._job or self._services else undeclared_services(self._scope)
+        services = () if self._job else undeclared_services(self._scope)
         return Checks((*found.steps, *others.values()), needs, services, tuple(self._unreadable_files()))
 
     def _unreadable_files(self) -> Iterator[str]:
@@ -91,7 +90,7 @@ class _Reader:
         for step in steps:
             if step.purpose in ("build", "test"):
                 start = Command((), step.folder, {**self._variables, **step.variables}, step.location)
-                commands += read_script(step.command, start)
+                commands += read_script(step.command, start, self._scope.files)
         return self._expand(commands)
 
     def _widened(self, command: Command) -> Task:

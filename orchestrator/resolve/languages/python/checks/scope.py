@@ -10,7 +10,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from resolve.languages.python.checks.tasks import is_within
+from resolve.languages.commands.command import is_within
 from resolve.languages.python.collection import is_pytest_file
 
 if TYPE_CHECKING:

@@ -7,16 +7,17 @@ import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
+from resolve.languages.commands.command import UNKNOWN, Command
 from resolve.languages.project import Purpose, Service, Step
 from resolve.languages.python.checks.calls import Call, parse_call
 from resolve.languages.python.checks.invocations import Invocation, other_invocation
 from resolve.languages.python.checks.needs import Needs
 from resolve.languages.python.checks.pytest_call import pytest_invocation
 from resolve.languages.python.checks.scope import Scope
-from resolve.languages.python.checks.tasks import UNKNOWN, Command, Task, is_sideline, shorten_path
+from resolve.languages.python.checks.tasks import Task, is_sideline, shorten_path
 
 _DJANGO_PREPARATIONS = ("migrate", "compilemessages", "collectstatic", "createcachetable")
-_DROPPED_VARIABLES = re.compile(r"PATH|HOME|VIRTUAL_ENV|TOXENV|(COVERAGE|COV_CORE|PIP|UV|RESOLVE)_.*")
+_DROPPED_VARIABLES = re.compile(r"PATH|HOME|VIRTUAL_ENV|(TOX|NOX).*|(COVERAGE|COV_CORE|PIP|UV|RESOLVE)_.*")
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,8 @@ class StepMaker:
         """Adds an invocation, and keeps none whose tests another runs with the same variables."""
 
         def repeats(narrow: Invocation, wide: Invocation) -> bool:
-            return wide.covers(narrow) and self._variables(narrow.command) == self._variables(wide.command)
+            first, second = self._variables(narrow.command).items(), self._variables(wide.command).items()
+            return wide.covers(narrow) and all(name.startswith("PYTEST_XDIST") for name, _ in first ^ second)
 
         if any(repeats(new, other) for other in chosen):
             return chosen

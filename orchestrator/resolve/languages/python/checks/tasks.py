@@ -4,29 +4,18 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterable, Mapping
+import shlex
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from resolve.languages.project import Location
+from resolve.languages.commands.command import UNKNOWN, WORKSPACE, Command, in_repository
 from resolve.languages.python.checks.needs import Needs
 
-WORKSPACE = "/workspace"
-UNKNOWN = "\0"
-"""Stands for text that is known only at run time. No argument of a real command can hold it."""
 SITE_PACKAGES = f"{UNKNOWN}site-packages"
 """Stands for the folder into which the project itself is installed."""
 MAX_FILE_LENGTH = 200_000
+_MAX_LINE_LENGTH = 10_000
 _SIDELINE = re.compile(r"(?i)bench|codspeed|stress|fuzz|\bperf")
-
-
-@dataclass(frozen=True)
-class Command:
-    """One simple command, which runs in `folder` with `variables` set."""
-
-    words: tuple[str, ...]
-    folder: str
-    variables: Mapping[str, str] = field(default_factory=dict)
-    location: Location | None = None
 
 
 @dataclass(frozen=True)
@@ -53,17 +42,12 @@ def is_sideline(text: str) -> bool:
     return bool(_SIDELINE.search(text))
 
 
-def in_sandbox(path: str) -> str:
-    """Returns the absolute path that a path of the repository has in a sandbox."""
-    return posixpath.normpath(posixpath.join(WORKSPACE, path))
-
-
-def in_repository(folder: str, path: str) -> str | None:
-    """Returns what a command in `folder` means by `path`, from the top of the repository, unless it lies outside."""
-    absolute = posixpath.normpath(posixpath.join(WORKSPACE, folder, path))
-    if UNKNOWN in path or not is_within(absolute, WORKSPACE):
-        return None
-    return absolute[len(WORKSPACE) + 1 :]
+def split_words(text: str) -> tuple[str, ...]:
+    """Splits a command line as a shell would. One with an open quote has no words."""
+    try:
+        return tuple(shlex.split(text[:_MAX_LINE_LENGTH]))
+    except ValueError:
+        return ()
 
 
 def relative_path(path: str, folder: str) -> str:
@@ -75,10 +59,6 @@ def shorten_path(word: str, folder: str) -> str:
     """Returns an argument with a path of the sandbox, such as tox gives, made relative to the folder."""
     path = in_repository("", word) if word.startswith(WORKSPACE) else None
     return word if path is None else relative_path(path, folder)
-
-
-def is_within(path: str, folder: str) -> bool:
-    return not folder or f"{path}/".startswith(f"{folder}/")
 
 
 def line_of(text: str, *patterns: str) -> int:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from resolve.languages.commands.command import Command
 from resolve.languages.project import Purpose
 from resolve.languages.python.checks.expansion import Expander, purposes_of
-from resolve.languages.python.checks.tasks import Command
 
 if TYPE_CHECKING:
     from resolve.core.files import Files

@@ -7,10 +7,11 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
+from resolve.languages.commands.command import UNKNOWN, Command, in_repository
 from resolve.languages.python.checks.calls import Call, option_values
 from resolve.languages.python.checks.install_arguments import read_install_arguments, read_requirement_lines
 from resolve.languages.python.checks.needs import Needs
-from resolve.languages.python.checks.tasks import UNKNOWN, Command, Task, in_repository
+from resolve.languages.python.checks.tasks import Task
 from resolve.languages.python.checks.tox_factors import expand_names, has_factor, python_of
 from resolve.languages.python.checks.tox_settings import ToxEnvironment, ToxSettings, read_tox_settings
 
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
     from resolve.core.files import Files
 
 _MAX_ENVIRONMENTS = 60
-_COMMANDS_THAT_RUN_NOTHING = {"list", "l", "config", "c", "devenv", "d", "depends", "de", "--notest", "--version", "-l"}
+_MAX_NAMES_COMPARED = 300
+_COMMANDS_THAT_RUN_NOTHING = {"list", "l", "config", "c", "devenv", "d", "exec", "e", "--notest", "--version", "-l"}
 
 
 def tox_tasks(call: Call, start: Command, files: Files, python: str) -> list[Task]:
@@ -28,11 +30,19 @@ def tox_tasks(call: Call, start: Command, files: Files, python: str) -> list[Tas
     settings = _settings_for(options, start.folder, files)
     if not settings or _COMMANDS_THAT_RUN_NOTHING.intersection(options):
         return []
-    names = _chosen_names(options, start, settings, python)[:_MAX_ENVIRONMENTS]
-    environments = {name: ToxEnvironment(settings, name, start.variables, passed_on) for name in names}
-    # An environment that may fail, or that installs unreleased code, says little about a patch.
-    stable = {name: environment for name, environment in environments.items() if _is_stable(environment)}
-    return [_task(name, environment, settings, start, files) for name, environment in (stable or environments).items()]
+
+    def environment(name: str) -> ToxEnvironment:
+        return ToxEnvironment(settings, name, start.variables, passed_on)
+
+    names = expand_names(",".join(option_values(options, "-e", "--env")) or start.variables.get("TOXENV", ""))
+    if not names or any(UNKNOWN in name or name == "ALL" for name in names):
+        matching = _matching_names(names, option_values(options, "-f"), settings)
+        listed = (matching or settings.default_names())[:_MAX_NAMES_COMPARED]
+        released = [name for name in listed if not any("://" in line for line in environment(name).values("deps"))]
+        names = _suiting(released or listed, python, add_plain=not matching)
+    # An environment that is allowed to fail says little about a patch.
+    required = (name for name in names[:_MAX_ENVIRONMENTS] if not environment(name).is_on("ignoreoutcome"))
+    return [_task(name, environment(name), settings, start, files) for name in required]
 
 
 def _settings_for(options: tuple[str, ...], folder: str, files: Files) -> ToxSettings | None:
@@ -42,19 +52,18 @@ def _settings_for(options: tuple[str, ...], folder: str, files: Files) -> ToxSet
     return read_tox_settings(files, place, place if place in files.paths else None)
 
 
-def _chosen_names(options: tuple[str, ...], start: Command, settings: ToxSettings, python: str) -> list[str]:
-    named = expand_names(",".join(option_values(options, "-e", "--env")) or start.variables.get("TOXENV", ""))
-    if named and not any(UNKNOWN in name or name == "ALL" for name in named):
-        return named
-    patterns = [name.replace(UNKNOWN, "*") for name in named]
-    factors = [factor for value in option_values(options, "-f") for factor in value.split("-") if UNKNOWN not in factor]
-    matching = [
+def _matching_names(named: list[str], conditions: list[str], settings: ToxSettings) -> list[str]:
+    """Returns the names that fit one with an unknown part, or that have the factors which `-f` asks for."""
+    patterns = [name.replace(UNKNOWN, "*") for name in named if name != UNKNOWN]
+    factors = [
+        factor for condition in conditions for factor in condition.split("-") if factor and UNKNOWN not in factor
+    ]
+    return [
         name
         for name in settings.all_names()
-        if any(fnmatchcase(name, pattern) for pattern in patterns if pattern != "*")
+        if any(fnmatchcase(name, pattern) for pattern in patterns)
         or (factors and all(has_factor(name, factor) for factor in factors))
     ]
-    return _suiting(matching or settings.default_names(), python, add_plain=not matching)
 
 
 def _suiting(names: list[str], python: str, add_plain: bool) -> list[str]:
@@ -69,10 +78,6 @@ def _suiting(names: list[str], python: str, add_plain: bool) -> list[str]:
 def _minor(version: str) -> int:
     found = re.match(r"3\.(\d{1,3})", version)
     return int(found[1]) if found else 0
-
-
-def _is_stable(environment: ToxEnvironment) -> bool:
-    return not (environment.is_on("ignoreoutcome") or any("://" in line for line in environment.values("deps")))
 
 
 def _task(name: str, environment: ToxEnvironment, settings: ToxSettings, start: Command, files: Files) -> Task:

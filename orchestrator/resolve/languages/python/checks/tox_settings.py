@@ -10,10 +10,10 @@ from collections.abc import Mapping, Sequence
 from itertools import islice, product
 from typing import TYPE_CHECKING, Any
 
+from resolve.languages.commands.command import UNKNOWN, in_sandbox
 from resolve.languages.manifests import as_list, read_toml, strings_in, table_at
 from resolve.languages.project import Location
-from resolve.languages.python.checks.scripts import split_words
-from resolve.languages.python.checks.tasks import MAX_FILE_LENGTH, SITE_PACKAGES, UNKNOWN, in_sandbox, line_of
+from resolve.languages.python.checks.tasks import MAX_FILE_LENGTH, SITE_PACKAGES, line_of, split_words
 from resolve.languages.python.checks.tox_factors import MAX_NAMES, expand_names, has_factor, lines_for, number_range
 
 if TYPE_CHECKING:
