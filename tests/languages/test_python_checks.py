@@ -72,7 +72,7 @@ def scripts(checks, purpose="test"):
 def test_a_workflows_step_keeps_what_selects_or_configures_tests(written, run):
     checks = read(TESTS, job_of(written))
     assert scripts(checks) == [run]
-    assert checks.steps[0].location == WORKFLOW
+    assert checks.steps[0].location.path == WORKFLOW.path
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from resolve.languages.project import Location
 from resolve.languages.python.checks.calls import Call
 from resolve.languages.python.checks.install_arguments import read_install_arguments
 from resolve.languages.python.checks.needs import Needs
-from resolve.languages.python.checks.tasks import Task, line_of
+from resolve.languages.python.checks.tasks import Task, line_of, split_words
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
@@ -119,7 +119,11 @@ class _Hatch:
         start = replace(command, words=())
         others = {key: script for key, script in scripts.items() if key != name}
         for line in [scripts[name]] if isinstance(scripts[name], str) else strings_in(scripts[name]):
-            for inner in read_script(self._fill(line.removeprefix("- "), arguments), start, self._files):
+            text = self._fill(line.removeprefix("- "), arguments)
+            words = split_words(text)
+            # The name of another script hides a command of the shell's own, such as `test`.
+            is_script = bool(words) and words[0] in others
+            for inner in [replace(start, words=words)] if is_script else read_script(text, start, self._files):
                 yield from self._commands(inner, others)
 
     def _fill(self, text: str, arguments: str) -> str:
