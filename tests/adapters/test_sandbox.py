@@ -135,6 +135,14 @@ def test_shared_memory_is_half_of_the_memory(new_box):
         assert int(box.says("df -k /dev/shm").splitlines()[1].split()[1]) == 150 << 10
 
 
+def test_host_names_lead_to_the_loopback(new_box):
+    plain = new_box()
+    with Box(plain.sandboxes, plain.image, plain.folder, hosts={"db": "127.0.0.1", "my_queue": "127.0.0.2"}) as box:
+        lines = [line.split()[:2] for line in box.says("cat /etc/hosts").splitlines()]
+    for expected in (["127.0.0.1", "localhost"], ["127.0.0.1", "db"], ["127.0.0.2", "my_queue"]):
+        assert expected in lines
+
+
 def test_there_is_no_network(box):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]

@@ -97,7 +97,9 @@ TEXT = st.text(st.sampled_from("'\"`\\$(){};#\n\0\ud800 -=aé"), max_size=12)
 @given(st.sampled_from(KINDS), TEXT, st.dictionaries(st.sampled_from(VARIABLES), TEXT))
 def test_no_value_breaks_a_script(kind, text, variables):
     arguments = ("-c", f"a={text}", "--sql-mode", text, "--requirepass", text)
-    projects = [project(Service(kind.name, text, variables, image="a/b", arguments=arguments))]
+    service = Service(kind.name, text, variables, image="a/b", arguments=arguments, sentinel_masters=("a", text))
+    projects = [project(service)]
     [server], [component] = plan_servers(projects), service_components(projects)
-    scripts = [component.installs[0].script(), kind.initialise(server.services), kind.serve(server.services, "a")]
+    scripts = [component.installs[0].script(), kind.initialise(server.services)]
+    scripts += [daemon.serve for daemon in kind.daemons(server.services, server.address)]
     assert subprocess.run(["sh", "-n", "-c", "\n".join(scripts)]).returncode == 0

@@ -50,16 +50,17 @@ def built(folder, base, *instructions):
 class Box:
     """A sandbox, and the folder that is its workspace."""
 
-    def __init__(self, sandboxes, image, folder, writable=True):
+    def __init__(self, sandboxes, image, folder, writable=True, hosts=None):
         self.sandboxes, self.folder = sandboxes, folder
-        self._image, self._writable = image, writable
+        self.image, self._writable, self._hosts = image, writable, hosts
         self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
         self.wait = self._runner.run
 
     def __enter__(self):
         self.put({})
         try:
-            self.sandbox = self.wait(self.sandboxes.start(self._image, self.folder, "run", "solver", self._writable))
+            starting = self.sandboxes.start(self.image, self.folder, "run", "solver", self._writable, self._hosts)
+            self.sandbox = self.wait(starting)
         except BaseException:
             self._runner.close()
             raise

@@ -1,13 +1,13 @@
 """Turns servers into components of an environment, whose set-up leaves what `control.sh` needs to start them."""
 
 import shlex
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from resolve.core.environment import SERVICE_CONTROL, Environment
 from resolve.environments.component import Component
-from resolve.environments.services.kind import write_file
+from resolve.environments.services.kind import Daemon, write_file
 from resolve.environments.services.servers import LOCALHOST, Server, host_addresses, plan_servers
 from resolve.languages.project import Project, Step
 
@@ -67,24 +67,22 @@ def _install_script(server: Server) -> str:
         "set -e",
         f"mkdir -p {_FOLDER}",
         write_file(SERVICE_CONTROL, Path(__file__).with_name("control.sh").read_text()),
-        _INITIALISE.format(script=initialise, folder=_FOLDER, name=server.name),
-        *_unit_files(server),
+        _INITIALISE.format(script=initialise, folder=_FOLDER, name=f"{server.name}.0"),
     ]
+    daemons = server.kind.daemons(server.services, server.address)
+    daemons += [_forwarder(server, port) for port in server.forwarded_ports]
+    lines += [_write_unit(f"{server.name}.{number}", daemon) for number, daemon in enumerate(daemons)]
     return "\n".join(lines)
 
 
-def _unit_files(server: Server) -> Iterator[str]:
-    """Yields the commands that write a unit for the server, and one for each port that is forwarded to it."""
-    kind, address = server.kind, server.address
-    yield from _unit_file(server.name, kind.title, kind.serve(server.services, address), kind.probe(address))
-    for port in server.forwarded_ports:
-        listen = f"TCP4-LISTEN:{port},bind={LOCALHOST},fork,reuseaddr,nodelay,backlog=512"
-        forward = f"socat {listen} TCP4:{address}:{kind.port},nodelay"
-        probe = f"socat -u /dev/null TCP4:{LOCALHOST}:{port}"
-        yield from _unit_file(f"{server.name}-port-{port}", f"Port {port} of {kind.title}", forward, probe)
+def _forwarder(server: Server, port: int) -> Daemon:
+    listen = f"TCP4-LISTEN:{port},bind={LOCALHOST},fork,reuseaddr,nodelay,backlog=512"
+    serve = f"socat {listen} TCP4:{server.address}:{server.kind.port},nodelay"
+    return Daemon(f"Port {port} of {server.kind.title}", serve, f"socat -u /dev/null TCP4:{LOCALHOST}:{port}")
 
 
-def _unit_file(name: str, title: str, serve: str, probe: str) -> Sequence[str]:
+def _write_unit(name: str, daemon: Daemon) -> str:
+    """Returns the commands that write a unit for `control.sh`, with the set-up's PATH."""
     path = f"{_FOLDER}/{name}.unit"
-    text = f"title={shlex.quote(title)}\nserve() {{ exec {serve}; }}\nprobe() {{ {probe}; }}\n"
-    return [write_file(path, text), f"""printf "PATH='%s'\\n" "$PATH" >>{path}"""]
+    text = f"title={shlex.quote(daemon.title)}\nserve() {{ exec {daemon.serve}; }}\nprobe() {{ {daemon.probe}; }}\n"
+    return f"""{write_file(path, text)}\nprintf "PATH='%s'\\n" "$PATH" >>{path}"""

@@ -4,8 +4,21 @@ import re
 import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 from resolve.languages.project import Service, Toolchain
+
+
+@dataclass(frozen=True)
+class Daemon:
+    """A program that runs for as long as the sandbox does, in a folder of its own.
+
+    The command `serve` stays in the foreground, and the command `probe` succeeds once it takes requests.
+    """
+
+    title: str
+    serve: str
+    probe: str
 
 
 class ServerKind(ABC):
@@ -31,12 +44,8 @@ class ServerKind(ABC):
         """
 
     @abstractmethod
-    def serve(self, services: Sequence[Service], address: str) -> str:
-        """Returns a command that serves `data` on the usual port of the address, and stays in the foreground."""
-
-    @abstractmethod
-    def probe(self, address: str) -> str:
-        """Returns a command that succeeds once the server takes requests."""
+    def daemons(self, services: Sequence[Service], address: str) -> list[Daemon]:
+        """Returns what runs at the address. The first one has a copy of `data`, and serves it on the usual port."""
 
     def notes(self, service: Service) -> list[str]:
         """Returns a sentence for each way in which the server differs from the service's image."""

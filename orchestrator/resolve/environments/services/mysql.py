@@ -3,7 +3,14 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
-from resolve.environments.services.kind import ServerKind, first_variable, long_options, nearest_toolchain, write_file
+from resolve.environments.services.kind import (
+    Daemon,
+    ServerKind,
+    first_variable,
+    long_options,
+    nearest_toolchain,
+    write_file,
+)
 from resolve.languages.project import Service, Toolchain
 
 # MariaDB and MySQL 5 log in with a method that MySQL has dropped since. This version still has it.
@@ -55,12 +62,11 @@ class MySql(ServerKind):
             lines.append(_LOAD_TIME_ZONES)
         return "\n".join(lines)
 
-    def serve(self, services: Sequence[Service], address: str) -> str:
-        return f"{_server_command(services[0])} --bind-address={address} --port={self.port}"
-
-    def probe(self, address: str) -> str:
+    def daemons(self, services: Sequence[Service], address: str) -> list[Daemon]:
+        serve = f"{_server_command(services[0])} --bind-address={address} --port={self.port}"
         # A refused login counts as an answer.
-        return f"mysqladmin --no-defaults --host={address} --port={self.port} --user=root ping"
+        probe = f"mysqladmin --no-defaults --host={address} --port={self.port} --user=root ping"
+        return [Daemon(self.title, serve, probe)]
 
     def notes(self, service: Service) -> list[str]:
         if "mariadb" in service.image:

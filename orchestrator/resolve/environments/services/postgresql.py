@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from resolve.environments.services.kind import (
+    Daemon,
     ServerKind,
     first_variable,
     long_options,
@@ -82,15 +83,13 @@ class PostgreSql(ServerKind):
                 lines.append("run_sql 'CREATE EXTENSION IF NOT EXISTS postgis'")
         return "\n".join(lines)
 
-    def serve(self, services: Sequence[Service], address: str) -> str:
+    def daemons(self, services: Sequence[Service], address: str) -> list[Daemon]:
         given = (value for service in services for flag, value in pairwise(service.arguments) if flag == "-c")
         place = (f"listen_addresses={address}", f"port={self.port}", "unix_socket_directories=")
         settings = [*_THROWAWAY_SETTINGS, *filter(_PORTABLE_SETTING.fullmatch, given), *place]
-        return shlex.join(["postgres", "-D", "data", *(word for setting in settings for word in ("-c", setting))])
-
-    def probe(self, address: str) -> str:
+        serve = shlex.join(["postgres", "-D", "data", *(word for setting in settings for word in ("-c", setting))])
         # Without a name, it would look for the user's own, which not every image has.
-        return f"pg_isready --host={address} --port={self.port} --username=postgres"
+        return [Daemon(self.title, serve, f"pg_isready --host={address} --port={self.port} --username=postgres")]
 
 
 def _initdb_options(service: Service) -> list[str]:

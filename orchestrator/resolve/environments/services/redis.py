@@ -1,8 +1,11 @@
 """Redis and Valkey."""
 
+import re
+import shlex
 from collections.abc import Sequence
 
 from resolve.environments.services.kind import (
+    Daemon,
     ServerKind,
     first_variable,
     long_options,
@@ -13,6 +16,9 @@ from resolve.environments.services.kind import (
 from resolve.languages.project import Service, Toolchain
 
 _HONOURED_SETTINGS = ("requirepass", "databases", "maxmemory", "maxmemory-policy", "notify-keyspace-events")
+_SOCKET = re.compile(r"/tmp/\w[\w.-]{0,80}", re.ASCII)
+_MASTER_NAME = re.compile(r"[\w.-]{1,100}", re.ASCII)
+_SENTINEL_PORT = 26379
 
 
 class Redis(ServerKind):
@@ -28,19 +34,40 @@ class Redis(ServerKind):
         return nearest_toolchain(package, first.version, first)
 
     def initialise(self, services: Sequence[Service]) -> str:
-        lines = [f"{name} {_quote(value)}\n" for name, value in _settings(services[0]).items()]
+        settings = _settings(services[0])
+        sockets = (path for service in services for path in service.sockets)
+        if socket := next(filter(_SOCKET.fullmatch, sockets), None):  # Redis can listen on only one.
+            settings["unixsocket"] = socket
+        lines = [f"{name} {_quote(value)}\n" for name, value in settings.items()]
         return "mkdir data\n" + write_file("data/redis.conf", "".join(lines))
 
-    def serve(self, services: Sequence[Service], address: str) -> str:
-        return f"redis-server data/redis.conf --save '' --protected-mode no --bind {address} --port {self.port}"
-
-    def probe(self, address: str) -> str:
-        return f"redis-cli -h {address} -p {self.port} ping 2>&1 | grep -e PONG -e NOAUTH"
+    def daemons(self, services: Sequence[Service], address: str) -> list[Daemon]:
+        serve = f"redis-server data/redis.conf --save '' {_listen_options(address, self.port)}"
+        server = Daemon(self.title, serve, _probe(address, self.port))
+        names = (name for service in services for name in service.sentinel_masters)
+        masters = sorted(set(filter(_MASTER_NAME.fullmatch, names)))
+        if not masters:
+            return [server]
+        # A Sentinel insists on a file that it can rewrite.
+        lines = [f"sentinel monitor {name} {address} {self.port} 1\n" for name in masters]
+        if password := _settings(services[0]).get("requirepass"):
+            lines += [f"sentinel auth-pass {name} {_quote(password)}\n" for name in masters]
+        watch = f"exec redis-server ./sentinel.conf --sentinel {_listen_options(address, _SENTINEL_PORT)}"
+        script = f"{write_file('sentinel.conf', ''.join(lines))} && {watch}"
+        return [server, Daemon("Redis Sentinel", f"sh -c {shlex.quote(script)}", _probe(address, _SENTINEL_PORT))]
 
     def notes(self, service: Service) -> list[str]:
         if "redis-stack" in service.image:
             return ["Plain Redis stands in for Redis Stack, so tests of its modules fail."]
         return []
+
+
+def _listen_options(address: str, port: int) -> str:
+    return f"--protected-mode no --bind {address} --port {port}"
+
+
+def _probe(address: str, port: int) -> str:
+    return f"redis-cli -h {address} -p {port} ping 2>&1 | grep -e PONG -e NOAUTH"
 
 
 def _settings(service: Service) -> dict[str, str]:
