@@ -6,6 +6,7 @@ import tarfile
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
 
 LOGIN = "user:secret-of-the-index"
 
@@ -51,7 +52,7 @@ class Index(ThreadingHTTPServer):
             "GOPROXY": f"http://{host}/go",
             "GOSUMDB": "off",
         }
-        self.pages = _pip() | _npm(f"http://{host}") | _go()
+        self.pages = _pip() | npm_package(f"http://{host}/npm") | _go()
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
 
 
@@ -63,7 +64,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.asked.append(self.path)
         page = self.server.pages.get(self.path)
         self.send_response(200 if page else 404)
-        self.send_header("Content-Type", "text/html" if self.path.endswith("/") else "application/octet-stream")
+        kind = "application/json" if page and page.startswith(b"{") else "application/octet-stream"
+        self.send_header("Content-Type", "text/html" if self.path.endswith("/") else kind)
         self.end_headers()
         self.wfile.write(page or b"")
 
@@ -86,15 +88,18 @@ def _pip():
     return {"/simple/double/": f'<!DOCTYPE html><a href="{wheel}">it</a>'.encode(), wheel: _zipped(files)}
 
 
-def _npm(url):
-    about = {"name": "double", "version": "1.0.0"}
+def npm_package(registry, name="double", source="module.exports = x => 2 * x"):
+    """Returns the pages of version 1.0.0 of a package, for the registry with this address."""
+    about, folder = {"name": name, "version": "1.0.0"}, urlsplit(registry).path
     with tarfile.open(fileobj=(buffer := io.BytesIO()), mode="w:gz") as archive:
-        for name, text in {"package.json": json.dumps(about), "index.js": "module.exports = x => 2 * x"}.items():
-            (entry := tarfile.TarInfo(f"package/{name}")).size = len(text)
+        for path, text in {"package.json": json.dumps(about), "index.js": source}.items():
+            (entry := tarfile.TarInfo(f"package/{path}")).size = len(text)
             archive.addfile(entry, io.BytesIO(text.encode()))
-    versions = {"1.0.0": about | {"dist": {"tarball": f"{url}/double.tgz"}}}
-    listing = {"name": "double", "dist-tags": {"latest": "1.0.0"}, "versions": versions}
-    return {"/npm/double": json.dumps(listing).encode(), "/double.tgz": buffer.getvalue()}
+    file = f"{name}/-/{name.rpartition('/')[2]}-1.0.0.tgz"
+    versions = {"1.0.0": about | {"dist": {"tarball": f"{registry}/{file}"}}}
+    listing = json.dumps({"name": name, "dist-tags": {"latest": "1.0.0"}, "versions": versions}).encode()
+    listings = {f"{folder}/{name.replace('/', slash)}": listing for slash in ("%2f", "%2F")}
+    return listings | {f"{folder}/{file}": buffer.getvalue()}
 
 
 GO_MODULE = {

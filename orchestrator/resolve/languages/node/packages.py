@@ -14,6 +14,7 @@ from resolve.languages.locations import folders_above
 from resolve.languages.manifests import read_json, strings_in, table_at
 from resolve.languages.node.syntax import JavaScriptSyntax
 from resolve.languages.project_folders import path_from
+from resolve.languages.yaml_files import UnreadableFile, read_yaml
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
@@ -23,7 +24,6 @@ PNPM_WORKSPACE = "pnpm-workspace.yaml"
 _FOREIGN_FOLDERS = {"node_modules", "bower_components", ".yarn"}
 _FOLDER_PROTOCOLS = ("file", "link", "portal", "workspace")
 _MAX_ALTERNATIVES = 100
-_MAX_YAML_LENGTH = 200_000
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,10 @@ class Packages:
 
     def _member_patterns(self, package: Package) -> list[str]:
         if package.path(PNPM_WORKSPACE) in self.files.paths:
-            return _pnpm_patterns(self.files.text(package.path(PNPM_WORKSPACE)))
+            try:
+                return strings_in(read_yaml(self.files, package.path(PNPM_WORKSPACE)).get("packages"))
+            except UnreadableFile:
+                return []  # pnpm words the error best.
         listed = package.manifest.get("workspaces")
         return strings_in(listed) or strings_in(table_at(listed).get("packages"))
 
@@ -161,16 +164,6 @@ def is_listed(folder: str, patterns: Sequence[str]) -> bool:
 
 def _marks_a_package(path: str) -> bool:
     return posixpath.basename(path) in ("package.json", PNPM_WORKSPACE)
-
-
-def _pnpm_patterns(text: str) -> list[str]:
-    """Returns the globs of a workspace's members. Of a broken file there are none: pnpm words the error best."""
-    import yaml  # It is slow to import, and few repositories need it.
-
-    try:
-        return strings_in(table_at(yaml.load(text[:_MAX_YAML_LENGTH], yaml.BaseLoader)).get("packages"))
-    except (yaml.YAMLError, RecursionError):
-        return []
 
 
 def _alternatives(pattern: str) -> Iterator[str]:
