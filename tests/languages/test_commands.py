@@ -34,7 +34,8 @@ SCRIPTS = [
     ". ./settings.sh; show $FROM",
     "show a \\\n  b # comment\nshow c | cat",
     "show a || true; false || show b; true || show c",
-    'ARGS=(x y); show "${UNSET}z" ${ARGS[@]}',
+    'ARGS=(x y); show "${UNSET}z" "${ARGS[@]}"',
+    'show py$(echo 3.11 | tr -d .) "${@:-all}"',
 ]
 MAKEFILES = [
     "test: first second\n\t@show test\nfirst:\n\tshow $@\nsecond: first\n\t-show second\n",
@@ -42,6 +43,7 @@ MAKEFILES = [
     "export V = 1\ntest:\n\tcd a && show in\n\tshow out \\\n\t  more\n",
     "ifeq ($(OS),Windows_NT)\nP = win\nelse ifdef NONE\nP = none\nelse\nP = unix\nendif\ntest: ; show $(P)\n",
     "test: export V = own\ntest:\n\tfor x in 1 2; do show $$x; done\n",
+    "F_a = x.c y.c\ntest: test-a\ntest-%:\n\tshow $* $(F_$(@:test-%=%)) $(F_a:.c=.o)\n",
     "define HELP\ntest:\n\tshow never\nendef\ntest: ## runs the tests\n\tshow a\n",
 ]
 

@@ -203,6 +203,19 @@ def test_tests_of_a_downloaded_project_are_not_the_repositorys():
     assert job_of("steps: [{run: 'git clone x other && cd other && go test'}]").steps == ()
 
 
+@pytest.mark.parametrize(
+    ("checkouts", "expected"),
+    [
+        ("[{repository: some/other}, {path: own}]", ["cd api && go test ./own"]),
+        ("[{repository: some/other}]", []),
+    ],
+)
+def test_only_steps_in_the_jobs_own_checkout_count(checkouts, expected):
+    steps = [{"uses": "actions/checkout@v4", "with": settings} for settings in yaml.safe_load(checkouts)]
+    steps += [{"run": "go test ./other"}, {"run": "go test ./own", "working-directory": "own/api"}]
+    assert [step.script() for step in job_of(yaml.safe_dump({"steps": steps})).steps] == expected
+
+
 def test_services_have_their_variables_ports_and_names():
     job = job_of("""
         services:
@@ -210,12 +223,13 @@ def test_services_have_their_variables_ports_and_names():
           cache: {image: "valkey/valkey:8-alpine", ports: [6379/tcp]}
           unused: {image: "${{ matrix.mysql && 'mysql' || '' }}"}
         steps:
+          - run: psql -h localhost -c 'CREATE DATABASE ledger;'
           - run: docker run -d --rm -p 3307:3306 -e MARIADB_DATABASE=shop mariadb:10.11
           - run: go test
             env: {PORT: "${{ job.services.cache.ports[6379] }}"}
     """)
     assert [(each.kind, each.version, each.ports, each.host_names, each.variables) for each in job.services] == [
-        ("postgresql", "17", (5433,), ("db",), {"POSTGRES_USER": "app"}),
+        ("postgresql", "17", (5433,), ("db",), {"POSTGRES_USER": "app", "POSTGRES_DB": "ledger"}),
         ("redis", "8", (6379,), ("cache",), {}),
         ("mysql", "10.11", (3307,), (), {"MARIADB_DATABASE": "shop"}),
     ]

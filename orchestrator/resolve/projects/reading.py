@@ -97,11 +97,17 @@ class _RepositoryReader:
             name = container.image.replace("\0", "")[:100]
             self._skipped.append(f"{container.location} starts {name}, which the sandbox cannot provide.")
         packages = [*(package for found in jobs for package in found.job.system_packages), *project.system_packages]
+        # The solver's own commands need to find the services too.
+        tests = [step for step in jobs[0].job.steps if step.purpose == "test" and jobs[0].job.services]
+        of_tests = project_variables(tests[0].variables) if tests else {}
+        of_all_tests = {
+            name: value for name, value in of_tests.items() if all(name in each.variables for each in tests)
+        }
         return replace(
             project,
             system_packages=tuple({package.name: package for package in packages}.values()),
             services=one_of_each_kind([*project.services, *(each for found in jobs for each in found.job.services)]),
-            variables={**jobs[0].job.variables, **project.variables},
+            variables={**jobs[0].job.variables, **of_all_tests, **project.variables},
         )
 
     def _with_compose_services(self, project: Project) -> Project:

@@ -11,7 +11,7 @@ MAX_INSTALLED_PROJECTS = 25
 MAX_PROJECTS = 300
 _ASIDE_FOLDER = re.compile(
     r"(?i)(^|/)([._]*(.*[-_])?(fixtures?|examples?|samples?|demos?|templates?|test[-_]?data|snapshots?)_*"
-    r"|_?vendor(ed)?|third[-_]?party|3rd[-_]?party|extern(al)?|deps|node_modules|site-packages|docs?|website|playground"
+    r"|(example|sample|demo)[-_][^/]*|_?vendor(ed)?|third[-_]?party|3rd[-_]?party|extern(al)?|deps|node_modules|site-packages|docs?|website|playground"
     r"|bench(es|marks?)?|fuzz|\.[^/]+|[^/]*\{\{[^/]*)(/|$)|(^|/)_*(tests?|spec|e2e)_*/"
 )
 

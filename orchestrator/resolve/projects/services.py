@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from resolve.languages.commands.command import UNKNOWN, Command
@@ -18,6 +18,10 @@ _VERSION = re.compile(r"(?:.*pg|v)?(\d{1,3}(?:\.\d{1,3})?)")
 _HOST_NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,62}", re.ASCII)
 _VARIABLE_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _PUBLISHED_PORT = re.compile(r"(?:.*:)?(\d{1,5}):\d+(?:/tcp)?")
+_DATABASE_SETTINGS = {"postgresql": ("POSTGRES_DB", "psql|createdb"), "mysql": ("MYSQL_DATABASE", "mysql|mariadb")}
+_CREATES_DATABASE = re.compile(
+    r"(?i)create database (?:if not exists )?[`\"]?(\w+)|^createdb(?: -\w \S+| --\S+)* (\w+)"
+)
 _RUN_FLAGS = ("--detach", "--rm", "--init", "--privileged", "--tty", "--interactive")
 
 
@@ -72,6 +76,16 @@ def one_of_each_kind(services: Sequence[Service]) -> tuple[Service, ...]:
         if not ports or (service.ports and not any(taken & {*service.ports} for taken in ports)):
             kept.append(service)
     return tuple(kept)
+
+
+def with_created_database(service: Service, commands: Iterable[Command]) -> Service:
+    """Gives a service the first database that one of the commands creates by hand, unless it has one already."""
+    variable, client = _DATABASE_SETTINGS.get(service.kind, ("", ""))
+    texts = (" ".join(command.words) for command in commands if re.fullmatch(client, command.program))
+    created = next(filter(None, map(_CREATES_DATABASE.search, texts)), None)
+    if not created or any(name.endswith(("_DB", "_DATABASE")) for name in service.variables):
+        return service
+    return replace(service, variables={**service.variables, variable: created[1] or created[2]})
 
 
 def started_container(command: Command, location: Location) -> Container | None:

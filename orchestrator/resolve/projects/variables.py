@@ -25,18 +25,21 @@ _MOVES_AN_INSTALL = (
 )
 _DROPPED = re.compile("|".join([_STEERS_THE_SANDBOX, _SERVES_THE_CI, _MOVES_AN_INSTALL]), re.IGNORECASE)
 _NAMES_AN_INDEX = re.compile(r"(?i)(PIP|UV|NPM_CONFIG)_(\w*INDEX(_URL)?|FIND_LINKS|REGISTRY)")
+_NAMES_A_SECRET = re.compile(r"(?i)secret|token|key|pass|credential|auth")
 _STEERS_A_RUNNER = re.compile(r"CI|PYTHON(PATH|WARNINGS)|PYTEST_\w+|NODE_(OPTIONS|ENV)|COVERAGE_\w+|TOX_?\w+|NOX\w+")
 
 
 def usable_variables(variables: Mapping[str, str], *, for_install: bool = False) -> dict[str, str]:
     """Returns the variables whose values are known, and which leave the sandbox and the set-up as they are.
 
+    An empty one is mostly a column that this row of a matrix lacks, so it stays only if it is a secret.
     An install keeps those that name its index, so that a private package is not looked for on a public one.
     """
     usable = [
         (str(name), str(value))
         for name, value in variables.items()
         if _NAME.fullmatch(name) and UNKNOWN not in value and len(value) <= _MAX_VALUE_LENGTH
+        if value or _NAMES_A_SECRET.search(name)
         if not _DROPPED.fullmatch(name) or (for_install and _NAMES_AN_INDEX.fullmatch(name))
     ]
     return dict(usable[:_MAX_VARIABLES])

@@ -21,6 +21,7 @@ _ASSIGNMENT = re.compile(r"(export +)?(?:override +)?([\w.-]+)\s*(\?|\+|!|:{0,2}
 _RULE = re.compile(r"([^\s#:=][^:=#]*)::?(?!=)([^;#]*)(?:;(.*)|#.*)?")
 _CONDITIONAL = re.compile(r"(else\s+)?if(n?)(eq|def)\s*(.*)")
 _INNERMOST_REFERENCE = re.compile(r"\$\(([^()$]*)\)|\$\{([^{}$]*)\}|\$([@<^*?])")
+_REPLACING = re.compile(r"(@|[\w.-]+):([^=]*)=(.{0,100})")
 _DOLLAR = "\1"
 _MAX_LENGTH = 10_000
 _MAX_LINES = 10_000
@@ -83,8 +84,17 @@ class MakeRules:
         for goal in goals:
             if goal not in seen and len(seen) < _MAX_GOALS:
                 seen.add(goal)
-                yield from self.recipes(self._prerequisites.get(goal, []), seen)
-                yield from ((goal, location, text) for location, text in self._recipes.get(goal, []))
+                rule, stem = self._rule_for(goal)
+                yield from self.recipes([name.replace("%", stem) for name in self._prerequisites.get(rule, [])], seen)
+                for location, text in self._recipes.get(rule, []):
+                    yield goal, location, re.sub(r"(?<!\$)\$(\*|[({]\*[)}])", lambda _: stem, text)
+
+    def _rule_for(self, goal: str) -> tuple[str, str]:
+        """Returns the target whose rule makes a goal, and what a `%` in that target stands for."""
+        for target in () if goal in self.goals else self.goals:
+            if not target.startswith("%") and (stem := _stem(goal, target)):
+                return target, stem
+        return goal, ""
 
     def _read(self, path: str) -> None:
         self._read_paths.add(path)
@@ -168,15 +178,7 @@ class MakeRules:
         """Expands variables, a few deep. The result of most functions is not known."""
 
         def value_of(reference: re.Match[str]) -> str:
-            name = reference[1] or reference[2] or reference[3] or ""
-            if name == "@":
-                return target
-            if not re.fullmatch(r"[\w.-]*", name):
-                return self._function_result(name.split())
-            for values in (self._given, self._target_values.get(target, {}), self._values):
-                if name in values:
-                    return values[name]
-            return ""
+            return self._value(reference[1] or reference[2] or reference[3] or "", target)
 
         for _ in range(_MAX_NESTING):
             text, count = _INNERMOST_REFERENCE.subn(value_of, text.replace("$$", _DOLLAR))
@@ -184,6 +186,17 @@ class MakeRules:
             if not count:
                 break
         return text.replace(_DOLLAR, "$")
+
+    def _value(self, name: str, target: str) -> str:
+        if name == "@":
+            return target
+        if replacing := _REPLACING.fullmatch(name):
+            words = self._value(replacing[1], target).split()
+            return " ".join(_replace(word, replacing[2], replacing[3]) for word in words[:_MAX_GOALS])
+        if not re.fullmatch(r"[\w.-]*", name):
+            return self._function_result(name.split())
+        places = (self._given, self._target_values.get(target, {}), self._values)
+        return next((values[name] for values in places if name in values), "")
 
     def _function_result(self, words: Sequence[str]) -> str:
         match words:
@@ -194,6 +207,20 @@ class MakeRules:
             case ["shell", "which", program, *_] | ["shell", "command", "-v", program, *_]:
                 return posixpath.basename(program)
         return UNKNOWN
+
+
+def _stem(word: str, pattern: str) -> str:
+    """Returns the part of a word that the `%` of a pattern stands for, or "" if it does not match."""
+    prefix, is_pattern, suffix = pattern.partition("%")
+    matches = is_pattern and word.startswith(prefix) and word.endswith(suffix)
+    return word.removeprefix(prefix).removesuffix(suffix) if matches else ""
+
+
+def _replace(word: str, old: str, new: str) -> str:
+    """Changes a word as `$(NAME:old=new)` does."""
+    old, new = (old, new) if "%" in old else (f"%{old}", f"%{new}")
+    stem = _stem(word, old)
+    return new.replace("%", stem, 1) if stem else word
 
 
 def _parse_arguments(words: Sequence[str]) -> tuple[dict[str, str], list[str], dict[str, str]]:

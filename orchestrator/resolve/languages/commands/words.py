@@ -17,6 +17,7 @@ MAX_WORD_LENGTH = 10_000
 _MAX_DEPTH = 8
 _EXPANSIONS = ("simple_expansion", "expansion", "command_substitution", "arithmetic_expansion", "process_substitution")
 _REFERENCE = re.compile(r"\$(\w+|[@*])|\$\{(\w+|[@*])(?:\[[0@*]\])?(?:(:?)([-=+?])([^{}`]*))?\}")
+_WHOLE_ARRAY = re.compile(r'"\$\{\w+\[@\]\}"')
 _SET_BY_THE_MACHINE = re.compile(r"UNKNOWN|HOME|PATH|USER|SHELL|TMPDIR|RANDOM|(GITHUB|RUNNER|CI|CONDA|BASH)_\w+")
 _KNOWN_OUTPUTS = {
     "uname": "Linux",
@@ -37,6 +38,8 @@ class WordExpander:
         written = self._tree.text(node).strip()
         if written.strip('"') in ("$@", "${@}") or written == "$*":
             return list(self._arguments)
+        if _WHOLE_ARRAY.fullmatch(written):
+            return self.text(node, depth).split()
         words = [""]
         for text, is_split in self._pieces(node, depth):
             first, *rest = re.split(r"\s+", text) if is_split else [text]
@@ -106,17 +109,21 @@ class WordExpander:
         return UNKNOWN if _SET_BY_THE_MACHINE.fullmatch(name) else None
 
     def _output(self, substitution: Node, depth: int) -> str:
-        """Returns what a substitution prints, if it is one of those with which scripts find their way."""
+        """Returns what a substitution prints, if it is one of those that scripts use for paths and versions."""
         folder, output = self._values["PWD"], UNKNOWN
         for node in self._tree.walk(lambda node: node.type != "command", substitution):
-            if node.type == "pipeline":
-                return UNKNOWN
+            if node.type == "||":
+                break
             if node.type != "command":
                 continue
             words = [word for child in parts_of(node) for word in self.words(child, depth + 1) if word != "--"]
             match words:
                 case ["cd", *_, path]:
                     folder = posixpath.normpath(posixpath.join(folder, path))
+                case ["echo", *printed]:
+                    output = " ".join(printed)
+                case ["tr", "-d", dropped]:
+                    output = "".join(character for character in output if character not in dropped.replace(UNKNOWN, ""))
                 case ["pwd", *_]:
                     output = folder
                 case ["dirname", path]:

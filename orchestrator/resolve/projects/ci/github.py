@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from resolve.languages.commands.command import UNKNOWN, WORKSPACE, in_repository, in_sandbox
+from resolve.languages.commands.command import UNKNOWN, WORKSPACE, in_repository, in_sandbox, is_within
 from resolve.languages.manifests import as_list, table_at
 from resolve.languages.project import Location
 from resolve.languages.versions import image_toolchain
@@ -83,7 +83,9 @@ def read_workflow(path: str, reader: StepReader) -> list[FoundJob]:
     is_for_branches = "push" in triggers and ("tags" not in push or "branches" in push or "branches-ignore" in push)
     is_for_changes = is_for_branches or any(event in triggers for event in _CHANGE_EVENTS)
     is_for_releases = {"push", "release"} & set(triggers) or set(triggers) == {"workflow_call"}
-    is_aside = is_beside_the_point(posixpath.basename(path)) and "pull_request" not in triggers
+    # A workflow that is named for its releases may test each pull request first.
+    name = posixpath.basename(path)
+    is_aside = is_beside_the_point(f"{name} test" if "pull_request" in triggers else name)
     if is_aside or (is_for_releases and not is_for_changes):
         return []
     inputs = _inputs(table_at(triggers, "workflow_dispatch"), {}) if not is_for_changes else {}
@@ -133,7 +135,7 @@ class _WorkflowReader:
 
     def _steps(self, holder: dict[str, Any], builder: JobBuilder, outer: _Scope) -> None:
         steps = [step for step in as_list(holder.get("steps")) if isinstance(step, dict)]
-        checkout = _checkout_folder(steps)
+        checkout = _checkout_folder(steps, outer)
         for step in steps:
             self._spend(1)
             scope = replace(outer, variables={**builder.variables, **outer.variables}).within(step)
@@ -146,8 +148,7 @@ class _WorkflowReader:
                 self._action(step, builder, scope)
             elif _SHELL.fullmatch(scope.text(text_at({**scope.run_defaults, **step}, "shell"))):
                 written = scope.text(text_at({**scope.run_defaults, **step}, "working-directory"))
-                folder = in_repository("", written)
-                folder = UNKNOWN if folder is None else f"{folder}/".removeprefix(f"{checkout}/").removesuffix("/")
+                folder = _folder_in_repository(written, checkout)
                 text = text_at(step, "run")
                 builder.run(builder.new_shell(folder, scope.variables), scope.text(text), location_of(text, self._top))
 
@@ -200,10 +201,20 @@ def _runs_on_linux(job: dict[str, Any], scope: _Scope) -> bool:
     return not any(map(_OTHER_SYSTEM.search, labels))
 
 
-def _checkout_folder(steps: list[dict[str, Any]]) -> str:
-    """Returns the folder into which a job checks out its own repository."""
+def _checkout_folder(steps: list[dict[str, Any]], scope: _Scope) -> str:
+    """Returns the folder into which a job checks out its own repository, or `UNKNOWN` if it has only another."""
     settings = [table_at(step, "with") for step in steps if text_at(step, "uses").startswith("actions/checkout@")]
-    return next((in_repository("", text_at(each, "path")) or "" for each in settings if "repository" not in each), "")
+    own = [each for each in settings if "repository" not in each or "github." in text_at(each, "repository")]
+    if not own:
+        return UNKNOWN if any("path" not in each for each in settings) else ""
+    return in_repository("", scope.text(text_at(own[0], "path"))) or ""
+
+
+def _folder_in_repository(written: str, checkout: str) -> str:
+    folder = in_repository("", written)
+    if folder is None or not is_within(folder, checkout):
+        return UNKNOWN
+    return folder.removeprefix(checkout).lstrip("/")
 
 
 def _service(key: str, service: Any, scope: _Scope, default: Location) -> Container:

@@ -11,7 +11,7 @@ from resolve.languages.project import CiJob, Location, Toolchain
 from resolve.languages.yaml_files import UnreadableFile
 from resolve.projects import compose
 from resolve.projects.ci.matrix import Row, is_unusual
-from resolve.projects.services import Container, services_of, started_container
+from resolve.projects.services import Container, services_of, started_container, with_created_database
 from resolve.projects.steps import Activity, StepReader
 from resolve.projects.variables import project_variables
 
@@ -20,14 +20,13 @@ def _any_word(words: str) -> re.Pattern[str]:
     return re.compile(rf"(?i)(?<![a-z])({words})(?![a-z])")
 
 
-_NOT_ABOUT_THE_CODE = _any_word(
-    r"releases?|publish\w*|deploy\w*|bench\w*|codspeed|perf|performance|fuzz\w*|stress|downstream|third.?party|codeql"
-)
+_RELEASES = _any_word(r"releases?|publish\w*|deploy\w*")
+_NOT_ABOUT_THE_CODE = _any_word(r"bench\w*|codspeed|perf|performance|fuzz\w*|stress|downstream|third.?party|codeql")
 _ABOUT_TESTS = _any_word(r"tests?|testing|ci|unit|unittests?|pytest")
 _SPECIAL = _any_word(
     r"e2e|end.to.end|browsers?|playwright|cypress|selenium|smoke|docs?|documentation|examples?|nightly|miri|wasm|cross"
     r"|sanitizers?|valgrind|msrv|min|minimal|minimum|lowest|oldest|pypy|upstream|cygwin|[a-z]+bsd|android|gpu|cuda|live"
-    r"|wheels?|sdist|package|packaging|typing|types|mypy|pyright|lint|linting|slow|pyodide|bun|deno"
+    r"|wheels?|sdist|package|packaging|typing|types|mypy|pyright|lint|linting|slow|pyodide|(py)?emscripten|bun|deno"
 )
 
 
@@ -55,9 +54,7 @@ class FoundJob:
 
 def is_beside_the_point(name: str) -> bool:
     """Tells whether the name of a job or a workflow says that it releases or measures, and does not test."""
-    found = _NOT_ABOUT_THE_CODE.search(name)
-    is_about_releases = found and found[0].lower().startswith(("release", "publish", "deploy"))
-    return bool(found) and not (is_about_releases and _ABOUT_TESTS.search(name))
+    return bool(_NOT_ABOUT_THE_CODE.search(name) or (_RELEASES.search(name) and not _ABOUT_TESTS.search(name)))
 
 
 class JobBuilder:
@@ -98,7 +95,7 @@ class JobBuilder:
             location,
             toolchains=tuple({toolchain.package: toolchain for toolchain in self.toolchains}.values()),
             system_packages=tuple({package.name: package for package in self.activity.system_packages}.values()),
-            services=services_of(self.containers),
+            services=tuple(with_created_database(each, self.activity.others) for each in services_of(self.containers)),
             variables=shared,
             steps=tuple({step.script(): step for step in steps}.values()),
         )

@@ -1,10 +1,11 @@
 """Reads all of a repository's workflows, and chooses the job that tests a project."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from resolve.languages.commands.command import is_within
+from resolve.languages.locations import folders_above
 from resolve.languages.project import Project, Step
 from resolve.languages.yaml_files import UnreadableFile
 from resolve.projects.ci.github import WORKFLOW_PATH, read_workflow
@@ -42,12 +43,13 @@ class Workflows:
 
     def jobs_for(self, project: Project, projects: Sequence[Project]) -> list[FoundJob]:
         """Returns the jobs that work on a project, the best first, each with only the steps that are about it."""
-        peers = [other for other in projects if other.language == project.language]
-        narrowed = [
-            replace(found, job=replace(found.job, steps=steps))
-            for found in self.jobs
-            if (steps := tuple(step for step in found.job.steps if _is_about(step, project, peers)))
-        ]
+        peers = {other.root: other for other in projects if other.language == project.language}
+        narrowed = []
+        for found in self.jobs:
+            steps = tuple(step for step in found.job.steps if _is_about(step, project, peers))
+            # With one project, even a job whose commands are all unknown can only be about that one.
+            if steps or len(projects) == 1:
+                narrowed.append(replace(found, job=replace(found.job, steps=steps)))
         return sorted(narrowed, key=_rank)
 
 
@@ -56,7 +58,7 @@ def choose_job(jobs: Sequence[FoundJob]) -> FoundJob | None:
 
     A job with no recognised test counts only if its name says that it tests.
     """
-    if not jobs or not (_tests(jobs[0]) or jobs[0].is_named_for_tests):
+    if not jobs or not (_tests(jobs[0]) or (jobs[0].is_named_for_tests and jobs[0].standing == Standing.MAIN)):
         return None
     best = jobs[0]
     seen = {(step.folder, step.command) for step in _tests(best)}
@@ -78,26 +80,26 @@ def _rank(found: FoundJob) -> tuple[object, ...]:
     is_integration = "integration" in f"{found.job.name} {found.job.location.path}".lower()
     return (
         not _tests(found),
+        not (_tests(found) or found.is_named_for_tests),
         found.standing,
         bool(found.other_servers),
         is_integration,
         not found.job.services,
+        any(service.kind == "mysql" for service in found.job.services),  # it is the slowest to start
         not found.is_named_for_tests,
         row_rank(found.row),
     )
 
 
-def _is_about(step: Step, project: Project, peers: Sequence[Project]) -> bool:
-    """Tells whether a step works on the project, among the `peers` of its language."""
+def _is_about(step: Step, project: Project, peers: Mapping[str, Project]) -> bool:
+    """Tells whether a step works on the project. `peers` are all the projects of its language, by their roots."""
     if step.language != project.language:
         return False
     if _mentions(step, project.root):
         return True
-    enclosing = [other for other in peers if other.contains(step.folder)]
-    if not enclosing:
-        return is_within(project.root, step.folder) and not any(_mentions(step, other.root) for other in peers)
-    nearest = max(enclosing, key=lambda other: len(other.root))
-    return project.root in (nearest.root, nearest.workspace)
+    if nearest := next((peers[folder] for folder in folders_above(step.folder) if folder in peers), None):
+        return project.root in (nearest.root, nearest.workspace)
+    return is_within(project.root, step.folder) and not any(_mentions(step, root) for root in peers)
 
 
 def _mentions(step: Step, root: str) -> bool:
