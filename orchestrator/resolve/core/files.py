@@ -1,5 +1,6 @@
 """Reads the files of checkpoints."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
@@ -19,6 +20,16 @@ class Files:
     @cached_property
     def paths(self) -> frozenset[str]:
         return frozenset(self._checkpoints.paths(self.checkpoint))
+
+    @cached_property
+    def _sorted_paths(self) -> list[str]:
+        return sorted(self.paths)
+
+    def paths_under(self, folder: str) -> list[str]:
+        """Returns the paths inside a folder, in order, without a look at any other. The top is the empty string."""
+        paths = self._sorted_paths
+        # In the order of characters, "0" follows the slash.
+        return paths[bisect_left(paths, f"{folder}/") : bisect_left(paths, f"{folder}0")] if folder else paths[:]
 
     def data(self, path: str) -> bytes:
         """Returns a file's bytes, which are empty if it is not there."""
@@ -48,7 +59,7 @@ class _FilesOfFolder(Files):
 
     @cached_property
     def paths(self) -> frozenset[str]:
-        return frozenset(self._relative(self._whole.paths))
+        return frozenset(self._relative(self._whole.paths_under(self._prefix[:-1])))
 
     def data(self, path: str) -> bytes:
         return self._whole.data(self._prefix + path)

@@ -18,7 +18,7 @@ _MAX_MANIFESTS = 30
 
 def kinds_with_a_driver(project: Project, files: Files) -> set[str]:
     """Returns the kinds of service for which the project's manifests name a client."""
-    beside = (path for path in files.paths if posixpath.dirname(path) == project.root and is_manifest(path))
+    beside = (path for path in files.paths_under(project.root) if posixpath.dirname(path) == project.root)
     paths = sorted(path for path in {*beside, *project.inputs} if is_manifest(path) and not _LOCK_FILE.fullmatch(path))
     lines = (line for path in paths[:_MAX_MANIFESTS] for line in files.text(path).split("\n"))
     text = "\n".join(line for line in lines if not line.lstrip().startswith("#") and "// indirect" not in line)

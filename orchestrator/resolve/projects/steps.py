@@ -56,7 +56,6 @@ class StepReader:
     def __init__(self, files: Files) -> None:
         self.files = files
         self._purposes: dict[tuple[tuple[str, ...], str], tuple[Purpose, str] | None] = {}
-        self._known_folders: dict[str, bool] = {"": True}
         self._count = 0
 
     @property
@@ -108,7 +107,8 @@ class StepReader:
 
     def _step(self, command: Command) -> Step | None:
         found = self.purpose_of(command.words, command.folder)
-        if not found or (found[0] == "install" and UNKNOWN in "".join(command.words)):
+        # A language can make up for what is unknown in a test command, but any other would run as it is.
+        if not found or (found[0] not in ("test", "build") and UNKNOWN in "".join(command.words)):
             return None
         variables = usable_variables(command.variables, for_install=found[0] == "install")
         return Step(found[0], command.shell_text(), command.folder, variables, command.location, found[1])
@@ -146,11 +146,9 @@ class StepReader:
 
     def _is_in_repository(self, folder: str) -> bool:
         """Tells a folder of the repository, or one to build in, from one that a job has downloaded."""
-        if folder not in self._known_folders:
-            self.spend(10)
-            exists = any(path.startswith(f"{folder}/") for path in self.files.paths)
-            self._known_folders[folder] = UNKNOWN not in folder and (exists or bool(_BUILD_FOLDER.search(folder)))
-        return self._known_folders[folder]
+        return UNKNOWN not in folder and bool(
+            not folder or self.files.paths_under(folder) or _BUILD_FOLDER.search(folder)
+        )
 
 
 def apt_packages(command: Command) -> list[SystemPackage]:

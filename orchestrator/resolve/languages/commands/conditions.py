@@ -42,7 +42,7 @@ def decide(words: Sequence[str], folder: str, files: Files) -> Truth:
         case ["-z", text]:
             return not text
         case ["-f" | "-e" | "-d" | "-x" | "-r" | "-s", written] if (path := in_repository(folder, written)) is not None:
-            return path in files.paths or any(other.startswith(f"{path}/") for other in files.paths)
+            return path in files.paths or bool(files.paths_under(path))
         case [left, "=" | "==" | "-eq" | "!=" | "-ne" as operator, right] if "*" not in right:
             return (left == right) != (operator in ("!=", "-ne"))
     return None

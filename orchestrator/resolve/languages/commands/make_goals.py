@@ -22,6 +22,7 @@ _RULE = re.compile(r"([^\s#:=][^:=#]*)::?(?!=)([^;#]*)(?:;(.*)|#.*)?")
 _CONDITIONAL = re.compile(r"(else\s+)?if(n?)(eq|def)\s*(.*)")
 _INNERMOST_REFERENCE = re.compile(r"\$\(([^()$]*)\)|\$\{([^{}$]*)\}|\$([@<^*?])")
 _REPLACING = re.compile(r"(@|[\w.-]+):([^=]*)=(.{0,100})")
+_STEM = re.compile(r"(?<!\$)\$(?:\*|[({]\*[)}])")
 _DOLLAR = "\1"
 _MAX_LENGTH = 10_000
 _MAX_LINES = 10_000
@@ -87,7 +88,7 @@ class MakeRules:
                 rule, stem = self._rule_for(goal)
                 yield from self.recipes([name.replace("%", stem) for name in self._prerequisites.get(rule, [])], seen)
                 for location, text in self._recipes.get(rule, []):
-                    yield goal, location, re.sub(r"(?<!\$)\$(\*|[({]\*[)}])", lambda _: stem, text)
+                    yield goal, location, stem.join(_STEM.split(text))
 
     def _rule_for(self, goal: str) -> tuple[str, str]:
         """Returns the target whose rule makes a goal, and what a `%` in that target stands for."""
