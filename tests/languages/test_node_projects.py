@@ -1,6 +1,8 @@
 """How Node's projects and workspaces are found, installed and tested."""
 
 import json
+import os
+import subprocess
 
 import pytest
 from hypothesis import given
@@ -137,7 +139,10 @@ def test_a_narrower_job_does_not_replace_the_script_that_members_rely_on():
     [
         ({"test": "eslint . && jest"}, ["npm test"]),
         ({"test": "jest --watch", "test:ci": "jest"}, ["npm run test:ci"]),
-        ({"test:unit": "vitest"}, ["npm run test:unit"]),
+        ({"test:unit": "vitest", "test:watch": "vitest", "test:page": "cypress run"}, ["npm run test:unit"]),
+        ({"test:a": "jest a", "test:b": "jest b", "test:c": "jest b --ci"}, ["npm run test:a", "npm run test:b"]),
+        ({"test": "node test/setup.js && mocha"}, ["npm test"]),
+        ({"test": "jest && mocha && hardhat test"}, ["jest", "mocha", "hardhat test"]),
         ({"test": "npm run a && npm run b", "a": "jest", "b": "mocha"}, ["npm run a", "npm run b"]),
         (
             {"test": "run-s test:*", "test:a": "ava", "test:b": "tap", "test:c": "xo"},
@@ -199,6 +204,19 @@ def test_what_a_command_is_for(purpose, commands):
 )
 def test_the_job_says_how_to_test_where_it_can_be_followed(job, commands):
     assert suites({"package.json": package("jest", SCRIPTS)}, *job) == {"": commands}
+
+
+def test_another_job_adds_only_other_tests():
+    texts = {"package.json": package("jest", SCRIPTS)}
+    others = job_running(texts, "npx jest --coverage", "npm run cover", "npm run test:e2e").steps
+    job = job_running(texts, "npm test", other_tests=others)
+    assert commands_of(described(NODE, texts, job)[""].tests) == ["npm test", "npm run cover"]
+
+
+def test_the_workspace_runs_a_script_of_its_members_that_only_the_job_knows():
+    texts = workspace(None) | {"libs/a/package.json": package(None, {"spec": "jest"})}
+    assert suites(texts, "npm run spec -ws")[""] == ["npm run spec -ws"]
+    assert suites(texts, "npm test -ws")[""] == []
 
 
 def test_a_test_that_needs_a_browser_is_named():
@@ -287,6 +305,22 @@ def test_the_install_takes_only_known_options_from_the_job():
     texts = {"package.json": package("jest", dependencies={"a": "1"}), "package-lock.json": ""}
     job = job_running(texts, "npm ci --legacy-peer-deps --registry=http://other/", "npm test")
     assert commands_of(described(NODE, texts, job)[""].installs) == ["npm ci --legacy-peer-deps"]
+
+
+def test_the_jobs_registry_comes_before_the_users_mirror():
+    texts = {"package.json": package("jest", dependencies={"a": "1"})}
+    step = Step("install", "npm install", variables={"NPM_CONFIG_REGISTRY": "http://own/$(id)"})
+    [install] = described(NODE, texts, CiJob("test", Location("ci.yml"), steps=(step,)))[""].installs
+    assert install.command.startswith("forget_mirror && node_mirror='http://own/$(id)' && export npm_config_registry=")
+
+
+def test_an_install_stops_rather_than_lose_a_private_registry():
+    texts = {"package.json": package("jest", dependencies={"@x/a": "1"}), ".npmrc": "@x:registry=${OWN_REGISTRY}"}
+    [install] = described(NODE, texts)[""].installs
+    script = f"npm() {{ echo installed; }}\n{NODE.installer.prelude()}\n{install.command}"
+    done = subprocess.run(["sh", "-c", script], env={"PATH": os.defpath}, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "$OWN_REGISTRY, which is not set" in done.stderr
 
 
 def test_a_set_up_hangs_on_what_it_copies():

@@ -5,7 +5,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 
-from resolve.languages.node.install import find_manager
+from resolve.languages.node.install import manager_program
 from resolve.languages.node.packages import Package, Packages
 from resolve.languages.node.scripts import command_purpose, run_command, script_parts
 from resolve.languages.project import CiJob, Step, in_folder
@@ -99,7 +99,7 @@ def _build_script(package: Package, packages: Packages) -> str | None:
 
 def _build_from(package: Package, builder: Package, packages: Packages) -> str:
     """Returns the command that runs the builder's script from the package's folder, and with its toolchains."""
-    manager = find_manager(packages.installer_of(package), packages).program
+    manager = manager_program(packages.installer_of(package), packages)
     is_related = packages.installer_of(builder) == packages.installer_of(package)
     command = run_command(manager if is_related else "npm", _build_script(builder, packages) or "")
     if builder == package:

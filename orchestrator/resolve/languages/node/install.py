@@ -29,6 +29,7 @@ _YARN_VERSIONS = {"4": "2.*", "5": "3.*", "6": "3.*", "7": "4.*"}
 _CLASSIC_YARN = "1.*"
 _SETTINGS_FILES = (".npmrc", ".yarnrc", ".yarnrc.yml", PNPM_WORKSPACE)
 _OPTIONS_FROM_CI = ("--legacy-peer-deps", "--force", "--ignore-scripts", "--ignore-engines")
+_USE_MIRROR = 'export npm_config_registry="$node_mirror"'
 _OWN_REGISTRY = re.compile(r"""(?m)^[ \t]*["']?(registry|npmRegistryServer)["']?[ \t]*[=:" ]""")
 _REGISTRY_LINE = re.compile(r"""(?im)^[ \t]*["']?(@[^\s:]+:)?(registry|npmRegistryServer)\b.*""")
 _VARIABLE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
@@ -58,19 +59,30 @@ def find_node(package: Package, files: Files, job: CiJob | None) -> Toolchain:
     return replace(named, version=f"{release}.*") if release else named
 
 
+def manager_program(package: Package, packages: Packages) -> str:
+    """Returns the manager that `packageManager` names, or else that of the workspace or the lock file."""
+    named = str(package.manifest.get("packageManager")).partition("@")[0]
+    if named in MANAGERS:
+        return named
+    if package.path(PNPM_WORKSPACE) in packages.files.paths:
+        return "pnpm"
+    for program, names in _LOCK_FILES.items():
+        if any(package.path(name) in packages.files.paths for name in names):
+            return program
+    return "yarn" if _needs_berry(package, packages) else "npm"
+
+
 def find_manager(package: Package, packages: Packages, job: CiJob | None = None) -> Manager:
-    """Returns the manager that `packageManager` names, or else that of the lock file or the workspace."""
-    files = packages.files
-    program, _, pin = str(package.manifest.get("packageManager")).partition("@")
-    if program not in MANAGERS:
-        program, pin = _guess_program(package, packages), ""
+    """Returns the package manager, in the version that the project names or that its lock file needs."""
+    files, program = packages.files, manager_program(package, packages)
+    named, _, pin = str(package.manifest.get("packageManager")).partition("@")
     lock_file = next((path for path in map(package.path, _LOCK_FILES[program]) if path in files.paths), None)
     if program == "npm":
         return Manager(program, lock_file)
     pinned = Toolchain(program, conda_specifier(pin.partition("+")[0]), _locate(package, files, "packageManager"))
     implied = _implied_version(program, files.text(lock_file or ""), package, packages)
     candidates = [
-        pinned if pinned.version else None,
+        pinned if pinned.version and named == program else None,
         _from_manifest(program, package, files, "volta", program),
         named_toolchain(program, files, package.root, job),
     ]
@@ -92,6 +104,8 @@ def install_steps(package: Package, packages: Packages, manager: Manager, job: C
     files = packages.files
     settings = "\n".join(map(files.text, _settings_files(package, files)))
     commands = [*_registry_guards(settings), shlex.join([*_install_words(manager), *_options_from(job, manager)])]
+    if (registry := _registry_of(job)) and not _names_a_registry(settings):
+        commands.insert(-1, f"forget_mirror && node_mirror={shlex.quote(registry)} && {_USE_MIRROR}")
     if manager.is_berry:
         commands.insert(-1, "use_berry")
     location = Location(manager.lock_file or package.path("package.json"))
@@ -103,6 +117,10 @@ def project_variables(package: Package, files: Files, manager: Manager) -> dict[
     # Over a variable that is not set, pnpm drops a whole `.npmrc` with its private registries, and Yarn stops.
     named = (name for path in _settings_files(package, files) for name in _VARIABLE.findall(files.text(path)))
     variables = {name: "" for name in named if name not in _VARIABLES_OF_A_SANDBOX} | {"CI": "true"}
+    if manager.program == "pnpm":
+        # Before a script, pnpm might try to download another version of itself, or to install again.
+        settings = ("manage_package_manager_versions", "verify_deps_before_run")
+        variables |= {f"{prefix}_config_{name}": "false" for prefix in ("npm", "pnpm") for name in settings}
     if manager.is_berry:
         state = f"/tmp/yarn-state-{package.root.encode(errors='replace').hex()[-200:]}.gz"
         variables |= {"YARN_NODE_LINKER": "node-modules", "YARN_INSTALL_STATE_PATH": state}
@@ -149,16 +167,6 @@ def copied_folders(package: Package, packages: Packages, manager: Manager) -> tu
     return tuple(f"{folder}/" if folder else "" for folder in dict.fromkeys(folders) if folder is not None)
 
 
-def _guess_program(package: Package, packages: Packages) -> str:
-    paths = packages.files.paths
-    if package.path(PNPM_WORKSPACE) in paths:
-        return "pnpm"
-    for program, names in _LOCK_FILES.items():
-        if any(package.path(name) in paths for name in names):
-            return program
-    return "yarn" if _needs_berry(package, packages) else "npm"
-
-
 def _needs_berry(package: Package, packages: Packages) -> bool:
     specs = (spec for user in [package, *packages.members_of(package)] for _, spec in user.dependencies)
     return package.path(".yarnrc.yml") in packages.files.paths or any(spec.startswith("workspace:") for spec in specs)
@@ -194,8 +202,19 @@ def _registry_guards(settings: str) -> Iterator[str]:
     """Yields the functions of `prelude.sh` that keep a private package from being looked for elsewhere."""
     for line in _REGISTRY_LINE.finditer(settings):
         yield from (f"need_registry_variable {name}" for name in _VARIABLE.findall(line[0]))
-    if _OWN_REGISTRY.search(re.sub(r"(?m)^[ \t]+npmRegistryServer.*", "", settings)):
+    if _names_a_registry(settings):
         yield "forget_mirror"
+
+
+def _names_a_registry(settings: str) -> bool:
+    """Tells whether the settings name the registry for all packages. Berry's line for a scope is indented."""
+    return bool(_OWN_REGISTRY.search(re.sub(r"(?m)^[ \t]+npmRegistryServer.*", "", settings)))
+
+
+def _registry_of(job: CiJob | None) -> str | None:
+    """Returns the registry that the job's install is given in a variable."""
+    variables = [pair for step in (job.steps if job else ()) for pair in step.variables.items()]
+    return next((value for name, value in variables if name.lower() == "npm_config_registry" and "://" in value), None)
 
 
 def _settings_files(package: Package, files: Files) -> list[str]:

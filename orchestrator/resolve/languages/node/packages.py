@@ -87,7 +87,7 @@ class Packages:
         return self.workspace_of(package) or package
 
     def members_of(self, workspace: Package) -> list[Package]:
-        return [self.by_root[root] for root, found in self._workspaces.items() if found == workspace]
+        return self._members.get(workspace, [])
 
     def used_by(self, package: Package) -> list[Package]:
         """Returns the packages of the repository that this one names as its dependencies."""
@@ -111,6 +111,13 @@ class Packages:
     def sources_of(self, package: Package) -> list[str]:
         """Returns its JavaScript and TypeScript files, tests included, without those of the packages inside it."""
         return self._sources.get(package.root, [])
+
+    @cached_property
+    def _members(self) -> dict[Package | None, list[Package]]:
+        members = defaultdict(list)
+        for root, workspace in self._workspaces.items():
+            members[workspace].append(self.by_root[root])
+        return members
 
     @cached_property
     def _sources(self) -> dict[str, list[str]]:

@@ -1,0 +1,165 @@
+"""Reads how a package's own files say that it is tested, and whether its workspace's run holds those tests."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from resolve.languages.manifests import strings_in, table_at
+from resolve.languages.node.commands import needs_a_browser, publishes, script_call, tool_purpose
+from resolve.languages.node.install import manager_program
+from resolve.languages.node.packages import Package, Packages, is_listed
+from resolve.languages.node.scripts import Part, Words, command_purpose, final_calls, run_command, script_parts
+from resolve.languages.project import Purpose
+
+NODE_TEST = "node --test"
+STATIC_PURPOSES: tuple[Purpose, ...] = ("lint", "types", "format")
+_WHOLE_SUITE_SCRIPTS = ("test", "test:ci", "test:run", "tests")
+_PARTIAL_SUITE_SCRIPT = re.compile(r"unit|test[:-](?!.*(e2e|watch|debug|update|snap|cov|bench|browser|live|ui\b)).+")
+_RUNNERS = {"vitest": "vitest run", "jest": "jest", "mocha": "mocha"}
+_TEST_FILE = re.compile(r"((^|/)(test|__tests__)/.*|[._-](test|spec)|(^|/)test(-[^/]*)?)\.[cm]?[jt]sx?$")
+_MAX_SAMPLED_TESTS = 5
+_WATCHES = {"--watch", "--watchAll", "watch", "--ui"}
+_NEUTRAL_WORDS = {"run", "--run", "--ci", "--coverage", "--passWithNoTests", "--silent", "--verbose"}
+
+
+class OwnTests:
+    """The test scripts and test files of one package."""
+
+    def __init__(self, package: Package, packages: Packages) -> None:
+        self._package, self._packages, self._files = package, packages, packages.files
+        self.manager = manager_program(packages.installer_of(package), packages)
+
+    @cached_property
+    def scripts(self) -> list[str]:
+        """The scripts that hold its tests: those that its workspace calls, else `test`, else such as `test:unit`."""
+        scripts = self._package.scripts
+        if asked := [name for name in self._names_from_workspace() if name in scripts and self._is_usable(name)]:
+            return asked
+        whole = [name for name in _WHOLE_SUITE_SCRIPTS if scripts.get(name, "").strip()]
+        ending = [name for name in whole if _WATCHES.isdisjoint(scripts[name].split())]
+        if whole:
+            return (ending or whole)[:1]
+        partial = [name for name in scripts if _PARTIAL_SUITE_SCRIPT.fullmatch(name) and self._is_usable(name)]
+        return list({self.runs_of((self.manager, "run", name)): name for name in reversed(partial)}.values())[::-1]
+
+    @cached_property
+    def test_files(self) -> list[str]:
+        """Its test files, those that are named as tests first."""
+        tests = filter(_TEST_FILE.search, self._packages.sources_of(self._package))
+        return sorted(tests, key=lambda path: "test" not in posixpath.basename(path))
+
+    def exist(self) -> bool:
+        """Tells whether there are tests to run, as opposed to only linters."""
+        if self.scripts:
+            return any(part.purpose not in STATIC_PURPOSES for name in self.scripts for part in self.parts(name))
+        return self.runner_command() is not None
+
+    def commands_of(self, script: str, whole: str = "") -> list[str]:
+        """Returns the commands that run a script's tests, without those that it leaves to the workspace's members.
+
+        A script with several runs of tests is cut up, since the first failure would hide the runs after it. Any other
+        is run by the command `whole`, if that is given.
+        """
+        parts = self.parts(script)
+        has_members = bool(self._packages.members_of(self._package))
+        left_out = [part for part in parts if _uploads(part) or (has_members and _hands_tests_on(part))]
+        if not left_out and sum(map(_calls_a_runner, parts)) <= 1:
+            return [whole or run_command(self.manager, script)]
+        kept = [part for part in parts if part not in left_out and part.purpose not in STATIC_PURPOSES]
+        commands: list[str] = []
+        preparation: list[str] = []
+        for part in kept:
+            # A last command that is not known may be a runner too.
+            if _calls_a_runner(part) or (part is kept[-1] and part.purpose == "test"):
+                commands.append(" && ".join([*preparation, part.command]))
+            else:
+                preparation.append(part.command)
+        return commands
+
+    def runner_command(self) -> str | None:
+        """Returns the command for test files that have no script."""
+        if any("node:test" in self._files.text(path) for path in self.test_files[:_MAX_SAMPLED_TESTS]):
+            return NODE_TEST
+        # The workspace's own runner and settings are the ones for a member without a script.
+        if not self.test_files or (self._workspace and any(map(self._workspace.commands_of, self._workspace.scripts))):
+            return None
+        names = {name for name, _ in self._package.dependencies}
+        return next((command for runner, command in _RUNNERS.items() if runner in names), None)
+
+    def are_run_by_workspace(self) -> bool:
+        """Tells whether the workspace's own run is sure to hold all the tests of this member."""
+        runner = self._workspace and self._workspace._bare_runner()
+        if not self._workspace or not runner or runner == "mocha" or self._bare_runner() != runner:
+            return False
+        if runner == NODE_TEST:
+            return True
+        settings = self._workspace._runner_settings(runner)
+        folder = posixpath.relpath(f"/{self._package.root}", f"/{self._workspace._package.root}")
+        return is_listed(folder, _listed_projects(settings)) or not (settings or self._runner_settings(runner))
+
+    def parts(self, script: str) -> list[Part]:
+        return script_parts(script, self._package, self._packages, self.manager)
+
+    def runs_of(self, words: Words) -> frozenset[Words]:
+        """Returns what a command comes to, in a form that is equal for two that run the same tests."""
+        calls = final_calls(words, self._package, self._packages)
+        runs = [call for call in calls if tool_purpose(call) == "test"] or calls
+        return frozenset(tuple(word for word in run if word not in _NEUTRAL_WORDS) for run in runs)
+
+    @cached_property
+    def _workspace(self) -> "OwnTests | None":
+        workspace = self._packages.workspace_of(self._package)
+        return OwnTests(workspace, self._packages) if workspace else None
+
+    def _names_from_workspace(self) -> list[str]:
+        """Returns the scripts that the workspace's test scripts ask its members to run."""
+        root = self._workspace
+        parts = [part for name in root.scripts for part in root.parts(name)] if root else []
+        calls = [script_call(words) for part in parts for words in part.calls]
+        return list(dict.fromkeys(name for call in calls if call and call.is_for_members for name in call.names))
+
+    def _is_usable(self, script: str) -> bool:
+        words = [self.manager, "run", script]
+        is_test = command_purpose(words, self._package, self._packages) == "test"
+        return is_test and not any(map(needs_a_browser, final_calls(words, self._package, self._packages)))
+
+    def _bare_runner(self) -> str | None:
+        """Returns the runner, if testing the package is one call of it, with no option that picks or changes tests."""
+        if sum(len(self.parts(name)) for name in self.scripts) > 1:
+            return None
+        text = self._package.scripts[self.scripts[0]] if self.scripts else self.runner_command() or ""
+        command = " ".join(word for word in text.split() if word not in _NEUTRAL_WORDS)
+        return command if command in (NODE_TEST, *_RUNNERS) else None
+
+    def _runner_settings(self, runner: str) -> str:
+        """Returns the text of all the package's settings for Jest or Vitest, and for the compilers that they use."""
+        stems = [f"{runner}.config", f"{runner}.workspace", "vite.config" if runner == "vitest" else "babel.config"]
+        endings = (".js", ".cjs", ".mjs", ".ts", ".cts", ".mts", ".json")
+        names = [".babelrc", *(stem + ending for stem in stems for ending in endings)]
+        paths = [path for path in map(self._package.path, names) if path in self._files.paths]
+        # All that a workspace file holds is the list of projects.
+        texts = [("projects: " if ".workspace." in path else " ") + self._files.text(path) for path in paths]
+        if runner in self._package.manifest:
+            texts.append(f"projects: {strings_in(table_at(self._package.manifest, runner).get('projects'))}")
+        return "\n".join(texts)
+
+
+def _calls_a_runner(part: Part) -> bool:
+    return any(tool_purpose(words) == "test" for words in part.calls)
+
+
+def _hands_tests_on(part: Part) -> bool:
+    return part.for_members is not None and part.purpose == "test"
+
+
+def _uploads(part: Part) -> bool:
+    return any(publishes(words) or words[0] in ("codecov", "coveralls") for words in part.calls)
+
+
+def _listed_projects(settings: str) -> Sequence[str]:
+    """Returns the globs of Jest's or Vitest's `projects`, if that is a plain list of them."""
+    code = re.sub(r"(?m)(^|\s)//.*", "", settings)
+    found = re.search(r"""\bprojects["']?:[^[{]{0,200}\[([^]{]{0,5000})\]""", code)
+    globs = re.findall(r"""["']([^"']+)["']""", found[1]) if found else []
+    return [glob.replace("<rootDir>/", "") for glob in globs]
