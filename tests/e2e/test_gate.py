@@ -55,7 +55,7 @@ def test_each_test_is_told_apart_in_the_result_the_report_and_the_xml(user):
 
 
 def test_a_suite_that_cannot_start_is_said_early_and_vouches_for_nothing(user):
-    user.commit(UNTESTED | {"pytest.ini": "[pytest]\naddopts = --cov\n"})
+    user.commit(UNTESTED | {"pytest.ini": "[pytest]\naddopts = --odd\n"})
     script = Script(solver=[sh("echo 'X = 1' >> shapes.py"), FINISH])
     done = user.run(script, "--kind", "refactor")
     assert (*done.ending, done.json["proof"]) == (1, "unverified", "none")
@@ -180,12 +180,12 @@ def test_a_suite_that_a_check_already_runs_is_not_run_again(user):
 
 
 def test_where_the_suite_cannot_start_a_plans_check_proves_the_fix_but_cannot_stand_in_for_it(user):
-    user.commit(PROJECT | {"pytest.ini": "[pytest]\naddopts = --cov\n"})
+    user.commit(PROJECT | {"pytest.ini": "[pytest]\naddopts = --odd\n"})
     plans = [call("submit_plan", steps=[{"goal": "Mend it."}], checks=each) for each in ([], [f"{PYTEST} -o addopts="])]
     script = Script(planner=plans, solver=[MEND + FINISH, FINISH])
     done = user.run(script, "--multi-agent", "--max-rounds", "2")
     assert (*done.ending, done.json["proof"]) == (1, "unverified", "red_to_green")
-    assert "unrecognized arguments: --cov" in done.json["reasons"][0]
+    assert "unrecognized arguments: --odd" in done.json["reasons"][0]
     assert [request.role for request in script.requests] == ["planner", "solver", "planner", "solver", "evaluator"]
     assert "--cov" in script.told("planner", 0)
 

@@ -66,6 +66,7 @@ def scripts(checks, purpose="test"):
         ("pytest; twine upload dist/*; curl -T report x", PYTEST),
         ("cp a.env .env && pytest", f"cp a.env .env; {PYTEST}"),
         ("coverage run -m unittest discover -p '*.py' --failfast", "python3 -m unittest discover -p '*.py'"),
+        ("coverage run `which django-admin` test shop", "python3 -m django test shop"),
         ("django-admin test --settings=a.b --tag $(pick)", "python3 -m django test --settings=a.b"),
     ],
 )
@@ -176,7 +177,7 @@ def test_tox_gives_the_command_of_the_newest_released_environment_for_this_pytho
     ("job", "requirements", "ending"),
     [
         (job_of("tox -e py311-dj52-sqlite -- db"), ("Django>=5.2,<6",), f"app.test && {PYTEST} db"),
-        (job_of("uvx --with tox-uv tox run -e $(python-name)-dj52-sqlite"), ("Django>=5.2,<6", "tox-uv"), "unit db"),
+        (job_of("uvx --with tox-uv tox run -e $(python-name)-dj52-sqlite"), ("Django>=5.2,<6",), "unit db"),
         (job_of("tox -f dj52"), ("Django>=5.2,<6",), "unit db"),
         (job_of("tox", variables={"TOXENV": "py", "SETTINGS": "ci"}), (), f"cd tests && {PYTEST} unit db"),
         (
@@ -446,7 +447,8 @@ def test_no_address_index_or_outside_file_becomes_a_need():
         ("tox -e release", None),
         ("tox --notest", None),
         ("tox exec -e py -- python a.py", None),
-        ("python manage.py migrate", None),
+        ("python manage.py migrate", "build"),
+        ("python manage.py runserver", None),
         ("python -c 'import pytest'", None),
         ("pip install pytest", None),
         ("hatch publish", None),

@@ -128,6 +128,8 @@ class WordExpander:
                     output = folder
                 case ["dirname", path]:
                     output = posixpath.dirname(path) or (UNKNOWN if UNKNOWN in path else ".")
+                case ["which", program] | ["command", "-v", program]:
+                    output = program
                 case ["realpath" | "readlink", *_, path]:
                     output = posixpath.normpath(posixpath.join(folder, path))
                 case _:

@@ -31,6 +31,10 @@ _TOOLS: dict[str, Purpose] = {
     **dict.fromkeys(("mypy", "pyright", "basedpyright", "pyrefly", "ty"), "types"),
     **dict.fromkeys(("black", "isort", "yapf"), "format"),
 }
+_DJANGO_COMMANDS: dict[str, Purpose] = {
+    "test": "test",
+    **dict.fromkeys(("migrate", "compilemessages", "collectstatic", "createcachetable"), "build"),
+}
 _TEST_PROGRAM = re.compile(r"(.*[/.])?(_?run[-_]?tests?|tests?|tests?[/.](run|runner|__main__|test_\w+))(\.py)?")
 
 
@@ -56,7 +60,7 @@ class Call:
     @property
     def purpose(self) -> Purpose | None:
         if self.is_django:
-            return "test" if self.arguments[:1] == ("test",) else None
+            return _DJANGO_COMMANDS.get(self.arguments[0]) if self.arguments else None
         if self.program == "ruff" and self.arguments[:1] == ("format",):
             return "format"
         if self.is_python and _TEST_PROGRAM.fullmatch(self.program):

@@ -63,6 +63,8 @@ class Expander:
         command = replace(command, folder=folder or command.folder, variables={**command.variables, **call.variables})
         task = self._follow(call, command)
         self._being_followed.pop()
+        if call.program in _TASK_READERS:  # what its launcher installs is for the tool, not for the tests
+            return task
         return replace(
             task, needs=task.needs | read_install_arguments(call.launcher_options, command.folder, self._files)
         )
@@ -118,10 +120,14 @@ class Expander:
         # Among equals the last wins, as lists of versions end with the newest.
         tests = sorted((task for task in expanded[::-1] if "test" in purposes_of(task)), key=self._oddity)
         others = [
-            replace(task, needs=Needs()) for task in expanded if purposes_of(task) - {"test"} and task not in tests
+            replace(task, needs=Needs())
+            for task in expanded
+            if purposes_of(task) - {"test", "build"} and task not in tests
         ]
         # A runner that is not known here still needs what its environment installs and sets.
-        unknown = [task for task in expanded if not purposes_of(task) and re.fullmatch(r"py.*|\d.*|tests?", task.name)]
+        unknown = [
+            task for task in expanded if purposes_of(task) <= {"build"} and re.fullmatch(r"py.*|\d.*|tests?", task.name)
+        ]
         chosen = (tests or unknown)[:1]
         usable = tuple(task for task in tests[1:] if not self._lacks_service(task.name))
         return join_tasks([*chosen, *others, Task(alternatives=usable)])

@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from resolve.languages.commands.command import is_within
+from resolve.languages.locations import folders_above
 from resolve.languages.python.collection import is_pytest_file
 
 if TYPE_CHECKING:
@@ -30,19 +31,25 @@ class Scope:
     nested: Collection[str] = ()
 
     def has(self, path: str) -> bool:
-        return is_within(path, self.root) and not any(is_within(path, other) for other in self.nested)
+        return is_within(path, self.root) and self._nested_roots.isdisjoint(folders_above(path))
 
     def path(self, name: str) -> str:
         return posixpath.join(self.root, name)
 
     def exists(self, path: str) -> bool:
         """Tells whether the repository has such a file or folder. The path may be a pattern."""
-        paths = self.files.paths
-        return any(is_within(each, path) or ("*" in path and fnmatchcase(each, f"{path}*")) for each in paths)
+        if "*" not in path:
+            return path in self.files.paths or bool(self.files.paths_under(path))
+        candidates = self.files.paths_under(posixpath.dirname(path.partition("*")[0]))
+        return any(fnmatchcase(each, f"{path}*") for each in candidates)
+
+    @cached_property
+    def _nested_roots(self) -> frozenset[str]:
+        return frozenset(self.nested)
 
     @cached_property
     def python_files(self) -> list[str]:
-        return sorted(path for path in self.files.paths if path.endswith(".py") and self.has(path))
+        return [path for path in self.files.paths_under(self.root) if path.endswith(".py") and self.has(path)]
 
     @cached_property
     def main_files(self) -> list[str]:

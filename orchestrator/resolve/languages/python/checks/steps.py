@@ -16,7 +16,6 @@ from resolve.languages.python.checks.pytest_call import pytest_invocation
 from resolve.languages.python.checks.scope import Scope
 from resolve.languages.python.checks.tasks import Task, is_sideline, shorten_path
 
-_DJANGO_PREPARATIONS = ("migrate", "compilemessages", "collectstatic", "createcachetable")
 _DROPPED_VARIABLES = re.compile(r"PATH|HOME|VIRTUAL_ENV|(TOX|NOX).*|(COVERAGE|COV_CORE|PIP|UV|RESOLVE)_.*")
 
 
@@ -58,7 +57,12 @@ class StepMaker:
         """Yields the task's lint, type and format steps."""
         for command in task.commands:
             call = parse_call(command.words)
-            if call and call.purpose and call.purpose != "test" and UNKNOWN not in "".join(call.arguments):
+            if (
+                call
+                and call.purpose
+                and call.purpose not in ("test", "build")
+                and UNKNOWN not in "".join(call.arguments)
+            ):
                 yield self._step(call.purpose, _as_text(call, command.folder), command, "")
 
     def _invocations(self, task: Task) -> Iterator[Invocation]:
@@ -111,11 +115,8 @@ def _all_alternatives(task: Task) -> Iterator[Task]:
 
 def _is_preparation(call: Call) -> bool:
     """Tells whether it is a command that tests rely on, and that is known to work offline and to publish nothing."""
-    if UNKNOWN in "".join([call.program, *call.arguments]):
-        return False
-    if call.is_django:
-        return any(call.arguments[:1] == (name,) for name in _DJANGO_PREPARATIONS)
-    return call.program in ("cp", "mkdir", "ln", "touch")
+    is_known = UNKNOWN not in "".join([call.program, *call.arguments])
+    return is_known and (call.purpose == "build" or call.program in ("cp", "mkdir", "ln", "touch"))
 
 
 def _measures_only(invocation: Invocation) -> bool:

@@ -12,7 +12,7 @@ from resolve.languages.python.checks.expansion import Expander, purposes_of
 if TYPE_CHECKING:
     from resolve.core.files import Files
 
-_IN_ORDER: tuple[Purpose, ...] = ("test", "lint", "types", "format")
+_IN_ORDER: tuple[Purpose, ...] = ("test", "lint", "types", "format", "build")
 
 
 def check_purpose(words: Sequence[str], folder: str, files: Files) -> Purpose | None:

@@ -83,7 +83,7 @@ def _minor(version: str) -> int:
 def _task(name: str, environment: ToxEnvironment, settings: ToxSettings, start: Command, files: Files) -> Task:
     variables = {**start.variables, **environment.set_variables()}
     folder = in_repository(settings.folder, next(iter(environment.values("changedir")), "."))
-    if folder is None or not files.within(folder).paths:  # tox would make it, to keep the source off the module path
+    if folder is None or not files.paths_under(folder):  # tox would make it, to keep the source off the module path
         folder = settings.folder
     place = replace(start, folder=folder, variables=variables, location=settings.location_of_commands(name))
     commands = tuple(replace(place, words=words) for words in environment.commands())
