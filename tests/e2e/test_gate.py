@@ -61,7 +61,7 @@ def test_a_suite_that_cannot_start_is_said_early_and_vouches_for_nothing(user):
     assert (*done.ending, done.json["proof"]) == (1, "unverified", "none")
     [note] = user.events(done, "note")
     assert "cannot start" in note.text
-    assert "--cov" in note.text
+    assert "--odd" in note.text
     assert "--guard" in note.text
     assert note.seq < next(each.seq for each in user.events(done, "check_run") if each.tree == "patched")
 
@@ -187,7 +187,7 @@ def test_where_the_suite_cannot_start_a_plans_check_proves_the_fix_but_cannot_st
     assert (*done.ending, done.json["proof"]) == (1, "unverified", "red_to_green")
     assert "unrecognized arguments: --odd" in done.json["reasons"][0]
     assert [request.role for request in script.requests] == ["planner", "solver", "planner", "solver", "evaluator"]
-    assert "--cov" in script.told("planner", 0)
+    assert "--odd" in script.told("planner", 0)
 
 
 def test_source_is_not_test_data_whatever_its_language(user):
