@@ -117,6 +117,11 @@ def test_pytest_runs_too_where_a_makefiles_unittest_misses_test_files(arguments,
     assert found == [f"python3 -m unittest {arguments}", *([] if is_whole else [PYTEST])]
 
 
+@pytest.mark.parametrize("arguments", ["-m doctest README.md", "tests/db/test_b.py"])
+def test_a_job_whose_suite_is_not_recognised_gets_the_usual_one_too(arguments):
+    assert scripts(read(TESTS, job_of(f"python {arguments}"))) == [f"python3 {arguments}", PYTEST]
+
+
 TOX_INI = """\
 [tox]
 envlist = lint, py{311,313}-dj{52,60,main}-{sqlite,postgres}, pypy3, bench

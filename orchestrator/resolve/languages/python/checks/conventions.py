@@ -62,7 +62,9 @@ def widen(test: Command, default: Command, scope: Scope) -> Command | None:
     if not call or default.words[0] != "pytest" or test.folder != default.folder:
         return None
     if call.program != "pytest":
-        is_narrow = _has_test_functions(scope) or _misses_test_files(call, test.folder, scope)
+        is_narrow = _has_test_functions(scope) or (
+            call.program == "unittest" and _misses_test_files(call, test.folder, scope)
+        )
         return replace(test, words=default.words) if is_narrow else None
     arguments = pytest_arguments(call.arguments)
     named = [in_repository(test.folder, argument[0]) for argument in arguments if not option_name(argument)]
@@ -74,9 +76,7 @@ def widen(test: Command, default: Command, scope: Scope) -> Command | None:
 
 
 def _misses_test_files(call: Call, folder: str, scope: Scope) -> bool:
-    """Tells whether it runs single modules, or unittest's discovery where that does not reach every test file."""
-    if call.program != "unittest":
-        return is_pytest_file(call.program)
+    """Tells whether unittest is given single modules, or its discovery does not reach every test file."""
     operands = [word for word in call.arguments if not word.startswith("-")]
     if operands[:1] not in ([], ["discover"]):
         return True

@@ -13,7 +13,7 @@ from resolve.languages.commands.script import read_script
 from resolve.languages.manifests import Manifest, parse_ini
 from resolve.languages.project import CiJob, Project, Step
 from resolve.languages.python.checks import conventions
-from resolve.languages.python.checks.calls import parse_call
+from resolve.languages.python.checks.calls import Call, parse_call
 from resolve.languages.python.checks.expansion import Expander, purposes_of
 from resolve.languages.python.checks.hatch import hatch_commands
 from resolve.languages.python.checks.scope import Scope
@@ -21,7 +21,7 @@ from resolve.languages.python.checks.servers import undeclared_services
 from resolve.languages.python.checks.steps import Checks, StepMaker
 from resolve.languages.python.checks.tasks import MAX_FILE_LENGTH, Task
 from resolve.languages.python.checks.undeclared import undeclared_needs
-from resolve.languages.python.collection import PLAIN_PYTEST
+from resolve.languages.python.collection import PLAIN_PYTEST, is_pytest_file
 from resolve.languages.python.syntax import parse_or_raise
 
 if TYPE_CHECKING:
@@ -60,7 +60,8 @@ class _Reader:
         managed = [self._expand([Command((tool,), root, self._variables)]) for tool in ("tox", "nox")]
         managed += [self._widened(Command(words, root)) for words in hatch_commands(self._scope.files, root)]
         scripted = map(self._widened, conventions.scripted_commands(self._scope))
-        found = next(filter(None, map(self._maker.tests, chain(self._job_tasks(), managed, scripted))), None)
+        tasks = map(self._with_a_suite, chain(self._job_tasks(), managed, scripted))
+        found = next(filter(None, map(self._maker.tests, tasks)), None)
         found = found or self._default_tests(managed)
         needs = found.needs
         if not self._job and not any(task.needs for task in managed):
@@ -96,11 +97,16 @@ class _Reader:
     def _widened(self, command: Command) -> Task:
         """Expands a command such as `make test`, and adds the test files that it may leave to another goal."""
         task, default = self._expand([command]), self._default
-        tests = [each for each in task.commands if (call := parse_call(each.words)) and call.purpose == "test"]
-        if not (tests and default):
-            return task
-        whole = conventions.widen(tests[0], default, self._scope)
+        tests = _test_calls(task)
+        whole = conventions.widen(tests[0][0], default, self._scope) if tests and default else None
         return replace(task, alternatives=(*task.alternatives, Task((whole,)))) if whole else task
+
+    def _with_a_suite(self, task: Task) -> Task:
+        """Adds the usual command to a task that runs only doctests or single files. Its suite was not recognised."""
+        programs = [call.program for _, call in _test_calls(task)]
+        if self._default and programs and all(name == "doctest" or is_pytest_file(name) for name in programs):
+            return replace(task, alternatives=(*task.alternatives, Task((self._default,))))
+        return task
 
     def _default_tests(self, managed: list[Task]) -> Checks:
         """Returns the usual command, with what tox or nox would install and set for a runner that is not known here."""
@@ -118,3 +124,8 @@ class _Reader:
             steps = (replace(step, variables={"PYTHONPATH": "src", **step.variables}) for step in found.steps)
             return replace(found, steps=tuple(steps))
         return found
+
+
+def _test_calls(task: Task) -> list[tuple[Command, Call]]:
+    calls = ((command, parse_call(command.words)) for command in task.commands)
+    return [(command, call) for command, call in calls if call and call.purpose == "test"]
