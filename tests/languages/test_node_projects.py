@@ -3,14 +3,17 @@
 import json
 import os
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from resolve.core.files import Files
 from resolve.languages.node.language import NODE
 from resolve.languages.node.packages import is_listed
 from resolve.languages.project import CiJob, Location, Step, Toolchain
+from resolve.projects.reading import read_repository
 from tests.languages.descriptions import commands_of, described
 from tests.languages.trees import files_of
 
@@ -340,6 +343,19 @@ def test_a_set_up_hangs_on_what_it_copies():
 def test_an_injected_member_counts_as_copied():
     texts = workspace(None, **{"pnpm-workspace.yaml": "packages: [libs/*]\ninjectWorkspacePackages: true"})
     assert NODE.installer.copied_folders(files_of(texts), ["node_modules"]) == ("libs/a/",)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_files_are_read_as_editors_save_them(encoding):
+    texts = workspace("pnpm -r test") | {
+        "pnpm-workspace.yaml": "packages:\n  - libs/*\n",
+        "pnpm-lock.yaml": "lockfileVersion: '6.0'\n",
+        ".npmrc": "registry=http://own/\n//own/:_authToken=${TOKEN}\n",
+        ".nvmrc": "22\n",
+    }
+    saved = {path: text.replace("\n", "\r\n").encode(encoding) for path, text in texts.items()}
+    files = Files(SimpleNamespace(paths=lambda _: saved, read=lambda _, path: saved[path]), "")
+    assert read_repository(files) == read_repository(files_of(texts))
 
 
 @given(st.lists(st.sampled_from("abc"), min_size=1, max_size=5), st.data())

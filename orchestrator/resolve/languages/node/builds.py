@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from resolve.languages.node.install import manager_program
-from resolve.languages.node.packages import Package, Packages
+from resolve.languages.node.packages import Package, Packages, once_per_package
 from resolve.languages.node.scripts import command_purpose, run_command, script_parts
 from resolve.languages.project import CiJob, Step, in_folder
 
@@ -47,6 +47,7 @@ def _test_script_builds(package: Package, packages: Packages) -> bool:
     return any(part.purpose == "build" for part in script_parts("test", package, packages, "npm"))
 
 
+@once_per_package
 def _outputs(package: Package, packages: Packages) -> list[str]:
     """Returns the entry points of the package that a build makes, relative to its folder."""
     entries = [
@@ -92,6 +93,7 @@ def _builder_of(package: Package, packages: Packages) -> Package | None:
     return next((candidate for candidate in candidates if _build_script(candidate, packages)), None)
 
 
+@once_per_package
 def _build_script(package: Package, packages: Packages) -> str | None:
     scripts = (name for name in _BUILD_SCRIPTS if name in package.scripts)
     return next((name for name in scripts if command_purpose(["npm", "run", name], package, packages) == "build"), None)

@@ -8,7 +8,7 @@ from resolve.languages.command_options import words_of
 from resolve.languages.locations import locate
 from resolve.languages.node.builds import build_commands
 from resolve.languages.node.commands import needs_a_browser, script_call
-from resolve.languages.node.own_tests import NODE_TEST, STATIC_PURPOSES, OwnTests
+from resolve.languages.node.own_tests import NODE_TEST, STATIC_PURPOSES, own_tests_of
 from resolve.languages.node.packages import Package, Packages
 from resolve.languages.node.scripts import command_purpose, final_calls, run_command
 from resolve.languages.project import CiJob, Location, Purpose, Step
@@ -23,8 +23,8 @@ class PackageChecks:
 
     def __init__(self, package: Package, packages: Packages, job: CiJob | None = None) -> None:
         self._package, self._packages, self._job = package, packages, job
-        self._own = OwnTests(package, packages)
-        self._members = {member: OwnTests(member, packages) for member in packages.members_of(package)}
+        self._own = own_tests_of(package, packages)
+        self._members = {member: own_tests_of(member, packages) for member in packages.members_of(package)}
 
     def has_tests(self) -> bool:
         return self._own.exist()

@@ -12,7 +12,7 @@ from resolve.languages.command_options import words_of
 from resolve.languages.locations import files_above, locate
 from resolve.languages.manifests import table_at
 from resolve.languages.node.commands import MANAGERS, is_install
-from resolve.languages.node.packages import PNPM_WORKSPACE, Package, Packages
+from resolve.languages.node.packages import PNPM_WORKSPACE, Package, Packages, once_per_package
 from resolve.languages.project import CiJob, Location, Step, Toolchain
 from resolve.languages.versions import conda_specifier, devcontainer_toolchain, named_toolchain
 
@@ -59,6 +59,7 @@ def find_node(package: Package, files: Files, job: CiJob | None) -> Toolchain:
     return replace(named, version=f"{release}.*") if release else named
 
 
+@once_per_package
 def manager_program(package: Package, packages: Packages) -> str:
     """Returns the manager that `packageManager` names, or else that of the workspace or the lock file."""
     named = str(package.manifest.get("packageManager")).partition("@")[0]
@@ -139,12 +140,12 @@ def install_notes(package: Package, files: Files, manager: Manager) -> Iterator[
 def install_inputs(package: Package, packages: Packages, manager: Manager) -> frozenset[str]:
     """Returns the files, beside the manifests, that the install reads: settings, patches and what it copies."""
     files = packages.files
-    folders = tuple(f"{package.path(name)}/" for name in (".yarn/releases", ".yarn/plugins", ".yarn/patches"))
-    folders += copied_folders(package, packages, manager)
+    folders = [package.path(name) for name in (".yarn/releases", ".yarn/plugins", ".yarn/patches")]
+    folders += [folder.rstrip("/") for folder in copied_folders(package, packages, manager)]
     users = [package, *packages.members_of(package)]
     archives = {user.folder_of(spec) for user in users for _, spec in user.dependencies}
     named = {*archives, package.path(".pnpmfile.cjs"), *_settings_files(package, files)}
-    return frozenset(path for path in files.paths if path in named or path.startswith(folders))
+    return (files.paths & named).union(*map(files.paths_under, folders))
 
 
 def copied_folders(package: Package, packages: Packages, manager: Manager) -> tuple[str, ...]:

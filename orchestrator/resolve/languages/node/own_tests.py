@@ -8,7 +8,7 @@ from functools import cached_property
 from resolve.languages.manifests import strings_in, table_at
 from resolve.languages.node.commands import needs_a_browser, publishes, script_call, tool_purpose
 from resolve.languages.node.install import manager_program
-from resolve.languages.node.packages import Package, Packages, is_listed
+from resolve.languages.node.packages import Package, Packages, is_listed, once_per_package
 from resolve.languages.node.scripts import Part, Words, command_purpose, final_calls, run_command, script_parts
 from resolve.languages.project import Purpose
 
@@ -19,6 +19,7 @@ _PARTIAL_SUITE_SCRIPT = re.compile(r"unit|test[:-](?!.*(e2e|watch|debug|update|s
 _RUNNERS = {"vitest": "vitest run", "jest": "jest", "mocha": "mocha"}
 _TEST_FILE = re.compile(r"((^|/)(test|__tests__)/.*|[._-](test|spec)|(^|/)test(-[^/]*)?)\.[cm]?[jt]sx?$")
 _MAX_SAMPLED_TESTS = 5
+_MAX_PARTIAL_SUITES = 20
 _WATCHES = {"--watch", "--watchAll", "watch", "--ui"}
 _NEUTRAL_WORDS = {"run", "--run", "--ci", "--coverage", "--passWithNoTests", "--silent", "--verbose"}
 
@@ -40,8 +41,11 @@ class OwnTests:
         ending = [name for name in whole if _WATCHES.isdisjoint(scripts[name].split())]
         if whole:
             return (ending or whole)[:1]
-        partial = [name for name in scripts if _PARTIAL_SUITE_SCRIPT.fullmatch(name) and self._is_usable(name)]
-        return list({self.runs_of((self.manager, "run", name)): name for name in reversed(partial)}.values())[::-1]
+        named = list(filter(_PARTIAL_SUITE_SCRIPT.fullmatch, scripts))[:_MAX_PARTIAL_SUITES]
+        by_runs: dict[frozenset[Words], str] = {}
+        for name in filter(self._is_usable, named):
+            by_runs.setdefault(self.runs_of((self.manager, "run", name)), name)
+        return list(by_runs.values())
 
     @cached_property
     def test_files(self) -> list[str]:
@@ -110,7 +114,7 @@ class OwnTests:
     @cached_property
     def _workspace(self) -> "OwnTests | None":
         workspace = self._packages.workspace_of(self._package)
-        return OwnTests(workspace, self._packages) if workspace else None
+        return own_tests_of(workspace, self._packages) if workspace else None
 
     def _names_from_workspace(self) -> list[str]:
         """Returns the scripts that the workspace's test scripts ask its members to run."""
@@ -143,6 +147,11 @@ class OwnTests:
         if runner in self._package.manifest:
             texts.append(f"projects: {strings_in(table_at(self._package.manifest, runner).get('projects'))}")
         return "\n".join(texts)
+
+
+@once_per_package
+def own_tests_of(package: Package, packages: Packages) -> OwnTests:
+    return OwnTests(package, packages)
 
 
 def _calls_a_runner(part: Part) -> bool:

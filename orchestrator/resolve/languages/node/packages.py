@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any
+from functools import cached_property, lru_cache, wraps
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from resolve.languages.locations import folders_above
 from resolve.languages.manifests import read_json, strings_in, table_at
@@ -24,6 +24,8 @@ PNPM_WORKSPACE = "pnpm-workspace.yaml"
 _FOREIGN_FOLDERS = {"node_modules", "bower_components", ".yarn"}
 _FOLDER_PROTOCOLS = ("file", "link", "portal", "workspace")
 _MAX_ALTERNATIVES = 100
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,8 @@ class Packages:
 
     def __init__(self, files: Files) -> None:
         self.files = files
+        self.answers: dict[tuple[object, Package], object] = {}
+        self._used: dict[Package, list[Package]] = {}
         self._paths = sorted(path for path in files.paths if _FOREIGN_FOLDERS.isdisjoint(path.split("/")))
         roots = [posixpath.dirname(path) for path in self._paths if _marks_a_package(path)]
         self.by_root = {root: Package(root, read_json(files, posixpath.join(root, "package.json"))) for root in roots}
@@ -91,8 +95,10 @@ class Packages:
 
     def used_by(self, package: Package) -> list[Package]:
         """Returns the packages of the repository that this one names as its dependencies."""
-        found = (self._resolve(package, name, spec) for name, spec in package.dependencies)
-        return list(dict.fromkeys(other for other in found if other and other != package))
+        if package not in self._used:
+            found = (self._resolve(package, name, spec) for name, spec in package.dependencies)
+            self._used[package] = list(dict.fromkeys(other for other in found if other and other != package))
+        return self._used[package]
 
     def needed_by(self, packages: Sequence[Package]) -> list[Package]:
         """Returns the packages and all that they use at any depth, each after those that it uses."""
@@ -157,6 +163,18 @@ class Packages:
 @lru_cache(maxsize=2)
 def packages_of(files: Files) -> Packages:
     return Packages(files)
+
+
+def once_per_package(function: Callable[[Package, Packages], T]) -> Callable[[Package, Packages], T]:
+    """Keeps a function's answers, since each member of a workspace asks about many of the others."""
+
+    @wraps(function)
+    def remembering(package: Package, packages: Packages) -> T:
+        if (function, package) not in packages.answers:
+            packages.answers[function, package] = function(package, packages)
+        return cast(T, packages.answers[function, package])
+
+    return remembering
 
 
 def is_listed(folder: str, patterns: Sequence[str]) -> bool:

@@ -1,10 +1,11 @@
 """Follows package scripts to the tools that they call, and tells what they are for."""
 
+import fnmatch
 import re
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from resolve.languages.node.commands import (
     MANAGERS,
@@ -19,7 +20,11 @@ from resolve.languages.node.packages import Package, Packages
 from resolve.languages.project import Purpose
 from resolve.languages.shell import parse_shell
 
-_MAX_SCRIPTS = 50
+_MAX_SCRIPTS = 30
+_MAX_LINKS = 20
+_MAX_COMMANDS = 200
+_MAX_SCRIPT_LENGTH = 5000
+_MAX_KEPT_TEXTS = 256
 _PURPOSES_BY_RANK: tuple[Purpose, ...] = ("test", "build", "lint", "types", "format")
 _NAMES: dict[Purpose, str] = {
     "types": r"type-?checks?|types|tsc|check[:-]types",
@@ -73,7 +78,7 @@ def final_calls(words: Sequence[str], package: Package, packages: Packages) -> l
     calls: list[Words] = []
     seen: set[tuple[Package, str]] = set()
     pending = [(launched_command(words), package)]
-    while pending:
+    while pending and len(calls) < _MAX_COMMANDS:
         command, caller = pending.pop()
         call = script_call(command)
         owner = packages.at(caller.path(call.folder)) if call and call.folder else caller
@@ -104,7 +109,7 @@ def script_parts(name: str, package: Package, packages: Packages, manager: str) 
             call = script_call(commands[0]) if links and "=" not in text.split()[0] else None
             is_plain = call and not (call.is_for_members or call.folder or call.has_arguments)
             called = _matching(call.names, package) if call and is_plain else []
-            if called and seen.isdisjoint(called) and len(seen) < _MAX_SCRIPTS:
+            if called and seen.isdisjoint(called) and len(seen) + len(called) <= _MAX_SCRIPTS:
                 yield from (part for other in called for part in parts_of(other))
             else:
                 calls = (final for command in commands for final in final_calls(command, package, packages))
@@ -123,14 +128,20 @@ def script_texts(words: Sequence[str], package: Package) -> list[str]:
     return [package.scripts[name] for name in _scripts_called(call, package)] if call else []
 
 
-def _commands_in(text: str) -> list[Words]:
-    commands = (launched_command(command.unwrapped) for command in parse_shell(text).all_commands())
-    return [words for words in commands if words]
+@lru_cache(maxsize=_MAX_KEPT_TEXTS)
+def _commands_in(text: str) -> Sequence[Words]:
+    commands = (
+        launched_command(command.unwrapped) for command in parse_shell(text[:_MAX_SCRIPT_LENGTH]).all_commands()
+    )
+    return [words for words in commands if words][: 2 * _MAX_LINKS]
 
 
-def _chain_links(text: str) -> list[str]:
+@lru_cache(maxsize=_MAX_KEPT_TEXTS)
+def _chain_links(text: str) -> Sequence[str]:
     """Returns the commands of `a && b && c`, or none if the text is more than such a chain."""
     links = [link.strip() for link in text.split("&&")]
+    if len(links) > _MAX_LINKS or len(text) > _MAX_SCRIPT_LENGTH:
+        return []
     for link in links:
         script = parse_shell(link)
         is_simple = script.is_complete and len(script.commands) == len(_commands_in(link)) == 1
@@ -145,12 +156,11 @@ def _scripts_called(call: ScriptCall, package: Package) -> list[str]:
 
 def _matching(patterns: Sequence[str], package: Package) -> list[str]:
     """Returns the scripts that names or globs such as `test:*` stand for. Only `**` goes past a colon."""
-    return [
-        name
-        for pattern in patterns
-        for name in package.scripts
-        if fnmatchcase(name, pattern) and ("**" in pattern or name.count(":") == pattern.count(":"))
-    ]
+    names = []
+    for pattern in patterns[:_MAX_LINKS]:
+        candidates = fnmatch.filter(package.scripts, pattern) if "*" in pattern else package.scripts.keys() & {pattern}
+        names += [name for name in candidates if "**" in pattern or name.count(":") == pattern.count(":")]
+    return names
 
 
 def _with_hooks(name: str, package: Package) -> list[str]:

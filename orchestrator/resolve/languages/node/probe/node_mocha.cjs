@@ -58,14 +58,12 @@ function guardMethods(Mocha) {
 function watchMocha(Mocha) {
   const { bail } = Mocha.Suite.prototype;
   const { run } = Mocha.prototype;
+  const reportTampering = guardMethods(Mocha);
   let current;
-  let reportTampering;
 
+  // Begins a run unless one is under way. Returns whether this instance's run is the one to follow.
   function begin(mocha) {
-    if (!isInsideTest()) {
-      current = new MochaRun(mocha);
-      reportTampering = guardMethods(Mocha);
-    }
+    if (!isInsideTest()) current = new MochaRun(mocha);
     return current && current.mocha === mocha && !current.isRunning;
   }
 

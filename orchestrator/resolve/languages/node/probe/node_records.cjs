@@ -18,7 +18,7 @@ function write(record) {
 
 // A test may start a runner on data of its own, in this process or another. That run is left as it is.
 function isInsideTest() {
-  return Boolean(process.env.RESOLVE_PROBE_RUN || process.env.NODE_TEST_CONTEXT);
+  return Boolean(process.env.RESOLVE_PROBE_RUN || process.env.NODE_TEST_CONTEXT || process.env.VITEST_WORKER_ID);
 }
 
 function describeError(error) {

@@ -13,10 +13,9 @@ function vitestArguments(given) {
     return !isValue && !DROPPED.test(word);
   });
   if (kept[0] === 'watch' || kept[0] === 'dev') kept[0] = 'run';
-  // Vitest has two names for the option, and does not join them.
-  const reporter = kept.map((word) => word.split('=')[0]).find((name) => /^--reporters?$/.test(name));
-  const reporters = [...(reporter ? [] : ['default']), `${__dirname}/node_vitest_reporter.mjs`];
-  const added = reporters.map((name) => `${reporter || '--reporter'}=${name}`);
+  const hasReporter = kept.some((word) => /^--reporter(=|$)/.test(word));
+  const reporters = [...(hasReporter ? [] : ['default']), `${__dirname}/node_vitest_reporter.mjs`];
+  const added = reporters.map((name) => `--reporter=${name}`);
   return [...kept, ...added, '--bail=0', '--run', ...given.slice(end)];
 }
 
