@@ -1,11 +1,16 @@
+import re
 import subprocess
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from resolve.adapters.docker.build_log import BuildLog
 from resolve.adapters.docker.debian_base import DebianBase, pick_mirror
 from resolve.adapters.runner.host_settings import HostSettings
+from resolve.adapters.runner.relay_routes import RelayRoutes
 from resolve.core.errors import SandboxError
+from tests.support.files import write
 
 
 def pem(kind, body):
@@ -74,6 +79,90 @@ def test_proxies_get_both_spellings():
 )
 def test_only_a_server_on_loopback_needs_the_host_network(environ, needed):
     assert HostSettings.read(environ, []).needs_host_network is needed
+
+
+def settings_with(home, files, **environ):
+    write(home, files)
+    return HostSettings.read({"HOME": str(home), **environ}, [])
+
+
+def test_netrc_gives_a_login_only_to_an_index_that_the_user_names(tmp_path):
+    netrc = "machine a.invalid login me password p@ss\nmachine b.invalid login b password b\ndefault login c password c"
+    indexes = "https://a.invalid:8443/s https://a.invalid.example/s https://own:one@a.invalid/s"
+    settings = settings_with(tmp_path, {".netrc": netrc}, PIP_EXTRA_INDEX_URL=indexes)
+
+    assert settings.pip == {"extra-index-url": indexes.replace("//a.invalid:", "//me:p%40ss@a.invalid:")}
+    assert settings.mirrors == {}
+
+
+def test_uvs_login_variables_count_only_for_a_name_that_the_user_gave_an_address(tmp_path):
+    config = '[[index]]\nname = "our-team"\nurl = "https://a.invalid/s"\ndefault = true'
+    logins = {
+        f"UV_INDEX_{name}_{part}": part.lower() for name in ("OUR_TEAM", "OTHER") for part in ("USERNAME", "PASSWORD")
+    }
+    settings = settings_with(tmp_path, {".config/uv/uv.toml": config}, **logins)
+
+    assert settings.mirrors == {"UV_DEFAULT_INDEX": "our-team=https://username:password@a.invalid/s"}
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_each_npm_login_goes_with_its_own_registry(tmp_path, mark):
+    lines = [
+        *("registry = https://a.invalid/npm/", "//a.invalid/:_auth=bWU6cHc=", "; registry=https://old.invalid"),
+        *("@team:registry=https://b.invalid/", "@open:registry=https://b.invalid.example/"),
+        *("//b.invalid/:_authToken=${TOKEN}", "//localhost:4873/:_authToken=old"),
+    ]
+    settings = settings_with(tmp_path, {".npmrc": mark + "\r\n".join(lines)}, TOKEN="t")
+
+    assert settings.mirrors["npm_config_registry"] == "https://me:pw@a.invalid/npm/"
+    assert settings.mirrors["RESOLVE_NPM_SCOPES"].split() == [
+        "@team=https://resolve-bearer:t@b.invalid/",
+        "@open=https://b.invalid.example/",
+    ]
+    assert not settings.needs_host_network
+
+
+def test_a_cargo_token_counts_only_for_a_registry_whose_address_the_user_set(tmp_path):
+    files = {
+        ".cargo/config.toml": '[source.crates-io]\nreplace-with = "m"\n[source.m]\nregistry = "sparse+https://a.invalid/"',
+        ".cargo/credentials.toml": '[registry]\ntoken = "publish"\n[registries.unnamed]\ntoken = "other"',
+    }
+    team = {"CARGO_REGISTRIES_TEAM_INDEX": "sparse+https://b.invalid/", "CARGO_REGISTRIES_TEAM_TOKEN": "t"}
+
+    assert settings_with(tmp_path, files, **team).mirrors == {
+        "RESOLVE_CARGO_MIRROR": "m",
+        "RESOLVE_CARGO_REGISTRIES": "team=https=b.invalid/=https://resolve-token:t@b.invalid/ "
+        "m=https=a.invalid/=https://a.invalid/",
+    }
+
+
+@given(st.text('[]="/:@${}_ \n' + "aregistyuhTokn"))
+def test_no_settings_file_breaks_the_reading(tmp_path_factory, text):
+    files = dict.fromkeys((".netrc", ".npmrc", ".cargo/config.toml", ".config/uv/uv.toml"), text)
+
+    assert settings_with(tmp_path_factory.mktemp("home"), files).pip == {}
+
+
+@pytest.mark.parametrize(
+    ("written", "is_led"),
+    [
+        ('url = "https://a.invalid/team/simple"', True),
+        ("-i https://${NAME}:${TOKEN}@a.invalid/team/simple/", True),
+        ('"https://a.invalid/files/six-1.whl"', True),
+        ("https://a.invalid/team/simple-admin", False),
+        ("https://a.invalid/other/simple", False),
+        ("https://a.invalid.example/team/simple", False),
+        ("https://a.invalid:8443/team/simple", False),
+        ("git+https://a.invalid/team/simple", False),
+    ],
+)
+def test_only_the_users_own_index_leads_to_the_relay(tmp_path, written, is_led):
+    routes = RelayRoutes({"https://a.invalid/team/simple/": "http://relay"})
+    write(tmp_path, {"api/requirements.txt": written + "\n"})
+    subprocess.run(["sh", "-c", routes.script()], cwd=tmp_path, check=True)
+
+    assert (tmp_path / "api/requirements.txt").read_text() == routes.in_text(written) + "\n"
+    assert routes.in_text(written) == (re.sub("https://.*a.invalid", "http://relay", written) if is_led else written)
 
 
 def test_the_mirror_is_debians_main_archive_without_a_login():

@@ -32,12 +32,12 @@ def index():
 
 
 @contextmanager
-def relaying(folder, environ):
+def relaying(folder, environ, access="relayed"):
     require("bubblewrap")
     sandboxes = open_bwrap(Home(folder / "home"), UserConfig(), folder / "repo", Options())
     (empty := folder / "empty").mkdir()
     start = partial(sandboxes.start_with, [Mount(empty, "/workspace", False)], network=True)
-    relay = settings_for("relayed", HostSettings.read(environ, []), start)
+    relay = settings_for(access, HostSettings.read(environ, []), start)
     with asyncio.Runner() as runner:
         settings = runner.run(relay.__aenter__())
         try:
@@ -72,7 +72,9 @@ def test_no_login_follows_a_redirect_to_another_server(index, simple):
         assert (get(f"{simple}/moved/").status_code, other.logins) == (401, [None])
 
 
-@pytest.mark.parametrize("path", ["/account", "/simple-admin", "/simple/%2e%2e/account", "/account;.whl"])
+@pytest.mark.parametrize(
+    "path", ["/account", "/simple-admin", "/simple/%2e%2e/account", "/account;.whl", "/simple/-/whoami"]
+)
 def test_the_hosts_other_pages_are_closed(index, simple, path):
     assert (get(simple.removesuffix("/simple") + path).status_code, index.logins) == (403, [])
 
@@ -102,6 +104,16 @@ def test_an_index_behind_tls_gets_the_login_only_if_pip_would_trust_it(index, tm
     with relaying(tmp_path, environ | ({variable: trust[variable]} if variable else {})) as settings:
         assert get(f"{settings.pip['index-url']}/double/").status_code == status
     assert index.logins == ([BASIC] if variable else [])
+
+
+@pytest.mark.parametrize("access", ["relayed", "given"])
+def test_a_token_is_never_handed_to_a_set_up(index, tmp_path, access):
+    index.accepted = f"Bearer {PASSWORD}"
+    (tmp_path / ".npmrc").write_text(f"registry={index.url}/npm\n{index.url[5:]}/npm/:_authToken={PASSWORD}")
+    with relaying(tmp_path, {"HOME": str(tmp_path)}, access) as settings:
+        listing = get(f"{settings.mirrors['npm_config_registry']}/double").json()
+        assert get(listing["versions"]["1.0.0"]["dist"]["tarball"]).content == index.pages["/double.tgz"]
+        assert PASSWORD not in repr(settings.files())
 
 
 def test_a_proxy_gets_its_login_and_the_setup_does_not(index, tmp_path):

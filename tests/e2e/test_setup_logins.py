@@ -1,6 +1,8 @@
 """Which set-ups can read the user's index and proxy logins, and that private indexes work for those that cannot."""
 
 import json
+import subprocess
+from hashlib import sha256
 
 import pytest
 
@@ -45,11 +47,65 @@ def test_a_trusted_setup_command_gets_the_login(user, index):
 )
 def test_a_detected_install_uses_a_private_index_and_cannot_read_its_login(user, index, sandbox):
     user.commit(RECORDING_PROJECT)
-    index.offer_empty_package("pytest")  # A new virtual environment gets it.
+    index.offer_package("pytest")  # A new virtual environment gets it.
     imports = "python3 -c 'import shapes; assert shapes.perimeter(2, 3) == 10'"
     flags = ("--sandbox", sandbox, "--no-guard", "--check", imports, *SAW_NO_PASSWORD)
     done = user.verify(PYTHON_FIX, *flags)
     assert (done.ending, set(index.logins)) == ((0, "pass"), {BASIC}), done.stderr
+
+
+@pytest.mark.thorough
+def test_a_detected_install_cannot_read_the_login_even_with_trust(user, index):
+    user.commit(RECORDING_PROJECT)
+    user.resolve("trust")
+    assert user.verify(PYTHON_FIX, *SAW_NO_PASSWORD).ending == (0, "pass")
+
+
+@pytest.mark.thorough
+def test_a_private_npm_scope_comes_from_the_registry_in_the_users_npmrc(user, index):
+    index.accepted, listing = f"Bearer {PASSWORD}", index.pages["/npm/double"]
+    index.pages["/team/@team%2fdouble"] = listing.replace(b'"double"', b'"@team/double"')
+    place = index.url.removeprefix("http:")
+    write(user.root, {"npmrc": f"@team:registry={index.url}/team/\n{place}/:_authToken=${{TEAM_TOKEN}}\n"})
+    user.variables |= {"NPM_CONFIG_USERCONFIG": str(user.root / "npmrc"), "TEAM_TOKEN": PASSWORD}
+    scripts = {"test": "node --test", "postinstall": "cat $npm_config_userconfig >$HOME/seen; env >>$HOME/seen"}
+    source = "module.exports = (w, h) => require('@team/double')(w) + h\n"
+    files = {
+        "package.json": json.dumps({"dependencies": {"@team/double": "1"}, "scripts": scripts}),
+        "index.js": source,
+        "test/it.js": "require('node:test')('it', () => require('assert').equal(require('..')(2, 3), 10))\n",
+    }
+    user.commit(files)
+    done = user.verify({"index.js": source.replace("(w) + h", "(w + h)")}, *SAW_NO_PASSWORD)
+    assert (done.ending, set(index.logins)) == ((0, "pass"), {index.accepted}), done.stderr
+
+
+@pytest.mark.thorough
+def test_a_private_crate_comes_from_the_registry_in_the_users_cargo_settings(user, index):
+    index.accepted = PASSWORD
+    manifest = '[package]\nname = "{}"\nversion = "1.0.0"\nedition = "2021"\n'
+    crate = {"Cargo.toml": manifest.format("double"), "src/lib.rs": "pub fn of(x: u8) -> u8 { 2 * x }"}
+    write(user.root / "double-1.0.0", crate)
+    archive = subprocess.check_output(["tar", "-cz", "double-1.0.0"], cwd=user.root)
+    entry = {"name": "double", "vers": "1.0.0", "deps": [], "features": {}, "cksum": sha256(archive).hexdigest()}
+    index.pages["/index/config.json"] = json.dumps({"dl": f"{index.url}/crates", "auth-required": True}).encode()
+    index.pages |= {"/index/do/ub/double": json.dumps(entry).encode(), "/crates/double/1.0.0/download": archive}
+    settings = {
+        "config.toml": f'[registries.team]\nindex = "sparse+{index.url}/index/"',
+        "credentials.toml": f'[registries.team]\ntoken = "{PASSWORD}"',
+    }
+    write(user.root / "cargo", settings)
+    user.variables["CARGO_HOME"] = str(user.root / "cargo")
+    source = "pub fn around(w: u8, h: u8) -> u8 { double::of(w) + h }\n"
+    files = {
+        "Cargo.toml": manifest.format("shapes") + '[dependencies]\ndouble = { version = "1", registry = "team" }\n',
+        "src/lib.rs": source,
+        "tests/it.rs": "#[test]\nfn it() { assert_eq!(shapes::around(2, 3), 10); }\n",
+    }
+    user.commit(files)
+    unseen = f"! grep -rqs {PASSWORD} /opt/resolve/home"
+    done = user.verify({"src/lib.rs": source.replace("(w) + h", "(w + h)")}, "--check", unseen)
+    assert (done.ending, set(index.logins)) == ((0, "pass"), {PASSWORD}), done.stderr
 
 
 @pytest.mark.thorough

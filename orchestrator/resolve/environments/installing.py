@@ -26,7 +26,7 @@ def cache_key(files: Files, spec: EnvironmentSpec) -> str:
     """Returns a hash of all that the result of a set-up depends on, except the image."""
     parts = [
         *_scripts().values(),
-        *(installer.prelude() + installer.on_start() for installer in INSTALLERS),
+        *(installer.prelude() + installer.on_start() + installer.relink_script() for installer in INSTALLERS),
         *(repr(_without_locations(component)) for component in spec.components),
         repr(spec.dockerfile),
         files.digest(spec.inputs),
@@ -63,7 +63,8 @@ class Installation:
         project = next(filter(None, (installer.project_name(files) for installer in INSTALLERS)), "")
         arguments = shlex.join(["set", "--", project, self.sandbox.working_folder])
         what = "Linking the image's copy of the project to the workspace"
-        listing = await self._run(what, f"{arguments}\n{scripts['adopt.sh']}", scripts["relink.py"], _MAX_LISTING_BYTES)
+        relink = "\n".join(installer.relink_script() for installer in INSTALLERS)
+        listing = await self._run(what, f"{arguments}\n{scripts['adopt.sh']}", relink, _MAX_LISTING_BYTES)
         found = [decode_escaped(path) for path in listing.data.split(b"\0")[1:-1]]
         kept, dropped = sort_products((path for path in found if not path.startswith("/")), files.paths)
         await self._run("The set-up", scripts["shims.sh"], scopes_script(components) + scripts["scopes.sh"])

@@ -6,12 +6,16 @@ from resolve.environments.spec import EnvironmentSpec
 
 
 def login_access(spec: EnvironmentSpec, provenance: Provenance | None, is_patch: bool) -> LoginAccess:
-    """Returns a set-up's access. Only the user's own command or a trusted repository may read logins; never a patch."""
-    has_own_command = not spec.are_commands_detected
-    if has_own_command and _is_untrusted("setup", provenance):
+    """Returns a set-up's access. Only a command of the user's or of a trusted repository may read logins.
+
+    A detected install never may, since it runs the build scripts of any dependency. Nor may a patch's set-up.
+    """
+    if spec.are_commands_detected:
+        return "relayed"
+    if _is_untrusted("setup", provenance):
         return "none"
     is_trusted = bool(provenance and provenance.is_trusted)
-    is_users = has_own_command and not _repository_chose_image(spec, provenance)
+    is_users = not _repository_chose_image(spec, provenance)
     return "given" if (is_trusted or is_users) and not is_patch else "relayed"
 
 

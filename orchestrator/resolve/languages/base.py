@@ -79,6 +79,14 @@ class Installer:
         """Turns the detected commands of all languages, as the user is shown them, into those that are run."""
         return commands
 
+    def relink_script(self) -> str:
+        """Returns POSIX shell text that points installed copies of the project at the workspace, after all installs.
+
+        Its arguments are the `project_name` and a file, to which it adds each compiled module of the project that lies
+        outside the workspace, with a NUL after its path. It prints the folders that editable installs lead to.
+        """
+        return ""
+
     def project_name(self, files: Files) -> str:
         """Returns the name under which an image may hold an installed copy of the project, or ""."""
         return ""

@@ -35,6 +35,8 @@ class HostSettings:
     pip: Mapping[str, str] = field(repr=False)
     certificates: bytes = field(repr=False)
     mirrors: Mapping[str, str] = field(repr=False)
+    relay_roots: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """For each index that is reached through the login relay, the relay's address for the root of its host."""
 
     @classmethod
     def of_host(cls, mirrors: Mapping[str, str] | None = None) -> "HostSettings":

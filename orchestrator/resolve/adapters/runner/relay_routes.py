@@ -24,6 +24,12 @@ class RelayRoutes:
             text = re.sub(pattern, replacement, text)
         return text
 
+    def out_of(self, log: bytes) -> bytes:
+        """Puts the indexes' own hosts back, so that an installer's error names the index that it is about."""
+        for address, root in sorted(self.roots.items(), key=lambda item: len(item[1]), reverse=True):
+            log = log.replace(root.encode(), "/".join(address.split("/")[:3]).encode(errors="replace"))
+        return log
+
     def script(self) -> str:
         """Returns shell text that changes the manifests and lock files in the set-up's own copy of the repository."""
         edits = [word for pattern, new in self._substitutions() for word in ("-e", f"s#{pattern}#{new}#g")]

@@ -7,23 +7,26 @@ import secrets
 import shlex
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from resolve.adapters.runner.host_settings import HostSettings
 from resolve.adapters.runner.launch import RUNNER_DIR
+from resolve.adapters.runner.relay_routes import RelayRoutes
 from resolve.adapters.runner.sandbox import RunnerSandbox
 from resolve.core.command_output import Output
 from resolve.core.environment import Environment, LoginAccess
 from resolve.core.errors import SandboxError, SetupError
 from resolve.core.ports import KEEP_BYTES
 from resolve.core.text import without_logins
+from resolve.languages.index_logins import BEARER_TOKEN, PLAIN_TOKEN
 
 # An address with a login. A proxy's may lack its scheme, and Go separates addresses with `,` or `|`.
 _ADDRESS = re.compile(
     r"(?:(?P<scheme>[A-Za-z][A-Za-z0-9+]*)://|^(?!\S*://))[^/\s]*@(?P<host>[^/\s,|]*)(?P<path>[^\s,|]*)"
 )
 _RELAYED_SCHEMES = (None, "http", "https")
+_TOKEN_PREFIXES = {BEARER_TOKEN: "Bearer ", PLAIN_TOKEN: ""}
 
 
 @dataclass
@@ -34,14 +37,20 @@ class RunnerSetupSandbox:
     commit: Callable[[str, Sequence[str]], str]
     working_folder: str = ""
     _preamble: str = ""
+    _routes: RelayRoutes = field(default_factory=RelayRoutes)
 
     async def apply_settings(self, settings: HostSettings) -> None:
         self._preamble = await write_settings(self.sandbox, settings)
+        self._routes = RelayRoutes(settings.relay_roots)
+        if script := self._routes.script():
+            await self.sandbox.run(script, 120)
 
     async def run(
         self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES, quick: bool = False
     ) -> Output:
-        return await self.sandbox.run(self._preamble + script, timeout, stdin=stdin, keep=keep, quick=quick)
+        script = self._preamble + self._routes.in_text(script)
+        output = await self.sandbox.run(script, timeout, stdin=stdin, keep=keep, quick=quick)
+        return replace(output, head=self._routes.out_of(output.head), tail=self._routes.out_of(output.tail))
 
     async def keep(self, key: str, built: Sequence[str]) -> Environment:
         return Environment(await asyncio.to_thread(self.commit, key, built), tuple(built))
@@ -81,43 +90,69 @@ async def settings_for(
 
     `start_relay` starts a sandbox that has Python, shares the set-up's loopback, and holds no file of the repository.
     """
-    if access == "given" or not has_logins(settings):
-        yield settings
-    elif access == "none":
+    hidden = _only_for_the_relay(settings) if access == "given" else _with_pips_proxy_in_variables(settings)
+    if access == "none":
         yield strip_logins(settings)
+    elif not has_logins(hidden):
+        yield settings
     else:
         sandbox = await start_relay()
         try:
-            yield await _start_relay(_with_pips_proxy_in_variables(settings), sandbox)
+            relayed = await _start_relay(hidden, sandbox, settings if access == "given" else hidden)
+            yield _with_mirrors_of(relayed, settings) if access == "given" else relayed
         finally:
             await sandbox.close()
 
 
-async def _start_relay(settings: HostSettings, sandbox: RunnerSandbox) -> HostSettings:
-    """Starts the relay in the sandbox, and returns settings whose addresses lead through it."""
+def _only_for_the_relay(settings: HostSettings) -> HostSettings:
+    """Returns the addresses whose logins no installer could use as they are: tokens, and those in our own variables."""
+    mirrors = {
+        name: value
+        for name, value in settings.mirrors.items()
+        if name.startswith("RESOLVE_") or any(f"//{user}:" in value for user in _TOKEN_PREFIXES)
+    }
+    return replace(settings, proxies={}, pip={}, mirrors=mirrors)
+
+
+def _with_mirrors_of(relayed: HostSettings, settings: HostSettings) -> HostSettings:
+    mirrors = {**settings.mirrors, **relayed.mirrors}
+    return replace(
+        settings, proxies=_past_the_proxy(settings.proxies), mirrors=mirrors, relay_roots=relayed.relay_roots
+    )
+
+
+async def _start_relay(settings: HostSettings, sandbox: RunnerSandbox, own: HostSettings) -> HostSettings:
+    """Starts the relay with its `own` settings, and returns `settings` with addresses that lead through it."""
     token = secrets.token_hex(16)
     indexes, proxies = _relayed_addresses({**settings.pip, **settings.mirrors}), _relayed_addresses(settings.proxies)
-    unverified = settings.pip.get("trusted-host", "").split()
-    request = {"token": token, "indexes": indexes, "proxies": proxies, "unverified_hosts": unverified}
+    request = {"token": token, "indexes": indexes, "proxies": proxies, "token_prefixes": _TOKEN_PREFIXES}
+    stdin = json.dumps(request | {"unverified_hosts": own.pip.get("trusted-host", "").split()}).encode()
     script = shlex.quote(Path(__file__).with_name("login_relay.py").read_text())
-    preamble = await write_settings(sandbox, settings)
-    output = await sandbox.run(f"{preamble}python3 -I -c {script}", 60, stdin=json.dumps(request).encode())
+    output = await sandbox.run(f"{await write_settings(sandbox, own)}python3 -I -c {script}", 60, stdin=stdin)
     port = output.text(2000).strip()
     if output.exit_code != 0 or not port.isdigit():
         raise SetupError("The relay that keeps your logins from the set-up did not start", [without_logins(port)])
+    roots = {index: f"http://127.0.0.1:{port}/{token}/{number}" for number, index in enumerate(indexes)}
 
     def through_relay(address: re.Match[str], is_proxy: bool) -> str:
         if address["scheme"] not in _RELAYED_SCHEMES:
             return _without_login(address)
         if is_proxy:
             return f"http://{proxies.index(_full_address(address))}:{token}@127.0.0.1:{port}"
-        return f"http://127.0.0.1:{port}/{token}/{indexes.index(_full_address(address))}{address['path']}"
+        return roots[_full_address(address)] + address["path"]
 
     relayed = _rewrite_addresses(settings, through_relay)
-    if not (indexes and relayed.proxies):
-        return relayed
-    direct = ",".join(filter(None, [relayed.proxies.get("no_proxy"), f"127.0.0.1:{port}", "127.0.0.1"]))
-    return replace(relayed, proxies={**relayed.proxies, "no_proxy": direct, "NO_PROXY": direct})
+    return replace(
+        relayed,
+        proxies=_past_the_proxy(relayed.proxies) if indexes else relayed.proxies,
+        relay_roots={_ADDRESS.sub(_without_login, index): root for index, root in roots.items()},
+    )
+
+
+def _past_the_proxy(proxies: Mapping[str, str]) -> dict[str, str]:
+    """Keeps the requests for the relay away from a proxy, if there is one."""
+    direct = ",".join(filter(None, [proxies.get("no_proxy"), "127.0.0.1"]))
+    return {**proxies, "no_proxy": direct, "NO_PROXY": direct} if proxies else {}
 
 
 def _with_pips_proxy_in_variables(settings: HostSettings) -> HostSettings:

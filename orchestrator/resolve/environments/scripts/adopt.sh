@@ -1,8 +1,8 @@
 # Points every copy of the project that the image holds at the workspace. Takes the project's name, the image's
-# working folder, and relink.py on stdin. Prints all that is then in the workspace, less what lies in a dependency,
-# and by their absolute paths the project's compiled modules that lie outside it.
+# working folder, and the languages' relink scripts on stdin. Prints all that is then in the workspace, less what lies
+# in a dependency, and by their absolute paths the project's compiled modules that lie outside it.
 set -e
-cat >/tmp/relink.py
+cat >/tmp/relink.sh
 
 shares_a_file() {
     for name in *; do
@@ -26,12 +26,8 @@ adopt() {
 
 adopt "$2"
 : >/tmp/libraries
-for mark in "" ./*/pyvenv.cfg ./.[!.]*/pyvenv.cfg ./.[!.]*/*/pyvenv.cfg /opt/resolve/projects/*/pyvenv.cfg; do
-    python=${mark:+${mark%/*}/bin/}python3
-    command -v "$python" >/dev/null || continue
-    "$python" -I /tmp/relink.py "$1" /workspace /tmp/libraries >/tmp/elsewhere
-    while IFS= read -r folder; do adopt "$folder"; done </tmp/elsewhere
-done
+sh -e /tmp/relink.sh "$1" /tmp/libraries >/tmp/elsewhere
+while IFS= read -r folder; do adopt "$folder"; done </tmp/elsewhere
 
 printf '\0'
 cat /tmp/libraries

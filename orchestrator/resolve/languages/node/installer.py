@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from resolve.languages.base import Installer
 from resolve.languages.locations import folders_above
-from resolve.languages.node import install
+from resolve.languages.node import install, npmrc
 from resolve.languages.node.checks import PackageChecks
 from resolve.languages.node.packages import PNPM_WORKSPACE, Package, Packages, packages_of
 from resolve.languages.node.scripts import command_purpose
@@ -22,7 +22,11 @@ if TYPE_CHECKING:
 class NodeInstaller(Installer):
     usual_toolchains = (install.DEFAULT_NODE,)
     program_folders = ("node_modules/.bin",)
-    mirror_variables = ("npm_config_registry", "NPM_CONFIG_REGISTRY", "YARN_REGISTRY")
+    host_config_name = ".npmrc"
+    files_with_indexes = (
+        *(".npmrc", ".yarnrc", ".yarnrc.yml", "package.json"),
+        *("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock"),
+    )
     certificate_variables = ("NODE_EXTRA_CA_CERTS",)
     kept_products = ("node_modules",)
 
@@ -58,6 +62,12 @@ class NodeInstaller(Installer):
             inputs=install.install_inputs(package, packages, manager),
             notes=(*project.notes, *install.install_notes(package, files, manager)),
         )
+
+    def host_config_files(self, environ: Mapping[str, str]) -> list[Path]:
+        return npmrc.config_files(environ)
+
+    def host_variables(self, environ: Mapping[str, str]) -> dict[str, str]:
+        return npmrc.registry_variables(environ)
 
     def prelude(self) -> str:
         return Path(__file__).with_name("prelude.sh").read_text()

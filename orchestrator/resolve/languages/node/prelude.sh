@@ -9,8 +9,14 @@ export npm_config_install_links=false
 # The toolchain is read-only, so `npm install --global` needs another place.
 export npm_config_prefix="$RESOLVE_PROJECT_DIR"
 
-node_mirror=${npm_config_registry:-${NPM_CONFIG_REGISTRY:-${YARN_REGISTRY-}}}
-if [ -n "$node_mirror" ]; then export npm_config_registry="$node_mirror" YARN_REGISTRY="$node_mirror"; fi
+node_mirror=${npm_config_registry-}
+if [ -n "$node_mirror" ]; then export YARN_REGISTRY="$node_mirror"; fi
+
+# No variable can name a scope's registry. The file is not kept, and the project's own settings come before it.
+if [ -n "${RESOLVE_NPM_SCOPES-}" ]; then
+    export npm_config_userconfig=/run/resolve/npmrc
+    echo "$RESOLVE_NPM_SCOPES" | tr ' ' '\n' | sed 's/=/:registry=/' >"$npm_config_userconfig"
+fi
 
 # A variable would win over the registry that the project's own settings name.
 forget_mirror() {
@@ -28,8 +34,14 @@ need_registry_variable() {
 use_berry() {
     unset YARN_REGISTRY YARN_CACHE_FOLDER
     export YARN_GLOBAL_FOLDER="$RESOLVE_DOWNLOADS/berry" YARN_ENABLE_TELEMETRY=0
+    export YARN_UNSAFE_HTTP_WHITELIST=127.0.0.1 # The login relay is there.
+    if [ -n "${RESOLVE_NPM_SCOPES-}" ]; then
+        trap 'rm -f "$HOME/.yarnrc.yml"' EXIT
+        scopes=$(echo "$RESOLVE_NPM_SCOPES" | tr ' ' '\n' | sed -E 's/^@([^=]*)=(.*)/  \1: {npmRegistryServer: "\2"}/')
+        printf 'npmScopes:\n%s\n' "$scopes" >"$HOME/.yarnrc.yml"
+    fi
     if [ -n "$node_mirror" ]; then
         node_mirror_host=${node_mirror#*://}
-        export YARN_NPM_REGISTRY_SERVER="$node_mirror" YARN_UNSAFE_HTTP_WHITELIST="${node_mirror_host%%[:/]*}"
+        export YARN_NPM_REGISTRY_SERVER="$node_mirror" YARN_UNSAFE_HTTP_WHITELIST="127.0.0.1,${node_mirror_host%%[:/]*}"
     fi
 }

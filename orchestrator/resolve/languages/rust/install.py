@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,7 +15,7 @@ from resolve.languages.locations import files_above, locate
 from resolve.languages.manifests import read_toml, table_at
 from resolve.languages.project import CiJob, Location, Project, Purpose, Step, SystemPackage, Toolchain
 from resolve.languages.release_series import choose_series, release_numbers
-from resolve.languages.rust import commands
+from resolve.languages.rust import cargo_config, commands
 from resolve.languages.rust.crates import Manifests, dependencies_in, find_crates, manifests_of
 from resolve.languages.versions import named_toolchain
 
@@ -70,6 +70,9 @@ class CargoInstaller(Installer):
             checks=tuple(tests),
             notes=tuple(notes),
         )
+
+    def host_variables(self, environ: Mapping[str, str]) -> dict[str, str]:
+        return cargo_config.registry_variables(environ)
 
     def prelude(self) -> str:
         return _script("settings.sh") + _script("setup.sh")

@@ -5,6 +5,25 @@ if [ -z "${RESOLVE_OWN_SETUP:-}" ] && [ -d "$RESOLVE_DOWNLOADS/cargo" ]; then
     cp -Rn "$RESOLVE_DOWNLOADS/cargo/." "$cargo_home/registry/cache" || true
 fi
 
+# Prints the settings for the user's registries. One that needs a token is replaced by the relay's address for it.
+cargo_registry_settings() {
+    echo "$RESOLVE_CARGO_REGISTRIES" | tr ' ' '\n' | while IFS='=' read -r name scheme place address; do
+        source=$name
+        printf '[registries.%s]\nindex = "sparse+%s"\n' "$name" "$scheme://$place"
+        if [ "$address" != "$scheme://$place" ]; then
+            source=resolve-relay-$name
+            printf '[source.resolve-%s]\nregistry = "sparse+%s"\n' "$name" "$scheme://$place"
+            printf 'replace-with = "%s"\n[source.%s]\nregistry = "sparse+%s"\n' "$source" "$source" "$address"
+        fi
+        if [ "$name" = "${RESOLVE_CARGO_MIRROR-}" ]; then printf '[source.crates-io]\nreplace-with = "%s"\n' "$source"; fi
+    done
+}
+
+# The file is kept, since Cargo finds a downloaded crate by its registry's address. The relay ends with the set-up.
+if [ -n "${RESOLVE_CARGO_REGISTRIES-}" ] && ! [ -e "$cargo_home/config.toml" ]; then
+    mkdir -p "$cargo_home" && cargo_registry_settings >"$cargo_home/config.toml"
+fi
+
 # Saves the downloaded crates for later set-ups, and drops from this one those that it did not unpack.
 cargo_save_downloads() {
     [ -d "$cargo_home/registry/cache" ] || return 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
 
 
 class PythonInstaller(Installer):
-    stack_order = 2
     files_with_indexes = (
         *("pyproject.toml", "uv.toml", "pdm.toml", "Pipfile", "*.txt", "*.in"),
         *("uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock"),
@@ -53,6 +53,9 @@ class PythonInstaller(Installer):
 
     def on_start(self) -> str:
         return _script("on_start.sh")
+
+    def relink_script(self) -> str:
+        return f"relink_program={shlex.quote(_script('relink.py'))}\n{_script('relink.sh')}"
 
     def project_name(self, files: Files) -> str:
         from resolve.languages.python.install.folder import PythonFolder

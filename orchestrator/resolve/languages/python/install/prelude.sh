@@ -76,9 +76,10 @@ run_installer() {
 
 explain_index_failure() {
     signs='Failed to fetch|could not be queried|Could not fetch URL|Max retries|Retrying .*Connection|ConnectError'
-    grep -Eq "$signs|All attempts to connect|Authorization error|401 Unauthorized|403 Forbidden" "$1" || return 0
-    echo "ERROR: A package index did not answer, or wants a login; no other index was asked in its place." \
-        "A set-up reaches a private index only if your own pip or uv settings name it too."
+    found=$(grep -E -A2 "$signs|All attempts to connect|Authorization error|401 Unauthorized|403 Forbidden" "$1") || return 0
+    address=$(echo "$found" | grep -Eo 'https?://[^][ `)"]*[^][ `)".,:]' | head -n 1)
+    echo "Error: A package index did not answer, or wants a login${address:+: $address}." \
+        "A private one needs its address and login in your own pip or uv settings too."
 }
 
 if [ -n "${RESOLVE_OWN_SETUP-}" ]; then

@@ -11,8 +11,9 @@ import shlex
 import shutil
 import site
 import sys
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Iterator, List, Optional, Set
+from typing import Any
 from urllib.parse import unquote, urlparse
 
 NOT_SOURCE = {"build", "dist", "node_modules", "site-packages"}
@@ -40,7 +41,7 @@ def main(project: str, workspace: Path, libraries: Path) -> None:
                 listing.writelines(os.fsencode(file) + b"\0" for file in compiled)
 
 
-def link_scripts(scripts: List[Path], source: Path) -> None:
+def link_scripts(scripts: list[Path], source: Path) -> None:
     """Makes installed scripts run their originals. Even an editable install copies them, with a new first line."""
     for script in scripts:
         first, _, rest = script.read_bytes().partition(b"\n")
@@ -85,13 +86,13 @@ def link(installed: Any, source: Path) -> None:
         copy.symlink_to(original)
 
 
-def outermost_modules(modules: List[Path]) -> Set[Path]:
+def outermost_modules(modules: list[Path]) -> set[Path]:
     """Returns the outermost packages and lone modules. A namespace is not one: other projects share it."""
     packages = {module.parent for module in modules if module.name == "__init__.py"}
     return {next((parent for parent in reversed(module.parents) if parent in packages), module) for module in modules}
 
 
-def find_original(root: Path, modules: List[Path], source: Path) -> Optional[Path]:
+def find_original(root: Path, modules: list[Path], source: Path) -> Path | None:
     for folder in folders(source):
         if 2 * sum((folder / module).is_file() for module in modules) >= len(modules):
             return folder / root

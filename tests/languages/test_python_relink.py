@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-import resolve.environments
+import resolve.languages.python.install
 from tests.support.files import write
 
-RELINK = Path(resolve.environments.__file__).with_name("scripts") / "relink.py"
+RELINK = Path(resolve.languages.python.install.__file__).with_name("relink.py")
 USER_SITE = "lib/python{}.{}/site-packages".format(*sys.version_info)
 
 

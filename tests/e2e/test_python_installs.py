@@ -1,0 +1,101 @@
+"""Python's package managers, for real. Each takes `six` from a private index, although the public one has it too."""
+
+import pytest
+
+from tests.support.private_index import BASIC, PASSWORD, USER, PrivateIndex
+
+SOURCE = "import six\n\n\ndef area(w, h):\n    return six.OURS and w + h\n"
+TEST = "from shapes import area\n\n\ndef test_area():\n    assert area(2, 3) == 6\n"
+PROJECT = '[project]\nname = "shapes"\nversion = "1"\nrequires-python = ">=3.11"\ndependencies = ["six"]\n'
+UV = (
+    PROJECT
+    + '[tool.uv.sources]\nsix.index = "team"\n[[tool.uv.index]]\nname = "team"\nurl = "INDEX"\nexplicit = true\n'
+)
+UV_LOCK = """\
+version = 1
+requires-python = ">=3.11"
+[[package]]
+name = "shapes"
+version = "1"
+source = {{ virtual = "." }}
+dependencies = [{{ name = "six" }}]
+[[package]]
+name = "six"
+version = "1"
+source = {{ registry = "INDEX" }}
+wheels = [{{ url = "{}", hash = "{}" }}]
+"""
+POETRY = """\
+[tool.poetry]
+name = "shapes"
+version = "1"
+[tool.poetry.dependencies]
+python = "^3.11"
+six = { version = "<2", source = "team" }
+[[tool.poetry.source]]
+name = "team"
+url = "INDEX"
+priority = "explicit"
+"""
+PDM = (
+    PROJECT.replace('"six"', '"six<2"')
+    + '[[tool.pdm.source]]\nname = "team"\nurl = "INDEX"\ninclude_packages = ["six"]\n'
+)
+PIPFILE = '[[source]]\nname = "team"\nurl = "INDEX"\nverify_ssl = true\n'
+PIPFILE += '[packages]\nsix = { version = "<2", index = "team" }\n'
+
+
+@pytest.fixture
+def index(user):
+    """The user's settings name this index and its login. Only version 1 of its package makes the test pass."""
+    with PrivateIndex() as index:
+        index.wheel = index.offer_package("six", 1, "OURS = True")
+        index.offer_package("six", 2, "OURS = False")
+        user.variables |= {"UV_INDEX_TEAM_USERNAME": USER, "UV_INDEX_TEAM_PASSWORD": PASSWORD}
+        user.variables["UV_INDEX"] = f"team={index.url}/simple"
+        yield index
+    user.resolve("clean", "--all")
+
+
+def verify(user, index, manifests, *options):
+    files = {f"api/{name}": text.replace("INDEX", f"{index.url}/simple") for name, text in manifests.items()}
+    user.commit(files | {"api/shapes.py": SOURCE, "api/test_shapes.py": TEST})
+    return user.verify({"api/shapes.py": SOURCE.replace("w + h", "w * h")}, *options)
+
+
+def test_uv_installs_its_lock_file_and_runs_offline(user, index):
+    manifests = {"pyproject.toml": UV, "uv.lock": UV_LOCK.format(*index.wheel)}
+    check = f"cd api && uv run pytest -q && ! grep -rqs {PASSWORD} /opt/resolve/home $VIRTUAL_ENV/lib/*/*/six*"
+    done = verify(user, index, manifests, "--check", check, "--no-guard")
+    assert (done.ending, set(index.logins)) == ((0, "pass"), {BASIC}), done.stderr
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("run", "manifests"),
+    [
+        pytest.param("poetry run", {"pyproject.toml": POETRY}, id="poetry"),
+        pytest.param("pdm run", {"pyproject.toml": PDM}, id="pdm"),
+        pytest.param("pipenv run", {"Pipfile": PIPFILE}, id="pipenv"),
+        pytest.param("python3 -m", {"requirements.txt": "--extra-index-url INDEX\nsix<2"}, id="pip"),
+    ],
+)
+def test_the_other_managers_use_the_projects_index_and_run_offline(user, index, run, manifests):
+    done = verify(user, index, manifests, "--check", f"cd api && {run} pytest -q", "--no-guard")
+    assert (done.ending, set(index.logins)) == ((0, "pass"), {BASIC}), done.stderr
+
+
+@pytest.mark.thorough
+def test_an_index_that_only_the_repository_names_gets_no_login_and_its_failure_is_named(user, index):
+    with PrivateIndex() as theirs:
+        done = verify(user, theirs, {"pyproject.toml": UV.replace('"team"', '"theirs"')})
+    assert (done.code, set(theirs.logins)) == (4, {None})
+    assert f"A package index did not answer, or wants a login: {theirs.url}" in done.stderr
+    assert not any("six" in path for path in index.asked)
+
+
+@pytest.mark.thorough
+def test_a_conda_environments_programs_see_the_projects_packages(user, index):
+    manifests = {"environment.yml": "dependencies:\n- python=3.12\n- pytest\n- pip:\n  - six<2\n"}
+    done = verify(user, index, manifests, "--check", "cd api && python3 -V | grep 3.12 && pytest -q", "--no-guard")
+    assert done.ending == (0, "pass"), done.stderr
