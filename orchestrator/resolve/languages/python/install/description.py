@@ -37,7 +37,9 @@ _NATIVE_BUILDERS = {"cython", "meson-python", "scikit-build", "scikit-build-core
 
 def describe(project: Project, files: Files, job: CiJob | None) -> Project:
     root = project.root if project.workspace is None else project.workspace
-    members = [other for other in find_projects(files) if other.workspace == root]
+    members = [
+        other for other in find_projects(files) if other.workspace == root and project.root in (root, other.root)
+    ]
     folders = [PythonFolder(files, each) for each in (root, *(member.root for member in members))]
     conda = _conda_environment(folders[0], job)
     python = _with_conda(choose_python(folders, job), conda, folders[0])

@@ -45,12 +45,12 @@ def _find_projects(files: Files) -> list[Project]:
     workspaces = [folder for folder in candidates if "workspace" in folder.tool("uv")]
     members = {folder.root: top.root for top in workspaces for folder in candidates if _is_member(folder, top)}
     folders = [folder for folder in candidates if folder.root in members or _is_project(folder)]
-    names = {folder.root: folder.name for folder in folders}
+    names = {folder.root: package_name(folder.name) for folder in folders}
     projects = [
         Project(
             folder.root,
             "python",
-            names[folder.root],
+            folder.name,
             _location(folder),
             depends_on=_dependencies(folder, names),
             workspace=members.get(folder.root),
@@ -112,7 +112,7 @@ def _dependencies(folder: PythonFolder, names: Mapping[str, str]) -> tuple[str, 
     paths = [found[1] for found in map(_LOCAL_REQUIREMENT.match, requirements) if found]
     roots = {in_repository(folder.root, path) for path in (*paths, *_source_paths(folder))}
     required = set(map(package_name, requirements)) - {""}
-    roots |= {root for root, name in names.items() if package_name(name) in required}
+    roots |= {root for root, name in names.items() if name in required}
     return tuple(root for root in names if root in roots and root != folder.root)
 
 

@@ -101,7 +101,7 @@ class PythonFolder:
             return False
         if self._is_set_up_by_setuptools:
             return True
-        is_laid_out_as_one = any(path.startswith("src/") for path in self.own.paths)
+        is_laid_out_as_one = bool(self.files.paths_under(self.path("src")))
         return bool(self.project or self.tool("poetry")) and ("build-system" in self.pyproject or is_laid_out_as_one)
 
     @property
