@@ -68,11 +68,11 @@ def test_a_failed_setup_shows_its_log_and_costs_no_call(user, index):
 
 
 @pytest.mark.any_sandbox
-def test_a_detected_setup_that_fails_only_warns(user, index):
+def test_a_detected_setup_that_fails_ends_the_run_with_its_cause(user, index):
     user.commit(PROJECT | {"requirements.txt": "absent\n"})
     done = user.verify(FIX, *QUICK)
-    assert done.ending == (0, "pass")
-    assert "plain image. ERROR: No matching distribution found for absent" in done.stderr
+    assert done.code == 4
+    assert "No matching distribution found for absent" in done.stderr
 
 
 @pytest.mark.any_sandbox

@@ -58,8 +58,17 @@ install_compiler() {
     fi
 }
 
+# A version that comes from git needs a tag. A source release has none, but states its version.
+use_released_version() {
+    if [ -f PKG-INFO ] && [ -z "$(git tag 2>/dev/null)" ]; then
+        released=$(sed -n 's/^Version: *//p' PKG-INFO | head -n 1 | tr -d '\r')
+        export SETUPTOOLS_SCM_PRETEND_VERSION="$released" PDM_BUILD_SCM_VERSION="$released"
+    fi
+}
+
 # Runs an installer. Few projects need a compiler, and it would double the image, so it comes when a build asks for one.
 run_installer() {
+    use_released_version
     log=/tmp/python-install.log
     "$@" >$log 2>&1 && return
     libraries=
