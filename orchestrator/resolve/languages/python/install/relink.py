@@ -116,5 +116,5 @@ def normalize_name(name: str) -> str:
     return re.sub(r"[-_.]+", "-", name).lower()
 
 
-if sys.version_info >= (3, 8):
+if __name__ == "__main__" and sys.version_info >= (3, 8):
     main(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]))
