@@ -112,6 +112,11 @@ def holds_credential(path: str, data: bytes) -> bool:
     return kind == "settings" and any(_is_surely_secret(value, kind) for _, value in _passwords(data, kind))
 
 
+def may_hold_private_key(data: bytes) -> bool:
+    """Tells whether to search for a private key, which is the only secret that spans lines."""
+    return b"PRIVATE KEY" in data or b"PuTTY" in data
+
+
 def _as_utf8(data: bytes) -> bytes:
     """Returns the text as UTF-8 with line feeds, or nothing for a binary file."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -206,7 +211,7 @@ def _assigned_values(data: bytes, kind: _FileKind) -> Iterator[tuple[str, str]]:
 
 def _tokens(data: bytes, kind: _FileKind) -> Iterator[str]:
     """Yields the vendors' tokens in the file, and each line of its private keys."""
-    if b"PRIVATE KEY" in data or b"PuTTY" in data:
+    if may_hold_private_key(data):
         yield from _private_key_lines(decode_escaped(data))
     words = _LONG_WORD.finditer(data.translate(_WORD_BYTES))
     candidates = (word for word in words if _may_be_token(data[word.start() : word.end()]))

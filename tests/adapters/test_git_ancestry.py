@@ -13,7 +13,7 @@ from resolve.adapters.git.old_files import MAX_HISTORY_BYTES
 from resolve.secret_scan import MAX_SCANNED_BYTES
 from tests.support.checkpoints import ODD_NAMES, forget_git_settings
 from tests.support.files import commit, git, state_of, write
-from tests.support.secrets import GITHUB_TOKEN
+from tests.support.secrets import GITHUB_TOKEN, KEY_LINES, PRIVATE_KEY
 
 OWNER = (os.getuid(), os.getgid())
 
@@ -143,15 +143,33 @@ def test_tests_that_were_moved_out_to_be_held_out_are_not_in_the_history(repo):
     assert "HIDDEN" not in everything_in(sandbox(repo, holdout=repo.parent / "holdout"))
 
 
+def test_what_a_sparse_checkout_keeps_off_the_disk_is_not_in_the_history(repo):
+    save(repo, "Add more", {"other/data": "HIDDEN\n"})
+    git(repo, "sparse-checkout", "set", "lib")
+    assert "HIDDEN" not in everything_in(sandbox(repo))
+
+
+def test_a_base_that_is_stored_again_gets_a_new_history(repo):
+    checkpoints = store(repo)
+    head = save(repo, "Second", {"app.py": "two\n"})
+    checkpoints.store_base(repo, [])
+    checkpoints.store_history(repo, head, [], None)
+    checkpoints.check_out(checkpoints.base.id, repo.parent / "tree", OWNER)
+    assert git(repo.parent / "tree", "log", "-p") == git(repo, "log", "-p")
+
+
 def test_a_secret_that_was_committed_and_deleted_is_not_in_the_history(repo):
     save(repo, f"Use the token {GITHUB_TOKEN}", {"app.py": f'TOKEN = "{GITHUB_TOKEN}"\n', "local.py": "MINE\n"})
     git(repo, "tag", "-a", "v1", "-m", f"Signed with {GITHUB_TOKEN}")
+    save(repo, "Add a key", {"app.py": PRIVATE_KEY})
+    save(repo, "Keep its frame", {"app.py": "\n".join(PRIVATE_KEY.split("\n")[::4])})
     save(repo, "Bury it", {"app.py": "#\n" * MAX_SCANNED_BYTES + GITHUB_TOKEN})
     git(repo, "rm", "-q", "--cached", "local.py", "lib/old.py")
     (repo / "lib/old.py").unlink()
     save(repo, "Remove it", {"app.py": "two\n", ".gitignore": "local.py\n"})
     folder = sandbox(repo)
     assert GITHUB_TOKEN not in everything_in(folder)
+    assert KEY_LINES[0] not in everything_in(folder)
     assert "MINE" not in everything_in(folder)
     assert git(folder, "show", "v1:lib/old.py") == "old\n"
 
@@ -204,6 +222,7 @@ def test_a_long_history_keeps_its_newest_commits_and_the_files_of_fewer(repo):
     folder = sandbox(repo)
     assert len(subjects(folder)) == MAX_COMMITS
     assert 1 < int(line(folder, "rev-list", "--count", "HEAD", "--", "big")) < large
+    assert "seems to add them all" in git(folder, "log", "--diff-filter=A", "--", "big")
     assert line(folder, "describe", "--tags").startswith("v1-1000-g")
 
 

@@ -1,8 +1,10 @@
 """A run that starts in a subfolder has the whole repository, and what the user gave there keeps its meaning."""
 
+import asyncio
 import shutil
 
 import pytest
+from mcp import Client, StdioServerParameters
 
 from resolve.core.sizes import MAX_FILE_BYTES
 from tests.support.files import commit, contents, git, write
@@ -127,3 +129,19 @@ def test_a_server_takes_nothing_beyond_its_root(user, root, workdir):
         result = api.outcome(api.post("/v1/runs", json=request).json()["run_id"])
     assert (result["verdict"], result["workdir"]) == ("pass", workdir)
     assert ("units.txt" in script.told("solver", 0)) == bool(workdir)
+
+
+def test_an_mcp_server_takes_and_shows_nothing_beyond_its_root(user):
+    start_in_backend(user)
+    wider = user.verify({"shapes.py": MENDED}, *QUICK).json["run_id"]
+
+    async def ask():
+        command, *arguments = [*user.program, "mcp", "serve"]
+        server = StdioServerParameters(command=command, args=arguments, env=user.environment(), cwd=user.repo)
+        async with Client(server) as client:
+            checks = {"checks": [QUICK_CHECK, "test ! -e ../common"], "detect_guard": False}
+            return await client.call_tool("verify", checks), await client.call_tool("run_patch", {"run_id": wider})
+
+    verified, patch = asyncio.run(ask())
+    assert (verified.structured_content["verdict"], verified.structured_content["workdir"]) == ("pass", "")
+    assert patch.is_error

@@ -29,6 +29,7 @@ from resolve.runs.prepare import prepare, read_files
 from resolve.runs.sandbox_copies import RunSandboxCopies
 from resolve.runs.start import build_run_started
 from resolve.runs.store import Runs, new_run_id
+from resolve.runs.surroundings import with_whole_repository
 from resolve.workflow import excerpts
 
 _LOCK_FILE = re.compile(r"[.-]lock(\.\w+)?$|\.sum$")
@@ -61,7 +62,8 @@ class _UnstoredLog:
 
 
 async def try_setup(runs: Runs, repo: Path, config: UserConfig, options: Options, progress: Progress) -> SetupTrial:
-    started = build_run_started("Try the set-up", repo, options.model_copy(update={"holdout": None}))
+    started = build_run_started("Try the set-up", repo, options)
+    started = await asyncio.to_thread(with_whole_repository, runs, started, repo)
     owner = f"init-{new_run_id()}"
     with runs.scratch_work_folder(owner):
         dependencies = RunDependencies.build(runs, owner, repo, config, options, models={})
@@ -76,6 +78,8 @@ async def try_setup(runs: Runs, repo: Path, config: UserConfig, options: Options
         except SetupError as error:
             test_runs, problems = [], [journal.masker.text(str(error))]
         files = await asyncio.to_thread(_show_files, dependencies.checkpoints, journal.run.base)
+        if prepared.workdir:
+            files = f"The `setup` and the `guards` start in {prepared.workdir}/.\n\n{files}"
         return SetupTrial(test_runs, problems, journal.masker.text(files))
 
 

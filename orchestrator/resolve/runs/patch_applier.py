@@ -92,7 +92,8 @@ class PatchApplier:
         if (is_whole and was_at_base) or self.folder_matches(self._run.head):
             return None
         options = self._run.options
-        return f"{UNCHECKED_CHANGES if is_whole else PARTLY_APPLIED} {verify_hint(options.checks, options.exclude)}"
+        hint = verify_hint(options.checks, options.exclude, options.include)
+        return f"{UNCHECKED_CHANGES if is_whole else PARTLY_APPLIED} {hint}"
 
     def _replace(
         self,
@@ -167,10 +168,10 @@ def is_applied(runs: Runs, run_id: str, patch: bytes) -> bool:
     return bool(whole) and any(whole <= fingerprints for fingerprints in by_folder.values())
 
 
-def verify_hint(checks: Sequence[str] = (), exclude: Sequence[str] = ()) -> str:
+def verify_hint(checks: Sequence[str] = (), exclude: Sequence[str] = (), include: Sequence[str] = ()) -> str:
     """Returns a sentence with the command that checks the user's files as the run was checked."""
     command = ["resolve", "verify"]
-    for flag, values in (("--check", checks), ("--exclude", exclude)):
+    for flag, values in (("--check", checks), ("--exclude", exclude), ("--include", include)):
         for value in values:
             command += [flag, value]
     return f"To check them as they are now, run `{shlex.join(command)}`."

@@ -18,7 +18,7 @@ from resolve.adapters.git.base_tree import BaseCheckpoint
 from resolve.adapters.git.command import Git, create_repository
 from resolve.adapters.git.object_streams import ObjectReader, PackBuilder
 from resolve.adapters.git.objects import LooseWriter
-from resolve.adapters.git.old_files import OldFiles, Parents, Withheld
+from resolve.adapters.git.old_files import EMPTY_TREE, OldFiles, Parents, Withheld
 from resolve.core.text import decode_escaped
 from resolve.filesystem import atomic_write
 from resolve.secret_scan import secrets_in_file
@@ -28,6 +28,7 @@ _MAX_MESSAGE_BYTES = 1 << 16
 _KEPT_HEADER = re.compile(rb"(?m)^(?:author|committer|encoding|tag|tagger) .*\n")
 _TAG_SIGNATURE = re.compile(rb"(?ms)^-----BEGIN [A-Z]+ (?:SIGNATURE|MESSAGE)-----$.*")
 _WITHHELD_MESSAGE = b"This message is left out, because it holds a secret\n"
+_END_OF_FILES = b"\n\nThis copy of the history lacks the files before this commit, so it seems to add them all."
 _BASE_COMMIT = """\
 tree {tree}
 parent {parent}
@@ -47,6 +48,10 @@ class Ancestry:
     @property
     def is_stored(self) -> bool:
         return self._file.exists()
+
+    def forget(self) -> None:
+        """Drops the history, which fits only the base that it was stored for."""
+        self._file.unlink(missing_ok=True)
 
     def tags(self) -> list[str]:
         names = json.loads(self._file.read_text())["tags"] if self.is_stored else ()
@@ -130,13 +135,19 @@ def _copy_commits(
     """Adds the commits to the pack, and returns the id that each has there."""
     known_parents = {name: [parent for parent in parents[name] if parent in commits] for name in commits}
     copies: dict[bytes, bytes] = {}
+
+    def lacks_files(name: bytes) -> bool:
+        return trees.get(name, EMPTY_TREE) == EMPTY_TREE
+
     for name in TopologicalSorter(known_parents).static_order():
         links = b"tree %s\n" % trees[name]
         links += b"".join(b"parent %s\n" % copies[parent] for parent in known_parents[name])
         content = commits[name]
         headers, message = _split_object(content)
         if not content.startswith(links + b"author ") or not content.endswith(message):
-            content = b"%s%s\n%s\n\nOriginal-commit: %s\n" % (links, headers, message.rstrip(), name[:12])
+            is_first_with_files = trees[name] != EMPTY_TREE and any(map(lacks_files, parents[name]))
+            message = message.rstrip() + (_END_OF_FILES if is_first_with_files else b"")
+            content = b"%s%s\n%s\n\nOriginal-commit: %s\n" % (links, headers, message, name[:12])
         copies[name] = pack.add(b"commit", content)
     return copies
 

@@ -20,6 +20,7 @@ from resolve.adapters.git.command import Git, GitError, create_repository
 from resolve.adapters.git.diffs import Differ, apply_patch, apply_patch_under, make_patch
 from resolve.adapters.git.history import store_commit
 from resolve.adapters.git.ignored_files import list_ignored
+from resolve.adapters.git.index import sparse_paths
 from resolve.adapters.git.merge import compose_entries, merge_entries
 from resolve.adapters.git.objects import (
     BaseWriter,
@@ -105,9 +106,10 @@ class GitCheckpoints:
         top = top.resolve()
         held_out = self.entries(holdout) if holdout else {}
         folders = prefixes_within(top, (folder.resolve() for folder in outside))
-        withheld = Withheld(self._patterns, folders, list(held_out), [entry.blob for entry in held_out.values()])
         with suppress(GitError):  # A run can do without the history of a repository that is damaged or gone.
-            self._ancestry.store(top, commit, withheld)
+            paths = [*held_out, *sorted(sparse_paths(Git.users(top)))]
+            blobs = [entry.blob for entry in held_out.values()]
+            self._ancestry.store(top, commit, Withheld(self._patterns, folders, paths, blobs))
 
     def tags(self) -> list[str]:
         return self._ancestry.tags()
@@ -121,6 +123,7 @@ class GitCheckpoints:
         create_repository(self.git.folder)
         (self.git.folder / "objects/info/alternates").write_text("../../base.git/objects\n")
         self.base = BaseCheckpoint(self.git.folder.parent)
+        self._ancestry.forget()
 
     def _without_excluded(self, listing: FileListing) -> FileListing:
         if not self._exclude:

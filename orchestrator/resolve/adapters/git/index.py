@@ -138,6 +138,11 @@ class Index:
         return self._disk_names[folder]
 
 
+def sparse_paths(git: Git) -> set[bytes]:
+    """Returns the files that a sparse checkout keeps off the disk."""
+    return Index(git).skipped if GitSettings.read(git).sparsecheckout else set()
+
+
 def _first_bytes(root: Path, path: bytes) -> bytes:
     try:
         with open_beneath(root, path)[2] as content:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -12,9 +13,10 @@ from resolve.adapters.git.objects import FOLDER, SUBMODULE
 from resolve.core.credentials import is_credential, is_in_credential_folder
 from resolve.core.globs import Glob, excluded_part
 from resolve.core.text import decode_escaped
-from resolve.secret_scan import MAX_SCANNED_BYTES, secrets_in_file
+from resolve.secret_scan import MAX_SCANNED_BYTES, may_hold_private_key, secrets_in_file
 
 MAX_HISTORY_BYTES = 16 << 20
+EMPTY_TREE = hashlib.sha1(b"tree 0\0", usedforsecurity=False).hexdigest().encode()
 _TREE_ENTRY = re.compile(rb"(?s)0*(\d+) ([^\0]+)\0(.{20})")
 
 Parents = Mapping[bytes, list[bytes]]
@@ -28,7 +30,7 @@ class _ShownTree(NamedTuple):
     children: dict[bytes, "_ShownTree | None"]
 
 
-_NO_FILES = _ShownTree(hashlib.sha1(b"tree 0\0", usedforsecurity=False).hexdigest().encode(), {})
+_NO_FILES = _ShownTree(EMPTY_TREE, {})
 
 
 class Withheld(NamedTuple):
@@ -64,6 +66,7 @@ class OldFiles:
         self._read_base(b"", base.id.encode())
         self._trees: dict[tuple[bytes, bytes, bytes | None], _ShownTree] = {}
         self._files: dict[tuple[bytes, bytes], bool] = {}
+        self._clean_lines = defaultdict[bytes, set[bytes]](set)
         self._bytes_left = MAX_HISTORY_BYTES
 
     def filter(self, trees: Mapping[bytes, bytes], parents: Parents) -> dict[bytes, bytes]:
@@ -148,10 +151,22 @@ class OldFiles:
         if blob in self._withheld_blobs or (self._reader.size(blob) or 0) > MAX_SCANNED_BYTES:
             return False
         content = self._read(blob)
-        if any(secrets_in_file(decode_escaped(path), content)):
+        if self._holds_secret(path, content):
             return False
         self._pack.add(b"blob", content)
         return True
+
+    def _holds_secret(self, path: bytes, content: bytes) -> bool:
+        """Searches a version. Most of its lines are those of a newer one, and are not searched again."""
+        name = decode_escaped(path)
+        if b"\0" in content or may_hold_private_key(content):
+            return any(secrets_in_file(name, content))
+        lines = content.split(b"\n")
+        new_lines = set(lines) - self._clean_lines[path]
+        if any(secrets_in_file(name, b"\n".join([lines[0], *new_lines]))):  # The first line can decide the file's kind.
+            return True
+        self._clean_lines[path] |= new_lines
+        return False
 
     def _read(self, name: bytes) -> bytes:
         content = self._reader.read(name) if self._bytes_left > 0 else None
