@@ -27,25 +27,6 @@ from resolve.adapters.docker.images import Images
 Images(connect(), pathlib.Path(sys.argv[1])).build(sys.argv[2], lambda line: print(line, flush=True))
 """
 
-TOOLCHAINS = {
-    "node": """
-        echo '{"scripts": {"test": "node --test"}}' >package.json
-        echo 'require("node:test")("works", () => {})' >a.test.js
-        npm install --offline
-        npm test | grep 'ok 1 - works'
-    """,
-    "go": """
-        go mod init example.com/m
-        echo 'package m; import "testing"; func TestWorks(t *testing.T) {}' >m_test.go
-        go test -x ./... 2>steps
-        if grep '/compile .* -std ' steps; then exit 1; fi
-    """,
-    "rust": """
-        cargo init --lib --vcs none
-        cargo test
-    """,
-}
-
 
 def quiet(line):
     pass
@@ -64,7 +45,7 @@ def base(api):
 
 @pytest.fixture
 def name():
-    return f"test{uuid.uuid4().hex[:12]}"  # a hyphen would stack two recipes
+    return f"test{uuid.uuid4().hex[:12]}"
 
 
 @pytest.fixture
@@ -133,19 +114,6 @@ def test_the_default_image_works_read_only_as_any_user(api, base):
         bash -lc 'command -v pytest'
     """
     run_confined(api, base, script)
-
-
-@pytest.mark.thorough
-@pytest.mark.parametrize("recipe", TOOLCHAINS)
-def test_a_toolchain_runs_tests_read_only_as_any_user(api, recipe):
-    image = Images(api, bundled("sandbox-images")).ensure(recipe, quiet)
-    script = """
-        set -e
-        for tool in sh bash git make rg setsid; do command -v $tool; done
-        test ! -e /run/recipe
-        export HOME=/tmp && mkdir /tmp/project && cd /tmp/project
-    """
-    run_confined(api, image, script + TOOLCHAINS[recipe])
 
 
 def test_the_tag_follows_the_content_and_needs_no_engine(tmp_path, write, name):

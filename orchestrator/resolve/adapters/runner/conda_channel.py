@@ -7,8 +7,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from resolve.core.encoding import decode
 
 CHANNEL = "conda-forge"
@@ -41,6 +39,8 @@ def _mirrors(environ: Mapping[str, str]) -> Iterator[str]:
 
 def _read(path: Path) -> Mapping[str, Any]:
     """Returns a file's settings. One that its own tool could not read has none."""
+    import yaml  # Few runs install a toolchain, and all of them load this module.
+
     with suppress(OSError, ValueError, yaml.YAMLError, RecursionError):
         decoded = decode(path.read_bytes())
         text = decoded.text if decoded else ""

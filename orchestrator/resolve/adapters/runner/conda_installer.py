@@ -30,6 +30,8 @@ async def main(request: dict[str, Any]) -> None:
     )
     shutil.rmtree(cache)
     link_own_programs(prefix, {re.split("[ <>=!~]", spec)[0].lower() for spec in (package, *request["companions"])})
+    # The packages' records name the mirror, perhaps with its login.
+    shutil.rmtree(prefix / "conda-meta")
     version = next(str(record.version) for record in records if record.name.normalized == package)
     print(json.dumps({"version": version, "specifier": specifier, "size_bytes": make_readable(prefix)}))
 

@@ -3,7 +3,7 @@
 import json
 import os
 import shlex
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 from resolve.adapters.runner.conda_channel import conda_channel
@@ -27,8 +27,7 @@ python3 -m pip install --quiet --no-cache-dir --disable-pip-version-check --no-c
 
 def installer_settings() -> HostSettings:
     """Returns the host's settings with its mirror of conda-forge. No code of a repository can read their logins."""
-    settings = HostSettings.of_host()
-    return replace(settings, mirrors={**settings.mirrors, _CHANNEL: conda_channel(os.environ)})
+    return HostSettings.of_host({_CHANNEL: conda_channel(os.environ)})
 
 
 async def install_toolchain(
