@@ -57,8 +57,9 @@ lock: | $(filter $(BIN)/uv,$(UV))
 	$(PYTHON) -m venv .venv
 	@touch $@
 
+# Compiling every module would take longer than the install, and a run imports few of them.
 .venv/installed: .venv/created pyproject.toml requirements.lock
-	$(INSTALL) --editable .
+	$(INSTALL) --no-compile --editable .
 	@touch $@
 
 .venv/installed-dev: .venv/created pyproject.toml requirements.lock

@@ -16,6 +16,7 @@ from resolve.adapters.docker.engine import connect
 from resolve.adapters.docker.images import ImageInfo, Images
 from resolve.config.paths import bundled
 from resolve.core.errors import SandboxError, UsageError
+from resolve.environments.toolchains import IN_DEFAULT_IMAGE
 
 EMPTY = "FROM scratch\nCOPY Dockerfile /\n"
 SCAFFOLD = "FROM {base} AS scaffold\nLABEL resolve.scaffold=true test={name}\nCOPY . /run/recipe/\n"
@@ -112,8 +113,10 @@ def test_the_default_image_works_read_only_as_any_user(api, base):
         python3 -v -m pytest -q 2>imports
         if grep 'code object from /.*[.]py$' imports; then exit 1; fi
         bash -lc 'command -v pytest'
+        python3 -c 'import locale, socket; locale.setlocale(locale.LC_ALL, "en_US.UTF-8"); socket.getservbyname("http")'
+        test "$(python3 -c 'import platform; print(platform.python_version())')" = {python}
     """
-    run_confined(api, base, script)
+    run_confined(api, base, script.format(python=IN_DEFAULT_IMAGE["python"]))
 
 
 def test_the_tag_follows_the_content_and_needs_no_engine(tmp_path, write, name):

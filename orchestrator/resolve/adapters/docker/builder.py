@@ -46,7 +46,11 @@ class ImageBuilder:
         if base_image:
             arguments["BASE_IMAGE"] = self._ensure_base(base_image)
         elif recipe.default_base:
-            arguments["BASE_IMAGE"] = self._ensure_default_base(recipe.default_base, lock)
+            base = self._find_default_base(recipe.default_base)
+            if isinstance(base, DebianBase):
+                base.make(self.api, recipe, self.progress, lock)
+                return
+            arguments["BASE_IMAGE"] = base
         text = recipe.files["Dockerfile"].decode(errors="replace")
         self._fetch_used_images(text, arguments, f"the recipe {recipe.name}")
         try:
@@ -130,8 +134,8 @@ class ImageBuilder:
             raise SandboxError(f"The base image {image} is not on the engine and cannot be pulled: {failure}", remedy)
         return image
 
-    def _ensure_default_base(self, image: str, lock: int) -> str:
-        """Returns a recipe's default base, or a locally made substitute if that cannot be pulled."""
+    def _find_default_base(self, image: str) -> str | DebianBase:
+        """Returns the name of a recipe's default base or of its substitute, or else the substitute to be made."""
         substitute = DebianBase.in_place_of(image)
         if substitute is None:
             return self._ensure_base(image)
@@ -142,8 +146,7 @@ class ImageBuilder:
         if failure is None:
             return image
         self.progress(f"Cannot pull {image}: {one_line(failure, width=100)}")
-        substitute.make(self.api, self.progress, lock)
-        return substitute.name
+        return substitute
 
     def _pull(self, image: str, platform: str | None = None) -> str | None:
         """Pulls an image, and returns the reason if that failed. Every pull goes through here."""

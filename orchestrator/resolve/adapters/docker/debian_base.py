@@ -1,17 +1,26 @@
-"""Makes a Debian base image from packages alone, for an engine that can pull none."""
+"""Makes an image from Debian's packages alone, for an engine that can pull no base.
+
+A recipe's `install.sh` runs in the same folder as debootstrap did. That is much faster than a build, which would copy
+the whole system through the engine's storage several times.
+"""
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
+import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import IO
 
 import docker
 
 from resolve.adapters.docker.build_log import BuildLog
+from resolve.adapters.docker.dockerfile import Recipe
 from resolve.adapters.docker.engine import engine_errors
+from resolve.adapters.runner.host_settings import HostSettings
 from resolve.core.errors import SandboxError
 
 _OTHER_BASE_REMEDY = "`resolve images build --base-image NAME` takes a local Debian-based image."
@@ -24,21 +33,30 @@ _STAGES = {
 # One fixed place, so that leftovers cannot pile up; and not /tmp, which is often mounted nodev or noexec.
 _ROOT = "/var/cache/resolve-debootstrap"
 
-# Writes its log to stderr, closes that, and writes the archive to stdout. If the reader dies, the next write fails
-# and the trap removes the tree.
+# Reads the recipe as an archive on stdin. Writes its log to stderr, closes that, and writes the system to stdout.
+# If the reader dies, the next write fails and the trap removes the tree.
 _SCRIPT = """
 set -eu
-root=$1; shift
+top=$1 root=$1/root; shift
 remove() {
     umount "$root/proc" "$root/sys" 2>/dev/null || true
-    rm -rf --one-file-system "$root"
+    rm -rf --one-file-system "$top"
 }
 trap remove EXIT
 trap 'exit 1' HUP INT TERM PIPE
 remove
 umask 022
 suite=$1; shift
-debootstrap --variant=minbase "$suite" "$root" "$@" >&2
+mkdir -m 700 "$top" # The host's settings will lie in it.
+mkdir -p "$root/etc/dpkg/dpkg.cfg.d"
+echo force-unsafe-io >"$root/etc/dpkg/dpkg.cfg.d/unsafe-io"
+debootstrap --variant=minbase "$suite" "$root" "$@" </dev/null >&2
+mkdir "$root/run/recipe"
+tar --extract --directory "$root/run/recipe"
+cp /etc/hosts "$root/etc/hosts"
+env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin HOME=/root "$(command -v chroot)" "$root" \\
+    sh -c '. /run/recipe/.host/proxies && sh /run/recipe/install.sh' </dev/null >&2
+rm -rf "$root/run/recipe" "$root/etc/hosts"
 rm -rf "$root"/var/cache/apt/* "$root"/var/lib/apt/lists/* "$root"/var/log/bootstrap.log
 : >"$root/etc/resolv.conf"
 : >"$root/etc/hostname"
@@ -63,39 +81,49 @@ class DebianBase:
     def name(self) -> str:
         return f"resolve-debian-base:{self.suite}"
 
-    def make(self, api: docker.APIClient, progress: Callable[[str], None], lock: int) -> None:
-        """Runs debootstrap and imports the result.
+    def make(self, api: docker.APIClient, recipe: Recipe, progress: Callable[[str], None], lock: int) -> None:
+        """Makes the recipe's image, and gives it this base's name too, for later builds.
 
         The process inherits `lock`, so that no build starts while an orphaned one is still cleaning up.
         """
         _require_debootstrap(progress)
-        progress(f"Making {self.name} with debootstrap")
-        command = [
-            *_private_mounts_prefix(),
-            "sh",
-            "-c",
-            _SCRIPT,
-            "sh",
-            _ROOT,
-            self.suite,
-            *filter(None, [_host_mirror()]),
-        ]
+        progress(f"Making {recipe.tag} with debootstrap")
+        command = [*_private_mounts_prefix(), "sh", "-c", _SCRIPT, "sh", _ROOT, self.suite]
+        command += filter(None, [_host_mirror()])
         pipe = subprocess.PIPE
-        with subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, env=_environment(), pass_fds=[lock]
-        ) as process:
+        with (
+            _context_file(recipe) as context,
+            subprocess.Popen(
+                command, stdin=context, stdout=pipe, stderr=pipe, env=_environment(), pass_fds=[lock]
+            ) as process,
+        ):
             assert process.stdout
             assert process.stderr
             log = _read_log(process.stderr, progress)
             first = process.stdout.read(1)
             if not first:
-                remedy = f"Check the network and apt's Debian mirror, or skip this step: {_OTHER_BASE_REMEDY}"
-                raise SandboxError(f"debootstrap failed: {log.ending()}", remedy)
-            progress(f"Importing {self.name}")
-            with engine_errors(f"import {self.name}"):
-                reply = api.import_image_from_stream(_stream_archive(first, process), *self.name.split(":"))
+                remedy = f"Check the network, apt's Debian mirror and pip's index. Or, {_OTHER_BASE_REMEDY}"
+                raise SandboxError(f"Cannot make {recipe.tag} with debootstrap: {log.ending()}", remedy)
+            progress(f"Importing {recipe.tag}")
+            repository, tag = recipe.tag.split(":")
+            with engine_errors(f"import {recipe.tag}"):
+                archive = _stream_archive(first, process)
+                reply = api.import_image_from_stream(archive, repository, tag, changes=recipe.settings)
         if '"error"' in reply:
-            raise SandboxError(f"Cannot import {self.name}: {reply[-300:]}", "Check the engine's free disk space.")
+            raise SandboxError(f"Cannot import {recipe.tag}: {reply[-300:]}", "Check the engine's free disk space.")
+        with engine_errors(f"name {self.name}"):
+            api.tag(recipe.tag, self.name.partition(":")[0], self.suite)
+
+
+@contextmanager
+def _context_file(recipe: Recipe) -> Iterator[IO[bytes]]:
+    """Yields the recipe with the host's settings, in a file that has no name, since they may hold logins."""
+    settings = HostSettings.of_host()
+    proxies = "".join(f"export {name}={shlex.quote(value)}\n" for name, value in settings.proxies.items())
+    with tempfile.TemporaryFile() as file:
+        file.write(recipe.context(settings.files() | {".host/proxies": os.fsencode(proxies)}).getvalue())
+        file.seek(0)
+        yield file
 
 
 def pick_mirror(index_targets: str) -> str | None:
@@ -150,7 +178,8 @@ def _read_log(output: IO[bytes], progress: Callable[[str], None]) -> BuildLog:
     log, stages = BuildLog(), dict(_STAGES)
     for raw in output:
         line = raw.decode(errors="replace")
-        log.feed(line)
+        for announced in log.feed(line):
+            progress(announced)
         if stage := stages.pop(line.strip(" .\n"), None):
             progress(stage)
     return log

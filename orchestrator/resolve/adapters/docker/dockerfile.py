@@ -55,6 +55,17 @@ class Recipe:
         match = _BASE_ARGUMENT.search(self.files["Dockerfile"].decode(errors="replace"))
         return match[1] if match else None
 
+    @property
+    def settings(self) -> list[str]:
+        """Returns the instructions of the last stage that configure the image, as an import takes them."""
+        found: list[str] = []
+        for keyword, rest in _instructions(self.files["Dockerfile"].decode(errors="replace")):
+            if keyword == "FROM":
+                found.clear()
+            elif keyword in ("ENV", "CMD"):
+                found.append(f"{keyword} {rest}")
+        return found
+
     def context(self, extra: Mapping[str, bytes]) -> io.BytesIO:
         """Returns the build context with `extra` added. It is made in memory, because `extra` may hold credentials."""
         buffer = io.BytesIO()
