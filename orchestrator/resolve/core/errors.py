@@ -77,8 +77,8 @@ class SetupError(SandboxError):
     This is the only error with several lines, because it quotes the end of the log. `gist` is the most telling of them.
     """
 
-    def __init__(self, cause: str, log: list[str]) -> None:
-        super().__init__(cause, "\n  ".join(["Its log ends:", *log]) if log else "It printed nothing.")
+    def __init__(self, cause: str, log: list[str], remedy: str = "It printed nothing.") -> None:
+        super().__init__(cause, "\n  ".join(["Its log ends:", *log]) if log else remedy)
         error_lines = [line for line in log if "error" in line.lower()]
         self.gist = (error_lines or log or [""])[-1].strip()
 

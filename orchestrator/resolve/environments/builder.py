@@ -38,15 +38,7 @@ _NO_LOGINS = (
     "The `setup` in resolve.toml is not trusted, so it gets none of the logins of your package indexes and proxies. "
     "`resolve trust` allows them."
 )
-_GO_ON_REMEDY = "`--setup none` goes on without a set-up."
-
-
-class UnusableSetupError(SetupError):
-    """The base's set-up failed, and the run stops for that."""
-
-    def __init__(self, failures: Mapping[str, str], remedy: str = "") -> None:
-        SandboxError.__init__(self, _describe(failures), remedy)
-        self.gist = ""
+_NOTHING_TO_TEST = "No change could be tested, so no model was called. `--setup none` goes on without a set-up."
 
 
 @dataclass
@@ -74,10 +66,10 @@ class EnvironmentBuilder:
         failures = environment.failed_setups
         # Beside a patch's set-up that works, one of the base's that failed by chance would pass for proof.
         if failures and self.journal.run.options.install_changes:
-            raise UnusableSetupError(failures)
+            raise SetupError(_describe(failures), [], remedy="Without --install-changes, the run can go on.")
         tested = {project.root for project in spec.reading.projects if project.tests}
         if tested and tested <= failures.keys() and self._pays_for_a_change():
-            raise UnusableSetupError(failures, "No change could be tested, so no model was called. " + _GO_ON_REMEDY)
+            raise SetupError(_describe(failures), [], remedy=_NOTHING_TO_TEST)
         return environment
 
     async def is_there(self, image: str) -> bool:

@@ -28,11 +28,10 @@ class StepError(SetupError):
     def __init__(self, what: str, output: Output, seconds: int) -> None:
         text = _COLOUR.sub("", without_logins(decode_escaped(output.data)))
         lines = [line[:300] for line in text.splitlines() if line.strip()]
-        decisive = decisive_lines(lines)
         if output.exit_code is None:
             how, decisive = f"took over {seconds:,} s", ["`setup_timeout` raises that limit."]
         else:
-            how, decisive = f"failed with exit code {output.exit_code}", decisive
+            how, decisive = f"failed with exit code {output.exit_code}", decisive_lines(lines)
         decisive += [OUT_OF_MEMORY] if output.out_of_memory else []
         ending = lines[-_MAX_LOG_LINES:]
         super().__init__(f"{what} {how}", [*ending, *(line for line in decisive if line not in "\n".join(ending))])
