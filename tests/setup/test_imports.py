@@ -15,7 +15,11 @@ import resolve
 
 PACKAGE = Path(resolve.__file__).parent
 PYPROJECT = Path(__file__).parents[2] / "pyproject.toml"
-RUN_IN_A_SANDBOX = (PACKAGE / "data", PACKAGE / "languages/python/probe")
+RUN_IN_A_SANDBOX = (
+    PACKAGE / "data",
+    PACKAGE / "languages/python/probe",
+    PACKAGE / "adapters/runner/conda_installer.py",
+)
 
 
 def imports_inside_functions(source):
