@@ -9,7 +9,7 @@ from tests.support.model import FINISH, Script, call
 from tests.support.user import MEND, MENDED, PROJECT, QUICK, QUICK_CHECK
 
 FIX = {"shapes.py": MENDED}
-BROKEN = PROJECT | {"setup.py": 'raise RuntimeError("libfrob is missing")\n'}
+BROKEN = PROJECT | {"setup.py": 'from setuptools import setup\n\nraise RuntimeError("libfrob is missing")\nsetup()\n'}
 
 
 @pytest.fixture(autouse=True)
@@ -59,6 +59,7 @@ def test_a_failure_counts_against_its_own_project_alone_and_is_tried_again(user)
     assert list(user.events(done, "prepared")[0].failed_setups) == ["bad"]
 
 
+@pytest.mark.thorough
 @pytest.mark.any_sandbox
 def test_downloads_outlast_a_changed_manifest_and_no_patch_or_sandbox_has_them(user):
     """The set-up fails on purpose, to show how many lines the cache holds."""
@@ -96,10 +97,10 @@ def test_a_system_package_that_debian_lacks_is_named_with_its_line(user):
 
 @pytest.mark.thorough
 def test_a_version_that_conda_forge_lacks_is_named_with_its_line(user):
-    user.commit(PROJECT | {".python-version": "3.99\n"})
+    user.commit(PROJECT | {"pyproject.toml": '[project]\nname = "shapes"\nrequires-python = ">=3.99"\n'})
     done = user.verify(FIX)
     assert done.ending == (1, "unverified")
-    assert "(.python-version:1) was not installed. conda-forge has no python 3.99" in done.stderr
+    assert "(pyproject.toml:3) was not installed. conda-forge has no python >=3.99" in done.stderr
 
 
 @pytest.mark.thorough

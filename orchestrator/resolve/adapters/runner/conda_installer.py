@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import rattler
-from rattler.exceptions import SolverError
+from rattler.exceptions import InvalidMatchSpecError, SolverError
 
 NO_SUCH_VERSION = 3
 MAX_LISTED_VERSIONS = 12
@@ -41,10 +41,10 @@ async def solve(request: dict[str, Any], gateway: rattler.Gateway) -> tuple[str,
     channels, package, system = [request["channel"]], request["package"], rattler.VirtualPackage.detect()
     reasons = []
     for specifier in request["versions"]:
-        specs = [f"{package} {specifier}".strip(), *request["companions"]]
         try:
+            specs = [rattler.MatchSpec(spec) for spec in (f"{package} {specifier}".strip(), *request["companions"])]
             return specifier, await rattler.solve(channels, specs, gateway=gateway, virtual_packages=system)
-        except SolverError as error:
+        except (SolverError, InvalidMatchSpecError) as error:
             reasons.append(" ".join(str(error).split()).rpartition("because of: ")[2])
     found = await gateway.query(channels, [rattler.Subdir.current(), "noarch"], [package], recursive=False)
     versions = sorted(record.version for records in found for record in records)
