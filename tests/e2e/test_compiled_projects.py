@@ -14,7 +14,8 @@ from tests.support.packages import GO_MODULE, Index
 @pytest.fixture
 def index(user):
     with Index() as index:
-        user.variables |= index.variables
+        # With an index on loopback, a set-up is on the host's network. Installing a toolchain needs pip's usual one.
+        user.variables |= {name: value for name, value in index.variables.items() if name.startswith("GO")}
         yield index
         index.shutdown()
 
@@ -57,7 +58,7 @@ def test_a_go_module_is_tested_with_those_that_replace_it_and_compiles_only_its_
     )
     compiles_only_its_own = "cd app && go build -v 2>&1 | xargs | grep -x 'lib app'"
     done = user.verify({"lib/lib.go": source.replace("(2)", "(3)")}, "--check", compiles_only_its_own)
-    assert done.ending == (1, "fail")
+    assert done.ending == (1, "fail"), done.stdout
     assert done.json["checks"][0]["after"]["exit_code"] == 0
     assert outcomes(done, "broken") == ["app/app::TestIt"]
 
@@ -102,7 +103,7 @@ def test_cargo_reuses_compiled_dependencies_but_nothing_of_the_repositorys_own(u
     backdate = "find . -name '*.rs' -exec touch -d 2001-01-01 {} +"
     guard = f"{backdate} && cd app && cargo build -v --tests 2>&1 | grep 'Fresh double' && cargo test"
     done = user.verify({"own/src/lib.rs": "pub const FOUR: u8 = double::TWO * 3;\n"}, "--guard", guard)
-    assert done.ending == (1, "fail")
+    assert done.ending == (1, "fail"), done.stdout
     assert done.json["checks"][0]["broken"] == ["src/lib.rs::four"]
 
 

@@ -16,6 +16,7 @@ class Files:
     def __init__(self, checkpoints: CheckpointReader, checkpoint: str) -> None:
         self.checkpoint, self._checkpoints = checkpoint, checkpoints
         self._read: dict[str, bytes] = {}
+        self._mentions: dict[str, list[str]] = {}
 
     @cached_property
     def paths(self) -> frozenset[str]:
@@ -41,7 +42,9 @@ class Files:
         return self._checkpoints.digest(self.checkpoint, paths)
 
     def files_mentioning(self, word: str) -> list[str]:
-        return self._checkpoints.files_mentioning(self.checkpoint, word)
+        if word not in self._mentions:
+            self._mentions[word] = self._checkpoints.files_mentioning(self.checkpoint, word)
+        return self._mentions[word][:]
 
     def text(self, path: str) -> str:
         """Returns a file's text with line feeds, which is empty if it is binary or not there."""

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from resolve.languages.base import Installer
 from resolve.languages.c.cmake import CMakeCommand, read_commands
 from resolve.languages.command_options import option_values, pick_options, words_of
+from resolve.languages.locations import folders_above
 from resolve.languages.project import CiJob, Location, Project, Purpose, Step, SystemPackage, Toolchain
 from resolve.languages.project_folders import folders_with, path_from
 from resolve.languages.release_series import choose_series, release_numbers
@@ -119,13 +120,10 @@ def _uses_cmake(project: Project) -> bool:
 
 
 def _builds(project: Project, folder: str, files: Files) -> bool:
-    """Tells whether a folder inside the project is part of its build, which its build files show by naming it."""
-    mentioning = files.within(project.root).files_mentioning(posixpath.basename(folder))
-    return any(
-        posixpath.basename(path).endswith((_LISTS, ".cmake", "Makefile", ".mk"))
-        and not posixpath.join(project.root, path).startswith(f"{folder}/")
-        for path in mentioning
-    )
+    """Tells whether a folder inside the project is part of its build, which a build file above shows by naming it."""
+    above = (parent for parent in folders_above(posixpath.dirname(folder)) if project.contains(parent))
+    paths = (posixpath.join(parent, name) for parent in above for name in (_LISTS, "Makefile"))
+    return any(posixpath.basename(folder) in files.text(path) for path in paths)
 
 
 def _depends_on(project: Project, projects: list[Project], files: Files) -> tuple[str, ...]:
