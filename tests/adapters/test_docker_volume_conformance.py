@@ -28,3 +28,8 @@ def new_box(busybox_image, tmp_path_factory):
 def box(new_box):
     with new_box() as box:
         yield box
+
+
+def test_the_user_has_a_name_and_a_home(image, tmp_path):
+    with Box(volume_sandboxes(), image, tmp_path) as box:
+        assert box.says('echo "$(id -un) $USER" ~nobody') == "nobody nobody /tmp\n"
