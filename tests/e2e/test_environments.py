@@ -152,5 +152,5 @@ def test_init_writes_what_it_found_and_never_overwrites(user):
     found = user.resolve("init", "--json").json
     assert (found["setup"], found["guards"]) == (["pip install -e .", "add_pytest"], ["python3 -m pytest -q"])
     assert "#   pip install -e .\n" in (written := (user.repo / "resolve.toml").read_text())
-    assert user.resolve("init").code == 2
+    assert "is there already" in user.resolve("init").stdout
     assert (user.repo / "resolve.toml").read_text() == written

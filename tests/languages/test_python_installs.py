@@ -255,6 +255,13 @@ def test_a_package_of_the_repository_is_not_looked_for_on_an_index():
     assert installs(texts, root="a") == ["pip install -e ../b -e ../c", "pip install -e ."]
 
 
+def test_tests_with_no_manifest_get_what_they_import():
+    texts = {"tests/test_it.py": "import the_lib\nfrom api.views import index\n", "api/requirements.txt": ""}
+    texts |= {"lib/pyproject.toml": package("The-Lib", 'requires-python = ">=3.13"'), "z/pyproject.toml": package("z")}
+    assert installs(texts) == ["pip install -e ./lib", "pip install -r api/requirements.txt"]
+    assert described(PYTHON, texts)[""].toolchains[0].version == "3.13.*"
+
+
 def test_a_conda_environment_is_solved_with_its_python():
     entries = "[python=3.10, pip, numpy>=1.26, scipy=1.11, 'zlib=1.3=h5_0', conda-forge::pytest, {pip: [a==1]}]"
     texts = {"environment.yml": f"channels: [conda-forge, bioconda]\ndependencies: {entries}"}

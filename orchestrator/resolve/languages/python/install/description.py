@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 
 from resolve.languages.file_endings import is_compiled_source
 from resolve.languages.project import CiJob, Location, Project, Toolchain
+from resolve.languages.python.checks.needs import package_name
 from resolve.languages.python.checks.reading import read_checks
 from resolve.languages.python.checks.steps import Checks
 from resolve.languages.python.install.commands import InstallCommand, job_installs
 from resolve.languages.python.install.conda import CondaEnvironment, read_conda_environment
-from resolve.languages.python.install.discovery import find_projects, nested_roots
+from resolve.languages.python.install.discovery import find_projects, modules_of_loose_tests, nested_roots
 from resolve.languages.python.install.folder import PythonFolder
 from resolve.languages.python.install.interpreter import DEFAULT_PYTHON, choose_python, minor_version
 from resolve.languages.python.install.managers import choose_manager
@@ -42,7 +43,8 @@ def describe(project: Project, files: Files, job: CiJob | None) -> Project:
     ]
     folders = [PythonFolder(files, each) for each in (root, *(member.root for member in members))]
     conda = _conda_environment(folders[0], job)
-    python = _with_conda(choose_python(folders, job), conda, folders[0])
+    neighbours = _neighbours(root, files)
+    python = _with_conda(choose_python([*folders, *neighbours], job), conda, folders[0])
 
     def checks_of(each: Project, job: CiJob | None) -> Checks:
         return read_checks(each, files, job, python=minor_version(python), nested=nested_roots(each.root, files))
@@ -55,7 +57,7 @@ def describe(project: Project, files: Files, job: CiJob | None) -> Project:
     for member in members:
         needs |= checks_of(member, None).needs
     commands = [*_conda_installs(conda, folders[0]), *job_installs(job, folders[0])]
-    request = InstallRequest(folders[0], folders[1:], _neighbours(root, files), commands, needs)
+    request = InstallRequest(folders[0], folders[1:], neighbours, commands, needs)
     return _with_installs(project, request, python, conda)
 
 
@@ -87,8 +89,11 @@ def _with_installs(project: Project, request: InstallRequest, python: Toolchain,
 
 
 def _neighbours(root: str, files: Files) -> list[PythonFolder]:
-    depends_on = {project.root: project.depends_on for project in find_projects(files) if project.location}
-    roots = list(depends_on.get(root, ()))
+    """Returns the projects that one depends on. For tests with no manifest, those are the ones that they import."""
+    projects = [project for project in find_projects(files) if project.location]
+    depends_on = {project.root: project.depends_on for project in projects}
+    imported = set() if root in depends_on else set(map(package_name, modules_of_loose_tests(files)))
+    roots = [*depends_on.get(root, ()), *(each.root for each in projects if package_name(each.name) in imported)]
     for each in roots:  # grows by what these depend on
         roots += [other for other in depends_on[each] if other not in roots]
     return [PythonFolder(files, each) for each in roots]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from resolve.languages.commands.command import in_repository, is_within
+from resolve.languages.locations import folders_above
 from resolve.languages.manifests import strings_in, table_at
 from resolve.languages.project import Location, Project
 from resolve.languages.python.checks.needs import package_name
@@ -28,6 +29,7 @@ _LOCAL_REQUIREMENT = re.compile(
     r"(?:file:(?://)?)?(?:/?\$\{PROJECT_ROOT\}/|\{root:uri\}/)?([^\s\[;#]+)"
 )
 _MAX_FOLDERS = 1000
+_MAX_TESTS_READ = 100
 _FOUND: WeakKeyDictionary[Files, list[Project]] = WeakKeyDictionary()
 
 
@@ -57,7 +59,7 @@ def _find_projects(files: Files) -> list[Project]:
         )
         for folder in folders
     ]
-    if "" not in names and _has_loose_tests(files, projects):
+    if "" not in names and _loose_tests(files, projects):
         # Nothing says what such tests import, so a change to any project may break them.
         projects.insert(0, Project("", "python", depends_on=tuple(names)))
     return projects
@@ -85,9 +87,17 @@ def _location(folder: PythonFolder) -> Location:
     return Location(folder.path(folder.manifest or folder.conda_file or requirement_lists(folder)[0]))
 
 
-def _has_loose_tests(files: Files, projects: Collection[Project]) -> bool:
+def _loose_tests(files: Files, projects: Collection[Project]) -> list[str]:
+    roots = {project.root for project in projects}
     tests = [*filter(is_pytest_file, files.paths), *single_test_modules(files)]
-    return any(not any(project.contains(path) for project in projects) for path in tests)
+    return [path for path in tests if roots.isdisjoint(folders_above(path))]
+
+
+def modules_of_loose_tests(files: Files) -> set[str]:
+    """Returns the top-level modules that are imported by the tests which no manifest covers."""
+    projects = [project for project in find_projects(files) if project.location]
+    tests = sorted(_loose_tests(files, projects))[:_MAX_TESTS_READ]
+    return {module for path in tests for module in re.findall(r"(?m)^(?:from|import) +(\w+)", files.text(path))}
 
 
 def _is_member(folder: PythonFolder, workspace: PythonFolder) -> bool:

@@ -20,7 +20,7 @@ _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": ope
 
 
 def choose_python(folders: Sequence[PythonFolder], job: CiJob | None) -> Toolchain:
-    """Returns the Python for a project, or for a workspace and its members, as a minor series such as `3.12.*`.
+    """Returns the Python for a project and the others that are installed with it, as a minor series such as `3.12.*`.
 
     A version that the repository names wins if every manifest allows it. Otherwise it is the nearest to the default.
     """

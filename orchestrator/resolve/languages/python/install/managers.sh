@@ -41,7 +41,7 @@ poetry() {
 # Poetry has no setting for a mirror, so it becomes a source in the set-up's own copy. Locking again keeps the versions.
 poetry_with_mirror() (
     unset -f poetry
-    if [ -n "$mirror" ] && poetry source show pypi 2>&1 | grep -qi 'implicitly enabled'; then
+    if [ -n "$mirror" ] && poetry source show 2>&1 | grep -qi 'implicitly enabled'; then
         poetry source add --priority primary resolve-mirror "$mirror" || exit
     fi
     if [ -f poetry.lock ] && ! poetry check --lock >/dev/null 2>&1; then poetry lock || exit; fi

@@ -8,7 +8,7 @@ from functools import cached_property
 from resolve.languages.project import Location, Step
 from resolve.languages.python.checks.needs import Needs, package_name
 from resolve.languages.python.install.commands import InstallCommand
-from resolve.languages.python.install.discovery import requirement_lists
+from resolve.languages.python.install.discovery import modules_of_loose_tests, requirement_lists
 from resolve.languages.python.install.folder import PythonFolder
 from resolve.languages.python.install.indexes import Indexes, read_indexes
 from resolve.languages.python.install.requirement_files import all_lines
@@ -71,6 +71,9 @@ class InstallRequest:
         job_names_lists = any(command.needs(self.folder).requirement_files for command in self.commands)
         order = [] if job_names_lists else [*_FOR_RUNNING, *self._usual(purposes.values())]
         usual = [self.folder.path(name) for purpose in order for name in purposes if purposes[name] == purpose]
+        if not (purposes or self.folder.manifest or self.folder.conda_file or job_names_lists):
+            imported = (f"{module}/requirements.txt" for module in sorted(modules_of_loose_tests(self.folder.files)))
+            usual = [path for path in imported if path in self.folder.files.paths]
         return list(dict.fromkeys([*usual, *self.named.requirement_files]))
 
     def has_flag(self, *flags: str) -> bool:
