@@ -89,8 +89,8 @@ def test_the_other_managers_use_the_projects_index_and_run_offline(user, index, 
 def test_an_index_that_only_the_repository_names_gets_no_login_and_its_failure_is_named(user, index):
     with PrivateIndex() as theirs:
         done = verify(user, theirs, {"pyproject.toml": UV.replace('"team"', '"theirs"')})
-    assert (done.code, set(theirs.logins)) == (4, {None})
-    assert f"A package index did not answer, or wants a login: {theirs.url}" in done.stderr
+    assert (done.ending, set(theirs.logins)) == ((1, "unverified"), {None})
+    assert f"A package index did not answer, or wants a login: {theirs.url}" in done.json["reasons"][0]
     assert not any("six" in path for path in index.asked)
 
 

@@ -79,15 +79,19 @@ fetch_uv() {
     ln -s "$place/bin/uv" "$RESOLVE_PROJECT_DIR/bin/uv"
 }
 
-# Installs a tool apart from the project's packages. It runs on the system's Python, as the project's may be too old.
+# Installs a tool apart from the project's packages. On an old Python, that gives a release that still supports it.
 fetch_tool() {
     fetch_uv || return
     [ -x "$RESOLVE_PROJECT_DIR/bin/$1" ] && return
-    version=
-    if [ "$1" = poetry ]; then version=${poetry_version-}; fi
-    place=$tools/$1-$(echo "$version" | cksum | tr -d ' ')
-    python=/usr/bin/python3
-    $python -I -c 'import sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null || python=$(python_prefix)/bin/python3
+    version='' python=$(python_prefix)/bin/python3
+    if [ "$1" = pdm ]; then
+        version='[locked]' # This extra pins PDM's own dependencies to those that it was tested with.
+    elif [ "$1" = poetry ]; then
+        version=${poetry_version-}
+        # An old Poetry cannot read a new project, and a new one can install for any Python.
+        if /usr/bin/python3 -I -c 'import sys; sys.exit(sys.version_info < (3, 10))'; then python=/usr/bin/python3; fi
+    fi
+    place=$tools/$1-$(echo "$version $python" | cksum | tr -d ' ')
     if ! [ -x "$place/bin/$1" ]; then
         run_installer "$RESOLVE_PROJECT_DIR/bin/uv" venv --no-config --no-project --python "$python" "$place" &&
             run_installer with_pips_settings "$RESOLVE_PROJECT_DIR/bin/uv" pip install --no-config --compile-bytecode \
