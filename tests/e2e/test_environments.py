@@ -68,11 +68,11 @@ def test_a_failed_setup_shows_its_log_and_costs_no_call(user, index):
 
 
 @pytest.mark.any_sandbox
-def test_a_detected_setup_that_fails_ends_the_run_with_its_cause(user, index):
+def test_a_detected_setup_that_fails_withholds_the_pass_and_says_why(user, index):
     user.commit(PROJECT | {"requirements.txt": "absent\n"})
     done = user.verify(FIX, *QUICK)
-    assert done.code == 4
-    assert "No matching distribution found for absent" in done.stderr
+    assert done.ending == (1, "unverified")
+    assert "No matching distribution found for absent" in done.json["reasons"][0]
 
 
 @pytest.mark.any_sandbox
