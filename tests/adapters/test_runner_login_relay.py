@@ -112,7 +112,8 @@ def test_a_token_is_never_handed_to_a_set_up(index, tmp_path, access):
     (tmp_path / ".npmrc").write_text(f"registry={index.url}/npm\n{index.url[5:]}/npm/:_authToken={PASSWORD}")
     with relaying(tmp_path, {"HOME": str(tmp_path)}, access) as settings:
         listing = get(f"{settings.mirrors['npm_config_registry']}/double").json()
-        assert get(listing["versions"]["1.0.0"]["dist"]["tarball"]).content == index.pages["/double.tgz"]
+        tarball = get(listing["versions"]["1.0.0"]["dist"]["tarball"])
+        assert tarball.content == index.pages["/npm/double/-/double-1.0.0.tgz"]
         assert PASSWORD not in repr(settings.files())
 
 

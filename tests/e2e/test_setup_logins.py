@@ -7,7 +7,7 @@ from hashlib import sha256
 import pytest
 
 from tests.support.files import write
-from tests.support.packages import PYTHON_FIX, PYTHON_PROJECT
+from tests.support.packages import PYTHON_FIX, PYTHON_PROJECT, npm_package
 from tests.support.private_index import BASIC, PASSWORD, PrivateIndex
 from tests.support.user import MENDED, PROJECT, QUICK
 
@@ -63,8 +63,8 @@ def test_a_detected_install_cannot_read_the_login_even_with_trust(user, index):
 
 @pytest.mark.thorough
 def test_a_private_npm_scope_comes_from_the_registry_in_the_users_npmrc(user, index):
-    index.accepted, listing = f"Bearer {PASSWORD}", index.pages["/npm/double"]
-    index.pages["/team/@team%2fdouble"] = listing.replace(b'"double"', b'"@team/double"')
+    index.accepted = f"Bearer {PASSWORD}"
+    index.pages |= npm_package(f"{index.url}/team", "@team/double")
     place = index.url.removeprefix("http:")
     write(user.root, {"npmrc": f"@team:registry={index.url}/team/\n{place}/:_authToken=${{TEAM_TOKEN}}\n"})
     user.variables |= {"NPM_CONFIG_USERCONFIG": str(user.root / "npmrc"), "TEAM_TOKEN": PASSWORD}

@@ -39,7 +39,7 @@ def trust(arguments: Namespace) -> int:
             show("\n".join([heading, *_setting_lines(grant.settings), *sent]))
         else:
             show(f"Nothing in {repo / 'resolve.toml'} needs trust.")
-        show("The repository's set-up may now read the logins of your package indexes and proxies.")
+        show("The repository's own `setup` command may now read the logins of your package indexes and proxies.")
         show("This holds until a setting that is trusted changes, or until `resolve trust --revoke`.")
     return 0
 
