@@ -35,7 +35,7 @@ _DJANGO_COMMANDS: dict[str, Purpose] = {
     "test": "test",
     **dict.fromkeys(("migrate", "compilemessages", "collectstatic", "createcachetable"), "build"),
 }
-_TEST_PROGRAM = re.compile(r"(.*[/.])?(_?run[-_]?tests?|tests?|tests?[/.](run|runner|__main__|test_\w+))(\.py)?")
+_TEST_PROGRAM = re.compile(r"(.*[/.])?(_?run[-_]?tests?|tests?|tests?[/.](run|runner|__main__)|test_\w+)(\.py)?")
 
 
 @dataclass(frozen=True)

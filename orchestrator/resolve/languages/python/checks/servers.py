@@ -6,7 +6,7 @@ from resolve.languages.project import Location, Service
 from resolve.languages.python.checks.scope import Scope
 from resolve.languages.python.checks.tasks import line_of
 
-_DEPENDS_ON_REDIS = re.compile(r"""(?im)(^\s*|["'])(django-)?redis\b *["'<>=~\[\n]""")
+_DEPENDS_ON_REDIS = re.compile(r"""(?im)(^|["' \t])(django-)?redis\b ?["'<>=~\[\n]""")
 _LOCAL_ADDRESS = r"redis://(localhost|127\.0\.0\.1)(:6379)?(?![\w:.])"
 _SOCKET = re.compile(r"unix://(/tmp/\w[\w.-]{0,60})")
 _SENTINEL_PORT = re.compile(r"\b26379\b")

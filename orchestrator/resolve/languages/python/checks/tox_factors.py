@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 from itertools import islice, product
 
 MAX_NAMES = 1000
+_MAX_ENTRY_LENGTH = 500
 _NEWEST_MINOR_VERSION = 20
 _CONDITIONAL_LINE = re.compile(r"([\w.*!{}, -]{1,300}):(?:\s+|$)(.*)")
 _PYTHON_FACTOR = re.compile(r"(py|cpython|pypy|graalpy)?(?:([23])\.?(\d*))?(t?)")
@@ -13,7 +14,8 @@ _PYTHON_FACTOR = re.compile(r"(py|cpython|pypy|graalpy)?(?:([23])\.?(\d*))?(t?)"
 def expand_names(text: str) -> list[str]:
     """Returns the names that text such as `py3{12-14}-{a,b}, lint` stands for."""
     names: list[str] = []
-    for entry in re.findall(r"(?:\{[^{}]*\}|[^\s,{}])+", text):
+    entries = re.findall(r"(?:\{[^{}]*\}|[^\s,{}])+", text)
+    for entry in (entry for entry in entries if len(entry) <= _MAX_ENTRY_LENGTH):
         parts = re.split(r"\{([^{}]*)\}", entry)
         choices = [_choices(part) if index % 2 else [part] for index, part in enumerate(parts)]
         names += map("".join, islice(product(*choices), MAX_NAMES - len(names)))
