@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, ClassVar
 
+from resolve.languages.ci_terms import CiTerms
 from resolve.languages.manifests import Manifest
 from resolve.languages.project import CiJob, Project, Purpose, Toolchain
 from resolve.languages.syntax import Syntax
@@ -112,6 +113,7 @@ class Language:
     syntax: ClassVar[type[Syntax] | None] = None
     """Reads imports and public names. Without it, a change to such a file is rated as not analysed."""
     installer: ClassVar[Installer] = Installer()
+    ci_terms: ClassVar[CiTerms] = CiTerms()
     manifests: ClassVar[tuple[Manifest, ...]] = ()
     programs: ClassVar[tuple[str, ...]] = ()
     """The programs that a sandbox usually needs for it."""

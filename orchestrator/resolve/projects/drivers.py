@@ -6,12 +6,9 @@ import re
 from resolve.core.files import Files
 from resolve.languages.paths import is_manifest
 from resolve.languages.project import Project
+from resolve.languages.registry import LANGUAGES
 
-_DRIVERS = {
-    "postgresql": re.compile(r'(?i)psycopg|asyncpg|pg8000|aiopg|postgres|"pg(-promise)?"|/pgx\b|/lib/pq\b|libpq'),
-    "mysql": re.compile(r"(?i)mysql|mariadb|asyncmy"),
-    "redis": re.compile(r"(?i)redis(?!trib)|valkey|bullmq"),
-}
+_SERVER_NAMES = {"postgresql": "postgres|libpq", "mysql": "mysql|mariadb", "redis": "redis(?!trib)|valkey"}
 _LOCK_FILE = re.compile(r".*([.-]lock(\.\w+)?|\.sum)")
 _MAX_MANIFESTS = 30
 
@@ -22,4 +19,5 @@ def kinds_with_a_driver(project: Project, files: Files) -> set[str]:
     paths = sorted(path for path in {*beside, *project.inputs} if is_manifest(path) and not _LOCK_FILE.fullmatch(path))
     lines = (line for path in paths[:_MAX_MANIFESTS] for line in files.text(path).split("\n"))
     text = "\n".join(line for line in lines if not line.lstrip().startswith("#") and "// indirect" not in line)
-    return {kind for kind, driver in _DRIVERS.items() if driver.search(text)}
+    drivers = [*_SERVER_NAMES.items(), *(each for language in LANGUAGES for each in language.ci_terms.drivers.items())]
+    return {kind for kind, driver in drivers if re.search(driver, text, re.IGNORECASE)}

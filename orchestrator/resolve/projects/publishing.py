@@ -4,23 +4,24 @@ import posixpath
 import re
 from collections.abc import Sequence
 
+from resolve.languages.registry import LANGUAGES
 from resolve.languages.shell_wrappers import unwrap
 
 _PUBLISHING_PROGRAM = re.compile(
-    r"semantic-release|release-it|release-plz|np|goreleaser|gh-pages|ghp-import|vercel|netlify|surge|wrangler|heroku"
+    r"semantic-release|vercel|netlify|surge|wrangler|heroku"
     r"|fly(ctl)?|serverless|ansible-playbook|scp|sftp|ssh|aws|gcloud|gsutil|az|codecov|coveralls"
-    r"|(deploy|publish|release|upload)([-_.].*)?"
+    r"|(deploy|publish|release|upload)([-_.].*)?|"
+    + "|".join(language.ci_terms.publishing_programs for language in LANGUAGES)
 )
 _PUBLISHING_WORD = re.compile(r"(un)?publish|(gh-)?deploy|upload|push|(publish|deploy|release):.*")
 _PUBLISHING_SUBCOMMANDS = {
     "gh": ("release", "pr", "api"),
-    "cargo": ("release", "yank"),
-    "npm": ("dist-tag", "deprecate"),
     "kubectl": ("apply", "rollout", "set"),
     "helm": ("install", "upgrade"),
     "terraform": ("apply", "destroy"),
     "pulumi": ("up",),
     "docker": ("--push",),
+    **{name: words for language in LANGUAGES for name, words in language.ci_terms.publishing_subcommands.items()},
 }
 
 

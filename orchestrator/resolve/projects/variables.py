@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from resolve.languages.commands.command import UNKNOWN
+from resolve.languages.registry import LANGUAGES
 from resolve.languages.runner_registry import RUNNERS
 
 _MAX_VARIABLES = 100
@@ -14,19 +15,16 @@ _STEERS_THE_SANDBOX = (
     r"|(RESOLVE|LD|DYLD|GIT|XDG|SSL_CERT|DOCKER|DEBIAN)_\w+|\w*_PROXY|\w*CA_(BUNDLE|CERTS)|GLIBC_TUNABLES|GCONV_PATH"
 )
 _SERVES_THE_CI = (
-    r"(GITHUB|GH|RUNNER|ACTIONS|CODECOV|COVERALLS|CODSPEED|SONAR|TWINE|SCCACHE|CCACHE|FF)_\w+|CI_\w+|TERM|COLUMNS"
-    r"|\w*COLOU?RS?(_FORCE)?|\w*CACHE_(DIR|KEY|FOLDER|VERSION|NUMBER)|(NODE_AUTH|NPM|PYPI|CARGO_REGISTRY)_TOKEN"
+    r"(GITHUB|GH|RUNNER|ACTIONS|CODECOV|COVERALLS|CODSPEED|SONAR|SCCACHE|CCACHE|FF)_\w+|CI_\w+|TERM|COLUMNS"
+    r"|\w*COLOU?RS?(_FORCE)?|\w*CACHE_(DIR|KEY|FOLDER|VERSION|NUMBER)"
 )
-# The set-up decides where toolchains, caches and installed packages lie.
-_MOVES_AN_INSTALL = (
-    r"(PIP|UV|POETRY|PDM|PIPENV|PIPX|CONDA|MAMBA|NPM_CONFIG|YARN|PNPM|COREPACK|RUSTUP|RUSTC)_\w+|VIRTUAL_ENV|NODE_PATH"
-    r"|PYTHON(HOME|USERBASE|STARTUP|OPTIMIZE|UNBUFFERED|DONTWRITEBYTECODE)|(PYTHON|NODE|GO|RUST)_?VERSION"
-    r"|GO(PATH|ROOT|BIN|CACHE|MODCACHE|PROXY|TOOLCHAIN|OS|ARCH)|CARGO_(HOME|TARGET_\w+|BUILD_\w+|INCREMENTAL|NET_\w+)"
+_TERMS = [language.ci_terms for language in LANGUAGES]
+_DROPPED = re.compile(
+    "|".join([_STEERS_THE_SANDBOX, _SERVES_THE_CI, *(terms.setup_variables for terms in _TERMS)]), re.IGNORECASE
 )
-_DROPPED = re.compile("|".join([_STEERS_THE_SANDBOX, _SERVES_THE_CI, _MOVES_AN_INSTALL]), re.IGNORECASE)
-_NAMES_AN_INDEX = re.compile(r"(?i)(PIP|UV|NPM_CONFIG)_(\w*INDEX(_URL)?|FIND_LINKS|REGISTRY)")
+_NAMES_AN_INDEX = re.compile("|".join(terms.index_variables for terms in _TERMS), re.IGNORECASE)
 _NAMES_A_SECRET = re.compile(r"(?i)secret|token|key|pass|credential|auth")
-_STEERS_A_RUNNER = re.compile(r"CI|PYTHON(PATH|WARNINGS)|PYTEST_\w+|NODE_(OPTIONS|ENV)|COVERAGE_\w+|TOX_?\w+|NOX\w+")
+_STEERS_A_RUNNER = re.compile("|".join(["CI", *(terms.step_variables for terms in _TERMS)]))
 
 
 def usable_variables(variables: Mapping[str, str], *, for_install: bool = False) -> dict[str, str]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from resolve.languages.base import Language
 from resolve.languages.manifests import Manifest, read_json
+from resolve.languages.node.ci import CI_TERMS
 from resolve.languages.node.commands import MANAGERS, script_call
 from resolve.languages.node.installer import NodeInstaller
 from resolve.languages.node.packages import Package
@@ -33,6 +34,7 @@ class NodeLanguage(Language):
     endings = JavaScriptSyntax.endings
     syntax = JavaScriptSyntax
     installer = NodeInstaller()
+    ci_terms = CI_TERMS
     manifests = (
         Manifest(r"package\.json", json.loads, _pick_check_settings),
         Manifest(r"package-lock\.json|npm-shrinkwrap\.json", json.loads),

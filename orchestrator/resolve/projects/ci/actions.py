@@ -8,37 +8,21 @@ from resolve.core.files import Files
 from resolve.languages.commands.command import in_repository
 from resolve.languages.paths import is_manifest
 from resolve.languages.project import Location, Toolchain
+from resolve.languages.registry import LANGUAGES
 from resolve.languages.versions import conda_specifier, read_version_file
 from resolve.projects.ci.matrix import row_rank
 from resolve.projects.services import Container, kind_of
 
-# For each action, by the end of its name, the packages that it installs and the input that has each one's version.
-_TOOLCHAINS = {
-    "setup-python": {"python": "python-version"},
-    "setup-uv": {"uv": "version", "python": "python-version"},
-    "setup-pdm": {"pdm": "version", "python": "python-version"},
-    "install-poetry": {"poetry": "version"},
-    "setup-poetry": {"poetry": "poetry-version"},
-    "actions-poetry": {"poetry": "poetry-version"},
-    "setup-miniconda": {"python": "python-version"},
-    "setup-node": {"nodejs": "node-version"},
-    "pnpm/action-setup": {"pnpm": "version"},
-    "setup-go": {"go": "go-version"},
-    "rust-toolchain": {"rust": "toolchain"},
-    "actions-rs/toolchain": {"rust": "toolchain"},
-    "setup-rust-action": {"rust": "rust-version"},
-}
+_TOOLCHAINS = {name: packages for each in LANGUAGES for name, packages in each.ci_terms.setup_actions.items()}
 # The shell text that each action runs, with its inputs in braces.
 _SCRIPTS = {
-    "actions-rs/cargo": "cargo {command} {args}",
+    **{name: text for language in LANGUAGES for name, text in language.ci_terms.action_scripts.items()},
     "/retry": "{command}",
     "wretry.action": "{command}",
     "setup-xvfb": "{run}",
     "xvfb-action": "{run}",
     "headless-gui": "{run}",
     "cache-apt-pkgs-action": "apt-get install {packages}",
-    "golangci-lint-action": "golangci-lint run {args}",
-    "ruff-action": "ruff check",
     "compose-action": "docker compose -f {compose-file} up {services}",
 }
 # The variables of the official images, by the last word of the input that an action has for each.

@@ -24,7 +24,7 @@ _RELEASES = _any_word(r"releases?|publish\w*|deploy\w*")
 _NOT_ABOUT_THE_CODE = _any_word(r"bench\w*|codspeed|perf|performance|fuzz\w*|stress|downstream|third.?party|codeql")
 _ABOUT_TESTS = _any_word(r"tests?|testing|ci|unit|unittests?|pytest")
 _SPECIAL = _any_word(
-    r"e2e|end.to.end|browsers?|playwright|cypress|selenium|smoke|docs?|documentation|examples?|nightly|miri|wasm|cross"
+    r"e2e|end.to.end|browsers?|playwright|cypress|selenium|smoke|acceptance|docs?|documentation|examples?|nightly|miri|wasm|cross"
     r"|sanitizers?|valgrind|msrv|min|minimal|minimum|lowest|oldest|pypy|upstream|cygwin|[a-z]+bsd|android|gpu|cuda|live"
     r"|wheels?|sdist|package|packaging|typing|types|mypy|pyright|lint|linting|slow|pyodide|(py)?emscripten|bun|deno"
 )

@@ -16,6 +16,7 @@ from resolve.projects.steps import StepReader
 
 _MAX_WORKFLOWS = 100
 _MAX_OTHER_TESTS = 20
+_PLAIN_NAME = re.compile(r"(?i)(unit[-_ ]?)?tests?")
 _LIKELY_WORKFLOW = re.compile(r"(?i)(?<![a-z])(tests?|ci|main|build)\.ya?ml")
 
 
@@ -47,8 +48,8 @@ class Workflows:
         narrowed = []
         for found in self.jobs:
             steps = tuple(step for step in found.job.steps if _is_about(step, project, peers))
-            # With one project, even a job whose commands are all unknown can only be about that one.
-            if steps or len(projects) == 1:
+            # Where there is one language, a job whose test commands are unknown can only be about that one.
+            if steps or (len(peers) == len(projects) and not _tests(found)):
                 narrowed.append(replace(found, job=replace(found.job, steps=steps)))
         return sorted(narrowed, key=_rank)
 
@@ -86,6 +87,7 @@ def _rank(found: FoundJob) -> tuple[object, ...]:
         is_integration,
         not found.job.services,
         any(service.kind == "mysql" for service in found.job.services),  # it is the slowest to start
+        not _PLAIN_NAME.fullmatch(found.job.name),
         not found.is_named_for_tests,
         row_rank(found.row),
     )
