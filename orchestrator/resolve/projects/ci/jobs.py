@@ -22,11 +22,11 @@ def _any_word(words: str) -> re.Pattern[str]:
 
 _RELEASES = _any_word(r"releases?|publish\w*|deploy\w*")
 _NOT_ABOUT_THE_CODE = _any_word(r"bench\w*|codspeed|perf|performance|fuzz\w*|stress|downstream|third.?party|codeql")
-_ABOUT_TESTS = _any_word(r"tests?|testing|ci|unit|unittests?|pytest")
+_ABOUT_TESTS = _any_word(r"tests?|testing|ci|unit|unittests?")
 _SPECIAL = _any_word(
     r"e2e|end.to.end|browsers?|playwright|cypress|selenium|smoke|acceptance|docs?|documentation|examples?|nightly|miri|wasm|cross"
     r"|sanitizers?|valgrind|msrv|min|minimal|minimum|lowest|oldest|pypy|upstream|cygwin|[a-z]+bsd|android|gpu|cuda|live"
-    r"|wheels?|sdist|package|packaging|typing|types|mypy|pyright|lint|linting|slow|pyodide|(py)?emscripten|bun|deno"
+    r"|wheels?|sdist|package|packaging|typing|types|lint|linting|slow|pyodide|(py)?emscripten|bun|deno"
 )
 
 
