@@ -35,12 +35,14 @@ class Manifest:
     """One kind of manifest or lock file. `pattern` is a regular expression for its path, at any depth.
 
     `parse` raises for a text that no installer could read. A manifest that also sets up checks has
-    `pick_check_settings`, which takes that part out of the parsed document.
+    `pick_check_settings`, which takes that part out of the parsed document. One that `is_program` may do anything,
+    so its dependencies do not tell all that a change to it does.
     """
 
     pattern: str
     parse: Callable[[str], Any] = str
     pick_check_settings: Callable[[Any], object] | None = None
+    is_program: bool = False
 
     @property
     def is_mixed(self) -> bool:

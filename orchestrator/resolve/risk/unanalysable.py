@@ -7,12 +7,11 @@ import tomllib
 from collections.abc import Callable
 
 from resolve.core.changes import FileChange
-from resolve.languages.paths import is_manifest
-from resolve.languages.registry import syntax_of
+from resolve.languages.registry import manifest_of, syntax_of
 
 # Nothing runs or imports these, so the count of changed lines is their whole analysis.
 _DOCUMENT = re.compile(
-    r"(?!CMakeLists\.txt$).*\.(md|markdown|rst|adoc|txt|csv|tsv)"
+    r".*\.(md|markdown|rst|adoc|txt|csv|tsv)"
     r"|README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGELOG|CHANGES|NEWS|TODO",
     re.IGNORECASE,
 )
@@ -47,7 +46,9 @@ def why_not_analysed(file: FileChange, diff: str, text: str | None) -> str | Non
 
 
 def _is_known(path: str) -> bool:
-    return has_parser(path) or is_manifest(path) or bool(_DOCUMENT.fullmatch(posixpath.basename(path)))
+    if manifest := manifest_of(path):
+        return has_parser(path) or not manifest.is_program
+    return has_parser(path) or bool(_DOCUMENT.fullmatch(posixpath.basename(path)))
 
 
 def _data_parses(path: str, text: str) -> bool:

@@ -10,7 +10,9 @@ class CAndCpp(Language):
     name = "c"
     endings = (*SOURCE_ENDINGS, *HEADER_ENDINGS)
     installer = CInstaller()
-    manifests = (Manifest(r"CMakeLists\.txt|[^/]+\.cmake", cmake.parse_manifest, cmake.pick_check_settings),)
+    manifests = (
+        Manifest(r"CMakeLists\.txt|[^/]+\.cmake", cmake.parse_manifest, cmake.pick_check_settings, is_program=True),
+    )
     programs = ("cc", "cmake")
     check_settings = (r"\.clang-(tidy|format)", r"CMake(User)?Presets\.json")
     cache_folders = ("CMakeFiles",)
