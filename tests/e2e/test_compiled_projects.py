@@ -41,6 +41,7 @@ def go_test(call, wanted):
     return f'import "testing"\n\nfunc TestIt(t *testing.T) {{\n\tif {call} != {wanted} {{\n\t\tt.Fail()\n\t}}\n}}\n'
 
 
+@pytest.mark.thorough
 def test_a_go_module_is_tested_with_those_that_replace_it_and_compiles_only_its_own_code(user, index):
     name = "example.org/double v1.0.0"
     whole = go_sum({f"{name.replace(' ', '@')}/{path}": text for path, text in GO_MODULE.items()})
@@ -60,7 +61,7 @@ def test_a_go_module_is_tested_with_those_that_replace_it_and_compiles_only_its_
     done = user.verify({"lib/lib.go": source.replace("(2)", "(3)")}, "--check", compiles_only_its_own)
     assert done.ending == (1, "fail"), done.stdout
     assert done.json["checks"][0]["after"]["exit_code"] == 0
-    assert outcomes(done, "broken") == ["app/app::TestIt"]
+    assert outcomes(done, "broken") == ["app::app::TestIt"]
 
 
 @pytest.mark.thorough
