@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from resolve.adapters.mcp.extension import McpTools
     from resolve.config.load import UserConfig
     from resolve.core.delivery import UserFiles
+    from resolve.core.events import Prepared
     from resolve.core.extension import Extension
     from resolve.core.issue import Issue
     from resolve.core.journal import Observer
@@ -112,14 +113,19 @@ class App:
         return checkpoints, GitUserRepository(repo, checkpoints)
 
     @contextmanager
-    def snapshot(self, repo: Path, exclude: tuple[str, ...]) -> Iterator[tuple[Checkpoints, str]]:
-        """Yields the checkpoint that a run in `repo` would start from, without starting one."""
+    def snapshot(self, repo: Path, options: Options) -> Iterator[tuple[Checkpoints, Prepared]]:
+        """Yields the base that a run in `repo` would start from, without starting one."""
         import tempfile
 
+        from resolve.runs.prepare import read_files
+        from resolve.runs.start import build_run_started
+        from resolve.runs.surroundings import with_whole_repository
+
+        started = with_whole_repository(self.runs, build_run_started("Read the files", repo, options), repo)
         with tempfile.TemporaryDirectory(prefix="resolve-") as scratch:
-            checkpoints = self.checkpoints(Path(scratch), exclude)
-            base, _ = checkpoints.store_base(repo, [state_folder(), Path(scratch)])
-            yield checkpoints, base.checkpoint
+            checkpoints, user_repository = self.open_repository(repo, Path(scratch), started.options.exclude)
+            prepared, _ = read_files(started, [state_folder(), Path(scratch)], user_repository, checkpoints)
+            yield checkpoints, prepared
 
     def user_files(self) -> UserFiles:
         from resolve.adapters.delivery.user_files import JournaledFiles
@@ -208,10 +214,11 @@ class App:
         from resolve.config.load import resolve_options
         from resolve.knowledge.skill_search import REPOSITORY_FOLDERS, sources_in
 
-        if not any(os.path.lexists(repo / folder) for folder in REPOSITORY_FOLDERS):
+        top = next((folder for folder in (repo, *repo.parents) if os.path.lexists(folder / ".git")), repo)
+        if not any(os.path.lexists(place / folder) for place in (repo, top) for folder in REPOSITORY_FOLDERS):
             return self.find_skills([])
-        with self.snapshot(repo, resolve_options(repo, {}).exclude) as (checkpoints, base):
-            return self.find_skills(sources_in(checkpoints, base))
+        with self.snapshot(repo, resolve_options(repo, {})) as (checkpoints, prepared):
+            return self.find_skills(sources_in(checkpoints, prepared.base, prepared.workdir))
 
     def skills_extension(self) -> Extension:
         from resolve.knowledge.extensions import SkillsExtension

@@ -40,8 +40,9 @@ def test_a_verification_has_nothing_after_its_base(user):
 def test_an_evaluation_has_none(user):
     task = {"id": "a", "repo": "project", "statement": TASK, "hidden_tests": "hidden", "test_command": "sh hidden.sh"}
     write(user.root, {"tasks.jsonl": json.dumps(task), "hidden/hidden.sh": "grep -q 'w [*] h' shapes.py"})
+    user.repo = user.root
     with Script(solver=[LOOK, MEND, FINISH]) as script:
-        done = user.resolve("eval", user.root / "tasks.jsonl", "--max-rounds", 1, script=script)
+        done = user.resolve("eval", "tasks.jsonl", "--max-rounds", 1, script=script)
     assert done.code == 0, done.stdout + done.stderr
     assert "base" in script.told("solver", 0)
     assert "Prepare the release" not in script.told("solver", 0)

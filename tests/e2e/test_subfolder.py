@@ -96,6 +96,15 @@ def test_held_out_tests_are_laid_over_the_starting_folder(user):
     assert (*done.ending, done.json["proof"]) == (0, "pass", "red_to_green")
 
 
+def test_init_shows_what_a_run_reads_and_guards_that_work_from_its_folder(user):
+    manifest = '[project]\nname = "shapes"\nversion = "1"\n'
+    start_in_backend(user, {"backend/pyproject.toml": manifest, "backend/tests/test_shapes.py": TEST_PERIMETER})
+    shown = user.resolve("init", "--json").json
+    assert [project["root"] for project in shown["projects"]] == ["backend"]
+    [guard] = shown["guards"]
+    assert guard.startswith("cd .. && cd backend && ")
+
+
 @pytest.mark.parametrize("case", ["untracked", "ignored", "home", "too large", "broken settings", "excluded"])
 def test_the_folder_is_taken_alone_where_the_rest_is_not_its_to_take(user, case):
     top = user.repo

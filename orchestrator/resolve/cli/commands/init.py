@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import posixpath
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ from resolve.environments.spec import detect_environment
 from resolve.gate.suites import suites_of
 from resolve.init.description import describe_reading, projects_as_json
 from resolve.init.settings_file import create_settings_file
+from resolve.languages.project import in_folder
 from resolve.projects.reading import read_repository
 
 
@@ -60,11 +62,13 @@ def init(arguments: Namespace) -> int:
 
 def _read_and_write(app: App, configuration: Configuration, path: Path, is_quiet: bool) -> tuple[str, dict[str, Any]]:
     """Reads the repository and writes the file, if it is missing. Returns the reading in words and as JSON."""
-    settings = configuration.settings
-    with app.snapshot(configuration.repo, settings.exclude) as (checkpoints, base):
-        files = Files(checkpoints, base)
-        spec, reading = detect_environment(files, settings), read_repository(files)
-    suites = [suite.command for suite in suites_of(reading.projects)]
+    options = configuration.given_options({})
+    with app.snapshot(configuration.repo, options) as (checkpoints, prepared):
+        files = Files(checkpoints, prepared.base)
+        spec, reading = detect_environment(files, options, prepared.workdir), read_repository(files)
+    # The file's guards start in its own folder, and the suites start at the top.
+    to_top = posixpath.relpath("/", f"/{prepared.workdir}") if prepared.workdir else ""
+    suites = [in_folder(to_top, suite.command) for suite in suites_of(reading.projects)]
     description = default_masker().text(describe_reading(reading))
     is_new = not os.path.lexists(path)
     if is_new:
