@@ -186,6 +186,10 @@ class VerdictBuilder:
                 yield f"{name} reports no tests, so it was judged by its exit code alone."
             elif comparison.patched.report.unfinished:
                 yield explain_unfinished(comparison.patched)
+            if comparison.base.out_of_memory or comparison.red.out_of_memory:
+                yield f"{name}, without the change: {OUT_OF_MEMORY}"
+            if comparison.patched.out_of_memory and is_green(comparison.patched):
+                yield f"{name} passes, but: {OUT_OF_MEMORY}"
             for tests, label in (
                 (result.already_failing, "Failing before the change and after it"),
                 (result.flaky, "Flaky, so counted neither way"),
