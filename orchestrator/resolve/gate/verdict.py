@@ -186,10 +186,7 @@ class VerdictBuilder:
                 yield f"{name} reports no tests, so it was judged by its exit code alone."
             elif comparison.patched.report.unfinished:
                 yield explain_unfinished(comparison.patched)
-            if comparison.base.out_of_memory or comparison.red.out_of_memory:
-                yield f"{name}, without the change: {OUT_OF_MEMORY}"
-            if comparison.patched.out_of_memory and is_green(comparison.patched):
-                yield f"{name} passes, but: {OUT_OF_MEMORY}"
+            yield from _memory_remarks(comparison)
             for tests, label in (
                 (result.already_failing, "Failing before the change and after it"),
                 (result.flaky, "Flaky, so counted neither way"),
@@ -212,6 +209,13 @@ class VerdictBuilder:
             )
             details = [f"{test}{where}:\n{text}" for test, text in run.report.details.items() if test not in excused]
             yield from details[:4] or [f"$ {run.command}{where}\n{run.output[-2000:]}"]
+
+
+def _memory_remarks(comparison: CheckComparison) -> Iterator[str]:
+    if comparison.base.out_of_memory or comparison.red.out_of_memory:
+        yield f"{comparison.name}, without the change: {OUT_OF_MEMORY}"
+    if comparison.patched.out_of_memory and is_green(comparison.patched):
+        yield f"{comparison.name} passes, but: {OUT_OF_MEMORY}"
 
 
 def limit_sentences(sentences: Iterable[str]) -> tuple[str, ...]:

@@ -64,6 +64,7 @@ class _UnstoredLog:
 async def try_setup(runs: Runs, repo: Path, config: UserConfig, options: Options, progress: Progress) -> SetupTrial:
     started = build_run_started("Try the set-up", repo, options)
     started = await asyncio.to_thread(with_whole_repository, runs, started, repo)
+    started = started.model_copy(update={"by_hand": True})  # No model is paid, so it goes on after a failed set-up.
     owner = f"init-{new_run_id()}"
     with runs.scratch_work_folder(owner):
         dependencies = RunDependencies.build(runs, owner, repo, config, options, models={})
