@@ -17,7 +17,7 @@ _FOLDER = SERVICE_CONTROL.rpartition("/")[0]
 _INITIALISE = """
 scratch=$(mktemp -d)
 cd "$scratch"
-{{ printf "set -e\\nPATH='%s'\\n" "$PATH"; printf '%s\\n' {script}; }} >initialise.sh
+{{ printf "set -e\\nexport PATH='%s'\\n" "$PATH"; printf '%s\\n' {script}; }} >initialise.sh
 if [ "$(id -u)" = 0 ]; then
     chown -R nobody .
     env -i PATH="$PATH" su -s /bin/sh -c 'sh initialise.sh' nobody
