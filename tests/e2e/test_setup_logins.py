@@ -63,6 +63,7 @@ def test_a_detected_install_cannot_read_the_login_even_with_trust(user, index):
 
 @pytest.mark.thorough
 def test_a_private_npm_scope_comes_from_the_registry_in_the_users_npmrc(user, index):
+    del user.variables["PIP_INDEX_URL"]  # The installer of toolchains is not on this index.
     index.accepted = f"Bearer {PASSWORD}"
     index.pages |= npm_package(f"{index.url}/team", "@team/double")
     place = index.url.removeprefix("http:")
@@ -82,6 +83,7 @@ def test_a_private_npm_scope_comes_from_the_registry_in_the_users_npmrc(user, in
 
 @pytest.mark.thorough
 def test_a_private_crate_comes_from_the_registry_in_the_users_cargo_settings(user, index):
+    del user.variables["PIP_INDEX_URL"]  # The installer of toolchains is not on this index.
     index.accepted = PASSWORD
     manifest = '[package]\nname = "{}"\nversion = "1.0.0"\nedition = "2021"\n'
     crate = {"Cargo.toml": manifest.format("double"), "src/lib.rs": "pub fn of(x: u8) -> u8 { 2 * x }"}
