@@ -19,7 +19,7 @@ demo: .venv/installed
 programs: .venv/installed-dev
 	$(PROGRAMS)
 
-# Root can make the images' base with debootstrap. Anyone else has to pull it.
+# Root can make the image from Debian's packages. Anyone else has to pull its base.
 test test-all: export RESOLVE_PULL ?= $(if $(filter 0,$(shell id -u)),never,missing)
 
 test: programs
@@ -57,9 +57,14 @@ lock: | $(filter $(BIN)/uv,$(UV))
 	$(PYTHON) -m venv .venv
 	@touch $@
 
-# Compiling every module would take longer than the install, and a run imports few of them.
+# uv takes a fifth of pip's time, but does not read pip's settings. It is fetched for this one install.
 .venv/installed: .venv/created pyproject.toml requirements.lock
-	$(INSTALL) --no-compile --editable .
+	@echo "Installing resolve into .venv"
+	@{ ! $(BIN)/python -m pip config list | grep -q -e index -e find-links && \
+		$(INSTALL) --target .venv/uv uv && \
+		.venv/uv/bin/uv pip install --quiet --python .venv --constraint requirements.lock --editable .; } 2>/dev/null || \
+		$(INSTALL) --editable .
+	@rm -rf .venv/uv
 	@touch $@
 
 .venv/installed-dev: .venv/created pyproject.toml requirements.lock

@@ -218,7 +218,7 @@ def test_a_build_that_cannot_connect_is_repeated_on_the_host_network(images, wri
 def test_a_base_that_can_be_neither_pulled_nor_made_names_the_way_out(images, write, name, server):
     write(f"ARG BASE_IMAGE={server}/debian:nosuchsuite\nFROM ${{BASE_IMAGE}}")
 
-    with pytest.raises(SandboxError, match=r"debootstrap.*--base-image NAME"):
+    with pytest.raises(SandboxError, match=r"deb(oot)?strap.*--base-image NAME"):
         images.build(name, quiet)
 
 

@@ -110,7 +110,7 @@ _TABLE = (
         apt=("chromium-headless-shell", "fonts-dejavu-core"),
         alternatives=("chromium", "google-chrome", "Google Chrome"),
     ),
-    Program("debootstrap", ("debootstrap",), apt=("debootstrap",), linux_only=True),
+    Program("mmdebstrap", ("mmdebstrap",), apt=("mmdebstrap",), linux_only=True),
     Program("git-lfs", ("git-lfs",), conda="git-lfs", apt=("git-lfs",)),
     Program("jest", ("jest",), is_unpacked=True),
     Program("mocha", ("mocha",), is_unpacked=True),

@@ -27,7 +27,8 @@ from resolve.languages.project import Location, Toolchain
 
 _INSTALL_REMEDY = "Fix that, or give `--setup` a command that works; `resolve init --with-model` can look for one."
 _TOOLCHAIN_REMEDY = (
-    "Check the version, the network and conda's mirror, or give `--image` an image that has the toolchain."
+    "Check the version, the network, conda's mirror and that pip's index has py-rattler, "
+    "or give `--image` an image that has the toolchain."
 )
 _PACKAGE_REMEDY = "Check the network, or install Debian's counterpart and the rest with `--setup`."
 

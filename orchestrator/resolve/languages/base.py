@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 class Installer:
     """Finds the projects of one language, and knows how they install their dependencies."""
 
-    stack_order: ClassVar[int] = 0
-    """Where its recipe lies in the image of a repository with several languages. The lowest comes first."""
     usual_toolchains: ClassVar[tuple[Toolchain, ...]] = ()
     """What `--image LANGUAGE` and `resolve images build LANGUAGE` install."""
     is_often_embedded: ClassVar[bool] = False
@@ -75,10 +73,6 @@ class Installer:
     def on_start(self) -> str:
         """Returns POSIX shell text that is sourced as each sandbox that was set up starts. Its exports last."""
         return ""
-
-    def adapt_commands(self, commands: Sequence[str]) -> Sequence[str]:
-        """Turns the detected commands of all languages, as the user is shown them, into those that are run."""
-        return commands
 
     def relink_script(self) -> str:
         """Returns POSIX shell text that points installed copies of the project at the workspace, after all installs.

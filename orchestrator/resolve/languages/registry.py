@@ -19,7 +19,7 @@ LANGUAGES: tuple[Language, ...] = (
     BATS,
 )
 
-INSTALLERS = tuple(sorted((language.installer for language in LANGUAGES), key=lambda installer: installer.stack_order))
+INSTALLERS = tuple(language.installer for language in LANGUAGES)
 MANIFESTS = (*(manifest for language in LANGUAGES for manifest in language.manifests), *OTHER_MANIFESTS)
 PROGRAMS = tuple(program for language in LANGUAGES for program in language.programs)
 UNSEARCHED_FOLDERS = tuple(name for language in LANGUAGES for name in language.unsearched_folders)

@@ -1,6 +1,6 @@
 """Makes an image from Debian's packages alone, for an engine that can pull no base.
 
-A recipe's `install.sh` runs in the same folder as debootstrap did. That is much faster than a build, which would copy
+A recipe's `install.sh` runs in the same folder as mmdebstrap or debootstrap did. That is much faster than a build, which would copy
 the whole system through the engine's storage several times.
 """
 
@@ -26,6 +26,8 @@ from resolve.core.errors import SandboxError
 _OTHER_BASE_REMEDY = "`resolve images build --base-image NAME` takes a local Debian-based image."
 _DEBIAN_IMAGE = re.compile(r"(?:.+/)?debian:([a-z]+)(?:-slim)?")
 _STAGES = {
+    "I: downloading packages with apt": "Downloading Debian's packages",
+    "I: installing essential packages": "Installing Debian's packages",
     "I: Retrieving Packages": "Downloading Debian's packages",
     "I: Installing core packages": "Installing Debian's packages",
 }
@@ -46,11 +48,13 @@ trap remove EXIT
 trap 'exit 1' HUP INT TERM PIPE
 remove
 umask 022
-suite=$1; shift
+tool=$1 suite=$2; shift 2
 mkdir -m 700 "$top" # The host's settings will lie in it.
-mkdir -p "$root/etc/dpkg/dpkg.cfg.d"
-echo force-unsafe-io >"$root/etc/dpkg/dpkg.cfg.d/unsafe-io"
-debootstrap --variant=minbase "$suite" "$root" "$@" </dev/null >&2
+if [ "$tool" = mmdebstrap ]; then
+    mmdebstrap --variant=minbase --dpkgopt=force-unsafe-io --skip=cleanup/apt/lists "$suite" "$root" "$@"
+else
+    debootstrap --variant=minbase "$suite" "$root" "$@"
+fi </dev/null >&2
 mkdir "$root/run/recipe"
 tar --extract --directory "$root/run/recipe"
 cp /etc/hosts "$root/etc/hosts"
@@ -67,7 +71,7 @@ tar --create --numeric-owner --one-file-system --exclude './dev/*' --directory "
 
 @dataclass(frozen=True)
 class DebianBase:
-    """A base image that debootstrap makes from the packages of one Debian suite."""
+    """A base image that is made from the packages of one Debian suite."""
 
     suite: str
 
@@ -86,9 +90,9 @@ class DebianBase:
 
         The process inherits `lock`, so that no build starts while an orphaned one is still cleaning up.
         """
-        _require_debootstrap(progress)
-        progress(f"Making {recipe.tag} with debootstrap")
-        command = [*_private_mounts_prefix(), "sh", "-c", _SCRIPT, "sh", _ROOT, self.suite]
+        tool = _bootstrap_tool(progress)
+        progress(f"Making {recipe.tag} with {tool}")
+        command = [*_private_mounts_prefix(), "sh", "-c", _SCRIPT, "sh", _ROOT, tool, self.suite]
         command += filter(None, [_host_mirror()])
         pipe = subprocess.PIPE
         with (
@@ -103,7 +107,7 @@ class DebianBase:
             first = process.stdout.read(1)
             if not first:
                 remedy = f"Check the network, apt's Debian mirror and pip's index. Or, {_OTHER_BASE_REMEDY}"
-                raise SandboxError(f"Cannot make {recipe.tag} with debootstrap: {log.ending()}", remedy)
+                raise SandboxError(f"Cannot make {recipe.tag} with {tool}: {log.ending()}", remedy)
             progress(f"Importing {recipe.tag}")
             repository, tag = recipe.tag.split(":")
             with engine_errors(f"import {recipe.tag}"):
@@ -129,7 +133,7 @@ def _context_file(recipe: Recipe) -> Iterator[IO[bytes]]:
 def pick_mirror(index_targets: str) -> str | None:
     """Returns the first Debian archive among lines of `LABEL|URL`.
 
-    A URL with credentials is skipped, because debootstrap writes its mirror into the image.
+    A URL with credentials is skipped, because the mirror is written into the image.
     """
     matches = (re.fullmatch(r"Debian\|(https?://[^@\s]+)", line) for line in index_targets.splitlines())
     return next((match[1].rstrip("/") for match in matches if match), None)
@@ -146,30 +150,29 @@ def _host_mirror() -> str | None:
     return pick_mirror("\n".join(f"Debian|{url}" for url in urls if re.fullmatch(r"\w+://[^/]+/debian/?", url)))
 
 
-def _require_debootstrap(progress: Callable[[str], None]) -> None:
+def _bootstrap_tool(progress: Callable[[str], None]) -> str:
+    """Returns mmdebstrap, which needs apt and takes half the time, or else debootstrap. It may install the first."""
     cause = "The base image cannot be pulled, and making one needs"
     if os.geteuid() != 0:
         remedy = "On Debian or Ubuntu, run `resolve images build` once with sudo."
         raise SandboxError(f"{cause} root and debootstrap", f"{remedy} Otherwise, {_OTHER_BASE_REMEDY}")
-    if shutil.which("debootstrap", path=_environment()["PATH"]):
-        return
-    if not shutil.which("apt-get"):
-        raise SandboxError(
-            f"{cause} debootstrap", f"Install it with the system's package manager. Or, {_OTHER_BASE_REMEDY}"
-        )
-    progress("Installing debootstrap on this machine with apt-get")
-    # An unrelated source that fails to update must not stop the install.
-    _run("apt-get", "update")
-    install = _run("apt-get", "install", "--yes", "--no-install-recommends", "debootstrap", "debian-archive-keyring")
-    if install.returncode:
-        log = BuildLog()
-        log.feed(install.stderr)
-        remedy = f"Run `apt-get install debootstrap`. Or, {_OTHER_BASE_REMEDY}"
-        raise SandboxError(f"Cannot install debootstrap: {log.ending()}", remedy)
+    path, log = _environment()["PATH"], BuildLog()
+    if not shutil.which("mmdebstrap", path=path) and shutil.which("apt-get"):
+        progress("Installing mmdebstrap on this machine with apt-get")
+        install = ("apt-get", "install", "--yes", "--no-install-recommends", "mmdebstrap", "debian-archive-keyring")
+        if _run(*install).returncode:
+            # An unrelated source that fails to update must not stop the install.
+            _run("apt-get", "update")
+            log.feed(_run(*install).stderr)
+    for tool in ("mmdebstrap", "debootstrap"):
+        if shutil.which(tool, path=path):
+            return tool
+    remedy = f"Install one with the system's package manager. Or, {_OTHER_BASE_REMEDY}"
+    raise SandboxError(f"{cause} mmdebstrap or debootstrap. {log.ending()}", remedy)
 
 
 def _private_mounts_prefix() -> list[str]:
-    """Returns a command prefix under which debootstrap's mounts vanish when it ends, or none if that is not allowed."""
+    """Returns a command prefix under which the script's mounts vanish when it ends, or none if that is not allowed."""
     prefix = ["unshare", "--mount"]
     return prefix if shutil.which("unshare") and _run(*prefix, "true").returncode == 0 else []
 
