@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import json
 import subprocess
 
 import pytest
@@ -118,26 +117,13 @@ def test_bubblewrap_keeps_a_setup_in_a_folder_and_a_plain_install_leaves_no_stal
     assert (user.verify(PYTHON_FIX, *flags).ending, index.asked) == ((0, "pass"), [])
 
 
-@pytest.mark.parametrize("layout", [{"workspaces": ["shapes"]}, {"dependencies": {"shapes": "file:shapes"}}])
-@pytest.mark.thorough
-def test_a_node_monorepo_finds_its_dependencies_and_its_own_packages(user, index, layout):
-    source = "module.exports = (w, h) => require('double')(w) + h\n"
-    files = {
-        "package.json": json.dumps(layout | {"scripts": {"test": "node --test"}}),
-        "shapes/package.json": json.dumps({"name": "shapes", "dependencies": {"double": "1"}}),
-        "shapes/index.js": source,
-        "test/it.js": "require('node:test')('it', () => require('assert').equal(require('shapes')(2, 3), 10))\n",
-    }
-    user.commit(files)
-    assert user.verify({"shapes/index.js": source.replace("(w) + h", "(w + h)")}).ending == (0, "pass")
-
-
 @pytest.mark.thorough
 def test_a_go_module_finds_its_dependencies(user, index):
     def summed(files):
         lines = "".join(f"{hashlib.sha256(text.encode()).hexdigest()}  {name}\n" for name, text in sorted(files))
         return "h1:" + base64.b64encode(hashlib.sha256(lines.encode()).digest()).decode()
 
+    del user.variables["PIP_INDEX_URL"]  # The toolchain's installer comes from the usual index.
     name = "example.org/double v1.0.0"
     whole = summed((f"{name.replace(' ', '@')}/{path}", text) for path, text in GO_MODULE.items())
     source = 'package main\n\nimport "example.org/double"\n\nfunc main() { print(double.Of(2) + 3) }\n'

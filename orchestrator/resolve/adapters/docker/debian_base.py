@@ -1,7 +1,7 @@
 """Makes an image from Debian's packages alone, for an engine that can pull no base.
 
-A recipe's `install.sh` runs in the same folder as mmdebstrap or debootstrap did. That is much faster than a build, which would copy
-the whole system through the engine's storage several times.
+A recipe's `install.sh` runs in the folder that holds the new system. That is much faster than a build, which would
+copy the whole system through the engine's storage several times.
 """
 
 import os
