@@ -16,7 +16,7 @@ from resolve.core.toolchains import InstalledToolchain, ToolchainRequest
 
 _RATTLER = "py-rattler==0.30.0"
 _NO_SUCH_VERSION = 3
-_CHANNEL = "RESOLVE_CONDA_CHANNEL"
+_CHANNEL = "CONDA_FORGE_ADDRESS"
 # py-rattler is too large to be part of resolve's own install, and few runs need it.
 _GET_RATTLER = f"""
 python3 -m pip --version >/dev/null 2>&1 || {{ python3 -m venv /tmp/venv && PATH=/tmp/venv/bin:$PATH; }}
