@@ -60,7 +60,7 @@ lock: | $(filter $(BIN)/uv,$(UV))
 # uv takes a fifth of pip's time, but does not read pip's settings. It is fetched for this one install.
 .venv/installed: .venv/created pyproject.toml requirements.lock
 	@echo "Installing resolve into .venv"
-	@{ ! $(BIN)/python -m pip config list | grep -q -e index -e find-links && \
+	@{ ! $(BIN)/python -m pip config list | grep -q index && \
 		$(INSTALL) --target .venv/uv uv && \
 		.venv/uv/bin/uv pip install --quiet --python .venv --constraint requirements.lock --editable .; } 2>/dev/null || \
 		$(INSTALL) --editable .

@@ -54,14 +54,17 @@ def test_a_toolchain_is_installed_once_never_written_to_and_missed_when_it_goes(
     assert sum(line.startswith("Installing jq") for line in lines) == 1
     assert (installed.specifier, installed in sandboxes.toolchains.installed()) == ("", True)
 
+    workspace = tmp_path / "workspace"
+    workspace.mkdir()
+
     async def set_up():
-        request = SetupRequest(image, tmp_path / "a", "test", toolchains=(installed,))
+        request = SetupRequest(image, workspace, "test", toolchains=(installed,))
         async with setups.open(request, quiet) as sandbox:
             assert b"Read-only" in (await sandbox.run(f"touch {wanted.folder}/new", 60)).data
             return await sandbox.keep("key", ())
 
     environment = asyncio.run(set_up())
-    with Box(sandboxes, environment.image, tmp_path / "b") as box:
+    with Box(sandboxes, environment.image, workspace) as box:
         listing = box.run(f"cd {wanted.folder} && ls programs && programs/jq -n 1+1 && ! ls conda-meta 2>/dev/null")
     assert (listing.exit_code, listing.data.split()) == (0, [b"jq", b"2"])
 

@@ -42,7 +42,8 @@ def test_a_failed_set_up_stops_a_change_before_any_model_is_paid(user):
 @pytest.mark.any_sandbox
 def test_a_question_goes_on_after_a_failed_set_up(user):
     user.commit(BROKEN)
-    done = user.run(Script(solver=[call("finish", summary="It adds.")]), task="What does area() in shapes.py do?")
+    script = Script(solver=[call("finish", summary="It adds.")])
+    done = user.run(script, "--kind", "question", task="What does area() in shapes.py do?")
     assert done.ending == (0, "answered")
     assert "libfrob is missing" in " ".join(done.json["warnings"])
 
