@@ -1,5 +1,6 @@
 """A package index on loopback for pip, npm and Go, each with the package `double`; and projects that need it."""
 
+import hashlib
 import io
 import json
 import tarfile
@@ -96,7 +97,8 @@ def npm_package(registry, name="double", source="module.exports = x => 2 * x"):
             (entry := tarfile.TarInfo(f"package/{path}")).size = len(text)
             archive.addfile(entry, io.BytesIO(text.encode()))
     file = f"{name}/-/{name.rpartition('/')[2]}-1.0.0.tgz"
-    versions = {"1.0.0": about | {"dist": {"tarball": f"{registry}/{file}"}}}
+    dist = {"tarball": f"{registry}/{file}", "shasum": hashlib.sha1(buffer.getvalue()).hexdigest()}
+    versions = {"1.0.0": about | {"dist": dist}}
     listing = json.dumps({"name": name, "dist-tags": {"latest": "1.0.0"}, "versions": versions}).encode()
     listings = {f"{folder}/{name.replace('/', slash)}": listing for slash in ("%2f", "%2F")}
     return listings | {f"{folder}/{file}": buffer.getvalue()}
