@@ -433,10 +433,11 @@ def test_only_well_known_packages_are_guessed_and_only_if_none_is_declared_for_t
     assert read(importing).needs == Needs(extras=("zip",))
 
 
-def test_no_address_index_or_outside_file_becomes_a_need():
+def test_no_address_index_or_outside_file_becomes_a_requirement():
     deps = ["--index-url https://a.invalid", "git+https://a.invalid/b", "c @ file:///c", "-r ../d.txt", "../e", "$(f)"]
     text = "[testenv]\ncommands = pytest\ndeps =\n " + "\n ".join(deps)
-    assert read(TESTS | {"tox.ini": text}).needs == Needs(("pytest",), inputs=frozenset({"tox.ini"}))
+    indexes = ("--extra-index-url=https://a.invalid",)
+    assert read(TESTS | {"tox.ini": text}).needs == Needs(("pytest",), inputs=frozenset({"tox.ini"}), indexes=indexes)
 
 
 @pytest.mark.parametrize(

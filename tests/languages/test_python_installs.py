@@ -11,6 +11,7 @@ from resolve.languages.project import CiJob, Location, Step, Toolchain
 from resolve.languages.python.install.interpreter import allows
 from resolve.languages.python.language import PYTHON
 from resolve.languages.versions import conda_specifier
+from resolve.projects.reading import read_repository
 from tests.languages.descriptions import commands_of, described
 from tests.languages.trees import files_of
 
@@ -247,6 +248,90 @@ def test_what_poetry_does_not_install_is_looked_for_in_its_sources_first():
     texts = {"pyproject.toml": POETRY + f'[[tool.poetry.source]]\nname = "team"\nurl = "{TEAM}"'}
     texts["tox.ini"] = "[testenv]\ndeps = ours\ncommands = pytest"
     assert installs(texts) == ["poetry install --no-root", f"uv pip install --extra-index-url {TEAM} ours"]
+
+
+def workflow(*commands, env="{}"):
+    steps = json.dumps([{"run": command} for command in commands])
+    return {".github/workflows/ci.yml": f"on: push\njobs:\n  test:\n    env: {env}\n    steps: {steps}\n"}
+
+
+def all_installs(texts):
+    """Returns the installs of the top project, as the whole reading gives them."""
+    tree = {"pyproject.toml": PACKAGE, "tests/test_a.py": ""} | texts
+    return commands_of(read_repository(files_of(tree)).projects[0].installs)[:-1]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        workflow("uv run --directory tests pytest"),
+        workflow("uv run --project stranger --env-file stranger pytest"),
+        workflow("conda run -n stranger pytest"),
+        workflow("pip install --progress-bar stranger --trusted-host stranger -qUr stranger", "pytest"),
+        workflow("pip install --no-index --find-links dist stranger", "pytest"),
+        workflow("pdm install -dG stranger --with stranger", "pytest") | {"pdm.lock": ""},
+        workflow("conda env update -n stranger", "pytest") | {"poetry.lock": ""},
+        {"tox.ini": "[testenv]\ndeps = -e stranger\ncommands = pytest"},
+        {"noxfile.py": "@nox.session\ndef tests(s):\n s.install('--editable', 'stranger')\n s.run('pytest')"},
+    ],
+)
+def test_the_value_of_an_option_is_never_installed(texts):
+    assert not {"stranger", "tests"} & {word for command in all_installs(texts) for word in command.split()}
+
+
+def test_a_package_after_a_flag_is_installed():
+    written = "pip install -qU a --no-cache-dir b --upgrade c --no-binary d --timeout=9 e"
+    assert all_installs(workflow(written, "pytest"))[0] == "pip install a b c e"
+
+
+TOX = "[testenv]\ncommands = pytest\ndeps =\n ours\n"
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        {"tox.ini": f"{TOX} --extra-index-url {TEAM}"},
+        {"tox.ini": f"{TOX}setenv = PIP_INDEX_URL={TEAM}"},
+        {"tox.ini": f"{TOX}install_command = pip install -i {TEAM} {{packages}}"},
+        {"tox.ini": TOX, "Pipfile": f'[[source]]\nname = "pypi"\nurl = "{TEAM}"'},
+        {"tox.ini": TOX, "pyproject.toml": f'{PACKAGE}[tool.uv.pip]\nindex-url = "{TEAM}"'},
+        {"noxfile.py": f"@nox.session\ndef tests(s):\n s.install('-i', '{TEAM}', 'ours')\n s.run('pytest')"},
+        {"hatch.toml": f'[envs.default]\ndependencies = ["ours", "pytest"]\nenv-vars.UV_INDEX = "{TEAM}"'},
+        workflow(f"pip config set global.index-url {TEAM}", "pip install ours", "pytest"),
+        workflow("tox", env=f"{{PIP_INDEX_URL: '{TEAM}'}}") | {"tox.ini": TOX},
+        workflow("uv run --with ours pytest", env=f"{{UV_INDEX: '{TEAM}'}}"),
+        workflow(f"pip install -f {TEAM} ours", "pytest"),
+        workflow("poetry install", f"pip install -i {TEAM} ours", "pytest") | {"poetry.lock": ""},
+    ],
+)
+def test_a_package_is_looked_for_where_the_project_says(texts):
+    assert [TEAM in command for command in all_installs(texts) if "ours" in command] == [True]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        workflow("pip install --extra-index-url ${{ secrets.INDEX }} ours .", "pytest"),
+        workflow("pip config set global.index-url ${{ secrets.INDEX }}", "pytest"),
+        workflow("pip install .", "pytest", env="{PIP_INDEX_URL: '${{ secrets.INDEX }}'}"),
+        workflow("uv run pytest", env="{UV_INDEX: '${{ vars.INDEX }}'}") | {"uv.lock": ""},
+        {".gitlab-ci.yml": "test:\n  script: ['export PIP_INDEX_URL=$(get-index)', pip install ., pytest]"},
+        {".gitlab-ci.yml": "variables: {PIP_INDEX_URL: $CI_API_V4_URL/a}\ntest:\n  script: [pip install ., pytest]"},
+        {"tox.ini": TOX + "setenv = PIP_INDEX_URL={env:INDEX}"},
+    ],
+)
+def test_nothing_is_installed_without_an_index_that_is_a_secret(texts):
+    assert {command.split()[0] for command in all_installs(texts)} == {"require_own_index"}
+
+
+def test_an_index_that_this_row_of_a_matrix_lacks_is_no_secret():
+    texts = workflow("pip install .", "pytest", env="{PIP_EXTRA_INDEX_URL: '${{ matrix.nightly }}'}")
+    assert all_installs(texts) == ["pip install -e . pytest"]
+
+
+def test_a_neighbour_that_the_job_leaves_to_tox_comes_from_the_repository():
+    texts = {"pyproject.toml": PACKAGE + 'dependencies = ["ours"]', "lib/pyproject.toml": package("ours")}
+    assert installs(texts, job("pip install tox")) == ["pip install -e ./lib", "pip install -e ."]
 
 
 def test_a_package_of_the_repository_is_not_looked_for_on_an_index():

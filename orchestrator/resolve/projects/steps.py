@@ -110,7 +110,8 @@ class StepReader:
         # A language can make up for what is unknown in a test command, but any other would run as it is.
         if not found or (found[0] not in ("test", "build") and UNKNOWN in "".join(command.words)):
             return None
-        variables = usable_variables(command.variables, for_install=found[0] == "install")
+        # A test step may install too, as tox does.
+        variables = usable_variables(command.variables, for_install=found[0] in ("install", "test"))
         return Step(found[0], command.shell_text(), command.folder, variables, command.location, found[1])
 
     def _inner_commands(self, command: Command) -> list[Command]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from resolve.languages.commands.command import UNKNOWN
+from resolve.languages.commands.command import UNKNOWN, UNKNOWN_IN_SHELL
 from resolve.languages.registry import LANGUAGES
 from resolve.languages.runner_registry import RUNNERS
 
@@ -31,16 +31,26 @@ def usable_variables(variables: Mapping[str, str], *, for_install: bool = False)
     """Returns the variables whose values are known, and which leave the sandbox and the set-up as they are.
 
     An empty one is mostly a column that this row of a matrix lacks, so it stays only if it is a secret.
-    An install keeps those that name its index, so that a private package is not looked for on a public one.
+    A step that may install keeps those that name its index, known or not, so that a private package is not looked for
+    on a public one.
     """
+    if for_install:
+        variables = {
+            name: value.replace(UNKNOWN, UNKNOWN_IN_SHELL) if names_an_index(name) else value
+            for name, value in variables.items()
+        }
     usable = [
         (str(name), str(value))
         for name, value in variables.items()
         if _NAME.fullmatch(name) and UNKNOWN not in value and len(value) <= _MAX_VALUE_LENGTH
         if value or _NAMES_A_SECRET.search(name)
-        if not _DROPPED.fullmatch(name) or (for_install and _NAMES_AN_INDEX.fullmatch(name))
+        if not _DROPPED.fullmatch(name) or (for_install and names_an_index(name))
     ]
     return dict(usable[:_MAX_VARIABLES])
+
+
+def names_an_index(variable: str) -> bool:
+    return bool(_NAMES_AN_INDEX.fullmatch(variable))
 
 
 def project_variables(variables: Mapping[str, str]) -> dict[str, str]:

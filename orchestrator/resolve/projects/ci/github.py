@@ -18,6 +18,7 @@ from resolve.projects.ci.matrix import Row, distinct_rows, github_rows
 from resolve.projects.compose import command_words
 from resolve.projects.services import Container
 from resolve.projects.steps import StepReader
+from resolve.projects.variables import names_an_index
 
 WORKFLOW_PATH = re.compile(r"\.github/workflows/[^/]+\.ya?ml")
 _MAX_DEPTH = 3
@@ -47,7 +48,7 @@ class _Scope:
     def within(self, table: Any) -> "_Scope":
         """Adds the `env` and the `defaults` of a workflow, a job or a step."""
         written = table_at(table, "env")
-        variables = {**self.variables, **{name: self.text(text_at(written, name)) for name in written}}
+        variables = {**self.variables, **{name: self._variable(name, text_at(written, name)) for name in written}}
         return replace(
             self, variables=variables, run_defaults={**self.run_defaults, **table_at(table, "defaults", "run")}
         )
@@ -66,6 +67,11 @@ class _Scope:
     def may_run(self, table: Any) -> bool:
         """Tells whether the `if` of a job or a step may hold, for a pull request or for a push to a branch."""
         return any(holds(text_at(table, "if"), self._seen(event)) is not False for event in _EVENTS)
+
+    def _variable(self, name: str, written: str) -> str:
+        """Returns a variable's value. A secret is empty, but an index that is one must not pass for no index."""
+        is_secret_index = names_an_index(name) and re.search(r"\b(secrets|vars)[.\[]", written)
+        return self.text(written) or (UNKNOWN if is_secret_index else "")
 
     def _seen(self, event: Mapping[str, str]) -> Mapping[str, Any]:
         github = PartlyKnown(event, action_path=in_sandbox(self.action_folder), token="")

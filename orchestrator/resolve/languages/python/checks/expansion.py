@@ -17,7 +17,7 @@ from resolve.languages.manifests import read_toml, table_at
 from resolve.languages.project import Location
 from resolve.languages.python.checks.calls import Call, option_values, parse_call
 from resolve.languages.python.checks.hatch import hatch_tasks
-from resolve.languages.python.checks.install_arguments import read_install_arguments
+from resolve.languages.python.checks.install_arguments import index_options, read_install_arguments
 from resolve.languages.python.checks.needs import Needs
 from resolve.languages.python.checks.nox import nox_tasks
 from resolve.languages.python.checks.tasks import Task, is_sideline, join_tasks, line_of
@@ -65,14 +65,19 @@ class Expander:
         self._being_followed.pop()
         if call.program in _TASK_READERS:  # what its launcher installs is for the tool, not for the tests
             return task
-        return replace(
-            task, needs=task.needs | read_install_arguments(call.launcher_options, command.folder, self._files)
-        )
+        if {"uv", "uvx"}.intersection(map(posixpath.basename, command.words)):  # no other launcher installs
+            needs = read_install_arguments(call.launcher_options, command.folder, self._files, has_packages=False)
+            return replace(task, needs=task.needs | needs | Needs(indexes=index_options(command.variables)))
+        return task
 
     def _follow(self, call: Call, command: Command) -> Task:
         words = (call.program, *call.arguments)
         if install := next((each for each in _INSTALLS if words[: len(each)] == each), None):
-            return Task(needs=read_install_arguments(words[len(install) :], command.folder, self._files))
+            has_packages = install[0] != "pdm" and "sync" not in install
+            needs = read_install_arguments(
+                words[len(install) :], command.folder, self._files, has_packages=has_packages
+            )
+            return Task(needs=needs | Needs(indexes=index_options(command.variables)))
         if call.program in _TASK_READERS:
             return self._choose(_TASK_READERS[call.program](call, command, self._files, self._python))
         if call.program == "make":

@@ -14,7 +14,7 @@ from resolve.languages.commands.script import read_script
 from resolve.languages.manifests import read_toml, strings_in, table_at
 from resolve.languages.project import Location
 from resolve.languages.python.checks.calls import Call
-from resolve.languages.python.checks.install_arguments import read_install_arguments
+from resolve.languages.python.checks.install_arguments import index_options, read_install_arguments
 from resolve.languages.python.checks.needs import Needs
 from resolve.languages.python.checks.tasks import Task, line_of, split_words
 
@@ -96,7 +96,8 @@ class _Hatch:
             *(f"--group={group}" for group in strings_in(settings.get("dependency-groups"))),
         ]
         needs = read_install_arguments(arguments, start.folder, self._files)
-        return Task(commands, needs | Needs(inputs=self._files.paths & {self._path}), name=name)
+        needs |= Needs(inputs=self._files.paths & {self._path}, indexes=index_options(start.variables))
+        return Task(commands, needs, name=name)
 
     def _settings(self, name: str) -> dict[str, Any]:
         """Returns an environment's settings with those that it inherits. Scripts and variables add up."""

@@ -11,7 +11,8 @@ class Needs:
     """What to install beside the project itself. Every path is relative to the top of the repository.
 
     `requirements` are in the standard form, such as `pytest>=8`, and none is an option, an address or a path. `extras`
-    and `groups` are the project's own. `inputs` are the files that all this was read from.
+    and `groups` are the project's own. `inputs` are the files that all this was read from. `indexes` are the
+    options of pip, each with its value, that say where to look.
     """
 
     requirements: tuple[str, ...] = ()
@@ -20,6 +21,7 @@ class Needs:
     extras: tuple[str, ...] = ()
     groups: tuple[str, ...] = ()
     inputs: frozenset[str] = frozenset()
+    indexes: tuple[str, ...] = ()
 
     def __or__(self, other: Needs) -> Needs:
         return Needs(
@@ -29,6 +31,7 @@ class Needs:
             _union(self.extras, other.extras),
             _union(self.groups, other.groups),
             self.inputs | other.inputs,
+            _union(self.indexes, other.indexes),
         )
 
     def __len__(self) -> int:

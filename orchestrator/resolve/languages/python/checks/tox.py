@@ -9,9 +9,13 @@ from typing import TYPE_CHECKING
 
 from resolve.languages.commands.command import UNKNOWN, Command, in_repository
 from resolve.languages.python.checks.calls import Call, option_values
-from resolve.languages.python.checks.install_arguments import read_install_arguments, read_requirement_lines
+from resolve.languages.python.checks.install_arguments import (
+    index_options,
+    read_install_arguments,
+    read_requirement_lines,
+)
 from resolve.languages.python.checks.needs import Needs
-from resolve.languages.python.checks.tasks import Task
+from resolve.languages.python.checks.tasks import Task, split_words
 from resolve.languages.python.checks.tox_factors import expand_names, has_factor, python_of
 from resolve.languages.python.checks.tox_settings import ToxEnvironment, ToxSettings, read_tox_settings
 
@@ -94,4 +98,6 @@ def _task(name: str, environment: ToxEnvironment, settings: ToxSettings, start: 
     ]
     needs = read_requirement_lines(environment.values("deps"), settings.folder, files)
     needs |= read_install_arguments(arguments, settings.folder, files) | Needs(inputs=frozenset([settings.path]))
-    return Task(commands, needs, name=name)
+    installer = split_words(" ".join(environment.values("installcommand")))
+    indexes = read_install_arguments(installer, settings.folder, files, has_packages=False).indexes
+    return Task(commands, needs | Needs(indexes=(*indexes, *index_options(variables))), name=name)

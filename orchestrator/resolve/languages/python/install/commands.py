@@ -21,6 +21,7 @@ _INSTALLS = {
     "pipenv": (("install",), ("sync",)),
     "conda": (("env", "create"), ("env", "update")),
 }
+_INDEX_SETTING = re.compile(r" set (?:--\w+ )?(?:global|install)\.((?:extra-)?index-url) ?(\S*)")
 _OTHER_NAMES = {"pip3": "pip", "mamba": "conda", "micromamba": "conda"}
 # A job installs these to run its own steps. Their place is taken by the set-up and the gate.
 _TOOLS_OF_THE_JOB = re.compile(
@@ -44,12 +45,8 @@ class InstallCommand:
     def needs(self, project: PythonFolder) -> Needs:
         """Returns what it asks for, beside the project itself and its neighbours."""
         needs = read_install_arguments(self.arguments, self.folder, project.files)
-        folders = {operand for operand, _ in self.local_packages(project)}
-        requirements = (
-            requirement
-            for requirement in needs.requirements
-            if requirement not in folders and not _TOOLS_OF_THE_JOB.fullmatch(package_name(requirement))
-        )
+        names = needs.requirements if self.tool in ("pip", "uv pip", "pipenv") else ()
+        requirements = (each for each in names if not _TOOLS_OF_THE_JOB.fullmatch(package_name(each)))
         extras = [
             extra
             for operand, root in self.local_packages(project)
@@ -81,6 +78,8 @@ def parse_install(words: Sequence[str]) -> InstallCommand | None:
         module = next((index for index, word in enumerate(rest[:4]) if re.fullmatch(r"-[A-Za-z]*m", word)), None)
         rest = [""] if module is None else rest[module + 1 :] or [""]
     tool = _OTHER_NAMES.get(rest[0], rest[0])
+    if tool == "pip" and rest[1:2] == ["config"] and (setting := _INDEX_SETTING.search(" ".join(rest))):
+        return InstallCommand("pip config", (f"--{setting[1]}={setting[2]}",))
     for subcommand in _INSTALLS.get(tool, ()):
         if tuple(rest[1 : 1 + len(subcommand)]) == subcommand:
             arguments = rest[1 + len(subcommand) :]
@@ -104,7 +103,7 @@ def job_installs(job: CiJob | None, project: PythonFolder) -> list[InstallComman
 
 
 def _concerns(install: InstallCommand, project: PythonFolder) -> bool:
-    if install.folder == project.root:
+    if install.folder == project.root or install.tool == "pip config":
         return True
     if install.tool not in ("pip", "uv pip") or install.folder:
         return False

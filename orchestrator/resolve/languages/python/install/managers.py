@@ -36,8 +36,11 @@ class PackageManager:
         steps = [request.step(command, location) for command in self.commands(request)]
         steps += list_steps(request, request.named.requirement_files)
         declared = {"pytest", *(package_name(each.name) for each in (folder, *request.neighbours))}
-        wanted = [each for each in request.named.requirements if package_name(each) not in declared]
-        return [*steps, *([pip_step(request, wanted, location)] if wanted else [])]
+        for command in (None, *request.commands):  # Each may name an index of its own.
+            needs = command.needs(folder) if command else request.test_needs
+            if wanted := [each for each in needs.requirements if package_name(each) not in declared]:
+                steps.append(pip_step(request, wanted, location, command))
+        return steps
 
 
 def choose_manager(request: InstallRequest) -> PackageManager | None:

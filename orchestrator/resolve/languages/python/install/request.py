@@ -82,10 +82,13 @@ class InstallRequest:
     def indexes(self, command: InstallCommand | None = None) -> Indexes:
         """Returns the indexes for what a command of the job installs, or else for what none of them does.
 
-        An index that a list of requirements names holds for every command, and so does one in all commands' variables.
+        An index that a list of requirements names holds for every command. So does one of tox, nox, Hatch or
+        `pip config`, and one in all commands' variables.
         """
         lines = all_lines([*self.requirement_files, *self.named.constraint_files], self.folder.files)
         options = [word for line in lines if line.startswith("-") for word in line.split()]
+        options += [word for each in self.commands if each.tool == "pip config" for word in each.arguments]
+        options += self.test_needs.indexes
         if command:
             return read_indexes(self.folder, [*command.arguments, *options], command.variables)
         variables = [set(each.variables.items()) for each in self.commands]

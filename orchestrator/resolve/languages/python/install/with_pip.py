@@ -22,9 +22,8 @@ def pip_steps(request: InstallRequest) -> list[Step]:
     folder = request.folder
     commands = [command for command in request.commands if command.tool in ("pip", "uv pip")]
     installed = {path for command in commands for path in command.needs(folder).requirement_files}
-    steps = [step for command in commands for step in _job_steps(request, command)]
-    if not commands:
-        steps += _neighbour_steps(request)
+    steps = _neighbour_steps(request, {root for command in commands for _, root in command.local_packages(folder)})
+    steps += [step for command in commands for step in _job_steps(request, command)]
     steps += list_steps(request, [path for path in request.requirement_files if path not in installed])
     own = next((command for command in commands if _installs_the_project(command, request)), None)
     manifest = Location(folder.path(folder.manifest)) if folder.manifest else None
@@ -73,11 +72,13 @@ def _job_steps(request: InstallRequest, command: InstallCommand) -> Iterator[Ste
         yield pip_step(request, [*arguments, *_flags(command)], command.location, command)
 
 
-def _neighbour_steps(request: InstallRequest) -> list[Step]:
+def _neighbour_steps(request: InstallRequest, left_to_the_job: set[str]) -> list[Step]:
     """Installs the repository's own packages first, so that pip never looks for their names on an index."""
     packages = [each for each in request.neighbours if each.is_package]
+    if left_to_the_job.issuperset(each.root for each in packages):
+        return []
     arguments = [word for each in packages for word in ("-e", _as_path(request.folder.relative(each.root)))]
-    return [pip_step(request, arguments, Location(packages[0].path(packages[0].manifest)))] if packages else []
+    return [pip_step(request, arguments, Location(packages[0].path(packages[0].manifest)))]
 
 
 def _installs_the_project(command: InstallCommand, request: InstallRequest) -> bool:
