@@ -154,6 +154,9 @@ def test_a_narrower_job_does_not_replace_the_script_that_members_rely_on():
         ({"pretest": "tsc", "test": "X=1 mocha a && mocha b"}, ["tsc && X=1 mocha a", "tsc && mocha b"]),
         ({"test": "cd a && mocha && mocha b"}, ["npm test"]),
         ({"test": "jest", "posttest": "npm run release", "release": "npm publish"}, ["jest"]),
+        ({"test": "jest && mocha && npm run smoke", "smoke": "node a.js"}, ["jest", "mocha && npm run smoke"]),
+        ({"test": "vitest run && playwright test"}, ["vitest run"]),
+        ({"test": "playwright test"}, ["npm test"]),
         ({"test": "npm test"}, ["npm test"]),
         ({}, ["vitest run"]),
     ],
@@ -202,6 +205,8 @@ def test_what_a_command_is_for(purpose, commands):
         (["npm ci", "npm run build", "npm run cover", "npm publish"], ["npm run build && npm run cover"]),
         (["npx jest --shard=1/3"], ["npm test"]),
         (["npm run test:e2e"], ["npm test"]),
+        (["npx jest --maxWorkers=${UNKNOWN}"], ["npm test"]),
+        (["npm run cover -- --grep ${UNKNOWN}"], ["npm run cover"]),
         (["npm test -- --ci", "npm run build"], ["npm test -- --ci"]),
     ],
 )
@@ -220,6 +225,51 @@ def test_the_workspace_runs_a_script_of_its_members_that_only_the_job_knows():
     texts = workspace(None) | {"libs/a/package.json": package(None, {"spec": "jest"})}
     assert suites(texts, "npm run spec -ws")[""] == ["npm run spec -ws"]
     assert suites(texts, "npm test -ws")[""] == []
+
+
+def test_the_workspace_runs_a_second_script_of_its_members_if_that_has_other_tests():
+    scripts = {"test:slow": "jest -c slow.js", "test:cover": "jest --coverage", "test:page": "cypress run"}
+    texts = workspace(None) | {"libs/a/package.json": package("jest", scripts)}
+    assert suites(texts, *(f"npm run {name} -ws" for name in scripts))[""] == ["npm run test:slow -ws"]
+
+
+@pytest.mark.parametrize(
+    ("script", "files"),
+    [
+        ("nx run-many -t test", {"nx.json": "{}", "libs/c/package.json": "{}"}),
+        ("nx run-many -t test", {"nx.json": "{}", "libs/c/project.json": "{}"}),
+        ("lerna exec jest", {"libs/c/package.json": "{}"}),
+    ],
+)
+def test_the_workspace_keeps_a_script_that_reaches_tests_with_no_script_of_their_own(script, files):
+    texts = workspace(script, **files)
+    assert suites(texts)[""] == []
+    assert suites(texts | {"libs/c/a.test.js": ""})[""] == ["npm test"]
+
+
+def test_a_script_that_the_job_runs_from_above_is_the_packages_own():
+    texts = {"web/package.json": package("jest", SCRIPTS)}
+    assert suites(texts, "npm --prefix web run cover") == {"web": ["npm run cover"]}
+
+
+@pytest.mark.parametrize(
+    ("test", "build", "files", "is_built"),
+    [
+        ("mocha", "babel src -d lib", {"test/a.js": "require('../lib/a')"}, True),
+        ("mocha", "tsc", {"test/a.js": "require('../')", "tsconfig.json": '{"outDir": "./lib"}'}, True),
+        ("mocha", "tsc", {"test/a.js": "import a from '../dist/a.js'"}, True),
+        ("node --test dist/", "tsc", {}, True),
+        ("mocha", "tsc", {"test/a.js": "require('../lib/a'); require('../src/build')"}, False),
+    ],
+)
+def test_tests_never_get_an_output_that_is_older_than_the_source(test, build, files, is_built):
+    texts = {"package.json": package(test, {"build": build}, main="lib/a.js"), "lib/a.js": "", **files}
+    assert suites(texts) == {"": ["npm run build && npm test" if is_built else "npm test"]}
+
+
+def test_a_link_of_the_test_script_that_needs_a_browser_is_named():
+    [note] = described(NODE, {"package.json": package("jest && cypress run")})[""].notes
+    assert note == "`cypress run` (package.json:3) needs a browser, and is not run."
 
 
 def test_a_test_that_needs_a_browser_is_named():

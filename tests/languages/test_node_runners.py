@@ -239,6 +239,7 @@ def test_a_vitest_run_that_breaks_off_is_unfinished(probed, run):
         ("", "--reporter=default --reporter=PROBE --bail=0 --run"),
         ("watch --bail 1 -u src --run", "run src --reporter=default --reporter=PROBE --bail=0 --run"),
         ("run --reporter dot --changed main -- x", "run --reporter dot --reporter=PROBE --bail=0 --run -- x"),
+        ("--watch false", "--reporter=default --reporter=PROBE --bail=0 --run"),
         ("list --bail=1", "list --bail=1"),
     ],
 )

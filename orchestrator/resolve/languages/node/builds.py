@@ -6,13 +6,16 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from resolve.languages.node.install import manager_program
+from resolve.languages.node.own_tests import own_tests_of
 from resolve.languages.node.packages import Package, Packages, once_per_package
 from resolve.languages.node.scripts import command_purpose, run_command, script_parts
 from resolve.languages.project import CiJob, Step, in_folder
 
 _BUILD_SCRIPTS = ("build", "compile", "prepare")
 _OUTPUT_FOLDERS = ("dist", "build", "out")
+_NAMED_OUTPUT = re.compile(r"""(?i)(?:\s-d|--out-?dir|"outDir")[\s=:"']{1,9}(?:\./)?(\w[\w.-]*)""")
 _IMPLIED_ENDINGS = ("", ".js", ".ts", ".json", "/index.js", "/index.ts")
+_IMPORT = r"""\b(from|import|require)[ (]{0,3}["']"""
 _MAX_SAMPLED_TESTS = 200
 
 
@@ -28,6 +31,8 @@ def build_commands(package: Package, packages: Packages, job: CiJob | None, test
     unbuilt += [
         other for other in [*members, package] if other not in unbuilt and _loads_output(other, packages, tests)
     ]
+    if _tests_own_output(package, packages):
+        unbuilt.append(package)
     builders = dict.fromkeys(_builder_of(other, packages) for other in unbuilt if other != package or not builds_itself)
     return [*(_build_from(package, builder, packages) for builder in builders if builder), *own]
 
@@ -55,9 +60,28 @@ def _outputs(package: Package, packages: Packages) -> list[str]:
         for key in ("main", "module", "exports", "bin")
         for entry in _strings_within(package.manifest.get(key))
     ]
-    return [
-        entry for entry in entries if entry.split("/")[0] in _OUTPUT_FOLDERS or _is_missing(entry, package, packages)
-    ]
+    folders = _output_folders(package, packages)
+    return [entry for entry in entries if entry.split("/")[0] in folders or _is_missing(entry, package, packages)]
+
+
+def _output_folders(package: Package, packages: Packages) -> set[str]:
+    """Returns the folders that a build may write to. What the repository holds there can be older than its source."""
+    scripts = (text for name, text in package.scripts.items() if name.startswith(_BUILD_SCRIPTS))
+    settings = "\n".join([*scripts, packages.files.text(package.path("tsconfig.json"))])
+    return {*_OUTPUT_FOLDERS, *_NAMED_OUTPUT.findall(settings)}
+
+
+def _tests_own_output(package: Package, packages: Packages) -> bool:
+    """Tells whether its test script or one of its tests names a folder that its build writes to."""
+    if not _build_script(package, packages):
+        return False
+    tests = own_tests_of(package, packages)
+    folders = "|".join(map(re.escape, _output_folders(package, packages)))
+    calls = (words for name in tests.scripts for part in tests.parts(name) for words in part.calls)
+    if any(re.match(rf"(\./)?({folders})(/|$)", word) for words in calls for word in words[1:]):
+        return True
+    imports = re.compile(rf"""{_IMPORT}(\.\.?/){{1,9}}({folders})["'/]""")
+    return any(imports.search(packages.files.text(path)) for path in tests.test_files[:_MAX_SAMPLED_TESTS])
 
 
 def _is_missing(entry: str, package: Package, packages: Packages) -> bool:
@@ -83,7 +107,7 @@ def _loads_output(package: Package, packages: Packages, tests: Sequence[str]) ->
         return False
     targets = [rf"""[./][^"'\n]{{0,200}}/({"|".join(folders)})["'/]""", r"""\.\.(/\.\.)*/?["']"""]
     targets += [rf"""{re.escape(package.name)}["'/]"""] if package.name else []
-    imports = re.compile(rf"""\b(from|import|require)[ (]{{0,3}}["']({"|".join(targets)})""")
+    imports = re.compile(f"{_IMPORT}({'|'.join(targets)})")
     return any(imports.search(packages.files.text(path)) for path in tests[:_MAX_SAMPLED_TESTS])
 
 

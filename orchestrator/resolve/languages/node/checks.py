@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from resolve.languages.command_options import words_of
+from resolve.languages.commands.command import UNKNOWN_IN_SHELL
 from resolve.languages.locations import locate
 from resolve.languages.node.builds import build_commands
 from resolve.languages.node.commands import needs_a_browser, script_call
@@ -12,6 +13,7 @@ from resolve.languages.node.own_tests import NODE_TEST, STATIC_PURPOSES, own_tes
 from resolve.languages.node.packages import Package, Packages
 from resolve.languages.node.scripts import command_purpose, final_calls, run_command
 from resolve.languages.project import CiJob, Location, Purpose, Step
+from resolve.languages.project_folders import path_from
 
 _STATIC_SCRIPTS = ("lint", "typecheck", "type-check", "check-types", "format:check", "check-format", "prettier:check")
 # Such a run leaves out tests, by a rule that holds only in CI.
@@ -24,7 +26,7 @@ class PackageChecks:
     def __init__(self, package: Package, packages: Packages, job: CiJob | None = None) -> None:
         self._package, self._packages, self._job = package, packages, job
         self._own = own_tests_of(package, packages)
-        self._members = {member: own_tests_of(member, packages) for member in packages.members_of(package)}
+        self._members = [own_tests_of(member, packages) for member in packages.members_of(package)]
 
     def has_tests(self) -> bool:
         return self._own.exist()
@@ -32,13 +34,13 @@ class PackageChecks:
     def tests(self) -> list[Step]:
         """Returns its test steps, each with the builds that it needs. There are none if its workspace's hold them."""
         # A member cannot know which job its workspace follows, so a script that members rely on is always run.
-        is_relied_on = any(member.are_run_by_workspace() for member in self._members.values())
+        is_relied_on = any(member.are_run_by_workspace() for member in self._members)
         steps = [] if is_relied_on else self._steps_of_job()
         if not steps and not self._own.are_run_by_workspace():
             steps = self._own_steps()
         if not steps:
             return []
-        test_files = [path for tests in (self._own, *self._members.values()) for path in tests.test_files]
+        test_files = [path for tests in (self._own, *self._members) for path in tests.test_files]
         builds = build_commands(self._package, self._packages, self._job, test_files)
         return [replace(step, command=" && ".join([*builds, step.command])) for step in steps]
 
@@ -59,7 +61,9 @@ class PackageChecks:
     def notes(self) -> Iterator[str]:
         for step in self._tests_here(self._job.steps if self._job else ()):
             if self._needs_a_browser(step):
-                yield f"`{step.command}` ({step.location}) needs a browser, and is not run."
+                yield _browser_note(step)
+        for part in (part for name in self._own.scripts for part in self._own.browser_parts(name)):
+            yield _browser_note(self._step(part.command, part.script))
 
     def _steps_of_job(self) -> list[Step]:
         """Returns the job's test steps in the package's folder, and those of other jobs that run other tests."""
@@ -79,16 +83,17 @@ class PackageChecks:
     def _commands_for(self, step: Step) -> list[str]:
         """Returns what stands for a step of the job. Other packages run their own tests."""
         call = script_call(words_of(step))
+        is_known = UNKNOWN_IN_SHELL not in step.command
         if not call:
-            return [step.command]
+            # An argument that only the CI knows would be empty here, and might then match no test.
+            return [step.command] if is_known else [own.command for own in self._own_steps()] or [step.command]
         if call.is_for_members:
-            untested = (member for member, tests in self._members.items() if not tests.scripts)
-            is_needed = any(name in member.scripts for member in untested for name in call.names)
-            return [step.command] if is_needed or not self._members else []
+            return [] if self._own.members_cover(call) else [step.command]
         if self._package.path(call.folder) != self._package.root:
             return []
-        is_one_script = len(call.names) == 1 and call.names[0] in self._package.scripts
-        return self._own.commands_of(call.names[0], whole=step.command) if is_one_script else [step.command]
+        if len(call.names) == 1 and call.names[0] in self._package.scripts:
+            return self._own.commands_of(call.names[0], whole=step.command if is_known else "")
+        return [step.command]
 
     def _own_steps(self) -> list[Step]:
         if self._own.scripts:
@@ -99,7 +104,16 @@ class PackageChecks:
         return [self._step(command, "")] if command else []
 
     def _tests_here(self, steps: Sequence[Step]) -> list[Step]:
-        return [step for step in steps if step.purpose == "test" and step.folder == self._package.root]
+        tests = (self._moved_here(step) for step in steps if step.purpose == "test")
+        return [step for step in tests if step.folder == self._package.root]
+
+    def _moved_here(self, step: Step) -> Step:
+        """Makes a step in the package's folder of one such as `npm --prefix web run unit`. Any other is unchanged."""
+        call, root = script_call(words_of(step)), self._package.root
+        if not call or call.is_for_members or step.folder == root or path_from(step.folder, call.folder) != root:
+            return step
+        is_script = call.names[0] in self._package.scripts
+        return replace(step, command=run_command(self._own.manager, call.names[0]), folder=root) if is_script else step
 
     def _needs_a_browser(self, step: Step) -> bool:
         return any(map(needs_a_browser, final_calls(words_of(step), self._package, self._packages)))
@@ -108,3 +122,7 @@ class PackageChecks:
         manifest = self._package.path("package.json")
         location = locate(self._packages.files, manifest, "scripts", script) if script else Location(manifest)
         return Step(purpose, command, self._package.root, location=location, language="node")
+
+
+def _browser_note(step: Step) -> str:
+    return f"`{step.command}` ({step.location}) needs a browser, and is not run."

@@ -4,9 +4,11 @@ import posixpath
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import takewhile
 
+from resolve.languages.locations import folders_above
 from resolve.languages.manifests import strings_in, table_at
-from resolve.languages.node.commands import needs_a_browser, publishes, script_call, tool_purpose
+from resolve.languages.node.commands import ScriptCall, needs_a_browser, publishes, script_call, tool_purpose
 from resolve.languages.node.install import manager_program
 from resolve.languages.node.packages import Package, Packages, is_listed, once_per_package
 from resolve.languages.node.scripts import Part, Words, command_purpose, final_calls, run_command, script_parts
@@ -66,8 +68,8 @@ class OwnTests:
         is run by the command `whole`, if that is given.
         """
         parts = self.parts(script)
-        has_members = bool(self._packages.members_of(self._package))
-        left_out = [part for part in parts if _uploads(part) or (has_members and _hands_tests_on(part))]
+        left_out = [part for part in parts if _uploads(part) or self._is_left_to_members(part)]
+        left_out += self.browser_parts(script)
         if not left_out and sum(map(_calls_a_runner, parts)) <= 1:
             return [whole or run_command(self.manager, script)]
         kept = [part for part in parts if part not in left_out and part.purpose not in STATIC_PURPOSES]
@@ -79,14 +81,33 @@ class OwnTests:
                 commands.append(" && ".join([*preparation, part.command]))
             else:
                 preparation.append(part.command)
+        # What follows the last runner may test as well, or may need that runner's output.
+        if commands and (rest := [part.command for part in takewhile(_is_unknown, reversed(kept))]):
+            commands[-1] = " && ".join([commands[-1], *reversed(rest)])
         return commands
+
+    def browser_parts(self, script: str) -> list[Part]:
+        """Returns the links of a script that need a browser, if it has other tests that can run without them."""
+        parts = self.parts(script)
+        found = [part for part in parts if any(map(needs_a_browser, part.calls))]
+        return found if any(_calls_a_runner(part) for part in parts if part not in found) else []
+
+    def members_cover(self, call: ScriptCall) -> bool:
+        """Tells whether the members' own suites hold all the tests that a call for the members would run."""
+        members = [own_tests_of(member, self._packages) for member in self._packages.members_of(self._package)]
+        # Nx finds tests with no script, and a call such as `pnpm -r exec jest` needs none.
+        if "exec" in call.names or self._package.path("nx.json") in self._files.paths:
+            with_no_script = [tests for tests in members if not tests.scripts]
+            if any(tests.test_files for tests in with_no_script) or self._has_nx_tests_outside_members():
+                return False
+        return bool(members) and all(tests._covers(name) for tests in members for name in call.names)
 
     def runner_command(self) -> str | None:
         """Returns the command for test files that have no script."""
         if any("node:test" in self._files.text(path) for path in self.test_files[:_MAX_SAMPLED_TESTS]):
             return NODE_TEST
         # The workspace's own runner and settings are the ones for a member without a script.
-        if not self.test_files or (self._workspace and any(map(self._workspace.commands_of, self._workspace.scripts))):
+        if not self.test_files or (self._workspace and self._workspace._has_commands):
             return None
         names = {name for name, _ in self._package.dependencies}
         return next((command for runner, command in _RUNNERS.items() if runner in names), None)
@@ -115,6 +136,25 @@ class OwnTests:
     def _workspace(self) -> "OwnTests | None":
         workspace = self._packages.workspace_of(self._package)
         return own_tests_of(workspace, self._packages) if workspace else None
+
+    @cached_property
+    def _has_commands(self) -> bool:
+        return any(map(self.commands_of, self.scripts))
+
+    def _is_left_to_members(self, part: Part) -> bool:
+        return part.for_members is not None and part.purpose == "test" and self.members_cover(part.for_members)
+
+    def _covers(self, script: str) -> bool:
+        """Tells whether its suite has every run of tests that the script has, as far as a sandbox can run them."""
+        if script not in self._package.scripts or not self._is_usable(script):
+            return True
+        own_runs = {run for name in self.scripts for run in self.runs_of((self.manager, "run", name))}
+        return self.runs_of((self.manager, "run", script)) <= own_runs
+
+    def _has_nx_tests_outside_members(self) -> bool:
+        """Tells whether a folder that only Nx knows as a project has test files."""
+        folders = {folder for path in self.test_files for folder in folders_above(posixpath.dirname(path))}
+        return any(f"{folder}/project.json" in self._files.paths for folder in folders)
 
     def _names_from_workspace(self) -> list[str]:
         """Returns the scripts that the workspace's test scripts ask its members to run."""
@@ -158,8 +198,8 @@ def _calls_a_runner(part: Part) -> bool:
     return any(tool_purpose(words) == "test" for words in part.calls)
 
 
-def _hands_tests_on(part: Part) -> bool:
-    return part.for_members is not None and part.purpose == "test"
+def _is_unknown(part: Part) -> bool:
+    return part.purpose is None
 
 
 def _uploads(part: Part) -> bool:

@@ -10,7 +10,8 @@ function vitestArguments(given) {
   const own = given.slice(0, end);
   const kept = own.filter((word, index) => {
     const isValue = ['--bail', '--changed'].includes(own[index - 1]) && !word.startsWith('-');
-    return !isValue && !DROPPED.test(word);
+    const isSwitchValue = DROPPED.test(own[index - 1]) && /^(true|false)$/.test(word);
+    return !isValue && !isSwitchValue && !DROPPED.test(word);
   });
   if (kept[0] === 'watch' || kept[0] === 'dev') kept[0] = 'run';
   const hasReporter = kept.some((word) => /^--reporter(=|$)/.test(word));
