@@ -104,6 +104,19 @@ def test_other_jobs_add_their_features_unless_those_need_a_nightly():
     assert commands_of(project.tests) == ["cargo test", "cargo test --features=b"]
 
 
+def test_an_excluded_member_is_tested_as_another_job_does_or_else_named():
+    job = job_of("cargo test --workspace --exclude b --exclude c", other_tests=job_of("cargo test -p b").steps)
+    project = described(RUST, WORKSPACE, job)[""]
+    assert commands_of(project.tests) == ["cargo test --workspace --exclude=b --exclude=c", "cargo test --package=b"]
+    assert project.notes == ("The workflow excludes the crate c from `cargo test`, so its tests are not run.",)
+
+
+def test_the_limit_on_commands_spares_the_one_with_all_features():
+    job = job_of("cargo test", "cargo test -F a", "cargo test -F b", "cargo test --all-features")
+    tests = described(RUST, CRATE, job)[""].tests
+    assert commands_of(tests) == ["cargo test", "cargo test --features=a", "cargo test --all-features"]
+
+
 def test_neither_warnings_nor_a_missing_wrapper_stop_the_tests():
     job = job_of("cargo test", variables={"RUSTFLAGS": "-D warnings --cfg loom", "RUSTC_WRAPPER": "sccache"})
     assert described(RUST, CRATE, job)[""].variables == {"RUSTFLAGS": "--cfg loom", "RUSTC_WRAPPER": ""}

@@ -3,7 +3,7 @@
 import posixpath
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 
 from resolve.languages.command_options import option_values, pick_options, words_of
@@ -47,21 +47,28 @@ def purpose_of(words: Sequence[str]) -> Purpose | None:
 
 def plan_tests(project: Project, manifests: Manifests, job: CiJob | None) -> list[Step]:
     """Returns a step for each choice of packages and features that the job tests. One of them tests every member."""
-    candidates = (
-        [*job.steps, *(step for step in job.other_tests if _adds_stable_features(step, manifests))] if job else []
-    )
+    candidates = list(job.steps) if job else []
+    excluded = {name for step in candidates if _is_usable(step, manifests) for name in _values(step, "--exclude")}
+    candidates += [step for step in (job.other_tests if job else ()) if _adds_tests(step, manifests, excluded)]
     from_ci = [step for step in candidates if _is_usable(step, manifests)]
     has_nextest = any("nextest" in words_of(step) for step in from_ci)
     distinct: dict[tuple[str, str], Step] = {}
     for step in from_ci:
         rewritten = _rewrite(step, keeps_doc=has_nextest)
         distinct.setdefault((rewritten.folder, rewritten.command), rewritten)
-    steps = list(distinct.values())[:_MAX_STEPS_FROM_CI]
+    steps = _within_limit(list(distinct.values()), excluded)
     if any(_tests_every_member(step, project.root, manifests) for step in steps):
         return steps
     command = "cargo test --workspace" if "workspace" in manifests[project.root] else "cargo test"
     plain = Step("test", command, project.root, location=project.location, language="rust", runner="cargo")
     return [plain, *(step for step in steps if not _only_chooses_packages(step))]
+
+
+def untested_members(tests: Sequence[Step]) -> list[str]:
+    """Returns the members that each `--workspace` step excludes, and that no other step names."""
+    exclusions = [set(_values(step, "--exclude")) for step in tests if "--workspace" in words_of(step)]
+    named = {name for step in tests for name in _values(step, "--package")}
+    return sorted(set.intersection(*exclusions) - named) if exclusions else []
 
 
 def build_flags(step: Step) -> list[str]:
@@ -94,13 +101,28 @@ def _is_usable(step: Step, manifests: Manifests) -> bool:
     return purpose_of(words) == "test" and is_native and _folder_of(step) in manifests
 
 
-def _adds_stable_features(step: Step, manifests: Manifests) -> bool:
-    """Tells whether a step of another job turns features on, and shows no sign of needing a nightly compiler."""
-    words = [_LONG_NAMES.get(word, word) for word in words_of(step)]
-    features = [value for _, value in option_values(words, ("--features",))]
+def _adds_tests(step: Step, manifests: Manifests, excluded: Set[str]) -> bool:
+    """Tells whether a step of another job turns features on or tests an excluded member, with a stable compiler."""
+    words, features = words_of(step), _values(step, "--features")
     if "--all-features" in words:
         features += [name for manifest in manifests.values() for name in table_at(manifest, "features")]
-    return bool(features) and not _NIGHTLY.search(" ".join([*words, *features, *step.variables.values()]))
+    is_wider = bool(features) or not excluded.isdisjoint(_values(step, "--package"))
+    return is_wider and not _NIGHTLY.search(" ".join([*words, *features, *step.variables.values()]))
+
+
+def _within_limit(steps: list[Step], excluded: Set[str]) -> list[Step]:
+    """Keeps the first step, and of the others first those that test all features or an excluded member."""
+
+    def is_widest(step: Step) -> bool:
+        return "--all-features" in words_of(step) or not excluded.isdisjoint(_values(step, "--package"))
+
+    kept = [*steps[:1], *sorted(steps[1:], key=is_widest, reverse=True)][:_MAX_STEPS_FROM_CI]
+    return [step for step in steps if step in kept]
+
+
+def _values(step: Step, option: str) -> list[str]:
+    words = [_LONG_NAMES.get(word, word) for word in words_of(step)]
+    return [value for _, value in option_values(words, (option,))]
 
 
 def _folder_of(step: Step) -> str:

@@ -54,7 +54,10 @@ class CargoInstaller(Installer):
         toolchains = [choose_series(_USUAL_RUST, named, minimum)]
         toolchains += [Toolchain("cargo-nextest", "", step.location) for step in tests if step.runner == "nextest"][:1]
         variables = commands.allowing_warnings(job.variables) if job else {}
-        notes = []
+        notes = [
+            f"The workflow excludes the crate {name} from `cargo test`, so its tests are not run."
+            for name in commands.untested_members(tests)
+        ]
         if named and named.version.startswith(("nightly", "beta")):
             variables["RUSTC_BOOTSTRAP"] = "1"
             notes.append(
