@@ -48,6 +48,42 @@ def test_the_tests_are_turned_on_and_the_workflows_options_kept_but_not_its_buil
     assert not project.installs
 
 
+@pytest.mark.parametrize(
+    ("files", "in_workflow", "flags"),
+    [
+        ({"CMakeLists.txt": f'{LISTS}option(DISABLE_TESTS "")\noption(A_NO_BUILD_TESTS "")\n'}, "", ""),
+        ({"CMakeLists.txt": f'{LISTS}option(A_TESTS "")\n'}, "-DA_TESTS=OFF -DBUILD_TESTING=0", " -DA_TESTS=ON"),
+        ({"CMakeLists.txt": LISTS}, "-DCMAKE_BUILD_TYPE=Debug", " -DCMAKE_BUILD_TYPE=Debug"),
+        ({"CMakeLists.txt": "project(a)", "t/CMakeLists.txt": "enable_testing()"}, "", " -DCMAKE_TESTING_ENABLED=ON"),
+    ],
+)
+def test_no_setting_leaves_ctest_with_nothing_to_check(files, in_workflow, flags):
+    [test] = described(C, files, job_of(f"cmake -B b {in_workflow}"))[""].tests
+    assert test.command.startswith(f"cmake -S . -B /tmp/cmake/_build{flags} && ")
+
+
+def test_a_comment_or_part_of_a_word_does_not_make_a_folder_part_of_the_build():
+    files = {"CMakeLists.txt": f"{LISTS}# lib is built apart\nadd_library(a a.c)\n", "lib/CMakeLists.txt": LISTS}
+    assert list(described(C, files)) == ["", "lib"]
+
+
+@pytest.mark.parametrize(
+    ("makefile", "command"),
+    [
+        ("check:\n\tcppcheck .\ntest: t\n\t./t\nt: t.c\n\t$(CC) -o $@ t.c\n", "make test"),
+        ("test: test.c\n\t$(CC) -o $@ test.c\ncheck: test\n\t./test\n", "make check"),
+        ("test: test.c\n\t$(CC) -o $@ test.c\n", "make test && ./test"),
+        ("test: test.o a.o\ncheck:\n\tcppcheck .\n", "make test && ./test"),
+        ("test: test.c\n\t$(CC) -o test test.c && ./test\n", "make test"),
+        ("test: test.c\n\t$(CC) -o test test.c\n\t@./test -c all\n", "make test"),
+        ("CC = gcc\ntest:\n\t$(MAKE) -C tests\n", "make test"),
+    ],
+)
+def test_the_target_that_is_chosen_runs_the_tests(makefile, command):
+    files = {"Makefile": f"CFLAGS = -g\n{makefile}", "test.c": ""}
+    assert commands_of(described(C, files)[""].tests) == [command]
+
+
 def test_the_workflows_compiler_gives_way_to_the_one_that_is_installed():
     job = job_of("ctest", variables={"CC": "clang-19", "CMAKE_BUILD_TYPE": "Release", "SEED": "1"})
     project = described(C, {"CMakeLists.txt": LISTS}, job)[""]

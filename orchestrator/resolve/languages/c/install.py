@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from resolve.languages.base import Installer
 from resolve.languages.c.cmake import CMakeCommand, read_commands
+from resolve.languages.c.make_tests import TEST_TARGET, make_command
 from resolve.languages.command_options import option_values, pick_options, words_of
 from resolve.languages.locations import folders_above
 from resolve.languages.project import CiJob, Location, Project, Purpose, Step, SystemPackage, Toolchain
@@ -36,10 +37,11 @@ _PACKAGES_TO_FIND = {
     "openssl": "libssl-dev",
     "zlib": "zlib1g-dev",
 }
-_TEST_TARGET = re.compile(r"(?m)^(test|check|tests)\s*:(?!=)")
 _COMPILES = re.compile(r"\$[({](CC|CXX)[)}]|\b(CFLAGS|CXXFLAGS|cc|gcc|clang)\b|\b[cg]\+\+|\.(o|c|cc|cpp)\b")
-_TESTS_OPTION = re.compile(r"(?i)(\w+_)?(BUILD|ENABLE|WITH)_(UNIT_?)?TEST(S|ING)?|[a-z\d]+_TEST(S|ING)?")
-_DEFINITION = re.compile(r"(\w+)(?::\w+)?=[\w.+-]*")
+_TESTS_OPTION = re.compile(
+    r"(?i)(?!(\w+_)?(DISABLE|SKIP|NO|NOT|DONT|WITHOUT)_)((\w+_)?(BUILD|ENABLE|WITH)_(UNIT_?)?TEST(S|ING)?|[a-z\d]+_TEST(S|ING)?)"
+)
+_DEFINITION = re.compile(r"(\w+)(?::\w+)?=([\w.+-]*)")
 # These choose the CI's own tools, or a kind of build in which `assert` does nothing or a warning stops everything.
 _LEFT_TO_US = re.compile(r"(?i)CMAKE_(?!(C|CXX)_STANDARD).*|.*(WERROR|AS_ERROR|COVERAGE|SANITI[SZ]|TIDY|VALGRIND).*")
 _BUILD_VARIABLE = re.compile(r"CMAKE_\w+|(C|CXX|CPP|LD)FLAGS")
@@ -77,11 +79,13 @@ class CInstaller(Installer):
         project = replace(project, system_packages=tuple(SystemPackage(name, project.location) for name in _COMPILERS))
         project = replace(project, variables=_with_our_tools(job.variables) if job else {})
         if not _uses_cmake(project):
-            target = _TEST_TARGET.findall(own_files.text("Makefile"))[0]
-            test = Step("test", f"make {target}", project.root, location=project.location, language="c")
+            test = Step("test", make_command(own_files), project.root, location=project.location, language="c")
             return replace(project, checks=(test,))
         commands = list(_all_commands(own_files))
         definitions = _definitions(commands, job)
+        if not any(map(_enables_tests, read_commands(own_files.text(_LISTS)))):
+            # CTest finds the tests of a subfolder only if testing is enabled at the top, which this variable records.
+            definitions.append("-DCMAKE_TESTING_ENABLED=ON")
         return replace(
             project,
             toolchains=(_cmake(project, files, job),),
@@ -107,7 +111,7 @@ def _enables_tests(command: CMakeCommand) -> bool:
 
 def _make_project(root: str, files: Files) -> Project | None:
     text = files.text("Makefile")
-    target = _TEST_TARGET.search(text)
+    target = TEST_TARGET.search(text)
     if not (target and _COMPILES.search(text) and any(path.endswith(SOURCE_ENDINGS) for path in files.paths)):
         return None
     return Project(
@@ -123,7 +127,8 @@ def _builds(project: Project, folder: str, files: Files) -> bool:
     """Tells whether a folder inside the project is part of its build, which a build file above shows by naming it."""
     above = (parent for parent in folders_above(posixpath.dirname(folder)) if project.contains(parent))
     paths = (posixpath.join(parent, name) for parent in above for name in (_LISTS, "Makefile"))
-    return any(posixpath.basename(folder) in files.text(path) for path in paths)
+    name = re.compile(rf"(?m)^[^#\n]*?(?<![\w.-])(-[CI])?{re.escape(posixpath.basename(folder))}(?![\w.-])")
+    return any(name.search(files.text(path)) for path in paths)
 
 
 def _depends_on(project: Project, projects: list[Project], files: Files) -> tuple[str, ...]:
@@ -165,9 +170,17 @@ def _definitions(commands: list[CMakeCommand], job: CiJob | None) -> list[str]:
             continue
         joined = (word.removeprefix("-D") for word in words if word.startswith("-D"))
         for definition in (*joined, *(value for _, value in option_values(words, ("-D",)))):
-            if (match := _DEFINITION.fullmatch(definition)) and not _LEFT_TO_US.fullmatch(match[1]):
+            if (match := _DEFINITION.fullmatch(definition)) and _is_kept(match[1], match[2]):
                 definitions[match[1]] = definition
     return [f"-D{definition}" for definition in definitions.values()]
+
+
+def _is_kept(name: str, value: str) -> bool:
+    """Tells whether a definition of the job's is used. It may come from a step that builds without the tests."""
+    if name == "CMAKE_BUILD_TYPE":
+        return value == "Debug"  # Without it, many projects choose a release build themselves.
+    turns_tests_off = _TESTS_OPTION.fullmatch(name) and value.upper() in ("OFF", "0", "FALSE", "NO")
+    return not (turns_tests_off or _LEFT_TO_US.fullmatch(name))
 
 
 def _with_our_tools(variables: Mapping[str, str]) -> dict[str, str]:
