@@ -9,7 +9,7 @@ from resolve.languages.runner import ReportBuilder, TestRunner, plain_lines
 
 _PLAN = re.compile(r"1\.\.(\d{1,9})")
 # Other producers of TAP put a dash before a test's name.
-_RESULT = re.compile(r"(not )?ok (\d{1,9}) (?!- |#)(.+?)(?: in \d+ms)?( # (?:skip|timeout)\b.*)?")
+_RESULT = re.compile(r"(not )?ok (\d{1,9}) (?!- |#)(.+?)(?: in \d+ms)?( # (?i:skip|timeout)\b.*)?")
 # Bats reports these as tests when a file does not load, or the code around its tests fails.
 _NOT_TESTS = re.compile(r"bats-gather-tests|(setup|teardown)_(file|suite)( failed)?")
 
@@ -29,6 +29,8 @@ class Bats(TestRunner):
                 runs.append(_Run(int(match[1])))
             elif runs:
                 runs[-1].feed(line)
+            elif _RESULT.fullmatch(line):
+                return None  # The plan comes last, as with tape, and would be taken for that of the next run.
         builder = ReportBuilder(self.name)
         for run in runs:
             run.close(builder)
