@@ -56,6 +56,10 @@ def scripts(checks, purpose="test"):
         ("pytest -m $UNSET -s -k", f"{PYTEST} -s"),
         ("pytest --browser $(pick) -s", f"{PYTEST} -s"),
         ("pytest tests/*/test_*.py tests/gone", f"{PYTEST} tests/*/test_*.py"),
+        ("pytest tests/db/test_[a-m]*.py", f"{PYTEST} tests/db/test_[a-m]*.py"),
+        ("pytest tests/unit $(cat list)", f"{PYTEST} tests/db tests/unit"),
+        ("pytest tests/unit tests/d?", f"{PYTEST} tests/db tests/unit"),
+        ("pytest tests/unit -k $(pick)", f"{PYTEST} tests/unit"),
         ("ARGS='-k fast'; pytest $ARGS", f"{PYTEST} -k fast"),
         ("PYTEST_ADDOPTS='--splits 2 --group 1 -s' pytest", f"export PYTEST_ADDOPTS= && {PYTEST} -s"),
         ("export A=1\ncd tests\nB=$PWD pytest unit", f"cd tests && export A=1 B=/workspace/tests && {PYTEST} unit"),
@@ -87,6 +91,7 @@ def test_a_workflows_step_keeps_what_selects_or_configures_tests(written, run):
         ("pytest --only-db tests", ["pytest tests"], ["--only-db tests", "tests"]),
         ("pytest tests", ["pytest tests/check_c.py"], ["tests", "tests/check_c.py"]),
         ("pytest tests/unit", ["pytest -m benchmark"], ["tests/unit"]),
+        ("pytest tests/unit", ["pytest -m fuzzy", "pytest -m workbench"], ["tests/unit", "-m fuzzy", "-m workbench"]),
     ],
 )
 def test_a_suite_that_is_split_over_rows_or_jobs_runs_whole(chosen, others, run):
@@ -233,6 +238,13 @@ def test_tox_environments_that_each_run_a_part_all_run():
     checks = read(TESTS | {"tox.ini": text})
     assert sorted(scripts(checks)) == [f"{PYTEST} tests/db", f"{PYTEST} tests/unit"]
     assert "six" in checks.needs.requirements
+
+
+@pytest.mark.parametrize(("core", "own"), [("labels = test = py, db", ""), ("", "labels = test")])
+def test_toxs_label_chooses_its_environments(core, own):
+    text = f"[tox]\nenvlist = py\n{core}\n[testenv]\n{own}\ncommands = pytest tests/unit\n"
+    checks = read(TESTS | {"tox.ini": text + "[testenv:db]\ncommands = pytest tests/db"}, job_of("tox -m test"))
+    assert sorted(scripts(checks)) == [f"{PYTEST} tests/db", f"{PYTEST} tests/unit"]
 
 
 def test_the_installed_copy_is_tested_in_its_source():
@@ -419,6 +431,12 @@ def test_each_project_runs_its_own_tests_in_its_own_folder():
     assert scripts(read(tree, job, nested=nested)) == [f"{PYTEST} -s tests"]
     assert scripts(read(tree, job, root="api")) == [f"cd api && {PYTEST} -s tests"]
     assert scripts(read(tree, job_of("pytest"), root="api")) == [f"cd api && {PYTEST}"]
+
+
+def test_an_example_that_the_job_collects_is_not_ignored():
+    tree, nested = TESTS | {"examples/a/test_c.py": ""}, ["examples/a"]
+    assert scripts(read(tree, job_of("pytest"), nested=nested)) == [PYTEST]
+    assert scripts(read(tree, nested=nested)) == [f"{PYTEST} --ignore=examples/a"]
 
 
 def test_only_well_known_packages_are_guessed_and_only_if_none_is_declared_for_tests():

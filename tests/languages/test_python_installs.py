@@ -83,6 +83,19 @@ def test_a_project_depends_on_the_neighbours_that_it_names(texts):
     assert {root: project.depends_on for root, project in projects.items()} == {"app": ("lib",), "lib": (), "z": ()}
 
 
+def test_a_project_depends_on_the_one_around_it_if_its_tests_import_that():
+    texts = {"pyproject.toml": PACKAGE, "src/app/a.py": "", "it/requirements.txt": "", "own/pyproject.toml": PLAIN}
+    texts |= dict.fromkeys(["it/test_a.py", "own/test_a.py"], "from app.a import b") | {"own/app.py": ""}
+    projects = described(PYTHON, texts)
+    assert {root: project.depends_on for root, project in projects.items()} == {"": (), "it": ("",), "own": ()}
+    assert installs(texts, root="it") == ["pip install -e ..", "pip install -r requirements.txt"]
+
+
+def test_a_folder_that_only_tests_an_application_at_the_top_is_part_of_that():
+    texts = {"requirements.txt": "", "app.py": "", "it/requirements.txt": "", "it/test_a.py": "import app"}
+    assert list(described(PYTHON, texts)) == [""]
+
+
 def test_a_workspace_installs_for_all_of_its_members():
     texts = {
         "pyproject.toml": '[tool.uv.workspace]\nmembers = ["packages/*"]\nexclude = ["packages/out"]',
@@ -108,6 +121,7 @@ def test_a_workspace_installs_for_all_of_its_members():
         ({"setup.cfg": "[options]\npython_requires = >=3.14"}, "3.14.*", "setup.cfg:2"),
         ({"setup.py": "setup(\n  python_requires='>=3.12, <4')"}, "3.12.*", "setup.py:2"),
         ({"test_a.py": "", ".python-version": "\ufeff3.13.1\r\n"}, "3.13.*", ".python-version:1"),
+        ({"test_a.py": "", ".python-version": "3.99"}, "3.99.*", ".python-version:1"),
         ({"test_a.py": "", ".tool-versions": "nodejs 20\npython 3.10.4"}, "3.10.*", ".tool-versions:2"),
         ({"setup.cfg": "[options]\npython_requires = >=3.13", ".python-version": "3.9"}, "3.13.*", "setup.cfg:2"),
     ],
@@ -115,6 +129,13 @@ def test_a_workspace_installs_for_all_of_its_members():
 def test_the_python_is_one_that_the_project_asks_for(texts, version, location):
     (toolchain,) = described(PYTHON, texts)[""].toolchains
     assert (toolchain.package, toolchain.version, str(toolchain.location)) == ("python", version, location)
+
+
+@pytest.mark.parametrize("version", ["2.7", "3.7"])
+def test_a_python_that_is_too_old_is_not_replaced_in_silence(version):
+    assert described(PYTHON, {"test_a.py": "", ".python-version": version})[""].notes == (
+        f".python-version:1 asks for Python {version}, but the tests run on 3.11.",
+    )
 
 
 def test_the_workflows_python_counts():
@@ -329,9 +350,11 @@ def test_an_index_that_this_row_of_a_matrix_lacks_is_no_secret():
     assert all_installs(texts) == ["pip install -e . pytest"]
 
 
-def test_a_neighbour_that_the_job_leaves_to_tox_comes_from_the_repository():
-    texts = {"pyproject.toml": PACKAGE + 'dependencies = ["ours"]', "lib/pyproject.toml": package("ours")}
+@pytest.mark.parametrize("manifest", [package("ours"), '[project]\nname = "ours"'])
+def test_a_neighbour_that_the_job_leaves_to_tox_comes_from_the_repository(manifest):
+    texts = {"pyproject.toml": PACKAGE + 'dependencies = ["ours"]', "lib/pyproject.toml": manifest}
     assert installs(texts, job("pip install tox")) == ["pip install -e ./lib", "pip install -e ."]
+    assert [TEAM in command for command in installs(texts, job(f"pip install -i {TEAM} ."))] == [True, True]
 
 
 def test_a_package_of_the_repository_is_not_looked_for_on_an_index():

@@ -31,6 +31,12 @@ def pytest_arguments(words: Sequence[str]) -> list[Argument]:
     return [argument for argument in _group(words) if not _is_dropped(argument)]
 
 
+def has_unread_operand(words: Sequence[str]) -> bool:
+    """Tells whether pytest is given paths that only a shell could list, such as `$(find ...)` or `tests/{a,b}`."""
+    operands = (argument[0] for argument in _group(words) if not option_name(argument))
+    return any(UNKNOWN in word or re.match(r"[\w./-]*[{?\[][^*]*$", word) for word in operands)
+
+
 def other_arguments(words: Sequence[str]) -> list[str]:
     """Returns the arguments of unittest, Django or a script, without early stops and without those not known."""
     return [

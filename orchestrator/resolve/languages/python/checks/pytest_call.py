@@ -8,7 +8,7 @@ import shlex
 from dataclasses import replace
 
 from resolve.languages.commands.command import Command, in_repository, in_sandbox, is_within
-from resolve.languages.python.checks.arguments import Argument, option_name, pytest_arguments
+from resolve.languages.python.checks.arguments import Argument, has_unread_operand, option_name, pytest_arguments
 from resolve.languages.python.checks.calls import Call
 from resolve.languages.python.checks.invocations import WORKERS, Invocation
 from resolve.languages.python.checks.pytest_settings import read_pytest_settings
@@ -21,7 +21,7 @@ _NEUTRAL_OPTIONS = re.compile(
     r"-[nspWl]|--(numprocesses|maxprocesses|dist|timeout|reruns|capture|assert|showlocals|strict.*|log-.*|.*warnings)"
 )
 _RUNS_NO_TESTS = {("--version",), ("--collect-only",), ("--co",), ("--help",), ("--fixtures",)}
-_PATTERN = re.compile(r"[\w./-]*\*[\w./*-]*")
+_PATTERN = re.compile(r"[\w./?\[\]-]*\*[\w./*?\[\]-]*")
 
 
 def pytest_invocation(call: Call, command: Command, scope: Scope) -> Invocation | None:
@@ -40,6 +40,9 @@ class _PytestCall:
         words = [*split_words(command.variables.get("PYTEST_ADDOPTS", "")), *map(self._from_source, call.arguments)]
         for argument in pytest_arguments(words):
             self._take(argument)
+        if self._named and has_unread_operand(words):
+            places = {*self._named, *self._other_tests()}
+            self._named = sorted(path for path in places if not any(is_within(path, top) for top in places - {path}))
 
     def invocation(self) -> Invocation | None:
         named = self._own_paths()
@@ -84,6 +87,12 @@ class _PytestCall:
         elif may_be_a_value and not re.match(r"(\./)?test", argument[0]):
             self._options[-1] += argument
 
+    def _other_tests(self) -> set[str]:
+        """Returns the folders of the test files that no named path holds, or the files, if they lie at the top."""
+        tests = filter(is_pytest_file, self._scope.main_files)
+        missed = (path for path in tests if not any(is_within(path, named) for named in self._named))
+        return {path if posixpath.dirname(path) == self._scope.root else posixpath.dirname(path) for path in missed}
+
     def _own_paths(self) -> list[str] | None:
         """Returns the project's share of the named paths: an empty list for all its tests, or None for none."""
         is_moved = self._folder != self._command.folder
@@ -105,7 +114,7 @@ class _PytestCall:
     def _without_nested(self, paths: list[str]) -> list[Argument]:
         with_tests = (
             root
-            for root in sorted(self._scope.nested)
+            for root in self._scope.ignored_roots
             if any(is_within(root, path) or "*" in path for path in paths)
             and any(is_pytest_file(path) or path == "conftest.py" for path in self._scope.files.within(root).paths)
         )

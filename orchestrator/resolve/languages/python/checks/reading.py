@@ -60,8 +60,12 @@ class _Reader:
         managed = [self._expand([Command((tool,), root, self._variables)]) for tool in ("tox", "nox")]
         managed += [self._widened(Command(words, root)) for words in hatch_commands(self._scope.files, root)]
         scripted = map(self._widened, conventions.scripted_commands(self._scope))
-        tasks = map(self._with_a_suite, chain(self._job_tasks(), managed, scripted))
-        found = next(filter(None, map(self._maker.tests, tasks)), None)
+        as_in_ci = StepMaker(replace(self._scope, collects_examples=True), self._variables)
+        candidates = chain(
+            map(as_in_ci.tests, map(self._with_a_suite, self._job_tasks())),
+            map(self._maker.tests, map(self._with_a_suite, chain(managed, scripted))),
+        )
+        found = next(filter(None, candidates), None)
         found = found or self._default_tests(managed)
         needs = found.needs
         if not self._job and not any(task.needs for task in managed):

@@ -24,11 +24,15 @@ _MAX_FILES_READ = 300
 
 @dataclass(frozen=True)
 class Scope:
-    """A project's folder, without those of the separate projects inside it. Paths are from the repository's top."""
+    """A project's folder, without those of the separate projects inside it. Paths are from the repository's top.
+
+    With `collects_examples`, pytest may enter an example that is a project, since no other command would test it.
+    """
 
     files: Files
     root: str
     nested: Collection[str] = ()
+    collects_examples: bool = False
 
     def has(self, path: str) -> bool:
         return is_within(path, self.root) and self._nested_roots.isdisjoint(folders_above(path))
@@ -42,6 +46,11 @@ class Scope:
             return path in self.files.paths or bool(self.files.paths_under(path))
         candidates = self.files.paths_under(posixpath.dirname(path.partition("*")[0]))
         return any(fnmatchcase(each, f"{path}*") for each in candidates)
+
+    @property
+    def ignored_roots(self) -> list[str]:
+        examples = (root for root in self.nested if _SIDE_FOLDER.search(f"{root[len(self.root) :]}/"))
+        return sorted(self._nested_roots.difference(examples if self.collects_examples else ()))
 
     @cached_property
     def _nested_roots(self) -> frozenset[str]:

@@ -15,7 +15,9 @@ SITE_PACKAGES = f"{UNKNOWN}site-packages"
 """Stands for the folder into which the project itself is installed."""
 MAX_FILE_LENGTH = 200_000
 _MAX_LINE_LENGTH = 10_000
-_SIDELINE = re.compile(r"(?i)bench|codspeed|stress|fuzz|\bperf")
+_SIDELINE = re.compile(
+    r"(?i)(?<![a-z])(bench(mark(s|ing)?|es)?|codspeed|stress|fuzz(ers?|ing)?|perf(ormance)?)(?![a-z])"
+)
 
 
 @dataclass(frozen=True)

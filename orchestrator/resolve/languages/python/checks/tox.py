@@ -41,6 +41,7 @@ def tox_tasks(call: Call, start: Command, files: Files, python: str) -> list[Tas
     names = expand_names(",".join(option_values(options, "-e", "--env")) or start.variables.get("TOXENV", ""))
     if not names or any(UNKNOWN in name or name == "ALL" for name in names):
         matching = _matching_names(names, option_values(options, "-f"), settings)
+        matching += settings.labelled(option_values(options, "-m"))
         listed = (matching or settings.default_names())[:_MAX_NAMES_COMPARED]
         released = [name for name in listed if not any("://" in line for line in environment(name).values("deps"))]
         names = _suiting(released or listed, python, add_plain=not matching)

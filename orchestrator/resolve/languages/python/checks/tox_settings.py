@@ -51,6 +51,17 @@ class ToxSettings:
     def all_names(self) -> list[str]:
         return list(dict.fromkeys([*self.default_names(), *sorted(self._section_of)]))
 
+    def labelled(self, labels: Sequence[str]) -> list[str]:
+        """Returns the environments that have one of the labels, by the core's table or by their own setting."""
+        table = self.sections.get(_CORE, {}).get("labels")
+        if isinstance(table, str):
+            table = {key.strip(): [rest] for key, _, rest in (line.partition("=") for line in table.split("\n"))}
+        names = expand_names(",".join(name for label in labels for name in strings_in(table_at(table).get(label))))
+        for name in self.all_names() if labels else ():
+            own = self.sections.get(self.section_with(name, "labels"), {}).get("labels")
+            names += [name] if set(labels) & set(re.findall(r"[\w.-]+", str(own))) else []
+        return list(dict.fromkeys(names))
+
     def section_with(self, name: str, key: str) -> str:
         """Returns the section from which an environment takes a key."""
         own = self._section_of.get(name, _BASE)

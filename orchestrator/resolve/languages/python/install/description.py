@@ -16,7 +16,7 @@ from resolve.languages.python.install.commands import InstallCommand, job_instal
 from resolve.languages.python.install.conda import CondaEnvironment, read_conda_environment
 from resolve.languages.python.install.discovery import find_projects, modules_of_loose_tests, nested_roots
 from resolve.languages.python.install.folder import PythonFolder
-from resolve.languages.python.install.interpreter import DEFAULT_PYTHON, choose_python, minor_version
+from resolve.languages.python.install.interpreter import DEFAULT_PYTHON, choose_python, minor_version, notes_on
 from resolve.languages.python.install.managers import choose_manager
 from resolve.languages.python.install.request import InstallRequest
 from resolve.languages.python.install.requirement_files import with_included_files
@@ -53,6 +53,7 @@ def describe(project: Project, files: Files, job: CiJob | None) -> Project:
     project = replace(project, checks=checks.steps, services=checks.services, notes=checks.notes)
     if project.workspace is not None:
         return project
+    project = replace(project, notes=(*project.notes, *notes_on(python, folders[0], job)))
     needs = checks.needs
     for member in members:
         needs |= checks_of(member, None).needs

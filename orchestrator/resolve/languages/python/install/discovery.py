@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
@@ -30,6 +31,7 @@ _LOCAL_REQUIREMENT = re.compile(
 )
 _MAX_FOLDERS = 1000
 _MAX_TESTS_READ = 100
+_MAX_NESTED_TESTS_READ = 20
 _FOUND: WeakKeyDictionary[Files, list[Project]] = WeakKeyDictionary()
 
 
@@ -47,6 +49,7 @@ def _find_projects(files: Files) -> list[Project]:
     workspaces = [folder for folder in candidates if "workspace" in folder.tool("uv")]
     members = {folder.root: top.root for top in workspaces for folder in candidates if _is_member(folder, top)}
     folders = [folder for folder in candidates if folder.root in members or _is_project(folder)]
+    folders = [folder for folder in folders if not _only_tests_the_top(folder)]
     names = {folder.root: package_name(folder.name) for folder in folders}
     projects = [
         Project(
@@ -54,7 +57,7 @@ def _find_projects(files: Files) -> list[Project]:
             "python",
             folder.name,
             _location(folder),
-            depends_on=_dependencies(folder, names),
+            depends_on=_dependencies(folder, names, is_member=folder.root in members),
             workspace=members.get(folder.root),
         )
         for folder in folders
@@ -78,6 +81,30 @@ def _is_project(folder: PythonFolder) -> bool:
     return has_list and not is_module and (folder.has("manage.py") or any(map(is_pytest_file, folder.own.paths)))
 
 
+def _only_tests_the_top(folder: PythonFolder) -> bool:
+    """Tells whether a folder with no manifest holds only tests of the code at the top, which cannot be installed."""
+    if not folder.root or folder.manifest or PythonFolder(folder.files, "").is_package:
+        return False
+    sources = (path for path in folder.own.paths if path.endswith(".py") and not path.endswith("conftest.py"))
+    return all(map(is_pytest_file, sources)) and _tests_import_from(folder, "")
+
+
+def _tests_import_from(folder: PythonFolder, outer: str) -> bool:
+    """Tells whether the folder's tests import a module that it lacks, and that lies in a folder further up."""
+
+    def has_module(root: str, module: str) -> bool:
+        places = (posixpath.join(root, prefix, module) for prefix in ("", "src"))
+        return any(f"{place}.py" in folder.files.paths or folder.files.paths_under(place) for place in places)
+
+    tests = [path for path in folder.files.paths_under(folder.root) if is_pytest_file(path)]
+    modules = _imported_modules(tests[:_MAX_NESTED_TESTS_READ], folder.files) - {folder.root.rpartition("/")[2]}
+    return any(has_module(outer, module) and not has_module(folder.root, module) for module in modules)
+
+
+def _imported_modules(paths: Iterable[str], files: Files) -> set[str]:
+    return {module for path in paths for module in re.findall(r"(?m)^(?:from|import) +(\w+)", files.text(path))}
+
+
 def requirement_lists(folder: PythonFolder) -> list[str]:
     """Returns the names of the folder's own lists, leaving out those such as `backend/requirements.txt`."""
     return [name for name in folder.requirement_files if re.match(r"[^/]*$|(requirements|tests?|testing)/", name)]
@@ -96,8 +123,7 @@ def _loose_tests(files: Files, projects: Collection[Project]) -> list[str]:
 def modules_of_loose_tests(files: Files) -> set[str]:
     """Returns the top-level modules that are imported by the tests which no manifest covers."""
     projects = [project for project in find_projects(files) if project.location]
-    tests = sorted(_loose_tests(files, projects))[:_MAX_TESTS_READ]
-    return {module for path in tests for module in re.findall(r"(?m)^(?:from|import) +(\w+)", files.text(path))}
+    return _imported_modules(sorted(_loose_tests(files, projects))[:_MAX_TESTS_READ], files)
 
 
 def _is_member(folder: PythonFolder, workspace: PythonFolder) -> bool:
@@ -116,14 +142,19 @@ def _matches(root: str, top: str, globs: list[str]) -> bool:
     )
 
 
-def _dependencies(folder: PythonFolder, names: Mapping[str, str]) -> tuple[str, ...]:
-    """Returns the roots of the projects that it names, by their path or by their name."""
-    requirements = list(_requirements(folder))
-    paths = [found[1] for found in map(_LOCAL_REQUIREMENT.match, requirements) if found]
+def _dependencies(folder: PythonFolder, names: Mapping[str, str], is_member: bool) -> tuple[str, ...]:
+    """Returns the roots of the projects that it names by path or by name, and of those above that its tests import."""
+    paths = [found[1] for found in map(_LOCAL_REQUIREMENT.match, _requirements(folder)) if found]
     roots = {in_repository(folder.root, path) for path in (*paths, *_source_paths(folder))}
-    required = set(map(package_name, requirements)) - {""}
+    required = required_names(folder)
     roots |= {root for root, name in names.items() if name in required}
+    above = () if is_member else names.keys() & set(folders_above(folder.root)) - {folder.root}
+    roots |= {root for root in above if root not in roots and _tests_import_from(folder, root)}
     return tuple(root for root in names if root in roots and root != folder.root)
+
+
+def required_names(folder: PythonFolder) -> set[str]:
+    return set(map(package_name, _requirements(folder))) - {""}
 
 
 def _requirements(folder: PythonFolder) -> Iterator[str]:

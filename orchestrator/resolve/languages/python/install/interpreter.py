@@ -27,15 +27,29 @@ def choose_python(folders: Sequence[PythonFolder], job: CiJob | None) -> Toolcha
     top = folders[0]
     limits = [limit for folder in folders for limit in _declared_limits(folder) if limit.version]
     allowed = [minor for minor in _MINOR_VERSIONS if all(allows(limit.version, _release(minor)) for limit in limits)]
-    pinned = named_toolchain("python", top.files, top.root, job, (".python-version",))
-    for named in filter(None, (pinned, devcontainer_toolchain("python", top.files))):
+    for named in filter(None, (_pinned(top, job), devcontainer_toolchain("python", top.files))):
         for minor in allowed:
             if allows(named.version, _release(minor)):
                 return replace(named, version=f"3.{minor}.*")
+        if (series := re.fullmatch(r"3\.(\d+)\.\*", named.version)) and int(series[1]) > max(_MINOR_VERSIONS):
+            return named
     deciding = next((limit for limit in limits if not allows(limit.version, _DEFAULT_RELEASE)), Toolchain("python"))
     if not allowed:  # such as a single patch release, which only conda's solver can look for
         return deciding
     return replace(deciding, version=f"3.{allowed[0]}.*")
+
+
+def notes_on(python: Toolchain, folder: PythonFolder, job: CiJob | None) -> list[str]:
+    """Returns a sentence if the repository names one series of Python, and gets another."""
+    pinned, used = _pinned(folder, job), minor_version(python)
+    asked = pinned.version.removesuffix(".*") if pinned else ""
+    if not (pinned and used and re.fullmatch(r"\d+\.\d+", asked)) or asked == used:
+        return []
+    return [f"{pinned.location or 'The CI job'} asks for Python {asked}, but the tests run on {used}."]
+
+
+def _pinned(folder: PythonFolder, job: CiJob | None) -> Toolchain | None:
+    return named_toolchain("python", folder.files, folder.root, job, (".python-version",))
 
 
 def minor_version(python: Toolchain) -> str:

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from resolve.languages.manifests import strings_in, table_at
 from resolve.languages.project import Location, Step
-from resolve.languages.python.checks.needs import Needs
+from resolve.languages.python.checks.needs import Needs, package_name
 from resolve.languages.python.install.commands import InstallCommand
+from resolve.languages.python.install.discovery import required_names
 from resolve.languages.python.install.request import InstallRequest
 
 _FLAGS_PASSED_ON = ("--no-deps", "--no-build-isolation", "--pre")
@@ -22,10 +23,10 @@ def pip_steps(request: InstallRequest) -> list[Step]:
     folder = request.folder
     commands = [command for command in request.commands if command.tool in ("pip", "uv pip")]
     installed = {path for command in commands for path in command.needs(folder).requirement_files}
-    steps = _neighbour_steps(request, {root for command in commands for _, root in command.local_packages(folder)})
+    own = next((command for command in commands if _installs_the_project(command, request)), None)
+    steps = _neighbour_steps(request, own)
     steps += [step for command in commands for step in _job_steps(request, command)]
     steps += list_steps(request, [path for path in request.requirement_files if path not in installed])
-    own = next((command for command in commands if _installs_the_project(command, request)), None)
     manifest = Location(folder.path(folder.manifest)) if folder.manifest else None
     location = own.location if own else manifest
     arguments = _project_arguments(request)
@@ -72,13 +73,15 @@ def _job_steps(request: InstallRequest, command: InstallCommand) -> Iterator[Ste
         yield pip_step(request, [*arguments, *_flags(command)], command.location, command)
 
 
-def _neighbour_steps(request: InstallRequest, left_to_the_job: set[str]) -> list[Step]:
+def _neighbour_steps(request: InstallRequest, own: InstallCommand | None) -> list[Step]:
     """Installs the repository's own packages first, so that pip never looks for their names on an index."""
-    packages = [each for each in request.neighbours if each.is_package]
+    required = {name for each in (request.folder, *request.neighbours) for name in required_names(each)}
+    packages = [each for each in request.neighbours if each.is_package or package_name(each.name) in required]
+    left_to_the_job = {root for command in request.commands for _, root in command.local_packages(request.folder)}
     if left_to_the_job.issuperset(each.root for each in packages):
         return []
     arguments = [word for each in packages for word in ("-e", _as_path(request.folder.relative(each.root)))]
-    return [pip_step(request, arguments, Location(packages[0].path(packages[0].manifest)))]
+    return [pip_step(request, arguments, Location(packages[0].path(packages[0].manifest)), own)]
 
 
 def _installs_the_project(command: InstallCommand, request: InstallRequest) -> bool:
