@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 
 import pytest
@@ -143,6 +144,19 @@ def test_how_a_mocha_run_can_end(probed, source, tests, is_unfinished):
     report = probed("mocha", {"test/a.js": source})
     assert report.tests == {f"test/a.js{name}": outcome for name, outcome in tests.items()}, probed.output
     assert (report.runners, report.unfinished) == (("mocha",), is_unfinished)
+
+
+@pytest.mark.needs("mocha")
+def test_a_script_that_sets_nodes_options_keeps_the_probe(probed):
+    node = shutil.which("node", path=programs.search_path())
+    wrapper = f'#!/bin/sh\n. "$RESOLVE_PROBE/{NodeTest.wrapped_programs["node"]}"\nexec {node} "$@"\n'
+    files = {
+        "bin/node": wrapper,
+        "package.json": json.dumps({"scripts": {"test": "NODE_OPTIONS=--no-deprecation mocha"}}),
+        "test/a.js": "it('a', () => require('assert')(process.noDeprecation)); it('b', () => process.exit(0))",
+    }
+    report = probed('chmod +x bin/node && PATH="$PWD/bin:$PATH" npm test', files)
+    assert (report.tests, report.unfinished) == ({"test/a.js::a": "passed"}, True), probed.output
 
 
 @pytest.mark.needs("mocha")

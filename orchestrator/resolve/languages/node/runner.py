@@ -26,6 +26,7 @@ class NodeTest(TestRunner):
     )
     neutral_flags = ("run", "--silent")
     probe_folder = Path(__file__).with_name("probe")
+    wrapped_programs = {"node": "node.sh"}
     probe_variables = {"NODE_OPTIONS": "--require=$RESOLVE_PROBE/node_probe.cjs ${NODE_OPTIONS-}"}
 
     def read_output(self, output: str) -> Report | None:
