@@ -88,15 +88,21 @@ def _target_folder(run: Run, repo: Path | None) -> Path:
     """Returns the folder to change. For a run on a subfolder, `repo` may be that subfolder or the checkout's top."""
     if repo is None:
         refuse_in_session(run)
-        if run.start.origin != "folder" or not os.path.isdir(run.start.repo):
+        top = top_above(Path(run.start.repo), run.workdir)
+        if run.start.origin != "folder" or not os.path.isdir(top):
             raise ConflictError(f"The folder of run {run.id} is not here: {run.start.repo}", "Name one with --repo.")
-        return top_above(Path(run.start.repo), run.workdir)
+        return top
+    if run.workdir and (repo / ".git").exists():  # The patch may have moved the starting folder.
+        return repo
     prepared = run.newest(events.Prepared)
     started_in = f"{run.workdir}/" if run.workdir else prepared.prefix if prepared else ""
     subfolder = os.fsdecode(encode_escaped(started_in))
-    if (repo / subfolder).is_dir():
-        return top_above(repo / subfolder, run.workdir)
-    if not f"{repo}/".endswith(f"/{subfolder}"):
+    is_subfolder = f"{repo}/".endswith(f"/{subfolder}")
+    # A project's folder often holds a package of the same name.
+    is_in_checkout = run.workdir and is_subfolder and (top_above(repo, run.workdir) / ".git").exists()
+    if (repo / subfolder).is_dir() and not is_in_checkout:
+        return repo if run.workdir else repo / subfolder
+    if not is_subfolder:
         raise UsageError(f"Run {run.id} worked in {started_in}, and {repo} has no such folder", "Check --repo.")
     return top_above(repo, run.workdir)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from resolve.core import events
 from resolve.core.changes import LeftOut, Snapshot, covers, lost_among
 from resolve.core.concurrency import in_daemon_thread
-from resolve.core.errors import UsageError
+from resolve.core.errors import ResolveError, UsageError
 from resolve.core.globs import from_top
 from resolve.core.masking import Secret
 from resolve.core.options import Options
@@ -194,7 +194,10 @@ def name_needed_ignored_files(
     if not (missing and prepared and user_repository.folder.is_dir()):
         return []
     top, outside = top_above(user_repository.folder, run.workdir), with_holdout([home], run.options)
-    ignored = set(checkpoints.started_in(run.workdir).ignored_paths(top, outside))
+    try:
+        ignored = set(checkpoints.started_in(run.workdir).ignored_paths(top, outside))
+    except (ResolveError, OSError):  # The user's folder may have changed in any way, and the run has its verdict.
+        return []
     ignored.difference_update(checkpoints.paths(prepared.included) if prepared.included else ())
     warning = describe_needed_files(missing, ignored, checkpoints.paths(run.base), run.workdir)
     return [events.Note(text=warning, is_warning=True)] if warning else []

@@ -136,11 +136,11 @@ class Submissions:
                     self.usable_options(folder, submission.given_options)
                 elif not submission.upload:  # The sender of an upload checks that the run has its files.
                     return self._answer(run_id, started, computed)
-                prepared = self._read_files(run_id, submission, started, folder)
+                prepared, notes = self._read_files(run_id, submission, started, folder)
             if computed:
                 return self._answer(run_id, started, computed, prepared)
             journal = self.runs.sending(self.runs.new_journal(run_id, started))
-            journal.record(prepared, events.Queued())
+            journal.record(prepared, *notes, events.Queued())
         except ResolveError:
             if not self.runs.store.matching(run_id):  # A store that failed to answer may have stored it even so.
                 remove_folder(work)
@@ -152,17 +152,18 @@ class Submissions:
 
     def _read_files(
         self, run_id: str, submission: Submission, started: events.RunStarted, folder: Path | None
-    ) -> events.Prepared:
+    ) -> tuple[events.Prepared, list[events.Event]]:
         repo = folder or self.runs.home.work(run_id)
         checkpoints, user_repository = self.runs.open_files(run_id, repo, started.options)
+        notes: list[events.Event] = []
         if submission.upload:
             prepared = unpack_upload(submission.upload, started.options, checkpoints)
         else:
             outside = [] if submission.is_url else [self.runs.home.root]
-            prepared, _ = read_files(started, outside, user_repository, checkpoints)
+            prepared, notes = read_files(started, outside, user_repository, checkpoints)
         if submission.is_url:  # The clone has no history to identify the project by.
-            return prepared.model_copy(update={"project": self.project(submission.repo)})
-        return prepared
+            prepared = prepared.model_copy(update={"project": self.project(submission.repo)})
+        return prepared, notes
 
     def _answer(
         self, run_id: str, started: events.RunStarted, computed: Computed, *prepared: events.Prepared

@@ -162,7 +162,7 @@ class OldFiles:
         if b"\0" in content or may_hold_private_key(content):
             return any(secrets_in_file(name, content))
         lines = content.split(b"\n")
-        new_lines = set(lines) - self._clean_lines[path]
+        new_lines = set(lines[1:]) - self._clean_lines[path]
         if any(secrets_in_file(name, b"\n".join([lines[0], *new_lines]))):  # The first line can decide the file's kind.
             return True
         self._clean_lines[path] |= new_lines

@@ -36,7 +36,7 @@ class GitWorkTree:
         withheld: Iterable[LeftOut],
     ) -> None:
         self._writer, self._folder, self._start, self._tree = writer, folder, start, start
-        self._base, self._rules, self._built = base.tree, base.rules, {path.encode() for path in built}
+        self._base, self._rules, self._built = base.tree, base.rules, set(map(encode_escaped, built))
         self._withheld = {encode_escaped(file.path).removesuffix(b"/"): file.why for file in withheld}
         self._ignore_reasons: dict[tuple[bytes, bool], Reason | None] = {}
         self._scanner = TreeScanner(folder, self._decide)
