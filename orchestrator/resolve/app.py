@@ -152,6 +152,11 @@ class App:
 
         return committed_file(repo, commit, name)
 
+    def files_named(self, top: Path, name: str, commit: str | None) -> list[str]:
+        from resolve.adapters.git.history import files_named
+
+        return files_named(top, name, commit)
+
     def clone(self, url: str, ref: str | None, folder: Path) -> None:
         from resolve.adapters.git.repositories import clone
 

@@ -9,6 +9,7 @@ import pytest
 
 from resolve.adapters.git.ancestry import MAX_COMMITS
 from resolve.adapters.git.checkpoints import GitCheckpoints
+from resolve.adapters.git.history import files_named
 from resolve.adapters.git.old_files import MAX_HISTORY_BYTES
 from resolve.secret_scan import MAX_SCANNED_BYTES
 from tests.support.checkpoints import ODD_NAMES, forget_git_settings
@@ -174,6 +175,13 @@ def test_a_secret_that_was_committed_and_deleted_is_not_in_the_history(repo):
     assert git(folder, "show", "v1:lib/old.py") == "old\n"
 
 
+def test_a_password_in_a_file_of_one_long_line_is_not_in_the_history(repo):
+    padding = " " * (MAX_SCANNED_BYTES * 3 // 4)
+    save(repo, "Add settings", {"settings.json": f'{{"password": "q8Zr2-Lm4x9Tk"{padding}}}'})
+    save(repo, "Remove the password", {"settings.json": "{}"})
+    assert "q8Zr2" not in everything_in(sandbox(repo))
+
+
 @pytest.mark.parametrize("option", ["--depth=2", "--filter=blob:none", "--filter=tree:0", "--shared"])
 def test_a_clone_that_lacks_objects_gives_what_it_has_and_fetches_nothing(repo, option):
     save(repo, "Second", {"app.py": "two\n"})
@@ -199,6 +207,14 @@ def test_a_worktree_with_a_submodule_has_the_outer_history(repo):
     folder = sandbox(repo.parent / "other")
     assert line(folder, "rev-parse", "HEAD~") == head
     assert (folder / "inner/part.py").exists()
+
+
+def test_settings_files_are_found_though_ignored_or_removed_since_the_base(repo):
+    base = save(repo, "Add settings", {"a/b/resolve.toml": "", "resolve.toml": "", ".gitignore": "c/*\n"})
+    git(repo, "rm", "-qr", "a")
+    write(repo, {"c/resolve.toml": "", "d/not-resolve.toml": ""})
+    assert files_named(repo, "resolve.toml", None) == ["c/resolve.toml", "resolve.toml"]
+    assert files_named(repo, "resolve.toml", base) == ["a/b/resolve.toml", "c/resolve.toml", "resolve.toml"]
 
 
 def test_a_sha256_repository_has_no_history(repo):

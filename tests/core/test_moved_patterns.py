@@ -1,9 +1,11 @@
 """A pattern keeps its meaning when it is rewritten for another folder."""
 
+import posixpath
+
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resolve.core.globs import Glob, excluded_part, from_subfolder, from_top
+from resolve.core.globs import Glob, by_way_of, excluded_part, from_top
 
 NAMES = st.sampled_from(["a", "b", "a.py", "[a]", "{a,b}", "*"])
 PATHS = st.lists(NAMES, min_size=1, max_size=3).map("/".join)
@@ -25,5 +27,5 @@ def test_what_was_excluded_in_a_folder_is_excluded_from_the_top(pattern, workdir
 
 @given(PATTERNS, PATHS, PATHS)
 def test_a_pattern_of_the_top_is_the_same_by_way_of_a_subfolder(pattern, workdir, path):
-    below = from_subfolder([pattern], workdir.count("/") + 1)
+    below = by_way_of(posixpath.relpath("/", f"/{workdir}"), [pattern])
     assert excludes(from_top(below, workdir), path) == excludes([pattern], path)

@@ -67,15 +67,31 @@ def contents_after(user, top):
     return contents(expected)
 
 
-def test_what_was_excluded_in_the_folder_or_above_it_stays_out(user):
-    hidden = ["backend/data/a", "backend/b.csv", "backend/src/backend", "common/c.csv", "common/d", "vault/e", "exam/f"]
+def test_a_patch_that_moves_the_starting_folder_can_be_undone(user):
+    top = start_in_backend(user, {"backend/backend/__init__.py": "inner\n"})
+    before = contents(top)
+    user.run(Script(solver=[sh("mv backend server"), FINISH]), *QUICK)
+    user.repo = top
+    for applying, undoing in (((), ("last",)), (("--repo", top / "backend"), ())):
+        assert user.resolve("apply", "last", *applying).code == 0
+        assert (top / "server/shapes.py").exists()
+        assert user.resolve("undo", *undoing).code == 0
+        assert contents(top) == before
+
+
+def test_what_was_excluded_in_the_folder_above_it_or_beside_it_stays_out(user):
+    hidden = ["backend/data/a", "backend/b.csv", "backend/src/inner", "common/c.csv", "common/d", "vault/e", "exam/f"]
+    hidden += ["[web]/src/private/g", "[web]/exam/h", "tools/i"]
     settings = {
         "resolve.toml": 'exclude = ["/vault"]\nholdout = "exam"\n',
         "backend/resolve.toml": 'exclude = ["data/a"]\n',
+        "[web]/resolve.toml": 'exclude = ["private", "seen"]\nholdout = "exam"\n',
+        "tools/resolve.toml": 'exclude = ["i"]\n',
+        "tools/.gitignore": "resolve.toml\n",
     }
     start_in_backend(user, dict.fromkeys(hidden, "HIDDEN\n") | settings | {"backend/vault/seen": "SHOWN\n"})
     script = Script(solver=[SEE_ALL, MEND, FINISH])
-    done = user.run(script, *QUICK, "--exclude", "{*.csv,backend}", "--exclude", "../common/d")
+    done = user.run(script, *QUICK, "--exclude", "{*.csv,inner}", "--exclude", "../common/d")
     assert done.ending == (0, "pass")
     assert "SHOWN" in script.told("solver", 0)
     assert "units.txt:cm" in script.told("solver", 0)
@@ -105,13 +121,16 @@ def test_init_shows_what_a_run_reads_and_guards_that_work_from_its_folder(user):
     assert guard.startswith("cd .. && cd backend && ")
 
 
-@pytest.mark.parametrize("case", ["untracked", "ignored", "home", "too large", "broken settings", "excluded"])
+@pytest.mark.parametrize(
+    "case", ["untracked", "ignored", "home", "too large", "broken settings", "excluded", "excluded by name"]
+)
 def test_the_folder_is_taken_alone_where_the_rest_is_not_its_to_take(user, case):
     top = user.repo
     more = {
         "ignored": {".gitignore": "backend\n"},
         "broken settings": {"resolve.toml": "exclude = ["},
         "excluded": {"resolve.toml": 'exclude = ["backend"]'},
+        "excluded by name": {"backend/resolve.toml": 'exclude = ["backend"]', "backend/src/backend": "HIDDEN\n"},
     }
     commit(top, ({"common/units.txt": "cm\n"} if case == "untracked" else FILES) | more.get(case, {}))
     write(top, FILES)
@@ -121,16 +140,25 @@ def test_the_folder_is_taken_alone_where_the_rest_is_not_its_to_take(user, case)
         with (top / "large").open("wb") as file:
             file.truncate(MAX_FILE_BYTES + 1)
     user.repo = top / "backend"
-    script = Script(solver=[sh("ls; git log --format=%s; sed -i 's/return w + h/return w * h/' shapes.py"), FINISH])
+    script = Script(
+        solver=[
+            sh("grep -r HIDDEN .; ls *.py; git log --format=%s; sed -i 's/return w + h/return w * h/' shapes.py"),
+            FINISH,
+        ]
+    )
     done = user.run(script, *QUICK)
     assert (*done.ending, done.json["workdir"]) == (0, "pass", "")
     assert "shapes.py\nbase" in script.told("solver", 0)
+    assert "HIDDEN" not in script.told("solver", 0)
     assert any("only backend" in warning for warning in done.json["warnings"]) == (case == "too large")
 
 
-@pytest.mark.parametrize(("root", "workdir"), [(".", ""), ("..", "backend")])
-def test_a_server_takes_nothing_beyond_its_root(user, root, workdir):
-    start_in_backend(user)
+@pytest.mark.parametrize(
+    ("root", "workdir", "is_too_large"), [(".", "", False), ("..", "backend", False), ("..", "", True)]
+)
+def test_a_server_takes_nothing_beyond_its_root(user, root, workdir, is_too_large):
+    with (start_in_backend(user) / "large").open("wb") as file:
+        file.truncate(MAX_FILE_BYTES + 1 if is_too_large else 0)
     mend = sh("find . -name shapes.py | xargs sed -i 's/return w + h/return w * h/'")
     with Script(solver=[SEE_ALL, mend, FINISH]) as script, serving(user, "--root", root, script=script) as api:
         request = {"task": TASK, "repo": str(user.repo), "checks": [QUICK_CHECK], "detect_guard": False}
@@ -138,6 +166,7 @@ def test_a_server_takes_nothing_beyond_its_root(user, root, workdir):
         result = api.outcome(api.post("/v1/runs", json=request).json()["run_id"])
     assert (result["verdict"], result["workdir"]) == ("pass", workdir)
     assert ("units.txt" in script.told("solver", 0)) == bool(workdir)
+    assert any("only backend" in warning for warning in result["warnings"]) == is_too_large
 
 
 def test_an_mcp_server_takes_and_shows_nothing_beyond_its_root(user):

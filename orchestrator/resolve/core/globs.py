@@ -46,7 +46,7 @@ def from_top(patterns: Iterable[str], workdir: str, *, everywhere: bool = True) 
     """
     if not workdir:
         return list(patterns)
-    folder = glob.escape(workdir).replace(",", "?")  # Braces with no comma between them are no choice.
+    folder = literal_pattern(workdir)
     moved = []
     for choice in _choices_of(patterns):
         parts = _split_parts(choice)
@@ -58,9 +58,15 @@ def from_top(patterns: Iterable[str], workdir: str, *, everywhere: bool = True) 
     return moved
 
 
-def from_subfolder(patterns: Iterable[str], depth: int) -> list[str]:
-    """Rewrites a folder's patterns as they would be given `depth` folders below it."""
-    return ["/".join([*[".."] * depth, *_split_parts(choice)]) for choice in _choices_of(patterns)]
+def by_way_of(path: str, patterns: Iterable[str]) -> list[str]:
+    """Rewrites a folder's patterns as they would be given in another, from which `path` leads to it."""
+    return ["/".join([literal_pattern(path), *_split_parts(choice)]) for choice in _choices_of(patterns)]
+
+
+def literal_pattern(path: str) -> str:
+    """Returns a pattern that matches the path, whatever characters it has."""
+    # Braces with no comma between them are no choice, and a byte that is not UTF-8 cannot be stored.
+    return re.sub("[\udc80-\udcff]+", "*", glob.escape(path).replace(",", "?"))
 
 
 def _choices_of(patterns: Iterable[str]) -> list[str]:

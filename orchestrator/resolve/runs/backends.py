@@ -61,6 +61,9 @@ class Backends(Protocol):
 
     def committed_file(self, repo: Path, commit: str, name: str) -> bytes | None: ...
 
+    def files_named(self, top: Path, name: str, commit: str | None) -> list[str]:
+        """Returns the paths of a repository's files with that name, on disk or in `commit`."""
+
     def clone(self, url: str, ref: str | None, folder: Path) -> None:
         """Fetches one commit of a remote repository into `folder`."""
 

@@ -8,7 +8,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
-from resolve.adapters.git.command import Git, GitError
+from resolve.adapters.git.command import Git, GitError, split_nul
 from resolve.adapters.git.index import Index
 from resolve.adapters.git.objects import (
     LINK,
@@ -54,6 +54,14 @@ def committed_file(folder: Path, commit: str, name: str) -> bytes | None:
     git = Git.users(folder)
     blob = git.ask("rev-parse", "--verify", f"{commit}:./{name}")
     return git("cat-file", "blob", blob) if blob else None
+
+
+def files_named(top: Path, name: str, commit: str | None) -> list[str]:
+    """Returns the paths of the files with that name, on disk or in `commit`. Ignored folders are not searched."""
+    listed = ("--cached", "--others", "--exclude-standard", f"--exclude=!{name}")
+    in_commit = [f"--with-tree={commit}"] if commit else []
+    paths = Git.users(top)("ls-files", "-z", *listed, *in_commit, "--", f":(glob)**/{name}")
+    return sorted({os.fsdecode(path) for path in split_nul(paths)})
 
 
 def store_commit(
