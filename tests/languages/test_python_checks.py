@@ -14,6 +14,7 @@ from resolve.languages.python.checks.needs import Needs
 from resolve.languages.python.checks.reading import read_checks
 from resolve.languages.python.checks.tools import check_purpose
 from resolve.languages.python.checks.tox_factors import expand_names, lines_for
+from resolve.projects.reading import read_repository
 from tests.languages.trees import files_of
 from tests.support.strategies import jumbles
 
@@ -245,6 +246,17 @@ def test_toxs_label_chooses_its_environments(core, own):
     text = f"[tox]\nenvlist = py\n{core}\n[testenv]\n{own}\ncommands = pytest tests/unit\n"
     checks = read(TESTS | {"tox.ini": text + "[testenv:db]\ncommands = pytest tests/db"}, job_of("tox -m test"))
     assert sorted(scripts(checks)) == [f"{PYTEST} tests/db", f"{PYTEST} tests/unit"]
+
+
+@pytest.mark.parametrize(
+    ("command", "variable"), [("tox", "TOXENV: "), ("pytest", "PYTEST_ADDOPTS: -m "), ("pytest", "TEST_GROUP: ")]
+)
+def test_rows_that_choose_their_tests_by_a_variable_all_run(command, variable):
+    lines = ["on: push", "jobs:", " test:", "  strategy: {matrix: {part: [unit, db]}}", "  env:"]
+    lines += [f"   {variable}${{{{ matrix.part }}}}", f"  steps: [run: {command}]"]
+    tox = "[testenv]\ncommands =\n !db: pytest tests/unit\n db: pytest tests/db"
+    (project,) = read_repository(files_of(TESTS | {WORKFLOW.path: "\n".join(lines), "tox.ini": tox})).projects
+    assert ["db" in step.script() for step in project.tests] == [False, True]
 
 
 def test_the_installed_copy_is_tested_in_its_source():

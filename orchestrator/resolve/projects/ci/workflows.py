@@ -62,14 +62,21 @@ def choose_job(jobs: Sequence[FoundJob]) -> FoundJob | None:
     if not jobs or not (_tests(jobs[0]) or (jobs[0].is_named_for_tests and jobs[0].standing == Standing.MAIN)):
         return None
     best = jobs[0]
-    seen = {(step.folder, step.command) for step in _tests(best)}
-    others = []
+    commands = {(step.folder, step.command) for step in _tests(best)}
+    scripts = {step.script() for step in _tests_with_variables(best)}
+    new: list[Step] = []
+    repeated: list[Step] = []  # A variable such as TOXENV can have the same command run other tests.
     for found in jobs[1:]:
-        for step in _tests(found) if found.standing == Standing.MAIN and not found.other_servers else ():
-            if (step.folder, step.command) not in seen:
-                seen.add((step.folder, step.command))
-                others.append(replace(step, variables={**found.job.variables, **step.variables}))
-    return replace(best, job=replace(best.job, other_tests=tuple(others[:_MAX_OTHER_TESTS])))
+        for step in _tests_with_variables(found) if found.standing == Standing.MAIN and not found.other_servers else ():
+            if step.script() not in scripts:
+                (repeated if (step.folder, step.command) in commands else new).append(step)
+                commands.add((step.folder, step.command))
+                scripts.add(step.script())
+    return replace(best, job=replace(best.job, other_tests=(*new, *repeated)[:_MAX_OTHER_TESTS]))
+
+
+def _tests_with_variables(found: FoundJob) -> list[Step]:
+    return [replace(step, variables={**found.job.variables, **step.variables}) for step in _tests(found)]
 
 
 def _tests(found: FoundJob) -> list[Step]:

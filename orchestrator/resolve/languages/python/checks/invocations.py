@@ -15,7 +15,7 @@ from resolve.languages.python.checks.tasks import relative_path, shorten_path
 # Left alone, a runner counts the host's processors, and that many workers would not fit in a sandbox's memory.
 WORKERS = "4"
 _CHOOSES_NO_TESTS = re.compile(r"test|discover|-[vqb]\d?|\d|auto|--(verbos|no-?input|parallel).*")
-_SWITCHES_TESTS_ON = re.compile(r"(?i)slow|integration|e2e|suite|functional|acceptance")
+_SWITCHES_TESTS_ON = re.compile(r"(?i)slow|integration|e2e|suite|functional|acceptance|test_?(group|type|set|shard)")
 
 
 @dataclass(frozen=True)
