@@ -78,6 +78,8 @@ def test_a_nightly_gives_way_to_a_stable_release_and_the_user_is_told():
             ["cargo test '--features=a b' -- --test-threads=1"],
         ),
         (CRATE, ["cargo test --target wasm32-wasip1 --all-features", "cargo test --features $F"], ["cargo test"]),
+        (CRATE, ["cargo hack test --each-feature"], ["cargo test", "cargo test --all-features"]),
+        (CRATE, ["cargo hack test --feature-powerset --exclude-features a"], ["cargo test"]),
         (CRATE, ["cargo llvm-cov nextest --all-features"], ["cargo nextest run --all-features"]),
         (
             CRATE,

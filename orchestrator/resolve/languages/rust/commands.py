@@ -24,6 +24,10 @@ _SUBCOMMANDS: dict[str, Purpose] = {
 _LONG_NAMES = {"--all": "--workspace", "-p": "--package", "-F": "--features", "-r": "--release", "-P": "--profile"}
 _BUILD_SWITCHES = ("--workspace", "--all-features", "--no-default-features", "--release")
 _BUILD_OPTIONS = ("--package", "--exclude", "--features")
+_LEAVES_FEATURES_OUT = (
+    *("--skip", "--exclude-features", "--exclude-all-features"),
+    *("--include-features", "--mutually-exclusive-features"),
+)
 _NIGHTLY = re.compile(r"nightly|unstable|-Z")
 _DENIED_WARNINGS = re.compile(r"(?:-D\s*|--deny[\s=]+)warnings\b")
 
@@ -47,9 +51,9 @@ def purpose_of(words: Sequence[str]) -> Purpose | None:
 
 def plan_tests(project: Project, manifests: Manifests, job: CiJob | None) -> list[Step]:
     """Returns a step for each choice of packages and features that the job tests. One of them tests every member."""
-    candidates = list(job.steps) if job else []
+    candidates, others = (_with_all_features(job.steps), _with_all_features(job.other_tests)) if job else ([], [])
     excluded = {name for step in candidates if _is_usable(step, manifests) for name in _values(step, "--exclude")}
-    candidates += [step for step in (job.other_tests if job else ()) if _adds_tests(step, manifests, excluded)]
+    candidates += [step for step in others if _adds_tests(step, manifests, excluded)]
     from_ci = [step for step in candidates if _is_usable(step, manifests)]
     has_nextest = any("nextest" in words_of(step) for step in from_ci)
     distinct: dict[tuple[str, str], Step] = {}
@@ -99,6 +103,20 @@ def _is_usable(step: Step, manifests: Manifests) -> bool:
     targets = [target for _, target in option_values(words, ("--target",))]
     is_native = all(target == "x86_64-unknown-linux-gnu" for target in targets)
     return purpose_of(words) == "test" and is_native and _folder_of(step) in manifests
+
+
+def _with_all_features(steps: Sequence[Step]) -> list[Step]:
+    """Adds a step with all features for each in which `cargo hack` tries every one of them."""
+    widened = []
+    for step in steps:
+        widened.append(step)
+        words = words_of(step)
+        tried = [index for index, word in enumerate(words) if word in ("--each-feature", "--feature-powerset")]
+        if tried and not option_values(words, _LEAVES_FEATURES_OUT):
+            widened.append(
+                replace(step, command=shlex.join([*words[: tried[0]], "--all-features", *words[tried[0] :]]))
+            )
+    return widened
 
 
 def _adds_tests(step: Step, manifests: Manifests, excluded: Set[str]) -> bool:
