@@ -50,6 +50,24 @@ def test_a_project_that_depends_on_the_change_must_run(user):
     assert "absent_driver" in done.json["reasons"][0]
 
 
+def test_a_project_that_uses_the_change_without_declaring_it_is_run(user):
+    reaches = "import sys\n\nsys.path.insert(0, '../shapes')\nfrom shapes import area\n\n\ndef test_it():\n"
+    user.commit(REPOSITORY | project("orders", {"test_orders.py": f"{reaches}    assert area(1, 2) == 3\n"}))
+    done = user.verify(FIX, *NO_SETUP)
+    assert done.ending == (1, "fail")
+    assert "orders/test_orders.py::test_it" in done.json["reasons"][0]
+
+
+def test_tests_that_the_reading_leaves_out_are_named(user):
+    workflow = "on: push\njobs:\n  test:\n    steps:\n      - run: behave\n"
+    example = {f"examples/{path}": text for path, text in project("prices", PRICES).items()}
+    user.commit(REPOSITORY | example | {".github/workflows/ci.yml": workflow})
+    done = user.verify(FIX | {"examples/prices/prices.py": "def vat():\n    return 0\n"}, *NO_SETUP)
+    assert done.ending == (1, "unverified")
+    assert "examples/prices was not tested" in done.json["reasons"][0]
+    assert "ci.yml:5 runs `behave`" in " ".join(done.json["not_checked"])
+
+
 def test_a_check_that_runs_all_of_one_project_does_not_stand_in_for_another(user):
     user.commit(REPOSITORY)
     broken = {"prices/prices.py": "def vat():\n    return 0\n"}

@@ -7,12 +7,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from resolve.core.check_report import Report
+from resolve.core.environment import StaleDependencies
 from resolve.core.events import CheckRun
 from resolve.gate.check_runner import Check
 from resolve.gate.comparison import CheckComparison
 from resolve.gate.flaky_reruns import FlakyReruns
 from resolve.gate.results import read_probe_records
+from resolve.gate.suites import SuiteChoice
 from resolve.gate.verdict import VerdictBuilder
+from resolve.languages.project import Project, Step
 
 OUTCOMES = st.dictionaries(st.sampled_from("abc"), st.sampled_from(["passed", "passed", "failed", "skipped"]))
 
@@ -49,6 +52,26 @@ def test_a_pass_always_has_a_red_test_and_never_a_lost_one():
 
     holds()
     assert origins_that_passed == {"check", "guard"}, "the property says nothing unless some examples pass"
+
+
+@pytest.mark.parametrize(
+    ("origin", "kind", "exit_code"),
+    [("check", "fix", 127), ("check", "docs", 1), ("plan", "fix", 1), ("suite", "fix", 1)],
+)
+def test_a_failed_set_up_is_the_only_reason_where_nothing_could_run(origin, kind, exit_code):
+    run = ran({}).model_copy(update={"exit_code": exit_code, "output": "No module named pytest", "report": Report()})
+    comparison = CheckComparison(Check("t", origin), run, run, run, run, has_failed_setup=True)
+    verdict = VerdictBuilder("c", kind, [comparison], has_suite=True, errors=comparison.errors())
+    verdict.suites = SuiteChoice(touched=[Project("", "python", checks=(Step("test", "t"),))])
+    verdict.stale_dependencies = StaleDependencies(failed_setups={"": "libfrob is missing."})
+    result = verdict.build()
+    assert (result.verdict, result.reasons) == ("unverified", ("libfrob is missing.",))
+
+
+def test_a_failed_set_up_excuses_no_test_that_the_patch_breaks():
+    base, patched = ran({"a": "passed"}), ran({"a": "failed"})
+    comparison = CheckComparison(Check("t", "check"), base, patched, patched, base, has_failed_setup=True)
+    assert result_of(comparison).verdict == "fail"
 
 
 class Repeats:

@@ -43,3 +43,37 @@ def test_documents_beside_a_change_choose_no_suite_unless_code_names_them(change
 def test_only_the_suite_of_the_starting_folder_is_run_before_there_is_a_patch():
     suites = RepositorySuites(files_of(TWO_PROJECTS))
     assert ([check.folder for check in suites.expected("b/tests")], suites.expected("")) == (["b"], [])
+
+
+@pytest.mark.parametrize(
+    ("other", "changed", "is_run"),
+    [
+        ({"b/tests/test_b.py": "sys.path.insert(0, '../a')"}, "a/prices.py", True),
+        ({"b/tests/test_b.py": "from prices.vat import rate"}, "a/src/prices/vat.py", True),
+        ({"b/tests/test_b.py": "import prices"}, "prices.py", True),
+        ({"b/b.py": "open(os.path.join(DATA, 'schema.json'))"}, "a/api/schema.json", True),
+        ({"b/tests/test_b.py": "# Checks a list of prices."}, "a/prices.py", False),
+        ({"b/tests/test_b.py": "import prices_v2"}, "a/prices.py", False),
+    ],
+)
+def test_a_project_that_refers_to_the_changed_code_is_run_but_need_not_work(other, changed, is_run):
+    top = {"pyproject.toml": LIBRARY.format("top")}
+    choice = RepositorySuites(files_of(TWO_PROJECTS | top | other)).choose([changed])
+    assert ("b" in [check.folder for check in choice.checks]) == is_run
+    assert "b" not in [project.root for project in choice.touched]
+
+
+def test_a_project_that_is_a_folder_of_tests_is_run_for_any_change():
+    tree = TWO_PROJECTS | {"e2e/requirements.txt": "pytest\n", "e2e/test_all.py": ""}
+    assert [check.folder for check in RepositorySuites(files_of(tree)).choose(["b/b.py"]).checks] == ["b", "e2e"]
+
+
+@pytest.mark.parametrize(
+    ("root", "is_owed"),
+    [("apps/mail-templates", True), ("examples/shop", True), ("fixtures/shop", False), ("{{name}}", False)],
+)
+def test_a_change_to_a_left_out_project_with_tests_of_its_own_is_not_covered(root, is_owed):
+    tree = TWO_PROJECTS | {f"{root}/pyproject.toml": LIBRARY.format("c"), f"{root}/tests/test_c.py": ""}
+    suites = RepositorySuites(files_of(tree))
+    assert suites.choose([f"{root}/c.py"]).unread == [root] * is_owed
+    assert suites.choose(["b/b.py", f"{root}/README.md"]).unread == []

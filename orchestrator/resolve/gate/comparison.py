@@ -96,6 +96,7 @@ class CheckComparison:
 
     `original` is the patched source with the base's test files, and `red` the base's source with the patched ones.
     Where no test file changed, they are `patched` and `base` again. `flaky` tests count neither for nor against.
+    `has_failed_setup` says that a project which the patch touches could not be set up.
     """
 
     check: Check
@@ -106,6 +107,7 @@ class CheckComparison:
     flaky: frozenset[str] = frozenset()
     tests_may_change: bool = False
     has_untried_tests: bool = False
+    has_failed_setup: bool = False
 
     @property
     def name(self) -> str:
@@ -122,10 +124,16 @@ class CheckComparison:
             filter(None, (run.service_failure for run in (self.base, self.original, self.patched, self.red))), ""
         )
 
+    @property
+    def lacks_setup(self) -> bool:
+        """Whether it would have to pass, and after a failed set-up runs no test either before or after the change."""
+        must_pass = self.check.origin in ("check", "plan")
+        return self.has_failed_setup and must_pass and ran_no_tests(self.base) and ran_no_tests(self.patched)
+
     @cached_property
     def counts(self) -> bool:
         """Whether it bears on the verdict. A planner's check must fail without the patch, and start with it."""
-        if self.service_failure:
+        if self.service_failure or self.lacks_setup:
             return False
         if self.check.origin != "plan":
             return True

@@ -9,7 +9,7 @@ base      patched       which tests were red: the proof
 
 import asyncio
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from resolve.core import events
@@ -24,7 +24,7 @@ from resolve.gate.flaky_reruns import FlakyReruns
 from resolve.gate.holdout import Holdout
 from resolve.gate.left_out import with_missing_files, with_unjudged_files
 from resolve.gate.missed_tests import explain_no_tests, why_tests_were_missed
-from resolve.gate.suites import RepositorySuites, SuiteChoice, normalized_command
+from resolve.gate.suites import RepositorySuites, SuiteChoice, failed_setups_of, normalized_command
 from resolve.gate.tampering import TamperChecks
 from resolve.gate.task_kinds import files_beyond_kind
 from resolve.gate.test_files.classify import TestFiles
@@ -93,7 +93,9 @@ class Gate:
         choice = await asyncio.to_thread(self._choose_suites, checkpoint)
         trees = await self._run_all_checks(checkpoint, groups, choice)
         reruns = FlakyReruns(self._runner, trees.groups)
-        comparisons = [await reruns.rerun_new_failures(comparison) for comparison in trees.comparisons]
+        has_failed_setup = bool(failed_setups_of(choice.touched, stale_dependencies.failed_setups))
+        comparisons = [replace(comparison, has_failed_setup=has_failed_setup) for comparison in trees.comparisons]
+        comparisons = [await reruns.rerun_new_failures(comparison) for comparison in comparisons]
         verdict = await asyncio.to_thread(self._examine, checkpoint, comparisons, trees)
         verdict.stale_dependencies, verdict.suites = stale_dependencies, choice
         if self._holdout and not verdict.errors:

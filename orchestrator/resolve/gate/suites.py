@@ -1,6 +1,6 @@
 """Chooses among a repository's own test suites: which a patch needs, and which a check runs already."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from resolve.core.events import CheckRun
@@ -9,7 +9,7 @@ from resolve.gate.check_runner import Check
 from resolve.gate.task_kinds import is_only_for_readers
 from resolve.languages.project import Project
 from resolve.languages.runner_registry import RUNNERS, runners_named
-from resolve.projects.affected import enclosing_projects, touched_projects
+from resolve.projects.affected import enclosing_projects, touched_projects, undeclared_users
 from resolve.projects.reading import read_repository
 
 _NEUTRAL_FLAGS = {
@@ -26,12 +26,14 @@ _NEUTRAL_FLAGS = {
 class SuiteChoice:
     """The suites to run for one patch. Without those of the `touched` projects, it cannot pass.
 
-    `unread` has the roots of the projects that it changes and that were left out of the reading.
+    `unread` has the roots of the projects that it changes and that were left out of the reading. `unrun_tests` is as in
+    `Reading`.
     """
 
     checks: Sequence[Check] = ()
     touched: Sequence[Project] = ()
     unread: Sequence[str] = ()
+    unrun_tests: Sequence[str] = ()
 
     @property
     def required_commands(self) -> set[str]:
@@ -43,8 +45,8 @@ class RepositorySuites:
 
     def __init__(self, files: Files) -> None:
         self._files = files
-        reading = read_repository(files)
-        self.projects, self._unread = reading.projects, reading.unread
+        self._reading = read_repository(files)
+        self.projects = self._reading.projects
         self.all = suites_of(self.projects)
 
     def expected(self, workdir: str) -> list[Check]:
@@ -56,8 +58,11 @@ class RepositorySuites:
         """Returns the suites for a change to these files. Documents count only if nothing else changed."""
         paths = [path for path in changed if not is_only_for_readers(self._files, path)] or changed
         touched = touched_projects(self.projects, paths)
-        unread = [root for root in self._unread if any(path.startswith(f"{root}/") for path in paths)]
-        return SuiteChoice(suites_of([*touched, *enclosing_projects(self.projects, changed)]), touched, unread)
+        unread = [root for root in self._reading.unread if any(path.startswith(f"{root}/") for path in paths)]
+        others = enclosing_projects(self.projects, changed) + undeclared_users(
+            self.projects, touched, paths, self._files
+        )
+        return SuiteChoice(suites_of([*touched, *others]), touched, unread, self._reading.unrun_tests)
 
     def first_tests_in(self, patched: Files) -> list[Check]:
         """Returns the suites of the projects that get their first tests from a patch.
@@ -90,6 +95,19 @@ class RepositorySuites:
 def suites_of(projects: Sequence[Project]) -> list[Check]:
     checks = (Check(step.script(), "suite", folder=step.folder) for project in projects for step in project.tests)
     return list(dict.fromkeys(checks))
+
+
+def failed_setups_of(projects: Sequence[Project], failed_setups: Mapping[str, str]) -> list[str]:
+    """Returns why each of the projects that could not be set up failed."""
+    roots = {root for project in projects for root in (project.root, project.workspace)}
+    return [cause for root, cause in failed_setups.items() if root in roots]
+
+
+def commands_without_setup(projects: Sequence[Project], failed_setups: Mapping[str, str]) -> set[str]:
+    """Returns the suites of the projects that could not be set up. What they say is not the cause of their failure."""
+    return {
+        check.command for check in suites_of([each for each in projects if failed_setups_of([each], failed_setups)])
+    }
 
 
 def normalized_command(command: str) -> list[str]:

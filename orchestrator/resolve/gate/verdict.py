@@ -10,7 +10,7 @@ from resolve.core.gate_result import GateResult
 from resolve.core.text import join_names, pluralize, shorten
 from resolve.gate.comparison import CheckComparison, is_green, ran_no_tests
 from resolve.gate.missed_tests import explain_no_tests, explain_unfinished, why_tests_were_missed
-from resolve.gate.suites import SuiteChoice
+from resolve.gate.suites import SuiteChoice, commands_without_setup, failed_setups_of
 
 _KINDS_WITHOUT_PROOF = ("refactor", "docs", "tests")
 _MAX_SENTENCES = 30
@@ -68,7 +68,7 @@ class VerdictBuilder:
     def _verdict(self) -> tuple[Verdict, list[str]]:
         if self.errors:
             return "fail", [*self.errors, *self._sandbox_faults(), *self._stale_library()]
-        if any(comparison.service_failure for comparison in self.comparisons):
+        if any(comparison.service_failure or comparison.lacks_setup for comparison in self.comparisons):
             return "unverified", list(self._sandbox_faults())
         if self.doubts:
             return "partial", [*self.doubts, "If the task is meant to change its tests, pass --allow-test-changes."]
@@ -93,9 +93,16 @@ class VerdictBuilder:
         if self.kind == "docs" and not self.beyond_kind:
             return
         yield from self._sandbox_faults()
+        # The suite of a project further up may collect the tests of one that was left out.
+        tested = {test for each in self.comparisons if each.check.origin == "suite" for test in each.patched.report.ran}
         for root in self.suites.unread:
-            yield f"The repository has too many projects, so {root} was not tested. Give a --guard that tests it."
-        required = self.suites.required_commands
+            if not any(test.startswith(f"{root}/") for test in tested):
+                yield (
+                    f"The project in {root} was not tested: it looks like an example or a side project, or the "
+                    "repository has too many. Give a --guard that tests it."
+                )
+        explained = commands_without_setup(self.suites.touched, self.stale_dependencies.failed_setups)
+        required = self.suites.required_commands - explained
         for comparison in self.comparisons:
             run, origin = comparison.patched, comparison.check.origin
             is_touched_suite = origin == "suite" and run.command in required
@@ -104,8 +111,7 @@ class VerdictBuilder:
 
     def _sandbox_faults(self) -> Iterator[str]:
         """Yields what went wrong around the tests: a touched project's set-up, a service, or the memory limit."""
-        roots = {root for project in self.suites.touched for root in (project.root, project.workspace)}
-        yield from (cause for root, cause in self.stale_dependencies.failed_setups.items() if root in roots)
+        yield from failed_setups_of(self.suites.touched, self.stale_dependencies.failed_setups)
         for comparison in self.comparisons:
             if comparison.service_failure:
                 yield comparison.service_failure
@@ -172,12 +178,14 @@ class VerdictBuilder:
             yield "No check was run."
         elif not any(comparison.check.origin != "plan" for comparison in self.comparisons):
             yield "No test suite was run: none was given or detected."
+        yield from self.suites.unrun_tests
         if changed := join_names(list(self.stale_dependencies.manifests)):
             yield f"Nothing was installed from the changed {changed}; --install-changes would do that."
         for comparison in self.comparisons:
             name, result = comparison.name, comparison.result()
-            if comparison.service_failure:
-                yield f"{name} was set aside, since a service was missing."
+            if comparison.service_failure or comparison.lacks_setup:
+                cause = "a service was missing" if comparison.service_failure else "the set-up failed"
+                yield f"{name} was set aside, since {cause}."
             elif not comparison.counts:
                 yield f"The plan's check {name} was set aside: it passes without the change, or cannot run."
             elif ran_no_tests(comparison.base) and ran_no_tests(comparison.patched):

@@ -22,6 +22,7 @@ from resolve.environments.builder import EnvironmentBuilder
 from resolve.gate.comparison import is_green
 from resolve.gate.gate import Gate
 from resolve.gate.missed_tests import why_tests_were_missed
+from resolve.gate.suites import commands_without_setup
 from resolve.languages.paths import is_check_setting, is_manifest
 from resolve.projects.reading import read_repository
 from resolve.runs.pipeline import RunDependencies
@@ -105,7 +106,9 @@ async def _run_tests(
         progress("Running the tests")
         test_runs = await gate.run_tests_of_base()
         failed_setups = (await copies.stale_dependencies(run.base)).failed_setups
-    problems = list(dict.fromkeys([*failed_setups.values(), *filter(None, map(_why_not_ready, test_runs))]))
+    explained = commands_without_setup(read_repository(Files(checkpoints, run.base)).projects, failed_setups)
+    causes = (_why_not_ready(test_run) for test_run in test_runs if test_run.command not in explained)
+    problems = list(dict.fromkeys([*failed_setups.values(), *filter(None, causes)]))
     if not (problems or any(run.report.passed or run.exit_code == 0 for run in test_runs)):
         problems.append("No test was found. Name the command that runs the tests as `guards` in resolve.toml.")
     return test_runs, problems

@@ -1,10 +1,17 @@
 """Works out which projects a change to some files can break."""
 
+import posixpath
+import re
 from collections.abc import Iterable, Sequence
 
-from resolve.languages.paths import is_check_setting
+from resolve.core.files import Files
+from resolve.languages.paths import is_check_setting, is_manifest, is_source, is_test
 from resolve.languages.project import Project
 from resolve.languages.registry import language_of
+
+_MAX_NAMES = 40
+_MAX_FILES_PER_NAME = 50
+_BEFORE_A_REFERENCE = r"""([/'"]|\b(import|from) +|PATH\W{1,3})"""
 
 
 def touched_projects(projects: Sequence[Project], paths: Iterable[str]) -> list[Project]:
@@ -20,6 +27,47 @@ def touched_projects(projects: Sequence[Project], paths: Iterable[str]) -> list[
 def enclosing_projects(projects: Sequence[Project], paths: Sequence[str]) -> list[Project]:
     """Returns the projects of any language whose folders hold one of the files."""
     return [project for project in projects if any(map(project.contains, paths))]
+
+
+def undeclared_users(
+    projects: Sequence[Project], touched: Sequence[Project], paths: Sequence[str], files: Files
+) -> list[Project]:
+    """Returns the other projects whose tests may use the changed files, though no manifest says so.
+
+    Those are the projects that are a folder of tests, and those with a file that refers to the changed code by name.
+    """
+    others = [project for project in projects if project.tests and project not in touched]
+    names = sorted({name for path in paths for name in _names_of(path, projects)}) if others else []
+    if len(names) > _MAX_NAMES:
+        return others
+    roots = {root for name in names for root in _roots_referring_to(name, projects, others, files)}
+    return [project for project in others if project.root in roots or is_test(f"{project.root}/")]
+
+
+def _names_of(path: str, projects: Sequence[Project]) -> set[str]:
+    """Returns what another project may call a file: its project's folder, its top package, or a data file's name."""
+    enclosing = enclosing_projects(projects, [path])
+    root = _nearest(enclosing)[0].root if enclosing else ""
+    within = path.removeprefix(root).lstrip("/")
+    if is_test(within) or is_manifest(path) or is_check_setting(path):
+        own = ""
+    else:
+        own = re.split(r"[./]", within.removeprefix("src/"))[0] if is_source(path) else posixpath.basename(path)
+    return {posixpath.basename(root), own} - {""}
+
+
+def _roots_referring_to(name: str, projects: Sequence[Project], wanted: Sequence[Project], files: Files) -> set[str]:
+    """Returns the roots of those `wanted` that have the name in a path or an import, or in too many files to read."""
+    reference = re.compile(rf"{_BEFORE_A_REFERENCE}{re.escape(name)}(?![\w-])")
+    paths_by_root: dict[str, list[str]] = {project.root: [] for project in wanted}
+    for path in files.files_mentioning(name):
+        if enclosing := enclosing_projects(projects, [path]):
+            paths_by_root.get(_nearest(enclosing)[0].root, []).append(path)
+    return {
+        root
+        for root, paths in paths_by_root.items()
+        if len(paths) > _MAX_FILES_PER_NAME or any(reference.search(files.text(path)) for path in paths)
+    }
 
 
 def _users_of(path: str, projects: Sequence[Project]) -> list[Project]:

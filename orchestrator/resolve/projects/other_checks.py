@@ -1,4 +1,4 @@
-"""Finds the checks that no language's own files name: those of a Makefile and of pre-commit."""
+"""Finds the checks that no language knows of: those of a Makefile and of pre-commit, and a job's unknown tests."""
 
 import posixpath
 import re
@@ -12,6 +12,7 @@ from resolve.languages.manifests import as_list, table_at
 from resolve.languages.paths import is_test
 from resolve.languages.project import Location, Project, Step
 from resolve.languages.registry import language_of
+from resolve.languages.shell_wrappers import unwrap
 from resolve.languages.yaml_files import location_of, read_yaml, text_at
 from resolve.projects.compose import command_words
 from resolve.projects.steps import Activity, StepReader
@@ -28,6 +29,11 @@ _PREPARES = re.compile(
     r"|update|seed|server|teardown|bench\w*|e2e|live)(?![a-z])"
 )
 _NEEDS_MORE_THAN_A_SANDBOX = ("docker", "docker-compose", "podman", "kubectl", "kind", "vagrant", "curl", "wget")
+_OTHER_RUNNER = re.compile(
+    r"(\S+ exec )?(behave|robot|rspec|cucumber(-js)?|phpunit|prove|shellspec|busted|cram)( .*)?"
+    r"|(mvnw?|gradlew?|sbt|dotnet|mix|swift|dart|flutter|rake|rails|bazel|just|task|zig|cabal|stack|composer)"
+    r" (.* )?tests?( .*)?"
+)
 _HOOK_NAME = re.compile(r"\w[\w.-]*", re.ASCII)
 _MAX_HOOKS = 100
 
@@ -54,8 +60,10 @@ def makefile_suite(folder: str, projects: Sequence[Project], reader: StepReader)
 def makefile_checks(folder: str, reader: StepReader) -> list[Step]:
     """Returns the lint, type and format steps of the Makefile in a folder."""
     goals = [goal for goal in _goals(folder, reader) if _STATIC_GOAL.fullmatch(goal)]
-    steps = (step for goal in goals for step in _read_goal(folder, goal, reader).steps)
-    return [step for step in steps if step.purpose in STATIC_PURPOSES]
+    steps = [step for goal in goals for step in _read_goal(folder, goal, reader).steps]
+    # A goal that reformats the files adds nothing to the one that checks their format.
+    checked = {step.command.replace(" --check", "") for step in steps if " --check" in step.command}
+    return [step for step in steps if step.purpose in STATIC_PURPOSES and step.command not in checked]
 
 
 def pre_commit_checks(reader: StepReader) -> Iterator[Step]:
@@ -74,6 +82,21 @@ def pre_commit_checks(reader: StepReader) -> Iterator[Step]:
         if found and found[0] in STATIC_PURPOSES:
             location = location_of(name, Location(PRE_COMMIT_PATH))
             yield Step(found[0], f"pre-commit run {name} --all-files", location=location, language=found[1])
+
+
+def unknown_tests(activity: Activity, reader: StepReader) -> tuple[Command, ...]:
+    """Returns the calls of test scripts, and of other languages' runners, that lead to no recognised test."""
+    scripts = [command for command in activity.scripts if _is_named_as_a_test(reader.executed_file(command) or "")]
+    return (*scripts, *filter(_calls_another_runner, activity.others))
+
+
+def _calls_another_runner(command: Command) -> bool:
+    words = unwrap(command.words)[-1]
+    return bool(words and _OTHER_RUNNER.fullmatch(" ".join([posixpath.basename(words[0]), *words[1:10]])))
+
+
+def _is_named_as_a_test(path: str) -> bool:
+    return is_test(path) and not _PREPARES.search(posixpath.basename(path))
 
 
 def _goals(folder: str, reader: StepReader) -> dict[str, Location]:
@@ -100,10 +123,4 @@ def _is_test_script(command: Command, projects: Sequence[Project], reader: StepR
     has_interpreter = not language or any(project.language == language.name for project in projects)
     is_confined = not any(each.program in _NEEDS_MORE_THAN_A_SANDBOX for each in reader.read([command]).others)
     is_known = UNKNOWN not in "".join(command.words)
-    return (
-        is_test(path)
-        and not _PREPARES.search(posixpath.basename(path))
-        and has_interpreter
-        and is_confined
-        and is_known
-    )
+    return _is_named_as_a_test(path) and has_interpreter and is_confined and is_known

@@ -6,22 +6,24 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from resolve.core.files import Files
+from resolve.core.text import one_line, without_logins
 from resolve.languages.base import Language
 from resolve.languages.project import Location, Project, Step
 from resolve.languages.registry import LANGUAGES
 from resolve.languages.runner_registry import runners_of
 from resolve.languages.yaml_files import UnreadableFile
 from resolve.projects import other_checks
-from resolve.projects.ci.jobs import FoundJob
+from resolve.projects.ci.jobs import FoundJob, Standing
 from resolve.projects.ci.workflows import Workflows, choose_job
 from resolve.projects.compose import compose_files_for, read_compose
 from resolve.projects.drivers import kinds_with_a_driver
-from resolve.projects.selection import own_projects, within_limits
+from resolve.projects.selection import is_aside_with_tests, own_projects, within_limits
 from resolve.projects.services import one_of_each_kind, services_of
 from resolve.projects.steps import StepReader
 from resolve.projects.variables import project_variables
 
 _MAX_KEPT_READINGS = 8
+_MAX_UNRUN_TESTS = 5
 _CONTENT_HASH = re.compile(r"[0-9a-f]{40,64}")
 
 
@@ -29,12 +31,14 @@ _CONTENT_HASH = re.compile(r"[0-9a-f]{40,64}")
 class Reading:
     """The projects of a repository. Each sentence of `skipped` names something that was not understood, and why.
 
-    `unread` has the roots of the projects that were left out because there are too many.
+    `unread` has the roots of the projects that were left out because there are too many, and of those that have tests
+    and were left out for their folder's name. Each sentence of `unrun_tests` names a test command that is not known.
     """
 
     projects: tuple[Project, ...] = ()
     skipped: tuple[str, ...] = ()
     unread: tuple[str, ...] = ()
+    unrun_tests: tuple[str, ...] = ()
 
 
 _readings: dict[tuple[str, frozenset[str]], Reading] = {}
@@ -70,7 +74,21 @@ class _RepositoryReader:
         projects = [self._describe(project, own) for project in kept]
         for folder in sorted({"", *(project.root for project in kept)}):
             projects += filter(None, [other_checks.makefile_suite(folder, projects, self._steps)])
-        return Reading(tuple(projects), tuple(dict.fromkeys(self._skipped)), tuple(unread))
+        left_out = {project.root for project in found} - {project.root for project in own}
+        unread += sorted(root for root in left_out if is_aside_with_tests(root, self._files))
+        unrun_tests = self._unrun_tests(projects)
+        return Reading(tuple(projects), (*dict.fromkeys(self._skipped), *unrun_tests), tuple(unread), unrun_tests)
+
+    def _unrun_tests(self, projects: Sequence[Project]) -> tuple[str, ...]:
+        """Returns a sentence for each command of the main jobs that looks like a test, and that no suite runs."""
+        used = {step.location for project in projects for step in project.tests}
+        jobs = (found for found in self._workflows.jobs if found.standing == Standing.MAIN)
+        commands = {each.location: each for found in jobs for each in found.unknown_tests if each.location not in used}
+        return tuple(
+            f"{location} runs `{one_line(without_logins(command.shell_text()), 100)}`, which looks like a test. "
+            "It is not recognised, so only a --check or a --guard would run it."
+            for location, command in list(commands.items())[:_MAX_UNRUN_TESTS]
+        )
 
     def _describe(self, project: Project, projects: Sequence[Project]) -> Project:
         language = next(language for language in LANGUAGES if language.name == project.language)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from resolve.core.files import Files
+from resolve.languages.paths import is_source, is_test
 from resolve.languages.project import Project
 from resolve.languages.registry import LANGUAGES
 
@@ -14,6 +15,7 @@ _ASIDE_FOLDER = re.compile(
     r"|(example|sample|demo)[-_][^/]*|_?vendor(ed)?|third[-_]?party|3rd[-_]?party|extern(al)?|deps|node_modules|site-packages|docs?|website|playground"
     r"|bench(es|marks?)?|fuzz|\.[^/]+|[^/]*\{\{[^/]*)(/|$)|(^|/)_*(tests?|spec|e2e)_*/"
 )
+_INPUT_FOLDER = re.compile(r"(?i)fixture|test[-_]?data|snapshot|\{\{|(^|/)_*templates?_*(/|$)")
 
 
 def own_projects(
@@ -24,6 +26,13 @@ def own_projects(
     kept = {(each.root, each.language) for each in projects if not _is_aside(each.root) or is_tested_by_ci(each)}
     own = [each for each in projects if {(each.root, each.language), (each.workspace, each.language)} & kept]
     return own or projects
+
+
+def is_aside_with_tests(root: str, files: Files) -> bool:
+    """Tells whether a folder such as `examples/shop` has tests that are meant to pass, unlike those of a fixture."""
+    if not _is_aside(root) or is_test(f"{root}/") or _INPUT_FOLDER.search(root):
+        return False
+    return any(is_source(path) and is_test(path) for path in files.within(root).paths)
 
 
 def within_limits(projects: Sequence[Project]) -> list[Project]:

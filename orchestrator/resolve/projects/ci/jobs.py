@@ -11,6 +11,7 @@ from resolve.languages.project import CiJob, Location, Toolchain
 from resolve.languages.yaml_files import UnreadableFile
 from resolve.projects import compose
 from resolve.projects.ci.matrix import Row, is_unusual
+from resolve.projects.other_checks import unknown_tests
 from resolve.projects.services import Container, services_of, started_container, with_created_database
 from resolve.projects.steps import Activity, StepReader
 from resolve.projects.variables import project_variables
@@ -40,12 +41,16 @@ class Standing(IntEnum):
 
 @dataclass(frozen=True)
 class FoundJob:
-    """A job with what is needed to choose among jobs. `other_servers` are those that no service stands in for."""
+    """A job with what is needed to choose among jobs.
+
+    `other_servers` are those that no service stands in for. `unknown_tests` look like tests, and are not recognised.
+    """
 
     job: CiJob
     row: Row
     standing: Standing
     other_servers: tuple[Container, ...] = ()
+    unknown_tests: tuple[Command, ...] = ()
 
     @property
     def is_named_for_tests(self) -> bool:
@@ -103,4 +108,5 @@ class JobBuilder:
         is_in_special_workflow = _SPECIAL.search(workflow) and not _ABOUT_TESTS.search(workflow)
         is_special = is_optional or is_unusual(row) or _SPECIAL.search(name) or is_in_special_workflow
         others = tuple(container for container in self.containers if container.image and not container.service())
-        return FoundJob(job, row, Standing.SPECIAL if is_special else Standing.MAIN, others)
+        standing = Standing.SPECIAL if is_special else Standing.MAIN
+        return FoundJob(job, row, standing, others, unknown_tests(self.activity, self._reader))
