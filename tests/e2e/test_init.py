@@ -54,6 +54,21 @@ def test_a_settings_file_is_written_once_and_changes_nothing(user):
     assert (user.repo / "resolve.toml").read_text() == "max_rounds = 1\n"
 
 
+def test_the_set_ups_own_helpers_are_shown_in_words(user):
+    user.commit(PROJECT | {"requirements.txt": "iniconfig\n"})
+    for text in (user.resolve("init").stdout, (user.repo / "resolve.toml").read_text()):
+        assert "(add pytest)" in text
+        assert "add_pytest" not in text
+
+
+@pytest.mark.docker
+def test_the_dockerfile_in_a_subfolders_settings_counts_from_that_folder(user):
+    container = {"devcontainer.json": '{"build": {"dockerfile": "Dockerfile"}}', "Dockerfile": "FROM scratch\n"}
+    user.commit({f"api/.devcontainer/{name}": text for name, text in container.items()})
+    user.resolve("init", "--repo", "api")
+    assert '# dockerfile = ".devcontainer/Dockerfile"' in (user.repo / "api/resolve.toml").read_text()
+
+
 def test_a_check_runs_the_tests_and_leaves_no_run(user):
     user.commit(PROJECT)
     done = user.resolve("init", "--check")
@@ -92,6 +107,20 @@ def test_a_models_settings_are_kept_only_once_tests_pass_with_them(user):
     written = (user.repo / "resolve.toml").read_text()
     assert tomllib.loads(written) == {"setup": "auto", "guards": [WITH_THE_VARIABLE], "limits": {"processes": 200}}
     assert "# Ours." in written
+
+
+def test_a_repairing_model_sees_nothing_of_the_held_out_files(user):
+    hidden = {
+        "hidden/sealed/test_sealed.py": "sealed\n",
+        "hidden/sealed/pyproject.toml": "[project]\nname = 'sealed'\n",
+    }
+    user.commit(NEEDS_A_VARIABLE | hidden | {"resolve.toml": "holdout = 'hidden'\n"})
+    assert user.resolve("trust").code == 0
+    script = Script(other=[call("no_such_tool")])
+    assert repair(user, script, "--yes").code == 1
+    sent = str([request.messages for request in script.requests])
+    assert "SHAPES_UNIT" in sent
+    assert "sealed" not in sent
 
 
 def test_a_repair_that_never_works_changes_no_setting(user):

@@ -1,13 +1,17 @@
 """Puts the reading of a repository into words, each fact with the file and line that it came from."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from resolve.core.text import one_line, without_logins
 from resolve.languages.project import Location, Project, Step
+from resolve.languages.registry import LANGUAGES
 from resolve.projects.reading import Reading
 
 _MAX_ALIGNED_WIDTH = 60
+_HELPER_DEFINITION = re.compile(r"(?m)^([a-z]+(?:_[a-z]+)+)\(\)")
+_WHOLE_WORD = re.compile(r"(?<!\S)\w+(?![^\s;])")
 
 
 class _Fact(NamedTuple):
@@ -36,6 +40,12 @@ def projects_as_json(reading: Reading) -> list[dict[str, Any]]:
         }
         for project in reading.projects
     ]
+
+
+def spell_out_helpers(install: str) -> str:
+    """Puts words such as `(add pytest)` in place of the set-up's own shell functions, which a user cannot call."""
+    helpers = {name for language in LANGUAGES for name in _HELPER_DEFINITION.findall(language.installer.prelude())}
+    return _WHOLE_WORD.sub(lambda word: f"({word[0].replace('_', ' ')})" if word[0] in helpers else word[0], install)
 
 
 def _describe_project(project: Project) -> str:
@@ -68,4 +78,5 @@ def _facts(project: Project) -> Iterator[_Fact]:
 
 def _step_fact(step: Step, project: Project) -> _Fact:
     is_plain = step.folder == project.root and not step.variables
-    return _Fact(step.purpose, without_logins(step.command if is_plain else step.script()), step.location)
+    text = without_logins(step.command if is_plain else step.script())
+    return _Fact(step.purpose, spell_out_helpers(text) if step.purpose == "install" else text, step.location)

@@ -1,6 +1,7 @@
 """Writes the `resolve.toml` of `resolve init`."""
 
 import json
+import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,14 +10,15 @@ import tomlkit
 
 from resolve.config.files import read_text
 from resolve.core.errors import UsageError
-from resolve.core.text import fix_surrogates
+from resolve.core.text import fix_surrogates, without_logins
 from resolve.environments.spec import EnvironmentSpec
 from resolve.filesystem import atomic_write
+from resolve.init.description import spell_out_helpers
 
 
-def create_settings_file(path: Path, spec: EnvironmentSpec, suites: Sequence[str]) -> None:
+def create_settings_file(path: Path, spec: EnvironmentSpec, suites: Sequence[str], workdir: str = "") -> None:
     with _writing(path), path.open("x", encoding="utf-8") as file:
-        file.write(fix_surrogates(_template(spec, suites)))
+        file.write(fix_surrogates(_template(spec, suites, workdir)))
 
 
 def update_settings_file(path: Path, values: Mapping[str, object]) -> None:
@@ -41,13 +43,13 @@ def _writing(path: Path) -> Iterator[None]:
         raise UsageError(f"Cannot write {path}: {error.strerror}") from error
 
 
-def _template(spec: EnvironmentSpec, suites: Sequence[str]) -> str:
+def _template(spec: EnvironmentSpec, suites: Sequence[str], workdir: str) -> str:
     """Returns the file. Each setting is commented out and shows what applies without it, so detection stays on."""
     if spec.dockerfile:
-        image = _setting("dockerfile", spec.dockerfile.path)
+        image = _setting("dockerfile", posixpath.relpath(f"/{spec.dockerfile.path}", f"/{workdir}"))
     else:
         image = _setting("image", spec.image or "python")
-    installs = [f"#   {json.dumps(command)[1:-1]}" for command in spec.commands]
+    installs = [f"#   {json.dumps(spell_out_helpers(without_logins(command)))[1:-1]}" for command in spec.commands]
     sections = [
         ["# Settings of resolve for this repository. Each line shows what applies now; remove its # to change it."],
         [

@@ -72,7 +72,7 @@ def _read_and_write(app: App, configuration: Configuration, path: Path, is_quiet
     description = default_masker().text(describe_reading(reading))
     is_new = not os.path.lexists(path)
     if is_new:
-        create_settings_file(path, spec, suites)
+        create_settings_file(path, spec, suites, prepared.workdir)
     if not is_quiet:
         ending = f"Wrote {path}." if is_new else f"{path} is there already. What it sets comes before this reading."
         show(f"{description}\n\n{ending}")

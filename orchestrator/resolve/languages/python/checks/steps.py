@@ -17,6 +17,7 @@ from resolve.languages.python.checks.scope import Scope
 from resolve.languages.python.checks.tasks import Task, is_sideline, shorten_path
 
 _DROPPED_VARIABLES = re.compile(r"PATH|HOME|VIRTUAL_ENV|(TOX|NOX).*|(COVERAGE|COV_CORE|PIP|UV|RESOLVE)_.*")
+_IN_A_VENV = re.compile(r"(^|/)\.?venv(/|$)")
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,8 @@ def _all_alternatives(task: Task) -> Iterator[Task]:
 def _is_preparation(call: Call) -> bool:
     """Tells whether it is a command that tests rely on, and that is known to work offline and to publish nothing."""
     is_known = UNKNOWN not in "".join([call.program, *call.arguments])
-    return is_known and (call.purpose == "build" or call.program in ("cp", "mkdir", "ln", "touch"))
+    handles_files = call.program in ("cp", "mkdir", "ln", "touch") and not any(map(_IN_A_VENV.search, call.arguments))
+    return is_known and (call.purpose == "build" or handles_files)
 
 
 def _measures_only(invocation: Invocation) -> bool:
