@@ -74,6 +74,15 @@ def test_a_check_that_runs_all_of_one_project_does_not_stand_in_for_another(user
     assert user.verify(FIX | broken, *NO_SETUP, "--check", "cd shapes && python3 -m pytest").ending == (1, "fail")
 
 
+@pytest.mark.thorough
+def test_a_check_that_cannot_start_after_a_failed_set_up_is_not_held_against_the_patch(user):
+    user.commit(PROJECT | {"setup.py": 'from setuptools import setup\n\nraise RuntimeError("no libfrob")\nsetup()\n'})
+    done = user.verify({"shapes.py": MENDED}, "--check", "absent-program")
+    assert done.ending == (1, "unverified")
+    [reason] = done.json["reasons"]
+    assert "no libfrob" in reason
+
+
 def test_a_projects_first_tests_are_run(user):
     user.commit(project("shapes", {"shapes.py": SHAPES}) | project("prices", PRICES))
     done = user.verify(project("shapes", PROJECT) | FIX, *NO_SETUP)

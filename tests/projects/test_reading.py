@@ -120,6 +120,11 @@ def test_projects_beyond_the_limit_are_named():
     [
         ({"Makefile": "check:\n\t./run\n"}, ["make check"]),
         ({"Makefile": "test:\n\t./run\n\tgit push\n"}, []),
+        (
+            module("api")
+            | dict.fromkeys(["cli/Makefile", "cli/a/Makefile", "api/a/Makefile", "docs/Makefile"], "test:\n\t./run\n"),
+            ["cd cli && make test"],
+        ),
         (PYTEST | {"Makefile": "test:\n\tpython3 -m pytest\n"}, []),
         (
             PYTEST | {"Makefile": "test:\n\tpytest\n\tsh tests/cli.sh\n", "tests/cli.sh": "./shop\n"},

@@ -17,7 +17,7 @@ from resolve.projects.ci.jobs import FoundJob, Standing
 from resolve.projects.ci.workflows import Workflows, choose_job
 from resolve.projects.compose import compose_files_for, read_compose
 from resolve.projects.drivers import kinds_with_a_driver
-from resolve.projects.selection import is_aside_with_tests, own_projects, within_limits
+from resolve.projects.selection import is_aside_with_tests, makefile_folders, own_projects, within_limits
 from resolve.projects.services import one_of_each_kind, services_of
 from resolve.projects.steps import StepReader
 from resolve.projects.variables import project_variables
@@ -72,8 +72,10 @@ class _RepositoryReader:
                 f"The repository has too many projects, so {len(unread)} were left out, from {unread[0]} on."
             )
         projects = [self._describe(project, own) for project in kept]
-        for folder in sorted({"", *(project.root for project in kept)}):
-            projects += filter(None, [other_checks.makefile_suite(folder, projects, self._steps)])
+        roots = {"", *(project.root for project in kept)}
+        for folder in sorted({*roots, *makefile_folders(self._files)}):
+            if folder in roots or not any(project.contains(folder) for project in (*own, *projects)):
+                projects += filter(None, [other_checks.makefile_suite(folder, projects, self._steps)])
         left_out = {project.root for project in found} - {project.root for project in own}
         unread += sorted(root for root in left_out if is_aside_with_tests(root, self._files))
         unrun_tests = self._unrun_tests(projects)

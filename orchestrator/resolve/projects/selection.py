@@ -1,9 +1,11 @@
 """Tells a repository's own projects from the examples, test data and copies of other code that it holds."""
 
+import posixpath
 import re
 from collections.abc import Callable, Sequence
 
 from resolve.core.files import Files
+from resolve.languages.commands.make_goals import MAKEFILE_NAMES
 from resolve.languages.paths import is_source, is_test
 from resolve.languages.project import Project
 from resolve.languages.registry import LANGUAGES
@@ -33,6 +35,13 @@ def is_aside_with_tests(root: str, files: Files) -> bool:
     if not _is_aside(root) or is_test(f"{root}/") or _INPUT_FOLDER.search(root):
         return False
     return any(is_source(path) and is_test(path) for path in files.within(root).paths)
+
+
+def makefile_folders(files: Files) -> list[str]:
+    """Returns the folders with a Makefile of the repository's own, those nearest to the top first."""
+    folders = {posixpath.dirname(path) for path in files.paths if posixpath.basename(path) in MAKEFILE_NAMES}
+    own = (folder for folder in folders if not _is_aside(folder))
+    return sorted(own, key=lambda folder: (folder.count("/"), folder))[:MAX_INSTALLED_PROJECTS]
 
 
 def within_limits(projects: Sequence[Project]) -> list[Project]:
