@@ -31,6 +31,7 @@ CASES = {
     "hooks": (None, '[{ command = "true" }]', None),
     "mcp_servers": (None, '{ a = { command = "true" } }', None),
     "holdout": (None, '"hidden"', None),
+    "include": (None, '[".env"]', None),
     "toolchains": (None, '["/opt"]', None),
     "sandbox": (None, '"bwrap"', None),
     "limits": (None, "{ cpus = 64 }", "{ cpus = 1 }"),
