@@ -81,7 +81,8 @@ def test_a_patch_that_moves_the_starting_folder_can_be_undone(user):
 
 def test_what_was_excluded_in_the_folder_above_it_or_beside_it_stays_out(user):
     hidden = ["backend/data/a", "backend/b.csv", "backend/src/inner", "common/c.csv", "common/d", "vault/e", "exam/f"]
-    hidden += ["[web]/src/private/g", "[web]/exam/h", "tools/i"]
+    hidden += ["[web]/src/private/g", "[web]/exam/h", "tools/i", "ops/keys/j"]
+    user.configure('exclude = ["ops/keys"]\n')
     settings = {
         "resolve.toml": 'exclude = ["/vault"]\nholdout = "exam"\n',
         "backend/resolve.toml": 'exclude = ["data/a"]\n',

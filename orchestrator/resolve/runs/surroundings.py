@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from resolve.config.files import decode_text, parse_toml, read_toml, validate
+from resolve.config.load import load_config
 from resolve.config.paths import config_folder, state_folder
 from resolve.core import events
 from resolve.core.errors import UsageError
@@ -31,6 +32,8 @@ def with_whole_repository(
         top = top_above(folder, workdir)
         if not _may_take(top, folder, roots):
             return started
+        # The user's own patterns may have been written for runs that start at the top.
+        options = _add_safeguards(options, Options(exclude=load_config().exclude), top, folder)
         try:
             for path in runs.backends.files_named(top, _SETTINGS_FILE, commit):
                 if not path.startswith(f"{workdir}/"):
