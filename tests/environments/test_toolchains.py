@@ -39,6 +39,10 @@ def test_a_patch_release_gives_way_to_its_series_before_the_fallbacks():
     assert request_for(Toolchain("go", "==1.23.4", fallbacks=("",))).versions == ("==1.23.4", "1.23.*", "")
 
 
+def test_a_repository_cannot_search_for_a_request_with_the_name_of_another():
+    assert len(request_for(Toolchain("python", "3.13.*")).name.rpartition("-")[2]) * 4 >= 64
+
+
 @pytest.mark.parametrize(
     "toolchain",
     [

@@ -16,8 +16,9 @@ class ToolchainRequest:
 
     @property
     def name(self) -> str:
+        """Returns its name. The digest is long, since a repository must find no other request with the same one."""
         digest = hashlib.sha256(repr((self.versions, self.companions)).encode()).hexdigest()
-        return f"{self.package.replace('+', '_')}-{digest[:8]}"
+        return f"{self.package.replace('+', '_')}-{digest[:16]}"
 
     @property
     def folder(self) -> str:
