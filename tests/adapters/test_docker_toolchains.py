@@ -75,12 +75,40 @@ def test_a_toolchain_is_installed_once_never_written_to_and_missed_when_it_goes(
 
 
 @pytest.mark.thorough
+def test_one_run_at_a_time_makes_a_layer_that_all_homes_share(sandboxes, image, tmp_path):
+    setups, request = DockerSetupSandboxes(sandboxes), SetupRequest(image, tmp_path, "test", is_shared=True)
+    order = []
+
+    async def make():
+        async with setups.open(request, quiet) as sandbox:
+            order.append("opened")
+            await sandbox.run("sleep 1", 60)
+            order.append("done")
+
+    async def both():
+        await asyncio.gather(make(), make())
+
+    asyncio.run(both())
+    assert order == ["opened", "done"] * 2
+
+
+@pytest.mark.thorough
 def test_what_a_killed_install_left_is_not_used_and_is_removed(sandboxes, wanted, image, tmp_path):
     mount = sandboxes.toolchains.new_mount(wanted)
     sandboxes.api.create_volume(mount["Source"], labels=mount["VolumeOptions"]["Labels"])
 
     assert install(sandboxes, wanted, tmp_path / "a").source != mount["Source"]
     assert not sandboxes.api.volumes({"name": mount["Source"]})["Volumes"]
+
+
+def test_an_index_without_the_installer_is_named_as_the_cause(sandboxes, wanted, image, tmp_path, monkeypatch):
+    with Index() as index:
+        for name in ("PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL"):
+            monkeypatch.setenv(name, index.variables["PIP_INDEX_URL"])
+        with pytest.raises(SetupError, match=r"could not get py-rattler.*PIP_EXTRA_INDEX_URL") as caught:
+            install(sandboxes, wanted, tmp_path / "a")
+        index.shutdown()
+    assert LOGIN.partition(":")[2] not in str(caught.value)
 
 
 @pytest.mark.thorough

@@ -88,12 +88,29 @@ def test_system_packages_are_installed_once_for_every_set_up_that_names_them(use
 
 
 @pytest.mark.thorough
-def test_a_system_package_that_debian_lacks_is_named_with_its_line(user):
-    user.commit(PROJECT | workflow("sudo apt-get install -y libfrob-dev"))
-    done = user.verify(FIX)
-    assert done.ending == (1, "unverified")
-    assert "libfrob-dev (.github/workflows/ci.yml:6)" in done.stderr
-    assert "Unable to locate package" in done.stderr
+def test_a_system_package_that_debian_lacks_is_named_with_its_line_and_not_sought_again(user):
+    user.commit(PROJECT | workflow("sudo apt-get install -y libfrob-dev jq mysql-server"))
+    first, again = (user.verify(FIX, "--check", "jq --version") for _ in range(2))
+    for done in (first, again):
+        assert done.ending == (0, "pass")
+        assert "Debian has no package libfrob-dev (.github/workflows/ci.yml:6)" in " ".join(done.json["warnings"])
+    assert "Installing system packages" not in again.stderr
+
+
+@pytest.mark.thorough
+@pytest.mark.any_sandbox
+def test_no_other_repository_gets_what_a_set_up_made(user):
+    """Both have the same set-up and manifests, and the set-up reads a file that it does not name."""
+
+    def flags(mark):
+        setup = "cat mar[k] >$RESOLVE_PROJECT_DIR/made"
+        return "--setup", setup, "--no-guard", "--check", f"grep {mark} $RESOLVE_PROJECT_DIR/made && {QUICK_CHECK}"
+
+    for mark in ("first", "second"):
+        user.repo = user.root / mark
+        user.repo.mkdir()
+        user.commit(PROJECT | {"mark": mark})
+        assert user.verify(FIX, *flags(mark)).ending == (0, "pass")
 
 
 @pytest.mark.thorough

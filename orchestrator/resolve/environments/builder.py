@@ -202,7 +202,7 @@ class EnvironmentBuilder:
 
     def _fetch_image(self, files: Files, spec: EnvironmentSpec) -> str:
         if spec.dockerfile:
-            key, folder = cache_key(files, replace(spec, components=())), self._new_folder()
+            key, folder = f"{cache_key(files, replace(spec, components=()))} {self._owner(files)}", self._new_folder()
             try:
                 with_logins = build_gets_logins(spec, self.journal.run.start.provenance, self._is_patch(files))
                 return self.setup_sandboxes.build(
@@ -223,9 +223,9 @@ class EnvironmentBuilder:
         has_downloads = not is_patch and run.start.origin in ("folder", "session")
         downloads = hashlib.sha256(repr((run.start.repo, logins)).encode()).hexdigest()[:20] if has_downloads else None
         request = SetupRequest(image, self.trees, run.id, logins=logins, downloads=downloads)
-        check_out = partial(self._check_out, files)
+        check_out, owner = partial(self._check_out, files), self._owner(files)
         tags = await asyncio.to_thread(self.checkpoints.tags) if spec.commands else []
-        setup = Setup(spec, files, tags, request, self.setup_sandboxes, check_out, self.journal, self.progress)
+        setup = Setup(spec, files, tags, owner, request, self.setup_sandboxes, check_out, self.journal, self.progress)
         environment = await setup.run()
         is_served = any(each.services and each.root not in environment.failed_setups for each in spec.reading.projects)
         return with_services(environment, spec.reading.projects) if spec.has_services and is_served else environment
@@ -237,6 +237,11 @@ class EnvironmentBuilder:
 
     def _is_patch(self, files: Files) -> bool:
         return files.checkpoint != self._users_files
+
+    def _owner(self, files: Files) -> str:
+        """Tells whose set-up this is. Equal manifests are not enough to share one, since a build may run any file."""
+        start = self.journal.run.start
+        return ascii((start.repo, start.origin == "upload", self._is_patch(files)))
 
     def _new_folder(self) -> Path:
         return self.trees / f"setup-{secrets.token_hex(4)}"

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import time
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -30,7 +30,8 @@ _TOOLCHAIN_REMEDY = (
     "Check the version, the network, conda's mirror and that pip's index has py-rattler, "
     "or give `--image` an image that has the toolchain."
 )
-_PACKAGE_REMEDY = "Check the network, or install Debian's counterpart and the rest with `--setup`."
+_PACKAGE_REMEDY = "Check the network and apt's sources. With your own `--setup`, this is only a warning."
+_LACKING_REMEDY = "The run goes on without. If the tests need it, install Debian's counterpart with `--setup`."
 
 
 @dataclass
@@ -38,12 +39,14 @@ class Setup:
     """Sets up `spec` from `files`, unless that is cached. A project that fails ends up in `failed_setups`.
 
     `request` has the image to start from, and the folder below which the sandboxes get their files. `check_out` writes
-    `files` to a folder, with the git `tags` from which a project may take its version.
+    `files` to a folder, with the git `tags` from which a project may take its version. What is kept serves only
+    set-ups of the same `owner`.
     """
 
     spec: EnvironmentSpec
     files: Files
     tags: Sequence[str]
+    owner: str
     request: SetupRequest
     sandboxes: SetupSandboxes
     check_out: Callable[[Path], object]
@@ -63,37 +66,52 @@ class Setup:
         may_hold_a_copy = not is_bundled and bool(self.spec.inputs)
         environment: Environment | None = None
         if may_hold_a_copy or any(component.needs_setup for component in components):
-            key = f"{cache_key(self.files, self.spec)} {self.request.logins} {self.tags}"
+            key = f"{cache_key(self.files, self.spec)} {self.request.logins} {self.tags} {self.owner}"
             environment = await asyncio.to_thread(self.sandboxes.kept, image, key)
             environment = environment or await self._make(image, key, components, may_hold_a_copy)
         return replace(environment or Environment(image), failed_setups=self._failures)
 
     async def _add_system_packages(self) -> str:
         """Returns an image that has the system packages. It does not depend on the repository's files."""
-        image, components = self.request.image, self.spec.components
-        names = sorted({package.name for component in components for package in component.system_packages})
-        if not names or self.sandboxes.uses_host:
-            return image
+        packages = {package.name: package for part in self.spec.components for package in part.system_packages}
+        if not packages or self.sandboxes.uses_host:
+            return self.request.image
+        layer = await self._layer_with(sorted(packages))
+        # Workflows run on Ubuntu, with further sources. Many a package of theirs is one that no test needs.
+        if lacking := [f"{name}{_at(packages[name].location)}" for name in layer.built]:
+            self._note(f"Debian has no package {join_names(lacking)}. {_LACKING_REMEDY}", is_warning=True)
+        return layer.image
+
+    async def _layer_with(self, names: list[str]) -> Environment:
+        """Returns the image with these packages. Its `built` are those that apt lacks, so that none is sought twice."""
+        image = self.request.image
         key, is_shared = f"system packages {names}", self.sandboxes.is_bundled(image)
         if kept := await asyncio.to_thread(self.sandboxes.kept, image, key, is_shared):
-            return kept.image
-        self.progress(f"Installing system packages, once: {join_names(names)}")
+            return kept
         async with self._open(replace(self.request, online=True, downloads=None, is_shared=is_shared)) as sandbox:
-            errors = await install_system_packages(sandbox, names, self._seconds)
-            for component in components:
-                for package in (package for package in component.system_packages if package.name in errors):
-                    what = f"The system package {package.name}{_at(package.location)} was not installed"
-                    cause = _sentence(what, errors[package.name], _PACKAGE_REMEDY)
-                    if self.spec.are_commands_detected:
-                        self._fail(component, cause)
-                    else:
-                        self._note(cause, is_warning=True)
-            if len(errors) == len(names):
-                return image
-            if errors:
-                key += f" without {sorted(errors)}"
+            # A run that this one waited for may have made it.
+            if kept := await asyncio.to_thread(self.sandboxes.kept, image, key, is_shared):
+                return kept
+            self.progress(f"Installing system packages, once: {join_names(names)}")
+            lacking, errors = await install_system_packages(sandbox, names, self._seconds)
+            if not errors:
+                return await sandbox.keep(key, lacking)
+            self._report_packages(errors)
+            if len(lacking) + len(errors) == len(names):
+                return Environment(image, tuple(lacking))
+            key += f" without {sorted(errors)}"  # so that the next run tries again
             kept = await asyncio.to_thread(self.sandboxes.kept, image, key, is_shared)
-            return (kept or await sandbox.keep(key, ())).image
+            return kept or await sandbox.keep(key, lacking)
+
+    def _report_packages(self, errors: Mapping[str, SetupError]) -> None:
+        for component in self.spec.components:
+            for package in (package for package in component.system_packages if package.name in errors):
+                what = f"The system package {package.name}{_at(package.location)} was not installed"
+                cause = _sentence(what, errors[package.name], _PACKAGE_REMEDY)
+                if self.spec.are_commands_detected:
+                    self._fail(component, cause)
+                else:
+                    self._note(cause, is_warning=True)
 
     async def _make(
         self, image: str, key: str, components: Sequence[Component], may_hold_a_copy: bool

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from resolve.core.errors import SetupError
 from resolve.core.ports import Shell
-from resolve.core.text import one_line
+from resolve.core.text import decode_escaped
 from resolve.environments.failures import StepError
 
 # apt would read a last `-` as a request to remove the package.
@@ -18,31 +18,36 @@ _INSTALL = (
     "--option Dpkg::Options::=--force-unsafe-io"
 )
 _TIDY = "rm -rf /var/lib/apt/lists/* /var/cache/apt/*.bin /var/cache/apt/archives/*.deb"
+_LACKING = re.compile(r"^E: (?:Unable to locate package (\S+)|Package '(\S+)' has no installation candidate)", re.M)
 
 
-async def install_system_packages(shell: Shell, names: Sequence[str], seconds: int) -> dict[str, SetupError]:
-    """Installs as many of the packages as it can, and returns the error of each of the others.
+async def install_system_packages(
+    shell: Shell, names: Sequence[str], seconds: int
+) -> tuple[list[str], dict[str, SetupError]]:
+    """Installs as many of the packages as it can. Returns those that apt does not have, and the errors of the others.
 
     An image without apt is taken as it is.
     """
+    lacking = {name for name in names if not _NAME.fullmatch(name)}
 
     async def attempt(command: str) -> SetupError | None:
-        output = await shell.run(f"export DEBIAN_FRONTEND=noninteractive\n{command}", seconds)
+        output = await shell.run(f"export DEBIAN_FRONTEND=noninteractive LC_ALL=C.UTF-8\n{command}", seconds)
+        lacking.update(found[1] or found[2] for found in _LACKING.finditer(decode_escaped(output.data)))
         return None if output.exit_code == 0 else StepError("apt-get", output, seconds)
 
-    errors = {
-        name: SetupError(f"{one_line(name, 80)!r} is not the name of a package", [])
-        for name in names
-        if not _NAME.fullmatch(name)
-    }
-    valid = [name for name in names if name not in errors]
-    if not valid or not await attempt(f"! command -v apt-get || dpkg --status {shlex.join(valid)}"):
-        return errors
-    if error := await attempt(_UPDATE):
-        return errors | dict.fromkeys(valid, error)
-    if error := await attempt(f"{_INSTALL} {shlex.join(valid)}"):
-        for name in valid:
-            if own_error := error if len(valid) == 1 else await attempt(f"{_INSTALL} {name}"):
-                errors[name] = own_error
-    await attempt(_TIDY)
-    return errors
+    async def install(packages: Sequence[str]) -> dict[str, SetupError]:
+        error = await attempt(f"{_INSTALL} {shlex.join(packages)}") if packages else None
+        if not error:
+            return {}
+        if lacking.intersection(packages):
+            return await install([name for name in packages if name not in lacking])
+        if len(packages) == 1:
+            return {packages[0]: error}
+        return {name: error for package in packages for name, error in (await install([package])).items()}
+
+    valid, errors = [name for name in names if name not in lacking], {}
+    if valid and await attempt(f"! command -v apt-get || dpkg --status {shlex.join(valid)}"):
+        error = await attempt(_UPDATE)
+        errors = dict.fromkeys(valid, error) if error else await install(valid)
+        await attempt(_TIDY)
+    return [name for name in names if name in lacking], errors

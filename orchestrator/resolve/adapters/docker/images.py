@@ -120,12 +120,12 @@ def build_lock(progress: Callable[[str], None]) -> Iterator[int]:
 
 
 @asynccontextmanager
-async def toolchain_lock(progress: Callable[[str], None]) -> AsyncIterator[None]:
-    """Lets one process on this machine install a toolchain at a time, so that none is downloaded twice."""
+async def install_lock(progress: Callable[[str], None]) -> AsyncIterator[None]:
+    """Lets one process on this machine install what all homes share, so that nothing is made twice."""
     descriptor = _open_lock_file(_TOOLCHAIN_LOCK_PATH)
     try:
         if not _try_lock(descriptor):
-            progress("Waiting for another run to install a toolchain")
+            progress("Waiting for another run to install a toolchain or system packages")
             while not _try_lock(descriptor):
                 await asyncio.sleep(_LOCK_POLL_SECONDS)
         yield

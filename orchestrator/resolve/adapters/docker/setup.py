@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import json
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from docker.types import Mount
 from resolve.adapters.docker.builder import ImageBuilder, image_details, require_reference
 from resolve.adapters.docker.dockerfile import UsedImage
 from resolve.adapters.docker.engine import engine_errors
-from resolve.adapters.docker.images import toolchain_lock
+from resolve.adapters.docker.images import install_lock
 from resolve.adapters.docker.sandboxes import SETUP_IMAGE_LABEL, SHARED, DockerSandboxes
 from resolve.adapters.docker.toolchains import MOUNTS_LABEL, SETUP_REPOSITORY, read_only_mounts, sources_of
 from resolve.adapters.runner.host_settings import HostSettings
@@ -73,7 +73,7 @@ class DockerSetupSandboxes:
             return installed
         # The installer runs in the default image, since the repository may have chosen the set-up's.
         image = await in_daemon_thread(lambda: self._sandboxes.prepare(None, progress))
-        async with toolchain_lock(progress):
+        async with install_lock(progress):
             if installed := await asyncio.to_thread(volumes.find, request.name):
                 return installed
             progress(f"Installing {request} from conda-forge, once")
@@ -89,6 +89,13 @@ class DockerSetupSandboxes:
 
     @asynccontextmanager
     async def open(self, request: SetupRequest, progress: Progress) -> AsyncIterator[RunnerSetupSandbox]:
+        # A second image of one name would replace the first, and orphan the set-ups that were made on it.
+        lock = install_lock(progress) if request.is_shared else nullcontext()
+        async with lock, self._open(request, progress) as sandbox:
+            yield sandbox
+
+    @asynccontextmanager
+    async def _open(self, request: SetupRequest, progress: Progress) -> AsyncIterator[RunnerSetupSandbox]:
         image, folder, run_id = request.image, request.folder, request.run_id
         settings, details = HostSettings.of_host(), await asyncio.to_thread(self._details, image)
         network = _network(settings) if request.online else "none"

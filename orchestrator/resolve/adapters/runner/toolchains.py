@@ -16,12 +16,13 @@ from resolve.core.toolchains import InstalledToolchain, ToolchainRequest
 
 _RATTLER = "py-rattler==0.30.0"
 _NO_SUCH_VERSION = 3
+_NO_INSTALLER = 4
 _CHANNEL = "CONDA_FORGE_ADDRESS"
 # py-rattler is too large to be part of resolve's own install, and few runs need it.
 _GET_RATTLER = f"""
 python3 -m pip --version >/dev/null 2>&1 || {{ python3 -m venv /tmp/venv && PATH=/tmp/venv/bin:$PATH; }}
 python3 -m pip install --quiet --no-cache-dir --disable-pip-version-check --no-compile --only-binary :all: \\
-    --target /tmp/rattler {_RATTLER} </dev/null || exit 1
+    --target /tmp/rattler {_RATTLER} </dev/null || exit {_NO_INSTALLER}
 """
 
 
@@ -39,6 +40,12 @@ async def install_toolchain(
     arguments = asdict(request) | {"folder": request.folder, "channel": settings.mirrors[_CHANNEL]}
     output = await sandbox.run(script, seconds, stdin=json.dumps(arguments).encode())
     log = [line[:600] for line in without_logins(decode_escaped(output.data)).splitlines() if line.strip()]
+    if output.exit_code == _NO_INSTALLER:
+        cause = (
+            f"pip could not get {_RATTLER}, which installs toolchains. Make sure that your Python index can be reached "
+            "and has it, or name one that does in PIP_EXTRA_INDEX_URL"
+        )
+        raise SetupError(cause, log[-8:])
     if output.exit_code == _NO_SUCH_VERSION:
         raise SetupError(f"conda-forge has no {request} that fits", log[-1:])
     if output.exit_code != 0:
