@@ -68,6 +68,13 @@ def test_tests_that_the_reading_leaves_out_are_named(user):
     assert "ci.yml:5 runs `behave`" in " ".join(done.json["not_checked"])
 
 
+def test_a_test_file_that_the_workflows_command_leaves_out_is_named(user):
+    workflow = "on: push\njobs:\n  test:\n    steps:\n      - run: pytest tests\n"
+    user.commit(PROJECT | {"slow/test_all.py": "def test_all():\n    pass\n", ".github/workflows/ci.yml": workflow})
+    done = user.verify({"shapes.py": MENDED}, *NO_SETUP)
+    assert done.json["not_checked"] == ["The project's test commands run no test of slow/test_all.py."]
+
+
 def test_a_check_that_runs_all_of_one_project_does_not_stand_in_for_another(user):
     user.commit(REPOSITORY)
     broken = {"prices/prices.py": "def vat():\n    return 0\n"}

@@ -98,6 +98,10 @@ class Gate:
         comparisons = [await reruns.rerun_new_failures(comparison) for comparison in comparisons]
         verdict = await asyncio.to_thread(self._examine, checkpoint, comparisons, trees)
         verdict.stale_dependencies, verdict.suites = stale_dependencies, choice
+        if choice.checks and not verdict.errors:
+            reports = [comparison.base.report for comparison in comparisons]
+            if uncollected := await asyncio.to_thread(self._suites.uncollected_files, choice.touched, reports):
+                verdict.remarks.append(f"The project's test commands run no test of {join_names(uncollected)}.")
         if self._holdout and not verdict.errors:
             await self._holdout.verify(
                 checkpoint if self._options.allow_test_changes else trees.patch.original, verdict

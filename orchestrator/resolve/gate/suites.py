@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from resolve.core.check_report import Report
 from resolve.core.events import CheckRun
 from resolve.core.files import Files
 from resolve.gate.check_runner import Check
 from resolve.gate.task_kinds import is_only_for_readers
 from resolve.languages.project import Project
 from resolve.languages.runner_registry import RUNNERS, runners_named
-from resolve.projects.affected import enclosing_projects, touched_projects, undeclared_users
+from resolve.projects.affected import enclosing_projects, nearest_root, touched_projects, undeclared_users
 from resolve.projects.reading import read_repository
 
 _NEUTRAL_FLAGS = {
@@ -77,6 +78,18 @@ class RepositorySuites:
                 if (project.root, project.language) not in tested and not any(step.location for step in project.tests)
             ]
         )
+
+    def uncollected_files(self, touched: Sequence[Project], reports: Sequence[Report]) -> list[str]:
+        """Returns the test files of the projects that none of the runs met, as far as their runners say which they met.
+
+        Only a command from the repository's files can leave some out, as `pytest tests/unit` does.
+        """
+        runners = runners_named([name for report in reports if report.test_files for name in report.runners])
+        collected = {path for report in reports for path in report.test_files}
+        roots = {project.root for project in touched if any(step.location for step in project.tests)}
+        paths = {path for root in roots for path in self._files.paths_under(root)} - collected
+        tests = (path for path in paths if any(runner.collects(path) for runner in runners))
+        return sorted(path for path in tests if nearest_root(self.projects, path) in roots)
 
     def is_run_by(self, suite: Check, run: CheckRun, files: Files) -> bool:
         """Tells whether another command, which has run on these files, runs all of the suite."""

@@ -29,6 +29,11 @@ def enclosing_projects(projects: Sequence[Project], paths: Sequence[str]) -> lis
     return [project for project in projects if any(map(project.contains, paths))]
 
 
+def nearest_root(projects: Sequence[Project], path: str) -> str | None:
+    """Returns the root of the innermost project that holds a file, if there is one."""
+    return max((project.root for project in projects if project.contains(path)), key=len, default=None)
+
+
 def undeclared_users(
     projects: Sequence[Project], touched: Sequence[Project], paths: Sequence[str], files: Files
 ) -> list[Project]:
@@ -46,8 +51,7 @@ def undeclared_users(
 
 def _names_of(path: str, projects: Sequence[Project]) -> set[str]:
     """Returns what another project may call a file: its project's folder, its top package, or a data file's name."""
-    enclosing = enclosing_projects(projects, [path])
-    root = _nearest(enclosing)[0].root if enclosing else ""
+    root = nearest_root(projects, path) or ""
     within = path.removeprefix(root).lstrip("/")
     if is_test(within) or is_manifest(path) or is_check_setting(path):
         own = ""
@@ -61,8 +65,8 @@ def _roots_referring_to(name: str, projects: Sequence[Project], wanted: Sequence
     reference = re.compile(rf"{_BEFORE_A_REFERENCE}{re.escape(name)}(?![\w-])")
     paths_by_root: dict[str, list[str]] = {project.root: [] for project in wanted}
     for path in files.files_mentioning(name):
-        if enclosing := enclosing_projects(projects, [path]):
-            paths_by_root.get(_nearest(enclosing)[0].root, []).append(path)
+        if (root := nearest_root(projects, path)) in paths_by_root:
+            paths_by_root[root].append(path)
     return {
         root
         for root, paths in paths_by_root.items()
