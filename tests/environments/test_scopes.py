@@ -40,7 +40,12 @@ def box(tmp_path_factory):
         project("plain"),
         project("a", "other", kind="two"),
     ]
-    folder, sandboxes = tmp_path_factory.mktemp("scopes"), bwrap_sandboxes()
+    with box_with(components, tmp_path_factory.mktemp("scopes")) as box:
+        yield box
+
+
+def box_with(components, folder):
+    sandboxes = bwrap_sandboxes()
     sandboxes.kept = folder / "kept"
 
     async def set_up():
@@ -57,8 +62,7 @@ def box(tmp_path_factory):
 
     image = asyncio.run(set_up()).image
     write(folder / "work", FILES)
-    with Box(sandboxes, image, folder / "work") as box:
-        yield box
+    return Box(sandboxes, image, folder / "work")
 
 
 @pytest.mark.parametrize(
@@ -83,6 +87,11 @@ def box(tmp_path_factory):
 )
 def test_a_command_sees_the_project_of_its_folder(box, command, expected):
     assert box.run(command).data.decode().strip() == expected
+
+
+def test_with_no_project_the_current_folder_is_not_on_the_path(tmp_path):
+    with box_with([], tmp_path) as box:
+        assert "" not in box.run('printf %s "$PATH"').data.decode().split(":")
 
 
 def test_a_variable_can_name_the_projects_own_folder():

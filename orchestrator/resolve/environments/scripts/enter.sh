@@ -21,5 +21,6 @@ done
 . /opt/resolve/scopes.sh
 resolve_enter
 resolve_find_path 0 "/opt/resolve/home/.local/bin:$PATH"
-export PATH="/opt/resolve/shims:$resolve_path:$resolve_elsewhere" RESOLVE_SHARED_DIR=/opt/resolve/shared
+export PATH="/opt/resolve/shims:$resolve_path${resolve_elsewhere:+:$resolve_elsewhere}"
+export RESOLVE_SHARED_DIR=/opt/resolve/shared
 if [ "$resolve_scopes" -gt 1 ]; then export BASH_ENV=/opt/resolve/follow-cd.sh; fi
