@@ -99,9 +99,8 @@ class Program:
 _TABLE = (
     Program("actionlint", ("actionlint",), conda="actionlint"),
     Program("biome", ("biome",), conda=f"biome =={BIOME_VERSION}", works=_is_pinned_biome),
-    Program(
-        "bubblewrap", ("bwrap",), conda="bubblewrap", apt=("bubblewrap",), works=_can_make_sandbox, linux_only=True
-    ),
+    # conda-forge's build leaves the kernel's newest capabilities in a sandbox's bounding set.
+    Program("bubblewrap", ("bwrap",), apt=("bubblewrap",), works=_can_make_sandbox, linux_only=True),
     # A busybox that is not static cannot run alone in an image.
     Program("busybox", ("busybox",), apt=("busybox-static",), works=_is_static, linux_only=True),
     Program(
