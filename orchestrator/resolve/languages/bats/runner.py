@@ -12,6 +12,7 @@ _PLAN = re.compile(r"1\.\.(\d{1,9})")
 _RESULT = re.compile(r"(not )?ok (\d{1,9}) (?!- |#)(.+?)(?: in \d+ms)?( # (?i:skip|timeout)\b.*)?")
 # Bats reports these as tests when a file does not load, or the code around its tests fails.
 _NOT_TESTS = re.compile(r"bats-gather-tests|(setup|teardown)_(file|suite)( failed)?")
+_PLACE_OF_A_FAILURE = re.compile(r"\((in test file|from function) .*|.*\.bats: line \d+: .*")
 
 
 class Bats(TestRunner):
@@ -51,7 +52,9 @@ class _Run:
             self.results[-1][2].append(line[2:])
 
     def close(self, builder: ReportBuilder) -> None:
-        for name, outcome, detail in self.results:
+        for name, reported, detail in self.results:
+            # Bats says where only for a failure, so its `not` was lost in other output.
+            outcome: Outcome = "failed" if detail and _PLACE_OF_A_FAILURE.fullmatch(detail[0]) else reported
             builder.add(name, "unloadable" if outcome == "failed" and _NOT_TESTS.fullmatch(name) else outcome, detail)
         if self.results:
             builder.unfinished |= not len(self.numbers) == len(set(self.numbers)) == self.size
