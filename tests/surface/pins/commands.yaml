@@ -687,4 +687,5 @@ resolve clean:
   --dry-run: switch
   --older-than: duration
   --all: switch
+  --toolchains: switch
   --json: switch

@@ -667,9 +667,12 @@ resolve eval:
         image: 'null'
 resolve init:
   path: string
+  written: boolean
   image: string
   setup: {}
   guards: {}
+  projects: {}
+  skipped: {}
 resolve trust:
   repo: string
   trusted: boolean
@@ -699,6 +702,14 @@ resolve images list:
       name: string
       built: boolean
       size_bytes: integer
+  toolchains:
+    '[]':
+      name: string
+      package: string
+      version: string
+      specifier: string
+      size_bytes: integer
+      source: string
 resolve images build:
   recipe: string
   name: string
@@ -711,3 +722,4 @@ resolve clean:
   kept: {}
   dry_run: boolean
   unswept: 'null'
+  toolchains: {}

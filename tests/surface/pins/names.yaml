@@ -8,11 +8,14 @@ exit codes:
   waiting: exits 3
   cancelled: exits 130
 variables:
+  RESOLVE_CARGO_MIRROR: text
+  RESOLVE_CARGO_REGISTRIES: text
   RESOLVE_DATABASE_URL: text
   RESOLVE_EVENT: text
   RESOLVE_HOME: text
   RESOLVE_MODEL: text
   RESOLVE_MOUNT: text
+  RESOLVE_NPM_SCOPES: text
   RESOLVE_PATCH: text
   RESOLVE_PULL: text
   RESOLVE_REPO: text

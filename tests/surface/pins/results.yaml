@@ -290,6 +290,11 @@ Event:
     image: string
     built:
       '[]': string
+    failed_setups:
+      '{}': string
+    has_services: boolean
+    hosts:
+      '{}': string
     holdout: string | null
     left_out: *left_out-2
     project:
