@@ -63,7 +63,7 @@ def test_a_projects_own_runner_is_read_test_by_test_with_ids_from_the_top(user):
     assert check["fixed"] == [f"lib/{test}" for test in FIXED]
     assert check["broken"] == ["lib/tests/test_shapes.py::Shapes::test_perimeter"]
     reruns = [event for event in user.events(done, "check_run") if event.again]
-    assert check["broken"] in [list(event.report.tests) for event in reruns]
+    assert [sorted(event.report.failed) for event in reruns] == [check["broken"]]
 
 
 @pytest.mark.thorough
