@@ -82,7 +82,7 @@ class RepositorySuites:
     def uncollected_files(self, touched: Sequence[Project], reports: Sequence[Report]) -> list[str]:
         """Returns the test files of the projects that none of the runs met, as far as their runners say which they met.
 
-        Only a command from the repository's files can leave some out, as `pytest tests/unit` does.
+        Only a command from the repository's files can leave some out, as one that names a single folder does.
         """
         runners = runners_named([name for report in reports if report.test_files for name in report.runners])
         collected = {path for report in reports for path in report.test_files}

@@ -43,7 +43,7 @@ def projects_as_json(reading: Reading) -> list[dict[str, Any]]:
 
 
 def spell_out_helpers(install: str) -> str:
-    """Puts words such as `(add pytest)` in place of the set-up's own shell functions, which a user cannot call."""
+    """Puts plain words, in brackets, in place of the set-up's own shell functions, which a user cannot call."""
     helpers = {name for language in LANGUAGES for name in _HELPER_DEFINITION.findall(language.installer.prelude())}
     return _WHOLE_WORD.sub(lambda word: f"({word[0].replace('_', ' ')})" if word[0] in helpers else word[0], install)
 
