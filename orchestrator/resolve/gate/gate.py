@@ -74,8 +74,7 @@ class Gate:
 
     async def run_tests_of_base(self) -> list[events.CheckRun]:
         """Runs all of the `outline` on the base."""
-        given = [self._given_checks] if self._given_checks else []
-        groups = await self._with_suites(given, self._suites.all if self._uses_detected_suites else ())
+        groups = await self._with_suites(self._given_groups, self._suites.all if self._uses_detected_suites else ())
         return list((await self._runner.run(self._run.base, "base", groups)).values())
 
     async def verify(self, checkpoint: str, is_answer: bool = False) -> GateResult:
@@ -133,6 +132,10 @@ class Gate:
         checks = (self._given_check(command, "check") for command in dict.fromkeys(self._options.checks))
         return (*checks, *(self._given_check(command, "guard") for command in guards))
 
+    @property
+    def _given_groups(self) -> list[CheckGroup]:
+        return [self._given_checks] if self._given_checks else []
+
     def _given_check(self, command: str, origin: Origin) -> Check:
         """Returns a command of the user's, which runs in the folder that they started in."""
         folder = self._run.workdir
@@ -151,7 +154,7 @@ class Gate:
 
     async def _run_baseline(self) -> list[CheckGroup]:
         """Runs the checks that are known already on the base, and returns those that every patch will face."""
-        given = [self._given_checks] if self._given_checks else []
+        given = self._given_groups
         groups = await self._with_suites(given, await asyncio.to_thread(self._early_suites))
         baseline = await self._runner.run(self._run.base, "base", groups)
         for group in groups:
@@ -167,7 +170,7 @@ class Gate:
 
     async def _with_suites(self, groups: list[CheckGroup], suites: Sequence[Check]) -> list[CheckGroup]:
         """Adds the suites, except those that one of the user's checks runs all of on the base."""
-        given = await self._runner.run(self._run.base, "base", [self._given_checks] if self._given_checks else [])
+        given = await self._runner.run(self._run.base, "base", self._given_groups)
         return _add_checks(groups, self._suites_beyond(given.values(), suites, self._base))
 
     def _suites_beyond(self, runs: Collection[events.CheckRun], suites: Sequence[Check], files: Files) -> list[Check]:

@@ -23,7 +23,6 @@ from resolve.gate.suites import suites_of
 from resolve.init.description import describe_reading, projects_as_json
 from resolve.init.settings_file import create_settings_file
 from resolve.languages.project import in_folder
-from resolve.projects.reading import read_repository
 
 
 def define(parser: ArgumentParser) -> None:
@@ -65,7 +64,8 @@ def _read_and_write(app: App, configuration: Configuration, path: Path, is_quiet
     options = configuration.given_options({})
     with app.snapshot(configuration.repo, options) as (checkpoints, prepared):
         files = Files(checkpoints, prepared.base)
-        spec, reading = detect_environment(files, options, prepared.workdir), read_repository(files)
+        spec = detect_environment(files, options, prepared.workdir)
+        reading = spec.reading
     # The file's guards start in its own folder, and the suites start at the top.
     to_top = posixpath.relpath("/", f"/{prepared.workdir}") if prepared.workdir else ""
     suites = [in_folder(to_top, suite.command) for suite in suites_of(reading.projects)]
