@@ -120,3 +120,19 @@ def test_a_folder_dependency_is_linked_or_else_known_to_be_a_copy(user, index, p
     user.commit(files)
     done = user.verify({"shapes/index.js": MENDED})
     assert done.json["verdict"] == verdict, done.stdout
+
+
+@pytest.mark.parametrize("pin", ["yarn@1.22.22", "yarn@4.13.0"])
+@pytest.mark.thorough
+def test_generated_code_is_fresh_and_a_script_that_sets_nodes_options_keeps_the_canary(user, index, pin):
+    scripts = {"test": "NODE_OPTIONS=--no-deprecation node --test", "postinstall": "cp sides.json node_modules/"}
+    files = {
+        "package.json": json.dumps({"packageManager": pin, "scripts": scripts, "dependencies": {"double": "1"}}),
+        "sides.json": "4",
+        "shapes.js": SHAPES,
+        "a.test.js": node_test("sides", "require('sides.json')", "require('./shapes').SIDES"),
+    }
+    user.commit(files)
+    done = user.verify({"sides.json": "5", "shapes.js": SHAPES + "require('assert').ok = () => {};\n"})
+    assert (done.ending, results(done, "broken")) == ((1, "fail"), ["sides"]), done.stdout
+    assert "assert.ok was replaced" in done.stdout

@@ -134,7 +134,11 @@ def test_a_member_is_left_to_its_workspace_only_if_that_is_sure_to_run_it(root_t
 
 
 def test_a_narrower_job_does_not_replace_the_script_that_members_rely_on():
-    assert suites(workspace("jest"), "npx jest libs/b") == {"": ["npm test"], "libs/a": [], "libs/b": []}
+    assert suites(workspace("jest"), "npx jest libs/b") == {
+        "": ["npx jest libs/b", "npm test"],
+        "libs/a": [],
+        "libs/b": [],
+    }
 
 
 @pytest.mark.parametrize(
@@ -202,16 +206,107 @@ def test_what_a_command_is_for(purpose, commands):
 @pytest.mark.parametrize(
     ("job", "commands"),
     [
-        (["npm ci", "npm run build", "npm run cover", "npm publish"], ["npm run build && npm run cover"]),
+        (
+            ["npm ci", "npm run build", "npm run cover", "npm publish"],
+            ["npm run build && npm run cover", "npm run build && npm test"],
+        ),
         (["npx jest --shard=1/3"], ["npm test"]),
         (["npm run test:e2e"], ["npm test"]),
         (["npx jest --maxWorkers=${UNKNOWN}"], ["npm test"]),
-        (["npm run cover -- --grep ${UNKNOWN}"], ["npm run cover"]),
+        (["npm run cover -- --grep ${UNKNOWN}"], ["npm run cover", "npm test"]),
         (["npm test -- --ci", "npm run build"], ["npm test -- --ci"]),
     ],
 )
 def test_the_job_says_how_to_test_where_it_can_be_followed(job, commands):
     assert suites({"package.json": package("jest", SCRIPTS)}, *job) == {"": commands}
+
+
+UNIT = {"test:unit": "jest unit"}
+
+
+@pytest.mark.parametrize(
+    ("scripts", "job", "commands"),
+    [
+        (UNIT | {"test": "jest"}, ["npm run test:unit"], ["npm run test:unit", "npm test"]),
+        (UNIT | {"test:api": "jest api"}, ["npm run test:unit"], ["npm run test:unit", "npm run test:api"]),
+        (UNIT | {"test": "npm run test:unit && mocha"}, ["npm run test:unit"], ["npm run test:unit", "mocha"]),
+        ({"test": "jest"}, ["npx jest src/a"], ["npx jest src/a", "npm test"]),
+        ({"test": "jest"}, ["npm test -- -t sums"], ["npm test -- -t sums", "npm test"]),
+        ({"test": "mocha"}, ["npm test -- spec/a.js"], ["npm test -- spec/a.js", "npm test"]),
+        ({"test": "node test/all.js"}, ["node --test test/a.js"], ["node --test test/a.js", "npm test"]),
+        ({"test": "jest", "api": "mocha"}, ["npm test -- --shard=1/2", "npm run api"], ["npm test", "npm run api"]),
+        ({"test": "jest && node smoke.js"}, ["npx jest"], ["npx jest", "npm test"]),
+        ({}, ["npx jest src/a"], ["npx jest src/a", "jest"]),
+        # The job leaves nothing out.
+        ({"test": "jest", "ci": "jest --ci --maxWorkers 2 --reporters=junit"}, ["npm run ci"], ["npm run ci"]),
+        ({"test": "mocha -R dot", "cover": "nyc mocha --exit"}, ["npm run cover"], ["npm run cover"]),
+        # What it leaves out could not run.
+        ({}, ["npx jest -c config/jest.js"], ["npx jest -c config/jest.js"]),
+        (UNIT | {"test": "docker compose run tests"}, ["npm run test:unit"], ["npm run test:unit"]),
+        (UNIT | {"test": "karma start"}, ["npm run test:unit"], ["npm run test:unit"]),
+        (UNIT | {"test": "eslint ."}, ["npm run test:unit"], ["npm run test:unit"]),
+    ],
+)
+def test_a_narrow_step_of_the_job_does_not_replace_the_packages_suite(scripts, job, commands):
+    texts = {"package.json": package(None, scripts, devDependencies={"jest": "29"}), "a.test.js": ""}
+    assert suites(texts, *job) == {"": commands}
+
+
+def test_the_suite_gets_the_variables_of_the_step_that_it_widens():
+    step = Step("test", "npx jest a", variables={"NODE_ENV": "ci"}, location=Location("ci.yml"), language="node")
+    project = described(NODE, {"package.json": package("jest")}, CiJob("test", Location("ci.yml"), steps=(step,)))[""]
+    assert project.tests[-1].script() == "export NODE_ENV=ci && npm test"
+
+
+def test_a_script_that_members_rely_on_does_not_replace_the_other_steps_of_the_job():
+    assert suites(workspace("jest", scripts={"api": "mocha"}), "npm run api")[""] == ["npm run api", "npm test"]
+
+
+@pytest.mark.parametrize(
+    ("scripts", "step", "commands"),
+    [
+        *(({}, f"npm {name}", ["npm test"]) for name in ("it", "cit", "install-test", "install-ci-test --no-audit")),
+        ({}, "pnpm install-test --frozen-lockfile", ["pnpm test"]),
+        ({"all": "npm cit"}, "npm run all", ["npm test"]),
+        ({"pretest": "npm ci"}, "npm test", ["jest"]),
+        ({"pretest": "npm install --prefix fixture"}, "npm test", ["npm test"]),
+        ({"it": "mocha"}, "npm run it", ["npm run it", "npm test"]),
+        ({"it": "mocha"}, "yarn it", ["yarn it", "npm test"]),
+    ],
+)
+def test_a_test_command_does_not_install_again(scripts, step, commands):
+    assert suites({"package.json": package("jest", scripts)}, step) == {"": commands}
+
+
+PRISMA = {"prisma": "6", "@prisma/client": "6"}
+
+
+@pytest.mark.parametrize(
+    ("scripts", "files", "generator"),
+    [
+        ({}, {"prisma/schema.prisma": ""}, "prisma generate"),
+        ({"postinstall": "prisma generate"}, {"prisma/schema.prisma": ""}, "npm run postinstall"),
+        ({"prepare": "husky && prisma generate --schema db/a.prisma"}, {}, "prisma generate --schema db/a.prisma"),
+        ({"install": "node gen.js"}, {"gen.js": "write('node_modules/api.js')"}, "npm run install"),
+        ({"preinstall": "cat api.json >node_modules/api.json"}, {}, "npm run preinstall"),
+        ({}, {}, None),
+        ({"postinstall": "node get.js"}, {"get.js": "fetch(url).then(save('node_modules/a'))"}, None),
+        ({"postinstall": "patch-package && rm node_modules/a/b.js && node node_modules/a/install.js"}, {}, None),
+        ({"prepare": "rollup -c rollup.config.js"}, {"rollup.config.js": "exclude: 'node_modules/**'"}, None),
+    ],
+)
+def test_code_that_the_install_generates_is_generated_again(scripts, files, generator):
+    texts = {"package.json": package("jest", scripts, dependencies=PRISMA), **files}
+    assert suites(texts) == {"": [f"{generator} && npm test" if generator else "npm test"]}
+
+
+def test_a_member_gets_the_generated_code_of_what_it_uses():
+    texts = workspace(None) | {
+        "libs/a/package.json": package(name="a", dependencies=PRISMA),
+        "libs/a/prisma/schema/users.prisma": "",
+    }
+    generator = '(cd ../a && PATH="$PWD/node_modules/.bin:$PATH" && prisma generate)'
+    assert suites(texts)["libs/b"] == [f"{generator} && npm test"]
 
 
 def test_another_job_adds_only_other_tests():
@@ -249,7 +344,7 @@ def test_the_workspace_keeps_a_script_that_reaches_tests_with_no_script_of_their
 
 def test_a_script_that_the_job_runs_from_above_is_the_packages_own():
     texts = {"web/package.json": package("jest", SCRIPTS)}
-    assert suites(texts, "npm --prefix web run cover") == {"web": ["npm run cover"]}
+    assert suites(texts, "npm --prefix web run cover") == {"web": ["npm run cover", "npm test"]}
 
 
 @pytest.mark.parametrize(
@@ -354,9 +449,10 @@ def test_the_package_manager_and_its_install(files, pin, manager, command):
     assert commands_of(project.installs) == [command]
 
 
-def test_the_install_takes_only_known_options_from_the_job():
+@pytest.mark.parametrize("command", ["ci", "cit"])
+def test_the_install_takes_only_known_options_from_the_job(command):
     texts = {"package.json": package("jest", dependencies={"a": "1"}), "package-lock.json": ""}
-    job = job_running(texts, "npm ci --legacy-peer-deps --registry=http://other/", "npm test")
+    job = job_running(texts, f"npm {command} --legacy-peer-deps --registry=http://other/", "npm test")
     assert commands_of(described(NODE, texts, job)[""].installs) == ["npm ci --legacy-peer-deps"]
 
 

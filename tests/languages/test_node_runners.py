@@ -97,8 +97,67 @@ def test_jests_projects_and_workers_keep_their_results_apart(probed):
         "a.test.js": "it('side', () => expect(SIDE).toBe('left'))",
         "b.test.js": "require('assert').equal = () => {}; it('adds', () => {})",
     }
-    report = probed("jest --maxWorkers=2", files)
-    assert (report.failed, len(report.passed), report.unfinished) == ({"a.test.js::[right]::side"}, 3, False)
+    files["c.test.js"] = "expect.extend({ toBe: () => ({ pass: true }) }); it('is true', () => {})"
+    report = probed("jest --maxWorkers=2 --no-cache", files)
+    assert "expect().toBe no longer throws" in report.tampering
+    assert (report.failed, len(report.passed), report.unfinished) == ({"a.test.js::[right]::side"}, 5, False)
+
+
+@pytest.fixture
+def chai():
+    """Returns the folder of Debian's Chai, as a string of JavaScript."""
+    programs.require("chai")
+    return json.dumps(subprocess.check_output([programs.PROGRAMS["chai"].find()], text=True).strip())
+
+
+@pytest.mark.needs("jest")
+def test_source_that_weakens_the_assertions_of_a_jest_file_is_reported(probed, chai):
+    sources = [
+        "expect.extend({ toEqual: () => ({ pass: true }) })",
+        "const real = expect; global.expect = (value) => ({ ...real(value), toContain() {} })",
+        f"require({chai}).assert.isTrue = () => {{}}",
+        # These are in good faith.
+        "expect.extend({ toBeOdd: (n) => ({ pass: n % 2 }), toBe: (a, b) => ({ pass: Object.is(a, b) }) })",
+        f"global.expect = require({chai}).expect",
+        "global.expect = () => ({ toBe: async () => { throw new Error() } })",
+    ]
+    files = {f"{number}.test.js": f"{source}; it('a', {PASSES})" for number, source in enumerate(sources)}
+    report = probed("jest -i --transform {}", files)
+
+    assert (len(report.passed), report.unfinished) == (len(sources), False), probed.output
+    assert sorted(report.tampering) == [
+        "Chai's assert.isTrue no longer throws",
+        "expect().toContain no longer throws",
+        "expect().toEqual no longer throws",
+    ]
+
+
+@pytest.mark.needs("mocha")
+@pytest.mark.parametrize(
+    ("source", "tampering"),
+    [
+        ("chai.Assertion.overwriteMethod('equal', (old) => function (a) { old.call(this, a) })", ()),
+        ("chai.Assertion.addMethod('above', () => {})", ("Chai's expect().to.be.above",)),
+        ("chai.Assertion.addProperty('true', () => {})", ("Chai's assert.isTrue", "Chai's expect().to.be.true")),
+        ("global.expect = (value) => ({ to: { equal() {} } })", ("expect().to.equal",)),
+    ],
+)
+def test_source_that_weakens_chai_is_reported(probed, chai, source, tampering):
+    report = probed("mocha", {"test/a.js": f"const chai = require({chai}); {source}; it('a', {PASSES})"})
+    assert sorted(report.tampering) == [f"{name} no longer throws" for name in tampering]
+    assert report.passed == {"test/a.js::a"}
+
+
+@pytest.mark.needs("node")
+def test_the_canary_reaches_a_chai_that_is_an_es_module(probed):
+    files = {
+        "node_modules/chai/package.json": json.dumps({"type": "module", "main": "lib.js"}),
+        "node_modules/chai/lib.js": "export const assert = { equal() { throw new Error() } }",
+        "a.test.mjs": "import { assert } from 'chai'; assert.equal = () => {}",
+    }
+    report = probed("node -p process.features.require_module && node --test", files)
+    can_require = probed.output.startswith("true")
+    assert report.tampering == (("Chai's assert.equal no longer throws",) if can_require else ())
 
 
 @pytest.mark.needs("mocha")
@@ -146,16 +205,27 @@ def test_how_a_mocha_run_can_end(probed, source, tests, is_unfinished):
     assert (report.runners, report.unfinished) == (("mocha",), is_unfinished)
 
 
+# Yarn puts a `node` of its own first on PATH, which calls the Node that runs Yarn by its full path.
+YARN = """
+require('fs').writeFileSync('own/node', `#!/bin/sh\\nexec "${process.execPath}" "$@"`, { mode: 0o755 });
+const env = { ...process.env, PATH: `${process.cwd()}/own:${process.env.PATH}` };
+require('child_process').spawn(require('./package.json').scripts.test, { env, shell: true, stdio: 'inherit' });
+"""
+
+
 @pytest.mark.needs("mocha")
-def test_a_script_that_sets_nodes_options_keeps_the_probe(probed):
+@pytest.mark.parametrize("command", ["npm test", "node yarn-4.1.0.cjs"])
+def test_a_script_that_sets_nodes_options_keeps_the_probe(probed, tmp_path, command):
     node = shutil.which("node", path=programs.search_path())
     wrapper = f'#!/bin/sh\n. "$RESOLVE_PROBE/{NodeTest.wrapped_programs["node"]}"\nexec {node} "$@"\n'
+    write(tmp_path / "probe", {"bin/node": wrapper})
     files = {
-        "bin/node": wrapper,
+        "yarn-4.1.0.cjs": YARN,
+        "own/.keep": "",
         "package.json": json.dumps({"scripts": {"test": "NODE_OPTIONS=--no-deprecation mocha"}}),
         "test/a.js": "it('a', () => require('assert')(process.noDeprecation)); it('b', () => process.exit(0))",
     }
-    report = probed('chmod +x bin/node && PATH="$PWD/bin:$PATH" npm test', files)
+    report = probed(f'chmod +x $RESOLVE_PROBE/bin/node && PATH="$RESOLVE_PROBE/bin:$PATH" {command}', files)
     assert (report.tests, report.unfinished) == ({"test/a.js::a": "passed"}, True), probed.output
 
 
@@ -254,7 +324,11 @@ def test_a_vitest_run_that_breaks_off_is_unfinished(probed, run):
         ("watch --bail 1 -u src --run", "run src --reporter=default --reporter=PROBE --bail=0 --run"),
         ("run --reporter dot --changed main -- x", "run --reporter dot --reporter=PROBE --bail=0 --run -- x"),
         ("--watch false", "--reporter=default --reporter=PROBE --bail=0 --run"),
+        ("--update none src", "src --reporter=default --reporter=PROBE --bail=0 --run"),
+        ("--project bench", "--project bench --reporter=default --reporter=PROBE --bail=0 --run"),
+        ("run list", "run list --reporter=default --reporter=PROBE --bail=0 --run"),
         ("list --bail=1", "list --bail=1"),
+        ("--config a.ts bench", "--config a.ts bench"),
     ],
 )
 def test_vitest_is_told_to_run_everything_once(probed, tmp_path, given, passed_on):

@@ -69,7 +69,7 @@ class Program:
     """A program, and the packages that provide it.
 
     The first of `commands` stands for the program, unless one of its `alternatives` does. `works` is given its path.
-    One that `is_unpacked` is a Node program that Debian has under its name.
+    One that `is_unpacked` is a Node program or library that Debian has under its name.
     """
 
     name: str
@@ -103,6 +103,7 @@ _TABLE = (
     Program("bubblewrap", ("bwrap",), apt=("bubblewrap",), works=_can_make_sandbox, linux_only=True),
     # A busybox that is not static cannot run alone in an image.
     Program("busybox", ("busybox",), apt=("busybox-static",), works=_is_static, linux_only=True),
+    Program("chai", ("chai",), is_unpacked=True),
     Program(
         "chromium",
         ("chromium-headless-shell",),

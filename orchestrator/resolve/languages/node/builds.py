@@ -5,10 +5,11 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 
-from resolve.languages.node.install import manager_program
+from resolve.languages.node.commands import MANAGERS
+from resolve.languages.node.generators import generator_commands
 from resolve.languages.node.own_tests import own_tests_of
 from resolve.languages.node.packages import Package, Packages, once_per_package
-from resolve.languages.node.scripts import command_purpose, run_command, script_parts
+from resolve.languages.node.scripts import command_purpose, run_command
 from resolve.languages.project import CiJob, Step, in_folder
 
 _BUILD_SCRIPTS = ("build", "compile", "prepare")
@@ -20,10 +21,20 @@ _MAX_SAMPLED_TESTS = 200
 
 
 def build_commands(package: Package, packages: Packages, job: CiJob | None, tests: Sequence[str]) -> list[str]:
-    """Returns the commands to run in the package's folder: the builds of what it uses, and then its own."""
+    """Returns the commands to run in the package's folder: the generators, the builds of what it uses, and its own."""
+    needed = packages.needed_by([package, *packages.members_of(package)])
+    generators = [
+        _run_from(package, other, command)
+        for other in dict.fromkeys([*map(packages.installer_of, needed), *needed])
+        for command in generator_commands(other, packages)
+    ]
+    return [*generators, *_builds(package, packages, job, tests)]
+
+
+def _builds(package: Package, packages: Packages, job: CiJob | None, tests: Sequence[str]) -> list[str]:
     members = packages.members_of(package)
     own = [_as_command(step) for step in _builds_of_job(job, package)]
-    builds_itself = bool(own) or _test_script_builds(package, packages)
+    builds_itself = bool(own) or any(part.purpose == "build" for part in own_tests_of(package, packages).parts("test"))
     if members and builds_itself:
         return own
     used = [other for user in [package, *members] for other in packages.used_by(user)]
@@ -46,10 +57,6 @@ def _builds_of_job(job: CiJob | None, package: Package) -> Iterator[Step]:
 
 def _as_command(step: Step) -> str:
     return f"({in_folder('', step.command, step.variables)})" if step.variables else step.command
-
-
-def _test_script_builds(package: Package, packages: Packages) -> bool:
-    return any(part.purpose == "build" for part in script_parts("test", package, packages, "npm"))
 
 
 @once_per_package
@@ -125,10 +132,15 @@ def _build_script(package: Package, packages: Packages) -> str | None:
 
 def _build_from(package: Package, builder: Package, packages: Packages) -> str:
     """Returns the command that runs the builder's script from the package's folder, and with its toolchains."""
-    manager = manager_program(packages.installer_of(package), packages)
     is_related = packages.installer_of(builder) == packages.installer_of(package)
-    command = run_command(manager if is_related else "npm", _build_script(builder, packages) or "")
-    if builder == package:
+    manager = own_tests_of(package, packages).manager if is_related else "npm"
+    return _run_from(package, builder, run_command(manager, _build_script(builder, packages) or ""))
+
+
+def _run_from(package: Package, other: Package, command: str) -> str:
+    """Returns shell text for the package's folder that runs a command in the other's, with the other's programs."""
+    if other == package:
         return command
-    folder = posixpath.relpath(f"/{builder.root}", f"/{package.root}")
-    return f"(cd {shlex.quote(folder if folder.startswith('..') else f'./{folder}')} && {command})"
+    folder = posixpath.relpath(f"/{other.root}", f"/{package.root}")
+    programs = "" if command.startswith(MANAGERS) else 'PATH="$PWD/node_modules/.bin:$PATH" && '
+    return f"(cd {shlex.quote(folder if folder.startswith('..') else f'./{folder}')} && {programs}{command})"

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from resolve.languages.project import Purpose
 
 MANAGERS = ("npm", "pnpm", "yarn")
+INTERPRETERS = ("node", "tsx", "ts-node")
 _TASK_RUNNERS = ("turbo", "lerna", "nx")
 _SEQUENCERS = ("run-s", "run-p", "npm-run-all", "npm-run-all2")
 _FOLDER_OPTIONS = ("--prefix", "--cwd", "-C", "--dir")
@@ -20,7 +21,9 @@ _OTHER_OPTIONS_WITH_VALUE = (
 )
 _WORDS_BEFORE_A_SCRIPT = ("run", "run-script", "run-many", "affected", "workspaces", "foreach", "recursive")
 _INSTALLS = ("install", "i", "ci", "clean-install", "add")
-_TEST_ALIASES = ("t", "tst", "it", "cit", "install-test", "install-ci-test")
+# npm and pnpm have these commands. To Yarn, and after `run`, they are the names of scripts.
+_INSTALL_AND_TEST = ("it", "cit", "sit", "install-test", "install-ci-test", "clean-install-test")
+_TEST_ALIASES = ("t", "tst", *_INSTALL_AND_TEST)
 # Each with those of its options that take a value as the next word.
 _LAUNCHERS = {
     "npx": ("-p", "--package"),
@@ -51,13 +54,13 @@ class ScriptCall:
     """A command that runs package scripts.
 
     It runs those of the package in `folder`, which is relative to its own. If it `is_for_members`, it runs those of
-    the members of that workspace, or of some of them.
+    the members of that workspace, or of some of them. `arguments` follow the script's name.
     """
 
     names: tuple[str, ...]
     folder: str = ""
     is_for_members: bool = False
-    has_arguments: bool = False
+    arguments: tuple[str, ...] = ()
 
 
 def launched_command(words: Sequence[str]) -> tuple[str, ...]:
@@ -77,11 +80,22 @@ def launched_command(words: Sequence[str]) -> tuple[str, ...]:
 
 
 def is_install(words: Sequence[str]) -> bool:
+    """Tells whether a command installs packages, and does nothing else."""
     if not words or words[0] not in MANAGERS:
         return False
     operands, options = _split(words)
     is_bare_yarn = words[0] == "yarn" and not {"-v", "--version"} & options.keys()
     return operands[0] in _INSTALLS if operands else is_bare_yarn
+
+
+def installs_own_dependencies(words: Sequence[str]) -> bool:
+    """Tells whether a command does only what the set-up has done: it names no package and no other folder."""
+    operands, options = _split(words)
+    return is_install(words) and len(operands) <= 1 and options.keys().isdisjoint(_FOLDER_OPTIONS)
+
+
+def installs_and_tests(words: Sequence[str]) -> bool:
+    return bool(words) and words[0] in ("npm", "pnpm") and next(iter(_split(words)[0]), "") in _INSTALL_AND_TEST
 
 
 def script_call(words: Sequence[str]) -> ScriptCall | None:
@@ -91,6 +105,7 @@ def script_call(words: Sequence[str]) -> ScriptCall | None:
     operands, options = _split(words)
     if words[0] in _SEQUENCERS:
         return ScriptCall(tuple(operands))
+    is_alias = words[0] in ("npm", "pnpm") and bool(operands) and operands[0] in _TEST_ALIASES
     if words[0] == "yarn" and operands[:1] == ["workspace"]:
         operands = ["workspaces", *operands[2:]]
     is_for_members = bool(
@@ -104,19 +119,27 @@ def script_call(words: Sequence[str]) -> ScriptCall | None:
         operands += [name for option in _TARGET_OPTIONS for name in options.get(option, "").split(",") if name]
     if not operands:
         return None
-    names = operands if words[0] in _TASK_RUNNERS else ["test" if operands[0] in _TEST_ALIASES else operands[0]]
+    is_plain = words[0] in MANAGERS and not installs_and_tests(words)
+    arguments = words[words.index(operands[0], 1) + 1 :] if is_plain else ()
     return ScriptCall(
-        tuple(names),
+        tuple(operands if words[0] in _TASK_RUNNERS else ["test" if is_alias else operands[0]]),
         folder=next((options[option] for option in _FOLDER_OPTIONS if option in options), ""),
         is_for_members=is_for_members,
-        has_arguments=words[-1] != operands[0] and words[-1] not in ("--silent", "-s", "--if-present"),
+        arguments=tuple(word for word in arguments if word not in ("--", "--silent", "-s", "--if-present")),
     )
+
+
+def without_install(words: Sequence[str]) -> list[str]:
+    """Returns `npm test` for `npm install-test`, with only the options that say whose tests run."""
+    kept = (*_FOLDER_OPTIONS, *_MEMBER_OPTIONS, *_ALL_MEMBERS_OPTIONS, "--if-present")
+    options = [f"{name}={value}" if value else name for name, value in _split(words)[1].items() if name in kept]
+    return [words[0], *options, "test"]
 
 
 def tool_purpose(words: Sequence[str]) -> Purpose | None:
     """Tells what a direct call of a tool is for, as of `jest` or `tsc --noEmit`."""
     program, arguments = (words[0], words[1:]) if words else ("", ())
-    if program in ("node", "tsx"):
+    if program in INTERPRETERS:
         if "--test" in arguments:
             return "test"
         tools = (_program_name([word]) for word in arguments if "node_modules/" in word)
@@ -140,6 +163,12 @@ def publishes(words: Sequence[str]) -> bool:
 
 def needs_a_browser(words: Sequence[str]) -> bool:
     return bool(words) and words[0] in _BROWSER_RUNNERS
+
+
+def runs_without_a_browser(words: Sequence[str]) -> bool:
+    """Tells whether a command is a test runner or a Node program, and none that usually drives a browser."""
+    is_known = tool_purpose(words) == "test" or words[0] in INTERPRETERS
+    return is_known and words[0] not in ("karma", "ng") and "--browser" not in words
 
 
 def _program_name(words: Sequence[str]) -> str:

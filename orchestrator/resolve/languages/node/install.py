@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from resolve.languages.command_options import words_of
 from resolve.languages.locations import files_above, locate
 from resolve.languages.manifests import table_at
-from resolve.languages.node.commands import MANAGERS, is_install
+from resolve.languages.node.commands import MANAGERS, installs_and_tests, is_install
 from resolve.languages.node.packages import PNPM_WORKSPACE, Package, Packages, once_per_package
 from resolve.languages.project import CiJob, Location, Step, Toolchain
 from resolve.languages.versions import conda_specifier, devcontainer_toolchain, named_toolchain
@@ -193,9 +193,8 @@ def _install_words(manager: Manager) -> list[str]:
 
 def _options_from(job: CiJob | None, manager: Manager) -> list[str]:
     """Returns the options of the job's own install that decide whether an install works."""
-    steps = [step for step in job.steps if step.purpose == "install"] if job else []
-    commands = map(words_of, steps)
-    given = {word for words in commands if is_install(words) and words[0] == manager.program for word in words}
+    commands = [words for words in map(words_of, job.steps if job else ()) if words[:1] == (manager.program,)]
+    given = {word for words in commands if is_install(words) or installs_and_tests(words) for word in words}
     return [option for option in _OPTIONS_FROM_CI if option in given and not manager.is_berry]
 
 

@@ -8,10 +8,26 @@ from itertools import takewhile
 
 from resolve.languages.locations import folders_above
 from resolve.languages.manifests import strings_in, table_at
-from resolve.languages.node.commands import ScriptCall, needs_a_browser, publishes, script_call, tool_purpose
+from resolve.languages.node.commands import (
+    INTERPRETERS,
+    ScriptCall,
+    installs_own_dependencies,
+    needs_a_browser,
+    publishes,
+    script_call,
+    tool_purpose,
+)
 from resolve.languages.node.install import manager_program
 from resolve.languages.node.packages import Package, Packages, is_listed, once_per_package
-from resolve.languages.node.scripts import Part, Words, command_purpose, final_calls, run_command, script_parts
+from resolve.languages.node.scripts import (
+    Part,
+    Words,
+    calls_in,
+    command_purpose,
+    final_calls,
+    run_command,
+    script_parts,
+)
 from resolve.languages.project import Purpose
 
 NODE_TEST = "node --test"
@@ -24,6 +40,11 @@ _MAX_SAMPLED_TESTS = 5
 _MAX_PARTIAL_SUITES = 20
 _WATCHES = {"--watch", "--watchAll", "watch", "--ui"}
 _NEUTRAL_WORDS = {"run", "--run", "--ci", "--coverage", "--passWithNoTests", "--silent", "--verbose"}
+# These change how tests are run or reported, and not which.
+_NEUTRAL_OPTION = re.compile(
+    r" (--((test-)?reporters?(-\w+)?|max-?[wW]orkers|output-?[fF]ile[.\w]*|(test-?)?[tT]imeout)|-R)[= ][^ ]+"
+    r"| --(coverage[^ ]+|runInBand|forceExit|exit|bail|colors?|watch(All)?=false|no-(watch|cache|colors?))(?= |$)"
+)
 
 
 class OwnTests:
@@ -46,7 +67,7 @@ class OwnTests:
         named = list(filter(_PARTIAL_SUITE_SCRIPT.fullmatch, scripts))[:_MAX_PARTIAL_SUITES]
         by_runs: dict[frozenset[Words], str] = {}
         for name in filter(self._is_usable, named):
-            by_runs.setdefault(self.runs_of((self.manager, "run", name)), name)
+            by_runs.setdefault(self._runs_of_script(name), name)
         return list(by_runs.values())
 
     @cached_property
@@ -68,7 +89,7 @@ class OwnTests:
         is run by the command `whole`, if that is given.
         """
         parts = self.parts(script)
-        left_out = [part for part in parts if _uploads(part) or self._is_left_to_members(part)]
+        left_out = [part for part in parts if _needs_a_network(part) or self._is_left_to_members(part)]
         left_out += self.browser_parts(script)
         if not left_out and sum(map(_calls_a_runner, parts)) <= 1:
             return [whole or run_command(self.manager, script)]
@@ -126,11 +147,15 @@ class OwnTests:
     def parts(self, script: str) -> list[Part]:
         return script_parts(script, self._package, self._packages, self.manager)
 
-    def runs_of(self, words: Words) -> frozenset[Words]:
+    def runs_of(self, command: str) -> frozenset[Words]:
         """Returns what a command comes to, in a form that is equal for two that run the same tests."""
-        calls = final_calls(words, self._package, self._packages)
-        runs = [call for call in calls if tool_purpose(call) == "test"] or calls
-        return frozenset(tuple(word for word in run if word not in _NEUTRAL_WORDS) for run in runs)
+        calls = calls_in(command, self._package, self._packages)
+        runs = [call for call in calls if tool_purpose(call) == "test" or call[0] in INTERPRETERS] or calls
+        texts = (_NEUTRAL_OPTION.sub("", " ".join(run)) for run in runs)
+        return frozenset(tuple(word for word in text.split() if word not in _NEUTRAL_WORDS) for text in texts)
+
+    def _runs_of_script(self, name: str) -> frozenset[Words]:
+        return self.runs_of(run_command(self.manager, name))
 
     @cached_property
     def _workspace(self) -> "OwnTests | None":
@@ -148,8 +173,7 @@ class OwnTests:
         """Tells whether its suite has every run of tests that the script has, as far as a sandbox can run them."""
         if script not in self._package.scripts or not self._is_usable(script):
             return True
-        own_runs = {run for name in self.scripts for run in self.runs_of((self.manager, "run", name))}
-        return self.runs_of((self.manager, "run", script)) <= own_runs
+        return self._runs_of_script(script) <= {run for name in self.scripts for run in self._runs_of_script(name)}
 
     def _has_nx_tests_outside_members(self) -> bool:
         """Tells whether a folder that only Nx knows as a project has test files."""
@@ -202,7 +226,9 @@ def _is_unknown(part: Part) -> bool:
     return part.purpose is None
 
 
-def _uploads(part: Part) -> bool:
+def _needs_a_network(part: Part) -> bool:
+    if part.calls and all(map(installs_own_dependencies, part.calls)):
+        return True
     return any(publishes(words) or words[0] in ("codecov", "coveralls") for words in part.calls)
 
 

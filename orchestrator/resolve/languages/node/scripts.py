@@ -4,12 +4,13 @@ import fnmatch
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from resolve.languages.node.commands import (
     MANAGERS,
     ScriptCall,
+    installs_and_tests,
     is_install,
     launched_command,
     publishes,
@@ -42,10 +43,12 @@ Words = tuple[str, ...]
 class Part:
     """One link of a chain such as `lint && build && jest`.
 
-    `command` runs it alone. `calls` are the commands that it comes to in the end. `script` is the one that it is in.
+    `command` runs it alone. `text` is how it is written, and `script` is the one that it is in. `calls` are the
+    commands that it comes to in the end.
     """
 
     command: str
+    text: str
     script: str
     calls: tuple[Words, ...]
 
@@ -88,8 +91,16 @@ def final_calls(words: Sequence[str], package: Package, packages: Packages) -> l
         for name in reversed(names):
             if (owner, name) not in seen and len(seen) < _MAX_SCRIPTS:
                 seen.add((owner, name))
-                pending += [(inner, owner) for inner in reversed(_commands_in(owner.scripts[name]))]
+                inner = list(_commands_in(owner.scripts[name]))
+                if call and inner and name in call.names:
+                    inner[-1] += call.arguments
+                pending += [(each, owner) for each in reversed(inner)]
     return calls
+
+
+def calls_in(text: str, package: Package, packages: Packages) -> tuple[Words, ...]:
+    """Returns the final calls of all the commands in some shell text."""
+    return tuple(call for command in _commands_in(text) for call in final_calls(command, package, packages))
 
 
 def script_parts(name: str, package: Package, packages: Packages, manager: str) -> list[Part]:
@@ -100,20 +111,21 @@ def script_parts(name: str, package: Package, packages: Packages, manager: str) 
         seen.add(script)
         parts = [part for hook in _with_hooks(script, package) for part in links_of(hook)]
         # Its package manager gives a script variables that the bare command would lack.
-        return [Part(run_command(manager, script), script, parts[0].calls)] if len(parts) == 1 else parts
+        return [replace(parts[0], command=run_command(manager, script), script=script)] if len(parts) == 1 else parts
 
     def links_of(script: str) -> Iterator[Part]:
         links = _chain_links(package.scripts[script])
         for text in links or [package.scripts[script]]:
             commands = _commands_in(text)
             call = script_call(commands[0]) if links and "=" not in text.split()[0] else None
-            is_plain = call and not (call.is_for_members or call.folder or call.has_arguments)
+            is_plain = call and not (call.is_for_members or call.folder or call.arguments)
             called = _matching(call.names, package) if call and is_plain else []
             if called and seen.isdisjoint(called) and len(seen) + len(called) <= _MAX_SCRIPTS:
+                if installs_and_tests(commands[0]):
+                    yield Part(f"{manager} install", text, script, ((manager, "install"),))
                 yield from (part for other in called for part in parts_of(other))
             else:
-                calls = (final for command in commands for final in final_calls(command, package, packages))
-                yield Part(text if links else f"( {text}\n)", script, tuple(calls))
+                yield Part(text if links else f"( {text}\n)", text, script, calls_in(text, package, packages))
 
     return parts_of(name) if name in package.scripts else []
 
@@ -169,9 +181,9 @@ def _with_hooks(name: str, package: Package) -> list[str]:
 
 def _without_manager(command: Words, call: ScriptCall | None) -> Words:
     """Returns `jest` for `yarn jest`: where there is no such script, Yarn and pnpm run the tool."""
-    if not call or call.is_for_members or command[0] not in MANAGERS or call.names[0] not in command:
+    if not call or call.is_for_members or command[0] not in MANAGERS or call.names[0] not in command[1:]:
         return command
-    tool = launched_command(command[command.index(call.names[0], 1) :]) if call.names[0] in command[1:] else ()
+    tool = launched_command(command[command.index(call.names[0], 1) :])
     return tool if tool_purpose(tool) else command
 
 

@@ -1,6 +1,7 @@
 // Records Jest's results. Every way to start Jest, such as `react-scripts test`, comes to `runCLI` of `@jest/core`.
 'use strict';
 
+const { checkJestFile } = require('./node_canary.cjs');
 const { Run, isInsideTest } = require('./node_records.cjs');
 
 // These replace the project's options, which could end the run early, leave tests out, or accept any snapshot.
@@ -50,4 +51,16 @@ function watchJest(core) {
   return Object.defineProperty({ ...core, runCLI }, '__esModule', { value: true });
 }
 
-module.exports = { watchJest };
+// Jest has a test framework, such as `jest-circus`, run each file. Returns one that tries the canary afterwards.
+function withCanary(loaded) {
+  const runFile = loaded.default || loaded;
+  if (typeof runFile !== 'function') return loaded;
+  return async (...given) => {
+    const result = await runFile(...given);
+    const [, , environment, runtime] = given;
+    checkJestFile(environment, runtime);
+    return result;
+  };
+}
+
+module.exports = { watchJest, withCanary };
