@@ -170,6 +170,63 @@ def test_a_server_takes_nothing_beyond_its_root(user, root, workdir, is_too_larg
     assert any("only backend" in warning for warning in result["warnings"]) == is_too_large
 
 
+def send(user, solver, *options):
+    with Script(solver=solver) as script:
+        return user.resolve("sessions", "send", "--json", *QUICK, *options, TASK, script=script), script
+
+
+def test_a_session_has_the_whole_repository_in_every_message_and_in_its_saved_file(user):
+    hidden = dict.fromkeys(["vault/a", "backend/data/b"], "HIDDEN\n")
+    top = start_in_backend(user, hidden | {"resolve.toml": 'exclude = ["/vault"]\n'})
+    before = contents(top)
+    done, script = send(user, [SEE_ALL, MEND, FINISH], "--exclude", "data/b")
+    assert (*done.ending, done.json["workdir"]) == (0, "pass", "backend")
+    assert "units.txt:cm" in script.told("solver", 0)
+    assert "HIDDEN" not in script.told("solver", 0)
+
+    refused, _ = send(user, [], "--exclude", "../*")
+    assert refused.code == 2
+    assert "the repository around backend" in refused.stdout + refused.stderr
+    assert send(user, [EDIT_OUTSIDE, FINISH], "--max-rounds", "1")[0].json["workdir"] == "backend"
+    after = before | contents_after(user, top)
+    assert user.resolve("sessions", "accept").code == 0
+    assert contents(top) == after
+    assert user.resolve("undo").code == 0
+    assert contents(top) == before
+
+    saved = user.root / "saved.zip"
+    assert user.resolve("sessions", "save", saved).code == 0
+    for folder in ("", "common"):
+        other = user.root / f"other-{folder}"
+        shutil.copytree(top, other)
+        assert user.resolve("sessions", "accept", saved, "--repo", other / folder).code == 0
+        assert contents(other) == after
+
+
+def test_a_session_takes_its_folder_alone_if_the_rest_is_too_large(user):
+    with (start_in_backend(user) / "large").open("wb") as file:
+        file.truncate(MAX_FILE_BYTES + 1)
+    done, _ = send(user, [sh("sed -i 's/return w + h/return w * h/' shapes.py"), FINISH])
+    assert (*done.ending, done.json["workdir"]) == (0, "pass", "")
+    assert any("only backend" in warning for warning in done.json["warnings"])
+    assert user.resolve("sessions", "accept").code == 0
+    assert (user.repo / "shapes.py").read_text() == MENDED
+
+
+def test_a_server_reaches_no_session_beyond_its_root(user):
+    start_in_backend(user)
+    send(user, [MEND, FINISH])
+    [whole] = user.resolve("sessions", "list", "--json").json["sessions"]
+    user.resolve("sessions", "save", user.root / "saved.zip")
+    with Script(solver=[SEE_ALL, FINISH]) as script, serving(user, script=script) as api:
+        assert api.get(f"/v1/sessions/{whole['id']}/file").status_code == 403
+        saved, headers = (user.root / "saved.zip").read_bytes(), {"Content-Type": "application/octet-stream"}
+        assert api.post("/v1/sessions/file", content=saved, headers=headers).status_code == 400
+        url = f"/v1/sessions/{api.post('/v1/sessions', json={}).json()['id']}/messages"
+        assert api.outcome(api.post(url, json={"task": TASK, "max_rounds": 1}).json()["run_id"])["workdir"] == ""
+    assert "units.txt" not in script.told("solver", 0)
+
+
 def test_an_mcp_server_takes_and_shows_nothing_beyond_its_root(user):
     start_in_backend(user)
     wider = user.verify({"shapes.py": MENDED}, *QUICK).json["run_id"]

@@ -64,12 +64,26 @@ def read_files(
         if not workdir:
             raise
         prepared, change = _read_from_top(start, outside, user_repository, checkpoints, "")
-        later.append(
-            events.Note(text=f"The run has only {workdir}, not its whole repository. {error}", is_warning=True)
-        )
+        later.append(only_the_subfolder(workdir, error))
     if change:
         later.append(_propose_users_change(checkpoints, prepared, change, start.options))
     return prepared, later
+
+
+def only_the_subfolder(workdir: str, cause: UsageError) -> events.Note:
+    return events.Note(text=f"The run has only {workdir}, not its whole repository. {cause}", is_warning=True)
+
+
+def store_given_files(
+    checkpoints: Checkpoints, options: Options, top: Path | None, workdir: str, outside: list[Path]
+) -> tuple[str | None, str | None]:
+    """Returns checkpoints of the holdout, and of the ignored files in `top` that `include` lets in."""
+    holdout = checkpoints.store_folder(Path(options.holdout), [], whole=True).checkpoint if options.holdout else None
+    if holdout and workdir:
+        holdout = checkpoints.joined({f"{workdir}/": holdout})
+    if not (top and options.include):
+        return holdout, None
+    return holdout, checkpoints.store_ignored(top, outside, from_top(options.include, workdir, everywhere=False))
 
 
 def with_holdout(outside: list[Path], options: Options) -> list[Path]:
@@ -87,12 +101,7 @@ def _read_from_top(
     options, top = start.options, top_above(user_repository.folder, workdir)
     checkpoints = checkpoints.started_in(workdir)
     base, prefix = checkpoints.store_base(top, outside, start.verify_against)
-    holdout = checkpoints.store_folder(Path(options.holdout), [], whole=True).checkpoint if options.holdout else None
-    if holdout and workdir:
-        holdout = checkpoints.joined({f"{workdir}/": holdout})
-    included = None
-    if options.include:
-        included = checkpoints.store_ignored(top, outside, from_top(options.include, workdir, everywhere=False))
+    holdout, included = store_given_files(checkpoints, options, top, workdir, outside)
     let_in = set(checkpoints.paths(included)) if included else set()
 
     def still_left_out(snapshot: Snapshot) -> tuple[LeftOut, ...]:

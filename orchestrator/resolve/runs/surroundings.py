@@ -1,7 +1,8 @@
-"""Decides whether a run that starts in a subfolder may have the whole repository, and on what terms."""
+"""Decides whether work that starts in a subfolder may have the whole repository, and on what terms."""
 
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from resolve.config.files import decode_text, parse_toml, read_toml, validate
@@ -19,31 +20,46 @@ _SETTINGS_FILE = "resolve.toml"
 _SAFEGUARDS = ("exclude", "holdout", "core", "rules")
 
 
+@dataclass(frozen=True)
+class Surroundings:
+    """The path of a folder in its repository, and the options with which work there may have all of that repository."""
+
+    workdir: str
+    options: Options
+
+
+def find_surroundings(
+    runs: Runs, folder: Path, options: Options, roots: AllowedRoots | None = None, commit: str | None = None
+) -> Surroundings | None:
+    """Returns the terms on which work in `folder` may read the repository around it, or None if that is not safe.
+
+    The work then also obeys what each `resolve.toml` outside the folder withholds or protects. If one of them cannot be
+    read, or the folder itself is withheld, the work has only that folder.
+    """
+    workdir = runs.open_files(new_run_id(), folder, Options())[1].workdir()
+    if not workdir:
+        return Surroundings("", options)
+    top = top_above(folder, workdir)
+    if not _may_take(top, folder, roots):
+        return None
+    # The user's own patterns may have been written for runs that start at the top.
+    options = _add_safeguards(options, Options(exclude=load_config().exclude), top, folder)
+    try:
+        for path in runs.backends.files_named(top, _SETTINGS_FILE, commit):
+            if not path.startswith(f"{workdir}/"):
+                theirs = _read_safeguards(runs, top, path, commit)
+                options = _add_safeguards(options, theirs, (top / path).parent, folder)
+    except UsageError:
+        return None
+    return None if _is_excluded(workdir, options.exclude) else Surroundings(workdir, options)
+
+
 def with_whole_repository(
     runs: Runs, started: events.RunStarted, folder: Path, roots: AllowedRoots | None = None
 ) -> events.RunStarted:
-    """Lets a run on `folder` read the repository around it, where that is safe.
-
-    The run then also obeys what each `resolve.toml` outside the folder withholds or protects. If one of them cannot be
-    read, or the folder itself is withheld, the run has only that folder.
-    """
-    options, commit = started.options, started.verify_against
-    if workdir := runs.open_files(new_run_id(), folder, Options())[1].workdir():
-        top = top_above(folder, workdir)
-        if not _may_take(top, folder, roots):
-            return started
-        # The user's own patterns may have been written for runs that start at the top.
-        options = _add_safeguards(options, Options(exclude=load_config().exclude), top, folder)
-        try:
-            for path in runs.backends.files_named(top, _SETTINGS_FILE, commit):
-                if not path.startswith(f"{workdir}/"):
-                    theirs = _read_safeguards(runs, top, path, commit)
-                    options = _add_safeguards(options, theirs, (top / path).parent, folder)
-        except UsageError:
-            return started
-        if _is_excluded(workdir, options.exclude):
-            return started
-    return started.model_copy(update={"whole_repository": True, "options": options})
+    """Lets a run on `folder` read the repository around it, where that is safe."""
+    found = find_surroundings(runs, folder, started.options, roots, started.verify_against)
+    return started.model_copy(update={"whole_repository": True, "options": found.options}) if found else started
 
 
 def _is_excluded(workdir: str, patterns: Sequence[str]) -> bool:

@@ -33,21 +33,26 @@ class _Versioned(Record):
 
 class _Manifest(_Versioned):
     name: str | None = None
+    workdir: str = ""
     turns: tuple[SessionMessage, ...] = Field(max_length=10_000)
 
 
 @dataclass(frozen=True)
 class SessionArchive:
-    """What an archive holds. `events` are each message's. `packs` are the origin and the head, if there are files."""
+    """What an archive holds. `events` are each message's. `packs` are the origin and the head, if there are files.
+
+    With a `workdir`, those are of the whole repository, and the session was started in that subfolder.
+    """
 
     name: str | None
     messages: Sequence[SessionMessage]
     events: Sequence[Sequence[Event]]
     packs: tuple[bytes, bytes] | None
+    workdir: str = ""
 
 
 def pack(contents: SessionArchive) -> bytes:
-    manifest = _Manifest(format=FORMAT, name=contents.name, turns=tuple(contents.messages))
+    manifest = _Manifest(format=FORMAT, name=contents.name, workdir=contents.workdir, turns=tuple(contents.messages))
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(_MANIFEST, manifest.model_dump_json())
@@ -136,7 +141,7 @@ def _read_contents(archive: zipfile.ZipFile) -> SessionArchive:
             )
         )
     packs = (_read_member(archive, "origin"), _read_member(archive, "head")) if "origin" in archive.namelist() else None
-    return SessionArchive(name=manifest.name, messages=messages, events=events, packs=packs)
+    return SessionArchive(name=manifest.name, messages=messages, events=events, packs=packs, workdir=manifest.workdir)
 
 
 def _parse_manifest(text: bytes) -> _Manifest:

@@ -7,9 +7,10 @@ from pathlib import Path
 from resolve.core import events
 from resolve.core.changes import describe_lost, lost_among
 from resolve.core.errors import ConflictError, NotFoundError
+from resolve.core.globs import from_top
 from resolve.core.options import Options
 from resolve.core.ports import Checkpoints
-from resolve.core.run import Run
+from resolve.core.run import Run, top_above
 from resolve.core.text import join_names
 from resolve.filesystem import remove_folder
 from resolve.runs.store import ERASED, Runs
@@ -54,16 +55,24 @@ class WorkspaceFiles:
             self.runs.checkpoints(self.record.store)  # With a shared database, this fetches them.
             exclude: tuple[str, ...] = ()  # Base branches are stored whole, and files are withheld from each run.
             if folder := self.record.scope.folder:
-                self.runs.deliveries.recover([folder])  # They read that folder, so no delivery may be half done.
-                exclude = self.record.exclude
+                # They read that folder, so no delivery may be half done.
+                self.runs.deliveries.recover([top_above(folder, self.record.workdir)])
+                exclude = tuple(from_top(self.record.exclude, self.record.workdir))
             self._checkpoints = self.runs.backends.checkpoints(self.work_folder, exclude)
         return self._checkpoints
 
     @property
     def local_folder(self) -> Path | None:
-        """The one folder that the files come from, if it is on this machine."""
+        """The one folder that the work was started in, if it is on this machine."""
         folder = self.record.only_folder
         return folder if folder and os.path.isdir(folder) else None
+
+    @property
+    def local_top(self) -> Path | None:
+        """The folder that the files come from: the `local_folder`, or the repository around it."""
+        folder = self.record.only_folder
+        top = folder and top_above(folder, self.record.workdir)
+        return top if top and os.path.isdir(top) else None
 
     def require_state(self) -> WorkspaceState:
         """Returns the state of a named workspace, which has one from the start unless it was cleaned away."""
@@ -96,9 +105,10 @@ class WorkspaceFiles:
         self._checkpoints = None
         self.work_folder.mkdir()
 
-    def use_options(self, options: Options) -> None:
-        """Reads the user's folder from now on as a run with these options would."""
-        self.record = self.record.model_copy(update=options.model_dump(include={"exclude", "holdout", "core"}))
+    def use_options(self, options: Options, workdir: str) -> None:
+        """Reads the user's files from now on as a run with these options, and that `workdir`, would."""
+        settings = options.model_dump(include={"exclude", "holdout", "core"})
+        self.record = self.record.model_copy(update=settings | {"workdir": workdir})
         self._checkpoints = None
 
     def merge(self, base: str, winner: str, other: str) -> tuple[str, list[str]]:

@@ -5,18 +5,21 @@ from pathlib import Path
 
 from resolve.core import events
 from resolve.core.changes import LeftOut
-from resolve.core.errors import UsageError
+from resolve.core.errors import ConflictError, UsageError
 from resolve.core.globs import Glob, excluded_part
 from resolve.core.learning import ProjectIdentity, place_of
 from resolve.core.options import Options
 from resolve.core.text import fix_surrogates, join_names, shorten
-from resolve.runs.prepare import with_holdout
+from resolve.runs.allowed_roots import AllowedRoots
+from resolve.runs.prepare import only_the_subfolder, store_given_files, with_holdout
 from resolve.runs.store import Runs
+from resolve.runs.surroundings import find_surroundings
 from resolve.secret_scan import secrets_in_checkpoint
 from resolve.sessions.files import WorkspaceFiles
 from resolve.sessions.records import SessionHistory, SessionMessage, WorkspaceRecord, WorkspaceState, Writer
 from resolve.sessions.store import SessionStore
 from resolve.sessions.upstream import upstream_of
+from resolve.sessions.upstream.base import Pulled
 
 MAX_EARLIER_CHARACTERS = 12_000
 MAX_QUOTE_CHARACTERS = 1500
@@ -33,6 +36,7 @@ def send_message(
     queue: bool,
     trigger: events.Trigger | None,
     by_hand: bool,
+    roots: AllowedRoots | None,
 ) -> SessionMessage:
     """Does the work of `Sessions.send`.
 
@@ -46,15 +50,14 @@ def send_message(
         _check_holdout(workspace, options)
         before, upstream = workspace.state, upstream_of(workspace)
         was_cleaned = bool(workspace.record.state and not before)
-        workspace.use_options(options)
-        pulled = upstream.pull_for_message(before)
+        options, pulled, notes = _pull(workspace, options, roots)
         history = history.without({run_id, *(message.run_id for message in history.turns if message.is_void)})
 
         shown = upstream.withhold(pulled.state.head, options)
         whole = pulled.state.head if shown else None
         writer = Writer(session=session_id, run_id=run_id, seq=0, whole=whole, shown=shown)
         first_events: list[events.Event] = [_prepare_base(workspace, pulled.state, writer, options, pulled.left_out)]
-        first_events += _notes(was_cleaned, pulled.conflicts)
+        first_events += [*notes, *_notes(was_cleaned, pulled.conflicts)]
         if queue:
             first_events.append(events.Queued())
 
@@ -89,6 +92,35 @@ def send_message(
         return message.model_copy(update={"result": journal.run.result(), "events": journal.run.last.seq})
 
 
+def _pull(
+    workspace: WorkspaceFiles, options: Options, roots: AllowedRoots | None
+) -> tuple[Options, Pulled, list[events.Note]]:
+    """Returns the options and the files that a message starts from, and any warnings about them.
+
+    A session's first message decides whether it has the repository around its folder, since every path depends on that.
+    """
+    record, state, upstream = workspace.record, workspace.state, upstream_of(workspace)
+    folder, notes = None if record.name else workspace.local_folder, []
+    found = None
+    if folder and (record.workdir or not record.state):
+        found = find_surroundings(workspace.runs, folder, options, roots)
+    if record.state and record.workdir and not (found and found.workdir == record.workdir):
+        raise ConflictError(
+            f"The session has the repository around {record.workdir}, but this message may have only that folder",
+            "Check the folder, `--exclude` and each resolve.toml in the repository, or start a new session.",
+        )
+    if found and found.workdir:
+        workspace.use_options(found.options, found.workdir)
+        try:
+            return found.options, upstream.pull_for_message(state), []
+        except UsageError as error:
+            if record.state:
+                raise
+            notes.append(only_the_subfolder(found.workdir, error))
+    workspace.use_options(options, "")
+    return options, upstream.pull_for_message(state), notes
+
+
 def _check_holdout(workspace: WorkspaceFiles, options: Options) -> None:
     folder = workspace.local_folder
     if options.holdout and folder and folder.is_relative_to(Path(options.holdout).resolve()):
@@ -101,20 +133,18 @@ def _prepare_base(
     """Copies the head into the work folder of the writer's run, as that run's base. The caller owns the run."""
     runs, folder, upstream = workspace.runs, workspace.local_folder, upstream_of(workspace)
     runs.reset_work_folder(writer.run_id)
-    commit = upstream.base_commit(state)
+    commit, top, workdir = upstream.base_commit(state), workspace.local_top, workspace.record.workdir
     user_repository = None
     if folder:
         checkpoints, user_repository = runs.open_files(writer.run_id, folder, options)
     else:
         checkpoints = runs.backends.checkpoints(runs.home.work(writer.run_id), options.exclude)
-    base, prefix = checkpoints.unpack_base(workspace.checkpoints.pack_as_base(writer.shown or state.head, folder))
+    base, prefix = checkpoints.unpack_base(workspace.checkpoints.pack_as_base(writer.shown or state.head, top))
     users_files = upstream.withhold(state.origin, options) or state.origin
     if users_files != base:
         checkpoints.unpack(workspace.checkpoints.pack_as_base(users_files, less=[base]))
-    holdout = checkpoints.store_folder(Path(options.holdout), [], whole=True).checkpoint if options.holdout else None
-    included = None
-    if folder and options.include:
-        included = checkpoints.store_ignored(folder, with_holdout([runs.home.root], options), options.include)
+    outside = with_holdout([runs.home.root], options)
+    holdout, included = store_given_files(checkpoints.started_in(workdir), options, top, workdir, outside)
     workspace.record = workspace.record.model_copy(update={"prefix": prefix})
     if user_repository:
         commit, project = commit or user_repository.head(), user_repository.project()
@@ -124,6 +154,7 @@ def _prepare_base(
     return events.Prepared(
         base=base,
         prefix=prefix,
+        workdir=workdir,
         commit=commit,
         image="",
         holdout=holdout,

@@ -110,6 +110,7 @@ class WorkspaceRecord(VersionedRecord):
     """A workspace. `exclude`, `holdout` and `core` are options of its last message.
 
     One without a `name` belongs to one session, follows the user's folder, and has no `state` until its first message.
+    If it has a `workdir`, it follows the repository in which that is the folder's path.
     One with a `name` follows the base branches of its `repositories`, and outlives its sessions. `spent` is then the
     cost of the sessions that were removed.
     """
@@ -119,6 +120,7 @@ class WorkspaceRecord(VersionedRecord):
     store: str = ""
     state: WorkspaceState | None = None
     prefix: str = ""
+    workdir: str = ""
     exclude: tuple[str, ...] = ()
     holdout: str | None = None
     core: tuple[str, ...] = ()

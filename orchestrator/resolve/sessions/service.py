@@ -7,7 +7,9 @@ from functools import lru_cache
 from resolve.core.changes import FileChange
 from resolve.core.errors import ConflictError, ResolveError
 from resolve.core.events import Trigger
+from resolve.core.globs import from_top
 from resolve.core.options import Options
+from resolve.runs.allowed_roots import AllowedRoots
 from resolve.runs.store import Runs, new_run_id
 from resolve.secret_scan import secrets_in_checkpoint
 from resolve.sessions import archive, snapshots
@@ -34,7 +36,7 @@ class RiskAnalyzerCache:
         """Returns the changes from the origin to the head, each with its risk."""
         from resolve.risk.analyzer import RiskAnalyzer
 
-        checkpoints, core = workspace.checkpoints, workspace.record.core
+        checkpoints, core = workspace.checkpoints, tuple(from_top(workspace.record.core, workspace.record.workdir))
         key = (state.store, state.origin, core)
         assess = self._assessors.get(key)
         if not assess:
@@ -84,14 +86,24 @@ class Sessions:
         run_id: str | None = None,
         trigger: Trigger | None = None,
         by_hand: bool = False,
+        roots: AllowedRoots | None = None,
     ) -> SessionMessage:
         """Adds a message and stores its run, for the workers if `queue` is set, and otherwise for the caller.
 
         A caller that executes the run takes `run_id` from `reserve_run`. `trigger` and `by_hand` are `RunStarted`'s.
+        A server gives its `roots`, beyond which no repository is read.
         """
         run_id = run_id or new_run_id()
         return send_message(
-            self.runs, session_id, task, options, run_id=run_id, queue=queue, trigger=trigger, by_hand=by_hand
+            self.runs,
+            session_id,
+            task,
+            options,
+            run_id=run_id,
+            queue=queue,
+            trigger=trigger,
+            by_hand=by_hand,
+            roots=roots,
         )
 
     def current_run(self, session_id: str) -> str | None:

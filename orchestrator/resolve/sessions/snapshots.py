@@ -6,9 +6,13 @@ A snapshot can be taken while a run is under way. It has that run's work so far,
 import hashlib
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 from resolve.core.errors import ConflictError, ResolveError, UsageError
+from resolve.core.options import Options
+from resolve.runs.allowed_roots import AllowedRoots
 from resolve.runs.store import Runs, new_run_id
+from resolve.runs.surroundings import find_surroundings
 from resolve.sessions import archive
 from resolve.sessions.files import WorkspaceFiles, discard_workspace
 from resolve.sessions.locks import new_workspace_key
@@ -70,11 +74,12 @@ def export_session(runs: Runs, session_id: str) -> bytes:
         messages=snapshot.messages,
         events=[store.events(message) for message in snapshot.messages],
         packs=packs,
+        workdir=snapshot.workspace.record.workdir,
     )
     return archive.pack(contents)
 
 
-def import_session(runs: Runs, scope: Scope, data: bytes) -> str:
+def import_session(runs: Runs, scope: Scope, data: bytes, roots: AllowedRoots | None = None) -> str:
     """Makes a session of an archive, unless the scope has one that still equals it. Returns the session's id."""
     store, digest = SessionStore(runs), hashlib.sha256(data).hexdigest()
     for session in Session.every(runs.record_store):
@@ -83,7 +88,8 @@ def import_session(runs: Runs, scope: Scope, data: bytes) -> str:
     if not scope.folder:
         raise UsageError("A saved session opens in a folder, not in a workspace", "Leave out --workspace.")
     contents = archive.unpack(data)
-    workspace = WorkspaceFiles(runs, WorkspaceRecord(id=new_workspace_key(), repo=scope.key))
+    workdir = _workdir_here(runs, scope.folder, roots) if contents.workdir else ""
+    workspace = WorkspaceFiles(runs, WorkspaceRecord(id=new_workspace_key(), repo=scope.key, workdir=workdir))
     if contents.packs:
         _import_files(workspace, *contents.packs)
     else:
@@ -93,6 +99,15 @@ def import_session(runs: Runs, scope: Scope, data: bytes) -> str:
     name = store.unused_name(scope, contents.name) if contents.name and SESSION_NAME.fullmatch(contents.name) else None
     history = SessionHistory(id=new_run_id(), turns=tuple(contents.messages))
     return store.add(workspace.record, name, history, used=_just_before_last_use(store, scope), source=digest).id
+
+
+def _workdir_here(runs: Runs, folder: Path, roots: AllowedRoots | None) -> str:
+    """Returns the folder's own path in its repository. The archive's could lead an accept out of the repository."""
+    found = find_surroundings(runs, folder, Options(), roots)
+    if not found:
+        cause = "That session has a whole repository, and one in this folder may have only the folder"
+        raise UsageError(cause, "Open it at the top of the repository.")
+    return found.workdir
 
 
 def _take_snapshot(store: SessionStore, session_id: str) -> _Snapshot:

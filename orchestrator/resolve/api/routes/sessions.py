@@ -10,6 +10,7 @@ from resolve.api.workspace_access import find_workspace, is_scope_allowed, reque
 from resolve.cleanup.erase import erase_session
 from resolve.core.errors import ForbiddenError, NotFoundError, UsageError
 from resolve.core.events import Event
+from resolve.core.run import top_above
 from resolve.core.submission import MAX_TASK_CHARACTERS, Name, RequestedOptions
 from resolve.runs.submissions import Submissions
 from resolve.sessions import snapshots
@@ -54,7 +55,9 @@ def session_routes(submissions: Submissions) -> APIRouter:
 
     def allowed_session(session_id: str) -> SessionDetail:
         session = sessions.store.show(session_id.replace("\0", "\ufffd"))
-        if not is_scope_allowed(submissions, session.scope):
+        folder, workdir = session.scope.folder, sessions.store.workspace_of(session.id).record.workdir
+        is_beyond_roots = folder and not submissions.roots.holds(top_above(folder, workdir))
+        if is_beyond_roots or not is_scope_allowed(submissions, session.scope):
             raise ForbiddenError("That session's folder lies under none of the roots", "See `resolve serve --root`.")
         return session
 
@@ -76,7 +79,7 @@ def session_routes(submissions: Submissions) -> APIRouter:
         data: Annotated[bytes, Body(media_type="application/octet-stream")], repo: str = "."
     ) -> SessionDetail:
         """Opens a saved session."""
-        return sessions.store.show(snapshots.import_session(sessions.runs, scope_of(repo), data))
+        return sessions.store.show(snapshots.import_session(sessions.runs, scope_of(repo), data, submissions.roots))
 
     _add_reading_routes(router, sessions, Depends(allowed_session))
     _add_changing_routes(router, sessions, Depends(allowed_session), submissions)
@@ -136,7 +139,7 @@ def _add_changing_routes(
         else:
             workspace = find_workspace(submissions, session.workspace)
             options = requested_options(submissions, workspace, flags, needs_model=True)
-        return sessions.send(session.id, message.task, options, queue=True)
+        return sessions.send(session.id, message.task, options, queue=True, roots=submissions.roots)
 
     @router.post("/{session_id}/accept")
     def accept_session(session: Annotated[SessionDetail, allowed_session]) -> WorkspaceChanges:

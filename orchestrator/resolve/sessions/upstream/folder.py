@@ -141,7 +141,7 @@ class UserFolder(Upstream):
         return [home, Path(holdout)] if holdout else [home]
 
     def _require_folder(self) -> Path:
-        if folder := self.workspace.local_folder:
+        if folder := self.workspace.local_top:
             return folder
         raise UsageError(
             f"The session's folder is not here: {self.workspace.record.repo}", "Save it to a file instead."
