@@ -65,6 +65,14 @@ def test_a_go_module_is_tested_with_those_that_replace_it_and_compiles_only_its_
 
 
 @pytest.mark.thorough
+def test_what_every_go_test_imports_comes_compiled_with_the_toolchain(user):
+    user.commit({"go.mod": "module m\n\ngo 1.21\n", "m.go": "package m\n"})
+    compiles_nothing = 'compiled=$(go build -v testing 2>&1) && test -z "$compiled"'
+    done = user.verify({"m.go": "package m\n\nvar Two = 2\n"}, "--setup", "none", "--check", compiles_nothing)
+    assert done.json["checks"][0]["after"]["exit_code"] == 0, done.stdout
+
+
+@pytest.mark.thorough
 def test_cgo_sees_a_change_to_a_header_in_another_folder(user):
     source = 'package m\n\n// #include "c/two.h"\nimport "C"\n\nvar Two = int(C.TWO)\n'
     files = {"go.mod": "module m\n\ngo 1.21\n", "m.go": source, "m_test.go": "package m\n" + go_test("Two", 2)}

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from resolve.environments.toolchains import request_for
 from resolve.languages.go.language import GO
 from resolve.languages.go.modules import read_directives
 from resolve.languages.project import Location, Toolchain
@@ -53,6 +54,11 @@ def test_the_toolchain(files, in_workflow, version, place):
     job = job_of(toolchains=(Toolchain("go", in_workflow, Location("ci.yml")),))
     [toolchain] = described(GO, MODULE | files, job)[""].toolchains
     assert (toolchain.version, str(toolchain.location)) == (version, place)
+
+
+@pytest.mark.parametrize("files", [{}, {"go.mod": "go 1.19\n"}, {"go.mod": ""}, {".go-version": "1.26.2\n"}])
+def test_all_that_the_usual_go_serves_share_one_install_of_it(files):
+    assert request_for(*described(GO, MODULE | files)[""].toolchains) == request_for(*GO.installer.usual_toolchains)
 
 
 @pytest.mark.parametrize(

@@ -8,16 +8,20 @@ TOOLCHAINS_FOLDER = "/opt/toolchains"
 
 @dataclass(frozen=True)
 class ToolchainRequest:
-    """A conda-forge package in the first of `versions` that exists, with the `companions` that share its folder."""
+    """A conda-forge package in the first of `versions` that exists, with the `companions` that share its folder.
+
+    `preparation` is shell text that runs once in that folder, before any sandbox can see it.
+    """
 
     package: str
     versions: tuple[str, ...] = ("",)
     companions: tuple[str, ...] = ()
+    preparation: str = ""
 
     @property
     def name(self) -> str:
         """Returns its name. The digest is long, since a repository must find no other request with the same one."""
-        digest = hashlib.sha256(repr((self.versions, self.companions)).encode()).hexdigest()
+        digest = hashlib.sha256(f"{(self.versions, self.companions)}{self.preparation}".encode()).hexdigest()
         return f"{self.package.replace('+', '_')}-{digest[:16]}"
 
     @property

@@ -10,6 +10,7 @@ from resolve.core.ports import Shell
 from resolve.core.text import decode_escaped, one_line
 from resolve.core.toolchains import ToolchainRequest
 from resolve.languages.project import Toolchain
+from resolve.languages.registry import INSTALLERS
 
 IN_DEFAULT_IMAGE = {"python": "3.11.2", "pip": "", "pytest": "", "git": "", "make": "", "ripgrep": ""}
 """The packages that the default image stands in for, with their versions where projects care."""
@@ -45,7 +46,8 @@ def request_for(toolchain: Toolchain) -> ToolchainRequest:
     for companion in toolchain.companions:
         if not _COMPANION.fullmatch(companion):
             raise SetupError(f"{one_line(companion, 80)!r} is not a package with a version", [])
-    return ToolchainRequest(toolchain.package, tuple(dict.fromkeys(versions)), toolchain.companions)
+    preparation = "".join(installer.toolchain_preparation(toolchain.package) for installer in INSTALLERS)
+    return ToolchainRequest(toolchain.package, tuple(dict.fromkeys(versions)), toolchain.companions, preparation)
 
 
 def is_provided(toolchain: Toolchain, present: Mapping[str, str], in_any_version: bool = False) -> bool:

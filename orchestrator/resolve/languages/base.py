@@ -63,6 +63,10 @@ class Installer:
         """Returns the variables that tell a set-up of the user's indexes. A login must be part of an address."""
         return {name: environ[name] for name in self.mirror_variables if environ.get(name)}
 
+    def toolchain_preparation(self, package: str) -> str:
+        """Returns shell text that runs once in the folder of a new toolchain, with no file of any repository."""
+        return ""
+
     def prelude(self) -> str:
         """Returns shell text that runs before each of the language's install steps, and before a user's own set-up.
 

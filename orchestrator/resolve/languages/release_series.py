@@ -1,6 +1,7 @@
 """Chooses the release of a compiler whose newer releases build older code, as those of Go and Rust do."""
 
 import re
+from dataclasses import replace
 
 from resolve.languages.project import Toolchain
 
@@ -25,7 +26,9 @@ def choose_series(usual: Toolchain, named: Toolchain | None, minimum: Toolchain 
     version = (
         f">={major}.{minor}.{oldest[2]},<{major}.{minor + 1}" if oldest > (major, minor, 0) else f"{major}.{minor}.*"
     )
-    if chosen is named:
-        return Toolchain(usual.package, version, chosen.location)
-    any_that_will_do = f">={'.'.join(map(str, oldest))}" if oldest else ""
-    return Toolchain(usual.package, version, minimum.location if minimum else None, fallbacks=(any_that_will_do,))
+    reason = chosen if chosen is named else minimum
+    location = reason.location if reason else None
+    if version == usual.version:  # With other fallbacks, it would be installed a second time.
+        return replace(usual, location=location)
+    fallbacks = () if chosen is named else (f">={'.'.join(map(str, oldest))}",)
+    return Toolchain(usual.package, version, location, fallbacks)

@@ -8,6 +8,7 @@ import json
 import os
 import re
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,8 @@ async def main(request: dict[str, Any]) -> None:
     link_own_programs(prefix, {re.split("[ <>=!~]", spec)[0].lower() for spec in (package, *request["companions"])})
     # The packages' records name the mirror, perhaps with its login.
     shutil.rmtree(prefix / "conda-meta")
+    # Its environment has none of the host's logins.
+    subprocess.run(["/bin/sh", "-ec", request["preparation"]], cwd=prefix, env={"HOME": "/tmp"}, check=True)
     version = next(str(record.version) for record in records if record.name.normalized == package)
     print(json.dumps({"version": version, "specifier": specifier, "size_bytes": make_readable(prefix)}))
 

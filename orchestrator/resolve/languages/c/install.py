@@ -27,7 +27,7 @@ SOURCE_ENDINGS = (".c", ".cc", ".cpp", ".cxx", ".c++")
 HEADER_ENDINGS = (".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp")
 _LISTS = "CMakeLists.txt"
 # CMake 4 refuses the many projects that accept a release before 3.5.
-_USUAL_CMAKE = Toolchain("cmake", "3.31.*")
+_USUAL_CMAKE = Toolchain("cmake", "3.31.*", fallbacks=("",))
 _COMPILERS = ("gcc", "g++", "libc6-dev", "pkg-config")
 _PACKAGES_TO_FIND = {
     "gtest": "libgmock-dev",

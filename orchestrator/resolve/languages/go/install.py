@@ -19,7 +19,7 @@ from resolve.languages.versions import named_toolchain
 if TYPE_CHECKING:
     from resolve.core.files import Files
 
-_USUAL_GO = Toolchain("go", "1.26.*")
+_USUAL_GO = Toolchain("go", "1.26.*", fallbacks=("",))
 _C_COMPILER = ("gcc", "g++", "libc6-dev", "pkg-config")
 # These modules hold C, and do not work without it.
 _CGO_MODULES = ("github.com/mattn/go-sqlite3", "github.com/confluentinc/confluent-kafka-go")
@@ -64,6 +64,9 @@ class GoInstaller(Installer):
             toolchains=(choose_series(_USUAL_GO, named, _minimum(directives)),),
             installs=tuple(_installs(project, files, directives, modules, tests)),
         )
+
+    def toolchain_preparation(self, package: str) -> str:
+        return _script("toolchain.sh") if package == _USUAL_GO.package else ""
 
     def prelude(self) -> str:
         return _script("settings.sh") + _script("setup.sh")

@@ -1,5 +1,6 @@
 # Comes before each of Go's steps in a set-up. All modules share one module cache and one build cache.
 export GOCACHE="$RESOLVE_SHARED_DIR/go-build"
+start_go_cache "$GOCACHE"
 if [ -z "${RESOLVE_OWN_SETUP:-}" ] && command -v go >/dev/null; then
     # A module cache has the layout of a proxy, so Go takes from the last one what is there.
     mkdir -p "$RESOLVE_DOWNLOADS/go"
@@ -28,5 +29,5 @@ precompile_go() {
     done
     # A real `go test` caches what vet learns as well. If it fails, the tests will say why.
     go test -exec=true "$@" "$imports_folder/imports_test.go" || true
-    rm -rf "$imports_folder" "$GOCACHE/trim.txt"
+    rm -rf "$imports_folder"
 }

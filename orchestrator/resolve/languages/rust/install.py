@@ -22,7 +22,7 @@ from resolve.languages.versions import named_toolchain
 if TYPE_CHECKING:
     from resolve.core.files import Files
 
-_USUAL_RUST = Toolchain("rust", "1.96.*")
+_USUAL_RUST = Toolchain("rust", "1.96.*", fallbacks=("",))
 _C_COMPILER = ("gcc", "g++", "libc6-dev", "pkg-config")
 # What these crates look for on the machine. A hosted CI runner has it, so a workflow seldom installs it.
 _PACKAGES_OF_CRATES = {
