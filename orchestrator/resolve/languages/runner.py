@@ -97,6 +97,17 @@ def plain_lines(output: str) -> list[str]:
     return [line.rstrip("\r") for line in _ESCAPE.sub("", output).split("\n")]
 
 
+def split_runs(lines: Iterable[str], start: re.Pattern[str]) -> list[tuple[int, list[str]]]:
+    """Returns the size and the lines of each run. Its first line matches `start`, whose group is its number of tests."""
+    runs: list[tuple[int, list[str]]] = []
+    for line in lines:
+        if match := start.match(line):
+            runs.append((int(match[1]), []))
+        elif runs:
+            runs[-1][1].append(line)
+    return runs
+
+
 def make_test_id(parents: Sequence[str], name: str) -> str:
     """Joins a test's id. The parents are capped, since each of their tests repeats them."""
     parts = [*(parent[:_MAX_ID_PART_LENGTH] for parent in parents[-_MAX_ID_PARTS:]), name]

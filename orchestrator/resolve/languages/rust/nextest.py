@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from resolve.core.check_report import Outcome, Report, worse
-from resolve.languages.runner import ReportBuilder, TestRunner, make_test_id, plain_lines
+from resolve.languages.runner import ReportBuilder, TestRunner, make_test_id, plain_lines, split_runs
 from resolve.languages.rust.language import RUST
 
 _START = re.compile(r" {4}Starting (\d{1,9}) tests? across \d+ binar")
@@ -24,14 +24,11 @@ class Nextest(TestRunner):
     signs = (r'"NEXTEST\w*"',)
 
     def read_output(self, output: str) -> Report | None:
-        runs: list[_Run] = []
-        for line in plain_lines(output):
-            if match := _START.match(line):
-                runs.append(_Run(int(match[1])))
-            elif runs:
-                runs[-1].feed(line)
         builder = ReportBuilder(self.name)
-        for run in runs:
+        for size, lines in split_runs(plain_lines(output), _START):
+            run = _Run(size)
+            for line in lines:
+                run.feed(line)
             run.close(builder)
         return builder.build()
 
