@@ -73,6 +73,34 @@ def test_what_every_go_test_imports_comes_compiled_with_the_toolchain(user):
 
 
 @pytest.mark.thorough
+def test_a_workspaces_members_are_tested_with_the_workflows_build_tags(user):
+    workflow = "on: push\njobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n      - run: go test -tags slow all\n"
+    files = {"go.work": "go 1.21\nuse ./a\n", "a/go.mod": "module a\ngo 1.21\n", "a/a.go": "package a\nvar Two = 2\n"}
+    test = "//go:build slow\n\npackage a\n" + go_test("Two", 2)
+    user.commit(files | {"a/a_test.go": test, ".github/workflows/ci.yml": workflow})
+    assert outcomes(user.verify({"a/a.go": "package a\nvar Two = 3\n"}), "broken") == ["a::TestIt"]
+
+
+@pytest.mark.thorough
+def test_a_fix_passes_only_once_the_vendored_copy_has_it(user):
+    wrong, right = "package lib\nvar Two = 3\n", "package lib\nvar Two = 2\n"
+    user.commit(
+        {
+            "lib/go.mod": "module lib\ngo 1.21\n",
+            "lib/lib_test.go": "package lib\n" + go_test("Two", 2),
+            "app/go.mod": "module app\ngo 1.21\nrequire lib v0.0.0\nreplace lib => ../lib\n",
+            "app/app_test.go": 'package app\nimport "lib"\n' + go_test("lib.Two > 0", "true"),
+            "app/vendor/modules.txt": "# lib v0.0.0 => ../lib\n## explicit; go 1.21\nlib\n# lib => ../lib\n",
+            **dict.fromkeys(["lib/lib.go", "app/vendor/lib/lib.go"], wrong),
+        }
+    )
+    done = user.verify({"lib/lib.go": right})
+    assert done.ending == (1, "unverified"), done.stdout
+    assert "`go mod vendor`" in done.json["reasons"][0]
+    assert user.verify({"app/vendor/lib/lib.go": right}).ending == (0, "pass")
+
+
+@pytest.mark.thorough
 def test_cgo_sees_a_change_to_a_header_in_another_folder(user):
     source = 'package m\n\n// #include "c/two.h"\nimport "C"\n\nvar Two = int(C.TWO)\n'
     files = {"go.mod": "module m\n\ngo 1.21\n", "m.go": source, "m_test.go": "package m\n" + go_test("Two", 2)}

@@ -98,6 +98,55 @@ def test_other_jobs_add_only_their_build_tags():
     assert commands_of(described(GO, MODULE, job)[""].tests) == ["go test ./...", "go test -tags=slow ./..."]
 
 
+@pytest.mark.parametrize(
+    ("top", "tests"),
+    [
+        ({"go.work": "use ./a\nuse ./b\n"}, ["go test -tags=slow ./a/... ./b/..."]),
+        (MODULE | {"go.work": "use .\nuse ./a\n"}, ["go test -short ./...", "go test -tags=slow ./... ./a/..."]),
+        (MODULE | {"go.work": "use ./a\n"}, ["go test -short ./...", "go test -tags=slow ./..."]),
+    ],
+)
+def test_build_tags_at_the_top_of_a_workspace_reach_its_members(top, tests):
+    job = job_of("go test -short ./...", "go test -tags slow x.org/...")
+    assert commands_of(described(GO, top | module("a") | module("b"), job)[""].tests) == tests
+
+
+VENDORED = {
+    "lib/lib.go": "package lib\n",
+    "app/vendor/modules.txt": "# x.org/lib v0.0.0 => ../lib\n## explicit\nx.org/lib\n# x.org/lib => ../lib\n",
+    "app/vendor/x.org/lib/lib.go": "package lib\n",
+    "app/vendor/x.org/lib/README.md": "",
+    "app/vendor/x.org/lib/data/embedded.txt": "",
+}
+
+
+@pytest.mark.parametrize(
+    ("change", "is_outdated"),
+    [
+        ({"lib/lib.go": "new"}, True),
+        ({"lib/lib.go": None}, True),
+        ({"lib/new.go": "new"}, True),
+        ({"lib/data/embedded.txt": "new"}, True),
+        ({"lib/lib.go": "new", "app/vendor/x.org/lib/lib.go": "new"}, False),
+        ({"lib/lib.go": None, "app/vendor/x.org/lib/lib.go": None}, False),
+        ({"lib/lib_test.go": "new", "lib/README.md": "new", "lib/unused/a.go": "new", "library/lib.go": "new"}, False),
+        ({"lib/generate.go": "//go:build ignore\n"}, False),
+    ],
+)
+def test_a_change_that_the_vendored_copy_lacks_is_named(change, is_outdated):
+    files = files_of({path: text for path, text in (VENDORED | change).items() if text is not None})
+    sentences = GO.installer.outdated_copies(files, list(change))
+    assert [f"app/vendor, which lacks the change to {min(change)}." in each for each in sentences] == [
+        True
+    ] * is_outdated
+
+
+def test_what_a_setup_vendors_is_a_copy():
+    files = files_of(module("app", "replace x.org/lib => ../lib") | module("lib"))
+    assert GO.installer.copied_folders(files, ["app/vendor"]) == ("lib/",)
+    assert GO.installer.copied_folders(files, []) == ()
+
+
 def test_a_vendored_module_downloads_nothing():
     files = MODULE | {"go.mod": "module a\n\nrequire b v1.0.0\n"}
     assert "go mod download" in commands_of(described(GO, files)[""].installs)

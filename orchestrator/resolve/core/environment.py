@@ -40,10 +40,12 @@ class StaleDependencies:
     """How the environment that a patch is checked in falls short of what the patch asks for.
 
     `manifests` changed, and were not installed from. `compiled` are changed sources of a library that was not built
-    again. `failure` says why the patch's own set-up failed. `failed_setups` is as in `Environment`.
+    again. `failure` says why the patch's own set-up failed. `failed_setups` is as in `Environment`. Each sentence of
+    `outdated_copies` names a change that the repository's own vendored copy lacks.
     """
 
     manifests: tuple[str, ...] = ()
     compiled: tuple[str, ...] = ()
     failure: str | None = None
     failed_setups: Mapping[str, str] = field(default_factory=dict)
+    outdated_copies: tuple[str, ...] = ()

@@ -92,8 +92,9 @@ class EnvironmentBuilder:
         base, head = Files(self.checkpoints, self._prepared.base), Files(self.checkpoints, checkpoint)
         if broken := await asyncio.to_thread(" ".join, broken_manifests(base, head, changed)):
             return StaleDependencies(failure=broken)
+        outdated = await asyncio.to_thread(_outdated_copies, head, changed)
         if own := await self._patch_environment(checkpoint):
-            return StaleDependencies(failure=own if isinstance(own, str) else None)
+            return StaleDependencies(failure=own if isinstance(own, str) else None, outdated_copies=outdated)
         installed = self._prepared.base
         if self._prepared.users_files not in (None, installed):
             installed = (await self._setup_source(self._prepared)).checkpoint
@@ -102,7 +103,8 @@ class EnvironmentBuilder:
         copied = await asyncio.to_thread(self._copied_folders, Files(self.checkpoints, installed))
         stale = (path for path in changed if path.startswith(copied) or (has_library and is_compiled_source(path)))
         manifests = tuple(filter(is_manifest, changed))
-        return StaleDependencies(manifests, tuple(stale), failed_setups=self._prepared.failed_setups)
+        failed_setups = self._prepared.failed_setups
+        return StaleDependencies(manifests, tuple(stale), failed_setups=failed_setups, outdated_copies=outdated)
 
     async def close(self) -> None:
         for task in self._patch_setups.values():
@@ -252,6 +254,10 @@ class EnvironmentBuilder:
 
     def _note(self, text: str, is_warning: bool = False) -> None:
         self.journal.record(events.Note(text=text.strip(), is_warning=is_warning))
+
+
+def _outdated_copies(files: Files, changed: list[str]) -> tuple[str, ...]:
+    return tuple(sentence for installer in INSTALLERS for sentence in installer.outdated_copies(files, changed))
 
 
 def _describe(failures: Mapping[str, str]) -> str:

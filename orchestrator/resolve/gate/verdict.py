@@ -110,8 +110,9 @@ class VerdictBuilder:
                 yield why
 
     def _sandbox_faults(self) -> Iterator[str]:
-        """Yields what went wrong around the tests: a touched project's set-up, a service, or the memory limit."""
+        """Yields what went wrong around the tests: a project's set-up, an old copy, a service, or the memory limit."""
         yield from failed_setups_of(self.suites.touched, self.stale_dependencies.failed_setups)
+        yield from self.stale_dependencies.outdated_copies
         for comparison in self.comparisons:
             if comparison.service_failure:
                 yield comparison.service_failure

@@ -94,6 +94,10 @@ class Installer:
         """Returns the source folders, each with its slash, that a set-up copied into its products `built`."""
         return ()
 
+    def outdated_copies(self, files: Files, changed: Collection[str]) -> list[str]:
+        """Returns a sentence for each copy in the repository that tests use in place of a `changed` file."""
+        return []
+
     def marks_packages(self, product: PurePosixPath) -> bool:
         """Tells whether this file shows that the new folder above it holds installed packages."""
         return False

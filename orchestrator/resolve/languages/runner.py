@@ -98,7 +98,7 @@ def plain_lines(output: str) -> list[str]:
 
 
 def split_runs(lines: Iterable[str], start: re.Pattern[str]) -> list[tuple[int, list[str]]]:
-    """Returns the size and the lines of each run. Its first line matches `start`, whose group is its number of tests."""
+    """Returns the size and the lines of each run. It begins at a match of `start`, whose group counts its tests."""
     runs: list[tuple[int, list[str]]] = []
     for line in lines:
         if match := start.match(line):

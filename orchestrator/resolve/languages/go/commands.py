@@ -1,5 +1,6 @@
 """Tells what a Go command is for, and makes a module's test commands from those of its CI."""
 
+import posixpath
 import re
 import shlex
 from collections.abc import Sequence
@@ -39,19 +40,21 @@ def purpose_of(words: Sequence[str]) -> Purpose | None:
     return None
 
 
-def plan_tests(project: Project, job: CiJob | None) -> list[Step]:
+def plan_tests(project: Project, job: CiJob | None, modules: Sequence[str]) -> list[Step]:
     """Returns a step for each set of flags that the job tests with.
 
-    Each tests all of the module's packages, since a patch may touch one that the job leaves to another.
+    Each tests all of the module's packages, since a patch may touch one that the job leaves to another. One with build
+    tags tests all the `modules` of the project's workspace, whose own suites know nothing of a job at its top.
     """
     plain = Step("test", "go test ./...", project.root, location=project.location, language="go", runner="go")
     steps: dict[str, Step] = {}
-    for step in (*job.steps, *filter(_has_tags, job.other_tests)) if job else ():
+    for step in (*job.steps, *filter(has_tags, job.other_tests)) if job else ():
         words = words_of(step)
         if purpose_of(words) != "test" or any(name in step.variables for name in _OTHER_PLATFORM):
             continue
         flags = pick_options(_one_dash(words), (*_BUILD_SWITCHES, "-short"), (*_BUILD_OPTIONS, *_RUN_OPTIONS))
-        command = shlex.join(["go", "test", *flags, "./..."])
+        patterns = package_patterns(project.root, modules if has_tags(step) else [project.root])
+        command = shlex.join(["go", "test", *flags, *patterns])
         steps.setdefault(command, replace(plain, command=command, variables=step.variables, location=step.location))
     return list(steps.values())[:_MAX_TEST_STEPS] or [plain]
 
@@ -61,8 +64,14 @@ def build_flags(step: Step) -> list[str]:
     return pick_options(words_of(step), _BUILD_SWITCHES, _BUILD_OPTIONS)
 
 
-def _has_tags(step: Step) -> bool:
-    """Tells whether a step of another job may build tests that a plain run leaves out."""
+def package_patterns(folder: str, modules: Sequence[str]) -> list[str]:
+    """Names the packages of each module. Go's `./...` stops at a module's edge, even at the top of a workspace."""
+    paths = (posixpath.relpath(f"/{module}", f"/{folder}") for module in modules)
+    return ["./..." if path == "." else f"./{path}/..." for path in paths]
+
+
+def has_tags(step: Step) -> bool:
+    """Tells whether a step may build tests that a plain run leaves out."""
     return bool(option_values(_one_dash(words_of(step)), ("-tags",)))
 
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import posixpath
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from resolve.languages.base import Installer
-from resolve.languages.go import commands
+from resolve.languages.go import commands, vendoring
 from resolve.languages.go.modules import Directive, find_modules, nearest_workspace, read_directives, workspace_modules
 from resolve.languages.project import CiJob, Project, Purpose, Step, SystemPackage, Toolchain
 from resolve.languages.release_series import choose_series, release_numbers
@@ -39,22 +39,24 @@ class GoInstaller(Installer):
     def describe(self, project: Project, files: Files, job: CiJob | None) -> Project:
         workspace = nearest_workspace(files, project.root)
         members = [] if workspace is None else workspace_modules(files, workspace)
-        modules = members if project.root == workspace else [project.root]
+        has_packages = _has_packages(files, project.root)
+        is_left_out = workspace is not None and project.root not in members and has_packages
+        modules = members if project.root == workspace and not is_left_out else [project.root]
         manifests = [posixpath.join(root, "go.mod") for root in {project.root, *modules}]
         manifests.append(posixpath.join(project.root, "go.work"))
         directives = [directive for path in sorted(manifests) for directive in read_directives(files, path)]
-        tests = commands.plan_tests(project, job)
+        tests = commands.plan_tests(project, job, modules)
         needs_cgo = _needs_cgo(files.within(project.root), directives, tests, job)
         # conda-forge's Go would call a compiler of its own, which does not see Debian's libraries.
         variables = {"CGO_ENABLED": "1", "CC": "gcc", "CXX": "g++"} if needs_cgo else {}
-        has_packages = _has_packages(files, project.root)
-        if workspace is not None and project.root not in members and has_packages:
-            variables["GOWORK"], modules = "off", [project.root]
+        if is_left_out:
+            variables["GOWORK"] = "off"
+        has_members = modules != [project.root]
         project = replace(
             project,
             variables=variables,
             system_packages=tuple(SystemPackage(name, project.location) for name in _C_COMPILER if needs_cgo),
-            checks=tuple(tests) if has_packages else (),
+            checks=tuple(test for test in tests if has_packages or (has_members and commands.has_tags(test))),
         )
         if project.workspace is not None:
             return project
@@ -74,6 +76,12 @@ class GoInstaller(Installer):
     def on_start(self) -> str:
         return _script("settings.sh") + _script("start.sh")
 
+    def copied_folders(self, files: Files, built: Collection[str]) -> tuple[str, ...]:
+        return vendoring.copied_by_setup(files, built)
+
+    def outdated_copies(self, files: Files, changed: Collection[str]) -> list[str]:
+        return vendoring.outdated_copies(files, changed)
+
 
 def _minimum(directives: list[Directive]) -> Toolchain | None:
     """Returns the oldest Go that will do. Go itself treats `toolchain` as a minimum too, but can do without it."""
@@ -92,9 +100,7 @@ def _installs(
     is_vendored = posixpath.join(project.root, "vendor/modules.txt") in files.paths
     if any(directive.verb == "require" for directive in directives) and not is_vendored:
         yield download
-    # Go refuses `./...` in a folder that is in no module, even at the top of a workspace.
-    folders = (posixpath.relpath(f"/{module}", f"/{project.root}") for module in modules)
-    patterns = ["./..." if folder == "." else f"./{folder}/..." for folder in folders]
+    patterns = commands.package_patterns(project.root, modules)
     for test in tests:
         command = shlex.join(["precompile_go", *commands.build_flags(test), *patterns])
         yield replace(download, command=command, variables=test.variables)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -71,9 +71,9 @@ def find_modules(files: Files) -> list[Project]:
     ]
     for root, directives in modules.items():
         workspace = nearest_workspace(files, root)
-        used = _replacements(directives)
+        used = replacements(directives)
         if workspace is not None and root in members[workspace]:
-            used |= _replacements(list(read_directives(files, posixpath.join(workspace, "go.work"))))
+            used |= replacements(read_directives(files, posixpath.join(workspace, "go.work")))
             # In a workspace, a module may import another with no `require`.
             used |= {other for other in members[workspace] if _is_named_in(root, names.get(other, ""), files)}
         else:
@@ -91,7 +91,7 @@ def find_modules(files: Files) -> list[Project]:
     return sorted(projects, key=lambda project: project.root)
 
 
-def _replacements(directives: list[Directive]) -> set[str]:
+def replacements(directives: Iterable[Directive]) -> set[str]:
     """Returns the folders that `replace` puts in the place of modules."""
     return {
         path_from(posixpath.dirname(directive.location.path), directive.words[-1])
