@@ -23,7 +23,8 @@ class Report(Record):
 
     `tampering` is what a canary found. `patched_by` names each part of the runner that a file of the workspace
     replaced, and `plugins` the files that hooked into it. `admits_failure` quotes an otherwise unread runner.
-    `failing_parts` counts the failures of a test that failed more than once, as one with subtests can.
+    `failing_parts` counts the failures of a test that failed more than once, as one with subtests can. `failing_cases`
+    names what failed inside a test that is a whole program.
     """
 
     runners: tuple[str, ...] = ()
@@ -35,6 +36,7 @@ class Report(Record):
     plugins: tuple[str, ...] = ()
     test_files: tuple[str, ...] = ()
     failing_parts: dict[str, int] = Field(default_factory=dict)
+    failing_cases: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     whole_suite: bool = False
     has_doctests: bool = False
     admits_failure: str = ""

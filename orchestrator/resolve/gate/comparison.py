@@ -32,6 +32,7 @@ def compare(before: Report, after: Report, flaky: Set[str] = frozenset()) -> Tes
     no_longer_loads = after.having("unloadable") - unloadable
     gone = (before.tests.keys() - before.having("skipped")) - after.tests.keys() - now_loads
     fails_more = {test for test, count in after.failing_parts.items() if count > before.failing_parts.get(test, 1)}
+    fails_more |= _with_new_failing_cases(before, after)
     return TestDifference(
         fixed=(was_red & after.passed) - flaky,
         broken=((after.failed - before.failed) | fails_more) - flaky,
@@ -39,6 +40,15 @@ def compare(before: Report, after: Report, flaky: Set[str] = frozenset()) -> Tes
         skipped=((before.ran | unloadable) & after.having("skipped", "xfailed")) - flaky,
         still_failing=after.failed & before.failed,
     )
+
+
+def _with_new_failing_cases(before: Report, after: Report) -> set[str]:
+    """Returns the programs that failed in some of their cases, and now fail in another or outside all of them."""
+    return {
+        test
+        for test in before.failing_cases.keys() & after.failed
+        if test not in after.failing_cases or set(after.failing_cases[test]) - set(before.failing_cases[test])
+    }
 
 
 def align_ids(before: Report, after: Report) -> Report:

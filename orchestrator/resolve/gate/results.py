@@ -89,6 +89,7 @@ def _named_from_the_top(report: Report, folder: str) -> Report:
         update={
             "tests": {full_id(test): outcome for test, outcome in report.tests.items()},
             "details": {full_id(test): detail for test, detail in report.details.items()},
+            "failing_cases": {full_id(test): cases for test, cases in report.failing_cases.items()},
         }
     )
 
@@ -103,6 +104,7 @@ def _merge(reports: list[Report]) -> Report:
             "runners": tuple(dict.fromkeys(runner for report in reports for runner in report.runners)),
             "tests": tests,
             "details": {name: detail for report in reports for name, detail in report.details.items()},
+            "failing_cases": {name: cases for report in reports for name, cases in report.failing_cases.items()},
             "unfinished": any(report.unfinished for report in reports),
             "has_doctests": any(report.has_doctests for report in reports),
         }

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
@@ -122,15 +122,18 @@ class ReportBuilder:
         self._runner = runner
         self._tests: dict[str, Outcome] = {}
         self._details: dict[str, str] = {}
+        self._failing_cases: dict[str, tuple[str, ...]] = {}
         self._repeats: Counter[str] = Counter()
 
-    def add(self, test: str, outcome: Outcome, detail: Iterable[str] = ()) -> None:
+    def add(self, test: str, outcome: Outcome, detail: Iterable[str] = (), failing_cases: Collection[str] = ()) -> None:
         """Records a result, with lines of output. An id that is taken gets a number, so no result replaces another."""
         unique_id = test
         while unique_id in self._tests:
             self._repeats[test] += 1
             unique_id = f"{test} #{self._repeats[test] + 1}"
         self._tests[unique_id] = outcome
+        if outcome in FAILURES and failing_cases:
+            self._failing_cases[unique_id] = tuple(sorted(failing_cases))
         if outcome in FAILURES and len(self._details) < MAX_DETAILS:
             message = _join_detail(detail)
             if message:
@@ -148,6 +151,7 @@ class ReportBuilder:
             runners=(self._runner,),
             tests=self._tests,
             details=self._details,
+            failing_cases=self._failing_cases,
             unfinished=self.unfinished,
             has_doctests=self.has_doctests,
         )

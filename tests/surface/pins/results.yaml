@@ -522,6 +522,9 @@ Event:
         '[]': string
       failing_parts:
         '{}': integer
+      failing_cases:
+        '{}':
+          '[]': string
       whole_suite: boolean
       has_doctests: boolean
       admits_failure: string

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from resolve.core.check_report import Outcome, Report
+from resolve.languages.c.cases import failing_cases
 from resolve.languages.c.language import C
 from resolve.languages.runner import ReportBuilder, TestRunner, plain_lines
 
@@ -28,6 +29,7 @@ class CTest(TestRunner):
         r'getenv\s*\(\s*"(CTEST|DART)_|tests passed.*out of',
     )
     neutral_flags = ("--output-on-failure",)
+    probe_variables = {"CTEST_OUTPUT_ON_FAILURE": "1"}
     reads_builds = True
     goes_by_exit_codes = True
 
@@ -89,7 +91,7 @@ class _Run:
         failed = counted = 0
         for number, (name, status) in sorted(self.results.items()):
             outcome = "failed" if number in self.failures else _outcome(status)
-            builder.add(name, outcome, self.logs[number])
+            builder.add(name, outcome, self.logs[number], failing_cases(self.logs[number]))
             failed += outcome == "failed"
             counted += "(Disabled)" not in status
         builder.seen = True
