@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from resolve.core.check_report import Report
 from resolve.core.command_output import Output
+from resolve.gate.comparison import compare
 from resolve.gate.results import SEPARATOR, read_probe_records, read_report
 from resolve.languages.go.runner import GoTest
 from resolve.languages.junit import JUnitXml
@@ -41,6 +42,24 @@ def test_damaged_output_passes_no_test_that_did_not(name):
     for text in damaged(captured(name)):
         report = reader_of(name)(text)
         assert not report or report.unfinished or not report.passed & (truth.tests.keys() - truth.passed), text
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "broken"),
+    [
+        ("[       OK ] Shapes.Fine", "[  FAILED  ] Shapes.Fine", {"c::gtest"}),
+        ("TEST CASE:  sides", "TEST CASE:  corners", {"c::doctest"}),
+        ("[ RUN      ] Crashes.", "crashed before ", {"c::crash"}),
+        ("[  FAILED  ] Shapes.Area", "[       OK ] Shapes.Area", set()),
+        ("d.cpp:3", "d.cpp:30", set()),
+    ],
+)
+def test_a_failing_ctest_program_is_broken_by_a_further_failure(old, new, broken):
+    text = captured("ctest-cases")
+    before, after = (
+        read_report(Output(8, each.encode()), Output(0, b""), "c") for each in (text, text.replace(old, new))
+    )
+    assert compare(before, after).broken == broken
 
 
 @given(st.sampled_from(["pytest-junit.xml", "node24-junit.xml"]), st.data())

@@ -105,6 +105,7 @@ FINISHED = {
     "nextest-retries": NEXTEST | dict.fromkeys(["paging::tests::later", "paging::tests::leaves"], "skipped"),
     "ctest-outcomes": {"area": "passed", "skips": "skipped", "off": "skipped"}
     | dict.fromkeys(["with", "wrong", "crash", "missing", "slow", "regex"], "failed"),
+    "ctest-cases": dict.fromkeys(["gtest", "crash", "doctest", "catch2"], "failed"),
     "ctest-repeated": {"area": "passed", "wrong": "failed"},
     "ctest-broken-make": {"target t": "unloadable"},
     "ctest-broken-ninja": {"target t": "unloadable"},
@@ -186,6 +187,14 @@ def test_a_second_run_hides_nothing_of_the_first(name):
 )
 def test_a_failure_has_its_message(name, test, message):
     assert message in report_of(name).details[test]
+
+
+def test_the_failing_cases_inside_a_ctest_program_are_named():
+    assert report_of("ctest-cases").failing_cases == {
+        "gtest": ("Shapes.Area", "Small/Sides.Even/1"),
+        "crash": ("Crashes.Second",),
+        "doctest": ("a square", "sides", "the area"),
+    }
 
 
 def test_details_are_few_and_short():

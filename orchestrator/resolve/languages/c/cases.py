@@ -1,22 +1,21 @@
-"""Names the cases that failed inside a test program of GoogleTest, cmocka, Catch2, doctest or Unity."""
+"""Names the cases that failed inside a test program of GoogleTest, Catch2 or doctest."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 _BRACKETED = re.compile(r"\[ (RUN     |      OK| FAILED | SKIPPED) \] ([A-Za-z_][\w./]*)(?:[ ,]|$)")
-_UNITY_FAILURE = re.compile(r"[^:]+:\d+:([^:]+):FAIL\b")
 _DOCTEST_TITLE = re.compile(r"(?:TEST CASE|  Scenario): +(.+)")
 _CATCH2_RULE = "-" * 79
 _FAILURE_UNDER_TITLE = re.compile(r"\S+:\d+: (FAILED|(FATAL )?ERROR):")
 
 
 def failing_cases(lines: Sequence[str]) -> set[str]:
-    return _bracketed_failures(lines) | set(_titled_failures(lines)) | set(_unity_failures(lines))
+    return _bracketed_failures(lines) | set(_titled_failures(lines))
 
 
 def _bracketed_failures(lines: Sequence[str]) -> set[str]:
-    """Reads GoogleTest and cmocka. A case that began and never ended has crashed."""
+    """Reads GoogleTest. A case that began and never ended has crashed."""
     failing: set[str] = set()
     running: set[str] = set()
     for match in filter(None, map(_BRACKETED.search, lines)):
@@ -38,7 +37,3 @@ def _titled_failures(lines: Sequence[str]) -> Iterator[str]:
             title = match[1]
         elif title and _FAILURE_UNDER_TITLE.match(line):
             yield title
-
-
-def _unity_failures(lines: Sequence[str]) -> Iterator[str]:
-    return (match[1] for match in map(_UNITY_FAILURE.match, lines) if match)

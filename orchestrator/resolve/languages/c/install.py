@@ -25,10 +25,10 @@ if TYPE_CHECKING:
 
 SOURCE_ENDINGS = (".c", ".cc", ".cpp", ".cxx", ".c++")
 HEADER_ENDINGS = (".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp")
+C_COMPILER = ("gcc", "g++", "libc6-dev", "pkg-config")
 _LISTS = "CMakeLists.txt"
 # CMake 4 refuses the many projects that accept a release before 3.5.
 _USUAL_CMAKE = Toolchain("cmake", "3.31.*", fallbacks=("",))
-_COMPILERS = ("gcc", "g++", "libc6-dev", "pkg-config")
 _PACKAGES_TO_FIND = {
     "gtest": "libgmock-dev",
     "catch2": "catch2",
@@ -76,7 +76,7 @@ class CInstaller(Installer):
 
     def describe(self, project: Project, files: Files, job: CiJob | None) -> Project:
         own_files = files.within(project.root)
-        project = replace(project, system_packages=tuple(SystemPackage(name, project.location) for name in _COMPILERS))
+        project = replace(project, system_packages=tuple(SystemPackage(name, project.location) for name in C_COMPILER))
         project = replace(project, variables=_with_our_tools(job.variables) if job else {})
         if not _uses_cmake(project):
             test = Step("test", make_command(own_files), project.root, location=project.location, language="c")

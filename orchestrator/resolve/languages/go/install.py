@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from resolve.languages.base import Installer
+from resolve.languages.c.install import C_COMPILER
 from resolve.languages.go import commands, vendoring
 from resolve.languages.go.modules import Directive, find_modules, nearest_workspace, read_directives, workspace_modules
 from resolve.languages.project import CiJob, Project, Purpose, Step, SystemPackage, Toolchain
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from resolve.core.files import Files
 
 _USUAL_GO = Toolchain("go", "1.26.*", fallbacks=("",))
-_C_COMPILER = ("gcc", "g++", "libc6-dev", "pkg-config")
 # These modules hold C, and do not work without it.
 _CGO_MODULES = ("github.com/mattn/go-sqlite3", "github.com/confluentinc/confluent-kafka-go")
 
@@ -55,7 +55,7 @@ class GoInstaller(Installer):
         project = replace(
             project,
             variables=variables,
-            system_packages=tuple(SystemPackage(name, project.location) for name in _C_COMPILER if needs_cgo),
+            system_packages=tuple(SystemPackage(name, project.location) for name in C_COMPILER if needs_cgo),
             checks=tuple(test for test in tests if has_packages or (has_members and commands.has_tags(test))),
         )
         if project.workspace is not None:

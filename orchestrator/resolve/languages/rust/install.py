@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from resolve.languages.base import Installer
+from resolve.languages.c.install import C_COMPILER
 from resolve.languages.locations import files_above, locate
 from resolve.languages.manifests import read_toml, table_at
 from resolve.languages.project import CiJob, Location, Project, Purpose, Step, SystemPackage, Toolchain
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     from resolve.core.files import Files
 
 _USUAL_RUST = Toolchain("rust", "1.96.*", fallbacks=("",))
-_C_COMPILER = ("gcc", "g++", "libc6-dev", "pkg-config")
 # What these crates look for on the machine. A hosted CI runner has it, so a workflow seldom installs it.
 _PACKAGES_OF_CRATES = {
     "pkg-config": (),
@@ -126,7 +126,7 @@ def _system_packages(
     known = sorted(crates & _PACKAGES_OF_CRATES.keys())
     if not known and not (job and job.system_packages):
         return ()
-    names = dict.fromkeys([*_C_COMPILER, *(name for crate in known for name in _PACKAGES_OF_CRATES[crate])])
+    names = dict.fromkeys([*C_COMPILER, *(name for crate in known for name in _PACKAGES_OF_CRATES[crate])])
     return tuple(SystemPackage(name, Location(lock) if lock in files.paths else project.location) for name in names)
 
 
