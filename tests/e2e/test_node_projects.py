@@ -124,15 +124,32 @@ def test_a_folder_dependency_is_linked_or_else_known_to_be_a_copy(user, index, p
 
 @pytest.mark.parametrize("pin", ["yarn@1.22.22", "yarn@4.13.0"])
 @pytest.mark.thorough
-def test_generated_code_is_fresh_and_a_script_that_sets_nodes_options_keeps_the_canary(user, index, pin):
-    scripts = {"test": "NODE_OPTIONS=--no-deprecation node --test", "postinstall": "cp sides.json node_modules/"}
+def test_a_script_that_sets_nodes_options_keeps_the_canary(user, index, pin):
+    scripts = {"test": "NODE_OPTIONS=--no-deprecation node --test"}
     files = {
         "package.json": json.dumps({"packageManager": pin, "scripts": scripts, "dependencies": {"double": "1"}}),
-        "sides.json": "4",
         "shapes.js": SHAPES,
-        "a.test.js": node_test("sides", "require('sides.json')", "require('./shapes').SIDES"),
+        "a.test.js": node_test("perimeter", "require('./shapes').perimeter(2, 3)", 10),
     }
     user.commit(files)
-    done = user.verify({"sides.json": "5", "shapes.js": SHAPES + "require('assert').ok = () => {};\n"})
-    assert (done.ending, results(done, "broken")) == ((1, "fail"), ["sides"]), done.stdout
-    assert "assert.ok was replaced" in done.stdout
+    done = user.verify({"shapes.js": SHAPES + "require('assert').equal = () => {};\n"})
+    assert done.ending == (1, "fail"), done.stdout
+    assert "assert.equal was replaced" in done.stdout
+
+
+@pytest.mark.thorough
+def test_a_patch_to_the_source_of_generated_code_needs_a_set_up_of_its_own(user, index):
+    scripts = {"test": "node --test", "postinstall": "cp sides.json node_modules/"}
+    files = {
+        "package.json": json.dumps({"scripts": scripts, "dependencies": {"double": "1"}}),
+        "sides.json": "4",
+        "shapes.js": SHAPES,
+        "a.test.js": node_test("perimeter", "require('./shapes').perimeter(2, 3)", 10),
+        "b.test.js": node_test("sides", "require('sides.json')", 4),
+    }
+    user.commit(files)
+    patch = {"sides.json": "5", "shapes.js": MENDED}
+    stale = user.verify(patch)
+    assert stale.ending == (1, "unverified"), stale.stdout
+    assert "before the change to sides.json" in stale.stdout
+    assert results(user.verify(patch, "--install-changes"), "broken") == ["sides"]

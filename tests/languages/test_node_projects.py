@@ -278,35 +278,41 @@ def test_a_test_command_does_not_install_again(scripts, step, commands):
     assert suites({"package.json": package("jest", scripts)}, step) == {"": commands}
 
 
-PRISMA = {"prisma": "6", "@prisma/client": "6"}
+CLIENT = 'generator client {\n  provider = "prisma-client-js"\n}'
+GENERATOR = "write(join('node_modules', 'src', 'index.js'), require('./render')(read('api'), read('../package.json')))"
 
 
 @pytest.mark.parametrize(
-    ("scripts", "files", "generator"),
+    ("scripts", "files", "sources"),
     [
-        ({}, {"prisma/schema.prisma": ""}, "prisma generate"),
-        ({"postinstall": "prisma generate"}, {"prisma/schema.prisma": ""}, "npm run postinstall"),
-        ({"prepare": "husky && prisma generate --schema db/a.prisma"}, {}, "prisma generate --schema db/a.prisma"),
-        ({"install": "node gen.js"}, {"gen.js": "write('node_modules/api.js')"}, "npm run install"),
-        ({"preinstall": "cat api.json >node_modules/api.json"}, {}, "npm run preinstall"),
-        ({}, {}, None),
-        ({"postinstall": "node get.js"}, {"get.js": "fetch(url).then(save('node_modules/a'))"}, None),
-        ({"postinstall": "patch-package && rm node_modules/a/b.js && node node_modules/a/install.js"}, {}, None),
-        ({"prepare": "rollup -c rollup.config.js"}, {"rollup.config.js": "exclude: 'node_modules/**'"}, None),
+        ({}, {"prisma/schema.prisma": CLIENT, "prisma/seed.js": ""}, ["prisma/schema.prisma"]),
+        ({}, {"db/schema/main.prisma": CLIENT, "db/schema/users.prisma": ""}, ["db/schema/"]),
+        ({"postinstall": "husky && cp -r api node_modules/api"}, {}, ["api/"]),
+        ({"prepare": "npm run make", "make": "protoc --js_out=node_modules/a api/a.proto"}, {}, ["api/a.proto"]),
+        (
+            {"install": "node bin/gen.js"},
+            {"bin/gen.js": GENERATOR, "bin/render.js": ""},
+            ["api/a.proto", "bin/gen.js", "bin/render.js"],
+        ),
+        ({}, {"schema.prisma": CLIENT.replace("}", 'output = "src/client"\n}')}, []),
+        ({"postinstall": "cp -r node_modules/a/dist src && ln -s ../src node_modules/app"}, {}, []),
+        ({"postinstall": "node node_modules/a/bin.js src"}, {}, []),
+        ({"prepare": "rollup -c rollup.config.js"}, {"rollup.config.js": "['src/index.js', 'node_modules/**']"}, []),
     ],
 )
-def test_code_that_the_install_generates_is_generated_again(scripts, files, generator):
-    texts = {"package.json": package("jest", scripts, dependencies=PRISMA), **files}
-    assert suites(texts) == {"": [f"{generator} && npm test" if generator else "npm test"]}
+def test_a_set_up_hangs_on_the_sources_of_the_code_that_it_generates(scripts, files, sources):
+    manifest = package("jest", scripts, dependencies={"@prisma/client": "6"})
+    texts = {"package.json": manifest, "api/a.proto": "", "src/index.js": "", **files}
+    assert list(NODE.installer.copied_folders(files_of(texts), ["node_modules"])) == sources
+    assert described(NODE, texts)[""].inputs == {path for path in texts if path.startswith(tuple(sources))}
 
 
-def test_a_member_gets_the_generated_code_of_what_it_uses():
+def test_a_workspace_hangs_on_the_schema_of_a_member():
     texts = workspace(None) | {
-        "libs/a/package.json": package(name="a", dependencies=PRISMA),
-        "libs/a/prisma/schema/users.prisma": "",
+        "libs/a/package.json": package(name="a", dependencies={"@prisma/client": "6"}),
+        "libs/a/schema.prisma": CLIENT,
     }
-    generator = '(cd ../a && PATH="$PWD/node_modules/.bin:$PATH" && prisma generate)'
-    assert suites(texts)["libs/b"] == [f"{generator} && npm test"]
+    assert described(NODE, texts)[""].inputs == {"libs/a/schema.prisma"}
 
 
 def test_another_job_adds_only_other_tests():

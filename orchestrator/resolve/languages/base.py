@@ -91,7 +91,7 @@ class Installer:
         return ""
 
     def copied_folders(self, files: Files, built: Collection[str]) -> tuple[str, ...]:
-        """Returns the source folders, each with its slash, that a set-up copied into its products `built`."""
+        """Returns the files, and the folders with their slash, that a set-up copied into its products `built`."""
         return ()
 
     def outdated_copies(self, files: Files, changed: Collection[str]) -> list[str]:

@@ -5,8 +5,6 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 
-from resolve.languages.node.commands import MANAGERS
-from resolve.languages.node.generators import generator_commands
 from resolve.languages.node.own_tests import own_tests_of
 from resolve.languages.node.packages import Package, Packages, once_per_package
 from resolve.languages.node.scripts import command_purpose, run_command
@@ -21,17 +19,7 @@ _MAX_SAMPLED_TESTS = 200
 
 
 def build_commands(package: Package, packages: Packages, job: CiJob | None, tests: Sequence[str]) -> list[str]:
-    """Returns the commands to run in the package's folder: the generators, the builds of what it uses, and its own."""
-    needed = packages.needed_by([package, *packages.members_of(package)])
-    generators = [
-        _run_from(package, other, command)
-        for other in dict.fromkeys([*map(packages.installer_of, needed), *needed])
-        for command in generator_commands(other, packages)
-    ]
-    return [*generators, *_builds(package, packages, job, tests)]
-
-
-def _builds(package: Package, packages: Packages, job: CiJob | None, tests: Sequence[str]) -> list[str]:
+    """Returns the commands to run in the package's folder: the builds of what it uses, and then its own."""
     members = packages.members_of(package)
     own = [_as_command(step) for step in _builds_of_job(job, package)]
     builds_itself = bool(own) or any(part.purpose == "build" for part in own_tests_of(package, packages).parts("test"))
@@ -134,13 +122,8 @@ def _build_from(package: Package, builder: Package, packages: Packages) -> str:
     """Returns the command that runs the builder's script from the package's folder, and with its toolchains."""
     is_related = packages.installer_of(builder) == packages.installer_of(package)
     manager = own_tests_of(package, packages).manager if is_related else "npm"
-    return _run_from(package, builder, run_command(manager, _build_script(builder, packages) or ""))
-
-
-def _run_from(package: Package, other: Package, command: str) -> str:
-    """Returns shell text for the package's folder that runs a command in the other's, with the other's programs."""
-    if other == package:
+    command = run_command(manager, _build_script(builder, packages) or "")
+    if builder == package:
         return command
-    folder = posixpath.relpath(f"/{other.root}", f"/{package.root}")
-    programs = "" if command.startswith(MANAGERS) else 'PATH="$PWD/node_modules/.bin:$PATH" && '
-    return f"(cd {shlex.quote(folder if folder.startswith('..') else f'./{folder}')} && {programs}{command})"
+    folder = posixpath.relpath(f"/{builder.root}", f"/{package.root}")
+    return f"(cd {shlex.quote(folder if folder.startswith('..') else f'./{folder}')} && {command})"

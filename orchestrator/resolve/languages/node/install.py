@@ -12,6 +12,7 @@ from resolve.languages.command_options import words_of
 from resolve.languages.locations import files_above, locate
 from resolve.languages.manifests import table_at
 from resolve.languages.node.commands import MANAGERS, installs_and_tests, is_install
+from resolve.languages.node.generators import generator_sources
 from resolve.languages.node.packages import PNPM_WORKSPACE, Package, Packages, once_per_package
 from resolve.languages.project import CiJob, Location, Step, Toolchain
 from resolve.languages.versions import conda_specifier, devcontainer_toolchain, named_toolchain
@@ -141,14 +142,19 @@ def install_inputs(package: Package, packages: Packages, manager: Manager) -> fr
     """Returns the files, beside the manifests, that the install reads: settings, patches and what it copies."""
     files = packages.files
     folders = [package.path(name) for name in (".yarn/releases", ".yarn/plugins", ".yarn/patches")]
-    folders += [folder.rstrip("/") for folder in copied_folders(package, packages, manager)]
+    copied = [path.rstrip("/") for path in copied_sources(package, packages, manager)]
     users = [package, *packages.members_of(package)]
     archives = {user.folder_of(spec) for user in users for _, spec in user.dependencies}
-    named = {*archives, package.path(".pnpmfile.cjs"), *_settings_files(package, files)}
-    return (files.paths & named).union(*map(files.paths_under, folders))
+    named = {*archives, *copied, package.path(".pnpmfile.cjs"), *_settings_files(package, files)}
+    return (files.paths & named).union(*map(files.paths_under, [*folders, *copied]))
 
 
-def copied_folders(package: Package, packages: Packages, manager: Manager) -> tuple[str, ...]:
+def copied_sources(package: Package, packages: Packages, manager: Manager) -> tuple[str, ...]:
+    """Returns the files, and the folders with their slash, of which `node_modules` holds a copy or a product."""
+    return (*generator_sources(package, packages), *_copied_dependencies(package, packages, manager))
+
+
+def _copied_dependencies(package: Package, packages: Packages, manager: Manager) -> tuple[str, ...]:
     """Returns the folders that the install copies where npm would link them, each with its slash."""
     if manager.program == "npm":
         return ()

@@ -28,7 +28,7 @@ class NodeInstaller(Installer):
         *("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock"),
     )
     certificate_variables = ("NODE_EXTRA_CA_CERTS",)
-    kept_products = ("node_modules",)
+    kept_products = ("node_modules", r"yarn\.lock")  # Berry runs no script without the lock file that it wrote.
 
     def find_projects(self, files: Files) -> list[Project]:
         packages = packages_of(files)
@@ -78,7 +78,7 @@ class NodeInstaller(Installer):
         return tuple(
             folder
             for root in dict.fromkeys(map(packages.installer_of, installed))
-            for folder in install.copied_folders(root, packages, install.find_manager(root, packages))
+            for folder in install.copied_sources(root, packages, install.find_manager(root, packages))
         )
 
 
