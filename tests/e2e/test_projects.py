@@ -59,13 +59,11 @@ def test_a_project_that_uses_the_change_without_declaring_it_is_run(user):
 
 
 def test_tests_that_the_reading_leaves_out_are_named(user):
-    workflow = "on: push\njobs:\n  test:\n    steps:\n      - run: behave\n"
     example = {f"examples/{path}": text for path, text in project("prices", PRICES).items()}
-    user.commit(REPOSITORY | example | {".github/workflows/ci.yml": workflow})
+    user.commit(REPOSITORY | example)
     done = user.verify(FIX | {"examples/prices/prices.py": "def vat():\n    return 0\n"}, *NO_SETUP)
     assert done.ending == (1, "unverified")
     assert "examples/prices was not tested" in done.json["reasons"][0]
-    assert "ci.yml:5 runs `behave`" in " ".join(done.json["not_checked"])
 
 
 def test_a_test_file_that_the_workflows_command_leaves_out_is_named(user):

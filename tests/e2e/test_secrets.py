@@ -266,11 +266,14 @@ def test_untracked_credentials_stay_out_and_new_source_goes_in(user):
     assert {file["path"]: file["why"] for file in done.json["left_out"]} == dict.fromkeys(credentials, "credential")
 
 
-def test_a_run_says_that_its_checks_lacked_a_module_that_holds_a_token(user):
+def test_a_run_gives_no_pass_if_its_checks_lacked_a_module_that_holds_a_token(user):
     user.commit()
-    write(user.repo, {"upload.py": f'import shapes\nTOKEN = "{GITHUB_TOKEN}"\n', ".env": ENV})
-    gap = user.run(Script(solver=[MEND, FINISH]), *QUICK).json["not_checked"][-1]
-    assert ("upload.py" in gap, ".env" in gap) == (True, False)
+    write(user.repo, {"upload.py": f'import shapes\nTOKEN = "{GITHUB_TOKEN}"\n', ".env": ENV, "notes": GITHUB_TOKEN})
+    done = user.run(Script(solver=[MEND, FINISH]), *QUICK)
+    assert done.ending == (1, "unverified")
+    assert [name in done.json["reasons"][0] for name in ("upload.py", ".env", "notes")] == [True, False, False]
+    for option in ("--include", "--exclude"):
+        assert user.run(Script(solver=[MEND, FINISH]), *QUICK, option, "upload.py").ending == (0, "pass")
 
 
 def test_verify_gives_no_pass_to_a_change_with_a_file_that_it_did_not_see(user):

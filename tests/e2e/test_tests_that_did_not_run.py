@@ -61,3 +61,23 @@ def test_a_suite_in_which_no_test_passes_shows_nothing(user, test, cause):
     done = user.verify(FIX, *PROOF)
     assert done.ending == (1, "unverified")
     assert cause in done.json["reasons"][0]
+
+
+def workflow(command):
+    return {".github/workflows/ci.yml": f"on: push\njobs: {{test: {{steps: [{{run: pytest}}, {{run: {command}}}]}}}}\n"}
+
+
+def test_a_regression_that_only_a_script_of_the_ci_catches_fails(user):
+    script = {"tests/cli.sh": "python3 -c 'import shapes; print(shapes.UNIT)' | grep -x cm\n"}
+    user.commit(PROJECT | {"shapes.py": f"{SHAPES}UNIT = 'cm'\n"} | script | workflow("sh tests/cli.sh"))
+    done = user.verify({"shapes.py": f"{MENDED}UNIT = 'in'\n"})
+    assert (*done.ending, done.json["reasons"]) == (1, "fail", ["`sh tests/cli.sh` fails: exit code 1."])
+    assert user.verify({"shapes.py": f"{MENDED}UNIT = 'cm'\n"}).ending == (0, "pass")
+
+
+@pytest.mark.parametrize(("command", "cause"), [("shellspec", "cannot start"), ("sh tests/stack.sh", "calls docker")])
+def test_a_test_of_the_ci_that_cannot_run_withholds_the_pass_until_a_guard_is_given(user, command, cause):
+    user.commit(PROJECT | {"tests/stack.sh": "docker run app\n"} | workflow(command))
+    done = user.verify(FIX)
+    assert (*done.ending, cause in done.json["reasons"][0]) == (1, "unverified", True)
+    assert user.verify(FIX, "--guard", "python3 -m pytest").ending == (0, "pass")

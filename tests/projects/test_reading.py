@@ -139,27 +139,6 @@ def test_a_makefile_adds_the_tests_that_nothing_else_runs(tree, expected):
     assert suites(tree) == expected
 
 
-@pytest.mark.parametrize(
-    ("command", "is_named"),
-    [
-        ("./tests/cli.sh", True),
-        ("bundle exec rspec", True),
-        ("./gradlew --no-daemon test", True),
-        ("sh tests/all.sh", False),
-        ("sh tests/setup.sh", False),
-        ("make test", False),
-        ("echo test", False),
-    ],
-)
-def test_a_step_that_looks_like_a_test_and_is_not_recognised_is_named_and_not_run(command, is_named):
-    scripts = {"tests/cli.sh": "./shop\n", "tests/all.sh": "pytest\n", "tests/setup.sh": "mkdir out\n"}
-    workflow = f"on: push\njobs:\n  test:\n    steps:\n      - run: pytest\n      - run: {command}\n"
-    reading = read(PYTEST | scripts | {CI: workflow, "Makefile": "test:\n\tpytest\n"})
-    assert [sentence.partition(",")[0] for sentence in reading.unrun_tests] == [f"{CI}:6 runs `{command}`"] * is_named
-    assert reading.skipped == reading.unrun_tests
-    assert [step.command for project in reading.projects for step in project.tests] == ["python3 -m pytest -q"]
-
-
 def test_lint_steps_come_from_the_makefile_and_from_pre_commit():
     hooks = "repos:\n  - hooks:\n      - id: trailing-whitespace\n      - id: mypy\n      - id: ruff-format\n"
     [project] = read(PYTEST | {"Makefile": "lint:\n\tflake8 .\n", ".pre-commit-config.yaml": hooks}).projects

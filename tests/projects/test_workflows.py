@@ -276,6 +276,73 @@ def test_a_gitlab_pipeline_is_put_together():
     assert [(step.script(), step.location.line) for step in job.steps] == [("cd api && go test ./...", 13)]
 
 
+@pytest.mark.parametrize(
+    ("settings", "is_special"),
+    [
+        ("environment: testing", False),
+        ("rules: [{if: $CI_COMMIT_TAG, when: never}, {if: $CI_COMMIT_BRANCH}]", False),
+        ("""rules: [{if: '$CI_PIPELINE_SOURCE == "schedule" || $CI_MERGE_REQUEST_ID'}]""", False),
+        ("""rules: [{if: '$CI_PIPELINE_SOURCE == "schedule"'}, {when: manual}]""", True),
+        ("rules: [{changes: [api], allow_failure: true}]", True),
+        ("allow_failure: True", True),
+        ("only: [schedules, web]", True),
+        ("""rules: [{if: '$CI_COMMIT_TAG != ""'}]""", None),
+    ],
+)
+def test_a_gitlab_job_is_required_only_if_it_must_pass_for_a_change(settings, is_special):
+    jobs = read({GITLAB: f"test:\n  script: go test\n  {settings}\n"}).jobs
+    assert [found.is_special for found in jobs] == ([] if is_special is None else [is_special])
+
+
+def test_a_child_pipeline_is_read_with_what_its_jobs_inherit():
+    child = """\
+        spec: {inputs: {flags: {default: -race}}}
+        ---
+        variables: {KEPT: a, DROPPED: b}
+        default: {image: "golang:1.23", before_script: [cd api]}
+        test:
+          inherit: {default: [image], variables: [KEPT]}
+          script: go test $[[ inputs.flags ]] ./...
+        again: {trigger: {include: .gitlab-ci.yml}}
+    """
+    [found] = read({GITLAB: "api: {trigger: {include: [{local: api/ci.yml}]}}", "api/ci.yml": child}).jobs
+    assert (found.job.variables, found.job.toolchains[0].version) == ({"KEPT": "a"}, "1.23.*")
+    assert [step.script() for step in found.job.steps] == ["go test ${UNKNOWN} ./..."]
+
+
+def test_a_step_may_depend_on_a_variable_that_an_action_sets():
+    assert commands(job_of("steps: [{uses: some/diff@v1}, {if: env.GIT_DIFF, run: go test}]")) == ["go test"]
+
+
+DATABASE = "services: {db: {image: 'postgres:15', environment: [POSTGRES_USER=app]}}"
+PORTS = "services: {db: {ports: ['5433:5432'], environment: {POSTGRES_DB: shop}}}"
+EXTENDING = PORTS.replace("ports:", "extends: {file: ci/base.yml, service: db}, ports:")
+FROM_SETTINGS = "services: {db: {image: 'postgres:${A:-${B:-15}}', ports: ['${PORT}:5432'], env_file: db.env}}"
+SETTINGS_FILE = 'POSTGRES_USER="app" # or "root"\n  POSTGRES_DB=${NAME}\n'
+
+
+@pytest.mark.parametrize(
+    ("options", "tree"),
+    [
+        ("", {"compose.yaml": DATABASE, "compose.override.yaml": PORTS}),
+        ("-f a.yml --file=b.yml", {"a.yml": DATABASE, "b.yml": PORTS}),
+        ("", {"compose.yaml": EXTENDING, "ci/base.yml": DATABASE}),
+        ("", {"compose.yaml": f"include: [ci/base.yml]\n{PORTS}", "ci/base.yml": DATABASE}),
+        ("", {"compose.yaml": FROM_SETTINGS, ".env": "END=33\nPORT=54${END}\nNAME=shop\n", "db.env": SETTINGS_FILE}),
+    ],
+    ids=["override", "two files", "extends", "include", "references"],
+)
+def test_a_compose_service_is_put_together_from_its_files(options, tree):
+    [service] = job_of(f"steps: [{{run: docker compose {options} up -d}}]", tree).services
+    assert (service.version, service.ports) == ("15", (5433,))
+    assert service.variables == {"POSTGRES_USER": "app", "POSTGRES_DB": "shop"}
+
+
+def test_a_broken_compose_file_does_not_hide_a_jobs_tests():
+    job = job_of("steps: [{run: docker compose up -d}, {run: go test}]", {"compose.yaml": "services: ["})
+    assert commands(job) == ["go test"]
+
+
 ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(30))
 
 

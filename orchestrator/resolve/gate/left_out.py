@@ -6,6 +6,7 @@ from resolve.core.changes import LeftOut, describe_lost, lost_among
 from resolve.core.credentials import is_credential
 from resolve.core.gate_result import GateResult
 from resolve.core.text import join_names
+from resolve.languages.paths import is_source
 
 REMEDY = "Use `git add` on each that belongs to the change, and ignore or --exclude the others."
 
@@ -32,12 +33,23 @@ def with_unjudged_files(result: GateResult, left_out: Iterable[LeftOut]) -> Gate
 
 
 def with_missing_files(result: GateResult, left_out_of_base: Iterable[LeftOut]) -> GateResult:
-    """Names the files that the base lacks for their content. They may be code that depends on the change."""
+    """Names the files that the base lacks for their content.
+
+    One that is code may be a test or may depend on the change, so it also withholds a pass.
+    """
     paths = _withheld_for_content(credential_paths(left_out_of_base))
     if not paths:
         return result
     note = f"The checks ran without untracked files that hold a secret: {join_names(paths)}. `git add` lets one in."
-    return result.model_copy(update={"not_checked": (*result.not_checked, note)})
+    changes: dict[str, object] = {"not_checked": (*result.not_checked, note)}
+    code = [path for path in paths if is_source(path)]
+    if code and result.verdict == "pass" and result.kind != "docs":
+        reason = (
+            f"The checks ran without untracked code that holds a secret: {join_names(code)}. "
+            "Let it in with `git add` or --include, or --exclude it if it is no part of the project."
+        )
+        changes |= {"verdict": "unverified", "reasons": (reason, *result.reasons)}
+    return result.model_copy(update=changes)
 
 
 def _withheld_for_content(paths: Iterable[str]) -> list[str]:

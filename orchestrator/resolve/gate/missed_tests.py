@@ -40,7 +40,8 @@ def explain_no_tests(run: CheckRun) -> str:
         return f"`{run.command}` ran out of time, so it shows nothing. Give a quicker --guard, or a longer time limit."
     if not (cannot_start(run) or run.report.tests):
         failure = f"`{run.command}` fails with exit code {run.exit_code} and reports no tests, so it shows nothing"
-        return f"{failure}: {_last_error_line(run, set())}." if run.output.strip() else f"{failure}."
+        cause = f": {_last_error_line(run, set())}" if run.output.strip() else ""
+        return f"{failure}{cause}. {_INSTALL_REMEDY}"
     cause = _last_error_line(run, run.report.details.keys())
     return f"`{run.command}` cannot start, so it shows nothing: {cause}. {_INSTALL_REMEDY}"
 

@@ -28,7 +28,7 @@ class SuiteChoice:
     """The suites to run for one patch. Without those of the `touched` projects, it cannot pass.
 
     `unread` has the roots of the projects that it changes and that were left out of the reading. `unrun_tests` is as in
-    `Reading`.
+    `Project`.
     """
 
     checks: Sequence[Check] = ()
@@ -63,7 +63,7 @@ class RepositorySuites:
         others = enclosing_projects(self.projects, changed) + undeclared_users(
             self.projects, touched, paths, self._files
         )
-        return SuiteChoice(suites_of([*touched, *others]), touched, unread, self._reading.unrun_tests)
+        return SuiteChoice(suites_of([*touched, *others]), touched, unread, unrun_tests_of(touched))
 
     def first_tests_in(self, patched: Files) -> list[Check]:
         """Returns the suites of the projects that get their first tests from a patch.
@@ -108,6 +108,12 @@ class RepositorySuites:
 def suites_of(projects: Sequence[Project]) -> list[Check]:
     checks = (Check(step.script(), "suite", folder=step.folder) for project in projects for step in project.tests)
     return list(dict.fromkeys(checks))
+
+
+def unrun_tests_of(projects: Sequence[Project]) -> list[str]:
+    """Returns the cause and the remedy for each of the CI's tests of these projects that no suite runs."""
+    remedy = "Give a --guard for each suite that should count, or --no-guard."
+    return [f"{sentence} {remedy}" for project in projects for sentence in project.unrun_tests]
 
 
 def failed_setups_of(projects: Sequence[Project], failed_setups: Mapping[str, str]) -> list[str]:

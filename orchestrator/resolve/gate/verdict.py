@@ -93,6 +93,7 @@ class VerdictBuilder:
         if self.kind == "docs" and not self.beyond_kind:
             return
         yield from self._sandbox_faults()
+        yield from self.suites.unrun_tests
         # The suite of a project further up may collect the tests of one that was left out.
         tested = {test for each in self.comparisons if each.check.origin == "suite" for test in each.patched.report.ran}
         for root in self.suites.unread:
@@ -179,7 +180,6 @@ class VerdictBuilder:
             yield "No check was run."
         elif not any(comparison.check.origin != "plan" for comparison in self.comparisons):
             yield "No test suite was run: none was given or detected."
-        yield from self.suites.unrun_tests
         if changed := join_names(list(self.stale_dependencies.manifests)):
             yield f"Nothing was installed from the changed {changed}; --install-changes would do that."
         for comparison in self.comparisons:

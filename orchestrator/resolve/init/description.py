@@ -74,6 +74,7 @@ def _facts(project: Project) -> Iterator[_Fact]:
         yield _Fact("variables", " ".join(project.variables), None)
     yield from (_step_fact(step, project) for step in (*project.installs, *project.checks))
     yield from (_Fact("note", note, None) for note in project.notes)
+    yield from (_Fact("not run", sentence, None) for sentence in project.unrun_tests)
 
 
 def _step_fact(step: Step, project: Project) -> _Fact:

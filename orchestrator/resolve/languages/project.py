@@ -119,7 +119,8 @@ class Project:
     `depends_on` has the roots of the projects whose files it uses. A member of a workspace names the root of that
     `workspace`, whose project has the toolchains and the installs for all of them. `inputs` are the files, beside the
     manifests, that the installs depend on. `variables` are set for every command in the project. Each sentence of
-    `notes` says where the sandbox differs from what the project's files ask for.
+    `notes` says where the sandbox differs from what the project's files ask for. Each sentence of `unrun_tests` names
+    tests that its CI runs and its `checks` do not, so that a patch to it cannot pass.
     """
 
     root: str
@@ -136,6 +137,7 @@ class Project:
     inputs: frozenset[str] = frozenset()
     checks: tuple[Step, ...] = ()
     notes: tuple[str, ...] = ()
+    unrun_tests: tuple[str, ...] = ()
 
     @property
     def tests(self) -> list[Step]:

@@ -82,9 +82,9 @@ def _users_of(path: str, projects: Sequence[Project]) -> list[Project]:
     """
     language = None if is_check_setting(path) else language_of(path)
     enclosing = enclosing_projects(projects, [path])
-    candidates = [project for project in enclosing if language and project.language in (language.name, "")]
+    candidates = [project for project in enclosing if language and project.language == language.name]
     if candidates:
-        return _nearest(candidates)
+        return [*_nearest(candidates), *(project for project in enclosing if not project.language)]
     if not enclosing:
         return list(projects)
     nearest = _nearest(enclosing)[0]

@@ -6,24 +6,26 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from resolve.core.files import Files
-from resolve.core.text import one_line, without_logins
+from resolve.core.text import join_names
 from resolve.languages.base import Language
 from resolve.languages.project import Location, Project, Step
 from resolve.languages.registry import LANGUAGES
 from resolve.languages.runner_registry import runners_of
 from resolve.languages.yaml_files import UnreadableFile
 from resolve.projects import other_checks
-from resolve.projects.ci.jobs import FoundJob, Standing
+from resolve.projects.ci.jobs import FoundJob
+from resolve.projects.ci.matrix import row_rank
 from resolve.projects.ci.workflows import Workflows, choose_job
 from resolve.projects.compose import compose_files_for, read_compose
 from resolve.projects.drivers import kinds_with_a_driver
+from resolve.projects.other_suites import OtherSuites
 from resolve.projects.selection import is_aside_with_tests, makefile_folders, own_projects, within_limits
 from resolve.projects.services import one_of_each_kind, services_of
 from resolve.projects.steps import StepReader
 from resolve.projects.variables import project_variables
 
 _MAX_KEPT_READINGS = 8
-_MAX_UNRUN_TESTS = 5
+_MAX_OTHER_TESTS = 100
 _CONTENT_HASH = re.compile(r"[0-9a-f]{40,64}")
 
 
@@ -32,13 +34,12 @@ class Reading:
     """The projects of a repository. Each sentence of `skipped` names something that was not understood, and why.
 
     `unread` has the roots of the projects that were left out because there are too many, and of those that have tests
-    and were left out for their folder's name. Each sentence of `unrun_tests` names a test command that is not known.
+    and were left out for their folder's name.
     """
 
     projects: tuple[Project, ...] = ()
     skipped: tuple[str, ...] = ()
     unread: tuple[str, ...] = ()
-    unrun_tests: tuple[str, ...] = ()
 
 
 _readings: dict[tuple[str, frozenset[str]], Reading] = {}
@@ -72,37 +73,45 @@ class _RepositoryReader:
                 f"The repository has too many projects, so {len(unread)} were left out, from {unread[0]} on."
             )
         projects = [self._describe(project, own) for project in kept]
-        roots = {"", *(project.root for project in kept)}
-        for folder in sorted({*roots, *makefile_folders(self._files)}):
-            if folder in roots or not any(project.contains(folder) for project in (*own, *projects)):
-                projects += filter(None, [other_checks.makefile_suite(folder, projects, self._steps)])
+        projects += self._other_suites(projects, own)
         left_out = {project.root for project in found} - {project.root for project in own}
         unread += sorted(root for root in left_out if is_aside_with_tests(root, self._files))
-        unrun_tests = self._unrun_tests(projects)
-        return Reading(tuple(projects), (*dict.fromkeys(self._skipped), *unrun_tests), tuple(unread), unrun_tests)
+        return Reading(tuple(projects), tuple(dict.fromkeys(self._skipped)), tuple(unread))
 
-    def _unrun_tests(self, projects: Sequence[Project]) -> tuple[str, ...]:
-        """Returns a sentence for each command of the main jobs that looks like a test, and that no suite runs."""
-        used = {step.location for project in projects for step in project.tests}
-        jobs = (found for found in self._workflows.jobs if found.standing == Standing.MAIN)
-        commands = {each.location: each for found in jobs for each in found.unknown_tests if each.location not in used}
-        return tuple(
-            f"{location} runs `{one_line(without_logins(command.shell_text()), 100)}`, which looks like a test. "
-            "It is not recognised, so only a --check or a --guard would run it."
-            for location, command in list(commands.items())[:_MAX_UNRUN_TESTS]
-        )
+    def _other_suites(self, described: Sequence[Project], own: Sequence[Project]) -> list[Project]:
+        """Returns the tests of the Makefiles and of the CI that no language has taken."""
+        suites = OtherSuites(described, self._steps)
+        roots = {"", *(project.root for project in described)}
+        for folder in sorted({*roots, *makefile_folders(self._files)}):
+            if folder in roots or not any(project.contains(folder) for project in (*own, *suites.projects)):
+                suites.add_makefile(folder)
+        suites.add_jobs(sorted(self._workflows.jobs, key=lambda found: row_rank(found.row)))
+        if unread := join_names(self._workflows.unread_tests):
+            suites.add_unrun(f"The tests of {unread} are not run, since the workflows are too large to read.")
+        self._skipped += suites.notes
+        return suites.projects
 
     def _describe(self, project: Project, projects: Sequence[Project]) -> Project:
         language = next(language for language in LANGUAGES if language.name == project.language)
         jobs = self._workflows.jobs_for(project, projects)
         chosen = choose_job(jobs) or self._job_of_workspace(project, projects)
-        project = language.installer.describe(project, self._files, chosen.job if chosen else None)
-        project = _with_a_suite(project, language, self._files)
+        project = _with_a_suite(self._with_job(project, language, chosen), language, self._files)
         if chosen:
             project = self._with_needs_of(project, [chosen, *_jobs_of_other_tests(project, chosen, jobs)])
         if not project.services:
             project = self._with_compose_services(project)
         return self._with_static_checks(project, jobs)
+
+    def _with_job(self, project: Project, language: Language, chosen: FoundJob | None) -> Project:
+        """Has the language describe a project. It is given only so many of the other jobs' tests."""
+        if not chosen:
+            return language.installer.describe(project, self._files, None)
+        given, beyond = chosen.job.other_tests[:_MAX_OTHER_TESTS], chosen.job.other_tests[_MAX_OTHER_TESTS:]
+        project = language.installer.describe(project, self._files, replace(chosen.job, other_tests=given))
+        if not beyond:
+            return project
+        sentence = f"The CI has too many test commands, so {len(beyond):,} are not run, as at {beyond[0].location}."
+        return replace(project, unrun_tests=(*project.unrun_tests, sentence))
 
     def _job_of_workspace(self, project: Project, projects: Sequence[Project]) -> FoundJob | None:
         """Returns the job that tests a member's whole workspace, for its services and variables."""
@@ -113,7 +122,7 @@ class _RepositoryReader:
 
     def _with_needs_of(self, project: Project, jobs: Sequence[FoundJob]) -> Project:
         """Adds the services and system packages of the jobs, and the variables of the first."""
-        for container in jobs[0].other_servers:
+        for container in (container for found in jobs for container in found.other_servers):
             name = container.image.replace("\0", "")[:100]
             self._skipped.append(f"{container.location} starts {name}, which the sandbox cannot provide.")
         packages = [*(package for found in jobs for package in found.job.system_packages), *project.system_packages]
@@ -136,7 +145,7 @@ class _RepositoryReader:
         kinds = kinds_with_a_driver(project, self._files) if paths else set()
         for path in paths if kinds else ():
             with self._skipping(path):
-                compose = read_compose(self._files, path, {})
+                compose = read_compose(self._files, path)
                 if services := [service for service in services_of(compose.containers) if service.kind in kinds]:
                     variables = {**project_variables(compose.client_variables), **project.variables}
                     return replace(project, services=one_of_each_kind(services), variables=variables)

@@ -15,6 +15,7 @@ from resolve.languages.project import Location, Purpose, Step, SystemPackage
 from resolve.languages.registry import LANGUAGES
 from resolve.languages.shell_wrappers import inline_script, is_shell, unwrap
 from resolve.projects.publishing import publishes
+from resolve.projects.unknown_tests import calls_a_runner, is_test_script
 from resolve.projects.variables import usable_variables
 
 _MAX_DEPTH = 5
@@ -34,20 +35,24 @@ class Activity:
     steps: list[Step] = field(default_factory=list)
     system_packages: list[SystemPackage] = field(default_factory=list)
     others: list[Command] = field(default_factory=list)
-    scripts: list[Command] = field(default_factory=list)
-    """The calls of the repository's own files that lead to no recognised test, and do not publish."""
+    unknown_tests: list[Command] = field(default_factory=list)
+    """The commands that look like tests, lead to no recognised check, and do not publish."""
     publishes: bool = False
 
     def add(self, other: "Activity") -> None:
         self.steps += other.steps
         self.system_packages += other.system_packages
         self.others += other.others
-        self.scripts += other.scripts
+        self.unknown_tests += other.unknown_tests
         self.publishes |= other.publishes
 
     @property
     def has_tests(self) -> bool:
         return any(step.purpose == "test" for step in self.steps)
+
+    @property
+    def has_checks(self) -> bool:
+        return any(step.purpose not in ("install", "build") for step in self.steps)
 
 
 class StepReader:
@@ -99,9 +104,10 @@ class StepReader:
         # Only the language knows what its tool adds to the command that it wraps, as `uv run` does.
         is_wrapped = len(unwrap(command.words)) > 1
         if (is_wrapped or not inner.steps) and (step := self._step(command)):
-            return replace(inner, steps=[step], scripts=[])
-        if self.executed_file(command) and not inner.has_tests:
-            inner.scripts = [command]
+            return replace(inner, steps=[step], unknown_tests=[])
+        path = self.executed_file(command)
+        if calls_a_runner(command) or (path and is_test_script(path) and not inner.has_checks):
+            inner.unknown_tests = [command]
         inner.others.append(command)
         return inner
 

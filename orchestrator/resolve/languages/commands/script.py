@@ -181,7 +181,9 @@ class Shell:
 
     def _for(self, node: Node, source: _Source) -> None:
         values = self._words(node.children_by_field_name("value"), source)
-        for value in values[:_MAX_ROUNDS]:
+        if len(values) > _MAX_ROUNDS:
+            values[_MAX_ROUNDS:] = [UNKNOWN]  # One round stands for all the rest.
+        for value in values:
             self._state.values[source.tree.field(node, "variable")] = value
             self._sequence(node.children_by_field_name("body"), source)
 

@@ -13,9 +13,10 @@ from resolve.languages.versions import image_toolchain
 from resolve.languages.yaml_files import UnreadableFile, location_of, read_yaml, text_at, texts_in
 from resolve.projects.ci.actions import ActionCall
 from resolve.projects.ci.expressions import PartlyKnown, as_text, holds, interpolate, truth_of, value_of
-from resolve.projects.ci.jobs import FoundJob, JobBuilder, is_beside_the_point
+from resolve.projects.ci.jobs import FoundJob, JobBuilder
 from resolve.projects.ci.matrix import Row, distinct_rows, github_rows
 from resolve.projects.compose import command_words
+from resolve.projects.names import is_beside_the_point
 from resolve.projects.services import Container
 from resolve.projects.steps import StepReader
 from resolve.projects.variables import names_an_index
@@ -24,6 +25,7 @@ WORKFLOW_PATH = re.compile(r"\.github/workflows/[^/]+\.ya?ml")
 _MAX_DEPTH = 3
 _OTHER_SYSTEM = re.compile(r"(?i)windows|macos|(?<![a-z])(win|mac|osx)(?![a-z])")
 _SHELL = re.compile(r"(\S*/)?(ba)?sh\b.*|")
+_LABELS = re.compile(r"github\.event\.(pull_request\.labels\.\*|label)\.name")
 _CHANGE_EVENTS = ("pull_request", "pull_request_target", "merge_group")
 _EVENTS = (
     {"event_name": "pull_request", "ref": "refs/pull/1/merge", "ref_type": "branch", "workspace": WORKSPACE},
@@ -66,7 +68,14 @@ class _Scope:
 
     def may_run(self, table: Any) -> bool:
         """Tells whether the `if` of a job or a step may hold, for a pull request or for a push to a branch."""
-        return any(holds(text_at(table, "if"), self._seen(event)) is not False for event in _EVENTS)
+        # An action may have set any variable.
+        contexts = ({**self._seen(event), "env": PartlyKnown(self.variables)} for event in _EVENTS)
+        return any(holds(text_at(table, "if"), each) is not False for each in contexts)
+
+    def is_optional(self, table: Mapping[str, Any]) -> bool:
+        """Tells whether a job or a step may fail, or runs only for a pull request that has been given a label."""
+        without_labels = {"if": _LABELS.sub("''", text_at(table, "if"))}
+        return bool(truth_of(self.value(table.get("continue-on-error")))) or not self.may_run(without_labels)
 
     def _variable(self, name: str, written: str) -> str:
         """Returns a variable's value. A secret is empty, but an index that is one must not pass for no index."""
@@ -74,7 +83,8 @@ class _Scope:
         return self.text(written) or (UNKNOWN if is_secret_index else "")
 
     def _seen(self, event: Mapping[str, str]) -> Mapping[str, Any]:
-        github = PartlyKnown(event, action_path=in_sandbox(self.action_folder), token="")
+        details = PartlyKnown(inputs={} if self.depth else self.contexts["inputs"])
+        github = PartlyKnown(event, event=details, action_path=in_sandbox(self.action_folder), token="")
         return {"github": github, "runner": _RUNNER, "secrets": {}, "vars": {}, "env": self.variables, **self.contexts}
 
 
@@ -136,8 +146,8 @@ class _WorkflowReader:
         builder.toolchains += filter(None, [image_toolchain(scope.text(image), location_of(image, location))])
         builder.containers += [_service(key, service, scope, location) for key, service in services.items()]
         self._steps(job, builder, replace(scope, variables={}))
-        may_fail = bool(truth_of(scope.value(job.get("continue-on-error"))))
-        return builder.build(name, location, row, is_optional=self._is_optional or may_fail)
+        builder.notice(image)
+        return builder.build(name, location, row, is_optional=self._is_optional or scope.is_optional(job))
 
     def _steps(self, holder: dict[str, Any], builder: JobBuilder, outer: _Scope) -> None:
         steps = [step for step in as_list(holder.get("steps")) if isinstance(step, dict)]
@@ -156,7 +166,8 @@ class _WorkflowReader:
                 written = scope.text(text_at({**scope.run_defaults, **step}, "working-directory"))
                 folder = _folder_in_repository(written, checkout)
                 text = text_at(step, "run")
-                builder.run(builder.new_shell(folder, scope.variables), scope.text(text), location_of(text, self._top))
+                shell, location = builder.new_shell(folder, scope.variables), location_of(text, self._top)
+                builder.run(shell, scope.text(text), location, is_optional=scope.is_optional(step))
 
     def _action(self, step: dict[str, Any], builder: JobBuilder, scope: _Scope) -> None:
         written, location = table_at(step, "with"), location_of(step["uses"], self._top)
@@ -166,6 +177,7 @@ class _WorkflowReader:
             {key.lower(): location_of(key, location) for key in written},
             location,
         )
+        builder.notice(call.name)
         builder.toolchains += call.toolchains(self._files)
         builder.containers += filter(None, [call.container()])
         if script := call.script():

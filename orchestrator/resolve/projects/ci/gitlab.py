@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -10,9 +11,10 @@ from resolve.languages.manifests import as_list, table_at
 from resolve.languages.project import Location
 from resolve.languages.versions import image_toolchain
 from resolve.languages.yaml_files import Reference, UnreadableFile, location_of, read_yaml, text_at, texts_in
-from resolve.projects.ci.jobs import FoundJob, JobBuilder, is_beside_the_point
+from resolve.projects.ci.jobs import FoundJob, JobBuilder
 from resolve.projects.ci.matrix import Row, combinations, distinct_rows
 from resolve.projects.compose import command_words
+from resolve.projects.names import is_about_tests, is_beside_the_point
 from resolve.projects.services import Container
 from resolve.projects.steps import StepReader
 
@@ -25,18 +27,23 @@ _DEFAULTS = ("image", "services", "before_script")
 _NOT_JOBS = (*_DEFAULTS, "default", "include", "stages", "variables", "workflow", "cache", "after_script", "pages")
 _REFERENCE = re.compile(r"\$\$|\$(\w+)|\$\{(\w+)\}")
 _OTHER_SYSTEM = re.compile(r"(?i)windows|macos|osx")
-_ONLY_FOR_TAGS = re.compile(r"\$CI_COMMIT_TAG( *(=~.*|!= *null))?")
+_ONLY_FOR_TAGS = re.compile(r"""\$CI_COMMIT_TAG( *(=~[^|]*|!= *(null|""|'')|&&[^|]*))?""")
+_ONLY_ON_DEMAND = re.compile(r"""[^|]*\$CI_PIPELINE_SOURCE *== *["'](schedule|web|api|trigger)["'][^|]*""")
+_SOURCES_ON_DEMAND = {"schedules", "web", "api", "triggers", "tags"}
+_INPUT = re.compile(r"\$\[\[[^]]{0,200}\]\]")
 _SERVER_VARIABLE = re.compile(r"(POSTGRES|MYSQL|MARIADB|REDIS|VALKEY|ALLOW_EMPTY)\w*")
 
 
 def read_pipeline(path: str, reader: StepReader) -> list[FoundJob]:
-    """Returns the Linux jobs of a pipeline and of the local files that it includes, but for those that release."""
-    return list(_Pipeline(path, reader).jobs())
+    """Returns the Linux jobs of a pipeline, its local includes and its child pipelines, but for those that release."""
+    return list(_Pipeline(path, reader, set()).jobs())
 
 
 class _Pipeline:
-    def __init__(self, path: str, reader: StepReader) -> None:
-        self._reader, self._top = reader, Location(path)
+    def __init__(self, path: str, reader: StepReader, begun: set[str]) -> None:
+        """`begun` has the paths of the pipelines that are read already, and gets this one's."""
+        self._reader, self._top, self._begun = reader, Location(path), begun
+        begun.add(path)
         self._read_paths: set[str] = set()
         self._settings = self._read(path)
 
@@ -47,38 +54,48 @@ class _Pipeline:
             if name.startswith(".") or name in _NOT_JOBS or is_beside_the_point(name):
                 continue
             own = self._extended(name)
-            job = self._resolved(own if text_at(own.get("inherit"), "default") == "false" else defaults | own)
-            if "script" in job and not _is_for_releases(job) and not _OTHER_SYSTEM.search(f"{name} {job.get('tags')}"):
+            job = self._resolved(_inherited(defaults, own, "default") | own)
+            if _is_for_releases(name, job) or _OTHER_SYSTEM.search(f"{name} {job.get('tags')}"):
+                continue
+            if "script" in job:
                 yield from (self._job(name, job, row) for row in distinct_rows(_rows(job)))
+            elif not _is_optional(job):
+                yield from self._jobs_of_children(table_at(job, "trigger"))
+
+    def _jobs_of_children(self, trigger: dict[str, Any]) -> Iterator[FoundJob]:
+        for path in self._included_paths(trigger):
+            if path not in self._begun and len(self._begun) < _MAX_INCLUDES:
+                with _naming(path):
+                    yield from _Pipeline(path, self._reader, self._begun).jobs()
 
     def _job(self, name: str, job: dict[str, Any], row: Row) -> FoundJob:
         location = location_of(name, self._top)
-        variables = _variables(
-            {**table_at(self._resolved(self._settings.get("variables"))), **table_at(job, "variables"), **row}
-        )
+        shared = _inherited(table_at(self._resolved(self._settings.get("variables"))), job, "variables")
+        variables = _variables({**shared, **table_at(job, "variables"), **row})
         builder = JobBuilder(self._reader, variables)
         image = _name_of(job.get("image"))
         builder.toolchains += filter(None, [image_toolchain(_fill(image, variables), location_of(image, location))])
         builder.containers += [_service(service, variables, location) for service in _flattened(job.get("services"))]
+        builder.notice(image)
         shell = builder.new_shell("", {})
         for text in texts_in([job.get("before_script"), job.get("script")]):
-            builder.run(shell, text, location_of(text, location))
-        is_optional = text_at(job, "allow_failure") == "true" or text_at(job, "when") == "manual"
+            builder.run(shell, _INPUT.sub(UNKNOWN, text), location_of(text, location))
         versions = {toolchain.package: toolchain.version for toolchain in builder.toolchains}
-        return builder.build(name, location, {**versions, **row}, is_optional=is_optional)
+        return builder.build(name, location, {**versions, **row}, is_optional=_is_optional(job))
 
     def _read(self, path: str) -> dict[str, Any]:
         self._read_paths.add(path)
         own = read_yaml(self._reader.files, path)
         settings: dict[str, Any] = {}
-        for entry in _flattened(own.get("include")):
-            for included in self._matching_paths(entry if isinstance(entry, str) else text_at(entry, "local")):
-                if included not in self._read_paths and len(self._read_paths) < _MAX_INCLUDES:
-                    try:
-                        settings = _merged(settings, self._read(included))
-                    except UnreadableFile as error:
-                        raise UnreadableFile(f"it includes {included}, where {error}") from None
+        for included in self._included_paths(own):
+            if included not in self._read_paths and len(self._read_paths) < _MAX_INCLUDES:
+                with _naming(included):
+                    settings = _merged(settings, self._read(included))
         return _merged(settings, own)
+
+    def _included_paths(self, holder: dict[str, Any]) -> Iterator[str]:
+        for entry in _flattened(holder.get("include")):
+            yield from self._matching_paths(entry if isinstance(entry, str) else text_at(entry, "local"))
 
     def _matching_paths(self, written: str) -> list[str]:
         pattern, paths = written.removeprefix("./").lstrip("/"), self._reader.files.paths
@@ -120,6 +137,22 @@ class _Pipeline:
             raise UnreadableFile("it has too many jobs and steps")
 
 
+@contextmanager
+def _naming(included: str) -> Iterator[None]:
+    try:
+        yield
+    except UnreadableFile as error:
+        raise UnreadableFile(f"it includes {included}, where {error}") from None
+
+
+def _inherited(offered: dict[str, Any], job: dict[str, Any], kind: str) -> dict[str, Any]:
+    """Returns the defaults or the variables that a job takes: all of them, none, or those that it lists."""
+    wanted = table_at(job, "inherit").get(kind)
+    if isinstance(wanted, list):
+        return {key: value for key, value in offered.items() if key in wanted}
+    return {} if str(wanted).lower() in ("false", "no") else offered
+
+
 def _merged(earlier: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
     merged = dict(earlier)
     for key, value in later.items():
@@ -134,12 +167,29 @@ def _flattened(value: Any) -> list[Any]:
     return [value] if value else []
 
 
-def _is_for_releases(job: dict[str, Any]) -> bool:
+def _is_for_releases(name: str, job: dict[str, Any]) -> bool:
     rules = [rule for rule in _flattened(job.get("rules")) if text_at(rule, "when") != "never"]
-    has_only_tag_rules = rules and all(_ONLY_FOR_TAGS.fullmatch(text_at(rule, "if")) for rule in rules)
-    only = texts_in(table_at(job, "only").get("refs") or job.get("only"))
-    is_deployment = "environment" in job or "release" in job or is_beside_the_point(text_at(job, "stage"))
-    return bool(is_deployment or has_only_tag_rules or only == ["tags"])
+    has_only_tag_rules = rules and all(_ONLY_FOR_TAGS.fullmatch(text_at(rule, "if").strip()) for rule in rules)
+    # A job that tests may name an environment, for its variables.
+    deploys = "environment" in job and not is_about_tests(name)
+    releases = "release" in job or is_beside_the_point(text_at(job, "stage"))
+    return bool(deploys or releases or has_only_tag_rules or _only(job) == {"tags"})
+
+
+def _is_optional(job: dict[str, Any]) -> bool:
+    """Tells whether a change can be merged though the job fails, or though nobody has started it."""
+    if _only(job) and _only(job) <= _SOURCES_ON_DEMAND:
+        return True
+    return all(
+        text_at(way, "allow_failure").lower() in ("true", "yes")
+        or text_at(way, "when") in ("manual", "on_failure", "never")
+        or _ONLY_ON_DEMAND.fullmatch(text_at(way, "if")[:_MAX_VALUE_LENGTH])
+        for way in [job | table_at(rule) for rule in _flattened(job.get("rules"))] or [job]
+    )
+
+
+def _only(job: dict[str, Any]) -> set[str]:
+    return set(texts_in(table_at(job, "only").get("refs") or job.get("only")))
 
 
 def _rows(job: dict[str, Any]) -> list[Row]:
@@ -162,7 +212,7 @@ def _fill(text: str, variables: Mapping[str, str]) -> str:
         name = reference[1] or reference[2]
         return variables.get(name, WORKSPACE if name == "CI_PROJECT_DIR" else UNKNOWN) if name else "$"
 
-    filled = _REFERENCE.sub(value_of, text[:_MAX_VALUE_LENGTH])
+    filled = _REFERENCE.sub(value_of, _INPUT.sub(UNKNOWN, text[:_MAX_VALUE_LENGTH]))
     return filled if len(filled) < _MAX_VALUE_LENGTH else UNKNOWN
 
 

@@ -13,11 +13,15 @@ Row = Mapping[str, Any]
 
 _MAX_ROWS = 1024
 _MAX_ADJUSTMENTS = 256
-_MAX_CHOSEN_ROWS = 24
+_MAX_ROWS_IN_CI = 256
 _PYTHON_OF_THE_DEFAULT_IMAGE = (3, 11)
 _VERSION = re.compile(r"(?i)(?:[a-z]{0,8}[-~=^<>]{0,2})(\d{1,4})(?:\.(\d{1,4}))?[\d.x*]*(?:t|-dev)?")
 _PYTHON_KEY = re.compile(r"(?i)python|(?<![a-z])py(ver|v)?(?![a-z])")
 _MACHINE_KEY = re.compile(r"(?i)(.*\.)?(os|platform|runner|runs[-_]on|arch(itecture)?|target)(\..*)?")
+_MACHINE = re.compile(
+    r"(?i)linux|ubuntu|debian|fedora|alpine|centos|windows|macos|darwin|x86|x64|i[36]86|amd64|arm|aarch|wasm|hosted"
+)
+_VERSION_KEY = re.compile(r"(?i)ver(sion)?s?$|python|node|java|jdk|ruby|rust|toolchain|(?<![a-z])(py|go)(?![a-z])")
 _UNUSUAL_VALUE = re.compile(
     r"(?i)pypy|graalpy|pyodide|wasm|wasi|\dt$|\d-dev|\d-?(a|b|rc)[.\d]+$|arm|aarch|i[36]86|x86$|s390|ppc|riscv|mips|musl"
     r"|(?<![a-z])(nightly|beta|alpha|pre|canary|next|tip|gotip|head|main|master|devel|upstream|experimental|free-?threaded"
@@ -52,16 +56,16 @@ def combinations(axes: Mapping[str, list[Any]]) -> list[dict[str, Any]]:
 
 
 def distinct_rows(rows: Iterable[Row]) -> list[Row]:
-    """Returns the best of each group of rows that differ only in versions and machines, the best first."""
+    """Returns the best of each group of rows that differ only in versions and machines, the best first.
+
+    No CI runs a matrix of over 256 rows, so such a one gives a single row.
+    """
     chosen: dict[tuple[tuple[str, str], ...], Row] = {}
     for row in sorted(rows, key=row_rank):
-        rest = [
-            (key, text)
-            for key, text in _values(row)
-            if not (_MACHINE_KEY.fullmatch(key) or _VERSION.fullmatch(text) or text in ("stable", "oldstable"))
-        ]
+        rest = [(key, text) for key, text in _values(row) if not (_is_machine(key, text) or _is_version(key, text))]
         chosen.setdefault(tuple(rest), row)
-    return list(chosen.values())[:_MAX_CHOSEN_ROWS]
+    distinct = list(chosen.values())
+    return distinct if len(distinct) <= _MAX_ROWS_IN_CI else distinct[:1]
 
 
 def is_unusual(row: Row) -> bool:
@@ -86,6 +90,17 @@ def row_rank(row: Row) -> tuple[bool, bool, list[tuple[int, int]]]:
             others.append((0, 0))
     newest_first = [(-major, -minor) for major, minor in [*pythons, *others]]
     return is_unusual(row), _PYTHON_OF_THE_DEFAULT_IMAGE not in pythons, newest_first or [(0, 0)]
+
+
+def _is_machine(key: str, text: str) -> bool:
+    """Tells a machine from what else such a key may hold: a `target` may be a make goal."""
+    return bool(_MACHINE_KEY.fullmatch(key) and _MACHINE.search(text))
+
+
+def _is_version(key: str, text: str) -> bool:
+    """Tells a version from the number of a shard, and from a name such as `s3`."""
+    is_marked = "." in text or text.startswith("py") or _VERSION_KEY.search(key)
+    return bool(_VERSION.fullmatch(text) and is_marked) or text in ("stable", "oldstable")
 
 
 def _matches(row: Any, part: Any) -> bool:

@@ -10,35 +10,43 @@ from resolve.languages.project import Project, Step
 from resolve.languages.yaml_files import UnreadableFile
 from resolve.projects.ci.github import WORKFLOW_PATH, read_workflow
 from resolve.projects.ci.gitlab import PIPELINE_PATH, read_pipeline
-from resolve.projects.ci.jobs import FoundJob, Standing
-from resolve.projects.ci.matrix import row_rank
+from resolve.projects.ci.jobs import FoundJob
+from resolve.projects.ci.matrix import is_unusual, row_rank
+from resolve.projects.names import is_about_wider_tests
 from resolve.projects.steps import StepReader
 
 _MAX_WORKFLOWS = 100
-_MAX_OTHER_TESTS = 20
 _PLAIN_NAME = re.compile(r"(?i)(unit[-_ ]?)?tests?")
 _LIKELY_WORKFLOW = re.compile(r"(?i)(?<![a-z])(tests?|ci|main|build)\.ya?ml")
 
 
 class Workflows:
-    """The jobs of a repository's workflows. Each sentence of `skipped` names one that was not understood."""
+    """The jobs of a repository's workflows.
+
+    Each sentence of `skipped` names one that was not understood. `unread_tests` has the paths of those that are named
+    for tests, and that lay beyond the limits of reading.
+    """
 
     def __init__(self, reader: StepReader) -> None:
         self.jobs: list[FoundJob] = []
         self.skipped: list[str] = []
         paths = [path for path in reader.files.paths if WORKFLOW_PATH.fullmatch(path) or path == PIPELINE_PATH]
         paths.sort(key=lambda path: (not _LIKELY_WORKFLOW.search(path), "test" not in path, path))
+        unread = paths[_MAX_WORKFLOWS:]
         for path in paths[:_MAX_WORKFLOWS]:
             try:
                 self.jobs += (read_pipeline if path == PIPELINE_PATH else read_workflow)(path, reader)
             except UnreadableFile as error:
                 self.skipped.append(f"{path} was skipped: {error}.")
+            if reader.is_exhausted:
+                unread.append(path)
+        self.unread_tests = [path for path in unread if _LIKELY_WORKFLOW.search(path) or "test" in path]
         if len(paths) > _MAX_WORKFLOWS:
             self.skipped.append(f"Only {_MAX_WORKFLOWS} of the {len(paths)} workflows were read.")
 
     def name(self, project: Project) -> bool:
         """Tells whether a job runs tests in the project's own folder, or is given that folder."""
-        steps = (step for found in self.jobs if found.standing == Standing.MAIN for step in found.job.steps)
+        steps = (step for found in self.jobs if not found.is_special for step in found.job.steps)
         tests = (step for step in steps if step.purpose == "test" and step.language == project.language)
         return any(step.folder == project.root or _mentions(step, project.root) for step in tests)
 
@@ -55,11 +63,11 @@ class Workflows:
 
 
 def choose_job(jobs: Sequence[FoundJob]) -> FoundJob | None:
-    """Returns the best of a project's jobs, with the tests of those other jobs that could run in the sandbox too.
+    """Returns the best of a project's jobs, with the tests of the other jobs that a change must pass too.
 
     A job with no recognised test counts only if its name says that it tests.
     """
-    if not jobs or not (_tests(jobs[0]) or (jobs[0].is_named_for_tests and jobs[0].standing == Standing.MAIN)):
+    if not jobs or not (_tests(jobs[0]) or (jobs[0].is_named_for_tests and not jobs[0].is_special)):
         return None
     best = jobs[0]
     commands = {(step.folder, step.command) for step in _tests(best)}
@@ -67,12 +75,20 @@ def choose_job(jobs: Sequence[FoundJob]) -> FoundJob | None:
     new: list[Step] = []
     repeated: list[Step] = []  # A variable such as TOXENV can have the same command run other tests.
     for found in jobs[1:]:
-        for step in _tests_with_variables(found) if found.standing == Standing.MAIN and not found.other_servers else ():
+        for step in _tests_with_variables(found) if _adds_tests(found, best) else ():
             if step.script() not in scripts:
                 (repeated if (step.folder, step.command) in commands else new).append(step)
                 commands.add((step.folder, step.command))
                 scripts.add(step.script())
-    return replace(best, job=replace(best.job, other_tests=(*new, *repeated)[:_MAX_OTHER_TESTS]))
+    return replace(best, job=replace(best.job, other_tests=(*new, *repeated)))
+
+
+def _adds_tests(found: FoundJob, best: FoundJob) -> bool:
+    if found.title != best.title:
+        return not found.is_special
+    # A row that only has another server runs the same tests against that one.
+    has_same_servers = {each.image for each in found.other_servers} <= {each.image for each in best.other_servers}
+    return has_same_servers and not is_unusual(found.row) and found.is_special <= best.is_special
 
 
 def _tests_with_variables(found: FoundJob) -> list[Step]:
@@ -85,13 +101,13 @@ def _tests(found: FoundJob) -> list[Step]:
 
 def _rank(found: FoundJob) -> tuple[object, ...]:
     """Returns what to sort jobs by. One with a service goes first, since tests tend to skip themselves without it."""
-    is_integration = "integration" in f"{found.job.name} {found.job.location.path}".lower()
     return (
         not _tests(found),
         not (_tests(found) or found.is_named_for_tests),
-        found.standing,
+        found.is_special,
+        is_about_wider_tests(found.title),
         bool(found.other_servers),
-        is_integration,
+        "integration" in found.title.lower(),
         not found.job.services,
         any(service.kind == "mysql" for service in found.job.services),  # it is the slowest to start
         not _PLAIN_NAME.fullmatch(found.job.name),
