@@ -253,6 +253,38 @@ def test_a_second_run_shares_the_first_runs_history_until_there_is_a_new_tag(rep
     assert (second.tags(), store(repo).tags()) == ([], ["v1"])
 
 
+def test_an_edit_of_the_working_tree_does_not_make_the_history_again(repo):
+    head = save(repo, "Second", {"app.py": "two\n", "lib/more.py": "more\n"})
+    first = next(store(repo).git.folder.parent.glob("history.git/objects/pack/*.pack"))
+    write(repo, {"app.py": "one\n", "lib/more.py": "edited\n", "lib/new.py": "new\n"})
+    folder = sandbox(repo)
+    assert first.stat().st_nlink == 2
+    assert git(folder, "log", "-p", "HEAD~") == git(repo, "log", "-p", head)
+
+
+def test_a_secret_that_an_edit_removed_does_not_come_from_an_earlier_run(repo):
+    save(repo, "Add a token", {"app.py": f'TOKEN = "{GITHUB_TOKEN}"\n'})
+    store(repo)
+    write(repo, {"app.py": "clean\n"})
+    assert GITHUB_TOKEN not in everything_in(sandbox(repo))
+
+
+def test_a_new_file_that_is_deleted_again_leaves_the_history_whole(repo):
+    head = save(repo, "Second", {"lib/more.py": "more\n"})
+    (repo / "lib/more.py").unlink()
+    assert git(sandbox(repo), "log", "-p", "HEAD~") == git(repo, "log", "-p", head)
+
+
+@pytest.mark.parametrize("name", ["keys.p12", "keys.jks", "signing.bin", "keys.png"])
+def test_a_deleted_binary_file_is_not_in_the_history_unless_it_is_a_picture(repo, name):
+    save(repo, "Add files", {name: b"0\0HIDDEN", "logo.gif": b"GIF89a\0first"})
+    (repo / name).unlink()
+    save(repo, "Remove the keys", {"logo.gif": b"GIF89a\0second"})
+    folder = sandbox(repo)
+    assert "HIDDEN" not in everything_in(folder)
+    assert git(folder, "show", "HEAD~:logo.gif") == "GIF89a\0first"
+
+
 def test_a_set_up_of_other_files_has_the_history_without_the_base(repo):
     git(repo, "tag", "v1")
     write(repo, {"app.py": "EARLIER WORK\n"})

@@ -65,48 +65,45 @@ class Ancestry:
         users = Git.users(top).using(GIT_NO_LAZY_FETCH="1", GIT_NO_REPLACE_OBJECTS="1", GIT_ALLOW_PROTOCOL="none")
         commits = users("rev-list", "--parents", f"--max-count={MAX_COMMITS}", commit, "--")
         tags = users("for-each-ref", "--format=%(refname) %(objectname) %(*objectname)", "refs/tags")
-        installed_at = Path(__file__).stat().st_mtime  # Another release may leave out other things.
-        inputs = (installed_at, commits, tags, withheld, self._base.id, self._base.rules.files)
-        marker = self._git.folder / hashlib.sha256(repr(inputs).encode()).hexdigest()
+        objects = top / os.fsdecode(users("rev-parse", "--git-path", "objects").removesuffix(b"\n"))
         create_repository(self._git.folder)
         (self._git.folder / "objects/info/alternates").write_text("../../checkpoints.git/objects\n")
-        about = self._take_from_earlier_run(marker.name)
-        if not about:
-            objects = top / os.fsdecode(users("rev-parse", "--git-path", "objects").removesuffix(b"\n"))
-            # With our configuration in place of the user's, git knows of no remote to fetch a missing object from.
-            with ObjectReader(self._git.using(GIT_OBJECT_DIRECTORY=objects)) as reader:
-                about = self._build(reader, commits, tags, withheld)
+        # With our configuration in place of the user's, git knows of no remote to fetch a missing object from.
+        with ObjectReader(self._git.using(GIT_OBJECT_DIRECTORY=objects)) as reader:
+            edited = OldFiles(reader, self._base, withheld)
+            older = edited.behind(_own_tree(reader.read(commits[:40]) or b""))
+            if len(edited.pack):
+                edited.pack.store(self._git)
+            installed_at = Path(__file__).stat().st_mtime  # Another release may leave out other things.
+            inputs = (installed_at, commits, tags, withheld, older.known.id, self._base.rules.files)
+            marker = self._git.folder / hashlib.sha256(repr(inputs).encode()).hexdigest()
+            about = self._take_from_earlier_run(marker.name) or self._build(reader, commits, tags, older)
         atomic_write(self._file, about)
         marker.touch()
 
     def _take_from_earlier_run(self, marker: str) -> bytes | None:
         """Links the pack of a run that had the same inputs, and returns its history.json."""
-        packs = self._git.folder / "objects/pack"
         for found in self._file.parent.parent.glob(f"*/{self._git.folder.name}/{marker}"):
             with suppress(OSError):  # That run may be removed at any moment.
                 about = (found.parent.parent / self._file.name).read_bytes()
-                index = next((found.parent / "objects/pack").glob("*.idx"), found.with_suffix(".idx"))
-                for file in (index.with_suffix(".pack"), index):
-                    os.link(file, packs / file.name)
+                for ending in ("pack", "idx"):
+                    file = f"objects/pack/{json.loads(about)['pack']}.{ending}"
+                    os.link(found.parent / file, self._git.folder / file)
                 return about
         return None
 
-    def _build(self, reader: ObjectReader, listed_commits: bytes, listed_tags: bytes, withheld: Withheld) -> bytes:
+    def _build(self, reader: ObjectReader, listed_commits: bytes, listed_tags: bytes, files: OldFiles) -> bytes:
         """Stores the pack, and returns the content of history.json."""
         parents = {name: others for name, *others in map(bytes.split, listed_commits.splitlines())}
         commits = {name: reader.read(name) or b"" for name in parents}
-        own_trees = {name: content.removeprefix(b"tree ")[:40] for name, content in commits.items()}
-        pack = PackBuilder()
-        trees = OldFiles(reader, pack, self._base, withheld).filter(own_trees, parents)
-        copies = _copy_commits(pack, commits, parents, trees)
-        tags = dict(_copy_tags(listed_tags, reader, pack, copies))
-        pack.store(self._git)
+        trees = files.filter({name: _own_tree(content) for name, content in commits.items()}, parents)
+        copies = _copy_commits(files.pack, commits, parents, trees)
+        tags = dict(_copy_tags(listed_tags, reader, files.pack, copies))
         tip = next(iter(commits))
         committed = re.search(rb"(?m)^committer .*> (\d+)", commits[tip])
         time = int(committed[1]) if committed else 0
-        return json.dumps(
-            {"tip": copies[tip].decode(), "tree": trees[tip].decode(), "time": time, "tags": tags}
-        ).encode()
+        about = {"tip": copies[tip].decode(), "tree": trees[tip].decode(), "time": time, "tags": tags}
+        return json.dumps(about | {"pack": files.pack.store(self._git)}).encode()
 
     def add_to(self, git_dir: Path, tree: str) -> None:
         """Puts the history behind the HEAD of a new repository, which holds `tree` and no model has written to yet."""
@@ -117,7 +114,7 @@ class Ancestry:
             # A link would let one sandbox change the history of the others.
             for file in (self._git.folder / "objects/pack").iterdir():
                 shutil.copyfile(file, git_dir / "objects/pack" / file.name)
-        else:  # Our pack leaves out what the base holds, and this repository must not get the base.
+        else:  # Our packs leave out what the base holds, and this repository must not get the base.
             wanted = "".join(f"{name}\n" for name in [about["tip"], *about["tags"].values()])
             pack = self._git("pack-objects", "--revs", "--stdout", "--quiet", "--window=0", stdin=wanted.encode())
             Git.private(git_dir)("index-pack", "--stdin", stdin=pack)
@@ -127,6 +124,10 @@ class Ancestry:
         (git_dir / "refs/heads/main").write_text(f"{head}\n")
         lines = (f"{target} {name}\n" for name, target in about["tags"].items())
         (git_dir / "packed-refs").write_bytes(os.fsencode("".join(lines)))
+
+
+def _own_tree(commit: bytes) -> bytes:
+    return commit.removeprefix(b"tree ")[:40]
 
 
 def _copy_commits(

@@ -3,6 +3,7 @@
 import hashlib
 import struct
 import zlib
+from collections.abc import Container
 from contextlib import suppress
 from typing import Self
 
@@ -62,6 +63,9 @@ class PackBuilder:
         while len(self._objects) > count:
             self._objects.popitem()
 
+    def keep_only(self, names: Container[bytes]) -> None:
+        self._objects = {name: packed for name, packed in self._objects.items() if name in names}
+
     def add(self, kind: bytes, content: bytes) -> bytes:
         """Adds an object, and returns its id."""
         name = hashlib.sha1(b"%s %d\0%s" % (kind, len(content), content), usedforsecurity=False).hexdigest().encode()
@@ -69,10 +73,11 @@ class PackBuilder:
             self._objects[name] = _pack_header(kind, len(content)) + zlib.compress(content, 1)
         return name
 
-    def store(self, git: Git) -> None:
-        """Stores the objects in a repository."""
+    def store(self, git: Git) -> str:
+        """Stores the objects in a repository, and returns the pack's name."""
         body = b"".join([b"PACK", struct.pack("!II", 2, len(self._objects)), *self._objects.values()])
-        git("index-pack", "--stdin", stdin=body + hashlib.sha1(body, usedforsecurity=False).digest())
+        output = git("index-pack", "--stdin", stdin=body + hashlib.sha1(body, usedforsecurity=False).digest())
+        return f"pack-{output.split()[1].decode()}"
 
 
 def _pack_header(kind: bytes, size: int) -> bytes:
