@@ -12,6 +12,7 @@ import pytest
 
 from resolve.adapters.bwrap.jail import Mount
 from resolve.adapters.runner.host_settings import HostSettings
+from resolve.adapters.runner.relay_routes import RelayRoutes
 from resolve.adapters.runner.setup import has_logins, settings_for, strip_logins
 from resolve.adapters.sandboxes import open_bwrap
 from resolve.config.home import Home
@@ -53,7 +54,7 @@ def simple(index, tmp_path):
         yield settings.pip["index-url"]
 
 
-@pytest.mark.parametrize("start", ["", "../..", "{url}", "{url_with_login}"])
+@pytest.mark.parametrize("start", ["", "../..", "//127.0.0.1:{server_port}", "{url}", "{url_with_login}"])
 def test_every_form_of_link_to_a_package_leads_through_the_relay(index, simple, start):
     index.pages["/simple/double/"] = f'<a href="{start.format(**vars(index))}{WHEEL}">'.encode()
     page = get(f"{simple}/double/")
@@ -73,10 +74,42 @@ def test_no_login_follows_a_redirect_to_another_server(index, simple):
 
 
 @pytest.mark.parametrize(
-    "path", ["/account", "/simple-admin", "/simple/%2e%2e/account", "/account;.whl", "/simple/-/whoami"]
+    "path",
+    [
+        *("/account", "/simple-admin", "/simple/%2e%2e/account", "/account;.whl", "/simple/-/whoami"),
+        *("/account%00a-1.whl", "/backup.zip", "/api/v4/projects/7/repository/archive.zip"),
+        *("/team/other/-/archive/main/other-1.zip", "/team/other/-/jobs/7/artifacts/raw/build-1.tgz"),
+    ],
 )
 def test_the_hosts_other_pages_are_closed(index, simple, path):
     assert (get(simple.removesuffix("/simple") + path).status_code, index.logins) == (403, [])
+
+
+def answering(index, answer):
+    """Makes the server send these bytes for each request, with the request's headers in place of HEADERS."""
+
+    class Handler(index.RequestHandlerClass):
+        def do_GET(self):
+            self.wfile.write(answer.replace(b"HEADERS", bytes(self.headers)))
+
+    index.RequestHandlerClass = Handler
+
+
+def test_a_page_that_breaks_off_is_an_error(index, simple):
+    answering(index, b"HTTP/1.0 200 OK\r\nContent-Length: 99\r\n\r\n<html>")
+    assert get(f"{simple}/double/").status_code == 502
+
+
+def test_a_proxys_error_page_does_not_give_its_login_away(index, tmp_path):
+    answering(index, b"HTTP/1.0 503 No way\r\nContent-Length: 9999\r\n\r\nHEADERS")
+    with relaying(tmp_path, {"http_proxy": index.url_with_login}) as settings:
+        answer = get(f"{index.url}/page", proxy=settings.proxies["http_proxy"])
+    assert (answer.status_code, answer.text) == (503, "")
+
+
+def test_a_locked_file_gets_the_login_of_its_own_index_on_a_shared_host():
+    routes = RelayRoutes({f"https://a.invalid/{name}/simple": f"http://relay/{name}" for name in ("one", "second")})
+    assert routes.in_text("https://a.invalid/one/files/a-1.whl") == "http://relay/one/one/files/a-1.whl"
 
 
 def test_nothing_can_be_uploaded(index, simple):

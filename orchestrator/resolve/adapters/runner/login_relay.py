@@ -29,8 +29,12 @@ from urllib.error import HTTPError
 from urllib.parse import SplitResult, unquote, unquote_to_bytes, urljoin, urlsplit
 
 _PACKAGE_FILE = re.compile(r".*\.(whl|zip|tgz|tar\.\w+|mod|crate)(\.metadata)?|.*/[\w-]+/\d+\.\d+\.[^/]+/download")
+# A forge serves its repositories, their files and their jobs' results as archives too.
+_RELEASED_FILE = re.compile(r"(?i)(?!.*/(archive|raw|artifacts|repository/files)[/.]).*(-v?\d[^/]*|/download)")
 _NEEDS_A_TOKEN = re.compile(rb'("auth-required":\s*)true')  # With this in its `config.json`, Cargo would ask for one.
 _ROOT_LINK = re.compile(rb"""(href=["']|"(?:url|tarball)":\s*")(?=/[^/])""")
+_LINK_WITHOUT_SCHEME = re.compile(rb"""(href=["']|"(?:url|tarball)":\s*")(?=//)""")
+_BODY_HEADER = re.compile(rb"(?im)^(content-length|transfer-encoding):.*\n")
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _MIN_MASKED_LENGTH = 12
 _TIMEOUT_SECONDS = 300
@@ -75,11 +79,12 @@ class _Index:
     def serves(self, path: str) -> bool:
         """Tells whether the path is one of the index's pages or a package. The host's other pages stay closed."""
         plain = unquote(path)
-        if re.search(r"(^|/)\.\.(/|$)|[;\\%?#]", plain):
+        if re.search(r"(^|/)\.\.(/|$)|[;\\%?#\0-\x1f]", plain):
             return False
         is_page = posixpath.join(plain, "").startswith(posixpath.join(unquote(self._url.path) or "/", ""))
         is_page = is_page and "/-/" not in plain  # An npm registry has the user's account there.
-        return is_page or path in self._redirected_to or bool(_PACKAGE_FILE.fullmatch(plain))
+        is_package = _PACKAGE_FILE.fullmatch(plain) and _RELEASED_FILE.fullmatch(plain)
+        return is_page or path in self._redirected_to or bool(is_package)
 
     def fetch(self, method: str, target: str, headers: dict[str, str]) -> Any:
         headers = {**headers, "Authorization": self._authorization}
@@ -99,6 +104,7 @@ class _Index:
     def rewrite(self, page: bytes) -> bytes:
         """Points the page's links to this host at the relay, and masks the login if the page repeats it."""
         page = _ROOT_LINK.sub(lambda link: link[1] + self._local.encode(), page)
+        page = _LINK_WITHOUT_SCHEME.sub(lambda link: link[1] + f"{self._url.scheme}:".encode(), page)
         page = self._own_link.sub(self._local.encode(), page)
         page = _NEEDS_A_TOKEN.sub(rb"\1false", page)
         for secret in (_basic_login(self._url), unquote(self._url.password or self._url.username or "")):
@@ -149,12 +155,13 @@ class _Handler(BaseHTTPRequestHandler):
             return
         headers = {name: self.headers[name] for name in ("Accept", "User-Agent") if name in self.headers}
         with index.fetch(self.command, found[3], headers) as response:
+            is_package = response.code == 200 and _PACKAGE_FILE.fullmatch(unquote(found[4]))
+            # A page is read before the status is sent. One that broke off must not pass for a list with no packages.
+            page = b"" if is_package else index.rewrite(response.read())
             self.send_response(response.code)
             self.send_header("Content-Type", response.headers.get("Content-Type", "application/octet-stream"))
             if location := response.headers.get("Location"):
                 self.send_header("Location", index.redirect(found[3], location))
-            is_package = response.code == 200 and _PACKAGE_FILE.fullmatch(unquote(found[4]))
-            page = b"" if is_package else index.rewrite(response.read())
             length = response.headers.get("Content-Length") if is_package else str(len(page))
             if length:
                 self.send_header("Content-Length", length)
@@ -183,7 +190,20 @@ class _Handler(BaseHTTPRequestHandler):
                 upstream = ssl.create_default_context().wrap_socket(plain, server_hostname=proxy.hostname)
             upstream.sendall(head.encode("latin-1"))
             threading.Thread(target=_copy, args=(self.connection, upstream), daemon=True).start()
-            _copy(upstream, self.connection)
+            answer = _read_head(upstream)
+            # A proxy's error page may quote the request, with its login.
+            is_error = re.match(rb"\S+ [45]", answer)
+            self.wfile.write(_BODY_HEADER.sub(b"", answer) if is_error else answer)
+            if not is_error:
+                _copy(upstream, self.connection)
+
+
+def _read_head(source: socket.socket) -> bytes:
+    """Reads a response up to its body, and no further."""
+    head = bytearray()
+    while not head.endswith((b"\n\r\n", b"\n\n")) and (byte := source.recv(1)):
+        head += byte
+    return bytes(head)
 
 
 def _copy(source: socket.socket, sink: socket.socket) -> None:

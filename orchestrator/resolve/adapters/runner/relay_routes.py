@@ -40,12 +40,15 @@ class RelayRoutes:
 
     def _substitutions(self) -> list[tuple[str, str]]:
         """Returns patterns that mean the same to Python and to `sed -E`. They pass over `git+https:` and its like."""
-        pages, packages = [], []
+        pages, packages_nearby, packages = [], [], []
         for address in sorted(self.roots, key=len, reverse=True):
             if found := _PLAIN_ADDRESS.fullmatch(address):
                 host, path = (re.sub(r"[.+]", r"[\g<0>]", part) for part in (found[2], found[3]))
                 start = f"""(^|[^+]){found[1]}://([^/ "']*@)?{host}"""
                 replacement = rf"\1{self.roots[address]}\3"
                 pages.append((f"{start}({path}([^A-Za-z0-9_.:@-]|$))", replacement))
-                packages.append((f"""{start}(/[^ "']*[.](whl|zip|tgz|tar[.]gz))""", replacement))
-        return [*pages, *packages]
+                # Indexes on one host may have different logins, and each mostly has its files beside its pages.
+                file = """/[^ "']*[.](whl|zip|tgz|tar[.]gz)"""
+                packages_nearby.append((f"{start}({path.rpartition('/')[0]}{file})", replacement))
+                packages.append((f"{start}({file})", replacement))
+        return [*pages, *packages_nearby, *packages]
