@@ -58,6 +58,8 @@ def test_a_failure_counts_against_its_own_project_alone_and_is_tried_again(user)
     assert done.ending == (1, "unverified")
     assert "libfrob is missing" in " ".join(done.json["reasons"])
     assert list(user.events(done, "prepared")[0].failed_setups) == ["bad"]
+    assert ("Setting up bad" in done.stderr, "Setting up good" in done.stderr) == (True, False)
+    assert user.verify(under("bad", PROJECT) | under("good", FIX)).ending == (0, "pass")
 
 
 @pytest.mark.thorough

@@ -32,6 +32,8 @@ _TOOLCHAIN_REMEDY = (
 )
 _PACKAGE_REMEDY = "Check the network and apt's sources. With your own `--setup`, this is only a warning."
 _LACKING_REMEDY = "The run goes on without. If the tests need it, install Debian's counterpart with `--setup`."
+_FAILED = "\nfailed: "
+"""Begins the entries among the `built` paths of a kept set-up that name the components which it lacks."""
 
 
 @dataclass
@@ -53,7 +55,7 @@ class Setup:
     journal: Journal
     progress: Progress
     _failures: dict[str, str] = field(default_factory=dict)
-    _is_whole: bool = True
+    _lacking: set[str] = field(default_factory=set)
 
     async def run(self) -> Environment:
         """Returns the environment. Raises `SetupError` if a set-up that was not detected fails."""
@@ -123,22 +125,39 @@ class Setup:
             return None
         began, is_online = time.monotonic(), any(component.installs for component in components)
         request = replace(self.request, image=image, online=is_online, toolchains=toolchains)
+        earlier, lacked, key_in_part = await asyncio.to_thread(self._kept_in_part, image, key)
         async with self._open(request, with_files=is_online or may_hold_a_copy) as sandbox:
             installation = Installation(sandbox, self.files, self._seconds)
-            for index, component in enumerate(components):
-                components[index] = await self._install(installation, component, components)
+            # What failed before comes first. If all of it fails again, the rest need not be repeated.
+            roots = {component.root for component in components if _mark(component) in lacked}
+            for index in sorted(range(len(components)), key=lambda index: components[index].root not in roots):
+                if self._lacking != lacked or not earlier:
+                    components[index] = await self._install(installation, components[index], components)
+            if earlier and self._lacking == lacked:
+                return earlier
             built, dropped = await installation.finish(components)
             if dropped and not self.spec.are_commands_detected:
                 names = join_names(dropped)
                 self._note(f"Not kept from the set-up, as it would go stale: {names}. Build in a --check instead.")
-            if not self._is_whole:
-                # Under another key, so that the next run tries again.
-                key += f" {[(part.folder, len(part.installs), len(part.toolchains)) for part in components]}"
-                return await asyncio.to_thread(self.sandboxes.kept, image, key) or await sandbox.keep(key, built)
+            if self._lacking:
+                return replace(await sandbox.keep(key_in_part, [*built, *self._lacking]), built=tuple(built))
             environment = await sandbox.keep(key, built)
         if steps := [describe_step(step) for part in components if part.is_shown for step in part.installs]:
             self._note(f"Set up in {time.monotonic() - began:.0f} s, and kept for later runs: {join_names(steps)}")
         return environment
+
+    def _kept_in_part(self, image: str, key: str) -> tuple[Environment | None, set[str], str]:
+        """Returns the latest set-up in which something failed, the marks of what did, and the key for the next one.
+
+        They are kept under keys of their own, so that each run tries again.
+        """
+        latest, key = None, f"{key} in part"
+        while kept := self.sandboxes.kept(image, key):
+            latest, key = kept, f"{key}+"
+        if not latest:
+            return None, set(), key
+        marks = {entry for entry in latest.built if entry.startswith(_FAILED)}
+        return replace(latest, built=tuple(path for path in latest.built if path not in marks)), marks, key
 
     async def _without_present_toolchains(self, image: str, components: Sequence[Component]) -> list[Component]:
         """Leaves out what the machine has in a version that fits, and what a user's image has in any version."""
@@ -165,7 +184,7 @@ class Setup:
                 if isinstance(error := outcomes[wanted], SetupError):
                     what = f"The toolchain {toolchain.package}{_at(toolchain.location)} was not installed"
                     self._fail(component, _sentence(what, error, _TOOLCHAIN_REMEDY))
-                    self._is_whole = False
+                    self._lacking.add(_mark(component))
                 else:
                     installed.append(toolchain)
             is_complete = len(installed) == len(component.toolchains)
@@ -199,7 +218,7 @@ class Setup:
             if component.kind == OWN_SETUP:
                 raise
             self._fail(component, _sentence("", error, _INSTALL_REMEDY))
-            self._is_whole = False
+            self._lacking.add(_mark(component))
             return component.without_installs()
         return component
 
@@ -233,6 +252,10 @@ class Setup:
 
     def _note(self, text: str, is_warning: bool = False) -> None:
         self.journal.record(events.Note(text=text, is_warning=is_warning))
+
+
+def _mark(component: Component) -> str:
+    return f"{_FAILED}{component.kind} {component.root}"
 
 
 def _without_provided(component: Component, present: dict[str, str], in_any_version: bool = False) -> Component:
