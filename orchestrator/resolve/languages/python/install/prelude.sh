@@ -14,10 +14,28 @@ make_venv() {
     [ -f "$RESOLVE_PROJECT_DIR/pyvenv.cfg" ] && return
     base=$(python_prefix) || return
     if [ -w /usr ] || [ "${base#/opt/toolchains/}" != "$base" ]; then
-        python3 -I -m venv --system-site-packages "$RESOLVE_PROJECT_DIR" && adopt_scripts "$base/bin"
+        python3 -I -m venv --without-pip --system-site-packages "$RESOLVE_PROJECT_DIR" && unpack_pip &&
+            adopt_scripts "$base/bin"
     else
-        python3 -I -m venv "$RESOLVE_PROJECT_DIR"
+        python3 -I -m venv --without-pip "$RESOLVE_PROJECT_DIR" && unpack_pip
     fi && hash -r
+}
+
+# Unpacks the wheels that `ensurepip` would install. It takes seconds for that, most of them to compile what never runs.
+unpack_pip() {
+    "$RESOLVE_PROJECT_DIR/bin/python" -I - <<'END'
+import ensurepip, pathlib, sys, sysconfig, zipfile
+folders = [sysconfig.get_config_var("WHEEL_PKG_DIR"), pathlib.Path(ensurepip.__file__).with_name("_bundled")]
+for name in ["pip", "setuptools"] if sys.version_info < (3, 12) else ["pip"]:
+    wheels = [wheel for folder in folders if folder for wheel in pathlib.Path(folder).glob(name + "-*.whl")]
+    if not wheels:
+        sys.exit(ensurepip.bootstrap(default_pip=True))
+    zipfile.ZipFile(str(wheels[0])).extractall(sysconfig.get_path("purelib"))
+for name in ["pip", "pip3", "pip3.%d" % sys.version_info[1]]:
+    script = pathlib.Path(sys.prefix, "bin", name)
+    script.write_text("#!%s\nimport sys\nfrom pip._internal.cli.main import main\nsys.exit(main())\n" % sys.executable)
+    script.chmod(0o755)
+END
 }
 
 # Copies the Python programs of a folder into the virtual environment, so that they run with the project's packages.
@@ -39,7 +57,8 @@ add_pytest() {
     fi
     # The root is read-only later, so a module that is not compiled now is compiled at every start. A hash, unlike a
     # time, survives the saving of an image.
-    python3 -I -m compileall -qq -j 0 --invalidation-mode checked-hash "$RESOLVE_PROJECT_DIR/lib" >/dev/null 2>&1
+    python3 -I -m compileall -qq -j 0 --invalidation-mode checked-hash -x '/site-packages/(pip|setuptools)/' \
+        "$RESOLVE_PROJECT_DIR/lib" >/dev/null 2>&1
     return 0
 }
 
