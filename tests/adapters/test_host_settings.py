@@ -33,6 +33,26 @@ def test_settings_that_only_make_sense_on_the_host_stay_there():
     assert HostSettings.read(environ, []).pip == {"find-links": "https://a.invalid"}
 
 
+@pytest.mark.parametrize(
+    ("environ", "folder"),
+    [
+        ({"PIP_INDEX_URL": "file:///index"}, "file:///index"),
+        ({"PIP_EXTRA_INDEX_URL": "https://a.invalid /index"}, "/index"),
+        ({"PIP_FIND_LINKS": "/wheels", "PIP_NO_INDEX": "1"}, "/wheels"),
+        ({"UV_INDEX": "team=file:///index"}, "team=file:///index"),
+        ({"PIP_FIND_LINKS": "/wheels", "UV_INDEX": "team=https://a.invalid"}, None),
+    ],
+)
+def test_an_index_that_is_a_folder_is_not_replaced_by_the_public_one(environ, folder):
+    assert HostSettings.read(environ, []).mirrors.get("RESOLVE_LOCAL_INDEX") == folder
+
+
+def test_a_folder_of_packages_that_stays_behind_is_named(tmp_path):
+    assert HostSettings.read({"PIP_FIND_LINKS": str(tmp_path)}, []).notes == ()
+    (tmp_path / "a-1-py3-none-any.whl").touch()
+    assert str(tmp_path) in HostSettings.read({"PIP_FIND_LINKS": str(tmp_path)}, []).notes[0]
+
+
 def test_a_broken_pip_config_is_named_and_not_quoted(tmp_path):
     config = tmp_path / "pip.conf"
     config.write_text("index-url = https://me:hunter2@a.invalid\n")

@@ -1,7 +1,10 @@
 """Python's package managers, for real. Each takes `six` from a private index, although the public one has it too."""
 
+import os
+
 import pytest
 
+from resolve.languages.python import pip_config
 from tests.support.private_index import BASIC, PASSWORD, USER, PrivateIndex
 
 SOURCE = "import six\n\n\ndef area(w, h):\n    return six.OURS and w + h\n"
@@ -40,6 +43,9 @@ priority = "explicit"
 PDM = (
     PROJECT.replace('"six"', '"six<2"')
     + '[[tool.pdm.source]]\nname = "team"\nurl = "INDEX"\ninclude_packages = ["six"]\n'
+)
+PIPS_OWN_INDEX = pip_config.read_options(os.environ, pip_config.config_files(os.environ)).get(
+    "index-url", "https://pypi.org/simple"
 )
 PIPFILE = '[[source]]\nname = "team"\nurl = "INDEX"\nverify_ssl = true\n'
 PIPFILE += '[packages]\nsix = { version = "<2", index = "team" }\n'
@@ -92,6 +98,25 @@ def test_an_index_that_only_the_repository_names_gets_no_login_and_its_failure_i
     assert (done.ending, set(theirs.logins)) == ((1, "unverified"), {None})
     assert f"A package index did not answer, or wants a login: {theirs.url}" in done.json["reasons"][0]
     assert not any("six" in path for path in index.asked)
+
+
+@pytest.mark.thorough
+def test_a_mirror_is_not_asked_for_what_the_lock_file_takes_from_another_index(user, index):
+    user.variables["UV_DEFAULT_INDEX"] = user.variables.pop("UV_INDEX")
+    user.variables["PIP_INDEX_URL"] = PIPS_OWN_INDEX
+    with PrivateIndex() as theirs:
+        theirs.accepted = None
+        wheel = theirs.offer_package("six", 1, "OURS = True")
+        done = verify(user, theirs, {"pyproject.toml": PROJECT, "uv.lock": UV_LOCK.format(*wheel)})
+    assert (done.ending, index.asked) == ((0, "pass"), []), done.stderr
+
+
+@pytest.mark.thorough
+def test_an_index_that_is_a_folder_of_the_host_stops_the_set_up(user, index):
+    user.variables["PIP_EXTRA_INDEX_URL"] = "file:///srv/index"
+    done = verify(user, index, {"requirements.txt": "six"})
+    assert (done.ending, index.asked) == ((1, "unverified"), [])
+    assert "file:///srv/index, which a set-up cannot reach" in done.json["reasons"][0]
 
 
 @pytest.mark.thorough

@@ -188,8 +188,11 @@ def test_a_range_allows_what_its_comparisons_do(bounds, minor):
             {"pyproject.toml": POETRY + "[tool.poetry.group.test]", "app/__init__.py": ""},
             ["poetry install --with test"],
         ),
-        ({"pyproject.toml": PLAIN + GROUPS, "pdm.lock": 'groups = ["default", "test"]'}, ["pdm sync --group test"]),
-        ({"pyproject.toml": PLAIN + GROUPS, "pdm.lock": 'groups = ["default"]'}, ["pdm sync"]),
+        (
+            {"pyproject.toml": PLAIN + GROUPS, "pdm.lock": 'groups = ["default", "test"]'},
+            ["pdm sync --group test --no-self"],
+        ),
+        ({"pyproject.toml": PLAIN + GROUPS, "pdm.lock": 'groups = ["default"]'}, ["pdm sync --no-self"]),
         ({"Pipfile": "[packages]", "Pipfile.lock": "{}"}, ["pipenv sync --dev"]),
         ({"Pipfile": "[packages]", "setup.py": "setup()"}, ["pipenv install --dev", "pip install --no-deps -e ."]),
     ],
@@ -305,6 +308,8 @@ def test_a_package_after_a_flag_is_installed():
     assert all_installs(workflow(written, "pytest"))[0] == "pip install a b c e"
 
 
+WITH_TOKEN = TEAM.replace("//", "//aws:$(aws codeartifact get-authorization-token --output text)@")
+PIP_CONF = f"[global]\n# index-url = ${{OLD}}\nextra-index-url =\n  https://other.invalid\n  {TEAM}\ntimeout = 9\n"
 TOX = "[testenv]\ncommands = pytest\ndeps =\n ours\n"
 
 
@@ -323,6 +328,18 @@ TOX = "[testenv]\ncommands = pytest\ndeps =\n ours\n"
         workflow("uv run --with ours pytest", env=f"{{UV_INDEX: '{TEAM}'}}"),
         workflow(f"pip install -f {TEAM} ours", "pytest"),
         workflow("poetry install", f"pip install -i {TEAM} ours", "pytest") | {"poetry.lock": ""},
+        workflow(f"pip install --index-url {WITH_TOKEN} ours", "pytest"),
+        workflow(f"pip3.12 -q install -i {TEAM} ours $(ls dist/*.whl)x", "pytest"),
+        workflow(f"pip config set global.extra-index-url {WITH_TOKEN}", "pip install ours", "pytest"),
+        workflow(f"uv pip sync --index-url {TEAM} ours.txt", "pytest") | {"ours.txt": ""},
+        workflow("pip install ours", "pytest") | {"pip.conf": PIP_CONF},
+        workflow("pip install ours", "pytest", env="{PIP_CONFIG_FILE: ci/a.ini}") | {"ci/a.ini": PIP_CONF},
+        workflow("PIP_CONFIG_FILE=$PWD/ci/a.ini pip install ours", "pytest") | {"ci/a.ini": PIP_CONF},
+        workflow("cp ci/pip.conf ~/.pip/", "pip install ours", "pytest") | {"ci/pip.conf": PIP_CONF},
+        workflow(f"cat >~/.pip/pip.conf <<END\nindex-url = {WITH_TOKEN}\nEND", "pip install ours", "pytest"),
+        workflow("uv run --with ours pytest", env="{UV_CONFIG_FILE: a.toml}") | {"a.toml": f'index-url = "{TEAM}"'},
+        {"tox.ini": f"{TOX}setenv = PIP_CONFIG_FILE={{toxinidir}}/a.ini", "a.ini": PIP_CONF},
+        {"tox.ini": TOX, "pdm.toml": f'[pypi.team]\nurl = "{TEAM}"'},
     ],
 )
 def test_a_package_is_looked_for_where_the_project_says(texts):
@@ -339,10 +356,54 @@ def test_a_package_is_looked_for_where_the_project_says(texts):
         {".gitlab-ci.yml": "test:\n  script: ['export PIP_INDEX_URL=$(get-index)', pip install ., pytest]"},
         {".gitlab-ci.yml": "variables: {PIP_INDEX_URL: $CI_API_V4_URL/a}\ntest:\n  script: [pip install ., pytest]"},
         {"tox.ini": TOX + "setenv = PIP_INDEX_URL={env:INDEX}"},
+        workflow("pip install --index-url $(get-index) ours .", "pytest"),
+        workflow("pip install -f https://$(get-host)/wheels ours .", "pytest"),
+        workflow("pip install .", "pytest", env="{PIP_CONFIG_FILE: /tmp/made.conf}"),
+        workflow("aws codeartifact login --domain d --tool pip", "pip install .", "pytest"),
+        workflow("echo ${{ secrets.CONF }} > ~/.pip/pip.conf", "pip install .", "pytest"),
+        workflow("pdm config pypi.url ${{ secrets.INDEX }}", "pdm sync", "pytest") | {"pdm.lock": ""},
     ],
 )
 def test_nothing_is_installed_without_an_index_that_is_a_secret(texts):
     assert {command.split()[0] for command in all_installs(texts)} == {"require_own_index"}
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        workflow("pip install $(cat options) ours", "pytest"),
+        workflow("pip install --find-links $RUNNER_TEMP/wheels $(ls dist/*.whl)", "pytest"),
+        workflow("pip install .", "pytest", env="{PIP_CONFIG_FILE: /dev/null}") | {"pip.conf": PIP_CONF},
+        workflow("echo 'break-system-packages = true' >>~/.pip/pip.conf", "pytest"),
+        workflow("aws codeartifact login --tool twine", "pytest"),
+        {"tests/data/pip.conf": PIP_CONF},
+    ],
+)
+def test_what_names_no_index_neither_stops_an_install_nor_adds_to_it(texts):
+    assert [command.removesuffix(" pytest") for command in all_installs(texts)] == ["pip install -e ."]
+
+
+def test_the_index_for_a_wheel_that_the_job_built_serves_the_project():
+    (command,) = all_installs(workflow(f"pip install -i {TEAM} dist/*.whl", "pytest"))
+    assert command.startswith(f"uv pip install --extra-index-url {TEAM} -e .")
+
+
+LOCKED, PUBLIC = f'source = {{ registry = "{TEAM}/" }}\n', 'source = { registry = "https://pypi.org/simple" }\n'
+
+
+@pytest.mark.parametrize(
+    ("texts", "command"),
+    [
+        ({"uv.lock": PUBLIC}, "uv sync --frozen"),
+        ({"uv.lock": LOCKED}, f"uv sync --frozen --default-index {TEAM}"),
+        ({"uv.lock": PUBLIC + LOCKED}, f"uv sync --frozen --index {TEAM}"),
+        ({"uv.lock": LOCKED, "uv.toml": f'[[index]]\nurl = "{TEAM}"\nexplicit = true'}, "uv sync --frozen"),
+        ({"pdm.lock": "", "pdm.toml": f'[pypi]\nurl = "{TEAM}"'}, f"PDM_PYPI_URL={TEAM} pdm sync --no-self"),
+        ({"pdm.lock": "", "pdm.toml": '[pypi]\nurl = "https://pypi.org/simple"'}, "pdm sync --no-self"),
+    ],
+)
+def test_a_mirror_takes_the_place_of_the_public_index_alone(texts, command):
+    assert installs({"pyproject.toml": PLAIN} | texts) == [command]
 
 
 def test_an_index_that_this_row_of_a_matrix_lacks_is_no_secret():

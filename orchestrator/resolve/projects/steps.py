@@ -113,8 +113,8 @@ class StepReader:
 
     def _step(self, command: Command) -> Step | None:
         found = self.purpose_of(command.words, command.folder)
-        # A language can make up for what is unknown in a test command, but any other would run as it is.
-        if not found or (found[0] not in ("test", "build") and UNKNOWN in "".join(command.words)):
+        # A language can make up for what is unknown in a test, a build or an install. Any other would run as it is.
+        if not found or (found[0] not in ("test", "build", "install") and UNKNOWN in "".join(command.words)):
             return None
         # A test step may install too, as tox does.
         variables = usable_variables(command.variables, for_install=found[0] in ("install", "test"))

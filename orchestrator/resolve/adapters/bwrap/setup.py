@@ -74,7 +74,9 @@ class BwrapSetupSandboxes:
     async def open(self, request: SetupRequest, progress: Progress) -> AsyncIterator[RunnerSetupSandbox]:
         """Opens a set-up whose output goes to a draft beside its folder, which is removed when the run ends."""
         folder, names = request.folder, [toolchain.name for toolchain in request.toolchains]
-        draft = folder.with_suffix(".draft")
+        draft, settings = folder.with_suffix(".draft"), HostSettings.of_host()
+        for note in settings.notes if request.online else ():
+            progress(note)
         mounts = [
             Mount(self._writable_folder(folder), "/workspace", writable=True),
             Mount(self._writable_folder(draft / "files"), SETUP_MOUNT_POINT, writable=True),
@@ -90,7 +92,7 @@ class BwrapSetupSandboxes:
             setup_sandbox = RunnerSetupSandbox(sandbox, partial(self._commit, draft))
             start_relay = partial(self._start_relay, folder.with_suffix(".relay"))
             logins = request.logins if request.online else "none"
-            async with settings_for(logins, HostSettings.of_host(), start_relay) as allowed:
+            async with settings_for(logins, settings, start_relay) as allowed:
                 await setup_sandbox.apply_settings(allowed)
                 yield setup_sandbox
         finally:

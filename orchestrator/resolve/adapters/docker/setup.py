@@ -99,6 +99,8 @@ class DockerSetupSandboxes:
         image, folder, run_id = request.image, request.folder, request.run_id
         settings, details = HostSettings.of_host(), await asyncio.to_thread(self._details, image)
         network = _network(settings) if request.online else "none"
+        for note in settings.notes if request.online else ():
+            progress(note)
         container_id, sandbox = await self._sandboxes.start_setup(image, folder, run_id, network, self._mounts(request))
         try:
             commit = partial(self._commit, container_id, details["Id"], request)

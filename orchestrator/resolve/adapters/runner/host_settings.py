@@ -10,10 +10,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from resolve.languages.index_logins import KNOWN_INDEXES_ENDING, with_login
-from resolve.languages.python import pip_config
+from resolve.languages.python import pip_config, uv_config
 from resolve.languages.registry import INSTALLERS
 
 _FOLDER = ".host"
+_LOCAL_LINKS = "A set-up cannot reach {}, which pip's `find-links` names. To use its packages, serve it over HTTP."
 
 _PROXIES = ("http_proxy", "https_proxy", "ftp_proxy", "no_proxy")
 _CERTIFICATE_VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
@@ -37,6 +38,8 @@ class HostSettings:
     mirrors: Mapping[str, str] = field(repr=False)
     relay_roots: Mapping[str, str] = field(default_factory=dict, repr=False)
     """For each index that is reached through the login relay, the relay's address for the root of its host."""
+    notes: tuple[str, ...] = ()
+    """A sentence for each setting that a set-up has to do without."""
 
     @classmethod
     def of_host(cls, mirrors: Mapping[str, str] | None = None) -> "HostSettings":
@@ -50,12 +53,15 @@ class HostSettings:
         options = pip_config.read_options(environ, config_files)
         bundles = [options.get("cert"), *map(environ.get, _CERTIFICATE_VARIABLES), _system_bundle()]
         variables = dict(item for installer in INSTALLERS for item in installer.host_variables(environ).items())
+        if folders := pip_config.local_indexes(options):
+            variables[uv_config.LOCAL_INDEX_VARIABLE] = " ".join(folders)
         logins = _netrc_logins(environ)
         return cls(
             _proxies(environ),
             _with_logins(pip_config.portable_options(options), logins),
             _certificates(filter(None, bundles)),
             _with_logins({**variables, **(mirrors or {})}, logins),
+            notes=tuple(_LOCAL_LINKS.format(place) for place in pip_config.local_links(options)),
         )
 
     @property

@@ -7,7 +7,7 @@ CI_TERMS = CiTerms(
         r"(PIP|UV|POETRY|PDM|PIPENV|PIPX|CONDA|MAMBA|TWINE)_\w+|VIRTUAL_ENV|PYPI_TOKEN"
         r"|PYTHON(HOME|USERBASE|STARTUP|OPTIMIZE|UNBUFFERED|DONTWRITEBYTECODE|_?VERSION)"
     ),
-    index_variables=r"(PIP|UV)_(\w*INDEX(_URL)?|FIND_LINKS)",
+    index_variables=r"(PIP|UV)_(\w*INDEX(_URL)?|FIND_LINKS|CONFIG_FILE)|PDM_PYPI_URL|PIPENV_PYPI_MIRROR",
     step_variables=r"PYTHON(PATH|WARNINGS)|(PYTEST|COVERAGE)_\w+|[TN]OX\w+",
     setup_actions={
         "setup-python": {"python": "python-version"},

@@ -9,6 +9,7 @@ from pathlib import Path
 from resolve.core.errors import SandboxError
 
 _PORTABLE_OPTIONS = ("index-url", "extra-index-url", "find-links", "trusted-host", "proxy", "timeout", "retries")
+_WEB = ("http://", "https://")
 
 
 def config_files(environ: Mapping[str, str]) -> list[Path]:
@@ -49,10 +50,26 @@ def portable_options(options: Mapping[str, str]) -> dict[str, str]:
     for option in _PORTABLE_OPTIONS:
         words = options.get(option, "").split()
         if option.endswith(("index-url", "find-links")):
-            words = [word for word in words if word.startswith(("http://", "https://"))]
+            words = [word for word in words if word.startswith(_WEB)]
         if words:
             portable[option] = " ".join(words)
     return portable
+
+
+def local_indexes(options: Mapping[str, str]) -> list[str]:
+    """Returns the folders of the host that pip asks as an index, or in place of one."""
+    names = ["index-url", "extra-index-url", *(["find-links"] if _is_true(options.get("no-index", "")) else [])]
+    return [word for name in names for word in options.get(name, "").split() if not word.startswith(_WEB)]
+
+
+def local_links(options: Mapping[str, str]) -> list[str]:
+    """Returns the folders of the host in which pip finds packages beside those of its indexes."""
+    places = (os.path.expanduser(word.removeprefix("file://")) for word in options.get("find-links", "").split())
+    return [place for place in places if os.path.isfile(place) or any(Path(place).glob("*.*"))]
+
+
+def _is_true(value: str) -> bool:
+    return value.lower() in ("1", "true", "yes", "on")
 
 
 def as_variables(options: Mapping[str, str]) -> dict[str, str]:

@@ -9,6 +9,8 @@ from typing import Any
 from resolve.languages.index_logins import KNOWN_INDEXES_ENDING, with_login
 from resolve.languages.manifests import as_list, read_host_toml, strings_in, table_at
 
+LOCAL_INDEX_VARIABLE = "RESOLVE_LOCAL_INDEX"
+"""Lists the user's indexes that are folders of the host. No set-up reaches them, so it must not ask others instead."""
 _INDEX = re.compile(r"(?:([\w.-]+)=)?https?://\S+")
 
 
@@ -43,6 +45,8 @@ def index_variables(environ: Mapping[str, str]) -> dict[str, str]:
         name: " ".join(_with_named_login(index, environ) for index in map(_INDEX.fullmatch, indexes) if index)
         for name, indexes in found.items()
     }
+    searched = (*found["UV_DEFAULT_INDEX"], *found["UV_INDEX"])
+    variables[LOCAL_INDEX_VARIABLE] = " ".join(index for index in searched if not _INDEX.fullmatch(index))
     return {name: value for name, value in variables.items() if value}
 
 

@@ -32,6 +32,8 @@ _INDEX_VARIABLES = {
     **dict.fromkeys(("UV_DEFAULT_INDEX", "UV_INDEX_URL", "PIP_INDEX_URL"), "--index-url"),
     **dict.fromkeys(("UV_INDEX", "UV_EXTRA_INDEX_URL", "PIP_EXTRA_INDEX_URL"), "--extra-index-url"),
     **dict.fromkeys(("UV_FIND_LINKS", "PIP_FIND_LINKS"), "--find-links"),
+    **dict.fromkeys(("PDM_PYPI_URL", "PIPENV_PYPI_MIRROR"), "--index-url"),
+    **dict.fromkeys(("UV_CONFIG_FILE", "PIP_CONFIG_FILE"), "--config-file"),
 }
 
 

@@ -4,14 +4,16 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import dropwhile
 
 from resolve.languages.commands.command import UNKNOWN, Command, in_repository
 from resolve.languages.commands.script import read_script
 from resolve.languages.project import CiJob, Location
 from resolve.languages.python.checks.calls import option_values
-from resolve.languages.python.checks.install_arguments import read_install_arguments
+from resolve.languages.python.checks.install_arguments import index_options, read_install_arguments
 from resolve.languages.python.checks.needs import Needs, package_name
 from resolve.languages.python.install.folder import PythonFolder
+from resolve.languages.python.install.indexes import DEFAULT_INDEX_OPTIONS, EXTRA_INDEX_OPTIONS, pip_settings_in
 
 _INSTALLS = {
     "pip": (("install",),),
@@ -21,8 +23,17 @@ _INSTALLS = {
     "pipenv": (("install",), ("sync",)),
     "conda": (("env", "create"), ("env", "update")),
 }
-_INDEX_SETTING = re.compile(r" set (?:--\w+ )?(?:global|install)\.((?:extra-)?index-url) ?(\S*)")
-_OTHER_NAMES = {"pip3": "pip", "mamba": "conda", "micromamba": "conda"}
+INDEX_SETTINGS = "settings"
+"""The tool of a command that installs nothing, and names indexes for the commands after it."""
+_INDEX_SETTING = re.compile(
+    r"pip config.* set (?:--\w+ )?(?:global|install)\.(?P<option>(?:extra-)?index-url|find-links) ?(?P<value>.*)"
+    r"|pdm config (?:-\S+ )?pypi\.url ?(?P<pdm>.*)"
+)
+# These write the address of a private index into pip's settings.
+_INDEX_LOGIN = re.compile(r"\bcodeartifact\s+login\b(?:.|\\\n){0,300}?--tool[ =]pip\b|\b(?:jf|jfrog)(?: rt)? pip-?c")
+_CONFIG_FROM_A_VARIABLE = re.compile(r"\$.{0,200}(?:>|\btee ).{0,100}pip\.conf")
+_CONFIG_FILE = re.compile(r"[\w./-]{0,100}pip[\w.-]{0,30}\.(?:conf|ini)\b")
+_OTHER_NAMES = {"mamba": "conda", "micromamba": "conda"}
 # A job installs these to run its own steps. Their place is taken by the set-up and the gate.
 _TOOLS_OF_THE_JOB = re.compile(
     r"pip|wheel|uv|poetry(-.*)?|pdm|pipenv|pipx|virtualenv|hatch|tox(-.*)?|nox(-.*)?|twine|codecov(-cli)?|coveralls"
@@ -45,7 +56,9 @@ class InstallCommand:
     def needs(self, project: PythonFolder) -> Needs:
         """Returns what it asks for, beside the project itself and its neighbours."""
         needs = read_install_arguments(self.arguments, self.folder, project.files)
-        names = needs.requirements if self.tool in ("pip", "uv pip", "pipenv") else ()
+        pairs = zip(("", *self.arguments), self.arguments, strict=False)
+        may_hide_an_index = any(word == UNKNOWN and not previous.startswith("-") for previous, word in pairs)
+        names = needs.requirements if self.tool in ("pip", "uv pip", "pipenv") and not may_hide_an_index else ()
         requirements = (each for each in names if not _TOOLS_OF_THE_JOB.fullmatch(package_name(each)))
         extras = [
             extra
@@ -60,6 +73,18 @@ class InstallCommand:
             groups = re.findall(r"\w[\w.-]*", ",".join(option_values(self.arguments, "--with", "--only")))
             return Needs(extras=needs.extras, groups=tuple(groups))
         return needs | Needs(extras=tuple(extras))
+
+    def shared_indexes(self) -> Sequence[str]:
+        """Returns the options for indexes that hold for all installs.
+
+        A command that installs a file which the job has built is not repeated, but its indexes serve the project.
+        """
+        if self.tool == INDEX_SETTINGS:
+            return self.arguments
+        has_file = any(re.search(r"[\0*]|\.(whl|gz)\b", word) for word in self.arguments if "://" not in word)
+        options = [*self.arguments, *index_options(self.variables)] if has_file and self.tool.endswith("pip") else []
+        addresses = option_values(options, *DEFAULT_INDEX_OPTIONS, *EXTRA_INDEX_OPTIONS)
+        return [f"--extra-index-url={address}" for address in addresses]
 
     def local_packages(self, project: PythonFolder) -> Iterator[tuple[str, str]]:
         """Yields each operand that names a package in the repository, with that package's root."""
@@ -77,14 +102,18 @@ def parse_install(words: Sequence[str]) -> InstallCommand | None:
     if re.fullmatch(r"python[\d.]*", rest[0]):
         module = next((index for index, word in enumerate(rest[:4]) if re.fullmatch(r"-[A-Za-z]*m", word)), None)
         rest = [""] if module is None else rest[module + 1 :] or [""]
-    tool = _OTHER_NAMES.get(rest[0], rest[0])
-    if tool == "pip" and rest[1:2] == ["config"] and (setting := _INDEX_SETTING.search(" ".join(rest))):
-        return InstallCommand("pip config", (f"--{setting[1]}={setting[2]}",))
+    tool = "pip" if re.fullmatch(r"pip[\d.]*", rest[0]) else _OTHER_NAMES.get(rest[0], rest[0])
+    rest = list(dropwhile(lambda word: word.startswith("-"), rest[1:]))
+    if setting := _INDEX_SETTING.match(" ".join([tool, *rest])):
+        addresses = (setting["value"] or setting["pdm"] or UNKNOWN).split()
+        return InstallCommand(
+            INDEX_SETTINGS, tuple(f"--{setting['option'] or 'index-url'}={each}" for each in addresses)
+        )
     for subcommand in _INSTALLS.get(tool, ()):
-        if tuple(rest[1 : 1 + len(subcommand)]) == subcommand:
-            arguments = rest[1 + len(subcommand) :]
+        if tuple(rest[: len(subcommand)]) == subcommand:
+            arguments = rest[len(subcommand) :]
             if subcommand == ("pip", "sync"):
-                arguments = [each for word in arguments if not word.startswith("-") for each in ("-r", word)]
+                arguments = [word if word.startswith("-") or "://" in word else f"-r{word}" for word in arguments]
             return InstallCommand("uv pip" if subcommand[0] == "pip" else tool, tuple(arguments))
     return None
 
@@ -99,11 +128,28 @@ def job_installs(job: CiJob | None, project: PythonFolder) -> list[InstallComman
                 found.append(
                     replace(install, folder=command.folder, location=step.location, variables=command.variables)
                 )
+    if job and (options := _written_settings(project.files.text(job.location.path), project)):
+        found.append(InstallCommand(INDEX_SETTINGS, options, location=job.location))
     return [install for install in found if _concerns(install, project)]
 
 
+def _written_settings(workflow: str, project: PythonFolder) -> tuple[str, ...]:
+    """Returns the indexes that a workflow puts in pip's files, by writing or copying one or by logging in.
+
+    They may be another job's, so they do not hide the public index.
+    """
+    workflow = re.sub(r"(?m)^[ \t]*#.*", "", workflow)
+    names = _CONFIG_FILE.findall(workflow) if "pip.conf" in workflow else []
+    paths = {in_repository(root, name.lstrip("/")) or "" for name in names for root in (project.root, "")}
+    texts = [workflow, *map(project.files.text, sorted(paths & project.files.paths))] if names else []
+    options = [option for text in texts for option in pip_settings_in(text)]
+    if _INDEX_LOGIN.search(workflow) or (_CONFIG_FROM_A_VARIABLE.search(workflow) and not options):
+        options.append(f"--index-url={UNKNOWN}")
+    return tuple(option.replace("--index-url=", "--extra-index-url=") for option in options)
+
+
 def _concerns(install: InstallCommand, project: PythonFolder) -> bool:
-    if install.folder == project.root or install.tool == "pip config":
+    if install.folder == project.root or install.tool == INDEX_SETTINGS:
         return True
     if install.tool not in ("pip", "uv pip") or install.folder:
         return False

@@ -12,7 +12,7 @@ from resolve.languages.project import CiJob, Location, Project, Toolchain
 from resolve.languages.python.checks.needs import package_name
 from resolve.languages.python.checks.reading import read_checks
 from resolve.languages.python.checks.steps import Checks
-from resolve.languages.python.install.commands import InstallCommand, job_installs
+from resolve.languages.python.install.commands import INDEX_SETTINGS, InstallCommand, job_installs
 from resolve.languages.python.install.conda import CondaEnvironment, read_conda_environment
 from resolve.languages.python.install.discovery import find_projects, modules_of_loose_tests, nested_roots
 from resolve.languages.python.install.folder import PythonFolder
@@ -120,7 +120,7 @@ def _conda_environment(folder: PythonFolder, job: CiJob | None) -> CondaEnvironm
         return CondaEnvironment()
     tools = {command.tool for command in job_installs(job, folder)}
     has_other_manifest = folder.manifest or "requirements.txt" in folder.requirement_files
-    is_for_tests = "pytest" in folder.text(folder.conda_file) and tools <= {"pip", "conda"}
+    is_for_tests = "pytest" in folder.text(folder.conda_file) and tools <= {"pip", "conda", INDEX_SETTINGS}
     is_used = "conda" in tools or is_for_tests or not has_other_manifest
     return read_conda_environment(folder) if is_used else CondaEnvironment()
 

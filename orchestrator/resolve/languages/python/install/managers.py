@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from resolve.languages.project import Location, Step
 from resolve.languages.python.checks.needs import package_name
 from resolve.languages.python.install.folder import PythonFolder
+from resolve.languages.python.install.indexes import Indexes
 from resolve.languages.python.install.request import InstallRequest, among
 from resolve.languages.python.install.with_pip import list_steps, pip_step
 
@@ -63,10 +64,10 @@ def _uv_commands(request: InstallRequest) -> list[str]:
     if request.has_flag(*_NO_DEFAULT_GROUPS) or (request.groups and "conflicts" in folder.uv_settings):
         words.append("--no-default-groups")
     words += _repeated("--group", request.groups) + _repeated("--extra", among(request.extras, request.declared_extras))
-    indexes = request.indexes(next((command for command in request.commands if command.tool == "uv"), None))
+    indexes = _indexes_for("uv", request)
     # As an option, the project's own default index comes before the user's mirror.
     words += _repeated("--default-index", filter(None, [indexes.default])) + _repeated("--index", indexes.extra)
-    return [("require_own_index && " if indexes.has_secret else "") + shlex.join(words)]
+    return [indexes.guarded(shlex.join(words))]
 
 
 def _poetry_commands(request: InstallRequest) -> list[str]:
@@ -89,13 +90,25 @@ def _pdm_commands(request: InstallRequest) -> list[str]:
         groups = [":all"]
     elif listed := re.search(r"(?m)^groups = \[(.*)\]", folder.text("pdm.lock")):
         groups = among(groups, re.findall(r'"(.*?)"', listed[1]))  # PDM refuses a group that it has not locked.
-    return [shlex.join(["pdm", "sync" if folder.has("pdm.lock") else "install", *_repeated("--group", groups)])]
+    words = ["pdm", "sync" if folder.has("pdm.lock") else "install", *_repeated("--group", groups)]
+    words += [] if folder.is_package else ["--no-self"]  # PDM would try to build an application too.
+    return [_with_default_index(shlex.join(words), "PDM_PYPI_URL", _indexes_for("pdm", request))]
 
 
 def _pipenv_commands(request: InstallRequest) -> list[str]:
     folder = request.folder
-    commands = ["pipenv sync --dev" if folder.has("Pipfile.lock") else "pipenv install --dev"]
-    return [*commands, *(["pip install --no-deps -e ."] if folder.is_package else [])]
+    command = "pipenv sync --dev" if folder.has("Pipfile.lock") else "pipenv install --dev"
+    command = _with_default_index(command, "PIPENV_PYPI_MIRROR", _indexes_for("pipenv", request))
+    return [command, *(["pip install --no-deps -e ."] if folder.is_package else [])]
+
+
+def _indexes_for(tool: str, request: InstallRequest) -> Indexes:
+    return request.indexes(next((command for command in request.commands if command.tool == tool), None))
+
+
+def _with_default_index(command: str, variable: str, indexes: Indexes) -> str:
+    """Puts the project's own default index in the variable that would otherwise hold the user's mirror."""
+    return indexes.guarded(f"{variable}={shlex.quote(indexes.default)} {command}" if indexes.default else command)
 
 
 def _repeated(option: str, values: Iterable[str]) -> list[str]:

@@ -14,6 +14,12 @@ unset UV_DEFAULT_INDEX UV_INDEX_URL
 extra_indexes=${UV_INDEX-}${UV_EXTRA_INDEX_URL-}${PIP_EXTRA_INDEX_URL-}
 tools=$RESOLVE_SHARED_DIR/python-tools
 
+if [ -n "${RESOLVE_LOCAL_INDEX-}" ]; then
+    echo "ERROR: Your pip or uv settings take packages from $RESOLVE_LOCAL_INDEX, which a set-up cannot reach." \
+        "Serve that folder, as with \`python -m http.server --bind 127.0.0.1\`, and name its address instead."
+    exit 1
+fi
+
 pip() {
     # pip would look for a private package on the public index too.
     if [ -n "$extra_indexes" ]; then
@@ -49,11 +55,13 @@ poetry_with_mirror() (
 )
 
 pdm() {
-    fetch_tool pdm && run_installer env ${mirror:+"PDM_PYPI_URL=$mirror"} pdm "$@"
+    index=${PDM_PYPI_URL:-$mirror}
+    fetch_tool pdm && run_installer env ${index:+"PDM_PYPI_URL=$index"} pdm "$@"
 }
 
 pipenv() {
-    fetch_tool pipenv && run_installer env ${mirror:+"PIPENV_PYPI_MIRROR=$mirror"} pipenv "$@"
+    index=${PIPENV_PYPI_MIRROR:-$mirror}
+    fetch_tool pipenv && run_installer env ${index:+"PIPENV_PYPI_MIRROR=$index"} pipenv "$@"
 }
 
 # Runs uv, which reads none of pip's settings.
@@ -101,9 +109,9 @@ fetch_tool() {
 }
 
 require_own_index() {
-    [ -n "$mirror$extra_indexes" ] && return
-    echo "ERROR: The project's CI takes the address of a package index from a secret, so its packages cannot be told" \
-        "from public ones. Name that index in your own pip or uv settings."
+    [ -n "${mirror##https://pypi.org/*}$extra_indexes" ] && return
+    echo "ERROR: The project uses a package index whose address cannot be worked out, so its packages cannot be told" \
+        "from public ones. Name that index in your own pip or uv settings, as with PIP_INDEX_URL."
     return 1
 }
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from resolve.languages.project import Location, Step
 from resolve.languages.python.checks.needs import Needs, package_name
-from resolve.languages.python.install.commands import InstallCommand
+from resolve.languages.python.install.commands import INDEX_SETTINGS, InstallCommand
 from resolve.languages.python.install.discovery import modules_of_loose_tests, requirement_lists
 from resolve.languages.python.install.folder import PythonFolder
 from resolve.languages.python.install.indexes import Indexes, read_indexes
@@ -87,11 +87,11 @@ class InstallRequest:
         """
         lines = all_lines([*self.requirement_files, *self.named.constraint_files], self.folder.files)
         options = [word for line in lines if line.startswith("-") for word in line.split()]
-        options += [word for each in self.commands if each.tool == "pip config" for word in each.arguments]
+        options += [word for each in self.commands for word in each.shared_indexes()]
         options += self.test_needs.indexes
         if command:
             return read_indexes(self.folder, [*command.arguments, *options], command.variables)
-        variables = [set(each.variables.items()) for each in self.commands]
+        variables = [set(each.variables.items()) for each in self.commands if each.tool != INDEX_SETTINGS]
         return read_indexes(self.folder, options, dict(set.intersection(*variables)) if variables else {})
 
     def step(self, command: str, location: Location | None = None) -> Step:

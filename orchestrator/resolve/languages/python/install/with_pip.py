@@ -55,7 +55,7 @@ def pip_step(
     needs_uv = indexes.extra or "--group" in arguments or any(each.tool.startswith("uv") for each in request.commands)
     program = ["uv", "pip"] if uses_uv or needs_uv else ["pip"]
     command = shlex.join([*program, "install", *indexes.options(), *arguments])
-    return request.step(f"require_own_index && {command}" if indexes.has_secret else command, location)
+    return request.step(indexes.guarded(command), location)
 
 
 def _job_steps(request: InstallRequest, command: InstallCommand) -> Iterator[Step]:
