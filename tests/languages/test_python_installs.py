@@ -265,6 +265,7 @@ def test_an_index_in_the_jobs_variables_holds_and_one_in_a_command_is_that_comma
         f"pip install --index-url {TEAM} a",
         "pip install -e .",
     ]
+    assert installs(texts, job(f"pip install -i {TEAM} 'a==2.*'", "pip install ."))[1] == "pip install -e ."
     assert installs(texts, job("pip install .", variables={"PIP_INDEX_URL": ""}))[0].startswith("require_own_index")
 
 
@@ -329,7 +330,7 @@ TOX = "[testenv]\ncommands = pytest\ndeps =\n ours\n"
         workflow(f"pip install -f {TEAM} ours", "pytest"),
         workflow("poetry install", f"pip install -i {TEAM} ours", "pytest") | {"poetry.lock": ""},
         workflow(f"pip install --index-url {WITH_TOKEN} ours", "pytest"),
-        workflow(f"pip3.12 -q install -i {TEAM} ours $(ls dist/*.whl)x", "pytest"),
+        workflow(f"pip3.12 -q install -i {TEAM} ours dist/$(get-name).whl", "pytest"),
         workflow(f"pip config set global.extra-index-url {WITH_TOKEN}", "pip install ours", "pytest"),
         workflow(f"uv pip sync --index-url {TEAM} ours.txt", "pytest") | {"ours.txt": ""},
         workflow("pip install ours", "pytest") | {"pip.conf": PIP_CONF},
@@ -374,7 +375,7 @@ def test_nothing_is_installed_without_an_index_that_is_a_secret(texts):
         workflow("pip install $(cat options) ours", "pytest"),
         workflow("pip install --find-links $RUNNER_TEMP/wheels $(ls dist/*.whl)", "pytest"),
         workflow("pip install .", "pytest", env="{PIP_CONFIG_FILE: /dev/null}") | {"pip.conf": PIP_CONF},
-        workflow("echo 'break-system-packages = true' >>~/.pip/pip.conf", "pytest"),
+        workflow("mkdir $HOME/.pip && echo 'timeout = 9' >>$HOME/.pip/pip.conf", "pytest"),
         workflow("aws codeartifact login --tool twine", "pytest"),
         {"tests/data/pip.conf": PIP_CONF},
     ],

@@ -58,7 +58,8 @@ def portable_options(options: Mapping[str, str]) -> dict[str, str]:
 
 def local_indexes(options: Mapping[str, str]) -> list[str]:
     """Returns the folders of the host that pip asks as an index, or in place of one."""
-    names = ["index-url", "extra-index-url", *(["find-links"] if _is_true(options.get("no-index", "")) else [])]
+    has_only_links = options.get("no-index", "").lower() in ("1", "true", "yes", "on")
+    names = ["index-url", "extra-index-url", *(["find-links"] if has_only_links else [])]
     return [word for name in names for word in options.get(name, "").split() if not word.startswith(_WEB)]
 
 
@@ -66,10 +67,6 @@ def local_links(options: Mapping[str, str]) -> list[str]:
     """Returns the folders of the host in which pip finds packages beside those of its indexes."""
     places = (os.path.expanduser(word.removeprefix("file://")) for word in options.get("find-links", "").split())
     return [place for place in places if os.path.isfile(place) or any(Path(place).glob("*.*"))]
-
-
-def _is_true(value: str) -> bool:
-    return value.lower() in ("1", "true", "yes", "on")
 
 
 def as_variables(options: Mapping[str, str]) -> dict[str, str]:

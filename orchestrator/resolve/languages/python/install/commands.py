@@ -13,7 +13,7 @@ from resolve.languages.python.checks.calls import option_values
 from resolve.languages.python.checks.install_arguments import index_options, read_install_arguments
 from resolve.languages.python.checks.needs import Needs, package_name
 from resolve.languages.python.install.folder import PythonFolder
-from resolve.languages.python.install.indexes import DEFAULT_INDEX_OPTIONS, EXTRA_INDEX_OPTIONS, pip_settings_in
+from resolve.languages.python.install.indexes import DEFAULT_INDEX_OPTIONS, EXTRA_INDEX_OPTIONS, options_written_by
 
 _INSTALLS = {
     "pip": (("install",),),
@@ -29,10 +29,7 @@ _INDEX_SETTING = re.compile(
     r"pip config.* set (?:--\w+ )?(?:global|install)\.(?P<option>(?:extra-)?index-url|find-links) ?(?P<value>.*)"
     r"|pdm config (?:-\S+ )?pypi\.url ?(?P<pdm>.*)"
 )
-# These write the address of a private index into pip's settings.
-_INDEX_LOGIN = re.compile(r"\bcodeartifact\s+login\b(?:.|\\\n){0,300}?--tool[ =]pip\b|\b(?:jf|jfrog)(?: rt)? pip-?c")
-_CONFIG_FROM_A_VARIABLE = re.compile(r"\$.{0,200}(?:>|\btee ).{0,100}pip\.conf")
-_CONFIG_FILE = re.compile(r"[\w./-]{0,100}pip[\w.-]{0,30}\.(?:conf|ini)\b")
+_BUILT_FILE = re.compile(r"^\0|/.*[\0*]|\.(whl|gz)\b")
 _OTHER_NAMES = {"mamba": "conda", "micromamba": "conda"}
 # A job installs these to run its own steps. Their place is taken by the set-up and the gate.
 _TOOLS_OF_THE_JOB = re.compile(
@@ -81,7 +78,7 @@ class InstallCommand:
         """
         if self.tool == INDEX_SETTINGS:
             return self.arguments
-        has_file = any(re.search(r"[\0*]|\.(whl|gz)\b", word) for word in self.arguments if "://" not in word)
+        has_file = any(_BUILT_FILE.search(word) for word in self.arguments if "://" not in word)
         options = [*self.arguments, *index_options(self.variables)] if has_file and self.tool.endswith("pip") else []
         addresses = option_values(options, *DEFAULT_INDEX_OPTIONS, *EXTRA_INDEX_OPTIONS)
         return [f"--extra-index-url={address}" for address in addresses]
@@ -106,9 +103,8 @@ def parse_install(words: Sequence[str]) -> InstallCommand | None:
     rest = list(dropwhile(lambda word: word.startswith("-"), rest[1:]))
     if setting := _INDEX_SETTING.match(" ".join([tool, *rest])):
         addresses = (setting["value"] or setting["pdm"] or UNKNOWN).split()
-        return InstallCommand(
-            INDEX_SETTINGS, tuple(f"--{setting['option'] or 'index-url'}={each}" for each in addresses)
-        )
+        option = setting["option"] or "index-url"
+        return InstallCommand(INDEX_SETTINGS, tuple(f"--{option}={address}" for address in addresses))
     for subcommand in _INSTALLS.get(tool, ()):
         if tuple(rest[: len(subcommand)]) == subcommand:
             arguments = rest[len(subcommand) :]
@@ -128,24 +124,9 @@ def job_installs(job: CiJob | None, project: PythonFolder) -> list[InstallComman
                 found.append(
                     replace(install, folder=command.folder, location=step.location, variables=command.variables)
                 )
-    if job and (options := _written_settings(project.files.text(job.location.path), project)):
+    if job and (options := options_written_by(project.files.text(job.location.path), project)):
         found.append(InstallCommand(INDEX_SETTINGS, options, location=job.location))
     return [install for install in found if _concerns(install, project)]
-
-
-def _written_settings(workflow: str, project: PythonFolder) -> tuple[str, ...]:
-    """Returns the indexes that a workflow puts in pip's files, by writing or copying one or by logging in.
-
-    They may be another job's, so they do not hide the public index.
-    """
-    workflow = re.sub(r"(?m)^[ \t]*#.*", "", workflow)
-    names = _CONFIG_FILE.findall(workflow) if "pip.conf" in workflow else []
-    paths = {in_repository(root, name.lstrip("/")) or "" for name in names for root in (project.root, "")}
-    texts = [workflow, *map(project.files.text, sorted(paths & project.files.paths))] if names else []
-    options = [option for text in texts for option in pip_settings_in(text)]
-    if _INDEX_LOGIN.search(workflow) or (_CONFIG_FROM_A_VARIABLE.search(workflow) and not options):
-        options.append(f"--index-url={UNKNOWN}")
-    return tuple(option.replace("--index-url=", "--extra-index-url=") for option in options)
 
 
 def _concerns(install: InstallCommand, project: PythonFolder) -> bool:

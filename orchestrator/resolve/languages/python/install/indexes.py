@@ -21,6 +21,10 @@ _PIP_SETTING = re.compile(
     r"""(?<![-.])((?:extra[-_])?index[-_]url|find[-_]links) *(?:=|:(?=\s+http))((?:\s*https?://[^\s"'\\]+)+|(?= *\S))"""
 )
 _SUBSTITUTION = re.compile(r"\$\{\{.{0,200}?\}\}|\$\([^()\n]{0,500}\)")
+# These write the address of a private index into pip's settings.
+_INDEX_LOGIN = re.compile(r"\bcodeartifact\s+login\b(?:.|\\\n){0,300}?--tool[ =]pip\b|\b(?:jf|jfrog)(?: rt)? pip-?c")
+_CONFIG_FROM_A_VARIABLE = re.compile(r"""(?:echo|printf)(?: -\w| ["']?%s\S*)? ["']?\$.{0,200}pip\.conf""")
+_CONFIG_FILE = re.compile(r"[\w./-]{0,100}pip[\w.-]{0,30}\.(?:conf|ini)\b")
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,22 @@ def read_indexes(folder: PythonFolder, arguments: Sequence[str], variables: Mapp
     return Indexes(default, (*dict.fromkeys(_addresses(extra)),), has_unknown, (*dict.fromkeys(_addresses(links)),))
 
 
-def pip_settings_in(text: str) -> list[str]:
+def options_written_by(workflow: str, project: PythonFolder) -> tuple[str, ...]:
+    """Returns the indexes that a workflow puts in pip's files, by writing or copying one or by logging in.
+
+    They may be another job's, so they do not hide the public index.
+    """
+    workflow = re.sub(r"(?m)^[ \t]*#.*", "", workflow)
+    names = _CONFIG_FILE.findall(workflow) if "pip.conf" in workflow else []
+    paths = {in_repository(root, name.lstrip("/")) or "" for name in names for root in (project.root, "")}
+    texts = [workflow, *map(project.files.text, sorted(paths & project.files.paths))] if names else []
+    options = [option for text in texts for option in _pip_settings_in(text)]
+    if _INDEX_LOGIN.search(workflow) or (_CONFIG_FROM_A_VARIABLE.search(workflow) and not options):
+        options.append(f"--index-url={UNKNOWN}")
+    return tuple(option.replace("--index-url=", "--extra-index-url=") for option in options)
+
+
+def _pip_settings_in(text: str) -> list[str]:
     """Returns, as options, the indexes in a `pip.conf` or in a script that writes one."""
     text = _SUBSTITUTION.sub(UNKNOWN, re.sub(r"(?m)^[ \t]*[#;].*", "", text))
     return [
@@ -89,7 +108,7 @@ def _options_in_config_files(folder: PythonFolder, named: Sequence[str]) -> Iter
             yield from (f"--index-url={address}" for address in _uv_defaults(settings))
             yield from (f"--extra-index-url={address}" for address in extra)
         elif path:
-            yield from pip_settings_in(files.text(path))
+            yield from _pip_settings_in(files.text(path))
         elif named and name != "/dev/null":
             yield f"--extra-index-url={UNKNOWN}"
 
