@@ -1,6 +1,7 @@
 import pytest
 
 from resolve.gate.suites import RepositorySuites
+from resolve.projects.reading import read_repository
 from tests.languages.trees import files_of
 
 LIBRARY = '[project]\nname = "{}"\nversion = "1"\n'
@@ -10,6 +11,11 @@ TWO_PROJECTS = {
     "b/pyproject.toml": LIBRARY.format("b"),
     "b/tests/test_b.py": "",
 }
+
+
+def suites_in(tree):
+    files = files_of(tree)
+    return RepositorySuites(files, read_repository(files))
 
 
 @pytest.mark.parametrize(
@@ -24,7 +30,7 @@ TWO_PROJECTS = {
     ],
 )
 def test_suites_are_detected(tree, commands):
-    assert [suite.command for suite in RepositorySuites(files_of(tree)).all] == commands
+    assert [suite.command for suite in suites_in(tree).all] == commands
 
 
 @pytest.mark.parametrize(
@@ -37,11 +43,11 @@ def test_suites_are_detected(tree, commands):
     ],
 )
 def test_documents_beside_a_change_choose_no_suite_unless_code_names_them(changed, folders):
-    assert [check.folder for check in RepositorySuites(files_of(TWO_PROJECTS)).choose(changed).checks] == folders
+    assert [check.folder for check in suites_in(TWO_PROJECTS).choose(changed).checks] == folders
 
 
 def test_only_the_suite_of_the_starting_folder_is_run_before_there_is_a_patch():
-    suites = RepositorySuites(files_of(TWO_PROJECTS))
+    suites = suites_in(TWO_PROJECTS)
     assert ([check.folder for check in suites.expected("b/tests")], suites.expected("")) == (["b"], [])
 
 
@@ -58,14 +64,14 @@ def test_only_the_suite_of_the_starting_folder_is_run_before_there_is_a_patch():
 )
 def test_a_project_that_refers_to_the_changed_code_is_run_but_need_not_work(other, changed, is_run):
     top = {"pyproject.toml": LIBRARY.format("top")}
-    choice = RepositorySuites(files_of(TWO_PROJECTS | top | other)).choose([changed])
+    choice = suites_in(TWO_PROJECTS | top | other).choose([changed])
     assert ("b" in [check.folder for check in choice.checks]) == is_run
     assert "b" not in [project.root for project in choice.touched]
 
 
 def test_a_project_that_is_a_folder_of_tests_is_run_for_any_change():
     tree = TWO_PROJECTS | {"e2e/requirements.txt": "pytest\n", "e2e/test_all.py": ""}
-    assert [check.folder for check in RepositorySuites(files_of(tree)).choose(["b/b.py"]).checks] == ["b", "e2e"]
+    assert [check.folder for check in suites_in(tree).choose(["b/b.py"]).checks] == ["b", "e2e"]
 
 
 @pytest.mark.parametrize(
@@ -74,6 +80,6 @@ def test_a_project_that_is_a_folder_of_tests_is_run_for_any_change():
 )
 def test_a_change_to_a_left_out_project_with_tests_of_its_own_is_not_covered(root, is_owed):
     tree = TWO_PROJECTS | {f"{root}/pyproject.toml": LIBRARY.format("c"), f"{root}/tests/test_c.py": ""}
-    suites = RepositorySuites(files_of(tree))
+    suites = suites_in(tree)
     assert suites.choose([f"{root}/c.py"]).unread == [root] * is_owed
     assert suites.choose(["b/b.py", f"{root}/README.md"]).unread == []

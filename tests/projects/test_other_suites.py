@@ -23,7 +23,7 @@ SHOP = {
     "tests/online.sh": "curl https://shop.example/prices\n",
     "tests/local.sh": "./shop &\ncurl http://localhost:8000\n",
     "ci/run.sh": "./tests/cli.sh\n",
-    "Makefile": "test:\n\tpytest\nstories:\n\tbehave\n",
+    "Makefile": "test:\n\tpytest\nstories:\n\trobot\n",
 }
 
 
@@ -37,7 +37,7 @@ def job(*commands, **settings):
 
 def required(files, changed="shop.py"):
     """Returns the suites that must run for a change, and the sentences on the tests that do not."""
-    choice = RepositorySuites(files).choose([changed])
+    choice = RepositorySuites(files, read_repository(files)).choose([changed])
     return sorted(choice.required_commands), list(choice.unrun_tests)
 
 
@@ -49,8 +49,8 @@ def required(files, changed="shop.py"):
         ("cd tests && MODE=quick sh cli.sh", "cd tests && export MODE=quick && sh cli.sh"),
         ("python tests/cli.py", "python3 tests/cli.py"),
         ("sh tests/local.sh", "sh tests/local.sh"),
-        ("uv run behave --tags fast", "behave --tags fast"),
-        ("make stories", "behave"),
+        ("uv run robot --tags fast", "robot --tags fast"),
+        ("make stories", "robot"),
         ("bundle exec rspec", "bundle exec rspec"),
         ("./gradlew --no-daemon test", "./gradlew --no-daemon test"),
     ],
@@ -63,12 +63,12 @@ def test_a_step_that_looks_like_a_test_is_a_suite(command, suite):
     "other",
     [
         job("sh tests/all.sh", "sh tests/setup.sh", "sh tests/static.sh", "sh tests/fuzz.sh", "make test", "echo test"),
-        job("behave --version", "./gradlew build -x test", "mvn test deploy", "just test"),
-        job("git clone x other && cd other && behave"),
-        job({"run": "behave", "continue-on-error": True}),
-        job("behave", **{"continue-on-error": True}),
-        job("behave", **{"if": "contains(github.event.pull_request.labels.*.name, 'full')"}),
-        job("behave", **{"if": "github.event.inputs.full == 'true'"}),
+        job("robot --version", "./gradlew build -x test", "mvn test deploy", "just test"),
+        job("git clone x other && cd other && robot"),
+        job({"run": "robot", "continue-on-error": True}),
+        job("robot", **{"continue-on-error": True}),
+        job("robot", **{"if": "contains(github.event.pull_request.labels.*.name, 'full')"}),
+        job("robot", **{"if": "github.event.inputs.full == 'true'"}),
     ],
 )
 def test_a_step_that_no_change_must_pass_is_no_suite(other):
@@ -77,7 +77,7 @@ def test_a_step_that_no_change_must_pass_is_no_suite(other):
 
 @pytest.mark.parametrize("name", ["browser", "release", "benchmarks", "fuzz", "downstream", "docker", "nightly"])
 def test_a_job_for_something_else_asks_nothing_of_a_patch(name):
-    assert required(with_jobs(SHOP, test=job("pytest"), **{name: job("behave", "sh tests/stack.sh")})) == ([PYTEST], [])
+    assert required(with_jobs(SHOP, test=job("pytest"), **{name: job("robot", "sh tests/stack.sh")})) == ([PYTEST], [])
 
 
 @pytest.mark.parametrize(
@@ -92,6 +92,19 @@ def test_a_test_that_cannot_work_in_a_sandbox_is_named(command, cause):
     suites, [sentence] = required(with_jobs(SHOP, test=job("pytest", command)))
     assert suites == [PYTEST]
     assert f"({CI}:5) is not run, since {cause}." in sentence
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        with_jobs(SHOP, test=job("behave")),
+        with_jobs(SHOP, test=job("pytest"), stories=job("uv run behave")),
+        files_of(SHOP | {"tox.ini": "[testenv]\ncommands =\n  pytest\n  behave\n"}),
+    ],
+    ids=["alone", "another job", "tox"],
+)
+def test_behave_runs_beside_pytest(files):
+    assert required(files) == (["python3 -m behave", PYTEST], [])
 
 
 def test_a_script_gets_the_builds_and_the_services_of_its_job():

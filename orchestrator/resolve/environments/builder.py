@@ -33,6 +33,7 @@ from resolve.filesystem import remove_folder
 from resolve.languages.file_endings import is_compiled_source
 from resolve.languages.paths import is_manifest
 from resolve.languages.registry import INSTALLERS
+from resolve.projects.reading import Readings
 
 _NO_LOGINS = (
     "The `setup` in resolve.toml is not trusted, so it gets none of the logins of your package indexes and proxies. "
@@ -51,6 +52,7 @@ class EnvironmentBuilder:
     sandboxes: Sandboxes
     setup_sandboxes: SetupSandboxes
     progress: Progress
+    readings: Readings = field(default_factory=Readings)
     _patch_setups: dict[str, "asyncio.Task[Environment | str]"] = field(default_factory=dict)
     _base_key: str | None = None
     _users_files: str | None = None
@@ -130,7 +132,7 @@ class EnvironmentBuilder:
 
     async def _base_spec(self, prepared: events.Prepared) -> tuple[Files, EnvironmentSpec]:
         run, files = self.journal.run, await self._setup_source(prepared)
-        spec = await asyncio.to_thread(detect_environment, files, self._options(), prepared.workdir)
+        spec = await asyncio.to_thread(detect_environment, files, self._options(), prepared.workdir, self.readings)
         if manifests := list(filter(is_manifest, await self._changed_paths(files.checkpoint, prepared.base))):
             self._note(f"Earlier work changed {join_names(manifests)}. Only --install-changes installs from that.")
         # A stored message may lack `users_files`, and then nothing tells them from earlier work.
@@ -189,7 +191,7 @@ class EnvironmentBuilder:
     async def _detect(self, checkpoint: str) -> tuple[Files, EnvironmentSpec]:
         files = Files(self.checkpoints, checkpoint)
         workdir = self._workdir or self.journal.run.workdir
-        return files, await asyncio.to_thread(detect_environment, files, self._options(), workdir)
+        return files, await asyncio.to_thread(detect_environment, files, self._options(), workdir, self.readings)
 
     async def _image(self, files: Files, spec: EnvironmentSpec) -> str:
         """Fetches the image. A devcontainer's that cannot be had gives way to the default, with a warning."""

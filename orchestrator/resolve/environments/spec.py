@@ -16,7 +16,7 @@ from resolve.languages.manifests import files_named_in, read_json, table_at
 from resolve.languages.paths import is_manifest
 from resolve.languages.project import Project, Step, Toolchain
 from resolve.languages.registry import LANGUAGES
-from resolve.projects.reading import Reading, read_repository
+from resolve.projects.reading import Reading, Readings, read_repository
 
 _DEVCONTAINERS = (".devcontainer/devcontainer.json", ".devcontainer.json")
 _INSTALLERS = {language.name: language.installer for language in LANGUAGES}
@@ -58,9 +58,11 @@ class EnvironmentSpec:
         return replace(self, image=image, dockerfile=None, components=components, has_services=False)
 
 
-def detect_environment(files: Files, options: Options, workdir: str = "") -> EnvironmentSpec:
+def detect_environment(
+    files: Files, options: Options, workdir: str = "", readings: Readings | None = None
+) -> EnvironmentSpec:
     """Returns the spec. The options' own set-up and Dockerfile belong to `workdir`, where the user started."""
-    reading = read_repository(files)
+    reading = readings.of(files) if readings else read_repository(files)
     spec = _choose_image(files, options, workdir)
     inputs = set(filter(is_manifest, files.paths)).union(*(project.inputs for project in reading.projects))
     if dockerfile := spec.dockerfile:

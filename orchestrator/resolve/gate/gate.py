@@ -24,7 +24,7 @@ from resolve.gate.flaky_reruns import FlakyReruns
 from resolve.gate.holdout import Holdout
 from resolve.gate.left_out import with_missing_files, with_unjudged_files
 from resolve.gate.missed_tests import explain_no_tests, why_tests_were_missed
-from resolve.gate.suites import RepositorySuites, SuiteChoice, failed_setups_of, normalized_command
+from resolve.gate.suites import RepositorySuites, SuiteChoice, failed_setups_of, normalized_command, unrun_tests_of
 from resolve.gate.tampering import TamperChecks
 from resolve.gate.task_kinds import files_beyond_kind
 from resolve.gate.test_files.classify import TestFiles
@@ -33,6 +33,7 @@ from resolve.gate.verdict import VerdictBuilder
 from resolve.languages.paths import is_test
 from resolve.languages.project import in_folder
 from resolve.languages.runner_registry import RUNNERS
+from resolve.projects.reading import Readings
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,11 @@ class _FourTrees:
 class Gate:
     """Verifies the patches of one run against its base. `warnings` say what was already wrong on the base."""
 
-    def __init__(self, journal: Journal, copies: SandboxCopies, checkpoints: CheckpointComposer) -> None:
+    def __init__(
+        self, journal: Journal, copies: SandboxCopies, checkpoints: CheckpointComposer, readings: Readings
+    ) -> None:
         self._journal, self._run, self._options = journal, journal.run, journal.run.options
-        self._copies, self._checkpoints = copies, checkpoints
+        self._copies, self._checkpoints, self._readings = copies, checkpoints, readings
         self._runner = CheckRunner(journal, copies, checkpoints)
         self._baseline: asyncio.Task[list[CheckGroup]] | None = None
         self._holdout: Holdout | None = None
@@ -72,6 +75,10 @@ class Gate:
         """Returns what will be run, as far as is known before the baseline."""
         return [*self._given_checks, *(self._suites.all if self._uses_detected_suites else ())]
 
+    def unrun_tests(self) -> list[str]:
+        """Returns the cause and the remedy for each test that the CI requires, and that the `outline` lacks."""
+        return unrun_tests_of(self._suites.projects) if self._uses_detected_suites else []
+
     async def run_tests_of_base(self) -> list[events.CheckRun]:
         """Runs all of the `outline` on the base."""
         groups = await self._with_suites(self._given_groups, self._suites.all if self._uses_detected_suites else ())
@@ -89,8 +96,9 @@ class Gate:
             verdict.errors, verdict.stale_dependencies = [stale_dependencies.failure], stale_dependencies
             return verdict.build()
         groups = await asyncio.shield(self._baseline)
-        choice = await asyncio.to_thread(self._choose_suites, checkpoint)
-        trees = await self._run_all_checks(checkpoint, groups, choice)
+        changed = await asyncio.to_thread(self._checkpoints.differing, self._run.base, checkpoint)
+        choice = await asyncio.to_thread(self._choose_suites, changed)
+        trees = await self._run_all_checks(checkpoint, changed, groups, choice)
         reruns = FlakyReruns(self._runner, trees.groups)
         has_failed_setup = bool(failed_setups_of(choice.touched, stale_dependencies.failed_setups))
         comparisons = [replace(comparison, has_failed_setup=has_failed_setup) for comparison in trees.comparisons]
@@ -117,7 +125,7 @@ class Gate:
 
     @cached_property
     def _suites(self) -> RepositorySuites:
-        return RepositorySuites(self._base)
+        return RepositorySuites(self._base, self._readings.of(self._base))
 
     @property
     def _uses_detected_suites(self) -> bool:
@@ -142,8 +150,8 @@ class Gate:
         unmasked = self._journal.masker.unmask_command(command)
         return Check(in_folder(folder, command), origin, in_folder(folder, unmasked), folder)
 
-    def _choose_suites(self, checkpoint: str) -> SuiteChoice:
-        choice = self._suites.choose(self._checkpoints.differing(self._run.base, checkpoint))
+    def _choose_suites(self, changed: list[str]) -> SuiteChoice:
+        choice = self._suites.choose(changed)
         return choice if self._uses_detected_suites else SuiteChoice(touched=choice.touched)
 
     def _early_suites(self) -> list[Check]:
@@ -187,35 +195,34 @@ class Gate:
         elif run.report.failed:
             self.warnings.append(f"Failing on the base in `{check.command}`: {join_names(sorted(run.report.failed))}")
 
-    async def _run_all_checks(self, checkpoint: str, groups: list[CheckGroup], choice: SuiteChoice) -> _FourTrees:
+    async def _run_all_checks(
+        self, checkpoint: str, changed: list[str], groups: list[CheckGroup], choice: SuiteChoice
+    ) -> _FourTrees:
         groups = await self._with_suites(groups, choice.checks)
-        groups = await asyncio.to_thread(self._with_later_checks, groups, checkpoint)
+        groups = await asyncio.to_thread(self._with_later_checks, groups, checkpoint, changed)
         trees = await self._run_four_trees(checkpoint, groups, new_tests=set())
         # Only a run of the patch shows which of its new files hold tests, and whether the checks reach them all.
         collected = {path for comparison in trees.comparisons for path in comparison.patched.report.test_files}
         new_tests = collected - self._base.paths
-        wider = await asyncio.to_thread(self._with_outgrown_suites, trees, choice)
+        wider = await asyncio.to_thread(self._with_outgrown_suites, trees, changed, choice)
         if wider != groups or new_tests.intersection(trees.patch.source):
             return await self._run_four_trees(checkpoint, wider, new_tests)
         return trees
 
-    def _with_later_checks(self, groups: list[CheckGroup], checkpoint: str) -> list[CheckGroup]:
+    def _with_later_checks(self, groups: list[CheckGroup], checkpoint: str, changed: list[str]) -> list[CheckGroup]:
         """Adds the plan's checks, and the suite of each project that gets its first tests from the patch."""
         later = []
-        changed = self._checkpoints.differing(self._run.base, checkpoint)
         if self._uses_detected_suites and any(map(is_test, changed)):
             later += self._suites.first_tests_in(Files(self._checkpoints, checkpoint))
         later += [Check(command, "plan") for plan in self._run.plans[-1:] for command in plan.checks]
         return _add_checks(groups, later)
 
-    def _with_outgrown_suites(self, trees: _FourTrees, choice: SuiteChoice) -> list[CheckGroup]:
+    def _with_outgrown_suites(self, trees: _FourTrees, changed: list[str], choice: SuiteChoice) -> list[CheckGroup]:
         """Adds a suite that a check ran all of on the base, if the patch has tests beyond that check's reach."""
-        head = trees.test_files.head
-        changed = self._checkpoints.differing(self._run.base, head.checkpoint)
         if not any(runner.collects(path) for runner in RUNNERS for path in changed):
             return trees.groups
         runs = [comparison.patched for comparison in trees.comparisons if comparison.check.origin != "plan"]
-        return _add_checks(trees.groups, self._suites_beyond(runs, choice.checks, head))
+        return _add_checks(trees.groups, self._suites_beyond(runs, choice.checks, trees.test_files.head))
 
     async def _run_four_trees(self, checkpoint: str, groups: list[CheckGroup], new_tests: set[str]) -> _FourTrees:
         """Runs the checks on each tree. A detected suite that was too slow for the base is not waited for again."""

@@ -11,7 +11,7 @@ from resolve.gate.task_kinds import is_only_for_readers
 from resolve.languages.project import Project
 from resolve.languages.runner_registry import RUNNERS, runners_named
 from resolve.projects.affected import enclosing_projects, nearest_root, touched_projects, undeclared_users
-from resolve.projects.reading import read_repository
+from resolve.projects.reading import Reading, read_repository
 
 _NEUTRAL_FLAGS = {
     "-q",
@@ -44,9 +44,8 @@ class SuiteChoice:
 class RepositorySuites:
     """The test suites of the projects in one checkpoint."""
 
-    def __init__(self, files: Files) -> None:
-        self._files = files
-        self._reading = read_repository(files)
+    def __init__(self, files: Files, reading: Reading) -> None:
+        self._files, self._reading = files, reading
         self.projects = self._reading.projects
         self.all = suites_of(self.projects)
 

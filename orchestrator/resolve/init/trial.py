@@ -3,7 +3,6 @@
 import asyncio
 import re
 from collections.abc import Sequence
-from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,16 +17,13 @@ from resolve.core.masking import Masker
 from resolve.core.options import Options
 from resolve.core.ports import Checkpoints, Progress
 from resolve.core.result import Result
-from resolve.environments.builder import EnvironmentBuilder
 from resolve.gate.comparison import is_green
-from resolve.gate.gate import Gate
 from resolve.gate.missed_tests import why_tests_were_missed
 from resolve.gate.suites import commands_without_setup
 from resolve.languages.paths import is_check_setting, is_manifest
 from resolve.projects.reading import read_repository
 from resolve.runs.pipeline import RunDependencies
 from resolve.runs.prepare import prepare, read_files
-from resolve.runs.sandbox_copies import RunSandboxCopies
 from resolve.runs.start import build_run_started
 from resolve.runs.store import Runs, new_run_id
 from resolve.runs.surroundings import with_whole_repository
@@ -88,27 +84,20 @@ async def try_setup(runs: Runs, repo: Path, config: UserConfig, options: Options
 async def _run_tests(
     runs: Runs, dependencies: RunDependencies, journal: Journal, progress: Progress
 ) -> tuple[list[events.CheckRun], list[str]]:
-    run, checkpoints, sandboxes = journal.run, dependencies.checkpoints, dependencies.sandboxes
-    trees = runs.home.trees(run.id) / "trial"
+    run, trees = journal.run, runs.home.trees(journal.run.id) / "trial"
 
     def masked_progress(text: str) -> None:
         progress(journal.masker.text(text))
 
-    environments = EnvironmentBuilder(
-        journal, trees, checkpoints, sandboxes, dependencies.setup_sandboxes, masked_progress
-    )
-    async with AsyncExitStack() as stack:
-        copies = RunSandboxCopies(run.id, trees, checkpoints, sandboxes, environments, ())
-        stack.push_async_callback(copies.close)
-        gate = Gate(journal, copies, checkpoints)
-        stack.push_async_callback(gate.close)
+    async with dependencies.open_gate(journal, trees, masked_progress) as (gate, copies, environments):
         journal.record(*await prepare(run, runs.home.root, dependencies.user_repository, environments))
         progress("Running the tests")
         test_runs = await gate.run_tests_of_base()
         failed_setups = (await copies.stale_dependencies(run.base)).failed_setups
-    explained = commands_without_setup(read_repository(Files(checkpoints, run.base)).projects, failed_setups)
+    projects = environments.readings.of(Files(dependencies.checkpoints, run.base)).projects
+    explained = commands_without_setup(projects, failed_setups)
     causes = (_why_not_ready(test_run) for test_run in test_runs if test_run.command not in explained)
-    problems = list(dict.fromkeys([*failed_setups.values(), *filter(None, causes)]))
+    problems = list(dict.fromkeys([*failed_setups.values(), *filter(None, causes), *gate.unrun_tests()]))
     if not (problems or any(run.report.passed or run.exit_code == 0 for run in test_runs)):
         problems.append("No test was found. Name the command that runs the tests as `guards` in resolve.toml.")
     return test_runs, problems

@@ -1,6 +1,5 @@
 """Puts together what the languages and the CI files say about a repository."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -26,7 +25,6 @@ from resolve.projects.variables import project_variables
 
 _MAX_KEPT_READINGS = 8
 _MAX_OTHER_TESTS = 100
-_CONTENT_HASH = re.compile(r"[0-9a-f]{40,64}")
 
 
 @dataclass(frozen=True)
@@ -42,18 +40,22 @@ class Reading:
     unread: tuple[str, ...] = ()
 
 
-_readings: dict[tuple[str, frozenset[str]], Reading] = {}
-
-
 def read_repository(files: Files) -> Reading:
-    """Reads the projects of a checkpoint. A run asks several times, so the latest readings are kept."""
-    key = (files.checkpoint, files.paths)
-    reading = _readings.get(key) or _RepositoryReader(files).read()
-    if _CONTENT_HASH.fullmatch(files.checkpoint):
-        if len(_readings) >= _MAX_KEPT_READINGS:
-            _readings.clear()
-        _readings[key] = reading
-    return reading
+    return _RepositoryReader(files).read()
+
+
+class Readings:
+    """Keeps the latest readings of one run's checkpoints, since its set-up and its gate ask for the same ones."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, Reading] = {}
+
+    def of(self, files: Files) -> Reading:
+        reading = self._kept.get(files.checkpoint) or read_repository(files)
+        if len(self._kept) >= _MAX_KEPT_READINGS:
+            self._kept.clear()
+        self._kept[files.checkpoint] = reading
+        return reading
 
 
 class _RepositoryReader:

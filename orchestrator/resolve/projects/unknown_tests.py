@@ -9,7 +9,7 @@ from resolve.languages.shell_wrappers import unwrap
 from resolve.projects import names
 
 _LAUNCHER = r"(\S+ (exec|run) )?((python[\d.]*|coverage run) -m )?"
-_RUNNER_FOR_ANY_LANGUAGE = re.compile(rf"{_LAUNCHER}(behave|robot|cucumber(-js)?|prove|shellspec|cram)( .*)?")
+_RUNNER_FOR_ANY_LANGUAGE = re.compile(rf"{_LAUNCHER}(robot|cucumber(-js)?|prove|shellspec|cram)( .*)?")
 _RUNNER_OF_ANOTHER_LANGUAGE = re.compile(
     rf"{_LAUNCHER}((rspec|phpunit|busted)"
     r"|(mvnw?|gradlew?|sbt|dotnet|mix|swift|dart|flutter|rake|rails|zig|cabal|stack|composer) (.* )?tests?)( .*)?"
@@ -25,7 +25,7 @@ def is_test_script(path: str) -> bool:
 
 
 def calls_a_runner(command: Command) -> bool:
-    """Tells whether a command starts a program that runs tests, such as `behave` or `mvn test`."""
+    """Tells whether a command starts a program that runs tests, such as `robot` or `mvn test`."""
     text = _bare_text(command)
     runners = (_RUNNER_FOR_ANY_LANGUAGE, _RUNNER_OF_ANOTHER_LANGUAGE, _TASK_RUNNER)
     return any(runner.fullmatch(text) for runner in runners) and not _RUNS_NO_TEST.search(text)

@@ -2,8 +2,8 @@
 
 import asyncio
 import secrets
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from contextlib import AsyncExitStack, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -89,6 +89,20 @@ class RunDependencies:
             secrets=known_secrets(config),
         )
 
+    @asynccontextmanager
+    async def open_gate(
+        self, journal: Journal, trees: Path, progress: Progress
+    ) -> AsyncIterator[tuple[Gate, RunSandboxCopies, EnvironmentBuilder]]:
+        """Yields a run's gate, with the sandbox copies that it makes in `trees` and the builder of their images."""
+        checkpoints, sandboxes = self.checkpoints, self.sandboxes
+        environments = EnvironmentBuilder(journal, trees, checkpoints, sandboxes, self.setup_sandboxes, progress)
+        copies = RunSandboxCopies(journal.run.id, trees, checkpoints, sandboxes, environments, self.extensions)
+        async with AsyncExitStack() as stack:
+            stack.push_async_callback(copies.close)
+            gate = Gate(journal, copies, checkpoints, environments.readings)
+            stack.push_async_callback(gate.close)
+            yield gate, copies, environments
+
 
 class RunPipeline:
     """Leaves no container behind, however it ends. One that `sweeps` also removes those of runs that died."""
@@ -163,13 +177,8 @@ class RunPipeline:
             return
         async with AsyncExitStack() as stack:
             trees = await asyncio.to_thread(self._new_folder_for_copies)
-            environments = EnvironmentBuilder(
-                journal, trees, checkpoints, sandboxes, dependencies.setup_sandboxes, self._progress
-            )
-            copies = RunSandboxCopies(run.id, trees, checkpoints, sandboxes, environments, dependencies.extensions)
-            stack.push_async_callback(copies.close)
-            gate = Gate(journal, copies, checkpoints)
-            stack.push_async_callback(gate.close)
+            opened = dependencies.open_gate(journal, trees, self._progress)
+            gate, copies, environments = await stack.enter_async_context(opened)
             preparation = asyncio.create_task(self._prepare(copies, environments))
             stack.push_async_callback(cancel_and_wait, preparation)
             if run.start.verify_against:

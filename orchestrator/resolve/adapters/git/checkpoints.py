@@ -214,9 +214,11 @@ class GitCheckpoints:
         )
         self._ancestry.add_to(folder / ".git", self.base.id)
         hide_from_git(folder, extra)
-        built = [*built, *add_files(folder, added or {}), *map(decode_escaped, extra)]
+        built = [*built, *add_files(folder, added or {})]
         change_owner(folder, owner)
-        return GitWorkTree(self._writer, folder, GitTree(checkpoint, start.folders), self.base, built, withheld)
+        return GitWorkTree(
+            self._writer, folder, GitTree(checkpoint, start.folders), self.base, built, withheld, offered
+        )
 
     def check_out_alone(self, checkpoint: str, folder: Path, owner: tuple[int, int]) -> None:
         if checkpoint == self.base.id:

@@ -7,13 +7,13 @@ import os
 import re
 import shutil
 import stat
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from resolve.adapters.git.base_tree import BaseCheckpoint
 from resolve.adapters.git.command import Git
 from resolve.adapters.git.ignore import CACHE_MARKERS
-from resolve.adapters.git.objects import GitTree, LooseWriter, TreeEntry
+from resolve.adapters.git.objects import GitTree, LooseWriter, TreeEntry, folders_of
 from resolve.adapters.git.untrusted_tree import TreeScanner, entry_at, excess_files, left_out_records, store_files
 from resolve.core.changes import LOST_REASONS, LeftOut, Reason, Snapshot
 from resolve.core.text import decode_escaped, encode_escaped
@@ -23,7 +23,8 @@ class GitWorkTree:
     """Takes snapshots of `folder`, which must hold `start` and must not be written to until this is constructed.
 
     Paths of `start` and of the base are stored whatever the ignore rules say, as git does with tracked files. `built`
-    paths are never stored, nor is anything in the place of a user's file that was `withheld` from the sandbox.
+    paths are never stored, nor is anything in the place of a user's file that was `withheld` from the sandbox. Nor
+    are the user's `included` files, or a file in the place of a folder that holds them.
     """
 
     def __init__(
@@ -34,9 +35,11 @@ class GitWorkTree:
         base: BaseCheckpoint,
         built: Iterable[str],
         withheld: Iterable[LeftOut],
+        included: Collection[bytes],
     ) -> None:
         self._writer, self._folder, self._start, self._tree = writer, folder, start, start
-        self._base, self._rules, self._built = base.tree, base.rules, set(map(encode_escaped, built))
+        self._base, self._rules, self._built = base.tree, base.rules, {*map(encode_escaped, built), *included}
+        self._folders_of_included = folders_of(included)
         self._withheld = {encode_escaped(file.path).removesuffix(b"/"): file.why for file in withheld}
         self._ignore_reasons: dict[tuple[bytes, bool], Reason | None] = {}
         self._scanner = TreeScanner(folder, self._decide)
@@ -114,6 +117,8 @@ class GitWorkTree:
             return True
         if path in self._built:
             return False
+        if path in self._folders_of_included and not is_folder:
+            return "ignored"
         if path in self._withheld:
             return self._withheld[path]
         if is_folder and self._is_marked_as_cache(path):

@@ -26,7 +26,7 @@ _COVERAGE_OPTIONS_WITH_VALUE = {
 }
 _OTHER_NAMES = {"py.test": "pytest", "django-admin": "django", "django-admin.py": "django"}
 _TOOLS: dict[str, Purpose] = {
-    **dict.fromkeys(("pytest", "unittest", "doctest"), "test"),
+    **dict.fromkeys(("pytest", "unittest", "doctest", "behave"), "test"),
     **dict.fromkeys(("flake8", "pylint", "pyflakes", "pycodestyle", "pydocstyle", "bandit", "ruff"), "lint"),
     **dict.fromkeys(("mypy", "pyright", "basedpyright", "pyrefly", "ty"), "types"),
     **dict.fromkeys(("black", "isort", "yapf"), "format"),

@@ -48,7 +48,7 @@ class Invocation:
 
 
 def other_invocation(call: Call, command: Command, scope: Scope) -> Invocation | None:
-    """Returns the invocation of unittest, Django or a script, or None if it is not this project's."""
+    """Returns the invocation of unittest, Django, behave or a script, or None if it is not this project's."""
     source = ""
     if call.is_script:
         script = in_repository(command.folder, call.program)
@@ -60,12 +60,12 @@ def other_invocation(call: Call, command: Command, scope: Scope) -> Invocation |
         return None
     arguments = [shorten_path(word, command.folder) for word in other_arguments(call.arguments)]
     uses_pytest = bool(re.search(r"(?m)^[ \t]*import pytest\b", source))
-    requirements = ["pytest"] if uses_pytest else []
+    requirements = ["pytest"] if uses_pytest else ["behave"] if call.program == "behave" else []
     if any(word.startswith("--parallel") for word in arguments):
         requirements.append("tblib")  # without it, the first failure in one of Django's workers ends the run
         command = replace(command, variables={"DJANGO_TEST_PROCESSES": WORKERS, **command.variables})
     # What an argument means differs from runner to runner, so any may leave tests out or bring them in.
     chosen = frozenset(word for word in arguments if not _CHOOSES_NO_TESTS.fullmatch(word))
-    runner = "pytest" if uses_pytest else "" if call.program == "doctest" else "unittest"
+    runner = "pytest" if uses_pytest else "" if call.program in ("doctest", "behave") else "unittest"
     text = shlex.join([*call.python_command(), *arguments])
     return Invocation(runner, call.program, text, command, tuple(requirements), (command.folder,), chosen, chosen)

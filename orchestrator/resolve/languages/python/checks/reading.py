@@ -106,9 +106,13 @@ class _Reader:
         return replace(task, alternatives=(*task.alternatives, Task((whole,)))) if whole else task
 
     def _with_a_suite(self, task: Task) -> Task:
-        """Adds the usual command to a task that runs only doctests or single files. Its suite was not recognised."""
+        """Adds the usual command to a task that runs only doctests, behave or single files, which is no whole suite."""
         programs = [call.program for _, call in _test_calls(task)]
-        if self._default and programs and all(name == "doctest" or is_pytest_file(name) for name in programs):
+        if (
+            self._default
+            and programs
+            and all(name in ("doctest", "behave") or is_pytest_file(name) for name in programs)
+        ):
             return replace(task, alternatives=(*task.alternatives, Task((self._default,))))
         return task
 
