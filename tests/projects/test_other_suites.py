@@ -14,6 +14,7 @@ SHOP = {
     "shop.py": "",
     "tests/test_shop.py": TEST,
     "tests/cli.sh": "./shop\n",
+    "tests/strict.sh": "#!/bin/bash -e\n./shop\n",
     "tests/cli.py": "import shop\n",
     "tests/all.sh": "pytest\n",
     "tests/setup.sh": "mkdir out\n",
@@ -45,6 +46,7 @@ def required(files, changed="shop.py"):
     ("command", "suite"),
     [
         ("./tests/cli.sh", "./tests/cli.sh"),
+        ("chmod +x tests/strict.sh && tests/strict.sh", "bash -e tests/strict.sh"),
         ("sh ci/run.sh", "./tests/cli.sh"),
         ("cd tests && MODE=quick sh cli.sh", "cd tests && export MODE=quick && sh cli.sh"),
         ("python tests/cli.py", "python3 tests/cli.py"),

@@ -24,12 +24,12 @@ def with_unjudged_files(result: GateResult, left_out: Iterable[LeftOut]) -> Gate
     if not paths:
         return result
     note = f"Left out as credentials, so not judged: {join_names(paths)}."
-    changes: dict[str, object] = {"not_checked": (*result.not_checked, note)}
-    by_content = _withheld_for_content(paths)
-    if by_content and result.verdict == "pass":
-        reason = f"The checks ran without untracked files that hold a secret: {join_names(by_content)}. {REMEDY}"
-        changes |= {"verdict": "unverified", "reasons": (reason, *result.reasons)}
-    return result.model_copy(update=changes)
+    result = _with_note(result, note)
+    if by_content := join_names(_withheld_for_content(paths)):
+        return _without_a_pass(
+            result, f"The checks ran without untracked files that hold a secret: {by_content}. {REMEDY}"
+        )
+    return result
 
 
 def with_missing_files(result: GateResult, left_out_of_base: Iterable[LeftOut]) -> GateResult:
@@ -41,15 +41,22 @@ def with_missing_files(result: GateResult, left_out_of_base: Iterable[LeftOut]) 
     if not paths:
         return result
     note = f"The checks ran without untracked files that hold a secret: {join_names(paths)}. `git add` lets one in."
-    changes: dict[str, object] = {"not_checked": (*result.not_checked, note)}
-    code = [path for path in paths if is_source(path)]
-    if code and result.verdict == "pass" and result.kind != "docs":
-        reason = (
-            f"The checks ran without untracked code that holds a secret: {join_names(code)}. "
-            "Let it in with `git add` or --include, or --exclude it if it is no part of the project."
-        )
-        changes |= {"verdict": "unverified", "reasons": (reason, *result.reasons)}
-    return result.model_copy(update=changes)
+    result = _with_note(result, note)
+    code = join_names([path for path in paths if is_source(path)])
+    if not code or result.kind == "docs":
+        return result
+    remedy = "Let it in with `git add` or --include, or --exclude it if it is no part of the project."
+    return _without_a_pass(result, f"The checks ran without untracked code that holds a secret: {code}. {remedy}")
+
+
+def _with_note(result: GateResult, note: str) -> GateResult:
+    return result.model_copy(update={"not_checked": (*result.not_checked, note)})
+
+
+def _without_a_pass(result: GateResult, reason: str) -> GateResult:
+    if result.verdict != "pass":
+        return result
+    return result.model_copy(update={"verdict": "unverified", "reasons": (reason, *result.reasons)})
 
 
 def _withheld_for_content(paths: Iterable[str]) -> list[str]:

@@ -1,12 +1,11 @@
 """Makes suites of the tests that no language knows, from Makefiles and CI jobs. Each is a project of no language."""
 
-import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from resolve.core.text import one_line, without_logins
-from resolve.languages.commands.command import UNKNOWN, Command, in_sandbox, is_within
+from resolve.languages.commands.command import UNKNOWN, Command, in_repository, in_sandbox, is_within
 from resolve.languages.commands.script import read_script
 from resolve.languages.locations import folders_above
 from resolve.languages.paths import is_test
@@ -25,6 +24,7 @@ _TEST_GOALS = ("test", "tests", "check")
 _MAX_SUITES = 50
 _CONTROLS_MACHINES = ("docker", "docker-compose", "podman", "kubectl", "kind", "vagrant")
 _DOWNLOAD = re.compile(r"(curl|wget) .*https?://(?!localhost|127\.|0\.0\.0\.0|\0)")
+_SHEBANG = re.compile(r"#! ?/(?:usr/)?bin/(?:env +)?(\w+(?: -\w+)?) *\n")
 _CHOOSES_TESTS = re.compile(r"(?i)test|suite|shard|group|tag|spec")
 
 
@@ -53,7 +53,7 @@ class OtherSuites:
         activity = read_goal(folder, goal, self._reader)
         if self._has_tests_near(folder) or activity.publishes:
             commands = (each for each in activity.unknown_tests if not calls_a_task_runner(each))
-            steps = [_as_step(command, activity.steps) for command in commands if not self._obstacle_to(command)]
+            steps = [self._as_step(command, activity.steps) for command in commands if not self._obstacle_to(command)]
         else:
             steps = [Step("test", f"make {goal}", folder, location=goals[goal])]
         if steps:
@@ -84,8 +84,21 @@ class OtherSuites:
         elif obstacle:
             self._add(replace(project, unrun_tests=(f"{named} is not run, since {obstacle}.",)))
         else:
-            checks = (_as_step(command, job.steps),)
+            checks = (self._as_step(command, job.steps),)
             self._add(replace(project, checks=checks, services=job.services, system_packages=job.system_packages))
+
+    def _as_step(self, command: Command, steps_beside: Sequence[Step]) -> Step:
+        """Returns a test step that builds first. A launcher such as `uv run` goes, since it would install again."""
+        words = unwrap(command.words)[-1]
+        # A job may make a script executable before it calls it, so the script's interpreter is named.
+        script = in_repository(command.folder, words[0]) if "/" in words[0] else None
+        if script and (shebang := _SHEBANG.match(self._reader.files.text(script))):
+            words = (*shebang[1].split(), *words)
+        if words[0] == "python":  # An image may have only `python3`.
+            words = ("python3", *words[1:])
+        builds = [f"(cd {in_sandbox('')} && {step.script()})" for step in steps_beside if step.purpose == "build"]
+        text = " && ".join([*builds, replace(command, words=words).shell_text()])
+        return Step("test", text, command.folder, usable_variables(command.variables), command.location)
 
     def _project_for(self, command: Command) -> Project:
         """Returns an empty project in the folder that a command tests."""
@@ -128,14 +141,3 @@ class OtherSuites:
             services=one_of_each_kind([*old.services, *new.services]),
             system_packages=tuple({each.name: each for each in (*old.system_packages, *new.system_packages)}.values()),
         )
-
-
-def _as_step(command: Command, steps_beside: Sequence[Step]) -> Step:
-    """Returns a test step that builds first. A launcher such as `uv run` goes, since it would install again."""
-    program, *arguments = unwrap(command.words)[-1]
-    is_python = posixpath.basename(program) == "python"  # An image may have only `python3`.
-    text = replace(command, words=("python3" if is_python else program, *arguments)).shell_text()
-    builds = [f"(cd {in_sandbox('')} && {step.script()})" for step in steps_beside if step.purpose == "build"]
-    return Step(
-        "test", " && ".join([*builds, text]), command.folder, usable_variables(command.variables), command.location
-    )
