@@ -149,6 +149,13 @@ def test_lint_steps_come_from_the_makefile_and_from_pre_commit():
     ]
 
 
+def test_a_check_of_tox_is_shown_once_though_a_job_calls_it():
+    tox = "[tox]\nenvlist = py, style\n[testenv]\ncommands = pytest\n[testenv:style]\ncommands = flake8\n"
+    workflow = "on: push\njobs: {test: {steps: [{run: tox -e py}, {run: uv run tox -e style}, {run: pylint shop}]}}"
+    [project] = read(PYTEST | {"tox.ini": tox, CI: workflow}).projects
+    assert [step.command for step in project.checks if step.purpose == "lint"] == ["flake8", "pylint shop"]
+
+
 def test_a_makefile_gives_neither_its_stamp_files_nor_a_second_formatter():
     makefile = (
         "test: .venv/ready\n\ttouch .env\n\tpytest\n.venv/ready:\n\ttouch $@\n"

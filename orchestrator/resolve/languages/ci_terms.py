@@ -20,6 +20,8 @@ class CiTerms:
     """For each action, by the end of its name, the packages that it installs and the input with each one's version."""
     action_scripts: Mapping[str, str] = field(default_factory=dict)
     """The shell text that each action runs, with its inputs in braces."""
+    task_runners: tuple[str, ...] = ()
+    """The programs whose tasks the language reads itself, so that a job's call of one adds no lint or type check."""
     publishing_programs: str = _NOTHING
     publishing_subcommands: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """For each program, those that publish, beside `publish`, `upload`, `deploy` and `push`."""

@@ -102,7 +102,7 @@ class _RepositoryReader:
             project = self._with_needs_of(project, [chosen, *_jobs_of_other_tests(project, chosen, jobs)])
         if not project.services:
             project = self._with_compose_services(project)
-        return self._with_static_checks(project, jobs)
+        return self._with_static_checks(project, language, jobs)
 
     def _with_job(self, project: Project, language: Language, chosen: FoundJob | None) -> Project:
         """Has the language describe a project. It is given only so many of the other jobs' tests."""
@@ -153,13 +153,17 @@ class _RepositoryReader:
                     return replace(project, services=one_of_each_kind(services), variables=variables)
         return project
 
-    def _with_static_checks(self, project: Project, jobs: Sequence[FoundJob]) -> Project:
+    def _with_static_checks(self, project: Project, language: Language, jobs: Sequence[FoundJob]) -> Project:
         """Adds the lint, type and format steps of every job, of the project's Makefile and of pre-commit."""
         steps = [step for found in jobs for step in found.job.steps if step.purpose in other_checks.STATIC_PURPOSES]
         steps += other_checks.makefile_checks(project.root, self._steps)
         if project.workspace in (None, project.root):
             with self._skipping(other_checks.PRE_COMMIT_PATH):
                 steps += other_checks.pre_commit_checks(self._steps)
+        task_runners, purposes = set(language.ci_terms.task_runners), {step.purpose for step in project.checks}
+        steps = [
+            step for step in steps if step.purpose not in purposes or task_runners.isdisjoint(step.command.split())
+        ]
         known = {(step.folder, step.command) for step in project.checks}
         new = {(step.folder, step.command): step for step in steps if step.language == project.language}
         return replace(project, checks=(*project.checks, *(step for key, step in new.items() if key not in known)))

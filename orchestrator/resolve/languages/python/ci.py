@@ -19,6 +19,7 @@ CI_TERMS = CiTerms(
         "setup-miniconda": {"python": "python-version"},
     },
     action_scripts={"ruff-action": "ruff check"},
+    task_runners=("tox", "nox", "hatch"),
     publishing_programs="ghp-import",
     drivers={"postgresql": "psycopg|asyncpg|pg8000|aiopg", "mysql": "asyncmy"},
 )
