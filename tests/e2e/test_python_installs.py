@@ -124,3 +124,16 @@ def test_a_conda_environments_programs_see_the_projects_packages(user, index):
     manifests = {"environment.yml": "dependencies:\n- python=3.12\n- pytest\n- pip:\n  - six<2\n"}
     done = verify(user, index, manifests, "--check", "cd api && python3 -V | grep 3.12 && pytest -q", "--no-guard")
     assert done.ending == (0, "pass"), done.stderr
+
+
+@pytest.mark.thorough
+def test_the_tests_of_a_package_that_cannot_be_built_show_a_regression_but_give_no_pass(user, index):
+    build = '[build-system]\nrequires = []\nbuild-backend = "no_such_backend"\n'
+    manifest, source = build + PROJECT.replace('"six"', '"six<2"'), "src/shapes.py"
+    test_of_one = "\n\ndef test_square():\n    assert area(2, 2) == 4\n"
+    user.commit({"pyproject.toml": manifest, source: SOURCE, "tests/test_shapes.py": TEST + test_of_one})
+    mended = user.verify({source: SOURCE.replace("w + h", "w * h")})
+    assert mended.ending == (1, "unverified")
+    assert "no_such_backend" in mended.json["reasons"][0]
+    assert mended.json["checks"][0]["fixed"] == ["tests/test_shapes.py::test_area"]
+    assert user.verify({source: SOURCE.replace("w + h", "6")}).ending == (1, "fail")

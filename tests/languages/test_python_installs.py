@@ -20,6 +20,7 @@ PACKAGE = "[build-system]\nrequires = []\n" + PLAIN
 POETRY = '[tool.poetry]\nname = "app"\n[tool.poetry.dependencies]\na = "^1"\n'
 GROUPS = '[dependency-groups]\ndev = ["a"]\ntest = ["b"]\ndocs = ["c"]\n'
 EXTRAS = '[project.optional-dependencies]\ntests = ["a"]\ndev = ["b"]\ncli = ["c"]\n'
+NATIVE = "setup(ext_modules=[Extension('a', ['a.c'])])"
 TEAM = "https://team.invalid/simple"
 
 
@@ -169,7 +170,7 @@ def test_a_range_allows_what_its_comparisons_do(bounds, minor):
         ({"pyproject.toml": PACKAGE + GROUPS}, ["uv pip install -e . --group test"]),
         ({"setup.py": "setup(extras_require={'test': ['a'], 'doc': []})"}, ["pip install -e '.[test]'"]),
         ({"setup.cfg": "[options]\n[options.extras_require]\ntesting =\n  a"}, ["pip install -e '.[testing]'"]),
-        ({"setup.py": "setup(ext_modules=[Extension('a', ['a.c'])])"}, ["install_compiler", "pip install -e ."]),
+        ({"setup.py": NATIVE}, ["pip install -e ."]),
         (
             {"setup.py": "setup()", "tox.ini": "[testenv]\ndeps =\n  a>=1  # why\n  py38: b\ncommands = pytest"},
             ["pip install -e . 'a>=1' pytest"],
@@ -471,3 +472,23 @@ def test_no_shape_of_manifest_breaks_the_reading_or_becomes_shell_syntax(value, 
         for command in commands_of(project.installs):
             plain = command.removeprefix("require_own_index && ")
             assert shlex.join(shlex.split(plain)) == plain
+
+
+@pytest.mark.parametrize(("version", "has_headers"), [("3.11", True), ("3.13", False)])
+def test_a_native_module_gets_its_compiler_as_system_packages(version, has_headers):
+    [project] = described(PYTHON, {"setup.py": NATIVE, ".python-version": version}).values()
+    names = {package.name for package in project.system_packages}
+    assert ("g++" in names, "python3-dev" in names) == (True, has_headers)
+
+
+@pytest.mark.parametrize(
+    ("more", "fallback"),
+    [
+        ('dependencies = ["a>1"]\n' + EXTRAS, "pip install 'a>1' a && put_source_on_path"),
+        (GROUPS, "uv pip install --group test && put_source_on_path"),
+        ('[dependency-groups]\ntest = ["App[cli]"]\n', ""),
+        ('[project.optional-dependencies]\ntest = ["app[cli]"]\n', ""),
+    ],
+)
+def test_a_package_that_cannot_be_built_gets_its_dependencies_but_never_itself_from_an_index(more, fallback):
+    assert described(PYTHON, {"pyproject.toml": PACKAGE + more})[""].installs[0].fallback == fallback

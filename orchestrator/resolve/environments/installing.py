@@ -46,16 +46,23 @@ class Installation:
     files: Files
     seconds: int
 
-    async def install(self, component: Component, components: Sequence[Component]) -> None:
-        """Runs a component's installs, among all `components`. If one fails, its folder is left empty."""
+    async def install(self, component: Component, components: Sequence[Component]) -> StepError | None:
+        """Runs a component's installs, among all `components`. If one fails, its folder is left empty.
+
+        If that install's fallback works, the others go on, and the error is returned and not raised.
+        """
+        failure = None
         for step in component.installs:
             what = f"The set-up `{describe_step(step)}`" if component.is_shown else f"Setting up {component.kind}"
             place = f" ({step.location})" if step.location else ""
             try:
                 await self._run(what + place, _script(step, component, components))
-            except StepError:
-                await self._run("The set-up", f"rm -rf {component.folder}")
-                raise
+            except StepError as error:
+                failure = failure or error
+                if not await self._fall_back(step, component, components):
+                    await self._run("The set-up", f"rm -rf {component.folder}")
+                    raise failure from None
+        return failure
 
     async def finish(self, components: Sequence[Component]) -> tuple[list[str], list[str]]:
         """Makes the sandbox ready to be kept. Returns the `built` paths, and those that were written and not kept."""
@@ -71,6 +78,15 @@ class Installation:
         await self._run("The set-up", "cat >/opt/resolve/enter.sh", _enter_script(components))
         await self._run("Keeping what the set-up made", scripts["finish.sh"], "".join(f"{path}\n" for path in kept))
         return [*kept, *(path for path in found if path.startswith("/"))], dropped
+
+    async def _fall_back(self, step: Step, component: Component, components: Sequence[Component]) -> bool:
+        if not step.fallback:
+            return False
+        try:
+            await self._run("The set-up", _script(replace(step, command=step.fallback), component, components))
+        except StepError:
+            return False
+        return True
 
     async def _run(self, what: str, script: str, stdin: str = "", keep: int = 1 << 16) -> Output:
         data = stdin.encode(errors="surrogateescape")

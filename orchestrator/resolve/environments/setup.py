@@ -208,18 +208,19 @@ class Setup:
     async def _install(
         self, installation: Installation, component: Component, components: Sequence[Component]
     ) -> Component:
-        """Runs a component's installs. Returns it, without them if they failed."""
+        """Runs a component's installs. Returns it, without them if they left nothing."""
         if component.installs:
             shown = " && ".join(map(describe_step, component.installs)) if component.is_shown else component.kind
             self.progress(f"Setting up {component.root or 'the repository'}, once: {shown}")
         try:
-            await installation.install(component, components)
+            failure: SetupError | None = await installation.install(component, components)
         except SetupError as error:
             if component.kind == OWN_SETUP:
                 raise
-            self._fail(component, _sentence("", error, _INSTALL_REMEDY))
+            failure, component = error, component.without_installs()
+        if failure:
+            self._fail(component, _sentence("", failure, _INSTALL_REMEDY))
             self._lacking.add(_mark(component))
-            return component.without_installs()
         return component
 
     @asynccontextmanager

@@ -78,7 +78,8 @@ class Step:
     """One command, as shell text, that runs in `folder` with `variables` set.
 
     `language` names the language whose tool it calls, if any. A test step may name its `runner`. A step has no
-    `location` if it follows from the presence of test files alone.
+    `location` if it follows from the presence of test files alone. If an install fails, its `fallback` installs what it
+    can. The project still counts as not set up, but its tests can then show a regression.
     """
 
     purpose: Purpose
@@ -88,6 +89,7 @@ class Step:
     location: Location | None = None
     language: str = ""
     runner: str = ""
+    fallback: str = ""
 
     def script(self) -> str:
         """Returns shell text that runs the step from the top of the repository."""

@@ -7,8 +7,9 @@ import shlex
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from resolve.languages.c.install import C_COMPILER
 from resolve.languages.file_endings import is_compiled_source
-from resolve.languages.project import CiJob, Location, Project, Toolchain
+from resolve.languages.project import CiJob, Location, Project, SystemPackage, Toolchain
 from resolve.languages.python.checks.needs import package_name
 from resolve.languages.python.checks.reading import read_checks
 from resolve.languages.python.checks.steps import Checks
@@ -71,8 +72,7 @@ def _with_installs(project: Project, request: InstallRequest, python: Toolchain,
     toolchains = [] if is_default else [python]
     if folder.build_requirements & _RUST_BUILDERS:
         toolchains.append(Toolchain("rust", location=folder.locate("pyproject.toml", "requires")))
-    if _compiles_a_module(folder):
-        steps.insert(0, request.step("install_compiler", project.location))
+    packages = [*C_COMPILER, *(["python3-dev"] if is_default else [])] if _compiles_a_module(folder) else []
     private = [channel for channel in conda.other_channels if "/" in channel]
     if private:  # Its packages must not be looked for on conda-forge.
         toolchains = []
@@ -82,6 +82,7 @@ def _with_installs(project: Project, request: InstallRequest, python: Toolchain,
     return replace(
         project,
         toolchains=tuple(toolchains),
+        system_packages=tuple(SystemPackage(name, project.location) for name in packages),
         installs=(*steps, request.step("add_pytest", project.location)),
         variables=_VARIABLES,
         inputs=_inputs(request),

@@ -69,6 +69,12 @@ borrow_pytest() {
     [ -d "$borrowed/pytest" ] && echo "$borrowed" >"$packages/zz-default-image.pth" && adopt_scripts /opt/venv/bin
 }
 
+# Lets tests import a project whose package cannot be built.
+put_source_on_path() {
+    packages=$(python3 -I -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
+    printf '%s\n' "$PWD/src" "$PWD" >"$packages/unbuilt-project.pth"
+}
+
 install_compiler() {
     if [ -w /usr ] && command -v apt-get >/dev/null; then
         command -v c++ >/dev/null || set -- g++ "$@"

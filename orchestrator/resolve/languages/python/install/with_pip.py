@@ -29,13 +29,19 @@ def pip_steps(request: InstallRequest) -> list[Step]:
     steps += list_steps(request, [path for path in request.requirement_files if path not in installed])
     manifest = Location(folder.path(folder.manifest)) if folder.manifest else None
     location = own.location if own else manifest
-    arguments = _project_arguments(request)
-    arguments += _flags(own) if own and arguments else []
-    arguments += [word for group in request.groups for word in ("--group", group)]
-    arguments += _arguments_for(replace(request.test_needs, requirement_files=()), request)
+    for_tests = [word for group in request.groups for word in ("--group", group)]
+    for_tests += _arguments_for(replace(request.test_needs, requirement_files=()), request)
+    itself = _as_editable(request) if folder.is_package else _declared_requirements(request)
+    arguments = [*itself, *(_flags(own) if own and itself else []), *for_tests]
     # Every install gets pytest in the end, and a project that needs nothing else has it from the image.
-    is_needed = arguments not in ([], ["pytest"])
-    return [*steps, *([pip_step(request, arguments, location, own)] if is_needed else [])]
+    if arguments in ([], ["pytest"]):
+        return steps
+    step = pip_step(request, arguments, location, own)
+    # Without the project, a requirement of its own name would be looked for on an index.
+    if folder.is_package and package_name(folder.name) not in required_names(folder):
+        without_it = pip_step(request, [*_declared_requirements(request), *for_tests] or ["pytest"], location, own)
+        step = replace(step, fallback=f"{without_it.command} && put_source_on_path")
+    return [*steps, step]
 
 
 def list_steps(request: InstallRequest, paths: Sequence[str]) -> list[Step]:
@@ -98,11 +104,12 @@ def _arguments_for(needs: Needs, request: InstallRequest) -> list[str]:
     return [*wanted, *(word for path in needs.constraint_files for word in ("-c", relative(path)))] if wanted else []
 
 
-def _project_arguments(request: InstallRequest) -> list[str]:
-    """Returns the project as an editable package, or else the requirements that it declares."""
+def _as_editable(request: InstallRequest) -> list[str]:
+    return ["-e", f".[{','.join(request.extras)}]" if request.extras else "."]
+
+
+def _declared_requirements(request: InstallRequest) -> list[str]:
     folder, extras = request.folder, request.extras
-    if folder.is_package:
-        return ["-e", f".[{','.join(extras)}]" if extras else "."]
     optional = table_at(folder.project, "optional-dependencies")
     lists = [folder.project.get("dependencies"), *(optional.get(extra) for extra in extras)]
     return [requirement for each in lists for requirement in strings_in(each) if requirement[:1].isalnum()]
