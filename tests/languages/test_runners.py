@@ -194,6 +194,7 @@ def test_the_failing_cases_inside_a_ctest_program_are_named():
         "gtest": ("Shapes.Area", "Small/Sides.Even/1"),
         "crash": ("Crashes.Second",),
         "doctest": ("a square", "sides", "the area"),
+        "catch2": ("Scenario: a square", "sides", "the area"),
     }
 
 
