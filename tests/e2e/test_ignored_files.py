@@ -49,6 +49,7 @@ def test_a_repository_needs_trust_to_include_a_file(user):
     assert user.verify(changes, *options).ending == (0, "pass")
 
 
+@pytest.mark.thorough
 def test_nothing_that_a_model_puts_in_the_place_of_an_included_file_or_its_folder_is_in_the_patch(user):
     user.commit(PROJECT | {".gitignore": "built/\n"})
     write(user.repo, {"built/a.js": "", ".env": "DEBUG=1\n", "tools/upload.py": f"TOKEN = '{GITHUB_TOKEN}'\n"})

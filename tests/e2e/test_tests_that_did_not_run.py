@@ -67,6 +67,7 @@ def workflow(command):
     return {".github/workflows/ci.yml": f"on: push\njobs: {{test: {{steps: [{{run: pytest}}, {{run: {command}}}]}}}}\n"}
 
 
+@pytest.mark.thorough
 def test_a_regression_that_only_a_script_of_the_ci_catches_fails(user):
     script = {"tests/cli.sh": "python3 -c 'import shapes; print(shapes.UNIT)' | grep -x cm\n"}
     user.commit(PROJECT | {"shapes.py": f"{SHAPES}UNIT = 'cm'\n"} | script | workflow("sh tests/cli.sh"))
@@ -75,6 +76,7 @@ def test_a_regression_that_only_a_script_of_the_ci_catches_fails(user):
     assert user.verify({"shapes.py": f"{MENDED}UNIT = 'cm'\n"}).ending == (0, "pass")
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("command", "cause"), [("shellspec", "cannot start"), ("sh tests/stack.sh", "calls docker")])
 def test_a_test_of_the_ci_that_cannot_run_withholds_the_pass_until_a_guard_is_given(user, command, cause):
     user.commit(PROJECT | {"tests/stack.sh": "docker run app\n"} | workflow(command))
