@@ -97,8 +97,9 @@ class JobBuilder:
         others = tuple(container for container in self.containers if container.image and not container.service())
         workflow = posixpath.basename(location.path)
         title = name if names.is_about_tests(workflow) else f"{workflow} {name}"
-        tests = (*(step for step in steps if step.purpose == "test"), *self.activity.unknown_tests)
-        needs_a_secret = any("" in usable_variables(test.variables).values() for test in tests)  # Only those are empty.
+        of_tests = [step.variables for step in steps if step.purpose == "test"]
+        of_tests += [usable_variables(command.variables) for command in self.activity.unknown_tests]
+        needs_a_secret = any("" in variables.values() for variables in of_tests)  # Only a secret is kept when empty.
         needs_more = bool(others) or needs_a_secret or self._uses_a_browser_or_a_cluster
         is_beyond_a_sandbox = names.is_about_wider_tests(title) and needs_more
         is_special = is_optional or is_unusual(row) or names.is_special(title) or is_beyond_a_sandbox
