@@ -36,6 +36,15 @@ class Environment:
 
 
 @dataclass(frozen=True)
+class KeptSetup:
+    """A saved set-up. `image` and `built` are as in `Environment`, and `lacking` names what it could not install."""
+
+    image: str
+    built: tuple[str, ...] = ()
+    lacking: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class StaleDependencies:
     """How the environment that a patch is checked in falls short of what the patch asks for.
 

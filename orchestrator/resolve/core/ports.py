@@ -12,7 +12,7 @@ from resolve.core.changes import FileChange, LeftOut, Snapshot
 from resolve.core.command_output import MAX_OUTPUT_CHARACTERS, Output
 from resolve.core.delivery import FindImports, UncommittedWork
 from resolve.core.enums import Access
-from resolve.core.environment import Dockerfile, Environment, StaleDependencies
+from resolve.core.environment import Dockerfile, KeptSetup, StaleDependencies
 from resolve.core.learning import ProjectIdentity
 from resolve.core.messages import ChatMessage, OnDelta, Reply, ToolSpec
 from resolve.core.setup_request import SetupRequest
@@ -101,7 +101,7 @@ class SetupSandbox(Shell, Protocol):
 
     working_folder: str
 
-    async def keep(self, key: str, built: Sequence[str]) -> Environment:
+    async def keep(self, key: str, built: Sequence[str] = (), lacking: Sequence[str] = ()) -> KeptSetup:
         """Saves the sandbox under its image and `key`. `built` are the paths that set-up made in the workspace."""
 
 
@@ -129,8 +129,8 @@ class SetupSandboxes(Protocol):
         `tree` is called for the repository's files only if the image is not cached.
         """
 
-    def kept(self, image: str, key: str, is_shared: bool = False) -> Environment | None:
-        """Returns the environment that is cached under this image and key, if it still has its toolchains."""
+    def kept(self, image: str, key: str, is_shared: bool = False) -> KeptSetup | None:
+        """Returns the set-up that is cached under this image and key, if it still has its toolchains."""
 
     async def toolchain(
         self, request: ToolchainRequest, scratch: Path, run_id: str, seconds: int, progress: Progress

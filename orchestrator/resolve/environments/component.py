@@ -36,6 +36,10 @@ class Component:
     program_folders: tuple[str, ...] = ()
 
     @property
+    def name(self) -> str:
+        return f"{self.kind} {self.root}"
+
+    @property
     def folder(self) -> str:
         """Returns the folder that is its own: writable in the set-up, and kept. Its `bin` comes first on PATH."""
         owner = self.root if self.workspace is None else self.workspace

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from resolve.core import events
-from resolve.core.environment import Environment
+from resolve.core.environment import Environment, KeptSetup
 from resolve.core.errors import SetupError
 from resolve.core.files import Files
 from resolve.core.journal import Journal
@@ -32,8 +32,6 @@ _TOOLCHAIN_REMEDY = (
 )
 _PACKAGE_REMEDY = "Check the network and apt's sources. With your own `--setup`, this is only a warning."
 _LACKING_REMEDY = "The run goes on without. If the tests need it, install Debian's counterpart with `--setup`."
-_FAILED = "\nfailed: "
-"""Begins the entries among the `built` paths of a kept set-up that name the components which it lacks."""
 
 
 @dataclass
@@ -66,12 +64,13 @@ class Setup:
             components = [_without_provided(component, IN_DEFAULT_IMAGE) for component in components]
         # A user's image may hold a copy of the project, which has to be linked to the workspace.
         may_hold_a_copy = not is_bundled and bool(self.spec.inputs)
-        environment: Environment | None = None
+        kept: KeptSetup | None = None
         if may_hold_a_copy or any(component.needs_setup for component in components):
             key = f"{cache_key(self.files, self.spec)} {self.request.logins} {self.tags} {self.owner}"
-            environment = await asyncio.to_thread(self.sandboxes.kept, image, key)
-            environment = environment or await self._make(image, key, components, may_hold_a_copy)
-        return replace(environment or Environment(image), failed_setups=self._failures)
+            kept = await asyncio.to_thread(self.sandboxes.kept, image, key)
+            kept = kept or await self._make(image, key, components, may_hold_a_copy)
+        kept = kept or KeptSetup(image)
+        return Environment(kept.image, kept.built, self._failures)
 
     async def _add_system_packages(self) -> str:
         """Returns an image that has the system packages. It does not depend on the repository's files."""
@@ -80,14 +79,14 @@ class Setup:
             return self.request.image
         layer = await self._layer_with(sorted(packages))
         # Workflows run on Ubuntu, with further sources. Many a package of theirs is one that no test needs.
-        if lacking := [f"{name}{_at(packages[name].location)}" for name in layer.built]:
+        if lacking := [f"{name}{_at(packages[name].location)}" for name in layer.lacking]:
             self._note(f"Debian has no package {join_names(lacking)}. {_LACKING_REMEDY}", is_warning=True)
         return layer.image
 
-    async def _layer_with(self, names: list[str]) -> Environment:
-        """Returns the image with these packages. Its `built` are those that apt lacks, so that none is sought twice."""
+    async def _layer_with(self, names: list[str]) -> KeptSetup:
+        """Returns the image with these packages. Those that apt does not have are not sought again."""
         image = self.request.image
-        key, is_shared = f"system packages {names}", self.sandboxes.is_bundled(image)
+        key, is_shared = f"apt packages {names}", self.sandboxes.is_bundled(image)
         if kept := await asyncio.to_thread(self.sandboxes.kept, image, key, is_shared):
             return kept
         async with self._open(replace(self.request, online=True, downloads=None, is_shared=is_shared)) as sandbox:
@@ -97,13 +96,13 @@ class Setup:
             self.progress(f"Installing system packages, once: {join_names(names)}")
             lacking, errors = await install_system_packages(sandbox, names, self._seconds)
             if not errors:
-                return await sandbox.keep(key, lacking)
+                return await sandbox.keep(key, lacking=lacking)
             self._report_packages(errors)
             if len(lacking) + len(errors) == len(names):
-                return Environment(image, tuple(lacking))
+                return KeptSetup(image, lacking=tuple(lacking))
             key += f" without {sorted(errors)}"  # so that the next run tries again
             kept = await asyncio.to_thread(self.sandboxes.kept, image, key, is_shared)
-            return kept or await sandbox.keep(key, lacking)
+            return kept or await sandbox.keep(key, lacking=lacking)
 
     def _report_packages(self, errors: Mapping[str, SetupError]) -> None:
         for component in self.spec.components:
@@ -117,7 +116,7 @@ class Setup:
 
     async def _make(
         self, image: str, key: str, components: Sequence[Component], may_hold_a_copy: bool
-    ) -> Environment | None:
+    ) -> KeptSetup | None:
         """Runs the set-up. Returns None if it turns out that the image needs none."""
         components = await self._without_present_toolchains(image, components)
         components, toolchains = await self._install_toolchains(components)
@@ -125,11 +124,12 @@ class Setup:
             return None
         began, is_online = time.monotonic(), any(component.installs for component in components)
         request = replace(self.request, image=image, online=is_online, toolchains=toolchains)
-        earlier, lacked, key_in_part = await asyncio.to_thread(self._kept_in_part, image, key)
+        earlier, key_in_part = await asyncio.to_thread(self._kept_in_part, image, key)
+        lacked = set(earlier.lacking if earlier else ())
         async with self._open(request, with_files=is_online or may_hold_a_copy) as sandbox:
             installation = Installation(sandbox, self.files, self._seconds)
             # What failed before comes first. If all of it fails again, the rest need not be repeated.
-            roots = {component.root for component in components if _mark(component) in lacked}
+            roots = {component.root for component in components if component.name in lacked}
             for index in sorted(range(len(components)), key=lambda index: components[index].root not in roots):
                 if self._lacking != lacked or not earlier:
                     components[index] = await self._install(installation, components[index], components)
@@ -140,24 +140,21 @@ class Setup:
                 names = join_names(dropped)
                 self._note(f"Not kept from the set-up, as it would go stale: {names}. Build in a --check instead.")
             if self._lacking:
-                return replace(await sandbox.keep(key_in_part, [*built, *self._lacking]), built=tuple(built))
-            environment = await sandbox.keep(key, built)
+                return await sandbox.keep(key_in_part, built, sorted(self._lacking))
+            kept = await sandbox.keep(key, built)
         if steps := [describe_step(step) for part in components if part.is_shown for step in part.installs]:
             self._note(f"Set up in {time.monotonic() - began:.0f} s, and kept for later runs: {join_names(steps)}")
-        return environment
+        return kept
 
-    def _kept_in_part(self, image: str, key: str) -> tuple[Environment | None, set[str], str]:
-        """Returns the latest set-up in which something failed, the marks of what did, and the key for the next one.
+    def _kept_in_part(self, image: str, key: str) -> tuple[KeptSetup | None, str]:
+        """Returns the latest set-up in which something failed, and the key for the next such one.
 
         They are kept under keys of their own, so that each run tries again.
         """
         latest, key = None, f"{key} in part"
         while kept := self.sandboxes.kept(image, key):
             latest, key = kept, f"{key}+"
-        if not latest:
-            return None, set(), key
-        marks = {entry for entry in latest.built if entry.startswith(_FAILED)}
-        return replace(latest, built=tuple(path for path in latest.built if path not in marks)), marks, key
+        return latest, key
 
     async def _without_present_toolchains(self, image: str, components: Sequence[Component]) -> list[Component]:
         """Leaves out what the machine has in a version that fits, and what a user's image has in any version."""
@@ -184,7 +181,7 @@ class Setup:
                 if isinstance(error := outcomes[wanted], SetupError):
                     what = f"The toolchain {toolchain.package}{_at(toolchain.location)} was not installed"
                     self._fail(component, _sentence(what, error, _TOOLCHAIN_REMEDY))
-                    self._lacking.add(_mark(component))
+                    self._lacking.add(component.name)
                 else:
                     installed.append(toolchain)
             is_complete = len(installed) == len(component.toolchains)
@@ -220,7 +217,7 @@ class Setup:
             failure, component = error, component.without_installs()
         if failure:
             self._fail(component, _sentence("", failure, _INSTALL_REMEDY))
-            self._lacking.add(_mark(component))
+            self._lacking.add(component.name)
         return component
 
     @asynccontextmanager
@@ -253,10 +250,6 @@ class Setup:
 
     def _note(self, text: str, is_warning: bool = False) -> None:
         self.journal.record(events.Note(text=text, is_warning=is_warning))
-
-
-def _mark(component: Component) -> str:
-    return f"{_FAILED}{component.kind} {component.root}"
 
 
 def _without_provided(component: Component, present: dict[str, str], in_any_version: bool = False) -> Component:

@@ -16,7 +16,7 @@ from resolve.adapters.runner.host_settings import HostSettings
 from resolve.adapters.runner.sandbox import RunnerSandbox
 from resolve.adapters.runner.setup import RunnerSetupSandbox, has_logins, settings_for
 from resolve.adapters.runner.toolchains import install_toolchain, installer_settings
-from resolve.core.environment import Dockerfile, Environment
+from resolve.core.environment import Dockerfile, KeptSetup
 from resolve.core.errors import UsageError
 from resolve.core.ports import Progress
 from resolve.core.setup_request import DOWNLOADS_FOLDER, SetupRequest
@@ -47,11 +47,12 @@ class BwrapSetupSandboxes:
     ) -> str:
         raise UsageError(*_NO_IMAGES)
 
-    def kept(self, image: str, key: str, is_shared: bool = False) -> Environment | None:
+    def kept(self, image: str, key: str, is_shared: bool = False) -> KeptSetup | None:
         name = self._folder_name(key)
         if not self._sandboxes.has(name):
             return None
-        return Environment(name, tuple(json.loads((self._sandboxes.kept / name / "built.json").read_text())))
+        record = json.loads((self._sandboxes.kept / name / "setup.json").read_text())
+        return KeptSetup(name, tuple(record["built"]), tuple(record["lacking"]))
 
     async def toolchain(
         self, request: ToolchainRequest, scratch: Path, run_id: str, seconds: int, progress: Progress
@@ -107,9 +108,9 @@ class BwrapSetupSandboxes:
         empty.mkdir()
         return await self._sandboxes.start_with([Mount(empty, "/workspace", writable=False)], network=True)
 
-    def _commit(self, draft: Path, key: str, built: Sequence[str]) -> str:
+    def _commit(self, draft: Path, key: str, built: Sequence[str], lacking: Sequence[str]) -> str:
         name = self._folder_name(key)
-        (draft / "built.json").write_text(json.dumps(built))
+        (draft / "setup.json").write_text(json.dumps({"built": built, "lacking": lacking}))
         _move_into_place(draft, self._sandboxes.kept / name)
         return name
 

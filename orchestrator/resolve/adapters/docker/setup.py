@@ -22,13 +22,14 @@ from resolve.adapters.runner.sandbox import RunnerSandbox
 from resolve.adapters.runner.setup import RunnerSetupSandbox, has_logins, settings_for
 from resolve.adapters.runner.toolchains import install_toolchain, installer_settings
 from resolve.core.concurrency import in_daemon_thread
-from resolve.core.environment import Dockerfile, Environment
+from resolve.core.environment import Dockerfile, KeptSetup
 from resolve.core.errors import SandboxError
 from resolve.core.ports import Progress
 from resolve.core.setup_request import DOWNLOADS_FOLDER, SetupRequest
 from resolve.core.toolchains import InstalledToolchain, ToolchainRequest
 
 _BUILT_LABEL = "resolve.built"
+_LACKING_LABEL = "resolve.lacking"
 
 
 class DockerSetupSandboxes:
@@ -58,12 +59,13 @@ class DockerSetupSandboxes:
             self._builder(progress).build_own(dockerfile, tree(), name, labels, with_logins)
         return name
 
-    def kept(self, image: str, key: str, is_shared: bool = False) -> Environment | None:
+    def kept(self, image: str, key: str, is_shared: bool = False) -> KeptSetup | None:
         name = self._image_name(self._details(image)["Id"], key, is_shared)
         details = image_details(self._sandboxes.api, name)
         if not (details and self._sandboxes.toolchains.has_all_of(details)):
             return None
-        return Environment(name, tuple(json.loads(details["Config"]["Labels"][_BUILT_LABEL])))
+        labels = details["Config"]["Labels"]
+        return KeptSetup(name, tuple(json.loads(labels[_BUILT_LABEL])), tuple(json.loads(labels[_LACKING_LABEL])))
 
     async def toolchain(
         self, request: ToolchainRequest, scratch: Path, run_id: str, seconds: int, progress: Progress
@@ -129,11 +131,20 @@ class DockerSetupSandboxes:
     def _builder(self, progress: Progress) -> ImageBuilder:
         return ImageBuilder(self._sandboxes.api, progress, self._sandboxes.may_pull)
 
-    def _commit(self, container_id: str, start: str, request: SetupRequest, key: str, built: Sequence[str]) -> str:
+    def _commit(
+        self,
+        container_id: str,
+        start: str,
+        request: SetupRequest,
+        key: str,
+        built: Sequence[str],
+        lacking: Sequence[str],
+    ) -> str:
         """Saves the container as an image, without the labels that would pass to every container started from it."""
         labels = dict.fromkeys(("resolve.run", "resolve.role", "resolve.home"), "")
         labels[SETUP_IMAGE_LABEL] = SHARED if request.is_shared else self._sandboxes.home
-        labels |= {_BUILT_LABEL: json.dumps(built), MOUNTS_LABEL: json.dumps(sources_of(request.toolchains))}
+        labels |= {_BUILT_LABEL: json.dumps(built), _LACKING_LABEL: json.dumps(lacking)}
+        labels[MOUNTS_LABEL] = json.dumps(sources_of(request.toolchains))
         name = self._image_name(start, key, request.is_shared)
         config = {"Labels": labels, "Entrypoint": [""], "Cmd": ["sh"], "Env": ["RUNNER="]}
         repository, _, tag = name.partition(":")

@@ -15,7 +15,7 @@ from resolve.adapters.runner.launch import RUNNER_DIR
 from resolve.adapters.runner.relay_routes import RelayRoutes
 from resolve.adapters.runner.sandbox import RunnerSandbox
 from resolve.core.command_output import Output
-from resolve.core.environment import Environment, LoginAccess
+from resolve.core.environment import KeptSetup, LoginAccess
 from resolve.core.errors import SandboxError, SetupError
 from resolve.core.ports import KEEP_BYTES
 from resolve.core.text import without_logins
@@ -34,7 +34,7 @@ class RunnerSetupSandbox:
     """Implements `SetupSandbox`. The settings are written to the runner's tmpfs, so `commit` saves none of them."""
 
     sandbox: RunnerSandbox
-    commit: Callable[[str, Sequence[str]], str]
+    commit: Callable[[str, Sequence[str], Sequence[str]], str]
     working_folder: str = ""
     _preamble: str = ""
     _routes: RelayRoutes = field(default_factory=RelayRoutes)
@@ -52,8 +52,8 @@ class RunnerSetupSandbox:
         output = await self.sandbox.run(script, timeout, stdin=stdin, keep=keep, quick=quick)
         return replace(output, head=self._routes.out_of(output.head), tail=self._routes.out_of(output.tail))
 
-    async def keep(self, key: str, built: Sequence[str]) -> Environment:
-        return Environment(await asyncio.to_thread(self.commit, key, built), tuple(built))
+    async def keep(self, key: str, built: Sequence[str] = (), lacking: Sequence[str] = ()) -> KeptSetup:
+        return KeptSetup(await asyncio.to_thread(self.commit, key, built, lacking), tuple(built), tuple(lacking))
 
 
 async def write_settings(sandbox: RunnerSandbox, settings: HostSettings) -> str:
