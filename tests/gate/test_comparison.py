@@ -107,6 +107,24 @@ def test_a_surprise_is_flaky_unless_it_stays_or_the_patch_made_it_unsteady(repea
     assert (verdict, result.after.exit_code, result.flaky, result.broken) == expected
 
 
+@pytest.mark.parametrize(
+    ("second", "verdict"), [(("old",), "pass"), (("old", "shaky"), "fail"), (("old", "other"), "fail"), ((), "fail")]
+)
+def test_a_further_failing_case_in_a_failing_program_is_run_again(second, verdict):
+    def run(bug, cases):
+        tests = {"bug": bug, "program": "failed"}
+        report = Report(runners=("ctest",), tests=tests, failing_cases={"program": cases} if cases else {})
+        return ran(tests).model_copy(update={"report": report})
+
+    class Repeat:
+        async def run(self, *_, again):
+            return {"t": run("passed", second)}
+
+    check, base, patched = Check("t", "guard"), run("failed", ("old",)), run("passed", ("old", "shaky"))
+    comparison = CheckComparison(check, base, patched, patched, base)
+    assert result_of(asyncio.run(FlakyReruns(Repeat(), [(check,)]).rerun_new_failures(comparison))).verdict == verdict
+
+
 def test_what_passes_only_at_the_second_try_is_no_proof():
     check, base = Check("t", "check"), ran({"bug": "failed", "shaky": "passed"})
     patched, repeats = ran({"bug": "failed", "shaky": "failed"}, "patched"), Repeats("passed", patched=["passed"])

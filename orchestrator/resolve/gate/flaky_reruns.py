@@ -16,7 +16,7 @@ class FlakyReruns:
         self._runner, self._groups = runner, groups
 
     async def rerun_new_failures(self, comparison: CheckComparison) -> CheckComparison:
-        """Runs what passed on the base and fails now once more, in a fresh sandbox, and marks what is flaky."""
+        """Runs what got worse than on the base once more, in a fresh sandbox, and marks what is flaky."""
         if comparison.check.origin == "plan":
             return comparison
         flaky: set[str] = set()
@@ -65,32 +65,36 @@ class FlakyReruns:
     async def _rerun_if_newly_failing(self, comparison: CheckComparison, run: CheckRun, flaky: set[str]) -> CheckRun:
         """Returns the run to go by, which is the second if the first failed by chance. Adds to `flaky`."""
         before, after = comparison.base.report, run.report
-        newly_failing = compare(before, after).broken & before.passed & after.tests.keys()
+        broken = compare(before, after).broken
+        # A test that failed on the base is broken if more of its cases fail.
+        newly_failing = broken & (before.passed | before.failed) & after.tests.keys()
         is_new_failure = newly_failing or (is_green(comparison.base) and not is_green(run) and not after.failed)
         if not is_new_failure or run.exit_code is None or after.unfinished or after.tampering:
             return run
         second = await self._rerun(comparison, run)
-        recovered = newly_failing & second.report.passed
+        broken_again = compare(before, second.report).broken
+        recovered = (newly_failing & second.report.ran) - broken_again
         if recovered and can_select_tests(after.runners):
             recovered -= await self._made_flaky_by_patch(comparison, run, recovered)
         if not newly_failing and is_green(second):
             recovered = {comparison.check.command}
         flaky |= recovered
-        if not (recovered and newly_failing <= recovered and second.report.failed <= after.failed):
+        is_no_worse = second.report.failed <= after.failed and broken_again <= broken
+        if not (recovered and newly_failing <= recovered and is_no_worse):
             return run
         flaky |= after.failed & second.report.passed  # what passes only at the second try proves nothing
         return second
 
     async def _made_flaky_by_patch(self, comparison: CheckComparison, run: CheckRun, tests: set[str]) -> set[str]:
         """Returns the tests that go on failing now and then with the patch, and never on the base."""
-        intermittent = await self._ever_failing(run, comparison, tests)
+        intermittent = await self._ever_broken(run, comparison, tests)
         if not intermittent:
             return set()
-        return intermittent - await self._ever_failing(comparison.base, comparison, intermittent)
+        return intermittent - await self._ever_broken(comparison.base, comparison, intermittent)
 
-    async def _ever_failing(self, run: CheckRun, comparison: CheckComparison, tests: set[str]) -> set[str]:
+    async def _ever_broken(self, run: CheckRun, comparison: CheckComparison, tests: set[str]) -> set[str]:
         reports = await self._runner.rerun_tests(run.checkpoint, comparison.check, tests, 2 * _RERUNS)
-        return tests & set().union(*(report.failed for report in reports))
+        return tests & set().union(*(compare(comparison.base.report, report).broken for report in reports))
 
     async def _rerun(self, comparison: CheckComparison, run: CheckRun) -> CheckRun:
         return (await self._runner.run(run.checkpoint, run.tree, [self._group_of(comparison)], again=1))[run.command]
