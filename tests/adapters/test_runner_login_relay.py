@@ -62,6 +62,12 @@ def test_every_form_of_link_to_a_package_leads_through_the_relay(index, simple, 
     assert get(page.url.join(page.text.split('"')[1])).content == index.pages[WHEEL]
 
 
+def test_an_index_may_lie_in_a_folder_with_the_name_of_a_forges(index, tmp_path):
+    index.pages["/artifacts/files/a-1.tar.gz"] = b"package"
+    with relaying(tmp_path, {"PIP_INDEX_URL": f"{index.url_with_login}/artifacts/simple"}) as settings:
+        assert get(settings.pip["index-url"].removesuffix("simple") + "files/a-1.tar.gz").content == b"package"
+
+
 def test_a_redirect_on_the_same_host_keeps_the_login(index, simple):
     index.redirects["/simple/moved/"], index.pages["/download/7"] = "/download/7", b"moved"
     assert get(f"{simple}/moved/").content == b"moved"

@@ -2,6 +2,8 @@
 
 import json
 import shlex
+import subprocess
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -22,6 +24,8 @@ GROUPS = '[dependency-groups]\ndev = ["a"]\ntest = ["b"]\ndocs = ["c"]\n'
 EXTRAS = '[project.optional-dependencies]\ntests = ["a"]\ndev = ["b"]\ncli = ["c"]\n'
 NATIVE = "setup(ext_modules=[Extension('a', ['a.c'])])"
 TEAM = "https://team.invalid/simple"
+MINE = "https://mine.invalid/simple"
+PUBLIC = "https://pypi.org/simple"
 
 
 def job(*installs, variables=None, **fields):
@@ -244,6 +248,8 @@ def test_only_an_install_is_taken_for_one(command, purpose):
         ("-i https://${NAME}:${TOKEN}@team.invalid/simple", f"pip install --index-url {TEAM} "),
         (f"--extra-index-url={TEAM}", f"uv pip install --extra-index-url {TEAM} "),
         ("--extra-index-url ${TEAM_INDEX}", "require_own_index && "),
+        (f"-i {TEAM}\n--extra-index-url {PUBLIC}", f"uv pip install --extra-index-url {TEAM} "),
+        (f"-i {PUBLIC}\n--extra-index-url {TEAM}", f"uv pip install --extra-index-url {TEAM} "),
     ],
 )
 def test_an_index_in_one_list_holds_for_every_install(line, start):
@@ -268,6 +274,22 @@ def test_an_index_in_the_jobs_variables_holds_and_one_in_a_command_is_that_comma
     ]
     assert installs(texts, job(f"pip install -i {TEAM} 'a==2.*'", "pip install ."))[1] == "pip install -e ."
     assert installs(texts, job("pip install .", variables={"PIP_INDEX_URL": ""}))[0].startswith("require_own_index")
+
+
+@pytest.mark.parametrize(
+    ("settings", "options", "order"),
+    [
+        ({"PIP_EXTRA_INDEX_URL": MINE}, f"--extra-index-url {TEAM}", [TEAM, MINE]),
+        ({"UV_INDEX": MINE}, f"--index {TEAM}", [TEAM, MINE]),
+        ({"PIP_EXTRA_INDEX_URL": f"{PUBLIC} {MINE}"}, "", [MINE, PUBLIC]),
+        ({"PIP_INDEX_URL": MINE, "PIP_EXTRA_INDEX_URL": PUBLIC}, "", [MINE, PUBLIC]),
+        ({"PIP_EXTRA_INDEX_URL": PUBLIC}, f"--index-url {TEAM}", [TEAM, PUBLIC]),
+    ],
+)
+def test_uv_gets_the_users_indexes_beside_the_projects_and_the_public_one_last(settings, options, order):
+    script = f"{PYTHON.installer.prelude()}with_pips_settings echo install {options}"
+    words = subprocess.check_output(["sh", "-c", script], env={"PATH": "/usr/bin:/bin"} | settings, text=True).split()
+    assert [address for option, address in pairwise(words) if option in ("--index", "--extra-index-url")] == order
 
 
 def test_what_poetry_does_not_install_is_looked_for_in_its_sources_first():

@@ -83,7 +83,9 @@ class _Index:
             return False
         is_page = posixpath.join(plain, "").startswith(posixpath.join(unquote(self._url.path) or "/", ""))
         is_page = is_page and "/-/" not in plain  # An npm registry has the user's account there.
-        is_package = _PACKAGE_FILE.fullmatch(plain) and _RELEASED_FILE.fullmatch(plain)
+        # The folders that it shares with the index may have any name.
+        rest = plain[len(posixpath.commonprefix([plain, unquote(self._url.path)]).rpartition("/")[0]) :]
+        is_package = _PACKAGE_FILE.fullmatch(plain) and _RELEASED_FILE.fullmatch(rest)
         return is_page or path in self._redirected_to or bool(is_package)
 
     def fetch(self, method: str, target: str, headers: dict[str, str]) -> Any:

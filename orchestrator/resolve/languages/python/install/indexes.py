@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from resolve.languages.commands.command import UNKNOWN, in_repository
 from resolve.languages.manifests import read_toml, strings_in, table_at
@@ -39,6 +39,13 @@ class Indexes:
     has_unknown: bool = False
     links: tuple[str, ...] = ()
 
+    def with_public_last(self) -> "Indexes":
+        """Makes the public index the default if it is an extra one, where uv would ask it for private names first."""
+        private = _private(self.extra)
+        if len(private) == len(self.extra):
+            return self
+        return replace(self, default="", extra=(*private, *filter(None, [self.default])))
+
     def options(self) -> list[str]:
         """Returns options for pip or `uv pip`. Unlike a line in a list, they override the user's mirror in both."""
         extra = [word for address in self.extra for word in ("--extra-index-url", address)]
@@ -64,6 +71,8 @@ def read_indexes(folder: PythonFolder, arguments: Sequence[str], variables: Mapp
         defaults += only_locked[:1]
     default = next(_addresses(defaults), "")
     extra += [address for address in only_locked if address != default.rstrip("/")]
+    if _PUBLIC_INDEX.match(default):  # The user's mirror takes its place.
+        default = ""
     links = option_values(arguments, "-f", "--find-links")
     # Most links are folders that the job fills, or pages of a public site for one version of a package.
     link_hosts = re.findall(r"https?://[^/ ]*", " ".join(links))

@@ -64,7 +64,7 @@ def _uv_commands(request: InstallRequest) -> list[str]:
     if request.has_flag(*_NO_DEFAULT_GROUPS) or (request.groups and "conflicts" in folder.uv_settings):
         words.append("--no-default-groups")
     words += _repeated("--group", request.groups) + _repeated("--extra", among(request.extras, request.declared_extras))
-    indexes = _indexes_for("uv", request)
+    indexes = _indexes_for("uv", request).with_public_last()
     # As an option, the project's own default index comes before the user's mirror.
     words += _repeated("--default-index", filter(None, [indexes.default])) + _repeated("--index", indexes.extra)
     return [indexes.guarded(shlex.join(words))]

@@ -64,15 +64,20 @@ pipenv() {
     fetch_tool pipenv && run_installer env ${index:+"PIPENV_PYPI_MIRROR=$index"} pipenv "$@"
 }
 
-# Runs uv, which reads none of pip's settings.
+# Runs uv, which reads none of pip's settings. The user's indexes become options, since one of the project's would
+# otherwise take their place.
 with_pips_settings() (
-    case " $* " in
-    *" --index-url "* | *" --default-index "*) ;;
-    *) if [ -n "$mirror" ]; then export UV_DEFAULT_INDEX="$mirror"; fi ;;
-    esac
-    if [ -n "${PIP_EXTRA_INDEX_URL-}" ]; then export UV_EXTRA_INDEX_URL="${UV_EXTRA_INDEX_URL:-$PIP_EXTRA_INDEX_URL}"; fi
+    set -f
+    default=$(printf '%s\n' "$*" | sed -nE 's/.* --(index-url|default-index) ([^ ]+).*/\2/p')
+    if [ -z "$default" ] && [ -n "$mirror" ]; then export UV_DEFAULT_INDEX="$mirror"; fi
+    extra=${UV_EXTRA_INDEX_URL:-${PIP_EXTRA_INDEX_URL-}}
+    private=$(printf %s "$extra" | sed -E 's#https?://pypi\.(python\.)?org/[^ ]*##g')
+    # uv asks the default index last, and a private one must come before the public one.
+    if [ "$private" != "$extra" ]; then extra="$private $default $mirror https://pypi.org/simple"; fi
+    for index in ${UV_INDEX-}; do set -- "$@" --index "$index"; done
+    for index in $extra; do set -- "$@" --extra-index-url "$index"; done
+    for page in ${PIP_FIND_LINKS-}; do set -- "$@" --find-links "$page"; done
     if [ -n "${PIP_TRUSTED_HOST-}" ]; then export UV_INSECURE_HOST="$PIP_TRUSTED_HOST"; fi
-    if [ -n "${PIP_FIND_LINKS-}" ]; then UV_FIND_LINKS=$(echo "$PIP_FIND_LINKS" | tr ' ' ,) && export UV_FIND_LINKS; fi
     exec "$@"
 )
 

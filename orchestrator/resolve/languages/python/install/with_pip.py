@@ -56,7 +56,7 @@ def pip_step(
 
     pip would look for a package on all indexes at once, where uv stops at the first one that has it.
     """
-    indexes = request.indexes(original)
+    indexes = request.indexes(original).with_public_last()
     uses_uv = request.folder.uv_settings or request.folder.has("uv.lock") or request.folder.has("uv.toml")
     needs_uv = indexes.extra or "--group" in arguments or any(each.tool.startswith("uv") for each in request.commands)
     program = ["uv", "pip"] if uses_uv or needs_uv else ["pip"]
