@@ -298,6 +298,15 @@ GENERATOR = "write(join('node_modules', 'src', 'index.js'), require('./render')(
         ({"postinstall": "cp -r node_modules/a/dist src && ln -s ../src node_modules/app"}, {}, []),
         ({"postinstall": "node node_modules/a/bin.js src"}, {}, []),
         ({"prepare": "rollup -c rollup.config.js"}, {"rollup.config.js": "['src/index.js', 'node_modules/**']"}, []),
+        *(
+            ({"prepare": "node build.js"}, {"build.js": f"{line}\nbundle('src/index.js')"}, [])
+            for line in (
+                "execSync('./node_modules/.bin/tsc')",
+                "babel({exclude: /node_modules/})",
+                "babel({exclude: 'node_modules/**'})",
+                "// Nothing of node_modules is bundled.",
+            )
+        ),
     ],
 )
 def test_a_set_up_hangs_on_the_sources_of_the_code_that_it_generates(scripts, files, sources):

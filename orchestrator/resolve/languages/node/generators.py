@@ -15,7 +15,9 @@ _SCHEMA_ENDINGS = (".prisma", ".zmodel")
 _PRISMA_CLIENT = re.compile(r"""\{[^{}]{0,2000}?provider\s*=\s*["']prisma-client-js["'][^{}]{0,2000}""")
 _OUTPUT_ELSEWHERE = re.compile(r"(?m)^[ \t]*output\s*=(?!.*node_modules)")
 _COPY_TOOLS = ("cp", "ncp", "cpx", "cpy", "copyfiles", "shx", "rsync")
-_INSTALLED_PROGRAM = re.compile(r"(^|\bnode +)(\.\.?/){0,9}node_modules/")
+_INSTALLED_PROGRAM = re.compile(r"""(?m)(^|\bnode +|\b(exec|spawn)\w{0,9}\(["'`])(\.\.?/){0,9}node_modules/""")
+# A comment, and a glob or a regular expression with which a build leaves the folder out.
+_MERE_MENTION = re.compile(r"(?m)^[ \t]*(//|#|/?\*+ ).*|node_modules/\*\*|[ (\[]/node_modules/(?![\w@])")
 _MAKES_A_LINK = re.compile(r"symlink|\bln +-")
 _PATH = re.compile(r"[\w@./-]+")
 _QUOTED = re.compile(r"""["'`]([^\s"'`]{1,300})["'`]""")
@@ -50,7 +52,8 @@ def _sources_of(part: Part, package: Package, packages: Packages) -> Iterator[st
     named = [path for word in _PATH.findall(part.text) for path in _existing(package.path(word), package, packages)]
     # The settings of a tool such as a bundler name `node_modules` only to leave it out.
     scripts = [] if any(map(tool_purpose, part.calls)) else [path for path in named if path.endswith(_SCRIPT_ENDINGS)]
-    text = "\n".join([_INSTALLED_PROGRAM.sub("", part.text), *map(packages.files.text, scripts)])
+    text = "\n".join([part.text, *map(packages.files.text, scripts)])
+    text = _MERE_MENTION.sub("", _INSTALLED_PROGRAM.sub("", text))
     if "node_modules" in text and not _MAKES_A_LINK.search(text):
         yield from named
         yield from (path for script in scripts for path in _named_in(script, package, packages))
