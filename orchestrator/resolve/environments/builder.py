@@ -225,7 +225,7 @@ class EnvironmentBuilder:
             self._note(_NO_LOGINS, is_warning=True)
         # An upload can claim any name, and no later set-up may find what a patch or another repository downloaded.
         has_downloads = not is_patch and run.start.origin in ("folder", "session")
-        downloads = hashlib.sha256(repr((run.start.repo, logins)).encode()).hexdigest()[:20] if has_downloads else None
+        downloads = hashlib.sha256(repr((self._repository, logins)).encode()).hexdigest()[:20] if has_downloads else None
         request = SetupRequest(image, self.trees, run.id, logins=logins, downloads=downloads)
         check_out, owner = partial(self._check_out, files), self._owner(files)
         tags = await asyncio.to_thread(self.checkpoints.tags) if spec.commands else []
@@ -244,8 +244,13 @@ class EnvironmentBuilder:
 
     def _owner(self, files: Files) -> str:
         """Tells whose set-up this is. Equal manifests are not enough to share one, since a build may run any file."""
-        start = self.journal.run.start
-        return ascii((start.repo, start.origin == "upload", self._is_patch(files)))
+        return ascii((self._repository, self.journal.run.start.origin == "upload", self._is_patch(files)))
+
+    @property
+    def _repository(self) -> str:
+        """The top of the files that the run has, which is the same from whichever folder it was started."""
+        run = self.journal.run
+        return run.start.repo.removesuffix(f"/{self._workdir or run.workdir}")
 
     def _new_folder(self) -> Path:
         return self.trees / f"setup-{secrets.token_hex(4)}"

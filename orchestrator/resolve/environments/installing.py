@@ -1,6 +1,7 @@
 """Runs the steps of a set-up in its sandbox."""
 
 import hashlib
+import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -20,6 +21,8 @@ from resolve.languages.project import Step
 from resolve.languages.registry import INSTALLERS, LANGUAGES
 
 _MAX_LISTING_BYTES = 256 << 20
+_HELPER_DEFINITION = re.compile(r"(?m)^([a-z]+(?:_[a-z]+)+)\(\)")
+_WHOLE_WORD = re.compile(r"(?<!\S)\w+(?![^\s;])")
 
 
 def cache_key(files: Files, spec: EnvironmentSpec) -> str:
@@ -35,7 +38,14 @@ def cache_key(files: Files, spec: EnvironmentSpec) -> str:
 
 
 def describe_step(step: Step) -> str:
-    return one_line(without_logins(step.command), 120)
+    return one_line(describe_install(step.command), 120)
+
+
+def describe_install(command: str) -> str:
+    """Drops a command's logins, and puts words in brackets in place of the set-up's own shell functions."""
+    helpers = {name for installer in INSTALLERS for name in _HELPER_DEFINITION.findall(installer.prelude())}
+    text = without_logins(command)
+    return _WHOLE_WORD.sub(lambda word: f"({word[0].replace('_', ' ')})" if word[0] in helpers else word[0], text)
 
 
 @dataclass(frozen=True)

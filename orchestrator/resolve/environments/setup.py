@@ -206,9 +206,11 @@ class Setup:
         self, installation: Installation, component: Component, components: Sequence[Component]
     ) -> Component:
         """Runs a component's installs. Returns it, without them if they left nothing."""
-        if component.installs:
-            shown = " && ".join(map(describe_step, component.installs)) if component.is_shown else component.kind
+        if component.installs and component.is_shown:
+            shown = ", ".join(map(describe_step, component.installs))
             self.progress(f"Setting up {component.root or 'the repository'}, once: {shown}")
+        elif component.installs:
+            self.progress(f"Setting up {component.kind}, once")
         try:
             failure: SetupError | None = await installation.install(component, components)
         except SetupError as error:

@@ -1,17 +1,17 @@
 """Puts the reading of a repository into words, each fact with the file and line that it came from."""
 
-import re
+import posixpath
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from resolve.core.text import one_line, without_logins
-from resolve.languages.project import Location, Project, Step
-from resolve.languages.registry import LANGUAGES
+from resolve.environments.installing import describe_install
+from resolve.environments.toolchains import IN_DEFAULT_IMAGE
+from resolve.languages.project import Location, Project, Step, in_folder
+from resolve.projects.other_checks import STATIC_PURPOSES
 from resolve.projects.reading import Reading
 
 _MAX_ALIGNED_WIDTH = 60
-_HELPER_DEFINITION = re.compile(r"(?m)^([a-z]+(?:_[a-z]+)+)\(\)")
-_WHOLE_WORD = re.compile(r"(?<!\S)\w+(?![^\s;])")
 
 
 class _Fact(NamedTuple):
@@ -22,6 +22,8 @@ class _Fact(NamedTuple):
 
 def describe_reading(reading: Reading) -> str:
     sections = [_describe_project(project) for project in reading.projects] or ["No project was found."]
+    if any(step.purpose in STATIC_PURPOSES for project in reading.projects for step in project.checks):
+        sections.append("Lint, type and format checks are only listed. To require one, add it to `checks`.")
     if reading.skipped:
         sections.append("\n".join(["Not used", *(f"  {sentence}" for sentence in reading.skipped)]))
     return "\n\n".join(sections)
@@ -42,14 +44,8 @@ def projects_as_json(reading: Reading) -> list[dict[str, Any]]:
     ]
 
 
-def spell_out_helpers(install: str) -> str:
-    """Puts plain words, in brackets, in place of the set-up's own shell functions, which a user cannot call."""
-    helpers = {name for language in LANGUAGES for name in _HELPER_DEFINITION.findall(language.installer.prelude())}
-    return _WHOLE_WORD.sub(lambda word: f"({word[0].replace('_', ' ')})" if word[0] in helpers else word[0], install)
-
-
 def _describe_project(project: Project) -> str:
-    name = " ".join(filter(None, [project.language, "project", project.name]))
+    name = " ".join(filter(None, [project.language, "project", one_line(project.name, 100)]))
     place = f"in {project.root}/" if project.root else "at the top"
     heading = f"{name[0].upper()}{name[1:]}, {place}" + (f" ({project.location})" if project.location else "")
     facts = [fact._replace(value=one_line(fact.value, 400)) for fact in _facts(project)]
@@ -67,17 +63,22 @@ def _facts(project: Project) -> Iterator[_Fact]:
     yield from (
         _Fact("toolchain", f"{tool.package} {tool.version}".strip(), tool.location) for tool in project.toolchains
     )
+    installed = {tool.package for tool in project.toolchains}
+    if project.language in IN_DEFAULT_IMAGE.keys() - installed and project.workspace in (None, project.root):
+        yield _Fact("toolchain", f"the sandbox's own {project.language}", None)
     yield from (_Fact("package", package.name, package.location) for package in project.system_packages)
     for service in project.services:
         yield _Fact("service", f"{service.kind} {service.version}".strip(), service.location)
-    if project.variables:
-        yield _Fact("variables", " ".join(project.variables), None)
+    # A variable that points into the set-up's own folders does not come from the repository.
+    if names := [name for name, value in project.variables.items() if "$RESOLVE_" not in value]:
+        yield _Fact("variables", " ".join(names), None)
     yield from (_step_fact(step, project) for step in (*project.installs, *project.checks))
     yield from (_Fact("note", note, None) for note in project.notes)
     yield from (_Fact("not run", sentence, None) for sentence in project.unrun_tests)
 
 
 def _step_fact(step: Step, project: Project) -> _Fact:
-    is_plain = step.folder == project.root and not step.variables
-    text = without_logins(step.command if is_plain else step.script())
-    return _Fact(step.purpose, spell_out_helpers(text) if step.purpose == "install" else text, step.location)
+    """Returns the step as it would be typed in the project's folder."""
+    way = "" if step.folder == project.root else posixpath.relpath(f"/{step.folder}", f"/{project.root}")
+    describe = describe_install if step.purpose == "install" else without_logins
+    return _Fact(step.purpose, describe(in_folder(way, step.command, step.variables)), step.location)

@@ -10,10 +10,10 @@ import tomlkit
 
 from resolve.config.files import read_text
 from resolve.core.errors import UsageError
-from resolve.core.text import fix_surrogates, without_logins
+from resolve.core.text import fix_surrogates
+from resolve.environments.installing import describe_install
 from resolve.environments.spec import EnvironmentSpec
 from resolve.filesystem import atomic_write
-from resolve.init.description import spell_out_helpers
 
 
 def create_settings_file(path: Path, spec: EnvironmentSpec, suites: Sequence[str], workdir: str = "") -> None:
@@ -49,9 +49,9 @@ def _template(spec: EnvironmentSpec, suites: Sequence[str], workdir: str) -> str
         image = _setting("dockerfile", posixpath.relpath(f"/{spec.dockerfile.path}", f"/{workdir}"))
     else:
         image = _setting("image", spec.image or "python")
-    installs = [f"#   {json.dumps(spell_out_helpers(without_logins(command)))[1:-1]}" for command in spec.commands]
+    installs = [f"#   {json.dumps(describe_install(command))[1:-1]}" for command in spec.commands]
     sections = [
-        ["# Settings of resolve for this repository. Each line shows what applies now; remove its # to change it."],
+        ["# Settings of resolve. Each line shows what applies now; remove its # to change it."],
         [
             "# The test suite, which must get no worse. Until `resolve trust`, the detected one runs too."
             if suites

@@ -18,9 +18,10 @@ from resolve.config.secrets import default_masker
 from resolve.core.errors import UsageError
 from resolve.core.files import Files
 from resolve.core.text import fix_surrogates
+from resolve.environments.installing import describe_install
 from resolve.environments.spec import detect_environment
 from resolve.gate.suites import suites_of
-from resolve.init.description import describe_reading, projects_as_json, spell_out_helpers
+from resolve.init.description import describe_reading, projects_as_json
 from resolve.init.settings_file import create_settings_file
 from resolve.languages.project import in_folder
 
@@ -80,7 +81,7 @@ def _read_and_write(app: App, configuration: Configuration, path: Path, is_quiet
         "path": fix_surrogates(str(path)),
         "written": is_new,
         "image": spec.dockerfile.path if spec.dockerfile else spec.image or "python",
-        "setup": [spell_out_helpers(command) for command in spec.commands],
+        "setup": [describe_install(command) for command in spec.commands],
         "guards": suites,
         "projects": projects_as_json(reading),
         "skipped": reading.skipped,
