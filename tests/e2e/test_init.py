@@ -40,6 +40,7 @@ def test_each_fact_is_shown_with_its_file_and_line(user):
     shown = user.resolve("init").stdout
     rows = [line.split() for line in shown.splitlines()]
     assert ["service", "redis", "7", ".github/workflows/ci.yml:6"] in rows
+    assert ["toolchain", "the", "sandbox's", "own", "python"] in rows
     assert ["package", "jq", ".github/workflows/ci.yml:9"] in rows
     assert not any(row[:1] == ["test"] and "twine" in row for row in rows)
 
@@ -59,6 +60,7 @@ def test_the_set_ups_own_helpers_are_shown_in_words(user):
     for text in (user.resolve("init").stdout, (user.repo / "resolve.toml").read_text()):
         assert "(add pytest)" in text
         assert "add_pytest" not in text
+        assert "VIRTUAL_ENV" not in text
 
 
 @pytest.mark.docker
@@ -105,8 +107,38 @@ def test_a_models_settings_are_kept_only_once_tests_pass_with_them(user):
     assert "reported no passing test" in second
     assert WITH_THE_VARIABLE in done.stderr
     written = (user.repo / "resolve.toml").read_text()
-    assert tomllib.loads(written) == {"setup": "auto", "guards": [WITH_THE_VARIABLE], "limits": {"processes": 200}}
+    assert tomllib.loads(written) == {"guards": [WITH_THE_VARIABLE], "limits": {"processes": 200}}
     assert "# Ours." in written
+
+
+@pytest.mark.thorough
+def test_a_repair_may_not_drop_a_test_that_passed_and_keeps_the_users_own_set_up(user):
+    files = {f"api/{name}": text for name, text in NEEDS_A_VARIABLE.items()} | {
+        "api/requirements.txt": "",
+        "web/requirements.txt": "",
+        "web/test_web.py": "def test_web():\n    pass\n",
+    }
+    user.commit(files | {"resolve.toml": 'setup = "none"\n'})
+    guards = [f"cd api && {WITH_THE_VARIABLE}", f"{PYTEST} web"]
+    proposals = iter([proposal(guards=guards[:1]), proposal(guards=guards)])
+    script = Script(other=[lambda _: next(proposals)])
+    assert repair(user, script, "--yes").code == 0
+    assert "do not run or pass with them: test_web." in script.requests[1].messages[-1]["content"]
+    assert tomllib.loads((user.repo / "resolve.toml").read_text()) == {"setup": "none", "guards": guards}
+
+
+def test_a_check_tries_the_flags_that_its_remedies_name(user):
+    user.commit(NEEDS_A_VARIABLE)
+    assert user.resolve("init", "--guard", WITH_THE_VARIABLE).code == 2
+    assert user.resolve("init", "--check", "--guard", WITH_THE_VARIABLE).code == 0
+
+
+@pytest.mark.thorough
+def test_a_set_up_serves_every_folder_of_its_repository(user):
+    user.commit({f"api/{name}": text for name, text in (PROJECT | {"requirements.txt": "iniconfig\n"}).items()})
+    first, second = (user.resolve("init", "--check", "--repo", folder) for folder in (".", "api"))
+    assert "Setting up api, once: pip install -r requirements.txt, (add pytest)" in first.stderr
+    assert (second.code, "Setting up" in second.stderr) == (0, False)
 
 
 def test_a_repairing_model_sees_nothing_of_the_held_out_files(user):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from resolve.environments.failures import decisive_lines
+from resolve.core.command_output import Output
+from resolve.environments.failures import StepError, decisive_lines
 
 PIP_BUILD = """\
 Obtaining file:///workspace
@@ -31,3 +32,18 @@ NPM = "npm error code E404\nnpm error 404 Not Found - GET /absent\nnpm error A c
 )
 def test_the_cause_is_picked_from_among_the_installers_own_errors(log, expected):
     assert decisive_lines(log.splitlines()) == expected
+
+
+def test_a_dependency_whose_build_script_fails_is_named():
+    log = """\
+Collecting redis>=5
+  Downloading redis-5.0.0-py3-none-any.whl (250 kB)
+Collecting PyYAML==5.4.1 (from shop==0.1.0)
+  Downloading PyYAML-5.4.1.tar.gz (175 kB)
+     175.1/175.1 kB 9.1 MB/s eta 0:00:00
+  Getting requirements to build wheel: started
+  Getting requirements to build wheel: finished with status 'error'
+      AttributeError: cython_sources
+"""
+    error = StepError("The set-up", Output(1, log.encode()), 60)
+    assert error.cause == "The set-up failed with exit code 1, at PyYAML==5.4.1"

@@ -171,3 +171,11 @@ def test_a_repository_without_yaml_is_read_without_importing_its_library():
         f"assert read_repository(files_of({PYTEST!r})).projects; sys.exit('yaml' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", probe], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("name", ["pyproject.toml", "package.json", "Cargo.toml"])
+def test_a_manifest_that_cannot_be_parsed_is_named_unless_it_is_test_data(name):
+    broken = "<<<<<<< HEAD\n"
+    reading = read(PYTEST | {f"api/{name}": broken, f"tests/fixtures/bad/{name}": broken})
+    sentences = [*reading.skipped, *(note for project in reading.projects for note in project.notes)]
+    assert [sentence.split()[0] for sentence in sentences] == [f"api/{name}"]

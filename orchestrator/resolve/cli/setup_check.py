@@ -32,8 +32,10 @@ class SetupCheck:
     is_quiet: bool
 
     @classmethod
-    def from_arguments(cls, app: App, configuration: Configuration, arguments: Namespace) -> Self:
-        options = configuration.options({"model": arguments.model} if arguments.model else {})
+    def from_arguments(
+        cls, app: App, configuration: Configuration, arguments: Namespace, flags: dict[str, Any]
+    ) -> Self:
+        options = configuration.options({"model": arguments.model} if arguments.model else flags)
         model = None
         if arguments.with_model:
             if not (arguments.yes or can_prompt()):
@@ -77,14 +79,15 @@ class SetupCheck:
 
     async def _may_try(self, proposal: ProposedSettings) -> bool:
         say(f"\nThe model says: {proposal.reason}\n\n{as_toml(proposal.values())}")
-        return await self._agrees("Try this? The set-up runs in a sandbox, with a network and none of your logins.")
+        terms = " The set-up runs in a sandbox, with a network and none of your logins." if proposal.setup else ""
+        return await self._agrees(f"Try this?{terms}")
 
     async def _keep(self, proposal: ProposedSettings) -> bool:
         path = self.configuration.repo / "resolve.toml"
         if not await self._agrees(f"Keep these settings in {path}?"):
             return False
         update_settings_file(path, proposal.values())
-        say(f"Wrote {path}.")
+        say(f"Wrote {path}. Commit it, because `resolve verify` takes its settings from the base commit.")
         if proposal.guards:
             say("Run `resolve trust` to let these `guards` replace the detected suite.")
         return True

@@ -20,6 +20,8 @@ _BOILERPLATE = re.compile(
     r"subprocess-exited-with-error|CalledProcessError|originates from a subprocess|See above|complete log of this run"
     r"|^(?:hint|note|warning|WARNING|npm warn|raise|File)\b"
 )
+# pip names the package whose build script it runs only before the build's output.
+_FAILED_PREPARATION = re.compile(r"(?m)^Collecting (\S+).*\n(?:  .*\n)*?  \w.*: finished with status 'error'")
 
 
 class StepError(SetupError):
@@ -32,6 +34,8 @@ class StepError(SetupError):
             how, decisive = f"took over {seconds:,} s", ["`setup_timeout` raises that limit."]
         else:
             how, decisive = f"failed with exit code {output.exit_code}", decisive_lines(lines)
+            if package := _FAILED_PREPARATION.search(text):
+                how += f", at {one_line(package[1], 80)}"
         decisive += [OUT_OF_MEMORY] if output.out_of_memory else []
         ending = lines[-_MAX_LOG_LINES:]
         super().__init__(f"{what} {how}", [*ending, *(line for line in decisive if line not in "\n".join(ending))])

@@ -1,5 +1,6 @@
 """Has a model propose settings for a set-up that fails. Only a run of the tests shows a proposal to be right."""
 
+from collections import Counter
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
@@ -10,9 +11,9 @@ from resolve.agent.retrying import RetryingModel
 from resolve.agent.tool_specs import spec_of
 from resolve.config.roles import load_role
 from resolve.core.messages import ChatMessage
-from resolve.core.options import Options, Provenance
+from resolve.core.options import SETUP_KEYS, Options, Provenance
 from resolve.core.ports import Progress
-from resolve.core.text import shorten
+from resolve.core.text import join_names, shorten
 from resolve.core.tool import Arguments, Tool
 from resolve.init.trial import SetupTrial
 from resolve.tools.registry import TOOLS
@@ -22,18 +23,21 @@ _MAX_SHOWN_OUTPUT = 4000
 
 
 class ProposedSettings(Arguments):
-    setup: str = Field("auto", min_length=1, max_length=4000, description="A shell script, or `auto`.")
+    setup: str = Field("", max_length=4000, description="A shell script, or `auto`.")
     guards: tuple[str, ...] = Field((), max_length=10, description="The commands that run all of the tests.")
     reason: str = Field(max_length=1000, description="What was wrong, in a sentence or two.")
 
     def values(self) -> dict[str, Any]:
         """Returns the keys of `resolve.toml` that it sets."""
-        return {"setup": self.setup} | ({"guards": list(self.guards)} if self.guards else {})
+        return {key: value for key, value in (("setup", self.setup), ("guards", list(self.guards))) if value}
 
     def applied_to(self, options: Options) -> Options:
         """Returns the options with these settings. A model's set-up gets no login, even in a trusted repository."""
-        changes = {"setup": self.setup, "guards": self.guards or options.guards}
-        return options.model_copy(update=changes).with_provenance(Provenance(untrusted=("setup",)))
+        provenance = options.provenance or Provenance(untrusted=SETUP_KEYS)
+        untrusted = [key for key in provenance.untrusted if key not in self.values()]
+        provenance = provenance.model_copy(update={"untrusted": (*untrusted, *(["setup"] if self.setup else []))})
+        changes = {"setup": self.setup or options.setup, "guards": self.guards or options.guards}
+        return options.model_copy(update=changes).with_provenance(provenance)
 
 
 _SUBMIT = Tool("submit_settings", "Propose the settings to try.", ProposedSettings)
@@ -74,20 +78,31 @@ class SetupRepair:
         if not reply.calls:
             return f"Answer by calling `{_SUBMIT.name}`."
         try:
-            return ProposedSettings.model_validate_json(reply.calls[0].arguments)
+            proposal = ProposedSettings.model_validate_json(reply.calls[0].arguments)
         except ValidationError as error:
             return f"Your last call was not valid: {shorten(str(error), 1000)}"
+        if proposal.values():
+            return proposal
+        self.progress(f"The model says: {proposal.reason}")
+        return "Your last call changed no setting."
 
 
 def _why_unproven(trial: SetupTrial, first: SetupTrial) -> str | None:
     """Returns why a trial proves nothing. An exit code is not enough, since a command that does nothing gives 0."""
     if trial.problems:
         return _describe_failure(trial)
-    if not trial.passed:
+    passed = _passed_names(trial)
+    if not passed:
         return "The commands reported no passing test. Have the runner write JUnit XML if it is an unusual one."
-    if trial.passed < first.passed:
-        return f"Only {trial.passed:,} tests passed, where {first.passed:,} passed without these settings."
+    if lost := _passed_names(first) - passed:
+        return f"These tests passed without the settings, and do not run or pass with them: {join_names(sorted(lost))}."
     return None
+
+
+def _passed_names(trial: SetupTrial) -> Counter[str]:
+    """Counts the tests by their last names alone, since the rest of an id may depend on where the command starts."""
+    ids = {test for run in trial.test_runs for test in run.report.passed}
+    return Counter(test.rpartition("::")[2] for test in ids)
 
 
 def _describe_failure(trial: SetupTrial) -> str:

@@ -26,13 +26,19 @@ def update_settings_file(path: Path, values: Mapping[str, object]) -> None:
     if path.is_symlink():
         raise UsageError(f"{path} is a link, so it was left as it is", "Add the settings to it yourself.")
     document = tomlkit.parse(read_text(path))
-    document.update(values)
+    document.update(_readable(values))
     with _writing(path):
         atomic_write(path, tomlkit.dumps(document).encode(), mode=path.stat().st_mode & 0o777)
 
 
 def as_toml(values: Mapping[str, object]) -> str:
-    return tomlkit.dumps(values)
+    return tomlkit.dumps(_readable(values))
+
+
+def _readable(values: Mapping[str, object]) -> dict[str, object]:
+    """Has a script written line by line, for a person to read. TOML would drop a carriage return from such lines."""
+    scripts = {key: text for key, text in values.items() if isinstance(text, str) and "\n" in text and "\r" not in text}
+    return {**values, **{key: tomlkit.string(text, multiline=True) for key, text in scripts.items()}}
 
 
 @contextmanager
@@ -51,7 +57,7 @@ def _template(spec: EnvironmentSpec, suites: Sequence[str], workdir: str) -> str
         image = _setting("image", spec.image or "python")
     installs = [f"#   {json.dumps(describe_install(command))[1:-1]}" for command in spec.commands]
     sections = [
-        ["# Settings of resolve. Each line shows what applies now; remove its # to change it."],
+        ["# Settings of resolve. Each line shows what applies by default; remove its # to change it."],
         [
             "# The test suite, which must get no worse. Until `resolve trust`, the detected one runs too."
             if suites

@@ -43,10 +43,6 @@ class SetupTrial:
     problems: Sequence[str]
     files: str
 
-    @property
-    def passed(self) -> int:
-        return sum(len(run.report.passed) for run in self.test_runs)
-
 
 class _UnstoredLog:
     """Implements `EventLog` for a journal that lives only in memory."""
@@ -76,8 +72,8 @@ async def try_setup(runs: Runs, repo: Path, config: UserConfig, options: Options
         except SetupError as error:
             test_runs, problems = [], [journal.masker.text(str(error))]
         files = await asyncio.to_thread(_show_files, dependencies.checkpoints, journal.run.base)
-        if prepared.workdir:
-            files = f"The `setup` and the `guards` start in {prepared.workdir}/.\n\n{files}"
+        start = f"{prepared.workdir}/" if prepared.workdir else "the top folder"
+        files = f"The `setup` and the `guards` start in {start}.\n\n{files}"
         return SetupTrial(test_runs, problems, journal.masker.text(files))
 
 

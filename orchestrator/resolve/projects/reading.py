@@ -18,7 +18,13 @@ from resolve.projects.ci.workflows import Workflows, choose_job
 from resolve.projects.compose import compose_files_for, read_compose
 from resolve.projects.drivers import kinds_with_a_driver
 from resolve.projects.other_suites import OtherSuites
-from resolve.projects.selection import is_aside_with_tests, makefile_folders, own_projects, within_limits
+from resolve.projects.selection import (
+    broken_declarations,
+    is_aside_with_tests,
+    makefile_folders,
+    own_projects,
+    within_limits,
+)
 from resolve.projects.services import one_of_each_kind, services_of
 from resolve.projects.steps import StepReader
 from resolve.projects.variables import project_variables
@@ -76,6 +82,10 @@ class _RepositoryReader:
             )
         projects = [self._describe(project, own) for project in kept]
         projects += self._other_suites(projects, own)
+        notes = [note for project in projects for note in project.notes]
+        for path, error in broken_declarations(self._files):
+            if not any(note.startswith(f"{path} ") for note in notes):
+                self._skipped.append(f"{path} cannot be parsed, so its project may be missing or misread: {error}.")
         left_out = {project.root for project in found} - {project.root for project in own}
         unread += sorted(root for root in left_out if is_aside_with_tests(root, self._files))
         return Reading(tuple(projects), tuple(dict.fromkeys(self._skipped)), tuple(unread))

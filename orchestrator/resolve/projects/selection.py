@@ -2,13 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from resolve.core.files import Files
 from resolve.languages.commands.make_goals import MAKEFILE_NAMES
 from resolve.languages.paths import is_source, is_test
 from resolve.languages.project import Project
-from resolve.languages.registry import LANGUAGES
+from resolve.languages.registry import LANGUAGES, MANIFESTS, manifest_of
 
 MAX_INSTALLED_PROJECTS = 25
 MAX_PROJECTS = 300
@@ -18,6 +18,8 @@ _ASIDE_FOLDER = re.compile(
     r"|bench(es|marks?)?|fuzz|\.[^/]+|[^/]*\{\{[^/]*)(/|$)|(^|/)_*(tests?|spec|e2e)_*/"
 )
 _INPUT_FOLDER = re.compile(r"(?i)fixture|test[-_]?data|snapshot|\{\{|(^|/)_*templates?_*(/|$)")
+_DECLARATION = re.compile("|".join(each.pattern for each in MANIFESTS if each.is_mixed and not each.is_program))
+_MAX_DECLARATION_LENGTH = 100_000
 
 
 def own_projects(
@@ -42,6 +44,15 @@ def makefile_folders(files: Files) -> list[str]:
     folders = {posixpath.dirname(path) for path in files.paths if posixpath.basename(path) in MAKEFILE_NAMES}
     own = (folder for folder in folders if not _is_aside(folder))
     return sorted(own, key=lambda folder: (folder.count("/"), folder))[:MAX_INSTALLED_PROJECTS]
+
+
+def broken_declarations(files: Files) -> Iterator[tuple[str, str]]:
+    """Yields each file such as `pyproject.toml` that cannot be parsed, and why. Its project may not have been found."""
+    paths = (path for path in files.paths if _DECLARATION.fullmatch(posixpath.basename(path)))
+    for path in sorted(path for path in paths if not _is_aside(posixpath.dirname(path)))[:MAX_PROJECTS]:
+        manifest, text = manifest_of(path), files.text(path)
+        if manifest and 0 < len(text) <= _MAX_DECLARATION_LENGTH and (error := manifest.syntax_error(text)):
+            yield path, error
 
 
 def within_limits(projects: Sequence[Project]) -> list[Project]:

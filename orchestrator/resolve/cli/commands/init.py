@@ -10,6 +10,7 @@ from typing import Any
 from resolve.app import App
 from resolve.cli.arguments import add_json_flag, add_repo_flag, set_handler
 from resolve.cli.io import print_json, show, warn
+from resolve.cli.run_flags import add_option_flag
 from resolve.cli.setup_check import SetupCheck
 from resolve.cli.signals import Interruption
 from resolve.config.load import Configuration
@@ -25,6 +26,8 @@ from resolve.init.description import describe_reading, projects_as_json
 from resolve.init.settings_file import create_settings_file
 from resolve.languages.project import in_folder
 
+_KEYS_TO_TRY = {"--setup": "setup", "--image": "image", "--guard": "guards", "--no-guard": "detect_guard"}
+
 
 def define(parser: ArgumentParser) -> None:
     parser.add_argument("--check", action="store_true", help="also install everything, and run the tests")
@@ -33,19 +36,24 @@ def define(parser: ArgumentParser) -> None:
     parser.add_argument("--yes", action="store_true", help="try the model's commands, and keep them, without asking")
     add_repo_flag(parser)
     add_json_flag(parser)
+    group = parser.add_argument_group("settings to try with --check, which are not kept")
+    for flag in _KEYS_TO_TRY:
+        add_option_flag(group, flag)
     set_handler(parser, init)
 
 
 def init(arguments: Namespace) -> int:
     if (arguments.model or arguments.yes) and not arguments.with_model:
         raise UsageError("--model and --yes go with --with-model", "Add --with-model, or leave them out.")
+    tried = {key: value for key in _KEYS_TO_TRY.values() if (value := getattr(arguments, key)) is not None}
+    if tried and (arguments.with_model or not arguments.check):
+        raise UsageError("Only --check tries settings from the command line", "To keep them, edit resolve.toml.")
     repo, app = existing_folder(arguments.repo), App()
     configuration = Configuration.load(repo)
     if configuration.warning:
         warn(configuration.warning)
-    check = (
-        SetupCheck.from_arguments(app, configuration, arguments) if arguments.check or arguments.with_model else None
-    )
+    is_checked = arguments.check or arguments.with_model
+    check = SetupCheck.from_arguments(app, configuration, arguments, tried) if is_checked else None
     reading, fields = _read_and_write(app, configuration, repo / "resolve.toml", is_quiet=arguments.json)
     exit_code = 0
     if check:
@@ -57,6 +65,8 @@ def init(arguments: Namespace) -> int:
         exit_code = 1 if fields["check"]["problems"] else 0
     if arguments.json:
         print_json(fields)
+    elif not check:
+        show("`resolve init --check` installs all of this, and runs the tests.")
     return exit_code
 
 
@@ -75,7 +85,7 @@ def _read_and_write(app: App, configuration: Configuration, path: Path, is_quiet
     if is_new:
         create_settings_file(path, spec, suites, prepared.workdir)
     if not is_quiet:
-        ending = f"Wrote {path}." if is_new else f"{path} is there already. What it sets comes before this reading."
+        ending = f"Wrote {path}." if is_new else f"{path} is there already. Its settings override what is shown here."
         show(f"{description}\n\n{ending}")
     return description, {
         "path": fix_surrogates(str(path)),
