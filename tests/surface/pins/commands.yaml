@@ -614,6 +614,10 @@ resolve init:
   --yes: switch
   --repo: text | default "."
   --json: switch
+  --setup: text
+  --image: text
+  --guard: text | repeats
+  --no-guard: switch
 resolve doctor:
   --model: text
   --image: text

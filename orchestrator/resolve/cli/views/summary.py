@@ -99,9 +99,9 @@ def _verdict_lines(result: Result) -> Iterator[Styled]:
     if result.not_checked:
         yield "Not checked", "yellow"
         yield from ((_wrap(gap, "  - "), "") for gap in result.not_checked)
-    if result.warnings:
+    if warnings := [warning for warning in result.warnings if not warning.endswith(tuple(result.reasons))]:
         yield "Warnings", "yellow"
-        yield from ((_wrap(warning, "  - "), "") for warning in result.warnings)
+        yield from ((_wrap(warning, "  - "), "") for warning in warnings)
     if result.error:
         yield f"  {result.error}", "red"
     if result.summary:
