@@ -9,6 +9,10 @@ from resolve.gate.comparison import cannot_start, ran_no_tests
 from resolve.languages.runner_registry import runners_named
 
 _INSTALL_REMEDY = "Install what it needs with --setup, or give a --guard that runs."
+_TIME_REMEDY = (
+    "Raise `suite_timeout` in resolve.toml for a detected suite and --check-timeout for any other, "
+    "or give a quicker --guard."
+)
 _ERROR_LINE = re.compile(r"(?im)^.*(?:error: |error\b.*:|not found|no module named|no such file|no tests ran).*$")
 
 
@@ -37,7 +41,7 @@ def why_tests_were_missed(run: CheckRun, is_suite: bool) -> str | None:
 def explain_no_tests(run: CheckRun) -> str:
     """Returns the cause and the remedy for a command that failed without running a test."""
     if run.exit_code is None:
-        return f"`{run.command}` ran out of time, so it shows nothing. Give a quicker --guard, or a longer time limit."
+        return f"`{run.command}` ran out of time, so it shows nothing. {_TIME_REMEDY}"
     if not (cannot_start(run) or run.report.tests):
         failure = f"`{run.command}` fails with exit code {run.exit_code} and reports no tests, so it shows nothing"
         cause = f": {_last_error_line(run, set())}" if run.output.strip() else ""
