@@ -274,6 +274,9 @@ def test_a_run_gives_no_pass_if_its_checks_lacked_a_module_that_holds_a_token(us
     assert [name in done.json["reasons"][0] for name in ("upload.py", ".env", "notes")] == [True, False, False]
     for option in ("--include", "--exclude"):
         assert user.run(Script(solver=[MEND, FINISH]), *QUICK, option, "upload.py").ending == (0, "pass")
+    with Script(solver=[MEND, FINISH]) as script:
+        sent = user.resolve("sessions", "send", "--json", *QUICK, "--include", "upload.py", TASK, script=script)
+    assert sent.ending == (0, "pass")
 
 
 def test_verify_gives_no_pass_to_a_change_with_a_file_that_it_did_not_see(user):

@@ -145,6 +145,7 @@ def _prepare_base(
         checkpoints.unpack(workspace.checkpoints.pack_as_base(users_files, less=[base]))
     outside = with_holdout([runs.home.root], options)
     holdout, included = store_given_files(checkpoints.started_in(workdir), options, top, workdir, outside)
+    let_in = set(checkpoints.paths(included)) if included else set()
     workspace.record = workspace.record.model_copy(update={"prefix": prefix})
     if user_repository:
         commit, project = commit or user_repository.head(), user_repository.project()
@@ -158,7 +159,7 @@ def _prepare_base(
         commit=commit,
         image="",
         holdout=holdout,
-        left_out=(*left_out, *_list_excluded(workspace, writer, options)),
+        left_out=(*(file for file in left_out if file.path not in let_in), *_list_excluded(workspace, writer, options)),
         project=project,
         users_files=users_files,
         included=included,
