@@ -144,6 +144,21 @@ def test_cargo_reuses_compiled_dependencies_but_nothing_of_the_repositorys_own(u
     assert done.json["checks"][0]["broken"] == ["src/lib.rs::four"]
 
 
+GO_PROGRAM = {"main.go": 'package main\n\nfunc main() { println("two") }\n', "go.mod": "module shop\ngo 1.21\n"}
+RUST_PROGRAM = {"src/main.rs": 'fn main() { eprintln!("two") }\n', "Cargo.toml": crate("shop")}
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(("files", "install"), [(GO_PROGRAM, "go install"), (RUST_PROGRAM, "cargo install --path .")])
+def test_a_script_of_the_workflow_calls_an_installed_copy_of_the_patched_program(user, files, install):
+    workflow = f"on: push\njobs: {{cli: {{steps: [{{run: {install}}}, {{run: sh tests/cli.sh}}]}}}}\n"
+    user.commit(files | {".github/workflows/ci.yml": workflow, "tests/cli.sh": "shop 2>&1 | grep two\n"})
+    path, source = next(iter(files.items()))
+    done = user.verify({path: source.replace("two", "three")})
+    [script] = [check for check in done.json["checks"] if "cli.sh" in check["command"]]
+    assert (done.ending, script["before"]["exit_code"], script["after"]["exit_code"]) == ((1, "fail"), 0, 1)
+
+
 @pytest.mark.thorough
 def test_the_workflows_nextest_and_features_are_used(user):
     workflow = "on: push\njobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n      - run: cargo nextest run -F x\n"

@@ -27,6 +27,13 @@ def test_a_nested_module_is_a_project_that_depends_on_what_it_replaces():
     assert [step.script() for step in projects["a"].tests] == ["cd a && go test ./..."]
 
 
+def test_every_build_tag_is_tested_or_named():
+    job = job_of(*(f"go test -tags {tags}" for tags in [*"abc", "a -race", *"defghi"]))
+    project = described(GO, MODULE, job)[""]
+    assert commands_of(project.tests) == [f"go test -tags={tag} ./..." for tag in "abcdefgh"]
+    assert [sentence.split("`")[1] for sentence in project.unrun_tests] == ["go test -tags=i ./..."]
+
+
 def test_a_workspace_installs_for_its_members_and_leaves_other_modules_alone():
     files = module("a", "go 1.27.2") | module("b", "require y v1.0.0") | module("c")
     files |= {"go.work": "go 1.22\nuse (\n\t./a\n\t./b\n\t./gone\n)\n", "b/a.go": 'package b\nimport "x.org/a"\n'}

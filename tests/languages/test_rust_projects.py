@@ -119,6 +119,12 @@ def test_the_limit_on_commands_spares_the_one_with_all_features():
     assert commands_of(tests) == ["cargo test", "cargo test --features=a", "cargo test --all-features"]
 
 
+def test_every_feature_is_tested_or_named():
+    project = described(RUST, CRATE, job_of(*(f"cargo test -F {names}" for names in [*"abc", "a,b", *"defghi"])))[""]
+    assert commands_of(project.tests) == [f"cargo test --features={name}" for name in "abcdefgh"]
+    assert [sentence.split("`")[1] for sentence in project.unrun_tests] == ["cargo test --features=i"]
+
+
 def test_neither_warnings_nor_a_missing_wrapper_stop_the_tests():
     job = job_of("cargo test", variables={"RUSTFLAGS": "-D warnings --cfg loom", "RUSTC_WRAPPER": "sccache"})
     assert described(RUST, CRATE, job)[""].variables == {"RUSTFLAGS": "--cfg loom", "RUSTC_WRAPPER": ""}

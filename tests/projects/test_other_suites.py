@@ -24,7 +24,7 @@ SHOP = {
     "tests/online.sh": "curl https://shop.example/prices\n",
     "tests/local.sh": "./shop &\ncurl http://localhost:8000\n",
     "ci/run.sh": "./tests/cli.sh\n",
-    "Makefile": "test:\n\tpytest\nstories:\n\trobot\n",
+    "Makefile": "test:\n\tpytest\nstories:\n\trobot\ntrial:\n\t@-robot\n",
 }
 
 
@@ -53,6 +53,8 @@ def required(files, changed="shop.py"):
         ("sh tests/local.sh", "sh tests/local.sh"),
         ("uv run robot --tags fast", "robot --tags fast"),
         ("make stories", "robot"),
+        ("robot || exit 1", "robot"),
+        ("robot &\nwait $!", "robot"),
         ("bundle exec rspec", "bundle exec rspec"),
         ("./gradlew --no-daemon test", "./gradlew --no-daemon test"),
     ],
@@ -67,6 +69,8 @@ def test_a_step_that_looks_like_a_test_is_a_suite(command, suite):
         job("sh tests/all.sh", "sh tests/setup.sh", "sh tests/static.sh", "sh tests/fuzz.sh", "make test", "echo test"),
         job("robot --version", "./gradlew build -x test", "mvn test deploy", "just test"),
         job("git clone x other && cd other && robot"),
+        job("python tests/cli.py > log 2>&1 &\nsleep 1", "make stories || true", "(cd tests && sh cli.sh) || :"),
+        job("make trial"),
         job({"run": "robot", "continue-on-error": True}),
         job("robot", **{"continue-on-error": True}),
         job("robot", **{"if": "contains(github.event.pull_request.labels.*.name, 'full')"}),
@@ -115,6 +119,52 @@ def test_a_script_gets_the_builds_and_the_services_of_its_job():
     project = read_repository(files).projects[-1]
     assert [step.command for step in project.tests] == ["(cd /workspace && go build -o shop) && tests/cli.sh"]
     assert [service.kind for service in project.services] == ["redis"]
+
+
+GO = {"go.mod": "module shop\n", "tests/cli.sh": "shop\n"}
+RUST = {"Cargo.toml": '[package]\nname = "shop"\n', "tests/cli.sh": "shop\n"}
+INSTALLED = 'export PATH="/tmp/resolve-installed/bin:$PATH"'
+
+
+@pytest.mark.parametrize(
+    ("tree", "before", "after", "parts"),
+    [
+        (GO, "go build", "GOOS=windows go build", ["(cd /workspace && go build)"]),
+        (GO, "go install x.org/tool@latest", "true", []),
+        (
+            GO,
+            "go install ./cmd/shop",
+            "true",
+            ["(cd /workspace && export GOBIN=/tmp/resolve-installed/bin && go install ./cmd/shop)", INSTALLED],
+        ),
+        (
+            RUST,
+            "cargo install ripgrep; cargo install --locked --path .",
+            "true",
+            ["(cd /workspace && cargo install --debug --root=/tmp/resolve-installed --locked --path=.)", INSTALLED],
+        ),
+    ],
+)
+def test_a_script_gets_only_the_builds_before_it_and_finds_the_programs_that_they_install(tree, before, after, parts):
+    project = read_repository(with_jobs(tree, cli=job(before, "tests/cli.sh", after))).projects[-1]
+    assert [step.command for step in project.tests] == [" && ".join([*parts, "tests/cli.sh"])]
+
+
+@pytest.mark.parametrize(
+    ("command", "tasks"),
+    [
+        ("tox", {"tox.ini": "[testenv]\ncommands =\n  pytest\n  robot\n  - sh tests/cli.sh\n"}),
+        ("tox -e stories,docs", {"tox.ini": "[testenv:stories]\ncommands = robot\n[testenv:docs]\ncommands = cram\n"}),
+        ("nox", {"noxfile.py": "import nox\n@nox.session\ndef tests(s):\n    s.run('pytest')\n    s.run('robot')\n"}),
+    ],
+)
+def test_a_runner_that_a_job_calls_through_tox_or_nox_is_a_suite(command, tasks):
+    assert required(with_jobs(SHOP | tasks, test=job(command))) == ([PYTEST, "robot"], [])
+
+
+def test_a_script_of_both_the_makefile_and_a_job_is_run_once():
+    files = with_jobs(SHOP | {"Makefile": "test:\n\ttests/strict.sh\n"}, test=job("pytest", "MODE=ci make test"))
+    assert required(files) == (["bash -e tests/strict.sh", PYTEST], [])
 
 
 @pytest.mark.parametrize("tree", [{}, {"shop.py": "", "test_shop.py": TEST}], ids=["the goal", "its script"])

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, ClassVar
 
 from resolve.languages.ci_terms import CiTerms
 from resolve.languages.manifests import Manifest
-from resolve.languages.project import CiJob, Project, Purpose, Toolchain
+from resolve.languages.project import CiJob, Project, Purpose, Step, Toolchain
 from resolve.languages.syntax import Syntax
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
+    from resolve.languages.commands.command import Command
 
 
 class Installer:
@@ -50,6 +51,14 @@ class Installer:
         Only an `install` ever gets a network.
         """
         return None
+
+    def task_commands(self, command: Command, files: Files) -> list[Command]:
+        """Returns the commands that a call of one of the language's task runners, such as tox, requires to pass."""
+        return []
+
+    def build_in_sandbox(self, step: Step) -> Step:
+        """Returns a job's build as a sandbox can run it. A program that it installs goes under `INSTALL_ROOT`."""
+        return step
 
     def describe(self, project: Project, files: Files, job: CiJob | None) -> Project:
         """Adds the project's toolchains, installs, inputs and checks. `job` is the CI job that tests it, if any."""

@@ -1,13 +1,15 @@
-"""Picks the options that matter out of a command that a repository's CI runs."""
+"""Picks the options that matter out of the commands that a repository's CI runs, and the commands that matter."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from resolve.languages.project import Step
 from resolve.languages.shell import parse_shell
 
 # The shell would expand a value with anything else in it, and only the CI's own machine knows to what.
 _PLAIN_VALUE = re.compile(r"[\w.,:=/|@^*+() -]+")
+_USUAL_TEST_STEPS = 3
+_MAX_TEST_STEPS = 8
 
 
 def option_values(words: Sequence[str], names: Collection[str]) -> list[tuple[str, str]]:
@@ -27,6 +29,22 @@ def pick_options(words: Sequence[str], switches: Collection[str], valued: Collec
         *(word for word in words if word in switches),
         *(f"{name}={value}" for name, value in pairs if _PLAIN_VALUE.fullmatch(value)),
     ]
+
+
+def limit_test_steps(
+    steps: Sequence[Step], switched_on: Callable[[Step], set[str]]
+) -> tuple[list[Step], tuple[str, ...]]:
+    """Returns the steps to run, and a sentence for each that has tests of its own and lies beyond the limit.
+
+    After the first few, a step is needed only if it has `switched_on` a feature or a tag that none before it has.
+    """
+    needed: list[Step] = []
+    for step in steps:
+        if len(needed) < _USUAL_TEST_STEPS or switched_on(step).difference(*map(switched_on, needed)):
+            needed.append(step)
+    cause = f"a project takes only {_MAX_TEST_STEPS} such commands"
+    unrun = (f"`{step.command}` ({step.location}) is not run, since {cause}." for step in needed[_MAX_TEST_STEPS:])
+    return needed[:_MAX_TEST_STEPS], tuple(unrun)
 
 
 def words_of(step: Step) -> tuple[str, ...]:

@@ -1,21 +1,22 @@
 """Makes suites of the tests that no language knows, from Makefiles and CI jobs. Each is a project of no language."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from resolve.core.text import one_line, without_logins
-from resolve.languages.commands.command import UNKNOWN, Command, in_repository, in_sandbox, is_within
+from resolve.languages.commands.command import INSTALL_ROOT, UNKNOWN, Command, in_repository, in_sandbox, is_within
 from resolve.languages.commands.script import read_script
 from resolve.languages.locations import folders_above
 from resolve.languages.paths import is_test
-from resolve.languages.project import Project, Step
+from resolve.languages.project import CiJob, Project, Step, in_folder
+from resolve.languages.registry import LANGUAGES
 from resolve.languages.shell_wrappers import unwrap
 from resolve.projects.affected import nearest_root
 from resolve.projects.ci.jobs import FoundJob
 from resolve.projects.other_checks import make_goals, read_goal
 from resolve.projects.services import one_of_each_kind
-from resolve.projects.steps import StepReader
+from resolve.projects.steps import StepReader, UnknownTest
 from resolve.projects.unknown_tests import calls_a_task_runner, is_of_another_language
 from resolve.projects.variables import usable_variables
 
@@ -52,8 +53,8 @@ class OtherSuites:
             return
         activity = read_goal(folder, goal, self._reader)
         if self._has_tests_near(folder) or activity.publishes:
-            commands = (each for each in activity.unknown_tests if not calls_a_task_runner(each))
-            steps = [self._as_step(command, activity.steps) for command in commands if not self._obstacle_to(command)]
+            tests = (test for test in activity.unknown_tests if not calls_a_task_runner(test.command))
+            steps = [self._as_step(test) for test in tests if not self._obstacle_to(test.command)]
         else:
             steps = [Step("test", f"make {goal}", folder, location=goals[goal])]
         if steps:
@@ -61,44 +62,51 @@ class OtherSuites:
 
     def add_jobs(self, jobs: Sequence[FoundJob]) -> None:
         """Adds the unknown tests of the jobs, with what each job gives them. The first job to run one counts."""
-        tests = [(command, found) for found in jobs for command in found.unknown_tests]
+        tests = [(test, found.job) for found in jobs for test in found.unknown_tests]
         reached = {(command.folder, command.words) for command in self._commands_of_suites()} if tests else set()
-        distinct: dict[object, tuple[Command, FoundJob]] = {}
-        for command, found in tests:
-            if (command.folder, command.words) not in reached:
-                choices = frozenset(item for item in command.variables.items() if _CHOOSES_TESTS.search(item[0]))
-                distinct.setdefault((command.folder, command.words, choices), (command, found))
-        for number, (command, found) in enumerate(distinct.values()):
-            obstacle = self._obstacle_to(command) if number < _MAX_SUITES else f"there are over {_MAX_SUITES} like it"
-            self._add_test_of_job(command, found, obstacle)
+        distinct: dict[object, tuple[UnknownTest, CiJob]] = {}
+        for test, job in tests:
+            folder, words = test.command.folder, self._words_to_run(test.command)
+            if reached.isdisjoint([(folder, words), (folder, test.command.words)]):
+                choices = frozenset(item for item in test.command.variables.items() if _CHOOSES_TESTS.search(item[0]))
+                distinct.setdefault((folder, words, choices), (test, job))
+        for number, (test, job) in enumerate(distinct.values()):
+            is_in_limit = number < _MAX_SUITES
+            obstacle = self._obstacle_to(test.command) if is_in_limit else f"there are over {_MAX_SUITES} like it"
+            self._add_test_of_job(test, job, obstacle)
 
     def add_unrun(self, sentence: str) -> None:
         """Names tests that do not run, and that may be about any project."""
         self._add(Project("", "", unrun_tests=(sentence,)))
 
-    def _add_test_of_job(self, command: Command, found: FoundJob, obstacle: str) -> None:
-        project, job = self._project_for(command), found.job
+    def _add_test_of_job(self, test: UnknownTest, job: CiJob, obstacle: str) -> None:
+        command, project = test.command, self._project_for(test.command)
         named = f"`{one_line(without_logins(command.shell_text()), 100)}` ({command.location})"
         if calls_a_task_runner(command) and self._has_tests_near(project.root):
             self.notes.append(f"{named} is taken to run the tests that were detected, and no others.")
         elif obstacle:
             self._add(replace(project, unrun_tests=(f"{named} is not run, since {obstacle}.",)))
         else:
-            checks = (self._as_step(command, job.steps),)
+            checks = (self._as_step(test),)
             self._add(replace(project, checks=checks, services=job.services, system_packages=job.system_packages))
 
-    def _as_step(self, command: Command, steps_beside: Sequence[Step]) -> Step:
-        """Returns a test step that builds first. A launcher such as `uv run` goes, since it would install again."""
+    def _as_step(self, test: UnknownTest) -> Step:
+        """Returns a test step that builds first, and finds the programs that the builds install."""
+        command, variables = test.command, usable_variables(test.command.variables)
+        parts = list(dict.fromkeys(_as_subshell(build, variables) for build in test.builds))
+        if any(INSTALL_ROOT in part for part in parts):
+            parts.append(f'export PATH="{INSTALL_ROOT}/bin:$PATH"')
+        parts.append(replace(command, words=self._words_to_run(command)).shell_text())
+        return Step("test", " && ".join(parts), command.folder, variables, command.location)
+
+    def _words_to_run(self, command: Command) -> tuple[str, ...]:
+        """Returns a command without a launcher such as `uv run`, which would install again."""
         words = unwrap(command.words)[-1]
         # A job may make a script executable before it calls it, so the script's interpreter is named.
         script = in_repository(command.folder, words[0]) if "/" in words[0] else None
         if script and (shebang := _SHEBANG.match(self._reader.files.text(script))):
             words = (*shebang[1].split(), *words)
-        if words[0] == "python":  # An image may have only `python3`.
-            words = ("python3", *words[1:])
-        builds = [f"(cd {in_sandbox('')} && {step.script()})" for step in steps_beside if step.purpose == "build"]
-        text = " && ".join([*builds, replace(command, words=words).shell_text()])
-        return Step("test", text, command.folder, usable_variables(command.variables), command.location)
+        return ("python3", *words[1:]) if words[0] == "python" else words  # An image may have only `python3`.
 
     def _project_for(self, command: Command) -> Project:
         """Returns an empty project in the folder that a command tests."""
@@ -141,3 +149,10 @@ class OtherSuites:
             services=one_of_each_kind([*old.services, *new.services]),
             system_packages=tuple({each.name: each for each in (*old.system_packages, *new.system_packages)}.values()),
         )
+
+
+def _as_subshell(build: Step, already_set: Mapping[str, str]) -> str:
+    installer = next(language.installer for language in LANGUAGES if language.name == build.language)
+    build = installer.build_in_sandbox(build)
+    variables = {name: value for name, value in build.variables.items() if already_set.get(name) != value}
+    return f"({in_folder(in_sandbox(build.folder), build.command, variables)})"

@@ -28,6 +28,14 @@ _APT_OPTIONS_WITH_VALUE = ("-o", "-t", "-c", "--option", "--target-release")
 _BUILD_FOLDER = re.compile(r"(?i)build|(^|/)(out|target)(/|$)")
 
 
+@dataclass(frozen=True)
+class UnknownTest:
+    """A command that looks like a test, leads to no known check and does not publish, with the builds before it."""
+
+    command: Command
+    builds: tuple[Step, ...] = ()
+
+
 @dataclass
 class Activity:
     """What some commands do. `others` are those that are neither recognised steps nor lead to any."""
@@ -35,15 +43,17 @@ class Activity:
     steps: list[Step] = field(default_factory=list)
     system_packages: list[SystemPackage] = field(default_factory=list)
     others: list[Command] = field(default_factory=list)
-    unknown_tests: list[Command] = field(default_factory=list)
-    """The commands that look like tests, lead to no recognised check, and do not publish."""
+    unknown_tests: list[UnknownTest] = field(default_factory=list)
     publishes: bool = False
 
     def add(self, other: "Activity") -> None:
+        """Adds what happens next."""
+        for test in other.unknown_tests:
+            builds = (step for step in self.steps if step.purpose == "build")
+            self.unknown_tests.append(replace(test, builds=(*builds, *test.builds)))
         self.steps += other.steps
         self.system_packages += other.system_packages
         self.others += other.others
-        self.unknown_tests += other.unknown_tests
         self.publishes |= other.publishes
 
     @property
@@ -76,7 +86,8 @@ class StepReader:
         for command in commands:
             self.spend(1)
             if not self.is_exhausted and (bare := _without_wrappers(command)).words:
-                activity.add(self._read_one(bare, depth))
+                own = self._read_one(bare, depth)
+                activity.add(replace(own, unknown_tests=[]) if command.may_fail else own)
         return activity
 
     def purpose_of(self, words: tuple[str, ...], folder: str) -> tuple[Purpose, str] | None:
@@ -104,12 +115,18 @@ class StepReader:
         # Only the language knows what its tool adds to the command that it wraps, as `uv run` does.
         is_wrapped = len(unwrap(command.words)) > 1
         if (is_wrapped or not inner.steps) and (step := self._step(command)):
-            return replace(inner, steps=[step], unknown_tests=[])
+            return replace(inner, steps=[step], unknown_tests=self._unknown_tests_of_tasks(command, depth))
         path = self.executed_file(command)
         if calls_a_runner(command) or (path and is_test_script(path) and not inner.has_checks):
-            inner.unknown_tests = [command]
+            inner.unknown_tests = [UnknownTest(command)]
+        inner.unknown_tests += self._unknown_tests_of_tasks(command, depth)
         inner.others.append(command)
         return inner
+
+    def _unknown_tests_of_tasks(self, command: Command, depth: int) -> list[UnknownTest]:
+        """Returns the tests that a task runner such as tox calls, and that its language would leave out."""
+        commands = (inner for each in LANGUAGES for inner in each.installer.task_commands(command, self.files))
+        return self.read(commands, depth + 1).unknown_tests if depth < _MAX_DEPTH else []
 
     def _step(self, command: Command) -> Step | None:
         found = self.purpose_of(command.words, command.folder)

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from resolve.languages.project import Location
 
 WORKSPACE = "/workspace"
+INSTALL_ROOT = "/tmp/resolve-installed"
+"""Where a job's install of the project's own programs puts them in a sandbox, in `bin`."""
 UNKNOWN = "\0"
 """Stands for text that is known only at run time. No argument of a real command can hold it."""
 UNKNOWN_IN_SHELL = "${UNKNOWN}"
@@ -16,13 +18,17 @@ UNKNOWN_IN_SHELL = "${UNKNOWN}"
 
 @dataclass(frozen=True)
 class Command:
-    """One simple command, which runs in `folder` with `variables` set. The shell expands the words in `patterns`."""
+    """One simple command, which runs in `folder` with `variables` set. The shell expands the words in `patterns`.
+
+    One that `may_fail` runs in the background, or has its failure ignored.
+    """
 
     words: tuple[str, ...]
     folder: str
     variables: Mapping[str, str] = field(default_factory=dict)
     location: Location | None = None
     patterns: frozenset[str] = frozenset()
+    may_fail: bool = False
 
     @property
     def program(self) -> str:

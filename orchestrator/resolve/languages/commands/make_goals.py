@@ -23,6 +23,7 @@ _CONDITIONAL = re.compile(r"(else\s+)?if(n?)(eq|def)\s*(.*)")
 _INNERMOST_REFERENCE = re.compile(r"\$\(([^()$]*)\)|\$\{([^{}$]*)\}|\$([@<^*?])")
 _REPLACING = re.compile(r"(@|[\w.-]+):([^=]*)=(.{0,100})")
 _STEM = re.compile(r"(?<!\$)\$(?:\*|[({]\*[)}])")
+_IGNORES_FAILURE = re.compile(r"[\s@+]*-")
 _DOLLAR = "\1"
 _MAX_LENGTH = 10_000
 _MAX_LINES = 10_000
@@ -47,7 +48,8 @@ def make_commands(call: Command, files: Files) -> list[Command] | None:
     for target, location, text in list(makefile.recipes(goals or makefile.default_goal))[:_MAX_RECIPES]:
         start = replace(call, words=(), folder=folder, location=location)
         variables = {**call.variables, **makefile.exported(target), **given}
-        commands += read_script(makefile.shell_text(text, target), replace(start, variables=variables), files)
+        of_line = read_script(makefile.shell_text(text, target), replace(start, variables=variables), files)
+        commands += [replace(each, may_fail=True) for each in of_line] if _IGNORES_FAILURE.match(text) else of_line
     return commands
 
 

@@ -90,7 +90,10 @@ class Shell:
         if self._statements > _MAX_STATEMENTS or self._depth > _MAX_DEPTH:
             return None
         self._depth += 1
+        first = len(self.commands)
         truth = self._follow(node, source)
+        if _is_failure_ignored(node, source):
+            self.commands[first:] = [replace(command, may_fail=True) for command in self.commands[first:]]
         self._depth -= 1
         return truth
 
@@ -268,6 +271,16 @@ class Shell:
     def _expander(self, source: _Source) -> WordExpander:
         values = {**self._state.values, "PWD": in_sandbox(self._state.folder)}
         return WordExpander(source.tree, values, self._state.arguments)
+
+
+def _is_failure_ignored(node: Node, source: _Source) -> bool:
+    """Tells whether a statement is followed by `|| true`, or runs in the background with nothing to `wait` for it."""
+    following = node.next_sibling
+    if following and following.type == "||" and following.next_sibling:
+        return source.tree.text(following.next_sibling) in ("true", ":")
+    return bool(
+        following and following.type == "&" and not re.search(r"\bwait +\S*\$", source.tree.text(source.tree.root))
+    )
 
 
 def _lower(location: Location | None, lines: int) -> Location | None:

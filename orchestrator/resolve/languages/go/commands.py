@@ -6,10 +6,9 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 
-from resolve.languages.command_options import option_values, pick_options, words_of
+from resolve.languages.command_options import limit_test_steps, option_values, pick_options, words_of
 from resolve.languages.project import CiJob, Project, Purpose, Step
 
-_MAX_TEST_STEPS = 3
 _SUBCOMMANDS: dict[str, Purpose] = {"test": "test", "build": "build", "vet": "lint", "fmt": "format"}
 _PROGRAMS: dict[str, Purpose] = {
     "gotestsum": "test",
@@ -31,6 +30,8 @@ def purpose_of(words: Sequence[str]) -> Purpose | None:
             return "install"
         case ["go", "test", *rest] if "-c" in rest or option_values(rest, ("-fuzz", "-bench")):
             return None
+        case ["go", "install", *rest] if not rest or rest[-1].startswith((".", "-")):
+            return "build"
         case ["go", subcommand, *_]:
             return _SUBCOMMANDS.get(subcommand)
         case ["golangci-lint", "run", *_]:
@@ -40,8 +41,8 @@ def purpose_of(words: Sequence[str]) -> Purpose | None:
     return None
 
 
-def plan_tests(project: Project, job: CiJob | None, modules: Sequence[str]) -> list[Step]:
-    """Returns a step for each set of flags that the job tests with.
+def plan_tests(project: Project, job: CiJob | None, modules: Sequence[str]) -> tuple[list[Step], tuple[str, ...]]:
+    """Returns a step for each set of flags that the job tests with, and sentences on those that are not run.
 
     Each tests all of the module's packages, since a patch may touch one that the job leaves to another. One with build
     tags tests all the `modules` of the project's workspace, whose own suites know nothing of a job at its top.
@@ -56,7 +57,7 @@ def plan_tests(project: Project, job: CiJob | None, modules: Sequence[str]) -> l
         patterns = package_patterns(project.root, modules if has_tags(step) else [project.root])
         command = shlex.join(["go", "test", *flags, *patterns])
         steps.setdefault(command, replace(plain, command=command, variables=step.variables, location=step.location))
-    return list(steps.values())[:_MAX_TEST_STEPS] or [plain]
+    return limit_test_steps(list(steps.values()) or [plain], _switched_on)
 
 
 def build_flags(step: Step) -> list[str]:
@@ -73,6 +74,13 @@ def package_patterns(folder: str, modules: Sequence[str]) -> list[str]:
 def has_tags(step: Step) -> bool:
     """Tells whether a step may build tests that a plain run leaves out."""
     return bool(option_values(_one_dash(words_of(step)), ("-tags",)))
+
+
+def _switched_on(step: Step) -> set[str]:
+    """Returns a step's tags. Without `-short`, or without any tag, it may run further tests too."""
+    words = words_of(step)
+    tags = {tag for _, value in option_values(words, ("-tags",)) for tag in re.split("[, ]", value)}
+    return {f"{tag} {length}" for tag in tags or {""} for length in ("short", "short" if "-short" in words else "long")}
 
 
 def _one_dash(words: Sequence[str]) -> list[str]:

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING
 
 from resolve.languages.base import Installer
 from resolve.languages.c.install import C_COMPILER
+from resolve.languages.command_options import words_of
+from resolve.languages.commands.command import INSTALL_ROOT
 from resolve.languages.go import commands, vendoring
 from resolve.languages.go.modules import Directive, find_modules, nearest_workspace, read_directives, workspace_modules
 from resolve.languages.project import CiJob, Project, Purpose, Step, SystemPackage, Toolchain
@@ -36,6 +38,10 @@ class GoInstaller(Installer):
     def purpose_of(self, words: Sequence[str], folder: str, files: Files) -> Purpose | None:
         return commands.purpose_of(words)
 
+    def build_in_sandbox(self, step: Step) -> Step:
+        installs = "install" in words_of(step)
+        return replace(step, variables={**step.variables, "GOBIN": f"{INSTALL_ROOT}/bin"}) if installs else step
+
     def describe(self, project: Project, files: Files, job: CiJob | None) -> Project:
         workspace = nearest_workspace(files, project.root)
         members = [] if workspace is None else workspace_modules(files, workspace)
@@ -45,7 +51,7 @@ class GoInstaller(Installer):
         manifests = [posixpath.join(root, "go.mod") for root in {project.root, *modules}]
         manifests.append(posixpath.join(project.root, "go.work"))
         directives = [directive for path in sorted(manifests) for directive in read_directives(files, path)]
-        tests = commands.plan_tests(project, job, modules)
+        tests, unrun_tests = commands.plan_tests(project, job, modules)
         needs_cgo = _needs_cgo(files.within(project.root), directives, tests, job)
         # conda-forge's Go would call a compiler of its own, which does not see Debian's libraries.
         variables = {"CGO_ENABLED": "1", "CC": "gcc", "CXX": "g++"} if needs_cgo else {}
@@ -57,6 +63,7 @@ class GoInstaller(Installer):
             variables=variables,
             system_packages=tuple(SystemPackage(name, project.location) for name in C_COMPILER if needs_cgo),
             checks=tuple(test for test in tests if has_packages or (has_members and commands.has_tags(test))),
+            unrun_tests=unrun_tests,
         )
         if project.workspace is not None:
             return project

@@ -6,13 +6,13 @@ import shlex
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 
-from resolve.languages.command_options import option_values, pick_options, words_of
+from resolve.languages.command_options import limit_test_steps, option_values, pick_options, words_of
+from resolve.languages.commands.command import INSTALL_ROOT
 from resolve.languages.manifests import table_at
 from resolve.languages.project import CiJob, Project, Purpose, Step
 from resolve.languages.project_folders import path_from
 from resolve.languages.rust.crates import Manifests
 
-_MAX_STEPS_FROM_CI = 3
 _SUBCOMMANDS: dict[str, Purpose] = {
     **dict.fromkeys(("test", "t", "llvm-cov", "tarpaulin"), "test"),
     **dict.fromkeys(("build", "b"), "build"),
@@ -24,6 +24,7 @@ _SUBCOMMANDS: dict[str, Purpose] = {
 _LONG_NAMES = {"--all": "--workspace", "-p": "--package", "-F": "--features", "-r": "--release", "-P": "--profile"}
 _BUILD_SWITCHES = ("--workspace", "--all-features", "--no-default-features", "--release")
 _BUILD_OPTIONS = ("--package", "--exclude", "--features")
+_ADD_TESTS = {"--all-features", "--no-default-features", "--include-ignored", "--doc"}
 _LEAVES_FEATURES_OUT = (
     *("--skip", "--exclude-features", "--exclude-all-features"),
     *("--include-features", "--mutually-exclusive-features"),
@@ -38,6 +39,8 @@ def purpose_of(words: Sequence[str]) -> Purpose | None:
             return "test"
         case ["cargo", "llvm-cov", "report" | "clean" | "show-env", *_]:
             return None
+        case ["cargo", "install", *rest] if option_values(rest, ("--path",)):
+            return "build"
         case ["cargo", subcommand, *rest]:
             purpose = _SUBCOMMANDS.get(subcommand)
             if purpose == "test":
@@ -49,8 +52,11 @@ def purpose_of(words: Sequence[str]) -> Purpose | None:
     return None
 
 
-def plan_tests(project: Project, manifests: Manifests, job: CiJob | None) -> list[Step]:
-    """Returns a step for each choice of packages and features that the job tests. One of them tests every member."""
+def plan_tests(project: Project, manifests: Manifests, job: CiJob | None) -> tuple[list[Step], tuple[str, ...]]:
+    """Returns a step for each choice of packages and features that the job tests, and sentences on those not run.
+
+    One of the steps tests every member.
+    """
     candidates, others = (_with_all_features(job.steps), _with_all_features(job.other_tests)) if job else ([], [])
     excluded = {name for step in candidates if _is_usable(step, manifests) for name in _values(step, "--exclude")}
     candidates += [step for step in others if _adds_tests(step, manifests, excluded)]
@@ -60,12 +66,12 @@ def plan_tests(project: Project, manifests: Manifests, job: CiJob | None) -> lis
     for step in from_ci:
         rewritten = _rewrite(step, keeps_doc=has_nextest)
         distinct.setdefault((rewritten.folder, rewritten.command), rewritten)
-    steps = _within_limit(list(distinct.values()), excluded)
+    steps, unrun = _within_limit(list(distinct.values()), excluded)
     if any(_tests_every_member(step, project.root, manifests) for step in steps):
-        return steps
+        return steps, unrun
     command = "cargo test --workspace" if "workspace" in manifests[project.root] else "cargo test"
     plain = Step("test", command, project.root, location=project.location, language="rust", runner="cargo")
-    return [plain, *(step for step in steps if not _only_chooses_packages(step))]
+    return [plain, *(step for step in steps if not _only_chooses_packages(step))], unrun
 
 
 def untested_members(tests: Sequence[Step]) -> list[str]:
@@ -79,6 +85,15 @@ def build_flags(step: Step) -> list[str]:
     """Returns the flags of a test step that decide how its dependencies are compiled."""
     options = (*_BUILD_OPTIONS, "--profile") if step.runner == "cargo" else _BUILD_OPTIONS
     return pick_options(words_of(step), _BUILD_SWITCHES, options)
+
+
+def build_in_sandbox(step: Step) -> Step:
+    """Returns a build that allows warnings. An install takes the profile whose dependencies the set-up compiled."""
+    words = _without_toolchain(words_of(step))
+    if words[1:2] == ["install"]:
+        options = pick_options(words, ("--locked", "--all-features", "--no-default-features"), ("--path", "--features"))
+        step = replace(step, command=shlex.join(["cargo", "install", "--debug", f"--root={INSTALL_ROOT}", *options]))
+    return replace(step, variables=allowing_warnings(step.variables))
 
 
 def allowing_warnings(variables: Mapping[str, str]) -> dict[str, str]:
@@ -128,14 +143,20 @@ def _adds_tests(step: Step, manifests: Manifests, excluded: Set[str]) -> bool:
     return is_wider and not _NIGHTLY.search(" ".join([*words, *features, *step.variables.values()]))
 
 
-def _within_limit(steps: list[Step], excluded: Set[str]) -> list[Step]:
+def _within_limit(steps: list[Step], excluded: Set[str]) -> tuple[list[Step], tuple[str, ...]]:
     """Keeps the first step, and of the others first those that test all features or an excluded member."""
 
     def is_widest(step: Step) -> bool:
         return "--all-features" in words_of(step) or not excluded.isdisjoint(_values(step, "--package"))
 
-    kept = [*steps[:1], *sorted(steps[1:], key=is_widest, reverse=True)][:_MAX_STEPS_FROM_CI]
-    return [step for step in steps if step in kept]
+    def switched_on(step: Step) -> set[str]:
+        words = words_of(step)
+        with_features = steps if "--all-features" in words else [step]
+        features = (name for each in with_features for name in re.split("[, ]", ",".join(_values(each, "--features"))))
+        return {*filter(None, features), *_ADD_TESTS.intersection(words), *excluded & {*_values(step, "--package")}}
+
+    kept, unrun = limit_test_steps([*steps[:1], *sorted(steps[1:], key=is_widest, reverse=True)], switched_on)
+    return [step for step in steps if step in kept], unrun
 
 
 def _values(step: Step, option: str) -> list[str]:

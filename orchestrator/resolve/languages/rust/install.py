@@ -46,9 +46,12 @@ class CargoInstaller(Installer):
     def purpose_of(self, words: Sequence[str], folder: str, files: Files) -> Purpose | None:
         return commands.purpose_of(words)
 
+    def build_in_sandbox(self, step: Step) -> Step:
+        return commands.build_in_sandbox(step)
+
     def describe(self, project: Project, files: Files, job: CiJob | None) -> Project:
         manifests = manifests_of(files, project.root)
-        tests = commands.plan_tests(project, manifests, job)
+        tests, unrun_tests = commands.plan_tests(project, manifests, job)
         minimum = _minimum(files, manifests)
         named = _named_release(files, project.root, job, minimum)
         toolchains = [choose_series(_USUAL_RUST, named, minimum)]
@@ -72,6 +75,7 @@ class CargoInstaller(Installer):
             installs=tuple(_installs(project, manifests, tests)),
             checks=tuple(tests),
             notes=tuple(notes),
+            unrun_tests=unrun_tests,
         )
 
     def host_variables(self, environ: Mapping[str, str]) -> dict[str, str]:

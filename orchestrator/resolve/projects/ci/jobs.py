@@ -12,7 +12,7 @@ from resolve.languages.yaml_files import UnreadableFile
 from resolve.projects import compose, names
 from resolve.projects.ci.matrix import Row, is_unusual
 from resolve.projects.services import Container, services_of, started_container, with_created_database
-from resolve.projects.steps import Activity, StepReader
+from resolve.projects.steps import Activity, StepReader, UnknownTest
 from resolve.projects.variables import project_variables, usable_variables
 
 _BROWSER_OR_CLUSTER = re.compile(
@@ -33,7 +33,7 @@ class FoundJob:
     row: Row
     is_special: bool
     other_servers: tuple[Container, ...] = ()
-    unknown_tests: tuple[Command, ...] = ()
+    unknown_tests: tuple[UnknownTest, ...] = ()
 
     @property
     def is_named_for_tests(self) -> bool:
@@ -98,7 +98,7 @@ class JobBuilder:
         workflow = posixpath.basename(location.path)
         title = name if names.is_about_tests(workflow) else f"{workflow} {name}"
         of_tests = [step.variables for step in steps if step.purpose == "test"]
-        of_tests += [usable_variables(command.variables) for command in self.activity.unknown_tests]
+        of_tests += [usable_variables(test.command.variables) for test in self.activity.unknown_tests]
         needs_a_secret = any("" in variables.values() for variables in of_tests)  # Only a secret is kept when empty.
         needs_more = bool(others) or needs_a_secret or self._uses_a_browser_or_a_cluster
         is_beyond_a_sandbox = names.is_about_wider_tests(title) and needs_more

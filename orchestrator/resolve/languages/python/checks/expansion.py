@@ -28,6 +28,7 @@ from resolve.languages.shell_wrappers import inline_script, is_shell
 if TYPE_CHECKING:
     from resolve.core.files import Files
 
+NEWEST_PYTHON = "3.99"
 _TASK_READERS = {"tox": tox_tasks, "nox": nox_tasks, "hatch": hatch_tasks}
 _INSTALLS = (("pip", "install"), ("pip3", "install"), ("uv", "pip", "install"), ("uv", "sync"), ("pdm", "install"))
 _UNUSUAL_NAME = re.compile(r"min|low|old|dev|main|master|latest|nightly|pre|mypy|typ|doc|lint|downstream|example|gis")
@@ -38,6 +39,16 @@ _MAX_COMMANDS = 1000
 
 def purposes_of(task: Task) -> set[str]:
     return {call.purpose for command in task.commands if (call := parse_call(command.words)) and call.purpose}
+
+
+def task_commands(command: Command, files: Files) -> list[Command]:
+    """Returns the commands of the ordinary tasks that a call of tox, nox or Hatch runs, without following them."""
+    call = parse_call(command.words)
+    if not call or call.program not in _TASK_READERS:
+        return []
+    tasks = _TASK_READERS[call.program](call, command, files, NEWEST_PYTHON)
+    ordinary = (task for task in tasks if not is_sideline(task.name) and not _UNUSUAL_NAME.search(task.name))
+    return [inner for task in ordinary for inner in task.commands]
 
 
 class Expander:

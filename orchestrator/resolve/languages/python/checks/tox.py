@@ -91,7 +91,7 @@ def _task(name: str, environment: ToxEnvironment, settings: ToxSettings, start: 
     if folder is None or not files.paths_under(folder):  # tox would make it, to keep the source off the module path
         folder = settings.folder
     place = replace(start, folder=folder, variables=variables, location=settings.location_of_commands(name))
-    commands = tuple(replace(place, words=words) for words in environment.commands())
+    commands = tuple(replace(place, words=words, may_fail=may_fail) for words, may_fail in environment.commands())
     arguments = [
         *(f"--extra={value}" for value in environment.values("extras")),
         *(f"--group={value}" for key in ("dependencygroups", "onlygroups") for value in environment.values(key)),

@@ -115,14 +115,14 @@ class ToxEnvironment:
     def is_on(self, key: str) -> bool:
         return self._setting(key) is True or [value.lower() for value in self.values(key)] == ["true"]
 
-    def commands(self) -> list[tuple[str, ...]]:
-        """Returns the words of each command, without the mark of one whose failure is ignored."""
+    def commands(self) -> list[tuple[tuple[str, ...], bool]]:
+        """Returns the words of each command, and whether its failure is ignored."""
         written = [*as_list(self._setting("commandspre")), *as_list(self._setting("commands"))]
         if self._settings.is_toml:
             commands = [tuple(filter(None, strings_in(command))) for command in written]
         else:
-            commands = [split_words(re.sub(r"^-(?=\w)", "", line)) for line in written]
-        return [words[1:] if words[0] == "-" else words for words in commands if words]
+            commands = [split_words(re.sub(r"^-(?=\w)", "- ", line)) for line in written]
+        return [(words[1:], True) if words[0] == "-" else (words, False) for words in commands if words]
 
     def set_variables(self) -> dict[str, str]:
         """Returns what the environment sets. Later substitutions see these variables too."""

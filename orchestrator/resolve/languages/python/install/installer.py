@@ -13,6 +13,7 @@ from resolve.languages.python import pip_config, uv_config
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
+    from resolve.languages.commands.command import Command
 
 
 class PythonInstaller(Installer):
@@ -41,6 +42,11 @@ class PythonInstaller(Installer):
         from resolve.languages.python.install.commands import parse_install
 
         return "install" if parse_install(words) else check_purpose(words, folder, files)
+
+    def task_commands(self, command: Command, files: Files) -> list[Command]:
+        from resolve.languages.python.checks.expansion import task_commands
+
+        return task_commands(command, files)
 
     def describe(self, project: Project, files: Files, job: CiJob | None) -> Project:
         from resolve.languages.python.install.description import describe
