@@ -19,6 +19,7 @@ _SPECIAL = _any_word(
 _SERVES_TESTS = _any_word(
     r"set_?up|init|gen|generate|prepare|clean\w*|download|fetch|install|start|stop|wait|build|make|create|update|seed"
     r"|server|teardown|report|results?|summary|upload|matrix|env|releases?|publish|deploy|check.format|style"
+    r"|l?cov|coverage"
 )
 _ABOUT_IMAGES = _any_word(r"docker(file)?|containers?|images?|helm|charts?")
 

@@ -21,7 +21,10 @@ _RUNS_NO_TEST = re.compile(r" (--version|--help|--dry-?run|(-x|--exclude-task) t
 def is_test_script(path: str) -> bool:
     """Tells whether a file's path says that it runs ordinary tests, which any change must pass."""
     is_aside = names.is_beside_the_point(path) or names.is_special(path) or names.is_about_images(path)
-    return is_test(path) and not is_aside and not names.only_serves_tests(posixpath.basename(path))
+    folder, name = posixpath.split(path)
+    # In `tests/test_update.sh`, the last word is what is tested.
+    is_named_as_a_test = is_test(f"{folder}/") and name.startswith(("test_", "test-"))
+    return is_test(path) and not is_aside and (is_named_as_a_test or not names.only_serves_tests(name))
 
 
 def calls_a_runner(command: Command) -> bool:
