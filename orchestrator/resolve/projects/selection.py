@@ -47,7 +47,7 @@ def makefile_folders(files: Files) -> list[str]:
 
 
 def broken_declarations(files: Files) -> Iterator[tuple[str, str]]:
-    """Yields each manifest that declares a project and cannot be parsed, and why. That project may not have been found."""
+    """Yields each main manifest that cannot be parsed, and why. Its project may not have been found."""
     paths = (path for path in files.paths if _DECLARATION.fullmatch(posixpath.basename(path)))
     for path in sorted(path for path in paths if not _is_aside(posixpath.dirname(path)))[:MAX_PROJECTS]:
         manifest, text = manifest_of(path), files.text(path)
