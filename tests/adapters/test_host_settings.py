@@ -44,7 +44,7 @@ def test_settings_that_only_make_sense_on_the_host_stay_there():
     ],
 )
 def test_an_index_that_is_a_folder_is_not_replaced_by_the_public_one(environ, folder):
-    assert HostSettings.read(environ, []).mirrors.get("RESOLVE_LOCAL_INDEX") == folder
+    assert HostSettings.read(environ, []).mirrors.get("UNREACHABLE_PYTHON_INDEX") == folder
 
 
 def test_a_folder_of_packages_that_stays_behind_is_named(tmp_path):

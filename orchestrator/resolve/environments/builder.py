@@ -225,7 +225,9 @@ class EnvironmentBuilder:
             self._note(_NO_LOGINS, is_warning=True)
         # An upload can claim any name, and no later set-up may find what a patch or another repository downloaded.
         has_downloads = not is_patch and run.start.origin in ("folder", "session")
-        downloads = hashlib.sha256(repr((self._repository, logins)).encode()).hexdigest()[:20] if has_downloads else None
+        downloads = (
+            hashlib.sha256(repr((self._repository, logins)).encode()).hexdigest()[:20] if has_downloads else None
+        )
         request = SetupRequest(image, self.trees, run.id, logins=logins, downloads=downloads)
         check_out, owner = partial(self._check_out, files), self._owner(files)
         tags = await asyncio.to_thread(self.checkpoints.tags) if spec.commands else []

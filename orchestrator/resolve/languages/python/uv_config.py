@@ -9,7 +9,7 @@ from typing import Any
 from resolve.languages.index_logins import KNOWN_INDEXES_ENDING, with_login
 from resolve.languages.manifests import as_list, read_host_toml, strings_in, table_at
 
-LOCAL_INDEX_VARIABLE = "RESOLVE_LOCAL_INDEX"
+LOCAL_INDEX_VARIABLE = "UNREACHABLE_PYTHON_INDEX"
 """Lists the user's indexes that are folders of the host. No set-up reaches them, so it must not ask others instead."""
 _INDEX = re.compile(r"(?:([\w.-]+)=)?https?://\S+")
 

@@ -14,8 +14,8 @@ unset UV_DEFAULT_INDEX UV_INDEX_URL
 extra_indexes=${UV_INDEX-}${UV_EXTRA_INDEX_URL-}${PIP_EXTRA_INDEX_URL-}
 tools=$RESOLVE_SHARED_DIR/python-tools
 
-if [ -n "${RESOLVE_LOCAL_INDEX-}" ]; then
-    echo "ERROR: Your pip or uv settings take packages from $RESOLVE_LOCAL_INDEX, which a set-up cannot reach." \
+if [ -n "${UNREACHABLE_PYTHON_INDEX-}" ]; then
+    echo "ERROR: Your pip or uv settings take packages from $UNREACHABLE_PYTHON_INDEX, which a set-up cannot reach." \
         "Serve that folder, as with \`python -m http.server --bind 127.0.0.1\`, and name its address instead."
     exit 1
 fi
