@@ -66,6 +66,8 @@ def test_a_failed_set_up_is_the_only_reason_where_nothing_could_run(origin, kind
     verdict.stale_dependencies = StaleDependencies(failed_setups={"": "libfrob is missing."})
     result = verdict.build()
     assert (result.verdict, result.reasons) == ("unverified", ("libfrob is missing.",))
+    assert any("since the set-up failed" in sentence for sentence in result.not_checked)
+    assert not any("No module named" in sentence for sentence in result.not_checked)
 
 
 def test_a_failed_set_up_excuses_no_test_that_the_patch_breaks():

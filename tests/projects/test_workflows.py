@@ -216,6 +216,19 @@ def test_only_steps_in_the_jobs_own_checkout_count(checkouts, expected):
     assert [step.script() for step in job_of(yaml.safe_dump({"steps": steps})).steps] == expected
 
 
+def test_a_working_directory_that_does_not_exist_is_named_once():
+    job = """
+        defaults: {run: {working-directory: gone}}
+        steps:
+          - run: go vet
+          - run: go test
+          - {run: go test, working-directory: api}
+          - {run: ctest, working-directory: build}
+    """
+    [sentence] = read({GITHUB: workflow(job)}).skipped
+    assert sentence.startswith(f"{GITHUB}:4 names the folder gone, which the repository does not have")
+
+
 def test_services_have_their_variables_ports_and_names():
     job = job_of("""
         services:
@@ -286,6 +299,14 @@ def test_a_gitlab_pipeline_is_put_together():
         ("rules: [{changes: [api], allow_failure: true}]", True),
         ("allow_failure: True", True),
         ("only: [schedules, web]", True),
+        ("only: [main, tags]", True),
+        ("only: [main, merge_requests]", False),
+        ("rules: [{if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH}]", True),
+        ("""rules: [{if: '$CI_COMMIT_REF_NAME == "master" || $CI_COMMIT_TAG'}]""", True),
+        ("rules: [{if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH}, {if: $CI_MERGE_REQUEST_ID}]", False),
+        ("rules: [{if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH || $CI_MERGE_REQUEST_ID}]", False),
+        ("rules: [{if: $CI_COMMIT_BRANCH != $CI_DEFAULT_BRANCH}]", False),
+        ("rules: [{if: $CI_MERGE_REQUEST_TARGET_BRANCH_NAME == $CI_DEFAULT_BRANCH}]", False),
         ("""rules: [{if: '$CI_COMMIT_TAG != ""'}]""", None),
     ],
 )

@@ -102,13 +102,15 @@ class VerdictBuilder:
                     f"The project in {root} was not tested: it looks like an example or a side project, or the "
                     "repository has too many. Give a --guard that tests it."
                 )
-        explained = commands_without_setup(self.suites.touched, self.stale_dependencies.failed_setups)
-        required = self.suites.required_commands - explained
+        required = self.suites.required_commands - self._suites_without_setup()
         for comparison in self.comparisons:
             run, origin = comparison.patched, comparison.check.origin
             is_touched_suite = origin == "suite" and run.command in required
             if (origin == "guard" or is_touched_suite) and (why := why_tests_were_missed(run, is_touched_suite)):
                 yield why
+
+    def _suites_without_setup(self) -> set[str]:
+        return commands_without_setup(self.suites.touched, self.stale_dependencies.failed_setups)
 
     def _sandbox_faults(self) -> Iterator[str]:
         """Yields what went wrong around the tests: a project's set-up, an old copy, a service, or the memory limit."""
@@ -190,7 +192,12 @@ class VerdictBuilder:
             elif not comparison.counts:
                 yield f"The plan's check {name} was set aside: it passes without the change, or cannot run."
             elif ran_no_tests(comparison.base) and ran_no_tests(comparison.patched):
-                yield explain_no_tests(comparison.patched)
+                is_explained = comparison.patched.command in self._suites_without_setup()
+                yield (
+                    f"{name} ran no test, since the set-up failed."
+                    if is_explained
+                    else explain_no_tests(comparison.patched)
+                )
             elif not result.runners:
                 yield f"{name} reports no tests, so it was judged by its exit code alone."
             elif comparison.patched.report.unfinished:

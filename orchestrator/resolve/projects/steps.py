@@ -103,10 +103,16 @@ class StepReader:
         paths = [in_repository(command.folder, word) for word in executed_words(words[0], words[1:])] if words else []
         return next((path for path in paths if path in self.files.paths), None)
 
+    def is_in_repository(self, folder: str) -> bool:
+        """Tells a folder of the repository, or one to build in, from one that a job has downloaded."""
+        return UNKNOWN not in folder and bool(
+            not folder or self.files.paths_under(folder) or _BUILD_FOLDER.search(folder)
+        )
+
     def _read_one(self, command: Command, depth: int) -> Activity:
         if packages := apt_packages(command):
             return Activity(system_packages=packages)
-        if not self._is_in_repository(command.folder):
+        if not self.is_in_repository(command.folder):
             return Activity(others=[command], publishes=publishes(command.words))
         inner = self.read(self._inner_commands(command), depth + 1) if depth < _MAX_DEPTH else Activity()
         if inner.publishes or publishes(command.words) or self._hides_publishing(command, depth):
@@ -167,12 +173,6 @@ class StepReader:
         start = replace(command, words=())
         commands = (inner for script in scripts for inner in read_script(script, start, self.files))
         return depth < _MAX_DEPTH and self.read(commands, depth + 1).publishes
-
-    def _is_in_repository(self, folder: str) -> bool:
-        """Tells a folder of the repository, or one to build in, from one that a job has downloaded."""
-        return UNKNOWN not in folder and bool(
-            not folder or self.files.paths_under(folder) or _BUILD_FOLDER.search(folder)
-        )
 
 
 def apt_packages(command: Command) -> list[SystemPackage]:

@@ -163,8 +163,13 @@ class _WorkflowReader:
             elif uses:
                 self._action(step, builder, scope)
             elif _SHELL.fullmatch(scope.text(text_at({**scope.run_defaults, **step}, "shell"))):
-                written = scope.text(text_at({**scope.run_defaults, **step}, "working-directory"))
-                folder = _folder_in_repository(written, checkout)
+                written = text_at({**scope.run_defaults, **step}, "working-directory")
+                folder = _folder_in_repository(scope.text(written), checkout)
+                if UNKNOWN not in folder and not self._reader.is_in_repository(folder):
+                    builder.skipped.append(
+                        f"{location_of(written, self._top)} names the folder {folder[:100]}, which the repository "
+                        "does not have, so the steps that run there were skipped."
+                    )
                 text = text_at(step, "run")
                 shell, location = builder.new_shell(folder, scope.variables), location_of(text, self._top)
                 builder.run(shell, scope.text(text), location, is_optional=scope.is_optional(step))

@@ -28,8 +28,13 @@ _NOT_JOBS = (*_DEFAULTS, "default", "include", "stages", "variables", "workflow"
 _REFERENCE = re.compile(r"\$\$|\$(\w+)|\$\{(\w+)\}")
 _OTHER_SYSTEM = re.compile(r"(?i)windows|macos|osx")
 _ONLY_FOR_TAGS = re.compile(r"""\$CI_COMMIT_TAG( *(=~[^|]*|!= *(null|""|'')|&&[^|]*))?""")
-_ONLY_ON_DEMAND = re.compile(r"""[^|]*\$CI_PIPELINE_SOURCE *== *["'](schedule|web|api|trigger)["'][^|]*""")
-_SOURCES_ON_DEMAND = {"schedules", "web", "api", "triggers", "tags"}
+# These conditions and values of `only` start a job on demand, for a tag, or once a change has been merged.
+_NOT_FOR_A_CHANGE = re.compile(
+    r"""\$CI_PIPELINE_SOURCE *== *["'](schedule|web|api|trigger)["']"""
+    r"""|\$CI_COMMIT_(BRANCH|REF_NAME|REF_SLUG) *== *(\$CI_DEFAULT_BRANCH\b|["'](main|master)["'])"""
+    r"|\$CI_DEFAULT_BRANCH *== *\$CI_COMMIT_(BRANCH|REF_NAME)\b"
+)
+_REFS_NOT_FOR_A_CHANGE = {"schedules", "web", "api", "triggers", "tags", "main", "master"}
 _INPUT = re.compile(r"\$\[\[[^]]{0,200}\]\]")
 _SERVER_VARIABLE = re.compile(r"(POSTGRES|MYSQL|MARIADB|REDIS|VALKEY|ALLOW_EMPTY)\w*")
 
@@ -177,15 +182,20 @@ def _is_for_releases(name: str, job: dict[str, Any]) -> bool:
 
 
 def _is_optional(job: dict[str, Any]) -> bool:
-    """Tells whether a change can be merged though the job fails, or though nobody has started it."""
-    if _only(job) and _only(job) <= _SOURCES_ON_DEMAND:
+    """Tells whether a change can be merged though the job fails, or though it has not run."""
+    if _only(job) and _only(job) <= _REFS_NOT_FOR_A_CHANGE:
         return True
     return all(
         text_at(way, "allow_failure").lower() in ("true", "yes")
         or text_at(way, "when") in ("manual", "on_failure", "never")
-        or _ONLY_ON_DEMAND.fullmatch(text_at(way, "if")[:_MAX_VALUE_LENGTH])
+        or _holds_for_no_change(text_at(way, "if")[:_MAX_VALUE_LENGTH])
         for way in [job | table_at(rule) for rule in _flattened(job.get("rules"))] or [job]
     )
+
+
+def _holds_for_no_change(condition: str) -> bool:
+    alternatives = map(str.strip, condition.split("||"))
+    return all(_NOT_FOR_A_CHANGE.search(each) or _ONLY_FOR_TAGS.fullmatch(each) for each in alternatives)
 
 
 def _only(job: dict[str, Any]) -> set[str]:

@@ -27,6 +27,7 @@ class FoundJob:
 
     One that `is_special` tries something particular, may fail, or does not run for every change. `other_servers` are
     those that no service stands in for. `unknown_tests` look like tests that must pass, and are not recognised.
+    Each sentence of `skipped` names steps that were not read, and why.
     """
 
     job: CiJob
@@ -34,6 +35,7 @@ class FoundJob:
     is_special: bool
     other_servers: tuple[Container, ...] = ()
     unknown_tests: tuple[UnknownTest, ...] = ()
+    skipped: tuple[str, ...] = ()
 
     @property
     def is_named_for_tests(self) -> bool:
@@ -53,6 +55,7 @@ class JobBuilder:
         self.toolchains: list[Toolchain] = []
         self.containers: list[Container] = []
         self.activity = Activity()
+        self.skipped: list[str] = []
         self._reader = reader
         self._uses_a_browser_or_a_cluster = False
 
@@ -104,4 +107,5 @@ class JobBuilder:
         is_beyond_a_sandbox = names.is_about_wider_tests(title) and needs_more
         is_special = is_optional or is_unusual(row) or names.is_special(title) or is_beyond_a_sandbox
         has_required_tests = not (is_special or names.is_about_images(title))
-        return FoundJob(job, row, is_special, others, tuple(self.activity.unknown_tests) if has_required_tests else ())
+        unknown_tests = tuple(self.activity.unknown_tests) if has_required_tests else ()
+        return FoundJob(job, row, is_special, others, unknown_tests, tuple(self.skipped))

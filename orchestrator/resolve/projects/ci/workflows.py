@@ -23,8 +23,8 @@ _LIKELY_WORKFLOW = re.compile(r"(?i)(?<![a-z])(tests?|ci|main|build)\.ya?ml")
 class Workflows:
     """The jobs of a repository's workflows.
 
-    Each sentence of `skipped` names one that was not understood. `unread_tests` has the paths of those that are named
-    for tests, and that lay beyond the limits of reading.
+    Each sentence of `skipped` names something that was not understood. `unread_tests` has the paths of the workflows
+    that are named for tests, and that lay beyond the limits of reading.
     """
 
     def __init__(self, reader: StepReader) -> None:
@@ -40,6 +40,7 @@ class Workflows:
                 self.skipped.append(f"{path} was skipped: {error}.")
             if reader.is_exhausted:
                 unread.append(path)
+        self.skipped += dict.fromkeys(each for found in self.jobs if not found.is_special for each in found.skipped)
         self.unread_tests = [path for path in unread if _LIKELY_WORKFLOW.search(path) or "test" in path]
         if len(paths) > _MAX_WORKFLOWS:
             self.skipped.append(f"Only {_MAX_WORKFLOWS} of the {len(paths)} workflows were read.")
