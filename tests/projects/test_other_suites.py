@@ -116,6 +116,36 @@ def test_behave_runs_beside_pytest(files):
     assert required(files) == (["python3 -m behave", PYTEST], [])
 
 
+NOTIFYING_NOXFILE = """import nox
+@nox.session
+def ci(session):
+    session.run("pytest")
+    session.notify("stories")
+@nox.session
+def stories(session):
+    session.run("robot")
+    session.notify("ci")
+"""
+
+
+@pytest.mark.parametrize(
+    ("command", "tree", "others"),
+    [
+        ("hatch run ci", {"hatch.toml": '[envs.default.extra-scripts]\nci = ["pytest", "robot"]'}, ["robot"]),
+        ("hatch run ci", {"hatch.toml": '[envs.default.scripts]\nci = ["pytest", "- robot"]'}, []),
+        ("nox -s ci", {"noxfile.py": NOTIFYING_NOXFILE}, ["robot"]),
+    ],
+)
+def test_the_tests_that_a_task_runner_requires_are_suites(command, tree, others):
+    assert required(with_jobs(SHOP | tree, test=job(command))) == ([PYTEST, *others], [])
+
+
+@pytest.mark.parametrize("options", ["-dp 5433:5432", "-d -p5433:5432", "-itd --rm -p=5433:5432"])
+def test_a_job_has_the_server_that_docker_starts_with_joined_options(options):
+    [project] = read_repository(with_jobs(SHOP, test=job(f"docker run {options} postgres:16", "pytest"))).projects
+    assert [(service.kind, service.ports) for service in project.services] == [("postgresql", (5433,))]
+
+
 def test_a_script_gets_the_builds_and_the_services_of_its_job():
     tree = {"go.mod": "module shop\n", "tests/cli.sh": "./shop\n"}
     files = with_jobs(tree, cli=job("go build -o shop", "tests/cli.sh", services={"db": {"image": "redis"}}))

@@ -22,6 +22,7 @@ _DATABASE_SETTINGS = {"postgresql": ("POSTGRES_DB", "psql|createdb"), "mysql": (
 _CREATES_DATABASE = re.compile(
     r"(?i)create database (?:if not exists )?[`\"]?(\w+)|^createdb(?: -\w \S+| --\S+)* (\w+)"
 )
+_SHORT_OPTION_WITH_VALUE = re.compile(r"(?s)-[ditPq]*([^ditPq-])=?(.*)")
 _RUN_FLAGS = ("--detach", "--rm", "--init", "--privileged", "--tty", "--interactive")
 
 
@@ -92,7 +93,7 @@ def started_container(command: Command, location: Location) -> Container | None:
     """Returns the server that a command starts: by `docker run -d`, or from those that the CI's machine has."""
     match command.words:
         case ["docker" | "podman", "run", *arguments] if any(
-            re.fullmatch(r"-[it]*d[it]*|--detach", w) for w in arguments
+            re.match(r"-[it]*d|--detach$", word) for word in arguments
         ):
             return _run_container(arguments, location)
         case ["systemctl", "start" | "restart", name] | ["service", name, "start" | "restart"] | [name, "start"]:
@@ -114,7 +115,9 @@ def _run_container(arguments: Sequence[str], location: Location) -> Container | 
             variables = dict(value.partition("=")[::2] for name, value in options if name in ("-e", "--env"))
             ports = [value for name, value in options if name in ("-p", "--publish")]
             return Container(word, location, variables, ports, arguments=list(remaining))
-        if word not in _RUN_FLAGS and not re.fullmatch(r"-[ditP]+", word):
+        if short := _SHORT_OPTION_WITH_VALUE.fullmatch(word):
+            options.append((f"-{short[1]}", short[2] or next(remaining, "")))
+        elif word.startswith("--") and word not in _RUN_FLAGS:
             name, has_value, value = word.partition("=")
             options.append((name, value if has_value else next(remaining, "")))
     return None

@@ -106,6 +106,7 @@ class _Hatch:
         while name not in seen:
             seen.add(name)
             own = table_at(self.environments, name)
+            own = own | {"scripts": table_at(own, "extra-scripts") | table_at(own, "scripts")}
             merged = own | merged | {key: table_at(own, key) | merged[key] for key in ("scripts", "env-vars")}
             stands_alone = own.get("detached") or name.startswith("hatch-")
             name = str(own.get("template", name if stands_alone else "default"))
@@ -125,7 +126,8 @@ class _Hatch:
             # The name of another script hides a command of the shell's own, such as `test`.
             is_script = bool(words) and words[0] in others
             for inner in [replace(start, words=words)] if is_script else read_script(text, start, self._files):
-                yield from self._commands(inner, others)
+                for each in self._commands(inner, others):
+                    yield replace(each, may_fail=True) if line.startswith("- ") else each
 
     def _fill(self, text: str, arguments: str) -> str:
         """Fills in Hatch's fields, such as `{args:tests}`. They may be nested once."""

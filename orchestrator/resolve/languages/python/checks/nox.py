@@ -39,7 +39,7 @@ def nox_tasks(call: Call, start: Command, files: Files, python: str) -> list[Tas
         noxfile = _Noxfile(module, place, list(call.arguments[len(options) + 1 :]), python)
         named = [*_named_sessions(options), *start.variables.get("NOXSESSION", "").split(",")]
         chosen = noxfile.sessions_named(named) or noxfile.default_sessions()
-        return [noxfile.task(name) for name in chosen[:_MAX_SESSIONS]]
+        return noxfile.tasks(chosen)
     except RecursionError:  # an expression that is too deep to follow
         return []
 
@@ -78,13 +78,21 @@ class _Noxfile:
         main = self.sessions_named(["test", "tests"])
         return [*main, *filter(_USUAL_SESSION.search, defaults)] if main else defaults
 
-    def task(self, name: str) -> Task:
-        self._begin()
-        self._enter(self._sessions[name][0], {}, 0, 0)
-        return Task(tuple(self._commands), Needs(inputs=frozenset([self._path])), name=name)
+    def tasks(self, names: list[str]) -> list[Task]:
+        """Returns the tasks of these sessions, and of those that they add with `session.notify`."""
+        waiting, tasks = list(names), list[Task]()
+        while waiting and len(tasks) < _MAX_SESSIONS:
+            name = waiting.pop(0)
+            if all(task.name != name for task in tasks):
+                self._begin()
+                self._enter(self._sessions[name][0], {}, 0, 0)
+                tasks.append(Task(tuple(self._commands), Needs(inputs=frozenset([self._path])), name=name))
+                waiting += self.sessions_named(self._notified)
+        return tasks
 
     def _begin(self) -> None:
         self._commands: list[Command] = []
+        self._notified: list[str] = []
         self._folder, self._variables = self._start.folder, dict(self._start.variables)
         self._statements = self._doubts = 0
 
@@ -174,6 +182,8 @@ class _Noxfile:
         if method in ("chdir", "cd") and words:
             folder = in_repository(self._folder, words[0])
             self._folder = self._folder if folder is None else folder
+        elif method == "notify":
+            self._notified += words[:1]
         elif method in ("run", "run_install", "run_always") or (method == "install" and not self._doubts):
             own = own_variables if isinstance(own_variables, dict) else {}
             variables = self._variables | {name: as_text(value) for name, value in own.items()}
