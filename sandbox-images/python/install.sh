@@ -9,7 +9,7 @@ export DEBIAN_FRONTEND=noninteractive
 apt-get update --quiet --error-on=any --option Acquire::Languages=none
 # A layer is committed whole or not at all, so syncing each file buys nothing.
 apt-get install --quiet --yes --no-install-recommends --option Dpkg::Options::=--force-unsafe-io \
-    bash ca-certificates git locales make netbase procps python3 python3-venv ripgrep tzdata util-linux
+    bash ca-certificates git less locales make netbase procps python3 python3-venv ripgrep tzdata util-linux
 localedef --no-archive --inputfile en_US --charmap UTF-8 en_US.UTF-8 &
 locale=$!
 # Where the engine cannot mount our own list of users, a sandbox runs as this one.
