@@ -7,6 +7,8 @@ import json
 import re
 import shutil
 
+import yaml
+
 from tests.manual.pages import TOP
 from tests.manual.reader import MEND, PROJECT, STATS, free_port
 from tests.support.files import git, write
@@ -68,6 +70,25 @@ def configuration(reader):
     write(reader.user.repo, {"resolve.toml": "[limits]\nprocesses = 2048\n"})
     yield
     assert "processes" in reader.printed
+
+
+def init(reader):
+    job = {
+        "services": {"redis": {"image": "redis:7"}},
+        "env": {"REDIS_URL": "redis://localhost"},
+        "defaults": {"run": {"working-directory": "backend"}},
+        "steps": [{"run": "pip install -e '.[test]'"}, {"run": "pytest -q"}],
+    }
+    files = {
+        ".github/workflows/ci.yml": yaml.safe_dump({"on": "push", "jobs": {"test": job}}, sort_keys=False),
+        "backend/pyproject.toml": '[project]\nname = "shop"\nversion = "1"\noptional-dependencies.test = ["redis"]\n',
+        "backend/.python-version": "3.12\n",
+        "backend/tests/test_shop.py": "def test_shop():\n    assert 1 + 1 == 2\n",
+    }
+    git(reader.user.repo, "rm", "-q", *PROJECT)
+    reader.user.commit(files)
+    yield
+    assert (reader.user.repo / "resolve.toml").exists()
 
 
 def knowledge(reader):
