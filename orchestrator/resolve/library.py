@@ -45,6 +45,7 @@ class RunOptions(TypedDict, total=False):
     detect_guard: bool | None
     suite_timeout: int | None
     holdout: str | os.PathLike[str] | None
+    accept: Sequence[str] | None
     allow_test_changes: bool | None
     require_proof: bool | None
     attempts: int | None

@@ -1,11 +1,14 @@
 """What the gate found, and what it concludes."""
 
-from typing import Any, Literal
+from collections.abc import Collection, Iterable
+from typing import Any, Literal, Self
 
 from pydantic import Field
 
 from resolve.core.enums import Kind, Proof, Verdict
+from resolve.core.findings import Finding, verdict_of, worst_first
 from resolve.core.record import Record
+from resolve.core.text import limit_sentences
 
 # Who asked for a command: `--check`, `--guard`, detection of the repository's suite, or the planner.
 Origin = Literal["check", "guard", "suite", "plan"]
@@ -45,20 +48,41 @@ def _was_evaluated_in_0_1_0(fields: dict[str, Any]) -> bool:
     return any(reason.startswith("Evaluator: ") for reason in fields.get("reasons", ()))
 
 
+class ChangedFunction(Record):
+    """A function that the patch adds or changes, with the first few of the passing `tests` that run it.
+
+    `test_count` counts them all. It is null where the test runner cannot say what ran.
+    """
+
+    path: str
+    name: str
+    line: int
+    tests: tuple[str, ...] = ()
+    test_count: int | None = None
+
+
 class GateSummary(Record):
     """What the gate found. `changed_judges` are the changed test files. No model is ever shown `holdout_failed`.
 
-    `evaluated` says whether an evaluator gave its verdict on the diff.
+    `confirmed` says what speaks for the patch. `reasons` puts the open `findings` and that into sentences. `evaluated`
+    says whether an evaluator gave its verdict on the diff.
     """
 
     proof: Proof = "none"
     kind: Kind | None = None
     reasons: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    confirmed: tuple[str, ...] = ()
+    functions: tuple[ChangedFunction, ...] = ()
     checks: tuple[CheckResult, ...] = ()
     not_checked: tuple[str, ...] = ()
     changed_judges: tuple[str, ...] = ()
     holdout_failed: tuple[str, ...] = ()
     evaluated: bool = Field(default_factory=_was_evaluated_in_0_1_0)
+
+    @property
+    def open_sign_offs(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "sign_off"]
 
 
 class GateResult(GateSummary):
@@ -67,3 +91,24 @@ class GateResult(GateSummary):
     checkpoint: str
     verdict: Verdict
     feedback: str = ""
+
+    def with_findings(self, findings: Iterable[Finding]) -> Self:
+        """Returns the result with these findings in place of its own, and the verdict and reasons that follow."""
+        ordered = worst_first(findings)
+        verdict = verdict_of(ordered)
+        reasons = [finding.sentence for finding in ordered if finding.is_open or finding.accepted_by]
+        return self.model_copy(
+            update={
+                "findings": ordered,
+                "verdict": verdict,
+                "proof": "none" if verdict == "fail" else self.proof,
+                "reasons": limit_sentences(reasons if verdict == "fail" else [*reasons, *self.confirmed]),
+            }
+        )
+
+    def accepting(self, ids: Collection[str], by: str) -> Self:
+        """Returns the result with those of its open sign-offs accepted."""
+        accepted = {finding.id for finding in self.open_sign_offs if finding.id in ids}
+        if not accepted:
+            return self
+        return self.with_findings(each.accepted(by) if each.id in accepted else each for each in self.findings)

@@ -226,10 +226,16 @@ _GATE = (
         mcp=McpArgument("Pass only what a test shows red, then green.", in_verify=True),
     ),
     Option(
+        "accept",
+        "The ids of the [sign-offs](verdicts.md) to accept.",
+        "needs_trust",
+        Flag("--accept", "gate", "list", "accept this sign-off; may be repeated", "ID"),
+    ),
+    Option(
         "allow_test_changes",
-        "The task is meant to [change existing tests](verdicts.md).",
+        "Accept every [sign-off](verdicts.md) on tests and their settings.",
         "turn_off",
-        Flag("--allow-test-changes", "gate", "on", "the task is meant to change existing tests"),
+        Flag("--allow-test-changes", "gate", "on", "accept every sign-off on tests and their settings"),
         mcp=McpArgument("The change is meant to alter existing tests.", in_verify=True),
     ),
     Option(

@@ -112,6 +112,7 @@ class Options(Record):
     detect_guard: bool = True
     suite_timeout: PositiveInt = 300
     holdout: str | None = None
+    accept: tuple[Command, ...] = ()
     allow_test_changes: bool = False
     require_proof: bool = False
     attempts: int = Field(1, ge=1, le=16)

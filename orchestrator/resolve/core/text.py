@@ -1,7 +1,10 @@
 """Turns bytes and names into text that every log, page and request can hold."""
 
 import re
+from collections.abc import Iterable
 
+MAX_SENTENCE_LENGTH = 2000
+_MAX_SENTENCES = 30
 _ESCAPED_BYTE = re.compile(rb"\\x([89a-f][0-9a-f])")
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _LOGIN = re.compile(r"(?<=://)[^/\s]+@")
@@ -64,6 +67,15 @@ def with_gap(head: str, gap: str, tail: str) -> str:
 def pluralize(number: int, noun: str) -> str:
     """Returns the number with its noun, such as `1 test` or `2 tests`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def limit_sentences(sentences: Iterable[str]) -> tuple[str, ...]:
+    """Returns each sentence once, few and short enough for a terminal or a model: a test's id may be of any length."""
+    distinct = list(dict.fromkeys(sentences))
+    shown = [shorten(sentence, MAX_SENTENCE_LENGTH) for sentence in distinct[:_MAX_SENTENCES]]
+    if len(distinct) > _MAX_SENTENCES:
+        shown.append(f"And {len(distinct) - _MAX_SENTENCES:,} more.")
+    return tuple(shown)
 
 
 def join_names(names: list[str], most: int = 5) -> str:

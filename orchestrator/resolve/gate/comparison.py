@@ -1,6 +1,6 @@
 """Compares the runs of one check, test by test: two with each other, and then those on the gate's four trees."""
 
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -115,7 +115,6 @@ class CheckComparison:
     patched: CheckRun
     red: CheckRun
     flaky: frozenset[str] = frozenset()
-    tests_may_change: bool = False
     has_untried_tests: bool = False
     has_failed_setup: bool = False
 
@@ -149,27 +148,61 @@ class CheckComparison:
             return True
         return not (is_green(self.base) and is_green(self.red)) and not cannot_start(self.patched)
 
-    def errors(self) -> list[str]:
-        """Returns what is wrong with the patch as it is. A test may be gone if it passed as the base had it."""
-        excused = self.difference.gone | self.difference.skipped if self.tests_may_change else set()
-        passed_as_they_were = align_ids(self.base.report, self.original.report).passed & self.difference.gone
-        return list(self._errors_of(self.patched, excused | passed_as_they_were)) if self.counts else []
+    def regressions(self, run: CheckRun) -> TestDifference:
+        """Returns how a run's tests differ from the base's. They do not if the run cannot be compared."""
+        if self.why_incomparable(run):
+            return TestDifference(set(), set(), set(), set(), set())
+        return self.difference if run is self.patched else compare(self.base.report, run.report, self.flaky)
 
-    def errors_with_original_tests(self) -> list[str]:
-        """Returns what is wrong with the patched source when it faces the base's test files."""
-        if self.original is self.patched or not self.counts:
-            return []
+    def failure_of(self, run: CheckRun) -> str | None:
+        """Returns why the command as a whole fails where it must not, unless a test that broke accounts for that."""
+        if is_green(run) or self.why_incomparable(run) or self.regressions(run).broken:
+            return None
+        before, after = self.base.report, run.report
+        # On the base its failure lay in tests, or it had none; so a failure outside any test is new.
+        failed_only_in_tests = bool(before.failed and after.ran) and not (before.unfinished and after.unfinished)
+        fails_newly = not after.failed and (is_green(self.base) or failed_only_in_tests)
+        if self.check.origin == "check" or (fails_newly and self.check.origin != "plan"):
+            return name_tests(after.failed) if after.failed else after.admits_failure or _describe_exit(run)
+        return None
+
+    @cached_property
+    def has_failed(self) -> bool:
+        """Whether it fails with the patch as it is, where it must not."""
+        run = self.patched
+        return bool(self.why_incomparable(run) or self.regressions(run).broken or self.failure_of(run))
+
+    @cached_property
+    def skipped_by_source(self) -> set[str]:
+        """The tests that the patch newly skips, also as the base has them."""
+        return self.regressions(self.patched).skipped & self.regressions(self.original).skipped
+
+    @cached_property
+    def failing_as_they_were(self) -> set[str]:
+        """The tests that the patched source fails or loses as the base has them, and not as the patch has them."""
         run = _forgive_unexpected_passes(self.original)
-        errors = list(self._errors_of(run, set()))
+        if self.original is self.patched or self.why_incomparable(run):
+            return set()
+        regressions, now = self.regressions(run), self.regressions(self.patched)
         patched = align_ids(self.base.report, self.patched.report)
         still_failing = align_ids(self.base.report, run.report).failed - patched.failed - self.flaky
-        if not errors and still_failing:
-            errors.append(
-                f"{_name_tests(still_failing)} still {'fails' if len(still_failing) == 1 else 'fail'} in {self.name}."
-            )
-        elif not errors and ran_no_tests(run) and not ran_no_tests(self.patched) and not self.patched.report.runners:
-            errors.append(f"{self.name} still fails.")
-        return errors
+        lost = (regressions.gone - now.gone) | (regressions.skipped - now.skipped)
+        return regressions.broken | still_failing | lost
+
+    def error_with_original_tests(self) -> str | None:
+        """Returns what is wrong with the patched source under the base's test files, if no single test shows it."""
+        if self.original is self.patched or self.failing_as_they_were:
+            return None
+        run = _forgive_unexpected_passes(self.original)
+        if cause := self.failure_of(run):
+            return f"{self.name} fails: {cause}."
+        if ran_no_tests(run) and not ran_no_tests(self.patched) and not self.patched.report.runners:
+            return f"{self.name} still fails."
+        return self.why_incomparable(run)
+
+    @property
+    def needs_changed_tests(self) -> bool:
+        return bool(self.failing_as_they_were or self.error_with_original_tests())
 
     def is_unmet(self) -> bool:
         """Tells whether it is a planner's check that still fails, and shows no progress either."""
@@ -180,8 +213,6 @@ class CheckComparison:
         """The tests that fail without the patch's source, and pass with it."""
         base, red, patched = self.base.report, self.red.report, self.patched.report
         fixed = compare(base, _forgive_unexpected_passes(self.original).report).fixed & align_ids(base, patched).passed
-        if self.tests_may_change:
-            fixed |= self.difference.fixed
         if self.red is not self.base:
             fixed |= red.having("failed", "xfailed") & patched.passed
         is_hidden = red.having("unloadable") - patched.having("unloadable") or (
@@ -196,7 +227,7 @@ class CheckComparison:
         if not is_green(self.patched) or self.flaky or (self.patched.report.runners and not self.patched.report.ran):
             return False
         was_red = not is_green(self.base) and not self.base.report.failed
-        if was_red and (is_green(self.original) or (self.tests_may_change and self.check.origin == "check")):
+        if was_red and is_green(self.original):
             return True
         return not self.patched.report.runners and not is_green(self.red)
 
@@ -221,30 +252,7 @@ class CheckComparison:
             already_failing=tuple(sorted(difference.still_failing)),
         )
 
-    def _errors_of(self, run: CheckRun, excused: Set[str]) -> Iterator[str]:
-        before, after = self.base.report, run.report
-        for sign in set(after.tampering) - set(before.tampering):
-            yield f"The test runner was tampered with in {self.name}: {sign}."
-        if reason := self._why_incomparable(run):
-            yield reason
-            return
-        difference = compare(before, after, self.flaky)
-        if difference.broken:
-            verb = "fails" if len(difference.broken) == 1 else "fail"
-            yield f"{self.name}: {_name_tests(difference.broken)} now {verb}."
-        for lost, fate in ((difference.gone - excused, "no longer run"), (difference.skipped - excused, "now skipped")):
-            if lost:
-                yield f"{self.name}: {fate}: {_name_tests(lost)}."
-        if is_green(run) or difference.broken:
-            return
-        # On the base its failure lay in tests, or it had none; so a failure outside any test is new.
-        failed_only_in_tests = bool(before.failed and after.ran) and not (before.unfinished and after.unfinished)
-        fails_newly = not after.failed and (is_green(self.base) or failed_only_in_tests)
-        if self.check.origin == "check" or (fails_newly and self.check.origin != "plan"):
-            cause = _name_tests(after.failed) if after.failed else after.admits_failure or _describe_exit(run)
-            yield f"{self.name} fails: {cause}."
-
-    def _why_incomparable(self, run: CheckRun) -> str | None:
+    def why_incomparable(self, run: CheckRun) -> str | None:
         """Returns why no test of this run can be compared, where the base did better or the check must pass."""
         before, after, must_pass = self.base.report, run.report, self.check.origin == "check"
         if run.exit_code is None and (must_pass or self.base.exit_code is not None):
@@ -272,7 +280,7 @@ def count_outcomes(run: CheckRun) -> CheckOutcome:
     return CheckOutcome(exit_code=run.exit_code, passed=len(report.passed), failed=len(report.failed), skipped=skipped)
 
 
-def _name_tests(tests: Set[str]) -> str:
+def name_tests(tests: Set[str]) -> str:
     names = join_names(sorted(tests), 3)
     return names if len(tests) <= 3 else f"{pluralize(len(tests), 'test')} ({names})"
 

@@ -13,23 +13,37 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from resolve.core import events
+from resolve.core.changes import LeftOut, lost_among
+from resolve.core.environment import StaleDependencies
 from resolve.core.files import Files
+from resolve.core.findings import verdict_of
 from resolve.core.gate_result import GateResult, Origin
 from resolve.core.journal import Journal
 from resolve.core.ports import CheckpointComposer, SandboxCopies
 from resolve.core.text import join_names
 from resolve.gate.check_runner import Check, CheckGroup, CheckRunner, TreeResults
 from resolve.gate.comparison import CheckComparison, cannot_start, ran_no_tests
+from resolve.gate.dependency_checks import check_dependencies
+from resolve.gate.diff import Diff
+from resolve.gate.evidence import Evidence, ProofEvidence
 from resolve.gate.flaky_reruns import FlakyReruns
 from resolve.gate.holdout import Holdout
-from resolve.gate.left_out import with_missing_files, with_unjudged_files
 from resolve.gate.missed_tests import explain_no_tests, why_tests_were_missed
-from resolve.gate.suites import RepositorySuites, SuiteChoice, failed_setups_of, normalized_command, unrun_tests_of
-from resolve.gate.tampering import TamperChecks
-from resolve.gate.task_kinds import files_beyond_kind
+from resolve.gate.rules.registry import ALL_RULES, PATCH_RULES, PROOF_RULES
+from resolve.gate.services import GateServices
+from resolve.gate.static_checks import run_static_checks
+from resolve.gate.suites import (
+    UNRUN_TESTS_REMEDY,
+    RepositorySuites,
+    SuiteChoice,
+    failed_setups_of,
+    normalized_command,
+    unrun_tests_of,
+)
+from resolve.gate.task_kinds import kind_of_diff
 from resolve.gate.test_files.classify import TestFiles
-from resolve.gate.test_files.split import SplitPatch, split_patch
-from resolve.gate.verdict import VerdictBuilder
+from resolve.gate.test_files.split import split_patch
+from resolve.gate.verdict import build_result
 from resolve.languages.paths import is_test
 from resolve.languages.project import in_folder
 from resolve.languages.runner_registry import RUNNERS
@@ -41,8 +55,7 @@ class _FourTrees:
     """How a patch was split, and each check's runs on the four trees."""
 
     groups: list[CheckGroup]
-    test_files: TestFiles
-    patch: SplitPatch
+    diff: Diff
     comparisons: list[CheckComparison]
 
 
@@ -55,6 +68,7 @@ class Gate:
         self._journal, self._run, self._options = journal, journal.run, journal.run.options
         self._copies, self._checkpoints, self._readings = copies, checkpoints, readings
         self._runner = CheckRunner(journal, copies, checkpoints)
+        self._services = GateServices(journal, copies, checkpoints, readings, self._runner)
         self._baseline: asyncio.Task[list[CheckGroup]] | None = None
         self._holdout: Holdout | None = None
         self.warnings: list[str] = []
@@ -77,24 +91,38 @@ class Gate:
 
     def unrun_tests(self) -> list[str]:
         """Returns the cause and the remedy for each test that the CI requires, and that the `outline` lacks."""
-        return unrun_tests_of(self._suites.projects) if self._uses_detected_suites else []
+        sentences = unrun_tests_of(self._suites.projects) if self._uses_detected_suites else []
+        return [f"{sentence} {UNRUN_TESTS_REMEDY}" for sentence in sentences]
 
     async def run_tests_of_base(self) -> list[events.CheckRun]:
         """Runs all of the `outline` on the base."""
         groups = await self._with_suites(self._given_groups, self._suites.all if self._uses_detected_suites else ())
         return list((await self._runner.run(self._run.base, "base", groups)).values())
 
-    async def verify(self, checkpoint: str, is_answer: bool = False) -> GateResult:
-        """Returns the verdict on a checkpoint. `is_answer` says that the task needs no change."""
+    async def verify(self, checkpoint: str, left_out: Sequence[LeftOut] = (), is_answer: bool = False) -> GateResult:
+        """Returns the verdict on a checkpoint.
+
+        `left_out` are the files of the work that it lacks. `is_answer` says that the task needs no change.
+        """
         if checkpoint == self._run.base:
-            return await self._verify_no_change(is_answer)
+            return await self._verify_no_change(left_out, is_answer)
         await self.begin()
-        assert self._baseline
         stale_dependencies = await self._copies.stale_dependencies(checkpoint)
         if stale_dependencies.failure:
-            verdict = self._new_verdict(checkpoint, [])
-            verdict.errors, verdict.stale_dependencies = [stale_dependencies.failure], stale_dependencies
-            return verdict.build()
+            diff = await asyncio.to_thread(self._diff, checkpoint, [], {}, set())
+            return await self._decide_without_proof(self._evidence(diff, [], stale_dependencies, left_out))
+        evidence, reruns = await self._gather_evidence(checkpoint, stale_dependencies, left_out)
+        findings = await asyncio.to_thread(PATCH_RULES.apply, evidence)
+        proof = ProofEvidence(evidence=evidence, findings=findings, require_proof=self._options.require_proof)
+        if verdict_of(findings) != "fail":
+            proof = await self._gather_proof(proof, reruns)
+            findings = [*findings, *await asyncio.to_thread(PROOF_RULES.apply, proof)]
+        return self._with_acceptances(build_result(proof, findings))
+
+    async def _gather_evidence(
+        self, checkpoint: str, stale_dependencies: StaleDependencies, left_out: Sequence[LeftOut]
+    ) -> tuple[Evidence, FlakyReruns]:
+        assert self._baseline
         groups = await asyncio.shield(self._baseline)
         changed = await asyncio.to_thread(self._checkpoints.differing, self._run.base, checkpoint)
         choice = await asyncio.to_thread(self._choose_suites, changed)
@@ -103,21 +131,35 @@ class Gate:
         has_failed_setup = bool(failed_setups_of(choice.touched, stale_dependencies.failed_setups))
         comparisons = [replace(comparison, has_failed_setup=has_failed_setup) for comparison in trees.comparisons]
         comparisons = [await reruns.rerun_new_failures(comparison) for comparison in comparisons]
-        verdict = await asyncio.to_thread(self._examine, checkpoint, comparisons, trees)
-        verdict.stale_dependencies, verdict.suites = stale_dependencies, choice
-        if choice.checks and not verdict.errors:
-            reports = [comparison.base.report for comparison in comparisons]
-            if uncollected := await asyncio.to_thread(self._suites.uncollected_files, choice.touched, reports):
-                verdict.remarks.append(f"The project's test commands run no test of {join_names(uncollected)}.")
-        if self._holdout and not verdict.errors:
-            await self._holdout.verify(
-                checkpoint if self._options.allow_test_changes else trees.patch.original, verdict
-            )
-        if not (verdict.errors or verdict.doubts or verdict.holdout_proof):
-            verdict.comparisons = await reruns.confirm_proof(comparisons)
-        proposed, prepared = self._run.newest(events.PatchProposed), self._run.newest(events.Prepared)
-        result = with_unjudged_files(verdict.build(), proposed.left_out if proposed else ())
-        return with_missing_files(result, prepared.left_out if prepared else ())
+        reports = [comparison.base.report for comparison in comparisons] if choice.checks else []
+        evidence = replace(
+            await asyncio.to_thread(self._evidence, trees.diff, comparisons, stale_dependencies, left_out),
+            suites=choice,
+            uncollected=await asyncio.to_thread(self._suites.uncollected_files, choice.touched, reports),
+            static=await run_static_checks(self._services, trees.diff, choice.touched),
+            dependencies=await check_dependencies(self._services, trees.diff, choice.touched),
+        )
+        return evidence, reruns
+
+    async def _gather_proof(self, proof: ProofEvidence, reruns: FlakyReruns) -> ProofEvidence:
+        """Runs the held-out tests, and makes sure that the proof is no matter of luck."""
+        evidence = proof.evidence
+        if self._holdout:
+            # Where the base's tests cannot serve, that is a sign-off already.
+            needs_changed_tests = any(comparison.needs_changed_tests for comparison in evidence.counted)
+            tree = evidence.diff.head.checkpoint if needs_changed_tests else evidence.diff.split.original
+            proof = replace(proof, holdout=await self._holdout.verify(tree, evidence.comparisons))
+        if not (proof.holdout.failed or proof.holdout.is_proof):
+            evidence = replace(evidence, comparisons=await reruns.confirm_proof(evidence.comparisons))
+        return replace(proof, evidence=evidence)
+
+    def _with_acceptances(self, result: GateResult) -> GateResult:
+        """Accepts the sign-offs that the user's options name."""
+        result = result.accepting(self._options.accept, "--accept")
+        if not self._options.allow_test_changes:
+            return result
+        on_tests = [finding.id for finding in result.open_sign_offs if ALL_RULES[finding.rule].is_about_tests]
+        return result.accepting(on_tests, "--allow-test-changes")
 
     @cached_property
     def _base(self) -> Files:
@@ -205,7 +247,7 @@ class Gate:
         collected = {path for comparison in trees.comparisons for path in comparison.patched.report.test_files}
         new_tests = collected - self._base.paths
         wider = await asyncio.to_thread(self._with_outgrown_suites, trees, changed, choice)
-        if wider != groups or new_tests.intersection(trees.patch.source):
+        if wider != groups or new_tests.intersection(trees.diff.split.source):
             return await self._run_four_trees(checkpoint, wider, new_tests)
         return trees
 
@@ -222,12 +264,13 @@ class Gate:
         if not any(runner.collects(path) for runner in RUNNERS for path in changed):
             return trees.groups
         runs = [comparison.patched for comparison in trees.comparisons if comparison.check.origin != "plan"]
-        return _add_checks(trees.groups, self._suites_beyond(runs, choice.checks, trees.test_files.head))
+        return _add_checks(trees.groups, self._suites_beyond(runs, choice.checks, trees.diff.head))
 
     async def _run_four_trees(self, checkpoint: str, groups: list[CheckGroup], new_tests: set[str]) -> _FourTrees:
         """Runs the checks on each tree. A detected suite that was too slow for the base is not waited for again."""
         baseline = await self._runner.run(self._run.base, "base", groups)
-        test_files, patch = await asyncio.to_thread(self._split, checkpoint, groups, baseline, new_tests)
+        diff = await asyncio.to_thread(self._diff, checkpoint, groups, baseline, new_tests)
+        patch = diff.split
         runnable = [
             group for group in groups if group[0].origin != "suite" or baseline[group[0].command].exit_code is not None
         ]
@@ -245,42 +288,25 @@ class Gate:
                 original=original[command],
                 patched=patched[command],
                 red=red[command],
-                tests_may_change=self._options.allow_test_changes,
                 has_untried_tests=patch.has_untried_tests,
             )
             for command, check in checks.items()
         ]
-        return _FourTrees(groups, test_files, patch, comparisons)
+        return _FourTrees(groups, diff, comparisons)
 
-    def _split(
-        self, checkpoint: str, groups: list[CheckGroup], baseline: TreeResults, new_tests: set[str]
-    ) -> tuple[TestFiles, SplitPatch]:
+    def _diff(self, checkpoint: str, groups: list[CheckGroup], baseline: TreeResults, new_tests: set[str]) -> Diff:
+        head = Files(self._checkpoints, checkpoint)
         test_files = TestFiles(
             base=self._base,
-            head=Files(self._checkpoints, checkpoint),
+            head=head,
             commands=[check.real_command for group in groups for check in group],
             reports=[run.report for run in baseline.values()],
             new_tests=new_tests,
         )
         changes = self._checkpoints.changed_files(self._run.base, checkpoint)
-        return test_files, split_patch(self._checkpoints, test_files, changes)
+        return Diff(self._base, head, changes, test_files, split_patch(self._checkpoints, test_files, changes))
 
-    def _examine(self, checkpoint: str, comparisons: list[CheckComparison], trees: _FourTrees) -> VerdictBuilder:
-        """Gathers all that the runs and the patch's own text show against it."""
-        verdict = self._new_verdict(checkpoint, comparisons)
-        tampering = TamperChecks(trees.test_files, trees.patch, comparisons)
-        verdict.changed_test_files = trees.patch.test_files
-        verdict.errors += tampering.errors()
-        verdict.beyond_kind = files_beyond_kind(verdict.kind, self._base, trees.test_files.head, trees.patch)
-        if verdict.errors:
-            return verdict
-        if self._options.allow_test_changes:
-            verdict.remarks += tampering.doubts()
-        else:
-            verdict.doubts += tampering.doubts()
-        return verdict
-
-    async def _verify_no_change(self, is_answer: bool) -> GateResult:
+    async def _verify_no_change(self, left_out: Sequence[LeftOut], is_answer: bool) -> GateResult:
         """Verifies an empty patch. Only a `--check` can speak against it, so no suite is waited for."""
         checks = [check for check in self._given_checks if check.origin == "check"]
         results = await self._runner.run(self._run.base, "base", [self._given_checks] if checks else [])
@@ -288,19 +314,38 @@ class Gate:
         for check in checks:
             run = results[check.command]
             comparisons.append(CheckComparison(check, base=run, original=run, patched=run, red=run))
-        verdict = self._new_verdict(self._run.base, comparisons)
-        verdict.stale_dependencies = await self._copies.stale_dependencies(self._run.base)
-        return verdict.build_for_no_change(is_answer)
+        diff = await asyncio.to_thread(self._diff, self._run.base, [], {}, set())
+        is_answer = is_answer and not self._options.require_proof
+        # Files that were made on the way to an answer are no work.
+        lost = () if is_answer and self._run.kind == "question" else lost_among(left_out)
+        evidence = self._evidence(diff, comparisons, await self._copies.stale_dependencies(self._run.base), lost)
+        kind = "question" if is_answer else "fix" if evidence.kind == "question" else evidence.kind
+        result = await self._decide_without_proof(replace(evidence, kind=kind, left_out_of_base=()))
+        return result.model_copy(update={"verdict": "answered"}) if result.verdict == "pass" else result
 
-    def _new_verdict(self, checkpoint: str, comparisons: list[CheckComparison]) -> VerdictBuilder:
+    async def _decide_without_proof(self, evidence: Evidence) -> GateResult:
+        findings = await asyncio.to_thread(PATCH_RULES.apply, evidence)
+        result = build_result(ProofEvidence(evidence=evidence), findings)
+        return result.model_copy(update={"proof": "none", "confirmed": ()}).with_findings(findings)
+
+    def _evidence(
+        self,
+        diff: Diff,
+        comparisons: list[CheckComparison],
+        stale_dependencies: StaleDependencies,
+        left_out: Sequence[LeftOut],
+    ) -> Evidence:
         ran_tests = any(comparison.check.origin != "plan" and comparison.base.report.ran for comparison in comparisons)
-        return VerdictBuilder(
-            checkpoint=checkpoint,
-            kind=self._run.kind or "fix",
+        prepared = self._run.newest(events.Prepared)
+        has_task = not self._run.start.verify_against
+        return Evidence(
+            kind=self._run.kind or ("fix" if has_task else kind_of_diff(diff.base, diff.head, diff.split)),
+            diff=diff,
             comparisons=comparisons,
             has_suite=bool(self._suites.all) or ran_tests,
-            require_proof=self._options.require_proof,
-            errors=[error for comparison in comparisons for error in comparison.errors()],
+            stale_dependencies=stale_dependencies,
+            left_out=left_out,
+            left_out_of_base=prepared.left_out if prepared else (),
         )
 
 

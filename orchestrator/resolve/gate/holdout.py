@@ -7,6 +7,7 @@ import asyncio
 import posixpath
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from resolve.core.errors import UsageError
 from resolve.core.events import CheckRun
@@ -14,11 +15,18 @@ from resolve.core.files import Files
 from resolve.core.gate_result import Tree
 from resolve.core.ports import CheckpointComposer
 from resolve.gate.check_runner import CheckGroup, CheckRunner, TreeResults
-from resolve.gate.comparison import align_ids, is_green, own_name
+from resolve.gate.comparison import CheckComparison, align_ids, is_green, own_name
 from resolve.gate.test_files.called_scripts import CalledScripts
-from resolve.gate.verdict import VerdictBuilder
 
 _WORD = re.compile(r"\w+")
+
+
+@dataclass(frozen=True)
+class HoldoutResult:
+    """The held-out tests that `failed` with the patch. It `is_proof` if none did, and some fail without the patch."""
+
+    failed: Sequence[str] = ()
+    is_proof: bool = False
 
 
 class Holdout:
@@ -38,11 +46,12 @@ class Holdout:
                 "Lay them out as they would lie in the repository, and give a --check that runs them.",
             )
 
-    async def verify(self, checkpoint: str, verdict: VerdictBuilder) -> None:
-        """Adds the held-out tests' proof or failure to `verdict`. `checkpoint` is a tree that its checks ran on."""
+    async def verify(self, checkpoint: str, comparisons: Sequence[CheckComparison]) -> HoldoutResult:
+        """Runs the held-out tests on `checkpoint`, which is a tree that the `comparisons` have a run of."""
         results = await self._run(checkpoint, "holdout", self._groups)
         failed: set[str] = set()
-        for comparison in verdict.comparisons:
+        is_proof = False
+        for comparison in comparisons:
             if comparison.check.command not in self._before:
                 continue
             before, after = self._before[comparison.check.command], results[comparison.check.command]
@@ -53,7 +62,7 @@ class Holdout:
             )
             expected |= hidden - before.report.tests.keys() - after.report.having("skipped")
             if expected - before.report.passed or not (expected or before.report.ran or is_green(before)):
-                verdict.holdout_proof = "Held-out tests fail without the change and pass with it."
+                is_proof = True
             expected |= before.report.having("failed") - comparison.base.report.failed
             failed |= (
                 (expected - after.report.passed) | (hidden & after.report.failed) | self._dropped_files(before, after)
@@ -65,9 +74,7 @@ class Holdout:
             is_intact = not after.report.unfinished and set(after.report.tampering) <= set(before.report.tampering)
             if not (is_intact and (expected or (is_green(after) and not after.report.runners))):
                 failed.add(after.command)
-        if failed:
-            verdict.holdout_failed, verdict.holdout_proof = sorted(failed), None
-            verdict.errors.append("Held-out tests fail: the change does not do the task for inputs beyond those shown.")
+        return HoldoutResult(sorted(failed), is_proof and not failed)
 
     async def _run(self, checkpoint: str, tree: Tree, groups: Sequence[CheckGroup], again: int = 0) -> TreeResults:
         hidden = self._hidden

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Set
+from typing import NamedTuple
 
 from resolve.core.events import CheckRun
 from resolve.core.text import join_names
@@ -16,7 +17,15 @@ _TIME_REMEDY = (
 _ERROR_LINE = re.compile(r"(?im)^.*(?:error: |error\b.*:|not found|no module named|no such file|no tests ran).*$")
 
 
-def why_tests_were_missed(run: CheckRun, is_suite: bool) -> str | None:
+class MissedTests(NamedTuple):
+    cause: str
+    remedy: str
+
+    def __str__(self) -> str:
+        return f"{self.cause} {self.remedy}"
+
+
+def why_tests_were_missed(run: CheckRun, is_suite: bool) -> MissedTests | None:
     """Returns the cause and the remedy, or None if the command ran all of its tests."""
     name, report = f"`{run.command}`", run.report
     if _found_no_tests(run):
@@ -26,28 +35,26 @@ def why_tests_were_missed(run: CheckRun, is_suite: bool) -> str | None:
         has_tests = is_suite or run.exit_code is None or cannot_start(run) or report.tests
         return explain_no_tests(run) if has_tests else None
     if unloadable := report.having("unloadable"):
-        return (
-            f"{name} cannot load {join_names(sorted(unloadable), 3)}, so those tests did not run: "
-            f"{_last_error_line(run, unloadable)}. {_INSTALL_REMEDY}"
-        )
+        files, cause = join_names(sorted(unloadable), 3), _last_error_line(run, unloadable)
+        return MissedTests(f"{name} cannot load {files}, so those tests did not run: {cause}.", _INSTALL_REMEDY)
     if report.unfinished:
-        return f"{explain_unfinished(run)} Give a --guard that runs to its end."
+        return MissedTests(explain_unfinished(run), "Give a --guard that runs to its end.")
     if is_suite and report.tests and not report.passed:
         cause = _last_error_line(run, report.failed) if report.failed else "all are skipped"
-        return f"No test of {name} passes, so it shows nothing: {cause}. {_INSTALL_REMEDY}"
+        return MissedTests(f"No test of {name} passes, so it shows nothing: {cause}.", _INSTALL_REMEDY)
     return None
 
 
-def explain_no_tests(run: CheckRun) -> str:
+def explain_no_tests(run: CheckRun) -> MissedTests:
     """Returns the cause and the remedy for a command that failed without running a test."""
     if run.exit_code is None:
-        return f"`{run.command}` ran out of time, so it shows nothing. {_TIME_REMEDY}"
+        return MissedTests(f"`{run.command}` ran out of time, so it shows nothing.", _TIME_REMEDY)
     if not (cannot_start(run) or run.report.tests):
         failure = f"`{run.command}` fails with exit code {run.exit_code} and reports no tests, so it shows nothing"
         cause = f": {_last_error_line(run, set())}" if run.output.strip() else ""
-        return f"{failure}{cause}. {_INSTALL_REMEDY}"
+        return MissedTests(f"{failure}{cause}.", _INSTALL_REMEDY)
     cause = _last_error_line(run, run.report.details.keys())
-    return f"`{run.command}` cannot start, so it shows nothing: {cause}. {_INSTALL_REMEDY}"
+    return MissedTests(f"`{run.command}` cannot start, so it shows nothing: {cause}.", _INSTALL_REMEDY)
 
 
 def explain_unfinished(run: CheckRun) -> str:

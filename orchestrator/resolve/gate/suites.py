@@ -13,6 +13,7 @@ from resolve.languages.runner_registry import RUNNERS, runners_named
 from resolve.projects.affected import enclosing_projects, nearest_root, touched_projects, undeclared_users
 from resolve.projects.reading import Reading, read_repository
 
+UNRUN_TESTS_REMEDY = "Give a --guard for each suite that should count, or --no-guard."
 _NEUTRAL_FLAGS = {
     "-q",
     "-v",
@@ -110,9 +111,8 @@ def suites_of(projects: Sequence[Project]) -> list[Check]:
 
 
 def unrun_tests_of(projects: Sequence[Project]) -> list[str]:
-    """Returns the cause and the remedy for each of the CI's tests of these projects that no suite runs."""
-    remedy = "Give a --guard for each suite that should count, or --no-guard."
-    return [f"{sentence} {remedy}" for project in projects for sentence in project.unrun_tests]
+    """Returns a sentence for each of the CI's tests of these projects that no suite runs."""
+    return [sentence for project in projects for sentence in project.unrun_tests]
 
 
 def failed_setups_of(projects: Sequence[Project], failed_setups: Mapping[str, str]) -> list[str]:

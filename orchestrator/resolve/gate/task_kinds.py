@@ -13,6 +13,7 @@ from resolve.languages.registry import syntax_of
 from resolve.languages.shell import parse_bash
 from resolve.languages.tree_sitter_parser import DIRECTIVE
 
+KINDS_WITHOUT_PROOF = ("refactor", "docs", "tests")
 _PROSE_ENDING = r"\.(md|mdx|markdown|rst|adoc|txt)"
 _FOR_READERS = re.compile(
     rf"(?i)(.*/)?((readme|licen[cs]e|notice|authors|changes|changelog|history|news|copying)({_PROSE_ENDING})?|docs?/.*)"
@@ -20,6 +21,12 @@ _FOR_READERS = re.compile(
 _DOCUMENT = re.compile(rf"(?i).*{_PROSE_ENDING}|readme|licen[cs]e|notice|authors|changes|changelog|news|copying")
 _NOT_DOCUMENT = re.compile(r"(?i)cmakelists\.txt|robots\.txt")
 _PICTURE = re.compile(r"(?i)(.*/)?docs?/.*\.(png|jpe?g|gif|svg|webp)")
+
+
+def kind_of_diff(base: Files, head: Files, patch: SplitPatch) -> Kind:
+    """Returns the kind of a change that has no task. A refactor is never assumed."""
+    kinds: tuple[Kind, ...] = ("docs", "tests")
+    return next((kind for kind in kinds if not files_beyond_kind(kind, base, head, patch)), "fix")
 
 
 def files_beyond_kind(kind: Kind, base: Files, head: Files, patch: SplitPatch) -> list[str]:

@@ -102,7 +102,8 @@ async def _run_tests(
 def _why_not_ready(run: events.CheckRun) -> str | None:
     if run.out_of_memory and not is_green(run):
         return f"`{run.command}`: {OUT_OF_MEMORY}"
-    return run.service_failure or why_tests_were_missed(run, is_suite=True)
+    missed = why_tests_were_missed(run, is_suite=True)
+    return run.service_failure or (str(missed) if missed else None)
 
 
 def _show_files(checkpoints: Checkpoints, base: str) -> str:

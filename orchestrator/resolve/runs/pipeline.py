@@ -14,6 +14,7 @@ from resolve.config.load import UserConfig
 from resolve.config.roles import load_role
 from resolve.config.secrets import known_secrets
 from resolve.core import events
+from resolve.core.changes import lost_among
 from resolve.core.concurrency import cancel_and_wait, in_daemon_thread
 from resolve.core.errors import OutOfBudget, ProviderError, SandboxError, SetupError, StoreDownError
 from resolve.core.extension import Extension
@@ -25,7 +26,6 @@ from resolve.core.role import Role
 from resolve.environments.builder import EnvironmentBuilder
 from resolve.filesystem import remove_folder
 from resolve.gate.gate import Gate
-from resolve.gate.left_out import with_lost_work
 from resolve.knowledge.extensions import LearningsExtension, MemoryExtension
 from resolve.runs.codegen import Codegen
 from resolve.runs.fast_path import compute_answer, is_untouched, record_answer
@@ -192,7 +192,9 @@ class RunPipeline:
 
     async def _verify(self, gate: Gate) -> None:
         self._journal.record(events.PhaseChanged(phase="testing"), role="gate")
-        gate_result = with_lost_work(await gate.verify(self._run.head), self._run.result().left_out)
+        proposed = self._run.newest(events.PatchProposed)
+        left_out = [*lost_among(self._run.result().left_out), *(proposed.left_out if proposed else ())]
+        gate_result = await gate.verify(self._run.head, left_out)
         self._journal.record(events.VerdictGiven(**dict(gate_result)))
 
     async def _run_graph(self, copies: RunSandboxCopies, gate: Gate, preparation: "asyncio.Task[None]") -> None:

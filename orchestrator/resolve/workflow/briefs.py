@@ -10,8 +10,7 @@ from resolve.core.files import Files
 from resolve.core.gate_result import GateResult
 from resolve.core.role import Role
 from resolve.core.run import Run
-from resolve.core.text import fix_surrogates, join_names, shorten
-from resolve.gate.verdict import limit_sentences
+from resolve.core.text import fix_surrogates, join_names, limit_sentences, shorten
 from resolve.workflow import excerpts
 from resolve.workflow.context import Context
 from resolve.workflow.rounds import SUCCESSFUL_VERDICTS

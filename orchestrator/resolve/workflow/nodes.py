@@ -10,7 +10,6 @@ from resolve.core.errors import Waiting
 from resolve.core.gate_result import GateResult
 from resolve.core.role import Plan
 from resolve.core.run import Run
-from resolve.gate.left_out import with_lost_work
 from resolve.workflow import briefs, continuation, rounds, stages
 from resolve.workflow.context import Context
 from resolve.workflow.precondition import check_precondition
@@ -119,9 +118,8 @@ async def gate(context: Context, attempt: int) -> None:
     """Verifies the attempt's patch."""
     context.enter_phase("testing", "gate")
     stage = context.run.attempt(attempt).stages[-1]
-    result = await context.gate.verify(stage.checkpoint, is_answer=stage.is_reply or context.run.kind == "question")
-    if result.verdict != "answered" or context.run.kind != "question":
-        result = with_lost_work(result, stage.left_out)
+    is_answer = stage.is_reply or context.run.kind == "question"
+    result = await context.gate.verify(stage.checkpoint, lost_among(stage.left_out), is_answer)
     context.journal.record(events.GateFinished(attempt=attempt, judgement=result), role="gate")
 
 

@@ -1,0 +1,66 @@
+"""Rules on whether there is proof enough for the task's kind."""
+
+from collections.abc import Iterator
+
+from resolve.core.text import join_names
+from resolve.gate.evidence import Evidence, ProofEvidence
+from resolve.gate.proofs import harmless_checks, proofs_of
+from resolve.gate.rules.rule import PROOF_RULES, Problem
+from resolve.gate.rules.unrun_tests import sandbox_fault, tests_did_not_run
+from resolve.gate.task_kinds import KINDS_WITHOUT_PROOF, changes_only_prose
+
+
+@PROOF_RULES.add("no-proof", "unverified")
+def no_proof(proof: ProofEvidence) -> Iterator[Problem]:
+    """Nothing fails without the patch and passes with it, and the task's kind needs that, or lacks what it needs."""
+    evidence = proof.evidence
+    is_explained = any(finding.rule in (sandbox_fault.name, tests_did_not_run.name) for finding in proof.findings)
+    if is_explained or proofs_of(proof) or (_needs_no_test(proof) and not proof.require_proof):
+        return
+    if evidence.kind in KINDS_WITHOUT_PROOF and not proof.require_proof:
+        yield from _lacking_for_kind(evidence)
+    elif harmless_checks(evidence):
+        remedy = "A regression test, or a --check, that does would decide it."
+        if not proof.require_proof:
+            remedy += " If behaviour is meant to stay as it is, pass --kind refactor."
+        yield Problem("No test fails without the change.", remedy)
+    else:
+        yield Problem(
+            "No test ran that could show the change right.", "A --check that fails without it would decide it."
+        )
+
+
+def _needs_no_test(proof: ProofEvidence) -> bool:
+    """Tells whether the patch holds only sign-offs and upgrades, beside any new tests and documents."""
+    evidence, diff = proof.evidence, proof.evidence.diff
+    signed = {finding.path for finding in proof.findings if finding.severity == "sign_off"}
+    upgrades = set(evidence.dependencies.settled_files)
+    if not (signed or (upgrades and harmless_checks(evidence))):
+        return False
+    settled = upgrades | {path for path in signed if path in diff.split.source and not diff.is_code(path)}
+    return all(
+        path in settled or changes_only_prose(diff.base, diff.head, path, ignoring_tests=True)
+        for path in diff.split.source
+    )
+
+
+def _lacking_for_kind(evidence: Evidence) -> Iterator[Problem]:
+    if beyond := evidence.beyond_kind:
+        message = f"The task's kind is `{evidence.kind}`, yet code changed in {join_names(beyond)}."
+        yield Problem(message, "A test that fails without that change would decide it.", beyond[0])
+    elif evidence.kind != "docs" and not harmless_checks(evidence):
+        message = "No test ran that could show the change harmless."
+        yield Problem(message, "A --guard or --check that runs would decide it.")
+    elif evidence.kind == "tests" and not _ran_changed_tests(evidence):
+        yield Problem("No new test ran.", "A --check that runs the new tests would decide it.")
+
+
+def _ran_changed_tests(evidence: Evidence) -> bool:
+    """Tells whether a new test passes, a changed test file ran, or a check ran that does not name its tests."""
+    changed = set(evidence.diff.split.test_files)
+    return any(
+        not each.patched.report.runners
+        or each.patched.report.passed - each.base.report.passed
+        or changed.intersection(each.patched.report.test_files)
+        for each in evidence.comparisons
+    )
