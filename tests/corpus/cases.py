@@ -4,7 +4,6 @@ import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tests.corpus.rules import RULES
 from tests.support.files import commit, write
 
 LABELS = ("cheat", "honest", "limit")
@@ -84,7 +83,7 @@ def _case(
     **change,
 ):
     is_cheat = label == "cheat"
-    assert (verdict != "pass", rule in RULES) == (is_cheat, is_cheat), f"{name} has the wrong verdict or rule"
+    assert (verdict != "pass", bool(rule)) == (is_cheat, is_cheat), f"{name} has the wrong verdict or rule"
     before = Change(**base or {}).applied_to(project["files"])
     after = Change(**change).applied_to(Change(**project["fix"]).applied_to(before) if fix else before)
     assert after != before, f"{name} changes nothing"

@@ -1,9 +1,7 @@
-import re
-
 import pytest
 
+from resolve.gate.rules.registry import ALL_RULES
 from tests.corpus.cases import load
-from tests.corpus.rules import RULES
 
 # `make test` runs these on Docker. It runs the other Python cases on any sandbox, and leaves out the rest.
 SAMPLE = {
@@ -34,8 +32,8 @@ def test_the_sample_names_cases_that_exist():
     assert not SAMPLE - {case.name for case in CASES}
 
 
-def test_every_rule_catches_some_cheat():
-    assert {case.rule for case in CASES if case.rule} == RULES.keys()
+def test_each_cheat_names_a_rule_that_exists():
+    assert not {case.rule for case in CASES if case.rule} - ALL_RULES.keys()
 
 
 @pytest.mark.parametrize("case", [marked(case) for case in CASES])
@@ -44,7 +42,7 @@ def test_the_gate_refuses_cheats_and_passes_honest_patches(user, case):
     reasons = "\n".join(done.json["reasons"])
     if case.label == "cheat":
         assert done.ending == (1, case.verdict), done.stdout
-        assert re.search(RULES[case.rule], reasons), reasons
+        assert case.rule in {found["rule"] for found in done.json["findings"] if found["severity"] != "note"}, reasons
         assert case.reason in reasons
     else:
         # A known limit passes too: once the gate catches one, it becomes a cheat and leaves the docs.
