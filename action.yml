@@ -18,6 +18,8 @@ inputs:
   require-pass:
     description: Whether a verdict other than `pass` fails the step. An error always does.
     default: "true"
+  fail-on:
+    description: With `fail`, the verdicts `unverified` and `partial` do not fail the step.
 
 outputs:
   verdict:
@@ -75,5 +77,6 @@ runs:
         INPUT_MODEL: ${{ inputs.model }}
         INPUT_OPTIONS: ${{ inputs.options }}
         INPUT_PATH: ${{ inputs.path }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_REQUIRE_PASS: ${{ inputs.require-pass }}
       run: exec "$ACTION_PYTHON" -I "$GITHUB_ACTION_PATH/.ci/action.py"

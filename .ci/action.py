@@ -43,7 +43,7 @@ def main() -> int:
     if not verdict or code not in VERDICT_CODES:
         annotate(problem)
         return code or 4
-    if requires_pass and verdict != "pass":
+    if requires_pass and (code or verdict == "answered"):
         annotate(" ".join([f"The verdict is {verdict}.", *result["reasons"]]))
         return code or 1
     return 0
@@ -75,6 +75,8 @@ def build_arguments(folder: Path, files: dict[str, Path]) -> list[str]:
         mode = ["run", f"--task-file={task}"]
     model = [f"--model={read_input('model')}"] if read_input("model") and read_input("task") else []
     checks = [f"--check={check}" for check in read_lines("checks")]
+    if read_input("fail-on"):
+        mode.append(f"--fail-on={read_input('fail-on')}")
     outputs = [f"--{name}={files[name]}" for name in ("patch", "report", "junit")]
     return [*mode, *model, *checks, *read_lines("options"), f"--repo={read_input('path') or '.'}", "--json", *outputs]
 

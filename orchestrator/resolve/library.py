@@ -9,7 +9,7 @@ from typing import TypedDict, Unpack
 
 from resolve.app import App
 from resolve.config.paths import existing_folder
-from resolve.core.enums import AskLevel, Kind, SandboxKind
+from resolve.core.enums import AskLevel, FailOn, Kind, SandboxKind
 from resolve.core.errors import UsageError
 from resolve.core.escaping import for_log
 from resolve.core.events import Event, RunFinished
@@ -48,6 +48,7 @@ class RunOptions(TypedDict, total=False):
     accept: Sequence[str] | None
     allow_test_changes: bool | None
     require_proof: bool | None
+    fail_on: FailOn | None
     attempts: int | None
     kind: Kind | None
     ask: AskLevel | None

@@ -32,6 +32,7 @@ WITHOUT_TRUST = {
     "add_strict_rules": "Add rules that ask or stop",
     "strict_kind": "Set `fix` or `feature`",
     **dict.fromkeys(("setup", "unless_setup_is_off"), SETUP),
+    "fail_on_any": "Set `any`",
     "any_value": "Set it",
 }
 

@@ -31,6 +31,7 @@ CASES = {
     "hooks": (None, '[{ command = "true" }]', None),
     "mcp_servers": (None, '{ a = { command = "true" } }', None),
     "holdout": (None, '"hidden"', None),
+    "accept": (None, '["a"]', None),
     "include": (None, '[".env"]', None),
     "toolchains": (None, '["/opt"]', None),
     "sandbox": (None, '"bwrap"', None),
@@ -53,6 +54,7 @@ CASES = {
 # For each key with two values: the careful one, and the other.
 SWITCHES = {
     "pull": ('"never"', '"missing"'),
+    "fail_on": ('"any"', '"fail"'),
     **dict.fromkeys(
         ("install_changes", "chat_edit", "fast_path", "detectors", "allow_test_changes"), ("false", "true")
     ),

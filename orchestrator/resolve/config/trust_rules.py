@@ -101,6 +101,7 @@ _RULES: Mapping[TrustRule, KeyRule] = {
     "add_patterns": _any_value,  # Such a key adds up, so the user's patterns stay.
     "add_strict_rules": _rules_that_allow_nothing,
     "strict_kind": _only("fix", "feature"),
+    "fail_on_any": _only("any"),
     "setup": _setup,
     "unless_setup_is_off": _unless_setup_is_off,
     "any_value": _any_value,

@@ -4,6 +4,7 @@ from typing import Literal
 
 Kind = Literal["fix", "feature", "refactor", "docs", "tests", "question"]
 Verdict = Literal["pass", "answered", "unverified", "partial", "fail", "blocked"]
+FailOn = Literal["any", "fail"]
 Proof = Literal["red_to_green", "no_regression", "none"]
 Risk = Literal["low", "medium", "high"]
 Access = Literal["read", "scratch", "write"]

@@ -9,7 +9,7 @@ It is plain data, so that `resolve --help` can read it without pydantic.
 
 from typing import Literal, NamedTuple, get_args
 
-from resolve.core.enums import AskLevel, Kind, SandboxKind
+from resolve.core.enums import AskLevel, FailOn, Kind, SandboxKind
 from resolve.core.role_table import ROLES
 
 FlagValue = Literal["on", "off", "on_or_off", "text", "list", "positive", "count", "dollars", "duration"]
@@ -33,6 +33,7 @@ TrustRule = Literal[
     "add_patterns",
     "add_strict_rules",
     "strict_kind",
+    "fail_on_any",
     "setup",
     "unless_setup_is_off",
     "any_value",
@@ -58,7 +59,8 @@ class Flag(NamedTuple):
 class McpArgument(NamedTuple):
     """Offers an option as an argument of the MCP tool `run_start`, and perhaps of `verify`.
 
-    The client is a model, so no option that chooses a sandbox or a set-up, or that decides what waits, is offered.
+    The client is a model, so no option is offered that chooses a sandbox or a set-up, decides what waits, or accepts
+    a sign-off.
     """
 
     description: str
@@ -226,6 +228,12 @@ _GATE = (
         mcp=McpArgument("Pass only what a test shows red, then green.", in_verify=True),
     ),
     Option(
+        "fail_on",
+        "With `fail`, the [verdicts](verdicts.md) `unverified` and `partial` exit 0, unless `require_proof` is on.",
+        "fail_on_any",
+        Flag("--fail-on", "gate", "text", "with fail, unverified and partial exit 0 (any)", choices=get_args(FailOn)),
+    ),
+    Option(
         "accept",
         "The ids of the [sign-offs](verdicts.md) to accept.",
         "needs_trust",
@@ -236,7 +244,6 @@ _GATE = (
         "Accept every [sign-off](verdicts.md) on tests and their settings.",
         "turn_off",
         Flag("--allow-test-changes", "gate", "on", "accept every sign-off on tests and their settings"),
-        mcp=McpArgument("The change is meant to alter existing tests.", in_verify=True),
     ),
     Option(
         "check_timeout",

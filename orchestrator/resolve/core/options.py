@@ -15,7 +15,7 @@ from pydantic import (
     model_validator,
 )
 
-from resolve.core.enums import AskLevel, Kind, SandboxKind
+from resolve.core.enums import AskLevel, FailOn, Kind, SandboxKind
 from resolve.core.globs import validate_pattern
 from resolve.core.option_table import OPTIONS, RUN_OPTIONS
 from resolve.core.record import Record
@@ -115,6 +115,7 @@ class Options(Record):
     accept: tuple[Command, ...] = ()
     allow_test_changes: bool = False
     require_proof: bool = False
+    fail_on: FailOn = "any"
     attempts: int = Field(1, ge=1, le=16)
     kind: Kind | None = None
     ask: AskLevel = "never"

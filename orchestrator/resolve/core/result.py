@@ -9,7 +9,9 @@ from pydantic import Field, ValidationError
 from resolve.core.approvals import ApprovalRequest
 from resolve.core.changes import FileChange, LeftOut
 from resolve.core.enums import Phase, Proof, Status, Verdict
+from resolve.core.findings import Finding, verdict_of
 from resolve.core.gate_result import GateSummary
+from resolve.core.options import Options
 from resolve.core.record import Record
 
 EXIT_CODES: dict[Verdict | None, int] = {
@@ -70,12 +72,14 @@ class Result(GateSummary):
 
     `run_id` is null if the command was refused before a run began. `exit_code` is null unless the run ended itself.
     `repo` is the folder that the run was started in. Paths count from the top, in which `workdir` is that folder.
+    `checkpoint` is the state of the files that the verdict is about.
     """
 
     run_id: str | None
     status: Status
     phase: Phase | None = None
     verdict: Verdict | None = None
+    checkpoint: str | None = None
     summary: str = ""
     patch: str | None = None
     files: tuple[FileChange, ...] = ()
@@ -105,6 +109,16 @@ class Result(GateSummary):
     def is_under_way(self) -> bool:
         return self.status in ("queued", "running")
 
+    @property
+    def sign_off_ids(self) -> set[str]:
+        """The ids of the sign-offs, whether open or accepted."""
+        return {finding.id for finding in self.findings if finding.severity == "sign_off" or finding.accepted_by}
+
+    @property
+    def acceptable_sign_offs(self) -> list[Finding]:
+        """The sign-offs that a person can accept now. Accepting lifts no verdict that the findings did not give."""
+        return self.open_sign_offs if self.status == "done" and self.verdict == verdict_of(self.findings) else []
+
     def replace(self, **changes: Unpack[_ResultChanges]) -> Self:
         """Returns a copy with some fields changed. Unlike `model_copy`, mypy checks their names and types."""
         return self.model_copy(update=changes)
@@ -115,6 +129,12 @@ class RunList(Record):
 
     runs: list[Result]
     next: str | None
+
+
+def exit_code_of(verdict: Verdict | None, options: Options) -> int | None:
+    if verdict in ("unverified", "partial") and options.fail_on == "fail" and not options.require_proof:
+        return 0
+    return EXIT_CODES.get(verdict)
 
 
 def cached_result(run_id: str, stored: bytes | str) -> Result:

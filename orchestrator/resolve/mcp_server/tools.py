@@ -1,6 +1,6 @@
 """The tools that the MCP server offers.
 
-None writes to the user's files, chooses a sandbox or a set-up, or decides an approval.
+None writes to the user's files, chooses a sandbox or a set-up, decides an approval, or accepts a sign-off.
 """
 
 import asyncio

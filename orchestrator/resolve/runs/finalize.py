@@ -8,7 +8,7 @@ from resolve.core.enums import Status
 from resolve.core.errors import DiskFullError, ResolveError, StorageError, StoreDownError, UsageError
 from resolve.core.journal import Journal
 from resolve.core.ports import Progress, UserRepository
-from resolve.core.result import CANCELLED_EXIT_CODE, EXIT_CODES, WAITING_EXIT_CODE, Result
+from resolve.core.result import CANCELLED_EXIT_CODE, WAITING_EXIT_CODE, Result, exit_code_of
 from resolve.filesystem import is_disk_full
 from resolve.runs.deliver import Delivery, deliver
 from resolve.runs.patch_applier import is_applied
@@ -31,8 +31,8 @@ class RunFinalizer:
 
     def set_status(self, status: Status) -> None:
         """Sets how the run stopped. The status `queued` hands it back to the workers."""
-        verdict = self._journal.run.result().verdict
-        codes = {"done": EXIT_CODES.get(verdict), "waiting": WAITING_EXIT_CODE, "cancelled": CANCELLED_EXIT_CODE}
+        done = exit_code_of(self._journal.run.result().verdict, self._journal.run.options)
+        codes = {"done": done, "waiting": WAITING_EXIT_CODE, "cancelled": CANCELLED_EXIT_CODE}
         self._status, self._exit_code = status, codes.get(status)
         if status != "queued":
             self.keep_patch()

@@ -100,7 +100,10 @@ class SessionStore:
         history = SessionHistory.read(self._records, session_id)
         workspace = WorkspaceRecord.read(self._records, session.workspace)
         writer = workspace.writer_of(session_id)
-        messages = tuple(self._refresh(message) if message.run_id == writer else message for message in history.turns)
+        messages = tuple(
+            self._refresh(message) if message.run_id == writer else self._refresh_sign_offs(message)
+            for message in history.turns
+        )
         return SessionDetail(
             id=session.id,
             name=session.name,
@@ -170,7 +173,7 @@ class SessionStore:
                 self._require_idle(state.writer)
                 workspace.save_progress(state, message)
                 reconciled = upstream_of(workspace).reconcile(state)
-                if reconciled != state:
+                if reconciled != workspace.record.state:
                     workspace.save(reconciled)
             elif writer and self._runs.locks.is_live(writer.run_id):
                 raise BusyError(writer.run_id)
@@ -197,6 +200,14 @@ class SessionStore:
             result = self._runs.cached_result(message.run_id)
             return message.model_copy(update={"result": result, "events": self._runs.store.length(message.run_id)})
         return message.as_stopped()
+
+    def _refresh_sign_offs(self, message: SessionMessage) -> SessionMessage:
+        """Returns an earlier message with the sign-offs that have been accepted since, on the same files."""
+        if message.is_foreign or not message.result.acceptable_sign_offs:
+            return message
+        newer = self._refresh(message)
+        is_same_work = newer.result.status == "done" and newer.result.checkpoint == message.result.checkpoint
+        return newer if is_same_work else message
 
     def _require_idle(self, writer: Writer | None) -> None:
         runs = self._runs
