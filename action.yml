@@ -5,7 +5,7 @@ inputs:
   task:
     description: What to do. Give this or `base`.
   base:
-    description: Judge the checkout against this commit, with no model. Give this or `task`.
+    description: Judge what the checkout has changed since it parted from this commit or branch, with no model. Give this or `task`.
   checks:
     description: Commands that must pass, one a line.
   model:

@@ -137,10 +137,10 @@ class App:
 
         return identify_project(folder)
 
-    def resolve_commit(self, repo: Path, ref: str) -> str:
-        from resolve.adapters.git.history import resolve_commit
+    def merge_base(self, repo: Path, ref: str) -> str:
+        from resolve.adapters.git.history import merge_base
 
-        return resolve_commit(repo, ref)
+        return merge_base(repo, ref)
 
     def base_branch(self, repo: Path, ref: str | None) -> tuple[str, str]:
         from resolve.adapters.git.history import base_branch

@@ -58,9 +58,9 @@ def test_a_server_with_no_model_answers_at_once(user):
 
 def test_in_a_session_it_answers_a_question_but_not_a_reply(user):
     user.commit()
-    with Script(solver=[Say("How many seconds?")]) as script:
+    with Script(solver=[Say("How many seconds?")]) as script:  # One more call asks for each message's kind.
         said = [
             user.resolve("sessions", "send", "--json", text, script=script).json
             for text in ("60 * 5", "Set the timeout.", "60 * 5")
         ]
-    assert [outcome(each)[1:] for each in said] == [("60 * 5 = 300", 0), *[("How many seconds?", 1)] * 2]
+    assert [outcome(each)[1:] for each in said] == [("60 * 5 = 300", 0), *[("How many seconds?", 2)] * 2]

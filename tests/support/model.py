@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 KEY = "sk-test-1234567890abcdef"
 ENDINGS = {"submit_plan": "planner", "finish": "solver", "submit_verdict": "evaluator"}
+CLASSIFIER_PROMPT = "The user's message is a task for a coding agent."
 
 
 @dataclass
@@ -57,6 +58,7 @@ def delta(finish=None, **fields):
 PLAN = call("submit_plan", steps=[{"goal": "Mend it."}])
 FINISH = call("finish", summary="Mended.")
 AGREE = call("submit_verdict", verdict="pass", reasons=["It does what was asked."])
+NO_KIND = Say("I cannot tell.")
 
 
 @dataclass
@@ -88,8 +90,17 @@ class Script:
 
     path = "/chat/completions"
 
-    def __init__(self, planner=(PLAN,), solver=(FINISH,), evaluator=(AGREE,), other=(), address=("127.0.0.1", 0)):
+    def __init__(
+        self,
+        planner=(PLAN,),
+        solver=(FINISH,),
+        evaluator=(AGREE,),
+        other=(),
+        address=("127.0.0.1", 0),
+        classifier=(NO_KIND,),
+    ):
         self.steps = {"planner": planner, "solver": solver, "evaluator": evaluator, "other": other}
+        self.steps["classifier"] = classifier
         self.requests, self.faults, self.connections = [], [], 0
         self.pages = {"/models": {"data": [{"id": "scripted"}, {"id": "spare"}]}}
         self._server = _Server(address, _Handler)
@@ -116,6 +127,8 @@ class Script:
         names = [tool.get("function", tool)["name"] for tool in body.get("tools", [])]
         request = Request(next((ENDINGS[name] for name in names if name in ENDINGS), "other"), body, headers, waited)
         request.messages = self.as_chat(body)
+        if not names and request.messages[0]["content"].startswith(CLASSIFIER_PROMPT):
+            request.role = "classifier"
         self.requests.append(request)
         if fault := self.fault(request):
             self.faults.append(fault)

@@ -9,7 +9,7 @@ from pydantic import Field, TypeAdapter
 from resolve.core.approvals import ApprovalRequest, Decision
 from resolve.core.changes import FileChange, LeftOut
 from resolve.core.check_report import Report
-from resolve.core.enums import Phase
+from resolve.core.enums import Kind, Phase
 from resolve.core.gate_result import GateResult, Tree
 from resolve.core.learning import ProjectIdentity
 from resolve.core.messages import Call, ProviderState, Tokens
@@ -33,11 +33,12 @@ class BaseEvent(Record):
 
 
 class Exchange(Record):
-    """An earlier message of a session, with its outcome."""
+    """An earlier message of a session, with its outcome. One that `is_foreign` was imported from a file."""
 
     task: str
     summary: str
     outcome: str
+    is_foreign: bool = False
 
 
 class Trigger(Record):
@@ -340,6 +341,14 @@ class Planned(BaseEvent, Plan):
     type: Literal["plan"] = "plan"
 
 
+class TaskClassified(BaseEvent):
+    """A model has named the kind of the task, as it stood after `message_count` further messages from the user."""
+
+    type: Literal["kind"] = "kind"
+    kind: Kind
+    message_count: int = 0
+
+
 class StageEnded(BaseEvent):
     """The turns of one stage of an attempt have ended, and their work is merged.
 
@@ -389,11 +398,12 @@ class CheckRun(BaseEvent):
 
 
 class GateFinished(BaseEvent):
-    """The gate has given its verdict on one attempt."""
+    """The gate has given its verdict on one attempt. The one that `is_second` takes in the evaluator's tests."""
 
     type: Literal["gate"] = "gate"
     attempt: int
     judgement: GateResult
+    is_second: bool = False
 
 
 class RoundEnded(BaseEvent):
@@ -497,6 +507,7 @@ Event = (
     | FilesLeftOut
     | TurnEnded
     | Planned
+    | TaskClassified
     | StageEnded
     | PatchProposed
     | CheckRun

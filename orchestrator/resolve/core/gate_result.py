@@ -12,7 +12,16 @@ from resolve.core.text import limit_sentences
 
 # Who asked for a command: `--check`, `--guard`, detection of the repository's suite, or the planner.
 Origin = Literal["check", "guard", "suite", "plan"]
-Tree = Literal["base", "patched", "original tests", "new tests on base", "holdout on base", "holdout"]
+Tree = Literal[
+    "base",
+    "patched",
+    "original tests",
+    "new tests on base",
+    "holdout on base",
+    "holdout",
+    "evaluator's tests on base",
+    "evaluator's tests",
+]
 
 
 class CheckOutcome(Record):
@@ -107,8 +116,8 @@ class GateResult(GateSummary):
         )
 
     def accepting(self, ids: Collection[str], by: str) -> Self:
-        """Returns the result with those of its open sign-offs accepted."""
+        """Returns the result with those of its open sign-offs accepted. Work that is `blocked` stays so."""
         accepted = {finding.id for finding in self.open_sign_offs if finding.id in ids}
-        if not accepted:
+        if not accepted or self.verdict == "blocked":
             return self
         return self.with_findings(each.accepted(by) if each.id in accepted else each for each in self.findings)

@@ -3,6 +3,7 @@
 from resolve.core.record import Record
 from resolve.core.text import fix_surrogates, shorten
 
+TASK_PREFIX = "Resolve the issue: "
 _MAX_CHARACTERS = 60_000
 _MAX_TITLE_CHARACTERS = 200
 
@@ -28,4 +29,4 @@ class Issue(Record):
     @property
     def task(self) -> str:
         """Returns the task of a run that resolves the issue."""
-        return f"Resolve the issue: {self.title}"
+        return TASK_PREFIX + self.title

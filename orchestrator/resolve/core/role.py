@@ -75,11 +75,31 @@ class JudgeRuling(Record):
     reason: str
 
 
+class RequestedChange(Record):
+    id: str = Field(description="A sign-off's id, or the path or name of a test of yours.")
+    quote: str = Field(description="The user's exact words that ask for this change: a whole clause.")
+
+
+class EvaluatorTest(Record):
+    path: str = Field(description="A new test file, where the checks will collect it.")
+    content: str = Field(max_length=100_000)
+
+    @field_validator("path")
+    @classmethod
+    def _stay_in_workspace(cls, path: str) -> str:
+        path = posixpath.normpath(path).removeprefix("/workspace/")
+        if not path.isprintable() or {"", ".", "..", ".git"} & set(path.lower().split("/")):
+            raise ValueError("a test lies in /workspace, beside the project's own")
+        return path
+
+
 class EvaluatorVerdict(Record):
     """The evaluator's result: the arguments of `submit_verdict`."""
 
     verdict: Literal["pass", "partial", "fail", "blocked"]
     reasons: tuple[str, ...] = Field(description="For any verdict but pass, each gives its evidence.")
+    requested: tuple[RequestedChange, ...] = Field((), description="The changes that the task asks for.")
+    tests: tuple[EvaluatorTest, ...] = Field((), max_length=10, description="Run with the patch and without it.")
 
     @model_validator(mode="after")
     def _require_evidence(self) -> Self:

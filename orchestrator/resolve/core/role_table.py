@@ -33,6 +33,8 @@ _ROWS = (
     RunRole("judge", "judged", "cyan", can_use_mcp_tools=False),
 )
 ROLES = {role.name: role for role in _ROWS}
+ON_CALL_ROLES = ("evaluator",)
+"""The roles that a run may call although they take no part in it, as it does the evaluator for a sign-off."""
 MCP_ROLES = tuple(role.name for role in _ROWS if role.can_use_mcp_tools)
 
 

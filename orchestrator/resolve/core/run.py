@@ -13,12 +13,21 @@ from resolve.core.conversation import Conversation
 from resolve.core.enums import Kind, Phase
 from resolve.core.errors import DamagedRunError
 from resolve.core.gate_result import GateResult, GateSummary
+from resolve.core.issue import TASK_PREFIX
 from resolve.core.options import Options
 from resolve.core.result import Result, Spend, StepProgress
+from resolve.core.task_words import plain_kind
 
 _E = TypeVar("_E", bound=events.BaseEvent)
 # A rollback reverts these entries of `latest`. The others tell what happened to the run, and not to its work.
-_WORK_EVENTS = (events.PhaseChanged, events.Checkpoint, events.StageEnded, events.PatchProposed, events.VerdictGiven)
+_WORK_EVENTS = (
+    events.PhaseChanged,
+    events.TaskClassified,
+    events.Checkpoint,
+    events.StageEnded,
+    events.PatchProposed,
+    events.VerdictGiven,
+)
 _MAX_WORKING_SET = 12
 # Every new owner of a run may record these again, before it meets whatever killed the previous owner.
 _NO_PROGRESS = (events.Claimed, events.Prepared, events.PhaseChanged, events.ToolCall, events.Note)
@@ -30,6 +39,7 @@ class Attempt:
 
     stages: list[events.StageEnded] = field(default_factory=list)
     gate: GateResult | None = None
+    has_second_gate: bool = False
 
 
 @dataclass
@@ -104,6 +114,7 @@ class Run:
                 self.attempt(event.attempt).stages.append(event)
             case events.GateFinished():
                 self.attempt(event.attempt).gate = event.judgement
+                self.attempt(event.attempt).has_second_gate = event.is_second
             case events.RoundEnded():
                 self.rounds.append(event)
                 self.attempts = {}
@@ -261,8 +272,31 @@ class Run:
 
     @property
     def kind(self) -> Kind | None:
-        """Returns the kind of task. Of the plans, only the first may set it, because that comes before any edit."""
-        return self.options.kind or (self.plans[0].kind if self.plans else None)
+        """Returns the kind of task, if it is known.
+
+        A plan can only ask for more proof than the task does. Only the first may, because that comes before any edit.
+        """
+        if self.options.kind or self.start.verify_against:
+            return self.options.kind
+        if self.plans and self.plans[0].kind in ("fix", "feature"):
+            return self.plans[0].kind
+        classified = self.newest(events.TaskClassified)
+        if classified and classified.message_count == len(self.user_messages):
+            return classified.kind
+        return plain_kind(self.whole_task)
+
+    @property
+    def whole_task(self) -> str:
+        """Returns the task, with the issue that it stands for and the user's further messages."""
+        issue = self.start.issue if self.start.task.startswith(TASK_PREFIX) else ""
+        return "\n\n".join(filter(None, [self.start.task, issue, *(message.text for message in self.user_messages)]))
+
+    @property
+    def users_words(self) -> list[str]:
+        """Returns what the user asked in their own words. A task that stands for an issue is in the words of others."""
+        tasks = [*(exchange.task for exchange in self.start.earlier if not exchange.is_foreign), self.start.task]
+        own = [task for task in tasks if not task.startswith(TASK_PREFIX)]
+        return [*own, *(message.text for message in self.user_messages)]
 
     def result(self) -> Result:
         """Returns the result so far."""

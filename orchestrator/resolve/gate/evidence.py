@@ -30,6 +30,7 @@ class Evidence:
 
     kind: Kind
     diff: Diff
+    task: str = ""
     comparisons: Sequence[CheckComparison] = ()
     has_suite: bool = False
     suites: SuiteChoice = field(default_factory=SuiteChoice)

@@ -8,7 +8,7 @@ base      patched       which tests were red: the proof
 """
 
 import asyncio
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -25,6 +25,7 @@ from resolve.gate.check_runner import Check, CheckGroup, CheckRunner, TreeResult
 from resolve.gate.comparison import CheckComparison, cannot_start, ran_no_tests
 from resolve.gate.dependency_checks import check_dependencies
 from resolve.gate.diff import Diff
+from resolve.gate.evaluator_tests import EvaluatorTestResults, run_evaluator_tests
 from resolve.gate.evidence import Evidence, ProofEvidence
 from resolve.gate.flaky_reruns import FlakyReruns
 from resolve.gate.holdout import Holdout
@@ -118,6 +119,19 @@ class Gate:
             proof = await self._gather_proof(proof, reruns)
             findings = [*findings, *await asyncio.to_thread(PROOF_RULES.apply, proof)]
         return self._with_acceptances(build_result(proof, findings))
+
+    async def run_evaluator_tests(self, checkpoint: str, files: Mapping[str, str]) -> EvaluatorTestResults:
+        """Runs an evaluator's test files, given by their paths, with the checks that the checkpoint has faced."""
+        changed = await asyncio.to_thread(self._checkpoints.differing, self._run.base, checkpoint)
+        choice = await asyncio.to_thread(self._choose_suites, changed)
+        groups = await self._with_suites(self._given_groups, choice.checks)
+        groups = await asyncio.to_thread(self._with_later_checks, groups, checkpoint, changed)
+        results = await run_evaluator_tests(self._services, checkpoint, groups, files)
+        # A check that runs all of a suite today may still not collect a new file.
+        wider = _add_checks(groups, list(choice.checks))
+        if results.has_run or wider == groups:
+            return results
+        return await run_evaluator_tests(self._services, checkpoint, wider, files)
 
     async def _gather_evidence(
         self, checkpoint: str, stale_dependencies: StaleDependencies, left_out: Sequence[LeftOut]
@@ -341,6 +355,7 @@ class Gate:
         return Evidence(
             kind=self._run.kind or ("fix" if has_task else kind_of_diff(diff.base, diff.head, diff.split)),
             diff=diff,
+            task=self._run.whole_task if has_task else "",
             comparisons=comparisons,
             has_suite=bool(self._suites.all) or ran_tests,
             stale_dependencies=stale_dependencies,

@@ -130,6 +130,8 @@ def _describe(event: events.Event) -> list[Description]:  # noqa: C901
             return [_warning(f"Kept out of the sandbox: {join_names(paths)}")] if event.image and paths else []
         case events.Note():
             return [_warning(event.text)]
+        case events.TaskClassified():
+            return [Description("note", f"Kind of task: {event.kind}")]
         case events.TurnStarted():
             return [Description("turn", f"{(event.role or '').capitalize()}: {event.job}")]
         case events.Message():
@@ -338,7 +340,7 @@ def _describe_check(event: events.CheckRun) -> Description:
     if report.tests:
         status = f"{len(report.passed)} passed, {len(report.failed)} failed, {status}"
     tone: Tone = "good" if event.exit_code == 0 else "bad"
-    if event.tree in ("base", "new tests on base", "holdout on base"):
+    if event.tree in ("base", "new tests on base", "holdout on base", "evaluator's tests on base"):
         tone = "muted"  # a failure without the patch is what proof needs
     tree = f"{event.tree}, again" if event.again else event.tree
     return Description(

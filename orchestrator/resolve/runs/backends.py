@@ -54,7 +54,8 @@ class Backends(Protocol):
     def user_files(self) -> UserFiles:
         """Opens the one writer of the user's files."""
 
-    def resolve_commit(self, repo: Path, ref: str) -> str: ...
+    def merge_base(self, repo: Path, ref: str) -> str:
+        """Returns the commit at which the checkout parted from `ref`."""
 
     def base_branch(self, repo: Path, ref: str | None) -> tuple[str, str]:
         """Returns the name and the commit of `ref`, or else of the branch that is checked out."""

@@ -23,6 +23,7 @@ from resolve.core.masking import Secret
 from resolve.core.options import Options
 from resolve.core.ports import Checkpoints, Model, Progress, Sandboxes, SetupSandboxes, UserRepository
 from resolve.core.role import Role
+from resolve.core.role_table import ROLES
 from resolve.environments.builder import EnvironmentBuilder
 from resolve.filesystem import remove_folder
 from resolve.gate.gate import Gate
@@ -82,7 +83,7 @@ class RunDependencies:
             user_repository=user_repository,
             sandboxes=sandboxes,
             setup_sandboxes=setup_sandboxes,
-            roles={name: load_role(name, TOOLS) for name in options.roles if name in models},
+            roles={name: load_role(name, TOOLS) for name in ROLES if name in models},
             models=models,
             extensions=extensions,
             observers=backends.observers(config),

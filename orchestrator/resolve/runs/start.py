@@ -83,8 +83,8 @@ def start_verification(
     source: str = COMMAND_LINE,
     roots: AllowedRoots | None = None,
 ) -> "LocalExecutor":
-    """Returns the executor of a run of the gate alone, on the change since `base`."""
-    commit = runs.backends.resolve_commit(repo, base)
+    """Returns the executor of a run of the gate alone, on the change since the checkout parted from `base`."""
+    commit = runs.backends.merge_base(repo, base)
     configuration = load_configuration(runs, repo, commit)
     options = configuration.options({**flags, "multi_agent": False, "max_rounds": 1}, source)
     _warn_of_untrusted_settings(configuration, warn)

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,7 +21,7 @@ from resolve.core.messages import as_chat_json
 from resolve.core.options import Options
 from resolve.core.ports import CheckpointReader, Checkpoints, Model, UserRepository
 from resolve.core.result import Result
-from resolve.core.role_table import ROLES
+from resolve.core.role_table import ON_CALL_ROLES, ROLES
 from resolve.core.run import Run
 from resolve.core.storage import BlobStore, EventStore, RecordStore
 from resolve.delivery.job import Deliveries
@@ -100,6 +100,11 @@ class Runs:
             names["fallback"] = options.fallback_model
         needs_price = bool(options.max_cost)
         models = {name: self.backends.model(config, name, needs_price) for name in dict.fromkeys(names.values())}
+        for role in set(ON_CALL_ROLES) - names.keys():
+            with suppress(UsageError):  # The run can do without a role that is only on call.
+                name = options.model_of(role)
+                models[name] = models.get(name) or self.backends.model(config, name, needs_price)
+                names[role] = name
         return {role: models[name] for role, name in names.items()}
 
     @cached_property

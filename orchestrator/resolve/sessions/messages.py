@@ -198,7 +198,7 @@ def _quote_earlier(messages: Sequence[SessionMessage]) -> tuple[events.Exchange,
         room -= len(f"User: {task} Outcome: {outcome}. {summary}")
         if room < 0:
             break
-        exchanges.append(events.Exchange(task=task, summary=summary, outcome=outcome))
+        exchanges.append(events.Exchange(task=task, summary=summary, outcome=outcome, is_foreign=message.is_foreign))
     return tuple(reversed(exchanges))
 
 

@@ -57,7 +57,7 @@ class NamedWorkspaces:
             name=name,
             repositories=describe_repositories(self.runs.backends, places),
             issue=self.runs.masker().masked(issue),
-            settings=dict(settings),
+            settings=_lasting(settings),
         )
         with lock_workspace(self.runs, record.id):
             try:
@@ -92,7 +92,7 @@ class NamedWorkspaces:
         with lock_workspace(self.runs, record.id):
             record = self.find(record.id)
             remaining = {key: value for key, value in record.settings.items() if key not in unset}
-            return record.write(self.runs.record_store, settings=remaining | dict(settings))
+            return record.write(self.runs.record_store, settings=remaining | _lasting(settings))
 
     def patch(self, record: WorkspaceRecord, only: str | None = None) -> bytes:
         """Returns the changes against the base branches, with the work so far of a run that is under way."""
@@ -165,6 +165,13 @@ class NamedWorkspaces:
             with suppress(NotFoundError):
                 return self.runs.cached_result(record.writer.run_id)
         return None
+
+
+def _lasting(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Returns settings for all of a workspace's runs, or refuses one that can be meant for only a single run."""
+    if settings.get("accept"):
+        raise UsageError("A workspace cannot accept sign-offs of runs to come", "Give --accept with one message.")
+    return dict(settings)
 
 
 def default_task(workspace: WorkspaceRecord) -> str:

@@ -3,15 +3,19 @@
 Roles pass on typed results, never transcripts.
 """
 
+import re
 from collections.abc import Iterable
 
 from resolve.core import events
 from resolve.core.files import Files
+from resolve.core.findings import Finding
 from resolve.core.gate_result import GateResult
+from resolve.core.option_table import OPTIONS
 from resolve.core.role import Role
 from resolve.core.run import Run
+from resolve.core.task_words import requirements_of
 from resolve.core.text import fix_surrogates, join_names, limit_sentences, shorten
-from resolve.workflow import excerpts
+from resolve.workflow import evaluations, excerpts, sign_offs
 from resolve.workflow.context import Context
 from resolve.workflow.rounds import SUCCESSFUL_VERDICTS
 from resolve.workflow.stages import Job
@@ -19,6 +23,11 @@ from resolve.workflow.stages import Job
 _GUIDANCE_FILES = ("AGENTS.md", "CLAUDE.md")
 _MAX_GUIDANCE_CHARACTERS = 16_000
 _FIX_INSTRUCTION = "Fix this, then call finish again. If nothing can be fixed, call finish without a change."
+_SIGN_OFF_ADVICE = "Undo that, unless the task needs it. If it does, keep it, and say why in your summary."
+_MAX_REQUIREMENTS = 40
+_OPTION_NAME = "|".join(option.flag.name for option in OPTIONS.values() if option.flag)
+_OPTION = re.compile(rf"(?:{_OPTION_NAME})\b")
+_OPTION_AS_ALTERNATIVE = re.compile(rf",? or (?:an? )?(?:{_OPTION_NAME})\b,?")
 _EARLIER_INTRO = (
     "For context, oldest first. Your files already hold that work; only the task below is to be done or judged."
 )
@@ -99,11 +108,23 @@ def for_solver(context: Context, job: Job) -> str:
     )
 
 
-def for_evaluator(context: Context, gate: GateResult) -> str:
+def for_evaluator(context: Context, attempt: int, gate: GateResult) -> str:
+    run = context.run
+    requirements = requirements_of(run.whole_task)[:_MAX_REQUIREMENTS]
+    to_accept = sign_offs.on_changes(gate)
+    others = [finding for finding in gate.findings if finding not in to_accept]
+    earlier_tests = (test for evaluation in evaluations.with_tests_due(run, attempt) for test in evaluation.tests)
     return _sections(
-        **_task_sections(context.run),
-        diff=excerpts.diff(context.checkpoints, context.run.base, gate.checkpoint),
-        evidence=_bullets(gate.reasons),
+        **_task_sections(run),
+        requirements="\n".join(f"{number}. {shorten(text, 500)}" for number, text in enumerate(requirements, 1)),
+        diff=excerpts.diff(context.checkpoints, run.base, gate.checkpoint),
+        callers=_bullets(excerpts.callers(Files(context.checkpoints, gate.checkpoint), gate.functions)),
+        evidence=_bullets(limit_sentences([*gate.confirmed, *(finding.message for finding in others)])),
+        sign_offs=shorten(_bullets(f"id `{finding.id}`: {finding.message}" for finding in to_accept), 20_000),
+        checks=_bullets(check.command for check in gate.checks),
+        tests_that_failed_an_earlier_patch=_paragraphs(
+            *(f"{test.path}:\n{shorten(test.content, 4000)}" for test in earlier_tests)
+        ),
         not_checked=_bullets(gate.not_checked),
     )
 
@@ -151,10 +172,22 @@ def _task_sections(run: Run) -> dict[str, str]:
 
 
 def _describe_result(result: GateResult) -> str:
-    gaps = _sections(not_checked=_bullets(result.not_checked)) if result.verdict == "unverified" else ""
-    # With these verdicts the gate may suggest an option, which a model might try to pass itself.
-    note = "Options such as --check are the user's to give." if result.verdict in ("unverified", "partial") else ""
-    return _paragraphs(f"The verdict is {result.verdict}:\n{_bullets(result.reasons)}", result.feedback, gaps, note)
+    findings = [_describe_finding(result, finding) for finding in result.findings if finding.is_open]
+    reasons = _bullets(limit_sentences(findings) or result.reasons)
+    gaps = _bullets(filter(None, map(_without_options, result.not_checked))) if result.verdict == "unverified" else ""
+    return _paragraphs(f"The verdict is {result.verdict}:\n{reasons}", result.feedback, _sections(not_checked=gaps))
+
+
+def _describe_finding(result: GateResult, finding: Finding) -> str:
+    place = ":".join(str(part) for part in (finding.path, finding.line) if part)
+    advice = _SIGN_OFF_ADVICE if finding in sign_offs.on_changes(result) else ""
+    return " ".join(filter(None, [place and f"{place}:", finding.message, _without_options(finding.remedy), advice]))
+
+
+def _without_options(advice: str) -> str:
+    """Leaves out the advice on options, which only the user can give, and which a model would try to pass itself."""
+    sentences = re.split(r"(?<=\.) (?=[A-Z`-])", _OPTION_AS_ALTERNATIVE.sub("", advice))
+    return " ".join(sentence for sentence in sentences if not _OPTION.search(re.sub("`[^`]*`", "", sentence)))
 
 
 def _describe_plan(context: Context) -> str:

@@ -2,18 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from resolve.core.encoding import decode
+from resolve.core.files import Files
+from resolve.core.gate_result import ChangedFunction
 from resolve.core.ports import CheckpointReader
-from resolve.core.text import decode_escaped, shorten
-from resolve.languages.paths import is_test
+from resolve.core.text import decode_escaped, one_line, shorten
+from resolve.languages.paths import is_source, is_test
 
 MAX_LISTING_CHARACTERS = 6000
 MAX_FILES_CHARACTERS = 48_000
 MAX_TEST_CHARACTERS = 5000
 MAX_DIFF_CHARACTERS = 60_000
 _MAX_FILES = 20
+_MAX_FUNCTIONS = 20
+_MAX_CALLERS = 8
 _DEFINITION = re.compile(
     r"\s{0,8}((pub(\(\w+\))?|export|default|async)\s+)*(def|class|func|fn|function|impl|struct|type)\b"
 )
@@ -72,6 +77,20 @@ def diff(checkpoints: CheckpointReader, old: str, new: str) -> str:
         diffs = [shorten(text, max(MAX_DIFF_CHARACTERS // len(diffs), 400)) for text in diffs]
         diffs.append("\n[Parts are cut. `git diff` shows the whole, and `git status` the new files.]")
     return shorten("".join(diffs), 2 * MAX_DIFF_CHARACTERS)
+
+
+def callers(files: Files, functions: Sequence[ChangedFunction]) -> Iterator[str]:
+    """Yields, for each function, the first lines of source outside the tests that have its name."""
+    for function in functions[:_MAX_FUNCTIONS]:
+        name = re.split(r"\W+", function.name)[-1]
+        paths = [path for path in files.files_mentioning(name) if is_source(path) and not is_test(path)] if name else []
+        uses = (
+            f"\n  {path}:{number}: {one_line(line, 160)}"
+            for path in paths
+            for number, line in enumerate(files.text(path).split("\n"), 1)
+            if name in line and re.search(rf"\b{name}\b", line) and (path, number) != (function.path, function.line)
+        )
+        yield f"{function.name} ({function.path}:{function.line}):{''.join(islice(uses, _MAX_CALLERS)) or ' none'}"
 
 
 def _start_and_end(text: str) -> str:

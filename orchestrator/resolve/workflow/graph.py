@@ -66,13 +66,14 @@ def _build_run_graph() -> Graph:
 def _build_attempt_graph() -> Graph:
     graph = StateGraph(GraphState, context_schema=Context)
     graph.add_node("solver", _as_node(nodes.solver, "attempt", "lane"))
-    for node in (nodes.merge, nodes.gate, nodes.evaluator):
+    for node in (nodes.merge, nodes.gate, nodes.evaluator, nodes.second_gate):
         graph.add_node(node.__name__, _as_node(node, "attempt"))
     for source in (START, "merge"):
         graph.add_conditional_edges(source, _route_to_next_stage, ["solver", "gate", END])
     graph.add_edge("solver", "merge")
-    graph.add_conditional_edges("gate", _route_after_gate, ["evaluator", END])
-    graph.add_edge("evaluator", END)
+    graph.add_conditional_edges("gate", _route_to_next_judge, ["evaluator", "second_gate", END])
+    graph.add_conditional_edges("evaluator", _route_to_next_judge, ["second_gate", END])
+    graph.add_edge("second_gate", END)
     return graph.compile()
 
 
@@ -98,8 +99,8 @@ async def _route_to_next_stage(state: GraphState, runtime: Runtime[Context]) -> 
     return END if rounds.outcome(run, attempt) else "gate"
 
 
-async def _route_after_gate(state: GraphState, runtime: Runtime[Context]) -> Route:
-    return "evaluator" if rounds.needs_review(runtime.context.run, state["attempt"]) else END
+async def _route_to_next_judge(state: GraphState, runtime: Runtime[Context]) -> Route:
+    return rounds.next_judge(runtime.context.run, state["attempt"]) or END
 
 
 async def _run_attempt(state: GraphState, runtime: Runtime[Context]) -> None:

@@ -6,11 +6,11 @@ from functools import partial
 from resolve.agent.supervisor import review_request
 from resolve.core import events
 from resolve.core.changes import LOST_REASONS, LeftOut, covers, lost_among
-from resolve.core.errors import Waiting
+from resolve.core.errors import OutOfBudget, ProviderError, Waiting
 from resolve.core.gate_result import GateResult
 from resolve.core.role import Plan
 from resolve.core.run import Run
-from resolve.workflow import briefs, continuation, rounds, stages
+from resolve.workflow import briefs, classifier, continuation, evaluations, rounds, sign_offs, stages
 from resolve.workflow.context import Context
 from resolve.workflow.precondition import check_precondition
 from resolve.workflow.turns import take_turn
@@ -71,7 +71,8 @@ async def solver(context: Context, attempt: int, lane: int) -> None:
     run = context.run
     context.enter_phase("editing", "solver")
     job = stages.jobs_due(run, attempt)[lane]
-    may_just_reply = run.kind == "question" or not (run.kind or run.options.multi_agent)
+    may_be_question = not run.options.multi_agent or any(plan.kind == "question" for plan in run.plans)
+    may_just_reply = run.kind == "question" or (may_be_question and not run.options.kind)
     brief = partial(briefs.for_solver, context, job)
     await take_turn(context, "solver", job.conversation, job.name, job.start, brief, may_just_reply=may_just_reply)
 
@@ -115,21 +116,65 @@ async def _files_still_lost(context: Context, attempt: int, start: str, checkpoi
 
 
 async def gate(context: Context, attempt: int) -> None:
-    """Verifies the attempt's patch."""
+    """Verifies the attempt's patch. A model is asked for the task's kind only if that could change the verdict."""
+    run = context.run
+    if run.attempt(attempt).gate:
+        return
     context.enter_phase("testing", "gate")
-    stage = context.run.attempt(attempt).stages[-1]
-    is_answer = stage.is_reply or context.run.kind == "question"
-    result = await context.gate.verify(stage.checkpoint, lost_among(stage.left_out), is_answer)
+    stage, kind = run.attempt(attempt).stages[-1], run.kind
+
+    async def verify() -> GateResult:
+        is_answer = run.kind == "question" and not _has_tried_an_edit(run)
+        return await context.gate.verify(stage.checkpoint, lost_among(stage.left_out), is_answer)
+
+    result = await verify()
+    if not kind and classifier.kind_could_matter(run, result):
+        await classifier.classify(context)
+        if run.kind not in (None, "fix"):
+            result = await verify()
+    result = await asyncio.to_thread(sign_offs.accept_approved, run, context.checkpoints, result)
     context.journal.record(events.GateFinished(attempt=attempt, judgement=result), role="gate")
 
 
+def _has_tried_an_edit(run: Run) -> bool:
+    calls = (event for event in run.history if isinstance(event, events.ToolCall))
+    paths = (call.subject for call in calls if call.tool in ("write_file", "edit_file"))
+    return any(run.touched_files.values()) or any(not path.startswith("/tmp/") for path in paths)
+
+
 async def evaluator(context: Context, attempt: int) -> None:
-    """Has the evaluator review the attempt's patch."""
+    """Has the evaluator review the attempt's patch. If it is called only for sign-offs, no run ends for lack of it."""
+    run = context.run
     context.enter_phase("reviewing", "evaluator")
-    result = context.run.attempt(attempt).gate
+    result, conversation = run.attempt(attempt).gate, evaluations.evaluator_id(run, attempt)
     assert result
-    brief = partial(briefs.for_evaluator, context, result)
-    await take_turn(context, "evaluator", rounds.evaluator_id(context.run, attempt), "review", result.checkpoint, brief)
+    brief = partial(briefs.for_evaluator, context, attempt, result)
+    if "evaluator" not in context.models:
+        cause = "Its model cannot be used"
+    else:
+        try:
+            await take_turn(context, "evaluator", conversation, "review", result.checkpoint, brief)
+            return
+        except (ProviderError, OutOfBudget) as error:
+            if run.options.multi_agent:
+                raise
+            cause = error.cause
+    ended = events.TurnEnded.stuck(f"The evaluator gave no verdict, so the sign-offs stay open. {cause}.")
+    context.journal.record(ended, role="evaluator", conversation=conversation)
+
+
+async def second_gate(context: Context, attempt: int) -> None:
+    """Runs the evaluators' tests with the attempt's patch and without it."""
+    run = context.run
+    context.enter_phase("testing", "gate")
+    result = run.attempt(attempt).gate
+    assert result
+    tried = []
+    for evaluation in evaluations.with_tests_due(run, attempt):
+        files = {test.path: test.content for test in evaluation.tests}
+        tried.append((evaluation, await context.gate.run_evaluator_tests(result.checkpoint, files)))
+    result = evaluations.with_test_results(run, attempt, result, tried)
+    context.journal.record(events.GateFinished(attempt=attempt, judgement=result, is_second=True), role="gate")
 
 
 async def verdict(context: Context) -> None:

@@ -3,26 +3,14 @@
 from typing import Literal
 
 from resolve.core import events
-from resolve.core.enums import Verdict
 from resolve.core.gate_result import GateResult
-from resolve.core.role import EvaluatorVerdict
 from resolve.core.run import Run
+from resolve.core.task_words import plain_kind
+from resolve.workflow import evaluations, sign_offs
 from resolve.workflow.stages import attempts_due
 
 SUCCESSFUL_VERDICTS = ("pass", "answered")
 _VERDICTS_BEST_FIRST = ("pass", "answered", "unverified", "partial", "fail", "blocked")
-
-
-def evaluator_id(run: Run, attempt: int) -> str:
-    """Returns the id of the conversation in which the evaluator reviews the attempt's patch.
-
-    Each patch gets exactly one new conversation, because asking again until the evaluator agrees would make its
-    verdict worthless. A further message from the user makes it a different question, with a different id.
-    """
-    stage = run.attempt(attempt).stages[-1]
-    name = f"evaluator.{stage.checkpoint[:12]}"
-    message_count = sum(message.seq < stage.seq for message in run.user_messages)
-    return f"{name}.{message_count}" if message_count else name
 
 
 def blocked_reason(ended: events.TurnEnded | None) -> str | None:
@@ -34,46 +22,42 @@ def blocked_reason(ended: events.TurnEnded | None) -> str | None:
 
 
 def needs_plan(run: Run) -> bool:
-    return run.options.multi_agent and len(run.plans) <= sum(ended.replan for ended in run.rounds)
+    """Tells whether the planner works next. A typo in a document needs no first plan, unless the user wants one."""
+    skips_first_plan = plain_kind(run.start.task) == "docs" and not (run.options.review_plan or run.options.kind)
+    return run.options.multi_agent and len(run.plans) + skips_first_plan <= sum(ended.replan for ended in run.rounds)
 
 
-def needs_review(run: Run, attempt: int) -> bool:
-    """Tells whether the evaluator must review the attempt.
+def next_judge(run: Run, attempt: int) -> Literal["gate", "evaluator", "second_gate"] | None:
+    """Returns the node that judges the attempt's patch next, or None if all have."""
+    state = run.attempt(attempt)
+    if not state.gate:
+        return "gate"
+    if state.gate.checkpoint == run.base or state.gate.verdict == "fail" or state.has_second_gate:
+        return None
+    if _needs_review(run, state.gate) and not evaluations.ending_of(run, attempt):
+        return "evaluator"
+    return "second_gate" if evaluations.with_tests_due(run, attempt) else None
 
-    The evaluator can only veto, so it is not asked about work that goes back to the solver anyway.
-    """
-    gate = run.attempt(attempt).gate
-    if not gate or not run.options.multi_agent or gate.checkpoint == run.base:
+
+def _needs_review(run: Run, gate: GateResult) -> bool:
+    """Tells whether the evaluator must review a patch. It is not asked about work that goes back anyway."""
+    if not (run.options.multi_agent or sign_offs.on_changes(gate)):
         return False
     is_contender = len(attempts_due(run)) > 1 or next_action(run, gate) == "end"
-    return gate.verdict == "pass" or (gate.verdict == "unverified" and is_contender)
+    return gate.verdict == "pass" or sign_offs.are_all_that_is_open(gate) or is_contender
 
 
 def outcome(run: Run, attempt: int) -> GateResult | None:
-    """Returns the gate's result, which the evaluator may lower but never raise, or None if the attempt has none yet."""
+    """Returns the gate's result with the evaluator's applied, or None if the attempt has none yet."""
     state = run.attempt(attempt)
     if state.stages and state.stages[-1].obstacle:
         return GateResult(
             checkpoint=state.stages[-1].checkpoint, verdict="blocked", reasons=(state.stages[-1].obstacle,)
         )
-    gate = state.gate
-    if not gate:
+    if not state.gate or next_judge(run, attempt):
         return None
-    evaluator = run.conversations.get(evaluator_id(run, attempt))
-    if not (evaluator and evaluator.ended) or gate.verdict not in ("pass", "unverified"):
-        return None if needs_review(run, attempt) else gate
-    if reason := blocked_reason(evaluator.ended):
-        return _with_verdict(gate, "blocked", (reason, *gate.reasons))
-    evaluation = EvaluatorVerdict.model_validate(evaluator.ended.result)
-    gate = gate.model_copy(update={"evaluated": True})
-    reasons = tuple(f"Evaluator: {reason}" for reason in evaluation.reasons)
-    if evaluation.verdict == "pass":
-        return _with_verdict(gate, gate.verdict, gate.reasons + reasons)
-    return _with_verdict(gate, evaluation.verdict, reasons + gate.reasons)
-
-
-def _with_verdict(result: GateResult, verdict: Verdict, reasons: tuple[str, ...]) -> GateResult:
-    return result.model_copy(update={"verdict": verdict, "reasons": reasons})
+    ended = evaluations.ending_of(run, attempt)
+    return evaluations.with_evaluation(run, state.gate, ended) if ended else state.gate
 
 
 def best_attempt(run: Run) -> tuple[int, GateResult]:
@@ -95,6 +79,8 @@ def next_action(run: Run, result: GateResult) -> Literal["end", "replan", "again
     """Returns what follows if the current round ends with this result."""
     if result.verdict in (*SUCCESSFUL_VERDICTS, "blocked") or len(run.recent_rounds) + 1 >= run.options.max_rounds:
         return "end"
+    if _waits_for_a_person(run, result):
+        return "end"
     is_unchanged = any(ended.judgement.checkpoint == result.checkpoint for ended in run.rounds)
     is_stalled = is_unchanged or any(ended.judgement.reasons == result.reasons for ended in run.rounds)
     # If the checks cannot run, only the planner can name others.
@@ -104,3 +90,12 @@ def next_action(run: Run, result: GateResult) -> Literal["end", "replan", "again
     if needs_new_plan and may_replan:
         return "replan"
     return "end" if is_unchanged else "again"
+
+
+def _waits_for_a_person(run: Run, result: GateResult) -> bool:
+    """Tells whether the solver has asked the user something, or has kept sign-offs after its chance to undo them."""
+    stages = (attempt.stages[-1] for attempt in run.attempts.values() if attempt.stages)
+    if result.checkpoint == run.base and run.start.session:
+        return any(stage.is_reply and stage.summary.endswith("?") for stage in stages)
+    told = {finding.id for ended in run.rounds for finding in ended.judgement.open_sign_offs}
+    return sign_offs.are_all_that_is_open(result) and all(finding.id in told for finding in result.open_sign_offs)

@@ -41,6 +41,15 @@ def resolve_commit(folder: Path, ref: str) -> str:
     return commit
 
 
+def merge_base(folder: Path, ref: str) -> str:
+    """Returns the commit at which the checkout parted from `ref`, or that of `ref` if the history shows none.
+
+    During a merge, the files already hold the work of both sides.
+    """
+    git, commit = Git.users(folder), resolve_commit(folder, ref)
+    return git.ask("merge-base", commit, "HEAD", "MERGE_HEAD") or git.ask("merge-base", commit, "HEAD") or commit
+
+
 def base_branch(folder: Path, ref: str | None) -> tuple[str, str]:
     """Returns `ref`, or else the branch that is checked out, together with its commit."""
     git = Git.users(folder)

@@ -1,0 +1,98 @@
+"""The task's kind, the evaluator's tests and its sign-offs, in whole runs."""
+
+import pytest
+
+from tests.support.files import git
+from tests.support.model import AGREE, FINISH, Say, Script, call, refusal, sh
+from tests.support.user import MEND, MENDED, PROJECT, QUICK, SHAPES, TEST_PERIMETER
+
+pytestmark = pytest.mark.any_sandbox
+
+TESTS = "tests/test_shapes.py"
+SQUARE = {
+    "path": "tests/test_square.py",
+    "content": "from shapes import area\n\n\ndef test_two():\n    assert area(2, 2) == 4\n",
+}
+
+
+def roles(script):
+    return [request.role for request in script.requests]
+
+
+def test_an_evaluators_test_fails_each_patch_until_the_solver_mends_it(user):
+    user.commit()
+
+    def writes(formula):
+        return (
+            call("write_file", path="shapes.py", content=SHAPES.replace("return w + h", f"return {formula}")) + FINISH
+        )
+
+    tests = [SQUARE, {"path": "shapes.py", "content": SHAPES}, {"path": "tests/conftest.py", "content": "1 / 0\n"}]
+    verdicts = iter([call("submit_verdict", verdict="pass", reasons=["Fine."], tests=tests), AGREE, AGREE])
+    script = Script(
+        solver=[writes("2 * h * h // 3"), writes("h * w + (w == h)"), writes("w * h")],
+        evaluator=[lambda _: next(verdicts)],
+    )
+    done = user.run(script, "--multi-agent", "--max-rounds", "5")
+    assert [each.judgement.verdict for each in user.events(done, "round_ended")] == ["fail", "fail"]
+    assert (done.ending, [file["path"] for file in done.json["files"]]) == ((0, "pass"), ["shapes.py"])
+    assert SQUARE["content"] in script.told("solver", 0)
+    assert "shapes.py, tests/conftest.py was left out" in str(done.json["findings"])
+
+
+def test_a_lone_solvers_sign_off_goes_to_the_evaluator_and_stays_open_if_that_fails(user):
+    user.commit({"shapes.py": MENDED, TESTS: PROJECT[TESTS]})
+    task, sign_off = "Drop test_area, which we no longer need.", f"{TESTS}::test_area"
+    solver = [call("write_file", path=TESTS, content=TEST_PERIMETER) + FINISH, FINISH]
+    vouch = call("submit_verdict", verdict="pass", reasons=["Asked."], requested=[{"id": sign_off, "quote": task}])
+    script = Script(solver=solver, evaluator=[vouch])
+    assert user.run(script, "--evaluator-model", "openai/e", task=task).ending == (0, "pass")
+    assert [request.body["model"] for request in script.requests] == ["scripted", "e"]
+    assert f"id `{sign_off}`" in script.of("evaluator")[0].text
+
+    script = Script(solver=solver, evaluator=[refusal(400, "bad", "No.")])
+    assert user.run(script, "--max-rounds", "9", task=task).ending == (1, "partial")
+    assert roles(script) == ["solver", "evaluator", "solver"]
+    assert "Undo that" in script.told("solver", 0)
+    assert "--accept" not in script.told("solver", 0)
+
+
+@pytest.mark.parametrize(("reply", "ending"), [("Question.", (0, "answered")), ("Hard to say.", (1, "unverified"))])
+def test_a_model_that_sees_only_the_task_says_whether_words_are_an_answer(user, reply, ending):
+    user.commit()
+    script = Script(solver=[call("finish", summary="It adds.")], classifier=[Say(reply)])
+    assert user.run(script, "--no-guard", task="I wonder about area().").ending == ending
+    [request] = script.of("classifier")
+    assert request.messages[1:] == [{"role": "user", "content": "I wonder about area()."}]
+
+
+def test_no_model_is_asked_for_the_kind_of_a_proven_change(user):
+    user.commit()
+    script = Script(solver=[MEND + FINISH])
+    assert (user.run(script, *QUICK, task="The area is off.").ending, roles(script)) == ((0, "pass"), ["solver"])
+
+
+def test_a_typo_in_a_document_needs_no_planner(user):
+    user.commit({"README.md": "A smal shape.\n"})
+    script = Script(solver=[sh("sed -i s/smal/small/ README.md") + FINISH])
+    done = user.run(script, "--multi-agent", task="Fix the typo in README.md")
+    assert (done.ending, roles(script)) == ((0, "pass"), ["solver", "evaluator"])
+
+
+def test_a_failing_test_that_the_task_names_must_pass(user):
+    user.commit(PROJECT | {"tests/test_volume.py": "import shapes\n\n\ndef test_volume():\n    assert shapes.volume\n"})
+    done = user.run(
+        Script(solver=[MEND + FINISH]), "--max-rounds", "1", task="test_area and test_volume fail. Fix them."
+    )
+    [finding] = [each for each in done.json["findings"] if each["severity"] != "note"]
+    assert (finding["rule"], finding["path"], finding["line"]) == ("named-test-still-fails", "tests/test_volume.py", 4)
+
+
+def test_verify_does_not_blame_a_branch_for_what_its_base_has_gained(user):
+    user.commit()
+    git(user.repo, "branch", "work")
+    user.commit({"later.txt": "later\n"})
+    git(user.repo, "branch", "target")
+    git(user.repo, "checkout", "-q", "work")
+    done = user.verify({"shapes.py": MENDED}, "--base", "target", *QUICK)
+    assert [file["path"] for file in done.json["files"]] == ["shapes.py"]
