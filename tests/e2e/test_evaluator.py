@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.files import git
 from tests.support.model import AGREE, FINISH, Say, Script, call, refusal, sh
-from tests.support.user import MEND, MENDED, PROJECT, QUICK, SHAPES, TEST_PERIMETER
+from tests.support.user import MEND, MENDED, PROJECT, PYTEST, QUICK, SHAPES, TEST_PERIMETER
 
 pytestmark = pytest.mark.any_sandbox
 
@@ -19,7 +19,7 @@ def roles(script):
     return [request.role for request in script.requests]
 
 
-def test_an_evaluators_test_fails_each_patch_until_the_solver_mends_it(user):
+def test_an_evaluators_test_fails_the_patch_and_the_next_one_whatever_the_verdict(user):
     user.commit()
 
     def writes(formula):
@@ -28,14 +28,12 @@ def test_an_evaluators_test_fails_each_patch_until_the_solver_mends_it(user):
         )
 
     tests = [SQUARE, {"path": "shapes.py", "content": SHAPES}, {"path": "tests/conftest.py", "content": "1 / 0\n"}]
-    verdicts = iter([call("submit_verdict", verdict="pass", reasons=["Fine."], tests=tests), AGREE, AGREE])
-    script = Script(
-        solver=[writes("2 * h * h // 3"), writes("h * w + (w == h)"), writes("w * h")],
-        evaluator=[lambda _: next(verdicts)],
-    )
-    done = user.run(script, "--multi-agent", "--max-rounds", "5")
-    assert [each.judgement.verdict for each in user.events(done, "round_ended")] == ["fail", "fail"]
-    assert (done.ending, [file["path"] for file in done.json["files"]]) == ((0, "pass"), ["shapes.py"])
+    verdicts = iter([call("submit_verdict", verdict="pass", reasons=["Fine."], tests=tests), AGREE])
+    solver = [writes("2 * h * h // 3"), writes("h * w + (w == h)")]
+    script = Script(solver=solver, evaluator=[lambda _: next(verdicts)])
+    done = user.run(script, "--multi-agent", "--check", PYTEST, "--max-rounds", "2")
+    assert (done.ending, [file["path"] for file in done.json["files"]]) == ((1, "fail"), ["shapes.py"])
+    assert "test_two passes on the base" in done.json["reasons"][0]
     assert SQUARE["content"] in script.told("solver", 0)
     assert "shapes.py, tests/conftest.py was left out" in str(done.json["findings"])
 

@@ -55,7 +55,7 @@ async def run_evaluator_tests(
         return (await runner.run(laid_over, tree, [group], again))[command]
 
     has_run, regressions, failing_on_both = False, dict[str, Regression](), set[str]()
-    for group, command in ((group, check.command) for group in groups for check in group):
+    for group, command in ((checks, check.command) for checks in groups for check in checks):
         new = await run_on(checkpoint, "evaluator's tests", group, command)
         has_run |= bool(new.report.tests.keys() - patched[command].report.tests.keys())
         if not _has_new_failure(patched[command], new):
