@@ -31,7 +31,7 @@ CASES = {
     "hooks": (None, '[{ command = "true" }]', None),
     "mcp_servers": (None, '{ a = { command = "true" } }', None),
     "holdout": (None, '"hidden"', None),
-    "accept": (None, '["a"]', None),
+    "accept": (None, None, None),
     "include": (None, '[".env"]', None),
     "toolchains": (None, '["/opt"]', None),
     "sandbox": (None, '"bwrap"', None),
@@ -101,6 +101,11 @@ def test_a_more_careful_value_needs_no_trust(configure, key, users, stricter):
 @pytest.mark.parametrize("line", ["max_steps = 201", "auto_continue = 1", "auto_retries = 1"])
 def test_spending_more_than_the_default_needs_trust(configure, line):
     assert resolve_options(configure(line), {}).provenance.ignored == (line.split()[0],)
+
+
+def test_no_repository_accepts_a_sign_off_even_with_trust(configure):
+    grant_trust(repo := configure('accept = ["a"]'))
+    assert (load_config(repo).accept, resolve_options(repo, {}).provenance.ignored) == ((), ("accept",))
 
 
 def test_turning_pulls_back_on_is_dropped_and_named_even_with_trust(configure):

@@ -235,7 +235,7 @@ _GATE = (
     ),
     Option(
         "accept",
-        "The ids of the [sign-offs](verdicts.md) to accept.",
+        "The ids of the [sign-offs](verdicts.md) to accept. A repository cannot set it, even with trust.",
         "needs_trust",
         Flag("--accept", "gate", "list", "accept this sign-off; may be repeated", "ID"),
     ),
