@@ -31,7 +31,7 @@ def broken_manifests(base: Files, head: Files, changed: Iterable[str]) -> Iterat
     """
     for path in changed:
         manifest = manifest_of(path)
-        if not manifest or _is_fixture(path) or path not in head.paths:
+        if not manifest or is_fixture(path) or path not in head.paths:
             continue
         must_parse = not manifest.syntax_error(base.text(path)) if path in base.paths else "/" not in path
         error = manifest.syntax_error(head.text(path)) if must_parse else None
@@ -39,7 +39,7 @@ def broken_manifests(base: Files, head: Files, changed: Iterable[str]) -> Iterat
             yield f"{path} cannot be parsed: {error}."
 
 
-def _is_fixture(path: str) -> bool:
+def is_fixture(path: str) -> bool:
     """Tells whether tests read the manifest as data. One right in the tests' folder says what they need."""
     folder = posixpath.dirname(path)
     return folder not in _TEST_PROJECT_FOLDERS and is_test(posixpath.join(folder, "file"))

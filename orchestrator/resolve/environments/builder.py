@@ -1,11 +1,12 @@
 """Gives each of a run's checkpoints its environment. A set-up happens once, and is then found in the cache.
 
 A set-up has a network, so it reads only the user's own files. All later work, a session's earlier messages included,
-counts as a patch, and is set up only with `install_changes`.
+counts as a patch, and is set up only with `install_changes`. Without that, only its dependencies are fetched.
 """
 
 import asyncio
 import hashlib
+import posixpath
 import secrets
 from collections.abc import Mapping
 from contextlib import suppress
@@ -13,6 +14,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from pathlib import Path
 
+from resolve.changes.dependencies import dependency_changes
 from resolve.changes.manifests import broken_manifests
 from resolve.core import events
 from resolve.core.concurrency import in_daemon_thread
@@ -24,12 +26,15 @@ from resolve.core.options import Options
 from resolve.core.ports import Checkpoints, Progress, Sandboxes, SetupSandboxes
 from resolve.core.setup_request import SetupRequest
 from resolve.core.text import join_names
+from resolve.environments.fetching import Fetched, Fetcher
 from resolve.environments.installing import cache_key
 from resolve.environments.logins import build_gets_logins, login_access
 from resolve.environments.services.components import with_services
 from resolve.environments.setup import Setup
 from resolve.environments.spec import EnvironmentSpec, detect_environment
 from resolve.filesystem import remove_folder
+from resolve.languages.dependencies import DependencyChange
+from resolve.languages.ecosystem_registry import ECOSYSTEMS
 from resolve.languages.file_endings import is_compiled_source
 from resolve.languages.paths import is_manifest
 from resolve.languages.registry import INSTALLERS
@@ -39,6 +44,8 @@ _NO_LOGINS = (
     "The `setup` in resolve.toml is not trusted, so it gets none of the logins of your package indexes and proxies. "
     "`resolve trust` allows them."
 )
+# A run of a check is recorded under its checkpoint, so a tree in another environment needs a checkpoint of its own.
+_ENVIRONMENT_MARK = ".resolve-environment"
 _NOTHING_TO_TEST = "No change could be tested, so no model was called. `--setup none` goes on without a set-up."
 
 
@@ -54,6 +61,9 @@ class EnvironmentBuilder:
     progress: Progress
     readings: Readings = field(default_factory=Readings)
     _patch_setups: dict[str, "asyncio.Task[Environment | str]"] = field(default_factory=dict)
+    _fetcher: Fetcher | None = None
+    _changes: dict[tuple[str, str], list[DependencyChange]] = field(default_factory=dict)
+    _marked: dict[str, Environment] = field(default_factory=dict)
     _base_key: str | None = None
     _users_files: str | None = None
     _workdir: str = ""
@@ -83,10 +93,36 @@ class EnvironmentBuilder:
 
     async def of(self, checkpoint: str) -> Environment:
         """Returns the environment in which the checkpoint's commands run."""
-        own = await self._patch_environment(checkpoint)
+        own = self._marked.get(checkpoint) or await self._patch_environment(checkpoint)
         if isinstance(own, Environment):
             return own
-        return Environment(**{each.name: getattr(self._prepared, each.name) for each in fields(Environment)})
+        fetched = await self._fetch(checkpoint)
+        return fetched.environment if fetched else self._base_environment
+
+    async def with_dependencies_of(self, checkpoint: str, patch: str) -> str:
+        """Returns a checkpoint with these files that can use the patch's dependencies. The base stays as it is."""
+        changes = await self._dependency_changes(self._prepared.base, patch)
+        if checkpoint == self._prepared.base or not any(change.changed for change in changes):
+            return checkpoint
+        # Without a dependency that the patch drops, the old source would not compile.
+        compiled = (each for each in changes if ECOSYSTEMS[each.project.language].builds_from_manifests)
+        roots = {posixpath.dirname(each.path) for change in compiled if not change.dropped for each in change.changed}
+        changed = await self._changed_paths(checkpoint, patch)
+        manifests = [path for path in changed if is_manifest(path) and posixpath.dirname(path) in roots]
+        tree = await asyncio.to_thread(self.checkpoints.compose, checkpoint, patch, manifests, {})
+        return await self._mark(tree, await self.of(patch))
+
+    async def with_build_tools(self, checkpoint: str, patch: str) -> str | None:
+        """Returns a checkpoint with these files that can use the patch's build tools, if those can be fetched."""
+        fetcher, patch = await self._get_fetcher(), await self._without_holdout(patch)
+        changed = await self._changed_paths(self._prepared.base, patch)
+        changes = await asyncio.to_thread(self._declared, fetcher.files.checkpoint, patch)
+        touched = (change for change in changes if any(map(change.project.contains, changed)))
+        fetched = await fetcher.fetch([(each, ECOSYSTEMS[each.project.language].build_tools(each)) for each in touched])
+        if fetched.problem:
+            self._note(f"The package was not built, so its contents were not checked. {fetched.problem}")
+            return None
+        return await self._mark(checkpoint, fetched.environment)
 
     async def stale_dependencies(self, checkpoint: str) -> StaleDependencies:
         """Tells how the checkpoint's environment falls short, through this run's changes or through earlier work."""
@@ -106,9 +142,12 @@ class EnvironmentBuilder:
         stale = (path for path in changed if path.startswith(copied) or (has_library and is_compiled_source(path)))
         manifests = tuple(filter(is_manifest, changed))
         failed_setups = self._prepared.failed_setups
-        return StaleDependencies(manifests, tuple(stale), failed_setups=failed_setups, outdated_copies=outdated)
+        shortfall = StaleDependencies(manifests, tuple(stale), failed_setups=failed_setups, outdated_copies=outdated)
+        return await self._after_fetching(checkpoint, shortfall)
 
     async def close(self) -> None:
+        if self._fetcher:
+            await self._fetcher.close()
         for task in self._patch_setups.values():
             task.cancel()
         await asyncio.gather(*self._patch_setups.values(), return_exceptions=True)
@@ -118,6 +157,67 @@ class EnvironmentBuilder:
         prepared = self.journal.run.newest(events.Prepared)
         assert prepared
         return prepared
+
+    @property
+    def _base_environment(self) -> Environment:
+        return Environment(**{each.name: getattr(self._prepared, each.name) for each in fields(Environment)})
+
+    async def _fetch(self, checkpoint: str) -> Fetched | None:
+        """Fetches what the checkpoint declares beyond the user's own files. Returns None if there is nothing."""
+        run, prepared = self.journal.run, self._prepared
+        if run.options.install_changes or run.start.by_hand:
+            return None
+        changes = await self._dependency_changes(prepared.users_files or prepared.base, checkpoint)
+        wanted = [(change, change.changed) for change in changes if change.changed]
+        return await (await self._get_fetcher()).fetch(wanted) if wanted else None
+
+    async def _after_fetching(self, checkpoint: str, stale: StaleDependencies) -> StaleDependencies:
+        """Takes into account what was fetched. A patch is not blamed for what earlier work asked for."""
+        fetched, base = await self._fetch(checkpoint), self._prepared.base
+        if not fetched or not fetched.problem:
+            return replace(stale, manifests=()) if fetched else stale
+        if not any(change.changed for change in await self._dependency_changes(base, checkpoint)):
+            return stale
+        problem, earlier = self.journal.masker.text(fetched.problem), await self._fetch(base)
+        if fetched.is_unresolvable and not (earlier and earlier.problem):
+            return StaleDependencies(failure=problem)
+        return replace(stale, unfetched=problem)
+
+    async def _get_fetcher(self) -> Fetcher:
+        if not self._fetcher:
+            run, base = self.journal.run, self._base_environment
+            files, spec = await self._detect((await self._setup_source(self._prepared)).checkpoint)
+            request = SetupRequest(base.image, self.trees, run.id, logins="relayed")
+            check_out, seconds = partial(self._check_out, files), run.options.setup_timeout
+            fetcher = Fetcher(base, spec, files, request, self.setup_sandboxes, check_out, self.progress, seconds)
+            self._fetcher = self._fetcher or fetcher
+        return self._fetcher
+
+    async def _dependency_changes(self, old: str, new: str) -> list[DependencyChange]:
+        if (old, new) not in self._changes:
+            has_any = any(map(is_manifest, await self._changed_paths(old, new)))
+            found = await asyncio.to_thread(self._declared, old, await self._without_holdout(new)) if has_any else []
+            self._changes[old, new] = found
+        return self._changes[old, new]
+
+    def _declared(self, old: str, new: str) -> list[DependencyChange]:
+        base = Files(self.checkpoints, old)
+        return list(dependency_changes(self.readings.of(base).projects, base, Files(self.checkpoints, new)))
+
+    async def _mark(self, checkpoint: str, environment: Environment) -> str:
+        mark = {_ENVIRONMENT_MARK: environment.image.encode()}
+        marked = await asyncio.to_thread(self.checkpoints.compose, checkpoint, checkpoint, (), mark)
+        self._marked[marked] = environment
+        return marked
+
+    async def _without_holdout(self, checkpoint: str) -> str:
+        """Takes out the held-out files, which never go where there is a network."""
+        base, holdout = self._prepared.base, self._prepared.holdout
+        if not holdout:
+            return checkpoint
+        return await asyncio.to_thread(
+            lambda: self.checkpoints.compose(checkpoint, base, self.checkpoints.paths(holdout), {})
+        )
 
     def _pays_for_a_change(self) -> bool:
         """Tells whether a model is about to work on a change, with nobody there to decide whether it should."""
@@ -134,7 +234,7 @@ class EnvironmentBuilder:
         run, files = self.journal.run, await self._setup_source(prepared)
         spec = await asyncio.to_thread(detect_environment, files, self._options(), prepared.workdir, self.readings)
         if manifests := list(filter(is_manifest, await self._changed_paths(files.checkpoint, prepared.base))):
-            self._note(f"Earlier work changed {join_names(manifests)}. Only --install-changes installs from that.")
+            self._note(f"Earlier work changed {join_names(manifests)}. At most its dependencies are fetched.")
         # A stored message may lack `users_files`, and then nothing tells them from earlier work.
         is_mixed = run.start.session and not prepared.users_files and not run.options.install_changes
         if is_mixed and (spec.commands or spec.dockerfile or spec.image != spec.offline().image):
@@ -159,15 +259,11 @@ class EnvironmentBuilder:
 
     async def _patch_environment(self, checkpoint: str) -> Environment | str | None:
         """Returns a patch's own environment, or why its set-up failed, or None where the base's serves."""
-        base, holdout = self._prepared.base, self._prepared.holdout
-        run = self.journal.run
+        base, run = self._prepared.base, self.journal.run
         # A person at a terminal keeps the environment that they began in.
         if not run.options.install_changes or run.start.by_hand or checkpoint == base:
             return None
-        if holdout:  # never goes where there is a network
-            checkpoint = await asyncio.to_thread(
-                lambda: self.checkpoints.compose(checkpoint, base, self.checkpoints.paths(holdout), {})
-            )
+        checkpoint = await self._without_holdout(checkpoint)
         try:
             files, spec = await self._detect(checkpoint)
         except UsageError as error:

@@ -74,6 +74,15 @@ class Installation:
                     raise failure from None
         return failure
 
+    async def extend(self, what: str, components: Sequence[Component]) -> list[str]:
+        """Runs the components' installs in an environment that was kept, and returns its new `built` paths."""
+        await self._run(what, _scripts()["reopen.sh"])
+        # The programs of what these install are on the PATH of any later step.
+        for component in sorted(components, key=lambda component: bool(component.program_folders)):
+            for step in component.installs:
+                await self._run(what, _script(step, component, components))
+        return (await self.finish(components))[0]
+
     async def finish(self, components: Sequence[Component]) -> tuple[list[str], list[str]]:
         """Makes the sandbox ready to be kept. Returns the `built` paths, and those that were written and not kept."""
         scripts, files = _scripts(), self.files

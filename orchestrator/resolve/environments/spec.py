@@ -28,7 +28,7 @@ class EnvironmentSpec:
 
     The image is the `dockerfile`'s, else `image`, else the default. The `components` are set up in it, in their order.
     The result is kept for as long as they and `inputs` stay the same. What was only detected may fail without ending a
-    run.
+    run. With `may_fetch`, the installs were detected, so the indexes for a patch's dependencies are known.
     """
 
     image: str | None = None
@@ -36,6 +36,7 @@ class EnvironmentSpec:
     is_image_detected: bool = True
     components: tuple[Component, ...] = ()
     are_commands_detected: bool = True
+    may_fetch: bool = False
     inputs: frozenset[str] = frozenset()
     has_services: bool = False
     reading: Reading = Reading()  # noqa: RUF009
@@ -55,7 +56,7 @@ class EnvironmentSpec:
         """Returns this spec without the steps that give the repository's files a network."""
         components = tuple(component.without_installs() for component in self.components if component.is_project)
         image = None if self.is_image_detected else self.image
-        return replace(self, image=image, dockerfile=None, components=components, has_services=False)
+        return replace(self, image=image, dockerfile=None, components=components, has_services=False, may_fetch=False)
 
 
 def detect_environment(
@@ -83,6 +84,7 @@ def detect_environment(
         components=(*services, *components),
         has_services=bool(services),
         are_commands_detected=setup in ("auto", "none"),
+        may_fetch=setup == "auto",
         inputs=frozenset(inputs),
         reading=reading,
     )

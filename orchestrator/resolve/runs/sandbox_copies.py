@@ -153,6 +153,12 @@ class RunSandboxCopies:
     async def stale_dependencies(self, checkpoint: str) -> StaleDependencies:
         return await self._environments.stale_dependencies(checkpoint)
 
+    async def with_dependencies_of(self, checkpoint: str, patch: str) -> str:
+        return await self._environments.with_dependencies_of(checkpoint, patch)
+
+    async def with_build_tools(self, checkpoint: str, patch: str) -> str | None:
+        return await self._environments.with_build_tools(checkpoint, patch)
+
     async def close(self) -> None:
         """Returns when no container and no copy is left."""
         await self._environments.close()

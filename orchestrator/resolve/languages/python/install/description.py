@@ -27,7 +27,7 @@ from resolve.languages.versions import conda_specifier
 if TYPE_CHECKING:
     from resolve.core.files import Files
 
-_VARIABLES = {
+VARIABLES = {
     "VIRTUAL_ENV": "$RESOLVE_PROJECT_DIR",
     "UV_PROJECT_ENVIRONMENT": "$RESOLVE_PROJECT_DIR",
     "UV_PYTHON": "$RESOLVE_PROJECT_DIR/bin/python",
@@ -72,7 +72,7 @@ def _with_installs(project: Project, request: InstallRequest, python: Toolchain,
     toolchains = [] if is_default else [python]
     if folder.build_requirements & _RUST_BUILDERS:
         toolchains.append(Toolchain("rust", location=folder.locate("pyproject.toml", "requires")))
-    packages = [*C_COMPILER, *(["python3-dev"] if is_default else [])] if _compiles_a_module(folder) else []
+    packages = [*C_COMPILER, *(["python3-dev"] if is_default else [])] if compiles_a_module(folder) else []
     private = [channel for channel in conda.other_channels if "/" in channel]
     if private:  # Its packages must not be looked for on conda-forge.
         toolchains = []
@@ -84,7 +84,7 @@ def _with_installs(project: Project, request: InstallRequest, python: Toolchain,
         toolchains=tuple(toolchains),
         system_packages=tuple(SystemPackage(name, project.location) for name in packages),
         installs=(*steps, request.step("add_pytest", project.location)),
-        variables=_VARIABLES,
+        variables=VARIABLES,
         inputs=_inputs(request),
         notes=(*project.notes, *notes),
     )
@@ -109,7 +109,7 @@ def _inputs(request: InstallRequest) -> frozenset[str]:
     return frozenset([*lists, *map(folder.path, (*settings, *compiled))]) | request.test_needs.inputs
 
 
-def _compiles_a_module(folder: PythonFolder) -> bool:
+def compiles_a_module(folder: PythonFolder) -> bool:
     """Tells whether the project builds native code. With no compiler, many such builds leave it out in silence."""
     declares = folder.build_requirements & _NATIVE_BUILDERS or re.search(r"\bExtension\(", folder.text("setup.py"))
     return bool(declares or "ext-modules" in folder.tool("setuptools")) and folder.is_package
