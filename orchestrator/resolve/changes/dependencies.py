@@ -26,7 +26,12 @@ def dependency_changes(projects: Sequence[Project], base: Files, head: Files) ->
                 owners.get(project.root if project.workspace is None else project.workspace, []).append(path)
         for project in (each for each in own if each.root in owners):
             old, new = (
-                [each for path in owners[project.root] if path in files.paths for each in ecosystem.declared(files, path)]
+                [
+                    each
+                    for path in owners[project.root]
+                    if path in files.paths
+                    for each in ecosystem.declared(files, path)
+                ]
                 for files in (base, head)
             )
             yield DependencyChange(project, base, head, old, new)

@@ -50,7 +50,8 @@ class StaleDependencies:
 
     `manifests` changed, and were not installed from. `compiled` are changed sources of a library that was not built
     again. `failure` says why the patch's own set-up failed. `failed_setups` is as in `Environment`. Each sentence of
-    `outdated_copies` names a change that the repository's own vendored copy lacks.
+    `outdated_copies` names a change that the repository's own vendored copy lacks. `unfetched` says why some
+    of the patch's dependencies are missing, through no known fault of its own.
     """
 
     manifests: tuple[str, ...] = ()
@@ -58,3 +59,4 @@ class StaleDependencies:
     failure: str | None = None
     failed_setups: Mapping[str, str] = field(default_factory=dict)
     outdated_copies: tuple[str, ...] = ()
+    unfetched: str | None = None

@@ -333,3 +333,9 @@ class SandboxCopies(Protocol):
 
     async def stale_dependencies(self, checkpoint: str) -> StaleDependencies:
         """Returns the dependencies that the checkpoint declares and its environment lacks."""
+
+    async def with_dependencies_of(self, checkpoint: str, patch: str) -> str:
+        """Returns a checkpoint with the files of `checkpoint`, whose copies can use the dependencies of `patch`."""
+
+    async def with_build_tools(self, checkpoint: str, patch: str) -> str | None:
+        """Works as `with_dependencies_of` does, for what builds the packages. Returns None if that cannot be had."""

@@ -14,7 +14,7 @@ class SetupRequest:
     """A sandbox of `image` with the files of `folder` as its workspace, and `toolchains` mounted read-only.
 
     `downloads` names the lasting cache to mount at `DOWNLOADS_FOLDER`. What `is_shared` is kept for all homes, so it
-    must hold nothing of a repository.
+    must hold nothing of a repository. With `adds_to_setup`, the image may be a kept set-up, whose toolchains stay.
     """
 
     image: str
@@ -25,3 +25,4 @@ class SetupRequest:
     toolchains: tuple[InstalledToolchain, ...] = ()
     downloads: str | None = None
     is_shared: bool = False
+    adds_to_setup: bool = False

@@ -187,7 +187,7 @@ class EnvironmentBuilder:
         if not self._fetcher:
             run, base = self.journal.run, self._base_environment
             files, spec = await self._detect((await self._setup_source(self._prepared)).checkpoint)
-            request = SetupRequest(base.image, self.trees, run.id, logins="relayed")
+            request = SetupRequest(base.image, self.trees, run.id, logins="relayed", adds_to_setup=True)
             check_out, seconds = partial(self._check_out, files), run.options.setup_timeout
             fetcher = Fetcher(base, spec, files, request, self.setup_sandboxes, check_out, self.progress, seconds)
             self._fetcher = self._fetcher or fetcher

@@ -128,4 +128,6 @@ class Ecosystem:
 
 def _direct_beyond(entries: Sequence[Dependency], others: Sequence[Dependency]) -> list[Dependency]:
     known = {"", *(each.name for each in others if not each.is_indirect)}
-    return list({each.name: each for each in reversed(entries) if not each.is_indirect and each.name not in known}.values())
+    return list(
+        {each.name: each for each in reversed(entries) if not each.is_indirect and each.name not in known}.values()
+    )

@@ -1,5 +1,6 @@
 """Runs set-up under bubblewrap and saves it as a folder. The system stays read-only, so it can fill only that."""
 
+import asyncio
 import hashlib
 import json
 import os
@@ -78,6 +79,9 @@ class BwrapSetupSandboxes:
         draft, settings = folder.with_suffix(".draft"), HostSettings.of_host()
         for note in settings.notes if request.online else ():
             progress(note)
+        if request.adds_to_setup and request.image != HOST:
+            names += self._sandboxes.toolchains_of(request.image)
+            await asyncio.to_thread(self._copy_setup, request.image, draft / "files")
         mounts = [
             Mount(self._writable_folder(folder), "/workspace", writable=True),
             Mount(self._writable_folder(draft / "files"), SETUP_MOUNT_POINT, writable=True),
@@ -98,6 +102,12 @@ class BwrapSetupSandboxes:
                 yield setup_sandbox
         finally:
             await sandbox.close()
+
+    def _copy_setup(self, image: str, target: Path) -> None:
+        shutil.copytree(self._sandboxes.kept / image / "files", target, symlinks=True)
+        for folder, folders, files in os.walk(target):
+            for name in (*folders, *files):
+                os.lchown(Path(folder, name), *self._sandboxes.owner)
 
     def _writable_folder(self, folder: Path) -> Path:
         folder.mkdir(parents=True, exist_ok=True)

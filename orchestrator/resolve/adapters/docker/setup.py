@@ -16,7 +16,7 @@ from resolve.adapters.docker.dockerfile import UsedImage
 from resolve.adapters.docker.engine import engine_errors
 from resolve.adapters.docker.images import install_lock
 from resolve.adapters.docker.sandboxes import SETUP_IMAGE_LABEL, SHARED, DockerSandboxes
-from resolve.adapters.docker.toolchains import MOUNTS_LABEL, SETUP_REPOSITORY, read_only_mounts, sources_of
+from resolve.adapters.docker.toolchains import MOUNTS_LABEL, SETUP_REPOSITORY, read_only_mounts, sources_in, sources_of
 from resolve.adapters.runner.host_settings import HostSettings
 from resolve.adapters.runner.sandbox import RunnerSandbox
 from resolve.adapters.runner.setup import RunnerSetupSandbox, has_logins, settings_for
@@ -103,9 +103,11 @@ class DockerSetupSandboxes:
         network = _network(settings) if request.online else "none"
         for note in settings.notes if request.online else ():
             progress(note)
-        container_id, sandbox = await self._sandboxes.start_setup(image, folder, run_id, network, self._mounts(request))
+        toolchains = sources_of(request.toolchains) | (sources_in(details) if request.adds_to_setup else {})
+        mounts = [*read_only_mounts(toolchains), *self._download_mounts(request)]
+        container_id, sandbox = await self._sandboxes.start_setup(image, folder, run_id, network, mounts)
         try:
-            commit = partial(self._commit, container_id, details["Id"], request)
+            commit = partial(self._commit, container_id, details["Id"], request, toolchains)
             setup_sandbox = RunnerSetupSandbox(sandbox, commit, details["Config"].get("WorkingDir") or "")
             relay_network = "host" if network == "host" else f"container:{container_id}"
             start_relay = partial(self._start_relay, folder.with_suffix(".relay"), run_id, relay_network, progress)
@@ -115,12 +117,12 @@ class DockerSetupSandboxes:
         finally:
             await sandbox.close()
 
-    def _mounts(self, request: SetupRequest) -> list[Mount]:
-        mounts, home = read_only_mounts(sources_of(request.toolchains)), self._sandboxes.home
-        if request.downloads and request.online:
-            name = f"resolve-downloads-{_digest(home, request.downloads)}"
-            mounts.append(Mount(DOWNLOADS_FOLDER, name, no_copy=True, labels={SETUP_IMAGE_LABEL: home}))
-        return mounts
+    def _download_mounts(self, request: SetupRequest) -> list[Mount]:
+        if not (request.downloads and request.online):
+            return []
+        home = self._sandboxes.home
+        name = f"resolve-downloads-{_digest(home, request.downloads)}"
+        return [Mount(DOWNLOADS_FOLDER, name, no_copy=True, labels={SETUP_IMAGE_LABEL: home})]
 
     async def _start_relay(self, empty: Path, run_id: str, network: str, progress: Progress) -> RunnerSandbox:
         """Starts the relay's sandbox from the default image, since the repository may have chosen the set-up's."""
@@ -136,6 +138,7 @@ class DockerSetupSandboxes:
         container_id: str,
         start: str,
         request: SetupRequest,
+        toolchains: dict[str, str],
         key: str,
         built: Sequence[str],
         lacking: Sequence[str],
@@ -144,7 +147,7 @@ class DockerSetupSandboxes:
         labels = dict.fromkeys(("resolve.run", "resolve.role", "resolve.home"), "")
         labels[SETUP_IMAGE_LABEL] = SHARED if request.is_shared else self._sandboxes.home
         labels |= {_BUILT_LABEL: json.dumps(built), _LACKING_LABEL: json.dumps(lacking)}
-        labels[MOUNTS_LABEL] = json.dumps(sources_of(request.toolchains))
+        labels[MOUNTS_LABEL] = json.dumps(toolchains)
         name = self._image_name(start, key, request.is_shared)
         config = {"Labels": labels, "Entrypoint": [""], "Cmd": ["sh"], "Env": ["RUNNER="]}
         repository, _, tag = name.partition(":")

@@ -63,10 +63,10 @@ class ToolchainVolumes:
         details = image_details(self._api, image) or {}
         if not self.has_all_of(details):
             raise SandboxError(f"A toolchain of {image} has gone from the engine", "Run again.")
-        return read_only_mounts(_sources_in(details))
+        return read_only_mounts(sources_in(details))
 
     def has_all_of(self, image: Mapping[str, Any]) -> bool:
-        return all(self._holds(source, name) for name, source in _sources_in(image).items())
+        return all(self._holds(source, name) for name, source in sources_in(image).items())
 
     def remove_unfinished(self) -> None:
         # Listed first: an install is recorded before its container lets go of the volume.
@@ -115,7 +115,7 @@ def read_only_mounts(sources: Mapping[str, str]) -> list[Mount]:
     ]
 
 
-def _sources_in(image: Mapping[str, Any]) -> dict[str, str]:
+def sources_in(image: Mapping[str, Any]) -> dict[str, str]:
     labels = image.get("Config", {}).get("Labels") or {}
     return dict(json.loads(labels.get(MOUNTS_LABEL) or "{}"))
 

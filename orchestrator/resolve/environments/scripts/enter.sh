@@ -1,5 +1,8 @@
 # Sourced as each sandbox starts: gives it what the set-up left for the workspace and the home folder.
 
+# Only a set-up can write here. One that adds to this environment starts as the first did.
+if [ -w /opt/resolve ]; then return; fi
+
 # A folder is made anew and filled with links, since tools keep their caches in it.
 put() {
     if [ -e "$2" ] || [ -L "$2" ]; then

@@ -25,10 +25,14 @@ BUILD = "build-system"
 """The group of what builds the package. It is never installed beside the rest."""
 LOCK_FILES = ("uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock")
 
-_PLAIN = re.compile(r"[A-Za-z0-9][\w.-]{0,99}(\[[\w.,-]{1,100}\])?[\w.*+!<>=~,]{0,100}(; [\w .\"'<>=!~()-]{1,300})?", re.ASCII)
+_PLAIN = re.compile(
+    r"[A-Za-z0-9][\w.-]{0,99}(\[[\w.,-]{1,100}\])?[\w.*+!<>=~,]{0,100}(; [\w .\"'<>=!~()-]{1,300})?", re.ASCII
+)
 # pip would take such a name or version for a file.
 _ARCHIVE = re.compile(r"(?i)\.(whl|zip|tar|t[gbxl]z|gz|bz2|xz|lz|lzma)(\[|;|$)")
-_NO_DEPENDENCY = re.compile(r"(-[rc]|--requirement|--constraint)[ =]*[\w./-]+|(-e *)?\.(\[.*\])?|--(require-hashes|no-binary.*)")
+_NO_DEPENDENCY = re.compile(
+    r"(-[rc]|--requirement|--constraint)[ =]*[\w./-]+|(-e *)?\.(\[.*\])?|--(require-hashes|no-binary.*)"
+)
 _SOURCE_KEYS = {"git", "url", "path", "file", "source", "index", "directory"}
 _Entries = Iterator[tuple[str, str]]
 
@@ -62,9 +66,14 @@ def locked_versions(folder: PythonFolder, name: str) -> list[tuple[str, dict[str
     if name == "Pipfile.lock":
         lock = read_json(folder.files, folder.path(name))
         entries = {key: table_at(each) for part in ("develop", "default") for key, each in table_at(lock, part).items()}
-        return [(package_name(key), each | {"version": str(each.get("version")).lstrip("=")}) for key, each in entries.items()]
+        return [
+            (package_name(key), each | {"version": str(each.get("version")).lstrip("=")})
+            for key, each in entries.items()
+        ]
     packages = tables_in(read_toml(folder.files, folder.path(name)).get("package"))
-    return [(package_name(str(each.get("name"))), each) for each in packages if "extras" not in each or name != "pdm.lock"]
+    return [
+        (package_name(str(each.get("name"))), each) for each in packages if "extras" not in each or name != "pdm.lock"
+    ]
 
 
 def _in_lock(folder: PythonFolder, name: str) -> _Entries:
@@ -88,12 +97,17 @@ def _in_list(folder: PythonFolder, name: str) -> _Entries:
 def _in_pyproject(folder: PythonFolder, name: str) -> _Entries:
     lists = [("", folder.project.get("dependencies")), (BUILD, table_at(folder.pyproject, BUILD).get("requires"))]
     lists += [("dev", folder.tool("uv").get("dev-dependencies")), *folder.tool("pdm", "dev-dependencies").items()]
-    lists += [*table_at(folder.project, "optional-dependencies").items(), *table_at(folder.pyproject, "dependency-groups").items()]
+    lists += [
+        *table_at(folder.project, "optional-dependencies").items(),
+        *table_at(folder.pyproject, "dependency-groups").items(),
+    ]
     yield from ((group, text) for group, texts in lists for text in strings_in(texts))
     tables = [("", folder.tool("poetry", "dependencies")), ("dev", folder.tool("poetry", "dev-dependencies"))]
     tables += [(group, table_at(table, "dependencies")) for group, table in folder.tool("poetry", "group").items()]
     yield from ((group, text) for group, table in tables for text in _in_table(table))
-    indexes = [folder.tool(tool).get(key) for tool in ("uv", "poetry", "pdm") for key in ("index", "source", "index-url")]
+    indexes = [
+        folder.tool(tool).get(key) for tool in ("uv", "poetry", "pdm") for key in ("index", "source", "index-url")
+    ]
     yield from (("", f"--index {index}") for index in indexes if index)
 
 
@@ -127,7 +141,10 @@ def _specifier(version: str) -> str:
 def _in_setup_cfg(folder: PythonFolder, name: str) -> _Entries:
     with suppress(configparser.Error):
         sections = parse_ini(folder.text(name))
-        lists = {"": sections.get("options", {}).get("install_requires", ""), **sections.get("options.extras_require", {})}
+        lists = {
+            "": sections.get("options", {}).get("install_requires", ""),
+            **sections.get("options.extras_require", {}),
+        }
         yield from ((group, line) for group, text in lists.items() for line in lines_of(text))
 
 
@@ -138,9 +155,16 @@ def _in_setup_py(folder: PythonFolder, name: str) -> _Entries:
     for node in nodes:
         if isinstance(node, ast.keyword) and node.arg in ("install_requires", "extras_require"):
             with suppress(ValueError, TypeError, RecursionError):
-                value = ast.literal_eval(assigned.get(node.value.id, node.value) if isinstance(node.value, ast.Name) else node.value)
+                value = ast.literal_eval(
+                    assigned.get(node.value.id, node.value) if isinstance(node.value, ast.Name) else node.value
+                )
                 lists = value if isinstance(value, dict) else {"": value}
                 yield from ((str(group), text) for group, texts in lists.items() for text in strings_in(texts))
 
 
-_READERS = {"pyproject.toml": _in_pyproject, "Pipfile": _in_pipfile, "setup.cfg": _in_setup_cfg, "setup.py": _in_setup_py}
+_READERS = {
+    "pyproject.toml": _in_pyproject,
+    "Pipfile": _in_pipfile,
+    "setup.cfg": _in_setup_cfg,
+    "setup.py": _in_setup_py,
+}

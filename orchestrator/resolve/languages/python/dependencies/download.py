@@ -45,7 +45,9 @@ def explain(output: str, log: str) -> None:
         sys.exit("Error: A package index did not answer, or wants a login.")
     phrases = r"(?:No matching distribution found for|The user requested(?: \(constraint\))?| depends on) (\w[^;\n]*)"
     asked = [Requirement(text) for text in re.findall(phrases, output)]
-    skipped = re.findall(r"(?:Skipping link|requires a different Python).*?/([^/\s]+?)-(\d[^-/\s]*?)(?:-|\.tar|\.zip)", log)
+    skipped = re.findall(
+        r"(?:Skipping link|requires a different Python).*?/([^/\s]+?)-(\d[^-/\s]*?)(?:-|\.tar|\.zip)", log
+    )
     for name, version in skipped:
         limits = [each.specifier for each in asked if normal(each.name) == normal(name)]
         if limits and re.fullmatch(r"[\d.]*\d((a|b|rc|\.post|\.dev)\d+)*", version):
@@ -71,7 +73,9 @@ def main() -> None:
         found = json.loads(report.read_text())["install"]
         if any(package["is_direct"] for package in found):
             sys.exit("Error: A dependency asks for another by its address.")
-        pins = {normal(package["metadata"]["name"]): "{name}=={version}".format(**package["metadata"]) for package in found}
+        pins = {
+            normal(package["metadata"]["name"]): "{name}=={version}".format(**package["metadata"]) for package in found
+        }
         if pins:
             pip("download", "--no-deps", "--dest", str(folder), *pins.values())
         if each["is_installed"]:

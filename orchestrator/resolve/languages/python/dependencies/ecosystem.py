@@ -16,7 +16,13 @@ from resolve.languages.dependencies import Dependency, DependencyChange, Ecosyst
 from resolve.languages.project import Project
 from resolve.languages.python.checks.calls import option_values
 from resolve.languages.python.dependencies import imports, package
-from resolve.languages.python.dependencies.declared import BUILD, LOCK_FILES, declared_in, locked_versions, parse_dependency
+from resolve.languages.python.dependencies.declared import (
+    BUILD,
+    LOCK_FILES,
+    declared_in,
+    locked_versions,
+    parse_dependency,
+)
 from resolve.languages.python.install.description import VARIABLES
 from resolve.languages.python.install.folder import PythonFolder, tables_in
 from resolve.languages.python.install.indexes import DEFAULT_INDEX_OPTIONS, read_indexes
@@ -33,7 +39,9 @@ class PythonEcosystem(Ecosystem):
         r"pyproject\.toml|setup\.(cfg|py)|Pipfile(\.lock)?|(uv|poetry|pdm)\.lock"
         r"|[^/]*(requirements|constraints)[^/]*\.txt|requirements/[^/]+\.txt"
     )
-    dependency_keys = r"(optional-|dev-)?dependencies|dependency-groups|requires|install_requires|options\.extras_require"
+    dependency_keys = (
+        r"(optional-|dev-)?dependencies|dependency-groups|requires|install_requires|options\.extras_require"
+    )
 
     def belongs_to(self, project: Project, path: str) -> bool:
         return project.contains(path) if path.endswith(".txt") else super().belongs_to(project, path)
@@ -91,16 +99,28 @@ def _lists(change: DependencyChange, wanted: Sequence[Dependency], commands: str
     # What the project always needs comes last, so that its versions win.
     for group, path in sorted({(each.group, each.path) for each in direct}, reverse=True):
         own = [each for each in direct if (each.group, each.path) == (group, path)]
-        is_used = group != BUILD and bool(not group or _FOR_TESTS.search(group) or posixpath.basename(group) in commands)
+        is_used = group != BUILD and bool(
+            not group or _FOR_TESTS.search(group) or posixpath.basename(group) in commands
+        )
         is_installed = is_used or (group != BUILD and any(each.name in added for each in own))
-        beside = [each.wanted for each in change.new if each.is_plain and each.path == path and each.group in ("", group)]
+        beside = [
+            each.wanted for each in change.new if each.is_plain and each.path == path and each.group in ("", group)
+        ]
         kept = [*beside, *pins] if is_installed else []
-        yield {"wanted": [each.wanted for each in own], "kept": kept, "is_installed": is_installed, "is_apart": group == BUILD}
+        yield {
+            "wanted": [each.wanted for each in own],
+            "kept": kept,
+            "is_installed": is_installed,
+            "is_apart": group == BUILD,
+        }
 
 
 def _unmet(folder: PythonFolder, lock: str, entries: Sequence[Dependency]) -> Iterator[Dependency]:
     """Yields the entries that the lock file must cover, and that none of its versions fits."""
-    manifest, locked = folder.path("Pipfile" if lock == "Pipfile.lock" else "pyproject.toml"), locked_versions(folder, lock)
+    manifest, locked = (
+        folder.path("Pipfile" if lock == "Pipfile.lock" else "pyproject.toml"),
+        locked_versions(folder, lock),
+    )
     for each in entries:
         if each.path == manifest and each.is_plain and each.group != BUILD and not (each.group and lock == "pdm.lock"):
             requirement = Requirement(each.wanted)

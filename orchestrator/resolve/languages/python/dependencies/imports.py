@@ -75,7 +75,9 @@ def _undeclared(change: DependencyChange, new: _Places, packages: dict[str, Any]
         roots.append(folder.name)  # Only the installed project can say what it computed.
     available = {*(each.name for each in direct), *_with_their_needs(roots, packages)}
     provided = {module for name in available for module in _modules_of(name, packages)}
-    installed = {module for name in packages if name != package_name(folder.name) for module in _modules_of(name, packages)}
+    installed = {
+        module for name in packages if name != package_name(folder.name) for module in _modules_of(name, packages)
+    }
     # A package that is not installed could hold a module of any name.
     is_all_known = all(each.name in packages for each in needed)
     is_listed = bool(folder.manifest or direct) and not folder.conda_file
@@ -83,7 +85,9 @@ def _undeclared(change: DependencyChange, new: _Places, packages: dict[str, Any]
         is_undeclared = (is_listed and module in installed) if module in found else is_all_known
         if is_undeclared and module not in provided:
             message = f"{place.path} imports `{module}`, which no declared dependency provides."
-            yield Fault(message, f"Declare its package in {folder.manifest or 'requirements.txt'}, or do without it.", place)
+            yield Fault(
+                message, f"Declare its package in {folder.manifest or 'requirements.txt'}, or do without it.", place
+            )
     for dropped in (each for each in change.dropped if each.group != BUILD):
         for module in sorted(_modules_of(dropped.name, packages) - provided - module_names(change.head)):
             place = _imports_in(change, change.head.files_mentioning(module)).get(module) if is_all_known else None

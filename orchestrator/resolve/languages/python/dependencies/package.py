@@ -24,7 +24,9 @@ _SETTINGS = (
     *("build-system", "project.scripts", "project.gui-scripts", "project.entry-points", "tool.setuptools", "tool.flit"),
     *("tool.hatch.build", "tool.pdm.build", "tool.uv.build-backend", "tool.poetry.scripts", "tool.poetry.plugins"),
 )
-_LEGACY_SETTING = re.compile(r"(?s)\b(?:packages|py_modules|package_dir|exclude|include)\s*=\s*(?:[\[({].*?[\])}]|.*?\n(?![ \t]))")
+_LEGACY_SETTING = re.compile(
+    r"(?s)\b(?:packages|py_modules|package_dir|exclude|include)\s*=\s*(?:[\[({].*?[\])}]|.*?\n(?![ \t]))"
+)
 _ENTRY_POINT = re.compile(r"""(?m)= *["']?([A-Za-z_][\w.]*) *: *(\w+)""")
 
 
@@ -76,7 +78,9 @@ def _faults(folder: PythonFolder, listing: str, dependencies: set[str]) -> Itera
             for file in (file for module in _imported(node, name) for file in _files_of(module)):
                 if top + file in files.paths and file not in shipped:
                     message = f"The built package lacks {top + file}, which {path} imports."
-                    yield Fault(message, f"Add it to the packaging settings in {manifest}.", Location(path, node.lineno))
+                    yield Fault(
+                        message, f"Add it to the packaging settings in {manifest}.", Location(path, node.lineno)
+                    )
     for module, name in _ENTRY_POINT.findall(entry_points):
         own = [file for file in _files_of(module) if file in shipped]
         is_elsewhere = any(package_name(module.partition(".")[0]) in dependency for dependency in dependencies)
