@@ -1,7 +1,5 @@
 """Online set-up and offline work, with real installers and an index of the test's own."""
 
-import base64
-import hashlib
 import subprocess
 
 import pytest
@@ -11,7 +9,7 @@ from resolve.config.home import Home
 from resolve.config.load import UserConfig
 from tests.support.files import contents
 from tests.support.model import FINISH, KEY, Script, call, sh
-from tests.support.packages import GO_MODULE, LOGIN, PYTHON_FIX, PYTHON_PROJECT, Index
+from tests.support.packages import LOGIN, PYTHON_FIX, PYTHON_PROJECT, Index, go_sums
 from tests.support.user import MENDED, PROJECT, PYTEST, QUICK, QUICK_CHECK
 
 FIX = {"shapes.py": MENDED}
@@ -75,10 +73,11 @@ def test_a_detected_setup_that_fails_withholds_the_pass_and_says_why(user, index
 
 
 @pytest.mark.any_sandbox
-def test_a_patchs_manifests_are_not_installed_unasked(user, index):
+def test_a_dependency_with_an_address_is_not_installed_unasked(user, index):
     user.commit()
-    unasked = user.verify(NEW_DEPENDENCY)
-    assert (unasked.ending, index.asked) == ((1, "fail"), [])
+    by_address = f"double @ http://127.0.0.1:{index.server_port}/double-1-py3-none-any.whl"
+    unasked = user.verify(NEW_DEPENDENCY | {"requirements.txt": by_address})
+    assert (unasked.ending, index.asked) == ((1, "unverified"), [])
     assert "Nothing was installed from the changed requirements.txt" in " ".join(unasked.json["not_checked"])
 
 
@@ -119,16 +118,10 @@ def test_bubblewrap_keeps_a_setup_in_a_folder_and_a_plain_install_leaves_no_stal
 
 @pytest.mark.thorough
 def test_a_go_module_finds_its_dependencies(user, index):
-    def summed(files):
-        lines = "".join(f"{hashlib.sha256(text.encode()).hexdigest()}  {name}\n" for name, text in sorted(files))
-        return "h1:" + base64.b64encode(hashlib.sha256(lines.encode()).digest()).decode()
-
     del user.variables["PIP_INDEX_URL"]  # The toolchain's installer comes from the usual index.
     name = "example.org/double v1.0.0"
-    whole = summed((f"{name.replace(' ', '@')}/{path}", text) for path, text in GO_MODULE.items())
     source = 'package main\n\nimport "example.org/double"\n\nfunc main() { print(double.Of(2) + 3) }\n'
-    sums = f"{name} {whole}\n{name}/go.mod {summed([('go.mod', GO_MODULE['go.mod'])])}\n"
-    user.commit({"go.mod": f"module shapes\n\ngo 1.21\n\nrequire {name}\n", "go.sum": sums, "main.go": source})
+    user.commit({"go.mod": f"module shapes\n\ngo 1.21\n\nrequire {name}\n", "go.sum": go_sums(), "main.go": source})
     fix = {"main.go": source.replace("(2) + 3", "(2 + 3)")}
     assert user.verify(fix, "--no-guard", "--check", "go run . 2>&1 | grep -x 10").ending == (0, "pass")
 

@@ -14,7 +14,7 @@ SESSION, WORKSPACE = ("sessions", "send"), ("--workspace", "w")
 SETUP = ("--setup", "cat author.txt >$HOME/seen; git show HEAD:author.txt >>$HOME/seen; ls >$HOME/listed")
 EARLIER_WORK = [
     call("write_file", path="author.txt", content="model\n"),
-    call("write_file", path="requirements.txt", content="absent\n"),
+    call("write_file", path="requirements.txt", content="./absent\n"),
     FINISH,
 ]
 

@@ -1,5 +1,6 @@
 """A package index on loopback for pip, npm and Go, each with the package `double`; and projects that need it."""
 
+import base64
 import hashlib
 import io
 import json
@@ -53,7 +54,7 @@ class Index(ThreadingHTTPServer):
             "GOPROXY": f"http://{host}/go",
             "GOSUMDB": "off",
         }
-        self.pages = _pip() | npm_package(f"http://{host}/npm") | _go()
+        self.pages = wheel_pages() | npm_package(f"http://{host}/npm") | _go()
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
 
 
@@ -78,15 +79,19 @@ def _zipped(files):
     return buffer.getvalue()
 
 
-def _pip():
+def wheel_pages(more=None, requires=""):
     files = {
         "double.py": "def double(x):\n    return 2 * x\n",
-        "double-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: double\nVersion: 1",
+        "double-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: double\nVersion: 1"
+        + (f"\nRequires-Dist: {requires}" if requires else ""),
         "double-1.dist-info/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any",
         "double-1.dist-info/RECORD": "",
     }
     wheel = "/double-1-py3-none-any.whl"
-    return {"/simple/double/": f'<!DOCTYPE html><a href="{wheel}">it</a>'.encode(), wheel: _zipped(files)}
+    return {
+        "/simple/double/": f'<!DOCTYPE html><a href="{wheel}">it</a>'.encode(),
+        wheel: _zipped(files | (more or {})),
+    }
 
 
 def npm_package(registry, name="double", source="module.exports = x => 2 * x"):
@@ -108,6 +113,18 @@ GO_MODULE = {
     "go.mod": "module example.org/double\n",
     "it.go": "package double\n\nfunc Of(x int) int { return 2 * x }\n",
 }
+
+
+def go_sums():
+    """Returns the `go.sum` of a module that requires `double`."""
+
+    def summed(files):
+        lines = "".join(f"{hashlib.sha256(text.encode()).hexdigest()}  {name}\n" for name, text in sorted(files))
+        return "h1:" + base64.b64encode(hashlib.sha256(lines.encode()).digest()).decode()
+
+    name = "example.org/double v1.0.0"
+    whole = summed((f"{name.replace(' ', '@')}/{path}", text) for path, text in GO_MODULE.items())
+    return f"{name} {whole}\n{name}/go.mod {summed([('go.mod', GO_MODULE['go.mod'])])}\n"
 
 
 def _go():

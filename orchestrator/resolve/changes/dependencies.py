@@ -38,7 +38,7 @@ def dependency_changes(projects: Sequence[Project], base: Files, head: Files) ->
 
 
 def holds_only_versions(change: DependencyChange, path: str) -> bool:
-    """Tells whether an edit to a manifest or a lock file only asks for other packages, or sets the project's version."""
+    """Tells whether an edit to a manifest only asks for other packages, or sets the project's version."""
     ecosystem, manifest = ECOSYSTEMS[change.project.language], manifest_of(path)
     if not (manifest and _can_read(ecosystem, path) and ecosystem.belongs_to(change.project, path)):
         return False

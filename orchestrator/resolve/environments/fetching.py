@@ -31,7 +31,7 @@ MAX_FETCHES = 20
 
 @dataclass(frozen=True)
 class Fetched:
-    """An environment, and why it lacks some of what was asked for. With `is_unresolvable`, nobody could install that."""
+    """An environment, and why it lacks some of what was asked for. With `is_unresolvable`, nobody could have it."""
 
     environment: Environment
     problem: str | None = None

@@ -31,3 +31,20 @@ precompile_go() {
     go test -exec=true "$@" "$imports_folder/imports_test.go" || true
     rm -rf "$imports_folder"
 }
+
+# Downloads modules, each given as PATH@VERSION, from the proxies alone. Exits with 65 if one is not there.
+fetch_go_modules() {
+    private=$(go env GONOPROXY)
+    GOPROXY=$(echo "$GOPROXY" | sed -E 's/[,|]direct//g')
+    export GONOPROXY=none GOVCS='*:off' GOTOOLCHAIN=local
+    for module; do
+        if (set -f; IFS=,; for glob in $private; do case $module in $glob | $glob[/@]*) exit 0 ;; esac; done; exit 1); then
+            echo "Error: $module is private, and only version control could fetch it."
+            return 1
+        fi
+    done
+    { go get "$@" && go mod download; } >/tmp/go.log 2>&1 && return
+    cat /tmp/go.log
+    if grep -Eq 'reading http.*: (404|410)|, but .* is requested' /tmp/go.log && ! grep -q 'verifying' /tmp/go.log; then return 65; fi
+    return 1
+}

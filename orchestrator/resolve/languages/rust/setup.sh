@@ -73,3 +73,15 @@ precompile_crates() {
     manifest=$(cargo locate-project --workspace --message-format=plain) || manifest=$PWD/Cargo.toml
     cargo_add_wrapper "$(command -v cargo)" "${manifest%/*}"
 }
+
+# Downloads the dependencies of the manifest that it is given. Exits with 65 if a crate or a version is not there.
+fetch_crates() {
+    crate=$(mktemp -d "$PWD/wanted.XXXXXX")
+    mkdir "$crate/src" && : >"$crate/src/lib.rs" && printf '%s\n' "$1" >"$crate/Cargo.toml"
+    cargo fetch --manifest-path "$crate/Cargo.toml" >/tmp/cargo.log 2>&1
+    status=$?
+    rm -rf "$crate"
+    cat /tmp/cargo.log
+    if grep -Eq 'no matching package|version for the requirement' /tmp/cargo.log && ! grep -q yanked /tmp/cargo.log; then return 65; fi
+    return $status
+}

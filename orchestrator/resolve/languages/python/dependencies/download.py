@@ -50,9 +50,9 @@ def explain(output: str, log: str) -> None:
     )
     for name, version in skipped:
         limits = [each.specifier for each in asked if normal(each.name) == normal(name)]
-        if limits and re.fullmatch(r"[\d.]*\d((a|b|rc|\.post|\.dev)\d+)*", version):
-            if all(limit.contains(version, prereleases=True) for limit in limits):
-                sys.exit(f"Error: {name} {version} has no wheel for this Python and this system.")
+        is_version = re.fullmatch(r"\d+(\.\d+)*((a|b|rc|\.post|\.dev)\d+)*", version)
+        if limits and is_version and all(limit.contains(version, prereleases=True) for limit in limits):
+            sys.exit(f"Error: {name} {version} has no wheel for this Python and this system.")
     sys.stderr.write(output)
     sys.exit(UNRESOLVABLE if asked else 1)
 

@@ -97,7 +97,7 @@ def _undeclared(change: DependencyChange, new: _Places, packages: dict[str, Any]
 
 
 def _new_imports(change: DependencyChange, paths: Sequence[str]) -> _Places:
-    """Returns the modules from elsewhere that the base did not import, and that no dependency is plainly named after."""
+    """Returns the modules from elsewhere that the base did not import, and that no dependency is named after."""
     imports = _imports_in(change, paths)
     declared = {each.name for each in change.new if not each.is_indirect}
     own = module_names(change.head) | module_names(change.base) if imports else set()
