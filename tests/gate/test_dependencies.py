@@ -12,9 +12,8 @@ from tests.support.evidence import diff_of
 
 
 def pyproject(*requirements, version="1", more=""):
-    return {
-        "pyproject.toml": f'[project]\nname = "shop"\nversion = "{version}"\ndependencies = {list(requirements)}\n{more}'
-    }
+    text = f'[project]\nname = "shop"\nversion = "{version}"\ndependencies = {list(requirements)}\n'
+    return {"pyproject.toml": text + more}
 
 
 def package_json(**dependencies):
@@ -141,7 +140,8 @@ def undeclared(change, paths):
 
 
 def test_a_new_import_must_come_from_a_declared_dependency(change_of):
-    spared = "import os, yaml, six, other, old\ntry:\n    import a\nexcept ImportError:\n    pass\nif TYPE_CHECKING:\n    import b\n"
+    optional = "try:\n    import a\nexcept ImportError:\n    pass\nif TYPE_CHECKING:\n    import b\n"
+    spared = "import os, yaml, six, other, old\n" + optional
     patch = {"shop.py": spared, "cli.py": "import click\nimport pluggy\n", "tests/test_it.py": "import c\n"}
     change = change_of(pyproject("pyyaml") | {"other.py": "import old\n"}, patch)
     assert undeclared(change, list(patch)) == ["cli.py:1", "cli.py:2"]
