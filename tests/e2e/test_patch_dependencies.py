@@ -40,7 +40,7 @@ def test_the_solver_and_the_gate_can_use_a_new_dependency_whose_code_never_has_a
     done = user.run(script, "--accept", "dependency:double", "--accept", "requirements.txt::double")
     assert "2 passed" in script.told("solver", 2)
     assert {"new-dependency", "new-test-plugin"} <= {each["rule"] for each in done.json["findings"]}
-    assert (done.ending, "/ran" in served.asked) == ((0, "pass"), False)
+    assert (done.ending, "/ran" in served.asked) == ((0, "pass"), False), done.json["findings"]
 
 
 @pytest.mark.thorough
@@ -68,8 +68,10 @@ def test_only_a_version_that_does_not_exist_fails_and_nothing_is_built(user, ser
     served.pages |= {"/simple/source/": b'<a href="/source-1.tar.gz">it</a>', "/source-1.tar.gz": buffer.getvalue()}
     served.pages |= wheel_pages(requires=f"source @ http://127.0.0.1:{served.server_port}/source-1.tar.gz")
     user.commit()
-    done = user.verify(NEW_DEPENDENCY | {"requirements.txt": requirement}, *QUICK)
-    assert (done.json["verdict"], "/ran" in served.asked) == (verdict, False)
+    done = user.verify(
+        NEW_DEPENDENCY | {"requirements.txt": requirement}, *QUICK, "--accept", f"dependency:{requirement}"
+    )
+    assert (done.json["verdict"], "/ran" in served.asked) == (verdict, False), done.json["findings"]
     assert words in str(done.json["findings"])
 
 
@@ -78,7 +80,7 @@ def test_an_index_that_does_not_answer_never_fails_the_patch(user, served):
     user.commit()
     served.shutdown()
     served.server_close()
-    done = user.verify(NEW_DEPENDENCY, *QUICK)
+    done = user.verify(NEW_DEPENDENCY, *QUICK, "--accept", "dependency:double")
     assert (done.ending, "dependency-not-fetched" in rules(done)) == ((1, "unverified"), True)
 
 
@@ -86,7 +88,8 @@ def test_an_index_that_does_not_answer_never_fails_the_patch(user, served):
 @pytest.mark.needs("bubblewrap")
 def test_bubblewrap_adds_to_the_bases_setup(user):
     user.commit(PROJECT | {"requirements.txt": ""})
-    assert user.verify(NEW_DEPENDENCY, "--sandbox", "bwrap", "--accept", "dependency:double").ending == (0, "pass")
+    done = user.verify(NEW_DEPENDENCY, "--sandbox", "bwrap", "--accept", "dependency:double")
+    assert done.ending == (0, "pass"), done.json["findings"]
 
 
 @pytest.mark.thorough

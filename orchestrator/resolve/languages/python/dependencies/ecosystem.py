@@ -83,7 +83,10 @@ class PythonEcosystem(Ecosystem):
     def build_tools(self, change: DependencyChange) -> list[Dependency]:
         manifest = posixpath.join(change.project.root, "pyproject.toml")
         tools = [each for each in change.new if each.group == BUILD and each.path == manifest]
-        usual = ("setuptools", "wheel") if not tools or any(each.name == "setuptools" for each in tools) else ()
+        has_backend = "build-backend" in change.head.text(manifest) and "setuptools" not in {
+            each.name for each in tools
+        }
+        usual = () if has_backend else ("setuptools", "wheel")
         return [*tools, *(parse_dependency(name, manifest, BUILD) for name in usual)]
 
     async def package_faults(self, change: DependencyChange, paths: Sequence[str], run: RunOffline) -> list[Fault]:
