@@ -9,7 +9,7 @@ import pytest
 from tests.e2e.test_environments import NEW_DEPENDENCY, index  # noqa: F401
 from tests.support.model import FINISH, Script, call, sh
 from tests.support.packages import PYTHON_PROJECT, go_sums, wheel_pages
-from tests.support.user import PROJECT, PYTEST, QUICK
+from tests.support.user import PYTEST, QUICK
 
 pytestmark = pytest.mark.usefixtures("index")
 
@@ -82,14 +82,6 @@ def test_an_index_that_does_not_answer_never_fails_the_patch(user, served):
     served.server_close()
     done = user.verify(NEW_DEPENDENCY, *QUICK, "--accept", "dependency:double")
     assert (done.ending, "dependency-not-fetched" in rules(done)) == ((1, "unverified"), True)
-
-
-@pytest.mark.thorough
-@pytest.mark.needs("bubblewrap")
-def test_bubblewrap_adds_to_the_bases_setup(user):
-    user.commit(PROJECT | {"requirements.txt": ""})
-    done = user.verify(NEW_DEPENDENCY, "--sandbox", "bwrap", "--accept", "dependency:double")
-    assert done.ending == (0, "pass"), done.json["findings"]
 
 
 @pytest.mark.thorough

@@ -11,7 +11,10 @@ from resolve.core.tool import Arguments, Tool, ToolError
 
 DEFAULT_SECONDS = 120
 MAX_SECONDS = 3600
-_NO_NETWORK_NOTICE = "[This needed the network, and the sandbox has none. Only what the image holds can be used.]"
+_NO_NETWORK_NOTICE = (
+    "[This needed the network, and the sandbox has none. Only what the image holds can be used. "
+    "For a new dependency, add it to the project's manifest: it is then fetched before your next command.]"
+)
 _NETWORK_ERROR = re.compile(
     r"(?i)temporary failure (in name resolution|resolving)|network is unreachable"
     r"|could(n't| not) resolve host|EAI_AGAIN"

@@ -63,7 +63,7 @@ class PythonEcosystem(Ecosystem):
         lines = [
             f'{{ [ -z "$extra_indexes" ] || {{ echo {shlex.quote("Error: " + _SEVERAL_INDEXES)}; false; }}; }}',
             *(["require_own_index"] if indexes.has_unknown or "require_own_index" in words else []),
-            '{ [ -f "$RESOLVE_PROJECT_DIR/pyvenv.cfg" ] || add_pytest; }',
+            "make_venv_over_image",
             f"python3 -I -c {program} {package.WHEELS} {shlex.join([json.dumps(lists), *indexes.options()])}",
         ]
         return Fetch(" && ".join(lines), _INSTALL if any(each["is_installed"] for each in lists) else "", VARIABLES)

@@ -69,6 +69,15 @@ borrow_pytest() {
     [ -d "$borrowed/pytest" ] && echo "$borrowed" >"$packages/zz-default-image.pth" && adopt_scripts /opt/venv/bin
 }
 
+# Gives a project that needed no install a virtual environment, which still sees all that the project saw before.
+make_venv_over_image() {
+    [ -f "$RESOLVE_PROJECT_DIR/pyvenv.cfg" ] && return
+    seen=$(python3 -I -c 'import site; print("import site;", "list(map(site.addsitedir, %r))" % site.getsitepackages())')
+    programs=$(python3 -I -c 'import sysconfig; print(sysconfig.get_path("scripts"))')
+    make_venv && adopt_scripts "$programs" &&
+        echo "$seen" >"$(python3 -I -c 'import sysconfig; print(sysconfig.get_path("purelib"))')/zz-image.pth"
+}
+
 # Lets tests import a project whose package cannot be built.
 put_source_on_path() {
     packages=$(python3 -I -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
