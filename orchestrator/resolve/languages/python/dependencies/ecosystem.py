@@ -109,7 +109,8 @@ def _lists(change: DependencyChange, wanted: Sequence[Dependency], commands: str
         beside = [
             each.wanted for each in change.new if each.is_plain and each.path == path and each.group in ("", group)
         ]
-        kept = [*beside, *pins] if is_installed else []
+        others = [text for text in beside if text not in {each.wanted for each in own}]
+        kept = [*others, *pins] if is_installed else []
         yield {
             "wanted": [each.wanted for each in own],
             "kept": kept,
