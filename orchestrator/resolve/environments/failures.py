@@ -39,7 +39,7 @@ class StepError(SetupError):
         decisive += [OUT_OF_MEMORY] if output.out_of_memory else []
         ending = lines[-_MAX_LOG_LINES:]
         super().__init__(f"{what} {how}", [*ending, *(line for line in decisive if line not in "\n".join(ending))])
-        self.exit_code = output.exit_code
+        self.step_exit_code = output.exit_code
         self.gist = " | ".join(one_line(line, 300) for line in decisive)
 
 

@@ -107,7 +107,7 @@ class Fetcher:
             environment = await self._layer(self.base, downloads, f"Fetching {names}", online=True)
             return Fetched(await self._layer(environment, installs, f"Installing {names}", online=False))
         except SetupError as error:
-            is_unresolvable = isinstance(error, StepError) and error.exit_code == UNRESOLVABLE
+            is_unresolvable = isinstance(error, StepError) and error.step_exit_code == UNRESOLVABLE
             cause = f"The dependencies do not resolve ({names})" if is_unresolvable else error.cause
             return Fetched(self.base, f"{cause}: {error.gist}", is_unresolvable)
 

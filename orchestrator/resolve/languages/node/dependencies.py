@@ -18,13 +18,13 @@ from resolve.languages.dependencies import (
 )
 from resolve.languages.manifests import read_json, table_at
 from resolve.languages.node.packages import DEPENDENCY_TABLES, packages_of
-from resolve.languages.paths import is_source, is_test
 from resolve.languages.project import Location
 
 _PLAIN = re.compile(
     r"(@[A-Za-z0-9][\w.-]{0,99}/)?[A-Za-z0-9][\w.-]{0,99}@(?!\.|.*\.(tgz|tar|gz)$)[\w.*+^~<>=| -]{0,100}", re.ASCII
 )
 _NPM_INSTALL = re.compile(r"\bnpm (?:ci|install --no-package-lock)\b")
+_SOURCE = re.compile(r"(?!(.*/)?(docs?|examples?|(__)?fixtures(__)?|templates?)/).*\.[cm]?[jt]sx?")
 _LOCK_FILES = ("package-lock.json", "npm-shrinkwrap.json")
 # npm runs the `prepare` script of a git dependency even with `--ignore-scripts`, so it gets neither git nor a shell.
 _INSTALL = (
@@ -85,7 +85,7 @@ class NodeEcosystem(Ecosystem):
                 statement = (
                     rf"""(?m)^(?:import|export|const|let|var|}}) .*(?:from |require\()["']{re.escape(each.name)}["'/]"""
                 )
-                if is_source(path) and not is_test(path) and re.search(statement, change.head.text(path)):
+                if _SOURCE.fullmatch(path) and re.search(statement, change.head.text(path)):
                     message = f"{path} imports {each.name}, which was dropped from {each.path}."
                     faults.append(Fault(message, "Keep the dependency, or remove the import.", Location(path)))
         return Usage(faults)

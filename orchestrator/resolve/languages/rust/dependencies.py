@@ -27,9 +27,9 @@ class CargoEcosystem(Ecosystem):
     def declared(self, files: Files, path: str) -> Iterator[Dependency]:
         document = read_toml(files, path)
         for entry in map(table_at, as_list(document.get("package"))):  # Only a lock file has a list of them.
-            if source := str(entry.get("source", "")):
+            if origin := str(entry.get("source", "")):
                 wanted = f"{entry.get('name')}@={entry.get('version')}"
-                is_plain = bool(_PLAIN.fullmatch(wanted)) and source.endswith("/rust-lang/crates.io-index")
+                is_plain = bool(_PLAIN.fullmatch(wanted)) and origin.endswith("/rust-lang/crates.io-index")
                 yield Dependency(str(entry.get("name")), wanted, path, is_plain=is_plain, is_indirect=True)
         for key, value in dependencies_in(document):
             entry = value if isinstance(value, dict) else {"version": value}

@@ -14,7 +14,6 @@ from packaging.requirements import InvalidRequirement, Requirement
 
 from resolve.core.files import Files
 from resolve.languages.dependencies import DependencyChange, Fault, RunOffline, Usage
-from resolve.languages.paths import is_test
 from resolve.languages.project import Location, in_folder
 from resolve.languages.python.checks.needs import package_name
 from resolve.languages.python.dependencies.declared import BUILD
@@ -26,6 +25,7 @@ _FOR_DEVELOPERS = re.compile(rf"(?i)dev|test|doc|lint|typ|bench|release|{BUILD}"
 _TOOLING = re.compile(
     r"(^|/)((docs?|examples?|samples?|scripts?|tools?|bench\w*|\.\w+)/|(setup|noxfile|tasks|fabfile|\w*build)\.py$)"
 )
+_TESTS = re.compile(r"(?i)(^|[/_-])(conftest|tests?|testing|testdata|fixtures?|e2e)[/_.-]")
 _CONDITIONS = (ast.Try, ast.TryStar, ast.If, ast.With, ast.Match)
 _Places = dict[str, Location]
 
@@ -41,7 +41,7 @@ def required_imports(text: str) -> Iterator[ast.Import | ast.ImportFrom]:
 
 
 def is_product_code(path: str) -> bool:
-    return path.endswith(".py") and not is_test(path) and not _TOOLING.search(path)
+    return path.endswith(".py") and not _TESTS.search(path) and not _TOOLING.search(path)
 
 
 def module_names(files: Files) -> set[str]:
@@ -90,10 +90,10 @@ def _undeclared(change: DependencyChange, new: _Places, packages: dict[str, Any]
             )
     for dropped in (each for each in change.dropped if each.group != BUILD):
         for module in sorted(_modules_of(dropped.name, packages) - provided - module_names(change.head)):
-            place = _imports_in(change, change.head.files_mentioning(module)).get(module) if is_all_known else None
-            if place and module not in new:
-                message = f"{place.path} imports `{module}`, but {dropped.name} was dropped from {dropped.path}."
-                yield Fault(message, "Keep the dependency, or remove the import.", place)
+            user = _imports_in(change, change.head.files_mentioning(module)).get(module) if is_all_known else None
+            if user and module not in new:
+                message = f"{user.path} imports `{module}`, but {dropped.name} was dropped from {dropped.path}."
+                yield Fault(message, "Keep the dependency, or remove the import.", user)
 
 
 def _new_imports(change: DependencyChange, paths: Sequence[str]) -> _Places:
