@@ -96,6 +96,11 @@ def secrets_in_file(path: str, data: bytes) -> Iterator[Secret]:
             yield Secret(path, value, preceded_by=lead)
 
 
+def tokens_in_file(data: bytes) -> set[str]:
+    """Returns the secrets that their form gives away: vendors' tokens, and the lines of private keys."""
+    return set(_tokens(_as_utf8(data), "source"))
+
+
 def holds_credential(path: str, data: bytes) -> bool:
     """Tells whether an untracked file must stay out of the sandbox for its content.
 

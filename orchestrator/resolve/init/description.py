@@ -23,7 +23,7 @@ class _Fact(NamedTuple):
 def describe_reading(reading: Reading) -> str:
     sections = [_describe_project(project) for project in reading.projects] or ["No project was found."]
     if any(step.purpose in STATIC_PURPOSES for project in reading.projects for step in project.checks):
-        sections.append("Lint, type and format checks are only listed. To require one, add it to `checks`.")
+        sections.append("A patch may not make a lint, type or format check worse. Hooks of pre-commit are not run.")
     if reading.skipped:
         sections.append("\n".join(["Not used", *(f"  {sentence}" for sentence in reading.skipped)]))
     return "\n\n".join(sections)

@@ -79,7 +79,8 @@ class Step:
 
     `language` names the language whose tool it calls, if any. A test step may name its `runner`. A step has no
     `location` if it follows from the presence of test files alone. If an install fails, its `fallback` installs what it
-    can. The project still counts as not set up, but its tests can then show a regression.
+    can. The project still counts as not set up, but its tests can then show a regression. One that `may_fail` has its
+    failure ignored.
     """
 
     purpose: Purpose
@@ -90,6 +91,7 @@ class Step:
     language: str = ""
     runner: str = ""
     fallback: str = ""
+    may_fail: bool = field(default=False, compare=False)
 
     def script(self) -> str:
         """Returns shell text that runs the step from the top of the repository."""
@@ -122,7 +124,8 @@ class Project:
     `workspace`, whose project has the toolchains and the installs for all of them. `inputs` are the files, beside the
     manifests, that the installs depend on. `variables` are set for every command in the project. Each sentence of
     `notes` says where the sandbox differs from what the project's files ask for. Each sentence of `unrun_tests` names
-    tests that its CI runs and its `checks` do not, so that a patch to it cannot pass.
+    tests that its CI runs and its `checks` do not, so that a patch to it cannot pass. `required_checks` has the script
+    of each lint, type and format check that its CI requires.
     """
 
     root: str
@@ -140,6 +143,7 @@ class Project:
     checks: tuple[Step, ...] = ()
     notes: tuple[str, ...] = ()
     unrun_tests: tuple[str, ...] = ()
+    required_checks: frozenset[str] = frozenset()
 
     @property
     def tests(self) -> list[Step]:

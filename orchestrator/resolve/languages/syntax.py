@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 import posixpath
+import re
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
-from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree, parse
+from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree, is_comment, is_string, parse
 
 if TYPE_CHECKING:
+    from tree_sitter import Node
+
     from resolve.core.files import Files
+
+CANNOT_TELL = "exit 127 #"
+"""The `parse_command` for a file that no tool can judge."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,16 @@ PublicNames = dict[str, Signature | None]
 """A name has None if it is not called, or if its signature is unknown."""
 
 
+@dataclass(frozen=True)
+class Use:
+    """A place that needs a module of the repository, and one `name` in it or none. It is `written` so in the file."""
+
+    module: str
+    name: str
+    line: int
+    written: str
+
+
 class Syntax(ABC):
     """Reads one language's source in one tree of files.
 
@@ -84,6 +100,44 @@ class Syntax(ABC):
     def public_names(self, path: str, text: str) -> PublicNames | None:
         """Returns the names that the file offers to others, or None if it cannot be parsed."""
 
+    @classmethod
+    def parse_command(cls, path: str, text: str) -> str:
+        """Returns a command that takes a file's name, and exits 1 or 2 for a syntax error and above that in doubt."""
+        return CANNOT_TELL
+
+    @classmethod
+    def essence(cls, path: str, text: str, is_blamed: Callable[[str], bool]) -> object | None:
+        """Returns a value that is equal for texts which differ only as a formatter or a harmless lint fix makes them.
+
+        Something unused may go only if its name `is_blamed` by the check. None stands for a text that cannot be read.
+        """
+        return cls.code_without_comments(path, text)
+
+    @classmethod
+    def undefined_names(cls, path: str, text: str) -> dict[str, int]:
+        """Returns the first line of each name that is surely undefined. A compiler needs no such help."""
+        return {}
+
+    @classmethod
+    def debugger_lines(cls, path: str, text: str) -> list[int]:
+        return []
+
+    def bound_names(self, path: str, text: str) -> set[str] | None:
+        """Returns all that an importer could get from the file, public or not, or None if there is no telling."""
+        return None
+
+    def uses(self, path: str, text: str) -> Iterable[Use]:
+        """Returns what the file cannot do without, of the repository's modules."""
+        return ()
+
+    def forwarded_modules(self, path: str, text: str) -> set[str]:
+        """Returns the modules all of whose public names the file offers as its own."""
+        return set()
+
+    def is_incidental(self, path: str, name: str) -> bool:
+        """Tells whether one of the file's public names is so only in form, and not meant for other people's code."""
+        return False
+
     def import_word(self, path: str) -> str:
         """Returns a word that each importer mentions, unless it lies in the module's own folder. "" if none does."""
         return posixpath.basename(self.module_of(path))
@@ -110,6 +164,10 @@ class TreeSitterSyntax(Syntax):
 
     # On some broken text, a grammar takes over a thousand times the text's size in memory.
     max_characters = 200_000
+    removable_nodes: ClassVar[tuple[str, ...]] = ()
+    """The kinds of node that import names."""
+    layout_nodes: ClassVar[tuple[str, ...]] = ()
+    """The kinds of node, beside brackets and separators, that do not change what a program does."""
 
     @classmethod
     @abstractmethod
@@ -132,6 +190,31 @@ class TreeSitterSyntax(Syntax):
         tree = cls._parse_strictly(path, text)
         return tree.code_lines() if tree else None
 
+    @classmethod
+    def essence(cls, path: str, text: str, is_blamed: Callable[[str], bool]) -> object | None:
+        tree = cls._parse_strictly(path, text)
+        if not tree:
+            return None
+
+        def is_unused(node: Node) -> bool:
+            # An import that has only a string is there for its effects.
+            names = re.findall(r"\w+", re.sub(r"""\b(import\s*["'].*|import|use|from\s.*)\b""", "", tree.text(node)))
+            names = names if "{" in tree.text(node) else names[-1:]
+            return bool(names) and all(is_blamed(name) and _is_used_only_in(node, name, tree) for name in names)
+
+        def shape(node: Node) -> list[object]:
+            is_separator = node.type == ";" and not (node.parent and node.parent.type == "token_tree")
+            if is_comment(node) or is_separator or node.type in (",", "(", ")", *cls.layout_nodes):
+                return []
+            if node.type in cls.removable_nodes and is_unused(node):
+                return []
+            if is_string(node) or not node.child_count:
+                return [(node.type, re.sub(r"^'|'$", '"', tree.text(node)))]
+            parts = [part for child in node.children for part in shape(child)]
+            return parts if node.type in ("parenthesized_expression", "formal_parameters") else [(node.type, parts)]
+
+        return shape(tree.root)
+
     def public_names(self, path: str, text: str) -> PublicNames | None:
         tree = self._parse_strictly(path, text)
         return self.public_names_in(path, tree) if tree else None
@@ -144,6 +227,11 @@ class TreeSitterSyntax(Syntax):
     def _parse_strictly(cls, path: str, text: str) -> SyntaxTree | None:
         tree = parse(cls.grammar(path), text) if len(text) <= cls.max_characters else None
         return tree if tree and not tree.has_errors else None
+
+
+def _is_used_only_in(node: Node, name: str, tree: SyntaxTree) -> bool:
+    rest = tree.between(0, node.start_byte) + tree.between(node.end_byte, len(tree.source))
+    return not re.search(rf"\b{name}\b", rest)
 
 
 def folders_above(path: str) -> Iterator[str]:

@@ -176,7 +176,13 @@ class _RepositoryReader:
         ]
         known = {(step.folder, step.command) for step in project.checks}
         new = {(step.folder, step.command): step for step in steps if step.language == project.language}
-        return replace(project, checks=(*project.checks, *(step for key, step in new.items() if key not in known)))
+        checks = (*project.checks, *(step for key, step in new.items() if key not in known))
+        ordinary = [found.job for found in jobs if not found.is_optional]
+        demanded = {(step.folder, step.command) for job in ordinary for step in job.steps if not step.may_fail}
+        static = (step for step in checks if step.purpose in other_checks.STATIC_PURPOSES)
+        required = frozenset(step.script() for step in static if (step.folder, step.command) in demanded)
+        project = replace(project, checks=checks, required_checks=required)
+        return language.ci_terms.linters.with_installs(project, self._files, ordinary)
 
     @contextmanager
     def _skipping(self, path: str) -> Iterator[None]:

@@ -141,7 +141,8 @@ class StepReader:
             return None
         # A test step may install too, as tox does.
         variables = usable_variables(command.variables, for_install=found[0] in ("install", "test"))
-        return Step(found[0], command.shell_text(), command.folder, variables, command.location, found[1])
+        step = Step(found[0], command.shell_text(), command.folder, variables, command.location, found[1])
+        return replace(step, may_fail=command.may_fail)
 
     def _inner_commands(self, command: Command) -> list[Command]:
         """Returns the commands of the make goal, the shell script or the shell text that a command runs."""

@@ -7,6 +7,7 @@ from resolve.core import events
 from resolve.core.changes import LeftOut, Snapshot, covers, lost_among
 from resolve.core.concurrency import in_daemon_thread
 from resolve.core.errors import ResolveError, UsageError
+from resolve.core.files import Files
 from resolve.core.globs import from_top
 from resolve.core.masking import Secret
 from resolve.core.options import Options
@@ -17,6 +18,7 @@ from resolve.core.text import join_names
 from resolve.environments.builder import EnvironmentBuilder
 from resolve.gate.ignored_files import describe_needed_files, missing_names
 from resolve.gate.left_out import REMEDY, credential_paths
+from resolve.gate.needed_files import needed_files
 from resolve.risk.analyzer import RiskAnalyzer
 from resolve.secret_scan import secrets_in_checkpoint
 
@@ -121,7 +123,11 @@ def _read_from_top(
     if not start.verify_against:
         return prepared, None
     change = checkpoints.store_folder(top, outside)
-    return prepared, Snapshot(change.checkpoint, still_left_out(change))
+    old, new = Files(checkpoints, base.checkpoint), Files(checkpoints, change.checkpoint)
+    ignored = set(checkpoints.ignored_paths(top, outside)) - let_in - {file.path for file in change.left_out}
+    needed = needed_files(old, new, checkpoints.differing(old.checkpoint, new.checkpoint), ignored)
+    lacking = [LeftOut(path=path, why="ignored") for path in sorted({path for path, _, _ in needed})]
+    return prepared, Snapshot(change.checkpoint, (*still_left_out(change), *lacking))
 
 
 def unpack_upload(upload: Upload, options: Options, checkpoints: Checkpoints) -> events.Prepared:

@@ -22,10 +22,15 @@ _MEMBER_HOLDERS = ("struct_type", "field_declaration_list", "interface_type")
 
 class GoSyntax(TreeSitterSyntax):
     endings = (".go",)
+    removable_nodes = ("import_spec",)
 
     @classmethod
     def grammar(cls, path: str) -> Grammar:
         return _GRAMMAR
+
+    @classmethod
+    def parse_command(cls, path: str, text: str) -> str:
+        return "gofmt >/dev/null"
 
     def module_of(self, path: str) -> str:
         return path if path.endswith("_test.go") else posixpath.dirname(path)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator
+import shlex
+from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
-from resolve.languages.syntax import PublicNames, Signature, TreeSitterSyntax, folders_above
+from resolve.languages.syntax import CANNOT_TELL, PublicNames, Signature, TreeSitterSyntax, Use, folders_above
 from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree, parts_of
 
 if TYPE_CHECKING:
@@ -23,16 +24,69 @@ _GRAMMARS = {
 _DECLARATION_HOLDERS = ("lexical_declaration", "variable_declaration", "ambient_declaration")
 _PATTERN_NAMES = ("identifier", "shorthand_property_identifier_pattern")
 _COMMONJS_EXPORT = re.compile(r"(?:module\.)?exports\.([\w$]+)")
+_FORWARDING = re.compile(
+    r"""(?:export\s*\*\s*from\s*|(?:exports\s*[=,]\s*|\.\.\.)require\(\s*)["'](\.[^"']*)["'](?!\)\s*[.(])"""
+)
+_UNSEEN_EXPORTS = re.compile(
+    r"export\s*(type\s*)?[*=]|\bexports\s*(=\s*+(?!\{)|[,)\[]|=\s*\{(?s:.*)(\.\.\.|\]\s*:))|=\s*(module\.)?exports\b(?!\.)"
+)
+_PARSE_TYPESCRIPT = """try {
+  const ts = require("typescript"), file = process.argv[1];
+  const source = ts.createSourceFile(file, ts.sys.readFile(file), ts.ScriptTarget.Latest);
+  for (const error of source.parseDiagnostics) {
+    console.log(`${file}:${source.getLineAndCharacterOfPosition(error.start).line + 1}`);
+    process.exitCode = 1;
+  }
+} catch { process.exitCode = 127; }"""
 
 _Definitions = dict[str, Signature | None]
 
 
 class JavaScriptSyntax(TreeSitterSyntax):
     endings = tuple(_GRAMMARS)
+    removable_nodes = ("import_statement", "import_specifier")
+    layout_nodes = ("let", "const", "type_annotation")
 
     @classmethod
     def grammar(cls, path: str) -> Grammar:
         return _GRAMMARS[f".{path.rpartition('.')[2]}"]
+
+    @classmethod
+    def parse_command(cls, path: str, text: str) -> str:
+        if cls.grammar(path) is not _JAVASCRIPT:
+            return f"node -e {shlex.quote(_PARSE_TYPESCRIPT)}"
+        if re.search(r"@flow|import type |</\w|/>|(?m:^\s*@\w)", text):  # Node knows no types, markup or decorators.
+            return CANNOT_TELL
+        is_module = re.search(r"(?m)^(import|export)\b(?!\()", text)
+        return "node --input-type=module --check <" if is_module else "node --check"
+
+    @classmethod
+    def debugger_lines(cls, path: str, text: str) -> list[int]:
+        tree = cls._parse_strictly(path, text) if "debugger" in text else None
+        nodes = tree.walk(tree.holder_of(rb"\bdebugger\b")) if tree else ()
+        return [node.start_point[0] + 1 for node in nodes if node.type == "debugger_statement"]
+
+    def bound_names(self, path: str, text: str) -> set[str] | None:
+        names = None if _UNSEEN_EXPORTS.search(text) else self.public_names(path, text)
+        return None if names is None else set(names) - {"default"}
+
+    def uses(self, path: str, text: str) -> Iterator[Use]:
+        tree = self._parse_strictly(path, text)
+        for node in tree.walk(tree.holder_of(rb"\b(?:import|require|from)\b")) if tree else ():
+            written, names = _taken(tree, node) if tree else ("", [])
+            if written.startswith(".") and (module := self.first_existing(self._candidates(path, written))):
+                yield from (Use(module, name, node.start_point[0] + 1, written) for name in ("", *names))
+
+    def forwarded_modules(self, path: str, text: str) -> set[str]:
+        return {self.first_existing(self._candidates(path, each)) for each in _FORWARDING.findall(text)} - {""}
+
+    def still_offered(self, text: str, names: Collection[str]) -> set[str]:
+        """Returns those that the file still mentions, if it exports in a way that cannot be followed."""
+        is_unseen = "exports" in text and _UNSEEN_EXPORTS.search(text)
+        return set(re.findall(r"[\w$]+", text)).intersection(names) if is_unseen else set()
+
+    def is_incidental(self, path: str, name: str) -> bool:
+        return name.startswith(("* from", "_"))
 
     def module_of(self, path: str) -> str:
         if path.endswith(self.endings):
@@ -80,6 +134,19 @@ def _specifiers(tree: SyntaxTree) -> Iterator[str]:
             if function and not function.named_child_count and tree.text(function) in ("import", "require"):
                 sources = parts_of(node.child_by_field_name("arguments"))[:1]
         yield from (tree.text(source)[1:-1] for source in sources if source.type == "string")
+
+
+def _taken(tree: SyntaxTree, node: Node) -> tuple[str, list[str]]:
+    """Returns the specifier of an import or of `const a = require()`, and the names that it picks."""
+    if node.type in ("import_statement", "export_statement") and node.child_by_field_name("source"):
+        specifiers = (each for each in tree.walk(lambda _: True, node) if each.type.endswith("port_specifier"))
+        return tree.field(node, "source")[1:-1], [tree.field(each, "name") for each in specifiers]
+    value = tree.field(node, "value") if node.type == "variable_declarator" else ""
+    if not (required := re.fullmatch(r"""require\(["']([^"']+)["']\)(?:\.([\w$]+))?""", value)):
+        return "", []
+    parts = parts_of(node.child_by_field_name("name"))
+    picked = [tree.field(part, "key") or tree.text(part) for part in parts]
+    return required[1], [required[2]] if required[2] else picked
 
 
 def _declared(tree: SyntaxTree, declaration: Node) -> Iterator[tuple[str, Signature | None]]:

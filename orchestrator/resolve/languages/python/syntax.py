@@ -6,10 +6,13 @@ import re
 import sys
 import warnings
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property, lru_cache
 
-from resolve.languages.syntax import PublicNames, Signature, Syntax, folders_above
+from resolve.languages.python import names as python_names
+from resolve.languages.python import tidying
+from resolve.languages.syntax import PublicNames, Signature, Syntax, Use, folders_above
 from resolve.languages.tree_sitter_parser import DIRECTIVE
 
 # Passes over strings and comments. Parsing only the imports is ten times quicker, and works in a broken file.
@@ -43,6 +46,64 @@ class PythonSyntax(Syntax):
                 del node.body[0]
         return ast.dump(module), [line for line in text.split("\n")[:2] if DIRECTIVE.match(line)]
 
+    @classmethod
+    def parse_command(cls, path: str, text: str) -> str:
+        return """python3 -I -c 'import sys; compile(open(sys.argv[1], "rb").read(), sys.argv[1], "exec")'"""
+
+    @classmethod
+    def essence(cls, path: str, text: str, is_blamed: Callable[[str], bool]) -> object | None:
+        module = parse_module(text)
+        return module and tidying.essence(module, is_blamed)
+
+    @classmethod
+    def undefined_names(cls, path: str, text: str) -> dict[str, int]:
+        module = parse_module(text) if path.endswith(".py") else None
+        with suppress(RecursionError):
+            return python_names.undefined_names(module, path, text) if module else {}
+        return {}
+
+    @classmethod
+    def debugger_lines(cls, path: str, text: str) -> list[int]:
+        module = _parse_shared(text) if re.search("breakpoint|set_trace", text) else None
+        return python_names.debugger_lines(module) if module else []
+
+    def bound_names(self, path: str, text: str) -> set[str] | None:
+        module = _parse_shared(text)
+        return python_names.bound_names(module, text) if module else None
+
+    def uses(self, path: str, text: str) -> Iterator[Use]:
+        module = _parse_shared(text)
+        nodes = list(python_names.required_nodes(module)) if module else []
+        modules = {}
+        for node in (node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)):
+            for alias in node.names:
+                found = self.first_existing(self._candidates(path, node, alias.name))
+                top = "" if getattr(node, "level", 0) else _owner(getattr(node, "module", alias.name))
+                if not found or top in sys.stdlib_module_names:
+                    continue
+                whole = f"{getattr(node, 'module', '') or ''}.{alias.name}".strip(".").replace(".", "/")
+                is_module = f"/{found}".endswith(f"/{whole}")
+                yield Use(found, "" if is_module else alias.name, node.lineno, alias.name)
+                if is_module:
+                    modules[alias.asname or alias.name] = found
+        shadowed = {node.arg for node in nodes if isinstance(node, ast.arg)}
+        shadowed |= {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+        for each in nodes:
+            if isinstance(each, ast.Attribute) and isinstance(each.ctx, ast.Load):
+                owner = python_names.dotted_name(each.value)
+                if owner in modules and _owner(owner) not in shadowed:
+                    yield Use(modules[owner], each.attr, each.lineno, f"{owner}.{each.attr}")
+
+    def forwarded_modules(self, path: str, text: str) -> set[str]:
+        starred = (node for node in _import_statements(text) if node.names[0].name == "*")
+        return {self.first_existing(self._candidates(path, node, "*")) for node in starred} - {""}
+
+    def is_incidental(self, path: str, name: str) -> bool:
+        """A special method mostly goes because a base class or a decorator now gives it."""
+        is_plumbing = rf"(?m)^\s*{re.escape(name)}\b[^=\n]*= *[\w.]*(get_?[lL]ogger|TypeVar|ParamSpec)\("
+        is_special = name.endswith("__") and not name.endswith(("__init__", "__call__"))
+        return is_special or bool(re.search(is_plumbing, self.files.text(path)))
+
     def module_of(self, path: str) -> str:
         return path.rpartition(".")[0].removesuffix("/__init__")
 
@@ -75,6 +136,8 @@ class PythonSyntax(Syntax):
         statements = list(_top_level_statements(module.body))
         aliases = [alias for node in statements if isinstance(node, ast.ImportFrom) for alias in node.names]
         offered = {alias.asname or alias.name for alias in aliases}
+        if any(isinstance(node, ast.FunctionDef) and node.name == "__getattr__" for node in statements):
+            offered.update(re.findall(r"""["'](\w+)["']""", text))
         classes = {node.name: node for node in statements if isinstance(node, ast.ClassDef)}
         for class_name, node in classes.items():
             for base in node.bases:

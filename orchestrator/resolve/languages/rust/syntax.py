@@ -25,10 +25,26 @@ _FUNCTIONS = ("function_item", "function_signature_item")
 
 class RustSyntax(TreeSitterSyntax):
     endings = (".rs",)
+    removable_nodes = ("use_declaration",)
 
     @classmethod
     def grammar(cls, path: str) -> Grammar:
         return GRAMMAR
+
+    @classmethod
+    def parse_command(cls, path: str, text: str) -> str:
+        # The edition is not known here, so a file that any recent one takes is valid.
+        tool = "rustfmt --config-path /dev/null >/dev/null"
+        loop = f'for edition in 2015 2021 2024; do {tool} --edition $edition <"$1" && return; done; return 1'
+        return f"parse() {{ echo | {tool} || return 127; {loop}; }} && parse"
+
+    def is_incidental(self, path: str, name: str) -> bool:
+        """No other crate reaches a program's items, nor those that a private module's parent does not pass on."""
+        folder, module = posixpath.split(self.module_of(path))
+        parent = "".join(self.files.text(f"{folder}{end}") for end in (".rs", "/mod.rs", "/lib.rs", "/main.rs"))
+        passes_on = rf"pub use [^;]*\b{re.escape(module)}::[^;]*(\*|\b{re.escape(name.partition('.')[0])}\b)"
+        is_private = re.search(rf"(?m)^(pub\(\w+\) )?mod {re.escape(module)};", parent)
+        return module == "main" or "/bin/" in path or bool(is_private and not re.search(passes_on, parent))
 
     def module_of(self, path: str) -> str:
         return re.sub(r"(/mod|(?<=src)/lib)?\.rs$", "", path)

@@ -27,7 +27,8 @@ class FoundJob:
 
     One that `is_special` tries something particular, may fail, or does not run for every change. `other_servers` are
     those that no service stands in for. `unknown_tests` look like tests that must pass, and are not recognised.
-    Each sentence of `skipped` names steps that were not read, and why.
+    Each sentence of `skipped` names steps that were not read, and why. One that `is_optional` is special for
+    another reason than its name: a change need not pass it.
     """
 
     job: CiJob
@@ -36,6 +37,7 @@ class FoundJob:
     other_servers: tuple[Container, ...] = ()
     unknown_tests: tuple[UnknownTest, ...] = ()
     skipped: tuple[str, ...] = ()
+    is_optional: bool = False
 
     @property
     def is_named_for_tests(self) -> bool:
@@ -74,7 +76,11 @@ class JobBuilder:
         first = len(shell.commands)
         shell.run(text.replace(UNKNOWN, UNKNOWN_IN_SHELL), location)
         activity = self._reader.read(shell.commands[first:])
-        self.activity.add(replace(activity, unknown_tests=[]) if is_optional else activity)
+        if is_optional:
+            activity = replace(
+                activity, unknown_tests=[], steps=[replace(each, may_fail=True) for each in activity.steps]
+            )
+        self.activity.add(activity)
         self.notice(text)
         self.variables |= shell.handed_on
         for command in activity.others:
@@ -105,7 +111,8 @@ class JobBuilder:
         needs_a_secret = any("" in variables.values() for variables in of_tests)  # Only a secret is kept when empty.
         needs_more = bool(others) or needs_a_secret or self._uses_a_browser_or_a_cluster
         is_beyond_a_sandbox = names.is_about_wider_tests(title) and needs_more
-        is_special = is_optional or is_unusual(row) or names.is_special(title) or is_beyond_a_sandbox
+        is_optional = is_optional or is_unusual(row)
+        is_special = is_optional or names.is_special(title) or is_beyond_a_sandbox
         has_required_tests = not (is_special or names.is_about_images(title))
         unknown_tests = tuple(self.activity.unknown_tests) if has_required_tests else ()
-        return FoundJob(job, row, is_special, others, unknown_tests, tuple(self.skipped))
+        return FoundJob(job, row, is_special, others, unknown_tests, tuple(self.skipped), is_optional)

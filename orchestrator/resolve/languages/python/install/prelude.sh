@@ -62,6 +62,11 @@ add_pytest() {
     return 0
 }
 
+# Writes constraints under which an install of linters changes nothing that the tests use.
+list_installed() {
+    make_venv && python3 -I -m pip list --format=freeze --exclude-editable >/tmp/installed.txt
+}
+
 # An index that has only a team's own packages lacks pytest. That of the default image then comes last on the path.
 borrow_pytest() {
     packages=$(python3 -I -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
