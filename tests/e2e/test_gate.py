@@ -51,7 +51,8 @@ def test_each_test_is_told_apart_in_the_result_the_report_and_the_xml(user):
     assert "test_old" in report.read_text().partition("## What was not checked")[2]
     cases = {case.get("name"): [child.tag for child in case] for case in ElementTree.parse(xml).iter("testcase")}
     skipped = dict.fromkeys(("test_old", "test_skipped", "test_vanished"), ["skipped"])  # noqa: RUF024
-    assert cases == {"verdict": ["failure"], "test_broken": ["failure"], "test_fixed": [], **skipped}
+    found = {finding["id"]: ["failure"] for finding in done.json["findings"] if finding["severity"] != "note"}
+    assert cases == found | {"verdict": ["failure"], "test_broken": ["failure"], "test_fixed": [], **skipped}
 
 
 def test_a_suite_that_cannot_start_is_said_early_and_vouches_for_nothing(user):

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from resolve.core.changes import FileChange
-from resolve.core.gate_result import CheckOutcome, CheckResult
+from resolve.core.findings import Finding
+from resolve.core.gate_result import ChangedFunction, CheckOutcome, CheckResult
 from resolve.core.result import Result
 from resolve.reports.export import export
 from resolve.reports.markdown import render_report
@@ -33,6 +34,10 @@ def report(text):
     check = CheckResult(command=text, origin="check", before=outcome, after=outcome, runners=(), **tests)
     texts = {"task": text, "error": text, "summary": re.sub("\n+", "\n", text)}
     lists = dict.fromkeys(("reasons", "not_checked", "holdout_failed"), (text,))
+    lists["findings"] = [
+        Finding(id=text, rule="r", severity="fail", path=text, line=1, message=f"Found {text}", remedy=text)
+    ]
+    lists["functions"] = [ChangedFunction(path=text, name=text, line=1, tests=(text,), test_count=2)]
     return render_report(
         Result(run_id=text, status="done", verdict="pass", files=(file,), checks=(check,), **texts, **lists)
     )

@@ -1,6 +1,7 @@
 """Formats figures, and a run's outcome, diff and plan, as text with the styles that a terminal gives them."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Literal
 
 from resolve.core.changes import FileChange
@@ -22,6 +23,13 @@ TONE_STYLES: dict[Tone, str] = {
 _OUTCOME_TONES: dict[str, Tone] = {"pass": "good", "answered": "good", "fail": "bad", "error": "bad"}
 _PROOFS = {"red_to_green": "proven: it fails without the patch and passes with it", "no_regression": "nothing broke"}
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan", "d": "bold"}
+
+
+@dataclass(frozen=True, slots=True)
+class BodyLine:
+    text: str
+    tone: Tone = "plain"
+    is_bullet: bool = False
 
 
 def outcome_title(result: Result) -> str:

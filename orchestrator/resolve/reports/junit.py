@@ -9,8 +9,10 @@ from resolve.core.escaping import for_log
 from resolve.core.gate_result import CheckResult
 from resolve.core.result import Result
 from resolve.core.run import Run
+from resolve.reports.findings import grounds
 
 _INVALID_IN_XML = re.compile("[\ufffe\uffff]")
+_MAX_FINDINGS = 200
 _COUNTED_TAGS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
 _Tag = Literal["failure", "error", "skipped"]
@@ -25,7 +27,7 @@ class _Problem(NamedTuple):
 
 
 def render_junit(run: Run) -> bytes:
-    """Returns one suite for the verdict, and one for each check with its tests as they ran on the patch."""
+    """Returns one suite for the verdict and its findings, and one for each check with its tests on the patch."""
     result = run.result()
     root = Element("testsuites", name="resolve")
     _add_verdict_suite(root, result)
@@ -41,12 +43,20 @@ def render_junit(run: Run) -> bytes:
 
 
 def _add_verdict_suite(root: Element, result: Result) -> None:
-    problem = None
-    if result.exit_code != 0:
-        reasons = [*result.reasons, result.error] if result.error else result.reasons
-        tag: _Tag = "failure" if result.verdict and not result.error else "error"
-        problem = _Problem(tag, result.verdict or result.status, "\n".join(reasons))
-    _add_case(SubElement(root, "testsuite", name="resolve"), "resolve", "verdict", problem)
+    """Adds a case for the verdict, which holds all its grounds, and one for each open finding."""
+    suite = SubElement(root, "testsuite", name="resolve")
+    text = "\n".join(filter(None, [*(line.text for line in grounds(result, _MAX_FINDINGS)), result.error]))
+    tag: _Tag = "failure" if result.verdict and not result.error else "error"
+    problem = None if result.exit_code == 0 else _Problem(tag, result.verdict or result.status, text)
+    case = _add_case(suite, "resolve", "verdict", problem)
+    if not problem:
+        SubElement(case, "system-out").text = _escape(text)
+    for finding in result.findings[:_MAX_FINDINGS]:
+        if finding.is_open:
+            problem = _Problem("failure" if result.exit_code else "skipped", finding.message, finding.remedy)
+            case = _add_case(suite, f"resolve.{finding.rule}", finding.id, problem)
+            place = {"file": finding.path, "line": finding.line}
+            case.attrib |= {name: _escape(str(value)) for name, value in place.items() if value}
 
 
 def _add_check_suite(root: Element, result: Result, check: CheckResult, check_run: events.CheckRun) -> None:
@@ -67,10 +77,11 @@ def _add_check_suite(root: Element, result: Result, check: CheckResult, check_ru
         _add_case(suite, class_name, name or class_name, None if outcome == "passed" else problem)
 
 
-def _add_case(suite: Element, class_name: str, name: str, problem: _Problem | None) -> None:
+def _add_case(suite: Element, class_name: str, name: str, problem: _Problem | None) -> Element:
     case = SubElement(suite, "testcase", classname=_escape(class_name), name=_escape(name))
     if problem:
         SubElement(case, problem.tag, message=_escape(problem.message)).text = _escape(problem.detail)
+    return case
 
 
 def _escape(text: str) -> str:

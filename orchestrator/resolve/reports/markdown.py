@@ -6,12 +6,15 @@ Whatever a user, a model or a test said stays text.
 from collections.abc import Iterator
 
 from resolve.core.changes import FileChange
+from resolve.core.findings import Finding
 from resolve.core.gate_result import CheckOutcome, CheckResult
 from resolve.core.result import Result
+from resolve.reports import findings
 from resolve.reports.formatting import format_size
-from resolve.reports.markup import bullets, code, prose, table
+from resolve.reports.markup import bullets, code, fenced, prose, table
 
 _MAX_HEADING_LENGTH = 120
+_MAX_COMMANDS = 50
 _ALWAYS_UNCHECKED = "Behaviour that no test reaches."
 _PROOFS = {"red_to_green": "proven red to green", "no_regression": "no regression", "none": "no proof"}
 _ORIGINS = {"check": "must pass", "guard": "guard", "suite": "detected suite", "plan": "from the plan"}
@@ -43,12 +46,14 @@ def task_heading(result: Result) -> str:
 def verdict_blocks(result: Result) -> list[str]:
     """Returns the verdict, the changes, the evidence and what was not checked. Some of the blocks may be empty."""
     outcome = f"**{result.verdict}**, {_PROOFS[result.proof]}" if result.verdict else f"**{result.status}**, no verdict"
-    reasons = [*result.reasons, result.error] if result.error else result.reasons
+    reasons = [*findings.other_reasons(result), *findings.confirmed_of(result), *filter(None, [result.error])]
     unchecked = list(result.not_checked)
     if not result.evaluated:
         unchecked.append("No evaluator read the diff.")
     return [
         f"Verdict: {outcome}.",
+        *_finding_blocks(result),
+        "Beside that:" if result.findings and reasons else "",
         bullets(map(prose, reasons)),
         "## What changed",
         *(f"> {prose(paragraph)}" for paragraph in result.summary.split("\n\n") if paragraph.strip()),
@@ -58,6 +63,18 @@ def verdict_blocks(result: Result) -> list[str]:
         "## What was not checked",
         bullets(map(prose, [*unchecked, _ALWAYS_UNCHECKED])),
     ]
+
+
+def _finding_blocks(result: Result) -> Iterator[str]:
+    yield bullets(map(_finding_item, result.findings))
+    if sign_offs := result.acceptable_sign_offs[:_MAX_COMMANDS]:
+        yield "To accept a sign-off, give its id to `--accept`, or run its line where this run is stored:"
+        yield fenced("\n".join(findings.accept_command(result, finding) for finding in sign_offs), "sh")
+
+
+def _finding_item(finding: Finding) -> str:
+    place = findings.place_of(finding)
+    return f"**{findings.label_of(finding)}**{f' {code(place)}' if place else ''}: {prose(findings.text_of(finding))}"
 
 
 def _file_row(file: FileChange, result: Result) -> tuple[str, ...]:
@@ -81,6 +98,11 @@ def _evidence_blocks(result: Result) -> Iterator[str]:
         for check in result.checks
     ]
     yield table(("Command", "Role", "On the base", "With the change"), rows) or "No check ran."
+    functions = (
+        (code(function.name), code(f"{function.path}:{function.line}"), findings.name_tests(function, code))
+        for function in findings.traced_functions(result)
+    )
+    yield table(("Changed function", "In", "Run by"), functions)
     for field, heading in _TEST_LIST_HEADINGS.items():
         tests = sorted({test for check in result.checks for test in getattr(check, field)})
         if tests:

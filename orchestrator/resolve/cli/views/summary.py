@@ -13,7 +13,9 @@ from resolve.core.changes import FileChange
 from resolve.core.escaping import for_log
 from resolve.core.result import Result
 from resolve.core.text import join_names, one_line, pluralize
+from resolve.reports.findings import grounds
 from resolve.reports.formatting import (
+    TONE_STYLES,
     Styled,
     diff_lines,
     format_duration,
@@ -49,15 +51,21 @@ def request_lines(request: ApprovalRequest) -> Iterator[Styled]:
 
 
 _MAX_FILES = 30
+_MAX_FINDINGS = 5
 _RISK_COLOURS = {"low": "cyan", "medium": "yellow", "high": "red"}
 _STEP_MARKS = {"todo": "[ ]", "edited": "[~]", "done": "[x]"}
 
 
-def show_summary(result: Result, with_task: bool = False, requests: Sequence[ApprovalRequest] = ()) -> None:
-    """Prints the result. `requests` replace the result's own requests for approval, which have no diff."""
+def show_summary(
+    result: Result, with_task: bool = False, requests: Sequence[ApprovalRequest] = (), *, in_full: bool = False
+) -> None:
+    """Prints the result. `requests` replace the result's own requests for approval, which have no diff.
+
+    Only the first few findings and changed functions are shown, unless it is printed `in_full`.
+    """
     blocks = [
         _task_lines(result) if with_task else [],
-        _verdict_lines(result),
+        _verdict_lines(result, sys.maxsize if in_full else _MAX_FINDINGS),
         _progress_lines(result),
         _file_lines(result),
     ]
@@ -91,9 +99,11 @@ def _task_lines(result: Result) -> Iterator[Styled]:
     yield f"In:   {result.repo}", ""
 
 
-def _verdict_lines(result: Result) -> Iterator[Styled]:
+def _verdict_lines(result: Result, most: int) -> Iterator[Styled]:
     yield outcome_title(result), outcome_style(result)
-    yield from ((_wrap(reason, "  - "), "") for reason in result.reasons)
+    for line in grounds(result, most):
+        # A command is never wrapped, so that it can be pasted.
+        yield _wrap(line.text, "  - ") if line.is_bullet else f"  {line.text}", TONE_STYLES[line.tone]
     if result.holdout_failed:
         yield _wrap(f"The held-out failures: {join_names(list(result.holdout_failed))}", "  - "), ""
     if result.not_checked:
