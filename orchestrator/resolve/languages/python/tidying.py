@@ -11,7 +11,7 @@ _PLAIN_DECORATORS = ("property", "staticmethod", "classmethod")
 def essence(module: ast.Module, is_blamed: Callable[[str], bool]) -> object:
     """Changes the tree. An unused import or variable is left out only if its name `is_blamed` by the check."""
     mentions = _mentions(module)
-    module = _Tidier(lambda name: mentions[name] == 1 and is_blamed(name)).visit(module)
+    _Tidier(lambda name: mentions[name] == 1 and is_blamed(name)).visit(module)
     in_code, imports = _mentions(module), {}
     for node in module.body:
         for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
@@ -33,7 +33,7 @@ class _Tidier(ast.NodeTransformer):
     def __init__(self, is_unused: Callable[[str], bool]) -> None:
         self._is_unused = is_unused
 
-    def visit(self, node: ast.AST) -> ast.AST | None:  # type: ignore[override]
+    def visit(self, node: ast.AST) -> ast.AST | None:
         match self.generic_visit(node):
             case ast.Pass() | ast.Expr(ast.Constant()):
                 return None
