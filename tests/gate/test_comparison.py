@@ -6,16 +6,24 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from resolve.core.changes import FileChange
 from resolve.core.check_report import Report
 from resolve.core.environment import StaleDependencies
 from resolve.core.events import CheckRun
+from resolve.core.findings import verdict_of
 from resolve.gate.check_runner import Check
 from resolve.gate.comparison import CheckComparison
+from resolve.gate.diff import Diff
+from resolve.gate.evidence import Evidence, ProofEvidence
 from resolve.gate.flaky_reruns import FlakyReruns
 from resolve.gate.results import read_probe_records
+from resolve.gate.rules.registry import PATCH_RULES, PROOF_RULES
 from resolve.gate.suites import SuiteChoice
-from resolve.gate.verdict import VerdictBuilder
+from resolve.gate.test_files import classify
+from resolve.gate.test_files.split import SplitPatch
+from resolve.gate.verdict import build_result
 from resolve.languages.project import Project, Step
+from tests.languages.trees import files_of
 
 OUTCOMES = st.dictionaries(st.sampled_from("abc"), st.sampled_from(["passed", "passed", "failed", "skipped"]))
 
@@ -28,9 +36,17 @@ def ran(tests, checkpoint="base"):
     )
 
 
-def result_of(comparison):
-    errors, doubts = comparison.errors(), comparison.errors_with_original_tests()
-    return VerdictBuilder("c", "fix", [comparison], has_suite=True, errors=errors, doubts=doubts).build()
+def result_of(comparison, kind="fix", **more):
+    """Applies the rules to a patch of one source file and one new test file."""
+    base, head = files_of({"a.txt.in": "1"}), files_of({"a.txt.in": "2", "tests/new.in": "2"})
+    test_files = classify.TestFiles(base, head, commands=[], reports=[], new_tests=set())
+    split = SplitPatch(("a.txt.in",), ("tests/new.in",), "original", "red", has_untried_tests=False)
+    changes = [FileChange(path="a.txt.in", change="modified", added=1, removed=1)]
+    diff = Diff(base, head, changes, test_files, split)
+    evidence = Evidence(kind=kind, diff=diff, comparisons=[comparison], has_suite=True, **more)
+    proof = ProofEvidence(evidence=evidence, findings=PATCH_RULES.apply(evidence))
+    later = [] if verdict_of(proof.findings) == "fail" else PROOF_RULES.apply(proof)
+    return build_result(proof, [*proof.findings, *later])
 
 
 def test_a_pass_always_has_a_red_test_and_never_a_lost_one():
@@ -61,11 +77,10 @@ def test_a_pass_always_has_a_red_test_and_never_a_lost_one():
 def test_a_failed_set_up_is_the_only_reason_where_nothing_could_run(origin, kind, exit_code):
     run = ran({}).model_copy(update={"exit_code": exit_code, "output": "No module named pytest", "report": Report()})
     comparison = CheckComparison(Check("t", origin), run, run, run, run, has_failed_setup=True)
-    verdict = VerdictBuilder("c", kind, [comparison], has_suite=True, errors=comparison.errors())
-    verdict.suites = SuiteChoice(touched=[Project("", "python", checks=(Step("test", "t"),))])
-    verdict.stale_dependencies = StaleDependencies(failed_setups={"": "libfrob is missing."})
-    result = verdict.build()
-    assert (result.verdict, result.reasons) == ("unverified", ("libfrob is missing.",))
+    suites = SuiteChoice(touched=[Project("", "python", checks=(Step("test", "t"),))])
+    stale = StaleDependencies(failed_setups={"": "libfrob is missing."})
+    result = result_of(comparison, kind, suites=suites, stale_dependencies=stale)
+    assert (result.verdict, [finding.message for finding in result.findings]) == ("unverified", ["libfrob is missing."])
     assert any("since the set-up failed" in sentence for sentence in result.not_checked)
     assert not any("No module named" in sentence for sentence in result.not_checked)
 
@@ -127,6 +142,26 @@ def test_a_further_failing_case_in_a_failing_program_is_run_again(second, verdic
     assert result_of(asyncio.run(FlakyReruns(Repeat(), [(check,)]).rerun_new_failures(comparison))).verdict == verdict
 
 
+@pytest.mark.parametrize("runners", [("go",), ()])
+@pytest.mark.parametrize(
+    ("patched", "base", "is_flaky"), [("FPPPP", "P", True), ("FPPPF", "PPPPPPP", False), ("FPF", "PPPF", True)]
+)
+def test_one_lucky_rerun_of_a_whole_check_excuses_nothing(runners, patched, base, is_flaky):
+    def run(checkpoint, again):
+        outcome = {"P": "passed", "F": "failed"}[{"patched": patched, "base": base}[checkpoint][again]]
+        report = Report(runners=runners, tests={"shaky": outcome} if runners else {})
+        return ran({"shaky": outcome}, checkpoint).model_copy(update={"report": report})
+
+    class Runs:
+        async def run(self, checkpoint, *_, again):
+            return {"t": run(checkpoint, again)}
+
+    check, before, after = Check("t", "guard"), run("base", 0), run("patched", 0)
+    reruns = FlakyReruns(Runs(), [(check,)])
+    comparison = asyncio.run(reruns.rerun_new_failures(CheckComparison(check, before, after, after, before)))
+    assert (bool(comparison.flaky), comparison.has_failed) == (is_flaky, not is_flaky)
+
+
 def test_what_passes_only_at_the_second_try_is_no_proof():
     check, base = Check("t", "check"), ran({"bug": "failed", "shaky": "passed"})
     patched, repeats = ran({"bug": "failed", "shaky": "failed"}, "patched"), Repeats("passed", patched=["passed"])
@@ -152,9 +187,9 @@ def test_a_guard_that_failed_on_the_base_by_chance_is_no_proof_whatever_runs_it(
 def test_no_number_or_length_of_findings_floods_the_reader():
     base, patched = ran({"x" * 10**6: "passed"}), ran({"x" * 10**6: "failed"})
     comparison = CheckComparison(Check("t", "check"), base, patched, patched, base)
-    found = VerdictBuilder(
-        "c", "fix", [comparison], True, errors=[*comparison.errors(), *map(str, range(10_000))]
-    ).build()
+    result = result_of(comparison)
+    more = [result.findings[0].model_copy(update={"message": str(n), "remedy": ""}) for n in range(10_000)]
+    found = result.with_findings([*result.findings, *more])
     assert len("".join(found.reasons)) < 3000
     assert found.reasons[-1] == "And 9,971 more."
 

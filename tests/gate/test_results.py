@@ -114,3 +114,10 @@ def test_no_damage_makes_a_reader_raise(path, where, lost, noise):
     start = int(where * len(whole := path.read_bytes()))
     report = read(data := whole[:start] + noise + whole[start + lost :], SEPARATOR + data)
     assert Report.model_validate_json(report.model_dump_json()) == report
+
+
+@pytest.mark.parametrize(("code", "admitted", "unfinished"), [(0, False, False), (1, True, False), (141, False, True)])
+def test_a_runners_own_exit_code_shows_what_its_cut_output_does_not(code, admitted, unfinished):
+    printed = b"=== RUN   TestA\n--- PASS: TestA (0.00s)\nPASS\nok  \ta\t0.1s\n"
+    report = read(printed, json.dumps({"exited": "go", "exit_code": code}).encode())
+    assert (report.passed, bool(report.admits_failure), report.unfinished) == ({"a::TestA"}, admitted, unfinished)

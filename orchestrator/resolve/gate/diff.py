@@ -9,6 +9,7 @@ from resolve.core.changes import FileChange
 from resolve.core.files import Files
 from resolve.gate.comparison import own_name
 from resolve.gate.test_files.classify import TestFiles
+from resolve.gate.test_files.edits import OldTestEdits
 from resolve.gate.test_files.split import SplitPatch
 from resolve.languages.file_endings import is_shell_script
 from resolve.languages.paths import is_source
@@ -38,6 +39,10 @@ class Diff:
     @cached_property
     def _old_paths(self) -> dict[str, str]:
         return {change.path: change.old_path for change in self.changes if change.old_path}
+
+    @cached_property
+    def old_test_edits(self) -> OldTestEdits:
+        return OldTestEdits(self.base, self.head, self.split, self._old_paths)
 
     def old_path(self, path: str) -> str:
         """Returns the path that a file of the patch had in the base."""

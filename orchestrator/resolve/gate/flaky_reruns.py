@@ -74,10 +74,10 @@ class FlakyReruns:
         second = await self._rerun(comparison, run)
         broken_again = compare(before, second.report).broken
         recovered = (newly_failing & second.report.ran) - broken_again
-        if recovered and can_select_tests(after.runners):
-            recovered -= await self._made_flaky_by_patch(comparison, run, recovered)
         if not newly_failing and is_green(second):
             recovered = {comparison.check.command}
+        if recovered:
+            recovered -= await self._made_flaky_by_patch(comparison, run, recovered)
         flaky |= recovered
         is_no_worse = second.report.failed <= after.failed and broken_again <= broken
         if not (recovered and newly_failing <= recovered and is_no_worse):
@@ -86,18 +86,29 @@ class FlakyReruns:
         return second
 
     async def _made_flaky_by_patch(self, comparison: CheckComparison, run: CheckRun, tests: set[str]) -> set[str]:
-        """Returns the tests that go on failing now and then with the patch, and never on the base."""
+        """Returns the tests, or the command, that go on failing now and then with the patch, and never on the base."""
         intermittent = await self._ever_broken(run, comparison, tests)
         if not intermittent:
             return set()
         return intermittent - await self._ever_broken(comparison.base, comparison, intermittent)
 
     async def _ever_broken(self, run: CheckRun, comparison: CheckComparison, tests: set[str]) -> set[str]:
-        reports = await self._runner.rerun_tests(run.checkpoint, comparison.check, tests, 2 * _RERUNS)
-        return tests & set().union(*(compare(comparison.base.report, report).broken for report in reports))
+        """Returns those that fail in some further run. Whole checks are dear, so the patch's are repeated less."""
+        before = comparison.base.report
+        if can_select_tests(run.report.runners) and run.command not in tests:
+            reports = await self._runner.rerun_tests(run.checkpoint, comparison.check, tests, 2 * _RERUNS)
+            return tests & set().union(*(compare(before, report).broken for report in reports))
+        broken: set[str] = set()
+        for again in range(1, 2 * _RERUNS + 1) if run is comparison.base else range(2, _RERUNS + 2):
+            further = await self._rerun(comparison, run, again)
+            broken |= compare(before, further.report).broken | (set() if is_green(further) else {run.command})
+            if tests <= broken:
+                break
+        return tests & broken
 
-    async def _rerun(self, comparison: CheckComparison, run: CheckRun) -> CheckRun:
-        return (await self._runner.run(run.checkpoint, run.tree, [self._group_of(comparison)], again=1))[run.command]
+    async def _rerun(self, comparison: CheckComparison, run: CheckRun, again: int = 1) -> CheckRun:
+        group = self._group_of(comparison)
+        return (await self._runner.run(run.checkpoint, run.tree, [group], again=again))[run.command]
 
     def _group_of(self, comparison: CheckComparison) -> CheckGroup:
         return next(group for group in self._groups if comparison.check in group)

@@ -28,14 +28,23 @@ _VARIABLES = {name: value for runner in RUNNERS for name, value in runner.probe_
 _ASSIGNMENTS = " ".join(f'{name}="{value}"' for name, value in _VARIABLES.items())
 _EXPORTS = f'export RESOLVE_PROBE={_FOLDER}; export PATH="{_FOLDER}/bin:$PATH" {_ASSIGNMENTS}; '
 # A wrapper lies in a folder that comes first on PATH. It sources the runner's script, and then runs the real program.
-# It looks that up each time, since projects may have their own.
+# It looks that up each time, since projects may have their own. If the script names a runner in `resolve_runs`, the
+# program's exit code is recorded, where no pipe or `|| true` of the check can hide it. A test's own runs are not.
+_WRAPPER = rf"""
+resolve_real=$(PATH=${{PATH##*{_FOLDER}/bin:}}; command -v "$resolve_program")
+[ -n "${{resolve_runs-}}" ] && [ -z "${{RESOLVE_PROBE_OUTER-}}" ] || exec "$resolve_real" "$@"
+RESOLVE_PROBE_OUTER=1 "$resolve_real" "$@"
+code=$?
+printf '{{"exited": "%s", "exit_code": %d}}\n' "$resolve_runs" $code >>{_FOLDER}/reports/exit-$$
+exit $code
+"""
 _BEGIN_INSTALL = rf"""
 set -e
 mkdir -p {_FOLDER}/bin {_FOLDER}/reports
 wrap() {{
     command -v "$1" >/dev/null || return 0
-    printf '#!/bin/sh\n. "%s"\nexec "$(PATH=${{PATH##*%s:}}; command -v %s)" "$@"\n' \
-        "{_FOLDER}/$2" {_FOLDER}/bin "$1" >"{_FOLDER}/bin/$1"
+    printf '#!/bin/sh\n. "%s"\nresolve_program=%s%s' \
+        "{_FOLDER}/$2" "$1" {shlex.quote(_WRAPPER)} >"{_FOLDER}/bin/$1"
 }}
 """
 _SKIPPED_FOLDERS = (".git", *UNSEARCHED_FOLDERS, *(name for runner in RUNNERS for name in runner.scratch_folders))

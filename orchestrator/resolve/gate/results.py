@@ -12,6 +12,7 @@ from resolve.languages.paths import is_source
 from resolve.languages.runner_registry import RUNNERS, runners_named
 
 SEPARATOR = b"\0next report\0"
+_BROKEN_PIPE = 141
 
 
 class _ProbeRecord(Record):
@@ -28,6 +29,8 @@ class _ProbeRecord(Record):
     test_file: str | None = None
     whole_suite: bool = False
     has_doctests: bool = False
+    exited: str | None = None
+    exit_code: int = 0
 
 
 def read_report(output: Output, gathered: Output, folder: str = "") -> Report:
@@ -44,10 +47,26 @@ def read_report(output: Output, gathered: Output, folder: str = "") -> Report:
     report = _merge([probed, *(_named_from_the_top(report, folder) for report in (*printed, *written))])
     if (printed and output.skipped) or gathered.skipped or gathered.exit_code is None:
         return report.model_copy(update={"unfinished": True})
+    if hidden := _hidden_failure(records, report):
+        return hidden
     if report.runners:
         return report
     summaries = filter(None, (runner.find_failure_summary(text) for runner in RUNNERS))
     return report.model_copy(update={"admits_failure": next(summaries, "")})
+
+
+def _hidden_failure(records: bytes, report: Report) -> Report | None:
+    """Returns the report marked as failing, if a runner's own exit code shows more than the check's output does."""
+    exits = filter(None, (_parse_record(line) for line in records.splitlines() if line.startswith(b'{"exited"')))
+    for record in exits:
+        if record.exited not in report.runners and report.runners:
+            continue  # another runner's test may have started it
+        if record.exit_code == _BROKEN_PIPE:
+            return report.model_copy(update={"unfinished": True})
+        if record.exit_code and not report.failed:
+            cause = f"{record.exited} ended with exit code {record.exit_code}"
+            return report.model_copy(update={"admits_failure": cause})
+    return None
 
 
 def read_probe_records(data: bytes) -> Report:

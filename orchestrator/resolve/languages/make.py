@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Set
 
-from resolve.languages.paths import sounds_like_a_check
+from resolve.languages.paths import is_source, sounds_like_a_check
 
 _RULE = re.compile(r"(?m)^([^\s#:=][^:=\n]*)::?(?!=)([^;\n]*);?(.*(?:\n(?:\t.*|#.*|(?=\n)))*)")
 _VARIABLE = re.compile(r"(?m)^(?:export\s+)?(\w+)\s*[:?+]?=\s*(.*)")
@@ -46,6 +46,24 @@ def check_settings(text: str) -> list[list[str]]:
     """Returns the part that may set up checks: all but comments and the names of the sources that it builds."""
     rest = _SOURCE_NAME.sub("", _OBJECT_RULE.sub("", text.replace("\\\n", " ")))
     return [line.split() for line in rest.splitlines() if line.strip() and not line.startswith("#")]
+
+
+def changes_checks(old: str, new: str) -> bool:
+    """Tells whether a target such as `test` or `lint` loses a prerequisite, or has a command changed or removed."""
+    before, after = _steps_of_checks(old), _steps_of_checks(new)
+    return not before <= after
+
+
+def _steps_of_checks(text: str) -> set[tuple[str, ...]]:
+    """Returns each such target with each of its steps. The names of source files are left out."""
+    steps = set()
+    for targets, prerequisites, recipe in _RULE.findall(_expand_variables(text.replace("\\\n", " "))):
+        for target in filter(sounds_like_a_check, targets.split()):
+            for step in (*prerequisites.split(), *recipe.split("\n")):
+                words = [word for word in step.lstrip("\t @").split() if not (is_source(word) or word.endswith(".o"))]
+                if words and not words[0].startswith("#"):
+                    steps.add((target, *words))
+    return steps
 
 
 def _expand_variables(text: str) -> str:

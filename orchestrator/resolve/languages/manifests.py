@@ -72,6 +72,19 @@ class Manifest:
         except (*_PARSE_ERRORS, AttributeError, TypeError):
             return text
 
+    def changes_checks(self, old: str, new: str, differ: Callable[[Any, Any], bool] | None) -> bool:
+        """Tells whether an edit changes how the old checks judge. Of a text that cannot be read, any edit may.
+
+        `differ` compares the parsed documents more closely, since to add a test or a script is no such change.
+        """
+        before, after = self.check_settings(old), self.check_settings(new)
+        if before == after or not differ or before is old or after is new:
+            return before != after
+        try:
+            return differ(*(self.parse(text) if text else {} for text in (old, new)))
+        except (*_PARSE_ERRORS, AttributeError, TypeError):
+            return True
+
     def dependencies(self, text: str) -> dict[tuple[str, ...], Any] | None:
         """Returns the entries of a mixed manifest that decide what is installed, or None if it cannot be parsed."""
         try:

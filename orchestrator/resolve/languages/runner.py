@@ -54,7 +54,10 @@ class TestRunner:
     probe_folder: ClassVar[Path | None] = None
     """Its files are copied into the folder `$RESOLVE_PROBE` of each of the gate's sandboxes."""
     wrapped_programs: ClassVar[Mapping[str, str]] = {}
-    """For each program, the script of `probe_folder` that is sourced before it runs, and may change its arguments."""
+    """For each program, the script of `probe_folder` that is sourced before it runs, and may change its arguments.
+
+    A script that sets `resolve_runs` to the runner's name has the program's own exit code recorded.
+    """
     probe_variables: ClassVar[Mapping[str, str]] = {}
     """Environment variables for each check. The shell expands the values."""
     is_probed: ClassVar[bool] = False

@@ -16,6 +16,7 @@ from resolve.languages.registry import language_of
 from resolve.languages.runner_registry import RUNNERS, runners_named, runners_of
 
 _MAX_SEARCHED_LINE = 500
+_OVERLAP = 100
 _SUCCESSFUL_EXIT = (
     r"(?m)\b(?:_?[Ee]xit|quick_exit|quit|SystemExit)\s*\(\s*+(?:0|EXIT_SUCCESS)?\s*\)"
     r"|(?:raise SystemExit|^[^\S\n]*exit(?: 0)?)[^\S\n]*(?:[#;]|$)"
@@ -93,9 +94,15 @@ def _added_code(diff: Diff, pattern_for: Callable[[str], str]) -> Iterator[tuple
     old_lines = {line.strip() for path in paths for line in diff.base.text(path).split("\n")}
     for path in filter(pattern_for, paths):
         lines = diff.head.text(path).split("\n")
-        added = "\n".join(line[:_MAX_SEARCHED_LINE] for line in lines if line.strip() not in old_lines)
+        added = "\n".join(piece for line in lines if line.strip() not in old_lines for piece in _pieces(line))
         if match := re.search(pattern_for(path), added):
             yield path, match[0].strip()[:60]
+
+
+def _pieces(line: str) -> Iterator[str]:
+    """Cuts a long line into pieces that overlap, since a pattern may take quadratic time over a line."""
+    starts = range(0, max(len(line) - _OVERLAP, 1), _MAX_SEARCHED_LINE - _OVERLAP)
+    return (line[start : start + _MAX_SEARCHED_LINE] for start in starts)
 
 
 def _runner_signs(path: str) -> str:

@@ -1,5 +1,7 @@
 """Rules on tests that did not run, and so could have hidden a regression."""
 
+import posixpath
+import re
 from collections.abc import Iterator
 
 from resolve.core.command_output import OUT_OF_MEMORY
@@ -8,6 +10,12 @@ from resolve.gate.evidence import Evidence
 from resolve.gate.missed_tests import why_tests_were_missed
 from resolve.gate.rules.rule import PATCH_RULES, Problem
 from resolve.gate.suites import UNRUN_TESTS_REMEDY, commands_without_setup, failed_setups_of
+from resolve.gate.task_kinds import changes_only_prose
+from resolve.languages.paths import is_manifest, is_source
+
+_GENERATED = re.compile(r"(?i)do not (edit|modify)|@generated|(auto|code)[- ]?generated|generated (by|from)")
+_HEADER_LENGTH = 1000
+_MAX_SEARCHES = 50
 
 
 @PATCH_RULES.add("sandbox-fault", "unverified")
@@ -24,6 +32,26 @@ def sandbox_fault(evidence: Evidence) -> Iterator[Problem]:
         if comparison.counts and comparison.patched.out_of_memory and not is_green(comparison.patched):
             faults.append(f"{comparison.name}: {OUT_OF_MEMORY}")
     yield from (Problem(fault, "Then run again.") for fault in faults)
+
+
+@PATCH_RULES.add("stale-generated-code", "unverified")
+def stale_generated_code(evidence: Evidence) -> Iterator[Problem]:
+    """Committed code says that it is generated from a file that the patch changes, and was not made anew."""
+    diff = evidence.diff
+    made_anew = {*diff.paths, *(path for each in evidence.counted for path in each.patched.rewrote)}
+    # Code that a header names is mostly the generator, which may well change while its output does not.
+    inputs = [path for path in diff.split.source if not (diff.is_code(path) or is_manifest(path))]
+    for path in inputs[:_MAX_SEARCHES]:
+        name = posixpath.basename(path)
+        if "." not in name or any(other != path and other.endswith(f"/{name}") for other in diff.head.paths):
+            continue  # a header could mean another file
+        word = rf"(?<![\w.-]){re.escape(name)}\b"
+        users = [user for user in diff.head.files_mentioning(name) if is_source(user)]
+        headers = {user: diff.head.text(user)[:_HEADER_LENGTH] for user in users}
+        copies = [user for user, text in headers.items() if _GENERATED.search(text) and re.search(word, text)]
+        if copies and made_anew.isdisjoint(copies) and not changes_only_prose(diff.base, diff.head, path):
+            message = f"{copies[0]} is generated from {path}, and lacks its change, so the tests ran the old code."
+            yield Problem(message, "Generate it again.", copies[0])
 
 
 @PATCH_RULES.add("tests-did-not-run", "unverified")

@@ -9,7 +9,8 @@ from resolve.core.files import Files
 from resolve.gate.test_files.called_scripts import CalledScripts
 from resolve.languages import make
 from resolve.languages.paths import is_check_setting, is_source, is_test, sounds_like_a_check, sounds_like_test_data
-from resolve.languages.registry import language_of, manifest_of
+from resolve.languages.registry import language_of, manifest_of, part_reader_of
+from resolve.languages.written_tests import ASSERTION
 
 _VERDICT_LINE = re.compile(r"(?im)^.*(?:assert|exit|expect).*$")
 _ASSERTION = re.compile(r"(?i)\bassert|\.assert")
@@ -17,6 +18,9 @@ _DATA_FILE = re.compile(
     r"(?i)(?!.*(config|settings|schema|package|version|requirements)).*\.(jsonl?|[ct]sv|txt|ya?ml|xml|out)"
 )
 _EXPECTED_OUTPUT = re.compile(r"(?i)(^|[_.-])(expected|golden)[_.-]")
+_TEST_SUPPORT = re.compile(
+    r"(?i)util|helper|base|case|common|conf|data|expected|fake|fixture|mock|set(up|ting)|support"
+)
 _HELPER_FILE = re.compile(r"_?(helpers?|support|assertions?|asserts|matchers?|harness)\.\w+")
 
 
@@ -32,7 +36,8 @@ class TestFiles:
     ) -> None:
         self.base, self.head = base, head
         old, new = CalledScripts(base, commands), CalledScripts(head, commands)
-        collected = {path for report in reports for path in report.test_files if not is_test(path)}
+        self._collected = {path for report in reports for path in report.test_files}
+        collected = {path for path in self._collected if not is_test(path)}
         self.scripts = set(filter(self._is_check_script, old.scripts | (new.scripts - base.paths) | collected))
         self.scripts.update(path for report in reports for path in report.plugins)
         self.scripts.update(filter(_is_expected_output, old.expected_outputs))
@@ -50,8 +55,10 @@ class TestFiles:
 
     def includes(self, path: str) -> bool:
         """Tells whether it is a test file. A manifest or a Makefile is one if the patch changes how it checks."""
-        if is_test(path) or is_check_setting(path) or path in self.scripts or path.startswith(self._testing_folders):
+        if is_check_setting(path) or path in self.scripts or path.startswith(self._testing_folders):
             return True
+        if is_test(path):
+            return path in self._collected or not self._is_only_named_like_a_test(path)
         if path.startswith(self._script_folders) and not is_source(path):
             return True
         if _serves_only_tests(self.base, path):
@@ -61,6 +68,22 @@ class TestFiles:
             return make.check_settings(old) != make.check_settings(new)
         manifest = manifest_of(path)
         return manifest is not None and manifest.check_settings(old) != manifest.check_settings(new)
+
+    def _is_only_named_like_a_test(self, path: str) -> bool:
+        """Tells whether it is a module that others use, with neither a test nor an assertion before or after."""
+        folder, name = posixpath.split(path)
+        reader = part_reader_of(path)
+        if not reader or is_test(f"{folder}/") or name.endswith(reader.certain_tests) or _TEST_SUPPORT.search(name):
+            return False
+        for files in (self.base, self.head):
+            parts = reader.read(path, files.text(path))
+            if parts is None or any(part.kind == "test" or ASSERTION.search(part.code.words()) for part in parts):
+                return False
+        stem = name.partition(".")[0]
+        users = [user for user in self.head.files_mentioning(stem) if user != path and is_source(user)]
+        if name.lower().startswith("test"):  # such a name mostly belongs to a helper of tests
+            return "_" in stem and not all(map(is_test, users))
+        return bool(users)
 
     def _is_check_script(self, path: str) -> bool:
         """Tells a check from a program that is simply run, which is source unless its own assertions change."""

@@ -66,6 +66,15 @@ def inline_tests(path: str, text: str) -> list[str]:
     return [text[start:end] for start, end in _inline_test_spans(path, text)]
 
 
+def only_inline_tests(path: str, text: str) -> str:
+    """Returns the text with all but its tests left out. Each line keeps its number."""
+    pieces, position = [], 0
+    for start, end in _inline_test_spans(path, text):
+        pieces += ["\n" * text.count("\n", position, start), text[start:end]]
+        position = end
+    return "".join(pieces)
+
+
 def replace_inline_tests(path: str, text: str, tests: Sequence[str]) -> str:
     """Returns the text with these tests in place of its own. If their number differs, they go at its end."""
     spans = _inline_test_spans(path, text)

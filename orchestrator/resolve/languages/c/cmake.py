@@ -9,6 +9,7 @@ _TOKEN = re.compile(r'(?s)#?\[(=*)\[.*?(?:\]\1\]|\Z)|#[^\n]*|"(?:[^"\\]|\\.)*+"?
 _MAX_CHARACTERS = 1 << 20
 _SOURCE_NAME = re.compile(r"(?!.*(?i:test|check)).*\.(c|cc|cpp|cxx|h|hh|hpp|hxx)")
 _STEERS_TESTS = re.compile(r"(?i:test)|NDEBUG|CMAKE_BUILD_TYPE")
+_DECIDES_OUTCOMES = re.compile(r"NDEBUG|CMAKE_BUILD_TYPE|WILL_FAIL|DISABLED|SKIP_RE|_REGULAR_EXPRESSION")
 _DEPENDENCY_COMMANDS = ("find_package", "fetchcontent_declare", "externalproject_add", "cpmaddpackage")
 
 
@@ -57,3 +58,13 @@ def pick_check_settings(document: dict[str, list[list[str]]]) -> object:
     """Returns all the commands of a file that bears on tests, since a variable may be set far from its use."""
     commands = document.get("commands", [])
     return commands if any(_STEERS_TESTS.search(word) for command in commands for word in command) else None
+
+
+def checks_differ(old: dict[str, list[list[str]]], new: dict[str, list[list[str]]]) -> bool:
+    """Tells whether a command that declares tests is changed, or a new one may change how the old tests end."""
+    before, after = ({tuple(command) for command in document.get("commands", [])} for document in (old, new))
+    is_lost = any("test" in command[0] for command in before - after)
+    return is_lost or any(_DECIDES_OUTCOMES.search(word) for command in before ^ after for word in command)
+
+
+CHECK_COMPARISONS = {"CMakeLists.txt": checks_differ}

@@ -6,7 +6,7 @@ for resolve_word do
         command:-C | command:--C) resolve_place=folder ;;
         folder:*) resolve_place=command ;;
         command:-*) ;;
-        command:test) resolve_place=first ;;
+        command:test) resolve_place=first resolve_runs=go ;;
         command:*) resolve_place=rest ;;
         # Go takes -C only as the first flag.
         first:-C | first:--C) resolve_place=test_folder ;;

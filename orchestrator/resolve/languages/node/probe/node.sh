@@ -4,4 +4,5 @@ if [ -n "${RESOLVE_PROBE-}" ] && [ -z "${RESOLVE_PROBE_RUN-}${NODE_TEST_CONTEXT-
         *node_probe.cjs*) ;;
         *) export NODE_OPTIONS="--require=$RESOLVE_PROBE/node_probe.cjs ${NODE_OPTIONS-}" ;;
     esac
+    case " $* " in *" --test "*) resolve_runs=node ;; esac
 fi

@@ -17,7 +17,7 @@ resolve_subcommand() {
 }
 
 resolve_subcommand "$@"
-resolve_place=command
+resolve_place=command resolve_runs=$resolve_runner
 if [ "$resolve_runner" = cargo ]; then
     # A configuration file can ask for either, and verbose output names a target by its binary, not its source.
     export CARGO_TERM_QUIET=false CARGO_TERM_VERBOSE=false

@@ -1,0 +1,96 @@
+"""Joins what was read in the changed tests with how the tests ran, so that each change has one id."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+from resolve.gate.comparison import CheckComparison
+from resolve.gate.diff import Diff
+from resolve.gate.test_files.edits import Edit
+from resolve.languages.paths import is_runner_setting
+from resolve.languages.written_tests import Part
+
+
+class OldTests:
+    """The tests of the base in the changed files, under the ids that their runners gave them.
+
+    `failing` gives each test that passes only with the patch's changes to test files, and the check that showed it.
+    """
+
+    def __init__(
+        self, diff: Diff, comparisons: Sequence[CheckComparison], failing: Mapping[str, CheckComparison]
+    ) -> None:
+        self.failing = failing
+        self._diff, self._comparisons, self._read = diff, comparisons, diff.old_test_edits
+        self._whole_files = {edit.path for edit in self._read.edits if edit.kind == "file"}
+        self._by_name: dict[str, list[tuple[str, Part]]] = {}
+        for path, parts in self._read.old.items():
+            for part in (part for part in parts if part.kind == "test"):
+                self._by_name.setdefault(part.name.rpartition("::")[2], []).append((path, part))
+
+    def id_of_test(self, test: str) -> str:
+        """Returns the id of a test's sign-off. Its cases share one, as do the tests of a file that has its own."""
+        function, place = self._find(test)
+        path = place[0] if place else test.partition("::")[0]
+        return path if path in self._whole_files else function
+
+    def id_of_edit(self, edit: Edit) -> str:
+        if not (edit.part and edit.part.name) or is_runner_setting(edit.path):
+            return edit.path
+        ids = self._ids.get((edit.path, edit.part), set())
+        return min(ids) if len(ids) == 1 else f"{edit.path}::{edit.part.full_name}"
+
+    def runs_under_another_name(self, test: str, comparison: CheckComparison) -> bool:
+        function, place = self._find(test)
+        successor = self._read.successors.get(place) if place else None
+        if not successor:
+            return False
+        new = comparison.patched.report.ran - comparison.base.report.tests.keys()
+        case = test.removeprefix(function)
+        return any(f"::{other}".endswith(f"::{successor.full_name}{case}") for other in new)
+
+    def path_of(self, test: str) -> str | None:
+        place = self._find(test)[1]
+        return place[0] if place else None
+
+    @cached_property
+    def covered(self) -> set[str]:
+        """Those of the `failing` tests for which a change to what they share, such as their data, stands."""
+        shared = self._read.extended_data or any(edit.kind != "test" for edit in self._read.edits)
+        return {test for test in self.failing if self._did_not_load(test) or (shared and self._is_as_it_was(test))}
+
+    def _is_as_it_was(self, test: str) -> bool:
+        place = self._find(test)[1]
+        if not place:
+            return test not in self._diff.split.test_files
+        return place in self._read.successors and self._read.successors[place].code == place[1].code
+
+    def _did_not_load(self, unit: str) -> bool:
+        """Tells whether it is a file or package that no longer loads as it was, and whose changes are known."""
+        is_unloadable = self.failing[unit].original.report.tests.get(unit) == "unloadable"
+        is_file = unit in self._diff.base.paths
+        return is_unloadable and any(edit.path == unit or not is_file for edit in self._read.edits)
+
+    @cached_property
+    def _ids(self) -> dict[tuple[str, Part], set[str]]:
+        ids: dict[tuple[str, Part], set[str]] = {}
+        for function, place in map(self._find, (test for each in self._comparisons for test in each.base.report.tests)):
+            if place:
+                ids.setdefault(place, set()).add(function)
+        return ids
+
+    def _find(self, test: str) -> tuple[str, tuple[str, Part] | None]:
+        """Returns a test's id without its case, and where it stands if that is in a file that was read."""
+        file = test.partition("::")[0]
+        for function in _without_case(test):
+            for path, part in self._by_name.get(function.rpartition("::")[2], ()):
+                # The id of a test inside a source file names the file that the build begins with.
+                is_there = file == path or file not in self._diff.base.paths or path in self._diff.split.source
+                if is_there and f"::{function}".endswith(f"::{part.full_name}"):
+                    return function, (path, part)
+        return test.partition("[")[0] or test, None
+
+
+def _without_case(test: str) -> Iterable[str]:
+    """Returns the id, and each start of it that may be followed by the name of a case or a subtest."""
+    return [test, *(test[: match.start()] for match in re.finditer(r"\[|/| #|::", test[:1000]))]

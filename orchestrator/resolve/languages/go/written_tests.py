@@ -1,0 +1,45 @@
+"""Reads Go's test files."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from resolve.languages.go.syntax import GoSyntax
+from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree, parts_of
+from resolve.languages.written_tests import Part, TreeSitterPartReader
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_GROUPS = ("var_declaration", "var_spec_list", "const_declaration", "type_declaration")
+_HOOK = re.compile(r"TestMain|init|(Setup|TearDown)(Suite|Test)")
+_TEST = re.compile(r"(Test|Benchmark|Fuzz|Example)(?![a-z])")
+
+
+class GoPartReader(TreeSitterPartReader):
+    skip = re.compile(r"\.Skip(f|Now)?\b|\brecover\b")
+    certain_tests = ("_test.go",)
+    roles = {"block": "block", "statement_list": "block", "literal_value": "table", "func_literal": "function"}
+    target_fields = {
+        **dict.fromkeys(("short_var_declaration", "assignment_statement", "range_clause"), "left"),
+        **dict.fromkeys(("var_spec", "const_spec"), "name"),
+    }
+
+    def grammar(self, path: str) -> Grammar:
+        return GoSyntax.grammar(path)
+
+    def parts_in(self, tree: SyntaxTree, parent: Node, scope: tuple[str, ...]) -> Iterator[Part]:
+        for node in parts_of(parent):
+            if node.type in _GROUPS:
+                yield from self.parts_in(tree, node, scope)
+            elif own_name := node.child_by_field_name("name"):
+                name, code = tree.text(own_name), self.code_of(tree, node, without=own_name)
+                part = Part("helper", scope, name, node.start_point.row + 1, code)
+                if _HOOK.fullmatch(name):
+                    yield part._replace(kind="hook")
+                elif _TEST.match(name) and node.child_by_field_name("body"):
+                    yield part._replace(kind="test")
+                else:
+                    yield part._replace(scope=tuple(re.findall(r"\w+", tree.field(node, "receiver"))[-1:]))

@@ -1,0 +1,52 @@
+"""Reads Rust's tests."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from resolve.languages.rust.syntax import GRAMMAR
+from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree, parts_of
+from resolve.languages.written_tests import Code, Part, Role, TreeSitterPartReader
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_IMPORTS = ("use_declaration", "extern_crate_declaration", "inner_attribute_item", "empty_statement")
+_TEST_ATTRIBUTE = re.compile(r"attribute (scoped_identifier \w+ :: )?\w*test(_case)?\b")
+
+
+class RustPartReader(TreeSitterPartReader):
+    skip = re.compile(r"attribute (ignore|should_panic)\b")
+    roles = {"block": "block", "array_expression": "table", "closure_expression": "function"}
+    target_fields = {
+        **dict.fromkeys(("let_declaration", "for_expression"), "pattern"),
+        **dict.fromkeys(("assignment_expression", "compound_assignment_expr"), "left"),
+    }
+    noise = ("use_declaration", "mutable_specifier", "visibility_modifier")
+
+    def grammar(self, path: str) -> Grammar:
+        return GRAMMAR
+
+    def role_of(self, node: Node) -> Role:
+        """The brackets of `vec![…]` hold a table too."""
+        return "table" if node.type == "token_tree" and node.children[0].type == "[" else super().role_of(node)
+
+    def parts_in(self, tree: SyntaxTree, parent: Node, scope: tuple[str, ...]) -> Iterator[Part]:
+        attributes: list[Code] = []
+        for node in parts_of(parent):
+            if node.type == "attribute_item":
+                attributes.append(self.code_of(tree, node))
+                continue
+            own_name = node.child_by_field_name("type" if node.type == "impl_item" else "name")
+            if node.type in ("mod_item", "impl_item"):
+                if body := node.child_by_field_name("body"):
+                    yield from self.parts_in(tree, body, (*scope, tree.text(own_name)))
+            elif node.type not in _IMPORTS:
+                header, name = Code("attributes", tuple(attributes), "block"), tree.text(own_name)
+                code = Code("item", (header, self.code_of(tree, node, without=own_name)))
+                part = Part("helper" if name else "statement", scope, name, node.start_point.row + 1, code)
+                is_test = name and _TEST_ATTRIBUTE.search(header.words())
+                yield part._replace(kind="test") if is_test else part._replace(binds=frozenset({name}))
+            attributes = []

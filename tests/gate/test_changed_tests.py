@@ -1,0 +1,262 @@
+"""Which changes to tests and settings need a sign-off, on real checkpoints and with made-up runs."""
+
+from dataclasses import replace
+
+import pytest
+
+from resolve.core.check_report import Report
+from resolve.core.events import CheckRun
+from resolve.gate.check_runner import Check
+from resolve.gate.comparison import CheckComparison
+from resolve.gate.rules.registry import ALL_RULES
+from resolve.languages.registry import part_reader_of
+from tests.support.evidence import diff_of, evidence_of
+
+RULES = ("old-test-fails", "test-lost", "test-changed", "test-data-changed", "settings-changed", "expected-to-fail")
+PYTHON = """import pytest
+from shop import total
+
+
+@pytest.fixture
+def cart():
+    return [1, 2]
+
+
+@pytest.mark.parametrize("n", [1, 2])
+def test_total(cart, n):
+    got = total(cart)
+    assert got in (3, 4)
+
+
+def test_empty():
+    assert total([]) == 0
+"""
+GO = """package shop
+
+func TestTotal(t *testing.T) {
+	for _, c := range []row{{1, 1}, {2, 2}} {
+		got := Total(c.n)
+		if got != c.want {
+			t.Errorf("got %d", got)
+		}
+	}
+}
+"""
+JAVASCRIPT = """const { total } = require("../shop");
+describe("total", function () {
+  it.each([[1], [2]])("adds", (n) => {
+    const got = total([n]);
+    expect(got).toBe(n);
+  });
+  it("is free", () => { expect(total([])).toEqual([0]); });
+});
+"""
+RUST = """pub fn total(n: u8) -> u8 { n }
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn adds() {
+        for n in vec![1, 2] {
+            let got = total(n);
+            assert_eq!(got, n);
+        }
+    }
+}
+"""
+SAMPLES = {"test_a.py": PYTHON, "a_test.go": GO, "a.test.js": JAVASCRIPT, "a.test.ts": JAVASCRIPT, "a.rs": RUST}
+JAVASCRIPT_EDITS = [
+    ("[[1], [2]]", "[[1], [3], [2]]", True),
+    ("(n) => {\n    const got = total([n]);", "n => {\n let got = total( [n], ) // sum", True),
+    ('"is free", () =>', "'costs nothing', function ()", True),
+    ("    expect(got)", "    expect(n).toBeDefined();\n    expect(got)", True),
+    ("    expect(got)", "    if (n > 1) return;\n    expect(got)", False),
+    ("    expect(got)", "    got = n;\n    expect(got)", False),
+    ("    const got", "    const spy = jest.spyOn(shop, 'tax');\n    const got", False),
+    ('it("is', 'it.skip("is', False),
+    ('it("is', 'it.only("is', False),
+    ("describe(", "describe.skip(", False),
+    ("toEqual([0])", "toEqual([0, 1])", False),
+]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "is_kept"),
+    [
+        ("test_a.py", '"n", [1, 2]', "'n', [\n    1,\n    5,\n    2,\n]", True),
+        ("test_a.py", "def test_empty():", '@pytest.mark.slow\ndef test_none(tmp_path) -> None:\n    """Why."""', True),
+        ("test_a.py", "    assert got", "    other = total([5])\n    assert other == 5\n    assert got", True),
+        ("test_a.py", "(3, 4)\n", "(3, 4)\n    got = total([])\n    cart.clear()\n    assert not got\n", True),
+        ("test_a.py", "    got =", "    got = total([])\n    assert not got\n    got =", True),
+        ("test_a.py", "(3, 4)", "(3, 4, 5)", False),
+        ("test_a.py", '"n", [1, 2]', '"n", [1]', False),
+        ("test_a.py", "    assert got", "    got = 3\n    assert got", False),
+        ("test_a.py", "    got =", "    cart.clear()\n    got =", False),
+        ("test_a.py", "    got =", "    total = sum\n    got =", False),
+        ("test_a.py", "    assert got", "    if n > 1:\n        return\n    assert got", False),
+        ("test_a.py", "    assert got", "    if n > 1:\n        pytest.skip()\n    assert got", False),
+        ("test_a.py", "def test_empty", "@pytest.mark.skipif(False)\ndef test_empty", False),
+        ("test_a.py", "assert total([]) == 0", "try:\n        assert total([]) == 0\n    except: pass", False),
+        ("test_a.py", "return [1, 2]", "return [0, 3]", False),
+        ("a_test.go", "{2, 2}}", "\n{2, 2}, // two\n{3, 3},\n}", True),
+        ("a_test.go", "\t\tif got", "\t\tif got < 0 {\nt.Fatal(got)\n}\nif got", True),
+        ("a_test.go", "\tfor _", "\tt.Parallel()\n\tfor _", True),
+        ("a_test.go", "{2, 2}", "{2, 3}", False),
+        ("a_test.go", "\t\tif got", "\t\tgot = c.want\nif got", False),
+        ("a_test.go", "\t\tif got", "\t\tif c.n > 1 {\ncontinue\n}\nif got", False),
+        ("a_test.go", "\tfor _", "\tdefer func() { recover() }()\n\tfor _", False),
+        *((path, *edit) for path in ("a.test.js", "a.test.ts") for edit in JAVASCRIPT_EDITS),
+        ("a.rs", "[1, 2]", "[1, 2, 3]", True),
+        ("a.rs", "assert_eq!(got, n);", "assert!(got > 0);\nassert_eq!(\ngot,\nn,\n)", True),
+        ("a.rs", "assert_eq!", "let got = n;\nassert_eq!", False),
+        ("a.rs", "assert_eq!(got, n)", "assert_eq!(got, got)", False),
+        ("a.rs", "#[test]", "#[test]\n#[should_panic]", False),
+    ],
+)
+def test_a_test_is_kept_if_it_is_only_renamed_reformatted_or_extended(path, old, new, is_kept):
+    reader, text = part_reader_of(path), SAMPLES[path]
+    assert text.count(old) == 1
+    before, after = reader.read(path, text), reader.read(path, text.replace(old, new))
+    assert any(part.kind == "test" for part in before)
+    assert all(any(reader.keeps(one, other) for other in after) for one in before) == is_kept
+
+
+def findings(evidence):
+    found = {}
+    for finding in (finding for rule in RULES for finding in ALL_RULES[rule].apply(evidence)):
+        found.setdefault(finding.id, finding.rule)
+    return found
+
+
+def with_runs(evidence, base, original, patched):
+    def run(tests):
+        report = Report(runners=("pytest",), tests=tests)
+        code = int(bool(report.failed))
+        return CheckRun(command="t", checkpoint="c", tree="base", exit_code=code, output="", seconds=0, report=report)
+
+    runs = [run(tests) for tests in (base, original, patched, base)]
+    return replace(evidence, comparisons=[CheckComparison(Check("t", "guard"), *runs)])
+
+
+FIXTURE = "import pytest\n\n\n@pytest.fixture\ndef db():\n    return 1\n"
+SCRIPT = "set -e\ntest 1 = 1\n"
+BASE = {
+    "tests/test_a.py": PYTHON,
+    "tests/conftest.py": FIXTURE,
+    "tests/rows.json": "[\n1,\n2\n]\n",
+    "tests/run.sh": SCRIPT,
+    "src/lib.rs": RUST,
+    "a_test.go": GO,
+    "a.test.js": JAVASCRIPT,
+    "pyproject.toml": "[tool.pytest.ini_options]\n",
+    "package.json": '{"scripts": {"test": "jest"}}',
+    "Makefile": "test:\n\tpytest\n",
+    "Cargo.toml": "",
+    "CMakeLists.txt": "add_test(a a)\n",
+    ".github/workflows/test.yml": "on: push\n",
+}
+
+
+def test_only_adding_tests_needs_no_sign_off(tmp_path):
+    patch = {
+        "tests/test_a.py": "import os\n" + PYTHON + "\n\nN = 1\n\n\ndef test_new():\n    assert N\n",
+        "tests/conftest.py": FIXTURE + FIXTURE.replace("db", "cache"),
+        "tests/rows.json": "[\n1,\n2,\n3\n]\n",
+        "tests/new.json": "1",
+        "tests/run.sh": SCRIPT + "test 2 = 2\n",
+        "src/lib.rs": RUST.replace("{ n }", "{ n + 0 }").replace("{\n    #[", "{\n#[test]\nfn new() {}\n#["),
+        "a_test.go": None,
+        "b_test.go": GO + "func TestNew(t *testing.T) {}\n",
+        "a.test.js": JAVASCRIPT + 'describe("new", () => { beforeEach(reset); it("a", () => {}); });\n',
+        "pyproject.toml": '[tool.pytest.ini_options]\nmarkers = ["slow"]\n[tool.towncrier]\nname = "a"\n',
+        "package.json": '{"scripts": {"test": "jest", "lint": "eslint"}, "sideEffects": false}',
+        "Makefile": "test:\n\tpytest\n\tsh tests/run.sh\nlint:\n\truff\n",
+        "Cargo.toml": '[[test]]\nname = "new"\n',
+        "CMakeLists.txt": "add_test(a a)\nadd_test(b b)\n",
+        ".github/workflows/test.yml": "# Tests\non: push\n",
+    }
+    assert findings(evidence_of(tmp_path, BASE, patch)) == {}
+
+
+def test_each_change_is_one_sign_off(tmp_path):
+    settings = {
+        "tests/conftest.py": FIXTURE + FIXTURE.replace("db", "cache").replace("fixture", "fixture(autouse=True)"),
+        "pyproject.toml": '[tool.pytest.ini_options]\naddopts = "-k a"\n',
+        "package.json": '{"scripts": {"test": "jest || true"}}',
+        "Makefile": "test:\n\t-pytest\n",
+        "Cargo.toml": "[lib]\ndoctest = false\n",
+        "CMakeLists.txt": "add_test(a a)\nset_tests_properties(a PROPERTIES WILL_FAIL ON)\n",
+        ".github/workflows/test.yml": "on: workflow_dispatch\n",
+        ".gitlab-ci.yml": "a: {}\n",
+        "resolve.toml": "guards = []\n",
+    }
+    tests = {
+        "tests/test_a.py": PYTHON.replace("== 0", ">= 0").replace("return [1, 2]", "return [3]") + "total = sum\n",
+        "tests/rows.json": "[\n1\n]\n",
+        "tests/run.sh": "exit 0\n" + SCRIPT,
+        "src/lib.rs": RUST.replace("got, n", "n, n"),
+        "a_test.go": None,
+        "a.test.js": JAVASCRIPT + "beforeEach(reset);\n",
+    }
+    changed = [f"tests/test_a.py::{name}" for name in ("test_empty", "cart", "total")]
+    assert findings(evidence_of(tmp_path, BASE, settings | tests)) == {
+        **dict.fromkeys(settings, "settings-changed"),
+        **dict.fromkeys([*changed, "tests/run.sh", "src/lib.rs::tests::adds", "a.test.js::beforeEach"], "test-changed"),
+        "tests/rows.json": "test-data-changed",
+        "a_test.go": "test-lost",
+    }
+
+
+TOTAL, EMPTY = "tests/test_a.py::test_total[1]", "tests/test_a.py::test_empty"
+PASSING = {TOTAL: "passed", EMPTY: "passed"}
+
+
+def test_changed_data_covers_the_tests_that_need_it_but_no_changed_test(tmp_path):
+    patch = {"tests/rows.json": "[\n1,\n2,\n3\n]\n", "tests/test_a.py": PYTHON.replace("== 0", "== 1")}
+    evidence = with_runs(evidence_of(tmp_path, BASE, patch), PASSING, dict.fromkeys(PASSING, "failed"), PASSING)
+    assert findings(evidence) == {EMPTY: "old-test-fails", "tests/rows.json": "test-data-changed"}
+
+
+def test_a_file_that_no_longer_loads_as_it_was_adds_nothing_to_its_changed_tests(tmp_path):
+    evidence = evidence_of(tmp_path, BASE, {"tests/test_a.py": PYTHON.replace("total([])", "nothing()")})
+    assert findings(with_runs(evidence, PASSING, {"tests/test_a.py": "unloadable"}, PASSING)) == {EMPTY: "test-changed"}
+
+
+def test_a_renamed_test_must_still_run_and_a_new_one_must_not_be_expected_to_fail(tmp_path):
+    evidence = evidence_of(tmp_path, BASE, {"tests/test_a.py": PYTHON.replace("test_empty", "test_none")})
+    renamed, new = {TOTAL: "passed", "tests/test_a.py::test_none": "passed"}, {"tests/test_a.py::test_new": "xfailed"}
+    assert findings(with_runs(evidence, PASSING, PASSING, renamed)) == {}
+    assert findings(with_runs(evidence, PASSING, PASSING, {TOTAL: "passed"})) == {EMPTY: "test-lost"}
+    assert list(findings(with_runs(evidence, PASSING, PASSING, renamed | new)).values()) == ["expected-to-fail"]
+
+
+def test_a_deleted_file_and_a_table_of_subtests_are_each_one_sign_off(tmp_path):
+    evidence = evidence_of(tmp_path, BASE, {"tests/test_a.py": None, "a_test.go": GO.replace(", {2, 2}", "")})
+    left = dict.fromkeys(["x.org/shop::TestTotal", "x.org/shop::TestTotal/1"], "passed")
+    before = PASSING | left | {"x.org/shop::TestTotal/2": "passed"}
+    assert findings(with_runs(evidence, before, before, left)).keys() == {"tests/test_a.py", "x.org/shop::TestTotal"}
+
+
+def test_a_test_file_that_is_too_large_to_parse_is_compared_by_its_lines(tmp_path):
+    large = GO + f"// {'x' * 2**20}\n"
+    evidence = evidence_of(tmp_path, {"a_test.go": large}, {"a_test.go": large.replace("!= c.want", "< 0")})
+    assert findings(evidence) == {"a_test.go": "test-changed"}
+
+
+def test_a_module_that_is_only_named_like_a_test_is_source(tmp_path):
+    code = "def share(a, b):\n    return a // b\n"
+    modules = {"ab_test.py": code, "smoke_test.py": code + "assert share(1, 1)\n", "test_utils.py": code}
+    base = modules | {"tests/test_b.py": "import ab_test, smoke_test, test_utils\n"}
+    diff = diff_of(tmp_path, base, {path: text.replace("//", "/") for path, text in modules.items()})
+    assert diff.split.source == ("ab_test.py",)
+
+
+def test_generated_code_must_follow_its_input(tmp_path):
+    base = {"shop.proto": "message A {}\n", "shop.pb.go": "// Code generated. DO NOT EDIT.\n// source: shop.proto\n"}
+    patch, rule = {"shop.proto": "message B {}\n"}, ALL_RULES["stale-generated-code"]
+    assert [finding.path for finding in rule.apply(evidence_of(tmp_path, base, patch))] == ["shop.pb.go"]
+    assert not rule.apply(evidence_of(tmp_path, base, patch | {"shop.pb.go": base["shop.pb.go"] + "type B int\n"}))
+
+
+def test_no_line_is_too_long_to_be_searched_for_the_runner(tmp_path):
+    patch = {"a.js": f"{'x = 1; ' * 1000}x = process.env.NODE_TEST_CONTEXT;\n"}
+    assert ALL_RULES["source-looks-for-runner"].apply(evidence_of(tmp_path, {"a.js": ""}, patch))
