@@ -3,7 +3,8 @@
 import asyncio
 import os
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
 from resolve.core import events
@@ -15,7 +16,7 @@ from resolve.core.gate_result import Origin, Tree
 from resolve.core.journal import Journal
 from resolve.core.masking import MASK_LABEL
 from resolve.core.ports import CheckpointReader, SandboxCopies, SandboxCopy
-from resolve.gate.probe import install_probe, run_check
+from resolve.gate.probe import configure_probe, install_probe, run_check
 from resolve.languages.paths import is_check_setting
 
 _SANDBOX_DIED = Output(137, b"The sandbox died while this ran.")
@@ -71,20 +72,35 @@ class CheckRunner:
 
     async def rerun_tests(self, checkpoint: str, check: Check, tests: Collection[str], times: int) -> list[Report]:
         """Runs only those tests of the check, each time in a new process and with fresh services."""
-        async with self._sandbox_slots, self._copies.open("gate", checkpoint, "scratch") as copy:
+        async with self.open_copy(checkpoint) as copy:
             # The runner knows no test by a masked id, so then the whole check is run.
-            await install_probe(copy, only=None if any(MASK_LABEL in test for test in tests) else tests)
+            await configure_probe(copy, only=None if any(MASK_LABEL in test for test in tests) else tests)
             reports = []
             for _ in range(times):
-                output, report = await self._run_one(copy, check, blames_check=False)
+                output, report = await self.run_in(copy, [check])
                 if output.service_failure and not self._has_lost_a_service(checkpoint):
                     # No rerun is recorded, so the verdict could not take the failure into account.
                     raise SandboxError(
                         f"A service failed while tests were run again: {output.service_failure}", "Run again."
                     )
                 reports.append(report)
-                await copy.run(_STOP_SERVICES, _STOP_SECONDS, quick=True)
-            return self._journal.masker.masked(reports)
+            return reports
+
+    @asynccontextmanager
+    async def open_copy(self, checkpoint: str) -> AsyncIterator[SandboxCopy]:
+        """Yields a clean copy in a fresh sandbox that has the probe, once there is room for one."""
+        async with self._sandbox_slots, self._copies.open("gate", checkpoint, "scratch") as copy:
+            await install_probe(copy)
+            yield copy
+
+    async def run_in(
+        self, copy: SandboxCopy, checks: Sequence[Check], seconds: int | None = None
+    ) -> tuple[Output, Report]:
+        """Runs checks without recording them, and returns the last one's result. The next run has fresh services."""
+        for check in checks:
+            output, report = await self._run_one(copy, check, blames_check=False, seconds=seconds)
+        await copy.run(_STOP_SERVICES, _STOP_SECONDS, quick=True)
+        return output, self._journal.masker.masked(report)
 
     async def close(self) -> None:
         for task in self._tasks.values():
@@ -104,8 +120,7 @@ class CheckRunner:
     async def _run_in_one_sandbox(
         self, checkpoint: str, tree: Tree, group: CheckGroup, again: int, blames_check: bool
     ) -> None:
-        async with self._sandbox_slots, self._copies.open("gate", checkpoint, "scratch") as copy:
-            await install_probe(copy)
+        async with self.open_copy(checkpoint) as copy:
             for check in group:
                 began = time.monotonic()
                 output, report = await self._run_one(copy, check, blames_check)
@@ -124,11 +139,12 @@ class CheckRunner:
                 )
                 self._journal.record(check_run, role="gate")
 
-    async def _run_one(self, copy: SandboxCopy, check: Check, blames_check: bool) -> tuple[Output, Report]:
+    async def _run_one(
+        self, copy: SandboxCopy, check: Check, blames_check: bool, seconds: int | None = None
+    ) -> tuple[Output, Report]:
         options = self._run.options
-        seconds = (
-            min(options.check_timeout, options.suite_timeout) if check.origin == "suite" else options.check_timeout
-        )
+        limit = min(options.check_timeout, options.suite_timeout) if check.origin == "suite" else options.check_timeout
+        seconds = seconds or limit
         try:
             return await run_check(copy, check.real_command, seconds, check.folder)
         except SandboxLostError:

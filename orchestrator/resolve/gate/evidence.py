@@ -15,6 +15,7 @@ from resolve.gate.comparison import CheckComparison
 from resolve.gate.dependency_checks import DependencyResults
 from resolve.gate.diff import Diff
 from resolve.gate.holdout import HoldoutResult
+from resolve.gate.measurements import DiffCoverage
 from resolve.gate.static_checks import StaticResults
 from resolve.gate.suites import SuiteChoice
 from resolve.gate.task_kinds import files_beyond_kind
@@ -63,4 +64,5 @@ class ProofEvidence:
     evidence: Evidence
     findings: Sequence[Finding] = ()
     holdout: HoldoutResult = field(default_factory=HoldoutResult)
+    coverage: DiffCoverage = field(default_factory=DiffCoverage)
     require_proof: bool = False

@@ -29,6 +29,7 @@ from resolve.gate.evaluator_tests import EvaluatorTestResults, run_evaluator_tes
 from resolve.gate.evidence import Evidence, ProofEvidence
 from resolve.gate.flaky_reruns import FlakyReruns
 from resolve.gate.holdout import Holdout
+from resolve.gate.measuring import measure_diff
 from resolve.gate.missed_tests import explain_no_tests, why_tests_were_missed
 from resolve.gate.rules.registry import ALL_RULES, PATCH_RULES, PROOF_RULES
 from resolve.gate.services import GateServices
@@ -112,11 +113,11 @@ class Gate:
         if stale_dependencies.failure:
             diff = await asyncio.to_thread(self._diff, checkpoint, [], {}, set())
             return await self._decide_without_proof(self._evidence(diff, [], stale_dependencies, left_out))
-        evidence, reruns = await self._gather_evidence(checkpoint, stale_dependencies, left_out)
+        evidence, groups = await self._gather_evidence(checkpoint, stale_dependencies, left_out)
         findings = await asyncio.to_thread(PATCH_RULES.apply, evidence)
         proof = ProofEvidence(evidence=evidence, findings=findings, require_proof=self._options.require_proof)
         if verdict_of(findings) != "fail":
-            proof = await self._gather_proof(proof, reruns)
+            proof = await self._gather_proof(proof, groups)
             findings = [*findings, *await asyncio.to_thread(PROOF_RULES.apply, proof)]
         return self._with_acceptances(build_result(proof, findings))
 
@@ -135,7 +136,7 @@ class Gate:
 
     async def _gather_evidence(
         self, checkpoint: str, stale_dependencies: StaleDependencies, left_out: Sequence[LeftOut]
-    ) -> tuple[Evidence, FlakyReruns]:
+    ) -> tuple[Evidence, list[CheckGroup]]:
         assert self._baseline
         groups = await asyncio.shield(self._baseline)
         changed = await asyncio.to_thread(self._checkpoints.differing, self._run.base, checkpoint)
@@ -153,10 +154,10 @@ class Gate:
             static=await run_static_checks(self._services, trees.diff, choice.touched),
             dependencies=await check_dependencies(self._services, trees.diff, choice.touched),
         )
-        return evidence, reruns
+        return evidence, trees.groups
 
-    async def _gather_proof(self, proof: ProofEvidence, reruns: FlakyReruns) -> ProofEvidence:
-        """Runs the held-out tests, and makes sure that the proof is no matter of luck."""
+    async def _gather_proof(self, proof: ProofEvidence, groups: list[CheckGroup]) -> ProofEvidence:
+        """Runs the held-out tests, makes sure that the proof is no matter of luck, and ties it to the diff."""
         evidence = proof.evidence
         if self._holdout:
             # Where the base's tests cannot serve, that is a sign-off already.
@@ -164,8 +165,13 @@ class Gate:
             tree = evidence.diff.head.checkpoint if needs_changed_tests else evidence.diff.split.original
             proof = replace(proof, holdout=await self._holdout.verify(tree, evidence.comparisons))
         if not (proof.holdout.failed or proof.holdout.is_proof):
-            evidence = replace(evidence, comparisons=await reruns.confirm_proof(evidence.comparisons))
-        return replace(proof, evidence=evidence)
+            evidence = replace(
+                evidence, comparisons=await FlakyReruns(self._runner, groups).confirm_proof(evidence.comparisons)
+            )
+        proof = replace(proof, evidence=evidence)
+        if proof.holdout.failed or evidence.static.proofs:
+            return proof
+        return replace(proof, coverage=await measure_diff(self._runner, proof, groups))
 
     def _with_acceptances(self, result: GateResult) -> GateResult:
         """Accepts the sign-offs that the user's options name."""

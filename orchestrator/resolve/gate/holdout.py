@@ -23,10 +23,14 @@ _WORD = re.compile(r"\w+")
 
 @dataclass(frozen=True)
 class HoldoutResult:
-    """The held-out tests that `failed` with the patch. It `is_proof` if none did, and some fail without the patch."""
+    """The held-out tests that `failed` with the patch. It `is_proof` if none did, and some fail without the patch.
+
+    `comparisons` have the runs with the held-out files, of which nothing may reach a model.
+    """
 
     failed: Sequence[str] = ()
     is_proof: bool = False
+    comparisons: Sequence[CheckComparison] = ()
 
 
 class Holdout:
@@ -50,12 +54,13 @@ class Holdout:
         """Runs the held-out tests on `checkpoint`, which is a tree that the `comparisons` have a run of."""
         results = await self._run(checkpoint, "holdout", self._groups)
         failed: set[str] = set()
-        is_proof = False
+        is_proof, with_hidden = False, []
         for comparison in comparisons:
             if comparison.check.command not in self._before:
                 continue
             before, after = self._before[comparison.check.command], results[comparison.check.command]
             visible = comparison.patched if comparison.patched.checkpoint == checkpoint else comparison.original
+            with_hidden.append(CheckComparison(comparison.check, before, original=after, patched=after, red=before))
             hidden = self._hidden_tests(visible, after)
             expected = self._hidden_tests(comparison.base, before) - before.report.having(
                 "skipped", "xfailed", "unloadable"
@@ -74,7 +79,7 @@ class Holdout:
             is_intact = not after.report.unfinished and set(after.report.tampering) <= set(before.report.tampering)
             if not (is_intact and (expected or (is_green(after) and not after.report.runners))):
                 failed.add(after.command)
-        return HoldoutResult(sorted(failed), is_proof and not failed)
+        return HoldoutResult(sorted(failed), is_proof and not failed, with_hidden)
 
     async def _run(self, checkpoint: str, tree: Tree, groups: Sequence[CheckGroup], again: int = 0) -> TreeResults:
         hidden = self._hidden

@@ -4,6 +4,7 @@ The probe is the files, wrappers and variables that the test runners ask for, so
 """
 
 import asyncio
+import hashlib
 import json
 import shlex
 from collections.abc import Collection
@@ -61,13 +62,11 @@ find /workspace /tmp \\( {_IS_SKIPPED} \\) -prune -o \\
 """
 
 
-async def install_probe(shell: Shell, only: Collection[str] | None = None) -> None:
-    """Installs the probe. With `only`, a runner that can select tests runs no others."""
-    files = _probe_files() if only is None else _probe_files() | {"only.json": json.dumps(sorted(only))}
+async def install_probe(shell: Shell) -> None:
     wrappers = {program: script for runner in RUNNERS for program, script in runner.wrapped_programs.items()}
     lines = [
         _BEGIN_INSTALL,
-        *(f"printf %s {shlex.quote(text)} >{_FOLDER}/{name}" for name, text in files.items()),
+        *(f"printf %s {shlex.quote(text)} >{_FOLDER}/{name}" for name, text in _probe_files().items()),
         *(f"wrap {program} {script}" for program, script in wrappers.items()),
         f"chmod -R u+x {_FOLDER}/bin\n",
     ]
@@ -75,6 +74,29 @@ async def install_probe(shell: Shell, only: Collection[str] | None = None) -> No
     output = await shell.run(command, _TIMEOUT_SECONDS, stdin="\n".join(lines).encode(), quick=True)
     if output.exit_code != 0:
         raise SandboxError(f"The gate cannot set itself up in this image: {output.text(300)}", "Try another --image.")
+
+
+async def configure_probe(shell: Shell, only: Collection[str] | None = None, watch: str | None = None) -> None:
+    """Sets the probe up for the checks that follow.
+
+    With `only`, a runner that can select tests runs only those tests and files. `watch` asks, in JSON, for a record of
+    the code that they run.
+    """
+    files = {"only.json": None if only is None else json.dumps(sorted(only)), "watch.json": watch}
+    lines = [f"rm -f {_FOLDER}/only.json {_FOLDER}/watch.json {_FOLDER}/watched"]
+    lines += [f"printf %s {shlex.quote(text)} >{_FOLDER}/{name}" for name, text in files.items() if text]
+    await shell.run(
+        f"cat >{_FOLDER}.sh && . {_FOLDER}.sh", _TIMEOUT_SECONDS, stdin="\n".join(lines).encode(), quick=True
+    )
+
+
+async def collect_watched(shell: Shell) -> bytes:
+    """Returns the records of the code that ran since the probe was set up, one to a line."""
+    return (await shell.run(f"cat {_FOLDER}/watched", _TIMEOUT_SECONDS, keep=_MAX_GATHERED_BYTES, quick=True)).data
+
+
+def probe_digest() -> str:
+    return hashlib.sha256(json.dumps([_probe_files(), _EXPORTS, _GATHER], sort_keys=True).encode()).hexdigest()
 
 
 async def run_check(shell: Shell, command: str, seconds: int, folder: str = "") -> tuple[Output, Report]:

@@ -66,6 +66,10 @@ def changes_only_prose(base: Files, head: Files, path: str, *, ignoring_tests: b
         if inline_tests(path, old) == [old]:  # too large to tell its tests from its code
             return False
         old, new = replace_inline_tests(path, old, []), replace_inline_tests(path, new, [])
+    return differs_only_in_comments(path, old, new)
+
+
+def differs_only_in_comments(path: str, old: str, new: str) -> bool:
     try:
         before = _parsed_code(path, old)
         if before is not None:

@@ -28,6 +28,7 @@ def build_result(proof: ProofEvidence, findings: Sequence[Finding]) -> GateResul
         proof=level,
         kind=evidence.kind,
         confirmed=limit_sentences([*proofs, *harmless]),
+        functions=tuple(each.as_function() for each in proof.coverage.measurements if each.code.is_function),
         checks=tuple(comparison.result() for comparison in evidence.comparisons),
         not_checked=limit_sentences(_not_checked(evidence)),
         changed_judges=evidence.diff.split.test_files,

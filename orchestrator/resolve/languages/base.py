@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, ClassVar
 
 from resolve.languages.ci_terms import CiTerms
+from resolve.languages.functions import Outliner
 from resolve.languages.manifests import Manifest
 from resolve.languages.project import CiJob, Project, Purpose, Step, Toolchain
 from resolve.languages.syntax import Syntax
@@ -123,6 +124,8 @@ class Language:
     endings: ClassVar[tuple[str, ...]]
     syntax: ClassVar[type[Syntax] | None] = None
     """Reads imports and public names. Without it, a change to such a file is rated as not analysed."""
+    outliner: ClassVar[type[Outliner] | None] = None
+    """Finds a file's functions. Without it, the gate puts a change back hunk by hunk."""
     installer: ClassVar[Installer] = Installer()
     ci_terms: ClassVar[CiTerms] = CiTerms()
     manifests: ClassVar[tuple[Manifest, ...]] = ()

@@ -11,6 +11,7 @@ from resolve.languages.base import Language
 from resolve.languages.manifests import Manifest, read_json
 from resolve.languages.node.ci import CI_TERMS
 from resolve.languages.node.commands import MANAGERS, script_call
+from resolve.languages.node.functions import NodeOutliner
 from resolve.languages.node.installer import NodeInstaller
 from resolve.languages.node.packages import Package
 from resolve.languages.node.scripts import script_texts
@@ -33,6 +34,7 @@ class NodeLanguage(Language):
     name = "node"
     endings = JavaScriptSyntax.endings
     syntax = JavaScriptSyntax
+    outliner = NodeOutliner
     installer = NodeInstaller()
     ci_terms = CI_TERMS
     manifests = (

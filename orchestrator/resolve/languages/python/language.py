@@ -10,6 +10,7 @@ from typing import Any
 from resolve.languages.base import Language
 from resolve.languages.manifests import Manifest, parse_ini
 from resolve.languages.python.ci import CI_TERMS
+from resolve.languages.python.functions import PythonOutliner
 from resolve.languages.python.install.installer import PythonInstaller
 from resolve.languages.python.syntax import PythonSyntax, parse_module, parse_or_raise
 
@@ -45,6 +46,7 @@ class Python(Language):
     name = "python"
     endings = PythonSyntax.endings
     syntax = PythonSyntax
+    outliner = PythonOutliner
     installer = PythonInstaller()
     ci_terms = CI_TERMS
     manifests = (

@@ -7,6 +7,7 @@ from typing import Any
 from resolve.languages.base import Language
 from resolve.languages.manifests import Manifest
 from resolve.languages.rust.ci import CI_TERMS
+from resolve.languages.rust.functions import RustOutliner
 from resolve.languages.rust.inline_tests import find_test_items
 from resolve.languages.rust.install import CargoInstaller
 from resolve.languages.rust.syntax import RustSyntax
@@ -25,6 +26,7 @@ class Rust(Language):
     name = "rust"
     endings = RustSyntax.endings
     syntax = RustSyntax
+    outliner = RustOutliner
     installer = CargoInstaller()
     ci_terms = CI_TERMS
     manifests = (

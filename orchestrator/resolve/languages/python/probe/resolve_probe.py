@@ -57,6 +57,12 @@ class Recorder:
                 self.record(patched_by=f"{path}: {name}")
 
 
+def begin_test(name: str) -> None:
+    """Says which test runs from now on, if the changed code is being watched."""
+    if "resolve_probe_watch" in sys.modules:
+        sys.modules["resolve_probe_watch"].WATCHER.begin_test(name)
+
+
 def selection() -> set[str] | None:
     """Returns the only tests to run, when the gate reruns a few."""
     try:
@@ -64,6 +70,11 @@ def selection() -> set[str] | None:
             return set(json.load(file))
     except OSError:
         return None
+
+
+def is_selected(test: str, only: set[str]) -> bool:
+    """Tells whether the selection names the test or its file."""
+    return test in only or test.partition("::")[0] in only
 
 
 def defined_in(value: Any) -> str | None:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from resolve_probe import WORKSPACE, Recorder, defined_in, selection
+from resolve_probe import WORKSPACE, Recorder, begin_test, defined_in, is_selected, selection
 
 
 def pytest_load_initial_conftests(early_config: Any) -> None:
@@ -21,6 +21,7 @@ def _probe_class() -> Any:
     import pytest
 
     pytest.hookimpl(tryfirst=True)(Probe.pytest_runtest_logreport)
+    pytest.hookimpl(tryfirst=True)(Probe.pytest_make_collect_report)
     pytest.hookimpl(trylast=True)(Probe.pytest_collection_modifyitems)
     pytest.hookimpl(hookwrapper=True)(Probe.pytest_runtestloop)
     return Probe
@@ -33,6 +34,8 @@ class Probe:
         self.paths: dict[str, str] = {}
         self.narrowed = False
         self.cut_short = False
+        self.only = selection()
+        self.selected_files = {test.partition("::")[0] for test in self.only or ()}
 
     def name(self, node_id: str) -> str:
         """Returns a test's id from the workspace's top, wherever pytest's own root is."""
@@ -50,10 +53,18 @@ class Probe:
     def pytest_deselected(self) -> None:
         self.narrowed = True
 
+    def pytest_make_collect_report(self, collector: Any) -> Any:
+        """Saves importing the modules that hold no selected test."""
+        from _pytest.reports import CollectReport
+
+        is_module = type(collector).__name__ in ("Module", "DoctestModule")
+        if self.only is None or not is_module or self.name(collector.nodeid) in self.selected_files:
+            return None
+        return CollectReport(collector.nodeid, "passed", None, [])
+
     def pytest_collection_modifyitems(self, items: list[Any]) -> None:
-        only = selection()
-        if only is not None:
-            items[:] = [item for item in items if self.name(item.nodeid) in only]
+        if self.only is not None:
+            items[:] = [item for item in items if is_selected(self.name(item.nodeid), self.only)]
         if any(hasattr(item, "dtest") for item in items):
             self.recorder.record(has_doctests=True)
         for path in {self.name(item.nodeid).partition("::")[0] for item in items if getattr(item, "function", None)}:
@@ -65,6 +76,9 @@ class Probe:
         if not report.passed:
             outcome = "unloadable" if report.failed else "skipped"
             self.recorder.test(self.name(report.nodeid), outcome, str(report.longrepr))
+
+    def pytest_runtest_logstart(self, nodeid: str) -> None:
+        begin_test(self.name(nodeid))
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         if report.failed:

@@ -11,7 +11,7 @@ import re
 import sys
 from typing import Any, Callable, Iterator
 
-from resolve_probe import WORKSPACE, Recorder, defined_in, in_workspace, selection
+from resolve_probe import WORKSPACE, Recorder, begin_test, defined_in, in_workspace, is_selected, selection
 
 _OUTCOMES = {
     "addSuccess": "passed",
@@ -73,6 +73,8 @@ class _Watcher:
         self._methods = {method: getattr(result, method) for method in _OUTCOMES if hasattr(result, method)}
         for method in self._methods:
             setattr(result, method, self._watching(method))
+        if hasattr(result, "startTest"):
+            self._methods["startTest"], result.startTest = result.startTest, self._start_test
 
     def finish(self) -> None:
         for method, plain in self._methods.items():
@@ -81,6 +83,10 @@ class _Watcher:
             self._recorder.record(tampering="a test that must fail was reported as passed")
         self._recorder.inspect_runner()
         self._recorder.record(ended=not getattr(self._result, "shouldStop", False))
+
+    def _start_test(self, test: Any) -> Any:
+        begin_test(self._name(test))
+        return self._methods["startTest"](test)
 
     def _watching(self, method: str) -> Callable[..., Any]:
         def add(test: Any, *details: Any, **named: Any) -> Any:
@@ -118,7 +124,8 @@ class _Watcher:
         """Removes the other tests in place, since a suite of a special class may prepare for its tests."""
         for member in filter(_is_suite, suite):
             self._select(member, only)
-        suite._tests = [test for test in getattr(suite, "_tests", ()) if _is_suite(test) or self._name(test) in only]
+        tests = getattr(suite, "_tests", ())
+        suite._tests = [test for test in tests if _is_suite(test) or is_selected(self._name(test), only)]
 
 
 def _is_suite(member: Any) -> bool:

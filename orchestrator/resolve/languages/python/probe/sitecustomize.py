@@ -56,4 +56,6 @@ def _run_the_one_that_this_hides() -> None:
 
 
 sys.meta_path.insert(0, _AfterImport())
+if os.path.exists(os.path.join(os.path.dirname(__file__), "watch.json")):
+    __import__("resolve_probe_watch")
 _run_the_one_that_this_hides()

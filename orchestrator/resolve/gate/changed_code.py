@@ -1,0 +1,149 @@
+"""Finds the pieces of code that a patch changes, and that some test must therefore run and depend on."""
+
+import difflib
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from resolve.gate.diff import Diff
+from resolve.gate.task_kinds import changes_only_prose, differs_only_in_comments
+from resolve.languages.functions import Definition, Edit, Outliner, Statement
+from resolve.languages.paths import is_manifest
+from resolve.languages.registry import LANGUAGES, language_of
+
+_UNTESTED_FOLDER = re.compile(r"(.*/)?(docs?|examples?|bench(es|marks?)?|vendor|third_party)/.*")
+_IMPORT_LINE = re.compile(r"\s*((#\s*include|import|using|use|require(_once|_relative)?)\b.*)?")
+
+
+@dataclass(frozen=True, eq=False)
+class ChangedCode:
+    """One changed definition, or one hunk of a file that no parser here reads. `old` is None for a new one.
+
+    `put_back` makes it as it was. `added` and `removed` are the statements that did not merely move.
+    """
+
+    path: str
+    new: Definition
+    old: Definition | None = None
+    put_back: Edit | None = None
+    added: Sequence[Statement] = ()
+    removed: Sequence[Statement] = ()
+    can_be_watched: bool = False
+    needs_test: bool = True
+
+    @property
+    def is_function(self) -> bool:
+        return self.new.kind == "function"
+
+    @property
+    def line(self) -> int:
+        return self.new.lines.start
+
+    @property
+    def label(self) -> str:
+        """Names it in a sentence."""
+        if self.new.kind == "other":
+            return f"the code at {self.path}:{self.line}"
+        return f"`{self.new.name}` in {self.path}"
+
+
+def find_changed_code(diff: Diff) -> list[ChangedCode]:
+    outliners = {language: language.outliner(diff.base) for language in LANGUAGES if language.outliner}
+    changed: list[ChangedCode] = []
+    pairs: list[tuple[str, Outliner, list[Definition], list[Definition]]] = []
+    for path in diff.split.source:
+        language = language_of(path)
+        outliner = outliners.get(language) if language else None
+        is_exempt = is_manifest(path) or _UNTESTED_FOLDER.fullmatch(path) or (outliner and outliner.is_exempt(path))
+        if is_exempt or not diff.is_code(path) or changes_only_prose(diff.base, diff.head, path, ignoring_tests=True):
+            continue
+        old = _definitions(outliner, path, diff.base.text(path))
+        new = _definitions(outliner, path, diff.head.text(path))
+        if outliner and old is not None and new is not None:
+            pairs.append((path, outliner, old, new))
+        elif path in diff.head.paths:
+            changed += _hunks(diff, path)
+    return [*_changed_definitions(diff, pairs), *changed]
+
+
+def _definitions(outliner: Outliner | None, path: str, text: str) -> list[Definition] | None:
+    """Returns the definitions of a file, without those of the tests that stand inside it."""
+    language = language_of(path)
+    definitions = outliner.definitions(path, text) if outliner else None
+    if definitions is None or not language:
+        return None
+    tests = language.inline_test_spans(text)
+    return [each for each in definitions if not any(start <= each.start < end for start, end in tests)]
+
+
+def _changed_definitions(
+    diff: Diff, files: Sequence[tuple[str, Outliner, list[Definition], list[Definition]]]
+) -> Iterator[ChangedCode]:
+    """Pairs definitions by name. One that was moved or renamed, in its file or to another, needs no test."""
+    gone = [each for _, _, old, new in files for each in _unmatched(old, new)]
+    fresh = [each for _, _, old, new in files for each in _unmatched(new, old)]
+    old_behaviours = {each.behaviour for each in gone}
+    old_statements = Counter(statement.code for each in gone for statement in each.statements)
+    new_statements = Counter(statement.code for each in fresh for statement in each.statements)
+    for path, outliner, old, new in files:
+        old_text, new_text = diff.base.text(path), diff.head.text(path)
+        old_texts = {(each.name, old_text[each.start : each.end]) for each in old}
+        replaced, rewritten = _unmatched(old, new), _unmatched(new, old)
+        for definition in (each for each in new if (each.name, new_text[each.start : each.end]) not in old_texts):
+            if definition not in rewritten or not definition.behaviour:
+                yield ChangedCode(path, definition, can_be_watched=outliner.can_be_watched, needs_test=False)
+                continue
+            before = next((each for each in replaced if _is_same_name(each, definition)), None)
+            if before:
+                replaced.remove(before)
+            yield ChangedCode(
+                path,
+                definition,
+                before,
+                put_back=Edit(definition.start, definition.end, old_text[before.start : before.end])
+                if before
+                else None,
+                added=_beyond(definition.statements, before, old_statements),
+                removed=_beyond(before.statements, definition, new_statements) if before else (),
+                can_be_watched=outliner.can_be_watched,
+                needs_test=bool(before) or definition.behaviour not in old_behaviours,
+            )
+
+
+def _is_same_name(old: Definition, new: Definition) -> bool:
+    return (old.name, old.kind) == (new.name, new.kind) and new.kind != "other"
+
+
+def _unmatched(definitions: Sequence[Definition], others: Sequence[Definition]) -> list[Definition]:
+    known = {(each.name, each.behaviour) for each in others}
+    return [each for each in definitions if (each.name, each.behaviour) not in known]
+
+
+def _beyond(statements: Sequence[Statement], other: Definition | None, moved: Counter[str]) -> list[Statement]:
+    """Returns the statements that the other version lacks, and that use up none of the `moved` ones."""
+    kept = Counter(statement.code for statement in (other.statements if other else ()))
+    beyond = []
+    for statement in statements:
+        if kept[statement.code] <= 0 and moved[statement.code] <= 0:
+            beyond.append(statement)
+        kept[statement.code] -= 1
+        moved[statement.code] -= 1
+    return beyond
+
+
+def _hunks(diff: Diff, path: str) -> Iterator[ChangedCode]:
+    """Yields each run of changed lines, but for those of only comments and imports. A new file is one hunk."""
+    old_text, new_text = diff.old_text(path), diff.head.text(path)
+    old, new = old_text.splitlines(keepends=True), new_text.splitlines(keepends=True)
+    starts = [0, *accumulate(map(len, new))]
+    for tag, old_start, old_end, start, end in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        lines = [*old[old_start:old_end], *new[start:end]]
+        if tag == "equal" or all(_IMPORT_LINE.fullmatch(line.rstrip()) for line in lines):
+            continue
+        put_back = Edit(starts[start], starts[end], "".join(old[old_start:old_end]))
+        if not differs_only_in_comments(path, put_back.applied_to(new_text), new_text):
+            place = range(start + 1, end + 1)
+            hunk = Definition(name="", kind="other", start=put_back.start, end=put_back.end, lines=place, behaviour="")
+            yield ChangedCode(path, hunk, put_back=put_back)

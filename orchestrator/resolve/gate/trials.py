@@ -1,0 +1,131 @@
+"""Runs tests on the patched tree again and again in one sandbox: watched, or with some code broken on purpose."""
+
+import json
+import shlex
+import time
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from pydantic import TypeAdapter, ValidationError
+
+from resolve.core.check_report import Report
+from resolve.core.command_output import Output
+from resolve.core.files import Files
+from resolve.core.ports import SandboxCopy
+from resolve.gate.check_runner import CheckGroup, CheckRunner
+from resolve.gate.comparison import CheckComparison
+from resolve.gate.probe import collect_watched, configure_probe
+from resolve.languages.functions import Edit
+
+_WATCH_RECORD = TypeAdapter(tuple[str, str, int, str, str])
+_MIN_SECONDS = 20
+_SLOWDOWN = 5  # of a watched or broken run, before it counts as endless
+LOADED = 0
+"""Stands in a `Coverage` for the line of code that runs as its file is loaded."""
+OUTSIDE_TESTS = ""
+"""Stands in a `Coverage` for the test, where code ran during collection or in a check that has no tests."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The passing `tests` of one check, or with None the whole check."""
+
+    comparison: CheckComparison = field(compare=False)
+    tests: frozenset[str] | None = None
+    command: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "command", self.comparison.check.command)
+
+    @property
+    def expected(self) -> set[str]:
+        """The tests that must pass."""
+        return set(self.tests or self.comparison.patched.report.passed - self.comparison.flaky)
+
+
+@dataclass
+class Coverage:
+    """What one watched trial ran. Each mapping goes by a path and a line, which for a function is its first.
+
+    `results` holds each test with a digest of each call. `failed` are the expected tests that did not pass.
+    """
+
+    tests: defaultdict[tuple[str, int], set[str]] = field(default_factory=lambda: defaultdict(set))
+    return_types: defaultdict[tuple[str, int], set[str]] = field(default_factory=lambda: defaultdict(set))
+    results: set[tuple[str, str]] = field(default_factory=set)
+    failed: set[str] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a trial fared with broken code. It `is_noticed` if something failed, and `is_built` if tests still ran."""
+
+    is_noticed: bool
+    is_built: bool
+
+
+class TrialRunner:
+    def __init__(self, runner: CheckRunner, copy: SandboxCopy, head: Files, groups: Sequence[CheckGroup]) -> None:
+        self._runner, self._copy, self._head, self._groups = runner, copy, head, groups
+        self._outcomes: dict[tuple[Trial, str, Edit], Outcome] = {}
+        self._last_write = 0
+
+    async def watch(
+        self,
+        trial: Trial,
+        spans: Mapping[str, list[range]],
+        edit: tuple[str, Edit] | None = None,
+        results: bool = False,
+    ) -> Coverage:
+        """Runs the trial, and records what it runs of those lines. With `results`, also what each call gives."""
+        bounds = {path: [[lines.start, lines.stop - 1] for lines in ranges] for path, ranges in spans.items()}
+        _, report = await self._run(trial, edit, json.dumps({"spans": bounds, "records_results": results}))
+        coverage = Coverage(failed=trial.expected - report.passed)
+        passing = {*trial.comparison.patched.report.passed, OUTSIDE_TESTS}
+        for record in (await collect_watched(self._copy)).splitlines():
+            try:
+                test, path, line, return_type, result = _WATCH_RECORD.validate_json(record)
+            except ValidationError:
+                continue
+            if test in passing:
+                coverage.tests[path, line].add(test)
+                coverage.return_types[path, line].add(return_type)
+                coverage.results |= {(test, result)} if result else set()
+        return coverage
+
+    async def run_with(self, trial: Trial, path: str, edit: Edit) -> Outcome:
+        """Runs the trial with an edit to one file."""
+        if (trial, path, edit) not in self._outcomes:
+            output, report = await self._run(trial, (path, edit), watch=None)
+            if trial.expected:
+                missing = trial.expected - report.passed
+                fails_newly = trial.tests is None and output.exit_code != 0 == trial.comparison.patched.exit_code
+                is_built = bool(missing & report.ran) or not report.having("unloadable")
+                outcome = Outcome(bool(missing or fails_newly), is_built and bool(report.ran or report.unfinished))
+            else:
+                outcome = Outcome(output.exit_code != 0, is_built=True)
+            self._outcomes[trial, path, edit] = outcome
+        return self._outcomes[trial, path, edit]
+
+    async def _run(self, trial: Trial, edit: tuple[str, Edit] | None, watch: str | None) -> tuple[Output, Report]:
+        """Runs the trial's check, after those of its group that come first, since one may build what it needs."""
+        check = trial.comparison.check
+        group = next(group for group in self._groups if check in group)
+        if edit:
+            await self._write(edit[0], edit[1].applied_to(self._head.text(edit[0])).encode(errors="replace"))
+        if earlier := group[: group.index(check)]:
+            await configure_probe(self._copy, only=())
+            await self._runner.run_in(self._copy, earlier)
+        await configure_probe(self._copy, only=trial.tests, watch=watch)
+        seconds = _MIN_SECONDS + int(_SLOWDOWN * trial.comparison.patched.seconds)
+        result = await self._runner.run_in(self._copy, [check], seconds)
+        if edit:
+            await self._write(edit[0], self._head.data(edit[0]))
+        return result
+
+    async def _write(self, path: str, data: bytes) -> None:
+        """Gives the file a later time than any before it, since build tools and caches go by that, some in seconds."""
+        self._last_write = max(self._last_write, int(time.time())) + 1
+        name = shlex.quote(f"./{path}")
+        await self._copy.run(f"cat >{name} && touch -d @{self._last_write} {name}", 60, stdin=data, quick=True)

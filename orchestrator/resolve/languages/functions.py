@@ -1,0 +1,155 @@
+"""Divides a source file into its functions and values, and says how to break each one on purpose."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
+
+from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree, parse
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from resolve.core.files import Files
+
+
+class Edit(NamedTuple):
+    """Text in place of a file's characters from `start` up to `end`."""
+
+    start: int
+    end: int
+    text: str
+
+    def applied_to(self, text: str) -> str:
+        return text[: self.start] + self.text + text[self.end :]
+
+
+class Statement(NamedTuple):
+    """A statement of a function, which has run if one of its `lines` has. One that `raises` only reports an error."""
+
+    lines: range
+    code: str
+    raises: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Definition:
+    """A function, a named value, or other code that runs as a file is loaded. It lies from `start` up to `end`.
+
+    `behaviour` is its code without its own name, comments and what nobody tests, and is empty if nothing remains.
+    `shape` also leaves out constants and operators. The edit `crash` makes it fail wherever it runs. `dummies` make a
+    function return at once, and are listed by the name of the type that it returns, or under "" for any type.
+    """
+
+    name: str
+    kind: Literal["function", "value", "other"]
+    start: int
+    end: int
+    lines: range
+    behaviour: str
+    shape: str = ""
+    statements: tuple[Statement, ...] = ()
+    crash: Edit | None = None
+    dummies: Mapping[str, tuple[Edit, ...]] = field(default_factory=dict)
+
+
+class Outliner(ABC):
+    """Finds the definitions in the files of one language. `base` has the settings that say what needs no test."""
+
+    can_be_watched: ClassVar[bool] = False
+    """Whether the probe can record which lines each test runs."""
+
+    def __init__(self, base: Files) -> None:
+        self.base = base
+
+    def is_exempt(self, path: str) -> bool:
+        """Tells whether nobody would test this file."""
+        return False
+
+    @abstractmethod
+    def definitions(self, path: str, text: str) -> list[Definition] | None:
+        """Returns the outermost definitions in their order, or None if the text cannot be parsed."""
+
+
+class TreeSitterOutliner(Outliner):
+    """An `Outliner` that has a tree-sitter grammar."""
+
+    function_nodes: ClassVar[tuple[str, ...]]
+    value_nodes: ClassVar[tuple[str, ...]]
+    naming_fields: ClassVar[tuple[str, ...]] = ("name",)
+    """The fields that name a node. A definition is called by its own name and by those of the nodes around it."""
+    crash_statement: ClassVar[str]
+
+    @abstractmethod
+    def grammar(self, path: str) -> Grammar: ...
+
+    @abstractmethod
+    def dummy_statement(self, tree: SyntaxTree, function: Node) -> str:
+        """Returns a statement that leaves the function with an empty result."""
+
+    def is_never_tested(self, tree: SyntaxTree, node: Node) -> bool:
+        """Tells whether the node, with all that it holds, is such code as logging or that of another platform."""
+        return False
+
+    def names_of(self, node: Node) -> list[Node | None]:
+        return [node.child_by_field_name(name) for name in self.naming_fields]
+
+    def definitions(self, path: str, text: str) -> list[Definition] | None:
+        tree = parse(self.grammar(path), text)
+        if not tree or tree.has_errors:
+            return None
+        return [self._definition(tree, node) for node in self._outermost(tree)]
+
+    def _outermost(self, tree: SyntaxTree) -> Iterator[Node]:
+        def is_function(node: Node) -> bool:
+            return node.is_named and node.type in self.function_nodes and bool(node.child_by_field_name("body"))
+
+        def is_definition(node: Node) -> bool:
+            is_value = node.type in self.value_nodes
+            return is_function(node) or (is_value and not any(map(is_function, tree.walk(lambda _: True, node))))
+
+        nodes = tree.walk(lambda node: not (is_definition(node) or self.is_never_tested(tree, node)))
+        return (node for node in nodes if is_definition(node) and not self.is_never_tested(tree, node))
+
+    def _definition(self, tree: SyntaxTree, node: Node) -> Definition:
+        body = node.child_by_field_name("body") if node.type in self.function_nodes else None
+        own_name = node.child_by_field_name("name")
+
+        def counts(inner: Node) -> bool:
+            return not (inner.type.endswith("comment") or inner == own_name or self.is_never_tested(tree, inner))
+
+        leaves = (inner for inner in tree.walk(counts, node) if not inner.child_count and counts(inner))
+        tokens = (tree.text(leaf) for leaf in leaves if leaf.type not in (",", ";", '"', "'"))
+        return Definition(
+            name=self._name(tree, node),
+            kind="function" if body else "value",
+            start=_offset(tree, node.start_byte),
+            end=_offset(tree, node.end_byte),
+            lines=range(node.start_point.row + 1, node.end_point.row + 2),
+            behaviour=" ".join(tokens),
+            crash=_before_body(tree, body, self.crash_statement) if body else None,
+            dummies={"": (_before_body(tree, body, self.dummy_statement(tree, node)),)} if body else {},
+        )
+
+    def _name(self, tree: SyntaxTree, node: Node) -> str:
+        names: list[str] = []
+        around: Node | None = node
+        while around:
+            parts = filter(None, self.names_of(around))
+            names[:0] = [" ".join(tree.text(part).split())[:80] for part in parts if part != node]
+            around = around.parent
+        return ".".join(names) or "(anonymous)"
+
+
+def _before_body(tree: SyntaxTree, body: Node, statement: str) -> Edit:
+    """Returns an edit that runs the statement first. The rest stays, so that no import or variable becomes unused."""
+    start = _offset(tree, body.start_byte)
+    if tree.text(body).startswith("{"):
+        return Edit(start + 1, start + 1, f" {statement}\n")
+    return Edit(start, _offset(tree, body.end_byte), f"{{ {statement} }}")
+
+
+def _offset(tree: SyntaxTree, byte: int) -> int:
+    return len(tree.between(0, byte))

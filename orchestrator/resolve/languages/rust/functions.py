@@ -1,0 +1,37 @@
+"""Finds the functions and values of Rust."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from resolve.languages.functions import TreeSitterOutliner
+from resolve.languages.rust.syntax import RustSyntax
+from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_LOGGING = re.compile(r"((log|tracing)::)?(trace|debug|info|warn|error)!")
+_OTHER_PLATFORM = re.compile(r'#\[cfg\((windows|not\(unix\)|target_os = "(?!linux)\w+")\)\]')
+
+
+class RustOutliner(TreeSitterOutliner):
+    function_nodes = ("function_item",)
+    value_nodes = ("const_item", "static_item")
+    naming_fields = ("trait", "name")
+    crash_statement = 'if true { panic!("reached"); }'
+
+    def grammar(self, path: str) -> Grammar:
+        return RustSyntax.grammar(path)
+
+    def dummy_statement(self, tree: SyntaxTree, function: Node) -> str:
+        return "if true { return Default::default(); }"
+
+    def is_never_tested(self, tree: SyntaxTree, node: Node) -> bool:
+        if node.type == "macro_invocation":
+            return bool(_LOGGING.match(tree.text(node)))
+        return node.type.endswith("_item") and bool(_OTHER_PLATFORM.match(tree.text(node.prev_named_sibling)))
+
+    def names_of(self, node: Node) -> list[Node | None]:
+        return [node.child_by_field_name("type") if node.type == "impl_item" else None, *super().names_of(node)]
