@@ -380,7 +380,8 @@ class CheckRun(BaseEvent):
     """The gate has run one command on one tree.
 
     `again` counts the reruns on that tree. `rewrote` holds the files of the tree that the command changed.
-    `out_of_memory` and `service_failure` are as in `Output`.
+    `out_of_memory` and `service_failure` are as in `Output`. With a `selection`, only those test files were run, and
+    the other results are those of a tree with the same source. It was `cached_from` the run with that id, if any.
     """
 
     type: Literal["check_run"] = "check_run"
@@ -395,6 +396,8 @@ class CheckRun(BaseEvent):
     rewrote: tuple[str, ...] = ()
     out_of_memory: bool = False
     service_failure: str = ""
+    selection: tuple[str, ...] = ()
+    cached_from: str | None = None
 
 
 class GateFinished(BaseEvent):

@@ -61,14 +61,19 @@ class CheckRunner:
         """Returns the runs of the checks on the checkpoint. `again` counts deliberate repeats."""
         results: TreeResults = {}
         for group in groups:
-            keys = [(checkpoint, check.command, again) for check in group]
-            if not all(key in self._run.check_runs for key in keys):
-                if (checkpoint, group, again) not in self._tasks:
-                    task = asyncio.create_task(self._run_group(checkpoint, tree, group, again))
-                    self._tasks[checkpoint, group, again] = task
-                await asyncio.shield(self._tasks[checkpoint, group, again])  # attempts may share it
-            results |= {key[1]: self._run.check_runs[key] for key in keys}
+            if not self.has_run(checkpoint, group, again):
+                await asyncio.shield(self.start(checkpoint, tree, group, again))  # attempts may share it
+            results |= {check.command: self._run.check_runs[checkpoint, check.command, again] for check in group}
         return results
+
+    def has_run(self, checkpoint: str, group: CheckGroup, again: int = 0) -> bool:
+        return all((checkpoint, check.command, again) in self._run.check_runs for check in group)
+
+    def start(self, checkpoint: str, tree: Tree, group: CheckGroup, again: int = 0) -> asyncio.Task[None]:
+        """Starts a group in the background, unless it has been started."""
+        if (checkpoint, group, again) not in self._tasks:
+            self._tasks[checkpoint, group, again] = asyncio.create_task(self._run_group(checkpoint, tree, group, again))
+        return self._tasks[checkpoint, group, again]
 
     async def rerun_tests(self, checkpoint: str, check: Check, tests: Collection[str], times: int) -> list[Report]:
         """Runs only those tests of the check, each time in a new process and with fresh services."""
@@ -102,6 +107,25 @@ class CheckRunner:
         await copy.run(_STOP_SERVICES, _STOP_SECONDS, quick=True)
         return output, self._journal.masker.masked(report)
 
+    async def run_check_in(
+        self, copy: SandboxCopy, check: Check, checkpoint: str, tree: Tree, blames_check: bool = False
+    ) -> events.CheckRun:
+        """Runs a check in a copy of the checkpoint, and returns the event without recording it."""
+        began = time.monotonic()
+        output, report = await self._run_one(copy, check, blames_check)
+        return events.CheckRun(
+            command=check.command,
+            checkpoint=checkpoint,
+            tree=tree,
+            exit_code=output.exit_code,
+            output=output.text(),
+            seconds=round(time.monotonic() - began, 2),
+            report=report,
+            rewrote=await self._changed_files(copy, checkpoint),
+            out_of_memory=output.out_of_memory,
+            service_failure=output.service_failure,
+        )
+
     async def close(self) -> None:
         for task in self._tasks.values():
             task.cancel()
@@ -122,22 +146,8 @@ class CheckRunner:
     ) -> None:
         async with self.open_copy(checkpoint) as copy:
             for check in group:
-                began = time.monotonic()
-                output, report = await self._run_one(copy, check, blames_check)
-                check_run = events.CheckRun(
-                    command=check.command,
-                    checkpoint=checkpoint,
-                    tree=tree,
-                    again=again,
-                    exit_code=output.exit_code,
-                    output=output.text(),
-                    seconds=round(time.monotonic() - began, 2),
-                    report=report,
-                    rewrote=await self._changed_files(copy, checkpoint),
-                    out_of_memory=output.out_of_memory,
-                    service_failure=output.service_failure,
-                )
-                self._journal.record(check_run, role="gate")
+                run = await self.run_check_in(copy, check, checkpoint, tree, blames_check)
+                self._journal.record(run.model_copy(update={"again": again}), role="gate")
 
     async def _run_one(
         self, copy: SandboxCopy, check: Check, blames_check: bool, seconds: int | None = None

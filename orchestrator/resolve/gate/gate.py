@@ -21,6 +21,7 @@ from resolve.core.gate_result import GateResult, Origin
 from resolve.core.journal import Journal
 from resolve.core.ports import CheckpointComposer, SandboxCopies
 from resolve.core.text import join_names
+from resolve.gate.baselines import Baselines
 from resolve.gate.check_runner import Check, CheckGroup, CheckRunner, TreeResults
 from resolve.gate.comparison import CheckComparison, cannot_start, ran_no_tests
 from resolve.gate.dependency_checks import check_dependencies
@@ -31,6 +32,7 @@ from resolve.gate.flaky_reruns import FlakyReruns
 from resolve.gate.holdout import Holdout
 from resolve.gate.measuring import measure_diff
 from resolve.gate.missed_tests import explain_no_tests, why_tests_were_missed
+from resolve.gate.mixed_trees import run_on_patch
 from resolve.gate.rules.registry import ALL_RULES, PATCH_RULES, PROOF_RULES
 from resolve.gate.services import GateServices
 from resolve.gate.static_checks import run_static_checks
@@ -65,13 +67,19 @@ class Gate:
     """Verifies the patches of one run against its base. `warnings` say what was already wrong on the base."""
 
     def __init__(
-        self, journal: Journal, copies: SandboxCopies, checkpoints: CheckpointComposer, readings: Readings
+        self,
+        journal: Journal,
+        copies: SandboxCopies,
+        checkpoints: CheckpointComposer,
+        readings: Readings,
+        baselines: Baselines | None = None,
     ) -> None:
         self._journal, self._run, self._options = journal, journal.run, journal.run.options
         self._copies, self._checkpoints, self._readings = copies, checkpoints, readings
         self._runner = CheckRunner(journal, copies, checkpoints)
         self._services = GateServices(journal, copies, checkpoints, readings, self._runner)
         self._baseline: asyncio.Task[list[CheckGroup]] | None = None
+        self._baselines = baselines
         self._holdout: Holdout | None = None
         self.warnings: list[str] = []
 
@@ -99,7 +107,7 @@ class Gate:
     async def run_tests_of_base(self) -> list[events.CheckRun]:
         """Runs all of the `outline` on the base."""
         groups = await self._with_suites(self._given_groups, self._suites.all if self._uses_detected_suites else ())
-        return list((await self._runner.run(self._run.base, "base", groups)).values())
+        return list((await self._run_on_base(groups)).values())
 
     async def verify(self, checkpoint: str, left_out: Sequence[LeftOut] = (), is_answer: bool = False) -> GateResult:
         """Returns the verdict on a checkpoint.
@@ -138,13 +146,18 @@ class Gate:
         self, checkpoint: str, stale_dependencies: StaleDependencies, left_out: Sequence[LeftOut]
     ) -> tuple[Evidence, list[CheckGroup]]:
         assert self._baseline
-        groups = await asyncio.shield(self._baseline)
         changed = await asyncio.to_thread(self._checkpoints.differing, self._run.base, checkpoint)
         choice = await asyncio.to_thread(self._choose_suites, changed)
+        # The patched tree need not wait for the baseline.
+        for group in (self._given_groups or [(suite,) for suite in choice.checks])[:1]:
+            if not (self._baseline.done() or self._runner.has_run(checkpoint, group)):
+                self._runner.start(checkpoint, "patched", group)
+        groups = await asyncio.shield(self._baseline)
         trees = await self._run_all_checks(checkpoint, changed, groups, choice)
         reruns = FlakyReruns(self._runner, trees.groups)
         has_failed_setup = bool(failed_setups_of(choice.touched, stale_dependencies.failed_setups))
         comparisons = [replace(comparison, has_failed_setup=has_failed_setup) for comparison in trees.comparisons]
+        comparisons = [await self._with_fresh_base(comparison) for comparison in comparisons]
         comparisons = [await reruns.rerun_new_failures(comparison) for comparison in comparisons]
         reports = [comparison.base.report for comparison in comparisons] if choice.checks else []
         evidence = replace(
@@ -226,7 +239,7 @@ class Gate:
         """Runs the checks that are known already on the base, and returns those that every patch will face."""
         given = self._given_groups
         groups = await self._with_suites(given, await asyncio.to_thread(self._early_suites))
-        baseline = await self._runner.run(self._run.base, "base", groups)
+        baseline = await self._run_on_base(groups)
         for group in groups:
             for check in group:
                 self._warn_of_base(check, baseline[check.command])
@@ -238,9 +251,32 @@ class Gate:
         await self._holdout.begin(groups, baseline)
         return groups
 
+    async def _run_on_base(self, groups: Sequence[CheckGroup]) -> TreeResults:
+        """Runs the groups on the base. A check that runs alone may have its results from an earlier run."""
+        results: TreeResults = {}
+        for group in groups:
+            is_due = len(group) == 1 and not self._runner.has_run(self._run.base, group)
+            baselines = self._baselines if is_due else None
+            if baselines and (cached := await asyncio.to_thread(baselines.find, self._run, group[0])):
+                self._journal.record(cached, role="gate")
+            results |= await self._runner.run(self._run.base, "base", [group])
+            if baselines:
+                await asyncio.to_thread(baselines.keep, self._run, group[0], results[group[0].command])
+        return results
+
+    async def _with_fresh_base(self, comparison: CheckComparison) -> CheckComparison:
+        """Runs the base after all, before a patch is blamed on the word of an earlier run."""
+        difference = comparison.difference
+        if not (comparison.base.cached_from and (comparison.has_failed or difference.gone or difference.skipped)):
+            return comparison
+        fresh = (await self._runner.run(self._run.base, "base", [(comparison.check,)], again=1))[
+            comparison.base.command
+        ]
+        return replace(comparison, base=fresh, red=fresh if comparison.red is comparison.base else comparison.red)
+
     async def _with_suites(self, groups: list[CheckGroup], suites: Sequence[Check]) -> list[CheckGroup]:
         """Adds the suites, except those that one of the user's checks runs all of on the base."""
-        given = await self._runner.run(self._run.base, "base", self._given_groups)
+        given = await self._run_on_base(self._given_groups)
         return _add_checks(groups, self._suites_beyond(given.values(), suites, self._base))
 
     def _suites_beyond(self, runs: Collection[events.CheckRun], suites: Sequence[Check], files: Files) -> list[Check]:
@@ -288,18 +324,13 @@ class Gate:
 
     async def _run_four_trees(self, checkpoint: str, groups: list[CheckGroup], new_tests: set[str]) -> _FourTrees:
         """Runs the checks on each tree. A detected suite that was too slow for the base is not waited for again."""
-        baseline = await self._runner.run(self._run.base, "base", groups)
+        baseline = await self._run_on_base(groups)
         diff = await asyncio.to_thread(self._diff, checkpoint, groups, baseline, new_tests)
-        patch = diff.split
-        runnable = [
-            group for group in groups if group[0].origin != "suite" or baseline[group[0].command].exit_code is not None
-        ]
-        results = await asyncio.gather(
-            self._runner.run(checkpoint, "patched", runnable),
-            self._runner.run(patch.original, "original tests", runnable),
-            self._runner.run(patch.red, "new tests on base", runnable),
-        )
-        patched, original, red = (baseline | tree_results for tree_results in results)
+        patched, original, red = dict(baseline), dict(baseline), dict(baseline)
+        for group in groups:
+            if group[0].origin != "suite" or baseline[group[0].command].exit_code is not None:
+                runs = await run_on_patch(self._services, diff, group, baseline)
+                patched, original, red = patched | runs.patched, original | runs.original, red | runs.red
         checks = {check.command: check for group in groups for check in group}
         comparisons = [
             CheckComparison(
@@ -308,7 +339,7 @@ class Gate:
                 original=original[command],
                 patched=patched[command],
                 red=red[command],
-                has_untried_tests=patch.has_untried_tests,
+                has_untried_tests=diff.split.has_untried_tests,
             )
             for command, check in checks.items()
         ]

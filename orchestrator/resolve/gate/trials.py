@@ -11,11 +11,12 @@ from pydantic import TypeAdapter, ValidationError
 
 from resolve.core.check_report import Report
 from resolve.core.command_output import Output
+from resolve.core.errors import SandboxLostError
 from resolve.core.files import Files
 from resolve.core.ports import SandboxCopy
 from resolve.gate.check_runner import CheckGroup, CheckRunner
 from resolve.gate.comparison import CheckComparison
-from resolve.gate.probe import collect_watched, configure_probe
+from resolve.gate.probe import collect_watched, configure_probe, install_probe
 from resolve.languages.functions import Edit
 
 _WATCH_RECORD = TypeAdapter(tuple[str, str, int, str, str])
@@ -119,7 +120,11 @@ class TrialRunner:
             await self._runner.run_in(self._copy, earlier)
         await configure_probe(self._copy, only=trial.tests, watch=watch)
         seconds = _MIN_SECONDS + int(_SLOWDOWN * trial.comparison.patched.seconds)
-        result = await self._runner.run_in(self._copy, [check], seconds)
+        try:
+            result = await self._runner.run_in(self._copy, [check], seconds)
+        except SandboxLostError:  # Broken code may take the sandbox with it. The next command gets a clean copy.
+            await install_probe(self._copy)
+            return Output(137, b""), Report(unfinished=True)
         if edit:
             await self._write(edit[0], self._head.data(edit[0]))
         return result

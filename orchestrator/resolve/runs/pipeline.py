@@ -26,6 +26,7 @@ from resolve.core.role import Role
 from resolve.core.role_table import ROLES
 from resolve.environments.builder import EnvironmentBuilder
 from resolve.filesystem import remove_folder
+from resolve.gate.baselines import Baselines
 from resolve.gate.gate import Gate
 from resolve.knowledge.extensions import LearningsExtension, MemoryExtension
 from resolve.runs.codegen import Codegen
@@ -92,7 +93,7 @@ class RunDependencies:
 
     @asynccontextmanager
     async def open_gate(
-        self, journal: Journal, trees: Path, progress: Progress
+        self, journal: Journal, trees: Path, progress: Progress, baselines: Baselines | None = None
     ) -> AsyncIterator[tuple[Gate, RunSandboxCopies, EnvironmentBuilder]]:
         """Yields a run's gate, with the sandbox copies that it makes in `trees` and the builder of their images."""
         checkpoints, sandboxes = self.checkpoints, self.sandboxes
@@ -100,7 +101,7 @@ class RunDependencies:
         copies = RunSandboxCopies(journal.run.id, trees, checkpoints, sandboxes, environments, self.extensions)
         async with AsyncExitStack() as stack:
             stack.push_async_callback(copies.close)
-            gate = Gate(journal, copies, checkpoints, environments.readings)
+            gate = Gate(journal, copies, checkpoints, environments.readings, baselines)
             stack.push_async_callback(gate.close)
             yield gate, copies, environments
 
@@ -178,7 +179,8 @@ class RunPipeline:
             return
         async with AsyncExitStack() as stack:
             trees = await asyncio.to_thread(self._new_folder_for_copies)
-            opened = dependencies.open_gate(journal, trees, self._progress)
+            baselines = Baselines(self._runs.record_store, self._runs.store)
+            opened = dependencies.open_gate(journal, trees, self._progress, baselines)
             gate, copies, environments = await stack.enter_async_context(opened)
             preparation = asyncio.create_task(self._prepare(copies, environments))
             stack.push_async_callback(cancel_and_wait, preparation)

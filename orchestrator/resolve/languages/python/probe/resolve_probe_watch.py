@@ -109,7 +109,7 @@ def _describe(value: Any, depth: int = 0) -> str:
             return hex(value) if kind is int else _ADDRESS.sub("", plain.__repr__(value))
     for container in (dict, list, tuple, set, frozenset):
         if issubclass(kind, container):
-            items = list(dict.items(value) if container is dict else container.__iter__(value))  # type: ignore[attr-defined]
+            items = list(dict.items(value) if container is dict else container.__iter__(value))
             if container in (set, frozenset):
                 return str(sorted(_describe(item, depth + 1) for item in items))
             return f"{len(items)} {[_describe(item, depth + 1) for item in items[:_MAX_ITEMS]]}"
