@@ -23,7 +23,7 @@ PROJECT = {"shapes.py": SHAPES, "tests/test_shapes.py": TEST_PERIMETER + TEST_AR
 MEND = call("edit_file", path="shapes.py", old_string="return w + h", new_string="return w * h")
 MENDED = SHAPES.replace("return w + h", "return w * h")
 # Tells the bug from the fix without starting pytest, for tests that are about something else.
-QUICK_CHECK = "grep -q 'w [*] h' shapes.py"
+QUICK_CHECK = "python3 -Bc 'from shapes import *; assert area(2, 3) == 6'"
 # Without `--no-guard`, the project's own suite would be detected and run five times beside it.
 QUICK = ("--no-guard", "--check", QUICK_CHECK)
 

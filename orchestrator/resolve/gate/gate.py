@@ -33,6 +33,7 @@ from resolve.gate.holdout import Holdout
 from resolve.gate.measuring import measure_diff
 from resolve.gate.missed_tests import explain_no_tests, why_tests_were_missed
 from resolve.gate.mixed_trees import run_on_patch
+from resolve.gate.patch_environment import patch_findings, with_shared_dependencies
 from resolve.gate.rules.registry import ALL_RULES, PATCH_RULES, PROOF_RULES
 from resolve.gate.services import GateServices
 from resolve.gate.static_checks import run_static_checks
@@ -122,7 +123,7 @@ class Gate:
             diff = await asyncio.to_thread(self._diff, checkpoint, [], {}, set())
             return await self._decide_without_proof(self._evidence(diff, [], stale_dependencies, left_out))
         evidence, groups = await self._gather_evidence(checkpoint, stale_dependencies, left_out)
-        findings = await asyncio.to_thread(PATCH_RULES.apply, evidence)
+        findings = await asyncio.to_thread(patch_findings, evidence)
         proof = ProofEvidence(evidence=evidence, findings=findings, require_proof=self._options.require_proof)
         if verdict_of(findings) != "fail":
             proof = await self._gather_proof(proof, groups)
@@ -326,6 +327,7 @@ class Gate:
         """Runs the checks on each tree. A detected suite that was too slow for the base is not waited for again."""
         baseline = await self._run_on_base(groups)
         diff = await asyncio.to_thread(self._diff, checkpoint, groups, baseline, new_tests)
+        diff = await with_shared_dependencies(self._copies, diff)
         patched, original, red = dict(baseline), dict(baseline), dict(baseline)
         for group in groups:
             if group[0].origin != "suite" or baseline[group[0].command].exit_code is not None:
