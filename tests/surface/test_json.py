@@ -5,9 +5,9 @@ import shlex
 import pytest
 
 from resolve import Result
-from tests.support.files import write
+from tests.support.files import commit, write
 from tests.support.model import Say, Script, call
-from tests.support.user import User
+from tests.support.user import MENDED, PROJECT, User
 from tests.surface.batch import run_all
 from tests.surface.grammar import parsers
 from tests.surface.pinning import hold
@@ -34,6 +34,8 @@ runs deny
 runs rollback {error} 0
 runs cancel {queued}
 runs rm {cancelled}
+verify --repo ../retested --sandbox docker
+runs accept last tests/test_shapes.py::test_area
 apply {team} shapes.py
 undo {team}
 sessions list
@@ -98,6 +100,8 @@ clean --dry-run --all
 def test_every_command(tmp_path):
     answers, _ = restore(user := User(tmp_path), STATE)
     write(user.root, {"greedy/resolve.toml": "[limits]\nprocesses = 100000\n"})
+    commit(user.root / "retested", {path: text.replace("== 6", "== 5") for path, text in PROJECT.items()})
+    write(user.root / "retested", PROJECT | {"shapes.py": MENDED})
     names = named_runs(answers["runs list"]) | {
         "edit": answers["chat --show last"]["turns"][0]["edits"][0]["id"],
         "learning": answers["learnings list"]["learnings"][0]["id"],

@@ -9,7 +9,7 @@ from pydantic import Field, TypeAdapter
 from resolve.core.approvals import ApprovalRequest, Decision
 from resolve.core.changes import FileChange, LeftOut
 from resolve.core.check_report import Report
-from resolve.core.enums import Kind, Phase
+from resolve.core.enums import Kind, Phase, Verdict
 from resolve.core.gate_result import GateResult, Tree
 from resolve.core.learning import ProjectIdentity
 from resolve.core.messages import Call, ProviderState, Tokens
@@ -461,6 +461,19 @@ class VerdictGiven(BaseEvent, GateResult):
     out_of_budget: bool = False
 
 
+ACCEPTED_BY_PERSON = "a person"
+"""The `accepted_by` of a sign-off that was accepted after its run."""
+
+
+class SignOffsAccepted(BaseEvent):
+    """A person has accepted sign-offs, for the verdict on `checkpoint` alone. `verdict` is what that has become."""
+
+    type: Literal["accepted"] = "accepted"
+    checkpoint: str
+    ids: tuple[str, ...]
+    verdict: Verdict
+
+
 class Applied(BaseEvent):
     """An apply or an undo has changed `files` in `repo`. `applied` says whether the whole patch is now applied."""
 
@@ -519,6 +532,7 @@ Event = (
     | Precondition
     | Continuation
     | VerdictGiven
+    | SignOffsAccepted
     | Applied
     | Failed
     | RunFinished

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, takewhile
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from resolve.core import events
 from resolve.core.approvals import ApprovalRequest
@@ -15,8 +15,9 @@ from resolve.core.errors import DamagedRunError
 from resolve.core.gate_result import GateResult, GateSummary
 from resolve.core.issue import TASK_PREFIX
 from resolve.core.options import Options
-from resolve.core.result import Result, Spend, StepProgress
+from resolve.core.result import Result, Spend, StepProgress, exit_code_of
 from resolve.core.task_words import plain_kind
+from resolve.core.text import join_names
 
 _E = TypeVar("_E", bound=events.BaseEvent)
 # A rollback reverts these entries of `latest`. The others tell what happened to the run, and not to its work.
@@ -150,8 +151,16 @@ class Run:
                 self.continuations.append(event)
             case events.Checkpoint():
                 self.checkpoints += 1
+            case events.SignOffsAccepted():
+                self._accept_sign_offs(event)
             case events.RolledBack():
                 self._roll_back_to(Run.fold(events_in_force(self.history, event.to)))
+
+    def _accept_sign_offs(self, event: events.SignOffsAccepted) -> None:
+        """Changes the verdict that stands, so a rollback or a later verdict drops the acceptance with it."""
+        verdict = self.newest(events.VerdictGiven)
+        if verdict and verdict.checkpoint == event.checkpoint:
+            self.latest[events.VerdictGiven] = verdict.accepting(event.ids, events.ACCEPTED_BY_PERSON)
 
     def _roll_back_to(self, past: "Run") -> None:
         self.latest = {kind: event for kind, event in self.latest.items() if kind not in _WORK_EVENTS}
@@ -305,14 +314,11 @@ class Run:
         applied, proposed = self.current(events.Applied), self.newest(events.PatchProposed)
         queued, claimed = self.current(events.Queued), self.current(events.Claimed)
         worker = claimed.worker if claimed and queued and claimed.seq > queued.seq else None
-        verdict = self.newest(events.VerdictGiven)
-        evidence = {name: getattr(verdict, name) for name in GateSummary.model_fields} if verdict else {}
-        return Result(
+        result = Result(
             run_id=self.id,
             status="queued" if queued and not worker else "running",
             worker=worker,
             phase=self.phase,
-            verdict=verdict.verdict if verdict else None,
             summary=proposed.summary if proposed else "",
             files=proposed.files if proposed else (),
             usage=self.spend,
@@ -331,13 +337,26 @@ class Run:
             working_set=tuple(islice(reversed(self.touched_files), _MAX_WORKING_SET)),
             checkpoints=self.checkpoints,
             reviews=self._pending_approvals(),
-            **evidence,
+            **self._verdict_fields(),
         )
+        unmatched = [given for given in self.options.accept if given not in result.sign_off_ids]
+        if unmatched and result.verdict not in (None, "blocked", "answered"):
+            return result.replace(warnings=(*result.warnings, f"--accept matches no sign-off: {join_names(unmatched)}"))
+        return result
+
+    def _verdict_fields(self) -> dict[str, Any]:
+        """Returns the fields that a result takes from the verdict, if there is one."""
+        verdict = self.newest(events.VerdictGiven)
+        names = ("verdict", "checkpoint", *GateSummary.model_fields)
+        return {name: getattr(verdict, name) for name in names} if verdict else {}
 
     def _updated_result(self, finished: events.RunFinished) -> Result:
         """Returns the stored result, with what has happened since the run finished."""
         result = finished.result.model_copy(update={"reviews": self._pending_approvals()})
         applied, proposed = self.current(events.Applied), self.newest(events.PatchProposed)
+        if (accepted := self.newest(events.SignOffsAccepted)) and accepted.seq > finished.seq:
+            result = result.model_copy(update=self._verdict_fields())
+            result = result.replace(exit_code=exit_code_of(result.verdict, self.options))
         if applied and applied.seq > finished.seq:
             result = result.model_copy(update={"applied": applied.applied})
         if proposed and proposed.seq > finished.seq:  # A denial has changed the patch.

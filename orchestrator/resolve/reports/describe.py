@@ -15,8 +15,10 @@ from resolve.core.messages import Call
 from resolve.core.result import Result
 from resolve.core.role import Plan
 from resolve.core.text import join_names, one_line, pluralize
+from resolve.reports.findings import grounds
 from resolve.reports.formatting import (
     TONE_STYLES,
+    BodyLine,
     Tone,
     format_duration,
     format_exit_code,
@@ -48,6 +50,7 @@ DescriptionKind = Literal[
     "round",  # work that is sent back
     "review",  # a request for approval, or its answer
     "rollback",
+    "sign_off",  # a person has accepted sign-offs
     "note",
     "status",  # a change in the run's state, which a live view shows in its own way
     "verdict",
@@ -61,15 +64,9 @@ _PROGRESS_KINDS = frozenset(
 )
 _READ_TOOLS = ("read_file", "list_dir", "glob", "grep")
 _MAX_COMMAND_WIDTH = 60
+_MAX_FINDINGS = 5
 _MAX_LINE_WIDTH = 200
 _MAX_WARNING_WIDTH = 500
-
-
-@dataclass(frozen=True, slots=True)
-class BodyLine:
-    text: str
-    tone: Tone = "plain"
-    is_bullet: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -171,6 +168,10 @@ def _describe(event: events.Event) -> list[Description]:  # noqa: C901
         case events.VerdictGiven():
             title = f"Verdict: {event.verdict}"
             return [Description("verdict", title, tone=outcome_tone(event.verdict), body=_bullets(event.reasons))]
+        case events.SignOffsAccepted():
+            names = one_line(join_names(list(event.ids)), _MAX_LINE_WIDTH)
+            title = f"Signed off {names}. The verdict is {event.verdict}."
+            return [Description("sign_off", title, tone=outcome_tone(event.verdict), who="user")]
         case events.Applied():
             title = f"{'Applied' if event.applied else 'Changed'} {pluralize(len(event.files), 'file')} in"
             return [Description("status", title, subject=event.repo, detail="\n".join(event.files), who="user")]
@@ -387,7 +388,8 @@ def _describe_result(result: Result) -> list[Description]:
         return []
     if result.status in ("interrupted", "cancelled"):
         return [Description("outcome", "Stopped", tone="warning")]
-    body = [*_bullets(result.reasons), *_bullets((f"Not checked: {gap}" for gap in result.not_checked), "warning")]
+    body = list(grounds(result, _MAX_FINDINGS, with_commands=False))
+    body += _bullets((f"Not checked: {gap}" for gap in result.not_checked), "warning")
     if result.holdout_failed:
         body += _bullets([f"The held-out failures: {join_names(list(result.holdout_failed))}"])
     if result.error:

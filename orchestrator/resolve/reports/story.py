@@ -11,7 +11,7 @@ from resolve.reports.markup import bullets, code, fenced, prose
 
 # The story has its own sections for the task and the result, and shows each call with all of its arguments.
 _REDUNDANT_KINDS = ("task", "verdict", "outcome", "read", "tool", "summary")
-_HEADINGS = {"round": "## Another round", "rollback": "## Rollback"}
+_HEADINGS = {"round": "## Another round", "rollback": "## Rollback", "sign_off": "## Sign-off"}
 
 
 def render_story(history: Sequence[events.Event], result: Result) -> str:

@@ -134,6 +134,7 @@ class WorkspaceFiles:
     ) -> tuple[WorkspaceState, SessionMessage | None]:
         """Returns the state with the head that its writer's log now has, and the writer's message if the log grew."""
         writer, runs = state.writer, self.runs
+        state = _with_sign_offs_followed(runs, state)
         if not writer or runs.store.length(writer.run_id) <= writer.seq:
             return state, None
         run = runs.load(writer.run_id)
@@ -196,6 +197,23 @@ def _remove_store(runs: Runs, store: str) -> None:
     if runs.checkpoint_sync:
         runs.checkpoint_sync.blobs.drop(store)
         runs.record_store.put(ERASED, store, "{}", 0)  # This tells other machines to remove their copies.
+
+
+def _with_sign_offs_followed(runs: Runs, state: WorkspaceState) -> WorkspaceState:
+    """Returns the state with the doubt about each `partial` run worked out again, if a person has signed it off since.
+
+    A run that was ever judged on other files keeps its doubt, because the workspace may hold those.
+    """
+    doubts = dict(state.doubts)
+    for run_id, doubt in state.doubts.items():
+        with suppress(NotFoundError):
+            if not doubt.startswith(f"Run {run_id} is `partial`") or runs.cached_result(run_id).verdict == "partial":
+                continue
+            run = runs.load(run_id)
+            judged = {event.checkpoint for event in run.history if isinstance(event, events.VerdictGiven)}
+            if run.current(events.SignOffsAccepted) and len(judged) == 1:
+                doubts[run_id] = _doubt_about(run, _message_of(runs, run)) or ""
+    return state.model_copy(update={"doubts": {key: doubt for key, doubt in doubts.items() if doubt}})
 
 
 def _message_of(runs: Runs, run: Run) -> SessionMessage:

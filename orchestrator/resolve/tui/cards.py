@@ -96,6 +96,9 @@ def _merged_title(parts: Sequence[Card]) -> Styled:
 
 
 def _card(description: Description, event: events.Event | None) -> Card:
+    body = [(f"- {line.text}" if line.is_bullet else line.text, TONE_STYLES[line.tone]) for line in description.body]
+    if isinstance(event, events.RunFinished) and (sign_offs := event.result.acceptable_sign_offs):
+        body.append((f"/signoff lets you accept {pluralize(len(sign_offs), 'sign-off')}.", "cyan"))
     return Card(
         kind="reply" if description.kind == "summary" else description.kind,
         title=format_heading(description),
@@ -103,7 +106,7 @@ def _card(description: Description, event: events.Event | None) -> Card:
         detail=_detail(description),
         is_diff=description.detail_kind == "diff",
         is_open=description.kind == "review",
-        body=[(f"- {line.text}" if line.is_bullet else line.text, TONE_STYLES[line.tone]) for line in description.body],
+        body=body,
         event=event,
     )
 

@@ -15,8 +15,9 @@ _WORDS = re.compile(r" *[^ ]+")
 _BULLET = re.compile(r" *(?:[-*] |\d+\. )?")
 _FIRST_COLUMN = re.compile(r"\S.{0,26}?  +(?=\S)")
 _CLOSING_FIGURE = re.compile(r" (?:\([^()]*\)|\+\d+ -\d+)$")
-_MARKS = {"task": ("> ", "bold blue"), "user": ("> ", "bold blue"), "outcome": ("■ ", ""), "rollback": ("■ ", "")}
-_SPACED_KINDS = ("task", "user", "outcome", "rollback", "response")
+_MARKS = {"task": ("> ", "bold blue"), "user": ("> ", "bold blue")}
+_MARKS |= dict.fromkeys(("outcome", "rollback", "sign_off"), ("■ ", ""))
+_SPACED_KINDS = ("task", "user", "outcome", "rollback", "sign_off", "response")
 _ONE_ROW_KINDS = ("read", "tool", "edit", "command", "check", "raw")
 _MIN_WIDTH = 12
 

@@ -16,7 +16,7 @@ _MAX_MERGE_GAP = timedelta(milliseconds=200)
 _MAX_PARTS = 200
 _MAX_STREAMED_CHARACTERS = 20_000
 _MERGED_KINDS = ("read", "edit", "command")
-_MINIMAL_VIEW_KINDS = ("review", "rollback", "outcome")
+_MINIMAL_VIEW_KINDS = ("review", "rollback", "sign_off", "outcome")
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The routes under `/v1/runs` with which a person steers, approves and rolls back."""
+"""The routes under `/v1/runs` with which a person steers, approves, accepts sign-offs and rolls back."""
 
 from typing import Annotated
 
@@ -9,6 +9,7 @@ from resolve.core import events
 from resolve.core.approvals import Decision
 from resolve.core.result import Result
 from resolve.runs import control, rollback
+from resolve.runs.sign_offs import accept_sign_offs
 from resolve.runs.store import Runs
 
 
@@ -25,6 +26,11 @@ class MessageRequest(_StrictBody):
 class RollbackRequest(_StrictBody):
     checkpoint: str | int = Field(description="A checkpoint's number or id, or `undo`.")
     resume: bool = Field(False, description="Queue the run to go on from there.")
+
+
+class SignOffRequest(_StrictBody):
+    ids: list[str] = Field(min_length=1, description="The ids of the sign-offs, from the result's `findings`.")
+    checkpoint: str | None = Field(None, description="That of the result which was read. Any other patch is refused.")
 
 
 class PendingReviews(BaseModel):
@@ -48,6 +54,11 @@ def supervision_routes(runs: Runs) -> APIRouter:
     def decide(run_id: str, review: str, decision: Decision) -> Result:
         """Decides a review, which is named by its id or as `next`. When none is left, the run goes on."""
         return control.decide(runs, runs.find(run_id), review, decision, has_workers=True)
+
+    @router.post("/{run_id}/accept")
+    def accept(run_id: str, request: SignOffRequest) -> Result:
+        """Accepts sign-offs, and works the verdict out again with no new run."""
+        return accept_sign_offs(runs, runs.find(run_id), request.ids, request.checkpoint)
 
     @router.get("/{run_id}/checkpoints")
     def list_checkpoints(run_id: str) -> rollback.RollbackPoints:

@@ -34,7 +34,9 @@ def define(parser: ArgumentParser) -> None:
     listing.add_argument("--status", action="append", default=[], choices=get_args(Status), help="only those")
     listing.add_argument("--verdict", choices=get_args(Verdict), help="only those")
 
-    add_run_argument(actions.add("show", "a run's result", show_action))
+    showing = actions.add("show", "a run's result", show_action)
+    add_run_argument(showing)
+    showing.add_argument("--all", action="store_true", help="every finding and changed function")
     add_run_argument(actions.add("cancel", "stop a run", cancel_action))
 
     transcript = actions.add("transcript", "what roles were sent and said", transcript_action)
@@ -69,6 +71,10 @@ def _define_supervision(actions: Actions) -> None:
     deny.add_argument("comment", nargs="?", default="", metavar="COMMENT", help="what the model is told")
     for action in (approve, deny):
         action.add_argument("--review", default="next", metavar="ID", help="which, if several wait (the oldest)")
+
+    accept = actions.add("accept", "accept sign-offs, with no new run", accept_action)
+    add_run_argument(accept, is_required=True)
+    accept.add_argument("ids", nargs="+", metavar="ID", help="a sign-off's id, from `runs show`")
 
     tell = actions.add("say", "tell a run something", say_action)
     add_run_argument(tell, is_required=True)
@@ -113,7 +119,7 @@ def show_action(arguments: Namespace) -> int:
         print_json(result.model_dump(mode="json"))
     else:
         pending = runs.load(result.run_id or "").pending if result.reviews else ()
-        show_summary(result, True, pending)
+        show_summary(result, True, pending, in_full=arguments.all)
     return 0
 
 
@@ -209,7 +215,8 @@ def resume_action(arguments: Namespace) -> int:
         if wants_delivery:
             raise UsageError(f"Run {run_id} has finished", f"Use `resolve apply {run_id}`.")
         if arguments.events:
-            print_event(past.current(events.RunFinished) or past.last)
+            finished = past.current(events.RunFinished)
+            print_event(finished.model_copy(update={"result": result}) if finished else past.last)
         return print_finished_run(runs, result, result.exit_code, arguments)
     runs.require_resumable(past)
     if wants_delivery:
@@ -236,6 +243,19 @@ def deny_action(arguments: Namespace) -> int:
 
     comment = fix_surrogates(arguments.comment)[: control.MAX_MESSAGE_CHARACTERS]
     return _decide(arguments, Decision(decision="deny", comment=comment), "Denied.")
+
+
+def accept_action(arguments: Namespace) -> int:
+    from resolve.cli.views.summary import show_summary
+    from resolve.runs.sign_offs import accept_sign_offs
+
+    runs = App().runs
+    result = accept_sign_offs(runs, runs.find(arguments.run), list(map(fix_surrogates, arguments.ids)))
+    if arguments.json:
+        print_json(result.model_dump(mode="json"))
+    else:
+        show_summary(result)
+    return 0
 
 
 def say_action(arguments: Namespace) -> int:

@@ -45,6 +45,7 @@ GROUPS = {
     "The work": (
         SlashCommand("diff [FILE]", "read what is not yet accepted", work.show_diff),
         SlashCommand("accept", "put the changes on your files", work.accept),
+        SlashCommand("signoff [ID|all]", "list the open sign-offs, or accept them", work.sign_off, words=("all",)),
         SlashCommand("undo", "take the last accept off them", work.undo),
         SlashCommand("rollback [N|mN|undo]", "list checkpoints, or go back to one", work.roll_back, words=("undo",)),
         SlashCommand("approve [ack]", "let what waits go on; or just y, or ack", work.approve, words=("ack",)),

@@ -7,8 +7,10 @@ from resolve.core.errors import ConflictError, NotFoundError, UsageError
 from resolve.core.options import ROLE_MODELS
 from resolve.core.role import Plan, PlanStep
 from resolve.core.text import join_names, one_line, pluralize
-from resolve.reports.formatting import format_size, format_spend
+from resolve.reports.findings import text_of
+from resolve.reports.formatting import Styled, format_size, format_spend
 from resolve.runs import control, rollback
+from resolve.runs.sign_offs import accept_sign_offs
 from resolve.sessions.records import SessionMessage
 from resolve.sessions.rollback import roll_back_session, undo_session_rollback
 from resolve.tui.cards import Card
@@ -48,6 +50,22 @@ def accept(controller: SessionController, _: str) -> None:
     warning = [(changes.warning, "yellow")] if changes.doubts else []
     controller.tell(f"Accepted into your files: {names}", "green", [*warning, ("/undo takes it back.", "dim")])
     controller.refresh_files()
+
+
+def sign_off(controller: SessionController, name: str) -> None:
+    """Accepts a sign-off of the last message, or `all`. With no name, lists them and drafts the line for the first."""
+    controller.require_idle()
+    follower, result = controller.require_follower(), controller.state.result
+    if not (result and result.acceptable_sign_offs):
+        raise ConflictError("The last message has no sign-off to accept")
+    ids = [finding.id for finding in result.acceptable_sign_offs]
+    if name:
+        chosen = ids if name == "all" and name not in ids else [name]
+        accept_sign_offs(controller.runs, follower.run_id, chosen, result.checkpoint)
+        return follower.catch_up()
+    rows = [row for each in result.acceptable_sign_offs for row in ((each.id, "cyan"), (f"  {text_of(each)}", ""))]
+    _show_choices(controller, "Accept with /signoff ID, or /signoff all", rows)
+    return controller.screen.draft(f"/signoff {ids[0]}")
 
 
 def undo(controller: SessionController, _: str) -> None:
@@ -182,10 +200,14 @@ def _list_rollback_points(controller: SessionController) -> None:
         for checkpoint in rollback.checkpoints(controller.runs.load(controller.follower.run_id)):
             text = f"{checkpoint.number:<4}  {checkpoint.label}"
             rows.append((text, "") if checkpoint.is_current else (f"{text} (rolled back)", "dim"))
+    _show_choices(controller, "Choose with /rollback N", rows)
+
+
+def _show_choices(controller: SessionController, title: str, rows: list[Styled]) -> None:
     if len(rows) > _MAX_INLINE_ROWS:
-        controller.screen.page("Choose with /rollback N", [Card("note", "", body=rows)])
+        controller.screen.page(title, [Card("note", "", body=rows)])
     else:
-        controller.tell("Choose with /rollback N", "bold", rows)
+        controller.tell(title, "bold", rows)
 
 
 def _require_request(controller: SessionController) -> ApprovalRequest:

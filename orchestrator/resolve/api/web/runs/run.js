@@ -21,6 +21,7 @@ const TABS = { timeline: "Timeline", changes: "Changes", transcripts: "Transcrip
 const MODES = { full: "Full", console: "Console", minimal: "Minimal" };
 const NEXT_MODE = { full: "console", console: "minimal", minimal: "full" };
 const EVENTS_THAT_CHANGE_WORK = ["checkpoint", "rolled_back", "patch", "verdict", "prepared"];
+const VERDICT_FIELDS = ["status", "checkpoint", "findings", "reasons", "checks", "error", "warnings", "summary"];
 const MAX_ROLES_SHOWN = 9;
 
 function progressView(feed, run) {
@@ -66,7 +67,7 @@ function overview(feed, title) {
   const { task } = feed.result;
   const actions = feed.bind(
     h("div.row"),
-    (run) => [run.status, run.resumable, run.applied, run.files, run.reviews],
+    (run) => [run.status, run.verdict, run.resumable, run.applied, run.files, run.reviews],
     (run) => actionButtons(feed, run),
   );
   return [
@@ -85,8 +86,8 @@ function overview(feed, title) {
     ),
     feed.bind(
       h("div.stack"),
-      (run) => [run.verdict, run.reasons, run.checks, run.error, run.warnings, run.summary],
-      (run) => verdictView(run, feed.signal),
+      (run) => [run.verdict, VERDICT_FIELDS.map((name) => run[name])],
+      (run) => verdictView(run, feed),
     ),
     feed.bind(
       h("div.stack"),

@@ -3,6 +3,7 @@ import { h } from "../lib/dom.js";
 import { capitalize, describeLeftOut, formatCount } from "../lib/format.js";
 import { renderMarkdown } from "../lib/render.js";
 import { badge, withInlineCode } from "../lib/ui.js";
+import { findingsView, functionsView, otherGrounds } from "./findings.js";
 import { toneOf } from "./status.js";
 
 // Any other verdict is its own title.
@@ -55,23 +56,26 @@ function checkView(check) {
   );
 }
 
-export async function verdictView(run, signal) {
+export async function verdictView(run, feed) {
   const warnings = run.warnings.map((text) => h("p.notice.warn", text));
   const notices = [run.error && h("p.notice.bad.prose", run.error), ...warnings];
   if (!run.verdict) return notices;
   const title = TITLES[run.verdict] ?? capitalize(run.verdict);
   const summaryTitle = run.verdict === "answered" ? "The answer" : "In the solver's words";
+  const grounds = otherGrounds(run);
   const card = h(
     "section.card.stack.verdict",
     { class: toneOf(run.verdict) },
     h("div.row", h("h2.toned", title), run.verdict === "pass" && h("span.muted", PROOFS[run.proof])),
-    run.reasons.length > 0 && bulletList(run.reasons),
+    findingsView(run, feed),
+    grounds.length > 0 && bulletList(grounds),
+    functionsView(run.functions),
     run.checks.length > 0 && h("div", run.checks.map(checkView)),
     listSection("Held-out tests that failed", run.holdout_failed),
     listSection("Changed tests or their settings", run.changed_judges),
     listSection("Not checked", run.not_checked),
     listSection("Left out", describeLeftOut(run.left_out)),
-    run.summary ? h("div", h("h3", summaryTitle), await renderMarkdown(run.summary, signal)) : null,
+    run.summary ? h("div", h("h3", summaryTitle), await renderMarkdown(run.summary, feed.signal)) : null,
   );
   return [card, ...notices];
 }

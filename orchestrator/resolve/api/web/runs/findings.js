@@ -1,0 +1,59 @@
+// Shows a run's findings, with a button for each sign-off, and the tests that run each changed function.
+import { h } from "../lib/dom.js";
+import { formatCount } from "../lib/format.js";
+import { badge, button, withInlineCode } from "../lib/ui.js";
+
+const TONES = { fail: "bad", sign_off: "warn", unverified: "warn", note: "plain" };
+const ACCEPT_HINT = "If it is meant, pass --accept ";
+const MAX_ROWS = 200;
+const MAX_UNFOLDED_FUNCTIONS = 8;
+// A long reason has lost its middle.
+const MAX_COMPARED_CHARACTERS = 200;
+
+function firstRows(items, draw) {
+  const rows = items.slice(0, MAX_ROWS).map(draw);
+  return items.length > MAX_ROWS ? [...rows, h("p.muted", `and ${items.length - MAX_ROWS} more`)] : rows;
+}
+
+function findingView(finding, run, feed) {
+  const { id, severity, path, line, message, accepted_by: acceptedBy } = finding;
+  const canAccept = severity === "sign_off" && run.status === "done" && run.verdict !== "blocked";
+  const remedy = acceptedBy ? `Accepted by ${acceptedBy}.` : finding.remedy.split(ACCEPT_HINT)[0].trim();
+  const place = path && (line || !message.includes(path)) ? h("code", line ? `${path}:${line}` : path) : null;
+  const accept = () => feed.post("accept", { ids: [id], checkpoint: run.checkpoint });
+  return h(
+    "div.row.finding",
+    badge(acceptedBy ? "accepted" : severity.replace("_", "-"), TONES[severity]),
+    h("div.grow", place, h("div", withInlineCode(message)), remedy ? h("div.muted", withInlineCode(remedy)) : null),
+    canAccept && button("Accept", accept, { "aria-label": `Accept ${id}` }),
+  );
+}
+
+export function findingsView(run, feed) {
+  const rows = firstRows(run.findings, (finding) => findingView(finding, run, feed));
+  return rows.length > 0 && h("div", rows);
+}
+
+/** Returns the reasons that repeat no finding, and what is confirmed. An older result has only reasons. */
+export function otherGrounds({ verdict, findings, reasons, confirmed }) {
+  const starts = findings.map(({ message }) => message.slice(0, MAX_COMPARED_CHARACTERS));
+  const isFinding = (reason) => starts.some((start) => reason.includes(start) || /^And [\d,]+ more\.$/.test(reason));
+  const others = reasons.filter((reason) => !isFinding(reason) && !confirmed.includes(reason));
+  return verdict === "fail" ? others : [...others, ...confirmed];
+}
+
+function functionView({ name, path, line, tests, test_count: count }) {
+  const rest = count - tests.length;
+  const counted = count ? formatCount(count, "test") : "no test";
+  const runBy = tests.length ? `${tests.join(", ")}${rest > 0 ? ` and ${rest} more` : ""}` : counted;
+  return h("li", `${name} (${path}:${line})`, h("span.muted", ` is run by ${runBy}`));
+}
+
+export function functionsView(functions) {
+  const traced = functions.filter(({ test_count: count }) => count !== null);
+  if (!traced.length) return null;
+  traced.sort((one, other) => Math.sign(one.test_count) - Math.sign(other.test_count));
+  const summary = h("summary", badge(formatCount(traced.length, "changed function")));
+  const list = h("ul", firstRows(traced, functionView));
+  return h("details.tests", { open: traced.length <= MAX_UNFOLDED_FUNCTIONS }, summary, list);
+}
