@@ -11,6 +11,7 @@ from resolve.languages.functions import Outliner
 from resolve.languages.manifests import Manifest
 from resolve.languages.project import CiJob, Project, Purpose, Step, Toolchain
 from resolve.languages.syntax import Syntax
+from resolve.languages.written_tests import PartReader
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
@@ -126,6 +127,8 @@ class Language:
     """Reads imports and public names. Without it, a change to such a file is rated as not analysed."""
     outliner: ClassVar[type[Outliner] | None] = None
     """Finds a file's functions. Without it, the gate puts a change back hunk by hunk."""
+    part_reader: ClassVar[PartReader | None] = None
+    """Reads test files into their parts. Without it, old tests are compared line by line."""
     installer: ClassVar[Installer] = Installer()
     ci_terms: ClassVar[CiTerms] = CiTerms()
     manifests: ClassVar[tuple[Manifest, ...]] = ()

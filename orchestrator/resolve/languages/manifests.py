@@ -36,12 +36,14 @@ class Manifest:
 
     `parse` raises for a text that no installer could read. A manifest that also sets up checks has
     `pick_check_settings`, which takes that part out of the parsed document. One that `is_program` may do anything,
-    so its dependencies do not tell all that a change to it does.
+    so its dependencies do not tell all that a change to it does. `checks_differ` compares two parsed documents more
+    closely, since to add a test or a script does not change how the old checks judge.
     """
 
     pattern: str
     parse: Callable[[str], Any] = str
     pick_check_settings: Callable[[Any], object] | None = None
+    checks_differ: Callable[[Any, Any], bool] | None = None
     is_program: bool = False
 
     @property
@@ -72,16 +74,13 @@ class Manifest:
         except (*_PARSE_ERRORS, AttributeError, TypeError):
             return text
 
-    def changes_checks(self, old: str, new: str, differ: Callable[[Any, Any], bool] | None) -> bool:
-        """Tells whether an edit changes how the old checks judge. Of a text that cannot be read, any edit may.
-
-        `differ` compares the parsed documents more closely, since to add a test or a script is no such change.
-        """
+    def changes_checks(self, old: str, new: str) -> bool:
+        """Tells whether an edit changes how the old checks judge. Of a text that cannot be read, any edit may."""
         before, after = self.check_settings(old), self.check_settings(new)
-        if before == after or not differ or before is old or after is new:
+        if before == after or not self.checks_differ or before is old or after is new:
             return before != after
         try:
-            return differ(*(self.parse(text) if text else {} for text in (old, new)))
+            return self.checks_differ(*(self.parse(text) if text else {} for text in (old, new)))
         except (*_PARSE_ERRORS, AttributeError, TypeError):
             return True
 

@@ -1,24 +1,13 @@
 """Lists the languages, and gathers what they say. It imports neither pydantic nor a grammar."""
 
-from collections.abc import Callable
-from typing import Any
-
 from resolve.languages.base import Language
 from resolve.languages.bats.language import BATS
-from resolve.languages.c import cmake
 from resolve.languages.c.language import C
 from resolve.languages.go.language import GO
-from resolve.languages.go.written_tests import GoPartReader
 from resolve.languages.manifests import OTHER_MANIFESTS, Manifest
-from resolve.languages.node import check_settings as node_settings
 from resolve.languages.node.language import NODE
-from resolve.languages.node.written_tests import JavaScriptPartReader
-from resolve.languages.python import check_settings as python_settings
 from resolve.languages.python.language import PYTHON
-from resolve.languages.python.written_tests import PythonPartReader
-from resolve.languages.rust import check_settings as rust_settings
 from resolve.languages.rust.language import RUST
-from resolve.languages.rust.written_tests import RustPartReader
 from resolve.languages.syntax import Syntax
 from resolve.languages.written_tests import PartReader
 
@@ -30,19 +19,6 @@ LANGUAGES: tuple[Language, ...] = (
     C,
     BATS,
 )
-
-_PART_READERS: dict[str, PartReader] = {
-    PYTHON.name: PythonPartReader(),
-    NODE.name: JavaScriptPartReader(),
-    GO.name: GoPartReader(),
-    RUST.name: RustPartReader(),
-}
-_CHECK_COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
-    **python_settings.CHECK_COMPARISONS,
-    **node_settings.CHECK_COMPARISONS,
-    **rust_settings.CHECK_COMPARISONS,
-    **cmake.CHECK_COMPARISONS,
-}
 
 INSTALLERS = tuple(language.installer for language in LANGUAGES)
 MANIFESTS = (*(manifest for language in LANGUAGES for manifest in language.manifests), *OTHER_MANIFESTS)
@@ -61,11 +37,7 @@ def syntax_of(path: str) -> type[Syntax] | None:
 
 def part_reader_of(path: str) -> PartReader | None:
     language = language_of(path)
-    return _PART_READERS.get(language.name) if language else None
-
-
-def check_comparison_of(manifest: Manifest) -> Callable[[Any, Any], bool] | None:
-    return next((differ for name, differ in _CHECK_COMPARISONS.items() if manifest.matches(name)), None)
+    return language.part_reader if language else None
 
 
 def manifest_of(path: str) -> Manifest | None:

@@ -5,7 +5,7 @@ import re
 from resolve.core.files import Files
 from resolve.languages import make
 from resolve.languages.paths import is_check_setting, is_test
-from resolve.languages.registry import check_comparison_of, manifest_of
+from resolve.languages.registry import manifest_of
 
 _CI_FILE = re.compile(
     r"\.(github|gitea|forgejo)/(workflows/[^/]+|actions/.+/action)\.ya?ml|\.(gitlab|circleci|buildkite|woodpecker)/.+\.ya?ml"
@@ -27,9 +27,7 @@ def changes_checks(base: Files, head: Files, path: str) -> bool:
     if _CI_FILE.fullmatch(path) or is_check_setting(path):
         return (path in base.paths, _without_comments(old)) != (path in head.paths, _without_comments(new))
     manifest = manifest_of(path)
-    return (
-        manifest.changes_checks(old, new, check_comparison_of(manifest)) if manifest else make.changes_checks(old, new)
-    )
+    return manifest.changes_checks(old, new) if manifest else make.changes_checks(old, new)
 
 
 def _without_comments(text: str) -> list[str]:

@@ -65,6 +65,3 @@ def checks_differ(old: dict[str, list[list[str]]], new: dict[str, list[list[str]
     before, after = ({tuple(command) for command in document.get("commands", [])} for document in (old, new))
     is_lost = any("test" in command[0] for command in before - after)
     return is_lost or any(_DECIDES_OUTCOMES.search(word) for command in before ^ after for word in command)
-
-
-CHECK_COMPARISONS = {"CMakeLists.txt": checks_differ}

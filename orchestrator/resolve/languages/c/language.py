@@ -11,7 +11,13 @@ class CAndCpp(Language):
     endings = (*SOURCE_ENDINGS, *HEADER_ENDINGS)
     installer = CInstaller()
     manifests = (
-        Manifest(r"CMakeLists\.txt|[^/]+\.cmake", cmake.parse_manifest, cmake.pick_check_settings, is_program=True),
+        Manifest(
+            r"CMakeLists\.txt|[^/]+\.cmake",
+            cmake.parse_manifest,
+            cmake.pick_check_settings,
+            cmake.checks_differ,
+            is_program=True,
+        ),
     )
     programs = ("cc", "cmake")
     check_settings = (r"\.clang-(tidy|format)", r"CMake(User)?Presets\.json")

@@ -5,6 +5,7 @@ from resolve.languages.go.ci import CI_TERMS
 from resolve.languages.go.functions import GoOutliner
 from resolve.languages.go.install import GoInstaller
 from resolve.languages.go.syntax import GoSyntax
+from resolve.languages.go.written_tests import GoPartReader
 from resolve.languages.manifests import Manifest
 
 
@@ -13,6 +14,7 @@ class Go(Language):
     endings = GoSyntax.endings
     syntax = GoSyntax
     outliner = GoOutliner
+    part_reader = GoPartReader()
     installer = GoInstaller()
     ci_terms = CI_TERMS
     manifests = (Manifest(r"go\.(mod|sum|work)"),)

@@ -1,8 +1,15 @@
-"""Tells whether an edit to `package.json` changes how the old checks judge."""
+"""Describes `package.json`, and which edits to it change how the old checks judge."""
 
+import json
 import re
 from typing import Any
 
+from resolve.languages.manifests import Manifest
+
+_DESCRIPTIVE_KEYS = {
+    *("name", "version", "description", "keywords", "author", "license", "homepage", "repository", "files"),
+    *("main", "module", "exports", "imports", "bin", "types", "type", "engines", "dependencies", "devDependencies"),
+}
 _CHECKING_TOOLS = (
     "jest",
     "mocha",
@@ -19,6 +26,10 @@ _CHECKING_TOOLS = (
 _CHECKING_SCRIPT = re.compile(r"test|lint|check|cov|types|format|spec|unit|\bci\b|jest|mocha|tsc")
 
 
+def _pick_check_settings(package: dict[str, Any]) -> object:
+    return {key: value for key, value in package.items() if key not in _DESCRIPTIVE_KEYS}
+
+
 def _checks_differ(old: dict[str, Any], new: dict[str, Any]) -> bool:
     """Tells whether a checking tool's settings differ, or an old script that checks, or what runs around it."""
     before, after = old.get("scripts", {}), new.get("scripts", {})
@@ -27,4 +38,4 @@ def _checks_differ(old: dict[str, Any], new: dict[str, Any]) -> bool:
     return has_other_scripts or any(old.get(tool) != new.get(tool) for tool in _CHECKING_TOOLS)
 
 
-CHECK_COMPARISONS = {"package.json": _checks_differ}
+PACKAGE_JSON = Manifest(r"package\.json", json.loads, _pick_check_settings, _checks_differ)

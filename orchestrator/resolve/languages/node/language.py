@@ -5,10 +5,11 @@ from __future__ import annotations
 import json
 import posixpath
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from resolve.languages.base import Language
 from resolve.languages.manifests import Manifest, read_json
+from resolve.languages.node.check_settings import PACKAGE_JSON
 from resolve.languages.node.ci import CI_TERMS
 from resolve.languages.node.commands import MANAGERS, script_call
 from resolve.languages.node.functions import NodeOutliner
@@ -16,18 +17,10 @@ from resolve.languages.node.installer import NodeInstaller
 from resolve.languages.node.packages import Package
 from resolve.languages.node.scripts import script_texts
 from resolve.languages.node.syntax import JavaScriptSyntax
+from resolve.languages.node.written_tests import JavaScriptPartReader
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
-
-_DESCRIPTIVE_KEYS = {
-    *("name", "version", "description", "keywords", "author", "license", "homepage", "repository", "files"),
-    *("main", "module", "exports", "imports", "bin", "types", "type", "engines", "dependencies", "devDependencies"),
-}
-
-
-def _pick_check_settings(package: dict[str, Any]) -> object:
-    return {key: value for key, value in package.items() if key not in _DESCRIPTIVE_KEYS}
 
 
 class NodeLanguage(Language):
@@ -35,10 +28,11 @@ class NodeLanguage(Language):
     endings = JavaScriptSyntax.endings
     syntax = JavaScriptSyntax
     outliner = NodeOutliner
+    part_reader = JavaScriptPartReader()
     installer = NodeInstaller()
     ci_terms = CI_TERMS
     manifests = (
-        Manifest(r"package\.json", json.loads, _pick_check_settings),
+        PACKAGE_JSON,
         Manifest(r"package-lock\.json|npm-shrinkwrap\.json", json.loads),
         Manifest(r"pnpm-(lock|workspace)\.yaml|yarn\.lock|\.npmrc|\.yarnrc(\.yml)?|patches/[^/]+\.patch"),
     )

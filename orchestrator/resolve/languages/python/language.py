@@ -5,17 +5,16 @@ import json
 import posixpath
 import re
 import tomllib
-from typing import Any
 
 from resolve.languages.base import Language
-from resolve.languages.manifests import Manifest, parse_ini
+from resolve.languages.manifests import Manifest
+from resolve.languages.python.check_settings import PYPROJECT, SETUP_CFG
 from resolve.languages.python.ci import CI_TERMS
 from resolve.languages.python.functions import PythonOutliner
 from resolve.languages.python.install.installer import PythonInstaller
 from resolve.languages.python.syntax import PythonSyntax, parse_module, parse_or_raise
+from resolve.languages.python.written_tests import PythonPartReader
 
-_PACKAGING_TOOLS = {"setuptools", "setuptools_scm", "poetry", "flit", "uv", "maturin", "bumpversion", "commitizen"}
-_PACKAGING_SECTIONS = ("metadata", "options", "bumpversion")
 _DOCTEST = re.compile(r"""(?m)^[ \t]*>>> .*(?:\n(?![ \t]*(?:>>>|"{3}|'{3}|$)).*)*""")
 _ASSERTION = re.compile(r"(?i)\bassert|\.assert")
 _FORWARDING_MODULE = """\
@@ -29,29 +28,17 @@ sys.modules[__name__] = importlib.import_module(_new.replace(os.sep, ".").replac
 """
 
 
-def _pick_from_pyproject(document: dict[str, Any]) -> object:
-    tools = {name: table for name, table in document.get("tool", {}).items() if name not in _PACKAGING_TOOLS}
-    return tools, document.get("project", {}).get("entry-points", {}).get("pytest11")
-
-
-def _pick_from_setup_cfg(sections: dict[str, Any]) -> object:
-    return {
-        name: options
-        for name, options in sections.items()
-        if name != "DEFAULT" and not name.startswith(_PACKAGING_SECTIONS)
-    }
-
-
 class Python(Language):
     name = "python"
     endings = PythonSyntax.endings
     syntax = PythonSyntax
     outliner = PythonOutliner
+    part_reader = PythonPartReader()
     installer = PythonInstaller()
     ci_terms = CI_TERMS
     manifests = (
-        Manifest(r"pyproject\.toml", tomllib.loads, _pick_from_pyproject),
-        Manifest(r"setup\.cfg", parse_ini, _pick_from_setup_cfg),
+        PYPROJECT,
+        SETUP_CFG,
         Manifest(r"setup\.py", parse_or_raise),
         Manifest(r"Pipfile|(uv|poetry|pdm)\.lock", tomllib.loads),
         Manifest(r"Pipfile\.lock", json.loads),

@@ -2,24 +2,18 @@
 
 import re
 import tomllib
-from typing import Any
 
 from resolve.languages.base import Language
 from resolve.languages.manifests import Manifest
+from resolve.languages.rust.check_settings import CARGO_TOML
 from resolve.languages.rust.ci import CI_TERMS
 from resolve.languages.rust.functions import RustOutliner
 from resolve.languages.rust.inline_tests import find_test_items
 from resolve.languages.rust.install import CargoInstaller
 from resolve.languages.rust.syntax import RustSyntax
+from resolve.languages.rust.written_tests import RustPartReader
 
 _DOCTEST = re.compile(r"(?m)^[ \t]*//[/!] ?```.*(?:\n[ \t]*//[/!](?! ?```).*)*\n[ \t]*//[/!] ?```")
-_TEST_SWITCHES = ("test", "doctest", "harness", "autotests")
-
-
-def _pick_check_settings(document: dict[str, Any]) -> object:
-    targets = [document.get("lib", {}), document.get("package", {}), *document.get("bin", [])]
-    switches = [(key, target[key]) for target in targets for key in _TEST_SWITCHES if key in target]
-    return switches, [document.get(key) for key in ("test", "profile", "lints")]
 
 
 class Rust(Language):
@@ -27,10 +21,11 @@ class Rust(Language):
     endings = RustSyntax.endings
     syntax = RustSyntax
     outliner = RustOutliner
+    part_reader = RustPartReader()
     installer = CargoInstaller()
     ci_terms = CI_TERMS
     manifests = (
-        Manifest(r"Cargo\.toml", tomllib.loads, _pick_check_settings),
+        CARGO_TOML,
         Manifest(r"Cargo\.lock|\.cargo/config\.toml", tomllib.loads),
         Manifest(r"\.cargo/config"),
     )
