@@ -6,7 +6,6 @@ import json
 import pytest
 
 from resolve.changes.dependencies import dependency_changes, holds_only_versions
-from resolve.languages.ecosystem_registry import ECOSYSTEMS
 from resolve.projects.reading import read_repository
 from tests.support.evidence import diff_of
 
@@ -93,7 +92,7 @@ def test_the_bases_own_index_is_asked_and_several_are_refused(change_of):
     def fetch(option):
         line = f"{option} https://own.example/simple\n"
         change = change_of({"requirements.txt": line}, {"requirements.txt": line + "six\n"})
-        return ECOSYSTEMS["python"].fetch(change, change.changed)
+        return change.ecosystem.fetch(change, change.changed)
 
     assert fetch("--index-url").download.endswith("--index-url https://own.example/simple")
     assert "several package indexes" in fetch("--extra-index-url")
@@ -124,7 +123,7 @@ def test_only_upgrades_and_the_projects_version_need_no_test(change_of, patch, i
 )
 def test_a_lock_file_counts_as_stale_only_if_the_patch_made_it_so(change_of, base, patch, is_stale):
     change = change_of(base, patch)
-    assert bool(list(ECOSYSTEMS[change.project.language].stale_locks(change))) == is_stale
+    assert bool(list(change.ecosystem.stale_locks(change))) == is_stale
 
 
 def undeclared(change, paths):
@@ -135,7 +134,7 @@ def undeclared(change, paths):
         packages = [package("PyYAML", "yaml", "six"), package("six", "six"), package("pluggy", "pluggy")]
         return json.dumps({"packages": packages, "found": ["yaml", "six", "pluggy"]})
 
-    usage = asyncio.run(ECOSYSTEMS[change.project.language].usage(change, paths, survey))
+    usage = asyncio.run(change.ecosystem.usage(change, paths, survey))
     return [str(fault.location) for fault in usage.undeclared]
 
 

@@ -186,14 +186,45 @@ def test_only_a_harmless_fix_keeps_the_essence(path, old, new, is_same):
     assert (before == after) == is_same
 
 
+def with_lint_job(project, *steps):
+    job = "on: push\njobs:\n  lint:\n    runs-on: ubuntu-latest\n    steps:\n"
+    lines = (f"      - {each}\n" if each.startswith("uses:") else f"      - run: {each}\n" for each in steps)
+    return files_of({**project, ".github/workflows/ci.yml": job + "".join(lines)})
+
+
+def test_a_go_linter_is_installed_as_the_ci_installs_it_and_otherwise_not_required():
+    install = "go install honnef.co/go/tools/cmd/staticcheck@2025.1"
+    steps = (install, "go install example.org/revive@v1", "go vet ./...", "staticcheck ./...", "revive ./...")
+    tree = with_lint_job({"go.mod": "module a\n", "a.go": ""}, *steps, "uses: golangci/golangci-lint-action@v8")
+    [project] = read_repository(tree).projects
+    assert [step.command for step in project.installs[1:]] == [f"{install} || true"]
+    assert project.required_checks == {"go vet ./...", "staticcheck ./..."}
+
+
+@pytest.mark.parametrize(
+    ("files", "steps", "required"),
+    [
+        (
+            {
+                "package.json": '{"scripts": {"lint": "eslint ."}, "devDependencies": {"eslint": "9"}}',
+                "a.js": "",
+            },
+            ("npm run lint", "npx prettier --check ."),
+            {"npm run lint"},
+        ),
+        ({"Cargo.toml": "[package]\n"}, ("cargo clippy", "cargo check --target wasm32-wasip1"), {"cargo clippy"}),
+    ],
+)
+def test_a_check_that_no_set_up_could_run_is_not_required(files, steps, required):
+    [project] = read_repository(with_lint_job(files, *steps)).projects
+    assert set(steps) <= {step.command for step in project.checks}
+    assert project.required_checks == required
+
+
 def test_the_tools_of_a_lint_job_are_installed_and_called_without_their_launcher():
-    jobs = "on: push\njobs:\n  lint:\n    runs-on: ubuntu-latest\n    steps:\n"
-    steps = ("pip install ruff==0.5.0 sphinx", "uv run ruff check .", "mypy . || true")
-    tree = files_of(
-        {"test_a.py": "", ".github/workflows/ci.yml": jobs + "".join(f"      - run: {each}\n" for each in steps)}
-    )
+    tree = with_lint_job({"test_a.py": ""}, "pip install ruff==0.5.0 sphinx", "uv run ruff check .", "mypy . || true")
     [project] = read_repository(tree).projects
     assert project.installs[0].command.endswith(" ruff==0.5.0 mypy || true")
     assert project.required_checks == {"uv run ruff check ."}
     [step] = (step for step in project.checks if step.purpose == "lint")
-    assert [each.command for each in LANGUAGES[0].ci_terms.linters.in_sandbox(step, tree)] == ["ruff check ."]
+    assert [each.command for each in LANGUAGES[0].installer.check_in_sandbox(step, tree)] == ["ruff check ."]

@@ -34,7 +34,6 @@ from resolve.environments.setup import Setup
 from resolve.environments.spec import EnvironmentSpec, detect_environment
 from resolve.filesystem import remove_folder
 from resolve.languages.dependencies import DependencyChange
-from resolve.languages.ecosystem_registry import ECOSYSTEMS
 from resolve.languages.file_endings import is_compiled_source
 from resolve.languages.paths import is_manifest
 from resolve.languages.registry import INSTALLERS
@@ -105,7 +104,7 @@ class EnvironmentBuilder:
         if checkpoint == self._prepared.base or not any(change.changed for change in changes):
             return checkpoint
         # Without a dependency that the patch drops, the old source would not compile.
-        compiled = (each for each in changes if ECOSYSTEMS[each.project.language].builds_from_manifests)
+        compiled = (each for each in changes if each.ecosystem.builds_from_manifests)
         roots = {posixpath.dirname(each.path) for change in compiled if not change.dropped for each in change.changed}
         changed = await self._changed_paths(checkpoint, patch)
         manifests = [path for path in changed if is_manifest(path) and posixpath.dirname(path) in roots]
@@ -118,7 +117,7 @@ class EnvironmentBuilder:
         changed = await self._changed_paths(self._prepared.base, patch)
         changes = await asyncio.to_thread(self._declared, fetcher.files.checkpoint, patch)
         touched = (change for change in changes if any(map(change.project.contains, changed)))
-        fetched = await fetcher.fetch([(each, ECOSYSTEMS[each.project.language].build_tools(each)) for each in touched])
+        fetched = await fetcher.fetch([(each, each.ecosystem.build_tools(each)) for each in touched])
         if fetched.problem:
             self._note(f"The package was not built, so its contents were not checked. {fetched.problem}")
             return None

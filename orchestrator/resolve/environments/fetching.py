@@ -21,7 +21,6 @@ from resolve.environments.installing import Installation
 from resolve.environments.spec import EnvironmentSpec
 from resolve.filesystem import remove_folder
 from resolve.languages.dependencies import UNRESOLVABLE, Dependency, DependencyChange, Fetch
-from resolve.languages.ecosystem_registry import ECOSYSTEMS
 from resolve.languages.project import Step
 
 MAX_DIRECT = 30
@@ -66,7 +65,7 @@ class Fetcher:
         for change, own in wanted:
             project, plain = change.project, [each for each in own if each.is_plain]
             if plain and project.root not in self.base.failed_setups:
-                fetch = ECOSYSTEMS[project.language].fetch(change, plain)
+                fetch = change.ecosystem.fetch(change, plain)
                 if isinstance(fetch, str):
                     problems.append(fetch)
                 elif fetch.download:

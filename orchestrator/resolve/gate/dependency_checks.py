@@ -10,7 +10,6 @@ from resolve.core.files import Files
 from resolve.gate.diff import Diff
 from resolve.gate.services import GateServices
 from resolve.languages.dependencies import Dependency, Fault
-from resolve.languages.ecosystem_registry import ECOSYSTEMS
 from resolve.languages.paths import is_manifest
 from resolve.languages.project import Project
 
@@ -38,7 +37,7 @@ async def check_dependencies(services: GateServices, diff: Diff, touched: Sequen
     results, settled = DependencyResults(), []
     projects = services.readings.of(diff.base).projects
     for change in await asyncio.to_thread(list, dependency_changes(projects, diff.base, diff.head)):
-        ecosystem, paths = ECOSYSTEMS[change.project.language], list(filter(change.project.contains, diff.paths))
+        ecosystem, paths = change.ecosystem, list(filter(change.project.contains, diff.paths))
         if not paths:
             continue
         usage = await ecosystem.usage(change, paths, partial(_run, services, None))

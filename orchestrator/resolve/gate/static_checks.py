@@ -81,7 +81,7 @@ def _checks_of(services: GateServices, diff: Diff, touched: Sequence[Project]) -
     has_own_tools = options.setup == "none" or (not options.setup and (options.image or options.dockerfile))
     can_require = options.detect_guard and not has_own_tools
     only_documents = all(is_only_for_readers(diff.base, path) for path in diff.paths)
-    linters = {language.name: language.ci_terms.linters for language in LANGUAGES}
+    installers = {language.name: language.installer for language in LANGUAGES}
     checks: dict[str, OwnCheck] = {}
     for project in touched:
         for step in project.checks:
@@ -91,7 +91,7 @@ def _checks_of(services: GateServices, diff: Diff, touched: Sequence[Project]) -
                 checks[step.script()] = OwnCheck(step, why_not_run="pre-commit needs a network")
                 continue
             is_required = can_require and not only_documents and step.script() in project.required_checks
-            for each in linters[step.language].in_sandbox(step, diff.base):
+            for each in installers[step.language].check_in_sandbox(step, diff.base):
                 if is_required or each.script() not in checks:
                     checks[each.script()] = OwnCheck(each, is_required)
     return list(checks.values())

@@ -16,6 +16,7 @@ from resolve.languages.written_tests import PartReader
 if TYPE_CHECKING:
     from resolve.core.files import Files
     from resolve.languages.commands.command import Command
+    from resolve.languages.dependencies import Ecosystem
 
 
 class Installer:
@@ -65,6 +66,21 @@ class Installer:
     def describe(self, project: Project, files: Files, job: CiJob | None) -> Project:
         """Adds the project's toolchains, installs, inputs and checks. `job` is the CI job that tests it, if any."""
         return project
+
+    def with_linters(self, project: Project, files: Files, jobs: Sequence[CiJob]) -> Project:
+        """Adds installs, which may fail, of the tools that the jobs check with.
+
+        A check whose tool no install can bring is taken out of the `required_checks`.
+        """
+        return project
+
+    def check_in_sandbox(self, step: Step, files: Files) -> list[Step]:
+        """Returns a lint, type or format check as the steps that run it with no network."""
+        return [step]
+
+    def ecosystem(self) -> Ecosystem | None:
+        """Returns what reads, fetches and checks a patch's dependencies. Without it, none is fetched."""
+        return None
 
     def host_config_files(self, environ: Mapping[str, str]) -> list[Path]:
         """Returns the places of its package manager's settings on the host. Logins in them are masked."""

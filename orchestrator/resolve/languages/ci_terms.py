@@ -1,28 +1,9 @@
 """Describes how a language's tools appear in a CI workflow."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from resolve.core.files import Files
-    from resolve.languages.project import CiJob, Project, Step
 
 _NOTHING = "(?!)"
-
-
-class Linters:
-    """Brings a workflow's lint, type and format steps into a sandbox. Most languages' steps run there as they are."""
-
-    def with_installs(self, project: Project, files: Files, jobs: Sequence[CiJob]) -> Project:
-        """Adds installs, which may fail, of the tools that the jobs' steps call."""
-        return project
-
-    def in_sandbox(self, step: Step, files: Files) -> list[Step]:
-        """Returns a check as the steps that run it with no network."""
-        return [step]
 
 
 @dataclass(frozen=True)
@@ -41,7 +22,6 @@ class CiTerms:
     """The shell text that each action runs, with its inputs in braces."""
     task_runners: tuple[str, ...] = ()
     """The programs whose tasks the language reads itself, so that a job's call of one adds no lint or type check."""
-    linters: Linters = field(default_factory=Linters)
     publishing_programs: str = _NOTHING
     publishing_subcommands: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """For each program, those that publish, beside `publish`, `upload`, `deploy` and `push`."""

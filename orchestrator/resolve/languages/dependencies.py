@@ -40,6 +40,7 @@ class Dependency:
 class DependencyChange:
     """What a project's files declare before and after a patch. The project is as the `base` has it."""
 
+    ecosystem: "Ecosystem"
     project: Project
     base: Files
     head: Files
@@ -91,7 +92,6 @@ class Usage:
 class Ecosystem:
     """Knows one language's package manager. Only `declared` and `fetch` have no useful default."""
 
-    language: ClassVar[str]
     manifests: ClassVar[str]
     """A regular expression for the paths, at any depth, that `declared` can read."""
     dependency_keys: ClassVar[str] = ""

@@ -5,8 +5,8 @@ Every path is relative to the top of the repository, and the top itself is "".
 
 import re
 import shlex
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 Purpose = Literal["install", "build", "test", "lint", "types", "format"]
@@ -151,6 +151,10 @@ class Project:
 
     def contains(self, path: str) -> bool:
         return not self.root or f"{path}/".startswith(f"{self.root}/")
+
+    def requiring_only(self, can_run: Callable[[Step], bool]) -> "Project":
+        required = (step for step in self.checks if step.script() in self.required_checks)
+        return replace(self, required_checks=frozenset(step.script() for step in required if can_run(step)))
 
 
 def in_folder(folder: str, command: str, variables: Mapping[str, str] | None = None) -> str:

@@ -182,7 +182,7 @@ class _RepositoryReader:
         static = (step for step in checks if step.purpose in other_checks.STATIC_PURPOSES)
         required = frozenset(step.script() for step in static if (step.folder, step.command) in demanded)
         project = replace(project, checks=checks, required_checks=required)
-        return language.ci_terms.linters.with_installs(project, self._files, ordinary)
+        return language.installer.with_linters(project, self._files, ordinary)
 
     @contextmanager
     def _skipping(self, path: str) -> Iterator[None]:

@@ -16,6 +16,10 @@ _PROGRAMS: dict[str, Purpose] = {
     "revive": "lint",
     **dict.fromkeys(("gofmt", "gofumpt", "goimports"), "format"),
 }
+_LINTER_PACKAGE = re.compile(
+    r"(honnef\.co/go/tools/cmd|github\.com/golangci/golangci-lint(/v\d+)?/cmd|github\.com/mgechev|mvdan\.cc"
+    r"|golang\.org/x/tools/cmd)/(?P<name>staticcheck|golangci-lint|revive|gofumpt|goimports)(@[\w.+-]+)?"
+)
 _BUILD_SWITCHES = ("-race", "-trimpath")
 _BUILD_OPTIONS = ("-tags", "-mod")
 _RUN_OPTIONS = ("-p", "-parallel", "-timeout", "-skip", "-vet", "-ldflags")
@@ -28,6 +32,8 @@ def purpose_of(words: Sequence[str]) -> Purpose | None:
             return purpose_of(["go", *rest])
         case ["go", "mod", "download", *_]:
             return "install"
+        case ["go", "install", *_] if installed_linter(words):
+            return "install"
         case ["go", "test", *rest] if "-c" in rest or option_values(rest, ("-fuzz", "-bench")):
             return None
         case ["go", "install", *rest] if not rest or rest[-1].startswith((".", "-")):
@@ -39,6 +45,12 @@ def purpose_of(words: Sequence[str]) -> Purpose | None:
         case [program, *_]:
             return _PROGRAMS.get(program)
     return None
+
+
+def installed_linter(words: Sequence[str]) -> str | None:
+    """Returns the name of the known linter that a command installs, if it does only that."""
+    found = _LINTER_PACKAGE.fullmatch(words[2]) if len(words) == 3 and tuple(words[:2]) == ("go", "install") else None
+    return found["name"] if found else None
 
 
 def plan_tests(project: Project, job: CiJob | None, modules: Sequence[str]) -> tuple[list[Step], tuple[str, ...]]:

@@ -12,7 +12,6 @@ _PLAIN = re.compile(r"[a-z0-9][\w.~/-]{0,200}@v\d[\w.+-]{0,100}", re.ASCII)
 
 
 class GoEcosystem(Ecosystem):
-    language = "go"
     manifests = r"go\.(mod|sum)"
     builds_from_manifests = True
 

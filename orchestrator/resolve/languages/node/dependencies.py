@@ -35,7 +35,6 @@ _EXPLAIN = f"cat /tmp/npm.log; ! grep -Eq 'code (E404|ETARGET|ERESOLVE)' /tmp/np
 
 
 class NodeEcosystem(Ecosystem):
-    language = "node"
     manifests = r"package(-lock)?\.json|npm-shrinkwrap\.json"
     dependency_keys = "|".join(DEPENDENCY_TABLES)
 

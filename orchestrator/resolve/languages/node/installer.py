@@ -11,12 +11,14 @@ from resolve.languages.base import Installer
 from resolve.languages.locations import folders_above
 from resolve.languages.node import install, npmrc
 from resolve.languages.node.checks import PackageChecks
+from resolve.languages.node.commands import tool_purpose
 from resolve.languages.node.packages import PNPM_WORKSPACE, Package, Packages, packages_of
-from resolve.languages.node.scripts import command_purpose
-from resolve.languages.project import CiJob, Location, Project, Purpose
+from resolve.languages.node.scripts import calls_in, command_purpose
+from resolve.languages.project import CiJob, Location, Project, Purpose, Step
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
+    from resolve.languages.dependencies import Ecosystem
 
 
 class NodeInstaller(Installer):
@@ -62,6 +64,24 @@ class NodeInstaller(Installer):
             inputs=install.install_inputs(package, packages, manager),
             notes=(*project.notes, *install.install_notes(package, files, manager)),
         )
+
+    def with_linters(self, project: Project, files: Files, jobs: Sequence[CiJob]) -> Project:
+        """Only the project's packages bring tools. A package is mostly named after its tool."""
+        packages = packages_of(files)
+        names = " ".join({name for package in packages.by_root.values() for name, _ in package.dependencies})
+
+        def has_its_tools(step: Step) -> bool:
+            tools = (
+                call[0] for call in calls_in(step.command, packages.at(step.folder), packages) if tool_purpose(call)
+            )
+            return all(("typescript" if tool == "tsc" else tool) in names for tool in tools)
+
+        return project.requiring_only(has_its_tools)
+
+    def ecosystem(self) -> Ecosystem:
+        from resolve.languages.node.dependencies import NodeEcosystem
+
+        return NodeEcosystem()
 
     def host_config_files(self, environ: Mapping[str, str]) -> list[Path]:
         return npmrc.config_files(environ)

@@ -1,30 +1,6 @@
 """How the tools of Python appear in a CI workflow."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
-
-from resolve.languages.ci_terms import CiTerms, Linters
-
-if TYPE_CHECKING:
-    from resolve.core.files import Files
-    from resolve.languages.project import CiJob, Project, Step
-
-
-class _PythonLinters(Linters):
-    """What reads a repository is imported late, since every command loads this module."""
-
-    def with_installs(self, project: Project, files: Files, jobs: Sequence[CiJob]) -> Project:
-        from resolve.languages.python.install.linters import with_linters
-
-        return with_linters(project, files, jobs)
-
-    def in_sandbox(self, step: Step, files: Files) -> list[Step]:
-        from resolve.languages.python.install.linters import bare_checks
-
-        return bare_checks(step, files)
-
+from resolve.languages.ci_terms import CiTerms
 
 CI_TERMS = CiTerms(
     setup_variables=(
@@ -43,7 +19,6 @@ CI_TERMS = CiTerms(
         "setup-miniconda": {"python": "python-version"},
     },
     action_scripts={"ruff-action": "ruff check"},
-    linters=_PythonLinters(),
     task_runners=("tox", "nox", "hatch"),
     publishing_programs="ghp-import",
     drivers={"postgresql": "psycopg|asyncpg|pg8000|aiopg", "mysql": "asyncmy"},

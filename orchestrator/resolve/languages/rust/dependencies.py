@@ -16,7 +16,6 @@ _PLAIN = re.compile(r"[A-Za-z][\w-]{0,63}@[\w.*+^~<>=, -]{1,100}(#[\w+.-]{1,64})
 
 
 class CargoEcosystem(Ecosystem):
-    language = "rust"
     manifests = r"Cargo\.(toml|lock)"
     dependency_keys = "(dev-|build-)?dependencies"
     builds_from_manifests = True

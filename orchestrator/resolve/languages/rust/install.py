@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from resolve.languages.base import Installer
 from resolve.languages.c.install import C_COMPILER
+from resolve.languages.command_options import option_values, words_of
 from resolve.languages.locations import files_above, locate
 from resolve.languages.manifests import read_toml, table_at
 from resolve.languages.project import CiJob, Location, Project, Purpose, Step, SystemPackage, Toolchain
@@ -22,6 +23,7 @@ from resolve.languages.versions import named_toolchain
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
+    from resolve.languages.dependencies import Ecosystem
 
 _USUAL_RUST = Toolchain("rust", "1.96.*", fallbacks=("",))
 # What these crates look for on the machine. A hosted CI runner has it, so a workflow seldom installs it.
@@ -77,6 +79,15 @@ class CargoInstaller(Installer):
             notes=tuple(notes),
             unrun_tests=unrun_tests,
         )
+
+    def with_linters(self, project: Project, files: Files, jobs: Sequence[CiJob]) -> Project:
+        """The toolchain has Clippy and rustfmt, but the standard library of no other target."""
+        return project.requiring_only(lambda step: not option_values(words_of(step), ("--target",)))
+
+    def ecosystem(self) -> Ecosystem:
+        from resolve.languages.rust.dependencies import CargoEcosystem
+
+        return CargoEcosystem()
 
     def host_variables(self, environ: Mapping[str, str]) -> dict[str, str]:
         return cargo_config.registry_variables(environ)

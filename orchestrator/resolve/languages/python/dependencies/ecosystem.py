@@ -34,7 +34,6 @@ python3 -I -m pip install --no-index --no-deps --find-links {package.WHEELS} -r 
 
 
 class PythonEcosystem(Ecosystem):
-    language = "python"
     manifests = (
         r"pyproject\.toml|setup\.(cfg|py)|Pipfile(\.lock)?|(uv|poetry|pdm)\.lock"
         r"|[^/]*(requirements|constraints)[^/]*\.txt|requirements/[^/]+\.txt"

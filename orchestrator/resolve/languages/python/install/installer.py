@@ -8,12 +8,13 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from resolve.languages.base import Installer
-from resolve.languages.project import CiJob, Project, Purpose
+from resolve.languages.project import CiJob, Project, Purpose, Step
 from resolve.languages.python import pip_config, uv_config
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
     from resolve.languages.commands.command import Command
+    from resolve.languages.dependencies import Ecosystem
 
 
 class PythonInstaller(Installer):
@@ -52,6 +53,21 @@ class PythonInstaller(Installer):
         from resolve.languages.python.install.description import describe
 
         return describe(project, files, job)
+
+    def with_linters(self, project: Project, files: Files, jobs: Sequence[CiJob]) -> Project:
+        from resolve.languages.python.install.linters import with_linters
+
+        return with_linters(project, files, jobs)
+
+    def check_in_sandbox(self, step: Step, files: Files) -> list[Step]:
+        from resolve.languages.python.install.linters import bare_checks
+
+        return bare_checks(step, files)
+
+    def ecosystem(self) -> Ecosystem:
+        from resolve.languages.python.dependencies.ecosystem import PythonEcosystem
+
+        return PythonEcosystem()
 
     def prelude(self) -> str:
         # In a user's own set-up, `pip` and `uv` are the programs themselves.
