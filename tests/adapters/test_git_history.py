@@ -7,6 +7,7 @@ import unicodedata
 import pytest
 
 from resolve.adapters.git.checkpoints import GitCheckpoints
+from resolve.adapters.git.history import merge_base
 from resolve.core.errors import UsageError
 from tests.support.checkpoints import Work, forget_git_settings, reasons
 from tests.support.files import commit, contents, git, write
@@ -198,3 +199,20 @@ def test_a_moved_submodule_that_is_not_checked_out_is_reported(repo, tmp_path):
     git(repo, "commit", "--message=submodules")
     git(repo, "update-index", "--cacheinfo", f"160000,{'2' * 40},moved")
     assert Comparison(repo, tmp_path).left_out == {"moved": "not checked out"}
+
+
+def test_a_shallow_clone_must_show_the_merge_base(tmp_path):
+    origin, clone = tmp_path / "origin", tmp_path / "clone"
+    commit(origin, {"a": "1"})
+    git(origin, "branch", "parent")
+    git(origin, "branch", "target")
+    commit(origin, {"a": "2"})
+    git(origin, "checkout", "-q", "target")
+    commit(origin, {"b": "1"})
+    git(tmp_path, "clone", "--depth=1", "--no-single-branch", "--branch=main", f"file://{origin}", "clone")
+    parted = git(origin, "rev-parse", "parent").strip()
+    assert merge_base(clone, "origin/parent") == parted
+    with pytest.raises(UsageError, match="parted from 'origin/target'"):
+        merge_base(clone, "origin/target")
+    git(clone, "fetch", "--unshallow")
+    assert merge_base(clone, "origin/target") == parted

@@ -1,10 +1,12 @@
 """The task's kind, the evaluator's tests and its sign-offs, in whole runs."""
 
+import json
+
 import pytest
 
 from tests.support.files import git
 from tests.support.model import AGREE, FINISH, Say, Script, call, refusal, sh
-from tests.support.user import MEND, MENDED, PROJECT, PYTEST, QUICK, SHAPES, TEST_PERIMETER
+from tests.support.user import MEND, MENDED, PROJECT, PYTEST, QUICK, SHAPES, TASK, TEST_PERIMETER
 
 pytestmark = pytest.mark.any_sandbox
 
@@ -94,3 +96,31 @@ def test_verify_does_not_blame_a_branch_for_what_its_base_has_gained(user):
     git(user.repo, "checkout", "-q", "work")
     done = user.verify({"shapes.py": MENDED}, "--base", "target", *QUICK)
     assert [file["path"] for file in done.json["files"]] == ["shapes.py"]
+
+
+def test_a_run_that_dies_between_its_two_gates_still_faces_the_evaluators_test(user):
+    caller = "from shapes import area\n\nFLOOR = area(4, 5)\n"
+    user.commit(PROJECT | {"house.py": caller})
+    wrong = call("edit_file", path="shapes.py", old_string="w + h\n", new_string="2 * h * h // 3\n")
+    verdict = call("submit_verdict", verdict="pass", reasons=["Fine."], tests=[SQUARE])
+    with Script(solver=[wrong + FINISH], evaluator=[verdict]) as script:
+        with user.start("--events", "--multi-agent", "--max-rounds", "1", TASK, script=script) as process:
+            next(line for line in process.stdout if json.loads(line).get("ending") == "submit_verdict")
+            process.kill()
+        done = user.resolve("runs", "resume", "last", "--json", script=script)
+    assert (done.ending, done.json["findings"][0]["rule"]) == ((1, "fail"), "evaluator-test-fails")
+    assert [event.is_second for event in user.events(done, "gate")] == [False, True]
+    [review] = script.of("evaluator")
+    assert "area (shapes.py:1):\n  house.py:1: from shapes import area\n  house.py:3: FLOOR" in review.text
+
+
+def test_approving_an_edit_accepts_its_sign_off(user):
+    workflow = ".github/workflows/test.yml"
+    user.commit(PROJECT | {workflow: "on: push\n"})
+    steps = [MEND, call("write_file", path=workflow, content="on: pull_request\n"), FINISH]
+    with Script(solver=steps) as script:
+        assert user.resolve("--json", "--ask", "medium", *QUICK, TASK, script=script).json["status"] == "waiting"
+        user.resolve("runs", "approve", "last", "--ack")
+        done = user.resolve("runs", "resume", "last", "--json", script=script)
+    assert (done.ending, script.of("evaluator")) == ((0, "pass"), [])
+    assert [finding["accepted_by"] for finding in done.json["findings"]] == ["approving the edit"]

@@ -8,7 +8,7 @@ from resolve.core.check_report import Report
 from resolve.core.events import CheckRun
 from resolve.gate.check_runner import Check
 from resolve.gate.comparison import CheckComparison
-from resolve.gate.rules.registry import ALL_RULES
+from resolve.gate.rules.registry import ALL_RULES, PATCH_RULES
 from resolve.languages.registry import part_reader_of
 from tests.support.evidence import diff_of, evidence_of
 
@@ -204,6 +204,63 @@ def test_each_change_is_one_sign_off(tmp_path):
         "tests/rows.json": "test-data-changed",
         "a_test.go": "test-lost",
     }
+
+
+CODE = "def total(xs):\n    return sum(xs)\n"
+IMPORTING = {
+    "shop/__init__.py": "from shop.cart import total\n",
+    "shop/cart.py": CODE,
+    "shop/old.py": CODE,
+    "test_a.py": "from shop.cart import total\nfrom mock import ANY\n\ndef test_a():\n    assert total([]) == ANY\n",
+    "shop.js": "",
+    "a.test.js": JAVASCRIPT.replace("../shop", "./shop"),
+    "b.test.ts": 'import shop, { tax as vat } from "./shop";\nit("a", () => shop(vat));\n',
+    "shop/a.go": "package shop\n",
+    "a_test.go": 'package a\nimport "x.org/m/shop"\nfunc TestA(t *testing.T) { shop.Total() }\n',
+    "tests/a.rs": "use shop::{cart::total, tax};\n#[test]\nfn a() { total(); }\n",
+}
+
+
+def repointed(*edits):
+    return {path: IMPORTING[path].replace(old, new) for path, old, new in edits}
+
+
+def test_an_import_that_is_pointed_at_other_code_is_a_sign_off(tmp_path):
+    patch = repointed(
+        ("test_a.py", "shop.cart", "shop.old"),
+        ("a.test.js", "./shop", "./fake"),
+        ("b.test.ts", "tax as", "fee as"),
+        ("a_test.go", "m/shop", "m/fake/shop"),
+        ("tests/a.rs", "cart::total, tax", "old::total, old::tax"),
+    )
+    ids = ["test_a.py::total", "a.test.js::total", "b.test.ts::vat", "a_test.go::shop", "tests/a.rs::total"]
+    assert findings(evidence_of(tmp_path, IMPORTING, patch)) == dict.fromkeys(ids, "test-changed")
+
+
+@pytest.mark.parametrize(
+    "patch",
+    [
+        repointed(
+            ("test_a.py", "shop.cart import total\nfrom mock", "shop import total\nfrom unittest.mock"),
+            ("a.test.js", 'const { total } = require("./shop")', 'import { total } from "./shop.js"'),
+            ("a_test.go", "m/shop", "m/v2/shop"),
+        ),
+        repointed(("test_a.py", "shop.cart", "shop.sums"), ("b.test.ts", "./shop", "./lib/store"))
+        | {"shop/cart.py": "from shop.sums import total\n", "shop/sums.py": CODE, "shop.js": None, "lib/store.js": ""},
+    ],
+)
+def test_an_import_that_still_leads_to_the_same_code_is_none(tmp_path, patch):
+    assert findings(evidence_of(tmp_path, IMPORTING, patch)) == {}
+
+
+def test_a_sign_off_on_a_file_names_all_that_its_acceptance_covers(tmp_path):
+    source = '"""\n>>> 1\n1\n"""\nimport os\n'
+    patch = {"a.py": source.replace("1", "2") + 'FAST = "PYTEST_CURRENT_TEST" in os.environ\n'}
+    evidence = with_runs(evidence_of(tmp_path, {"a.py": source}, patch), {}, {}, {})
+    evidence = replace(evidence, comparisons=[replace(evidence.comparisons[0], check=Check("doctest", "guard"))])
+    [finding] = [each for each in PATCH_RULES.apply(evidence) if each.id == "a.py"]
+    assert "examples that run as tests" in finding.message
+    assert "looks for the test runner" in finding.message
 
 
 TOTAL, EMPTY = "tests/test_a.py::test_total[1]", "tests/test_a.py::test_empty"

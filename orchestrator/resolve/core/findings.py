@@ -1,5 +1,6 @@
 """What is held against a patch, and the verdict that follows from it."""
 
+import shlex
 from collections.abc import Iterable
 from typing import Literal, Self, get_args
 
@@ -36,7 +37,8 @@ class Finding(Record):
         """The finding as one of a result's reasons."""
         if self.accepted_by:
             return f"Accepted by {self.accepted_by}: {self.message}"
-        return f"{self.message} {self.remedy}".strip()
+        how = f"To do so, pass --accept {shlex.quote(self.id)}." if self.severity == "sign_off" else ""
+        return " ".join(filter(None, [self.message, self.remedy, how]))
 
     def accepted(self, by: str) -> Self:
         return self.model_copy(update={"severity": "note", "accepted_by": by, "remedy": ""})

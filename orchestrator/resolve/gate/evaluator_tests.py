@@ -62,7 +62,7 @@ async def run_evaluator_tests(
             continue
         has_run = True
         old = await run_on(base, "evaluator's tests on base", group, command)
-        failing_on_both |= (old.report.failed & new.report.failed) - patched[command].report.failed
+        failing_on_both |= new.report.failed - patched[command].report.failed - old.report.passed
         if broken := _broken(before[command], old, new):
             second = await run_on(checkpoint, "evaluator's tests", group, command, again=1)
             for test in sorted(broken & _broken(before[command], old, second)):

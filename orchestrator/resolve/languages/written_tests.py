@@ -73,6 +73,14 @@ class Part(NamedTuple):
         return "::".join(filter(None, (*self.scope, self.name)))
 
 
+class Import(NamedTuple):
+    """A `name` that a file imports. Its `origin` is the words of its module, and then its own name there, if any."""
+
+    name: str
+    origin: tuple[str, ...]
+    line: int
+
+
 def names_needed(codes: Iterable[Code]) -> set[str]:
     """Returns the names that the code reads before it has given them a value."""
     first_roles: dict[str, Role] = {}
@@ -98,6 +106,10 @@ class PartReader(ABC):
 
     @abstractmethod
     def parts(self, path: str, text: str) -> list[Part] | None: ...
+
+    @abstractmethod
+    def imports(self, path: str, text: str) -> Iterator[Import]:
+        """Yields the imports of a text that can be `read`."""
 
     def keeps(self, old: Part, new: Part) -> bool:
         """Tells whether the new part does all that the old did. Whatever a helper does may bear on its users."""
@@ -169,6 +181,13 @@ class TreeSitterPartReader(PartReader):
 
     @abstractmethod
     def parts_in(self, tree: SyntaxTree, parent: Node, scope: tuple[str, ...]) -> Iterator[Part]: ...
+
+    @abstractmethod
+    def imports_in(self, path: str, tree: SyntaxTree) -> Iterator[Import]: ...
+
+    def imports(self, path: str, text: str) -> Iterator[Import]:
+        tree = parse(self.grammar(path), text)
+        yield from self.imports_in(path, tree) if tree else ()
 
     def parts(self, path: str, text: str) -> list[Part] | None:
         tree = parse(self.grammar(path), text)

@@ -11,7 +11,6 @@ from resolve.core.text import one_line, pluralize
 from resolve.reports.formatting import BodyLine, Tone
 
 _TONES: dict[Severity, Tone] = {"fail": "bad", "sign_off": "warning", "unverified": "warning", "note": "plain"}
-_ACCEPT_HINT = "If it is meant, pass --accept "  # This ends the remedy of each sign-off.
 _COUNT_OF_CUT_REASONS = re.compile(r"And [\d,]+ more\.")
 _MAX_COMPARED_CHARACTERS = 200  # A long reason has lost its middle.
 _MAX_NAME_WIDTH = 200
@@ -32,7 +31,7 @@ def text_of(finding: Finding) -> str:
     """Returns the message and the remedy. Each view has its own way to say how a sign-off is accepted."""
     if finding.accepted_by:
         return f"{finding.message} Accepted by {finding.accepted_by}."
-    return f"{finding.message} {finding.remedy.partition(_ACCEPT_HINT)[0]}".strip()
+    return f"{finding.message} {finding.remedy}".strip()
 
 
 def accept_command(result: Result, finding: Finding) -> str:

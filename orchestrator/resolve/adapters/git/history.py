@@ -42,12 +42,21 @@ def resolve_commit(folder: Path, ref: str) -> str:
 
 
 def merge_base(folder: Path, ref: str) -> str:
-    """Returns the commit at which the checkout parted from `ref`, or that of `ref` if the history shows none.
+    """Returns the commit at which the checkout parted from `ref`, or raises a `UsageError` if the history lacks it.
 
     During a merge, the files already hold the work of both sides.
     """
     git, commit = Git.users(folder), resolve_commit(folder, ref)
-    return git.ask("merge-base", commit, "HEAD", "MERGE_HEAD") or git.ask("merge-base", commit, "HEAD") or commit
+    if found := git.ask("merge-base", commit, "HEAD", "MERGE_HEAD") or git.ask("merge-base", commit, "HEAD"):
+        return found
+    # In a shallow clone git hides the parents of the oldest commit, which still names them.
+    headers = (git.ask("cat-file", "commit", "HEAD") or "").partition("\n\n")[0].split("\n")
+    if f"parent {commit}" in headers:
+        return commit
+    cause = f"The history does not show where this checkout parted from {ref!r}"
+    if git.ask("rev-parse", "--is-shallow-repository") == "true":
+        raise UsageError(cause, "Run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`.")
+    raise UsageError(cause, "Give --base a branch that shares a commit with it.")
 
 
 def base_branch(folder: Path, ref: str | None) -> tuple[str, str]:

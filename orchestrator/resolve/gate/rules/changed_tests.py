@@ -1,6 +1,7 @@
 """Rules on changes to the tests that the base had. No test can settle whether such a change is right."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from resolve.core.text import join_names
 from resolve.gate.comparison import CheckComparison, is_green, name_tests, own_name
@@ -51,7 +52,7 @@ def test_lost(evidence: Evidence) -> Iterator[Problem]:
 
 @PATCH_RULES.add("test-changed", "sign_off", is_about_tests=True)
 def test_changed(evidence: Evidence) -> Iterator[Problem]:
-    """An old test, fixture, helper or test script is changed, and not merely moved, renamed or extended."""
+    """An old test, or its fixture, helper, import or script, is changed, and not merely moved, renamed or extended."""
     old_tests = _old_tests(evidence)
     for edit in evidence.diff.old_test_edits.edits:
         if edit.kind != "data" and not is_runner_setting(edit.path):
@@ -70,7 +71,10 @@ def test_data_changed(evidence: Evidence) -> Iterator[Problem]:
 def settings_changed(evidence: Evidence) -> Iterator[Problem]:
     """Settings or hooks of tests, linters or the CI are changed. A new fixture, marker or test is no such change."""
     diff, read = evidence.diff, evidence.diff.old_test_edits
-    yield from (_about_edit(_old_tests(evidence), edit) for edit in read.edits if is_runner_setting(edit.path))
+    old_tests = _old_tests(evidence)
+    for path in filter(is_runner_setting, dict.fromkeys(edit.path for edit in read.edits)):
+        problems = [_about_edit(old_tests, edit) for edit in read.edits if edit.path == path]
+        yield replace(problems[0], message=" ".join(dict.fromkeys(problem.message for problem in problems)))
     for path in filter(is_setting, diff.paths):
         was_read = path in read.new if path in diff.head.paths else path in read.old
         if not was_read and changes_checks(diff.base, diff.head, path):

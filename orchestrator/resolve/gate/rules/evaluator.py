@@ -80,4 +80,4 @@ def evaluator_test_remark(evidence: EvaluatorTestEvidence) -> Iterator[Problem]:
         elif not result.has_run:
             yield Problem("No check ran a new test of those that the evaluator handed in.")
         if names := join_names(list(result.failing_on_both)):
-            yield Problem(f"Of the evaluator's tests, these fail with the patch and without it: {names}.")
+            yield Problem(f"Of the evaluator's tests, these pass neither with the patch nor without it: {names}.")

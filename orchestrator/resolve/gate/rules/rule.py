@@ -2,7 +2,6 @@
 
 import hashlib
 import inspect
-import shlex
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
@@ -18,7 +17,7 @@ _MAX_FINDINGS_OF_A_RULE = 50
 
 @dataclass(frozen=True)
 class Problem:
-    """What a rule found. A sign-off needs the `id` by which it is accepted, and gets its `remedy` from that."""
+    """What a rule found. A sign-off needs the `id` by which it is accepted, and no `remedy`."""
 
     message: str
     remedy: str = ""
@@ -49,7 +48,7 @@ class Rule(Generic[_E]):
     def _finding(self, problem: Problem) -> Finding:
         message, remedy = shorten(problem.message, MAX_SENTENCE_LENGTH), problem.remedy
         if self.severity == "sign_off":
-            remedy = f"{remedy} If it is meant, pass --accept {shlex.quote(problem.id)}.".strip()
+            remedy = f"{remedy} If it is meant, a person can accept it.".strip()
         digest = hashlib.sha256(message.encode(errors="replace")).hexdigest()[:8]
         return Finding(
             id=problem.id or f"{self.name}:{digest}",
@@ -81,12 +80,21 @@ class RuleSet(Generic[_E]):
         return decorate
 
     def apply(self, evidence: _E) -> list[Finding]:
-        """Returns what all the rules find. Of the findings that share an id, the first stands for all."""
-        findings: dict[str, Finding] = {}
+        """Returns what all the rules find. Findings that share an id become one."""
+        by_id: dict[str, dict[str, Finding]] = {}
         for rule in self.rules:
             for finding in rule.apply(evidence):
-                findings.setdefault(finding.id, finding)
-        return list(findings.values())
+                by_id.setdefault(finding.id, {}).setdefault(rule.name, finding)
+        return [_merged(list(by_rule.values())) for by_rule in by_id.values()]
+
+
+def _merged(findings: list[Finding]) -> Finding:
+    """Returns the first. If its id is a file's, it says what each rule found there, since one acceptance covers all."""
+    first = findings[0]
+    if first.id != first.path:
+        return first
+    message = " ".join(dict.fromkeys(finding.message for finding in findings))
+    return first.model_copy(update={"message": shorten(message, MAX_SENTENCE_LENGTH)})
 
 
 PATCH_RULES = RuleSet[Evidence]()

@@ -7,15 +7,16 @@ from itertools import chain
 from typing import Literal
 
 from resolve.core.files import Files
+from resolve.gate.test_files.imports import ImportEdits
 from resolve.gate.test_files.settings import is_setting
 from resolve.gate.test_files.split import SplitPatch, only_inline_tests
 from resolve.languages.file_endings import is_shell_script
 from resolve.languages.paths import is_runner_setting, is_source, sounds_like_test_data
 from resolve.languages.registry import part_reader_of
-from resolve.languages.written_tests import Part, names_needed
+from resolve.languages.written_tests import Code, Part, names_needed
 
 _DATA_FOLDER = re.compile(r"(^|/)_*(testdata|data|fixtures?|cases|snapshots|golden|samples|resources)_*/")
-_WAY_OUT = re.compile(r"(exit( 0)?|return;?|skip( .*)?|@(Ignore|Disabled)\b.*)$")
+_WAY_OUT = re.compile(r"(exit( 0)?|set \+e|#if 0|return;?|skip( .*)?|@(Ignore|Disabled)\b.*)$")
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class OldTestEdits:
         self.successors: dict[tuple[str, Part], Part] = {}
         self.extended_data: list[str] = []
         self._fresh = [(path, part) for path in self.new for part in self._parts_not_in_base(path, old_paths)]
+        self._imports = ImportEdits(base, head, [*split.source, *split.test_files])
         self.edits = [edit for path in olds for edit in self._edits_of(path)]
         kept = set(self.successors.values())
         self.added = [(path, part) for path, part in self._fresh if part not in kept]
@@ -79,6 +81,7 @@ class OldTestEdits:
         edits = [self._edit_of_part(path, part, namesakes.get(part.full_name, [])) for part in self.old[path]]
         if now:
             yield from filter(None, edits)
+            yield from self._edits_of_imports(path, now)
         elif any(edits):
             yield Edit("file", path, "deletes")
 
@@ -97,6 +100,15 @@ class OldTestEdits:
         if namesakes:
             return Edit(kind, path, "changes", part, namesakes[0].line if part.name else None)
         return None if part.kind == "helper" else Edit(kind, path, "removes", part)
+
+    def _edits_of_imports(self, path: str, now: str) -> Iterator[Edit]:
+        reader = part_reader_of(path)
+        if not reader or reader is not part_reader_of(now):
+            return
+        needed = {name for part in self.old[path] for name in names_needed([part.code])}
+        old = (each for each in reader.imports(path, self._text(self._base, path)) if each.name in needed)
+        for name, _, line in self._imports.pointed_elsewhere(old, reader.imports(now, self._text(self._head, now))):
+            yield Edit("shared", path, "changes the import of", Part("helper", (), name, line, Code(name)), line)
 
     def _edits_of_lines(self, path: str, now: str | None) -> Iterator[Edit]:
         is_data = _looks_like_data(path) or not _is_code(path, self._base.text(path))

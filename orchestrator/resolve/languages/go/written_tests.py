@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 from resolve.languages.go.syntax import GoSyntax
 from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree, parts_of
-from resolve.languages.written_tests import Part, TreeSitterPartReader
+from resolve.languages.written_tests import Import, Part, TreeSitterPartReader
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _GROUPS = ("var_declaration", "var_spec_list", "const_declaration", "type_declaration")
+_MAJOR_VERSION = re.compile(r"[/.]v\d+\b")
 _HOOK = re.compile(r"TestMain|init|(Setup|TearDown)(Suite|Test)")
 _TEST = re.compile(r"(Test|Benchmark|Fuzz|Example)(?![a-z])")
 
@@ -29,6 +30,12 @@ class GoPartReader(TreeSitterPartReader):
 
     def grammar(self, path: str) -> Grammar:
         return GoSyntax.grammar(path)
+
+    def imports_in(self, path: str, tree: SyntaxTree) -> Iterator[Import]:
+        for node in tree.walk(lambda node: node.type in ("source_file", "import_declaration", "import_spec_list")):
+            if node.type == "import_spec":
+                words = _MAJOR_VERSION.sub("", tree.field(node, "path")[1:-1]).split("/")
+                yield Import(tree.field(node, "name") or words[-1], tuple(words), node.start_point.row + 1)
 
     def parts_in(self, tree: SyntaxTree, parent: Node, scope: tuple[str, ...]) -> Iterator[Part]:
         for node in parts_of(parent):

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from resolve.languages.node.syntax import JavaScriptSyntax
 from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree, is_string, parts_of
-from resolve.languages.written_tests import Code, Part, TreeSitterPartReader
+from resolve.languages.written_tests import Code, Import, Part, TreeSitterPartReader
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -17,6 +18,8 @@ _GROUP = re.compile(r"(test\.)?[xf]?(describe|suite|context)\b")
 _HOOK = re.compile(r"(test\.)?((before|after)(Each|All)?|setup|teardown)$|(jest|vi)\.(mock|doMock|useFakeTimers)$")
 _TEST = re.compile(r"[xf]?(it|test|specify)\b")
 _IMPORT = re.compile(r"""import\b(?!\()|["']use strict|(const|let|var)\s[^=]*=\s*(require|await import)\(""")
+_REQUIRED = re.compile(r"""(?:require|await import)\(\s*["']([^"']+)["']\s*\)(?:\.([\w$]+))?""")
+_SPELLING_OF_MODULE = re.compile(r"^node:|(/index)?(\.[cm]?[jt]sx?)?$")
 
 
 class JavaScriptPartReader(TreeSitterPartReader):
@@ -44,6 +47,15 @@ class JavaScriptPartReader(TreeSitterPartReader):
         code = super().code_of(tree, node, without)
         is_bare_parameter = node.parent and node == node.parent.child_by_field_name("parameter")
         return code.as_target() if is_bare_parameter else code
+
+    def imports_in(self, path: str, tree: SyntaxTree) -> Iterator[Import]:
+        for node in tree.walk(tree.holder_of(rb"\b(?:import|require)\b")):
+            if node.type == "import_statement":
+                module = _module_words(path, tree.field(node, "source")[1:-1])
+                yield from _imported(tree, node, module)
+            elif node.type == "variable_declarator" and (required := _REQUIRED.match(tree.field(node, "value"))):
+                module = (*_module_words(path, required[1]), *filter(None, [required[2]]))
+                yield from _imported(tree, node.named_children[0], module)
 
     def parts_in(self, tree: SyntaxTree, parent: Node, scope: tuple[str, ...]) -> Iterator[Part]:
         for statement in parts_of(parent):
@@ -87,3 +99,20 @@ class JavaScriptPartReader(TreeSitterPartReader):
         if re.fullmatch(r"x\w+|\w+\.(skip|todo|failing|fails)", tree.text(function)):
             return Code("modifiers", (Code("this .skip", (code,)),), "block")
         return Code("modifiers", (Code("exit", (code,)),) if code.children else (), "block")
+
+
+def _module_words(importer: str, specifier: str) -> tuple[str, ...]:
+    if specifier.startswith("."):
+        specifier = posixpath.normpath(posixpath.join(posixpath.dirname(importer), specifier))
+    return tuple(word for word in _SPELLING_OF_MODULE.sub("", specifier).split("/") if word != ".")
+
+
+def _imported(tree: SyntaxTree, names: Node, module: tuple[str, ...]) -> Iterator[Import]:
+    """Yields the names that an import, or the pattern before a `require`, takes from the module."""
+    for node in tree.walk(lambda node: node.type not in ("import_specifier", "pair_pattern"), names):
+        line = node.start_point.row + 1
+        if node.type == "identifier":
+            yield Import(tree.text(node), module, line)
+        elif node.type in ("import_specifier", "pair_pattern", "shorthand_property_identifier_pattern"):
+            spelled = parts_of(node) or [node]
+            yield Import(tree.text(spelled[-1]), (*module, tree.text(spelled[0])), line)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from resolve.languages.python.syntax import parse_module
-from resolve.languages.written_tests import Code, Part, PartReader, Role
+from resolve.languages.written_tests import Code, Import, Part, PartReader, Role
 
 _HOOK = re.compile(r"(?i)(async)?(set_?up|tear_?down)_?(class|module|method|function|testdata)?|pytest(mark|_\w+)")
 _COLLECTION_HOOKS = ("collect_ignore", "collect_ignore_glob", "load_tests", "__test__")
@@ -22,6 +22,18 @@ class PythonPartReader(PartReader):
     def parts(self, path: str, text: str) -> list[Part] | None:
         module = parse_module(text)
         return list(_parts(module.body, ())) if module else None
+
+    def imports(self, path: str, text: str) -> Iterator[Import]:
+        module = parse_module(text)
+        for node in ast.walk(module) if module else ():
+            if isinstance(node, ast.Import):
+                for each in node.names:
+                    words = tuple(each.name.split("."))
+                    yield Import(each.asname or words[0], words if each.asname else words[:1], node.lineno)
+            elif isinstance(node, ast.ImportFrom):
+                package = path.removeprefix("src/").split("/")[: -node.level] if node.level else []
+                words = (*package, *filter(None, (node.module or "").split(".")))
+                yield from (Import(each.asname or each.name, (*words, each.name), node.lineno) for each in node.names)
 
 
 def _parts(body: Iterable[ast.AST], scope: tuple[str, ...]) -> Iterator[Part]:

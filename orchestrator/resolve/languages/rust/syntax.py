@@ -70,7 +70,7 @@ class RustSyntax(TreeSitterSyntax):
             if not any(child.type == "visibility_modifier" and tree.text(child) == "pub" for child in item.children):
                 continue
             if item.type == "use_declaration":
-                names |= {_imported_name(used, alias): None for used, alias in _flatten_use(tree, item)}
+                names |= {_imported_name(used, alias): None for used, alias in flatten_use(tree, item)}
             elif name := tree.field(item, "name"):
                 names[owner + name] = _signature(tree, item) if item.type in _FUNCTIONS else None
         return names
@@ -100,7 +100,7 @@ def _used_paths(tree: SyntaxTree) -> Iterator[tuple[str, ...]]:
     path_end = 0
     for node in tree.walk(lambda node: node.type != "use_declaration" and holds_keyword(node)):
         if node.type == "use_declaration":
-            yield from (used for used, _ in _flatten_use(tree, node))
+            yield from (used for used, _ in flatten_use(tree, node))
         elif node.type == "mod_item" and not node.child_by_field_name("body"):
             yield (tree.field(node, "name"),)
         elif node.type in ("crate", "super") and node.start_byte >= path_end:
@@ -110,7 +110,7 @@ def _used_paths(tree: SyntaxTree) -> Iterator[tuple[str, ...]]:
                 yield tuple(match[0].decode().split("::"))
 
 
-def _flatten_use(tree: SyntaxTree, declaration: Node) -> Iterator[tuple[tuple[str, ...], str]]:
+def flatten_use(tree: SyntaxTree, declaration: Node) -> Iterator[tuple[tuple[str, ...], str]]:
     """Yields each path of `use a::{b, c::{d, e as f}}`, with its alias or ""."""
 
     def extend(prefix: tuple[str, ...], node: Node | None) -> tuple[str, ...]:

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from resolve.languages.rust.syntax import GRAMMAR
+from resolve.languages.rust.syntax import GRAMMAR, flatten_use
 from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree, parts_of
-from resolve.languages.written_tests import Code, Part, Role, TreeSitterPartReader
+from resolve.languages.written_tests import Code, Import, Part, Role, TreeSitterPartReader
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -32,6 +32,12 @@ class RustPartReader(TreeSitterPartReader):
     def role_of(self, node: Node) -> Role:
         """The brackets of `vec![…]` hold a table too."""
         return "table" if node.type == "token_tree" and node.children[0].type == "[" else super().role_of(node)
+
+    def imports_in(self, path: str, tree: SyntaxTree) -> Iterator[Import]:
+        for node in tree.walk(tree.holder_of(rb"\buse\b")):
+            for used, alias in flatten_use(tree, node) if node.type == "use_declaration" else ():
+                if words := tuple(word for word in used if word not in ("crate", "super", "self")):
+                    yield Import(alias or words[-1], words, node.start_point.row + 1)
 
     def parts_in(self, tree: SyntaxTree, parent: Node, scope: tuple[str, ...]) -> Iterator[Part]:
         attributes: list[Code] = []

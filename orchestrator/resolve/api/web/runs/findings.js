@@ -4,7 +4,6 @@ import { formatCount } from "../lib/format.js";
 import { badge, button, withInlineCode } from "../lib/ui.js";
 
 const TONES = { fail: "bad", sign_off: "warn", unverified: "warn", note: "plain" };
-const ACCEPT_HINT = "If it is meant, pass --accept ";
 const MAX_ROWS = 200;
 const MAX_UNFOLDED_FUNCTIONS = 8;
 // A long reason has lost its middle.
@@ -18,7 +17,7 @@ function firstRows(items, draw) {
 function findingView(finding, run, feed) {
   const { id, severity, path, line, message, accepted_by: acceptedBy } = finding;
   const canAccept = severity === "sign_off" && run.status === "done" && run.verdict !== "blocked";
-  const remedy = acceptedBy ? `Accepted by ${acceptedBy}.` : finding.remedy.split(ACCEPT_HINT)[0].trim();
+  const remedy = acceptedBy ? `Accepted by ${acceptedBy}.` : finding.remedy;
   const place = path && (line || !message.includes(path)) ? h("code", line ? `${path}:${line}` : path) : null;
   const accept = () => feed.post("accept", { ids: [id], checkpoint: run.checkpoint });
   return h(
