@@ -44,6 +44,28 @@ def test_turning_a_check_green_is_proof_unless_behaviour_changes_too(user):
     assert user.verify({"shapes.py": MENDED}, "--setup", "none").ending == (1, "unverified")
 
 
+def test_the_patchs_own_settings_and_hooks_are_checked_and_a_warning_is_no_complaint(user):
+    linter = """\
+import glob, sys
+
+banned, found = open(".flake8").read().split(), False
+for path in glob.glob("[cs]*.py"):
+    print(path)
+    for word in (word for word in banned if word in open(path).read()):
+        print(f"{path}:1:1: X1 has {word}")
+        found = True
+sys.exit(found)
+"""
+    commit(user, SHAPES, "python3 -m flake8")
+    user.commit({"flake8.py": linter, ".flake8": "import\n"})
+    options = (*QUICK, "--setup", "none")
+    assert findings(user.verify({"shapes.py": MENDED, "sides.py": "\n"}, *options), "fail") == []
+    done = user.verify({"conftest.py": "import os\n"}, *options)
+    assert findings(done, "fail") == [("lint-got-worse", "conftest.py", 1)]
+    done = user.verify({"conftest.py": "\n", ".flake8": "perimeter\n"}, *options)
+    assert findings(done, "fail") == [("lint-got-worse", "shapes.py", 1)]
+
+
 def test_a_required_check_that_cannot_start_leaves_the_patch_unverified(user):
     commit(user, SHAPES, "pylint shapes.py")
     done = user.verify({"shapes.py": MENDED}, "--setup", "true")

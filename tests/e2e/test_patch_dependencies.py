@@ -8,7 +8,7 @@ import pytest
 
 from tests.e2e.test_environments import NEW_DEPENDENCY, index  # noqa: F401
 from tests.support.model import FINISH, Script, call, sh
-from tests.support.packages import PYTHON_PROJECT, go_sums, wheel_pages
+from tests.support.packages import PYTHON_PROJECT, go_pages, go_sums, wheel_pages
 from tests.support.user import PYTEST, QUICK
 
 pytestmark = pytest.mark.usefixtures("index")
@@ -113,3 +113,19 @@ def test_go_fetches_a_new_module(user):
     patch = {"go.mod": f"{module}\nrequire example.org/double v1.0.0\n", "go.sum": go_sums(), "main.go": source}
     flags = ["--no-guard", "--check", "go run . 2>&1 | grep -x 4", "--accept", "dependency:example.org/double"]
     assert user.verify(patch, *flags).ending == (0, "pass")
+
+
+@pytest.mark.thorough
+def test_go_installs_the_linter_of_its_ci_and_notes_one_from_an_action(user, served):
+    del user.variables["PIP_INDEX_URL"]
+    lists_new = (
+        'package main\n\nimport "os"\n\nfunc main() { if _, e := os.Stat("new.go"); e == nil { println("new.go") } }\n'
+    )
+    served.pages |= go_pages("mvdan.cc/gofumpt", {"go.mod": "module mvdan.cc/gofumpt\n", "main.go": lists_new})
+    steps = ("run: go install mvdan.cc/gofumpt@v1.0.0", "run: gofumpt -l .", "uses: golangci/golangci-lint-action@v8")
+    workflow = "on: push\njobs:\n  lint:\n    runs-on: ubuntu-latest\n    steps:\n"
+    workflow += "".join(f"      - {step}\n" for step in steps)
+    user.commit({"go.mod": "module a\n\ngo 1.21\n", "a.go": "package a\n", ".github/workflows/ci.yml": workflow})
+    done = user.verify({"new.go": "package a\n"})
+    assert rules(done) == ["lint-got-worse"], done.json["findings"]
+    assert "could not run in the sandbox: `golangci-lint run" in str(done.json["findings"])

@@ -25,8 +25,13 @@ def package_lock(version):
     return {"package-lock.json": json.dumps({"packages": {"node_modules/ms": {"version": version}}})}
 
 
-def poetry_lock(version):
-    return {"poetry.lock": f'[[package]]\nname = "six"\nversion = "{version}"\n'}
+def poetry_lock(version, stamp=""):
+    return {"poetry.lock": f'[[package]]\nname = "six"\nversion = "{version}"\n[metadata]\ncontent-hash = "{stamp}"\n'}
+
+
+def cargo(dependencies, **locked):
+    packages = "".join(f'[[package]]\nname = "{name}"\nversion = "{version}"\n' for name, version in locked.items())
+    return CARGO | {"Cargo.toml": CARGO["Cargo.toml"] + dependencies, "Cargo.lock": packages}
 
 
 GO = {"go.mod": "module shop\n", "shop.go": "package shop\n"}
@@ -56,8 +61,11 @@ def test_only_a_name_and_a_version_are_ever_fetched_for_python(change_of):
         "e==1.zip",
         "-i x",
         "f; x",
+        "-r missing.txt",
     ]
-    lines = "\n".join(["Six[x] >= 1 ; python_version > '3'  --hash=sha256:00", "-r more.txt", "-e .", *others])
+    lines = "\n".join(
+        ["Six[x] >= 1 ; python_version > '3'  --hash=sha256:00", "-r ./requirements.txt", "-e .", *others]
+    )
     change = change_of({"requirements.txt": ""}, {"requirements.txt": lines})
     assert (plain(change), len(change.changed)) == (['six[x]>=1; python_version > "3"'], 1 + len(others))
 
@@ -86,6 +94,20 @@ def test_only_a_name_and_a_version_are_ever_fetched_for_the_other_languages(chan
 def test_each_of_pythons_manifests_is_read(change_of, patch, wanted):
     change = change_of(pyproject(), patch)
     assert (plain(change), [each.name for each in change.added]) == (wanted, ["six"])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_manifest_is_read_as_windows_saves_it(change_of, encoding):
+    def saved(files):
+        return {path: text.replace("\n", "\r\n").encode(encoding) for path, text in files.items()}
+
+    pins = "six==1\nidna==3 \\\n  --hash=sha256:00\n"
+    for base, patch, wanted in (
+        ({"requirements.txt": "six==1\n"}, {"requirements.txt": pins}, "idna==3"),
+        (package_json(), package_json(ms="2"), "ms@2"),
+        (CARGO, {"Cargo.toml": CARGO["Cargo.toml"] + 'a = "1"\n'}, "a@1"),
+    ):
+        assert [each.wanted for each in change_of(base, saved(patch)).changed] == [wanted]
 
 
 def test_the_bases_own_index_is_asked_and_several_are_refused(change_of):
@@ -119,6 +141,14 @@ def test_only_upgrades_and_the_projects_version_need_no_test(change_of, patch, i
         (pyproject("six==1") | poetry_lock("0"), pyproject("six==2"), False),
         (package_json(ms="^1.0.0") | package_lock("1.2.0"), package_json(ms="^2.0.0"), True),
         (package_json(ms="^1.0.0") | package_lock("1.2.0"), package_json(ms="^1.1.0"), False),
+        (package_json(ms="^0.1.0") | package_lock("0.1.0"), package_json(ms="^0.2"), True),
+        (pyproject("six>=1") | poetry_lock("2", "a"), pyproject("six>=2"), True),
+        (pyproject("six>=1") | poetry_lock("2", "a"), pyproject("six>=2") | poetry_lock("2", "b"), False),
+        (pyproject("six==1") | poetry_lock("1", "a"), pyproject("six==2") | poetry_lock("2", "a"), True),
+        (cargo("", shop="1"), cargo('a = "1"', shop="1"), True),
+        (cargo("", shop="1"), cargo('a = "1.2"', shop="1", a="1.3.0"), False),
+        (cargo('a = "0.1"', shop="1", a="0.1.0"), cargo('a = "0.2"', shop="1", a="0.1.0"), True),
+        (cargo("", shop="1"), cargo('[workspace.dependencies]\na = "1"', shop="1"), False),
     ],
 )
 def test_a_lock_file_counts_as_stale_only_if_the_patch_made_it_so(change_of, base, patch, is_stale):
@@ -144,6 +174,15 @@ def test_a_new_import_must_come_from_a_declared_dependency(change_of):
     patch = {"shop.py": spared, "cli.py": "import click\nimport pluggy\n", "tests/test_it.py": "import c\n"}
     change = change_of(pyproject("pyyaml") | {"other.py": "import old\n"}, patch)
     assert undeclared(change, list(patch)) == ["cli.py:1", "cli.py:2"]
+
+
+def test_a_dependency_for_development_is_not_enough_for_an_old_module(change_of):
+    base, group = pyproject("six") | {"a.py": "", "b.py": ""}, '[dependency-groups]\n{} = ["pyyaml", "pluggy"]\n'.format
+    patch = {"a.py": "import yaml\n", "b.py": "def f():\n    import pluggy\n", "plugin.py": "import pluggy\n"}
+    assert undeclared(change_of(base, patch | pyproject("six", more=group("dev"))), list(patch)) == ["a.py:1"]
+    assert undeclared(change_of(base, patch | pyproject("six", more=group("docker"))), list(patch)) == []
+    demoted = change_of(pyproject("pyyaml") | {"a.py": "import yaml\n"}, pyproject(more=group("dev")))
+    assert undeclared(demoted, []) == ["a.py:1"]
 
 
 def test_a_dropped_dependency_must_not_be_imported(change_of):

@@ -126,6 +126,19 @@ def test_code_that_is_broken_or_too_large_goes_to_the_projects_own_tool(tmp_path
     assert doubtful_files(diff_of(tmp_path, {"README": ""}, doubtful | spared)).keys() == doubtful.keys()
 
 
+def test_a_name_or_a_string_does_not_spare_a_file_that_is_run(tmp_path):
+    page = 'PAGE = """\n{% if a %}\n"""\n'
+    doubtful = {"run_tests.sh": "echo a\nfi\n", "page.py": f"{page}def f(:\n"}
+    diff = diff_of(tmp_path, {"page.py": page}, doubtful | {"new.py": "{% if a %}\n", "tests/bad.py": "def f(:\n"})
+    assert doubtful_files(diff).keys() == doubtful.keys()
+    patch = {".github/workflows/test.yml": "on: [push\n", "test_input.json": "{ ,"}
+    assert found(tmp_path, {"README": ""}, patch) == {"does-not-parse .github/workflows/test.yml:2"}
+
+
+def test_a_command_that_its_runner_repeats_is_no_complaint():
+    assert read_complaints("> eslint a.js\nOops!\n", "", files_of({"a.js": ""}), has_failed=True) == []
+
+
 @pytest.mark.parametrize(
     ("path", "text", "is_valid"),
     [

@@ -54,7 +54,7 @@ class Index(ThreadingHTTPServer):
             "GOPROXY": f"http://{host}/go",
             "GOSUMDB": "off",
         }
-        self.pages = wheel_pages() | npm_package(f"http://{host}/npm") | _go()
+        self.pages = wheel_pages() | npm_package(f"http://{host}/npm") | go_pages()
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
 
 
@@ -127,10 +127,11 @@ def go_sums():
     return f"{name} {whole}\n{name}/go.mod {summed([('go.mod', GO_MODULE['go.mod'])])}\n"
 
 
-def _go():
-    stem = "/go/example.org/double/@v/v1.0.0"
+def go_pages(module="example.org/double", files=GO_MODULE):
+    stem = f"/go/{module}/@v/v1.0.0"
     return {
+        f"/go/{module}/@v/list": b"v1.0.0\n",
         f"{stem}.info": b'{"Version": "v1.0.0"}',
-        f"{stem}.mod": GO_MODULE["go.mod"].encode(),
-        f"{stem}.zip": _zipped({f"example.org/double@v1.0.0/{name}": text for name, text in GO_MODULE.items()}),
+        f"{stem}.mod": files["go.mod"].encode(),
+        f"{stem}.zip": _zipped({f"{module}@v1.0.0/{name}": text for name, text in files.items()}),
     }

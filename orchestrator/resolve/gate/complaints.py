@@ -40,6 +40,7 @@ def read_complaints(output: str, folder: str, files: Files, has_failed: bool) ->
         return [Complaint(path) for path in dict.fromkeys(listed) if path]
     if placed := list(_placed_complaints(lines, file_named)):
         return placed
+    lines = [line for line in lines if not line.startswith(("> ", "$ "))]  # A script's runner repeats its command.
     named = dict.fromkeys(file_named(word) for line in lines for word in re.findall(r"[^\s:'\"`]+", line[:1000]))
     # A tool that names its own settings has mostly failed to start.
     return [Complaint(path) for path in named if path and not (is_check_setting(path) or is_manifest(path))]

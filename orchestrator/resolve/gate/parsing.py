@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from resolve.core.ports import Shell
 from resolve.gate.diff import Diff
+from resolve.gate.test_files.settings import is_setting
 from resolve.languages.paths import is_runner_setting, is_test
 from resolve.languages.project import in_folder
 from resolve.languages.registry import syntax_of
@@ -18,7 +19,7 @@ _SECONDS = 60
 _MAX_ASKED = 50
 _SPECIMEN_FOLDER = re.compile(r"(?i)(^|/)_*(fixtures?|test_?data|templates?|snapshots?|skeleton)_*/|\{\{")
 _DATA_FOLDER = re.compile(r"(^|/)(data|cases|resources|samples|inputs?)/")
-_TEMPLATE_TAG = re.compile(r"(?m)^\s*(\{%|<%|\{\{[- ])|\{\{ ?cookiecutter")
+_TEMPLATE_TAG = re.compile(r"(?m)^[ \t]*(\{%|<%|\{\{[- ])|\{\{ ?cookiecutter")
 _BASH_SCRIPT = re.compile(r"#!.*\b(ba|da)?sh\b")
 
 
@@ -35,8 +36,11 @@ def is_specimen(path: str) -> bool:
     """Tells whether the file is a template or an input of tests, which may be broken on purpose."""
     if _SPECIMEN_FOLDER.search(path):
         return True
+    if not is_test(posixpath.join(posixpath.dirname(path), "file")):
+        # Whatever they are called, a script and a workflow are run.
+        return is_test(path) and not (Diff.is_code(path) or is_setting(path))
     is_run = is_runner_setting(path) or any(runner.collects(path) for runner in RUNNERS)
-    return is_test(path) and (not is_run or bool(_DATA_FOLDER.search(path)))
+    return not is_run or bool(_DATA_FOLDER.search(path))
 
 
 def judged_files(diff: Diff) -> list[str]:
@@ -50,12 +54,20 @@ def doubtful_files(diff: Diff) -> dict[str, str]:
     commands = {}
     for path in judged_files(diff):
         text, syntax = diff.head.text(path), syntax_of(path)
+        if _TEMPLATE_TAG.search(text) and not _was_plain_code(diff, path):
+            continue
         is_bash = _BASH_SCRIPT.match(text) if text.startswith("#!") else path.endswith((".sh", ".bash"))
         if syntax and not syntax.parses(path, text):
             commands[path] = syntax.parse_command(path, text)
         elif is_bash and not syntax and not _is_plain_shell(text):
             commands[path] = "bash -O extglob -n"
-    return {path: command for path, command in commands.items() if not _TEMPLATE_TAG.search(diff.head.text(path))}
+    return commands
+
+
+def _was_plain_code(diff: Diff, path: str) -> bool:
+    """Tells whether the base's file parsed with a template's tags in it, which then stood inside its strings."""
+    syntax, old = syntax_of(path), diff.old_text(path)
+    return bool(syntax and _TEMPLATE_TAG.search(old) and syntax.parses(path, old))
 
 
 def _is_plain_shell(text: str) -> bool:

@@ -13,12 +13,13 @@ from resolve.gate.diff import Diff
 from resolve.gate.parsing import Doubt, doubtful_files, settle_doubts
 from resolve.gate.services import GateServices
 from resolve.gate.task_kinds import is_only_for_readers
-from resolve.languages.paths import is_check_setting, is_manifest
+from resolve.languages.paths import is_check_setting, is_manifest, is_runner_setting, is_source
 from resolve.languages.project import Project, Step
 from resolve.languages.registry import LANGUAGES, manifest_of, syntax_of
 from resolve.projects.other_checks import PRE_COMMIT_PATH, STATIC_PURPOSES
 
 _MAX_OUTPUT_BYTES = 16 << 20
+_CANNOT_START = (126, 127)
 
 
 @dataclass(frozen=True)
@@ -98,40 +99,53 @@ def _checks_of(services: GateServices, diff: Diff, touched: Sequence[Project]) -
 
 
 async def _compare(services: GateServices, diff: Diff, checks: list[OwnCheck]) -> tuple[list[OwnCheck], list[str]]:
-    """Runs the checks on the patch with the base's settings, and on the base only where that can show something."""
+    """Runs the checks on the patch, and on the base only where that can show something."""
     if not checks:
         return [], []
-    settings = [path for path in diff.paths if _changes_settings(diff, path)]
-    tree = await asyncio.to_thread(
-        services.checkpoints.compose, diff.head.checkpoint, diff.base.checkpoint, settings, {}
-    )
-    after = await _run(services, tree, [check.step for check in checks])
+    steps, head, base = [check.step for check in checks], diff.head.checkpoint, diff.base.checkpoint
+    after = with_old_settings = await _run(services, head, steps)
+    if settings := [path for path in diff.paths if _changes_settings(diff, path)]:
+        tree = await asyncio.to_thread(services.checkpoints.compose, head, base, settings, {})
+        with_old_settings = await _run(services, tree, steps)
     may_be_tidying = await asyncio.to_thread(_only_tidies, diff, lambda path, name: True)
-    unsettled = [
-        check.step
-        for check in checks
-        if not (run := after[check.step.script()]).is_late and (may_be_tidying or not run.is_green)
-    ]
-    before = await _run(services, diff.base.checkpoint, unsettled)
-    judged = [_judge(check, before.get(check.step.script()), after[check.step.script()], diff) for check in checks]
-    as_patched = await _run(services, diff.head.checkpoint, [each.step for each in judged if each.worse and settings])
-    for index, check in enumerate(judged):
-        if own := as_patched.get(check.step.script()):
-            again = _judge(check, before[check.step.script()], own, diff)
-            judged[index] = replace(check, needs_new_settings=not (again.worse or again.why_not_run))
+
+    def needs_base(step: Step) -> bool:
+        runs = after[step.script()], with_old_settings[step.script()]
+        return any(not run.is_late and (may_be_tidying or not run.is_green) for run in runs)
+
+    before = await _run(services, base, list(filter(needs_base, steps)))
+    judged = []
+    for check in checks:
+        script = check.step.script()
+        own, old = (_judge(check, before.get(script), runs[script], diff) for runs in (after, with_old_settings))
+        if old.worse:
+            judged.append(replace(old, needs_new_settings=not (own.worse or own.why_not_run)))
+        elif own.worse and await asyncio.to_thread(_is_kept, services, diff, script):
+            # New settings that the tool refuses may only need a newer version of it.
+            failure = after[script].failure
+            judged.append(replace(check, why_not_run=f"with the patch's settings, {failure}") if failure else own)
+        else:
+            judged.append(old)
     mended = {script: old.complaints for script, old in before.items() if old.complaints and after[script].is_green}
     return judged, await asyncio.to_thread(_proofs, diff, mended)
 
 
+def _is_kept(services: GateServices, diff: Diff, script: str) -> bool:
+    """Tells whether the patch's own files still ask for a check. One that goes may take its settings along."""
+    checks = _checks_of(services, diff, services.readings.of(diff.head).projects)
+    return any(check.step.script() == script for check in checks)
+
+
 def _changes_settings(diff: Diff, path: str) -> bool:
+    """To a linter, a test runner's hooks are code like any other."""
     if manifest := manifest_of(path):
         return manifest.check_settings(diff.base.text(path)) != manifest.check_settings(diff.head.text(path))
-    return is_check_setting(path)
+    return is_check_setting(path) and not (is_runner_setting(path) and is_source(path))
 
 
 def _judge(check: OwnCheck, old: _Outcome | None, new: _Outcome, diff: Diff) -> OwnCheck:
     if new.is_green:
-        return replace(check, worse=())
+        return check
     if not old or old.failure or new.is_late:
         return replace(check, why_not_run=new.failure or (f"on the base, {old.failure}" if old else ""))
     if new.failure:
@@ -154,7 +168,10 @@ async def _run(services: GateServices, checkpoint: str, steps: Sequence[Step]) -
                     )
                     break
                 text, has_failed = services.journal.masker.masked(output.text(_MAX_OUTPUT_BYTES)), output.exit_code != 0
-                complaints = await asyncio.to_thread(read_complaints, text, step.folder, files, has_failed)
+                # A linter that succeeds may still name the files that it warns of.
+                can_complain = output.exit_code not in _CANNOT_START and (has_failed or step.purpose == "format")
+                report = text if can_complain else ""
+                complaints = await asyncio.to_thread(read_complaints, report, step.folder, files, has_failed)
                 changed = await asyncio.to_thread(
                     services.checkpoints.differing, checkpoint, (await copy.checkpoint()).checkpoint
                 )

@@ -1,6 +1,7 @@
 """The interface through which a language's declared dependencies are read, fetched and checked."""
 
 import posixpath
+import re
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
@@ -124,6 +125,25 @@ class Ecosystem:
     async def package_faults(self, change: DependencyChange, paths: Sequence[str], run: RunOffline) -> list[Fault]:
         """Returns what the built package lacks because of the patch. `run` has the `build_tools`."""
         return []
+
+
+def stale_lock(lock: str, entry: Dependency, files: Files, command: str) -> Fault:
+    remedy = (
+        f"Run `{command}` on the patched files, and then `resolve verify`. That needs a network, so it is a step for "
+        "the user: never write a lock file by hand."
+    )
+    return Fault(f"{lock} was not updated for `{entry.wanted}`.", remedy, entry.location(files))
+
+
+def may_fit(version: str, spec: str) -> bool:
+    """Tells whether a semantic version is not plainly outside a range. Only the simple forms are understood."""
+    asked, locked = re.fullmatch(r"(\^|~|>=|=|) *(\d+(?:\.\d+){0,2})", spec), re.match(r"\d+\.\d+\.\d+", version)
+    if not (asked and locked):
+        return True
+    least, actual = ([int(number) for number in text.split(".")] for text in (asked[2], locked[0]))
+    to_first_nonzero = next((place for place, number in enumerate(least, 1) if number), 3)
+    fixed = min(len(least), {"~": 2, "^": to_first_nonzero, ">=": 0}.get(asked[1], 3))
+    return actual >= least and actual[:fixed] == least[:fixed]
 
 
 def _direct_beyond(entries: Sequence[Dependency], others: Sequence[Dependency]) -> list[Dependency]:

@@ -20,7 +20,7 @@ class Go(Language):
     manifests = (Manifest(r"go\.(mod|sum|work)"),)
     programs = ("go",)
     has_spec_files = False
-    check_settings = (r"\.golangci\.[^/]*",)
+    check_settings = (r"\.golangci\.[^/]*", r"staticcheck\.conf|\.?revive\.toml")
 
 
 GO = Go()

@@ -15,6 +15,8 @@ from resolve.languages.dependencies import (
     Fetch,
     RunOffline,
     Usage,
+    may_fit,
+    stale_lock,
 )
 from resolve.languages.manifests import read_json, table_at
 from resolve.languages.node.packages import DEPENDENCY_TABLES, packages_of
@@ -72,8 +74,7 @@ class NodeEcosystem(Ecosystem):
             was_unmet = {each.name for each in _unmet(change.base, lock, change.old)}
             for each in _unmet(change.head, lock, change.changed) if lock in change.base.paths else ():
                 if each.name not in was_unmet:
-                    message = f"{lock} has no version that fits `{each.wanted}`."
-                    yield Fault(message, "Update it with `npm install`.", each.location(change.head))
+                    yield stale_lock(lock, each, change.head, "npm install")
 
     async def usage(self, change: DependencyChange, paths: Sequence[str], run: RunOffline) -> Usage:
         """Finds the packages that were dropped and are still imported. They are still installed, so tests pass."""
@@ -106,15 +107,5 @@ def _unmet(files: Files, lock: str, entries: Sequence[Dependency]) -> Iterator[D
         if each.is_plain and not each.is_indirect and each.group in DEPENDENCY_TABLES[:2]:
             places = (place for place in packages if f"/{place}".endswith(f"/node_modules/{each.name}"))
             versions = [str(table_at(packages, place).get("version")) for place in places]
-            if not any(_may_fit(version, each.wanted.rpartition("@")[2]) for version in versions):
+            if not any(may_fit(version, each.wanted.rpartition("@")[2]) for version in versions):
                 yield each
-
-
-def _may_fit(version: str, spec: str) -> bool:
-    """Tells whether a version is not plainly outside a range. Only the simple forms of range are understood."""
-    asked, locked = re.fullmatch(r"(\^|~|>=|)(\d+)\.(\d+)\.(\d+)", spec), re.match(r"(\d+)\.(\d+)\.(\d+)", version)
-    if not (asked and locked):
-        return True
-    least, actual = tuple(map(int, asked.groups()[1:])), tuple(map(int, locked.groups()))
-    fixed = {"": 3, "~": 2, "^": 1, ">=": 0}[asked[1]]
-    return actual >= least and actual[:fixed] == least[:fixed]

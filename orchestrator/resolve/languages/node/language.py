@@ -41,7 +41,7 @@ class NodeLanguage(Language):
     check_settings = (
         r"(jest|vitest|karma|playwright|ava|eslint)\.(config|conf|setup|workspace)\.[^/]*",
         r"\.(mocharc|nycrc|c8rc|eslintrc|npmrc)[^/]*",
-        r"\.eslintignore",
+        r"\.(eslint|prettier)ignore|\.prettierrc[^/]*|prettier\.config\.[^/]*|biome\.jsonc?",
     )
     cache_folders = ("node_modules",)
     unsearched_folders = ("node_modules",)

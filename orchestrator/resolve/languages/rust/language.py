@@ -31,7 +31,7 @@ class Rust(Language):
     )
     programs = ("cargo",)
     has_spec_files = False
-    check_settings = (r"\.?clippy\.toml", r"nextest\.toml", r"rust-toolchain(\.toml)?", r"\.cargo/config.*")
+    check_settings = (r"\.?(clippy|rustfmt)\.toml|nextest\.toml", r"rust-toolchain(\.toml)?", r"\.cargo/config.*")
 
     def inline_test_spans(self, text: str) -> list[tuple[int, int]]:
         return find_test_items(text)

@@ -15,6 +15,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 from resolve.core.files import Files
 from resolve.languages.dependencies import Dependency
 from resolve.languages.manifests import as_list, parse_ini, read_json, read_toml, strings_in, table_at
+from resolve.languages.paths import is_manifest
 from resolve.languages.python.checks.needs import package_name
 from resolve.languages.python.install.discovery import find_projects
 from resolve.languages.python.install.folder import PythonFolder, tables_in
@@ -30,9 +31,8 @@ _PLAIN = re.compile(
 )
 # pip would take such a name or version for a file.
 _ARCHIVE = re.compile(r"(?i)\.(whl|zip|tar|t[gbxl]z|gz|bz2|xz|lz|lzma)(\[|;|$)")
-_NO_DEPENDENCY = re.compile(
-    r"(-[rc]|--requirement|--constraint)[ =]*[\w./-]+|(-e *)?\.(\[.*\])?|--(require-hashes|no-binary.*)"
-)
+_INCLUDE = re.compile(r"(?:-[rc]|--requirement|--constraint)[ =]*([\w./-]+)")
+_NO_DEPENDENCY = re.compile(r"(-e *)?\.(\[.*\])?|--(require-hashes|no-binary.*)")
 _SOURCE_KEYS = {"git", "url", "path", "file", "source", "index", "directory"}
 _Entries = Iterator[tuple[str, str]]
 
@@ -76,6 +76,17 @@ def locked_versions(folder: PythonFolder, name: str) -> list[tuple[str, dict[str
     ]
 
 
+def lock_stamp(folder: PythonFolder, name: str) -> list[object]:
+    """Returns what a lock file records of its manifest. Its tool refuses one whose stamp is out of date."""
+    lock = (read_json if name == "Pipfile.lock" else read_toml)(folder.files, folder.path(name))
+    stamps = [
+        table_at(lock, "_meta").get("hash"),
+        *map(table_at(lock, "metadata").get, ("content-hash", "content_hash")),
+    ]
+    stamps += [package.get("metadata") for package in tables_in(lock.get("package"))]
+    return [stamp for stamp in stamps if stamp]
+
+
 def _in_lock(folder: PythonFolder, name: str) -> _Entries:
     packages = locked_versions(folder, name)
     counts = Counter(package for package, _ in packages)
@@ -90,7 +101,9 @@ def _in_lock(folder: PythonFolder, name: str) -> _Entries:
 def _in_list(folder: PythonFolder, name: str) -> _Entries:
     group = "" if name == "requirements.txt" and not re.search(r"(^|/)docs?$", folder.root) else folder.path(name)
     for line in lines_of(folder.text(name)):
-        if not _NO_DEPENDENCY.fullmatch(line):
+        # An included list is read by itself, if it is there and is named like one.
+        included = posixpath.normpath(folder.path(found[1])) if (found := _INCLUDE.fullmatch(line)) else ""
+        if not (_NO_DEPENDENCY.fullmatch(line) or (included in folder.files.paths and is_manifest(included))):
             yield group, re.sub(r"\s+--hash[= ]\S+", "", line)
 
 

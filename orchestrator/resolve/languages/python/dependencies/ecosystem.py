@@ -12,7 +12,16 @@ from packaging.requirements import Requirement
 from packaging.version import InvalidVersion
 
 from resolve.core.files import Files
-from resolve.languages.dependencies import Dependency, DependencyChange, Ecosystem, Fault, Fetch, RunOffline, Usage
+from resolve.languages.dependencies import (
+    Dependency,
+    DependencyChange,
+    Ecosystem,
+    Fault,
+    Fetch,
+    RunOffline,
+    Usage,
+    stale_lock,
+)
 from resolve.languages.project import Project
 from resolve.languages.python.checks.calls import option_values
 from resolve.languages.python.dependencies import imports, package
@@ -20,6 +29,7 @@ from resolve.languages.python.dependencies.declared import (
     BUILD,
     LOCK_FILES,
     declared_in,
+    lock_stamp,
     locked_versions,
     parse_dependency,
 )
@@ -71,10 +81,11 @@ class PythonEcosystem(Ecosystem):
         old, new = (PythonFolder(files, change.project.root) for files in (change.base, change.head))
         for lock in (name for name in LOCK_FILES if old.has(name) and new.has(name)):
             was_unmet = {each.name for each in _unmet(old, lock, change.old)}
-            for each in (each for each in _unmet(new, lock, change.changed) if each.name not in was_unmet):
-                tool = lock.removesuffix(".lock").replace("Pipfile", "pipenv")
-                message = f"{new.path(lock)} has no version that fits `{each.wanted}`."
-                yield Fault(message, f"Update it with `{tool} lock`.", each.location(change.head))
+            stale = [each for each in _unmet(new, lock, change.changed) if each.name not in was_unmet]
+            if not stale and (stamp := lock_stamp(new, lock)) and stamp == lock_stamp(old, lock):
+                stale = list(_covered(new, lock, change.changed))
+            tool = lock.removesuffix(".lock").replace("Pipfile", "pipenv")
+            yield from (stale_lock(new.path(lock), each, change.head, f"{tool} lock") for each in stale)
 
     async def usage(self, change: DependencyChange, paths: Sequence[str], run: RunOffline) -> Usage:
         return await imports.usage(change, paths, run)
@@ -118,16 +129,20 @@ def _lists(change: DependencyChange, wanted: Sequence[Dependency], commands: str
         }
 
 
-def _unmet(folder: PythonFolder, lock: str, entries: Sequence[Dependency]) -> Iterator[Dependency]:
-    """Yields the entries that the lock file must cover, and that none of its versions fits."""
-    manifest, locked = (
-        folder.path("Pipfile" if lock == "Pipfile.lock" else "pyproject.toml"),
-        locked_versions(folder, lock),
-    )
+def _covered(folder: PythonFolder, lock: str, entries: Sequence[Dependency]) -> Iterator[Dependency]:
+    """Yields the entries that the lock file must cover."""
+    manifest = folder.path("Pipfile" if lock == "Pipfile.lock" else "pyproject.toml")
     for each in entries:
         if each.path == manifest and each.is_plain and each.group != BUILD and not (each.group and lock == "pdm.lock"):
-            requirement = Requirement(each.wanted)
-            versions = [str(entry.get("version")) for name, entry in locked if name == each.name]
-            with suppress(InvalidVersion):
-                if not requirement.marker and not any(requirement.specifier.contains(one, True) for one in versions):
-                    yield each
+            yield each
+
+
+def _unmet(folder: PythonFolder, lock: str, entries: Sequence[Dependency]) -> Iterator[Dependency]:
+    """Yields the entries that the lock file must cover, and that none of its versions fits."""
+    locked = locked_versions(folder, lock)
+    for each in _covered(folder, lock, entries):
+        requirement = Requirement(each.wanted)
+        versions = [str(entry.get("version")) for name, entry in locked if name == each.name]
+        with suppress(InvalidVersion):
+            if not requirement.marker and not any(requirement.specifier.contains(one, True) for one in versions):
+                yield each

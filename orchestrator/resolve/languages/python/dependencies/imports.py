@@ -13,7 +13,7 @@ from typing import Any
 from packaging.requirements import InvalidRequirement, Requirement
 
 from resolve.core.files import Files
-from resolve.languages.dependencies import DependencyChange, Fault, RunOffline, Usage
+from resolve.languages.dependencies import Dependency, DependencyChange, Fault, RunOffline, Usage
 from resolve.languages.project import Location, in_folder
 from resolve.languages.python.checks.needs import package_name
 from resolve.languages.python.dependencies.declared import BUILD
@@ -21,7 +21,9 @@ from resolve.languages.python.install.discovery import nested_roots
 from resolve.languages.python.install.folder import PythonFolder
 from resolve.languages.python.syntax import parse_module
 
-_FOR_DEVELOPERS = re.compile(rf"(?i)dev|test|doc|lint|typ|bench|release|{BUILD}")
+_FOR_DEVELOPERS = re.compile(
+    rf"(?i)(?<![a-z])(dev(elop\w*)?|(py)?test(s|ing)?|doc(s|umentation)?|lint\w*|typ(es|ing)|bench\w*|release|{BUILD})(?![a-z])"
+)
 _TOOLING = re.compile(
     r"(^|/)((docs?|examples?|samples?|scripts?|tools?|bench\w*|\.\w+)/|(setup|noxfile|tasks|fabfile|\w*build)\.py$)"
 )
@@ -54,7 +56,7 @@ def module_names(files: Files) -> set[str]:
 
 async def usage(change: DependencyChange, paths: Sequence[str], run: RunOffline) -> Usage:
     new = await asyncio.to_thread(_new_imports, change, paths)
-    if not (new or change.added or change.dropped):
+    if not (new or change.added or _given_up(change)):
         return Usage()
     command = shlex.join(["python3", "-I", "-c", Path(__file__).with_name("survey.py").read_text(), *new])
     try:
@@ -69,12 +71,16 @@ async def usage(change: DependencyChange, paths: Sequence[str], run: RunOffline)
 def _undeclared(change: DependencyChange, new: _Places, packages: dict[str, Any], found: list[str]) -> Iterator[Fault]:
     folder = PythonFolder(change.head, change.project.root)
     direct = [each for each in change.new if each.name and not each.is_indirect]
-    needed = [each for each in direct if not _FOR_DEVELOPERS.search(each.group)]
+    needed = _for_users(change.new)
     roots = [each.wanted for each in needed]
     if not needed and (folder.has("setup.py") or "dependencies" in str(folder.project.get("dynamic"))):
         roots.append(folder.name)  # Only the installed project can say what it computed.
-    available = {*(each.name for each in direct), *_with_their_needs(roots, packages)}
-    provided = {module for name in available for module in _modules_of(name, packages)}
+    for_users = {module for name in _with_their_needs(roots, packages) for module in _modules_of(name, packages)}
+    declared = {module for each in direct for module in _modules_of(each.name, packages)}
+
+    def is_provided(module: str, place: Location) -> bool:
+        return module in for_users or (module in declared and not _is_imported_by_users(change, place))
+
     installed = {
         module for name in packages if name != package_name(folder.name) for module in _modules_of(name, packages)
     }
@@ -83,23 +89,45 @@ def _undeclared(change: DependencyChange, new: _Places, packages: dict[str, Any]
     is_listed = bool(folder.manifest or direct) and not folder.conda_file
     for module, place in new.items():
         is_undeclared = (is_listed and module in installed) if module in found else is_all_known
-        if is_undeclared and module not in provided:
-            message = f"{place.path} imports `{module}`, which no declared dependency provides."
-            yield Fault(
-                message, f"Declare its package in {folder.manifest or 'requirements.txt'}, or do without it.", place
+        if is_undeclared and not is_provided(module, place):
+            source = "only a dependency for development" if module in declared else "no declared dependency"
+            remedy = (
+                f"Add its package to the dependencies in {folder.manifest or 'requirements.txt'}, or do without it."
             )
-    for dropped in (each for each in change.dropped if each.group != BUILD):
-        for module in sorted(_modules_of(dropped.name, packages) - provided - module_names(change.head)):
+            yield Fault(f"{place.path} imports `{module}`, which {source} provides.", remedy, place)
+    for dropped in _given_up(change):
+        for module in sorted(_modules_of(dropped.name, packages) - for_users - module_names(change.head)):
             user = _imports_in(change, change.head.files_mentioning(module)).get(module) if is_all_known else None
-            if user and module not in new:
+            if user and module not in new and not is_provided(module, user):
                 message = f"{user.path} imports `{module}`, but {dropped.name} was dropped from {dropped.path}."
                 yield Fault(message, "Keep the dependency, or remove the import.", user)
+
+
+def _for_users(entries: Sequence[Dependency]) -> list[Dependency]:
+    return [each for each in entries if each.name and not (each.is_indirect or _FOR_DEVELOPERS.search(each.group))]
+
+
+def _given_up(change: DependencyChange) -> list[Dependency]:
+    """Returns the dependencies that are dropped, or are now only for development."""
+    kept = {each.name for each in _for_users(change.new)}
+    demoted = (each for each in _for_users(change.old) if each.name not in kept)
+    return list({each.name: each for each in (*demoted, *change.dropped) if each.group != BUILD}.values())
+
+
+def _is_imported_by_users(change: DependencyChange, place: Location) -> bool:
+    """Tells whether an import is at the top of an old module, in a project that lists what its users need.
+
+    Any other may serve developers, as a new plug-in for the test runner does.
+    """
+    is_at_top = not "".join(change.head.text(place.path).split("\n")[place.line - 1 : place.line])[:1].isspace()
+    is_listed = any(not each.group for each in _for_users([*change.old, *change.new]))
+    return is_at_top and is_listed and place.path in change.base.paths and not _FOR_DEVELOPERS.search(place.path)
 
 
 def _new_imports(change: DependencyChange, paths: Sequence[str]) -> _Places:
     """Returns the modules from elsewhere that the base did not import, and that no dependency is named after."""
     imports = _imports_in(change, paths)
-    declared = {each.name for each in change.new if not each.is_indirect}
+    declared = {each.name for each in _for_users(change.new)}
     own = module_names(change.head) | module_names(change.base) if imports else set()
 
     def was_imported(module: str) -> bool:
