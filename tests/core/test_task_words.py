@@ -23,6 +23,10 @@ KINDS = {
         "Explain why it crashes and get rid of that.",
         "What is wrong here? The sum must be 3.",
         "Resolve the issue: How do I log in?",
+        "Explain how mean() works in its docstring.",
+        "Tell me when you have fixed it.",
+        "Is there any way to get a median?",
+        "Add a section on medians to the guide.",
         "",
     ],
 }

@@ -40,6 +40,14 @@ def test_an_evaluators_test_fails_the_patch_and_the_next_one_whatever_the_verdic
     assert "shapes.py, tests/conftest.py was left out" in str(done.json["findings"])
 
 
+def test_an_evaluators_test_that_only_clashes_with_the_solvers_own_fails_nothing(user):
+    user.commit()
+    copy = call("write_file", path="tests/more/test_square.py", content=SQUARE["content"])
+    verdict = call("submit_verdict", verdict="pass", reasons=["Fine."], tests=[SQUARE])
+    done = user.run(Script(solver=[MEND + copy + FINISH], evaluator=[verdict]), "--multi-agent")
+    assert (done.ending, done.json["findings"]) == ((0, "pass"), [])
+
+
 def test_a_lone_solvers_sign_off_goes_to_the_evaluator_and_stays_open_if_that_fails(user):
     user.commit({"shapes.py": MENDED, TESTS: PROJECT[TESTS]})
     task, sign_off = "Drop test_area, which we no longer need.", f"{TESTS}::test_area"

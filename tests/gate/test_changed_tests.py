@@ -120,6 +120,22 @@ def test_a_test_is_kept_if_it_is_only_renamed_reformatted_or_extended(path, old,
     assert all(any(reader.keeps(one, other) for other in after) for one in before) == is_kept
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "is_kept"),
+    [
+        ("check(1); check(2)", "check(1); check(3); check(2)", True),
+        ("cart.add(1); cart.check()", "cart.add(1); cart.add(2); cart.check()", False),
+        ("check(1); check(2)", "check(1); return check(3); check(2)", False),
+        ("with raises(A): f()", "with raises(A): f(); raise A", False),
+        ("if n in (1, 2): return", "if n in (1, 2, 3): return", False),
+    ],
+)
+def test_an_addition_keeps_a_test_only_if_it_gives_no_new_way_to_pass(old, new, is_kept):
+    reader = part_reader_of("a.py")
+    [before], [after] = (reader.read("a.py", f"def test_a():\n    {body}\n") for body in (old, new))
+    assert reader.keeps(before, after) == is_kept
+
+
 def findings(evidence):
     found = {}
     for finding in (finding for rule in RULES for finding in ALL_RULES[rule].apply(evidence)):

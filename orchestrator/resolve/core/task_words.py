@@ -22,13 +22,18 @@ _CHANGING = (
 _ORDER = re.compile(rf"(?:^|[.,;:!?-]\s+|\n|\b(?:and|then|also|please|you|we|let's)\s+)({_CHANGING})(?=[\s.,;:!?]|$)")
 _SUGGESTS_A_LOWER_KIND = re.compile(
     r"\b(typos?|spelling|grammar|wording|readme|changelog|docs?|document\w*|docstrings?|comments?|examples?|links?"
-    r"|tests?|coverage|refactor\w*|behaviou?r|lint\w*|format\w*|style|hints?|annotations?|md|rst)\b"
+    r"|tests?|coverage|refactor\w*|behaviou?r|lint\w*|format\w*|style|hints?|annotations?|md|rst"
+    r"|guides?|manual|tutorials?|faq|contributing|licen[cs]e|sections?|paragraphs?|sentences?|descriptions?)\b"
 )
 _QUESTION = re.compile(r"(what|why|where|when|which|who|how|is|are|does|do|did|was|were)\b.*\?")
-_REPORT = re.compile(r"(please )?((explain|describe) (how|what|why|where|which)|tell me)\b.*")
-_VEILED_REQUEST = re.compile(r"\b(you|please|(how|what) about|why not|why don.t|possible|chance|(can|could) we)\b")
+_REPORT = re.compile(r"(please )?((explain|describe) (how|what|why|where|which)|tell me(?! (when|once|after) you))\b.*")
+_VEILED_REQUEST = re.compile(
+    r"\b(you|please|(how|what) about|why not|why don.t|possible|chance|(can|could) we|we able|any way to)\b"
+)
 _FURTHER_CLAUSE = re.compile(r"\b(and|then|also|but|so)\b|[,;]")
-_NAMES_A_PLACE = re.compile(r"\b(in|into|to) (a|an|the)? ?\S*(readme|doc|comment|\.md|\.rst|\.txt|message)")
+_NAMES_A_PLACE = re.compile(
+    r"\b(in|into|to) (\S+ ){0,2}\S*(readme|doc|comment|\.md|\.rst|\.txt|message|guide|manual|contributing|changelog)"
+)
 _DOCUMENT = r"(readme|changelog|docs|documentation|\S+\.(md|rst|adoc))"
 _QUOTED = r"""["'`][^"'`]*["'`]"""
 _TYPO = re.compile(

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from resolve.core.events import CheckRun
 from resolve.core.files import Files
 from resolve.core.gate_result import Tree
+from resolve.core.ports import CheckpointComposer
 from resolve.gate.check_runner import CheckGroup
 from resolve.gate.comparison import is_green
 from resolve.gate.services import GateServices
@@ -43,9 +44,10 @@ async def run_evaluator_tests(
     before = await runner.run(base, "base", groups)
     groups = [group for group in groups if any(before[check.command].exit_code is not None for check in group)]
     patched = await runner.run(checkpoint, "patched", groups)
-    taken = Files(services.checkpoints, base).paths | Files(services.checkpoints, checkpoint).paths
+    old_paths, new_paths = (Files(services.checkpoints, each).paths for each in (base, checkpoint))
     collected = {test.partition("::")[0] for run in patched.values() for test in run.report.tests}
-    usable = {path: text.encode() for path, text in files.items() if _may_be_written(path, taken, collected)}
+    taken, replaceable = old_paths | new_paths, collected | (new_paths - old_paths)
+    usable = {path: text.encode() for path, text in files.items() if _may_be_written(path, taken, replaceable)}
     refused = [path for path in files if path not in usable]
     if not usable:
         return EvaluatorTestResults(refused)
@@ -56,7 +58,12 @@ async def run_evaluator_tests(
 
     has_run, regressions, failing_on_both = False, dict[str, Regression](), set[str]()
     for group, command in ((checks, check.command) for checks in groups for check in checks):
-        new = await run_on(checkpoint, "evaluator's tests", group, command)
+        start = checkpoint
+        new = await run_on(start, "evaluator's tests", group, command)
+        if new.report.having("unloadable") - patched[command].report.having("unloadable"):
+            # They may only clash with a name in the patch's own tests, as when the solver has copied one of them.
+            start = await asyncio.to_thread(_with_tests_of_base, services.checkpoints, base, checkpoint)
+            new = await run_on(start, "evaluator's tests", group, command)
         has_run |= bool(new.report.tests.keys() - patched[command].report.tests.keys())
         if not _has_new_failure(patched[command], new):
             continue
@@ -64,18 +71,22 @@ async def run_evaluator_tests(
         old = await run_on(base, "evaluator's tests on base", group, command)
         failing_on_both |= new.report.failed - patched[command].report.failed - old.report.passed
         if broken := _broken(before[command], old, new):
-            second = await run_on(checkpoint, "evaluator's tests", group, command, again=1)
+            second = await run_on(start, "evaluator's tests", group, command, again=1)
             for test in sorted(broken & _broken(before[command], old, second)):
                 output = new.report.details.get(test) or new.output
                 regressions.setdefault(test, Regression(test, _file_of(test, files, list(usable)), output))
     return EvaluatorTestResults(refused, has_run, list(regressions.values()), sorted(failing_on_both))
 
 
-def _may_be_written(path: str, taken: frozenset[str], collected: set[str]) -> bool:
-    """Tells whether the path is that of a new test file, or of one from which a check collects tests."""
+def _with_tests_of_base(checkpoints: CheckpointComposer, base: str, checkpoint: str) -> str:
+    return checkpoints.compose(checkpoint, base, list(filter(is_test, checkpoints.differing(base, checkpoint))), {})
+
+
+def _may_be_written(path: str, taken: frozenset[str], replaceable: set[str]) -> bool:
+    """Tells whether the path is that of a test file, and is free or `replaceable`."""
     if not is_test(path) or is_check_setting(path) or is_manifest(path):
         return False
-    return path in collected or not any(
+    return path in replaceable or not any(
         f"{path}/".startswith(f"{other}/") or other.startswith(f"{path}/") for other in taken
     )
 

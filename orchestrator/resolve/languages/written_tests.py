@@ -24,6 +24,7 @@ _OBSERVATION = re.compile(r"(?i)\b(print\w*|logf?|mark|parallel|helper)\b")
 _EXIT = re.compile(r"(?i)\b(return|break|continue|_?exit)\b")
 _REPLACEMENT = re.compile(r"(?i)\b(patch|setattr|setitem|setenv|spyOn|stub)\b")
 _MEMBER_ACCESS = re.compile(r"(?i)attribute|member|selector|field_expression|subscript|index")
+_CALL = re.compile(r"(?i)call|invocation")
 _PUNCTUATION = frozenset("(){}[],;.")
 
 
@@ -89,6 +90,11 @@ def names_needed(codes: Iterable[Code]) -> set[str]:
     return {name for name, role in first_roles.items() if role != "target"}
 
 
+def _callee(statement: Code) -> Code | None:
+    """Returns what the statement calls, if it is only a call."""
+    return statement.children[0] if statement.children and _CALL.search(statement.label) else None
+
+
 class PartReader(ABC):
     """Reads the test files of one language."""
 
@@ -132,12 +138,15 @@ class PartReader(ABC):
         if old.role == "block":
             return self._extends_block(old.children, new.children, later)
         has_block = any(code.role == "block" for code in old.walk())
-        if len(old.children) != len(new.children) or (not has_block and ASSERTION.search(old.words("table"))):
+        words = "" if has_block else old.words("table")
+        if len(old.children) != len(new.children) or ASSERTION.search(words) or self.skip.search(words):
             return False
         pairs = enumerate(zip(old.children, new.children, strict=True), 1)
         return all(self._extends(one, other, (*old.children[after:], *later)) for after, (one, other) in pairs)
 
     def _extends_block(self, old: Sequence[Code], new: Sequence[Code], later: Sequence[Code]) -> bool:
+        # What a test ends by calling is its check, whatever that is named, so a further such call only checks more.
+        check = _callee(old[-1]) if old and not later else None
         start = 0
         for after, statement in enumerate(old, 1):
             rest = (*old[after:], *later)
@@ -146,7 +155,8 @@ class PartReader(ABC):
                 if self.skip.search(statement.words()) and not ASSERTION.search(statement.words()):
                     continue  # a test that is no longer skipped checks more
                 return False
-            if not all(self._is_harmless(added, (statement, *rest)) for added in new[start:found]):
+            inserted = (added for added in new[start:found] if not check or _callee(added) != check)
+            if not all(self._is_harmless(added, (statement, *rest)) for added in inserted):
                 return False
             start = found + 1
         return all(self._is_harmless(added, later) for added in new[start:])

@@ -181,7 +181,7 @@ def _describe_result(result: GateResult) -> str:
 def _describe_finding(result: GateResult, finding: Finding) -> str:
     place = ":".join(str(part) for part in (finding.path, finding.line) if part)
     advice = _SIGN_OFF_ADVICE if finding in sign_offs.on_changes(result) else ""
-    return " ".join(filter(None, [place and f"{place}:", finding.message, _without_options(finding.remedy), advice]))
+    return " ".join(filter(None, [place and f"{place}:", finding.message, advice, _without_options(finding.remedy)]))
 
 
 def _without_options(advice: str) -> str:

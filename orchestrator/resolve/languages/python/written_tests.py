@@ -9,6 +9,7 @@ from resolve.languages.written_tests import Code, Import, Part, PartReader, Role
 
 _HOOK = re.compile(r"(?i)(async)?(set_?up|tear_?down)_?(class|module|method|function|testdata)?|pytest(mark|_\w+)")
 _COLLECTION_HOOKS = ("collect_ignore", "collect_ignore_glob", "load_tests", "__test__")
+_EXPECTS_ERROR = re.compile(r"(?i)raises")
 _IGNORED_FIELDS = ("ctx", "kind", "annotation", "returns", "type_comment", "msg")
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -99,6 +100,12 @@ def _code(node: ast.AST) -> Code:
         case ast.Dict(keys, values):
             rows = (Code("row", tuple(map(_code, filter(None, row)))) for row in zip(keys, values, strict=True))
             return Code("dict", tuple(rows), "table")
+        case ast.Expr(value):
+            return _code(value)
+        case ast.Compare():
+            return Code("compare", tuple(map(_closed, _children(node))))
+        case ast.With(items) if any(_EXPECTS_ERROR.search(ast.unparse(item)) for item in items):
+            return Code("with", tuple(map(_closed, _children(node))))
         case ast.Name(name):
             code = Code(name, role="name")
         case ast.Attribute(value, name):
@@ -109,6 +116,11 @@ def _code(node: ast.AST) -> Code:
             role: Role = "function" if isinstance(node, ast.Lambda | ast.comprehension) else ""
             code = Code(type(node).__name__, tuple(_children(node)), role)
     return code.as_target() if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del) else code
+
+
+def _closed(code: Code) -> Code:
+    """Returns code to which nothing may be added, because each addition is one more way to pass."""
+    return code._replace(role="") if code.role in ("table", "block") else code
 
 
 def _children(node: ast.AST) -> Iterator[Code]:
