@@ -1,6 +1,7 @@
 """Finds the pieces of code that a patch changes, and that some test must therefore run and depend on."""
 
 import difflib
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,8 +14,12 @@ from resolve.languages.functions import Definition, Edit, Outliner, Statement
 from resolve.languages.paths import is_manifest
 from resolve.languages.registry import LANGUAGES, language_of
 
-_UNTESTED_FOLDER = re.compile(r"(.*/)?(docs?|examples?|bench(es|marks?)?|vendor|third_party)/.*")
-_IMPORT_LINE = re.compile(r"\s*((#\s*include|import|using|use|require(_once|_relative)?)\b.*)?")
+_BORROWED_FOLDERS = {"vendor", "third_party"}
+_UNTESTED_FOLDERS = {"doc", "docs", "example", "examples", "bench", "benches", "benchmark", "benchmarks"}
+_IMPORT = r"\s*(#\s*include|import|using|use|require(_once|_relative)?)\b.*"
+_INCLUDE_GUARD = r"#\s*(pragma once|(ifndef|define) \w+_H\w*|endif\b.*)"
+_PROTOTYPE = r"(\w+[ *&]+)+\w+\([^()=\"'$]*\);.*"
+_DECLARATION = re.compile("|".join([_IMPORT, _INCLUDE_GUARD, _PROTOTYPE]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +61,11 @@ def find_changed_code(diff: Diff) -> list[ChangedCode]:
     for path in diff.split.source:
         language = language_of(path)
         outliner = outliners.get(language) if language else None
-        is_exempt = is_manifest(path) or _UNTESTED_FOLDER.fullmatch(path) or (outliner and outliner.is_exempt(path))
-        if is_exempt or not diff.is_code(path) or changes_only_prose(diff.base, diff.head, path, ignoring_tests=True):
+        if not diff.is_code(path) or is_manifest(path) or _lies_in_untested_folder(diff, path):
+            continue
+        if (outliner and outliner.is_exempt(path)) or changes_only_prose(
+            diff.base, diff.head, path, ignoring_tests=True
+        ):
             continue
         old = _definitions(outliner, path, diff.base.text(path))
         new = _definitions(outliner, path, diff.head.text(path))
@@ -66,6 +74,20 @@ def find_changed_code(diff: Diff) -> list[ChangedCode]:
         elif path in diff.head.paths:
             changed += _hunks(diff, path)
     return [*_changed_definitions(diff, pairs), *changed]
+
+
+def _lies_in_untested_folder(diff: Diff, path: str) -> bool:
+    """Examples and the like count as such only at the top of a project: `com/example` holds the product itself."""
+    folders = path.split("/")[:-1]
+    for depth, name in enumerate(folders):
+        if name in _BORROWED_FOLDERS or (name in _UNTESTED_FOLDERS and _is_project(diff, "/".join(folders[:depth]))):
+            return True
+    return False
+
+
+def _is_project(diff: Diff, folder: str) -> bool:
+    inside = (path for path in diff.head.paths_under(folder) if posixpath.dirname(path) == folder)
+    return not folder or any(map(is_manifest, inside))
 
 
 def _definitions(outliner: Outliner | None, path: str, text: str) -> list[Definition] | None:
@@ -92,10 +114,10 @@ def _changed_definitions(
         old_texts = {(each.name, old_text[each.start : each.end]) for each in old}
         replaced, rewritten = _unmatched(old, new), _unmatched(new, old)
         for definition in (each for each in new if (each.name, new_text[each.start : each.end]) not in old_texts):
-            if definition not in rewritten or not definition.behaviour:
+            before = next((each for each in replaced if _is_same_name(each, definition)), None)
+            if definition not in rewritten or not (definition.behaviour or before):
                 yield ChangedCode(path, definition, can_be_watched=outliner.can_be_watched, needs_test=False)
                 continue
-            before = next((each for each in replaced if _is_same_name(each, definition)), None)
             if before:
                 replaced.remove(before)
             yield ChangedCode(
@@ -134,16 +156,21 @@ def _beyond(statements: Sequence[Statement], other: Definition | None, moved: Co
 
 
 def _hunks(diff: Diff, path: str) -> Iterator[ChangedCode]:
-    """Yields each run of changed lines, but for those of only comments and imports. A new file is one hunk."""
+    """Yields each run of changed lines, unless only comments, spacing and declarations change. A new file is one."""
     old_text, new_text = diff.old_text(path), diff.head.text(path)
     old, new = old_text.splitlines(keepends=True), new_text.splitlines(keepends=True)
     starts = [0, *accumulate(map(len, new))]
     for tag, old_start, old_end, start, end in difflib.SequenceMatcher(None, old, new).get_opcodes():
-        lines = [*old[old_start:old_end], *new[start:end]]
-        if tag == "equal" or all(_IMPORT_LINE.fullmatch(line.rstrip()) for line in lines):
+        if tag == "equal":
             continue
         put_back = Edit(starts[start], starts[end], "".join(old[old_start:old_end]))
-        if not differs_only_in_comments(path, put_back.applied_to(new_text), new_text):
+        before, after = _without_declarations(old[old_start:old_end]), _without_declarations(new[start:end])
+        texts = (put_back._replace(text=code).applied_to(new_text) for code in (before, after))
+        if before.split() != after.split() and not differs_only_in_comments(path, *texts):
             place = range(start + 1, end + 1)
             hunk = Definition(name="", kind="other", start=put_back.start, end=put_back.end, lines=place, behaviour="")
             yield ChangedCode(path, hunk, put_back=put_back)
+
+
+def _without_declarations(lines: Sequence[str]) -> str:
+    return "".join(line for line in lines if not _DECLARATION.fullmatch(line.rstrip()))

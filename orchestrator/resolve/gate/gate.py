@@ -8,7 +8,7 @@ base      patched       which tests were red: the proof
 """
 
 import asyncio
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -17,11 +17,12 @@ from resolve.core.changes import LeftOut, lost_among
 from resolve.core.environment import StaleDependencies
 from resolve.core.files import Files
 from resolve.core.findings import verdict_of
-from resolve.core.gate_result import GateResult, Origin
+from resolve.core.gate_result import GateResult
 from resolve.core.journal import Journal
 from resolve.core.ports import CheckpointComposer, SandboxCopies
 from resolve.core.text import join_names
 from resolve.gate.baselines import Baselines
+from resolve.gate.check_chooser import CheckChooser, add_checks
 from resolve.gate.check_runner import Check, CheckGroup, CheckRunner, TreeResults
 from resolve.gate.comparison import CheckComparison, cannot_start, ran_no_tests
 from resolve.gate.dependency_checks import check_dependencies
@@ -39,19 +40,14 @@ from resolve.gate.services import GateServices
 from resolve.gate.static_checks import run_static_checks
 from resolve.gate.suites import (
     UNRUN_TESTS_REMEDY,
-    RepositorySuites,
     SuiteChoice,
     failed_setups_of,
-    normalized_command,
     unrun_tests_of,
 )
 from resolve.gate.task_kinds import kind_of_diff
 from resolve.gate.test_files.classify import TestFiles
 from resolve.gate.test_files.split import split_patch
 from resolve.gate.verdict import build_result
-from resolve.languages.paths import is_test
-from resolve.languages.project import in_folder
-from resolve.languages.runner_registry import RUNNERS
 from resolve.projects.reading import Readings
 
 
@@ -98,16 +94,16 @@ class Gate:
 
     def outline(self) -> list[Check]:
         """Returns what will be run, as far as is known before the baseline."""
-        return [*self._given_checks, *(self._suites.all if self._uses_detected_suites else ())]
+        return [*self._checks.given, *self._checks.all_suites()]
 
     def unrun_tests(self) -> list[str]:
         """Returns the cause and the remedy for each test that the CI requires, and that the `outline` lacks."""
-        sentences = unrun_tests_of(self._suites.projects) if self._uses_detected_suites else []
+        sentences = unrun_tests_of(self._checks.suites.projects) if self._checks.uses_detected_suites else []
         return [f"{sentence} {UNRUN_TESTS_REMEDY}" for sentence in sentences]
 
     async def run_tests_of_base(self) -> list[events.CheckRun]:
         """Runs all of the `outline` on the base."""
-        groups = await self._with_suites(self._given_groups, self._suites.all if self._uses_detected_suites else ())
+        groups = await self._with_suites(self._checks.given_groups, self._checks.all_suites())
         return list((await self._run_on_base(groups)).values())
 
     async def verify(self, checkpoint: str, left_out: Sequence[LeftOut] = (), is_answer: bool = False) -> GateResult:
@@ -133,12 +129,12 @@ class Gate:
     async def run_evaluator_tests(self, checkpoint: str, files: Mapping[str, str]) -> EvaluatorTestResults:
         """Runs an evaluator's test files, given by their paths, with the checks that the checkpoint has faced."""
         changed = await asyncio.to_thread(self._checkpoints.differing, self._run.base, checkpoint)
-        choice = await asyncio.to_thread(self._choose_suites, changed)
-        groups = await self._with_suites(self._given_groups, choice.checks)
-        groups = await asyncio.to_thread(self._with_later_checks, groups, checkpoint, changed)
+        choice = await asyncio.to_thread(self._checks.suites_for, changed)
+        groups = await self._with_suites(self._checks.given_groups, choice.checks)
+        groups = await asyncio.to_thread(self._checks.with_later_checks, groups, self._files(checkpoint), changed)
         results = await run_evaluator_tests(self._services, checkpoint, groups, files)
         # A check that runs all of a suite today may still not collect a new file.
-        wider = _add_checks(groups, list(choice.checks))
+        wider = add_checks(groups, list(choice.checks))
         if results.has_run or wider == groups:
             return results
         return await run_evaluator_tests(self._services, checkpoint, wider, files)
@@ -148,9 +144,9 @@ class Gate:
     ) -> tuple[Evidence, list[CheckGroup]]:
         assert self._baseline
         changed = await asyncio.to_thread(self._checkpoints.differing, self._run.base, checkpoint)
-        choice = await asyncio.to_thread(self._choose_suites, changed)
+        choice = await asyncio.to_thread(self._checks.suites_for, changed)
         # The patched tree need not wait for the baseline.
-        for group in (self._given_groups or [(suite,) for suite in choice.checks])[:1]:
+        for group in (self._checks.given_groups or [(suite,) for suite in choice.checks])[:1]:
             if not (self._baseline.done() or self._runner.has_run(checkpoint, group)):
                 self._runner.start(checkpoint, "patched", group)
         groups = await asyncio.shield(self._baseline)
@@ -164,7 +160,7 @@ class Gate:
         evidence = replace(
             await asyncio.to_thread(self._evidence, trees.diff, comparisons, stale_dependencies, left_out),
             suites=choice,
-            uncollected=await asyncio.to_thread(self._suites.uncollected_files, choice.touched, reports),
+            uncollected=await asyncio.to_thread(self._checks.suites.uncollected_files, choice.touched, reports),
             static=await run_static_checks(self._services, trees.diff, choice.touched),
             dependencies=await check_dependencies(self._services, trees.diff, choice.touched),
         )
@@ -195,51 +191,21 @@ class Gate:
         on_tests = [finding.id for finding in result.open_sign_offs if ALL_RULES[finding.rule].is_about_tests]
         return result.accepting(on_tests, "--allow-test-changes")
 
+    def _files(self, checkpoint: str) -> Files:
+        return Files(self._checkpoints, checkpoint)
+
     @cached_property
     def _base(self) -> Files:
-        return Files(self._checkpoints, self._run.base)
+        return self._files(self._run.base)
 
     @cached_property
-    def _suites(self) -> RepositorySuites:
-        return RepositorySuites(self._base, self._readings.of(self._base))
-
-    @property
-    def _uses_detected_suites(self) -> bool:
-        """Guards take the place of the detected suites, unless an untrusted repository chose them."""
-        provenance = self._run.start.provenance
-        are_guards_untrusted = provenance is not None and "guards" in provenance.untrusted
-        return self._options.detect_guard and (are_guards_untrusted or not self._options.guards)
-
-    @property
-    def _given_checks(self) -> CheckGroup:
-        guards = (command for command in dict.fromkeys(self._options.guards) if command not in self._options.checks)
-        checks = (self._given_check(command, "check") for command in dict.fromkeys(self._options.checks))
-        return (*checks, *(self._given_check(command, "guard") for command in guards))
-
-    @property
-    def _given_groups(self) -> list[CheckGroup]:
-        return [self._given_checks] if self._given_checks else []
-
-    def _given_check(self, command: str, origin: Origin) -> Check:
-        """Returns a command of the user's, which runs in the folder that they started in."""
-        folder = self._run.workdir
-        unmasked = self._journal.masker.unmask_command(command)
-        return Check(in_folder(folder, command), origin, in_folder(folder, unmasked), folder)
-
-    def _choose_suites(self, changed: list[str]) -> SuiteChoice:
-        choice = self._suites.choose(changed)
-        return choice if self._uses_detected_suites else SuiteChoice(touched=choice.touched)
-
-    def _early_suites(self) -> list[Check]:
-        """Returns the suites to run on the base before there is a patch. Any of them may collect held-out tests."""
-        if not self._uses_detected_suites:
-            return []
-        return self._suites.all if self._options.holdout else self._suites.expected(self._run.workdir)
+    def _checks(self) -> CheckChooser:
+        return CheckChooser(self._journal, self._base, self._readings)
 
     async def _run_baseline(self) -> list[CheckGroup]:
         """Runs the checks that are known already on the base, and returns those that every patch will face."""
-        given = self._given_groups
-        groups = await self._with_suites(given, await asyncio.to_thread(self._early_suites))
+        given = self._checks.given_groups
+        groups = await self._with_suites(given, await asyncio.to_thread(self._checks.early_suites))
         baseline = await self._run_on_base(groups)
         for group in groups:
             for check in group:
@@ -247,7 +213,7 @@ class Gate:
         prepared = self._run.newest(events.Prepared)
         if not (prepared and prepared.holdout):
             return given
-        hidden = Files(self._checkpoints, prepared.holdout)
+        hidden = self._files(prepared.holdout)
         self._holdout = Holdout(self._runner, self._checkpoints, self._base, hidden)
         await self._holdout.begin(groups, baseline)
         return groups
@@ -270,18 +236,14 @@ class Gate:
         difference = comparison.difference
         if not (comparison.base.cached_from and (comparison.has_failed or difference.gone or difference.skipped)):
             return comparison
-        fresh = (await self._runner.run(self._run.base, "base", [(comparison.check,)], again=1))[
-            comparison.base.command
-        ]
+        results = await self._runner.run(self._run.base, "base", [(comparison.check,)], again=1)
+        fresh = results[comparison.base.command]
         return replace(comparison, base=fresh, red=fresh if comparison.red is comparison.base else comparison.red)
 
     async def _with_suites(self, groups: list[CheckGroup], suites: Sequence[Check]) -> list[CheckGroup]:
         """Adds the suites, except those that one of the user's checks runs all of on the base."""
-        given = await self._run_on_base(self._given_groups)
-        return _add_checks(groups, self._suites_beyond(given.values(), suites, self._base))
-
-    def _suites_beyond(self, runs: Collection[events.CheckRun], suites: Sequence[Check], files: Files) -> list[Check]:
-        return [suite for suite in suites if not any(self._suites.is_run_by(suite, run, files) for run in runs)]
+        given = await self._run_on_base(self._checks.given_groups)
+        return self._checks.with_suites_beyond(groups, given.values(), suites, self._base)
 
     def _warn_of_base(self, check: Check, run: events.CheckRun) -> None:
         if check.origin == "check":
@@ -298,30 +260,17 @@ class Gate:
         self, checkpoint: str, changed: list[str], groups: list[CheckGroup], choice: SuiteChoice
     ) -> _FourTrees:
         groups = await self._with_suites(groups, choice.checks)
-        groups = await asyncio.to_thread(self._with_later_checks, groups, checkpoint, changed)
+        groups = await asyncio.to_thread(self._checks.with_later_checks, groups, self._files(checkpoint), changed)
         trees = await self._run_four_trees(checkpoint, groups, new_tests=set())
         # Only a run of the patch shows which of its new files hold tests, and whether the checks reach them all.
         collected = {path for comparison in trees.comparisons for path in comparison.patched.report.test_files}
         new_tests = collected - self._base.paths
-        wider = await asyncio.to_thread(self._with_outgrown_suites, trees, changed, choice)
+        wider = await asyncio.to_thread(
+            self._checks.with_outgrown_suites, groups, trees.comparisons, trees.diff, choice
+        )
         if wider != groups or new_tests.intersection(trees.diff.split.source):
             return await self._run_four_trees(checkpoint, wider, new_tests)
         return trees
-
-    def _with_later_checks(self, groups: list[CheckGroup], checkpoint: str, changed: list[str]) -> list[CheckGroup]:
-        """Adds the plan's checks, and the suite of each project that gets its first tests from the patch."""
-        later = []
-        if self._uses_detected_suites and any(map(is_test, changed)):
-            later += self._suites.first_tests_in(Files(self._checkpoints, checkpoint))
-        later += [Check(command, "plan") for plan in self._run.plans[-1:] for command in plan.checks]
-        return _add_checks(groups, later)
-
-    def _with_outgrown_suites(self, trees: _FourTrees, changed: list[str], choice: SuiteChoice) -> list[CheckGroup]:
-        """Adds a suite that a check ran all of on the base, if the patch has tests beyond that check's reach."""
-        if not any(runner.collects(path) for runner in RUNNERS for path in changed):
-            return trees.groups
-        runs = [comparison.patched for comparison in trees.comparisons if comparison.check.origin != "plan"]
-        return _add_checks(trees.groups, self._suites_beyond(runs, choice.checks, trees.diff.head))
 
     async def _run_four_trees(self, checkpoint: str, groups: list[CheckGroup], new_tests: set[str]) -> _FourTrees:
         """Runs the checks on each tree. A detected suite that was too slow for the base is not waited for again."""
@@ -348,7 +297,7 @@ class Gate:
         return _FourTrees(groups, diff, comparisons)
 
     def _diff(self, checkpoint: str, groups: list[CheckGroup], baseline: TreeResults, new_tests: set[str]) -> Diff:
-        head = Files(self._checkpoints, checkpoint)
+        head = self._files(checkpoint)
         test_files = TestFiles(
             base=self._base,
             head=head,
@@ -361,8 +310,8 @@ class Gate:
 
     async def _verify_no_change(self, left_out: Sequence[LeftOut], is_answer: bool) -> GateResult:
         """Verifies an empty patch. Only a `--check` can speak against it, so no suite is waited for."""
-        checks = [check for check in self._given_checks if check.origin == "check"]
-        results = await self._runner.run(self._run.base, "base", [self._given_checks] if checks else [])
+        checks = [check for check in self._checks.given if check.origin == "check"]
+        results = await self._runner.run(self._run.base, "base", [self._checks.given] if checks else [])
         comparisons = []
         for check in checks:
             run = results[check.command]
@@ -396,17 +345,8 @@ class Gate:
             diff=diff,
             task=self._run.whole_task if has_task else "",
             comparisons=comparisons,
-            has_suite=bool(self._suites.all) or ran_tests,
+            has_suite=bool(self._checks.suites.all) or ran_tests,
             stale_dependencies=stale_dependencies,
             left_out=left_out,
             left_out_of_base=prepared.left_out if prepared else (),
         )
-
-
-def _add_checks(groups: list[CheckGroup], checks: list[Check]) -> list[CheckGroup]:
-    """Gives a group of its own to each check that is no other spelling of one already there."""
-    for check in checks:
-        known = (normalized_command(other.command) for group in groups for other in group)
-        if normalized_command(check.command) not in known:
-            groups = [*groups, (check,)]
-    return groups

@@ -9,6 +9,7 @@ import posixpath
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import aclosing
 from dataclasses import replace
 
 from resolve.core.masking import MASK_LABEL
@@ -18,7 +19,8 @@ from resolve.gate.comparison import CheckComparison, is_green
 from resolve.gate.evidence import Evidence, ProofEvidence
 from resolve.gate.measurements import DiffCoverage, Measurement, State
 from resolve.gate.proofs import proofs_of
-from resolve.gate.task_kinds import changes_only_prose
+from resolve.gate.task_kinds import changes_only_prose, differs_only_in_comments
+from resolve.gate.test_files.split import replace_inline_tests
 from resolve.gate.trials import LOADED, OUTSIDE_TESTS, Coverage, Trial, TrialRunner
 from resolve.languages.functions import Edit, Statement
 from resolve.languages.runner_registry import can_select_tests
@@ -36,8 +38,7 @@ async def measure_diff(runner: CheckRunner, proof: ProofEvidence, groups: Sequen
         passing = [each for each in comparisons if each.patched.report.passed or is_green(each.patched)]
         if not (passing and codes):
             return DiffCoverage([Measurement(code, "not run") for code in codes if proofs_of(proof)])
-        async with runner.open_copy(passing[0].patched.checkpoint) as copy:
-            trials = TrialRunner(runner, copy, evidence.diff.head, groups)
+        async with aclosing(TrialRunner(runner, passing[0].patched.checkpoint, evidence.diff.head, groups)) as trials:
             return await _Measurer(trials, evidence, changed, passing).measure(codes)
 
     visible = await measure(evidence.counted, [code for code in changed if code.needs_test])
@@ -45,7 +46,8 @@ async def measure_diff(runner: CheckRunner, proof: ProofEvidence, groups: Sequen
         return visible
     hidden = await measure(proof.holdout.comparisons, [each.code for each in visible.measurements if each.is_open])
     better = {each.code: each for each in hidden.measurements if not each.is_open}
-    return DiffCoverage([replace(better.get(each.code, each), tests=each.tests) for each in visible.measurements])
+    measurements = [replace(better.get(each.code, each), tests=each.tests) for each in visible.measurements]
+    return DiffCoverage(measurements, visible.is_unrelated and not proof.holdout.is_proof)
 
 
 class _OutOfTimeError(Exception):
@@ -108,6 +110,9 @@ class _Measurer:
                 state = await self._break(code, narrowed, is_watched=True)
                 if state == "not missed" and is_last and await self._gives_same_results(code, narrowed):
                     state = "same results"
+                elif state != "tested" and is_last:
+                    # A test may depend on a call that it does not make, through a shared fixture or a cache.
+                    state = await self._break(code, list(reaching), is_watched=True)
             elif reaching:
                 state = await self._break(code, list(reaching), is_watched=True)
             elif is_last or not code.can_be_watched:
@@ -130,7 +135,7 @@ class _Measurer:
         state = await self._break(code, trials, is_watched=False)
         if crash and state != "tested" and not await self._is_noticed(code, crash, trials):
             return "not run"
-        return "tested" if crash and state == "unmeasured" else state
+        return state
 
     def _may_be_only_read(self, code: ChangedCode, trials: list[Trial]) -> bool:
         """Tells whether a check or a changed test might look at the file's text, and not run it."""
@@ -141,11 +146,10 @@ class _Measurer:
     async def _break(self, code: ChangedCode, trials: list[Trial], is_watched: bool) -> State:
         """Puts changed code back, or has a new function return dummy values, and sees whether a test fails."""
         is_refactor = self._evidence.kind == "refactor"
-        if code.put_back:
-            is_other_expression = code.old and not code.is_function and code.old.shape != code.new.shape
-            if self._is_whole_proof(code) or (is_refactor and is_other_expression):
-                return "tested"
-        for edit in [code.put_back] if code.put_back else () if is_refactor else self._dummies(code):
+        is_other_expression = code.old and not code.is_function and code.old.shape != code.new.shape
+        if self._is_whole_proof(code) or (is_refactor and (is_other_expression or not code.put_back)):
+            return "tested"
+        for edit in [code.put_back] if code.put_back else self._dummies(code):
             if not await self._is_noticed(code, edit, trials):
                 return "not missed" if code.put_back else "dummy passes"
             if not (is_watched or code.new.crash is None or await self._is_built(code, edit, trials)):
@@ -158,7 +162,11 @@ class _Measurer:
         others = (path for path in diff.split.source if path != code.path)
         is_alone = len(self._changed) == 1 and all(changes_only_prose(diff.base, diff.head, path) for path in others)
         is_proven = any(comparison.proven_by or comparison.turned_green() for comparison in self._passing)
-        return is_alone and is_proven and not self._is_order_dependent
+        if not (code.put_back and is_alone and is_proven) or self._is_order_dependent:
+            return False
+        # The fix may lie outside every definition, as in an import.
+        texts = (diff.base.text(code.path), code.put_back.applied_to(diff.head.text(code.path)))
+        return differs_only_in_comments(code.path, *(replace_inline_tests(code.path, text, []) for text in texts))
 
     def _dummies(self, code: ChangedCode) -> Sequence[Edit]:
         """Returns edits that give an empty value of the type that the function was seen to return."""

@@ -5,6 +5,7 @@ import shlex
 import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter, ValidationError
@@ -16,7 +17,7 @@ from resolve.core.files import Files
 from resolve.core.ports import SandboxCopy
 from resolve.gate.check_runner import CheckGroup, CheckRunner
 from resolve.gate.comparison import CheckComparison
-from resolve.gate.probe import collect_watched, configure_probe, install_probe
+from resolve.gate.probe import collect_watched, configure_probe
 from resolve.languages.functions import Edit
 
 _WATCH_RECORD = TypeAdapter(tuple[str, str, int, str, str])
@@ -67,10 +68,19 @@ class Outcome:
 
 
 class TrialRunner:
-    def __init__(self, runner: CheckRunner, copy: SandboxCopy, head: Files, groups: Sequence[CheckGroup]) -> None:
-        self._runner, self._copy, self._head, self._groups = runner, copy, head, groups
+    """Works in a copy of the checkpoint, which it opens when it first needs one. It must be closed."""
+
+    def __init__(self, runner: CheckRunner, checkpoint: str, head: Files, groups: Sequence[CheckGroup]) -> None:
+        self._runner, self._checkpoint, self._head, self._groups = runner, checkpoint, head, groups
+        self._stack = AsyncExitStack()
+        self._copy: SandboxCopy | None = None
         self._outcomes: dict[tuple[Trial, str, Edit], Outcome] = {}
+        self._is_repeatable: dict[str, bool] = {}
         self._last_write = 0
+
+    async def aclose(self) -> None:
+        self._copy = None
+        await self._stack.aclose()
 
     async def watch(
         self,
@@ -82,9 +92,10 @@ class TrialRunner:
         """Runs the trial, and records what it runs of those lines. With `results`, also what each call gives."""
         bounds = {path: [[lines.start, lines.stop - 1] for lines in ranges] for path, ranges in spans.items()}
         _, report = await self._run(trial, edit, json.dumps({"spans": bounds, "records_results": results}))
+        records = await collect_watched(self._copy) if self._copy else b""
         coverage = Coverage(failed=trial.expected - report.passed)
         passing = {*trial.comparison.patched.report.passed, OUTSIDE_TESTS}
-        for record in (await collect_watched(self._copy)).splitlines():
+        for record in records.splitlines():
             try:
                 test, path, line, return_type, result = _WATCH_RECORD.validate_json(record)
             except ValidationError:
@@ -98,39 +109,59 @@ class TrialRunner:
     async def run_with(self, trial: Trial, path: str, edit: Edit) -> Outcome:
         """Runs the trial with an edit to one file."""
         if (trial, path, edit) not in self._outcomes:
-            output, report = await self._run(trial, (path, edit), watch=None)
-            if trial.expected:
-                missing = trial.expected - report.passed
-                fails_newly = trial.tests is None and output.exit_code != 0 == trial.comparison.patched.exit_code
-                is_built = bool(missing & report.ran) or not report.having("unloadable")
-                outcome = Outcome(bool(missing or fails_newly), is_built and bool(report.ran or report.unfinished))
-            else:
-                outcome = Outcome(output.exit_code != 0, is_built=True)
-            self._outcomes[trial, path, edit] = outcome
+            output, report = await self._run(trial, (path, edit))
+            self._outcomes[trial, path, edit] = _outcome_of(trial, output, report)
         return self._outcomes[trial, path, edit]
 
-    async def _run(self, trial: Trial, edit: tuple[str, Edit] | None, watch: str | None) -> tuple[Output, Report]:
+    async def _run(
+        self, trial: Trial, edit: tuple[str, Edit] | None, watch: str | None = None
+    ) -> tuple[Output, Report]:
+        """Runs the trial. A check that cannot run twice in one place, as after a `mkdir`, gets a new copy each time."""
+        if not self._is_repeatable.get(trial.command, True):
+            await self.aclose()
+        is_in_doubt = self._copy and trial.command not in self._is_repeatable
+        output, report = await self._run_once(trial, edit, watch)
+        if not is_in_doubt or report.ran or output.exit_code == 0:
+            return output, report
+        unedited = _outcome_of(trial, *await self._run_once(trial, None, watch))
+        self._is_repeatable[trial.command] = not unedited.is_noticed
+        return await self._run(trial, edit, watch) if unedited.is_noticed or watch else (output, report)
+
+    async def _run_once(self, trial: Trial, edit: tuple[str, Edit] | None, watch: str | None) -> tuple[Output, Report]:
         """Runs the trial's check, after those of its group that come first, since one may build what it needs."""
         check = trial.comparison.check
         group = next(group for group in self._groups if check in group)
-        if edit:
-            await self._write(edit[0], edit[1].applied_to(self._head.text(edit[0])).encode(errors="replace"))
-        if earlier := group[: group.index(check)]:
-            await configure_probe(self._copy, only=())
-            await self._runner.run_in(self._copy, earlier)
-        await configure_probe(self._copy, only=trial.tests, watch=watch)
-        seconds = _MIN_SECONDS + int(_SLOWDOWN * trial.comparison.patched.seconds)
+        copy = self._copy = self._copy or await self._stack.enter_async_context(
+            self._runner.open_copy(self._checkpoint)
+        )
         try:
-            result = await self._runner.run_in(self._copy, [check], seconds)
-        except SandboxLostError:  # Broken code may take the sandbox with it. The next command gets a clean copy.
-            await install_probe(self._copy)
+            if edit:
+                path, change = edit
+                await self._write(copy, path, change.applied_to(self._head.text(path)).encode(errors="replace"))
+            if earlier := group[: group.index(check)]:
+                await configure_probe(copy, only=())
+                await self._runner.run_in(copy, earlier)
+            await configure_probe(copy, only=trial.tests, watch=watch)
+            seconds = _MIN_SECONDS + int(_SLOWDOWN * trial.comparison.patched.seconds)
+            result = await self._runner.run_in(copy, [check], seconds)
+            if edit:
+                await self._write(copy, path, self._head.data(path))
+        except SandboxLostError:  # Broken code may take the sandbox with it.
+            await self.aclose()
             return Output(137, b""), Report(unfinished=True)
-        if edit:
-            await self._write(edit[0], self._head.data(edit[0]))
         return result
 
-    async def _write(self, path: str, data: bytes) -> None:
+    async def _write(self, copy: SandboxCopy, path: str, data: bytes) -> None:
         """Gives the file a later time than any before it, since build tools and caches go by that, some in seconds."""
         self._last_write = max(self._last_write, int(time.time())) + 1
         name = shlex.quote(f"./{path}")
-        await self._copy.run(f"cat >{name} && touch -d @{self._last_write} {name}", 60, stdin=data, quick=True)
+        await copy.run(f"cat >{name} && touch -d @{self._last_write} {name}", 60, stdin=data, quick=True)
+
+
+def _outcome_of(trial: Trial, output: Output, report: Report) -> Outcome:
+    if not trial.expected:
+        return Outcome(is_noticed=output.exit_code != 0, is_built=True)
+    missing = trial.expected - report.passed
+    fails_newly = trial.tests is None and output.exit_code != 0 and trial.comparison.patched.exit_code == 0
+    has_loaded = bool(missing & report.ran) or not report.having("unloadable")
+    return Outcome(bool(missing or fails_newly), is_built=has_loaded and bool(report.ran or report.unfinished))

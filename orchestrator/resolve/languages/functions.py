@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
-from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree, parse
+from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree, is_comment, parse
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
     from resolve.core.files import Files
+
+_CONSTANT_BODY = re.compile(r"{ (return )?(nil|null|None|false|0|Ok \( \( \) \))? ?}")
+_VERSION = re.compile(r"(?i)(.*\.)?_?version")
 
 
 class Edit(NamedTuple):
@@ -87,7 +91,10 @@ class TreeSitterOutliner(Outliner):
 
     @abstractmethod
     def dummy_statement(self, tree: SyntaxTree, function: Node) -> str:
-        """Returns a statement that leaves the function with an empty result."""
+        """Returns a statement that leaves the function with an empty result, or "" if that may well be right."""
+
+    @abstractmethod
+    def is_method(self, function: Node) -> bool: ...
 
     def is_never_tested(self, tree: SyntaxTree, node: Node) -> bool:
         """Tells whether the node, with all that it holds, is such code as logging or that of another platform."""
@@ -100,7 +107,8 @@ class TreeSitterOutliner(Outliner):
         tree = parse(self.grammar(path), text)
         if not tree or tree.has_errors:
             return None
-        return [self._definition(tree, node) for node in self._outermost(tree)]
+        definitions = (self._definition(tree, node) for node in self._outermost(tree))
+        return [each for each in definitions if each.kind == "function" or not _VERSION.fullmatch(each.name)]
 
     def _outermost(self, tree: SyntaxTree) -> Iterator[Node]:
         def is_function(node: Node) -> bool:
@@ -118,19 +126,24 @@ class TreeSitterOutliner(Outliner):
         own_name = node.child_by_field_name("name")
 
         def counts(inner: Node) -> bool:
-            return not (inner.type.endswith("comment") or inner == own_name or self.is_never_tested(tree, inner))
+            return not (is_comment(inner) or inner == own_name or self.is_never_tested(tree, inner))
 
-        leaves = (inner for inner in tree.walk(counts, node) if not inner.child_count and counts(inner))
-        tokens = (tree.text(leaf) for leaf in leaves if leaf.type not in (",", ";", '"', "'"))
+        def code_of(part: Node) -> str:
+            leaves = (inner for inner in tree.walk(counts, part) if not inner.child_count and counts(inner))
+            return " ".join(tree.text(leaf) for leaf in leaves if leaf.type not in (",", ";", '"', "'"))
+
+        is_empty = body and code_of(body) == "{ }"
+        is_constant = body and self.is_method(node) and _CONSTANT_BODY.fullmatch(code_of(body))
+        dummy = self.dummy_statement(tree, node) if body and not is_constant else ""
         return Definition(
             name=self._name(tree, node),
             kind="function" if body else "value",
             start=_offset(tree, node.start_byte),
             end=_offset(tree, node.end_byte),
             lines=range(node.start_point.row + 1, node.end_point.row + 2),
-            behaviour=" ".join(tokens),
+            behaviour="" if is_empty else code_of(node),
             crash=_before_body(tree, body, self.crash_statement) if body else None,
-            dummies={"": (_before_body(tree, body, self.dummy_statement(tree, node)),)} if body else {},
+            dummies={"": (_before_body(tree, body, dummy),)} if body and dummy else {},
         )
 
     def _name(self, tree: SyntaxTree, node: Node) -> str:

@@ -36,5 +36,8 @@ class GoOutliner(TreeSitterOutliner):
             types = [tree.field(part, "type") for part, count in counts for _ in range(count)]
         return f"if true {{ return {', '.join(f'*new({name})' for name in types)} }};"
 
+    def is_method(self, function: Node) -> bool:
+        return function.type == "method_declaration"
+
     def is_never_tested(self, tree: SyntaxTree, node: Node) -> bool:
         return node.type == "expression_statement" and tree.text(node).startswith(_LOGGING)

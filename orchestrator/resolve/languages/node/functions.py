@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 _TYPES = ("type_annotation", "type_arguments", "type_parameters", "interface_declaration", "type_alias_declaration")
 _LOGGING = re.compile(r"(console\.(debug|warn)|(this\.)?log(ger)?\.\w+|debug)\(")
-_IMPORT = re.compile(r"(await )?(require|import)\(")
+_IMPORT = re.compile(r"(await )?(require|import)\([^()]*\)(\.\w+)*")
+_EXPORT_OF_NAMES = re.compile(r"(module\.)?exports(\.\w+)?\s*=\s*((?!true|false|\d)[\w$]+|{[\w$,\s]*})")
 _BUILD_SETTINGS = re.compile(r"(.*/)?[^/]+\.(config|d)\.\w+")
 
 
@@ -23,9 +24,12 @@ class NodeOutliner(TreeSitterOutliner):
         *("function_declaration", "function_expression", "arrow_function", "method_definition"),
         *("generator_function", "generator_function_declaration"),
     )
-    value_nodes = ("variable_declarator",)
+    value_nodes = (
+        *("variable_declarator", "assignment_expression", "pair"),
+        *("field_definition", "public_field_definition", "enum_assignment"),
+    )
     naming_fields = ("name", "left", "key", "property", "function")
-    crash_statement = 'if (Date.now()) throw new Error("reached");'
+    crash_statement = 'if (JSON) throw new Error("reached");'
 
     def grammar(self, path: str) -> Grammar:
         return JavaScriptSyntax.grammar(path)
@@ -34,9 +38,14 @@ class NodeOutliner(TreeSitterOutliner):
         return bool(_BUILD_SETTINGS.fullmatch(path))
 
     def dummy_statement(self, tree: SyntaxTree, function: Node) -> str:
-        return 'if (Date.now()) return JSON.parse("null");'  # of the type `any`, which suits every function
+        return 'if (JSON) return JSON.parse("null");'  # of the type `any`, which suits every function
+
+    def is_method(self, function: Node) -> bool:
+        return function.type == "method_definition"
 
     def is_never_tested(self, tree: SyntaxTree, node: Node) -> bool:
+        if node.type == "assignment_expression":
+            return bool(_EXPORT_OF_NAMES.fullmatch(tree.text(node)))
         if node.type == "variable_declarator":
-            return bool(_IMPORT.match(tree.field(node, "value")))
+            return bool(_IMPORT.fullmatch(tree.field(node, "value")))
         return node.type in _TYPES or (node.type == "expression_statement" and bool(_LOGGING.match(tree.text(node))))

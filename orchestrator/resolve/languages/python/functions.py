@@ -38,11 +38,12 @@ class PythonOutliner(Outliner):
 
     def definitions(self, path: str, text: str) -> list[Definition] | None:
         module = parse_module(text)
-        if not module:
+        if not module or "\r" in text:  # The parser ends a line at that character too, so no place would be right.
             return None
+        file = _File(text, module)
         try:
             UntestedCodeRemover(excluded_lines(text, self.base.text(path), self._settings)).visit(module)
-            return list(_File(text).definitions(module.body, ""))
+            return list(file.definitions(module.body, ""))
         except (RecursionError, ValueError):  # an expression too deep, or a number too long, to write out
             return None
 
@@ -52,7 +53,11 @@ class PythonOutliner(Outliner):
 
 
 class _File:
-    def __init__(self, text: str) -> None:
+    """Must be given the module while that is whole, since a function may begin with code that nobody tests."""
+
+    def __init__(self, text: str, module: ast.Module) -> None:
+        functions = (node for node in ast.walk(module) if isinstance(node, _Function))
+        self._first_statements = {node: _first_statement(node) for node in functions}
         self._lines = text.split("\n")
         self._starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
 
@@ -74,7 +79,7 @@ class _File:
                 yield self._loaded_code(node, f"{prefix}(top level)", ast.dump(node))
 
     def _function(self, node: _Function, prefix: str) -> Definition:
-        first_line = _first_line(node)
+        first_line, first = _first_line(node), self._first_statements[node]
         is_empty = all(_is_placeholder(statement, is_method=bool(prefix)) for statement in node.body)
         parts = [node.args, *node.decorator_list, *node.body]
         is_constant = len(node.body) == 1 and isinstance(getattr(node.body[0], "value", None), ast.Constant)
@@ -88,9 +93,9 @@ class _File:
             behaviour="" if is_empty else " ".join([type(node).__name__, *map(ast.dump, parts)]),
             shape=_shape(node),
             statements=tuple(_statements(node)),
-            crash=None if is_empty else self._before(node.body[0], _CRASH),
+            crash=None if is_empty else self._before(first, _CRASH),
             dummies={
-                name: tuple(self._before(node.body[0], f"return {value}") for value in values)
+                name: tuple(self._before(first, f"return {value}") for value in values)
                 for name, values in dummies.items()
             },
         )
@@ -152,6 +157,10 @@ def _is_placeholder(node: ast.stmt, is_method: bool) -> bool:
 def _only_imports(node: ast.stmt) -> bool:
     statements = (inner for inner in ast.walk(node) if isinstance(inner, ast.stmt))
     return all(isinstance(inner, ast.Import | ast.ImportFrom | ast.Try | ast.Pass) for inner in statements)
+
+
+def _first_statement(function: _Function) -> ast.stmt:
+    return function.body[1 if len(function.body) > 1 and ast.get_docstring(function) else 0]
 
 
 def _first_line(node: ast.stmt) -> int:

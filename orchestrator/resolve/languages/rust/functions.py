@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from resolve.languages.functions import TreeSitterOutliner
 from resolve.languages.rust.syntax import RustSyntax
-from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree
+from resolve.languages.tree_sitter_parser import Grammar, SyntaxTree, parts_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _LOGGING = re.compile(r"((log|tracing)::)?(trace|debug|info|warn|error)!")
+_RESULT = re.compile(r"(\w+::)*Result\b")
 _OTHER_PLATFORM = re.compile(r'#\[cfg\((windows|not\(unix\)|target_os = "(?!linux)\w+")\)\]')
 
 
@@ -26,7 +27,15 @@ class RustOutliner(TreeSitterOutliner):
         return RustSyntax.grammar(path)
 
     def dummy_statement(self, tree: SyntaxTree, function: Node) -> str:
-        return "if true { return Default::default(); }"
+        result = tree.field(function, "return_type")
+        if result == "Self" and tree.field(function, "parameters") == "()":
+            return ""
+        value = "Ok(Default::default())" if _RESULT.match(result) else "Default::default()"
+        return f"if true {{ return {value}; }}"
+
+    def is_method(self, function: Node) -> bool:
+        parameters = parts_of(function.child_by_field_name("parameters"))
+        return any(parameter.type == "self_parameter" for parameter in parameters)
 
     def is_never_tested(self, tree: SyntaxTree, node: Node) -> bool:
         if node.type == "macro_invocation":

@@ -1,0 +1,162 @@
+"""Which pieces of a patch a test must run and depend on, and how each is broken on purpose."""
+
+import pytest
+
+from resolve.gate.changed_code import find_changed_code
+from resolve.languages.registry import language_of
+from tests.support.evidence import diff_of
+
+GO = """package shop
+
+const Version = "1.0"
+const tax = 20
+
+func (c *Cart) Total(n int) (sum, count int, err error) {
+	return n * tax, 1, nil
+}
+
+func label() string { return "é" }
+"""
+RUST = """const TAX: u32 = 20;
+
+impl Cart {
+    fn total(&self, n: u32) -> Result<u32, Error> {
+        Ok(n * TAX)
+    }
+}
+
+fn label() -> &'static str { "é" }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn works() { assert_eq!(label().len(), 2); }
+}
+"""
+NODE = """const { a } = require("./a");
+exports.tax = 20;
+const settings = { retries: 3, wait: (n) => n * 2 };
+class Cart {
+  limit = 5;
+  total(n) { return n * 7; }
+}
+const label = () => "é";
+module.exports = { Cart };
+"""
+PYTHON = '''TAX = 20
+
+
+def total(n):
+    """Adds the tax."""
+    if sys.platform == "linux":
+        return n
+    return n * TAX
+'''
+C = '#include "a.h"\n\nint twice(int n) {\n  return n * 2;\n}\n\nint half(int n) {\n  return n / 2;\n}\n'
+FILES = {"a.go": GO, "src/lib.rs": RUST, "a.js": NODE, "a.ts": NODE, "a.py": PYTHON, "a.c": C}
+
+
+def edited(tmp_path, path, old, new):
+    assert FILES[path].count(old) == 1
+    text = FILES[path].replace(old, new)
+    return text, needing_tests(diff_of(tmp_path, {path: FILES[path]}, {path: text}))
+
+
+def needing_tests(diff):
+    return [code for code in find_changed_code(diff) if code.needs_test]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "name"),
+    [
+        ("a.go", "n * tax", "n + tax", "(c *Cart).Total"),
+        ("a.go", "tax = 20", "tax = 2", "tax"),
+        ("a.go", '"é"', '"è"', "label"),
+        ("a.go", '{ return "é" }', "{}", "label"),
+        ("src/lib.rs", "n * TAX", "n + TAX", "Cart.total"),
+        ("src/lib.rs", "= 20", "= 2", "TAX"),
+        ("src/lib.rs", '"é"', '"è"', "label"),
+        ("a.js", "n * 7", "n * 8", "Cart.total"),
+        ("a.js", "tax = 20", "tax = 2", "exports.tax"),
+        ("a.js", "retries: 3", "retries: 0", "settings.retries"),
+        ("a.js", "limit = 5", "limit = 6", "Cart.limit"),
+        ("a.ts", "limit = 5", "limit = 6", "Cart.limit"),
+        ("a.js", '"é"', "`è`", "label"),
+        ("a.py", "return n * TAX", "pass", "total"),
+        ("a.c", "n / 2", "n / 3", ""),
+    ],
+)
+def test_a_change_of_behaviour_is_found_and_can_be_put_back(tmp_path, path, old, new, name):
+    text, [code] = edited(tmp_path, path, old, new)
+    assert code.new.name == name
+    assert code.put_back.applied_to(text) == FILES[path]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("a.go", "\treturn n", '\t// Says so.\n\tlog.Printf("total")\n\treturn n'),
+        ("a.go", '"1.0"', '"1.1"'),
+        ("a.go", "func label", "func (c *Cart) isNode() {\n}\n\nfunc caption"),
+        ("src/lib.rs", "        Ok(", '        log::debug!("total");\n        Ok('),
+        ("src/lib.rs", "len(), 2", "len(), 1 + 1"),
+        ("src/lib.rs", "fn label", "#[cfg(windows)]\nfn drive() -> u8 { 3 }\n\nfn label"),
+        ("a.js", '"é";', "'é'"),
+        ("a.js", "{ Cart }", "{ Cart, label }"),
+        ("a.js", "{ a }", "{ a, b }"),
+        ("a.ts", "total(n)", "total(n: number): number"),
+        ("a.c", "  return n / 2", "\treturn n / 2"),
+        ("a.c", '"a.h"\n', '"a.h"\n#include <math.h>\n/* Halves. */\nstatic int half(int n);\n'),
+    ],
+)
+def test_what_nobody_tests_needs_no_test(tmp_path, path, old, new):
+    assert edited(tmp_path, path, old, new)[1] == []
+
+
+@pytest.mark.parametrize(
+    ("path", "piece"),
+    [
+        ("a.go", "error) { if true { return *new(int), *new(int), *new(error) };"),
+        ("src/lib.rs", "Error> { if true { return Ok(Default::default()); }"),
+        ("a.js", 'label = () => { if (JSON) return JSON.parse("null"); };'),
+        ("a.py", 'tax."""\n    return \n    if sys'),
+    ],
+)
+def test_a_new_function_can_be_made_to_crash_or_to_return_a_dummy(tmp_path, path, piece):
+    diff = diff_of(tmp_path, {"README.md": ""}, {path: FILES[path]})
+    functions = [code.new for code in needing_tests(diff) if code.is_function]
+    texts = [edit.applied_to(FILES[path]) for each in functions for edit in (each.crash, *each.dummies[""])]
+    assert any(piece in text for text in texts)
+    assert all(language_of(path).outliner(diff.base).definitions(path, text) for text in texts)
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.go", "package a\n\nfunc (f File) Close() error {\n\treturn nil\n}\n"),
+        ("a.rs", "impl Stack {\n    fn new() -> Self { Self { items: Vec::new() } }\n}\n"),
+        ("a.js", "class File {\n  isFolder() { return false; }\n}\n"),
+    ],
+)
+def test_no_dummy_is_tried_where_it_may_be_the_right_result(tmp_path, path, text):
+    [code] = needing_tests(diff_of(tmp_path, {"README.md": ""}, {path: text}))
+    assert code.new.crash
+    assert not code.new.dummies
+
+
+def test_a_function_that_moves_to_another_file_needs_no_test(tmp_path):
+    function = 'func label() string { return "é" }\n'
+    patch = {"a.go": GO.replace(function, ""), "b.go": f"package shop\n\n{function}"}
+    assert needing_tests(diff_of(tmp_path, {"a.go": GO}, patch)) == []
+
+
+def test_examples_are_exempt_only_at_the_top_of_a_project(tmp_path):
+    product = ["app/docs/a.c", "src/main/java/com/example/A.java"]
+    paths = [*product, "examples/a.c", "web/examples/a.c", "app/vendor/a.c"]
+    diff = diff_of(tmp_path, {"web/package.json": "{}\n"}, dict.fromkeys(paths, "class A { int a = 1; }\n"))
+    assert sorted(code.path for code in needing_tests(diff)) == product
+
+
+def test_python_with_old_line_endings_is_one_hunk(tmp_path):
+    [code] = needing_tests(diff_of(tmp_path, {"README.md": ""}, {"a.py": PYTHON.replace("\n", "\r")}))
+    assert code.new.kind == "other"
