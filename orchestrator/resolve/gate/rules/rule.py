@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Generic, TypeVar
 
-from resolve.core.findings import Finding, Severity
+from resolve.core.findings import Finding, Severity, worst_first
 from resolve.core.text import MAX_SENTENCE_LENGTH, shorten
 from resolve.gate.evidence import Evidence, ProofEvidence
 
@@ -89,12 +89,12 @@ class RuleSet(Generic[_E]):
 
 
 def _merged(findings: list[Finding]) -> Finding:
-    """Returns the first. If its id is a file's, it says what each rule found there, since one acceptance covers all."""
-    first = findings[0]
-    if first.id != first.path:
-        return first
+    """Returns the worst. If its id is a file's, it says what each rule found there, since one acceptance covers all."""
+    worst = worst_first(findings)[0]
+    if worst.id != worst.path:
+        return worst
     message = " ".join(dict.fromkeys(finding.message for finding in findings))
-    return first.model_copy(update={"message": shorten(message, MAX_SENTENCE_LENGTH)})
+    return worst.model_copy(update={"message": shorten(message, MAX_SENTENCE_LENGTH)})
 
 
 PATCH_RULES = RuleSet[Evidence]()
