@@ -93,7 +93,7 @@ class _File:
             behaviour="" if is_empty else " ".join([type(node).__name__, *map(ast.dump, parts)]),
             shape=_shape(node),
             statements=tuple(_statements(node)),
-            crash=None if is_empty else self._before(first, _CRASH),
+            crash=self._before(first, _CRASH),
             dummies={
                 name: tuple(self._before(first, f"return {value}") for value in values)
                 for name, values in dummies.items()
