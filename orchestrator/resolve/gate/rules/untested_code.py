@@ -27,7 +27,7 @@ def change_not_tested(proof: ProofEvidence) -> Iterator[Problem]:
     """A change can be put back with no test or check failing, and is not known to leave the results as they were."""
     if not (proofs_of(proof) or proof.evidence.kind == "refactor"):
         return  # then that is so of the whole patch, and is said once
-    remedy = "Add a test that fails without that change, or take it out."
+    remedy = "Add a test that fails without that change, or take it out. A mere rewrite can be a refactor of its own."
     for each in _in_state(proof, "not missed"):
         message = f"Every test still passes when the change to {each.code.label} is put back."
         yield Problem(message, remedy, each.code.path, each.code.line)
