@@ -8,7 +8,7 @@ import pytest
 
 from tests.e2e.test_environments import NEW_DEPENDENCY, index  # noqa: F401
 from tests.support.model import FINISH, Script, call, sh
-from tests.support.packages import PYTHON_PROJECT, go_pages, go_sums, wheel_pages
+from tests.support.packages import PYTHON_FIX, PYTHON_PROJECT, go_pages, go_sums, wheel_pages
 from tests.support.user import PYTEST, QUICK
 
 pytestmark = pytest.mark.usefixtures("index")
@@ -91,6 +91,16 @@ def test_the_built_package_must_hold_a_new_module_that_it_imports(user):
     source = "from maths import add\n" + PYTHON_PROJECT[module].replace("(w) + h", "(add(w, h))")
     done = user.verify({module: source, "lib/maths.py": "def add(a, b):\n    return a + b\n"})
     assert (done.ending, rules(done)) == ((1, "fail"), ["incomplete-package"])
+
+
+@pytest.mark.thorough
+def test_the_package_must_still_build(user):
+    user.commit(PYTHON_PROJECT)
+    broken = {"pyproject.toml": PYTHON_PROJECT["pyproject.toml"] + 'readme = "gone.md"\n'}
+    broken["backend.py"] = PYTHON_PROJECT["backend.py"] + 'open("gone.md")\n'
+    done = user.verify(PYTHON_FIX | broken)
+    assert (done.ending, rules(done)) == ((1, "fail"), ["incomplete-package"])
+    assert "gone.md" in done.json["findings"][0]["message"]
 
 
 @pytest.mark.thorough

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from resolve.core.files import Files
+from resolve.core.text import one_line
 from resolve.languages.dependencies import DependencyChange, Fault, RunOffline
 from resolve.languages.manifests import table_at
 from resolve.languages.project import Location, in_folder
@@ -15,9 +16,11 @@ from resolve.languages.python.install.description import compiles_a_module
 from resolve.languages.python.install.folder import PythonFolder
 
 WHEELS = '"$RESOLVE_PROJECT_DIR/wheels"'
+_BUILD_FAILED = "The build failed:"
 _BUILD = f"""find . -name '*.egg-info' -prune -exec rm -rf {{}} +
 SETUPTOOLS_SCM_PRETEND_VERSION=1 PDM_BUILD_SCM_VERSION=1 python3 -I -m pip wheel --no-deps --no-index \\
-    --find-links {WHEELS} --wheel-dir /tmp/built . >/tmp/build.log 2>&1 &&
+    --find-links {WHEELS} --wheel-dir /tmp/built . >/tmp/build.log 2>&1 ||
+    {{ echo "{_BUILD_FAILED}"; grep -i 'error:' /tmp/build.log | head -n 2; exit 0; }}
 python3 -I -m zipfile -e /tmp/built/*.whl /tmp/wheel && cd /tmp/wheel &&
 find . -type f | cut -c3- && echo && {{ cat ./*.dist-info/entry_points.txt 2>/dev/null || true; }}"""
 _SETTINGS = (
@@ -35,13 +38,22 @@ async def package_faults(change: DependencyChange, paths: Sequence[str], run: Ru
     if not (old.is_package and new.is_package) or compiles_a_module(new) or not _may_change_package(old, new, paths):
         return []
 
-    async def faults_of(folder: PythonFolder) -> list[Fault]:
-        listing = await run(folder.files, in_folder(folder.root, _BUILD))
-        return list(_faults(folder, listing, {each.name for each in change.new})) if listing else []
-
-    faults = await faults_of(new)
-    known = {fault.message for fault in await faults_of(old)} if faults else set()
+    script, names = in_folder(new.root, _BUILD), {each.name for each in change.new}
+    listing = await run(new.files, script) or ""
+    faults = list(_faults(new, listing, names))
+    if listing.startswith(_BUILD_FAILED) and _build_tools(old) == _build_tools(new):
+        message = f"The package no longer builds. {one_line(listing.removeprefix(_BUILD_FAILED), 300)}".strip()
+        faults = [Fault(message, "Mend the packaging settings.", Location(new.path(new.manifest)))]
+    before = await run(old.files, script) or "" if faults else ""
+    if listing.startswith(_BUILD_FAILED) and (not before or before.startswith(_BUILD_FAILED)):
+        return []
+    known = {fault.message for fault in _faults(old, before, names)}
     return list({fault.message: fault for fault in faults if fault.message not in known}.values())
+
+
+def _build_tools(folder: PythonFolder) -> object:
+    """A build with other tools may fail only because they want a network."""
+    return table_at(folder.pyproject, "build-system"), "setup_requires" in folder.legacy_setup
 
 
 def _may_change_package(old: PythonFolder, new: PythonFolder, paths: Sequence[str]) -> bool:
@@ -61,7 +73,9 @@ def _may_change_package(old: PythonFolder, new: PythonFolder, paths: Sequence[st
 def _settings(folder: PythonFolder) -> object:
     tables = [table_at(folder.pyproject, *keys.split(".")) for keys in _SETTINGS]
     of_poetry = [folder.tool("poetry").get(key) for key in ("packages", "include", "exclude")]
-    return tables, of_poetry, _LEGACY_SETTING.findall(folder.legacy_setup), _entry_points(folder)
+    readme = folder.project.get("readme")
+    about = readme, folder.has(str(readme)), folder.project.get("license"), folder.project.get("dynamic")
+    return tables, about, of_poetry, _LEGACY_SETTING.findall(folder.legacy_setup), _entry_points(folder)
 
 
 def _entry_points(folder: PythonFolder) -> list[tuple[str, str]]:
