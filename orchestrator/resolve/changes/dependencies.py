@@ -18,7 +18,7 @@ def dependency_changes(projects: Sequence[Project], base: Files, head: Files) ->
     """Yields what each of the base's projects declares, changed or not. A workspace stands for its members."""
     for language in LANGUAGES:
         own = sorted((each for each in projects if each.language == language.name), key=lambda each: each.root)
-        if not (own and (ecosystem := language.installer.ecosystem())):
+        if not (own and (ecosystem := language.ecosystem())):
             continue
         owners: dict[str, list[str]] = {each.root: [] for each in own if each.workspace is None}
         for path in sorted(path for path in base.paths | head.paths if _can_read(ecosystem, path)):

@@ -120,7 +120,7 @@ async def _compare(services: GateServices, diff: Diff, checks: list[OwnCheck]) -
         own, old = (_judge(check, before.get(script), runs[script], diff) for runs in (after, with_old_settings))
         if old.worse:
             judged.append(replace(old, needs_new_settings=not (own.worse or own.why_not_run)))
-        elif own.worse and await asyncio.to_thread(_is_kept, services, diff, script):
+        elif len(own.worse) > 0 and await asyncio.to_thread(_is_kept, services, diff, script):
             # New settings that the tool refuses may only need a newer version of it.
             failure = after[script].failure
             judged.append(replace(check, why_not_run=f"with the patch's settings, {failure}") if failure else own)

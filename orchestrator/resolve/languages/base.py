@@ -78,10 +78,6 @@ class Installer:
         """Returns a lint, type or format check as the steps that run it with no network."""
         return [step]
 
-    def ecosystem(self) -> Ecosystem | None:
-        """Returns what reads, fetches and checks a patch's dependencies. Without it, none is fetched."""
-        return None
-
     def host_config_files(self, environ: Mapping[str, str]) -> list[Path]:
         """Returns the places of its package manager's settings on the host. Logins in them are masked."""
         return []
@@ -165,6 +161,10 @@ class Language:
     """The names of files that make their folder a cache, whatever it is called."""
     unsearched_folders: ClassVar[tuple[str, ...]] = ()
     """The names of large folders that searches pass over."""
+
+    def ecosystem(self) -> Ecosystem | None:
+        """Returns what reads, fetches and checks a patch's dependencies. Without it, none is fetched."""
+        return None
 
     def inline_test_spans(self, text: str) -> list[tuple[int, int]]:
         """Returns where each test inside a source file begins and ends, in order and without overlap."""

@@ -1,18 +1,22 @@
 """The interface through which a language's declared dependencies are read, fetched and checked."""
 
+from __future__ import annotations
+
 import posixpath
 import re
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
-from resolve.core.files import Files
 from resolve.languages.project import Location, Project
+
+if TYPE_CHECKING:
+    from resolve.core.files import Files
 
 UNRESOLVABLE = 65
 """The exit code of a download that reached the index, and found that the versions do not exist or do not fit."""
 
-RunOffline = Callable[[Files, str], Awaitable[str | None]]
+RunOffline = Callable[["Files", str], Awaitable[str | None]]
 """Runs shell text on a tree in a sandbox, and returns its output, or None if it failed."""
 
 
@@ -41,7 +45,7 @@ class Dependency:
 class DependencyChange:
     """What a project's files declare before and after a patch. The project is as the `base` has it."""
 
-    ecosystem: "Ecosystem"
+    ecosystem: Ecosystem
     project: Project
     base: Files
     head: Files

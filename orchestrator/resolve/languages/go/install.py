@@ -21,7 +21,6 @@ from resolve.languages.versions import named_toolchain
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
-    from resolve.languages.dependencies import Ecosystem
 
 _USUAL_GO = Toolchain("go", "1.26.*", fallbacks=("",))
 # These modules hold C, and do not work without it.
@@ -81,11 +80,6 @@ class GoInstaller(Installer):
         installs = (replace(step, command=f"{step.command} || true") for step in linters.values())
         project = project.requiring_only(lambda step: words_of(step)[0] in ("go", "gofmt", *linters))
         return replace(project, installs=(*project.installs, *installs)) if project.workspace is None else project
-
-    def ecosystem(self) -> Ecosystem:
-        from resolve.languages.go.dependencies import GoEcosystem
-
-        return GoEcosystem()
 
     def toolchain_preparation(self, package: str) -> str:
         return _script("toolchain.sh") if package == _USUAL_GO.package else ""

@@ -1,6 +1,7 @@
 """Go's files."""
 
 from resolve.languages.base import Language
+from resolve.languages.dependencies import Ecosystem
 from resolve.languages.go.ci import CI_TERMS
 from resolve.languages.go.functions import GoOutliner
 from resolve.languages.go.install import GoInstaller
@@ -21,6 +22,11 @@ class Go(Language):
     programs = ("go",)
     has_spec_files = False
     check_settings = (r"\.golangci\.[^/]*", r"staticcheck\.conf|\.?revive\.toml")
+
+    def ecosystem(self) -> Ecosystem:
+        from resolve.languages.go.dependencies import GoEcosystem
+
+        return GoEcosystem()
 
 
 GO = Go()

@@ -18,7 +18,6 @@ from resolve.languages.project import CiJob, Location, Project, Purpose, Step
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
-    from resolve.languages.dependencies import Ecosystem
 
 
 class NodeInstaller(Installer):
@@ -77,11 +76,6 @@ class NodeInstaller(Installer):
             return all(("typescript" if tool == "tsc" else tool) in names for tool in tools)
 
         return project.requiring_only(has_its_tools)
-
-    def ecosystem(self) -> Ecosystem:
-        from resolve.languages.node.dependencies import NodeEcosystem
-
-        return NodeEcosystem()
 
     def host_config_files(self, environ: Mapping[str, str]) -> list[Path]:
         return npmrc.config_files(environ)

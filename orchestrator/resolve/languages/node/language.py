@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from resolve.languages.base import Language
+from resolve.languages.dependencies import Ecosystem
 from resolve.languages.manifests import Manifest, read_json
 from resolve.languages.node.check_settings import PACKAGE_JSON
 from resolve.languages.node.ci import CI_TERMS
@@ -45,6 +46,11 @@ class NodeLanguage(Language):
     )
     cache_folders = ("node_modules",)
     unsearched_folders = ("node_modules",)
+
+    def ecosystem(self) -> Ecosystem:
+        from resolve.languages.node.dependencies import NodeEcosystem
+
+        return NodeEcosystem()
 
     def forwarding_module(self, old_path: str, new_path: str, old_text: str) -> str | None:
         target = json.dumps("./" + posixpath.relpath(new_path, posixpath.dirname(old_path) or "."))

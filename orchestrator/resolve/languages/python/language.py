@@ -7,6 +7,7 @@ import re
 import tomllib
 
 from resolve.languages.base import Language
+from resolve.languages.dependencies import Ecosystem
 from resolve.languages.manifests import Manifest
 from resolve.languages.python.check_settings import PYPROJECT, SETUP_CFG
 from resolve.languages.python.ci import CI_TERMS
@@ -60,6 +61,11 @@ class Python(Language):
     cache_files = ("*.pyc", "*.pyo", ".coverage", ".coverage.*")
     cache_markers = ("pyvenv.cfg",)
     unsearched_folders = ("__pycache__", ".venv")
+
+    def ecosystem(self) -> Ecosystem:
+        from resolve.languages.python.dependencies.ecosystem import PythonEcosystem
+
+        return PythonEcosystem()
 
     def doctests(self, text: str) -> list[str]:
         return [re.sub(r"""("{3}|'{3})\s*$""", "", example) for example in _DOCTEST.findall(text)]

@@ -23,7 +23,6 @@ from resolve.languages.versions import named_toolchain
 
 if TYPE_CHECKING:
     from resolve.core.files import Files
-    from resolve.languages.dependencies import Ecosystem
 
 _USUAL_RUST = Toolchain("rust", "1.96.*", fallbacks=("",))
 # What these crates look for on the machine. A hosted CI runner has it, so a workflow seldom installs it.
@@ -83,11 +82,6 @@ class CargoInstaller(Installer):
     def with_linters(self, project: Project, files: Files, jobs: Sequence[CiJob]) -> Project:
         """The toolchain has Clippy and rustfmt, but the standard library of no other target."""
         return project.requiring_only(lambda step: not option_values(words_of(step), ("--target",)))
-
-    def ecosystem(self) -> Ecosystem:
-        from resolve.languages.rust.dependencies import CargoEcosystem
-
-        return CargoEcosystem()
 
     def host_variables(self, environ: Mapping[str, str]) -> dict[str, str]:
         return cargo_config.registry_variables(environ)

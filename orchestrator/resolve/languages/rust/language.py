@@ -4,6 +4,7 @@ import re
 import tomllib
 
 from resolve.languages.base import Language
+from resolve.languages.dependencies import Ecosystem
 from resolve.languages.manifests import Manifest
 from resolve.languages.rust.check_settings import CARGO_TOML
 from resolve.languages.rust.ci import CI_TERMS
@@ -32,6 +33,11 @@ class Rust(Language):
     programs = ("cargo",)
     has_spec_files = False
     check_settings = (r"\.?(clippy|rustfmt)\.toml|nextest\.toml", r"rust-toolchain(\.toml)?", r"\.cargo/config.*")
+
+    def ecosystem(self) -> Ecosystem:
+        from resolve.languages.rust.dependencies import CargoEcosystem
+
+        return CargoEcosystem()
 
     def inline_test_spans(self, text: str) -> list[tuple[int, int]]:
         return find_test_items(text)

@@ -15,7 +15,6 @@ from packaging.requirements import InvalidRequirement, Requirement
 from resolve.core.files import Files
 from resolve.languages.dependencies import Dependency
 from resolve.languages.manifests import as_list, parse_ini, read_json, read_toml, strings_in, table_at
-from resolve.languages.paths import is_manifest
 from resolve.languages.python.checks.needs import package_name
 from resolve.languages.python.install.discovery import find_projects
 from resolve.languages.python.install.folder import PythonFolder, tables_in
@@ -25,6 +24,8 @@ from resolve.languages.python.syntax import parse_module
 BUILD = "build-system"
 """The group of what builds the package. It is never installed beside the rest."""
 LOCK_FILES = ("uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock")
+LISTS = r"[^/]*(requirements|constraints)[^/]*\.txt|requirements/[^/]+\.txt"
+"""A regular expression for the paths of pip's lists."""
 
 _PLAIN = re.compile(
     r"[A-Za-z0-9][\w.-]{0,99}(\[[\w.,-]{1,100}\])?[\w.*+!<>=~,]{0,100}(; [\w .\"'<>=!~()-]{1,300})?", re.ASCII
@@ -103,7 +104,9 @@ def _in_list(folder: PythonFolder, name: str) -> _Entries:
     for line in lines_of(folder.text(name)):
         # An included list is read by itself, if it is there and is named like one.
         included = posixpath.normpath(folder.path(found[1])) if (found := _INCLUDE.fullmatch(line)) else ""
-        if not (_NO_DEPENDENCY.fullmatch(line) or (included in folder.files.paths and is_manifest(included))):
+        if not (
+            _NO_DEPENDENCY.fullmatch(line) or (included in folder.files.paths and re.search(f"(?:{LISTS})$", included))
+        ):
             yield group, re.sub(r"\s+--hash[= ]\S+", "", line)
 
 

@@ -27,6 +27,7 @@ from resolve.languages.python.checks.calls import option_values
 from resolve.languages.python.dependencies import imports, package
 from resolve.languages.python.dependencies.declared import (
     BUILD,
+    LISTS,
     LOCK_FILES,
     declared_in,
     lock_stamp,
@@ -44,10 +45,7 @@ python3 -I -m pip install --no-index --no-deps --find-links {package.WHEELS} -r 
 
 
 class PythonEcosystem(Ecosystem):
-    manifests = (
-        r"pyproject\.toml|setup\.(cfg|py)|Pipfile(\.lock)?|(uv|poetry|pdm)\.lock"
-        r"|[^/]*(requirements|constraints)[^/]*\.txt|requirements/[^/]+\.txt"
-    )
+    manifests = rf"pyproject\.toml|setup\.(cfg|py)|Pipfile(\.lock)?|(uv|poetry|pdm)\.lock|{LISTS}"
     dependency_keys = (
         r"(optional-|dev-)?dependencies|dependency-groups|requires|install_requires|options\.extras_require"
     )

@@ -14,7 +14,6 @@ from resolve.languages.python import pip_config, uv_config
 if TYPE_CHECKING:
     from resolve.core.files import Files
     from resolve.languages.commands.command import Command
-    from resolve.languages.dependencies import Ecosystem
 
 
 class PythonInstaller(Installer):
@@ -63,11 +62,6 @@ class PythonInstaller(Installer):
         from resolve.languages.python.install.linters import bare_checks
 
         return bare_checks(step, files)
-
-    def ecosystem(self) -> Ecosystem:
-        from resolve.languages.python.dependencies.ecosystem import PythonEcosystem
-
-        return PythonEcosystem()
 
     def prelude(self) -> str:
         # In a user's own set-up, `pip` and `uv` are the programs themselves.
