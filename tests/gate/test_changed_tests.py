@@ -8,7 +8,8 @@ from resolve.core.check_report import Report
 from resolve.core.events import CheckRun
 from resolve.gate.check_runner import Check
 from resolve.gate.comparison import CheckComparison
-from resolve.gate.rules.registry import ALL_RULES, PATCH_RULES
+from resolve.gate.evidence import ProofEvidence
+from resolve.gate.rules.registry import ALL_RULES, PATCH_RULES, PROOF_RULES
 from resolve.languages.registry import part_reader_of
 from tests.support.evidence import diff_of, evidence_of
 
@@ -287,6 +288,26 @@ def test_changed_data_covers_the_tests_that_need_it_but_no_changed_test(tmp_path
     patch = {"tests/rows.json": "[\n1,\n2,\n3\n]\n", "tests/test_a.py": PYTHON.replace("== 0", "== 1")}
     evidence = with_runs(evidence_of(tmp_path, BASE, patch), PASSING, dict.fromkeys(PASSING, "failed"), PASSING)
     assert findings(evidence) == {EMPTY: "old-test-fails", "tests/rows.json": "test-data-changed"}
+
+
+def test_a_changed_test_is_one_sign_off_however_many_classes_inherit_it(tmp_path):
+    mixin = "class Mixin:\n    def test_size(self):\n        assert size() == 1\n\n\nclass TestA(Mixin): ...\n"
+    base = {
+        "test_a.py": mixin,
+        "test_b.py": "from test_a import Mixin\n\n\nclass TestB(Mixin): ...\n",
+        "test_c.py": "class TestC:\n    def test_size(self):\n        assert size() < 2\n",
+    }
+    passing = {f"test_{name.lower()}.py::Test{name}::test_size": "passed" for name in "ABC"}
+    evidence = evidence_of(tmp_path, base, {"test_a.py": mixin.replace("1", "2")})
+    evidence = with_runs(evidence, passing, dict.fromkeys(passing, "failed"), passing)
+    assert set(findings(evidence)) == {"test_a.py::Mixin::test_size", "test_c.py::TestC::test_size"}
+
+
+def test_a_patch_without_proof_is_told_that_its_new_tests_were_skipped(tmp_path):
+    evidence = evidence_of(tmp_path, BASE, {"shop.py": "TAX = 2\n"})
+    evidence = with_runs(evidence, PASSING, PASSING, PASSING | {"tests/test_a.py::test_tax": "skipped"})
+    [finding] = [each for each in PROOF_RULES.apply(ProofEvidence(evidence=evidence)) if each.rule == "no-proof"]
+    assert "skipped: tests/test_a.py::test_tax" in finding.message
 
 
 def test_a_file_that_no_longer_loads_as_it_was_adds_nothing_to_its_changed_tests(tmp_path):

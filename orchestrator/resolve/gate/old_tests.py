@@ -29,10 +29,13 @@ class OldTests:
                 self._by_name.setdefault(part.name.rpartition("::")[2], []).append((path, part))
 
     def id_of_test(self, test: str) -> str:
-        """Returns the id of a test's sign-off. Its cases share one, as do the tests of a file that has its own."""
+        """Returns the id of a test's sign-off. Its cases and heirs share it, as do the tests of a file that has one."""
         function, place = self._find(test)
         path = place[0] if place else test.partition("::")[0]
-        return path if path in self._whole_files else function
+        if path in self._whole_files:
+            return path
+        inherited = None if place else self._edit_inherited_by(function)
+        return self.id_of_edit(inherited) if inherited else function
 
     def id_of_edit(self, edit: Edit) -> str:
         if not (edit.part and edit.part.name) or is_runner_setting(edit.path):
@@ -58,6 +61,18 @@ class OldTests:
         """Those of the `failing` tests for which a change to what they share, such as their data, stands."""
         shared = self._read.extended_data or any(edit.kind != "test" for edit in self._read.edits)
         return {test for test in self.failing if self._did_not_load(test) or (shared and self._is_as_it_was(test))}
+
+    def _edit_inherited_by(self, function: str) -> Edit | None:
+        """Returns the one changed method of that name, if the test's own class does not define it."""
+        file, *scope = function.split("::")
+        if len(scope) < 2 or file not in self._diff.base.paths:
+            return None
+        name = scope[-1]
+        if file not in self._read.old and re.search(rf"\b{re.escape(name)}\b", self._diff.base.text(file)):
+            return None
+        methods = [place for place in self._by_name.get(name, ()) if place[1].scope]
+        edits = (edit for edit in self._read.edits if [(edit.path, edit.part)] == methods)
+        return next(edits, None)
 
     def _is_as_it_was(self, test: str) -> bool:
         place = self._find(test)[1]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from resolve.core.text import join_names
+from resolve.gate.comparison import name_tests
 from resolve.gate.evidence import Evidence, ProofEvidence
 from resolve.gate.proofs import harmless_checks, proofs_of
 from resolve.gate.rules.rule import PROOF_RULES, Problem
@@ -19,6 +20,9 @@ def no_proof(proof: ProofEvidence) -> Iterator[Problem]:
         return
     if evidence.kind in KINDS_WITHOUT_PROOF and not proof.require_proof:
         yield from _lacking_for_kind(evidence)
+    elif skipped := _skipped_new_tests(evidence):
+        message = f"No test fails without the change. These new tests were skipped: {name_tests(skipped)}."
+        yield Problem(message, "Give them what they need to run, as with --setup or --include.")
     elif harmless_checks(evidence):
         remedy = "A regression test, or a --check, that does would decide it."
         if not proof.require_proof:
@@ -28,6 +32,11 @@ def no_proof(proof: ProofEvidence) -> Iterator[Problem]:
         yield Problem(
             "No test ran that could show the change right.", "A --check that fails without it would decide it."
         )
+
+
+def _skipped_new_tests(evidence: Evidence) -> set[str]:
+    reports = [(each.base.report, each.patched.report) for each in evidence.counted]
+    return {test for base, patched in reports for test in patched.having("skipped") - base.tests.keys()}
 
 
 def _needs_no_test(proof: ProofEvidence) -> bool:
