@@ -226,7 +226,7 @@ def test_what_is_excluded_or_out_of_reach_is_said(user):
     user.commit(PROJECT | {"a/private/x.txt": "hush", "b.sql": "hush", "resolve.toml": "exclude = []"})
     user.configure('exclude = ["private/"]')
     fails_offline = sh("grep -r hush . --exclude-dir=.git; echo 'curl: Could not resolve host'; false")
-    script = Script(solver=[fails_offline, MEND + sh("echo six > requirements.txt") + FINISH])
+    script = Script(solver=[fails_offline, MEND + sh("echo '# none yet' > requirements.txt") + FINISH])
     done = user.run(script, *QUICK, "--exclude", "*.sql", "--branch", "fix")
     assert done.ending == (0, "pass")
     assert done.json["left_out"] == [{"path": path, "why": "excluded"} for path in ("a/private/", "b.sql")]

@@ -18,6 +18,7 @@ PYPROJECT = Path(__file__).parents[2] / "pyproject.toml"
 RUN_IN_A_SANDBOX = (
     PACKAGE / "data",
     PACKAGE / "languages/python/probe",
+    PACKAGE / "languages/python/dependencies/download.py",
     PACKAGE / "adapters/runner/conda_installer.py",
 )
 

@@ -52,24 +52,36 @@ def test_its_work_goes_on(stored_state):
     user, answers, _ = stored_state
     runs, script = named_runs(answers["runs list"]), Script(solver=[MEND, FINISH])
 
-    def do(*arguments):
+    def do(*arguments, code=0):
         done = user.resolve(*arguments, "--json", script=script)
-        assert (done.code, "not trusted" in done.stderr) == (0, False), done.stderr
+        assert (done.code, "not trusted" in done.stderr) == (code, False), done.stderr
         return done.json
 
+    def judgement(result):
+        return result["verdict"], result["proof"], [finding["rule"] for finding in result["findings"]]
+
+    # The stored runs' check is a `grep`, which turns green and runs no code.
+    expected = ("unverified", "red_to_green", ["code-not-run"])
+    first_requests = []
     with script:
         do("runs", "approve", runs["waiting"], "--ack")
         for name, files in {"waiting": {"shapes.py", "old.txt"}, "interrupted": {"shapes.py"}}.items():
-            result = do("runs", "resume", runs[name])
-            assert (result["verdict"], {file["path"] for file in result["files"]}) == ("pass", files)
-        assert [request.position for request in script.requests] == [2, 1]  # nothing was asked again
-        assert "Mind the tests." in script.requests[1].text
+            earlier = len(script.requests)
+            result = do("runs", "resume", runs[name], code=1)
+            first_requests.append(script.requests[earlier])
+            assert (judgement(result), {file["path"] for file in result["files"]}) == (expected, files)
+        assert [request.position for request in first_requests] == [2, 1]  # nothing was asked again
+        assert "Mind the tests." in first_requests[1].text
         assert do("2 + 2")["summary"] == "2 + 2 = 4"
         assert do(FIBONACCI(30))["summary"] == "832040"
+        earlier = len(script.requests)
         with started(user, "worker", script=script):
-            eventually(lambda: len(script.requests) > 2, 120)
-            assert eventually(lambda: do("runs", "show", runs["queued"])["verdict"], 120) == "pass"
-        assert all(words in script.requests[2].text for words in ("Solve the task.", "Keep lines short.", "width"))
+            eventually(lambda: len(script.requests) > earlier, 120)
+            eventually(lambda: do("runs", "show", runs["queued"])["verdict"], 120)
+        assert judgement(do("runs", "show", runs["queued"])) == expected
+        assert all(
+            words in script.requests[earlier].text for words in ("Solve the task.", "Keep lines short.", "width")
+        )
 
     assert do("undo", runs["applied"])["files"] == ["COPYING"]
     assert do("apply", runs["team"])["files"] == ["NOTES.md", "shapes.py"]

@@ -13,6 +13,8 @@ resolve:
   --holdout: text
   --kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question"'
   --require-proof: switch
+  --fail-on: '"any" | "fail"'
+  --accept: text | repeats
   --allow-test-changes: switch
   --check-timeout: positive
   --json: switch
@@ -62,6 +64,8 @@ resolve run:
   --holdout: text
   --kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question"'
   --require-proof: switch
+  --fail-on: '"any" | "fail"'
+  --accept: text | repeats
   --allow-test-changes: switch
   --check-timeout: positive
   --json: switch
@@ -110,6 +114,8 @@ resolve demo:
   --holdout: text
   --kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question"'
   --require-proof: switch
+  --fail-on: '"any" | "fail"'
+  --accept: text | repeats
   --allow-test-changes: switch
   --check-timeout: positive
   --json: switch
@@ -155,6 +161,8 @@ resolve verify:
   --holdout: text
   --kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question"'
   --require-proof: switch
+  --fail-on: '"any" | "fail"'
+  --accept: text | repeats
   --allow-test-changes: switch
   --check-timeout: positive
   --json: switch
@@ -198,6 +206,7 @@ resolve runs list:
 resolve runs show:
   --json: switch
   word 1: text | no value | default "last"
+  --all: switch
 resolve runs cancel:
   --json: switch
   word 1: text | no value | default "last"
@@ -247,6 +256,11 @@ resolve runs deny:
   word 1: text | no value | default "last"
   word 2: text | no value
   --review: text | default "next"
+resolve runs accept:
+  --json: switch
+  word 1: text
+  word 2: text | many
+  (required): word 1 | word 2
 resolve runs say:
   --json: switch
   word 1: text
@@ -297,6 +311,8 @@ resolve sessions send:
   --holdout: text
   --kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question"'
   --require-proof: switch
+  --fail-on: '"any" | "fail"'
+  --accept: text | repeats
   --allow-test-changes: switch
   --check-timeout: positive
   --json: switch
@@ -442,6 +458,8 @@ resolve workspaces new:
   --holdout: text
   --kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question"'
   --require-proof: switch
+  --fail-on: '"any" | "fail"'
+  --accept: text | repeats
   --allow-test-changes: switch
   --check-timeout: positive
   --setup: text
@@ -485,6 +503,8 @@ resolve workspaces set:
   --holdout: text
   --kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question"'
   --require-proof: switch
+  --fail-on: '"any" | "fail"'
+  --accept: text | repeats
   --allow-test-changes: switch
   --check-timeout: positive
   --setup: text
@@ -559,6 +579,8 @@ resolve schedules add:
   --holdout: text
   --kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question"'
   --require-proof: switch
+  --fail-on: '"any" | "fail"'
+  --accept: text | repeats
   --allow-test-changes: switch
   --check-timeout: positive
   --setup: text

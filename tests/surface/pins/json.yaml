@@ -133,6 +133,8 @@ resolve runs cancel: Result
 resolve runs rm:
   removed:
     '[]': string
+resolve verify: Result
+resolve runs accept: Result
 resolve apply:
   run_id: string
   repo: string

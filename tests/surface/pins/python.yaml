@@ -21,8 +21,10 @@ run:
   detect_guard: keyword
   suite_timeout: keyword
   holdout: keyword
+  accept: keyword
   allow_test_changes: keyword
   require_proof: keyword
+  fail_on: keyword
   attempts: keyword
   kind: keyword
   ask: keyword
@@ -74,8 +76,10 @@ stream:
   detect_guard: keyword
   suite_timeout: keyword
   holdout: keyword
+  accept: keyword
   allow_test_changes: keyword
   require_proof: keyword
+  fail_on: keyword
   attempts: keyword
   kind: keyword
   ask: keyword

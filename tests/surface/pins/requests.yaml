@@ -26,8 +26,11 @@ POST /v1/runs:
     detect_guard: boolean | default true
     suite_timeout: integer | default 300
     holdout: string | null
+    accept:
+      '[]': string
     allow_test_changes: boolean | default false
     require_proof: boolean | default false
+    fail_on: '"any" | "fail" | default "any"'
     attempts: integer | default 1
     kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question" | null'
     ask: '"never" | "high" | "medium" | default "never"'
@@ -165,6 +168,13 @@ POST /v1/runs/{}/reviews/{}:
       (or): 'null'
     (required): decision
   (required): application/json
+POST /v1/runs/{}/accept:
+  application/json:
+    ids:
+      '[]': string
+    checkpoint: string | null
+    (required): ids
+  (required): application/json
 GET /v1/runs/{}/checkpoints: {}
 POST /v1/runs/{}/rollback:
   application/json:
@@ -208,8 +218,11 @@ POST /v1/sessions/{}/messages:
     detect_guard: boolean | default true
     suite_timeout: integer | default 300
     holdout: string | null
+    accept:
+      '[]': string
     allow_test_changes: boolean | default false
     require_proof: boolean | default false
+    fail_on: '"any" | "fail" | default "any"'
     attempts: integer | default 1
     kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question" | null'
     ask: '"never" | "high" | "medium" | default "never"'
@@ -304,8 +317,11 @@ POST /v1/workspaces:
       detect_guard: boolean | default true
       suite_timeout: integer | default 300
       holdout: string | null
+      accept:
+        '[]': string
       allow_test_changes: boolean | default false
       require_proof: boolean | default false
+      fail_on: '"any" | "fail" | default "any"'
       attempts: integer | default 1
       kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question" | null'
       ask: '"never" | "high" | "medium" | default "never"'
@@ -371,8 +387,11 @@ POST /v1/workspaces/{}/messages:
     detect_guard: boolean | default true
     suite_timeout: integer | default 300
     holdout: string | null
+    accept:
+      '[]': string
     allow_test_changes: boolean | default false
     require_proof: boolean | default false
+    fail_on: '"any" | "fail" | default "any"'
     attempts: integer | default 1
     kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question" | null'
     ask: '"never" | "high" | "medium" | default "never"'

@@ -28,7 +28,7 @@ GET /v1/runs/{}/log:
       descriptions:
         '{}':
           '[]':
-            kind: '"task" | "user" | "turn" | "prompt" | "reasoning" | "reply" | "summary" | "plan" | "call" | "read" | "tool" | "result" | "tool_error" | "command" | "edit" | "check" | "gate" | "round" | "review" | "rollback" | "note" | "status" | "verdict" | "outcome"'
+            kind: '"task" | "user" | "turn" | "prompt" | "reasoning" | "reply" | "summary" | "plan" | "call" | "read" | "tool" | "result" | "tool_error" | "command" | "edit" | "check" | "gate" | "round" | "review" | "rollback" | "sign_off" | "note" | "status" | "verdict" | "outcome"'
             title: string
             subject: string
             status: string
@@ -126,6 +126,9 @@ GET /v1/runs/{}/reviews:
             diff: string
             call_id: string | null
 POST /v1/runs/{}/reviews/{}:
+  '200':
+    application/json: Result
+POST /v1/runs/{}/accept:
   '200':
     application/json: Result
 GET /v1/runs/{}/checkpoints:

@@ -3,6 +3,26 @@ Result:
   kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question" | null'
   reasons:
     '[]': string
+  findings: &findings-2
+    '[]':
+      id: string
+      rule: string
+      severity: '"fail" | "sign_off" | "unverified" | "note"'
+      path: string | null
+      line: integer | null
+      message: string
+      remedy: string
+      accepted_by: string | null
+  confirmed:
+    '[]': string
+  functions: &functions
+    '[]':
+      path: string
+      name: string
+      line: integer
+      tests:
+        '[]': string
+      test_count: integer | null
   checks: &checks-2
     '[]':
       command: string
@@ -42,6 +62,7 @@ Result:
   status: '"queued" | "running" | "waiting" | "done" | "cancelled" | "interrupted" | "error"'
   phase: '"planning" | "editing" | "testing" | "reviewing" | null'
   verdict: '"pass" | "answered" | "unverified" | "partial" | "fail" | "blocked" | null'
+  checkpoint: string | null
   summary: string
   patch: string | null
   files: &files-2
@@ -138,8 +159,11 @@ Event:
       detect_guard: boolean
       suite_timeout: integer
       holdout: string | null
+      accept:
+        '[]': string
       allow_test_changes: boolean
       require_proof: boolean
+      fail_on: '"any" | "fail"'
       attempts: integer
       kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question" | null'
       ask: '"never" | "high" | "medium"'
@@ -188,6 +212,7 @@ Event:
         task: string
         summary: string
         outcome: string
+        is_foreign: boolean
     set_aside: string
     workspace: string | null
     issue: string
@@ -466,6 +491,14 @@ Event:
     time: string
     role: string | null
     conversation: string | null
+  type kind:
+    seq: integer
+    run_id: string
+    time: string
+    role: string | null
+    conversation: string | null
+    kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question"'
+    message_count: integer
   type stage_ended:
     seq: integer
     run_id: string
@@ -499,7 +532,7 @@ Event:
     conversation: string | null
     command: string
     checkpoint: string
-    tree: '"base" | "patched" | "original tests" | "new tests on base" | "holdout on base" | "holdout"'
+    tree: '"base" | "patched" | "original tests" | "new tests on base" | "holdout on base" | "holdout" | "evaluator''s tests on base" | "evaluator''s tests"'
     again: integer
     exit_code: integer | null
     output: string
@@ -532,6 +565,9 @@ Event:
       '[]': string
     out_of_memory: boolean
     service_failure: string
+    selection:
+      '[]': string
+    cached_from: string | null
   type gate:
     seq: integer
     run_id: string
@@ -544,6 +580,10 @@ Event:
       kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question" | null'
       reasons:
         '[]': string
+      findings: *findings-2
+      confirmed:
+        '[]': string
+      functions: *functions
       checks: *checks-2
       not_checked:
         '[]': string
@@ -555,6 +595,7 @@ Event:
       checkpoint: string
       verdict: '"pass" | "answered" | "unverified" | "partial" | "fail" | "blocked"'
       feedback: string
+    is_second: boolean
   type round_ended:
     seq: integer
     run_id: string
@@ -594,6 +635,10 @@ Event:
     kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question" | null'
     reasons:
       '[]': string
+    findings: *findings-2
+    confirmed:
+      '[]': string
+    functions: *functions
     checks: *checks-2
     not_checked:
       '[]': string
@@ -611,6 +656,16 @@ Event:
     role: string | null
     conversation: string | null
     out_of_budget: boolean
+  type accepted:
+    seq: integer
+    run_id: string
+    time: string
+    role: string | null
+    conversation: string | null
+    checkpoint: string
+    ids:
+      '[]': string
+    verdict: '"pass" | "answered" | "unverified" | "partial" | "fail" | "blocked"'
   type applied:
     seq: integer
     run_id: string

@@ -13,8 +13,11 @@ config:
   detect_guard: boolean | default true
   suite_timeout: integer | default 300
   holdout: string | null
+  accept:
+    '[]': string
   allow_test_changes: boolean | default false
   require_proof: boolean | default false
+  fail_on: '"any" | "fail" | default "any"'
   attempts: integer | default 1
   kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question" | null'
   ask: '"never" | "high" | "medium" | default "never"'
@@ -128,6 +131,7 @@ action:
   options: text | default ''
   path: text | default '.'
   require-pass: text | default 'true'
+  fail-on: text | default ''
 action outputs:
   verdict: text
   proof: text

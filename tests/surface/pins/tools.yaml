@@ -1,6 +1,13 @@
 resolve mcp serve:
   run_start:
     repo: string | default "."
+    wait: number | default 45
+    task: string
+    multi_agent: boolean | null
+    model: string | null
+    max_steps: integer | null
+    max_cost: number | null
+    timeout: number | null
     checks:
       '[]': string
       (or): 'null'
@@ -10,15 +17,7 @@ resolve mcp serve:
     detect_guard: boolean | null
     holdout: string | null
     kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question" | null'
-    allow_test_changes: boolean | null
     require_proof: boolean | null
-    timeout: number | null
-    wait: number | default 45
-    task: string
-    multi_agent: boolean | null
-    model: string | null
-    max_steps: integer | null
-    max_cost: number | null
     (required): task
   run_follow:
     run_id: string
@@ -34,6 +33,9 @@ resolve mcp serve:
     (required): run_id
   verify:
     repo: string | default "."
+    wait: number | default 45
+    base: string | default "HEAD"
+    timeout: number | null
     checks:
       '[]': string
       (or): 'null'
@@ -43,11 +45,7 @@ resolve mcp serve:
     detect_guard: boolean | null
     holdout: string | null
     kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question" | null'
-    allow_test_changes: boolean | null
     require_proof: boolean | null
-    timeout: number | null
-    wait: number | default 45
-    base: string | default "HEAD"
   learning_write:
     repo: string | default "."
     kind: '"pattern" | "gotcha" | "decision" | "error-fix"'
@@ -66,6 +64,15 @@ offered to models:
     limit: integer | null
     column: integer | null
     (required): path
+  write_file:
+    path: string
+    content: string
+    (required): path | content
+  edit_file:
+    path: string
+    old_string: string
+    new_string: string
+    (required): path | old_string | new_string
   list_dir:
     path: string | null
   glob:
@@ -81,15 +88,6 @@ offered to models:
     command: string
     timeout: number | null
     (required): command
-  write_file:
-    path: string
-    content: string
-    (required): path | content
-  edit_file:
-    path: string
-    old_string: string
-    new_string: string
-    (required): path | old_string | new_string
   submit_plan:
     steps:
       '[]':
@@ -115,6 +113,16 @@ offered to models:
     verdict: '"pass" | "partial" | "fail" | "blocked"'
     reasons:
       '[]': string
+    requested:
+      '[]':
+        id: string
+        quote: string
+        (required): id | quote
+    tests:
+      '[]':
+        path: string
+        content: string
+        (required): path | content
     (required): verdict | reasons
   submit_decision:
     decision: '"continue" | "pause" | "stop"'
