@@ -262,6 +262,12 @@ def test_junit_from_pytest():
     assert "assert 1 == 2" in report.details["test_a::test_bad"]
 
 
+def test_junit_from_unittest_has_the_same_ids_in_every_run():
+    document = b'<testsuite name="a.B-20240802100522"><testcase classname="a.B" name="test_c"/></testsuite>'
+    report = JUnitXml().read_xml(document)
+    assert (report.runners, report.tests) == (("unittest",), {"a.B::test_c": "passed"})
+
+
 def test_junit_with_nested_suites():
     report = JUnitXml().read_xml((OUTPUTS / "node24-junit.xml").read_bytes())
     assert (report.runners, report.unfinished) == (("junit",), False)

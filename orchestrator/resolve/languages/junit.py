@@ -21,6 +21,8 @@ _LOAD_FAILURE_NAMES = ("Test suite failed to run", "initializationError")
 _CONTROL_CHARACTERS = re.compile(
     rb"[\x01-\x08\x0b\x0c\x0e-\x1f]|&#0*(?:[0-8]|1[124-9]|2[0-9]|3[01]);|&#x0*(?:[0-8bcefBCEF]|1[0-9a-fA-F]);"
 )
+# unittest-xml-reporting ends each suite's name with the time of the run.
+_TIME_OF_RUN = re.compile(r"-\d{14}$")
 _MAX_DEPTH = 32
 _BEGINS_AS_A_REPORT = re.compile(rb"(?s)(?:[^<]++|<!--.*?(?:-->|\Z)|<(?![A-Za-z]))*+<testsuite")
 
@@ -37,9 +39,10 @@ class JUnitXml(TestRunner):
         root, is_whole = _parse(document)
         if root is None or root.tag not in _SUITE_TAGS:
             return None
-        suite_names = (suite.get("name") for suite in root.iter("testsuite"))
+        suite_names = [suite.get("name", "") for suite in root.iter("testsuite")]
         by_pytest = root.get("name") == "pytest tests" or "pytest" in suite_names
-        builder = ReportBuilder("pytest" if by_pytest else self.name)
+        by_unittest = any(_TIME_OF_RUN.search(name) for name in suite_names)
+        builder = ReportBuilder("pytest" if by_pytest else "unittest" if by_unittest else self.name)
         builder.seen, builder.unfinished = True, not is_whole
         for suite, path in _suites(root):
             builder.unfinished |= _claims_more(suite)
@@ -81,7 +84,7 @@ def _suites(root: Element) -> Iterator[tuple[Element, list[str]]]:
     while pending:
         suite, path = pending.pop()
         if suite.tag == "testsuite":
-            path = [*path[-_MAX_DEPTH:], suite.get("name", "")]
+            path = [*path[-_MAX_DEPTH:], _TIME_OF_RUN.sub("", suite.get("name", ""))]
         yield suite, path
         pending += [(child, path) for child in reversed(suite) if child.tag in _SUITE_TAGS]
 
