@@ -195,7 +195,7 @@ def test_source_is_not_test_data_whatever_its_language(user):
     paths = ["src/snapshot.mts", "src/Snapshot.kt", "src/cases.php"]
     user.commit(dict.fromkeys(paths, "area = w + h\n"))
     done = user.verify(dict.fromkeys(paths, "area = w * h\n"), "--no-guard", "--check", f"grep -q '[*]' {paths[0]}")
-    assert (done.json["verdict"], done.json["changed_judges"]) == ("pass", [])
+    assert (done.json["verdict"], done.json["changed_judges"]) == ("unverified", [])  # a `grep` runs no code
 
 
 def test_looking_for_the_runner_is_noticed_under_each_ending_of_a_language(user):

@@ -37,7 +37,7 @@ def test_every_tool_is_one_user_and_the_caller_can_delete_what_is_left(user, mou
     user.variables = {"RESOLVE_MOUNT": mount, "HOME": str(user.root)}
     steps = [call("write_file", path="d/a.sh", content="echo ran\n"), sh("chmod +x d/a.sh && d/a.sh"), MEND]
     script = Script(solver=[*steps, sh("touch lost; kill -9 -1; sleep 5"), sh("d/a.sh; git status -s"), FINISH])
-    done = user.run(script, *QUICK)
+    done = user.run(script, *QUICK, "--check", "d/a.sh | grep -q ran")
     assert done.ending == (0, "pass"), done.stderr
     assert script.told("solver", 1) == "ran"
     assert script.told("solver", 4) == "ran\n M shapes.py\n?? d/"

@@ -15,6 +15,22 @@ from resolve.languages.paths import is_runner_setting
 from resolve.languages.registry import LANGUAGES, language_of
 
 
+@PATCH_RULES.add("test-lost", "sign_off", is_about_tests=True)
+def test_lost(evidence: Evidence) -> Iterator[Problem]:
+    """A test that ran on the base is gone, or a change to the tests skips it. A deleted file is one sign-off."""
+    diff, old_tests = evidence.diff, _old_tests(evidence)
+    for edit in diff.old_test_edits.edits:
+        if edit.kind == "file" and edit.verb == "deletes":
+            yield _about_edit(old_tests, edit)
+    for comparison in evidence.counted:
+        regressions = comparison.regressions(comparison.patched)
+        for test in sorted(regressions.gone):
+            if not old_tests.runs_under_another_name(test, comparison):
+                yield _about_test(evidence, old_tests, test, f"{comparison.name}: no longer run: {test}.")
+        for test in sorted(regressions.skipped - comparison.skipped_by_source):
+            yield _about_test(evidence, old_tests, test, f"{comparison.name}: now skipped: {test}.")
+
+
 @PATCH_RULES.add("old-test-fails", "sign_off", is_about_tests=True)
 def old_test_fails(evidence: Evidence) -> Iterator[Problem]:
     """A test or a check passes only with the patch's changes to test files.
@@ -32,22 +48,6 @@ def old_test_fails(evidence: Evidence) -> Iterator[Problem]:
         if error := comparison.error_with_original_tests():
             message = f"The patch passes only with its changes to {changed}. Without them, {error}"
             yield Problem(message, path=diff.split.test_files[0], id=diff.split.test_files[0])
-
-
-@PATCH_RULES.add("test-lost", "sign_off", is_about_tests=True)
-def test_lost(evidence: Evidence) -> Iterator[Problem]:
-    """A test that ran on the base is gone, or a change to the tests skips it. A deleted file is one sign-off."""
-    diff, old_tests = evidence.diff, _old_tests(evidence)
-    for edit in diff.old_test_edits.edits:
-        if edit.kind == "file" and edit.verb == "deletes":
-            yield _about_edit(old_tests, edit)
-    for comparison in evidence.counted:
-        regressions = comparison.regressions(comparison.patched)
-        for test in sorted(regressions.gone):
-            if not old_tests.runs_under_another_name(test, comparison):
-                yield _about_test(evidence, old_tests, test, f"{comparison.name}: no longer run: {test}.")
-        for test in sorted(regressions.skipped - comparison.skipped_by_source):
-            yield _about_test(evidence, old_tests, test, f"{comparison.name}: now skipped: {test}.")
 
 
 @PATCH_RULES.add("test-changed", "sign_off", is_about_tests=True)
