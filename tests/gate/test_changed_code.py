@@ -160,3 +160,13 @@ def test_examples_are_exempt_only_at_the_top_of_a_project(tmp_path):
 def test_python_with_old_line_endings_is_one_hunk(tmp_path):
     [code] = needing_tests(diff_of(tmp_path, {"README.md": ""}, {"a.py": PYTHON.replace("\n", "\r")}))
     assert code.new.kind == "other"
+
+
+@pytest.mark.parametrize(
+    ("line", "is_error"),
+    [('text = f"{n}?"', True), ('text = "no"', True), ('n.state = "no"', False), ("n = g()", False)],
+)
+def test_a_message_that_is_named_before_it_is_raised_belongs_to_the_error(tmp_path, line, is_error):
+    source = f"def f(n):\n    if n:\n        {line}\n        raise ValueError(text)\n"
+    [code] = find_changed_code(diff_of(tmp_path, {"a.py": "\n"}, {"a.py": source}))
+    assert [statement.raises for statement in code.added] == [False, is_error, True]

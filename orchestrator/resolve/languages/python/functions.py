@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatch
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from resolve.languages.functions import Definition, Edit, Outliner, Statement
 from resolve.languages.python.syntax import parse_module
@@ -130,6 +130,7 @@ class _File:
 def _statements(function: _Function) -> Iterator[Statement]:
     """Yields the statements at any depth. Of one that holds others, only the head counts."""
     handled = {inner for node in ast.walk(function) if isinstance(node, ast.ExceptHandler) for inner in node.body}
+    messages = set(_error_messages(function))
     for node in ast.walk(function):
         if not isinstance(node, ast.stmt) or node is function or isinstance(node, _NEVER_ON_A_LINE_OF_ITS_OWN):
             continue
@@ -139,7 +140,17 @@ def _statements(function: _Function) -> Iterator[Statement]:
         head = [child for child in children if not isinstance(child, ast.stmt | ast.ExceptHandler | ast.match_case)]
         last_line = max(getattr(inner, "end_lineno", 0) for part in head or [node] for inner in ast.walk(part))
         code = " ".join([type(node).__name__, *map(ast.dump, head)])
-        yield Statement(range(_first_line(node), max(last_line, node.lineno) + 1), code, isinstance(node, ast.Raise))
+        raises = isinstance(node, ast.Raise) or node in messages
+        yield Statement(range(_first_line(node), max(last_line, node.lineno) + 1), code, raises)
+
+
+def _error_messages(function: _Function) -> Iterator[ast.Assign]:
+    """Yields each statement that gives a name to some text just before a `raise`."""
+    blocks = (value for node in ast.walk(function) for _, value in ast.iter_fields(node) if isinstance(value, list))
+    for first, second in (pair for block in blocks for pair in pairwise(block)):
+        match first, second:
+            case ast.Assign([ast.Name()], ast.JoinedStr() | ast.Constant(str())), ast.Raise():
+                yield first
 
 
 def _shape(node: ast.AST) -> str:
