@@ -112,6 +112,7 @@ def test_a_broken_one_is_named_and_a_coding_task_never_meets_it(user):
     said = ask(user, ASK(20))[0].stderr
     assert "raising is broken: it failed with ZeroDivisionError" in said
     assert "garbled is broken" in said
-    coding, calls = ask(user, "Fix the 20th Fibonacci number.")
-    assert ("detector" in coding.stderr, calls) == (False, 1)
+    coding = user.run(Script(solver=[Say("It is 6,765.")]), "--max-rounds", "1", task="Fix the 20th Fibonacci number.")
+    assert (coding.ending, coding.json["usage"]["model_calls"]) == ((1, "unverified"), 1)
+    assert "detector" not in coding.stderr
     assert user.resolve("codegen", "clear", "--json").json == {"removed": ["garbled", "raising"]}

@@ -76,7 +76,7 @@ def test_in_a_run_that_is_resumed_after_trust_was_revoked(user, script):
     assert resumed.json["warnings"] == [WARNING.replace("`allow_test_changes`, `solver_model`", "`hooks`")]
 
 
-@pytest.mark.parametrize(("is_trusted", "verdict"), [(False, "fail"), (True, "pass")])
+@pytest.mark.parametrize(("is_trusted", "verdict"), [(False, "fail"), (True, "unverified")])
 def test_a_repositorys_guards_replace_the_detected_suite_only_with_trust(user, is_trusted, verdict):
     user.commit(PROJECT | {"resolve.toml": 'guards = ["true"]'})
     if is_trusted:

@@ -77,7 +77,8 @@ def test_a_dependency_with_an_address_is_not_installed_unasked(user, index):
     user.commit()
     by_address = f"double @ http://127.0.0.1:{index.server_port}/double-1-py3-none-any.whl"
     unasked = user.verify(NEW_DEPENDENCY | {"requirements.txt": by_address})
-    assert (unasked.ending, index.asked) == ((1, "unverified"), [])
+    assert (unasked.ending, index.asked) == ((1, "partial"), [])
+    assert {"new-dependency", "dependency-not-fetched"} <= {finding["rule"] for finding in unasked.json["findings"]}
     assert "Nothing was installed from the changed requirements.txt" in " ".join(unasked.json["not_checked"])
 
 

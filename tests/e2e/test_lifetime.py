@@ -10,7 +10,7 @@ from testcontainers.core.container import DockerContainer
 from resolve.config.home import Home
 from tests.support.files import write
 from tests.support.model import FINISH, Script, sh
-from tests.support.user import MEND, QUICK, TASK, containers, eventually
+from tests.support.user import MEND, QUICK, SHAPES, TASK, containers, eventually
 
 
 def sleeping_run(user, script):
@@ -96,9 +96,9 @@ def test_clean_and_each_start_sweep_this_homes_strays_only(user, image):
 
 def test_a_baseline_whose_container_is_removed_is_run_again_and_is_no_proof(user):
     user.commit()
-    write(user.repo, {"shapes.py": "# nothing mended\n"})
+    write(user.repo, {"shapes.py": SHAPES.replace("return w + h", "return h + w")})
     process = user.start("verify", "--json", "--no-guard", "--check", "touch begun; sleep 2")
-    [mark] = eventually(lambda: list(user.home.glob("work/*/trees/*/gate-*/begun")))
+    mark, *_ = eventually(lambda: list(user.home.glob("work/*/trees/*/gate-*/begun")))
     subprocess.run(["docker", "rm", "--force", *containers(mark.parents[2].name)], capture_output=True)
     done = user.finish(process)
     assert (*done.ending, done.json["checks"][0]["before"]["exit_code"]) == (1, "unverified", 0)

@@ -106,6 +106,8 @@ def test_a_task_is_steered_denied_rolled_back_accepted_and_opened_again(user, mo
         await person.sees("PASS")
         await person.presses("tab")
         await person.sees("Enter fold")
+        while "python3" in person.app.cards.chosen.title:  # the gate's runs of the check
+            await person.presses("up")
         for title in ("Approval asked", "edit old.py", "$ rm old.py"):
             await person.until(lambda title=title: person.app.cards.chosen.title.startswith(title))
             await person.presses("enter" if title[0] == "$" else "up")

@@ -191,7 +191,8 @@ def extending(reader):
         return (scribe if "You are the scribe" in request.text else [MEND, FINISH])[request.position]
 
     user, server = reader.user, reader.enter_context(_Ollama(solver=[turn]))
-    user.commit({"tests/tap.sh": "echo 1..1; grep -q ' / len' stats.py || printf 'not '; echo ok 1 - half"})
+    check = "python3 -c 'import stats; assert stats.mean([1, 2]) == 1.5' 2>/dev/null"
+    user.commit({"tests/tap.sh": f"echo 1..1; {check} || printf 'not '; echo ok 1 - half"})
     user.configure(f'[providers.ollama-native]\nbase_url = "{server.url}"\nkey_env = "OPENAI_API_KEY"')
     user.repo = user.root / "checkout"
     for folder in ("orchestrator", "roles", "sandbox-images"):
