@@ -158,7 +158,7 @@ def chat(reader):
 def verdicts(reader):
     git(reader.user.repo, "switch", "--quiet", "--create", "fix")
     test = "import stats\n\n\ndef test_half():\n    assert stats.mean([1, 2]) == 1.5\n"
-    reader.user.commit({"stats.py": STATS.replace("//", "/"), "tests/test_mean.py": test})
+    reader.user.commit({"stats.py": STATS.replace("//", "/", 1), "tests/test_mean.py": test})
     yield
     assert "test_half" in (reader.user.repo / "report.md").read_text()
 

@@ -27,7 +27,10 @@ PROGRAM = [sys.executable, "-m", "resolve"]
 # The interpreter reads these as it starts, so a fork cannot be given other values.
 _READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ", "LD_")
 # Libraries that nothing imports until they are used.
-_LAZY_IMPORTS = ("anyio._backends._asyncio", "httpcore", "genai_prices.data", "langchain_core.tracers.context")
+_LAZY_IMPORTS = (
+    *("anyio._backends._asyncio", "httpcore", "genai_prices.data", "langchain_core.tracers.context"),
+    *("pyflakes.checker", "tree_sitter", "yaml"),
+)
 _PR_SET_CHILD_SUBREAPER = 36
 _POLL_SECONDS = 0.005
 _server_lock = threading.Lock()
