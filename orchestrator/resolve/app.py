@@ -79,15 +79,19 @@ class App:
 
     @cached_property
     def runs(self) -> Runs:
+        from resolve.adapters.store.audit import SqlAuditLog
         from resolve.adapters.store.event_log import SqlStore
         from resolve.adapters.store.records import SqlRecordStore
         from resolve.adapters.store.shared import PostgresBlobStore
+        from resolve.adapters.store.spending import SqlSpending
         from resolve.runs.store import Runs
 
         return Runs(
             listing=self.listing,
             store=SqlStore(self.database, self.home.require_free_space),
             record_store=SqlRecordStore(self.database),
+            spending=SqlSpending(self.database),
+            audit=SqlAuditLog(self.database),
             blobs=PostgresBlobStore(self.database) if self.database_url else None,
             backends=self,
         )

@@ -11,7 +11,9 @@ from resolve.api import static
 from resolve.api.auth import SUBPROTOCOL, Guard
 from resolve.api.errors import error_response
 from resolve.api.routes.render import rendering_routes
+from resolve.api.sign_in import SignIn
 from resolve.core.errors import ResolveError
+from resolve.runs.tokens import Tokens
 
 TOKEN = "a token/é"
 OFFERED = [SUBPROTOCOL, f"bearer.{TOKEN.encode().hex()}"]
@@ -20,7 +22,7 @@ OFFERED = [SUBPROTOCOL, f"bearer.{TOKEN.encode().hex()}"]
 @pytest.fixture(scope="module")
 def client():
     app = FastAPI()
-    app.add_middleware(Guard, token=TOKEN, hosts=["testserver"])
+    app.add_middleware(Guard, sign_in=SignIn(TOKEN, Tokens(None)), hosts=["testserver"])
     app.add_exception_handler(ResolveError, error_response)
     app.include_router(static.static_routes())
     app.include_router(rendering_routes(), prefix="/v1/render")

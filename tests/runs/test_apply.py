@@ -9,6 +9,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from resolve.api.app import create_app
+from resolve.api.sign_in import SignIn
 from resolve.app import App
 from resolve.cleanup.clean import clean
 from resolve.core import events
@@ -21,6 +22,7 @@ from resolve.runs.deliver import Delivery
 from resolve.runs.finalize import RunFinalizer
 from resolve.runs.rollback import roll_back
 from resolve.runs.submissions import Submissions
+from resolve.runs.tokens import Tokens
 from tests.support.checkpoints import ODD_NAMES, Work, forget_git_settings
 from tests.support.files import commit, git, state_of, write
 from tests.support.sandbox import bwrap_sandboxes
@@ -193,7 +195,10 @@ def test_a_run_under_way_is_refused(run):
 def test_the_server_writes_only_under_its_roots(run, tmp_path):
     def post(root, action, **body):
         app = create_app(
-            Submissions(run.runs, AllowedRoots([root]), max_queued=1), "t", ["testserver"], threading.Event()
+            Submissions(run.runs, AllowedRoots([root]), max_queued=1),
+            SignIn("t", Tokens(run.runs.record_store)),
+            ["testserver"],
+            threading.Event(),
         )
         return TestClient(app).post(f"/v1/runs/last/{action}", json=body or None, headers={"Authorization": "Bearer t"})
 

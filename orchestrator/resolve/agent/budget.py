@@ -10,9 +10,15 @@ from resolve.core.result import Spend
 
 
 class Budget:
-    """The one budget that all roles share. When it runs out, the run stops between steps and can be resumed."""
+    """The one budget that all roles share. When it runs out, the run stops between steps and can be resumed.
 
-    def __init__(self, limits: Options, read_spend: Callable[[], Spend]) -> None:
+    `require_quota` raises `OutOfBudget` if a budget that is shared with other runs has run out.
+    """
+
+    def __init__(
+        self, limits: Options, read_spend: Callable[[], Spend], require_quota: Callable[[], None] = lambda: None
+    ) -> None:
+        self._require_quota = require_quota
         self._limits = limits
         self._read_spend = read_spend
         self._calls_in_flight = 0
@@ -26,7 +32,7 @@ class Budget:
         """
         while limit := self._reached_limit():
             if not self._calls_in_flight:
-                raise OutOfBudget(*limit)
+                raise limit
             await self._idle.wait()  # Replies that are already paid for are stored first.
         self._calls_in_flight += 1
         self._idle.clear()
@@ -37,15 +43,19 @@ class Budget:
             if not self._calls_in_flight:
                 self._idle.set()
 
-    def _reached_limit(self) -> tuple[str, str] | None:
-        """Returns the amount and the flag of a limit that has been reached, if any."""
+    def _reached_limit(self) -> OutOfBudget | None:
+        """Returns the error for a limit that has been reached, if any."""
         limits, spend = self._limits, self._read_spend()
         if spend.model_calls + self._calls_in_flight >= limits.max_steps:
-            return f"{limits.max_steps:,} model calls", "--max-steps"
+            return OutOfBudget.of_flag(f"{limits.max_steps:,} model calls", "--max-steps")
         if limits.max_tokens and spend.input_tokens + spend.output_tokens >= limits.max_tokens:
-            return f"{limits.max_tokens:,} tokens", "--max-tokens"
+            return OutOfBudget.of_flag(f"{limits.max_tokens:,} tokens", "--max-tokens")
         if limits.max_cost and spend.has_unpriced_calls:
             raise ProviderError("The model server counts no tokens, so --max-cost cannot be kept", "Run without it.")
         if limits.max_cost and (spend.cost_usd or 0) >= limits.max_cost:
-            return f"${limits.max_cost:g}", "--max-cost"
+            return OutOfBudget.of_flag(f"${limits.max_cost:g}", "--max-cost")
+        try:
+            self._require_quota()
+        except OutOfBudget as error:
+            return error
         return None

@@ -6,13 +6,15 @@ from importlib.metadata import version
 
 from fastapi import APIRouter, Depends, FastAPI, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.security import HTTPBearer
 from prometheus_client import generate_latest
 
+from resolve.api.access import Reader
 from resolve.api.auth import Guard, require_storable
 from resolve.api.errors import ERROR_RESPONSES, error_response
 from resolve.api.metrics import RunMetrics
+from resolve.api.request_log import RequestLog
 from resolve.api.routes.apply import applying_routes
+from resolve.api.routes.audit import audit_routes
 from resolve.api.routes.chat import chat_routes
 from resolve.api.routes.learnings import learning_routes
 from resolve.api.routes.providers import provider_routes
@@ -23,6 +25,7 @@ from resolve.api.routes.sessions import session_routes
 from resolve.api.routes.supervision import supervision_routes
 from resolve.api.routes.tables import table_routes
 from resolve.api.routes.workspaces import workspace_routes
+from resolve.api.sign_in import SignIn
 from resolve.api.static import static_routes
 from resolve.api.terminal.socket import terminal_routes
 from resolve.core.errors import ResolveError
@@ -32,7 +35,7 @@ from resolve.runs.submissions import Submissions
 
 def create_app(
     submissions: Submissions,
-    token: str,
+    sign_in: SignIn,
     hosts: Collection[str],
     closing: threading.Event,
     model_catalog: ModelCatalog | None = None,
@@ -40,40 +43,41 @@ def create_app(
 ) -> FastAPI:
     """Builds the application. It answers only under `hosts`, and its event streams end when `closing` is set."""
     app = FastAPI(title="resolve", version=version("resolve"), docs_url=None, redoc_url=None, redirect_slashes=False)
-    app.add_middleware(Guard, token=token, hosts=hosts)
+    app.state.submissions = submissions
+    app.add_middleware(Guard, sign_in=sign_in, hosts=hosts)
+    app.add_middleware(RequestLog)
     for kind in (ResolveError, RequestValidationError, Exception):
         app.add_exception_handler(kind, error_response)
     runs = submissions.runs
-    # The guard checks the token; `HTTPBearer` only says so in the schema.
-    guarded = APIRouter(
-        dependencies=[Depends(HTTPBearer(auto_error=False)), Depends(require_storable)], responses=ERROR_RESPONSES
-    )
+    guarded = APIRouter(dependencies=[Depends(require_storable)], responses=ERROR_RESPONSES)
 
     @app.get("/healthz")
     async def healthz() -> dict[str, str]:
         return {"status": "ok"}
 
     @guarded.get("/metrics", response_class=Response, responses=text_response("text/plain"))
-    def metrics() -> Response:
+    def metrics(caller: Reader) -> Response:
+        caller.require_all_repositories()
         return Response(generate_latest(RunMetrics(runs)), media_type="text/plain; version=0.0.4")
 
     for routes in (
         reading_routes(runs, closing),
-        acting_routes(runs, submissions),
-        applying_routes(submissions),
+        acting_routes(runs),
+        applying_routes(runs),
         supervision_routes(runs),
     ):
         guarded.include_router(routes, prefix="/v1/runs")
-    guarded.include_router(session_routes(submissions), prefix="/v1/sessions")
-    guarded.include_router(learning_routes(submissions))
-    guarded.include_router(workspace_routes(submissions, issue_hosts), prefix="/v1/workspaces")
-    guarded.include_router(schedule_routes(submissions), prefix="/v1/schedules")
-    guarded.include_router(chat_routes(submissions))
+    guarded.include_router(session_routes(runs), prefix="/v1/sessions")
+    guarded.include_router(learning_routes(runs))
+    guarded.include_router(workspace_routes(runs, issue_hosts), prefix="/v1/workspaces")
+    guarded.include_router(schedule_routes(runs), prefix="/v1/schedules")
+    guarded.include_router(chat_routes(runs))
     if model_catalog:
         guarded.include_router(provider_routes(model_catalog), prefix="/v1/providers")
     guarded.include_router(rendering_routes(), prefix="/v1/render")
     guarded.include_router(table_routes(), prefix="/v1/tables")
+    guarded.include_router(audit_routes(), prefix="/v1/audit")
     app.include_router(guarded)
-    app.include_router(terminal_routes(submissions))
+    app.include_router(terminal_routes())
     app.include_router(static_routes())
     return app

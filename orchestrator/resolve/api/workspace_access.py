@@ -41,7 +41,10 @@ def find_workspace(submissions: Submissions, name: str) -> WorkspaceRecord:
     """Returns the workspace with that name or id, or refuses it if it is out of the server's reach."""
     workspace = SessionStore(submissions.runs).find_workspace(name)
     if not is_workspace_allowed(submissions.roots, workspace):
-        raise ForbiddenError("That workspace has a repository out of the server's reach", "See `resolve serve --root`.")
+        raise ForbiddenError(
+            "That workspace has a repository that you may not use",
+            "See `resolve serve --root`, or ask an admin for access.",
+        )
     return workspace
 
 

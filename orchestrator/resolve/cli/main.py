@@ -35,6 +35,7 @@ COMMANDS = {
     "serve": "the HTTP API and the web workbench",
     "workspaces": "new, list, diff, shell and more: work that lasts",
     "schedules": "add, list, history: runs that start by the clock",
+    "tokens": "add, list, rm: named tokens for the people who share a server",
     "worker": "execute queued runs",
     "init": "write a resolve.toml from what the repository shows",
     "doctor": "check the engine, the image and the model",

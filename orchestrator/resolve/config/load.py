@@ -27,6 +27,7 @@ from resolve.core.mcp_settings import McpServer, ServerName
 from resolve.core.option_table import OPTIONS
 from resolve.core.options import ADDITIVE_KEYS, MCP_JSON, NEVER_TRUSTED, SETUP_KEYS, Options, Provenance, overlay
 from resolve.core.record import Record
+from resolve.core.server_settings import ServerSettings
 
 COMMAND_LINE = "The command line"
 WORKBENCH_DEFAULTS = {"ask": "medium"}
@@ -42,6 +43,7 @@ class UserConfig(Options):
     providers: dict[ProviderName, ProviderTable] = Field(default_factory=dict)
     mcp_servers: dict[ServerName, McpServer] = Field(default_factory=dict)
     prices: dict[str, Price] = Field(default_factory=dict)
+    server: ServerSettings = ServerSettings()
 
 
 class KeyDestination(Record):

@@ -17,3 +17,4 @@ PullPolicy = Literal["missing", "never"]
 AskLevel = Literal["never", "high", "medium"]
 """The lowest risk that waits for a person. The values go from the loosest to the strictest."""
 Job = Literal["verify", "review", "revise"]
+AccessScope = Literal["read", "submit", "approve", "admin"]

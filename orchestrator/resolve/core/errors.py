@@ -116,8 +116,9 @@ class ContextFullError(ProviderError):
 class OutOfBudget(ResolveError):
     """A limit of the budget was reached. This is not a failure: the run is `blocked` until it is given more."""
 
-    def __init__(self, amount: str, flag: str) -> None:
-        super().__init__(f"The budget of {amount} ran out", f"To go on: resolve runs resume, with a higher {flag}.")
+    @classmethod
+    def of_flag(cls, amount: str, flag: str) -> "OutOfBudget":
+        return cls(f"The budget of {amount} ran out", f"To go on: resolve runs resume, with a higher {flag}.")
 
 
 class Waiting(Exception):

@@ -12,8 +12,10 @@ from resolve.core.check_report import Report
 from resolve.core.enums import Job, Kind, Phase, Verdict
 from resolve.core.gate_result import GateResult, Tree
 from resolve.core.learning import ProjectIdentity
+from resolve.core.listing import upload_place
 from resolve.core.messages import Call, Picture, ProviderState, Tokens
 from resolve.core.options import Options, Provenance
+from resolve.core.people import Person
 from resolve.core.record import Record
 from resolve.core.result import Result
 from resolve.core.role import JudgeRuling, Plan
@@ -67,6 +69,7 @@ class RunStarted(BaseEvent):
     With `whole_repository`, the run may read the git repository around `repo`: its other folders, and its history.
     `provenance` says where the options came from. If it is missing, any of them may be an untrusted repository's.
     `pictures` came with the task.
+    A run that came through a server was `started_by` a person. If it `is_limited`, their own daily budget applies.
     """
 
     type: Literal["run_started"] = "run_started"
@@ -93,9 +96,22 @@ class RunStarted(BaseEvent):
     request: str | None = None
     trigger: Trigger | None = None
     pictures: tuple[Picture, ...] = ()
+    started_by: str | None = None
+    is_limited: bool = False
     provenance: Provenance | None = Field(
         default_factory=lambda fields: fields["options"].provenance if "options" in fields else None
     )
+
+    def by(self, person: Person | None) -> "RunStarted":
+        """Returns the event of the same run, as started by that person through a server."""
+        if not person:
+            return self
+        return self.model_copy(update={"started_by": person.name, "is_limited": not person.is_admin})
+
+    @property
+    def place(self) -> str:
+        """Says whose files the run has, which decides who may see it. An upload's `repo` is only its sender's claim."""
+        return upload_place(self.started_by or "") if self.origin == "upload" else self.repo
 
     @property
     def has_solver(self) -> bool:
@@ -133,9 +149,13 @@ class Claimed(BaseEvent):
 
 
 class InboxEvent(BaseEvent):
-    """An event that comes from outside the process that owns the run. `post` is its number in the inbox."""
+    """An event that comes from outside the process that owns the run. `post` is its number in the inbox.
+
+    If it came through a server, `by` is the name of the person who sent it.
+    """
 
     post: int = 0
+    by: str | None = None
 
 
 class CancelRequested(InboxEvent):
@@ -520,6 +540,7 @@ class Applied(BaseEvent):
     repo: str
     files: tuple[str, ...]
     applied: bool
+    by: str | None = None
 
 
 class Published(BaseEvent):
@@ -528,6 +549,7 @@ class Published(BaseEvent):
     type: Literal["published"] = "published"
     branch: str
     pull_request: str | None = None
+    by: str | None = None
 
 
 class Failed(BaseEvent):

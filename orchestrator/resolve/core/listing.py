@@ -7,12 +7,17 @@ from typing import NamedTuple, Protocol
 
 @dataclass(frozen=True)
 class RunFilter:
-    """Selects the runs that match every field that is set. `words` is searched for in the task, ignoring case."""
+    """Selects the runs that match every field that is set. `words` is searched for in the task, ignoring case.
+
+    `places` are values of `RunStarted.place`.
+    """
 
     statuses: tuple[str, ...] = ()
     verdict: str | None = None
     repo: str | None = None
     words: str | None = None
+    started_by: str | None = None
+    places: tuple[str, ...] | None = None
 
 
 class RunSummary(NamedTuple):
@@ -29,6 +34,7 @@ class RunSummary(NamedTuple):
     started: datetime | None = None
     files: int = 0
     task: str = ""
+    started_by: str | None = None
 
 
 class RunIndex(Protocol):
@@ -38,3 +44,13 @@ class RunIndex(Protocol):
         """Returns a page of runs, newest first, and the cursor of the next page."""
 
     def find(self, run_id: str) -> RunSummary: ...
+
+    def places(self) -> list[str]:
+        """Returns each `RunStarted.place` that a stored run has, once."""
+
+    def place_of(self, run_id: str) -> str: ...
+
+
+def upload_place(person: str) -> str:
+    """Returns the place of the runs whose files that person uploaded."""
+    return f"upload:{person}"

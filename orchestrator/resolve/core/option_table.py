@@ -382,6 +382,15 @@ _SANDBOX = (
     Option("limits", "A table that [sizes each sandbox](#limits).", "lower_limits", is_run_option=False),
 )
 
+_SERVER = (
+    Option(
+        "server",
+        "A table of settings for [a shared server](teams.md). A repository cannot set it, even with trust.",
+        "needs_trust",
+        is_run_option=False,
+    ),
+)
+
 SECTIONS: dict[str, tuple[Option, ...]] = {
     "Models and tools": _MODELS,
     "Budget": _BUDGET,
@@ -389,6 +398,7 @@ SECTIONS: dict[str, tuple[Option, ...]] = {
     "Supervision": _SUPERVISION,
     "Unattended work": _UNATTENDED_WORK,
     "The sandbox": _SANDBOX,
+    "The server": _SERVER,
 }
 OPTIONS = {option.key: option for section in SECTIONS.values() for option in section}
 RUN_OPTIONS = {key: option for key, option in OPTIONS.items() if option.is_run_option}

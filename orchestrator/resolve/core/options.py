@@ -24,7 +24,7 @@ from resolve.core.role_table import ROLES, active_roles
 ADDITIVE_KEYS = tuple(key for key, option in RUN_OPTIONS.items() if option.adds_up)
 ROLE_MODELS = tuple(role.model_key for role in ROLES.values())
 SETUP_KEYS = frozenset({"setup", "image", "dockerfile"})
-NEVER_TRUSTED = ("pull", "accept")  # Not even a trusted repository may loosen these.
+NEVER_TRUSTED = ("pull", "accept", "server")  # Not even a trusted repository may loosen these.
 MCP_JSON = ".mcp.json"  # Among the ignored keys of a `Provenance`, this stands for the whole file.
 # Setting one of these keys also overrides the listed keys of every source with lower precedence.
 _OVERRIDES = {"model": ROLE_MODELS, "image": ("dockerfile",), "dockerfile": ("image",)}

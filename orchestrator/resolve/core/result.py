@@ -74,7 +74,8 @@ class Result(GateSummary):
     `run_id` is null if the command was refused before a run began. `exit_code` is null unless the run ended itself.
     `repo` is the folder that the run was started in. Paths count from the top, in which `workdir` is that folder.
     `checkpoint` is the state of the files that the verdict is about. `forge_url` is the issue or pull request that the
-    run was given, and `pull_request` is the one that its patch was pushed to.
+    run was given, and `pull_request` is the one that its patch was pushed to. A run that came through a server
+    has the name of the person who started it in `started_by`.
     """
 
     run_id: str | None
@@ -100,6 +101,7 @@ class Result(GateSummary):
     left_out: tuple[LeftOut, ...] = ()
     warnings: tuple[str, ...] = ()
     started: datetime | None = None
+    started_by: str | None = None
     seconds: float = 0
     worker: str | None = None
     session: str | None = None

@@ -358,6 +358,7 @@ class Run:
             left_out=self._left_out(),
             warnings=tuple(self.warnings),
             started=self.start.time,
+            started_by=self.start.started_by,
             seconds=round((self.last.time - self.start.time).total_seconds(), 2),
             plan=self._plan_progress(),
             working_set=tuple(islice(reversed(self.touched_files), _MAX_WORKING_SET)),

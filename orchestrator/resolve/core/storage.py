@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from datetime import datetime
 from typing import NamedTuple, Protocol
 
-from resolve.core.events import Event
+from resolve.core.events import Event, Usage
+from resolve.core.record import Record
 from resolve.core.result import Result
 
 
@@ -73,6 +75,47 @@ class EventStore(EventLog, Protocol):
 
     def purge(self) -> None:
         """Clears what was removed or replaced out of the database's files, also for records and blobs."""
+
+
+class ModelTotal(NamedTuple):
+    """All that was ever spent on one model. `cost_usd` leaves out the calls whose price is unknown."""
+
+    model: str
+    model_calls: int
+    input_tokens: int
+    output_tokens: int
+    cost_usd: float
+
+
+class Spending(Protocol):
+    """What models have cost. It outlives the runs and chats that spent it."""
+
+    def add(self, person: str | None, usage: Usage) -> None:
+        """Adds a model call that is in no run's log."""
+
+    def today(self, person: str | None = None) -> float:
+        """Returns the dollars spent since midnight UTC by that person, or else by all of a server's people."""
+
+    def by_model(self) -> list[ModelTotal]: ...
+
+
+class AuditEntry(Record):
+    """One change that a person made. It names its subject, and holds none of its content."""
+
+    number: int
+    time: datetime
+    person: str
+    action: str
+    subject: str
+
+
+class AuditLog(Protocol):
+    """Says who changed what on a server. It outlives the things that it names."""
+
+    def add(self, person: str, action: str, subject: str) -> None: ...
+
+    def page(self, limit: int, before: int | None = None, person: str | None = None) -> list[AuditEntry]:
+        """Returns the newest entries whose number is below `before`."""
 
 
 class StoredRow(NamedTuple):

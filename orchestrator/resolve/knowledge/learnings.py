@@ -94,7 +94,7 @@ class Learnings:
         """Deletes and returns a learning, which must be of `project` if given. Only a person may delete a person's."""
         found, _ = self._read(key)
         if project and not project.is_same(found.project):
-            raise _not_found(key)
+            raise no_learning(key)
         if found.author == PERSON and by != PERSON:
             raise ForbiddenError(f"A person wrote the learning {key}", "Only a person can delete it.")
         self._record_store.remove(_KIND, key)
@@ -115,7 +115,7 @@ class Learnings:
         if row:
             with suppress(ValidationError):
                 return Learning.model_validate_json(row.body), row.version
-        raise _not_found(key)
+        raise no_learning(key)
 
     def _search(self, *hints: str) -> Iterator[Learning]:
         """Yields the learnings whose JSON holds any of `hints`, or else all, newest first. Skips damaged ones."""
@@ -161,5 +161,5 @@ def _find_duplicate(text: str, known: Iterable[Learning]) -> Learning | None:
     return next((learning for learning in known if _normalize(learning.text) == _normalize(text)), None)
 
 
-def _not_found(key: str) -> NotFoundError:
+def no_learning(key: str) -> NotFoundError:
     return NotFoundError(f"There is no learning {key[:40]!r}", "List them to see their ids.")

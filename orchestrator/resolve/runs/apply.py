@@ -34,7 +34,9 @@ class Application(Record):
     warning: str | None = None
 
 
-def apply(runs: Runs, run_id: str, files: Collection[str] = (), repo: Path | None = None) -> Application:
+def apply(
+    runs: Runs, run_id: str, files: Collection[str] = (), repo: Path | None = None, by: str | None = None
+) -> Application:
     """Applies the run's patch to its own folder, or to the checkout `repo`.
 
     `files` choose a part of the patch. They are paths as in the run's result, and may name folders.
@@ -49,7 +51,7 @@ def apply(runs: Runs, run_id: str, files: Collection[str] = (), repo: Path | Non
             raise ConflictError(f"Run {run_id} has changed no file", "See `resolve runs show`.")
         was_at_base = result.verdict == "pass" and not files and applier.folder_matches(journal.run.base)
         with stop_signals_deferred():
-            application = _record(runs, journal, folder, patch, applier.apply(patch, files))
+            application = _record(runs, journal, folder, patch, applier.apply(patch, files), by)
         if result.verdict == "pass":
             warning = applier.proof_warning(is_whole=application.applied or not files, was_at_base=was_at_base)
         else:
@@ -88,7 +90,9 @@ def require_committable(runs: Runs, run: Run) -> None:
         raise ConflictError(f"A commit needs the checkpoints of run {run.id}, which are not here", remedy)
 
 
-def undo(runs: Runs, run_id: str, files: Collection[str] = (), repo: Path | None = None) -> Application:
+def undo(
+    runs: Runs, run_id: str, files: Collection[str] = (), repo: Path | None = None, by: str | None = None
+) -> Application:
     """Reverts what `apply` or `--apply` did, and nothing else. Reverting an interrupted apply counts as an undo."""
     recoveries = runs.deliveries.recover(source=run_id)
     with _lock_run(runs, run_id, repo) as (journal, folder):
@@ -96,8 +100,8 @@ def undo(runs: Runs, run_id: str, files: Collection[str] = (), repo: Path | None
         patch = _load_patch(runs, journal.run)
         if applier.has_applied_files:
             with stop_signals_deferred():
-                return _record(runs, journal, folder, patch, applier.revert(files))
-        application = _record(runs, journal, folder, patch, AffectedFiles())
+                return _record(runs, journal, folder, patch, applier.revert(files), by)
+        application = _record(runs, journal, folder, patch, AffectedFiles(), by)
         if not any(recovery.removed_a_change for recovery in recoveries):
             cause = f"Nothing of run {run_id} is applied to {application.repo}"
             raise ConflictError(cause, "Check the run and --repo.")
@@ -156,10 +160,12 @@ def _load_patch(runs: Runs, run: Run) -> bytes:
     return runs.patch_of(run) if runs.has_checkpoints(run.id) else runs.patch(run.id)
 
 
-def _record(runs: Runs, journal: Journal, folder: Path, patch: bytes, files: AffectedFiles) -> Application:
+def _record(
+    runs: Runs, journal: Journal, folder: Path, patch: bytes, files: AffectedFiles, by: str | None
+) -> Application:
     """Records in the run's log what has changed, if anything has, and returns the report for the user."""
     run_id, repo = journal.run.id, fix_surrogates(str(folder))
     applied = is_applied(runs, run_id, patch)
     if files.changed or applied != journal.run.result().applied:
-        journal.record(events.Applied(repo=repo, files=files.changed, applied=applied))
+        journal.record(events.Applied(repo=repo, files=files.changed, applied=applied, by=by))
     return Application(run_id=run_id, repo=repo, files=files.changed, unchanged=files.unchanged, applied=applied)

@@ -9,7 +9,6 @@ from datetime import UTC, datetime
 
 from pydantic import ValidationError
 
-from resolve.agent.budget import Budget
 from resolve.agent.tool_specs import spec_of
 from resolve.config.roles import load_role
 from resolve.core import events
@@ -35,6 +34,7 @@ from resolve.filesystem import remove_folder
 from resolve.knowledge.learnings import project_in
 from resolve.runs.detector_store import Detectors, describe_broken
 from resolve.runs.fast_path import allows_fast_path
+from resolve.runs.quotas import run_budget
 from resolve.runs.scratch_sandbox import scratch_sandbox
 from resolve.runs.store import Runs
 from resolve.tools.registry import TOOLS
@@ -127,7 +127,7 @@ class Codegen:
     async def _request_draft(self, model: Model, role: Role, question: str, answer: str) -> DetectorDraft | None:
         brief = f"Question: {question}\n\nAnswer: {shorten(answer, 4000)}"
         run = self.journal.run
-        async with Budget(run.options, lambda: run.spend).calling(), asyncio.timeout(_MAX_WRITING_SECONDS):
+        async with run_budget(self.runs, run).calling(), asyncio.timeout(_MAX_WRITING_SECONDS):
             self.progress("Asking whether a program could answer such questions")
             messages = [ChatMessage("system", role.prompt), ChatMessage("user", brief)]
             reply = await model.reply(messages, [spec_of(_SUBMIT)])

@@ -12,13 +12,14 @@ from resolve.core.options import Options, overlay
 from resolve.core.result import Result
 from resolve.core.run import Run
 from resolve.runs.finalize import RunFinalizer
+from resolve.runs.quotas import Quota
 from resolve.runs.store import Runs
 
 MAX_MESSAGE_CHARACTERS = 100_000
 _MAX_WAIT_SECONDS = 10
 
 
-def cancel(runs: Runs, run_id: str) -> Result:
+def cancel(runs: Runs, run_id: str, by: str | None = None) -> Result:
     """Cancels a run, and waits for it to stop.
 
     If its owner is slow, the result still says `running`, and the request stays in force.
@@ -28,7 +29,7 @@ def cancel(runs: Runs, run_id: str) -> Result:
         raise ConflictError(f"Run {run_id} has finished already", "See `resolve runs show`.")
     if result.status == "cancelled":
         return runs.result(run_id)
-    runs.store.post(run_id, events.CancelRequested())
+    runs.store.post(run_id, events.CancelRequested(by=by))
     deadline = time.monotonic() + _MAX_WAIT_SECONDS
     while time.monotonic() < deadline:
         with suppress(BusyError), runs.writing(run_id, timeout=0.1) as (journal, _):
@@ -49,7 +50,7 @@ def enqueue_again(runs: Runs, run_id: str, changes: Mapping[str, Any]) -> Result
         raise ConflictError(f"Run {run_id} is {result.status}, so its options cannot change", "Cancel it first.")
     if result.is_under_way or not result.resumable:
         return runs.result(run_id)
-    with runs.writing(run_id) as (journal, _):
+    with Quota.of_run(runs, runs.start_of(run_id)).admitting(run_id), runs.writing(run_id) as (journal, _):
         runs.require_resumable(journal.run)
         journal.drain_inbox()
         journal.record(events.Resumed(options=resumed_options(journal.run, changes)), events.Queued())
@@ -64,12 +65,12 @@ def resumed_options(run: Run, changes: Mapping[str, Any]) -> Options:
     return options
 
 
-def say(runs: Runs, run_id: str, text: str) -> Result:
+def say(runs: Runs, run_id: str, text: str, by: str | None = None) -> Result:
     """Sends a message to a run. One that has stopped reads it when it is resumed."""
     if not 0 < len(text.strip()) <= MAX_MESSAGE_CHARACTERS:
         raise UsageError(f"A message must have from 1 to {MAX_MESSAGE_CHARACTERS:,} characters")
     if _accepts_messages(runs.load(run_id)):
-        number = runs.store.post(run_id, events.UserMessage(text=runs.masker().text(text.strip())))
+        number = runs.store.post(run_id, events.UserMessage(text=runs.masker().text(text.strip()), by=by))
         run = runs.load(run_id)
         was_read = run.last_post >= number and all(message.post != number for message in run.undelivered_messages())
         if _accepts_messages(run) or was_read:
@@ -77,14 +78,16 @@ def say(runs: Runs, run_id: str, text: str) -> Result:
     raise ConflictError(f"Run {run_id} has finished, and did not get that message", "Roll it back, or start another.")
 
 
-def decide(runs: Runs, run_id: str, review: str, decision: Decision, has_workers: bool = False) -> Result:
+def decide(
+    runs: Runs, run_id: str, review: str, decision: Decision, has_workers: bool = False, by: str | None = None
+) -> Result:
     """Records the decision on a review, which is named by its id or as `next`.
 
     The last decision queues the run, unless a process is `attending` it. That needs workers: either the caller
     `has_workers`, or the run came from a server.
     """
     request = _find_pending_review(runs.load(run_id), review, decision)
-    runs.store.post(run_id, runs.masker().masked(events.ReviewDecision(review=request.review, **dict(decision))))
+    runs.store.post(run_id, runs.masker().masked(events.ReviewDecision(review=request.review, by=by, **dict(decision))))
     deadline = time.monotonic() + _MAX_WAIT_SECONDS
     while time.monotonic() < deadline and _is_pending(runs, run_id, request.review):
         with suppress(BusyError), runs.writing(run_id, timeout=0.1) as (journal, _):

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from resolve.agent.budget import Budget
 from resolve.agent.supervisor import Supervisor
 from resolve.config.load import UserConfig
 from resolve.config.roles import load_role
@@ -31,6 +30,7 @@ from resolve.knowledge.extensions import LearningsExtension, MemoryExtension
 from resolve.runs.codegen import Codegen
 from resolve.runs.fast_path import compute_answer, is_untouched, record_answer
 from resolve.runs.prepare import name_needed_ignored_files, prepare
+from resolve.runs.quotas import run_budget
 from resolve.runs.sandbox_copies import RunSandboxCopies
 from resolve.runs.store import Runs, risk_assessor
 from resolve.tools.registry import TOOLS
@@ -132,7 +132,7 @@ class RunPipeline:
         except TimeoutError:
             if not deadline.expired():
                 raise
-            self._record_blocked(OutOfBudget(f"{run.options.timeout:g} s", "--timeout"))
+            self._record_blocked(OutOfBudget.of_flag(f"{run.options.timeout:g} s", "--timeout"))
         except OutOfBudget as error:
             self._record_blocked(error)
 
@@ -216,7 +216,7 @@ class RunPipeline:
             sandbox_copies=copies,
             checkpoints=dependencies.checkpoints,
             gate=gate,
-            budget=Budget(run.options, lambda: run.spend),
+            budget=run_budget(self._runs, run),
             supervisor=Supervisor(run, dependencies.checkpoints, assess),
             assess=assess,
             extensions=dependencies.extensions,

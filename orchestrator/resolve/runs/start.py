@@ -155,6 +155,7 @@ def resume_run(runs: Runs, run: Run, event: events.Resumed | events.Claimed) -> 
     """Returns the executor that continues a stored run on this machine, beginning with `event`."""
     from resolve.runs.executor import LocalExecutor
     from resolve.runs.pipeline import RunDependencies
+    from resolve.runs.quotas import Quota
 
     if run.start.forge_url and run.start.verify_against and not run.newest(events.Prepared):
         raise UsageError(f"Run {run.id} stopped before it had stored the pull request's files", "Start it again.")
@@ -164,7 +165,7 @@ def resume_run(runs: Runs, run: Run, event: events.Resumed | events.Claimed) -> 
         options = options.model_copy(update={"model": resolve_options(None, {}).model})
     configuration = load_configuration(runs, local_folder(run), run.start.verify_against)
     repo = Path(run.start.repo) if _began_in_folder(run) else runs.home.results(run.id) / "elsewhere"
-    models = runs.connect_models(configuration.settings, options, roles)
+    models = runs.connect_models(configuration.settings, options, roles, Quota.of_run(runs, run.start).has_budget)
     dependencies = RunDependencies.build(runs, run.id, repo, configuration.settings, options, models)
     newly_ignored = configuration.ignored_tables.difference((run.start.provenance or Provenance()).ignored)
     warning = Provenance(ignored=tuple(sorted(newly_ignored))).warning

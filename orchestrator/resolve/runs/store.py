@@ -23,7 +23,7 @@ from resolve.core.ports import CheckpointReader, Checkpoints, Model, UserReposit
 from resolve.core.result import Result
 from resolve.core.role_table import ON_CALL_ROLES, ROLES
 from resolve.core.run import Run
-from resolve.core.storage import BlobStore, EventStore, RecordStore
+from resolve.core.storage import AuditLog, BlobStore, EventStore, RecordStore, Spending
 from resolve.delivery.job import Deliveries
 from resolve.filesystem import atomic_write, remove_folder
 from resolve.knowledge.learnings import Learnings
@@ -68,12 +68,16 @@ class Runs:
         listing: RunListing,
         store: EventStore,
         record_store: RecordStore,
+        spending: Spending,
+        audit: AuditLog,
         blobs: BlobStore | None,
         backends: Backends,
     ) -> None:
         self.listing = listing
         self.store = store
         self.record_store = record_store
+        self.spending = spending
+        self.audit = audit
         self.backends = backends
         self.home, self.locks = listing.home, listing.locks
         self.checkpoint_sync = CheckpointSync(blobs, self.home, backends.checkpoints) if blobs else None
@@ -94,18 +98,18 @@ class Runs:
         return self.backends.open_repository(repo, self.home.work(key), options.exclude)
 
     def connect_models(
-        self, config: UserConfig, options: Options, roles: Collection[str] | None = None
+        self, config: UserConfig, options: Options, roles: Collection[str] | None = None, needs_price: bool = False
     ) -> dict[str, Model]:
         """Returns the model of each role, and the `fallback`. Roles with the same model share its connections.
 
-        The `roles` are by default those of the options.
+        The `roles` are by default those of the options. If it `needs_price`, a model without one is refused.
         """
         names = {role: options.model_of(role) for role in (options.roles if roles is None else roles)}
         if not names:
             return {}
         if options.fallback_model:
             names["fallback"] = options.fallback_model
-        needs_price = bool(options.max_cost)
+        needs_price = needs_price or bool(options.max_cost)
         models = {name: self.backends.model(config, name, needs_price) for name in dict.fromkeys(names.values())}
         for role in set(ON_CALL_ROLES) - names.keys():
             with suppress(UsageError):  # The run can do without a role that is only on call.
@@ -129,13 +133,14 @@ class Runs:
             return bool(set(self.checkpoint_sync.blobs.names(run_id)) - {PATCH})
         return self.home.work(run_id).exists()
 
-    def find(self, name: str) -> str:
-        """Returns the id of the run that is meant by an id, a unique prefix or `last`."""
+    def find(self, name: str, places: tuple[str, ...] | None = None) -> str:
+        """Returns the id of the run that is meant by an id, a unique prefix or `last`, among those of `places`."""
         if name == "last":
-            summaries, _ = self.listing.page(1, None, RunFilter())
+            summaries, _ = self.listing.page(1, None, RunFilter(places=places))
             found = [summary.run_id for summary in summaries]
         else:
             found = self.store.matching(name) if name.isalnum() else []
+            found = [run_id for run_id in found if places is None or self.listing.index.place_of(run_id) in places]
         if not found:
             raise NotFoundError(f"There is no run {name!r}", "See `resolve runs list`.")
         if len(found) > 1:
@@ -157,6 +162,10 @@ class Runs:
 
     def load(self, run_id: str) -> Run:
         return Run.fold(self.store.events(run_id))
+
+    def start_of(self, run_id: str) -> events.RunStarted:
+        """Returns the run's first event, without reading the others."""
+        return Run.fold(self.store.events(run_id, limit=1)).start
 
     def transcript(self, run_id: str, role: str) -> list[dict[str, Any]]:
         """Returns all that the role was sent and said. Each of its conversations opens with a system message."""

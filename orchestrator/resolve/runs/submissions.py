@@ -5,10 +5,11 @@ import logging
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from resolve.config.ceilings import require_within_ceilings
 from resolve.config.load import Configuration, load_config, resolve_options, resolve_upload_options
 from resolve.core import events
 from resolve.core.errors import (
@@ -21,7 +22,9 @@ from resolve.core.errors import (
     UsageError,
 )
 from resolve.core.learning import ProjectIdentity, place_of
-from resolve.core.options import Options
+from resolve.core.listing import upload_place
+from resolve.core.options import ADDITIVE_KEYS, Options
+from resolve.core.people import Person
 from resolve.core.pictures import attached_pictures
 from resolve.core.result import Result
 from resolve.core.submission import RequestedOptions, Submission, is_url, run_id_of
@@ -31,6 +34,7 @@ from resolve.filesystem import remove_folder
 from resolve.runs.allowed_roots import AllowedRoots
 from resolve.runs.fast_path import compute_answer, finish_with_answer
 from resolve.runs.prepare import read_files, unpack_upload
+from resolve.runs.quotas import Quota
 from resolve.runs.store import Runs, new_run_id
 from resolve.runs.surroundings import with_whole_repository
 
@@ -42,12 +46,22 @@ class Submissions:
     """Checks and queues submitted runs.
 
     Only a server that `has_keys`, because it executes runs itself, can tell that a model cannot be used.
+    `person` is whoever submits them.
     """
 
     runs: Runs
     roots: AllowedRoots
     max_queued: int
     has_keys: bool = False
+    person: Person | None = None
+
+    def of(self, person: Person | None) -> "Submissions":
+        """Returns the same service for one person, within their repositories and limits."""
+        return replace(self, person=person, roots=replace(self.roots, confined_to=person.repos if person else ()))
+
+    @property
+    def quota(self) -> Quota:
+        return Quota.of_person(self.runs, self.person)
 
     def submit(self, submission: Submission, key: str | None = None) -> Result:
         """Queues a run. The same idempotency `key` and submission return the same run again."""
@@ -57,20 +71,21 @@ class Submissions:
             return earlier
         self._admit(submission)
         while True:
-            with suppress(BusyError), self.runs.locks.lock(run_id):
+            with suppress(BusyError), self.quota.admitting(run_id), self.runs.locks.lock(run_id):
                 return self._find_earlier(run_id, digest) or self._queue(run_id, submission, digest=digest)
             if earlier := self._find_earlier(run_id, digest):  # The same request came first, and a worker has its run.
                 return earlier
 
     def submit_scheduled(self, submission: Submission, run_id: str, trigger: events.Trigger) -> None:
         """Queues the run of a schedule, which was admitted when the schedule was made."""
-        with self.runs.locks.lock(run_id):
+        self.require_within_ceilings(submission.given_options)
+        with self.quota.admitting(run_id), self.runs.locks.lock(run_id):
             self._queue(run_id, submission, trigger=trigger)
 
     def validate(self, submission: Submission) -> Submission:
         """Refuses what `submit` would refuse, and returns the submission with real paths, to be submitted later."""
         self._admit(submission)
-        folder = None if submission.is_url else self.roots.folder(submission.repo)
+        folder = None if submission.is_url else self.roots.repository(submission.repo)
         options = self._build_run_started(submission, folder, Path()).options
         real = {"repo": str(folder) if folder else self.roots.url(submission.repo)}
         if submission.holdout and options.holdout:
@@ -90,17 +105,27 @@ class Submissions:
         configuration = Configuration.load(repo)
         options = configuration.options(flags, REQUEST_SOURCE)
         if self.has_keys:
-            self.runs.connect_models(configuration.settings, options)
+            self.runs.connect_models(configuration.settings, options, needs_price=self.quota.has_budget)
         return options
 
     def project(self, repo: str) -> ProjectIdentity:
         """Identifies the project that a request means by that folder or URL."""
         if is_url(repo):
             return ProjectIdentity(place=place_of(self.roots.url(repo)))
-        _, user_repository = self.runs.open_files(new_run_id(), self.roots.folder(repo), Options())
+        _, user_repository = self.runs.open_files(new_run_id(), self.roots.repository(repo), Options())
         return user_repository.project()
 
+    def require_within_ceilings(self, flags: Mapping[str, Any]) -> None:
+        if self.person:
+            require_within_ceilings(self.person, flags, REQUEST_SOURCE)
+
     def _admit(self, requested: RequestedOptions) -> None:
+        # What an upload's untrusted `resolve.toml` would loosen is ignored later, as it is in a local run.
+        upload = requested.upload if isinstance(requested, Submission) else None
+        untrusted = set(upload.provenance.untrusted).difference(ADDITIVE_KEYS) if upload else set()
+        self.require_within_ceilings(
+            {key: value for key, value in requested.given_options.items() if key not in untrusted}
+        )
         config = load_config()
         if requested.sandbox == "bwrap" and config.sandbox != "bwrap":
             raise ForbiddenError("A submitted run cannot choose a weaker `sandbox` than the server's")
@@ -115,8 +140,8 @@ class Submissions:
 
     def _find_earlier(self, run_id: str, digest: str) -> Result | None:
         with suppress(NotFoundError):
-            started = self.runs.store.events(run_id, limit=1)[0]
-            if isinstance(started, events.RunStarted) and started.request == digest:
+            started = self.runs.start_of(run_id)
+            if (started.request, started.started_by) == (digest, self.person and self.person.name):
                 return self.runs.result(run_id)
             raise ConflictError("That Idempotency-Key came with another request before", "Use a new key.")
         return None
@@ -162,6 +187,10 @@ class Submissions:
         else:
             outside = [] if submission.is_url else [self.runs.home.root]
             prepared, notes = read_files(started, outside, user_repository, checkpoints)
+        if submission.upload and self.person and self.person.repos:
+            # The sender could claim to be any project, and so get its learnings.
+            project = ProjectIdentity(place=f"{upload_place(self.person.name)}:{submission.repo}")
+            prepared = prepared.model_copy(update={"project": project})
         if submission.is_url:  # The clone has no history to identify the project by.
             prepared = prepared.model_copy(update={"project": self.project(submission.repo)})
         return prepared, notes
@@ -182,7 +211,7 @@ class Submissions:
     def _open_source(self, submission: Submission, scratch: Path) -> Iterator[Path | None]:
         """Yields the folder to read the files from, which is None for an upload. A URL is cloned into `scratch`."""
         if not submission.is_url:
-            yield None if submission.upload else self.roots.folder(submission.repo)
+            yield None if submission.upload else self.roots.repository(submission.repo)
             return
         self.runs.backends.clone(self.roots.url(submission.repo), submission.ref, scratch)
         yield scratch
@@ -217,4 +246,4 @@ class Submissions:
             request=digest,
             trigger=trigger,
             pictures=attached_pictures((file.name, file.data) for file in submission.attachments),
-        )
+        ).by(self.person)

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from resolve.core.people import Person
 from resolve.core.record import Record
 from resolve.core.versioned_record import VersionedRecord
 
@@ -16,6 +17,7 @@ class Schedule(VersionedRecord):
 
     It runs in a `workspace`, or else on `repo`. `next_run` is null while it is off, and `why_off` then says why.
     `gate` is its precondition, and `latest` is the key of the last firing that had a run.
+    If it was made through a server, its runs are those of its `owner`.
     """
 
     kind = "schedule"
@@ -33,6 +35,7 @@ class Schedule(VersionedRecord):
     next_run: datetime | None = None
     why_off: str | None = None
     latest: str = ""
+    owner: Person | None = None
 
     @property
     def firings_kind(self) -> str:

@@ -7,14 +7,24 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from resolve.config.ceilings import require_within_ceilings
 from resolve.config.files import validate
-from resolve.core.errors import BusyError, ConflictError, GoneError, NotFoundError, ResolveError, StorageError
+from resolve.core.errors import (
+    BusyError,
+    ConflictError,
+    GoneError,
+    NotFoundError,
+    QueueFullError,
+    ResolveError,
+    StorageError,
+)
 from resolve.core.events import Trigger
 from resolve.core.ports import Progress
 from resolve.core.submission import Submission, run_id_of
 from resolve.runs.allowed_roots import AllowedRoots
 from resolve.runs.store import Runs
 from resolve.runs.submissions import Submissions
+from resolve.runs.tokens import Tokens
 from resolve.schedules.records import Firing, FiringStatus, Schedule
 from resolve.schedules.store import ScheduleStore
 from resolve.schedules.times import next_slot
@@ -87,6 +97,8 @@ class Scheduler:
         """Queues the slot's run. Raises `GoneError` if the schedule's folder or workspace is not here."""
         run_id = _run_id_for(schedule, firing.slot)
         if not self._runs.store.matching(run_id):
+            if schedule.owner and Tokens(self._runs.record_store).was_removed(schedule.owner):
+                raise GoneError(f"The token of {schedule.owner.name}, who made it, was removed", is_certain=True)
             if unfinished := self._unfinished_run(schedule):
                 return _end_without_run(firing, "skipped", f"Run {unfinished}, of the firing before, has not ended.")
             try:
@@ -99,7 +111,7 @@ class Scheduler:
                 raise
             except ResolveError as error:
                 return _end_without_run(
-                    firing, "skipped" if isinstance(error, ConflictError) else "failure", str(error)
+                    firing, "skipped" if isinstance(error, ConflictError | QueueFullError) else "failure", str(error)
                 )
         return firing.model_copy(update={"run_id": run_id})
 
@@ -109,9 +121,14 @@ class Scheduler:
             workspace = workspaces.find(schedule.workspace or "")
         except NotFoundError:
             raise GoneError(f"Its workspace is gone: {Scope(schedule.repo).workspace_name}", is_certain=True) from None
-        options = workspace_options(self._runs, workspace, schedule.options, source=f"The schedule {schedule.id}")
+        source, owner = f"The schedule {schedule.id}", schedule.owner
+        if owner:
+            require_within_ceilings(owner, schedule.options, source)
+        options = workspace_options(self._runs, workspace, schedule.options, source=source)
         session_id = workspaces.last_session(workspace)
-        workspaces.sessions.send(session_id, schedule.message, options, queue=True, run_id=run_id, trigger=trigger)
+        workspaces.sessions.send(
+            session_id, schedule.message, options, queue=True, run_id=run_id, trigger=trigger, person=owner
+        )
 
     def _queue_on_repository(self, schedule: Schedule, run_id: str, trigger: Trigger) -> None:
         fields = schedule.options | {"task": schedule.message, "repo": schedule.repo}
@@ -121,7 +138,9 @@ class Scheduler:
         # The run may reach only what the schedule was made for, even if a link has since replaced that folder.
         folders = [Path(folder) for folder in (schedule.repo, submission.holdout) if folder]
         roots = AllowedRoots(folders, [glob.escape(schedule.repo)])
-        Submissions(self._runs, roots, max_queued=0).submit_scheduled(submission, run_id, trigger)
+        Submissions(self._runs, roots, max_queued=0, person=schedule.owner).submit_scheduled(
+            submission, run_id, trigger
+        )
 
     def _unfinished_run(self, schedule: Schedule) -> str | None:
         """Returns the schedule's last run if that has not ended. Otherwise stores its outcome, to outlive the run."""

@@ -12,6 +12,7 @@ from pydantic import ConfigDict, Field, StringConstraints
 from resolve.core import events
 from resolve.core.errors import ConflictError, NotFoundError, UsageError
 from resolve.core.options import Command
+from resolve.core.people import Person
 from resolve.core.record import Record
 from resolve.core.result import Result
 from resolve.core.submission import Submission
@@ -62,6 +63,7 @@ class ScheduleSummary(Record):
     needs_approval: bool
     options: dict[str, Any]
     last: Firing | None
+    started_by: str | None
 
 
 class ScheduleList(Record):
@@ -79,7 +81,7 @@ class ScheduleHistory(Record):
 class ScheduleStore:
     runs: Runs
 
-    def add(self, new: NewSchedule, now: datetime | None = None) -> ScheduleSummary:
+    def add(self, new: NewSchedule, now: datetime | None = None, owner: Person | None = None) -> ScheduleSummary:
         """Stores a new schedule.
 
         The caller has made `new.run.repo` a real path or an allowed URL, and `new.workspace` an id.
@@ -104,6 +106,7 @@ class ScheduleStore:
             options=new.run.given_options | ({"ref": new.run.ref} if new.run.ref else {}),
             gate=new.gate,
             needs_approval=new.needs_approval,
+            owner=owner,
             next_run=at or next_slot((new.cron or "").strip(), zone, now),
         )
         try:
@@ -150,7 +153,7 @@ class ScheduleStore:
         try:
             return Schedule.read(self.runs.record_store, name)
         except NotFoundError:
-            raise NotFoundError(f"There is no schedule {name[:70]!r}", "See `resolve schedules list`.") from None
+            raise no_schedule(name) from None
 
     @contextmanager
     def lock(self, name: str, timeout: float = 30) -> Iterator[Schedule]:
@@ -205,9 +208,14 @@ class ScheduleStore:
         zone = zone_named(schedule.tz)
         computed = {
             "name": schedule.id,
+            "started_by": schedule.owner and schedule.owner.name,
             "enabled": bool(schedule.next_run),
             "next_run": schedule.next_run and schedule.next_run.astimezone(zone),
             "at": schedule.at and schedule.at.astimezone(zone),
             "last": next(iter(self._newest_firings(schedule, 1)), None),
         }
         return ScheduleSummary.model_validate(dict(schedule) | computed)
+
+
+def no_schedule(name: str) -> NotFoundError:
+    return NotFoundError(f"There is no schedule {name[:70]!r}", "See `resolve schedules list`.")

@@ -10,9 +10,11 @@ from resolve.core.globs import Glob, excluded_part
 from resolve.core.learning import ProjectIdentity, place_of
 from resolve.core.messages import Picture
 from resolve.core.options import Options
+from resolve.core.people import Person
 from resolve.core.text import fix_surrogates, join_names, shorten
 from resolve.runs.allowed_roots import AllowedRoots
 from resolve.runs.prepare import only_the_subfolder, store_given_files, store_ignored_guidance, with_holdout
+from resolve.runs.quotas import Quota
 from resolve.runs.store import Runs
 from resolve.runs.surroundings import find_surroundings
 from resolve.secret_scan import secrets_in_checkpoint
@@ -39,6 +41,7 @@ def send_message(
     by_hand: bool,
     roots: AllowedRoots | None,
     pictures: tuple[Picture, ...],
+    person: Person | None,
 ) -> SessionMessage:
     """Does the work of `Sessions.send`.
 
@@ -48,7 +51,8 @@ def send_message(
     if not task:
         raise UsageError("The message is empty", "Say what to do.")
     store = SessionStore(runs)
-    with store.edit(session_id) as (workspace, history), runs.locks.lock(run_id):
+    admitting = Quota.of_person(runs, person).admitting(run_id)
+    with admitting, store.edit(session_id) as (workspace, history), runs.locks.lock(run_id):
         _check_holdout(workspace, options)
         before, upstream = workspace.state, upstream_of(workspace)
         was_cleaned = bool(workspace.record.state and not before)
@@ -82,7 +86,7 @@ def send_message(
             pictures=pictures,
             by_hand=by_hand,
             whole_repository=bool(record.only_folder) and not by_hand,  # A terminal keeps a `.git` of its own.
-        )
+        ).by(person)
         journal = runs.sending(runs.new_journal(run_id, started, masker))
 
         if upstream.has_other_writers:

@@ -10,6 +10,7 @@ from resolve.core.events import Trigger
 from resolve.core.globs import from_top
 from resolve.core.messages import Picture
 from resolve.core.options import Options
+from resolve.core.people import Person
 from resolve.runs.allowed_roots import AllowedRoots
 from resolve.runs.store import Runs, new_run_id
 from resolve.secret_scan import secrets_in_checkpoint
@@ -89,11 +90,12 @@ class Sessions:
         by_hand: bool = False,
         roots: AllowedRoots | None = None,
         pictures: tuple[Picture, ...] = (),
+        person: Person | None = None,
     ) -> SessionMessage:
         """Adds a message and stores its run, for the workers if `queue` is set, and otherwise for the caller.
 
         A caller that executes the run takes `run_id` from `reserve_run`. `trigger` and `by_hand` are `RunStarted`'s.
-        A server gives its `roots`, beyond which no repository is read.
+        A server gives its `roots`, beyond which no repository is read, and the `person` who sent the message.
         """
         run_id = run_id or new_run_id()
         return send_message(
@@ -107,6 +109,7 @@ class Sessions:
             by_hand=by_hand,
             roots=roots,
             pictures=pictures,
+            person=person,
         )
 
     def current_run(self, session_id: str) -> str | None:

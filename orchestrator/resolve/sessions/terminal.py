@@ -10,6 +10,7 @@ from resolve.core.changes import LeftOut
 from resolve.core.errors import ResolveError, StorageError, StoreDownError
 from resolve.core.journal import Journal
 from resolve.core.options import Options
+from resolve.core.people import Person
 from resolve.core.ports import Progress, Sandbox, SandboxCopy, Terminal
 from resolve.core.result import Result
 from resolve.core.text import join_names
@@ -33,13 +34,15 @@ Relay = Callable[[Terminal], Awaitable[None]]
 
 
 @contextmanager
-def open_terminal_run(runs: Runs, workspace: WorkspaceRecord, options: Options) -> Iterator[LocalExecutor]:
+def open_terminal_run(
+    runs: Runs, workspace: WorkspaceRecord, options: Options, person: Person | None = None
+) -> Iterator[LocalExecutor]:
     """Adds a terminal's run to the workspace's last session, and yields its executor for `run_terminal`. It blocks."""
     sessions = Sessions(runs)
     session_id = sessions.store.last(workspace.scope).id
     try:
         with reserve_run(runs) as run_id:
-            sessions.send(session_id, TERMINAL_TASK, options, run_id=run_id, by_hand=True)
+            sessions.send(session_id, TERMINAL_TASK, options, run_id=run_id, by_hand=True, person=person)
             yield resume_run(runs, runs.load(run_id), events.Resumed(options=options))
     finally:
         close_terminal_run(runs, session_id)

@@ -36,6 +36,7 @@ def migrations(dialect: Dialect) -> list[tuple[str, ...]]:
     return [
         _runs_and_events(counter),
         (*_summaries(dialect), *_posts(counter), *_records(counter), *_shared_tables(dialect)),
+        (*_people_and_places(), *_spending(), *_audit_log(counter)),
     ]
 
 
@@ -106,3 +107,44 @@ def _shared_tables(dialect: Dialect) -> tuple[str, ...]:
     leases = "CREATE TABLE leases (run_id TEXT PRIMARY KEY, holder TEXT NOT NULL, until TIMESTAMPTZ NOT NULL)"
     blobs = "CREATE TABLE parcels (run_id TEXT, name TEXT, data BYTEA NOT NULL, PRIMARY KEY (run_id, name))"
     return (leases, blobs) if dialect == "postgres" else ()
+
+
+def _people_and_places() -> tuple[str, ...]:
+    """Adds who started each run and whose files it has, and lets each filter of a listing read only its own page.
+
+    `position` is a copy of the run's `number`, for the indexes.
+    """
+    is_upload = """EXISTS (SELECT 1 FROM events WHERE events.run_id = summaries.run_id AND seq = 1
+        AND length(replace(body, '"origin":"upload"', '')) < length(body))"""
+    filters = ("status", "verdict", "repo", "started_by", "place")
+    return (
+        *(
+            f"ALTER TABLE summaries ADD COLUMN {column}"
+            for column in ("position BIGINT", "started_by TEXT", "place TEXT")
+        ),
+        f"""UPDATE summaries SET position = (SELECT number FROM runs WHERE id = run_id),
+            place = CASE WHEN {is_upload} THEN 'upload:' ELSE repo END""",
+        "DROP INDEX summaries_by_status",
+        "CREATE INDEX summaries_in_order ON summaries (position)",
+        *(f"CREATE INDEX summaries_by_{column} ON summaries ({column}, position)" for column in filters),
+    )
+
+
+def _spending() -> tuple[str, ...]:
+    """Creates the table of what models have cost. Erasing a run leaves it alone, or that would lift a budget."""
+    return (
+        """CREATE TABLE spending (
+            day TEXT NOT NULL, person TEXT NOT NULL, model TEXT NOT NULL,
+            model_calls BIGINT NOT NULL, input_tokens BIGINT NOT NULL, output_tokens BIGINT NOT NULL,
+            cost_usd DOUBLE PRECISION NOT NULL,
+            PRIMARY KEY (day, person, model)
+        )""",
+    )
+
+
+def _audit_log(counter: str) -> tuple[str, ...]:
+    columns = "time TEXT NOT NULL, person TEXT NOT NULL, action TEXT NOT NULL, subject TEXT NOT NULL"
+    return (
+        f"CREATE TABLE audit (number {counter}, {columns})",
+        "CREATE INDEX audit_by_person ON audit (person, number)",
+    )

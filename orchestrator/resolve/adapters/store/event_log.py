@@ -5,13 +5,15 @@ from collections.abc import Callable, Sequence
 from pydantic import ValidationError
 
 from resolve.adapters.store.database import Database, search_text
+from resolve.adapters.store.spending import add_spending
 from resolve.core.errors import DamagedRunError, NoRunError, StorageError
-from resolve.core.events import Event, parse_event
+from resolve.core.events import Event, RunStarted, Usage, parse_event
 from resolve.core.messages import WITH_PICTURE_DATA
 from resolve.core.result import Result, cached_result
 from resolve.core.storage import QueuedRun, UsageTotal
 
 _USAGE_COLUMNS = ("model_calls", "input_tokens", "output_tokens", "cost_usd")
+_MAX_INDEXED_CHARACTERS = 650
 
 
 class SqlStore:
@@ -35,8 +37,12 @@ class SqlStore:
         with self.database.session(atomic=True) as query:
             if not expected:
                 query("INSERT INTO runs (id, seq, result) VALUES (?, 0, '') ON CONFLICT DO NOTHING", run_id)
-                insert = "INSERT INTO summaries (run_id, repo, task) VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
-                query(insert, run_id, result.repo, search_text(result.task))
+                insert = """INSERT INTO summaries (run_id, position, repo, task, started_by, place)
+                    SELECT id, number, ?, ?, ?, ? FROM runs WHERE id = ? ON CONFLICT DO NOTHING"""
+                place = events[0].place if isinstance(events[0], RunStarted) else result.repo
+                # PostgreSQL cannot index a longer text.
+                repo, place = (text[:_MAX_INDEXED_CHARACTERS] for text in (result.repo, place))
+                query(insert, repo, search_text(result.task), result.started_by, place, run_id)
             advance = "UPDATE runs SET seq = ?, result = ? WHERE id = ? AND seq = ? RETURNING id"
             if not query(advance, events[-1].seq, cached, run_id, expected):
                 raise StorageError(f"Run {run_id} was changed by another process", "See `resolve runs show`.")
@@ -44,6 +50,8 @@ class SqlStore:
             query(f"UPDATE summaries SET {columns} WHERE run_id = ?", *summary, result.seconds, run_id)
             for event in events:
                 query("INSERT INTO events VALUES (?, ?, ?)", run_id, event.seq, _as_json(event))
+                if isinstance(event, Usage):
+                    add_spending(query, result.started_by, event)
 
     def events(self, run_id: str, after: int = 0, limit: int | None = None) -> list[Event]:
         with self.database.session() as query:

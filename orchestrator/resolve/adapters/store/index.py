@@ -21,9 +21,9 @@ class SqlIndex:
         if before is not None and not (before.isascii() and before.isdigit() and len(before) < 19):
             raise UsageError(f"{before!r} is not a cursor", "Pass the `next` of the page before.")
         conditions, values = _conditions(selection)
-        tables = "runs JOIN summaries ON run_id = id" if conditions else "runs"
-        where = " AND ".join(["number < ?", *conditions])
-        select = f"SELECT number, {self._columns} FROM {tables} WHERE {where} ORDER BY number DESC LIMIT ?"
+        tables, order = ("summaries JOIN runs ON id = run_id", "position") if conditions else ("runs", "number")
+        where = " AND ".join([f"{order} < ?", *conditions])
+        select = f"SELECT number, {self._columns} FROM {tables} WHERE {where} ORDER BY {order} DESC LIMIT ?"
         with self._database.session() as query:
             rows = query(select, int(before or 1 << 62), *values, limit + 1)
         cursor = str(rows[limit - 1][0]) if len(rows) > limit else None
@@ -36,22 +36,46 @@ class SqlIndex:
             raise NoRunError(run_id)
         return _parse_summary(run_id, found[0][1])
 
+    def places(self) -> list[str]:
+        """Jumps from each place in the index to the next, where DISTINCT would read every run."""
+        select = """WITH RECURSIVE found (place) AS (
+            SELECT MIN(place) FROM summaries
+            UNION ALL
+            SELECT (SELECT MIN(place) FROM summaries WHERE place > found.place) FROM found WHERE place IS NOT NULL
+        ) SELECT place FROM found WHERE place IS NOT NULL"""
+        with self._database.session() as query:
+            return [place for (place,) in query(select)]
+
+    def place_of(self, run_id: str) -> str:
+        with self._database.session() as query:
+            found = query("SELECT place FROM summaries WHERE run_id = ?", run_id)
+        return (found[0][0] or "") if found else ""
+
 
 def _conditions(selection: RunFilter) -> tuple[list[str], list[str]]:
     words = selection.words and "%" + re.sub(r"[!%_]", r"!\g<0>", search_text(selection.words)) + "%"
-    candidates = {"verdict = ?": selection.verdict, "repo = ?": selection.repo, "task LIKE ? ESCAPE '!'": words}
+    candidates = {
+        "verdict = ?": selection.verdict,
+        "repo = ?": selection.repo,
+        "started_by = ?": selection.started_by,
+        "task LIKE ? ESCAPE '!'": words,
+    }
     given = {condition: value for condition, value in candidates.items() if value}
-    statuses = [f"status IN ({', '.join('?' for _ in selection.statuses)})"] if selection.statuses else []
-    return [*given, *statuses], [*given.values(), *selection.statuses]
+    conditions, values = list(given), list(given.values())
+    for column, choices in (("status", selection.statuses or None), ("place", selection.places)):
+        if choices is not None:
+            conditions.append(f"{column} IN ({', '.join('?' for _ in choices) or 'NULL'})")
+            values += choices
+    return conditions, values
 
 
 def _parse_summary(run_id: str, cached: bytes | str) -> RunSummary:
     """Reads the listed fields of a cached result. A damaged one gives a summary with only the run's id."""
     try:
         result = json.loads(cached)
-        verdict, worker = (result.get(name) and str(result[name]) for name in ("verdict", "worker"))
+        verdict, worker, by = (result.get(name) and str(result[name]) for name in ("verdict", "worker", "started_by"))
         started = datetime.fromisoformat(result["started"]) if result.get("started") else None
         files, task = len(result.get("files", ())), str(result.get("task", ""))
-        return RunSummary(run_id, cached, str(result["status"]), verdict, worker, started, files, task)
+        return RunSummary(run_id, cached, str(result["status"]), verdict, worker, started, files, task, by)
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         return RunSummary(run_id, cached)

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, ConfigDict, Field
 
+from resolve.api.access import Admin, Approver, Caller, Reader, Submitter
 from resolve.api.workspace_access import find_workspace
 from resolve.chat.records import Chat, ChatList, ChatQuestion, ChatSubject, ProposedEdit, chat_of_edit
 from resolve.chat.service import Chats, EditDecision
@@ -13,7 +14,7 @@ from resolve.chat.subjects import subject_of_workspace, subject_options
 from resolve.cleanup.erase import erase_chat
 from resolve.core.concurrency import in_daemon_thread
 from resolve.core.errors import UsageError
-from resolve.runs.submissions import Submissions
+from resolve.runs.store import Runs
 
 
 class SubjectRequest(BaseModel):
@@ -51,77 +52,78 @@ class ChatFile(BaseModel):
     text: str
 
 
-def chat_routes(submissions: Submissions) -> APIRouter:
-    router, chats = APIRouter(prefix="/v1/chat"), Chats(submissions.runs)
+def chat_routes(runs: Runs) -> APIRouter:
+    router, chats = APIRouter(prefix="/v1/chat"), Chats(runs)
 
-    def subject_of(place: SubjectRequest) -> ChatSubject:
+    def subject_of(caller: Caller, place: SubjectRequest) -> ChatSubject:
         if place.repo and place.workspace:
             raise UsageError("`repo` and `workspace` both say what the chat is about", "Give one.")
         if not place.workspace:
-            return ChatSubject.of_folder(submissions.roots.folder(place.repo or "."))
-        return subject_of_workspace(find_workspace(submissions, place.workspace))
+            return ChatSubject.of_folder(caller.roots.repository(place.repo or "."))
+        return subject_of_workspace(find_workspace(caller.submissions, place.workspace))
 
     @router.get("/threads")
-    def list_threads(place: Annotated[SubjectRequest, Query()]) -> SubjectChats:
-        subject = subject_of(place)
+    def list_threads(caller: Reader, place: Annotated[SubjectRequest, Query()]) -> SubjectChats:
+        subject = subject_of(caller, place)
         may_edit = subject_options(chats.runs, subject, {}).chat_edit
         return SubjectChats(threads=chats.store.listing(subject).threads, subject=subject, chat_edit=may_edit)
 
     @router.post("/threads", status_code=201)
-    def create_thread(place: SubjectRequest) -> Chat:
+    def create_thread(caller: Submitter, place: SubjectRequest) -> Chat:
         """Creates a thread, which is listed once it has a question."""
-        return chats.store.new(subject_of(place)).write(chats.runs.record_store)
+        return chats.store.new(subject_of(caller, place)).write(chats.runs.record_store)
 
     @router.get("/files")
-    def list_chat_files(place: Annotated[SubjectRequest, Query()]) -> ChatFiles:
+    def list_chat_files(caller: Reader, place: Annotated[SubjectRequest, Query()]) -> ChatFiles:
         """Lists the files that a question would see now."""
-        with chats.open_files(subject_of(place)) as files:
+        with chats.open_files(subject_of(caller, place)) as files:
             return ChatFiles(paths=sorted(files.paths))
 
     @router.get("/file")
-    def get_chat_file(file: Annotated[FileRequest, Query()]) -> ChatFile:
+    def get_chat_file(caller: Reader, file: Annotated[FileRequest, Query()]) -> ChatFile:
         """Returns a file, with its lines as citations count them."""
-        with chats.open_files(subject_of(file)) as files:
+        with chats.open_files(subject_of(caller, file)) as files:
             return ChatFile(path=file.path, text="".join(f"{line}\n" for line in files.lines(file.path)))
 
-    _add_thread_routes(router, submissions, chats)
+    _add_thread_routes(router, chats)
     return router
 
 
-def _add_thread_routes(router: APIRouter, submissions: Submissions, chats: Chats) -> None:
-    def allowed_chat(thread: str) -> Chat:
+def _add_thread_routes(router: APIRouter, chats: Chats) -> None:
+    def allowed_chat(caller: Caller, thread: str) -> Chat:
         """Reads a chat, unless it is out of reach: the command line shares the store, and may use any folder."""
         chat = chats.store.show(thread)
         if chat.subject.workspace:
-            find_workspace(submissions, chat.subject.workspace)
-        elif str(submissions.roots.folder(chat.subject.repo)) != chat.subject.repo:
+            find_workspace(caller.submissions, chat.subject.workspace)
+        elif str(caller.roots.folder(chat.subject.repo)) != chat.subject.repo:
             raise UsageError("The thread's folder has become a link", "Begin a new thread.")
         return chat
 
     @router.get("/threads/{thread}")
-    def get_thread(thread: str) -> Chat:
+    def get_thread(caller: Reader, thread: str) -> Chat:
         """Returns a thread. A question that is being answered has its steps so far."""
-        return allowed_chat(thread)
+        return allowed_chat(caller, thread)
 
     @router.patch("/threads/{thread}")
-    def rename_thread(thread: str, change: ThreadTitle) -> Chat:
-        return chats.store.rename(allowed_chat(thread).id, change.title)
+    def rename_thread(caller: Submitter, thread: str, change: ThreadTitle) -> Chat:
+        return chats.store.rename(allowed_chat(caller, thread).id, change.title)
 
     @router.delete("/threads/{thread}", status_code=204)
-    def delete_thread(thread: str) -> None:
-        erase_chat(chats.runs, allowed_chat(thread).id)
+    def delete_thread(caller: Admin, thread: str) -> None:
+        erase_chat(chats.runs, allowed_chat(caller, thread).id)
 
     @router.post("/threads/{thread}/questions")
-    async def ask(thread: str, request: QuestionRequest) -> Chat:
+    async def ask(caller: Submitter, thread: str, request: QuestionRequest) -> Chat:
         """Returns when the server itself has the answer, which is the last turn."""
         flags = {} if request.edit is None else {"chat_edit": request.edit}
+        caller.submissions.require_within_ceilings(flags)
         question = ChatQuestion(**request.model_dump(exclude={"edit"}))
         return await in_daemon_thread(
-            lambda: asyncio.run(chats.ask(allowed_chat(thread), question, flags, lambda _: None))
+            lambda: asyncio.run(chats.ask(allowed_chat(caller, thread), question, flags, lambda _: None))
         )
 
     @router.post("/edits/{edit}/{decision}")
-    def decide_edit(edit: str, decision: EditDecision) -> ProposedEdit:
+    def decide_edit(caller: Approver, edit: str, decision: EditDecision) -> ProposedEdit:
         """Applies, rejects or undoes an edit. It gives a 409 if a later change to the file conflicts."""
-        allowed_chat(chat_of_edit(edit))
+        allowed_chat(caller, chat_of_edit(edit))
         return chats.decide(edit, decision)

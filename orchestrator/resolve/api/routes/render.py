@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 from pydantic import BaseModel, Field
 
+from resolve.api.access import Reader
 from resolve.api.highlighting import FileDiff, Span, highlight, highlight_diff
 
 _MAX_DEPTH = 40  # The parser lets emphasis nest without limit.
@@ -41,16 +42,16 @@ def rendering_routes() -> APIRouter:
     router = APIRouter()
 
     @router.post("/markdown")
-    def render_markdown(source: RenderRequest) -> Element:
+    def render_markdown(_caller: Reader, source: RenderRequest) -> Element:
         """Renders Markdown. HTML in it stays text, and an image becomes its description."""
         return parse_markdown(source.text)
 
     @router.post("/code")
-    def render_code(source: RenderRequest) -> RenderedCode:
+    def render_code(_caller: Reader, source: RenderRequest) -> RenderedCode:
         return RenderedCode(lines=highlight(source.text.removesuffix("\n").split("\n"), source.path))
 
     @router.post("/diff")
-    def render_diff(source: RenderRequest) -> RenderedDiff:
+    def render_diff(_caller: Reader, source: RenderRequest) -> RenderedDiff:
         return RenderedDiff(files=highlight_diff(source.text))
 
     return router

@@ -10,6 +10,7 @@ from fastapi import APIRouter, Header, Path, Query, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
+from resolve.api.access import Admin, Reader, Submitter
 from resolve.cleanup.erase import erase_runs
 from resolve.core.enums import Status, Verdict
 from resolve.core.errors import ResolveError
@@ -22,7 +23,6 @@ from resolve.reports.describe import Description, DescriptionKind, describe
 from resolve.runs import control
 from resolve.runs.follow import EventPoller
 from resolve.runs.store import Runs
-from resolve.runs.submissions import Submissions
 
 _PING_SECONDS = 15
 _CURSOR = Query(description="The `next` of the page before.", json_schema_extra={"pattern": "^[0-9]{1,18}$"})
@@ -60,31 +60,41 @@ def reading_routes(runs: Runs, closing: threading.Event) -> APIRouter:
 
     @router.get("")
     def list_runs(
+        caller: Reader,
         limit: Annotated[int, Query(ge=1, le=500)] = 50,
         cursor: Annotated[str | None, _CURSOR] = None,
         status: Annotated[list[Status] | None, Query()] = None,
         verdict: Verdict | None = None,
         repo: str | None = None,
         q: Annotated[str | None, Query(max_length=200, description="Words in the task.")] = None,
+        started_by: Annotated[str | None, Query(max_length=300, description="The name of a person.")] = None,
     ) -> RunList:
         """Lists the runs, newest first."""
-        selection = RunFilter(statuses=tuple(dict.fromkeys(status or ())), verdict=verdict, repo=repo, words=q)
+        selection = RunFilter(
+            statuses=tuple(dict.fromkeys(status or ())),
+            verdict=verdict,
+            repo=repo,
+            words=q,
+            started_by=started_by,
+            places=caller.visible_places(),
+        )
         return runs.listing.results(limit, cursor, selection)
 
     @router.get("/{run_id}")
-    def get_run(run_id: str) -> Result:
+    def get_run(caller: Reader, run_id: str) -> Result:
         """Returns the result so far. Every route takes an id, a unique prefix or `last`."""
-        return runs.result(runs.find(run_id))
+        return runs.result(caller.find_run(run_id))
 
     @router.get("/{run_id}/log", response_model=LogPage)
     def get_log(
+        caller: Reader,
         run_id: str,
         before: Annotated[int, Query(ge=1, le=1 << 30)] = 1 << 30,
         limit: Annotated[int, Query(ge=1, le=2000)] = 500,
         is_described: Annotated[bool, _DESCRIBE] = False,
     ) -> Response:
         """Returns the last events, or the last ones whose `seq` is below `before`, oldest first. It replays nothing."""
-        run_id = runs.find(run_id)
+        run_id = caller.find_run(run_id)
         end = min(runs.store.length(run_id), before - 1)
         count = min(end, limit)
         events = runs.store.events(run_id, end - count, count) if count else []
@@ -94,23 +104,24 @@ def reading_routes(runs: Runs, closing: threading.Event) -> APIRouter:
         return Response(text, media_type="application/json")
 
     @router.get("/{run_id}/transcripts/{role}")
-    def get_transcript(run_id: str, role: Annotated[str, Path(examples=[*ROLES])]) -> Transcript:
-        return Transcript(messages=runs.transcript(runs.find(run_id), role))
+    def get_transcript(caller: Reader, run_id: str, role: Annotated[str, Path(examples=[*ROLES])]) -> Transcript:
+        return Transcript(messages=runs.transcript(caller.find_run(run_id), role))
 
     @router.get("/{run_id}/patch", response_class=Response, responses=text_response("text/x-diff"))
-    def get_patch(run_id: str) -> Response:
+    def get_patch(caller: Reader, run_id: str) -> Response:
         headers = {"X-Content-Type-Options": "nosniff"}
-        return Response(runs.patch(runs.find(run_id)), media_type="text/x-diff", headers=headers)
+        return Response(runs.patch(caller.find_run(run_id)), media_type="text/x-diff", headers=headers)
 
     @router.get("/{run_id}/events", response_class=Response, responses=text_response("text/event-stream"))
     def follow(
+        caller: Reader,
         run_id: str,
         after: Annotated[int, Query(ge=0, le=1 << 30)] = 0,
         last_event_id: Annotated[int, Header(ge=0, le=1 << 30)] = 0,
         is_described: Annotated[bool, _DESCRIBE] = False,
     ) -> Response:
         """Streams server-sent events, each with its `seq` as its id, until the run is no longer queued or running."""
-        run_id, after = runs.find(run_id), max(after, last_event_id)
+        run_id, after = caller.find_run(run_id), max(after, last_event_id)
         runs.store.events(run_id, after, 1)  # Raises for a damaged event while a status can still be sent.
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
         stream = _stream_events(poller, run_id, after, closing, is_described=is_described)
@@ -119,34 +130,38 @@ def reading_routes(runs: Runs, closing: threading.Event) -> APIRouter:
     return router
 
 
-def acting_routes(runs: Runs, submissions: Submissions) -> APIRouter:
+def acting_routes(runs: Runs) -> APIRouter:
     router = APIRouter()
 
     @router.post("", status_code=202)
     def submit(
+        caller: Submitter,
         submission: Submission,
         response: Response,
         idempotency_key: Annotated[str | None, Header(min_length=1, max_length=255)] = None,
     ) -> Result:
         """Queues a run. The same idempotency key and body return the same run again."""
-        result = submissions.submit(submission, idempotency_key)
+        result = caller.submissions.submit(submission, idempotency_key)
+        caller.subject = result.run_id or ""
         response.headers["Location"] = f"/v1/runs/{result.run_id}"
         return result
 
     @router.delete("/{run_id}", status_code=204)
-    def remove_run(run_id: str) -> None:
+    def remove_run(caller: Admin, run_id: str) -> None:
         """Erases the run with all that it stored. The status is 409 if it is running."""
-        erase_runs(runs, [runs.find(run_id)])
+        erase_runs(runs, [caller.find_run(run_id)])
 
     @router.post("/{run_id}/cancel")
-    def cancel(run_id: str) -> Result:
+    def cancel(caller: Submitter, run_id: str) -> Result:
         """Cancels the run. Its work so far stays, and it can be resumed."""
-        return control.cancel(runs, runs.find(run_id))
+        return control.cancel(runs, caller.find_own_run(run_id), caller.person.name)
 
     @router.post("/{run_id}/resume", status_code=202)
-    def resume(run_id: str, changes: Resumption | None = None) -> Result:
+    def resume(caller: Submitter, run_id: str, changes: Resumption | None = None) -> Result:
         """Queues a run that has stopped and can be resumed. Any other is returned unchanged."""
-        return control.enqueue_again(runs, runs.find(run_id), changes.model_dump(exclude_none=True) if changes else {})
+        run_id, flags = caller.find_own_run(run_id), changes.model_dump(exclude_none=True) if changes else {}
+        caller.submissions.require_within_ceilings(flags)
+        return control.enqueue_again(runs, run_id, flags)
 
     return router
 

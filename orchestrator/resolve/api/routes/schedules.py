@@ -4,8 +4,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
+from resolve.api.access import Caller, Reader, Submitter
 from resolve.api.workspace_access import find_workspace, requested_options
-from resolve.runs.submissions import Submissions
+from resolve.runs.store import Runs
+from resolve.schedules.records import Schedule
 from resolve.schedules.store import (
     MAX_FIRINGS,
     NewSchedule,
@@ -13,39 +15,54 @@ from resolve.schedules.store import (
     ScheduleList,
     ScheduleStore,
     ScheduleSummary,
+    no_schedule,
 )
 
 
-def schedule_routes(submissions: Submissions) -> APIRouter:
-    router, schedules = APIRouter(), ScheduleStore(submissions.runs)
+def schedule_routes(runs: Runs) -> APIRouter:
+    router, schedules = APIRouter(), ScheduleStore(runs)
+
+    def find(caller: Caller, name: str) -> Schedule:
+        schedule = schedules.find(name)
+        if not caller.may_see(schedule.repo):
+            raise no_schedule(name)
+        return schedule
+
+    def find_own(caller: Caller, name: str) -> str:
+        owner = find(caller, name).owner
+        caller.require_owner(owner.name if owner else None, f"the schedule {name}")
+        return name
 
     @router.get("")
-    def list_schedules() -> ScheduleList:
-        return schedules.listing()
+    def list_schedules(caller: Reader) -> ScheduleList:
+        return ScheduleList(schedules=[each for each in schedules.listing().schedules if caller.may_see(each.repo)])
 
     @router.post("", status_code=201)
-    def add_schedule(new: NewSchedule) -> ScheduleSummary:
+    def add_schedule(caller: Submitter, new: NewSchedule) -> ScheduleSummary:
         """Adds a schedule. Its `run` may reach only what a submission may."""
+        submissions, caller.subject = caller.submissions, new.name
         if new.workspace is None:
-            return schedules.add(new.model_copy(update={"run": submissions.validate(new.run)}))
+            return schedules.add(new.model_copy(update={"run": submissions.validate(new.run)}), owner=caller.person)
         workspace, flags = find_workspace(submissions, new.workspace), submissions.allowed_flags(new.run)
         requested_options(submissions, workspace, flags, needs_model=False)  # This refuses bad options now.
-        return schedules.add(new.in_workspace(workspace, flags.get("holdout")))
+        return schedules.add(new.in_workspace(workspace, flags.get("holdout")), owner=caller.person)
 
     @router.get("/{name}/history")
-    def get_history(name: str, limit: Annotated[int, Query(ge=1, le=MAX_FIRINGS)] = 50) -> ScheduleHistory:
-        return schedules.history(name, limit)
+    def get_history(
+        caller: Reader, name: str, limit: Annotated[int, Query(ge=1, le=MAX_FIRINGS)] = 50
+    ) -> ScheduleHistory:
+        return schedules.history(find(caller, name).id, limit)
 
     @router.post("/{name}/enable")
-    def enable_schedule(name: str) -> ScheduleSummary:
-        return schedules.enable(name)
+    def enable_schedule(caller: Submitter, name: str) -> ScheduleSummary:
+        return schedules.enable(find_own(caller, name))
 
     @router.post("/{name}/disable")
-    def disable_schedule(name: str) -> ScheduleSummary:
-        return schedules.disable(name)
+    def disable_schedule(caller: Submitter, name: str) -> ScheduleSummary:
+        return schedules.disable(find_own(caller, name))
 
     @router.delete("/{name}", status_code=204)
-    def remove_schedule(name: str) -> None:
-        schedules.remove(name)
+    def remove_schedule(caller: Submitter, name: str) -> None:
+        schedules.remove(find_own(caller, name))
 
     return router

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Depends, Query, Response
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
+from resolve.api.access import Admin, Approver, Caller, Reader, Submitter
 from resolve.api.routes.runs import text_response
 from resolve.api.workspace_access import find_workspace, is_scope_allowed, requested_options
 from resolve.cleanup.erase import erase_session
@@ -12,7 +13,7 @@ from resolve.core.errors import ForbiddenError, NotFoundError, UsageError
 from resolve.core.events import Event
 from resolve.core.run import top_above
 from resolve.core.submission import MAX_TASK_CHARACTERS, Name, RequestedOptions
-from resolve.runs.submissions import Submissions
+from resolve.runs.store import Runs
 from resolve.sessions import snapshots
 from resolve.sessions.archive import is_path
 from resolve.sessions.records import Scope, SessionMessage
@@ -50,39 +51,45 @@ class EventPage(BaseModel):
     events: list[Event]
 
 
-def session_routes(submissions: Submissions) -> APIRouter:
-    router, sessions = APIRouter(), Sessions(submissions.runs)
+def session_routes(runs: Runs) -> APIRouter:
+    router, sessions = APIRouter(), Sessions(runs)
 
-    def allowed_session(session_id: str) -> SessionDetail:
+    def allowed_session(caller: Reader, session_id: str) -> SessionDetail:
         session = sessions.store.show(session_id.replace("\0", "\ufffd"))
         folder, workdir = session.scope.folder, sessions.store.workspace_of(session.id).record.workdir
-        is_beyond_roots = folder and not submissions.roots.holds(top_above(folder, workdir))
-        if is_beyond_roots or not is_scope_allowed(submissions, session.scope):
-            raise ForbiddenError("That session's folder lies under none of the roots", "See `resolve serve --root`.")
+        is_beyond_roots = folder and not caller.roots.holds(top_above(folder, workdir))
+        if is_beyond_roots or not is_scope_allowed(caller.submissions, session.scope):
+            raise ForbiddenError(
+                "That session's folder is not one that you may use",
+                "See `resolve serve --root`, or ask an admin for access.",
+            )
         return session
 
-    def scope_of(repo: str) -> Scope:
-        return Scope.of_folder(submissions.roots.folder(repo))
+    def scope_of(caller: Caller, repo: str) -> Scope:
+        return Scope.of_folder(caller.roots.repository(repo))
 
     @router.get("")
-    def list_sessions(repo: Annotated[str | None, Query(max_length=4096)] = None) -> SessionList:
+    def list_sessions(caller: Reader, repo: Annotated[str | None, Query(max_length=4096)] = None) -> SessionList:
         """Lists sessions, with the one that was used last first."""
-        rows = sessions.store.listing(scope_of(repo) if repo else None)
-        return SessionList(sessions=[row for row in rows if is_scope_allowed(submissions, row.scope)])
+        rows = sessions.store.listing(scope_of(caller, repo) if repo else None)
+        return SessionList(sessions=[row for row in rows if is_scope_allowed(caller.submissions, row.scope)])
 
     @router.post("", status_code=201)
-    def create_session(request: NewSession) -> SessionDetail:
-        return sessions.store.create(scope_of(request.repo), request.name)
+    def create_session(caller: Submitter, request: NewSession) -> SessionDetail:
+        session = sessions.store.create(scope_of(caller, request.repo), request.name)
+        caller.subject = session.id
+        return session
 
     @router.post("/file", status_code=201)
     def import_session(
-        data: Annotated[bytes, Body(media_type="application/octet-stream")], repo: str = "."
+        caller: Submitter, data: Annotated[bytes, Body(media_type="application/octet-stream")], repo: str = "."
     ) -> SessionDetail:
         """Opens a saved session."""
-        return sessions.store.show(snapshots.import_session(sessions.runs, scope_of(repo), data, submissions.roots))
+        caller.subject = snapshots.import_session(sessions.runs, scope_of(caller, repo), data, caller.roots)
+        return sessions.store.show(caller.subject)
 
     _add_reading_routes(router, sessions, Depends(allowed_session))
-    _add_changing_routes(router, sessions, Depends(allowed_session), submissions)
+    _add_changing_routes(router, sessions, Depends(allowed_session))
     return router
 
 
@@ -123,49 +130,60 @@ def _add_reading_routes(router: APIRouter, sessions: Sessions, allowed_session: 
         )
 
 
-def _add_changing_routes(
-    router: APIRouter, sessions: Sessions, allowed_session: object, submissions: Submissions
-) -> None:
+def _add_changing_routes(router: APIRouter, sessions: Sessions, allowed_session: object) -> None:
     @router.delete("/{session_id}", status_code=204)
-    def remove_session(session: Annotated[SessionDetail, allowed_session]) -> None:
+    def remove_session(_caller: Admin, session: Annotated[SessionDetail, allowed_session]) -> None:
         erase_session(sessions.runs, session.id)
 
     @router.post("/{session_id}/messages", status_code=202)
-    def send_message(session: Annotated[SessionDetail, allowed_session], message: NewMessage) -> SessionMessage:
+    def send_message(
+        caller: Submitter, session: Annotated[SessionDetail, allowed_session], message: NewMessage
+    ) -> SessionMessage:
         """Queues a run, which is then followed and supervised under `/v1/runs`."""
+        submissions = caller.submissions
         flags = submissions.allowed_flags(message)
         if session.scope.folder:
             options = submissions.usable_options(session.scope.folder, flags)
         else:
             workspace = find_workspace(submissions, session.workspace)
             options = requested_options(submissions, workspace, flags, needs_model=True)
-        return sessions.send(session.id, message.task, options, queue=True, roots=submissions.roots)
+        return sessions.send(session.id, message.task, options, queue=True, roots=caller.roots, person=caller.person)
 
     @router.post("/{session_id}/accept")
-    def accept_session(session: Annotated[SessionDetail, allowed_session]) -> WorkspaceChanges:
+    def accept_session(_caller: Approver, session: Annotated[SessionDetail, allowed_session]) -> WorkspaceChanges:
         """Writes the session's folder, all or nothing. With `doubts`, the work was not proven."""
         return sessions.accept(session.id)
 
     @router.post("/{session_id}/undo")
-    def undo_accept(session: Annotated[SessionDetail, allowed_session]) -> WorkspaceChanges:
+    def undo_accept(_caller: Approver, session: Annotated[SessionDetail, allowed_session]) -> WorkspaceChanges:
         return sessions.undo(session.id)
 
     @router.post("/{session_id}/rollback")
     def roll_session_back(
-        session: Annotated[SessionDetail, allowed_session], request: SessionRollbackRequest
+        caller: Submitter, session: Annotated[SessionDetail, allowed_session], request: SessionRollbackRequest
     ) -> RolledBackSession:
+        _require_own_messages(caller, session)
         if request.run == "undo":
             return RolledBackSession(**dict(undo_session_rollback(sessions.runs, session.id)))
         checkpoint = None if request.checkpoint is None else str(request.checkpoint)
         return roll_back_session(sessions.runs, session.id, request.run, checkpoint=checkpoint)
 
     @router.post("/{session_id}/clear")
-    def clear_session(session: Annotated[SessionDetail, allowed_session]) -> SessionDetail:
+    def clear_session(caller: Submitter, session: Annotated[SessionDetail, allowed_session]) -> SessionDetail:
+        _require_own_messages(caller, session)
         return sessions.clear(session.id)
 
     @router.post("/{session_id}/save", status_code=201)
-    def save_session(session: Annotated[SessionDetail, allowed_session], request: SessionName) -> SessionDetail:
+    def save_session(
+        _caller: Submitter, session: Annotated[SessionDetail, allowed_session], request: SessionName
+    ) -> SessionDetail:
         """Saves a snapshot as a new session, and returns that."""
         if request.name and is_path(request.name):
             raise UsageError("A session's name has no slash, dot or tilde", "For a file, get `/file`.")
         return sessions.store.show(sessions.find(session.scope, sessions.save(session.id, request.name)))
+
+
+def _require_own_messages(caller: Caller, session: SessionDetail) -> None:
+    for message in session.turns:
+        if not message.is_foreign:
+            caller.require_owner(message.result.started_by, "a message of this session")

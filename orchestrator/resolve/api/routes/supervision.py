@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
+from resolve.api.access import Approver, Reader, Submitter
 from resolve.core import events
 from resolve.core.approvals import Decision
 from resolve.core.result import Result
@@ -41,33 +42,34 @@ def supervision_routes(runs: Runs) -> APIRouter:
     router = APIRouter()
 
     @router.post("/{run_id}/messages", status_code=202)
-    def say(run_id: str, message: MessageRequest) -> Result:
+    def say(caller: Submitter, run_id: str, message: MessageRequest) -> Result:
         """Sends a message, which the run reads at its next step."""
-        return control.say(runs, runs.find(run_id), message.text)
+        return control.say(runs, caller.find_own_run(run_id), message.text, caller.person.name)
 
     @router.get("/{run_id}/reviews")
-    def list_reviews(run_id: str) -> PendingReviews:
+    def list_reviews(caller: Reader, run_id: str) -> PendingReviews:
         """Lists the reviews that wait for a decision, each with its whole diff."""
-        return PendingReviews(reviews=runs.load(runs.find(run_id)).pending)
+        return PendingReviews(reviews=runs.load(caller.find_run(run_id)).pending)
 
     @router.post("/{run_id}/reviews/{review}")
-    def decide(run_id: str, review: str, decision: Decision) -> Result:
+    def decide(caller: Approver, run_id: str, review: str, decision: Decision) -> Result:
         """Decides a review, which is named by its id or as `next`. When none is left, the run goes on."""
-        return control.decide(runs, runs.find(run_id), review, decision, has_workers=True)
+        caller.action = decision.decision
+        return control.decide(runs, caller.find_run(run_id), review, decision, has_workers=True, by=caller.person.name)
 
     @router.post("/{run_id}/accept")
-    def accept(run_id: str, request: SignOffRequest) -> Result:
+    def accept(caller: Approver, run_id: str, request: SignOffRequest) -> Result:
         """Accepts sign-offs, and works the verdict out again with no new run."""
-        return accept_sign_offs(runs, runs.find(run_id), request.ids, request.checkpoint)
+        return accept_sign_offs(runs, caller.find_run(run_id), request.ids, request.checkpoint, caller.person.name)
 
     @router.get("/{run_id}/checkpoints")
-    def list_checkpoints(run_id: str) -> rollback.RollbackPoints:
-        return rollback.RollbackPoints(checkpoints=rollback.checkpoints(runs.load(runs.find(run_id))))
+    def list_checkpoints(caller: Reader, run_id: str) -> rollback.RollbackPoints:
+        return rollback.RollbackPoints(checkpoints=rollback.checkpoints(runs.load(caller.find_run(run_id))))
 
     @router.post("/{run_id}/rollback")
-    def roll_back(run_id: str, request: RollbackRequest) -> Result:
+    def roll_back(caller: Submitter, run_id: str, request: RollbackRequest) -> Result:
         """Takes the run's files and conversations back to a checkpoint."""
-        run_id = runs.find(run_id)
+        run_id = caller.find_own_run(run_id)
         result = rollback.roll_back(runs, run_id, str(request.checkpoint))
         return control.enqueue_again(runs, run_id, {}) if request.resume else result
 

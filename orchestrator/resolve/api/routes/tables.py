@@ -5,6 +5,7 @@ from typing import Any, get_args
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from resolve.api.access import Reader
 from resolve.config.load import WORKBENCH_DEFAULTS
 from resolve.core.enums import Status, Verdict
 from resolve.core.options import Options
@@ -40,7 +41,7 @@ def table_routes() -> APIRouter:
     router, tables = APIRouter(), build_tables()
 
     @router.get("")
-    def get_tables() -> Tables:
+    def get_tables(_caller: Reader) -> Tables:
         """Returns the roles, the options of a run, and the statuses and verdicts that this release has."""
         return tables
 

@@ -6,14 +6,15 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
+from resolve.api.access import Admin, Approver, Caller, Reader, Submitter
 from resolve.api.routes.runs import text_response
 from resolve.api.workspace_access import find_workspace, is_workspace_allowed, requested_options
 from resolve.cleanup.erase import erase_workspace
-from resolve.core.errors import UsageError
+from resolve.core.errors import ForbiddenError, UsageError
+from resolve.core.forge import ForgeAddress
 from resolve.core.issue import Issue
 from resolve.core.submission import MAX_TASK_CHARACTERS, Name, RequestedOptions, is_url
 from resolve.runs.store import Runs
-from resolve.runs.submissions import Submissions
 from resolve.sessions import inspection
 from resolve.sessions.files import WorkspaceFiles
 from resolve.sessions.records import SessionMessage, WorkspaceRecord
@@ -67,29 +68,31 @@ class WorkspaceAcceptance(_Strict):
     branch: Name | None = Field(None, description="Commit to this new branch, and leave the folder's files.")
 
 
-def workspace_routes(submissions: Submissions, issue_hosts: Collection[str]) -> APIRouter:
-    router, workspaces = APIRouter(), NamedWorkspaces(submissions.runs)
+def workspace_routes(runs: Runs, issue_hosts: Collection[str]) -> APIRouter:
+    router, workspaces = APIRouter(), NamedWorkspaces(runs)
 
-    def allowed_workspace(name: str) -> WorkspaceRecord:
-        return find_workspace(submissions, name)
+    def allowed_workspace(caller: Reader, name: str) -> WorkspaceRecord:
+        return find_workspace(caller.submissions, name)
 
-    def place_of(repo: str) -> str:
-        return submissions.roots.url(repo) if is_url(repo) else str(submissions.roots.folder(repo))
+    def place_of(caller: Caller, repo: str) -> str:
+        return caller.roots.url(repo) if is_url(repo) else str(caller.roots.repository(repo))
 
     @router.get("")
-    def list_workspaces() -> WorkspaceList:
-        allowed = [record for record in workspaces.all() if is_workspace_allowed(submissions.roots, record)]
+    def list_workspaces(caller: Reader) -> WorkspaceList:
+        allowed = [record for record in workspaces.all() if is_workspace_allowed(caller.roots, record)]
         return workspaces.listing(allowed)
 
     @router.post("", status_code=201)
-    def create_workspace(new: NewWorkspace) -> WorkspaceDetail:
+    def create_workspace(caller: Submitter, new: NewWorkspace) -> WorkspaceDetail:
         if new.issue and new.issue_url:
             raise UsageError("There is both an `issue` and an `issue_url`", "Give one of them.")
-        places = [(place_of(repository.repo), repository.base) for repository in new.repositories]
-        settings = submissions.allowed_flags(new.settings) if new.settings else {}
+        caller.subject = new.name
+        places = [(place_of(caller, repository.repo), repository.base) for repository in new.repositories]
+        settings = caller.submissions.allowed_flags(new.settings) if new.settings else {}
         issue = Issue.of(new.issue) if new.issue else None
         if new.issue_url:
-            issue = submissions.runs.backends.fetch_issue(new.issue_url, issue_hosts)
+            _require_visible_issue(caller, new.issue_url)
+            issue = runs.backends.fetch_issue(new.issue_url, issue_hosts)
         return workspaces.show(workspaces.create(new.name, places, issue, settings))
 
     @router.get("/{name}")
@@ -104,56 +107,73 @@ def workspace_routes(submissions: Submissions, issue_hosts: Collection[str]) -> 
         patch = workspaces.patch(workspace, only)
         return Response(patch, media_type="text/x-diff", headers={"X-Content-Type-Options": "nosniff"})
 
-    _add_changing_routes(router, submissions, Depends(allowed_workspace))
-    _add_inspection_routes(router, submissions.runs, Depends(allowed_workspace))
+    _add_changing_routes(router, runs, Depends(allowed_workspace))
+    _add_inspection_routes(router, runs, Depends(allowed_workspace))
     return router
 
 
-def _add_changing_routes(router: APIRouter, submissions: Submissions, allowed_workspace: object) -> None:
-    workspaces = NamedWorkspaces(submissions.runs)
+def _require_visible_issue(caller: Caller, url: str) -> None:
+    """The server reads an issue with its own token, which may reach more projects than the person may."""
+    address = ForgeAddress.parse(url)
+    if caller.person.repos and not (address and caller.may_see(f"{address.site}/{address.path}")):
+        raise ForbiddenError("That issue is not in a repository that you may use", "Give its text as `issue`.")
+
+
+def _add_changing_routes(router: APIRouter, runs: Runs, allowed_workspace: object) -> None:
+    workspaces = NamedWorkspaces(runs)
 
     @router.patch("/{name}")
     def configure_workspace(
-        workspace: Annotated[WorkspaceRecord, allowed_workspace], change: SettingsChange
+        caller: Submitter, workspace: Annotated[WorkspaceRecord, allowed_workspace], change: SettingsChange
     ) -> WorkspaceDetail:
-        settings = submissions.allowed_flags(change.settings) if change.settings else {}
+        settings = caller.submissions.allowed_flags(change.settings) if change.settings else {}
         return workspaces.show(workspaces.configure(workspace, settings, change.unset))
 
     @router.delete("/{name}", status_code=204)
-    def remove_workspace(workspace: Annotated[WorkspaceRecord, allowed_workspace]) -> None:
-        erase_workspace(submissions.runs, workspace.id)
+    def remove_workspace(_caller: Admin, workspace: Annotated[WorkspaceRecord, allowed_workspace]) -> None:
+        erase_workspace(runs, workspace.id)
 
     @router.post("/{name}/messages", status_code=202)
     def send_workspace_message(
-        workspace: Annotated[WorkspaceRecord, allowed_workspace], message: WorkspaceMessage
+        caller: Submitter, workspace: Annotated[WorkspaceRecord, allowed_workspace], message: WorkspaceMessage
     ) -> SessionMessage:
         """Queues a run in the session that was used last. It is followed and supervised under `/v1/runs`."""
-        options = requested_options(submissions, workspace, submissions.allowed_flags(message), needs_model=True)
+        options = requested_options(
+            caller.submissions, workspace, caller.submissions.allowed_flags(message), needs_model=True
+        )
         task = message.task or default_task(workspace)
-        return workspaces.sessions.send(workspaces.last_session(workspace), task, options, queue=True)
+        return workspaces.sessions.send(
+            workspaces.last_session(workspace), task, options, queue=True, person=caller.person
+        )
 
     @router.post("/{name}/sessions", status_code=201)
     def create_workspace_session(
-        workspace: Annotated[WorkspaceRecord, allowed_workspace], new: NewWorkspaceSession
+        _caller: Submitter, workspace: Annotated[WorkspaceRecord, allowed_workspace], new: NewWorkspaceSession
     ) -> SessionDetail:
         """Starts another conversation on the same files, which is then used under `/v1/sessions`."""
         return workspaces.sessions.store.create(workspace.scope, new.name)
 
     @router.post("/{name}/update")
     def update_workspace(
-        workspace: Annotated[WorkspaceRecord, allowed_workspace], request: WorkspaceUpdate | None = None
+        _caller: Submitter,
+        workspace: Annotated[WorkspaceRecord, allowed_workspace],
+        request: WorkspaceUpdate | None = None,
     ) -> UpdateResult:
         return workspaces.update(workspace, **dict(request or {}))
 
     @router.post("/{name}/accept")
     def accept_workspace(
-        workspace: Annotated[WorkspaceRecord, allowed_workspace], request: WorkspaceAcceptance | None = None
+        _caller: Approver,
+        workspace: Annotated[WorkspaceRecord, allowed_workspace],
+        request: WorkspaceAcceptance | None = None,
     ) -> WorkspaceChanges:
         """Puts the work on the folders or on a new branch. With `doubts`, the work was not proven."""
         return workspaces.accept(workspace, **dict(request or {}))
 
     @router.post("/{name}/undo")
-    def undo_workspace_accept(workspace: Annotated[WorkspaceRecord, allowed_workspace]) -> WorkspaceChanges:
+    def undo_workspace_accept(
+        _caller: Approver, workspace: Annotated[WorkspaceRecord, allowed_workspace]
+    ) -> WorkspaceChanges:
         """Takes the last accept off the folders again."""
         return workspaces.sessions.undo_accept(workspace.id)
 

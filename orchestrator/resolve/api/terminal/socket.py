@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, WebSocket, WebSocketDisconnect
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from resolve.api.access import Submitter
 from resolve.api.auth import SUBPROTOCOL
 from resolve.api.terminal.emulator import TERM, Emulator
 from resolve.api.workspace_access import find_workspace, requested_options
@@ -35,11 +36,12 @@ class _Input(BaseModel):
     size: tuple[_Cells, _Cells] | None = None
 
 
-def terminal_routes(submissions: Submissions) -> APIRouter:
+def terminal_routes() -> APIRouter:
     router = APIRouter()
 
     @router.websocket("/v1/workspaces/{name}/terminal")
     async def open_terminal(
+        caller: Submitter,
         socket: WebSocket,
         name: str,
         columns: Annotated[int, Query(ge=2, le=_MAX_CELLS)] = 80,
@@ -49,7 +51,7 @@ def terminal_routes(submissions: Submissions) -> APIRouter:
         connection, stack = _Connection(socket, (columns, rows)), ExitStack()
         try:
             try:
-                result = await connection.run(await asyncio.to_thread(_open_run, stack, submissions, name))
+                result = await connection.run(await asyncio.to_thread(_open_run, stack, caller.submissions, name))
             finally:
                 await asyncio.to_thread(stack.close)
             await connection.send({"ended": result.model_dump(mode="json", include={"files", "left_out"})})
@@ -64,7 +66,7 @@ def terminal_routes(submissions: Submissions) -> APIRouter:
 def _open_run(stack: ExitStack, submissions: Submissions, name: str) -> LocalExecutor:
     workspace = find_workspace(submissions, name)
     options = requested_options(submissions, workspace, {}, needs_model=False)
-    return stack.enter_context(open_terminal_run(submissions.runs, workspace, options))
+    return stack.enter_context(open_terminal_run(submissions.runs, workspace, options, submissions.person))
 
 
 class _Connection:

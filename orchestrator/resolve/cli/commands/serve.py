@@ -1,17 +1,21 @@
 """`resolve serve`: runs the HTTP API and the web workbench, and by default a worker too."""
 
+import logging
 import os
 import socket
 import sys
 import threading
 import warnings
 from argparse import ArgumentParser, Namespace
+from logging.handlers import RotatingFileHandler
 from urllib.parse import quote
 
 import uvicorn
 from pydantic.warnings import UnsupportedFieldAttributeWarning
 
 from resolve.api.app import create_app
+from resolve.api.request_log import LOGGER_NAME
+from resolve.api.sign_in import SignIn
 from resolve.app import App
 from resolve.cleanup.clean import clean_if_due
 from resolve.cli.arguments import parse_count, parse_positive, set_handler
@@ -23,6 +27,9 @@ from resolve.config.token import server_token
 from resolve.core.errors import UsageError
 from resolve.runs.allowed_roots import AllowedRoots
 from resolve.runs.submissions import Submissions
+from resolve.runs.tokens import Tokens
+
+_MAX_LOG_BYTES, _KEPT_LOGS = 20 << 20, 4
 
 
 def define(parser: ArgumentParser) -> None:
@@ -35,6 +42,11 @@ def define(parser: ArgumentParser) -> None:
     add("--allow-host", action="append", default=[], metavar="NAME", help="a name that clients know the server by")
     add("--max-queued", type=parse_positive, default=200, metavar="N", help="runs that may wait (200)")
     add("--jobs", type=parse_count, metavar="N", help=f"runs at a time ({DEFAULT_JOBS}; with RESOLVE_DATABASE_URL, 0)")
+    add(
+        "--request-log",
+        metavar="FILE",
+        help="where requests are logged; - is stderr (requests.log in the state folder)",
+    )
     add_drain_flag(parser)
     set_handler(parser, serve)
 
@@ -47,14 +59,30 @@ def serve(arguments: Namespace) -> int:
     runs, roots = app.runs, [existing_folder(root, "--root") for root in arguments.root or ["."]]
     default_jobs = 0 if app.database_url else DEFAULT_JOBS
     jobs = default_jobs if arguments.jobs is None else arguments.jobs
-    load_config()  # An error in the configuration or the database shows now, and not at the first request.
+    settings = (
+        load_config().server
+    )  # An error in the configuration or the database shows now, and not at the first request.
     runs.listing.results(1)
     token, token_source = server_token(runs.home)
     listener, closing = listen(arguments.host, arguments.port), threading.Event()
-    submissions = Submissions(runs, AllowedRoots(roots, arguments.git_url), arguments.max_queued, has_keys=bool(jobs))
-    hosts = [arguments.host, *arguments.allow_host]
-    api = create_app(submissions, token, hosts, closing, app.model_catalog(roots[0]), arguments.issue_host)
-    server = uvicorn.Server(uvicorn.Config(api, log_level="warning", timeout_graceful_shutdown=5, lifespan="off"))
+    submissions = Submissions(
+        runs, AllowedRoots(roots, [*arguments.git_url, *settings.git_urls]), arguments.max_queued, has_keys=bool(jobs)
+    )
+    hosts = [arguments.host, *arguments.allow_host, *settings.hosts]
+    sign_in = SignIn(token, Tokens(runs.record_store), settings.sign_in_proxy)
+    _open_request_log(arguments.request_log or str(runs.home.root / "requests.log"))
+    api = create_app(
+        submissions,
+        sign_in,
+        hosts,
+        closing,
+        app.model_catalog(roots[0]),
+        [*arguments.issue_host, *settings.issue_hosts],
+    )
+    # Without `proxy_headers`, a client's address is that of the connection, which the sign-in proxy is known by.
+    server = uvicorn.Server(
+        uvicorn.Config(api, log_level="warning", timeout_graceful_shutdown=5, lifespan="off", proxy_headers=False)
+    )
     serving = threading.Thread(target=server.run, args=[[listener]])
     draining, leaving = on_stop_signals()
     serving.start()
@@ -75,6 +103,19 @@ def serve(arguments: Namespace) -> int:
         server.should_exit = True
         serving.join()
     return 0
+
+
+def _open_request_log(target: str) -> None:
+    try:
+        handler = (
+            logging.StreamHandler() if target == "-" else RotatingFileHandler(target, "a", _MAX_LOG_BYTES, _KEPT_LOGS)
+        )
+    except OSError as error:
+        raise UsageError(f"Cannot write {target}: {error.strerror}", "Choose another --request-log.") from error
+    logger = logging.getLogger(LOGGER_NAME)
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
 
 
 def _workbench_link(host: str, port: int, token: str) -> str:

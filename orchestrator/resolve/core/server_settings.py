@@ -1,0 +1,46 @@
+"""The table `[server]` of `config.toml`. It is read only from the operator's own file, never from a repository's."""
+
+from ipaddress import ip_network
+from typing import Annotated
+
+from pydantic import ConfigDict, Field, IPvAnyNetwork, PositiveFloat, PositiveInt, StringConstraints
+
+from resolve.core.enums import AccessScope
+from resolve.core.options import Command
+from resolve.core.record import Record
+
+
+class Grant(Record):
+    """What a person who signs in through the proxy may do."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    scope: AccessScope = "submit"
+    repos: tuple[Command, ...] = ()
+
+
+class SignInProxy(Record):
+    """A proxy that signs people in, and names them in a header."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    header: Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9-]+$")]
+    addresses: tuple[IPvAnyNetwork, ...] = (ip_network("127.0.0.0/8"), ip_network("::1"))
+    everyone: Grant = Grant(scope="read")
+    people: dict[str, Grant] = Field(default_factory=dict)
+
+
+class ServerSettings(Record):
+    """What a shared server offers, and the limits that it enforces."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    git_urls: tuple[Command, ...] = Field((), description="Patterns of the git URLs that runs may be asked of.")
+    issue_hosts: tuple[Command, ...] = Field((), description="Hosts from whose issues workspaces may be made.")
+    hosts: tuple[Command, ...] = Field((), description="Names that clients know the server by.")
+    allowed_models: tuple[Command, ...] | None = Field(None, description="Patterns of the models to choose from.")
+    daily_budget: PositiveFloat | None = Field(None, description="US dollars a day, for everyone together.")
+    daily_budget_per_person: PositiveFloat | None = Field(None, description="US dollars a day, for each person.")
+    max_runs_per_person: PositiveInt | None = Field(None, description="Unfinished runs that a person may have.")
+    retention_days: PositiveFloat | None = Field(None, description="Days after which unused work is erased.")
+    sign_in_proxy: SignInProxy | None = Field(None, description="A proxy that names the person in a header.")
