@@ -17,6 +17,7 @@ from resolve.api.routes.apply import applying_routes
 from resolve.api.routes.audit import audit_routes
 from resolve.api.routes.chat import chat_routes
 from resolve.api.routes.learnings import learning_routes
+from resolve.api.routes.packs import pack_routes
 from resolve.api.routes.providers import provider_routes
 from resolve.api.routes.render import rendering_routes
 from resolve.api.routes.runs import acting_routes, reading_routes, text_response
@@ -65,6 +66,7 @@ def create_app(
         acting_routes(runs),
         applying_routes(runs),
         supervision_routes(runs),
+        pack_routes(runs),
     ):
         guarded.include_router(routes, prefix="/v1/runs")
     guarded.include_router(session_routes(runs), prefix="/v1/sessions")

@@ -58,6 +58,10 @@ class ServerError(ResolveError):
     """The server of `--server` could not be reached, failed, or sent an invalid answer."""
 
 
+class ServerDownError(ServerError):
+    """The server cannot answer just now, as during a restart. The same request may succeed later."""
+
+
 class StoppedError(ResolveError):
     """The user stopped the command while it waited for a server."""
 

@@ -69,6 +69,8 @@ class RunStarted(BaseEvent):
     With `whole_repository`, the run may read the git repository around `repo`: its other folders, and its history.
     `provenance` says where the options came from. If it is missing, any of them may be an untrusted repository's.
     `pictures` came with the task.
+    A run `is_clients_message` if its session is on the machine that uploaded it. One with a `server` is only a copy of
+    the run at that address.
     A run that came through a server was `started_by` a person. If it `is_limited`, their own daily budget applies.
     """
 
@@ -96,6 +98,8 @@ class RunStarted(BaseEvent):
     request: str | None = None
     trigger: Trigger | None = None
     pictures: tuple[Picture, ...] = ()
+    is_clients_message: bool = False
+    server: str | None = None
     started_by: str | None = None
     is_limited: bool = False
     provenance: Provenance | None = Field(
@@ -112,6 +116,11 @@ class RunStarted(BaseEvent):
     def place(self) -> str:
         """Says whose files the run has, which decides who may see it. An upload's `repo` is only its sender's claim."""
         return upload_place(self.started_by or "") if self.origin == "upload" else self.repo
+
+    @property
+    def is_message(self) -> bool:
+        """Tells whether the run is a message of a session, so that a person is there to answer."""
+        return bool(self.session) or self.is_clients_message
 
     @property
     def has_solver(self) -> bool:

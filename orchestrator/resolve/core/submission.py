@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self, TypeVar
 from pydantic import ConfigDict, Field, StringConstraints, create_model, model_validator
 
 from resolve.core.changes import LeftOut
+from resolve.core.events import Exchange
 from resolve.core.learning import ProjectIdentity
 from resolve.core.option_table import RUN_OPTIONS
 from resolve.core.options import Command, Options, Provenance
@@ -28,6 +29,16 @@ def is_url(repo: str) -> bool:
     return ":" in repo.partition("/")[0]
 
 
+class SessionContext(Record):
+    """What a run needs of a session that is on the client. The fields are those of `RunStarted` and `Prepared`."""
+
+    model_config = ConfigDict(extra="forbid", val_json_bytes="base64", ser_json_bytes="base64")
+
+    earlier: tuple[Exchange, ...] = Field((), max_length=1000)
+    set_aside: str = Field("", max_length=MAX_TASK_CHARACTERS)
+    users_files: bytes = Field(repr=False, description="A pack of the base without the session's earlier work.")
+
+
 class Upload(Record):
     """A tree that `resolve --server` sends in place of one that the server can read. The packs are in Base64."""
 
@@ -37,6 +48,9 @@ class Upload(Record):
     holdout: bytes | None = Field(None, repr=False)
     left_out: tuple[LeftOut, ...] = ()
     project: ProjectIdentity | None = None
+    commit: str | None = Field(None, pattern="^[0-9a-f]{40,64}$", description="The sender's HEAD.")
+    issue: str = Field("", max_length=MAX_TASK_CHARACTERS, description="The issue that the task stands for.")
+    session: SessionContext | None = None
     provenance: Provenance = Field(Provenance(), description="Which options come from an untrusted `resolve.toml`.")
 
 

@@ -222,7 +222,7 @@ class EnvironmentBuilder:
         """Tells whether a model is about to work on a change, with nobody there to decide whether it should."""
         run = self.journal.run
         is_question = run.kind == "question" if run.kind else run.start.task.rstrip().endswith("?")
-        is_watched = run.start.session or run.start.by_hand
+        is_watched = run.start.is_message or run.start.by_hand
         return not (run.start.verify_against or is_watched or is_question or run.options.setup == "none")
 
     def _copied_folders(self, files: Files) -> tuple[str, ...]:

@@ -69,6 +69,7 @@ def say(runs: Runs, run_id: str, text: str, by: str | None = None) -> Result:
     """Sends a message to a run. One that has stopped reads it when it is resumed."""
     if not 0 < len(text.strip()) <= MAX_MESSAGE_CHARACTERS:
         raise UsageError(f"A message must have from 1 to {MAX_MESSAGE_CHARACTERS:,} characters")
+    runs.require_own(run_id)
     if _accepts_messages(runs.load(run_id)):
         number = runs.store.post(run_id, events.UserMessage(text=runs.masker().text(text.strip()), by=by))
         run = runs.load(run_id)
@@ -86,6 +87,7 @@ def decide(
     The last decision queues the run, unless a process is `attending` it. That needs workers: either the caller
     `has_workers`, or the run came from a server.
     """
+    runs.require_own(run_id)
     request = _find_pending_review(runs.load(run_id), review, decision)
     runs.store.post(run_id, runs.masker().masked(events.ReviewDecision(review=request.review, by=by, **dict(decision))))
     deadline = time.monotonic() + _MAX_WAIT_SECONDS

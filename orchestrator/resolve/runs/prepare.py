@@ -165,7 +165,8 @@ def unpack_upload(upload: Upload, options: Options, checkpoints: Checkpoints) ->
     return events.Prepared(
         base=base,
         prefix=prefix,
-        commit=None,
+        commit=upload.commit,
+        users_files=checkpoints.unpack(upload.session.users_files, is_foreign=True) if upload.session else None,
         image="",
         holdout=holdout,
         left_out=upload.left_out,

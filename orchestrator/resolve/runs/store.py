@@ -272,7 +272,13 @@ class Runs:
             journal.before_store = self.checkpoint_sync.sender(journal.run.id)
         return journal
 
+    def require_own(self, run_id: str) -> None:
+        """Refuses to steer this machine's copy of a server's run, since the run itself would not hear of it."""
+        if server := self.start_of(run_id).server:
+            raise ConflictError(f"Run {run_id} is on a server, and this is only a copy", f"Add --server {server}")
+
     def require_resumable(self, run: Run) -> None:
+        self.require_own(run.id)
         if run.start.by_hand:
             raise ConflictError(
                 f"Run {run.id} was a terminal", f"Use `resolve workspaces shell {run.start.workspace}`."

@@ -238,11 +238,16 @@ class Submissions:
         else:
             options = resolve_options(folder, flags, REQUEST_SOURCE)
         is_local_folder = folder and not submission.is_url
+        session = upload.session if upload else None
         return events.RunStarted(
             task=submission.task,
             repo=fix_surrogates(str(folder)) if is_local_folder else submission.repo,
             options=options,
             origin="folder" if is_local_folder else "git" if submission.is_url else "upload",
+            issue=upload.issue if upload else "",
+            is_clients_message=bool(session),
+            earlier=session.earlier if session else (),
+            set_aside=session.set_aside if session else "",
             request=digest,
             trigger=trigger,
             pictures=attached_pictures((file.name, file.data) for file in submission.attachments),

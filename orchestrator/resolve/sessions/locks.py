@@ -39,12 +39,12 @@ def lock_workspace_names(runs: Runs) -> AbstractContextManager[None]:
 
 
 @contextmanager
-def reserve_run(runs: Runs) -> Iterator[str]:
+def reserve_run(runs: Runs, run_id: str | None = None) -> Iterator[str]:
     """Yields the id for a run that this process will send and then execute.
 
     Between those two steps nobody owns the run. The reservation keeps it from being taken for an interrupted one.
     """
-    run_id = new_run_id()
+    run_id = run_id or new_run_id()
     runs.home.results(run_id).mkdir()
     try:
         with runs.locks.lock(_reservation_key(run_id)):
