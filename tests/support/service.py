@@ -53,6 +53,13 @@ def serving(user, *flags, script=None):
             yield api
 
 
+def signed_in(user, api, name, scope, *flags):
+    """A client of the same server, with a new named token."""
+    token = user.resolve("tokens", "add", name, "--scope", scope, "--json", *flags).json["token"]
+    headers = {"Authorization": f"Bearer {token}", "Connection": "close"}
+    return Api(base_url=api.base_url, headers=headers, timeout=120)
+
+
 def on_another_machine(user, name):
     """The same person and settings, with a home of its own and no repository."""
     other = copy.copy(user)
