@@ -31,7 +31,7 @@ _MAX_SUBJECT_CHARACTERS = 300
 
 @dataclass
 class Caller:
-    """The person who sent a request. `subject` and `action` are what the audit log says of it, if it changes anything."""
+    """The person who sent a request. If it changes anything, the audit log gets its `action` and `subject`."""
 
     person: Person
     submissions: Submissions

@@ -12,7 +12,7 @@ LOGGER_NAME = "resolve.requests"
 
 
 class RequestLog:
-    """The middleware that logs a request when its answer begins. Health checks and the page's own files are left out."""
+    """The middleware that logs a request when its answer begins. It skips health checks and the page's files."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app

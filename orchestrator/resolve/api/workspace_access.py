@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from resolve.core.errors import ForbiddenError, UsageError
-from resolve.core.options import Options
+from resolve.core.options import Options, overlay
 from resolve.runs.allowed_roots import AllowedRoots
 from resolve.runs.submissions import REQUEST_SOURCE, Submissions
 from resolve.sessions.options import workspace_options
@@ -52,5 +52,7 @@ def requested_options(
     submissions: Submissions, workspace: WorkspaceRecord, flags: Mapping[str, Any], *, needs_model: bool
 ) -> Options:
     """Returns the options of a request in a workspace. Only a server that holds keys can check the models."""
+    if needs_model:  # The settings may be older than the ceilings, or an admin's.
+        submissions.require_within_ceilings(overlay(workspace.settings, flags))
     check_models = needs_model and submissions.has_keys
     return workspace_options(submissions.runs, workspace, flags, source=REQUEST_SOURCE, check_models=check_models)

@@ -19,6 +19,7 @@ from resolve.core.errors import (
     StorageError,
 )
 from resolve.core.events import Trigger
+from resolve.core.options import overlay
 from resolve.core.ports import Progress
 from resolve.core.submission import Submission, run_id_of
 from resolve.runs.allowed_roots import AllowedRoots
@@ -123,7 +124,7 @@ class Scheduler:
             raise GoneError(f"Its workspace is gone: {Scope(schedule.repo).workspace_name}", is_certain=True) from None
         source, owner = f"The schedule {schedule.id}", schedule.owner
         if owner:
-            require_within_ceilings(owner, schedule.options, source)
+            require_within_ceilings(owner, overlay(workspace.settings, schedule.options), source)
         options = workspace_options(self._runs, workspace, schedule.options, source=source)
         session_id = workspaces.last_session(workspace)
         workspaces.sessions.send(
