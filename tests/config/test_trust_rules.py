@@ -32,6 +32,7 @@ CASES = {
     "mcp_servers": (None, '{ a = { command = "true" } }', None),
     "holdout": (None, '"hidden"', None),
     "accept": (None, None, None),
+    "server": (None, None, None),
     "include": (None, '[".env"]', None),
     "toolchains": (None, '["/opt"]', None),
     "sandbox": (None, '"bwrap"', None),

@@ -9,7 +9,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from tests.support.files import commit
-from tests.support.model import FINISH, Say, Script, call, sh
+from tests.support.model import FINISH, Say, Script, sh
 from tests.support.service import JOB, serving, signed_in
 from tests.support.user import MEND, PROJECT, TOKEN, eventually
 

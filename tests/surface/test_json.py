@@ -79,6 +79,9 @@ learnings rm {learning}
 codegen list
 codegen delete fibonacci
 codegen clear
+tokens add ci
+tokens list
+tokens rm ci
 skills
 skills show: skills show tidy
 mcp add broken false
