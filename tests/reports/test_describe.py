@@ -7,7 +7,7 @@ import pytest
 
 from resolve.core import events
 from resolve.core.gate_result import GateResult
-from resolve.reports.describe import describe, progress_lines
+from resolve.reports.describe import describe, format_heading, progress_lines
 from tests.support.histories import finished, stamped, started, turn, two_solvers
 
 FAILED = GateResult(checkpoint="c", verdict="fail", reasons=("A test broke.", "So did another."))
@@ -79,6 +79,27 @@ def test_a_check_that_fails_is_bad_only_with_the_patch(tree, exit_code, tone):
 def test_solvers_are_told_apart_by_their_conversations(role, conversation, who):
     [description] = describe(events.Note(text="x", role=role, conversation=conversation))
     assert description.who == who
+
+
+@pytest.mark.parametrize(
+    ("event", "unnamed", "named"),
+    [
+        (events.ReviewDecision(review="r", decision="approve"), "Approved", "Approved by ann"),
+        (events.ReviewDecision(review="r", decision="deny", comment="No."), "Denied: No.", "Denied by ann: No."),
+        (events.UserMessage(text="Go on."), "Go on.", "ann says: Go on."),
+        (events.CancelRequested(), "Asked the run to stop", "ann asked the run to stop"),
+        (events.Applied(repo="/r", files=("a",), applied=True), "Applied 1 file in /r", "ann applied 1 file in /r"),
+        (events.Published(branch="b"), "Committed to the branch b", "ann committed to the branch b"),
+        (
+            events.SignOffsAccepted(checkpoint="c", ids=("a",), verdict="pass"),
+            "Signed off a. The verdict is pass.",
+            "ann signed off a. The verdict is pass.",
+        ),
+    ],
+)
+def test_a_person_is_named_if_they_acted_through_a_server(event, unnamed, named):
+    descriptions = describe(event) + describe(event.model_copy(update={"by": "ann"}))
+    assert [(each.who, format_heading(each)) for each in descriptions] == [("user", unnamed), ("ann", named)]
 
 
 def test_prompts_reasoning_and_calls_are_hidden_by_default():

@@ -22,6 +22,7 @@ from resolve.api.routes.providers import provider_routes
 from resolve.api.routes.render import rendering_routes
 from resolve.api.routes.runs import acting_routes, reading_routes, text_response
 from resolve.api.routes.schedules import schedule_routes
+from resolve.api.routes.server import server_routes
 from resolve.api.routes.sessions import session_routes
 from resolve.api.routes.supervision import supervision_routes
 from resolve.api.routes.tables import table_routes
@@ -77,6 +78,7 @@ def create_app(
     if model_catalog:
         guarded.include_router(provider_routes(model_catalog), prefix="/v1/providers")
     guarded.include_router(rendering_routes(), prefix="/v1/render")
+    guarded.include_router(server_routes(runs, submissions.roots.roots[0]), prefix="/v1/server")
     guarded.include_router(table_routes(), prefix="/v1/tables")
     guarded.include_router(audit_routes(), prefix="/v1/audit")
     app.include_router(guarded)

@@ -57,6 +57,7 @@ DescriptionKind = Literal[
     "outcome",  # the result of the run
 ]
 DetailKind = Literal["output", "diff", "arguments", "summary", "feedback"]
+_PersonsEvent = events.InboxEvent | events.SignOffsAccepted | events.Applied | events.Published
 
 HIDDEN_KINDS: frozenset[DescriptionKind] = frozenset({"turn", "prompt", "reasoning", "call", "read", "result", "gate"})
 _PROGRESS_KINDS = frozenset(
@@ -113,15 +114,15 @@ def _describe(event: events.Event) -> list[Description]:  # noqa: C901
         case events.Resumed():
             return [Description("status", f"Resumed at {event.time:%Y-%m-%d %H:%M:%S %Z}")]
         case events.CancelRequested():
-            return [Description("status", "Asked the run to stop", tone="warning", who="user")]
+            return [Description("status", _deed(event.by, "asked the run to stop"), tone="warning")]
         case events.UserMessage():
-            return [Description("user", text=event.text, who="user")]
+            return [Description("user", f"{event.by} says" if event.by else "", text=event.text)]
         case events.ReviewRequest():
             return [_describe_request(event)]
         case events.ReviewDecision():
             return [_describe_decision(event)]
         case events.RolledBack():
-            return [Description("rollback", f"Rolled back to event {event.to}", tone="warning", who="user")]
+            return [Description("rollback", f"Rolled back to event {event.to}", tone="warning")]
         case events.Prepared():
             paths = [file.path for file in event.left_out if file.why != "cache"]
             return [_warning(f"Kept out of the sandbox: {join_names(paths)}")] if event.image and paths else []
@@ -170,14 +171,15 @@ def _describe(event: events.Event) -> list[Description]:  # noqa: C901
             return [Description("verdict", title, tone=outcome_tone(event.verdict), body=_bullets(event.reasons))]
         case events.SignOffsAccepted():
             names = one_line(join_names(list(event.ids)), _MAX_LINE_WIDTH)
-            title = f"Signed off {names}. The verdict is {event.verdict}."
-            return [Description("sign_off", title, tone=outcome_tone(event.verdict), who="user")]
+            title = _deed(_person(event), f"signed off {names}. The verdict is {event.verdict}.")
+            return [Description("sign_off", title, tone=outcome_tone(event.verdict))]
         case events.Applied():
-            title = f"{'Applied' if event.applied else 'Changed'} {pluralize(len(event.files), 'file')} in"
-            return [Description("status", title, subject=event.repo, detail="\n".join(event.files), who="user")]
+            files = pluralize(len(event.files), "file")
+            title = _deed(event.by, f"{'applied' if event.applied else 'changed'} {files} in")
+            return [Description("status", title, subject=event.repo, detail="\n".join(event.files))]
         case events.Published():
-            title = "Pushed to" if event.pull_request else "Committed to the branch"
-            return [Description("status", title, subject=event.pull_request or event.branch, who="user")]
+            title = _deed(event.by, "pushed to" if event.pull_request else "committed to the branch")
+            return [Description("status", title, subject=event.pull_request or event.branch)]
         case events.Failed():
             return [Description("status", "The run failed", text=event.message, tone="bad")]
         case events.RunFinished():
@@ -257,10 +259,22 @@ def parse_arguments(call: Call) -> dict[str, Any] | None:
 
 
 def _actor(event: events.Event) -> str:
-    """Returns the role, or for a solver its conversation, because several solvers can work at once."""
+    """Returns the person or the role, or for a solver its conversation, because several solvers can work at once."""
+    if isinstance(event, _PersonsEvent | events.RolledBack):
+        return _person(event) or "user"
     if event.role == "solver" and event.conversation:
         return event.conversation.replace("solver.step-", "step ").replace(".", " ")
     return event.role or "resolve"
+
+
+def _person(event: events.Event) -> str | None:
+    """Returns the name of the person who did this, if it was done through a server."""
+    return event.by if isinstance(event, _PersonsEvent) and event.by != events.ACCEPTED_BY_PERSON else None
+
+
+def _deed(person: str | None, words: str) -> str:
+    """Begins a sentence with the person's name, or else with a capital."""
+    return f"{person} {words}" if person else words[0].upper() + words[1:]
 
 
 def _describe_message(event: events.Message) -> list[Description]:
@@ -379,10 +393,11 @@ def _describe_request(event: events.ReviewRequest) -> Description:
 
 
 def _describe_decision(event: events.ReviewDecision) -> Description:
+    by = f" by {event.by}" if event.by else ""
     if event.decision == "deny":
-        return Description("review", "Denied", text=event.comment, tone="bad", who="user")
-    title = "Approved, with another plan" if event.plan else "Approved"
-    return Description("review", title, text=event.comment, tone="good", body=_plan_body(event.plan), who="user")
+        return Description("review", f"Denied{by}", text=event.comment, tone="bad")
+    title = f"Approved{by}, with another plan" if event.plan else f"Approved{by}"
+    return Description("review", title, text=event.comment, tone="good", body=_plan_body(event.plan))
 
 
 def _describe_result(result: Result) -> list[Description]:

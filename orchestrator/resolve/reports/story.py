@@ -73,7 +73,7 @@ def _blocks_for(description: Description, role: str) -> list[str]:
         case "prompt" | "reasoning":
             return _collapsed(title or "Reasoning", fenced(description.text))
         case "user":
-            return ["A person says:", fenced(description.text)]
+            return [f"{prose(title or 'A person says')}:", fenced(description.text)]
         case "reply":
             return [f"The {prose(role)} says:", fenced(description.text)]
         case "call":
