@@ -6,9 +6,11 @@ This module is imported after every run, so it imports little that a run has not
 import os
 import threading
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from resolve.cleanup.purge import purge_if_due
 from resolve.core.errors import BusyError, NotFoundError, ResolveError, SandboxError, StorageError
 from resolve.core.ports import Sandboxes
 from resolve.core.record import Record
@@ -61,7 +63,7 @@ def clean(
         if not dry_run:
             remove_folder(home.setups)
     if runs.checkpoint_sync and not dry_run:
-        erase_local_copies(runs)
+        erase_local_copies(runs, _erased_keys(runs))
     shared_keys = runs.checkpoint_sync.blobs.runs(but=PATCH) if runs.checkpoint_sync else []
     keys = sorted({*os.listdir(home.work()), *shared_keys})
     in_use = work_folders_in_use(runs.record_store)  # It is read after the keys, so it covers each store among them.
@@ -102,6 +104,7 @@ def clean_if_due(runs: Runs, sandboxes: Sandboxes) -> None:
         elif time.time() - stamp.stat().st_mtime > _DAY_SECONDS:
             stamp.touch()
             clean(runs, sandboxes, older_than=KEPT_SECONDS)
+            purge_if_due(runs)
 
 
 def clean_after_run(executor: Executor) -> None:
@@ -110,10 +113,11 @@ def clean_after_run(executor: Executor) -> None:
         clean_if_due(executor.runs, executor.dependencies.sandboxes)
 
 
-def erase_local_copies(runs: Runs, limit: int | None = None) -> None:
+def erase_local_copies(runs: Runs, erased_keys: Iterable[str]) -> None:
     """Removes this machine's copies of what other machines have erased from a shared database."""
-    local_keys = {*os.listdir(runs.home.work()), *os.listdir(runs.home.results(""))}
-    for key in local_keys.intersection(mark.key for mark in runs.record_store.all(ERASED, limit)):
+    for key in erased_keys:
+        if not (os.path.lexists(runs.home.work(key)) or os.path.lexists(runs.home.results(key))):
+            continue
         with suppress(BusyError), runs.locks.lock(key, timeout=0):
             if not runs.store.length(key):  # An idempotency key can give a new run the same id.
                 remove_folder(runs.home.work(key))
@@ -121,10 +125,22 @@ def erase_local_copies(runs: Runs, limit: int | None = None) -> None:
 
 
 def follow_erasures(runs: Runs, stopping: threading.Event) -> None:
-    """Calls `erase_local_copies` every few seconds, until `stopping` is set."""
+    """Calls `erase_local_copies` every few seconds, until `stopping` is set.
+
+    It reads only the newest marks, unless there have been more since it last looked, as after a retention sweep.
+    """
+    newest_seen: list[str] = []
     while not stopping.wait(_ERASURE_POLL_SECONDS):
         with suppress(StorageError, OSError):
-            erase_local_copies(runs, _MAX_POLLED_ERASURES)
+            keys = _erased_keys(runs, _MAX_POLLED_ERASURES)
+            has_gap = len(keys) == _MAX_POLLED_ERASURES and not set(newest_seen).intersection(keys)
+            erase_local_copies(runs, _erased_keys(runs) if has_gap else keys)
+            newest_seen = keys[:1]
+
+
+def _erased_keys(runs: Runs, limit: int | None = None) -> list[str]:
+    """Returns the keys of the work folders that were erased from a shared database, newest first."""
+    return [mark.key for mark in runs.record_store.all(ERASED, limit)]
 
 
 def _remove_checkpoints(runs: Runs, key: str, is_finished: bool) -> int:

@@ -7,20 +7,27 @@ import threading
 from argparse import ArgumentParser
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from types import FrameType
 
 from resolve.app import App
+from resolve.chat.on_worker import ANSWER_QUESTION, answer_for_server
 from resolve.cleanup.clean import follow_erasures
+from resolve.cleanup.retention import enforce_retention
 from resolve.cli.arguments import parse_duration
 from resolve.cli.io import say
 from resolve.config.load import load_config
 from resolve.core.text import pluralize
 from resolve.runs.pipeline import import_graph
 from resolve.runs.store import Runs
+from resolve.runs.worker_calls import Procedure
+from resolve.runs.worker_catalog import LIST_MODELS, list_models
+from resolve.runs.workers import announce_until
 from resolve.schedules.scheduler import Scheduler
 from resolve.worker import Worker, new_worker_name
 
 DEFAULT_JOBS = 4
+_WITHDRAWAL_SECONDS = 2
 
 
 def add_drain_flag(parser: ArgumentParser) -> None:
@@ -29,11 +36,13 @@ def add_drain_flag(parser: ArgumentParser) -> None:
 
 
 def start_background_threads(runs: Runs, stopping: threading.Event) -> None:
-    """Starts firing schedules, and erasing this machine's copies of what is erased from a shared database.
+    """Starts firing schedules, enforcing retention, and erasing this machine's copies of what others have erased.
 
     A firing that the end of the process cuts short is finished by the next process.
     """
     threading.Thread(target=Scheduler(runs, _log).run_until, args=[stopping], daemon=True).start()
+    retention_days = load_config().server.retention_days
+    threading.Thread(target=enforce_retention, args=[runs, retention_days, _log, stopping], daemon=True).start()
     if runs.checkpoint_sync:
         threading.Thread(target=follow_erasures, args=[runs, stopping], daemon=True).start()
 
@@ -50,7 +59,11 @@ def run_worker(
     load_config()  # An error in the configuration or the database shows now, and not at the first run.
     app.listing.results(1)
     name = new_worker_name()
-    worker = Worker(name, app.runs, app.queue(name, jobs), _log, draining, leaving)
+    catalog = app.model_catalog(None)
+    procedures: dict[str, Procedure] = {ANSWER_QUESTION: answer_for_server, LIST_MODELS: partial(list_models, catalog)}
+    worker = Worker(name, app.runs, app.queue(name, jobs), _log, draining, leaving, procedures)
+    announcing = threading.Thread(target=announce_until, args=[app.runs, name, jobs, catalog, draining], daemon=True)
+    announcing.start()
     import_graph()
     gc.freeze()  # The collection after each run then need not look at the modules.
     worker.start()
@@ -58,6 +71,7 @@ def run_worker(
     if not worker.work(drain_seconds, beat):
         _log("The queue's database does not answer, so the worker leaves without it.")
         os._exit(0)  # An ordinary exit would wait for the queue's threads, and they wait for the database.
+    announcing.join(_WITHDRAWAL_SECONDS)
 
 
 def on_stop_signals() -> tuple[threading.Event, threading.Event]:

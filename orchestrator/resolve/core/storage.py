@@ -1,6 +1,6 @@
 """The interfaces to wherever runs are stored. All methods block."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from datetime import datetime
 from typing import NamedTuple, Protocol
@@ -68,13 +68,20 @@ class EventStore(EventLog, Protocol):
     def runs_of_session(self, session: str) -> list[str]:
         """Lists the runs that were sent in a session, with those that it has since cleared or rolled back."""
 
+    def begun_before(self, timestamp: float) -> Iterator[str]:
+        """Yields the runs that began before that time, oldest first, and any among them whose result is damaged."""
+
     def redact(self, events: Sequence[Event]) -> None:
         """Replaces stored events. Only erasure does so."""
 
     def remove(self, run_id: str) -> None: ...
 
-    def purge(self) -> None:
-        """Clears what was removed or replaced out of the database's files, also for records and blobs."""
+    def purge(self, thorough: bool = False) -> bool:
+        """Clears what was removed or replaced out of the database's files, also for records and blobs.
+
+        Only a `thorough` purge may keep the database's other users waiting for long. Returns False if a later,
+        thorough one would clear more.
+        """
 
 
 class ModelTotal(NamedTuple):
@@ -96,7 +103,8 @@ class Spending(Protocol):
     def today(self, person: str | None = None) -> float:
         """Returns the dollars spent since midnight UTC by that person, or else by all of a server's people."""
 
-    def by_model(self) -> list[ModelTotal]: ...
+    def by_model(self) -> list[ModelTotal]:
+        """Returns the totals in the order of the days on which the models were first used."""
 
 
 class AuditEntry(Record):

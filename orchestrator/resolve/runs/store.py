@@ -288,14 +288,15 @@ class Runs:
         if run.newest(events.Prepared) and not self.has_checkpoints(run.id):
             raise ConflictError(f"The checkpoints of run {run.id} were cleaned away", "Start it again.")
 
-    def remove(self, run_id: str) -> None:
+    def remove(self, run_id: str, may_have_learnings: bool = True) -> None:
         """Removes a run's own rows and folders. `cleanup.erase` also removes copies elsewhere."""
         if self.locks.is_live(run_id):
             raise BusyError(run_id)
         remove_folder(self.home.work(run_id))  # First, because on a full disk the database needs the space.
         remove_folder(self.home.results(run_id))
         self.deliveries.forget(run_id)
-        self.learnings.keep_verdict(run_id)
+        if may_have_learnings:  # Finding them means reading every learning.
+            self.learnings.keep_verdict(run_id)
         if self.checkpoint_sync:
             self.checkpoint_sync.blobs.drop(run_id)
             self.record_store.put(ERASED, run_id, "{}", 0)

@@ -12,6 +12,7 @@ from resolve.core.options import Options
 from resolve.core.ports import Checkpoints
 from resolve.core.run import Run, top_above
 from resolve.core.text import join_names
+from resolve.core.versioned_record import DamagedRecordError
 from resolve.filesystem import remove_folder
 from resolve.runs.store import ERASED, Runs
 from resolve.sessions.locks import new_workspace_key
@@ -176,17 +177,19 @@ class WorkspaceFiles:
         return self.checkpoints.compose(head, whole, withheld, {}), replaced
 
 
-def discard_workspace(runs: Runs, workspace_id: str) -> None:
+def discard_workspace(runs: Runs, workspace_id: str, may_share_store: bool = True) -> None:
     """Removes a workspace's record, its delivery log and its checkpoints, but not its sessions.
 
-    The checkpoints stay if a snapshot that release 0.1.0 saved shares them.
+    The checkpoints stay if a snapshot that release 0.1.0 saved shares them. Finding that out means reading every
+    session, which is left out unless it `may_share_store`.
     """
-    records = WorkspaceRecord.every(runs.record_store)
-    stores = {record.store for record in records if record.id == workspace_id and record.store}
+    stores: set[str] = set()
+    with suppress(NotFoundError, DamagedRecordError):
+        stores = {WorkspaceRecord.read(runs.record_store, workspace_id).store} - {""}
     runs.deliveries.forget(workspace_id)
     runs.record_store.remove(WorkspaceRecord.kind, workspace_id)
     remove_folder(runs.home.results(workspace_id))
-    for store in stores - work_folders_in_use(runs.record_store):
+    for store in stores - work_folders_in_use(runs.record_store) if may_share_store else stores:
         if not runs.locks.is_live(store):  # If a clean is looking at it just now, the next clean removes it.
             _remove_store(runs, store)
 

@@ -243,6 +243,7 @@ class Session(VersionedRecord):
     repo: str
     workspace: str
     used: datetime
+    added: datetime | None = None  # A snapshot's or an import's `used` is earlier, so that it is not the last session.
     title: str = ""
     messages: int = 0
     source: str | None = None

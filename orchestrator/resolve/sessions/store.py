@@ -87,7 +87,7 @@ class SessionStore:
         history.write(self._records)
         used = used or datetime.now(UTC)
         session = Session(id=history.id, name=name, repo=workspace.repo, workspace=workspace.id, used=used)
-        return session.summarizing(history.turns).write(self._records, source=source)
+        return session.summarizing(history.turns).write(self._records, source=source, added=datetime.now(UTC))
 
     def mark_used(self, session_id: str) -> None:
         """Makes that session the last of its scope."""

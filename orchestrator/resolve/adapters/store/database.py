@@ -1,5 +1,6 @@
 """Declares what the stores need of SQLite or PostgreSQL, and the tables that both have."""
 
+import hashlib
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any, Literal, Protocol
@@ -9,25 +10,38 @@ from resolve.core.text import fix_surrogates
 Query = Callable[..., list[Any]]
 """Runs a statement with the values of its `?` marks, and returns the rows."""
 
+MAX_QUICKLY_REWRITTEN_BYTES = 16 << 20
+"""The size up to which a rewrite is short enough to follow every erasure."""
+
 _MAX_SEARCHED_CHARACTERS = 2000
+_MAX_INDEXED_CHARACTERS = 580  # With a digest after them, they fit the 2,704 bytes of an entry in PostgreSQL's index.
 
 Dialect = Literal["sqlite", "postgres"]
 
 
 class Database(Protocol):
+    dialect: Dialect
     raw: str
     """The type to read stored text as, such that damage to one row spoils no other."""
 
     def session(self, atomic: bool = False) -> AbstractContextManager[Query]:
         """Returns a context for running queries, in one transaction if `atomic`. Its failures are `StorageError`s."""
 
-    def purge(self) -> None:
-        """Clears deleted and replaced rows out of the database's files."""
+    def purge(self, thorough: bool) -> bool:
+        """Does the work of `EventStore.purge`."""
 
 
 def search_text(text: str) -> str:
     """Normalizes text for both sides of a search, since SQLite folds only ASCII's case and its LIKE stops at a NUL."""
     return fix_surrogates(text[:_MAX_SEARCHED_CHARACTERS]).casefold().replace("\0", "\ufffd")
+
+
+def index_key(text: str) -> str:
+    """Returns the text as an index holds it. A long one is cut, and ends with a digest that keeps it distinct."""
+    if len(text) <= _MAX_INDEXED_CHARACTERS:
+        return text
+    whole = fix_surrogates(text).replace("\0", "\ufffd")
+    return whole[:_MAX_INDEXED_CHARACTERS] + hashlib.sha256(whole.encode()).hexdigest()
 
 
 def migrations(dialect: Dialect) -> list[tuple[str, ...]]:
@@ -36,7 +50,7 @@ def migrations(dialect: Dialect) -> list[tuple[str, ...]]:
     return [
         _runs_and_events(counter),
         (*_summaries(dialect), *_posts(counter), *_records(counter), *_shared_tables(dialect)),
-        (*_people_and_places(), *_spending(), *_audit_log(counter)),
+        (*_people_and_places(dialect), *_spending(), *_audit_log(counter), *_unsampled_contents(dialect)),
     ]
 
 
@@ -109,25 +123,44 @@ def _shared_tables(dialect: Dialect) -> tuple[str, ...]:
     return (leases, blobs) if dialect == "postgres" else ()
 
 
-def _people_and_places() -> tuple[str, ...]:
-    """Adds who started each run and whose files it has, and lets each filter of a listing read only its own page.
+def _people_and_places(dialect: Dialect) -> tuple[str, ...]:
+    """Adds who started each run, whose files it has and its session, and lets each filter read only its own page.
 
     `position` is a copy of the run's `number`, for the indexes.
     """
+    if dialect == "sqlite":
+        repo_key = "index_key(CAST(repo AS BLOB))"
+        session = "CASE WHEN json_valid(result) THEN json_extract(result, '$.session') END"
+    else:
+        repo_key = f"left(repo, {_MAX_INDEXED_CHARACTERS}) || encode(sha256(convert_to(repo, 'UTF8')), 'hex')"
+        session = """substring(result FROM '"session":"([0-9a-f]+)"')"""
     is_upload = """EXISTS (SELECT 1 FROM events WHERE events.run_id = summaries.run_id AND seq = 1
         AND length(replace(body, '"origin":"upload"', '')) < length(body))"""
+    columns = ("position BIGINT", "started_by TEXT", "place TEXT", "session TEXT")
     filters = ("status", "verdict", "repo", "started_by", "place")
     return (
-        *(
-            f"ALTER TABLE summaries ADD COLUMN {column}"
-            for column in ("position BIGINT", "started_by TEXT", "place TEXT")
-        ),
-        f"""UPDATE summaries SET position = (SELECT number FROM runs WHERE id = run_id),
-            place = CASE WHEN {is_upload} THEN 'upload:' ELSE repo END""",
+        *(f"ALTER TABLE summaries ADD COLUMN {column}" for column in columns),
         "DROP INDEX summaries_by_status",
-        "CREATE INDEX summaries_in_order ON summaries (position)",
+        f"UPDATE summaries SET repo = {repo_key} WHERE length(repo) > {_MAX_INDEXED_CHARACTERS}",
+        f"""UPDATE summaries SET (position, session) = (SELECT number, {session} FROM runs WHERE id = run_id),
+            place = CASE WHEN {is_upload} THEN 'upload:' ELSE repo END""",
         *(f"CREATE INDEX summaries_by_{column} ON summaries ({column}, position)" for column in filters),
+        "CREATE INDEX summaries_by_session ON summaries (session) WHERE session IS NOT NULL",
     )
+
+
+def _unsampled_contents(dialect: Dialect) -> list[str]:
+    """Keeps users' text out of PostgreSQL's statistics, whose samples of a column would outlast an erasure.
+
+    Setting a column to the type that it has drops the samples that there are, and rewrites nothing.
+    """
+    texts = {"events": "body", "runs": "result", "summaries": "task", "posts": "body", "records": "body"}
+    columns = [*((table, column, "TEXT") for table, column in texts.items()), ("parcels", "data", "BYTEA")]
+    return [
+        f"ALTER TABLE {table} ALTER {column} TYPE {kind}, ALTER {column} SET STATISTICS 0"
+        for table, column, kind in columns
+        if dialect == "postgres"
+    ]
 
 
 def _spending() -> tuple[str, ...]:

@@ -1,10 +1,10 @@
 """Stores the event log, in the SQL that SQLite and PostgreSQL share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from pydantic import ValidationError
 
-from resolve.adapters.store.database import Database, search_text
+from resolve.adapters.store.database import Database, index_key, search_text
 from resolve.adapters.store.spending import add_spending
 from resolve.core.errors import DamagedRunError, NoRunError, StorageError
 from resolve.core.events import Event, RunStarted, Usage, parse_event
@@ -13,7 +13,7 @@ from resolve.core.result import Result, cached_result
 from resolve.core.storage import QueuedRun, UsageTotal
 
 _USAGE_COLUMNS = ("model_calls", "input_tokens", "output_tokens", "cost_usd")
-_MAX_INDEXED_CHARACTERS = 650
+_RUNS_PER_PAGE = 200
 
 
 class SqlStore:
@@ -37,12 +37,11 @@ class SqlStore:
         with self.database.session(atomic=True) as query:
             if not expected:
                 query("INSERT INTO runs (id, seq, result) VALUES (?, 0, '') ON CONFLICT DO NOTHING", run_id)
-                insert = """INSERT INTO summaries (run_id, position, repo, task, started_by, place)
-                    SELECT id, number, ?, ?, ?, ? FROM runs WHERE id = ? ON CONFLICT DO NOTHING"""
+                insert = """INSERT INTO summaries (run_id, position, repo, place, session, task, started_by)
+                    SELECT id, number, ?, ?, ?, ?, ? FROM runs WHERE id = ? ON CONFLICT DO NOTHING"""
                 place = events[0].place if isinstance(events[0], RunStarted) else result.repo
-                # PostgreSQL cannot index a longer text.
-                repo, place = (text[:_MAX_INDEXED_CHARACTERS] for text in (result.repo, place))
-                query(insert, repo, search_text(result.task), result.started_by, place, run_id)
+                keys = (text and index_key(text) for text in (result.repo, place, result.session))
+                query(insert, *keys, search_text(result.task), result.started_by, run_id)
             advance = "UPDATE runs SET seq = ?, result = ? WHERE id = ? AND seq = ? RETURNING id"
             if not query(advance, events[-1].seq, cached, run_id, expected):
                 raise StorageError(f"Run {run_id} was changed by another process", "See `resolve runs show`.")
@@ -125,8 +124,22 @@ class SqlStore:
 
     def runs_of_session(self, session: str) -> list[str]:
         with self.database.session() as query:
-            rows = query("SELECT CAST(id AS TEXT) FROM runs WHERE result LIKE ?", f'%"session":"{session}"%')
+            rows = query("SELECT CAST(run_id AS TEXT) FROM summaries WHERE session = ?", index_key(session))
         return [run_id for (run_id,) in rows]
+
+    def begun_before(self, timestamp: float) -> Iterator[str]:
+        """Reads the oldest runs, up to the first page on which all began later. No index of times is needed."""
+        columns = f"number, CAST(id AS TEXT), CAST(result AS {self.database.raw})"
+        select, after = f"SELECT {columns} FROM runs WHERE number > ? ORDER BY number LIMIT {_RUNS_PER_PAGE}", 0
+        while True:
+            with self.database.session() as query:
+                rows = query(select, after)
+            starts = {run_id: cached_result(run_id, cached).started for _, run_id, cached in rows}
+            earlier = [run_id for run_id, started in starts.items() if not started or started.timestamp() < timestamp]
+            if not earlier:
+                return
+            yield from earlier
+            after = rows[-1][0]
 
     def redact(self, events: Sequence[Event]) -> None:
         update = "UPDATE events SET body = ? WHERE run_id = ? AND seq = ?"
@@ -138,8 +151,8 @@ class SqlStore:
         with self.database.session() as query:
             query("DELETE FROM runs WHERE id = ?", run_id)
 
-    def purge(self) -> None:
-        self.database.purge()
+    def purge(self, thorough: bool = False) -> bool:
+        return self.database.purge(thorough)
 
 
 def _parse_row(run_id: str, expected: int, seq: int, body: bytes | str) -> Event:

@@ -4,9 +4,12 @@ import json
 import re
 from datetime import datetime
 
-from resolve.adapters.store.database import Database, search_text
+from resolve.adapters.store.database import Database, index_key, search_text
 from resolve.core.errors import NoRunError, UsageError
 from resolve.core.listing import RunFilter, RunSummary
+
+_Choices = dict[str, list[str]]
+"""For each column that is filtered, the values that it may have."""
 
 
 class SqlIndex:
@@ -20,12 +23,10 @@ class SqlIndex:
         """Returns one page of runs, newest first, and the cursor of the next page if there is one."""
         if before is not None and not (before.isascii() and before.isdigit() and len(before) < 19):
             raise UsageError(f"{before!r} is not a cursor", "Pass the `next` of the page before.")
-        conditions, values = _conditions(selection)
-        tables, order = ("summaries JOIN runs ON id = run_id", "position") if conditions else ("runs", "number")
-        where = " AND ".join([f"{order} < ?", *conditions])
-        select = f"SELECT number, {self._columns} FROM {tables} WHERE {where} ORDER BY {order} DESC LIMIT ?"
+        numbers, values = self._numbers(selection, int(before or 1 << 62), limit + 1)
+        select = f"SELECT number, {self._columns} FROM runs WHERE number IN ({numbers}) ORDER BY number DESC"
         with self._database.session() as query:
-            rows = query(select, int(before or 1 << 62), *values, limit + 1)
+            rows = query(select, *values)
         cursor = str(rows[limit - 1][0]) if len(rows) > limit else None
         return [_parse_summary(run_id, cached) for _, run_id, cached in rows[:limit]], cursor
 
@@ -51,22 +52,54 @@ class SqlIndex:
             found = query("SELECT place FROM summaries WHERE run_id = ?", run_id)
         return (found[0][0] or "") if found else ""
 
+    def _numbers(self, selection: RunFilter, before: int, limit: int) -> tuple[str, list[object]]:
+        """Returns a query, with its values, for the numbers of a page's runs.
 
-def _conditions(selection: RunFilter) -> tuple[list[str], list[str]]:
-    words = selection.words and "%" + re.sub(r"[!%_]", r"!\g<0>", search_text(selection.words)) + "%"
-    candidates = {
-        "verdict = ?": selection.verdict,
-        "repo = ?": selection.repo,
-        "started_by = ?": selection.started_by,
-        "task LIKE ? ESCAPE '!'": words,
-    }
-    given = {condition: value for condition, value in candidates.items() if value}
-    conditions, values = list(given), list(given.values())
-    for column, choices in (("status", selection.statuses or None), ("place", selection.places)):
-        if choices is not None:
-            conditions.append(f"{column} IN ({', '.join('?' for _ in choices) or 'NULL'})")
-            values += choices
-    return conditions, values
+        It walks the index of one filter, backwards from `before`, and stops when each of that filter's values has
+        filled a page. Left to themselves, both databases may sort all the runs that match.
+        """
+        choices = _choices(selection)
+        walked = next(iter(choices), None)
+        conditions = [f"{column} IN ({_marks(values)})" for column, values in choices.items()]
+        values: list[object] = [value for values in choices.values() for value in values]
+        if selection.words:
+            conditions.append("task LIKE ? ESCAPE '!'")
+            values.append("%" + re.sub(r"[!%_]", r"!\g<0>", search_text(selection.words)) + "%")
+        if not walked:
+            column, source = "number", "runs JOIN summaries ON run_id = id" if conditions else "runs"
+        elif self._database.dialect == "sqlite":
+            column, source = "position", f"summaries INDEXED BY summaries_by_{walked}"
+        else:
+            column, source, conditions[0] = "position", "summaries", f"{walked} = choice"
+        newest = f"ORDER BY {column} DESC LIMIT {limit:d}"
+        select = f"SELECT {column} FROM {source} WHERE {' AND '.join([*conditions, f'{column} < ?'])} {newest}"
+        if walked and self._database.dialect == "postgres":
+            each = f"unnest(ARRAY[{_marks(choices[walked])}]::TEXT[]) AS choice"
+            select = f"SELECT position FROM {each}, LATERAL ({select}) AS page {newest}"
+        return select, [*values, before]
+
+
+def _choices(selection: RunFilter) -> _Choices:
+    """Returns the filters that have an index, with the one that is likely to leave the fewest runs first."""
+    statuses = list(dict.fromkeys(selection.statuses))
+    choices: _Choices = {}
+    if statuses and "done" not in statuses:  # Nearly all runs are done.
+        choices["status"] = statuses
+    if selection.started_by:
+        choices["started_by"] = [selection.started_by]
+    if selection.repo:
+        choices["repo"] = [index_key(selection.repo)]
+    if selection.places is not None:
+        choices["place"] = list(dict.fromkeys(selection.places))
+    if selection.verdict:
+        choices["verdict"] = [selection.verdict]
+    if statuses:
+        choices["status"] = statuses
+    return choices
+
+
+def _marks(values: list[str]) -> str:
+    return ", ".join("?" for _ in values) or "NULL"
 
 
 def _parse_summary(run_id: str, cached: bytes | str) -> RunSummary:

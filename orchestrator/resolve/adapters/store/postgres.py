@@ -9,7 +9,7 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
-from resolve.adapters.store.database import Query, migrations
+from resolve.adapters.store.database import MAX_QUICKLY_REWRITTEN_BYTES, Dialect, Query, migrations
 from resolve.core.errors import StorageError, StoreDownError, UsageError
 
 _MIGRATION_LOCK_KEY = 0x7265736F6C7665  # the key of an advisory lock
@@ -18,12 +18,15 @@ _SETTINGS = "SET search_path = resolve; SET idle_in_transaction_session_timeout 
 _MAX_IDLE_CONNECTIONS = 4
 _RESTART_SECONDS = 10
 _CONTENT_TABLES = ("events", "runs", "summaries", "posts", "records", "parcels")
-_MAX_REWRITE_SECONDS = 10  # every other reader and writer of a table waits while it is rewritten
+# Every other user of a table waits while it is rewritten, and also while the rewrite waits for a backup or a query.
+_REWRITE_LIMITS = "SET statement_timeout = '10s'; SET lock_timeout = '2s'"
+_MAX_REWRITTEN_BYTES = 2 << 30  # a larger table would only run into that timeout
 
 
 class PostgresDatabase:
     """Implements `Database` with a small pool of connections, and migrates the schema on first use."""
 
+    dialect: Dialect = "postgres"
     raw = "TEXT"
 
     def __init__(self, url: str) -> None:
@@ -64,19 +67,21 @@ class PostgresDatabase:
             elif connection:
                 connection.close()
 
-    def purge(self) -> None:
-        """Rewrites each table. One that is too large or too busy for that only has its dead rows' space freed."""
-        for table in _CONTENT_TABLES:
-            with self.session() as query:
-                query(f"SET statement_timeout = '{_MAX_REWRITE_SECONDS}s'")
+    def purge(self, thorough: bool) -> bool:
+        """Rewrites each table that is small enough. It stops at a table that is in use, as by a backup."""
+        max_bytes = _MAX_REWRITTEN_BYTES if thorough else MAX_QUICKLY_REWRITTEN_BYTES
+        is_complete = True
+        with self.session() as query:
+            for table in _CONTENT_TABLES:
+                is_small = query("SELECT pg_total_relation_size(?) <= ?", table, max_bytes)[0][0]
                 try:
-                    query(f"VACUUM (FULL, ANALYZE) {table}")
-                    continue
-                except (psycopg.errors.QueryCanceled, psycopg.errors.DeadlockDetected, psycopg.errors.DiskFull):
-                    pass
-                finally:
-                    query("RESET statement_timeout")
-                query(f"VACUUM (ANALYZE) {table}")
+                    is_rewritten = is_small and _try_rewriting(query, table)
+                except (psycopg.errors.LockNotAvailable, psycopg.errors.DeadlockDetected):
+                    return False
+                if not is_rewritten and thorough:
+                    query(f"VACUUM (ANALYZE, SKIP_LOCKED) {table}")
+                is_complete &= is_rewritten or thorough
+        return is_complete
 
     def _connect_with_retries(self) -> psycopg.Connection:
         """Returns a connection, retrying for a while so that a run outlasts a short restart of the server."""
@@ -119,6 +124,18 @@ def _query(connection: psycopg.Connection, statement: str, *values: Any) -> list
     return cursor.fetchall() if cursor.description else []
 
 
+def _try_rewriting(query: Query, table: str) -> bool:
+    """Copies a table's live rows to a new file. False if that takes too long, or more room than there is."""
+    query(_REWRITE_LIMITS)
+    try:
+        query(f"VACUUM (FULL, ANALYZE) {table}")
+    except (psycopg.errors.QueryCanceled, psycopg.errors.DiskFull):
+        return False
+    finally:
+        query("RESET statement_timeout; RESET lock_timeout")
+    return True
+
+
 def _migrate(connection: psycopg.Connection) -> None:
     query, steps = partial(_query, connection), migrations("postgres")
     with connection.transaction():
@@ -131,4 +148,6 @@ def _migrate(connection: psycopg.Connection) -> None:
         for step in steps[version:]:
             for statement in step:
                 query(statement)
+        if 0 < version < len(steps):
+            query("ANALYZE summaries")  # The planner knows nothing yet of the columns that were added.
         query("UPDATE format SET version = ? WHERE version < ?", len(steps), len(steps))

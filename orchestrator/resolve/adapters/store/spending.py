@@ -29,7 +29,7 @@ class SqlSpending:
     def by_model(self) -> list[ModelTotal]:
         sums = ", ".join(f"SUM({name})" for name in _AMOUNTS)
         with self._database.session() as query:
-            rows = query(f"SELECT model, {sums} FROM spending GROUP BY model ORDER BY model")
+            rows = query(f"SELECT model, {sums} FROM spending GROUP BY model ORDER BY MIN(day), model")
         # PostgreSQL sums integers as decimals.
         return [ModelTotal._make([row[0], *map(int, row[1:4]), row[4]]) for row in rows]
 

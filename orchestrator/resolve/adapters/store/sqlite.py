@@ -7,7 +7,14 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from resolve.adapters.store.database import Query, migrations, search_text
+from resolve.adapters.store.database import (
+    MAX_QUICKLY_REWRITTEN_BYTES,
+    Dialect,
+    Query,
+    index_key,
+    migrations,
+    search_text,
+)
 from resolve.core.errors import DiskFullError, StorageError
 
 _MIGRATIONS = migrations("sqlite")
@@ -22,6 +29,7 @@ _ENVIRONMENT_ERRORS = tuple(
 class SqliteDatabase:
     """Implements `Database` with one connection that threads take in turn, and migrates the file on first use."""
 
+    dialect: Dialect = "sqlite"
     raw = "BLOB"
 
     def __init__(self, path: Path) -> None:
@@ -36,18 +44,21 @@ class SqliteDatabase:
                 db.execute("BEGIN IMMEDIATE")
             yield lambda statement, *values: db.execute(statement, values).fetchall()
 
-    def purge(self) -> None:
+    def purge(self, thorough: bool) -> bool:
         """Clears deleted rows out of the files. If the disk is too full for that, the next process to start does it."""
+        size = self._path.stat().st_size
+        is_put_off = not thorough and MAX_QUICKLY_REWRITTEN_BYTES < size <= _MAX_VACUUMED_BYTES
         with suppress(OSError):
             self._purge_due.touch()
         with suppress(DiskFullError), self._connected() as db:
-            if not self._try_purging(db):
+            if not self._try_purging(db, may_vacuum=not is_put_off):
                 cause = f"It is removed, but a program that reads {self._path} keeps the old pages in the log"
                 raise StorageError(cause, "Close that program; the next command clears them.")
+        return not is_put_off
 
-    def _try_purging(self, db: sqlite3.Connection) -> bool:
+    def _try_purging(self, db: sqlite3.Connection, may_vacuum: bool = True) -> bool:
         """Runs VACUUM and empties the log, which clear stale copies of deleted rows. False if a reader blocks that."""
-        needs_vacuum = self._path.stat().st_size <= _MAX_VACUUMED_BYTES
+        needs_vacuum = may_vacuum and self._path.stat().st_size <= _MAX_VACUUMED_BYTES
         if needs_vacuum:
             with suppress(sqlite3.OperationalError):  # there is no room for its copy
                 db.execute("VACUUM")
@@ -117,6 +128,7 @@ class SqliteDatabase:
 
     def _migrate(self, db: sqlite3.Connection) -> None:
         db.create_function("searched", 1, lambda text: search_text((text or b"").decode(errors="replace")))
+        db.create_function("index_key", 1, lambda text: index_key(text.decode(errors="replace")))
         with db:
             db.execute("BEGIN IMMEDIATE")
             if _version(db) > len(_MIGRATIONS):

@@ -4,8 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from resolve.app import App
 from resolve.cleanup import clean as cleaning
+from resolve.cleanup.purge import purge_thoroughly
 from resolve.cli.arguments import add_json_flag, parse_duration, set_handler
-from resolve.cli.io import print_json, show
+from resolve.cli.io import print_json, say, show
 from resolve.core.text import pluralize
 
 
@@ -29,8 +30,8 @@ def clean(arguments: Namespace) -> int:
         everything=arguments.all,
         dry_run=arguments.dry_run,
     )
-    if not arguments.dry_run:
-        runs.store.purge()
+    if not (arguments.dry_run or purge_thoroughly(runs)):
+        say("The database's files were not rewritten, because another program holds a table. Try again after it ends.")
     shared = app.docker_sandboxes().forget_shared(arguments.dry_run) if arguments.toolchains else []
     if arguments.json:
         print_json(cleaned.model_dump() | {"toolchains": shared})
