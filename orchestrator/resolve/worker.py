@@ -1,4 +1,4 @@
-"""Executes queued runs. The store says which are due, and the queue decides which worker takes each, and when."""
+"""Executes queued runs, and servers' calls. The store says which are due, and the queue gives each to one worker."""
 
 import asyncio
 import gc
@@ -8,7 +8,7 @@ import socket
 import threading
 import time
 import traceback
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -27,6 +27,15 @@ from resolve.runs.finalize import RunFinalizer
 from resolve.runs.log_file import appending, open_log
 from resolve.runs.start import resume_run
 from resolve.runs.store import Runs
+from resolve.runs.worker_calls import (
+    Procedure,
+    WorkerCall,
+    carry_out_call,
+    discard_abandoned_calls,
+    is_call_key,
+    waiting_calls,
+)
+from resolve.runs.workers import live_workers
 
 MAX_FRUITLESS_CLAIMS = 10
 _POLL_SECONDS = 0.2
@@ -37,10 +46,10 @@ class RunQueue(Protocol):
     """Shares the due runs out among the workers."""
 
     def start(self, execute: Callable[[str], None]) -> None:
-        """Begins to call `execute`, in other threads, with the id of each run that this worker is given."""
+        """Begins to call `execute`, in other threads, with the id of each run or call that this worker is given."""
 
-    def offer(self, ownerless: Sequence[QueuedRun]) -> None:
-        """Makes sure that a worker will take each run. It is called again for as long as a run has no owner."""
+    def offer(self, ownerless: Sequence[QueuedRun], calls: Sequence[str]) -> None:
+        """Makes sure that a worker will take each run and call. It is called again until each has an owner."""
 
     def tidy(self, due: Collection[str]) -> None:
         """Removes the queue's own old records of runs that are no longer `due`."""
@@ -54,6 +63,7 @@ class Worker:
     """Takes runs from the queue and executes them.
 
     Setting `draining` makes it take no more runs. Setting `leaving` hands those under way back to the queue.
+    `procedures` are what a server may call, by name.
     """
 
     name: str
@@ -62,6 +72,7 @@ class Worker:
     say: Progress
     draining: threading.Event = field(default_factory=threading.Event)
     leaving: threading.Event = field(default_factory=threading.Event)
+    procedures: Mapping[str, Procedure] = field(default_factory=dict)
     # Read once, so that a run which fails because the file has since been broken can still be ended, with its hooks.
     _config: UserConfig = field(default_factory=load_config)
     _last_error: str = ""
@@ -93,7 +104,9 @@ class Worker:
     def _offer_until_draining(self, beat: Callable[[], None], outcome: Future[None]) -> None:
         while not self.draining.wait(_POLL_SECONDS):
             try:
-                self.queue.offer(self._ownerless_runs())
+                discard_abandoned_calls(self.runs)
+                calls = [call.id for call in waiting_calls(self.runs) if self._can_take_call(call)]
+                self.queue.offer(self._ownerless_runs(), calls)
                 beat()
                 self._last_error = ""
             except (StorageError, OSError) as error:
@@ -124,22 +137,40 @@ class Worker:
             with suppress(RuntimeError):  # The run has just ended, and its event loop is closed.
                 stop()
 
-    def _execute_and_collect_garbage(self, run_id: str) -> None:
-        self._execute(run_id)
+    def _execute_and_collect_garbage(self, key: str) -> None:
+        self._execute(key)
         # A run's engine connections and idle git processes close when they are collected, which Python puts off.
         gc.collect()
 
-    def _execute(self, run_id: str) -> None:
-        """Executes a run if it can. One that is still due afterwards is offered again."""
+    def _execute(self, key: str) -> None:
+        """Executes a run or a call if it can. One that is still due afterwards is offered again."""
         if self.draining.is_set():
             return
         try:
-            if executor := self._build_executor(run_id):
+            if is_call_key(key):
+                self._execute_call(WorkerCall.read(self.runs.record_store, key))
+            elif executor := self._build_executor(key):
                 asyncio.run(self._execute_until_leaving(executor))
         except (ConflictError, NotFoundError):
             pass  # Another worker has it, or it was cancelled or removed.
         except (ResolveError, OSError) as error:
             self._report_once(error)
+
+    def _can_take_call(self, call: WorkerCall) -> bool:
+        if call.worker_key or call.procedure not in self.procedures:
+            return False
+        provider = call.provider
+        return not provider or any(each.id == self.name and each.can_use(provider) for each in live_workers(self.runs))
+
+    def _execute_call(self, call: WorkerCall) -> None:
+        if not self._can_take_call(call):
+            return
+        try:
+            carry_out_call(self.runs, call, self.procedures[call.procedure], self.leaving.is_set)
+        except ResolveError:
+            raise
+        except Exception:
+            self.say(self.runs.masker().text(f"The call `{call.procedure}` failed.\n{traceback.format_exc()}"))
 
     def _build_executor(self, run_id: str) -> LocalExecutor | None:
         """Returns the run's executor, or None if this worker cannot take it. A run that cannot start is ended."""

@@ -1,4 +1,4 @@
-"""Queues run ids with DBOS, which hands them out in order, each to one worker, and a limited number at a time."""
+"""Queues the ids of runs and calls with DBOS, which hands them out in order, each to one worker, a few at a time."""
 
 import logging
 import threading
@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 
 from dbos import DBOS, SetWorkflowID
 from dbos import error as dbos_errors
@@ -17,14 +18,23 @@ from resolve.core.storage import QueuedRun
 # A run that lost its worker goes to a queue of its own, so that it need not wait for another run to end.
 _NEW, _TAKEN_OVER = "runs", "takeovers"
 _LOST_WORKERS_COVERED = 2
+# So do calls, because a person waits for each.
+_CALLS = "calls"
+_CALLS_PER_JOB = 2
 _POLL_SECONDS = 0.25
 _CHECK_SECONDS = 3
 _SHUTDOWN_SECONDS = 5
 _DATABASE_ERRORS = (SQLAlchemyError, dbos_errors.DBOSException)
 
 
+class _Item(NamedTuple):
+    key: str
+    first_queue: str
+    repeat_queue: str
+
+
 class DbosQueue:
-    """The queue of runs. A process may have only one. `url` is in SQLAlchemy's form."""
+    """The queue of runs and calls. A process may have only one. `url` is in SQLAlchemy's form."""
 
     def __init__(self, url: str, worker: str, jobs: int) -> None:
         self._url, self._worker, self._jobs = url, worker, jobs
@@ -61,18 +71,21 @@ class DbosQueue:
         )
         try:
             DBOS.launch()
-            for name, concurrency in {_NEW: self._jobs, _TAKEN_OVER: _LOST_WORKERS_COVERED * self._jobs}.items():
-                DBOS.register_queue(name, worker_concurrency=concurrency, polling_interval_sec=_POLL_SECONDS)
+            for name, per_job in {_NEW: 1, _TAKEN_OVER: _LOST_WORKERS_COVERED, _CALLS: _CALLS_PER_JOB}.items():
+                DBOS.register_queue(name, worker_concurrency=per_job * self._jobs, polling_interval_sec=_POLL_SECONDS)
         except _DATABASE_ERRORS as error:
             raise _storage_error(error) from error
 
-    def offer(self, ownerless: Sequence[QueuedRun]) -> None:
-        """Makes sure that a worker will take each run. The caller repeats this for as long as a run has no owner.
+    def offer(self, ownerless: Sequence[QueuedRun], calls: Sequence[str]) -> None:
+        """Makes sure that a worker will take each run and call. The caller repeats this until each has an owner.
 
         The free DBOS does not notice a dead worker. So a run that has left the queue, and has no owner at two checks in
         a row, is queued again. A needless repeat is harmless, since only one process can own a run.
         """
-        now, wanted = time.monotonic(), {f"{run.run_id}.{run.seq}": run for run in ownerless}
+        now = time.monotonic()
+        wanted = {call: _Item(call, _CALLS, _CALLS) for call in calls}
+        for run in ownerless:
+            wanted[f"{run.run_id}.{run.seq}"] = _Item(run.run_id, _TAKEN_OVER if run.worker else _NEW, _TAKEN_OVER)
         self._checked = {name: when for name, when in self._checked.items() if name in wanted}
         self._suspects &= wanted.keys()
         names = [name for name in wanted if now - self._checked.get(name, -_CHECK_SECONDS) >= _CHECK_SECONDS]
@@ -112,21 +125,21 @@ class DbosQueue:
             self._executing += change
             self._execution_ended.notify_all()
 
-    def _follow_up(self, name: str, run: QueuedRun, status: str | None) -> None:
+    def _follow_up(self, name: str, item: _Item, status: str | None) -> None:
         if status == "ENQUEUED":
             self._suspects.discard(name)
         elif status and name not in self._suspects:
             self._suspects.add(name)
         elif status == "PENDING":
             self._suspects.remove(name)
-            DBOS.resume_workflow(name, queue_name=_TAKEN_OVER)
+            DBOS.resume_workflow(name, queue_name=item.repeat_queue)
         else:
             if status:
                 self._suspects.remove(name)
                 DBOS.delete_workflows([name])
-            queue = _TAKEN_OVER if run.worker or status else _NEW
+            queue = item.repeat_queue if status else item.first_queue
             with SetWorkflowID(name):
-                DBOS.enqueue_workflow(queue, self._workflow, run.run_id)
+                DBOS.enqueue_workflow(queue, self._workflow, item.key)
             DBOS.wake_queue(queue)
 
 

@@ -5,10 +5,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from resolve.config.load import Configuration
 from resolve.core.errors import ForbiddenError, UsageError
 from resolve.core.options import Options, overlay
 from resolve.runs.allowed_roots import AllowedRoots
 from resolve.runs.submissions import REQUEST_SOURCE, Submissions
+from resolve.runs.workers import require_worker_for_models
+from resolve.sessions.files import WorkspaceFiles
 from resolve.sessions.options import workspace_options
 from resolve.sessions.records import Scope, WorkspaceRecord
 from resolve.sessions.store import SessionStore
@@ -51,8 +54,12 @@ def find_workspace(submissions: Submissions, name: str) -> WorkspaceRecord:
 def requested_options(
     submissions: Submissions, workspace: WorkspaceRecord, flags: Mapping[str, Any], *, needs_model: bool
 ) -> Options:
-    """Returns the options of a request in a workspace. Only a server that holds keys can check the models."""
+    """Returns the options of a request in a workspace. Refuses a model that is known to be unusable."""
     if needs_model:  # The settings may be older than the ceilings, or an admin's.
         submissions.require_within_ceilings(overlay(workspace.settings, flags))
     check_models = needs_model and submissions.has_keys
-    return workspace_options(submissions.runs, workspace, flags, source=REQUEST_SOURCE, check_models=check_models)
+    options = workspace_options(submissions.runs, workspace, flags, source=REQUEST_SOURCE, check_models=check_models)
+    if needs_model and not check_models:
+        configuration = Configuration.load(WorkspaceFiles(submissions.runs, workspace).local_folder)
+        require_worker_for_models(submissions.runs, configuration, options)
+    return options

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -28,9 +29,10 @@ from resolve.core.ports import KEEP_BYTES, Model, Progress, Sandbox, Sandboxes
 from resolve.core.result import Spend
 from resolve.core.role import Role
 from resolve.core.run import add_usage
-from resolve.core.text import shorten
+from resolve.core.text import pluralize, shorten
 from resolve.core.tool import AnyTool
 from resolve.knowledge.guidance import Guidance
+from resolve.runs.quotas import Quota
 from resolve.runs.scratch_sandbox import ShieldedStart
 from resolve.runs.store import Runs
 from resolve.tools.registry import TOOLS
@@ -45,20 +47,28 @@ OnSteps = Callable[[tuple[ChatStep, ...], Spend], None]
 class ChatDependencies:
     """What answering a question needs. `models` are the role's model, and then the fallback."""
 
+    runs: Runs
     role: Role
     models: Sequence[Model]
     sandboxes: Sandboxes
     secrets: Sequence[Secret]
+    quota: Quota
 
     @classmethod
-    def build(cls, runs: Runs, folder: Path | None, options: Options) -> Self:
-        """Connects them as the configuration of `folder` says. The caller closes the models."""
+    def build(cls, runs: Runs, folder: Path | None, options: Options, quota: Quota) -> Self:
+        """Connects them as the configuration of `folder` says. The caller closes them."""
         config = load_config(folder)
         names = [options.model, options.fallback_model] if options.fallback_model else [options.model]
-        models = [runs.backends.model(config, name, bool(options.max_cost)) for name in names]
+        needs_price = bool(options.max_cost) or quota.has_budget
+        models = [runs.backends.model(config, name, needs_price) for name in names]
         without_image = options.model_copy(update={"image": None})
         sandboxes, _ = runs.backends.sandboxes(config, folder or runs.home.work("elsewhere"), without_image)
-        return cls(role=load_role("chat", TOOLS), models=models, sandboxes=sandboxes, secrets=known_secrets(config))
+        role = load_role("chat", TOOLS)
+        return cls(runs=runs, role=role, models=models, sandboxes=sandboxes, secrets=known_secrets(config), quota=quota)
+
+    async def close(self) -> None:
+        for model in self.models:
+            await model.close()
 
 
 async def answer_question(
@@ -75,10 +85,11 @@ async def answer_question(
 
     `key` is a locked work folder, which labels the sandbox. `on_steps` is given the tool calls and the cost so far.
     """
-    role, files = dependencies.role, tools.files
+    role, files, quota = dependencies.role, tools.files, dependencies.quota
+    step_limit = min(MAX_STEPS, options.max_steps)
     guidance = Guidance(Files(files.checkpoints, files.checkpoint))
     prompt = f"{role.prompt}\n\n{guidance.text_for([''])}".strip()
-    log = _ChatLog(tools.masker, on_steps, progress)
+    log = _ChatLog(tools.masker, on_steps, partial(dependencies.runs.spending.add, quota.person), progress)
     copy = _ReadOnlyCopy(dependencies.sandboxes, tools.copy, key, files.checkpoint, progress)
 
     async def take_turn(name: str, text: str, offered: Mapping[str, AnyTool], max_steps: int) -> str | None:
@@ -90,6 +101,7 @@ async def answer_question(
             role=role.name,
             conversation=name,
         )
+        limits = options.model_copy(update={"max_steps": min(max_steps, options.max_steps)})
         turn = Turn(
             log=log,
             role=role,
@@ -98,7 +110,7 @@ async def answer_question(
             tools=offered,
             sandbox_copy=copy,
             checkpoints=files.checkpoints,
-            budget=Budget(options.model_copy(update={"max_steps": max_steps}), lambda: log.spend),
+            budget=Budget(limits, lambda: log.spend, quota.require_budget_for_call),
             find_guidance=guidance.text_for,
             may_reply_at=files.checkpoint,
         )
@@ -108,17 +120,18 @@ async def answer_question(
         return None
 
     try:
-        if answer := await take_turn("reading", brief, tools.select(_tool_names(role, options)), MAX_STEPS - 1):
+        if answer := await take_turn("reading", brief, tools.select(_tool_names(role, options)), step_limit - 1):
             return answer
         answer = await take_turn("answering", final_brief(log.conversations["reading"]), {}, log.spend.model_calls + 1)
     finally:
         await copy.close()
     last_reply = log.conversations["answering"].last_reply
     if not last_reply:
+        quota.require_budget()
         raise ProviderError("The budget ran out before there was an answer", "Raise `max_cost` or `max_tokens`.")
     answer = answer or last_reply.text.strip()
     if not answer:
-        raise ProviderError(f"The model gave no answer in {MAX_STEPS} steps", "Ask something narrower.")
+        raise ProviderError(f"The model gave no answer in {pluralize(step_limit, 'step')}", "Ask something narrower.")
     return answer
 
 
@@ -136,6 +149,7 @@ class _ChatLog:
 
     masker: Masker
     on_steps: OnSteps
+    on_usage: Callable[[events.Usage], None]
     progress: Progress
     on_delta: OnConversationDelta | None = None
     conversations: dict[str, Conversation] = field(default_factory=dict)
@@ -157,6 +171,7 @@ class _ChatLog:
                 self._steps += (ChatStep(tool=tool, subject=subject, output=output, is_error=event.is_error),)
             elif isinstance(event, events.Usage):
                 self.spend = add_usage(self.spend, event)
+                self.on_usage(event)
             elif isinstance(event, events.Note):
                 self.progress(event.text)
         if any(isinstance(event, events.Answer | events.Usage) for event in new_events):

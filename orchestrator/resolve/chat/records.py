@@ -67,9 +67,10 @@ class ProposedEdit(Record):
 
 
 class ChatExchange(Record):
-    """One question, and what has come of it so far."""
+    """One question, and what has come of it so far. If it came through a server, `asked_by` names the person."""
 
     question: ChatQuestion
+    asked_by: str | None = None
     status: Literal["running", "done", "interrupted", "error"] = "running"
     steps: tuple[ChatStep, ...] = ()
     answer: str = ""

@@ -2,20 +2,20 @@
 
 import asyncio
 from collections.abc import Iterator, Mapping
-from contextlib import AsyncExitStack, contextmanager
+from contextlib import contextmanager
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any, Literal
 
-from resolve.chat.answering import ChatDependencies, answer_question
-from resolve.chat.briefs import attach_mentioned_files, question_brief
-from resolve.chat.citations import find_citations
+from resolve.chat.answering import ChatDependencies
 from resolve.chat.edits import ChatEdits
+from resolve.chat.exchange import QuestionJob, conduct_exchange
 from resolve.chat.files import VisibleFiles
+from resolve.chat.on_worker import ask_worker
 from resolve.chat.records import (
     Chat,
     ChatExchange,
     ChatQuestion,
-    ChatStep,
     ChatSubject,
     EditState,
     ProposedEdit,
@@ -24,14 +24,16 @@ from resolve.chat.records import (
 )
 from resolve.chat.store import ChatStore, make_title
 from resolve.chat.subjects import current_files, read_subject, subject_folder, subject_options, temporary_work_folder
-from resolve.chat.tools import ChatTools
-from resolve.core.errors import ConflictError, NotFoundError, ResolveError, UsageError
-from resolve.core.masking import Masker
+from resolve.config.load import load_config
+from resolve.core.errors import ConflictError, NotFoundError, UsageError
+from resolve.core.options import Options
+from resolve.core.people import Person
 from resolve.core.ports import Progress
-from resolve.core.result import Spend, total_spend
+from resolve.core.result import total_spend
 from resolve.core.tool import ToolError
+from resolve.runs.quotas import Quota
 from resolve.runs.store import Runs
-from resolve.secret_scan import secrets_in_checkpoint
+from resolve.runs.workers import live_workers
 
 EditDecision = Literal["apply", "reject", "undo"]
 _MAX_AUTOMATIC_TITLE_CHARACTERS = 60
@@ -50,49 +52,44 @@ class Chats:
         self.runs = runs
         self.store = ChatStore(runs)
 
-    async def ask(self, chat: Chat, question: ChatQuestion, flags: Mapping[str, Any], progress: Progress) -> Chat:
-        """Asks a question, and returns the chat with that exchange as its last.
+    async def ask(
+        self,
+        chat: Chat,
+        question: ChatQuestion,
+        flags: Mapping[str, Any],
+        progress: Progress,
+        person: Person | None = None,
+    ) -> Chat:
+        """Answers a question in this process, and returns the chat with that exchange as its last.
 
         Once a model has been asked, the exchange is stored however it ends.
         """
-        if not question.text.strip():
-            raise UsageError("The question is empty", 'Ask one, as in: resolve chat "Where is the mean computed?"')
-        runs, subject = self.runs, chat.subject
-        exclude = tuple(dict.fromkeys([*chat.exclude, *flags.get("exclude", ())]))
-        options = subject_options(runs, subject, {**flags, "exclude": exclude})
-        async with AsyncExitStack() as stack:
-            dependencies = ChatDependencies.build(runs, subject_folder(runs, subject), options)
-            for model in dependencies.models:
-                stack.push_async_callback(model.close)
-            chat = stack.enter_context(self.store.lock(chat))
-            key = stack.enter_context(temporary_work_folder(runs))
-            files, copy = read_subject(runs, subject, options, key), runs.home.trees(key) / "chat"
-            files.copy_to(copy, dependencies.sandboxes.owner)
-            masker = Masker([*dependencies.secrets, *secrets_in_checkpoint(files.checkpoints, files.checkpoint)])
-            masker.exempt_path_names(files.paths)
-            tools = ChatTools(files=files, copy=copy, chat_id=chat.id, earlier_edits=len(chat.edits), masker=masker)
-            question = attach_mentioned_files(masker.masked(question), files.paths)
-            brief = question_brief(question, chat.turns, tools)
-            writer = _ExchangeWriter(runs, chat.model_copy(update={"exclude": exclude}), question, tools)
-            writer.save()
-            try:
-                async with asyncio.timeout(options.timeout):
-                    answer = await answer_question(
-                        brief,
-                        key=key,
-                        tools=tools,
-                        dependencies=dependencies,
-                        options=options,
-                        on_steps=writer.save_steps,
-                        progress=progress,
-                    )
-            except (asyncio.CancelledError, TimeoutError):
-                writer.save(status="interrupted", error="It was stopped before there was an answer.")
-            except ResolveError as error:
-                writer.save(status="error", error=masker.text(str(error)))
-                raise
-            else:
-                writer.save(status="done", answer=answer, citations=find_citations(answer, files))
+        runs, quota = self.runs, self._admit(question, person)
+        options, exclude = self._options(chat, flags)
+        dependencies = ChatDependencies.build(runs, subject_folder(runs, chat.subject), options, quota)
+        try:
+            with self._begin_exchange(chat, options, exclude) as (writer, key):
+                job = QuestionJob(chat=writer.chat, question=question, options=options, person=person)
+                await conduct_exchange(job, writer.files, key, dependencies, writer.save, progress)
+        finally:
+            await dependencies.close()
+        return writer.chat
+
+    def ask_on_server(
+        self, chat: Chat, question: ChatQuestion, flags: Mapping[str, Any], person: Person, has_own_worker: bool
+    ) -> Chat:
+        """Does what `ask` does, but has a worker answer.
+
+        The server answers by itself if it is a worker too, or if no worker is alive and it can use the model.
+        """
+        options, exclude = self._options(chat, flags)
+        folder = subject_folder(self.runs, chat.subject)
+        if has_own_worker or (not live_workers(self.runs) and self._can_use_model(folder, options)):
+            return asyncio.run(self.ask(chat, question, flags, lambda _: None, person))
+        self._admit(question, person)
+        with self._begin_exchange(chat, options, exclude) as (writer, _):
+            job = QuestionJob(chat=writer.chat, question=question, options=options, person=person)
+            ask_worker(self.runs, job, folder, writer.files, writer.save)
         return writer.chat
 
     def decide(self, edit_id: str, decision: EditDecision) -> ProposedEdit:
@@ -130,31 +127,55 @@ class Chats:
         except ToolError as error:
             raise NotFoundError(str(error)) from error
 
+    def _admit(self, question: ChatQuestion, person: Person | None) -> Quota:
+        """Refuses an empty question, and one for which no budget is left. Returns the person's quota."""
+        if not question.text.strip():
+            raise UsageError("The question is empty", 'Ask one, as in: resolve chat "Where is the mean computed?"')
+        quota = Quota.of_person(self.runs, person)
+        quota.require_budget()
+        return quota
+
+    def _options(self, chat: Chat, flags: Mapping[str, Any]) -> tuple[Options, tuple[str, ...]]:
+        """Returns the options of a question, and all that the thread's questions were told to exclude."""
+        exclude = tuple(dict.fromkeys([*chat.exclude, *flags.get("exclude", ())]))
+        return subject_options(self.runs, chat.subject, {**flags, "exclude": exclude}), exclude
+
+    def _can_use_model(self, folder: Path | None, options: Options) -> bool:
+        try:
+            self.runs.backends.model(load_config(folder), options.model, needs_price=False)
+        except UsageError:
+            return False
+        return True
+
+    @contextmanager
+    def _begin_exchange(
+        self, chat: Chat, options: Options, exclude: tuple[str, ...]
+    ) -> Iterator[tuple["_ExchangeWriter", str]]:
+        """Locks the chat and reads its files. Yields the writer of a new exchange, and the key of a work folder."""
+        with self.store.lock(chat) as locked, temporary_work_folder(self.runs) as key:
+            files = read_subject(self.runs, chat.subject, options, key)
+            yield _ExchangeWriter(self.runs, locked.model_copy(update={"exclude": exclude}), files), key
+
 
 class _ExchangeWriter:
     """Stores a chat's newest exchange each time that it advances. Its user holds the chat's lock."""
 
-    def __init__(self, runs: Runs, chat: Chat, question: ChatQuestion, tools: ChatTools) -> None:
+    def __init__(self, runs: Runs, chat: Chat, files: VisibleFiles) -> None:
         self.chat = chat
+        self.files = files
         self._runs = runs
-        self._tools = tools
         self._earlier = chat.turns
-        self._exchange = ChatExchange(question=question)
+        self._stored_edits = 0
 
-    def save_steps(self, steps: tuple[ChatStep, ...], usage: Spend) -> None:
-        self.save(steps=steps, usage=usage)
-
-    def save(self, **changes: object) -> None:
-        """Stores the exchange with those changes to its fields, and with the edits that were proposed so far."""
-        edits = tuple(self._tools.edits)
-        for edit in edits[len(self._exchange.edits) :]:
-            ChatEdits(self._runs, self.chat).store_versions(edit, self._tools.files)
-        self._exchange = self._exchange.model_copy(update={"edits": edits, **changes})
-        exchanges = (*self._earlier, self._exchange)
+    def save(self, exchange: ChatExchange) -> None:
+        for edit in exchange.edits[self._stored_edits :]:
+            ChatEdits(self._runs, self.chat).store_versions(edit, self.files)
+        self._stored_edits = len(exchange.edits)
+        exchanges = (*self._earlier, exchange)
         self.chat = self.chat.write(
             self._runs.record_store,
             turns=exchanges,
-            title=self.chat.title or make_title(self._exchange.question.text, _MAX_AUTOMATIC_TITLE_CHARACTERS),
-            usage=total_spend(exchange.usage for exchange in exchanges),
+            title=self.chat.title or make_title(exchange.question.text, _MAX_AUTOMATIC_TITLE_CHARACTERS),
+            usage=total_spend(each.usage for each in exchanges),
             used=datetime.now(UTC),
         )

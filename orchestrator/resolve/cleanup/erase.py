@@ -23,6 +23,7 @@ from resolve.delivery.log import remove_contents
 from resolve.filesystem import remove_folder
 from resolve.runs.detector_store import Detectors
 from resolve.runs.store import Runs
+from resolve.runs.worker_calls import discard_abandoned_calls
 from resolve.schedules.records import Firing
 from resolve.sessions.files import WorkspaceFiles, discard_workspace
 from resolve.sessions.locks import lock_workspace, require_stopped
@@ -197,6 +198,7 @@ class Eraser:
 
 def _remove_chat_folders(runs: Runs) -> None:
     """Removes every copy of the files that a killed question left, since none says which chat it belongs to."""
+    discard_abandoned_calls(runs)
     for key in filter(is_chat_key, os.listdir(runs.home.work())):
         with suppress(BusyError), runs.locks.lock(key, timeout=0):
             remove_folder(runs.home.work(key))

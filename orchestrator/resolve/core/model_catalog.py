@@ -23,6 +23,11 @@ class ProviderRow(Record):
     key_env: str
     has_key: bool
 
+    @property
+    def is_usable(self) -> bool:
+        """Tells whether its models are worth trying. A preset for a local server needs no setting up."""
+        return self.is_set_up or not self.key_env
+
 
 class ProviderList(Record):
     """All known providers, and the `model` that a run uses if it names none."""

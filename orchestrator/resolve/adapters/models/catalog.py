@@ -17,9 +17,9 @@ from resolve.core.model_catalog import ProviderList, ProviderModels, ProviderRow
 
 @dataclass(frozen=True)
 class ConfiguredCatalog:
-    """The providers and models that are configured for a run on `repo`."""
+    """The providers and models that are configured for a run on `repo`, or else on any repository."""
 
-    repo: Path
+    repo: Path | None
 
     def providers(self) -> ProviderList:
         rows = []

@@ -1,6 +1,5 @@
 """The routes under `/v1/chat`."""
 
-import asyncio
 from typing import Annotated
 
 from fastapi import APIRouter, Query
@@ -71,7 +70,9 @@ def chat_routes(runs: Runs) -> APIRouter:
     @router.post("/threads", status_code=201)
     def create_thread(caller: Submitter, place: SubjectRequest) -> Chat:
         """Creates a thread, which is listed once it has a question."""
-        return chats.store.new(subject_of(caller, place)).write(chats.runs.record_store)
+        chat = chats.store.new(subject_of(caller, place)).write(chats.runs.record_store)
+        caller.subject = chat.id
+        return chat
 
     @router.get("/files")
     def list_chat_files(caller: Reader, place: Annotated[SubjectRequest, Query()]) -> ChatFiles:
@@ -114,12 +115,13 @@ def _add_thread_routes(router: APIRouter, chats: Chats) -> None:
 
     @router.post("/threads/{thread}/questions")
     async def ask(caller: Submitter, thread: str, request: QuestionRequest) -> Chat:
-        """Returns when the server itself has the answer, which is the last turn."""
+        """Returns once there is an answer, which is the last turn. It gives a 503 if no worker takes the question."""
         flags = {} if request.edit is None else {"chat_edit": request.edit}
         caller.submissions.require_within_ceilings(flags)
         question = ChatQuestion(**request.model_dump(exclude={"edit"}))
+        person, has_own_worker = caller.person, caller.submissions.has_keys
         return await in_daemon_thread(
-            lambda: asyncio.run(chats.ask(allowed_chat(caller, thread), question, flags, lambda _: None))
+            lambda: chats.ask_on_server(allowed_chat(caller, thread), question, flags, person, has_own_worker)
         )
 
     @router.post("/edits/{edit}/{decision}")

@@ -92,7 +92,7 @@ def _manage(chats: Chats, arguments: Namespace) -> tuple[Record, str]:
         thread = erase_chat(chats.runs, _find_thread(chats, arguments, arguments.delete).id)
         return thread, f"Deleted {thread.id}  {thread.title}"
     thread = _find_thread(chats, arguments, arguments.show)
-    exchanges = (f"> {exchange.question.text}\n\n{_format_answer(exchange)}" for exchange in thread.turns)
+    exchanges = (f"{_format_question(exchange)}\n\n{_format_answer(exchange)}" for exchange in thread.turns)
     return thread, "\n\n".join([f"{thread.title} ({format_spend(thread.usage)})", *exchanges])
 
 
@@ -167,6 +167,10 @@ def _as_json(thread_id: str, exchange: ChatExchange) -> dict[str, object]:
 def _format_row(row: ChatSummary) -> str:
     used = f"{row.used.astimezone():%Y-%m-%d %H:%M}"
     return f"{row.id}  {used}  {pluralize(row.questions, 'question'):13} {one_line(row.title)}"
+
+
+def _format_question(exchange: ChatExchange) -> str:
+    return f"{exchange.asked_by or ''}> {exchange.question.text}"
 
 
 def _format_answer(exchange: ChatExchange) -> str:
