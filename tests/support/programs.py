@@ -103,6 +103,7 @@ _TABLE = (
     Program("bubblewrap", ("bwrap",), apt=("bubblewrap",), works=_can_make_sandbox, linux_only=True),
     # A busybox that is not static cannot run alone in an image.
     Program("busybox", ("busybox",), apt=("busybox-static",), works=_is_static, linux_only=True),
+    Program("caddy", ("caddy",), conda="caddy"),
     Program("chai", ("chai",), is_unpacked=True),
     Program(
         "chromium",
