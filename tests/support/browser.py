@@ -62,9 +62,9 @@ def watched_page(address):
 
 
 @contextmanager
-def signed_in(page, api, path=None):
+def signed_in(page, api, path=None, token=TOKEN):
     """Signs in, and leaves the page before the server stops, since a failed request is an error in the console."""
-    page.goto(f"{api.base_url}#token={TOKEN}")
+    page.goto(f"{api.base_url}#token={token}")
     if path:
         page.goto(f"{api.base_url}#{path}")
     try:

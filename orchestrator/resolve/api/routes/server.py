@@ -1,6 +1,5 @@
 """The route `/v1/server`, which tells a client what its person can do here, so that it offers nothing else."""
 
-import os
 import re
 import threading
 import time
@@ -17,6 +16,7 @@ from resolve.core.errors import ResolveError, UsageError
 from resolve.core.globs import Glob
 from resolve.core.submission import is_url
 from resolve.core.text import fix_surrogates, without_logins
+from resolve.delivery.job import is_read_only
 from resolve.runs.allowed_roots import AllowedRoots
 from resolve.runs.store import Runs
 from resolve.runs.workers import live_workers
@@ -71,7 +71,7 @@ def server_routes(runs: Runs, first_root: Path) -> APIRouter:
             person=SignedInPerson(name=person.name, scope=person.scope, repos=list(map(fix_surrogates, person.repos))),
             repositories=[
                 RepositoryChoice(
-                    name=roots.name_of(folder), path=fix_surrogates(str(folder)), is_writable=os.access(folder, os.W_OK)
+                    name=roots.name_of(folder), path=fix_surrogates(str(folder)), is_writable=not is_read_only(folder)
                 )
                 for folder in roots.repositories()
             ],

@@ -1,15 +1,19 @@
 // Draws the frame: the sign-in form, the top bar, and the page that the address names.
-import { ApiError, hasToken, setToken, takeTokenFromAddress } from "./lib/api.js";
+import { proxySignInEnded, showAccount, signInForm } from "./account.js";
+import { ApiError, hasToken, takeTokenFromAddress } from "./lib/api.js";
 import { h } from "./lib/dom.js";
 import { matchRoute, navigate } from "./lib/router.js";
+import { loadServer, server } from "./lib/server.js";
 import { addShortcut, showShortcuts } from "./lib/shortcuts.js";
 import { loadTables } from "./lib/tables.js";
-import { button, emptyState, field, showToast } from "./lib/ui.js";
+import { button, emptyState, showToast } from "./lib/ui.js";
 import { pages, widgets } from "./pages.js";
 
 const root = document.documentElement;
 const menuPages = pages.filter((page) => page.label);
 const menuLinks = menuPages.map((page) => h("a", { href: `#${page.path}` }, page.label));
+const account = button("", showAccount, { kind: "quiet clip", id: "account", title: "Your limits", hidden: true });
+let isBehindProxy = false;
 let pageController = new AbortController();
 let areWidgetsLoaded = false;
 
@@ -19,22 +23,6 @@ function toggleTheme() {
   const theme = isDark ? "light" : "dark";
   root.dataset.theme = theme;
   localStorage.theme = theme;
-}
-
-function signInForm() {
-  const input = h("input", { type: "password", required: true, autocomplete: "off" });
-  function onsubmit() {
-    setToken(input.value.trim());
-    showPage();
-  }
-  return h(
-    "form.card.stack.sign-in",
-    { onsubmit },
-    h("h1", "Sign in"),
-    h("p.muted", "Open the link that ", h("code", "resolve serve"), " printed, or paste the server's token."),
-    field("Token", input),
-    button("Sign in", null, { kind: "primary", type: "submit" }),
-  );
 }
 
 function topBar() {
@@ -47,6 +35,7 @@ function topBar() {
       "div.row#tools",
       button("◐", toggleTheme, { kind: "quiet", title: "Light or dark", "aria-label": "Light or dark" }),
       button("?", showShortcuts, { kind: "quiet", title: "Keys", "aria-label": "Keys" }),
+      account,
     ),
   );
 }
@@ -57,6 +46,26 @@ function loadWidgets() {
   for (const load of widgets) load().then((module) => module.default());
 }
 
+/** Asks the server who the person is. If it does not know them, this asks them to sign in, and returns false. */
+async function identify(main, signal) {
+  const hadToken = hasToken();
+  try {
+    await loadServer(signal);
+  } catch (error) {
+    if (error.status !== 401) throw error;
+    if (hadToken) showToast(error.message, "bad");
+    account.hidden = true;
+    main.append(isBehindProxy ? proxySignInEnded() : signInForm(showPage));
+    main.querySelector("input")?.focus();
+    return false;
+  }
+  isBehindProxy ||= !hadToken;
+  account.textContent = server.person.name;
+  account.hidden = false;
+  dispatchEvent(new Event("identified"));
+  return true;
+}
+
 async function showPage() {
   takeTokenFromAddress();
   pageController.abort();
@@ -64,22 +73,18 @@ async function showPage() {
   const { signal } = pageController;
   const main = h("main", { tabIndex: -1 });
   document.querySelector("main").replaceWith(main);
-  if (!hasToken()) {
-    main.append(signInForm());
-    main.querySelector("input").focus();
-    return;
-  }
-  loadWidgets();
   const { page, path, params, query } = matchRoute(pages);
   for (const [index, menuPage] of menuPages.entries()) {
     menuLinks[index].ariaCurrent = path.startsWith(menuPage.path) ? "page" : null;
   }
   document.title = page?.label ? `${page.label} · resolve` : "resolve";
-  if (!page) {
-    main.append(emptyState("No such page", h("a", { href: "#/runs" }, "Go to the runs")));
-    return;
-  }
   try {
+    if (!(await identify(main, signal))) return;
+    loadWidgets();
+    if (!page) {
+      main.append(emptyState("No such page", h("a", { href: "#/runs" }, "Go to the runs")));
+      return;
+    }
     const [module] = await Promise.all([page.load(), loadTables(signal)]);
     if (!signal.aborted) await module.default(main, { params, query, signal });
   } catch (error) {

@@ -3,15 +3,19 @@ import { get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { formatUsage } from "../lib/format.js";
 import { mentionList } from "../lib/mentions.js";
+import { ceilingOf } from "../lib/options.js";
+import { hasScope } from "../lib/server.js";
 import { isSendKey } from "../lib/shortcuts.js";
 import { button, errorNotice } from "../lib/ui.js";
 import { loadState, saveState } from "./storage.js";
+import { canChange } from "./subjects.js";
 
 const MAX_ITEMS = 10;
 const emptyDraft = () => ({ text: "", files: [], quotes: [] });
 
 /** Returns the composer. If `ask` throws, the question becomes the draft again. */
 export function composer(subject, ask) {
+  const canEdit = canChange(subject) && ceilingOf("chat_edit") !== false;
   const draftKey = `draft ${JSON.stringify(subject)}`;
   const editsKey = `chat edits ${draftKey}`;
   const input = h("textarea", {
@@ -82,7 +86,7 @@ export function composer(subject, ask) {
     mentions.reset();
     notice.hidden = true;
     try {
-      await ask({ ...question, edit: allowEdits.checked });
+      await ask({ ...question, edit: canEdit && allowEdits.checked });
     } catch (error) {
       updateDraft({ ...question, text: [question.text, draft.text].filter(Boolean).join("\n") });
       notice.show(error);
@@ -93,9 +97,9 @@ export function composer(subject, ask) {
     offeredQuote = null;
   });
   updateDraft({});
-  const controls = h("div.row", h("label.row", allowEdits, "Allow edits"), cost, askButton);
+  const controls = h("div.row", canEdit && h("label.row", allowEdits, "Allow edits"), cost, askButton);
   return {
-    element: h("footer", mentions, notice, chips, input, controls),
+    element: h("footer", { hidden: !hasScope("submit") }, mentions, notice, chips, input, controls),
     isEmpty: () => !input.value,
 
     /** Sets the default. The user's own choice overrides it in this tab, and in a window that is popped out of it. */

@@ -5,6 +5,7 @@ import { currentPath, matchRoute } from "../lib/router.js";
 import { addShortcut } from "../lib/shortcuts.js";
 import { button, showToast } from "../lib/ui.js";
 import { loadState, saveState } from "./storage.js";
+import { defaultSubject } from "./subjects.js";
 
 const MIN_WIDTH = 320;
 const MIN_HEIGHT = 320;
@@ -20,6 +21,11 @@ const clamp = (value, min, max) => Math.min(Math.max(value, min), max);
 export default function installChat() {
   const toggle = () => (panel ? closePanel() : openPanel());
   const chatButton = button("Chat", toggle, { kind: "quiet", title: "Ask about the files (c)" });
+  function updateButton() {
+    chatButton.hidden = !hasSubject();
+  }
+  updateButton();
+  addEventListener("identified", updateButton);
   document.querySelector("#tools").prepend(chatButton);
   addShortcut("c", "Ask about the files, quoting what is selected", openPanel);
   addEventListener("resize", () => {
@@ -31,14 +37,17 @@ export default function installChat() {
   });
 }
 
-/** Returns what the page is about, or else `{}` for the server's first root. */
+/** Returns whether there is anything to ask about. A git URL can be asked about only in a workspace. */
+const hasSubject = () => Boolean(defaultSubject() ?? matchRoute(PAGES_WITH_SUBJECT).params?.workspace);
+
+/** Returns what the page is about, or else the default. */
 async function subjectOfPage() {
   const { workspace, run } = matchRoute(PAGES_WITH_SUBJECT).params ?? {};
   if (workspace) return { workspace };
-  if (!run) return {};
+  if (!run) return defaultSubject();
   const { repo } = await get(url`/v1/runs/${run}`);
   if (repo?.startsWith(WORKSPACE_PREFIX)) return { workspace: repo.slice(WORKSPACE_PREFIX.length) };
-  return repo?.startsWith("/") ? { repo } : {};
+  return repo?.startsWith("/") ? { repo } : defaultSubject();
 }
 
 async function openPanel() {
@@ -46,15 +55,21 @@ async function openPanel() {
     document.querySelector(".chat textarea")?.focus();
     return;
   }
+  if (!hasSubject()) return;
   if (!panel) previousFocus = document.activeElement;
-  const [subject, { chatView, selectedText }] = await Promise.all([subjectOfPage(), import("./view.js")]);
+  await showSubject(await subjectOfPage());
+}
+
+async function showSubject(subject) {
+  const { chatView, selectedText } = await import("./view.js");
   const quote = selectedText();
   if (!panel || JSON.stringify(subject) !== JSON.stringify(view.subject)) {
-    view?.close();
-    view = chatView(subject, [
+    const tools = [
       button("↗", popOut, { kind: "quiet", title: "Pop out", "aria-label": "Pop out" }),
       button("×", closePanel, { kind: "quiet", title: "Close (Esc)", "aria-label": "Close the chat" }),
-    ]);
+    ];
+    view?.close();
+    view = chatView(subject, tools, showSubject);
     drawPanel();
   }
   view.focus(quote);

@@ -3,8 +3,10 @@ import { get, post, url } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { formatCount } from "../lib/format.js";
 import { renderDiff, renderMarkdown } from "../lib/render.js";
+import { hasScope } from "../lib/server.js";
 import { badge, button, errorNotice, showDialog } from "../lib/ui.js";
 import { fileViewer } from "../lib/viewer.js";
+import { canChange } from "./subjects.js";
 
 const EDIT_TONES = { waiting: "warn", applied: "good" };
 
@@ -24,7 +26,7 @@ export async function turnView({ question, status, steps, answer, error, citatio
     isRunning && h("div", badge("Reading", "busy")),
     answer && linkCitations(await renderMarkdown(answer), citations, subject),
     error && h("p.notice.bad", error),
-    !isRunning && (await Promise.all(edits.map((edit) => editCard(edit, onDecided)))),
+    !isRunning && (await Promise.all(edits.map((edit) => editCard(edit, subject, onDecided)))),
   );
 }
 
@@ -93,7 +95,8 @@ function linkCitations(answer, citations, subject) {
   return answer;
 }
 
-async function editCard({ id, path, state, diff: hunks }, onDecided) {
+async function editCard({ id, path, state, diff: hunks }, subject, onDecided) {
+  const mayApply = hasScope("approve") && canChange(subject);
   const notice = errorNotice();
 
   async function decide(decision) {
@@ -109,8 +112,8 @@ async function editCard({ id, path, state, diff: hunks }, onDecided) {
 
   const withKey = (label, key) => [label, " ", h("kbd", { ariaHidden: "true" }, key)];
   const buttonsByKey = {};
-  if (state === "waiting") {
-    buttonsByKey.Enter = button(withKey("Apply", "Enter"), () => decide("apply"), { kind: "primary" });
+  if (state === "waiting" && hasScope("approve")) {
+    if (mayApply) buttonsByKey.Enter = button(withKey("Apply", "Enter"), () => decide("apply"), { kind: "primary" });
     buttonsByKey.Escape = button(withKey("Reject", "Esc"), () => decide("reject"));
   }
 
@@ -127,8 +130,8 @@ async function editCard({ id, path, state, diff: hunks }, onDecided) {
     h("span.grow"),
     buttonsByKey.Escape,
     buttonsByKey.Enter,
-    state === "applied" && button("Undo", () => decide("undo")),
-    state === "undone" && button("Apply again", () => decide("apply")),
+    mayApply && state === "applied" && button("Undo", () => decide("undo")),
+    mayApply && state === "undone" && button("Apply again", () => decide("apply")),
   );
   const escapedPath = JSON.stringify(path).slice(1, -1);
   const diff = await renderDiff(`--- a/file\n+++ b/${escapedPath}\n${hunks}\n`);

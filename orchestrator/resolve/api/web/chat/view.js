@@ -1,10 +1,12 @@
-// Shows the threads about one subject, which is `{workspace}`, `{repo}` or, for the server's first root, `{}`.
+// Shows the threads about one subject, which is `{workspace}` or `{repo}`.
 import { api, get, poll, post, url } from "../lib/api.js";
 import { fill, h, loadStylesheet, updateChildren } from "../lib/dom.js";
 import { formatCount, formatMoney, formatRelativeTime, joinFacts } from "../lib/format.js";
-import { button, emptyState, field, showDialog } from "../lib/ui.js";
+import { hasScope } from "../lib/server.js";
+import { button, emptyState, field, showDialog, withInlineCode } from "../lib/ui.js";
 import { composer } from "./composer.js";
 import { loadState, saveState } from "./storage.js";
+import { subjectChoice } from "./subjects.js";
 import { turnView } from "./turn.js";
 
 await loadStylesheet(import.meta.resolve("./chat.css"));
@@ -14,17 +16,22 @@ const INTRODUCTION =
   "Answers cite the lines that they rest on. Type @ to attach a file, or select text on the page to quote it.";
 const threadPath = (id) => url`/v1/chat/threads/${id}`;
 
+function introduction() {
+  if (hasScope("submit")) return emptyState("Ask about these files", INTRODUCTION);
+  return emptyState("You can read the threads", withInlineCode("Asking a question needs the scope `submit`."));
+}
+
 /** Returns the text that is selected on the page, outside any text box. */
 export function selectedText() {
   if (document.activeElement?.matches("textarea, input")) return "";
   return String(getSelection()).trim().slice(0, MAX_QUOTE_LENGTH);
 }
 
-export function chatView(subject, tools) {
+/** Returns the view. `onChoose(subject)` is called when the user chooses another repository. */
+export function chatView(subject, tools, onChoose) {
   const threadKey = `thread ${JSON.stringify(subject)}`;
   const lifetime = new AbortController();
   const title = h("h2.clip", "Chat");
-  const subtitle = h("small.muted.clip");
   const body = h("div.chat-body");
   const input = composer(subject, ask);
   const pendingThreads = new Set();
@@ -77,7 +84,7 @@ export function chatView(subject, tools) {
     drawnTurns = [];
     title.textContent = "Chat";
     input.setCost(null);
-    fill(body, !id && emptyState("Ask about these files", INTRODUCTION));
+    fill(body, !id && introduction());
     return refresh();
   }
 
@@ -157,16 +164,13 @@ export function chatView(subject, tools) {
     return h(
       "li",
       button(label, () => focusAndOpen(thread.id), { kind: "quiet grow" }),
-      button("Rename", () => renameThread(thread), { kind: "quiet" }),
-      button("Delete", () => deleteThread(thread), { kind: "quiet" }),
+      hasScope("submit") && button("Rename", () => renameThread(thread), { kind: "quiet" }),
+      hasScope("admin") && button("Delete", () => deleteThread(thread), { kind: "quiet" }),
     );
   }
 
   async function load() {
     const listing = await get("/v1/chat/threads", subject);
-    const { repo } = listing.subject;
-    subtitle.textContent = subject.workspace ? `Workspace ${subject.workspace}` : repo.split("/").at(-1);
-    subtitle.title = repo;
     input.setEditsDefault(listing.chat_edit);
     if (pendingThreads.size) return;
     const stillExists = listing.threads.some((thread) => thread.id === threadId);
@@ -179,9 +183,9 @@ export function chatView(subject, tools) {
 
   const header = h(
     "header",
-    h("div.grow", title, subtitle),
+    h("div.grow", title, subjectChoice(subject, onChoose)),
     button("Threads", () => (isListing ? openThread(threadId) : listThreads()), { kind: "quiet" }),
-    button("New", () => focusAndOpen(null), { kind: "quiet", title: "A new thread" }),
+    hasScope("submit") && button("New", () => focusAndOpen(null), { kind: "quiet", title: "A new thread" }),
     tools,
   );
   const element = h("section.chat", header, body, input.element);

@@ -2,7 +2,9 @@
 import { api, get, post, url } from "../lib/api.js";
 import { fill, h, loadStylesheet } from "../lib/dom.js";
 import { formatRelativeTime } from "../lib/format.js";
+import { repositoryField } from "../lib/repository-field.js";
 import { setQuery } from "../lib/router.js";
+import { hasScope, mayUseRepository } from "../lib/server.js";
 import { addShortcut } from "../lib/shortcuts.js";
 import { badge, button, emptyState, field, select, showDialog, tabList } from "../lib/ui.js";
 
@@ -61,16 +63,17 @@ export default async function showLearnings(main, { query, signal }) {
     draw();
   }
 
+  const mayAdd = mayUseRepository("approve");
   const add = () => editLearning(null, refresh);
 
   await refresh();
   fill(
     main,
-    h("div.heading", h("h1", "Learnings"), button("New learning", add, { kind: "primary" })),
+    h("div.heading", h("h1", "Learnings"), mayAdd && button("New learning", add, { kind: "primary" })),
     h("div.row.learnings-filters", tabList({ "": "All", ...KINDS }, kind, chooseKind, "segments"), search),
     list,
   );
-  addShortcut("n", "New learning", add, signal);
+  if (mayAdd) addShortcut("n", "New learning", add, signal);
   addShortcut("/", "Search", () => search.focus(), signal);
 }
 
@@ -85,8 +88,8 @@ function learningRow(learning, refresh) {
       "div.row",
       badge(KINDS[kind], TONES[kind]),
       h("small.muted.grow", `By ${writer}`, source, `, ${formatRelativeTime(time)}`),
-      button("Edit", () => editLearning(learning, refresh), { kind: "quiet" }),
-      button("Delete", () => deleteLearning(learning, refresh), { kind: "quiet" }),
+      hasScope("approve") && button("Edit", () => editLearning(learning, refresh), { kind: "quiet" }),
+      hasScope("approve") && button("Delete", () => deleteLearning(learning, refresh), { kind: "quiet" }),
     ),
   );
 }
@@ -100,16 +103,16 @@ function deleteLearning({ id, text }, refresh) {
 function editLearning(learning, refresh) {
   const text = h("textarea", { required: true, rows: 4, value: learning?.text ?? "" });
   const kind = select(KINDS, learning?.kind);
-  const repo = h("input", { placeholder: "The server's first root" });
+  const repo = repositoryField();
 
   async function action() {
     const body = { kind: kind.value, text: text.value };
     if (learning) await api("PATCH", url`/v1/learnings/${learning.id}`, { body });
-    else await post("/v1/learnings", { ...body, repo: repo.value.trim() || null });
+    else await post("/v1/learnings", { ...body, repo: repo.value });
     await refresh();
   }
 
   const hint = learning && learning.author !== "person" ? "Once you save it, it counts as a person's." : null;
-  const fields = [field("Text", text, hint), field("Kind", kind), !learning && field("Folder or git URL", repo)];
+  const fields = [field("Text", text, hint), field("Kind", kind), !learning && repo];
   return showDialog(learning ? "Edit the learning" : "New learning", fields, { confirm: "Save", action });
 }

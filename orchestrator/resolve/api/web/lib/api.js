@@ -1,4 +1,4 @@
-// Calls the public API with the user's token.
+// Calls the public API with the user's token. Behind a sign-in proxy there is none.
 
 /** An error that the server gave, or its silence (`status` 0). One that nothing catches becomes a toast. */
 export class ApiError extends Error {
@@ -10,6 +10,8 @@ export class ApiError extends Error {
   }
 }
 
+let isSignedIn = false;
+
 export const hasToken = () => Boolean(localStorage.token);
 export const setToken = (token) => localStorage.setItem("token", token);
 
@@ -19,9 +21,10 @@ export function takeTokenFromAddress() {
   history.replaceState(null, "", "#/runs");
 }
 
-function signOut() {
-  if (!hasToken()) return;
+export function signOut() {
   localStorage.removeItem("token");
+  if (!isSignedIn) return;
+  isSignedIn = false;
   dispatchEvent(new Event("signed-out"));
 }
 
@@ -44,17 +47,20 @@ export function queryString(query) {
 
 /** Returns the `Response`, or throws an `ApiError`. */
 export async function request(method, path, { body, query = {}, headers, signal } = {}) {
-  const allHeaders = { Authorization: `Bearer ${String.fromCharCode(...tokenBytes())}`, ...headers };
+  const allHeaders = { ...headers };
+  const hadToken = hasToken();
+  if (hadToken) allHeaders.Authorization = `Bearer ${String.fromCharCode(...tokenBytes())}`;
   if (body !== undefined) allHeaders["Content-Type"] = "application/json";
   const options = { method, signal, headers: allHeaders, body: JSON.stringify(body), cache: "no-store" };
   const response = await fetch(`.${path}${queryString(query)}`, options).catch((error) => {
     throw signal?.aborted ? error : new ApiError("The server does not answer. Is `resolve serve` running?", 0);
   });
-  if (response.ok) return response;
   if (response.status === 401) {
     signOut();
-    throw new ApiError("The server refused that token.", 401);
+    throw new ApiError(hadToken ? "The server refused that token." : "You are not signed in.", 401);
   }
+  isSignedIn = true;
+  if (response.ok) return response;
   const { detail } = await response.json().catch(() => ({}));
   throw new ApiError(detail ?? `The server answered ${response.status}.`, response.status);
 }
@@ -68,6 +74,14 @@ export async function api(method, path, options) {
 
 export const get = (path, query, signal) => api("GET", path, { query, signal });
 export const post = (path, body, signal) => api("POST", path, { body, signal });
+
+/** Saves a route's answer as a file, byte for byte. A plain link could not carry the token. */
+export async function download(path, name) {
+  const response = await request("GET", path);
+  const href = URL.createObjectURL(await response.blob());
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
 
 /** Yields the JSON `data` of a response's server-sent events, in the batches in which they arrive. */
 export async function* readEventBatches(response) {
@@ -88,7 +102,7 @@ export async function* readEventBatches(response) {
 export function openSocket(path) {
   const hexBytes = tokenBytes().map((byte) => byte.toString(16).padStart(2, "0"));
   const address = new URL(`.${path}`, location.href).href.replace(/^http/, "ws");
-  return new WebSocket(address, ["resolve", `bearer.${hexBytes.join("")}`]);
+  return new WebSocket(address, hasToken() ? ["resolve", `bearer.${hexBytes.join("")}`] : ["resolve"]);
 }
 
 export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));

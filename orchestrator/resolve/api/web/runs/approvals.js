@@ -2,6 +2,7 @@
 import { get, url } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { renderDiff, showInvisible } from "../lib/render.js";
+import { hasScope } from "../lib/server.js";
 import { button, withInlineCode } from "../lib/ui.js";
 import { riskBadge, stepList } from "./status.js";
 
@@ -12,6 +13,8 @@ const QUESTIONS = {
   continuation: "Go on for more rounds?",
   start: "Start this run?",
 };
+
+const NEEDS_APPROVER = "This waits for someone with the scope `approve`.";
 
 function planView({ steps, checks }) {
   const stepsWithFiles = steps.map((step) => ({ goal: [step.goal, " ", h("code.muted", step.files.join(", "))] }));
@@ -46,7 +49,7 @@ async function approvalCard(feed, request) {
     request.command && h("pre", showInvisible(request.command)),
     request.plan && planView(request.plan),
     request.diff ? await renderDiff(request.diff, feed.signal) : null,
-    decisionControls(feed, request),
+    hasScope("approve") ? decisionControls(feed, request) : h("p.muted", withInlineCode(NEEDS_APPROVER)),
   );
 }
 

@@ -2,6 +2,7 @@
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { formatRelativeTime } from "../lib/format.js";
+import { mayChange } from "../lib/server.js";
 import { badge, button, emptyState, showToast } from "../lib/ui.js";
 
 const EXPLANATION = "A rollback takes back the run's files and conversation. Your own files stay as they are.";
@@ -9,6 +10,7 @@ const EXPLANATION = "A rollback takes back the run's files and conversation. You
 export async function checkpointsView(feed) {
   const { checkpoints } = await get(`${feed.path}/checkpoints`, {}, feed.signal);
   if (!checkpoints.length) return emptyState("No checkpoints yet");
+  const mayRollBack = mayChange(feed.result);
   const newest = checkpoints.findLast((checkpoint) => checkpoint.is_current);
 
   async function rollBack(checkpoint, confirmation) {
@@ -24,15 +26,17 @@ export async function checkpointsView(feed) {
       { class: !isCurrent && "undone" },
       h("span.number", number),
       h("div.grow", h("p.clip", label), h("small.muted", formatRelativeTime(time), !isCurrent && " · rolled back")),
-      number === newest.number ? badge("current") : button(verb, action, { "aria-label": `${verb} to ${number}` }),
+      number === newest.number
+        ? badge("current")
+        : mayRollBack && button(verb, action, { "aria-label": `${verb} to ${number}` }),
     );
   }
 
-  const wasRolledBack = feed.events.some((event) => event.type === "rolled_back");
+  const canUndo = mayRollBack && feed.events.some((event) => event.type === "rolled_back");
   const undo = () => rollBack("undo", "The rollback is undone.");
   return h(
     "div.stack",
-    h("div.row", h("p.muted.grow", EXPLANATION), wasRolledBack && button("Undo rollback", undo, { kind: "quiet" })),
+    h("div.row", h("p.muted.grow", EXPLANATION), canUndo && button("Undo rollback", undo, { kind: "quiet" })),
     h("div.card.points", checkpoints.toReversed().map(checkpointRow)),
   );
 }

@@ -1,9 +1,13 @@
-// Holds the controls for a whole run: apply, undo, resume, stop and steer.
+// Holds the controls for a whole run: deliver, resume, stop and steer.
+import { download, get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { formatCount } from "../lib/format.js";
+import { hasScope, mayChange } from "../lib/server.js";
 import { isSendKey } from "../lib/shortcuts.js";
-import { button, showDialog, showToast } from "../lib/ui.js";
+import { button, field, showDialog, showToast } from "../lib/ui.js";
 import { isActive } from "./status.js";
+
+const unprovenNotice = (run) => h("p.notice.warn", `Its verdict is ${run.verdict}, not pass.`);
 
 function applyOrUndoButton(feed, run) {
   const verb = run.applied ? "Undo" : "Apply";
@@ -15,7 +19,7 @@ function applyOrUndoButton(feed, run) {
       h("code", run.repo),
       ". If any conflicts, none is changed.",
     ),
-    isUnproven && h("p.notice.warn", `Its verdict is ${run.verdict}, not pass.`),
+    isUnproven && unprovenNotice(run),
   ];
 
   async function action() {
@@ -29,12 +33,46 @@ function applyOrUndoButton(feed, run) {
   return button(`${verb} patch`, askFirst, { kind: run.applied || isUnproven ? null : "primary" });
 }
 
-export function actionButtons(feed, run) {
-  const canApply = run.status === "done" && run.files.length > 0 && !run.session;
-  const canResume = run.resumable && !isActive(run) && !run.reviews.length;
-  const canStop = isActive(run) || run.status === "waiting";
+function showPullRequestForm(feed, run) {
+  const isUnproven = run.verdict !== "pass";
+  const branch = h("input", { placeholder: "Chosen for you", maxLength: 200, spellcheck: false });
+  const isDraft = h("input", { type: "checkbox", checked: isUnproven, disabled: isUnproven });
+
+  async function action() {
+    const { warnings } = await feed.post("pull-request", {
+      draft: isDraft.checked,
+      branch: branch.value.trim() || null,
+    });
+    showToast(["The pull request is open.", ...warnings].join(" "), warnings.length ? "plain" : "good");
+  }
+
+  const body = [
+    h("p", "This pushes the patch to the forge of ", h("code", run.repo), "."),
+    isUnproven && unprovenNotice(run),
+    field("Branch", branch),
+    h("label.row", isDraft, "As a draft"),
+  ];
+  return showDialog("Open a pull request?", body, { confirm: "Open", action });
+}
+
+/** Returns the ways in which the person can take the patch of a run that is done. */
+async function deliveryButtons(feed, run) {
+  const delivery = hasScope("approve") && !run.session ? await get(`${feed.path}/delivery`, {}, feed.signal) : {};
+  const save = () => download(`${feed.path}/patch`, `${run.run_id}.patch`);
+  const isOpened = /^https?:\/\//.test(run.pull_request);
   return [
-    canApply && applyOrUndoButton(feed, run),
+    button("Download patch", save, { title: delivery.why_not_apply }),
+    isOpened && h("a", { href: run.pull_request, target: "_blank" }, "Pull request"),
+    !isOpened && delivery.can_open_pull_request && button("Open pull request", () => showPullRequestForm(feed, run)),
+    delivery.can_apply && applyOrUndoButton(feed, run),
+  ];
+}
+
+export async function actionButtons(feed, run) {
+  const canResume = mayChange(run) && run.resumable && !isActive(run) && !run.reviews.length;
+  const canStop = mayChange(run) && (isActive(run) || run.status === "waiting");
+  return [
+    ...(run.status === "done" && run.files.length > 0 ? await deliveryButtons(feed, run) : []),
     canResume && button("Resume", () => feed.post("resume"), { kind: "primary" }),
     canStop && button("Stop", () => feed.post("cancel"), { kind: "danger" }),
   ];
@@ -67,7 +105,7 @@ export function steeringBox(feed) {
   }
 
   function updateVisibility() {
-    element.hidden = feed.result.status === "done" && !input.value;
+    element.hidden = !mayChange(feed.result) || (feed.result.status === "done" && !input.value);
   }
 
   feed.addEventListener("result", updateVisibility);

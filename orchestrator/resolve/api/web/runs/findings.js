@@ -1,6 +1,7 @@
 // Shows a run's findings, with a button for each sign-off, and the tests that run each changed function.
 import { h } from "../lib/dom.js";
 import { formatCount } from "../lib/format.js";
+import { hasScope } from "../lib/server.js";
 import { badge, button, withInlineCode } from "../lib/ui.js";
 
 const TONES = { fail: "bad", sign_off: "warn", unverified: "warn", note: "plain" };
@@ -24,7 +25,7 @@ function findingView(finding, run, feed) {
     "div.row.finding",
     badge(acceptedBy ? "accepted" : severity.replace("_", "-"), TONES[severity]),
     h("div.grow", place, h("div", withInlineCode(message)), remedy ? h("div.muted", withInlineCode(remedy)) : null),
-    canAccept && button("Accept", accept, { "aria-label": `Accept ${id}` }),
+    canAccept && hasScope("approve") && button("Accept", accept, { "aria-label": `Accept ${id}` }),
   );
 }
 

@@ -3,22 +3,26 @@ import { request } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { nonBlankLines } from "../lib/format.js";
 import { modelField } from "../lib/model-field.js";
-import { askLabels, defaultOf, descriptionOf, numberProperties, optionField } from "../lib/options.js";
+import { askLabels, ceilingOf, defaultOf, descriptionOf, numberProperties, optionField } from "../lib/options.js";
+import { repositoryField } from "../lib/repository-field.js";
 import { navigate } from "../lib/router.js";
+import { server } from "../lib/server.js";
 import { field, select, showDialog } from "../lib/ui.js";
 
-const checkbox = (key) => h("input", { type: "checkbox", defaultChecked: defaultOf(key) });
+function checkbox(key) {
+  return h("input", { type: "checkbox", defaultChecked: server.settings[key], disabled: ceilingOf(key) !== undefined });
+}
 
-/** Returns whether a box is ticked, or undefined if that is as its option's default. */
+/** Returns whether a box is ticked, or undefined if that is as the server has it. */
 const readCheckbox = (box) => (box.checked === box.defaultChecked ? undefined : box.checked);
 
 export function showRunForm() {
   const task = h("textarea", { rows: 4, required: true, autofocus: true, placeholder: "mean() rounds down; fix it" });
-  const repo = h("input", { value: localStorage.repo, placeholder: "The server's first folder" });
+  const repo = repositoryField(localStorage.repo);
   const checks = h("textarea.mono", { rows: 1, placeholder: "pytest -q" });
   const model = modelField("Model");
   const ask = select(askLabels(), defaultOf("ask"));
-  const maxCost = h("input", { ...numberProperties("max_cost"), placeholder: "No limit" });
+  const maxCost = h("input", { ...numberProperties("max_cost"), placeholder: server.settings.max_cost ?? "No limit" });
   const multiAgent = checkbox("multi_agent");
   const reviewPlan = checkbox("review_plan");
   const detectGuard = checkbox("detect_guard");
@@ -36,7 +40,7 @@ export function showRunForm() {
     const body = {
       task: task.value,
       ask: ask.value,
-      repo: repo.value.trim() || undefined,
+      repo: repo.value,
       checks: commands.length ? commands : undefined,
       model: model.value || undefined,
       max_cost: maxCost.value ? Number(maxCost.value) : undefined,
@@ -46,7 +50,7 @@ export function showRunForm() {
     };
     const headers = { "Idempotency-Key": `${nonce}-${editCount}` };
     const response = await request("POST", "/v1/runs", { body, headers });
-    localStorage.repo = repo.value.trim();
+    localStorage.repo = repo.value;
     const run = await response.json();
     navigate(`/runs/${run.run_id}`);
   }
@@ -56,7 +60,7 @@ export function showRunForm() {
     { oninput },
     field("Task", task),
     optionField("checks", "Checks", checks, "One a line."),
-    h("div.pair", field("Folder or git URL", repo), optionField("ask", "Ask me from this risk", ask)),
+    h("div.pair", repo, optionField("ask", "Ask me from this risk", ask)),
     h("label.row", multiAgent, descriptionOf("multi_agent")),
     h(
       "details",

@@ -3,6 +3,7 @@ import { get, poll } from "../lib/api.js";
 import { fill, h, loadStylesheet } from "../lib/dom.js";
 import { firstLine } from "../lib/format.js";
 import { setQuery } from "../lib/router.js";
+import { mayUseRepository, server, workerNotice } from "../lib/server.js";
 import { addShortcut } from "../lib/shortcuts.js";
 import { tables } from "../lib/tables.js";
 import { button, emptyState, tabList, withInlineCode } from "../lib/ui.js";
@@ -50,19 +51,42 @@ function runCard(run) {
   );
 }
 
+/** Returns a choice of who started the runs. Its `learn(runs)` adds the people who started those. */
+function personFilter(initial, onChoose) {
+  const element = h("select", { "aria-label": "Started by", onchange: () => onChoose(element.value) });
+  const known = new Set();
+
+  function add(name) {
+    if (!name || known.has(name)) return;
+    known.add(name);
+    element.append(h("option", { value: name, selected: name === initial }, name));
+  }
+
+  function learn(runs) {
+    for (const run of runs) add(run.started_by);
+  }
+
+  element.append(h("option", { value: "" }, "Everyone"));
+  add(server.person.name);
+  add(initial);
+  return Object.assign(element, { learn });
+}
+
 function noRuns(isFiltered) {
   if (isFiltered) return emptyState("No run fits", "Try another filter.");
-  const hint = ["Press ", h("kbd", "n"), "to start one."];
+  const hint = mayUseRepository("submit") && ["Press ", h("kbd", "n"), "to start one."];
   return emptyState("No runs yet", "Give it a task, and get back a patch with proof.", hint);
 }
 
 export default async function showRuns(main, { query, signal }) {
   const choices = filterChoices();
-  const filters = { show: Object.hasOwn(choices, query.show) ? query.show : "", q: query.q };
+  const filters = { show: Object.hasOwn(choices, query.show) ? query.show : "", q: query.q, by: query.by };
+  const people = personFilter(filters.by, (by) => applyFilters({ by }));
   const list = h("div.runs");
   const footer = h("div.row.foot");
   let pageCount = 1;
   let latestRequest = 0;
+  let hasQueuedRun = false;
 
   async function refresh() {
     latestRequest += 1;
@@ -70,7 +94,13 @@ export default async function showRuns(main, { query, signal }) {
     const runs = [];
     let cursor = null;
     for (let page = 0; page < pageCount; page++) {
-      const parameters = { ...choices[filters.show].query, q: filters.q, limit: PAGE_SIZE, cursor };
+      const parameters = {
+        ...choices[filters.show].query,
+        q: filters.q,
+        started_by: filters.by,
+        limit: PAGE_SIZE,
+        cursor,
+      };
       const listing = await get("/v1/runs", parameters, signal);
       runs.push(...listing.runs);
       cursor = listing.next;
@@ -80,7 +110,9 @@ export default async function showRuns(main, { query, signal }) {
   }
 
   function draw(runs, hasMore) {
-    const cards = runs.length ? runs.map(runCard) : [noRuns(filters.show || filters.q)];
+    hasQueuedRun = runs.some((run) => run.status === "queued");
+    people.learn(runs);
+    const cards = runs.length ? runs.map(runCard) : [noRuns(filters.show || filters.q || filters.by)];
     const isUnchanged =
       cards.length === list.children.length && cards.every((card, index) => card.isEqualNode(list.children[index]));
     if (!isUnchanged) {
@@ -119,15 +151,17 @@ export default async function showRuns(main, { query, signal }) {
   });
   const labels = Object.fromEntries(Object.entries(choices).map(([name, { label }]) => [name, label]));
   const filterTabs = tabList(labels, filters.show, (show) => applyFilters({ show }), "segments");
+  const mayStart = mayUseRepository("submit");
   await refresh();
   fill(
     main,
-    h("div.heading", h("h1", "Runs"), button("New run", showRunForm, { kind: "primary" })),
-    h("div.row.filters", filterTabs, search),
+    h("div.heading", h("h1", "Runs"), mayStart && button("New run", showRunForm, { kind: "primary" })),
+    workerNotice(() => hasQueuedRun, signal),
+    h("div.row.filters", filterTabs, people, search),
     list,
     footer,
   );
-  addShortcut("n", "New run", showRunForm, signal);
+  if (mayStart) addShortcut("n", "New run", showRunForm, signal);
   addShortcut("/", "Search", () => search.focus(), signal);
   addShortcut("j", "Next run", () => moveFocus("nextElementSibling"), signal);
   addShortcut("k", "Previous run", () => moveFocus("previousElementSibling"), signal);

@@ -2,6 +2,7 @@
 import { fill, h, loadStylesheet } from "../lib/dom.js";
 import { firstLine } from "../lib/format.js";
 import { navigate, setQuery } from "../lib/router.js";
+import { mayChange, workerNotice } from "../lib/server.js";
 import { addShortcut } from "../lib/shortcuts.js";
 import { badge, tabList } from "../lib/ui.js";
 import { approvalCards } from "./approvals.js";
@@ -67,7 +68,7 @@ function overview(feed, title) {
   const { task } = feed.result;
   const actions = feed.bind(
     h("div.row"),
-    (run) => [run.status, run.verdict, run.resumable, run.applied, run.files, run.reviews],
+    (run) => [run.status, run.verdict, run.resumable, run.applied, run.pull_request, run.files, run.reviews],
     (run) => actionButtons(feed, run),
   );
   return [
@@ -79,6 +80,7 @@ function overview(feed, title) {
       (run) => [statusBadge(run), runFigures(run)],
     ),
     offlineNotice(feed),
+    workerNotice(() => feed.result.status === "queued", feed.signal),
     feed.bind(
       h("div.stack"),
       (run) => run.reviews,
@@ -146,7 +148,7 @@ export default async function showRun(main, { params, query, signal }) {
     addShortcut(String(index + 1), TABS[tab], () => openTab(tab), signal);
   }
   addShortcut("v", "Full, console or minimal", () => modes.choose(NEXT_MODE[state.mode]), signal);
-  addShortcut("s", "Steer", () => steering.firstChild.focus(), signal);
+  if (mayChange(feed.result)) addShortcut("s", "Steer", () => steering.firstChild.focus(), signal);
   addShortcut("u", "Back to the runs", () => navigate("/runs"), signal);
   feed.follow();
 }

@@ -26,10 +26,11 @@ export function changeSize(files) {
   return [formatCount(files.length, "file"), " ", diffStat(sum("added"), sum("removed"))];
 }
 
-export function runFigures({ repo, started, seconds, usage, files, applied }) {
+export function runFigures({ repo, started, started_by: person, seconds, usage, files, applied }) {
   return h(
     "div.figures",
     h("span", { title: repo }, repo.split("/").findLast(Boolean)),
+    person && h("span.person", `by ${person}`),
     started && h("span", { title: new Date(started).toLocaleString() }, formatRelativeTime(started)),
     seconds >= 1 && h("span", formatDuration(seconds)),
     usage.model_calls > 0 && h("span", formatCount(usage.model_calls, "call"), ", ", formatUsage(usage)),

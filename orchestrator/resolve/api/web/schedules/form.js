@@ -2,6 +2,7 @@
 import { get, post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { modelField } from "../lib/model-field.js";
+import { repositoryField } from "../lib/repository-field.js";
 import { field, moreFields, select, showDialog } from "../lib/ui.js";
 
 const CRON_PRESETS = {
@@ -16,7 +17,7 @@ const readInput = (input) => (input.disabled ? undefined : input.value.trim() ||
 
 function setFieldShown(input, isShown) {
   input.disabled = !isShown;
-  input.parentNode.hidden = !isShown;
+  input.closest(".field").hidden = !isShown;
 }
 
 /** Shows the form, and resolves to whether a schedule was added. */
@@ -33,7 +34,7 @@ export async function addSchedule() {
     h("option", { value: "" }, "A repository, afresh each time"),
     workspaces.map(({ name }) => h("option", { value: name }, `The workspace ${name}`)),
   );
-  const repo = h("input", { placeholder: "The server's first root" });
+  const repo = repositoryField();
   const check = h("input.mono", { placeholder: "pytest -q" });
   const precondition = h("input.mono");
   const needsApproval = h("input", { type: "checkbox" });
@@ -64,7 +65,7 @@ export async function addSchedule() {
     field("Name", name),
     field("Message", task),
     h("div.pair", field("When", frequency), field("Cron", cron), field("Time", time)),
-    h("div.pair", field("Where", workspace), field("Folder or git URL", repo)),
+    h("div.pair", field("Where", workspace), repo),
     moreFields(
       "More",
       field("Time zone", timeZone),
@@ -75,7 +76,7 @@ export async function addSchedule() {
         precondition,
         "A command that runs in the sandbox first. Unless it exits 0, the firing is skipped.",
       ),
-      h("label.ticked", needsApproval, "Wait for my approval each time"),
+      h("label.ticked", needsApproval, "Wait for approval each time"),
     ),
   ];
   frequency.onchange = updateFields;

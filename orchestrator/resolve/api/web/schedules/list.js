@@ -2,6 +2,7 @@
 import { api, get, poll, post, url } from "../lib/api.js";
 import { fill, h, loadStylesheet } from "../lib/dom.js";
 import { firstLine, formatMoney, formatRelativeTime } from "../lib/format.js";
+import { mayChange, mayUseRepository } from "../lib/server.js";
 import { addShortcut } from "../lib/shortcuts.js";
 import { badge, button, emptyState, showDialog } from "../lib/ui.js";
 import { addSchedule } from "./form.js";
@@ -49,8 +50,9 @@ export default async function showSchedules(main, { signal }) {
   }
 
   await refresh();
-  fill(main, h("div.heading", h("h1", "Schedules"), button("New schedule", add, { kind: "primary" })), list);
-  addShortcut("n", "New schedule", add, signal);
+  const mayAdd = mayUseRepository("submit");
+  fill(main, h("div.heading", h("h1", "Schedules"), mayAdd && button("New schedule", add, { kind: "primary" })), list);
+  if (mayAdd) addShortcut("n", "New schedule", add, signal);
   poll(refresh, 3000, signal);
 }
 
@@ -65,7 +67,8 @@ function scheduleCard(name, refreshList, signal) {
     "aria-label": `${name} is on`,
     onchange: saveEnabled,
   });
-  const body = h("div.stack.unfolded", facts, history, h("div.row", button("Remove", remove, { kind: "danger" })));
+  const removal = h("div.row", button("Remove", remove, { kind: "danger" }));
+  const body = h("div.stack.unfolded", facts, history, removal);
   const details = h("details", { ontoggle: showHistory }, summary, body);
   let schedule;
   let drawnKey;
@@ -90,6 +93,8 @@ function scheduleCard(name, refreshList, signal) {
   function update(latest) {
     schedule = latest;
     toggle.checked = schedule.enabled;
+    toggle.disabled = !mayChange(schedule);
+    removal.hidden = !mayChange(schedule);
     const next = schedule.enabled ? formatRelativeTime(schedule.next_run) : "Off";
     const key = next + JSON.stringify(schedule);
     if (key === drawnKey) return;
@@ -124,6 +129,7 @@ function factsOf(schedule) {
     When: [cron ? h("code", cron) : `Once, on ${formatTime(at, tz)}`, ` (${tz})`],
     Off: schedule.why_off,
     Where: locationOf(schedule),
+    "Added by": schedule.started_by,
     "Only if": gate && h("code", gate),
     Approval: schedule.needs_approval && "Each firing waits for a person.",
     Options: options.length > 0 && options,

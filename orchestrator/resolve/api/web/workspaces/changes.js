@@ -1,8 +1,9 @@
 // Shows how a workspace differs from its base branches, and lets the user accept the work.
-import { get, post } from "../lib/api.js";
+import { download, get, post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { formatCount } from "../lib/format.js";
 import { renderDiff } from "../lib/render.js";
+import { hasScope, isWritable } from "../lib/server.js";
 import { button, emptyState, field, showDialog, showToast } from "../lib/ui.js";
 import { changeSize } from "../runs/status.js";
 import { describeBases } from "./status.js";
@@ -61,12 +62,14 @@ export function changesPane(page) {
     const { changes } = page.workspace;
     const patch = await get(`${page.path}/patch`, {}, page.signal);
     const hasChanges = changes.files.length > 0;
+    const mayAccept = hasScope("approve") && page.workspace.repositories.some(({ place }) => isWritable(place));
     const controls = h(
       "div.row",
       h("span.grow", hasChanges && changeSize(changes.files)),
-      button("Update from the base", updateFromBase),
-      button("Undo accept…", undoAccept),
-      hasChanges && button("Accept…", accept, { kind: "primary" }),
+      hasScope("submit") && button("Update from the base", updateFromBase),
+      hasChanges && button("Download patch", () => download(`${page.path}/patch`, `${page.workspace.name}.patch`)),
+      mayAccept && button("Undo accept…", undoAccept),
+      mayAccept && hasChanges && button("Accept…", accept, { kind: "primary" }),
     );
     fill(toolbar, controls, unprovenNotice(changes));
     if (patch !== drawnPatch) fill(body, await patchView(patch));

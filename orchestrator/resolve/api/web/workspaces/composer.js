@@ -9,6 +9,7 @@ const MODES = {
   send: { label: "Send", placeholder: "Say what to do. @ finds a file." },
   steer: { label: "Steer", placeholder: "Tell the agent something while it works." },
   terminal: { label: "Send", placeholder: "A terminal holds this workspace. Close it to send a message." },
+  taken: { label: "Send", placeholder: "Someone else's run is under way. You can send a message when it ends." },
 };
 
 export function composer(page, send) {
@@ -55,7 +56,7 @@ export function composer(page, send) {
 
   function setMode(mode) {
     sendButton.textContent = MODES[mode].label;
-    sendButton.disabled = mode === "terminal";
+    sendButton.disabled = mode === "terminal" || mode === "taken";
     input.placeholder = MODES[mode].placeholder;
   }
 

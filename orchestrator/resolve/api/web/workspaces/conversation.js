@@ -2,8 +2,9 @@
 import { get, post, url } from "../lib/api.js";
 import { fill, h, updateChildren } from "../lib/dom.js";
 import { formatCount, formatMoney, formatRelativeTime, joinFacts } from "../lib/format.js";
-import { defaultOf } from "../lib/options.js";
+import { askLabels, defaultOf } from "../lib/options.js";
 import { renderMarkdown } from "../lib/render.js";
+import { hasScope, mayChange } from "../lib/server.js";
 import { button, emptyState, showToast } from "../lib/ui.js";
 import { isActive, toneOf } from "../runs/status.js";
 import { composer } from "./composer.js";
@@ -12,14 +13,15 @@ import { turnBadge } from "./status.js";
 /** Returns what a message does now, which depends on the workspace's last run. */
 function composerMode({ last_run: run }) {
   if (!isActive(run)) return "send";
-  return run.by_hand ? "terminal" : "steer";
+  if (run.by_hand) return "terminal";
+  return mayChange(run) ? "steer" : "taken";
 }
 
 export function conversationPane(page) {
   const toolbar = h("div.row.end");
   const turnList = h("div.turns");
   const input = composer(page, send);
-  const element = h("div.conversation", toolbar, turnList, input);
+  const element = h("div.conversation", toolbar, turnList, hasScope("submit") && input);
   const drawnTurns = new Map();
   let sessionId;
 
@@ -41,7 +43,8 @@ export function conversationPane(page) {
     }
     const session = currentSession();
     const path = session ? url`/v1/sessions/${session.id}` : page.path;
-    await post(`${path}/messages`, { task: text, ask: settings.ask ?? defaultOf("ask") });
+    const ask = Object.hasOwn(askLabels(), settings.ask) ? settings.ask : defaultOf("ask");
+    await post(`${path}/messages`, { task: text, ask });
     await page.reload();
     scrollToEnd();
   }
@@ -80,7 +83,7 @@ export function conversationPane(page) {
     fill(
       toolbar,
       hasChoice && sessionSelect(sessions),
-      hasTurns && button("New conversation", startSession, { kind: "quiet" }),
+      hasTurns && hasScope("submit") && button("New conversation", startSession, { kind: "quiet" }),
     );
   }
 
@@ -113,7 +116,7 @@ function introduction({ issue }, send) {
       "Each message is a run with its own verdict, and starts from the work before it.",
     );
   }
-  const start = button("Start on it", () => send(issue.text), { kind: "primary" });
+  const start = hasScope("submit") && button("Start on it", () => send(issue.text), { kind: "primary" });
   return h("div.card.stack", h("h3", "The issue"), h("p.prose", issue.text), h("div", start));
 }
 
@@ -153,7 +156,7 @@ async function turnView(run, page, input) {
     turnBadge(run),
     h("a", { href: url`#/runs/${id}` }, runLinkLabel(run)),
     h("small.muted.grow.clip", facts),
-    isActive(run) && button("Stop", stop, { kind: "quiet" }),
+    isActive(run) && mayChange(run) && button("Stop", stop, { kind: "quiet" }),
     reply && textTools(summary, reply, input),
   );
   return h(
@@ -187,5 +190,6 @@ function textTools(text, element, input) {
 
   // Pressing the mouse button would otherwise clear the selection.
   const properties = { kind: "quiet", onmousedown: (event) => event.preventDefault() };
-  return h("span.turn-tools", button("Copy", copy, properties), button("Quote", quote, properties));
+  const quoteButton = hasScope("submit") && button("Quote", quote, properties);
+  return h("span.turn-tools", button("Copy", copy, properties), quoteButton);
 }

@@ -3,6 +3,7 @@ import { get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { searchPaths } from "../lib/mentions.js";
 import { setQuery } from "../lib/router.js";
+import { hasScope } from "../lib/server.js";
 import { button, emptyState } from "../lib/ui.js";
 import { fileViewer } from "../lib/viewer.js";
 
@@ -118,7 +119,7 @@ export function filesPane(page) {
       return page.openPane("conversation", { mention: target.lines ? `${target.file}:${target.lines}` : target.file });
     }
     const onOpen = ({ path, heading }) => openFile({ file: path, heading });
-    const tools = button("Mention", mention, { kind: "quiet", title: "Name it in a message" });
+    const tools = hasScope("submit") && button("Mention", mention, { kind: "quiet", title: "Name it in a message" });
     const [start, end] = target.lines?.match(/\d+/g)?.map(Number) ?? [];
     return fileViewer({ ...file, start, end, heading: target.heading, onOpen, onMark, tools }, page.signal);
   }

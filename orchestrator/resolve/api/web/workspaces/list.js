@@ -3,7 +3,9 @@ import { get, poll, post, url } from "../lib/api.js";
 import { fill, h, loadStylesheet } from "../lib/dom.js";
 import { firstLine, formatMoney, formatRelativeTime, joinFacts } from "../lib/format.js";
 import { modelField } from "../lib/model-field.js";
+import { repositoryField } from "../lib/repository-field.js";
 import { navigate } from "../lib/router.js";
+import { mayUseRepository } from "../lib/server.js";
 import { addShortcut } from "../lib/shortcuts.js";
 import { button, emptyState, field, moreFields, showDialog } from "../lib/ui.js";
 import { describeBases, lastRunStatus } from "./status.js";
@@ -23,9 +25,10 @@ export default async function showWorkspaces(main, { signal }) {
   }
 
   await refresh();
-  const newButton = button("New workspace", showWorkspaceForm, { kind: "primary" });
+  const mayCreate = mayUseRepository("submit");
+  const newButton = mayCreate && button("New workspace", showWorkspaceForm, { kind: "primary" });
   fill(main, h("div.heading", h("h1", "Workspaces"), newButton), list);
-  addShortcut("n", "New workspace", showWorkspaceForm, signal);
+  if (mayCreate) addShortcut("n", "New workspace", showWorkspaceForm, signal);
   poll(refresh, 3000, signal);
 }
 
@@ -50,19 +53,21 @@ function showWorkspaceForm() {
   const repositories = [];
 
   function addRepository() {
-    const repo = h("input", { placeholder: repositories.length ? "None" : "The server's first root" });
+    const repo = repositoryField();
     const base = h("input", { placeholder: "The one checked out" });
+    const remove = repositories.length > 0 && button("Remove", () => row.remove(), { kind: "quiet" });
+    const row = h("div", h("div.pair", repo, field("Base branch", base)), remove);
     repositories.push({ repo, base });
-    repositoryRows.append(h("div.pair", field("Folder or git URL", repo), field("Base branch", base)));
+    repositoryRows.append(row);
   }
 
   async function action() {
     const issueText = issue.value.trim();
     const issueKey = /^https?:\/\/\S+$/.test(issueText) ? "issue_url" : "issue";
-    const used = repositories.filter(({ repo }, index) => index === 0 || repo.value.trim());
+    const used = repositories.filter(({ repo }) => repo.isConnected);
     const workspace = await post("/v1/workspaces", {
       name: name.value.trim(),
-      repositories: used.map(({ repo, base }) => ({ repo: repo.value.trim() || ".", base: base.value.trim() || null })),
+      repositories: used.map(({ repo, base }) => ({ repo: repo.value, base: base.value.trim() || null })),
       [issueKey]: issueText || null,
       settings: model.value ? { model: model.value } : null,
     });

@@ -3,8 +3,9 @@ import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { nonBlankLines } from "../lib/format.js";
 import { modelField } from "../lib/model-field.js";
-import { askLabels, defaultOf, numberProperties, optionField } from "../lib/options.js";
+import { askLabels, ceilingOf, defaultOf, numberProperties, optionField } from "../lib/options.js";
 import { navigate } from "../lib/router.js";
+import { hasScope } from "../lib/server.js";
 import { tables } from "../lib/tables.js";
 import { button, moreFields, select, showDialog, showToast } from "../lib/ui.js";
 
@@ -45,7 +46,9 @@ class SettingControls {
   }
 
   yesOrNo(key, label) {
-    return this.choice(key, label, YES_OR_NO, (value) => value === "true");
+    const isAllowed = ([value]) => !value || ceilingOf(key) === undefined || value === String(ceilingOf(key));
+    const choices = Object.fromEntries(Object.entries(YES_OR_NO).filter(isAllowed));
+    return this.choice(key, label, choices, (value) => value === "true");
   }
 
   model(key, label, defaultLabel) {
@@ -146,9 +149,10 @@ export function settingsPane(page) {
 
   const buttons = h(
     "div.row",
-    button("Save", null, { kind: "primary", type: "submit" }),
+    hasScope("submit") && button("Save", null, { kind: "primary", type: "submit" }),
     h("span.grow"),
-    button("Remove the workspace", remove, { kind: "danger" }),
+    hasScope("admin") && button("Remove the workspace", remove, { kind: "danger" }),
   );
-  return { element: h("form.stack.settings", { onsubmit: save }, sections, buttons) };
+  const fields = h("fieldset.stack", { disabled: !hasScope("submit") }, sections);
+  return { element: h("form.stack.settings", { onsubmit: save }, fields, buttons) };
 }

@@ -2,8 +2,9 @@
 // change of tab.
 import { get, poll, url } from "../lib/api.js";
 import { fill, h, loadStylesheet } from "../lib/dom.js";
-import { formatCount, formatMoney, joinFacts } from "../lib/format.js";
+import { capitalize, formatCount, formatMoney, joinFacts } from "../lib/format.js";
 import { setQuery } from "../lib/router.js";
+import { hasScope, server, workerNotice } from "../lib/server.js";
 import { addShortcut } from "../lib/shortcuts.js";
 import { tabList } from "../lib/ui.js";
 import { changesPane } from "./changes.js";
@@ -26,11 +27,17 @@ const PANES = {
   cost: costPane,
   settings: settingsPane,
 };
-const LABELS = Object.fromEntries(Object.keys(PANES).map((name) => [name, name[0].toUpperCase() + name.slice(1)]));
 
-function initialPane(query) {
+/** Returns the label of each pane that is of use here. */
+function paneLabels() {
+  const hasTerminal = server.can_open_terminal && hasScope("submit");
+  const names = Object.keys(PANES).filter((name) => name !== "terminal" || hasTerminal);
+  return Object.fromEntries(names.map((name) => [name, capitalize(name)]));
+}
+
+function initialPane(query, labels) {
   if (query.file) return "files";
-  return Object.hasOwn(PANES, query.tab) ? query.tab : "conversation";
+  return Object.hasOwn(labels, query.tab) ? query.tab : "conversation";
 }
 
 function describeWorkspace(workspace) {
@@ -48,10 +55,11 @@ export default async function showWorkspace(main, { params, query, signal }) {
   const heading = h("div.heading.workspace-title");
   const container = h("div.stage");
   const panes = {};
-  let currentName = initialPane(query);
+  const labels = paneLabels();
+  let currentName = initialPane(query, labels);
   let pendingTarget = query;
   let workspaceJson;
-  const tabs = tabList(LABELS, currentName, showPane);
+  const tabs = tabList(labels, currentName, showPane);
 
   async function reload() {
     const workspace = await get(page.path, {}, signal);
@@ -92,9 +100,10 @@ export default async function showWorkspace(main, { params, query, signal }) {
 
   await reload();
   document.title = `${page.workspace.name} · resolve`;
-  fill(main, heading, tabs, container);
-  for (const [index, name] of Object.keys(PANES).entries()) {
-    addShortcut(String(index + 1), LABELS[name], () => tabs.choose(name), signal);
+  const hasQueuedRun = () => page.workspace.last_run?.status === "queued";
+  fill(main, heading, workerNotice(hasQueuedRun, signal), tabs, container);
+  for (const [index, name] of Object.keys(labels).entries()) {
+    addShortcut(String(index + 1), labels[name], () => tabs.choose(name), signal);
   }
   poll(reload, 1500, signal);
   await showPane(currentName);
