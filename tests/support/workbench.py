@@ -81,9 +81,9 @@ class Person:
 
 
 @asynccontextmanager
-async def workbench(app, repo, **flags):
+async def workbench(app, repo, server=None, **flags):
     """Opens the workbench at 80x24, on the repository's last session."""
-    screen = WorkbenchApp(app, SessionStore(app.runs).last(Scope.of_folder(repo)), FLAGS | flags)
+    screen = WorkbenchApp(app, SessionStore(app.runs).last(Scope.of_folder(repo)), FLAGS | flags, server=server)
     try:
         async with screen.run_test(size=(80, 24)) as pilot:
             yield Person(screen, pilot)

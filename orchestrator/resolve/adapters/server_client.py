@@ -1,34 +1,38 @@
-"""Sends runs to a `resolve serve`. It follows no redirect, so the token and the tree go to one address only."""
+"""Talks to a `resolve serve`. It follows no redirect, so the token and the tree go to one address only."""
 
 import asyncio
 import ipaddress
 import time
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Callable, Mapping
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 import httpx
 from pydantic import ValidationError
 
-from resolve.adapters.http_clients import CERTIFICATE_REMEDY, is_certificate_error, open_client
+from resolve.adapters.http_clients import CERTIFICATE_REMEDY, is_certificate_error, open_client, open_sync_client
 from resolve.adapters.sse import EventDecoder
-from resolve.core.errors import ServerError, UsageError
+from resolve.core.errors import ConflictError, ForbiddenError, NotFoundError, ServerDownError, ServerError, UsageError
 from resolve.core.events import Event, parse_event
+from resolve.core.submission import RESTART_SECONDS
 from resolve.core.text import fix_surrogates
 
-# How long to retry: a server that never answered, one that did and may be restarting, and one that is full.
-_FIRST_CONTACT_SECONDS, _RESTART_SECONDS, _MAX_REQUESTED_WAIT_SECONDS = 3, 120, 600
+# How long to retry: a server that never answered, and one that is full.
+_FIRST_CONTACT_SECONDS, _MAX_REQUESTED_WAIT_SECONDS = 3, 600
+_UNREACHABLE_REMEDY = "Check the address, and that `resolve serve` runs."
+_REFUSALS = {403: ForbiddenError, 404: NotFoundError, 409: ConflictError}
 _STEADY_SECONDS = 10
 _REQUEST_TIMEOUT = httpx.Timeout(300, connect=10)
 _STREAM_TIMEOUT = httpx.Timeout(60, connect=10)  # the server sends something every 15 s
 
 
 class _RetryableError(ServerError):
-    """A failure that is worth another try, after `wait` seconds if the server named any."""
+    """A failure that is worth another try, after `wait` seconds if the server named any. `status` is its answer."""
 
-    def __init__(self, cause: str, wait: float | None = None) -> None:
+    def __init__(self, cause: str, wait: float | None = None, status: int | None = None) -> None:
         super().__init__(cause)
-        self.wait = wait
+        self.wait, self.status = wait, status
 
 
 def server_url(given: str) -> httpx.URL:
@@ -38,7 +42,10 @@ def server_url(given: str) -> httpx.URL:
         is_plain = not (url.userinfo or url.query or url.fragment)
         if url.scheme in ("http", "https") and url.host and 0 <= (url.port or 0) < 65536 and is_plain:
             return url
-    raise UsageError("--server needs an http(s) address with no login or query", "Write it like http://localhost:8765.")
+    raise UsageError(
+        "--server and RESOLVE_SERVER take an http(s) address with no login or query",
+        "Write it like http://localhost:8765.",
+    )
 
 
 def is_loopback(url: httpx.URL) -> bool:
@@ -48,14 +55,49 @@ def is_loopback(url: httpx.URL) -> bool:
 
 
 class HttpServer:
-    """Submits and follows runs on a server, and retries while it is unreachable or full."""
+    """Implements `RemoteServer` over HTTP."""
 
     def __init__(self, url: httpx.URL, token: str) -> None:
         self.url = str(url).rstrip("/").removesuffix("/v1/runs")  # `resolve serve` prints the longer form
         headers = {"Authorization": f"Bearer {token}"}
-        self._http = open_client(url, base_url=f"{self.url}/v1", headers=headers, timeout=_REQUEST_TIMEOUT)
+        self._settings: dict[str, Any] = {"base_url": f"{self.url}/v1", "headers": headers, "timeout": _REQUEST_TIMEOUT}
         self._retry_seconds, self._is_hurried = _FIRST_CONTACT_SECONDS, asyncio.Event()
         self.progress: Callable[[str], None] = lambda _: None
+
+    @cached_property
+    def _http(self) -> httpx.AsyncClient:
+        return open_client(self.url, **self._settings)
+
+    @cached_property
+    def _blocking_http(self) -> httpx.Client:
+        return open_sync_client(self.url, **self._settings)
+
+    def call(
+        self,
+        method: str,
+        path: str,
+        body: bytes | None = None,
+        *,
+        query: Mapping[str, Any] | None = None,
+        key: str | None = None,
+    ) -> bytes:
+        headers = {"Content-Type": "application/json"} if body else {}
+        headers |= {"Idempotency-Key": key} if key else {}
+        params = {name: value for name, value in (query or {}).items() if value}
+        deadline = time.monotonic() + _FIRST_CONTACT_SECONDS
+        while True:
+            try:
+                response = self._blocking_http.request(method, path, content=body, params=params, headers=headers)
+                self._check_status(response)
+                return response.content
+            except (httpx.RequestError, _RetryableError) as error:
+                failure = self._as_retryable(error)
+                if failure.status in (429, 500):
+                    raise ServerError(failure.cause) from error
+                is_safe = method == "GET" or key or isinstance(error, httpx.ConnectError | httpx.ConnectTimeout)
+                if not is_safe or time.monotonic() > deadline:
+                    raise ServerDownError(failure.cause, "" if failure.status else _UNREACHABLE_REMEDY) from error
+            time.sleep(0.25)
 
     async def submit(self, body: bytes, key: str) -> str:
         """Submits a run and returns its id. The idempotency `key` makes a retry safe."""
@@ -116,23 +158,28 @@ class HttpServer:
                 await self._wait_before_retry(self._as_retryable(error), since)
 
     async def _require_success(self, response: httpx.Response) -> None:
+        if not response.is_success:
+            await response.aread()
+        self._check_status(response)
+
+    def _check_status(self, response: httpx.Response) -> None:
         status = response.status_code
         if response.is_success or status == 429:
-            self._retry_seconds = _RESTART_SECONDS
+            self._retry_seconds = RESTART_SECONDS
         if response.is_success:
             return
-        await response.aread()
         message = f"{self.url} answered {status} {response.reason_phrase}"
         with suppress(ValueError, LookupError, TypeError):
             message = fix_surrogates(str(response.json()["detail"]))[:1000]
         if status in (408, 429) or status >= 500:
             wait = response.headers.get("retry-after", "")
-            raise _RetryableError(message, max(int(wait[:9]), 0.2) if wait.isascii() and wait.isdigit() else None)
+            seconds = max(int(wait[:9]), 0.2) if wait.isascii() and wait.isdigit() else None
+            raise _RetryableError(message, seconds, status)
         if status == 401:
             raise UsageError(f"The server at {self.url} refused the token", "Set RESOLVE_TOKEN to the server's.")
         if status < 400:
             raise UsageError(f"{self.url} redirects, which is never followed", "Give --server the final address.")
-        raise UsageError(message)
+        raise _REFUSALS.get(status, UsageError)(message)
 
     def _as_retryable(self, error: httpx.RequestError | _RetryableError) -> _RetryableError:
         if isinstance(error, _RetryableError):
@@ -140,7 +187,7 @@ class HttpServer:
         if is_certificate_error(error):
             raise ServerError(f"The server at {self.url} is not trusted: {error}", CERTIFICATE_REMEDY) from error
         if not isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
-            self._retry_seconds = _RESTART_SECONDS  # it may have taken the request
+            self._retry_seconds = RESTART_SECONDS  # it may have taken the request
         return _RetryableError(f"Cannot reach the server at {self.url}: {str(error) or type(error).__name__}")
 
     async def _wait_before_retry(self, failure: _RetryableError, since: float) -> None:
@@ -157,7 +204,7 @@ class HttpServer:
                 await asyncio.wait_for(self._is_hurried.wait(), wait)
             except TimeoutError:
                 return
-        raise ServerError(failure.cause, "" if failure.wait else "Check the address, and that `resolve serve` runs.")
+        raise ServerError(failure.cause, "" if failure.wait else _UNREACHABLE_REMEDY)
 
     def _parse_event(self, data: bytes, run_id: str, seq: int) -> Event:
         with suppress(ValidationError):

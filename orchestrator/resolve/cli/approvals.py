@@ -18,12 +18,11 @@ from resolve.config.files import read_text, validate
 from resolve.core import events
 from resolve.core.approvals import Decision
 from resolve.core.concurrency import in_daemon_thread
-from resolve.core.errors import UsageError
+from resolve.core.errors import ServerDownError, UsageError
 from resolve.core.escaping import for_log
 from resolve.core.role import Plan
 from resolve.core.text import decode_escaped
-from resolve.runs import control
-from resolve.runs.store import Runs
+from resolve.runs.client import RunClient
 
 
 def can_prompt() -> bool:
@@ -44,30 +43,33 @@ async def ask_yes_or_no(question: str) -> bool:
     return (line or "").strip().lower() in ("y", "yes")
 
 
-def prompt_for_decisions(runs: Runs, run_id: str) -> bool:
-    """Asks about each pending request, and returns whether all are decided. A decision from elsewhere counts too."""
-    with control.attending(runs, run_id):
-        while request := _next_request(runs, run_id):
+def prompt_for_decisions(client: RunClient, run_id: str) -> bool:
+    """Asks about each pending request, and returns whether none is left. A decision from elsewhere counts too."""
+    with client.attending(run_id):
+        while request := _next_request(client, run_id):
             show_styled([("", ""), *request_lines(request)], on_stderr=True)
             try:
-                if decision := _ask(request, partial(_is_open, runs, run_id, request.review)):
-                    control.decide(runs, run_id, request.review, decision)
+                if decision := _ask(request, partial(_is_open, client, run_id, request.review)):
+                    client.decide(run_id, request.review, decision)
             except (KeyboardInterrupt, EOFError):
                 say("")
                 return False
             except UsageError as error:
-                say(str(error))
-    return runs.cached_result(run_id).status == "waiting"
+                say(client.advice(run_id).text(str(error)))
+    return True
 
 
-def _next_request(runs: Runs, run_id: str) -> events.ReviewRequest | None:
-    if runs.cached_result(run_id).status != "waiting":
+def _next_request(client: RunClient, run_id: str) -> events.ReviewRequest | None:
+    if client.cached_result(run_id).status != "waiting":
         return None
-    return next(iter(runs.load(run_id).pending), None)
+    return next(iter(client.load(run_id).pending), None)
 
 
-def _is_open(runs: Runs, run_id: str, review: str) -> bool:
-    result = runs.cached_result(run_id)
+def _is_open(client: RunClient, run_id: str, review: str) -> bool:
+    try:
+        result = client.cached_result(run_id)
+    except ServerDownError:  # It may be back by the time that the person has decided.
+        return True
     return result.status == "waiting" and any(request.review == review for request in result.reviews)
 
 

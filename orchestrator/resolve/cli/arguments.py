@@ -18,9 +18,10 @@ def set_handler(parser: ArgumentParser, handler: Handler) -> None:
 
 
 class Actions:
-    """The second words of a command, such as `list` in `resolve runs list`."""
+    """The second words of a command, such as `list` in `resolve runs list`. Each gets the `shared_flags`."""
 
-    def __init__(self, parser: ArgumentParser) -> None:
+    def __init__(self, parser: ArgumentParser, shared_flags: Callable[[FlagGroup], None] = lambda _: None) -> None:
+        self._shared_flags = shared_flags
         self._parsers = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
 
     def add(self, name: str, summary: str, handler: Handler, *, with_json: bool = True) -> ArgumentParser:
@@ -29,6 +30,7 @@ class Actions:
         set_handler(action, handler)
         if with_json:
             add_json_flag(action)
+        self._shared_flags(action)
         return action
 
 

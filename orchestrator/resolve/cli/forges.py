@@ -2,6 +2,7 @@
 
 import shlex
 from argparse import Namespace
+from pathlib import Path
 
 from resolve.core import events
 from resolve.core.errors import ConflictError, ResolveError, UsageError
@@ -9,24 +10,23 @@ from resolve.core.forge import ForgeError
 from resolve.core.ports import Progress
 from resolve.core.result import Result
 from resolve.core.run import Run
+from resolve.pull_requests.opening import Proposal
 from resolve.pull_requests.projects import address_of
-from resolve.pull_requests.publishing import Proposal, check_before_run, publish
+from resolve.pull_requests.publishing import check_before_run, publish
 from resolve.pull_requests.reviewing import conclude_review
-from resolve.runs.executor import Executor, LocalExecutor
+from resolve.runs.executor import LocalExecutor
 from resolve.runs.store import Runs
 
 
-def check_proposal(runs: Runs, executor: Executor, past: Run | None, arguments: Namespace, warn: Progress) -> None:
+def check_proposal(runs: Runs, executor: LocalExecutor, past: Run | None, arguments: Namespace, warn: Progress) -> None:
     """Refuses a `--pr` that cannot work, before the run begins."""
-    if not isinstance(executor, LocalExecutor):
-        raise UsageError("--pr does not go with --server", "Use --branch, and push that.")
     start = past.start if past else executor.first_event
     assert isinstance(start, events.RunStarted)
     if not start.verify_against:
         check_before_run(runs, start, executor.user_repository, Proposal(arguments.branch, arguments.draft), warn)
 
 
-def conclude(runs: Runs, run: Run, arguments: Namespace) -> Result:
+def conclude(runs: Runs, run: Run, arguments: Namespace, repo: Path | None = None) -> Result:
     """Does on the forge what follows a run that has a verdict, and returns the result with what came of that.
 
     A review that cannot be posted, as on a fork, still has its verdict. A patch that cannot be pushed is an error.
@@ -39,7 +39,7 @@ def conclude(runs: Runs, run: Run, arguments: Namespace) -> Result:
             warnings = [f"The verdict was not posted. {error}"]
     elif arguments.pr and result.files and (result.verdict == "pass" or arguments.draft or run.start.verify_against):
         try:
-            warnings = publish(runs, run.id, Proposal(arguments.branch, arguments.draft))
+            warnings = publish(runs, run.id, Proposal(arguments.branch, arguments.draft), repo)
         except ResolveError as error:
             again = "" if isinstance(error, ConflictError) else f" To try again: {_apply_command(run, arguments)}"
             return runs.result(run.id).replace(error=f"{error} The patch is kept.{again}", exit_code=error.exit_code)

@@ -17,6 +17,7 @@ from typing import Any, NoReturn
 from resolve.cli import startup
 from resolve.cli.arguments import Handler
 from resolve.cli.io import discard_stdout, print_json, warn
+from resolve.cli.place import warn_if_server_is_ignored, with_server_flag_last
 from resolve.core.errors import ResolveError, StorageError, UsageError
 
 # Each command has a module of its name in `commands`.
@@ -49,6 +50,12 @@ COMMANDS = {
     "clean": "remove what runs left behind",
 }
 _FIRST_COMMANDS = ("demo", "verify", "hook", "runs", "apply", "doctor")
+_COMMANDS_WITH_SERVER = ("runs", "apply", "undo")
+# These call a model, or change what a server has its own of, so someone who has set RESOLVE_SERVER may mean the server.
+_LOCAL_DESPITE_SERVER = (
+    *("review", "eval", "chat", "mcp serve", "sessions", "workspaces"),
+    *("schedules", "learnings", "tokens", "codegen", "clean"),
+)
 _DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO)
 
 
@@ -88,6 +95,9 @@ def _run_reporting_errors(argv: list[str]) -> int:
 def _run_command(argv: list[str]) -> int:
     arguments = parse(argv)
     handler: Handler = arguments.handler
+    for command in _LOCAL_DESPITE_SERVER:
+        if f"{' '.join(argv[:2])} ".startswith(f"{command} ") and argv[0] in COMMANDS:
+            warn_if_server_is_ignored(f"`resolve {command}`")
     try:
         return handler(arguments)
     except OSError as error:
@@ -130,20 +140,27 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     if not (argv and argv[0] in COMMANDS):
         argv = _expand_resume_list(argv)
     if argv and argv[0] in COMMANDS:
-        return command_parser(argv[0]).parse_args(argv[1:])
+        words = with_server_flag_last(argv[1:]) if argv[0] in _COMMANDS_WITH_SERVER else argv[1:]
+        return command_parser(argv[0]).parse_args(words)
     parser = main_parser()
     if not argv and not (os.isatty(0) and os.isatty(1)):
         parser.print_help()
         parser.exit(2)
     arguments = parser.parse_intermixed_args(argv)
     _refuse_mistyped_command(arguments.task)
-    if not argv or arguments.tui or arguments.resume is not None:
+    is_bare = not argv or _is_only_a_place(argv)
+    if is_bare or arguments.tui or arguments.resume is not None:
         if arguments.workspace is not None:
             raise UsageError("The terminal workbench does not open named workspaces", "Give a task instead.")
         from resolve.cli.commands.workbench import workbench
 
         arguments.handler = workbench
     return arguments
+
+
+def _is_only_a_place(argv: list[str]) -> bool:
+    """Tells whether a command line says no more than where runs are executed."""
+    return argv[:-1] == ["--server"] or (len(argv) == 1 and argv[0].startswith(("--server=", "--local")))
 
 
 def command_parser(name: str) -> Parser:

@@ -15,6 +15,7 @@ from resolve.core.events import Event
 from resolve.core.result import Result
 from resolve.core.run import Run
 from resolve.core.text import join_names
+from resolve.runs.advice import Advice
 
 if TYPE_CHECKING:
     from resolve.runs.apply import Application
@@ -31,11 +32,13 @@ class OutputFiles:
         given = {flag: getattr(arguments, flag, None) for flag in ("patch", "report", "junit", "sarif")}
         self._paths = {flag: _writable_path(name, flag) for flag, name in given.items() if name is not None}
 
-    def write(self, patch: Callable[[], bytes], result: Callable[[], Result], run: Callable[[], Run]) -> bool:
+    def write(
+        self, patch: Callable[[], bytes], result: Callable[[], Result], run: Callable[[], Run], advice: Advice
+    ) -> bool:
         """Writes the files, and returns whether all were written. It prints an error for each that was not."""
         contents: dict[str, Callable[[], bytes]] = {
             "patch": patch,
-            "report": lambda: _render_report(result()),
+            "report": lambda: _render_report(result(), advice),
             "junit": lambda: _render_junit(run()),
             "sarif": lambda: _render_sarif(run()),
         }
@@ -44,7 +47,7 @@ class OutputFiles:
             try:
                 path.write_bytes(contents[flag]())
             except OSError as error:
-                warn(f"Cannot write {path}: {error.strerror}. The run is stored; see `resolve runs show`.")
+                warn(advice.text(f"Cannot write {path}: {error.strerror}. The run is stored; see `resolve runs show`."))
                 is_written = False
         return is_written
 
@@ -58,12 +61,12 @@ def print_event(event: Event) -> None:
         discard_stdout()
 
 
-def print_result(result: Result, arguments: Namespace, is_stored: bool = True) -> None:
-    """Prints a result. The summary lists files only if the run `is_stored` here, since it says how to read them."""
+def print_result(result: Result, arguments: Namespace, advice: Advice) -> None:
+    result = advice.result(result)
     if arguments.json:
         print_json(result.model_dump(mode="json"))
     elif not arguments.events and (result.verdict or result.files or not result.error):
-        show_summary(result.model_copy(update={"error": None, "files": result.files if is_stored else ()}))
+        show_summary(result.replace(error=None), advice=advice)
     if result.error:
         warn(result.error)
     if os.environ.get("GITHUB_ACTIONS") == "true" and result.findings:
@@ -91,10 +94,10 @@ def _writable_path(given: str, flag: str) -> Path:
     return path
 
 
-def _render_report(result: Result) -> bytes:
+def _render_report(result: Result, advice: Advice) -> bytes:
     from resolve.reports.markdown import render_report
 
-    return render_report(result).encode()
+    return advice.text(render_report(result)).encode()
 
 
 def _render_junit(run: Run) -> bytes:

@@ -15,6 +15,7 @@ from resolve.core.record import Record
 
 MAX_BODY_BYTES = 128 << 20
 MAX_TASK_CHARACTERS = 1_000_000
+RESTART_SECONDS = 120  # How long a client waits for a server that has answered it before.
 Name = Annotated[str, StringConstraints(min_length=1, max_length=4096, pattern=r"^[^\x00]*$")]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^[^\x00]*$")]
 RecordT = TypeVar("RecordT", bound=Record)

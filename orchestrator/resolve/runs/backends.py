@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import AsyncGenerator, Collection, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from resolve.config.load import UserConfig
 from resolve.core.delivery import UserFiles
@@ -22,13 +22,27 @@ if TYPE_CHECKING:
 
 
 class RemoteServer(Protocol):
-    """A `resolve serve` that executes a run for this machine.
+    """A `resolve serve` that executes runs for this machine.
 
     Each call retries for a while, and reports that to `progress`. A refusal raises `UsageError`.
     """
 
     url: str
     progress: Progress
+
+    def call(
+        self,
+        method: str,
+        path: str,
+        body: bytes | None = None,
+        *,
+        query: Mapping[str, Any] | None = None,
+        key: str | None = None,
+    ) -> bytes:
+        """Makes one request under `/v1`, and blocks for the body of its answer. `key` is an idempotency key.
+
+        It retries for a few seconds only, and only where that can do nothing twice. Then it raises `ServerDownError`.
+        """
 
     async def submit(self, body: bytes, key: str) -> str:
         """Submits a run, and returns its id."""

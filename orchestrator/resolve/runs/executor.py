@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import ClassVar, Protocol, TextIO
+from typing import Protocol, TextIO
 
 from resolve.core import events
 from resolve.core.concurrency import cancel_and_wait
@@ -40,17 +40,11 @@ class Watcher:
 class Executor(Protocol):
     """One run that is ready to be executed, on this machine or on a server."""
 
-    is_local: ClassVar[bool]
-
     @property
     def run_id(self) -> str: ...
 
     @property
     def user_repository(self) -> UserRepository: ...
-
-    @property
-    def is_stored(self) -> bool:
-        """Whether this machine's store has the run, once it has been executed."""
 
     async def execute(self, watcher: Watcher, delivery: Delivery = NO_DELIVERY) -> Result:
         """Works until the run stops. Cancelling this stops the run in good order, and still returns its result."""
@@ -67,8 +61,6 @@ class LocalExecutor:
     A cancelled run counts as interrupted, unless a worker claimed it: then it goes back to the queue.
     """
 
-    is_local: ClassVar[bool] = True
-
     runs: Runs
     run_id: str
     first_event: events.RunStarted | events.Resumed | events.Claimed
@@ -78,10 +70,6 @@ class LocalExecutor:
     @property
     def user_repository(self) -> UserRepository:
         return self.dependencies.user_repository
-
-    @property
-    def is_stored(self) -> bool:
-        return True
 
     def load_run(self) -> Run:
         return self.runs.load(self.run_id)

@@ -208,15 +208,12 @@ def _start_remote_run(
     runs: Runs, request: RunRequest, address: str, configuration: Configuration, warn: Progress
 ) -> "Executor":
     from resolve.runs.remote.executor import RemoteExecutor
+    from resolve.runs.remote.upload import INCLUDE_WARNING, options_to_send
 
-    if request.issue:
-        raise UsageError("An issue's address does not go with --server", "Give the task in words.")
     options = configuration.given_options(request.flags, request.source)
     if options.include:
-        warn("The ignored files that `include` names are not sent to a server.")
+        warn(INCLUDE_WARNING)
     started = _run_started_for(request, options.model_copy(update={"include": ()}))
-    # `exclude` and `holdout` are applied to what is uploaded. A `sandbox` in a file is a choice about this machine.
-    local_only = {"exclude", "include", "holdout", *({"sandbox"} - request.flags.keys())}
     scratch = new_run_id()
     checkpoints, user_repository = runs.open_files(scratch, request.repo, options)
     return RemoteExecutor(
@@ -226,7 +223,7 @@ def _start_remote_run(
         scratch=scratch,
         checkpoints=checkpoints,
         user_repository=user_repository,
-        given=options.model_dump(exclude_unset=True, exclude=local_only),
+        given=options_to_send(options, request.flags),
     )
 
 

@@ -18,6 +18,7 @@ from textual.containers import Horizontal
 from resolve.app import App
 from resolve.core.approvals import ApprovalRequest
 from resolve.core.events import Event
+from resolve.runs.remote.client import ServerClient
 from resolve.sessions.results import SessionDetail
 from resolve.tui import frame
 from resolve.tui.cards import Card
@@ -53,10 +54,17 @@ class WorkbenchApp(TextualApp[None]):
         Binding("ctrl+y", "copy_answer", priority=True),
     ]
 
-    def __init__(self, app: App, session: SessionDetail, flags: Mapping[str, Any], message: str = "") -> None:
+    def __init__(
+        self,
+        app: App,
+        session: SessionDetail,
+        flags: Mapping[str, Any],
+        message: str = "",
+        server: ServerClient | None = None,
+    ) -> None:
         super().__init__()
         self.theme = "ansi-dark"  # This uses the terminal's own colours, whether they are light or dark.
-        self.controller = controller = SessionController(app, Path(session.repo), flags, self)
+        self.controller = controller = SessionController(app, Path(session.repo), flags, self, server)
         self.timeline = Timeline()
         self.cards, self.prompt = CardList("cards"), Prompt(self._completions)
         self._updates: deque[Callable[[], object]] = deque()

@@ -21,14 +21,19 @@ from resolve.core.options import Options
 from resolve.core.text import pluralize
 from resolve.languages.registry import UNSEARCHED_FOLDERS
 from resolve.reports.formatting import Styled
-from resolve.runs import control
+from resolve.runs.advice import Advice
+from resolve.runs.client import LocalClient, is_only_here
+from resolve.runs.remote.client import ServerClient
+from resolve.runs.remote.upload import INCLUDE_WARNING
 from resolve.sessions.locks import reserve_run
 from resolve.sessions.options import folder_options
 from resolve.sessions.records import Scope, SessionMessage
+from resolve.sessions.remote import given_options, send_to_server
 from resolve.sessions.results import SessionDetail
 from resolve.sessions.service import Sessions
 from resolve.tui.cards import error_card, response_card
 from resolve.tui.follower import RunFollower
+from resolve.tui.remote_follower import RemoteFollower
 from resolve.tui.screen import Screen
 from resolve.tui.state import WorkbenchState
 
@@ -39,14 +44,20 @@ _WELCOME = "The work is done in a copy. Your files change only when you /accept.
 
 
 class SessionController:
-    """Holds the open session of the folder `repo`. `flags` override the configuration for each message."""
+    """Holds the open session of the folder `repo`. `flags` override the configuration for each message.
 
-    def __init__(self, app: App, repo: Path, flags: Mapping[str, Any], screen: Screen) -> None:
+    With a `server`, that executes each message's run.
+    """
+
+    def __init__(
+        self, app: App, repo: Path, flags: Mapping[str, Any], screen: Screen, server: ServerClient | None = None
+    ) -> None:
+        self.server = server
         self.app, self.runs, self.sessions = app, app.runs, Sessions(app.runs)
         self.repo, self.scope = repo, Scope.of_folder(repo)
         self.flags = dict(flags)
         self.screen = screen
-        self.state = WorkbenchState(Options(), place=repo.name)
+        self.state = WorkbenchState(Options(), place=repo.name, server=server.server if server else None)
         self.session_id = ""
         self.removal_to_confirm = ""  # The id of the session that `/rm` has just warned about.
         self.rolled_back_within_run = False
@@ -63,7 +74,8 @@ class SessionController:
         def run() -> None:
             self.state.busy = busy
             try:
-                work()
+                with self._advice().in_errors():
+                    work()
             except Exception as error:
                 self.screen.add(error_card(error))
             self.state.busy = ""
@@ -83,11 +95,18 @@ class SessionController:
             warning = str(error)
         if warning:
             self.tell(warning, "yellow")
-        self.resolve_options()
+        options = self.resolve_options()
+        if self.server:
+            self.tell(f"Messages are run on {self.server.server}, which is sent this folder's files.", "dim")
+            if options.include:
+                self.tell(INCLUDE_WARNING, "yellow")
 
     def resolve_options(self, **flags: Any) -> Options:
         """Returns the options of the next message. New `flags` are kept only if they can be used."""
-        options = folder_options(self.runs, self.repo, self.flags | flags, WORKBENCH_DEFAULTS)
+        if self.server:
+            options = given_options(self.repo, self.flags | flags, WORKBENCH_DEFAULTS)
+        else:
+            options = folder_options(self.runs, self.repo, self.flags | flags, WORKBENCH_DEFAULTS)
         self.flags, self.state.options = self.flags | flags, options
         return options
 
@@ -106,7 +125,10 @@ class SessionController:
             self.tell("Say what to change, or ask about the code.", body=[(_WELCOME, "dim")])
         elif last.run_id == self.sessions.current_run(session.id) and self.runs.store.length(last.run_id):
             follower = self._follow(last.run_id, last.events)
-            if last.result.is_under_way or last.result.reviews:
+            is_unfinished, elsewhere = last.result.status != "done", self.runs.start_of(last.run_id).server
+            if is_unfinished and elsewhere and not follower.client.server:
+                self.tell(f"The last run is on a server. To follow it, use: resolve --server {elsewhere}", "yellow")
+            elif last.result.is_under_way or last.result.reviews or (is_unfinished and elsewhere):
                 follower.start(None)
 
     def show_earlier(self) -> None:
@@ -126,8 +148,8 @@ class SessionController:
         """Stops the run, whichever process has it, and returns when it has stopped."""
         self._stop_following()
         follower = self.follower
-        if follower and self.runs.cached_result(follower.run_id).is_under_way:
-            control.cancel(self.runs, follower.run_id)
+        if follower and follower.client.cached_result(follower.run_id).is_under_way:
+            follower.client.cancel(follower.run_id)
             follower.catch_up()
 
     def require_idle(self) -> None:
@@ -172,17 +194,39 @@ class SessionController:
             unfinished.append(f"{pluralize(len(self.state.files), 'file')} not accepted")
         if result.reviews:
             unfinished.append("a decision is waiting")
+        elif self.server and result.status in ("queued", "running", "interrupted"):
+            unfinished.append("its run may still be going on at the server")
         elif result.resumable:
             unfinished.append("its run is stopped")
         details = f" ({'; '.join(unfinished)})" if unfinished else ""
-        return f"The session is saved{details}. `resolve` here opens it again."
+        command = f"resolve {self.server.advice(None).flag}".strip() if self.server else "resolve"
+        return f"The session is saved{details}. `{command}` here opens it again."
 
     def _start_run(self, text: str) -> None:
+        if self.server:
+            self._start_on_server(self.server, text)
+            return
         with ExitStack() as reservation:
             run_id = reservation.enter_context(reserve_run(self.runs))
             self.sessions.send(self.session_id, text, self.resolve_options(), run_id=run_id)
             self.rolled_back_within_run = False
             self._follow(run_id, 0).start({}, reservation.pop_all())
+
+    def _start_on_server(self, server: ServerClient, text: str) -> None:
+        options = self.resolve_options()
+        run_id, notes = send_to_server(
+            self.sessions,
+            server,
+            session_id=self.session_id,
+            folder=self.repo,
+            task=text,
+            options=options,
+            flags=self.flags,
+        )
+        for note in notes:
+            self.tell(note, "yellow")
+        self.rolled_back_within_run = False
+        self._follow(run_id, 0).start(None)
 
     def _steer(self, text: str) -> bool:
         """Passes text to the active run. Returns False if there is none."""
@@ -190,7 +234,7 @@ class SessionController:
             self.require_idle()
             return False
         try:
-            control.say(self.runs, self.follower.run_id, text)
+            self.follower.client.say(self.follower.run_id, text)
         except ConflictError:
             self.follower.join()
             return False
@@ -199,7 +243,9 @@ class SessionController:
         return True
 
     def _follow(self, run_id: str, last_seq: int) -> RunFollower:
-        self.follower = RunFollower(
+        server = None if not self.server or is_only_here(self.runs, run_id) else self.server
+        self.follower = (RemoteFollower if server else RunFollower)(
+            client=server or LocalClient(self.runs),
             sessions=self.sessions,
             session_id=self.session_id,
             run_id=run_id,
@@ -209,6 +255,9 @@ class SessionController:
             on_files_changed=self.refresh_files,
         )
         return self.follower
+
+    def _advice(self) -> Advice:
+        return Advice.about(self.follower.run_id if self.follower else None, self.state.server)
 
     def _stop_following(self, timeout: float | None = None) -> None:
         if self.follower:

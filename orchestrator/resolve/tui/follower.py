@@ -4,7 +4,7 @@ import asyncio
 import threading
 import time
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
 from typing import Any
 
 from resolve.core import events
@@ -13,6 +13,7 @@ from resolve.core.messages import TextDelta
 from resolve.core.result import Result
 from resolve.reports.describe import activity_after
 from resolve.runs import control
+from resolve.runs.client import RunClient
 from resolve.runs.executor import LocalExecutor, Watcher
 from resolve.runs.follow import MIN_POLL_SECONDS, read_new_events
 from resolve.runs.start import resume_run
@@ -37,9 +38,13 @@ _CHANGES_FILES = (events.Checkpoint, events.StageEnded, events.PatchProposed, ev
 class RunFollower:
     """Shows a run's events after `last_seq` on the screen. However the run ends, the state is left idle."""
 
+    _poll_seconds = MIN_POLL_SECONDS
+    _starting = "starting a sandbox"
+
     def __init__(
         self,
         *,
+        client: RunClient,
         sessions: Sessions,
         session_id: str,
         run_id: str,
@@ -48,7 +53,7 @@ class RunFollower:
         screen: Screen,
         on_files_changed: Callable[[], None],
     ) -> None:
-        self.run_id = run_id
+        self.client, self.run_id = client, run_id
         self.is_active = False
         self._sessions, self._runs, self._session_id = sessions, sessions.runs, session_id
         self._last_seq = last_seq
@@ -102,7 +107,7 @@ class RunFollower:
 
     def _run_thread(self, changes: Mapping[str, Any] | None) -> None:
         try:
-            with self._reservation, control.attending(self._runs, self.run_id):
+            with self._reservation, self._attending():
                 self._follow(changes)
             self.catch_up()
         except Exception as error:
@@ -113,6 +118,9 @@ class RunFollower:
                 self.is_active, self._state.doing = False, ""
             self._on_files_changed()
 
+    def _attending(self) -> AbstractContextManager[None]:
+        return self.client.attending(self.run_id)
+
     def _follow(self, changes: Mapping[str, Any] | None) -> None:
         resumes_after_decision = False
         while not self._stopping.is_set():
@@ -120,14 +128,17 @@ class RunFollower:
             result = self._read_log()
             if result.is_under_way or (result.status == "waiting" and result.reviews):
                 resumes_after_decision = resumes_after_decision or not result.is_under_way
-                self._wakeup.wait(MIN_POLL_SECONDS)
+                self._wakeup.wait(self._poll_seconds)
             elif changes is not None or (resumes_after_decision and result.status == "waiting"):
                 self._show_starting()
-                with suppress(BusyError, asyncio.CancelledError):
-                    asyncio.run(self._execute(changes or {}))
+                self._resume(changes or {})
                 changes, resumes_after_decision = None, True
             else:
                 return
+
+    def _resume(self, changes: Mapping[str, Any]) -> None:
+        with suppress(BusyError, asyncio.CancelledError):
+            asyncio.run(self._execute(changes))
 
     async def _execute(self, changes: Mapping[str, Any]) -> None:
         loop, task = asyncio.get_running_loop(), asyncio.current_task()
@@ -164,7 +175,7 @@ class RunFollower:
                 self._state.result = self._runs.cached_result(self.run_id)
 
     def _show_starting(self) -> None:
-        self._state.doing, self._state.since = "starting a sandbox", time.monotonic()
+        self._state.doing, self._state.since = self._starting, time.monotonic()
 
     def _show_activity(self, text: str) -> None:
         with self._lock:

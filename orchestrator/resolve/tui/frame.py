@@ -85,7 +85,7 @@ def keys(state: WorkbenchState, is_browsing: bool, width: int) -> list[Row]:
         text = "/continue · /diff · /accept · /rollback · /help" if state.files else "/continue · /rollback · /help"
     else:
         text = "/diff · /accept · /rollback · /help" if state.files else "/help · @file · Esc quit"
-    model = state.options.model or "no model"
+    model = state.options.model or ("the server's model" if state.server else "no model")
     if state.options.multi_agent:
         model += " · pse"
     return [_justify([(text, "dim")], model, width)]

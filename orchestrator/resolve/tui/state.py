@@ -20,6 +20,7 @@ class WorkbenchState:
 
     options: Options
     place: str = ""
+    server: str | None = None
     view: View = "timeline"
     result: Result | None = None
     files: tuple[FileChange, ...] = ()

@@ -7,6 +7,7 @@ from resolve.app import App
 from resolve.cli.arguments import add_json_flag, add_patch_arguments, add_run_argument, set_handler
 from resolve.cli.io import print_json, say, show, warn
 from resolve.cli.outputs import print_application
+from resolve.cli.place import add_place_flags, open_run
 from resolve.cli.run_flags import DRAFT_HELP, refuse_lone_draft
 from resolve.config.paths import existing_folder
 from resolve.core.errors import UsageError
@@ -20,6 +21,7 @@ def define(parser: ArgumentParser) -> None:
     parser.add_argument("--branch", metavar="NAME", help="commit to a new branch, and leave your files alone")
     parser.add_argument("--pr", action="store_true", help="push, and open a pull request")
     parser.add_argument("--draft", action="store_true", help=DRAFT_HELP)
+    add_place_flags(parser, "the run is on that `resolve serve`")
     add_json_flag(parser)
     set_handler(parser, apply)
 
@@ -27,11 +29,11 @@ def define(parser: ArgumentParser) -> None:
 def apply(arguments: Namespace) -> int:
     refuse_lone_draft(arguments)
     runs = App().runs
-    run_id = runs.find(arguments.run)
-    repo = None if arguments.repo is None else existing_folder(arguments.repo)
-    if arguments.pr or arguments.branch is not None:
-        return _commit(runs, run_id, repo, arguments)
-    outcome = applying.apply(runs, run_id, arguments.files, repo)
+    with open_run(runs, arguments, changes_it=True) as (client, run_id):
+        repo = client.bring_here(run_id, None if arguments.repo is None else existing_folder(arguments.repo))
+        if arguments.pr or arguments.branch is not None:
+            return _commit(runs, run_id, repo, arguments)
+        outcome = applying.apply(runs, run_id, arguments.files, repo)
     print_application(outcome, arguments, changed=f"Applied run {run_id} to", unchanged="Applied already")
     return 0
 
@@ -41,7 +43,8 @@ def _commit(runs: Runs, run_id: str, repo: Path | None, arguments: Namespace) ->
     if arguments.files:
         raise UsageError("A commit takes the whole patch, since the proof is about all of it", "Name no files.")
     if arguments.pr:
-        from resolve.pull_requests.publishing import Proposal, publish
+        from resolve.pull_requests.opening import Proposal
+        from resolve.pull_requests.publishing import publish
 
         warnings = publish(runs, run_id, Proposal(arguments.branch, arguments.draft), repo)
     else:

@@ -14,6 +14,7 @@ from resolve.app import App
 from resolve.cli.arguments import Actions, add_run_argument, parse_positive
 from resolve.cli.exports import print_patch, write_export
 from resolve.cli.io import print_json, say, show
+from resolve.cli.place import add_place_flags, chosen_server, connect, find_run, open_client, open_run
 from resolve.cli.run_flags import add_report_flags, add_resume_flags, wants_delivery
 from resolve.core.enums import ExportFormat, Status, Verdict
 from resolve.core.errors import StorageError, UsageError
@@ -24,15 +25,18 @@ from resolve.core.text import fix_surrogates, one_line, pluralize
 if TYPE_CHECKING:
     from resolve.core.approvals import Decision
     from resolve.core.result import Result
+    from resolve.runs.client import RunClient
+    from resolve.runs.store import Runs
 
 
 def define(parser: ArgumentParser) -> None:
-    actions = Actions(parser)
+    actions = Actions(parser, add_place_flags)
     listing = actions.add("list", "the newest runs", list_action)
     listing.add_argument("--limit", type=parse_positive, default=20, metavar="N", help="how many (20)")
     listing.add_argument("--cursor", help="the `next` of the page before")
     listing.add_argument("--status", action="append", default=[], choices=get_args(Status), help="only those")
     listing.add_argument("--verdict", choices=get_args(Verdict), help="only those")
+    listing.add_argument("--by", metavar="NAME", help="only those that this person started through a server")
 
     showing = actions.add("show", "a run's result", show_action)
     add_run_argument(showing)
@@ -89,49 +93,56 @@ def _define_supervision(actions: Actions) -> None:
 
 
 def list_action(arguments: Namespace) -> int:
-    listing = App().listing
-    run_filter = RunFilter(tuple(arguments.status), arguments.verdict)
+    app, address = App(), chosen_server(arguments)
+    listing = app.listing if address is None else connect(app.runs, address)
+    run_filter = RunFilter(tuple(arguments.status), arguments.verdict, started_by=fix_surrogates(arguments.by or ""))
     if arguments.json:
         print_json(listing.results(arguments.limit, arguments.cursor, run_filter).model_dump(mode="json"))
         return 0
     runs, next_cursor = listing.page(arguments.limit, arguments.cursor, run_filter)
     if runs:
-        show("\n".join([f"{'RUN':14}{'STARTED':18}{'OUTCOME':13}{'FILES':7}TASK", *map(_format_row, runs)]))
+        show(_format_table(runs))
     elif not next_cursor:
-        is_filtered = arguments.status or arguments.verdict or arguments.cursor
-        say("No run matches." if is_filtered else "No runs yet. Try `resolve demo`.")
+        is_filtered = arguments.status or arguments.verdict or arguments.cursor or arguments.by
+        say("No run matches." if is_filtered else "No runs yet." if address else "No runs yet. Try `resolve demo`.")
     if next_cursor:
         say(f"For older runs, add --cursor {next_cursor}")
     return 0
 
 
-def _format_row(run: RunSummary) -> str:
-    started = f"{run.started.astimezone():%Y-%m-%d %H:%M}" if run.started else ""
-    outcome = run.verdict if run.status == "done" and run.verdict else run.status
-    return f"{run.run_id:14}{started:18}{outcome:13}{run.files:<7}{one_line(run.task, 48)}"
+def _format_table(runs: list[RunSummary]) -> str:
+    """Returns a row for each run. Who started them has a column only if that is known of any."""
+    people = [one_line(run.started_by or "", 32) for run in runs]
+    width = max(len("BY"), *map(len, people)) + 2 if any(people) else 0
+    rows = [f"{'RUN':14}{'STARTED':18}{'BY'[:width].ljust(width)}{'OUTCOME':13}{'FILES':7}TASK"]
+    for run, person in zip(runs, people, strict=True):
+        started = f"{run.started.astimezone():%Y-%m-%d %H:%M}" if run.started else ""
+        outcome = run.verdict if run.status == "done" and run.verdict else run.status
+        rows.append(
+            f"{run.run_id:14}{started:18}{person.ljust(width)}{outcome:13}{run.files:<7}{one_line(run.task, 48)}"
+        )
+    return "\n".join(rows)
 
 
 def show_action(arguments: Namespace) -> int:
     from resolve.cli.outputs import OutputFiles
     from resolve.cli.views.summary import show_summary
 
-    runs = App().runs
-    run_id = runs.find(arguments.run)
-    result = runs.result(run_id)
-    is_written = OutputFiles(arguments).write(lambda: runs.patch(run_id), lambda: result, lambda: runs.load(run_id))
-    if arguments.json:
-        print_json(result.model_dump(mode="json"))
-    else:
-        pending = runs.load(run_id).pending if result.reviews else ()
-        show_summary(result, True, pending, in_full=arguments.all)
+    with open_run(App().runs, arguments) as (client, run_id):
+        result, advice, outputs = client.result(run_id), client.advice(run_id), OutputFiles(arguments)
+        is_written = outputs.write(lambda: client.patch(run_id), lambda: result, lambda: client.load(run_id), advice)
+        if arguments.json:
+            _print_result(client, result)
+        else:
+            pending = client.load(run_id).pending if result.reviews else ()
+            show_summary(result, True, pending, in_full=arguments.all, advice=advice)
     return 0 if is_written else StorageError.exit_code
 
 
 def transcript_action(arguments: Namespace) -> int:
-    runs = App().runs
-    run_id = runs.find(arguments.run)
     roles = [arguments.role] if arguments.role else list(ROLES)
-    messages = [(role, message) for role in roles for message in runs.transcript(run_id, role)]
+    with open_run(App().runs, arguments) as (client, run_id):
+        messages = [(role, message) for role in roles for message in client.transcript(run_id, role)]
     if not arguments.json:
         show("\n\n".join(_format_message(role, message) for role, message in messages))
     elif arguments.role:
@@ -142,9 +153,8 @@ def transcript_action(arguments: Namespace) -> int:
 
 
 def diff_action(arguments: Namespace) -> int:
-    runs = App().runs
-    run_id = runs.find(arguments.run)
-    return print_patch(runs.patch(run_id), {"run_id": run_id}, f"Run {run_id} has changed no file.", arguments)
+    with open_run(App().runs, arguments) as (client, run_id):
+        return print_patch(client.patch(run_id), {"run_id": run_id}, f"Run {run_id} has changed no file.", arguments)
 
 
 def export_action(arguments: Namespace) -> int:
@@ -152,10 +162,10 @@ def export_action(arguments: Namespace) -> int:
 
     if arguments.json and arguments.format not in (None, "atif"):
         raise UsageError(f"--json means --format atif, not {arguments.format}", "Leave out one of them.")
-    runs, output = App().runs, arguments.output
-    run_id = runs.find(arguments.run)
+    output = arguments.output
     export_format = "atif" if arguments.json else arguments.format or format_of(output)
-    text = export(runs.store.events(run_id), export_format, runs.result(run_id))
+    with open_run(App().runs, arguments) as (client, run_id):
+        text = export(client.events(run_id), export_format, client.result(run_id))
     if output != "-":
         write_export(text, output, f"run {run_id}")
     elif sys.stdout.isatty():
@@ -166,26 +176,26 @@ def export_action(arguments: Namespace) -> int:
 
 
 def cancel_action(arguments: Namespace) -> int:
-    from resolve.runs.control import cancel
-
-    runs = App().runs
-    result = cancel(runs, runs.find(arguments.run))
+    with open_run(App().runs, arguments, changes_it=True) as (client, run_id):
+        result = client.cancel(run_id)
     if arguments.json:
-        print_json(result.model_dump(mode="json"))
+        _print_result(client, result)
     elif result.is_under_way:
-        say(f"Run {result.run_id} has been asked to stop, and has not yet.")
+        say(f"Run {run_id} has been asked to stop, and has not yet.")
     else:
         hint = " `resolve runs resume` carries on." if result.resumable else ""
-        say(f"Run {result.run_id} is {result.status}.{hint}")
+        say(client.advice(run_id).text(f"Run {run_id} is {result.status}.{hint}"))
     return 0
 
 
 def rm_action(arguments: Namespace) -> int:
     from resolve.cleanup.erase import erase_runs
 
-    runs = App().runs
-    run_ids = list(dict.fromkeys(map(runs.find, arguments.runs)))
-    sessions = erase_runs(runs, run_ids)
+    client = open_client(App().runs, arguments, arguments.runs)
+    run_ids = list(dict.fromkeys(find_run(client, name, changes_it=True) for name in arguments.runs))
+    with client.advice(run_ids[0] if len(run_ids) == 1 else None).in_errors():
+        client.remove(run_ids)
+        sessions = erase_runs(client.runs, run_ids)  # For a server's runs, these are this machine's copies.
     for run_id in run_ids:
         say(f"Removed run {run_id}.")
     for session in sessions:
@@ -202,17 +212,33 @@ def _format_message(role: str, message: dict[str, Any]) -> str:
 
 
 def resume_action(arguments: Namespace) -> int:
-    from resolve.cli.foreground import print_finished_run, resume_in_foreground
+    from resolve.runs.remote.client import ServerClient
+
+    with open_run(App().runs, arguments, changes_it=True) as (client, run_id):
+        if not isinstance(client, ServerClient):
+            return _resume_here(client.runs, run_id, arguments)
+        from resolve.cli.remote import resume_on_server
+
+        return resume_on_server(client, run_id, _resume_flags(arguments), arguments)
+
+
+def _resume_flags(arguments: Namespace) -> dict[str, Any]:
     from resolve.cli.inputs import option_flags
-    from resolve.cli.outputs import print_event
     from resolve.config.files import validate
-    from resolve.core import events
     from resolve.core.options import Options
+
+    flags = option_flags(arguments)
+    validate(Options, flags, "The command line")
+    return flags
+
+
+def _resume_here(runs: Runs, run_id: str, arguments: Namespace) -> int:
+    from resolve.cli.foreground import print_finished_run, resume_in_foreground
+    from resolve.cli.outputs import print_event
+    from resolve.core import events
     from resolve.runs.deliver import refuse_in_session
     from resolve.runs.start import local_folder
 
-    runs = App().runs
-    run_id = runs.find(arguments.run)
     past, result = runs.load(run_id), runs.result(run_id)
     if result.exit_code is not None and not result.resumable:
         if wants_delivery(arguments):
@@ -227,9 +253,7 @@ def resume_action(arguments: Namespace) -> int:
         refuse_in_session(past)
         if not local_folder(past):
             raise UsageError(f"The folder of run {run_id} is not here: {past.start.repo}", "Use --patch instead.")
-    flags = option_flags(arguments)
-    validate(Options, flags, "The command line")
-    return resume_in_foreground(runs, past, flags, arguments)
+    return resume_in_foreground(runs, past, _resume_flags(arguments), arguments)
 
 
 def approve_action(arguments: Namespace) -> int:
@@ -251,30 +275,27 @@ def deny_action(arguments: Namespace) -> int:
 
 def accept_action(arguments: Namespace) -> int:
     from resolve.cli.views.summary import show_summary
-    from resolve.runs.sign_offs import accept_sign_offs
 
-    runs = App().runs
-    result = accept_sign_offs(runs, runs.find(arguments.run), list(map(fix_surrogates, arguments.ids)))
+    with open_run(App().runs, arguments, changes_it=True) as (client, run_id):
+        result = client.accept(run_id, list(map(fix_surrogates, arguments.ids)))
     if arguments.json:
-        print_json(result.model_dump(mode="json"))
+        _print_result(client, result)
     else:
-        show_summary(result)
+        show_summary(result, advice=client.advice(run_id))
     return 0
 
 
 def say_action(arguments: Namespace) -> int:
-    from resolve.runs import control
-
-    runs = App().runs
-    result = control.say(runs, runs.find(arguments.run), fix_surrogates(arguments.text))
-    return _print_outcome(arguments, result, "It will hear that at its next step.")
+    with open_run(App().runs, arguments, changes_it=True) as (client, run_id):
+        result = client.say(run_id, fix_surrogates(arguments.text))
+    return _print_outcome(client, arguments, result, "It will hear that at its next step.")
 
 
 def checkpoints_action(arguments: Namespace) -> int:
     from resolve.runs import rollback
 
-    runs = App().runs
-    points = rollback.checkpoints(runs.load(runs.find(arguments.run)))
+    with open_run(App().runs, arguments) as (client, run_id):
+        points = rollback.checkpoints(client.load(run_id))
     if arguments.json:
         print_json(rollback.RollbackPoints(checkpoints=points).model_dump(mode="json"))
         return 0
@@ -285,32 +306,34 @@ def checkpoints_action(arguments: Namespace) -> int:
 
 
 def rollback_action(arguments: Namespace) -> int:
-    from resolve.runs import rollback
-
-    runs = App().runs
-    result = rollback.roll_back(runs, runs.find(arguments.run), arguments.checkpoint)
-    undo = f"`resolve runs rollback {result.run_id} undo` takes this back."
-    return _print_outcome(arguments, result, f"Its patch now changes {pluralize(len(result.files), 'file')}; {undo}")
+    with open_run(App().runs, arguments, changes_it=True) as (client, run_id):
+        result = client.roll_back(run_id, fix_surrogates(arguments.checkpoint))
+    undo = f"`resolve runs rollback {run_id} undo` takes this back."
+    done = f"Its patch now changes {pluralize(len(result.files), 'file')}; {undo}"
+    return _print_outcome(client, arguments, result, done)
 
 
 def _decide(arguments: Namespace, decision: Decision, done: str) -> int:
-    from resolve.runs import control
+    with open_run(App().runs, arguments, changes_it=True) as (client, run_id):
+        result = client.decide(run_id, arguments.review, decision)
+    return _print_outcome(client, arguments, result, done)
 
-    runs = App().runs
-    return _print_outcome(arguments, control.decide(runs, runs.find(arguments.run), arguments.review, decision), done)
+
+def _print_result(client: RunClient, result: Result) -> None:
+    print_json(client.advice(result.run_id).result(result).model_dump(mode="json"))
 
 
-def _print_outcome(arguments: Namespace, result: Result, done: str) -> int:
+def _print_outcome(client: RunClient, arguments: Namespace, result: Result, done: str) -> int:
     """Says what was `done` to a run, and what the person has to do for it to go on."""
-    from resolve.runs import control
-
+    run_id = result.run_id or ""
     if arguments.json:
-        print_json(result.model_dump(mode="json"))
-    elif result.reviews:
-        waiting = pluralize(len(result.reviews), "request")
-        say(f"{done} Still waiting: {waiting}; see `resolve runs show {result.run_id}`.")
-    elif result.resumable and not control.is_attended(App().runs, result.run_id or ""):
-        say(f"{done} To go on: resolve runs resume {result.run_id}")
-    else:
-        say(done)
+        _print_result(client, result)
+        return 0
+    if result.reviews:
+        done += f" Still waiting: {pluralize(len(result.reviews), 'request')}; see `resolve runs show {run_id}`."
+    elif result.resumable and not client.is_attended(run_id):
+        done += f" To go on: resolve runs resume {run_id}"
+    elif client.server and result.is_under_way:
+        done += f" To follow it: resolve runs resume {run_id}"
+    say(client.advice(run_id).text(done))
     return 0

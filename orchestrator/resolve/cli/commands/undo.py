@@ -2,15 +2,18 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from pathlib import Path
 
 from resolve.app import App
 from resolve.cli.arguments import RUN_HELP, add_json_flag, add_patch_arguments, set_handler
 from resolve.cli.io import print_json, say
 from resolve.cli.outputs import print_application
+from resolve.cli.place import add_place_flags, chosen_server, find_run, open_client
 from resolve.config.paths import existing_folder
-from resolve.core.errors import UsageError
+from resolve.core.errors import ConflictError, UsageError
 from resolve.core.text import fix_surrogates, join_names
 from resolve.runs import apply as applying
+from resolve.runs.client import LocalClient
 from resolve.runs.store import Runs
 from resolve.undo import AcceptedWork, AppliedEdit, AppliedRun, find_delivery
 
@@ -19,16 +22,23 @@ def define(parser: ArgumentParser) -> None:
     meaning = f"{RUN_HELP}, or a chat's edit (whatever resolve last put on this folder)"
     parser.add_argument("run", nargs="?", metavar="RUN", help=meaning)
     add_patch_arguments(parser)
+    add_place_flags(parser, "the run is on that `resolve serve`")
     add_json_flag(parser)
     set_handler(parser, undo)
 
 
 def undo(arguments: Namespace) -> int:
     runs, here = App().runs, existing_folder(arguments.repo or ".")
-    target = find_delivery(runs, arguments.run and fix_surrogates(arguments.run), here)
+    name = arguments.run and fix_surrogates(arguments.run)
+    if name and "." not in name and chosen_server(arguments) is not None:
+        name = _find_among_servers_runs(runs, name, arguments)
+    target = find_delivery(runs, name, here)
     if isinstance(target, AppliedRun):
         repo = target.folder or (None if arguments.repo is None else here)
-        outcome = applying.undo(runs, target.run_id, arguments.files, repo)
+        if not repo and chosen_server(arguments) and runs.start_of(target.run_id).origin != "folder":
+            repo = _only_folder_of(runs, target.run_id)
+        with LocalClient(runs).advice(target.run_id).in_errors():
+            outcome = applying.undo(runs, target.run_id, arguments.files, repo)
         print_application(outcome, arguments, changed=f"Took run {target.run_id} off", unchanged="Taken off already")
         return 0
     if target and arguments.files:
@@ -42,6 +52,22 @@ def undo(arguments: Namespace) -> int:
         what = f"the edit {target.edit_id}" if isinstance(target, AppliedEdit) else "the last accept"
         say(f"Took {what} off your files: {join_names(list(files), 10) or 'none had to change'}")
     return 0
+
+
+def _find_among_servers_runs(runs: Runs, name: str, arguments: Namespace) -> str:
+    """Returns the id of a run. This machine has all that an undo needs, so a whole id is not looked up."""
+    if name.isalnum() and runs.store.length(name):
+        return name
+    run_id = find_run(open_client(runs, arguments, [name]), name, changes_it=True)
+    if not runs.store.length(run_id):
+        raise ConflictError(f"Nothing of run {run_id} is applied on this machine", "Check the run.")
+    return run_id
+
+
+def _only_folder_of(runs: Runs, run_id: str) -> Path | None:
+    """Returns the folder that a run with none of its own was applied to, unless there are several."""
+    folders = {file.folder for file in runs.deliveries.log(run_id).files}
+    return folders.pop() if len(folders) == 1 else None
 
 
 def _undo_accept_or_edit(runs: Runs, target: AcceptedWork | AppliedEdit) -> Sequence[str]:

@@ -7,14 +7,16 @@ from contextlib import suppress
 from resolve.app import App
 from resolve.cli.inputs import option_flags, read_task
 from resolve.cli.io import say
+from resolve.cli.place import chosen_server, connect
 from resolve.config.paths import existing_folder
 from resolve.core.errors import UsageError
+from resolve.core.listing import RunFilter
 from resolve.sessions.records import Scope
 from resolve.sessions.service import Sessions
 
 _SINGLE_RUN_FLAGS = (
     *("apply", "branch", "pr", "draft", "json", "events"),
-    *("patch", "report", "junit", "sarif", "server", "quiet", "verbose"),
+    *("patch", "report", "junit", "sarif", "quiet", "verbose"),
 )
 
 
@@ -28,12 +30,15 @@ def workbench(arguments: Namespace) -> int:
     if not (os.isatty(0) and os.isatty(1) and os.isatty(2)) or os.environ.get("TERM") == "dumb":
         raise UsageError("The workbench needs a terminal", 'Without one, use `resolve "task"` or `resolve sessions`.')
     message = read_task(arguments) if arguments.task or arguments.task_file else ""
-    app = App()
+    app, address = App(), chosen_server(arguments)
+    server = None if address is None else connect(app.runs, address)
+    if server:
+        server.results(1, None, RunFilter())  # This refuses a wrong address or token before the screen opens.
     sessions, scope = Sessions(app.runs), Scope.of_folder(existing_folder(arguments.repo))
     session = sessions.open(scope, arguments.resume) if arguments.resume else sessions.store.last(scope)
     from resolve.tui.app import WorkbenchApp  # Textual is slow to import, so wrong usage is refused first.
 
-    screen = WorkbenchApp(app, session, option_flags(arguments), message)
+    screen = WorkbenchApp(app, session, option_flags(arguments), message, server)
     try:
         screen.run()
     finally:

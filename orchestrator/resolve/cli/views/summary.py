@@ -25,6 +25,7 @@ from resolve.reports.formatting import (
     outcome_title,
     plan_lines,
 )
+from resolve.runs.advice import Advice
 
 _SUBJECTS = {
     "edit": "A change",
@@ -57,19 +58,27 @@ _STEP_MARKS = {"todo": "[ ]", "edited": "[~]", "done": "[x]"}
 
 
 def show_summary(
-    result: Result, with_task: bool = False, requests: Sequence[ApprovalRequest] = (), *, in_full: bool = False
+    result: Result,
+    with_task: bool = False,
+    requests: Sequence[ApprovalRequest] = (),
+    *,
+    in_full: bool = False,
+    advice: Advice | None = None,
 ) -> None:
     """Prints the result. `requests` replace the result's own requests for approval, which have no diff.
 
     Only the first few findings and changed functions are shown, unless it is printed `in_full`.
     """
+    advice = advice or Advice()
+    result = advice.result(result)
     blocks = [
         _task_lines(result) if with_task else [],
-        _verdict_lines(result, sys.maxsize if in_full else _MAX_FINDINGS),
+        _verdict_lines(result, sys.maxsize if in_full else _MAX_FINDINGS, advice),
         _progress_lines(result),
         _file_lines(result),
     ]
-    blocks += [*map(request_lines, requests or result.reviews), _next_steps(result)]
+    next_steps = [(advice.text(text), style) for text, style in _next_steps(result, advice.has_session)]
+    blocks += [*map(request_lines, requests or result.reviews), next_steps]
     lines: list[Styled] = []
     for block in map(list, blocks):
         if block:
@@ -97,13 +106,15 @@ def show_styled(lines: list[Styled], on_stderr: bool = False) -> None:
 def _task_lines(result: Result) -> Iterator[Styled]:
     yield f"Task: {one_line(result.task, 300)}", ""
     yield f"In:   {result.repo}", ""
+    if result.started_by:
+        yield f"By:   {one_line(result.started_by, 300)}", ""
 
 
-def _verdict_lines(result: Result, most: int) -> Iterator[Styled]:
+def _verdict_lines(result: Result, most: int, advice: Advice) -> Iterator[Styled]:
     yield outcome_title(result), outcome_style(result)
     for line in grounds(result, most):
         # A command is never wrapped, so that it can be pasted.
-        yield _wrap(line.text, "  - ") if line.is_bullet else f"  {line.text}", TONE_STYLES[line.tone]
+        yield _wrap(line.text, "  - ") if line.is_bullet else f"  {advice.text(line.text)}", TONE_STYLES[line.tone]
     if result.holdout_failed:
         yield _wrap(f"The held-out failures: {join_names(list(result.holdout_failed))}", "  - "), ""
     if result.not_checked:
@@ -170,7 +181,7 @@ def _display_name(file: FileChange) -> str:
     return one_line(f"{file.old_path} -> {file.path}" if file.old_path else file.path, 300)
 
 
-def _next_steps(result: Result) -> Iterator[Styled]:
+def _next_steps(result: Result, has_session: bool) -> Iterator[Styled]:
     if result.applied:
         yield "The patch is applied to your files.", "bold"
         yield f"Undo it:   resolve undo {result.run_id}", ""
@@ -188,7 +199,7 @@ def _next_steps(result: Result) -> Iterator[Styled]:
         yield f"Go on:     resolve runs resume {result.run_id}", "bold"
     if result.files:
         yield f"Read it:   resolve runs diff {result.run_id}", ""
-    if result.session and result.files:
+    if result.session and has_session and result.files:
         command = f"workspaces accept {result.workspace}" if result.workspace else f"sessions accept {result.session}"
         yield f"Accept it: resolve {command}", "bold" if result.verdict == "pass" else ""
     elif result.patch and result.usage.model_calls and result.checkpoints and not (result.applied or result.branch):

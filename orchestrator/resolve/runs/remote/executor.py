@@ -1,27 +1,26 @@
 """Executes a run on a server: uploads the user's files, follows the events, and fetches the patch."""
 
 import asyncio
-import base64
-import secrets
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any
 
 from resolve.core import events
 from resolve.core.concurrency import in_daemon_thread
-from resolve.core.errors import ResolveError, ServerError, StoppedError, UsageError
+from resolve.core.errors import ResolveError, ServerError, StoppedError
 from resolve.core.ports import Checkpoints, UserRepository
 from resolve.core.result import Result
 from resolve.core.run import Run
-from resolve.core.sizes import format_size
-from resolve.core.submission import MAX_BODY_BYTES, MAX_TASK_CHARACTERS, Attachment, Submission, Upload, run_id_of
+from resolve.core.submission import run_id_of
 from resolve.filesystem import remove_folder
 from resolve.runs.backends import RemoteServer
 from resolve.runs.deliver import NO_DELIVERY, Delivery, deliver
 from resolve.runs.executor import Watcher
 from resolve.runs.prepare import read_files
+from resolve.runs.remote.checkout import Checkout
 from resolve.runs.remote.replica import Replica
+from resolve.runs.remote.upload import build_request, new_idempotency_key
 from resolve.runs.store import Runs
 
 
@@ -33,8 +32,6 @@ class RemoteExecutor:
     because the server may use the same state folder.
     """
 
-    is_local: ClassVar[bool] = False
-
     server: RemoteServer
     runs: Runs
     started: events.RunStarted
@@ -43,16 +40,12 @@ class RemoteExecutor:
     user_repository: UserRepository
     given: Mapping[str, Any]
     _replica: Replica = field(init=False)
-    _idempotency_key: str = field(default_factory=lambda: secrets.token_hex(16))
+    _idempotency_key: str = field(default_factory=new_idempotency_key)
     _is_cancelled: bool = False
 
     @property
     def run_id(self) -> str:
         return run_id_of(self._idempotency_key)
-
-    @property
-    def is_stored(self) -> bool:
-        return self._replica.is_stored
 
     def load_run(self) -> Run:
         return self._replica.run
@@ -67,7 +60,8 @@ class RemoteExecutor:
         """
         home = self.runs.home
         # Only this machine knows its secrets, so the server could not mask them.
-        started = self.started.model_copy(update={"task": self.runs.masker().text(self.started.task)})
+        mask = self.runs.masker().text
+        started = self.started.model_copy(update={"task": mask(self.started.task), "issue": mask(self.started.issue)})
         self.server.progress = watcher.progress
         self._replica = Replica(self.run_id, self.server, self.runs, self.checkpoints, watcher)
         try:
@@ -84,22 +78,8 @@ class RemoteExecutor:
 
     def _build_request(self, started: events.RunStarted) -> tuple[events.Prepared, bytes]:
         """Reads the user's files, and returns the base as it was read and the body of the request."""
-        if len(started.task) > MAX_TASK_CHARACTERS:
-            raise UsageError(f"A server takes a task of {MAX_TASK_CHARACTERS:,} characters at most", "Shorten it.")
         prepared, _ = read_files(started, [self.runs.home.root], self.user_repository, self.checkpoints)
-        holdout = self.checkpoints.pack(prepared.holdout) if prepared.holdout else None
-        base = self.checkpoints.pack_base()
-        upload = Upload(base=base, holdout=holdout, left_out=prepared.left_out, project=prepared.project)
-        if started.provenance and (started.provenance.ignored or started.provenance.untrusted):
-            upload = upload.model_copy(update={"provenance": started.provenance})
-        _check_body_size((len(base) + len(holdout or b"")) * 4 // 3)  # Refuses early, before Base64 makes copies.
-        submission = Submission(task=started.task, repo=started.repo, upload=upload, **self.given)
-        if started.pictures:  # An older server refuses the key, even with an empty list.
-            files = (Attachment(name=picture.name, data=base64.b64decode(picture.data)) for picture in started.pictures)
-            submission = submission.model_copy(update={"attachments": tuple(files)})
-        body = submission.model_dump_json(exclude_unset=True).encode()
-        _check_body_size(len(body))
-        return prepared, body
+        return prepared, build_request(started, prepared, self.checkpoints, self.given)
 
     async def _submit_and_wait(
         self, prepared: events.Prepared, body: bytes, delivery: Delivery, watcher: Watcher
@@ -128,12 +108,13 @@ class RemoteExecutor:
     ) -> Result:
         if await submitting != self.run_id:
             raise ServerError(f"{self.server.url} gave the run another id", "Let any proxy pass Idempotency-Key on.")
-        replica = self._replica
+        replica, checkout = self._replica, Checkout(server=self.server.url, started=self.started, prepared=prepared)
         try:
-            result = await replica.follow(self.started.repo, prepared)
+            checkout.remember(self.runs, self.run_id)
+            result = await replica.follow(checkout)
             result = await replica.fetch_patch(result, prepared)
         except (ResolveError, OSError) as error:
-            server_error = ServerError(str(error), f"The run is {self.server.url}/v1/runs/{self.run_id}")
+            server_error = ServerError(str(error), f"See `resolve runs show {self.run_id}`.")
             if not replica.history:
                 raise server_error from error
             without_verdict = replica.run.result().replace(verdict=None, proof="none")
@@ -158,11 +139,3 @@ class RemoteExecutor:
         except (ResolveError, OSError) as error:
             return replica.fail(result, error)
         return result
-
-
-def _check_body_size(size: int) -> None:
-    if size > MAX_BODY_BYTES:
-        raise UsageError(
-            f"A server takes {format_size(MAX_BODY_BYTES)}, and this tree comes to {format_size(size)} when packed",
-            "Leave out what the task does not need, with --exclude GLOB or a .gitignore.",
-        )

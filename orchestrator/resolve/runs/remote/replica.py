@@ -1,4 +1,4 @@
-"""Keeps this machine's copy of a server's run, and checks it as it arrives.
+"""Receives a run that this process has just sent to a server, and checks it as it arrives.
 
 No path comes from the server. The run's id, its prefix and its commit are this machine's, and a patch counts only
 if it turns the base that was sent into the tree that was judged.
@@ -15,6 +15,7 @@ from resolve.core.result import Result
 from resolve.core.run import Run
 from resolve.runs.backends import RemoteServer
 from resolve.runs.executor import Watcher
+from resolve.runs.remote.checkout import Checkout
 from resolve.runs.store import Runs, risk_assessor
 
 _FINAL_STATUSES = ("done", "cancelled", "error")
@@ -37,21 +38,14 @@ class Replica:
     def run(self) -> Run:
         return Run.fold(self.history)
 
-    async def follow(self, repo: str, prepared: events.Prepared) -> Result:
+    async def follow(self, checkout: Checkout) -> Result:
         """Passes each event to the watcher as if the run were local, except the last, whose result it returns."""
         run = None
         async with aclosing(self.server.events(self.run_id)) as stream:
-            async for event in stream:
-                if isinstance(event, events.RunStarted):
-                    event = event.model_copy(update={"repo": repo, "origin": "folder", "verify_against": None})
-                elif isinstance(event, events.Prepared):
-                    if event.base != prepared.base or (prepared.holdout and event.holdout != prepared.holdout):
-                        raise ServerError("The server works on other files than were sent")
-                    ours = {"prefix": prepared.prefix, "commit": prepared.commit, "workdir": prepared.workdir}
-                    event = event.model_copy(update=ours)
-                elif isinstance(event, events.RunFinished) and run and run.newest(events.Prepared):
-                    result = event.result.replace(run_id=self.run_id, repo=repo, workdir=prepared.workdir)
-                    return result.replace(patch=None, applied=False, branch=None)
+            async for received in stream:
+                event = checkout.localize(received)
+                if isinstance(event, events.RunFinished) and run and run.newest(events.Prepared):
+                    return event.result
                 run = _apply_event(run, event)
                 self._announce(event)
         raise AssertionError("the stream ends only by raising")
@@ -81,10 +75,7 @@ class Replica:
         if self.runs.store.matching(self.run_id):  # The server shares this machine's store.
             self.is_stored = True
             return result.replace(patch=self.runs.result(self.run_id).patch)
-        if result.status in _FINAL_STATUSES:
-            return self._store_as_finished(result)
-        self._point_to_server()
-        return result.replace(resumable=False)
+        return self._store_as_finished(result) if result.status in _FINAL_STATUSES else result
 
     def finish(self, result: Result) -> Result:
         """Gives the watcher the run's last event, and returns the result."""
@@ -92,9 +83,9 @@ class Replica:
         return result
 
     def _store_as_finished(self, result: Result) -> Result:
-        """Stores the whole log at once, and as finished for good, so that no worker here ever takes the run."""
+        """Stores the whole log at once, so that no worker here ever takes the run."""
         path = str(self.runs.home.patch(self.run_id)) if self.patch else None
-        stored = result.replace(patch=path, resumable=False)
+        stored = result.replace(patch=path)
         history = [*self.history, self._stamp(events.RunFinished(result=stored))]
         try:
             self.runs.store.append(history, stored)
@@ -103,14 +94,9 @@ class Replica:
             with suppress(StorageError):
                 self.runs.store.remove(self.run_id)
             self.watcher.warn(f"Run {self.run_id} is not stored on this machine: {error}")
-            return result.replace(resumable=False)
+            return result
         self.is_stored = True
-        if result.resumable:
-            self._point_to_server()
         return stored
-
-    def _point_to_server(self) -> None:
-        self.watcher.warn(f"This run can go on only at the server: {self.server.url}/v1/runs/{self.run_id}")
 
     def _announce(self, event: events.Event) -> None:
         self.history.append(event)

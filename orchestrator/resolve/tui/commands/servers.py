@@ -17,6 +17,8 @@ _USAGE = "Write /mcp add NAME URL, /mcp add NAME COMMAND [ARG ...], /mcp remove 
 
 
 def mcp(controller: SessionController, argument: str) -> None:
+    if controller.server:
+        raise UsageError("A server's runs use its own MCP servers, and not this machine's", "Ask its operator.")
     try:
         words = shlex.split(argument)
     except ValueError as error:

@@ -32,9 +32,10 @@ _EXAMPLES = {
 
 def set_model(controller: SessionController, name: str) -> None:
     options = controller.resolve_options(model=name) if name else controller.resolve_options()
+    model = options.model or "the server's"
     own = [role for role in options.roles if options.model_of(role) != options.model]
     body = [(f"The {role} has its own: {options.model_of(role)}", "dim") for role in own]
-    controller.tell(f"{'From the next message, the' if name else 'The'} model is {options.model}", body=body)
+    controller.tell(f"{'From the next message, the' if name else 'The'} model is {model}", body=body)
 
 
 def set_multi_agent(controller: SessionController, word: str) -> None:
@@ -64,13 +65,15 @@ def set_tools(controller: SessionController, argument: str) -> None:
         tell("Of MCP servers", [tool.name for server in servers for tool in server.tools])
 
     tell("Tools of the next message", [*SWITCHABLE_TOOLS, *sorted(off.difference(SWITCHABLE_TOOLS))])
-    if not argument:
+    if not (argument or controller.server):
         check_servers(controller, None, tell_mcp_tools)
 
 
 def clean_sandboxes(controller: SessionController, word: str) -> None:
     if word not in ("", "clean"):
         raise UsageError("/sandbox takes only `clean`")
+    if controller.server:
+        raise UsageError("The sandboxes are the server's, which cleans them itself")
     cleaned = clean(controller.runs, controller.app.docker_sandboxes(), older_than=0, dry_run=not word)
     what = f"{pluralize(len(cleaned.containers), 'container')} and {pluralize(len(cleaned.folders), 'task workspace')}"
     rows = [
@@ -106,10 +109,14 @@ def list_skills(controller: SessionController, word: str) -> None:
     catalogue = controller.app.skills_for(controller.repo)
     rows = [(skill_line(skill), "") for skill in catalogue.skills.values()]
     rows += [(problem, "yellow") for problem in catalogue.problems]
+    if controller.server:
+        rows.append(("On the server, its skills take the place of those outside this folder.", "dim"))
     controller.tell(f"The next message has {pluralize(len(catalogue.skills), 'skill')}", "bold", rows)
 
 
 def remember(controller: SessionController, fact: str) -> None:
+    if controller.server:
+        raise UsageError("A server's runs are not told this machine's memory", "Put the fact in AGENTS.md instead.")
     if fact:
         memory.add_to_memory(fact)
         controller.tell("Remembered, for every run from now on.")

@@ -10,7 +10,6 @@ from resolve.core.text import join_names, one_line, pluralize
 from resolve.reports.findings import text_of
 from resolve.reports.formatting import Styled, format_size, format_spend
 from resolve.runs import control, rollback
-from resolve.runs.sign_offs import accept_sign_offs
 from resolve.sessions.records import SessionMessage
 from resolve.sessions.rollback import roll_back_session, undo_session_rollback
 from resolve.tui.cards import Card
@@ -61,7 +60,7 @@ def sign_off(controller: SessionController, name: str) -> None:
     ids = [finding.id for finding in result.acceptable_sign_offs]
     if name:
         chosen = ids if name == "all" and name not in ids else [name]
-        accept_sign_offs(controller.runs, follower.run_id, chosen, result.checkpoint)
+        follower.client.accept(follower.run_id, chosen, result.checkpoint)
         return follower.catch_up()
     rows = [row for each in result.acceptable_sign_offs for row in ((each.id, "cyan"), (f"  {text_of(each)}", ""))]
     _show_choices(controller, "Accept with /signoff ID, or /signoff all", rows)
@@ -106,29 +105,35 @@ def edit_plan(controller: SessionController, steps: str) -> None:
 
 def stop(controller: SessionController, _: str) -> None:
     """Stops the run, and denies what waits, so that nothing unapproved stays in the session's files."""
-    follower, runs = controller.require_follower(), controller.runs
+    follower = controller.require_follower()
     if not follower.is_active:
         raise ConflictError("Nothing is running")
     controller.stop()
-    result = runs.cached_result(follower.run_id)
+    client, run_id = follower.client, follower.run_id
+    result = client.cached_result(run_id)
     if result.status == "waiting":
-        with control.attending(runs, follower.run_id):
+        try:
+            client.cancel(run_id)  # This comes first, because a server would go on after the last denial.
             for request in result.reviews:
-                control.decide(runs, follower.run_id, request.review, Decision(decision="deny"))
-            control.cancel(runs, follower.run_id)
-        follower.catch_up()
+                client.decide(run_id, request.review, Decision(decision="deny"))
+        finally:
+            follower.catch_up()
 
 
 def resume(controller: SessionController, words: str) -> None:
     controller.require_idle()
     follower = controller.require_follower()
-    if not controller.runs.cached_result(follower.run_id).resumable:
+    result = follower.client.cached_result(follower.run_id)
+    if result.is_under_way:  # The workbench had lost its server.
+        follower.start(None)
+        return
+    if not result.resumable:
         raise ConflictError("The last run has finished", "Send a message, or /rollback first.")
     options = controller.resolve_options()
     if words:
-        control.say(controller.runs, follower.run_id, words)
+        follower.client.say(follower.run_id, words)
     changeable = {"model", *ROLE_MODELS, "fallback_model", "tools_off", "max_steps", "max_tokens", "max_cost"}
-    follower.start(options.model_dump(include=changeable))
+    follower.start(options.model_dump(include=changeable, exclude_unset=bool(controller.server)))
 
 
 def roll_back(controller: SessionController, point: str) -> None:
@@ -174,7 +179,7 @@ def _roll_back_run(controller: SessionController, point: str) -> None:
         raise NotFoundError(f"There is no checkpoint {point[:40]}", "/rollback lists them.")
     controller.stop()
     try:
-        result = rollback.roll_back(runs, follower.run_id, point)
+        result = follower.client.roll_back(follower.run_id, point)
         controller.rolled_back_within_run = point != "undo"
     finally:
         follower.catch_up()
@@ -219,5 +224,5 @@ def _require_request(controller: SessionController) -> ApprovalRequest:
 
 def _decide(controller: SessionController, decision: Decision) -> None:
     review, follower = _require_request(controller).review, controller.require_follower()
-    control.decide(controller.runs, follower.run_id, review, decision)
+    follower.client.decide(follower.run_id, review, decision)
     follower.catch_up()
