@@ -1,12 +1,24 @@
 """What each release stored opens whole, and its unfinished work goes on. See docs/compatibility.md."""
 
 import json
+import secrets
 import shlex
+import sqlite3
+from contextlib import closing
 from typing import get_args
 
+import psycopg
 import pytest
 
+from resolve.adapters.store.event_log import SqlStore
+from resolve.adapters.store.index import SqlIndex
+from resolve.adapters.store.postgres import PostgresDatabase
+from resolve.adapters.store.sqlite import SqliteDatabase
+from resolve.core import events
 from resolve.core.enums import Status
+from resolve.core.journal import Journal
+from resolve.core.listing import RunFilter
+from resolve.core.options import Options
 from tests.support.model import FINISH, Script
 from tests.support.service import started
 from tests.support.user import MEND, MENDED, User, eventually
@@ -45,6 +57,43 @@ def test_it_reads_as_it_did(stored_state):
     now = [done.json for done in outputs[: len(answers)]]
     now += [[json.loads(line) for line in done.raw.splitlines()] for done in outputs[len(answers) :]]
     assert losses(answers | logs, dict(zip(answers | logs, now, strict=True))) == []
+
+
+@pytest.mark.parametrize("stored_state", [name for name in STORED if name.startswith("0.1.0/")], indirect=True)
+def test_the_migration_from_the_first_release_gives_each_run_its_position_place_and_session(stored_state):
+    user, answers, _ = stored_state
+    listed, named = answers["runs list"]["runs"], named_runs(answers["runs list"])
+    url = user.variables.get("RESOLVE_DATABASE_URL")
+    # Random characters of four bytes, which PostgreSQL cannot compress into an index.
+    long_repo = "/" + "".join(chr(0x20000 + secrets.randbelow(40_000)) for _ in range(1000))
+    upload = f"""replace(body, '"origin":"folder"', '"origin":"upload"') WHERE run_id = '{named["team"]}'"""
+    with closing(psycopg.connect(url) if url else sqlite3.connect(user.home / "resolve.db")) as old:
+        schema = "resolve." if url else ""
+        old.execute(f"UPDATE {schema}events SET body = {upload}")
+        old.execute(f"UPDATE {schema}summaries SET repo = '{long_repo}' WHERE run_id = '{named['applied']}'")
+        old.commit()
+
+    store = SqlStore(PostgresDatabase(url) if url else SqliteDatabase(user.home / "resolve.db"))
+    index = SqlIndex(store.database)
+
+    def found(**selection):
+        """Reads two runs a page, so that the cursors are tried too."""
+        run_ids, cursor = [], str(1 << 40)
+        while cursor:
+            page, cursor = index.page(2, cursor, RunFilter(**selection))
+            run_ids += [run.run_id for run in page]
+        return run_ids
+
+    assert found(statuses=get_args(Status)) == found(places=tuple(index.places())) == [run["run_id"] for run in listed]
+    assert found(places=("upload:",)) == [named["team"]]
+    moved = (named["team"], named["applied"])
+    here = [run["run_id"] for run in listed if run["repo"] == str(user.repo) and run["run_id"] not in moved]
+    assert found(places=(str(user.repo),)) == here != []
+    sent = [run for run in listed if run["session"]]
+    assert [run["run_id"] in store.runs_of_session(run["session"]) for run in sent] == [True, True]
+    for run_id, repo in {"same": long_repo, "longer": long_repo + "/more"}.items():
+        Journal.begin(store, run_id, events.RunStarted(task="Do it.", repo=repo, options=Options())).record()
+    assert found(repo=long_repo) == found(places=(index.place_of("same"),)) == ["same", named["applied"]]
 
 
 @pytest.mark.needs("bubblewrap")

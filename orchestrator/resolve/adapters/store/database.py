@@ -145,6 +145,8 @@ def _people_and_places(dialect: Dialect) -> tuple[str, ...]:
         f"""UPDATE summaries SET (position, session) = (SELECT number, {session} FROM runs WHERE id = run_id),
             place = CASE WHEN {is_upload} THEN 'upload:' ELSE repo END""",
         *(f"CREATE INDEX summaries_by_{column} ON summaries ({column}, position)" for column in filters),
+        # It is for a search by words alone. As an expression, it cannot tempt a planner away from a filter's index.
+        "CREATE INDEX summaries_in_order ON summaries ((position + 0))",
         "CREATE INDEX summaries_by_session ON summaries (session) WHERE session IS NOT NULL",
     )
 

@@ -66,7 +66,7 @@ class SqlIndex:
             conditions.append("task LIKE ? ESCAPE '!'")
             values.append("%" + re.sub(r"[!%_]", r"!\g<0>", search_text(selection.words)) + "%")
         if not walked:
-            column, source = "number", "runs JOIN summaries ON run_id = id" if conditions else "runs"
+            column, source = ("position + 0", "summaries") if selection.words else ("number", "runs")
         elif self._database.dialect == "sqlite":
             column, source = "position", f"summaries INDEXED BY summaries_by_{walked}"
         else:
