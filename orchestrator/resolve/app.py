@@ -165,9 +165,10 @@ class App:
         return files_named(top, name, commit)
 
     def clone(self, url: str, ref: str | None, folder: Path) -> None:
+        from resolve.adapters.forges.connect import git_access
         from resolve.adapters.git.repositories import clone
 
-        clone(url, ref, folder)
+        clone(git_access(url), ref, folder)
 
     def commit_messages(self, repo: Path, base: str) -> str:
         from resolve.adapters.git.history import commit_messages
@@ -229,7 +230,7 @@ class App:
 
         return priced_model(config, name, needs_price)
 
-    def model_catalog(self, repo: Path) -> ModelCatalog:
+    def model_catalog(self, repo: Path | None) -> ModelCatalog:
         from resolve.adapters.models.catalog import ConfiguredCatalog
 
         return ConfiguredCatalog(repo)

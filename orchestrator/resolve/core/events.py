@@ -61,8 +61,8 @@ class RunStarted(BaseEvent):
     the task numbers from 1. `seen_comments` are the ids of all the comments that there were then. The verdict on a pull
     request is posted there if the run `comments`. `holdout_in_project` is the holdout's path in a pull request's files,
     if it lies in a clone of that project.
-    If `origin` is `upload` or `git`, `repo` is only a name. `request` is a digest of the submission that started the
-    run.
+    If `origin` is `upload` or `git`, `repo` is only a name. `ref` is what was fetched from a git URL, if not its HEAD.
+    `request` is a digest of the submission that started the run.
     In a `session`, the base holds the `earlier` work without the diff `set_aside`, which conflicted with the user's own
     edits. `workspace` is the name of the session's workspace, if it has one.
     A run `by_hand` is the work of a person at a terminal, with no model.
@@ -88,6 +88,7 @@ class RunStarted(BaseEvent):
     comments: bool = True
     holdout_in_project: str | None = None
     origin: Literal["folder", "upload", "git", "session"] = "folder"
+    ref: str | None = None
     session: str | None = None
     earlier: tuple[Exchange, ...] = ()
     set_aside: str = ""

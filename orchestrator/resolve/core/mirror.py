@@ -16,6 +16,9 @@ class Mirror(Protocol):
 
     folder: Path
 
+    def check_branch(self, name: str) -> None:
+        """Raises a `UsageError` unless a branch can have that name."""
+
     def fetch(self, ref: str) -> str | None:
         """Fetches a ref, given by its full name. Returns its commit, or None if the forge has no such ref."""
 
@@ -32,7 +35,8 @@ class Mirror(Protocol):
     def check_out(self, commit: str) -> None:
         """Writes the commit's files into `folder` as git stores them, with no filter."""
 
-    def commit_patch(self, parent: str, patch: bytes, message: str) -> str: ...
+    def commit_patch(self, parent: str, patch: bytes, message: str, is_proposal: bool = False) -> str:
+        """Commits the patch on `parent`. A proposal has the `TREE_TRAILER`, so that a later one may replace it."""
 
     def push(self, commit: str, branch: str, expected: str | None) -> None:
         """Moves the forge's branch to `commit`, but only from the `expected` commit. None means that it is new."""

@@ -314,11 +314,18 @@ class UserRepository(Protocol):
         """Raises a `UsageError` if `commit` could not create that branch."""
 
     def commit(
-        self, branch: str | None, start: BranchStart, checkpoint: str, message: str, find_imports: FindImports
+        self,
+        branch: str | None,
+        start: BranchStart,
+        checkpoint: str,
+        message: str,
+        find_imports: FindImports,
+        into: Path | None = None,
     ) -> NewCommit:
         """Commits the change from the base to `checkpoint` to a new branch, with the uncommitted work that it needs.
 
         With no `branch`, the commit is a proposal for a forge: no ref leads to it, and it has the `TREE_TRAILER`.
+        A proposal can be written `into` the folder of a mirror of this repository, which then stays untouched.
         """
 
     def follow_branch(self, name: str, commit: str, previous: str | None) -> None:

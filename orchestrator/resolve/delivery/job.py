@@ -27,6 +27,8 @@ from resolve.delivery.log import (
 )
 
 UNDO_REMEDY = "Take your later edits back first."
+_READ_ONLY_REMEDY = "Download the patch and apply it in a checkout of your own, or make the folder writable."
+_READ_ONLY_UNDO_REMEDY = "Make the folder writable, or revert the patch by hand with `git apply --reverse`."
 _MAX_REMEMBERED_JOBS = 100
 _MAX_NAMED_CONFLICTS = 50
 _FATAL_HANDLERS = (signal.SIG_DFL, signal.default_int_handler)
@@ -172,6 +174,9 @@ class DeliveryJob:
 
         A delivery is logged if updates were recorded or there are `details`. The log keeps the last `keep` of them.
         """
+        for plan in self._plans.values():
+            if is_read_only(plan.folder) and (plan.conflicts() or plan.writes()):
+                raise read_only_error(plan.folder, _READ_ONLY_UNDO_REMEDY if self._label.is_undo else _READ_ONLY_REMEDY)
         self._refuse_conflicts(remedy)
         record_store, job_id = self._deliveries.record_store, self._label.id
         if self._files or details:
@@ -201,6 +206,17 @@ class DeliveryJob:
             raise DeliveryError(
                 f"The {self._label.action} conflicts with your files, so none was changed: {named}", remedy
             )
+
+
+def is_read_only(folder: Path) -> bool:
+    """Tells whether this process cannot write in a folder that exists, because of its mount or its permissions."""
+    return os.path.isdir(folder) and not os.access(folder, os.W_OK)
+
+
+def read_only_error(folder: Path, remedy: str) -> DeliveryError:
+    return DeliveryError(
+        f"The folder {decode_escaped(bytes(folder))} is read-only, so its files cannot be changed", remedy
+    )
 
 
 @contextmanager

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 from resolve.core import events
 from resolve.core.delivery import NewCommit
@@ -28,6 +29,22 @@ from resolve.runs.deliver import branch_start, message_of, title_of
 from resolve.runs.store import Runs
 
 _MAX_WORDS_IN_BRANCH = 6
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """What the user wants of a pull request. Only as a draft is one opened for work that is not a pass.
+
+    On a server, it is asked for `by` a person. Unless it `makes_local_branch`, nothing in the run's folder is written.
+    """
+
+    branch: str | None = None
+    is_draft: bool = False
+    by: str | None = None
+    makes_local_branch: bool = True
+
+    def branch_of(self, run: Run) -> str:
+        return self.branch or run.result().branch or branch_for(run.start)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,56 +75,83 @@ def open_destination(
     if not commit:
         raise UsageError(f"--pr needs a git repository with a commit, and {repository.folder} is none", "Use --apply.")
     repository.check_branch(branch, may_exist=True)
-    with closing(_connect(runs, start, repository)) as forge, open_mirror(runs, forge, repository.folder) as mirror:
-        forge.require_token()
-        default = forge.default_branch()
+    with (
+        closing(forge_of_folder(runs, start, repository.folder)) as forge,
+        open_mirror(runs, forge, repository.folder) as mirror,
+    ):
         current = runs.backends.remotes(repository.folder).branch if repository.head() == commit else None
-        if branch in (default, current):
-            raise UsageError(f"resolve never pushes to {branch}, which the work builds on", "Name another --branch.")
-        base, base_tip = _find_base(mirror, [name for name in (current, default) if name], commit)
-        tip = mirror.fetch(f"refs/heads/{branch}")
-        if tip and not mirror.is_replaceable(tip, base_tip):
-            existing = forge.find_pull_request(branch)
-            build_on = f", or build on them with `resolve --pr {existing.url}`" if existing else ""
-            cause = f"The branch {branch} has commits that a new proposal would overwrite"
-            raise ConflictError(cause, f"Name another --branch{build_on}.")
-        yield Destination(forge=forge, mirror=mirror, branch=branch, tip=tip, base=base, base_tip=base_tip)
+        yield _find_destination(forge, mirror, commit, current, branch)
 
 
-def open_pull_request(
-    runs: Runs, journal: Journal, repository: UserRepository, branch: str, is_draft: bool
-) -> list[str]:
-    """Pushes the patch and opens or updates its pull request. Returns the warnings for the user."""
-    run, result, start = journal.run, journal.run.result(), branch_start(journal.run)
-    checkpoints = runs.checkpoints(run.id)
-    with open_destination(runs, run.start, repository, start.commit, branch) as to:
-        assert start.commit
-        made = repository.commit(None, start, run.head, message_of(result), import_finder(checkpoints, run.head))
+def _find_destination(forge: Forge, mirror: Mirror, commit: str, current: str | None, branch: str) -> Destination:
+    """`current` is the branch that `commit` was taken from, if that is known."""
+    forge.require_token()
+    default = forge.default_branch()
+    if branch in (default, current):
+        raise UsageError(f"resolve never pushes to {branch}, which the work builds on", "Name another --branch.")
+    base, base_tip = _find_base(mirror, [name for name in (current, default) if name], commit)
+    tip = mirror.fetch(f"refs/heads/{branch}")
+    if tip and not mirror.is_replaceable(tip, base_tip):
+        existing = forge.find_pull_request(branch)
+        build_on = f", or build on them with `resolve --pr {existing.url}`" if existing else ""
+        cause = f"The branch {branch} has commits that a new proposal would overwrite"
+        raise ConflictError(cause, f"Name another --branch{build_on}.")
+    return Destination(forge=forge, mirror=mirror, branch=branch, tip=tip, base=base, base_tip=base_tip)
+
+
+def open_from_folder(runs: Runs, journal: Journal, repository: UserRepository, proposal: Proposal) -> list[str]:
+    """Pushes the patch of a run on a folder, and opens or updates its pull request. Returns the warnings."""
+    run, start = journal.run, branch_start(journal.run)
+    find_imports = import_finder(runs.checkpoints(run.id), run.head)
+    with open_destination(runs, run.start, repository, start.commit, proposal.branch_of(run)) as to:
+        into = None if proposal.makes_local_branch else to.mirror.folder
+        made = repository.commit(None, start, run.head, message_of(run.result()), find_imports, into)
         if made.included:
             cause = f"The patch depends on your uncommitted work in {join_names(list(made.included))}"
             raise ConflictError(cause, "Push that first and run again, or use `resolve apply --branch`.")
-        moved = _check_moved_base(to, start.commit, made.id)
-        is_pushed = to.tip and to.mirror.are_same_change(to.tip, made.id)
-        if not is_pushed:
-            to.mirror.push(made.id, branch, to.tip)
-            repository.follow_branch(branch, made.id, to.tip)
-        unpushed = _doubt_about(made)
-        body = texts.description(
-            run,
-            commit=to.tip if to.tip and is_pushed else made.id,
-            issue_line=_issue_line(run),
-            template=read_template(Files(checkpoints, run.base)),
-            gaps=moved,
-            doubt=unpushed,
-        )
-        pull_request = to.forge.put_pull_request(
-            branch=branch,
-            base=to.base,
-            title=title_of(result),
-            body=texts.fit(body, to.forge.max_body_characters),
-            is_draft=is_draft or bool(unpushed),
-        )
-    journal.record(events.Published(branch=branch, pull_request=pull_request.url))
+        return _propose(runs, journal, to, made, proposal, repository if proposal.makes_local_branch else None)
+
+
+def open_from_url(runs: Runs, journal: Journal, proposal: Proposal) -> list[str]:
+    """Pushes the patch of a run on a git URL, and opens or updates its pull request. Returns the warnings."""
+    run, parent, branch = journal.run, branch_start(journal.run).commit, proposal.branch_of(journal.run)
+    assert parent
+    with closing(runs.backends.forge(run.start.repo)) as forge, open_mirror(runs, forge, None) as mirror:
+        mirror.check_branch(branch)
+        to = _find_destination(forge, mirror, parent, (run.start.ref or "").removeprefix("refs/heads/") or None, branch)
+        commit = mirror.commit_patch(parent, runs.patch_of(run), message_of(run.result()), is_proposal=True)
+        return _propose(runs, journal, to, NewCommit(id=commit, included=(), left_out=()), proposal, None)
+
+
+def _propose(
+    runs: Runs, journal: Journal, to: Destination, made: NewCommit, proposal: Proposal, follower: UserRepository | None
+) -> list[str]:
+    """Pushes the commit and puts up its pull request. The repository `follower` gets the branch too."""
+    run, parent = journal.run, branch_start(journal.run).commit
+    assert parent
+    moved = _check_moved_base(to, parent, made.id)
+    is_pushed = to.tip and to.mirror.are_same_change(to.tip, made.id)
+    if not is_pushed:
+        to.mirror.push(made.id, to.branch, to.tip)
+        if follower:
+            follower.follow_branch(to.branch, made.id, to.tip)
+    unpushed = _doubt_about(made)
+    body = texts.description(
+        run,
+        commit=to.tip if to.tip and is_pushed else made.id,
+        issue_line=_issue_line(run),
+        template=read_template(Files(runs.checkpoints(run.id), run.base)),
+        gaps=moved,
+        doubt=unpushed,
+    )
+    pull_request = to.forge.put_pull_request(
+        branch=to.branch,
+        base=to.base,
+        title=title_of(run.result()),
+        body=texts.fit(body, to.forge.max_body_characters),
+        is_draft=proposal.is_draft or bool(unpushed),
+    )
+    journal.record(events.Published(branch=to.branch, pull_request=pull_request.url, by=proposal.by))
     return [*moved, *filter(None, [unpushed]), *warnings_about(made)]
 
 
@@ -119,16 +163,16 @@ def _doubt_about(made: NewCommit) -> str:
     return f"The pull request is a draft, because the checks also saw uncommitted work in {files}, which it lacks."
 
 
-def _connect(runs: Runs, start: events.RunStarted, repository: UserRepository) -> Forge:
+def forge_of_folder(runs: Runs, start: events.RunStarted, folder: Path) -> Forge:
     """Connects to the project of the run's issue, or else to that of the current branch's remote."""
     if issue := ForgeAddress.parse(start.forge_url or ""):
         forge = runs.backends.forge(issue)
-        if is_clone_of(runs, repository.folder, forge):
+        if is_clone_of(runs, folder, forge):
             return forge
         forge.close()
-        raise UsageError(f"No remote of {repository.folder} is {forge.url}", "Run in a clone of the issue's project.")
-    if not (urls := runs.backends.remotes(repository.folder).urls):
-        raise UsageError(f"--pr needs a remote, and {repository.folder} has none", "Add one, or use --branch.")
+        raise UsageError(f"No remote of {folder} is {forge.url}", "Run in a clone of the issue's project.")
+    if not (urls := runs.backends.remotes(folder).urls):
+        raise UsageError(f"A pull request needs a remote, and {folder} has none", "Add one, or use --branch.")
     return runs.backends.forge(urls[0])
 
 

@@ -1,6 +1,6 @@
 """`--pr`: decides whether a run's work may go to a forge, and takes it there."""
 
-from dataclasses import dataclass
+from contextlib import closing
 from pathlib import Path
 
 from resolve.core import events
@@ -8,20 +8,20 @@ from resolve.core.errors import ConflictError, UsageError
 from resolve.core.ports import Progress, UserRepository
 from resolve.core.run import Run
 from resolve.gate.rules.files import credential
-from resolve.pull_requests.opening import branch_for, open_destination, open_pull_request
+from resolve.pull_requests.opening import (
+    Proposal,
+    branch_for,
+    forge_of_folder,
+    open_destination,
+    open_from_folder,
+    open_from_url,
+)
 from resolve.pull_requests.projects import address_of
 from resolve.pull_requests.revising import push_revision
 from resolve.runs.apply import repository_of, require_committable, stopped_run
+from resolve.runs.deliver import branch_start
 from resolve.runs.store import Runs
 from resolve.secret_scan import secrets_in_checkpoint
-
-
-@dataclass(frozen=True)
-class Proposal:
-    """What the user wants of a pull request. Only as a draft is one opened for work that is not a pass."""
-
-    branch: str | None = None
-    is_draft: bool = False
 
 
 def check_before_run(
@@ -38,20 +38,47 @@ def publish(runs: Runs, run_id: str, proposal: Proposal, repo: Path | None = Non
     """Opens, updates or revises the pull request of a run that has finished. Returns the warnings for the user."""
     with stopped_run(runs, run_id) as journal:
         run, result = journal.run, journal.run.result()
-        if not result.verdict:
-            raise ConflictError(f"Run {run_id} has no verdict ({result.status})", "See `resolve runs show`.")
-        require_committable(runs, run)
+        _require_finished(runs, run)
         if proposal.is_draft and _adds_credential(runs, run):
             raise ConflictError(f"The patch of run {run_id} holds a credential", "It is not pushed, even as a draft.")
         if run.start.job == "revise" and (address := address_of(run)):
             if proposal.branch:
                 raise UsageError("A pull request has its branch already", "Leave out --branch.")
-            return push_revision(runs, journal, address, proposal.is_draft)
-        repository = repository_of(runs, run, repo)
+            return push_revision(runs, journal, address, proposal.is_draft, proposal.by)
+        repository = _repository_to_commit_in(runs, run, repo)
         if result.verdict != "pass" and not proposal.is_draft:
             raise ConflictError(f"The verdict of run {run_id} is {result.verdict}", "To open a draft, add --draft.")
-        branch = proposal.branch or result.branch or branch_for(run.start)
-        return open_pull_request(runs, journal, repository, branch, proposal.is_draft)
+        if repository:
+            return open_from_folder(runs, journal, repository, proposal)
+        return open_from_url(runs, journal, proposal)
+
+
+def check_publishable(runs: Runs, run: Run) -> None:
+    """Raises for what stands in the way of even a draft, as far as that is known without asking the forge."""
+    _require_finished(runs, run)
+    if run.start.job == "revise" and (address := address_of(run)):
+        forge = runs.backends.forge(address)
+    elif repository := _repository_to_commit_in(runs, run, None):
+        if not branch_start(run).commit:
+            raise ConflictError(f"A pull request builds on a commit, and {repository.folder} had none")
+        forge = forge_of_folder(runs, run.start, repository.folder)
+    else:
+        forge = runs.backends.forge(run.start.repo)
+    with closing(forge):
+        forge.require_token()
+
+
+def _require_finished(runs: Runs, run: Run) -> None:
+    if not (result := run.result()).verdict:
+        raise ConflictError(f"Run {run.id} has no verdict ({result.status})", "See `resolve runs show`.")
+    require_committable(runs, run)
+
+
+def _repository_to_commit_in(runs: Runs, run: Run, repo: Path | None) -> UserRepository | None:
+    """Returns None for a run on a git URL, whose commit is made from the forge's own copy."""
+    if run.start.origin == "git" and not (repo or run.start.verify_against):
+        return None
+    return repository_of(runs, run, repo)
 
 
 def _adds_credential(runs: Runs, run: Run) -> bool:

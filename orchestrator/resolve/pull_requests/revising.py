@@ -28,7 +28,7 @@ def require_pushable(forge: Forge, pull_request: PullRequest) -> None:
         raise ConflictError(f"resolve never pushes to {pull_request.head_branch}, the default branch", remedy)
 
 
-def push_revision(runs: Runs, journal: Journal, address: ForgeAddress, is_draft: bool) -> list[str]:
+def push_revision(runs: Runs, journal: Journal, address: ForgeAddress, is_draft: bool, by: str | None) -> list[str]:
     """Pushes a pass, or with `is_draft` any work to a draft. Otherwise it says why not. Returns the warnings."""
     run, result = journal.run, journal.run.result()
     with closing(runs.backends.forge(address)) as forge:
@@ -42,7 +42,7 @@ def push_revision(runs: Runs, journal: Journal, address: ForgeAddress, is_draft:
             _comment_once(forge, pull_request, texts.refusal(result))
             return [f"Nothing was pushed, because the verdict is {result.verdict}."]
         commit = _push(runs, forge, pull_request, run)
-        journal.record(events.Published(branch=pull_request.head_branch, pull_request=pull_request.url))
+        journal.record(events.Published(branch=pull_request.head_branch, pull_request=pull_request.url, by=by))
         _answer(forge, pull_request, run, commit)
         post_verdict(forge, pull_request, run, commit)
     return []

@@ -43,8 +43,7 @@ def apply(
     """
     with _lock_run(runs, run_id, repo) as (journal, folder):
         result = runs.cached_result(run_id)
-        if result.reviews:
-            raise ConflictError(f"Run {run_id} is waiting for a decision", "Approve or deny it first.")
+        require_no_review(result)
         applier = PatchApplier(runs, journal.run, folder)
         patch = _load_patch(runs, journal.run)
         if not patch and not applier.has_applied_files:
@@ -57,6 +56,11 @@ def apply(
         else:
             warning = _not_a_pass(result)
     return application.model_copy(update={"warning": warning})
+
+
+def require_no_review(result: Result) -> None:
+    if result.reviews:
+        raise ConflictError(f"Run {result.run_id} is waiting for a decision", "Approve or deny it first.")
 
 
 def commit(runs: Runs, run_id: str, branch: str, repo: Path | None = None) -> list[str]:

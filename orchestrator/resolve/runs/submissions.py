@@ -37,6 +37,7 @@ from resolve.runs.prepare import read_files, unpack_upload
 from resolve.runs.quotas import Quota
 from resolve.runs.store import Runs, new_run_id
 from resolve.runs.surroundings import with_whole_repository
+from resolve.runs.workers import require_worker_for_models
 
 REQUEST_SOURCE = "The request"
 
@@ -45,7 +46,7 @@ REQUEST_SOURCE = "The request"
 class Submissions:
     """Checks and queues submitted runs.
 
-    Only a server that `has_keys`, because it executes runs itself, can tell that a model cannot be used.
+    A server that `has_keys`, because it executes runs itself, checks the models. Any other asks what its workers have.
     `person` is whoever submits them.
     """
 
@@ -106,6 +107,8 @@ class Submissions:
         options = configuration.options(flags, REQUEST_SOURCE)
         if self.has_keys:
             self.runs.connect_models(configuration.settings, options, needs_price=self.quota.has_budget)
+        else:
+            require_worker_for_models(self.runs, configuration, options)
         return options
 
     def project(self, repo: str) -> ProjectIdentity:
@@ -248,6 +251,7 @@ class Submissions:
             is_clients_message=bool(session),
             earlier=session.earlier if session else (),
             set_aside=session.set_aside if session else "",
+            ref=submission.ref if submission.is_url else None,
             request=digest,
             trigger=trigger,
             pictures=attached_pictures((file.name, file.data) for file in submission.attachments),

@@ -10,7 +10,7 @@ from resolve.adapters.forges.gitlab import GitLab
 from resolve.adapters.forges.remotes import Remote
 from resolve.adapters.forges.sites import Site, known_sites, normal_url, with_stored_token
 from resolve.core.errors import ForbiddenError, UsageError
-from resolve.core.forge import Forge, ForgeAddress, ForgeError
+from resolve.core.forge import Forge, ForgeAddress, ForgeError, GitAccess
 from resolve.core.issue import Issue
 
 _MAX_ISSUE_SECONDS = 60
@@ -31,6 +31,19 @@ def forge_of_remote(git_url: str) -> Forge:
         raise UsageError("The git remote is a local path, or names no project on a forge", remedy)
     site, project = _locate_remote(remote)
     return _forge(Client(with_stored_token(site)), project)
+
+
+def git_access(git_url: str) -> GitAccess:
+    """Returns the way to fetch from a git URL: with its forge's token if it is an HTTP address and there is one."""
+    if (remote := Remote.parse(git_url)) and remote.is_http:
+        try:
+            site, project = _locate_remote(remote)
+        except UsageError:  # A git server need not be a forge.
+            return GitAccess(git_url)
+        if (site := with_stored_token(site)).token:
+            with closing(_forge(Client(site), project)) as forge:
+                return forge.git
+    return GitAccess(git_url)
 
 
 def fetch_issue(url: str, hosts: Collection[str] | None = None) -> Issue:

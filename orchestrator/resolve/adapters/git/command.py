@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from resolve.adapters.git.ignore import CACHE_FILES, CACHE_FOLDERS
-from resolve.core.errors import StorageError
+from resolve.core.errors import StorageError, UsageError
 from resolve.core.text import decode_escaped
 from resolve.filesystem import DISK_FULL_ERRNOS, ProgramError
 
@@ -121,6 +121,11 @@ def with_identity(git: Git) -> Git:
         if not git.ask("var", f"GIT_{person}_IDENT"):
             git = git.using(**{f"GIT_{person}_NAME": "resolve", f"GIT_{person}_EMAIL": "resolve@localhost"})
     return git
+
+
+def check_branch_name(git: Git, name: str) -> None:
+    if name.startswith("-") or name in ("HEAD", "@") or git.ask("check-ref-format", f"refs/heads/{name}") is None:
+        raise UsageError(f"{name!r} is not a valid branch name", "Choose one such as fix/rounding.")
 
 
 def split_nul(output: bytes) -> list[bytes]:

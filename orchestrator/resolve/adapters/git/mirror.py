@@ -7,7 +7,8 @@ import signal
 import subprocess
 from pathlib import Path
 
-from resolve.adapters.git.command import Git, GitError, create_repository, split_nul, with_identity
+from resolve.adapters.git.command import Git, GitError, check_branch_name, create_repository, split_nul, with_identity
+from resolve.adapters.git.transport import transport_variables
 from resolve.core.delivery import TREE_TRAILER
 from resolve.core.errors import ConflictError
 from resolve.core.forge import ForgeError, GitAccess
@@ -17,7 +18,6 @@ from resolve.core.text import decode_escaped, one_line, without_logins
 _MAX_SECONDS = 900
 # A redirect would take the token to another address. A thin pack needs objects that a partial clone may lack.
 _SETTINGS = ("http.followRedirects=false", "protocol.ext.allow=never", "credential.helper=", "fetch.unpackLimit=1")
-_TRANSPORT_VARIABLES = ("GIT_SSH", "GIT_SSH_COMMAND", "GIT_SSL_CAINFO", "GIT_SSL_CAPATH")
 _REFUSALS = (
     (r"stale info", "Someone has pushed to it meanwhile", "Their commits are kept."),
     (r"workflow.? (scope|permission)", "The token may not change workflows", "Use a token that may."),
@@ -51,6 +51,9 @@ class GitMirror:
         if clone:
             self._borrow(clone, needs_history)
 
+    def check_branch(self, name: str) -> None:
+        check_branch_name(self._local, name)
+
     def fetch(self, ref: str) -> str | None:
         if self._local.ask("check-ref-format", ref) is None:
             return None
@@ -83,12 +86,19 @@ class GitMirror:
         except GitError as error:
             raise ForgeError(f"Git cannot check out {commit[:12]}: {one_line(error.stderr, 300)}") from error
 
-    def commit_patch(self, parent: str, patch: bytes, message: str) -> str:
+    def commit_patch(self, parent: str, patch: bytes, message: str, is_proposal: bool = False) -> str:
         git = self._local.using(GIT_INDEX_FILE=self.folder / ".git/patched")
         git("read-tree", parent)
-        git("apply", "--cached", "--whitespace=nowarn", stdin=patch)
+        try:
+            git("apply", "--cached", "--whitespace=nowarn", stdin=patch)
+        except GitError as error:
+            if error.errno:
+                raise
+            cause = f"The patch does not fit the commit {parent[:12]}: {one_line(error.stderr, 300)}"
+            raise ConflictError(cause, "Apply the patch in a clone, and push it from there.") from error
         tree = git("write-tree").decode().strip()
         self._refuse_lfs(git, git("diff-tree", "-r", "-z", "--name-only", "--diff-filter=d", parent, tree))
+        message += f"{TREE_TRAILER}: {tree}\n" if is_proposal else ""
         return with_identity(self._users)("commit-tree", tree, "-p", parent, stdin=message.encode()).decode().strip()
 
     def push(self, commit: str, branch: str, expected: str | None) -> None:
@@ -112,7 +122,7 @@ class GitMirror:
             hidden.rename(overrides)
         for path, value in zip(fields[::3], fields[2::3], strict=True):
             if value == b"lfs":
-                cause = f"The revision changes {decode_escaped(path)}, which is kept in Git LFS"
+                cause = f"The patch changes {decode_escaped(path)}, which is kept in Git LFS"
                 raise ConflictError(cause, "Apply the patch in a clone, and push it from there.")
 
     def _borrow(self, clone: Path, needs_history: bool) -> None:
@@ -130,7 +140,8 @@ class GitMirror:
     def _transfer(self, *arguments: str) -> str:
         """Runs a fetch or a push, whose last argument is a refspec. Returns git's complaint, or "" if it worked."""
         *command, refspec = arguments
-        with self._users.using(**self._transport_variables()).start(*command, self._access.url, refspec) as process:
+        git = self._users.using(GIT_ASKPASS="", **transport_variables(self._access))
+        with git.start(*command, self._access.url, refspec) as process:
             try:
                 stderr = process.communicate(timeout=_MAX_SECONDS)[1]
             except subprocess.TimeoutExpired:
@@ -139,17 +150,3 @@ class GitMirror:
                 if process.returncode is None:
                     os.killpg(process.pid, signal.SIGKILL)
         return (without_logins(decode_escaped(stderr)).strip() or "git failed") if process.returncode else ""
-
-    def _transport_variables(self) -> dict[str, str]:
-        variables = {"GIT_TERMINAL_PROMPT": "0", "GIT_ASKPASS": ""}
-        if certificates := os.environ.get("SSL_CERT_FILE"):
-            variables["GIT_SSL_CAINFO"] = os.path.expanduser(certificates)
-        variables |= {name: os.environ[name] for name in _TRANSPORT_VARIABLES if name in os.environ}
-        if self._access.authorization:
-            first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
-            # The empty value drops any header that the user's configuration has for that address.
-            for number, value in enumerate(("", f"Authorization: {self._access.authorization}"), first):
-                variables[f"GIT_CONFIG_KEY_{number}"] = f"http.{self._access.url}.extraHeader"
-                variables[f"GIT_CONFIG_VALUE_{number}"] = value
-                variables["GIT_CONFIG_COUNT"] = str(number + 1)
-        return variables

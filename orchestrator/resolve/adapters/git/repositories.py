@@ -1,13 +1,16 @@
 """Makes repositories for runs to work on: clones of remote ones, and exports of an evaluation's tasks."""
 
 import os
+import re
 import signal
 import subprocess
 from pathlib import Path
 
 from resolve.adapters.git.checkpoints import GitCheckpoints
 from resolve.adapters.git.command import Git, create_repository
+from resolve.adapters.git.transport import transport_variables
 from resolve.core.errors import UsageError
+from resolve.core.forge import GitAccess
 from resolve.core.text import decode_escaped, without_logins
 
 
@@ -46,20 +49,18 @@ def _new_repository(folder: Path) -> Git:
 
 
 _MAX_FETCH_SECONDS = 300
+_LOGIN_REFUSED = r"could not read Username|Authentication failed|error: 40[13]|not found"
 # A redirect would lead away from the address that was allowed.
 _SETTINGS = ("http.followRedirects=false", "protocol.ext.allow=never", "fetch.unpackLimit=1")
 
 
-def clone(url: str, ref: str | None, folder: Path) -> None:
+def clone(access: GitAccess, ref: str | None, folder: Path) -> None:
     """Fetches `ref` and checks it out in `folder`. The checkout uses no configuration, so it can start no filter."""
     create_repository(folder / ".git")
     isolated = Git.private(folder / ".git").on_tree(folder)
     if ref and (ref.startswith(("-", "+")) or isolated.ask("check-ref-format", "--allow-onelevel", ref) is None):
         raise UsageError(f"`ref` is no branch, tag or commit: {ref[:100]!r}")
-    transport = {
-        name: os.environ[name] for name in ("GIT_SSH", "GIT_SSH_COMMAND", "GIT_SSL_CAINFO") if name in os.environ
-    }
-    git = Git.users(folder).on_tree(folder, *_SETTINGS).using(GIT_TERMINAL_PROMPT="0", **transport)
+    url, git = access.url, Git.users(folder).on_tree(folder, *_SETTINGS).using(**transport_variables(access))
     with git.start(
         "fetch", "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules", "--", url, ref or "HEAD"
     ) as fetch:
@@ -69,6 +70,13 @@ def clone(url: str, ref: str | None, folder: Path) -> None:
             os.killpg(fetch.pid, signal.SIGKILL)
             raise UsageError(f"Fetching {url} took over {_MAX_FETCH_SECONDS} s") from None
     if fetch.returncode or isolated.ask("reset", "--quiet", "--hard", "FETCH_HEAD") is None:
-        raise UsageError(
-            f"Cannot fetch {url}: {without_logins(decode_escaped(stderr))[:300] or 'it cannot be checked out'}"
-        )
+        complaint = without_logins(decode_escaped(stderr))[:300] or "it cannot be checked out"
+        raise UsageError(f"Cannot fetch {url}: {complaint}", _remedy_for(complaint, access))
+
+
+def _remedy_for(complaint: str, access: GitAccess) -> str:
+    if not (access.url.startswith("http") and re.search(_LOGIN_REFUSED, complaint)):
+        return ""
+    if access.authorization:
+        return "Check the address, and that the server's token for that forge may read the repository."
+    return "If the repository is private, the server needs a token for that forge."

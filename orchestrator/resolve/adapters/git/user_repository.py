@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from resolve.adapters.git.checkpoints import GitCheckpoints
-from resolve.adapters.git.command import Git, GitError, split_nul, with_identity
+from resolve.adapters.git.command import Git, GitError, check_branch_name, split_nul, with_identity
 from resolve.adapters.git.history import identify_project
 from resolve.adapters.git.index import Index
 from resolve.adapters.git.merge import merge_text
@@ -46,9 +46,7 @@ class GitUserRepository:
         prefix = self._git.ask("rev-parse", "--show-prefix")
         if prefix is None or (prefix and is_ignored(self._git)):
             raise UsageError(f"--branch needs a git repository, and none holds {self.folder}", "Use --apply.")
-        ref = f"refs/heads/{name}"
-        if name.startswith("-") or name in ("HEAD", "@") or self._git.ask("check-ref-format", ref) is None:
-            raise UsageError(f"{name!r} is not a valid branch name", "Choose one such as fix/rounding.")
+        check_branch_name(self._git, name)
         for other in self._branches():
             if other == name and not may_exist:
                 raise UsageError(f"The branch {name} already exists", "Choose another name.")
@@ -70,11 +68,17 @@ class GitUserRepository:
         return identify_project(self.folder)
 
     def commit(
-        self, branch: str | None, start: BranchStart, checkpoint: str, message: str, find_imports: FindImports
+        self,
+        branch: str | None,
+        start: BranchStart,
+        checkpoint: str,
+        message: str,
+        find_imports: FindImports,
+        into: Path | None = None,
     ) -> NewCommit:
         top = top_of(top_above(self._git.folder, start.workdir), start.prefix)
         try:
-            writer = BranchWriter(top, start.prefix, start.commit, self._checkpoints)
+            writer = BranchWriter(top, start.prefix, start.commit, self._checkpoints, into)
             return writer.write(branch, start.base, checkpoint, message, find_imports)
         except GitError as error:
             what = f"the branch {branch}" if branch else "the commit"
@@ -98,10 +102,14 @@ class BranchWriter:
     the patch cannot do without it. It then gets a commit of its own first.
     """
 
-    def __init__(self, top: Path, prefix: str, parent: str | None, checkpoints: GitCheckpoints) -> None:
+    def __init__(
+        self, top: Path, prefix: str, parent: str | None, checkpoints: GitCheckpoints, into: Path | None = None
+    ) -> None:
         self._top, self._parent, self._checkpoints = top, parent, checkpoints
         self._prefix = checkpoints.base.raw_prefix(prefix)
         self._git = with_identity(Git.users(top).on_tree(top, *_SETTINGS))
+        if into:
+            self._git = self._git.using(GIT_OBJECT_DIRECTORY=into / ".git/objects")
         self._committed = list_tree(self._git, parent) if parent else {}
 
     def write(self, name: str | None, base: str, head: str, message: str, find_imports: FindImports) -> NewCommit:
