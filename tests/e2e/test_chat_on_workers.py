@@ -75,6 +75,9 @@ def test_a_worker_answers_within_the_limits_of_the_person_who_asks(user, databas
         assert [row["name"] for row in api.get("/v1/providers", headers=theirs).json()["providers"]] == ["openai"]
         assert api.get("/v1/providers/openai/models").json()["models"] == ["openai/scripted", "openai/spare"]
         assert api.get("/v1/providers/openai/models", headers=theirs).json()["models"] == ["openai/scripted"]
+        script.pages.clear()
+        failures = [api.get("/v1/providers/openai/models", headers=headers) for headers in ({}, theirs)]
+        assert [(each.status_code, "127.0.0.1" in each.text) for each in failures] == [(503, True), (503, False)]
         refused = api.post("/v1/runs", json=JOB | {"model": "anthropic/any"})
         assert (refused.status_code, "No worker can use" in refused.text) == (400, True)
 
@@ -162,3 +165,25 @@ def test_a_question_ends_clearly_when_time_is_up_or_either_side_dies(user, datab
         assert now["resolve_queue_wait_seconds"] > 0
         with serving(worker):  # Any process on that machine removes the copy of the files.
             eventually(lambda: not os.listdir(worker.home / "work"))
+
+
+def test_on_one_machine_a_worker_that_is_stopped_ends_its_question_and_is_no_longer_listed(user):
+    del user.variables["RESOLVE_DATABASE_URL"]
+    is_over = threading.Event()
+
+    def reply(request):
+        return Say("At once.") if "Quick" in request.text or is_over.wait(120) else Say("Never.")
+
+    with Script(other=[reply]) as script, ThreadPoolExecutor() as pool, serving(user, "--jobs", "0") as api:
+        with started(user, "worker", "--drain", "0", script=script) as worker:
+            wait_for_workers(api, 1)
+            asking = pool.submit(api.post, f"{new_thread(api)}/questions", json={"text": "Slow?"})
+            eventually(lambda: script.requests)
+            quick = api.post(f"{new_thread(api)}/questions", json={"text": "Quick?"})
+            assert quick.json()["turns"][0]["answer"] == "At once."
+            worker.terminate()
+            assert asking.result().json()["turns"][0]["status"] == "interrupted"
+            assert worker.wait(60) == 0
+        is_over.set()
+        assert (metrics(api)["resolve_live_workers"], api.get("/v1/providers").json()["model"]) == (0, None)
+    assert not [*user.home.glob("runs/call-*"), *user.home.glob("runs/worker-*"), *user.home.glob("work/*")]

@@ -17,6 +17,7 @@ from resolve.core.errors import (
     ConflictError,
     ForbiddenError,
     NotFoundError,
+    ProviderError,
     ResolveError,
     StorageError,
     StoreDownError,
@@ -36,7 +37,10 @@ _START_SECONDS = 5  # How long a call waits for a worker that is starting.
 _MAX_QUEUED_SECONDS = 60
 _RESTART_SECONDS = 10
 # The kinds of error that a caller tells apart, each before its base class.
-_ERRORS = {kind.__name__: kind for kind in (NotFoundError, ForbiddenError, ConflictError, UsageError, ResolveError)}
+_ERRORS = {
+    kind.__name__: kind
+    for kind in (NotFoundError, ForbiddenError, ConflictError, UsageError, ProviderError, ResolveError)
+}
 
 _Value = TypeVar("_Value")
 

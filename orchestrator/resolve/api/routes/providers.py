@@ -1,6 +1,6 @@
 """The routes under `/v1/providers`, from which the web workbench fills its choice of models.
 
-No answer holds a key or an address.
+No answer holds a key. Only an admin is told why a provider failed, since that names its address.
 """
 
 import re
@@ -10,7 +10,7 @@ from fastapi import APIRouter
 from resolve.api.access import Caller, Reader
 from resolve.config.ceilings import is_model_allowed
 from resolve.config.load import load_config
-from resolve.core.errors import NotFoundError
+from resolve.core.errors import NotFoundError, ProviderError
 from resolve.core.model_catalog import ModelCatalog, ProviderList, ProviderModels
 from resolve.runs.worker_catalog import WorkerCatalog
 
@@ -34,9 +34,15 @@ def provider_routes(own_catalog: ModelCatalog) -> APIRouter:
         if not any(row.name == name and row.is_set_up for row in list_providers(caller).providers):
             remedy = "Give the workers its key or a table in config.toml, and see that `allowed_models` has it."
             raise NotFoundError(f"No provider {name[:80]!r} is set up", remedy)
-        offered, allowed = catalog_for(caller).offer(name), _allowed_models(caller)
+        if caller.person.is_admin:
+            return catalog_for(caller).offer(name)
+        failure = f"The provider {name} did not list its models"
+        try:
+            offered, allowed = catalog_for(caller).offer(name), _allowed_models(caller)
+        except ProviderError as error:
+            raise ProviderError(failure, "The same request tells an admin why.") from error
         models = tuple(model for model in offered.models if is_model_allowed(model, allowed))
-        return offered.model_copy(update={"models": models})
+        return offered.model_copy(update={"models": models, "stale": offered.stale and failure})
 
     return router
 
