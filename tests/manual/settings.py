@@ -116,11 +116,21 @@ def service(reader):
     reader.replacements = {
         "resolve serve &": f"resolve serve --port {port} & until curl {here}/healthz; do kill -0 $!; sleep 0.1; done",
         "localhost:8765": here,
+    }
+    yield
+    assert verdicts_of(reader) == ["pass"]
+    assert "run_finished" in reader.printed
+
+
+def remote(reader):
+    here = f"127.0.0.1:{(port := free_port())}"
+    serve = f"resolve serve --port {port} & until curl {here}/healthz; do kill -0 $!; sleep 0.1; done"
+    reader.replacements = {
+        "resolve --server": f"{serve}; resolve --server",
         "https://resolve.example": f"http://{here}",
     }
     yield
-    assert verdicts_of(reader) == ["pass", "pass"]
-    assert "run_finished" in reader.printed
+    assert verdicts_of(reader) == ["pass"]
     assert stats(reader) != STATS
 
 
