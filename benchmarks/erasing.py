@@ -53,7 +53,7 @@ def time_deleting(title: str, database_url: str) -> None:
         pairs = [time_beside_listings(api, partial(delete, number + 1)) for number in range(DELETIONS)]
         figures = {
             "DELETE of one run": tuple(map(statistics.median, zip(*pairs, strict=True))),
-            "a whole rewrite": time_beside_listings(api, partial(database.purge, thorough=True)),
+            "a whole rewrite": time_beside_listings(api, partial(database.purge, "full")),
         }
     for name, (taken, wait) in figures.items():
         print(f"{title:12}{name:20}{taken:7.3f} s; the slowest listing meanwhile {wait:7.3f} s", flush=True)

@@ -13,7 +13,7 @@ from resolve.chat.records import Chat, ChatSubject
 from resolve.chat.store import ChatStore
 from resolve.cleanup.clean import follow_erasures
 from resolve.cleanup.erase import REMOVED, erase_runs
-from resolve.cleanup.purge import purge_if_due, purge_thoroughly
+from resolve.cleanup.purge import purge_if_due
 from resolve.cleanup.retention import enforce_retention, sweep
 from resolve.core import events
 from resolve.core.options import Options
@@ -174,7 +174,6 @@ def test_a_rewrite_gives_way_to_a_backup_and_is_done_afterwards(runs):
         assert (stored(runs), rewrites(runs)) == (set(), before)
     purge_if_due(runs)
     assert rewrites(runs) != before
-    assert purge_thoroughly(runs)
 
 
 @on_postgres

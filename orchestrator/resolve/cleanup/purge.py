@@ -4,11 +4,12 @@ import secrets
 import time
 from contextlib import suppress
 
+from resolve.core.enums import PurgeEffort
 from resolve.core.errors import DiskFullError
 from resolve.runs.store import Runs
 
 _DUE = "purge_due"  # A kind of record. There is one for each erasure that has not been cleared out yet.
-_LAST = ("purge", "last")  # The record of when the last thorough purge began.
+_LAST = ("purge", "last")  # The record of when the last daily purge began.
 _DAY_SECONDS = 86400
 
 
@@ -30,20 +31,20 @@ def mark_due(runs: Runs) -> str:
 
 
 def purge_if_due(runs: Runs) -> None:
-    """Purges thoroughly if that is due, unless a process on any machine has done so within a day."""
+    """Does the daily purge if one is due, unless a process on any machine has done so within a day."""
     if not runs.record_store.all(_DUE, 1):
         return
     last, now = runs.record_store.get(*_LAST), int(time.time())
     if last and last.body.isdecimal() and abs(now - int(last.body)) < _DAY_SECONDS:
         return
-    if runs.record_store.put(*_LAST, str(now), last.version if last else 0) and not purge_thoroughly(runs):
+    if runs.record_store.put(*_LAST, str(now), last.version if last else 0) and not purge_now(runs, "daily"):
         runs.record_store.remove(*_LAST)  # A backup was in the way, so the next call tries again.
 
 
-def purge_thoroughly(runs: Runs) -> bool:
-    """Purges now, however long others must wait. Returns False if the database was too busy."""
+def purge_now(runs: Runs, effort: PurgeEffort) -> bool:
+    """Purges whether or not that is due. Returns False if the database was too busy."""
     marks = runs.record_store.all(_DUE)  # They are read first, because what is erased from now on may be missed.
-    if not runs.store.purge(thorough=True):
+    if not runs.store.purge(effort):
         return False
     for mark in marks:
         runs.record_store.remove(_DUE, mark.key)

@@ -18,3 +18,5 @@ AskLevel = Literal["never", "high", "medium"]
 """The lowest risk that waits for a person. The values go from the loosest to the strictest."""
 Job = Literal["verify", "review", "revise"]
 AccessScope = Literal["read", "submit", "approve", "admin"]
+PurgeEffort = Literal["quick", "daily", "full"]
+"""How long a purge may keep a database's other users waiting: a moment, some seconds, or as a person has asked."""

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from datetime import datetime
 from typing import NamedTuple, Protocol
 
+from resolve.core.enums import PurgeEffort
 from resolve.core.events import Event, Usage
 from resolve.core.record import Record
 from resolve.core.result import Result
@@ -76,11 +77,10 @@ class EventStore(EventLog, Protocol):
 
     def remove(self, run_id: str) -> None: ...
 
-    def purge(self, thorough: bool = False) -> bool:
+    def purge(self, effort: PurgeEffort = "quick") -> bool:
         """Clears what was removed or replaced out of the database's files, also for records and blobs.
 
-        Only a `thorough` purge may keep the database's other users waiting for long. Returns False if a later,
-        thorough one would clear more.
+        Returns False if a later, `daily` purge would clear more.
         """
 
 

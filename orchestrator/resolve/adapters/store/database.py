@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any, Literal, Protocol
 
+from resolve.core.enums import PurgeEffort
 from resolve.core.text import fix_surrogates
 
 Query = Callable[..., list[Any]]
@@ -27,7 +28,7 @@ class Database(Protocol):
     def session(self, atomic: bool = False) -> AbstractContextManager[Query]:
         """Returns a context for running queries, in one transaction if `atomic`. Its failures are `StorageError`s."""
 
-    def purge(self, thorough: bool) -> bool:
+    def purge(self, effort: PurgeEffort) -> bool:
         """Does the work of `EventStore.purge`."""
 
 

@@ -6,6 +6,7 @@ from pydantic import ValidationError
 
 from resolve.adapters.store.database import Database, index_key, search_text
 from resolve.adapters.store.spending import add_spending
+from resolve.core.enums import PurgeEffort
 from resolve.core.errors import DamagedRunError, NoRunError, StorageError
 from resolve.core.events import Event, RunStarted, Usage, parse_event
 from resolve.core.messages import WITH_PICTURE_DATA
@@ -151,8 +152,8 @@ class SqlStore:
         with self.database.session() as query:
             query("DELETE FROM runs WHERE id = ?", run_id)
 
-    def purge(self, thorough: bool = False) -> bool:
-        return self.database.purge(thorough)
+    def purge(self, effort: PurgeEffort = "quick") -> bool:
+        return self.database.purge(effort)
 
 
 def _parse_row(run_id: str, expected: int, seq: int, body: bytes | str) -> Event:

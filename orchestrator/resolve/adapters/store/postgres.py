@@ -10,6 +10,7 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
 from resolve.adapters.store.database import MAX_QUICKLY_REWRITTEN_BYTES, Dialect, Query, migrations
+from resolve.core.enums import PurgeEffort
 from resolve.core.errors import StorageError, StoreDownError, UsageError
 
 _MIGRATION_LOCK_KEY = 0x7265736F6C7665  # the key of an advisory lock
@@ -67,9 +68,10 @@ class PostgresDatabase:
             elif connection:
                 connection.close()
 
-    def purge(self, thorough: bool) -> bool:
+    def purge(self, effort: PurgeEffort) -> bool:
         """Rewrites each table that is small enough. It stops at a table that is in use, as by a backup."""
-        max_bytes = _MAX_REWRITTEN_BYTES if thorough else MAX_QUICKLY_REWRITTEN_BYTES
+        is_quick = effort == "quick"
+        max_bytes = MAX_QUICKLY_REWRITTEN_BYTES if is_quick else _MAX_REWRITTEN_BYTES
         is_complete = True
         with self.session() as query:
             for table in _CONTENT_TABLES:
@@ -78,9 +80,10 @@ class PostgresDatabase:
                     is_rewritten = is_small and _try_rewriting(query, table)
                 except (psycopg.errors.LockNotAvailable, psycopg.errors.DeadlockDetected):
                     return False
-                if not is_rewritten and thorough:
+                if not is_rewritten and is_quick:
+                    is_complete = False
+                elif not is_rewritten:
                     query(f"VACUUM (ANALYZE, SKIP_LOCKED) {table}")
-                is_complete &= is_rewritten or thorough
         return is_complete
 
     def _connect_with_retries(self) -> psycopg.Connection:

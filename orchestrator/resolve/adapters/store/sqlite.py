@@ -15,11 +15,13 @@ from resolve.adapters.store.database import (
     migrations,
     search_text,
 )
+from resolve.core.enums import PurgeEffort
 from resolve.core.errors import DiskFullError, StorageError
 
 _MIGRATIONS = migrations("sqlite")
 _BUSY_SECONDS = 30
-_MAX_VACUUMED_BYTES = 1 << 30  # a larger file would keep other writers waiting for too long
+# Other writers wait for a VACUUM. One that no person asked for must end well within `_BUSY_SECONDS`.
+_MAX_VACUUMED_BYTES = {"quick": MAX_QUICKLY_REWRITTEN_BYTES, "daily": 128 << 20, "full": 1 << 30}
 _ENVIRONMENT_ERRORS = tuple(
     f"SQLITE_{name}"
     for name in ("IOERR", "CANTOPEN", "READONLY", "PERM", "BUSY", "LOCKED", "NOMEM", "PROTOCOL", "TOOBIG")
@@ -44,21 +46,20 @@ class SqliteDatabase:
                 db.execute("BEGIN IMMEDIATE")
             yield lambda statement, *values: db.execute(statement, values).fetchall()
 
-    def purge(self, thorough: bool) -> bool:
+    def purge(self, effort: PurgeEffort) -> bool:
         """Clears deleted rows out of the files. If the disk is too full for that, the next process to start does it."""
-        size = self._path.stat().st_size
-        is_put_off = not thorough and MAX_QUICKLY_REWRITTEN_BYTES < size <= _MAX_VACUUMED_BYTES
+        is_put_off = _MAX_VACUUMED_BYTES[effort] < self._path.stat().st_size <= _MAX_VACUUMED_BYTES["daily"]
         with suppress(OSError):
             self._purge_due.touch()
         with suppress(DiskFullError), self._connected() as db:
-            if not self._try_purging(db, may_vacuum=not is_put_off):
+            if not self._try_purging(db, effort):
                 cause = f"It is removed, but a program that reads {self._path} keeps the old pages in the log"
                 raise StorageError(cause, "Close that program; the next command clears them.")
         return not is_put_off
 
-    def _try_purging(self, db: sqlite3.Connection, may_vacuum: bool = True) -> bool:
+    def _try_purging(self, db: sqlite3.Connection, effort: PurgeEffort) -> bool:
         """Runs VACUUM and empties the log, which clear stale copies of deleted rows. False if a reader blocks that."""
-        needs_vacuum = may_vacuum and self._path.stat().st_size <= _MAX_VACUUMED_BYTES
+        needs_vacuum = self._path.stat().st_size <= _MAX_VACUUMED_BYTES[effort]
         if needs_vacuum:
             with suppress(sqlite3.OperationalError):  # there is no room for its copy
                 db.execute("VACUUM")
@@ -72,7 +73,7 @@ class SqliteDatabase:
         """Retries an unfinished purge without waiting, so that a lasting reader does not hold up every command."""
         db.execute("PRAGMA busy_timeout = 0")
         with suppress(sqlite3.Error, OSError):
-            self._try_purging(db)
+            self._try_purging(db, "daily")
         db.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
 
     @contextmanager

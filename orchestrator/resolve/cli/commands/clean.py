@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from resolve.app import App
 from resolve.cleanup import clean as cleaning
-from resolve.cleanup.purge import purge_thoroughly
+from resolve.cleanup.purge import purge_now
 from resolve.cli.arguments import add_json_flag, parse_duration, set_handler
 from resolve.cli.io import print_json, say, show
 from resolve.core.text import pluralize
@@ -30,7 +30,7 @@ def clean(arguments: Namespace) -> int:
         everything=arguments.all,
         dry_run=arguments.dry_run,
     )
-    if not (arguments.dry_run or purge_thoroughly(runs)):
+    if not (arguments.dry_run or purge_now(runs, "full")):
         say("The database's files were not rewritten, because another program holds a table. Try again after it ends.")
     shared = app.docker_sandboxes().forget_shared(arguments.dry_run) if arguments.toolchains else []
     if arguments.json:
