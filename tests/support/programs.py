@@ -111,6 +111,7 @@ _TABLE = (
         apt=("chromium-headless-shell", "fonts-dejavu-core"),
         alternatives=("chromium", "google-chrome", "Google Chrome"),
     ),
+    Program("compose", ("docker-compose",), conda="docker-compose", apt=("docker-compose",)),
     Program("mmdebstrap", ("mmdebstrap",), apt=("mmdebstrap",), linux_only=True),
     Program("git-lfs", ("git-lfs",), conda="git-lfs", apt=("git-lfs",)),
     Program("gitea", ("gitea",), conda="gitea", works=_runs_unprivileged),

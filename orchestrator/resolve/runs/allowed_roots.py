@@ -49,7 +49,8 @@ class AllowedRoots:
 
     def repositories(self) -> list[Path]:
         """Lists the allowed folders that a client can choose from. A root that holds repositories stands for those."""
-        found = [repository for root in self.roots for repository in _repositories_in(root) or [root]]
+        roots = [root for root in self.roots if not self._is_placeholder(root)]
+        found = [repository for root in roots for repository in _repositories_in(root) or [root]]
         granted = [Path(folder) for folder in self.confined_to if os.path.isdir(folder) and os.path.isabs(folder)]
         found += [folder for folder in granted if not _repositories_in(folder)]
         return [folder for folder in dict.fromkeys(found) if self.holds(folder)]
@@ -59,12 +60,18 @@ class AllowedRoots:
         if given != ".":
             return self.folder(given)
         choices = self.repositories()
+        if not choices and self._is_placeholder(self.roots[0]):
+            raise UsageError("This server has no repository in a folder", "Set `repo` to a git URL.")
         if self.roots[0] in choices or not choices:
             return self.folder(given)
         if len(choices) > 1:
             names = [self.name_of(folder) for folder in choices]
             raise UsageError("This server has several repositories", f"Set `repo` to one of {join_names(names, 20)}.")
         return choices[0]
+
+    def _is_placeholder(self, root: Path) -> bool:
+        """A server that takes only git URLs still needs a root, which is then empty."""
+        return bool(self.urls) and not glob.glob("*", root_dir=root, include_hidden=True)
 
     def name_of(self, folder: Path) -> str:
         """Returns the shortest way to name an allowed folder in a request."""

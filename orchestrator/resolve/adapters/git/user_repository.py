@@ -30,6 +30,7 @@ from resolve.core.learning import ProjectIdentity
 from resolve.core.ports import BranchStart
 from resolve.core.run import top_above
 from resolve.core.text import decode_escaped, encode_escaped, fix_surrogates
+from resolve.delivery.job import is_read_only, read_only_error
 
 _UNCOMMITTED_WORK_MESSAGE = "Add the uncommitted work that the next commit depends on\n"
 # Our scratch index must be a single complete file, and must accept files whatever their line endings.
@@ -81,6 +82,8 @@ class GitUserRepository:
             writer = BranchWriter(top, start.prefix, start.commit, self._checkpoints, into)
             return writer.write(branch, start.base, checkpoint, message, find_imports)
         except GitError as error:
+            if not into and is_read_only(top):
+                raise read_only_error(top, "Download the patch, and commit it in a checkout of your own.") from error
             what = f"the branch {branch}" if branch else "the commit"
             raise DeliveryError(f"Cannot make {what}: {error.stderr}", "Apply the patch instead.") from error
 

@@ -12,7 +12,7 @@ from resolve.api.access import Submitter
 from resolve.api.auth import SUBPROTOCOL
 from resolve.api.terminal.emulator import TERM, Emulator
 from resolve.api.workspace_access import find_workspace, requested_options
-from resolve.core.errors import ResolveError
+from resolve.core.errors import ResolveError, SandboxError
 from resolve.core.ports import Terminal
 from resolve.core.result import Result
 from resolve.core.text import fix_surrogates
@@ -66,6 +66,12 @@ def terminal_routes() -> APIRouter:
 def _open_run(stack: ExitStack, submissions: Submissions, name: str) -> LocalExecutor:
     workspace = find_workspace(submissions, name)
     options = requested_options(submissions, workspace, {}, needs_model=False)
+    if options.sandbox == "docker":
+        try:
+            submissions.runs.backends.require_docker()
+        except SandboxError as error:
+            cause = "This server cannot open a terminal, because its own process reaches no Docker engine"
+            raise SandboxError(cause, "Send the workspace a message, or download its patch.") from error
     return stack.enter_context(open_terminal_run(submissions.runs, workspace, options, submissions.person))
 
 

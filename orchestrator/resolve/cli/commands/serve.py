@@ -66,9 +66,12 @@ def serve(arguments: Namespace) -> int:
     token, token_source = server_token(runs.home)
     listener, closing = listen(arguments.host, arguments.port), threading.Event()
     submissions = Submissions(
-        runs, AllowedRoots(roots, [*arguments.git_url, *settings.git_urls]), arguments.max_queued, has_keys=bool(jobs)
+        runs,
+        AllowedRoots(roots, [*arguments.git_url, *settings.git_urls, *_listed_in("RESOLVE_GIT_URLS")]),
+        arguments.max_queued,
+        has_keys=bool(jobs),
     )
-    hosts = [arguments.host, *arguments.allow_host, *settings.hosts]
+    hosts = [arguments.host, *arguments.allow_host, *settings.hosts, *_listed_in("RESOLVE_HOSTS")]
     sign_in = SignIn(token, Tokens(runs.record_store), settings.sign_in_proxy)
     _open_request_log(arguments.request_log or str(runs.home.root / "requests.log"))
     api = create_app(
@@ -77,7 +80,7 @@ def serve(arguments: Namespace) -> int:
         hosts,
         closing,
         app.model_catalog(roots[0]),
-        [*arguments.issue_host, *settings.issue_hosts],
+        [*arguments.issue_host, *settings.issue_hosts, *_listed_in("RESOLVE_ISSUE_HOSTS")],
     )
     # Without `proxy_headers`, a client's address is that of the connection, which the sign-in proxy is known by.
     server = uvicorn.Server(
@@ -103,6 +106,10 @@ def serve(arguments: Namespace) -> int:
         server.should_exit = True
         serving.join()
     return 0
+
+
+def _listed_in(variable: str) -> list[str]:
+    return os.environ.get(variable, "").split()
 
 
 def _open_request_log(target: str) -> None:
