@@ -30,8 +30,9 @@ def finished(api, **changes):
 def test_a_run_on_a_private_url_becomes_a_pull_request_on_its_ref(user, team):
     commit(user.repo, {"NEWS": "1.0\n"})
     team.push(user.repo, "HEAD:refs/heads/release")
+    mends = [MEND, OTHER_MEND]
     token = user.resolve("tokens", "add", "lead", "--scope", "approve", "--json").json["token"]
-    script = Script(solver=[MEND, FINISH, OTHER_MEND, FINISH])
+    script = Script(solver=[lambda _: mends.pop(0), FINISH])
     with script, serving(user, "--git-url", f"{team.site}/**", script=script) as api:
         api.headers["Authorization"] = f"Bearer {token}"
         assert (
@@ -69,7 +70,8 @@ def test_a_pull_request_for_a_folder_writes_nothing_there_and_keeps_the_safeguar
         return contents(user.repo), sorted(user.repo.rglob("*"))
 
     before = everything()
-    script = Script(solver=[MEND, FINISH, sh("echo x >>shapes.py"), FINISH])
+    edits = [MEND, sh("echo 'x = 1' >>shapes.py")]
+    script = Script(solver=[lambda _: edits.pop(0), FINISH])
     with script, serving(user, script=script) as api:
         passed = finished(api)
         assert api.get(f"{passed}/delivery").json() == {
