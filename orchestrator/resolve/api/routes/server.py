@@ -21,7 +21,7 @@ from resolve.runs.allowed_roots import AllowedRoots
 from resolve.runs.store import Runs
 from resolve.runs.workers import live_workers
 
-_PROBE_EVERY_SECONDS, _PROBE_WAIT_SECONDS = 30, 5
+_PROBE_EVERY_SECONDS, _PROBE_WAIT_SECONDS = 30, 10
 
 Setting = bool | int | float | str
 

@@ -5,6 +5,9 @@ import { server } from "./server.js";
 const OTHER = "";
 const isPattern = (address) => /[*?[{]/.test(address);
 
+/** A narrow box cuts off the end of a long path, which is the part that tells most. */
+const labelOf = (name) => (name.startsWith("/") ? `${name.split("/").at(-1)} (${name})` : name);
+
 /** Returns a field whose `value` is a request's `repo`. It starts at `initial` if that is listed. */
 export function repositoryField(initial) {
   const patterns = server.git_urls.filter(isPattern);
@@ -13,7 +16,7 @@ export function repositoryField(initial) {
   const choice = h(
     "select",
     { "aria-label": "Repository", onchange: update },
-    names.map((name) => h("option", { value: name, selected: name === initial }, name)),
+    names.map((name) => h("option", { value: name, selected: name === initial }, labelOf(name))),
     h("option", { value: OTHER }, patterns.length ? "A git URL or another folder…" : "Another folder…"),
   );
   const typed = h("input", {

@@ -39,10 +39,9 @@ function showPullRequestForm(feed, run) {
   const isDraft = h("input", { type: "checkbox", checked: isUnproven, disabled: isUnproven });
 
   async function action() {
-    const { warnings } = await feed.post("pull-request", {
-      draft: isDraft.checked,
-      branch: branch.value.trim() || null,
-    });
+    const request = { draft: isDraft.checked, branch: branch.value.trim() || null };
+    const result = await feed.post("pull-request", request);
+    const warnings = result.warnings.filter((warning) => !run.warnings.includes(warning));
     showToast(["The pull request is open.", ...warnings].join(" "), warnings.length ? "plain" : "good");
   }
 
