@@ -41,7 +41,8 @@ def _check_delivery(runs: Runs, start: events.RunStarted, repository: UserReposi
     """Refuses a delivery that cannot work, before anything is spent."""
     refuse_lone_draft(arguments)
     if arguments.pr:
-        from resolve.pull_requests.publishing import Proposal, check_before_run
+        from resolve.pull_requests.opening import Proposal
+        from resolve.pull_requests.publishing import check_before_run
 
         check_before_run(runs, start, repository, Proposal(arguments.branch, arguments.draft), warn)
     elif arguments.branch is not None:

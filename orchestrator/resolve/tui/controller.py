@@ -146,9 +146,12 @@ class SessionController:
 
     def stop(self) -> None:
         """Stops the run, whichever process has it, and returns when it has stopped."""
+        follower, seemed_at_work = self.follower, self.state.doing and not self.state.request
         self._stop_following()
-        follower = self.follower
-        if follower and follower.client.cached_result(follower.run_id).is_under_way:
+        if not follower:
+            return
+        result = follower.client.cached_result(follower.run_id)
+        if result.is_under_way or (follower.client.server and seemed_at_work and result.status == "waiting"):
             follower.client.cancel(follower.run_id)
             follower.catch_up()
 

@@ -102,7 +102,11 @@ class RunFollower:
                 self._show_event(event)
             if new_events:
                 result = self._runs.cached_result(self.run_id)
-            self._state.result = result
+            self._state.result = result = self._corrected(result)
+        return result
+
+    def _corrected(self, result: Result) -> Result:
+        """Returns what the screen should say of a stored result."""
         return result
 
     def _run_thread(self, changes: Mapping[str, Any] | None) -> None:

@@ -40,6 +40,11 @@ class RemoteFollower(RunFollower):
                 self._copy.update()
             return super()._read_log()
 
+    def _corrected(self, result: Result) -> Result:
+        """A copy that nobody has locked is listed as interrupted, though the server goes on with the run."""
+        is_unlocked_copy = result.status == "interrupted" and not self._copy.is_shared
+        return self._runs.store.result(self.run_id) if is_unlocked_copy else result
+
     def _resume(self, changes: Mapping[str, Any]) -> None:
         try:
             self.client.resume(self.run_id, changes)

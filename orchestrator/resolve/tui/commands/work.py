@@ -111,7 +111,7 @@ def stop(controller: SessionController, _: str) -> None:
     controller.stop()
     client, run_id = follower.client, follower.run_id
     result = client.cached_result(run_id)
-    if result.status == "waiting":
+    if result.status == "waiting" or (client.server and result.reviews):
         try:
             client.cancel(run_id)  # This comes first, because a server would go on after the last denial.
             for request in result.reviews:
