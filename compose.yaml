@@ -15,14 +15,40 @@ x-database: &database
   RESOLVE_DATABASE_URL: postgresql://resolve@postgres/resolve
   PGPASSWORD: &password ${RESOLVE_DATABASE_PASSWORD:?set it to a secret of your own}
 
+# A variable with no value is passed on from `.env` or from your shell, if it is set there.
+x-proxies: &proxies
+  http_proxy:
+  https_proxy:
+  no_proxy:
+  HTTP_PROXY:
+  HTTPS_PROXY:
+  NO_PROXY:
+
+# The API fetches and pushes. A worker fetches when it is the one that fires a schedule.
+x-forges: &forges
+  GH_TOKEN:
+  GITHUB_TOKEN:
+  GITHUB_SERVER_URL:
+  GH_HOST:
+  GH_ENTERPRISE_TOKEN:
+  GITHUB_ENTERPRISE_TOKEN:
+  GITLAB_TOKEN:
+  GITLAB_HOST:
+  GITEA_TOKEN:
+  GITEA_SERVER_URL:
+  FORGEJO_TOKEN:
+  FORGEJO_SERVER_URL:
+
 x-resolve: &resolve
   <<: *confined
   init: true
   build:
     context: .
     dockerfile: orchestrator/deploy/service.Dockerfile
-    args: &base
-      BASE_IMAGE: ${RESOLVE_BASE_IMAGE:-debian:bookworm-slim}
+    args:
+      <<: *proxies
+      BASE_IMAGE: &base ${RESOLVE_BASE_IMAGE:-debian:bookworm-slim}
+      PIP_INDEX_URL:
   depends_on:
     postgres: {condition: service_healthy}
   networks: [default, database]
@@ -33,22 +59,30 @@ x-config: &config
   target: /etc/resolve/config.toml
   read_only: true
 
+x-certificates: &certificates
+  type: bind
+  source: ${SSL_CERT_FILE:-/etc/ssl/certs/ca-certificates.crt}
+  target: /etc/ssl/certs/ca-certificates.crt
+  read_only: true
+
 services:
   api:
     <<: *resolve
-    command: [serve, --host, 0.0.0.0, --root, /repos]
+    command: [serve, --host, 0.0.0.0, --root, /repos, --request-log, "-"]
+    working_dir: /repos
     user: ${RESOLVE_API_USER:-65534:65534}
     environment:
-      <<: *database
+      <<: [*database, *proxies, *forges]
       RESOLVE_TOKEN: ${RESOLVE_TOKEN:?set it to a secret of your own}
+      RESOLVE_GIT_URLS:
+      RESOLVE_ISSUE_HOSTS:
+      RESOLVE_HOSTS:
     ports: ["127.0.0.1:${RESOLVE_PORT:-8765}:8765"]
     volumes:
       - api-state:/state
       - *config
-      - type: bind
-        source: ${RESOLVE_REPOS:?set it to the folder that holds your repositories}
-        target: /repos
-        read_only: true
+      - *certificates
+      - ${RESOLVE_REPOS:-no-repos}:/repos:${RESOLVE_REPOS_MODE:-ro}
     healthcheck:
       test: [CMD, curl, --fail, --silent, --noproxy, "*", "http://127.0.0.1:8765/healthz"]
       interval: 5s
@@ -63,16 +97,34 @@ services:
     user: "0:0"
     cap_add: [DAC_OVERRIDE]
     environment:
-      <<: *database
+      <<: [*database, *proxies, *forges]
       RESOLVE_MODEL:
       RESOLVE_PULL:
       OPENAI_API_KEY:
       OPENAI_BASE_URL:
       ANTHROPIC_API_KEY:
       ANTHROPIC_BASE_URL:
+      PIP_INDEX_URL:
+      PIP_EXTRA_INDEX_URL:
+      PIP_TRUSTED_HOST:
+      UV_DEFAULT_INDEX:
+      UV_INDEX:
+      NPM_CONFIG_REGISTRY:
+      NPM_CONFIG_USERCONFIG: /etc/npmrc
+      GOPROXY:
+      GOSUMDB:
+      GONOSUMDB:
+      GOPRIVATE:
+      GONOPROXY:
+      CONDA_CHANNEL_ALIAS:
+      CARGO_HOME: /etc/cargo
     volumes:
       - worker-state:/state
       - *config
+      - *certificates
+      - {type: bind, source: "${PIP_CONFIG_FILE:-/dev/null}", target: /etc/pip.conf, read_only: true}
+      - {type: bind, source: "${NPM_CONFIG_USERCONFIG:-/dev/null}", target: /etc/npmrc, read_only: true}
+      - {type: bind, source: "${CARGO_CONFIG_FILE:-/dev/null}", target: /etc/cargo/config.toml, read_only: true}
       - type: bind
         source: ${RESOLVE_DOCKER_SOCKET:-/var/run/docker.sock}
         target: /var/run/docker.sock
@@ -89,7 +141,9 @@ services:
     build:
       context: orchestrator/deploy
       dockerfile: postgres.Dockerfile
-      args: *base
+      args:
+        <<: *proxies
+        BASE_IMAGE: *base
     environment:
       PGPASSWORD: *password
     networks: [database]
@@ -107,3 +161,4 @@ volumes:
   runs:
   api-state:
   worker-state:
+  no-repos:  # It stays empty, and stands in for RESOLVE_REPOS.

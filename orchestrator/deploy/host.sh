@@ -1,5 +1,10 @@
-# Sourced by each step of a build that uses the network.
-if [ -f /run/recipe/.host/env ]; then . /run/recipe/.host/env; fi
+# Sourced by each build. It takes up the certificates and the variables in `.host/`, if there are any.
+host=/run/recipe/.host
+if [ -f "$host/ca.pem" ]; then
+    export SSL_CERT_FILE="$host/ca.pem" PIP_CERT="$host/ca.pem" APT_CONFIG="$host/apt.conf"
+    echo "Acquire::https::CAInfo \"$host/ca.pem\";" >"$APT_CONFIG"
+fi
+if [ -f "$host/env" ]; then . "$host/env"; fi
 
 install_packages() {
     apt-get update --quiet --error-on=any &&

@@ -47,7 +47,10 @@ def test_only_workers_have_keys():
 def test_no_file_of_the_host_but_the_socket_can_be_written():
     writable = [target for service in SERVICES.values() for target, safe in bind_mounts(service).items() if not safe]
     assert writable == ["/var/run/docker.sock"]
-    assert bind_mounts(SERVICES["api"])["/repos"] is True
+    short = [volume for service in SERVICES.values() for volume in service["volumes"] if isinstance(volume, str)]
+    assert [volume for volume in short if not volume[0].isalpha()] == [
+        "${RESOLVE_REPOS:-no-repos}:/repos:${RESOLVE_REPOS_MODE:-ro}"
+    ]
 
 
 def worker_flags():
@@ -75,4 +78,7 @@ def test_every_service_has_a_dockerfile_that_is_no_sandbox_recipe():
 
 def test_every_variable_is_described():
     manual = (TOP / "docs/deploying.md").read_text()
-    assert [name for name in re.findall(r"\$\{(\w+)", TEXT) if name not in manual] == []
+    passed_on = [name for service in SERVICES.values() for name, value in service["environment"].items() if not value]
+    names = [*re.findall(r"\$\{(\w+)", TEXT), *passed_on]
+    manual += (TOP / "docs/forges.md").read_text()
+    assert [name for name in names if name.upper() not in manual.upper()] == []
