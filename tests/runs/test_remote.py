@@ -16,9 +16,11 @@ from resolve.adapters.sse import MAX_BYTES
 from resolve.app import App
 from resolve.core import events
 from resolve.core.options import Options
+from resolve.core.run import Run
 from resolve.core.submission import Submission, Upload, run_id_of
 from resolve.library import RunOptions
 from resolve.runs.allowed_roots import AllowedRoots
+from resolve.runs.remote.checkout import Checkout
 from resolve.runs.submissions import Submissions
 from tests.support.files import commit, contents, git, write
 
@@ -237,3 +239,31 @@ def test_a_remote_run_can_be_applied_afterwards(stage, repo):
     result = resolve.run("Fix it.", repo / "lib", server=stage.url)
     subprocess.run([sys.executable, "-m", "resolve", "apply", result.run_id], cwd=repo, check=True)
     assert (repo / "lib/a.txt").read_text() == "new\n"
+
+
+@pytest.mark.parametrize(
+    ("prefix", "workdir"),
+    [
+        ("../", ""),
+        ("/", ""),
+        ("", "/"),
+        ("", "lib/"),
+        ("", ".."),
+        (".git/", ""),
+        ("", "repo"),
+        ("out/", ""),
+        ("li", "b"),
+    ],
+)
+def test_a_run_that_began_elsewhere_cannot_lead_out_of_the_checkout(repo, prefix, workdir):
+    (repo / "out").symlink_to(repo.parent)
+
+    def around(prefix, workdir):
+        started = events.RunStarted(task="Fix it.", repo="/elsewhere", options=Options())
+        prepared = events.Prepared(base="", prefix=prefix, workdir=workdir, commit="--bad", image="", left_out=())
+        return Checkout.around(App().runs, "http://localhost", Run.fold([started, prepared]), repo)
+
+    with pytest.raises(resolve.ResolveError, match=r"outside its repository|no such folder"):
+        around(prefix, workdir)
+    honest = around("", "lib")
+    assert (honest.folder, honest.prepared.commit) == (repo / "lib", git(repo, "rev-parse", "HEAD").strip())

@@ -1,5 +1,7 @@
 """Ties a server's run to a folder on this machine. No path comes from the server."""
 
+import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,6 +19,7 @@ from resolve.filesystem import atomic_write
 from resolve.runs.store import Runs, new_run_id
 
 _FILE_NAME = "checkout.json"
+_SUBFOLDER = re.compile(r"((?!(\.\.?|\.git)/)[^/\0]+/)*", re.IGNORECASE)
 
 
 class Checkout(Record):
@@ -39,7 +42,7 @@ class Checkout(Record):
         prepared = run.newest(events.Prepared)
         if not prepared:
             raise UsageError(f"Run {run.id} has changed no file", "See `resolve runs show`.")
-        folder = _find_folder(runs, run.id, repo, f"{prepared.prefix}{prepared.workdir}".removesuffix("/"))
+        folder = _find_folder(runs, run.id, repo, prepared)
         address = ForgeAddress.parse(run.start.forge_url or "")
         started = events.RunStarted(
             task="",
@@ -93,21 +96,21 @@ class Checkout(Record):
         return result.replace(run_id=run_id, workdir=self.prepared.workdir, patch=None, applied=False, branch=None)
 
 
-def _find_folder(runs: Runs, run_id: str, repo: Path | None, inner: str) -> Path:
-    """Returns the folder of the checkout in which a run began, whose path from the top was `inner`."""
-    here = repo or Path.cwd()
+def _find_folder(runs: Runs, run_id: str, repo: Path | None, prepared: events.Prepared) -> Path:
+    """Returns the folder of the checkout that stands for the one in which a run began."""
+    inner = prepared.prefix + (f"{prepared.workdir}/" if prepared.workdir else "")
+    if not (_SUBFOLDER.fullmatch(prepared.prefix) and _SUBFOLDER.fullmatch(inner)):
+        raise ServerError(f"The server says that run {run_id} worked outside its repository")
     if repo and not inner:
         return repo
+    here = repo or Path.cwd()
     top = top_above(here, runs.open_files(new_run_id(), here, Options())[1].workdir())
-    if not inner:
-        return top
     folder = top / inner
-    is_plain = not {"", ".", "..", ".git"}.intersection(inner.lower().split("/")) and "\0" not in inner
-    if is_plain and folder.is_dir() and folder.resolve() == top.resolve() / inner:
+    if os.path.isdir(folder) and folder.resolve() == top.resolve() / inner:
         return folder
-    if is_plain and f"{here}/".endswith(f"/{inner}/"):
+    if not prepared.workdir and f"{here}/".endswith(f"/{inner}"):  # It is a copy of that folder alone.
         return here
-    raise UsageError(f"Run {run_id} worked in {inner[:200]}/, and {top} has no such folder", "Name one with --repo.")
+    raise UsageError(f"Run {run_id} worked in {inner[:200]}, and {top} has no such folder", "Name one with --repo.")
 
 
 def _find_commit(runs: Runs, folder: Path, wanted: str | None) -> str | None:
