@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from resolve.cli.arguments import FlagGroup
 from resolve.cli.io import say, warn
+from resolve.core.errors import UsageError
 from resolve.core.text import one_line
 
 if TYPE_CHECKING:
@@ -22,16 +23,17 @@ if TYPE_CHECKING:
 
 
 def add_place_flags(parser: FlagGroup, meaning: str = "use the runs of that `resolve serve`") -> None:
-    flags = parser.add_mutually_exclusive_group()
-    flags.add_argument("--server", metavar="URL", help=f"{meaning} (RESOLVE_SERVER)")
-    flags.add_argument("--local", action="store_true", help="use this machine, despite RESOLVE_SERVER")
+    parser.add_argument("--server", metavar="URL", help=f"{meaning} (RESOLVE_SERVER)")
+    parser.add_argument("--local", action="store_true", help="use this machine, despite RESOLVE_SERVER")
 
 
 def chosen_server(arguments: Namespace) -> str | None:
     """Returns the address that `--server` or RESOLVE_SERVER gives, unless `--local` overrules that."""
-    if arguments.server is not None or arguments.local:
-        return str(arguments.server) if arguments.server is not None else None
-    return _default_server()
+    if arguments.server is None:
+        return None if arguments.local else _default_server()
+    if arguments.local:
+        raise UsageError("--local does not go with --server", "Leave one out.")
+    return str(arguments.server)
 
 
 def warn_if_server_is_ignored(what: str) -> None:
