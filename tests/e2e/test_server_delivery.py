@@ -2,9 +2,10 @@
 
 import pytest
 
+from tests.support import programs
 from tests.support.files import commit, contents, git
 from tests.support.model import FINISH, Script, call, sh
-from tests.support.service import serving
+from tests.support.service import JOB, serving
 from tests.support.user import MEND, MENDED, PROJECT
 
 pytestmark = pytest.mark.any_sandbox
@@ -98,3 +99,16 @@ def test_a_token_for_another_site_fetches_nothing(user, team):
     with serving(user, "--git-url", f"{team.site}/**", "--jobs", "0") as api:
         answer = api.post("/v1/runs", json={"task": "Mend area()", "repo": team.git_url})
     assert (answer.status_code, "needs a token for that forge" in answer.text) == (400, True)
+
+
+def test_a_workspace_is_not_accepted_into_a_read_only_folder_and_says_why(user):
+    user.commit()
+    with Script(solver=[MEND, FINISH]) as script, serving(user, script=script) as api:
+        api.post("/v1/workspaces", json={"name": "work"}).raise_for_status()
+        api.post("/v1/workspaces/work/messages", json=JOB | {"ask": "never"}).raise_for_status()
+        assert api.outcome("last")["verdict"] == "pass"
+    mount = ("--dev-bind", "/", "/", "--ro-bind", str(user.repo), str(user.repo))
+    user.program = [programs.require("bubblewrap"), *mount, *user.program]
+    for flags in ((), ("--branch", "mend")):
+        said = user.resolve("workspaces", "accept", "work", *flags).stderr
+        assert f"{user.repo} is read-only, so its files cannot be changed. Download the patch" in said

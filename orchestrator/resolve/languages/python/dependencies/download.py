@@ -41,6 +41,10 @@ def pip(*arguments: str) -> None:
 
 def explain(output: str, log: str) -> None:
     """Exits with the cause. The requirements are to blame only if every index answered, and no other file would do."""
+    if "certificate verify failed" in log:
+        sys.exit(
+            "Error: The certificate of a package index is not trusted. Set SSL_CERT_FILE to its authority's bundle."
+        )
     if any("404 Client Error" not in line for line in re.findall("Could not fetch URL .*", log)):
         sys.exit("Error: A package index did not answer, or wants a login.")
     phrases = r"(?:No matching distribution found for|The user requested(?: \(constraint\))?| depends on) (\w[^;\n]*)"

@@ -126,6 +126,11 @@ explain_index_failure() {
     signs='Failed to fetch|could not be queried|Could not fetch URL|Max retries|Retrying .*Connection|ConnectError'
     found=$(grep -E -A2 "$signs|All attempts to connect|Authorization error|401 Unauthorized|403 Forbidden" "$1") || return 0
     address=$(echo "$found" | grep -Eo 'https?://[^][ `)"]*[^][ `)".,:]' | head -n 1)
+    if grep -Eiq 'certificate verify failed|invalid peer certificate' "$1"; then
+        echo "Error: The certificate of a package index is not trusted${address:+: $address}." \
+            "Set SSL_CERT_FILE to a bundle that holds its authority, where resolve or its worker runs."
+        return
+    fi
     echo "Error: A package index did not answer, or wants a login${address:+: $address}." \
         "A private one needs its address and login in your own pip or uv settings too."
 }
