@@ -50,7 +50,7 @@ export function modelField(label, initial = "", defaultLabel = null) {
     updateNameInput();
     fill(suggestions);
     const lacksKey = provider && !provider.is_set_up && provider.key_env;
-    hint.textContent = lacksKey ? `${provider.key_env} is not set where the server runs.` : "";
+    hint.textContent = lacksKey ? `${provider.key_env} is not set on the workers.` : "";
     if (!provider?.is_set_up) return;
     const listing = await get(url`/v1/providers/${chosen}/models`).catch((error) => ({ stale: error.message }));
     if (chosen !== providerSelect.value) return;
