@@ -61,7 +61,8 @@ def _follow(
         result, signal_code = execute_once(executor, arguments, past, advice, holds_back_end=arguments.pr)
         while result.status == "waiting" and not signal_code and wait_for_decisions(client, result):
             past = executor.load_run() if isinstance(executor, RemoteExecutor) else executor.seen
-            executor = RemoteResumption(client=client, past=past)
+            is_ours = isinstance(executor, RemoteExecutor) or executor.is_ours
+            executor = RemoteResumption(client=client, past=past, is_ours=is_ours)
             result, signal_code = execute_once(executor, arguments, past, advice, holds_back_end=arguments.pr)
         if arguments.pr and result.status == "done":
             result = result if signal_code or not result.files else _propose(client, run_id, arguments)

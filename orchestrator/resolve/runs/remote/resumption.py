@@ -30,7 +30,7 @@ class RemoteResumption:
     past: Run
     changes: Mapping[str, Any] | None = None
     seen: Run = field(init=False)  # The run as far as it has been followed.
-    _is_ours: bool = False
+    is_ours: bool = False  # Whether this command has sent or resumed the run, or this machine has sent it.
 
     def load_run(self) -> Run:
         return self.client.load(self.past.id)
@@ -40,11 +40,13 @@ class RemoteResumption:
 
     async def execute(self, watcher: Watcher, delivery: Delivery = NO_DELIVERY) -> Result:
         """Works until the run stops. Cancelling this cancels the run, unless others started it and keep it going."""
-        self._is_ours = Checkout.remembered(self.client.runs, self.past.id) is not None
-        following = asyncio.create_task(self._follow(watcher))
+        self.is_ours |= Checkout.remembered(self.client.runs, self.past.id) is not None
+        resuming = asyncio.ensure_future(in_daemon_thread(self._resume))
+        following = asyncio.create_task(self._follow(resuming, watcher))
         try:
             finished = await asyncio.shield(following)
         except asyncio.CancelledError:
+            await asyncio.wait([resuming])  # Otherwise the run could be resumed after its cancellation.
             finished, delivery = await self._cancel(following, watcher), NO_DELIVERY
         result = finished.result
         if not (result.status == "waiting" or result.is_under_way):
@@ -52,11 +54,11 @@ class RemoteResumption:
         watcher.listener(finished.model_copy(update={"result": result}))
         return result
 
-    async def _follow(self, watcher: Watcher) -> events.RunFinished:
+    async def _follow(self, resuming: "asyncio.Future[None]", watcher: Watcher) -> events.RunFinished:
         """Passes each new event to the watcher, except the last, which it returns with the current result."""
         self.seen = Run.fold(self.past.history)
         client, run, outage = self.client, self.seen, Outage()
-        await in_daemon_thread(self._resume)
+        await resuming
         announced = run.last.seq
         while True:
             with outage.endured():
@@ -77,15 +79,15 @@ class RemoteResumption:
     def _resume(self) -> None:
         result = self.client.result(self.past.id)
         if self.changes is not None and (result.resumable or (self.changes and result.is_under_way)):
-            self._is_ours = True
             self.client.resume(self.past.id, self.changes)
+            self.is_ours = True
         elif result.status == "waiting" and not result.reviews:
             with suppress(ConflictError):  # The server is queuing it just now.
                 self.client.resume(self.past.id, {})
 
     async def _cancel(self, following: "asyncio.Task[events.RunFinished]", watcher: Watcher) -> events.RunFinished:
         try:
-            if self._is_ours:
+            if self.is_ours:
                 with suppress(ConflictError):  # It has just finished.
                     await in_daemon_thread(lambda: self.client.cancel(self.past.id))
                 return await following
