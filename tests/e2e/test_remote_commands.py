@@ -6,6 +6,7 @@ import os
 import pty
 import re
 import shlex
+import signal
 import subprocess
 import threading
 
@@ -113,6 +114,57 @@ def test_someone_elses_run_goes_on_ones_own_checkout_and_its_holdout_is_never_se
         assert (top / "shapes.py").read_text() == MENDED + MINE
     assert user.resolve("undo", run_id).code == 0
     assert git(top, "status", "--porcelain") == git(machine.repo / "project", "status", "--porcelain") == ""
+
+
+def test_a_copy_follows_ones_own_changes_and_comes_off_the_checkout_that_one_is_in(user):
+    user.commit()
+    first, second = user.root / "first", user.root / "second"
+    weaken = sh("sed -i 's/== 10/> 0/' tests/test_shapes.py")
+    with Script(solver=[MEND + weaken, FINISH]) as script:
+        with serving(on_another_machine(user, "server"), script=script) as api:
+            there = ("--server", str(api.base_url))
+            partial = user.resolve(*there, "--max-rounds", 1, *QUICK, TASK)
+            run_id = api.result("last")["run_id"]
+            assert (partial.code, paste(user, partial, "runs accept").code) == (1, 0)
+            assert user.resolve("runs", "show", run_id, "--json").json["verdict"] == "pass"
+            assert user.resolve(*there, "runs", "rollback", run_id, "0").code == 0
+            assert "has changed no file" in user.resolve("apply", run_id).stderr
+            assert user.resolve("runs", "rollback", run_id, "undo", *there).code == 0
+
+            bob = on_another_machine(user, "bob")
+            bob.variables = {"RESOLVE_SERVER": str(api.base_url)}
+            for bob.repo in (first, second):
+                git(user.root, "clone", "-q", user.repo, bob.repo)
+                assert bob.resolve("apply", run_id).code == 0
+            bob.repo = user.repo
+            assert "several folders" in bob.resolve("undo", run_id).stderr
+            bob.repo = first / "tests"
+            assert bob.resolve("undo", run_id).code == 0
+            assert [(each / "shapes.py").read_text() for each in (first, second)] == [SHAPES, MENDED]
+
+            api.delete(f"/v1/runs/{run_id}").raise_for_status()
+            assert "give --local" in bob.resolve("runs", "rm", run_id).stderr
+            assert bob.resolve("runs", "rm", run_id, "--local").code == 0
+
+
+def test_ctrl_c_cancels_a_run_that_one_has_resumed_and_only_stops_following_any_other(user):
+    user.commit()
+    may_finish, bob = threading.Event(), on_another_machine(user, "bob")
+    bob.repo = user.repo
+    script = Script(solver=[MEND, lambda _: may_finish.wait(90) and FINISH])
+    with script, serving(on_another_machine(user, "server"), script=script) as api:
+        there = ("--server", str(api.base_url))
+        assert user.resolve(*there, "--max-steps", 1, *QUICK, TASK).code == 3
+        resuming = bob.start("runs", "resume", "last", *there, "--max-steps", 9, "--apply")
+        eventually(lambda: len(script.of("solver")) == 2)
+        following = on_another_machine(user, "eve").start("runs", "resume", "last", *there, "--events")
+        assert following.stderr.readline().startswith(b"The last run is")
+        following.send_signal(signal.SIGINT)
+        assert (user.finish(following).code, api.result("last")["status"]) == (130, "running")
+        resuming.send_signal(signal.SIGINT)
+        assert (bob.finish(resuming).code, api.result("last")["status"]) == (130, "cancelled")
+        may_finish.set()
+    assert (user.repo / "shapes.py").read_text() == SHAPES
 
 
 @pytest.mark.parametrize("hosted", ["github"], indirect=True)

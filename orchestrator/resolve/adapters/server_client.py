@@ -176,7 +176,8 @@ class HttpServer:
             seconds = max(int(wait[:9]), 0.2) if wait.isascii() and wait.isdigit() else None
             raise _RetryableError(message, seconds, status)
         if status == 401:
-            raise UsageError(f"The server at {self.url} refused the token", "Set RESOLVE_TOKEN to the server's.")
+            remedy = "Set RESOLVE_TOKEN to yours. Its admin makes one with `resolve tokens add`."
+            raise UsageError(f"The server at {self.url} refused the token", remedy)
         if status < 400:
             raise UsageError(f"{self.url} redirects, which is never followed", "Give --server the final address.")
         raise _REFUSALS.get(status, UsageError)(message)

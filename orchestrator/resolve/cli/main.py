@@ -138,7 +138,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
 
 def _parse(argv: list[str]) -> argparse.Namespace:
     if not (argv and argv[0] in COMMANDS):
-        argv = _expand_resume_list(argv)
+        argv = _expand_resume_list(_with_command_first(argv))
     if argv and argv[0] in COMMANDS:
         words = with_server_flag_last(argv[1:]) if argv[0] in _COMMANDS_WITH_SERVER else argv[1:]
         return command_parser(argv[0]).parse_args(words)
@@ -156,6 +156,14 @@ def _parse(argv: list[str]) -> argparse.Namespace:
 
         arguments.handler = workbench
     return arguments
+
+
+def _with_command_first(argv: list[str]) -> list[str]:
+    """Lets `--server URL` or `--local` stand before a command that takes it, as it does before a task."""
+    for length in (1, 2):
+        if len(argv) > length and _is_only_a_place(argv[:length]) and argv[length] in _COMMANDS_WITH_SERVER:
+            return [argv[length], *argv[:length], *argv[length + 1 :]]
+    return argv
 
 
 def _is_only_a_place(argv: list[str]) -> bool:

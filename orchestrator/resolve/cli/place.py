@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from resolve.cli.arguments import FlagGroup
 from resolve.cli.io import say, warn
-from resolve.core.errors import UsageError
+from resolve.core.errors import NotFoundError, ServerDownError, UsageError
 from resolve.core.text import one_line
 
 if TYPE_CHECKING:
@@ -60,7 +60,13 @@ def open_client(runs: Runs, arguments: Namespace, names: Sequence[str]) -> RunCl
 def find_run(client: RunClient, name: str, *, changes_it: bool = False) -> str:
     """Returns the id of a run. A server's `last` may be anyone's, so a command that `changes_it` says which it is."""
     with client.advice(None).in_errors():
-        run_id = client.find(name)
+        try:
+            run_id = client.find(name)
+        except (NotFoundError, ServerDownError) as error:
+            if not (client.server and name.isalnum() and client.runs.store.matching(name)):
+                raise
+            remedy = "This machine has stored that run. To use it, give --local in place of any --server."
+            raise type(error)(error.cause, remedy) from error
     if changes_it and client.server and name == "last":
         result = client.cached_result(run_id)
         by = f", started by {one_line(result.started_by, 60)}" if result.started_by else ""

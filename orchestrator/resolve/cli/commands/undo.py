@@ -13,7 +13,7 @@ from resolve.config.paths import existing_folder
 from resolve.core.errors import ConflictError, UsageError
 from resolve.core.text import fix_surrogates, join_names
 from resolve.runs import apply as applying
-from resolve.runs.client import LocalClient
+from resolve.runs.client import LocalClient, is_only_here
 from resolve.runs.store import Runs
 from resolve.undo import AcceptedWork, AppliedEdit, AppliedRun, find_delivery
 
@@ -35,8 +35,9 @@ def undo(arguments: Namespace) -> int:
     target = find_delivery(runs, name, here)
     if isinstance(target, AppliedRun):
         repo = target.folder or (None if arguments.repo is None else here)
-        if not repo and chosen_server(arguments) and runs.start_of(target.run_id).origin != "folder":
-            repo = _only_folder_of(runs, target.run_id)
+        is_on_server = chosen_server(arguments) and not is_only_here(runs, target.run_id)
+        if not repo and (is_on_server or runs.start_of(target.run_id).server):
+            repo = _applied_folder(runs, target.run_id, here)
         with LocalClient(runs).advice(target.run_id).in_errors():
             outcome = applying.undo(runs, target.run_id, arguments.files, repo)
         print_application(outcome, arguments, changed=f"Took run {target.run_id} off", unchanged="Taken off already")
@@ -64,10 +65,15 @@ def _find_among_servers_runs(runs: Runs, name: str, arguments: Namespace) -> str
     return run_id
 
 
-def _only_folder_of(runs: Runs, run_id: str) -> Path | None:
-    """Returns the folder that a run with none of its own was applied to, unless there are several."""
-    folders = {file.folder for file in runs.deliveries.log(run_id).files}
-    return folders.pop() if len(folders) == 1 else None
+def _applied_folder(runs: Runs, run_id: str, here: Path) -> Path | None:
+    """Returns the checkout to take a server's run off: the one around `here`, or else the only one that has it."""
+    folders = sorted({file.folder for file in runs.deliveries.log(run_id).files})
+    if around := [folder for folder in folders if here.resolve().is_relative_to(folder)]:
+        return around[-1]
+    if len(folders) > 1:
+        names = join_names([fix_surrogates(str(folder)) for folder in folders])
+        raise UsageError(f"Run {run_id} is applied to several folders: {names}", "Name one with --repo.")
+    return folders[0] if folders else None
 
 
 def _undo_accept_or_edit(runs: Runs, target: AcceptedWork | AppliedEdit) -> Sequence[str]:

@@ -4,7 +4,7 @@ import json
 import re
 import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,7 +13,15 @@ from urllib.parse import quote
 from pydantic import ValidationError
 
 from resolve.core.approvals import Decision
-from resolve.core.errors import BusyError, ConflictError, DamagedRunError, NotFoundError, ServerDownError, ServerError
+from resolve.core.errors import (
+    BusyError,
+    ConflictError,
+    DamagedRunError,
+    NotFoundError,
+    ResolveError,
+    ServerDownError,
+    ServerError,
+)
 from resolve.core.events import Event
 from resolve.core.listing import RunFilter, RunSummary
 from resolve.core.record import Record
@@ -146,10 +154,14 @@ class ServerClient:
         return self._post(run_id, "reviews", review, body=self.runs.masker().masked(decision).model_dump(mode="json"))
 
     def accept(self, run_id: str, ids: Collection[str], checkpoint: str | None = None) -> Result:
-        return self._post(run_id, "accept", body={"ids": list(ids), "checkpoint": checkpoint})
+        result = self._post(run_id, "accept", body={"ids": list(ids), "checkpoint": checkpoint})
+        self._update_copy(run_id)
+        return result
 
     def roll_back(self, run_id: str, checkpoint: str) -> Result:
-        return self._post(run_id, "rollback", body={"checkpoint": checkpoint})
+        result = self._post(run_id, "rollback", body={"checkpoint": checkpoint})
+        self._update_copy(run_id)
+        return result
 
     def remove(self, run_ids: Sequence[str]) -> None:
         for run_id in run_ids:
@@ -174,6 +186,17 @@ class ServerClient:
         with self.runs.locks.lock(run_id):
             copy.update()
         return copy.target()
+
+    def _update_copy(self, run_id: str) -> None:
+        """Keeps this machine's copy of a run, if it has one, from giving a verdict or a patch that no longer holds.
+
+        The server has made the change by now, so a failure here is no error. A session's follower updates its own copy.
+        """
+        with suppress(ResolveError, OSError):
+            start = self.runs.start_of(run_id) if self.runs.store.length(run_id) else None
+            if start and start.server and not start.session:
+                with self.runs.locks.lock(run_id):
+                    RunCopy(self.runs, self, run_id, Path(start.repo)).update()
 
     def _get(self, *segments: str) -> bytes:
         return self.connection.call("GET", _path(*segments))
