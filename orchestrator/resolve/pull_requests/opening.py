@@ -108,7 +108,7 @@ def open_from_folder(runs: Runs, journal: Journal, repository: UserRepository, p
         made = repository.commit(None, start, run.head, message_of(run.result()), find_imports, into)
         if made.included:
             cause = f"The patch depends on your uncommitted work in {join_names(list(made.included))}"
-            raise ConflictError(cause, "Push that first and run again, or use `resolve apply --branch`.")
+            raise ConflictError(cause, "Push that first and run again, or use `resolve apply --branch NAME`.")
         return _propose(runs, journal, to, made, proposal, repository if proposal.makes_local_branch else None)
 
 
