@@ -32,8 +32,10 @@ def configure(tmp_path, monkeypatch):
         ("require_proof = true", {"require_proof": False}, "require_proof"),
         ('checks = ["make lint"]', {"checks": ["true"]}, "checks"),
         ('guards = ["make test"]', {"detect_guard": False}, "guards"),
+        ("detect_guard = true", {"guards": ["true"]}, "detect_guard"),
         ('tools_off = ["shell"]', {"tools_off": []}, "tools_off"),
         ('setup = "none"', {"setup": "make deps"}, "setup"),
+        ('setup = "none"', {"dockerfile": "Dockerfile"}, "dockerfile"),
         ("", {"rules": [{"path": "**", "action": "allow"}]}, "rules"),
         ("", {"accept": ["setup.cfg"]}, "accept"),
         ("", {"allow_test_changes": True}, "allow_test_changes"),
@@ -59,6 +61,12 @@ def test_a_request_may_tighten_any_setting_and_choose_what_the_operator_left_ope
     left_open = {"kind": "docs", "attempts": 2, "auto_continue": 1, "detect_guard": False, "multi_agent": True}
     assert require_within_ceilings(SUBMITTER, tighter | left_open, "The request") is None
     assert require_within_ceilings(APPROVER, {"allow_test_changes": True}, "The request") is None
+
+
+def test_a_request_may_name_the_servers_own_model_and_a_dockerfile(configure):
+    configure(f'model = "openai/large"\n{ALLOWED_MODELS}')
+    flags = {"model": "openai/large", "evaluator_model": "openai/large", "dockerfile": "Dockerfile", "setup": "none"}
+    assert require_within_ceilings(SUBMITTER, flags, "The request") is None
 
 
 def test_a_repository_cannot_change_the_servers_table(configure, tmp_path):

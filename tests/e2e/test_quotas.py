@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.model import FINISH, Script, sh
 from tests.support.service import JOB, serving, signed_in
-from tests.support.user import MEND
+from tests.support.user import MEND, PROJECT
 
 pytestmark = pytest.mark.any_sandbox
 
@@ -39,6 +39,30 @@ def test_no_way_of_starting_work_loosens_a_ceiling(user):
             answer = person.request(method, path, json=body)
             assert (answer.status_code, "`max_steps`" in answer.text) == (403, True), (path, answer.text)
         assert api.submit(**loose)
+
+        thread = person.post("/v1/chat/threads", json={"workspace": "loose"}).json()["id"]
+        refused = person.post(f"/v1/chat/threads/{thread}/questions", json={"text": "Why?"})
+        assert (refused.status_code, "workspace loose loosens `max_steps`" in refused.text) == (403, True)
+        api.patch("/v1/workspaces/own", json={"settings": {"rules": [{"path": "**", "action": "allow"}]}})
+        refused = person.post("/v1/workspaces/own/messages", json=JOB | {"rules": []})
+        assert (refused.status_code, "`rules`" in refused.text) == (403, True)
+
+
+def test_a_run_that_goes_on_takes_on_the_ceilings_that_came_after_it(user):
+    user.commit(PROJECT | {"old.txt": "Unused.\n"})
+    script = Script(solver=[sh("rm old.txt"), MEND, FINISH])
+    with script, serving(user, script=script) as api:
+        person = signed_in(user, api, "person", "submit")
+        run_id = person.submit(max_steps=100)
+        assert person.outcome(run_id)["status"] == "done"
+        user.configure('ask = "high"\nmax_steps = 20\nmax_tokens = 9000\nrules = [{path = "db/", action = "stop"}]')
+        person.post(f"/v1/runs/{run_id}/rollback", json={"checkpoint": 0, "resume": True}).raise_for_status()
+        events = {event["type"]: event for event in person.events(run_id)}
+        assert events["rolled_back"]["by"] == "person"
+        options = events["resumed"]["options"]
+        assert [options[key] for key in ("ask", "max_steps", "max_tokens")] == ["high", 20, 9000]
+        assert [rule["path"] for rule in options["rules"]] == ["db/"]
+        assert person.result(run_id)["status"] == "waiting"
 
 
 def test_simultaneous_requests_to_two_servers_keep_to_the_cap(user, database_url):

@@ -7,12 +7,12 @@ from typing import Any
 
 from resolve.config.load import Configuration
 from resolve.core.errors import ForbiddenError, UsageError
-from resolve.core.options import Options, overlay
+from resolve.core.options import Options
 from resolve.runs.allowed_roots import AllowedRoots
 from resolve.runs.submissions import REQUEST_SOURCE, Submissions
 from resolve.runs.workers import require_worker_for_models
 from resolve.sessions.files import WorkspaceFiles
-from resolve.sessions.options import workspace_options
+from resolve.sessions.options import require_settings_within_ceilings, workspace_options
 from resolve.sessions.records import Scope, WorkspaceRecord
 from resolve.sessions.store import SessionStore
 
@@ -55,8 +55,8 @@ def requested_options(
     submissions: Submissions, workspace: WorkspaceRecord, flags: Mapping[str, Any], *, needs_model: bool
 ) -> Options:
     """Returns the options of a request in a workspace. Refuses a model that is known to be unusable."""
-    if needs_model:  # The settings may be older than the ceilings, or an admin's.
-        submissions.require_within_ceilings(overlay(workspace.settings, flags))
+    if needs_model:
+        require_settings_within_ceilings(submissions.person, workspace, flags)
     check_models = needs_model and submissions.has_keys
     options = workspace_options(submissions.runs, workspace, flags, source=REQUEST_SOURCE, check_models=check_models)
     if needs_model and not check_models:

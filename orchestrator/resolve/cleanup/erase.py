@@ -227,7 +227,9 @@ def _blank_message(message: SessionMessage) -> SessionMessage:
     result = message.as_stopped().result
     kept = {name: getattr(result, name) for name in _RESULT_FIELDS_KEPT}
     task = result.task if result.by_hand else REMOVED
-    return message.model_copy(update={"result": Result(**kept, task=task, by_hand=result.by_hand)})
+    return message.model_copy(
+        update={"result": Result(**kept, task=task, by_hand=result.by_hand, started_by=result.started_by)}
+    )
 
 
 def _blank_quotes(runs: Runs, run_id: str, tasks: Collection[str]) -> None:

@@ -206,6 +206,7 @@ class RolledBack(BaseEvent):
 
     type: Literal["rolled_back"] = "rolled_back"
     to: int
+    by: str | None = None
 
 
 class Prepared(BaseEvent):

@@ -57,7 +57,7 @@ DescriptionKind = Literal[
     "outcome",  # the result of the run
 ]
 DetailKind = Literal["output", "diff", "arguments", "summary", "feedback"]
-_PersonsEvent = events.InboxEvent | events.SignOffsAccepted | events.Applied | events.Published
+_PersonsEvent = events.InboxEvent | events.SignOffsAccepted | events.Applied | events.Published | events.RolledBack
 
 HIDDEN_KINDS: frozenset[DescriptionKind] = frozenset({"turn", "prompt", "reasoning", "call", "read", "result", "gate"})
 _PROGRESS_KINDS = frozenset(
@@ -122,7 +122,7 @@ def _describe(event: events.Event) -> list[Description]:  # noqa: C901
         case events.ReviewDecision():
             return [_describe_decision(event)]
         case events.RolledBack():
-            return [Description("rollback", f"Rolled back to event {event.to}", tone="warning")]
+            return [Description("rollback", _deed(event.by, f"rolled back to event {event.to}"), tone="warning")]
         case events.Prepared():
             paths = [file.path for file in event.left_out if file.why != "cache"]
             return [_warning(f"Kept out of the sandbox: {join_names(paths)}")] if event.image and paths else []
@@ -260,7 +260,7 @@ def parse_arguments(call: Call) -> dict[str, Any] | None:
 
 def _actor(event: events.Event) -> str:
     """Returns the person or the role, or for a solver its conversation, because several solvers can work at once."""
-    if isinstance(event, _PersonsEvent | events.RolledBack):
+    if isinstance(event, _PersonsEvent):
         return _person(event) or "user"
     if event.role == "solver" and event.conversation:
         return event.conversation.replace("solver.step-", "step ").replace(".", " ")

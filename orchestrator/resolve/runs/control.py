@@ -1,14 +1,18 @@
 """Lets a person cancel, resume, steer and approve a run, whichever process executes it."""
 
+import os
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
+from resolve.config.ceilings import within_ceilings
 from resolve.core import events
 from resolve.core.approvals import Decision
 from resolve.core.errors import BusyError, ConflictError, NotFoundError, UsageError
 from resolve.core.options import Options, overlay
+from resolve.core.people import Person
 from resolve.core.result import Result
 from resolve.core.run import Run
 from resolve.runs.finalize import RunFinalizer
@@ -43,17 +47,25 @@ def cancel(runs: Runs, run_id: str, by: str | None = None) -> Result:
     return runs.result(run_id)
 
 
-def enqueue_again(runs: Runs, run_id: str, changes: Mapping[str, Any]) -> Result:
-    """Queues a run for a worker to resume. One that is under way, or has finished for good, stays as it is."""
+def enqueue_again(runs: Runs, run_id: str, changes: Mapping[str, Any], person: Person) -> Result:
+    """Queues a run for a worker to resume. One that is under way, or has finished for good, stays as it is.
+
+    Unless an admin started it or resumes it, it goes on under the server's present ceilings.
+    """
     result = runs.cached_result(run_id)
     if result.is_under_way and changes:
         raise ConflictError(f"Run {run_id} is {result.status}, so its options cannot change", "Cancel it first.")
     if result.is_under_way or not result.resumable:
         return runs.result(run_id)
-    with Quota.of_run(runs, runs.start_of(run_id)).admitting(run_id), runs.writing(run_id) as (journal, _):
+    start = runs.start_of(run_id)
+    with Quota.of_run(runs, start).admitting(run_id), runs.writing(run_id) as (journal, _):
         runs.require_resumable(journal.run)
         journal.drain_inbox()
-        journal.record(events.Resumed(options=resumed_options(journal.run, changes)), events.Queued())
+        options = resumed_options(journal.run, changes)
+        if start.is_limited and not person.is_admin:
+            has_folder = start.origin in ("folder", "session") and os.path.isdir(start.repo)
+            options = within_ceilings(options, Path(start.repo) if has_folder else None)
+        journal.record(events.Resumed(options=options), events.Queued())
         return journal.run.result()
 
 

@@ -53,14 +53,14 @@ def checkpoints(run: Run) -> list[RollbackPoint]:
     ]
 
 
-def roll_back(runs: Runs, run_id: str, name: str, to: int | None = None) -> Result:
+def roll_back(runs: Runs, run_id: str, name: str, to: int | None = None, by: str | None = None) -> Result:
     """Rolls a run back to the point `name`: a number, a checkpoint's id or a prefix of it, or `undo`.
 
     A run that is under way is cancelled first. `undo` goes back to before the last rollback, or to the event `to`.
     """
     _find_seq(runs.load(run_id), name)  # A wrong name must not stop the run.
     if runs.cached_result(run_id).is_under_way:
-        cancel(runs, run_id)
+        cancel(runs, run_id, by)
     with runs.writing(run_id) as (journal, _):
         run = journal.run
         if not runs.has_checkpoints(run_id):
@@ -69,7 +69,7 @@ def roll_back(runs: Runs, run_id: str, name: str, to: int | None = None) -> Resu
         seq = to or _find_seq(run, name)
         past = Run.fold(events_in_force(run.history, seq))
         refusals = [] if name == "undo" else _refuse_pending_calls(past)
-        journal.record(events.RolledBack(to=seq), *refusals, *_messages_to_resend(run, past))
+        journal.record(events.RolledBack(to=seq, by=by), *refusals, *_messages_to_resend(run, past))
         finalizer = RunFinalizer(runs, journal)
         if run.newest(events.VerdictGiven):
             finalizer.set_status("done")
@@ -92,8 +92,8 @@ def _refuse_pending_calls(past: Run) -> list[events.ToolResult]:
 def _messages_to_resend(run: Run, past: Run) -> list[events.UserMessage]:
     """Returns the user's messages that no role has read yet, and that the rollback would otherwise drop."""
     kept = {message.text for message in past.undelivered_messages()}
-    dropped = [message.text for message in run.undelivered_messages() if message.text not in kept]
-    return [events.UserMessage(text=text, post=run.last_post) for text in dropped]
+    dropped = [message for message in run.undelivered_messages() if message.text not in kept]
+    return [events.UserMessage(text=message.text, post=run.last_post, by=message.by) for message in dropped]
 
 
 def _find_seq(run: Run, name: str) -> int:

@@ -1,14 +1,17 @@
 """Works out the options of a message, from its flags, its workspace's settings and the configuration."""
 
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from resolve.config.ceilings import require_within_ceilings
 from resolve.config.load import COMMAND_LINE, Configuration
 from resolve.core.errors import UsageError
+from resolve.core.option_table import RUN_OPTIONS
 from resolve.core.options import ADDITIVE_KEYS, Options, overlay
+from resolve.core.people import Person
 from resolve.runs.store import Runs
 from resolve.sessions.files import WorkspaceFiles
 from resolve.sessions.records import WorkspaceRecord
@@ -36,17 +39,30 @@ def workspace_options(
 
     An error in `flags` names `source`. With `check_models`, a model that cannot be used is refused.
     """
+    with _configuration_folder(WorkspaceFiles(runs, record)) as folder:
+        configuration = Configuration.load(folder)
+        options = configuration.options(_over_settings(record, flags), source)
+        if check_models:
+            runs.connect_models(configuration.settings, options)
+    return options
+
+
+def require_settings_within_ceilings(
+    person: Person | None, record: WorkspaceRecord, flags: Mapping[str, Any], only: Collection[str] = RUN_OPTIONS
+) -> None:
+    """Refuses work in a workspace whose settings loosen a server's, as an admin's or older ones may."""
+    if person:
+        settings = {key: value for key, value in _over_settings(record, flags).items() if key in only}
+        require_within_ceilings(person, settings, f"A setting of the workspace {record.name}")
+
+
+def _over_settings(record: WorkspaceRecord, flags: Mapping[str, Any]) -> dict[str, Any]:
     combined = overlay(record.settings, flags)
     for key in ADDITIVE_KEYS:
         combined[key] = [*record.settings.get(key, ()), *flags.get(key, ())]
     if flags.get("detect_guard") is False and "guards" not in flags:
         combined.pop("guards", None)
-    with _configuration_folder(WorkspaceFiles(runs, record)) as folder:
-        configuration = Configuration.load(folder)
-        options = configuration.options(combined, source)
-        if check_models:
-            runs.connect_models(configuration.settings, options)
-    return options
+    return combined
 
 
 def with_real_holdout(options: Options) -> Options:

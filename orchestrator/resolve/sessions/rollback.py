@@ -18,7 +18,9 @@ from resolve.sessions.upstream import upstream_of
 _MAX_ROLLBACKS = 10
 
 
-def roll_back_session(runs: Runs, session_id: str, run_id: str, checkpoint: str | None = None) -> RolledBackSession:
+def roll_back_session(
+    runs: Runs, session_id: str, run_id: str, checkpoint: str | None = None, by: str | None = None
+) -> RolledBackSession:
     """Drops that run and the later ones, with their work. It is refused if the changes of others cannot be kept.
 
     With a `checkpoint` of that run, the run stays up to there, is the last one again, and can be resumed.
@@ -54,7 +56,7 @@ def roll_back_session(runs: Runs, session_id: str, run_id: str, checkpoint: str 
         within = None
         if checkpoint is not None:
             within = Writer(session=session_id, run_id=run_id, seq=runs.store.length(run_id))
-            run_rollback.roll_back(runs, run_id, checkpoint)
+            run_rollback.roll_back(runs, run_id, checkpoint, by=by)
         left, _ = workspace.follow_writer(restored)
         workspace.upload(left)
         rollback = SessionRollback(turns=history.turns, state=present, within=within, left=left)
@@ -66,7 +68,7 @@ def roll_back_session(runs: Runs, session_id: str, run_id: str, checkpoint: str 
     return RolledBackSession(**dict(session), reverted_files=tuple(reverted_files), kept_files=tuple(kept_files))
 
 
-def undo_session_rollback(runs: Runs, session_id: str) -> SessionDetail:
+def undo_session_rollback(runs: Runs, session_id: str, by: str | None = None) -> SessionDetail:
     """Brings back what the last rollback dropped, which is possible until the next message. Later changes stay."""
     store = SessionStore(runs)
     with store.edit(session_id) as (workspace, history):
@@ -78,7 +80,7 @@ def undo_session_rollback(runs: Runs, session_id: str) -> SessionDetail:
         if not (rollback.within and workspace.record.writer_of(session_id) == rollback.within.run_id):
             restored = _Reverter(workspace, history, present).reapply(_state_left_by(rollback, history), restored)
         if rollback.within:
-            run_rollback.roll_back(runs, rollback.within.run_id, "undo", to=rollback.within.seq)
+            run_rollback.roll_back(runs, rollback.within.run_id, "undo", to=rollback.within.seq, by=by)
         workspace.save(restored)
         restored_ids = {message.run_id for message in rollback.turns}
         terminals_since = [message for message in history.turns if message.run_id not in restored_ids]

@@ -14,6 +14,18 @@ from resolve.cleanup.erase import erase_chat
 from resolve.core.concurrency import in_daemon_thread
 from resolve.core.errors import UsageError
 from resolve.runs.store import Runs
+from resolve.sessions.options import require_settings_within_ceilings
+
+_OPTIONS_OF_A_QUESTION = (
+    "model",
+    "fallback_model",
+    "max_steps",
+    "max_tokens",
+    "max_cost",
+    "timeout",
+    "chat_edit",
+    "tools_off",
+)
 
 
 class SubjectRequest(BaseModel):
@@ -120,9 +132,15 @@ def _add_thread_routes(router: APIRouter, chats: Chats) -> None:
         caller.submissions.require_within_ceilings(flags)
         question = ChatQuestion(**request.model_dump(exclude={"edit"}))
         person, has_own_worker = caller.person, caller.submissions.has_keys
-        return await in_daemon_thread(
-            lambda: chats.ask_on_server(allowed_chat(caller, thread), question, flags, person, has_own_worker)
-        )
+
+        def answer() -> Chat:
+            chat = allowed_chat(caller, thread)
+            if chat.subject.workspace:
+                workspace = find_workspace(caller.submissions, chat.subject.workspace)
+                require_settings_within_ceilings(person, workspace, flags, only=_OPTIONS_OF_A_QUESTION)
+            return chats.ask_on_server(chat, question, flags, person, has_own_worker)
+
+        return await in_daemon_thread(answer)
 
     @router.post("/edits/{edit}/{decision}")
     def decide_edit(caller: Approver, edit: str, decision: EditDecision) -> ProposedEdit:

@@ -161,7 +161,7 @@ def acting_routes(runs: Runs) -> APIRouter:
         """Queues a run that has stopped and can be resumed. Any other is returned unchanged."""
         run_id, flags = caller.find_own_run(run_id), changes.model_dump(exclude_none=True) if changes else {}
         caller.submissions.require_within_ceilings(flags)
-        return control.enqueue_again(runs, run_id, flags)
+        return control.enqueue_again(runs, run_id, flags, caller.person)
 
     return router
 

@@ -1,5 +1,7 @@
 """The routes under `/v1/sessions`. A client names a session by its id, and never names a file of the server."""
 
+from collections.abc import Iterable
+from itertools import dropwhile
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, Query, Response
@@ -16,7 +18,7 @@ from resolve.core.submission import MAX_TASK_CHARACTERS, Name, RequestedOptions
 from resolve.runs.store import Runs
 from resolve.sessions import snapshots
 from resolve.sessions.archive import is_path
-from resolve.sessions.records import Scope, SessionMessage
+from resolve.sessions.records import Scope, SessionHistory, SessionMessage
 from resolve.sessions.results import RolledBackSession, SessionDetail, SessionList, WorkspaceChanges
 from resolve.sessions.rollback import roll_back_session, undo_session_rollback
 from resolve.sessions.service import Sessions
@@ -162,15 +164,18 @@ def _add_changing_routes(router: APIRouter, sessions: Sessions, allowed_session:
     def roll_session_back(
         caller: Submitter, session: Annotated[SessionDetail, allowed_session], request: SessionRollbackRequest
     ) -> RolledBackSession:
-        _require_own_messages(caller, session)
         if request.run == "undo":
-            return RolledBackSession(**dict(undo_session_rollback(sessions.runs, session.id)))
+            _require_own_messages(
+                caller, SessionHistory.read(sessions.runs.record_store, session.id).restorable_messages
+            )
+            return RolledBackSession(**dict(undo_session_rollback(sessions.runs, session.id, caller.person.name)))
+        _require_own_messages(caller, dropwhile(lambda message: message.run_id != request.run, session.turns))
         checkpoint = None if request.checkpoint is None else str(request.checkpoint)
-        return roll_back_session(sessions.runs, session.id, request.run, checkpoint=checkpoint)
+        return roll_back_session(sessions.runs, session.id, request.run, checkpoint, caller.person.name)
 
     @router.post("/{session_id}/clear")
     def clear_session(caller: Submitter, session: Annotated[SessionDetail, allowed_session]) -> SessionDetail:
-        _require_own_messages(caller, session)
+        _require_own_messages(caller, session.turns)
         return sessions.clear(session.id)
 
     @router.post("/{session_id}/save", status_code=201)
@@ -183,7 +188,7 @@ def _add_changing_routes(router: APIRouter, sessions: Sessions, allowed_session:
         return sessions.store.show(sessions.find(session.scope, sessions.save(session.id, request.name)))
 
 
-def _require_own_messages(caller: Caller, session: SessionDetail) -> None:
-    for message in session.turns:
+def _require_own_messages(caller: Caller, messages: Iterable[SessionMessage]) -> None:
+    for message in messages:
         if not message.is_foreign:
             caller.require_owner(message.result.started_by, "a message of this session")

@@ -70,7 +70,7 @@ def supervision_routes(runs: Runs) -> APIRouter:
     def roll_back(caller: Submitter, run_id: str, request: RollbackRequest) -> Result:
         """Takes the run's files and conversations back to a checkpoint."""
         run_id = caller.find_own_run(run_id)
-        result = rollback.roll_back(runs, run_id, str(request.checkpoint))
-        return control.enqueue_again(runs, run_id, {}) if request.resume else result
+        result = rollback.roll_back(runs, run_id, str(request.checkpoint), by=caller.person.name)
+        return control.enqueue_again(runs, run_id, {}, caller.person) if request.resume else result
 
     return router
