@@ -187,6 +187,45 @@ def test_the_log_says_who_did_what_and_holds_no_token(user):
     assert TOKEN.encode() not in stored
 
 
+def test_a_person_rolls_back_only_their_own_messages_also_after_an_erasure(user):
+    user.commit()
+    script = Script(solver=[MEND, FINISH])
+    with script, serving(user, script=script) as api:
+        first, second = (signed_in(user, api, name, "submit") for name in ("first", "second"))
+        session = f"/v1/sessions/{first.post('/v1/sessions', json={}).json()['id']}"
+        run_ids = []
+        for person in (first, second):
+            run_ids.append(person.post(f"{session}/messages", json={"task": "1 + 1"}).json()["run_id"])
+            api.outcome(run_ids[-1])
+        assert first.post(f"{session}/rollback", json={"run": run_ids[0]}).status_code == 403
+        second.post(f"{session}/rollback", json={"run": run_ids[1]}).raise_for_status()
+        assert first.post(f"{session}/rollback", json={"run": "undo"}).status_code == 403
+        api.delete(f"/v1/runs/{run_ids[0]}").raise_for_status()
+        assert first.post(f"{session}/clear").status_code == 200
+
+
+def test_nothing_of_a_workspace_shows_to_someone_who_has_only_its_name_or_one_repository(user):
+    for name in ("ours", HIDDEN):
+        (user.repo / name).mkdir()
+        commit(user.repo / name, PROJECT)
+    ours, hidden = (f"file://{user.repo}/{name}" for name in ("ours", HIDDEN))
+    with serving(user, "--jobs", "0", "--git-url", f"file://{user.repo}/*") as api:
+        confined = signed_in(user, api, "confined", "submit", "--repo", "ours", "--repo", f"{ours}*/**")
+        api.post("/v1/workspaces", json={"name": "w", "repositories": [{"repo": ours}, {"repo": hidden}]})
+        run_id = api.post("/v1/workspaces/w/messages", json=JOB).json()["run_id"]
+        api.post("/v1/learnings", json={"run": run_id, "kind": "gotcha", "text": "Mind the gap."}).raise_for_status()
+        assert confined.get("/v1/learnings").json()["learnings"] == []
+
+        schedule = {"name": "nightly", "cron": "0 0 1 1 *", "workspace": "w", "run": JOB}
+        api.post("/v1/schedules", json=schedule).raise_for_status()
+        api.post(f"/v1/runs/{run_id}/cancel").raise_for_status()
+        api.delete("/v1/workspaces/w").raise_for_status()
+        confined.post("/v1/workspaces", json={"name": "w", "repositories": [{"repo": "ours"}]}).raise_for_status()
+        confined.post("/v1/schedules", json=schedule | {"name": "own"}).raise_for_status()
+        assert [each["name"] for each in confined.get("/v1/schedules").json()["schedules"]] == ["own"]
+        assert confined.get("/v1/schedules/nightly/history").status_code == 404
+
+
 def test_removing_a_token_ends_its_stream_its_terminal_and_its_schedule(user):
     user.commit()
     with serving(user, "--jobs", "0") as api:
@@ -218,6 +257,7 @@ def test_tokens_are_listed_without_their_secret_and_bad_ones_are_refused(user):
     assert token not in listed.stdout + user.resolve("tokens", "list", "--json").stdout
     for arguments, cause in {
         ("add", "ci"): "already",
+        ("add", "admin"): "the server's own token",
         ("add", "two words"): "cannot be a token's name",
         ("add", "part", "--repo", "tests"): "only a part of a repository",
         ("add", "lost", "--repo", "nowhere"): "nowhere",
@@ -252,3 +292,11 @@ def test_a_proxys_header_counts_only_when_it_is_turned_on_and_comes_from_the_pro
         assert (lead.status_code, visitor.status_code) == statuses
         assert lead.status_code == 401 or lead.json()["started_by"] == "lead@example.com"
         assert submit("lead@example.com", "visitor@example.com").status_code == 401
+        assert submit("admin").status_code == 401
+        if lead.is_success:
+            schedule = {"name": "often", "cron": "* * * * * *", "run": {"task": "1 + 1"}}
+            proxy.post("/v1/schedules", json=schedule, headers={"X-Forwarded-Email": "lead@example.com"})
+            eventually(lambda: api.get("/v1/schedules/often/history").json()["history"])
+            assert api.get("/v1/schedules").json()["schedules"][0]["enabled"]
+            (user.home / "config.toml").write_text(PROXY.replace('scope = "submit"', ""))
+            assert "less access" in eventually(lambda: api.get("/v1/schedules").json()["schedules"][0]["why_off"])

@@ -22,8 +22,8 @@ class SignIn:
         self.tokens = tokens
         self._proxy = proxy
         if proxy:
-            self._everyone = _with_real_places(proxy.everyone)
-            self._grants = {name.lower(): _with_real_places(grant) for name, grant in proxy.people.items()}
+            people = {name: _with_real_places(grant) for name, grant in proxy.people.items()}
+            self._proxy = proxy.model_copy(update={"everyone": _with_real_places(proxy.everyone), "people": people})
 
     def identify(self, scope: Scope) -> Person | None:
         """Returns the person, or None if the request proves nobody. A valid token comes before the proxy's word."""
@@ -35,12 +35,14 @@ class SignIn:
 
     def _named_by_proxy(self, scope: Scope, headers: Headers) -> Person | None:
         names = headers.getlist(self._proxy.header) if self._proxy and _is_sent_by(self._proxy, scope) else []
-        if len(names) != 1:  # With two, the proxy has added its header to one that the client sent.
+        if not self._proxy or len(names) != 1:  # With two, the proxy has added its header to one that the client sent.
             return None
         name = names[0].encode("latin-1").decode(errors="replace").strip().lower()
         if not (0 < len(name) <= _MAX_NAME_CHARACTERS and name.isprintable()):
             return None
-        return Person(name=name, **dict(self._grants.get(name, self._everyone)))
+        person = Person(name=name, **dict(self._proxy.grant_of(name)))
+        # Under the name of the server's own token, they would own its runs and schedules.
+        return None if name == OPERATOR.name and not person.is_admin else person
 
 
 def _with_real_places(grant: Grant) -> Grant:

@@ -15,7 +15,7 @@ class Grant(Record):
 
     model_config = ConfigDict(extra="forbid")
 
-    scope: AccessScope = "submit"
+    scope: AccessScope = "read"
     repos: tuple[Command, ...] = ()
 
 
@@ -26,8 +26,12 @@ class SignInProxy(Record):
 
     header: Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9-]+$")]
     addresses: tuple[IPvAnyNetwork, ...] = (ip_network("127.0.0.0/8"), ip_network("::1"))
-    everyone: Grant = Grant(scope="read")
+    everyone: Grant = Grant()
     people: dict[str, Grant] = Field(default_factory=dict)
+
+    def grant_of(self, name: str) -> Grant:
+        """Returns what the person may do. `name` is in lower case."""
+        return {given.lower(): grant for given, grant in self.people.items()}.get(name, self.everyone)
 
 
 class ServerSettings(Record):

@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from resolve.config.paths import existing_folder
 from resolve.core.enums import AccessScope
 from resolve.core.errors import ConflictError, NotFoundError, UsageError
-from resolve.core.people import Person
+from resolve.core.people import OPERATOR, Person
 from resolve.core.record import Record
 from resolve.core.storage import RecordStore
 from resolve.core.submission import is_url
@@ -49,6 +49,9 @@ class Tokens:
         """Makes a token and returns it. `repos` are folders, and patterns of git URLs."""
         if not _NAME.fullmatch(name):
             raise UsageError(f"{name[:100]!r} cannot be a token's name", "Use up to 100 letters, digits and . @ + - _")
+        if name == OPERATOR.name and scope != OPERATOR.scope:
+            cause = f"The name {name} is that of the server's own token, whose runs its holder would own"
+            raise UsageError(cause, "Choose another name.")
         token_id = secrets.token_hex(6)
         token = f"resolve_{token_id}_{secrets.token_urlsafe(32)}"
         stored = _StoredToken(

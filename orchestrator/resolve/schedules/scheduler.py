@@ -9,6 +9,7 @@ from pathlib import Path
 
 from resolve.config.ceilings import require_within_ceilings
 from resolve.config.files import validate
+from resolve.config.load import load_config
 from resolve.core.errors import (
     BusyError,
     ConflictError,
@@ -19,9 +20,9 @@ from resolve.core.errors import (
     StorageError,
 )
 from resolve.core.events import Trigger
-from resolve.core.options import overlay
+from resolve.core.people import OPERATOR, Person
 from resolve.core.ports import Progress
-from resolve.core.submission import Submission, run_id_of
+from resolve.core.submission import Submission, is_url, run_id_of
 from resolve.runs.allowed_roots import AllowedRoots
 from resolve.runs.store import Runs
 from resolve.runs.submissions import Submissions
@@ -29,7 +30,7 @@ from resolve.runs.tokens import Tokens
 from resolve.schedules.records import Firing, FiringStatus, Schedule
 from resolve.schedules.store import ScheduleStore
 from resolve.schedules.times import next_slot
-from resolve.sessions.options import workspace_options
+from resolve.sessions.options import require_settings_within_ceilings, workspace_options
 from resolve.sessions.records import Scope
 from resolve.sessions.workspaces import NamedWorkspaces
 
@@ -100,6 +101,9 @@ class Scheduler:
         if not self._runs.store.matching(run_id):
             if schedule.owner and Tokens(self._runs.record_store).was_removed(schedule.owner):
                 raise GoneError(f"The token of {schedule.owner.name}, who made it, was removed", is_certain=True)
+            if schedule.owner and _has_lost_access(schedule.owner):
+                cause = f"{schedule.owner.name}, who made it, now has less access in `sign_in_proxy`"
+                raise GoneError(cause, is_certain=True)
             if unfinished := self._unfinished_run(schedule):
                 return _end_without_run(firing, "skipped", f"Run {unfinished}, of the firing before, has not ended.")
             try:
@@ -124,7 +128,8 @@ class Scheduler:
             raise GoneError(f"Its workspace is gone: {Scope(schedule.repo).workspace_name}", is_certain=True) from None
         source, owner = f"The schedule {schedule.id}", schedule.owner
         if owner:
-            require_within_ceilings(owner, overlay(workspace.settings, schedule.options), source)
+            require_within_ceilings(owner, schedule.options, source)
+        require_settings_within_ceilings(owner, workspace, schedule.options)
         options = workspace_options(self._runs, workspace, schedule.options, source=source)
         session_id = workspaces.last_session(workspace)
         workspaces.sessions.send(
@@ -154,6 +159,16 @@ class Scheduler:
             return firing.run_id
         record_store.put(schedule.firings_kind, stored.key, firing.model_dump_json(), stored.version)
         return None
+
+
+def _has_lost_access(person: Person) -> bool:
+    """Tells whether a person whom the proxy signed in has since lost a scope or a repository."""
+    if person.token_id or person == OPERATOR or not (proxy := load_config().server.sign_in_proxy):
+        return False
+    grant = proxy.grant_of(person.name)
+    repos = {repo if is_url(repo) else os.path.realpath(repo) for repo in grant.repos}
+    has_each_repo = not repos or (person.repos and repos.issuperset(person.repos))
+    return not (has_each_repo and Person(name=person.name, scope=grant.scope).has_scope(person.scope))
 
 
 def _run_id_for(schedule: Schedule, slot: datetime) -> str:

@@ -1,7 +1,7 @@
 """Adds, shows and changes schedules. Nothing here fires one."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -116,8 +116,8 @@ class ScheduleStore:
                 f"There is a schedule {new.name} already", "Remove it, or choose another name."
             ) from None
 
-    def listing(self) -> ScheduleList:
-        schedules = sorted(Schedule.every(self.runs.record_store), key=lambda schedule: schedule.id)
+    def listing(self, is_wanted: Callable[[Schedule], bool] | None = None) -> ScheduleList:
+        schedules = sorted(filter(is_wanted, Schedule.every(self.runs.record_store)), key=lambda schedule: schedule.id)
         return ScheduleList(schedules=[self._summarize(schedule) for schedule in schedules])
 
     def history(self, name: str, limit: int = 50) -> ScheduleHistory:

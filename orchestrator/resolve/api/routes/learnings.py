@@ -85,6 +85,8 @@ def _visible(caller: Caller, learnings: list[Learning]) -> list[Learning]:
 
     def is_visible(project: ProjectIdentity) -> bool:
         whole = project.model_copy(update={"prefix": ""})
-        return any(map(whole.is_same, projects)) or any(pattern.matches(project.place) for pattern in patterns)
+        places = project.place.split(" ")  # A workspace has one for each of its repositories.
+        has_each_url = all(any(pattern.matches(place) for pattern in patterns) for place in places)
+        return has_each_url or any(map(whole.is_same, projects))
 
     return [learning for learning in learnings if is_visible(learning.project)]

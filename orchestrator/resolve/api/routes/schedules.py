@@ -1,5 +1,6 @@
 """The routes under `/v1/schedules`."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query
@@ -17,6 +18,12 @@ from resolve.schedules.store import (
     ScheduleSummary,
     no_schedule,
 )
+from resolve.sessions.records import Scope
+
+
+def _may_see(caller: Caller, schedule: Schedule) -> bool:
+    """A schedule outlives its workspace, whose name another may take. So the workspace is found by its id."""
+    return caller.may_see(Scope.of_workspace(schedule.workspace).key if schedule.workspace else schedule.repo)
 
 
 def schedule_routes(runs: Runs) -> APIRouter:
@@ -24,7 +31,7 @@ def schedule_routes(runs: Runs) -> APIRouter:
 
     def find(caller: Caller, name: str) -> Schedule:
         schedule = schedules.find(name)
-        if not caller.may_see(schedule.repo):
+        if not _may_see(caller, schedule):
             raise no_schedule(name)
         return schedule
 
@@ -35,7 +42,7 @@ def schedule_routes(runs: Runs) -> APIRouter:
 
     @router.get("")
     def list_schedules(caller: Reader) -> ScheduleList:
-        return ScheduleList(schedules=[each for each in schedules.listing().schedules if caller.may_see(each.repo)])
+        return schedules.listing(partial(_may_see, caller))
 
     @router.post("", status_code=201)
     def add_schedule(caller: Submitter, new: NewSchedule) -> ScheduleSummary:
