@@ -1,9 +1,10 @@
 """Commands about the work: reading, deciding, accepting and taking back."""
 
 import re
+from contextlib import suppress
 
 from resolve.core.approvals import ApprovalRequest, Decision
-from resolve.core.errors import ConflictError, NotFoundError, UsageError
+from resolve.core.errors import ConflictError, ForbiddenError, NotFoundError, UsageError
 from resolve.core.options import ROLE_MODELS
 from resolve.core.role import Plan, PlanStep
 from resolve.core.text import join_names, one_line, pluralize
@@ -114,8 +115,9 @@ def stop(controller: SessionController, _: str) -> None:
     if result.status == "waiting" or (client.server and result.reviews):
         try:
             client.cancel(run_id)  # This comes first, because a server would go on after the last denial.
-            for request in result.reviews:
-                client.decide(run_id, request.review, Decision(decision="deny"))
+            with suppress(ForbiddenError):  # The session keeps only what was approved, with or without a denial.
+                for request in result.reviews:
+                    client.decide(run_id, request.review, Decision(decision="deny"))
         finally:
             follower.catch_up()
 
