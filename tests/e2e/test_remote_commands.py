@@ -120,31 +120,31 @@ def test_a_copy_follows_ones_own_changes_and_comes_off_the_checkout_that_one_is_
     user.commit()
     first, second = user.root / "first", user.root / "second"
     weaken = sh("sed -i 's/== 10/> 0/' tests/test_shapes.py")
-    with Script(solver=[MEND + weaken, FINISH]) as script:
-        with serving(on_another_machine(user, "server"), script=script) as api:
-            there = ("--server", str(api.base_url))
-            partial = user.resolve(*there, "--max-rounds", 1, *QUICK, TASK)
-            run_id = api.result("last")["run_id"]
-            assert (partial.code, paste(user, partial, "runs accept").code) == (1, 0)
-            assert user.resolve("runs", "show", run_id, "--json").json["verdict"] == "pass"
-            assert user.resolve(*there, "runs", "rollback", run_id, "0").code == 0
-            assert "has changed no file" in user.resolve("apply", run_id).stderr
-            assert user.resolve("runs", "rollback", run_id, "undo", *there).code == 0
+    script = Script(solver=[MEND + weaken, FINISH])
+    with script, serving(on_another_machine(user, "server"), script=script) as api:
+        there = ("--server", str(api.base_url))
+        partial = user.resolve(*there, "--max-rounds", 1, *QUICK, TASK)
+        run_id = api.result("last")["run_id"]
+        assert (partial.code, paste(user, partial, "runs accept").code) == (1, 0)
+        assert user.resolve("runs", "show", run_id, "--json").json["verdict"] == "pass"
+        assert user.resolve(*there, "runs", "rollback", run_id, "0").code == 0
+        assert "has changed no file" in user.resolve("apply", run_id).stderr
+        assert user.resolve("runs", "rollback", run_id, "undo", *there).code == 0
 
-            bob = on_another_machine(user, "bob")
-            bob.variables = {"RESOLVE_SERVER": str(api.base_url)}
-            for bob.repo in (first, second):
-                git(user.root, "clone", "-q", user.repo, bob.repo)
-                assert bob.resolve("apply", run_id).code == 0
-            bob.repo = user.repo
-            assert "several folders" in bob.resolve("undo", run_id).stderr
-            bob.repo = first / "tests"
-            assert bob.resolve("undo", run_id).code == 0
-            assert [(each / "shapes.py").read_text() for each in (first, second)] == [SHAPES, MENDED]
+        bob = on_another_machine(user, "bob")
+        bob.variables = {"RESOLVE_SERVER": str(api.base_url)}
+        for bob.repo in (first, second):
+            git(user.root, "clone", "-q", user.repo, bob.repo)
+            assert bob.resolve("apply", run_id).code == 0
+        bob.repo = user.repo
+        assert "several folders" in bob.resolve("undo", run_id).stderr
+        bob.repo = first / "tests"
+        assert bob.resolve("undo", run_id).code == 0
+        assert [(each / "shapes.py").read_text() for each in (first, second)] == [SHAPES, MENDED]
 
-            api.delete(f"/v1/runs/{run_id}").raise_for_status()
-            assert "give --local" in bob.resolve("runs", "rm", run_id).stderr
-            assert bob.resolve("runs", "rm", run_id, "--local").code == 0
+        api.delete(f"/v1/runs/{run_id}").raise_for_status()
+        assert "give --local" in bob.resolve("runs", "rm", run_id).stderr
+        assert bob.resolve("runs", "rm", run_id, "--local").code == 0
 
 
 def test_ctrl_c_cancels_a_run_that_one_has_resumed_and_only_stops_following_any_other(user):
@@ -236,3 +236,42 @@ def test_the_workbench_keeps_its_session_here_and_runs_each_message_on_the_serve
     assert ((user.repo / "shapes.py").read_text(), (user.repo / "old.txt").exists()) == (MENDED, True)
     assert "Be brief" in script.requests[2].text
     assert "Mend area()" in script.requests[3].text
+
+
+def test_a_checkout_that_lacks_the_runs_commit_is_warned_and_never_gets_a_withdrawn_patch(user):
+    user.commit()
+    machine, bob = on_another_machine(user, "server"), on_another_machine(user, "bob")
+    bob.repo = user.root / "clone"
+    git(user.root, "clone", "-q", user.repo, bob.repo)
+    commit(user.repo, {"later.txt": "Not pushed.\n"})
+    reader = token_of(machine, "bob", "read")
+    with Script(solver=[MEND, FINISH]) as script, serving(machine, script=script) as api:
+        there = ("--server", str(api.base_url))
+        run_id = user.resolve(*there, "--json", *QUICK, TASK).json["run_id"]
+        admin = on_another_machine(bob, "admin")
+        admin.repo = bob.repo
+        committed = admin.resolve("apply", run_id, "--branch", "fix", *there)
+        assert (committed.code, "lacks the commit" in committed.stderr) == (0, True), committed.stderr
+
+        bob.variables = {"RESOLVE_TOKEN": reader, "RESOLVE_SERVER": there[1]}
+        assert [bob.resolve(command, run_id).code for command in ("apply", "undo")] == [0, 0]
+        api.post(f"/v1/runs/{run_id}/rollback", json={"checkpoint": "0"}).raise_for_status()
+        assert "has changed no file" in bob.resolve("apply", run_id).stderr
+
+
+def test_someone_who_cannot_approve_can_stop_the_workbench_and_gets_nothing_unapproved(user, monkeypatch):
+    user.commit(WITH_OLD)
+    machine = on_another_machine(user, "server")
+    user.variables = {"RESOLVE_TOKEN": token_of(machine, "sam", "submit")}
+
+    async def work(app, server):
+        async with workbench(app, user.repo, server) as person:
+            await person.sends("Mend area()", "Send ack to approve")
+            await person.sends("/stop", "/continue ·")
+            await person.sends("/accept", "Accepted into your files: shapes.py")
+            assert not person.shows("needs the scope")
+
+    with Script(solver=[MEND, sh("rm old.txt"), FINISH]) as script, serving(machine, script=script) as api:
+        app = sit_down(user, None, monkeypatch)
+        asyncio.run(work(app, connect(app.runs, str(api.base_url))))
+    assert (user.repo / "old.txt").exists()

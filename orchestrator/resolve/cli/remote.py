@@ -31,7 +31,9 @@ def resume_on_server(client: ServerClient, run_id: str, flags: Mapping[str, Any]
     """Resumes a run if it has stopped, follows it to its end, and returns the exit code."""
     runs, past = client.runs, client.load(run_id)
     if arguments.apply or arguments.branch is not None or arguments.pr or arguments.draft:
-        checkout = Checkout.remembered(runs, run_id) or Checkout.around(runs, client.server, past, None)
+        checkout = Checkout.of(runs, client.server, past, None)
+        if (arguments.pr or arguments.branch is not None) and (warning := checkout.start_warning(past)):
+            warn(warning)
         start = past.start.model_copy(update={"forge_url": checkout.started.forge_url})
         _check_delivery(runs, start, runs.open_files(run_id, checkout.folder, Options())[1], arguments)
     return _follow(client, RemoteResumption(client=client, past=past, changes=flags), run_id, past, arguments)

@@ -12,6 +12,7 @@ from resolve.cli.run_flags import DRAFT_HELP, refuse_lone_draft
 from resolve.config.paths import existing_folder
 from resolve.core.errors import UsageError
 from resolve.runs import apply as applying
+from resolve.runs.client import RunClient
 from resolve.runs.store import Runs
 
 
@@ -30,12 +31,22 @@ def apply(arguments: Namespace) -> int:
     refuse_lone_draft(arguments)
     runs = App().runs
     with open_run(runs, arguments, changes_it=True) as (client, run_id):
-        repo = client.bring_here(run_id, None if arguments.repo is None else existing_folder(arguments.repo))
+        named = None if arguments.repo is None else existing_folder(arguments.repo)
+        repo = client.bring_here(run_id, named)
         if arguments.pr or arguments.branch is not None:
+            if client.server and (warning := _start_warning(client, run_id, named)):
+                warn(warning)
             return _commit(runs, run_id, repo, arguments)
         outcome = applying.apply(runs, run_id, arguments.files, repo)
     print_application(outcome, arguments, changed=f"Applied run {run_id} to", unchanged="Applied already")
     return 0
+
+
+def _start_warning(client: RunClient, run_id: str, repo: Path | None) -> str | None:
+    from resolve.runs.remote.checkout import Checkout
+
+    run = client.load(run_id)
+    return Checkout.of(client.runs, client.server or "", run, repo).start_warning(run)
 
 
 def _commit(runs: Runs, run_id: str, repo: Path | None, arguments: Namespace) -> int:

@@ -30,6 +30,11 @@ class Checkout(Record):
     prepared: events.Prepared
 
     @classmethod
+    def of(cls, runs: Runs, server: str, run: Run, repo: Path | None) -> "Checkout":
+        """Returns the checkout from which this machine sent the run, or else the one `around` `repo`."""
+        return cls.remembered(runs, run.id) or cls.around(runs, server, run, repo)
+
+    @classmethod
     def remembered(cls, runs: Runs, run_id: str) -> "Checkout | None":
         """Returns the checkout from which this machine sent the run, if it did."""
         with suppress(OSError, ValidationError):
@@ -56,6 +61,16 @@ class Checkout(Record):
     @property
     def folder(self) -> Path:
         return Path(self.started.repo)
+
+    def start_warning(self, run: Run) -> str | None:
+        """Returns a warning if a commit of the server's `run` would build on another commit than the run began with."""
+        prepared = run.newest(events.Prepared)
+        if not (prepared and prepared.commit and self.prepared.commit) or prepared.commit == self.prepared.commit:
+            return None
+        return (
+            f"Your checkout lacks the commit {prepared.commit[:12]} that run {run.id} began with, so the patch builds "
+            "on your HEAD. Any other difference between the two counts as uncommitted work. Fetch it to avoid that."
+        )
 
     def remember(self, runs: Runs, run_id: str) -> None:
         """Saves this beside the run's results. It holds nothing that a person or a model wrote."""

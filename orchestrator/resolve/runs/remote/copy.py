@@ -82,9 +82,7 @@ class RunCopy:
             raise
 
     def _checkout(self) -> Checkout:
-        if remembered := Checkout.remembered(self.runs, self.run_id):
-            return remembered
-        return Checkout.around(self.runs, self.source.server, self._fold(self._received), self.repo)
+        return Checkout.of(self.runs, self.source.server, self._fold(self._received), self.repo)
 
     def _fold(self, history: Sequence[Event]) -> Run:
         try:
@@ -98,7 +96,7 @@ class RunCopy:
         run = self._fold(history)
         patch = self._fetch_files(run, checkout) if run.newest(events.Prepared) else None
         stored = runs.store.events(self.run_id) if runs.store.length(self.run_id) else []
-        if patch is not None:
+        if patch is not None and run.current(events.RunFinished):
             history = self._with_deliveries(history, patch, stored)
         result = self._fold(history).result()
         if result.is_under_way:  # No worker on this machine may take it.
@@ -128,12 +126,13 @@ class RunCopy:
         return [*history[:last], finished.model_copy(update={"result": result}), *later]
 
     def _fetch_files(self, run: Run, checkout: Checkout) -> bytes | None:
-        """Gets the checkpoints that the run stands at. Returns its patch if it has stopped."""
+        """Gets the checkpoints that the run stands at. Returns its patch if it has stopped, or they are not given."""
         prefix = checkout.prepared.prefix
         received = self.source.patch(self.run_id) if run.current(events.RunFinished) else None
         checkpoints = self._open_base(run, checkout)
         if not checkpoints:  # The patch can still be merged, from the versions that the user's files and commits have.
-            paths = (path for part in split_patch(received or b"") for path in part.paths)
+            received = self.source.patch(self.run_id) if received is None else received
+            paths = (path for part in split_patch(received) for path in part.paths)
             if not all(path.startswith(prefix) for path in paths):
                 raise ServerError("The server's patch reaches outside the folder of its run")
             return received
