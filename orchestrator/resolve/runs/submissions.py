@@ -126,9 +126,10 @@ class Submissions:
         # What an upload's untrusted `resolve.toml` would loosen is ignored later, as it is in a local run.
         upload = requested.upload if isinstance(requested, Submission) else None
         untrusted = set(upload.provenance.untrusted).difference(ADDITIVE_KEYS) if upload else set()
-        self.require_within_ceilings(
-            {key: value for key, value in requested.given_options.items() if key not in untrusted}
-        )
+        flags = {key: value for key, value in requested.given_options.items() if key not in untrusted}
+        if upload and upload.holdout is not None:
+            flags["holdout"] = "the upload's own"
+        self.require_within_ceilings(flags)
         config = load_config()
         if requested.sandbox == "bwrap" and config.sandbox != "bwrap":
             raise ForbiddenError("A submitted run cannot choose a weaker `sandbox` than the server's")
