@@ -55,6 +55,7 @@ resolve:
   --attach: text | repeats
   --workspace: text
   --server: text
+  --local: switch
   (required): at most one of --json --events
 resolve run:
   word 1: text | many
@@ -110,6 +111,7 @@ resolve run:
   --attach: text | repeats
   --workspace: text
   --server: text
+  --local: switch
   (required): at most one of --json --events
 resolve demo:
   --check: text | repeats
@@ -274,12 +276,17 @@ resolve hook install:
   --json: switch
 resolve runs list:
   --json: switch
+  --server: text
+  --local: switch
   --limit: positive | default 20
   --cursor: text
   --status: '"queued" | "running" | "waiting" | "done" | "cancelled" | "interrupted" | "error" | repeats'
   --verdict: '"pass" | "answered" | "unverified" | "partial" | "fail" | "blocked"'
+  --by: text
 resolve runs show:
   --json: switch
+  --server: text
+  --local: switch
   word 1: text | no value | default "last"
   --all: switch
   --report: text
@@ -287,20 +294,30 @@ resolve runs show:
   --sarif: text
 resolve runs cancel:
   --json: switch
+  --server: text
+  --local: switch
   word 1: text | no value | default "last"
 resolve runs transcript:
   --json: switch
+  --server: text
+  --local: switch
   word 1: text | no value | default "last"
   word 2: text | no value
 resolve runs diff:
   --json: switch
+  --server: text
+  --local: switch
   word 1: text | no value | default "last"
 resolve runs export:
   --json: switch
+  --server: text
+  --local: switch
   word 1: text | no value | default "last"
   --format: '"markdown" | "jsonl" | "atif"'
   --output: text | default "-"
 resolve runs resume:
+  --server: text
+  --local: switch
   word 1: text | no value | default "last"
   --model: text
   --planner-model: text
@@ -328,35 +345,43 @@ resolve runs resume:
   (required): at most one of --json --events
 resolve runs approve:
   --json: switch
+  --server: text
+  --local: switch
   word 1: text | no value | default "last"
   --ack: switch
   --plan: text
   --review: text | default "next"
 resolve runs deny:
   --json: switch
+  --server: text
+  --local: switch
   word 1: text | no value | default "last"
   word 2: text | no value
   --review: text | default "next"
 resolve runs accept:
   --json: switch
+  --server: text
+  --local: switch
   word 1: text
   word 2: text | many
   (required): word 1 | word 2
-resolve runs say:
+resolve runs say: &resolve-runs-say
   --json: switch
+  --server: text
+  --local: switch
   word 1: text
   word 2: text
   (required): word 1 | word 2
 resolve runs checkpoints:
   --json: switch
+  --server: text
+  --local: switch
   word 1: text | no value | default "last"
-resolve runs rollback:
-  --json: switch
-  word 1: text
-  word 2: text
-  (required): word 1 | word 2
+resolve runs rollback: *resolve-runs-say
 resolve runs rm:
   --json: switch
+  --server: text
+  --local: switch
   word 1: text | many
   (required): word 1
 resolve apply:
@@ -366,12 +391,16 @@ resolve apply:
   --branch: text
   --pr: switch
   --draft: switch
+  --server: text
+  --local: switch
   --json: switch
   (required): word 1
 resolve undo:
   word 1: text | no value
   word 2: text | many
   --repo: text
+  --server: text
+  --local: switch
   --json: switch
 resolve sessions list:
   --json: switch
@@ -530,6 +559,7 @@ resolve serve:
   --allow-host: text | repeats
   --max-queued: positive | default 200
   --jobs: count
+  --request-log: text
   --drain: duration | default 20
 resolve workspaces new:
   --json: switch
@@ -710,6 +740,18 @@ resolve schedules disable:
   word 1: text
   (required): word 1
 resolve schedules rm:
+  --json: switch
+  word 1: text
+  (required): word 1
+resolve tokens add:
+  --json: switch
+  word 1: text
+  --scope: '"read" | "submit" | "approve" | "admin" | default "submit"'
+  --repo: text | repeats
+  (required): word 1
+resolve tokens list:
+  --json: switch
+resolve tokens rm:
   --json: switch
   word 1: text
   (required): word 1

@@ -9,6 +9,7 @@ GET /v1/runs:
   query verdict: '"pass" | "answered" | "unverified" | "partial" | "fail" | "blocked" | null'
   query repo: string | null
   query q: string | null
+  query started_by: string | null
 POST /v1/runs:
   header idempotency-key: string | null
   application/json: &POST-v1-runs
@@ -90,6 +91,20 @@ POST /v1/runs:
         checkout: string | null
         (required): place
         (or): 'null'
+      commit: string | null
+      issue: string | default ""
+      session:
+        earlier:
+          '[]':
+            task: string
+            summary: string
+            outcome: string
+            is_foreign: boolean | default false
+            (required): task | summary | outcome
+        set_aside: string | default ""
+        users_files: string
+        (required): users_files
+        (or): 'null'
       provenance:
         ignored:
           '[]': string
@@ -132,6 +147,7 @@ POST /v1/runs/{}/resume:
     timeout: number | null
     ask: '"never" | "high" | "medium" | null'
     (or): 'null'
+GET /v1/runs/{}/delivery: {}
 POST /v1/runs/{}/apply:
   application/json:
     files:
@@ -143,6 +159,11 @@ POST /v1/runs/{}/undo:
     files:
       '[]': string
       (or): 'null'
+    (or): 'null'
+POST /v1/runs/{}/pull-request:
+  application/json:
+    draft: boolean | default false
+    branch: string | null
     (or): 'null'
 POST /v1/runs/{}/messages:
   application/json:
@@ -187,6 +208,7 @@ POST /v1/runs/{}/rollback:
     resume: boolean | default false
     (required): checkpoint
   (required): application/json
+GET /v1/runs/{}/packs/{}: {}
 GET /v1/sessions:
   query repo: string | null
 POST /v1/sessions:
@@ -517,4 +539,9 @@ POST /v1/render/markdown: &POST-v1-render-markdown
   (required): application/json
 POST /v1/render/code: *POST-v1-render-markdown
 POST /v1/render/diff: *POST-v1-render-markdown
+GET /v1/server: {}
 GET /v1/tables: {}
+GET /v1/audit:
+  query limit: integer | default 100
+  query cursor: integer | null
+  query person: string | null

@@ -62,6 +62,13 @@ POST /v1/runs/{}/cancel:
 POST /v1/runs/{}/resume:
   '202':
     application/json: Result
+GET /v1/runs/{}/delivery:
+  '200':
+    application/json:
+      can_apply: boolean
+      can_open_pull_request: boolean
+      why_not_apply: string | null
+      why_not_pull_request: string | null
 POST /v1/runs/{}/apply: &POST-v1-runs-apply-3
   '200':
     application/json:
@@ -74,6 +81,9 @@ POST /v1/runs/{}/apply: &POST-v1-runs-apply-3
       applied: boolean
       warning: string | null
 POST /v1/runs/{}/undo: *POST-v1-runs-apply-3
+POST /v1/runs/{}/pull-request:
+  '200':
+    application/json: Result
 POST /v1/runs/{}/messages:
   '202':
     application/json: Result
@@ -147,6 +157,9 @@ GET /v1/runs/{}/checkpoints:
 POST /v1/runs/{}/rollback:
   '200':
     application/json: Result
+GET /v1/runs/{}/packs/{}:
+  '200':
+    application/octet-stream: string
 GET /v1/sessions:
   '200':
     application/json:
@@ -369,6 +382,7 @@ GET /v1/schedules:
             verdict: string | null
             cost_usd: number | null
             (or): 'null'
+          started_by: string | null
 POST /v1/schedules:
   '201': &POST-v1-schedules
     application/json: *schedules
@@ -427,6 +441,7 @@ POST /v1/chat/threads:
               '[]': string
             quotes:
               '[]': string
+          asked_by: string | null
           status: '"running" | "done" | "interrupted" | "error"'
           steps:
             '[]':
@@ -525,6 +540,36 @@ POST /v1/render/diff:
               spans:
                 '[]':
                   '[]': string
+GET /v1/server:
+  '200':
+    application/json:
+      person:
+        name: string
+        scope: '"read" | "submit" | "approve" | "admin"'
+        repos:
+          '[]': string
+      repositories:
+        '[]':
+          name: string
+          path: string
+          is_writable: boolean
+      git_urls:
+        '[]': string
+      can_open_terminal: boolean
+      workers: integer
+      settings:
+        '{}': boolean | integer | number | string
+      limits:
+        ceilings:
+          '{}': boolean | integer | number | string
+        allowed_models:
+          '[]': string
+          (or): 'null'
+        max_runs_per_person: integer | null
+        daily_budget_per_person: number | null
+        spent_today: number
+        daily_budget: number | null
+        spent_today_by_everyone: number | null
 GET /v1/tables:
   '200':
     application/json:
@@ -549,6 +594,17 @@ GET /v1/tables:
         '[]': '"queued" | "running" | "waiting" | "done" | "cancelled" | "interrupted" | "error"'
       tones:
         '{}': '"plain" | "muted" | "active" | "good" | "warning" | "bad"'
+GET /v1/audit:
+  '200':
+    application/json:
+      entries:
+        '[]':
+          number: integer
+          time: string
+          person: string
+          action: string
+          subject: string
+      next: integer | null
 metrics:
   resolve_runs: gauge
   resolve_model_calls: gauge
@@ -561,6 +617,13 @@ metrics:
   resolve_chat_output_tokens: gauge
   resolve_chat_cost_usd: gauge
   resolve_queue_length: gauge
+  resolve_queue_wait_seconds: gauge
   resolve_busy_workers: gauge
+  resolve_live_workers: gauge
+  resolve_worker_jobs: gauge
+  resolve_spend_model_calls_total: counter
+  resolve_spend_input_tokens_total: counter
+  resolve_spend_output_tokens_total: counter
+  resolve_spend_cost_usd_total: counter
 a refusal:
   detail: string

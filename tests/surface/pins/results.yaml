@@ -102,6 +102,7 @@ Result:
   warnings:
     '[]': string
   started: string | null
+  started_by: string | null
   seconds: number
   worker: string | null
   session: string | null
@@ -219,6 +220,7 @@ Event:
     comments: boolean
     holdout_in_project: string | null
     origin: '"folder" | "upload" | "git" | "session"'
+    ref: string | null
     session: string | null
     earlier:
       '[]':
@@ -242,6 +244,10 @@ Event:
         name: string
         media_type: '"image/png" | "image/jpeg" | "image/gif" | "image/webp"'
         data: string
+    is_clients_message: boolean
+    server: string | null
+    started_by: string | null
+    is_limited: boolean
     provenance:
       ignored:
         '[]': string
@@ -276,6 +282,7 @@ Event:
     role: string | null
     conversation: string | null
     post: integer
+    by: string | null
   type said:
     seq: integer
     run_id: string
@@ -283,6 +290,7 @@ Event:
     role: string | null
     conversation: string | null
     post: integer
+    by: string | null
     text: string
   type review_request:
     review: string
@@ -313,6 +321,7 @@ Event:
     role: string | null
     conversation: string | null
     post: integer
+    by: string | null
     review: string
   type rolled_back:
     seq: integer
@@ -321,6 +330,7 @@ Event:
     role: string | null
     conversation: string | null
     to: integer
+    by: string | null
   type prepared:
     seq: integer
     run_id: string
@@ -703,6 +713,7 @@ Event:
     files:
       '[]': string
     applied: boolean
+    by: string | null
   type published:
     seq: integer
     run_id: string
@@ -711,6 +722,7 @@ Event:
     conversation: string | null
     branch: string
     pull_request: string | null
+    by: string | null
   type error:
     seq: integer
     run_id: string

@@ -112,6 +112,35 @@ config:
       cache_read: number | null
       cache_write: number | null
       (required): input | output
+  server:
+    git_urls:
+      '[]': string
+    issue_hosts:
+      '[]': string
+    hosts:
+      '[]': string
+    allowed_models:
+      '[]': string
+      (or): 'null'
+    daily_budget: number | null
+    daily_budget_per_person: number | null
+    max_runs_per_person: integer | null
+    retention_days: number | null
+    sign_in_proxy:
+      header: string
+      addresses:
+        '[]': string
+      everyone:
+        scope: '"read" | "submit" | "approve" | "admin" | default "read"'
+        repos:
+          '[]': string
+      people:
+        '{}':
+          scope: '"read" | "submit" | "approve" | "admin" | default "read"'
+          repos:
+            '[]': string
+      (required): header
+      (or): 'null'
 evaluation task:
   id: string
   repo: string
