@@ -1,4 +1,4 @@
-# The API, two workers and PostgreSQL. docs/deploying.md says how to start and use them.
+# The API, two workers and PostgreSQL. docs/reference/deploying.md says how to start and use them.
 #
 # THE WORKERS HOLD THE DOCKER ENGINE'S SOCKET, WHICH MAKES THEM ROOT ON THIS MACHINE: whoever controls a worker can start
 # a container that mounts any file. They need it to start sandboxes, which get neither the socket nor a key.

@@ -17,7 +17,7 @@ from resolve.core.submission import Resumption
 from resolve.library import RunOptions
 from resolve.mcp_server.tools import RunStart
 
-PAGE = Path(__file__).parents[2] / "docs/configuration.md"
+PAGE = Path(__file__).parents[2] / "docs/reference/configuration.md"
 RECORD = "RESOLVE_TEST_RECORD=1 pytest tests/config/test_option_table.py"
 SETUP = "Set them, unless your own `setup` is `none`. They get [none of your logins](environments.md#logins)."
 WITHOUT_TRUST = {

@@ -109,7 +109,7 @@ def test_no_step_has_an_expression_in_its_script_and_all_inputs_and_outputs_are_
         for job in yaml.safe_load((ROOT / "docs/examples" / name).read_text())["jobs"].values()
     ]
     assert [step for job in [ACTION["runs"], *jobs] for step in job["steps"] if "${{" in step.get("run", "")] == []
-    page = (ROOT / "docs/ci.md").read_text()
+    page = (ROOT / "docs/reference/ci.md").read_text()
     assert [name for name in ACTION["inputs"] | ACTION["outputs"] if f"`{name}`" not in page] == []
 
 

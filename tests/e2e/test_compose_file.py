@@ -77,8 +77,8 @@ def test_every_service_has_a_dockerfile_that_is_no_sandbox_recipe():
 
 
 def test_every_variable_is_described():
-    manual = (TOP / "docs/deploying.md").read_text()
+    manual = (TOP / "docs/reference/deploying.md").read_text()
     passed_on = [name for service in SERVICES.values() for name, value in service["environment"].items() if not value]
     names = [*re.findall(r"\$\{(\w+)", TEXT), *passed_on]
-    manual += (TOP / "docs/forges.md").read_text()
+    manual += (TOP / "docs/reference/forges.md").read_text()
     assert [name for name in names if name.upper() not in manual.upper()] == []

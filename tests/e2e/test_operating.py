@@ -1,4 +1,4 @@
-"""Follows docs/operating.md: retention, backup, restore, upgrade and TLS, with the page's own commands."""
+"""Follows docs/reference/operating.md: retention, backup, restore, upgrade and TLS, with the page's own commands."""
 
 import json
 import os
@@ -25,7 +25,7 @@ from tests.surface.state import STATES, named_runs, restore
 
 pytestmark = pytest.mark.any_sandbox
 
-BLOCKS = [block.text for block in Page(TOP / "docs/operating.md").blocks]
+BLOCKS = [block.text for block in Page(TOP / "docs/reference/operating.md").blocks]
 BACKUP = {"sqlite": "(umask 077; tar ", "postgres": "(umask 077; pg_dump "}
 RESTORE = {"sqlite": "gzip --test ", "postgres": "pg_restore "}
 

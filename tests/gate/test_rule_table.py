@@ -7,7 +7,7 @@ from typing import get_args
 from resolve.core.findings import Severity
 from resolve.gate.rules.registry import ALL_RULES
 
-PAGE = Path(__file__).parents[2] / "docs/rules.md"
+PAGE = Path(__file__).parents[2] / "docs/reference/rules.md"
 RECORD = "RESOLVE_TEST_RECORD=1 pytest tests/gate/test_rule_table.py"
 HEADINGS = {
     "fail": "Rules that give `fail`",

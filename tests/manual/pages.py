@@ -82,4 +82,4 @@ class Page:
 
 
 README = Page(TOP / "README.md")
-PAGES = [README, *map(Page, sorted(TOP.glob("docs/*.md")))]
+PAGES = [README, *map(Page, sorted(TOP.glob("docs/*/*.md")))]

@@ -17,7 +17,8 @@ from resolve.core.result import Result
 from resolve.tui.commands.table import COMMANDS
 from resolve.workflow.graph import drawing
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = Path(__file__).parents[2] / "docs/reference"
+ARCHITECTURE = DOCS.parent / "internals/architecture.md"
 
 
 def rows(page):
@@ -27,14 +28,14 @@ def rows(page):
 
 
 def test_the_drawn_graph_is_the_real_one():
-    assert drawing() in (DOCS / "architecture.md").read_text(), f"Put this in the page:\n{drawing()}"
+    assert drawing() in ARCHITECTURE.read_text(), f"Put this in the page:\n{drawing()}"
 
 
 def test_the_layers_are_those_that_are_enforced():
-    contracts = tomllib.loads((DOCS.parent / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"]
+    contracts = tomllib.loads((DOCS.parents[1] / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"]
     (layers,) = (contract["layers"] for contract in contracts if contract["type"] == "layers")
     enforced = {name: str(number) for number, layer in enumerate(reversed(layers), 1) for name in layer.split(" | ")}
-    listed = re.findall(r"(?m)^\| (\d+) \| `(\w+)` \|", (DOCS / "architecture.md").read_text())
+    listed = re.findall(r"(?m)^\| (\d+) \| `(\w+)` \|", ARCHITECTURE.read_text())
     assert {name: number for number, name in listed} == enforced
 
 

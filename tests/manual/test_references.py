@@ -75,7 +75,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert [str(page) for page in PAGES[1:] if f"docs/{page}" not in README.links] == []
+    assert [str(page) for page in PAGES[1:] if str(page.path.relative_to(TOP)) not in README.links] == []
 
 
 @for_every_page

@@ -134,5 +134,5 @@ def test_a_test_that_lacks_a_program_is_skipped_by_name_or_fails_in_ci(tmp_path,
 
 
 def test_the_manual_lists_every_program():
-    manual = (ROOT / "docs/testing.md").read_text()
+    manual = (ROOT / "docs/internals/testing.md").read_text()
     assert [name for name in programs.PROGRAMS if f"| `{name}` |" not in manual] == []

@@ -18,7 +18,7 @@ def launched():
     Playwright's event loop would be in other tests' way, so each test connects to this one browser on its own.
     """
     program = programs.locate("chromium")
-    assert program, "Chromium is missing. See docs/testing.md."
+    assert program, "Chromium is missing. See docs/internals/testing.md."
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         flags = [
             *("--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage", "--no-first-run"),

@@ -1,4 +1,4 @@
-"""The public surface is as `pins/` has it. See docs/compatibility.md."""
+"""The public surface is as `pins/` has it. See docs/reference/compatibility.md."""
 
 import argparse
 import inspect

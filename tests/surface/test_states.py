@@ -1,4 +1,4 @@
-"""What each release stored opens whole, and its unfinished work goes on. See docs/compatibility.md."""
+"""What each release stored opens whole, and its unfinished work goes on. See docs/reference/compatibility.md."""
 
 import json
 import secrets

@@ -1,7 +1,7 @@
 """The table of options: one row for each key of the configuration files.
 
 The flags of a run, what a resume may change, the MCP tools' arguments, what a repository may set without trust, and
-the tables in `docs/configuration.md` all come from it. A new option is a row here, a typed field with its default in
+the tables in `docs/reference/configuration.md` all come from it. A new option is a row here, a typed field with its default in
 `Options`, and a line of `RunOptions`; a test fails if one of them is missing.
 
 It is plain data, so that `resolve --help` can read it without pydantic.
