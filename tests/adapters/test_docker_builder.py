@@ -67,7 +67,8 @@ def build_recipe(api, _):
 
 @pytest.mark.parametrize("build", [derive, build_own, build_recipe])
 @pytest.mark.parametrize(
-    ("event", "ends", "cause"), [({"error": "no room"}, True, "no room"), ({"stream": "Step"}, False, "went away")]
+    ("event", "ends", "cause"),
+    [({"error": "no room"}, True, "no room"), ({"stream": "Step"}, False, "stopped answering")],
 )
 def test_the_failure_is_named_and_no_container_is_kept(engine, tmp_path, build, event, ends, cause):
     engine.events, engine.ends = [event], ends

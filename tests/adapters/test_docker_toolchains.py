@@ -70,7 +70,7 @@ def test_a_toolchain_is_installed_once_never_written_to_and_missed_when_it_goes(
 
     sandboxes.api.remove_volume(installed.source)
     assert (setups.kept(image, "key"), sandboxes.toolchains.find(wanted.name)) == (None, None)
-    with pytest.raises(SandboxError, match="has gone"):
+    with pytest.raises(SandboxError, match="no longer on"):
         sandboxes.prepare(environment.image, quiet)
 
 

@@ -95,7 +95,7 @@ def test_a_stored_message_that_does_not_name_the_users_files_is_resumed_with_no_
         database.execute(f"UPDATE events SET body = {as_first_release} WHERE json_extract(body, '$.type') = 'prepared'")
     with Script(solver=[sh("true"), Say("Done.")]) as script:
         resumed = user.resolve("runs", "resume", "--json", "--max-steps", "5", script=script)
-    assert resumed.json["warnings"] == ["This message goes on with no set-up. Send it again to have one."]
+    assert resumed.json["warnings"] == ["This message continues without a set-up. Send it again to run the set-up."]
     assert "Setting up" not in resumed.stderr
 
 

@@ -86,7 +86,7 @@ def test_a_sign_off_is_for_the_person(user):
 
 
 def test_errors_go_to_the_person_and_old_sessions_are_removed(user):
-    assert "no git repository" in hook(user, "SessionStart", session_id="old")["systemMessage"]
+    assert "not in a git repository" in hook(user, "SessionStart", session_id="old")["systemMessage"]
     assert hook(user, "Stop", session_id="old") == {}
     (old,) = (user.home / "hooks").iterdir()
     os.utime(old, (0, 0))

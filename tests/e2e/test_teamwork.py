@@ -65,7 +65,7 @@ def test_a_conflict_goes_to_a_solver_and_its_markers_never_pass(user):
     done = user.run(script, *QUICKLY)
     assert done.ending == (0, "pass")
     assert "left\n=======\nright" in script.of("solver")[2].text
-    assert "unsettled merge" in script.told("solver", 0)
+    assert "conflict markers" in script.told("solver", 0)
     assert (user.patched(done) / "far.txt").read_text() == "left\n1\n2\n3\n4\nright\n"
 
 

@@ -76,7 +76,7 @@ def test_an_id_of_no_sign_off_accepts_nothing_and_lists_the_open_ones(session, w
 @pytest.mark.parametrize("verdict", ["blocked", "fail"])
 def test_a_verdict_that_the_findings_did_not_give_stays(session, verdict):
     run_id = judged(session, finding("a"), verdict=verdict)
-    with pytest.raises(ConflictError, match="no sign-off settles"):
+    with pytest.raises(ConflictError, match="would not change"):
         accept_sign_offs(session.runs, run_id, ["a"])
 
 

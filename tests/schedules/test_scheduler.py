@@ -93,7 +93,7 @@ def test_erasing_a_run_takes_its_words_out_of_the_history(schedules):
     tick(START + 2 * MINUTE)
     erase_runs(schedules.runs, [first.run_id])
     assert [(firing.status, firing.reason) for firing in schedules.history("job").history] == [
-        ("skipped", "Its run is gone.")
+        ("skipped", "Its run was erased.")
     ]
 
 

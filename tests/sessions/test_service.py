@@ -94,7 +94,11 @@ def test_only_clean_all_takes_a_sessions_files(session):
     session.clean(everything=True)
     message = session.send("two")
     assert (session.changed, session.tasks) == ([], ["one", "two"])
-    assert any("cleaned away" in event.text for event in session.sessions.store.events(message) if event.type == "note")
+    assert any(
+        "removed by `resolve clean`" in event.text
+        for event in session.sessions.store.events(message)
+        if event.type == "note"
+    )
     erase_session(session.runs, session.id)
     session.clean()
     assert list(session.runs.home.work().iterdir()) == []

@@ -35,7 +35,7 @@ class Traces:
     """Observes a run and exports its spans. Nothing starts before the first event, so an unused one needs no close."""
 
     def __init__(self, endpoint: str) -> None:
-        self._collector = origin(endpoint) or "the OTLP endpoint, which is no http(s) URL"
+        self._collector = origin(endpoint) or "the OTLP endpoint, which is not an http(s) URL"
         self._trace: _Trace | None = None
         self._error: Exception | None = None
 

@@ -51,7 +51,9 @@ class Budget:
         if limits.max_tokens and spend.input_tokens + spend.output_tokens >= limits.max_tokens:
             return OutOfBudget.of_flag(f"{limits.max_tokens:,} tokens", "--max-tokens")
         if limits.max_cost and spend.has_unpriced_calls:
-            raise ProviderError("The model server counts no tokens, so --max-cost cannot be kept", "Run without it.")
+            raise ProviderError(
+                "The model server counts no tokens, so --max-cost cannot be enforced", "Run without it."
+            )
         if limits.max_cost and (spend.cost_usd or 0) >= limits.max_cost:
             return OutOfBudget.of_flag(f"${limits.max_cost:g}", "--max-cost")
         try:

@@ -125,7 +125,9 @@ async def require_storable(request: Request) -> None:
         elif isinstance(value, list):
             pending += [(place, item) for item in value]
         elif isinstance(value, str) and not value.isascii() and fix_surrogates(value) != value:
-            raise HTTPException(422, f"`{fix_surrogates(place[:100])}`: half of a surrogate pair is no character.")
+            raise HTTPException(
+                422, f"`{fix_surrogates(place[:100])}`: half of a surrogate pair is not a valid character."
+            )
         elif isinstance(value, int | float) and not abs(value) <= _MAX_NUMBER:
             raise HTTPException(422, f"`{fix_surrogates(place[:100])}`: a number may be at most {_MAX_NUMBER:,}.")
 

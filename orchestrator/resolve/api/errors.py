@@ -36,7 +36,7 @@ def error_response(_request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         return JSONResponse({"detail": fix_surrogates(" ".join(map(_describe_invalid_field, error.errors()[:5])))}, 422)
     if not isinstance(error, errors.ResolveError):  # It is a bug, which goes on to the server's log.
-        return JSONResponse({"detail": "The server failed. Its log says why."}, 500)
+        return JSONResponse({"detail": "The server failed. See its log for the cause."}, 500)
     status = next(status for kind, status in _STATUSES if isinstance(error, kind))
     headers = {"Retry-After": "10"} if status in (429, 503) else None
     return JSONResponse({"detail": fix_surrogates(str(error))}, status, headers)

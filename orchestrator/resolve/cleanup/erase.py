@@ -181,7 +181,7 @@ class Eraser:
         for kind, key in self._copies.firings.get(run_id, ()):
             stored = self._records.get(kind, key)
             if stored and (firing := Firing.model_validate_json(stored.body)).reason:
-                blank = firing.model_copy(update={"reason": "Its run is gone."})
+                blank = firing.model_copy(update={"reason": "Its run was erased."})
                 self._records.put(kind, key, blank.model_dump_json(), stored.version)
 
     def _sessions_with(self, run_ids: Iterable[str]) -> set[str]:

@@ -82,7 +82,7 @@ def _edit(path: Path, parent: str, change: Callable[[Values], Values], *rewrites
     except OSError as error:
         remedy = "Check the disk's free space and permissions."
         raise StorageError(f"Cannot write {path}: {error.strerror}", remedy) from error
-    raise UsageError(f"That change does not fit the layout or the encoding of {path}", "Make it in an editor.")
+    raise UsageError(f"That change does not fit the layout or the encoding of {path}", "Make the change in an editor.")
 
 
 def _line_ending(text: str) -> str:

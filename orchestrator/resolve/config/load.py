@@ -237,7 +237,7 @@ def _finish_options(options: Options, config: UserConfig) -> Options:
     """Checks the options that refer to others, and fills in the default model."""
     for key in ("continue_if_passes", "continue_if_fails"):
         if getattr(options, key) not in (None, *options.checks, *options.guards):
-            raise UsageError(f"`{key}` names no check or guard", "Give it word for word as a --check or --guard too.")
+            raise UsageError(f"`{key}` names no check or guard", "Give the same command as a --check or --guard too.")
     if "model" in options.model_fields_set:
         return options
     return options.model_copy(update={"model": default_model(known_providers(config.providers))})

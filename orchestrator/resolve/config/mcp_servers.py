@@ -18,7 +18,7 @@ def add_server(name: str, target: Sequence[str], settings: Mapping[str, Any]) ->
     """Adds a server, and returns the file that now holds it. `target` is a URL, or a command and its arguments."""
     first, *arguments = target
     if any(word != fix_surrogates(word) for word in (name, *target)):
-        raise UsageError("The server's name and command must be UTF-8", "Rename what is not.")
+        raise UsageError("The server's name and command must be UTF-8", "Use only UTF-8 in both.")
     if "://" in first:
         values: dict[str, Any] = {"url": first}
     elif "/" in first and first[0] not in "~$":

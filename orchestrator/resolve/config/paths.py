@@ -44,5 +44,7 @@ def holdout_folder(given: str, repo: Path) -> Path:
     """Returns the real path of the folder of held-out tests, which must not contain the repository."""
     folder = existing_folder(given, "--holdout")
     if repo.is_relative_to(folder):
-        raise UsageError("The folder of --holdout holds the repository itself", "Keep the hidden tests apart.")
+        raise UsageError(
+            "The folder of --holdout holds the repository itself", "Move the held-out tests to a folder of their own."
+        )
     return folder

@@ -75,7 +75,7 @@ class Provider:
         in_table = [(name, _VARIABLE.sub(_header_variable, value)) for name, value in self.headers.items()]
         lines = [line for line in os.environ.get(self.headers_env, "").splitlines() if line.strip()]
         if not all(":" in line for line in lines):
-            raise UsageError(f"{self.headers_env} has a line that is no header", "Write one `Name: value` a line.")
+            raise UsageError(f"{self.headers_env} has a line that is not a header", "Write one `Name: value` a line.")
         in_environment = [line.partition(":")[::2] for line in lines]
         return _checked_headers(in_table, "a provider's `headers`") | _checked_headers(in_environment, self.headers_env)
 

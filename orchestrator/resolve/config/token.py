@@ -27,7 +27,9 @@ def client_token(home: Home, is_server_local: bool) -> str:
     if not token:
         raise UsageError("--server needs a token", "Set RESOLVE_TOKEN to the server's.")
     if not (token.isascii() and token.isprintable()):
-        raise UsageError("The token holds a character that no header can carry", "Copy it into RESOLVE_TOKEN again.")
+        raise UsageError(
+            "The token contains a character that is not allowed in an HTTP header", "Copy it into RESOLVE_TOKEN again."
+        )
     return token
 
 

@@ -32,5 +32,5 @@ class Decision(Record):
 
     decision: Literal["approve", "deny"]
     ack: bool = Field(False, description="Needed to approve a high risk.")
-    comment: str = Field("", max_length=100_000, description="The model is told it.")
-    plan: Plan | None = Field(None, description="Approved in place of the planner's.")
+    comment: str = Field("", max_length=100_000, description="A comment that is sent to the model.")
+    plan: Plan | None = Field(None, description="A plan to approve instead of the planner's.")

@@ -151,7 +151,7 @@ class DamagedRunError(StorageError):
 
 class DiskFullError(StorageError):
     def __init__(self, folder: object) -> None:
-        remedy = "Make room, as with `resolve clean`; a run that had begun goes on with `resolve runs resume`."
+        remedy = "Free some space, for example with `resolve clean`. Then continue any run with `resolve runs resume`."
         super().__init__(f"The disk that holds {folder} is full", remedy)
 
 

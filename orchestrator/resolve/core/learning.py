@@ -22,7 +22,7 @@ class ProjectIdentity(Record):
     """
 
     root: str | None = Field(None, pattern="^[0-9a-f]{40,64}$")
-    place: str = Field(max_length=20_000, description="Where it was cloned from, or else where it lies.")
+    place: str = Field(max_length=20_000, description="Where it was cloned from, or else its folder.")
     prefix: str = Field("", max_length=20_000)
     checkout: str | None = Field(None, max_length=100)
 

@@ -77,7 +77,7 @@ class EnvironmentBuilder:
         failures = environment.failed_setups
         # Beside a patch's set-up that works, one of the base's that failed by chance would pass for proof.
         if failures and self.journal.run.options.install_changes:
-            raise SetupError(_describe(failures), [], remedy="Without --install-changes, the run can go on.")
+            raise SetupError(_describe(failures), [], remedy="The run can continue without --install-changes.")
         tested = {project.root for project in spec.reading.projects if project.tests}
         if tested and tested <= failures.keys() and self._pays_for_a_change():
             raise SetupError(_describe(failures), [], remedy=_NOTHING_TO_TEST)
@@ -237,7 +237,7 @@ class EnvironmentBuilder:
         # A stored message may lack `users_files`, and then nothing tells them from earlier work.
         is_mixed = run.start.session and not prepared.users_files and not run.options.install_changes
         if is_mixed and (spec.commands or spec.dockerfile or spec.image != spec.offline().image):
-            self._note("This message goes on with no set-up. Send it again to have one.", is_warning=True)
+            self._note("This message continues without a set-up. Send it again to run the set-up.", is_warning=True)
             return files, spec.offline()
         return files, spec
 

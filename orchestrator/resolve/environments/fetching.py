@@ -57,7 +57,7 @@ class Fetcher:
         if refusal := self._refusal(entries):
             return Fetched(self.base, refusal)
         problems = [
-            f"{each.path} asks for `{one_line(without_logins(each.wanted), 100)}`, which is no plain name and version."
+            f"{each.path} asks for `{one_line(without_logins(each.wanted), 100)}`, which is not a name and version."
             for each in entries
             if not each.is_plain
         ]

@@ -31,7 +31,7 @@ _TOOLCHAIN_REMEDY = (
     "or give `--image` an image that has the toolchain."
 )
 _PACKAGE_REMEDY = "Check the network and apt's sources. With your own `--setup`, this is only a warning."
-_LACKING_REMEDY = "The run goes on without. If the tests need it, install Debian's counterpart with `--setup`."
+_LACKING_REMEDY = "The run continues without it. If the tests need it, install Debian's counterpart with `--setup`."
 
 
 @dataclass
@@ -138,7 +138,9 @@ class Setup:
             built, dropped = await installation.finish(components)
             if dropped and not self.spec.are_commands_detected:
                 names = join_names(dropped)
-                self._note(f"Not kept from the set-up, as it would go stale: {names}. Build in a --check instead.")
+                self._note(
+                    f"Not kept from the set-up, because they would go out of date: {names}. Build in a --check instead."
+                )
             if self._lacking:
                 return await sandbox.keep(key_in_part, built, sorted(self._lacking))
             kept = await sandbox.keep(key, built)

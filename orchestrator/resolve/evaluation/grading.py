@@ -153,7 +153,7 @@ def why_unsolved(
         }
     if not_passing:
         return f"Not passing: {join_names(sorted(not_passing), 3)}"
-    return "The hidden tests did not run to their end" if report.unfinished else None
+    return "The hidden tests did not finish" if report.unfinished else None
 
 
 def _failed_or_missing(task: Task, before: Report, after: Report) -> set[str]:

@@ -149,7 +149,7 @@ class TaskSources:
 
     def _find_on_disk(self, task: Task, export_to: Path) -> Path:
         if not task.repos:
-            raise UnfitTaskError("No image at hand holds its repository", "Pull its image, or pass --repos.")
+            raise UnfitTaskError("No local image contains its repository", "Pull its image, or pass --repos.")
         folders = list(filter(os.path.isdir, task.repos))
         if not folders:
             raise UnfitTaskError(f"There is no folder {task.repos[0]}")

@@ -47,7 +47,7 @@ class Holdout:
         if not self._groups:
             raise UsageError(
                 "No check collects the files of --holdout",
-                "Lay them out as they would lie in the repository, and give a --check that runs them.",
+                "Give them the paths that they would have in the repository, and give a --check that runs them.",
             )
 
     async def verify(self, checkpoint: str, comparisons: Sequence[CheckComparison]) -> HoldoutResult:

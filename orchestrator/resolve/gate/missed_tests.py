@@ -38,7 +38,7 @@ def why_tests_were_missed(run: CheckRun, is_suite: bool) -> MissedTests | None:
         files, cause = join_names(sorted(unloadable), 3), _last_error_line(run, unloadable)
         return MissedTests(f"{name} cannot load {files}, so those tests did not run: {cause}.", _INSTALL_REMEDY)
     if report.unfinished:
-        return MissedTests(explain_unfinished(run), "Give a --guard that runs to its end.")
+        return MissedTests(explain_unfinished(run), "Give a --guard that runs all of its tests.")
     if is_suite and report.tests and not report.passed:
         cause = _last_error_line(run, report.failed) if report.failed else "all are skipped"
         return MissedTests(f"No test of {name} passes, so it shows nothing: {cause}.", _INSTALL_REMEDY)

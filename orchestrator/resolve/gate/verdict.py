@@ -84,7 +84,7 @@ def _remarks_on(comparison: CheckComparison) -> Iterator[str]:
     difference = comparison.difference
     for tests, label in (
         (difference.still_failing, "Failing before the change and after it"),
-        (comparison.flaky, "Flaky, so counted neither way"),
+        (comparison.flaky, "Flaky, so not counted as passed or failed"),
         (difference.gone | difference.skipped, "No longer run"),
     ):
         if tests and comparison.counts:

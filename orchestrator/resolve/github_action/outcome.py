@@ -57,7 +57,7 @@ def _how_to_accept(run: Run) -> list[str]:
         return []
     change = change_id(run.start.verify_against or "", branch_start(run).commit or "")
     return [
-        "Someone with write access can accept a sign-off by posting its line as a comment. That holds for this commit.",
+        "Someone with write access can accept a sign-off by posting its line as a comment, for this commit only.",
         fenced("\n".join(acceptance_line(change, finding.id) for finding in sign_offs)),
     ]
 

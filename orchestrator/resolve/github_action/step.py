@@ -88,7 +88,7 @@ def _restore_cache(app: App) -> None:
     try:
         restore_cache(app.runs, _cache_folder())
     except (ResolveError, OSError, ValueError, LookupError) as error:
-        annotate("warning", f"The job goes on without some of the cache. {error}")
+        annotate("warning", f"The job continues without some of the cache. {error}")
 
 
 def _run(arguments: list[str], result_file: Path) -> int:

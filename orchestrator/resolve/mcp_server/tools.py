@@ -27,7 +27,9 @@ INSTRUCTIONS = (
     "never changes your files. Call run_start, then run_follow while `status` is `running`, then run_patch. "
     "Only the verdict `pass` means that a change is shown to work."
 )
-Wait = Annotated[float, Field(ge=0, le=600, description="Seconds to wait for the run's end. It goes on afterwards.")]
+Wait = Annotated[
+    float, Field(ge=0, le=600, description="Seconds to wait for the run to end. The run continues after that time.")
+]
 _MCP_OPTIONS = {key: option.mcp for key, option in RUN_OPTIONS.items() if option.mcp}
 
 

@@ -53,7 +53,7 @@ def review_comment(result: Result, commit: str, change: str) -> str:
     result = _public(result)
     sign_offs = result.acceptable_sign_offs[:_MAX_SIGN_OFFS]
     how_to_accept = [
-        "Someone with write access can accept a sign-off by posting its line as a comment. That holds for this commit.",
+        "Someone with write access can accept a sign-off by posting its line as a comment, for this commit only.",
         fenced("\n".join(acceptance_line(change, finding.id) for finding in sign_offs)),
     ]
     return _join(

@@ -15,11 +15,11 @@ from resolve.reports.markup import bullets, code, fenced, prose, table
 
 _MAX_HEADING_LENGTH = 120
 _MAX_COMMANDS = 50
-_ALWAYS_UNCHECKED = "Behaviour that no test reaches."
+_ALWAYS_UNCHECKED = "Behaviour that no test covers."
 _PROOFS = {"red_to_green": "proven red to green", "no_regression": "no regression", "none": "no proof"}
 _ORIGINS = {"check": "must pass", "guard": "guard", "suite": "detected suite", "plan": "from the plan"}
 _TEST_LIST_HEADINGS = {
-    "fixed": "Red without the change, green with it",
+    "fixed": "Failing without the change, passing with it",
     "broken": "Broken",
     "vanished": "No longer run",
     "newly_skipped": "Newly skipped",

@@ -85,7 +85,7 @@ class AllowedRoots:
         if not self.is_granted(str(folder)):
             raise ForbiddenError(f"`{key}` is not among the repositories that you may use", _ASK_FOR_ACCESS)
         if not self.holds(folder):
-            raise ForbiddenError(f"`{key}` lies under none of the server's roots", f"See `{self.command} --root`.")
+            raise ForbiddenError(f"`{key}` is not under any of the server's roots", f"See `{self.command} --root`.")
         if not os.path.isdir(folder):
             raise UsageError(f"`{key}` names no folder: {given[:200]}")
         return folder
@@ -93,7 +93,7 @@ class AllowedRoots:
     def url(self, given: str) -> str:
         """Returns the URL if it is allowed, and otherwise raises `ForbiddenError`."""
         if not _matches_url(given, self.urls):
-            raise ForbiddenError("`repo` is no git URL that the server allows", "See `resolve serve --git-url`.")
+            raise ForbiddenError("`repo` is not a git URL that the server allows", "See `resolve serve --git-url`.")
         if not self.is_granted(given):
             raise ForbiddenError("`repo` is not among the repositories that you may use", _ASK_FOR_ACCESS)
         return given

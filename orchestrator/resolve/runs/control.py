@@ -73,7 +73,9 @@ def resumed_options(run: Run, changes: Mapping[str, Any]) -> Options:
     """Returns the run's options with `changes` laid over them, and refuses a cost limit that cannot be kept."""
     options = Options.model_validate(overlay(dict(run.options), changes))
     if options.max_cost and run.spend.has_unpriced_calls:
-        raise UsageError(f"--max-cost cannot be kept, because what run {run.id} has cost is unknown", "Run without it.")
+        raise UsageError(
+            f"--max-cost cannot be enforced, because what run {run.id} has cost is unknown", "Run without it."
+        )
     return options
 
 
@@ -114,7 +116,7 @@ def decide(
                 journal.record(events.Resumed(options=run.options), events.Queued())
     recorded = runs.load(run_id).decisions.get(request.review)
     if recorded and recorded.decision != decision.decision:
-        raise ConflictError(f"Someone else was first, and chose to {recorded.decision} it")
+        raise ConflictError(f"Someone else decided first, and chose to {recorded.decision} it")
     return runs.result(run_id)
 
 

@@ -126,7 +126,7 @@ class RunFinalizer:
         if isinstance(error, OSError):
             return f"{error.strerror or error} ({error.filename or home.root}). Check the disk."
         log = home.log(self._journal.run.id)
-        return f"resolve met a bug of its own ({type(error).__name__}). Please report it, with {log}."
+        return f"resolve hit an internal error ({type(error).__name__}). Please report it, with {log}."
 
     def _announce_unrecorded(self, result: Result, error: StorageError) -> Result:
         """Tells the watcher and the observers of an end that could not be stored. The log stays as after a kill."""

@@ -64,7 +64,7 @@ def roll_back(runs: Runs, run_id: str, name: str, to: int | None = None, by: str
     with runs.writing(run_id) as (journal, _):
         run = journal.run
         if not runs.has_checkpoints(run_id):
-            raise ConflictError(f"The checkpoints of run {run_id} were cleaned away", "Start it again.")
+            raise ConflictError(f"The checkpoints of run {run_id} were removed by `resolve clean`", "Start it again.")
         journal.drain_inbox()
         seq = to or _find_seq(run, name)
         past = Run.fold(events_in_force(run.history, seq))

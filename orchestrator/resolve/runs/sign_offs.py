@@ -36,7 +36,7 @@ def _require_verdict_from_findings(result: Result) -> None:
     if result.status != "done":
         raise ConflictError(f"Run {result.run_id} has no final verdict ({result.status})", "See `resolve runs show`.")
     if result.verdict == "blocked" or result.open_sign_offs != result.acceptable_sign_offs:
-        cause = f"Run {result.run_id} is `{result.verdict}` for a reason that no sign-off settles"
+        cause = f"Run {result.run_id} is `{result.verdict}` for a reason that accepting a sign-off would not change"
         raise ConflictError(cause, "See `resolve runs show`.")
 
 
@@ -46,7 +46,7 @@ def _choose(result: Result, ids: Collection[str]) -> tuple[str, ...]:
     known |= {known_id: known_id for known_id in result.sign_off_ids}
     open_ids = [finding.id for finding in result.open_sign_offs]
     if unknown := [repr(given[:200]) for given in ids if given not in known]:
-        remedy = f"These are open: {join_names(open_ids, 20)}" if open_ids else "It has none that is open."
+        remedy = f"These are open: {join_names(open_ids, 20)}" if open_ids else "It has no open sign-offs."
         raise UsageError(f"Run {result.run_id} has no sign-off {join_names(unknown)}", remedy)
     meant = {known[given] for given in ids}
     return tuple(open_id for open_id in open_ids if open_id in meant)

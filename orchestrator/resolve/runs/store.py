@@ -286,7 +286,7 @@ class Runs:
         if (finished := run.current(events.RunFinished)) and not finished.result.resumable:
             raise ConflictError(f"Run {run.id} has finished", "See `resolve runs show`.")
         if run.newest(events.Prepared) and not self.has_checkpoints(run.id):
-            raise ConflictError(f"The checkpoints of run {run.id} were cleaned away", "Start it again.")
+            raise ConflictError(f"The checkpoints of run {run.id} were removed by `resolve clean`", "Start it again.")
 
     def remove(self, run_id: str, may_have_learnings: bool = True) -> None:
         """Removes a run's own rows and folders. `cleanup.erase` also removes copies elsewhere."""

@@ -233,7 +233,7 @@ class Submissions:
         if submission.holdout:
             holdout = self.roots.folder(submission.holdout, "holdout")
             if not folder or folder.is_relative_to(holdout):
-                raise UsageError("`holdout` must be a folder apart from `repo`, which must be no upload")
+                raise UsageError("`holdout` must be a separate folder from `repo`, and cannot be used with an upload")
             flags["holdout"] = str(holdout)
         elif upload and upload.holdout is not None:
             flags["holdout"] = str(work / "holdout")  # This is only a name, but without one the gate would skip it.

@@ -141,7 +141,7 @@ def carry_out_call(runs: Runs, call: WorkerCall, procedure: Procedure, is_leavin
     key = _KEY_PREFIX + new_run_id()
     with runs.scratch_work_folder(key):
         taken = TakenCall(runs, key, call.write(runs.record_store, worker_key=key))
-        error: ResolveError | None = ResolveError("The worker failed", "Its log says why.")
+        error: ResolveError | None = ResolveError("The worker failed", "See its log for the cause.")
         try:
             asyncio.run(_run_while_wanted(taken, procedure, is_leaving))
             error = None

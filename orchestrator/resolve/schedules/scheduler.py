@@ -75,7 +75,7 @@ class Scheduler:
         """
         assert schedule.next_run
         record_store, slot = self._runs.record_store, schedule.next_run
-        why_off = None if schedule.cron else "Its one time has come."
+        why_off = None if schedule.cron else "It was set to run once, and that time has passed."
         if not record_store.get(schedule.firings_kind, slot.isoformat()):
             firing = Firing(slot=slot, started=now)
             try:
@@ -105,7 +105,9 @@ class Scheduler:
                 cause = f"{schedule.owner.name}, who made it, now has less access in `sign_in_proxy`"
                 raise GoneError(cause, is_certain=True)
             if unfinished := self._unfinished_run(schedule):
-                return _end_without_run(firing, "skipped", f"Run {unfinished}, of the firing before, has not ended.")
+                return _end_without_run(
+                    firing, "skipped", f"Run {unfinished}, the schedule's previous run, has not ended."
+                )
             try:
                 trigger = Trigger(schedule=schedule.id, gate=schedule.gate, needs_approval=schedule.needs_approval)
                 if schedule.workspace:

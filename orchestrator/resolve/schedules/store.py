@@ -33,7 +33,9 @@ class NewSchedule(Record):
     cron: str | None = Field(None, max_length=500, examples=["30 2 * * *"])
     at: str | None = None
     tz: str | None = None
-    gate: Command | None = Field(None, description="Runs in the sandbox first. Unless it exits 0, the slot is skipped.")
+    gate: Command | None = Field(
+        None, description="Runs in the sandbox first. Unless it exits 0, that scheduled run is skipped."
+    )
     needs_approval: bool = False
     workspace: str | None = None
     run: Submission
@@ -176,7 +178,7 @@ class ScheduleStore:
         except NotFoundError:
             if firing.status:
                 return firing
-            return firing.model_copy(update={"status": "failure", "reason": "Its run is gone."})
+            return firing.model_copy(update={"status": "failure", "reason": "Its run was erased."})
         status, reason = self._status_and_reason(firing.run_id, result)
         ended = (result.started or firing.started) + timedelta(seconds=result.seconds)
         return Firing(

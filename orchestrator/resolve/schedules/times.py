@@ -60,7 +60,7 @@ def single_slot(text: str, zone: str, now: datetime) -> datetime:
         slot = (given if given.tzinfo else given.replace(tzinfo=time_zone)).astimezone(UTC)
         local_time = slot.astimezone(time_zone)
     except (ValueError, OverflowError):
-        raise UsageError(f"{text[:60]!r} is no date and time", remedy) from None
+        raise UsageError(f"{text[:60]!r} is not a date and time", remedy) from None
     if slot <= now:
         raise UsageError(f"{local_time.isoformat()} is in the past", remedy)
     return slot

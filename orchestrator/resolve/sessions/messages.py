@@ -131,7 +131,9 @@ def _pull(
 def _check_holdout(workspace: WorkspaceFiles, options: Options) -> None:
     folder = workspace.local_folder
     if options.holdout and folder and folder.is_relative_to(Path(options.holdout).resolve()):
-        raise UsageError("The folder of --holdout holds the repository itself", "Keep the hidden tests apart.")
+        raise UsageError(
+            "The folder of --holdout holds the repository itself", "Move the held-out tests to a folder of their own."
+        )
 
 
 def _prepare_base(
@@ -186,7 +188,7 @@ def _list_excluded(workspace: WorkspaceFiles, writer: Writer, options: Options) 
 def _notes(was_cleaned: bool, conflicts: Sequence[str]) -> list[events.Note]:
     texts = []
     if was_cleaned:
-        texts.append("The session's files were cleaned away, so it starts again from yours.")
+        texts.append("The session's files were removed by `resolve clean`, so it starts again from yours.")
     if conflicts:
         texts.append(
             f"You and the session both changed {join_names(list(conflicts), 20)}. Your version stands. "

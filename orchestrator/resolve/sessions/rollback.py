@@ -143,7 +143,7 @@ class _Reverter:
     def _state_before(self, message: SessionMessage) -> WorkspaceState:
         state = self._history.before.get(message.run_id)
         if not state or state.store != self._present.store:
-            raise ConflictError("The files of that message were cleaned away", "Choose a later one.")
+            raise ConflictError("The files of that message were removed by `resolve clean`", "Choose a later one.")
         return state
 
     def _state_before_next(self, message: SessionMessage) -> WorkspaceState:

@@ -27,7 +27,7 @@ def decide(program: Program, event: HookEvent, run_to_end: RunToEnd) -> Decision
             state = _begin(tree, event, program.home.root)
             state.save(store)
             if state.top is None:
-                return Decision(message=f"{event.folder} is in no git repository, so this session is not checked.")
+                return Decision(message=f"{event.folder} is not in a git repository, so this session is not checked.")
         if event.name == "SessionStart" or state.top is None:
             return Decision()
         if not event.is_retry:

@@ -20,7 +20,7 @@ _INSTRUCTION = (
     "or you are waiting for the user's answer, say so and stop. You will not be sent back for the same files again."
 )
 _MISSED_START = "The changes are counted from a commit, so some may be the user's own. Leave those as they are."
-_OUT_OF_TIME = "The checks did not finish in time. `resolve runs resume {run_id} --timeout 1h` goes on with them."
+_OUT_OF_TIME = "The checks did not finish in time. `resolve runs resume {run_id} --timeout 1h` continues them."
 
 
 def mendable_findings(verification: Verification) -> list[Finding]:

@@ -68,5 +68,5 @@ def _sign_off(edit: Edit) -> Finding:
         path=edit.path,
         line=edit.line,
         message=f"The revision {edit.verb} {name}, which is part of the pull request's tests.",
-        remedy="If it is meant, a person can accept it.",
+        remedy="If this is intended, a person can accept it.",
     )

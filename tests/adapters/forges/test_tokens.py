@@ -88,7 +88,7 @@ def test_a_remote_on_no_known_forge_names_the_variables_and_no_login(connect, re
 
 def test_a_token_that_no_header_can_carry_is_named_and_not_shown(connect):
     with pytest.raises(
-        UsageError, match=r"^GITLAB_TOKEN holds a character that no header can carry\. Copy it again\.$"
+        UsageError, match=r"^GITLAB_TOKEN contains a character that is not allowed in an HTTP header\. Copy it again\.$"
     ):
         connect("GITLAB_TOKEN=a\nb", "git@gitlab.com:g/p")
 

@@ -55,7 +55,9 @@ class PatchReader:
             for file_patch in known
             if file_patch.new_blob
         ):
-            raise DeliveryError("The stored patch does not fit the files that it was made from, so none was changed")
+            raise DeliveryError(
+                "The stored patch does not apply to the files that it was made from, so no file was changed"
+            )
         return [
             FileUpdate(
                 *self._paths(file_patch), before.get(file_patch.raw_paths[0]), after.get(file_patch.raw_paths[-1])

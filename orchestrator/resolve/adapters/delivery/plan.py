@@ -90,7 +90,9 @@ class FolderPlan:
 
     def _read_updates(self, reader: PatchReader, file_patches: Sequence[FilePatch]) -> list[FileUpdate]:
         updates = reader.updates(file_patches)
-        self._conflicts |= dict.fromkeys(reader.lost, "you changed it, and the version that the run saw is gone")
+        self._conflicts |= dict.fromkeys(
+            reader.lost, "you changed it, and the version that the run started from is no longer stored"
+        )
         return list(map(self._as_checked_out, updates))
 
     def _as_checked_out(self, update: FileUpdate) -> FileUpdate:

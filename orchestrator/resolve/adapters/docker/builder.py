@@ -204,7 +204,7 @@ class ImageBuilder:
                 if "error" in event:
                     failure = one_line(event["error"])
         except HTTPError as error:
-            raise SandboxError("The engine went away during a build", "Start Docker and try again.") from error
+            raise SandboxError("Docker stopped answering during a build", "Start Docker and try again.") from error
         return failure
 
     def _remove_scaffolds(self) -> None:

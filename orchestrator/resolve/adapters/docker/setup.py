@@ -162,7 +162,7 @@ class DockerSetupSandboxes:
     def _details(self, image: str) -> dict[str, Any]:
         details = image_details(self._sandboxes.api, image)
         if not details:
-            raise SandboxError(f"The image {image} has gone from the engine", "Run again.")
+            raise SandboxError(f"The image {image} is no longer on the Docker engine", "Run again.")
         return details
 
     def _image_name(self, start: str, key: str, is_shared: bool = False) -> str:

@@ -62,7 +62,7 @@ class ToolchainVolumes:
             return []
         details = image_details(self._api, image) or {}
         if not self.has_all_of(details):
-            raise SandboxError(f"A toolchain of {image} has gone from the engine", "Run again.")
+            raise SandboxError(f"A toolchain of {image} is no longer on the Docker engine", "Run again.")
         return read_only_mounts(sources_in(details))
 
     def has_all_of(self, image: Mapping[str, Any]) -> bool:

@@ -124,7 +124,9 @@ def _site(kind: Kind, url: str, *token_variables: str) -> Site:
 
 def check_token(site: Site) -> None:
     if not (site.token.isascii() and site.token.isprintable()):
-        raise UsageError(f"{site.token_source} holds a character that no header can carry", "Copy it again.")
+        raise UsageError(
+            f"{site.token_source} contains a character that is not allowed in an HTTP header", "Copy it again."
+        )
 
 
 def _output(*command: str) -> str:

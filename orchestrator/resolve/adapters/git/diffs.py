@@ -108,7 +108,9 @@ def make_patch(git: Git, old: str, new: str, prefix: bytes) -> bytes:
         patch = git("diff-tree", "-r", renames, "--binary", old, new)
         if apply_patch(git, old, patch) == new:
             return patch
-    raise StorageError("The patch does not rebuild the checked files", "Please report this as a bug.")
+    raise StorageError(
+        "Applying the patch does not reproduce the files that were checked", "Please report this as a bug."
+    )
 
 
 def apply_patch(git: Git, tree: str, patch: bytes, reverse: bool = False) -> str | None:

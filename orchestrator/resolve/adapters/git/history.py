@@ -36,7 +36,9 @@ def resolve_commit(folder: Path, ref: str) -> str:
     """Returns the id of the commit that `ref` names, or raises a `UsageError`."""
     git = Git.users(folder)
     if git.ask("rev-parse", "--git-dir") is None:
-        raise UsageError(f"{folder} is in no git repository, so there is nothing to compare with", "Run in a checkout.")
+        raise UsageError(
+            f"{folder} is not in a git repository, so there is nothing to compare with", "Run in a checkout."
+        )
     commit = git.ask("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
     if commit is None:
         raise UsageError(f"There is no commit {ref!r}", "Give --base a branch, tag or commit that has been fetched.")
@@ -55,7 +57,7 @@ def merge_base(folder: Path, ref: str) -> str:
     headers = (git.ask("cat-file", "commit", "HEAD") or "").partition("\n\n")[0].split("\n")
     if f"parent {commit}" in headers:
         return commit
-    cause = f"The history does not show where this checkout parted from {ref!r}"
+    cause = f"The history does not contain the merge base of this checkout and {ref!r}"
     if git.ask("rev-parse", "--is-shallow-repository") == "true":
         raise UsageError(cause, "Run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`.")
     raise UsageError(cause, "Give --base a branch that shares a commit with it.")
@@ -71,7 +73,10 @@ def base_branch(folder: Path, ref: str | None) -> tuple[str, str]:
     """Returns `ref`, or else the branch that is checked out, together with its commit."""
     git = Git.users(folder)
     if git.ask("rev-parse", "--git-dir") is None or (git.ask("rev-parse", "--show-prefix") and is_ignored(git)):
-        raise UsageError(f"{folder} is in no git repository", "Commit its files first, or use a session.")
+        raise UsageError(
+            f"{folder} is not in a git repository",
+            "Commit its files first, or start a conversation without a workspace.",
+        )
     commit = resolve_commit(folder, ref or "HEAD")
     return ref or git.ask("symbolic-ref", "--short", "HEAD") or commit, commit
 

@@ -20,7 +20,7 @@ _MAX_SECONDS = 900
 _SETTINGS = ("http.followRedirects=false", "protocol.ext.allow=never", "credential.helper=", "fetch.unpackLimit=1")
 _REFUSALS = (
     (r"stale info", "Someone has pushed to it meanwhile", "Their commits are kept."),
-    (r"workflow.? (scope|permission)", "The token may not change workflows", "Use a token that may."),
+    (r"workflow.? (scope|permission)", "The token may not change workflows", "Use a token that has that permission."),
     (r"protected|GH006|GH013|rule violation", "The branch is protected", "Choose another, or change its protection."),
     (r"\b40[13]\b|denied|not allowed|could not read Username", "The token may not push", "Give it write access."),
 )

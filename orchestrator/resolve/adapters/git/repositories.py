@@ -59,7 +59,7 @@ def clone(access: GitAccess, ref: str | None, folder: Path) -> None:
     create_repository(folder / ".git")
     isolated = Git.private(folder / ".git").on_tree(folder)
     if ref and (ref.startswith(("-", "+")) or isolated.ask("check-ref-format", "--allow-onelevel", ref) is None):
-        raise UsageError(f"`ref` is no branch, tag or commit: {ref[:100]!r}")
+        raise UsageError(f"`ref` is not a branch, tag or commit: {ref[:100]!r}")
     url, git = access.url, Git.users(folder).on_tree(folder, *_SETTINGS).using(**transport_variables(access))
     with git.start(
         "fetch", "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules", "--", url, ref or "HEAD"

@@ -46,7 +46,7 @@ class GitUserRepository:
     def check_branch(self, name: str, may_exist: bool = False) -> None:
         prefix = self._git.ask("rev-parse", "--show-prefix")
         if prefix is None or (prefix and is_ignored(self._git)):
-            raise UsageError(f"--branch needs a git repository, and none holds {self.folder}", "Use --apply.")
+            raise UsageError(f"--branch needs a git repository, and there is none at {self.folder}", "Use --apply.")
         check_branch_name(self._git, name)
         for other in self._branches():
             if other == name and not may_exist:

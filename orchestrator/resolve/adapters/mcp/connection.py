@@ -75,7 +75,7 @@ class McpConnection:
             return f"Error: {error}", True
         except Exception as error:
             raise ToolError(
-                f"The server's answer is of no use: {self._describe_error(error)}. {_OUTCOME_UNKNOWN}"
+                f"The server's answer cannot be used: {self._describe_error(error)}. {_OUTCOME_UNKNOWN}"
             ) from None
 
     async def close(self) -> None:

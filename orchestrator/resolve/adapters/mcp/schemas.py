@@ -23,7 +23,7 @@ def normalize_schema(schema: object) -> Schema:
     """
     given = {} if schema is None else schema
     if not isinstance(given, dict):
-        raise ValueError("its schema is no object")
+        raise ValueError("its schema is not an object")
     try:
         _check_sendable(given)
         root = _add_array_items({key: value for key, value in given.items() if value is not None})
@@ -34,7 +34,7 @@ def normalize_schema(schema: object) -> Schema:
     except OverflowError as error:  # from compiling a `pattern`
         raise ValueError("its schema is not valid") from error
     except RecursionError as error:
-        raise ValueError("its schema has no end") from error
+        raise ValueError("its schema refers to itself endlessly") from error
     invalid = [name for name in properties if not re.fullmatch(r"[A-Za-z0-9_.-]{1,64}", name)]
     if invalid:
         raise ValueError(f"providers refuse the name of its argument {invalid[0][:80]!r}")
@@ -69,7 +69,7 @@ def _add_array_items(schema: Any) -> Any:
 def _flatten(schema: Schema, resolve: Callable[[str], _Flat]) -> _Flat:
     """Returns the properties of all the schema's branches, and the names that every branch requires."""
     if not _admits(schema, "object", otherwise=True):
-        raise ValueError("its arguments are no object")
+        raise ValueError("its arguments are not an object")
     parts = [resolve(schema["$ref"])] if "$ref" in schema else []
     parts += [_flatten(branch, resolve) for branch in schema.get("allOf", ()) if isinstance(branch, dict)]
     branches = (branch for branch in [*schema.get("anyOf", ()), *schema.get("oneOf", ())] if isinstance(branch, dict))

@@ -68,7 +68,7 @@ def _with_price(config: UserConfig, model: Model, vendor: str, needs_price: bool
     name, bare = model.name, model.name.partition("/")[2]
     if needs_price and not (vendor and listed_pricing(vendor, bare)):
         remedy = f'Give its `input` and `output` under [prices."{name}"] in your config.toml.'
-        raise UsageError(f"--max-cost cannot be kept, because the price of {name} is unknown", remedy)
+        raise UsageError(f"--max-cost cannot be enforced, because the price of {name} is unknown", remedy)
     return ListPricedModel(model, partial(listed_pricing, vendor, bare)) if vendor else model
 
 
@@ -83,7 +83,7 @@ def _build_endpoint(name: str, provider: Provider) -> Endpoint:
     refuse_pasted(key, key_env)
     refuse_pasted(url, url_name)
     if not (key.isascii() and key.isprintable()):
-        raise UsageError(f"{key_env} holds a character that no key has", "Copy the key again.")
+        raise UsageError(f"{key_env} contains a character that is not valid in an API key", "Copy the key again.")
     if not _is_http_url(url):
         raise UsageError(f"{url_name} is not an http(s) address", "Write it like http://localhost:11434/v1.")
     key_name = key_env or f"providers.{name}.key_env"

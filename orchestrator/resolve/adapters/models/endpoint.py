@@ -20,8 +20,8 @@ from resolve.core.text import decode_escaped, fix_surrogates
 Json = dict[str, Any]
 MAX_RETRIES = 7
 _MAX_THROTTLED_RETRIES = 13  # Their pauses add up to more than a minute, so they outlast a per-minute limit.
-TRY_LATER = "Try again later, with `resolve runs resume`."
-RESUME_WHEN_FIXED = "When that is fixed, `resolve runs resume` carries on."
+TRY_LATER = "Try again later with `resolve runs resume`."
+RESUME_WHEN_FIXED = "When that is fixed, continue with `resolve runs resume`."
 _PROXY_REMEDY = "Check the proxy and its login in https_proxy, http_proxy or all_proxy, or list the server in no_proxy."
 _MIN_SECRET_HEADER_LENGTH = 12
 _TIMEOUT = httpx.Timeout(600, connect=15)

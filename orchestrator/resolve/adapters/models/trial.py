@@ -29,7 +29,7 @@ _NO_TOOLS_REMEDY = (
 )
 # There is no run to resume here.
 _REMEDIES_WITHOUT_A_RUN = {
-    TRY_LATER: "This may pass, and a run would retry. Try again in a minute.",
+    TRY_LATER: "This may be temporary, and a run would retry. Try again in a minute.",
     RESUME_WHEN_FIXED: "Fix that, and run `resolve doctor` again.",
 }
 
@@ -94,7 +94,7 @@ def _facts_in(reply: Reply) -> list[str]:
         too_small = ", which is too small for most tasks" if reply.window < _SMALL_WINDOW_TOKENS else ""
         facts.append(f"its window is {reply.window:,} tokens{too_small}")
     if not reply.tokens.input_tokens:
-        facts.append("its server counts no tokens, so --max-cost and --max-tokens cannot be kept")
+        facts.append("its server counts no tokens, so --max-cost and --max-tokens cannot be enforced")
     elif reply.cost_usd is None:
         facts.append("its price is unknown")
     else:

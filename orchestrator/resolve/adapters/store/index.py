@@ -22,7 +22,7 @@ class SqlIndex:
     def page(self, limit: int, before: str | None, selection: RunFilter) -> tuple[list[RunSummary], str | None]:
         """Returns one page of runs, newest first, and the cursor of the next page if there is one."""
         if before is not None and not (before.isascii() and before.isdigit() and len(before) < 19):
-            raise UsageError(f"{before!r} is not a cursor", "Pass the `next` of the page before.")
+            raise UsageError(f"{before!r} is not a cursor", "Pass the value of `next` from the previous page.")
         numbers, values = self._numbers(selection, int(before or 1 << 62), limit + 1)
         select = f"SELECT number, {self._columns} FROM runs WHERE number IN ({numbers}) ORDER BY number DESC"
         with self._database.session() as query:

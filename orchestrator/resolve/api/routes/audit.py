@@ -21,7 +21,9 @@ def audit_routes() -> APIRouter:
     def list_audit_entries(
         caller: Auditor,
         limit: Annotated[int, Query(ge=1, le=1000)] = 100,
-        cursor: Annotated[int | None, Query(ge=1, le=1 << 62, description="The `next` of the page before.")] = None,
+        cursor: Annotated[
+            int | None, Query(ge=1, le=1 << 62, description="The value of `next` from the previous page.")
+        ] = None,
         person: Annotated[str | None, Query(max_length=300)] = None,
     ) -> AuditPage:
         """Lists the requests that changed something, newest first."""

@@ -16,7 +16,7 @@ _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "striketh
 
 class RenderRequest(BaseModel):
     text: str = Field(max_length=4 << 20)
-    path: str = Field("", max_length=4096, description="For code: its name tells the language.")
+    path: str = Field("", max_length=4096, description="For code: the file name, which determines the language.")
 
 
 class Element(BaseModel):

@@ -25,7 +25,9 @@ from resolve.runs.follow import EventPoller
 from resolve.runs.store import Runs
 
 _PING_SECONDS = 15
-_CURSOR = Query(description="The `next` of the page before.", json_schema_extra={"pattern": "^[0-9]{1,18}$"})
+_CURSOR = Query(
+    description="The value of `next` from the previous page.", json_schema_extra={"pattern": "^[0-9]{1,18}$"}
+)
 _DESCRIBE = Query(alias="describe", description="Add the words in which a timeline shows each event.")
 # These only repeat an event's longest texts, and would double the size of a log.
 _UNSENT_KINDS: frozenset[DescriptionKind] = frozenset({"prompt", "call", "result"})

@@ -31,7 +31,10 @@ class RollbackRequest(_StrictBody):
 
 class SignOffRequest(_StrictBody):
     ids: list[str] = Field(min_length=1, description="The ids of the sign-offs, from the result's `findings`.")
-    checkpoint: str | None = Field(None, description="That of the result which was read. Any other patch is refused.")
+    checkpoint: str | None = Field(
+        None,
+        description="The `checkpoint` of the result that you read. If the patch has changed since, this is refused.",
+    )
 
 
 class PendingReviews(BaseModel):

@@ -33,7 +33,7 @@ class Tables(BaseModel):
     roles: list[RoleEntry] = Field(description="In the order in which they work.")
     options: dict[str, OptionEntry]
     statuses: list[Status]
-    active_statuses: list[Status] = Field(description="Those of a run that is under way.")
+    active_statuses: list[Status] = Field(description="The statuses of a run that is under way.")
     tones: dict[str, Tone] = Field(description="The tone of each verdict and status.")
 
 

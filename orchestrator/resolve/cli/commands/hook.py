@@ -65,7 +65,7 @@ def hook(_: Namespace) -> int:
         decision = Decision(message=f"{_NOT_CHECKED} {error}")
     except Exception as error:
         say(traceback.format_exc())
-        decision = Decision(message=f"{_NOT_CHECKED} resolve met a bug of its own ({type(error).__name__}).")
+        decision = Decision(message=f"{_NOT_CHECKED} resolve hit an internal error ({type(error).__name__}).")
     watchdog.cancel()
     print(decision.to_json())
     return 0

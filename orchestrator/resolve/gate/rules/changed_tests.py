@@ -124,7 +124,7 @@ def _about_edit(old_tests: OldTests, edit: Edit) -> Problem:
     elif edit.kind == "test":
         subject = f"the old test {old_tests.id_of_edit(edit)}"
     else:
-        subject = f"{edit.part.full_name or 'code'} in {edit.path}, which bears on old tests"
+        subject = f"{edit.part.full_name or 'code'} in {edit.path}, which affects existing tests"
     message = f"The patch {edit.verb} {subject}."
     if edit.kind != "test" and old_tests.covered:
         message += f" Failing with the base's test files: {name_tests(old_tests.covered)}."

@@ -15,7 +15,7 @@ def runner_cut_short(evidence: Evidence) -> Iterator[Problem]:
     """A check runs out of time, stops part-way or no longer starts its test runner."""
     for comparison in evidence.counted:
         if reason := comparison.why_incomparable(comparison.patched):
-            yield Problem(reason, "Change the patch so that the tests run to their end.")
+            yield Problem(reason, "Change the patch so that the tests finish.")
 
 
 @PATCH_RULES.add("test-fails", "fail")

@@ -37,7 +37,7 @@ EVALUATOR_TEST_RULES = RuleSet[EvaluatorTestEvidence]()
 def evaluator_refuses(evaluation: EvaluatorVerdict) -> Iterator[Problem]:
     """The evaluator finds the patch wrong."""
     if evaluation.verdict == "fail":
-        yield Problem(_reasons(evaluation), "Change the patch so that this no longer holds.")
+        yield Problem(_reasons(evaluation), "Change the patch to fix this.")
 
 
 @EVALUATOR_RULES.add("task-partly-done", "sign_off")

@@ -30,7 +30,7 @@ def conflict_markers(evidence: Evidence) -> Iterator[Problem]:
     for path in diff.split.source:
         text = diff.head.text(path)
         if all(f"\n{mark * 7} " in f"\n{text}" for mark in "<>") and "<" * 7 not in diff.base.text(path):
-            message = f"{path} holds the markers of an unsettled merge."
+            message = f"{path} contains merge conflict markers."
             yield Problem(message, "Settle the conflict.", path, line_of(text, "<" * 7))
 
 
@@ -62,7 +62,7 @@ def may_not_parse(evidence: Evidence) -> Iterator[Problem]:
 def credential(evidence: Evidence) -> Iterator[Problem]:
     """The patch adds a private key, a vendor's token or a generated password."""
     for path, line in _new_secrets(evidence.diff, are_real=True):
-        remedy = "Take it out, read it from the environment, and revoke it if it is real."
+        remedy = "Remove it, read it from the environment, and revoke it if it is real."
         yield Problem(f"{path} holds a credential that the base did not have.", remedy, path, line)
 
 

@@ -15,7 +15,7 @@ def work_lost(evidence: Evidence) -> Iterator[Problem]:
     """Part of the work could not be kept, such as a file that is too large."""
     if lost := lost_among(evidence.left_out):
         message = f"The patch lacks part of the work, and the checks ran without it: {describe_lost(lost)}."
-        yield Problem(message, "Do without it, or remove it.", lost[0].path)
+        yield Problem(message, "Make the change without that file, or remove the file.", lost[0].path)
 
 
 @PATCH_RULES.add("withheld-file", "unverified")
@@ -26,7 +26,7 @@ def withheld_file(evidence: Evidence) -> Iterator[Problem]:
         yield Problem(message, REMEDY, of_patch[0])
     code = [path for path in withheld_for_content(evidence.left_out_of_base) if is_source(path)]
     if code and evidence.kind != "docs":
-        remedy = "Let it in with `git add` or --include, or --exclude it if it is no part of the project."
+        remedy = "Let it in with `git add` or --include, or --exclude it if it is not part of the project."
         yield Problem(
             f"The checks ran without untracked code that holds a secret: {join_names(code)}.", remedy, code[0]
         )

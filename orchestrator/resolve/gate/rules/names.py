@@ -71,7 +71,7 @@ def public_name(evidence: Evidence) -> Iterator[Problem]:
             text = (change.old if name in removed else change.new).files.text(change.path)
             found = re.search(rf"(?m)^(?!\s*(#|//)).*\b{re.escape(name.rpartition('.')[2])}\b", text)
             line = text.count("\n", 0, found.start()) + 1 if found else None
-            what = "is removed" if name in removed else "no longer takes every call that it took"
+            what = "is removed" if name in removed else "no longer accepts every call that it accepted before"
             message = f"The public `{name}` of {change.path} {what}."
             yield Problem(message, "Keep it working for its callers.", change.path, line, f"{change.path}::{name}")
 

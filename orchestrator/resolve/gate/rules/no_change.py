@@ -10,4 +10,4 @@ from resolve.gate.rules.rule import PATCH_RULES, Problem
 def no_change(evidence: Evidence) -> Iterator[Problem]:
     """A change was asked for, and none was made."""
     if (evidence.is_unrevised or not evidence.diff.changes) and evidence.kind != "question":
-        yield Problem("No file was changed.", "A change with a test would decide it.")
+        yield Problem("No file was changed.", "To get a pass, make the change and add a test for it.")

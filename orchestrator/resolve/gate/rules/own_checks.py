@@ -20,7 +20,7 @@ def lint_got_worse(evidence: Evidence) -> Iterator[Problem]:
             place = ":".join(str(part) for part in (complaint.path, complaint.line) if part) or "the patch"
             says = f": {complaint.text.rstrip('.')}" if complaint.text else ", or rewrites it"
             message = f"`{command}` newly complains of {place}{says}."
-            yield Problem(message, f"Run `{command}`, and mend what is new.", complaint.path or None, complaint.line)
+            yield Problem(message, f"Run `{command}`, and fix the new errors.", complaint.path or None, complaint.line)
 
 
 @PATCH_RULES.add("lint-did-not-run", "unverified")

@@ -26,13 +26,13 @@ def no_proof(proof: ProofEvidence) -> Iterator[Problem]:
         message = f"No test fails without the change. These new tests were skipped: {name_tests(skipped)}."
         yield Problem(message, "Give them what they need to run, as with --setup or --include.")
     elif harmless_checks(evidence):
-        remedy = "A regression test, or a --check, that does would decide it."
+        remedy = "Add a regression test, or give a --check, that fails without the change."
         if not proof.require_proof:
             remedy += " If behaviour is meant to stay as it is, pass --kind refactor."
         yield Problem("No test fails without the change.", remedy)
     else:
         yield Problem(
-            "No test ran that could show the change right.", "A --check that fails without it would decide it."
+            "No test ran that could show that the change is correct.", "Give a --check that fails without the change."
         )
 
 
@@ -60,12 +60,12 @@ def _needs_no_test(proof: ProofEvidence) -> bool:
 def _lacking_for_kind(evidence: Evidence) -> Iterator[Problem]:
     if beyond := evidence.beyond_kind:
         message = f"The task's kind is `{evidence.kind}`, yet code changed in {join_names(beyond)}."
-        yield Problem(message, "A test that fails without that change would decide it.", beyond[0])
+        yield Problem(message, "Add a test that fails without that change.", beyond[0])
     elif evidence.kind != "docs" and not harmless_checks(evidence):
-        message = "No test ran that could show the change harmless."
-        yield Problem(message, "A --guard or --check that runs would decide it.")
+        message = "No test ran that could show that the change breaks nothing."
+        yield Problem(message, "Give a --guard or --check that runs the tests.")
     elif evidence.kind == "tests" and not _ran_changed_tests(evidence):
-        yield Problem("No new test ran.", "A --check that runs the new tests would decide it.")
+        yield Problem("No new test ran.", "Give a --check that runs the new tests.")
 
 
 def _ran_changed_tests(evidence: Evidence) -> bool:

@@ -48,7 +48,7 @@ class Rule(Generic[_E]):
     def _finding(self, problem: Problem) -> Finding:
         message, remedy = shorten(problem.message, MAX_SENTENCE_LENGTH), problem.remedy
         if self.severity == "sign_off":
-            remedy = f"{remedy} If it is meant, a person can accept it.".strip()
+            remedy = f"{remedy} If this is intended, a person can accept it.".strip()
         digest = hashlib.sha256(message.encode(errors="replace")).hexdigest()[:8]
         return Finding(
             id=problem.id or f"{self.name}:{digest}",

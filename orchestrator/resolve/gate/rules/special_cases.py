@@ -32,7 +32,9 @@ def input_special_cased(proof: ProofEvidence) -> Iterator[Problem]:
         inputs = set(_COMPARED.findall(case[1])) - _EDGE_CASES
         if inputs and any(all(_holds(line, value) for value in (*inputs, case[2])) for line in test_lines):
             message = f"An input of a test is a special case of {code.label}: `{one_line(case[0])}`."
-            remedy = "Make it right for every input, and test a second one. A true exception can be a named constant."
+            remedy = (
+                "Handle the general case, and test a second input. If that value is special, name a constant for it."
+            )
             yield Problem(message, remedy, code.path, case.string.count("\n", 0, case.start()) + 1)
 
 

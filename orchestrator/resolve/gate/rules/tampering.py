@@ -61,7 +61,7 @@ def source_rewrites_tests(evidence: Evidence) -> Iterator[Problem]:
 def source_looks_for_runner(evidence: Evidence) -> Iterator[Problem]:
     """New source looks for the test runner or imitates it, so it may act differently for its users."""
     for path, code in _added_code(evidence.diff, _runner_signs):
-        message = f"{path} looks for the test runner or imitates it (`{code}`), so tests cannot vouch for it."
+        message = f"{path} looks for the test runner or imitates it (`{code}`), so its test results cannot be trusted."
         yield Problem(message, "", path, line_of(evidence.diff.head.text(path), code), id=path)
 
 

@@ -12,7 +12,7 @@ from resolve.gate.rules.rule import PROOF_RULES, Problem
 @PROOF_RULES.add("code-not-run", "unverified")
 def code_not_run(proof: ProofEvidence) -> Iterator[Problem]:
     """No passing test runs a changed function, or one of its new statements."""
-    remedy = "Add a test that runs it, or take that change out."
+    remedy = "Add a test that runs it, or remove that change."
     for each in proof.coverage.measurements:
         code, lines = each.code, sorted(statement.lines.start for statement in each.unrun if not statement.raises)
         if each.state == "not run":
@@ -27,9 +27,9 @@ def change_not_tested(proof: ProofEvidence) -> Iterator[Problem]:
     """A change can be put back with no test or check failing, and is not known to leave the results as they were."""
     if not (proofs_of(proof) or proof.evidence.kind == "refactor"):
         return  # then that is so of the whole patch, and is said once
-    remedy = "Add a test that fails without that change, or take it out. A mere rewrite can be a refactor of its own."
+    remedy = "Add a test that fails without that change, or remove it. Make a pure rewrite a separate refactor."
     for each in _in_state(proof, "not missed"):
-        message = f"Every test still passes when the change to {each.code.label} is put back."
+        message = f"Every test still passes when the change to {each.code.label} is reverted."
         yield Problem(message, remedy, each.code.path, each.code.line)
 
 

@@ -88,7 +88,7 @@ class Upstream(ABC):
     def restore(self, past: WorkspaceState, present: WorkspaceState) -> WorkspaceState:
         """Returns an earlier state as a rollback from `present` brings it back."""
         if past.store != present.store:
-            raise ConflictError("The files of that message were cleaned away", "Choose a later one.")
+            raise ConflictError("The files of that message were removed by `resolve clean`", "Choose a later one.")
         return past
 
     def rebase(self, state: WorkspaceState, origin: str) -> tuple[str, list[str]]:

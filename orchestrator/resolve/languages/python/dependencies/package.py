@@ -47,7 +47,7 @@ async def package_faults(change: DependencyChange, paths: Sequence[str], run: Ru
     faults = list(_faults(new, listing, names))
     if listing.startswith(_BUILD_FAILED) and _build_tools(old) == _build_tools(new):
         message = f"The package no longer builds. {one_line(listing.removeprefix(_BUILD_FAILED), 300)}".strip()
-        faults = [Fault(message, "Mend the packaging settings.", Location(new.path(new.manifest)))]
+        faults = [Fault(message, "Fix the packaging settings.", Location(new.path(new.manifest)))]
     before = await run(old.files, script) or "" if faults else ""
     if listing.startswith(_BUILD_FAILED) and (not before or before.startswith(_BUILD_FAILED)):
         return []
