@@ -3,8 +3,8 @@
 import pytest
 
 from resolve.adapters.git.checkpoints import GitCheckpoints
-from resolve.chat.citations import find_citations
 from resolve.chat.files import VisibleFiles
+from resolve.core.citations import find_citations
 from tests.support.files import write
 
 FILES = {

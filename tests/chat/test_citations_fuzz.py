@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from resolve.adapters.git.checkpoints import GitCheckpoints
-from resolve.chat.citations import find_citations
 from resolve.chat.files import VisibleFiles
+from resolve.core.citations import find_citations
 from tests.support.files import write
 from tests.support.strategies import jumbles
 

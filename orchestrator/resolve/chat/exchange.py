@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 from resolve.chat.answering import ChatDependencies, answer_question
 from resolve.chat.briefs import attach_mentioned_files, question_brief
-from resolve.chat.citations import find_citations
 from resolve.chat.files import VisibleFiles
 from resolve.chat.records import Chat, ChatExchange, ChatQuestion
 from resolve.chat.tools import ChatTools
+from resolve.core.citations import find_citations
 from resolve.core.errors import ResolveError
 from resolve.core.masking import Masker
 from resolve.core.options import Options

@@ -7,7 +7,7 @@ from typing import Literal, Self
 from pydantic import ConfigDict, Field
 
 from resolve.core.record import Record
-from resolve.core.result import Spend
+from resolve.core.result import Citation, Spend
 from resolve.core.text import fix_surrogates
 from resolve.core.versioned_record import VersionedRecord
 
@@ -35,16 +35,6 @@ class ChatStep(Record):
     subject: str
     output: str
     is_error: bool
-
-
-class Citation(Record):
-    """A reference to lines of a file. `text` is as the answer has it. One with a `fault` points nowhere."""
-
-    text: str
-    path: str
-    start: int = 0
-    end: int = 0
-    fault: str | None = None
 
 
 class ProposedEdit(Record):

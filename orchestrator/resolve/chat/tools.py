@@ -9,7 +9,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from resolve.chat.files import MAX_FILE_BYTES, VisibleFiles, follow_links, split_lines
+from resolve.chat.files import VisibleFiles, follow_links
 from resolve.chat.records import ProposedEdit
 from resolve.core.encoding import Decoded, decode
 from resolve.core.events import AnswerEvent, FileRead, ToolResult
@@ -17,6 +17,7 @@ from resolve.core.masking import MASK, Masker, shared_length, unmask
 from resolve.core.pictures import MAX_PICTURE_BYTES
 from resolve.core.ports import Shell
 from resolve.core.record import Record
+from resolve.core.text_files import MAX_FILE_BYTES, split_lines
 from resolve.core.tool import AnyTool, Tool, ToolError
 from resolve.tools.editing import apply_edits
 from resolve.tools.files import EditFile, ReadFile, show_picture

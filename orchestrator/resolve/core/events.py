@@ -17,7 +17,7 @@ from resolve.core.messages import Call, Picture, ProviderState, Tokens
 from resolve.core.options import Options, Provenance
 from resolve.core.people import Person
 from resolve.core.record import Record
-from resolve.core.result import Result
+from resolve.core.result import Citation, Result
 from resolve.core.role import JudgeRuling, Plan
 
 
@@ -41,6 +41,25 @@ class Exchange(Record):
     summary: str
     outcome: str
     is_foreign: bool = False
+    run_id: str | None = None
+
+
+class EarlierRun(Record):
+    """The run of an earlier message, as of its first `events` events. With none, only its `Exchange` may be told."""
+
+    run_id: str
+    events: int
+
+
+class ChangedFiles(Record):
+    """The first `paths` of the `count` files that others have changed since a session's solver last worked.
+
+    If the files `were_replaced` after `resolve clean --all`, nobody knows which differ.
+    """
+
+    paths: tuple[str, ...] = ()
+    count: int = 0
+    were_replaced: bool = False
 
 
 class Trigger(Record):
@@ -64,7 +83,8 @@ class RunStarted(BaseEvent):
     If `origin` is `upload` or `git`, `repo` is only a name. `ref` is what was fetched from a git URL, if not its HEAD.
     `request` is a digest of the submission that started the run.
     In a `session`, the base holds the `earlier` work without the diff `set_aside`, which conflicted with the user's own
-    edits. `workspace` is the name of the session's workspace, if it has one.
+    edits. `workspace` is the name of the session's workspace, if it has one. The solver is sent the messages of the
+    `earlier_runs`, which stay in their own logs.
     A run `by_hand` is the work of a person at a terminal, with no model.
     With `whole_repository`, the run may read the git repository around `repo`: its other folders, and its history.
     `provenance` says where the options came from. If it is missing, any of them may be an untrusted repository's.
@@ -91,6 +111,8 @@ class RunStarted(BaseEvent):
     ref: str | None = None
     session: str | None = None
     earlier: tuple[Exchange, ...] = ()
+    earlier_runs: tuple[EarlierRun, ...] = ()
+    changed_meanwhile: ChangedFiles | None = None
     set_aside: str = ""
     workspace: str | None = None
     issue: str = ""
@@ -299,12 +321,16 @@ class Compacted(BaseEvent):
     """The context was compacted, so from now on the model sees less of the earlier messages.
 
     Long results before the index `masked_before` are masked. `summary` replaces the steps before `dropped_before`.
+    Of a session's earlier runs, those up to `masked_through` have their long results masked, and those up to
+    `summarised_through` are replaced by their summaries.
     """
 
     type: Literal["compacted"] = "compacted"
     masked_before: int = 0
     dropped_before: int = 0
     summary: str = ""
+    masked_through: str | None = None
+    summarised_through: str | None = None
 
 
 class ToolCall(BaseEvent):
@@ -443,6 +469,7 @@ class PatchProposed(BaseEvent):
     summary: str = ""
     title: str = ""
     left_out: tuple[LeftOut, ...] = ()
+    citations: tuple[Citation, ...] = ()
 
 
 class CheckRun(BaseEvent):

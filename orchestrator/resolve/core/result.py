@@ -49,6 +49,23 @@ class StepProgress(Record):
     state: Literal["todo", "edited", "done"]
 
 
+class Citation(Record):
+    """A reference to lines of a file. `text` is as the answer has it. One with a `fault` points nowhere."""
+
+    text: str
+    path: str
+    start: int = 0
+    end: int = 0
+    fault: str | None = None
+
+
+class ContextSize(Record):
+    """The tokens in the solver's last request, and its model's context window if that is known."""
+
+    tokens: int
+    window: int | None = None
+
+
 class _ResultChanges(TypedDict, total=False):
     status: Status
     exit_code: int | None
@@ -75,7 +92,7 @@ class Result(GateSummary):
     `repo` is the folder that the run was started in. Paths count from the top, in which `workdir` is that folder.
     `checkpoint` is the state of the files that the verdict is about. `forge_url` is the issue or pull request that the
     run was given, and `pull_request` is the one that its patch was pushed to. A run that came through a server
-    has the name of the person who started it in `started_by`.
+    has the name of the person who started it in `started_by`. `citations` are those in the answer to a question.
     """
 
     run_id: str | None
@@ -111,6 +128,8 @@ class Result(GateSummary):
     working_set: tuple[str, ...] = ()
     checkpoints: int = 0
     reviews: tuple[ApprovalRequest, ...] = ()
+    citations: tuple[Citation, ...] = ()
+    context: ContextSize | None = None
 
     @property
     def is_under_way(self) -> bool:

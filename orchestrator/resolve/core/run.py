@@ -15,7 +15,7 @@ from resolve.core.errors import DamagedRunError
 from resolve.core.gate_result import GateResult, GateSummary
 from resolve.core.issue import TASK_PREFIX
 from resolve.core.options import Options
-from resolve.core.result import Result, Spend, StepProgress, exit_code_of
+from resolve.core.result import ContextSize, Result, Spend, StepProgress, exit_code_of
 from resolve.core.task_words import plain_kind
 from resolve.core.text import join_names
 
@@ -364,12 +364,19 @@ class Run:
             working_set=tuple(islice(reversed(self.touched_files), _MAX_WORKING_SET)),
             checkpoints=self.checkpoints,
             reviews=self._pending_approvals(),
+            citations=proposed.citations if proposed else (),
+            context=self._context_size(),
             **self._verdict_fields(),
         )
         unmatched = [given for given in self.options.accept if given not in result.sign_off_ids]
         if unmatched and result.verdict not in (None, "blocked", "answered"):
             return result.replace(warnings=(*result.warnings, f"--accept matches no sign-off: {join_names(unmatched)}"))
         return result
+
+    def _context_size(self) -> ContextSize | None:
+        usages = (each.last_usage for each in self.conversations.values() if each.role == "solver")
+        last = max(filter(None, usages), key=lambda usage: usage.seq, default=None)
+        return ContextSize(tokens=last.input_tokens, window=last.window) if last else None
 
     def _verdict_fields(self) -> dict[str, Any]:
         """Returns the fields that a result takes from the verdict, if there is one."""

@@ -6,10 +6,12 @@ from functools import partial
 from resolve.agent.supervisor import review_request
 from resolve.core import events
 from resolve.core.changes import LOST_REASONS, LeftOut, covers, lost_among
+from resolve.core.citations import find_citations
 from resolve.core.errors import OutOfBudget, ProviderError, Waiting
 from resolve.core.gate_result import GateResult
 from resolve.core.role import Plan
 from resolve.core.run import Run
+from resolve.core.text_files import TextFiles
 from resolve.tools.paths import is_scratch
 from resolve.workflow import briefs, classifier, continuation, evaluations, revised_tests, rounds, sign_offs, stages
 from resolve.workflow.context import Context
@@ -223,10 +225,13 @@ async def _propose_patch(context: Context, attempt: int, result: GateResult) -> 
     harmless = (file for stage in ended_stages for file in stage.left_out if file.why not in LOST_REASONS)
     given = context.run.users_change.left_out if context.run.users_change else ()
     title, summary = rounds.account_of_change(context.run, attempt)
+    answer = summary if result.verdict == "answered" else ""
+    cited = TextFiles(context.checkpoints, result.checkpoint)
     return events.PatchProposed(
         checkpoint=result.checkpoint,
         files=tuple(files),
         title=title,
         summary=summary,
+        citations=await asyncio.to_thread(find_citations, answer, cited) if answer else (),
         left_out=(*given, *lost_among(ended_stages[-1].left_out), *dict.fromkeys(harmless)),
     )

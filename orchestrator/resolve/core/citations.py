@@ -2,9 +2,10 @@
 
 import re
 
-from resolve.chat.files import VisibleFiles
-from resolve.chat.records import Citation
+from resolve.core.ports import CheckpointReader
+from resolve.core.result import Citation
 from resolve.core.text import pluralize
+from resolve.core.text_files import TextFiles
 from resolve.core.tool import ToolError
 
 _MAX_CITATIONS = 100
@@ -17,7 +18,7 @@ _FILE_NAME = re.compile(r"(?!.*\.(com|org|net|io|dev|local|internal)$).*\.[A-Za-
 _HEADING = re.compile(r" {0,3}(?P<level>#{1,6})[ \t]+(?P<title>.*)")
 
 
-def find_citations(answer: str, files: VisibleFiles) -> tuple[Citation, ...]:
+def find_citations(answer: str, files: TextFiles[CheckpointReader]) -> tuple[Citation, ...]:
     """Returns each citation once, in order. Blocks of code hold none, and network addresses and times are none."""
     prose = _CODE_BLOCK.sub("", answer)
     quoted = [match for match in _QUOTED.finditer(prose) if _relative(match["path"]) in files.paths]
@@ -36,7 +37,7 @@ def _relative(path: str) -> str:
     return path.removeprefix("/workspace/").removeprefix("./")
 
 
-def _check_citation(match: re.Match[str], files: VisibleFiles) -> Citation:
+def _check_citation(match: re.Match[str], files: TextFiles[CheckpointReader]) -> Citation:
     path = _relative(match["path"])
     if path not in files.paths:
         longer_paths = [candidate for candidate in files.paths if candidate.endswith(f"/{path}")]
