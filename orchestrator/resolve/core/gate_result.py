@@ -60,7 +60,9 @@ def _was_evaluated_in_0_1_0(fields: dict[str, Any]) -> bool:
 class ChangedFunction(Record):
     """A function that the patch adds or changes, with the first few of the passing `tests` that run it.
 
-    `test_count` counts them all. It is null where the test runner cannot say what ran.
+    `test_count` counts them all. It is null where the test runner cannot say what ran. `lines_run` are the lines of
+    the statements that a passing test or check was seen to run, and `lines_not_run` those that none was found to
+    run. A line that is in neither was not measured.
     """
 
     path: str
@@ -68,6 +70,8 @@ class ChangedFunction(Record):
     line: int
     tests: tuple[str, ...] = ()
     test_count: int | None = None
+    lines_run: tuple[int, ...] = ()
+    lines_not_run: tuple[int, ...] = ()
 
 
 class GateSummary(Record):

@@ -24,6 +24,7 @@ class Measurement:
     state: State
     tests: frozenset[str] = frozenset()
     unrun: Sequence[Statement] = ()
+    lines_run: frozenset[int] = frozenset()
 
     @property
     def is_open(self) -> bool:
@@ -38,7 +39,16 @@ class Measurement:
             line=self.code.line,
             tests=tuple(sorted(self.tests)[:_MAX_NAMED_TESTS]),
             test_count=len(self.tests) if is_known else None,
+            lines_run=tuple(sorted(self.lines_run)),
+            lines_not_run=tuple(sorted(self._lines_not_run() - self.lines_run)),
         )
+
+    def _lines_not_run(self) -> set[int]:
+        if self.state == "not run":
+            return set(self.code.new.lines)
+        # Where lines cannot be watched, a statement is a branch, whose first and last line also hold code around it.
+        spans = (each.lines if self.code.can_be_watched else each.lines[1:-1] for each in self.unrun)
+        return {line for span in spans for line in span}
 
 
 @dataclass(frozen=True)

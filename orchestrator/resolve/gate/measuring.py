@@ -46,7 +46,10 @@ async def measure_diff(runner: CheckRunner, proof: ProofEvidence, groups: Sequen
         return visible
     hidden = await measure(proof.holdout.comparisons, [each.code for each in visible.measurements if each.is_open])
     better = {each.code: each for each in hidden.measurements if not each.is_open}
-    measurements = [replace(better.get(each.code, each), tests=each.tests) for each in visible.measurements]
+    measurements = [
+        replace(better.get(each.code, each), tests=each.tests, lines_run=each.lines_run)
+        for each in visible.measurements
+    ]
     return DiffCoverage(measurements, visible.is_unrelated and not proof.holdout.is_proof)
 
 
@@ -152,7 +155,8 @@ class _Measurer:
                         unrun.append(branch)
         except _OutOfTimeError:
             state = "unmeasured" if state == "tested" else state
-        return Measurement(code, state, frozenset(names), unrun)
+        lines_run = _lines_run(code, list(self._coverage.values())) if reaching else frozenset()
+        return Measurement(code, state, frozenset(names), unrun, lines_run)
 
     async def _break_unwatched(self, code: ChangedCode, trials: list[Trial]) -> State:
         """Learns whether the code is run by making it crash, unless breaking it in a milder way shows that too."""
@@ -281,6 +285,12 @@ def _new_passes(comparison: CheckComparison) -> set[str] | None:
     """Returns the tests that turned green or are new, none if only the command turned green, or else None."""
     tests = comparison.proven_by | (comparison.patched.report.passed - comparison.base.report.passed - comparison.flaky)
     return tests if tests or comparison.turned_green() else None
+
+
+def _lines_run(code: ChangedCode, coverages: Sequence[Coverage]) -> frozenset[int]:
+    """Returns the first line of code that was reached, and the lines of its statements that were seen to run."""
+    unrun = set(_unrun(code.path, code.new.statements, coverages))
+    return frozenset([code.line, *(line for each in code.new.statements if each not in unrun for line in each.lines)])
 
 
 def _unrun(path: str, statements: Sequence[Statement], coverages: Sequence[Coverage]) -> list[Statement]:
