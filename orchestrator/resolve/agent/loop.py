@@ -4,6 +4,7 @@ The loop keeps no state that the log lacks. It reads the folded conversation to 
 so a turn that was interrupted continues where it stopped.
 """
 
+import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ from resolve.agent.tool_specs import spec_of
 from resolve.core import events
 from resolve.core.conversation import Conversation
 from resolve.core.journal import TurnLog
+from resolve.core.mentions import quote_mentioned_files
 from resolve.core.ports import CheckpointReader, Model, SandboxCopy
 from resolve.core.role import Role
 from resolve.core.tool import AnyTool
@@ -45,6 +47,7 @@ class Turn:
     supervisor: Supervisor | None = None
     find_guidance: FindGuidance | None = None
     may_reply_at: str | None = None
+    workdir: str = ""  # The paths in the user's messages may count from this folder.
 
     async def take(self) -> events.TurnEnded:
         """Runs the turn to its end, and returns how it ended."""
@@ -57,8 +60,7 @@ class Turn:
             if conversation.unanswered:
                 await tool_runner.run_next(model_caller.unmasked_calls)
             elif messages := self.log.fetch_user_messages(conversation):
-                text = "\n\n".join(f"The user says: {message.text}" for message in messages)
-                self._record(events.Message(speaker="user", text=text, relays=messages[-1].seq))
+                await self._relay(messages)
             elif conversation.messages[-1].role == "assistant":
                 self._handle_reply_without_calls()
             elif conversation.truncated_replies >= MAX_TRUNCATED_REPLIES:
@@ -70,6 +72,15 @@ class Turn:
             else:
                 await model_caller.call([spec_of(tool) for tool in self.tools.values()])
         return conversation.ended
+
+    async def _relay(self, messages: Sequence[events.UserMessage]) -> None:
+        """Passes the user's messages on, with the present content of the files that they mention."""
+        text = "\n\n".join(f"The user says: {message.text}" for message in messages)
+        checkpoint = self.conversation.checkpoint
+        files = await asyncio.to_thread(quote_mentioned_files, text, self.checkpoints, checkpoint, self.workdir)
+        self._record(
+            events.Message(speaker="user", text=f"{text}\n\n{files}" if files else text, relays=messages[-1].seq)
+        )
 
     def _handle_reply_without_calls(self) -> None:
         reply = self.conversation.last_reply

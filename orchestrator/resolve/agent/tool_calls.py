@@ -18,7 +18,7 @@ from resolve.core.errors import SandboxLostError
 from resolve.core.journal import TurnLog
 from resolve.core.masking import MASK_LABEL
 from resolve.core.messages import Call
-from resolve.core.ports import CheckpointReader, SandboxCopy
+from resolve.core.ports import CheckpointReader, SandboxCopy, Shell
 from resolve.core.record import Record
 from resolve.core.role import Role
 from resolve.core.tool import AnyTool, ToolError
@@ -124,12 +124,16 @@ class ToolRunner:
     async def _use_tool(self, call: Call, tool: AnyTool, arguments: Record) -> None:
         """Runs the tool. Its result and its checkpoint are stored together, so the log never holds only one of them."""
         assert tool.use
-        answer = await tool.use(self.sandbox_copy, arguments)
+        shell: Shell = self.sandbox_copy
+        command = _command_of(tool, arguments)
+        if command and self.log.watch_shell:
+            shell = self.log.watch_shell(shell, self.role.name, command, None)
+        answer = await tool.use(shell, arguments)
         edits: list[events.Event] = []
         warning = ""
         if tool.changes_files:
             written = tool.writes(arguments) if tool.writes else None
-            edits, warning = await self._collect_edits(command=_command_of(tool, arguments), written=written)
+            edits, warning = await self._collect_edits(command=command, written=written)
         output = answer.output + warning + self._new_guidance(tool, arguments, edits)
         self._record(answer.model_copy(update={"call_id": call.id, "output": output}), *edits)
 

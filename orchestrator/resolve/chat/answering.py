@@ -17,12 +17,12 @@ from resolve.config.roles import load_role
 from resolve.config.secrets import known_secrets
 from resolve.core import events
 from resolve.core.changes import Snapshot
-from resolve.core.command_output import Output
+from resolve.core.command_output import OnBytes, Output
 from resolve.core.concurrency import in_daemon_thread
 from resolve.core.conversation import Conversation
 from resolve.core.errors import OutOfBudget, ProviderError, ResolveError, SandboxLostError
 from resolve.core.files import Files
-from resolve.core.journal import OnConversationDelta
+from resolve.core.journal import OnConversationDelta, WatchShell
 from resolve.core.masking import Masker, Secret
 from resolve.core.options import Options
 from resolve.core.ports import KEEP_BYTES, Model, Progress, Sandbox, Sandboxes
@@ -152,6 +152,7 @@ class _ChatLog:
     on_usage: Callable[[events.Usage], None]
     progress: Progress
     on_delta: OnConversationDelta | None = None
+    watch_shell: WatchShell | None = None
     conversations: dict[str, Conversation] = field(default_factory=dict)
     spend: Spend = field(default_factory=Spend)
     _steps: tuple[ChatStep, ...] = ()
@@ -193,14 +194,21 @@ class _ReadOnlyCopy:
     _sandbox: ShieldedStart[Sandbox] | None = None
 
     async def run(
-        self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES, quick: bool = False
+        self,
+        script: str,
+        timeout: float,
+        *,
+        stdin: bytes = b"",
+        keep: int = KEEP_BYTES,
+        quick: bool = False,
+        on_bytes: OnBytes | None = None,
     ) -> Output:
         if not self._sandbox:  # The image is prepared outside the shield, so that Ctrl-C never waits for a build.
             image = await in_daemon_thread(lambda: self.sandboxes.prepare(None, self.progress))
             self._sandbox = ShieldedStart(lambda: self.sandboxes.start(image, self.folder, self.key, "chat", False))
         sandbox = await self._sandbox.get()
         try:
-            return await sandbox.run(script, timeout, stdin=stdin, keep=keep, quick=quick)
+            return await sandbox.run(script, timeout, stdin=stdin, keep=keep, quick=quick, on_bytes=on_bytes)
         except SandboxLostError:
             await self.close()
             raise

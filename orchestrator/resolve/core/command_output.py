@@ -1,11 +1,14 @@
 """Holds what a command printed, in bounded memory."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from resolve.core.text import decode_escaped, shorten, with_gap
 
 MAX_OUTPUT_CHARACTERS = 8000
 OUT_OF_MEMORY = "A process ran into the sandbox's memory limit. `limits.memory_mb` in config.toml raises it."
+
+OnBytes = Callable[[bytes], None]
 
 
 @dataclass(frozen=True, slots=True)

@@ -62,6 +62,17 @@ class ChangedFiles(Record):
     were_replaced: bool = False
 
 
+class UserCommand(Record):
+    """A command that the user ran between two messages of a session. `exit_code` is null if it timed out."""
+
+    command: str
+    exit_code: int | None
+    output: str
+
+
+COMMAND_PREFIX = "!"
+
+
 class Trigger(Record):
     """The schedule that started a run, with the preconditions that must hold before the run calls a model."""
 
@@ -86,6 +97,7 @@ class RunStarted(BaseEvent):
     edits. `workspace` is the name of the session's workspace, if it has one. The solver is sent the messages of the
     `earlier_runs`, which stay in their own logs.
     A run `by_hand` is the work of a person at a terminal, with no model.
+    `commands` are those that the user has run since the session's last message.
     With `whole_repository`, the run may read the git repository around `repo`: its other folders, and its history.
     `provenance` says where the options came from. If it is missing, any of them may be an untrusted repository's.
     `pictures` came with the task.
@@ -117,6 +129,7 @@ class RunStarted(BaseEvent):
     workspace: str | None = None
     issue: str = ""
     by_hand: bool = False
+    commands: tuple[UserCommand, ...] = ()
     whole_repository: bool = False
     request: str | None = None
     trigger: Trigger | None = None
@@ -144,6 +157,11 @@ class RunStarted(BaseEvent):
     def is_message(self) -> bool:
         """Tells whether the run is a message of a session, so that a person is there to answer."""
         return bool(self.session) or self.is_clients_message
+
+    @property
+    def is_terminal(self) -> bool:
+        """Tells whether the run is a person's terminal, as opposed to a single command of theirs or a model's work."""
+        return self.by_hand and not self.task.startswith(COMMAND_PREFIX)
 
     @property
     def has_solver(self) -> bool:

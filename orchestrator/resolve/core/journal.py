@@ -9,14 +9,40 @@ from typing import Protocol
 from resolve.core.conversation import Conversation
 from resolve.core.errors import StorageError, StoreDownError, UsageError
 from resolve.core.events import Event, Note, RunStarted, UserMessage
+from resolve.core.gate_result import Tree
 from resolve.core.masking import MASK, Masker
 from resolve.core.messages import TextDelta
+from resolve.core.ports import Shell
 from resolve.core.run import Run
 from resolve.core.storage import EventLog
 from resolve.core.text import fix_surrogates
 
 Listener = Callable[[Event], None]
 OnConversationDelta = Callable[[str, TextDelta], None]
+
+
+@dataclass(frozen=True, slots=True)
+class LiveOutput:
+    """The next piece of what a running command prints, with secrets masked. It is not an event, and is not stored.
+
+    `text` continues the piece before it, so it may end within a line, hold control characters or be empty.
+    `tests_done` counts the tests that have finished so far, if the output shows that.
+    Commands can run side by side, and the pieces of each have their own number `stream`. The first piece comes when the
+    command starts, and the one that `is_last` when it ends. For a check, `tree` says which files it runs on.
+    """
+
+    role: str
+    command: str
+    text: str
+    tests_done: int | None = None
+    stream: int = 0
+    tree: Tree | None = None
+    is_last: bool = False
+
+
+OnOutput = Callable[[LiveOutput], None]
+WatchShell = Callable[[Shell, str, str, Tree | None], Shell]
+"""Given a shell, a role, a command and a check's tree, returns a shell that reports the command's live output."""
 
 
 class Observer(Protocol):
@@ -33,6 +59,7 @@ class TurnLog(Protocol):
     """What a turn needs of a run's `Journal`, or of a chat's log."""
 
     on_delta: OnConversationDelta | None
+    watch_shell: WatchShell | None
 
     def record(self, *events: Event, role: str, conversation: str) -> None:
         """Masks the events and applies them to the conversation, from which every request to a model is built."""
@@ -47,7 +74,8 @@ class Journal:
 
     Every event passes through `masker` first. Requests to models are built from the events, so they are masked too.
     `before_store` is given the events before the store is, so that it can store what they refer to. `on_delta` is given
-    the pieces of a reply as they arrive, which are not events.
+    the pieces of a reply as they arrive, which are not events. There is a `watch_shell` only if someone wants to see
+    commands while they run.
     After a `failure` to store, `run` is ahead of the log, so nothing more is recorded.
     """
 
@@ -57,6 +85,7 @@ class Journal:
     observers: Sequence[Observer] = ()
     before_store: Callable[[Sequence[Event]], None] = lambda _: None
     on_delta: OnConversationDelta | None = None
+    watch_shell: WatchShell | None = None
     failure: StorageError | None = None
     masker: Masker = field(default_factory=Masker)
     _unstored: list[Event] = field(default_factory=list)

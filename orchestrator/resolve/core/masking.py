@@ -24,6 +24,7 @@ MASK = re.compile(rf"\[{MASK_LABEL}[\w./:#-]+\]", re.ASCII)
 _MIN_FRAGMENT = 16
 # Beside a cut, a much shorter one is masked too.
 _MIN_FRAGMENT_AT_CUT = 4
+_MAX_CUT_LENGTH = 70
 # How resolve, ripgrep and pytest mark a cut.
 _CUT = re.compile(r"\s?\[\.\.\. [^\]\n]{1,60}\]\n?|…|(?<=[\w-])\.\.\.(?=[\w-])")
 # These fields name things that the program looks up again, so a mask in them would break the run.
@@ -109,11 +110,19 @@ class Masker:
 
     def text(self, text: str) -> str:
         """Masks each secret in the text, and what a cut has left of one."""
-        pieces, position = [], 0
-        for span in self._spans(text):
-            pieces += [text[position : span.start], span.mask]
-            position = span.end
-        return "".join([*pieces, text[position:]])
+        return _with_masks(text, self._spans(text), 0, len(text))
+
+    def piece(self, before: str, text: str, is_last: bool) -> tuple[str, str]:
+        """Masks the next piece of a stream, which follows the text `before`.
+
+        Returns the masked text, and the end that was held back because it may turn out to be part of a secret. That end
+        must begin the next piece.
+        """
+        whole = before + text
+        spans = self._spans(whole)
+        end = len(whole) if is_last else _undecided_from(whole, self._secrets)
+        end = max(next((span.start for span in spans if span.start < end < span.end), end), len(before))
+        return _with_masks(whole, spans, len(before), end), whole[end:]
 
     def masked(self, value: Value) -> Value:
         """Masks all the text in a record or a collection. It returns the same object if that holds no secret."""
@@ -195,6 +204,29 @@ def shared_length(first: Sequence[str], second: Sequence[str]) -> int:
 
 def _mask(name: str) -> str:
     return f"[{MASK_LABEL}{name}]"
+
+
+def _with_masks(text: str, spans: Iterable[_Span], start: int, end: int) -> str:
+    """Returns `text[start:end]` with masks in place of the spans."""
+    pieces, position = [], start
+    for span in spans:
+        if max(span.start, start) < min(span.end, end):
+            pieces += [text[position : span.start], span.mask]
+            position = span.end
+    return "".join([*pieces, text[position:end]])
+
+
+def _undecided_from(text: str, secrets: Iterable[Secret]) -> int:
+    """Returns the position from which the masks of a text depend on what will follow it."""
+    inside = before_cut = len(text)
+    last_line = max(text.rfind("\n") + 1, len(text) - _MIN_FRAGMENT - _MAX_CUT_LENGTH)
+    for secret in secrets:
+        whole = secret.preceded_by + secret.value
+        while inside and text[inside - 1 :] in whole:
+            inside -= 1
+        if (position := text.find(secret.value[:_MIN_FRAGMENT_AT_CUT], last_line)) >= 0:
+            before_cut = min(before_cut, position)
+    return min(inside, before_cut)
 
 
 def _occurrences(text: str, secret: Secret) -> Iterator[_Span]:

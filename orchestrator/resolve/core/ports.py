@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from resolve.core.changes import FileChange, LeftOut, Snapshot
-from resolve.core.command_output import MAX_OUTPUT_CHARACTERS, Output
+from resolve.core.command_output import MAX_OUTPUT_CHARACTERS, OnBytes, Output
 from resolve.core.delivery import FindImports, NewCommit
 from resolve.core.enums import Access
 from resolve.core.environment import Dockerfile, KeptSetup, StaleDependencies
@@ -36,12 +36,20 @@ class Model(Protocol):
 
 class Shell(Protocol):
     async def run(
-        self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES, quick: bool = False
+        self,
+        script: str,
+        timeout: float,
+        *,
+        stdin: bytes = b"",
+        keep: int = KEEP_BYTES,
+        quick: bool = False,
+        on_bytes: OnBytes | None = None,
     ) -> Output:
         """Runs `script` in `/workspace`, keeping at most `keep` bytes of its stdout and stderr together.
 
         Returns when the script's own shell exits. At `timeout`, everything that it started is killed. `quick` saves
         starting a shell, for our own POSIX code that leaves no process behind and needs no locale.
+        `on_bytes` is given all of the output as it arrives, unmasked.
         """
 
 

@@ -164,7 +164,7 @@ class EnvironmentBuilder:
     async def _fetch(self, checkpoint: str) -> Fetched | None:
         """Fetches what the checkpoint declares beyond the user's own files. Returns None if there is nothing."""
         run, prepared = self.journal.run, self._prepared
-        if run.options.install_changes or run.start.by_hand:
+        if run.options.install_changes or run.start.is_terminal:
             return None
         changes = await self._dependency_changes(prepared.users_files or prepared.base, checkpoint)
         wanted = [(change, change.changed) for change in changes if change.changed]
@@ -260,7 +260,7 @@ class EnvironmentBuilder:
         """Returns a patch's own environment, or why its set-up failed, or None where the base's serves."""
         base, run = self._prepared.base, self.journal.run
         # A person at a terminal keeps the environment that they began in.
-        if not run.options.install_changes or run.start.by_hand or checkpoint == base:
+        if not run.options.install_changes or run.start.is_terminal or checkpoint == base:
             return None
         checkpoint = await self._without_holdout(checkpoint)
         try:

@@ -15,7 +15,7 @@ from resolve.core.errors import SandboxError, SandboxLostError
 from resolve.core.gate_result import Origin, Tree
 from resolve.core.journal import Journal
 from resolve.core.masking import MASK_LABEL
-from resolve.core.ports import CheckpointReader, SandboxCopies, SandboxCopy
+from resolve.core.ports import CheckpointReader, SandboxCopies, SandboxCopy, Shell
 from resolve.gate.probe import configure_probe, install_probe, run_check
 from resolve.languages.paths import is_check_setting
 
@@ -112,7 +112,7 @@ class CheckRunner:
     ) -> events.CheckRun:
         """Runs a check in a copy of the checkpoint, and returns the event without recording it."""
         began = time.monotonic()
-        output, report = await self._run_one(copy, check, blames_check)
+        output, report = await self._run_one(self._watched(copy, check, tree), check, blames_check)
         return events.CheckRun(
             command=check.command,
             checkpoint=checkpoint,
@@ -149,8 +149,13 @@ class CheckRunner:
                 run = await self.run_check_in(copy, check, checkpoint, tree, blames_check)
                 self._journal.record(run.model_copy(update={"again": again}), role="gate")
 
+    def _watched(self, copy: SandboxCopy, check: Check, tree: Tree) -> Shell:
+        """Returns a shell that shows the check while it runs, unless nobody watches or the tree has held-out tests."""
+        watch = self._journal.watch_shell
+        return watch(copy, "gate", check.command, tree) if watch and not tree.startswith("holdout") else copy
+
     async def _run_one(
-        self, copy: SandboxCopy, check: Check, blames_check: bool, seconds: int | None = None
+        self, copy: Shell, check: Check, blames_check: bool, seconds: int | None = None
     ) -> tuple[Output, Report]:
         options = self._run.options
         limit = min(options.check_timeout, options.suite_timeout) if check.origin == "suite" else options.check_timeout

@@ -50,6 +50,10 @@ class TestRunner:
     """Whether it also reports the failure of a command that only builds, and that has no report once it succeeds."""
     goes_by_exit_codes: ClassVar[bool] = False
     """Whether a test is a program that passes by exiting 0, so that the source which it calls can make it pass."""
+    progress_line: ClassVar[str | None] = None
+    """A regular expression for the start of a line that reports a finished test, or one for each of its `marks`."""
+    partial_progress_line: ClassVar[str | None] = None
+    """The same for a line that is still being written."""
 
     probe_folder: ClassVar[Path | None] = None
     """Its files are copied into the folder `$RESOLVE_PROBE` of each of the gate's sandboxes."""

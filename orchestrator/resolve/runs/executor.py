@@ -4,13 +4,14 @@ import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol, TextIO
 
 from resolve.core import events
 from resolve.core.concurrency import cancel_and_wait
 from resolve.core.enums import Status
 from resolve.core.errors import ConflictError, PreconditionRefused, StorageError, StoreDownError, Waiting
-from resolve.core.journal import Journal, OnConversationDelta
+from resolve.core.journal import Journal, OnConversationDelta, OnOutput
 from resolve.core.masking import Masker
 from resolve.core.ports import Progress, UserRepository
 from resolve.core.result import Result
@@ -18,6 +19,7 @@ from resolve.core.run import Run
 from resolve.runs.deliver import NO_DELIVERY, Delivery
 from resolve.runs.finalize import RunFinalizer
 from resolve.runs.follow import shared_poll_interval
+from resolve.runs.live_output import WatchedShell
 from resolve.runs.log_file import appending, log_event, open_log
 from resolve.runs.pipeline import RunDependencies, RunPipeline
 from resolve.runs.store import Runs
@@ -35,6 +37,7 @@ class Watcher:
     warn: Progress  # Is told of what failed after the run had ended.
     log_to: Sequence[TextIO] = ()  # Streams that get the run's log, beside its file.
     on_delta: OnConversationDelta | None = None  # Is given each model's reply as it arrives.
+    on_output: OnOutput | None = None  # Is given the output of commands and checks as it arrives.
 
 
 class Executor(Protocol):
@@ -93,6 +96,7 @@ class LocalExecutor:
             journal.listener = listener
             journal.observers = self.dependencies.observers
             journal.on_delta = watcher.on_delta
+            journal.watch_shell = partial(WatchedShell, watcher.on_output, masker) if watcher.on_output else None
             self._record_first_event(journal)
             finalizer = RunFinalizer(self.runs, journal)
             try:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from resolve.core import events
 from resolve.core.changes import Snapshot
-from resolve.core.command_output import Output
+from resolve.core.command_output import OnBytes, Output
 from resolve.core.enums import Access
 from resolve.core.environment import Environment, StaleDependencies
 from resolve.core.errors import SandboxError, SandboxLostError
@@ -61,7 +61,14 @@ class _RecoveringCopy:
         self.checkout = ShieldedStart(lambda: check_out(self._checkpoint))
 
     async def run(
-        self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES, quick: bool = False
+        self,
+        script: str,
+        timeout: float,
+        *,
+        stdin: bytes = b"",
+        keep: int = KEEP_BYTES,
+        quick: bool = False,
+        on_bytes: OnBytes | None = None,
     ) -> Output:
         """Runs a script. Raises `SandboxLostError` only if it had begun, since repeating it may then be unsafe."""
         if self._environments and not quick:
@@ -71,7 +78,9 @@ class _RecoveringCopy:
         while True:
             checkout = await self._wait_for_checkout()
             try:
-                output = await checkout.shell.run(script, timeout, stdin=stdin, keep=keep, quick=quick)
+                output = await checkout.shell.run(
+                    script, timeout, stdin=stdin, keep=keep, quick=quick, on_bytes=on_bytes
+                )
             except SandboxLostError as error:
                 await self._discard_checkout(error)
                 if error.command_had_begun:

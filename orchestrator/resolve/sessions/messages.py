@@ -19,7 +19,14 @@ from resolve.runs.store import Runs
 from resolve.runs.surroundings import find_surroundings
 from resolve.secret_scan import secrets_in_checkpoint
 from resolve.sessions.files import WorkspaceFiles
-from resolve.sessions.records import SessionHistory, SessionMessage, WorkspaceRecord, WorkspaceState, Writer
+from resolve.sessions.records import (
+    TERMINAL_TASK,
+    SessionHistory,
+    SessionMessage,
+    WorkspaceRecord,
+    WorkspaceState,
+    Writer,
+)
 from resolve.sessions.store import SessionStore
 from resolve.sessions.upstream import upstream_of
 from resolve.sessions.upstream.base import Pulled
@@ -71,7 +78,7 @@ def send_message(
         if before and pulled.conflicts:  # The diff that is set aside is stored before the run has scanned its files.
             for checkpoint in (before.origin, before.head):
                 masker.add(secrets_in_checkpoint(workspace.checkpoints, checkpoint, pulled.conflicts))
-        record = workspace.record
+        record, is_terminal = workspace.record, by_hand and task == TERMINAL_TASK
         started = events.RunStarted(
             task=task,
             repo=str(record.only_folder or record.repo),
@@ -85,7 +92,8 @@ def send_message(
             trigger=trigger,
             pictures=pictures,
             by_hand=by_hand,
-            whole_repository=bool(record.only_folder) and not by_hand,  # A terminal keeps a `.git` of its own.
+            commands=() if by_hand else history.commands,
+            whole_repository=bool(record.only_folder) and not is_terminal,  # A terminal keeps its own `.git`.
         ).by(person)
         journal = runs.sending(runs.new_journal(run_id, started, masker))
 
@@ -94,6 +102,7 @@ def send_message(
         workspace.save(pulled.state.model_copy(update={"writer": writer}))
         message = SessionMessage(run_id=run_id, result=journal.run.result(), events=0, conflicts=pulled.conflicts)
         history = history.model_copy(update={"before": history.before | {run_id: before or pulled.state}})
+        history = history if by_hand else history.model_copy(update={"commands": ()})
         store.write_history(history, [*history.turns, message], history.rollbacks if message.is_by_hand else ())
         journal.record(*first_events)
         return message.model_copy(update={"result": journal.run.result(), "events": journal.run.last.seq})

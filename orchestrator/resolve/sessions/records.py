@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from pydantic import Field
 
+from resolve.core.events import UserCommand
 from resolve.core.issue import Issue
 from resolve.core.record import Record
 from resolve.core.result import Result, Spend
@@ -210,6 +211,7 @@ class SessionHistory(VersionedRecord):
     before: dict[str, WorkspaceState] = Field(default_factory=dict)
     after: dict[str, str] = Field(default_factory=dict)
     rollbacks: tuple[SessionRollback, ...] = ()
+    commands: tuple[UserCommand, ...] = ()  # The next message tells the model about these.
     spent: dict[str, Spend] = Field(default_factory=dict)
 
     @property

@@ -172,7 +172,7 @@ class Sessions:
             state = workspace.state
             if state and workspace.record.writer_of(session_id):
                 workspace.save(state.model_copy(update={"writer": None}))
-            self.store.write_history(history.model_copy(update={"before": {}}), ())
+            self.store.write_history(history.model_copy(update={"before": {}, "commands": ()}), ())
             if imported := {message.run_id for message in history.turns if message.is_foreign}:
                 for run_id in imported - work_folders_in_use(self.runs.record_store):
                     remove_imported_events(self.runs.record_store, run_id)

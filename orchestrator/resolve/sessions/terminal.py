@@ -91,7 +91,7 @@ async def run_terminal(
             finalizer.fail(error)
             finalizer.record()
             raise
-        return _finish_run(executor.runs, journal, left_out)
+        return finish_run_by_hand(executor.runs, journal, left_out)
 
 
 async def _open_sandbox(
@@ -147,7 +147,8 @@ async def _save_until_done(
             return await archives.save_ignored(snapshot.left_out)
 
 
-def _finish_run(runs: Runs, journal: Journal, left_out: tuple[LeftOut, ...]) -> Result:
+def finish_run_by_hand(runs: Runs, journal: Journal, left_out: tuple[LeftOut, ...]) -> Result:
+    """Ends a run that had no model and no checks, with the verdict `unverified`."""
     run = journal.run
     files = runs.files_of(run)
     summary = f"They changed {join_names([file.path for file in files], 20) or 'nothing'}."

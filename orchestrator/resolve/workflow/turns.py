@@ -62,6 +62,7 @@ async def take_turn(
                 budget=context.budget,
                 supervisor=context.supervisor,
                 find_guidance=context.guidance.text_for,
+                workdir=run.workdir,
                 may_reply_at=run.base if may_just_reply else None,
             )
             ended = await turn.take()

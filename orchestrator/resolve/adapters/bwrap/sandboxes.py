@@ -20,7 +20,7 @@ from resolve.adapters.bwrap.jail import Jail, Mount, start_failure
 from resolve.adapters.runner.launch import ENVIRONMENT, RUNNER_COMMAND, runner_environment, unprivileged_owner
 from resolve.adapters.runner.sandbox import RunnerSandbox
 from resolve.adapters.runner.terminal import StreamTerminal, shell_command
-from resolve.core.command_output import Output
+from resolve.core.command_output import OnBytes, Output
 from resolve.core.errors import SandboxError
 from resolve.core.ports import KEEP_BYTES, Progress
 from resolve.core.toolchains import TOOLCHAINS_FOLDER
@@ -39,9 +39,16 @@ class _JailedSandbox(RunnerSandbox):
     """A sandbox whose memory limit kills nothing. It refuses an allocation, which only the program can report."""
 
     async def run(
-        self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES, quick: bool = False
+        self,
+        script: str,
+        timeout: float,
+        *,
+        stdin: bytes = b"",
+        keep: int = KEEP_BYTES,
+        quick: bool = False,
+        on_bytes: OnBytes | None = None,
     ) -> Output:
-        output = await super().run(script, timeout, stdin=stdin, keep=keep, quick=quick)
+        output = await super().run(script, timeout, stdin=stdin, keep=keep, quick=quick, on_bytes=on_bytes)
         if not quick and output.exit_code and _ALLOCATION_ERROR.search(output.data[-_SEARCHED_BYTES:]):
             return replace(output, out_of_memory=True)
         return output

@@ -26,7 +26,7 @@ from resolve.adapters.docker.volume_listing import (
 )
 from resolve.adapters.git.ignore import CACHE_MARKERS, is_cache
 from resolve.adapters.git.untrusted_tree import REAL_FOLDER
-from resolve.core.command_output import Output
+from resolve.core.command_output import OnBytes, Output
 from resolve.core.errors import SandboxError, SandboxLostError, StorageError
 from resolve.core.ports import KEEP_BYTES, Sandbox, Terminal
 from resolve.core.sizes import MAX_FILE_BYTES
@@ -88,9 +88,16 @@ class VolumeSandbox:
         self._unstable = {path for path, status in self._copied.items() if not self._listing.is_stable(status)}
 
     async def run(
-        self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES, quick: bool = False
+        self,
+        script: str,
+        timeout: float,
+        *,
+        stdin: bytes = b"",
+        keep: int = KEEP_BYTES,
+        quick: bool = False,
+        on_bytes: OnBytes | None = None,
     ) -> Output:
-        return await self._sandbox.run(script, timeout, stdin=stdin, keep=keep, quick=quick)
+        return await self._sandbox.run(script, timeout, stdin=stdin, keep=keep, quick=quick, on_bytes=on_bytes)
 
     async def terminal(self, term: str, columns: int, rows: int) -> Terminal:
         return await self._sandbox.terminal(term, columns, rows)

@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from resolve.core.command_output import Capture, Output
+from resolve.core.command_output import Capture, OnBytes, Output
 from resolve.core.errors import SandboxError, SandboxLostError
 from resolve.core.ports import KEEP_BYTES, Terminal
 from resolve.core.text import decode_escaped
@@ -29,11 +29,14 @@ OpenTerminal = Callable[[str, int, int], Awaitable[Terminal]]
 class RunnerExchange:
     """One request to the runner, and its reply as that arrives in chunks. `runner.sh` describes the protocol."""
 
-    def __init__(self, script: str, stdin: bytes, keep: int, quick: bool = False) -> None:
+    def __init__(
+        self, script: str, stdin: bytes, keep: int, quick: bool = False, on_bytes: OnBytes | None = None
+    ) -> None:
         self.mark = secrets.token_hex(12).encode()
         escaped = _NEEDS_ESCAPE.sub(lambda found: b"\\0%03o" % found[0][0], script.encode(errors="surrogateescape"))
         self.request = b"%s %s %d %s\n%s" % (b"quick" if quick else b"run", self.mark, len(stdin), escaped, stdin)
         self._capture = Capture(keep)
+        self._on_bytes = on_bytes
         self._pending = b""
         self.begun = False
         self.exit_code: int | None = None
@@ -53,7 +56,11 @@ class RunnerExchange:
         end, ending = self._find_end()
         if ending:
             self.exit_code, self._out_of_memory = int(ending[1]), bool(ending[2])
+        elif self._on_bytes:
+            end = self._find_possible_end(end)
         self._capture.add(self._pending[:end])
+        if self._on_bytes and end:
+            self._on_bytes(self._pending[:end])
         self._pending = self._pending[end:]
 
     def output(self, timed_out: bool) -> Output:
@@ -73,6 +80,11 @@ class RunnerExchange:
                 return position, ending
             position = self._pending.find(closing, position + 1)
         return max(len(self._pending) - len(self.mark) - _MAX_ENDING_BYTES, 0), None
+
+    def _find_possible_end(self, start: int) -> int:
+        """Returns the first position from `start` on where the ending may begin, so that no output waits needlessly."""
+        positions = range(start, len(self._pending) + 1)
+        return next(each for each in positions if self.mark.startswith(self._pending[each : each + len(self.mark)]))
 
 
 async def _read_chunk(reader: asyncio.StreamReader) -> bytes:
@@ -119,13 +131,20 @@ class RunnerSandbox:
         return sandbox
 
     async def run(
-        self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES, quick: bool = False
+        self,
+        script: str,
+        timeout: float,
+        *,
+        stdin: bytes = b"",
+        keep: int = KEEP_BYTES,
+        quick: bool = False,
+        on_bytes: OnBytes | None = None,
     ) -> Output:
         async with self._lock:
             if self._writer.is_closing():
                 raise SandboxLostError(command_had_begun=False)
             try:
-                return await self._exchange(RunnerExchange(script, stdin, keep, quick), timeout)
+                return await self._exchange(RunnerExchange(script, stdin, keep, quick, on_bytes), timeout)
             except BaseException:
                 self._writer.transport.abort()  # with half a reply unread, no later one could be trusted
                 raise

@@ -14,7 +14,7 @@ from resolve.adapters.runner.host_settings import HostSettings
 from resolve.adapters.runner.launch import RUNNER_DIR
 from resolve.adapters.runner.relay_routes import RelayRoutes
 from resolve.adapters.runner.sandbox import RunnerSandbox
-from resolve.core.command_output import Output
+from resolve.core.command_output import OnBytes, Output
 from resolve.core.environment import KeptSetup, LoginAccess
 from resolve.core.errors import SandboxError, SetupError
 from resolve.core.ports import KEEP_BYTES
@@ -46,10 +46,17 @@ class RunnerSetupSandbox:
             await self.sandbox.run(script, 120)
 
     async def run(
-        self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES, quick: bool = False
+        self,
+        script: str,
+        timeout: float,
+        *,
+        stdin: bytes = b"",
+        keep: int = KEEP_BYTES,
+        quick: bool = False,
+        on_bytes: OnBytes | None = None,
     ) -> Output:
         script = self._preamble + self._routes.in_text(script)
-        output = await self.sandbox.run(script, timeout, stdin=stdin, keep=keep, quick=quick)
+        output = await self.sandbox.run(script, timeout, stdin=stdin, keep=keep, quick=quick, on_bytes=on_bytes)
         return replace(output, head=self._routes.out_of(output.head), tail=self._routes.out_of(output.tail))
 
     async def keep(self, key: str, built: Sequence[str] = (), lacking: Sequence[str] = ()) -> KeptSetup:

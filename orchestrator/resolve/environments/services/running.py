@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import replace
 
-from resolve.core.command_output import Output
+from resolve.core.command_output import OnBytes, Output
 from resolve.core.environment import SERVICE_CONTROL
 from resolve.core.ports import KEEP_BYTES, Shell
 
@@ -24,14 +24,21 @@ class ShellWithServices:
         self._failed_start: Output | None = None
 
     async def run(
-        self, script: str, timeout: float, *, stdin: bytes = b"", keep: int = KEEP_BYTES, quick: bool = False
+        self,
+        script: str,
+        timeout: float,
+        *,
+        stdin: bytes = b"",
+        keep: int = KEEP_BYTES,
+        quick: bool = False,
+        on_bytes: OnBytes | None = None,
     ) -> Output:
         if quick:
-            return await self._shell.run(script, timeout, stdin=stdin, keep=keep, quick=True)
+            return await self._shell.run(script, timeout, stdin=stdin, keep=keep, quick=True, on_bytes=on_bytes)
         async with self._lock:
             if not self._failed_start and await self._control("check"):
                 self._failed_start = await self._control("start")
-            output = await self._shell.run(script, timeout, stdin=stdin, keep=keep)
+            output = await self._shell.run(script, timeout, stdin=stdin, keep=keep, on_bytes=on_bytes)
             failure = self._failed_start or await self._control("check")
         if not failure:
             return output

@@ -28,6 +28,7 @@ class GoTest(TestRunner):
     language = GO
     signs = (r'testing\.Testing\(\)|flag\.Lookup\("test\.|os\.Args.*(\.test|-test\.)', r"--- PASS|=== RUN")
     neutral_flags = ("-count=1",)
+    progress_line = r"--- (?:PASS|FAIL|SKIP): "
     probe_folder = Path(__file__).with_name("probe")
     wrapped_programs = {"go": "go.sh"}
 

@@ -43,6 +43,11 @@ class Pytest(_ProbedRunner):
     scratch_folders = ("pytest-of-*",)
     no_tests_exit_code = 5
     has_plugins = True
+    progress_line = (
+        r"(?:\S+ )?(?P<marks>[.FEsxX]+) +\[ *(?:\d+%|\d+/\d+)\]$"
+        r"|(?:\S+::.* |\[gw\d+\] \[ *\d+%\] )(?:PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS)\b"
+    )
+    partial_progress_line = r"(?:\S+\.py )?(?P<marks>[.FEsxX]+)$"
     failure_summary = re.compile(r"(?m)^(?>(?:=+ )?(?:\d+ \w+, )*?\d+ (?:failed|errors?)\b).* in [\d.]+s")
 
     def detect_suite(self, files: Files) -> Suite | None:
@@ -74,6 +79,7 @@ class Unittest(_ProbedRunner):
 
     name = "unittest"
     signs = (r"\bSkipTest\b",)
+    progress_line = r".* \.\.\. (?:ok$|FAIL$|ERROR$|skipped '|expected failure$|unexpected success$)"
     failure_summary = re.compile(r"(?m)^FAILED \((?:failures|errors)=")
 
 

@@ -30,6 +30,7 @@ class CargoTest(TestRunner):
 
     name = "cargo"
     language = RUST
+    progress_line = r"test .* \.\.\. (?:ok|FAILED|ignored)\b"
     signs = (
         r"cfg!\((not\()?test\)|cfg(_attr)?\(not\(test\)|macro_rules!\s*((debug_)?assert\w*|panic)\b",
         r"test result: ok|test \S+ \.\.\. ok",
