@@ -34,6 +34,7 @@ from resolve.core.tool import ToolError
 from resolve.runs.quotas import Quota
 from resolve.runs.store import Runs
 from resolve.runs.workers import live_workers
+from resolve.sessions.chat_costs import ChatCosts
 
 EditDecision = Literal["apply", "reject", "undo"]
 _MAX_AUTOMATIC_TITLE_CHARACTERS = 60
@@ -179,3 +180,5 @@ class _ExchangeWriter:
             usage=total_spend(each.usage for each in exchanges),
             used=datetime.now(UTC),
         )
+        if workspace_id := self.chat.subject.workspace:
+            ChatCosts(self._runs.record_store, workspace_id).record(self.chat.id, len(self._earlier), exchange.usage)

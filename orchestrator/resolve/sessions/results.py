@@ -56,8 +56,10 @@ class RolledBackSession(SessionDetail):
 
     @property
     def notice(self) -> str:
-        reverted = f"Took back the changes to {join_names(list(self.reverted_files), 20) or 'no file'}."
-        kept = f" Kept what terminals, chats and updates did to {join_names(list(self.kept_files), 20)}."
+        reverted = f"Took back the changes to {join_names(list(self.reverted_files), 20)}."
+        if not self.reverted_files:
+            reverted = "No file had to change."
+        kept = f" Kept the changes that terminals, chats and updates made to {join_names(list(self.kept_files), 20)}."
         return reverted + kept if self.kept_files else reverted
 
 

@@ -8,10 +8,11 @@ from typing import Any
 from resolve.core.errors import ConflictError, NotFoundError, UsageError
 from resolve.core.issue import Issue
 from resolve.core.options import Options
-from resolve.core.result import Result, total_spend
+from resolve.core.result import Result
 from resolve.delivery.commit_message import commit_message
 from resolve.runs.store import Runs
 from resolve.sessions.files import WorkspaceFiles, discard_workspace
+from resolve.sessions.inspection import workspace_cost
 from resolve.sessions.locks import is_workspace_key, lock_workspace, lock_workspace_names, new_workspace_key
 from resolve.sessions.records import Scope, WorkspaceRecord
 from resolve.sessions.results import UpdateResult, WorkspaceChanges, WorkspaceDetail, WorkspaceList, WorkspaceSummary
@@ -157,7 +158,7 @@ class NamedWorkspaces:
             commits=record.state.commits if record.state else {},
             sessions=sessions,
             last_run=self._last_result(record),
-            cost=total_spend([*record.spent.values(), *(self._store.show(session.id).cost for session in sessions)]),
+            cost=workspace_cost(self.runs, record),
         )
 
     def _last_result(self, record: WorkspaceRecord) -> Result | None:
