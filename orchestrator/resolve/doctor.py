@@ -98,7 +98,7 @@ def _check_config(repo: Path, flags: dict[str, object]) -> str:
 
 def _check_engine(sandboxes: DockerSandboxes) -> str:
     with engine.engine_errors("reach Docker"):
-        how = f"; workspaces are volumes, since {sandboxes.why_volumes}" if sandboxes.why_volumes else ""
+        how = f"; files are copied into volumes, because {sandboxes.why_volumes}" if sandboxes.why_volumes else ""
         return f"Docker {sandboxes.api.version()['Version']} at {engine.endpoint()}{how}"
 
 
@@ -106,7 +106,9 @@ def _check_image(sandboxes: DockerSandboxes, home: Home, options: Options) -> st
     own_image = options.image if toolchains_named_by(options.image) is None else None
     for known in sandboxes.images.list():
         if not own_image and known.recipe == DEFAULT_RECIPE and not known.built:
-            raise SandboxError(f"{known.name} is not built", "Run `resolve images build`; a first run does so too.")
+            raise SandboxError(
+                f"{known.name} is not built", "Run `resolve images build`, or let your first run build it."
+            )
     image = sandboxes.prepare(own_image, lambda _: None)
     asyncio.run(_try_sandbox(sandboxes, image, home, "true"))
     return f"{image} starts as a sandbox"
@@ -117,7 +119,7 @@ def _check_bwrap(home: Home, repo: Path, options: Options) -> str:
     image = sandboxes.prepare(None, lambda _: None)
     script = f"for name in {_USUAL_PROGRAMS}; do command -v $name >/dev/null && echo $name; done"
     found = asyncio.run(_try_sandbox(sandboxes, image, home, script)).split()
-    return f"{sandboxes.jail.version()} starts a sandbox, with {', '.join(found) or 'no usual toolchain'}"
+    return f"{sandboxes.jail.version()} starts a sandbox, with {', '.join(found) or 'none of the usual tools'}"
 
 
 async def _try_sandbox(sandboxes: Sandboxes, image: str, home: Home, script: str) -> str:

@@ -7,7 +7,9 @@ import itertools
 import re
 import shlex
 
+from resolve.cli.command_table import COMMANDS
 from resolve.cli.main import parse
+from resolve.cli.parsers import main_flags_parser
 from resolve.core.errors import UsageError
 
 FLAG = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
@@ -16,6 +18,8 @@ _CALL = re.compile(r"(?:^|[;&|] )(?:\w+=\S* )*(?:\.venv/bin/)?resolve (.*)", re.
 
 @functools.cache
 def help_of(*command):
+    if not command:  # `resolve --help` has room for only a few flags.
+        return main_flags_parser().format_help()
     with contextlib.redirect_stdout(io.StringIO()) as text, contextlib.suppress(SystemExit):
         parse([*command, "--help"])
     return text.getvalue()
@@ -27,7 +31,7 @@ def commands(*parent):
     if parent:
         names = re.findall(r"^    ([a-z]+)", help_of(*parent).partition("\n  ACTION")[2], re.M)
     else:
-        names = ["run", *re.findall(r"^  ([a-z]+)  ", help_of(), re.M)]
+        names = COMMANDS
     return [parent, *(command for name in names for command in commands(*parent, name))]
 
 

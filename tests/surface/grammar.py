@@ -1,8 +1,7 @@
 """Every command line that resolve has a parser for."""
 
-import argparse
-
-from resolve.cli.main import COMMANDS, command_parser, main_parser
+from resolve.cli.command_table import COMMANDS
+from resolve.cli.parsers import actions_of, command_parser, main_parser
 
 
 def parsers():
@@ -10,8 +9,7 @@ def parsers():
     yield "", main_parser()
     for name in COMMANDS:
         parser = command_parser(name)
-        subparsers = [action for action in parser._actions if isinstance(action, argparse._SubParsersAction)]
-        if subparsers:
-            yield from ((f"{name} {word}", action) for word, action in subparsers[0].choices.items())
+        if actions := actions_of(parser):
+            yield from ((f"{name} {word}", action) for word, action in actions.items())
         else:
             yield name, parser

@@ -9,8 +9,13 @@ Handler = Callable[[Namespace], int]
 FlagGroup = _ActionsContainer
 """A parser, or a group of its arguments. argparse has no public name for what they share."""
 
-RUN_HELP = "an id, a unique prefix or `last`"
+RUN_HELP = "a run's id, a unique prefix of it, or `last`"
 _SECONDS_IN_UNIT = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+
+
+def as_sentence(phrase: str) -> str:
+    """Turns a summary from a list of commands into a sentence."""
+    return f"{phrase[:1].upper()}{phrase[1:].rstrip('.')}."
 
 
 def set_handler(parser: ArgumentParser, handler: Handler) -> None:
@@ -26,7 +31,7 @@ class Actions:
 
     def add(self, name: str, summary: str, handler: Handler, *, with_json: bool = True) -> ArgumentParser:
         """Adds an action, and returns its parser."""
-        action: ArgumentParser = self._parsers.add_parser(name, help=summary, description=summary)
+        action: ArgumentParser = self._parsers.add_parser(name, help=summary, description=as_sentence(summary))
         set_handler(action, handler)
         if with_json:
             add_json_flag(action)
@@ -35,11 +40,13 @@ class Actions:
 
 
 def add_json_flag(parser: FlagGroup) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument("--json", action="store_true", help="print the output as JSON")
 
 
 def add_repo_flag(parser: FlagGroup) -> None:
-    parser.add_argument("--repo", default=".", metavar="PATH", help="the folder to work on (the current one)")
+    parser.add_argument(
+        "--repo", default=".", metavar="PATH", help="the folder to work on (default: the current folder)"
+    )
 
 
 def add_run_argument(parser: FlagGroup, *, is_required: bool = False) -> None:
@@ -47,18 +54,20 @@ def add_run_argument(parser: FlagGroup, *, is_required: bool = False) -> None:
     if is_required:
         parser.add_argument("run", metavar="RUN", help=RUN_HELP)
     else:
-        parser.add_argument("run", nargs="?", default="last", metavar="RUN", help=RUN_HELP)
+        parser.add_argument("run", nargs="?", default="last", metavar="RUN", help=f"{RUN_HELP} (default: last)")
 
 
 def add_patch_arguments(parser: FlagGroup) -> None:
     """Adds the arguments that say which files of a patch are applied or undone, and in which folder."""
-    parser.add_argument("files", nargs="*", default=[], metavar="FILE", help="only these files or folders (all)")
-    parser.add_argument("--repo", metavar="PATH", help="another checkout (the run's own folder)")
+    parser.add_argument(
+        "files", nargs="*", default=[], metavar="FILE", help="only these files or folders (default: all)"
+    )
+    parser.add_argument("--repo", metavar="PATH", help="the checkout to change (default: the run's folder)")
 
 
 def parse_positive(text: str) -> int:
     if not (text.isascii() and text.isdigit() and 0 < int(text) < 10**9):
-        raise ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
+        raise ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
     return int(text)
 
 

@@ -31,7 +31,7 @@ _WITHDRAWAL_SECONDS = 2
 
 
 def add_drain_flag(parser: ArgumentParser) -> None:
-    meaning = "after SIGTERM, how long runs may go on before they return to the queue (20s)"
+    meaning = "after SIGTERM, let runs continue this long before returning them to the queue (default: 20s)"
     parser.add_argument("--drain", type=parse_duration, default=20, metavar="TIME", help=meaning)
 
 
@@ -69,7 +69,7 @@ def run_worker(
     worker.start()
     _log(f"Worker {name} takes {pluralize(jobs, 'run')} at a time.")
     if not worker.work(drain_seconds, beat):
-        _log("The queue's database does not answer, so the worker leaves without it.")
+        _log("The queue's database does not answer, so the worker exits without waiting for it.")
         os._exit(0)  # An ordinary exit would wait for the queue's threads, and they wait for the database.
     announcing.join(_WITHDRAWAL_SECONDS)
 

@@ -29,6 +29,6 @@ def write_export(text: str, output: str, what: str) -> None:
     try:
         Path(output).expanduser().write_bytes(text.encode())
     except OSError as error:
-        remedy = "Name a file in a folder that exists, is yours and has room."
+        remedy = "Choose a file in an existing folder that you can write to, on a disk with free space."
         raise UsageError(f"--output cannot write {output}: {error.strerror}", remedy) from error
     say(f"Wrote {what} to {output}.")

@@ -44,7 +44,9 @@ def conclude(runs: Runs, run: Run, arguments: Namespace, repo: Path | None = Non
             again = "" if isinstance(error, ConflictError) else f" To try again: {_apply_command(run, arguments)}"
             return runs.result(run.id).replace(error=f"{error} The patch is kept.{again}", exit_code=error.exit_code)
     elif arguments.pr and result.files:
-        warnings = [f"Only a pass opens a pull request. For a draft: {_apply_command(run, arguments)} --draft"]
+        warnings = [
+            f"Only a run that passes opens a pull request. For a draft: {_apply_command(run, arguments)} --draft"
+        ]
     result = runs.result(run.id)
     return result.replace(warnings=(*result.warnings, *warnings))
 

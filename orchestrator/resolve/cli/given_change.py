@@ -17,15 +17,19 @@ _REVIEW_FLAGS = ("--model", "--fallback-model", "--max-cost", "--max-steps", "--
 
 
 def add_change_flags(parser: ArgumentParser, *, with_models: bool) -> None:
-    parser.add_argument("--base", default="HEAD", metavar="REF", help="what your files are compared with (HEAD)")
+    parser.add_argument(
+        "--base", default="HEAD", metavar="REF", help="compare your files with this branch or commit (default: HEAD)"
+    )
     more = add_run_flags(parser, with_models=False, shown=_REVIEW_FLAGS if with_models else ())
     add_repo_flag(more)
-    more.add_argument("--no-comment", dest="comment", action="store_false", help="post nothing on the pull request")
+    more.add_argument("--no-comment", dest="comment", action="store_false", help="do not comment on the pull request")
 
 
 def refuse_delivery(arguments: Namespace) -> None:
     if wants_delivery(arguments):
-        raise UsageError("The change to judge is in your files or on its branch already", "Leave out that option.")
+        raise UsageError(
+            "This command only checks a change, so it has no patch to deliver", "Leave out --apply, --branch and --pr."
+        )
 
 
 def execute_on_pull_request(runs: Runs, address: ForgeAddress, job: Job, arguments: Namespace) -> int:
@@ -36,7 +40,7 @@ def execute_on_pull_request(runs: Runs, address: ForgeAddress, job: Job, argumen
         raise UsageError(f"{address.url} is an issue", "Give the address of a pull request.")
     for flag in ("base", "apply", "branch", "server", "attach"):
         if getattr(arguments, flag, None) not in (None, False, "HEAD"):
-            raise UsageError(f"--{flag} does not go with the address of a pull request", "Leave it out.")
+            raise UsageError(f"--{flag} cannot be combined with the address of a pull request", "Leave it out.")
     repo, flags = existing_folder(arguments.repo), option_flags(arguments)
     writes = {"pushes": arguments.pr, "comments": getattr(arguments, "comment", True)}
     with start_on_pull_request(runs, address, job, repo, flags, warn, **writes) as executor:

@@ -20,7 +20,7 @@ def read_task(arguments: Namespace) -> str:
     if len(arguments.task) > 1:
         raise UsageError(f"The task came as {len(arguments.task)} arguments", "Put it in quotes.")
     if arguments.task and arguments.task_file:
-        raise UsageError("There is both a task and a --task-file", "Give one of them.")
+        raise UsageError("Both a task and --task-file were given", "Give only one of them.")
     if "-" in (arguments.task_file, *arguments.task):
         task = decode_text(sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b"", "The task on stdin")
     elif arguments.task_file:

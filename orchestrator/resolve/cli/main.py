@@ -4,52 +4,21 @@ Only the chosen command's module is imported, so that no command pays for the im
 """
 
 import argparse
-import difflib
 import errno
-import importlib
 import os
-import re
 import sys
-from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from resolve.cli import startup
 from resolve.cli.arguments import Handler
-from resolve.cli.io import discard_stdout, print_json, warn
+from resolve.cli.command_table import COMMANDS
+from resolve.cli.io import discard_stdout, print_json, say, warn
+from resolve.cli.non_tasks import refuse_non_task
+from resolve.cli.parsers import command_parser, main_parser
 from resolve.cli.place import warn_if_server_is_ignored, with_server_flag_last
-from resolve.core.errors import ResolveError, StorageError, UsageError
+from resolve.core.errors import NoModelError, ResolveError, StorageError, UsageError
 
-# Each command has a module of its name in `commands`.
-COMMANDS = {
-    "run": "One run on the current folder.",
-    "demo": "watch a run on a bundled bug; needs no key",
-    "verify": "judge a change from anyone, with no model",
-    "review": "verify a branch or a pull request, then have a model review it",
-    "hook": "install: check the work of Claude Code or Codex when it stops",
-    "runs": "past and live runs: list, show, diff, resume, cancel and more",
-    "apply": "put a run's patch on your files",
-    "undo": "take a run's patch off your files",
-    "sessions": "conversations in lasting workspaces: list, send, accept and more",
-    "chat": "ask about the files, and get an answer with citations",
-    "eval": "measure runs on tasks with hidden tests",
-    "serve": "the HTTP API and the web workbench",
-    "workspaces": "new, list, diff, shell and more: work that lasts",
-    "schedules": "add, list, history: runs that start by the clock",
-    "tokens": "add, list, rm: named tokens for the people who share a server",
-    "worker": "execute queued runs",
-    "init": "write a resolve.toml from what the repository shows",
-    "doctor": "check the engine, the image and the model",
-    "trust": "let a repository set providers, MCP servers and the sandbox",
-    "models": "list what a provider offers",
-    "mcp": "list, add, remove: servers of tools; serve: be one",
-    "skills": "list or show the skills that a run here has",
-    "learnings": "list, add, edit, rm: notes on a project, for its runs",
-    "images": "build, list: sandbox images",
-    "codegen": "list, delete, clear: programs that answer in a model's place",
-    "clean": "remove what runs left behind",
-}
-_FIRST_COMMANDS = ("demo", "verify", "hook", "runs", "apply", "doctor")
 _COMMANDS_WITH_SERVER = ("runs", "apply", "undo")
 # These call a model, or change what a server has its own of, so someone who has set RESOLVE_SERVER may mean the server.
 _LOCAL_DESPITE_SERVER = (
@@ -74,16 +43,23 @@ def main() -> NoReturn:
             raise
         discard_stdout()
         with suppress(OSError):
-            warn(f"Cannot write the output: {error.strerror}. Check the disk; runs stay stored.")
+            warn(f"Cannot write the output: {error.strerror}. Check the disk. Your runs are still stored.")
         code = ResolveError.exit_code
     startup.exit_quickly(code)
 
 
 def _run_reporting_errors(argv: list[str]) -> int:
+    arguments = None
     try:
-        return _run_command(argv)
+        arguments = parse(argv)
+        return _run_command(argv, arguments)
     except ResolveError as error:
         warn(str(error))
+        if arguments and isinstance(error, NoModelError):
+            from resolve.cli.first_run import steps_after_no_model
+
+            with suppress(ResolveError):  # The error that was just printed decides the exit code.
+                say("\n".join(steps_after_no_model(arguments)))
         if "--json" in argv:
             from resolve.core.result import Result
 
@@ -92,8 +68,7 @@ def _run_reporting_errors(argv: list[str]) -> int:
         return error.exit_code
 
 
-def _run_command(argv: list[str]) -> int:
-    arguments = parse(argv)
+def _run_command(argv: list[str], arguments: argparse.Namespace) -> int:
     handler: Handler = arguments.handler
     for command in _LOCAL_DESPITE_SERVER:
         if f"{' '.join(argv[:2])} ".startswith(f"{command} ") and argv[0] in COMMANDS:
@@ -105,19 +80,6 @@ def _run_command(argv: list[str]) -> int:
             raise
         cause = f"{error.strerror}: {error.filename}" if error.filename else str(error.strerror)
         raise StorageError(cause, "Check the disk, then try again.") from error
-
-
-class Parser(argparse.ArgumentParser):
-    """A parser that raises a `UsageError` in place of exiting, and suggests the nearest flag for an unknown one."""
-
-    def __init__(self, **settings: Any) -> None:
-        super().__init__(formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False, **settings)
-
-    def error(self, message: str) -> NoReturn:
-        flags = [flag for flag in self._option_string_actions if flag.startswith("--")]
-        unknown = re.match(r"unrecognized arguments: (--[\w-]+)", message)
-        nearest = difflib.get_close_matches(unknown[1], flags, n=1) if unknown else []
-        raise UsageError(message, f"Did you mean {nearest[0]}?" if nearest else f"See `{self.prog} --help`.")
 
 
 def parse(argv: list[str]) -> argparse.Namespace:
@@ -137,6 +99,8 @@ def parse(argv: list[str]) -> argparse.Namespace:
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:
+    if argv == ["version"]:
+        argv = ["--version"]
     if not (argv and argv[0] in COMMANDS):
         argv = _expand_resume_list(_with_command_first(argv))
     if argv and argv[0] in COMMANDS:
@@ -147,11 +111,13 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         parser.print_help()
         parser.exit(2)
     arguments = parser.parse_intermixed_args(argv)
-    _refuse_mistyped_command(arguments.task)
+    refuse_non_task(arguments.task, comes_first=argv[:1] == arguments.task[:1])
     is_bare = not argv or _is_only_a_place(argv)
     if is_bare or arguments.tui or arguments.resume is not None:
         if arguments.workspace is not None:
-            raise UsageError("The terminal workbench does not open named workspaces", "Give a task instead.")
+            raise UsageError(
+                "The terminal workbench does not open named workspaces", "To work in one, give a task with --workspace."
+            )
         from resolve.cli.commands.workbench import workbench
 
         arguments.handler = workbench
@@ -171,43 +137,6 @@ def _is_only_a_place(argv: list[str]) -> bool:
     return argv[:-1] == ["--server"] or (len(argv) == 1 and argv[0].startswith(("--server=", "--local")))
 
 
-def command_parser(name: str) -> Parser:
-    """Imports the module of a command, and returns its parser."""
-    parser = Parser(prog=f"resolve {name}", description=COMMANDS[name])
-    importlib.import_module(f"resolve.cli.commands.{name}").define(parser)
-    return parser
-
-
-def main_parser() -> Parser:
-    """Returns the parser of `resolve` with no command, which takes the flags of `resolve run` and a few more."""
-    from resolve.cli.commands import run
-
-    example = 'resolve --multi-agent --check "pytest -q" "mean() rounds down; fix it"'
-    description = (
-        f"Takes a task and a repository, and returns a patch with proof.\n\n  {example}\n\n"
-        f"commands (more at the end):\n{_format_commands(_FIRST_COMMANDS)}"
-    )
-    others = [name for name in COMMANDS if name not in ("run", *_FIRST_COMMANDS)]
-    parser = Parser(prog="resolve", description=description, epilog=f"more commands:\n{_format_commands(others)}")
-    add = parser.add_argument
-    add("--version", dest="handler", action="store_const", const=_print_version, help="the version")
-    add("--tui", action="store_true", help="open the terminal workbench, as `resolve` alone does")
-    add("--resume", nargs="?", const="", metavar="SESSION", help="open it on an index, name or path; `list` lists them")
-    run.define(parser)
-    return parser
-
-
-def _format_commands(names: Iterable[str]) -> str:
-    return "\n".join(f"  {name:12}{COMMANDS[name]}" for name in names)
-
-
-def _print_version(_: argparse.Namespace) -> int:
-    from importlib import metadata
-
-    print(f"resolve {metadata.version('resolve')}")
-    return 0
-
-
 def _expand_resume_list(argv: list[str]) -> list[str]:
     """Rewrites `resolve --resume list` as `resolve sessions list`."""
     for index, word in enumerate(argv):
@@ -216,16 +145,3 @@ def _expand_resume_list(argv: list[str]) -> list[str]:
         if argv[index : index + 2] == ["--resume", "list"]:
             return ["sessions", "list", *argv[:index], *argv[index + 2 :]]
     return argv
-
-
-def _refuse_mistyped_command(words: list[str]) -> None:
-    if not words or " " in words[0]:
-        return
-    first, *rest = words
-    similar = difflib.get_close_matches(first, COMMANDS, cutoff=0.7)
-    if not similar:
-        return
-    nearest = min(similar, key=lambda name: sorted(name) != sorted(first))  # Swapped letters are the likeliest slip.
-    meant = " ".join(["resolve", nearest, *rest])
-    cause = "A command comes before its options" if nearest == first else f"There is no command {first!r}"
-    raise UsageError(cause, f"Did you mean `{meant}`? To give it as a task, use `resolve run`.")

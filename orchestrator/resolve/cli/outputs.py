@@ -90,7 +90,7 @@ def print_application(outcome: "Application", arguments: Namespace, *, changed: 
 def _writable_path(given: str, flag: str) -> Path:
     path = Path(given).expanduser().absolute()
     if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise UsageError(f"--{flag} cannot write {given}", "Name a file in a folder that exists and is yours.")
+        raise UsageError(f"--{flag} cannot write {given}", "Choose a file in an existing folder that you can write to.")
     return path
 
 

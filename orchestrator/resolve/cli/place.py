@@ -22,9 +22,9 @@ if TYPE_CHECKING:
     from resolve.runs.store import Runs
 
 
-def add_place_flags(parser: FlagGroup, meaning: str = "use the runs of that `resolve serve`") -> None:
-    parser.add_argument("--server", metavar="URL", help=f"{meaning} (RESOLVE_SERVER)")
-    parser.add_argument("--local", action="store_true", help="use this machine, despite RESOLVE_SERVER")
+def add_place_flags(parser: FlagGroup, meaning: str = "use the runs on this server") -> None:
+    parser.add_argument("--server", metavar="URL", help=f"{meaning} (default: $RESOLVE_SERVER)")
+    parser.add_argument("--local", action="store_true", help="use this machine, even if RESOLVE_SERVER is set")
 
 
 def chosen_server(arguments: Namespace) -> str | None:
@@ -32,7 +32,7 @@ def chosen_server(arguments: Namespace) -> str | None:
     if arguments.server is None:
         return None if arguments.local else _default_server()
     if arguments.local:
-        raise UsageError("--local does not go with --server", "Leave one out.")
+        raise UsageError("--local cannot be combined with --server", "Leave out one of them.")
     return str(arguments.server)
 
 
@@ -65,7 +65,7 @@ def find_run(client: RunClient, name: str, *, changes_it: bool = False) -> str:
         except (NotFoundError, ServerDownError) as error:
             if not (client.server and name.isalnum() and client.runs.store.matching(name)):
                 raise
-            remedy = "This machine has stored that run. To use it, give --local in place of any --server."
+            remedy = "That run is stored on this machine. To use it, add --local and leave out any --server."
             raise type(error)(error.cause, remedy) from error
     if changes_it and client.server and name == "last":
         result = client.cached_result(run_id)

@@ -23,8 +23,8 @@ _ARGPARSE_SETTINGS: dict[FlagValue, dict[str, Any]] = {
     "dollars": {"type": parse_dollars},
     "duration": {"type": parse_duration},
 }
-DRAFT_HELP = "with --pr, open a draft, even without a pass"
-_HELP_ON_RESUME = {"ask": "from now on, the lowest risk that waits for you"}
+DRAFT_HELP = "with --pr, open a draft pull request, even if the run does not pass"
+_HELP_ON_RESUME = {"ask": "from now on, wait for your approval of changes of this risk or higher"}
 
 
 def add_run_flags(parser: ArgumentParser, *, with_models: bool = True, shown: Collection[str] = ()) -> FlagGroup:
@@ -32,7 +32,7 @@ def add_run_flags(parser: ArgumentParser, *, with_models: bool = True, shown: Co
 
     Without models, the flags that concern them are still accepted, but the help has only those that are `shown`.
     """
-    titles = ("main options", "the gate", "output", "the sandbox", "more options")
+    titles = ("main options", "checks and proof", "output", "sandbox", "other options")
     main, gate, output, sandbox, more = map(parser.add_argument_group, titles)
     model_help = None if with_models else SUPPRESS
     _add_flag_sets(main, "checks")
@@ -48,12 +48,14 @@ def add_run_flags(parser: ArgumentParser, *, with_models: bool = True, shown: Co
 
 def add_attach_flag(group: FlagGroup) -> None:
     """Adds `--attach`. It is part of the task and not an option, so no configuration file can name a file to send."""
-    group.add_argument("--attach", action="append", metavar="FILE", help="a picture that comes with the task")
+    group.add_argument(
+        "--attach", action="append", metavar="FILE", help="send this picture with the task (can be repeated)"
+    )
 
 
 def add_unattended_run_flags(parser: ArgumentParser) -> None:
     """Adds the flags of runs that start later with nobody there, and so none that say where the result goes."""
-    group = parser.add_argument_group("options of its runs")
+    group = parser.add_argument_group("options for each run")
     _add_flag_sets(group, "checks", "main", "gate", "sandbox", "supervision", "work")
 
 
@@ -67,9 +69,9 @@ def add_resume_flags(parser: ArgumentParser) -> None:
 
 
 def add_report_flags(group: FlagGroup) -> None:
-    group.add_argument("--report", metavar="FILE", help="write a report in Markdown")
-    group.add_argument("--junit", metavar="FILE", help="write JUnit XML")
-    group.add_argument("--sarif", metavar="FILE", help="write the findings as SARIF")
+    group.add_argument("--report", metavar="FILE", help="write a Markdown report to this file")
+    group.add_argument("--junit", metavar="FILE", help="write the results to this file as JUnit XML")
+    group.add_argument("--sarif", metavar="FILE", help="write the findings to this file as SARIF")
 
 
 def wants_delivery(arguments: Namespace) -> bool:
@@ -78,7 +80,7 @@ def wants_delivery(arguments: Namespace) -> bool:
 
 def refuse_lone_draft(arguments: Namespace) -> None:
     if arguments.draft and not arguments.pr:
-        raise UsageError("--draft is for a pull request", "Add --pr.")
+        raise UsageError("--draft only applies to a pull request", "Add --pr.")
 
 
 def add_work_flags(group: FlagGroup) -> None:
@@ -105,9 +107,11 @@ def _add_flag_sets(group: FlagGroup, *flag_sets: FlagSet, help: str | None = Non
 
 
 def _add_delivery_flags(main: FlagGroup, more: FlagGroup, help: str | None = None) -> None:
-    main.add_argument("--apply", action="store_true", help=help or "on a pass, change your files")
-    main.add_argument("--branch", metavar="NAME", help=help or "on a pass, commit to a new branch")
-    main.add_argument("--pr", action="store_true", help=help or "on a pass, push and open a pull request")
+    main.add_argument("--apply", action="store_true", help=help or "if the run passes, apply the patch to your files")
+    main.add_argument("--branch", metavar="NAME", help=help or "if the run passes, commit the patch to a new branch")
+    main.add_argument(
+        "--pr", action="store_true", help=help or "if the run passes, push a branch and open a pull request"
+    )
     more.add_argument("--draft", action="store_true", help=help or DRAFT_HELP)
 
 
@@ -115,7 +119,7 @@ def _add_output_flags(group: FlagGroup) -> None:
     formats = group.add_mutually_exclusive_group()
     formats.add_argument("--json", action="store_true", help="print the result as JSON")
     formats.add_argument("--events", action="store_true", help="print each event as a line of JSON")
-    group.add_argument("--patch", metavar="FILE", help="write the patch there")
+    group.add_argument("--patch", metavar="FILE", help="write the patch to this file")
     add_report_flags(group)
-    group.add_argument("--quiet", action="store_true", help="show no progress")
-    group.add_argument("--verbose", action="store_true", help="show the log instead of progress")
+    group.add_argument("--quiet", action="store_true", help="do not show progress")
+    group.add_argument("--verbose", action="store_true", help="show the detailed log instead of progress")

@@ -40,7 +40,8 @@ class SetupCheck:
         if arguments.with_model:
             if not (arguments.yes or can_prompt()):
                 raise UsageError(
-                    "--with-model asks before a model's commands get a network, and there is no terminal",
+                    "--with-model must ask you before it gives a model's commands network access, but there is "
+                    "no terminal",
                     "Run it in a terminal, or pass --yes.",
                 )
             model = app.runs.backends.model(configuration.settings, options.model_of("solver"), False)
@@ -79,7 +80,7 @@ class SetupCheck:
 
     async def _may_try(self, proposal: ProposedSettings) -> bool:
         say(f"\nThe model says: {proposal.reason}\n\n{as_toml(proposal.values())}")
-        terms = " The set-up runs in a sandbox, with a network and none of your logins." if proposal.setup else ""
+        terms = " The set-up runs in a sandbox, with network access but without your logins." if proposal.setup else ""
         return await self._agrees(f"Try this?{terms}")
 
     async def _keep(self, proposal: ProposedSettings) -> bool:
@@ -106,5 +107,5 @@ def _describe_run(run: CheckRun) -> str:
     if run.report.tests:
         outcome = f"{counts.passed:,} passed, {counts.failed:,} failed, {counts.skipped:,} skipped"
     else:
-        outcome = "out of time" if run.exit_code is None else f"exit code {run.exit_code}"
+        outcome = "timed out" if run.exit_code is None else f"exit code {run.exit_code}"
     return f"`{run.command}`: {outcome}, in {run.seconds:.0f} s"

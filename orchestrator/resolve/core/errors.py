@@ -18,6 +18,11 @@ class UsageError(ResolveError):
     exit_code = 2
 
 
+class NoModelError(UsageError):
+    def __init__(self) -> None:
+        super().__init__("No model is set", "Set OPENAI_API_KEY or ANTHROPIC_API_KEY, or --model.")
+
+
 class NotFoundError(UsageError):
     """Nothing is stored under the name that was given."""
 

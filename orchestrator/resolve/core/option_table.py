@@ -1,8 +1,8 @@
 """The table of options: one row for each key of the configuration files.
 
 The flags of a run, what a resume may change, the MCP tools' arguments, what a repository may set without trust, and
-the tables in `docs/reference/configuration.md` all come from it. A new option is a row here, a typed field with its default in
-`Options`, and a line of `RunOptions`; a test fails if one of them is missing.
+the tables in `docs/reference/configuration.md` all come from it. A new option is a row here, a typed field with its
+default in `Options`, and a line of `RunOptions`; a test fails if one of them is missing.
 
 It is plain data, so that `resolve --help` can read it without pydantic.
 """
@@ -90,47 +90,60 @@ class Option(NamedTuple):
 _MODELS = (
     Option(
         "multi_agent",
-        "Use a planner and an evaluator beside the solver.",
+        "Use a planner and an evaluator in addition to the solver.",
         "turn_on",
-        Flag("--multi-agent", "main", "on", "add a planner and an evaluator to the solver"),
-        off_flag=Flag("--no-multi-agent", None, "off", "the solver alone"),
-        mcp=McpArgument("Use a planner and an evaluator beside the solver."),
+        Flag("--multi-agent", "main", "on", "add a planner before the solver, and an evaluator that reviews its work"),
+        off_flag=Flag(
+            "--no-multi-agent", None, "off", "use only the solver, even if the configuration sets multi_agent"
+        ),
+        mcp=McpArgument("Use a planner and an evaluator in addition to the solver."),
     ),
     Option(
         "model",
-        "The [model](models.md) of every role, as `PROVIDER/NAME`.",
+        "The [model](models.md) that every role uses, as `PROVIDER/NAME`.",
         "needs_trust",
-        Flag("--model", "main", "text", "such as anthropic/claude-sonnet-5-5 (RESOLVE_MODEL)", "P/NAME"),
-        mcp=McpArgument("PROVIDER/NAME, in place of the configured one."),
-        default_text="by the key that is set",
+        Flag(
+            "--model",
+            "main",
+            "text",
+            "the model to use, such as anthropic/claude-sonnet-5-5 "
+            "(default: $RESOLVE_MODEL, or else chosen by the API key that is set)",
+            "MODEL",
+        ),
+        mcp=McpArgument("The model to use instead of the configured one, as PROVIDER/NAME."),
+        default_text="chosen by the API key that is set",
         is_resumable=True,
     ),
     *(
         Option(
             role.model_key,
-            f"The {name}'s own model.",
+            f"A separate model for the {name}.",
             "needs_trust",
-            Flag(f"--{name}-model", "work", "text", f"the {name}'s own model", "P/NAME"),
+            Flag(f"--{name}-model", "work", "text", f"use a separate model for the {name}", "MODEL"),
             is_resumable=True,
         )
         for name, role in ROLES.items()
     ),
     Option(
         "fallback_model",
-        "Takes over, for the rest of the turn, when a role's model fails for good.",
+        "The model that finishes a role's turn if that role's model still fails after its retries.",
         "needs_trust",
-        Flag("--fallback-model", "work", "text", "takes over when a model fails for good", "P/NAME"),
+        Flag("--fallback-model", "work", "text", "switch to this model if another keeps failing", "MODEL"),
         is_resumable=True,
     ),
     Option("providers", "Tables that define [providers](models.md).", "needs_trust", is_run_option=False),
-    Option("prices", "Tables that give [models](models.md) a price.", "needs_trust", is_run_option=False),
+    Option("prices", "Tables that set the prices of [models](models.md).", "needs_trust", is_run_option=False),
     Option("mcp_servers", "Tables that define [MCP servers](mcp.md).", "needs_trust", is_run_option=False),
     Option("tools_off", "Tools that no role is offered.", "add_items"),
     Option("fast_path", "[Answer what can be computed](fast-path.md) with no model.", "turn_off"),
-    Option("detectors", "Write and use [detectors](fast-path.md#detectors).", "turn_off"),
+    Option(
+        "detectors",
+        "Write and use [detectors](fast-path.md#detectors), which are saved programs that answer repeated questions.",
+        "turn_off",
+    ),
     Option(
         "chat_edit",
-        "In a [chat](chat.md), the model may propose edits.",
+        "Let the model propose edits in a [chat](chat.md).",
         "turn_off",
         Flag("--edit", None, "on_or_off", "let the model propose edits"),
     ),
@@ -141,45 +154,45 @@ _MODELS = (
 _BUDGET = (
     Option(
         "attempts",
-        "Independent attempts of the solver, at most 16.",
+        "The number of independent attempts that the solver makes in parallel, at most 16.",
         "up_to_the_users",
-        Flag("--attempts", "work", "positive", "independent attempts, side by side (1)", "N"),
+        Flag("--attempts", "work", "positive", "make N independent attempts in parallel (default: 1)", "N"),
     ),
     Option(
         "max_rounds",
-        "Solve-and-judge rounds.",
+        "The maximum number of rounds. In each round, the solver works and its patch is checked.",
         "up_to_the_users",
-        Flag("--max-rounds", "work", "positive", "solve-and-judge rounds (3)", "N"),
+        Flag("--max-rounds", "work", "positive", "stop after N rounds of solving and checking (default: 3)", "N"),
     ),
     Option(
         "max_steps",
-        "Model calls, over all roles.",
+        "The maximum number of model calls, for all roles together.",
         "lower",
-        Flag("--max-steps", "work", "positive", "model calls, over all roles (200)", "N"),
-        mcp=McpArgument("Model calls."),
+        Flag("--max-steps", "work", "positive", "stop after N model calls in total (default: 200)", "N"),
+        mcp=McpArgument("The maximum number of model calls."),
         is_resumable=True,
     ),
     Option(
         "max_tokens",
-        "Input and output tokens, over all roles.",
+        "The maximum number of input and output tokens, for all roles together.",
         "lower",
-        Flag("--max-tokens", "work", "positive", "tokens, over all roles", "N"),
+        Flag("--max-tokens", "work", "positive", "stop after N tokens in total", "N"),
         is_resumable=True,
     ),
     Option(
         "max_cost",
-        "US dollars, over all roles.",
+        "The maximum cost in US dollars, for all roles together.",
         "lower",
-        Flag("--max-cost", "work", "dollars", "dollars, over all roles", "USD"),
-        mcp=McpArgument("US dollars."),
+        Flag("--max-cost", "work", "dollars", "stop after spending this many US dollars", "USD"),
+        mcp=McpArgument("The maximum cost in US dollars."),
         is_resumable=True,
     ),
     Option(
         "timeout",
-        "Seconds, from the start or from a resume.",
+        "The time limit of a run, in seconds. It starts again when the run is resumed.",
         "lower",
-        Flag("--timeout", "work", "duration", "seconds, or such as 30m", "TIME"),
-        mcp=McpArgument("Seconds that the whole run may take.", in_verify=True),
+        Flag("--timeout", "work", "duration", "stop after this long, such as 90s, 30m or 2h", "TIME"),
+        mcp=McpArgument("The time limit of the whole run, in seconds.", in_verify=True),
         is_resumable=True,
     ),
 )
@@ -189,120 +202,168 @@ _GATE = (
         "checks",
         "Commands that must pass.",
         "add_items",
-        Flag("--check", "checks", "list", "a command that must pass", "CMD"),
+        Flag("--check", "checks", "list", "require this command to pass (can be repeated)", "CMD"),
         mcp=McpArgument("Shell commands that must pass, such as `pytest -q`.", in_verify=True),
     ),
     Option(
         "guards",
-        "Commands that must get no worse.",
+        "Commands whose results must not get worse. Tests that already failed may still fail.",
         "add_items",
-        Flag("--guard", "gate", "list", "must get no worse (the detected test suite)", "CMD"),
-        mcp=McpArgument("Shell commands that must get no worse.", in_verify=True),
+        Flag(
+            "--guard",
+            "gate",
+            "list",
+            "require that this command has no new failures (can be repeated; default: the detected test suite)",
+            "CMD",
+        ),
+        mcp=McpArgument("Shell commands that must have no new failures.", in_verify=True),
     ),
     Option(
         "detect_guard",
-        "With no `guards`, guard the detected test suite.",
+        "If there are no `guards`, use the detected test suite as the guard.",
         "turn_on",
-        off_flag=Flag("--no-guard", "gate", "off", "do not run the detected suite"),
-        mcp=McpArgument("With no `guards`, guard the repository's own suite (true).", in_verify=True),
+        off_flag=Flag("--no-guard", "gate", "off", "do not run the detected test suite"),
+        mcp=McpArgument(
+            "If there are no `guards`, use the repository's test suite as one (default: true).", in_verify=True
+        ),
     ),
     Option(
         "holdout",
         "A folder of tests that no model sees.",
         "needs_trust",  # It reads a folder of the host.
-        Flag("--holdout", "gate", "text", "tests to lay over the tree, unseen by any model", "DIR"),
-        mcp=McpArgument("A folder of tests that no model sees, under the roots.", in_verify=True),
+        Flag(
+            "--holdout",
+            "gate",
+            "text",
+            "add the tests in this folder when the checks run, and hide them from every model",
+            "DIR",
+        ),
+        mcp=McpArgument("A folder of tests that no model sees. It must be inside one of the roots.", in_verify=True),
     ),
     Option(
         "kind",
         "The kind of task, which sets [what proof is enough](verdicts.md).",
         "strict_kind",
-        Flag("--kind", "gate", "text", ", ".join(get_args(Kind)), "KIND", get_args(Kind)),
-        mcp=McpArgument("Sets what proof is enough (fix).", in_verify=True),
+        Flag(
+            "--kind",
+            "gate",
+            "text",
+            f"the kind of task, which decides what proof is needed: {', '.join(get_args(Kind))} "
+            "(default: inferred from the task)",
+            "KIND",
+            get_args(Kind),
+        ),
+        mcp=McpArgument("The kind of task, which decides what proof is needed (default: inferred).", in_verify=True),
     ),
     Option(
         "require_proof",
-        "[Pass](verdicts.md) only what a test shows red, then green.",
+        "[Pass](verdicts.md) a patch only if a test fails without it and passes with it.",
         "turn_on",
-        Flag("--require-proof", "gate", "on", "pass only what a test shows red, then green"),
-        mcp=McpArgument("Pass only what a test shows red, then green.", in_verify=True),
+        Flag("--require-proof", "gate", "on", "pass only if a test fails without the patch and passes with it"),
+        mcp=McpArgument("Pass a patch only if a test fails without it and passes with it.", in_verify=True),
     ),
     Option(
         "fail_on",
         "With `fail`, the [verdicts](verdicts.md) `unverified` and `partial` exit 0, unless `require_proof` is on.",
         "fail_on_any",
-        Flag("--fail-on", "gate", "text", "with fail, unverified and partial exit 0 (any)", choices=get_args(FailOn)),
+        Flag(
+            "--fail-on",
+            "gate",
+            "text",
+            "with `fail`, exit with 0 for the verdicts unverified and partial (default: any)",
+            choices=get_args(FailOn),
+        ),
     ),
     Option(
         "accept",
         "The ids of the [sign-offs](verdicts.md) to accept. A repository cannot set it, even with trust.",
         "needs_trust",
-        Flag("--accept", "gate", "list", "accept this sign-off; may be repeated", "ID"),
+        Flag(
+            "--accept",
+            "gate",
+            "list",
+            "accept the sign-off with this id, such as a changed test (can be repeated)",
+            "ID",
+        ),
     ),
     Option(
         "allow_test_changes",
-        "Accept every [sign-off](verdicts.md) on tests and their settings.",
+        "Accept every [sign-off](verdicts.md) for changes to tests and their settings.",
         "turn_off",
-        Flag("--allow-test-changes", "gate", "on", "accept every sign-off on tests and their settings"),
+        Flag("--allow-test-changes", "gate", "on", "accept every sign-off for changes to tests and their settings"),
     ),
     Option(
         "check_timeout",
-        "Seconds that one check may take.",
+        "The time limit of each check, in seconds.",
         "up_to_the_users",
-        Flag("--check-timeout", "gate", "positive", "seconds for one check (900)", "S"),
+        Flag("--check-timeout", "gate", "positive", "the time limit of each check (default: 900)", "SECONDS"),
     ),
-    Option("suite_timeout", "Seconds that a detected suite may take.", "up_to_the_users"),
+    Option("suite_timeout", "The time limit of a detected test suite, in seconds.", "up_to_the_users"),
 )
 
 _SUPERVISION = (
     Option(
         "ask",
-        "The lowest risk that [waits for a person](supervision.md).",
+        "Changes of this risk or higher [wait for your approval](supervision.md).",
         "stricter_ask",
-        Flag("--ask", "supervision", "text", "the lowest risk that waits for you (never)", choices=get_args(AskLevel)),
+        Flag(
+            "--ask",
+            "supervision",
+            "text",
+            "wait for your approval of changes of this risk or higher (default: never; medium in the workbench)",
+            choices=get_args(AskLevel),
+        ),
         default_text="`never`; in the workbenches, `medium`",
         is_resumable=True,
     ),
     Option(
         "review_plan",
-        "Each plan waits for a person.",
+        "Each plan waits for your approval.",
         "turn_on",
-        Flag("--review-plan", "supervision", "on", "approve, edit or refuse the plan first"),
+        Flag("--review-plan", "supervision", "on", "wait for you to approve, edit or reject the plan"),
     ),
     Option(
         "rules",
-        "[Rules](supervision.md#rules) for the paths and commands that are allowed, wait, or stop the run.",
+        "[Rules](supervision.md#rules) that say which paths and commands are allowed, need approval, or stop the run.",
         "add_strict_rules",
         adds_up=True,
     ),
-    Option("core", "Patterns of files whose every change is a medium risk.", "add_patterns", adds_up=True),
+    Option(
+        "core", "Patterns of important files. Any change to one counts as a medium risk.", "add_patterns", adds_up=True
+    ),
 )
 
 _UNATTENDED_WORK = (
     Option(
         "auto_continue",
-        "How many times a run that has no pass may [continue](unattended.md#continuing-by-itself).",
+        "How many times a run that has not passed may [continue by itself](unattended.md#continuing-by-itself).",
         "lower",
         Flag(
-            "--auto-continue", "supervision", "count", "grant the rounds again up to N times, while it gains (0)", "N"
+            "--auto-continue",
+            "supervision",
+            "count",
+            "when the rounds run out, continue up to N times while the run makes progress (default: 0)",
+            "N",
         ),
     ),
     Option("continue_if_passes", "Continue only while this check or guard passes.", "unless_the_user_chose"),
     Option("continue_if_fails", "Continue only while this check or guard fails.", "unless_the_user_chose"),
     Option(
         "judge",
-        "A model decides whether to continue, pause or stop.",
+        "Let a model decide whether to continue, pause or stop.",
         "turn_on",
-        Flag("--judge", "supervision", "on", "let a model decide that"),
+        Flag("--judge", "supervision", "on", "let a model decide whether to continue, pause or stop"),
     ),
     Option(
         "auto_retries",
-        "Retries after a provider's or a sandbox's error.",
+        "How many times a run is retried after an error of the provider or the sandbox.",
         "fewer_retries",
         default_text="2 with `auto_continue`, else 0",
     ),
     Option(
-        "retry_wait", "Seconds before the first retry. Each later one waits twice as long.", "unless_the_user_chose"
+        "retry_wait",
+        "The wait before the first retry, in seconds. It doubles with each further retry.",
+        "unless_the_user_chose",
     ),
     # A repository may set the prompts, because they are only text for the solver, as its AGENTS.md is.
     Option(
@@ -322,30 +383,44 @@ _UNATTENDED_WORK = (
 _SANDBOX = (
     Option(
         "setup",
-        "The command that [installs dependencies](environments.md); or `auto`, or `none`.",
+        "The command that [installs dependencies](environments.md). `auto` detects it, and `none` installs nothing.",
         "setup",
-        Flag("--setup", "sandbox", "text", "installs dependencies, once and online; or auto, or none (auto)", "CMD"),
+        Flag(
+            "--setup",
+            "sandbox",
+            "text",
+            "install dependencies with this command, which has network access; `auto` detects it and `none` skips it "
+            "(default: auto)",
+            "CMD",
+        ),
         default_text="`auto`; with `image` or `dockerfile`, `none`",
     ),
-    Option("setup_timeout", "Seconds that the set-up may take.", "up_to_the_users"),
+    Option("setup_timeout", "The time limit of the set-up, in seconds.", "up_to_the_users"),
     Option(
         "image",
         "The image that tools and checks run in.",
         "any_value",
-        Flag("--image", "sandbox", "text", "the image that tools and checks run in (by language)", "NAME"),
-        default_text="by language",
+        Flag(
+            "--image", "sandbox", "text", "the image that tools and checks run in (default: chosen by language)", "NAME"
+        ),
+        default_text="chosen by language",
     ),
     Option(
         "dockerfile",
-        "A file of the repository that builds that image.",
+        "A Dockerfile in the repository from which the image is built.",
         "unless_setup_is_off",
-        Flag("--dockerfile", "sandbox", "text", "build that image from a file of the repository", "FILE"),
+        Flag("--dockerfile", "sandbox", "text", "build the image from this Dockerfile in the repository", "FILE"),
     ),
     Option(
         "install_changes",
-        "Set up again, with the network, from manifests that a patch changes.",
+        "If a patch changes a dependency manifest, run the set-up again on it, with network access.",
         "turn_off",
-        Flag("--install-changes", "sandbox", "on", "install from manifests that the patch changes, online"),
+        Flag(
+            "--install-changes",
+            "sandbox",
+            "on",
+            "if the patch changes dependencies, run the set-up again with network access",
+        ),
     ),
     Option(
         "pull",
@@ -355,9 +430,15 @@ _SANDBOX = (
     ),
     Option(
         "sandbox",
-        "What confines tools and checks.",
+        "The kind of sandbox that tools and checks run in.",
         "needs_trust",
-        Flag("--sandbox", "sandbox", "text", "bwrap needs no engine (docker)", choices=get_args(SandboxKind)),
+        Flag(
+            "--sandbox",
+            "sandbox",
+            "text",
+            "the kind of sandbox; bwrap works on Linux without Docker (default: docker)",
+            choices=get_args(SandboxKind),
+        ),
     ),
     Option(
         "toolchains",
@@ -369,23 +450,32 @@ _SANDBOX = (
         "exclude",
         "Patterns of files that never enter a sandbox.",
         "add_patterns",
-        Flag("--exclude", "sandbox", "list", "files that never enter the sandbox", "GLOB"),
+        Flag("--exclude", "sandbox", "list", "keep matching files out of the sandbox (can be repeated)", "GLOB"),
         adds_up=True,
     ),
     Option(
         "include",
-        "Patterns of [ignored files](files.md#ignored-files) that enter each sandbox, and no patch.",
+        "Patterns of [ignored files](files.md#ignored-files) that are copied into each sandbox, "
+        "but never into a patch.",
         "needs_trust",
-        Flag("--include", "sandbox", "list", "ignored files that the tests need", "GLOB"),
+        Flag(
+            "--include",
+            "sandbox",
+            "list",
+            "copy matching files into the sandbox even though git ignores them (can be repeated)",
+            "GLOB",
+        ),
         adds_up=True,
     ),
-    Option("limits", "A table that [sizes each sandbox](#limits).", "lower_limits", is_run_option=False),
+    Option(
+        "limits", "A table that [limits the resources of each sandbox](#limits).", "lower_limits", is_run_option=False
+    ),
 )
 
 _SERVER = (
     Option(
         "server",
-        "A table of settings for [a shared server](teams.md). A repository cannot set it, even with trust.",
+        "A table of settings for [a shared server](#server-settings). A repository cannot set it, even with trust.",
         "needs_trust",
         is_run_option=False,
     ),

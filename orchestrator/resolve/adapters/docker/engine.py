@@ -81,7 +81,7 @@ def engine_errors(action: str) -> Iterator[None]:
         if _is_permission_denied(error):
             reason, remedy = "permission denied", "Add your user to the `docker` group, or use a rootless engine."
         else:
-            reason, remedy = "no engine answers", "Start Docker, or set DOCKER_HOST."
+            reason, remedy = "no engine answers", "Start Docker (or install it), or set DOCKER_HOST."
         raise SandboxError(f"Cannot {action}: {reason} at {endpoint()}", remedy) from error
 
 

@@ -16,7 +16,7 @@ from resolve.adapters.models.wire import WireModel
 from resolve.config.load import UserConfig
 from resolve.config.profiles import model_profile
 from resolve.config.providers import PRESETS, Api, Provider, known_providers, refuse_stray_key
-from resolve.core.errors import UsageError
+from resolve.core.errors import NoModelError, UsageError
 from resolve.core.pasted_characters import refuse_pasted
 from resolve.core.ports import Model
 
@@ -30,8 +30,7 @@ _FORMATS: Mapping[Api, Callable[[str, Endpoint], WireModel]] = {
 def connect_model(config: UserConfig, name: str | None) -> WireModel:
     """Returns a client for the model without calling it. Raises `UsageError` if it cannot be used."""
     if not name:
-        remedy = "Set a key such as OPENAI_API_KEY, or pass --model PROVIDER/NAME; `resolve demo` needs neither."
-        raise UsageError("No model is set", remedy)
+        raise NoModelError
     providers = known_providers(config.providers)
     refuse_pasted(name, f"The model's name {name!r}")
     provider, _, model = name.partition("/")

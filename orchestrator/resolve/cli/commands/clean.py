@@ -12,10 +12,24 @@ from resolve.core.text import pluralize
 
 def define(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--dry-run", action="store_true", help="say what would go, and remove nothing")
-    add("--older-than", type=parse_duration, default=0, metavar="AGE", help="such as 12h or 7d")
-    add("--all", action="store_true", help="also set-ups, and the files of sessions and unfinished runs")
-    add("--toolchains", action="store_true", help="also the toolchains and system packages that all homes share")
+    add("--dry-run", action="store_true", help="show what would be removed, without removing it")
+    add(
+        "--older-than",
+        type=parse_duration,
+        default=0,
+        metavar="AGE",
+        help="remove only what is older than this, such as 12h or 7d",
+    )
+    add(
+        "--all",
+        action="store_true",
+        help="also remove installed dependencies, and the files of conversations and unfinished runs",
+    )
+    add(
+        "--toolchains",
+        action="store_true",
+        help="also remove the toolchains and system packages that every RESOLVE_HOME shares",
+    )
     add_json_flag(parser)
     set_handler(parser, clean)
 
@@ -37,13 +51,14 @@ def clean(arguments: Namespace) -> int:
         print_json(cleaned.model_dump() | {"toolchains": shared})
         return 0
     what = f"{pluralize(len(cleaned.containers), 'container')} and {pluralize(len(cleaned.folders), 'work folder')}"
-    show(f"{'Would remove' if cleaned.dry_run else 'Removed'} {what} ({cleaned.freed_bytes / 1e6:.1f} MB).")
+    verb = "Would remove" if cleaned.dry_run else "Removed"
+    show(f"{verb} {what} ({cleaned.freed_bytes / 1e6:.1f} MB).")
     if cleaned.images:
-        show(f"Also {pluralize(len(cleaned.images), 'image')} of set-ups and evaluations.")
+        show(f"{verb} {pluralize(len(cleaned.images), 'image')} of set-ups and evaluations too.")
     if shared:
-        show(f"Also {', '.join(shared)}.")
+        show(f"{verb} {', '.join(shared)} too.")
     if cleaned.unswept:
-        show(f"Looked for no containers. {cleaned.unswept}.")
+        show(f"Containers were not checked. {cleaned.unswept}.")
     if cleaned.kept:
         show(f"Kept the checkpoints of {pluralize(len(cleaned.kept), 'unfinished run')}; --all removes them too.")
     return 0

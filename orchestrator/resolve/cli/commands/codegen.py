@@ -11,9 +11,11 @@ from resolve.runs.detector_store import Detectors
 
 def define(parser: ArgumentParser) -> None:
     actions = Actions(parser)
-    actions.add("list", "the detectors, and the runs that they came from; --json has their code", list_action)
-    actions.add("delete", "delete some", delete_action).add_argument("names", nargs="+", metavar="NAME")
-    actions.add("clear", "delete them all", clear_action)
+    actions.add("list", "list the saved programs (detectors); --json includes their code", list_action)
+    actions.add("delete", "delete detectors", delete_action).add_argument(
+        "names", nargs="+", metavar="NAME", help="a detector's name"
+    )
+    actions.add("clear", "delete all detectors", clear_action)
 
 
 def list_action(arguments: Namespace) -> int:

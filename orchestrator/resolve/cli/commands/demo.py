@@ -24,5 +24,5 @@ def demo(arguments: Namespace) -> int:
     runs, flags = App().runs, option_flags(arguments)
     executor = start_demo(runs, flags)
     if is_replayed(flags):
-        say("The model's replies in this demo are replayed from a recording. Sandbox, checks and verdict are real.")
+        say("The model's replies in this demo are replayed from a recording. The sandbox, checks and verdict are real.")
     return execute_in_foreground(runs, executor, arguments)

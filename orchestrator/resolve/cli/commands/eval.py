@@ -28,19 +28,21 @@ def define(parser: ArgumentParser) -> None:
     parser.usage = "%(prog)s TASKS [OPTIONS]"
     add = parser.add_argument
     add("tasks", metavar="TASKS", help="a JSONL or JSON file of tasks, or of SWE-bench records")
-    add("--jobs", type=parse_positive, default=2, metavar="N", help="tasks at a time (2)")
-    add("--out", metavar="DIR", help="where results go, and are resumed from (./NAME-results)")
-    add("--repos", metavar="DIR", help="a folder of clones, for SWE-bench records")
+    add("--jobs", type=parse_positive, default=2, metavar="N", help="work on N tasks at a time (default: 2)")
+    add("--out", metavar="DIR", help="write the results to this folder, and resume from it (default: ./NAME-results)")
+    add("--repos", metavar="DIR", help="the folder that holds the cloned repositories of SWE-bench records")
     add("--json", action="store_true", help="print the scores as JSON")
-    options = parser.add_argument_group("options of each run")
+    options = parser.add_argument_group("options for each run")
     roles = options.add_mutually_exclusive_group()
-    roles.add_argument("--compare", action="store_true", help="run each task twice: one agent, and three roles")
+    roles.add_argument("--compare", action="store_true", help="run each task twice: with and without --multi-agent")
     add_option_flag(roles, "--multi-agent")
     add_option_flag(roles, "--no-multi-agent")
     add_option_flag(options, "--model")
-    add_option_flag(options, "--image", help="the image of each task that names none")
+    add_option_flag(options, "--image", help="the image for tasks that do not name one")
     add_work_flags(options)
-    add_option_flag(options, "--check-timeout", help="seconds for one check, or for the hidden tests (900)")
+    add_option_flag(
+        options, "--check-timeout", help="the time limit of each check, and of the hidden tests (default: 900)"
+    )
     set_handler(parser, evaluate)
 
 
@@ -81,7 +83,7 @@ def evaluate(arguments: Namespace) -> int:
 def _report_outcome(scores: Scores) -> int:
     """Says if the evaluation is incomplete, and returns its exit code. Unsolved tasks are a finding, not a failure."""
     if remaining := sum(score.errors + score.pending for score in scores.configurations):
-        say(f"resolve: {pluralize(remaining, 'run')} still to do. The same command continues from here.")
+        say(f"resolve: {pluralize(remaining, 'run')} still to do. Run the same command again to continue.")
         return ResolveError.exit_code
     if not any(score.graded for score in scores.configurations):
         say("resolve: Every task was skipped.")

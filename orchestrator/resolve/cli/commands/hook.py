@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from resolve.app import App
-from resolve.cli.arguments import add_json_flag, add_repo_flag, set_handler
+from resolve.cli.arguments import add_json_flag, add_repo_flag, as_sentence, set_handler
 from resolve.cli.io import print_json, say, show, warn
 from resolve.config.paths import existing_folder
 from resolve.core.errors import ResolveError
@@ -36,14 +36,18 @@ _OUTCOMES = {  # By whether the hook is to be removed, and whether the file has 
 
 
 def define(parser: ArgumentParser) -> None:
-    parser.epilog = "With no action, it is the hook itself: it reads an agent's event on stdin, and prints a decision."
+    parser.epilog = "Without an action, this is the hook itself: it reads an agent's event and prints a decision."
     set_handler(parser, hook)
-    summary = "make the gate the SessionStart and Stop hook of Claude Code or Codex"
+    summary = "install resolve as the SessionStart and Stop hook of Claude Code or Codex"
     actions = parser.add_subparsers(title="actions", metavar="ACTION")
-    action = actions.add_parser("install", help=summary, description=summary)
-    action.add_argument("--agent", choices=list(AGENTS), help="only this one (Claude Code, and Codex if you have it)")
-    action.add_argument("--user", action="store_true", help="for all your projects, in your own settings")
-    action.add_argument("--remove", action="store_true", help="take the hook out again")
+    action = actions.add_parser("install", help=summary, description=as_sentence(summary))
+    action.add_argument(
+        "--agent",
+        choices=list(AGENTS),
+        help="install it for this agent only (default: Claude Code, and Codex if you have it)",
+    )
+    action.add_argument("--user", action="store_true", help="install it in your user settings, for all your projects")
+    action.add_argument("--remove", action="store_true", help="remove the hook")
     add_repo_flag(action)
     add_json_flag(action)
     set_handler(action, install)
@@ -52,7 +56,7 @@ def define(parser: ArgumentParser) -> None:
 def hook(_: Namespace) -> int:
     """Always returns 0, because an agent takes the exit code 2 as an order to go on."""
     if os.isatty(0):
-        warn("An agent runs this command. To set that up, run `resolve hook install`.")
+        warn("This command is meant to be run by another agent. To set that up, run `resolve hook install`.")
         return 0
     watchdog = threading.Timer(TIMEOUT_SECONDS - 20, _give_up)
     watchdog.daemon = True

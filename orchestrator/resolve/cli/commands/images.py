@@ -18,10 +18,16 @@ from resolve.runs.store import new_run_id
 
 def define(parser: ArgumentParser) -> None:
     actions = Actions(parser)
-    actions.add("list", "the default image, and the toolchains that are installed", list_action)
-    build = actions.add("build", "build the image, unless it is there", build_action)
-    build.add_argument("recipe", nargs="?", default="python", metavar="RECIPE", help="adds a language's toolchain")
-    build.add_argument("--base-image", metavar="NAME", help="a Debian-based image to build on")
+    actions.add("list", "list the sandbox images and the installed toolchains", list_action)
+    build = actions.add("build", "build the sandbox image, unless it already exists", build_action)
+    build.add_argument(
+        "recipe",
+        nargs="?",
+        default="python",
+        metavar="RECIPE",
+        help="a language whose toolchain is installed too (default: python)",
+    )
+    build.add_argument("--base-image", metavar="NAME", help="build on this Debian-based image")
 
 
 def list_action(arguments: Namespace) -> int:

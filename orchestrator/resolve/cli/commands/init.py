@@ -30,13 +30,15 @@ _KEYS_TO_TRY = {"--setup": "setup", "--image": "image", "--guard": "guards", "--
 
 
 def define(parser: ArgumentParser) -> None:
-    parser.add_argument("--check", action="store_true", help="also install everything, and run the tests")
-    parser.add_argument("--with-model", action="store_true", help="check, and let a model repair a set-up that fails")
-    parser.add_argument("--model", metavar="P/NAME", help="the model for that (your default)")
+    parser.add_argument("--check", action="store_true", help="also install the dependencies, and run the tests")
+    parser.add_argument(
+        "--with-model", action="store_true", help="like --check, but let a model repair the set-up if it fails"
+    )
+    parser.add_argument("--model", metavar="MODEL", help="the model for --with-model (default: the configured model)")
     parser.add_argument("--yes", action="store_true", help="try the model's commands, and keep them, without asking")
     add_repo_flag(parser)
     add_json_flag(parser)
-    group = parser.add_argument_group("settings to try with --check, which are not kept")
+    group = parser.add_argument_group("settings to try with --check, without saving them")
     for flag in _KEYS_TO_TRY:
         add_option_flag(group, flag)
     set_handler(parser, init)
@@ -44,7 +46,7 @@ def define(parser: ArgumentParser) -> None:
 
 def init(arguments: Namespace) -> int:
     if (arguments.model or arguments.yes) and not arguments.with_model:
-        raise UsageError("--model and --yes go with --with-model", "Add --with-model, or leave them out.")
+        raise UsageError("--model and --yes only apply with --with-model", "Add --with-model, or leave them out.")
     tried = {key: value for key in _KEYS_TO_TRY.values() if (value := getattr(arguments, key)) is not None}
     if tried and (arguments.with_model or not arguments.check):
         raise UsageError("Only --check tries settings from the command line", "To keep them, edit resolve.toml.")
@@ -85,7 +87,7 @@ def _read_and_write(app: App, configuration: Configuration, path: Path, is_quiet
     if is_new:
         create_settings_file(path, spec, suites, prepared.workdir)
     if not is_quiet:
-        ending = f"Wrote {path}." if is_new else f"{path} is there already. Its settings override what is shown here."
+        ending = f"Wrote {path}." if is_new else f"{path} already exists. Its settings override what is shown here."
         show(f"{description}\n\n{ending}")
     return description, {
         "path": fix_surrogates(str(path)),

@@ -15,21 +15,25 @@ from resolve.reports.listings import learning_line
 
 def define(parser: ArgumentParser) -> None:
     actions = Actions(parser)
-    listing = actions.add("list", "the project's, the most trusted first", list_action)
-    listing.add_argument("--all", action="store_true", help="those of every project")
+    listing = actions.add("list", "list this project's learnings, the most trusted first", list_action)
+    listing.add_argument("--all", action="store_true", help="list the learnings of every project")
     add_repo_flag(listing)
 
-    add = actions.add("add", "write one", add_action)
-    add.add_argument("text", metavar="TEXT")
-    add.add_argument("--kind", choices=get_args(LearningKind), default="pattern", help="(pattern)")
+    add = actions.add("add", "add a learning", add_action)
+    add.add_argument("text", metavar="TEXT", help="what runs on this project should know")
+    add.add_argument(
+        "--kind", choices=get_args(LearningKind), default="pattern", help="the kind of learning (default: pattern)"
+    )
     add_repo_flag(add)
 
-    edit = actions.add("edit", "change one, and make it your own", edit_action)
-    edit.add_argument("id", metavar="ID")
-    edit.add_argument("text", nargs="?", metavar="TEXT")
-    edit.add_argument("--kind", choices=get_args(LearningKind))
+    edit = actions.add("edit", "edit a learning, which then counts as written by you", edit_action)
+    edit.add_argument("id", metavar="ID", help="the learning's id")
+    edit.add_argument("text", nargs="?", metavar="TEXT", help="the new text")
+    edit.add_argument("--kind", choices=get_args(LearningKind), help="the new kind")
 
-    actions.add("rm", "delete some", rm_action).add_argument("ids", nargs="+", metavar="ID")
+    actions.add("rm", "delete learnings", rm_action).add_argument(
+        "ids", nargs="+", metavar="ID", help="a learning's id"
+    )
 
 
 def list_action(arguments: Namespace) -> int:

@@ -27,20 +27,49 @@ def define(parser: ArgumentParser) -> None:
     actions = Actions(parser)
     add_repo_flag(actions.add("list", "connect to each server, and show its status and tools", list_action))
 
-    adding = actions.add("add", "put a server in config.toml, and try it", add_action)
+    adding = actions.add("add", "add a server to config.toml, and test the connection", add_action)
     adding.usage = "%(prog)s NAME [OPTIONS] (URL | -- COMMAND [ARG ...])"
     add = adding.add_argument
-    add("name", metavar="NAME")
-    add("target", nargs="+", metavar="URL | COMMAND", help="streamable HTTP, or a program that speaks on stdio")
-    add("--env", action="append", default=[], metavar="NAME[=VALUE]", help="with no value, yours is passed on")
-    add("--cwd", metavar="PATH", help="where the program starts (your home folder)")
-    add("--header", action="append", default=[], metavar="'NAME: VALUE'", help="write a secret as ${VARIABLE}")
-    add("--role", action="append", choices=MCP_ROLES, help="who gets its tools (solver)")
+    add("name", metavar="NAME", help="a name for the server")
+    add(
+        "target",
+        nargs="+",
+        metavar="URL | COMMAND",
+        help="the URL of a streamable HTTP server, or the command that starts a stdio server",
+    )
+    add(
+        "--env",
+        action="append",
+        default=[],
+        metavar="NAME[=VALUE]",
+        help="set a variable for the program; without a value, pass on your own (can be repeated)",
+    )
+    add("--cwd", metavar="PATH", help="start the program in this folder (default: your home folder)")
+    add(
+        "--header",
+        action="append",
+        default=[],
+        metavar="'NAME: VALUE'",
+        help="send this HTTP header; write a secret as ${VARIABLE} (can be repeated)",
+    )
+    add(
+        "--role",
+        action="append",
+        choices=MCP_ROLES,
+        help="give the server's tools to this role (can be repeated; default: solver)",
+    )
 
-    actions.add("remove", "take a server out of config.toml", remove_action).add_argument("name", metavar="NAME")
+    actions.add("remove", "remove a server from config.toml", remove_action).add_argument(
+        "name", metavar="NAME", help="the server's name"
+    )
 
     serve = actions.add("serve", "let another agent use resolve, over stdio", serve_action, with_json=False)
-    serve.add_argument("--root", action="append", metavar="DIR", help="a folder that it may work under (this one)")
+    serve.add_argument(
+        "--root",
+        action="append",
+        metavar="DIR",
+        help="allow work inside this folder (can be repeated; default: the current folder)",
+    )
 
 
 def list_action(arguments: Namespace) -> int:

@@ -10,7 +10,12 @@ from resolve.config.paths import existing_folder
 
 
 def define(parser: ArgumentParser) -> None:
-    parser.add_argument("provider", nargs="?", metavar="PROVIDER", help="such as ollama (that of your model)")
+    parser.add_argument(
+        "provider",
+        nargs="?",
+        metavar="PROVIDER",
+        help="a provider, such as ollama (default: the provider of your model)",
+    )
     add_json_flag(parser)
     set_handler(parser, models)
 
@@ -20,9 +25,9 @@ def models(arguments: Namespace) -> int:
     warn_if_untrusted(repo)
     offer = App().model_catalog(repo).offer(arguments.provider)
     if offer.stale:
-        say(f"{offer.stale}. This is its list of {offer.fetched:%Y-%m-%d %H:%M} UTC.")
+        say(f"{offer.stale}. This list was saved on {offer.fetched:%Y-%m-%d %H:%M} UTC.")
     if arguments.json:
         print_json(offer.model_dump(mode="json"))
     else:
-        show("\n".join(offer.models) or f"{offer.provider} lists no model.")
+        show("\n".join(offer.models) or f"{offer.provider} does not list any models.")
     return 0

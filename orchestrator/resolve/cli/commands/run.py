@@ -18,13 +18,16 @@ if TYPE_CHECKING:
 
 def define(parser: ArgumentParser) -> None:
     parser.usage = '%(prog)s [OPTIONS] "task" | ISSUE-URL | PULL-REQUEST-URL'
+    parser.epilog = "The word `run` is optional, unless the task is a single word."
     parser.add_argument("task", nargs="*", help=SUPPRESS)
     more = add_run_flags(parser)
     add_repo_flag(more)
-    more.add_argument("--task-file", metavar="FILE", help="read the task there; a task of - reads stdin")
+    more.add_argument(
+        "--task-file", metavar="FILE", help="read the task from this file (a task of - is read from stdin)"
+    )
     add_attach_flag(more)
-    more.add_argument("--workspace", metavar="NAME", help="work in that lasting workspace; with no task, on its issue")
-    add_place_flags(more, "send the folder to a `resolve serve`, and run there")
+    more.add_argument("--workspace", metavar="NAME", help="work in this workspace; without a task, work on its issue")
+    add_place_flags(more, "upload the folder to this server, and run there")
     set_handler(parser, run)
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 from resolve.app import App
-from resolve.cli.arguments import Actions, add_run_argument, parse_positive
+from resolve.cli.arguments import RUN_HELP, Actions, add_run_argument, parse_positive
 from resolve.cli.exports import print_patch, write_export
 from resolve.cli.io import print_json, say, show
 from resolve.cli.place import add_place_flags, chosen_server, connect, find_run, open_client, open_run
@@ -31,65 +31,94 @@ if TYPE_CHECKING:
 
 def define(parser: ArgumentParser) -> None:
     actions = Actions(parser, add_place_flags)
-    listing = actions.add("list", "the newest runs", list_action)
-    listing.add_argument("--limit", type=parse_positive, default=20, metavar="N", help="how many (20)")
-    listing.add_argument("--cursor", help="the `next` of the page before")
-    listing.add_argument("--status", action="append", default=[], choices=get_args(Status), help="only those")
-    listing.add_argument("--verdict", choices=get_args(Verdict), help="only those")
-    listing.add_argument("--by", metavar="NAME", help="only those that this person started through a server")
+    listing = actions.add("list", "list runs, newest first", list_action)
+    listing.add_argument(
+        "--limit", type=parse_positive, default=20, metavar="N", help="list at most N runs (default: 20)"
+    )
+    listing.add_argument("--cursor", help="list the next page, from the cursor that the previous page gave")
+    listing.add_argument(
+        "--status",
+        action="append",
+        default=[],
+        choices=get_args(Status),
+        metavar="STATUS",
+        help=f"list only runs with this status: {', '.join(get_args(Status))} (can be repeated)",
+    )
+    listing.add_argument(
+        "--verdict",
+        choices=get_args(Verdict),
+        metavar="VERDICT",
+        help=f"list only runs with this verdict: {', '.join(get_args(Verdict))}",
+    )
+    listing.add_argument("--by", metavar="NAME", help="list only runs that this person started on a server")
 
-    showing = actions.add("show", "a run's result", show_action)
+    showing = actions.add("show", "show a run's result", show_action)
     add_run_argument(showing)
-    showing.add_argument("--all", action="store_true", help="every finding and changed function")
+    showing.add_argument("--all", action="store_true", help="show every finding and every changed function")
     add_report_flags(showing)
     add_run_argument(actions.add("cancel", "stop a run", cancel_action))
 
-    transcript = actions.add("transcript", "what roles were sent and said", transcript_action)
+    transcript = actions.add("transcript", "show what was sent to the models, and their replies", transcript_action)
     add_run_argument(transcript)
-    transcript.add_argument("role", nargs="?", metavar="ROLE", help=f"{', '.join(ROLES)} (all)")
+    transcript.add_argument("role", nargs="?", metavar="ROLE", help=f"one of {', '.join(ROLES)} (default: all)")
 
-    add_run_argument(actions.add("diff", "a run's patch", diff_action))
+    add_run_argument(actions.add("diff", "print a run's patch", diff_action))
 
-    export = actions.add("export", "a whole run as Markdown, JSONL or ATIF (which --json means)", export_action)
+    export = actions.add("export", "export a whole run as Markdown, JSONL or ATIF", export_action)
     add_run_argument(export)
-    export.add_argument("--format", choices=get_args(ExportFormat), help="(by the file's ending, else markdown)")
-    export.add_argument("--output", default="-", metavar="FILE", help="write it there (stdout)")
+    export.add_argument(
+        "--format",
+        choices=get_args(ExportFormat),
+        help="the format; --json means atif (default: chosen by the file's extension, or else markdown)",
+    )
+    export.add_argument("--output", default="-", metavar="FILE", help="write to this file (default: stdout)")
 
-    resume = actions.add("resume", "carry on with a run that stopped", resume_action, with_json=False)
+    resume = actions.add("resume", "resume a run that stopped before it finished", resume_action, with_json=False)
     add_run_argument(resume)
     add_resume_flags(resume)
 
     _define_supervision(actions)
 
-    remove = actions.add("rm", "delete runs and all that they stored", rm_action)
-    remove.add_argument("runs", nargs="+", metavar="RUN")
+    remove = actions.add("rm", "delete runs and everything that they stored", rm_action)
+    remove.add_argument("runs", nargs="+", metavar="RUN", help=RUN_HELP)
 
 
 def _define_supervision(actions: Actions) -> None:
-    approve = actions.add("approve", "let what waits go through", approve_action)
+    approve = actions.add("approve", "approve the request that a run is waiting on", approve_action)
     add_run_argument(approve)
-    approve.add_argument("--ack", action="store_true", help="accept a high risk")
-    approve.add_argument("--plan", metavar="FILE", help="your own plan, in JSON, in place of the planner's")
+    approve.add_argument("--ack", action="store_true", help="acknowledge the risk, which a high-risk request requires")
+    approve.add_argument("--plan", metavar="FILE", help="replace the planner's plan with this JSON file")
 
-    deny = actions.add("deny", "refuse it, and restore the files", deny_action)
+    deny = actions.add("deny", "deny the request, and restore the files that it changed", deny_action)
     add_run_argument(deny)
-    deny.add_argument("comment", nargs="?", default="", metavar="COMMENT", help="what the model is told")
+    deny.add_argument(
+        "comment", nargs="?", default="", metavar="COMMENT", help="your reason, which is sent to the model"
+    )
     for action in (approve, deny):
-        action.add_argument("--review", default="next", metavar="ID", help="which, if several wait (the oldest)")
+        action.add_argument(
+            "--review",
+            default="next",
+            metavar="ID",
+            help="the request to decide, if there are several (default: the oldest)",
+        )
 
-    accept = actions.add("accept", "accept sign-offs, with no new run", accept_action)
+    accept = actions.add("accept", "accept sign-offs, and update the verdict without a new run", accept_action)
     add_run_argument(accept, is_required=True)
-    accept.add_argument("ids", nargs="+", metavar="ID", help="a sign-off's id, from `runs show`")
+    accept.add_argument("ids", nargs="+", metavar="ID", help="a sign-off's id, as `resolve runs show` prints it")
 
-    tell = actions.add("say", "tell a run something", say_action)
+    tell = actions.add("say", "send a message to a run that has not finished", say_action)
     add_run_argument(tell, is_required=True)
-    tell.add_argument("text", metavar="TEXT")
+    tell.add_argument("text", metavar="TEXT", help="the message")
 
-    add_run_argument(actions.add("checkpoints", "the states that a run can go back to", checkpoints_action))
+    add_run_argument(actions.add("checkpoints", "list the states that a run can be rolled back to", checkpoints_action))
 
-    back = actions.add("rollback", "take its files and conversation back", rollback_action)
+    back = actions.add("rollback", "return a run's files and conversation to a checkpoint", rollback_action)
     add_run_argument(back, is_required=True)
-    back.add_argument("checkpoint", metavar="CHECKPOINT", help="a number or an id from `runs checkpoints`, or `undo`")
+    back.add_argument(
+        "checkpoint",
+        metavar="CHECKPOINT",
+        help="a number or an id from `resolve runs checkpoints`; `undo` reverts the last rollback",
+    )
 
 
 def list_action(arguments: Namespace) -> int:
@@ -154,7 +183,9 @@ def transcript_action(arguments: Namespace) -> int:
 
 def diff_action(arguments: Namespace) -> int:
     with open_run(App().runs, arguments) as (client, run_id):
-        return print_patch(client.patch(run_id), {"run_id": run_id}, f"Run {run_id} has changed no file.", arguments)
+        return print_patch(
+            client.patch(run_id), {"run_id": run_id}, f"Run {run_id} has not changed any files.", arguments
+        )
 
 
 def export_action(arguments: Namespace) -> int:
@@ -181,9 +212,9 @@ def cancel_action(arguments: Namespace) -> int:
     if arguments.json:
         _print_result(client, result)
     elif result.is_under_way:
-        say(f"Run {run_id} has been asked to stop, and has not yet.")
+        say(f"Run {run_id} was asked to stop, but is still running.")
     else:
-        hint = " `resolve runs resume` carries on." if result.resumable else ""
+        hint = " To continue it, run `resolve runs resume`." if result.resumable else ""
         say(client.advice(run_id).text(f"Run {run_id} is {result.status}.{hint}"))
     return 0
 
@@ -199,7 +230,10 @@ def rm_action(arguments: Namespace) -> int:
     for run_id in run_ids:
         say(f"Removed run {run_id}.")
     for session in sessions:
-        say(f"The session {session} keeps its files. `resolve sessions rm` or `resolve workspaces rm` erases those.")
+        say(
+            f"The conversation {session} keeps its files. To erase them, use `resolve sessions rm` "
+            "or `resolve workspaces rm`."
+        )
     if arguments.json:
         print_json({"removed": run_ids})
     return 0
@@ -288,7 +322,7 @@ def accept_action(arguments: Namespace) -> int:
 def say_action(arguments: Namespace) -> int:
     with open_run(App().runs, arguments, changes_it=True) as (client, run_id):
         result = client.say(run_id, fix_surrogates(arguments.text))
-    return _print_outcome(client, arguments, result, "It will hear that at its next step.")
+    return _print_outcome(client, arguments, result, "The run will read your message at its next step.")
 
 
 def checkpoints_action(arguments: Namespace) -> int:
@@ -308,7 +342,7 @@ def checkpoints_action(arguments: Namespace) -> int:
 def rollback_action(arguments: Namespace) -> int:
     with open_run(App().runs, arguments, changes_it=True) as (client, run_id):
         result = client.roll_back(run_id, fix_surrogates(arguments.checkpoint))
-    undo = f"`resolve runs rollback {run_id} undo` takes this back."
+    undo = f"`resolve runs rollback {run_id} undo` reverts this rollback."
     done = f"Its patch now changes {pluralize(len(result.files), 'file')}; {undo}"
     return _print_outcome(client, arguments, result, done)
 
@@ -332,7 +366,7 @@ def _print_outcome(client: RunClient, arguments: Namespace, result: Result, done
     if result.reviews:
         done += f" Still waiting: {pluralize(len(result.reviews), 'request')}; see `resolve runs show {run_id}`."
     elif result.resumable and not client.is_attended(run_id):
-        done += f" To go on: resolve runs resume {run_id}"
+        done += f" To continue: resolve runs resume {run_id}"
     elif client.server and result.is_under_way:
         done += f" To follow it: resolve runs resume {run_id}"
     say(client.advice(run_id).text(done))

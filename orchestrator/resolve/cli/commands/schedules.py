@@ -1,6 +1,6 @@
 """`resolve schedules`: manages the runs that start at set times."""
 
-from argparse import SUPPRESS, ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace
 
 from resolve.app import App
 from resolve.cli.arguments import Actions, parse_positive
@@ -22,28 +22,36 @@ from resolve.sessions.store import SessionStore
 
 def define(parser: ArgumentParser) -> None:
     actions = Actions(parser)
-    new = actions.add("add", "have `resolve serve` or a worker start a run at set times", add_action)
+    new = actions.add("add", "add a schedule, whose runs `resolve serve` or `resolve worker` starts", add_action)
     new.usage = '%(prog)s NAME (--cron EXPR | --at TIME) [OPTIONS] "message"'
     add, add_time = new.add_argument, new.add_mutually_exclusive_group(required=True).add_argument
-    add("name", help=SUPPRESS)
-    add("message", help=SUPPRESS)
-    add_time("--cron", metavar="EXPR", help='such as "30 2 * * *"; in six fields, seconds come first')
-    add_time("--at", metavar="TIME", help="once, at a time such as 2030-01-31T02:30")
-    add("--tz", metavar="ZONE", help="such as Europe/Paris (this machine's)")
-    add("--gate", metavar="CMD", help="runs in the sandbox first; unless it exits 0, the firing is skipped")
-    add("--needs-approval", action="store_true", help="each firing waits for a person first")
+    add("name", metavar="NAME", help="a name for the schedule")
+    add("message", help="the task of each run")
+    add_time(
+        "--cron",
+        metavar="EXPR",
+        help='repeat at these times, such as "30 2 * * *"; with six fields, seconds come first',
+    )
+    add_time("--at", metavar="TIME", help="run once, at a time such as 2030-01-31T02:30")
+    add("--tz", metavar="ZONE", help="the time zone, such as Europe/Paris (default: this machine's)")
+    add("--gate", metavar="CMD", help="run this command in the sandbox first, and skip the run unless it exits with 0")
+    add("--needs-approval", action="store_true", help="wait for approval before each run starts")
     add_place = new.add_mutually_exclusive_group().add_argument
-    add_place("--repo", default=".", metavar="PATH", help="a folder or a git URL (the current folder)")
-    add_place("--workspace", metavar="NAME", help="a lasting workspace instead")
+    add_place(
+        "--repo", default=".", metavar="PATH", help="the folder or git URL to work on (default: the current folder)"
+    )
+    add_place("--workspace", metavar="NAME", help="work in this workspace instead")
     add_unattended_run_flags(new)
-    actions.add("list", "every schedule, and when it next fires", list_action)
-    history = actions.add("history", "how its firings went", history_action)
-    history.add_argument("--limit", type=parse_positive, default=20, metavar="N", help="how many (20)")
-    enable = actions.add("enable", "switch it on", enable_action)
-    disable = actions.add("disable", "switch it off", disable_action)
-    remove = actions.add("rm", "delete it and its history", rm_action)
+    actions.add("list", "list the schedules, and when each runs next", list_action)
+    history = actions.add("history", "show the outcomes of a schedule's runs", history_action)
+    history.add_argument(
+        "--limit", type=parse_positive, default=20, metavar="N", help="show at most N runs (default: 20)"
+    )
+    enable = actions.add("enable", "turn a schedule on", enable_action)
+    disable = actions.add("disable", "turn a schedule off", disable_action)
+    remove = actions.add("rm", "delete a schedule and its history", rm_action)
     for action in (history, enable, disable, remove):
-        action.add_argument("name", metavar="NAME")
+        action.add_argument("name", metavar="NAME", help="the schedule's name")
 
 
 def add_action(arguments: Namespace) -> int:
@@ -53,7 +61,9 @@ def add_action(arguments: Namespace) -> int:
     runs = App().runs
     checked = _check_on_repository(new, arguments) if new.workspace is None else _check_in_workspace(runs, new)
     added = ScheduleStore(runs).add(checked)
-    return _print_schedule(added, arguments, " It fires only while `resolve serve` or `resolve worker` runs.")
+    return _print_schedule(
+        added, arguments, " Its runs start only while `resolve serve` or `resolve worker` is running."
+    )
 
 
 def _check_in_workspace(runs: Runs, new: NewSchedule) -> NewSchedule:
@@ -97,9 +107,9 @@ def history_action(arguments: Namespace) -> int:
     elif firings := [*history.under_way, *history.history]:
         zone = schedules.find(arguments.name).tz
         rows = [_format_row(firing, zone) for firing in firings]
-        show("\n".join([f"{'SLOT':21}{'STATUS':11}{'RUN':14}{'COST':9}WHY", *rows]))
+        show("\n".join([f"{'DUE':21}{'STATUS':11}{'RUN':14}{'COST':9}WHY", *rows]))
     else:
-        say("It has not fired yet.")
+        say("This schedule has not run yet.")
     return 0
 
 
@@ -116,7 +126,7 @@ def rm_action(arguments: Namespace) -> int:
     if arguments.json:
         print_json({"removed": [arguments.name]})
     else:
-        say(f"Removed the schedule {arguments.name}. Its runs stay.")
+        say(f"Removed the schedule {arguments.name}. Its runs are kept.")
     return 0
 
 

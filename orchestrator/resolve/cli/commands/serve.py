@@ -34,18 +34,52 @@ _MAX_LOG_BYTES, _KEPT_LOGS = 20 << 20, 4
 
 def define(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--host", default="127.0.0.1", help="(127.0.0.1)")
-    add("--port", type=int, default=8765, help="(8765)")
-    add("--root", action="append", metavar="DIR", help="runs may be asked of folders in it (the current one)")
-    add("--git-url", action="append", default=[], metavar="GLOB", help="and of repositories at such addresses")
-    add("--issue-host", action="append", default=[], metavar="HOST", help="workspaces may be made from its issues")
-    add("--allow-host", action="append", default=[], metavar="NAME", help="a name that clients know the server by")
-    add("--max-queued", type=parse_positive, default=200, metavar="N", help="runs that may wait (200)")
-    add("--jobs", type=parse_count, metavar="N", help=f"runs at a time ({DEFAULT_JOBS}; with RESOLVE_DATABASE_URL, 0)")
+    add("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
+    add("--port", type=int, default=8765, help="the port to listen on (default: %(default)s)")
+    add(
+        "--root",
+        action="append",
+        metavar="DIR",
+        help="allow runs on the folders inside this one (can be repeated; default: the current folder)",
+    )
+    add(
+        "--git-url",
+        action="append",
+        default=[],
+        metavar="GLOB",
+        help="allow runs on git URLs that match this pattern (can be repeated)",
+    )
+    add(
+        "--issue-host",
+        action="append",
+        default=[],
+        metavar="HOST",
+        help="allow workspaces to be created from this host's issues (can be repeated)",
+    )
+    add(
+        "--allow-host",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="accept requests that are addressed to this host name (can be repeated)",
+    )
+    add(
+        "--max-queued",
+        type=parse_positive,
+        default=200,
+        metavar="N",
+        help="let at most N runs wait in the queue (default: %(default)s)",
+    )
+    add(
+        "--jobs",
+        type=parse_count,
+        metavar="N",
+        help=f"execute up to N runs at a time (default: {DEFAULT_JOBS}, or 0 if RESOLVE_DATABASE_URL is set)",
+    )
     add(
         "--request-log",
         metavar="FILE",
-        help="where requests are logged; - is stderr (requests.log in the state folder)",
+        help="log requests to this file, or to stderr with - (default: requests.log in the state folder)",
     )
     add_drain_flag(parser)
     set_handler(parser, serve)

@@ -13,7 +13,13 @@ from resolve.reports.listings import skill_lines
 
 def define(parser: ArgumentParser) -> None:
     parser.usage = "%(prog)s [list | show NAME] [--repo PATH] [--json]"
-    parser.add_argument("action", nargs="?", choices=("list", "show"), default="list", help="(list)")
+    parser.add_argument(
+        "action",
+        nargs="?",
+        choices=("list", "show"),
+        default="list",
+        help="list the skills, or show one (default: list)",
+    )
     parser.add_argument("name", nargs="?", metavar="NAME", help="the skill to show")
     add_repo_flag(parser)
     add_json_flag(parser)
@@ -22,7 +28,7 @@ def define(parser: ArgumentParser) -> None:
 
 def skills(arguments: Namespace) -> int:
     if (arguments.action == "show") != bool(arguments.name):
-        raise UsageError("NAME goes with `show`, and only with it", "Use `resolve skills show NAME`.")
+        raise UsageError("`show` needs a skill's name, and `list` does not take one", "Use `resolve skills show NAME`.")
     found = App().skills_for(existing_folder(arguments.repo))
     for problem in found.problems:
         say(problem)

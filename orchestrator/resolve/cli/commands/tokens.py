@@ -14,14 +14,16 @@ from resolve.runs.tokens import Tokens
 
 def define(parser: ArgumentParser) -> None:
     actions = Actions(parser)
-    adding = actions.add("add", "make a token, and show it once", add_action)
+    adding = actions.add("add", "create a token, and show it once", add_action)
     adding.add_argument("name", metavar="NAME", help="the person or program that will use it")
-    meaning = "what it may do; each scope includes those before it (submit)"
+    meaning = "what the token may do; each scope includes the ones before it (default: submit)"
     adding.add_argument("--scope", choices=get_args(AccessScope), default="submit", help=meaning)
-    meaning = "confine it to this folder, or to git URLs like this one; may be repeated"
+    meaning = "limit the token to this folder, or to git URLs that match this pattern (can be repeated)"
     adding.add_argument("--repo", action="append", default=[], metavar="REPO", help=meaning)
     actions.add("list", "list the tokens", list_action)
-    actions.add("rm", "remove a token, which stops working at once", rm_action).add_argument("name", metavar="NAME")
+    actions.add("rm", "remove a token, which stops working at once", rm_action).add_argument(
+        "name", metavar="NAME", help="the token's name"
+    )
 
 
 def add_action(arguments: Namespace) -> int:
@@ -47,7 +49,7 @@ def list_action(arguments: Namespace) -> int:
             repos = ", ".join(token.repos) or "all"
             show(f"{token.name:{width}}{token.scope:9}{token.created.astimezone():%Y-%m-%d}  {repos}")
     else:
-        say("There are no named tokens. Make one with `resolve tokens add NAME`.")
+        say("There are no named tokens. Create one with `resolve tokens add NAME`.")
     return 0
 
 

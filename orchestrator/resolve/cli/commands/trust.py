@@ -16,7 +16,7 @@ from resolve.core.text import fix_surrogates
 
 def define(parser: ArgumentParser) -> None:
     add_repo_flag(parser)
-    parser.add_argument("--revoke", action="store_true", help="take the trust back")
+    parser.add_argument("--revoke", action="store_true", help="stop trusting the repository")
     add_json_flag(parser)
     set_handler(parser, trust)
 
@@ -42,7 +42,7 @@ def trust(arguments: Namespace) -> int:
         if grant.mcp_json:
             _show_mcp_json(grant.mcp_json)
         show("The repository's own `setup` command may now read the logins of your package indexes and proxies.")
-        show("This holds until a setting that is trusted changes, or until `resolve trust --revoke`.")
+        show("This lasts until a trusted setting changes, or until you run `resolve trust --revoke`.")
     return 0
 
 

@@ -16,7 +16,9 @@ from resolve.runs.start import start_verification
 
 def define(parser: ArgumentParser) -> None:
     parser.usage = "%(prog)s [--base REF | PULL-REQUEST-URL] [OPTIONS]"
-    parser.add_argument("url", nargs="?", metavar="PULL-REQUEST-URL", help="judge that in place of your files")
+    parser.add_argument(
+        "url", nargs="?", metavar="PULL-REQUEST-URL", help="check this pull request instead of your files"
+    )
     add_change_flags(parser, with_models=False)
     set_handler(parser, verify)
 
@@ -28,5 +30,8 @@ def verify(arguments: Namespace) -> int:
         executor = start_verification(runs, repo, arguments.base, option_flags(arguments), warn)
         return execute_in_foreground(runs, executor, arguments)
     if not (address := ForgeAddress.parse(arguments.url)):
-        raise UsageError(f"{arguments.url[:100]!r} is not the address of a pull request", "A branch goes after --base.")
+        raise UsageError(
+            f"{arguments.url[:100]!r} is not the address of a pull request",
+            "To compare your files with a branch, use --base.",
+        )
     return execute_on_pull_request(runs, address, "verify", arguments)

@@ -5,6 +5,7 @@ from argparse import Namespace
 from contextlib import suppress
 
 from resolve.app import App
+from resolve.cli.first_run import require_setup
 from resolve.cli.inputs import option_flags, read_task
 from resolve.cli.io import say
 from resolve.cli.place import chosen_server, connect
@@ -34,6 +35,8 @@ def workbench(arguments: Namespace) -> int:
     server = None if address is None else connect(app.runs, address)
     if server:
         server.results(1, None, RunFilter())  # This refuses a wrong address or token before the screen opens.
+    elif not arguments.tui and arguments.resume is None:
+        require_setup(app, arguments)
     sessions, scope = Sessions(app.runs), Scope.of_folder(existing_folder(arguments.repo))
     session = sessions.open(scope, arguments.resume) if arguments.resume else sessions.store.last(scope)
     from resolve.tui.app import WorkbenchApp  # Textual is slow to import, so wrong usage is refused first.

@@ -13,9 +13,13 @@ from resolve.core.errors import UsageError
 
 def define(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--jobs", type=parse_positive, default=DEFAULT_JOBS, metavar="N", help="runs at a time (%(default)s)"
+        "--jobs",
+        type=parse_positive,
+        default=DEFAULT_JOBS,
+        metavar="N",
+        help="execute up to N runs at a time (default: %(default)s)",
     )
-    meaning = "a file to touch each time that the worker has looked for runs, for a health check"
+    meaning = "touch this file each time the worker polls for runs, for use in a health check"
     parser.add_argument("--heartbeat", type=Path, metavar="FILE", help=meaning)
     add_drain_flag(parser)
     set_handler(parser, worker)
