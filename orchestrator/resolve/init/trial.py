@@ -16,7 +16,6 @@ from resolve.core.journal import Journal
 from resolve.core.masking import Masker
 from resolve.core.options import Options
 from resolve.core.ports import Checkpoints, Progress
-from resolve.core.result import Result
 from resolve.gate.comparison import is_green
 from resolve.gate.missed_tests import why_tests_were_missed
 from resolve.gate.suites import commands_without_setup
@@ -27,6 +26,7 @@ from resolve.runs.prepare import prepare, read_files
 from resolve.runs.start import build_run_started
 from resolve.runs.store import Runs, new_run_id
 from resolve.runs.surroundings import with_whole_repository
+from resolve.runs.unstored_log import UnstoredLog
 from resolve.workflow import excerpts
 
 _LOCK_FILE = re.compile(r"[.-]lock(\.\w+)?$|\.sum$")
@@ -44,16 +44,6 @@ class SetupTrial:
     files: str
 
 
-class _UnstoredLog:
-    """Implements `EventLog` for a journal that lives only in memory."""
-
-    def append(self, events: Sequence[events.Event], result: Result) -> None:
-        pass
-
-    def posted(self, run_id: str, after: int) -> list[events.Event]:
-        return []
-
-
 async def try_setup(runs: Runs, repo: Path, config: UserConfig, options: Options, progress: Progress) -> SetupTrial:
     started = build_run_started("Try the set-up", repo, options)
     started = await asyncio.to_thread(with_whole_repository, runs, started, repo)
@@ -61,7 +51,7 @@ async def try_setup(runs: Runs, repo: Path, config: UserConfig, options: Options
     owner = f"init-{new_run_id()}"
     with runs.scratch_work_folder(owner):
         dependencies = RunDependencies.build(runs, owner, repo, config, options, models={})
-        journal = Journal.begin(_UnstoredLog(), owner, started, masker=Masker(dependencies.secrets))
+        journal = Journal.begin(UnstoredLog(), owner, started, masker=Masker(dependencies.secrets))
         # The base is recorded first, so that it is known even if the set-up fails.
         prepared, _ = await in_daemon_thread(
             lambda: read_files(started, [runs.home.root], dependencies.user_repository, dependencies.checkpoints)
