@@ -16,6 +16,7 @@ from resolve.api.request_log import RequestLog
 from resolve.api.routes.apply import applying_routes
 from resolve.api.routes.audit import audit_routes
 from resolve.api.routes.chat import chat_routes
+from resolve.api.routes.citations import citation_routes
 from resolve.api.routes.learnings import learning_routes
 from resolve.api.routes.packs import pack_routes
 from resolve.api.routes.providers import provider_routes
@@ -68,6 +69,7 @@ def create_app(
         applying_routes(runs),
         supervision_routes(runs),
         pack_routes(runs),
+        citation_routes(runs),
     ):
         guarded.include_router(routes, prefix="/v1/runs")
     guarded.include_router(session_routes(runs), prefix="/v1/sessions")

@@ -86,7 +86,10 @@ async function showPage() {
       return;
     }
     const [module] = await Promise.all([page.load(), loadTables(signal)]);
-    if (!signal.aborted) await module.default(main, { params, query, signal });
+    if (signal.aborted) return;
+    // The next Tab then goes into the page, and not through the top bar again.
+    if (document.activeElement.matches("body, .top a")) main.focus({ preventScroll: true });
+    await module.default(main, { params, query, signal });
   } catch (error) {
     if (signal.aborted) return;
     main.replaceChildren(emptyState("This page could not be shown", error.message, button("Try again", showPage)));

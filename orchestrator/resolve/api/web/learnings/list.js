@@ -47,7 +47,7 @@ export default async function showLearnings(main, { query, signal }) {
     } else {
       fill(
         list,
-        emptyState("No learnings yet", "Runs note what they find out about a project, and later runs are told."),
+        emptyState("No learnings yet", "Runs save what they learn about a project, and later runs can use it."),
       );
     }
   }
@@ -112,7 +112,7 @@ function editLearning(learning, refresh) {
     await refresh();
   }
 
-  const hint = learning && learning.author !== "person" ? "Once you save it, it counts as a person's." : null;
+  const hint = learning && learning.author !== "person" ? "Once you save it, it counts as written by a person." : null;
   const fields = [field("Text", text, hint), field("Kind", kind), !learning && repo];
   return showDialog(learning ? "Edit the learning" : "New learning", fields, { confirm: "Save", action });
 }

@@ -107,13 +107,16 @@ export function openSocket(path) {
 
 export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-/** Calls `refresh` at intervals while the tab is visible, until the signal. An `ApiError` does not stop it. */
-export async function poll(refresh, milliseconds, signal) {
+/**
+ * Calls `refresh` at intervals until the signal. An `ApiError` does not stop it. It pauses while the tab is hidden,
+ * unless `isAwaited()`.
+ */
+export async function poll(refresh, milliseconds, signal, isAwaited = () => false) {
   while (true) {
     await sleep(milliseconds);
     if (signal.aborted) return;
     try {
-      if (!document.hidden) await refresh();
+      if (!document.hidden || isAwaited()) await refresh();
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
     }

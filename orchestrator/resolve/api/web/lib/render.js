@@ -41,13 +41,18 @@ export async function renderCode(text, path, signal) {
   return h("div.code", lines.map(codeLine));
 }
 
-/** Renders a patch. Each file is a `details` with `data-path`, which is folded beyond the first few thousand lines. */
-export async function renderDiff(text, signal) {
+/**
+ * Renders a patch. Each file is a `details` with `data-path`, which is folded beyond the first few thousand lines.
+ *
+ * `annotate(file, files)` may add to a file, by returning `{summary, top, decorateLine, isOpen}`. `summary` goes in the
+ * header, `top()` gives what goes above the lines, and `decorateLine(line, element)` gives what stands for a line.
+ */
+export async function renderDiff(text, signal, annotate) {
   const { files } = await post("/v1/render/diff", { text }, signal);
   let totalLines = 0;
   const sections = files.map((file) => {
     totalLines += file.lines.length;
-    return fileDiff(file, totalLines <= MAX_INITIAL_LINES || files.length === 1);
+    return fileDiff(file, totalLines <= MAX_INITIAL_LINES || files.length === 1, annotate?.(file, files));
   });
   return h("div.stack.diff", sections);
 }
@@ -58,14 +63,16 @@ function diffLine({ kind, old, new: current, spans }) {
   return h("div.line", { class: kind }, lineNumber(old), lineNumber(current), h("span", spans.map(tokenSpan)));
 }
 
-function fileDiff({ path, lines }, open) {
+function fileDiff({ path, lines }, fits, annotations) {
+  const open = fits || Boolean(annotations?.isOpen);
+  const drawLine = (line) => (annotations ? annotations.decorateLine(line, diffLine(line)) : diffLine(line));
   const body = h("div.code");
   const countLines = (kind) => lines.filter((line) => line.kind === kind).length;
 
   function showLines(limit) {
     const hidden = lines.length - limit;
     const more = hidden > 0 && button(formatCount(hidden, "more line"), () => showLines(limit * 4), { kind: "quiet" });
-    fill(body, lines.slice(0, limit).map(diffLine), more);
+    fill(body, annotations?.top(), lines.slice(0, limit).map(drawLine), more);
   }
 
   function ontoggle() {
@@ -76,6 +83,7 @@ function fileDiff({ path, lines }, open) {
   const summary = h(
     "summary",
     h("code.grow", showInvisible(path)),
+    annotations?.summary,
     diffStat(countLines("added"), countLines("removed")),
   );
   return h("details.file", { open, ontoggle, "data-path": path }, summary, body);

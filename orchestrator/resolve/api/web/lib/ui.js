@@ -113,7 +113,10 @@ export function showToast(text, tone = "plain") {
   setTimeout(() => toast.remove(), Math.max(minMilliseconds, 60 * text.length));
 }
 
-/** Returns a choice among `{value: label}`. `kind` is tabs or segments. Its `choose(value)` acts as a press does. */
+/**
+ * Returns a choice among `{value: label}`. `kind` is tabs or segments. Its `choose(value)` acts as a press does, and its
+ * `mark(value)` only shows the value as chosen.
+ */
 export function tabList(labels, initial, onChoose, kind = "tabs") {
   const tabs = new Map();
 
@@ -126,9 +129,21 @@ export function tabList(labels, initial, onChoose, kind = "tabs") {
     return onChoose(value);
   }
 
+  function onkeydown(event) {
+    const all = [...tabs.values()];
+    const index = all.indexOf(event.target);
+    const next = { ArrowLeft: index - 1, ArrowRight: (index + 1) % all.length, Home: 0, End: -1 }[event.key];
+    if (next === undefined || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    all.at(next).focus();
+  }
+
   for (const [value, label] of Object.entries(labels)) {
     tabs.set(value, h("button", { type: "button", role: "tab", onclick: () => choose(value) }, label));
   }
   markSelected(initial);
-  return Object.assign(h("div", { class: kind, role: "tablist" }, [...tabs.values()]), { choose });
+  return Object.assign(h("div", { class: kind, role: "tablist", onkeydown }, [...tabs.values()]), {
+    choose,
+    mark: markSelected,
+  });
 }

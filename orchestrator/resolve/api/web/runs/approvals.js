@@ -10,7 +10,7 @@ const QUESTIONS = {
   edit: "Keep this change?",
   command: "Run this?",
   plan: "Follow this plan?",
-  continuation: "Go on for more rounds?",
+  continuation: "Continue for more rounds?",
   start: "Start this run?",
 };
 

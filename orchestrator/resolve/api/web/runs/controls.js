@@ -1,9 +1,8 @@
-// Holds the controls for a whole run: deliver, resume, stop and steer.
+// Holds the controls for a whole run: deliver, resume and stop.
 import { download, get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { formatCount } from "../lib/format.js";
 import { hasScope, mayChange } from "../lib/server.js";
-import { isSendKey } from "../lib/shortcuts.js";
 import { button, field, showDialog, showToast } from "../lib/ui.js";
 import { isActive } from "./status.js";
 
@@ -75,39 +74,4 @@ export async function actionButtons(feed, run) {
     canResume && button("Resume", () => feed.post("resume"), { kind: "primary" }),
     canStop && button("Stop", () => feed.post("cancel"), { kind: "danger" }),
   ];
-}
-
-/** Returns the box for a message to the run. It is hidden once the run is done, unless it holds a draft. */
-export function steeringBox(feed) {
-  const input = h("textarea.grow", {
-    rows: 1,
-    onkeydown,
-    placeholder: "Tell it what to do differently",
-    "aria-label": "Steer",
-  });
-  const sendButton = button("Send", send);
-  const element = h("div.row.steering", input, sendButton);
-
-  function onkeydown(event) {
-    if (event.key === "Escape") input.blur();
-    if (!isSendKey(event)) return;
-    event.preventDefault();
-    sendButton.click();
-  }
-
-  async function send() {
-    const text = input.value;
-    if (!text.trim()) return;
-    await feed.post("messages", { text });
-    if (input.value === text) input.value = "";
-    showToast("It arrives at the run's next step.");
-  }
-
-  function updateVisibility() {
-    element.hidden = !mayChange(feed.result) || (feed.result.status === "done" && !input.value);
-  }
-
-  feed.addEventListener("result", updateVisibility);
-  updateVisibility();
-  return element;
 }

@@ -56,6 +56,8 @@ export class RunFeed extends EventTarget {
     if (this.result.status !== "done") this.#refresh();
     while (!this.signal.aborted) {
       if (!document.hidden) await this.#readStream();
+      // A hidden tab has no stream, but must learn that it is time to call the user back.
+      else if (isActive(this.result) || this.result.status === "waiting") this.#refresh();
       const woken = new Promise((resolve) => {
         this.#wake = resolve;
       });

@@ -15,22 +15,33 @@ function firstRows(items, draw) {
   return items.length > MAX_ROWS ? [...rows, h("p.muted", `and ${items.length - MAX_ROWS} more`)] : rows;
 }
 
-function findingView(finding, run, feed) {
-  const { id, severity, path, line, message, accepted_by: acceptedBy } = finding;
+/** Returns a finding's place, which is a link if `onReveal(finding)` can show it in the diff. */
+function placeView(finding, run, onReveal) {
+  const { path, line, message } = finding;
+  const text = line ? `${path}:${line}` : path;
+  if (onReveal && run.status === "done" && run.files.some((file) => file.path === path)) {
+    return button(text, () => onReveal(finding), { kind: "citation", title: "Show it in the diff" });
+  }
+  return path && (line || !message.includes(path)) ? h("code", text) : null;
+}
+
+export function findingView(finding, run, feed, { showsPlace = true, onReveal } = {}) {
+  const { id, severity, message, accepted_by: acceptedBy } = finding;
   const canAccept = severity === "sign_off" && run.status === "done" && run.verdict !== "blocked";
   const remedy = acceptedBy ? `Accepted by ${acceptedBy}.` : finding.remedy;
-  const place = path && (line || !message.includes(path)) ? h("code", line ? `${path}:${line}` : path) : null;
+  const place = showsPlace && placeView(finding, run, onReveal);
   const accept = () => feed.post("accept", { ids: [id], checkpoint: run.checkpoint });
   return h(
     "div.row.finding",
+    { class: TONES[severity] },
     badge(acceptedBy ? "accepted" : severity.replace("_", "-"), TONES[severity]),
     h("div.grow", place, h("div", withInlineCode(message)), remedy ? h("div.muted", withInlineCode(remedy)) : null),
     canAccept && hasScope("approve") && button("Accept", accept, { "aria-label": `Accept ${id}` }),
   );
 }
 
-export function findingsView(run, feed) {
-  const rows = firstRows(run.findings, (finding) => findingView(finding, run, feed));
+export function findingsView(run, feed, onReveal) {
+  const rows = firstRows(run.findings, (finding) => findingView(finding, run, feed, { onReveal }));
   return rows.length > 0 && h("div", rows);
 }
 

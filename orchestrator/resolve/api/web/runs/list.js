@@ -1,5 +1,6 @@
 // Lists the runs, with what each is doing and which need a person.
 import { get, poll } from "../lib/api.js";
+import { callBack } from "../lib/attention.js";
 import { fill, h, loadStylesheet } from "../lib/dom.js";
 import { firstLine } from "../lib/format.js";
 import { setQuery } from "../lib/router.js";
@@ -8,7 +9,7 @@ import { addShortcut } from "../lib/shortcuts.js";
 import { tables } from "../lib/tables.js";
 import { button, emptyState, tabList, withInlineCode } from "../lib/ui.js";
 import { showRunForm } from "./form.js";
-import { runFigures, statusBadge } from "./status.js";
+import { describeStop, isActive, runFigures, statusBadge } from "./status.js";
 
 await loadStylesheet(import.meta.resolve("./runs.css"));
 
@@ -73,9 +74,9 @@ function personFilter(initial, onChoose) {
 }
 
 function noRuns(isFiltered) {
-  if (isFiltered) return emptyState("No run fits", "Try another filter.");
+  if (isFiltered) return emptyState("No run matches", "Try another filter.");
   const hint = mayUseRepository("submit") && ["Press ", h("kbd", "n"), "to start one."];
-  return emptyState("No runs yet", "Give it a task, and get back a patch with proof.", hint);
+  return emptyState("No runs yet", "Describe a task, and get back a patch with proof.", hint);
 }
 
 export default async function showRuns(main, { query, signal }) {
@@ -87,6 +88,7 @@ export default async function showRuns(main, { query, signal }) {
   let pageCount = 1;
   let latestRequest = 0;
   let hasQueuedRun = false;
+  let awaitedIds = [];
 
   async function refresh() {
     latestRequest += 1;
@@ -111,6 +113,9 @@ export default async function showRuns(main, { query, signal }) {
 
   function draw(runs, hasMore) {
     hasQueuedRun = runs.some((run) => run.status === "queued");
+    const stopped = runs.find((run) => awaitedIds.includes(run.run_id) && !isActive(run));
+    if (stopped) callBack(describeStop(stopped));
+    awaitedIds = runs.filter((run) => isActive(run) && run.started_by === server.person.name).map((run) => run.run_id);
     people.learn(runs);
     const cards = runs.length ? runs.map(runCard) : [noRuns(filters.show || filters.q || filters.by)];
     const isUnchanged =
@@ -165,5 +170,5 @@ export default async function showRuns(main, { query, signal }) {
   addShortcut("/", "Search", () => search.focus(), signal);
   addShortcut("j", "Next run", () => moveFocus("nextElementSibling"), signal);
   addShortcut("k", "Previous run", () => moveFocus("previousElementSibling"), signal);
-  poll(refresh, 2000, signal);
+  poll(refresh, 2000, signal, () => awaitedIds.length > 0);
 }

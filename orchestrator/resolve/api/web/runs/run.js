@@ -1,22 +1,27 @@
-// Shows one run: whether it worked, and the evidence.
+// Shows one run as a review: its verdict, its diff, and the box for the next message.
+import { callBack, notifyButton } from "../lib/attention.js";
 import { fill, h, loadStylesheet } from "../lib/dom.js";
 import { firstLine } from "../lib/format.js";
 import { navigate, setQuery } from "../lib/router.js";
-import { mayChange, workerNotice } from "../lib/server.js";
+import { workerNotice } from "../lib/server.js";
 import { addShortcut } from "../lib/shortcuts.js";
 import { badge, tabList } from "../lib/ui.js";
 import { approvalCards } from "./approvals.js";
 import { changesView } from "./changes.js";
 import { checkpointsView } from "./checkpoints.js";
-import { actionButtons, steeringBox } from "./controls.js";
+import { Comments } from "./comments.js";
+import { mayMessage, messageBox } from "./composer.js";
+import { actionButtons } from "./controls.js";
+import { conversationView } from "./conversation.js";
 import { roleSequence } from "./event-rows.js";
 import { RunFeed } from "./feed.js";
-import { runFigures, statusBadge, stepList } from "./status.js";
+import { moveFocus } from "./review.js";
+import { describeStop, isActive, runFigures, statusBadge, stepList } from "./status.js";
 import { timelineView } from "./timeline.js";
 import { transcriptsView } from "./transcripts.js";
 import { verdictView } from "./verdict.js";
 
-await loadStylesheet(import.meta.resolve("./runs.css"));
+await Promise.all(["./runs.css", "./review.css"].map((name) => loadStylesheet(import.meta.resolve(name))));
 
 const TABS = { timeline: "Timeline", changes: "Changes", transcripts: "Transcripts", checkpoints: "Checkpoints" };
 const MODES = { full: "Full", console: "Console", minimal: "Minimal" };
@@ -24,6 +29,7 @@ const NEXT_MODE = { full: "console", console: "minimal", minimal: "full" };
 const EVENTS_THAT_CHANGE_WORK = ["checkpoint", "rolled_back", "patch", "verdict", "prepared"];
 const VERDICT_FIELDS = ["status", "checkpoint", "findings", "reasons", "checks", "error", "warnings", "summary"];
 const MAX_ROLES_SHOWN = 9;
+const CHANGED_LINES = ":is(.added, .removed) > .add-comment";
 
 function progressView(feed, run) {
   const allRoles = roleSequence(feed.events);
@@ -39,16 +45,27 @@ function progressView(feed, run) {
   ];
 }
 
-function createPanels(feed) {
+/** Returns the panel of the diff. It is not drawn again while a comment is being typed in it. */
+function changesPanel(feed, comments, lastChange) {
+  const element = h("div");
+  let key;
+
+  function keyOf(run) {
+    const isTyping = element.contains(document.activeElement) && document.activeElement.matches("textarea");
+    if (!isTyping) key = [run.files, lastChange(), run.status === "done" && run.findings];
+    return key;
+  }
+
+  element.addEventListener("focusout", () => setTimeout(element.update));
+  return feed.bind(element, keyOf, () => changesView(feed, comments));
+}
+
+function createPanels(feed, comments) {
   const lastChange = () => feed.events.findLast((event) => EVENTS_THAT_CHANGE_WORK.includes(event.type))?.seq;
   return {
     timeline: timelineView(feed, { isRaw: false }),
     console: timelineView(feed, { isRaw: true }),
-    changes: feed.bind(
-      h("div"),
-      (run) => [run.files, lastChange()],
-      () => changesView(feed),
-    ),
+    changes: changesPanel(feed, comments, lastChange),
     transcripts: transcriptsView(feed),
     checkpoints: feed.bind(h("div"), lastChange, () => checkpointsView(feed)),
   };
@@ -63,13 +80,22 @@ function offlineNotice(feed) {
   return notice;
 }
 
+function callBackWhenStopped(feed) {
+  let previous = describeStop(feed.result);
+  feed.addEventListener("result", () => {
+    const current = describeStop(feed.result);
+    if (current && current !== previous) callBack(current);
+    previous = current;
+  });
+}
+
 /** Returns all that stands between the breadcrumbs and the tabs. */
-function overview(feed, title) {
+function overview(feed, title, onReveal) {
   const { task } = feed.result;
   const actions = feed.bind(
     h("div.row"),
     (run) => [run.status, run.verdict, run.resumable, run.applied, run.pull_request, run.files, run.reviews],
-    (run) => actionButtons(feed, run),
+    async (run) => [isActive(run) && notifyButton(), ...(await actionButtons(feed, run))],
   );
   return [
     h("div.row.title", h("h1.grow", title), actions),
@@ -78,6 +104,11 @@ function overview(feed, title) {
       h("div.row"),
       (run) => run,
       (run) => [statusBadge(run), runFigures(run)],
+    ),
+    feed.bind(
+      h("div"),
+      (run) => [run.session, run.status, run.verdict],
+      (run) => conversationView(feed, run),
     ),
     offlineNotice(feed),
     workerNotice(() => feed.result.status === "queued", feed.signal),
@@ -89,7 +120,7 @@ function overview(feed, title) {
     feed.bind(
       h("div.stack"),
       (run) => [run.verdict, VERDICT_FIELDS.map((name) => run[name])],
-      (run) => verdictView(run, feed),
+      (run) => verdictView(run, feed, { onReveal, isBrief: true }),
     ),
     feed.bind(
       h("div.stack"),
@@ -99,18 +130,22 @@ function overview(feed, title) {
   ];
 }
 
+const defaultTab = (run) => (run.status === "done" && run.files.length > 0 ? "changes" : "timeline");
+
 export default async function showRun(main, { params, query, signal }) {
   const feed = await RunFeed.open(params.id, signal);
   const title = firstLine(feed.result.task).slice(0, 160);
+  let isTabChosen = Object.hasOwn(TABS, query.tab);
   const state = {
-    tab: Object.hasOwn(TABS, query.tab) ? query.tab : "timeline",
+    tab: isTabChosen ? query.tab : defaultTab(feed.result),
     mode: Object.hasOwn(MODES, query.mode) ? query.mode : "full",
   };
-  const panels = createPanels(feed);
+  const comments = new Comments(feed.result.run_id);
+  const panels = createPanels(feed, comments);
   const container = h("div.panel");
   const tabs = tabList(TABS, state.tab, (tab) => changeState({ tab }));
   const modes = tabList(MODES, state.mode, (mode) => changeState({ mode }), "segments");
-  const steering = steeringBox(feed);
+  const message = mayMessage(feed.result) && messageBox(feed, comments);
 
   /** Shows the panel of the current tab and mode, and returns it. The minimal mode has none. */
   async function showPanel() {
@@ -122,6 +157,7 @@ export default async function showRun(main, { params, query, signal }) {
   }
 
   async function changeState(changes) {
+    isTabChosen = true;
     Object.assign(state, changes);
     setQuery(state);
     const panel = await showPanel();
@@ -130,8 +166,30 @@ export default async function showRun(main, { params, query, signal }) {
 
   function openTab(tab) {
     state.mode = "full";
-    tabs.choose(tab);
-    modes.choose("full");
+    modes.mark("full");
+    return tabs.choose(tab);
+  }
+
+  /** Turns to the diff when the run is done, unless the person has chosen what to see. */
+  function followRun() {
+    if (isTabChosen || state.tab === defaultTab(feed.result)) return;
+    state.tab = defaultTab(feed.result);
+    tabs.mark(state.tab);
+    showPanel();
+  }
+
+  async function moveInDiff(selector, step) {
+    if (!panels.changes.isConnected) await openTab("changes");
+    moveFocus(panels.changes, selector, step);
+  }
+
+  async function revealFinding(finding) {
+    await openTab("changes");
+    const notes = [...panels.changes.querySelectorAll(".finding")];
+    const note = notes.find((each) => JSON.stringify(each.finding) === JSON.stringify(finding));
+    if (!note) return;
+    note.closest("details").open = true;
+    note.focus();
   }
 
   document.title = `${title} · resolve`;
@@ -142,13 +200,21 @@ export default async function showRun(main, { params, query, signal }) {
     h("code.muted.grow", feed.result.run_id),
     modes,
   );
-  fill(main, h("div.stack.one-run", breadcrumbs, overview(feed, title), tabs, container, steering));
+  fill(main, h("div.stack.one-run", breadcrumbs, overview(feed, title, revealFinding), tabs, container, message));
   showPanel();
   for (const [index, tab] of Object.keys(TABS).entries()) {
     addShortcut(String(index + 1), TABS[tab], () => openTab(tab), signal);
   }
   addShortcut("v", "Full, console or minimal", () => modes.choose(NEXT_MODE[state.mode]), signal);
-  if (mayChange(feed.result)) addShortcut("s", "Steer", () => steering.firstChild.focus(), signal);
+  addShortcut("f", "Next finding in the diff", () => moveInDiff(".finding", 1), signal);
+  addShortcut("F", "Previous finding in the diff", () => moveInDiff(".finding", -1), signal);
+  if (message) {
+    addShortcut("j", "Next changed line; Enter comments on it", () => moveInDiff(CHANGED_LINES, 1), signal);
+    addShortcut("k", "Previous changed line", () => moveInDiff(CHANGED_LINES, -1), signal);
+    addShortcut("s", "Write the next message", message.focus, signal);
+  }
   addShortcut("u", "Back to the runs", () => navigate("/runs"), signal);
+  feed.addEventListener("result", followRun);
+  callBackWhenStopped(feed);
   feed.follow();
 }

@@ -1,6 +1,6 @@
 // Shows a run's status: its badge, its figures and the steps of its plan.
 import { h } from "../lib/dom.js";
-import { formatCount, formatDuration, formatRelativeTime, formatUsage } from "../lib/format.js";
+import { firstLine, formatCount, formatDuration, formatRelativeTime, formatUsage } from "../lib/format.js";
 import { diffStat } from "../lib/render.js";
 import { tables } from "../lib/tables.js";
 import { badge, toneClass } from "../lib/ui.js";
@@ -18,6 +18,13 @@ export function statusBadge(run) {
   const outcome = run.status === "done" && run.verdict ? run.verdict : run.status;
   const labels = { running: run.phase, waiting: "needs you" };
   return badge(labels[outcome] ?? outcome, toneOf(outcome));
+}
+
+/** Returns why a run needs its person back, or null while it is under way. */
+export function describeStop(run) {
+  if (isActive(run)) return null;
+  const labels = { waiting: "Needs you", done: `Finished (${run.verdict})` };
+  return `${labels[run.status] ?? `Stopped (${run.status})`}: ${firstLine(run.task).slice(0, 100)}`;
 }
 
 /** Returns the number of changed files, and of lines added and removed. */

@@ -1,4 +1,6 @@
 // Shows the verdict, and the evidence for it.
+import { get, url } from "../lib/api.js";
+import { linkCitationsTo, showCitedFile } from "../lib/citations.js";
 import { h } from "../lib/dom.js";
 import { capitalize, describeLeftOut, formatCount } from "../lib/format.js";
 import { renderMarkdown } from "../lib/render.js";
@@ -9,8 +11,8 @@ import { toneOf } from "./status.js";
 // Any other verdict is its own title.
 const TITLES = { pass: "Passed", unverified: "Not verified", partial: "Partly done", fail: "Failed" };
 const PROOFS = {
-  red_to_green: "Proven: it fails without the patch and passes with it",
-  no_regression: "Nothing broke",
+  red_to_green: "A test or check fails without the patch and passes with it",
+  no_regression: "No test or check got worse",
 };
 const TEST_GROUP_TONES = {
   broken: "bad",
@@ -56,26 +58,58 @@ function checkView(check) {
   );
 }
 
-export async function verdictView(run, feed) {
+/** Resolves to the run's summary or answer, whose citations open the files as the run saw them. */
+export async function summaryView(run, signal) {
+  async function open(citation) {
+    const file = await get(url`/v1/runs/${run.run_id}/cited-file`, { path: citation.path }, signal);
+    await showCitedFile(file, citation);
+  }
+  return linkCitationsTo(await renderMarkdown(run.summary, signal), run.citations, open);
+}
+
+function evidenceView(run, grounds) {
+  return [
+    grounds.length > 0 && bulletList(grounds),
+    functionsView(run.functions),
+    run.checks.length > 0 && h("div", run.checks.map(checkView)),
+    listSection("Changed tests or their settings", run.changed_judges),
+    listSection("Left out", describeLeftOut(run.left_out)),
+  ].filter(Boolean);
+}
+
+/**
+ * Resolves to the verdict's card and the run's notices. `onReveal(finding)` shows a finding in the diff. With
+ * `isBrief`, the evidence for a patch that has not failed is folded.
+ */
+export async function verdictView(run, feed, { onReveal, isBrief = false } = {}) {
   const warnings = run.warnings.map((text) => h("p.notice.warn", text));
   const notices = [run.error && h("p.notice.bad.prose", run.error), ...warnings];
   if (!run.verdict) return notices;
   const title = TITLES[run.verdict] ?? capitalize(run.verdict);
-  const summaryTitle = run.verdict === "answered" ? "The answer" : "In the solver's words";
   const grounds = otherGrounds(run);
+  const isFolded = isBrief && run.files.length > 0 && !["fail", "blocked"].includes(run.verdict);
+  // What proves a pass stays in sight, and so does each reason against any other patch.
+  const leading =
+    run.verdict === "pass" ? run.confirmed.slice(0, 1) : grounds.filter((each) => !run.confirmed.includes(each));
+  const evidence = evidenceView(
+    run,
+    grounds.filter((each) => !leading.includes(each)),
+  );
+  const summary = run.summary ? await summaryView(run, feed.signal) : null;
+  const isAnswer = run.verdict === "answered";
   const card = h(
     "section.card.stack.verdict",
     { class: toneOf(run.verdict) },
     h("div.row", h("h2.toned", title), run.verdict === "pass" && h("span.muted", PROOFS[run.proof])),
-    findingsView(run, feed),
-    grounds.length > 0 && bulletList(grounds),
-    functionsView(run.functions),
-    run.checks.length > 0 && h("div", run.checks.map(checkView)),
+    isAnswer && summary,
+    findingsView(run, feed, onReveal),
+    leading.length > 0 && bulletList(leading),
     listSection("Held-out tests that failed", run.holdout_failed),
-    listSection("Changed tests or their settings", run.changed_judges),
     listSection("Not checked", run.not_checked),
-    listSection("Left out", describeLeftOut(run.left_out)),
-    run.summary ? h("div", h("h3", summaryTitle), await renderMarkdown(run.summary, feed.signal)) : null,
+    !isAnswer && summary && h("div", h("h3", "The agent's summary"), summary),
+    isFolded && evidence.length > 0
+      ? h("details.evidence", h("summary.muted", "All the evidence"), h("div.stack.unfolded", evidence))
+      : evidence,
   );
   return [card, ...notices];
 }

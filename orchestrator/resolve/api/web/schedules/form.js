@@ -31,7 +31,7 @@ export async function addSchedule() {
   const timeZone = h("input", { required: true, value: Intl.DateTimeFormat().resolvedOptions().timeZone });
   const workspace = h(
     "select",
-    h("option", { value: "" }, "A repository, afresh each time"),
+    h("option", { value: "" }, "A fresh copy of a repository each time"),
     workspaces.map(({ name }) => h("option", { value: name }, `The workspace ${name}`)),
   );
   const repo = repositoryField();
@@ -74,7 +74,7 @@ export async function addSchedule() {
       field(
         "Only if",
         precondition,
-        "A command that runs in the sandbox first. Unless it exits 0, the firing is skipped.",
+        "A command that runs in the sandbox first. The scheduled run is skipped unless it exits 0.",
       ),
       h("label.ticked", needsApproval, "Wait for approval each time"),
     ),

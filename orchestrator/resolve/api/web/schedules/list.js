@@ -36,7 +36,7 @@ export default async function showSchedules(main, { signal }) {
   async function refresh() {
     const { schedules } = await get("/v1/schedules", {}, signal);
     if (!schedules.length) {
-      fill(list, emptyState("No schedules", "A schedule starts a run at set times, with nobody there."));
+      fill(list, emptyState("No schedules", "A schedule starts a run at set times, unattended."));
       return;
     }
     const elements = schedules.sort(compareSchedules).map(updateCard);
@@ -78,7 +78,7 @@ function scheduleCard(name, refreshList, signal) {
   }
 
   function remove() {
-    const warning = h("p", "Its history goes with it. Its runs stay.");
+    const warning = h("p", "This also removes its history. Its runs are kept.");
     const action = () => api("DELETE", path).then(refreshList);
     return showDialog(`Remove ${name}?`, warning, { confirm: "Remove", kind: "danger", action });
   }
@@ -131,7 +131,7 @@ function factsOf(schedule) {
     Where: locationOf(schedule),
     "Added by": schedule.started_by,
     "Only if": gate && h("code", gate),
-    Approval: schedule.needs_approval && "Each firing waits for a person.",
+    Approval: schedule.needs_approval && "Each run waits for approval before it starts.",
     Options: options.length > 0 && options,
   };
 }

@@ -1,0 +1,34 @@
+// Links a run to the other messages of its conversation.
+import { get, url } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { firstLine } from "../lib/format.js";
+import { statusBadge } from "./status.js";
+
+const MAX_UNFOLDED_MESSAGES = 4;
+
+function messageItem({ run_id: id, result, is_foreign: isImported }, currentId) {
+  const text = firstLine(result.task);
+  const isLink = id !== currentId && !isImported;
+  const label = isLink ? h("a.clip.grow", { href: url`#/runs/${id}` }, text) : h("span.clip.grow", text);
+  return h("li", { ariaCurrent: id === currentId ? "page" : null }, h("div.row", label, statusBadge(result)));
+}
+
+/** Resolves to the list of messages, or to null if the run stands alone. */
+export async function conversationView(feed, run) {
+  if (!run.session) return null;
+  const conversation = await get(url`/v1/sessions/${run.session}`, {}, feed.signal).catch((error) => {
+    // A run can outlive its conversation, and can be visible to someone who may not use its folder.
+    if (error.status !== 404 && error.status !== 403) throw error;
+  });
+  const messages = conversation?.turns.filter((message) => !message.is_void) ?? [];
+  const position = messages.findIndex((message) => message.run_id === run.run_id) + 1;
+  if (!messages.some((message) => message.run_id !== run.run_id)) return null;
+  const title = position ? `Message ${position} of ${messages.length}` : "This run is no longer";
+  const items = messages.map((message) => messageItem(message, run.run_id));
+  return h(
+    "details.other-messages",
+    { open: messages.length <= MAX_UNFOLDED_MESSAGES },
+    h("summary.muted", `${title} in its conversation`),
+    h("ol", { "aria-label": "Conversation" }, items),
+  );
+}
