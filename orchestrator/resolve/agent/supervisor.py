@@ -136,7 +136,7 @@ class Supervisor:
 
     def _approved_for_team(self) -> str:
         """Returns the base, with each changed file as it was at the last approval that held it."""
-        run, approved = self._run, self._run.base
+        run, approved = self._run, self._run.first_checkpoint if self._run.start.carried else self._run.base
         for review, decision in list(run.decisions.items()):
             request = run.requests[review]
             state = request.checkpoint
@@ -148,7 +148,7 @@ class Supervisor:
     def _merge_with_peers(self, checkpoint: str, peers: Sequence[Conversation], touched: Set[str]) -> str:
         """Merges in the work of those that changed one of the same files, even by a step not yet in the log."""
         stages = self._run.attempt(1).stages
-        start = stages[-1].checkpoint if stages else self._run.base
+        start = stages[-1].checkpoint if stages else self._run.first_checkpoint
         for other in peers:
             before, after = self._unasked_edits.get(other.id, ("", ""))
             theirs = after if other.checkpoint == before else other.checkpoint

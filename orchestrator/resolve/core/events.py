@@ -63,14 +63,30 @@ class ChangedFiles(Record):
 
 
 class UserCommand(Record):
-    """A command that the user ran between two messages of a session. `exit_code` is null if it timed out."""
+    """A command that the user ran between two messages of a session. `exit_code` is null if it timed out.
+
+    `exclude` and `holdout` are the options that it ran with, which tell what its output may show.
+    """
 
     command: str
     exit_code: int | None
     output: str
+    exclude: tuple[str, ...] = ()
+    holdout: str | None = None
 
 
 COMMAND_PREFIX = "!"
+
+
+class CarriedWork(Record):
+    """The unaccepted work of a session's last `messages`, which a follow-up starts from and is judged together with.
+
+    It needs the proof of its `kind`. If it `is_proven`, leaving it as it is does not do what the follow-up asks.
+    """
+
+    kind: Kind = "fix"
+    is_proven: bool = False
+    messages: int = Field(0, ge=0)
 
 
 class Trigger(Record):
@@ -96,6 +112,7 @@ class RunStarted(BaseEvent):
     In a `session`, the base holds the `earlier` work without the diff `set_aside`, which conflicted with the user's own
     edits. `workspace` is the name of the session's workspace, if it has one. The solver is sent the messages of the
     `earlier_runs`, which stay in their own logs.
+    If the run has `carried` work, its base lacks that work, so its patch and its verdict are about the whole change.
     A run `by_hand` is the work of a person at a terminal, with no model.
     `commands` are those that the user has run since the session's last message.
     With `whole_repository`, the run may read the git repository around `repo`: its other folders, and its history.
@@ -126,6 +143,7 @@ class RunStarted(BaseEvent):
     earlier_runs: tuple[EarlierRun, ...] = ()
     changed_meanwhile: ChangedFiles | None = None
     set_aside: str = ""
+    carried: CarriedWork | None = None
     workspace: str | None = None
     issue: str = ""
     by_hand: bool = False
@@ -258,6 +276,7 @@ class Prepared(BaseEvent):
     The event is recorded again if a resumed run must rebuild that.
     It is also recorded twice for a submitted run, which has its base at once but no image until a worker claims it.
     In a session, `users_files` is the base without the session's earlier work. Online set-up reads that checkpoint.
+    A follow-up starts from the checkpoint `carried`, which is the base with the session's unaccepted work.
     `included` holds the ignored files that the user lets in. Each sandbox has them, and no other checkpoint does.
     `ignored_guidance` holds the files such as `CLAUDE.md` that git ignores. Only prompts have them.
     """
@@ -275,6 +294,7 @@ class Prepared(BaseEvent):
     left_out: tuple[LeftOut, ...]
     project: ProjectIdentity | None = None
     users_files: str | None = None
+    carried: str | None = None
     workdir: str = ""
     included: str | None = None
     ignored_guidance: str | None = None

@@ -16,7 +16,7 @@ from resolve.core.gate_result import GateResult, GateSummary
 from resolve.core.issue import TASK_PREFIX
 from resolve.core.options import Options
 from resolve.core.result import ContextSize, Result, Spend, StepProgress, exit_code_of
-from resolve.core.task_words import plain_kind
+from resolve.core.task_words import plain_kind, strictest_kind
 from resolve.core.text import join_names
 
 _E = TypeVar("_E", bound=events.BaseEvent)
@@ -30,6 +30,8 @@ _WORK_EVENTS = (
     events.VerdictGiven,
 )
 _MAX_WORKING_SET = 12
+# A run can lie stopped for any time before one of these, even if it was killed and so recorded no end.
+_AFTER_A_PAUSE = (events.Resumed, events.Queued, events.Claimed, events.RolledBack, events.Applied, events.Published)
 # Every new owner of a run may record these again, before it meets whatever killed the previous owner.
 _NO_PROGRESS = (events.Claimed, events.Prepared, events.PhaseChanged, events.ToolCall, events.Note)
 
@@ -72,6 +74,7 @@ class Run:
     continuations: list[events.Continuation] = field(default_factory=list)
     had_another_owner: bool = False
     warnings: list[str] = field(default_factory=list)
+    seconds: float = 0  # The time spent working, without the time in the queue or while stopped.
 
     @classmethod
     def fold(cls, history: Iterable[events.Event]) -> "Run":
@@ -91,6 +94,8 @@ class Run:
 
     def apply(self, event: events.Event) -> None:
         self._apply_to_ownership(event)
+        if self._was_working_until(event):
+            self.seconds += max((event.time - self.last.time).total_seconds(), 0)
         self.last = self.latest[type(event)] = event
         self.history.append(event)
         if isinstance(event, events.InboxEvent):
@@ -119,6 +124,13 @@ class Run:
             case events.RoundEnded():
                 self.rounds.append(event)
                 self.attempts = {}
+
+    def _was_working_until(self, event: events.Event) -> bool:
+        """Tells whether the run was at work between its last event and this one. A killed run records no end."""
+        if isinstance(event, _AFTER_A_PAUSE) or self.current(events.RunFinished):
+            return False
+        queued, claimed = self.current(events.Queued), self.current(events.Claimed)
+        return not queued or bool(claimed and claimed.seq > queued.seq)
 
     def _apply_to_ownership(self, event: events.Event) -> None:
         if isinstance(event, events.Claimed):
@@ -261,7 +273,9 @@ class Run:
     @property
     def first_checkpoint(self) -> str:
         """Returns the files that the work begins with."""
-        return self.users_change.checkpoint if self.users_change else self.base
+        prepared = self.newest(events.Prepared)
+        carried = prepared.carried if prepared else None
+        return self.users_change.checkpoint if self.users_change else carried or self.base
 
     @property
     def left_out_of_users_change(self) -> list[LeftOut]:
@@ -285,7 +299,7 @@ class Run:
         """Returns the newest checkpoint of the work, without an edit that was denied."""
         candidates = [self.newest(events.Checkpoint), self.newest(events.StageEnded), self.newest(events.PatchProposed)]
         newest = max(filter(None, candidates), key=lambda event: event.seq, default=None)
-        checkpoint = newest.checkpoint if newest else self.base
+        checkpoint = newest.checkpoint if newest else self.first_checkpoint
         if self.has_final_verdict:
             return checkpoint
         denied = [conversation.denied[0] for conversation in self.conversations.values() if conversation.denied]
@@ -321,6 +335,26 @@ class Run:
         """Returns the task, with the issue that it stands for and the user's further messages."""
         issue = self.start.issue if self.start.task.startswith(TASK_PREFIX) else ""
         return "\n\n".join(filter(None, [self.start.task, issue, *(message.text for message in self.user_messages)]))
+
+    @property
+    def kind_to_prove(self) -> Kind | None:
+        """Returns the kind that sets what proof the patch needs. A follow-up cannot lower that of earlier work."""
+        carried = self.start.carried
+        if self.options.kind or not (carried and self.kind):
+            return self.kind
+        return strictest_kind([self.kind, carried.kind])
+
+    @property
+    def task_to_prove(self) -> str:
+        """Returns all that the patch is meant to do, which for a follow-up includes the tasks of earlier work."""
+        count = self.start.carried.messages if self.start.carried else 0
+        earlier = [exchange.task for exchange in self.start.earlier[-count:] if count and not exchange.is_foreign]
+        return "\n\n".join([*earlier, self.whole_task])
+
+    @property
+    def needs_a_change(self) -> bool:
+        """Tells whether a solver must change `first_checkpoint`. Earlier work that is not proven may just be right."""
+        return self.start.has_solver and (not self.start.carried or self.start.carried.is_proven)
 
     @property
     def users_words(self) -> list[str]:
@@ -359,7 +393,7 @@ class Run:
             warnings=tuple(self.warnings),
             started=self.start.time,
             started_by=self.start.started_by,
-            seconds=round((self.last.time - self.start.time).total_seconds(), 2),
+            seconds=round(self.seconds, 2),
             plan=self._plan_progress(),
             working_set=tuple(islice(reversed(self.touched_files), _MAX_WORKING_SET)),
             checkpoints=self.checkpoints,

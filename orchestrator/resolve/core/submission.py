@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self, TypeVar
 from pydantic import ConfigDict, Field, StringConstraints, create_model, model_validator
 
 from resolve.core.changes import LeftOut
-from resolve.core.events import Exchange
+from resolve.core.events import CarriedWork, Exchange
 from resolve.core.learning import ProjectIdentity
 from resolve.core.option_table import RUN_OPTIONS
 from resolve.core.options import Command, Options, Provenance
@@ -38,6 +38,8 @@ class SessionContext(Record):
     earlier: tuple[Exchange, ...] = Field((), max_length=1000)
     set_aside: str = Field("", max_length=MAX_TASK_CHARACTERS)
     users_files: bytes = Field(repr=False, description="A pack of the base without the session's earlier work.")
+    carried: CarriedWork | None = None
+    carried_files: bytes | None = Field(None, repr=False, description="A pack of the base with the `carried` work.")
 
 
 class Upload(Record):

@@ -69,6 +69,11 @@ def plain_kind(task: str) -> Kind | None:
     return "feature" if set(orders) & set(_ADDING.split("|")) else None
 
 
+def strictest_kind(kinds: Iterable[Kind]) -> Kind:
+    """Returns the kind that needs the most proof."""
+    return max(kinds, key=("question", "docs", "tests", "refactor", "feature", "fix").index)
+
+
 def requirements_of(task: str) -> list[str]:
     """Returns the task's sentences and the items of its lists, without its blocks of code."""
     prose = "\n\n".join(task.split("```")[::2])

@@ -126,7 +126,16 @@ class Gate:
         if verdict_of(findings) != "fail":
             proof = await self._gather_proof(proof, groups)
             findings = [*findings, *await asyncio.to_thread(PROOF_RULES.apply, proof)]
-        return self._with_acceptances(build_result(proof, findings))
+        result = self._with_acceptances(build_result(proof, findings))
+        is_only_carried = self._run.start.carried and checkpoint == self._run.first_checkpoint
+        return self._as_answer(result) if is_answer and is_only_carried else result
+
+    def _as_answer(self, result: GateResult) -> GateResult:
+        """Returns the verdict on a follow-up that only answered a question. It says nothing of the earlier work."""
+        checks = tuple(check for check in result.checks if check.origin == "check")
+        if self._options.require_proof or any(check.after.exit_code != 0 or check.after.failed for check in checks):
+            return result
+        return GateResult(checkpoint=result.checkpoint, verdict="answered", kind="question", checks=checks)
 
     async def run_evaluator_tests(self, checkpoint: str, files: Mapping[str, str]) -> EvaluatorTestResults:
         """Runs an evaluator's test files, given by their paths, with the checks that the checkpoint has faced."""
@@ -351,10 +360,10 @@ class Gate:
         prepared = self._run.newest(events.Prepared)
         has_task = self._run.has_task
         return Evidence(
-            kind=self._run.kind or ("fix" if has_task else kind_of_diff(diff.base, diff.head, diff.split)),
+            kind=self._run.kind_to_prove or ("fix" if has_task else kind_of_diff(diff.base, diff.head, diff.split)),
             diff=diff,
-            is_unrevised=self._run.start.has_solver and diff.head.checkpoint == self._run.first_checkpoint,
-            task=self._run.whole_task if has_task else "",
+            is_unrevised=self._run.needs_a_change and diff.head.checkpoint == self._run.first_checkpoint,
+            task=self._run.task_to_prove if has_task else "",
             comparisons=comparisons,
             has_suite=bool(self._checks.suites.all) or ran_tests,
             stale_dependencies=stale_dependencies,

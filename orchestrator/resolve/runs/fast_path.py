@@ -19,7 +19,7 @@ def allows_fast_path(start: events.RunStarted) -> bool:
     last_summary = start.earlier[-1].summary if start.earlier else ""
     is_reply = "?" in last_summary or "\N{FULLWIDTH QUESTION MARK}" in last_summary
     has_precondition = start.trigger and (start.trigger.gate or start.trigger.needs_approval)
-    has_more_input = start.verify_against or start.pictures
+    has_more_input = start.verify_against or start.pictures or start.carried
     return options.fast_path and not (asks_for_work or is_reply or has_precondition or has_more_input)
 
 

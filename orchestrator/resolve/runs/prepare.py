@@ -39,7 +39,7 @@ async def prepare(
     prepared = run.newest(events.Prepared)
     if not prepared:
         prepared, later = await in_daemon_thread(lambda: read_files(run.start, [home], user_repository, checkpoints))
-    users_change = prepared.base
+    users_change = prepared.carried or prepared.base
     if run.start.verify_against:
         proposed = [event for event in later if isinstance(event, events.PatchProposed)]
         users_change = proposed[0].checkpoint if proposed else run.head
@@ -162,10 +162,12 @@ def unpack_upload(upload: Upload, options: Options, checkpoints: Checkpoints) ->
         holdout = checkpoints.unpack(upload.holdout, is_foreign=True)
     elif options.holdout:  # It is a folder on the server.
         holdout = checkpoints.store_folder(Path(options.holdout), [], whole=True).checkpoint
+    carried = upload.session.carried_files if upload.session and upload.session.carried else None
     return events.Prepared(
         base=base,
         prefix=prefix,
         commit=upload.commit,
+        carried=checkpoints.unpack(carried, is_foreign=True) if carried else None,
         users_files=checkpoints.unpack(upload.session.users_files, is_foreign=True) if upload.session else None,
         image="",
         holdout=holdout,

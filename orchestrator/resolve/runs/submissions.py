@@ -252,6 +252,7 @@ class Submissions:
             is_clients_message=bool(session),
             earlier=session.earlier if session else (),
             set_aside=session.set_aside if session else "",
+            carried=session.carried if session else None,
             ref=submission.ref if submission.is_url else None,
             request=digest,
             trigger=trigger,

@@ -93,7 +93,11 @@ class WorkspaceFiles:
         """Copies the checkpoints that a state names to the shared database, if there is one."""
         if not self.runs.checkpoint_sync:
             return
-        checkpoints = [state.origin, state.head]
+        checkpoints, record = [state.origin, state.head], self.record
+        if record.source:
+            checkpoints += record.source.other_checkpoints
+        if record.first_run and record.first_run.base == state.origin:
+            checkpoints.append(record.first_run.head)
         for acceptance in state.accepted:
             checkpoints += [acceptance.before, acceptance.after]
         if state.writer:
@@ -140,17 +144,19 @@ class WorkspaceFiles:
         if not writer or runs.store.length(writer.run_id) <= writer.seq:
             return state, None
         run = runs.load(writer.run_id)
-        message = _message_of(runs, run)
+        message = message_of(runs, run)
         doubts = {key: doubt for key, doubt in state.doubts.items() if key != run.id}
         head = state.head
         if runs.has_checkpoints(run.id):
             run_head = run.head if include_waiting and message.result.status == "waiting" else run.approved_head
             if run_head != head:
                 head = self.checkpoints.unpack(runs.checkpoints(run.id).pack(run_head))
-            if doubt := _doubt_about(run, message):
+            if doubt := doubt_about(run, message):
                 doubts[run.id] = doubt
             if message.result.verdict not in (None, "answered") and not message.is_void:
                 doubts.pop(MERGED_SINCE_PROOF, None)
+            if run.start.carried and message.outcome == "pass":  # That verdict is about all of the work.
+                doubts = {}
             if writer.whole and writer.shown:
                 head, dropped = self._restore_withheld(head, writer.shown, writer.whole)
                 if dropped:
@@ -217,11 +223,11 @@ def _with_sign_offs_followed(runs: Runs, state: WorkspaceState) -> WorkspaceStat
             run = runs.load(run_id)
             judged = {event.checkpoint for event in run.history if isinstance(event, events.VerdictGiven)}
             if run.current(events.SignOffsAccepted) and len(judged) == 1:
-                doubts[run_id] = _doubt_about(run, _message_of(runs, run)) or ""
+                doubts[run_id] = doubt_about(run, message_of(runs, run)) or ""
     return state.model_copy(update={"doubts": {key: doubt for key, doubt in doubts.items() if doubt}})
 
 
-def _message_of(runs: Runs, run: Run) -> SessionMessage:
+def message_of(runs: Runs, run: Run) -> SessionMessage:
     result = run.result()
     if result.status == "running" and not runs.locks.is_live(run.id):  # The log cannot tell that its process died.
         result = result.model_copy(update={"status": "interrupted"})
@@ -231,7 +237,7 @@ def _message_of(runs: Runs, run: Run) -> SessionMessage:
     return SessionMessage(run_id=run.id, result=result, events=run.last.seq, is_void=is_void)
 
 
-def _doubt_about(run: Run, message: SessionMessage) -> str | None:
+def doubt_about(run: Run, message: SessionMessage) -> str | None:
     if message.is_void or message.outcome in ("pass", "answered"):
         return None
     if run.start.by_hand:

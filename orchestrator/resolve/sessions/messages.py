@@ -18,6 +18,7 @@ from resolve.runs.quotas import Quota
 from resolve.runs.store import Runs
 from resolve.runs.surroundings import find_surroundings
 from resolve.secret_scan import secrets_in_checkpoint
+from resolve.sessions.earlier import gather_earlier, hides_more
 from resolve.sessions.files import WorkspaceFiles
 from resolve.sessions.records import (
     TERMINAL_TASK,
@@ -30,9 +31,8 @@ from resolve.sessions.records import (
 from resolve.sessions.store import SessionStore
 from resolve.sessions.upstream import upstream_of
 from resolve.sessions.upstream.base import Pulled
+from resolve.sessions.upstream.fixed import FixedFiles
 
-MAX_EARLIER_CHARACTERS = 12_000
-MAX_QUOTE_CHARACTERS = 1500
 _MAX_SET_ASIDE_CHARACTERS = 8000
 
 
@@ -49,8 +49,10 @@ def send_message(
     roots: AllowedRoots | None,
     pictures: tuple[Picture, ...],
     person: Person | None,
+    from_chat: tuple[events.Exchange, ...] = (),
+    is_follow_up: bool = False,
 ) -> SessionMessage:
-    """Does the work of `Sessions.send`.
+    """Does the work of `Sessions.send`. A session that grows out of a chat begins with the exchanges `from_chat`.
 
     The run's log is written last and in one piece, so a send that was cut short can be repeated under the same id.
     """
@@ -69,8 +71,10 @@ def send_message(
         shown = upstream.withhold(pulled.state.head, options)
         whole = pulled.state.head if shown else None
         writer = Writer(session=session_id, run_id=run_id, seq=0, whole=whole, shown=shown)
-        first_events: list[events.Event] = [_prepare_base(workspace, pulled.state, writer, options, pulled.left_out)]
-        first_events += [*notes, *_notes(was_cleaned, pulled.conflicts)]
+        prepared = prepare_base(workspace, pulled.state, writer, options, pulled.left_out)
+        earlier = gather_earlier(workspace, history, before, shown or pulled.state.head, options, prepared.holdout)
+        first_events: list[events.Event] = [prepared, *notes, *_notes(was_cleaned, pulled.conflicts)]
+        first_events += () if by_hand else earlier.notes
         if queue:
             first_events.append(events.Queued())
 
@@ -85,16 +89,21 @@ def send_message(
             options=options,
             origin="session" if record.only_folder else "git",
             session=session_id,
-            earlier=_quote_earlier(history.turns),
+            earlier=(*from_chat, *earlier.exchanges),
+            earlier_runs=earlier.runs,
+            changed_meanwhile=earlier.changed,
             set_aside=shorten(pulled.set_aside, _MAX_SET_ASIDE_CHARACTERS),
             workspace=record.name,
             issue=record.issue.text if record.issue else "",
             trigger=trigger,
             pictures=pictures,
             by_hand=by_hand,
-            commands=() if by_hand else history.commands,
+            commands=() if by_hand else tuple(ran for ran in history.commands if not hides_more(options, ran)),
             whole_repository=bool(record.only_folder) and not is_terminal,  # A terminal keeps its own `.git`.
+            carried=carried,
         ).by(person)
+        if record.source:
+            started = started.model_copy(update=record.source.model_dump(include={"repo", "origin", "ref"}))
         journal = runs.sending(runs.new_journal(run_id, started, masker))
 
         if upstream.has_other_writers:
@@ -145,22 +154,32 @@ def _check_holdout(workspace: WorkspaceFiles, options: Options) -> None:
         )
 
 
-def _prepare_base(
-    workspace: WorkspaceFiles, state: WorkspaceState, writer: Writer, options: Options, left_out: Sequence[LeftOut]
+def prepare_base(
+    workspace: WorkspaceFiles,
+    state: WorkspaceState,
+    writer: Writer,
+    options: Options,
+    left_out: Sequence[LeftOut],
+    is_carried: bool,
 ) -> events.Prepared:
-    """Copies the head into the work folder of the writer's run, as that run's base. The caller owns the run."""
+    """Copies the head into the work folder of the writer's run, as that run's base. The caller owns the run.
+
+    If the work `is_carried`, the base is the origin, and the run starts from the head.
+    """
     runs, folder, upstream = workspace.runs, workspace.local_folder, upstream_of(workspace)
     runs.reset_work_folder(writer.run_id)
+    if isinstance(upstream, FixedFiles):
+        return upstream.prepare(state, writer.run_id)
     commit, top, workdir = upstream.base_commit(state), workspace.local_top, workspace.record.workdir
     user_repository = None
     if folder:
         checkpoints, user_repository = runs.open_files(writer.run_id, folder, options)
     else:
         checkpoints = runs.backends.checkpoints(runs.home.work(writer.run_id), options.exclude)
-    base, prefix = checkpoints.unpack_base(workspace.checkpoints.pack_as_base(writer.shown or state.head, top))
-    users_files = upstream.withhold(state.origin, options) or state.origin
-    if users_files != base:
-        checkpoints.unpack(workspace.checkpoints.pack_as_base(users_files, less=[base]))
+    head, users_files = writer.shown or state.head, upstream.withhold(state.origin, options) or state.origin
+    base, prefix = checkpoints.unpack_base(workspace.checkpoints.pack_as_base(users_files if is_carried else head, top))
+    for other in {head, users_files} - {base}:
+        checkpoints.unpack(workspace.checkpoints.pack_as_base(other, less=[base]))
     outside = with_holdout([runs.home.root], options)
     holdout, included = store_given_files(checkpoints.started_in(workdir), options, top, workdir, outside)
     let_in = set(checkpoints.paths(included)) if included else set()
@@ -180,6 +199,7 @@ def _prepare_base(
         left_out=(*(file for file in left_out if file.path not in let_in), *_list_excluded(workspace, writer, options)),
         project=project,
         users_files=users_files,
+        carried=head if is_carried else None,
         included=included,
         ignored_guidance=store_ignored_guidance(checkpoints.started_in(workdir), base, top, workdir, outside),
     )
@@ -204,21 +224,6 @@ def _notes(was_cleaned: bool, conflicts: Sequence[str]) -> list[events.Note]:
             "The session's is shown to the model, and rolling back this message brings it back."
         )
     return [events.Note(text=text) for text in texts]
-
-
-def _quote_earlier(messages: Sequence[SessionMessage]) -> tuple[events.Exchange, ...]:
-    """Returns the newest messages that fit the budget, oldest first."""
-    exchanges: list[events.Exchange] = []
-    room = MAX_EARLIER_CHARACTERS
-    for message in reversed(messages):
-        task = shorten(message.result.task, MAX_QUOTE_CHARACTERS)
-        summary = shorten(message.result.summary, MAX_QUOTE_CHARACTERS)
-        outcome = f"{message.outcome} (so a file says)" if message.is_foreign else message.outcome
-        room -= len(f"User: {task} Outcome: {outcome}. {summary}")
-        if room < 0:
-            break
-        exchanges.append(events.Exchange(task=task, summary=summary, outcome=outcome, is_foreign=message.is_foreign))
-    return tuple(reversed(exchanges))
 
 
 def _end_rollbacks_of_others(runs: Runs, workspace: WorkspaceRecord, session_id: str) -> None:

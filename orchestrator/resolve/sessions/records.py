@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field
 
-from resolve.core.events import UserCommand
+from resolve.core.events import Prepared, UserCommand
 from resolve.core.issue import Issue
 from resolve.core.record import Record
 from resolve.core.result import Result, Spend
@@ -17,12 +17,13 @@ from resolve.core.versioned_record import VersionedRecord
 
 TERMINAL_TASK = "(No message: the user changed files by hand, in a terminal.)"
 _WORKSPACE_SCOPE_PREFIX = "workspace:"
+_PLACE_SCOPE_PREFIX = "files:"
 _MAX_TITLE_CHARACTERS = 100
 
 
 @dataclass(frozen=True)
 class Scope:
-    """What sessions are listed under: a folder, or a named workspace. Records store `key` in their field `repo`."""
+    """What sessions are listed under: a folder, a named workspace, or a place. Records store `key` as `repo`."""
 
     key: str
 
@@ -35,6 +36,15 @@ class Scope:
     def of_workspace(cls, name: str) -> Self:
         return cls(_WORKSPACE_SCOPE_PREFIX + name)
 
+    @classmethod
+    def of_place(cls, place: str) -> Self:
+        """Returns the scope of the runs on a git URL or on a person's uploads, given as `RunStarted.place`."""
+        return cls(_PLACE_SCOPE_PREFIX + place)
+
+    @property
+    def place(self) -> str | None:
+        return self.key.removeprefix(_PLACE_SCOPE_PREFIX) if self.key.startswith(_PLACE_SCOPE_PREFIX) else None
+
     @property
     def workspace_name(self) -> str | None:
         if not self.key.startswith(_WORKSPACE_SCOPE_PREFIX):
@@ -43,7 +53,7 @@ class Scope:
 
     @property
     def folder(self) -> Path | None:
-        return None if self.workspace_name else Path(self.key)
+        return None if self.workspace_name or self.place else Path(self.key)
 
 
 class Writer(Record):
@@ -63,6 +73,7 @@ class Acceptance(Record):
     """An accept, which made the change from `before` to `after` on the user's files, and moved `origin` to `head`.
 
     If it `is_logged`, the delivery log has a delivery of the same id. Release 0.1.0 kept no record but this one.
+    If it `is_first_run`, the user applied the patch of the session's first run, and `id` is that run's.
     """
 
     id: str
@@ -72,6 +83,7 @@ class Acceptance(Record):
     head: str
     doubts: dict[str, str]
     is_logged: bool = False
+    is_first_run: bool = False
 
 
 class WorkspaceState(Record):
@@ -107,6 +119,40 @@ class Repository(Record):
         return not Path(self.place).is_absolute()
 
 
+class FirstRun(Record):
+    """The one-off run that a session was made from. Its patch, from `base` to `head`, can be applied on its own."""
+
+    id: str
+    base: str
+    head: str
+
+
+class Source(Record):
+    """Where a session's files came from, if that is no folder on this machine. The fields are its first run's."""
+
+    repo: str
+    origin: Literal["upload", "git"]
+    ref: str | None
+    prepared: Prepared
+
+    @property
+    def other_checkpoints(self) -> list[str]:
+        """The checkpoints that every run needs beside the base."""
+        return [checkpoint for checkpoint in (self.prepared.holdout, self.prepared.users_files) if checkpoint]
+
+
+class CommittedWork(Record):
+    """The `commit` that an accept last put on a branch of a repository, which holds the work `origin` to `head`."""
+
+    repository: str
+    branch: str
+    commit: str
+    store: str
+    origin: str
+    head: str
+    time: datetime
+
+
 class WorkspaceRecord(VersionedRecord):
     """A workspace. `exclude`, `holdout` and `core` are options of its last message.
 
@@ -114,6 +160,7 @@ class WorkspaceRecord(VersionedRecord):
     If it has a `workdir`, it follows the repository in which that is the folder's path.
     One with a `name` follows the base branches of its `repositories`, and outlives its sessions. `spent` is then the
     cost of the sessions that were removed.
+    One with a `source` follows nothing, and keeps the files that its first run was given.
     """
 
     kind = "workspace"
@@ -129,6 +176,9 @@ class WorkspaceRecord(VersionedRecord):
     repositories: tuple[Repository, ...] = ()
     settings: dict[str, Any] = Field(default_factory=dict)
     issue: Issue | None = None
+    first_run: FirstRun | None = None
+    source: Source | None = None
+    committed: tuple[CommittedWork, ...] = ()
     spent: dict[str, Spend] = Field(default_factory=dict)
 
     @property

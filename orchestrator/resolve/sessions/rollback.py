@@ -116,7 +116,8 @@ class _Reverter:
             )
         run_ids = {message.run_id for message in messages}
         doubts = {key: doubt for key, doubt in self._present.doubts.items() if key not in run_ids}
-        return _with_merged_head(self._present, head, doubts)
+        earlier = self._state_before(messages[0]).doubts if messages else {}  # A follow-up may have settled them.
+        return _with_merged_head(self._present, head, earlier | doubts)
 
     def reapply(self, left: WorkspaceState, restored: WorkspaceState) -> WorkspaceState:
         """Returns `restored`, with what has changed since the rollback that `left` that state."""

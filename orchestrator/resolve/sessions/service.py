@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
+from pathlib import Path
 
 from resolve.core.changes import FileChange
 from resolve.core.errors import ConflictError, ResolveError
@@ -15,6 +16,7 @@ from resolve.runs.allowed_roots import AllowedRoots
 from resolve.runs.store import Runs, new_run_id
 from resolve.secret_scan import secrets_in_checkpoint
 from resolve.sessions import archive, snapshots
+from resolve.sessions.adoption import session_of_run
 from resolve.sessions.files import WorkspaceFiles
 from resolve.sessions.messages import send_message
 from resolve.sessions.records import Scope, SessionMessage, WorkspaceState, work_folders_in_use
@@ -72,6 +74,13 @@ class Sessions:
         self.store.mark_used(session_id)
         return self.store.show(session_id)
 
+    def of_run(self, run_id: str, folder: Path | None = None) -> str:
+        """Returns the id of the run's session. A one-off run becomes the first message of a new one.
+
+        `folder` is the checkout that stands for the run's own, if that is on another machine.
+        """
+        return session_of_run(self.runs, run_id, folder)
+
     def save(self, session_id: str, target: str | None = None) -> str:
         """Saves a snapshot as a session named `target`, or as an archive if that is a path, and says which."""
         if target and archive.is_path(target):
@@ -91,11 +100,13 @@ class Sessions:
         roots: AllowedRoots | None = None,
         pictures: tuple[Picture, ...] = (),
         person: Person | None = None,
+        is_follow_up: bool = False,
     ) -> SessionMessage:
         """Adds a message and stores its run, for the workers if `queue` is set, and otherwise for the caller.
 
         A caller that executes the run takes `run_id` from `reserve_run`. `trigger` and `by_hand` are `RunStarted`'s.
         A server gives its `roots`, beyond which no repository is read, and the `person` who sent the message.
+        The patch and the verdict of a message that `is_follow_up` are about all of the unaccepted work.
         """
         run_id = run_id or new_run_id()
         return send_message(
@@ -110,6 +121,7 @@ class Sessions:
             roots=roots,
             pictures=pictures,
             person=person,
+            is_follow_up=is_follow_up,
         )
 
     def current_run(self, session_id: str) -> str | None:
@@ -147,7 +159,8 @@ class Sessions:
         """Puts the changes on the user's files, all or nothing, whether proven or not. Show the result's `warning`."""
         with self.store.edit(session_id) as (workspace, _):
             if name := workspace.record.scope.workspace_name:
-                raise ConflictError(f"The session's work is that of {name}", f"Use `resolve workspaces accept {name}`.")
+                cause = f"This conversation's work belongs to the workspace {name}"
+                raise ConflictError(cause, f"Use `resolve workspaces accept {name}`.")
             state = workspace.state
             if not state or state.origin == state.head:
                 raise ConflictError("The session has no changes to accept")

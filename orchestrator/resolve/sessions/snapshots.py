@@ -41,13 +41,17 @@ def copy_session(runs: Runs, session_id: str, name: str | None) -> str:
     session = Session.read(runs.record_store, session_id)
     history = SessionHistory.read(runs.record_store, session_id)
     scope = Scope(session.repo)
+    if scope.place:
+        raise ConflictError("A conversation on an upload or a git URL cannot be copied", "Save it to a file instead.")
     if not scope.folder:
         raise ConflictError("The sessions of a workspace share its files, so none has a copy", "Give a path.")
     name = name or store.unused_name(scope, session.name or "saved")
     store.check_name(scope, name)
     snapshot = _take_snapshot(store, session_id)
     original = snapshot.workspace
-    copy = WorkspaceFiles(runs, original.record.model_copy(update={"id": new_workspace_key(), "version": 0}))
+    copy = WorkspaceFiles(
+        runs, original.record.model_copy(update={"id": new_workspace_key(), "version": 0, "first_run": None})
+    )
     copy.create_store()
     before = {}
     if snapshot.state:

@@ -1,6 +1,6 @@
 """Writes the brief that each role gets at the start of its turn, so that no role has to find out what another knew.
 
-Roles pass on typed results, never transcripts.
+Roles pass on typed results, never transcripts. Only a session's solver is sent those of its own earlier runs.
 """
 
 from collections.abc import Iterable, Sequence
@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from resolve.core import events
 from resolve.core.files import Files
 from resolve.core.gate_result import GateResult
+from resolve.core.mentions import mentions_in, quote_mentioned_files
 from resolve.core.role import PlanStep, Role
 from resolve.core.run import Run
 from resolve.core.task_words import requirements_of
@@ -16,6 +17,7 @@ from resolve.gate.feedback import describe_for_agent, describe_gaps
 from resolve.tools.paging import lines_of_page
 from resolve.workflow import evaluations, excerpts, named_code, sign_offs
 from resolve.workflow.context import Context
+from resolve.workflow.recall import can_recall, quoted_exchange
 from resolve.workflow.rounds import SUCCESSFUL_VERDICTS
 from resolve.workflow.stages import Job
 
@@ -26,6 +28,12 @@ _GUIDANCE_INTRO = "The repository's guidance follows. A folder's own holds for t
 _EARLIER_INTRO = (
     "For context, oldest first. Your files already hold that work; only the task below is to be done or judged."
 )
+_RECALL_INTRO = (
+    "The messages above are this conversation so far. Your files hold the work that was kept, and the sandbox is new, "
+    "so /tmp is empty. Only the task below is to be done now."
+)
+_CHANGED_INTRO = "Others have changed these files since you last worked. Read one again before you rely on it:"
+_REPLACED_NOTE = "The files were replaced by the user's own, so they may lack your earlier work. Read them again."
 _SET_ASIDE_INTRO = (
     "These earlier changes clashed with the user's own edits, so the files hold the user's version instead. "
     "Make them again only if the task needs them, and keep what the user wrote."
@@ -55,7 +63,10 @@ def for_planner(context: Context, refusal: events.ReviewDecision | None) -> str:
         start = run.first_checkpoint
         places = named_code.find_definitions(context.checkpoints, start, named_code.names_in(run.start.task))
         return _paragraphs(
-            _sections(**_task_sections(run), checks=_describe_checks(context)), _show_layout(context, start, places)
+            _show_users_commands(run),
+            _sections(**_task_sections(run), checks=_describe_checks(context)),
+            quote_mentioned_files(run.start.task, context.checkpoints, start, run.workdir),
+            _show_layout(context, start, places),
         )
     result = run.rounds[-1].judgement
     diff = excerpts.diff(context.checkpoints, run.base, result.checkpoint)
@@ -87,9 +98,16 @@ def for_solver(context: Context, job: Job) -> str:
         files = _show_files(context, job, [steps[index] for index in job.steps])
     if job.conversation in run.conversations:
         return _paragraphs(instruction, files)
+    task = _task_sections(run)
+    if can_recall(run.start):
+        task["earlier_messages"] = _paragraphs(_RECALL_INTRO, _describe_changes(run.start.changed_meanwhile))
     return _paragraphs(
-        _sections(**_task_sections(run), checks=_describe_checks(context), plan=_describe_plan(context)),
-        _sections(change_so_far=excerpts.diff(context.checkpoints, run.base, job.start)) if run.users_change else "",
+        _show_users_commands(run),
+        _sections(**task, checks=_describe_checks(context), plan=_describe_plan(context)),
+        quote_mentioned_files(run.start.task, context.checkpoints, job.start, run.workdir),
+        _sections(change_so_far=excerpts.diff(context.checkpoints, run.base, job.start))
+        if run.first_checkpoint != run.base
+        else "",
         files,
         instruction,
     )
@@ -97,7 +115,7 @@ def for_solver(context: Context, job: Job) -> str:
 
 def for_evaluator(context: Context, attempt: int, gate: GateResult) -> str:
     run = context.run
-    requirements = requirements_of(run.whole_task)[:_MAX_REQUIREMENTS]
+    requirements = requirements_of(run.task_to_prove)[:_MAX_REQUIREMENTS]
     to_accept = sign_offs.on_changes(gate)
     others = [finding for finding in gate.findings if finding not in to_accept]
     earlier_tests = (test for evaluation in evaluations.with_tests_due(run, attempt) for test in evaluation.tests)
@@ -131,11 +149,6 @@ def for_judge(context: Context, result: GateResult, progress: str) -> str:
     )
 
 
-def quoted_exchange(exchange: events.Exchange) -> str:
-    """Returns an earlier message of a session, with its outcome, as a brief quotes it."""
-    return f"User: {exchange.task}\nOutcome: {exchange.outcome}. {exchange.summary}"
-
-
 def _show_files(context: Context, job: Job, steps: Sequence[PlanStep]) -> str:
     """Shows the files that the steps name. If they name none, shows the layout and the code that the task names."""
     run, checkpoints = context.run, context.checkpoints
@@ -149,8 +162,19 @@ def _show_files(context: Context, job: Job, steps: Sequence[PlanStep]) -> str:
         paths = list(dict.fromkeys([*named_code.named_files(files, run.start.task, run.workdir), *with_functions]))
         paths, layout = paths[:_MAX_NAMED_FILES], _show_layout(context, job.start, places)
     lines_read = _lines_read_by_planner(run) if job.start == run.first_checkpoint else {}
-    shown = excerpts.contents(checkpoints, job.start, paths, names, lines_read)
-    return _paragraphs(layout, shown, _further_guidance(context, paths))
+    mentioned = [mention.path for mention in mentions_in(run.start.task, checkpoints, job.start, run.workdir)]
+    unmentioned = [path for path in paths if path not in mentioned]
+    shown = excerpts.contents(checkpoints, job.start, unmentioned, names, lines_read)
+    return _paragraphs(layout, shown, _further_guidance(context, [*paths, *mentioned]))
+
+
+def _show_users_commands(run: Run) -> str:
+    """Shows the commands that the user has run in a sandbox since the last message."""
+    shown = []
+    for ran in run.start.commands:
+        ending = "Timed out" if ran.exit_code is None else f"Exit code {ran.exit_code}"
+        shown.append(f"$ {ran.command}\n{ran.output.rstrip()}\n[{ending}]")
+    return _sections(commands_that_the_user_ran=_paragraphs(*shown))
 
 
 def _show_conflicts(context: Context, job: Job) -> str:
@@ -195,6 +219,15 @@ def _task_sections(run: Run) -> dict[str, str]:
         "folder": _FOLDER_NOTE.format(run.workdir) if run.workdir else "",
         "task": start.task,
     }
+
+
+def _describe_changes(changed: events.ChangedFiles | None) -> str:
+    if not changed:
+        return ""
+    if changed.were_replaced:
+        return _REPLACED_NOTE
+    unnamed = changed.count - len(changed.paths)
+    return "\n".join([_CHANGED_INTRO, _bullets([*changed.paths, *([f"and {unnamed:,} more"] if unnamed else [])])])
 
 
 def _describe_plan(context: Context) -> str:

@@ -34,7 +34,7 @@ def next_judge(run: Run, attempt: int) -> Literal["gate", "evaluator", "second_g
     state = run.attempt(attempt)
     if not state.gate:
         return "gate"
-    if state.gate.checkpoint == run.base or state.gate.verdict == "fail" or state.has_second_gate:
+    if state.gate.checkpoint == run.base or state.gate.verdict in ("fail", "answered") or state.has_second_gate:
         return None
     if _needs_review(run, state.gate) and not evaluations.ending_of(run, attempt):
         return "evaluator"
@@ -114,7 +114,7 @@ def next_action(run: Run, result: GateResult) -> Literal["end", "replan", "again
 def _waits_for_a_person(run: Run, result: GateResult) -> bool:
     """Tells whether the solver has asked the user something, or has kept sign-offs after its chance to undo them."""
     stages = (attempt.stages[-1] for attempt in run.attempts.values() if attempt.stages)
-    if result.checkpoint == run.base and run.start.is_message:
+    if result.checkpoint == run.first_checkpoint and run.start.is_message:
         return any(stage.is_reply and stage.summary.endswith("?") for stage in stages)
     told = {finding.id for ended in run.rounds for finding in ended.judgement.open_sign_offs}
     return sign_offs.are_all_that_is_open(result) and all(finding.id in told for finding in result.open_sign_offs)

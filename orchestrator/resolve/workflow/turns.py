@@ -12,6 +12,7 @@ from resolve.core.tool import AnyTool
 from resolve.tools.registry import tools_by_name
 from resolve.workflow.briefs import system_prompt
 from resolve.workflow.context import Context
+from resolve.workflow.recall import can_recall, recall
 
 
 async def take_turn(
@@ -44,6 +45,11 @@ async def take_turn(
         conversation = run.conversations[conversation_id]
         if conversation.ended:
             return conversation.ended
+        if role.name == "solver" and can_recall(run.start) and not conversation.recalled:
+            masker, prompt, model = context.journal.masker, conversation.messages[0].content, context.models[role.name]
+            conversation.recalled = await asyncio.to_thread(
+                recall, context.store, run.start, masker, prompt, model.name
+            )
         denial = await denial_events(context.checkpoints, conversation)
         context.journal.record(*denial, role=role.name, conversation=conversation_id)
         tools = await _load_tools(context, role)
@@ -63,7 +69,7 @@ async def take_turn(
                 supervisor=context.supervisor,
                 find_guidance=context.guidance.text_for,
                 workdir=run.workdir,
-                may_reply_at=run.base if may_just_reply else None,
+                may_reply_at=(run.first_checkpoint if run.start.carried else run.base) if may_just_reply else None,
             )
             ended = await turn.take()
         context.journal.warn_once(*context.guidance.warnings)

@@ -91,7 +91,9 @@ class Checkout(Record):
             case events.Resumed():
                 return event.model_copy(update={"options": self._options(event)})
             case events.Prepared():
-                if event.base != ours.base or (ours.holdout and event.holdout != ours.holdout):
+                if (event.base, event.carried) != (ours.base, ours.carried) or (
+                    ours.holdout and event.holdout != ours.holdout
+                ):
                     raise ServerError("The server works on other files than were sent")
                 names = ("prefix", "commit", "workdir", "holdout", "included", "ignored_guidance", "users_files")
                 return event.model_copy(update={name: getattr(ours, name) for name in names})

@@ -46,6 +46,9 @@ def build_request(
         fields["session"] = SessionContext(
             earlier=started.earlier, set_aside=started.set_aside, users_files=users_files
         )
+    if started.session and prepared.carried:
+        carried = {"carried": started.carried, "carried_files": checkpoints.pack(prepared.carried)}
+        fields["session"] = fields["session"].model_copy(update=carried)
     upload = Upload(base=base, holdout=holdout, **fields)
     submission = Submission(task=started.task, repo=started.repo, upload=upload, **options)
     if started.pictures:

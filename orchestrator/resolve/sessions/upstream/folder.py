@@ -1,12 +1,15 @@
 """The upstream of a plain session: the user's folder as it is, with whatever is not committed."""
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 
 from resolve.core.changes import Snapshot
 from resolve.core.errors import ConflictError, UsageError
 from resolve.core.text import encode_escaped, join_names
-from resolve.delivery.job import UNDO_REMEDY
+from resolve.delivery.job import UNDO_REMEDY, refusals_as_conflicts
+from resolve.runs import apply as applying
+from resolve.runs.patch_applier import PatchApplier
 from resolve.sessions.files import MERGED_SINCE_PROOF
 from resolve.sessions.records import Acceptance, WorkspaceState
 from resolve.sessions.results import WorkspaceChanges
@@ -61,6 +64,11 @@ class UserFolder(Upstream):
     def undo(self) -> WorkspaceChanges:
         state = self.workspace.state  # After `resolve clean --all` there is none, but accepts can still be undone.
         folder = self._require_folder()
+        if state and state.accepted and (last := state.accepted[-1]).is_first_run:
+            with refusals_as_conflicts():
+                applying.undo(self.workspace.runs, last.id, repo=folder)
+            self.workspace.save(self.reconcile(state))
+            return WorkspaceChanges(files=self._checkpoints.changed_files(last.after, last.before))
         with self._open_job([folder], is_undo=True) as job:
             plan = job.plan(folder)
             if job.log.deliveries:
@@ -79,8 +87,9 @@ class UserFolder(Upstream):
     def reconcile(self, state: WorkspaceState) -> WorkspaceState:
         """Follows the delivery log. That is written first, so this also repairs a crash between the two writes."""
         logged = {delivery.id: delivery for delivery in self._delivery_log.deliveries}
-        while state.accepted and state.accepted[-1].is_logged and state.accepted[-1].id not in logged:
+        while state.accepted and not self._is_on_files(state.accepted[-1], logged):
             state = self._without_last_accept(state)
+        state = self._with_first_run_applied(state)
         newest = next(reversed(logged.values()), None)
         if not newest or any(acceptance.id == newest.id for acceptance in state.accepted):
             return state
@@ -103,8 +112,45 @@ class UserFolder(Upstream):
                     restored = self._unaccept(restored, acceptance)
         return restored.model_copy(update={"accepted": present.accepted})
 
+    def _is_on_files(self, acceptance: Acceptance, logged: Collection[str]) -> bool:
+        if acceptance.is_first_run:
+            return self._applier_of(acceptance.id) is not None
+        return acceptance.id in logged or not acceptance.is_logged
+
+    def _applier_of(self, run_id: str) -> PatchApplier | None:
+        """Returns the applier of a run that has some of its patch on the folder."""
+        runs, folder = self.workspace.runs, self.workspace.local_top
+        if not (folder and runs.store.length(run_id)):
+            return None
+        if not (runs.deliveries.log(run_id).files or runs.cached_result(run_id).applied):
+            return None
+        applier = PatchApplier(runs, runs.load(run_id), folder)
+        return applier if applier.has_applied_files else None
+
+    def _with_first_run_applied(self, state: WorkspaceState) -> WorkspaceState:
+        """Counts it as an accept if the user has applied the whole patch of the session's first run."""
+        first, runs = self.workspace.record.first_run, self.workspace.runs
+        if not first or state.accepted or not self._applier_of(first.id):
+            return state
+        run = runs.load(first.id)
+        if not run.result().applied or run.head != first.head:
+            return state
+        origin, _ = self.workspace.merge(first.base, state.origin, first.head)
+        acceptance = Acceptance(
+            id=first.id,
+            before=first.base,
+            after=first.head,
+            origin=first.base,
+            head=first.head,
+            doubts=state.doubts,
+            is_first_run=True,
+        )
+        doubts = {} if origin == state.head else state.doubts
+        return state.model_copy(update={"origin": origin, "doubts": doubts, "accepted": (acceptance,)})
+
     def _first_pull(self) -> Pulled:
         folder = self._require_folder()
+        self.workspace.record = self.workspace.record.model_copy(update={"first_run": None})
         self.workspace.create_store()
         base, _ = self._checkpoints.store_base(folder, self._hidden_folders)
         state = WorkspaceState(store=self.workspace.record.store, origin=base.checkpoint, head=base.checkpoint)

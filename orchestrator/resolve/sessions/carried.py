@@ -1,0 +1,55 @@
+"""Decides whether a message is judged together with the session's unaccepted work, and what proof that work needs."""
+
+from contextlib import suppress
+
+from resolve.core.enums import Kind
+from resolve.core.errors import NotFoundError
+from resolve.core.events import CarriedWork
+from resolve.core.options import Options
+from resolve.core.task_words import plain_kind, strictest_kind
+from resolve.fastpath.computing import compute
+from resolve.runs.store import Runs
+from resolve.sessions.files import MERGED_SINCE_PROOF, WorkspaceFiles
+from resolve.sessions.records import SessionHistory, SessionMessage, WorkspaceState
+
+
+def carried_work(
+    workspace: WorkspaceFiles,
+    state: WorkspaceState,
+    history: SessionHistory,
+    task: str,
+    options: Options,
+    is_follow_up: bool,
+) -> CarriedWork | None:
+    """Returns the work that the message's run carries. A plain question leaves that work and its proof alone."""
+    is_question = (options.kind or plain_kind(task)) == "question" or compute(task)
+    is_wanted = workspace.record.source or (is_follow_up and not is_question)
+    if not is_wanted or state.origin == state.head:
+        return None
+    messages = messages_of_work(history)
+    kinds = [_kind_of(workspace.runs, message) for message in messages if message.result.verdict != "answered"]
+    first = history.before.get(messages[0].run_id) if messages else None
+    has_other_authors = state.doubts.keys() - {MERGED_SINCE_PROOF, *(message.run_id for message in messages)}
+    if has_other_authors or not (kinds and first and first.origin == first.head):
+        kinds.append("fix")
+    return CarriedWork(kind=strictest_kind(kinds), is_proven=not state.doubts, messages=len(messages))
+
+
+def messages_of_work(history: SessionHistory) -> list[SessionMessage]:
+    """Returns the messages since the session last had no unaccepted work, oldest first."""
+    messages: list[SessionMessage] = []
+    for message in reversed(history.turns):
+        messages.insert(0, message)
+        before = history.before.get(message.run_id)
+        if before and before.origin == before.head:
+            break
+    return messages
+
+
+def _kind_of(runs: Runs, message: SessionMessage) -> Kind:
+    """Returns the kind of a message's work. Work of an unknown kind needs the most proof, as a question's edits do."""
+    kind = None
+    if not (message.is_foreign or message.is_by_hand):
+        with suppress(NotFoundError):
+            kind = message.result.kind or runs.load(message.run_id).kind_to_prove
+    return "fix" if kind in (None, "question") else kind
