@@ -18,6 +18,7 @@ from resolve.runs.quotas import Quota
 from resolve.runs.store import Runs
 from resolve.runs.surroundings import find_surroundings
 from resolve.secret_scan import secrets_in_checkpoint
+from resolve.sessions.carried import carried_work
 from resolve.sessions.earlier import gather_earlier, hides_more
 from resolve.sessions.files import WorkspaceFiles
 from resolve.sessions.records import (
@@ -71,7 +72,8 @@ def send_message(
         shown = upstream.withhold(pulled.state.head, options)
         whole = pulled.state.head if shown else None
         writer = Writer(session=session_id, run_id=run_id, seq=0, whole=whole, shown=shown)
-        prepared = prepare_base(workspace, pulled.state, writer, options, pulled.left_out)
+        carried = None if by_hand else carried_work(workspace, pulled.state, history, task, options, is_follow_up)
+        prepared = prepare_base(workspace, pulled.state, writer, options, pulled.left_out, bool(carried))
         earlier = gather_earlier(workspace, history, before, shown or pulled.state.head, options, prepared.holdout)
         first_events: list[events.Event] = [prepared, *notes, *_notes(was_cleaned, pulled.conflicts)]
         first_events += () if by_hand else earlier.notes
