@@ -94,8 +94,7 @@ class Run:
 
     def apply(self, event: events.Event) -> None:
         self._apply_to_ownership(event)
-        if self._was_working_until(event):
-            self.seconds += max((event.time - self.last.time).total_seconds(), 0)
+        self.seconds += self._seconds_worked_until(event)
         self.last = self.latest[type(event)] = event
         self.history.append(event)
         if isinstance(event, events.InboxEvent):
@@ -125,12 +124,13 @@ class Run:
                 self.rounds.append(event)
                 self.attempts = {}
 
-    def _was_working_until(self, event: events.Event) -> bool:
-        """Tells whether the run was at work between its last event and this one. A killed run records no end."""
-        if isinstance(event, _AFTER_A_PAUSE) or self.current(events.RunFinished):
-            return False
+    def _seconds_worked_until(self, event: events.Event) -> float:
+        """Returns the time between the last event and this one, unless the run lay stopped or queued."""
         queued, claimed = self.current(events.Queued), self.current(events.Claimed)
-        return not queued or bool(claimed and claimed.seq > queued.seq)
+        was_queued = queued and not (claimed and claimed.seq > queued.seq)
+        if was_queued or isinstance(event, _AFTER_A_PAUSE) or self.current(events.RunFinished):
+            return 0
+        return max((event.time - self.last.time).total_seconds(), 0)
 
     def _apply_to_ownership(self, event: events.Event) -> None:
         if isinstance(event, events.Claimed):
