@@ -32,7 +32,7 @@ def test_a_message_from_the_command_line_goes_on_over_http_and_is_accepted(user)
         copy = api.post("/v1/sessions/file", content=api.get(f"{url}/file").content, headers=headers).json()
         assert api.get(f"/v1/sessions/{copy['id']}/patch").content == api.get(f"{url}/patch").content
         assert api.delete(f"/v1/sessions/{copy['id']}").status_code == 204
-    for words in ("Write short notes.", f"User: {TASK}\nOutcome: pass. Mended."):
+    for words in ("Write short notes.", TASK, "return w * h", "Outcome of that message: pass."):
         assert words in script.requests[0].text
 
     assert f"Run {run_id} is `unverified`, not a `pass`" in user.resolve("sessions", "accept").stderr

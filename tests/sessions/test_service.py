@@ -5,13 +5,13 @@ from functools import partial
 import pytest
 
 from resolve.adapters.git.checkpoints import GitCheckpoints
+from resolve.agent.context import MAX_EARLIER_CHARACTERS
 from resolve.app import App
 from resolve.cleanup.erase import erase_session
 from resolve.core import events
 from resolve.core.errors import BusyError
 from resolve.core.options import Options
 from resolve.sessions.locks import reserve_run
-from resolve.sessions.messages import MAX_EARLIER_CHARACTERS
 from resolve.sessions.service import Sessions
 from tests.sessions.drivers import POEM, poem
 from tests.support.files import commit, write

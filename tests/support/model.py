@@ -78,8 +78,10 @@ class Request:
 
     @property
     def position(self):
-        """How many replies this conversation has had."""
-        return sum(message["role"] == "assistant" for message in self.messages)
+        """How many replies the model has given since its newest task."""
+        tasks = [i for i, each in enumerate(self.messages) if each["role"] == "user" and "<task>" in each["content"]]
+        since = tasks[-1] if tasks and self.role == "solver" else 0
+        return sum(message["role"] == "assistant" for message in self.messages[since:])
 
     @property
     def news(self):

@@ -58,7 +58,8 @@ class ModelCaller:
 
         One that cannot be made to fit is still sent, because the estimate may be wrong and the server can refuse it.
         """
-        last = self._conversation.last_usage
+        recalled = (run.last_usage for run in reversed(self._conversation.recalled))
+        last = self._conversation.last_usage or next(filter(None, recalled), None)
         if not last or not last.window or last.model != self._model.name:
             return
         while True:
@@ -115,6 +116,7 @@ class ModelCaller:
     def _usage_of(self, reply: Reply, request_bytes: int = 0) -> events.Usage:
         return events.Usage(
             model=self._model.name,
+            server=self._model.server,
             cost_usd=reply.cost_usd,
             request_bytes=request_bytes,
             window=reply.window,

@@ -33,6 +33,10 @@ class RetryingModel:
         """Returns the name of the model that is in use."""
         return self._models[0].name
 
+    @property
+    def server(self) -> str:
+        return self._models[0].server
+
     async def reply(
         self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], on_delta: OnDelta = None
     ) -> Reply:

@@ -1,12 +1,13 @@
 """Builds what a chat's model is told, apart from its prompt and its tools' results."""
 
-import re
 from collections.abc import Sequence
 
 from resolve.chat.records import MAX_ATTACHED_FILES, ChatExchange, ChatQuestion
 from resolve.chat.tools import ChatTools
 from resolve.core.conversation import OPENING, Conversation
 from resolve.core.errors import UsageError
+from resolve.core.events import Exchange
+from resolve.core.mentions import find_mentions
 from resolve.core.text import shorten
 from resolve.core.tool import ToolError
 from resolve.tools.files import ReadFile
@@ -14,16 +15,11 @@ from resolve.tools.files import ReadFile
 _MAX_EARLIER_CHARACTERS = 24_000
 _MAX_QUOTE_CHARACTERS = 8000
 _MAX_RESULTS_CHARACTERS = 120_000
-_MENTION = re.compile(r'(?<!\S)@(?:"([^"\n]+)"|(\S+))')
 
 
 def attach_mentioned_files(question: ChatQuestion, paths: frozenset[str]) -> ChatQuestion:
     """Adds the files that the text names after an `@`. One that names no file, as in `@property`, is only text."""
-    files = list(question.files)
-    for quoted, bare in _MENTION.findall(question.text):
-        mention = quoted or bare
-        spellings = (mention.removeprefix("./"), mention.rstrip(".,;:!?)'").removeprefix("./"))
-        files += [path for path in spellings if path in paths]
+    files = [*question.files, *(mention.path for mention in find_mentions(question.text, paths))]
     unique = tuple(dict.fromkeys(files))
     if len(unique) > MAX_ATTACHED_FILES:
         remedy = "The model can read others by itself."
@@ -61,6 +57,21 @@ def final_brief(conversation: Conversation) -> str:
             parts.append(f"<result of={call.name!r}>\n{arguments}\n{output}\n</result>")
     order = "You have no tools left. Answer the question now from these results, and say what you could not find out."
     return "\n\n".join([*parts, order])
+
+
+def as_earlier_messages(exchanges: Sequence[ChatExchange], with_answers: bool) -> tuple[Exchange, ...]:
+    """Returns the newest exchanges that fit, for the run that turns the chat into a change."""
+    quoted: list[Exchange] = []
+    room = _MAX_EARLIER_CHARACTERS
+    for exchange in reversed([each for each in exchanges if each.answer]):
+        edits = (f"An edit that was proposed, and is {edit.state}:\n{edit.diff}" for edit in exchange.edits)
+        answer = shorten("\n\n".join([exchange.answer, *edits]), _MAX_QUOTE_CHARACTERS) if with_answers else ""
+        question = shorten(exchange.question.text, _MAX_QUOTE_CHARACTERS)
+        room -= len(question) + len(answer)
+        if room < 0:
+            break
+        quoted.append(Exchange(task=question, summary=answer, outcome="answered"))
+    return tuple(reversed(quoted))
 
 
 def _quote_earlier(earlier: Sequence[ChatExchange]) -> str:

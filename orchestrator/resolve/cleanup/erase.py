@@ -27,10 +27,9 @@ from resolve.runs.worker_calls import discard_abandoned_calls
 from resolve.schedules.records import Firing
 from resolve.sessions.files import WorkspaceFiles, discard_workspace
 from resolve.sessions.locks import lock_workspace, require_stopped
-from resolve.sessions.messages import MAX_QUOTE_CHARACTERS
 from resolve.sessions.records import Session, SessionHistory, SessionMessage, WorkspaceRecord
 from resolve.sessions.store import SessionStore, remove_imported_events
-from resolve.workflow.briefs import quoted_exchange
+from resolve.workflow.recall import MAX_QUOTE_CHARACTERS, quoted_exchange
 
 REMOVED = "(This message was removed.)"
 _RESULT_FIELDS_KEPT = ("run_id", "status", "verdict", "usage", "repo", "started", "seconds", "session", "workspace")
@@ -233,7 +232,10 @@ def _blank_message(message: SessionMessage) -> SessionMessage:
 
 
 def _blank_quotes(runs: Runs, run_id: str, tasks: Collection[str]) -> None:
-    """Removes the erased messages and their summaries from a later run of their session, which was told them."""
+    """Removes the erased messages and their summaries from a later run of their session, which was told them.
+
+    That run only refers to the rest of what the erased ones read and said.
+    """
     with suppress(NotFoundError, DamagedRunError):
         (started,) = runs.store.events(run_id, 0, 1)
         assert isinstance(started, events.RunStarted)

@@ -1,20 +1,54 @@
 """Folds the events of one role's conversation into its current state."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from resolve.core import events
 from resolve.core.changes import LeftOut
-from resolve.core.messages import Call, ChatMessage
+from resolve.core.messages import Call, ChatMessage, Picture
 
 OPENING = 2  # The number of messages that a model always sees: the prompt and the first brief.
 _MAX_SHORT_RESULT_CHARACTERS = 200  # A result up to this long is never worth masking.
+_MASKED_OUTPUT = "[This output was removed to save space. If you need it, ask for a smaller part.]"
 _DURATION = re.compile(r"(?<!\d)\d+\.\d+ ?m?s\b")
 
 
 def is_maskable(message: ChatMessage) -> bool:
     """Tells whether the message is a tool's result that is large enough for a compaction to remove."""
     return message.role == "tool" and (len(message.content) > _MAX_SHORT_RESULT_CHARACTERS or bool(message.pictures))
+
+
+def without_output(result: ChatMessage) -> ChatMessage:
+    return replace(result, content=_MASKED_OUTPUT, pictures=())
+
+
+@dataclass(frozen=True)
+class Recalled:
+    """An earlier run of a session, as the solver of a later one is sent it: its `messages`, or else its `summary`.
+
+    If another model wrote the messages, they are sent `as_transcript`, in one message of text.
+    """
+
+    run_id: str
+    summary: str
+    messages: tuple[ChatMessage, ...] = ()
+    last_usage: events.Usage | None = None
+    as_transcript: bool = False
+
+    @cached_property
+    def long_results(self) -> list[ChatMessage]:
+        return [message for message in self.messages if is_maskable(message)]
+
+    @cached_property
+    def pictures(self) -> list[Picture]:
+        return [picture for message in self.messages for picture in message.pictures]
+
+    def with_results_masked(self) -> "Recalled":
+        """Returns the run without its long results, and without its pictures."""
+        messages = (without_output(each) if is_maskable(each) else replace(each, pictures=()) for each in self.messages)
+        return replace(self, messages=tuple(messages))
 
 
 @dataclass
@@ -28,6 +62,7 @@ class Conversation:
     `approved` is the last checkpoint that the user accepted, and `permitted` is a call that they allowed. `denied`
     holds a request that they refused, with their comment, until the model has been told. `last_relayed` is the `seq` of
     the last user message that the model has been given.
+    `recalled` holds the session's earlier runs. It comes from their logs, so it is set before a turn and not folded.
     """
 
     id: str
@@ -53,6 +88,7 @@ class Conversation:
     permitted: str | None = None
     denied: tuple[events.ReviewRequest, str] | None = None
     last_relayed: int = 0
+    recalled: Sequence[Recalled] = ()
     _seen_step_hashes: set[int] = field(default_factory=set)
     _step_hash: int = 0
 

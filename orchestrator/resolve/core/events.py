@@ -344,11 +344,12 @@ class Usage(BaseEvent, Tokens):
     """A model call has used these tokens.
 
     `request_bytes` is the size of the request that `input_tokens` counts, or 0 for a call outside the conversation.
-    `refused` means that the model declined to answer.
+    `refused` means that the model declined to answer. `server` is a digest of the address that served the model.
     """
 
     type: Literal["usage"] = "usage"
     model: str
+    server: str = ""
     cost_usd: float | None = None
     request_bytes: int = 0
     window: int | None = None

@@ -25,6 +25,7 @@ KEEP_BYTES = 4 * MAX_OUTPUT_CHARACTERS + 8  # a character takes up to four bytes
 
 class Model(Protocol):
     name: str
+    server: str  # A digest of the address that serves it, since one name can mean two providers.
 
     async def reply(
         self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec], on_delta: OnDelta = None
@@ -296,13 +297,14 @@ class Checkpoints(CheckpointComposer, CheckpointTransfer, Protocol):
 class BranchStart(NamedTuple):
     """What a new branch builds on: the patch's `base`, its `prefix` in the repository, and the parent `commit`.
 
-    `workdir` is the user's folder within the base.
+    `workdir` is the user's folder within the base. If it `is_tip`, the branch exists and must still be at `commit`.
     """
 
     base: str
     prefix: str
     commit: str | None
     workdir: str = ""
+    is_tip: bool = False
 
 
 class UserRepository(Protocol):
@@ -334,6 +336,12 @@ class UserRepository(Protocol):
 
         With no `branch`, the commit is a proposal for a forge: no ref leads to it, and it has the `TREE_TRAILER`.
         A proposal can be written `into` the folder of a mirror of this repository, which then stays untouched.
+        """
+
+    def tip_to_extend(self, name: str, earlier: str) -> str | None:
+        """Returns the branch's commit, or None if there is no such branch.
+
+        Raises a `UsageError` if the branch is checked out, or no longer holds the commit `earlier`.
         """
 
     def follow_branch(self, name: str, commit: str, previous: str | None) -> None:

@@ -211,6 +211,7 @@ class RunPipeline:
         assess = risk_assessor(run, dependencies.checkpoints)
         context = Context(
             journal=self._journal,
+            store=self._runs.store,
             roles=dependencies.roles,
             models=dependencies.models,
             sandbox_copies=copies,

@@ -16,6 +16,7 @@ from resolve.core.journal import Journal
 from resolve.core.ports import CheckpointComposer, Model, SandboxCopies
 from resolve.core.role import Role
 from resolve.core.run import Run
+from resolve.core.storage import EventStore
 from resolve.gate.gate import Gate
 from resolve.knowledge.guidance import Guidance
 
@@ -26,10 +27,11 @@ class Context:
 
     `prepared` completes when the base and a sandbox are ready. That work starts before the graph is imported.
     `attempt_passed` is set when one attempt passes, which stops the others. `conversation_locks` keep two attempts from
-    using one conversation at the same time.
+    using one conversation at the same time. `store` has the logs of a session's earlier runs.
     """
 
     journal: Journal
+    store: EventStore
     roles: Mapping[str, Role]
     models: Mapping[str, Model]
     sandbox_copies: SandboxCopies

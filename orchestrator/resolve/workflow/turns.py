@@ -47,9 +47,7 @@ async def take_turn(
             return conversation.ended
         if role.name == "solver" and can_recall(run.start) and not conversation.recalled:
             masker, prompt, model = context.journal.masker, conversation.messages[0].content, context.models[role.name]
-            conversation.recalled = await asyncio.to_thread(
-                recall, context.store, run.start, masker, prompt, model.name
-            )
+            conversation.recalled = await asyncio.to_thread(recall, context.store, run.start, masker, prompt, model)
         denial = await denial_events(context.checkpoints, conversation)
         context.journal.record(*denial, role=role.name, conversation=conversation_id)
         tools = await _load_tools(context, role)

@@ -64,7 +64,7 @@ class WindowedModel:
     """
 
     def __init__(self, model: Model, server: WireModel, provider: Provider) -> None:
-        self.name = model.name
+        self.name, self.server = model.name, model.server
         self._model = model
         self._server = server
         self._provider = provider

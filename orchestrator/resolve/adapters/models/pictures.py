@@ -30,7 +30,7 @@ class PictureFilter:
     """
 
     def __init__(self, model: Model, sees_pictures: bool) -> None:
-        self.name = model.name
+        self.name, self.server = model.name, model.server
         self._model = model
         self._sees_pictures = sees_pictures
         self._refused: set[Picture] = set()

@@ -24,7 +24,7 @@ class UserPricedModel:
     """Puts the user's price on each reply whose tokens the server counted."""
 
     def __init__(self, model: Model, price: Price) -> None:
-        self.name = model.name
+        self.name, self.server = model.name, model.server
         self._model, self._price = model, price
 
     async def reply(
@@ -41,7 +41,7 @@ class ListPricedModel:
     """Puts a cost on each reply that has none. `find` may be slow: it runs once, while the first reply is awaited."""
 
     def __init__(self, model: Model, find: Callable[[], Pricing | None]) -> None:
-        self.name = model.name
+        self.name, self.server = model.name, model.server
         self._model, self._find = model, find
         self._pricing: asyncio.Task[Pricing | None] | None = None
 

@@ -15,7 +15,7 @@ class Replay:
     """
 
     def __init__(self, name: str, recording: Path, role: str) -> None:
-        self.name = name
+        self.name, self.server = name, ""
         self._replies = json.loads(recording.read_text(encoding="utf-8"))[role]
 
     async def reply(

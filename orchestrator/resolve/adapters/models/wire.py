@@ -64,6 +64,7 @@ class WireModel(ABC):
 
     def __init__(self, name: str, endpoint: Endpoint) -> None:
         self.name = name
+        self.server = hashlib.sha256(endpoint.url.encode(errors="replace")).hexdigest()[:12]
         self._model = name.partition("/")[2]
         self._root = endpoint.url.removesuffix("/v1")
         self._vendor, self._family, self._effort = endpoint.profile, model_profile(self._model), endpoint.effort

@@ -1,20 +1,24 @@
 """The routes under `/v1/chat`."""
 
+from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, ConfigDict, Field
 
 from resolve.api.access import Admin, Approver, Caller, Reader, Submitter
-from resolve.api.workspace_access import find_workspace
+from resolve.api.routes.sessions import NewMessage
+from resolve.api.workspace_access import find_workspace, requested_options
+from resolve.chat.change import start_change, with_excluded_files
 from resolve.chat.records import Chat, ChatList, ChatQuestion, ChatSubject, ProposedEdit, chat_of_edit
 from resolve.chat.service import Chats, EditDecision
 from resolve.chat.subjects import subject_of_workspace, subject_options
 from resolve.cleanup.erase import erase_chat
 from resolve.core.concurrency import in_daemon_thread
 from resolve.core.errors import UsageError
-from resolve.runs.store import Runs
+from resolve.runs.store import Runs, new_run_id
 from resolve.sessions.options import require_settings_within_ceilings
+from resolve.sessions.records import SessionMessage
 
 _OPTIONS_OF_A_QUESTION = (
     "model",
@@ -103,27 +107,18 @@ def chat_routes(runs: Runs) -> APIRouter:
 
 
 def _add_thread_routes(router: APIRouter, chats: Chats) -> None:
-    def allowed_chat(caller: Caller, thread: str) -> Chat:
-        """Reads a chat, unless it is out of reach: the command line shares the store, and may use any folder."""
-        chat = chats.store.show(thread)
-        if chat.subject.workspace:
-            find_workspace(caller.submissions, chat.subject.workspace)
-        elif str(caller.roots.folder(chat.subject.repo)) != chat.subject.repo:
-            raise UsageError("The thread's folder has become a link", "Begin a new thread.")
-        return chat
-
     @router.get("/threads/{thread}")
     def get_thread(caller: Reader, thread: str) -> Chat:
         """Returns a thread. A question that is being answered has its steps so far."""
-        return allowed_chat(caller, thread)
+        return _allowed_chat(chats, caller, thread)
 
     @router.patch("/threads/{thread}")
     def rename_thread(caller: Submitter, thread: str, change: ThreadTitle) -> Chat:
-        return chats.store.rename(allowed_chat(caller, thread).id, change.title)
+        return chats.store.rename(_allowed_chat(chats, caller, thread).id, change.title)
 
     @router.delete("/threads/{thread}", status_code=204)
     def delete_thread(caller: Admin, thread: str) -> None:
-        erase_chat(chats.runs, allowed_chat(caller, thread).id)
+        erase_chat(chats.runs, _allowed_chat(chats, caller, thread).id)
 
     @router.post("/threads/{thread}/questions")
     async def ask(caller: Submitter, thread: str, request: QuestionRequest) -> Chat:
@@ -134,7 +129,7 @@ def _add_thread_routes(router: APIRouter, chats: Chats) -> None:
         person, has_own_worker = caller.person, caller.submissions.has_keys
 
         def answer() -> Chat:
-            chat = allowed_chat(caller, thread)
+            chat = _allowed_chat(chats, caller, thread)
             if chat.subject.workspace:
                 workspace = find_workspace(caller.submissions, chat.subject.workspace)
                 require_settings_within_ceilings(person, workspace, flags, only=_OPTIONS_OF_A_QUESTION)
@@ -142,8 +137,39 @@ def _add_thread_routes(router: APIRouter, chats: Chats) -> None:
 
         return await in_daemon_thread(answer)
 
+    @router.post("/threads/{thread}/change", status_code=202)
+    def start_change_from_thread(caller: Submitter, thread: str, message: NewMessage) -> SessionMessage:
+        """Starts a conversation that knows the thread, and queues its first run. `result.session` is its id."""
+        chat, submissions = _allowed_chat(chats, caller, thread), caller.submissions
+        flags = with_excluded_files(chat, submissions.allowed_flags(message))
+        if chat.subject.workspace:
+            workspace = find_workspace(submissions, chat.subject.workspace)
+            options = requested_options(submissions, workspace, flags, needs_model=True)
+        else:
+            options = submissions.usable_options(Path(chat.subject.repo), flags)
+        return start_change(
+            chats.runs,
+            chat,
+            message.task,
+            options,
+            run_id=new_run_id(),
+            queue=True,
+            roots=caller.roots,
+            person=caller.person,
+        )
+
     @router.post("/edits/{edit}/{decision}")
     def decide_edit(caller: Approver, edit: str, decision: EditDecision) -> ProposedEdit:
         """Applies, rejects or undoes an edit. It gives a 409 if a later change to the file conflicts."""
-        allowed_chat(caller, chat_of_edit(edit))
+        _allowed_chat(chats, caller, chat_of_edit(edit))
         return chats.decide(edit, decision)
+
+
+def _allowed_chat(chats: Chats, caller: Caller, thread: str) -> Chat:
+    """Reads a chat, unless it is out of reach: the command line shares the store, and may use any folder."""
+    chat = chats.store.show(thread)
+    if chat.subject.workspace:
+        find_workspace(caller.submissions, chat.subject.workspace)
+    elif str(caller.roots.folder(chat.subject.repo)) != chat.subject.repo:
+        raise UsageError("The thread's folder has become a link", "Begin a new thread.")
+    return chat
