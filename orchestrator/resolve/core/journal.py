@@ -102,7 +102,7 @@ class Journal:
         """Returns the journal of a new run. The first call of `record`, even with no events, stores `start`."""
         # A mask in a command gets its value back, so a repository's settings could use one to ask for any key.
         if mask := MASK.search(f"{start.options!r} {start.trigger!r}"):
-            raise UsageError(f"An option holds the mask {mask[0]}", "Give the value itself.")
+            raise UsageError(f"An option contains {mask[0]}, which only stands for a secret", "Give the real value.")
         masker = masker or Masker()
         start = masker.masked(start).model_copy(update={"seq": 1, "run_id": run_id, "time": datetime.now(UTC)})
         return cls(store, Run.fold([start]), listener, masker=masker, _unstored=[start])

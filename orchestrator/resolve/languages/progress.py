@@ -14,23 +14,26 @@ class ProgressCounter:
 
     def __init__(self, command: str) -> None:
         self.tests_done: int | None = None
-        self._patterns = [re.compile(runner.progress_line) for runner in RUNNERS if runner.progress_line]
+        self._patterns = _compile(runner.progress_line for runner in RUNNERS)
         # Any program may print a row of dots, so an unfinished line counts only if the command seems to run tests.
-        partial_lines = (runner.partial_progress_line for runner in RUNNERS if "test" in command)
-        self._partial_patterns = [re.compile(pattern) for pattern in partial_lines if pattern]
+        self._partial_patterns = _compile(runner.partial_progress_line for runner in RUNNERS if "test" in command)
         self._in_whole_lines = 0
         self._last_line = ""
 
     def add(self, text: str) -> None:
         whole_lines, _, last_line = (self._last_line + text).rpartition("\n")
         self._last_line = last_line[:_MAX_LINE_LENGTH]
-        self._in_whole_lines += sum(_count(line, self._patterns) for line in plain_lines(whole_lines))
-        in_last_line = _count(plain_lines(self._last_line)[0], self._partial_patterns)
+        self._in_whole_lines += _count(whole_lines, self._patterns)
+        in_last_line = _count(self._last_line, self._partial_patterns)
         self.tests_done = max(self.tests_done or 0, self._in_whole_lines + in_last_line) or None
 
 
-def _count(line: str, patterns: Iterable[re.Pattern[str]]) -> int:
-    for pattern in patterns:
-        if found := pattern.match(line, 0, _MAX_LINE_LENGTH):
-            return len(found.groupdict().get("marks") or ".")
-    return 0
+def _compile(patterns: Iterable[str | None]) -> list[re.Pattern[str]]:
+    return [re.compile(f"(?m)^(?:{pattern})") for pattern in patterns if pattern]
+
+
+def _count(output: str, patterns: Iterable[re.Pattern[str]]) -> int:
+    """Counts the tests that these lines report. A line that fits several runners counts once."""
+    text = "\n".join(line[:_MAX_LINE_LENGTH] for line in plain_lines(output))
+    by_line = {found.start(): found for pattern in patterns for found in pattern.finditer(text)}
+    return sum(len(found.groupdict().get("marks") or ".") for found in by_line.values())

@@ -124,7 +124,7 @@ class _RecoveringCopy:
         if self._losses < MAX_LOSSES_IN_A_ROW:
             return
         if isinstance(error, SandboxLostError):
-            raise SandboxError("The sandbox keeps dying", "Check the engine with `resolve doctor`.") from error
+            raise SandboxError("The sandbox keeps dying", "Run `resolve doctor` to check the sandbox.") from error
         raise error
 
 

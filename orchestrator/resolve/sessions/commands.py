@@ -96,6 +96,8 @@ async def _execute(executor: LocalExecutor, command: str, on_output: OnOutput) -
         command=shorten(shown_command, _MAX_REMEMBERED_CHARACTERS),
         exit_code=output.exit_code,
         output=shorten(text + notes, _MAX_REMEMBERED_CHARACTERS),
+        exclude=journal.run.options.exclude,
+        holdout=journal.run.options.holdout,
     )
     failure = masker.text(output.service_failure)
     return replace(output, head=(text + notes).encode(), tail=b"", skipped=0, service_failure=failure), ran
