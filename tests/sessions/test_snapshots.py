@@ -27,7 +27,7 @@ def test_a_file_opens_elsewhere_and_is_not_believed(session, new_session, tmp_pa
     with session.runs.writing(message.run_id) as (journal, _):
         journal.record(*(events.Note(text=f"note {number}") for number in range(1100)))
     path = session.sessions.save(session.id, str(tmp_path / "work.session"))
-    with pytest.raises(ConflictError, match="no saved session"):
+    with pytest.raises(ConflictError, match="not a saved conversation"):
         session.sessions.save(session.id, str(session.repo / "poem.txt"))
 
     there = new_session("there")

@@ -131,7 +131,7 @@ async def answer_question(
         raise ProviderError("The budget ran out before there was an answer", "Raise `max_cost` or `max_tokens`.")
     answer = answer or last_reply.text.strip()
     if not answer:
-        raise ProviderError(f"The model gave no answer in {pluralize(step_limit, 'step')}", "Ask something narrower.")
+        raise ProviderError(f"The model gave no answer in {pluralize(step_limit, 'step')}", "Ask a narrower question.")
     return answer
 
 

@@ -23,7 +23,7 @@ def attach_mentioned_files(question: ChatQuestion, paths: frozenset[str]) -> Cha
     unique = tuple(dict.fromkeys(files))
     if len(unique) > MAX_ATTACHED_FILES:
         remedy = "The model can read others by itself."
-        raise UsageError(f"A question can have {MAX_ATTACHED_FILES} files attached", remedy)
+        raise UsageError(f"A question can have at most {MAX_ATTACHED_FILES} files attached", remedy)
     return question.model_copy(update={"files": unique})
 
 

@@ -42,7 +42,7 @@ class ChatEdits:
     def _change(self, edit: ProposedEdit, is_undo: bool) -> None:
         with current_files(self._runs, self._subject) as files:
             if edit.path not in files.paths and not (is_undo and self.is_on_files(edit)):
-                raise ConflictError(f"{edit.path} is gone, ignored or excluded, so it was not touched")
+                raise ConflictError(f"{edit.path} is deleted, ignored or excluded, so it was not changed")
             if self._subject.workspace:
                 self._change_workspace(self._subject.workspace, edit, files, is_undo)
             else:
@@ -97,7 +97,7 @@ def _edited_text(edit: ProposedEdit, files: VisibleFiles, is_undo: bool) -> str 
         return None
     if digest != old_digest:
         since, remedy = ("applied", "Take your own changes back first.") if is_undo else ("proposed", "Ask again.")
-        raise ConflictError(f"{edit.path} has changed since the edit was {since}, so it was not touched", remedy)
+        raise ConflictError(f"{edit.path} has changed since the edit was {since}, so it was left as it is", remedy)
     text = files.text(edit.path)
     real_values, end = {}, edit.offset
     for piece in re.split(f"({MASK.pattern})", old):  # The file is as expected, so it has each secret at its mask.

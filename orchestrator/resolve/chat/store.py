@@ -42,7 +42,7 @@ class ChatStore:
     def rename(self, chat_id: str, title: str) -> Chat:
         title = make_title(title, _MAX_TITLE_CHARACTERS)
         if not title:
-            raise UsageError("The title is empty", "Give one.")
+            raise UsageError("The title is empty", "Give the thread a title.")
         with self.lock(self.show(chat_id)) as chat:
             return chat.write(self._records, title=title)
 

@@ -76,5 +76,5 @@ def temporary_work_folder(runs: Runs) -> Iterator[str]:
 
 def _require_folder(subject: ChatSubject) -> Path:
     if not os.path.isdir(subject.repo):
-        raise UsageError(f"The thread's folder is not here: {subject.repo}", "Begin a new thread.")
+        raise UsageError(f"The thread's folder does not exist on this machine: {subject.repo}", "Start a new thread.")
     return Path(subject.repo)

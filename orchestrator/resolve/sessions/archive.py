@@ -71,7 +71,7 @@ def unpack(data: bytes) -> SessionArchive:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             return _read_contents(archive)
     except (zipfile.BadZipFile, zlib.error, ValueError, LookupError, TypeError, RuntimeError, EOFError) as error:
-        raise cannot_open("it is damaged, or is no session") from error
+        raise cannot_open("it is damaged, or is not a saved conversation") from error
 
 
 def is_path(address: str) -> bool:
@@ -83,7 +83,7 @@ def read_file(given: str) -> bytes:
     path = Path(os.path.expanduser(given))
     try:
         if not path.is_file() or path.stat().st_size > MAX_BYTES:
-            raise UsageError(f"{given} is no file, or is over 1 GiB", "Check the path.")
+            raise UsageError(f"{given} is not a file, or is over 1 GiB", "Check the path.")
         return path.read_bytes()
     except OSError as error:
         raise UsageError(f"Cannot read {given}: {error.strerror}", "Check the path.") from error
@@ -98,14 +98,14 @@ def write_file(given: str, data: bytes) -> Path:
     draft = path.parent / f".{secrets.token_hex(4)}.draft"
     try:
         if os.path.lexists(path) and not _is_archive(path):
-            raise ConflictError(f"{given} exists, and is no saved session", "Choose another path.")
+            raise ConflictError(f"{given} already exists, and is not a saved conversation", "Choose another path.")
         draft.touch(mode=0o600, exist_ok=False)
         draft.write_bytes(data)
         return draft.replace(path)
     except OSError as error:
         with suppress(OSError):
             draft.unlink()
-        remedy = "Name a file in a folder that exists, is yours and has room."
+        remedy = "Name a file in an existing folder that you can write to."
         raise UsageError(f"Cannot write {given}: {error.strerror}", remedy) from error
 
 
@@ -124,7 +124,7 @@ def _is_archive(path: Path) -> bool:
 def _read_contents(archive: zipfile.ZipFile) -> SessionArchive:
     members = archive.infolist()
     if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
-        raise cannot_open("it is packed in an unknown way")
+        raise cannot_open("it uses an unknown compression method")
     if sum(member.file_size for member in members) > MAX_BYTES:
         raise cannot_open("it unpacks to over 1 GiB")
     manifest = _parse_manifest(_read_member(archive, _MANIFEST))
@@ -147,7 +147,9 @@ def _read_contents(archive: zipfile.ZipFile) -> SessionArchive:
 def _parse_manifest(text: bytes) -> _Manifest:
     version = _Versioned.model_validate_json(text).format
     if version != FORMAT:
-        raise UsageError(f"That session is in format {version}, and this resolve reads {FORMAT}", "Upgrade resolve.")
+        raise UsageError(
+            f"That file has format {version}, but this version of resolve reads format {FORMAT}", "Upgrade resolve."
+        )
     return _Manifest.model_validate_json(text)
 
 

@@ -53,7 +53,7 @@ def gather_earlier(
     local = {message.run_id: started for message in messages if (started := _start_if_local(workspace.runs, message))}
     hidden = {run_id for run_id, started in local.items() if _saw_more(workspace.runs, started, options, holdout)}
     recalled = [message for message in messages if message.run_id in local.keys() - hidden]
-    answered = [message.run_id for message in recalled if message.result.usage.model_calls]
+    answered = [each.run_id for each in recalled if each.result.usage.model_calls and local[each.run_id].has_solver]
     return EarlierMessages(
         exchanges=_summaries(messages, hidden),
         runs=tuple(
@@ -122,7 +122,10 @@ def _changed_since(
     options: Options,
 ) -> events.ChangedFiles | None:
     """Returns the files of `start` that are not as that run left them, or None if there are none."""
-    if not before or history.before.get(run_id, before).store != before.store:
+    its_start = history.before.get(run_id)
+    if not its_start:  # It worked on the user's own change, before the session had any files.
+        return None
+    if not before or its_start.store != before.store:
         return events.ChangedFiles(were_replaced=True)
     left = history.after.get(run_id, before.head)
     paths = workspace.checkpoints.differing(upstream_of(workspace).withhold(left, options) or left, start)

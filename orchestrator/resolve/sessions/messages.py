@@ -133,8 +133,8 @@ def _pull(
         found = find_surroundings(workspace.runs, folder, options, roots)
     if record.state and record.workdir and not (found and found.workdir == record.workdir):
         raise ConflictError(
-            f"The session has the repository around {record.workdir}, but this message may have only that folder",
-            "Check the folder, `--exclude` and each resolve.toml in the repository, or start a new session.",
+            f"The conversation has the repository around {record.workdir}, but this message may read only that folder",
+            "Check the folder, `--exclude` and each resolve.toml in the repository, or start a new conversation.",
         )
     if found and found.workdir:
         workspace.use_options(found.options, found.workdir)
@@ -219,11 +219,11 @@ def _list_excluded(workspace: WorkspaceFiles, writer: Writer, options: Options) 
 def _notes(was_cleaned: bool, conflicts: Sequence[str]) -> list[events.Note]:
     texts = []
     if was_cleaned:
-        texts.append("The session's files were removed by `resolve clean`, so it starts again from yours.")
+        texts.append("The conversation's files were removed by `resolve clean`, so it starts again from yours.")
     if conflicts:
         texts.append(
-            f"You and the session both changed {join_names(list(conflicts), 20)}. Your version stands. "
-            "The session's is shown to the model, and rolling back this message brings it back."
+            f"You and the conversation both changed {join_names(list(conflicts), 20)}. Your version was kept. "
+            "The model is shown the other version, and rolling back this message brings it back."
         )
     return [events.Note(text=text) for text in texts]
 

@@ -72,7 +72,7 @@ def chat_routes(runs: Runs) -> APIRouter:
 
     def subject_of(caller: Caller, place: SubjectRequest) -> ChatSubject:
         if place.repo and place.workspace:
-            raise UsageError("`repo` and `workspace` both say what the chat is about", "Give one.")
+            raise UsageError("`repo` and `workspace` both say what the chat is about", "Give only one of them.")
         if not place.workspace:
             return ChatSubject.of_folder(caller.roots.repository(place.repo or "."))
         return subject_of_workspace(find_workspace(caller.submissions, place.workspace))
@@ -171,5 +171,5 @@ def _allowed_chat(chats: Chats, caller: Caller, thread: str) -> Chat:
     if chat.subject.workspace:
         find_workspace(caller.submissions, chat.subject.workspace)
     elif str(caller.roots.folder(chat.subject.repo)) != chat.subject.repo:
-        raise UsageError("The thread's folder has become a link", "Begin a new thread.")
+        raise UsageError("The thread's folder has been replaced by a symbolic link", "Start a new thread.")
     return chat
