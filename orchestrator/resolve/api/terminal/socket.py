@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 from contextlib import ExitStack, suppress
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, WebSocket, WebSocketDisconnect
@@ -12,13 +14,13 @@ from resolve.api.access import Submitter
 from resolve.api.auth import SUBPROTOCOL
 from resolve.api.terminal.emulator import TERM, Emulator
 from resolve.api.workspace_access import find_workspace, requested_options
-from resolve.core.errors import ResolveError, SandboxError
-from resolve.core.ports import Terminal
+from resolve.core.errors import BusyError, ConflictError, ResolveError, SandboxError
+from resolve.core.ports import Progress, Terminal
 from resolve.core.result import Result
 from resolve.core.text import fix_surrogates
-from resolve.runs.executor import LocalExecutor
 from resolve.runs.submissions import Submissions
-from resolve.sessions.terminal import open_terminal_run, run_terminal
+from resolve.sessions.temporary_terminal import open_temporary_terminal
+from resolve.sessions.terminal import Relay, open_terminal_run, run_terminal
 
 _MAX_CELLS = 500
 _FRAME_SECONDS = 0.02
@@ -26,7 +28,9 @@ _FRAME_SECONDS = 0.02
 _FLOOD_ROWS, _FLOOD_SECONDS = 100, 0.4
 _CHUNK_BYTES = 1 << 13
 _MAX_QUEUED_INPUTS = 1000
+_BAD_INPUT = 'That input was ignored. Send {"keys": up to 1 MiB}, {"size": [columns, rows]} or {"close": true}.'
 _Cells = Annotated[int, Field(ge=2, le=_MAX_CELLS)]
+_Shell = Callable[[Relay, str, tuple[int, int], Progress], Awaitable[Result | None]]
 
 
 class _Input(BaseModel):
@@ -34,6 +38,7 @@ class _Input(BaseModel):
 
     keys: str = Field("", max_length=1 << 20)
     size: tuple[_Cells, _Cells] | None = None
+    close: bool = False
 
 
 def terminal_routes() -> APIRouter:
@@ -46,15 +51,18 @@ def terminal_routes() -> APIRouter:
         name: str,
         columns: Annotated[int, Query(ge=2, le=_MAX_CELLS)] = 80,
         rows: Annotated[int, Query(ge=2, le=_MAX_CELLS)] = 24,
+        temporary: bool = False,
     ) -> None:
         await socket.accept(SUBPROTOCOL if SUBPROTOCOL in socket.scope["subprotocols"] else None)
         connection, stack = _Connection(socket, (columns, rows)), ExitStack()
         try:
             try:
-                result = await connection.run(await asyncio.to_thread(_open_run, stack, caller.submissions, name))
+                shell = await asyncio.to_thread(_open_shell, stack, caller.submissions, name, temporary)
+                result = await connection.run(shell)
             finally:
                 await asyncio.to_thread(stack.close)
-            await connection.send({"ended": result.model_dump(mode="json", include={"files", "left_out"})})
+            kept = result or Result(run_id=None, status="done")
+            await connection.send({"ended": kept.model_dump(mode="json", include={"files", "left_out"})})
         except ResolveError as error:
             await connection.send({"error": fix_surrogates(str(error))})
         with suppress(WebSocketDisconnect, RuntimeError):
@@ -63,16 +71,23 @@ def terminal_routes() -> APIRouter:
     return router
 
 
-def _open_run(stack: ExitStack, submissions: Submissions, name: str) -> LocalExecutor:
+def _open_shell(stack: ExitStack, submissions: Submissions, name: str, is_temporary: bool) -> _Shell:
+    runs, person = submissions.runs, submissions.person
     workspace = find_workspace(submissions, name)
     options = requested_options(submissions, workspace, {}, needs_model=False)
     if options.sandbox == "docker":
         try:
-            submissions.runs.backends.require_docker()
+            runs.backends.require_docker()
         except SandboxError as error:
-            cause = "This server cannot open a terminal, because its own process reaches no Docker engine"
+            cause = "This server cannot open a terminal, because it cannot reach a Docker engine"
             raise SandboxError(cause, "Send the workspace a message, or download its patch.") from error
-    return stack.enter_context(open_terminal_run(submissions.runs, workspace, options, submissions.person))
+    if is_temporary:
+        return stack.enter_context(open_temporary_terminal(runs, workspace, options, person)).run
+    try:
+        return partial(run_terminal, stack.enter_context(open_terminal_run(runs, workspace, options, person)))
+    except BusyError as error:
+        cause = "The terminal cannot open, because a run or another terminal is using this workspace"
+        raise ConflictError(cause, "Open it again when that has ended.") from error
 
 
 class _Connection:
@@ -87,14 +102,14 @@ class _Connection:
         with suppress(WebSocketDisconnect, RuntimeError):  # The page has gone, which `_listen` notices.
             await self._socket.send_json(message)
 
-    async def run(self, executor: LocalExecutor) -> Result:
-        """Runs the terminal until the shell ends or the page goes. Either way, it waits for the last checkpoint."""
+    async def run(self, shell: _Shell) -> Result | None:
+        """Runs the terminal until the shell ends, or the page closes it or goes. It waits for the last checkpoint."""
         loop = asyncio.get_running_loop()
 
         def progress(text: str) -> None:
             asyncio.run_coroutine_threadsafe(self.send({"note": fix_surrogates(text)}), loop)
 
-        work = asyncio.ensure_future(run_terminal(executor, self._relay, TERM, self._size, progress))
+        work = asyncio.ensure_future(shell(self._relay, TERM, self._size, progress))
         listening = asyncio.ensure_future(self._listen())
         with suppress(asyncio.CancelledError):  # The server is stopping.
             await asyncio.wait([work, listening], return_when=asyncio.FIRST_COMPLETED)
@@ -109,11 +124,14 @@ class _Connection:
             if message["type"] != "websocket.receive":
                 return
             try:
-                self._inputs.put_nowait(_Input.model_validate_json(message.get("text") or ""))
+                request = _Input.model_validate_json(message.get("text") or "")
+                if request.close:
+                    return
+                self._inputs.put_nowait(request)
             except ValidationError:
-                await self.send({"note": 'That was dropped. Send {"keys": up to 1 MiB} or {"size": [columns, rows]}.'})
+                await self.send({"note": _BAD_INPUT})
             except asyncio.QueueFull:
-                await self.send({"note": "The shell is not reading, so some keys were dropped."})
+                await self.send({"note": "The shell is not reading its input, so some keys were dropped."})
 
     async def _relay(self, terminal: Terminal) -> None:
         loops = (self._read(terminal), self._write(terminal), self._send_frames())

@@ -14,7 +14,7 @@ const MAX_ITEMS = 10;
 const emptyDraft = () => ({ text: "", files: [], quotes: [] });
 
 /** Returns the composer. If `ask` throws, the question becomes the draft again. */
-export function composer(subject, ask) {
+export function composer(subject, ask, startChange) {
   const canEdit = canChange(subject) && ceilingOf("chat_edit") !== false;
   const draftKey = `draft ${JSON.stringify(subject)}`;
   const editsKey = `chat edits ${draftKey}`;
@@ -35,6 +35,7 @@ export function composer(subject, ask) {
   });
   const notice = errorNotice();
   const askButton = button("Ask", submit, { kind: "primary" });
+  const changeButton = button("Make a change…", startChange, { hidden: true });
   let draft = { ...emptyDraft(), ...loadState(draftKey, {}) };
   let offeredQuote = null;
 
@@ -97,10 +98,16 @@ export function composer(subject, ask) {
     offeredQuote = null;
   });
   updateDraft({});
-  const controls = h("div.row", canEdit && h("label.row", allowEdits, "Allow edits"), cost, askButton);
+  const controls = h("div.row", canEdit && h("label.row", allowEdits, "Allow edits"), cost, changeButton, askButton);
   return {
     element: h("footer", { hidden: !hasScope("submit") }, mentions, notice, chips, input, controls),
     isEmpty: () => !input.value,
+    text: () => input.value,
+    clear: () => updateDraft(emptyDraft()),
+
+    offerChange(isOffered) {
+      changeButton.hidden = !isOffered;
+    },
 
     /** Sets the default. The user's own choice overrides it in this tab, and in a window that is popped out of it. */
     setEditsDefault(isAllowed) {

@@ -69,7 +69,7 @@ async function showSubject(subject) {
       button("×", closePanel, { kind: "quiet", title: "Close (Esc)", "aria-label": "Close the chat" }),
     ];
     view?.close();
-    view = chatView(subject, tools, showSubject);
+    view = chatView(subject, tools, showSubject, closePanel);
     drawPanel();
   }
   view.focus(quote);

@@ -1,11 +1,11 @@
 // Shows one question with its tool calls, its answer and its edits.
-import { get, post, url } from "../lib/api.js";
+import { post, url } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { formatCount } from "../lib/format.js";
 import { renderDiff, renderMarkdown } from "../lib/render.js";
 import { hasScope } from "../lib/server.js";
-import { badge, button, errorNotice, showDialog } from "../lib/ui.js";
-import { fileViewer } from "../lib/viewer.js";
+import { badge, button, errorNotice } from "../lib/ui.js";
+import { linkCitations, openFile } from "./citations.js";
 import { canChange } from "./subjects.js";
 
 const EDIT_TONES = { waiting: "warn", applied: "good" };
@@ -46,53 +46,6 @@ function questionView({ quotes, text, files }, subject) {
 function stepView({ tool, subject, output, is_error }) {
   const summary = h("summary.clip", { class: is_error && "failed" }, h("code", `${tool} ${subject}`));
   return h("details", summary, h("pre", output));
-}
-
-/** Opens a file as it is now, at the lines that were cited. */
-async function openFile(subject, { path, start = 0, end = 0 }) {
-  const file = await get("/v1/chat/file", { ...subject, path });
-  const viewer = await fileViewer({ ...file, start, end, mode: "rendered" });
-  const lines = end > start ? `${start}-${end}` : start;
-  showDialog(start ? `${path}:${lines}` : path, viewer);
-  viewer.querySelector(".viewed").focus();
-  viewer.reveal();
-}
-
-/** Returns a pattern that captures any of the texts, the longest first, where it stands alone. */
-function citationPattern(texts) {
-  const longestFirst = texts.toSorted((a, b) => b.length - a.length);
-  const escaped = longestFirst.map((text) => text.replace(/[^\w\s]/g, "\\$&"));
-  return new RegExp(`(?<![\\w./-])(${escaped.join("|")})(?!\\w)`);
-}
-
-function textNodes(element) {
-  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-  const nodes = [];
-  while (walker.nextNode()) nodes.push(walker.currentNode);
-  return nodes;
-}
-
-/** Turns the citations in a rendered answer into links. Returns the answer. */
-function linkCitations(answer, citations, subject) {
-  if (!citations.length) return answer;
-  const byText = new Map(citations.map((citation) => [citation.text, citation]));
-
-  function link(text, label = text) {
-    const citation = byText.get(text);
-    if (citation.fault) return h("span.citation.broken", { title: citation.fault }, h("s", label), " (points nowhere)");
-    return h("button.citation", { type: "button", onclick: () => openFile(subject, citation) }, label);
-  }
-
-  for (const anchor of answer.querySelectorAll("a[data-href]")) {
-    if (byText.has(anchor.dataset.href)) anchor.replaceWith(link(anchor.dataset.href, anchor.textContent));
-  }
-  const pattern = citationPattern([...byText.keys()]);
-  for (const node of textNodes(answer)) {
-    if (node.parentElement.closest("pre, a[href], .citation")) continue;
-    // `split` puts what the pattern captured at the odd indexes.
-    node.replaceWith(...node.data.split(pattern).map((part, index) => (index % 2 ? link(part) : part)));
-  }
-  return answer;
 }
 
 async function editCard({ id, path, state, diff: hunks }, subject, onDecided) {

@@ -4,6 +4,7 @@ import { fill, h, loadStylesheet, updateChildren } from "../lib/dom.js";
 import { formatCount, formatMoney, formatRelativeTime, joinFacts } from "../lib/format.js";
 import { hasScope } from "../lib/server.js";
 import { button, emptyState, field, showDialog, withInlineCode } from "../lib/ui.js";
+import { showChangeForm } from "./change.js";
 import { composer } from "./composer.js";
 import { loadState, saveState } from "./storage.js";
 import { subjectChoice } from "./subjects.js";
@@ -13,7 +14,7 @@ await loadStylesheet(import.meta.resolve("./chat.css"));
 
 const MAX_QUOTE_LENGTH = 8000;
 const INTRODUCTION =
-  "Answers cite the lines that they rest on. Type @ to attach a file, or select text on the page to quote it.";
+  "Answers cite the lines that they are based on. Type @ to attach a file, or select text on the page to quote it.";
 const threadPath = (id) => url`/v1/chat/threads/${id}`;
 
 function introduction() {
@@ -27,13 +28,13 @@ export function selectedText() {
   return String(getSelection()).trim().slice(0, MAX_QUOTE_LENGTH);
 }
 
-/** Returns the view. `onChoose(subject)` is called when the user chooses another repository. */
-export function chatView(subject, tools, onChoose) {
+/** Returns the view. `onChoose(subject)` follows the choice of a repository, and `onLeave()` the start of a change. */
+export function chatView(subject, tools, onChoose, onLeave) {
   const threadKey = `thread ${JSON.stringify(subject)}`;
   const lifetime = new AbortController();
   const title = h("h2.clip", "Chat");
   const body = h("div.chat-body");
-  const input = composer(subject, ask);
+  const input = composer(subject, ask, startChange);
   const pendingThreads = new Set();
   let threadId = loadState(threadKey, null); // It is null for a new thread.
   let isListing = false;
@@ -64,6 +65,7 @@ export function chatView(subject, tools, onChoose) {
     title.textContent = thread.title || "Chat";
     title.title = title.textContent;
     input.setCost(thread.usage);
+    input.offerChange(!isRunning && thread.turns.some((turn) => turn.answer));
     if (shouldScroll) body.scrollTop = body.scrollHeight;
   }
 
@@ -84,6 +86,7 @@ export function chatView(subject, tools, onChoose) {
     drawnTurns = [];
     title.textContent = "Chat";
     input.setCost(null);
+    input.offerChange(false);
     fill(body, !id && introduction());
     return refresh();
   }
@@ -129,9 +132,16 @@ export function chatView(subject, tools, onChoose) {
     if (isShown(id)) focusNext();
   }
 
+  async function startChange() {
+    if (!(await showChangeForm(threadId, subject, input.text()))) return;
+    input.clear();
+    onLeave?.();
+  }
+
   async function listThreads() {
     const { threads } = await get("/v1/chat/threads", subject);
     isListing = true;
+    input.offerChange(false);
     drawnTurns = [];
     title.textContent = "Threads";
     fill(body, threads.length ? h("ul.chat-threads", threads.map(threadRow)) : emptyState("No threads yet"));
@@ -149,7 +159,7 @@ export function chatView(subject, tools, onChoose) {
       await api("DELETE", threadPath(thread.id));
       if (thread.id === threadId) await openThread(null);
     }
-    const warning = h("p", `“${thread.title}” goes for good. Edits that were applied stay.`);
+    const warning = h("p", `“${thread.title}” will be deleted for good. Edits that were applied stay in the files.`);
     const isDeleted = await showDialog("Delete the thread?", warning, { confirm: "Delete", kind: "danger", action });
     if (isDeleted) await listThreads();
   }

@@ -1,14 +1,16 @@
 // Shows how a workspace differs from its base branches, and lets the user accept the work.
-import { download, get, post } from "../lib/api.js";
+import { download, get, post, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { formatCount } from "../lib/format.js";
 import { renderDiff } from "../lib/render.js";
 import { hasScope, isWritable } from "../lib/server.js";
 import { button, emptyState, field, showDialog, showToast } from "../lib/ui.js";
 import { changeSize } from "../runs/status.js";
-import { describeBases } from "./status.js";
+import { describeBases, isUnfinished } from "./status.js";
 
 const UNPROVEN = "Not all of this work is proven.";
+const BRANCH_HINT =
+  "Accepting to the same branch again adds a commit to it. Leave this empty to change the files in your folder instead.";
 
 function unprovenNotice({ doubts }) {
   const paragraphs = doubts.map((doubt) => h("p", doubt));
@@ -18,27 +20,39 @@ function unprovenNotice({ doubts }) {
 export function changesPane(page) {
   const toolbar = h("div.stack");
   const body = h("div");
+  const branchKey = `branch:${page.workspace.id}`;
   let drawnPatch;
 
+  /** Posts to a route that changes the workspace, which this page's terminal must leave first. */
+  async function change(route, request) {
+    await page.terminal?.close();
+    const answer = await post(`${page.path}/${route}`, request);
+    await page.reload({ force: true });
+    return answer;
+  }
+
+  const terminalNotice = () => page.terminal && h("p.muted", "This closes your terminal, and keeps its changes.");
+
   async function updateFromBase() {
-    const { moved } = await post(`${page.path}/update`);
+    const { moved } = await change("update");
     const names = Object.keys(moved);
-    showToast(names.length ? `Took in the new commits of ${names.join(", ")}.` : "The base has nothing new.");
-    await page.reload();
+    showToast(names.length ? `Merged the new commits of ${names.join(", ")}.` : "The base has no new commits.");
   }
 
   function accept() {
-    const branchInput = h("input", { value: page.workspace.name });
+    const branchInput = h("input", { value: localStorage[branchKey] ?? page.workspace.name, spellcheck: false });
     async function action() {
       const branch = branchInput.value.trim();
-      const { files, doubts } = await post(`${page.path}/accept`, { branch: branch || null });
+      const { files, doubts } = await change("accept", { branch: branch || null });
+      localStorage[branchKey] = branch;
       const size = formatCount(files.length, "file");
-      const confirmation = branch ? `Committed ${size} to ${branch}.` : `Changed ${size} of yours.`;
+      const confirmation = branch ? `Committed ${size} to ${branch}.` : `Changed ${size} in your folder.`;
       if (doubts.length) showToast(`${confirmation} ${UNPROVEN} ${doubts.join(" ")}`);
       else showToast(confirmation, "good");
     }
     const fields = [
-      field("New branch", branchInput, "With none, the work is put on the files in your folder."),
+      field("Branch", branchInput, BRANCH_HINT),
+      terminalNotice(),
       unprovenNotice(page.workspace.changes),
     ];
     return showDialog("Accept the work", fields, { confirm: "Accept", action });
@@ -46,32 +60,42 @@ export function changesPane(page) {
 
   function undoAccept() {
     async function action() {
-      const { files } = await post(`${page.path}/undo`);
+      const { files } = await change("undo");
       showToast(`Restored ${formatCount(files.length, "file")}. The work is still in the workspace.`, "good");
     }
-    const effect = h("p", "This takes the last accept off the files in your folder. Your later edits stay.");
-    return showDialog("Undo the last accept", effect, { confirm: "Undo", action });
+    const effect = h("p", "This removes the last accepted changes from your folder, and keeps your later edits.");
+    return showDialog("Undo the last accept", [effect, terminalNotice()], { confirm: "Undo", action });
   }
 
   function patchView(patch) {
-    if (!patch) return emptyState("No changes", `The files are those of ${describeBases(page.workspace)}.`);
+    if (!patch) return emptyState("No changes", `The files are the same as ${describeBases(page.workspace)}.`);
     return renderDiff(patch, page.signal).catch((error) => emptyState("The diff cannot be shown", error.message));
   }
 
+  /** Returns whether an accept has changed the user's folder. Every session of the workspace gives the same answer. */
+  async function canUndo() {
+    const [session] = page.workspace.sessions;
+    return !session || (await get(url`/v1/sessions/${session.id}`, {}, page.signal)).can_undo;
+  }
+
   async function refresh() {
-    const { changes } = page.workspace;
+    const { changes, last_run: run } = page.workspace;
+    const isFree = Boolean(page.terminal) || !isUnfinished(run);
     const patch = await get(`${page.path}/patch`, {}, page.signal);
     const hasChanges = changes.files.length > 0;
-    const mayAccept = hasScope("approve") && page.workspace.repositories.some(({ place }) => isWritable(place));
+    const mayAccept =
+      isFree && hasScope("approve") && page.workspace.repositories.some(({ place }) => isWritable(place));
     const controls = h(
       "div.row",
       h("span.grow", hasChanges && changeSize(changes.files)),
-      hasScope("submit") && button("Update from the base", updateFromBase),
+      isFree && hasScope("submit") && button("Update from the base", updateFromBase),
       hasChanges && button("Download patch", () => download(`${page.path}/patch`, `${page.workspace.name}.patch`)),
-      mayAccept && button("Undo accept…", undoAccept),
+      mayAccept && (await canUndo()) && button("Undo accept…", undoAccept),
       mayAccept && hasChanges && button("Accept…", accept, { kind: "primary" }),
     );
-    fill(toolbar, controls, unprovenNotice(changes));
+    const busyNotice =
+      !isFree && h("p.muted", "A run or a terminal is using the files, so these changes are not final.");
+    fill(toolbar, controls, busyNotice, unprovenNotice(changes));
     if (patch !== drawnPatch) fill(body, await patchView(patch));
     drawnPatch = patch;
   }

@@ -6,13 +6,14 @@ import { isSendKey } from "../lib/shortcuts.js";
 import { button } from "../lib/ui.js";
 
 const MODES = {
-  send: { label: "Send", placeholder: "Say what to do. @ finds a file." },
+  send: { label: "Send", placeholder: "Ask a question, or ask for a change. @ attaches a file." },
   steer: { label: "Steer", placeholder: "Tell the agent something while it works." },
-  terminal: { label: "Send", placeholder: "A terminal holds this workspace. Close it to send a message." },
-  taken: { label: "Send", placeholder: "Someone else's run is under way. You can send a message when it ends." },
+  ownTerminal: { label: "Send", note: "Sending a message closes your terminal, and keeps its changes to files." },
+  otherTerminal: { label: "Send", note: "A terminal is open elsewhere. Close it to send a message.", isBlocked: true },
+  taken: { label: "Send", note: "Someone else's run is under way. You can send a message after it.", isBlocked: true },
 };
 
-export function composer(page, send) {
+export function composer(page, send, toolbar) {
   const draftKey = `draft:${page.workspace.id}`;
   const input = h("textarea", {
     rows: 2,
@@ -24,6 +25,7 @@ export function composer(page, send) {
   const fetchPaths = () => get(`${page.path}/tree`, {}, page.signal);
   const mentions = mentionList(input, fetchPaths, (path) => `@${path}`);
   const sendButton = button("Send", sendDraft, { kind: "primary" });
+  const note = h("p.muted", { hidden: true });
 
   async function sendDraft() {
     const draft = input.value;
@@ -56,9 +58,12 @@ export function composer(page, send) {
 
   function setMode(mode) {
     sendButton.textContent = MODES[mode].label;
-    sendButton.disabled = mode === "terminal" || mode === "taken";
-    input.placeholder = MODES[mode].placeholder;
+    sendButton.disabled = Boolean(MODES[mode].isBlocked);
+    input.placeholder = MODES[mode].placeholder ?? MODES.send.placeholder;
+    note.textContent = MODES[mode].note ?? "";
+    note.hidden = !note.textContent;
   }
 
-  return Object.assign(h("div.composer", h("div", mentions, input, sendButton)), { addText, setMode });
+  const element = h("div.composer", note, h("div.composer-box", mentions, input, sendButton), toolbar);
+  return Object.assign(element, { addText, setMode, focus: () => input.focus() });
 }

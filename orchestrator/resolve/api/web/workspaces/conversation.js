@@ -1,195 +1,176 @@
-// Shows what the agent was asked in a workspace, and what came of it.
+// Shows the messages of all of a workspace's conversations, in the order in which they were sent.
 import { get, post, url } from "../lib/api.js";
+import { notifyButton } from "../lib/attention.js";
 import { fill, h, updateChildren } from "../lib/dom.js";
-import { formatCount, formatMoney, formatRelativeTime, joinFacts } from "../lib/format.js";
-import { askLabels, defaultOf } from "../lib/options.js";
-import { renderMarkdown } from "../lib/render.js";
 import { hasScope, mayChange } from "../lib/server.js";
 import { button, emptyState, showToast } from "../lib/ui.js";
-import { isActive, toneOf } from "../runs/status.js";
+import { changeSize } from "../runs/status.js";
 import { composer } from "./composer.js";
-import { turnBadge } from "./status.js";
+import { messageBody } from "./message.js";
+import { isUnfinished } from "./status.js";
+import { turnView } from "./turn.js";
+
+const MAX_TITLE_LENGTH = 40;
+const NEAR_END_PIXELS = 60;
 
 /** Returns what a message does now, which depends on the workspace's last run. */
-function composerMode({ last_run: run }) {
-  if (!isActive(run)) return "send";
-  if (run.by_hand) return "terminal";
+function composerMode({ workspace: { last_run: run }, terminal }) {
+  if (terminal) return "ownTerminal";
+  if (!isUnfinished(run)) return "send";
+  if (run.by_hand) return "otherTerminal";
   return mayChange(run) ? "steer" : "taken";
 }
 
+function titleOf(session) {
+  const title = session.name || session.title || "New conversation";
+  return title.length > MAX_TITLE_LENGTH ? `${title.slice(0, MAX_TITLE_LENGTH)}…` : title;
+}
+
 export function conversationPane(page) {
-  const toolbar = h("div.row.end");
   const turnList = h("div.turns");
-  const input = composer(page, send);
-  const element = h("div.conversation", toolbar, turnList, hasScope("submit") && input);
-  const drawnTurns = new Map();
-  let sessionId;
+  const changesLink = button("", () => page.openPane("changes"), { kind: "quiet" });
+  const sessionChoice = h("select", { "aria-label": "Conversation to continue", onchange: chooseSession });
+  const newButton = button("New conversation", startSession, { kind: "quiet" });
+  const toolbar = h("div.row.composer-tools", changesLink, h("span.grow"), notifyButton(), sessionChoice, newButton);
+  const input = composer(page, send, toolbar);
+  const element = h("div.conversation", turnList, hasScope("submit") && input);
+  const histories = new Map(); // By a session's id, its messages and the `key` for which they were fetched.
+  const views = new Map();
+  const dividers = new Map();
+  let chosenId;
+  let drawnChoices;
+  let isAtEnd = true;
 
   function currentSession() {
     const { sessions } = page.workspace;
-    return sessions.find((session) => session.id === sessionId) ?? sessions[0];
+    return sessions.find((session) => session.id === chosenId) ?? sessions[0];
   }
 
-  function scrollToEnd() {
-    if (!element.hidden) scrollTo(0, document.body.scrollHeight);
+  function keepAtEnd() {
+    if (isAtEnd && !element.hidden && views.size > 0) scrollTo(0, document.body.scrollHeight);
+  }
+
+  function onscroll() {
+    if (!element.hidden) isAtEnd = innerHeight + scrollY >= document.body.scrollHeight - NEAR_END_PIXELS;
   }
 
   async function send(text) {
-    const { last_run: run, settings } = page.workspace;
-    if (composerMode(page.workspace) === "steer") {
-      await post(url`/v1/runs/${run.run_id}/messages`, { text });
-      showToast("The agent will read that before its next step.");
+    if (composerMode(page) === "steer") {
+      await post(url`/v1/runs/${page.workspace.last_run.run_id}/messages`, { text });
+      showToast("The agent will read your message before its next step.");
       return;
     }
     const session = currentSession();
+    await page.terminal?.close();
     const path = session ? url`/v1/sessions/${session.id}` : page.path;
-    const ask = Object.hasOwn(askLabels(), settings.ask) ? settings.ask : defaultOf("ask");
-    await post(`${path}/messages`, { task: text, ask });
+    await post(`${path}/messages`, messageBody(text, page.workspace.settings));
+    isAtEnd = true;
     await page.reload();
-    scrollToEnd();
   }
 
   async function startSession() {
-    const session = await post(`${page.path}/sessions`, {});
-    sessionId = session.id;
+    chosenId = (await post(`${page.path}/sessions`, {})).id;
+    isAtEnd = true;
     await page.reload();
+    input.focus();
   }
 
-  /** Returns a turn's element. It is drawn again only if more than its duration has changed. */
-  function drawTurn({ result }) {
-    const key = JSON.stringify({ ...result, seconds: 0 });
-    if (drawnTurns.get(result.run_id)?.key !== key) {
-      drawnTurns.set(result.run_id, { key, element: turnView(result, page, input) });
-    }
-    return drawnTurns.get(result.run_id).element;
+  function chooseSession() {
+    chosenId = sessionChoice.value;
+    return page.reload({ force: true });
   }
 
-  function sessionSelect(sessions) {
-    function onchange(event) {
-      sessionId = event.target.value;
-      refresh();
+  /** Returns a session's messages. They are fetched again only if they can have changed. */
+  async function messagesOf({ id, used, messages: count }, isForced) {
+    const { last_run: run, changes } = page.workspace;
+    const key = JSON.stringify([used, count, run?.session === id && run, changes.doubts]);
+    if (isForced || histories.get(id)?.key !== key) {
+      const { turns } = await get(url`/v1/sessions/${id}`, {}, page.signal);
+      histories.set(id, { key, messages: turns.filter((message) => !message.is_void) });
     }
-    const options = sessions.map((session) => {
-      const label = session.name || session.title || "New conversation";
-      return h("option", { value: session.id, selected: session === currentSession() }, label.slice(0, 40));
+    return histories.get(id).messages;
+  }
+
+  function divider(key, text) {
+    if (!dividers.has(key)) dividers.set(key, h("h2.divider"));
+    return fill(dividers.get(key), text);
+  }
+
+  /** Returns the messages' elements, with a heading wherever another conversation takes over. */
+  function layOut(entries) {
+    const current = currentSession();
+    const hasSeveral = entries.some(({ session }) => session !== current);
+    const elements = entries.flatMap(({ session, runId }, index) => {
+      const { element: turn } = views.get(runId);
+      const isFirst = hasSeveral && session !== entries[index - 1]?.session;
+      return isFirst ? [divider(runId, `Conversation: ${titleOf(session)}`), turn] : [turn];
     });
-    return h("select", { "aria-label": "Conversation", onchange }, options);
+    if (entries.at(-1).session === current) return elements;
+    const next = current.messages
+      ? `Your next message continues: ${titleOf(current)}`
+      : "New conversation. It keeps the files, but not the messages above.";
+    return [...elements, divider("next", next)];
   }
 
-  function drawToolbar(sessions, hasTurns) {
-    const hasChoice = sessions.length > 1;
-    const isInUse = hasChoice && toolbar.contains(document.activeElement);
-    if (isInUse && toolbar.querySelector("select")?.value === currentSession().id) return;
-    fill(
-      toolbar,
-      hasChoice && sessionSelect(sessions),
-      hasTurns && hasScope("submit") && button("New conversation", startSession, { kind: "quiet" }),
-    );
+  function drawToolbar() {
+    const { sessions, changes } = page.workspace;
+    changesLink.hidden = !changes.files.length;
+    fill(changesLink, "Review ", changeSize(changes.files));
+    newButton.hidden = !currentSession()?.messages || composerMode(page) !== "send";
+    sessionChoice.hidden = sessions.length < 2 || composerMode(page) !== "send";
+    const choices = sessions.map((session) => [session.id, titleOf(session)]);
+    if (String(choices) !== drawnChoices) {
+      fill(
+        sessionChoice,
+        choices.map(([value, label]) => h("option", { value }, label)),
+      );
+    }
+    drawnChoices = String(choices);
+    sessionChoice.value = currentSession()?.id;
   }
 
-  async function refresh() {
-    const { workspace } = page;
-    const session = currentSession();
-    const detail = session ? await get(url`/v1/sessions/${session.id}`, {}, page.signal) : { turns: [] };
-    const turns = detail.turns.filter((turn) => !turn.is_void);
-    const elements = await Promise.all(turns.map(drawTurn));
-    const hasTurns = elements.length > 0;
-    const wasAtEnd = !turnList.firstChild || innerHeight + scrollY >= document.body.scrollHeight - 40;
-    if (hasTurns) updateChildren(turnList, elements);
+  async function refresh({ force }) {
+    async function entriesOf(session) {
+      const messages = await messagesOf(session, force);
+      return messages.map((message) => ({ session, message, runId: message.run_id }));
+    }
+    const startOf = ({ message }) => Date.parse(message.result.started) || 0;
+    const entries = (await Promise.all(page.workspace.sessions.map(entriesOf))).flat();
+    entries.sort((one, other) => startOf(one) - startOf(other));
+    const runIds = new Set(entries.map(({ runId }) => runId));
+    for (const runId of views.keys()) if (!runIds.has(runId)) views.delete(runId);
+    for (const runId of runIds) if (!views.has(runId)) views.set(runId, turnView(runId, page, input));
+    const last = entries.findLast(({ message }) => !message.result.by_hand);
+    await Promise.all(entries.map((entry) => views.get(entry.runId).update(entry.message, { isLast: entry === last })));
+    if (entries.length) updateChildren(turnList, layOut(entries));
     else fill(turnList, introduction(page.workspace, send));
-    drawToolbar(workspace.sessions, hasTurns);
-    input.setMode(composerMode(workspace));
-    if (wasAtEnd && hasTurns) scrollToEnd();
+    drawToolbar();
+    input.setMode(composerMode(page));
   }
 
   function show(target) {
     if (target?.mention) input.addText(`@${target.mention} `);
+    if (target?.focus) input.focus();
+    keepAtEnd();
   }
 
+  // What the user unfolds stays where it is, and what the agent adds is followed.
+  turnList.addEventListener("click", (event) => {
+    if (event.target.closest("summary")) isAtEnd = false;
+  });
+  new ResizeObserver(keepAtEnd).observe(turnList);
+  addEventListener("scroll", onscroll, { signal: page.signal });
   return { element, refresh, show };
 }
 
 function introduction({ issue }, send) {
-  if (!issue) {
-    return emptyState(
-      "Say what to do",
-      "Each message is a run with its own verdict, and starts from the work before it.",
-    );
+  if (issue) {
+    const start = hasScope("submit") && button("Start on it", () => send(issue.text), { kind: "primary" });
+    return h("div.card.stack", h("h3", "The issue"), h("p.prose", issue.text), h("div", start));
   }
-  const start = hasScope("submit") && button("Start on it", () => send(issue.text), { kind: "primary" });
-  return h("div.card.stack", h("h3", "The issue"), h("p.prose", issue.text), h("div", start));
-}
-
-function changedFiles(files, page) {
-  if (!files.length) return null;
-  function fileLink({ path }) {
-    function onclick(event) {
-      event.preventDefault();
-      page.openPane("files", { file: path });
-    }
-    return h("a.mono", { href: url`#/workspaces/${page.workspace.name}?file=${path}`, onclick }, path);
-  }
-  const summary = h("summary", `${formatCount(files.length, "file")} changed`);
-  return h("details.more", { open: files.length <= 3 }, summary, h("div.row.edited", files.map(fileLink)));
-}
-
-function runLinkLabel(run) {
-  if (run.status === "waiting") return "Review what waits";
-  return isActive(run) ? "Follow the run" : "Evidence";
-}
-
-async function turnView(run, page, input) {
-  const { run_id: id, task, summary, started } = run;
-  const files = changedFiles(run.files, page);
-  const facts = joinFacts(started && formatRelativeTime(started), formatMoney(run.usage.cost_usd));
-  if (run.by_hand) {
-    const header = h("div.row", turnBadge(run), h("span.grow", "By hand, in a terminal"), h("small.muted", facts));
-    return h("article.turn", h("div.card.stack.answer", header, files));
-  }
-  const message = h("div.asked.prose", task);
-  const reply = summary ? await renderMarkdown(summary, page.signal).catch(() => h("p.prose", summary)) : null;
-  const stop = () => post(url`/v1/runs/${id}/cancel`).then(page.reload);
-  const hasSucceeded = toneOf(run.verdict) === "good";
-  const problem = run.error ?? (hasSucceeded ? null : run.reasons[0]);
-  const header = h(
-    "div.row",
-    turnBadge(run),
-    h("a", { href: url`#/runs/${id}` }, runLinkLabel(run)),
-    h("small.muted.grow.clip", facts),
-    isActive(run) && mayChange(run) && button("Stop", stop, { kind: "quiet" }),
-    reply && textTools(summary, reply, input),
+  if (!hasScope("submit")) return emptyState("No messages yet");
+  return emptyState(
+    "Ask a question, or ask for a change",
+    "Each message builds on the work before it. Your own files stay as they are until you accept the work.",
   );
-  return h(
-    "article.turn",
-    h("div.mine", message, h("div.row.end", textTools(task, message, input))),
-    h("div.card.stack.answer", header, reply, problem && h("p.muted.prose", problem), files),
-  );
-}
-
-/** Returns the buttons Copy and Quote. They act on what is selected in `element`, or else on all of `text`. */
-function textTools(text, element, input) {
-  function chosenText() {
-    const selection = getSelection();
-    const selected = element.contains(selection.anchorNode) ? String(selection) : "";
-    return selected || text;
-  }
-
-  async function copy() {
-    try {
-      await navigator.clipboard.writeText(chosenText());
-      showToast("Copied.");
-    } catch {
-      showToast("The browser does not let this page copy. Select the text instead.", "bad");
-    }
-  }
-
-  function quote() {
-    const quoted = chosenText().trim().replace(/^/gm, "> ");
-    input.addText(`${quoted}\n\n`, { onOwnLine: true });
-  }
-
-  // Pressing the mouse button would otherwise clear the selection.
-  const properties = { kind: "quiet", onmousedown: (event) => event.preventDefault() };
-  const quoteButton = hasScope("submit") && button("Quote", quote, properties);
-  return h("span.turn-tools", button("Copy", copy, properties), quoteButton);
 }

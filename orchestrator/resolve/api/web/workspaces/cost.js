@@ -6,7 +6,7 @@ import { tables } from "../lib/tables.js";
 import { emptyState } from "../lib/ui.js";
 
 const ROLE_COLOURS = 6; // As many as workspaces.css has.
-const COLUMNS = ["Role", "Calls", "Tokens", "Cost", "Share"];
+const COLUMNS = ["Spent by", "Calls", "Tokens", "Cost", "Share"];
 const CHART_HEIGHT = 260;
 const MARGIN = { left: 62, right: 8, top: 10, bottom: 26 };
 const MINUTE = 60 * 1000;
@@ -31,7 +31,8 @@ function roleIndex(name) {
 
 function roleClass(name) {
   const index = roleIndex(name);
-  return index < tables.roles.length ? `role-${index % ROLE_COLOURS}` : "role-other";
+  if (index < tables.roles.length) return `role-${index % ROLE_COLOURS}`;
+  return name === "chat" ? "role-chat" : "role-other";
 }
 
 function roleRow(role, usage, share) {
@@ -69,11 +70,11 @@ export function costPane(page) {
     const calls = sum(usages.map((usage) => usage.model_calls));
     const shareOf = (usage) => `${total ? Math.round((100 * unit.amountOf(usage)) / total) : 0}%`;
     const { judge } = usageByRole;
-    const judgeNote = judge ? `${unit.format(unit.amountOf(judge))}, to decide whether to go on` : "No judge was asked";
+    const judgeNote = `${unit.format(unit.amountOf(judge))}, to decide whether to continue`;
     const totals = h(
       "div.totals",
-      figure("In all", unit.format(total), formatCount(calls, "model call")),
-      figure("The judge's share", shareOf(judge), judgeNote),
+      figure("Total", unit.format(total), formatCount(calls, "model call")),
+      judge && figure("The judge's share", shareOf(judge), judgeNote),
     );
     const headings = COLUMNS.map((column) => h("th", column));
     const rows = roles.map((role) => roleRow(role, usageByRole[role], shareOf(usageByRole[role])));
@@ -83,6 +84,7 @@ export function costPane(page) {
         "div.card.stack",
         totals,
         plot,
+        h("small.muted", "This includes chats, and messages that were rolled back or deleted."),
         unit === TOKENS && h("small.muted", "A model's price is unknown, so this counts tokens."),
       ),
       h("div.card", h("table.spending", h("thead", h("tr", headings)), h("tbody", rows))),

@@ -87,7 +87,7 @@ export function filesPane(page) {
 
   function searchResults() {
     const matches = searchPaths(paths, search.value).slice(0, MAX_MATCHES);
-    return matches.length ? matches.map((path) => fileButton(path, path)) : h("p.muted", "None matches.");
+    return matches.length ? matches.map((path) => fileButton(path, path)) : h("p.muted", "No file matches.");
   }
 
   function drawTree() {
@@ -119,7 +119,7 @@ export function filesPane(page) {
       return page.openPane("conversation", { mention: target.lines ? `${target.file}:${target.lines}` : target.file });
     }
     const onOpen = ({ path, heading }) => openFile({ file: path, heading });
-    const tools = hasScope("submit") && button("Mention", mention, { kind: "quiet", title: "Name it in a message" });
+    const tools = hasScope("submit") && button("Mention", mention, { kind: "quiet", title: "Attach it to a message" });
     const [start, end] = target.lines?.match(/\d+/g)?.map(Number) ?? [];
     return fileViewer({ ...file, start, end, heading: target.heading, onOpen, onMark, tools }, page.signal);
   }

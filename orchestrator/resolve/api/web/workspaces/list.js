@@ -1,7 +1,7 @@
 // Lists the workspaces with their status, and holds the form that creates one.
 import { get, poll, post, url } from "../lib/api.js";
 import { fill, h, loadStylesheet } from "../lib/dom.js";
-import { firstLine, formatMoney, formatRelativeTime, joinFacts } from "../lib/format.js";
+import { firstLine, formatRelativeTime, formatUsage, joinFacts } from "../lib/format.js";
 import { modelField } from "../lib/model-field.js";
 import { repositoryField } from "../lib/repository-field.js";
 import { navigate } from "../lib/router.js";
@@ -12,7 +12,7 @@ import { describeBases, lastRunStatus } from "./status.js";
 
 await loadStylesheet(import.meta.resolve("./workspaces.css"));
 
-const EXPLANATION = "A workspace keeps its files and its conversation from one run to the next, apart from your own.";
+const EXPLANATION = "A workspace is a conversation with a name and its own copy of the files.";
 
 export default async function showWorkspaces(main, { signal }) {
   const list = h("div");
@@ -35,12 +35,12 @@ export default async function showWorkspaces(main, { signal }) {
 function workspaceCard(workspace) {
   const { name, issue, sessions, cost } = workspace;
   const session = sessions[0];
-  const facts = joinFacts(formatMoney(cost.cost_usd), session && formatRelativeTime(session.used));
+  const facts = joinFacts(cost.model_calls > 0 && formatUsage(cost), session && formatRelativeTime(session.used));
   return h(
     "a.card.workspace",
     { href: url`#/workspaces/${name}` },
     h("div.row", h("h2.grow.clip", name), lastRunStatus(workspace)),
-    h("p.clip", firstLine(issue?.title || session?.title || "No message yet")),
+    h("p.clip", firstLine(issue?.title || session?.title || "No messages yet")),
     h("div.row.muted", h("small.grow.clip", describeBases(workspace)), h("small", facts)),
   );
 }
@@ -54,7 +54,7 @@ function showWorkspaceForm() {
 
   function addRepository() {
     const repo = repositoryField();
-    const base = h("input", { placeholder: "The one checked out" });
+    const base = h("input", { placeholder: "The current branch" });
     const remove = repositories.length > 0 && button("Remove", () => row.remove(), { kind: "quiet" });
     const row = h("div", h("div.pair", repo, field("Base branch", base)), remove);
     repositories.push({ repo, base });
@@ -77,7 +77,7 @@ function showWorkspaceForm() {
   addRepository();
   const more = moreFields(
     "More",
-    field("Issue", issue, "Its text or its address."),
+    field("Issue", issue, "Paste the text of an issue, or its URL."),
     model,
     h("div", button("Add a repository", addRepository)),
   );

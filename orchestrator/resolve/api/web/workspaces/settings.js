@@ -1,4 +1,4 @@
-// Edits a workspace's settings: its models and checks, and how far its runs go with nobody there.
+// Edits a workspace's settings: its models and checks, and how far its runs continue unattended.
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { nonBlankLines } from "../lib/format.js";
@@ -33,7 +33,7 @@ class SettingControls {
   lines(key, label) {
     const value = (this.#settings[key] ?? []).join("\n");
     const control = h("textarea.mono", { rows: 2, value, placeholder: "Default" });
-    return this.#addField(key, label, control, nonBlankLines, "One a line.");
+    return this.#addField(key, label, control, nonBlankLines, "Write one on each line.");
   }
 
   number(key, label) {
@@ -58,7 +58,7 @@ class SettingControls {
   }
 
   roleModels(roles) {
-    return roles.map((role) => this.model(role.model_key, `The ${role.name}'s model`, "As the others"));
+    return roles.map((role) => this.model(role.model_key, `The ${role.name}'s model`, "The same as above"));
   }
 
   /** Returns the value of each setting. It is null where the default applies. */
@@ -82,7 +82,7 @@ function askChoices() {
 function continuationSection(controls) {
   return h(
     "section.card.stack",
-    h("h2", "Going on alone"),
+    h("h2", "Automatic continuation"),
     h("div.pair", controls.number("auto_continue", "Continuations"), controls.number("max_cost", "Budget of a run")),
     h(
       "div.pair",
@@ -137,12 +137,12 @@ export function settingsPane(page) {
     const values = controls.read();
     await api("PATCH", page.path, { body: diffSettings(saved, values) });
     saved = values;
-    showToast("Saved. It holds from the next run.", "good");
+    showToast("Saved. The settings apply from the next message.", "good");
     await page.reload();
   }
 
   function remove() {
-    const warning = h("p", "Its conversations, their runs and all work that you have not accepted are erased with it.");
+    const warning = h("p", "This also deletes its conversations, their runs and all work that you have not accepted.");
     const action = () => api("DELETE", page.path).then(() => navigate("/workspaces"));
     return showDialog(`Remove ${page.workspace.name}?`, warning, { confirm: "Remove", kind: "danger", action });
   }

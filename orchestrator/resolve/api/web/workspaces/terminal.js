@@ -3,6 +3,7 @@ import { openSocket } from "../lib/api.js";
 import { fill, h, loadStylesheet } from "../lib/dom.js";
 import { describeLeftOut, formatCount } from "../lib/format.js";
 import { button } from "../lib/ui.js";
+import { isUnfinished } from "./status.js";
 import { encodeKey, encodePaste } from "./terminal-input.js";
 
 await loadStylesheet(import.meta.resolve("./terminal.css"));
@@ -13,7 +14,9 @@ const MAX_CELLS = 500;
 const PADDING = 10;
 const RULER_LENGTH = 100;
 const MODIFIER_KEYS = ["Control", "Meta", "Shift", "Alt"];
-const IDLE_TEXT = "What you change in /workspace is kept; what you type and see is not.";
+const IDLE_TEXT = "Your changes to the files in /workspace are kept. What you type and see is not stored.";
+const TEMPORARY_TEXT =
+  "A run or another terminal was using the files, so this shell has a temporary copy. What you change here is not kept.";
 
 /** Returns how many cells fit along one side of the screen. */
 function countCells(pixels, cellPixels) {
@@ -52,8 +55,13 @@ export function terminalPane(page) {
     h("div.live", rows, cursor, input),
   );
   const status = h("span.muted.grow", { role: "status" }, "A shell in the sandbox.");
-  const toggle = button("Open a terminal", () => (socket ? socket.close() : connect()), { kind: "primary" });
+  const toggle = button("Open a terminal", () => (socket ? close() : open()), { kind: "primary" });
+  const temporaryNotice = h("p.notice.warn", { hidden: true }, TEMPORARY_TEXT);
+  const element = h("div.stack.terminal", h("div.row", status, toggle), temporaryNotice, screen);
   let socket = null;
+  let closed; // It resolves once the server has saved the terminal's changes.
+  let isUsed = false;
+  let isClosing = false;
   let latestFrame = null;
   let pendingFrame = null;
   let size; // It is [columns, rows].
@@ -69,6 +77,7 @@ export function terminalPane(page) {
   }
 
   function sendKeys(text) {
+    isUsed = true;
     send({ keys: text.toWellFormed() });
     scrollToEnd();
   }
@@ -81,36 +90,66 @@ export function terminalPane(page) {
     if (String(size) !== String(previous)) send({ size });
   }
 
-  function connect() {
+  /** Opens a terminal, once the last one has closed. If the workspace is in use, it gets a temporary copy. */
+  async function open() {
+    await closed;
+    await page.reload();
+    if (!socket && !element.hidden && !page.signal.aborted) connect(isUnfinished(page.workspace.last_run));
+  }
+
+  /** Ends the shell, and resolves once the workspace is free. */
+  async function close() {
+    isClosing = true;
+    if (socket?.readyState === WebSocket.CONNECTING) socket.addEventListener("open", () => send({ close: true }));
+    else send({ close: true });
+    await closed;
+  }
+
+  /** Swaps an unused temporary copy for the workspace's own files, as soon as they are free. */
+  function refresh() {
+    if (!socket || page.terminal || isClosing || isUnfinished(page.workspace.last_run)) return;
+    if (isUsed) status.textContent = "The workspace is free now. Close this terminal and open another to change it.";
+    else close().then(open);
+  }
+
+  function connect(isTemporary) {
     resize();
-    let closingText = "The terminal is closed. Its changes to files are kept.";
-    socket = openSocket(`${page.path}/terminal?columns=${size[0]}&rows=${size[1]}`);
+    isUsed = false;
+    isClosing = false;
+    page.terminal = isTemporary ? null : { close };
+    temporaryNotice.hidden = !isTemporary;
+    let closingText = "The connection to the terminal was lost.";
+    socket = openSocket(`${page.path}/terminal?columns=${size[0]}&rows=${size[1]}&temporary=${isTemporary}`);
     socket.onopen = () => send({ size });
     socket.onmessage = ({ data }) => {
       const { frame, note, ended, error } = JSON.parse(data);
       if (frame) queueFrame(frame);
       if (note) status.textContent = note;
-      if (ended || error) closingText = error ?? describeEnding(ended);
+      if (ended) closingText = isTemporary ? "The shell has ended, and its copy is gone." : describeEnding(ended);
+      if (error) closingText = error;
     };
     socket.onclose = () => {
       socket = null;
       latestFrame = null;
+      page.terminal = null;
       cursor.hidden = true;
+      temporaryNotice.hidden = true;
       status.textContent = closingText;
       toggle.textContent = "Open a terminal";
       toggle.className = "primary";
     };
+    closed = new Promise((resolve) => socket.addEventListener("close", resolve));
     toggle.textContent = "Close";
     toggle.className = "";
     status.textContent = "Starting the sandbox…";
     fill(scrollback);
     fill(rows);
-    focusInput();
+    if (!document.activeElement.closest("dialog, .chat")) focusInput();
   }
 
   /** Schedules a frame for painting. Frames that come faster than they can be painted are merged. */
   function queueFrame(frame) {
-    if (!latestFrame) status.textContent = "Shift+Esc leaves the terminal. Closing this page ends the shell.";
+    if (!latestFrame) status.textContent = "Shift+Esc moves the keyboard out. Leaving this page ends the shell.";
     if (!pendingFrame) requestAnimationFrame(paint);
     pendingFrame = mergeFrames(pendingFrame ?? { past: [], rows: {} }, frame);
     latestFrame = frame;
@@ -179,9 +218,14 @@ export function terminalPane(page) {
   }
 
   function show() {
-    if (!socket) return;
+    if (!socket || isClosing) return open();
     scrollToEnd();
     focusInput();
+  }
+
+  /** Closes a terminal in which nothing was typed, so that a look at this tab does not keep the workspace busy. */
+  function hide() {
+    if (!isUsed) close();
   }
 
   input.addEventListener("compositionend", sendTypedText);
@@ -189,7 +233,7 @@ export function terminalPane(page) {
   page.signal.addEventListener("abort", () => socket?.close());
   // A browser may keep a page that was left, with its socket, for the Back button.
   addEventListener("pagehide", () => socket?.close(), { signal: page.signal });
-  return { element: h("div.stack.terminal", h("div.row", status, toggle), screen), show };
+  return { element, refresh, show, hide };
 }
 
 function describeEnding({ files, left_out: leftOut }) {
