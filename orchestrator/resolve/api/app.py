@@ -56,10 +56,12 @@ def create_app(
 
     @app.get("/healthz")
     async def healthz() -> dict[str, str]:
+        """Tells that the server is running."""
         return {"status": "ok"}
 
     @guarded.get("/metrics", response_class=Response, responses=text_response("text/plain"))
     def metrics(caller: Reader) -> Response:
+        """Returns metrics in the format of Prometheus."""
         caller.require_all_repositories()
         return Response(generate_latest(RunMetrics(runs)), media_type="text/plain; version=0.0.4")
 

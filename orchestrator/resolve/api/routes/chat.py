@@ -79,6 +79,7 @@ def chat_routes(runs: Runs) -> APIRouter:
 
     @router.get("/threads")
     def list_threads(caller: Reader, place: Annotated[SubjectRequest, Query()]) -> SubjectChats:
+        """Lists the chat threads."""
         subject = subject_of(caller, place)
         may_edit = subject_options(chats.runs, subject, {}).chat_edit
         return SubjectChats(threads=chats.store.listing(subject).threads, subject=subject, chat_edit=may_edit)
@@ -114,10 +115,12 @@ def _add_thread_routes(router: APIRouter, chats: Chats) -> None:
 
     @router.patch("/threads/{thread}")
     def rename_thread(caller: Submitter, thread: str, change: ThreadTitle) -> Chat:
+        """Renames a thread."""
         return chats.store.rename(_allowed_chat(chats, caller, thread).id, change.title)
 
     @router.delete("/threads/{thread}", status_code=204)
     def delete_thread(caller: Admin, thread: str) -> None:
+        """Erases a thread."""
         erase_chat(chats.runs, _allowed_chat(chats, caller, thread).id)
 
     @router.post("/threads/{thread}/questions")

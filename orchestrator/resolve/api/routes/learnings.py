@@ -70,6 +70,7 @@ def learning_routes(runs: Runs) -> APIRouter:
 
     @router.delete("/{learning_id}", status_code=204)
     def delete_learning(caller: Approver, learning_id: str) -> None:
+        """Deletes a learning."""
         require_visible(caller, learning_id)
         learnings.delete(learning_id)
 

@@ -48,10 +48,12 @@ def rendering_routes() -> APIRouter:
 
     @router.post("/code")
     def render_code(_caller: Reader, source: RenderRequest) -> RenderedCode:
+        """Highlights source code."""
         return RenderedCode(lines=highlight(source.text.removesuffix("\n").split("\n"), source.path))
 
     @router.post("/diff")
     def render_diff(_caller: Reader, source: RenderRequest) -> RenderedDiff:
+        """Highlights a diff."""
         return RenderedDiff(files=highlight_diff(source.text))
 
     return router

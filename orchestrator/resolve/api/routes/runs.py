@@ -107,10 +107,12 @@ def reading_routes(runs: Runs, closing: threading.Event) -> APIRouter:
 
     @router.get("/{run_id}/transcripts/{role}")
     def get_transcript(caller: Reader, run_id: str, role: Annotated[str, Path(examples=[*ROLES])]) -> Transcript:
+        """Returns all that a role was sent and said, with its tool calls and their results."""
         return Transcript(messages=runs.transcript(caller.find_run(run_id), role))
 
     @router.get("/{run_id}/patch", response_class=Response, responses=text_response("text/x-diff"))
     def get_patch(caller: Reader, run_id: str) -> Response:
+        """Returns the run's patch so far."""
         headers = {"X-Content-Type-Options": "nosniff"}
         return Response(runs.patch(caller.find_run(run_id)), media_type="text/x-diff", headers=headers)
 

@@ -42,6 +42,7 @@ def schedule_routes(runs: Runs) -> APIRouter:
 
     @router.get("")
     def list_schedules(caller: Reader) -> ScheduleList:
+        """Lists the schedules."""
         return schedules.listing(partial(_may_see, caller))
 
     @router.post("", status_code=201)
@@ -58,18 +59,22 @@ def schedule_routes(runs: Runs) -> APIRouter:
     def get_history(
         caller: Reader, name: str, limit: Annotated[int, Query(ge=1, le=MAX_FIRINGS)] = 50
     ) -> ScheduleHistory:
+        """Returns the outcomes of a schedule's runs."""
         return schedules.history(find(caller, name).id, limit)
 
     @router.post("/{name}/enable")
     def enable_schedule(caller: Submitter, name: str) -> ScheduleSummary:
+        """Turns a schedule on."""
         return schedules.enable(find_own(caller, name))
 
     @router.post("/{name}/disable")
     def disable_schedule(caller: Submitter, name: str) -> ScheduleSummary:
+        """Turns a schedule off."""
         return schedules.disable(find_own(caller, name))
 
     @router.delete("/{name}", status_code=204)
     def remove_schedule(caller: Submitter, name: str) -> None:
+        """Deletes a schedule and its history."""
         schedules.remove(find_own(caller, name))
 
     return router

@@ -78,6 +78,7 @@ def session_routes(runs: Runs) -> APIRouter:
 
     @router.post("", status_code=201)
     def create_session(caller: Submitter, request: NewSession) -> SessionDetail:
+        """Starts a conversation on a folder."""
         session = sessions.store.create(scope_of(caller, request.repo), request.name)
         caller.subject = session.id
         return session
@@ -98,6 +99,7 @@ def session_routes(runs: Runs) -> APIRouter:
 def _add_reading_routes(router: APIRouter, sessions: Sessions, allowed_session: object) -> None:
     @router.get("/{session_id}")
     def get_session(session: Annotated[SessionDetail, allowed_session]) -> SessionDetail:
+        """Returns a conversation with its messages."""
         return session
 
     @router.get("/{session_id}/runs/{run_id}/events")
@@ -115,18 +117,22 @@ def _add_reading_routes(router: APIRouter, sessions: Sessions, allowed_session: 
 
     @router.get("/{session_id}/changes")
     def get_session_changes(session: Annotated[SessionDetail, allowed_session]) -> WorkspaceChanges:
+        """Lists the files that the conversation has changed."""
         return sessions.changes(session.id)
 
     @router.get("/{session_id}/patch", response_class=Response, responses=text_response("text/x-diff"))
     def get_session_patch(session: Annotated[SessionDetail, allowed_session]) -> Response:
+        """Returns the conversation's changes as a patch."""
         return Response(sessions.patch(session.id), media_type="text/x-diff", headers=_NO_SNIFFING)
 
     @router.get("/{session_id}/export", response_class=Response, responses=text_response("text/markdown"))
     def export_session(session: Annotated[SessionDetail, allowed_session]) -> Response:
+        """Exports the conversation as a document."""
         return Response(sessions.markdown(session.id), media_type="text/markdown", headers=_NO_SNIFFING)
 
     @router.get("/{session_id}/file", response_class=Response, responses=text_response("application/zip"))
     def get_session_file(session: Annotated[SessionDetail, allowed_session]) -> Response:
+        """Returns the conversation as a file that can be imported again."""
         return Response(
             snapshots.export_session(sessions.runs, session.id), media_type="application/zip", headers=_NO_SNIFFING
         )
@@ -135,6 +141,7 @@ def _add_reading_routes(router: APIRouter, sessions: Sessions, allowed_session: 
 def _add_changing_routes(router: APIRouter, sessions: Sessions, allowed_session: object) -> None:
     @router.delete("/{session_id}", status_code=204)
     def remove_session(_caller: Admin, session: Annotated[SessionDetail, allowed_session]) -> None:
+        """Erases a conversation."""
         erase_session(sessions.runs, session.id)
 
     @router.post("/{session_id}/messages", status_code=202)
@@ -158,12 +165,14 @@ def _add_changing_routes(router: APIRouter, sessions: Sessions, allowed_session:
 
     @router.post("/{session_id}/undo")
     def undo_accept(_caller: Approver, session: Annotated[SessionDetail, allowed_session]) -> WorkspaceChanges:
+        """Reverts the last accept."""
         return sessions.undo(session.id)
 
     @router.post("/{session_id}/rollback")
     def roll_session_back(
         caller: Submitter, session: Annotated[SessionDetail, allowed_session], request: SessionRollbackRequest
     ) -> RolledBackSession:
+        """Rolls the conversation back to an earlier checkpoint."""
         if request.run == "undo":
             _require_own_messages(
                 caller, SessionHistory.read(sessions.runs.record_store, session.id).restorable_messages
@@ -175,6 +184,7 @@ def _add_changing_routes(router: APIRouter, sessions: Sessions, allowed_session:
 
     @router.post("/{session_id}/clear")
     def clear_session(caller: Submitter, session: Annotated[SessionDetail, allowed_session]) -> SessionDetail:
+        """Clears the conversation."""
         _require_own_messages(caller, session.turns)
         return sessions.clear(session.id)
 

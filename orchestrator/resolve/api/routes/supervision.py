@@ -67,6 +67,7 @@ def supervision_routes(runs: Runs) -> APIRouter:
 
     @router.get("/{run_id}/checkpoints")
     def list_checkpoints(caller: Reader, run_id: str) -> rollback.RollbackPoints:
+        """Lists the states that the run can be rolled back to."""
         return rollback.RollbackPoints(checkpoints=rollback.checkpoints(runs.load(caller.find_run(run_id))))
 
     @router.post("/{run_id}/rollback")

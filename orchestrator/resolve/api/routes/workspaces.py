@@ -79,11 +79,13 @@ def workspace_routes(runs: Runs, issue_hosts: Collection[str]) -> APIRouter:
 
     @router.get("")
     def list_workspaces(caller: Reader) -> WorkspaceList:
+        """Lists the workspaces."""
         allowed = [record for record in workspaces.all() if is_workspace_allowed(caller.roots, record)]
         return workspaces.listing(allowed)
 
     @router.post("", status_code=201)
     def create_workspace(caller: Submitter, new: NewWorkspace) -> WorkspaceDetail:
+        """Creates a workspace."""
         if new.issue and new.issue_url:
             raise UsageError("There is both an `issue` and an `issue_url`", "Give one of them.")
         caller.subject = new.name
@@ -97,6 +99,7 @@ def workspace_routes(runs: Runs, issue_hosts: Collection[str]) -> APIRouter:
 
     @router.get("/{name}")
     def get_workspace(workspace: Annotated[WorkspaceRecord, Depends(allowed_workspace)]) -> WorkspaceDetail:
+        """Returns a workspace."""
         return workspaces.show(workspace)
 
     @router.get("/{name}/patch", response_class=Response, responses=text_response("text/x-diff"))
@@ -126,11 +129,13 @@ def _add_changing_routes(router: APIRouter, runs: Runs, allowed_workspace: objec
     def configure_workspace(
         caller: Submitter, workspace: Annotated[WorkspaceRecord, allowed_workspace], change: SettingsChange
     ) -> WorkspaceDetail:
+        """Changes a workspace's settings."""
         settings = caller.submissions.allowed_flags(change.settings) if change.settings else {}
         return workspaces.show(workspaces.configure(workspace, settings, change.unset))
 
     @router.delete("/{name}", status_code=204)
     def remove_workspace(_caller: Admin, workspace: Annotated[WorkspaceRecord, allowed_workspace]) -> None:
+        """Erases a workspace."""
         erase_workspace(runs, workspace.id)
 
     @router.post("/{name}/messages", status_code=202)
@@ -159,6 +164,7 @@ def _add_changing_routes(router: APIRouter, runs: Runs, allowed_workspace: objec
         workspace: Annotated[WorkspaceRecord, allowed_workspace],
         request: WorkspaceUpdate | None = None,
     ) -> UpdateResult:
+        """Merges the latest commits of the base branches into the workspace."""
         return workspaces.update(workspace, **dict(request or {}))
 
     @router.post("/{name}/accept")
@@ -188,8 +194,10 @@ def _add_inspection_routes(router: APIRouter, runs: Runs, allowed_workspace: obj
     def get_workspace_file(
         workspace: Annotated[WorkspaceRecord, allowed_workspace], path: Annotated[str, Query(max_length=4096)]
     ) -> inspection.FileText:
+        """Returns one of the workspace's files."""
         return inspection.read_file(WorkspaceFiles(runs, workspace), path)
 
     @router.get("/{name}/costs")
     def get_workspace_costs(workspace: Annotated[WorkspaceRecord, allowed_workspace]) -> inspection.CostCurve:
+        """Returns what the work in the workspace has cost."""
         return inspection.cost_curve(WorkspaceFiles(runs, workspace))
