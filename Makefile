@@ -10,7 +10,7 @@ BIOME := $(PROGRAMS) biome check --config-path .ci/web-lint.json --error-on-warn
 # Without cached bytecode, every test process compiles resolve and the tests again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo programs test test-all lint format lock
+.PHONY: demo programs test test-all lint format lock reference
 
 demo: .venv/installed
 	$(BIN)/resolve demo
@@ -41,6 +41,10 @@ lint: programs
 format: programs
 	$(BIN)/ruff format .
 	$(BIOME) --write
+
+# Writes the generated parts of docs/reference again.
+reference: .venv/installed-dev
+	$(BIN)/python -m tests.reference.pages
 
 # Keeps the pins that still fit. `make lock UPGRADE=1` moves all of them to the newest versions.
 lock: | $(filter $(BIN)/uv,$(UV))

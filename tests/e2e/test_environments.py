@@ -132,5 +132,5 @@ def test_init_writes_what_it_found_and_never_overwrites(user):
     found = user.resolve("init", "--json").json
     assert (found["setup"], found["guards"]) == (["pip install -e .", "(add pytest)"], ["python3 -m pytest -q"])
     assert "#   pip install -e .\n" in (written := (user.repo / "resolve.toml").read_text())
-    assert "is there already" in user.resolve("init").stdout
+    assert "already exists" in user.resolve("init").stdout
     assert (user.repo / "resolve.toml").read_text() == written

@@ -128,7 +128,7 @@ def test_a_copy_follows_ones_own_changes_and_comes_off_the_checkout_that_one_is_
         assert (partial.code, paste(user, partial, "runs accept").code) == (1, 0)
         assert user.resolve("runs", "show", run_id, "--json").json["verdict"] == "pass"
         assert user.resolve(*there, "runs", "rollback", run_id, "0").code == 0
-        assert "has changed no file" in user.resolve("apply", run_id).stderr
+        assert "has not changed any files" in user.resolve("apply", run_id).stderr
         assert user.resolve("runs", "rollback", run_id, "undo", *there).code == 0
 
         bob = on_another_machine(user, "bob")
@@ -143,7 +143,7 @@ def test_a_copy_follows_ones_own_changes_and_comes_off_the_checkout_that_one_is_
         assert [(each / "shapes.py").read_text() for each in (first, second)] == [SHAPES, MENDED]
 
         api.delete(f"/v1/runs/{run_id}").raise_for_status()
-        assert "give --local" in bob.resolve("runs", "rm", run_id).stderr
+        assert "add --local" in bob.resolve("runs", "rm", run_id).stderr
         assert bob.resolve("runs", "rm", run_id, "--local").code == 0
 
 
@@ -256,7 +256,7 @@ def test_a_checkout_that_lacks_the_runs_commit_is_warned_and_never_gets_a_withdr
         bob.variables = {"RESOLVE_TOKEN": reader, "RESOLVE_SERVER": there[1]}
         assert [bob.resolve(command, run_id).code for command in ("apply", "undo")] == [0, 0]
         api.post(f"/v1/runs/{run_id}/rollback", json={"checkpoint": "0"}).raise_for_status()
-        assert "has changed no file" in bob.resolve("apply", run_id).stderr
+        assert "has not changed any files" in bob.resolve("apply", run_id).stderr
 
 
 def test_someone_who_cannot_approve_can_stop_the_workbench_and_gets_nothing_unapproved(user, monkeypatch):

@@ -51,7 +51,7 @@ def test_the_view_shows_the_work_then_the_verdict_and_a_command_that_applies_it(
     assert "PASS" in ended
     assert "shapes.py  +1 -1" in ended
     assert "Ctrl-C" not in ended
-    user.resolve(*ended.split("Apply it:  resolve ")[1].splitlines()[0].split())
+    user.resolve(*ended.split("Apply it:")[1].splitlines()[0].split()[1:])
     assert (user.repo / "shapes.py").read_text() == MENDED
 
 

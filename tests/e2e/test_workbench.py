@@ -73,10 +73,10 @@ def test_a_task_is_steered_denied_rolled_back_accepted_and_opened_again(user, mo
             assert (user.repo / "shapes.py").read_text() == MENDED
             await person.sends("/undo", "Taken off your files: shapes.py")
             assert (user.repo / "shapes.py").read_text() == SHAPES
-            await person.sends("/cost", "This session: 6 model calls")
+            await person.sends("/cost", "This conversation: 6 model calls")
             await person.sends("/clear", "The conversation is forgotten", "No task yet", "1 file to accept")
             await person.sends("/rm 0", "has unaccepted changes to 1 file")
-            await person.sends("/cost", "This session")
+            await person.sends("/cost", "This conversation")
             await person.sends("/rm 0")
             await person.until(lambda: person.screen.count("has unaccepted changes") == 2)
             await person.sends("/rm 0", "Removed")
@@ -189,7 +189,7 @@ def test_a_decision_from_another_process_lets_the_run_go_on_and_a_conflict_is_na
 
     async def work(app):
         async with workbench(app, user.repo, checks=[], max_rounds=1) as person:
-            await person.sends("/pse on", "/pse is on", "openai/scripted · pse")
+            await person.sends("/pse on", "/pse is on", "openai/scripted · multi-agent")
             await person.sends("Mend it", "Approve this change?", "Approval asked for this edit", "long.txt*")
             run_id = app.runs.find("last")
             await asyncio.to_thread(control.decide, app.runs, run_id, "next", Decision(decision="approve"))
@@ -297,7 +297,7 @@ def test_typing_and_the_commands_that_need_no_run(user, monkeypatch):
             await person.presses("tab", then="see @tests/test_shapes.py ")
             await person.presses("ctrl+u", then="")
             person.types("/ex")
-            await person.sees("Tab /export /examples /exit")
+            await person.sees("/export write the conversation", "/examples", "/exit")
             await person.presses("tab", then="/export")
             await person.presses("tab", then="/examples")
             await person.reads("", "read_file(path=")
@@ -349,7 +349,7 @@ def test_a_long_session_opens_at_its_end_and_reads_back_as_it_is_scrolled(user, 
                 return sum(bool(card.event) for card in timeline.cards)
 
             await person.sees(f"note {3 * EVENTS_PER_PAGE - 1}.", "PASS")
-            await person.sends("/cost", "This session")  # after any page that the opening asked for
+            await person.sends("/cost", "This conversation")  # after any page that the opening asked for
             assert loaded() == EVENTS_PER_PAGE
             cards.scroll_to(y=0, animate=False)
             in_sight = cards.render_line(0).text
@@ -370,7 +370,7 @@ def test_it_opens_in_a_terminal_and_leaves_it_as_it_was(user):
     def sees(text):
         eventually(lambda: text in tmux("capture-pane", "-p"))
 
-    command = shlex.join(user.program) + "; echo ended $?; sleep 120"
+    command = shlex.join([*user.program, "--tui"]) + "; echo ended $?; sleep 120"
     tmux("new-session", "-d", "-x80", "-y24", command, cwd=user.repo, env=user.environment())
     try:
         sees("No model is set")

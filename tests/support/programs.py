@@ -113,6 +113,7 @@ _TABLE = (
     ),
     Program("compose", ("docker-compose",), conda="docker-compose", apt=("docker-compose",)),
     Program("mmdebstrap", ("mmdebstrap",), apt=("mmdebstrap",), linux_only=True),
+    Program("fish", ("fish",), conda="fish", apt=("fish",)),
     Program("git-lfs", ("git-lfs",), conda="git-lfs", apt=("git-lfs",)),
     Program("gitea", ("gitea",), conda="gitea", works=_runs_unprivileged),
     Program("jest", ("jest",), is_unpacked=True),
@@ -122,6 +123,7 @@ _TABLE = (
     Program("postgresql", ("initdb", "pg_ctl"), conda="postgresql", apt=("postgresql",), works=_runs_unprivileged),
     Program("shellcheck", ("shellcheck",), conda="shellcheck", apt=("shellcheck",)),
     Program("tmux", ("tmux",), conda="tmux", apt=("tmux",)),
+    Program("zsh", ("zsh",), conda="zsh", apt=("zsh",)),
 )
 PROGRAMS = {program.name: program for program in _TABLE}
 

@@ -1,10 +1,14 @@
 """What each command really prints with `--json` is as `pins/json.yaml` has it."""
 
+import json
+import secrets
 import shlex
+from contextlib import ExitStack, closing
 
 import pytest
 
 from resolve import Result
+from resolve.adapters.docker import engine
 from tests.support.files import commit, write
 from tests.support.model import Say, Script, call
 from tests.support.user import MENDED, PROJECT, User
@@ -17,7 +21,7 @@ from tests.surface.state import STATES, named_runs, restore
 RECORDS = {"Result": Result.model_fields.keys()}
 STATE = STATES / "0.1.0/sqlite"
 # These print a result, by the code that prints a run's.
-AS_A_RUN = {"run", "demo", "verify", "review", "runs resume", "sessions send", "workspaces shell"}
+AS_A_RUN = {"run", "continue", "demo", "verify", "review", "runs resume", "sessions send", "workspaces shell"}
 # In this order. A label stands before a colon, where the command's own words are not enough.
 TOUR = """\
 (refused): runs show absent
@@ -99,8 +103,27 @@ clean --dry-run --all
 """
 
 
+@pytest.fixture
+def toolchain_on_engine():
+    """Records an empty toolchain, so that `images list` has one to print whatever else the engine holds."""
+    name = f"example-{secrets.token_hex(4)}"
+    record = {"name": name, "package": "example", "version": "1", "specifier": "", "size_bytes": 0}
+    source = f"resolve-toolchain-{name}-files"
+    # The record comes first, because a volume of files that has none is removed as an unfinished install.
+    labels = {
+        f"resolve-toolchain-{name}": {"resolve.toolchain": json.dumps(record | {"source": source})},
+        source: {"resolve.toolchain-files": name},
+    }
+    with ExitStack() as stack:
+        api = stack.enter_context(closing(engine.connect()))
+        for volume in labels:
+            api.create_volume(volume, labels=labels[volume])
+            stack.callback(api.remove_volume, volume)
+        yield
+
+
 @pytest.mark.needs("bubblewrap")
-@pytest.mark.usefixtures("image")
+@pytest.mark.usefixtures("image", "toolchain_on_engine")
 def test_every_command(tmp_path):
     answers, _ = restore(user := User(tmp_path), STATE)
     write(user.root, {"greedy/resolve.toml": "[limits]\nprocesses = 100000\n"})

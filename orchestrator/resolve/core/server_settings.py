@@ -39,12 +39,16 @@ class ServerSettings(Record):
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
-    git_urls: tuple[Command, ...] = Field((), description="Patterns of the git URLs that runs may be asked of.")
-    issue_hosts: tuple[Command, ...] = Field((), description="Hosts from whose issues workspaces may be made.")
-    hosts: tuple[Command, ...] = Field((), description="Names that clients know the server by.")
-    allowed_models: tuple[Command, ...] | None = Field(None, description="Patterns of the models to choose from.")
-    daily_budget: PositiveFloat | None = Field(None, description="US dollars a day, for everyone together.")
-    daily_budget_per_person: PositiveFloat | None = Field(None, description="US dollars a day, for each person.")
-    max_runs_per_person: PositiveInt | None = Field(None, description="Unfinished runs that a person may have.")
-    retention_days: PositiveFloat | None = Field(None, description="Days after which unused work is erased.")
+    git_urls: tuple[Command, ...] = Field(
+        (), description="Patterns of git URLs that runs may work on, in addition to `--git-url`."
+    )
+    issue_hosts: tuple[Command, ...] = Field(
+        (), description="Hosts whose issues can start a workspace, added to `--issue-host`."
+    )
+    hosts: tuple[Command, ...] = Field((), description="The server's host names, in addition to `--allow-host`.")
+    allowed_models: tuple[Command, ...] | None = Field(None, description="Patterns of the allowed models.")
+    daily_budget: PositiveFloat | None = Field(None, description="The daily budget for everyone, in US dollars.")
+    daily_budget_per_person: PositiveFloat | None = Field(None, description="The same, for each person.")
+    max_runs_per_person: PositiveInt | None = Field(None, description="The most unfinished runs per person.")
+    retention_days: PositiveFloat | None = Field(None, description="Unused work is erased after this many days.")
     sign_in_proxy: SignInProxy | None = Field(None, description="A proxy that names the person in a header.")

@@ -5,6 +5,7 @@ import sys
 import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from resolve.cli.io import show
 from resolve.core import events
@@ -31,8 +32,8 @@ _SUBJECTS = {
     "edit": "A change",
     "command": "A command",
     "plan": "The plan",
-    "continuation": "More work",
-    "start": "The start",
+    "continuation": "Continuing the run",
+    "start": "Starting the run",
 }
 
 
@@ -46,7 +47,8 @@ def request_lines(request: ApprovalRequest) -> Iterator[Styled]:
     if request.command:
         yield f"$ {request.command}", "bold"
     colour = "red" if request.risk == "high" else "yellow"
-    yield f"{_SUBJECTS[request.about]} waits for you: {request.risk} risk (review {request.review})", f"bold {colour}"
+    subject = _SUBJECTS[request.about]
+    yield f"{subject} needs your approval: {request.risk} risk (review {request.review})", f"bold {colour}"
     for reason in request.reasons:
         yield f"  - {reason}", ""
 
@@ -74,11 +76,11 @@ def show_summary(
     blocks = [
         _task_lines(result) if with_task else [],
         _verdict_lines(result, sys.maxsize if in_full else _MAX_FINDINGS, advice),
+        _source_lines(result),
         _progress_lines(result),
         _file_lines(result),
     ]
-    next_steps = [(advice.text(text), style) for text, style in _next_steps(result, advice.has_session)]
-    blocks += [*map(request_lines, requests or result.reviews), next_steps]
+    blocks += [*map(request_lines, requests or result.reviews), _closing_lines(result, advice)]
     lines: list[Styled] = []
     for block in map(list, blocks):
         if block:
@@ -116,7 +118,7 @@ def _verdict_lines(result: Result, most: int, advice: Advice) -> Iterator[Styled
         # A command is never wrapped, so that it can be pasted.
         yield _wrap(line.text, "  - ") if line.is_bullet else f"  {advice.text(line.text)}", TONE_STYLES[line.tone]
     if result.holdout_failed:
-        yield _wrap(f"The held-out failures: {join_names(list(result.holdout_failed))}", "  - "), ""
+        yield _wrap(f"These held-out tests failed: {join_names(list(result.holdout_failed))}", "  - "), ""
     if result.not_checked:
         yield "Not checked", "yellow"
         yield from ((_wrap(gap, "  - "), "") for gap in result.not_checked)
@@ -128,7 +130,7 @@ def _verdict_lines(result: Result, most: int, advice: Advice) -> Iterator[Styled
     if result.summary:
         yield "", ""
         is_answer = result.verdict == "answered"
-        yield (result.summary if is_answer else _wrap(f"The solver says: {result.summary}")), ""
+        yield (_wrap_answer(result.summary) if is_answer else _wrap(f"The model's summary: {result.summary}")), ""
 
 
 def _progress_lines(result: Result) -> Iterator[Styled]:
@@ -143,11 +145,28 @@ def _progress_lines(result: Result) -> Iterator[Styled]:
 
 def _wrap(text: str, bullet: str = "") -> str:
     """Wraps text between words if stdout is a terminal, and indents it under its bullet."""
-    width = min(shutil.get_terminal_size().columns, 120) if sys.stdout.isatty() else sys.maxsize
     lines = []
     for line in text.split("\n"):
-        lines += textwrap.wrap(line, max(width - len(bullet), 20)) or [""]
+        lines += textwrap.wrap(line, max(_text_width() - len(bullet), 20), break_on_hyphens=False) or [""]
     return bullet + f"\n{' ' * len(bullet)}".join(lines)
+
+
+def _wrap_answer(answer: str) -> str:
+    """Wraps the prose of an answer for a terminal. Code, tables and long numbers stay as they are."""
+    if not sys.stdout.isatty():
+        return answer
+    lines, is_code = [], False
+    for line in answer.split("\n"):
+        is_code ^= line.lstrip().startswith("```")
+        if is_code or line.startswith(("    ", "\t", "|")):
+            lines.append(line)
+        else:
+            lines.append(textwrap.fill(line, _text_width(), break_long_words=False, break_on_hyphens=False))
+    return "\n".join(lines)
+
+
+def _text_width() -> int:
+    return min(shutil.get_terminal_size().columns, 120) if sys.stdout.isatty() else sys.maxsize
 
 
 def _file_lines(result: Result) -> Iterator[Styled]:
@@ -181,30 +200,71 @@ def _display_name(file: FileChange) -> str:
     return one_line(f"{file.old_path} -> {file.path}" if file.old_path else file.path, 300)
 
 
-def _next_steps(result: Result, has_session: bool) -> Iterator[Styled]:
+def _source_lines(result: Result) -> Iterator[Styled]:
+    """Yields the lines of code that an answer cites. A citation that points nowhere is marked."""
+    if result.citations:
+        yield "Sources", "bold"
+    for citation in dict.fromkeys(result.citations):
+        if citation.fault:
+            yield _wrap(one_line(f"{citation.text} is not a valid citation: {citation.fault}", 300), "  "), "yellow"
+        else:
+            last = f"-{citation.end}" if citation.end > citation.start else ""
+            yield f"  {one_line(citation.path, 300)}:{citation.start}{last}", "cyan"
+
+
+def _delivery_lines(result: Result) -> Iterator[Styled]:
     if result.applied:
-        yield "The patch is applied to your files.", "bold"
-        yield f"Undo it:   resolve undo {result.run_id}", ""
+        yield "The patch was applied to your files.", "bold"
     if result.pull_request:
         yield f"The patch is in {result.pull_request}", "bold"
     elif result.branch:
         yield f"The patch is committed to the branch {result.branch}.", "bold"
+
+
+def _closing_lines(result: Result, advice: Advice) -> Iterator[Styled]:
+    """Yields the commands that the person may want next, in a column, and then what the run used."""
+    yield from _delivery_lines(result)
+    steps = list(_next_steps(result, advice.has_session))
+    width = max((len(step.label) for step in steps), default=0) + 3
+    for step in steps:
+        yield f"{f'{step.label}:':{width}}{advice.text(step.command)}", "bold" if step.is_advised else ""
+    if not result.reviews:
+        spend = format_spend(result.usage) if result.usage.model_calls else "0 model calls"
+        yield f"Run {result.run_id}: {spend}, {format_duration(result.seconds)}", "dim"
+
+
+class _Step(NamedTuple):
+    label: str
+    command: str
+    is_advised: bool = False
+
+
+def _next_steps(result: Result, has_session: bool) -> Iterator[_Step]:
+    run = result.run_id
     if result.reviews:
         ack = " --ack" if result.reviews[0].risk == "high" else ""
-        yield f"Approve:   resolve runs approve {result.run_id}{ack}", "bold"
-        yield f'Deny:      resolve runs deny {result.run_id} "why"', "bold"
-        yield f"See all:   resolve runs show {result.run_id}", ""
+        yield _Step("Approve", f"resolve runs approve {run}{ack}", is_advised=True)
+        yield _Step("Deny", f'resolve runs deny {run} "your reason"', is_advised=True)
+        yield _Step("See details", f"resolve runs show {run}")
         return
     if result.resumable:
-        yield f"Go on:     resolve runs resume {result.run_id}", "bold"
+        yield _Step("Resume", f"resolve runs resume {run}", is_advised=True)
     if result.files:
-        yield f"Read it:   resolve runs diff {result.run_id}", ""
-    if result.session and has_session and result.files:
-        command = f"workspaces accept {result.workspace}" if result.workspace else f"sessions accept {result.session}"
-        yield f"Accept it: resolve {command}", "bold" if result.verdict == "pass" else ""
-    elif result.patch and result.usage.model_calls and result.checkpoints and not (result.applied or result.branch):
-        command = f"resolve apply {result.run_id}"
-        if not Path(result.repo).is_absolute():
-            command += " --repo ."
-        yield (f"Apply it:  {command}", "bold") if result.verdict == "pass" else (f"Apply it anyway:  {command}", "")
-    yield f"Run {result.run_id}: {format_spend(result.usage)}, {format_duration(result.seconds)}", "dim"
+        yield _Step("See the diff", f"resolve runs diff {run}")
+    if result.applied:
+        yield _Step("Undo it", f"resolve undo {run}")
+    elif _can_be_applied(result, has_session):
+        is_elsewhere = not (Path(result.repo).is_absolute() or (result.session and has_session))
+        command, has_passed = f"resolve apply {run}{' --repo .' * is_elsewhere}", result.verdict == "pass"
+        yield _Step("Apply it" if has_passed else "Apply it anyway", command, is_advised=has_passed)
+    if result.verdict and has_session and not result.resumable:
+        yield _Step("Follow up", f'resolve continue --run {run} "your next message"')
+
+
+def _can_be_applied(result: Result, has_session: bool) -> bool:
+    """Tells whether the run made changes that the user does not have yet. Those of `resolve verify` are the user's."""
+    if result.branch:
+        return False
+    if result.session and has_session:
+        return bool(result.files)
+    return bool(result.patch and result.usage.model_calls and result.checkpoints)
