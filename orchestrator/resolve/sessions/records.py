@@ -179,6 +179,7 @@ class WorkspaceRecord(VersionedRecord):
     first_run: FirstRun | None = None
     source: Source | None = None
     committed: tuple[CommittedWork, ...] = ()
+    applied_runs: dict[str, str] = Field(default_factory=dict)  # By run, the accept that ended with its work.
     spent: dict[str, Spend] = Field(default_factory=dict)
 
     @property
@@ -302,9 +303,15 @@ class Session(VersionedRecord):
 
     def summarizing(self, messages: tuple[SessionMessage, ...]) -> Self:
         """Returns a copy with the title and the count of those messages."""
-        start = messages[0].result.task[: 4 * _MAX_TITLE_CHARACTERS] if messages else ""
+        tasks = (message.result.task for message in messages if message.result.task != TERMINAL_TASK)
+        start = next(tasks, "Edits in a terminal" if messages else "")[: 4 * _MAX_TITLE_CHARACTERS]
         title = " ".join(start.split())[:_MAX_TITLE_CHARACTERS]
         return self.model_copy(update={"title": title, "messages": len(messages)})
+
+
+def is_model_work(result: Result) -> bool:
+    """Tells whether a run is one in which a model changed files."""
+    return bool(result.files) and not result.by_hand and result.verdict != "answered"
 
 
 def outcome_of(result: Result) -> str:
