@@ -279,6 +279,8 @@ class Runs:
 
     def require_resumable(self, run: Run) -> None:
         self.require_own(run.id)
+        if run.start.by_hand and not run.start.is_terminal:
+            raise ConflictError(f"Run {run.id} was a command of yours, which cannot be resumed", "Run it again.")
         if run.start.by_hand:
             raise ConflictError(
                 f"Run {run.id} was a terminal", f"Use `resolve workspaces shell {run.start.workspace}`."
