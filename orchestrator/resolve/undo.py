@@ -104,7 +104,7 @@ def _workspace_of(runs: Runs, run: Run) -> str | None:
         records = WorkspaceRecord.every(runs.record_store)
         return next((record.id for record in records if record.name == run.start.workspace), None)
     try:
-        return Session.read(runs.record_store, run.start.session).workspace if run.start.session else None
+        return Session.read(runs.record_store, run.start.session or run.id).workspace
     except NotFoundError:
         return None
 
@@ -113,10 +113,16 @@ def _accept_of(runs: Runs, run: Run, workspace: str) -> AcceptedWork:
     """Returns the first accept after a run, which had its work. Accepts come off in reverse, so it must be the last."""
     log = runs.deliveries.log(workspace)
     since = [delivery for delivery in log.deliveries if delivery.time > run.start.time]
-    if log.jobs and not since:
-        raise ConflictError(f"The work of run {run.id} is not on your files", "See `resolve runs list`.")
+    record = WorkspaceRecord.read(runs.record_store, workspace)
+    if not since and (log.jobs or record.first_run or not run.start.session):
+        remedy = "`resolve undo` with no run takes back the last change to this folder."
+        raise ConflictError(f"The work of run {run.id} is not on your files", remedy)
     if len(since) > 1:
-        command = f"workspaces undo {run.start.workspace}" if run.start.workspace else "sessions undo"
+        command = (
+            f"workspaces undo {run.start.workspace}"
+            if run.start.workspace
+            else f"sessions undo {run.start.session or run.id}"
+        )
         cause = f"There were {len(since)} accepts since run {run.id}, and they come off one at a time"
         raise ConflictError(cause, f"`resolve {command}` takes off the last one.")
     return AcceptedWork(workspace, run.id)

@@ -21,6 +21,7 @@ HIDDEN = "classified"
 BODIES = {
     "POST /v1/runs": {"task": "Do it."},
     "POST /v1/runs/{run_id}/messages": {"text": "Hello."},
+    "POST /v1/runs/{run_id}/follow-up": {"task": "Do more."},
     "POST /v1/runs/{run_id}/reviews/{review}": {"decision": "deny"},
     "POST /v1/runs/{run_id}/accept": {"ids": ["any"]},
     "POST /v1/runs/{run_id}/rollback": {"checkpoint": 1},

@@ -16,11 +16,12 @@ from resolve.api.request_log import RequestLog
 from resolve.api.routes.apply import applying_routes
 from resolve.api.routes.audit import audit_routes
 from resolve.api.routes.chat import chat_routes
-from resolve.api.routes.citations import citation_routes
+from resolve.api.routes.follow_up import follow_up_routes
 from resolve.api.routes.learnings import learning_routes
 from resolve.api.routes.packs import pack_routes
 from resolve.api.routes.providers import provider_routes
 from resolve.api.routes.render import rendering_routes
+from resolve.api.routes.review import review_routes
 from resolve.api.routes.runs import acting_routes, reading_routes, text_response
 from resolve.api.routes.schedules import schedule_routes
 from resolve.api.routes.server import server_routes
@@ -69,9 +70,10 @@ def create_app(
         reading_routes(runs, closing),
         acting_routes(runs),
         applying_routes(runs),
+        follow_up_routes(runs),
         supervision_routes(runs),
         pack_routes(runs),
-        citation_routes(runs),
+        review_routes(runs),
     ):
         guarded.include_router(routes, prefix="/v1/runs")
     guarded.include_router(session_routes(runs), prefix="/v1/sessions")

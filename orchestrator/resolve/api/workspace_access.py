@@ -7,7 +7,9 @@ from typing import Any
 
 from resolve.config.load import Configuration
 from resolve.core.errors import ForbiddenError, UsageError
+from resolve.core.listing import upload_place
 from resolve.core.options import Options
+from resolve.core.run import top_above
 from resolve.runs.allowed_roots import AllowedRoots
 from resolve.runs.submissions import REQUEST_SOURCE, Submissions
 from resolve.runs.workers import require_worker_for_models
@@ -30,6 +32,11 @@ def is_workspace_allowed(roots: AllowedRoots, workspace: WorkspaceRecord) -> boo
 def is_scope_allowed(submissions: Submissions, scope: Scope) -> bool:
     """Tells whether a client may use the sessions of a folder or a workspace."""
     try:
+        if place := scope.place:
+            person = submissions.person
+            if place.startswith(upload_place("")):
+                return not (person and person.repos) or place == upload_place(person.name)
+            return bool(submissions.roots.url(place))
         if scope.folder:
             return submissions.roots.folder(scope.key) == scope.folder
         workspaces = SessionStore(submissions.runs).named_workspaces()
@@ -38,6 +45,17 @@ def is_scope_allowed(submissions: Submissions, scope: Scope) -> bool:
         )
     except UsageError:
         return False
+
+
+def require_session_allowed(submissions: Submissions, workspace: WorkspaceRecord) -> None:
+    """Refuses a session whose files, which are that `workspace`, are out of the client's reach."""
+    folder = workspace.scope.folder
+    is_beyond_roots = folder and not submissions.roots.holds(top_above(folder, workspace.workdir))
+    if is_beyond_roots or not is_scope_allowed(submissions, workspace.scope):
+        raise ForbiddenError(
+            "That conversation is about a folder that you may not use",
+            "See `resolve serve --root`, or ask an admin for access.",
+        )
 
 
 def find_workspace(submissions: Submissions, name: str) -> WorkspaceRecord:

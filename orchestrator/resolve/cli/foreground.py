@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from resolve.cli.io import warn
 from resolve.cli.outputs import OutputFiles, print_event, print_result
-from resolve.cli.run_flags import refuse_lone_draft
+from resolve.cli.run_flags import refuse_lone_draft, wants_delivery
 from resolve.core import events
 from resolve.core.errors import StorageError
 from resolve.core.result import Result
@@ -37,11 +37,12 @@ def execute_in_foreground(runs: Runs, executor: "LocalExecutor", arguments: Name
 
     outputs, advice = OutputFiles(arguments), Advice.about(executor.run_id)
     refuse_lone_draft(arguments)
-    if arguments.pr:
+    is_message = bool(past and past.start.session)  # Its sender has checked the delivery.
+    if arguments.pr and not is_message:
         from resolve.cli.forges import check_proposal
 
         check_proposal(runs, executor, past, arguments, warn)
-    elif arguments.branch is not None:
+    elif arguments.branch is not None and not is_message:
         executor.user_repository.check_branch(arguments.branch)
     result, signal_code = execute_once(executor, arguments, past, advice)
     while result.status == "waiting" and wait_for_decisions(LocalClient(runs), result):
@@ -80,8 +81,9 @@ def print_finished_run(runs: Runs, result: Result, exit_code: int, arguments: Na
 
 
 def _goes_on_at_forge(result: Result, arguments: Namespace) -> bool:
-    """Tells whether a forge may still change the result, so that the last event must wait for that."""
-    return result.status == "done" and bool(arguments.pr or result.forge_url)
+    """Tells whether a forge or a session's delivery may still change the result, so that the last event must wait."""
+    is_sessions_delivery = result.session and wants_delivery(arguments)
+    return result.status == "done" and bool(arguments.pr or result.forge_url or is_sessions_delivery)
 
 
 def _print_stored(runs: Runs, result: Result, exit_code: int, outputs: OutputFiles, arguments: Namespace) -> int:

@@ -31,6 +31,10 @@ def conclude(runs: Runs, run: Run, arguments: Namespace, repo: Path | None = Non
 
     A review that cannot be posted, as on a fork, still has its verdict. A patch that cannot be pushed is an error.
     """
+    if run.start.session:
+        from resolve.cli.message_delivery import deliver_message
+
+        return deliver_message(runs, run, arguments)
     address, result, warnings = address_of(run), run.result(), []
     if address and not run.start.has_solver:
         try:

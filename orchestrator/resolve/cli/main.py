@@ -19,7 +19,7 @@ from resolve.cli.parsers import command_parser, main_parser
 from resolve.cli.place import warn_if_server_is_ignored, with_server_flag_last
 from resolve.core.errors import NoModelError, ResolveError, StorageError, UsageError
 
-_COMMANDS_WITH_SERVER = ("runs", "apply", "undo")
+_COMMANDS_WITH_SERVER = ("runs", "apply", "undo", "continue")
 # These call a model, or change what a server has its own of, so someone who has set RESOLVE_SERVER may mean the server.
 _LOCAL_DESPITE_SERVER = (
     *("review", "eval", "chat", "mcp serve", "sessions", "workspaces"),

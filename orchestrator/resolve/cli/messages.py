@@ -6,8 +6,8 @@ from resolve.app import App
 from resolve.cli.foreground import resume_in_foreground
 from resolve.cli.inputs import option_flags, read_attachments, read_task
 from resolve.cli.io import print_json, say, show
+from resolve.cli.message_delivery import check_delivery
 from resolve.cli.outputs import OutputFiles, print_event
-from resolve.cli.run_flags import wants_delivery
 from resolve.core import events
 from resolve.core.errors import UsageError
 from resolve.core.options import Options
@@ -24,11 +24,8 @@ def send_to_workspace(app: App, arguments: Namespace) -> int:
     """Sends the task to the workspace of `--workspace`, and returns the exit code of its run."""
     sessions = Sessions(app.runs)
     workspace = sessions.store.find_workspace(arguments.workspace)
-    if wants_delivery(arguments):
-        remedy = f"Afterwards, use `resolve workspaces accept {workspace.name}`."
-        raise UsageError("A run's patch rests on the workspace's earlier work", remedy)
     if arguments.repo != "." or getattr(arguments, "server", None) is not None:
-        raise UsageError("--workspace goes with neither --repo nor --server", "Leave one out.")
+        raise UsageError("--workspace cannot be combined with --repo or --server", "Leave out one of them.")
     task = read_task(arguments) if arguments.task or arguments.task_file else default_task(workspace)
     OutputFiles(arguments)  # This refuses a bad path before anything is stored.
     options = with_real_holdout(workspace_options(app.runs, workspace, option_flags(arguments), check_models=True))
@@ -37,11 +34,20 @@ def send_to_workspace(app: App, arguments: Namespace) -> int:
 
 def send_and_execute(sessions: Sessions, scope: Scope, task: str, options: Options, arguments: Namespace) -> int:
     """Sends the task to the session of `--session`, or else the last one, and returns the exit code of its run."""
-    runs, address = sessions.runs, getattr(arguments, "session", "last")
-    pictures = read_attachments(arguments)
+    address = getattr(arguments, "session", "last")
+    read_attachments(arguments)  # This refuses a bad picture before a session is made.
     session_id = sessions.store.last(scope).id if address == "last" else sessions.find(scope, address)
+    return execute_message(sessions, session_id, task, options, arguments)
+
+
+def execute_message(
+    sessions: Sessions, session_id: str, task: str, options: Options, arguments: Namespace, is_follow_up: bool = False
+) -> int:
+    """Sends the message, executes its run here, and returns the exit code."""
+    runs, pictures = sessions.runs, read_attachments(arguments)
+    check_delivery(sessions, session_id, task, arguments)
     with reserve_run(runs) as run_id:
-        message = sessions.send(session_id, task, options, run_id=run_id, pictures=pictures)
+        message = sessions.send(session_id, task, options, run_id=run_id, pictures=pictures, is_follow_up=is_follow_up)
         for event in sessions.store.events(message):
             if arguments.events:
                 print_event(event)

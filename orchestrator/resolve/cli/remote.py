@@ -7,7 +7,7 @@ from typing import Any
 from resolve.cli.foreground import execute_once, wait_for_decisions
 from resolve.cli.io import warn
 from resolve.cli.outputs import OutputFiles, print_event, print_result
-from resolve.cli.run_flags import refuse_lone_draft
+from resolve.cli.run_flags import refuse_lone_draft, wants_delivery
 from resolve.core import events
 from resolve.core.errors import ServerError, StorageError
 from resolve.core.options import Options
@@ -39,6 +39,14 @@ def resume_on_server(client: ServerClient, run_id: str, flags: Mapping[str, Any]
     return _follow(client, RemoteResumption(client=client, past=past, changes=flags), run_id, past, arguments)
 
 
+def follow_on_server(client: ServerClient, run_id: str, arguments: Namespace) -> int:
+    """Follows a message that this command has just sent, from its first event, and returns the exit code."""
+    past = Run.fold(client.events(run_id)[:1])
+    if arguments.events:
+        print_event(past.start)
+    return _follow(client, RemoteResumption(client=client, past=past, is_ours=True), run_id, past, arguments)
+
+
 def _check_delivery(runs: Runs, start: events.RunStarted, repository: UserRepository, arguments: Namespace) -> None:
     """Refuses a delivery that cannot work, before anything is spent."""
     refuse_lone_draft(arguments)
@@ -59,14 +67,16 @@ def _follow(
     arguments: Namespace,
 ) -> int:
     outputs, advice = OutputFiles(arguments), client.advice(run_id)
+    is_message = client.runs.store.length(run_id) and client.runs.start_of(run_id).session
+    delivers_later = bool(arguments.pr or (is_message and wants_delivery(arguments)))
     with advice.in_errors():
-        result, signal_code = execute_once(executor, arguments, past, advice, holds_back_end=arguments.pr)
+        result, signal_code = execute_once(executor, arguments, past, advice, holds_back_end=delivers_later)
         while result.status == "waiting" and not signal_code and wait_for_decisions(client, result):
             past = executor.load_run() if isinstance(executor, RemoteExecutor) else executor.seen
             is_ours = isinstance(executor, RemoteExecutor) or executor.is_ours
             executor = RemoteResumption(client=client, past=past, is_ours=is_ours)
-            result, signal_code = execute_once(executor, arguments, past, advice, holds_back_end=arguments.pr)
-        if arguments.pr and result.status == "done":
+            result, signal_code = execute_once(executor, arguments, past, advice, holds_back_end=delivers_later)
+        if delivers_later and result.status == "done":
             result = result if signal_code or not result.files else _propose(client, run_id, arguments)
             if arguments.events and (finished := executor.load_run().newest(events.RunFinished)):
                 print_event(advice.event(finished.model_copy(update={"result": result})))

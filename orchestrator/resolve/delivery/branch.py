@@ -19,9 +19,11 @@ def commit_to_branch(
     start: BranchStart,
     head: str,
     message: str,
+    is_own: bool = True,
 ) -> list[str]:
-    """Commits the patch to a new branch, and returns the warnings for the user."""
-    return warnings_about(user_repository.commit(branch, start, head, message, import_finder(checkpoints, head)))
+    """Commits the patch to a new branch, and returns the warnings for the user, whose run it is if it `is_own`."""
+    made = user_repository.commit(branch, start, head, message, import_finder(checkpoints, head))
+    return warnings_about(made, is_own)
 
 
 def import_finder(checkpoints: CheckpointReader, head: str) -> FindImports:
@@ -42,15 +44,22 @@ def import_finder(checkpoints: CheckpointReader, head: str) -> FindImports:
     return find_imports
 
 
-def warnings_about(work: NewCommit) -> list[str]:
+def unsaved_work(paths: Collection[str], is_own: bool) -> str:
+    """Names files that a run was given and that its commit lacks. In a teammate's run, they are not the user's."""
+    named = join_names(list(paths), _MAX_NAMED_FILES)
+    return f"your uncommitted work in {named}" if is_own else f"unpushed work by the run's author in {named}"
+
+
+def warnings_about(work: NewCommit, is_own: bool = True) -> list[str]:
     warnings = []
     if work.included:
-        named = join_names(list(work.included), _MAX_NAMED_FILES)
-        warnings.append(f"The patch depends on your uncommitted work in {named}. The branch has it in its own commit.")
-    if work.left_out:
-        named = join_names(list(work.left_out), _MAX_NAMED_FILES)
         warnings.append(
-            f"The checks also saw your uncommitted work in {named}, which is not on the branch. If the patch needs "
-            "any of it, commit that too. To check the branch, run `resolve verify --base HEAD~` in a clean checkout."
+            f"The patch depends on {unsaved_work(work.included, is_own)}. The branch has it in its own commit."
+        )
+    if work.left_out:
+        remedy = "commit that too" if is_own else "ask them to push it"
+        warnings.append(
+            f"The checks also saw {unsaved_work(work.left_out, is_own)}, which is not on the branch. If the patch "
+            f"needs any of it, {remedy}. To check the branch, run `resolve verify --base HEAD~` in a clean checkout."
         )
     return warnings

@@ -20,12 +20,13 @@ from resolve.core.mirror import Mirror
 from resolve.core.ports import UserRepository
 from resolve.core.run import Run
 from resolve.core.text import join_names, pluralize
-from resolve.delivery.branch import import_finder, warnings_about
+from resolve.delivery.branch import import_finder, unsaved_work, warnings_about
 from resolve.gate.task_kinds import is_documentation
 from resolve.pull_requests import texts
 from resolve.pull_requests.projects import is_clone_of, open_mirror
 from resolve.pull_requests.template import read_template
-from resolve.runs.deliver import branch_start, message_of, title_of
+from resolve.runs.apply import not_proven
+from resolve.runs.deliver import WholeWork, branch_start, described, is_own, message_of, title_of
 from resolve.runs.store import Runs
 
 _MAX_WORDS_IN_BRANCH = 6
@@ -36,15 +37,22 @@ class Proposal:
     """What the user wants of a pull request. Only as a draft is one opened for work that is not a pass.
 
     On a server, it is asked for `by` a person. Unless it `makes_local_branch`, nothing in the run's folder is written.
+    With `work`, the pull request holds all the work of the run's session.
     """
 
     branch: str | None = None
     is_draft: bool = False
     by: str | None = None
     makes_local_branch: bool = True
+    work: WholeWork | None = None
 
     def branch_of(self, run: Run) -> str:
-        return self.branch or run.result().branch or branch_for(run.start)
+        earlier = self.work.branch if self.work else None
+        return self.branch or run.result().branch or earlier or branch_for(self.start_of(run))
+
+    def start_of(self, run: Run) -> events.RunStarted:
+        """Returns the start of the run whose task or issue the pull request is for."""
+        return self.work.first if self.work else run.start
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,14 +109,16 @@ def _find_destination(forge: Forge, mirror: Mirror, commit: str, current: str | 
 
 def open_from_folder(runs: Runs, journal: Journal, repository: UserRepository, proposal: Proposal) -> list[str]:
     """Pushes the patch of a run on a folder, and opens or updates its pull request. Returns the warnings."""
-    run, start = journal.run, branch_start(journal.run)
+    run, start = journal.run, branch_start(journal.run, proposal.work)
     find_imports = import_finder(runs.checkpoints(run.id), run.head)
-    with open_destination(runs, run.start, repository, start.commit, proposal.branch_of(run)) as to:
+    with open_destination(runs, proposal.start_of(run), repository, start.commit, proposal.branch_of(run)) as to:
         into = None if proposal.makes_local_branch else to.mirror.folder
-        made = repository.commit(None, start, run.head, message_of(run.result()), find_imports, into)
+        made = repository.commit(None, start, run.head, message_of(described(run, proposal.work)), find_imports, into)
         if made.included:
-            cause = f"The patch depends on your uncommitted work in {join_names(list(made.included))}"
-            raise ConflictError(cause, "Push that first and run again, or use `resolve apply --branch NAME`.")
+            cause = f"The patch depends on {unsaved_work(made.included, is_own(runs, run))}"
+            raise ConflictError(
+                cause, f"Run the task again once that is pushed, or use `resolve apply {run.id} --branch NAME`."
+            )
         return _propose(runs, journal, to, made, proposal, repository if proposal.makes_local_branch else None)
 
 
@@ -119,7 +129,9 @@ def open_from_url(runs: Runs, journal: Journal, proposal: Proposal) -> list[str]
     with closing(runs.backends.forge(run.start.repo)) as forge, open_mirror(runs, forge, None) as mirror:
         mirror.check_branch(branch)
         to = _find_destination(forge, mirror, parent, (run.start.ref or "").removeprefix("refs/heads/") or None, branch)
-        commit = mirror.commit_patch(parent, runs.patch_of(run), message_of(run.result()), is_proposal=True)
+        commit = mirror.commit_patch(
+            parent, runs.patch_of(run), message_of(described(run, proposal.work)), is_proposal=True
+        )
         return _propose(runs, journal, to, NewCommit(id=commit, included=(), left_out=()), proposal, None)
 
 
@@ -135,24 +147,26 @@ def _propose(
         to.mirror.push(made.id, to.branch, to.tip)
         if follower:
             follower.follow_branch(to.branch, made.id, to.tip)
-    unpushed = _doubt_about(made)
+    unpushed, work, result = _doubt_about(made), proposal.work, described(run, proposal.work)
+    unproven = not_proven(work.doubts) if work and work.doubts and result.verdict == "pass" else ""
     body = texts.description(
         run,
         commit=to.tip if to.tip and is_pushed else made.id,
-        issue_line=_issue_line(run),
+        issue_line=_issue_line(proposal.start_of(run), is_proven=result.verdict == "pass" and not unproven),
         template=read_template(Files(runs.checkpoints(run.id), run.base)),
-        gaps=moved,
-        doubt=unpushed,
+        gaps=[*moved, *(work.gaps if work else ()), *filter(None, [unproven])],
+        doubt=unpushed or ("This is a draft, because not all of its work is proven." if unproven else ""),
+        summary=result.summary,
     )
     pull_request = to.forge.put_pull_request(
         branch=to.branch,
         base=to.base,
-        title=title_of(run.result()),
+        title=title_of(result),
         body=texts.fit(body, to.forge.max_body_characters),
         is_draft=proposal.is_draft or bool(unpushed),
     )
     journal.record(events.Published(branch=to.branch, pull_request=pull_request.url, by=proposal.by))
-    return [*moved, *filter(None, [unpushed]), *warnings_about(made)]
+    return [*moved, *filter(None, [unproven, unpushed]), *warnings_about(made, is_own(runs, run))]
 
 
 def _doubt_about(made: NewCommit) -> str:
@@ -199,7 +213,7 @@ def _check_moved_base(to: Destination, parent: str, commit: str) -> list[str]:
     return [f"The checks ran on {parent[:12]}. Since then, {to.base} has changed other files."]
 
 
-def _issue_line(run: Run) -> str:
+def _issue_line(start: events.RunStarted, is_proven: bool) -> str:
     """Links the issue. Only a pass closes it."""
-    issue = ForgeAddress.parse(run.start.forge_url or "")
-    return f"{'Closes' if run.result().verdict == 'pass' else 'For'} #{issue.number}." if issue else ""
+    issue = ForgeAddress.parse(start.forge_url or "")
+    return f"{'Closes' if is_proven else 'For'} #{issue.number}." if issue else ""

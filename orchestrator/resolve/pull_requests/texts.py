@@ -22,12 +22,21 @@ _MAX_SIGN_OFFS = 50
 _CUT_NOTE = "\n\nThe rest is cut, because it is too long for this page."
 
 
-def description(run: Run, *, commit: str, issue_line: str, template: str, gaps: Sequence[str], doubt: str) -> str:
+def description(
+    run: Run,
+    *,
+    commit: str,
+    issue_line: str,
+    template: str,
+    gaps: Sequence[str],
+    doubt: str,
+    summary: str | None = None,
+) -> str:
     """Returns the body of the run's pull request. `gaps` are what the checks could not show about `commit`.
 
-    A `doubt` about the proof comes first.
+    A `doubt` about the proof comes first. A `summary` replaces the run's own.
     """
-    result = _public(run.result())
+    result = _public(run.result().model_copy(update={"summary": summary} if summary else {}))
     result = result.model_copy(update={"not_checked": (*gaps, *result.not_checked)})
     why_draft = f"This is a draft, because its verdict is **{result.verdict}** and not a pass:"
     lead = [] if result.verdict == "pass" else [why_draft, _why_not_a_pass(result)]

@@ -15,7 +15,7 @@ from resolve.core.run import Run, top_above
 from resolve.core.text import encode_escaped, fix_surrogates
 from resolve.delivery.branch import commit_to_branch
 from resolve.delivery.job import stop_signals_deferred
-from resolve.runs.deliver import branch_start, message_of, refuse_in_session
+from resolve.runs.deliver import WholeWork, branch_start, described, is_own, message_of
 from resolve.runs.patch_applier import AffectedFiles, PatchApplier, is_applied
 from resolve.runs.store import Runs
 
@@ -63,31 +63,39 @@ def require_no_review(result: Result) -> None:
         raise ConflictError(f"Run {result.run_id} is waiting for a decision", "Approve or deny it first.")
 
 
-def commit(runs: Runs, run_id: str, branch: str, repo: Path | None = None) -> list[str]:
-    """Commits the run's patch to a new branch, and leaves the user's files alone. Returns the warnings."""
+def commit(runs: Runs, run_id: str, branch: str, repo: Path | None = None, work: WholeWork | None = None) -> list[str]:
+    """Commits the run's patch, or the `work` that it ends, to a new branch. Returns the warnings.
+
+    The user's files are left alone.
+    """
     with stopped_run(runs, run_id) as journal:
-        run, result = journal.run, journal.run.result()
-        user_repository = repository_of(runs, run, repo)
-        user_repository.check_branch(branch)
-        start, message = branch_start(run), message_of(result)
-        warnings = commit_to_branch(user_repository, runs.checkpoints(run_id), branch, start, run.head, message)
+        run, result = journal.run, described(journal.run, work)
+        repository = repository_of(runs, run, repo, work)
+        repository.check_branch(branch)
+        start, message, checkpoints = branch_start(run, work), message_of(result), runs.checkpoints(run_id)
+        warnings = commit_to_branch(repository, checkpoints, branch, start, run.head, message, is_own(runs, run))
         journal.record(events.Published(branch=branch))
+    if work and work.doubts:
+        return [*warnings, not_proven(work.doubts)]
     return warnings if result.verdict == "pass" else [*warnings, _not_a_pass(result)]
 
 
-def repository_of(runs: Runs, run: Run, repo: Path | None) -> UserRepository:
+def not_proven(doubts: Collection[str]) -> str:
+    return " ".join(["Not all of this work is proven.", *doubts])
+
+
+def repository_of(runs: Runs, run: Run, repo: Path | None, work: WholeWork | None = None) -> UserRepository:
     """Opens the repository in which the run's patch can be committed, or says why it cannot be."""
-    refuse_in_session(run)
-    require_committable(runs, run)
+    require_committable(runs, run, work)
     if run.start.verify_against:
-        raise ConflictError(f"The change of run {run.id} was there before it", "Commit that with git.")
+        raise ConflictError(f"Run {run.id} only checked a change that was already on your files", "Commit it with git.")
     return runs.open_files(run.id, _target_folder(run, repo) / run.workdir, run.options)[1]
 
 
-def require_committable(runs: Runs, run: Run) -> None:
+def require_committable(runs: Runs, run: Run, work: WholeWork | None = None) -> None:
     if run.pending:
         raise ConflictError(f"Run {run.id} is waiting for a decision", "Approve or deny it first.")
-    if not run.newest(events.Prepared) or run.head == run.base:
+    if not run.newest(events.Prepared) or run.head == branch_start(run, work).base:
         raise ConflictError(f"Run {run.id} has changed no file", "See `resolve runs show`.")
     if not runs.has_checkpoints(run.id):
         remedy = f"Use `resolve apply {run.id}`, and commit the files yourself."
@@ -108,7 +116,7 @@ def undo(
         application = _record(runs, journal, folder, patch, AffectedFiles(), by)
         if not any(recovery.removed_a_change for recovery in recoveries):
             cause = f"Nothing of run {run_id} is applied to {application.repo}"
-            raise ConflictError(cause, "Check the run and --repo.")
+            raise ConflictError(cause, "`resolve undo` with no run takes back the last change to this folder.")
         return application
 
 
@@ -140,9 +148,8 @@ def _lock_run(runs: Runs, run_id: str, repo: Path | None) -> Iterator[tuple[Jour
 def _target_folder(run: Run, repo: Path | None) -> Path:
     """Returns the folder to change. For a run on a subfolder, `repo` may be that subfolder or the checkout's top."""
     if repo is None:
-        refuse_in_session(run)
         top = top_above(Path(run.start.repo), run.workdir)
-        if run.start.origin != "folder" or not os.path.isdir(top):
+        if run.start.origin not in ("folder", "session") or not os.path.isdir(top):
             raise ConflictError(f"The folder of run {run.id} is not here: {run.start.repo}", "Name one with --repo.")
         return top
     if run.workdir and (repo / ".git").exists():  # The patch may have moved the starting folder.

@@ -1,10 +1,9 @@
 """Delivers a run's patch as the run ends, for `--apply` and `--branch`. Only a `pass` is ever delivered."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from resolve.core import events
-from resolve.core.errors import ConflictError
 from resolve.core.issue import TASK_PREFIX
 from resolve.core.ports import BranchStart, UserRepository
 from resolve.core.result import Result
@@ -12,6 +11,7 @@ from resolve.core.run import Run, top_above
 from resolve.delivery.branch import commit_to_branch
 from resolve.delivery.commit_message import commit_message, commit_subject
 from resolve.runs.patch_applier import PatchApplier
+from resolve.runs.remote.checkout import Checkout
 from resolve.runs.store import Runs
 
 
@@ -35,15 +35,33 @@ class Delivered:
     branch: str | None = None
 
 
+@dataclass(frozen=True)
+class WholeWork:
+    """A session's work, which one of its runs ends with. It goes from the checkpoint `base` to that run's head.
+
+    `doubts` say why it is not proven, and `gaps` what the run's own verdict does not cover. `branch` is that of the
+    session's pull request, if it has one. `first` is the start of its first run, which may name an issue.
+    """
+
+    base: str
+    title: str
+    summary: str
+    doubts: tuple[str, ...]
+    gaps: tuple[str, ...]
+    branch: str | None
+    first: events.RunStarted
+
+
 def deliver(
     runs: Runs, run: Run, patch: bytes, delivery: Delivery, user_repository: UserRepository, store: str | None = None
 ) -> Iterator[Delivered]:
     """Delivers the patch, and yields after each step, so that the caller knows what was done if a later one fails.
 
-    The run's checkpoints are in the work folder `store`, which is by default its own.
+    The run's checkpoints are in the work folder `store`, which is by default its own. A session's run is left
+    to `sessions.delivery`, which delivers all of the session's work.
     """
     result, prepared = run.result(), run.newest(events.Prepared)
-    if result.verdict != "pass" or not prepared:
+    if result.verdict != "pass" or not prepared or run.start.session:
         return
     if delivery.apply:  # This comes first, because only it can meet a conflict.
         applier = PatchApplier(runs, run, top_above(user_repository.folder, run.workdir), store)
@@ -66,15 +84,26 @@ def message_of(result: Result) -> str:
     return commit_message(title_of(result), result.summary, result.run_id)
 
 
-def branch_start(run: Run) -> BranchStart:
+def account_of(results: Sequence[Result]) -> tuple[str, str]:
+    """Returns the subject and the body that describe the work of several runs. The first one names it."""
+    first, *later = results
+    paragraphs = [first.summary, *(f"{title_of(result)}\n{result.summary}" for result in later)]
+    return title_of(first), "\n\n".join(filter(None, (paragraph.strip() for paragraph in paragraphs)))
+
+
+def branch_start(run: Run, work: WholeWork | None = None) -> BranchStart:
     prepared = run.newest(events.Prepared)
     assert prepared
-    return BranchStart(prepared.base, prepared.prefix, prepared.commit, prepared.workdir)
+    return BranchStart(work.base if work else prepared.base, prepared.prefix, prepared.commit, prepared.workdir)
 
 
-def refuse_in_session(run: Run) -> None:
-    """Refuses to deliver a run of a session on its own, since its patch builds on the session's earlier work."""
-    if session := run.start.session:
-        cause = f"The patch of run {run.id} rests on its session's earlier work"
-        command = f"workspaces accept {run.start.workspace}" if run.start.workspace else f"sessions accept {session}"
-        raise ConflictError(cause, f"Use `resolve {command}`.")
+def described(run: Run, work: WholeWork | None) -> Result:
+    """Returns the run's result, with the title and the summary of all that is delivered with it."""
+    result = run.result()
+    return result.model_copy(update={"title": work.title, "summary": work.summary}) if work else result
+
+
+def is_own(runs: Runs, run: Run) -> bool:
+    """Tells whether the run was given this user's files, as opposed to a teammate's."""
+    is_from_elsewhere = run.start.server or run.start.origin == "upload"
+    return not is_from_elsewhere or Checkout.remembered(runs, run.id) is not None

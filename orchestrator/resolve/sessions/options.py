@@ -41,7 +41,7 @@ def workspace_options(
     """
     with _configuration_folder(WorkspaceFiles(runs, record)) as folder:
         configuration = Configuration.load(folder)
-        options = configuration.options(_over_settings(record, flags), source)
+        options = configuration.options(overlay_flags(record.settings, flags), source)
         if check_models:
             runs.connect_models(configuration.settings, options)
     return options
@@ -52,14 +52,15 @@ def require_settings_within_ceilings(
 ) -> None:
     """Refuses work in a workspace whose settings loosen a server's, as an admin's or older ones may."""
     if person:
-        settings = {key: value for key, value in _over_settings(record, flags).items() if key in only}
+        settings = {key: value for key, value in overlay_flags(record.settings, flags).items() if key in only}
         require_within_ceilings(person, settings, f"A setting of the workspace {record.name}")
 
 
-def _over_settings(record: WorkspaceRecord, flags: Mapping[str, Any]) -> dict[str, Any]:
-    combined = overlay(record.settings, flags)
-    for key in ADDITIVE_KEYS:
-        combined[key] = [*record.settings.get(key, ()), *flags.get(key, ())]
+def overlay_flags(lower: Mapping[str, Any], flags: Mapping[str, Any]) -> dict[str, Any]:
+    """Lays flags over others. The lists that add up, such as `exclude`, keep the items of both."""
+    combined = overlay(lower, flags)
+    for key in combined.keys() & set(ADDITIVE_KEYS):
+        combined[key] = [*lower.get(key, ()), *flags.get(key, ())]
     if flags.get("detect_guard") is False and "guards" not in flags:
         combined.pop("guards", None)
     return combined

@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field
 
-from resolve.core.events import Prepared, UserCommand
+from resolve.core.events import Exchange, Prepared, UserCommand
 from resolve.core.issue import Issue
 from resolve.core.record import Record
 from resolve.core.result import Result, Spend
@@ -262,6 +262,7 @@ class SessionHistory(VersionedRecord):
     before: dict[str, WorkspaceState] = Field(default_factory=dict)
     after: dict[str, str] = Field(default_factory=dict)
     rollbacks: tuple[SessionRollback, ...] = ()
+    from_chat: tuple[Exchange, ...] = ()  # What the first run is told, if the session was started from a chat.
     commands: tuple[UserCommand, ...] = ()  # The next message tells the model about these.
     spent: dict[str, Spend] = Field(default_factory=dict)
 

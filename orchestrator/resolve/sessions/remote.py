@@ -8,6 +8,7 @@ from typing import Any
 from resolve.config.load import Configuration
 from resolve.core import events
 from resolve.core.errors import NotFoundError, ResolveError
+from resolve.core.messages import Picture
 from resolve.core.options import Options
 from resolve.core.submission import run_id_of
 from resolve.runs.allowed_roots import AllowedRoots
@@ -35,6 +36,8 @@ def send_to_server(
     task: str,
     options: Options,
     flags: Mapping[str, Any],
+    pictures: tuple[Picture, ...] = (),
+    is_follow_up: bool = False,
 ) -> tuple[str, list[str]]:
     """Adds a message, and queues its run on the server. Returns the run's id, and notes about the files that it has.
 
@@ -45,7 +48,16 @@ def send_to_server(
     try:
         with reserve_run(runs, run_id):
             # As for a single run, only the folder itself is sent, and not the repository around it.
-            sessions.send(session_id, task, without_ignored, run_id=run_id, roots=AllowedRoots([folder]))
+            roots = AllowedRoots([folder])
+            sessions.send(
+                session_id,
+                task,
+                without_ignored,
+                run_id=run_id,
+                roots=roots,
+                pictures=pictures,
+                is_follow_up=is_follow_up,
+            )
             run = runs.load(run_id)
             if _shares_store(client, run_id):
                 client.resume(run_id, {})

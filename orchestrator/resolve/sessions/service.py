@@ -17,6 +17,7 @@ from resolve.runs.store import Runs, new_run_id
 from resolve.secret_scan import secrets_in_checkpoint
 from resolve.sessions import archive, snapshots
 from resolve.sessions.adoption import session_of_run
+from resolve.sessions.applied import mark_applied, mark_undone
 from resolve.sessions.files import WorkspaceFiles
 from resolve.sessions.messages import send_message
 from resolve.sessions.records import Scope, SessionMessage, WorkspaceState, work_folders_in_use
@@ -155,7 +156,7 @@ class Sessions:
         workspace, state = self._preview(session_id)
         return workspace.checkpoints.paths(state.head) if state else []
 
-    def accept(self, session_id: str) -> WorkspaceChanges:
+    def accept(self, session_id: str, by: str | None = None) -> WorkspaceChanges:
         """Puts the changes on the user's files, all or nothing, whether proven or not. Show the result's `warning`."""
         with self.store.edit(session_id) as (workspace, _):
             if name := workspace.record.scope.workspace_name:
@@ -165,19 +166,23 @@ class Sessions:
             if not state or state.origin == state.head:
                 raise ConflictError("The session has no changes to accept")
             rated = self.risks.rate_changes(workspace, state)
-            return upstream_of(workspace).accept(state).with_risks_of(rated)
+            accepted = upstream_of(workspace).accept(state).with_risks_of(rated)
+            mark_applied(workspace, by)
+            return accepted
 
     def undo(self, session_id: str) -> WorkspaceChanges:
         """Takes the last accept off the user's files, all or nothing. That work is then unaccepted again."""
         return self.undo_accept(self.store.workspace_id(session_id))
 
-    def undo_accept(self, workspace_id: str) -> WorkspaceChanges:
+    def undo_accept(self, workspace_id: str, by: str | None = None) -> WorkspaceChanges:
         """Does `undo` for any workspace. If this reverts an interrupted accept, that one counts as the last."""
         recoveries = self.runs.deliveries.recover(source=workspace_id)
         with self.store.edit_workspace(workspace_id) as workspace:
             if any(recovery.removed_a_change for recovery in recoveries):
                 return WorkspaceChanges()
-            return upstream_of(workspace).undo()
+            undone = upstream_of(workspace).undo()
+            mark_undone(workspace, by)
+            return undone
 
     def clear(self, session_id: str) -> SessionDetail:
         """Forgets the conversation. The files stay, and so do the doubts about them."""

@@ -10,11 +10,13 @@ from resolve.core.issue import Issue
 from resolve.core.options import Options
 from resolve.core.result import Result
 from resolve.delivery.commit_message import commit_message
+from resolve.runs.deliver import account_of
 from resolve.runs.store import Runs
+from resolve.sessions.applied import mark_applied
 from resolve.sessions.files import WorkspaceFiles, discard_workspace
 from resolve.sessions.inspection import workspace_cost
 from resolve.sessions.locks import is_workspace_key, lock_workspace, lock_workspace_names, new_workspace_key
-from resolve.sessions.records import Scope, WorkspaceRecord
+from resolve.sessions.records import CommittedWork, Scope, WorkspaceRecord, is_model_work
 from resolve.sessions.results import UpdateResult, WorkspaceChanges, WorkspaceDetail, WorkspaceList, WorkspaceSummary
 from resolve.sessions.service import Sessions
 from resolve.sessions.upstream.branches import BaseBranches, describe_repositories
@@ -111,8 +113,10 @@ class NamedWorkspaces:
                 workspace.save(pulled.state)
             return UpdateResult(moved=moved, conflicts=pulled.conflicts)
 
-    def accept(self, record: WorkspaceRecord, only: str | None = None, branch: str | None = None) -> WorkspaceChanges:
-        """Puts the work on the user's files or on a new branch, whether proven or not. Show the result's `warning`."""
+    def accept(
+        self, record: WorkspaceRecord, only: str | None = None, branch: str | None = None, by: str | None = None
+    ) -> WorkspaceChanges:
+        """Puts the work on the user's files or on a branch, whether proven or not. Show the result's `warning`."""
         with self._store.edit_workspace(record.id) as workspace:
             upstream, state = BaseBranches(workspace, only), workspace.require_state()
             changes = self.sessions.risks.rate_changes(workspace, state)
@@ -120,10 +124,15 @@ class NamedWorkspaces:
             files = tuple(file for file in changes.files if file.path.startswith(subfolders))
             selected = WorkspaceChanges(files=files, doubts=changes.doubts)
             if branch is not None:
-                subject = record.issue.title if record.issue else f"Take the work of the workspace {record.name}"
-                upstream.commit(state, branch, commit_message(subject, changes.warning, None))
-                return selected
+                message = self._commit_message(record, upstream.committed_to(branch), changes.warning)
+                committed = WorkspaceChanges(files=upstream.commit(state, branch, message), doubts=changes.doubts)
+                if upstream.has_other_changes(state, branch):
+                    doubt = f"The branch {branch} differs from the files that the checks saw."
+                    committed = committed.model_copy(update={"doubts": (*changes.doubts, doubt)})
+                return committed.with_risks_of(selected)
             accepted = upstream.accept(state).with_risks_of(selected)
+            if len(upstream.selected) == len(record.repositories):
+                mark_applied(workspace, by)
             return WorkspaceChanges(files=accepted.files, doubts=tuple(dict.fromkeys(changes.doubts + accepted.doubts)))
 
     def pack_head(self, record: WorkspaceRecord, options: Options) -> bytes:
@@ -143,6 +152,23 @@ class NamedWorkspaces:
             if head == state.origin:
                 doubts = {}
             workspace.save(state.model_copy(update={"head": head, "writer": None, "doubts": doubts}))
+
+    def _commit_message(self, record: WorkspaceRecord, earlier: Sequence[CommittedWork], warning: str) -> str:
+        """Describes the runs that have changed files since the `earlier` commits."""
+        since = min((past.time for past in earlier), default=None)
+        sessions = (self._store.show(session.id) for session in self._store.listing(record.scope))
+        results = [
+            result
+            for result in sorted(
+                (message.result for session in sessions for message in session.turns),
+                key=lambda result: result.started.timestamp() if result.started else 0,
+            )
+            if is_model_work(result) and not (since and result.started and result.started < since)
+        ]
+        subject, body = account_of(results) if results else (f"Take the work of the workspace {record.name}", "")
+        if record.issue and not earlier and not (results and results[0].title):
+            subject = record.issue.title
+        return commit_message(subject, f"{body}\n\n{warning}", results[-1].run_id if results else None)
 
     def _claim_name(self, record: WorkspaceRecord) -> WorkspaceRecord:
         """Stores a new workspace's record, unless another has its name."""

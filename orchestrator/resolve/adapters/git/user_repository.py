@@ -80,12 +80,24 @@ class GitUserRepository:
         top = top_of(top_above(self._git.folder, start.workdir), start.prefix)
         try:
             writer = BranchWriter(top, start.prefix, start.commit, self._checkpoints, into)
-            return writer.write(branch, start.base, checkpoint, message, find_imports)
+            return writer.write(branch, start.base, checkpoint, message, find_imports, start.is_tip)
         except GitError as error:
             if not into and is_read_only(top):
                 raise read_only_error(top, "Download the patch, and commit it in a checkout of your own.") from error
             what = f"the branch {branch}" if branch else "the commit"
             raise DeliveryError(f"Cannot make {what}: {error.stderr}", "Apply the patch instead.") from error
+
+    def tip_to_extend(self, name: str, earlier: str) -> str | None:
+        tip = self._git.ask("rev-parse", "--verify", f"refs/heads/{name}^{{commit}}")
+        if not tip:
+            return None
+        if self._git.ask("merge-base", earlier, tip) != earlier:
+            cause = f"The branch {name} no longer holds the commit {earlier[:12]} that resolve put on it"
+            raise UsageError(cause, "Choose another name.")
+        if f"branch refs/heads/{name}" in (self._git.ask("worktree", "list", "--porcelain") or "").split("\n"):
+            cause = f"The branch {name} is checked out, so a commit on it would not match your files"
+            raise UsageError(cause, "Switch to another branch first.")
+        return tip
 
     def follow_branch(self, name: str, commit: str, previous: str | None) -> None:
         if self._git.ask("rev-parse", "--verify", f"refs/heads/{name}") in (None, previous):
@@ -115,8 +127,10 @@ class BranchWriter:
             self._git = self._git.using(GIT_OBJECT_DIRECTORY=into / ".git/objects")
         self._committed = list_tree(self._git, parent) if parent else {}
 
-    def write(self, name: str | None, base: str, head: str, message: str, find_imports: FindImports) -> NewCommit:
-        """Commits the change from `base` to `head`, on the new branch `name` or else as a proposal."""
+    def write(
+        self, name: str | None, base: str, head: str, message: str, find_imports: FindImports, exists: bool = False
+    ) -> NewCommit:
+        """Commits the change from `base` to `head` as a proposal, or on the branch `name`, which perhaps `exists`."""
         before, after = self._entries(base), self._entries(head)
         edited, hidden = differing_paths(before, after), self._hidden_files()
         nested = self._nested_repositories([*before, *after])
@@ -144,7 +158,7 @@ class BranchWriter:
         work = self._git_entries(needed, before)
         tip = self._commit([(work, _UNCOMMITTED_WORK_MESSAGE), (patched, message)], names_tree=not name)
         if name:
-            self._git("update-ref", f"refs/heads/{name}", tip, "")
+            self._git("update-ref", f"refs/heads/{name}", tip, (self._parent or "") if exists else "")
         not_checked_out = hidden - before.keys()
         left_out = uncommitted - needed - not_checked_out - {path for path in edited if not patched[path]}
         return NewCommit(id=tip, included=self._display_names(needed), left_out=self._display_names(left_out))

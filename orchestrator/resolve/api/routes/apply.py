@@ -8,17 +8,21 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel, ConfigDict, Field
 
 from resolve.api.access import Approver, Caller, Reader
+from resolve.api.workspace_access import require_session_allowed
 from resolve.core.errors import BusyError, ConflictError, DeliveryError, UsageError
 from resolve.core.result import Result
 from resolve.core.run import Run, top_above
 from resolve.core.text import fix_surrogates
 from resolve.delivery.job import is_read_only, read_only_error
+from resolve.pull_requests.conversations import publish_work
 from resolve.pull_requests.opening import Proposal
-from resolve.pull_requests.publishing import check_publishable, publish
+from resolve.pull_requests.publishing import check_publishable
 from resolve.runs import apply as applying
 from resolve.runs.apply import Application
-from resolve.runs.deliver import refuse_in_session
 from resolve.runs.store import Runs
+from resolve.sessions.delivery import RunsWork
+from resolve.sessions.service import Sessions
+from resolve.undo import AcceptedWork, find_delivery
 
 
 class FileSelection(BaseModel):
@@ -61,19 +65,28 @@ def applying_routes(runs: Runs) -> APIRouter:
 
     @router.post("/{run_id}/apply")
     def apply(caller: Approver, request: Request, run_id: str, selection: FileSelection | None = None) -> Application:
-        """Applies the patch to the run's folder, all or nothing. A conflict is a 409 that names its files."""
+        """Applies the patch to the run's folder, all or nothing. A conflict is a 409 that names its files.
+
+        For a run in a conversation, it applies all the work of that conversation.
+        """
         run = runs.load(caller.find_run(run_id))
         _require_writable_folder(caller, run, _server_url(request))
-        return applying.apply(runs, run.id, _paths(selection), by=caller.person.name)
+        return RunsWork(runs, run.id).apply(_paths(selection), caller.person.name)
 
     @router.post("/{run_id}/undo")
     def undo(caller: Approver, run_id: str, selection: FileSelection | None = None) -> Application:
         """Reverts what was applied, all or nothing."""
         run = runs.load(caller.find_run(run_id))
         remedy = "Take the patch off where it was applied, as with `git apply --reverse`."
-        if is_read_only(folder := _folder_of(caller, run, remedy)):
-            raise read_only_error(folder, remedy)
-        return applying.undo(runs, run.id, _paths(selection), by=caller.person.name)
+        _require_writable(_folders_of(caller, run, remedy), remedy)
+        target = find_delivery(runs, run.id, Path())
+        if not isinstance(target, AcceptedWork):
+            return applying.undo(runs, run.id, _paths(selection), by=caller.person.name)
+        if _paths(selection):
+            raise UsageError("A conversation's work is taken back as a whole", "Leave out `files`.")
+        undone = Sessions(runs).undo_accept(target.workspace, caller.person.name)
+        files = tuple(file.path for file in undone.files)
+        return Application(run_id=run.id, repo=run.start.repo, files=files, unchanged=(), applied=False)
 
     @router.post("/{run_id}/pull-request")
     def open_pull_request(caller: Approver, run_id: str, options: PullRequestOptions | None = None) -> Result:
@@ -81,7 +94,7 @@ def applying_routes(runs: Runs) -> APIRouter:
         run, options = runs.load(caller.find_run(run_id)), options or PullRequestOptions()
         _check_pull_request(caller, run)
         proposal = Proposal(options.branch, options.draft, by=caller.person.name, makes_local_branch=False)
-        warnings = tuple(map(fix_surrogates, publish(runs, run.id, proposal)))
+        warnings = tuple(map(fix_surrogates, publish_work(runs, run.id, proposal)))
         result = runs.result(run.id)
         return result.replace(warnings=(*result.warnings, *warnings))
 
@@ -98,20 +111,28 @@ def _server_url(request: Request) -> str:
     return f"{'https' if is_secure else request.url.scheme}://{request.url.netloc}"
 
 
-def _folder_of(caller: Caller, run: Run, remedy: str) -> Path:
-    """Returns the top of the run's files, and refuses a folder that is not under a root."""
-    refuse_in_session(run)
-    if run.start.origin != "folder":
+def _folders_of(caller: Caller, run: Run, remedy: str) -> list[Path]:
+    """Returns the folders that the run's work is for, and refuses one that is not under a root."""
+    workspace = RunsWork(caller.runs, run.id).workspace
+    if workspace:
+        require_session_allowed(caller.submissions, workspace.record)
+    if workspace and workspace.record.name:
+        return [Path(repository.place) for repository in workspace.record.repositories if not repository.is_url]
+    if run.start.origin not in ("folder", "session"):
         raise ConflictError(f"Run {run.id} has no folder on the server", remedy)
-    return caller.roots.folder(str(top_above(Path(run.start.repo), run.workdir)))
+    return [caller.roots.folder(str(top_above(Path(run.start.repo), run.workdir)))]
+
+
+def _require_writable(folders: list[Path], remedy: str) -> None:
+    for folder in filter(is_read_only, folders):
+        raise read_only_error(folder, remedy)
 
 
 def _require_writable_folder(caller: Caller, run: Run, server_url: str) -> None:
     pull_request = "" if _refusal(lambda: _check_pull_request(caller, run)) else ", open a pull request,"
     command = f"resolve apply {run.id} --server {shlex.quote(server_url)}"
     remedy = f"Download the patch{pull_request} or run `{command}` in a checkout of your own."
-    if is_read_only(folder := _folder_of(caller, run, remedy)):
-        raise read_only_error(folder, remedy)
+    _require_writable(_folders_of(caller, run, remedy), remedy)
 
 
 def _check_apply(caller: Caller, run: Run, server_url: str) -> None:
@@ -120,17 +141,22 @@ def _check_apply(caller: Caller, run: Run, server_url: str) -> None:
     if result.is_under_way:
         raise BusyError(run.id)
     applying.require_no_review(result)
-    if not result.files:
+    work = RunsWork(caller.runs, run.id)
+    if work.workspace:
+        if not Sessions(caller.runs).changes(work.session_id or "").files:
+            raise ConflictError("The conversation has no changes that are not applied yet")
+    elif not result.files:
         raise ConflictError(f"Run {run.id} has changed no file")
 
 
 def _check_pull_request(caller: Caller, run: Run) -> None:
-    if run.start.origin == "git":
+    if run.start.origin == "git" and not run.start.workspace:
         caller.roots.url(run.start.repo)
     else:
-        _folder_of(caller, run, "Apply its patch in your checkout, and push it from there.")
+        _folders_of(caller, run, "Apply its patch in your checkout, and push it from there.")
     try:
-        check_publishable(caller.runs, run)
+        last_run, work, _ = RunsWork(caller.runs, run.id).to_commit()
+        check_publishable(caller.runs, run if last_run == run.id else caller.runs.load(last_run), work)
     except UsageError as error:  # It is no fault of the request.
         raise ConflictError(error.cause, error.remedy) from error
 

@@ -8,12 +8,12 @@ from fastapi import APIRouter, Body, Depends, Query, Response
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from resolve.api.access import Admin, Approver, Caller, Reader, Submitter
+from resolve.api.follow_up import send_follow_up
 from resolve.api.routes.runs import text_response
-from resolve.api.workspace_access import find_workspace, is_scope_allowed, requested_options
+from resolve.api.workspace_access import find_workspace, is_scope_allowed, requested_options, require_session_allowed
 from resolve.cleanup.erase import erase_session
-from resolve.core.errors import ForbiddenError, NotFoundError, UsageError
+from resolve.core.errors import NotFoundError, UsageError
 from resolve.core.events import Event
-from resolve.core.run import top_above
 from resolve.core.submission import MAX_TASK_CHARACTERS, Name, RequestedOptions
 from resolve.runs.store import Runs
 from resolve.sessions import snapshots
@@ -58,13 +58,7 @@ def session_routes(runs: Runs) -> APIRouter:
 
     def allowed_session(caller: Reader, session_id: str) -> SessionDetail:
         session = sessions.store.show(session_id.replace("\0", "\ufffd"))
-        folder, workdir = session.scope.folder, sessions.store.workspace_of(session.id).record.workdir
-        is_beyond_roots = folder and not caller.roots.holds(top_above(folder, workdir))
-        if is_beyond_roots or not is_scope_allowed(caller.submissions, session.scope):
-            raise ForbiddenError(
-                "That session's folder is not one that you may use",
-                "See `resolve serve --root`, or ask an admin for access.",
-            )
+        require_session_allowed(caller.submissions, sessions.store.workspace_of(session.id).record)
         return session
 
     def scope_of(caller: Caller, repo: str) -> Scope:
@@ -149,6 +143,9 @@ def _add_changing_routes(router: APIRouter, sessions: Sessions, allowed_session:
         caller: Submitter, session: Annotated[SessionDetail, allowed_session], message: NewMessage
     ) -> SessionMessage:
         """Queues a run, which is then followed and supervised under `/v1/runs`."""
+        if session.scope.place:  # It has no folder to read settings from, so they are its last run's.
+            last = session.turns[-1].run_id if session.turns else session.id
+            return send_follow_up(caller, sessions.runs.load(caller.find_own_run(last)), message.task, message)
         submissions = caller.submissions
         flags = submissions.allowed_flags(message)
         if session.scope.folder:
@@ -159,9 +156,9 @@ def _add_changing_routes(router: APIRouter, sessions: Sessions, allowed_session:
         return sessions.send(session.id, message.task, options, queue=True, roots=caller.roots, person=caller.person)
 
     @router.post("/{session_id}/accept")
-    def accept_session(_caller: Approver, session: Annotated[SessionDetail, allowed_session]) -> WorkspaceChanges:
+    def accept_session(caller: Approver, session: Annotated[SessionDetail, allowed_session]) -> WorkspaceChanges:
         """Writes the session's folder, all or nothing. With `doubts`, the work was not proven."""
-        return sessions.accept(session.id)
+        return sessions.accept(session.id, caller.person.name)
 
     @router.post("/{session_id}/undo")
     def undo_accept(_caller: Approver, session: Annotated[SessionDetail, allowed_session]) -> WorkspaceChanges:

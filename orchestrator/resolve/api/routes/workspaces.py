@@ -65,7 +65,7 @@ class WorkspaceUpdate(_Strict):
 
 class WorkspaceAcceptance(_Strict):
     only: Name | None = Field(None, description="One of its repositories.")
-    branch: Name | None = Field(None, description="Commit to this new branch, and leave the folder's files.")
+    branch: Name | None = Field(None, description="Commit to this branch instead of changing the folder's files.")
 
 
 def workspace_routes(runs: Runs, issue_hosts: Collection[str]) -> APIRouter:
@@ -169,12 +169,12 @@ def _add_changing_routes(router: APIRouter, runs: Runs, allowed_workspace: objec
 
     @router.post("/{name}/accept")
     def accept_workspace(
-        _caller: Approver,
+        caller: Approver,
         workspace: Annotated[WorkspaceRecord, allowed_workspace],
         request: WorkspaceAcceptance | None = None,
     ) -> WorkspaceChanges:
-        """Puts the work on the folders or on a new branch. With `doubts`, the work was not proven."""
-        return workspaces.accept(workspace, **dict(request or {}))
+        """Puts the work on the folders or on a branch. With `doubts`, the work was not proven."""
+        return workspaces.accept(workspace, **dict(request or {}), by=caller.person.name)
 
     @router.post("/{name}/undo")
     def undo_workspace_accept(

@@ -270,7 +270,6 @@ def _resume_here(runs: Runs, run_id: str, arguments: Namespace) -> int:
     from resolve.cli.foreground import print_finished_run, resume_in_foreground
     from resolve.cli.outputs import print_event
     from resolve.core import events
-    from resolve.runs.deliver import refuse_in_session
     from resolve.runs.start import local_folder
 
     past, result = runs.load(run_id), runs.result(run_id)
@@ -284,7 +283,6 @@ def _resume_here(runs: Runs, run_id: str, arguments: Namespace) -> int:
     runs.require_resumable(past)
     is_for_its_pull_request = past.start.job == "revise" and not (arguments.apply or arguments.branch)
     if wants_delivery(arguments) and not is_for_its_pull_request:
-        refuse_in_session(past)
         if not local_folder(past):
             raise UsageError(f"The folder of run {run_id} is not here: {past.start.repo}", "Use --patch instead.")
     return resume_in_foreground(runs, past, _resume_flags(arguments), arguments)

@@ -10,7 +10,7 @@ from resolve.cli.inputs import option_flags, read_task
 from resolve.cli.io import print_json, say, show
 from resolve.cli.messages import file_lines, print_changes, send_and_execute, send_to_workspace
 from resolve.cli.outputs import OutputFiles
-from resolve.cli.run_flags import add_attach_flag, add_run_flags, wants_delivery
+from resolve.cli.run_flags import add_attach_flag, add_run_flags
 from resolve.config.paths import existing_folder
 from resolve.core.errors import UsageError
 from resolve.core.text import one_line, pluralize
@@ -115,8 +115,6 @@ def clear_action(arguments: Namespace) -> int:
 def send_action(arguments: Namespace) -> int:
     if arguments.workspace is not None:
         return send_to_workspace(App(), arguments)
-    if wants_delivery(arguments):
-        raise UsageError("A message's patch rests on the session's earlier work", "Use `resolve sessions accept`.")
     runs, task, folder = App().runs, read_task(arguments), existing_folder(arguments.repo)
     OutputFiles(arguments)  # This refuses a bad path before anything is stored.
     options = folder_options(runs, folder, option_flags(arguments))

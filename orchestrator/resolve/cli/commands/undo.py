@@ -19,10 +19,10 @@ from resolve.undo import AcceptedWork, AppliedEdit, AppliedRun, find_delivery
 
 
 def define(parser: ArgumentParser) -> None:
-    meaning = f"{RUN_HELP}, or a chat's edit (whatever resolve last put on this folder)"
+    meaning = f"{RUN_HELP}, or a chat's edit (default: the last change that resolve made to this folder)"
     parser.add_argument("run", nargs="?", metavar="RUN", help=meaning)
     add_patch_arguments(parser)
-    add_place_flags(parser, "the run is on that `resolve serve`")
+    add_place_flags(parser, "use a run on this server")
     add_json_flag(parser)
     set_handler(parser, undo)
 
@@ -43,7 +43,9 @@ def undo(arguments: Namespace) -> int:
         print_application(outcome, arguments, changed=f"Took run {target.run_id} off", unchanged="Taken off already")
         return 0
     if target and arguments.files:
-        raise UsageError("An accept or a chat's edit comes off whole", "Name no files.")
+        raise UsageError(
+            "A conversation's work or a chat's edit is taken back as a whole", "Leave out the names of files."
+        )
     files = _undo_accept_or_edit(runs, target) if target else []
     if arguments.json:
         run_id = target.run_id if isinstance(target, AcceptedWork) else None

@@ -44,6 +44,10 @@ class _LogPage(Record):
     events: list[Event]
 
 
+class _SentMessage(Record):
+    run_id: str
+
+
 class _Transcript(Record):
     messages: list[dict[str, Any]]
 
@@ -146,6 +150,12 @@ class ServerClient:
 
     def resume(self, run_id: str, changes: Mapping[str, Any]) -> Result:
         return self._post(run_id, "resume", body=changes)
+
+    def follow_up(self, run_id: str, task: str, flags: Mapping[str, Any]) -> str:
+        """Sends a message to a session that is on the server, and returns the id of its run."""
+        body = {**flags, "task": self.runs.masker().text(task)}
+        answer = self.connection.call("POST", _path(run_id, "follow-up"), json.dumps(body).encode())
+        return self.find(self._parse(_SentMessage, answer).run_id)
 
     def say(self, run_id: str, text: str) -> Result:
         return self._post(run_id, "messages", body={"text": self.runs.masker().text(text)})

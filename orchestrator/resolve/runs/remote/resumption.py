@@ -100,7 +100,8 @@ class RemoteResumption:
     def _deliver(self, result: Result, delivery: Delivery, watcher: Watcher) -> Result:
         """Copies a run that was sent from here or is to be delivered, and delivers it if it is a pass."""
         client, runs, run_id = self.client, self.client.runs, self.past.id
-        if not (result.status == "done" and result.verdict == "pass"):
+        is_message = runs.store.length(run_id) and runs.start_of(run_id).session  # Its session delivers it.
+        if is_message or not (result.status == "done" and result.verdict == "pass"):
             delivery = NO_DELIVERY
         if delivery == NO_DELIVERY and not Checkout.remembered(runs, run_id):
             return result

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 from resolve.core.changes import FileChange
@@ -14,11 +15,11 @@ from resolve.core.globs import Glob, excluded_part
 from resolve.core.options import Options
 from resolve.core.ports import BranchStart, UserRepository
 from resolve.core.text import fix_surrogates, join_names, without_logins
-from resolve.delivery.branch import commit_to_branch
+from resolve.delivery.branch import import_finder
 from resolve.delivery.job import UNDO_REMEDY, DeliveryJob
 from resolve.runs.backends import Backends
 from resolve.sessions.files import MERGED_SINCE_PROOF, WorkspaceFiles
-from resolve.sessions.records import Repository, WorkspaceState
+from resolve.sessions.records import CommittedWork, Repository, WorkspaceState
 from resolve.sessions.results import WorkspaceChanges
 from resolve.sessions.upstream.base import MAX_UNDOS, STEP_MARKER, FolderPatch, Pulled, Upstream, adds_marker
 
@@ -177,16 +178,91 @@ class BaseBranches(Upstream):
         span = self._span_of(state, repository)
         return self._checkpoints.patch(span.origin, span.head, repository.prefix)
 
-    def commit(self, state: WorkspaceState, branch: str, message: str) -> None:
-        """Commits the work to a new branch in each repository, on the commit that was last pulled."""
-        works = self._work_to_accept(state)
-        for work in works:
-            self._open_repository(work.repository).check_branch(branch)
-        for work in works:
-            repository = work.repository
-            start = BranchStart(work.span.origin, repository.prefix, state.commits[repository.name])
-            user_repository = self._open_repository(repository)
-            commit_to_branch(user_repository, self._checkpoints, branch, start, work.span.head, message)
+    def commit(self, state: WorkspaceState, branch: str, message: str) -> tuple[FileChange, ...]:
+        """Commits the work to a branch in each repository, and returns the files that the commits change.
+
+        A new branch starts at the commit that was last pulled. One that an earlier accept made gets a further commit.
+        """
+        earlier = {past.repository: past for past in self.committed_to(branch)}
+        works = self._work_to_accept(state, also=earlier)
+        plans = [(work, *self._plan_commit(state, work, branch, earlier.get(work.repository.name))) for work in works]
+        files: list[FileChange] = []
+        for work, start, head in plans:
+            if head == start.base:
+                continue
+            finder, subfolder = (
+                import_finder(self._checkpoints, head),
+                self.workspace.record.subfolder_of(work.repository),
+            )
+            made = self._open_repository(work.repository).commit(branch, start, head, message, finder)
+            self._remember_commit(state, work, branch, made.id)
+            changed = self._checkpoints.changed_files(start.base, head)
+            files += (file.model_copy(update={"path": subfolder + file.path}) for file in changed)
+        if not files:
+            raise ConflictError(f"The branch {branch} already has all of the workspace's work")
+        return tuple(files)
+
+    def check_accept(self, branch: str | None) -> None:
+        """Raises for what would keep any work from being accepted, to the folders or to that branch."""
+        extended = {past.repository for past in self.committed_to(branch)} if branch else set()
+        for repository in self.selected:
+            if repository.is_url:
+                raise self._no_folder_error(repository)
+            if branch is not None and repository.name not in extended:
+                self._open_repository(repository).check_branch(branch)
+
+    def committed_to(self, branch: str) -> list[CommittedWork]:
+        """Returns what earlier accepts last put on that branch of the selected repositories, where it still exists."""
+        record, by_name = self.workspace.record, {repository.name: repository for repository in self.selected}
+        return [
+            past
+            for past in record.committed
+            if (past.branch, past.store) == (branch, record.store) and past.repository in by_name
+            if self._open_repository(by_name[past.repository]).tip_to_extend(branch, past.commit)
+        ]
+
+    def has_other_changes(self, state: WorkspaceState, branch: str) -> bool:
+        """Tells whether the branch differs from the files that the workspace's checks saw."""
+        for repository in self.selected:
+            if any(past.repository == repository.name for past in self.committed_to(branch)):
+                folder = _require_folder(repository)
+                tip = self.workspace.runs.backends.base_branch(folder, f"refs/heads/{branch}")[1]
+                if self._checkpoints.store_commit(folder, tip)[0] != self._span_of(state, repository).head:
+                    return True
+        return False
+
+    def _plan_commit(
+        self, state: WorkspaceState, work: _Work, branch: str, earlier: CommittedWork | None
+    ) -> tuple[BranchStart, str]:
+        """Returns where the commit starts, and its files. It merges with what others have committed on the branch."""
+        repository, span = work.repository, work.span
+        user_repository = self._open_repository(repository)
+        tip = user_repository.tip_to_extend(branch, earlier.commit) if earlier else None
+        if not (earlier and tip):
+            user_repository.check_branch(branch)
+            return BranchStart(span.origin, repository.prefix, state.commits[repository.name]), span.head
+        on_branch, _ = self._checkpoints.store_commit(_require_folder(repository), tip)
+        committed, _ = self.workspace.merge(earlier.origin, span.origin, earlier.head)
+        head, conflicts = self.workspace.merge(committed, on_branch, span.head)
+        if conflicts:
+            names = join_names(conflicts, 20)
+            cause = f"The branch {branch} and the workspace both changed {names}, so nothing was committed"
+            raise ConflictError(cause, "Accept to a new branch, and merge the two with git.")
+        return BranchStart(on_branch, repository.prefix, tip, is_tip=True), head
+
+    def _remember_commit(self, state: WorkspaceState, work: _Work, branch: str, commit: str) -> None:
+        record, name, span = self.workspace.record, work.repository.name, work.span
+        made = CommittedWork(
+            repository=name,
+            branch=branch,
+            commit=commit,
+            store=state.store,
+            origin=span.origin,
+            head=span.head,
+            time=datetime.now(UTC),
+        )
+        others = (past for past in record.committed if (past.repository, past.branch) != (name, branch))
+        self.workspace.record = record.write(self.workspace.runs.record_store, committed=(*others, made))
 
     def _first_pull(self) -> Pulled:
         workspace = self.workspace
@@ -239,8 +315,7 @@ class BaseBranches(Upstream):
             if span.origin == span.head and name not in also:
                 continue
             if repository.is_url:
-                remedy = f"In a clone, apply `resolve workspaces diff {self.workspace.record.name} --only {name}`."
-                raise ConflictError(f"{name} came from a URL, so it has no folder to change", remedy)
+                raise self._no_folder_error(repository)
             patch = self._checkpoints.patch(span.origin, span.head)
             if adds_marker(patch, STEP_MARKER) or adds_marker(patch, _BASE_MARKER):
                 raise ConflictError(f"{name} still holds conflict markers", "Merge both sides in a run or `shell`.")
@@ -248,6 +323,11 @@ class BaseBranches(Upstream):
         if not works:
             raise ConflictError(_NO_CHANGES)
         return works
+
+    def _no_folder_error(self, repository: Repository) -> ConflictError:
+        command = f"resolve workspaces diff {self.workspace.record.name} --only {repository.name}"
+        cause = f"{repository.name} came from a URL, so it has no folder to change"
+        return ConflictError(cause, f"In a clone, apply the patch that `{command}` prints.")
 
     def _folder_patch(self, work: _Work, earlier: _Span | None) -> FolderPatch:
         """Plans to take the `earlier` accept off first, except for what the base branch has taken in since."""

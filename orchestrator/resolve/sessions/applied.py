@@ -1,0 +1,44 @@
+"""Records in a run's log that an accept or an undo has changed whether its work is on the user's files.
+
+The delivery log is the authority. These records only keep each run's result, and the advice beside it, in step.
+"""
+
+from contextlib import suppress
+
+from resolve.core import events
+from resolve.core.errors import ResolveError
+from resolve.sessions.files import WorkspaceFiles
+
+
+def mark_applied(workspace: WorkspaceFiles, by: str | None) -> None:
+    if writer := workspace.record.writer:
+        _mark(workspace, writer.run_id, applied=True, by=by)
+
+
+def mark_undone(workspace: WorkspaceFiles, by: str | None) -> None:
+    """Marks the run that the undone accept ended with."""
+    record = workspace.record
+    remaining = workspace.runs.deliveries.log(record.id).deliveries
+    for run_id, accept in record.applied_runs.items():
+        if accept not in {delivery.id for delivery in remaining}:
+            _mark(workspace, run_id, applied=False, by=by)
+
+
+def _mark(workspace: WorkspaceFiles, run_id: str, applied: bool, by: str | None) -> None:
+    """The caller holds the workspace's lock. A copy of a server's run is left alone, as its log mirrors that one."""
+    runs, record = workspace.runs, workspace.record
+    newest = runs.deliveries.log(record.id).deliveries[-1:]
+    marked = {other: accept for other, accept in record.applied_runs.items() if other != run_id}
+    if applied and newest:
+        marked[run_id] = record.applied_runs.get(run_id, newest[0].id)
+    workspace.record = record.write(runs.record_store, applied_runs=marked)
+    if not runs.store.length(run_id):
+        return
+    with suppress(ResolveError), runs.writing(run_id) as (journal, _):
+        if journal.run.start.server or journal.run.result().applied == applied:
+            return
+        state, seq = workspace.state, journal.run.last.seq
+        journal.record(events.Applied(repo=journal.run.start.repo, files=(), applied=applied, by=by))
+        if state and state.writer and (state.writer.run_id, state.writer.seq) == (run_id, seq):
+            writer = state.writer.model_copy(update={"seq": journal.run.last.seq})  # The event changes no work.
+            workspace.save(state.model_copy(update={"writer": writer}))

@@ -1,0 +1,210 @@
+"""Takes the work of any run: a one-off run's own patch, or all the unaccepted work of the session that it is in."""
+
+import os
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from resolve.core import events
+from resolve.core.errors import ConflictError, UsageError
+from resolve.core.run import Run
+from resolve.core.text import pluralize
+from resolve.runs import apply as applying
+from resolve.runs.apply import Application
+from resolve.runs.deliver import WholeWork, account_of
+from resolve.runs.store import Runs
+from resolve.sessions.adoption import existing_session
+from resolve.sessions.carried import messages_of_work
+from resolve.sessions.files import WorkspaceFiles
+from resolve.sessions.records import Acceptance, SessionHistory, SessionMessage, is_model_work
+from resolve.sessions.service import Sessions
+from resolve.sessions.workspaces import NamedWorkspaces
+
+
+@dataclass(frozen=True)
+class RunsWork:
+    """The work that `resolve apply` takes for a run. `repo` is another checkout than the run's own."""
+
+    runs: Runs
+    run_id: str
+    repo: Path | None = None
+
+    @property
+    def session_id(self) -> str | None:
+        """The run's session, if it is a message of one that is on this machine."""
+        start = self.runs.start_of(self.run_id)
+        return existing_session(self.runs, start) if start.session else None
+
+    @property
+    def workspace(self) -> WorkspaceFiles | None:
+        """The workspace whose accept delivers the work. There is none if the run's own patch is delivered."""
+        session_id = self.session_id
+        workspace = Sessions(self.runs).store.workspace_of(session_id) if session_id else None
+        if not workspace or workspace.record.source:
+            return None
+        own = filter(None, [workspace.local_top, workspace.local_folder])
+        return workspace if not self.repo or os.path.realpath(self.repo) in map(os.path.realpath, own) else None
+
+    def doubts(self) -> tuple[str, ...]:
+        """Says why the session's unaccepted work is not proven."""
+        return Sessions(self.runs).changes(self.session_id or "").doubts if self.workspace else ()
+
+    def apply(self, files: Collection[str] = (), by: str | None = None) -> Application:
+        """Puts the work on the user's files, whether it is proven or not. Show the result's `warning`."""
+        workspace = self.workspace
+        if not workspace:
+            notes = self._notes_on_own_patch()
+            application = applying.apply(self.runs, self.run_id, files, self.repo, by)
+            return application.model_copy(update={"warning": _joined([*notes, application.warning])})
+        if files:
+            raise UsageError("A conversation's work is applied as a whole", "Leave out the names of files.")
+        notes, record = self._notes_on_later_messages(), workspace.record
+        if record.name:
+            changes = NamedWorkspaces(self.runs).accept(record, by=by)
+        else:
+            changes = Sessions(self.runs).accept(self.session_id or "", by)
+        return Application(
+            run_id=self.run_id,
+            repo=str(workspace.local_top or record.name),
+            files=tuple(file.path for file in changes.files),
+            unchanged=(),
+            applied=True,
+            warning=_joined([*notes, changes.warning]),
+        )
+
+    def commit(self, branch: str) -> list[str]:
+        """Commits the work to a branch, whether it is proven or not. Returns the warnings."""
+        workspace = self.workspace
+        if not (workspace and workspace.record.name):
+            run_id, work, notes = self.to_commit()
+            warnings = applying.commit(self.runs, run_id, branch, self.repo, work)
+            if run_id != self.run_id:
+                self.record_published(branch, None)
+            return [*notes, *warnings]
+        notes = self._notes_on_later_messages()
+        changes = NamedWorkspaces(self.runs).accept(workspace.record, branch=branch)
+        self.record_published(branch, None)
+        return [*notes, *filter(None, [changes.warning])]
+
+    def record_published(self, branch: str, pull_request: str | None, by: str | None = None) -> None:
+        with applying.stopped_run(self.runs, self.run_id) as journal:
+            journal.record(events.Published(branch=branch, pull_request=pull_request, by=by))
+
+    def to_commit(self) -> tuple[str, WholeWork | None, list[str]]:
+        """Returns the run that ends the work, what a commit of it holds beyond that run's patch, and any warnings."""
+        session_id, sessions = self.session_id, Sessions(self.runs)
+        if not session_id:
+            return self.run_id, None, self._notes_on_own_patch()
+        notes = self._notes_on_later_messages()
+        with sessions.store.edit(session_id) as (workspace, history):
+            last = _last_change(workspace, history)
+            return last.run_id, _whole_work(workspace, history, self.runs.load(last.run_id)), notes
+
+    def _notes_on_later_messages(self) -> list[str]:
+        """Refuses a run that is no longer in its session, and says so if later ones have added to its work."""
+        turns = Sessions(self.runs).store.show(self.session_id or "").turns
+        run_ids = [message.run_id for message in turns]
+        if self.run_id not in run_ids:
+            raise ConflictError(
+                f"Run {self.run_id} is no longer part of its conversation, which was rolled back or cleared",
+                f"`resolve runs diff {self.run_id}` shows its patch. To take what the conversation has now, "
+                "use `resolve sessions accept`, or `resolve workspaces accept` in a workspace.",
+            )
+        later = [message for message in turns[run_ids.index(self.run_id) + 1 :] if message.result.files]
+        return [f"This includes the work of {pluralize(len(later), 'later message')}."] if later else []
+
+    def _notes_on_own_patch(self) -> list[str]:
+        run = self.runs.load(self.run_id)
+        prepared = run.newest(events.Prepared)
+        if not prepared or prepared.users_files in (None, prepared.base):
+            return []
+        return [f"The patch of run {run.id} builds on earlier work of its conversation, which it does not include."]
+
+
+def pull_request_branch(messages: Sequence[SessionMessage], runs: Runs) -> str | None:
+    """Returns the branch of the last pull request that was opened for one of the messages."""
+    stored = (message.run_id for message in reversed(messages) if runs.store.length(message.run_id))
+    return next((result.branch for result in map(runs.cached_result, stored) if result.pull_request), None)
+
+
+def _last_change(workspace: WorkspaceFiles, history: SessionHistory) -> SessionMessage:
+    """Returns the message whose run ends the session's work."""
+    state, record = workspace.state, workspace.record
+    last = next((message for message in reversed(history.turns) if is_model_work(message.result)), None)
+    if not (state and last and not last.is_foreign):
+        raise ConflictError("The conversation has no changes to commit", "See `resolve sessions show`.")
+    if record.name and not record.only_folder:
+        remedy = f"Use `resolve workspaces accept {record.name} --branch NAME`, and push that branch."
+        raise ConflictError("A pull request needs a workspace with one repository in a folder", remedy)
+    later = history.turns[history.turns.index(last) + 1 :]
+    has_moved_on = record.name and history.after.get(last.run_id) != state.head
+    if has_moved_on or any(message.is_by_hand and message.result.files for message in later):
+        remedy = "Have the whole change checked with `resolve continue`, and then try again."
+        raise ConflictError(f"The files have been changed by other means since run {last.run_id}", remedy)
+    return last
+
+
+def _whole_work(workspace: WorkspaceFiles, history: SessionHistory, run: Run) -> WholeWork:
+    """Describes the session's work up to that run, with what was accepted earlier and is not committed yet."""
+    runs, state, prepared = workspace.runs, workspace.state, run.newest(events.Prepared)
+    assert state
+    assert prepared
+    if not runs.has_checkpoints(run.id):
+        remedy = "Follow it up with `resolve continue`, or apply it and commit the files yourself."
+        raise ConflictError(f"`resolve clean` has removed the files of run {run.id}", remedy)
+    before = history.before.get(run.id)
+    earlier = before.accepted if before else ()
+    uncommitted = _uncommitted_accepts(workspace, earlier, prepared)
+    base = prepared.users_files or prepared.base
+    for acceptance in reversed(uncommitted):
+        base, _ = workspace.merge(acceptance.head, acceptance.origin, base)
+    if uncommitted:
+        runs.checkpoints(run.id).unpack(workspace.checkpoints.pack_as_base(base, less=[prepared.base]))
+
+    turns = history.turns[: [message.run_id for message in history.turns].index(run.id) + 1]
+    messages = _messages_since(history.model_copy(update={"turns": turns}), uncommitted)
+    results = [message.result for message in messages if is_model_work(message.result)]
+    title, summary = account_of(results)
+    since = [acceptance for acceptance in state.accepted if acceptance.id not in {past.id for past in earlier}]
+    doubts = [doubt for source in (*uncommitted, *since, state) for doubt in source.doubts.values()]
+    gap = f"This verdict is about run {run.id}. The earlier changes were each checked by their own run."
+    first = next(result.run_id for result in results if result.run_id and runs.store.length(result.run_id))
+    return WholeWork(
+        base=base,
+        title=title,
+        summary=summary,
+        doubts=tuple(dict.fromkeys(doubts)),
+        gaps=() if base == run.base else (gap,),
+        branch=pull_request_branch(messages, runs),
+        first=runs.start_of(first),
+    )
+
+
+def _uncommitted_accepts(
+    workspace: WorkspaceFiles, accepted: Sequence[Acceptance], prepared: events.Prepared
+) -> Sequence[Acceptance]:
+    """Returns the last accepts, of which the commit that a run builds on has nothing."""
+    top, checkpoints = workspace.local_top, workspace.checkpoints
+    if not (accepted and top and prepared.commit):
+        return ()
+    committed, _ = checkpoints.store_commit(top, prepared.commit)
+    for index, acceptance in enumerate(accepted):
+        paths = {path for later in accepted[index:] for path in checkpoints.differing(later.before, later.after)}
+        if paths.isdisjoint(checkpoints.differing(committed, acceptance.before)):
+            return accepted[index:]
+    return ()
+
+
+def _messages_since(history: SessionHistory, uncommitted: Sequence[Acceptance]) -> list[SessionMessage]:
+    """Returns the messages of the unaccepted work, and before them those of the `uncommitted` accepts."""
+    messages = messages_of_work(history)
+    while uncommitted and len(messages) < len(history.turns):
+        before = history.before.get(messages[0].run_id)
+        if before and uncommitted[0].id not in {acceptance.id for acceptance in before.accepted}:
+            break
+        messages = [*messages_of_work(history.model_copy(update={"turns": history.turns[: -len(messages)]})), *messages]
+    return messages
+
+
+def _joined(sentences: Sequence[str | None]) -> str | None:
+    return " ".join(filter(None, sentences)) or None

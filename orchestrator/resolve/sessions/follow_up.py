@@ -1,0 +1,48 @@
+"""Works out the options that a follow-up keeps from the run before it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from resolve.config.load import resolve_options, resolve_upload_options
+from resolve.core.options import ADDITIVE_KEYS, SETUP_KEYS, Options, Provenance
+from resolve.core.run import Run
+from resolve.runs.start import FLAGS_OF_JOB
+from resolve.sessions.options import overlay_flags
+
+# These are about one patch or one task, so they would vouch for work that nobody has seen.
+_NEVER_KEPT = frozenset({"accept", "allow_test_changes", "kind"})
+_ABOUT_CHECKS = ("continue_if_passes", "continue_if_fails")
+# All that this machine takes from a server's record of a run. None of them can widen its sandbox.
+KEPT_FROM_A_SERVER = frozenset({"checks", "guards", "require_proof", "multi_agent", "exclude", "holdout"})
+LEFT_TO_A_SERVER = frozenset({"sandbox", "install_changes", "include"})  # Only its own configuration may set these.
+
+
+def kept_flags(run: Run, options: Options, configured: Options, with_untrusted: bool = False) -> dict[str, Any]:
+    """Returns those of the run's `options` that the `configured` ones lack, as flags.
+
+    What an untrusted `resolve.toml` set is read from that file again, because a flag would be trusted.
+    """
+    provenance = run.start.provenance
+    untrusted = () if with_untrusted else provenance.untrusted if provenance else SETUP_KEYS
+    skipped = {*_NEVER_KEPT, *(key for key in untrusted if key not in ADDITIVE_KEYS)}
+    if run.start.verify_against:
+        skipped.update(FLAGS_OF_JOB[run.start.job])
+    earlier, present = options.model_dump(mode="json"), configured.model_dump(mode="json")
+    for key in ADDITIVE_KEYS:
+        earlier[key], present[key] = [item for item in earlier[key] if item not in present[key]], []
+    return {key: value for key, value in earlier.items() if key not in skipped and value not in (None, present[key])}
+
+
+def with_new_flags(kept: Mapping[str, Any], flags: Mapping[str, Any]) -> dict[str, Any]:
+    """Lays the follow-up's own flags over the kept ones."""
+    dropped = _ABOUT_CHECKS if flags.keys() & {"checks", "guards", "detect_guard"} else ()
+    return overlay_flags({key: value for key, value in kept.items() if key not in dropped}, flags)
+
+
+def options_without_folder(run: Run, options: Options, flags: Mapping[str, Any], source: str) -> Options:
+    """Returns the options of a follow-up on an upload or a git URL, whose `resolve.toml` stays untrusted."""
+    kept = kept_flags(run, options, resolve_options(None, {}), with_untrusted=True)
+    provenance = run.start.provenance or Provenance(untrusted=tuple(kept))
+    untrusted = tuple(key for key in provenance.untrusted if key not in flags)
+    given = with_new_flags(kept, flags)
+    return resolve_upload_options(given, provenance.model_copy(update={"untrusted": untrusted}), source)
