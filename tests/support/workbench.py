@@ -12,6 +12,7 @@ from resolve.sessions.records import Scope
 from resolve.sessions.store import SessionStore
 from resolve.tui.app import WorkbenchApp
 from resolve.tui.widgets.card_list import CardList
+from resolve.tui.widgets.menu import Menu
 from resolve.tui.widgets.panel import Panel
 from tests.support.user import QUICK_CHECK
 
@@ -37,11 +38,11 @@ class Person:
     def screen(self):
         """The rows that are in sight, widget by widget."""
         widgets = self.app.screen.query("*")
-        shown = [widget for widget in widgets if isinstance(widget, Panel | CardList) and widget.display]
+        shown = [widget for widget in widgets if isinstance(widget, Panel | CardList | Menu) and widget.display]
         return "\n".join(widget.render_line(y).text.rstrip() for widget in shown for y in range(widget.size.height))
 
     def shows(self, text):
-        return " ".join(text.split()) in " ".join(self.screen.replace("┃", "").split())
+        return " ".join(text.split()) in " ".join(self.screen.replace("┃", "").replace("│", "").split())
 
     async def until(self, probe):
         deadline = time.monotonic() + 90

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from resolve.tui.cards import Card, cards_for
-from resolve.tui.rows import layout_card, truncate
+from resolve.tui.rows import layout_card
+from resolve.tui.wrapping import truncate
 from tests.support import histories
 
 
@@ -17,8 +18,8 @@ def text_of(card, width=40):
 
 def test_a_changed_line_cannot_pass_for_a_header_and_go_unseen():
     diff = "diff --git a/x b/x\nindex 1..2\n--- a/x\n+++ b/x\n@@ -1 +1 @@\n--- gone\n+++ new\n"
-    card = Card("edit", "x", detail=diff, is_diff=True, is_open=True)
-    assert text_of(card)[1:] == ["  @@ -1 +1 @@", "  --- gone", "  +++ new"]
+    card = Card("edit", "x", detail=diff, is_diff=True, is_open=True, path="x")
+    assert text_of(card)[1:] == ["    1 --- gone", "    1 +++ new"]
 
 
 def test_a_long_title_keeps_its_exit_code():

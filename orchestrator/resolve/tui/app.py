@@ -17,24 +17,28 @@ from textual.containers import Horizontal
 
 from resolve.app import App
 from resolve.core.approvals import ApprovalRequest
+from resolve.core.errors import ResolveError
 from resolve.core.events import Event
 from resolve.runs.remote.client import ServerClient
 from resolve.sessions.results import SessionDetail
 from resolve.tui import frame
-from resolve.tui.cards import Card
+from resolve.tui.cards import Card, error_card
 from resolve.tui.commands import settings
 from resolve.tui.commands.table import COMMANDS, submit
-from resolve.tui.completion import Completions, complete
+from resolve.tui.completion import Completions, Picker, complete
 from resolve.tui.controller import SessionController
-from resolve.tui.rows import Row
+from resolve.tui.pictures import clipboard_picture, dropped_pictures
 from resolve.tui.timeline import Entry, Timeline
 from resolve.tui.widgets.card_list import CardList
 from resolve.tui.widgets.pager import Pager
 from resolve.tui.widgets.panel import Panel
 from resolve.tui.widgets.prompt import Prompt
+from resolve.tui.window import RESTORE_TITLE, SAVE_TITLE, Window
+from resolve.tui.wrapping import Row
 
 _FRAME_SECONDS = 0.05
 _NOTICE_SECONDS = 3
+_READING_SECONDS = 0.5  # A key that comes sooner after a request was not meant for it.
 _MIN_WIDTH_FOR_FILES = 70
 
 
@@ -52,6 +56,7 @@ class WorkbenchApp(TextualApp[None]):
         Binding("ctrl+r", "reasoning", priority=True),
         Binding("ctrl+t", "next_view", priority=True),
         Binding("ctrl+y", "copy_answer", priority=True),
+        Binding("ctrl+v", "paste_picture", priority=True),
     ]
 
     def __init__(
@@ -61,36 +66,48 @@ class WorkbenchApp(TextualApp[None]):
         flags: Mapping[str, Any],
         message: str = "",
         server: ServerClient | None = None,
+        *,
+        was_chosen: bool = False,
     ) -> None:
+        """The session `was_chosen` if the person named it, and is otherwise just the folder's last."""
         super().__init__()
         self.theme = "ansi-dark"  # This uses the terminal's own colours, whether they are light or dark.
         self.controller = controller = SessionController(app, Path(session.repo), flags, self, server)
         self.timeline = Timeline()
-        self.cards, self.prompt = CardList("cards"), Prompt(self._completions)
+        self.cards, self.prompt = CardList("cards"), Prompt(self._completions, _explain, self._replace_paste)
         self._updates: deque[Callable[[], object]] = deque()
         self._notice, self._is_loading_earlier = ("", 0.0), False
         self._request: ApprovalRequest | None = None
+        self._pending: tuple[str, float] = ("", 0)  # The id of the request on the screen, and when it appeared.
+        self._window = Window()
+        self._progress = Panel("progress", lambda width: frame.progress(controller.state, width, self._progress_rows))
         self._files = Panel("files", lambda width: frame.changed_files(controller.state, width))
         self._task_card = Panel("task", lambda width: frame.task_card(controller.state, width))
         self._step = Panel("step", lambda width: frame.current_step(controller.state, self._current_notice(), width))
         self._keys = Panel("keys", self._hints)
-        controller.enqueue(partial(controller.start, session))
+        controller.enqueue(partial(controller.start, session, was_chosen))
         if message:
             controller.enqueue(partial(controller.send, message))
 
     def compose(self) -> ComposeResult:
         yield self._task_card
         yield Horizontal(self.cards, self._files, id="middle")
+        yield self._progress
         yield self._step
         yield Horizontal(Panel("mark", lambda _: [((">", "bold blue"),)]), self.prompt, id="entry")
+        yield self.prompt.menu
         yield self._keys
 
     def on_mount(self) -> None:
+        self._write(SAVE_TITLE)
         self._draw()
         self.set_interval(_FRAME_SECONDS, self._draw_while_running)
         if not self.is_headless:
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
                 asyncio.get_running_loop().add_signal_handler(number, partial(self.exit, return_code=128 + number))
+
+    def on_unmount(self) -> None:
+        self._write(RESTORE_TITLE)
 
     def add(self, *entries: Entry) -> None:
         self._updates.extend([partial(self.timeline.add, entry) for entry in entries])
@@ -98,14 +115,14 @@ class WorkbenchApp(TextualApp[None]):
     def add_earlier(self, events: Sequence[Event]) -> None:
         self._updates.append(partial(self.timeline.add_earlier, events))
 
-    def reset(self, typed: Sequence[str], events: Sequence[Event]) -> None:
+    def reset(self, typed: Sequence[str], entries: Sequence[Entry]) -> None:
         # This is one update, because a frame with an empty timeline would ask for an earlier page.
         def replace_timeline() -> None:
             self.timeline.clear()
             self.cards.follow()
             self.prompt.prepend_history(typed)
-            for event in events:
-                self.timeline.add(event)
+            for entry in entries:
+                self.timeline.add(entry)
 
         self._updates.append(replace_timeline)
 
@@ -114,6 +131,9 @@ class WorkbenchApp(TextualApp[None]):
 
     def draft(self, text: str) -> None:
         self._updates.append(lambda: None if self.prompt.text else self.prompt.put(text))
+
+    def pick(self, picker: Picker) -> None:
+        self._updates.append(lambda: None if self.prompt.text else self.prompt.set_picker(picker))
 
     def toggle(self, kind: str) -> None:
         def switch() -> None:
@@ -131,6 +151,9 @@ class WorkbenchApp(TextualApp[None]):
         self.cards.follow()
         submit(self.controller, sent.text)
 
+    def on_option_list_option_selected(self) -> None:
+        self.prompt.choose()
+
     def on_card_list_near_top(self) -> None:
         if not self._is_loading_earlier and self.screen is self.cards.screen:
             self._is_loading_earlier = True
@@ -146,6 +169,7 @@ class WorkbenchApp(TextualApp[None]):
         """Sends what is typed among the cards to the input."""
         if self.focused is self.cards and key.is_printable and key.character and key.key != "space":
             self.set_focus(self.prompt)
+            self.prompt.note_key(key)
             self.prompt.insert(key.character)
 
     def action_step_back(self) -> None:
@@ -155,7 +179,12 @@ class WorkbenchApp(TextualApp[None]):
             self.pop_screen()
         elif self.focused is self.cards:
             self.set_focus(self.prompt)
-        elif state.doing and not state.request:
+        elif self.prompt.picker:
+            self.prompt.put("")
+            self.prompt.set_picker(None)
+        elif self.prompt.menu.choices:
+            self.prompt.menu.offer(())
+        elif not state.is_watching and (state.shell or (state.doing and not state.request)):
             self.controller.enqueue(self.controller.stop, busy="stopping")
         elif self.prompt.text:
             self.prompt.take()
@@ -178,6 +207,30 @@ class WorkbenchApp(TextualApp[None]):
             self.copy_to_clipboard(answer)
         self._show_notice("Copied the answer" if answer else "There is no answer to copy")
 
+    def action_paste_picture(self) -> None:
+        def paste() -> None:
+            markers = self.controller.attachments.add(clipboard_picture())
+            self._updates.append(partial(self.prompt.insert, markers))
+
+        self.controller.enqueue(paste, busy="reading the clipboard")
+
+    def _replace_paste(self, pasted: str) -> str:
+        """Returns the markers of the pictures whose paths were pasted into a message, and any other text as it is."""
+        try:
+            pictures = () if self.prompt.text.startswith(("/", "!")) else dropped_pictures(pasted)
+        except ResolveError as error:
+            self.add(error_card(error))
+            return ""
+        return self.controller.attachments.add(pictures) or pasted
+
+    @property
+    def _progress_rows(self) -> int:
+        return max(self.size.height // 7, 1)
+
+    def _write(self, codes: str) -> None:
+        if codes and self._driver:
+            self._driver.write(codes)
+
     def _draw_while_running(self) -> None:
         """Draws a frame, unless the timer has fired while Textual is closing the screens."""
         if self.is_running and self.screen_stack:
@@ -190,7 +243,10 @@ class WorkbenchApp(TextualApp[None]):
             self._show_notice(f"The {state.view} view; Ctrl-T changes it")
             timeline.rebuild()
             self.cards.follow()
-        request = state.request  # It is read first, so that its card is among the updates below.
+        pending, request = (
+            state.pending,
+            state.request,
+        )  # They are read first, so that their card is among the updates below.
         for _ in range(len(self._updates)):
             self._updates.popleft()()
         unchanged = timeline.take_first_changed()
@@ -201,8 +257,18 @@ class WorkbenchApp(TextualApp[None]):
         if request != self._request:
             self._scroll_to_request(request)
         self._files.display = bool(state.files) and state.view == "timeline" and self.size.width >= _MIN_WIDTH_FOR_FILES
-        for panel in (self._task_card, self._files, self._step, self._keys):
+        for panel in (self._task_card, self._files, self._progress, self._step, self._keys):
             panel.redraw()
+        self._write(self._window.update(state))
+        self._decide_with_one_key(pending)
+
+    def _decide_with_one_key(self, request: ApprovalRequest | None) -> None:
+        review = request.review if request and self.screen is self.cards.screen else ""
+        if review != self._pending[0]:
+            self._pending = review, time.monotonic()
+        if review and (key := self.prompt.take_lone_key("yn", since=self._pending[1] + _READING_SECONDS)):
+            self.cards.follow()
+            submit(self.controller, key, request)
 
     def _scroll_to_request(self, request: ApprovalRequest | None) -> None:
         """Shows a new request from its top, so that a long diff is read from its start."""
@@ -229,11 +295,16 @@ class WorkbenchApp(TextualApp[None]):
                 return [file.path for file in self.controller.state.files]
             return COMMANDS[name].words if name in COMMANDS else ()
 
-        return complete(before, COMMANDS, words, lambda: self.controller.paths)
+        names = COMMANDS if before != "/" else dict.fromkeys(command.name for command in COMMANDS.values())
+        return complete(before, names, words, lambda: self.controller.paths)
 
     def _hints(self, width: int) -> list[Row]:
-        choices = self.prompt.choices if self.focused is self.prompt else ()
-        if not choices:
-            return frame.keys(self.controller.state, self.focused is self.cards, width)
-        command = COMMANDS.get(choices[0][1:]) if len(choices) == 1 and choices[0][0] == "/" else None
-        return frame.choices([f"/{command.usage}: {command.summary}"] if command else choices, width)
+        if self.prompt.menu.choices:
+            return frame.menu_keys(self.prompt.picker.title if self.prompt.picker else "", width)
+        return frame.keys(self.controller.state, self.focused is self.cards, width)
+
+
+def _explain(completion: str) -> str:
+    """Returns what a slash command does, with the arguments that it takes."""
+    command = COMMANDS.get(completion[1:]) if completion.startswith("/") else None
+    return f"{command.summary}  {command.usage.partition(' ')[2]}".rstrip() if command else ""

@@ -1,5 +1,6 @@
 """The cards of the workbench's timeline, made from descriptions of events. It does not use Textual."""
 
+import re
 import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,17 +8,23 @@ from typing import Literal
 
 from resolve.core import events
 from resolve.core.errors import ResolveError
+from resolve.core.result import Result
 from resolve.core.text import one_line, pluralize
 from resolve.reports.describe import Description, DescriptionKind, describe, describe_reply, format_heading
 from resolve.reports.formatting import TONE_STYLES, Styled
+from resolve.tui.excerpts import Excerpts
 
 # A `response` is the workbench's own answer to a person. A `raw` card is an event as it is stored.
-CardKind = DescriptionKind | Literal["response", "raw"]
+# `sources` says what an answer rests on.
+CardKind = DescriptionKind | Literal["response", "raw", "sources"]
 
 # The rows around the timeline show the run's state, and the card of the outcome has the verdict.
 _REDUNDANT_KINDS = ("status", "verdict")
 _EMPHASIS = {"reasoning": "italic"} | dict.fromkeys(("task", "user", "plan", "review", "rollback", "outcome"), "bold")
 _MAX_UNREPEATED_COMMAND = 40  # a longer one may be cut from the title, so the detail repeats it
+_MAX_OPEN_DIFF_LINES = 24
+_MAX_CITATIONS = 20
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 
 
 @dataclass(eq=False, slots=True)
@@ -25,6 +32,7 @@ class Card:
     """A title, a `body` that always shows, and a `detail` that unfolds beneath them.
 
     A card that stands for several similar events has their cards as `parts`. Its text is not escaped yet.
+    `path` is the file of its diff, if the title names that. A card with a `result` is laid out as that verdict.
     """
 
     kind: CardKind
@@ -36,6 +44,10 @@ class Card:
     body: Sequence[Styled] = ()
     event: events.Event | None = None
     parts: list["Card"] = field(default_factory=list)
+    path: str = ""
+    is_markdown: bool = False
+    result: Result | None = None
+    excerpts: Excerpts = field(default_factory=Excerpts)
 
     @property
     def can_fold(self) -> bool:
@@ -56,12 +68,18 @@ def error_card(error: Exception) -> Card:
     if isinstance(error, ResolveError):
         return response_card(str(error), "red")
     trace = "".join(traceback.format_exception(error)).rstrip()
-    return Card("response", f"A bug in resolve: {error!r}", "red", detail=trace)
+    return Card("response", f"resolve failed because of a bug: {error!r}", "red", detail=trace)
 
 
 def cards_for(event: events.Event) -> list[Card]:
     """Returns an event's cards, including those of kinds that are hidden by default."""
+    if isinstance(event, events.RunFinished) and event.result.verdict == "answered":
+        return _answer_cards(event)
     return [_card(description, event) for description in describe(event) if description.kind not in _REDUNDANT_KINDS]
+
+
+def without_colour_codes(output: str) -> str:
+    return _COLOUR_CODE.sub("", output)
 
 
 def streaming_cards(text: str, reasoning: str) -> list[Card]:
@@ -79,7 +97,8 @@ def merge_cards(last: Card, card: Card) -> Card:
     """Returns one card for two of the same kind: edits, reads or commands. `last` may be a merged card itself."""
     parts = [*(last.parts or [last]), card]
     title, style = _merged_title(parts)
-    return Card(card.kind, title, style, is_open=last.is_open, event=card.event, parts=parts)
+    is_open = last.is_open and sum(part.detail.count("\n") for part in parts) <= 2 * _MAX_OPEN_DIFF_LINES
+    return Card(card.kind, title, style, is_open=is_open, event=card.event, parts=parts)
 
 
 def _merged_title(parts: Sequence[Card]) -> Styled:
@@ -95,19 +114,44 @@ def _merged_title(parts: Sequence[Card]) -> Styled:
     return (f"{title}  ({failed} failed)", "yellow") if failed else (title, "")
 
 
+def _answer_cards(event: events.RunFinished) -> list[Card]:
+    """Returns the answer to a question, and what it rests on. An answer that was computed is not Markdown."""
+    result = event.result
+    is_computed = not result.usage.model_calls
+    cards = [Card("reply", result.summary.strip(), event=event, is_markdown=not is_computed)]
+    if is_computed:
+        cards.append(Card("sources", " ".join(result.reasons), "dim", event=event))
+    elif result.citations:
+        body = [
+            (f"✗ {each.text}: {each.fault}", "yellow") if each.fault else (f"✓ {each.text}", "green")
+            for each in result.citations[:_MAX_CITATIONS]
+        ]
+        if (more := len(result.citations) - _MAX_CITATIONS) > 0:
+            faults = sum(bool(each.fault) for each in result.citations[_MAX_CITATIONS:])
+            body.append((f"Of {more:,} more, {faults:,} could not be found.", "dim"))
+        cards.append(Card("sources", "Citations, looked up in the files:", "dim", body=body, event=event))
+    return [card for card in cards if card.title]
+
+
 def _card(description: Description, event: events.Event | None) -> Card:
     body = [(f"- {line.text}" if line.is_bullet else line.text, TONE_STYLES[line.tone]) for line in description.body]
-    if isinstance(event, events.RunFinished) and (sign_offs := event.result.acceptable_sign_offs):
-        body.append((f"/signoff lets you accept {pluralize(len(sign_offs), 'sign-off')}.", "cyan"))
+    if isinstance(event, events.ReviewRequest) and event.reasons:
+        body.insert(0, ("Why you are asked:", "dim"))
+    kind = "reply" if description.kind == "summary" else description.kind
+    result = event.result if isinstance(event, events.RunFinished) and kind == "outcome" else None
+    is_short_edit = kind == "edit" and description.detail.count("\n") <= _MAX_OPEN_DIFF_LINES
     return Card(
-        kind="reply" if description.kind == "summary" else description.kind,
+        kind=kind,
         title=format_heading(description),
         style=f"{_EMPHASIS.get(description.kind, '')} {TONE_STYLES[description.tone]}".strip(),
         detail=_detail(description),
         is_diff=description.detail_kind == "diff",
-        is_open=description.kind == "review",
+        is_open=kind == "review" or is_short_edit,
         body=body,
         event=event,
+        path=event.path if isinstance(event, events.FileEdit) else "",
+        is_markdown=kind == "reply",
+        result=result if result and result.status in ("done", "error") else None,
     )
 
 
@@ -117,5 +161,5 @@ def _detail(description: Description) -> str:
     if description.kind in ("command", "check"):
         if one_line(command, _MAX_UNREPEATED_COMMAND) != command:
             detail = f"$ {command}\n{detail}"
-        return detail.rstrip()
+        return without_colour_codes(detail).rstrip()
     return "" if detail == description.title else detail

@@ -1,8 +1,32 @@
-"""Completes commands, their arguments and `@files`. It does not use Textual."""
+"""Completes commands, their arguments and `@files`, and filters pickers. It does not use Textual."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from os.path import commonprefix
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A row of the menu. It shows its `label`, or else its `value`, and then a `note`."""
+
+    value: str
+    note: str = ""
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Picker:
+    """A list from which a person chooses the argument of `command`."""
+
+    title: str
+    command: str
+    choices: Sequence[Choice]
+
+    def matching(self, typed: str) -> list[Choice]:
+        """Returns the choices that contain the text. One that is named by it, as by its index, comes first."""
+        typed = typed.strip().lower()
+        found = [each for each in self.choices if typed in f"{each.label or each.value} {each.note}".lower()]
+        return sorted(found, key=lambda each: (each.label or each.value).lower() != typed)
 
 
 @dataclass(frozen=True)

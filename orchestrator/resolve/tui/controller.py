@@ -14,9 +14,11 @@ from pathlib import Path
 from typing import Any
 
 from resolve.app import App
+from resolve.cleanup.erase import erase_session
 from resolve.config.load import WORKBENCH_DEFAULTS, Configuration
 from resolve.core.errors import ConflictError, ResolveError, UsageError
 from resolve.core.events import Event
+from resolve.core.messages import Picture
 from resolve.core.options import Options
 from resolve.core.text import pluralize
 from resolve.languages.registry import UNSEARCHED_FOLDERS
@@ -26,21 +28,32 @@ from resolve.runs.client import LocalClient, is_only_here
 from resolve.runs.remote.client import ServerClient
 from resolve.runs.remote.upload import INCLUDE_WARNING
 from resolve.sessions.locks import reserve_run
-from resolve.sessions.options import folder_options
+from resolve.sessions.options import folder_options, with_real_holdout
 from resolve.sessions.records import Scope, SessionMessage
 from resolve.sessions.remote import given_options, send_to_server
 from resolve.sessions.results import SessionDetail
 from resolve.sessions.service import Sessions
 from resolve.tui.cards import error_card, response_card
+from resolve.tui.claim import ConversationClaim
+from resolve.tui.excerpts import read_excerpts
 from resolve.tui.follower import RunFollower
+from resolve.tui.pictures import Attachments
 from resolve.tui.remote_follower import RemoteFollower
 from resolve.tui.screen import Screen
+from resolve.tui.shell import ShellCommand
 from resolve.tui.state import WorkbenchState
 
 EVENTS_PER_PAGE = 1000
 _MAX_PATHS = 20_000
 _CLOSE_TIMEOUT_SECONDS = 10
-_WELCOME = "The work is done in a copy. Your files change only when you /accept."
+_WELCOME = [
+    ("The work is done in a copy. Your files change only when you /accept.", "dim"),
+    ("", ""),
+    ("/         lists the commands", "dim"),
+    ("@file     sends a file with your message", "dim"),
+    ("!command  runs a command in the sandbox, with no model", "dim"),
+]
+_IN_ANOTHER_TERMINAL = "This conversation is in use in another terminal"
 
 
 class SessionController:
@@ -63,6 +76,10 @@ class SessionController:
         self.rolled_back_within_run = False
         self.follower: RunFollower | None = None
         self.paths: list[str] = []
+        self.attachments = Attachments()
+        self._claim = ConversationClaim(self.sessions)
+        self._shell: ShellCommand | None = None
+        self._spare_session = ""  # The one that was started because the last was in use.
         self._unshown: list[tuple[SessionMessage, int]] = []  # Each message, and how many of its events are not shown.
         self._command_pool, self._file_pool = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._is_refresh_queued = threading.Event()
@@ -86,9 +103,17 @@ class SessionController:
     def tell(self, text: str, style: str = "", body: list[Styled] | None = None) -> None:
         self.screen.add(response_card(text, style, body or ()))
 
-    def start(self, session: SessionDetail) -> None:
-        """Shows the first session, and whatever is wrong with the configuration."""
-        self.show(session)
+    def start(self, session: SessionDetail, was_chosen: bool = False) -> None:
+        """Shows the first session, and whatever is wrong with the configuration.
+
+        If another terminal has the session, a new one is started, unless the person asked for this one.
+        """
+        if was_chosen or self._take(session.id):
+            self.show(session)
+        else:
+            self.show(self.sessions.store.create(self.scope))
+            self._spare_session = self.session_id
+            self.tell("Your last conversation is in use in another terminal, so this is a new one.", "dim")
         try:
             warning = Configuration.load(self.repo, defaults=WORKBENCH_DEFAULTS).warning
         except UsageError as error:
@@ -97,7 +122,7 @@ class SessionController:
             self.tell(warning, "yellow")
         options = self.resolve_options()
         if self.server:
-            self.tell(f"Messages are run on {self.server.server}, which is sent this folder's files.", "dim")
+            self.tell(f"Messages run on {self.server.server}, which receives this folder's files.", "dim")
             if options.include:
                 self.tell(INCLUDE_WARNING, "yellow")
 
@@ -119,10 +144,14 @@ class SessionController:
         self.state.result = last.result if last else None
         self.state.files = ()
         self._unshown = [(message, message.events) for message in session.turns]
-        self.screen.reset([message.result.task for message in session.turns], self._next_page())
+        self.state.is_watching = not self._take(session.id)
+        excerpts = [read_excerpts(self.runs, last.result)] if last and not last.is_foreign else []
+        self.screen.reset([message.result.task for message in session.turns], [*excerpts, *self._next_page()])
         self.refresh_files()
+        if self.state.is_watching:
+            self.tell(f"{_IN_ANOTHER_TERMINAL}, so you can only watch it here.", "yellow")
         if not last:
-            self.tell("Say what to change, or ask about the code.", body=[(_WELCOME, "dim")])
+            self.tell("Say what to change, or ask about the code.", "bold", _WELCOME)
         elif last.run_id == self.sessions.current_run(session.id) and self.runs.store.length(last.run_id):
             follower = self._follow(last.run_id, last.events)
             is_unfinished, elsewhere = last.result.status != "done", self.runs.start_of(last.run_id).server
@@ -138,14 +167,41 @@ class SessionController:
     def send(self, text: str) -> None:
         """Sends text to the run that is under way, or else as a new message. Refused text goes back to the input."""
         try:
+            self.require_control()
+            pictures = self.attachments.named_in(text)
+            if pictures and self.state.doing:
+                raise ConflictError("A picture cannot be added to a run that is under way", "Send it afterwards.")
             if not self._steer(text):
-                self._start_run(text)
+                self._start_run(text, pictures)
         except ResolveError:
             self.screen.draft(text)
             raise
 
+    def run_shell(self, command: str) -> None:
+        """Starts a person's own command in a sandbox on this machine. It needs no model."""
+        try:
+            self.require_idle()
+        except ResolveError:
+            self.screen.draft(f"!{command}")
+            raise
+        options = with_real_holdout(Configuration.load(self.repo, defaults=WORKBENCH_DEFAULTS).options(self.flags))
+        self._shell = ShellCommand(
+            self.runs,
+            self.session_id,
+            command,
+            options,
+            state=self.state,
+            screen=self.screen,
+            on_end=partial(self.enqueue, self._follow_command),
+        )
+
     def stop(self) -> None:
-        """Stops the run, whichever process has it, and returns when it has stopped."""
+        """Stops the person's command or the run, and returns when it has stopped. Another terminal's goes on."""
+        if self.state.is_watching:
+            return
+        if self._shell and self.state.shell:
+            self._shell.stop()
+            return
         follower, seemed_at_work = self.follower, self.state.doing and not self.state.request
         self._stop_following()
         if not follower:
@@ -155,7 +211,22 @@ class SessionController:
             follower.client.cancel(follower.run_id)
             follower.catch_up()
 
+    def require_control(self) -> None:
+        """Refuses a change to a session that another terminal has. Once that has let go, this one takes it over."""
+        if self.state.is_watching:
+            if not self._take(self.session_id):
+                raise ConflictError(_IN_ANOTHER_TERMINAL, "Continue it there, or start another here with /create.")
+            self.show(self.sessions.store.show(self.session_id))
+
+    def require_free_to_leave(self) -> None:
+        """Refuses to open another session while work that this terminal has started is under way."""
+        if not self.state.is_watching:
+            self.require_idle()
+
     def require_idle(self) -> None:
+        self.require_control()
+        if self.state.shell:
+            raise ConflictError("Your command is still running", "Let it finish, or stop it with Esc.")
         if self.state.request:
             raise ConflictError("The run is waiting for your decision", "Approve or deny it first, or /stop.")
         if self.state.doing:
@@ -168,13 +239,16 @@ class SessionController:
 
         No other run may be stopped, resumed or rolled back from here.
         """
+        self.require_control()
         if not self.follower and self.state.result:
-            raise UsageError("This session has no run of its own", "Send a message, or /rollback to before one.")
+            raise UsageError(
+                "This conversation is a copy, and has no run of its own", "Send a message, or /rollback to before one."
+            )
         if not self.follower:
-            raise UsageError("This session has no run yet", "Send a message.")
+            raise UsageError("This conversation has no run yet", "Send a message.")
         if self.follower.run_id != self.sessions.current_run(self.session_id):
             self.show(self.sessions.store.show(self.session_id))
-            raise ConflictError("The session has moved on in another process", "Look again.")
+            raise ConflictError("The conversation has moved on in another process", "Read what is new, and try again.")
         return self.follower
 
     def refresh_files(self) -> None:
@@ -187,10 +261,14 @@ class SessionController:
     def close(self) -> str:
         """Interrupts this process's run, and returns what to tell the person on leaving."""
         self._command_pool.shutdown(cancel_futures=True)
+        if self._shell:
+            self._shell.stop(_CLOSE_TIMEOUT_SECONDS)
         self._stop_following(_CLOSE_TIMEOUT_SECONDS)
         self._file_pool.shutdown(cancel_futures=True)
+        self._claim.release()
+        self._discard_spare_session()
         result = self.state.result
-        if not result:
+        if not result or self.state.is_watching:
             return ""
         unfinished = []
         if self.state.files:
@@ -203,19 +281,41 @@ class SessionController:
             unfinished.append("its run is stopped")
         details = f" ({'; '.join(unfinished)})" if unfinished else ""
         command = f"resolve {self.server.advice(None).flag}".strip() if self.server else "resolve"
-        return f"The session is saved{details}. `{command}` here opens it again."
+        return f"The conversation is saved{details}. Run `{command}` in this folder to open it again."
 
-    def _start_run(self, text: str) -> None:
+    def _take(self, session_id: str) -> bool:
+        if self._claim.take(session_id) and not self._claim.is_run_elsewhere(session_id):
+            return True
+        self._claim.release()
+        return False
+
+    def _discard_spare_session(self) -> None:
+        """Removes it if it was never used, so that it does not hide the other terminal's as the last one."""
+        with suppress(ResolveError):
+            spare = self.sessions.store.show(self._spare_session) if self._spare_session else None
+            if spare and not (spare.turns or spare.can_undo_rollback or self.sessions.changes(spare.id).files):
+                erase_session(self.runs, spare.id)
+
+    def _follow_command(self) -> None:
+        """Takes a person's command as the last message if it changed files, since it then has a run."""
+        session = self.sessions.store.show(self.session_id)
+        last = session.turns[-1] if session.turns else None
+        if last and last.is_by_hand and not (self.follower and self.follower.is_active):
+            self.state.result = last.result
+            self._follow(last.run_id, last.events)
+        self.refresh_files()
+
+    def _start_run(self, text: str, pictures: tuple[Picture, ...]) -> None:
         if self.server:
-            self._start_on_server(self.server, text)
+            self._start_on_server(self.server, text, pictures)
             return
         with ExitStack() as reservation:
             run_id = reservation.enter_context(reserve_run(self.runs))
-            self.sessions.send(self.session_id, text, self.resolve_options(), run_id=run_id)
+            self.sessions.send(self.session_id, text, self.resolve_options(), run_id=run_id, pictures=pictures)
             self.rolled_back_within_run = False
             self._follow(run_id, 0).start({}, reservation.pop_all())
 
-    def _start_on_server(self, server: ServerClient, text: str) -> None:
+    def _start_on_server(self, server: ServerClient, text: str, pictures: tuple[Picture, ...]) -> None:
         options = self.resolve_options()
         run_id, notes = send_to_server(
             self.sessions,
@@ -225,6 +325,7 @@ class SessionController:
             task=text,
             options=options,
             flags=self.flags,
+            pictures=pictures,
         )
         for note in notes:
             self.tell(note, "yellow")
@@ -242,7 +343,7 @@ class SessionController:
             self.follower.join()
             return False
         if self.state.pending:
-            self.tell("The model will hear that once you have approved or denied.", "dim")
+            self.tell("The model will read that once you have approved or denied.", "dim")
         return True
 
     def _follow(self, run_id: str, last_seq: int) -> RunFollower:

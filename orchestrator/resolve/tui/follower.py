@@ -4,7 +4,7 @@ import asyncio
 import threading
 import time
 from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager, ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from typing import Any
 
 from resolve.core import events
@@ -19,6 +19,7 @@ from resolve.runs.follow import MIN_POLL_SECONDS, read_new_events
 from resolve.runs.start import resume_run
 from resolve.sessions.service import Sessions
 from resolve.tui.cards import error_card, note_card
+from resolve.tui.excerpts import read_excerpts
 from resolve.tui.screen import Screen
 from resolve.tui.state import WorkbenchState
 from resolve.tui.timeline import ReplyDelta
@@ -111,7 +112,7 @@ class RunFollower:
 
     def _run_thread(self, changes: Mapping[str, Any] | None) -> None:
         try:
-            with self._reservation, self._attending():
+            with self._reservation, nullcontext() if self._state.is_watching else self._attending():
                 self._follow(changes)
             self.catch_up()
         except Exception as error:
@@ -119,7 +120,7 @@ class RunFollower:
         finally:
             self._screen.add(ReplyDelta(None, TextDelta()))
             with self._lock:
-                self.is_active, self._state.doing = False, ""
+                self.is_active, self._state.doing, self._state.live = False, "", {}
             self._on_files_changed()
 
     def _attending(self) -> AbstractContextManager[None]:
@@ -133,6 +134,10 @@ class RunFollower:
             if result.is_under_way or (result.status == "waiting" and result.reviews):
                 resumes_after_decision = resumes_after_decision or not result.is_under_way
                 self._wakeup.wait(self._poll_seconds)
+            elif self._state.is_watching:
+                if result.status != "waiting":
+                    return
+                self._wakeup.wait(self._poll_seconds)  # The other terminal is about to resume it.
             elif changes is not None or (resumes_after_decision and result.status == "waiting"):
                 self._show_starting()
                 self._resume(changes or {})
@@ -156,6 +161,7 @@ class RunFollower:
             self._show_activity,
             lambda text: self._screen.add(note_card(text, "yellow")),
             on_delta=lambda conversation, delta: self._screen.add(ReplyDelta(conversation, delta)),
+            on_output=self._state.show_output,
         )
         executor = await asyncio.to_thread(self._make_executor, changes)
         await executor.execute(watcher)
@@ -164,7 +170,7 @@ class RunFollower:
     def _make_executor(self, changes: Mapping[str, Any]) -> LocalExecutor:
         run_id = self._sessions.current_run(self._session_id)
         if not run_id:
-            raise ConflictError("The session has no run to carry on with", "Send a message.")
+            raise ConflictError("The conversation has no run to continue", "Send a message.")
         run = self._runs.load(run_id)
         return resume_run(self._runs, run, events.Resumed(options=control.resumed_options(run, changes)))
 
@@ -188,6 +194,12 @@ class RunFollower:
 
     def _show_event(self, event: events.Event) -> None:
         self._last_seq = event.seq
+        if isinstance(event, events.RunFinished):
+            self._screen.add(read_excerpts(self._runs, event.result))
+        elif isinstance(event, events.RunStarted | events.Planned | events.RolledBack):
+            self._state.ended_turns = frozenset()
+        elif isinstance(event, events.TurnEnded) and event.conversation and event.ending == "finish":
+            self._state.ended_turns |= {event.conversation}
         self._screen.add(event)
         self._show_activity(activity_after(event))
         if isinstance(event, _CHANGES_FILES):

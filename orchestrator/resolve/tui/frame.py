@@ -1,5 +1,6 @@
-"""Lays out the task card, the changed files, the current step and the key hints. It does not use Textual."""
+"""Lays out the task card, the changed files, the progress and the key hints. It does not use Textual."""
 
+import re
 import time
 from collections.abc import Sequence
 
@@ -15,14 +16,15 @@ from resolve.reports.formatting import (
     format_spend,
     outcome_style,
 )
-from resolve.tui.rows import Row, truncate, wrap
-from resolve.tui.state import WorkbenchState
+from resolve.tui.cards import without_colour_codes
+from resolve.tui.state import RunningCommand, WorkbenchState
+from resolve.tui.wrapping import Row, truncate, wrap
 
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 _RISK_MARKS = {"high": ("!!", "bold red"), "medium": (" !", "yellow"), "low": ("  ", "")}
-_STEP_MARKS = {"todo": "○", "edited": "◐", "done": "●"}
+_STEP_MARKS = {"todo": ("○", "dim"), "edited": ("◐", "cyan"), "done": ("✓", "green")}
 _MAX_FILES = 200
-_MAX_COMPLETIONS = 50
+_QUICK_COMMAND_SECONDS = 0.4  # The output of a quicker one would only flicker.
 
 
 def task_card(state: WorkbenchState, width: int) -> list[Row]:
@@ -36,10 +38,11 @@ def task_card(state: WorkbenchState, width: int) -> list[Row]:
     goal = _justify([(task, "bold")], state.place, width)
     facts = [_status(state, result)]
     if result.plan:
-        facts.append((f" · plan {sum(step.state != 'todo' for step in result.plan)}/{len(result.plan)}", ""))
+        facts.append((f" · plan {sum(each != 'todo' for each in _step_states(state, result))}/{len(result.plan)}", ""))
     if result.checkpoints:
         facts.append((f" · {pluralize(result.checkpoints, 'checkpoint')}", ""))
-    return [goal, _justify(facts, format_short_spend(result.usage), width)]
+    figures = [_context_size(result), format_short_spend(result.usage) if result.usage.model_calls else ""]
+    return [goal, _justify(facts, " · ".join(filter(None, figures)), width)]
 
 
 def changed_files(state: WorkbenchState, width: int) -> list[Row]:
@@ -55,6 +58,24 @@ def changed_files(state: WorkbenchState, width: int) -> list[Row]:
     return rows
 
 
+def progress(state: WorkbenchState, width: int, most: int) -> list[Row]:
+    """Returns the steps of the plan and the end of a running command's output, in at `most` that many rows each."""
+    if state.pending or state.view == "minimal":
+        return []
+    rows: list[Row] = []
+    if state.doing and (result := state.result) and result.plan and result.phase == "editing":
+        states = _step_states(state, result)
+        begun = max((index for index, each in enumerate(states) if each != "todo"), default=0)
+        first = max(min(begun, len(states) - most), 0)
+        for step, each in list(zip(result.plan, states, strict=True))[first : first + most]:
+            rows.append((("  ", ""), _STEP_MARKS[each], (f" {truncate(step.goal, width - 4)}", "")))
+    if command := _running_command(state):
+        lines = [line.rstrip("\r").rpartition("\r")[2] for line in without_colour_codes(command.tail).split("\n")]
+        shown = [line for line in lines if line.strip()][-most:]
+        rows += [(("  │ ", "cyan"), (truncate(line, width - 4), "dim")) for line in shown]
+    return rows
+
+
 def current_step(state: WorkbenchState, aside: str, width: int) -> list[Row]:
     """Returns the row that asks for approval or says what is under way, with `aside` at its right edge."""
     if request := state.request:
@@ -63,12 +84,12 @@ def current_step(state: WorkbenchState, aside: str, width: int) -> list[Row]:
         reasons = f"{request.risk.capitalize()} risk: {' '.join(request.reasons)}"
         why = truncate(reasons, width - len(question + aside) - 1)
         return [_justify([(question, "bold yellow"), (why, "red" if request.risk == "high" else "")], aside, width)]
-    activity = state.busy or state.doing
+    activity = state.busy or _activity(state)
     if not activity:
         return [_justify([], aside, width)]
     now = time.monotonic()
     spinner = _SPINNER[int(now * 8) % len(_SPINNER)]
-    elapsed = format_duration(now - state.since) if state.doing else ""
+    elapsed = format_duration(now - state.since) if state.doing or state.shell else ""
     return [_justify([(f"{spinner} ", "cyan"), (truncate(activity, width - 18), "")], aside or elapsed, width)]
 
 
@@ -76,24 +97,59 @@ def keys(state: WorkbenchState, is_browsing: bool, width: int) -> list[Row]:
     """Returns the row with the keys and commands that are useful now, and the model."""
     if is_browsing:
         text = "↑↓ choose · Enter fold · Esc back to typing"
-    elif request := state.request:
-        text = f"Send {'ack' if request.risk == 'high' else 'y'} to approve, or n [why] to deny"
-        text += " · /plan edit · /stop" if request.plan else " · /stop"
+    elif state.is_watching:
+        text = "Watching only · /create starts your own · Esc quit"
+    elif request := state.pending:
+        text = "Send ack to approve · n to deny" if request.risk == "high" else "Press y to approve, n to deny"
+        text += " · /plan edit · /stop" if request.plan else " · /deny WHY · /stop"
+        return [_justify([(text, "bold")], state.options.model or "", width)]
+    elif state.shell:
+        text = "Esc stop"
     elif state.doing:
         text = "Enter steer · Tab details · Esc stop"
     elif state.result and state.result.resumable:
         text = "/continue · /diff · /accept · /rollback · /help" if state.files else "/continue · /rollback · /help"
     else:
-        text = "/diff · /accept · /rollback · /help" if state.files else "/help · @file · Esc quit"
+        text = "/diff · /accept · /rollback · /help" if state.files else "/help · @file · !command · Esc quit"
     model = state.options.model or ("the server's model" if state.server else "no model")
     if state.options.multi_agent:
-        model += " · pse"
+        model += " · multi-agent"
     return [_justify([(text, "dim")], model, width)]
 
 
-def choices(completions: Sequence[str], width: int) -> list[Row]:
-    """Returns the row that lists what Tab can complete."""
-    return [(("Tab ", "dim"), (truncate("  ".join(completions[:_MAX_COMPLETIONS]), width - 4), "cyan"))]
+def menu_keys(title: str, width: int) -> list[Row]:
+    """Returns the row under the menu. Only a picker has a `title`."""
+    if not title:
+        return [(("↑↓ choose · Tab complete", "dim"),)]
+    return [_justify([(truncate(title, width), "bold")], "↑↓ or type · Enter choose · Esc close", width)]
+
+
+def _running_command(state: WorkbenchState) -> RunningCommand | None:
+    """Returns the one to show. A model's comes before the checks that run beside it."""
+    slow = (each for each in state.live.values() if time.monotonic() - each.since > _QUICK_COMMAND_SECONDS)
+    return min(slow, key=lambda each: each.latest.tree is not None, default=None)
+
+
+def _activity(state: WorkbenchState) -> str:
+    activity = f"! {state.shell}" if state.shell else re.sub("^shell ", "$ ", state.doing)
+    command = _running_command(state)
+    if not (activity and command and command.latest.tests_done):
+        return activity
+    count = f"{pluralize(command.latest.tests_done, 'test')} so far"
+    return f"{activity} ({command.latest.tree}: {count})" if command.latest.tree else f"{activity} ({count})"
+
+
+def _step_states(state: WorkbenchState, result: Result) -> list[str]:
+    """Returns each step's state. One that had a solver of its own is done when that solver finishes."""
+    numbered = enumerate(result.plan, 1)
+    return ["done" if f"solver.step-{number}" in state.ended_turns else step.state for number, step in numbered]
+
+
+def _context_size(result: Result) -> str:
+    if not (context := result.context):
+        return ""
+    size = f"context {context.tokens / 1000:.1f}k"
+    return f"{size} ({context.tokens / context.window:.0%})" if context.window else size
 
 
 def _status(state: WorkbenchState, result: Result) -> Styled:
@@ -109,11 +165,12 @@ def _full_task_card(state: WorkbenchState, result: Result, width: int) -> list[R
     fields = {
         "Goal": [one_line(result.task, 200)],
         "Phase": [_status(state, result)[0]],
-        "Plan": [f"{_STEP_MARKS[step.state]} {one_line(step.goal, 100)}" for step in result.plan],
+        "Plan": [f"{_STEP_MARKS[step.state][0]} {one_line(step.goal, 100)}" for step in result.plan],
         "Working on": [join_names(list(result.working_set))],
         "Changed": [join_names([file.path for file in state.files])],
         "Risky": [join_names(risky)],
         "Checkpoints": [str(result.checkpoints)],
+        "Context": [_context_size(result).removeprefix("context ")],
         "Spend": [format_spend(result.usage)],
     }
     rows: list[Row] = []

@@ -10,6 +10,7 @@ from resolve.core.messages import TextDelta
 from resolve.core.text import fix_surrogates
 from resolve.reports.describe import HIDDEN_KINDS
 from resolve.tui.cards import Card, cards_for, merge_cards, raw_card, streaming_cards
+from resolve.tui.excerpts import Excerpts
 from resolve.tui.state import View
 
 _MAX_MERGE_GAP = timedelta(milliseconds=200)
@@ -17,6 +18,7 @@ _MAX_PARTS = 200
 _MAX_STREAMED_CHARACTERS = 20_000
 _MERGED_KINDS = ("read", "edit", "command")
 _MINIMAL_VIEW_KINDS = ("review", "rollback", "sign_off", "outcome")
+_QUEUED = (("Queued: the model reads this after its current step.", "dim"),)
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class ReplyDelta:
     delta: TextDelta
 
 
-Entry = Event | Card | ReplyDelta
+Entry = Event | Card | ReplyDelta | Excerpts
 
 
 @dataclass
@@ -44,14 +46,26 @@ class Timeline:
     _streaming: dict[str, TextDelta] = field(default_factory=dict)
     _first_changed: int | None = None
     _is_restoring: bool = False  # the edits that a denial makes need no cards besides the denial's
+    _excerpts: dict[str | None, Excerpts] = field(default_factory=dict)
+    _queued: list[Card] = field(default_factory=list)  # the person's messages that no model has been given yet
+    _last_reply: str = ""
 
     def add(self, entry: Entry) -> None:
         self._mark_changed(max(len(self.cards) - 1, 0))
         if isinstance(entry, ReplyDelta):
             self._add_delta(entry.conversation, entry.delta)
             return
+        if isinstance(entry, Excerpts):
+            self._excerpts[entry.checkpoint] = entry
+            return
         if isinstance(entry, events.Message):
             self._streaming.pop(entry.conversation or "", None)
+            self._unqueue(entry.relays)
+        elif isinstance(entry, events.RunStarted | events.RolledBack):
+            self._unqueue()
+            self._last_reply = ""
+        elif isinstance(entry, events.ReviewRequest):
+            self._fold_last_edits()
         elif isinstance(entry, events.ReviewDecision):
             self._close_request(entry.review)
         self._entries.append(entry)
@@ -62,6 +76,7 @@ class Timeline:
         earlier = Timeline(self.hidden, self.view)
         for entry in entries:
             earlier.add(entry)
+        earlier._unqueue()
         self._entries[:0] = earlier._entries
         if self.view != "minimal":
             self.cards[:0] = earlier.cards
@@ -69,6 +84,7 @@ class Timeline:
 
     def clear(self) -> None:
         self._entries, self.cards, self._streaming = [], [], {}
+        self._queued, self._last_reply = [], ""
         self._mark_changed(0)
 
     def rebuild(self) -> None:
@@ -103,7 +119,7 @@ class Timeline:
 
     @property
     def answer(self) -> str:
-        """Returns what a model said last."""
+        """Returns the last reply or answer."""
         cards = (card for entry in reversed(self._entries) if not isinstance(entry, Card) for card in cards_for(entry))
         return next((card.title for card in cards if card.kind == "reply"), "")
 
@@ -116,6 +132,23 @@ class Timeline:
         if index is not None:
             self.cards[index] = replace(self.cards[index], is_open=False)
             self._mark_changed(index)
+
+    def _fold_last_edits(self) -> None:
+        """Folds the edits that a request is about, because its card has their diff too."""
+        for index in reversed(range(len(self.cards))):
+            if self.cards[index].kind != "edit":
+                break
+            self.cards[index] = replace(self.cards[index], is_open=False)
+            self._mark_changed(index)
+
+    def _unqueue(self, up_to: int | None = None) -> None:
+        """Takes the mark off the messages up to that `seq`, or off all of them."""
+        for card in [each for each in self._queued if up_to is None or (each.event and each.event.seq <= up_to)]:
+            self._queued.remove(card)
+            if card in self.cards:
+                index = self.cards.index(card)
+                self.cards[index] = replace(card, body=())
+                self._mark_changed(index)
 
     def _add_delta(self, conversation: str | None, delta: TextDelta) -> None:
         if conversation is None:
@@ -139,21 +172,28 @@ class Timeline:
         if self._is_restoring and isinstance(entry, events.FileEdit):
             return
         for card in cards_for(entry):
-            is_shown = card.kind in _MINIMAL_VIEW_KINDS if self.view == "minimal" else card.kind not in self.hidden
-            if is_shown:
+            is_essential = card.kind in _MINIMAL_VIEW_KINDS or isinstance(entry, events.RunFinished)
+            if is_essential if self.view == "minimal" else card.kind not in self.hidden:
                 self._append(card)
 
     def _append(self, card: Card) -> None:
-        last = self.cards[-1] if self.cards else None
-        if last and _can_merge(last, card):
-            self.cards[-1] = merge_cards(last, card)
-        elif not (last and _is_repeat(last, card)):
+        if card.kind == "reply":
+            if card.title == self._last_reply and self._is_repeat(card):
+                return
+            self._last_reply = card.title
+        elif isinstance(card.event, events.UserMessage):
+            card.body = _QUEUED
+            self._queued.append(card)
+        elif card.result:
+            card.excerpts = self._excerpts.get(card.result.checkpoint, card.excerpts)
+        if self.cards and _can_merge(self.cards[-1], card):
+            self.cards[-1] = merge_cards(self.cards[-1], card)
+        else:
             self.cards.append(card)
 
-
-def _is_repeat(last: Card, card: Card) -> bool:
-    """Tells whether a reply repeats the last. Models often say their summary, and then hand in the same words."""
-    return last.kind == card.kind == "reply" and last.title == card.title
+    def _is_repeat(self, card: Card) -> bool:
+        """Models often say their summary and then hand in the same words, and a result repeats its answer."""
+        return isinstance(card.event, events.RunFinished) or bool(self.cards and self.cards[-1].kind == "reply")
 
 
 def _can_merge(last: Card, card: Card) -> bool:

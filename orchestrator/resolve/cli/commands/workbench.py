@@ -14,6 +14,7 @@ from resolve.core.errors import UsageError
 from resolve.core.listing import RunFilter
 from resolve.sessions.records import Scope
 from resolve.sessions.service import Sessions
+from resolve.tui.opening import open_conversation
 
 _SINGLE_RUN_FLAGS = (
     *("apply", "branch", "pr", "draft", "json", "events"),
@@ -38,10 +39,11 @@ def workbench(arguments: Namespace) -> int:
     elif not arguments.tui and arguments.resume is None:
         require_setup(app, arguments)
     sessions, scope = Sessions(app.runs), Scope.of_folder(existing_folder(arguments.repo))
-    session = sessions.open(scope, arguments.resume) if arguments.resume else sessions.store.last(scope)
+    chosen = arguments.resume
+    session = open_conversation(sessions, scope, chosen, server) if chosen else sessions.store.last(scope)
     from resolve.tui.app import WorkbenchApp  # Textual is slow to import, so wrong usage is refused first.
 
-    screen = WorkbenchApp(app, session, option_flags(arguments), message, server)
+    screen = WorkbenchApp(app, session, option_flags(arguments), message, server, was_chosen=bool(chosen))
     try:
         screen.run()
     finally:

@@ -1,12 +1,17 @@
-"""Commands about sessions."""
+"""Commands about conversations."""
 
 import os
 from datetime import datetime
 
 from resolve.cleanup.erase import erase_session
-from resolve.core.errors import UsageError
+from resolve.core.errors import NotFoundError, UsageError
+from resolve.core.listing import RunFilter
 from resolve.core.text import one_line, pluralize
+from resolve.tui.completion import Choice, Picker
 from resolve.tui.controller import SessionController
+from resolve.tui.opening import open_conversation
+
+_MAX_LISTED_RUNS = 50
 
 
 def list_sessions(controller: SessionController, _: str) -> None:
@@ -16,20 +21,35 @@ def list_sessions(controller: SessionController, _: str) -> None:
         used = f"{summary.used.astimezone():%b %d %H:%M}"
         text = f"{summary.index:<2} {name:22} {used}, {pluralize(summary.messages, 'message')}"
         rows.append((text, "cyan" if summary.id == controller.session_id else ""))
-    controller.tell("Sessions; /load takes a number or a name", "bold", rows)
+    controller.tell("Conversations. /load opens one by its number or name.", "bold", rows)
 
 
 def create(controller: SessionController, name: str) -> None:
-    controller.require_idle()
+    controller.require_free_to_leave()
     controller.show(controller.sessions.store.create(controller.scope, name or None))
-    controller.tell("This is a new session. /list has the others.", "dim")
+    controller.tell("This is a new conversation. /load opens one of the others.", "dim")
 
 
 def load(controller: SessionController, address: str) -> None:
+    """Opens a conversation, or that of any run in this folder. With no address, opens a picker of both."""
+    controller.require_free_to_leave()
     if not address:
-        raise UsageError("Say which session to open", "/list shows them. To put changes on your files, use /accept.")
-    controller.require_idle()
-    controller.show(controller.sessions.open(controller.scope, address))
+        controller.screen.pick(Picker("Open a conversation", "/load", _conversations_and_runs(controller)))
+        return
+    session = open_conversation(controller.sessions, controller.scope, address, controller.server)
+    controller.show(session)
+    if files := controller.sessions.changes(session.id).files:
+        changes = f"This conversation has changes to {pluralize(len(files), 'file')}."
+        controller.tell(f"{changes} Opening it did not write them to your files; /accept does that.", "dim")
+
+
+def explain_apply(controller: SessionController) -> None:
+    """Answers a bare `/apply`, which a person may take for `resolve apply`."""
+    advice = "To write changes to your files, use /accept."
+    if controller.sessions.changes(controller.session_id).files:
+        raise UsageError("/apply opens a saved conversation, as /load does", advice)
+    controller.tell(f"/apply opens a saved conversation. {advice}", "dim")
+    load(controller, "")
 
 
 def save(controller: SessionController, target: str) -> None:
@@ -39,14 +59,14 @@ def save(controller: SessionController, target: str) -> None:
 def clear(controller: SessionController, _: str) -> None:
     controller.require_idle()
     controller.show(controller.sessions.clear(controller.session_id))
-    controller.tell("The conversation is forgotten. Changes to files are kept.", "dim")
+    controller.tell("The conversation is forgotten. Its changes to files are kept.", "dim")
 
 
 def remove(controller: SessionController, address: str) -> None:
     rows = controller.sessions.store.listing(controller.scope)
     row = next((row for row in rows if address in (row.name, str(row.index))), None)
     if not row:
-        raise UsageError("Say which session to remove, by its number or name", "/list shows them.")
+        raise UsageError("/rm deletes a conversation, by its number or name", "/list shows them.")
     if row.id == controller.session_id:
         controller.require_idle()
     name = row.name or one_line(row.title, 40) or "(empty)"
@@ -71,3 +91,19 @@ def export(controller: SessionController, given: str) -> None:
     except OSError as error:
         raise UsageError(f"Cannot write {path}: {error.strerror}", "Name a new file, in a folder of yours.") from error
     controller.tell(f"Written to {path}", "green")
+
+
+def _conversations_and_runs(controller: SessionController) -> list[Choice]:
+    """Lists the other conversations, and then the one-off runs."""
+    choices = []
+    for each in controller.sessions.store.listing(controller.scope):
+        if each.id != controller.session_id:
+            note = f"{each.used.astimezone():%b %d %H:%M}  {each.name or each.title or '(empty)'}"
+            choices.append(Choice(each.id, note, label=str(each.index)))
+    for run in controller.runs.listing.results(_MAX_LISTED_RUNS, None, RunFilter(repo=controller.scope.key)).runs:
+        if run.run_id and run.started and not run.session:
+            note = f"{run.started.astimezone():%b %d %H:%M}  {one_line(run.task)} ({run.verdict or run.status})"
+            choices.append(Choice(run.run_id, note))
+    if not choices:
+        raise NotFoundError("There is no other conversation or run in this folder", "/create starts a conversation.")
+    return choices

@@ -1,10 +1,12 @@
 """Commands about how the next message is executed, what its roles are told, and how things are shown."""
 
+import threading
 from collections.abc import Sequence
 from typing import get_args
 
 from resolve.cleanup.clean import clean
-from resolve.core.errors import UsageError
+from resolve.core.enums import AskLevel
+from resolve.core.errors import ResolveError, UsageError
 from resolve.core.mcp_settings import ServerStatus
 from resolve.core.text import pluralize
 from resolve.knowledge import memory
@@ -13,12 +15,18 @@ from resolve.reports.listings import skill_line
 from resolve.tools.registry import TOOLS
 from resolve.tui.cards import Card
 from resolve.tui.commands.servers import check_servers
+from resolve.tui.completion import Choice, Picker
 from resolve.tui.controller import SessionController
 from resolve.tui.state import View
 
 VIEWS: tuple[View, ...] = get_args(View)
 _BUILT_IN = tuple(name for name, tool in TOOLS.items() if tool.use)
 SWITCHABLE_TOOLS = (*_BUILT_IN, *LEARNING_TOOLS)
+APPROVALS: dict[AskLevel, str] = {
+    "medium": "Changes of medium or high risk wait for you.",
+    "high": "Only changes of high risk wait for you.",
+    "never": "No change waits for you, unless one of your approval rules says so.",
+}
 _EXAMPLES = {
     "read_file": ("Explain @src/app.py", 'path="src/app.py"'),
     "list_dir": ("What is in docs?", 'path="docs"'),
@@ -31,11 +39,47 @@ _EXAMPLES = {
 
 
 def set_model(controller: SessionController, name: str) -> None:
+    if not (name or controller.server):
+        threading.Thread(target=_pick_model, args=(controller,), daemon=True).start()
     options = controller.resolve_options(model=name) if name else controller.resolve_options()
     model = options.model or "the server's"
     own = [role for role in options.roles if options.model_of(role) != options.model]
     body = [(f"The {role} has its own: {options.model_of(role)}", "dim") for role in own]
     controller.tell(f"{'From the next message, the' if name else 'The'} model is {model}", body=body)
+
+
+def set_approvals(controller: SessionController, level: str) -> None:
+    if level and level not in APPROVALS:
+        raise UsageError("/approvals takes medium, high or never")
+    options = controller.resolve_options(ask=level) if level else controller.resolve_options()
+    when = "This applies from the next message, or after Esc and /continue." if controller.state.doing else ""
+    controller.tell(
+        f"Approvals: {options.ask}. {APPROVALS[options.ask]}", body=[(when, "dim")] if level and when else []
+    )
+    if not level:
+        controller.screen.pick(Picker("Ask for approval", "/approvals", [Choice(*each) for each in APPROVALS.items()]))
+
+
+def set_checks(controller: SessionController, argument: str) -> None:
+    """Changes the checks that were given as flags or added here. Those of the configuration always stay."""
+    action, _, rest = argument.partition(" ")
+    own, rest = list(controller.flags.get("checks") or ()), rest.strip()
+    checks = controller.resolve_options().checks
+    if action == "add" and rest:
+        checks = controller.resolve_options(checks=[*dict.fromkeys([*own, rest])]).checks
+    elif action == "clear" and not rest:
+        checks = controller.resolve_options(checks=[]).checks
+    elif action == "remove" and (check := {str(number): each for number, each in enumerate(checks, 1)}.get(rest)):
+        if check not in own:
+            raise UsageError("That check comes from the configuration", "Remove it from resolve.toml or config.toml.")
+        checks = controller.resolve_options(checks=[each for each in own if each != check]).checks
+    elif argument:
+        raise UsageError("/checks does not take that", "Write /checks add COMMAND, /checks remove N or /checks clear.")
+    if checks:
+        rows = [(f"{number}. {check}", "") for number, check in enumerate(checks, 1)]
+        controller.tell("From the next message, these commands must pass", "bold", rows)
+    else:
+        controller.tell("No check is set. /checks add COMMAND adds one that must pass.")
 
 
 def set_multi_agent(controller: SessionController, word: str) -> None:
@@ -75,12 +119,12 @@ def clean_sandboxes(controller: SessionController, word: str) -> None:
     if controller.server:
         raise UsageError("The sandboxes are the server's, which cleans them itself")
     cleaned = clean(controller.runs, controller.app.docker_sandboxes(), older_than=0, dry_run=not word)
-    what = f"{pluralize(len(cleaned.containers), 'container')} and {pluralize(len(cleaned.folders), 'task workspace')}"
+    what = f"{pluralize(len(cleaned.containers), 'container')} and {pluralize(len(cleaned.folders), 'work folder')}"
     rows = [
         (f"{'Removed' if word else '/sandbox clean would remove'} {what} ({cleaned.freed_bytes / 1e6:.1f} MB).", "")
     ]
     rows += [(folder, "dim") for folder in cleaned.folders[:5]]
-    rows.append(("What sessions and unfinished runs need always stays.", "dim"))
+    rows.append(("Whatever a conversation or an unfinished run needs is always kept.", "dim"))
     controller.tell(f"The sandbox is {controller.state.options.sandbox}, with no network", "bold", rows)
 
 
@@ -124,3 +168,15 @@ def remember(controller: SessionController, fact: str) -> None:
         controller.tell("Every run is told", "bold", [(line, "") for line in text.split("\n")])
     else:
         controller.tell("Nothing is remembered yet. Add a fact with /remember FACT.")
+
+
+def _pick_model(controller: SessionController) -> None:
+    """Opens a picker of the provider's models. It asks over the network, so it needs a thread of its own."""
+    provider = (controller.state.options.model or "").partition("/")[0]
+    try:
+        offer = controller.app.model_catalog(controller.repo).offer(provider or None)
+    except ResolveError as error:
+        controller.tell(f"The models cannot be listed. {error.cause}. /model PROVIDER/NAME chooses one.", "dim")
+        return
+    choices = [Choice(name, "in use" if name == controller.state.options.model else "") for name in offer.models]
+    controller.screen.pick(Picker("Choose a model", "/model", sorted(choices, key=lambda choice: not choice.note)))

@@ -14,6 +14,7 @@ from resolve.runs import control, rollback
 from resolve.sessions.records import SessionMessage
 from resolve.sessions.rollback import roll_back_session, undo_session_rollback
 from resolve.tui.cards import Card
+from resolve.tui.completion import Choice, Picker
 from resolve.tui.controller import SessionController
 
 _MAX_EXPANDED_FILES = 20
@@ -39,14 +40,18 @@ def show_diff(controller: SessionController, path: str) -> None:
         if file.path in controller.state.unplanned:
             body.append(("It is not in the plan.", "yellow"))
         title, diff = f"{file.path}  {format_size(file)}", diffs.get(file.path, "")
-        cards.append(Card("edit", title, "bold", diff, is_diff=True, is_open=is_open, body=body))
+        cards.append(Card("edit", title, "bold", diff, is_diff=True, is_open=is_open, body=body, path=file.path))
     controller.screen.page(f"Not yet accepted: {pluralize(len(files), 'file')}", cards)
 
 
 def accept(controller: SessionController, _: str) -> None:
+    if controller.state.pending:
+        raise ConflictError(
+            "/accept writes finished work to your files", "To answer the request, use /approve or /deny."
+        )
     controller.require_idle()
     changes = controller.sessions.accept(controller.session_id)
-    names = join_names([file.path for file in changes.files]) or "nothing that you lacked"
+    names = join_names([file.path for file in changes.files]) or "they had these changes already"
     warning = [(changes.warning, "yellow")] if changes.doubts else []
     controller.tell(f"Accepted into your files: {names}", "green", [*warning, ("/undo takes it back.", "dim")])
     controller.refresh_files()
@@ -70,7 +75,14 @@ def sign_off(controller: SessionController, name: str) -> None:
 
 def undo(controller: SessionController, _: str) -> None:
     controller.require_idle()
-    names = join_names([file.path for file in controller.sessions.undo(controller.session_id).files])
+    try:
+        undone = controller.sessions.undo(controller.session_id)
+    except UsageError as error:
+        if controller.state.files and not controller.sessions.store.show(controller.session_id).can_undo:
+            cause = "/undo takes an accept off your files, and these changes have not been accepted"
+            raise ConflictError(cause, "To discard them, use /rollback.") from error
+        raise
+    names = join_names([file.path for file in undone.files])
     controller.tell(f"Taken off your files: {names}", "green", [("The work is still here to /accept.", "dim")])
     controller.refresh_files()
 
@@ -91,7 +103,7 @@ def edit_plan(controller: SessionController, steps: str) -> None:
     """Approves the waiting plan with these steps, in this order. A step whose words are unchanged keeps its files."""
     proposed = _require_request(controller).plan
     if not proposed:
-        raise ConflictError("What waits is not a plan")
+        raise ConflictError("The request that is waiting is not a plan", "Approve or deny it.")
     if not steps:
         controller.tell("Edit the steps, one a line (Ctrl-J adds a line). Enter approves them.", "dim")
         return controller.screen.draft("\n".join(["/plan", *(" ".join(step.goal.split()) for step in proposed.steps)]))
@@ -106,6 +118,9 @@ def edit_plan(controller: SessionController, steps: str) -> None:
 
 def stop(controller: SessionController, _: str) -> None:
     """Stops the run, and denies what waits, so that nothing unapproved stays in the session's files."""
+    if controller.state.shell:
+        controller.stop()
+        return
     follower = controller.require_follower()
     if not follower.is_active:
         raise ConflictError("Nothing is running")
@@ -130,11 +145,13 @@ def resume(controller: SessionController, words: str) -> None:
         follower.start(None)
         return
     if not result.resumable:
-        raise ConflictError("The last run has finished", "Send a message, or /rollback first.")
+        controller.screen.draft(words)
+        raise ConflictError("The last run has finished", "To follow it up, send a message without /continue.")
     options = controller.resolve_options()
     if words:
         follower.client.say(follower.run_id, words)
     changeable = {"model", *ROLE_MODELS, "fallback_model", "tools_off", "max_steps", "max_tokens", "max_cost"}
+    changeable |= {"ask"} & controller.flags.keys()
     follower.start(options.model_dump(include=changeable, exclude_unset=bool(controller.server)))
 
 
@@ -161,9 +178,12 @@ def show_cost(controller: SessionController, _: str) -> None:
     body = []
     if session.turns:
         body.append((f"The last message: {format_spend(session.turns[-1].result.usage)}", ""))
+        if context := session.turns[-1].result.context:
+            window = f" of the model's {context.window:,}" if context.window else ""
+            body.append((f"The context holds {context.tokens:,} tokens{window}.", ""))
     if session.cost.has_unpriced_calls:
         body.append(("The model's price is not known.", "dim"))
-    controller.tell(f"This session: {format_spend(session.cost)}", body=body)
+    controller.tell(f"This conversation: {format_spend(session.cost)}", body=body)
 
 
 def _roll_back_message(controller: SessionController, message: SessionMessage) -> None:
@@ -192,7 +212,7 @@ def _roll_back_run(controller: SessionController, point: str) -> None:
         return
     hint = _UNDO_HINT
     if result.resumable and not result.reviews:
-        hint = f"/continue [words] goes on from here. {hint}"
+        hint = f"/continue [words] continues from here. {hint}"
     controller.tell(f"Back at checkpoint {point}, files and conversation.", "green", [(hint, "dim")])
 
 
@@ -200,14 +220,12 @@ def _list_rollback_points(controller: SessionController) -> None:
     messages = controller.sessions.store.show(controller.session_id).turns
     if not messages:
         raise UsageError("There is nothing to roll back yet")
-    rows = [
-        (f"m{number:<3}  before: {one_line(message.result.task, 36)}", "") for number, message in enumerate(messages, 1)
-    ]
+    choices = [Choice(f"m{number}", f"before: {one_line(each.result.task)}") for number, each in enumerate(messages, 1)]
     if controller.follower:
         for checkpoint in rollback.checkpoints(controller.runs.load(controller.follower.run_id)):
-            text = f"{checkpoint.number:<4}  {checkpoint.label}"
-            rows.append((text, "") if checkpoint.is_current else (f"{text} (rolled back)", "dim"))
-    _show_choices(controller, "Choose with /rollback N", rows)
+            note = checkpoint.label if checkpoint.is_current else f"{checkpoint.label} (rolled back)"
+            choices.append(Choice(str(checkpoint.number), note))
+    controller.screen.pick(Picker("Roll back to", "/rollback", choices[::-1]))
 
 
 def _show_choices(controller: SessionController, title: str, rows: list[Styled]) -> None:
@@ -220,7 +238,9 @@ def _show_choices(controller: SessionController, title: str, rows: list[Styled])
 def _require_request(controller: SessionController) -> ApprovalRequest:
     request = controller.state.pending
     if not request:
-        raise ConflictError("Nothing is waiting for you")
+        has_work = controller.state.files and not controller.state.doing
+        remedy = "/accept writes the changes to your files, and /rollback discards them." if has_work else ""
+        raise ConflictError("Nothing is waiting for your approval", remedy)
     return request
 
 

@@ -14,7 +14,8 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from resolve.tui.cards import Card
-from resolve.tui.rows import Row, layout_card
+from resolve.tui.rows import layout_card
+from resolve.tui.wrapping import Row
 
 
 class CardList(ScrollView, can_focus=True):

@@ -8,9 +8,9 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from resolve.tui.cards import Card
-from resolve.tui.rows import truncate
 from resolve.tui.widgets.card_list import CardList
 from resolve.tui.widgets.panel import Panel
+from resolve.tui.wrapping import truncate
 
 
 class Pager(Screen[None]):

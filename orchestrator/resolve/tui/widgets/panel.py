@@ -11,7 +11,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from resolve.tui.rows import Row
+from resolve.tui.wrapping import Row
 
 
 class Panel(Widget):
@@ -30,7 +30,7 @@ class Panel(Widget):
         self._rows: list[Row] = []
 
     def redraw(self) -> None:
-        rows = self._draw(self.size.width or 80)
+        rows = self._draw(self.size.width or self.app.size.width - 2)
         if rows != self._rows:
             self.refresh(layout=len(rows) != len(self._rows))
             self._rows = rows
