@@ -39,6 +39,15 @@ class ChatStore:
         chat = Chat.read(self._records, chat_id)
         return chat if was_locked or self._locks.is_live(chat_key(chat_id)) else _mark_interrupted(chat)
 
+    def find(self, subject: ChatSubject, name: str) -> Chat:
+        """Returns the chat with that id, or for `last` the one about that subject that was used last."""
+        if name != "last":
+            return self.show(name)
+        threads = self.listing(subject).threads
+        if not threads:
+            raise NotFoundError("There is no thread here yet", 'Start one with `resolve chat "your question"`.')
+        return self.show(threads[0].id)
+
     def rename(self, chat_id: str, title: str) -> Chat:
         title = make_title(title, _MAX_TITLE_CHARACTERS)
         if not title:

@@ -169,13 +169,16 @@ class Runs:
 
     def transcript(self, run_id: str, role: str) -> list[dict[str, Any]]:
         """Returns all that the role was sent and said. Each of its conversations opens with a system message."""
+        from resolve.workflow.recall import whole_transcript
+
         if role not in ROLES:
             raise NotFoundError(f"There is no role {role!r}", f"The roles are {', '.join(ROLES)}.")
+        run = self.load(run_id)
         return [
             as_chat_json(message)
-            for conversation in self.load(run_id).conversations.values()
+            for conversation in run.conversations.values()
             if conversation.role == role
-            for message in conversation.messages
+            for message in whole_transcript(self.store, run, conversation)
         ]
 
     def patch(self, run_id: str) -> bytes:

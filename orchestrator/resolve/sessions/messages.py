@@ -50,10 +50,9 @@ def send_message(
     roots: AllowedRoots | None,
     pictures: tuple[Picture, ...],
     person: Person | None,
-    from_chat: tuple[events.Exchange, ...] = (),
     is_follow_up: bool = False,
 ) -> SessionMessage:
-    """Does the work of `Sessions.send`. A session that grows out of a chat begins with the exchanges `from_chat`.
+    """Does the work of `Sessions.send`.
 
     The run's log is written last and in one piece, so a send that was cut short can be repeated under the same id.
     """
@@ -91,7 +90,7 @@ def send_message(
             options=options,
             origin="session" if record.only_folder else "git",
             session=session_id,
-            earlier=(*from_chat, *earlier.exchanges),
+            earlier=(*history.from_chat, *earlier.exchanges),
             earlier_runs=earlier.runs,
             changed_meanwhile=earlier.changed,
             set_aside=shorten(pulled.set_aside, _MAX_SET_ASIDE_CHARACTERS),
@@ -114,6 +113,7 @@ def send_message(
         message = SessionMessage(run_id=run_id, result=journal.run.result(), events=0, conflicts=pulled.conflicts)
         history = history.model_copy(update={"before": history.before | {run_id: before or pulled.state}})
         history = history if by_hand else history.model_copy(update={"commands": ()})
+        history = history.model_copy(update={"from_chat": ()})  # The run has them now.
         store.write_history(history, [*history.turns, message], history.rollbacks if message.is_by_hand else ())
         journal.record(*first_events)
         return message.model_copy(update={"result": journal.run.result(), "events": journal.run.last.seq})

@@ -33,7 +33,9 @@ def can_recall(start: events.RunStarted) -> bool:
     return bool(start.earlier_runs and start.session and not start.server)
 
 
-def recall(store: EventStore, start: events.RunStarted, masker: Masker, prompt: str, model: Model) -> list[Recalled]:
+def recall(
+    store: EventStore, start: events.RunStarted, masker: Masker, prompt: str, model: Model | None
+) -> list[Recalled]:
     """Returns the earlier runs, oldest first, as compacted as the last of them saw them.
 
     One that cannot be read, or in which no solver worked, is only a summary. `prompt` and `model` are the new solver's.
@@ -46,7 +48,9 @@ def recall(store: EventStore, start: events.RunStarted, masker: Masker, prompt: 
         summary = masker.text(f"<earlier_message>\n{quoted_exchange(exchange)}\n</earlier_message>") if exchange else ""
         solvers = _solvers_of(earlier.run) if earlier.run else []
         usages = [solver.last_usage for solver in solvers if solver.last_usage]
-        is_others = any((usage.model, usage.server) != (model.name, model.server) for usage in usages)
+        is_others = model is not None and any(
+            (usage.model, usage.server) != (model.name, model.server) for usage in usages
+        )
         has_same_prompt = [solver.messages[0].content for solver in solvers] == [prompt]
         is_prefix_unchanged &= has_same_prompt and not (is_others or earlier.is_masked)
         messages = [message for solver in solvers for message in _closed_messages(solver)]
@@ -63,6 +67,16 @@ def recall(store: EventStore, start: events.RunStarted, masker: Masker, prompt: 
         )
         recalled.append(entry.with_results_masked() if earlier.is_masked else entry)
     return recalled
+
+
+def whole_transcript(store: EventStore, run: Run, conversation: Conversation) -> list[ChatMessage]:
+    """Returns all of a conversation's messages. A solver's have those of the earlier runs after the prompt."""
+    if conversation.role != "solver" or not can_recall(run.start):
+        return conversation.messages
+    earlier: list[ChatMessage] = []
+    for each in recall(store, run.start, Masker(), "", None):
+        earlier += each.messages or ([ChatMessage("user", each.summary)] if each.summary else [])
+    return [*conversation.messages[:1], *earlier, *conversation.messages[1:]]
 
 
 @dataclass(frozen=True)

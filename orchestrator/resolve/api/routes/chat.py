@@ -9,16 +9,17 @@ from pydantic import BaseModel, ConfigDict, Field
 from resolve.api.access import Admin, Approver, Caller, Reader, Submitter
 from resolve.api.routes.sessions import NewMessage
 from resolve.api.workspace_access import find_workspace, requested_options
-from resolve.chat.change import start_change, with_excluded_files
+from resolve.chat.change import session_from_chat, with_excluded_files
 from resolve.chat.records import Chat, ChatList, ChatQuestion, ChatSubject, ProposedEdit, chat_of_edit
 from resolve.chat.service import Chats, EditDecision
 from resolve.chat.subjects import subject_of_workspace, subject_options
 from resolve.cleanup.erase import erase_chat
 from resolve.core.concurrency import in_daemon_thread
 from resolve.core.errors import UsageError
-from resolve.runs.store import Runs, new_run_id
+from resolve.runs.store import Runs
 from resolve.sessions.options import require_settings_within_ceilings
 from resolve.sessions.records import SessionMessage
+from resolve.sessions.service import Sessions
 
 _OPTIONS_OF_A_QUESTION = (
     "model",
@@ -150,16 +151,9 @@ def _add_thread_routes(router: APIRouter, chats: Chats) -> None:
             options = requested_options(submissions, workspace, flags, needs_model=True)
         else:
             options = submissions.usable_options(Path(chat.subject.repo), flags)
-        return start_change(
-            chats.runs,
-            chat,
-            message.task,
-            options,
-            run_id=new_run_id(),
-            queue=True,
-            roots=caller.roots,
-            person=caller.person,
-        )
+        with session_from_chat(chats.runs, chat, options) as session_id:
+            sessions, person = Sessions(chats.runs), caller.person
+            return sessions.send(session_id, message.task, options, queue=True, roots=caller.roots, person=person)
 
     @router.post("/edits/{edit}/{decision}")
     def decide_edit(caller: Approver, edit: str, decision: EditDecision) -> ProposedEdit:

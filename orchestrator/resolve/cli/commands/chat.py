@@ -24,7 +24,7 @@ from resolve.cli.io import print_json, say, show
 from resolve.cli.run_flags import add_option_flag
 from resolve.cli.signals import Interruption
 from resolve.config.paths import existing_folder
-from resolve.core.errors import NotFoundError, UsageError
+from resolve.core.errors import UsageError
 from resolve.core.record import Record
 from resolve.core.text import fix_surrogates, one_line, pluralize
 from resolve.reports.formatting import format_spend
@@ -36,11 +36,11 @@ _DECISIONS: tuple[EditDecision, ...] = ("apply", "reject", "undo")
 def define(parser: ArgumentParser) -> None:
     parser.usage = '%(prog)s [OPTIONS] "question, perhaps with @file"'
     parser.add_argument("task", nargs="*", help=SUPPRESS)
-    parser.add_argument("--thread", metavar="ID", help="go on with that thread, or with the `last` here")
+    parser.add_argument("--thread", metavar="ID", help="continue that thread; `last` is the most recent one here")
     add_option_flag(parser, "--edit")
     subject = parser.add_mutually_exclusive_group()
     add_repo_flag(subject)
-    subject.add_argument("--workspace", metavar="NAME", help="ask about a lasting workspace")
+    subject.add_argument("--workspace", metavar="NAME", help="ask about a workspace")
     add_option_flag(parser, "--model")
     add_option_flag(parser, "--sandbox")
     add_option_flag(parser, "--exclude", help="files that the model never sees")
@@ -50,9 +50,9 @@ def define(parser: ArgumentParser) -> None:
     instead("--show", metavar="ID", help="print a thread")
     instead("--rename", nargs=2, metavar=("ID", "TITLE"), help="give a thread another title")
     instead("--delete", metavar="ID", help="delete a thread")
-    instead("--apply", metavar="EDIT", help="make a proposed edit, unless its file has changed")
-    instead("--reject", metavar="EDIT", help="turn one down")
-    instead("--undo", metavar="EDIT", help="take one back, unless its file has changed")
+    instead("--apply", metavar="EDIT", help="apply a proposed edit")
+    instead("--reject", metavar="EDIT", help="reject a proposed edit")
+    instead("--undo", metavar="EDIT", help="undo an applied edit")
     parser.set_defaults(task_file=None)
     set_handler(parser, chat)
 
@@ -65,7 +65,7 @@ def chat(arguments: Namespace) -> int:
     if not actions:
         return _ask(chats, arguments)
     if arguments.task:
-        raise UsageError(f"There is both a question and --{actions[0]}", "Give one of them.")
+        raise UsageError(f"Both a question and --{actions[0]} were given", "Give only one of them.")
     record, text = _manage(chats, arguments)
     if arguments.json:
         print_json(record.model_dump(mode="json"))
@@ -117,7 +117,8 @@ def _ask(chats: Chats, arguments: Namespace) -> int:
         print_json(_as_json(thread.id, exchange))
     else:
         show(_format_answer(exchange))
-        say(f"\n{format_spend(exchange.usage)}. To go on: resolve chat --thread {thread.id}")
+        say(f"\n{format_spend(exchange.usage)}. To ask more: resolve chat --thread {thread.id}")
+        say(f'To make a change with tests and a verdict: resolve continue --thread {thread.id} "what to do"')
         if exchange.status == "done":
             for edit in exchange.edits:
                 _offer_edit(chats, edit)
@@ -143,12 +144,7 @@ def _find_subject(chats: Chats, arguments: Namespace) -> ChatSubject:
 
 
 def _find_thread(chats: Chats, arguments: Namespace, name: str) -> Chat:
-    if name != "last":
-        return chats.store.show(fix_surrogates(name))
-    threads = chats.store.listing(_find_subject(chats, arguments)).threads
-    if not threads:
-        raise NotFoundError("There is no thread here yet", "Ask a question without --thread.")
-    return chats.store.show(threads[0].id)
+    return chats.store.find(_find_subject(chats, arguments), fix_surrogates(name))
 
 
 def _as_json(thread_id: str, exchange: ChatExchange) -> dict[str, object]:
@@ -175,7 +171,7 @@ def _format_question(exchange: ChatExchange) -> str:
 
 def _format_answer(exchange: ChatExchange) -> str:
     broken = [citation for citation in exchange.citations if citation.fault]
-    warnings = "\n".join(f"Points nowhere: {citation.text} ({citation.fault})" for citation in broken)
+    warnings = "\n".join(f"Broken citation: {citation.text} ({citation.fault})" for citation in broken)
     edits = (f"{_describe_edit(edit)}\n{edit.diff}" for edit in exchange.edits)
     return "\n\n".join(filter(None, [exchange.answer or exchange.error or "No answer yet.", warnings, *edits]))
 
