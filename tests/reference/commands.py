@@ -18,6 +18,8 @@ def shown_arguments(parser):
 
 
 def value_of(action):
+    if isinstance(action.metavar, tuple):
+        return " ".join(action.metavar)
     name = action.metavar or "|".join(action.choices or ()) or action.dest.upper()
     return {"?": f"[{name}]", "*": f"[{name} ...]", "+": f"{name} ..."}.get(action.nargs, name)
 

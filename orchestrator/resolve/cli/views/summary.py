@@ -80,12 +80,20 @@ def show_summary(
         _progress_lines(result),
         _file_lines(result),
     ]
-    blocks += [*map(request_lines, requests or result.reviews), _closing_lines(result, advice)]
+    blocks += [*map(request_lines, requests or result.reviews)]
     lines: list[Styled] = []
     for block in map(list, blocks):
         if block:
             lines += [("", ""), *block]
-    show_styled(lines)
+    closing = list(_closing_lines(result, advice))
+    if result.verdict and _is_taller_than_screen([*lines, *closing]):
+        closing.insert(0, (f"Verdict: {outcome_title(result)}", outcome_style(result)))
+    show_styled([*lines, ("", ""), *closing])
+
+
+def _is_taller_than_screen(lines: list[Styled]) -> bool:
+    """Tells whether the first of these lines would scroll out of the terminal."""
+    return sys.stdout.isatty() and sum(text.count("\n") + 1 for text, _ in lines) >= shutil.get_terminal_size().lines
 
 
 def show_diff(patch: str) -> None:
