@@ -66,6 +66,7 @@ def test_a_command_needs_no_model_and_the_next_message_tells_of_it(conversation,
     output = conversation.run("cat settings.ini; echo $((6 * 7)); exit 3")
     assert (output.exit_code, output.text().endswith("]\n42\n")) == (3, True)
     assert "".join(piece.text for piece in conversation.pieces) == output.text()
+    assert all({piece.stream: piece.is_last for piece in conversation.pieces}.values())
     assert conversation.tasks == []
 
     assert "has not been verified" in conversation.run("echo made >by_hand.txt").text()
@@ -80,6 +81,12 @@ def test_a_command_needs_no_model_and_the_next_message_tells_of_it(conversation,
     assert conversation.sessions.changes(conversation.id).doubts == changes.doubts
     assert "w * h" in conversation.run("cat shapes.py").text()
     assert conversation.tasks == ["!echo made >by_hand.txt", TASK]
+
+
+def test_a_command_starts_in_the_users_folder_and_has_the_history(conversation, user):
+    user.repo /= "docs"
+    output = Conversation(user, conversation.script).run("pwd; git log --format=%s -- plan.md | wc -l")
+    assert output.text().split() == ["/workspace/docs", "1"]
 
 
 def test_a_cancelled_command_leaves_nothing(conversation):

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from resolve.core import events
 from resolve.core.changes import LeftOut
-from resolve.core.command_output import Output
+from resolve.core.command_output import MAX_OUTPUT_CHARACTERS, Output
 from resolve.core.errors import ResolveError, UsageError
 from resolve.core.journal import Journal, LiveOutput, OnOutput
 from resolve.core.masking import Masker
@@ -32,6 +32,7 @@ from resolve.tools.shell import MAX_SECONDS, needed_network
 ROLE = "user"
 MAX_REMEMBERED_COMMANDS = 5
 _MAX_REMEMBERED_CHARACTERS = 4000
+_MAX_SHOWN_CHARACTERS = MAX_OUTPUT_CHARACTERS - 1000  # This leaves room for masks and notes.
 
 T = TypeVar("T")
 
@@ -88,7 +89,7 @@ async def _execute(executor: LocalExecutor, command: str, on_output: OnOutput) -
             finalizer.record()
             raise
         changed = [file.path for file in finish_run_by_hand(runs, journal, left_out).files]
-    shown_command, text = masker.text(command), masker.text(output.text())
+    shown_command, text = masker.text(command), masker.text(output.text(_MAX_SHOWN_CHARACTERS))
     if notes := masker.text(_notes(output, changed)):
         notes = notes if text.endswith("\n") or not text else f"\n{notes}"
         on_output(LiveOutput(ROLE, shown_command, notes, is_last=True))
@@ -119,6 +120,7 @@ async def _run_in_sandbox(
     environments = EnvironmentBuilder(journal, trees, checkpoints, sandboxes, dependencies.setup_sandboxes, progress)
     copies = RunSandboxCopies(run.id, trees, checkpoints, sandboxes, environments, ())
     async with AsyncExitStack() as stack:
+        stack.callback(loop.call_soon, on_output, LiveOutput(ROLE, masker.text(command), "", is_last=True))
         stack.push_async_callback(copies.close)
         journal.record(*await prepare(run, runs.home.root, executor.user_repository, environments))
         copy = await stack.enter_async_context(copies.open(ROLE, run.base, "write"))
