@@ -4,6 +4,7 @@ import { h } from "../lib/dom.js";
 import { navigate } from "../lib/router.js";
 import { field, showDialog } from "../lib/ui.js";
 import { messageBody } from "../workspaces/message.js";
+import { ownTerminal, terminalNotice } from "../workspaces/own-terminal.js";
 
 const HINT = "The agent gets this chat too. It works on a copy of the files, and its change is tested.";
 
@@ -13,14 +14,13 @@ export function showChangeForm(threadId, { workspace }, draft) {
 
   async function action() {
     const { settings } = workspace ? await get(url`/v1/workspaces/${workspace}`) : {};
+    if (workspace) await ownTerminal.close?.();
     const message = await post(url`/v1/chat/threads/${threadId}/change`, messageBody(task.value, settings));
     navigate(workspace ? url`/workspaces/${workspace}` : url`/runs/${message.run_id}`);
   }
 
-  const isStarted = showDialog("Turn this chat into a change", field("What to change", task, HINT), {
-    confirm: "Start",
-    action,
-  });
+  const body = [field("What to change", task, HINT), workspace && terminalNotice()];
+  const isStarted = showDialog("Turn this chat into a change", body, { confirm: "Start", action });
   task.select();
   return isStarted;
 }

@@ -6,6 +6,7 @@ import { renderDiff } from "../lib/render.js";
 import { hasScope, isWritable } from "../lib/server.js";
 import { button, emptyState, field, showDialog, showToast } from "../lib/ui.js";
 import { changeSize } from "../runs/status.js";
+import { ownTerminal, terminalNotice } from "./own-terminal.js";
 import { describeBases, isUnfinished } from "./status.js";
 
 const UNPROVEN = "Not all of this work is proven.";
@@ -25,13 +26,11 @@ export function changesPane(page) {
 
   /** Posts to a route that changes the workspace, which this page's terminal must leave first. */
   async function change(route, request) {
-    await page.terminal?.close();
+    await ownTerminal.close?.();
     const answer = await post(`${page.path}/${route}`, request);
     await page.reload({ force: true });
     return answer;
   }
-
-  const terminalNotice = () => page.terminal && h("p.muted", "This closes your terminal, and keeps its changes.");
 
   async function updateFromBase() {
     const { moved } = await change("update");
@@ -80,7 +79,7 @@ export function changesPane(page) {
 
   async function refresh() {
     const { changes, last_run: run } = page.workspace;
-    const isFree = Boolean(page.terminal) || !isUnfinished(run);
+    const isFree = Boolean(ownTerminal.close) || !isUnfinished(run);
     const patch = await get(`${page.path}/patch`, {}, page.signal);
     const hasChanges = changes.files.length > 0;
     const mayAccept =
@@ -95,7 +94,9 @@ export function changesPane(page) {
     );
     const busyNotice =
       !isFree && h("p.muted", "A run or a terminal is using the files, so these changes are not final.");
-    fill(toolbar, controls, busyNotice, unprovenNotice(changes));
+    const content = h("div.stack", controls, busyNotice, unprovenNotice(changes));
+    // Buttons that have not changed stay, so that the one which opened a dialog gets the focus back.
+    if (content.textContent !== toolbar.textContent) fill(toolbar, content);
     if (patch !== drawnPatch) fill(body, await patchView(patch));
     drawnPatch = patch;
   }

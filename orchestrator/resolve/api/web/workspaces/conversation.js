@@ -7,6 +7,7 @@ import { button, emptyState, showToast } from "../lib/ui.js";
 import { changeSize } from "../runs/status.js";
 import { composer } from "./composer.js";
 import { messageBody } from "./message.js";
+import { ownTerminal } from "./own-terminal.js";
 import { isUnfinished } from "./status.js";
 import { turnView } from "./turn.js";
 
@@ -14,8 +15,8 @@ const MAX_TITLE_LENGTH = 40;
 const NEAR_END_PIXELS = 60;
 
 /** Returns what a message does now, which depends on the workspace's last run. */
-function composerMode({ workspace: { last_run: run }, terminal }) {
-  if (terminal) return "ownTerminal";
+function composerMode({ workspace: { last_run: run } }) {
+  if (ownTerminal.close) return "ownTerminal";
   if (!isUnfinished(run)) return "send";
   if (run.by_hand) return "otherTerminal";
   return mayChange(run) ? "steer" : "taken";
@@ -61,7 +62,7 @@ export function conversationPane(page) {
       return;
     }
     const session = currentSession();
-    await page.terminal?.close();
+    await ownTerminal.close?.();
     const path = session ? url`/v1/sessions/${session.id}` : page.path;
     await post(`${path}/messages`, messageBody(text, page.workspace.settings));
     isAtEnd = true;

@@ -3,6 +3,7 @@ import { openSocket } from "../lib/api.js";
 import { fill, h, loadStylesheet } from "../lib/dom.js";
 import { describeLeftOut, formatCount } from "../lib/format.js";
 import { button } from "../lib/ui.js";
+import { ownTerminal } from "./own-terminal.js";
 import { isUnfinished } from "./status.js";
 import { encodeKey, encodePaste } from "./terminal-input.js";
 
@@ -107,7 +108,7 @@ export function terminalPane(page) {
 
   /** Swaps an unused temporary copy for the workspace's own files, as soon as they are free. */
   function refresh() {
-    if (!socket || page.terminal || isClosing || isUnfinished(page.workspace.last_run)) return;
+    if (!socket || ownTerminal.close || isClosing || isUnfinished(page.workspace.last_run)) return;
     if (isUsed) status.textContent = "The workspace is free now. Close this terminal and open another to change it.";
     else close().then(open);
   }
@@ -116,7 +117,7 @@ export function terminalPane(page) {
     resize();
     isUsed = false;
     isClosing = false;
-    page.terminal = isTemporary ? null : { close };
+    if (!isTemporary) ownTerminal.close = close;
     temporaryNotice.hidden = !isTemporary;
     let closingText = "The connection to the terminal was lost.";
     socket = openSocket(`${page.path}/terminal?columns=${size[0]}&rows=${size[1]}&temporary=${isTemporary}`);
@@ -131,7 +132,7 @@ export function terminalPane(page) {
     socket.onclose = () => {
       socket = null;
       latestFrame = null;
-      page.terminal = null;
+      if (ownTerminal.close === close) ownTerminal.close = null;
       cursor.hidden = true;
       temporaryNotice.hidden = true;
       status.textContent = closingText;

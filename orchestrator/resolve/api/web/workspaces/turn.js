@@ -7,7 +7,7 @@ import { mayChange } from "../lib/server.js";
 import { button } from "../lib/ui.js";
 import { approvalCards } from "../runs/approvals.js";
 import { RunFeed } from "../runs/feed.js";
-import { changeSize, isActive, stepList, toneOf } from "../runs/status.js";
+import { changeSize, isActive, stepList } from "../runs/status.js";
 import { timelineView } from "../runs/timeline.js";
 import { summaryView, verdictView } from "../runs/verdict.js";
 import { isTerminal, isUnfinished, turnBadge } from "./status.js";
@@ -82,6 +82,7 @@ export function turnView(runId, page, input) {
   const header = h("div.row", status, facts, controls);
   const element = h(
     "article.turn",
+    { tabIndex: -1 },
     asked,
     h("div.card.stack.answer", header, plan, work, approvals, reply, proof, diff),
   );
@@ -90,6 +91,10 @@ export function turnView(runId, page, input) {
   async function act(route, body) {
     const answer = await post(`${path}/${route}`, body);
     await page.reload({ force: true });
+    // The button that was pressed is about to go, and the keyboard would lose its place.
+    if (document.activeElement === document.body || element.contains(document.activeElement)) {
+      element.focus({ preventScroll: true });
+    }
     return answer;
   }
 
@@ -127,8 +132,9 @@ export function turnView(runId, page, input) {
     const isPlainAnswer = run.verdict === "answered" && !run.checks.length;
     const shown = { ...run, summary: "", verdict: isPlainAnswer ? null : run.verdict };
     const view = await verdictView(shown, feedOf(run), { isBrief: true });
-    if (!shown.verdict || isLast || run.findings.some(({ severity }) => severity === "sign_off")) return view;
-    const title = toneOf(run.verdict) === "good" ? "Proof" : "Why it did not pass";
+    const hasSignOff = run.findings.some(({ severity }) => severity === "sign_off");
+    if (!shown.verdict || hasSignOff || (isLast && run.verdict !== "answered")) return view;
+    const title = { pass: "Proof", answered: "Checks" }[run.verdict] ?? "Why it did not pass";
     return h("details.more", h("summary", title), h("div.stack", view));
   }
 

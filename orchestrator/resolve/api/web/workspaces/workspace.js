@@ -13,6 +13,7 @@ import { changesPane } from "./changes.js";
 import { conversationPane } from "./conversation.js";
 import { costPane } from "./cost.js";
 import { filesPane } from "./files.js";
+import { ownTerminal } from "./own-terminal.js";
 import { settingsPane } from "./settings.js";
 import { describeBases, isUnfinished, lastRunStatus } from "./status.js";
 import { terminalPane } from "./terminal.js";
@@ -67,8 +68,7 @@ function reasonToReturn(before, run) {
 }
 
 export default async function showWorkspace(main, { params, query, signal }) {
-  // `terminal` is set while this page has one open. Its `close()` frees the workspace for other changes.
-  const page = { path: url`/v1/workspaces/${params.name}`, workspace: null, terminal: null, signal, reload, openPane };
+  const page = { path: url`/v1/workspaces/${params.name}`, workspace: null, signal, reload, openPane };
   const heading = h("div.heading.workspace-title");
   const container = h("div.stage");
   const panes = {};
@@ -93,7 +93,7 @@ export default async function showWorkspace(main, { params, query, signal }) {
       page.workspace = workspace;
       const reason = before && reasonToReturn(before.last_run, workspace.last_run);
       if (reason) callBack(reason);
-      const json = JSON.stringify([workspace, Boolean(page.terminal)]);
+      const json = JSON.stringify([workspace, Boolean(ownTerminal.close)]);
       if (json !== workspaceJson) {
         const title = h("div.grow", h("h1.clip", workspace.name), h("p.muted", describeWorkspace(workspace)));
         fill(heading, title, lastRunStatus(workspace));
@@ -138,6 +138,7 @@ export default async function showWorkspace(main, { params, query, signal }) {
     if (!pane.element.parentNode) container.append(pane.element);
     for (const other of Object.values(panes)) other.element.hidden = other !== pane;
     setQuery({ tab: name });
+    if (name !== "conversation") scrollTo(0, 0);
     await enqueue(() => refreshIfStale(pane));
     if (currentName === name) await pane.show?.(target);
   }
