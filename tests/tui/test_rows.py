@@ -5,9 +5,17 @@ import unicodedata
 from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
+from rich.style import Style
 
-from resolve.tui.cards import Card, cards_for
+from resolve.core import events
+from resolve.core.findings import Finding
+from resolve.core.options import Options
+from resolve.core.result import Result
+from resolve.tui.cards import Card, cards_for, streaming_cards
+from resolve.tui.excerpts import Excerpts
 from resolve.tui.rows import layout_card
+from resolve.tui.state import WorkbenchState
+from resolve.tui.window import Window
 from resolve.tui.wrapping import truncate
 from tests.support import histories
 
@@ -33,3 +41,51 @@ def test_any_text_fits_its_rows_and_cannot_drive_the_terminal(text, width):
         for row in text_of(card, width):
             assert cell_len(row) <= width
             assert not {unicodedata.category(letter) for letter in row} & {"Cc", "Cf"}
+
+
+def reply(text):
+    [card] = cards_for(events.Message(speaker="assistant", text=text))
+    return card
+
+
+def test_a_reply_is_rendered_and_hides_nothing():
+    text = (
+        "# Title\n\n**Bold** List<int> [docs](http://a.b/c) ![p](http://a.b/p)\n\n<!-- x -->\n\n```py\nif a: pass\n```"
+    )
+    rows = [row.strip() for row in text_of(reply(text), 70) if row.strip()]
+    assert rows == ["● Title", "Bold List<int> docs (http://a.b/c) !p (http://a.b/p)", "<!-- x -->", "│ if a: pass"]
+    assert ("if", "magenta") in layout_card(reply(text), 70)[-1]
+
+
+MARKDOWN = ["&#x202e;", "&#27;", "\x1b]8;;x\a", "[a](http://b&#x202e;)", "<http://a/%1b>", "```", "`", "\n", "\n\n"]
+MARKDOWN += ["> ", "- ", "1. ", "# ", "|a|b|\n|-|-|\n", "|", "**", "面", "word ", "    ", "---"]
+
+
+@given(st.lists(st.sampled_from(MARKDOWN), max_size=25).map("".join), st.integers(20, 60), st.booleans())
+def test_markdown_makes_no_link_and_no_control_character(text, width, is_arriving):
+    for card in streaming_cards(text, "") if is_arriving else [reply(f"{text}.")]:
+        for row in layout_card(card, width):
+            shown = "".join(piece for piece, _ in row)
+            assert cell_len(shown) <= width
+            assert not {unicodedata.category(letter) for letter in shown} & {"Cc", "Cf"}
+            assert not any(Style.parse(style).link for _, style in row)
+
+
+def test_the_verdict_shows_each_finding_at_its_line():
+    place = {"path": "a.py", "line": 3, "rule": "r", "remedy": "Test it."}
+    finding = Finding(id="f", severity="unverified", message="No test runs f.", **place)
+    result = Result(run_id="r", status="done", verdict="unverified", findings=(finding,), confirmed=("It lints.",))
+    [card] = cards_for(events.RunFinished(result=result))
+    card.excerpts = Excerpts(lines={("a.py", 3): "    return '\x1b'"})
+    rows = text_of(card, 60)[1:]
+    assert {cell_len(row) for row in rows} == {60}
+    expected = ["? [unverified] a.py:3", "▏ return '\\x1b'", "No test runs f. Test it.", "✓ It lints."]
+    assert [row.strip("│ ") for row in rows[2:6]] == expected
+
+
+def test_the_title_holds_no_control_character_and_the_bell_rings_once():
+    window, state = Window(), WorkbenchState(Options(), place="a\a\x1b\\\x9c", doing="thinking")
+    assert window.update(state) == "\x1b]2;Working · a\\x07\\x1b\\\\x9c · resolve\x1b\\"
+    state.doing, state.result = "", Result(run_id="r", status="done", verdict="pass")
+    assert window.update(state).startswith("\a\x1b]2;Pass")
+    assert window.update(state) == ""

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from resolve.core import events
 from resolve.core.messages import TextDelta
+from resolve.core.result import Citation, Result, Spend
 from resolve.tui.rows import layout_card
 from resolve.tui.timeline import ReplyDelta, Timeline
 from tests.support import histories
@@ -66,3 +67,20 @@ def test_arriving_words_restart_with_a_retry_and_give_way_to_the_message():
     assert titles(timeline.arriving()) == ["Hi 😀"]
     timeline.add(events.Message(speaker="assistant", text="Hi 😀", conversation="solver"))
     assert (timeline.arriving(), titles(timeline.cards), timeline.answer) == ([], ["Hi 😀"], "Hi 😀")
+
+
+def test_steering_is_marked_as_queued_until_a_model_is_given_it():
+    timeline = timeline_of(events.UserMessage(text="Be brief", seq=5), events.Message(speaker="user", text="x"))
+    assert "Queued" in text_of(timeline.cards[0])[-2]
+    timeline.add(events.Message(speaker="user", text="Be brief", relays=5))
+    assert text_of(timeline.cards[0]) == ["", "> Be brief"]
+
+
+def test_an_answer_is_shown_once_with_its_citations():
+    citations = (Citation(text="a.py:1", path="a.py"), Citation(text="b.py:9", path="b.py", fault="It is missing."))
+    answer = {"summary": "See a.py:1.", "citations": citations, "usage": Spend(model_calls=1)}
+    ending = events.RunFinished(result=Result(run_id="r", status="done", verdict="answered", **answer))
+    for view in ("timeline", "minimal"):
+        said, cited = timeline_of(events.Message(speaker="assistant", text="See a.py:1."), ending, view=view).cards
+        assert said.title == "See a.py:1."
+        assert text_of(cited)[2:] == ["  ✓ a.py:1", "  ✗ b.py:9: It is missing."]

@@ -22,11 +22,15 @@ class ConversationClaim:
             workspace_id = self._sessions.store.workspace_id(session_id)
             self._runs.home.results(workspace_id).mkdir(exist_ok=True)
             try:
-                self._lock.enter_context(self._runs.locks.lock(f"{workspace_id}/workbench", timeout=0.2))
+                self._lock.enter_context(self._runs.locks.lock(_lock_key(workspace_id), timeout=0.2))
             except BusyError:
                 return False
             self._held = session_id
         return True
+
+    def is_open_elsewhere(self, session_id: str) -> bool:
+        key = _lock_key(self._sessions.store.workspace_id(session_id))
+        return session_id != self._held and self._runs.locks.is_live(key)
 
     def is_run_elsewhere(self, session_id: str) -> bool:
         """Tells whether a command in some terminal executes the last run. Ask only while this process does not."""
@@ -38,3 +42,7 @@ class ConversationClaim:
     def release(self) -> None:
         self._lock.close()
         self._held = ""
+
+
+def _lock_key(workspace_id: str) -> str:
+    return f"{workspace_id}/workbench"

@@ -77,7 +77,7 @@ class SessionController:
         self.follower: RunFollower | None = None
         self.paths: list[str] = []
         self.attachments = Attachments()
-        self._claim = ConversationClaim(self.sessions)
+        self.claim = ConversationClaim(self.sessions)
         self._shell: ShellCommand | None = None
         self._spare_session = ""  # The one that was started because the last was in use.
         self._unshown: list[tuple[SessionMessage, int]] = []  # Each message, and how many of its events are not shown.
@@ -265,7 +265,7 @@ class SessionController:
             self._shell.stop(_CLOSE_TIMEOUT_SECONDS)
         self._stop_following(_CLOSE_TIMEOUT_SECONDS)
         self._file_pool.shutdown(cancel_futures=True)
-        self._claim.release()
+        self.claim.release()
         self._discard_spare_session()
         result = self.state.result
         if not result or self.state.is_watching:
@@ -284,9 +284,9 @@ class SessionController:
         return f"The conversation is saved{details}. Run `{command}` in this folder to open it again."
 
     def _take(self, session_id: str) -> bool:
-        if self._claim.take(session_id) and not self._claim.is_run_elsewhere(session_id):
+        if self.claim.take(session_id) and not self.claim.is_run_elsewhere(session_id):
             return True
-        self._claim.release()
+        self.claim.release()
         return False
 
     def _discard_spare_session(self) -> None:

@@ -9,7 +9,7 @@ from resolve.tui.wrapping import Row, chop, escape, truncate, wrap
 
 _MARKS = {"task": ("> ", "bold blue"), "user": ("> ", "bold blue"), "reply": ("● ", "blue")}
 _MARKS |= dict.fromkeys(("outcome", "rollback", "sign_off"), ("■ ", ""))
-_SPACED_KINDS = ("task", "user", "reply", "outcome", "rollback", "sign_off", "response")
+_SPACED_KINDS = ("task", "user", "reply", "sources", "outcome", "rollback", "sign_off", "response")
 _ONE_ROW_KINDS = ("read", "tool", "edit", "command", "check", "raw")
 _MIN_WIDTH = 16
 _MAX_MARKDOWN_CHARACTERS = 100_000

@@ -4,7 +4,7 @@ import os
 from datetime import datetime
 
 from resolve.cleanup.erase import erase_session
-from resolve.core.errors import NotFoundError, UsageError
+from resolve.core.errors import ConflictError, NotFoundError, UsageError
 from resolve.core.listing import RunFilter
 from resolve.core.text import one_line, pluralize
 from resolve.tui.completion import Choice, Picker
@@ -69,6 +69,8 @@ def remove(controller: SessionController, address: str) -> None:
         raise UsageError("/rm deletes a conversation, by its number or name", "/list shows them.")
     if row.id == controller.session_id:
         controller.require_idle()
+    if controller.claim.is_open_elsewhere(row.id):
+        raise ConflictError("That conversation is open in another terminal", "Close it there first.")
     name = row.name or one_line(row.title, 40) or "(empty)"
     is_confirmed = controller.removal_to_confirm == row.id
     files = () if is_confirmed else controller.sessions.changes(row.id).files

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from textual import events
 from textual.message import Message
 from textual.widgets import TextArea
+from textual.widgets.text_area import Location
 
 from resolve.core.text import escape_controls
 from resolve.tui.completion import Choice, Completions, Picker
@@ -49,7 +50,7 @@ class Prompt(TextArea):
         self._draft = ""  # what was typed before going back
         self._cycle: list[str] = []  # the choices that Tab is stepping through
         self._has_chosen = False  # whether the arrows have moved in the menu since the text changed
-        self._menu_text: str | None = None  # the text that the menu was made for
+        self._menu_for: tuple[str, Location] | None = None  # the text and cursor that the menu was made for
         self._last_key_time = 0.0
         self._lone_key = ""
 
@@ -64,8 +65,11 @@ class Prompt(TextArea):
     def on_text_area_changed(self) -> None:
         self._update_menu()
 
+    def on_text_area_selection_changed(self) -> None:
+        self._update_menu()
+
     def set_picker(self, picker: Picker | None) -> None:
-        self.picker, self._menu_text = picker, None
+        self.picker, self._menu_for = picker, None
         self._update_menu()
 
     def note_key(self, key: events.Key) -> None:
@@ -135,7 +139,7 @@ class Prompt(TextArea):
         offer = self.offer
         if self.picker:
             self._move_in_menu(1)
-        elif self._has_chosen:
+        elif self._has_chosen and self.menu.chosen:
             self.choose()
         elif not self.text:
             self.screen.focus_next()
@@ -179,9 +183,9 @@ class Prompt(TextArea):
 
     def _update_menu(self) -> None:
         text = self.text
-        if text == self._menu_text:
+        if (text, self.cursor_location) == self._menu_for:
             return
-        self._menu_text, self._has_chosen = text, False
+        self._menu_for, self._has_chosen = (text, self.cursor_location), False
         if text.startswith(("/", "!")):
             self.picker = None
         if self.picker:
