@@ -14,8 +14,8 @@ from resolve.core.errors import ResolveError
 from resolve.core.result import Result
 
 _COMMAND = re.compile(
-    r"\bresolve (?P<name>apply|undo|continue --run|runs (?:list|show|transcript|diff|export|resume|cancel|rm|approve|deny|say|accept"
-    r"|checkpoints|rollback))\b(?P<run> [0-9a-f]{12}\b)?(?P<place> --server\b| --local\b)?"
+    r"\bresolve (?P<name>apply|undo|continue --run|runs (?:list|show|transcript|diff|export|resume|cancel|rm"
+    r"|approve|deny|say|accept|checkpoints|rollback))\b(?P<run> [0-9a-f]{12}\b)?(?P<place> --server\b| --local\b)?"
 )
 
 

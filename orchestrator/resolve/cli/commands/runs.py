@@ -282,9 +282,8 @@ def _resume_here(runs: Runs, run_id: str, arguments: Namespace) -> int:
         return print_finished_run(runs, result, result.exit_code, arguments)
     runs.require_resumable(past)
     is_for_its_pull_request = past.start.job == "revise" and not (arguments.apply or arguments.branch)
-    if wants_delivery(arguments) and not is_for_its_pull_request:
-        if not local_folder(past):
-            raise UsageError(f"The folder of run {run_id} is not here: {past.start.repo}", "Use --patch instead.")
+    if wants_delivery(arguments) and not is_for_its_pull_request and not local_folder(past):
+        raise UsageError(f"The folder of run {run_id} is not here: {past.start.repo}", "Use --patch instead.")
     return resume_in_foreground(runs, past, _resume_flags(arguments), arguments)
 
 
