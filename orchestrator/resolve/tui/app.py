@@ -38,6 +38,7 @@ from resolve.tui.wrapping import Row
 
 _FRAME_SECONDS = 0.05
 _NOTICE_SECONDS = 3
+_LAYOUT_SECONDS = 0.2  # By then the rows of progress have gone, and the timeline has its full height.
 _READING_SECONDS = 0.5  # A key that comes sooner after a request was not meant for it.
 _MIN_WIDTH_FOR_FILES = 70
 
@@ -79,6 +80,7 @@ class WorkbenchApp(TextualApp[None]):
         self._notice, self._is_loading_earlier = ("", 0.0), False
         self._request: ApprovalRequest | None = None
         self._pending: tuple[str, float] = ("", 0)  # The id of the request on the screen, and when it appeared.
+        self._verdict: Card | None = None
         self._window = Window()
         self._progress = Panel("progress", lambda width: frame.progress(controller.state, width, self._progress_rows))
         self._files = Panel("files", lambda width: frame.changed_files(controller.state, width))
@@ -252,6 +254,7 @@ class WorkbenchApp(TextualApp[None]):
         unchanged = timeline.take_first_changed()
         if unchanged is not None:
             self.cards.show([*timeline.cards, *timeline.arriving()], unchanged)
+            self._scroll_to_verdict()
             if not self.cards.max_scroll_y and state.view != "minimal":
                 self.on_card_list_near_top()
         if request != self._request:
@@ -279,6 +282,15 @@ class WorkbenchApp(TextualApp[None]):
             index = self.timeline.index_of_request(request.review)
             if index is not None:
                 self.call_after_refresh(self.cards.reveal, self.timeline.cards[index])
+
+    def _scroll_to_verdict(self) -> None:
+        """Shows a new verdict from its top, which has the worst findings, if it is taller than the screen."""
+        last = self.timeline.cards[-1] if self.timeline.cards else None
+        if last and last.result and last is not self._verdict and self.cards.follows:
+            self._verdict = last
+            self.set_timer(
+                _LAYOUT_SECONDS, lambda: self.cards.reveal(last) if self.timeline.cards[-1:] == [last] else None
+            )
 
     def _show_notice(self, text: str) -> None:
         self._notice = text, time.monotonic() + _NOTICE_SECONDS

@@ -107,6 +107,8 @@ def keys(state: WorkbenchState, is_browsing: bool, width: int) -> list[Row]:
         text = "Esc stop"
     elif state.doing:
         text = "Enter steer · Tab details · Esc stop"
+    elif state.result and state.result.acceptable_sign_offs:
+        text = "/signoff · /diff · /accept · /rollback · /help"
     elif state.result and state.result.resumable:
         text = "/continue · /diff · /accept · /rollback · /help" if state.files else "/continue · /rollback · /help"
     else:
