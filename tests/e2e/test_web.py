@@ -33,7 +33,7 @@ def test_a_run_is_started_approved_judged_and_rolled_back_and_text_stays_text(us
         assert page.get_by_role("button", name="Approve").is_disabled()
         page.get_by_label("Steer").fill("Mind the tests.")
         page.keyboard.press("Enter")
-        page.get_by_text("It arrives at").wait_for()
+        page.get_by_text("The agent gets it").wait_for()
         page.get_by_label("I accept the risk").check()
         page.get_by_role("button", name="Approve", exact=True).click()
 
@@ -43,6 +43,8 @@ def test_a_run_is_started_approved_judged_and_rolled_back_and_text_stays_text(us
         assert page.locator(".verdict strong").inner_text() == "Mended."
         assert HOSTILE in page.locator(".verdict .markdown").inner_text()
         assert page.locator("main img, .markdown a").count() == 0
+        page.locator(".changes .added").wait_for()
+        page.keyboard.press("1")
         page.locator(".event[data-kind=summary]").wait_for()
         assert page.locator(".event[data-kind=task] .text").inner_text().strip() == f"{TASK} {HOSTILE}"
         assert page.locator(".event[data-kind=edit] .note").first.inner_text() == "+1 -1"

@@ -136,6 +136,7 @@ def test_behind_a_proxy_people_start_approve_and_deliver_a_run_by_their_scopes(u
         page.get_by_label("I accept the risk").check()
         button(page, "Approve").click()
         button(page, "Apply patch").wait_for()
+        page.get_by_role("tab", name="Timeline").click()
         page.get_by_text("Approved by lead@example.com").wait_for()
         button(page, "Open pull request").click()
         page.get_by_label("Branch").fill("mend")
@@ -147,7 +148,9 @@ def test_behind_a_proxy_people_start_approve_and_deliver_a_run_by_their_scopes(u
         visit("guest", "/runs/last")
         with page.expect_download() as saving:
             button(page, "Download patch").click()
-        assert buttons(page) == ["Download patch"]
+        assert buttons(page, ".title") == ["Download patch"]
+        page.locator(".changes .added").wait_for()
+        assert page.locator(".add-comment, .steering").count() == 0
         git(user.repo, "apply", saving.value.path())
         assert (user.repo / "shapes.py").read_text() == MENDED
         for name in ("Runs", "Workspaces", "Schedules", "Learnings"):

@@ -37,7 +37,7 @@ def session_of_run(runs: Runs, run_id: str, folder: Path | None) -> str:
         run = runs.load(run_id)
         if session_id := existing_session(runs, run.start):
             return session_id
-        _require_followable(runs, run)
+        require_followable(runs, run)
         workspace = WorkspaceFiles(runs, _new_record(run, folder))
         with lock_workspace(runs, workspace.record.id):
             try:
@@ -49,7 +49,7 @@ def session_of_run(runs: Runs, run_id: str, folder: Path | None) -> str:
                 raise
 
 
-def _require_followable(runs: Runs, run: Run) -> None:
+def require_followable(runs: Runs, run: Run) -> None:
     result = runs.cached_result(run.id)
     if run.start.session:
         raise ConflictError(f"The conversation of run {run.id} has been removed", "Start a new run.")

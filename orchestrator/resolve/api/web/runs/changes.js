@@ -45,8 +45,16 @@ function fileButton(file, section) {
   );
 }
 
+/** Returns the files, riskiest first. Among those of one risk, the code comes before its tests. */
+function inReadingOrder({ files, changed_judges: testFiles }) {
+  const tests = new Set(testFiles);
+  const byRisk = Map.groupBy(files, (file) => file.risk).values();
+  return [...byRisk].flatMap((group) => group.sort((one, other) => tests.has(one.path) - tests.has(other.path)));
+}
+
 export async function changesView(feed, comments) {
-  const { files, run_id: runId } = feed.result;
+  const { run_id: runId } = feed.result;
+  const files = inReadingOrder(feed.result);
   if (!files.length) return emptyState("No changes", "Files that the run changes appear here, riskiest first.");
   const patch = await get(`${feed.path}/patch`, {}, feed.signal);
   let prefix;

@@ -1,12 +1,11 @@
 // Holds the box for the next message. It steers a run that is not done, and follows up one that is.
-import { post } from "../lib/api.js";
+import { get, post, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { formatCount } from "../lib/format.js";
-import { defaultOf } from "../lib/options.js";
 import { navigate } from "../lib/router.js";
-import { mayChange } from "../lib/server.js";
 import { isSendKey } from "../lib/shortcuts.js";
 import { button, showToast } from "../lib/ui.js";
+import { messageBody } from "../workspaces/message.js";
 import { composeMessage, placeOf } from "./comments.js";
 import { isActive } from "./status.js";
 
@@ -14,8 +13,6 @@ const MODES = {
   steer: { label: "Steer", placeholder: "Tell the agent what to do differently" },
   followUp: { label: "Follow up", placeholder: "Ask for another change, or ask a question" },
 };
-
-export const mayMessage = (run) => mayChange(run);
 
 function commentChip(comments, comment) {
   const place = placeOf(comment);
@@ -48,7 +45,9 @@ export function messageBox(feed, comments) {
   }
 
   async function followUp(task) {
-    const message = await post(`${feed.path}/follow-up`, { task, ask: defaultOf("ask") });
+    const { workspace } = feed.result;
+    const { settings } = workspace ? await get(url`/v1/workspaces/${workspace}`) : {};
+    const message = await post(`${feed.path}/follow-up`, messageBody(task, settings));
     if (!feed.signal.aborted) navigate(`/runs/${message.run_id}`);
   }
 

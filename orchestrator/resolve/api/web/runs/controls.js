@@ -1,35 +1,49 @@
 // Holds the controls for a whole run: deliver, resume and stop.
-import { download, get } from "../lib/api.js";
+import { download, get, url } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { formatCount } from "../lib/format.js";
-import { hasScope, mayChange } from "../lib/server.js";
-import { button, field, showDialog, showToast } from "../lib/ui.js";
+import { hasScope, isWritable, mayChange } from "../lib/server.js";
+import { button, field, showDialog, showToast, withInlineCode } from "../lib/ui.js";
 import { isActive } from "./status.js";
 
-const unprovenNotice = (run) => h("p.notice.warn", `Its verdict is ${run.verdict}, not pass.`);
+const unprovenNotice = (run) => h("p.notice.warn", `The verdict is ${run.verdict}, so this change is not proven.`);
+
+function placeName({ workspace, repo }) {
+  return workspace ? `the repositories of the workspace ${workspace}` : h("code", repo);
+}
+
+/** Resolves to what applying will do. For a run in a conversation, it takes the work of all the messages. */
+async function describeApply(feed, run) {
+  const work = run.session && (await get(url`/v1/sessions/${run.session}/changes`, {}, feed.signal));
+  const size = formatCount((work || run).files.length, "file");
+  const what = work ? `This applies the work of the whole conversation to ${size} in ` : `This changes ${size} in `;
+  const doubts = work ? work.doubts.map((doubt) => h("p.notice.warn", withInlineCode(doubt))) : null;
+  return [
+    h("p", what, placeName(run), ". If there is a conflict, no file is changed."),
+    doubts ?? (run.verdict !== "pass" && unprovenNotice(run)),
+  ];
+}
+
+function describeUndo(run) {
+  return h("p", "This removes the applied change from ", placeName(run), ", and keeps later edits.");
+}
 
 function applyOrUndoButton(feed, run) {
   const verb = run.applied ? "Undo" : "Apply";
-  const isUnproven = !run.applied && run.verdict !== "pass";
-  const body = [
-    h(
-      "p",
-      `This changes ${formatCount(run.files.length, "file")} in `,
-      h("code", run.repo),
-      ". If any conflicts, none is changed.",
-    ),
-    isUnproven && unprovenNotice(run),
-  ];
 
   async function action() {
     const { warning } = await feed.post(run.applied ? "undo" : "apply");
-    const confirmation = run.applied ? "The patch is taken off." : "The patch is applied.";
+    const confirmation = run.applied ? "The patch is undone." : "The patch is applied.";
     if (warning) showToast(`${confirmation} ${warning}`);
     else showToast(confirmation, "good");
   }
 
-  const askFirst = () => showDialog(`${verb} the patch?`, body, { confirm: verb, action });
-  return button(`${verb} patch`, askFirst, { kind: run.applied || isUnproven ? null : "primary" });
+  async function askFirst() {
+    const body = run.applied ? describeUndo(run) : await describeApply(feed, run);
+    await showDialog(`${verb} the patch?`, body, { confirm: verb, action });
+  }
+
+  return button(`${verb} patch`, askFirst, { kind: !run.applied && run.verdict === "pass" ? "primary" : null });
 }
 
 function showPullRequestForm(feed, run) {
@@ -45,7 +59,12 @@ function showPullRequestForm(feed, run) {
   }
 
   const body = [
-    h("p", "This pushes the patch to the forge of ", h("code", run.repo), "."),
+    h(
+      "p",
+      `This pushes ${run.session ? "the conversation's work" : "the patch"} to the forge of `,
+      placeName(run),
+      ".",
+    ),
     isUnproven && unprovenNotice(run),
     field("Branch", branch),
     h("label.row", isDraft, "As a draft"),
@@ -55,14 +74,16 @@ function showPullRequestForm(feed, run) {
 
 /** Returns the ways in which the person can take the patch of a run that is done. */
 async function deliveryButtons(feed, run) {
-  const delivery = hasScope("approve") && !run.session ? await get(`${feed.path}/delivery`, {}, feed.signal) : {};
+  const delivery = hasScope("approve") ? await get(`${feed.path}/delivery`, {}, feed.signal) : {};
   const save = () => download(`${feed.path}/patch`, `${run.run_id}.patch`);
+  // A conversation whose work is applied has nothing left to apply, but that work can be undone.
+  const canUndo = hasScope("approve") && run.applied && run.session && (run.workspace || isWritable(run.repo));
   const isOpened = /^https?:\/\//.test(run.pull_request);
   return [
     button("Download patch", save, { title: delivery.why_not_apply }),
     isOpened && h("a", { href: run.pull_request, target: "_blank" }, "Pull request"),
     !isOpened && delivery.can_open_pull_request && button("Open pull request", () => showPullRequestForm(feed, run)),
-    delivery.can_apply && applyOrUndoButton(feed, run),
+    (delivery.can_apply || canUndo) && applyOrUndoButton(feed, run),
   ];
 }
 

@@ -13,14 +13,10 @@ function messageItem({ run_id: id, result, is_foreign: isImported }, currentId) 
   return h("li", { ariaCurrent: id === currentId ? "page" : null }, h("div.row", label, statusBadge(result)));
 }
 
-/** Resolves to the list of messages, or to null if the run stands alone. */
-export async function conversationView(feed, run) {
-  if (!run.session) return null;
-  const conversation = await get(url`/v1/sessions/${run.session}`, {}, feed.signal).catch((error) => {
-    // A run can outlive its conversation, and can be visible to someone who may not use its folder.
-    if (error.status !== 404 && error.status !== 403) throw error;
-  });
-  const messages = conversation?.turns.filter((message) => !message.is_void) ?? [];
+export const loadConversation = (feed) => get(`${feed.path}/conversation`, {}, feed.signal);
+
+/** Returns the list of messages, or null if the run stands alone. */
+export function conversationView({ messages }, run) {
   const position = messages.findIndex((message) => message.run_id === run.run_id) + 1;
   if (!messages.some((message) => message.run_id !== run.run_id)) return null;
   const title = position ? `Message ${position} of ${messages.length}` : "This run is no longer";

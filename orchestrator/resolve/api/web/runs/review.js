@@ -1,7 +1,6 @@
 // Annotates a run's diff: with the findings, the lines that the tests ran, and the person's comments.
 import { h } from "../lib/dom.js";
 import { commentBox, placeOf } from "./comments.js";
-import { mayMessage } from "./composer.js";
 import { coverageMark, coverageOf, coverageTotals } from "./coverage.js";
 import { findingView } from "./findings.js";
 
@@ -43,7 +42,10 @@ function commentButton(place, isTabStop, onclick) {
   return h("button.add-comment", { tabIndex: isTabStop ? 0 : -1, "aria-label": label, onclick, onkeydown });
 }
 
-/** Returns the annotations of one file, for `renderDiff`. `path` is the file's path in the run's result. */
+/**
+ * Returns the annotations of one file, for `renderDiff`. `path` is the file's path in the run's result. `comments` is
+ * null if the person cannot send the run a message.
+ */
 export function annotateFile(feed, comments, path, lines) {
   const run = feed.result;
   // Until a run is done, its last verdict may be about other lines than those of the diff.
@@ -55,7 +57,7 @@ export function annotateFile(feed, comments, path, lines) {
   const lineOfFinding = (finding) => lines.find((line) => finding.line && line.new === finding.line);
   const findingsByLine = Map.groupBy(findings, lineOfFinding);
   const anchors = new Map();
-  for (const comment of comments.all.filter((each) => each.path === path)) {
+  for (const comment of comments?.all.filter((each) => each.path === path) ?? []) {
     anchors.set(comment, findCommentedLine(lines, comment));
     if (anchors.get(comment)) Object.assign(comment, placeOfLine(path, anchors.get(comment)));
   }
@@ -67,7 +69,7 @@ export function annotateFile(feed, comments, path, lines) {
       note.classList.add("line-note");
       return Object.assign(note, { tabIndex: -1, finding });
     });
-    const own = comments.all.filter((comment) => anchors.has(comment) && anchors.get(comment) === line);
+    const own = [...anchors.keys()].filter((each) => anchors.get(each) === line && comments.all.includes(each));
     return [...findingNotes, ...own.map((comment) => commentBox(comments, comment, onLeave))];
   }
 
@@ -87,7 +89,7 @@ export function annotateFile(feed, comments, path, lines) {
 
     const notes = h("div", notesOn(line, onLeave));
     element.lastChild.before(coverageMark(stateOf(line)));
-    if (line.kind !== "hunk" && mayMessage(run)) {
+    if (line.kind !== "hunk" && comments) {
       element.append(commentButton(placeOfLine(path, line), line === firstChange, addComment));
     }
     return [element, notes.hasChildNodes() && notes];

@@ -3,16 +3,16 @@ import { callBack, notifyButton } from "../lib/attention.js";
 import { fill, h, loadStylesheet } from "../lib/dom.js";
 import { firstLine } from "../lib/format.js";
 import { navigate, setQuery } from "../lib/router.js";
-import { workerNotice } from "../lib/server.js";
+import { mayChange, workerNotice } from "../lib/server.js";
 import { addShortcut } from "../lib/shortcuts.js";
 import { badge, tabList } from "../lib/ui.js";
 import { approvalCards } from "./approvals.js";
 import { changesView } from "./changes.js";
 import { checkpointsView } from "./checkpoints.js";
 import { Comments } from "./comments.js";
-import { mayMessage, messageBox } from "./composer.js";
+import { messageBox } from "./composer.js";
 import { actionButtons } from "./controls.js";
-import { conversationView } from "./conversation.js";
+import { conversationView, loadConversation } from "./conversation.js";
 import { roleSequence } from "./event-rows.js";
 import { RunFeed } from "./feed.js";
 import { moveFocus } from "./review.js";
@@ -31,7 +31,7 @@ const VERDICT_FIELDS = ["status", "checkpoint", "findings", "reasons", "checks",
 const MAX_ROLES_SHOWN = 9;
 const CHANGED_LINES = ":is(.added, .removed) > .add-comment";
 
-function progressView(feed, run) {
+function routeView(feed, run) {
   const allRoles = roleSequence(feed.events);
   const roles = allRoles.slice(-MAX_ROLES_SHOWN);
   const isTruncated = feed.hasEarlier || allRoles.length > roles.length;
@@ -39,10 +39,7 @@ function progressView(feed, run) {
     const isWorking = run.status === "running" && index === roles.length - 1;
     return h("li", badge(role, isWorking ? "busy" : "plain"));
   });
-  return [
-    items.length > 0 && h("ol.route", { "aria-label": "Route" }, isTruncated && h("li.muted", "…"), items),
-    run.status !== "done" && run.plan.length > 0 && stepList(run.plan),
-  ];
+  return items.length > 0 && h("ol.route", { "aria-label": "Route" }, isTruncated && h("li.muted", "…"), items);
 }
 
 /** Returns the panel of the diff. It is not drawn again while a comment is being typed in it. */
@@ -101,14 +98,14 @@ function overview(feed, title, onReveal) {
     h("div.row.title", h("h1.grow", title), actions),
     title !== task.trim() && h("details", h("summary.muted", "The whole task"), h("p.prose.unfolded", task)),
     feed.bind(
-      h("div.row"),
-      (run) => run,
-      (run) => [statusBadge(run), runFigures(run)],
+      h("div.row.run-facts"),
+      (run) => [run, roleSequence(feed.events)],
+      (run) => [statusBadge(run), runFigures(run), routeView(feed, run)],
     ),
     feed.bind(
       h("div"),
       (run) => [run.session, run.status, run.verdict],
-      (run) => conversationView(feed, run),
+      async (run) => conversationView(await loadConversation(feed), run),
     ),
     offlineNotice(feed),
     workerNotice(() => feed.result.status === "queued", feed.signal),
@@ -124,8 +121,8 @@ function overview(feed, title, onReveal) {
     ),
     feed.bind(
       h("div.stack"),
-      (run) => [run.status, run.plan, roleSequence(feed.events)],
-      (run) => progressView(feed, run),
+      (run) => [run.status, run.plan],
+      (run) => run.status !== "done" && run.plan.length > 0 && stepList(run.plan),
     ),
   ];
 }
@@ -140,12 +137,14 @@ export default async function showRun(main, { params, query, signal }) {
     tab: isTabChosen ? query.tab : defaultTab(feed.result),
     mode: Object.hasOwn(MODES, query.mode) ? query.mode : "full",
   };
-  const comments = new Comments(feed.result.run_id);
+  const mayMessage =
+    mayChange(feed.result) && (feed.result.status !== "done" || !(await loadConversation(feed)).why_not_follow_up);
+  const comments = mayMessage ? new Comments(feed.result.run_id) : null;
   const panels = createPanels(feed, comments);
   const container = h("div.panel");
   const tabs = tabList(TABS, state.tab, (tab) => changeState({ tab }));
   const modes = tabList(MODES, state.mode, (mode) => changeState({ mode }), "segments");
-  const message = mayMessage(feed.result) && messageBox(feed, comments);
+  const message = comments && messageBox(feed, comments);
 
   /** Shows the panel of the current tab and mode, and returns it. The minimal mode has none. */
   async function showPanel() {
@@ -197,7 +196,7 @@ export default async function showRun(main, { params, query, signal }) {
     "div.row",
     h("a", { href: "#/runs" }, "Runs"),
     h("span.muted", "/"),
-    h("code.muted.grow", feed.result.run_id),
+    h("code.muted.grow.clip", feed.result.run_id),
     modes,
   );
   fill(main, h("div.stack.one-run", breadcrumbs, overview(feed, title, revealFinding), tabs, container, message));

@@ -11,7 +11,7 @@ import { toneOf } from "./status.js";
 // Any other verdict is its own title.
 const TITLES = { pass: "Passed", unverified: "Not verified", partial: "Partly done", fail: "Failed" };
 const PROOFS = {
-  red_to_green: "A test or check fails without the patch and passes with it",
+  red_to_green: "The change is proven",
   no_regression: "No test or check got worse",
 };
 const TEST_GROUP_TONES = {

@@ -31,7 +31,7 @@ export async function addSchedule() {
   const timeZone = h("input", { required: true, value: Intl.DateTimeFormat().resolvedOptions().timeZone });
   const workspace = h(
     "select",
-    h("option", { value: "" }, "A fresh copy of a repository each time"),
+    h("option", { value: "" }, "A fresh copy of a repository"),
     workspaces.map(({ name }) => h("option", { value: name }, `The workspace ${name}`)),
   );
   const repo = repositoryField();
