@@ -28,10 +28,7 @@ def help_of(*command):
 @functools.cache
 def commands(*parent):
     """Returns that command and all below it, as `--help` lists them."""
-    if parent:
-        names = re.findall(r"^    ([a-z]+)", help_of(*parent).partition("\n  ACTION")[2], re.M)
-    else:
-        names = COMMANDS
+    names = re.findall(r"^    ([a-z]+)", help_of(*parent).partition("\n  ACTION")[2], re.M) if parent else COMMANDS
     return [parent, *(command for name in names for command in commands(*parent, name))]
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 TOP = Path(__file__).parents[2]
+DOCS = TOP / "docs"
 SOURCE = "orchestrator/resolve"
 # A line with its continuations, or with its here-document.
 _COMMAND = re.compile(r"^.*<<'?(\w+)'?\n(?s:.*?)^\1$|^(?:.*\\\n)*.+", re.M)
@@ -15,11 +16,23 @@ _COMMAND = re.compile(r"^.*<<'?(\w+)'?\n(?s:.*?)^\1$|^(?:.*\\\n)*.+", re.M)
 
 @dataclass(frozen=True)
 class Block:
-    """A code block. If its fence gives a `path` after the language, it is a file that the reader saves."""
+    """A code block.
+
+    If its fence gives a `path` after the language, it is a file that the reader saves. If the fence of a `console`
+    block says `exit=N`, its last command must exit with that code.
+    """
 
     text: str
     language: str = ""
     path: str = ""
+    exit_code: int = 0
+
+    @classmethod
+    def from_fence(cls, token):
+        language, _, rest = token.info.partition(" ")
+        if rest.startswith("exit="):
+            return cls(token.content, language, exit_code=int(rest.removeprefix("exit=")))
+        return cls(token.content, language, rest)
 
     @property
     def is_configuration(self):
@@ -32,13 +45,23 @@ class Block:
             return re.findall(r"^\$ (.*)", self.text, re.M)
         return [match[0] for match in _COMMAND.finditer(self.text)] if self.language == "sh" else [self.text]
 
+    @property
+    def outputs(self):
+        """Returns what a `console` block shows beneath each of its commands."""
+        return re.split(r"(?m)^\$ .*\n", self.text)[1:]
+
 
 @dataclass(frozen=True)
 class Page:
     path: Path
 
     def __str__(self):
-        return self.path.name
+        return str(self.path.relative_to(TOP if self.path.parent in (TOP, DOCS) else DOCS))
+
+    @property
+    def setting_name(self):
+        """Returns the name of the function that prepares this page's reader, such as `languages_python`."""
+        return re.sub(r"[/-]", "_", str(self).split("/", 1)[-1].removesuffix(".md").lower())
 
     @cached_property
     def _tokens(self):
@@ -51,7 +74,7 @@ class Page:
     @property
     def blocks(self):
         fenced = (token for token in self._tokens if token.type in ("fence", "code_block"))
-        return [Block(token.content, *token.info.split()) for token in fenced]
+        return [Block.from_fence(token) for token in fenced]
 
     @property
     def code(self):
@@ -82,4 +105,6 @@ class Page:
 
 
 README = Page(TOP / "README.md")
-PAGES = [README, *map(Page, sorted(TOP.glob("docs/*/*.md")))]
+INDEX = Page(DOCS / "README.md")
+GUIDE = [Page(path) for path in sorted(DOCS.glob("guide/*.md"))]
+PAGES = [README, INDEX, *map(Page, sorted(DOCS.glob("*/**/*.md")))]

@@ -5,6 +5,7 @@ import shlex
 import socket
 from contextlib import ExitStack
 
+from tests.manual import shown
 from tests.manual.pages import SOURCE
 from tests.manual.shell import bash
 from tests.support.files import write
@@ -29,20 +30,30 @@ sed -i '0,\,//,s,//,/,' stats.py
 printf 'import stats\n\n\ndef test_half():\n    assert stats.%s([1, 2]) == 1.5\n' $name >tests/test_$name.py
 """)
 _ADDRESS = re.compile(r"\w+://[^\s/'\"]+|localhost\S*")
+_MARK = "\x1e"  # It sets off the output and the exit code of each command of a `console` block.
+_MARKED = re.compile(f"(?s){_MARK}(.*?){_MARK}(.*?){_MARK}")
+
+
+def _mend_then_finish(request):
+    """Answers every message of a conversation alike, however many came before it."""
+    calls = [call for message in request.messages for call in message.get("tool_calls", ())]
+    return FINISH if calls and calls[-1]["function"]["name"] == "shell" else MEND
 
 
 class Reader(ExitStack):
     def __init__(self, user):
         super().__init__()
         self.user = user
-        self.script = self.enter_context(Script(solver=[MEND, FINISH], other=[Say("See stats.py:1.")]))
+        self.script = self.enter_context(Script(solver=[_mend_then_finish], other=[Say("See stats.py:1.")]))
         self.replacements = {}  # It maps a text of the page to what is typed in its place.
+        # It maps a text that is printed here to what a page shows in its place.
+        self.shown_as = {str(user.home): "/home/you/.local/share/resolve", str(user.root): "/home/you"}
         self.printed = ""
         user.variables |= {"HOME": str(user.root), "no_proxy": "127.0.0.1"}
         user.commit(PROJECT)
         write(user.root, {".curlrc": "fail-with-body\nsilent\n"})
 
-    def follow(self, steps):
+    def follow(self, page, steps):
         """Takes blocks, each with those of its parts that are run. Files come first; then one shell runs the rest."""
         text = "\n".join(self._to_shell_input(block, part) for block, parts in steps for part in parts)
         assert [old for old in self.replacements if old not in text] == [], "The page no longer says this."
@@ -50,10 +61,11 @@ class Reader(ExitStack):
             text = text.replace(old, new)
         elsewhere = [address for address in _ADDRESS.findall(text) if not address.startswith("http://127.0.0.1:")]
         assert elsewhere == [], "A test reaches only servers of its own: name one in `replacements`."
-        self.printed = bash(self.user, text, self.user.environment(self.script))
-        for shown in (block.text for block, parts in steps if block.language == "console" and parts):
-            outputs = re.split(r"(?m)^\$ .*\n", shown)
-            assert [output for output in outputs if output not in self.printed] == [], self.printed
+        printed = bash(self.user, text, self.user.environment(self.script))
+        self.printed = _MARKED.sub(r"\1", printed)
+        for here, there in self.shown_as.items():
+            printed = printed.replace(here, there)
+        shown.compare(page, steps, _MARKED.findall(printed))
 
     def runs(self):
         return self.user.resolve("runs", "list", "--json").json["runs"][::-1]
@@ -65,8 +77,10 @@ class Reader(ExitStack):
             _apply_diff(self.user.repo / SOURCE, part)
         elif block.language == "python":
             return f"python -c {shlex.quote(part)}"
+        elif block.language == "console":
+            return f"printf {_MARK}; code=0; {{ {part}\n}} || code=$?; printf {_MARK}$code{_MARK}"
         else:
-            assert block.language in ("sh", "console"), f"Give this block a path, or add it to NOT_RUN:\n{part}"
+            assert block.language == "sh", f"Give this block a path, or add it to NOT_RUN:\n{part}"
             return part
         return ""
 

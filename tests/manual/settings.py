@@ -1,6 +1,7 @@
 """Says what each page assumes, what must hold once it has been followed, and what cannot be run here.
 
 A function is named after its page. It prepares the reader, yields while the page is followed, and then checks.
+Those of the README and the guide are in `guide.py`.
 """
 
 import json
@@ -12,7 +13,7 @@ import yaml
 from tests.manual.pages import TOP
 from tests.manual.reader import MEND, PROJECT, STATS, free_port
 from tests.support.files import git, write
-from tests.support.model import FINISH, KEY, Raw, Say, Script, call
+from tests.support.model import FINISH, Raw, Say, Script, call
 from tests.support.receiver import Receiver
 from tests.support.tracker import Tracker
 
@@ -22,6 +23,11 @@ NOT_RUN = {
     "RESOLVE_TEST_RECORD=1 ": "It rewrites files of this checkout.",
     "python -m benchmarks": "It takes minutes.",
     "sudo ": "It changes the machine.",
+    "pipx install ": "The same.",
+    "pip install ": "The same.",
+    "systemctl ": "The same.",
+    "loginctl ": "The same.",
+    "[Service]": "It needs systemd.",
     "(umask 077; cat >.env)": "It is for Compose, which builds images: tests/e2e/test_compose.py.",
     "docker compose ": "The same.",
     ". ./.env; curl ": "The same.",
@@ -51,12 +57,6 @@ def verdicts_of(reader):
 
 def stats(reader):
     return (reader.user.repo / "stats.py").read_text()
-
-
-def readme(reader):
-    reader.replacements = {"sk-...": KEY, ".venv/bin/": ""}
-    yield
-    assert (verdicts_of(reader), stats(reader)) == (["pass"], STATS)
 
 
 def running(reader):

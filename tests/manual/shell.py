@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import traceback
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -61,7 +62,12 @@ def _fake_resolve_command(user, folder):
             is_wanted, streams, *_ = socket.recv_fds(connection, 1, 3)
             if not is_wanted:
                 return connection.close()
-            process = _start(user, connection, streams)
+            try:
+                process = _start(user, connection, streams)
+            except Exception:  # Otherwise the shell would wait for an exit code until its time ran out.
+                os.write(streams[2], traceback.format_exc().encode())
+                connection.close()
+                continue
             started.append(process)
             threading.Thread(target=_report_exit_code, args=(process, connection)).start()
 

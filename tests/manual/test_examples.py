@@ -5,8 +5,8 @@ from contextlib import contextmanager, nullcontext
 import pytest
 
 from resolve.config.load import load_config
-from tests.manual import settings
-from tests.manual.pages import PAGES, Page
+from tests.manual import guide, settings
+from tests.manual.pages import GUIDE, PAGES, README, Page
 from tests.manual.reader import Reader
 
 
@@ -18,9 +18,9 @@ def steps_of(page):
 @pytest.mark.any_sandbox
 @pytest.mark.parametrize("page", [page for page in PAGES if any(parts for _, parts in steps_of(page))], ids=str)
 def test_a_page_can_be_followed(page, user):
-    setting = getattr(settings, page.path.stem.lower().replace("-", "_"), None)
+    setting = getattr(guide if page in (README, *GUIDE) else settings, page.setting_name, None)
     with Reader(user) as reader, contextmanager(setting)(reader) if setting else nullcontext():
-        reader.follow(steps_of(page))
+        reader.follow(page, steps_of(page))
 
 
 @pytest.mark.parametrize(
@@ -44,12 +44,16 @@ def test_each_reason_not_to_run_is_still_needed():
     [
         ("sh\nresolve runs show none\ntrue", r"FAILED \(2\): resolve runs show none"),
         ("console\n$ echo one\ntwo", "one"),
+        ("console\n$ echo one\ntwo\n$ echo two", "echo one"),
+        ("console\n$ seq 3\n3\n...\n1", "seq 3"),
+        ("console exit=2\n$ false", "FAILED"),
         ("yaml\nkey: value", "NOT_RUN"),
         ("sh\necho https://hosted.example", "servers of its own"),
     ],
 )
-def test_a_wrong_page_is_noticed(user, block, complaint):
+def test_a_wrong_page_is_noticed(user, block, complaint, monkeypatch):
+    monkeypatch.delenv("RESOLVE_TEST_RECORD", raising=False)
     path = user.root / "page.md"
     path.write_text(f"```{block}\n```\n")
     with Reader(user) as reader, pytest.raises(AssertionError, match=complaint):
-        reader.follow(steps_of(Page(path)))
+        reader.follow(Page(path), steps_of(Page(path)))

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.manual import grammar
-from tests.manual.pages import PAGES, README, SOURCE, TOP, Page
+from tests.manual.pages import GUIDE, INDEX, PAGES, README, SOURCE, TOP, Page
 from tests.support.service import serving
 
 # These name no file of a user's project, so a path whose whole folder has gone is noticed too.
@@ -51,7 +51,8 @@ def test_a_wrong_command_is_noticed(text):
 
 def test_flags_that_stand_alone_exist():
     real = grammar.flags_of()
-    named = {(str(page), flag[0]) for page in PAGES for text in page.code if (flag := grammar.FLAG.match(text))}
+    pages = [page for page in PAGES if page.path.parent.name != "languages"]  # These name other programs' flags.
+    named = {(str(page), flag[0]) for page in pages for text in page.code if (flag := grammar.FLAG.match(text))}
     assert {(page, flag) for page, flag in named if flag not in real} == set()
 
 
@@ -74,14 +75,22 @@ def test_links_lead_somewhere(page):
     assert [link.geturl() for link in links if not link.scheme and not leads_somewhere(link)] == []
 
 
-def test_the_readme_lists_every_page():
-    assert [str(page) for page in PAGES[1:] if str(page.path.relative_to(TOP)) not in README.links] == []
+def test_the_index_lists_every_page():
+    assert [str(page) for page in PAGES if page not in (README, INDEX) and str(page) not in INDEX.links] == []
+
+
+def test_the_readme_lists_every_page_of_the_guide():
+    assert [str(page) for page in GUIDE if f"docs/{page}" not in README.links] == []
+
+
+def test_the_guide_is_under_8000_words():
+    assert 0 < sum(len(page.path.read_text().split()) for page in GUIDE) < 8000
 
 
 @for_every_page
 def test_files_of_the_source_exist(page):
     folders = "|".join(entry.name for root in (TOP, TOP / SOURCE) for entry in root.iterdir() if entry.is_dir())
-    if str(page) in PAGES_ABOUT_THE_SOURCE:
+    if page.path.name in PAGES_ABOUT_THE_SOURCE:
         folders = r"\w+"
     paths = [text for text in page.code if re.fullmatch(rf"({folders})/[a-z_/-]+\.(py|sh|md|toml)", text)]
     new = {block.path.removeprefix(f"{SOURCE}/") for block in page.blocks}
