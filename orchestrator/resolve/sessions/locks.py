@@ -58,9 +58,12 @@ def reserve_run(runs: Runs, run_id: str | None = None) -> Iterator[str]:
 def require_stopped(runs: Runs, run_id: str) -> None:
     """Raises `BusyError` if the run is reserved or under way."""
     # A reservation ends only once the run has an owner, so checking it first leaves no gap.
+    is_busy = runs.locks.is_live(_reservation_key(run_id))
     with suppress(NotFoundError):
-        if runs.locks.is_live(_reservation_key(run_id)) or runs.cached_result(run_id).is_under_way:
-            raise BusyError(run_id)
+        result = runs.cached_result(run_id)
+        is_busy = result.is_under_way or (is_busy and result.status != "done")  # Its sender may now deliver it.
+    if is_busy:
+        raise BusyError(run_id)
 
 
 def _reservation_key(run_id: str) -> str:
