@@ -70,9 +70,9 @@ def test_a_first_run_says_in_three_lines_what_is_missing(user, short_folder, tas
 
 
 SHELLS = {
-    "bash": ("bash --norc --noprofile", "source ../script"),
-    "zsh": ("zsh -f", "autoload compinit; compinit -uD; source ../script"),
-    "fish": ("fish --no-config", "source ../script"),
+    "bash": ("bash --norc --noprofile", "source ~/completions/_resolve"),
+    "zsh": ("zsh -f", "fpath+=~/completions; autoload compinit; compinit -uD"),
+    "fish": ("fish --no-config", "source ~/completions/_resolve"),
 }
 
 
@@ -80,7 +80,7 @@ SHELLS = {
     "shell", [pytest.param(name, marks=pytest.mark.needs("tmux", *{name} - {"bash"})) for name in SHELLS]
 )
 def test_a_shell_completes_commands_flags_and_values(user, shell):
-    write(user.root, {"script": user.resolve("completion", shell).stdout, "project/notes.txt": ""})
+    write(user.root, {"completions/_resolve": user.resolve("completion", shell).stdout, "project/notes.txt": ""})
     write(user.root, {"bin/resolve": "#!/bin/sh\n"})  # fish completes only a program that exists.
     (user.root / "bin/resolve").chmod(0o755)
     user.variables |= {"HOME": str(user.root), "PATH": f"{user.root}/bin:{user.environment()['PATH']}"}

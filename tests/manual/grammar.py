@@ -60,6 +60,7 @@ def _parse_error(words, is_whole):
         if "--help" not in words:
             parse(words)
     except UsageError as error:
-        is_left_open = re.search(r"(are|is) required|expected (one|\d) argument|: '[A-Z]+'", str(error))
+        placeholder = r": '[A-Z]+'|no command '(task|[A-Z-]+)'"
+        is_left_open = re.search(rf"(are|is) required|expected (one|\d) argument|{placeholder}", str(error))
         return str(error) if is_whole or not is_left_open else None
     return None

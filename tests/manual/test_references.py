@@ -109,7 +109,7 @@ def is_route(method, path, schema):
     for real, operation in ((real, methods.get(method.lower())) for real, methods in schema.items()):
         if operation is None:
             continue
-        values = {item["name"]: item["schema"].get("enum", ["{}"]) for item in operation.get("parameters", ())}
+        values = {item["name"]: ["{}", *item["schema"].get("enum", ())] for item in operation.get("parameters", ())}
         choices = (values.get(part.strip("{}"), ["{}"]) if "{" in part else [part] for part in real.split("/"))
         for spelled in map("/".join, itertools.product(*choices)):
             if spelled.startswith(named[:-1]) if named.endswith("…") else spelled.endswith(named):

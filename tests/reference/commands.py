@@ -58,7 +58,7 @@ def describe(parser, level, options_of_run=()):
     parts = [
         f"{'#' * level} {parser.prog}",
         parser.description,
-        "" if actions_of(parser) else f"Usage: `{usage_of(parser)}`",
+        "" if actions_of(parser) else f"    {usage_of(parser)}",
         own and table(("Argument", "Meaning"), own),
         shared and f"It also takes these options of [`resolve run`](#resolve-run): {names}.",
         *epilog_of(parser),
