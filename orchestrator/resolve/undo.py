@@ -8,6 +8,7 @@ from resolve.chat.records import is_chat_key
 from resolve.core.errors import ConflictError, NotFoundError
 from resolve.core.run import Run
 from resolve.delivery.applied_json import AppliedJson
+from resolve.delivery.job import UNDO_HINT
 from resolve.delivery.log import DeliveryLog, DeliveryRecord
 from resolve.runs.store import Runs
 from resolve.sessions.records import Session, WorkspaceRecord
@@ -115,8 +116,7 @@ def _accept_of(runs: Runs, run: Run, workspace: str) -> AcceptedWork:
     since = [delivery for delivery in log.deliveries if delivery.time > run.start.time]
     record = WorkspaceRecord.read(runs.record_store, workspace)
     if not since and (log.jobs or record.first_run or not run.start.session):
-        remedy = "`resolve undo` with no run takes back the last change to this folder."
-        raise ConflictError(f"The work of run {run.id} is not on your files", remedy)
+        raise ConflictError(f"The work of run {run.id} is not on your files", UNDO_HINT)
     if len(since) > 1:
         command = (
             f"workspaces undo {run.start.workspace}"

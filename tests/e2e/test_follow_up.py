@@ -77,10 +77,13 @@ def test_an_applied_run_in_a_subfolder_is_followed_up_after_a_clean_and_comes_of
         == 0
     )
     assert user.resolve("clean", "--all").code == 0
-    assert say(user, [], "continue", "--no-guard", "--kind", "question", "--max-steps", 1, "Why?").json["session"]
+    assert say(user, [call("finish", summary="It multiplies.")], "continue", "How does area() work?").ending == (
+        0,
+        "answered",
+    )
     assert user.resolve("apply", user.resolve("runs", "list", "--json").json["runs"][1]["run_id"]).code == 0
     note = call("write_file", path="lib/README.md", content="Notes.\n")
-    followed = say(user, [note, FINISH], "continue", "--max-steps", 9, "--apply", TYPO)
+    followed = say(user, [note, FINISH], "continue", "--apply", TYPO)
     assert (followed.ending, file.read_text()) == ((0, "pass"), MENDED), followed.json
     assert [change["path"] for change in followed.json["files"]] == ["lib/README.md"]
     assert user.resolve("undo").code == user.resolve("sessions", "undo", "--repo", "lib").code == 0
@@ -164,7 +167,9 @@ def test_a_client_follows_up_within_the_ceilings_and_takes_the_work(user):
         with signed_in(user, api, "ada", "approve") as ada:
             url = f"/v1/runs/{first}/follow-up"
             assert ada.post(url, json={"task": TASK, "max_steps": 999}).status_code == 403
-            run_id = ada.post(url, json={"task": TASK}).json()["run_id"]
+            sent = ada.post(url, json={"task": TASK})
+            assert sent.status_code == 202, sent.text
+            run_id = sent.json()["run_id"]
             assert api.outcome(run_id)["verdict"] == "pass"
             assert api.events(run_id)[0]["options"]["max_steps"] == 200
             run = f"/v1/runs/{run_id}"

@@ -26,6 +26,7 @@ from resolve.delivery.log import (
     store_contents,
 )
 
+UNDO_HINT = "`resolve undo` with no run reverts the last change that resolve made to this folder."
 UNDO_REMEDY = "Take your later edits back first."
 _READ_ONLY_REMEDY = "Download the patch and apply it in a checkout of your own, or make the folder writable."
 _READ_ONLY_UNDO_REMEDY = "Make the folder writable, or revert the patch by hand with `git apply --reverse`."

@@ -14,7 +14,7 @@ from resolve.core.result import Result
 from resolve.core.run import Run, top_above
 from resolve.core.text import encode_escaped, fix_surrogates
 from resolve.delivery.branch import commit_to_branch
-from resolve.delivery.job import stop_signals_deferred
+from resolve.delivery.job import UNDO_HINT, stop_signals_deferred
 from resolve.runs.deliver import WholeWork, branch_start, described, is_own, message_of
 from resolve.runs.patch_applier import AffectedFiles, PatchApplier, is_applied
 from resolve.runs.store import Runs
@@ -116,7 +116,7 @@ def undo(
         application = _record(runs, journal, folder, patch, AffectedFiles(), by)
         if not any(recovery.removed_a_change for recovery in recoveries):
             cause = f"Nothing of run {run_id} is applied to {application.repo}"
-            raise ConflictError(cause, "`resolve undo` with no run takes back the last change to this folder.")
+            raise ConflictError(cause, UNDO_HINT)
         return application
 
 

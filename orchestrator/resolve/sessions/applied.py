@@ -27,10 +27,10 @@ def mark_undone(workspace: WorkspaceFiles, by: str | None) -> None:
 def _mark(workspace: WorkspaceFiles, run_id: str, applied: bool, by: str | None) -> None:
     """The caller holds the workspace's lock. A copy of a server's run is left alone, as its log mirrors that one."""
     runs, record = workspace.runs, workspace.record
-    newest = runs.deliveries.log(record.id).deliveries[-1:]
-    marked = {other: accept for other, accept in record.applied_runs.items() if other != run_id}
-    if applied and newest:
-        marked[run_id] = record.applied_runs.get(run_id, newest[0].id)
+    accepts = [delivery.id for delivery in runs.deliveries.log(record.id).deliveries]
+    marked = {other: accept for other, accept in record.applied_runs.items() if accept in accepts}
+    if applied and accepts:
+        marked.setdefault(run_id, accepts[-1])
     workspace.record = record.write(runs.record_store, applied_runs=marked)
     if not runs.store.length(run_id):
         return

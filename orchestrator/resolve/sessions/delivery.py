@@ -17,6 +17,7 @@ from resolve.sessions.adoption import existing_session
 from resolve.sessions.carried import messages_of_work
 from resolve.sessions.files import WorkspaceFiles
 from resolve.sessions.records import Acceptance, SessionHistory, SessionMessage, is_model_work
+from resolve.sessions.results import WorkspaceChanges
 from resolve.sessions.service import Sessions
 from resolve.sessions.workspaces import NamedWorkspaces
 
@@ -47,7 +48,7 @@ class RunsWork:
 
     def doubts(self) -> tuple[str, ...]:
         """Says why the session's unaccepted work is not proven."""
-        return Sessions(self.runs).changes(self.session_id or "").doubts if self.workspace else ()
+        return self._changes().doubts if self.workspace else ()
 
     def apply(self, files: Collection[str] = (), by: str | None = None) -> Application:
         """Puts the work on the user's files, whether it is proven or not. Show the result's `warning`."""
@@ -59,6 +60,9 @@ class RunsWork:
         if files:
             raise UsageError("A conversation's work is applied as a whole", "Leave out the names of files.")
         notes, record = self._notes_on_later_messages(), workspace.record
+        if not record.name and self.runs.cached_result(self.run_id).applied and not self._changes().files:
+            paths = tuple(file.path for file in self.runs.cached_result(self.run_id).files)
+            return Application(run_id=self.run_id, repo=record.repo, files=(), unchanged=paths, applied=True)
         if record.name:
             changes = NamedWorkspaces(self.runs).accept(record, by=by)
         else:
@@ -99,6 +103,9 @@ class RunsWork:
         with sessions.store.edit(session_id) as (workspace, history):
             last = _last_change(workspace, history)
             return last.run_id, _whole_work(workspace, history, self.runs.load(last.run_id)), notes
+
+    def _changes(self) -> WorkspaceChanges:
+        return Sessions(self.runs).changes(self.session_id or "")
 
     def _notes_on_later_messages(self) -> list[str]:
         """Refuses a run that is no longer in its session, and says so if later ones have added to its work."""

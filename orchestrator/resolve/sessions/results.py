@@ -8,6 +8,7 @@ from resolve.core.issue import Issue
 from resolve.core.record import Record
 from resolve.core.result import Result, Spend
 from resolve.core.text import join_names
+from resolve.runs.apply import not_proven
 from resolve.sessions.records import Repository, Scope, SessionMessage
 
 
@@ -71,7 +72,7 @@ class WorkspaceChanges(Record):
 
     @property
     def warning(self) -> str:
-        return " ".join(["Not all of this work is proven.", *self.doubts]) if self.doubts else ""
+        return not_proven(self.doubts) if self.doubts else ""
 
     def with_risks_of(self, rated: "WorkspaceChanges") -> "WorkspaceChanges":
         """Returns these changes, with each file as `rated` has it if it is among those."""

@@ -164,7 +164,9 @@ class Sessions:
                 raise ConflictError(cause, f"Use `resolve workspaces accept {name}`.")
             state = workspace.state
             if not state or state.origin == state.head:
-                raise ConflictError("The session has no changes to accept")
+                raise ConflictError(
+                    "The conversation has no changes to accept", "A one-off run is taken with `resolve apply RUN`."
+                )
             rated = self.risks.rate_changes(workspace, state)
             accepted = upstream_of(workspace).accept(state).with_risks_of(rated)
             mark_applied(workspace, by)

@@ -55,7 +55,8 @@ class SessionStore:
         for summary in [*named, *summaries]:
             if address in (summary.name, summary.id, str(summary.index), "last"):
                 return summary.id
-        raise NotFoundError(f"There is no session {address!r} in {scope.key}", "See `resolve sessions list`.")
+        remedy = "See `resolve sessions list`. For a one-off run, use `resolve continue`, `apply` or `undo`."
+        raise NotFoundError(f"There is no session {address!r} in {scope.key}", remedy)
 
     def last(self, scope: Scope) -> SessionDetail:
         """Returns the session that was used last, or else a new one."""

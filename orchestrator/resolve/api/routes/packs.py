@@ -38,4 +38,5 @@ def pack_routes(runs: Runs) -> APIRouter:
 def _checkpoints_of_work(run: Run) -> set[str]:
     """Returns the states that the work went through. Held-out and included files are only ever in other trees."""
     kinds = (events.Checkpoint, events.StageEnded, events.PatchProposed)
-    return {event.checkpoint for event in run.history if isinstance(event, kinds) and event.checkpoint}
+    states = {event.checkpoint for event in run.history if isinstance(event, kinds) and event.checkpoint}
+    return states | {run.first_checkpoint} if run.start.carried else states

@@ -22,7 +22,7 @@ from resolve.sessions.results import SessionDetail, SessionList, SessionSummary
 from resolve.sessions.rollback import roll_back_session, undo_session_rollback
 from resolve.sessions.service import Sessions
 
-_SESSION_HELP = "an index, a name, an id or a saved file (last)"
+_SESSION_HELP = "an index, a name, an id or a saved file (default: last)"
 
 
 def define(parser: ArgumentParser) -> None:
@@ -33,21 +33,21 @@ def define(parser: ArgumentParser) -> None:
         _add_scope_flags(action)
         return action
 
-    add("list", "this repository's sessions, the last used first", list_action)
-    add("new", "start another, and keep the last", new_action).add_argument("name", nargs="?", metavar="NAME")
+    add("list", "list this repository's conversations, most recent first", list_action)
+    add("new", "start a new conversation", new_action).add_argument("name", nargs="?", metavar="NAME")
 
     send = actions.add("send", "send a message, and execute its run", send_action, with_json=False)
     add_attach_flag(add_run_flags(send))
     _add_scope_flags(send)
     send.add_argument("task", nargs="*", metavar="MESSAGE")
-    send.add_argument("--task-file", metavar="FILE", help="read the message there; a message of - reads stdin")
+    send.add_argument("--task-file", metavar="FILE", help="read the message from a file; a message of - reads stdin")
 
-    _add_session_argument(add("show", "its messages, cost and unaccepted changes", show_action))
-    _add_session_argument(add("open", "make it the last", open_action))
-    _add_session_argument(add("diff", "its unaccepted changes as a patch", diff_action))
-    _add_session_argument(add("accept", "put its changes on your files", accept_action))
-    _add_session_argument(add("undo", "take the last accept off your files", undo_action))
-    _add_session_argument(add("clear", "forget its conversation, and keep its files", clear_action))
+    _add_session_argument(add("show", "show its messages, cost and unaccepted changes", show_action))
+    _add_session_argument(add("open", "make it the default conversation", open_action))
+    _add_session_argument(add("diff", "print its unaccepted changes as a patch", diff_action))
+    _add_session_argument(add("accept", "apply its changes to your files", accept_action))
+    _add_session_argument(add("undo", "revert the last accept on your files", undo_action))
+    _add_session_argument(add("clear", "forget its messages, and keep its files", clear_action))
 
     rollback = add("rollback", "drop a message and those after it, with their work", rollback_action)
     rollback.add_argument("message", metavar="MESSAGE", help="its number in `sessions show`, its run, or `undo`")
@@ -55,25 +55,25 @@ def define(parser: ArgumentParser) -> None:
         "checkpoint", nargs="?", metavar="CHECKPOINT", help="keep its run up to this one of `runs checkpoints`"
     )
 
-    save = add("save", "take a snapshot, even of a run under way", save_action)
+    save = add("save", "save a snapshot, even during a run", save_action)
     save.add_argument(
-        "target", nargs="?", metavar="NAME|PATH", help="with a slash or a dot, a file that opens elsewhere"
+        "target", nargs="?", metavar="NAME|PATH", help="a name, or a path with a slash or a dot to save it as a file"
     )
     for action in (send, rollback, save):
         action.add_argument("--session", default="last", metavar="SESSION", help=_SESSION_HELP)
 
-    export = add("export", "the conversation as Markdown", export_action)
+    export = add("export", "print the conversation as Markdown", export_action)
     _add_session_argument(export)
-    export.add_argument("--output", default="-", metavar="FILE", help="write it there (stdout)")
+    export.add_argument("--output", default="-", metavar="FILE", help="write it to this file (default: stdout)")
 
-    remove = add("rm", "erase sessions, with their runs and their unaccepted work", rm_action)
+    remove = add("rm", "erase conversations, with their runs and their unaccepted work", rm_action)
     remove.add_argument("sessions", nargs="+", metavar="SESSION")
 
 
 def _add_scope_flags(parser: ArgumentParser) -> None:
     scope = parser.add_mutually_exclusive_group()
     add_repo_flag(scope)
-    scope.add_argument("--workspace", metavar="NAME", help="the sessions of that workspace instead")
+    scope.add_argument("--workspace", metavar="NAME", help="use the conversations of this workspace")
 
 
 def _add_session_argument(parser: ArgumentParser) -> None:
@@ -88,7 +88,7 @@ def list_action(arguments: Namespace) -> int:
     elif summaries:
         show("\n".join([f"{'#':4}{'NAME':20}{'USED':18}{'MESSAGES':10}FIRST MESSAGE", *map(_format_row, summaries)]))
     else:
-        say("No sessions here yet. `resolve` starts one.")
+        say("There are no conversations here yet. `resolve` starts one.")
     return 0
 
 
@@ -124,18 +124,18 @@ def send_action(arguments: Namespace) -> int:
 def diff_action(arguments: Namespace) -> int:
     sessions, session_id = _find_session(arguments)
     patch = sessions.patch(session_id)
-    return print_patch(patch, {"session": session_id}, "The session has no unaccepted changes.", arguments)
+    return print_patch(patch, {"session": session_id}, "The conversation has no unaccepted changes.", arguments)
 
 
 def accept_action(arguments: Namespace) -> int:
     sessions, session_id = _find_session(arguments)
     changes = sessions.accept(session_id)
-    return print_changes(changes, "Changed {} of yours; `resolve sessions undo` takes that back.", arguments)
+    return print_changes(changes, "Changed {} in your checkout. `resolve undo` reverts that.", arguments)
 
 
 def undo_action(arguments: Namespace) -> int:
     sessions, session_id = _find_session(arguments)
-    return print_changes(sessions.undo(session_id), "Restored {}. The work is still in the session.", arguments)
+    return print_changes(sessions.undo(session_id), "Restored {}. The work is still in the conversation.", arguments)
 
 
 def rollback_action(arguments: Namespace) -> int:

@@ -31,23 +31,28 @@ from resolve.sessions.workspaces import NamedWorkspaces
 
 def define(command: ArgumentParser) -> None:
     actions = Actions(command)
-    new = actions.add("new", 'make one; then run in it with resolve --workspace NAME "task"', new_action)
-    actions.add("list", "every workspace", list_action)
+    new = actions.add("new", 'create a workspace, for use with resolve --workspace NAME "task"', new_action)
+    actions.add("list", "list the workspaces", list_action)
     parsers = {
-        "show": actions.add("show", "its repositories, settings, sessions, cost and changes", show_action),
+        "show": actions.add("show", "show its repositories, settings, conversations, cost and changes", show_action),
         "set": actions.add("set", "change the options that its runs get", set_action),
-        "diff": actions.add("diff", "its changes against the base branch, as a patch", diff_action),
-        "update": actions.add("update", "take in the base branch's new commits", update_action),
-        "shell": actions.add("shell", "a terminal in its sandbox; what you change is kept", shell_action),
-        "accept": actions.add("accept", "put its work on your files, or on a new branch", accept_action),
-        "undo": actions.add("undo", "take the last accept off your files", undo_action),
-        "rm": actions.add("rm", "erase it with its work, sessions, runs and chats", rm_action),
+        "diff": actions.add("diff", "print its changes against the base branch as a patch", diff_action),
+        "update": actions.add("update", "merge in the base branch's new commits", update_action),
+        "shell": actions.add("shell", "open a shell in its sandbox, and keep what you change", shell_action),
+        "accept": actions.add("accept", "apply its work to your files, or commit it to a branch", accept_action),
+        "undo": actions.add("undo", "revert the last accept on your files", undo_action),
+        "rm": actions.add("rm", "erase it with its work, conversations, runs and chats", rm_action),
     }
     for parser in (new, *parsers.values()):
         parser.add_argument("name", metavar="NAME")
     add = new.add_argument
-    add("--repo", action="append", metavar="PLACE[#REF]", help="a folder or a git URL; repeatable (the current folder)")
-    add("--base", metavar="REF", help="the base branch, where no #REF is given (the one checked out)")
+    add(
+        "--repo",
+        action="append",
+        metavar="PLACE[#REF]",
+        help="a folder or a git URL; repeatable (default: the current folder)",
+    )
+    add("--base", metavar="REF", help="the base branch if there is no #REF (default: the current one)")
     add("--issue", metavar="FILE|URL", help="a text file, or an issue on GitHub or GitLab")
     for parser in (new, parsers["set"]):
         meaning = "any key of resolve.toml, such as judge=true"
@@ -55,9 +60,11 @@ def define(command: ArgumentParser) -> None:
         add_unattended_run_flags(parser)
     parsers["set"].add_argument("--unset", action="append", default=[], metavar="KEY", help="drop that setting")
     for name in ("diff", "update", "accept"):
-        parsers[name].add_argument("--only", metavar="REPOSITORY", help="one of its repositories (all)")
-    parsers["update"].add_argument("--markers", action="store_true", help="go on despite conflicts, and mark them")
-    parsers["accept"].add_argument("--branch", metavar="NAME", help="commit to a new branch, and leave your files")
+        parsers[name].add_argument("--only", metavar="REPOSITORY", help="only this repository (default: all)")
+    parsers["update"].add_argument("--markers", action="store_true", help="continue despite conflicts, and mark them")
+    parsers["accept"].add_argument(
+        "--branch", metavar="NAME", help="commit to this branch instead of changing your files"
+    )
 
 
 def new_action(arguments: Namespace) -> int:
@@ -116,9 +123,9 @@ def accept_action(arguments: Namespace) -> int:
     workspaces, workspace = _find_workspace(arguments.name)
     changes = workspaces.accept(workspace, arguments.only, arguments.branch)
     if arguments.branch is None:
-        summary = f"Changed {{}} of yours; `resolve workspaces undo {workspace.name}` takes that back."
+        summary = f"Changed {{}} in your checkout. `resolve workspaces undo {workspace.name}` reverts that."
     else:
-        summary = "Committed {} to the new branch."
+        summary = "Committed {} to the branch."
     return print_changes(changes, summary, arguments)
 
 
@@ -204,7 +211,7 @@ def _print_workspace(workspaces: NamedWorkspaces, workspace: WorkspaceRecord, ar
     if arguments.json:
         print_json(detail.model_dump(mode="json"))
         return 0
-    lines = [f"Workspace {detail.name}: {pluralize(len(detail.sessions), 'session')}, {format_spend(detail.cost)}"]
+    lines = [f"Workspace {detail.name}: {pluralize(len(detail.sessions), 'conversation')}, {format_spend(detail.cost)}"]
     for repository in detail.repositories:
         commit = detail.commits.get(repository.name, "?")
         lines.append(f"  {repository.name}: {repository.place}, {repository.base} at {commit[:12]}")

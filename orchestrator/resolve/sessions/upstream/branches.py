@@ -16,7 +16,7 @@ from resolve.core.options import Options
 from resolve.core.ports import BranchStart, UserRepository
 from resolve.core.text import fix_surrogates, join_names, without_logins
 from resolve.delivery.branch import import_finder
-from resolve.delivery.job import UNDO_REMEDY, DeliveryJob
+from resolve.delivery.job import UNDO_HINT, UNDO_REMEDY, DeliveryJob
 from resolve.runs.backends import Backends
 from resolve.sessions.files import MERGED_SINCE_PROOF, WorkspaceFiles
 from resolve.sessions.records import CommittedWork, Repository, WorkspaceState
@@ -135,7 +135,7 @@ class BaseBranches(Upstream):
                         self._revert_unlogged(job.plan(_require_folder(repository)), span.origin, span.head)
                         unlogged.append(repository)
                 if not unlogged:
-                    raise ConflictError(f"The workspace {self.workspace.record.name} has no accept to undo")
+                    raise ConflictError(f"The workspace {self.workspace.record.name} has no accept to undo", UNDO_HINT)
             files = self._changed_files(job)
             job.commit(UNDO_REMEDY)
             for repository in unlogged:

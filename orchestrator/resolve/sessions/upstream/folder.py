@@ -7,7 +7,7 @@ from pathlib import Path
 from resolve.core.changes import Snapshot
 from resolve.core.errors import ConflictError, UsageError
 from resolve.core.text import encode_escaped, join_names
-from resolve.delivery.job import UNDO_REMEDY, refusals_as_conflicts
+from resolve.delivery.job import UNDO_HINT, UNDO_REMEDY, refusals_as_conflicts
 from resolve.runs import apply as applying
 from resolve.runs.patch_applier import PatchApplier
 from resolve.sessions.files import MERGED_SINCE_PROOF
@@ -38,7 +38,9 @@ class UserFolder(Upstream):
             doubts[MERGED_SINCE_PROOF] = self._moved_on_warning
         if conflicts and head != origin:
             names = join_names(conflicts)
-            doubts[head] = f"Its changes to {names} gave way to yours, and the rest was judged with them."
+            doubts[head] = (
+                f"Its changes to {names} gave way to yours, but the rest of its work was checked together with them."
+            )
         merged = state.model_copy(update={"origin": origin, "head": head, "doubts": doubts})
         return Pulled(merged, conflicts=tuple(conflicts), set_aside="\n".join(diffs), left_out=snapshot.left_out)
 
@@ -57,7 +59,7 @@ class UserFolder(Upstream):
         with self._merge_into_folders([FolderPatch(folder, patch)]) as job:
             files = job.plan(folder).summary()
             details = {"store": state.store, "origin": state.origin, "head": state.head}
-            job.commit("Send a message to have the work done again on your version.", details, keep=MAX_UNDOS)
+            job.commit("Use `resolve continue` to have the work done again on your version.", details, keep=MAX_UNDOS)
             self.workspace.save(self.reconcile(state))
         return WorkspaceChanges(files=files, doubts=tuple(doubts.values()))
 
@@ -77,7 +79,7 @@ class UserFolder(Upstream):
                 self._revert_unlogged(plan, state.accepted[-1].before, state.accepted[-1].after)
                 state = self._without_last_accept(state)
             else:
-                raise ConflictError("The session has no accept to undo")
+                raise ConflictError("The conversation has no accept to undo", UNDO_HINT)
             files = plan.summary()
             job.commit(UNDO_REMEDY)
             if state:
@@ -190,5 +192,5 @@ class UserFolder(Upstream):
         if folder := self.workspace.local_top:
             return folder
         raise UsageError(
-            f"The session's folder is not here: {self.workspace.record.repo}", "Save it to a file instead."
+            f"The conversation's folder is not here: {self.workspace.record.repo}", "Save it to a file instead."
         )
