@@ -301,9 +301,13 @@ class Prepared(BaseEvent):
 
 
 class Note(BaseEvent):
-    """A remark for the user that decides nothing. If it `is_warning`, it also appears in the result."""
+    """A remark for the user that decides nothing. If it `is_warning`, it also appears in the result.
+
+    If it `follows_pause`, nothing was working on the run since the event before it.
+    """
 
     type: Literal["note"] = "note"
+    follows_pause: bool = False
     text: str
     is_warning: bool = False
 

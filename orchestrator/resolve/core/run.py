@@ -128,7 +128,8 @@ class Run:
         """Returns the time between the last event and this one, unless the run lay stopped or queued."""
         queued, claimed = self.current(events.Queued), self.current(events.Claimed)
         was_queued = queued and not (claimed and claimed.seq > queued.seq)
-        if was_queued or isinstance(event, _AFTER_A_PAUSE) or self.current(events.RunFinished):
+        follows_pause = isinstance(event, _AFTER_A_PAUSE) or (isinstance(event, events.Note) and event.follows_pause)
+        if was_queued or follows_pause or self.current(events.RunFinished):
             return 0
         return max((event.time - self.last.time).total_seconds(), 0)
 

@@ -39,6 +39,8 @@ def cancel(runs: Runs, run_id: str, by: str | None = None) -> Result:
         with suppress(BusyError), runs.writing(run_id, timeout=0.1) as (journal, _):
             finished = journal.run.current(events.RunFinished)
             if not finished or finished.result.status not in ("done", "cancelled"):
+                if not finished and result.status == "interrupted":
+                    journal.record(events.Note(text="The run's process had already died.", follows_pause=True))
                 journal.drain_inbox()
                 finalizer = RunFinalizer(runs, journal)
                 finalizer.set_status("cancelled")
@@ -90,7 +92,9 @@ def say(runs: Runs, run_id: str, text: str, by: str | None = None) -> Result:
         was_read = run.last_post >= number and all(message.post != number for message in run.undelivered_messages())
         if _accepts_messages(run) or was_read:
             return runs.cached_result(run_id)
-    raise ConflictError(f"Run {run_id} has finished, and did not get that message", "Roll it back, or start another.")
+    raise ConflictError(
+        f"Run {run_id} has finished, and did not get that message", f"Send it with `resolve continue --run {run_id}`."
+    )
 
 
 def decide(

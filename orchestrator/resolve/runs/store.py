@@ -289,7 +289,7 @@ class Runs:
                 f"Run {run.id} was a terminal", f"Use `resolve workspaces shell {run.start.workspace}`."
             )
         if (finished := run.current(events.RunFinished)) and not finished.result.resumable:
-            raise ConflictError(f"Run {run.id} has finished", "See `resolve runs show`.")
+            raise ConflictError(f"Run {run.id} has finished", f"Follow it up with `resolve continue --run {run.id}`.")
         if run.newest(events.Prepared) and not self.has_checkpoints(run.id):
             raise ConflictError(f"The checkpoints of run {run.id} were removed by `resolve clean`", "Start it again.")
 
