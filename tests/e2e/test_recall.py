@@ -7,7 +7,7 @@ import pytest
 from resolve.adapters.store.event_log import SqlStore
 from resolve.adapters.store.sqlite import SqliteDatabase
 from tests.support.files import write
-from tests.support.model import FINISH, Say, Script, refusal, sh
+from tests.support.model import FINISH, Say, Script, call, refusal, sh
 from tests.support.service import JOB, serving
 from tests.support.user import MEND, PROJECT, QUICK, TASK
 
@@ -130,3 +130,19 @@ def test_a_chat_turns_into_a_change_that_knows_it(user):
     for request in script.of("solver"):
         assert "User: Why is area() wrong?\nOutcome: answered. It adds, at shapes.py:2." in request.text
         assert "private.txt" not in request.text
+
+
+def test_a_one_off_run_is_recalled_up_to_the_checkpoint_that_it_was_rolled_back_to(user, script):
+    user.commit()
+    script.steps["solver"] = [MEND, call("write_file", path="notes.md", content="Regretted.\n"), FINISH]
+    run_id = user.resolve("--json", "--max-rounds", "1", *QUICK, TASK, script=script).json["run_id"]
+    assert user.resolve("runs", "rollback", run_id, "1").code == 0
+    script.requests.clear()
+    script.steps["solver"] = [FINISH]
+    assert user.resolve("continue", "--json", "That is enough.", script=script).ending == (0, "pass")
+    request = script.of("solver")[0]
+    assert [each["function"]["name"] for message in request.messages for each in message.get("tool_calls", ())] == [
+        "edit_file"
+    ]
+    assert "The user rolled your work back to this point." in request.text
+    assert "since you last worked" not in request.text
