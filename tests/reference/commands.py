@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import textwrap
 
 from resolve.cli.arguments import as_sentence
 from resolve.cli.command_table import GROUPS
@@ -44,9 +43,10 @@ def usage_of(parser):
 
 
 def epilog_of(parser):
-    """Returns the text below the options. Its indented part is commands for a shell."""
-    prose, indent, rest = (parser.epilog or "").partition("\n\n  ")
-    return [" ".join(prose.split()), textwrap.indent(textwrap.dedent(indent + rest).strip(), "    ")]
+    """Returns the text below the options. Each indented paragraph is a comment, and then commands for a shell."""
+    prose, *examples = (parser.epilog or "").strip().split("\n\n  # ")
+    items = [f"- {label}: `{' && '.join(lines)}`" for label, *lines in (text.split("\n  ") for text in examples)]
+    return [" ".join(prose.split()), "\n".join(items)]
 
 
 def describe(parser, level, options_of_run=()):
@@ -58,7 +58,9 @@ def describe(parser, level, options_of_run=()):
     parts = [
         f"{'#' * level} {parser.prog}",
         parser.description,
-        "" if actions_of(parser) else f"    {usage_of(parser)}",
+        ""
+        if actions_of(parser)
+        else f"Usage: {' or '.join(f'`{line.strip()}`' for line in usage_of(parser).splitlines())}",
         own and table(("Argument", "Meaning"), own),
         shared and f"It also takes these options of [`resolve run`](#resolve-run): {names}.",
         *epilog_of(parser),

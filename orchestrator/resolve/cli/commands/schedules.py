@@ -23,7 +23,7 @@ from resolve.sessions.store import SessionStore
 def define(parser: ArgumentParser) -> None:
     actions = Actions(parser)
     new = actions.add("add", "add a schedule, whose runs `resolve serve` or `resolve worker` starts", add_action)
-    new.usage = '%(prog)s NAME (--cron EXPR | --at TIME) [OPTIONS] "message"'
+    new.usage = '%(prog)s NAME --cron EXPR [OPTIONS] "message"\n       %(prog)s NAME --at TIME [OPTIONS] "message"'
     add, add_time = new.add_argument, new.add_mutually_exclusive_group(required=True).add_argument
     add("name", metavar="NAME", help="a name for the schedule")
     add("message", help="the task of each run")

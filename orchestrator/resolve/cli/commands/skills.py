@@ -12,7 +12,7 @@ from resolve.reports.listings import skill_lines
 
 
 def define(parser: ArgumentParser) -> None:
-    parser.usage = "%(prog)s [list | show NAME] [--repo PATH] [--json]"
+    parser.usage = "%(prog)s [list] [OPTIONS]\n       %(prog)s show NAME [OPTIONS]"
     parser.add_argument(
         "action",
         nargs="?",
