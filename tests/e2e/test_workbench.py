@@ -22,7 +22,8 @@ from resolve.sessions.snapshots import import_session
 from resolve.tui.controller import EVENTS_PER_PAGE
 from tests.support import histories
 from tests.support.model import FINISH, Raw, Say, Script, call, delta, refusal, sh, stream
-from tests.support.user import MEND, MENDED, PROJECT, SHAPES, eventually
+from tests.support.pictures import png
+from tests.support.user import MEND, MENDED, PROJECT, QUICK, SHAPES, eventually
 from tests.support.workbench import sit_down, workbench
 
 pytestmark = pytest.mark.any_sandbox
@@ -90,19 +91,19 @@ def test_a_task_is_steered_denied_rolled_back_accepted_and_opened_again(user, mo
         await person.sees("Not yet accepted: 1 file")
         await person.presses("q")
         await person.misses("Esc back")
-        await person.presses("pageup")
-        await person.presses("pageup")
+        for _ in range(3):
+            await person.presses("pageup")
         await person.sees("Let me see.", "more below")
         assert not person.shows("read_file")
         assert not person.shows("A hunch.")
         await person.presses("ctrl+r")
         await person.sees("A hunch.")
         await person.sends("/reads", "Reads are shown")
-        await person.presses("pageup")
-        await person.presses("pageup")
+        for _ in range(3):
+            await person.presses("pageup")
         await person.sees("read_file shapes.py")
-        await person.presses("pagedown")
-        await person.presses("pagedown")
+        for _ in range(3):
+            await person.presses("pagedown")
         await person.sees("PASS")
         await person.presses("tab")
         await person.sees("Enter fold")
@@ -161,7 +162,7 @@ def test_settings_reach_the_next_message_and_no_ending_locks_the_input(user, mon
             await person.sends("/plan", "Edit the steps")
             await person.until(lambda: person.app.prompt.text == "/plan\nMend it.")
             await person.presses("ctrl+j")
-            await person.sends("Then rest.", "2. Then rest.", "shell sleep 100")
+            await person.sends("Then rest.", "2. Then rest.", "$ sleep 100")
             await person.presses("escape")
             await person.sees("Stopped", "/continue")
             await person.sends("/pse off", "/pse stays on")
@@ -251,6 +252,81 @@ def test_only_the_run_that_a_sessions_files_follow_is_rolled_back(user, monkeypa
 
     with Script(solver=[MEND, FINISH]) as script:
         asyncio.run(work(sit_down(user, script, monkeypatch)))
+
+
+def test_one_key_decides_and_a_second_terminal_leaves_the_run_alone(user, monkeypatch):
+    user.commit()
+    user.configure('[[rules]]\npath = "shapes.py"\naction = "ask"')
+    may_go = threading.Event()
+
+    async def work(app):
+        async with workbench(app, user.repo) as first:
+            await first.sends("Mend it", "Esc stop")
+            async with workbench(App(), user.repo) as second:
+                await second.sees("in use in another terminal, so this is a new one")
+                await second.sends("/load", "Open a conversation", "Mend it")
+                await second.sends("", "Watching only")
+                await second.sends("Do something else", "Continue it there")
+                await second.presses("ctrl+c", then="")
+                await second.presses("ctrl+c")
+                await second.is_gone()
+            await asyncio.sleep(1)
+            first.types("y")  # It comes before the request, and so stays in the input.
+            may_go.set()
+            await first.sees("Press y to approve", "Why you are asked")
+            await asyncio.sleep(1.5)
+            assert first.app.prompt.text == "y"
+            await first.presses("backspace", then="")
+            await asyncio.sleep(1.1)
+            first.types("y")
+            await first.sees("PASS", "/diff · /accept", "context")
+            await first.sends("/apply", "use /accept")
+            await first.sends("/undo", "To discard them, use /rollback")
+            await first.sends("/continue and more", "send a message without /continue")
+
+    with Script(solver=[lambda _: may_go.wait(90) and MEND, FINISH]) as script:
+        try:
+            app = sit_down(user, script, monkeypatch)
+            asyncio.run(work(app))
+        finally:
+            may_go.set()
+    assert "Do something else" not in script.requests[-1].text
+    assert len(Sessions(app.runs).store.listing(None)) == 1
+
+
+def test_a_one_off_run_is_picked_and_followed_up_with_a_command_a_picture_and_new_settings(user, monkeypatch):
+    user.commit()
+    (shot := user.root / "a shot.png").write_bytes(png())
+
+    async def work(app):
+        async with workbench(app, user.repo, checks=[]) as person:
+            await person.sends("1234 * 1001", "1235234", "answered")
+            await person.sends("/load", "Mend it (pass)")
+            await person.sends("mend", "PASS", "1 file to accept")
+            await person.sends("!grep -c 'w \\* h' shapes.py; echo found-$((1 + 1)); sleep 100", "found-2", "Esc stop")
+            await person.presses("escape")
+            await person.sees("(stopped)", "/diff · /accept")
+            await person.sends("!echo x > new.txt", "(exit 0)", "2 files to accept")
+            await person.sends("/checks add true", "1. true")
+            await person.sends("/approvals", "Ask for approval")
+            await person.sends("never", "Approvals: never")
+            await person.sends("/model", "Choose a model", "openai/spare")
+            await person.presses("down")
+            await person.sends("", "the model is openai/spare")
+            person.app.post_message(terminal.Paste(shlex.quote(str(shot))))
+            await person.until(lambda: person.app.prompt.text == "[picture 1] ")
+            await person.sends("Why is it so?", "Look at shapes.py:2.")
+            await person.until(lambda: not person.app.controller.state.doing)
+            options = app.runs.load(app.runs.find("last")).options
+            assert (options.checks, options.ask) == (("true",), "never")
+
+    def solver(request):
+        return Say("Look at shapes.py:2.") if "Why is it so?" in request.text else [MEND, FINISH][request.position]
+
+    with Script(solver=[solver]) as script:
+        assert user.resolve(*QUICK, "Mend it", script=script).code == 0
+        asyncio.run(work(sit_down(user, script, monkeypatch)))
+    assert len(script.of("solver")[-1].pictures) == 1
 
 
 def test_the_session_is_held_from_a_message_until_its_run_has_an_owner(user, monkeypatch):

@@ -80,8 +80,9 @@ def _finding_rows(finding: Finding, excerpts: Excerpts, width: int) -> Iterator[
 def _evidence_rows(result: Result, width: int) -> Iterator[Row]:
     for sentence in findings.confirmed_of(result):
         yield from _item(("✓", "bold green"), sentence, width)
+    commands = {check.command for check in result.checks}  # One that reports no tests has been named above.
     for function in findings.traced_functions(result)[:_MAX_FUNCTIONS]:
-        if function.test_count and result.verdict != "fail":
+        if not commands.issuperset(function.tests) and result.verdict != "fail":
             text = f"{function.name} ({function.path}:{function.line}) is run by {findings.name_tests(function)}"
             yield from _item(("✓", "green"), text, width)
     for gap in result.not_checked:
