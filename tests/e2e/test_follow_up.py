@@ -40,7 +40,7 @@ def test_a_failed_try_is_mended_into_a_pass_for_the_whole_change_and_no_sooner(u
 
     mended = say(user, [RIGHT, FINISH], "continue", "--run", first.json["run_id"], "--apply", "Multiply; fix it.")
     assert (mended.ending, mended.json["proof"], mended.json["warnings"]) == ((0, "pass"), "red_to_green", [])
-    assert [file["path"] for file in mended.json["files"]] == ["README.md", "shapes.py"]
+    assert {file["path"] for file in mended.json["files"]} == {"README.md", "shapes.py"}
     assert (mended.json["applied"], shapes(user)) == (True, MENDED)
 
     assert user.resolve("undo", "last").code == 0

@@ -155,7 +155,7 @@ class WorkspaceFiles:
                 doubts[run.id] = doubt
             if message.result.verdict not in (None, "answered") and not message.is_void:
                 doubts.pop(MERGED_SINCE_PROOF, None)
-            if run.start.carried and message.outcome == "pass":  # That verdict is about all of the work.
+            if run.start.carried and message.outcome == "pass" and self._saw_all_work(state, writer):
                 doubts = {}
             if writer.whole and writer.shown:
                 head, dropped = self._restore_withheld(head, writer.shown, writer.whole)
@@ -176,6 +176,13 @@ class WorkspaceFiles:
             after = history.after | {message.run_id: state.head}
             history.write(self.runs.record_store, turns=replace_message(history.turns, message), after=after)
         self.save(state)
+
+    def _saw_all_work(self, state: WorkspaceState, writer: Writer) -> bool:
+        """Tells whether none of the work is in files that were withheld from the writer."""
+        if not (writer.shown and writer.whole):
+            return True
+        withheld = self.checkpoints.differing(writer.shown, writer.whole)
+        return set(withheld).isdisjoint(self.checkpoints.differing(state.origin, writer.whole))
 
     def _restore_withheld(self, head: str, shown: str, whole: str) -> tuple[str, list[str]]:
         """Returns `head` with the withheld files put back, and the paths at which that replaced the run's own."""
