@@ -88,6 +88,10 @@ class Home:
     def patch(self, run_id: str) -> Path:
         return self.results(run_id) / "changes.patch"
 
+    def checkout(self, run_id: str) -> Path:
+        """Returns the file that names the checkout from which this machine sent a run to a server."""
+        return self.results(run_id) / "checkout.json"
+
     def originals(self, run_id: str) -> Path:
         return self.results(run_id) / "originals.zip"
 

@@ -11,7 +11,6 @@ from resolve.core.run import Run, top_above
 from resolve.delivery.branch import commit_to_branch
 from resolve.delivery.commit_message import commit_message, commit_subject
 from resolve.runs.patch_applier import PatchApplier
-from resolve.runs.remote.checkout import Checkout
 from resolve.runs.store import Runs
 
 
@@ -106,4 +105,4 @@ def described(run: Run, work: WholeWork | None) -> Result:
 def is_own(runs: Runs, run: Run) -> bool:
     """Tells whether the run was given this user's files, as opposed to a teammate's."""
     is_from_elsewhere = run.start.server or run.start.origin == "upload"
-    return not is_from_elsewhere or Checkout.remembered(runs, run.id) is not None
+    return not is_from_elsewhere or runs.home.checkout(run.id).exists()

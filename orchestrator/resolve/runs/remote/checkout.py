@@ -18,7 +18,6 @@ from resolve.core.text import fix_surrogates
 from resolve.filesystem import atomic_write
 from resolve.runs.store import Runs, new_run_id
 
-_FILE_NAME = "checkout.json"
 _SUBFOLDER = re.compile(r"((?!(\.\.?|\.git)/)[^/\0]+/)*", re.IGNORECASE)
 
 
@@ -38,7 +37,7 @@ class Checkout(Record):
     def remembered(cls, runs: Runs, run_id: str) -> "Checkout | None":
         """Returns the checkout from which this machine sent the run, if it did."""
         with suppress(OSError, ValidationError):
-            return cls.model_validate_json((runs.home.results(run_id) / _FILE_NAME).read_bytes())
+            return cls.model_validate_json(runs.home.checkout(run_id).read_bytes())
         return None
 
     @classmethod
@@ -78,7 +77,7 @@ class Checkout(Record):
         options = Options(exclude=self.started.options.exclude, holdout=self.started.options.holdout)
         bare = self.model_copy(update={"started": self.started.model_copy(update={**words, "options": options})})
         runs.home.results(run_id).mkdir(exist_ok=True)
-        atomic_write(runs.home.results(run_id) / _FILE_NAME, bare.model_dump_json().encode())
+        atomic_write(runs.home.checkout(run_id), bare.model_dump_json().encode())
 
     def localize(self, event: events.Event) -> events.Event:
         """Returns the server's event with this machine's folder, commit and session in place of the server's."""
