@@ -302,7 +302,7 @@ def test_a_one_off_run_is_picked_and_followed_up_with_a_command_a_picture_and_ne
         async with workbench(app, user.repo, checks=[]) as person:
             await person.sends("1234 * 1001", "1235234", "answered")
             await person.sends("/load", "Mend it (pass)")
-            await person.sends("mend", "PASS", "1 file to accept")
+            await person.sends("mend", "The change is proven", "did not write them", "1 file to accept")
             await person.sends("!grep -c 'w \\* h' shapes.py; echo found-$((1 + 1)); sleep 100", "found-2", "Esc stop")
             await person.presses("escape")
             await person.sees("(stopped)", "/diff · /accept")

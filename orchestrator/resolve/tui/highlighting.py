@@ -165,7 +165,7 @@ def _highlight(lines: Sequence[str], lexer: Lexer | None) -> list[list[Styled]]:
         return plain
     styled: list[list[Styled]] = [[]]
     for _, kind, text in lexer.get_tokens_unprocessed(code):
-        style = next((style for parent, style in _TOKEN_STYLES if kind in parent), "")
+        style = next((style for parent, style in _TOKEN_STYLES if kind[: len(parent)] == parent), "")
         first, *others = text.split("\n")
         styled[-1].append((first, style))
         styled += [[(other, style)] for other in others]

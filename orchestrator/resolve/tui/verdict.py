@@ -17,7 +17,7 @@ _MAX_FUNCTIONS = 5
 _MEANINGS = {
     "pass": "The change passes its checks.",
     "unverified": "Nothing is shown wrong, but the work is not proven.",
-    "partial": "Part of the task is unproven, or needs your sign-off.",
+    "partial": "Only part of the task is shown to be done.",
     "fail": "Something is wrong with the change.",
     "blocked": "The work could not be finished.",
 }
@@ -46,7 +46,8 @@ def _content(result: Result, excerpts: Excerpts, width: int) -> Iterator[Row]:
         yield from _text(result.error, "red", width)
     for reason in findings.other_reasons(result):
         yield from _item(("·", ""), reason, width)
-    acceptable = result.acceptable_sign_offs
+    if acceptable := result.acceptable_sign_offs:
+        yield from _text(f"/signoff lets you accept {pluralize(len(acceptable), 'sign-off')}.", "cyan", width)
     for finding in result.findings[:_MAX_FINDINGS]:
         yield from _finding_rows(finding, excerpts, width)
         if finding in acceptable:
@@ -57,14 +58,14 @@ def _content(result: Result, excerpts: Excerpts, width: int) -> Iterator[Row]:
     if result.holdout_failed:
         yield from _item(_MARKS["fail"], f"Held-out tests fail: {join_names(list(result.holdout_failed))}", width)
     yield from _evidence_rows(result, width)
-    if acceptable:
-        yield from _text(f"/signoff lets you accept {pluralize(len(acceptable), 'sign-off')}.", "cyan", width)
     yield from _text(f"{format_spend(result.usage)}, {format_duration(result.seconds)}", "dim", width)
 
 
 def _meaning(result: Result) -> str:
     if result.verdict == "pass" and result.proof == "red_to_green":
         return "The change is proven."
+    if result.acceptable_sign_offs and result.verdict == "partial":
+        return "The change needs your sign-off."
     return _MEANINGS.get(result.verdict or "", "The run ended without a verdict.")
 
 
