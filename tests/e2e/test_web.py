@@ -53,7 +53,7 @@ def test_a_run_is_started_approved_judged_and_rolled_back_and_text_stays_text(us
         page.get_by_role("button", name="Roll back to 1").click()
         page.get_by_role("button", name="Resume").wait_for()
         page.keyboard.press("2")
-        assert page.locator(".changes .added").inner_text().strip() == "return w * h"
+        assert page.locator(".changes .added > span").inner_text().strip() == "return w * h"
         assert page.locator(".changed-files code").all_inner_texts() == ["shapes.py"]
 
         # The stream ended and was opened again at each rest, and the console still has every event once.
