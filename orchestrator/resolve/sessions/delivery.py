@@ -173,7 +173,7 @@ def _whole_work(workspace: WorkspaceFiles, history: SessionHistory, run: Run) ->
     results = [message.result for message in messages if is_model_work(message.result)]
     title, summary = account_of(results)
     since = [acceptance for acceptance in state.accepted if acceptance.id not in {past.id for past in earlier}]
-    doubts = [doubt for source in (*uncommitted, *since, state) for doubt in source.doubts.values()]
+    doubts = [*(doubt for past in (*uncommitted, *since) for doubt in past.doubts.values()), *state.doubts.values()]
     gap = f"This verdict is about run {run.id}. The earlier changes were each checked by their own run."
     first = next(result.run_id for result in results if result.run_id and runs.store.length(result.run_id))
     return WholeWork(

@@ -22,6 +22,7 @@ from resolve.sessions.records import (
     SessionMessage,
     WorkspaceRecord,
     WorkspaceState,
+    Writer,
     replace_message,
     work_folders_in_use,
 )
