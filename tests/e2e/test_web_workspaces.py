@@ -1,14 +1,16 @@
 """The workbench's workspaces, terminal, schedules and learnings, in Chromium."""
 
 import json
+import re
 
 import pytest
 
 from tests.e2e.test_delivery import a_workspace
 from tests.support.browser import signed_in
-from tests.support.model import KEY, Script, call
+from tests.support.files import git
+from tests.support.model import KEY, Say, Script, call, sh
 from tests.support.service import serving
-from tests.support.user import MEND, PROJECT, QUICK_CHECK, SHAPES, TOKEN, eventually
+from tests.support.user import MEND, PROJECT, QUICK_CHECK, SHAPES, TASK, TOKEN, eventually
 
 pytestmark = pytest.mark.any_sandbox
 
@@ -43,7 +45,6 @@ def test_a_terminal_has_colours_a_size_and_a_full_screen_and_keeps_only_files(us
                 pass
 
         page.goto(f"{api.base_url}#/workspaces/w?tab=terminal")
-        page.get_by_role("button", name="Open a terminal").click()
         screen, rows = page.locator(".screen"), page.locator(".rows > div")
         expect(screen).to_contain_text("/workspace$")
         expect(page.locator(".badge", has_text="terminal open").first).to_be_visible()
@@ -102,7 +103,7 @@ def test_the_pages_of_a_workspace_and_those_of_schedules_and_learnings(user, pag
         (box := page.get_by_label("Message")).fill("Mend area() in @shap")
         press("shapes.py", "option")
         box.press("Enter")
-        expect(page.locator(".answer .badge")).to_have_text("pass")
+        expect(page.locator(".answer > .row .badge")).to_have_text("pass")
         assert ("in @shapes.py" in script.requests[0].text, script.requests[0].body["model"]) == (True, "spare")
         press("Quote")
         expect(box).to_have_value("> It **multiplies** now.\n\n")
@@ -146,6 +147,83 @@ def test_the_pages_of_a_workspace_and_those_of_schedules_and_learnings(user, pag
         press("Delete")
         press("Delete")
         page.get_by_text("No learnings yet").wait_for()
+
+
+def test_a_conversation_is_followed_decided_and_accepted_on_one_page(user, page):
+    from playwright.sync_api import expect
+
+    def press(name, role="button"):
+        page.get_by_role(role, name=name, exact=True).last.click()
+
+    def say(text, *steps):
+        replies[:] = steps
+        page.get_by_label("Message").fill(text)
+        page.keyboard.press("Enter")
+        expect(page.locator(".asked").last).to_have_text(text)
+
+    user.commit(PROJECT | {"old.txt": "old\n", "units.py": "def inches():\n    pass\n"})
+    user.configure(f'detect_guard = false\nchecks = ["{QUICK_CHECK}"]')
+    replies, screen, badges = [], page.locator(".screen"), page.locator(".answer > .row .badge")
+    with (
+        Script(solver=[lambda _: replies.pop(0)]) as script,
+        serving(user, script=script) as api,
+        signed_in(page, api),
+    ):
+        api.post("/v1/workspaces", json={"name": "w"})
+        page.goto(f"{api.base_url}#/workspaces/w")
+        press("Terminal", "tab")
+        expect(screen).to_contain_text("/workspace$")
+        page.keyboard.insert_text("echo note >note.txt; echo over-$?\n")
+        expect(screen).to_contain_text("over-0")
+        press("Conversation", "tab")
+        page.get_by_text("Sending a message closes your terminal").wait_for()
+        page.evaluate("document.hasFocus = () => false")
+        say(TASK, MEND, sh("rm old.txt"), call("finish", summary="It **multiplies** now."))
+
+        expect(page.locator(".approval .removed")).to_have_text("old")
+        expect(page.locator(".turn .event[data-kind=edit]").first).to_contain_text("shapes.py")
+        expect(page).to_have_title(re.compile("● Needs you"))
+        press("Terminal", "tab")
+        page.get_by_text("this shell has a temporary copy").wait_for()
+        expect(screen).to_contain_text("/workspace$")
+        page.keyboard.insert_text("cat shapes.py; echo $(ls *.txt) here; touch lost.txt; echo over-$?\n")
+        expect(screen).to_contain_text(re.compile(r"return w \* h.*note.txt old.txt here.*over-0"))
+        assert api.result("last")["status"] == "waiting"
+        press("Conversation", "tab")
+        page.get_by_label("I accept the risk").check()
+        press("Approve")
+        expect(badges).to_have_text(["unverified", "pass"])
+        expect(page).to_have_title(re.compile(r"● Finished \(pass\)"))
+        expect(page.locator(".reply strong")).to_have_text("multiplies")
+
+        assert "lost.txt" not in api.get("/v1/workspaces/w/tree").json()["paths"]
+
+        def accept():
+            page.get_by_role("button", name=re.compile("^Review")).click()
+            press("Accept…")
+            press("Accept")
+            expect(page.locator("dialog")).to_have_count(0)
+            page.locator("main").press("m")
+
+        accept()
+        press("New conversation")
+        page.get_by_text("It keeps the files, but not the messages above.").wait_for()
+        say("Where is the area computed?", call("finish", summary="In `shapes.py:2`, not in gone.py:3."))
+        press("shapes.py:2")
+        expect(page.locator("dialog .marked")).to_contain_text("return w * h")
+        page.keyboard.press("Escape")
+        expect(page.locator(".citation.broken s")).to_have_text("gone.py:3")
+
+        api.patch("/v1/workspaces/w", json={"settings": {"ask": "never", "max_rounds": 1}})
+        page.reload()
+        say("Fix the units.", call("write_file", path="units.py", content=""), call("finish", summary="Removed."))
+        page.get_by_role("button", name=re.compile("^Accept .*inches")).click()
+        expect(page.locator(".turn").last.locator(".finding .badge", has_text="accepted")).to_be_visible()
+        expect(page.locator(".divider")).to_have_text([re.compile("gives the wrong"), re.compile("Where is")])
+        page.set_viewport_size({"width": 380, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") <= 380
+        accept()
+    assert git(user.repo, "rev-list", "--count", "HEAD..w").strip() == "2"
 
 
 def test_an_accept_can_be_undone_from_the_page(user, page):

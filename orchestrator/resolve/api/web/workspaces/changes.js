@@ -1,5 +1,5 @@
 // Shows how a workspace differs from its base branches, and lets the user accept the work.
-import { download, get, post, url } from "../lib/api.js";
+import { download, get, post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { formatCount } from "../lib/format.js";
 import { renderDiff } from "../lib/render.js";
@@ -71,12 +71,6 @@ export function changesPane(page) {
     return renderDiff(patch, page.signal).catch((error) => emptyState("The diff cannot be shown", error.message));
   }
 
-  /** Returns whether an accept has changed the user's folder. Every session of the workspace gives the same answer. */
-  async function canUndo() {
-    const [session] = page.workspace.sessions;
-    return !session || (await get(url`/v1/sessions/${session.id}`, {}, page.signal)).can_undo;
-  }
-
   async function refresh() {
     const { changes, last_run: run } = page.workspace;
     const isFree = Boolean(ownTerminal.close) || !isUnfinished(run);
@@ -89,7 +83,7 @@ export function changesPane(page) {
       h("span.grow", hasChanges && changeSize(changes.files)),
       isFree && hasScope("submit") && button("Update from the base", updateFromBase),
       hasChanges && button("Download patch", () => download(`${page.path}/patch`, `${page.workspace.name}.patch`)),
-      mayAccept && (await canUndo()) && button("Undo accept…", undoAccept),
+      mayAccept && button("Undo accept…", undoAccept),
       mayAccept && hasChanges && button("Accept…", accept, { kind: "primary" }),
     );
     const busyNotice =
