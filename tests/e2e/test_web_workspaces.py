@@ -8,7 +8,7 @@ import pytest
 from tests.e2e.test_delivery import a_workspace
 from tests.support.browser import signed_in
 from tests.support.files import git
-from tests.support.model import KEY, Say, Script, call, sh
+from tests.support.model import KEY, Script, call, sh
 from tests.support.service import serving
 from tests.support.user import MEND, PROJECT, QUICK_CHECK, SHAPES, TASK, TOKEN, eventually
 

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, WebSocket, WebSocketDisconnect
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from resolve.api.access import Submitter
+from resolve.api.access import Caller, Submitter
 from resolve.api.auth import SUBPROTOCOL
 from resolve.api.terminal.emulator import TERM, Emulator
 from resolve.api.workspace_access import find_workspace, requested_options
@@ -18,7 +18,6 @@ from resolve.core.errors import BusyError, ConflictError, ResolveError, SandboxE
 from resolve.core.ports import Progress, Terminal
 from resolve.core.result import Result
 from resolve.core.text import fix_surrogates
-from resolve.runs.submissions import Submissions
 from resolve.sessions.temporary_terminal import open_temporary_terminal
 from resolve.sessions.terminal import Relay, open_terminal_run, run_terminal
 
@@ -57,7 +56,7 @@ def terminal_routes() -> APIRouter:
         connection, stack = _Connection(socket, (columns, rows)), ExitStack()
         try:
             try:
-                shell = await asyncio.to_thread(_open_shell, stack, caller.submissions, name, temporary)
+                shell = await asyncio.to_thread(_open_shell, stack, caller, name, temporary)
                 result = await connection.run(shell)
             finally:
                 await asyncio.to_thread(stack.close)
@@ -71,8 +70,8 @@ def terminal_routes() -> APIRouter:
     return router
 
 
-def _open_shell(stack: ExitStack, submissions: Submissions, name: str, is_temporary: bool) -> _Shell:
-    runs, person = submissions.runs, submissions.person
+def _open_shell(stack: ExitStack, caller: Caller, name: str, is_temporary: bool) -> _Shell:
+    submissions, runs, person = caller.submissions, caller.submissions.runs, caller.person
     workspace = find_workspace(submissions, name)
     options = requested_options(submissions, workspace, {}, needs_model=False)
     if options.sandbox == "docker":
