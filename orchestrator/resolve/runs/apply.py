@@ -47,7 +47,7 @@ def apply(
         applier = PatchApplier(runs, journal.run, folder)
         patch = _load_patch(runs, journal.run)
         if not patch and not applier.has_applied_files:
-            raise ConflictError(f"Run {run_id} has changed no file", "See `resolve runs show`.")
+            raise ConflictError(f"Run {run_id} has not changed any files", "See `resolve runs show`.")
         was_at_base = result.verdict == "pass" and not files and applier.folder_matches(journal.run.base)
         with stop_signals_deferred():
             application = _record(runs, journal, folder, patch, applier.apply(patch, files), by)
@@ -96,7 +96,7 @@ def require_committable(runs: Runs, run: Run, work: WholeWork | None = None) -> 
     if run.pending:
         raise ConflictError(f"Run {run.id} is waiting for a decision", "Approve or deny it first.")
     if not run.newest(events.Prepared) or run.head == branch_start(run, work).base:
-        raise ConflictError(f"Run {run.id} has changed no file", "See `resolve runs show`.")
+        raise ConflictError(f"Run {run.id} has not changed any files", "See `resolve runs show`.")
     if not runs.has_checkpoints(run.id):
         remedy = f"Use `resolve apply {run.id}`, and commit the files yourself."
         raise ConflictError(f"A commit needs the checkpoints of run {run.id}, which are not here", remedy)

@@ -146,7 +146,7 @@ def _check_apply(caller: Caller, run: Run, server_url: str) -> None:
         if not Sessions(caller.runs).changes(work.session_id or "").files:
             raise ConflictError("The conversation has no changes that are not applied yet")
     elif not result.files:
-        raise ConflictError(f"Run {run.id} has changed no file")
+        raise ConflictError(f"Run {run.id} has not changed any files")
 
 
 def _check_pull_request(caller: Caller, run: Run) -> None:

@@ -45,7 +45,7 @@ class Checkout(Record):
         """Returns the checkout `repo`, or that of the current folder, for a run that began elsewhere."""
         prepared = run.newest(events.Prepared)
         if not prepared:
-            raise UsageError(f"Run {run.id} has changed no file", "See `resolve runs show`.")
+            raise UsageError(f"Run {run.id} has not changed any files", "See `resolve runs show`.")
         folder = _find_folder(runs, run.id, repo, prepared)
         address = ForgeAddress.parse(run.start.forge_url or "")
         started = events.RunStarted(
