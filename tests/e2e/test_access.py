@@ -9,7 +9,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from tests.support.files import commit
-from tests.support.model import FINISH, Say, Script, sh
+from tests.support.model import FINISH, Say, Script, call, sh
 from tests.support.service import JOB, serving, signed_in
 from tests.support.user import MEND, PROJECT, TOKEN, eventually
 
@@ -49,6 +49,7 @@ def send(api, label, operation, schemas, names):
     """Sends a request about the hidden repository. Returns the answer, and whether the request named anything of it."""
     method, path = label.split()
     is_schedule = path.startswith("/v1/schedules")
+    names = names | ({"run_id": names["answer_id"]} if path.endswith("/cited-file") else {})
     url = path.format_map(names | ({"name": names["schedule"]} if is_schedule else {}))
     given = {"repo": HIDDEN, "path": "shapes.py"}
     query = {each["name"]: given[each["name"]] for each in operation.get("parameters", ()) if each["name"] in given}
@@ -62,7 +63,7 @@ def send(api, label, operation, schemas, names):
     return api.request(method, url, params=query, **body), is_targeted
 
 
-def fill_hidden_repository(api):
+def fill_hidden_repository(api, script):
     """Makes one of everything in the hidden repository, and returns the values of the routes' parameters."""
     job = JOB | {"task": f"{JOB['task']} It is {HIDDEN}."}
     session = api.post("/v1/sessions", json={"repo": HIDDEN}).json()["id"]
@@ -75,8 +76,13 @@ def fill_hidden_repository(api):
     schedule = {"name": f"{HIDDEN}-nightly", "cron": "0 0 1 1 *", "run": job | {"repo": HIDDEN}}
     api.post("/v1/schedules", json=schedule).raise_for_status()
     learning = api.post("/v1/learnings", json={"repo": HIDDEN, "kind": "gotcha", "text": f"It is {HIDDEN}."}).json()
+    script.steps["solver"] = [call("finish", summary="It is at shapes.py:1.")]
+    answer_id = api.submit(task="What does area() do?", repo=HIDDEN, checks=[])
+    assert api.outcome(answer_id)["verdict"] == "answered"
+    script.steps["solver"] = [MEND, FINISH]
     return {
         "run_id": run_id,
+        "answer_id": answer_id,
         "role": "solver",
         "review": "next",
         "checkpoint": api.result(run_id)["checkpoint"],
@@ -101,7 +107,7 @@ def test_no_route_lets_a_token_beyond_its_scope_or_its_repositories(user):
         commit(user.repo / name, PROJECT)
     script = Script(solver=[MEND, FINISH], other=[MEND, Say("Yes.")])
     with script, serving(user, script=script) as api:
-        names = fill_hidden_repository(api)
+        names = fill_hidden_repository(api, script)
         confined = signed_in(user, api, "confined", "admin", "--repo", "ours")
         by_scope = {scope: signed_in(user, api, scope, scope) for scope in SCOPES[:-1]}
         changes = len(api.get("/v1/audit").json()["entries"])
