@@ -32,6 +32,7 @@ BODIES = {
     "POST /v1/schedules": {"name": "other", "cron": "0 0 1 1 *", "run": {"task": "Do it.", "repo": HIDDEN}},
     "PATCH /v1/chat/threads/{thread}": {"title": "Other"},
     "POST /v1/chat/threads/{thread}/questions": {"text": "Why?"},
+    "POST /v1/chat/threads/{thread}/change": {"task": "Do it."},
     **{f"POST /v1/render/{kind}": {"text": "x"} for kind in ("markdown", "code", "diff")},
 }
 DECIDING = re.compile(r"POST .*/(reviews/|accept|apply|undo|pull-request|edits/)")
