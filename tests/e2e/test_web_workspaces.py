@@ -105,7 +105,7 @@ def test_the_pages_of_a_workspace_and_those_of_schedules_and_learnings(user, pag
         box.press("Enter")
         expect(page.locator(".answer > .row .badge")).to_have_text("pass")
         assert ("in @shapes.py" in script.requests[0].text, script.requests[0].body["model"]) == (True, "spare")
-        press("Quote")
+        page.locator(".reply").get_by_role("button", name="Quote").click()
         expect(box).to_have_value("> It **multiplies** now.\n\n")
         press("Changes", "tab")
         expect(page.locator(".line.added")).to_contain_text("return w * h")
