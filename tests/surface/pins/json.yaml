@@ -333,6 +333,7 @@ resolve chat --show: &resolve-chat-show
         files:
           '[]': string
         quotes: {}
+      asked_by: 'null'
       status: string
       steps:
         '[]':
@@ -493,6 +494,7 @@ resolve schedules list:
         run_id: string
         verdict: string
         cost_usd: number
+      started_by: 'null'
 resolve schedules history:
   history:
     '[]': *last
@@ -512,6 +514,7 @@ resolve schedules add:
   needs_approval: boolean
   options: {}
   last: 'null'
+  started_by: 'null'
 resolve schedules enable:
   name: string
   enabled: boolean
@@ -527,6 +530,7 @@ resolve schedules enable:
   needs_approval: boolean
   options: {}
   last: 'null'
+  started_by: 'null'
 resolve schedules disable:
   name: string
   enabled: boolean
@@ -542,6 +546,7 @@ resolve schedules disable:
   needs_approval: boolean
   options: {}
   last: 'null'
+  started_by: 'null'
 resolve schedules rm:
   removed:
     '[]': string
@@ -601,6 +606,20 @@ resolve codegen delete:
     '[]': string
 resolve codegen clear:
   removed: {}
+resolve tokens add:
+  name: string
+  scope: string
+  token: string
+resolve tokens list:
+  tokens:
+    '[]':
+      name: string
+      scope: string
+      repos: {}
+      created: string
+resolve tokens rm:
+  removed:
+    '[]': string
 resolve skills:
   skills:
     '[]':

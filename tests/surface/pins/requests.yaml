@@ -100,9 +100,16 @@ POST /v1/runs:
             summary: string
             outcome: string
             is_foreign: boolean | default false
+            run_id: string | null
             (required): task | summary | outcome
         set_aside: string | default ""
         users_files: string
+        carried:
+          kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question" | default "fix"'
+          is_proven: boolean | default false
+          messages: integer | default 0
+          (or): 'null'
+        carried_files: string | null
         (required): users_files
         (or): 'null'
       provenance:
@@ -165,71 +172,7 @@ POST /v1/runs/{}/pull-request:
     draft: boolean | default false
     branch: string | null
     (or): 'null'
-POST /v1/runs/{}/messages:
-  application/json:
-    text: string
-    (required): text
-  (required): application/json
-GET /v1/runs/{}/reviews: {}
-POST /v1/runs/{}/reviews/{}:
-  application/json:
-    decision: '"approve" | "deny"'
-    ack: boolean | default false
-    comment: string | default ""
-    plan:
-      steps:
-        '[]':
-          goal: string
-          files:
-            '[]': string
-          after:
-            '[]': integer
-            (or): 'null'
-          (required): goal
-      checks:
-        '[]': string
-      risk: '"low" | "medium" | "high" | null'
-      kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question" | null'
-      (required): steps
-      (or): 'null'
-    (required): decision
-  (required): application/json
-POST /v1/runs/{}/accept:
-  application/json:
-    ids:
-      '[]': string
-    checkpoint: string | null
-    (required): ids
-  (required): application/json
-GET /v1/runs/{}/checkpoints: {}
-POST /v1/runs/{}/rollback:
-  application/json:
-    checkpoint: string | integer
-    resume: boolean | default false
-    (required): checkpoint
-  (required): application/json
-GET /v1/runs/{}/packs/{}: {}
-GET /v1/sessions:
-  query repo: string | null
-POST /v1/sessions:
-  application/json:
-    name: string | null
-    repo: string | default "."
-  (required): application/json
-POST /v1/sessions/file:
-  query repo: string | default "."
-  application/octet-stream: string
-  (required): application/octet-stream
-GET /v1/sessions/{}: {}
-DELETE /v1/sessions/{}: {}
-GET /v1/sessions/{}/runs/{}/events:
-  query after: integer | default 0
-  query limit: integer | default 500
-GET /v1/sessions/{}/changes: {}
-GET /v1/sessions/{}/patch: {}
-GET /v1/sessions/{}/export: {}
-GET /v1/sessions/{}/file: {}
-POST /v1/sessions/{}/messages:
+POST /v1/runs/{}/follow-up: &POST-v1-runs-follow-up-2
   application/json:
     multi_agent: boolean | default false
     model: string | null
@@ -289,6 +232,75 @@ POST /v1/sessions/{}/messages:
     task: string
     (required): task
   (required): application/json
+POST /v1/runs/{}/messages:
+  application/json:
+    text: string
+    (required): text
+  (required): application/json
+GET /v1/runs/{}/reviews: {}
+POST /v1/runs/{}/reviews/{}:
+  application/json:
+    decision: '"approve" | "deny"'
+    ack: boolean | default false
+    comment: string | default ""
+    plan:
+      steps:
+        '[]':
+          goal: string
+          files:
+            '[]': string
+          after:
+            '[]': integer
+            (or): 'null'
+          (required): goal
+      checks:
+        '[]': string
+      risk: '"low" | "medium" | "high" | null'
+      kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question" | null'
+      (required): steps
+      (or): 'null'
+    (required): decision
+  (required): application/json
+POST /v1/runs/{}/accept:
+  application/json:
+    ids:
+      '[]': string
+    checkpoint: string | null
+    (required): ids
+  (required): application/json
+GET /v1/runs/{}/checkpoints: {}
+POST /v1/runs/{}/rollback:
+  application/json:
+    checkpoint: string | integer
+    resume: boolean | default false
+    (required): checkpoint
+  (required): application/json
+GET /v1/runs/{}/packs/{}: {}
+GET /v1/runs/{}/conversation: {}
+GET /v1/runs/{}/cited-file:
+  query path: string
+  (required): query path
+GET /v1/sessions:
+  query repo: string | null
+POST /v1/sessions:
+  application/json:
+    name: string | null
+    repo: string | default "."
+  (required): application/json
+POST /v1/sessions/file:
+  query repo: string | default "."
+  application/octet-stream: string
+  (required): application/octet-stream
+GET /v1/sessions/{}: {}
+DELETE /v1/sessions/{}: {}
+GET /v1/sessions/{}/runs/{}/events:
+  query after: integer | default 0
+  query limit: integer | default 500
+GET /v1/sessions/{}/changes: {}
+GET /v1/sessions/{}/patch: {}
+GET /v1/sessions/{}/export: {}
+GET /v1/sessions/{}/file: {}
+POST /v1/sessions/{}/messages: *POST-v1-runs-follow-up-2
 POST /v1/sessions/{}/accept: {}
 POST /v1/sessions/{}/undo: {}
 POST /v1/sessions/{}/rollback:
@@ -528,6 +540,7 @@ POST /v1/chat/threads/{}/questions:
     edit: boolean | null
     (required): text
   (required): application/json
+POST /v1/chat/threads/{}/change: *POST-v1-runs-follow-up-2
 POST /v1/chat/edits/{}/{}: {}
 GET /v1/providers: {}
 GET /v1/providers/{}/models: {}

@@ -84,6 +84,16 @@ POST /v1/runs/{}/undo: *POST-v1-runs-apply-3
 POST /v1/runs/{}/pull-request:
   '200':
     application/json: Result
+POST /v1/runs/{}/follow-up: &POST-v1-runs-follow-up-3
+  '202':
+    application/json: &POST-v1-runs-follow-up
+      run_id: string
+      result: Result
+      events: integer
+      conflicts:
+        '[]': string
+      is_foreign: boolean
+      is_void: boolean
 POST /v1/runs/{}/messages:
   '202':
     application/json: Result
@@ -160,6 +170,17 @@ POST /v1/runs/{}/rollback:
 GET /v1/runs/{}/packs/{}:
   '200':
     application/octet-stream: string
+GET /v1/runs/{}/conversation:
+  '200':
+    application/json:
+      messages: &messages
+        '[]': *POST-v1-runs-follow-up
+      why_not_follow_up: string | null
+GET /v1/runs/{}/cited-file:
+  '200':
+    application/json:
+      path: string
+      text: string
 GET /v1/sessions:
   '200':
     application/json:
@@ -179,15 +200,7 @@ POST /v1/sessions: &POST-v1-sessions-3
       name: string | null
       repo: string
       workspace: string
-      turns: &turns-2
-        '[]': &turns
-          run_id: string
-          result: Result
-          events: integer
-          conflicts:
-            '[]': string
-          is_foreign: boolean
-          is_void: boolean
+      turns: *messages
       cost: &cost
         model_calls: integer
         input_tokens: integer
@@ -221,9 +234,7 @@ GET /v1/sessions/{}/export:
 GET /v1/sessions/{}/file:
   '200':
     application/zip: string
-POST /v1/sessions/{}/messages: &POST-v1-sessions-messages-2
-  '202':
-    application/json: *turns
+POST /v1/sessions/{}/messages: *POST-v1-runs-follow-up-3
 POST /v1/sessions/{}/accept: *GET-v1-sessions-changes-3
 POST /v1/sessions/{}/undo: *GET-v1-sessions-changes-3
 POST /v1/sessions/{}/rollback:
@@ -233,7 +244,7 @@ POST /v1/sessions/{}/rollback:
       name: string | null
       repo: string
       workspace: string
-      turns: *turns-2
+      turns: *messages
       cost: *cost
       can_undo: boolean
       can_undo_rollback: boolean
@@ -322,7 +333,7 @@ DELETE /v1/workspaces/{}:
 GET /v1/workspaces/{}/patch:
   '200':
     text/x-diff: string
-POST /v1/workspaces/{}/messages: *POST-v1-sessions-messages-2
+POST /v1/workspaces/{}/messages: *POST-v1-runs-follow-up-3
 POST /v1/workspaces/{}/sessions: *POST-v1-sessions-3
 POST /v1/workspaces/{}/update:
   '200':
@@ -490,6 +501,7 @@ PATCH /v1/chat/threads/{}: *GET-v1-chat-threads-4
 DELETE /v1/chat/threads/{}:
   '204': {}
 POST /v1/chat/threads/{}/questions: *GET-v1-chat-threads-4
+POST /v1/chat/threads/{}/change: *POST-v1-runs-follow-up-3
 POST /v1/chat/edits/{}/{}:
   '200':
     application/json: *edits

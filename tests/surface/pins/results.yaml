@@ -15,7 +15,7 @@ Result:
       accepted_by: string | null
   confirmed:
     '[]': string
-  functions: &functions
+  functions: &functions-2
     '[]':
       path: string
       name: string
@@ -23,6 +23,10 @@ Result:
       tests:
         '[]': string
       test_count: integer | null
+      lines_run:
+        '[]': integer
+      lines_not_run:
+        '[]': integer
   checks: &checks-2
     '[]':
       command: string
@@ -139,6 +143,17 @@ Result:
         risk: '"low" | "medium" | "high" | null'
         kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question" | null'
         (or): 'null'
+  citations:
+    '[]':
+      text: string
+      path: string
+      start: integer
+      end: integer
+      fault: string | null
+  context:
+    tokens: integer
+    window: integer | null
+    (or): 'null'
 Event:
   type run_started:
     seq: integer
@@ -228,10 +243,34 @@ Event:
         summary: string
         outcome: string
         is_foreign: boolean
+        run_id: string | null
+    earlier_runs:
+      '[]':
+        run_id: string
+        events: integer
+    changed_meanwhile:
+      paths:
+        '[]': string
+      count: integer
+      were_replaced: boolean
+      (or): 'null'
     set_aside: string
+    carried:
+      kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question"'
+      is_proven: boolean
+      messages: integer
+      (or): 'null'
     workspace: string | null
     issue: string
     by_hand: boolean
+    commands:
+      '[]':
+        command: string
+        exit_code: integer | null
+        output: string
+        exclude:
+          '[]': string
+        holdout: string | null
     whole_repository: boolean
     request: string | null
     trigger:
@@ -357,6 +396,7 @@ Event:
       checkout: string | null
       (or): 'null'
     users_files: string | null
+    carried: string | null
     workdir: string
     included: string | null
     ignored_guidance: string | null
@@ -366,6 +406,7 @@ Event:
     time: string
     role: string | null
     conversation: string | null
+    follows_pause: boolean
     text: string
     is_warning: boolean
   type phase:
@@ -416,6 +457,7 @@ Event:
     role: string | null
     conversation: string | null
     model: string
+    server: string
     cost_usd: number | null
     request_bytes: integer
     window: integer | null
@@ -429,6 +471,8 @@ Event:
     masked_before: integer
     dropped_before: integer
     summary: string
+    masked_through: string | null
+    summarised_through: string | null
   type tool_call:
     seq: integer
     run_id: string
@@ -560,6 +604,13 @@ Event:
     summary: string
     title: string
     left_out: *left_out-2
+    citations:
+      '[]':
+        text: string
+        path: string
+        start: integer
+        end: integer
+        fault: string | null
   type check_run:
     seq: integer
     run_id: string
@@ -619,7 +670,7 @@ Event:
       findings: *findings-2
       confirmed:
         '[]': string
-      functions: *functions
+      functions: *functions-2
       checks: *checks-2
       not_checked:
         '[]': string
@@ -674,7 +725,7 @@ Event:
     findings: *findings-2
     confirmed:
       '[]': string
-    functions: *functions
+    functions: *functions-2
     checks: *checks-2
     not_checked:
       '[]': string
