@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from resolve.core.errors import OutOfBudget, ProviderError
 from resolve.core.options import Options
 from resolve.core.result import Spend
+from resolve.core.text import pluralize
 
 
 class Budget:
@@ -47,7 +48,7 @@ class Budget:
         """Returns the error for a limit that has been reached, if any."""
         limits, spend = self._limits, self._read_spend()
         if spend.model_calls + self._calls_in_flight >= limits.max_steps:
-            return OutOfBudget.of_flag(f"{limits.max_steps:,} model calls", "--max-steps")
+            return OutOfBudget.of_flag(pluralize(limits.max_steps, "model call"), "--max-steps")
         if limits.max_tokens and spend.input_tokens + spend.output_tokens >= limits.max_tokens:
             return OutOfBudget.of_flag(f"{limits.max_tokens:,} tokens", "--max-tokens")
         if limits.max_cost and spend.has_unpriced_calls:

@@ -52,7 +52,7 @@ def undo(arguments: Namespace) -> int:
         fields = {"repo": fix_surrogates(str(here)), "files": files, "unchanged": [], "applied": False, "warning": None}
         print_json({"run_id": run_id, **fields})
     elif target:
-        what = f"the edit {target.edit_id}" if isinstance(target, AppliedEdit) else "the last accept"
+        what = f"the edit {target.edit_id}" if isinstance(target, AppliedEdit) else "the last change"
         say(f"Took {what} off your files: {join_names(list(files), 10) or 'none had to change'}")
     return 0
 
