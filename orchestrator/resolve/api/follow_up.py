@@ -8,7 +8,6 @@ from resolve.api.workspace_access import find_workspace, requested_options, requ
 from resolve.config.ceilings import within_ceilings
 from resolve.config.files import validate
 from resolve.config.load import Configuration
-from resolve.core.errors import UsageError
 from resolve.core.options import Options
 from resolve.core.run import Run, top_above
 from resolve.core.submission import RequestedOptions
@@ -58,8 +57,6 @@ def _options(caller: Caller, record: WorkspaceRecord, run: Run, requested: Reque
     kept = kept_flags(run, earlier, configuration.options({}))
     if not record.source:
         return submissions.usable_options(folder, allowed(kept))
-    if requested.holdout or requested.exclude:
-        raise UsageError("A follow-up on an upload or a git URL keeps its `holdout` and `exclude`", "Start a new run.")
     kept.pop("holdout", None)
     submissions.usable_options(None, allowed(kept))
     return options_without_folder(run, earlier, requested.given_options, REQUEST_SOURCE)

@@ -343,7 +343,8 @@ class Run:
         carried = self.start.carried
         if self.options.kind or not (carried and self.kind):
             return self.kind
-        return strictest_kind([self.kind, carried.kind])
+        own = "fix" if self.kind == "question" else self.kind  # Edits made for a question need the most proof.
+        return strictest_kind([own, carried.kind])
 
     @property
     def task_to_prove(self) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from resolve.config.load import resolve_options, resolve_upload_options
+from resolve.core.errors import UsageError
 from resolve.core.options import ADDITIVE_KEYS, SETUP_KEYS, Options, Provenance
 from resolve.core.run import Run
 from resolve.runs.start import FLAGS_OF_JOB
@@ -41,6 +42,8 @@ def with_new_flags(kept: Mapping[str, Any], flags: Mapping[str, Any]) -> dict[st
 
 def options_without_folder(run: Run, options: Options, flags: Mapping[str, Any], source: str) -> Options:
     """Returns the options of a follow-up on an upload or a git URL, whose `resolve.toml` stays untrusted."""
+    if flags.get("holdout") or flags.get("exclude"):  # Its files were fixed by its first run.
+        raise UsageError("A follow-up on an upload or a git URL keeps its `holdout` and `exclude`", "Start a new run.")
     kept = kept_flags(run, options, resolve_options(None, {}), with_untrusted=True)
     provenance = run.start.provenance or Provenance(untrusted=tuple(kept))
     untrusted = tuple(key for key in provenance.untrusted if key not in flags)
