@@ -275,7 +275,7 @@ def test_a_base_that_the_first_release_cleaned_away_comes_from_the_users_commits
     run.finish({"twins": TWIN + FIXED_TWIN, "untracked": "fix\n"})
     os.unlink(run.runs.home.work(RUN))
     write(run.repo, {"twins": NOTES + TWIN * 2, "untracked": "mine\n"})
-    with pytest.raises(DeliveryError, match=r"changed: untracked \(.*is gone\)"):
+    with pytest.raises(DeliveryError, match=r"changed: untracked \(.*is no longer stored\)"):
         run.apply()
     run.apply("twins")
     assert run.read("twins") == [NOTES + TWIN + FIXED_TWIN]
