@@ -212,7 +212,7 @@ def test_a_shallow_clone_must_show_the_merge_base(tmp_path):
     git(tmp_path, "clone", "--depth=1", "--no-single-branch", "--branch=main", f"file://{origin}", "clone")
     parted = git(origin, "rev-parse", "parent").strip()
     assert merge_base(clone, "origin/parent") == parted
-    with pytest.raises(UsageError, match="parted from 'origin/target'"):
+    with pytest.raises(UsageError, match="this checkout and 'origin/target'"):
         merge_base(clone, "origin/target")
     git(clone, "fetch", "--unshallow")
     assert merge_base(clone, "origin/target") == parted

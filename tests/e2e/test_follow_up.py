@@ -62,6 +62,18 @@ def test_a_message_that_passes_on_unproven_work_delivers_nothing(user):
     assert say(user, [FINISH], "continue", "Also fix perimeter().").ending == (1, "unverified")
 
 
+def test_a_follow_up_proves_neither_a_check_that_it_dropped_nor_a_request_that_it_ignored(user):
+    user.commit()
+    strict = "test -f README.md"
+    assert say(user, [MEND, FINISH], *ONCE, "--check", strict, TASK).ending == (1, "fail")
+    held = say(user, [FINISH], "continue", "--check", QUICK_CHECK, "--apply", "Check that it is fixed.")
+    assert (held.code, "Give those again" in held.json["error"], shapes(user)) == (1, True, SHAPES)
+    whole = say(user, [NOTE, FINISH], "continue", "--check", QUICK_CHECK, "--check", strict, TYPO)
+    assert whole.ending == (0, "pass")
+    write(user.repo, {"notes.txt": "Unrelated.\n"})
+    assert say(user, [FINISH], "continue", "Also fix perimeter().").ending == (1, "unverified")
+
+
 def test_an_applied_run_in_a_subfolder_is_followed_up_after_a_clean_and_comes_off_in_order(user):
     user.commit({f"lib/{path}": text for path, text in PROJECT.items()})
     file = user.repo / "lib/shapes.py"

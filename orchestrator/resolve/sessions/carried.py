@@ -32,7 +32,8 @@ def carried_work(
     has_other_authors = state.doubts.keys() - {MERGED_SINCE_PROOF, *(message.run_id for message in messages)}
     if has_other_authors or not (kinds and first and first.origin == first.head):
         kinds.append("fix")
-    return CarriedWork(kind=strictest_kind(kinds), is_proven=not state.doubts, messages=len(messages))
+    is_proven = state.doubts.keys() <= {MERGED_SINCE_PROOF}
+    return CarriedWork(kind=strictest_kind(kinds), is_proven=is_proven, messages=len(messages))
 
 
 def messages_of_work(history: SessionHistory) -> list[SessionMessage]:

@@ -27,6 +27,7 @@ from resolve.sessions.records import (
     work_folders_in_use,
 )
 
+_NOT_RUN_AGAIN = "Run {} did not pass, and the follow-up lacks its --check, --guard or --holdout. Give those again."
 MERGED_SINCE_PROOF = "merged"  # The key of the one doubt that a later verdict on the work removes.
 
 
@@ -157,7 +158,7 @@ class WorkspaceFiles:
             if message.result.verdict not in (None, "answered") and not message.is_void:
                 doubts.pop(MERGED_SINCE_PROOF, None)
             if run.start.carried and message.outcome == "pass" and self._saw_all_work(state, writer):
-                doubts = {}
+                doubts = {key: _NOT_RUN_AGAIN.format(key) for key in doubts if _had_other_checks(runs, key, run)}
             if writer.whole and writer.shown:
                 head, dropped = self._restore_withheld(head, writer.shown, writer.whole)
                 if dropped:
@@ -255,3 +256,14 @@ def doubt_about(run: Run, message: SessionMessage) -> str | None:
     if lost := lost_among(message.result.left_out):
         doubt += f" It could not keep {describe_lost(lost)}."
     return doubt
+
+
+def _had_other_checks(runs: Runs, earlier_id: str, follow_up: Run) -> bool:
+    """Tells whether an earlier run had a check or held-out tests that a follow-up lacks, and so cannot vouch for."""
+    if not runs.store.length(earlier_id):
+        return False
+    earlier, options = runs.load(earlier_id), follow_up.options
+    prepared = earlier.newest(events.Prepared)
+    had_holdout = earlier.options.holdout or (prepared and prepared.holdout)
+    commands = {*earlier.options.checks, *earlier.options.guards}
+    return bool(had_holdout and not options.holdout) or not commands <= {*options.checks, *options.guards}
