@@ -112,7 +112,7 @@ def test_bubblewrap_keeps_a_setup_in_a_folder_and_a_plain_install_leaves_no_stal
     flags += ["--check", "python3 -c 'import shapes; assert shapes.perimeter(2, 3) == 10'"]
     done = user.verify(PYTHON_FIX, *flags)
     assert done.ending == (0, "pass")
-    assert "go stale: bundle.py." in notes(user, done)
+    assert "go out of date: bundle.py." in notes(user, done)
     index.asked.clear()
     assert (user.verify(PYTHON_FIX, *flags).ending, index.asked) == ((0, "pass"), [])
 

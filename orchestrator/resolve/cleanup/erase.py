@@ -25,6 +25,7 @@ from resolve.runs.detector_store import Detectors
 from resolve.runs.store import Runs
 from resolve.runs.worker_calls import discard_abandoned_calls
 from resolve.schedules.records import Firing
+from resolve.sessions.chat_costs import ChatCosts
 from resolve.sessions.files import WorkspaceFiles, discard_workspace
 from resolve.sessions.locks import lock_workspace, require_stopped
 from resolve.sessions.records import Session, SessionHistory, SessionMessage, WorkspaceRecord
@@ -101,7 +102,8 @@ class Eraser:
             _save_last_runs_work(runs, workspace_id)
         self._erase_sessions({session_id})
         if not named:
-            discard_workspace(runs, workspace_id, may_share_store=workspace_id in self._copies.with_shared_store)
+            ChatCosts(runs.record_store, workspace_id).remove()
+        discard_workspace(runs, workspace_id, may_share_store=workspace_id in self._copies.with_shared_store)
 
     def erase_locked_workspace(self, workspace_id: str) -> None:
         runs = self._runs

@@ -15,7 +15,6 @@ from resolve.core.text import join_names
 from resolve.core.versioned_record import DamagedRecordError
 from resolve.filesystem import remove_folder
 from resolve.runs.store import ERASED, Runs
-from resolve.sessions.chat_costs import ChatCosts
 from resolve.sessions.locks import new_workspace_key
 from resolve.sessions.records import (
     SessionHistory,
@@ -203,7 +202,6 @@ def discard_workspace(runs: Runs, workspace_id: str, may_share_store: bool = Tru
     with suppress(NotFoundError, DamagedRecordError):
         stores = {WorkspaceRecord.read(runs.record_store, workspace_id).store} - {""}
     runs.deliveries.forget(workspace_id)
-    ChatCosts(runs.record_store, workspace_id).remove()
     runs.record_store.remove(WorkspaceRecord.kind, workspace_id)
     remove_folder(runs.home.results(workspace_id))
     for store in stores - work_folders_in_use(runs.record_store) if may_share_store else stores:
