@@ -97,7 +97,7 @@ def test_doing_no_harm_is_enough_only_for_some_kinds_and_never_with_require_proo
     for options, verdict in (([], "unverified"), (["--kind", "refactor"], "pass"), (["--kind", "docs"], "unverified")):
         done = user.verify(tidy, *options)
         assert (done.json["verdict"], done.json["proof"]) == (verdict, "no_regression")
-        assert verdict == "pass" or "Add a regression test" in done.json["reasons"][0]
+        assert verdict == "pass" or "that fails without" in done.json["reasons"][0]
     assert user.verify(tidy, "--kind", "refactor", "--require-proof").ending == (1, "unverified")
 
 

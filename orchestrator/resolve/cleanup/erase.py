@@ -102,8 +102,7 @@ class Eraser:
             _save_last_runs_work(runs, workspace_id)
         self._erase_sessions({session_id})
         if not named:
-            ChatCosts(runs.record_store, workspace_id).remove()
-        discard_workspace(runs, workspace_id, may_share_store=workspace_id in self._copies.with_shared_store)
+            discard_workspace(runs, workspace_id, may_share_store=workspace_id in self._copies.with_shared_store)
 
     def erase_locked_workspace(self, workspace_id: str) -> None:
         runs = self._runs
@@ -115,6 +114,7 @@ class Eraser:
         self._erase_sessions({session.id for session in sessions if session.workspace == workspace_id})
         for chat_id in chat_ids:
             self.erase_locked_chat(chat_id)
+        ChatCosts(self._records, workspace_id).remove()
         discard_workspace(runs, workspace_id)
 
     def erase_locked_chat(self, chat_id: str) -> None:

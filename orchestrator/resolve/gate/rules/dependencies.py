@@ -21,7 +21,7 @@ def stale_library(evidence: Evidence) -> Iterator[Problem]:
     """The patch changes the source of a library that was compiled before it."""
     if (changed := list(evidence.stale_dependencies.compiled)) and not evidence.is_only_prose:
         message = f"The checks ran with a library compiled before the change to {join_names(changed)}."
-        yield Problem(message, "--install-changes would decide it.", changed[0])
+        yield Problem(message, "Pass --install-changes to compile it again.", changed[0])
 
 
 @PATCH_RULES.add("dependency-not-fetched", "unverified")

@@ -26,7 +26,7 @@ def no_proof(proof: ProofEvidence) -> Iterator[Problem]:
         message = f"No test fails without the change. These new tests were skipped: {name_tests(skipped)}."
         yield Problem(message, "Give them what they need to run, as with --setup or --include.")
     elif harmless_checks(evidence):
-        remedy = "Add a regression test, or give a --check, that fails without the change."
+        remedy = "Add a regression test, or a --check, that fails without the change."
         if not proof.require_proof:
             remedy += " If behaviour is meant to stay as it is, pass --kind refactor."
         yield Problem("No test fails without the change.", remedy)
