@@ -228,6 +228,16 @@ def test_the_workbench_keeps_its_session_here_and_runs_each_message_on_the_serve
             await person.sends("/continue", "Send ack to approve")
             await person.sends("/stop", "/continue ·")
             await person.sends("/rollback m2", "Back to before")
+            await person.sends("/approvals never", "Approvals: never")
+            await person.sends("!echo x > new.txt", "2 files to accept")
+            steps[:] = [FINISH]
+            await person.sends("Fix what is left", "> Fix what is left", "Esc stop")
+            await person.sees("The change is proven", "/diff · /accept")
+            followed_up = server.load(server.find("last"))
+            assert {file.path for file in followed_up.result().files} == {"new.txt", "shapes.py"}
+            assert followed_up.options.ask == "never"
+            assert not person.app.controller.sessions.changes(person.app.controller.session_id).doubts
+            await person.sends("/rollback m2", "1 file to accept")
             await person.sends("/accept", "Accepted into your files: shapes.py")
 
     with Script(solver=steps) as script, serving(on_another_machine(user, "server"), script=script) as api:

@@ -23,7 +23,7 @@ from resolve.tui.controller import EVENTS_PER_PAGE
 from tests.support import histories
 from tests.support.model import FINISH, Raw, Say, Script, call, delta, refusal, sh, stream
 from tests.support.pictures import png
-from tests.support.user import MEND, MENDED, PROJECT, QUICK, SHAPES, eventually
+from tests.support.user import MEND, MENDED, PROJECT, QUICK, QUICK_CHECK, SHAPES, eventually
 from tests.support.workbench import sit_down, workbench
 
 pytestmark = pytest.mark.any_sandbox
@@ -87,10 +87,13 @@ def test_a_task_is_steered_denied_rolled_back_accepted_and_opened_again(user, mo
 
     async def look_around(person):
         await person.reads("/diff", "+ return w * h")
-        await person.pilot.click("#files", offset=(5, 1))
-        await person.sees("Not yet accepted: 1 file")
-        await person.presses("q")
-        await person.misses("Esc back")
+        for columns, panel, row in ((120, "#files", 1), (80, "#file-row", 0)):
+            await person.pilot.resize_terminal(columns, 24)
+            await person.until(lambda panel=panel: person.app.query_one(panel).size)
+            await person.pilot.click(panel, offset=(5, row))
+            await person.sees("Not yet accepted: 1 file")
+            await person.presses("q")
+            await person.misses("Esc back")
         for _ in range(3):
             await person.presses("pageup")
         await person.sees("Let me see.", "more below")
@@ -164,6 +167,7 @@ def test_settings_reach_the_next_message_and_no_ending_locks_the_input(user, mon
             await person.presses("ctrl+j")
             await person.sends("Then rest.", "2. Then rest.", "$ sleep 100")
             await person.presses("escape")
+            await person.presses("escape")  # One press too many does not quit.
             await person.sees("Stopped", "/continue")
             await person.sends("/pse off", "/pse stays on")
             await person.sends("Break", "Approve this plan?")
@@ -312,6 +316,7 @@ def test_a_one_off_run_is_picked_and_followed_up_with_a_command_a_picture_and_ne
             await person.sends("never", "Approvals: never")
             await person.sends("/model", "Choose a model", "openai/spare")
             await person.presses("down")
+            await person.until(lambda: person.chosen == "openai/spare")
             await person.sends("", "the model is openai/spare")
             person.app.post_message(terminal.Paste(shlex.quote(str(shot))))
             await person.until(lambda: person.app.prompt.text == "[picture 1] ")
@@ -327,6 +332,31 @@ def test_a_one_off_run_is_picked_and_followed_up_with_a_command_a_picture_and_ne
         assert user.resolve(*QUICK, "Mend it", script=script).code == 0
         asyncio.run(work(sit_down(user, script, monkeypatch)))
     assert len(script.of("solver")[-1].pictures) == 1
+
+
+def test_a_message_that_mends_a_failed_try_proves_all_of_the_work_with_that_trys_check(user, monkeypatch):
+    user.commit()
+    wrong = call("edit_file", path="shapes.py", old_string="return w + h", new_string="return w - h")
+    right = call("edit_file", path="shapes.py", old_string="return w - h", new_string="return w * h")
+
+    async def work(app):
+        run_id = app.runs.find("last")
+        async with workbench(app, user.repo, checks=None) as person:
+            await person.sends(f"/load {run_id}", "keep these options", f"Check: {QUICK_CHECK}")
+            await person.sends("/checks add true", f"1. {QUICK_CHECK}", "2. true")
+            await person.sends("Multiply them", "The change is proven", "/diff · /accept")
+            assert app.runs.load(app.runs.find("last")).options.checks == (QUICK_CHECK, "true")
+            assert not Sessions(app.runs).changes(person.app.controller.session_id).doubts
+            await person.sends("/checks clear", "No check is set")
+            await person.sends("/accept", "Accepted into your files: shapes.py /undo takes it back.")
+
+    def solver(request):
+        return FINISH if request.position else right if "Multiply them" in request.text else wrong
+
+    with Script(solver=[solver]) as script:
+        assert user.resolve(*QUICK, "--json", "--max-rounds", 1, "Mend it", script=script).json["verdict"] == "fail"
+        asyncio.run(work(sit_down(user, script, monkeypatch)))
+    assert (user.repo / "shapes.py").read_text() == MENDED
 
 
 def test_the_session_is_held_from_a_message_until_its_run_has_an_owner(user, monkeypatch):
@@ -395,7 +425,7 @@ ANSWERS = [
     ("/continue", "has no run yet"),
     ("/rollback m7", "There is no message m7"),
     ("/apply", "use /accept"),
-    ("/create 12", "cannot name a session"),
+    ("/create 12", "not a valid name"),
     ("/create second", "project · second"),
     ("/save ./kept.zip", "Saved as /"),
     ("/list", "0 second"),

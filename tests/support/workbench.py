@@ -41,6 +41,13 @@ class Person:
         shown = [widget for widget in widgets if isinstance(widget, Panel | CardList | Menu) and widget.display]
         return "\n".join(widget.render_line(y).text.rstrip() for widget in shown for y in range(widget.size.height))
 
+    @property
+    def chosen(self):
+        """The text that the menu shows in reverse video."""
+        menu = self.app.prompt.menu
+        pieces = (piece for y in range(menu.size.height) for piece in menu.render_line(y))
+        return "".join(piece.text for piece in pieces if piece.style and piece.style.reverse).strip()
+
     def shows(self, text):
         return " ".join(text.split()) in " ".join(self.screen.replace("┃", "").replace("│", "").split())
 
@@ -83,8 +90,9 @@ class Person:
 
 @asynccontextmanager
 async def workbench(app, repo, server=None, **flags):
-    """Opens the workbench at 80x24, on the repository's last session."""
-    screen = WorkbenchApp(app, SessionStore(app.runs).last(Scope.of_folder(repo)), FLAGS | flags, server=server)
+    """Opens the workbench at 80x24, on the repository's last session. A flag that is None is left out."""
+    flags = {name: value for name, value in (FLAGS | flags).items() if value is not None}
+    screen = WorkbenchApp(app, SessionStore(app.runs).last(Scope.of_folder(repo)), flags, server=server)
     try:
         async with screen.run_test(size=(80, 24)) as pilot:
             yield Person(screen, pilot)

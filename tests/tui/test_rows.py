@@ -2,21 +2,24 @@
 
 import unicodedata
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 from rich.style import Style
 
 from resolve.core import events
+from resolve.core.changes import FileChange
 from resolve.core.findings import Finding
 from resolve.core.options import Options
 from resolve.core.result import Result
-from resolve.tui.cards import Card, cards_for, streaming_cards
+from resolve.tui.cards import Card, as_printed, cards_for, streaming_cards
 from resolve.tui.excerpts import Excerpts
+from resolve.tui.frame import changed_files_in_a_row
 from resolve.tui.rows import layout_card
 from resolve.tui.state import WorkbenchState
 from resolve.tui.window import Window
-from resolve.tui.wrapping import truncate
+from resolve.tui.wrapping import truncate, wrap
 from tests.support import histories
 
 
@@ -28,6 +31,30 @@ def test_a_changed_line_cannot_pass_for_a_header_and_go_unseen():
     diff = "diff --git a/x b/x\nindex 1..2\n--- a/x\n+++ b/x\n@@ -1 +1 @@\n--- gone\n+++ new\n"
     card = Card("edit", "x", detail=diff, is_diff=True, is_open=True, path="x")
     assert text_of(card)[1:] == ["    1 --- gone", "    1 +++ new"]
+
+
+@pytest.mark.parametrize(
+    "before", [["    take", '    """'], ['    the end."""'], ["def f():", '    """', '    Doc."""'], ['    """Doc."""']]
+)
+def test_code_after_a_docstring_is_highlighted_wherever_the_hunk_starts(before):
+    diff = "@@ -1 +1 @@\n" + "".join(f" {line}\n" for line in before) + "+    return 1\n"
+    card = Card("edit", "x", detail=diff, is_diff=True, is_open=True, path="x.py")
+    assert ("return", "green magenta") in layout_card(card, 40)[-1]
+
+
+def test_a_long_name_is_wrapped_between_its_parts():
+    rows = list(wrap("- See pkg/tests/test_things.py::test_the_empty_list now", 32))
+    assert rows == ["- See pkg/tests/test_things.py::", "  test_the_empty_list now"]
+
+
+def test_output_keeps_only_the_last_state_of_a_progress_bar():
+    assert as_printed("1%\r\x1b[2K99%\r\n\x1b[31mred\x1b[m\x1b[K\n") == "99%\nred\n"
+
+
+def test_a_narrow_window_counts_the_files_that_it_cannot_name():
+    files = tuple(FileChange(path=f"src/file_{number}.py", change="added", added=1, removed=0) for number in range(9))
+    [row] = changed_files_in_a_row(WorkbenchState(Options(), files=files), 55)
+    assert "".join(text for text, _ in row) == "9 files to accept · file_0.py · file_1.py · 7 more"
 
 
 def test_a_long_title_keeps_its_exit_code():
@@ -55,6 +82,10 @@ def test_a_reply_is_rendered_and_hides_nothing():
     rows = [row.strip() for row in text_of(reply(text), 70) if row.strip()]
     assert rows == ["● Title", "Bold List<int> docs (http://a.b/c) !p (http://a.b/p)", "<!-- x -->", "│ if a: pass"]
     assert ("if", "magenta") in layout_card(reply(text), 70)[-1]
+
+
+def test_code_is_not_taken_for_emphasis():
+    assert text_of(reply("__init__.py has w*h*d, *so* **be it**"), 70)[1].strip() == "● __init__.py has w*h*d, so be it"
 
 
 MARKDOWN = ["&#x202e;", "&#27;", "\x1b]8;;x\a", "[a](http://b&#x202e;)", "<http://a/%1b>", "```", "`", "\n", "\n\n"]

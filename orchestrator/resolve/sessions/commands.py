@@ -47,7 +47,7 @@ async def run_command(runs: Runs, session_id: str, command: str, options: Option
     """
     command = fix_surrogates(command).strip()
     if not command:
-        raise UsageError("There is no command to run", "Type one after the `!`, such as `!git diff`.")
+        raise UsageError("There is no command to run", "Type one after the `!`, such as `!ls`.")
     if "\0" in command:
         raise UsageError("A command cannot contain a NUL character", "Remove it and try again.")
 

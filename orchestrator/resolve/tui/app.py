@@ -40,7 +40,8 @@ _FRAME_SECONDS = 0.05
 _NOTICE_SECONDS = 3
 _LAYOUT_SECONDS = 0.2  # By then the rows of progress have gone, and the timeline has its full height.
 _READING_SECONDS = 0.5  # A key that comes sooner after a request was not meant for it.
-_MIN_WIDTH_FOR_FILES = 70
+_MIN_WIDTH_FOR_SIDE = 110
+_STOPPING_SECONDS = 2  # People press Esc several times to stop a run, and do not mean to quit.
 
 
 class WorkbenchApp(TextualApp[None]):
@@ -50,7 +51,7 @@ class WorkbenchApp(TextualApp[None]):
     AUTO_FOCUS = "#prompt"
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "step_back"),
+        Binding("escape", "step_back(True)"),
         Binding("ctrl+c", "step_back", priority=True),
         Binding("pageup", "scroll_page(-1)", priority=True),
         Binding("pagedown", "scroll_page(1)", priority=True),
@@ -81,9 +82,11 @@ class WorkbenchApp(TextualApp[None]):
         self._request: ApprovalRequest | None = None
         self._pending: tuple[str, float] = ("", 0)  # The id of the request on the screen, and when it appeared.
         self._verdict: Card | None = None
+        self._may_escape_at = 0.0
         self._window = Window()
         self._progress = Panel("progress", lambda width: frame.progress(controller.state, width, self._progress_rows))
         self._files = Panel("files", lambda width: frame.changed_files(controller.state, width))
+        self._file_row = Panel("file-row", lambda width: frame.changed_files_in_a_row(controller.state, width))
         self._task_card = Panel("task", lambda width: frame.task_card(controller.state, width))
         self._step = Panel("step", lambda width: frame.current_step(controller.state, self._current_notice(), width))
         self._keys = Panel("keys", self._hints)
@@ -93,6 +96,7 @@ class WorkbenchApp(TextualApp[None]):
 
     def compose(self) -> ComposeResult:
         yield self._task_card
+        yield self._file_row
         yield Horizontal(self.cards, self._files, id="middle")
         yield self._progress
         yield self._step
@@ -166,6 +170,8 @@ class WorkbenchApp(TextualApp[None]):
         files = self.controller.state.files
         if click.panel is self._files and click.row <= len(files):
             submit(self.controller, f"/diff {files[click.row - 1].path}" if click.row else "/diff")
+        elif click.panel is self._file_row:
+            submit(self.controller, "/diff")
 
     def on_key(self, key: terminal.Key) -> None:
         """Sends what is typed among the cards to the input."""
@@ -174,7 +180,7 @@ class WorkbenchApp(TextualApp[None]):
             self.prompt.note_key(key)
             self.prompt.insert(key.character)
 
-    def action_step_back(self) -> None:
+    def action_step_back(self, is_escape: bool = False) -> None:
         """Closes, stops or clears the innermost thing, and exits only if there is none."""
         state = self.controller.state
         if isinstance(self.screen, Pager):
@@ -188,11 +194,12 @@ class WorkbenchApp(TextualApp[None]):
             self.prompt.menu.offer(())
         elif not state.is_watching and (state.shell or (state.doing and not state.request)):
             self.controller.enqueue(self.controller.stop, busy="stopping")
+            self._may_escape_at = time.monotonic() + _STOPPING_SECONDS
         elif self.prompt.text:
             self.prompt.take()
         elif state.busy:
             self.controller.enqueue(self.controller.stop)  # This stops a message that is being sent.
-        else:
+        elif not is_escape or time.monotonic() >= self._may_escape_at:
             self.exit()
 
     def action_scroll_page(self, direction: int) -> None:
@@ -245,10 +252,8 @@ class WorkbenchApp(TextualApp[None]):
             self._show_notice(f"The {state.view} view; Ctrl-T changes it")
             timeline.rebuild()
             self.cards.follow()
-        pending, request = (
-            state.pending,
-            state.request,
-        )  # They are read first, so that their card is among the updates below.
+        # These are read first, so that their card is among the updates below.
+        pending, request = state.pending, state.request
         for _ in range(len(self._updates)):
             self._updates.popleft()()
         unchanged = timeline.take_first_changed()
@@ -259,8 +264,9 @@ class WorkbenchApp(TextualApp[None]):
                 self.on_card_list_near_top()
         if request != self._request:
             self._scroll_to_request(request)
-        self._files.display = bool(state.files) and state.view == "timeline" and self.size.width >= _MIN_WIDTH_FOR_FILES
-        for panel in (self._task_card, self._files, self._progress, self._step, self._keys):
+        shows_files, has_side = bool(state.files) and state.view == "timeline", self.size.width >= _MIN_WIDTH_FOR_SIDE
+        self._files.display, self._file_row.display = shows_files and has_side, shows_files and not has_side
+        for panel in (self._task_card, self._file_row, self._files, self._progress, self._step, self._keys):
             panel.redraw()
         self._write(self._window.update(state))
         self._decide_with_one_key(pending)

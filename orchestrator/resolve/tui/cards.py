@@ -24,7 +24,7 @@ _EMPHASIS = {"reasoning": "italic"} | dict.fromkeys(("task", "user", "plan", "re
 _MAX_UNREPEATED_COMMAND = 40  # a longer one may be cut from the title, so the detail repeats it
 _MAX_OPEN_DIFF_LINES = 24
 _MAX_CITATIONS = 20
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+_COLOUR_OR_ERASE_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")
 
 
 @dataclass(eq=False, slots=True)
@@ -78,8 +78,10 @@ def cards_for(event: events.Event) -> list[Card]:
     return [_card(description, event) for description in describe(event) if description.kind not in _REDUNDANT_KINDS]
 
 
-def without_colour_codes(output: str) -> str:
-    return _COLOUR_CODE.sub("", output)
+def as_printed(output: str) -> str:
+    """Returns a command's output without colours, and with only the last state of each progress bar."""
+    lines = _COLOUR_OR_ERASE_CODE.sub("", output).split("\n")
+    return "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines)
 
 
 def streaming_cards(text: str, reasoning: str) -> list[Card]:
@@ -123,7 +125,9 @@ def _answer_cards(event: events.RunFinished) -> list[Card]:
         cards.append(Card("sources", " ".join(result.reasons), "dim", event=event))
     elif result.citations:
         body = [
-            (f"✗ {each.text}: {each.fault}", "yellow") if each.fault else (f"✓ {each.text}", "green")
+            (f"✗ {each.text}: {each.fault.removeprefix(f'{each.path}: ')}", "yellow")
+            if each.fault
+            else (f"✓ {each.text}", "green")
             for each in result.citations[:_MAX_CITATIONS]
         ]
         if (more := len(result.citations) - _MAX_CITATIONS) > 0:
@@ -159,7 +163,6 @@ def _detail(description: Description) -> str:
     """Returns what a card unfolds to: all that its title has no room for."""
     detail, command = description.detail, description.subject
     if description.kind in ("command", "check"):
-        if one_line(command, _MAX_UNREPEATED_COMMAND) != command:
-            detail = f"$ {command}\n{detail}"
-        return without_colour_codes(detail).rstrip()
+        repeated = f"$ {command}\n" if one_line(command, _MAX_UNREPEATED_COMMAND) != command else ""
+        return (repeated + as_printed(detail)).rstrip()
     return "" if detail == description.title else detail

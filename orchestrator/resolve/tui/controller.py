@@ -27,6 +27,7 @@ from resolve.runs.advice import Advice
 from resolve.runs.client import LocalClient, is_only_here
 from resolve.runs.remote.client import ServerClient
 from resolve.runs.remote.upload import INCLUDE_WARNING
+from resolve.sessions.follow_up import with_new_flags
 from resolve.sessions.locks import reserve_run
 from resolve.sessions.options import folder_options, with_real_holdout
 from resolve.sessions.records import Scope, SessionMessage
@@ -37,6 +38,7 @@ from resolve.tui.cards import error_card, response_card
 from resolve.tui.claim import ConversationClaim
 from resolve.tui.excerpts import read_excerpts
 from resolve.tui.follower import RunFollower
+from resolve.tui.kept import flags_of_work, kept_rows
 from resolve.tui.pictures import Attachments
 from resolve.tui.remote_follower import RemoteFollower
 from resolve.tui.screen import Screen
@@ -68,7 +70,8 @@ class SessionController:
         self.server = server
         self.app, self.runs, self.sessions = app, app.runs, Sessions(app.runs)
         self.repo, self.scope = repo, Scope.of_folder(repo)
-        self.flags = dict(flags)
+        self._own_flags = dict(flags)
+        self._kept_flags: dict[str, Any] = {}  # Those that the open session's unaccepted work was given.
         self.screen = screen
         self.state = WorkbenchState(Options(), place=repo.name, server=server.server if server else None)
         self.session_id = ""
@@ -84,6 +87,11 @@ class SessionController:
         self._command_pool, self._file_pool = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._is_refresh_queued = threading.Event()
         self.runs.deliveries.notify = partial(self.tell, style="yellow")
+
+    @property
+    def flags(self) -> dict[str, Any]:
+        """The flags of the next message."""
+        return with_new_flags(self._kept_flags, self._own_flags)
 
     def enqueue(self, work: Callable[[], object], busy: str = "") -> None:
         """Does `work` after what is queued already, and shows `busy` meanwhile. An error is shown as a card."""
@@ -128,17 +136,19 @@ class SessionController:
 
     def resolve_options(self, **flags: Any) -> Options:
         """Returns the options of the next message. New `flags` are kept only if they can be used."""
+        given = with_new_flags(self._kept_flags, self._own_flags | flags)
         if self.server:
-            options = given_options(self.repo, self.flags | flags, WORKBENCH_DEFAULTS)
+            options = given_options(self.repo, given, WORKBENCH_DEFAULTS)
         else:
-            options = folder_options(self.runs, self.repo, self.flags | flags, WORKBENCH_DEFAULTS)
-        self.flags, self.state.options = self.flags | flags, options
+            options = folder_options(self.runs, self.repo, given, WORKBENCH_DEFAULTS)
+        self._own_flags, self.state.options = self._own_flags | flags, options
         return options
 
     def show(self, session: SessionDetail) -> None:
         """Shows a session in place of the open one. Only its newest events are read."""
         self._stop_following()
         last = session.turns[-1] if session.turns else None
+        is_another = session.id != self.session_id
         self.session_id, self.follower, self.rolled_back_within_run = session.id, None, False
         self.state.place = " · ".join(filter(None, [self.repo.name, session.name]))
         self.state.result = last.result if last else None
@@ -150,6 +160,8 @@ class SessionController:
         self.refresh_files()
         if self.state.is_watching:
             self.tell(f"{_IN_ANOTHER_TERMINAL}, so you can only watch it here.", "yellow")
+        if is_another:
+            self._keep_flags_of_work(session)
         if not last:
             self.tell("Say what to change, or ask about the code.", "bold", _WELCOME)
         elif last.run_id == self.sessions.current_run(session.id) and self.runs.store.length(last.run_id):
@@ -283,6 +295,14 @@ class SessionController:
         command = f"resolve {self.server.advice(None).flag}".strip() if self.server else "resolve"
         return f"The conversation is saved{details}. Run `{command}` in this folder to open it again."
 
+    def _keep_flags_of_work(self, session: SessionDetail) -> None:
+        """Lets the next message prove the session's work, and says what that adds to the person's own flags."""
+        kept = self._kept_flags = flags_of_work(self.sessions, session)
+        flags = self.flags
+        added = {key: kept[key] for key in kept if flags.get(key) != self._own_flags.get(key)}
+        if added and not self.state.is_watching:
+            self.tell("Your next messages keep these options of the unaccepted work:", "dim", kept_rows(added))
+
     def _take(self, session_id: str) -> bool:
         if self.claim.take(session_id) and not self.claim.is_run_elsewhere(session_id):
             return True
@@ -311,7 +331,8 @@ class SessionController:
             return
         with ExitStack() as reservation:
             run_id = reservation.enter_context(reserve_run(self.runs))
-            self.sessions.send(self.session_id, text, self.resolve_options(), run_id=run_id, pictures=pictures)
+            options = self.resolve_options()
+            self.sessions.send(self.session_id, text, options, run_id=run_id, pictures=pictures, is_follow_up=True)
             self.rolled_back_within_run = False
             self._follow(run_id, 0).start({}, reservation.pop_all())
 
@@ -326,6 +347,7 @@ class SessionController:
             options=options,
             flags=self.flags,
             pictures=pictures,
+            is_follow_up=True,
         )
         for note in notes:
             self.tell(note, "yellow")

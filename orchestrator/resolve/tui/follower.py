@@ -185,7 +185,8 @@ class RunFollower:
                 self._state.result = self._runs.cached_result(self.run_id)
 
     def _show_starting(self) -> None:
-        self._state.doing, self._state.since = self._starting, time.monotonic()
+        doing = "working in another terminal" if self._state.is_watching else self._starting
+        self._state.doing, self._state.since = doing, time.monotonic()
 
     def _show_activity(self, text: str) -> None:
         with self._lock:

@@ -16,9 +16,9 @@ from resolve.reports.formatting import (
     format_spend,
     outcome_style,
 )
-from resolve.tui.cards import without_colour_codes
+from resolve.tui.cards import as_printed
 from resolve.tui.state import RunningCommand, WorkbenchState
-from resolve.tui.wrapping import Row, truncate, wrap
+from resolve.tui.wrapping import Row, truncate, width_of, wrap
 
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 _RISK_MARKS = {"high": ("!!", "bold red"), "medium": (" !", "yellow"), "low": ("  ", "")}
@@ -58,6 +58,22 @@ def changed_files(state: WorkbenchState, width: int) -> list[Row]:
     return rows
 
 
+def changed_files_in_a_row(state: WorkbenchState, width: int) -> list[Row]:
+    """Returns the same in one row, for a narrow window. It names as many files as fit, without their folders."""
+    files, unplanned = state.files, state.unplanned
+    row: list[Styled] = [(f"{pluralize(len(files), 'file')} to accept", "bold")]
+    for index, file in enumerate(files):
+        mark, style = _RISK_MARKS[file.risk]
+        name = truncate(file.path.rpartition("/")[2], width // 2) + ("*" if file.path in unplanned else "")
+        entry = [(" · ", "dim"), (f"{mark} ".lstrip(), style), (name, "")]
+        after = f" · {len(files) - index - 1} more" if index + 1 < len(files) else ""
+        if width_of([*row, *entry]) + len(after) > width:
+            row.append((f" · {len(files) - index} more" if index else "", "dim"))
+            break
+        row += entry
+    return [tuple(row)]
+
+
 def progress(state: WorkbenchState, width: int, most: int) -> list[Row]:
     """Returns the steps of the plan and the end of a running command's output, in at `most` that many rows each."""
     if state.pending or state.view == "minimal":
@@ -70,8 +86,7 @@ def progress(state: WorkbenchState, width: int, most: int) -> list[Row]:
         for step, each in list(zip(result.plan, states, strict=True))[first : first + most]:
             rows.append((("  ", ""), _STEP_MARKS[each], (f" {truncate(step.goal, width - 4)}", "")))
     if command := _running_command(state):
-        lines = [line.rstrip("\r").rpartition("\r")[2] for line in without_colour_codes(command.tail).split("\n")]
-        shown = [line for line in lines if line.strip()][-most:]
+        shown = [line for line in as_printed(command.tail).split("\n") if line.strip()][-most:]
         rows += [(("  │ ", "cyan"), (truncate(line, width - 4), "dim")) for line in shown]
     return rows
 

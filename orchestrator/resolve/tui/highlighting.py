@@ -27,6 +27,8 @@ from resolve.tui.wrapping import Row, chop, escape
 _MAX_HIGHLIGHTED_CHARACTERS = 30_000
 _MAX_HIGHLIGHTED_LINE = 1000  # Some lexers take very long on minified code.
 _HUNK = re.compile(r"@@ -(\d{1,9})(?:,\d+)? \+(\d{1,9})")
+_TRIPLE_QUOTES = re.compile("\"{3}|'{3}")
+_BEFORE_A_STRING = re.compile(r"(?:[:=(,\[]|\breturn|(?<!\w)[rfb]{1,2})$")
 _TOKEN_STYLES = (
     (Token.Comment, "italic dim"),
     (Token.Keyword, "magenta"),
@@ -144,17 +146,31 @@ def diff_rows(diff: str, width: int, path: str = "") -> Iterator[Row]:
 
 
 def _hunk_rows(lines: Sequence[str], old: int, new: int, lexer: Lexer | None, width: int) -> Iterator[Row]:
-    kept = iter(_highlight([escape(line[1:]) for line in lines if line[0] in " +"], lexer))
+    code = [escape(line[1:]) for line in lines if line[0] in " +"]
+    opening = _opening_quotes(code)
+    kept = iter(_highlight([*opening, *code], lexer)[len(opening) :])
     digits = max(len(str(max(old, new) + len(lines))), 3)
     for line in lines:
         sign = line[0]
         colour = {"+": "green", "-": "red"}.get(sign, "dim")
         pieces = next(kept) if sign in " +" else [(escape(line[1:]), "")]
-        pieces = [(text, f"{colour} {style}".strip()) for text, style in pieces]
+        pieces = [(text, f"{colour} {style}".strip() if sign == "+" else colour) for text, style in pieces]
         number = {"-": str(old), "\\": ""}.get(sign, str(new))
         old, new = old + (sign in " -"), new + (sign in " +")
         for index, row in enumerate(chop(pieces, max(width - digits - 2, 2))):
             yield (f"{'' if index else number:>{digits}} {sign}", colour), *row
+
+
+def _opening_quotes(code: Sequence[str]) -> list[str]:
+    """Returns the line that a hunk lacks if it seems to start inside a docstring, or else no line."""
+    before = ""
+    for line in code:
+        if quotes := _TRIPLE_QUOTES.search(line):
+            left, right = line[: quotes.start()].strip(), line[quotes.end() :].strip()
+            opens = right or _BEFORE_A_STRING.search(left or before)
+            return [] if opens else [quotes[0]]
+        before = line.strip() or before
+    return []
 
 
 def _highlight(lines: Sequence[str], lexer: Lexer | None) -> list[list[Styled]]:
@@ -180,7 +196,23 @@ def _make_literal(tokens: list[MarkdownToken]) -> None:
         token.content = escape(token.content)
         if token.type == "softbreak":
             token.type = "hardbreak"
+    _keep_marks_of_code(tokens)
     tokens[:] = [token for token in tokens if token.markup != "autolink"]
+
+
+def _keep_marks_of_code(tokens: Sequence[MarkdownToken]) -> None:
+    """Shows `__init__` and `w*h*d` as they were written, though Markdown reads them as emphasis."""
+    open_indexes = []
+    for index, token in enumerate(tokens):
+        if token.type in ("em_open", "strong_open"):
+            open_indexes.append(index)
+        elif token.type in ("em_close", "strong_close") and open_indexes:
+            start = open_indexes.pop()
+            before = tokens[start - 1].content[-1:] if start else ""
+            follows_code = before.isascii() and (before.isalnum() or before in (")", "]"))
+            if token.markup == "__" or follows_code:
+                for mark in (tokens[start], token):
+                    mark.type, mark.tag, mark.nesting, mark.content = "text", "", 0, mark.markup
 
 
 @lru_cache(64)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from resolve.core.options import Options
 from resolve.reports.formatting import format_exit_code
 from resolve.runs.store import Runs
-from resolve.tui.cards import Card, error_card, response_card, without_colour_codes
+from resolve.tui.cards import Card, as_printed, error_card, response_card
 from resolve.tui.screen import Screen
 from resolve.tui.state import WorkbenchState
 
@@ -65,4 +65,4 @@ class ShellCommand:
         output = await run_command(self._runs, self._session_id, self._command, self._options, self._state.show_output)
         title = f"! {self._command} ({format_exit_code(output.exit_code)})"
         style = "bold" if output.exit_code == 0 else "bold yellow"
-        return Card("response", title, style, detail=without_colour_codes(output.text()).rstrip(), is_open=True)
+        return Card("response", title, style, detail=as_printed(output.text()).rstrip(), is_open=True)

@@ -11,7 +11,8 @@ from resolve.reports.formatting import Styled
 Row = tuple[Styled, ...]
 
 _WORDS = re.compile(r" *[^ ]+")
-_BULLET = re.compile(r" *(?:[-*] |\d+\. )?")
+_BULLET = re.compile(r" *(?:[-*✓✗] |\d+\. )?")
+_PARTS_OF_NAME = re.compile(r".+?(?:::|/|$)")
 _FIRST_COLUMN = re.compile(r"\S.{0,26}?  +(?=\S)")
 _CLOSING_FIGURE = re.compile(r" (?:\([^()]*\)|\+\d+ -\d+)$")
 
@@ -25,8 +26,8 @@ def wrap(text: str, width: int) -> Iterator[str]:
         lead = _FIRST_COLUMN.match(line) or _BULLET.match(line)
         indent = " " * min(cell_len(lead[0]) if lead else 0, width // 2)
         row, used = "", 0
-        for word in _WORDS.findall(line):
-            if row and used + _width(word) > width:
+        for word in _words(line, width - len(indent)):
+            if row.strip() and used + _width(word) > width:
                 yield row
                 row, used, word = indent, len(indent), word.lstrip(" ")
             row, used = row + word, used + _width(word)
@@ -35,6 +36,12 @@ def wrap(text: str, width: int) -> Iterator[str]:
                 used = _width(row)
                 yield from full
         yield row
+
+
+def _words(line: str, width: int) -> Iterator[str]:
+    """Yields each word with the spaces before it. A path or a test's name that is too wide comes in its parts."""
+    for word in _WORDS.findall(line):
+        yield from _PARTS_OF_NAME.findall(word) if _width(word.lstrip(" ")) > width else [word]
 
 
 def truncate(text: str, width: int) -> str:

@@ -38,7 +38,7 @@ def load(controller: SessionController, address: str) -> None:
         return
     session = open_conversation(controller.sessions, controller.scope, address, controller.server)
     controller.show(session)
-    if files := controller.sessions.changes(session.id).files:
+    if not controller.state.is_watching and (files := controller.sessions.changes(session.id).files):
         changes = f"This conversation has changes to {pluralize(len(files), 'file')}."
         controller.tell(f"{changes} Opening it did not write them to your files; /accept does that.", "dim")
 

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
+from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
+from textual.strip import Strip
 from textual.widgets import OptionList
 
 from resolve.tui.completion import Choice
@@ -24,6 +27,12 @@ class Menu(OptionList, can_focus=False):
     @property
     def chosen(self) -> Choice | None:
         return None if self.highlighted is None or not self.choices else self.choices[self.highlighted]
+
+    def render_line(self, y: int) -> Strip:
+        """Marks the chosen row. An option list drops the text styles that its style sheet gives to that row."""
+        is_chosen = self.scroll_offset.y + y == self.highlighted
+        style = Style(reverse=True, dim=False) if is_chosen else None
+        return Strip(Segment.apply_style(super().render_line(y), post_style=style))
 
     def offer(self, choices: Sequence[Choice]) -> None:
         if (choices := list(choices[: self.MAX_CHOICES])) == self.choices:
