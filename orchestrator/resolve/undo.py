@@ -50,7 +50,7 @@ def find_delivery(runs: Runs, name: str | None, here: Path) -> UndoTarget | None
         return AppliedEdit(name)
     run = _load_run(runs, name) if name is not None else None
     workspace = _workspace_of(runs, run) if run else None
-    if run and (runs.deliveries.log(run.id).files or AppliedJson(runs.home.results(run.id)).folders):
+    if run and _has_applied_patch(runs, run):
         return AppliedRun(run.id)
     folders = [here] if name in (None, "last") else []
     if any(recovery.removed_a_change for recovery in runs.deliveries.recover(folders, workspace)):
@@ -59,9 +59,23 @@ def find_delivery(runs: Runs, name: str | None, here: Path) -> UndoTarget | None
     if newest:
         return newest
     if not run:
-        remedy = "Check --repo. If release 0.1.0 made it, name its run or its edit."
-        raise ConflictError(f"No change to {here} was found to undo", remedy)
+        remedy = "Check --repo. To undo a change that release 0.1.0 made, name its run or its edit."
+        raise ConflictError(f"There is no change to undo in {here}", remedy)
     return _accept_of(runs, run, workspace) if workspace else AppliedRun(run.id)
+
+
+def require_undoable(runs: Runs, run: Run) -> None:
+    """Raises unless the run's work is on the user's files and is the next to come off. It changes nothing."""
+    if _has_applied_patch(runs, run):
+        return
+    workspace = _workspace_of(runs, run)
+    if not workspace:
+        raise ConflictError(f"The patch of run {run.id} is not applied to your files", UNDO_HINT)
+    _accept_of(runs, run, workspace)
+
+
+def _has_applied_patch(runs: Runs, run: Run) -> bool:
+    return bool(runs.deliveries.log(run.id).files or AppliedJson(runs.home.results(run.id)).folders)
 
 
 def _load_run(runs: Runs, name: str) -> Run | None:
@@ -95,8 +109,10 @@ def _target_of(runs: Runs, log: DeliveryLog, delivery: DeliveryRecord, folder: P
         return AppliedEdit(delivery.details["edit"])
     if any(later.files for later in log.deliveries if later.time > delivery.time):
         name = WorkspaceRecord.read(runs.record_store, log.id).name
-        cause = f"The workspace {name} has since changed another folder, and its accepts come off one at a time"
-        raise ConflictError(cause, f"`resolve workspaces undo {name}` takes off the last one.")
+        cause = (
+            f"The workspace {name} has since been applied to another folder, and the newest change must be undone first"
+        )
+        raise ConflictError(cause, f"`resolve workspaces undo {name}` undoes the newest one.")
     return AcceptedWork(log.id)
 
 
@@ -116,13 +132,13 @@ def _accept_of(runs: Runs, run: Run, workspace: str) -> AcceptedWork:
     since = [delivery for delivery in log.deliveries if delivery.time > run.start.time]
     record = WorkspaceRecord.read(runs.record_store, workspace)
     if not since and (log.jobs or record.first_run or not run.start.session):
-        raise ConflictError(f"The work of run {run.id} is not on your files", UNDO_HINT)
+        raise ConflictError(f"The work of run {run.id} is not applied to your files", UNDO_HINT)
     if len(since) > 1:
         command = (
             f"workspaces undo {run.start.workspace}"
             if run.start.workspace
             else f"sessions undo {run.start.session or run.id}"
         )
-        cause = f"There were {len(since)} accepts since run {run.id}, and they come off one at a time"
-        raise ConflictError(cause, f"`resolve {command}` takes off the last one.")
+        cause = f"Work was applied {len(since)} times since run {run.id}, and the newest change must be undone first"
+        raise ConflictError(cause, f"`resolve {command}` undoes the newest one.")
     return AcceptedWork(workspace, run.id)

@@ -95,7 +95,7 @@ def test_an_edit_in_a_workspace_changes_only_the_workspace(user):
         edit = f"/v1/chat/edits/{turn['edits'][0]['id']}"
         assert api.post(f"{edit}/apply").json()["state"] == "applied"
         assert api.get("/v1/chat/file", params={"workspace": "w", "path": "shapes.py"}).json()["text"] == MENDED
-        assert "no check has judged" in str(api.get("/v1/workspaces/w").json()["changes"])
+        assert "has not been checked" in str(api.get("/v1/workspaces/w").json()["changes"])
         assert (user.repo / "shapes.py").read_text() == SHAPES
         assert api.post(f"{edit}/reject").status_code == 409
         assert api.post(f"{edit}/undo").json()["state"] == "undone"

@@ -91,7 +91,7 @@ def test_a_workspaces_accepts_come_off_one_at_a_time(user):
     assert "workspaces undo w" in user.resolve("undo", first_run).stderr
     assert (user.resolve("workspaces", "undo", "w").code, shapes(user)) == (0, MENDED)
     assert (user.resolve("undo", first_run).code, shapes(user)) == (0, SHAPES)
-    assert "no accept to undo" in user.resolve("workspaces", "undo", "w").stderr
+    assert "no applied work to undo" in user.resolve("workspaces", "undo", "w").stderr
 
 
 @pytest.mark.parametrize(("name", "options"), [("prod.cfg", ("--exclude", "prod.cfg")), (".env", ())])

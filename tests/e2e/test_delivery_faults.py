@@ -71,7 +71,7 @@ def test_after_a_kill_at_any_write_of_apply_undo_restores_the_files(finished):
         mixed += "old/file" not in files and files["shapes.py"][0].decode() == SHAPES
         done = finished.resolve("undo", "last")
         assert state_of(finished.repo) == old, (number, done.stderr)
-        assert done.code == 0 or "Nothing of run" in done.stderr, number
+        assert done.code == 0 or "No part of run" in done.stderr, number
     assert mixed, "no kill came while the files were half changed"
 
 

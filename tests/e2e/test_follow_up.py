@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.files import commit, git, write
-from tests.support.model import FINISH, Script, call
+from tests.support.model import FINISH, Script, call, sh
 from tests.support.service import on_another_machine, serving, signed_in
 from tests.support.user import MEND, MENDED, PROJECT, QUICK, QUICK_CHECK, SHAPES, TASK
 
@@ -72,6 +72,64 @@ def test_a_follow_up_proves_neither_a_check_that_it_dropped_nor_a_request_that_i
     assert whole.ending == (0, "pass")
     write(user.repo, {"notes.txt": "Unrelated.\n"})
     assert say(user, [FINISH], "continue", "Also fix perimeter().").ending == (1, "unverified")
+
+
+def test_a_follow_up_of_an_old_run_keeps_what_later_messages_hid(user):
+    user.commit(PROJECT | {"private.txt": "Lisbon\n"})
+    first = say(user, [MEND, FINISH], *ONCE, TASK).json["run_id"]
+    assert say(user, [FINISH], "continue", "--exclude", "private.txt", "Is it slow?").ending == (0, "answered")
+    with Script(solver=[sh("cat *.txt"), FINISH]) as script:
+        last = user.resolve("continue", "--run", first, "--json", "Is it wrong?", script=script)
+        assert "Lisbon" not in script.of("solver")[-1].text
+        with serving(user, script=script) as api:
+            sent = api.post(f"/v1/runs/{first}/follow-up", json={"task": "Is it right?"})
+            assert sent.status_code == 202, sent.text
+            api.outcome(sent.json()["run_id"])
+            over_http = api.events(sent.json()["run_id"])[0]["options"]
+    for options in (user.events(last, "run_started")[0].options.model_dump(mode="json"), over_http):
+        assert (options["exclude"], options["checks"]) == (["private.txt"], [QUICK_CHECK])
+
+
+@pytest.mark.parametrize("is_cleaned", [False, True])
+def test_a_run_that_was_cancelled_during_an_approval_is_followed_up_without_that_step(user, is_cleaned):
+    user.commit()
+    waiting = say(user, [MEND, sh("rm tests/test_shapes.py"), FINISH], *ONCE, "--ask", "high", TASK).json
+    assert "waiting for a decision" in user.resolve("continue", TYPO).stderr
+    assert user.resolve("runs", "cancel", waiting["run_id"]).code == 0
+    if is_cleaned:
+        assert user.resolve("clean", "--all").code == 0
+    followed = say(user, [NOTE, FINISH], "continue", "--apply", TYPO)
+    assert followed.ending == (0, "pass"), followed.json
+    assert git(user.repo, "status", "--porcelain").split() == ["M", "shapes.py", "??", "README.md"]
+
+
+def test_a_saved_patch_never_brings_back_a_step_that_was_not_approved(user):
+    user.commit()
+    remove, extend = sh("rm tests/test_shapes.py"), sh("echo '# More.' >> tests/test_shapes.py")
+    mixed, apart = (
+        say(user, [approved, remove, FINISH], *ONCE, "--ask", "high", TASK).json["run_id"]
+        for approved in (extend, MEND)
+    )
+    for run_id in (mixed, apart):
+        assert user.resolve("runs", "cancel", run_id).code == 0
+    assert user.resolve("clean", "--all").code == 0
+    assert "step that was not approved" in user.resolve("continue", "--run", mixed, TYPO).stderr
+    for run_id in (mixed, apart):
+        assert user.resolve("runs", "deny", run_id).code == 0
+    assert "step that was not approved" in user.resolve("apply", mixed).stderr
+    assert user.resolve("apply", apart).code == 0
+    assert git(user.repo, "status", "--porcelain").split() == ["M", "shapes.py"]
+
+
+def test_a_verification_that_found_no_change_is_not_the_last_run(user):
+    user.commit()
+    assert user.resolve("verify").code == 2
+    assert "There has been no run" in user.resolve("apply").stderr
+    first = say(user, [MEND, FINISH], *ONCE, TASK).json["run_id"]
+    assert user.resolve("verify").code == user.resolve("verify").code == 2
+    assert user.resolve("apply", "--branch", "work", "--json").json["run_id"] == first
+    assert say(user, [NOTE, FINISH], "continue", TYPO).json["session"] == first
+    assert "only the run's own patch" in user.resolve("apply", first).stderr
 
 
 def test_an_applied_run_in_a_subfolder_is_followed_up_after_a_clean_and_comes_off_in_order(user):
@@ -187,5 +245,6 @@ def test_a_client_follows_up_within_the_ceilings_and_takes_the_work(user):
             run = f"/v1/runs/{run_id}"
             assert ada.get(f"{run}/delivery").json()["can_apply"]
             assert (ada.post(f"{run}/apply").json()["warning"], shapes(user)) == (None, MENDED)
-            assert not ada.get(f"{run}/delivery").json()["can_apply"]
+            offered = ada.get(f"{run}/delivery").json()
+            assert (offered["can_apply"], offered["can_undo"]) == (False, True)
             assert (ada.post(f"{run}/undo").json()["files"], shapes(user)) == (["shapes.py"], SHAPES)

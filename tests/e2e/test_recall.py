@@ -1,5 +1,6 @@
 """What the solver of a conversation's next message is sent of the earlier ones."""
 
+import json
 import signal
 
 import pytest
@@ -7,7 +8,8 @@ import pytest
 from resolve.adapters.store.event_log import SqlStore
 from resolve.adapters.store.sqlite import SqliteDatabase
 from tests.support.files import write
-from tests.support.model import FINISH, Say, Script, call, refusal, sh
+from tests.support.formats import AnthropicScript, ResponsesScript
+from tests.support.model import FINISH, KEY, Say, Script, call, refusal, sh
 from tests.support.service import JOB, serving
 from tests.support.user import MEND, PROJECT, QUICK, TASK
 
@@ -74,6 +76,57 @@ def test_a_follow_up_keeps_the_real_messages_until_they_are_hidden_erased_or_dro
     assert user.resolve("sessions", "clear").code == 0
     _, (request,) = send([Say("No.")], "At last?")
     assert [message["role"] for message in request.messages] == ["system", "user"]
+
+
+@pytest.mark.parametrize(
+    ("server", "api", "reasoning", "place"),
+    [
+        (ResponsesScript, "openai-responses", '"encrypted_content"', ("run",)),
+        (AnthropicScript, "anthropic", '"thinking"', ("--workspace", "w")),
+    ],
+)
+def test_each_format_gets_its_own_calls_and_reasoning_back(user, server, api, reasoning, place):
+    user.commit(PROJECT | {"plans.txt": "Open in Lisbon.\n"})
+    user.variables["WORK_KEY"] = KEY
+    if "--workspace" in place:
+        assert user.resolve("workspaces", "new", "w").code == 0
+
+    def send(steps, *arguments):
+        script.requests.clear()
+        script.steps["solver"] = steps
+        done = user.resolve(*arguments, "--json")
+        assert not script.faults
+        return done.json, script.of("solver")
+
+    def history(request):
+        return json.dumps(request.body.get("input") or request.body["messages"])
+
+    with server() as script:
+        user.configure(f'[providers.work]\nbase_url = "{script.url}"\nkey_env = "WORK_KEY"\napi = "{api}"')
+        model = ("--model", "work/claude-opus-5" if api == "anthropic" else "work/gpt-5")
+        _, asked = send([sh("cat plans.txt"), FINISH], *place, *model, *QUICK, "What is planned?")
+        steps = [MEND, sh("rm tests/test_shapes.py") + FINISH]
+        waiting, (opening, last) = send(steps, "continue", "--ask", "high", TASK)
+        assert opening.messages[: len(asked[-1].messages)] == asked[-1].messages
+        assert history(opening).count(f"{reasoning}:") == len(asked)
+
+        assert user.resolve("runs", "cancel", waiting["run_id"]).code == 0
+        mended, (request,) = send([FINISH], "continue", "Keep the test; fix it.")
+        assert mended["verdict"] == "pass"
+        assert request.messages[: len(last.messages)] == last.messages
+        assert history(request).count(f"{reasoning}:") == len(asked) + 2
+        assert "The user did not approve your last change" in request.text
+
+        assert user.resolve("runs", "rm", waiting["run_id"]).code == 0
+        _, (request, *_) = send([FINISH], "continue", "Is anything left?")
+        assert "Open in Lisbon." in request.text
+        assert "rm tests/test_shapes.py" not in history(request)
+
+        _, (request, *_) = send([FINISH], "continue", "--model", "work/spare", "Do you agree?")
+        assert reasoning not in history(request)
+        assert "Open in Lisbon." in request.text
+        _, (request, *_) = send([FINISH], "continue", *model, "And you?")
+        assert "Do you agree?" in request.text
 
 
 def test_a_run_that_was_stopped_or_left_waiting_is_recalled_with_every_call_answered(user, script, send):

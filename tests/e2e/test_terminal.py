@@ -64,6 +64,6 @@ def test_a_person_at_the_terminal_is_asked_and_may_answer_from_another(user):
         screen_with("- b.txt: deleted.\nack", after="n Keep it.")
         screen_with("- c.txt: deleted.\nack", after="ack")
         user.resolve("runs", "deny")
-        assert "a denial restored the files" in screen_with("Apply it:")
+        assert "reverted the denied change to the files" in screen_with("Apply it:")
     assert "Keep it." in script.told("solver", 0)
     assert [file["path"] for file in user.resolve("runs", "show", "--json").json["files"]] == ["b.txt", "shapes.py"]

@@ -37,7 +37,7 @@ def test_a_citation_an_edit_and_a_drifted_edit(user, page):
         page.refusals.add(409)
         file.write_text(mine := SHAPES.replace("return w + h", "return h + w"))
         keys.press("Enter")
-        page.get_by_text("none was changed: shapes.py (line 2)").wait_for()
+        page.get_by_text("no file was changed: shapes.py (line 2)").wait_for()
         assert file.read_text() == mine
         file.write_text(SHAPES)
         keys.press("Enter")

@@ -29,7 +29,7 @@ def test_a_run_sees_what_a_person_did_in_its_terminal_and_accept_doubts_it(user)
         done = user.resolve("--workspace", "w", script=script)
     assert (done.code, "  resolve apply " in done.stdout) == (0, True)
     assert [words in script.requests[-1].text for words in (BODY, "late-9")] == [True, True]
-    assert "A person changed files" in user.resolve("workspaces", "accept", "w", "--branch", "done").stderr
+    assert "changed by hand" in user.resolve("workspaces", "accept", "w", "--branch", "done").stderr
     assert (git(user.repo, "show", "done:shapes.py"), (user.repo / "shapes.py").read_text()) == (MENDED, SHAPES)
 
 

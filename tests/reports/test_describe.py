@@ -33,7 +33,10 @@ def progress(event):
         (events.FileEdit(path="a.py", diff="", checkpoint="c", added=2, removed=1), ["edit a.py +2 -1"]),
         (events.ToolResult(output="No such\nfile.", is_error=True), ["No such file."]),
         (check("patched", 0, again=1), ["patched, again: $ make (exit 0)"]),
-        (events.Checkpoint(checkpoint="c", label="a denial restored"), ["a denial restored the files"]),
+        (
+            events.Checkpoint(checkpoint="c", label="reverted the denied change to"),
+            ["reverted the denied change to the files"],
+        ),
         (events.Checkpoint(checkpoint="c", label="by hand"), ["The files were changed by hand"]),
         (
             events.Planned(steps=[{"goal": "One.", "files": ["a.py"]}, {"goal": "Two.", "after": []}]),

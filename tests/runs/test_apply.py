@@ -117,7 +117,7 @@ def test_every_kind_of_change_goes_on_once_and_comes_off(run):
     assert run.undo().files == first.files
     assert state_of(run.repo) == before
     assert not run.runs.result(RUN).applied
-    with pytest.raises(ConflictError, match="Nothing of run"):
+    with pytest.raises(ConflictError, match="No part of run"):
         run.undo()
 
 
@@ -136,7 +136,7 @@ def test_later_work_stays_or_is_named(run):
 
 def test_parts_add_up_and_what_the_user_took_off_goes_on_again(run):
     run.finish({"b": "c\n", "dir/f": "g\n"}, "partial")
-    with pytest.raises(UsageError, match="none of these files: b, dir/f"):
+    with pytest.raises(UsageError, match="any of the patch's files: b, dir/f"):
         run.apply("b", "di")
     outcome = run.apply("./dir/")
     assert (outcome.files, outcome.applied) == (("dir/f",), False)
@@ -294,7 +294,7 @@ def test_what_the_first_release_applied_comes_off_from_where_it_landed(run, is_c
         os.unlink(run.runs.home.work(RUN))
     assert run.undo().files == ("b", "new", "twins", "untracked")
     assert state_of(run.repo) == before
-    with pytest.raises(ConflictError, match="Nothing of run"):
+    with pytest.raises(ConflictError, match="No part of run"):
         run.undo()
 
 
@@ -306,7 +306,7 @@ def test_apply_warns_only_if_the_tree_is_not_the_one_that_was_proven(run, edits,
         run.clean()
     write(run.repo, edits)
     warning = run.apply().warning or ""
-    assert ("not the one that was proven" in warning, "`resolve verify`" in warning) == (bool(edits), bool(edits))
+    assert ("the verdict does not cover" in warning, "`resolve verify`" in warning) == (bool(edits), bool(edits))
 
 
 @pytest.mark.parametrize("at_once", [False, True])
@@ -319,7 +319,7 @@ def test_a_run_that_applies_itself_has_that_warning_in_its_result(run):
     write(run.repo, {"b": "mine\n"})
     run.finish({"a": "fix\n"}, apply=True)
     [warning] = run.runs.result(RUN).warnings
-    assert "not the one that was proven" in warning
+    assert "the verdict does not cover" in warning
 
 
 def test_removing_a_run_erases_the_files_that_its_delivery_stored(run):

@@ -4,9 +4,10 @@ import pytest
 
 from resolve.core import events
 from resolve.core.errors import UsageError
-from resolve.core.options import Options
+from resolve.core.options import ApprovalRule, Options
 from resolve.core.run import Run
-from resolve.sessions.follow_up import options_without_folder
+from resolve.sessions.follow_up import options_to_keep, options_without_folder
+from tests.support.files import write
 
 
 def run_of(task, **fields):
@@ -22,5 +23,44 @@ def test_edits_for_a_question_need_the_proof_of_a_fix_whatever_work_they_follow(
 @pytest.mark.parametrize("flags", [{"exclude": ["private/"]}, {"holdout": "hidden"}])
 def test_files_that_were_fixed_by_an_upload_cannot_be_excluded_or_held_out_later(flags):
     run = run_of("Fix area().", origin="upload")
-    with pytest.raises(UsageError, match="keeps its `holdout` and `exclude`"):
+    with pytest.raises(UsageError, match="cannot change `holdout` or `exclude`"):
         options_without_folder(run, run.options, flags, "The command line")
+
+
+def test_later_messages_add_their_restrictions_but_not_their_permissions(session, tmp_path):
+    ask, allow = ApprovalRule(path="poem.txt", action="ask"), ApprovalRule(command="rm *", action="allow")
+    session.send("zero", exclude=("before.txt",))
+    first = session.send("one", exclude=("a.txt",))
+    session.send("two", exclude=("b.txt", "a.txt"), rules=(ask, allow), include=(".env",), core=("c.txt",))
+    write(tmp_path, {"hidden/test_it.py": "assert 1\n"})
+    session.send("three", holdout=str(tmp_path / "hidden"))
+    session.send("four")
+    kept = options_to_keep(session.runs, session.runs.load(first.run_id), session.id)
+    assert (kept.exclude, kept.rules, kept.include, kept.core) == (("a.txt", "b.txt"), (ask,), (), ("c.txt",))
+    assert kept.holdout == str(tmp_path / "hidden")
+
+
+@pytest.mark.parametrize(
+    ("is_teammates", "given", "is_proven"),
+    [
+        (True, None, False),
+        (True, "other", False),
+        (True, "copy", True),
+        (False, "other", False),
+        (False, "edited", True),
+    ],
+)
+def test_work_that_failed_held_out_tests_is_proven_only_by_those_tests(
+    session, tmp_path, is_teammates, given, is_proven
+):
+    write(tmp_path, {"edited/test_it.py": "assert 1\n", "copy/test_it.py": "assert 1\n", "other/test_it.py": "\n"})
+    first = session.sessions.send(session.id, "Fix it.", Options(holdout=str(tmp_path / "edited")))
+    if is_teammates:  # A run with uploaded held-out tests has their checkpoint, and no folder.
+        with session.runs.writing(first.run_id) as (journal, _):
+            journal.record(events.Resumed(options=Options()))
+    session.work(first.run_id, {"a.txt": "a\n"}, "fail")
+    write(tmp_path, {"edited/test_it.py": "assert 2\n"})
+    options = Options(holdout=given and str(tmp_path / given))
+    session.work(session.sessions.send(session.id, "Fix it now.", options, is_follow_up=True).run_id, {"a.txt": "b\n"})
+    doubts = session.sessions.changes(session.id).doubts
+    assert ["--holdout" in doubt for doubt in doubts] == ([] if is_proven else [True])

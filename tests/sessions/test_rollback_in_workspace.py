@@ -114,6 +114,6 @@ def test_a_session_that_did_not_record_where_its_runs_ended_refuses_to_guess(wor
     first = workspace.send("one", {"a.txt": "one\n"})
     workspace.edit("chat", l8="after")
     SessionHistory.read(workspace.runs.record_store, workspace.id).write(workspace.runs.record_store, after={})
-    with pytest.raises(ConflictError, match="cannot be told from its work"):
+    with pytest.raises(ConflictError, match="cannot be separated from its work"):
         roll_back_session(workspace.runs, workspace.id, first.run_id)
     assert workspace.text() != POEM

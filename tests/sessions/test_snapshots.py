@@ -45,7 +45,7 @@ def test_a_file_opens_elsewhere_and_is_not_believed(session, new_session, tmp_pa
     assert "+ours" in there.sessions.markdown(there.id)
     write(there.repo, {"poem.txt": poem(l8="theirs")})
     there.send("two")
-    assert "came in a file" in there.sessions.accept(there.id).warning
+    assert "imported from a file" in there.sessions.accept(there.id).warning
     assert there.read("poem.txt") == poem(l0="ours", l8="theirs")
 
 

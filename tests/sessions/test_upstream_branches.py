@@ -85,7 +85,7 @@ def test_work_is_not_proven_on_the_commits_that_an_update_took_in(workspace):
     workspace.make().send("one", {"poem.txt": poem(l0="ours")})
     commit(workspace.repo, {"other.txt": "theirs\n"})
     workspace.workspaces.update(workspace.record)
-    assert "not the one that was proven" in workspace.workspaces.accept(workspace.record).warning
+    assert "the verdict does not cover" in workspace.workspaces.accept(workspace.record).warning
 
 
 def test_a_conflicting_update_changes_nothing_unless_asked_and_then_keeps_both_sides(workspace):

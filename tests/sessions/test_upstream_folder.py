@@ -15,7 +15,7 @@ def test_only_a_pass_proves_the_work_on_the_users_later_edits(session, verdict, 
     session.send("one", {"poem.txt": poem(l0="ours")})
     write(session.repo, {"other.txt": "theirs\n"})
     session.send("two", verdict=verdict)
-    assert ("not the one that was proven" not in session.sessions.accept(session.id).warning) == is_proven
+    assert ("the verdict does not cover" not in session.sessions.accept(session.id).warning) == is_proven
 
 
 def test_a_message_starts_from_the_earlier_work_and_the_users_own(session):
@@ -49,7 +49,7 @@ def test_a_conflict_is_named_and_neither_side_is_lost(session):
     set_aside = session.runs.load(second.run_id).start.set_aside
     assert "+ours" in set_aside
     assert "+inner" in set_aside
-    assert "gave way to yours" in session.sessions.changes(session.id).warning
+    assert "Your edits replaced" in session.sessions.changes(session.id).warning
     roll_back_session(session.runs, session.id, second.run_id)
     assert b"+ours" in session.sessions.patch(session.id)
 
@@ -81,7 +81,7 @@ def test_undo_keeps_later_work_or_refuses(session):
     write(session.repo, {"poem.txt": poem(l0="ours", l8="later"), ".gitignore": "new.txt\n"})
     session.sessions.undo(session.id)
     assert (session.read("poem.txt"), (session.repo / "new.txt").exists()) == (poem(l8="later"), False)
-    with pytest.raises(ConflictError, match="no accept"):
+    with pytest.raises(ConflictError, match="no applied work"):
         session.sessions.undo(session.id)
     assert "`fail`" in session.sessions.accept(session.id).warning
     assert session.read("poem.txt") == poem(l0="ours", l8="later")

@@ -72,13 +72,13 @@ class Work:
 
     def apply(self, patch=None):
         stored = StoredPatch(patch or self.patch(), self.prefix, self.home)
-        with self.deliveries.job("work", "apply", [self.source]) as job:
+        with self.deliveries.job("work", "Applying", [self.source]) as job:
             plan = job.plan(self.source)
             job.record(self.source, plan.apply(plan.updates_in(stored)))
             job.commit("")
 
     def undo(self):
-        with self.deliveries.job("work", "undo", [self.source], is_undo=True) as job:
+        with self.deliveries.job("work", "Undoing", [self.source], is_undo=True) as job:
             for delivery in reversed(job.log.deliveries):
                 job.revert(delivery)
             job.commit("")

@@ -51,7 +51,8 @@ async def denial_events(checkpoints: CheckpointReader, conversation: Conversatio
         return []
     request, comment = conversation.denied
     if request.about == "edit":
-        restored = await _checkpoint_events(checkpoints, conversation.checkpoint, request.before, "a denial restored")
+        label = "reverted the denied change to"
+        restored = await _checkpoint_events(checkpoints, conversation.checkpoint, request.before, label)
         subject = "your last change, and the files are as they were before it"
     else:
         restored = []

@@ -12,7 +12,13 @@ from resolve.core.options import Options
 from resolve.core.run import Run, top_above
 from resolve.core.submission import RequestedOptions
 from resolve.runs.submissions import REQUEST_SOURCE
-from resolve.sessions.follow_up import LEFT_TO_A_SERVER, kept_flags, options_without_folder, with_new_flags
+from resolve.sessions.follow_up import (
+    LEFT_TO_A_SERVER,
+    kept_flags,
+    options_to_keep,
+    options_without_folder,
+    with_new_flags,
+)
 from resolve.sessions.options import workspace_options
 from resolve.sessions.records import SessionMessage, WorkspaceRecord
 from resolve.sessions.service import Sessions
@@ -26,7 +32,7 @@ def send_follow_up(caller: Caller, run: Run, task: str, requested: RequestedOpti
     session_id = sessions.of_run(run.id)
     record = sessions.store.workspace_of(session_id).record
     require_session_allowed(caller.submissions, record)
-    options = _options(caller, record, run, requested)
+    options = _options(caller, record, run, options_to_keep(caller.runs, run, session_id), requested)
     return sessions.send(
         session_id, task, options, queue=True, roots=caller.roots, person=caller.person, is_follow_up=True
     )
@@ -40,9 +46,11 @@ def require_allowed_origin(caller: Caller, run: Run) -> None:
         caller.roots.url(run.start.repo)
 
 
-def _options(caller: Caller, record: WorkspaceRecord, run: Run, requested: RequestedOptions) -> Options:
+def _options(
+    caller: Caller, record: WorkspaceRecord, run: Run, earlier: Options, requested: RequestedOptions
+) -> Options:
     submissions, folder = caller.submissions, record.only_folder
-    earlier = run.options if caller.person.is_admin else within_ceilings(run.options, folder)
+    earlier = earlier if caller.person.is_admin else within_ceilings(earlier, folder)
     configuration = Configuration.load(folder)
     earlier = earlier.model_copy(update=configuration.settings.model_dump(include=set(LEFT_TO_A_SERVER)))
 

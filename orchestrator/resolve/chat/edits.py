@@ -54,7 +54,7 @@ class ChatEdits:
             NamedWorkspaces(self._runs).write_file(workspace_id, edit.path, files.digest(edit.path), text.encode())
 
     def _change_folder(self, folder: Path, edit: ProposedEdit, files: VisibleFiles, is_undo: bool) -> None:
-        action = f"{'undo' if is_undo else 'apply'} of the edit {edit.id}"
+        action = f"{'Undoing' if is_undo else 'Applying'} the edit {edit.id}"
         with refusals_as_conflicts(), self._runs.deliveries.job(self._source, action, [folder], is_undo) as job:
             delivery = self._find_delivery(edit)
             if delivery:

@@ -26,11 +26,11 @@ from resolve.sessions.follow_up import (
     KEPT_FROM_A_SERVER,
     LEFT_TO_A_SERVER,
     kept_flags,
+    options_to_keep,
     options_without_folder,
     with_new_flags,
 )
 from resolve.sessions.options import folder_options, with_real_holdout, workspace_options
-from resolve.sessions.records import WorkspaceRecord
 from resolve.sessions.remote import given_options, send_to_server
 from resolve.sessions.service import Sessions
 
@@ -52,7 +52,7 @@ def send_follow_up(runs: Runs, arguments: Namespace) -> int:
     _announce(run, arguments)
     remembered = Checkout.remembered(runs, run.id)
     session_id = sessions.of_run(run.id, remembered.folder if remembered else None)
-    options = _local_options(runs, sessions.store.workspace_of(session_id).record, run, option_flags(arguments))
+    options = _local_options(sessions, session_id, run, option_flags(arguments))
     return execute_message(sessions, session_id, task, options, arguments, is_follow_up=True)
 
 
@@ -61,26 +61,20 @@ def _announce(run: Run, arguments: Namespace) -> None:
         say(f"Following up run {run.id}: {one_line(run.start.task, 50)}")
 
 
-def _local_options(runs: Runs, record: WorkspaceRecord, run: Run, flags: dict[str, Any]) -> Options:
-    folder = record.scope.folder
+def _local_options(sessions: Sessions, session_id: str, run: Run, flags: dict[str, Any]) -> Options:
+    runs, record = sessions.runs, sessions.store.workspace_of(session_id).record
+    folder, earlier = record.scope.folder, options_to_keep(runs, run, session_id)
     if record.source:
-        options = options_without_folder(run, run.options, flags, COMMAND_LINE)
+        options = options_without_folder(run, earlier, flags, COMMAND_LINE)
         runs.connect_models(Configuration.load().settings, options)
         return options
     configured = Configuration.load(folder).options({}) if folder else workspace_options(runs, record, {})
-    kept = kept_flags(run, _own_options(runs, run), configured)
+    kept = kept_flags(run, earlier, configured)
     if run.start.server:
         kept = {key: value for key, value in kept.items() if key in KEPT_FROM_A_SERVER}
     if folder:
         return folder_options(runs, folder, with_new_flags(kept, flags))
     return with_real_holdout(workspace_options(runs, record, with_new_flags(kept, flags), check_models=True))
-
-
-def _own_options(runs: Runs, run: Run) -> Options:
-    """Returns the run's options. Those that an upload has already obeyed are as this machine gave them."""
-    checkout = Checkout.remembered(runs, run.id)
-    given = checkout.started.options.model_dump(include={"exclude", "holdout"}) if checkout else {}
-    return run.options.model_copy(update=given)
 
 
 def _send_to_server(client: ServerClient, name: str, task: str, arguments: Namespace) -> int:
@@ -105,7 +99,7 @@ def _send_to_server(client: ServerClient, name: str, task: str, arguments: Names
         folder, run = Checkout.of(runs, client.server, run, repo).folder, runs.load(run_id)
     session_id = sessions.of_run(run_id, folder)
     folder = Path(sessions.store.show(session_id).repo)
-    kept = kept_flags(run, _own_options(runs, run), Configuration.load(folder).given_options({}))
+    kept = kept_flags(run, options_to_keep(runs, run, session_id), Configuration.load(folder).given_options({}))
     given = with_new_flags({key: value for key, value in kept.items() if key not in LEFT_TO_A_SERVER}, flags)
     options = given_options(folder, given, {})
     check_delivery(sessions, session_id, task, arguments)

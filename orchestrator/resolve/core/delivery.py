@@ -80,7 +80,7 @@ class StoredPatch:
 
 @dataclass(frozen=True)
 class JobLabel:
-    """Names one write to the user's files. `action` is its description for people, such as "apply of run 1a2b"."""
+    """Names one write to the user's files. `action` begins a message about it, as "Applying run 1a2b" does."""
 
     id: str
     source: str

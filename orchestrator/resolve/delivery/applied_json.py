@@ -21,7 +21,9 @@ class AppliedJson:
                 key: [FilePatch(text.encode("latin-1")) for text in texts] for key, texts in stored.items()
             }
         except (ValueError, AttributeError, TypeError) as error:
-            raise StorageError(f"{self._file} is damaged", "Remove it; what it held cannot be undone.") from error
+            raise StorageError(
+                f"{self._file} is damaged", "Remove it. The changes that it recorded cannot be undone."
+            ) from error
 
     @property
     def folders(self) -> list[Path]:

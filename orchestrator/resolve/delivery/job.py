@@ -26,8 +26,8 @@ from resolve.delivery.log import (
     store_contents,
 )
 
-UNDO_HINT = "`resolve undo` with no run reverts the last change that resolve made to this folder."
-UNDO_REMEDY = "Take your later edits back first."
+UNDO_HINT = "Without arguments, `resolve undo` reverts the last change that resolve made to this folder."
+UNDO_REMEDY = "Revert your later edits to those lines first."
 _READ_ONLY_REMEDY = "Download the patch and apply it in a checkout of your own, or make the folder writable."
 _READ_ONLY_UNDO_REMEDY = "Make the folder writable, or revert the patch by hand with `git apply --reverse`."
 _MAX_REMEMBERED_JOBS = 100
@@ -63,7 +63,7 @@ class Deliveries:
                     raise
                 top = f"{os.path.realpath(next(iter(folders)))}/" if len(folders) == 1 else ""
                 name = decode_escaped(os.fsencode(error.filename or "the disk").removeprefix(os.fsencode(top)))
-                cause = f"The {action} failed, so no file was changed: {name}: {error.strerror or error}"
+                cause = f"{action} failed, so no file was changed: {name}: {error.strerror or error}"
                 raise DeliveryError(cause, "Fix that, and try again.") from error
 
     def recover(self, folders: Collection[Path] = (), source: str | None = None) -> list[Recovery]:
@@ -80,7 +80,7 @@ class Deliveries:
             if theirs and not any(folder.is_dir() for folder in theirs):
                 if label.source == source:
                     missing = decode_escaped(os.fsencode(theirs[0]))
-                    self.notify(f"The {label.action} was interrupted. To repair it, put {missing} back and try again.")
+                    self.notify(f"{label.action} was interrupted. To repair it, put {missing} back and try again.")
                 return False
             return overlaps or label.source == source or not theirs
 
@@ -139,7 +139,9 @@ class DeliveryJob:
         key = folder_key(folder)
         if key not in self._plans:
             if not folder.is_dir():
-                raise DeliveryError(f"The folder {decode_escaped(bytes(folder))} is not here, so no file was changed")
+                raise DeliveryError(
+                    f"The folder {decode_escaped(bytes(folder))} does not exist, so no file was changed"
+                )
             self._plans[key] = self._deliveries.files.plan(folder)
         return self._plans[key]
 
@@ -205,7 +207,7 @@ class DeliveryJob:
         if conflicts:
             named = join_names(conflicts, _MAX_NAMED_CONFLICTS)
             raise DeliveryError(
-                f"The {self._label.action} conflicts with your files, so none was changed: {named}", remedy
+                f"{self._label.action} conflicts with your edits, so no file was changed: {named}", remedy
             )
 
 

@@ -8,11 +8,12 @@ from pathlib import Path
 from resolve.core import events
 from resolve.core.errors import BusyError, ConflictError, UsageError
 from resolve.core.journal import Journal
+from resolve.core.patches import split_patch
 from resolve.core.ports import UserRepository
 from resolve.core.record import Record
 from resolve.core.result import Result
-from resolve.core.run import Run, top_above
-from resolve.core.text import encode_escaped, fix_surrogates
+from resolve.core.run import Run, events_in_force, top_above
+from resolve.core.text import encode_escaped, fix_surrogates, join_names
 from resolve.delivery.branch import commit_to_branch
 from resolve.delivery.job import UNDO_HINT, stop_signals_deferred
 from resolve.runs.deliver import WholeWork, branch_start, described, is_own, message_of
@@ -45,7 +46,7 @@ def apply(
         result = runs.cached_result(run_id)
         require_no_review(result)
         applier = PatchApplier(runs, journal.run, folder)
-        patch = _load_patch(runs, journal.run)
+        patch = runs.patch_of(journal.run) if runs.has_checkpoints(run_id) else approved_saved_patch(runs, journal.run)
         if not patch and not applier.has_applied_files:
             raise ConflictError(f"Run {run_id} has not changed any files", "See `resolve runs show`.")
         was_at_base = result.verdict == "pass" and not files and applier.folder_matches(journal.run.base)
@@ -60,7 +61,41 @@ def apply(
 
 def require_no_review(result: Result) -> None:
     if result.reviews:
-        raise ConflictError(f"Run {result.run_id} is waiting for a decision", "Approve or deny it first.")
+        remedy = f"Run `resolve runs approve {result.run_id}` or `resolve runs deny {result.run_id}` first."
+        raise ConflictError(f"Run {result.run_id} is waiting for a decision", remedy)
+
+
+def approved_saved_patch(runs: Runs, run: Run) -> bytes:
+    """Returns the patch that `resolve clean` saved, without any step that was denied or still waits for approval.
+
+    Without checkpoints, a step can be taken out only by whole files. If that would lose approved work, this raises.
+    """
+    patch, proposed, prepared = runs.patch(run.id), run.newest(events.PatchProposed), run.newest(events.Prepared)
+    denied = (conversation.denied[0] for conversation in run.conversations.values() if conversation.denied)
+    steps = [
+        step
+        for step in (*run.pending, *denied)
+        if step.about == "edit" and (not proposed or proposed.seq < step.seq or proposed.checkpoint == step.checkpoint)
+    ]
+    if not (steps and prepared):
+        return patch
+    unapproved = {path for step in steps for file in step.files for path in (file.path, file.old_path)}
+    approved: set[str] = set()
+    for event in events_in_force(run.history, run.last.seq):
+        if isinstance(event, events.FileEdit):
+            (unapproved if any(step.checkpoint == event.checkpoint for step in steps) else approved).add(event.path)
+    kept = []
+    for file in split_patch(patch):
+        paths = {path.removeprefix(prepared.prefix) for path in file.paths}
+        if paths.isdisjoint(unapproved):
+            kept.append(file.patch)
+        elif mixed := sorted(paths & approved):
+            raise ConflictError(
+                f"The patch of run {run.id} includes a step that was not approved. Its change to {join_names(mixed)} "
+                "cannot be taken out, because `resolve clean` has removed the run's checkpoints",
+                f"Start a new run. `resolve runs diff {run.id}` still shows the patch.",
+            )
+    return b"".join(kept)
 
 
 def commit(runs: Runs, run_id: str, branch: str, repo: Path | None = None, work: WholeWork | None = None) -> list[str]:
@@ -87,19 +122,22 @@ def not_proven(doubts: Collection[str]) -> str:
 def repository_of(runs: Runs, run: Run, repo: Path | None, work: WholeWork | None = None) -> UserRepository:
     """Opens the repository in which the run's patch can be committed, or says why it cannot be."""
     require_committable(runs, run, work)
-    if run.start.verify_against:
-        raise ConflictError(f"Run {run.id} only checked a change that was already on your files", "Commit it with git.")
+    require_own_change(run)
     return runs.open_files(run.id, _target_folder(run, repo) / run.workdir, run.options)[1]
 
 
+def require_own_change(run: Run) -> None:
+    if run.start.verify_against:
+        raise ConflictError(f"Run {run.id} only checked a change that was already in your files", "Commit it with git.")
+
+
 def require_committable(runs: Runs, run: Run, work: WholeWork | None = None) -> None:
-    if run.pending:
-        raise ConflictError(f"Run {run.id} is waiting for a decision", "Approve or deny it first.")
+    require_no_review(run.result())
     if not run.newest(events.Prepared) or run.head == branch_start(run, work).base:
         raise ConflictError(f"Run {run.id} has not changed any files", "See `resolve runs show`.")
     if not runs.has_checkpoints(run.id):
         remedy = f"Use `resolve apply {run.id}`, and commit the files yourself."
-        raise ConflictError(f"A commit needs the checkpoints of run {run.id}, which are not here", remedy)
+        raise ConflictError(f"A commit needs the checkpoints of run {run.id}, which are not on this machine", remedy)
 
 
 def undo(
@@ -115,7 +153,7 @@ def undo(
                 return _record(runs, journal, folder, patch, applier.revert(files), by)
         application = _record(runs, journal, folder, patch, AffectedFiles(), by)
         if not any(recovery.removed_a_change for recovery in recoveries):
-            cause = f"Nothing of run {run_id} is applied to {application.repo}"
+            cause = f"No part of run {run_id} is applied to {application.repo}"
             raise ConflictError(cause, UNDO_HINT)
         return application
 
@@ -133,7 +171,7 @@ def stopped_run(runs: Runs, run_id: str) -> Iterator[Journal]:
 
 def _not_a_pass(result: Result) -> str:
     why = f"its verdict is {result.verdict}" if result.verdict else f"it has no verdict ({result.status})"
-    return f"Run {result.run_id} is not a pass: {why}."
+    return f"Run {result.run_id} did not pass: {why}."
 
 
 @contextmanager
@@ -150,7 +188,9 @@ def _target_folder(run: Run, repo: Path | None) -> Path:
     if repo is None:
         top = top_above(Path(run.start.repo), run.workdir)
         if run.start.origin not in ("folder", "session") or not os.path.isdir(top):
-            raise ConflictError(f"The folder of run {run.id} is not here: {run.start.repo}", "Name one with --repo.")
+            raise ConflictError(
+                f"The folder of run {run.id} is not on this machine: {run.start.repo}", "Name a checkout with --repo."
+            )
         return top
     if run.workdir and (repo / ".git").exists():  # The patch may have moved the starting folder.
         return repo

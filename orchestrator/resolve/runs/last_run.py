@@ -2,22 +2,42 @@
 
 from pathlib import Path
 
-from resolve.core.errors import NotFoundError
-from resolve.core.listing import RunFilter
+from resolve.core.errors import NotFoundError, UsageError
+from resolve.core.listing import RunFilter, RunSummary
 from resolve.core.text import fix_surrogates
 from resolve.runs.store import Runs
 
+_PAGE_SIZE = 10
+
 
 def last_run_in(runs: Runs, folder: Path) -> str:
-    """Returns the newest run that began in the folder, or anywhere else in its git repository."""
+    """Returns the newest run that began in the folder, or anywhere else in its git repository.
+
+    A `resolve verify` or `resolve review` that was refused, as for finding no change, does not count.
+    """
     top = _top_of(folder)
     inside = (place for place in runs.listing.index.places() if Path(place).is_relative_to(top))
     places = {fix_surrogates(str(folder)), *(place for place in inside if _top_of(Path(place)) == top)}
-    newest = [row for place in places for row in runs.listing.page(1, None, RunFilter(repo=place))[0]]
+    newest = [row for place in places if (row := _newest_in(runs, place))]
     if not newest:
         remedy = 'Start one with `resolve "task"`, or name one from `resolve runs list`.'
         raise NotFoundError(f"There has been no run in {fix_surrogates(str(top))}", remedy)
     return max(newest, key=lambda row: row.started.timestamp() if row.started else 0).run_id
+
+
+def _newest_in(runs: Runs, place: str) -> RunSummary | None:
+    cursor = None
+    while True:
+        rows, cursor = runs.listing.page(_PAGE_SIZE, cursor, RunFilter(repo=place))
+        newest = next((row for row in rows if not _is_refused_verification(runs, row)), None)
+        if newest or not cursor:
+            return newest
+
+
+def _is_refused_verification(runs: Runs, row: RunSummary) -> bool:
+    if row.status != "error" or row.files or runs.cached_result(row.run_id).exit_code != UsageError.exit_code:
+        return False
+    return bool(runs.start_of(row.run_id).verify_against)
 
 
 def _top_of(folder: Path) -> Path:

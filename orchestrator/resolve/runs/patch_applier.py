@@ -23,9 +23,9 @@ from resolve.delivery.log import folder_key
 from resolve.runs.store import Runs
 
 UNCHECKED_CHANGES = (
-    "Your files have changes that the checks did not see, so the merged tree is not the one that was proven."
+    "Your files have changes that the checks did not see, so the verdict does not cover the merged result."
 )
-PARTLY_APPLIED = "Only a part of the patch is on your files, so they are not the tree that was proven."
+PARTLY_APPLIED = "Only a part of the patch is applied, so the verdict does not cover your files."
 
 
 ChangedPaths = Sequence[str]
@@ -107,7 +107,8 @@ class PatchApplier:
         legacy_patches = [
             patch for patch in self._applied_json.pieces_on(folder) if should_revert(self._paths_of(patch))
         ]
-        with self._runs.deliveries.job(run_id, f"{verb} of run {run_id}", [folder], is_undo=verb == "undo") as job:
+        action = f"{verb.capitalize()}ing run {run_id}"
+        with self._runs.deliveries.job(run_id, action, [folder], is_undo=verb == "undo") as job:
             plan = job.plan(folder)
             for delivery in reversed(job.log.deliveries):
                 in_folder = (file for file in delivery.files if file.folder_key == self._folder_key)
@@ -137,7 +138,7 @@ class PatchApplier:
             matches = (_paths_under(normalized, known) or _paths_under(from_workdir, known)) if given else set()
             if not matches:
                 choices = sorted({paths[-1] for paths in known})
-                raise UsageError(f"{normalized[:200]!r} is none of these files: {join_names(choices)}")
+                raise UsageError(f"{normalized[:200]!r} does not match any of the patch's files: {join_names(choices)}")
             selected |= matches
         return lambda paths: not selected.isdisjoint(paths)
 

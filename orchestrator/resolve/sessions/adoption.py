@@ -6,9 +6,10 @@ from pathlib import Path
 from resolve.core import events
 from resolve.core.errors import BusyError, ConflictError
 from resolve.core.run import Run
+from resolve.runs.apply import approved_saved_patch
 from resolve.runs.store import Runs
 from resolve.sessions.files import MERGED_SINCE_PROOF, WorkspaceFiles, discard_workspace, doubt_about, message_of
-from resolve.sessions.locks import lock_workspace, lock_workspace_names, new_workspace_key
+from resolve.sessions.locks import lock_workspace, lock_workspace_names, new_workspace_key, require_not_waiting
 from resolve.sessions.records import (
     FirstRun,
     Scope,
@@ -55,8 +56,7 @@ def require_followable(runs: Runs, run: Run) -> None:
         raise ConflictError(f"The conversation of run {run.id} has been removed", "Start a new run.")
     if result.is_under_way:
         raise BusyError(run.id)
-    if result.reviews:
-        raise ConflictError(f"Run {run.id} is waiting for a decision", "Approve, deny or cancel it first.")
+    require_not_waiting(result)
     if run.start.verify_against and run.start.forge_url:
         remedy = f"Comment on the pull request, and then run `resolve --pr {run.start.forge_url}`."
         raise ConflictError(f"Run {run.id} is about a pull request, whose files may have changed since", remedy)
@@ -74,7 +74,7 @@ def _new_record(run: Run, folder: Path | None) -> WorkspaceRecord:
     folder = folder or Path(start.repo)
     if not os.path.isdir(folder):
         remedy = f"In another checkout, run `resolve apply {run.id} --repo .`, and start a new run there."
-        raise ConflictError(f"The folder of run {run.id} is not here: {start.repo}", remedy)
+        raise ConflictError(f"The folder of run {run.id} is not on this machine: {start.repo}", remedy)
     place = {"workdir": prepared.workdir, "prefix": prepared.prefix} if prepared else {}
     return WorkspaceRecord(id=new_workspace_key(), repo=Scope.of_folder(folder).key, **place, **settings)
 
@@ -114,16 +114,16 @@ def _copy_base(workspace: WorkspaceFiles, run: Run) -> WorkspaceState:
 def _rebuild_from_patch(workspace: WorkspaceFiles, run: Run) -> tuple[WorkspaceState, WorkspaceState]:
     """Returns the states before and after a run whose checkpoints are gone, from the user's files and its patch."""
     runs = workspace.runs
-    before, patch = upstream_of(workspace).pull(None).state, runs.patch(run.id)
+    patch, before = approved_saved_patch(runs, run), upstream_of(workspace).pull(None).state
     if not patch or run.result().applied:
         return before, before
     head = workspace.checkpoints.apply_to_base(patch, workspace.record.prefix)
     if not head:
         raise ConflictError(
-            f"`resolve clean` has removed the files of run {run.id}, and its patch no longer fits yours",
+            f"`resolve clean` has removed the files of run {run.id}, and its patch no longer applies to your files",
             f"Merge it first with `resolve apply {run.id}`, and then send the message again.",
         )
     doubts = {run.id: doubt} if (doubt := doubt_about(run, message_of(runs, run))) else {}
-    if head != run.head:
+    if head != run.approved_head:
         doubts[MERGED_SINCE_PROOF] = f"Your files have changed since the checks of run {run.id}."
     return before, before.model_copy(update={"head": head, "doubts": doubts})

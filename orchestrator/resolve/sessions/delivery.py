@@ -8,7 +8,7 @@ from pathlib import Path
 from resolve.core import events
 from resolve.core.errors import ConflictError, UsageError
 from resolve.core.run import Run
-from resolve.core.text import pluralize
+from resolve.core.text import join_names, pluralize
 from resolve.runs import apply as applying
 from resolve.runs.apply import Application
 from resolve.runs.deliver import WholeWork, account_of
@@ -19,7 +19,12 @@ from resolve.sessions.files import WorkspaceFiles
 from resolve.sessions.records import Acceptance, SessionHistory, SessionMessage, is_model_work
 from resolve.sessions.results import WorkspaceChanges
 from resolve.sessions.service import Sessions
+from resolve.sessions.upstream import upstream_of
 from resolve.sessions.workspaces import NamedWorkspaces
+
+_NO_CHANGES = "The conversation has no changes to commit"
+_SEE_MESSAGES = "See `resolve sessions show`."
+_CHECK_ALL = "Have the whole change checked with `resolve continue`, and then try again."
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,7 @@ class RunsWork:
             application = applying.apply(self.runs, self.run_id, files, self.repo, by)
             return application.model_copy(update={"warning": _joined([*notes, application.warning])})
         if files:
-            raise UsageError("A conversation's work is applied as a whole", "Leave out the names of files.")
+            raise UsageError("A conversation's work can only be applied as a whole", "Leave out the names of files.")
         notes, record = self._notes_on_later_messages(), workspace.record
         if not record.name and self.runs.cached_result(self.run_id).applied and not self._changes().files:
             paths = tuple(file.path for file in self.runs.cached_result(self.run_id).files)
@@ -102,7 +107,7 @@ class RunsWork:
         notes = self._notes_on_later_messages()
         with sessions.store.edit(session_id) as (workspace, history):
             last = _last_change(workspace, history)
-            return last.run_id, _whole_work(workspace, history, self.runs.load(last.run_id)), notes
+            return last.id, _whole_work(workspace, history, last), notes
 
     def _changes(self) -> WorkspaceChanges:
         return Sessions(self.runs).changes(self.session_id or "")
@@ -123,6 +128,10 @@ class RunsWork:
     def _notes_on_own_patch(self) -> list[str]:
         run = self.runs.load(self.run_id)
         prepared = run.newest(events.Prepared)
+        if not run.start.session and existing_session(self.runs, run.start):
+            later = [message for message in Sessions(self.runs).store.show(run.id).turns if message.run_id != run.id]
+            if last := next((each for each in reversed(later) if _has_changed_files(self.runs, each)), None):
+                return [f"This is only the run's own patch, without the changes of its follow-up {last.run_id}."]
         if not prepared or prepared.users_files in (None, prepared.base):
             return []
         return [f"The patch of run {run.id} builds on earlier work of its conversation, which it does not include."]
@@ -134,21 +143,55 @@ def pull_request_branch(messages: Sequence[SessionMessage], runs: Runs) -> str |
     return next((result.branch for result in map(runs.cached_result, stored) if result.pull_request), None)
 
 
-def _last_change(workspace: WorkspaceFiles, history: SessionHistory) -> SessionMessage:
-    """Returns the message whose run ends the session's work."""
-    state, record = workspace.state, workspace.record
-    last = next((message for message in reversed(history.turns) if is_model_work(message.result)), None)
-    if not (state and last and not last.is_foreign):
-        raise ConflictError("The conversation has no changes to commit", "See `resolve sessions show`.")
+def _has_changed_files(runs: Runs, message: SessionMessage) -> bool:
+    """Tells whether a message changed files. Its result lists none if it was killed, or reverted all earlier work."""
+    if message.is_foreign or not runs.store.length(message.run_id):
+        return bool(message.result.files)
+    run = runs.load(message.run_id)
+    has_own_edits = run.newest(events.Prepared) and run.approved_head != run.first_checkpoint
+    return bool(has_own_edits) or is_model_work(message.result)
+
+
+def _last_change(workspace: WorkspaceFiles, history: SessionHistory) -> Run:
+    """Returns the last run that worked on the session's files."""
+    runs, state, record = workspace.runs, workspace.state, workspace.record
+    last = next((message for message in reversed(history.turns) if _has_changed_files(runs, message)), None)
+    if not (state and last) or (record.name and state.origin == state.head):
+        raise ConflictError(_NO_CHANGES, _SEE_MESSAGES)
     if record.name and not record.only_folder:
         remedy = f"Use `resolve workspaces accept {record.name} --branch NAME`, and push that branch."
         raise ConflictError("A pull request needs a workspace with one repository in a folder", remedy)
-    later = history.turns[history.turns.index(last) + 1 :]
-    has_moved_on = record.name and history.after.get(last.run_id) != state.head
-    if has_moved_on or any(message.is_by_hand and message.result.files for message in later):
-        remedy = "Have the whole change checked with `resolve continue`, and then try again."
-        raise ConflictError(f"The files have been changed by other means since run {last.run_id}", remedy)
-    return last
+    if last.is_by_hand:
+        raise ConflictError(f"The last change (run {last.run_id}) was made by hand, and is not checked", _CHECK_ALL)
+    if last.is_foreign or not runs.store.length(last.run_id):
+        raise ConflictError(f"The last change (run {last.run_id}) was not made on this machine", _CHECK_ALL)
+    return runs.load(last.run_id)
+
+
+def _require_present_work(workspace: WorkspaceFiles, run: Run, base: str) -> None:
+    """Refuses a commit from `base` to the run's head, unless that is exactly the work that the session has now."""
+    state, checkpoints = workspace.state, workspace.checkpoints
+    assert state
+    applying.require_no_review(run.result())
+    if workspace.record.name:
+        upstream = upstream_of(workspace)
+        origin, head = (upstream.withhold(whole, run.options) or whole for whole in (state.origin, state.head))
+        if unseen := set(checkpoints.differing(state.origin, state.head)) - set(checkpoints.differing(origin, head)):
+            raise ConflictError(
+                f"Run {run.id} was not shown {join_names(sorted(unseen))}, which the workspace has changed",
+                f"Use `resolve workspaces accept {workspace.record.name} --branch NAME`, and push that branch.",
+            )
+        is_present = (origin, head) == (base, run.head)
+    elif not (is_present := run.head == state.head):
+        # Later messages may have merged in the user's edits, so each side only needs to hold the other's change.
+        checkpoints.unpack(workspace.runs.checkpoints(run.id).pack(run.head))
+        has_nothing_extra = checkpoints.merge(base, state.head, run.head) == (state.head, [])
+        is_present = has_nothing_extra and checkpoints.merge(state.origin, run.head, state.head) == (run.head, [])
+    if is_present and base != run.head:
+        return
+    if state.origin == state.head:
+        raise ConflictError(_NO_CHANGES, "Its work was reverted, or is among your own files, which git can commit.")
+    raise ConflictError(f"The conversation's work now differs from that of run {run.id}", _CHECK_ALL)
 
 
 def _whole_work(workspace: WorkspaceFiles, history: SessionHistory, run: Run) -> WholeWork:
@@ -156,6 +199,7 @@ def _whole_work(workspace: WorkspaceFiles, history: SessionHistory, run: Run) ->
     runs, state, prepared = workspace.runs, workspace.state, run.newest(events.Prepared)
     assert state
     assert prepared
+    applying.require_own_change(run)
     if not runs.has_checkpoints(run.id):
         remedy = "Follow it up with `resolve continue`, or apply it and commit the files yourself."
         raise ConflictError(f"`resolve clean` has removed the files of run {run.id}", remedy)
@@ -165,12 +209,13 @@ def _whole_work(workspace: WorkspaceFiles, history: SessionHistory, run: Run) ->
     base = prepared.users_files or prepared.base
     for acceptance in reversed(uncommitted):
         base, _ = workspace.merge(acceptance.head, acceptance.origin, base)
+    _require_present_work(workspace, run, base)
     if uncommitted:
         runs.checkpoints(run.id).unpack(workspace.checkpoints.pack_as_base(base, less=[prepared.base]))
 
     turns = history.turns[: [message.run_id for message in history.turns].index(run.id) + 1]
     messages = _messages_since(history.model_copy(update={"turns": turns}), uncommitted)
-    results = [message.result for message in messages if is_model_work(message.result)]
+    results = [message.result for message in messages if is_model_work(message.result) or message.run_id == run.id]
     title, summary = account_of(results)
     since = [acceptance for acceptance in state.accepted if acceptance.id not in {past.id for past in earlier}]
     doubts = [*(doubt for past in (*uncommitted, *since) for doubt in past.doubts.values()), *state.doubts.values()]

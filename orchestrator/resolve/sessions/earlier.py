@@ -101,7 +101,7 @@ def _summaries(messages: Sequence[SessionMessage], hidden: set[str]) -> tuple[ev
     for message in reversed(messages):
         task = shorten(message.result.task, MAX_QUOTE_CHARACTERS)
         summary = "" if message.run_id in hidden else shorten(message.result.summary, MAX_QUOTE_CHARACTERS)
-        outcome = f"{message.outcome} (so a file says)" if message.is_foreign else message.outcome
+        outcome = f"{message.outcome} (according to an imported file)" if message.is_foreign else message.outcome
         room -= len(f"User: {task} Outcome: {outcome}. {summary}")
         if room < 0:
             break

@@ -81,8 +81,10 @@ class WorkspaceFiles:
         """Returns the state of a named workspace, which has one from the start unless it was cleaned away."""
         state, name = self.state, self.record.name
         if not state:
-            remedy = f"`resolve workspaces update {name}` starts it again from its base."
-            raise ConflictError(f"The workspace {name} has no files, as after `resolve clean --all`", remedy)
+            remedy = f"`resolve workspaces update {name}` starts it again from its base branch."
+            raise ConflictError(
+                f"The workspace {name} has no files. `resolve clean --all` may have removed them", remedy
+            )
         return state
 
     def save(self, state: WorkspaceState) -> None:
@@ -162,7 +164,7 @@ class WorkspaceFiles:
                 head, dropped = self._restore_withheld(head, writer.shown, writer.whole)
                 if dropped:
                     names = join_names(dropped)
-                    doubts[run.id] = f"Run {run.id} wrote {names}, which it was not shown. That was dropped."
+                    doubts[run.id] = f"Run {run.id} wrote to the excluded or held-out {names}. That change was dropped."
         else:
             doubts[run.id] = f"The files of run {run.id} were removed."
         writer = writer.model_copy(update={"seq": message.events})
@@ -248,7 +250,7 @@ def doubt_about(run: Run, message: SessionMessage) -> str | None:
     if message.is_void or message.outcome in ("pass", "answered"):
         return None
     if run.start.by_hand:
-        doubt = f"A person changed files in a terminal (run {run.id}), and no check has judged that."
+        doubt = f"Files were changed by hand (run {run.id}), and have not been checked since."
     else:
         doubt = f"Run {run.id} is `{message.outcome}`, not a `pass`."
     if lost := lost_among(message.result.left_out):
@@ -256,12 +258,27 @@ def doubt_about(run: Run, message: SessionMessage) -> str | None:
     return doubt
 
 
+def own_options(runs: Runs, run: Run) -> Options:
+    """Returns the run's options. If this machine uploaded its files, `exclude` and `holdout` are as given here."""
+    from resolve.runs.remote.checkout import Checkout
+
+    checkout = Checkout.remembered(runs, run.id)
+    given = checkout.started.options.model_dump(include={"exclude", "holdout"}) if checkout else {}
+    return run.options.model_copy(update=given)
+
+
 def _had_other_checks(runs: Runs, earlier_id: str, follow_up: Run) -> bool:
     """Tells whether an earlier run had a check or held-out tests that a follow-up lacks, and so cannot vouch for."""
     if not runs.store.length(earlier_id):
         return False
     earlier, options = runs.load(earlier_id), follow_up.options
-    prepared = earlier.newest(events.Prepared)
-    had_holdout = earlier.options.holdout or (prepared and prepared.holdout)
-    commands = {*earlier.options.checks, *earlier.options.guards}
-    return bool(had_holdout and not options.holdout) or not commands <= {*options.checks, *options.guards}
+    if not {*earlier.options.checks, *earlier.options.guards} <= {*options.checks, *options.guards}:
+        return True
+    holdout = _holdout_names(runs, earlier)
+    return bool(holdout) and holdout.isdisjoint(_holdout_names(runs, follow_up))
+
+
+def _holdout_names(runs: Runs, run: Run) -> set[str]:
+    """Returns the folder and the checkpoint of a run's held-out tests. A teammate's upload has only the checkpoint."""
+    prepared = run.newest(events.Prepared)
+    return set(filter(None, [own_options(runs, run).holdout, prepared.holdout if prepared else None]))

@@ -8,7 +8,10 @@ from resolve.core.errors import UsageError
 from resolve.core.options import ADDITIVE_KEYS, SETUP_KEYS, Options, Provenance
 from resolve.core.run import Run
 from resolve.runs.start import FLAGS_OF_JOB
+from resolve.runs.store import Runs
+from resolve.sessions.files import own_options
 from resolve.sessions.options import overlay_flags
+from resolve.sessions.records import SessionHistory
 
 # These are about one patch or one task, so they would vouch for work that nobody has seen.
 _NEVER_KEPT = frozenset({"accept", "allow_test_changes", "kind"})
@@ -34,6 +37,28 @@ def kept_flags(run: Run, options: Options, configured: Options, with_untrusted: 
     return {key: value for key, value in earlier.items() if key not in skipped and value not in (None, present[key])}
 
 
+def options_to_keep(runs: Runs, run: Run, session_id: str) -> Options:
+    """Returns the run's options, with the restrictions that later messages of its session have added.
+
+    A follow-up comes after those messages, so it must not read a file that they hid, or skip an approval rule.
+    """
+    options, messages = own_options(runs, run), SessionHistory.read(runs.record_store, session_id).turns
+    for message in messages:
+        is_later = message.result.started and message.result.started > run.start.time
+        if message.is_foreign or not (is_later and runs.store.length(message.run_id)):
+            continue
+        later = own_options(runs, runs.load(message.run_id))
+        rules = [rule for rule in later.rules if rule.action != "allow" and rule not in options.rules]
+        restrictions = {
+            "exclude": tuple(dict.fromkeys((*options.exclude, *later.exclude))),
+            "core": tuple(dict.fromkeys((*options.core, *later.core))),
+            "rules": (*options.rules, *rules),
+            "holdout": later.holdout or options.holdout,
+        }
+        options = options.model_copy(update=restrictions)
+    return options
+
+
 def with_new_flags(kept: Mapping[str, Any], flags: Mapping[str, Any]) -> dict[str, Any]:
     """Lays the follow-up's own flags over the kept ones."""
     dropped = _ABOUT_CHECKS if flags.keys() & {"checks", "guards", "detect_guard"} else ()
@@ -43,7 +68,9 @@ def with_new_flags(kept: Mapping[str, Any], flags: Mapping[str, Any]) -> dict[st
 def options_without_folder(run: Run, options: Options, flags: Mapping[str, Any], source: str) -> Options:
     """Returns the options of a follow-up on an upload or a git URL, whose `resolve.toml` stays untrusted."""
     if flags.get("holdout") or flags.get("exclude"):  # Its files were fixed by its first run.
-        raise UsageError("A follow-up on an upload or a git URL keeps its `holdout` and `exclude`", "Start a new run.")
+        raise UsageError(
+            "A follow-up on an upload or a git URL cannot change `holdout` or `exclude`", "Start a new run."
+        )
     kept = kept_flags(run, options, resolve_options(None, {}), with_untrusted=True)
     provenance = run.start.provenance or Provenance(untrusted=tuple(kept))
     untrusted = tuple(key for key in provenance.untrusted if key not in flags)

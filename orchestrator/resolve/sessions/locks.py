@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 
 from resolve.core.errors import BusyError, ConflictError, NotFoundError, StorageError
+from resolve.core.result import Result
 from resolve.filesystem import remove_folder
 from resolve.runs.store import Runs, new_run_id
 
@@ -42,7 +43,7 @@ def lock_workspace_names(runs: Runs) -> AbstractContextManager[None]:
 def reserve_run(runs: Runs, run_id: str | None = None) -> Iterator[str]:
     """Yields the id for a run that this process will send and then execute.
 
-    Between those two steps nobody owns the run. The reservation keeps it from being taken for an interrupted one.
+    Between those two steps nobody owns the run. The reservation keeps it from being mistaken for an interrupted one.
     """
     run_id = run_id or new_run_id()
     runs.home.results(run_id).mkdir()
@@ -64,6 +65,16 @@ def require_stopped(runs: Runs, run_id: str) -> None:
         is_busy = result.is_under_way or (is_busy and result.status != "done")  # Its sender may now deliver it.
     if is_busy:
         raise BusyError(run_id)
+
+
+def require_not_waiting(result: Result) -> None:
+    """Refuses a run that waits for a person. One that was cancelled or killed with an approval open does not wait."""
+    if result.status != "waiting":
+        return
+    if result.reviews:
+        raise ConflictError(f"Run {result.run_id} is waiting for a decision", "Approve, deny or cancel it first.")
+    remedy = f"Run `resolve runs resume {result.run_id}`, or cancel it."
+    raise ConflictError(f"Run {result.run_id} is waiting to be resumed", remedy)
 
 
 def _reservation_key(run_id: str) -> str:

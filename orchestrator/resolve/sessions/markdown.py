@@ -21,7 +21,7 @@ def render_session(
     for number, (message, log) in enumerate(zip(session.turns, logs, strict=True), 1):
         heading = f"Message {number} of {count}."
         if message.is_foreign:
-            heading += " It came in a file, and nothing in it was checked here."
+            heading += " It was imported from a file, and was not checked on this machine."
         blocks += ["---", heading, render_story(_without_first_resume(log), message.result).rstrip()]
     if diffs:
         blocks += ["---", "# Changes not yet accepted", prose(changes.warning)]

@@ -57,7 +57,7 @@ class RolledBackSession(SessionDetail):
 
     @property
     def notice(self) -> str:
-        reverted = f"Took back the changes to {join_names(list(self.reverted_files), 20)}."
+        reverted = f"Reverted the changes to {join_names(list(self.reverted_files), 20)}."
         if not self.reverted_files:
             reverted = "No file had to change."
         kept = f" Kept the changes that terminals, chats and updates made to {join_names(list(self.kept_files), 20)}."
@@ -99,9 +99,10 @@ class WorkspaceList(Record):
 
 
 class WorkspaceDetail(WorkspaceSummary):
-    """A workspace with its `changes` against the base branches."""
+    """A workspace with its `changes` against the base branches. It `can_undo` if an accept is on the user's folders."""
 
     changes: WorkspaceChanges
+    can_undo: bool = False
 
 
 class UpdateResult(Record):

@@ -29,15 +29,15 @@ def roll_back_session(
     with store.edit(session_id) as (workspace, history):
         run_ids = [message.run_id for message in history.turns]
         if run_id not in run_ids:
-            raise NotFoundError(f"The session has no run {run_id[:50]!r}", "See `resolve sessions show`.")
+            raise NotFoundError(f"The conversation has no run {run_id[:50]!r}", "See `resolve sessions show`.")
         is_into_run = checkpoint is not None
         first_dropped = run_ids.index(run_id) + 1 if is_into_run else run_ids.index(run_id)
         upstream, present = upstream_of(workspace), workspace.state
         past = history.before.get(run_ids[first_dropped]) if first_dropped < len(run_ids) else present
         if not (present and past) or (is_into_run and not _is_written_by(past, run_id)):
             other_cause = ", or other work has followed it in the workspace" if upstream.has_other_writers else ""
-            cause = f"The session does not hold the files of that message{other_cause}"
-            raise ConflictError(cause, "Choose a later one.")
+            cause = f"The conversation no longer has the files of that message{other_cause}"
+            raise ConflictError(cause, "Choose a later message.")
 
         restored = upstream.restore(past, present)
         later = history.turns[first_dropped:]
@@ -74,7 +74,7 @@ def undo_session_rollback(runs: Runs, session_id: str, by: str | None = None) ->
     with store.edit(session_id) as (workspace, history):
         present = workspace.state
         if not present or not history.rollbacks:
-            raise ConflictError("The session has no rollback to undo")
+            raise ConflictError("The conversation has no rollback to undo")
         rollback = history.rollbacks[-1]
         restored = upstream_of(workspace).restore(rollback.state, present)
         if not (rollback.within and workspace.record.writer_of(session_id) == rollback.within.run_id):
@@ -112,7 +112,7 @@ class _Reverter:
             raise ConflictError(
                 f"A terminal, a chat or an update has since changed the same lines of {names}, "
                 "so nothing was rolled back",
-                "Take that change back first, or send a message that undoes the work.",
+                "Revert that change first, or send a message that undoes the work.",
             )
         run_ids = {message.run_id for message in messages}
         doubts = {key: doubt for key, doubt in self._present.doubts.items() if key not in run_ids}
@@ -128,8 +128,9 @@ class _Reverter:
         head, conflicts = self._apply_change(present.head, left, restored)
         if conflicts:
             raise ConflictError(
-                f"The same lines of {join_names(sorted(conflicts), 20)} have changed since the rollback, so it stands",
-                "Take that change back first. `resolve runs diff` still gives each dropped run's patch.",
+                f"The rollback cannot be undone, because the same lines of {join_names(sorted(conflicts), 20)} "
+                "have changed since",
+                "Revert that change first. `resolve runs diff` still gives each dropped run's patch.",
             )
         return _with_merged_head(present if has_other_writers else restored, head, restored.doubts | present.doubts)
 
@@ -144,7 +145,7 @@ class _Reverter:
     def _state_before(self, message: SessionMessage) -> WorkspaceState:
         state = self._history.before.get(message.run_id)
         if not state or state.store != self._present.store:
-            raise ConflictError("The files of that message were removed by `resolve clean`", "Choose a later one.")
+            raise ConflictError("The files of that message were removed by `resolve clean`", "Choose a later message.")
         return state
 
     def _state_before_next(self, message: SessionMessage) -> WorkspaceState:
@@ -158,7 +159,7 @@ class _Reverter:
         head = self._history.after.get(message.run_id)
         if not head:
             raise ConflictError(
-                f"Other changes have followed run {message.run_id}, and cannot be told from its work",
+                f"Other changes have followed run {message.run_id}, and cannot be separated from its work",
                 "Choose a later message, or send one that undoes the work.",
             )
         return self._state_before(message).model_copy(update={"head": head})

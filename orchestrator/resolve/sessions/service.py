@@ -165,7 +165,7 @@ class Sessions:
             state = workspace.state
             if not state or state.origin == state.head:
                 raise ConflictError(
-                    "The conversation has no changes to accept", "A one-off run is taken with `resolve apply RUN`."
+                    "The conversation has no changes to accept", "To apply a one-off run, use `resolve apply RUN`."
                 )
             rated = self.risks.rate_changes(workspace, state)
             accepted = upstream_of(workspace).accept(state).with_risks_of(rated)

@@ -44,7 +44,9 @@ def copy_session(runs: Runs, session_id: str, name: str | None) -> str:
     if scope.place:
         raise ConflictError("A conversation on an upload or a git URL cannot be copied", "Save it to a file instead.")
     if not scope.folder:
-        raise ConflictError("The sessions of a workspace share its files, so none has a copy", "Give a path.")
+        raise ConflictError(
+            "The conversations of a workspace share its files, so one cannot be copied", "Save it to a file instead."
+        )
     name = name or store.unused_name(scope, session.name or "saved")
     store.check_name(scope, name)
     snapshot = _take_snapshot(store, session_id)
@@ -90,7 +92,9 @@ def import_session(runs: Runs, scope: Scope, data: bytes, roots: AllowedRoots | 
         if session.source == digest and session.repo == scope.key:
             return session.id
     if not scope.folder:
-        raise UsageError("A saved session opens in a folder, not in a workspace", "Leave out --workspace.")
+        raise UsageError(
+            "A saved conversation can be opened in a folder, but not in a workspace", "Leave out --workspace."
+        )
     contents = archive.unpack(data)
     workdir = _workdir_here(runs, scope.folder, roots) if contents.workdir else ""
     workspace = WorkspaceFiles(runs, WorkspaceRecord(id=new_workspace_key(), repo=scope.key, workdir=workdir))
@@ -109,7 +113,7 @@ def _workdir_here(runs: Runs, folder: Path, roots: AllowedRoots | None) -> str:
     """Returns the folder's own path in its repository. The archive's could lead an accept out of the repository."""
     found = find_surroundings(runs, folder, Options(), roots)
     if not found:
-        cause = "That session has a whole repository, and one in this folder may have only the folder"
+        cause = "That conversation covers a whole repository, but one that is opened here may read only this folder"
         raise UsageError(cause, "Open it at the top of the repository.")
     return found.workdir
 
@@ -145,7 +149,7 @@ def _import_files(workspace: WorkspaceFiles, origin_pack: bytes, head_pack: byte
         if isinstance(error, UsageError):
             raise archive.cannot_open(error.cause.partition(": ")[2] or error.cause) from error
         raise
-    doubts = {"file": "It came in a file, and was not checked here."}
+    doubts = {"file": "The work was imported from a file, and was not checked on this machine."}
     workspace.save(WorkspaceState(store=workspace.record.store, origin=origin, head=head, doubts=doubts))
 
 

@@ -13,7 +13,7 @@ from resolve.core.result import total_spend
 from resolve.core.storage import RecordStore
 from resolve.runs.store import Runs, new_run_id
 from resolve.sessions.files import WorkspaceFiles
-from resolve.sessions.locks import lock_workspace, new_workspace_key, require_stopped
+from resolve.sessions.locks import lock_workspace, new_workspace_key, require_not_waiting, require_stopped
 from resolve.sessions.records import (
     Scope,
     Session,
@@ -131,10 +131,12 @@ class SessionStore:
     def check_name(self, scope: Scope, name: str | None) -> None:
         """Raises an error unless a new session can have that name."""
         if name is not None and not SESSION_NAME.fullmatch(name):
-            remedy = "Use up to 64 letters, digits, spaces and dashes, as in fix-login; not a number, `last` or `list`."
-            raise UsageError(f"{name[:80]!r} cannot name a session", remedy)
+            remedy = "Use up to 64 letters, digits, spaces and dashes. A number, `last` and `list` are reserved."
+            raise UsageError(f"{name[:80]!r} is not a valid name for a conversation", remedy)
         if name and any(summary.name == name for summary in self.listing(scope)):
-            raise ConflictError(f"There is a session {name!r} already", "Choose another name, or remove that one.")
+            raise ConflictError(
+                f"A conversation named {name!r} already exists", "Choose another name, or remove that one."
+            )
 
     def unused_name(self, scope: Scope, stem: str) -> str:
         """Returns `stem`, with a number after it if a session has that name already."""
@@ -215,11 +217,10 @@ class SessionStore:
         if not writer or not runs.store.length(writer.run_id):
             return
         require_stopped(runs, writer.run_id)
-        is_waiting = runs.cached_result(writer.run_id).status == "waiting"
+        result = runs.cached_result(writer.run_id)
         if runs.store.length(writer.run_id) != writer.seq:  # This comes last, to prove that all above saw the same log.
             raise BusyError(writer.run_id)
-        if is_waiting:
-            raise ConflictError(f"Run {writer.run_id} is waiting for you", "Approve, deny or cancel it first.")
+        require_not_waiting(result)
 
 
 def store_imported_events(record_store: RecordStore, run_id: str, events: Sequence[Event]) -> None:

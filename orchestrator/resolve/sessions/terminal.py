@@ -132,7 +132,7 @@ async def _save_until_done(
     while True:
         await asyncio.wait([relaying], timeout=CHECKPOINT_SECONDS)
         if not is_ours():
-            raise StorageError("This terminal lost its hold on the workspace", "Open it again.")
+            raise StorageError("This terminal has lost its lock on the workspace", "Open it again.")
         with suppress(StoreDownError):
             journal.drain_inbox()
         is_over = relaying.done() or bool(journal.run.current(events.CancelRequested))
@@ -152,7 +152,7 @@ def finish_run_by_hand(runs: Runs, journal: Journal, left_out: tuple[LeftOut, ..
     run = journal.run
     files = runs.files_of(run)
     summary = f"They changed {join_names([file.path for file in files], 20) or 'nothing'}."
-    reason = "A person made these changes, and no check has judged them."
+    reason = "These changes were made by hand, and have not been checked."
     journal.record(
         events.PatchProposed(checkpoint=run.head, files=files, summary=summary, left_out=left_out),
         events.VerdictGiven(checkpoint=run.head, verdict="unverified", reasons=(reason,)),

@@ -51,9 +51,9 @@ class NamedWorkspaces:
         """
         if not _NAME.fullmatch(name) or is_workspace_key(name):
             remedy = "Use up to 64 letters, digits, dots and dashes, as in new-orm."
-            raise UsageError(f"{name[:80]!r} cannot name a workspace", remedy)
+            raise UsageError(f"{name[:80]!r} is not a valid name for a workspace", remedy)
         if issue and not issue.text:
-            raise UsageError("The issue is empty", "Say in it what is wanted.")
+            raise UsageError("The issue is empty", "Describe the task in it.")
         record = WorkspaceRecord(
             id=new_workspace_key(),
             repo=Scope.of_workspace(name).key,
@@ -79,7 +79,8 @@ class NamedWorkspaces:
         workspace = WorkspaceFiles(self.runs, record)
         state = workspace.state
         changes = self.sessions.risks.rate_changes(workspace, workspace.preview(state)) if state else WorkspaceChanges()
-        return WorkspaceDetail(**dict(self._summarize(record)), changes=changes)
+        can_undo = BaseBranches(workspace).can_undo()
+        return WorkspaceDetail(**dict(self._summarize(record)), changes=changes, can_undo=can_undo)
 
     def last_session(self, record: WorkspaceRecord) -> str:
         """Returns the id of the session that was used last, or else of a new one."""
@@ -90,7 +91,7 @@ class NamedWorkspaces:
     ) -> WorkspaceRecord:
         """Changes the workspace's settings. A run that is under way keeps the options that it began with."""
         if unknown := [key for key in unset if key not in Options.model_fields]:
-            remedy = "Give a key of `resolve.toml`, as auto_continue."
+            remedy = "Give a key of `resolve.toml`, such as auto_continue."
             raise UsageError(f"There is no option {unknown[0][:80]!r}", remedy)
         with lock_workspace(self.runs, record.id):
             record = self.find(record.id)
@@ -146,9 +147,9 @@ class NamedWorkspaces:
         with self._store.edit_workspace(workspace_id) as workspace:
             state, checkpoints = workspace.require_state(), workspace.checkpoints
             if checkpoints.digest(state.head, [path]) != digest:
-                raise ConflictError(f"{path} changed a moment ago, so it was not touched", "Try again.")
+                raise ConflictError(f"{path} has just changed, so the edit was not made", "Try again.")
             head = checkpoints.compose(state.head, state.head, [], {path: data})
-            doubts = state.doubts | {f"chat/{path}": f"{path} was edited from a chat, and no check has judged that."}
+            doubts = state.doubts | {f"chat/{path}": f"{path} was edited from a chat, and has not been checked since."}
             if head == state.origin:
                 doubts = {}
             workspace.save(state.model_copy(update={"head": head, "writer": None, "doubts": doubts}))
@@ -174,7 +175,7 @@ class NamedWorkspaces:
         """Stores a new workspace's record, unless another has its name."""
         with lock_workspace_names(self.runs):
             if any(other.name == record.name for other in self.all()):
-                raise ConflictError(f"There is a workspace {record.name} already", "Remove it, or choose another name.")
+                raise ConflictError(f"The workspace {record.name} already exists", "Remove it, or choose another name.")
             return record.write(self.runs.record_store)
 
     def _summarize(self, record: WorkspaceRecord) -> WorkspaceSummary:
@@ -197,7 +198,10 @@ class NamedWorkspaces:
 def _lasting(settings: Mapping[str, Any]) -> dict[str, Any]:
     """Returns settings for all of a workspace's runs, or refuses one that can be meant for only a single run."""
     if settings.get("accept"):
-        raise UsageError("A workspace cannot accept sign-offs of runs to come", "Give --accept with one message.")
+        raise UsageError(
+            "A workspace's settings cannot accept sign-offs for future runs",
+            "Give --accept with the message that needs it.",
+        )
     return dict(settings)
 
 

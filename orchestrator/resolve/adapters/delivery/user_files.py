@@ -81,7 +81,7 @@ class JournaledFiles:
 
 def _finish_or_revert(journal: DeliveryJournal, is_committed: bool) -> str:
     """Completes or reverts an interrupted job, and returns the message that tells the user which."""
-    subject = f"The {journal.label.action} was interrupted"
+    subject = f"{journal.label.action} was interrupted"
     try:
         edited = journal.revert() if journal.has_begun_writing and not is_committed else []
         journal.close()

@@ -41,7 +41,7 @@ def apply(arguments: Namespace) -> int:
                 warn(warning)
             return _commit(runs, run_id, repo, arguments)
         outcome = RunsWork(runs, run_id, repo).apply(arguments.files)
-    print_application(outcome, arguments, changed=f"Applied run {run_id} to", unchanged="Applied already")
+    print_application(outcome, arguments, changed=f"Applied run {run_id} to", unchanged="Already applied")
     return 0
 
 
@@ -56,7 +56,7 @@ def _commit(runs: Runs, run_id: str, repo: Path | None, arguments: Namespace) ->
     """Returns 1 if a revision was held back from its pull request."""
     if arguments.files:
         raise UsageError(
-            "A commit takes the whole patch, since the proof is about all of it", "Leave out the names of files."
+            "A commit must hold the whole patch, because the checks ran on all of it", "Leave out the names of files."
         )
     if arguments.pr:
         from resolve.pull_requests.conversations import publish_work

@@ -40,11 +40,11 @@ def undo(arguments: Namespace) -> int:
             repo = _applied_folder(runs, target.run_id, here)
         with LocalClient(runs).advice(target.run_id).in_errors():
             outcome = applying.undo(runs, target.run_id, arguments.files, repo)
-        print_application(outcome, arguments, changed=f"Took run {target.run_id} off", unchanged="Taken off already")
+        print_application(outcome, arguments, changed=f"Undid run {target.run_id} in", unchanged="Already undone")
         return 0
     if target and arguments.files:
         raise UsageError(
-            "A conversation's work or a chat's edit is taken back as a whole", "Leave out the names of files."
+            "A conversation's work or a chat's edit can only be undone as a whole", "Leave out the names of files."
         )
     files = _undo_accept_or_edit(runs, target) if target else []
     if arguments.json:
@@ -53,7 +53,7 @@ def undo(arguments: Namespace) -> int:
         print_json({"run_id": run_id, **fields})
     elif target:
         what = f"the edit {target.edit_id}" if isinstance(target, AppliedEdit) else "the last change"
-        say(f"Took {what} off your files: {join_names(list(files), 10) or 'none had to change'}")
+        say(f"Undid {what}: {join_names(list(files), 10) or 'no file had to change'}")
     return 0
 
 
@@ -63,7 +63,7 @@ def _find_among_servers_runs(runs: Runs, name: str, arguments: Namespace) -> str
         return name
     run_id = find_run(open_client(runs, arguments, [name]), name, changes_it=True)
     if not runs.store.length(run_id):
-        raise ConflictError(f"Nothing of run {run_id} is applied on this machine", "Check the run.")
+        raise ConflictError(f"No part of run {run_id} is applied on this machine", "Check the run's id.")
     return run_id
 
 

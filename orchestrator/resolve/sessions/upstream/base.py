@@ -88,7 +88,7 @@ class Upstream(ABC):
     def restore(self, past: WorkspaceState, present: WorkspaceState) -> WorkspaceState:
         """Returns an earlier state as a rollback from `present` brings it back."""
         if past.store != present.store:
-            raise ConflictError("The files of that message were removed by `resolve clean`", "Choose a later one.")
+            raise ConflictError("The files of that message were removed by `resolve clean`", "Choose a later message.")
         return past
 
     def rebase(self, state: WorkspaceState, origin: str) -> tuple[str, list[str]]:
@@ -131,7 +131,7 @@ class Upstream(ABC):
 
     @contextmanager
     def _open_job(self, folders: Collection[Path], is_undo: bool = False) -> Iterator[DeliveryJob]:
-        action = f"{'undo' if is_undo else 'accept'} of the {self.description}"
+        action = f"{'Undoing' if is_undo else 'Applying'} the work of the {self.description}"
         deliveries, source = self.workspace.runs.deliveries, self.workspace.record.id
         with refusals_as_conflicts(), deliveries.job(source, action, folders, is_undo) as job:
             yield job

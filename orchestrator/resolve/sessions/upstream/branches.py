@@ -94,9 +94,11 @@ class BaseBranches(Upstream):
             if not allow_markers:
                 names = join_names(conflicts, 20)
                 cause = f"The base branch and the workspace both changed {names}, so nothing was updated"
-                raise ConflictError(cause, "--markers keeps both sides, for a run or `shell` to merge.")
+                raise ConflictError(
+                    cause, "Add --markers to keep both versions, and merge them in a run or in the terminal."
+                )
             head = self._label_markers(head, state.head, conflicts)
-            doubts[origin] = f"An update met conflicts in {join_names(conflicts)}."
+            doubts[origin] = f"An update had conflicts in {join_names(conflicts)}."
         if head != state.head:
             doubts[MERGED_SINCE_PROOF] = self._moved_on_warning
         if head == origin:
@@ -118,10 +120,14 @@ class BaseBranches(Upstream):
                 raise ConflictError(_NO_CHANGES)
             details = {work.repository.name: f"{state.store} {work.span.origin} {work.span.head}" for work in works}
             is_repeat = not files and all(earlier.get(work.repository.name) == work.span for work in works)
-            remedy = "Use --branch, or commit yours and `update` the workspace."
+            remedy = "Use --branch, or commit your edits and run `resolve workspaces update`."
             job.commit(remedy, None if is_repeat else details, keep=MAX_UNDOS)
         is_proven_tree = all(self._snapshot(work.repository) == work.span.head for work in works)
         return WorkspaceChanges(files=files, doubts=() if is_proven_tree else (self._moved_on_warning,))
+
+    def can_undo(self) -> bool:
+        """Tells whether an accept is on the user's folders. A commit to a branch is not undone."""
+        return bool(self._delivery_log.deliveries) or any(map(self._unlogged_span, self.selected))
 
     def undo(self) -> WorkspaceChanges:
         folders = [Path(repository.place) for repository in self.selected if not repository.is_url]
@@ -135,7 +141,9 @@ class BaseBranches(Upstream):
                         self._revert_unlogged(job.plan(_require_folder(repository)), span.origin, span.head)
                         unlogged.append(repository)
                 if not unlogged:
-                    raise ConflictError(f"The workspace {self.workspace.record.name} has no accept to undo", UNDO_HINT)
+                    raise ConflictError(
+                        f"The workspace {self.workspace.record.name} has no applied work to undo", UNDO_HINT
+                    )
             files = self._changed_files(job)
             job.commit(UNDO_REMEDY)
             for repository in unlogged:
@@ -318,7 +326,7 @@ class BaseBranches(Upstream):
                 raise self._no_folder_error(repository)
             patch = self._checkpoints.patch(span.origin, span.head)
             if adds_marker(patch, STEP_MARKER) or adds_marker(patch, _BASE_MARKER):
-                raise ConflictError(f"{name} still holds conflict markers", "Merge both sides in a run or `shell`.")
+                raise ConflictError(f"{name} still holds conflict markers", "Resolve them in a run or in the terminal.")
             works.append(_Work(repository, span, patch))
         if not works:
             raise ConflictError(_NO_CHANGES)
@@ -391,7 +399,10 @@ def describe_repositories(backends: Backends, places: Sequence[tuple[str, str | 
     repositories: list[Repository] = []
     for place, base in places:
         if _URL_WITH_LOGIN.match(place):
-            raise UsageError(f"{without_logins(place)} holds a login, which would be stored", "Let git supply it.")
+            raise UsageError(
+                f"{without_logins(place)} includes a login, which would be stored",
+                "Leave it out, and use a git credential helper.",
+            )
         if place != fix_surrogates(place):
             raise UsageError(f"The path {fix_surrogates(place)} is not UTF-8", "Rename the folder.")
         name = _unused_name(place, taken={repository.name.lower() for repository in repositories})
@@ -409,6 +420,6 @@ def _unused_name(place: str, taken: Collection[str]) -> str:
 
 def _require_folder(repository: Repository) -> Path:
     if not os.path.isdir(repository.place):
-        remedy = "`resolve workspaces diff` still gives the work."
-        raise UsageError(f"The folder {repository.place} is not here", remedy)
+        remedy = "`resolve workspaces diff` still prints the work as a patch."
+        raise UsageError(f"The folder {repository.place} does not exist", remedy)
     return Path(repository.place)

@@ -23,7 +23,7 @@ class UserFolder(Upstream):
 
     @property
     def description(self) -> str:
-        return "session"
+        return "conversation"
 
     def pull(self, state: WorkspaceState | None) -> Pulled:
         """Merges in the user's edits. A file that both sides have changed is as the user has it."""
@@ -39,7 +39,8 @@ class UserFolder(Upstream):
         if conflicts and head != origin:
             names = join_names(conflicts)
             doubts[head] = (
-                f"Its changes to {names} gave way to yours, but the rest of its work was checked together with them."
+                f"Your edits replaced the conversation's changes to {names}, "
+                "and its other changes have not been checked without them."
             )
         merged = state.model_copy(update={"origin": origin, "head": head, "doubts": doubts})
         return Pulled(merged, conflicts=tuple(conflicts), set_aside="\n".join(diffs), left_out=snapshot.left_out)
@@ -51,7 +52,7 @@ class UserFolder(Upstream):
         patch = self._checkpoints.patch(state.origin, state.head)
         if adds_marker(patch, STEP_MARKER):
             cause = "A run stopped while merging its steps, and left conflict markers, so no file was changed"
-            raise ConflictError(cause, "Resume it, or roll back.")
+            raise ConflictError(cause, "Resume that run, or roll it back.")
         doubts = dict(state.doubts)
         if self._snapshot().checkpoint not in (state.origin, state.head):
             doubts[MERGED_SINCE_PROOF] = self._moved_on_warning
@@ -79,7 +80,7 @@ class UserFolder(Upstream):
                 self._revert_unlogged(plan, state.accepted[-1].before, state.accepted[-1].after)
                 state = self._without_last_accept(state)
             else:
-                raise ConflictError("The conversation has no accept to undo", UNDO_HINT)
+                raise ConflictError("The conversation has no applied work to undo", UNDO_HINT)
             files = plan.summary()
             job.commit(UNDO_REMEDY)
             if state:
@@ -192,5 +193,6 @@ class UserFolder(Upstream):
         if folder := self.workspace.local_top:
             return folder
         raise UsageError(
-            f"The conversation's folder is not here: {self.workspace.record.repo}", "Save it to a file instead."
+            f"The conversation's folder is not on this machine: {self.workspace.record.repo}",
+            "Save it to a file instead.",
         )
