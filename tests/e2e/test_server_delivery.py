@@ -77,6 +77,7 @@ def test_a_pull_request_for_a_folder_writes_nothing_there_and_keeps_the_safeguar
         passed = finished(api)
         assert api.get(f"{passed}/delivery").json() == {
             "can_apply": True,
+            "can_undo": False,
             "can_open_pull_request": True,
             "why_not_apply": None,
             "why_not_pull_request": None,

@@ -26,14 +26,14 @@ def test_a_run_is_started_approved_judged_and_rolled_back_and_text_stays_text(us
         page.get_by_label("Task", exact=True).fill(f"{TASK} {HOSTILE}")
         page.get_by_label("Checks").fill(QUICK_CHECK)
         page.get_by_text("More options").click()
-        page.get_by_label("Guard the repository").uncheck()
+        page.get_by_label("Also run the repository").uncheck()
         page.keyboard.press("Control+Enter")
 
         assert page.locator(".approval .removed").inner_text() == f"{HOSTILE}\u2039U+202E\u203a"
         assert page.get_by_role("button", name="Approve").is_disabled()
         page.get_by_label("Steer").fill("Mind the tests.")
         page.keyboard.press("Enter")
-        page.get_by_text("The agent gets it").wait_for()
+        page.get_by_text("The agent will read your message").wait_for()
         page.get_by_label("I accept the risk").check()
         page.get_by_role("button", name="Approve", exact=True).click()
 

@@ -115,3 +115,35 @@ def test_an_answer_links_only_the_citations_that_were_found(user, page):
         page.get_by_role("button", name="shapes.py:2", exact=True).click()
         expect(page.get_by_role("dialog").locator(".marked")).to_have_text("return w + h")
         assert api.get(f"/v1/runs/{run_id}/cited-file", params={"path": "tests/test_shapes.py"}).status_code == 404
+
+
+@pytest.mark.needs("node")
+def test_a_command_is_shown_while_it_runs_and_javascript_is_measured_by_function(user, page):
+    from playwright.sync_api import expect
+
+    area = "function area(w, h) {\n  return w + h;\n}\nmodule.exports = { area };\n"
+    user.commit({"shapes.js": area, "NOTES.md": "Sums.\n"})
+    check = "node -e 'process.exit(require(`./shapes`).area(2, 3) - 6)'"
+    mend = call("edit_file", path="shapes.js", old_string="w + h", new_string="w * h")
+    notes = call("write_file", path="NOTES.md", content="Products.\n")
+    script = Script(solver=[mend + notes + call("shell", command="sleep 600 # <b>"), FINISH])
+    with script, serving(user, script=script) as api, signed_in(page, api):
+        page.goto(f"{api.base_url}#/runs/{api.submit(checks=[check])}")
+        running = page.locator(".event[data-kind=command]", has_text="running")
+        expect(running.locator(".text")).to_have_text("sleep 600 # <b>")
+        page.get_by_role("button", name="Stop").click()
+        expect(running).to_have_count(0)
+        page.get_by_role("button", name="Resume").click()
+
+        source = page.locator(".file[data-path='shapes.js']")
+        expect(source.locator("summary")).to_contain_text("1 function run by tests")
+        expect(source.locator(".line-note")).to_contain_text("The tests run area.")
+        expect(page.locator(".file[data-path='NOTES.md'] summary")).to_contain_text("Test coverage not measured")
+        expect(page.locator(".changes [role=img]")).to_have_count(0)
+
+        page.keyboard.press("4")
+        expect(page.get_by_role("button", name="Roll back to 0")).to_be_visible()
+        assert user.resolve("clean").code == 0
+        page.reload()
+        page.get_by_text("the run cannot be rolled back").wait_for()
+        expect(page.get_by_role("button", name="Roll back")).to_have_count(0)

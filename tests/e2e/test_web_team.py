@@ -57,12 +57,14 @@ def test_forms_offer_a_confined_person_their_repositories_within_the_ceilings(us
         api.post("/v1/workspaces", json={"name": "w", "repositories": [{"repo": "api"}], "settings": {"ask": "never"}})
 
         with signed_in(page, api, token=ann.headers["Authorization"].removeprefix("Bearer ")):
-            page.get_by_text("No worker is alive").wait_for()
+            page.get_by_text("No worker is running").wait_for()
             button(page, "New run").click()
             repository = page.get_by_label("Repository", exact=True)
             choices = ["api", "web", "file:///forge/shared/app", "A git URL or another folder…"]
             expect(repository.locator("option")).to_have_text(choices)
-            expect(page.get_by_label("Ask me from").locator("option")).to_have_text(["Medium risk", "High risk"])
+            expect(page.get_by_label("Ask for approval at").locator("option")).to_have_text(
+                ["Medium risk", "High risk"]
+            )
             expect(page.get_by_label("Use a planner")).to_be_disabled()
             repository.select_option(label=choices[-1])
             page.get_by_text("A URL must match file:///forge/team/ann/*").wait_for()
@@ -89,7 +91,7 @@ def test_forms_offer_a_confined_person_their_repositories_within_the_ceilings(us
             page.get_by_label("Message").fill(TASK)
             assert "Terminal" not in page.get_by_role("tab").all_inner_texts()
             button(page, "Send").click()
-            page.get_by_text("No worker is alive").wait_for()
+            page.get_by_text("No worker is running").wait_for()
 
             page.goto(f"{api.base_url}#/schedules")
             button(page, "New schedule").click()
@@ -145,7 +147,16 @@ def test_behind_a_proxy_people_start_approve_and_deliver_a_run_by_their_scopes(u
         assert [(each.url, each.head_branch) for each in hosted.pull_requests()] == [(link, "mend")]
         page.get_by_text("lead@example.com pushed to").wait_for()
 
-        visit("guest", "/runs/last")
+        first = api.result("last")["run_id"]
+        script.steps["solver"] = [sh("sed -i 's/w \\* h/h * w/' shapes.py"), FINISH]
+        page.get_by_label("Follow up").fill("Swap the factors.")
+        button(page, "Send").click()
+        button(page, "Update pull request").click()
+        button(page, "Update").click()
+        expect(page.get_by_role("link", name="Pull request")).to_have_attribute("href", link)
+        assert len(hosted.pull_requests()) == 1
+
+        visit("guest", f"/runs/{first}")
         with page.expect_download() as saving:
             button(page, "Download patch").click()
         assert buttons(page, ".title") == ["Download patch"]

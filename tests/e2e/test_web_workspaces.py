@@ -133,7 +133,7 @@ def test_the_pages_of_a_workspace_and_those_of_schedules_and_learnings(user, pag
         press("yearly is on", "switch")
         expect(page.locator(".next strong")).to_have_text("Off")
         press("yearly", "heading")
-        page.get_by_text("It has not fired yet.").wait_for()
+        page.get_by_text("It has not run yet.").wait_for()
         press("Remove")
         press("Remove")
         page.get_by_text("No schedules").wait_for()
@@ -203,6 +203,7 @@ def test_a_conversation_is_followed_decided_and_accepted_on_one_page(user, page)
             press("Accept…")
             press("Accept")
             expect(page.locator("dialog")).to_have_count(0)
+            expect(page.get_by_role("button", name="Undo accept…")).to_have_count(0)  # A commit is not undone.
             page.locator("main").press("m")
 
         accept()
@@ -236,4 +237,6 @@ def test_an_accept_can_be_undone_from_the_page(user, page):
         page.get_by_role("button", name="Undo accept…").click()
         page.get_by_role("button", name="Undo", exact=True).click()
         expect(page.get_by_role("status")).to_contain_text("Restored 1 file")
+        expect(page.get_by_role("button", name="Accept…", exact=True)).to_be_visible()
+        expect(page.get_by_role("button", name="Undo accept…")).to_have_count(0)
     assert (user.repo / "shapes.py").read_text() == SHAPES

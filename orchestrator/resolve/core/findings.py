@@ -10,7 +10,12 @@ from resolve.core.record import Record
 Severity = Literal["fail", "sign_off", "unverified", "note"]
 """The values go from the worst to the mildest."""
 
-_VERDICTS: dict[Severity, Verdict] = {"fail": "fail", "sign_off": "partial", "unverified": "unverified", "note": "pass"}
+SEVERITY_VERDICTS: dict[Severity, Verdict] = {
+    "fail": "fail",
+    "sign_off": "partial",
+    "unverified": "unverified",
+    "note": "pass",
+}
 
 
 class Finding(Record):
@@ -51,4 +56,4 @@ def worst_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
 def verdict_of(findings: Iterable[Finding]) -> Verdict:
     """Returns the verdict on a patch, which the worst finding decides."""
     ordered = worst_first(findings)
-    return _VERDICTS[ordered[0].severity] if ordered else "pass"
+    return SEVERITY_VERDICTS[ordered[0].severity] if ordered else "pass"

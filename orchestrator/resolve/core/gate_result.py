@@ -62,7 +62,8 @@ class ChangedFunction(Record):
 
     `test_count` counts them all. It is null where the test runner cannot say what ran. `lines_run` are the lines of
     the statements that a passing test or check was seen to run, and `lines_not_run` those that none was found to
-    run. A line that is in neither was not measured.
+    run. A line that is in neither was not measured. It `is_tested` if a passing test or check was shown to depend on
+    it, which can be known without tracing lines.
     """
 
     path: str
@@ -72,6 +73,7 @@ class ChangedFunction(Record):
     test_count: int | None = None
     lines_run: tuple[int, ...] = ()
     lines_not_run: tuple[int, ...] = ()
+    is_tested: bool = False
 
 
 class GateSummary(Record):

@@ -41,6 +41,7 @@ class Measurement:
             test_count=len(self.tests) if is_known else None,
             lines_run=tuple(sorted(self.lines_run)),
             lines_not_run=tuple(sorted(self._lines_not_run() - self.lines_run)),
+            is_tested=self.state == "tested",
         )
 
     def _lines_not_run(self) -> set[int]:

@@ -411,6 +411,7 @@ resolve workspaces show:
   last_run: Result
   cost: *cost
   changes: *changes
+  can_undo: boolean
 resolve workspaces diff:
   workspace: string
   diff: string
@@ -438,6 +439,7 @@ resolve workspaces set:
   last_run: Result
   cost: *cost
   changes: *changes
+  can_undo: boolean
 resolve workspaces update:
   moved: {}
   conflicts: {}
@@ -463,6 +465,7 @@ resolve workspaces new:
   changes:
     files: {}
     doubts: {}
+  can_undo: boolean
 resolve workspaces rm:
   removed:
     '[]': string

@@ -66,6 +66,7 @@ GET /v1/runs/{}/delivery:
   '200':
     application/json:
       can_apply: boolean
+      can_undo: boolean
       can_open_pull_request: boolean
       why_not_apply: string | null
       why_not_pull_request: string | null
@@ -164,6 +165,7 @@ GET /v1/runs/{}/checkpoints:
           files:
             '[]': string
           is_current: boolean
+      is_cleaned: boolean
 POST /v1/runs/{}/rollback:
   '200':
     application/json: Result
@@ -325,6 +327,7 @@ POST /v1/workspaces:
       last_run: Result | null
       cost: *cost
       changes: *GET-v1-sessions-changes
+      can_undo: boolean
 GET /v1/workspaces/{}: &GET-v1-workspaces-4
   '200': *POST-v1-workspaces-2
 PATCH /v1/workspaces/{}: *GET-v1-workspaces-4
@@ -606,6 +609,8 @@ GET /v1/tables:
         '[]': '"queued" | "running" | "waiting" | "done" | "cancelled" | "interrupted" | "error"'
       tones:
         '{}': '"plain" | "muted" | "active" | "good" | "warning" | "bad"'
+      verdicts:
+        '{}': '"pass" | "answered" | "unverified" | "partial" | "fail" | "blocked"'
 GET /v1/audit:
   '200':
     application/json:

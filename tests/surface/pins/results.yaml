@@ -27,6 +27,7 @@ Result:
         '[]': integer
       lines_not_run:
         '[]': integer
+      is_tested: boolean
   checks: &checks-2
     '[]':
       command: string

@@ -22,7 +22,7 @@ from resolve.runs.apply import Application
 from resolve.runs.store import Runs
 from resolve.sessions.delivery import RunsWork
 from resolve.sessions.service import Sessions
-from resolve.undo import AcceptedWork, find_delivery
+from resolve.undo import AcceptedWork, find_delivery, require_undoable
 
 
 class FileSelection(BaseModel):
@@ -42,6 +42,7 @@ class DeliveryOptions(BaseModel):
     """What this server can do with a run's patch. For what it cannot do, there is the reason."""
 
     can_apply: bool
+    can_undo: bool
     can_open_pull_request: bool
     why_not_apply: str | None
     why_not_pull_request: str | None
@@ -58,6 +59,7 @@ def applying_routes(runs: Runs) -> APIRouter:
         no_pull_request = _refusal(lambda: _check_pull_request(caller, run))
         return DeliveryOptions(
             can_apply=not no_apply,
+            can_undo=not _refusal(lambda: _check_undo(caller, run)),
             can_open_pull_request=not no_pull_request,
             why_not_apply=no_apply,
             why_not_pull_request=no_pull_request,
@@ -77,8 +79,7 @@ def applying_routes(runs: Runs) -> APIRouter:
     def undo(caller: Approver, run_id: str, selection: FileSelection | None = None) -> Application:
         """Reverts what was applied, all or nothing."""
         run = runs.load(caller.find_run(run_id))
-        remedy = "Take the patch off where it was applied, as with `git apply --reverse`."
-        _require_writable(_folders_of(caller, run, remedy), remedy)
+        _require_folder_to_undo(caller, run)
         target = find_delivery(runs, run.id, Path())
         if not isinstance(target, AcceptedWork):
             return applying.undo(runs, run.id, _paths(selection), by=caller.person.name)
@@ -133,6 +134,16 @@ def _require_writable_folder(caller: Caller, run: Run, server_url: str) -> None:
     command = f"resolve apply {run.id} --server {shlex.quote(server_url)}"
     remedy = f"Download the patch{pull_request} or run `{command}` in a checkout of your own."
     _require_writable(_folders_of(caller, run, remedy), remedy)
+
+
+def _require_folder_to_undo(caller: Caller, run: Run) -> None:
+    remedy = "Take the patch off where it was applied, as with `git apply --reverse`."
+    _require_writable(_folders_of(caller, run, remedy), remedy)
+
+
+def _check_undo(caller: Caller, run: Run) -> None:
+    _require_folder_to_undo(caller, run)
+    require_undoable(caller.runs, run)
 
 
 def _check_apply(caller: Caller, run: Run, server_url: str) -> None:

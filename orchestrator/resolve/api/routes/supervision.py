@@ -41,6 +41,10 @@ class PendingReviews(BaseModel):
     reviews: list[events.ReviewRequest]
 
 
+class Checkpoints(rollback.RollbackPoints):
+    is_cleaned: bool = Field(description="Their files were cleaned up, so the run cannot be rolled back or resumed.")
+
+
 def supervision_routes(runs: Runs) -> APIRouter:
     router = APIRouter()
 
@@ -66,9 +70,11 @@ def supervision_routes(runs: Runs) -> APIRouter:
         return accept_sign_offs(runs, caller.find_run(run_id), request.ids, request.checkpoint, caller.person.name)
 
     @router.get("/{run_id}/checkpoints")
-    def list_checkpoints(caller: Reader, run_id: str) -> rollback.RollbackPoints:
+    def list_checkpoints(caller: Reader, run_id: str) -> Checkpoints:
         """Lists the states that the run can be rolled back to."""
-        return rollback.RollbackPoints(checkpoints=rollback.checkpoints(runs.load(caller.find_run(run_id))))
+        run = runs.load(caller.find_run(run_id))
+        points = rollback.checkpoints(run)
+        return Checkpoints(checkpoints=points, is_cleaned=bool(points) and not runs.has_checkpoints(run.id))
 
     @router.post("/{run_id}/rollback")
     def roll_back(caller: Submitter, run_id: str, request: RollbackRequest) -> Result:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from resolve.api.access import Reader
 from resolve.config.load import WORKBENCH_DEFAULTS
 from resolve.core.enums import Status, Verdict
+from resolve.core.findings import SEVERITY_VERDICTS, Severity
 from resolve.core.options import Options
 from resolve.core.result import Result
 from resolve.core.role_table import ROLES
@@ -35,6 +36,7 @@ class Tables(BaseModel):
     statuses: list[Status]
     active_statuses: list[Status] = Field(description="The statuses of a run that is under way.")
     tones: dict[str, Tone] = Field(description="The tone of each verdict and status.")
+    verdicts: dict[Severity, Verdict] = Field(description="The verdict that a finding gives, worst first.")
 
 
 def table_routes() -> APIRouter:
@@ -60,6 +62,7 @@ def build_tables() -> Tables:
         statuses=statuses,
         active_statuses=[status for status in statuses if Result(run_id=None, status=status).is_under_way],
         tones={outcome: outcome_tone(outcome) for outcome in (*get_args(Verdict), *statuses)},
+        verdicts={severity: SEVERITY_VERDICTS[severity] for severity in get_args(Severity)},
     )
 
 

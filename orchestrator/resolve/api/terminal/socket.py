@@ -52,6 +52,7 @@ def terminal_routes() -> APIRouter:
         rows: Annotated[int, Query(ge=2, le=_MAX_CELLS)] = 24,
         temporary: bool = False,
     ) -> None:
+        """Opens a shell in the workspace's sandbox. Keys and sizes come in, and the rows of its screen go out."""
         await socket.accept(SUBPROTOCOL if SUBPROTOCOL in socket.scope["subprotocols"] else None)
         connection, stack = _Connection(socket, (columns, rows)), ExitStack()
         try:

@@ -98,7 +98,12 @@ export function composer(subject, ask, startChange) {
     offeredQuote = null;
   });
   updateDraft({});
-  const controls = h("div.row", canEdit && h("label.row", allowEdits, "Allow edits"), cost, changeButton, askButton);
+  const controls = h(
+    "div.row.end",
+    canEdit && h("label.row", allowEdits, "Allow edits"),
+    cost,
+    h("div.row", changeButton, askButton),
+  );
   return {
     element: h("footer", { hidden: !hasScope("submit") }, mentions, notice, chips, input, controls),
     isEmpty: () => !input.value,

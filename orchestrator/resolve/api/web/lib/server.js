@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { withInlineCode } from "./ui.js";
 
 const SCOPES = ["read", "submit", "approve", "admin"];
-const NO_WORKER = "No worker is alive, so queued runs wait. They start once `resolve worker` is running.";
+const NO_WORKER = "No worker is running, so queued runs wait. They start once `resolve worker` is running.";
 
 /** What `GET /v1/server` gave. It is loaded again before each page is shown, so read it inside functions. */
 export const server = {};

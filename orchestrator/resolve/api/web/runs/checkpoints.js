@@ -5,12 +5,14 @@ import { formatRelativeTime } from "../lib/format.js";
 import { mayChange } from "../lib/server.js";
 import { badge, button, emptyState, showToast } from "../lib/ui.js";
 
-const EXPLANATION = "A rollback takes back the run's files and conversation. Your own files stay as they are.";
+const EXPLANATION =
+  "A rollback returns the run's files and conversation to a checkpoint. Your own files stay as they are.";
+const CLEANED = "The files of these checkpoints have been cleaned up, so the run cannot be rolled back.";
 
 export async function checkpointsView(feed) {
-  const { checkpoints } = await get(`${feed.path}/checkpoints`, {}, feed.signal);
+  const { checkpoints, is_cleaned: isCleaned } = await get(`${feed.path}/checkpoints`, {}, feed.signal);
   if (!checkpoints.length) return emptyState("No checkpoints yet");
-  const mayRollBack = mayChange(feed.result);
+  const mayRollBack = mayChange(feed.result) && !isCleaned;
   const newest = checkpoints.findLast((checkpoint) => checkpoint.is_current);
 
   async function rollBack(checkpoint, confirmation) {
@@ -36,7 +38,11 @@ export async function checkpointsView(feed) {
   const undo = () => rollBack("undo", "The rollback is undone.");
   return h(
     "div.stack",
-    h("div.row", h("p.muted.grow", EXPLANATION), canUndo && button("Undo rollback", undo, { kind: "quiet" })),
+    h(
+      "div.row",
+      h("p.muted.grow", isCleaned ? CLEANED : EXPLANATION),
+      canUndo && button("Undo rollback", undo, { kind: "quiet" }),
+    ),
     h("div.card.points", checkpoints.toReversed().map(checkpointRow)),
   );
 }

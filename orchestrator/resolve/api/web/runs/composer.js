@@ -10,8 +10,8 @@ import { composeMessage, placeOf } from "./comments.js";
 import { isActive } from "./status.js";
 
 const MODES = {
-  steer: { label: "Steer", placeholder: "Tell the agent what to do differently" },
-  followUp: { label: "Follow up", placeholder: "Ask for another change, or ask a question" },
+  steer: { label: "Steer", placeholder: "Tell the agent what to change" },
+  followUp: { label: "Follow up", placeholder: "Ask for more, or ask a question" },
 };
 
 function commentChip(comments, comment) {
@@ -41,7 +41,7 @@ export function messageBox(feed, comments) {
 
   async function steer(text) {
     const run = await feed.post("messages", { text });
-    showToast(isActive(run) ? "The agent gets it at its next step." : "The agent gets it when the run goes on.");
+    showToast(`The agent will read your message ${isActive(run) ? "before its next step" : "when the run continues"}.`);
   }
 
   async function followUp(task) {

@@ -7,6 +7,8 @@ const MAX_MERGED_ROWS = 200;
 const MERGEABLE_KINDS = ["read", "edit", "command"];
 // The row's symbol says what these are, so their text is the command or the path alone.
 const SUBJECT_KINDS = ["command", "edit", "check"];
+const EVENTS_THAT_END_COMMANDS = ["resumed", "rolled_back", "run_finished"];
+const EVENTS_THAT_START_STAGES = ["phase", "turn_started", "gate"];
 
 const join = (separator, ...parts) => parts.filter(Boolean).join(separator);
 
@@ -31,6 +33,9 @@ function rowsOf(event, descriptions, includesReads) {
   const shown = descriptions.filter(({ kind, is_hidden: isHidden }) => !isHidden || (kind === "read" && includesReads));
   return shown.map((description) => {
     const row = makeRow(event, { conversation: event.conversation, ...rowFields(description) });
+    // The column of names already says who spoke.
+    if (row.kind === "user") row.text = description.text;
+    if (row.kind === "task") row.who = event.started_by ?? "user";
     if (row.kind === "reply") row.body = descriptions.find(({ kind }) => kind === "reasoning")?.text;
     return row;
   });
@@ -61,6 +66,29 @@ export function eventRows({ events, descriptions }, includesReads) {
     }
   }
   return rows;
+}
+
+/** Returns the events that started the commands which have not ended. Several solvers may each have one. */
+function unansweredCommands(events) {
+  const calls = new Map();
+  for (const event of events) {
+    const key = `${event.conversation} ${event.call_id}`;
+    if (EVENTS_THAT_END_COMMANDS.includes(event.type)) calls.clear();
+    else if (event.type === "tool_call" && event.tool === "shell") calls.set(key, event);
+    else calls.delete(key);
+  }
+  return [...calls.values()];
+}
+
+/** Returns rows for what is under way. The event that describes a command or a check comes only when it has ended. */
+export function runningRows({ result, events, hasEarlier }) {
+  if (result.status !== "running") return [];
+  const row = (event, kind, text) => makeRow(event, { kind, text, note: "running", tone: "busy" });
+  const stage = events.findLast(({ type }) => EVENTS_THAT_START_STAGES.includes(type));
+  if (!stage && !hasEarlier) return [row(events.at(-1), "status", "Setting up the sandbox")];
+  const commands = unansweredCommands(events).map((event) => row(event, "command", event.subject));
+  const isChecking = stage?.type === "phase" && stage.role === "gate";
+  return isChecking ? [...commands, row(stage, "status", "Testing the change")] : commands;
 }
 
 /** Returns a row that shows an event as JSON. */

@@ -128,7 +128,13 @@ export class RunFeed extends EventTarget {
     let drawnKey;
     const update = async () => {
       const key = JSON.stringify(keyOf(this.result));
-      if (key === drawnKey || !element.isConnected) return;
+      if (key === drawnKey) return;
+      if (!element.isConnected) {
+        // A tab that is out of date must not show its old content while it is drawn again.
+        element.replaceChildren();
+        drawnKey = undefined;
+        return;
+      }
       drawnKey = key;
       try {
         const children = [await draw(this.result)].flat().filter(Boolean);

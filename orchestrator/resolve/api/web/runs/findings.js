@@ -2,6 +2,7 @@
 import { h } from "../lib/dom.js";
 import { formatCount } from "../lib/format.js";
 import { hasScope } from "../lib/server.js";
+import { tables } from "../lib/tables.js";
 import { badge, button, withInlineCode } from "../lib/ui.js";
 
 const TONES = { fail: "bad", sign_off: "warn", unverified: "warn", note: "plain" };
@@ -25,9 +26,15 @@ function placeView(finding, run, onReveal) {
   return path && (line || !message.includes(path)) ? h("code", text) : null;
 }
 
+/** Returns the verdict that the worst finding gives. If a run has another, accepting a sign-off would not change it. */
+function verdictOf(findings) {
+  const worst = Object.keys(tables.verdicts).find((severity) => findings.some((each) => each.severity === severity));
+  return tables.verdicts[worst];
+}
+
 export function findingView(finding, run, feed, { showsPlace = true, onReveal } = {}) {
   const { id, severity, message, accepted_by: acceptedBy } = finding;
-  const canAccept = severity === "sign_off" && run.status === "done" && run.verdict !== "blocked";
+  const canAccept = severity === "sign_off" && run.status === "done" && run.verdict === verdictOf(run.findings);
   const remedy = acceptedBy ? `Accepted by ${acceptedBy}.` : finding.remedy;
   const place = showsPlace && placeView(finding, run, onReveal);
   const accept = () => feed.post("accept", { ids: [id], checkpoint: run.checkpoint });
@@ -55,15 +62,15 @@ export function otherGrounds({ verdict, findings, reasons, confirmed }) {
 
 function functionView({ name, path, line, tests, test_count: count }) {
   const rest = count - tests.length;
-  const counted = count ? formatCount(count, "test") : "no test";
+  const counted = { 0: "no test", null: "the tests" }[count] ?? formatCount(count, "test");
   const runBy = tests.length ? `${tests.join(", ")}${rest > 0 ? ` and ${rest} more` : ""}` : counted;
   return h("li", `${name} (${path}:${line})`, h("span.muted", ` is run by ${runBy}`));
 }
 
 export function functionsView(functions) {
-  const traced = functions.filter(({ test_count: count }) => count !== null);
+  const traced = functions.filter(({ test_count: count, is_tested: isTested }) => count !== null || isTested);
   if (!traced.length) return null;
-  traced.sort((one, other) => Math.sign(one.test_count) - Math.sign(other.test_count));
+  traced.sort((one, other) => (one.test_count !== 0) - (other.test_count !== 0));
   const summary = h("summary", badge(formatCount(traced.length, "changed function")));
   const list = h("ul", firstRows(traced, functionView));
   return h("details.tests", { open: traced.length <= MAX_UNFOLDED_FUNCTIONS }, summary, list);

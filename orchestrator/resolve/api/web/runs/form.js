@@ -19,7 +19,7 @@ const readCheckbox = (box) => (box.checked === box.defaultChecked ? undefined : 
 export function showRunForm() {
   const task = h("textarea", { rows: 4, required: true, autofocus: true, placeholder: "mean() rounds down; fix it" });
   const repo = repositoryField(localStorage.repo);
-  const checks = h("textarea.mono", { rows: 1, placeholder: "pytest -q" });
+  const checks = h("textarea.mono", { rows: 2, placeholder: "pytest -q" });
   const model = modelField("Model");
   const ask = select(askLabels(), defaultOf("ask"));
   const maxCost = h("input", { ...numberProperties("max_cost"), placeholder: server.settings.max_cost ?? "No limit" });
@@ -59,9 +59,9 @@ export function showRunForm() {
     "div.stack",
     { oninput },
     field("Task", task),
-    optionField("checks", "Checks", checks, "One a line."),
-    h("div.pair", repo, optionField("ask", "Ask me from this risk", ask)),
-    h("label.row", multiAgent, descriptionOf("multi_agent")),
+    optionField("checks", "Checks", checks, "Write one on each line."),
+    h("div.pair", repo, optionField("ask", "Ask for approval at", ask)),
+    h("label.ticked", multiAgent, descriptionOf("multi_agent")),
     h(
       "details",
       h("summary.muted", "More options"),
@@ -69,8 +69,8 @@ export function showRunForm() {
         "div.stack.unfolded",
         model,
         optionField("max_cost", "Budget", maxCost),
-        h("label.row", reviewPlan, "Show me the plan first"),
-        h("label.row", detectGuard, "Guard the repository's own tests"),
+        h("label.ticked", reviewPlan, "Show me the plan first"),
+        h("label.ticked", detectGuard, "Also run the repository's test suite"),
       ),
     ),
   );

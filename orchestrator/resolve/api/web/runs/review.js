@@ -1,7 +1,7 @@
 // Annotates a run's diff: with the findings, the lines that the tests ran, and the person's comments.
 import { h } from "../lib/dom.js";
 import { commentBox, placeOf } from "./comments.js";
-import { coverageMark, coverageOf, coverageTotals } from "./coverage.js";
+import { coverageOf } from "./coverage.js";
 import { findingView } from "./findings.js";
 
 const ARROW_STEPS = { ArrowDown: 1, ArrowUp: -1 };
@@ -52,7 +52,7 @@ export function annotateFile(feed, comments, path, lines) {
   const isJudged = run.status === "done" && Boolean(run.verdict);
   const findings = isJudged ? run.findings.filter((finding) => finding.path === path) : [];
   const isTest = run.changed_judges.includes(path);
-  const stateOf = isJudged && !isTest ? coverageOf(run.functions, path) : () => null;
+  const coverage = coverageOf(isJudged && !isTest ? run.functions.filter((each) => each.path === path) : null, lines);
   const firstChange = lines.find((line) => line.kind === "added" || line.kind === "removed");
   const lineOfFinding = (finding) => lines.find((line) => finding.line && line.new === finding.line);
   const findingsByLine = Map.groupBy(findings, lineOfFinding);
@@ -88,7 +88,7 @@ export function annotateFile(feed, comments, path, lines) {
     }
 
     const notes = h("div", notesOn(line, onLeave));
-    element.lastChild.before(coverageMark(stateOf(line)));
+    element.lastChild.before(coverage.mark(line));
     if (line.kind !== "hunk" && comments) {
       element.append(commentButton(placeOfLine(path, line), line === firstChange, addComment));
     }
@@ -96,8 +96,8 @@ export function annotateFile(feed, comments, path, lines) {
   }
 
   return {
-    summary: coverageTotals(lines.map(stateOf)),
-    top: () => notesOn(undefined, () => document.activeElement.blur()),
+    summary: coverage.summary,
+    top: () => [coverage.note(), notesOn(undefined, () => document.activeElement.blur())],
     decorateLine,
     isOpen: findings.length + anchors.size > 0,
   };

@@ -96,7 +96,7 @@ function overview(feed, title, onReveal) {
   );
   return [
     h("div.row.title", h("h1.grow", title), actions),
-    title !== task.trim() && h("details", h("summary.muted", "The whole task"), h("p.prose.unfolded", task)),
+    title !== task.trim() && h("details", h("summary.muted", "The whole message"), h("p.prose.unfolded", task)),
     feed.bind(
       h("div.row.run-facts"),
       (run) => [run, roleSequence(feed.events)],
@@ -204,7 +204,7 @@ export default async function showRun(main, { params, query, signal }) {
   for (const [index, tab] of Object.keys(TABS).entries()) {
     addShortcut(String(index + 1), TABS[tab], () => openTab(tab), signal);
   }
-  addShortcut("v", "Full, console or minimal", () => modes.choose(NEXT_MODE[state.mode]), signal);
+  addShortcut("v", "Next view: full, console or minimal", () => modes.choose(NEXT_MODE[state.mode]), signal);
   addShortcut("f", "Next finding in the diff", () => moveInDiff(".finding", 1), signal);
   addShortcut("F", "Previous finding in the diff", () => moveInDiff(".finding", -1), signal);
   if (message) {

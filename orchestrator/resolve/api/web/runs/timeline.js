@@ -1,8 +1,9 @@
 // Shows a run's events. Only the rows in sight are in the page, and earlier events are fetched as the top comes near.
 import { fill, h } from "../lib/dom.js";
+import { formatCount } from "../lib/format.js";
 import { renderDiff, renderMarkdown } from "../lib/render.js";
 import { showDialog } from "../lib/ui.js";
-import { eventRows, rawRow } from "./event-rows.js";
+import { eventRows, rawRow, runningRows } from "./event-rows.js";
 
 const ROW_HEIGHT = 32;
 const OVERSCAN_ROWS = 12;
@@ -48,15 +49,12 @@ function rowButton(row) {
 /** Returns the timeline, which its `update()` draws. With `isRaw`, it shows every event as JSON. */
 export function timelineView(feed, { isRaw }) {
   const showReads = h("input", { type: "checkbox", onchange: update });
-  const total = h("span.muted.grow");
+  const total = h("span.muted");
   const visibleRows = h("div.shown");
   const track = h("div", visibleRows);
   const viewport = h("div.events", { onscroll }, track);
-  const element = h(
-    "div.stack",
-    h("div.row", total, !isRaw && h("label.row.muted", showReads, "Show reads")),
-    viewport,
-  );
+  const header = isRaw ? total : h("label.ticked.muted.show-reads", showReads, "Show reads and searches");
+  const element = h("div.stack", header, viewport);
   let rows = [];
   let buttons = new Map();
   let scrollTop = 0;
@@ -108,8 +106,8 @@ export function timelineView(feed, { isRaw }) {
     isUpdateScheduled = false;
     if (!element.isConnected) return;
     const topSeq = rows[Math.floor(scrollTop / ROW_HEIGHT)]?.seq ?? 0;
-    rows = isRaw ? feed.events.map(rawRow) : eventRows(feed, showReads.checked);
-    fill(total, `${feed.events.at(-1).seq.toLocaleString("en")} events`);
+    rows = isRaw ? feed.events.map(rawRow) : [...eventRows(feed, showReads.checked), ...runningRows(feed)];
+    fill(total, formatCount(feed.events.at(-1).seq, "event"));
     track.style.height = `${rows.length * ROW_HEIGHT}px`;
     if (isAtEnd) {
       viewport.scrollTop = viewport.scrollHeight;
@@ -122,10 +120,13 @@ export function timelineView(feed, { isRaw }) {
     draw();
   }
 
-  feed.addEventListener("events", () => {
+  function scheduleUpdate() {
     if (isUpdateScheduled) return;
     isUpdateScheduled = true;
     requestAnimationFrame(update);
-  });
+  }
+
+  feed.addEventListener("events", scheduleUpdate);
+  feed.addEventListener("result", scheduleUpdate);
   return Object.assign(element, { update });
 }

@@ -87,7 +87,7 @@ function scheduleCard(name, refreshList, signal) {
     if (!details.open) return;
     const firings = await get(`${path}/history`, {}, signal);
     const rows = [...firings.under_way, ...firings.history].map((firing) => firingRow(firing, schedule.tz));
-    fill(history, h("h3", "History"), rows.length ? rows : h("p.muted", "It has not fired yet."));
+    fill(history, h("h3", "History"), rows.length ? rows : h("p.muted", "It has not run yet."));
   }
 
   function update(latest) {

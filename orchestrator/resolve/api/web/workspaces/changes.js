@@ -4,22 +4,34 @@ import { fill, h } from "../lib/dom.js";
 import { formatCount } from "../lib/format.js";
 import { renderDiff } from "../lib/render.js";
 import { hasScope, isWritable } from "../lib/server.js";
-import { button, emptyState, field, showDialog, showToast } from "../lib/ui.js";
+import { button, emptyState, field, showDialog, showToast, withInlineCode } from "../lib/ui.js";
 import { changeSize } from "../runs/status.js";
 import { ownTerminal, terminalNotice } from "./own-terminal.js";
 import { describeBases, isUnfinished } from "./status.js";
 
 const UNPROVEN = "Not all of this work is proven.";
 const BRANCH_HINT =
-  "Accepting to the same branch again adds a commit to it. Leave this empty to change the files in your folder instead.";
+  "The work is committed to this branch; accepting again adds a commit. Leave it empty to change the files in your folder instead.";
 
 function unprovenNotice({ doubts }) {
-  const paragraphs = doubts.map((doubt) => h("p", doubt));
+  const paragraphs = doubts.map((doubt) => h("p", withInlineCode(doubt)));
   return paragraphs.length > 0 && h("details.notice.warn", h("summary", UNPROVEN), paragraphs);
 }
 
+function describeAccept(files, branch) {
+  const count = formatCount(files.length, "file");
+  if (branch) return `Committed ${count} to the branch ${branch}.`;
+  return files.length ? `Changed ${count} in your folder.` : "Your folder already has all of this work.";
+}
+
 export function changesPane(page) {
-  const toolbar = h("div.stack");
+  const size = h("span.grow");
+  // The buttons are hidden and never replaced, so that the one which opened a dialog gets the focus back.
+  const updateButton = button("Update from the base", updateFromBase, { hidden: true });
+  const downloadButton = button("Download patch", downloadPatch, { hidden: true });
+  const undoButton = button("Undo accept…", undoAccept, { hidden: true });
+  const acceptButton = button("Accept…", accept, { kind: "primary", hidden: true });
+  const notices = h("div.stack", { hidden: true });
   const body = h("div");
   const branchKey = `branch:${page.workspace.id}`;
   let drawnPatch;
@@ -30,6 +42,10 @@ export function changesPane(page) {
     const answer = await post(`${page.path}/${route}`, request);
     await page.reload({ force: true });
     return answer;
+  }
+
+  function downloadPatch() {
+    return download(`${page.path}/patch`, `${page.workspace.name}.patch`);
   }
 
   async function updateFromBase() {
@@ -44,8 +60,7 @@ export function changesPane(page) {
       const branch = branchInput.value.trim();
       const { files, doubts } = await change("accept", { branch: branch || null });
       localStorage[branchKey] = branch;
-      const size = formatCount(files.length, "file");
-      const confirmation = branch ? `Committed ${size} to ${branch}.` : `Changed ${size} in your folder.`;
+      const confirmation = describeAccept(files, branch);
       if (doubts.length) showToast(`${confirmation} ${UNPROVEN} ${doubts.join(" ")}`);
       else showToast(confirmation, "good");
     }
@@ -57,13 +72,14 @@ export function changesPane(page) {
     return showDialog("Accept the work", fields, { confirm: "Accept", action });
   }
 
-  function undoAccept() {
+  async function undoAccept() {
     async function action() {
       const { files } = await change("undo");
       showToast(`Restored ${formatCount(files.length, "file")}. The work is still in the workspace.`, "good");
     }
     const effect = h("p", "This removes the last accepted changes from your folder, and keeps your later edits.");
-    return showDialog("Undo the last accept", [effect, terminalNotice()], { confirm: "Undo", action });
+    await showDialog("Undo the last accept", [effect, terminalNotice()], { confirm: "Undo", action });
+    if (undoButton.hidden) acceptButton.focus();
   }
 
   function patchView(patch) {
@@ -72,28 +88,26 @@ export function changesPane(page) {
   }
 
   async function refresh() {
-    const { changes, last_run: run } = page.workspace;
+    const { changes, last_run: run, can_undo: canUndo } = page.workspace;
     const isFree = Boolean(ownTerminal.close) || !isUnfinished(run);
     const patch = await get(`${page.path}/patch`, {}, page.signal);
     const hasChanges = changes.files.length > 0;
     const mayAccept =
       isFree && hasScope("approve") && page.workspace.repositories.some(({ place }) => isWritable(place));
-    const controls = h(
-      "div.row",
-      h("span.grow", hasChanges && changeSize(changes.files)),
-      isFree && hasScope("submit") && button("Update from the base", updateFromBase),
-      hasChanges && button("Download patch", () => download(`${page.path}/patch`, `${page.workspace.name}.patch`)),
-      mayAccept && button("Undo accept…", undoAccept),
-      mayAccept && hasChanges && button("Accept…", accept, { kind: "primary" }),
-    );
+    fill(size, hasChanges && changeSize(changes.files));
+    updateButton.hidden = !(isFree && hasScope("submit"));
+    downloadButton.hidden = !hasChanges;
+    undoButton.hidden = !(mayAccept && canUndo);
+    acceptButton.hidden = !(mayAccept && hasChanges);
     const busyNotice =
       !isFree && h("p.muted", "A run or a terminal is using the files, so these changes are not final.");
-    const content = h("div.stack", controls, busyNotice, unprovenNotice(changes));
-    // Buttons that have not changed stay, so that the one which opened a dialog gets the focus back.
-    if (content.textContent !== toolbar.textContent) fill(toolbar, content);
+    const content = h("div.stack", busyNotice, unprovenNotice(changes));
+    if (content.textContent !== notices.textContent) fill(notices, [...content.children]);
+    notices.hidden = !notices.textContent;
     if (patch !== drawnPatch) fill(body, await patchView(patch));
     drawnPatch = patch;
   }
 
-  return { element: h("div.stack", toolbar, body), refresh };
+  const toolbar = h("div.row", size, updateButton, downloadButton, undoButton, acceptButton);
+  return { element: h("div.stack", toolbar, notices, body), refresh };
 }

@@ -79,16 +79,23 @@ function askChoices() {
   return { "": `Default (${labels[defaultOf("ask")].toLowerCase()})`, ...labels };
 }
 
+function limitSection(controls) {
+  return h(
+    "section.card.stack",
+    h("h2", "Approvals and budget"),
+    h(
+      "div.pair",
+      controls.choice("ask", "Ask for approval at", askChoices()),
+      controls.number("max_cost", "Budget for each run"),
+    ),
+  );
+}
+
 function continuationSection(controls) {
   return h(
     "section.card.stack",
     h("h2", "Automatic continuation"),
-    h("div.pair", controls.number("auto_continue", "Continuations"), controls.number("max_cost", "Budget of a run")),
-    h(
-      "div.pair",
-      controls.yesOrNo("judge", "A judge decides"),
-      controls.choice("ask", "Ask me from this risk", askChoices()),
-    ),
+    h("div.pair", controls.number("auto_continue", "Continuations"), controls.yesOrNo("judge", "Use a judge")),
     moreFields(
       "Conditions and prompts",
       h(
@@ -111,7 +118,7 @@ function modelSection(controls) {
     controls.lines("checks", "Checks"),
     moreFields(
       "Roles",
-      controls.yesOrNo("multi_agent", "Several roles"),
+      controls.yesOrNo("multi_agent", "Use several roles"),
       controls.roleModels(tables.roles.filter((role) => !decidesContinuations(role))),
     ),
   );
@@ -130,7 +137,7 @@ function diffSettings(before, after) {
 
 export function settingsPane(page) {
   const controls = new SettingControls(page.workspace.settings);
-  const sections = [continuationSection(controls), modelSection(controls)];
+  const sections = [modelSection(controls), limitSection(controls), continuationSection(controls)];
   let saved = controls.read();
 
   async function save() {

@@ -150,7 +150,8 @@ export function terminalPane(page) {
 
   /** Schedules a frame for painting. Frames that come faster than they can be painted are merged. */
   function queueFrame(frame) {
-    if (!latestFrame) status.textContent = "Shift+Esc moves the keyboard out. Leaving this page ends the shell.";
+    if (!latestFrame)
+      status.textContent = "Press Shift+Esc to move the focus out of the terminal. Leaving this page ends the shell.";
     if (!pendingFrame) requestAnimationFrame(paint);
     pendingFrame = mergeFrames(pendingFrame ?? { past: [], rows: {} }, frame);
     latestFrame = frame;

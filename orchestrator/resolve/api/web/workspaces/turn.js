@@ -6,8 +6,9 @@ import { renderDiff } from "../lib/render.js";
 import { mayChange } from "../lib/server.js";
 import { button } from "../lib/ui.js";
 import { approvalCards } from "../runs/approvals.js";
+import { mayResume } from "../runs/controls.js";
 import { RunFeed } from "../runs/feed.js";
-import { changeSize, isActive, stepList } from "../runs/status.js";
+import { changeSize, stepList } from "../runs/status.js";
 import { timelineView } from "../runs/timeline.js";
 import { summaryView, verdictView } from "../runs/verdict.js";
 import { isTerminal, isUnfinished, turnBadge } from "./status.js";
@@ -36,9 +37,9 @@ function slot(selector) {
   return Object.assign(element, { update });
 }
 
-function describeRun({ started, seconds, usage, by_hand: isByHand }) {
+function describeRun({ started, seconds, usage, files, by_hand: isByHand }) {
   return joinFacts(
-    isByHand && "Edited by hand",
+    isByHand && files.length > 0 && "Edited by hand",
     started && formatRelativeTime(started),
     seconds >= 1 && formatDuration(seconds),
     usage.model_calls > 0 && formatUsage(usage),
@@ -112,9 +113,9 @@ export function turnView(runId, page, input) {
     return [text, h("div.row.end", textTools(task, text, input))];
   }
 
-  function drawControls(run, hasLog) {
+  async function drawControls(run, hasLog) {
     const isCurrent = page.workspace.last_run?.run_id === runId && mayChange(run);
-    const canResume = isCurrent && run.resumable && !isActive(run) && !run.reviews.length;
+    const canResume = isCurrent && (await mayResume(feedOf(run), run));
     return [
       canResume && button("Resume", () => act("resume"), { kind: "primary" }),
       isCurrent && isUnfinished(run) && button(isTerminal(run) ? "Close it" : "Stop", () => act("cancel")),
