@@ -56,7 +56,12 @@ def risk_assessor(
 
         return RiskAnalyzer(checkpoints, run.base, from_top(run.options.core, run.workdir))
 
-    return lambda old, new, planned: analyzer().assess(old, new, planned)
+    def assess(old: str, new: str, planned: Collection[str]) -> tuple[FileChange, ...]:
+        if planned and run.start.carried:  # A follow-up's plan is not about the work of earlier messages.
+            planned = {*planned, *checkpoints.differing(run.base, run.first_checkpoint)}
+        return analyzer().assess(old, new, planned)
+
+    return assess
 
 
 class Runs:
