@@ -171,7 +171,7 @@ def test_settings_reach_the_next_message_and_no_ending_locks_the_input(user, mon
             await person.sees("Stopped", "/continue")
             await person.sends("/pse off", "/pse stays on")
             await person.sends("Break", "Approve this plan?")
-            await person.sends("y", "No such luck", "/continue")
+            await person.sends("y", "No such luck", "continue with /continue")
             await person.sends("/sandbox clean", "Removed 0 containers")
             await person.presses("ctrl+c")
             await person.is_gone()
@@ -190,6 +190,8 @@ def test_a_decision_from_another_process_lets_the_run_go_on_and_a_conflict_is_na
     def solver(request):
         if "Why?" in request.text:
             return Say("Because.")
+        if "Mend it again" in request.text:
+            return FINISH
         return [MEND + call("write_file", path="long.txt", content="line\n" * 60), FINISH][request.position]
 
     async def work(app):
@@ -199,13 +201,16 @@ def test_a_decision_from_another_process_lets_the_run_go_on_and_a_conflict_is_na
             run_id = app.runs.find("last")
             await asyncio.to_thread(control.decide, app.runs, run_id, "next", Decision(decision="approve"))
             await person.sees("UNVERIFIED", "/diff · /accept")
+            await person.sends("Mend it again", "> Mend it again", "Esc stop")
+            await person.sees("UNVERIFIED", "/diff · /accept", "long.txt")
+            assert not person.shows("long.txt*")  # It is the work of an earlier plan.
             await person.sends("/pse off", "/pse is off")
             (user.repo / "shapes.py").write_text(SHAPES.replace("return w + h", "return h * w"))
             await person.sends("Why?", "both changed shapes.py", "Because.", "/diff · /accept")
 
     with Script([call("submit_plan", steps=[{"goal": "Mend.", "files": ["shapes.py"]}])], [solver]) as script:
         asyncio.run(work(sit_down(user, script, monkeypatch)))
-    assert len(script.of("planner")) == 1
+    assert len(script.of("planner")) == 2
 
 
 def test_a_request_is_answered_as_soon_as_its_card_shows(user, monkeypatch):
@@ -357,6 +362,20 @@ def test_a_message_that_mends_a_failed_try_proves_all_of_the_work_with_that_trys
         assert user.resolve(*QUICK, "--json", "--max-rounds", 1, "Mend it", script=script).json["verdict"] == "fail"
         asyncio.run(work(sit_down(user, script, monkeypatch)))
     assert (user.repo / "shapes.py").read_text() == MENDED
+
+
+def test_a_question_about_work_that_fails_is_answered_and_not_sent_back(user, monkeypatch):
+    user.commit(PROJECT | {"shapes.py": MENDED})
+
+    async def work(app):
+        async with workbench(app, user.repo, checks=[], guards=[QUICK_CHECK]) as person:
+            await person.sends("!sed -i 's/w \\* h/w - h/' shapes.py", "1 file to accept", "/diff · /accept")
+            await person.sends("can you explain the failure?", "✓ shapes.py:2", "answered", "/diff · /accept")
+            await person.sends("/accept", "Not all of this work is proven")
+
+    with Script(solver=[Say("It subtracts, at shapes.py:2.")], classifier=[Say("question")]) as script:
+        asyncio.run(work(sit_down(user, script, monkeypatch)))
+    assert (len(script.of("solver")), len(script.of("classifier"))) == (1, 1)
 
 
 def test_the_session_is_held_from_a_message_until_its_run_has_an_owner(user, monkeypatch):

@@ -81,7 +81,7 @@ class WorkbenchApp(TextualApp[None]):
         self._notice, self._is_loading_earlier = ("", 0.0), False
         self._request: ApprovalRequest | None = None
         self._pending: tuple[str, float] = ("", 0)  # The id of the request on the screen, and when it appeared.
-        self._verdict: Card | None = None
+        self._verdict: Event | None = None
         self._may_escape_at = 0.0
         self._window = Window()
         self._progress = Panel("progress", lambda width: frame.progress(controller.state, width, self._progress_rows))
@@ -292,11 +292,14 @@ class WorkbenchApp(TextualApp[None]):
     def _scroll_to_verdict(self) -> None:
         """Shows a new verdict from its top, which has the worst findings, if it is taller than the screen."""
         last = self.timeline.cards[-1] if self.timeline.cards else None
-        if last and last.result and last is not self._verdict and self.cards.follows:
-            self._verdict = last
-            self.set_timer(
-                _LAYOUT_SECONDS, lambda: self.cards.reveal(last) if self.timeline.cards[-1:] == [last] else None
-            )
+        if last and last.result and last.event is not self._verdict and self.cards.follows:
+            self._verdict = last.event
+            self.set_timer(_LAYOUT_SECONDS, partial(self._reveal_verdict, last))
+
+    def _reveal_verdict(self, verdict: Card) -> None:
+        """Does nothing if the person has scrolled away meanwhile, or another card has come."""
+        if self.cards.follows and self.timeline.cards[-1:] == [verdict]:
+            self.cards.reveal(verdict)
 
     def _show_notice(self, text: str) -> None:
         self._notice = text, time.monotonic() + _NOTICE_SECONDS

@@ -75,6 +75,8 @@ def cards_for(event: events.Event) -> list[Card]:
     """Returns an event's cards, including those of kinds that are hidden by default."""
     if isinstance(event, events.RunFinished) and event.result.verdict == "answered":
         return _answer_cards(event)
+    if isinstance(event, events.RolledBack):  # The number of an event means nothing here.
+        return [Card("rollback", f"{event.by} rolled back" if event.by else "Rolled back", "bold yellow", event=event)]
     return [_card(description, event) for description in describe(event) if description.kind not in _REDUNDANT_KINDS]
 
 

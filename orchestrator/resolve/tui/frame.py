@@ -174,7 +174,8 @@ def _status(state: WorkbenchState, result: Result) -> Styled:
         return "waiting for you", "yellow"
     if state.doing:
         return result.phase or "preparing", "cyan"
-    return result.verdict or ("stopped" if result.resumable else result.status), outcome_style(result)
+    is_stopped = result.resumable and result.status != "error"
+    return result.verdict or ("stopped" if is_stopped else result.status), outcome_style(result)
 
 
 def _full_task_card(state: WorkbenchState, result: Result, width: int) -> list[Row]:

@@ -9,7 +9,7 @@ from typing import Any
 from resolve.config.load import Configuration
 from resolve.core.errors import ResolveError
 from resolve.reports.formatting import Styled
-from resolve.runs.remote.checkout import Checkout
+from resolve.sessions.files import own_options
 from resolve.sessions.follow_up import kept_flags
 from resolve.sessions.results import SessionDetail
 from resolve.sessions.service import Sessions
@@ -23,9 +23,8 @@ def flags_of_work(sessions: Sessions, session: SessionDetail) -> dict[str, Any]:
     last = next((each for each in reversed(session.turns) if not (each.is_foreign or each.is_by_hand)), None)
     with suppress(ResolveError):  # A bad configuration is reported elsewhere, and the run may have been erased.
         if last and sessions.changes(session.id).files:
-            run, checkout = runs.load(last.run_id), Checkout.remembered(runs, last.run_id)
-            given = checkout.started.options if checkout else run.options
-            kept = kept_flags(run, given, Configuration.load(Path(session.repo)).options({}))
+            run = runs.load(last.run_id)
+            kept = kept_flags(run, own_options(runs, run), Configuration.load(Path(session.repo)).options({}))
             if not os.path.isdir(kept.get("holdout", "")):
                 kept.pop("holdout", None)
             return {key: kept[key] for key in _LABELS if kept.get(key)}

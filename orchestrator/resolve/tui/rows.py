@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from resolve.tui.cards import Card
 from resolve.tui.highlighting import arriving_markdown_rows, diff_rows, markdown_rows
 from resolve.tui.verdict import verdict_rows
-from resolve.tui.wrapping import Row, chop, escape, truncate, wrap
+from resolve.tui.wrapping import Row, truncate, wrap
 
 _MARKS = {"task": ("> ", "bold blue"), "user": ("> ", "bold blue"), "reply": ("● ", "blue")}
 _MARKS |= dict.fromkeys(("outcome", "rollback", "sign_off"), ("■ ", ""))
@@ -53,5 +53,4 @@ def _detail_rows(card: Card, width: int) -> Iterator[Row]:
     if card.is_diff:
         yield from diff_rows(card.detail, width, card.path)
     elif card.detail:
-        for line in card.detail.split("\n"):
-            yield from chop([(escape(line), "" if card.kind == "response" else "dim")], width)
+        yield from (((line, "" if card.kind == "response" else "dim"),) for line in wrap(card.detail, width))

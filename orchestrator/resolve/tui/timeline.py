@@ -65,7 +65,7 @@ class Timeline:
             self._unqueue()
             self._last_reply = ""
         elif isinstance(entry, events.ReviewRequest):
-            self._fold_last_edits()
+            self._fold_last_edits({file.path for file in entry.files})
         elif isinstance(entry, events.ReviewDecision):
             self._close_request(entry.review)
         self._entries.append(entry)
@@ -133,12 +133,13 @@ class Timeline:
             self.cards[index] = replace(self.cards[index], is_open=False)
             self._mark_changed(index)
 
-    def _fold_last_edits(self) -> None:
+    def _fold_last_edits(self, paths: set[str]) -> None:
         """Folds the edits that a request is about, because its card has their diff too."""
         for index in reversed(range(len(self.cards))):
-            if self.cards[index].kind != "edit":
+            card = self.cards[index]
+            if card.kind != "edit" or paths.isdisjoint(part.path for part in card.parts or [card]):
                 break
-            self.cards[index] = replace(self.cards[index], is_open=False)
+            self.cards[index] = replace(card, is_open=False)
             self._mark_changed(index)
 
     def _unqueue(self, up_to: int | None = None) -> None:

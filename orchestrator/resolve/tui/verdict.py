@@ -1,5 +1,6 @@
 """Lays out the card of a run's verdict: what was proven, what is held against the change, and what to do next."""
 
+import re
 from collections.abc import Iterator
 
 from resolve.core.findings import Finding, Severity
@@ -14,9 +15,10 @@ from resolve.tui.wrapping import Row, chop, truncate, width_of, wrap
 _MAX_WIDTH = 110
 _MAX_FINDINGS = 12
 _MAX_FUNCTIONS = 5
+_RESUME_COMMAND = re.compile(r"`resolve runs resume(?: \w+)?(?: --local| --server [^\s`]+)?`")
 _MEANINGS = {
     "pass": "The change passes its checks.",
-    "unverified": "Nothing is shown wrong, but the work is not proven.",
+    "unverified": "No fault was found, but the work is not proven.",
     "partial": "Only part of the task is shown to be done.",
     "fail": "Something is wrong with the change.",
     "blocked": "The work could not be finished.",
@@ -43,7 +45,7 @@ def verdict_rows(result: Result, excerpts: Excerpts, width: int) -> Iterator[Row
 def _content(result: Result, excerpts: Excerpts, width: int) -> Iterator[Row]:
     yield from _text(_meaning(result), "bold", width)
     if result.error:
-        yield from _text(result.error, "red", width)
+        yield from _text(_RESUME_COMMAND.sub("/continue", result.error), "red", width)
     for reason in findings.other_reasons(result):
         yield from _item(("·", ""), reason, width)
     if acceptable := result.acceptable_sign_offs:

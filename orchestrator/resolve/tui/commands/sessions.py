@@ -12,14 +12,15 @@ from resolve.tui.controller import SessionController
 from resolve.tui.opening import open_conversation
 
 _MAX_LISTED_RUNS = 50
+_TITLE_WIDTH = 42
 
 
 def list_sessions(controller: SessionController, _: str) -> None:
     rows = []
     for summary in controller.sessions.store.listing(controller.scope):
-        name = one_line(summary.name or summary.title or "(empty)", 22)
+        name = one_line(summary.name or summary.title or "(empty)", _TITLE_WIDTH)
         used = f"{summary.used.astimezone():%b %d %H:%M}"
-        text = f"{summary.index:<2} {name:22} {used}, {pluralize(summary.messages, 'message')}"
+        text = f"{summary.index:<2} {name:{_TITLE_WIDTH}} {used}, {pluralize(summary.messages, 'message')}"
         rows.append((text, "cyan" if summary.id == controller.session_id else ""))
     controller.tell("Conversations. /load opens one by its number or name.", "bold", rows)
 
