@@ -4,7 +4,7 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -24,7 +24,7 @@ def in_daemon_thread(work: Callable[[], T]) -> "asyncio.Future[T]":
     return asyncio.wrap_future(outcome)
 
 
-async def cancel_and_wait(task: "asyncio.Task[None]") -> None:
+async def cancel_and_wait(task: "asyncio.Task[Any]") -> None:
     """Cancels a task, and waits until it has ended, however it ends."""
     task.cancel()
     await asyncio.gather(task, return_exceptions=True)

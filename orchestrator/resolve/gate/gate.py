@@ -14,6 +14,7 @@ from functools import cached_property
 
 from resolve.core import events
 from resolve.core.changes import LeftOut, lost_among
+from resolve.core.concurrency import cancel_and_wait
 from resolve.core.environment import StaleDependencies
 from resolve.core.files import Files
 from resolve.core.findings import verdict_of
@@ -32,7 +33,7 @@ from resolve.gate.evidence import Evidence, ProofEvidence
 from resolve.gate.flaky_reruns import FlakyReruns
 from resolve.gate.holdout import Holdout
 from resolve.gate.measurements import DiffCoverage
-from resolve.gate.measuring import measure_diff
+from resolve.gate.measuring import EarlyCoverage, measure_diff, watch_failing_tests
 from resolve.gate.missed_tests import explain_no_tests, why_tests_were_missed
 from resolve.gate.mixed_trees import run_on_patch
 from resolve.gate.patch_environment import patch_findings, with_shared_dependencies
@@ -48,6 +49,7 @@ from resolve.gate.suites import (
 from resolve.gate.task_kinds import kind_of_diff
 from resolve.gate.test_files.classify import TestFiles
 from resolve.gate.test_files.split import split_patch
+from resolve.gate.trials import Coverage, Trial
 from resolve.gate.verdict import build_result
 from resolve.projects.reading import Readings
 
@@ -120,12 +122,16 @@ class Gate:
         if stale_dependencies.failure:
             diff = await asyncio.to_thread(self._diff, checkpoint, [], {}, set())
             return await self._decide_without_proof(self._evidence(diff, [], stale_dependencies, left_out))
-        evidence, groups = await self._gather_evidence(checkpoint, stale_dependencies, left_out)
-        findings = await asyncio.to_thread(patch_findings, evidence)
-        proof = ProofEvidence(evidence=evidence, findings=findings, require_proof=self._options.require_proof)
-        if verdict_of(findings) != "fail":
-            proof = await self._gather_proof(proof, groups)
-            findings = [*findings, *await asyncio.to_thread(PROOF_RULES.apply, proof)]
+        early = asyncio.create_task(self._watch_failing_tests(checkpoint))
+        try:
+            evidence, groups = await self._gather_evidence(checkpoint, stale_dependencies, left_out)
+            findings = await asyncio.to_thread(patch_findings, evidence)
+            proof = ProofEvidence(evidence=evidence, findings=findings, require_proof=self._options.require_proof)
+            if verdict_of(findings) != "fail":
+                proof = await self._gather_proof(proof, groups, early)
+                findings = [*findings, *await asyncio.to_thread(PROOF_RULES.apply, proof)]
+        finally:
+            await cancel_and_wait(early)
         result = self._with_acceptances(build_result(proof, findings))
         is_only_carried = self._run.start.carried and checkpoint == self._run.first_checkpoint
         return self._as_answer(result) if is_answer and is_only_carried else result
@@ -177,7 +183,20 @@ class Gate:
         )
         return evidence, trees.groups
 
-    async def _gather_proof(self, proof: ProofEvidence, groups: list[CheckGroup]) -> ProofEvidence:
+    async def _watch_failing_tests(self, checkpoint: str) -> dict[Trial, Coverage]:
+        """Begins to measure a patch while it is still being checked, if the user gave one check, and no other."""
+        group = self._checks.given
+        if [check.origin for check in group] != ["check"] or self._runner.has_run(checkpoint, group):
+            return {}
+        assert self._baseline
+        await asyncio.shield(self._baseline)
+        baseline = await self._run_on_base([group])
+        diff = await asyncio.to_thread(self._diff, checkpoint, [group], baseline, set())
+        return await watch_failing_tests(self._runner, diff, group[0], baseline[group[0].command])
+
+    async def _gather_proof(
+        self, proof: ProofEvidence, groups: list[CheckGroup], early: EarlyCoverage
+    ) -> ProofEvidence:
         """Runs the held-out tests, makes sure that the proof is no matter of luck, and ties it to the diff."""
         evidence = proof.evidence
         if self._holdout:
@@ -196,7 +215,7 @@ class Gate:
         flaky = tuple(comparison.flaky for comparison in evidence.comparisons)
         key = (evidence.diff.head.checkpoint, evidence.kind, tuple(groups), flaky)
         if key not in self._coverages:
-            self._coverages[key] = await measure_diff(self._runner, proof, groups)
+            self._coverages[key] = await measure_diff(self._runner, proof, groups, early)
         return replace(proof, coverage=self._coverages[key])
 
     def _with_acceptances(self, result: GateResult) -> GateResult:

@@ -8,14 +8,16 @@ import asyncio
 import posixpath
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Awaitable, Mapping, Sequence
 from contextlib import aclosing, suppress
 from dataclasses import replace
 
+from resolve.core.events import CheckRun
 from resolve.core.masking import MASK_LABEL
 from resolve.gate.changed_code import ChangedCode, find_changed_code
-from resolve.gate.check_runner import CheckGroup, CheckRunner
+from resolve.gate.check_runner import Check, CheckGroup, CheckRunner
 from resolve.gate.comparison import CheckComparison, is_green
+from resolve.gate.diff import Diff
 from resolve.gate.evidence import Evidence, ProofEvidence
 from resolve.gate.measurements import DiffCoverage, Measurement, State
 from resolve.gate.proofs import proofs_of
@@ -29,22 +31,32 @@ _MIN_BUDGET_SECONDS = 180
 _BUDGET_IN_SUITE_RUNS = 6
 
 
-async def measure_diff(runner: CheckRunner, proof: ProofEvidence, groups: Sequence[CheckGroup]) -> DiffCoverage:
+EarlyCoverage = Awaitable[dict[Trial, Coverage]]
+"""What `watch_failing_tests` finds."""
+
+
+async def measure_diff(
+    runner: CheckRunner, proof: ProofEvidence, groups: Sequence[CheckGroup], early: EarlyCoverage
+) -> DiffCoverage:
     """Measures with the visible tests, and then with the held-out ones, whose names are kept out of the result."""
     evidence = proof.evidence
     changed = await asyncio.to_thread(find_changed_code, evidence.diff)
 
-    async def measure(comparisons: Sequence[CheckComparison], codes: list[ChangedCode]) -> DiffCoverage:
+    async def measure(
+        comparisons: Sequence[CheckComparison], codes: list[ChangedCode], known: Mapping[Trial, Coverage]
+    ) -> DiffCoverage:
         passing = [each for each in comparisons if each.patched.report.passed or is_green(each.patched)]
         if not (passing and codes):
             return DiffCoverage([Measurement(code, "not run") for code in codes if proofs_of(proof)])
         async with aclosing(TrialRunner(runner, passing[0].patched.checkpoint, evidence.diff.head, groups)) as trials:
-            return await _Measurer(trials, evidence, changed, passing).measure(codes)
+            return await _Measurer(trials, evidence, changed, passing, known).measure(codes)
 
-    visible = await measure(evidence.counted, [code for code in changed if code.needs_test])
+    known = _still_valid(await early, evidence)
+    visible = await measure(evidence.counted, [code for code in changed if code.needs_test], known)
     if not proof.holdout.comparisons:
         return visible
-    hidden = await measure(proof.holdout.comparisons, [each.code for each in visible.measurements if each.is_open])
+    still_open = [each.code for each in visible.measurements if each.is_open]
+    hidden = await measure(proof.holdout.comparisons, still_open, {})
     better = {each.code: each for each in hidden.measurements if not each.is_open}
     measurements = [
         replace(better.get(each.code, each), tests=each.tests, lines_run=each.lines_run)
@@ -53,15 +65,48 @@ async def measure_diff(runner: CheckRunner, proof: ProofEvidence, groups: Sequen
     return DiffCoverage(measurements, visible.is_unrelated and not proof.holdout.is_proof)
 
 
+async def watch_failing_tests(runner: CheckRunner, diff: Diff, check: Check, base: CheckRun) -> dict[Trial, Coverage]:
+    """Watches, on the patched tree, the tests that fail in a `--check` on the base. This need not wait for the check.
+
+    The check must pass. So if the patch changes no test, measuring it will begin with just those tests.
+    """
+    failed = base.report.having("failed")
+    changed = await asyncio.to_thread(find_changed_code, diff) if failed and not diff.split.test_files else []
+    if not any(code.needs_test and code.can_be_watched for code in changed):
+        return {}
+    passing = base.report.model_copy(update={"tests": base.report.tests | dict.fromkeys(failed, "passed")})
+    expected = base.model_copy(update={"report": passing})
+    trial = _trial_of(CheckComparison(check, base=base, original=expected, patched=expected, red=base), failed)
+    async with aclosing(TrialRunner(runner, diff.head.checkpoint, diff.head, [(check,)])) as trials:
+        coverage = await trials.watch(trial, _spans_of(changed))
+    return {} if coverage.failed else {trial: coverage}
+
+
+def _still_valid(early: dict[Trial, Coverage], evidence: Evidence) -> dict[Trial, Coverage]:
+    """Keeps the coverage of a trial only if its check then passed just the tests that were expected."""
+    passed = {each.check.command: each.patched.report.passed for each in evidence.counted if not each.flaky}
+    return {
+        trial: coverage
+        for trial, coverage in early.items()
+        if trial.comparison.patched.report.passed == passed.get(trial.command)
+    }
+
+
 class _OutOfTimeError(Exception):
     pass
 
 
 class _Measurer:
     def __init__(
-        self, runner: TrialRunner, evidence: Evidence, changed: list[ChangedCode], passing: list[CheckComparison]
+        self,
+        runner: TrialRunner,
+        evidence: Evidence,
+        changed: list[ChangedCode],
+        passing: list[CheckComparison],
+        known: Mapping[Trial, Coverage],
     ) -> None:
         self._runner, self._evidence, self._changed, self._passing = runner, evidence, changed, passing
+        self._known = known
         self._coverage: dict[Trial, Coverage] = {}
         self._taken_branches: set[tuple[ChangedCode, Statement]] = set()
         self._is_order_dependent = False
@@ -109,19 +154,14 @@ class _Measurer:
         return never_run
 
     def _trial_of(self, comparison: CheckComparison, tests: set[str]) -> Trial:
-        """Returns a trial of those tests, or of the whole check if they cannot be run alone."""
-        is_named = tests and OUTSIDE_TESTS not in tests and not any(MASK_LABEL in test for test in tests)
-        can_select = can_select_tests(comparison.patched.report.runners) and not self._is_order_dependent
-        is_part = tests != comparison.patched.report.passed
-        return Trial(comparison, frozenset(tests) if is_named and can_select and is_part else None)
+        return Trial(comparison) if self._is_order_dependent else _trial_of(comparison, tests)
 
     async def _watch(self, trial: Trial) -> None:
         if trial in self._coverage:
             return
-        spans = defaultdict[str, list[range]](list)
-        for code in (code for code in self._changed if code.can_be_watched):
-            spans[code.path] += [code.new.lines] if code.is_function else []
-        coverage = await self._runner.watch(trial, spans)
+        coverage, spans = self._known.get(trial), _spans_of(self._changed)
+        if not coverage or coverage.spans != spans:
+            coverage = await self._runner.watch(trial, spans)
         if coverage.failed and trial.tests:
             self._is_order_dependent = True
         else:
@@ -279,6 +319,22 @@ class _Measurer:
             if any(self._tests_running(code, coverage) & proving for code in self._changed):
                 return False
         return any(self._tests_running(code, each) for each in self._coverage.values() for code in self._changed)
+
+
+def _trial_of(comparison: CheckComparison, tests: set[str]) -> Trial:
+    """Returns a trial of those tests, or of the whole check if they cannot be run alone."""
+    report = comparison.patched.report
+    is_named = tests and OUTSIDE_TESTS not in tests and not any(MASK_LABEL in test for test in tests)
+    can_run_alone = is_named and can_select_tests(report.runners) and tests != report.passed
+    return Trial(comparison, frozenset(tests) if can_run_alone else None)
+
+
+def _spans_of(changed: Sequence[ChangedCode]) -> dict[str, list[range]]:
+    """Returns the lines to watch in each file. In a file with none, only its loading is watched."""
+    spans = defaultdict[str, list[range]](list)
+    for code in (code for code in changed if code.can_be_watched):
+        spans[code.path] += [code.new.lines] if code.is_function else []
+    return spans
 
 
 def _new_passes(comparison: CheckComparison) -> set[str] | None:

@@ -52,9 +52,11 @@ class Trial:
 class Coverage:
     """What one watched trial ran. Each mapping goes by a path and a line, which for a function is its first.
 
-    `results` holds each test with a digest of each call. `failed` are the expected tests that did not pass.
+    `spans` are the lines that were watched. `results` holds each test with a digest of each call.
+    `failed` are the expected tests that did not pass.
     """
 
+    spans: Mapping[str, list[range]]
     tests: defaultdict[tuple[str, int], set[str]] = field(default_factory=lambda: defaultdict(set))
     return_types: defaultdict[tuple[str, int], set[str]] = field(default_factory=lambda: defaultdict(set))
     results: set[tuple[str, str]] = field(default_factory=set)
@@ -95,7 +97,7 @@ class TrialRunner:
         bounds = {path: [[lines.start, lines.stop - 1] for lines in ranges] for path, ranges in spans.items()}
         _, report = await self._run(trial, edits, json.dumps({"spans": bounds, "records_results": results}))
         records = await collect_watched(self._copy) if self._copy else b""
-        coverage = Coverage(failed=trial.expected - report.passed)
+        coverage = Coverage(spans, failed=trial.expected - report.passed)
         passing = {*trial.comparison.patched.report.passed, OUTSIDE_TESTS}
         for record in records.splitlines():
             try:
