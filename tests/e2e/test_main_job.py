@@ -213,11 +213,12 @@ def test_a_plain_folder_that_holds_the_home_works(user):
     assert (user.patched(done) / "shapes.py").read_text() == MENDED
 
 
-def test_an_ambient_tracing_setting_sends_nothing(user):
+@pytest.mark.parametrize("switch", ["LANGSMITH_TRACING", "LANGCHAIN_TRACING"])
+def test_an_ambient_tracing_setting_sends_nothing(user, switch):
     user.fresh = True  # a library may read the setting as it is imported
     user.commit()
     with Script(other=[Say("")]) as tracer:
-        user.variables = {"LANGSMITH_TRACING": "true", "LANGSMITH_ENDPOINT": tracer.url, "LANGSMITH_API_KEY": "x"}
+        user.variables = {switch: "true", "LANGSMITH_ENDPOINT": tracer.url, "LANGSMITH_API_KEY": "x"}
         assert user.run(Script(solver=[MEND, FINISH]), *QUICK).ending == (0, "pass")
         assert tracer.connections == 0
 

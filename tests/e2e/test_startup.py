@@ -49,17 +49,31 @@ def test_a_run_does_without_what_its_libraries_would_import_for_others(user):
         "httpx2",
     }
     assert not modules & {"tomlkit", "jsonschema", "opentelemetry.sdk", "resolve.adapters.mcp"}
-    assert sum(name.startswith("langsmith.types.") for name in modules) < 20
+    assert not modules & {"langsmith", "pydantic.v1.main", "charset_normalizer", "greenlet", "zstandard"}
 
 
 def test_what_was_deferred_or_hidden_can_still_be_imported():
     wanting = """from resolve.cli import startup
 startup.install_import_hooks()
-import httpx, structlog, langgraph_sdk.auth, click, rich
+import httpx, structlog, langgraph.graph, langgraph_sdk.auth, click, rich
 from langgraph_sdk import get_client
 print(get_client.__name__, click.__name__, rich.__name__, hasattr(langgraph_sdk, "nothing"))
 """
     assert subprocess.check_output([sys.executable, "-c", wanting], text=True) == "get_client click rich False\n"
+
+
+def test_a_placeholder_does_the_work_of_what_it_stands_for():
+    using = """from resolve.cli import startup
+startup.install_import_hooks()
+from langgraph.graph import add_messages
+from langchain_core.utils.pydantic import is_basemodel_instance, is_pydantic_v1_subclass
+[message] = add_messages([], [("user", "hello")])
+from pydantic import v1
+class Old(v1.BaseModel):
+    number: int = 1
+print(message.content, is_pydantic_v1_subclass(Old), is_basemodel_instance(Old()), is_basemodel_instance(1))
+"""
+    assert subprocess.check_output([sys.executable, "-c", using], text=True) == "hello True True False\n"
 
 
 def test_only_the_models_of_langgraph_are_built_late_and_they_still_validate():

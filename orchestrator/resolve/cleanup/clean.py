@@ -18,7 +18,6 @@ from resolve.filesystem import remove_folder
 from resolve.runs.checkpoint_sync import PATCH
 from resolve.runs.executor import Executor, LocalExecutor
 from resolve.runs.store import ERASED, Runs
-from resolve.sessions.records import work_folders_in_use
 
 _DAY_SECONDS = 86400
 KEPT_SECONDS = 7 * _DAY_SECONDS
@@ -49,6 +48,8 @@ def clean(
     The containers and sandbox copies of dead runs go whatever their age, because nothing can use them again.
     `everything` also removes unfinished runs' and sessions' checkpoints, and the built environments.
     """
+    from resolve.sessions.records import work_folders_in_use
+
     home, is_live = runs.home, runs.locks.is_live
     removes_environments = everything and not any(map(is_live, os.listdir(home.work())))
     try:

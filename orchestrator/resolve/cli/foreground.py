@@ -33,7 +33,6 @@ def execute_in_foreground(runs: Runs, executor: "LocalExecutor", arguments: Name
     `past` is the run so far, if it is being resumed.
     """
     from resolve.cleanup.clean import clean_after_run
-    from resolve.runs.client import LocalClient
 
     outputs, advice = OutputFiles(arguments), Advice.about(executor.run_id)
     refuse_lone_draft(arguments)
@@ -45,7 +44,7 @@ def execute_in_foreground(runs: Runs, executor: "LocalExecutor", arguments: Name
     elif arguments.branch is not None and not is_message:
         executor.user_repository.check_branch(arguments.branch)
     result, signal_code = execute_once(executor, arguments, past, advice)
-    while result.status == "waiting" and wait_for_decisions(LocalClient(runs), result):
+    while result.status == "waiting" and _wait_for_local_decisions(runs, result):
         if runs.cached_result(executor.run_id).status != "waiting":  # Another process has taken it on.
             break
         past = executor.load_run()
@@ -130,6 +129,12 @@ def execute_once(
     finally:
         for warning in warnings:  # They are printed once the live view has gone.
             warn(advice.text(warning))
+
+
+def _wait_for_local_decisions(runs: Runs, result: Result) -> bool:
+    from resolve.runs.client import LocalClient
+
+    return wait_for_decisions(LocalClient(runs), result)
 
 
 def wait_for_decisions(client: "RunClient", result: Result) -> bool:

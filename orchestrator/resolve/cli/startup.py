@@ -1,33 +1,42 @@
 """Makes the command's process start and exit quickly, with import hooks and settings of the garbage collector.
 
 The hooks skip what libraries import and resolve never uses. They do not depend on a library's version: a deferred
-package is imported whole once a name in it is used, and a hidden package is one that its importer treats as optional.
+module is imported whole once a name in it is used, and a hidden package is one that its importer treats as optional.
 """
 
 import gc
 import os
 import sys
 import threading
-from collections.abc import Sequence
+import warnings
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 from typing import Any, NoReturn
 
-# LangGraph needs one small module of each, and their `__init__` imports hundreds.
-_DEFERRED = ("langsmith.types", "langgraph_sdk")
-# httpx imports click only for its own command line, and structlog imports rich only for coloured tracebacks.
-# requests, which the Docker client uses, has a detector of encodings that is quicker to import than chardet.
-# LangSmith's client, which LangGraph imports and never uses here, would load OpenTelemetry and a second HTTP library.
+_LANGGRAPH = "langgraph.graph"
+# LangGraph imports these for features that our graphs do without. The first two would load all of LangSmith.
+_DEFERRED = (
+    "langchain_core.tracers.schemas",
+    "langchain_core.tracers.langchain",
+    "langchain_core.tracers.base",
+    "langchain_core.tracers.event_stream",
+    "langchain_core.tracers.log_stream",
+    "langchain_core.tracers.root_listeners",
+    "langchain_core.messages.utils",
+    "langgraph.stream.run_stream",
+    "langgraph.stream.transformers",
+    "langgraph_sdk",
+    "langgraph_sdk.auth",
+    "langgraph_sdk.auth.types",
+    "pydantic.v1",
+)
 _HIDDEN_FROM = {
-    "httpx": "click",
-    "structlog": "rich",
-    "requests": "chardet",
-    "langsmith.client": "opentelemetry",
-    "langsmith._httpx": "httpx2",
+    "httpx": ("click", "zstandard"),  # They are for its own command line, and for an encoding that it can do without.
+    "structlog": ("rich", "greenlet"),  # They are for coloured tracebacks, and for a deprecated kind of context.
+    "requests": ("chardet", "charset_normalizer"),  # They guess encodings, and Docker always answers in UTF-8.
 }
-# Importing it defines dozens of pydantic models, and a run uses almost none of them.
-_WITH_UNUSED_MODELS = "langgraph.graph"
 
 _this_thread = threading.local()
 
@@ -49,13 +58,14 @@ def install_import_hooks() -> None:
     """Installs the import hooks, unless they are installed already."""
     if not any(isinstance(finder, _Finder) for finder in sys.meta_path):
         sys.meta_path.insert(0, _Finder())
+        warnings.filterwarnings("ignore", "Unable to find acceptable character detection")  # It is hidden on purpose.
 
 
 class _Finder:
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
-        if name == getattr(_this_thread, "hidden", None):
+        if name in getattr(_this_thread, "hidden", ()):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
-        loader = _LOADERS.get(name)
+        loader = _DeferringLoader if name in _DEFERRED and _is_importing_langgraph() else _LOADERS.get(name)
         if not loader:
             return None
         spec = PathFinder.find_spec(name, path)
@@ -66,18 +76,50 @@ class _Finder:
 
 
 class _DeferringLoader(SourceFileLoader):
+    """Puts off running a module. Whatever LangGraph imports from it meanwhile is a placeholder."""
+
+    _has_run = False
+
     def exec_module(self, module: ModuleType) -> None:
-        vars(module)["__getattr__"] = partial(self._load_attribute, module)
+        vars(module)["__getattr__"] = partial(self._get_attribute, module)
+
+    def _get_attribute(self, module: ModuleType, name: str) -> Any:
+        if name == "__path__":  # An import statement asks for this, to learn whether the module is a package.
+            raise AttributeError(name)
+        load = partial(self._load_attribute, module, name)
+        return _Placeholder(name, (), {"_load": staticmethod(load)}) if _is_importing_langgraph() else load()
 
     def _load_attribute(self, module: ModuleType, name: str) -> Any:
-        if vars(module).pop("__getattr__", None):
+        if not self._has_run:
+            self._has_run = True
+            del vars(module)["__getattr__"]
             super().exec_module(module)
         return getattr(module, name)
 
 
+class _Placeholder(type):
+    """Stands for a class or a function of a deferred module, and loads that module when it is used."""
+
+    _load: Callable[[], Any]
+
+    def __call__(cls, *arguments: Any, **keywords: Any) -> Any:
+        return cls._load()(*arguments, **keywords)
+
+    def __instancecheck__(cls, instance: object) -> bool:
+        return isinstance(instance, cls._load())
+
+    def __subclasscheck__(cls, subclass: type) -> bool:
+        return issubclass(subclass, cls._load())
+
+    def __getattr__(cls, name: str) -> Any:
+        if name.startswith("_"):  # `typing` looks for such attributes on every class in an annotation.
+            raise AttributeError(name)
+        return getattr(cls._load(), name)
+
+
 class _HidingLoader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
-        before = getattr(_this_thread, "hidden", None)
+        before = getattr(_this_thread, "hidden", ())
         _this_thread.hidden = _HIDDEN_FROM[self.name]
         try:
             super().exec_module(module)
@@ -85,21 +127,25 @@ class _HidingLoader(SourceFileLoader):
             _this_thread.hidden = before
 
 
-class _LazyModelsLoader(SourceFileLoader):
-    """Has pydantic build the models that a module defines when they are first used, as it does for our own."""
+class _LangGraphLoader(SourceFileLoader):
+    """Defers modules, and has pydantic build LangGraph's dozens of models when they are first used, as it does ours."""
 
     def exec_module(self, module: ModuleType) -> None:
         from pydantic import BaseModel
 
         BaseModel.model_config["defer_build"] = True
+        _this_thread.is_importing_langgraph = True
         try:
             super().exec_module(module)
         finally:
+            _this_thread.is_importing_langgraph = False
             del BaseModel.model_config["defer_build"]
 
 
-_LOADERS: dict[str, type[SourceFileLoader]] = {
-    **dict.fromkeys(_DEFERRED, _DeferringLoader),
-    **dict.fromkeys(_HIDDEN_FROM, _HidingLoader),
-    _WITH_UNUSED_MODELS: _LazyModelsLoader,
-}
+def _is_importing_langgraph() -> bool:
+    return getattr(_this_thread, "is_importing_langgraph", False)
+
+
+_LOADERS: dict[str, type[SourceFileLoader]] = {_LANGGRAPH: _LangGraphLoader} | dict.fromkeys(
+    _HIDDEN_FROM, _HidingLoader
+)

@@ -3,6 +3,7 @@
 import os
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from resolve.core import events
 from resolve.core.changes import LeftOut, Snapshot, covers, lost_among
@@ -14,7 +15,6 @@ from resolve.core.masking import Secret
 from resolve.core.options import Options
 from resolve.core.ports import CheckpointReader, Checkpoints, UserRepository
 from resolve.core.run import Run, top_above
-from resolve.core.submission import Upload
 from resolve.core.text import join_names
 from resolve.environments.builder import EnvironmentBuilder
 from resolve.gate.ignored_files import describe_needed_files, missing_names
@@ -23,6 +23,9 @@ from resolve.gate.needed_files import needed_files
 from resolve.knowledge.guidance import files_at_start
 from resolve.risk.analyzer import RiskAnalyzer
 from resolve.secret_scan import secrets_in_checkpoint
+
+if TYPE_CHECKING:
+    from resolve.core.submission import Upload
 
 NO_CHANGE = "There is no change to verify"
 
@@ -154,7 +157,7 @@ def _read_from_top(
     return prepared, Snapshot(change.checkpoint, (*still_left_out(change), *lacking))
 
 
-def unpack_upload(upload: Upload, options: Options, checkpoints: Checkpoints) -> events.Prepared:
+def unpack_upload(upload: "Upload", options: Options, checkpoints: Checkpoints) -> events.Prepared:
     """Unpacks the files that a client sent, and returns the `Prepared` event, which has no image yet."""
     base, prefix = checkpoints.unpack_base(upload.base, is_foreign=True)
     holdout = None

@@ -11,11 +11,11 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 from langgraph.types import Send
-from langsmith import tracing_context
 
 from resolve.core import events
 from resolve.workflow import nodes, rounds, stages
 from resolve.workflow.context import Context
+from resolve.workflow.no_tracing import no_tracing
 
 # Rounds, plans and budgets bound a run; LangGraph's own count of steps must not end one first.
 _CONFIG: Any = {"recursion_limit": 1_000_000}
@@ -34,7 +34,7 @@ Route = str | list[Send]
 
 async def run_graph(context: Context) -> None:
     """Runs the graph until the run has a verdict, continuing from whatever the log shows done."""
-    with tracing_context(enabled=False):  # Otherwise LANGSMITH_TRACING would send the run's state out.
+    with no_tracing():
         await _build_run_graph().ainvoke({}, _CONFIG, context=context)
 
 

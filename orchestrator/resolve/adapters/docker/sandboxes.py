@@ -18,7 +18,6 @@ from docker.types import LogConfig, Mount
 from resolve.adapters.docker import engine
 from resolve.adapters.docker.images import Images
 from resolve.adapters.docker.toolchains import ToolchainVolumes
-from resolve.adapters.docker.volume import VolumeSandbox, pack_workspace
 from resolve.adapters.runner.launch import (
     RUNNER_COMMAND,
     RUNNER_DIR,
@@ -87,6 +86,8 @@ class DockerSandboxes:
         sandbox = await self._connect(image, *launched)
         if not self.why_volumes:
             return sandbox
+        from resolve.adapters.docker.volume import VolumeSandbox
+
         in_volume = VolumeSandbox(sandbox, folder, writable)
         await in_volume.start(image)
         return in_volume
@@ -223,6 +224,8 @@ class DockerSandboxes:
             self._remove(loader)
 
     def _copy_in(self, container_id: str, folder: Path, owner: tuple[int, int]) -> None:
+        from resolve.adapters.docker.volume import pack_workspace
+
         try:
             with tempfile.TemporaryFile(dir=folder.parent) as archive:
                 pack_workspace(folder, owner, archive)

@@ -116,6 +116,7 @@ class SqliteDatabase:
             db.execute(f"PRAGMA locking_mode = {locking}")
             _use_write_ahead_log(db)
             db.execute("PRAGMA synchronous = NORMAL")
+            db.execute("PRAGMA cache_size = -256")  # In KiB. The operating system caches the file too.
             db.execute("PRAGMA foreign_keys = ON")
             db.execute("PRAGMA secure_delete = ON")
             if _version(db) != len(_MIGRATIONS):
