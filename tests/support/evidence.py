@@ -24,7 +24,7 @@ def diff_of(scratch, base, patch):
     old, new = Files(work.checkpoints, work.base), Files(work.checkpoints, work.head())
     test_files = classify.TestFiles(old, new, commands=[], reports=[], new_tests=set())
     changes = work.checkpoints.changed_files(old.checkpoint, new.checkpoint)
-    return Diff(old, new, changes, test_files, split_patch(work.checkpoints, test_files, changes))
+    return Diff(old, new, changes, test_files, split_patch(work.checkpoints, old, test_files, changes))
 
 
 def evidence_of(scratch, base, patch, kind="fix", **more):

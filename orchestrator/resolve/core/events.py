@@ -82,10 +82,14 @@ class CarriedWork(Record):
     """The unaccepted work of a session's last `messages`, which a follow-up starts from and is judged together with.
 
     It needs the proof of its `kind`. If it `is_proven`, leaving it as it is does not do what the follow-up asks.
+    If one of those messages passed, `proven_by` names the tests that proved the last such one, and
+    `owes_proof` says whether a fix or a feature was asked for after it.
     """
 
     kind: Kind = "fix"
     is_proven: bool = False
+    proven_by: tuple[str, ...] | None = None
+    owes_proof: bool = False
     messages: int = Field(0, ge=0)
 
 

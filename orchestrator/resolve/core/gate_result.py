@@ -17,6 +17,7 @@ Tree = Literal[
     "patched",
     "original tests",
     "new tests on base",
+    "new tests on earlier work",
     "holdout on base",
     "holdout",
     "evaluator's tests on base",

@@ -347,6 +347,15 @@ class Run:
         return strictest_kind([own, carried.kind])
 
     @property
+    def needs_own_proof(self) -> bool:
+        """Tells whether a fix or a feature has been asked for since the earlier work that it carries last passed."""
+        carried = self.start.carried
+        if not carried or carried.proven_by is None:
+            return False
+        is_owed = carried.owes_proof and not self.options.kind
+        return is_owed or self.kind not in ("refactor", "docs", "tests")
+
+    @property
     def task_to_prove(self) -> str:
         """Returns all that the patch is meant to do, which for a follow-up includes the tasks of earlier work."""
         count = self.start.carried.messages if self.start.carried else 0

@@ -28,13 +28,15 @@ class Evidence:
 
     `has_suite` says whether the repository has tests of its own. `left_out` are the files of the work that the patch
     lacks, and `left_out_of_base` the user's files that the base lacks. No test command met the `uncollected` files.
-    A patch `is_unrevised` if the solver was given it to revise, and changed nothing.
+    A patch `is_unrevised` if the solver was given it to revise, and changed nothing. The tests of
+    `earlier_proof` proved the work that a follow-up started from.
     """
 
     kind: Kind
     diff: Diff
     task: str = ""
     is_unrevised: bool = False
+    earlier_proof: Sequence[str] = ()
     comparisons: Sequence[CheckComparison] = ()
     has_suite: bool = False
     suites: SuiteChoice = field(default_factory=SuiteChoice)
@@ -64,6 +66,14 @@ class Evidence:
         return self.kind == "docs" and not self.beyond_kind
 
 
+@dataclass(frozen=True)
+class FollowUp:
+    """What a follow-up that needs proof of its own changed in the earlier work, and whether it has that proof."""
+
+    diff: Diff
+    is_proven: bool
+
+
 @dataclass(frozen=True, kw_only=True)
 class ProofEvidence:
     """What further runs showed about a patch that nothing has failed. `findings` are those of the first rules."""
@@ -72,4 +82,5 @@ class ProofEvidence:
     findings: Sequence[Finding] = ()
     holdout: HoldoutResult = field(default_factory=HoldoutResult)
     coverage: DiffCoverage = field(default_factory=DiffCoverage)
+    follow_up: FollowUp | None = None
     require_proof: bool = False

@@ -29,8 +29,9 @@ from resolve.gate.comparison import CheckComparison, cannot_start, ran_no_tests
 from resolve.gate.dependency_checks import check_dependencies
 from resolve.gate.diff import Diff
 from resolve.gate.evaluator_tests import EvaluatorTestResults, run_evaluator_tests
-from resolve.gate.evidence import Evidence, ProofEvidence
+from resolve.gate.evidence import Evidence, FollowUp, ProofEvidence
 from resolve.gate.flaky_reruns import FlakyReruns
+from resolve.gate.follow_up import try_follow_up
 from resolve.gate.holdout import Holdout
 from resolve.gate.measurements import DiffCoverage
 from resolve.gate.measuring import EarlyCoverage, measure_diff, watch_failing_tests
@@ -208,7 +209,7 @@ class Gate:
             evidence = replace(
                 evidence, comparisons=await FlakyReruns(self._runner, groups).confirm_proof(evidence.comparisons)
             )
-        proof = replace(proof, evidence=evidence)
+        proof = replace(proof, evidence=evidence, follow_up=await self._try_follow_up(evidence, groups))
         if proof.holdout.failed or evidence.static.proofs:
             return proof
         # A solver may hand in the same patch again, and measuring it takes many runs.
@@ -217,6 +218,14 @@ class Gate:
         if key not in self._coverages:
             self._coverages[key] = await measure_diff(self._runner, proof, groups, early)
         return replace(proof, coverage=self._coverages[key])
+
+    async def _try_follow_up(self, evidence: Evidence, groups: list[CheckGroup]) -> FollowUp | None:
+        carried = self._run.start.carried
+        if not (carried and self._run.needs_own_proof) or evidence.is_unrevised:
+            return None
+        earlier = self._files(self._run.first_checkpoint)
+        diff = await asyncio.to_thread(self._diff_from, earlier, evidence.diff.test_files)
+        return await try_follow_up(self._services, carried, diff, groups, evidence.counted)
 
     def _with_acceptances(self, result: GateResult) -> GateResult:
         """Accepts the sign-offs that the user's options name."""
@@ -343,8 +352,12 @@ class Gate:
             reports=[run.report for run in baseline.values()],
             new_tests=new_tests,
         )
-        changes = self._checkpoints.changed_files(self._run.base, checkpoint)
-        return Diff(self._base, head, changes, test_files, split_patch(self._checkpoints, test_files, changes))
+        return self._diff_from(self._base, test_files)
+
+    def _diff_from(self, old: Files, test_files: TestFiles) -> Diff:
+        changes = self._checkpoints.changed_files(old.checkpoint, test_files.head.checkpoint)
+        split = split_patch(self._checkpoints, old, test_files, changes)
+        return Diff(old, test_files.head, changes, test_files, split)
 
     async def _verify_no_change(self, left_out: Sequence[LeftOut], is_answer: bool) -> GateResult:
         """Verifies an empty patch. Only a `--check` can speak against it, so no suite is waited for."""
@@ -382,6 +395,7 @@ class Gate:
             kind=self._run.kind_to_prove or ("fix" if has_task else kind_of_diff(diff.base, diff.head, diff.split)),
             diff=diff,
             is_unrevised=self._run.needs_a_change and diff.head.checkpoint == self._run.first_checkpoint,
+            earlier_proof=(self._run.start.carried and self._run.start.carried.proven_by) or (),
             task=self._run.task_to_prove if has_task else "",
             comparisons=comparisons,
             has_suite=bool(self._checks.suites.all) or ran_tests,

@@ -41,20 +41,22 @@ def why_tests_were_missed(run: CheckRun, is_suite: bool) -> MissedTests | None:
         return MissedTests(explain_unfinished(run), "Give a --guard that runs all of its tests.")
     if is_suite and report.tests and not report.passed:
         cause = _last_error_line(run, report.failed) if report.failed else "all are skipped"
-        return MissedTests(f"No test of {name} passes, so it shows nothing: {cause}.", _INSTALL_REMEDY)
+        return MissedTests(f"No test of {name} passes, so it cannot verify the change: {cause}.", _INSTALL_REMEDY)
     return None
 
 
 def explain_no_tests(run: CheckRun) -> MissedTests:
     """Returns the cause and the remedy for a command that failed without running a test."""
     if run.exit_code is None:
-        return MissedTests(f"`{run.command}` ran out of time, so it shows nothing.", _TIME_REMEDY)
+        return MissedTests(f"`{run.command}` ran out of time, so it cannot verify the change.", _TIME_REMEDY)
     if not (cannot_start(run) or run.report.tests):
-        failure = f"`{run.command}` fails with exit code {run.exit_code} and reports no tests, so it shows nothing"
+        failure = (
+            f"`{run.command}` fails with exit code {run.exit_code} and reports no tests, so it cannot verify the change"
+        )
         cause = f": {_last_error_line(run, set())}" if run.output.strip() else ""
         return MissedTests(f"{failure}{cause}.", _INSTALL_REMEDY)
     cause = _last_error_line(run, run.report.details.keys())
-    return MissedTests(f"`{run.command}` cannot start, so it shows nothing: {cause}.", _INSTALL_REMEDY)
+    return MissedTests(f"`{run.command}` cannot start, so it cannot verify the change: {cause}.", _INSTALL_REMEDY)
 
 
 def explain_unfinished(run: CheckRun) -> str:

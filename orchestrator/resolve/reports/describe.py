@@ -358,7 +358,7 @@ def _describe_check(event: events.CheckRun) -> Description:
     if report.tests:
         status = f"{len(report.passed)} passed, {len(report.failed)} failed, {status}"
     tone: Tone = "good" if event.exit_code == 0 else "bad"
-    if event.tree in ("base", "new tests on base", "holdout on base", "evaluator's tests on base"):
+    if event.tree == "base" or event.tree.endswith((" on base", " on earlier work")):
         tone = "muted"  # a failure without the patch is what proof needs
     tree = f"{event.tree}, again" if event.again else event.tree
     return Description(

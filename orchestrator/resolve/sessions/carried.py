@@ -33,7 +33,26 @@ def carried_work(
     if has_other_authors or not (kinds and first and first.origin == first.head):
         kinds.append("fix")
     is_proven = state.doubts.keys() <= {MERGED_SINCE_PROOF}
-    return CarriedWork(kind=strictest_kind(kinds), is_proven=is_proven, messages=len(messages))
+    carried = CarriedWork(kind=strictest_kind(kinds), is_proven=is_proven, messages=len(messages))
+    return _with_last_pass(workspace.runs, carried, messages)
+
+
+def _with_last_pass(runs: Runs, carried: CarriedWork, messages: list[SessionMessage]) -> CarriedWork:
+    """Adds what the last message that passed has proven, so that later requests cannot borrow its proof."""
+    passes = [index for index, message in enumerate(messages) if message.outcome == "pass"]
+    if not passes:
+        return carried
+    proven_by = sorted({test for check in messages[passes[-1]].result.checks for test in check.fixed})
+    later = [message for message in messages[passes[-1] + 1 :] if message.outcome != "answered"]
+    owes_proof = any(_own_kind_of(runs, message) in ("fix", "feature") for message in later if not message.is_void)
+    return carried.model_copy(update={"proven_by": tuple(proven_by), "owes_proof": owes_proof})
+
+
+def _own_kind_of(runs: Runs, message: SessionMessage) -> Kind:
+    """Returns the kind of what one message asked for, leaving aside the work that it carried."""
+    with suppress(NotFoundError):
+        return runs.load(message.run_id).kind or "fix"
+    return "fix"
 
 
 def messages_of_work(history: SessionHistory) -> list[SessionMessage]:

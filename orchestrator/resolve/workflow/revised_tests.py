@@ -1,4 +1,7 @@
-"""Guards the tests that a pull request had before a revision. The gate knows only those of the base."""
+"""Guards the tests of a pull request that is revised, and those of passed work that is followed up.
+
+The gate knows only the tests of the base.
+"""
 
 import re
 from collections.abc import Iterable
@@ -17,12 +20,14 @@ from resolve.workflow.named_code import definitions_in
 
 
 def with_sign_offs(run: Run, checkpoints: CheckpointComposer, result: GateResult) -> GateResult:
-    """Adds a sign-off for each of the pull request's own tests that the solver has changed or removed."""
-    if not run.users_change or result.checkpoint == run.first_checkpoint:
+    """Adds a sign-off for each of the earlier work's own tests that the solver has changed or removed."""
+    has_passed = run.start.carried and run.start.carried.proven_by is not None
+    if not (run.users_change or has_passed) or result.checkpoint == run.first_checkpoint:
         return result
     theirs = set(checkpoints.differing(run.base, run.first_checkpoint))
     known = {finding.id for finding in result.findings}
-    found = (_sign_off(edit) for edit in _edits(checkpoints, run.first_checkpoint, result) if edit.path in theirs)
+    edits = _edits(checkpoints, run.first_checkpoint, result)
+    found = (_sign_off(edit, is_revision=bool(run.users_change)) for edit in edits if edit.path in theirs)
     new = {finding.id: finding for finding in found if finding.id not in known}
     if not new:
         return result
@@ -41,7 +46,7 @@ def _edits(checkpoints: CheckpointComposer, start: str, result: GateResult) -> l
     changes = checkpoints.changed_files(old.checkpoint, new.checkpoint)
     test_files = TestFiles(old, new, [check.command for check in result.checks], reports=(), new_tests=set())
     old_paths = {change.path: change.old_path for change in changes if change.old_path}
-    return OldTestEdits(old, new, split_patch(checkpoints, test_files, changes), old_paths).edits
+    return OldTestEdits(old, new, split_patch(checkpoints, old, test_files, changes), old_paths).edits
 
 
 def _new_names(old: Files, new: Files, paths: Iterable[str]) -> dict[str, str]:
@@ -59,7 +64,8 @@ def _renamed(text: str, names: dict[str, str]) -> str:
     return re.sub(r"\w+", lambda word: names.get(word[0], word[0]), text)
 
 
-def _sign_off(edit: Edit) -> Finding:
+def _sign_off(edit: Edit, is_revision: bool) -> Finding:
+    change, owner = ("revision", "pull request") if is_revision else ("follow-up", "earlier work")
     name = f"{edit.path}::{edit.part.full_name}" if edit.part and edit.part.name else edit.path
     return Finding(
         id=name,
@@ -67,6 +73,6 @@ def _sign_off(edit: Edit) -> Finding:
         severity="sign_off",
         path=edit.path,
         line=edit.line,
-        message=f"The revision {edit.verb} {name}, which is part of the pull request's tests.",
+        message=f"The {change} {edit.verb} {name}, which is part of the {owner}'s tests.",
         remedy="If this is intended, a person can accept it.",
     )

@@ -107,6 +107,10 @@ POST /v1/runs:
         carried:
           kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question" | default "fix"'
           is_proven: boolean | default false
+          proven_by:
+            '[]': string
+            (or): 'null'
+          owes_proof: boolean | default false
           messages: integer | default 0
           (or): 'null'
         carried_files: string | null

@@ -259,6 +259,10 @@ Event:
     carried:
       kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question"'
       is_proven: boolean
+      proven_by:
+        '[]': string
+        (or): 'null'
+      owes_proof: boolean
       messages: integer
       (or): 'null'
     workspace: string | null
@@ -620,7 +624,7 @@ Event:
     conversation: string | null
     command: string
     checkpoint: string
-    tree: '"base" | "patched" | "original tests" | "new tests on base" | "holdout on base" | "holdout" | "evaluator''s tests on base" | "evaluator''s tests"'
+    tree: '"base" | "patched" | "original tests" | "new tests on base" | "new tests on earlier work" | "holdout on base" | "holdout" | "evaluator''s tests on base" | "evaluator''s tests"'
     again: integer
     exit_code: integer | null
     output: string

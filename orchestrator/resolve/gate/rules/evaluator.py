@@ -69,7 +69,7 @@ def evaluator_test_fails(evidence: EvaluatorTestEvidence) -> Iterator[Problem]:
 
 @EVALUATOR_TEST_RULES.add("evaluator-test-remark", "note")
 def evaluator_test_remark(evidence: EvaluatorTestEvidence) -> Iterator[Problem]:
-    """A test of the evaluator's decides nothing: it did not run, fails on both trees, or shows a requested change."""
+    """An evaluator's test decides nothing: it did not run, fails without the patch too, or shows a requested change."""
     for regression, quote in evidence.regressions:
         if quote:
             message = f'The evaluator\'s test {regression.test} now fails, as the task asks: "{shorten(quote, 200)}".'

@@ -36,7 +36,7 @@ def lint_did_not_run(evidence: Evidence) -> Iterator[Problem]:
 
 @PATCH_RULES.add("lint-not-judged", "note")
 def lint_not_judged(evidence: Evidence) -> Iterator[Problem]:
-    """A check that nothing requires could not run, or one is content only under the patch's own settings."""
+    """An optional check could not run, or a check passes only with the settings that the patch gives it."""
     checks = evidence.static.checks
     if unrun := [f"`{each.step.script()}`" for each in checks if each.why_not_run and not _is_required(each, evidence)]:
         yield Problem(f"These checks could not run in the sandbox: {join_names(unrun)}.", "Run them yourself.")

@@ -15,7 +15,7 @@ from resolve.gate.task_kinds import KINDS_WITHOUT_PROOF
 
 @PROOF_RULES.add("no-proof", "unverified")
 def no_proof(proof: ProofEvidence) -> Iterator[Problem]:
-    """Nothing fails without the patch and passes with it, and the task's kind needs that, or lacks what it needs."""
+    """The patch lacks the proof that its kind of task needs, such as a test that fails without it."""
     evidence = proof.evidence
     is_explained = any(finding.rule in (sandbox_fault.name, tests_did_not_run.name) for finding in proof.findings)
     if is_explained or proofs_of(proof) or (_needs_no_test(proof) and not proof.require_proof):

@@ -36,7 +36,7 @@ def sandbox_fault(evidence: Evidence) -> Iterator[Problem]:
 
 @PATCH_RULES.add("stale-generated-code", "unverified")
 def stale_generated_code(evidence: Evidence) -> Iterator[Problem]:
-    """Committed code says that it is generated from a file that the patch changes, and was not made anew."""
+    """Committed code says that it is generated from a file that the patch changes, and was not regenerated."""
     diff = evidence.diff
     made_anew = {*diff.paths, *(path for each in evidence.counted for path in each.patched.rewrote)}
     # Code that a header names is mostly the generator, which may well change while its output does not.

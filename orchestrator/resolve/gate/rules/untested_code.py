@@ -24,7 +24,7 @@ def code_not_run(proof: ProofEvidence) -> Iterator[Problem]:
 
 @PROOF_RULES.add("change-not-tested", "unverified")
 def change_not_tested(proof: ProofEvidence) -> Iterator[Problem]:
-    """A change can be put back with no test or check failing, and is not known to leave the results as they were."""
+    """A change can be reverted with no test or check failing, and is not known to leave the results as they were."""
     if not (proofs_of(proof) or proof.evidence.kind == "refactor"):
         return  # then that is so of the whole patch, and is said once
     remedy = "Add a test that fails without that change, or remove it. Make a pure rewrite a separate refactor."

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from resolve.core.changes import FileChange
+from resolve.core.files import Files
 from resolve.core.ports import CheckpointComposer
 from resolve.gate.test_files.classify import TestFiles
 from resolve.languages.registry import language_of
@@ -24,8 +25,10 @@ class SplitPatch:
     has_untried_tests: bool
 
 
-def split_patch(checkpoints: CheckpointComposer, test_files: TestFiles, changes: Sequence[FileChange]) -> SplitPatch:
-    base, head = test_files.base, test_files.head
+def split_patch(
+    checkpoints: CheckpointComposer, base: Files, test_files: TestFiles, changes: Sequence[FileChange]
+) -> SplitPatch:
+    head = test_files.head
     paths = sorted({path for change in changes for path in (change.path, change.old_path) if path})
     tests = [path for path in paths if test_files.includes(path)]
     in_original: dict[str, str] = {}
