@@ -2,9 +2,10 @@
 
 import pytest
 
-from resolve.config.ceilings import require_within_ceilings
+from resolve.config.ceilings import require_within_ceilings, within_ceilings
 from resolve.config.load import load_config
 from resolve.core.errors import ForbiddenError
+from resolve.core.options import Options
 from resolve.core.people import OPERATOR, Person
 
 SUBMITTER, APPROVER = Person(name="ci", scope="submit"), Person(name="lead", scope="approve")
@@ -73,3 +74,10 @@ def test_a_repository_cannot_change_the_servers_table(configure, tmp_path):
     configure(ALLOWED_MODELS)
     (tmp_path / "resolve.toml").write_text('[server]\nallowed_models = ["*"]')
     assert load_config(tmp_path).server.allowed_models == ("openai/small-*",)
+
+
+def test_a_stored_run_keeps_only_the_models_that_are_still_allowed(configure):
+    configure(f'model = "openai/usual"\n{ALLOWED_MODELS}')
+    stored = Options(model="openai/large", planner_model="openai/small-1", evaluator_model="openai/large")
+    options = within_ceilings(stored, None)
+    assert (options.model, options.planner_model, options.evaluator_model) == ("openai/usual", "openai/small-1", None)

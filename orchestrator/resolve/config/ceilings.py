@@ -53,7 +53,7 @@ def require_within_ceilings(person: Person, flags: Mapping[str, Any], source: st
 
 
 def within_ceilings(options: Options, repo: Path | None) -> Options:
-    """Tightens a stored run's limits and rules to the server's, which may have changed since the run began.
+    """Tightens a stored run's limits, models and rules to the server's, which may have changed since the run began.
 
     A key that the operator trusts `repo` to set stays as it is.
     """
@@ -64,19 +64,28 @@ def within_ceilings(options: Options, repo: Path | None) -> Options:
         ceiling, value = getattr(operators, key), getattr(options, key)
         if key not in trusted and ceiling is not None:
             tightened[key] = ceiling if value is None else KEY_RULES[key](KeyRequest(value, ceiling, True, {}))
+    defaults = configuration.given_options({})
+    for key in _MODELS:
+        if key not in trusted and not _may_name_model(key, getattr(options, key), configuration):
+            tightened[key] = getattr(defaults, key)
     tightened["rules"] = tuple(dict.fromkeys([*options.rules, *operators.rules]))
     tightened["core"] = tuple(dict.fromkeys([*options.core, *operators.core]))
     return options.model_copy(update=tightened)
 
 
 def _require_allowed_models(flags: Mapping[str, Any], configuration: Configuration, source: str) -> None:
-    allowed, defaults = configuration.user_config.server.allowed_models, configuration.given_options({})
+    allowed = configuration.user_config.server.allowed_models
     for key in _MODELS:
-        name = flags.get(key)
-        if name and name not in (defaults.model, getattr(defaults, key)) and not is_model_allowed(name, allowed):
+        if (name := flags.get(key)) and not _may_name_model(key, name, configuration):
             remedy = f"Choose one of {', '.join(allowed)}." if allowed else "Leave it out."
             cause = f"{source} sets `{key}` to {name[:100]!r}, which is not in the server's `allowed_models`"
             raise ForbiddenError(cause, remedy)
+
+
+def _may_name_model(key: str, name: str | None, configuration: Configuration) -> bool:
+    """Tells whether an option may have that model. The server's own defaults are always allowed."""
+    allowed, defaults = configuration.user_config.server.allowed_models, configuration.given_options({})
+    return not name or name in (defaults.model, getattr(defaults, key)) or is_model_allowed(name, allowed)
 
 
 def is_model_allowed(name: str, allowed: tuple[str, ...] | None) -> bool:
