@@ -18,7 +18,7 @@ from resolve.adapters.store.index import SqlIndex
 from resolve.adapters.store.shared import Leases
 from resolve.adapters.store.sqlite import SqliteDatabase
 from resolve.config.home import Home
-from resolve.config.paths import config_folder, state_folder
+from resolve.config.paths import config_folder, repository_around, state_folder
 from resolve.core.errors import NotFoundError
 from resolve.runs.listing import RunListing
 
@@ -247,7 +247,7 @@ class App:
         from resolve.config.load import resolve_options
         from resolve.knowledge.skill_search import REPOSITORY_FOLDERS, sources_in
 
-        top = next((folder for folder in (repo, *repo.parents) if os.path.lexists(folder / ".git")), repo)
+        top = repository_around(repo) or repo
         if not any(os.path.lexists(place / folder) for place in (repo, top) for folder in REPOSITORY_FOLDERS):
             return self.find_skills([])
         with self.snapshot(repo, resolve_options(repo, {})) as (checkpoints, prepared):

@@ -74,10 +74,10 @@ class Caller:
         self.require_owner(self.runs.cached_result(run_id).started_by, f"run {run_id}")
         return run_id
 
-    def require_owner(self, owner: str | None, what: str) -> None:
-        """Refuses to let the person change someone else's work, unless they have the scope `approve`."""
+    def require_owner(self, owner: str | None, what: str, doing: str = "Changing it") -> None:
+        """Refuses to let the person act on someone else's work, unless they have the scope `approve`."""
         if owner != self.person.name and not self.person.has_scope("approve"):
-            raise ForbiddenError(f"Someone else started {what}", "Changing it needs the scope `approve`.")
+            raise ForbiddenError(f"Someone else started {what}", f"{doing} needs the scope `approve`.")
 
     def require_all_repositories(self) -> None:
         if self.person.repos:

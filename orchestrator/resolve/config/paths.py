@@ -40,6 +40,11 @@ def existing_folder(given: str, flag: str = "--repo") -> Path:
     return folder
 
 
+def repository_around(folder: Path) -> Path | None:
+    """Returns the root of the git repository that a folder is in, without running git."""
+    return next((place for place in (folder, *folder.parents) if os.path.lexists(place / ".git")), None)
+
+
 def holdout_folder(given: str, repo: Path) -> Path:
     """Returns the real path of the folder of held-out tests, which must not contain the repository."""
     folder = existing_folder(given, "--holdout")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from resolve.config.paths import config_folder, state_folder
+from resolve.config.paths import config_folder, repository_around, state_folder
 from resolve.core.errors import ForbiddenError, UsageError
 from resolve.core.globs import Glob
 from resolve.core.submission import is_url
@@ -108,7 +108,7 @@ def _matches_url(url: str, patterns: Sequence[str]) -> bool:
 
 def _repositories_in(folder: Path) -> list[Path]:
     """Lists the git repositories one or two levels below a folder that is not itself part of one."""
-    if any(os.path.lexists(place / ".git") for place in (folder, *folder.parents)):
+    if repository_around(folder):
         return []
     found = {(folder / name).parent for depth in ("*", "*/*") for name in glob.glob(f"{depth}/.git", root_dir=folder)}
     return sorted(place for place in found if place.parent not in found and os.path.realpath(place) == str(place))

@@ -1,7 +1,6 @@
 """Named tokens for the HTTP API. Only a token's hash is stored, so it can be shown just once."""
 
 import hashlib
-import os
 import re
 import secrets
 from collections.abc import Sequence
@@ -12,7 +11,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from resolve.config.paths import existing_folder
+from resolve.config.paths import existing_folder, repository_around
 from resolve.core.enums import AccessScope
 from resolve.core.errors import ConflictError, NotFoundError, UsageError
 from resolve.core.people import OPERATOR, Person
@@ -102,7 +101,7 @@ def real_places(repos: Sequence[str]) -> tuple[str, ...]:
 def _whole_repository(given: str) -> Path:
     """A run in a subfolder may hold the files of the whole repository, so access cannot be limited to that folder."""
     folder = existing_folder(given)
-    top = next((place for place in (folder, *folder.parents) if os.path.lexists(place / ".git")), folder)
+    top = repository_around(folder) or folder
     if top != folder:
         raise UsageError(f"{given} is only a part of a repository", f"Name the whole repository, {top}.")
     return folder

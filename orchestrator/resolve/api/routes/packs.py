@@ -5,7 +5,7 @@ from fastapi import APIRouter, Response
 from resolve.api.access import Reader
 from resolve.api.routes.runs import text_response
 from resolve.core import events
-from resolve.core.errors import ConflictError, ForbiddenError, NotFoundError
+from resolve.core.errors import ConflictError, NotFoundError
 from resolve.core.run import Run
 from resolve.runs.store import Runs
 
@@ -22,8 +22,7 @@ def pack_routes(runs: Runs) -> APIRouter:
         No secret in the files is masked, so this is only for whoever started the run, and for the scope `approve`.
         """
         run = runs.load(caller.find_run(run_id))
-        if run.start.started_by != caller.person.name and not caller.person.has_scope("approve"):
-            raise ForbiddenError(f"Someone else started run {run.id}", "Fetching its files needs the scope `approve`.")
+        caller.require_owner(run.start.started_by, f"run {run.id}", "Fetching its files")
         if checkpoint != "base" and checkpoint not in _checkpoints_of_work(run):
             raise NotFoundError(f"Run {run.id} has no checkpoint {checkpoint[:50]!r}")
         if not (run.newest(events.Prepared) and runs.has_checkpoints(run.id)):
