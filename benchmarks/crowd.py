@@ -18,7 +18,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from benchmarks.growth import grows_too_fast, peak_memory
+from benchmarks.growth import grows_too_fast, measure_in_turn, peak_memory
 from tests.support.model import FINISH, Request, Say, Script, call, sh
 from tests.support.service import serving
 from tests.support.user import MEND, TASK, User
@@ -76,7 +76,7 @@ def main() -> int:
     arguments = parser.parse_args()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its server is stopped
     sizes = arguments.runs, arguments.runs * arguments.times
-    return int(grows_too_fast("runs at once", {size: measure(size) for size in sizes}, arguments.times * LEEWAY))
+    return int(grows_too_fast("runs at once", measure_in_turn(measure, sizes), arguments.times * LEEWAY))
 
 
 if __name__ == "__main__":

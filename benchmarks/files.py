@@ -14,7 +14,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.growth import grows_too_fast, peaks
+from benchmarks.growth import grows_too_fast, measure_in_turn, peaks
 from tests.support.model import FINISH, Request, Say, Script, call, sh
 from tests.support.user import TASK, Done, User, eventually
 
@@ -93,8 +93,8 @@ def measure(files: int) -> dict[str, float]:
 
 
 def main() -> int:
-    measured = {size: measure(size) for size in (SMALL, LARGE)}
-    is_slow = any(measured[LARGE][name] >= most for name, most in MOST_AT_LARGE.items())
+    measured = measure_in_turn(measure, (SMALL, LARGE))
+    is_slow = any(statistics.median(measured[LARGE][name]) >= most for name, most in MOST_AT_LARGE.items())
     return int(grows_too_fast("files", measured) or is_slow)
 
 

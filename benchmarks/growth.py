@@ -4,12 +4,17 @@ import re
 import shutil
 import subprocess
 import time
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from statistics import median
+
+from benchmarks.figures import median_and_range
 
 MOST_GROWTH = 11  # ten times the work, and a tenth for noise
 
 Figures = Mapping[str, float]
+Measured = dict[int, dict[str, list[float]]]  # Each figure's values, by the size.
 
 
 def peak_memory(pid: int) -> float:
@@ -33,10 +38,19 @@ def stored(folder: Path) -> float:
     return sum(each.stat().st_size for each in folder.rglob("*") if each.is_file()) / 1e6
 
 
-def grows_too_fast(unit: str, measured: Mapping[int, Figures], most: float = MOST_GROWTH) -> bool:
-    """Prints the figures at both sizes."""
+def measure_in_turn(measure: Callable[[int], Figures], sizes: Sequence[int], repeats: int = 3) -> Measured:
+    measured: Measured = {size: defaultdict(list) for size in sizes}
+    for size in list(sizes) * repeats:
+        for name, value in measure(size).items():
+            measured[size][name].append(value)
+    return measured
+
+
+def grows_too_fast(unit: str, measured: Measured, most: float = MOST_GROWTH) -> bool:
+    """Prints the figures at both sizes, and judges the growth of their medians."""
     (few, small), (many, large) = measured.items()
-    print(f"{unit:30}{few:>10,}{many:>10,}{'growth':>8}")
-    for name in small:
-        print(f"{name:30}{small[name]:10.2f}{large[name]:10.2f}{large[name] / small[name]:8.1f}")
-    return any(large[name] / small[name] > most for name in small)
+    growths = {name: median(large[name]) / median(small[name]) for name in small}
+    print(f"{unit:30}{few:>28,}{many:>28,}{'growth':>8}")
+    for name, growth in growths.items():
+        print(f"{name:30}{median_and_range(small[name]):>28}{median_and_range(large[name]):>28}{growth:8.1f}")
+    return max(growths.values()) > most

@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.growth import grows_too_fast, peaks, stored
+from benchmarks.growth import grows_too_fast, measure_in_turn, peaks, stored
 from tests.support.model import FINISH, Request, Say, Script, sh
 from tests.support.user import MEND, QUICK, TASK, User
 
@@ -54,8 +54,8 @@ def measure(steps: int) -> dict[str, float]:
 
 
 def main() -> int:
-    measured = {size: measure(size) for size in (SMALL, LARGE)}
-    return int(grows_too_fast("steps", measured) or measured[LARGE][LATE] > MOST_SLOWING)
+    measured = measure_in_turn(measure, (SMALL, LARGE), repeats=5)
+    return int(grows_too_fast("steps", measured) or statistics.median(measured[LARGE][LATE]) > MOST_SLOWING)
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ from typing import Any
 import resolve
 from benchmarks import mini
 from benchmarks.billing import billed_strictly, prompt_of
+from benchmarks.figures import median_and_range
 from benchmarks.growth import peak_memory
 from tests.support.model import FINISH, Raw, Request, Say, Script, call, delta, sh, stream
 from tests.support.user import MENDED, PYTEST, TASK, User
@@ -89,15 +90,15 @@ class Figure:
     attribute: str
     target: float
 
-    def median(self, runs: dict[str, list[Run]]) -> float:
-        return statistics.median(getattr(run, self.attribute) for run in runs[self.workload])
+    def values(self, runs: dict[str, list[Run]]) -> list[float]:
+        return [getattr(run, self.attribute) for run in runs[self.workload]]
 
 
 FIGURES = (
-    Figure("Time to the first model request, s", "30 steps", "seconds_to_first_request", 0.4),
-    Figure("A 30-step task, start to exit, s", "30 steps", "seconds", 0.6),
-    Figure("One step, ms", "200 steps", "step_ms", 0.15),
-    Figure("Peak memory, MB", "200 steps", "memory_mb", 0.5),
+    Figure("Time to the first model request, s", "30 steps", "seconds_to_first_request", 0.28),
+    Figure("A 30-step task, start to exit, s", "30 steps", "seconds", 0.33),
+    Figure("One step, ms", "200 steps", "step_ms", 0.09),
+    Figure("Peak memory, MB", "200 steps", "memory_mb", 0.31),
     Figure("Billed input over 50 long outputs, kB", "long outputs", "billed_kb", 0.6),
     Figure("Peak memory with 200 MB of output, MB", "200 MB of output", "memory_mb", 0.12),
 )
@@ -145,13 +146,15 @@ def new_user(parent: str) -> User:
 
 def print_table(ours: dict[str, list[Run]], theirs: dict[str, list[Run]]) -> bool:
     """Returns whether every target is met."""
-    print(f"{'':40}{'resolve':>10}{'mini':>10}{'ratio':>8}{'target':>8}")
+    print(f"{'':40}{'resolve':>32}{'mini':>32}{'ratio':>8}{'target':>8}")
     met = []
     for figure in FIGURES:
-        our, their = figure.median(ours), figure.median(theirs)
-        met.append(our / their <= figure.target)
+        our, their = figure.values(ours), figure.values(theirs)
+        ratio = statistics.median(our) / statistics.median(their)
+        met.append(ratio <= figure.target)
         remark = "" if met[-1] else "  missed"
-        print(f"{figure.name:40}{our:10,.1f}{their:10,.1f}{our / their:8.2f}{figure.target:8.2f}{remark}")
+        both = f"{median_and_range(our):>32}{median_and_range(their):>32}"
+        print(f"{figure.name:40}{both}{ratio:8.2f}{figure.target:8.2f}{remark}")
     return all(met)
 
 

@@ -3,7 +3,6 @@
 python -m benchmarks.scanning
 """
 
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -11,6 +10,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks.figures import median_and_range
 from benchmarks.files import path_of, source_of
 from resolve.adapters.git.checkpoints import GitCheckpoints
 from resolve.adapters.git.user_tree import SourceTree
@@ -27,15 +27,12 @@ print(time.monotonic() - began)
 
 
 def seconds(work: Callable[[], object]) -> float:
-    def once() -> float:
-        began = time.monotonic()
-        work()
-        return time.monotonic() - began
-
-    return statistics.median(once() for _ in range(TRIES))
+    began = time.monotonic()
+    work()
+    return time.monotonic() - began
 
 
-def scan_seconds(count: int, are_tracked: bool) -> float:
+def scan_seconds(count: int, are_tracked: bool) -> list[float]:
     """Adds the scan of the untracked files on disk to that of the whole base."""
     with tempfile.TemporaryDirectory() as folder:
         repo, files = Path(folder, "repo").resolve(), {path_of(n): source_of(n) for n in range(count)}
@@ -44,17 +41,20 @@ def scan_seconds(count: int, are_tracked: bool) -> float:
         checkpoints = GitCheckpoints(Path(folder, "work"))
         base, _ = checkpoints.store_base(repo, [])
         source = SourceTree(repo, checkpoints.git)
-        on_disk = seconds(lambda: source.listing([])) - seconds(lambda: source.listing([], scan=False))
-        return max(on_disk, 0) + seconds(lambda: list(secrets_in_checkpoint(checkpoints, base.checkpoint)))
+
+        def once() -> float:
+            on_disk = seconds(lambda: source.listing([])) - seconds(lambda: source.listing([], scan=False))
+            return max(on_disk, 0) + seconds(lambda: list(secrets_in_checkpoint(checkpoints, base.checkpoint)))
+
+        return [once() for _ in range(TRIES)]
 
 
 def main() -> None:
     for count in (2, 5_000, 50_000):
-        print(
-            f"{count:6,} files: {scan_seconds(count, True):.2f} s tracked, {scan_seconds(count, False):.2f} s untracked"
-        )
+        tracked, untracked = (median_and_range(scan_seconds(count, are_tracked)) for are_tracked in (True, False))
+        print(f"{count:6,} files: {tracked} s tracked, {untracked} s untracked")
     loads = [float(subprocess.check_output([sys.executable, "-c", _LOADING])) for _ in range(TRIES)]
-    print(f"Loading the scanner's rules: {statistics.median(loads):.2f} s")
+    print(f"Loading the scanner's rules: {median_and_range(loads)} s")
 
 
 if __name__ == "__main__":

@@ -7,12 +7,12 @@ events. Its one run was killed, which is the worst case, since nothing has been 
 """
 
 import os
-import statistics
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks.figures import median_and_range
 from resolve.app import App
 from resolve.core import events
 from resolve.core.options import Options
@@ -43,7 +43,7 @@ def report(name: str, action: Callable[[], object]) -> None:
         start = time.perf_counter()
         action()
         times.append(1000 * (time.perf_counter() - start))
-    print(f"{name:44}{statistics.median(times):10.0f}{max(times):10.0f}")
+    print(f"{name:44}{median_and_range(times, 0)} ms")
 
 
 def main() -> None:
@@ -54,7 +54,6 @@ def main() -> None:
         fill(user.repo)
         sessions = Sessions(App().runs)
         session = sessions.store.last(Scope.of_folder(user.repo))
-        print(f"{'':44}{'median ms':>10}{'most ms':>10}")
         report(f"open, with the last {TAIL} events", lambda: open_last(user.repo))
         message = session.turns[0]
         report(f"a page of {TAIL} from the middle", lambda: sessions.store.events(message, EVENTS // 2, TAIL))

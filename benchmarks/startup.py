@@ -10,6 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.figures import median_and_range
 from tests.support.user import PROGRAM, User
 
 TRIES = 15
@@ -36,10 +37,10 @@ def main() -> int:
         for number in range(30):
             user.resolve(f"{number} * 7")
         tries = [{name: seconds(user, command) for name, command in commands.items()} for _ in range(TRIES)]
-    medians = {name: statistics.median(each[name] for each in tries) for name in commands}
-    for name, median in medians.items():
-        print(f"{name:34}{median:6.2f} s")
-    return int(any(medians[name] >= MAX_SECONDS for name in TARGETS))
+    times = {name: [each[name] for each in tries] for name in commands}
+    for name, values in times.items():
+        print(f"{name:34}{median_and_range(values)} s")
+    return int(any(statistics.median(times[name]) >= MAX_SECONDS for name in TARGETS))
 
 
 if __name__ == "__main__":

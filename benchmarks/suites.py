@@ -12,7 +12,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from benchmarks.growth import grows_too_fast, peaks, stored
+from benchmarks.growth import grows_too_fast, measure_in_turn, peaks, stored
 from resolve.core.events import CheckRun
 from tests.support.files import write
 from tests.support.user import MENDED, PYTEST, SHAPES, User
@@ -69,7 +69,7 @@ def measure(tests: int) -> dict[str, float]:
 
 
 def main() -> int:
-    measured = {size: measure(size) for size in (SMALL, LARGE)}
+    measured = measure_in_turn(measure, (SMALL, LARGE))
     return int(grows_too_fast("tests", measured))
 
 

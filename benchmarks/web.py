@@ -7,11 +7,11 @@ event is drawn. The run was killed, so nothing has been kept of it but its log.
 """
 
 import os
-import statistics
 import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.figures import median_and_range
 from resolve.app import App
 from resolve.core import events
 from tests.support.browser import launched, signed_in, watched_page
@@ -66,7 +66,7 @@ def main() -> None:
                 times["from the list"].append(page.evaluate(CLICK))
             lines = page.locator(".event").count()
     for name, each in times.items():
-        print(f"{name}: median {statistics.median(each):.0f} ms, most {max(each):.0f} ms")
+        print(f"{name}: {median_and_range(each, 0)} ms")
     print(f"{lines} lines in the page; load average {os.getloadavg()[0]:.0f}")
 
 
