@@ -3,6 +3,7 @@
 from typing import Literal
 
 Kind = Literal["fix", "feature", "refactor", "docs", "tests", "question"]
+KINDS_WITHOUT_PROOF: tuple[Kind, ...] = ("refactor", "docs", "tests")
 Verdict = Literal["pass", "answered", "unverified", "partial", "fail", "blocked"]
 FailOn = Literal["any", "fail"]
 Proof = Literal["red_to_green", "no_regression", "none"]

@@ -10,7 +10,7 @@ from resolve.core import events
 from resolve.core.approvals import ApprovalRequest
 from resolve.core.changes import LeftOut, lost_among
 from resolve.core.conversation import Conversation
-from resolve.core.enums import Kind, Phase
+from resolve.core.enums import KINDS_WITHOUT_PROOF, Kind, Phase
 from resolve.core.errors import DamagedRunError
 from resolve.core.gate_result import GateResult, GateSummary
 from resolve.core.issue import TASK_PREFIX
@@ -353,7 +353,7 @@ class Run:
         if not carried or carried.proven_by is None:
             return False
         is_owed = carried.owes_proof and not self.options.kind
-        return is_owed or self.kind not in ("refactor", "docs", "tests")
+        return is_owed or self.kind not in KINDS_WITHOUT_PROOF
 
     @property
     def task_to_prove(self) -> str:

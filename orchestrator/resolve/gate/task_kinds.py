@@ -13,7 +13,6 @@ from resolve.languages.registry import syntax_of
 from resolve.languages.shell import parse_bash
 from resolve.languages.tree_sitter_parser import DIRECTIVE
 
-KINDS_WITHOUT_PROOF = ("refactor", "docs", "tests")
 _PROSE_ENDING = r"\.(md|mdx|markdown|rst|adoc|txt)"
 _FOR_READERS = re.compile(
     rf"(?i)(.*/)?((readme|licen[cs]e|notice|authors|changes|changelog|history|news|copying)({_PROSE_ENDING})?|docs?/.*)"

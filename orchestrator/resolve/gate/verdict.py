@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from resolve.core.command_output import OUT_OF_MEMORY
-from resolve.core.enums import Proof
+from resolve.core.enums import KINDS_WITHOUT_PROOF, Proof
 from resolve.core.findings import Finding
 from resolve.core.gate_result import GateResult
 from resolve.core.text import join_names, limit_sentences, shorten
@@ -13,7 +13,6 @@ from resolve.gate.left_out import credential_paths, withheld_for_content
 from resolve.gate.missed_tests import explain_no_tests, explain_unfinished
 from resolve.gate.proofs import harmless_checks, proofs_of
 from resolve.gate.suites import commands_without_setup
-from resolve.gate.task_kinds import KINDS_WITHOUT_PROOF
 
 
 def build_result(proof: ProofEvidence, findings: Sequence[Finding]) -> GateResult:

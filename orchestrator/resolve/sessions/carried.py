@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from resolve.core.enums import Kind
+from resolve.core.enums import KINDS_WITHOUT_PROOF, Kind
 from resolve.core.errors import NotFoundError
 from resolve.core.events import CarriedWork
 from resolve.core.options import Options
@@ -34,18 +34,25 @@ def carried_work(
         kinds.append("fix")
     is_proven = state.doubts.keys() <= {MERGED_SINCE_PROOF}
     carried = CarriedWork(kind=strictest_kind(kinds), is_proven=is_proven, messages=len(messages))
-    return _with_last_pass(workspace.runs, carried, messages)
+    return _with_last_pass(workspace.runs, history, carried, messages)
 
 
-def _with_last_pass(runs: Runs, carried: CarriedWork, messages: list[SessionMessage]) -> CarriedWork:
+def _with_last_pass(
+    runs: Runs, history: SessionHistory, carried: CarriedWork, messages: list[SessionMessage]
+) -> CarriedWork:
     """Adds what the last message that passed has proven, so that later requests cannot borrow its proof."""
     passes = [index for index, message in enumerate(messages) if message.outcome == "pass"]
     if not passes:
         return carried
     proven_by = sorted({test for check in messages[passes[-1]].result.checks for test in check.fixed})
-    later = [message for message in messages[passes[-1] + 1 :] if message.outcome != "answered"]
-    owes_proof = any(_own_kind_of(runs, message) in ("fix", "feature") for message in later if not message.is_void)
+    later = [message for message in messages[passes[-1] + 1 :] if _may_have_changed_files(history, message)]
+    owes_proof = any(_own_kind_of(runs, message) not in KINDS_WITHOUT_PROOF for message in later)
     return carried.model_copy(update={"proven_by": tuple(proven_by), "owes_proof": owes_proof})
+
+
+def _may_have_changed_files(history: SessionHistory, message: SessionMessage) -> bool:
+    before = history.before.get(message.run_id)
+    return not before or history.after.get(message.run_id) != before.head
 
 
 def _own_kind_of(runs: Runs, message: SessionMessage) -> Kind:

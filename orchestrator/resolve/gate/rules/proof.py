@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from resolve.core.enums import KINDS_WITHOUT_PROOF
 from resolve.core.text import join_names
 from resolve.gate.changed_code import only_removes
 from resolve.gate.comparison import name_tests
@@ -10,7 +11,6 @@ from resolve.gate.proofs import harmless_checks, proofs_of
 from resolve.gate.rules.names import public_name
 from resolve.gate.rules.rule import PROOF_RULES, Problem
 from resolve.gate.rules.unrun_tests import sandbox_fault, tests_did_not_run
-from resolve.gate.task_kinds import KINDS_WITHOUT_PROOF
 
 
 @PROOF_RULES.add("no-proof", "unverified")
