@@ -8,6 +8,7 @@ import pytest
 
 from tests.manual import grammar
 from tests.manual.pages import GUIDE, INDEX, PAGES, README, SOURCE, TOP, Page
+from tests.reference.routes import socket_operations
 from tests.support.service import serving
 
 # These name no file of a user's project, so a path whose whole folder has gone is noticed too.
@@ -121,6 +122,7 @@ def is_route(method, path, schema):
 def test_routes_exist(user):
     with serving(user, "--jobs", "0") as api:
         schema = api.get("/openapi.json").json()["paths"] | {"/openapi.json": {"get": {}}}
+    schema |= dict(socket_operations())
     routes = (re.fullmatch(r"(GET|POST|PUT|PATCH|DELETE) (\S+)", text) for page in PAGES for text in page.code)
     assert [route[0] for route in routes if route and not is_route(*route.groups(), schema)] == []
     assert not is_route("POST", "/v1/runs/{id}/forget", schema)
