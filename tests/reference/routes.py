@@ -55,7 +55,7 @@ def socket_operations():
             "description": f"A [WebSocket](web.md#the-terminal). {route.endpoint.__doc__}",
             "security": [{"HTTPBearer": security.scopes}],
             "responses": ["101"],
-            "parameters": [{"name": each.alias, "in": "query"} for each in route.dependant.query_params],
+            "parameters": [{"name": each.alias, "in": "query", "schema": {}} for each in route.dependant.query_params],
         }
         yield route.path, {"get": operation}
 
