@@ -17,13 +17,14 @@ from resolve.app import App
 from resolve.config.home import Home
 from resolve.config.load import Configuration, load_config, resolve_options
 from resolve.config.paths import config_folder
-from resolve.core.errors import ResolveError, SandboxError
+from resolve.core.errors import ResolveError, SandboxError, ServerError
 from resolve.core.options import Options
 from resolve.core.ports import Sandboxes
 from resolve.core.record import Record
 from resolve.core.role_table import ROLES, active_roles
 from resolve.environments.spec import toolchains_named_by
 from resolve.languages.registry import PROGRAMS
+from resolve.runs.remote.client import ServerClient
 from resolve.runs.scratch_sandbox import scratch_sandbox
 from resolve.runs.store import new_run_id
 
@@ -40,14 +41,20 @@ class Diagnosis(Record):
     exit_code: int = 0
 
 
-def diagnose(repo: Path, flags: dict[str, object]) -> Iterator[Diagnosis]:
-    """Yields a diagnosis of each thing that a run needs. What depends on something that failed is not tried."""
+def diagnose(repo: Path, flags: dict[str, object], server: str | None = None) -> Iterator[Diagnosis]:
+    """Yields a diagnosis of each thing that a run needs. What depends on something that failed is not tried.
+
+    A run on a `server` needs no sandbox and no model here.
+    """
     yield _diagnosis("git", lambda: Git.users(repo)("--version").decode().strip())
     storage = _diagnosis("storage", _check_storage)
     yield storage
     config = _diagnosis("config", lambda: _check_config(repo, flags))
     yield config
     if config.remedy or storage.remedy:
+        return
+    if server:
+        yield _diagnosis("server", lambda: _check_server(server))
         return
     options, home = resolve_options(repo, flags), App().runs.home
     if options.sandbox == "bwrap":
@@ -94,6 +101,16 @@ def _check_config(repo: Path, flags: dict[str, object]) -> str:
         return warning
     found = [str(path) for path in (config_folder() / "config.toml", repo / "resolve.toml") if path.is_file()]
     return ", ".join(found) or f"defaults; there is no {config_folder() / 'config.toml'}"
+
+
+def _check_server(address: str) -> str:
+    app, warnings = App(), list[str]()
+    client = ServerClient(app.runs, app.remote_server(address, warnings.append))
+    info = client.info()
+    if not info.workers:
+        raise ServerError(f"{client.server} has no worker, so runs stay queued", "Ask its admin to start one.")
+    found = f"{client.server} knows you as {info.person.name}, with the scope {info.person.scope}"
+    return "; ".join([found, *warnings])
 
 
 def _check_engine(sandboxes: DockerSandboxes) -> str:

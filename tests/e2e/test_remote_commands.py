@@ -44,6 +44,8 @@ def test_the_advice_of_a_remote_run_leads_from_its_approval_to_the_users_files(u
         there = ("--server", str(api.base_url))
         waiting = user.resolve(*there, "--ask", "high", "--max-steps", 2, *QUICK, TASK)
         assert waiting.code == 3, waiting.stderr
+        doctor = user.resolve("doctor", *there)
+        assert (doctor.code, "knows you as ada, with the scope approve" in doctor.stdout) == (0, True), doctor.stdout
         assert "-Unused." in paste(user, waiting, "runs show").stdout
         unacknowledged = user.resolve("runs", "approve", "last", *there)
         assert (unacknowledged.code, "started by ada" in unacknowledged.stderr) == (2, True)

@@ -84,6 +84,7 @@ def test_a_server_fires_schedules_and_their_gates_decide(user):
         refused = eventually(lambda: [each for each in firings("shut") if each["run_id"]])[0]
         assert api.post("/v1/schedules/shut/disable").json()["next_run"] is None
         assert (refused["status"], refused["reason"]) == ("skipped", "The gate `test -f absent` exited with 1.")
+        assert "was skipped. The gate `test -f absent`" in user.resolve("runs", "show", refused["run_id"]).stdout
 
         run_id = eventually(lambda: firings("open", "under_way"))[0]["run_id"]
         assert (api.outcome(run_id)["status"], script.requests) == ("waiting", [])

@@ -110,7 +110,7 @@ def run_in_ci(reader):
     assert "test_half" in (reader.user.repo / "junit.xml").read_text()
     # Each job is that of an example, which is linted and run against a fake of GitHub.
     for text, example in zip(workflows.values(), ("verify-pull-request", "solve-issue"), strict=True):
-        ((name, job),) = yaml.safe_load(text.replace("fail-on: fail", ""))["jobs"].items()
+        ((name, job),) = yaml.safe_load(text)["jobs"].items()
         tested = yaml.safe_load((DOCS / f"examples/{example}.yml").read_text())["jobs"][name]
         assert (job["permissions"], job["steps"]) == (tested["permissions"], tested["steps"])
 

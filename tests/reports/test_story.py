@@ -41,7 +41,7 @@ def test_turns_that_went_on_side_by_side_are_told_one_after_the_other():
         (events.UserMessage(text="Be brief."), "A person says:\n\n```text\nBe brief.\n```"),
         (events.ReviewDecision(review="r", decision="deny", comment="No."), "Denied:\n\n```text\nNo.\n```"),
         (events.RolledBack(to=1), "## Rollback\n\nRolled back to event 1"),
-        (events.Precondition(refusal="Closed."), "The schedule's gate refuses:\n\n```text\nClosed.\n```"),
+        (events.Precondition(refusal="Closed."), "The scheduled run is skipped:\n\n```text\nClosed.\n```"),
     ],
 )
 def test_supervision_outside_any_turn_is_told(event, expected):

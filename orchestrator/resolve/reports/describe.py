@@ -161,7 +161,7 @@ def _describe(event: events.Event) -> list[Description]:  # noqa: C901
         case events.RoundEnded():
             return [_describe_round(event)]
         case events.Precondition():
-            title = f"The schedule's gate {'agrees' if event.refusal is None else 'refuses'}"
+            title = f"The scheduled run {'may start' if event.refusal is None else 'is skipped'}"
             return [Description("status", title, text=event.refusal or "", detail=event.output)]
         case events.Continuation():
             title = f"The {event.by} decides to {event.decision}"

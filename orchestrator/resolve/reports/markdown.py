@@ -30,10 +30,11 @@ _TEST_LIST_HEADINGS = {
 
 def render_report(result: Result) -> str:
     run_id = prose(str(result.run_id))
+    quotes = " Any quoted text is the solver's own account; the rest was measured." if result.summary else ""
     blocks = [
         task_heading(result),
         *verdict_blocks(result),
-        f"<sub>resolve run {run_id}. Any quoted text is the solver's own account; the rest was measured.</sub>",
+        f"<sub>resolve run {run_id}.{quotes}</sub>",
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 

@@ -215,7 +215,7 @@ def _propose_users_change(
         if credentials:
             cause = f"{NO_CHANGE}, apart from untracked credentials: {join_names(credentials)}"
             raise UsageError(cause, f"{REMEDY} To judge work that is committed, pass --base.")
-        remedy = "To judge work that is committed, pass a base such as --base main."
+        remedy = "If the change is committed, check out its branch, and name the one that it started from: --base main."
         raise UsageError(NO_CHANGE, remedy)
     files = RiskAnalyzer(checkpoints, prepared.base, from_top(options.core, prepared.workdir)).assess(
         prepared.base, head

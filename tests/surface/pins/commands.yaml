@@ -704,6 +704,8 @@ resolve doctor:
   --fallback-model: text
   --image: text
   --sandbox: '"docker" | "bwrap"'
+  --server: text
+  --local: switch
   --json: switch
 resolve init:
   --check: switch

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from resolve.cli.arguments import add_json_flag, set_handler
 from resolve.cli.inputs import option_flags
 from resolve.cli.io import print_json, show
+from resolve.cli.place import add_place_flags, chosen_server
 from resolve.cli.run_flags import add_option_flag
 from resolve.config.paths import existing_folder
 from resolve.doctor import diagnose
@@ -15,6 +16,7 @@ def define(parser: ArgumentParser) -> None:
     add_option_flag(parser, "--fallback-model")
     add_option_flag(parser, "--image")
     add_option_flag(parser, "--sandbox")
+    add_place_flags(parser, "check this server and your token, in place of a sandbox and a model")
     add_json_flag(parser)
     set_handler(parser, doctor)
 
@@ -22,7 +24,7 @@ def define(parser: ArgumentParser) -> None:
 def doctor(arguments: Namespace) -> int:
     """Prints each diagnosis, and returns the exit code that a run would have for the worst problem."""
     diagnoses = []
-    for diagnosis in diagnose(existing_folder("."), option_flags(arguments)):
+    for diagnosis in diagnose(existing_folder("."), option_flags(arguments), chosen_server(arguments)):
         diagnoses.append(diagnosis)
         if not arguments.json:
             remedy = f"\n{'':18}{diagnosis.remedy}" if diagnosis.remedy else ""

@@ -126,7 +126,7 @@ def serve(arguments: Namespace) -> int:
     try:
         host = f"[{arguments.host}]" if ":" in arguments.host else arguments.host
         port = listener.getsockname()[1]
-        say(f"Serving http://{host}:{port}/v1/runs. The bearer token is in {token_source}.")
+        say(f"Serving at http://{host}:{port}, with the API under /v1. The admin's token is in {token_source}.")
         say(f"The workbench is at {_workbench_link(host, port, token)}")
         start_background_threads(runs, draining)
         if jobs:

@@ -32,6 +32,6 @@ def verify(arguments: Namespace) -> int:
     if not (address := ForgeAddress.parse(arguments.url)):
         raise UsageError(
             f"{arguments.url[:100]!r} is not the address of a pull request",
-            "To compare your files with a branch, use --base.",
+            "To verify a branch, check it out, and name the one that it started from with --base.",
         )
     return execute_on_pull_request(runs, address, "verify", arguments)

@@ -265,7 +265,7 @@ def _next_steps(result: Result, has_session: bool) -> Iterator[_Step]:
         is_elsewhere = not (Path(result.repo).is_absolute() or (result.session and has_session))
         command, has_passed = f"resolve apply {run}{' --repo .' * is_elsewhere}", result.verdict == "pass"
         yield _Step("Apply it" if has_passed else "Apply it anyway", command, is_advised=has_passed)
-    if result.verdict and has_session and not result.resumable:
+    if result.verdict and (has_session or not result.session) and not result.resumable:
         yield _Step("Follow up", f'resolve continue --run {run} "your next message"')
 
 

@@ -24,6 +24,7 @@ from resolve.core.errors import (
 )
 from resolve.core.events import Event
 from resolve.core.listing import RunFilter, RunSummary
+from resolve.core.people import Person
 from resolve.core.record import Record
 from resolve.core.result import Result, RunList
 from resolve.core.run import Run
@@ -50,6 +51,11 @@ class _SentMessage(Record):
 
 class _Transcript(Record):
     messages: list[dict[str, Any]]
+
+
+class ServerSummary(Record):
+    person: Person
+    workers: int
 
 
 @dataclass
@@ -86,6 +92,10 @@ class ServerClient:
         return Advice.about(run_id, self.server, has_session=bool(here and here.session))
 
     # Reading
+
+    def info(self) -> ServerSummary:
+        """Returns whom the server takes the token for, and how many workers it has."""
+        return self._parse(ServerSummary, self.connection.call("GET", "server"))
 
     def results(self, limit: int, cursor: str | None, selection: RunFilter) -> RunList:
         filters = {"status": selection.statuses, "verdict": selection.verdict, "started_by": selection.started_by}
