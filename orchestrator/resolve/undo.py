@@ -7,6 +7,7 @@ from pathlib import Path
 from resolve.chat.records import is_chat_key
 from resolve.core.errors import ConflictError, NotFoundError
 from resolve.core.run import Run
+from resolve.core.text import join_names
 from resolve.delivery.applied_json import AppliedJson
 from resolve.delivery.job import UNDO_HINT
 from resolve.delivery.log import DeliveryLog, DeliveryRecord
@@ -24,10 +25,21 @@ class AppliedRun:
 
 @dataclass(frozen=True)
 class AcceptedWork:
-    """The last accept of a session's or a named workspace."""
+    """The last accept of a session's or a named workspace. It also has the work of the runs `later` than `run_id`."""
 
     workspace: str
     run_id: str | None = None
+    later: tuple[str, ...] = ()
+
+    @property
+    def warning(self) -> str | None:
+        if not self.later:
+            return None
+        noun = "runs" if self.later[1:] else "run"
+        return (
+            f"This also removed the later work of {noun} {join_names(list(self.later))}, "
+            f"which was applied together with run {self.run_id}. `resolve apply {self.later[-1]}` brings it all back."
+        )
 
 
 @dataclass(frozen=True)
@@ -51,6 +63,7 @@ def find_delivery(runs: Runs, name: str | None, here: Path) -> UndoTarget | None
     run = _load_run(runs, name) if name is not None else None
     workspace = _workspace_of(runs, run) if run else None
     if run and _has_applied_patch(runs, run):
+        _require_no_later_accept(runs, run, workspace)
         return AppliedRun(run.id)
     folders = [here] if name in (None, "last") else []
     if any(recovery.removed_a_change for recovery in runs.deliveries.recover(folders, workspace)):
@@ -66,9 +79,10 @@ def find_delivery(runs: Runs, name: str | None, here: Path) -> UndoTarget | None
 
 def require_undoable(runs: Runs, run: Run) -> None:
     """Raises unless the run's work is on the user's files and is the next to come off. It changes nothing."""
-    if _has_applied_patch(runs, run):
-        return
     workspace = _workspace_of(runs, run)
+    if _has_applied_patch(runs, run):
+        _require_no_later_accept(runs, run, workspace)
+        return
     if not workspace:
         raise ConflictError(f"The patch of run {run.id} is not applied to your files", UNDO_HINT)
     _accept_of(runs, run, workspace)
@@ -76,6 +90,18 @@ def require_undoable(runs: Runs, run: Run) -> None:
 
 def _has_applied_patch(runs: Runs, run: Run) -> bool:
     return bool(runs.deliveries.log(run.id).files or AppliedJson(runs.home.results(run.id)).folders)
+
+
+def _require_no_later_accept(runs: Runs, run: Run, workspace: str | None) -> None:
+    """Refuses to take a run's own patch out from under the work of its follow-ups."""
+    applied = runs.deliveries.log(run.id).deliveries
+    if not (workspace and applied):
+        return
+    folders = {file.folder for file in applied[-1].files}
+    for accept in runs.deliveries.log(workspace).deliveries:
+        if accept.time > applied[-1].time and any(file.folder in folders for file in accept.files):
+            cause = f"A follow-up was applied after run {run.id}, and the newest change must be undone first"
+            raise ConflictError(cause, f"Run `resolve undo` first, and then `resolve undo {run.id}`.")
 
 
 def _load_run(runs: Runs, name: str) -> Run | None:
@@ -141,4 +167,7 @@ def _accept_of(runs: Runs, run: Run, workspace: str) -> AcceptedWork:
         )
         cause = f"Work was applied {len(since)} times since run {run.id}, and the newest change must be undone first"
         raise ConflictError(cause, f"`resolve {command}` undoes the newest one.")
-    return AcceptedWork(workspace, run.id)
+    together = (other for other, accept in record.applied_runs.items() if since and accept == since[0].id)
+    results = (runs.cached_result(other) for other in together if runs.store.length(other))
+    starts = sorted((each.started, each.run_id) for each in results if each.started and each.run_id and each.files)
+    return AcceptedWork(workspace, run.id, tuple(other for started, other in starts if started > run.start.time))

@@ -212,6 +212,22 @@ def test_a_person_rolls_back_only_their_own_messages_also_after_an_erasure(user)
         assert first.post(f"{session}/clear").status_code == 200
 
 
+def test_a_conversation_that_was_made_from_a_run_belongs_to_whoever_started_it(user):
+    user.commit()
+    with Script() as script, serving(user, script=script) as api:
+        ann, bob = (signed_in(user, api, name, "submit") for name in ("ann", "bob"))
+        run_id = ann.post("/v1/runs", json={"task": "1 + 1", "exclude": ["private.txt"]}).json()["run_id"]
+        api.outcome(run_id)
+        api.outcome(ann.post(f"/v1/runs/{run_id}/follow-up", json={"task": "2 + 2"}).json()["run_id"])
+        session = f"/v1/sessions/{run_id}"
+        ann.post(f"{session}/clear").raise_for_status()
+        for route, body in {"messages": {"task": "3 + 3"}, "rollback": {"run": "undo"}, "clear": None}.items():
+            assert bob.post(f"{session}/{route}", json=body).status_code == 403
+        sent = ann.post(f"{session}/messages", json={"task": "3 + 3"}).json()["run_id"]
+        api.outcome(sent)
+        assert api.events(sent)[0]["options"]["exclude"] == ["private.txt"]
+
+
 def test_nothing_of_a_workspace_shows_to_someone_who_has_only_its_name_or_one_repository(user):
     for name in ("ours", HIDDEN):
         (user.repo / name).mkdir()

@@ -29,6 +29,7 @@ from tests.support.user import MEND, QUICK, QUICK_CHECK, TASK
         (["rusn", "list"], "`resolve runs list`"),
         (["status"], "`resolve runs list`"),
         (["login"], "OPENAI_API_KEY"),
+        (["unit", "tests", "fail"], "`resolve 'unit tests fail'`"),
         (["frobnicate", "--quiet"], "`resolve run`"),
         (["."], "--repo ."),
         (["help", "me", "mend", "it"], "quotes"),

@@ -1,9 +1,12 @@
 """Any run can be followed up, and its work is taken and taken back in the same way."""
 
+import re
+import shlex
+
 import pytest
 
 from tests.support.files import commit, git, write
-from tests.support.model import FINISH, Script, call, sh
+from tests.support.model import FINISH, Say, Script, call, sh
 from tests.support.service import on_another_machine, serving, signed_in
 from tests.support.user import MEND, MENDED, PROJECT, QUICK, QUICK_CHECK, SHAPES, TASK
 
@@ -23,6 +26,11 @@ def titled(title):
 def say(user, steps, *arguments):
     with Script(solver=steps) as script:
         return user.resolve(*arguments, "--json", script=script)
+
+
+def advised(text, command):
+    """Returns the arguments of a command that the text advises."""
+    return shlex.split(re.search(f"`resolve ({command}[^`]*)`", text)[1])
 
 
 def shapes(user):
@@ -163,8 +171,43 @@ def test_an_applied_run_in_a_subfolder_is_followed_up_after_a_clean_and_comes_of
 def test_a_verification_is_followed_up_with_its_checks(user):
     user.commit()
     assert user.verify({"shapes.py": SHAPES.replace("w + h\n", "w - h\n", 1)}, *QUICK).code == 1
-    assert say(user, [RIGHT, FINISH], "continue", "--apply", TASK).ending == (0, "pass")
-    assert shapes(user) == MENDED
+    followed = say(user, [RIGHT, FINISH], "continue", "--apply", TASK)
+    assert (followed.ending, shapes(user)) == ((0, "pass"), MENDED)
+    (warning,) = followed.json["warnings"]
+    assert "not your own change" in warning
+    assert user.resolve(*advised(warning, "verify"), "--json").json["proof"] == "red_to_green"
+
+
+def test_the_advice_follows_a_conversation_through_its_branch_a_failure_and_its_undos(user):
+    user.commit()
+    first = say(user, [MEND, FINISH], *ONCE, "--branch", "fix", TASK).json["run_id"]
+    second = say(user, [NOTE, FINISH], "continue", "--branch", "fix", TYPO).json["run_id"]
+    assert git(user.repo, "diff", "--name-only", "fix~", "fix").split() == ["README.md"]
+    assert git(user.repo, "show", "fix:shapes.py") == MENDED
+    assert say(user, [sh("echo broken > shapes.py"), FINISH], "continue", TASK).ending == (1, "fail")
+    refused = user.resolve("apply", second)
+    assert (refused.code, shapes(user)) == (2, SHAPES)
+    assert user.resolve(*advised(refused.stderr, "sessions rollback")).code == 0
+    assert user.resolve("apply", "--json").json["run_id"] == second
+
+    assert f"resolve undo {first}" in user.resolve("runs", "show", first).stdout
+    assert "Already applied" in user.resolve("apply", first).stderr
+    assert f"also removed the later work of run {second}" in user.resolve("undo", first).stderr
+    assert user.resolve("apply", first).code == user.resolve("apply", second).code == 0
+    assert "Run `resolve undo` first" in user.resolve("undo", first).stderr
+    assert user.resolve("undo").code == user.resolve("undo", first).code == 0
+    assert git(user.repo, "status", "--porcelain") == ""
+
+
+def test_a_question_is_answered_whatever_checks_it_keeps_for_the_next_message(user):
+    user.commit()
+    assert say(user, [WRONG, FINISH], *ONCE, "--require-proof", TASK).ending == (1, "fail")
+    for question in ("Where is area() defined?", "And perimeter()"):
+        with Script(solver=[Say("At `shapes.py:1`.")], classifier=[Say("question")]) as script:
+            answered = user.resolve("continue", "--json", question, script=script)
+        assert (answered.ending, len(answered.json["citations"])) == ((0, "answered"), 1)
+    options = user.events(answered, "run_started")[0].options
+    assert (options.checks, options.require_proof) == ((QUICK_CHECK,), True)
 
 
 @pytest.mark.parametrize("hosted", ["github"], indirect=True)

@@ -61,10 +61,12 @@ def test_a_follow_up_keeps_the_real_messages_until_they_are_hidden_erased_or_dro
 
     for hiding in (("--exclude", "plans.*"), ("--holdout", user.root / "hidden")):
         write(user.root / "hidden", {"test_hidden.py": "def test_it():\n    pass\n"})
-        hidden, (request, *_) = send([Say("No.")], "And now?", "--kind", "question", *hiding)
+        copy = user.resolve("sessions", "save", "--session", first["session"], "--json").json["saved"]
+        hidden, (request, *_) = send([Say("No.")], "And now?", "--session", copy, "--kind", "question", *hiding)
         assert "Lisbon" not in request.text
         assert "User: What is planned?\nOutcome: answered." in request.text
         assert user.resolve("sessions", "rollback", hidden["run_id"]).code == 0
+    assert user.resolve("sessions", "open", first["session"]).code == 0
 
     assert user.resolve("runs", "rm", first["run_id"]).code == 0
     assert user.resolve("sessions", "rollback", third["run_id"]).code == 0

@@ -3,11 +3,11 @@
 import pytest
 
 from resolve.cleanup.erase import erase_runs
-from resolve.core.errors import ConflictError
+from resolve.core.errors import ConflictError, UsageError
 from resolve.core.options import Options
 from resolve.sessions.delivery import RunsWork
 from tests.sessions.drivers import POEM, poem
-from tests.support.files import git, write
+from tests.support.files import commit, git, write
 
 
 def follow_up(session, files, verdict="pass"):
@@ -42,9 +42,9 @@ def test_applied_work_is_committed_without_the_later_work_that_was_reverted(sess
 
 
 def test_the_work_of_a_last_message_that_was_killed_is_committed(session):
-    first = session.send("one", {"poem.txt": poem(l1="one")})
-    follow_up(session, {"poem.txt": poem(l2="two")}, None)
-    assert committed(session, first) == {"poem.txt": poem(l2="two")}
+    session.send("one", {"poem.txt": poem(l1="one")})
+    last = follow_up(session, {"poem.txt": poem(l2="two")}, None)
+    assert committed(session, last) == {"poem.txt": poem(l2="two")}
 
 
 def test_a_question_that_merged_in_the_users_other_edits_does_not_change_the_commit(session):
@@ -90,7 +90,50 @@ def test_a_workspaces_pull_request_needs_a_run_that_has_all_of_its_work(workspac
     workspace.send("three", {"a.txt": "b\n"}, exclude=("poem.txt",))
     with pytest.raises(ConflictError, match=r"was not shown poem\.txt"):
         work.to_commit()
-    follow_up(workspace, {})
+    workspace.id = workspace.sessions.store.create(workspace.record.scope).id  # It is shown every file again.
+    work = RunsWork(workspace.runs, follow_up(workspace, {"a.txt": "c\n"}).run_id)
     workspace.edit("chat", l5="five")
     with pytest.raises(ConflictError, match="differs from that of run"):
         work.to_commit()
+
+
+@pytest.mark.parametrize("place", ["folder", "workspace", "another conversation"])
+def test_a_run_is_not_delivered_with_later_work_that_is_not_proven(request, place):
+    driver = request.getfixturevalue("session") if place == "folder" else request.getfixturevalue("workspace").make()
+    work = RunsWork(driver.runs, driver.send("one", {"a.txt": "a\n"}).run_id)
+    if place == "another conversation":
+        driver.id = driver.sessions.store.create(driver.record.scope).id
+    broken = follow_up(driver, {"a.txt": "broken\n"}, "fail").run_id
+    with pytest.raises(ConflictError, match=r"is not proven|now differs"):
+        work.to_commit()
+    for deliver in (work.apply, lambda: work.commit("work")):
+        with pytest.raises(ConflictError, match=f"resolve apply {broken}.*rollback {broken} --session {driver.id}"):
+            deliver()
+    assert git(driver.repo, "status", "--porcelain") + git(driver.repo, "branch", "--list", "work") == ""
+    follow_up(driver, {"a.txt": "mended\n"})
+    if place != "another conversation":
+        assert (work.apply().files, work.apply().unchanged, driver.read("a.txt")) == (
+            ("a.txt",),
+            ("a.txt",),
+            "mended\n",
+        )
+
+
+def test_a_conversation_extends_only_its_own_branch_and_keeps_the_commits_of_others(session):
+    first = session.send("one", {"poem.txt": poem(l1="one")})
+    assert committed(session, first) == {"poem.txt": poem(l1="one")}
+    with pytest.raises(ConflictError, match="already has all"):
+        committed(session, first)
+    git(session.repo, "branch", "mine", "work")
+    git(session.repo, "checkout", "work")
+    commit(session.repo, {"poem.txt": poem(l1="one", l8="theirs")})
+    with pytest.raises(UsageError, match="is checked out"):
+        committed(session, first)
+    git(session.repo, "checkout", "-")
+    session.sessions.accept(session.id)
+    second = follow_up(session, {"poem.txt": poem(l1="two")})
+    with pytest.raises(UsageError, match="already exists"):
+        RunsWork(session.runs, second.run_id).commit("mine")
+    assert committed(session, second) == {"poem.txt": poem(l1="two", l8="theirs")}
+    with pytest.raises(ConflictError, match=r"differ in poem\.txt"):
+        committed(session, follow_up(session, {"poem.txt": poem(l1="two", l8="ours")}))

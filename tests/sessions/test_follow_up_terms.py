@@ -7,7 +7,9 @@ from resolve.core.errors import UsageError
 from resolve.core.options import ApprovalRule, Options
 from resolve.core.run import Run
 from resolve.sessions.follow_up import options_to_keep, options_without_folder
-from tests.support.files import write
+from resolve.sessions.records import SessionHistory
+from resolve.sessions.rollback import roll_back_session
+from tests.support.files import commit, write
 
 
 def run_of(task, **fields):
@@ -36,7 +38,12 @@ def test_later_messages_add_their_restrictions_but_not_their_permissions(session
     session.send("three", holdout=str(tmp_path / "hidden"))
     session.send("four")
     kept = options_to_keep(session.runs, session.runs.load(first.run_id), session.id)
-    assert (kept.exclude, kept.rules, kept.include, kept.core) == (("a.txt", "b.txt"), (ask,), (), ("c.txt",))
+    assert (kept.exclude, kept.rules, kept.include, kept.core) == (
+        ("a.txt", "before.txt", "b.txt"),
+        (ask,),
+        (),
+        ("c.txt",),
+    )
     assert kept.holdout == str(tmp_path / "hidden")
 
 
@@ -64,3 +71,41 @@ def test_work_that_failed_held_out_tests_is_proven_only_by_those_tests(
     session.work(session.sessions.send(session.id, "Fix it now.", options, is_follow_up=True).run_id, {"a.txt": "b\n"})
     doubts = session.sessions.changes(session.id).doubts
     assert ["--holdout" in doubt for doubt in doubts] == ([] if is_proven else [True])
+
+
+@pytest.mark.parametrize("then", ["send", "command", "new holdout", "rollback", "clear", "snapshot", "first release"])
+def test_what_a_message_hid_stays_hidden_until_a_new_conversation(session, then):
+    commit(session.repo, {"held/test_it.py": "secret\n", "exam/test_it.py": "other secret\n"})
+    first = session.send("one", exclude=("other.txt",), holdout=str(session.repo / "held"))
+    sessions, records = session.sessions, session.runs.record_store
+    if then == "rollback":
+        roll_back_session(session.runs, session.id, first.run_id)
+    elif then == "clear":
+        sessions.clear(session.id)
+    elif then == "snapshot":
+        session.id = sessions.find(session.scope, sessions.save(session.id))
+    elif then == "first release":
+        SessionHistory.read(records, session.id).write(records, hidden=None)
+    options = Options(holdout=str(session.repo / "exam") if then == "new holdout" else None)
+    later = sessions.send(session.id, "two", options, by_hand=then == "command")
+    assert [session.seen(later, path) for path in ("other.txt", "held/test_it.py")] == [None, None]
+    session.id = sessions.store.create(session.scope).id
+    assert session.seen(session.send("three"), "other.txt") == "other\n"
+
+
+def test_a_message_without_the_holdout_neither_forgets_the_conversation_nor_takes_it_from_a_follow_up(session):
+    commit(session.repo, {"held/test_it.py": "secret\n"})
+    first = session.send("one", holdout=str(session.repo / "held"))
+    second = session.runs.load(session.send("two").run_id)
+    assert [run.run_id for run in second.start.earlier_runs if run.events] == [first.run_id]
+    assert options_to_keep(session.runs, second, session.id).holdout == str(session.repo / "held")
+
+
+@pytest.mark.parametrize("verdict", ["fail", None])
+def test_a_question_that_changed_nothing_neither_adds_a_doubt_nor_removes_one(session, verdict):
+    session.send("Fix it.", {"a.txt": "a\n"})
+    session.send("Where is it?", verdict=verdict)
+    assert session.sessions.changes(session.id).doubts == ()
+    write(session.repo, {"mine.txt": "mine\n"})
+    session.send("Why is it there?", verdict=verdict)
+    assert ["resolve verify" in doubt for doubt in session.sessions.changes(session.id).doubts] == [True]

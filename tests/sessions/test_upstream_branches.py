@@ -147,7 +147,9 @@ def test_what_is_excluded_or_held_out_is_withheld_from_a_run_and_not_lost(worksp
         "one", {"new.txt": "new\n"}, exclude=["other.*"], holdout=str(workspace.repo / "hidden")
     )
     assert [workspace.seen(message, path) for path in ("other.txt", "hidden/test_it.py")] == [None, None]
-    assert (workspace.changed, workspace.seen(workspace.send("two"), "other.txt")) == (["new.txt"], "other\n")
+    assert [workspace.seen(workspace.send("two"), path) for path in ("other.txt", "hidden/test_it.py")] == [None, None]
+    workspace.id = workspace.sessions.store.create(workspace.record.scope).id
+    assert (workspace.changed, workspace.seen(workspace.send("three"), "other.txt")) == (["new.txt"], "other\n")
 
 
 def test_a_repeated_accept_reports_no_changed_file(workspace):

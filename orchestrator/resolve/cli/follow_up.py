@@ -4,6 +4,8 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from resolve.chat.records import ChatSubject
+from resolve.chat.store import ChatStore
 from resolve.cli.inputs import option_flags, read_attachments, read_task
 from resolve.cli.io import say, warn
 from resolve.cli.message_delivery import check_delivery
@@ -12,12 +14,11 @@ from resolve.cli.outputs import OutputFiles
 from resolve.cli.place import chosen_server, connect, find_run
 from resolve.config.load import COMMAND_LINE, Configuration
 from resolve.config.paths import existing_folder
-from resolve.core.errors import ConflictError, UsageError
+from resolve.core.errors import ConflictError, NotFoundError, UsageError
 from resolve.core.options import Options
 from resolve.core.run import Run
 from resolve.core.text import one_line
 from resolve.runs.client import LocalClient
-from resolve.runs.last_run import last_run_in
 from resolve.runs.remote.checkout import Checkout
 from resolve.runs.remote.client import ServerClient
 from resolve.runs.store import Runs
@@ -30,6 +31,7 @@ from resolve.sessions.follow_up import (
     options_without_folder,
     with_new_flags,
 )
+from resolve.sessions.last_run import last_run_in
 from resolve.sessions.options import folder_options, with_real_holdout, workspace_options
 from resolve.sessions.remote import given_options, send_to_server
 from resolve.sessions.service import Sessions
@@ -42,7 +44,7 @@ def send_follow_up(runs: Runs, arguments: Namespace) -> int:
         raise UsageError("The message is empty", remedy)
     task, address = read_task(arguments), chosen_server(arguments)
     OutputFiles(arguments)  # This refuses a bad path before anything is stored.
-    name = last_run_in(runs, existing_folder(arguments.repo)) if arguments.run is None else arguments.run
+    name = _last_run(runs, existing_folder(arguments.repo)) if arguments.run is None else arguments.run
     if address is not None:
         return _send_to_server(connect(runs, address), name, task, arguments)
     run, sessions = runs.load(find_run(LocalClient(runs), name)), Sessions(runs)
@@ -54,6 +56,21 @@ def send_follow_up(runs: Runs, arguments: Namespace) -> int:
     session_id = sessions.of_run(run.id, remembered.folder if remembered else None)
     options = _local_options(sessions, session_id, run, option_flags(arguments))
     return execute_message(sessions, session_id, task, options, arguments, is_follow_up=True)
+
+
+def _last_run(runs: Runs, folder: Path) -> str:
+    """Returns the last run, and points to `--thread` if the user may have meant a chat."""
+    threads = ChatStore(runs).listing(ChatSubject.of_folder(folder)).threads
+    advice = "To turn your last chat into a change, add `--thread last`."
+    try:
+        run_id = last_run_in(runs, folder)
+    except NotFoundError as error:
+        if threads:
+            raise NotFoundError(error.cause, advice) from error
+        raise
+    if threads and threads[0].used > runs.start_of(run_id).time:
+        warn(f"This follows up run {run_id}, which is older than your last chat. {advice}")
+    return run_id
 
 
 def _announce(run: Run, arguments: Namespace) -> None:

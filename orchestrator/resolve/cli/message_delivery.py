@@ -12,6 +12,7 @@ from resolve.core.result import Result
 from resolve.core.run import Run
 from resolve.runs.store import Runs, new_run_id
 from resolve.sessions.delivery import RunsWork, pull_request_branch
+from resolve.sessions.own_branch import OwnBranch
 from resolve.sessions.service import Sessions
 from resolve.sessions.upstream.branches import BaseBranches
 
@@ -39,7 +40,7 @@ def check_delivery(sessions: Sessions, session_id: str, task: str, arguments: Na
         branch = arguments.branch or pull_request_branch(sessions.store.show(session_id).turns, runs)
         start = events.RunStarted(task=task, repo=str(folder), options=Options())
         check_before_run(runs, start, repository, Proposal(branch, arguments.draft), warn)
-    elif arguments.branch is not None:
+    elif arguments.branch is not None and not OwnBranch(workspace, arguments.branch).earlier_commit():
         repository.check_branch(arguments.branch)
 
 

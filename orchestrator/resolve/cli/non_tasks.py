@@ -45,6 +45,8 @@ def refuse_non_task(words: list[str], *, comes_first: bool) -> None:
     first, *rest = words
     name = first.lower().removeprefix("/")
     cause, as_task = f"There is no command {first!r}", "To give it as a task, use `resolve run`."
+    if rest:
+        as_task = f"To give it as a task, put it in quotes, as in `resolve {shlex.quote(' '.join(words))}`."
     if name in _ADVICE and len(rest) < 2:  # More words are a task whose quotes were forgotten.
         raise UsageError(cause, f"{_ADVICE[name]} {as_task}")
     if similar := difflib.get_close_matches(name, COMMANDS, cutoff=0.7):

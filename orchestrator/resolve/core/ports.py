@@ -338,6 +338,9 @@ class UserRepository(Protocol):
         A proposal can be written `into` the folder of a mirror of this repository, which then stays untouched.
         """
 
+    def newest_commit_with(self, name: str, trailer: str) -> str | None:
+        """Returns the newest commit of the branch whose message has that line, or None if there is none."""
+
     def tip_to_extend(self, name: str, earlier: str) -> str | None:
         """Returns the branch's commit, or None if there is no such branch.
 

@@ -136,6 +136,11 @@ class Result(GateSummary):
         return self.status in ("queued", "running")
 
     @property
+    def outcome(self) -> str:
+        """The verdict of a run that is done, and otherwise its status."""
+        return self.verdict if self.status == "done" and self.verdict else self.status
+
+    @property
     def sign_off_ids(self) -> set[str]:
         """The ids of the sign-offs, whether open or accepted."""
         return {finding.id for finding in self.findings if finding.severity == "sign_off" or finding.accepted_by}

@@ -17,6 +17,10 @@ _COMMAND_LINE = re.compile(r"\s*(?:[#/]|---|diff -|From [0-9a-f]{40}|(?:fixup|sq
 _TRAILER_LINE = re.compile(r"\s*(?:[\w-]+\s*:|BREAKING CHANGE|\(cherry picked from)")
 
 
+def run_trailer(run_id: str) -> str:
+    return f"Resolve-Run: {run_id}"
+
+
 def commit_message(title: str, body: str, run_id: str | None) -> str:
     """Returns a message in which neither `title` nor `body` can steer git, a terminal, a CI system or a forge.
 
@@ -24,7 +28,7 @@ def commit_message(title: str, body: str, run_id: str | None) -> str:
     """
     lines = _neutralize("\n".join(line.rstrip() for line in body.splitlines())).strip("\n").split("\n")
     quoted = [f"> {line}" if _COMMAND_LINE.match(line) or _TRAILER_LINE.match(line) else line for line in lines]
-    paragraphs = [commit_subject(title), "\n".join(quoted), f"Resolve-Run: {run_id}" if run_id else ""]
+    paragraphs = [commit_subject(title), "\n".join(quoted), run_trailer(run_id) if run_id else ""]
     return "\n\n".join(filter(None, paragraphs)) + "\n"
 
 

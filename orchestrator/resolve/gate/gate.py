@@ -116,6 +116,9 @@ class Gate:
 
         `left_out` are the files of the work that it lacks. `is_answer` says that the task needs no change.
         """
+        if is_answer and self._run.is_later_message and checkpoint == self._run.first_checkpoint:
+            # The conversation's checks and `require_proof` are about its work, on which an answer says nothing.
+            return GateResult(checkpoint=checkpoint, verdict="answered", kind="question")
         if checkpoint == self._run.base:
             return await self._verify_no_change(left_out, is_answer)
         await self.begin()
@@ -133,16 +136,7 @@ class Gate:
                 findings = [*findings, *await asyncio.to_thread(PROOF_RULES.apply, proof)]
         finally:
             await cancel_and_wait(early)
-        result = self._with_acceptances(build_result(proof, findings))
-        is_only_carried = self._run.start.carried and checkpoint == self._run.first_checkpoint
-        return self._as_answer(result) if is_answer and is_only_carried else result
-
-    def _as_answer(self, result: GateResult) -> GateResult:
-        """Returns the verdict on a follow-up that only answered a question. It says nothing of the earlier work."""
-        checks = tuple(check for check in result.checks if check.origin == "check")
-        if self._options.require_proof or any(check.after.exit_code != 0 or check.after.failed for check in checks):
-            return result
-        return GateResult(checkpoint=result.checkpoint, verdict="answered", kind="question", checks=checks)
+        return self._with_acceptances(build_result(proof, findings))
 
     async def run_evaluator_tests(self, checkpoint: str, files: Mapping[str, str]) -> EvaluatorTestResults:
         """Runs an evaluator's test files, given by their paths, with the checks that the checkpoint has faced."""

@@ -110,9 +110,14 @@ def commit(runs: Runs, run_id: str, branch: str, repo: Path | None = None, work:
         start, message, checkpoints = branch_start(run, work), message_of(result), runs.checkpoints(run_id)
         warnings = commit_to_branch(repository, checkpoints, branch, start, run.head, message, is_own(runs, run))
         journal.record(events.Published(branch=branch))
+    return [*warnings, *proof_warnings(result, work)]
+
+
+def proof_warnings(result: Result, work: WholeWork | None) -> list[str]:
+    """Returns the warning about a commit whose work is not proven, if it needs one."""
     if work and work.doubts:
-        return [*warnings, not_proven(work.doubts)]
-    return warnings if result.verdict == "pass" else [*warnings, _not_a_pass(result)]
+        return [not_proven(work.doubts)]
+    return [] if result.verdict == "pass" else [_not_a_pass(result)]
 
 
 def not_proven(doubts: Collection[str]) -> str:

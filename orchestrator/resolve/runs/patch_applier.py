@@ -171,11 +171,13 @@ def is_applied(runs: Runs, run_id: str, patch: bytes) -> bool:
 
 def verify_hint(checks: Sequence[str] = (), exclude: Sequence[str] = (), include: Sequence[str] = ()) -> str:
     """Returns a sentence with the command that checks the user's files as the run was checked."""
-    command = ["resolve", "verify"]
-    for flag, values in (("--check", checks), ("--exclude", exclude), ("--include", include)):
-        for value in values:
-            command += [flag, value]
-    return f"To check them as they are now, run `{shlex.join(command)}`."
+    return f"To check them as they are now, run `{verify_command(check=checks, exclude=exclude, include=include)}`."
+
+
+def verify_command(**flags: Sequence[str]) -> str:
+    """Returns `resolve verify` with each of the flags, once for each of its values."""
+    words = (word for flag, values in flags.items() for value in values for word in (f"--{flag}", value))
+    return shlex.join(["resolve", "verify", *words])
 
 
 def _paths_under(folder: str, known: list[ChangedPaths]) -> set[str]:

@@ -8,7 +8,15 @@ from resolve.core.errors import BusyError, ConflictError
 from resolve.core.run import Run
 from resolve.runs.apply import approved_saved_patch
 from resolve.runs.store import Runs
-from resolve.sessions.files import MERGED_SINCE_PROOF, WorkspaceFiles, discard_workspace, doubt_about, message_of
+from resolve.sessions.files import (
+    MERGED_SINCE_PROOF,
+    WorkspaceFiles,
+    discard_workspace,
+    doubt_about,
+    message_of,
+    own_options,
+)
+from resolve.sessions.hidden import hidden_by
 from resolve.sessions.locks import lock_workspace, lock_workspace_names, new_workspace_key, require_not_waiting
 from resolve.sessions.records import (
     FirstRun,
@@ -83,7 +91,9 @@ def _take_over(workspace: WorkspaceFiles, run: Run) -> SessionHistory:
     """Stores the workspace with the run's work, and returns a history with the run as its only message."""
     runs, source = workspace.runs, workspace.record.source
     message = message_of(runs, run)
-    history = SessionHistory(id=run.id, turns=(message,))
+    hidden = hidden_by(workspace.record, [own_options(runs, run)])
+    owner = message.result.started_by
+    history = SessionHistory(id=run.id, turns=(message,), hidden=hidden, is_from_run=True, owner=owner)
     if run.start.verify_against or not run.newest(events.Prepared):  # All that it has is in the user's folder.
         workspace.record = workspace.record.write(runs.record_store)
         return history

@@ -7,16 +7,36 @@ from contextlib import suppress
 
 from resolve.core import events
 from resolve.core.errors import ResolveError
+from resolve.sessions.adoption import existing_session
 from resolve.sessions.files import WorkspaceFiles
+from resolve.sessions.records import Session, SessionHistory, SessionMessage
 
 
 def mark_applied(workspace: WorkspaceFiles, by: str | None) -> None:
-    if writer := workspace.record.writer:
-        _mark(workspace, writer.run_id, applied=True, by=by)
+    """Marks the last run, and every other whose work the accept took."""
+    runs, record = workspace.runs, workspace.record
+    run_ids = [record.writer.run_id] if record.writer else []
+    for session in Session.every(runs.record_store):
+        if session.workspace == record.id:
+            messages = SessionHistory.read(runs.record_store, session.id).turns
+            run_ids += (each.run_id for each in messages if _is_unapplied_work(workspace, each))
+    for run_id in dict.fromkeys(run_ids):
+        _mark(workspace, run_id, applied=True, by=by)
+
+
+def _is_unapplied_work(workspace: WorkspaceFiles, message: SessionMessage) -> bool:
+    """A snapshot's runs belong to the original session, and the user may have applied a first run on its own."""
+    runs = workspace.runs
+    if message.is_foreign or not (message.result.files and runs.store.length(message.run_id)):
+        return False
+    start = runs.start_of(message.run_id)
+    session_id = existing_session(runs, start)
+    is_own = session_id and Session.read(runs.record_store, session_id).workspace == workspace.record.id
+    return bool(is_own) and not (start.verify_against or runs.cached_result(message.run_id).applied)
 
 
 def mark_undone(workspace: WorkspaceFiles, by: str | None) -> None:
-    """Marks the run that the undone accept ended with."""
+    """Marks the runs whose work the undone accept had."""
     record = workspace.record
     remaining = workspace.runs.deliveries.log(record.id).deliveries
     for run_id, accept in record.applied_runs.items():

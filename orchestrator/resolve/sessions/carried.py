@@ -4,10 +4,11 @@ from contextlib import suppress
 
 from resolve.core.enums import KINDS_WITHOUT_PROOF, Kind
 from resolve.core.errors import NotFoundError
-from resolve.core.events import CarriedWork
+from resolve.core.events import CarriedWork, Note
 from resolve.core.options import Options
 from resolve.core.task_words import plain_kind, strictest_kind
 from resolve.fastpath.computing import compute
+from resolve.runs.patch_applier import verify_command
 from resolve.runs.store import Runs
 from resolve.sessions.files import MERGED_SINCE_PROOF, WorkspaceFiles
 from resolve.sessions.records import SessionHistory, SessionMessage, WorkspaceState
@@ -22,8 +23,7 @@ def carried_work(
     is_follow_up: bool,
 ) -> CarriedWork | None:
     """Returns the work that the message's run carries. A plain question leaves that work and its proof alone."""
-    is_question = (options.kind or plain_kind(task)) == "question" or compute(task)
-    is_wanted = workspace.record.source or (is_follow_up and not is_question)
+    is_wanted = workspace.record.source or (is_follow_up and not _is_question(task, options))
     if not is_wanted or state.origin == state.head:
         return None
     messages = messages_of_work(history)
@@ -35,6 +35,35 @@ def carried_work(
     is_proven = state.doubts.keys() <= {MERGED_SINCE_PROOF}
     carried = CarriedWork(kind=strictest_kind(kinds), is_proven=is_proven, messages=len(messages))
     return _with_last_pass(workspace.runs, history, carried, messages)
+
+
+def warnings_about_users_change(
+    runs: Runs, state: WorkspaceState, history: SessionHistory, task: str, options: Options
+) -> list[Note]:
+    """Warns that a follow-up to `resolve verify` is not judged with the user's change, which is part of its base."""
+    first = history.turns[0] if history.turns else None
+    if not first or first.is_foreign or state.accepted or _is_question(task, options):
+        return []
+    base = runs.start_of(first.run_id).verify_against if runs.store.length(first.run_id) else None
+    if not base:
+        return []
+    command = verify_command(
+        base=[base],
+        check=options.checks,
+        guard=options.guards,
+        holdout=[options.holdout] if options.holdout else [],
+        exclude=options.exclude,
+        include=options.include,
+    )
+    text = (
+        f"This verdict covers only the follow-up's edits, and not your own change, which was `{first.outcome}` in "
+        f"run {first.run_id}. To check both together, apply the follow-up and then run `{command}`."
+    )
+    return [Note(text=text, is_warning=True)]
+
+
+def _is_question(task: str, options: Options) -> bool:
+    return (options.kind or plain_kind(task)) == "question" or bool(compute(task))
 
 
 def _with_last_pass(

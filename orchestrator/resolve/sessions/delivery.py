@@ -1,6 +1,7 @@
 """Takes the work of any run: a one-off run's own patch, or all the unaccepted work of the session that it is in."""
 
 import os
+import shlex
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +17,8 @@ from resolve.runs.store import Runs
 from resolve.sessions.adoption import existing_session
 from resolve.sessions.carried import messages_of_work
 from resolve.sessions.files import WorkspaceFiles
-from resolve.sessions.records import Acceptance, SessionHistory, SessionMessage, is_model_work
+from resolve.sessions.own_branch import OwnBranch
+from resolve.sessions.records import Acceptance, SessionHistory, SessionMessage, WorkspaceRecord, is_model_work
 from resolve.sessions.results import WorkspaceChanges
 from resolve.sessions.service import Sessions
 from resolve.sessions.upstream import upstream_of
@@ -58,6 +60,8 @@ class RunsWork:
     def apply(self, files: Collection[str] = (), by: str | None = None) -> Application:
         """Puts the work on the user's files, whether it is proven or not. Show the result's `warning`."""
         workspace = self.workspace
+        if not (workspace or files or self.repo) and self._was_applied_with_follow_ups():
+            return self._already_applied(self.runs.start_of(self.run_id).repo)
         if not workspace:
             notes = self._notes_on_own_patch()
             application = applying.apply(self.runs, self.run_id, files, self.repo, by)
@@ -66,8 +70,9 @@ class RunsWork:
             raise UsageError("A conversation's work can only be applied as a whole", "Leave out the names of files.")
         notes, record = self._notes_on_later_messages(), workspace.record
         if not record.name and self.runs.cached_result(self.run_id).applied and not self._changes().files:
-            paths = tuple(file.path for file in self.runs.cached_result(self.run_id).files)
-            return Application(run_id=self.run_id, repo=record.repo, files=(), unchanged=paths, applied=True)
+            return self._already_applied(record.repo)
+        work = self._changes()
+        self.require_no_unproven_later_work(work.doubts if work.files else ())
         if record.name:
             changes = NamedWorkspaces(self.runs).accept(record, by=by)
         else:
@@ -76,7 +81,7 @@ class RunsWork:
             run_id=self.run_id,
             repo=str(workspace.local_top or record.name),
             files=tuple(file.path for file in changes.files),
-            unchanged=(),
+            unchanged=() if changes.files else tuple(file.path for file in work.files),
             applied=True,
             warning=_joined([*notes, changes.warning]),
         )
@@ -86,11 +91,15 @@ class RunsWork:
         workspace = self.workspace
         if not (workspace and workspace.record.name):
             run_id, work, notes = self.to_commit()
-            warnings = applying.commit(self.runs, run_id, branch, self.repo, work)
+            if workspace and workspace.local_top and work:
+                warnings = self._commit_to_own_branch(run_id, branch, work)
+            else:
+                warnings = applying.commit(self.runs, run_id, branch, self.repo, work)
             if run_id != self.run_id:
                 self.record_published(branch, None)
             return [*notes, *warnings]
         notes = self._notes_on_later_messages()
+        self.require_no_unproven_later_work(self.doubts())
         changes = NamedWorkspaces(self.runs).accept(workspace.record, branch=branch)
         self.record_published(branch, None)
         return [*notes, *filter(None, [changes.warning])]
@@ -107,7 +116,59 @@ class RunsWork:
         notes = self._notes_on_later_messages()
         with sessions.store.edit(session_id) as (workspace, history):
             last = _last_change(workspace, history)
-            return last.id, _whole_work(workspace, history, last), notes
+            work = _whole_work(workspace, history, last)
+        self.require_no_unproven_later_work(work.doubts)
+        return last.id, work, notes
+
+    def require_no_unproven_later_work(self, doubts: Sequence[str]) -> None:
+        """Refuses work with `doubts` if later messages have changed it. The user has reviewed only this run's diff."""
+        if not doubts:
+            return
+        runs, store, session_id = self.runs, Sessions(self.runs).store, self.session_id or ""
+        workspace, history = store.workspace_of(session_id), SessionHistory.read(runs.record_store, session_id)
+        state, record = workspace.state, workspace.record
+        if not state or workspace.preview(state).head == history.after.get(self.run_id):
+            return
+        since = runs.start_of(self.run_id).time
+        later = sorted(
+            (message.result.started, message.run_id, each)
+            for each in store.sharing_files_with(session_id)
+            for message in store.show(each).turns
+            if message.result.started and message.result.started > since and _has_own_edits(runs, message)
+        )
+        if not later:
+            return
+        (_, first, its_session), (_, last, _) = later[0], later[-1]
+        remedy = f"To take all of the work as it is, run `resolve apply {last}`."
+        if not record.source:
+            remedy += f" To drop the later work, run `{_rollback_command(record, its_session, first)}`, and try again."
+        cause = f"Run {last} has changed files since run {self.run_id}, and the work is not proven"
+        raise ConflictError(f"{cause}, so nothing was delivered", " ".join([*doubts, remedy]))
+
+    def _commit_to_own_branch(self, run_id: str, name: str, work: WholeWork) -> list[str]:
+        """Makes the branch, or extends it if the session made it. `run_id` is the run that ends the work."""
+        with Sessions(self.runs).store.edit(self.session_id or "") as (workspace, history):
+            branch, run = OwnBranch(workspace, name), self.runs.load(run_id)
+            if earlier := branch.earlier_commit():
+                with applying.stopped_run(self.runs, run_id) as journal:
+                    warnings = branch.extend(earlier, history, run, work)
+                    journal.record(events.Published(branch=name))
+                warnings += applying.proof_warnings(run.result(), work)
+            else:
+                warnings = applying.commit(self.runs, run_id, name, self.repo, work)
+            branch.remember(run, work)
+        return warnings
+
+    def _was_applied_with_follow_ups(self) -> bool:
+        """Tells whether an accept of the session that was made from this one-off run has applied its work."""
+        session_id = existing_session(self.runs, self.runs.start_of(self.run_id))
+        if not (session_id and self.runs.cached_result(self.run_id).applied):
+            return False
+        return self.run_id in Sessions(self.runs).store.workspace_of(session_id).record.applied_runs
+
+    def _already_applied(self, repo: str) -> Application:
+        paths = tuple(file.path for file in self.runs.cached_result(self.run_id).files)
+        return Application(run_id=self.run_id, repo=repo, files=(), unchanged=paths, applied=True)
 
     def _changes(self) -> WorkspaceChanges:
         return Sessions(self.runs).changes(self.session_id or "")
@@ -143,13 +204,22 @@ def pull_request_branch(messages: Sequence[SessionMessage], runs: Runs) -> str |
     return next((result.branch for result in map(runs.cached_result, stored) if result.pull_request), None)
 
 
+def _rollback_command(record: WorkspaceRecord, session_id: str, run_id: str) -> str:
+    scope = ["--workspace", record.name] if record.name else ["--repo", record.repo]
+    return shlex.join(["resolve", "sessions", "rollback", run_id, "--session", session_id, *scope])
+
+
 def _has_changed_files(runs: Runs, message: SessionMessage) -> bool:
-    """Tells whether a message changed files. Its result lists none if it was killed, or reverted all earlier work."""
+    """Tells whether a message changed files, or was judged together with the changes of earlier ones."""
+    return _has_own_edits(runs, message) or is_model_work(message.result)
+
+
+def _has_own_edits(runs: Runs, message: SessionMessage) -> bool:
+    """Reads the run's log, since its result lists no files if it was killed, or reverted all earlier work."""
     if message.is_foreign or not runs.store.length(message.run_id):
         return bool(message.result.files)
     run = runs.load(message.run_id)
-    has_own_edits = run.newest(events.Prepared) and run.approved_head != run.first_checkpoint
-    return bool(has_own_edits) or is_model_work(message.result)
+    return bool(run.newest(events.Prepared)) and run.approved_head != run.first_checkpoint
 
 
 def _last_change(workspace: WorkspaceFiles, history: SessionHistory) -> Run:

@@ -14,7 +14,8 @@ from resolve.core.options import Options
 from resolve.core.text import shorten
 from resolve.runs.store import Runs
 from resolve.sessions.files import WorkspaceFiles
-from resolve.sessions.records import SessionHistory, SessionMessage, WorkspaceState
+from resolve.sessions.hidden import holdout_patterns
+from resolve.sessions.records import SessionHistory, SessionMessage, WorkspaceRecord, WorkspaceState
 from resolve.sessions.upstream import upstream_of
 from resolve.workflow.recall import MAX_QUOTE_CHARACTERS
 
@@ -51,7 +52,7 @@ def gather_earlier(
     """
     messages = history.turns[-_MAX_EARLIER_RUNS:]
     local = {message.run_id: started for message in messages if (started := _start_if_local(workspace.runs, message))}
-    hidden = {run_id for run_id, started in local.items() if _saw_more(workspace.runs, started, options, holdout)}
+    hidden = {run_id for run_id, started in local.items() if _saw_more(workspace, started, options, holdout)}
     recalled = [message for message in messages if message.run_id in local.keys() - hidden]
     answered = [each.run_id for each in recalled if each.result.usage.model_calls and local[each.run_id].has_solver]
     return EarlierMessages(
@@ -65,9 +66,10 @@ def gather_earlier(
     )
 
 
-def hides_more(options: Options, earlier: Options | events.UserCommand) -> bool:
-    """Tells whether the options may hide a file that the earlier ones let a model read."""
-    return not set(options.exclude) <= set(earlier.exclude) or options.holdout not in (None, earlier.holdout)
+def hides_more(options: Options, earlier: Options | events.UserCommand, record: WorkspaceRecord | None = None) -> bool:
+    """Tells whether the options may hide a file that the earlier ones, in that workspace, let a model read."""
+    hidden = {*earlier.exclude, *(holdout_patterns(record, earlier.holdout) if record else ())}
+    return not set(options.exclude) <= hidden or options.holdout not in (None, earlier.holdout)
 
 
 def _start_if_local(runs: Runs, message: SessionMessage) -> events.RunStarted | None:
@@ -81,16 +83,16 @@ def _start_if_local(runs: Runs, message: SessionMessage) -> events.RunStarted | 
     return None if started.server else started
 
 
-def _saw_more(runs: Runs, started: events.RunStarted, options: Options, holdout: str | None) -> bool:
+def _saw_more(workspace: WorkspaceFiles, started: events.RunStarted, options: Options, holdout: str | None) -> bool:
     """Tells whether a run could read a file that is hidden now.
 
     Any command may have printed it, and any reply may quote it, so no part of such a run is safe to send.
     """
-    if hides_more(options, started.options):
+    if hides_more(options, started.options, workspace.record):
         return True
     if not holdout:
         return False
-    first_events = runs.store.events(started.run_id, limit=_EVENTS_UNTIL_PREPARED)
+    first_events = workspace.runs.store.events(started.run_id, limit=_EVENTS_UNTIL_PREPARED)
     return not any(isinstance(event, events.Prepared) and event.holdout == holdout for event in first_events)
 
 

@@ -156,7 +156,7 @@ class WorkspaceFiles:
                 head = self.checkpoints.unpack(runs.checkpoints(run.id).pack(run_head))
             if doubt := doubt_about(run, message):
                 doubts[run.id] = doubt
-            if message.result.verdict not in (None, "answered") and not message.is_void:
+            if message.result.verdict not in (None, "answered") and not (message.is_void or _only_asked(run)):
                 doubts.pop(MERGED_SINCE_PROOF, None)
             if run.start.carried and message.outcome == "pass" and self._saw_all_work(state, writer):
                 doubts = {key: _NOT_RUN_AGAIN.format(key) for key in doubts if _had_other_checks(runs, key, run)}
@@ -247,7 +247,7 @@ def message_of(runs: Runs, run: Run) -> SessionMessage:
 
 
 def doubt_about(run: Run, message: SessionMessage) -> str | None:
-    if message.is_void or message.outcome in ("pass", "answered"):
+    if message.is_void or message.outcome in ("pass", "answered") or _only_asked(run):
         return None
     if run.start.by_hand:
         doubt = f"Files were changed by hand (run {run.id}), and have not been checked since."
@@ -256,6 +256,11 @@ def doubt_about(run: Run, message: SessionMessage) -> str | None:
     if lost := lost_among(message.result.left_out):
         doubt += f" It could not keep {describe_lost(lost)}."
     return doubt
+
+
+def _only_asked(run: Run) -> bool:
+    """Tells whether the run is a question that changed nothing, however it ended."""
+    return run.kind == "question" and bool(run.newest(events.Prepared)) and run.head == run.first_checkpoint
 
 
 def own_options(runs: Runs, run: Run) -> Options:

@@ -1,5 +1,6 @@
 """Works out the options that a follow-up keeps from the run before it."""
 
+import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -41,6 +42,7 @@ def options_to_keep(runs: Runs, run: Run, session_id: str) -> Options:
     """Returns the run's options, with the restrictions that later messages of its session have added.
 
     A follow-up comes after those messages, so it must not read a file that they hid, or skip an approval rule.
+    A run without held-out tests gets the newest ones of the messages before it, if their folder is still there.
     """
     options, messages = own_options(runs, run), SessionHistory.read(runs.record_store, session_id).turns
     for message in messages:
@@ -56,7 +58,11 @@ def options_to_keep(runs: Runs, run: Run, session_id: str) -> Options:
             "holdout": later.holdout or options.holdout,
         }
         options = options.model_copy(update=restrictions)
-    return options
+    if options.holdout:
+        return options
+    stored = (each.run_id for each in reversed(messages) if not each.is_foreign and runs.store.length(each.run_id))
+    holdout = next(filter(None, (runs.start_of(run_id).options.holdout for run_id in stored)), None)
+    return options.model_copy(update={"holdout": holdout}) if holdout and os.path.isdir(holdout) else options
 
 
 def with_new_flags(kept: Mapping[str, Any], flags: Mapping[str, Any]) -> dict[str, Any]:

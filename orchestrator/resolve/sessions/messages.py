@@ -18,9 +18,10 @@ from resolve.runs.quotas import Quota
 from resolve.runs.store import Runs
 from resolve.runs.surroundings import find_surroundings
 from resolve.secret_scan import secrets_in_checkpoint
-from resolve.sessions.carried import carried_work
+from resolve.sessions.carried import carried_work, warnings_about_users_change
 from resolve.sessions.earlier import gather_earlier, hides_more
 from resolve.sessions.files import WorkspaceFiles
+from resolve.sessions.hidden import hidden_by, with_hidden_files
 from resolve.sessions.records import (
     TERMINAL_TASK,
     SessionHistory,
@@ -65,7 +66,9 @@ def send_message(
         _check_holdout(workspace, options)
         before, upstream = workspace.state, upstream_of(workspace)
         was_cleaned = bool(workspace.record.state and not before)
-        options, pulled, notes = _pull(workspace, options, roots)
+        given = with_hidden_files(workspace, history, options)
+        options, pulled, notes = _pull(workspace, given, roots)
+        history = history.model_copy(update={"hidden": hidden_by(workspace.record, [given])})
         history = history.without({run_id, *(message.run_id for message in history.turns if message.is_void)})
 
         shown = upstream.withhold(pulled.state.head, options)
@@ -75,7 +78,8 @@ def send_message(
         prepared = prepare_base(workspace, pulled.state, writer, options, pulled.left_out, bool(carried))
         earlier = gather_earlier(workspace, history, before, shown or pulled.state.head, options, prepared.holdout)
         first_events: list[events.Event] = [prepared, *notes, *_notes(was_cleaned, pulled.conflicts)]
-        first_events += () if by_hand else earlier.notes
+        if not by_hand:
+            first_events += [*earlier.notes, *warnings_about_users_change(runs, pulled.state, history, task, options)]
         if queue:
             first_events.append(events.Queued())
 
@@ -84,6 +88,7 @@ def send_message(
             for checkpoint in (before.origin, before.head):
                 masker.add(secrets_in_checkpoint(workspace.checkpoints, checkpoint, pulled.conflicts))
         record, is_terminal = workspace.record, by_hand and task == TERMINAL_TASK
+        commands = (ran for ran in history.commands if not hides_more(options, ran, record))
         started = events.RunStarted(
             task=task,
             repo=str(record.only_folder or record.repo),
@@ -99,7 +104,7 @@ def send_message(
             trigger=trigger,
             pictures=pictures,
             by_hand=by_hand,
-            commands=() if by_hand else tuple(ran for ran in history.commands if not hides_more(options, ran)),
+            commands=() if by_hand else tuple(commands),
             whole_repository=bool(record.only_folder) and not is_terminal,  # A terminal keeps its own `.git`.
             carried=carried,
         ).by(person)

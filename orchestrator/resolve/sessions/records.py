@@ -179,7 +179,7 @@ class WorkspaceRecord(VersionedRecord):
     first_run: FirstRun | None = None
     source: Source | None = None
     committed: tuple[CommittedWork, ...] = ()
-    applied_runs: dict[str, str] = Field(default_factory=dict)  # By run, the accept that ended with its work.
+    applied_runs: dict[str, str] = Field(default_factory=dict)  # By run, the first accept that had its work.
     spent: dict[str, Spend] = Field(default_factory=dict)
 
     @property
@@ -226,7 +226,7 @@ class SessionMessage(Record):
 
     @property
     def outcome(self) -> str:
-        return outcome_of(self.result)
+        return self.result.outcome
 
     @property
     def is_by_hand(self) -> bool:
@@ -255,9 +255,14 @@ class SessionHistory(VersionedRecord):
     """A session's messages (`turns`). `spent` also counts the runs that were dropped.
 
     By run id, `before` is the workspace's state before each run, and `after` is the head that each run left.
+    `hidden` are the patterns of all that any message has excluded or held out, even one that was dropped since.
+    If the session `is_from_run`, it was made from a one-off run, and belongs to the `owner` who started that.
     """
 
     kind = "thread"
+    hidden: tuple[str, ...] | None = None
+    is_from_run: bool = False
+    owner: str | None = None
     turns: tuple[SessionMessage, ...] = ()
     before: dict[str, WorkspaceState] = Field(default_factory=dict)
     after: dict[str, str] = Field(default_factory=dict)
@@ -313,11 +318,6 @@ class Session(VersionedRecord):
 def is_model_work(result: Result) -> bool:
     """Tells whether a run is one in which a model changed files."""
     return bool(result.files) and not result.by_hand and result.verdict != "answered"
-
-
-def outcome_of(result: Result) -> str:
-    """Returns the verdict of a run that is done, and otherwise its status."""
-    return result.verdict if result.status == "done" and result.verdict else result.status
 
 
 def replace_message(messages: tuple[SessionMessage, ...], newer: SessionMessage | None) -> tuple[SessionMessage, ...]:

@@ -62,7 +62,9 @@ def copy_session(runs: Runs, session_id: str, name: str | None) -> str:
             if past.store == snapshot.state.store:
                 before[run_id] = _copy_state(past, original, copy)
         copy.save(_copy_state(snapshot.state, original, copy))
-    copied_history = SessionHistory(id=new_run_id(), turns=snapshot.messages, before=before, spent=history.spent)
+    copied_history = SessionHistory(
+        id=new_run_id(), turns=snapshot.messages, before=before, spent=history.spent, hidden=history.hidden
+    )
     store.add(copy.record, name, copied_history, used=_just_before_last_use(store, scope))
     return name
 

@@ -159,6 +159,11 @@ class SessionStore:
     def workspace_id(self, session_id: str) -> str:
         return Session.read(self._records, session_id).workspace
 
+    def sharing_files_with(self, session_id: str) -> list[str]:
+        """Returns that session, and the others of its workspace if that is a named one."""
+        scope = Scope(Session.read(self._records, session_id).repo)
+        return [summary.id for summary in self.listing(scope)] if scope.workspace_name else [session_id]
+
     def workspace_of(self, session_id: str) -> WorkspaceFiles:
         return WorkspaceFiles.load(self._runs, self.workspace_id(session_id))
 

@@ -43,7 +43,8 @@ def open_terminal_run(
     try:
         with reserve_run(runs) as run_id:
             sessions.send(session_id, TERMINAL_TASK, options, run_id=run_id, by_hand=True, person=person)
-            yield resume_run(runs, runs.load(run_id), events.Resumed(options=options))
+            run = runs.load(run_id)
+            yield resume_run(runs, run, events.Resumed(options=run.options))
     finally:
         close_terminal_run(runs, session_id)
 

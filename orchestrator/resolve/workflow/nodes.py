@@ -146,8 +146,9 @@ async def gate(context: Context, attempt: int) -> None:
         return await context.gate.verify(stage.checkpoint, left_out, is_answer)
 
     result = await verify()
-    # A follow-up may only have asked why the earlier work fails.
-    may_be_answer = result.verdict == "fail" and run.start.carried and not _has_tried_an_edit(run)
+    # A follow-up may only have asked a question, such as why the earlier work fails.
+    has_only_replied = run.is_later_message and stage.is_reply and stage.checkpoint == run.first_checkpoint
+    may_be_answer = has_only_replied or (result.verdict == "fail" and run.start.carried and not _has_tried_an_edit(run))
     if not kind and (may_be_answer or classifier.kind_could_matter(run, result)):
         await classifier.classify(context)
         if run.kind not in (None, "fix"):

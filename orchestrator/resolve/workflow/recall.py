@@ -114,9 +114,7 @@ def _read_newest_first(store: EventStore, start: events.RunStarted) -> Iterator[
 
 
 def _outcome_of(result: Result) -> str:
-    if result.status == "done" and result.verdict:
-        return result.verdict
-    return "interrupted" if result.is_under_way else result.status
+    return "interrupted" if result.is_under_way else result.outcome
 
 
 def _exchange_of(result: Result) -> events.Exchange:

@@ -87,6 +87,11 @@ class GitUserRepository:
             what = f"the branch {branch}" if branch else "the commit"
             raise DeliveryError(f"Cannot make {what}: {error.stderr}", "Apply the patch instead.") from error
 
+    def newest_commit_with(self, name: str, trailer: str) -> str | None:
+        return (
+            self._git.ask("rev-list", "-1", "--fixed-strings", f"--grep={trailer}", f"refs/heads/{name}", "--") or None
+        )
+
     def tip_to_extend(self, name: str, earlier: str) -> str | None:
         tip = self._git.ask("rev-parse", "--verify", f"refs/heads/{name}^{{commit}}")
         if not tip:

@@ -87,7 +87,9 @@ def applying_routes(runs: Runs) -> APIRouter:
             raise UsageError("A conversation's work is taken back as a whole", "Leave out `files`.")
         undone = Sessions(runs).undo_accept(target.workspace, caller.person.name)
         files = tuple(file.path for file in undone.files)
-        return Application(run_id=run.id, repo=run.start.repo, files=files, unchanged=(), applied=False)
+        return Application(
+            run_id=run.id, repo=run.start.repo, files=files, unchanged=(), applied=False, warning=target.warning
+        )
 
     @router.post("/{run_id}/pull-request")
     def open_pull_request(caller: Approver, run_id: str, options: PullRequestOptions | None = None) -> Result:
@@ -154,8 +156,10 @@ def _check_apply(caller: Caller, run: Run, server_url: str) -> None:
     applying.require_no_review(result)
     work = RunsWork(caller.runs, run.id)
     if work.workspace:
-        if not Sessions(caller.runs).changes(work.session_id or "").files:
+        changes = Sessions(caller.runs).changes(work.session_id or "")
+        if not changes.files:
             raise ConflictError("The conversation has no changes that are not applied yet")
+        work.require_no_unproven_later_work(changes.doubts)
     elif not result.files:
         raise ConflictError(f"Run {run.id} has not changed any files")
 

@@ -143,6 +143,7 @@ def _add_changing_routes(router: APIRouter, sessions: Sessions, allowed_session:
         caller: Submitter, session: Annotated[SessionDetail, allowed_session], message: NewMessage
     ) -> SessionMessage:
         """Queues a run, which is then followed and supervised under `/v1/runs`."""
+        _require_own_session(caller, session)
         if session.scope.place:  # It has no folder to read settings from, so they are its last run's.
             last = session.turns[-1].run_id if session.turns else session.id
             return send_follow_up(caller, sessions.runs.load(caller.find_own_run(last)), message.task, message)
@@ -170,6 +171,7 @@ def _add_changing_routes(router: APIRouter, sessions: Sessions, allowed_session:
         caller: Submitter, session: Annotated[SessionDetail, allowed_session], request: SessionRollbackRequest
     ) -> RolledBackSession:
         """Rolls the conversation back to an earlier checkpoint."""
+        _require_own_session(caller, session)
         if request.run == "undo":
             _require_own_messages(
                 caller, SessionHistory.read(sessions.runs.record_store, session.id).restorable_messages
@@ -182,6 +184,7 @@ def _add_changing_routes(router: APIRouter, sessions: Sessions, allowed_session:
     @router.post("/{session_id}/clear")
     def clear_session(caller: Submitter, session: Annotated[SessionDetail, allowed_session]) -> SessionDetail:
         """Clears the conversation."""
+        _require_own_session(caller, session)
         _require_own_messages(caller, session.turns)
         return sessions.clear(session.id)
 
@@ -193,6 +196,13 @@ def _add_changing_routes(router: APIRouter, sessions: Sessions, allowed_session:
         if request.name and is_path(request.name):
             raise UsageError("A session's name has no slash, dot or tilde", "For a file, get `/file`.")
         return sessions.store.show(sessions.find(session.scope, sessions.save(session.id, request.name)))
+
+
+def _require_own_session(caller: Caller, session: SessionDetail) -> None:
+    """Guards a session that was made from a one-off run as that run is guarded. Any other session is shared."""
+    history = SessionHistory.read(caller.runs.record_store, session.id)
+    if history.is_from_run:
+        caller.require_owner(history.owner, f"run {session.id}")
 
 
 def _require_own_messages(caller: Caller, messages: Iterable[SessionMessage]) -> None:

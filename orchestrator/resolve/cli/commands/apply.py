@@ -12,9 +12,9 @@ from resolve.cli.run_flags import DRAFT_HELP, refuse_lone_draft
 from resolve.config.paths import existing_folder
 from resolve.core.errors import UsageError
 from resolve.runs.client import RunClient
-from resolve.runs.last_run import last_run_in
 from resolve.runs.store import Runs
 from resolve.sessions.delivery import RunsWork
+from resolve.sessions.last_run import last_run_in
 
 
 def define(parser: ArgumentParser) -> None:

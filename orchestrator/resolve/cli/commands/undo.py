@@ -6,7 +6,7 @@ from pathlib import Path
 
 from resolve.app import App
 from resolve.cli.arguments import RUN_HELP, add_json_flag, add_patch_arguments, set_handler
-from resolve.cli.io import print_json, say
+from resolve.cli.io import print_json, say, warn
 from resolve.cli.outputs import print_application
 from resolve.cli.place import add_place_flags, chosen_server, find_run, open_client
 from resolve.config.paths import existing_folder
@@ -47,13 +47,16 @@ def undo(arguments: Namespace) -> int:
             "A conversation's work or a chat's edit can only be undone as a whole", "Leave out the names of files."
         )
     files = _undo_accept_or_edit(runs, target) if target else []
+    warning = target.warning if isinstance(target, AcceptedWork) else None
     if arguments.json:
         run_id = target.run_id if isinstance(target, AcceptedWork) else None
-        fields = {"repo": fix_surrogates(str(here)), "files": files, "unchanged": [], "applied": False, "warning": None}
-        print_json({"run_id": run_id, **fields})
+        fields = {"repo": fix_surrogates(str(here)), "files": files, "unchanged": [], "applied": False}
+        print_json({"run_id": run_id, **fields, "warning": warning})
     elif target:
         what = f"the edit {target.edit_id}" if isinstance(target, AppliedEdit) else "the last change"
         say(f"Undid {what}: {join_names(list(files), 10) or 'no file had to change'}")
+    if warning:
+        warn(warning)
     return 0
 
 

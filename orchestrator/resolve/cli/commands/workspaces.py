@@ -24,7 +24,7 @@ from resolve.core.submission import is_url
 from resolve.core.text import fix_surrogates, join_names, one_line, pluralize
 from resolve.reports.formatting import format_spend
 from resolve.sessions.options import workspace_options
-from resolve.sessions.records import WorkspaceRecord, outcome_of
+from resolve.sessions.records import WorkspaceRecord
 from resolve.sessions.results import WorkspaceSummary
 from resolve.sessions.workspaces import NamedWorkspaces
 
@@ -227,7 +227,7 @@ def _print_workspace(workspaces: NamedWorkspaces, workspace: WorkspaceRecord, ar
 
 
 def _last_outcome(row: WorkspaceSummary) -> str:
-    return outcome_of(row.last_run) if row.last_run else ""
+    return row.last_run.outcome if row.last_run else ""
 
 
 def _format_row(row: WorkspaceSummary) -> str:

@@ -6,6 +6,7 @@ from resolve.core.errors import NotFoundError, UsageError
 from resolve.core.listing import RunFilter, RunSummary
 from resolve.core.text import fix_surrogates
 from resolve.runs.store import Runs
+from resolve.sessions.records import SessionHistory
 
 _PAGE_SIZE = 10
 
@@ -13,7 +14,8 @@ _PAGE_SIZE = 10
 def last_run_in(runs: Runs, folder: Path) -> str:
     """Returns the newest run that began in the folder, or anywhere else in its git repository.
 
-    A `resolve verify` or `resolve review` that was refused, as for finding no change, does not count.
+    A `resolve verify` or `resolve review` that was refused, as for finding no change, does not count. A run that was
+    rolled back stands for the last message that its session still has.
     """
     top = _top_of(folder)
     inside = (place for place in runs.listing.index.places() if Path(place).is_relative_to(top))
@@ -22,7 +24,17 @@ def last_run_in(runs: Runs, folder: Path) -> str:
     if not newest:
         remedy = 'Start one with `resolve "task"`, or name one from `resolve runs list`.'
         raise NotFoundError(f"There has been no run in {fix_surrogates(str(top))}", remedy)
-    return max(newest, key=lambda row: row.started.timestamp() if row.started else 0).run_id
+    return _still_in_session(runs, max(newest, key=lambda row: row.started.timestamp() if row.started else 0).run_id)
+
+
+def _still_in_session(runs: Runs, run_id: str) -> str:
+    """If the session has no message left, the run stays the last one, so that an unrelated run is never taken."""
+    session_id = runs.cached_result(run_id).session
+    if not (session_id and runs.record_store.get(SessionHistory.kind, session_id)):
+        return run_id
+    messages = SessionHistory.read(runs.record_store, session_id).turns
+    stored = [message.run_id for message in messages if not message.is_foreign and runs.store.length(message.run_id)]
+    return stored[-1] if stored and run_id not in stored else run_id
 
 
 def _newest_in(runs: Runs, place: str) -> RunSummary | None:
