@@ -142,7 +142,18 @@ class Story:
         self.do("chat", "--edit", "What is wrong in @shapes.py?", replies=[MEND, answer])
         self.do("learnings", "add", "Tests lie under tests/.")
 
+    def follow_up(self):
+        first = self.do("Mend it <followed>", *QUICK, replies=[MEND, FINISH])["run_id"]
+        message = ("--kind", "docs", "--max-rounds", "1", "Write notes <later>")
+        self.do("continue", "--run", first, *message, replies=[NOTES, FINISH])
+
+    def signed_off_run(self):
+        loosen = call("edit_file", path="tests/test_shapes.py", old_string="== 10", new_string=">= 10")
+        partial = self.do("Mend it <signed>", *QUICK, "--max-rounds", "1", replies=[MEND + loosen, FINISH], code=1)
+        self.do("runs", "accept", partial["run_id"], *(finding["id"] for finding in partial["findings"]))
+
     def service(self):
+        self.do("tokens", "add", "pipeline", "--repo", ".")
         soon = (datetime.now(UTC) + timedelta(seconds=10)).isoformat(timespec="seconds")
         self.do("schedules", "add", "once", "--at", soon, "--tz", "UTC", "--gate", "true", *QUICK, "Mend it <fired>")
         self.do("schedules", "add", "nightly", "--cron", "0 2 * * *", "--tz", "Europe/Paris", "Tidy up")
@@ -167,6 +178,7 @@ class Story:
             commands += [f"sessions show {session['id']}", f"sessions diff {session['id']}"]
         commands += ["workspaces show notes", "workspaces diff notes", "chat --show last", "learnings list"]
         commands += ["schedules list", "schedules history once", "codegen list", "skills show tidy", EVALUATE]
+        commands += ["tokens list", f"runs show {named['signed']}", f"runs diff {named['later']}"]
         return {command: self.do(*shlex.split(command)) for command in commands}
 
 
@@ -178,8 +190,13 @@ def make(folder, toolchains, database_url=None):
         write(user.root, OWN_FILES)
         user.configure(f"toolchains = {json.dumps(toolchains)}\n{CONFIG}")
         story.do("trust")
-        for chapter in (story.finished_runs, story.stopped_runs, story.conversations, story.applied_run, story.service):
-            chapter()
+        story.finished_runs()
+        story.stopped_runs()
+        story.follow_up()
+        story.signed_off_run()
+        story.conversations()
+        story.applied_run()
+        story.service()
         answers = story.answers()
         write(user.home, {"config.toml": CONFIG})
         if database_url:

@@ -98,7 +98,7 @@ def test_the_migration_from_the_first_release_gives_each_run_its_position_place_
 
 @pytest.mark.needs("bubblewrap")
 def test_its_work_goes_on(stored_state):
-    user, answers, _ = stored_state
+    user, answers, logs = stored_state
     runs, script = named_runs(answers["runs list"]), Script(solver=[MEND, FINISH])
 
     def do(*arguments, code=0):
@@ -109,14 +109,15 @@ def test_its_work_goes_on(stored_state):
     def judgement(result):
         return result["verdict"], result["proof"], [finding["rule"] for finding in result["findings"]]
 
-    # The stored runs' check is a `grep`, which turns green and runs no code.
-    expected = ("unverified", "red_to_green", ["code-not-run"])
+    # The check of some releases' runs is a `grep`, which turns green and runs no code.
+    is_grep = "grep" in logs[runs["waiting"]][0]["options"]["checks"][0]
+    expected = ("unverified", "red_to_green", ["code-not-run"]) if is_grep else ("pass", "red_to_green", [])
     first_requests = []
     with script:
         do("runs", "approve", runs["waiting"], "--ack")
         for name, files in {"waiting": {"shapes.py", "old.txt"}, "interrupted": {"shapes.py"}}.items():
             earlier = len(script.requests)
-            result = do("runs", "resume", runs[name], code=1)
+            result = do("runs", "resume", runs[name], code=int(is_grep))
             first_requests.append(script.requests[earlier])
             assert (judgement(result), {file["path"] for file in result["files"]}) == (expected, files)
         assert [request.position for request in first_requests] == [2, 1]  # nothing was asked again

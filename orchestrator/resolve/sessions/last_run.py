@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from resolve.config.paths import repository_around
 from resolve.core.errors import NotFoundError, UsageError
 from resolve.core.listing import RunFilter, RunSummary
 from resolve.core.text import fix_surrogates
@@ -14,8 +15,9 @@ _PAGE_SIZE = 10
 def last_run_in(runs: Runs, folder: Path) -> str:
     """Returns the newest run that began in the folder, or anywhere else in its git repository.
 
-    A `resolve verify` or `resolve review` that was refused, as for finding no change, does not count. A run that was
-    rolled back stands for the last message that its session still has.
+    A `resolve verify` or `resolve review` that was refused, as for finding no change, does not count. Nor does a
+    scheduled run that was skipped. A run that was rolled back stands for the last message that its session
+    still has.
     """
     top = _top_of(folder)
     inside = (place for place in runs.listing.index.places() if Path(place).is_relative_to(top))
@@ -41,7 +43,9 @@ def _newest_in(runs: Runs, place: str) -> RunSummary | None:
     cursor = None
     while True:
         rows, cursor = runs.listing.page(_PAGE_SIZE, cursor, RunFilter(repo=place))
-        newest = next((row for row in rows if not _is_refused_verification(runs, row)), None)
+        newest = next(
+            (row for row in rows if not (_is_refused_verification(runs, row) or _was_skipped(runs, row))), None
+        )
         if newest or not cursor:
             return newest
 
@@ -52,5 +56,9 @@ def _is_refused_verification(runs: Runs, row: RunSummary) -> bool:
     return bool(runs.start_of(row.run_id).verify_against)
 
 
+def _was_skipped(runs: Runs, row: RunSummary) -> bool:
+    return row.status == "cancelled" and not row.files and runs.load(row.run_id).is_declined
+
+
 def _top_of(folder: Path) -> Path:
-    return next((place for place in (folder, *folder.parents) if (place / ".git").exists()), folder)
+    return repository_around(folder) or folder
