@@ -208,6 +208,7 @@ def test_a_question_is_answered_whatever_checks_it_keeps_for_the_next_message(us
         assert (answered.ending, len(answered.json["citations"])) == ((0, "answered"), 1)
     options = user.events(answered, "run_started")[0].options
     assert (options.checks, options.require_proof) == ((QUICK_CHECK,), True)
+    assert say(user, [FINISH], "continue", "--check", "false", "Where is area() defined?").ending == (1, "fail")
 
 
 @pytest.mark.parametrize("hosted", ["github"], indirect=True)

@@ -117,6 +117,7 @@ class RunStarted(BaseEvent):
     edits. `workspace` is the name of the session's workspace, if it has one. The solver is sent the messages of the
     `earlier_runs`, which stay in their own logs.
     If the run has `carried` work, its base lacks that work, so its patch and its verdict are about the whole change.
+    A follow-up `has_only_kept_checks` if its checks and its `require_proof` all come from earlier messages.
     A run `by_hand` is the work of a person at a terminal, with no model.
     `commands` are those that the user has run since the session's last message.
     With `whole_repository`, the run may read the git repository around `repo`: its other folders, and its history.
@@ -148,6 +149,7 @@ class RunStarted(BaseEvent):
     changed_meanwhile: ChangedFiles | None = None
     set_aside: str = ""
     carried: CarriedWork | None = None
+    has_only_kept_checks: bool = False
     workspace: str | None = None
     issue: str = ""
     by_hand: bool = False

@@ -347,11 +347,6 @@ class Run:
         return strictest_kind([own, carried.kind])
 
     @property
-    def is_later_message(self) -> bool:
-        """Tells whether the run follows earlier messages, whose checks it may have kept."""
-        return bool(self.start.earlier or self.start.carried)
-
-    @property
     def needs_own_proof(self) -> bool:
         """Tells whether a fix or a feature has been asked for since the earlier work that it carries last passed."""
         carried = self.start.carried

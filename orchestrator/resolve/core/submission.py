@@ -38,6 +38,7 @@ class SessionContext(Record):
     earlier: tuple[Exchange, ...] = Field((), max_length=1000)
     set_aside: str = Field("", max_length=MAX_TASK_CHARACTERS)
     users_files: bytes = Field(repr=False, description="A pack of the base without the session's earlier work.")
+    has_only_kept_checks: bool = False
     carried: CarriedWork | None = None
     carried_files: bytes | None = Field(None, repr=False, description="A pack of the base with the `carried` work.")
 

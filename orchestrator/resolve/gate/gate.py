@@ -116,7 +116,7 @@ class Gate:
 
         `left_out` are the files of the work that it lacks. `is_answer` says that the task needs no change.
         """
-        if is_answer and self._run.is_later_message and checkpoint == self._run.first_checkpoint:
+        if is_answer and self._run.start.has_only_kept_checks and checkpoint == self._run.first_checkpoint:
             # The conversation's checks and `require_proof` are about its work, on which an answer says nothing.
             return GateResult(checkpoint=checkpoint, verdict="answered", kind="question")
         if checkpoint == self._run.base:

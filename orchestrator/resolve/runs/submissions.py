@@ -253,6 +253,7 @@ class Submissions:
             earlier=session.earlier if session else (),
             set_aside=session.set_aside if session else "",
             carried=session.carried if session else None,
+            has_only_kept_checks=bool(session and session.has_only_kept_checks),
             ref=submission.ref if submission.is_url else None,
             request=digest,
             trigger=trigger,

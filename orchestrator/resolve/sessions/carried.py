@@ -32,9 +32,8 @@ def carried_work(
     has_other_authors = state.doubts.keys() - {MERGED_SINCE_PROOF, *(message.run_id for message in messages)}
     if has_other_authors or not (kinds and first and first.origin == first.head):
         kinds.append("fix")
-    is_proven = state.doubts.keys() <= {MERGED_SINCE_PROOF}
-    carried = CarriedWork(kind=strictest_kind(kinds), is_proven=is_proven, messages=len(messages))
-    return _with_last_pass(workspace.runs, history, carried, messages)
+    carried = CarriedWork(kind=strictest_kind(kinds), is_proven=_is_proven(state), messages=len(messages))
+    return _with_last_pass(workspace.runs, history, carried, messages, state)
 
 
 def warnings_about_users_change(
@@ -62,15 +61,24 @@ def warnings_about_users_change(
     return [Note(text=text, is_warning=True)]
 
 
+def _is_proven(state: WorkspaceState) -> bool:
+    return state.doubts.keys() <= {MERGED_SINCE_PROOF}
+
+
 def _is_question(task: str, options: Options) -> bool:
     return (options.kind or plain_kind(task)) == "question" or bool(compute(task))
 
 
 def _with_last_pass(
-    runs: Runs, history: SessionHistory, carried: CarriedWork, messages: list[SessionMessage]
+    runs: Runs, history: SessionHistory, carried: CarriedWork, messages: list[SessionMessage], state: WorkspaceState
 ) -> CarriedWork:
-    """Adds what the last message that passed has proven, so that later requests cannot borrow its proof."""
-    passes = [index for index, message in enumerate(messages) if message.outcome == "pass"]
+    """Adds the proof of the last pass that left all the work proven, so that later requests cannot borrow it."""
+    states_after = [*(history.before.get(message.run_id) for message in messages[1:]), state]
+    passes = [
+        index
+        for index, (message, after) in enumerate(zip(messages, states_after, strict=False))
+        if message.outcome == "pass" and (not after or _is_proven(after))
+    ]
     if not passes:
         return carried
     proven_by = sorted({test for check in messages[passes[-1]].result.checks for test in check.fixed})

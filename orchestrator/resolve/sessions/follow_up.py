@@ -44,8 +44,8 @@ def options_to_keep(runs: Runs, run: Run, session_id: str) -> Options:
     A follow-up comes after those messages, so it must not read a file that they hid, or skip an approval rule.
     A run without held-out tests gets the newest ones of the messages before it, if their folder is still there.
     """
-    options, messages = own_options(runs, run), SessionHistory.read(runs.record_store, session_id).turns
-    for message in messages:
+    options, history = own_options(runs, run), SessionHistory.read(runs.record_store, session_id)
+    for message in history.turns:
         is_later = message.result.started and message.result.started > run.start.time
         if message.is_foreign or not (is_later and runs.store.length(message.run_id)):
             continue
@@ -60,9 +60,17 @@ def options_to_keep(runs: Runs, run: Run, session_id: str) -> Options:
         options = options.model_copy(update=restrictions)
     if options.holdout:
         return options
-    stored = (each.run_id for each in reversed(messages) if not each.is_foreign and runs.store.length(each.run_id))
+    stored = reversed(history.stored_run_ids(runs.store))
     holdout = next(filter(None, (runs.start_of(run_id).options.holdout for run_id in stored)), None)
     return options.model_copy(update={"holdout": holdout}) if holdout and os.path.isdir(holdout) else options
+
+
+def has_only_kept_checks(runs: Runs, history: SessionHistory, options: Options) -> bool:
+    """Tells whether a message demands nothing of a verdict that the session's earlier messages did not."""
+    earlier = [runs.start_of(run_id).options for run_id in history.stored_run_ids(runs.store)]
+    checks = {check for each in earlier for check in each.checks}
+    needs_proof = any(each.require_proof for each in earlier)
+    return bool(earlier) and checks.issuperset(options.checks) and (needs_proof or not options.require_proof)
 
 
 def with_new_flags(kept: Mapping[str, Any], flags: Mapping[str, Any]) -> dict[str, Any]:

@@ -25,7 +25,7 @@ def hidden_so_far(workspace: WorkspaceFiles, history: SessionHistory) -> tuple[s
     if history.hidden is not None:
         return history.hidden
     runs = workspace.runs  # Release 0.1.0 did not record it.
-    stored = (each.run_id for each in history.turns if not each.is_foreign and runs.store.length(each.run_id))
+    stored = history.stored_run_ids(runs.store)
     return hidden_by(workspace.record, (own_options(runs, runs.load(run_id)) for run_id in stored))
 
 

@@ -34,8 +34,7 @@ def _still_in_session(runs: Runs, run_id: str) -> str:
     session_id = runs.cached_result(run_id).session
     if not (session_id and runs.record_store.get(SessionHistory.kind, session_id)):
         return run_id
-    messages = SessionHistory.read(runs.record_store, session_id).turns
-    stored = [message.run_id for message in messages if not message.is_foreign and runs.store.length(message.run_id)]
+    stored = SessionHistory.read(runs.record_store, session_id).stored_run_ids(runs.store)
     return stored[-1] if stored and run_id not in stored else run_id
 
 

@@ -21,6 +21,7 @@ from resolve.secret_scan import secrets_in_checkpoint
 from resolve.sessions.carried import carried_work, warnings_about_users_change
 from resolve.sessions.earlier import gather_earlier, hides_more
 from resolve.sessions.files import WorkspaceFiles
+from resolve.sessions.follow_up import has_only_kept_checks
 from resolve.sessions.hidden import hidden_by, with_hidden_files
 from resolve.sessions.records import (
     TERMINAL_TASK,
@@ -107,6 +108,7 @@ def send_message(
             commands=() if by_hand else tuple(commands),
             whole_repository=bool(record.only_folder) and not is_terminal,  # A terminal keeps its own `.git`.
             carried=carried,
+            has_only_kept_checks=bool(is_follow_up or record.source) and has_only_kept_checks(runs, history, options),
         ).by(person)
         if record.source:
             started = started.model_copy(update=record.source.model_dump(include={"repo", "origin", "ref"}))

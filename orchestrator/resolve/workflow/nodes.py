@@ -147,7 +147,7 @@ async def gate(context: Context, attempt: int) -> None:
 
     result = await verify()
     # A follow-up may only have asked a question, such as why the earlier work fails.
-    has_only_replied = run.is_later_message and stage.is_reply and stage.checkpoint == run.first_checkpoint
+    has_only_replied = run.start.has_only_kept_checks and stage.is_reply and stage.checkpoint == run.first_checkpoint
     may_be_answer = has_only_replied or (result.verdict == "fail" and run.start.carried and not _has_tried_an_edit(run))
     if not kind and (may_be_answer or classifier.kind_could_matter(run, result)):
         await classifier.classify(context)

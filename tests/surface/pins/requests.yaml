@@ -104,6 +104,7 @@ POST /v1/runs:
             (required): task | summary | outcome
         set_aside: string | default ""
         users_files: string
+        has_only_kept_checks: boolean | default false
         carried:
           kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question" | default "fix"'
           is_proven: boolean | default false

@@ -265,6 +265,7 @@ Event:
       owes_proof: boolean
       messages: integer
       (or): 'null'
+    has_only_kept_checks: boolean
     workspace: string | null
     issue: string
     by_hand: boolean

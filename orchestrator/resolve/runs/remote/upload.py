@@ -44,7 +44,10 @@ def build_request(
     if started.session:
         users_files = checkpoints.pack(prepared.users_files or prepared.base)
         fields["session"] = SessionContext(
-            earlier=started.earlier, set_aside=started.set_aside, users_files=users_files
+            earlier=started.earlier,
+            set_aside=started.set_aside,
+            has_only_kept_checks=started.has_only_kept_checks,
+            users_files=users_files,
         )
     if started.session and prepared.carried:
         carried = {"carried": started.carried, "carried_files": checkpoints.pack(prepared.carried)}
