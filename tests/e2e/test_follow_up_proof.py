@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.files import write
 from tests.support.model import FINISH, Say, Script, call
 
 pytestmark = pytest.mark.any_sandbox
@@ -36,16 +37,23 @@ def test_a_second_fix_needs_a_test_of_its_own_however_many_messages_it_takes(use
     no_fix = STATS.format("/").replace("len(xs)", "(len(xs) or 0)")
     assert rules_of(user, EMPTY, written(stats=no_fix), "continue") == unproven
     assert rules_of(user, "Fix the typo in the README.", [FINISH], "continue") == unproven
-    steps = written(stats=GUARDED, test_empty=TEST("empty", "mean([]) == 0"))
-    assert rules_of(user, EMPTY, steps, "continue") == ("pass", set())
+    assert rules_of(user, EMPTY, written(stats=GUARDED), "continue")[0] == "unverified"
+    longer = TEST("half", "mean([1, 2]) == 1.5") + "    assert mean([]) == 0\n"
+    assert rules_of(user, "Add the missing test.", written(test_half=longer), "continue") == ("pass", set())
 
 
 def test_a_test_that_only_the_earlier_fix_turns_green_is_no_proof_but_a_refactor_needs_none(user):
     steps = written(stats=STATS.format("/ 1 /"), test_empty=TEST("empty", "mean([2, 3]) == 2.5"))
     assert rules_of(user, EMPTY, steps, "continue") == ("unverified", {"follow-up-not-proven"})
+    assert rules_of(user, "Try again.", [FINISH], "continue") == ("unverified", {"follow-up-not-proven"})
     assert user.resolve("sessions", "rollback", "2").code == 0
     renamed = written(stats="def mean(xs):\n    count = len(xs)\n    return sum(xs) / count\n")
     assert rules_of(user, "Give the count a name.", renamed, "continue", kind="refactor") == ("pass", set())
+
+
+def test_new_held_out_tests_prove_a_follow_up(user):
+    write(user.root, {"held/tests/test_empty.py": TEST("empty", "mean([]) == 0")})
+    assert rules_of(user, EMPTY, written(stats=GUARDED), "continue", "--holdout", "../held") == ("pass", set())
 
 
 @pytest.mark.parametrize(

@@ -67,6 +67,7 @@ def test_a_placeholder_does_the_work_of_what_it_stands_for():
 startup.install_import_hooks()
 from langgraph.graph import add_messages
 from langchain_core.utils.pydantic import is_basemodel_instance, is_pydantic_v1_subclass
+from pydantic.v1.fields import FieldInfo
 [message] = add_messages([], [("user", "hello")])
 from pydantic import v1
 class Old(v1.BaseModel):

@@ -39,6 +39,7 @@ _HIDDEN_FROM = {
 }
 
 _this_thread = threading.local()
+_loading = threading.RLock()
 
 
 def tune_process() -> None:
@@ -84,17 +85,20 @@ class _DeferringLoader(SourceFileLoader):
         vars(module)["__getattr__"] = partial(self._get_attribute, module)
 
     def _get_attribute(self, module: ModuleType, name: str) -> Any:
-        if name == "__path__":  # An import statement asks for this, to learn whether the module is a package.
+        # An import statement asks for `__path__`, and for a submodule before it imports that.
+        if name == "__path__" or PathFinder.find_spec(name, vars(module).get("__path__", [])):
             raise AttributeError(name)
         load = partial(self._load_attribute, module, name)
         return _Placeholder(name, (), {"_load": staticmethod(load)}) if _is_importing_langgraph() else load()
 
     def _load_attribute(self, module: ModuleType, name: str) -> Any:
-        if not self._has_run:
-            self._has_run = True
-            del vars(module)["__getattr__"]
-            super().exec_module(module)
-        return getattr(module, name)
+        with _loading:
+            if not self._has_run:
+                self._has_run = True
+                super().exec_module(module)
+        if name not in vars(module):
+            raise AttributeError(f"module {self.name!r} has no attribute {name!r}")
+        return vars(module)[name]
 
 
 class _Placeholder(type):

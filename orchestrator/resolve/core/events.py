@@ -78,18 +78,27 @@ class UserCommand(Record):
 COMMAND_PREFIX = "!"
 
 
+class EarlierProof(Record):
+    """The `tests` that proved a session's work, and the checkpoint of the held-out tests that it passed.
+
+    It `has_open_request` if a fix or a feature has been asked for since, and has not passed.
+    """
+
+    tests: tuple[str, ...] = ()
+    holdout: str | None = None
+    has_open_request: bool = False
+
+
 class CarriedWork(Record):
     """The unaccepted work of a session's last `messages`, which a follow-up starts from and is judged together with.
 
     It needs the proof of its `kind`. If it `is_proven`, leaving it as it is does not do what the follow-up asks.
-    If one of those messages passed, `proven_by` names the tests that proved the last such one, and
-    `owes_proof` says whether a fix or a feature was asked for after it.
+    If some of it has passed, `proof` is that of the last such message.
     """
 
     kind: Kind = "fix"
     is_proven: bool = False
-    proven_by: tuple[str, ...] | None = None
-    owes_proof: bool = False
+    proof: EarlierProof | None = None
     messages: int = Field(0, ge=0)
 
 
@@ -283,6 +292,7 @@ class Prepared(BaseEvent):
     It is also recorded twice for a submitted run, which has its base at once but no image until a worker claims it.
     In a session, `users_files` is the base without the session's earlier work. Online set-up reads that checkpoint.
     A follow-up starts from the checkpoint `carried`, which is the base with the session's unaccepted work.
+    If that work has changed since it last passed, `proven` is how it was then.
     `included` holds the ignored files that the user lets in. Each sandbox has them, and no other checkpoint does.
     `ignored_guidance` holds the files such as `CLAUDE.md` that git ignores. Only prompts have them.
     """
@@ -301,6 +311,7 @@ class Prepared(BaseEvent):
     project: ProjectIdentity | None = None
     users_files: str | None = None
     carried: str | None = None
+    proven: str | None = None
     workdir: str = ""
     included: str | None = None
     ignored_guidance: str | None = None

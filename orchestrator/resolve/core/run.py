@@ -10,7 +10,7 @@ from resolve.core import events
 from resolve.core.approvals import ApprovalRequest
 from resolve.core.changes import LeftOut, lost_among
 from resolve.core.conversation import Conversation
-from resolve.core.enums import KINDS_WITHOUT_PROOF, Kind, Phase
+from resolve.core.enums import Kind, Phase
 from resolve.core.errors import DamagedRunError
 from resolve.core.gate_result import GateResult, GateSummary
 from resolve.core.issue import TASK_PREFIX
@@ -347,13 +347,14 @@ class Run:
         return strictest_kind([own, carried.kind])
 
     @property
-    def needs_own_proof(self) -> bool:
-        """Tells whether a fix or a feature has been asked for since the earlier work that it carries last passed."""
-        carried = self.start.carried
-        if not carried or carried.proven_by is None:
-            return False
-        is_owed = carried.owes_proof and not self.options.kind
-        return is_owed or self.kind not in KINDS_WITHOUT_PROOF
+    def earlier_proof(self) -> events.EarlierProof | None:
+        return self.start.carried.proof if self.start.carried else None
+
+    @property
+    def earlier_checkpoint(self) -> str:
+        """Returns the work that the run began with, or the last state of that work which passed."""
+        prepared = self.newest(events.Prepared)
+        return (prepared and prepared.proven) or self.first_checkpoint
 
     @property
     def task_to_prove(self) -> str:

@@ -41,6 +41,7 @@ class SessionContext(Record):
     has_only_kept_checks: bool = False
     carried: CarriedWork | None = None
     carried_files: bytes | None = Field(None, repr=False, description="A pack of the base with the `carried` work.")
+    proven_files: bytes | None = Field(None, repr=False, description="A pack of that work as it last passed.")
 
 
 class Upload(Record):

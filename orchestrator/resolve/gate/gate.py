@@ -203,7 +203,8 @@ class Gate:
             evidence = replace(
                 evidence, comparisons=await FlakyReruns(self._runner, groups).confirm_proof(evidence.comparisons)
             )
-        proof = replace(proof, evidence=evidence, follow_up=await self._try_follow_up(evidence, groups))
+        proof = replace(proof, evidence=evidence)
+        proof = replace(proof, follow_up=await self._try_follow_up(proof, groups))
         if proof.holdout.failed or evidence.static.proofs:
             return proof
         # A solver may hand in the same patch again, and measuring it takes many runs.
@@ -213,13 +214,12 @@ class Gate:
             self._coverages[key] = await measure_diff(self._runner, proof, groups, early)
         return replace(proof, coverage=self._coverages[key])
 
-    async def _try_follow_up(self, evidence: Evidence, groups: list[CheckGroup]) -> FollowUp | None:
-        carried = self._run.start.carried
-        if not (carried and self._run.needs_own_proof) or evidence.is_unrevised:
+    async def _try_follow_up(self, proof: ProofEvidence, groups: list[CheckGroup]) -> FollowUp | None:
+        if not self._run.earlier_proof or proof.evidence.is_unrevised:
             return None
-        earlier = self._files(self._run.first_checkpoint)
-        diff = await asyncio.to_thread(self._diff_from, earlier, evidence.diff.test_files)
-        return await try_follow_up(self._services, carried, diff, groups, evidence.counted)
+        earlier = self._files(self._run.earlier_checkpoint)
+        diff = await asyncio.to_thread(self._diff_from, earlier, proof.evidence.diff.test_files)
+        return await try_follow_up(self._services, diff, groups, proof)
 
     def _with_acceptances(self, result: GateResult) -> GateResult:
         """Accepts the sign-offs that the user's options name."""
@@ -389,7 +389,7 @@ class Gate:
             kind=self._run.kind_to_prove or ("fix" if has_task else kind_of_diff(diff.base, diff.head, diff.split)),
             diff=diff,
             is_unrevised=self._run.needs_a_change and diff.head.checkpoint == self._run.first_checkpoint,
-            earlier_proof=(self._run.start.carried and self._run.start.carried.proven_by) or (),
+            earlier_proof=self._run.earlier_proof.tests if self._run.earlier_proof else (),
             task=self._run.task_to_prove if has_task else "",
             comparisons=comparisons,
             has_suite=bool(self._checks.suites.all) or ran_tests,

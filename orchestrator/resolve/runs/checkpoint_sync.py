@@ -97,8 +97,8 @@ def _checkpoints_named_by(event: events.Event) -> list[str]:
     """Returns the checkpoints to store with an event. The gate's trees are left out, since it can compose them."""
     match event:
         case events.Prepared():
-            others = [event.holdout, event.users_files, event.carried, event.included, event.ignored_guidance]
-            return [_BASE, *filter(None, others)]
+            earlier = [event.users_files, event.carried, event.proven]
+            return [_BASE, *filter(None, [*earlier, event.holdout, event.included, event.ignored_guidance])]
         case events.Checkpoint() | events.StageEnded() | events.PatchProposed():
             return [event.checkpoint] if event.checkpoint else []  # A computed answer has no files.
     return []

@@ -166,11 +166,13 @@ def unpack_upload(upload: "Upload", options: Options, checkpoints: Checkpoints) 
     elif options.holdout:  # It is a folder on the server.
         holdout = checkpoints.store_folder(Path(options.holdout), [], whole=True).checkpoint
     carried = upload.session.carried_files if upload.session and upload.session.carried else None
+    proven = upload.session.proven_files if upload.session and carried else None
     return events.Prepared(
         base=base,
         prefix=prefix,
         commit=upload.commit,
         carried=checkpoints.unpack(carried, is_foreign=True) if carried else None,
+        proven=checkpoints.unpack(proven, is_foreign=True) if proven else None,
         users_files=checkpoints.unpack(upload.session.users_files, is_foreign=True) if upload.session else None,
         image="",
         holdout=holdout,

@@ -1,10 +1,11 @@
 """Decides whether a message is judged together with the session's unaccepted work, and what proof that work needs."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 
 from resolve.core.enums import KINDS_WITHOUT_PROOF, Kind
 from resolve.core.errors import NotFoundError
-from resolve.core.events import CarriedWork, Note
+from resolve.core.events import CarriedWork, EarlierProof, Note, Prepared
 from resolve.core.options import Options
 from resolve.core.task_words import plain_kind, strictest_kind
 from resolve.fastpath.computing import compute
@@ -32,8 +33,13 @@ def carried_work(
     has_other_authors = state.doubts.keys() - {MERGED_SINCE_PROOF, *(message.run_id for message in messages)}
     if has_other_authors or not (kinds and first and first.origin == first.head):
         kinds.append("fix")
-    carried = CarriedWork(kind=strictest_kind(kinds), is_proven=_is_proven(state), messages=len(messages))
-    return _with_last_pass(workspace.runs, history, carried, messages, state)
+    last_pass = _last_pass(history, state)
+    return CarriedWork(
+        kind=strictest_kind(kinds),
+        is_proven=_is_proven(state),
+        messages=len(messages),
+        proof=_earlier_proof(workspace.runs, history, last_pass) if last_pass else None,
+    )
 
 
 def warnings_about_users_change(
@@ -69,34 +75,53 @@ def _is_question(task: str, options: Options) -> bool:
     return (options.kind or plain_kind(task)) == "question" or bool(compute(task))
 
 
-def _with_last_pass(
-    runs: Runs, history: SessionHistory, carried: CarriedWork, messages: list[SessionMessage], state: WorkspaceState
-) -> CarriedWork:
-    """Adds the proof of the last pass that left all the work proven, so that later requests cannot borrow it."""
-    states_after = [*(history.before.get(message.run_id) for message in messages[1:]), state]
-    passes = [
-        index
-        for index, (message, after) in enumerate(zip(messages, states_after, strict=False))
-        if message.outcome == "pass" and (not after or _is_proven(after))
-    ]
-    if not passes:
-        return carried
-    proven_by = sorted({test for check in messages[passes[-1]].result.checks for test in check.fixed})
-    later = [message for message in messages[passes[-1] + 1 :] if _may_have_changed_files(history, message)]
-    owes_proof = any(_own_kind_of(runs, message) not in KINDS_WITHOUT_PROOF for message in later)
-    return carried.model_copy(update={"proven_by": tuple(proven_by), "owes_proof": owes_proof})
+def proven_files(workspace: WorkspaceFiles, state: WorkspaceState, history: SessionHistory) -> str | None:
+    """Returns the work as it last passed, on the user's present files, if it has changed since."""
+    last_pass = _last_pass(history, state)
+    if not last_pass or _is_proven(state):
+        return None
+    then = last_pass.state
+    return then.head if then.origin == state.origin else workspace.merge(then.origin, state.origin, then.head)[0]
 
 
-def _may_have_changed_files(history: SessionHistory, message: SessionMessage) -> bool:
+@dataclass(frozen=True)
+class _Pass:
+    """A message that left all the work proven, the state after it, and the messages since."""
+
+    message: SessionMessage
+    state: WorkspaceState
+    later: list[SessionMessage]
+
+
+def _last_pass(history: SessionHistory, state: WorkspaceState) -> _Pass | None:
+    messages = messages_of_work(history)
+    for index in reversed(range(len(messages))):
+        later = messages[index + 1 :]
+        after = history.before.get(later[0].run_id) if later else state
+        if messages[index].outcome == "pass" and after and _is_proven(after):
+            return _Pass(messages[index], after, later)
+    return None
+
+
+def _earlier_proof(runs: Runs, history: SessionHistory, last_pass: _Pass) -> EarlierProof:
+    run_id = last_pass.message.run_id
+    prepared = runs.load(run_id).newest(Prepared) if run_id in history.stored_run_ids(runs.store) else None
+    return EarlierProof(
+        tests=tuple(sorted({test for check in last_pass.message.result.checks for test in check.fixed})),
+        holdout=prepared.holdout if prepared else None,
+        has_open_request=any(_asked_for_proven_change(runs, history, message) for message in last_pass.later),
+    )
+
+
+def _asked_for_proven_change(runs: Runs, history: SessionHistory, message: SessionMessage) -> bool:
+    """Tells whether a model was asked for a fix or a feature, and was not stopped before it did anything."""
     before = history.before.get(message.run_id)
-    return not before or history.after.get(message.run_id) != before.head
-
-
-def _own_kind_of(runs: Runs, message: SessionMessage) -> Kind:
-    """Returns the kind of what one message asked for, leaving aside the work that it carried."""
+    was_stopped_early = not message.result.verdict and before and history.after.get(message.run_id) == before.head
+    if message.is_by_hand or message.outcome == "answered" or was_stopped_early:
+        return False
     with suppress(NotFoundError):
-        return runs.load(message.run_id).kind or "fix"
-    return "fix"
+        return runs.load(message.run_id).kind not in KINDS_WITHOUT_PROOF
+    return True
 
 
 def messages_of_work(history: SessionHistory) -> list[SessionMessage]:

@@ -18,7 +18,7 @@ from resolve.runs.quotas import Quota
 from resolve.runs.store import Runs
 from resolve.runs.surroundings import find_surroundings
 from resolve.secret_scan import secrets_in_checkpoint
-from resolve.sessions.carried import carried_work, warnings_about_users_change
+from resolve.sessions.carried import carried_work, proven_files, warnings_about_users_change
 from resolve.sessions.earlier import gather_earlier, hides_more
 from resolve.sessions.files import WorkspaceFiles
 from resolve.sessions.follow_up import has_only_kept_checks
@@ -76,7 +76,8 @@ def send_message(
         whole = pulled.state.head if shown else None
         writer = Writer(session=session_id, run_id=run_id, seq=0, whole=whole, shown=shown)
         carried = None if by_hand else carried_work(workspace, pulled.state, history, task, options, is_follow_up)
-        prepared = prepare_base(workspace, pulled.state, writer, options, pulled.left_out, bool(carried))
+        proven = proven_files(workspace, pulled.state, history) if carried else None
+        prepared = prepare_base(workspace, pulled.state, writer, options, pulled.left_out, bool(carried), proven)
         earlier = gather_earlier(workspace, history, before, shown or pulled.state.head, options, prepared.holdout)
         first_events: list[events.Event] = [prepared, *notes, *_notes(was_cleaned, pulled.conflicts)]
         if not by_hand:
@@ -170,15 +171,17 @@ def prepare_base(
     options: Options,
     left_out: Sequence[LeftOut],
     is_carried: bool,
+    proven: str | None = None,
 ) -> events.Prepared:
     """Copies the head into the work folder of the writer's run, as that run's base. The caller owns the run.
 
-    If the work `is_carried`, the base is the origin, and the run starts from the head.
+    If the work `is_carried`, the base is the origin, and the run starts from the head. The run also gets that work
+    as it was last `proven`.
     """
     runs, folder, upstream = workspace.runs, workspace.local_folder, upstream_of(workspace)
     runs.reset_work_folder(writer.run_id)
     if isinstance(upstream, FixedFiles):
-        return upstream.prepare(state, writer.run_id)
+        return upstream.prepare(state, writer.run_id, proven)
     commit, top, workdir = upstream.base_commit(state), workspace.local_top, workspace.record.workdir
     user_repository = None
     if folder:
@@ -187,7 +190,8 @@ def prepare_base(
         checkpoints = runs.backends.checkpoints(runs.home.work(writer.run_id), options.exclude)
     head, users_files = writer.shown or state.head, upstream.withhold(state.origin, options) or state.origin
     base, prefix = checkpoints.unpack_base(workspace.checkpoints.pack_as_base(users_files if is_carried else head, top))
-    for other in {head, users_files} - {base}:
+    proven = proven and (upstream.withhold(proven, options) or proven)
+    for other in {head, users_files, proven or head} - {base}:
         checkpoints.unpack(workspace.checkpoints.pack_as_base(other, less=[base]))
     outside = with_holdout([runs.home.root], options)
     holdout, included = store_given_files(checkpoints.started_in(workdir), options, top, workdir, outside)
@@ -209,6 +213,7 @@ def prepare_base(
         project=project,
         users_files=users_files,
         carried=head if is_carried else None,
+        proven=proven,
         included=included,
         ignored_guidance=store_ignored_guidance(checkpoints.started_in(workdir), base, top, workdir, outside),
     )

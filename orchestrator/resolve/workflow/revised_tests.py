@@ -21,12 +21,12 @@ from resolve.workflow.named_code import definitions_in
 
 def with_sign_offs(run: Run, checkpoints: CheckpointComposer, result: GateResult) -> GateResult:
     """Adds a sign-off for each of the earlier work's own tests that the solver has changed or removed."""
-    has_passed = run.start.carried and run.start.carried.proven_by is not None
-    if not (run.users_change or has_passed) or result.checkpoint == run.first_checkpoint:
+    earlier = run.earlier_checkpoint
+    if not (run.users_change or run.earlier_proof) or result.checkpoint == earlier:
         return result
-    theirs = set(checkpoints.differing(run.base, run.first_checkpoint))
+    theirs = set(checkpoints.differing(run.base, earlier))
     known = {finding.id for finding in result.findings}
-    edits = _edits(checkpoints, run.first_checkpoint, result)
+    edits = _edits(checkpoints, earlier, result)
     found = (_sign_off(edit, is_revision=bool(run.users_change)) for edit in edits if edit.path in theirs)
     new = {finding.id: finding for finding in found if finding.id not in known}
     if not new:

@@ -94,7 +94,16 @@ class Checkout(Record):
                     ours.holdout and event.holdout != ours.holdout
                 ):
                     raise ServerError("The server works on other files than were sent")
-                names = ("prefix", "commit", "workdir", "holdout", "included", "ignored_guidance", "users_files")
+                names = (
+                    "prefix",
+                    "commit",
+                    "workdir",
+                    "holdout",
+                    "included",
+                    "ignored_guidance",
+                    "users_files",
+                    "proven",
+                )
                 return event.model_copy(update={name: getattr(ours, name) for name in names})
             case events.Applied():  # That was on the server's own folder.
                 return event.model_copy(update={"repo": self.started.repo, "files": (), "applied": False})

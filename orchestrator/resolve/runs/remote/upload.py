@@ -50,7 +50,11 @@ def build_request(
             users_files=users_files,
         )
     if started.session and prepared.carried:
-        carried = {"carried": started.carried, "carried_files": checkpoints.pack(prepared.carried)}
+        carried = {
+            "carried": started.carried,
+            "carried_files": checkpoints.pack(prepared.carried),
+            "proven_files": checkpoints.pack(prepared.proven) if prepared.proven else None,
+        }
         fields["session"] = fields["session"].model_copy(update=carried)
     upload = Upload(base=base, holdout=holdout, **fields)
     submission = Submission(task=started.task, repo=started.repo, upload=upload, **options)

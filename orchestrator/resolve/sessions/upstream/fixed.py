@@ -32,14 +32,16 @@ class FixedFiles(Upstream):
     def undo(self) -> WorkspaceChanges:
         raise ConflictError(_NO_FOLDER, "Run `resolve undo` in the checkout where the patch was applied.")
 
-    def prepare(self, state: WorkspaceState, run_id: str) -> events.Prepared:
+    def prepare(self, state: WorkspaceState, run_id: str, proven: str | None) -> events.Prepared:
         """Gives a new run the first run's base and held-out tests, and the work so far. The caller owns the run."""
         runs, source = self.workspace.runs, self.workspace.record.source
         assert source
         first, checkpoints = source.prepared, runs.backends.checkpoints(runs.home.work(run_id))
         checkpoints.unpack_base(self._checkpoints.pack_base())
-        for checkpoint in {state.head, *source.other_checkpoints} - {first.base}:
+        for checkpoint in {state.head, proven or state.head, *source.other_checkpoints} - {first.base}:
             checkpoints.unpack(self._checkpoints.pack(checkpoint))
         kept = ("base", "prefix", "commit", "workdir", "holdout", "left_out", "project", "users_files")
         carried = None if state.head == first.base else state.head
-        return events.Prepared(**{name: getattr(first, name) for name in kept}, image="", carried=carried)
+        return events.Prepared(
+            **{name: getattr(first, name) for name in kept}, image="", carried=carried, proven=proven
+        )
