@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.files import commit, contents, git, write
 from tests.support.model import FINISH, Script, call, sh
-from tests.support.user import MEND, MENDED, PROJECT, PYTEST, QUICK_CHECK, SHAPES, TEST_AREA, TEST_PERIMETER
+from tests.support.user import MEND, MENDED, PROJECT, PYTEST, QUICK, QUICK_CHECK, SHAPES, TEST_AREA, TEST_PERIMETER
 
 pytestmark = pytest.mark.any_sandbox
 
@@ -226,3 +226,12 @@ def test_a_project_without_the_usual_manifest_gets_its_image_and_its_suite(user,
     commit(user.repo, files | {path: source.format(1)})
     done = user.verify({path: source.format(2)})
     assert (done.json["verdict"], done.json["proof"]) == ("pass", "red_to_green")
+
+
+def test_a_second_verification_leaves_out_the_untracked_files_that_the_first_one_wrote(user):
+    user.commit({f"lib/{path}": text for path, text in PROJECT.items()} | {"lib/kept.md": "Tracked.\n"})
+    write(user.repo, {"lib/shapes.py": MENDED, "junit.xml": "<old/>", "lib/kept.md": "Edited.\n"})
+    outputs = ("--junit", "junit.xml", "--report", "lib/kept.md")
+    done = user.resolve("verify", "--json", "--repo", "lib", *QUICK, *outputs)
+    assert done.ending == (0, "pass")
+    assert {file["path"] for file in done.json["files"]} == {"lib/kept.md", "lib/shapes.py"}

@@ -127,7 +127,7 @@ def serve_a_team(reader):
     (reader.user.root / "code").mkdir()
     reader.replacements = {
         "--root ~/code": f"--root ~/code {in_the_background}",
-        "--scope approve": "--scope approve --json >~/token.json",
+        "--scope submit": "--scope submit --json >~/token.json",
         "YOUR-TOKEN": """$(python -c 'import json; print(json.load(open(0))["token"])' <~/token.json)""",
         "export RESOLVE_SERVER": "unset OPENAI_API_KEY RESOLVE_MODEL; export RESOLVE_HOME=~/own RESOLVE_SERVER",
         TEAM_SERVER: url,

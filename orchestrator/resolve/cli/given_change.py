@@ -1,16 +1,21 @@
 """What the commands share that begin with someone's change, in the working tree or in a pull request."""
 
+import os
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
 
 from resolve.cli.arguments import add_repo_flag
 from resolve.cli.foreground import execute_in_foreground
 from resolve.cli.inputs import option_flags
 from resolve.cli.io import warn
+from resolve.cli.outputs import OutputFiles
 from resolve.cli.run_flags import add_run_flags, wants_delivery
-from resolve.config.paths import existing_folder
+from resolve.config.paths import existing_folder, repository_around
 from resolve.core.enums import Job
 from resolve.core.errors import UsageError
 from resolve.core.forge import ForgeAddress
+from resolve.core.globs import literal_pattern
 from resolve.runs.store import Runs
 
 _REVIEW_FLAGS = ("--model", "--fallback-model", "--max-cost", "--max-steps", "--max-tokens", "--timeout")
@@ -30,6 +35,15 @@ def refuse_delivery(arguments: Namespace) -> None:
         raise UsageError(
             "This command only checks a change, so it has no patch to deliver", "Leave out --apply, --branch and --pr."
         )
+
+
+def flags_without_outputs(runs: Runs, repo: Path, arguments: Namespace) -> dict[str, Any]:
+    """Returns the options' flags, which also exclude what an earlier run left in the files that this one will write."""
+    flags, top = option_flags(arguments), repository_around(repo)
+    existing = (path.parent.resolve() / path.name for path in OutputFiles(arguments).paths if path.is_file())
+    names = [os.path.relpath(path, repo) for path in existing if top and path.is_relative_to(top)]
+    stale = [f"./{literal_pattern(name)}" for name in names if runs.backends.committed_file(repo, "HEAD", name) is None]
+    return flags | {"exclude": [*flags.get("exclude", ()), *stale]} if stale else flags
 
 
 def execute_on_pull_request(runs: Runs, address: ForgeAddress, job: Job, arguments: Namespace) -> int:

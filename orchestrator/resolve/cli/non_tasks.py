@@ -19,7 +19,6 @@ _EQUIVALENTS = {
     "resolve runs cancel": ("cancel", "stop", "abort", "kill"),
     "resolve runs approve": ("approve",),
     "resolve runs deny": ("deny", "reject"),
-    "resolve apply": ("accept",),
     "resolve undo": ("revert",),
     "resolve verify": ("check", "test"),
     "resolve doctor": ("setup", "config", "configure", "settings", "info"),
@@ -28,10 +27,12 @@ _EQUIVALENTS = {
     "resolve help commands": ("commands", "usage", "man", "docs"),
 }
 _ADVICE = {word: f"Did you mean `{command}`?" for command, words in _EQUIVALENTS.items() for word in words}
+_ADVICE["accept"] = "Did you mean `resolve apply`, to take a change, or `resolve runs accept`, for a sign-off?"
 _ADVICE |= dict.fromkeys(
     ("login", "logout", "auth", "signin"),
     "resolve has no account: it reads an API key from a variable such as OPENAI_API_KEY or ANTHROPIC_API_KEY.",
 )
+_RUN = re.compile(r"last|[0-9a-f]{8,}")
 _WORD = re.compile(r"/?[A-Za-z][A-Za-z_-]*|/?\?")
 
 
@@ -47,7 +48,9 @@ def refuse_non_task(words: list[str], *, comes_first: bool) -> None:
     cause, as_task = f"There is no command {first!r}", "To give it as a task, use `resolve run`."
     if rest:
         as_task = f"To give it as a task, put it in quotes, as in `resolve {shlex.quote(' '.join(words))}`."
-    if name in _ADVICE and len(rest) < 2:  # More words are a task whose quotes were forgotten.
+    if name in _ADVICE and (
+        len(rest) < 2 or _RUN.fullmatch(rest[0])
+    ):  # More words are a task whose quotes were forgotten.
         raise UsageError(cause, f"{_ADVICE[name]} {as_task}")
     if similar := difflib.get_close_matches(name, COMMANDS, cutoff=0.7):
         # Swapped letters are the likeliest slip.

@@ -32,6 +32,10 @@ class OutputFiles:
         given = {flag: getattr(arguments, flag, None) for flag in ("patch", "report", "junit", "sarif")}
         self._paths = {flag: _writable_path(name, flag) for flag, name in given.items() if name is not None}
 
+    @property
+    def paths(self) -> list[Path]:
+        return list(self._paths.values())
+
     def write(
         self, patch: Callable[[], bytes], result: Callable[[], Result], run: Callable[[], Run], advice: Advice
     ) -> bool:

@@ -5,8 +5,8 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from resolve.app import App
 from resolve.cli.arguments import set_handler
 from resolve.cli.foreground import execute_in_foreground
-from resolve.cli.given_change import add_change_flags, execute_on_pull_request, refuse_delivery
-from resolve.cli.inputs import forge_address, option_flags, read_task
+from resolve.cli.given_change import add_change_flags, execute_on_pull_request, flags_without_outputs, refuse_delivery
+from resolve.cli.inputs import forge_address, read_task
 from resolve.cli.io import warn
 from resolve.config.paths import existing_folder
 from resolve.runs.start import start_review
@@ -26,5 +26,5 @@ def review(arguments: Namespace) -> int:
     if address := forge_address(arguments):
         return execute_on_pull_request(runs, address, "review", arguments)
     task = read_task(arguments) if arguments.task else None
-    executor = start_review(runs, repo, arguments.base, task, option_flags(arguments), warn)
+    executor = start_review(runs, repo, arguments.base, task, flags_without_outputs(runs, repo, arguments), warn)
     return execute_in_foreground(runs, executor, arguments)

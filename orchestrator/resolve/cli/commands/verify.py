@@ -5,8 +5,7 @@ from argparse import ArgumentParser, Namespace
 from resolve.app import App
 from resolve.cli.arguments import set_handler
 from resolve.cli.foreground import execute_in_foreground
-from resolve.cli.given_change import add_change_flags, execute_on_pull_request, refuse_delivery
-from resolve.cli.inputs import option_flags
+from resolve.cli.given_change import add_change_flags, execute_on_pull_request, flags_without_outputs, refuse_delivery
 from resolve.cli.io import warn
 from resolve.config.paths import existing_folder
 from resolve.core.errors import UsageError
@@ -27,7 +26,7 @@ def verify(arguments: Namespace) -> int:
     repo, runs = existing_folder(arguments.repo), App().runs
     refuse_delivery(arguments)
     if arguments.url is None:
-        executor = start_verification(runs, repo, arguments.base, option_flags(arguments), warn)
+        executor = start_verification(runs, repo, arguments.base, flags_without_outputs(runs, repo, arguments), warn)
         return execute_in_foreground(runs, executor, arguments)
     if not (address := ForgeAddress.parse(arguments.url)):
         raise UsageError(
