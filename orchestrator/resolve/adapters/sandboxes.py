@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, get_args
 
 from resolve.config.home import Home
 from resolve.config.load import UserConfig, load_config
-from resolve.config.paths import bundled, config_folder
+from resolve.config.paths import bundled, config_folder, repository_around
 from resolve.core.enums import PullPolicy
 from resolve.core.errors import UsageError
 from resolve.core.options import Options
@@ -50,7 +50,7 @@ def open_bwrap(home: Home, config: UserConfig, repo: Path, options: Options) -> 
     if options.image is not None:
         cause = f"The bwrap sandbox runs this machine's programs, so it cannot use the image {options.image}"
         raise UsageError(cause, "Leave out --image (`image` in a configuration file), or use `--sandbox docker`.")
-    checkout = next((folder for folder in (repo, *repo.parents) if os.path.lexists(folder / ".git")), repo)
+    checkout = repository_around(repo) or repo
     view = HostView(
         toolchains=[Path(os.path.normpath(_expand_user(folder))) for folder in config.toolchains],
         private=[*_home_folders(), repo, checkout],

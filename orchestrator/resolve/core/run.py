@@ -192,9 +192,10 @@ class Run:
 
     def current(self, kind: type[_E]) -> _E | None:
         """Returns the newest event of that type, unless the run has been resumed or rolled back since."""
-        event = self.newest(kind)
+        if not (event := self.newest(kind)):
+            return None
         restarts = filter(None, [self.newest(events.Resumed), self.newest(events.RolledBack)])
-        return event if event and all(event.seq > restart.seq for restart in restarts) else None
+        return event if all(event.seq > restart.seq for restart in restarts) else None
 
     @property
     def has_final_verdict(self) -> bool:

@@ -91,7 +91,7 @@ class Gate:
         if self._options.holdout:
             await asyncio.shield(self._baseline)
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         if self._baseline:
             self._baseline.cancel()
             await asyncio.gather(self._baseline, return_exceptions=True)

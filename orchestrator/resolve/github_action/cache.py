@@ -8,6 +8,7 @@ import asyncio
 import json
 import os
 from collections.abc import Iterator, Mapping
+from contextlib import aclosing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -28,7 +29,7 @@ from resolve.github_action.images import load_images, save_images
 from resolve.github_action.inputs import settings
 from resolve.github_action.runner import log
 from resolve.pull_requests.projects import open_mirror
-from resolve.runs.pipeline import RunDependencies
+from resolve.runs.pipeline import RunDependencies, new_gate
 from resolve.runs.prepare import prepare
 from resolve.runs.start import FLAGS_OF_JOB, build_run_started
 from resolve.runs.store import Runs, new_run_id
@@ -98,8 +99,8 @@ async def _test(
     dependencies = RunDependencies.build(runs, run_id, repo, configuration.settings, started.options, models={})
     with runs.writing(run_id, started, masker=Masker(dependencies.secrets)) as (journal, _):
         trees = runs.home.trees(run_id) / "cache"
-        opened = dependencies.open_gate(journal, trees, lambda text: log(journal.masker.text(text)), baselines)
-        async with opened as (gate, _, environments):
+        opened = dependencies.open_copies(journal, trees, lambda text: log(journal.masker.text(text)))
+        async with opened as (copies, environments), aclosing(new_gate(copies, environments, baselines)) as gate:
             journal.record(*await prepare(journal.run, runs.home.root, dependencies.user_repository, environments))
             for each in await gate.run_tests_of_base():
                 log(f"`{each.command}`: exit {each.exit_code}, {len(each.report.passed)} passed")

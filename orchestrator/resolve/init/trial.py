@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Sequence
+from contextlib import aclosing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,7 +22,7 @@ from resolve.gate.missed_tests import why_tests_were_missed
 from resolve.gate.suites import commands_without_setup
 from resolve.languages.paths import is_check_setting, is_manifest
 from resolve.projects.reading import read_repository
-from resolve.runs.pipeline import RunDependencies
+from resolve.runs.pipeline import RunDependencies, new_gate
 from resolve.runs.prepare import prepare, read_files
 from resolve.runs.start import build_run_started
 from resolve.runs.store import Runs, new_run_id
@@ -75,7 +76,10 @@ async def _run_tests(
     def masked_progress(text: str) -> None:
         progress(journal.masker.text(text))
 
-    async with dependencies.open_gate(journal, trees, masked_progress) as (gate, copies, environments):
+    async with (
+        dependencies.open_copies(journal, trees, masked_progress) as (copies, environments),
+        aclosing(new_gate(copies, environments)) as gate,
+    ):
         journal.record(*await prepare(run, runs.home.root, dependencies.user_repository, environments))
         progress("Running the tests")
         test_runs = await gate.run_tests_of_base()

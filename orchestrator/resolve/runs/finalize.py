@@ -100,7 +100,7 @@ class RunFinalizer:
             with suppress(StorageError, OSError):  # `apply` and `undo` will say what is damaged.
                 applied = is_applied(self._runs, run.id, self._patch)
         if (precondition := run.newest(events.Precondition)) and precondition.refusal:
-            so_far = so_far.replace(reasons=(f"This scheduled run was skipped. {precondition.refusal}",))
+            so_far = so_far.model_copy(update={"reasons": (f"This scheduled run was skipped. {precondition.refusal}",)})
         return so_far.replace(
             status=self._status,
             exit_code=self._exit_code,

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequenc
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from resolve.agent.supervisor import Supervisor
 from resolve.config.load import UserConfig
@@ -24,8 +24,6 @@ from resolve.core.role import Role
 from resolve.core.role_table import ROLES
 from resolve.environments.builder import EnvironmentBuilder
 from resolve.filesystem import remove_folder
-from resolve.gate.baselines import Baselines
-from resolve.gate.gate import Gate
 from resolve.knowledge.extensions import LearningsExtension, MemoryExtension
 from resolve.runs.codegen import Codegen
 from resolve.runs.fast_path import compute_answer, is_untouched, record_answer
@@ -35,6 +33,10 @@ from resolve.runs.sandbox_copies import RunSandboxCopies
 from resolve.runs.store import Runs, risk_assessor
 from resolve.tools.registry import TOOLS
 from resolve.workflow.context import Context
+
+if TYPE_CHECKING:
+    from resolve.gate.baselines import Baselines
+    from resolve.gate.gate import Gate
 
 _MAX_DOUBLINGS = 5  # Of the wait before a retry.
 _RETRIES_WHEN_UNATTENDED = 2
@@ -91,18 +93,26 @@ class RunDependencies:
         )
 
     @asynccontextmanager
-    async def open_gate(
-        self, journal: Journal, trees: Path, progress: Progress, baselines: Baselines | None = None
-    ) -> AsyncIterator[tuple[Gate, RunSandboxCopies, EnvironmentBuilder]]:
-        """Yields a run's gate, with the sandbox copies that it makes in `trees` and the builder of their images."""
+    async def open_copies(
+        self, journal: Journal, trees: Path, progress: Progress
+    ) -> AsyncIterator[tuple[RunSandboxCopies, EnvironmentBuilder]]:
+        """Yields the sandbox copies that a run makes in `trees`, and the builder of their images."""
         checkpoints, sandboxes = self.checkpoints, self.sandboxes
         environments = EnvironmentBuilder(journal, trees, checkpoints, sandboxes, self.setup_sandboxes, progress)
         copies = RunSandboxCopies(journal.run.id, trees, checkpoints, sandboxes, environments, self.extensions)
-        async with AsyncExitStack() as stack:
-            stack.push_async_callback(copies.close)
-            gate = Gate(journal, copies, checkpoints, environments.readings, baselines)
-            stack.push_async_callback(gate.close)
-            yield gate, copies, environments
+        try:
+            yield copies, environments
+        finally:
+            await copies.close()
+
+
+def new_gate(
+    copies: RunSandboxCopies, environments: EnvironmentBuilder, baselines: "Baselines | None" = None
+) -> "Gate":
+    """Returns a run's gate, which must be closed. It is imported only now, so that a sandbox can start first."""
+    from resolve.gate.gate import Gate
+
+    return Gate(environments.journal, copies, environments.checkpoints, environments.readings, baselines)
 
 
 class RunPipeline:
@@ -179,11 +189,15 @@ class RunPipeline:
             return
         async with AsyncExitStack() as stack:
             trees = await asyncio.to_thread(self._new_folder_for_copies)
-            baselines = Baselines(self._runs.record_store, self._runs.store)
-            opened = dependencies.open_gate(journal, trees, self._progress, baselines)
-            gate, copies, environments = await stack.enter_async_context(opened)
+            opened = dependencies.open_copies(journal, trees, self._progress)
+            copies, environments = await stack.enter_async_context(opened)
             preparation = asyncio.create_task(self._prepare(copies, environments))
             stack.push_async_callback(cancel_and_wait, preparation)
+            # The gate and LangGraph are imported while the sandbox starts. Any earlier, they would hold that up.
+            preparation.add_done_callback(lambda _: self._is_waiting_for_sandbox.set())
+            await self._is_waiting_for_sandbox.wait()
+            gate = await in_daemon_thread(lambda: self._new_gate(copies, environments))
+            stack.push_async_callback(gate.aclose)
             if run.start.roles(run.options):
                 await self._run_graph(copies, gate, preparation)
             else:
@@ -194,18 +208,18 @@ class RunPipeline:
             home, user_repository = self._runs.home.root, dependencies.user_repository
             journal.record(*await asyncio.to_thread(name_needed_ignored_files, run, home, user_repository, checkpoints))
 
-    async def _verify(self, gate: Gate) -> None:
+    def _new_gate(self, copies: RunSandboxCopies, environments: EnvironmentBuilder) -> "Gate":
+        from resolve.gate.baselines import Baselines
+
+        return new_gate(copies, environments, Baselines(self._runs.record_store, self._runs.store))
+
+    async def _verify(self, gate: "Gate") -> None:
         self._journal.record(events.PhaseChanged(phase="testing"), role="gate")
         gate_result = await gate.verify(self._run.head, self._run.left_out_of_users_change)
         self._journal.record(events.VerdictGiven(**dict(gate_result)))
 
-    async def _run_graph(self, copies: RunSandboxCopies, gate: Gate, preparation: "asyncio.Task[None]") -> None:
-        """Runs the graph, whose first node waits for `preparation`.
-
-        LangGraph is imported while the sandbox starts. Any earlier, it would compete with the work that leads there.
-        """
-        preparation.add_done_callback(lambda _: self._is_waiting_for_sandbox.set())
-        await self._is_waiting_for_sandbox.wait()
+    async def _run_graph(self, copies: RunSandboxCopies, gate: "Gate", preparation: "asyncio.Task[None]") -> None:
+        """Runs the graph, whose first node waits for `preparation`."""
         run_graph = await in_daemon_thread(import_graph)
         run, dependencies = self._run, self._dependencies
         assess = risk_assessor(run, dependencies.checkpoints)

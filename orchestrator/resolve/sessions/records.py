@@ -11,7 +11,7 @@ from resolve.core.events import Exchange, Prepared, UserCommand
 from resolve.core.issue import Issue
 from resolve.core.record import Record
 from resolve.core.result import Result, Spend
-from resolve.core.storage import EventLog, RecordStore
+from resolve.core.storage import EventStore, RecordStore
 from resolve.core.text import fix_surrogates
 from resolve.core.versioned_record import VersionedRecord
 
@@ -285,7 +285,7 @@ class SessionHistory(VersionedRecord):
     def spend_by_run(self) -> dict[str, Spend]:
         return self.spent | {message.run_id: message.result.usage for message in self.turns}
 
-    def stored_run_ids(self, store: EventLog) -> list[str]:
+    def stored_run_ids(self, store: EventStore) -> list[str]:
         """Returns the runs of the messages, oldest first, without those that were imported or erased."""
         return [message.run_id for message in self.turns if not message.is_foreign and store.length(message.run_id)]
 

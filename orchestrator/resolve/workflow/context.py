@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from resolve.agent.budget import Budget
 from resolve.agent.supervisor import Assess, Supervisor
@@ -17,8 +18,10 @@ from resolve.core.ports import CheckpointComposer, Model, SandboxCopies
 from resolve.core.role import Role
 from resolve.core.run import Run
 from resolve.core.storage import EventStore
-from resolve.gate.gate import Gate
 from resolve.knowledge.guidance import Guidance
+
+if TYPE_CHECKING:
+    from resolve.gate.gate import Gate
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +39,7 @@ class Context:
     models: Mapping[str, Model]
     sandbox_copies: SandboxCopies
     checkpoints: CheckpointComposer
-    gate: Gate
+    gate: "Gate"
     budget: Budget
     supervisor: Supervisor
     assess: Assess

@@ -20,6 +20,9 @@ from resolve.runs.store import Runs, new_run_id
 
 _SUBFOLDER = re.compile(r"((?!(\.\.?|\.git)/)[^/\0]+/)*", re.IGNORECASE)
 
+# The fields of `Prepared` that describe this machine's files, of which the server knows nothing or has only a copy.
+_OUR_OWN_FIELDS = ("prefix", "commit", "workdir", "holdout", "included", "ignored_guidance", "users_files", "proven")
+
 
 class Checkout(Record):
     """This machine's side of a run on `server`: its first two events, as they would be if the run were local."""
@@ -94,17 +97,7 @@ class Checkout(Record):
                     ours.holdout and event.holdout != ours.holdout
                 ):
                     raise ServerError("The server works on other files than were sent")
-                names = (
-                    "prefix",
-                    "commit",
-                    "workdir",
-                    "holdout",
-                    "included",
-                    "ignored_guidance",
-                    "users_files",
-                    "proven",
-                )
-                return event.model_copy(update={name: getattr(ours, name) for name in names})
+                return event.model_copy(update={name: getattr(ours, name) for name in _OUR_OWN_FIELDS})
             case events.Applied():  # That was on the server's own folder.
                 return event.model_copy(update={"repo": self.started.repo, "files": (), "applied": False})
             case events.RunFinished():
