@@ -108,13 +108,16 @@ POST /v1/runs:
         carried:
           kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question" | default "fix"'
           is_proven: boolean | default false
-          proven_by:
-            '[]': string
+          proof:
+            tests:
+              '[]': string
+            holdout: string | null
+            has_open_request: boolean | default false
             (or): 'null'
-          owes_proof: boolean | default false
           messages: integer | default 0
           (or): 'null'
         carried_files: string | null
+        proven_files: string | null
         (required): users_files
         (or): 'null'
       provenance:

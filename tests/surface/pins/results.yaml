@@ -259,10 +259,12 @@ Event:
     carried:
       kind: '"fix" | "feature" | "refactor" | "docs" | "tests" | "question"'
       is_proven: boolean
-      proven_by:
-        '[]': string
+      proof:
+        tests:
+          '[]': string
+        holdout: string | null
+        has_open_request: boolean
         (or): 'null'
-      owes_proof: boolean
       messages: integer
       (or): 'null'
     has_only_kept_checks: boolean
@@ -403,6 +405,7 @@ Event:
       (or): 'null'
     users_files: string | null
     carried: string | null
+    proven: string | null
     workdir: string
     included: string | null
     ignored_guidance: string | null
