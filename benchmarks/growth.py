@@ -11,6 +11,7 @@ from statistics import median
 
 from benchmarks.figures import median_and_range
 
+REPEATS = 3
 MOST_GROWTH = 11  # ten times the work, and a tenth for noise
 
 Figures = Mapping[str, float]
@@ -38,9 +39,9 @@ def stored(folder: Path) -> float:
     return sum(each.stat().st_size for each in folder.rglob("*") if each.is_file()) / 1e6
 
 
-def measure_in_turn(measure: Callable[[int], Figures], sizes: Sequence[int], repeats: int = 3) -> Measured:
+def measure_in_turn(measure: Callable[[int], Figures], sizes: Sequence[int]) -> Measured:
     measured: Measured = {size: defaultdict(list) for size in sizes}
-    for size in list(sizes) * repeats:
+    for size in list(sizes) * REPEATS:
         for name, value in measure(size).items():
             measured[size][name].append(value)
     return measured

@@ -54,7 +54,7 @@ def measure(steps: int) -> dict[str, float]:
 
 
 def main() -> int:
-    measured = measure_in_turn(measure, (SMALL, LARGE), repeats=5)
+    measured = measure_in_turn(measure, (SMALL, LARGE))
     return int(grows_too_fast("steps", measured) or statistics.median(measured[LARGE][LATE]) > MOST_SLOWING)
 
 
