@@ -66,7 +66,9 @@ def within_ceilings(options: Options, repo: Path | None) -> Options:
             tightened[key] = ceiling if value is None else KEY_RULES[key](KeyRequest(value, ceiling, True, {}))
     defaults = configuration.given_options({})
     for key in _MODELS:
-        if key not in trusted and not _may_name_model(key, getattr(options, key), configuration):
+        if key not in trusted and not _may_name_model(
+            key, getattr(options, key), defaults, operators.server.allowed_models
+        ):
             tightened[key] = getattr(defaults, key)
     tightened["rules"] = tuple(dict.fromkeys([*options.rules, *operators.rules]))
     tightened["core"] = tuple(dict.fromkeys([*options.core, *operators.core]))
@@ -74,17 +76,16 @@ def within_ceilings(options: Options, repo: Path | None) -> Options:
 
 
 def _require_allowed_models(flags: Mapping[str, Any], configuration: Configuration, source: str) -> None:
-    allowed = configuration.user_config.server.allowed_models
+    allowed, defaults = configuration.user_config.server.allowed_models, configuration.given_options({})
     for key in _MODELS:
-        if (name := flags.get(key)) and not _may_name_model(key, name, configuration):
+        if (name := flags.get(key)) and not _may_name_model(key, name, defaults, allowed):
             remedy = f"Choose one of {', '.join(allowed)}." if allowed else "Leave it out."
             cause = f"{source} sets `{key}` to {name[:100]!r}, which is not in the server's `allowed_models`"
             raise ForbiddenError(cause, remedy)
 
 
-def _may_name_model(key: str, name: str | None, configuration: Configuration) -> bool:
+def _may_name_model(key: str, name: str | None, defaults: Options, allowed: tuple[str, ...] | None) -> bool:
     """Tells whether an option may have that model. The server's own defaults are always allowed."""
-    allowed, defaults = configuration.user_config.server.allowed_models, configuration.given_options({})
     return not name or name in (defaults.model, getattr(defaults, key)) or is_model_allowed(name, allowed)
 
 

@@ -204,10 +204,14 @@ class Run:
         return bool(verdict and not verdict.out_of_budget)
 
     @property
-    def is_declined(self) -> bool:
-        """Tells whether a precondition of its schedule refused the run."""
+    def refusal(self) -> str | None:
+        """Returns why a precondition of its schedule refused the run, if one did."""
         precondition = self.newest(events.Precondition)
-        return bool(precondition and precondition.refusal)
+        return precondition.refusal if precondition else None
+
+    @property
+    def is_declined(self) -> bool:
+        return bool(self.refusal)
 
     @property
     def is_forbidden(self) -> bool:

@@ -99,8 +99,8 @@ class RunFinalizer:
         if not self._was_applied:
             with suppress(StorageError, OSError):  # `apply` and `undo` will say what is damaged.
                 applied = is_applied(self._runs, run.id, self._patch)
-        if (precondition := run.newest(events.Precondition)) and precondition.refusal:
-            so_far = so_far.model_copy(update={"reasons": (f"This scheduled run was skipped. {precondition.refusal}",)})
+        if run.refusal:
+            so_far = so_far.model_copy(update={"reasons": (f"This scheduled run was skipped. {run.refusal}",)})
         return so_far.replace(
             status=self._status,
             exit_code=self._exit_code,

@@ -9,7 +9,6 @@ from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field, StringConstraints
 
-from resolve.core import events
 from resolve.core.errors import ConflictError, NotFoundError, UsageError
 from resolve.core.options import Command
 from resolve.core.people import Person
@@ -195,10 +194,8 @@ class ScheduleStore:
     def _status_and_reason(self, run_id: str, result: Result) -> tuple[FiringStatus | None, str]:
         if result.is_under_way or result.status == "waiting":
             return None, f"It is {result.status}."
-        if result.status == "cancelled" and not result.usage.model_calls:
-            precondition = self.runs.load(run_id).newest(events.Precondition)
-            if precondition and precondition.refusal:
-                return "skipped", precondition.refusal
+        if result.status == "cancelled" and not result.usage.model_calls and (why := self.runs.load(run_id).refusal):
+            return "skipped", why
         reason = result.error or next(iter(result.reasons), "" if result.verdict else f"It was {result.status}.")
         return "success" if result.exit_code == 0 else "failure", reason
 

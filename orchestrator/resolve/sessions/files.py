@@ -240,8 +240,7 @@ def message_of(runs: Runs, run: Run) -> SessionMessage:
     result = run.result()
     if result.status == "running" and not runs.locks.is_live(run.id):  # The log cannot tell that its process died.
         result = result.model_copy(update={"status": "interrupted"})
-    precondition = run.newest(events.Precondition)
-    is_skipped = bool(precondition and precondition.refusal and not run.spend.model_calls)
+    is_skipped = run.is_declined and not run.spend.model_calls
     is_void = (is_skipped or run.start.by_hand) and run.head == run.base
     return SessionMessage(run_id=run.id, result=result, events=run.last.seq, is_void=is_void)
 
